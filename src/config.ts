@@ -1,0 +1,189 @@
+import { existsSync } from 'node:fs'
+import { z } from 'zod'
+import { SettingError } from './errors.ts'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+export interface SearchConfig {
+  /** Folders of the team's own documents. */
+  library: string[]
+  /** Back-end names in order. Undefined means the default: those with a key, then Wikipedia. */
+  backEnds: string[] | undefined
+  tavily: { url: string; key: string | undefined }
+  /** `{language}` in the URL stands for `id` or `en`. */
+  wikipedia: { url: string; contact: string | undefined }
+}
+
+export interface ModelConfig {
+  /** `provider/model` names; each is the fallback of the one before. */
+  main: string[]
+  fast: string[]
+  endpoint: { url: string; key: string | undefined } | undefined
+  timeoutMs: number
+  /** Providers name their own key variables, so those are looked up on demand. */
+  providerKey(variable: string): string | undefined
+}
+
+export type StorageConfig = { type: 'postgres'; url: string } | { type: 'embedded'; folder: string }
+
+export interface SlackConfig {
+  botToken: string
+  apiUrl: string
+  transport: { type: 'socket'; appToken: string } | { type: 'http'; signingSecret: string }
+}
+
+export interface Config {
+  storage: StorageConfig
+  /** Undefined means quotes-only mode. */
+  models: ModelConfig | undefined
+  search: SearchConfig
+  http: { host: string; port: number }
+  concurrentRuns: number
+  logLevel: string | undefined
+}
+
+const text = z.string()
+const list = text.transform((value) => value.split(/\s*,\s*/).filter(Boolean))
+const url = z.url({ protocol: /^https?$/ })
+const modelList = list.pipe(z.array(text.regex(/^[^/\s]+\/\S+$/)).min(1))
+const whole = (min: number, max: number) => z.coerce.number().int().min(min).max(max)
+
+/** Every variable that Riset reads: its shape, and what to do when it is wrong. */
+export const SETTINGS = {
+  SLACK_BOT_TOKEN: [
+    text.startsWith('xoxb-'),
+    'Copy the Bot User OAuth Token (xoxb-…) from the Slack app’s OAuth & Permissions page',
+  ],
+  SLACK_APP_TOKEN: [
+    text.startsWith('xapp-'),
+    'Create an app-level token (xapp-…) with connections:write on the app’s Basic Information page',
+  ],
+  SLACK_SIGNING_SECRET: [text, 'Copy it from the Slack app’s Basic Information page'],
+  SLACK_API_URL: [url, 'Give a URL such as https://slack.com/api/'],
+  HOST: [text, 'Give an address of this machine, such as 127.0.0.1 or 0.0.0.0'],
+  PORT: [whole(0, 65_535), 'Give a free port number, such as 3000'],
+  DATABASE_URL: [
+    text.regex(/^postgres(ql)?:\/\//),
+    'Give postgres://user:password@host:5432/database, or unset it to use the embedded database',
+  ],
+  RISET_DATA_DIR: [text, 'Give a folder that Riset may write to'],
+  RISET_MODEL: [modelList, 'Give provider/model, or several with commas between them'],
+  RISET_FAST_MODEL: [modelList, 'Give provider/model, or several with commas between them'],
+  RISET_MODEL_URL: [url, 'Give a base URL such as http://127.0.0.1:11434/v1'],
+  RISET_MODEL_KEY: [text, 'Give the key that RISET_MODEL_URL expects'],
+  RISET_MODEL_TIMEOUT_SECONDS: [whole(1, 3600), 'Give a whole number from 1 to 3600'],
+  OPENAI_API_KEY: [text, 'Give an OpenAI API key'],
+  RISET_LIBRARY: [list, 'Give folders, with commas between them'],
+  RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
+  TAVILY_API_KEY: [text, 'Give a Tavily API key'],
+  TAVILY_API_URL: [url, 'Give a URL such as https://api.tavily.com'],
+  WIKIPEDIA_API_URL: [url, 'Give a URL such as https://{language}.wikipedia.org/w/api.php'],
+  RISET_CONTACT: [text.regex(/^[ -~]+$/), 'Give your e-mail address or URL, in ASCII'],
+  RISET_CONCURRENT_RUNS: [whole(1, 50), 'Give a whole number from 1 to 50'],
+  RISET_LOG_LEVEL: [
+    z.enum(['debug', 'info', 'warn', 'error', 'silent']),
+    'Give debug, info, warn, error or silent',
+  ],
+} as const
+
+type Setting = keyof typeof SETTINGS
+type Value<Name extends Setting> = z.output<(typeof SETTINGS)[Name][0]>
+
+/** An error about a setting, with its usual remedy. Values are left out: many are secrets. */
+export function badSetting(name: Setting, problem: string, cause?: unknown): SettingError {
+  return new SettingError(name, problem, SETTINGS[name][1], { cause })
+}
+
+function read<Name extends Setting>(environment: Environment, name: Name): Value<Name> | undefined {
+  const raw = environment[name]?.trim()
+  if (!raw) return undefined
+  const parsed = SETTINGS[name][0].safeParse(raw)
+  if (!parsed.success) throw badSetting(name, 'is not valid')
+  return parsed.data as Value<Name>
+}
+
+export function readConfig(environment: Environment): Config {
+  const databaseUrl = read(environment, 'DATABASE_URL')
+  return {
+    storage: databaseUrl
+      ? { type: 'postgres', url: databaseUrl }
+      : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? '.riset' },
+    models: readModels(environment),
+    search: readSearch(environment),
+    http: {
+      host: read(environment, 'HOST') ?? '127.0.0.1',
+      port: read(environment, 'PORT') ?? 3000,
+    },
+    concurrentRuns: read(environment, 'RISET_CONCURRENT_RUNS') ?? 10,
+    logLevel: read(environment, 'RISET_LOG_LEVEL'),
+  }
+}
+
+function readModels(environment: Environment): ModelConfig | undefined {
+  const endpointUrl = read(environment, 'RISET_MODEL_URL')
+  const endpointKey = read(environment, 'RISET_MODEL_KEY')
+  const main = read(environment, 'RISET_MODEL')
+  const fast = read(environment, 'RISET_FAST_MODEL')
+  if (endpointKey && !endpointUrl) {
+    throw badSetting('RISET_MODEL_URL', 'is missing, though RISET_MODEL_KEY is set')
+  }
+  const shared = {
+    endpoint: endpointUrl ? { url: endpointUrl, key: endpointKey } : undefined,
+    timeoutMs: (read(environment, 'RISET_MODEL_TIMEOUT_SECONDS') ?? 240) * 1000,
+    providerKey: (variable: string) => environment[variable]?.trim() || undefined,
+  }
+  if (main) return { ...shared, main, fast: fast ?? main }
+  if (!endpointUrl && read(environment, 'OPENAI_API_KEY')) {
+    return { ...shared, main: ['openai/gpt-5.6-sol'], fast: fast ?? ['openai/gpt-5-mini'] }
+  }
+  if (endpointUrl || fast) {
+    throw badSetting('RISET_MODEL', 'is missing, though other model settings are given')
+  }
+  return undefined
+}
+
+function readSearch(environment: Environment): SearchConfig {
+  const backEnds = read(environment, 'RISET_SEARCH')?.map((name) => name.toLowerCase())
+  return {
+    library: read(environment, 'RISET_LIBRARY') ?? [],
+    backEnds: backEnds?.join() === 'none' ? [] : backEnds,
+    tavily: {
+      url: read(environment, 'TAVILY_API_URL') ?? 'https://api.tavily.com',
+      key: read(environment, 'TAVILY_API_KEY'),
+    },
+    wikipedia: {
+      url: read(environment, 'WIKIPEDIA_API_URL') ?? 'https://{language}.wikipedia.org/w/api.php',
+      contact: read(environment, 'RISET_CONTACT'),
+    },
+  }
+}
+
+export function readSlackConfig(environment: Environment): SlackConfig {
+  const botToken = read(environment, 'SLACK_BOT_TOKEN')
+  if (!botToken) throw badSetting('SLACK_BOT_TOKEN', 'is missing')
+  const shared = {
+    botToken,
+    apiUrl: read(environment, 'SLACK_API_URL') ?? 'https://slack.com/api/',
+  }
+  const appToken = read(environment, 'SLACK_APP_TOKEN')
+  if (appToken) return { ...shared, transport: { type: 'socket', appToken } }
+  const signingSecret = read(environment, 'SLACK_SIGNING_SECRET')
+  if (signingSecret) return { ...shared, transport: { type: 'http', signingSecret } }
+  throw new SettingError(
+    'SLACK_APP_TOKEN or SLACK_SIGNING_SECRET',
+    'is missing',
+    'Set the first for Socket Mode or the second for HTTP; both are on the Basic Information page',
+  )
+}
+
+/** The process's variables, and those of a `.env` file in the working folder that it lacks. */
+export function loadEnvironment(): Environment {
+  if (existsSync('.env')) process.loadEnvFile('.env')
+  return process.env
+}
+
+/** Mastra takes these two switches from the environment only. */
+export function keepMastraOffline(): void {
+  process.env.MASTRA_TELEMETRY_DISABLED = '1'
+  process.env.MASTRA_OFFLINE = '1'
+}

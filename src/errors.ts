@@ -1,0 +1,12 @@
+/** A setting or an argument that the operator must change. The message says how. */
+export class SettingError extends Error {
+  override readonly name = 'SettingError'
+
+  constructor(setting: string, problem: string, remedy: string, options?: ErrorOptions) {
+    super(`${setting} ${problem}. ${remedy}.`, options)
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
