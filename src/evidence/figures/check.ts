@@ -1,18 +1,53 @@
 import type { Language } from '../../i18n/language.ts'
+import { separatorStyles } from './digits.ts'
+import { indexValues, isSupported } from './match.ts'
+import { isYear, type Mention, PERCENT, POINTS } from './mention.ts'
+import { readMentions } from './read.ts'
+import { type Tokens, tokenize } from './tokens.ts'
 
 export interface Figure {
+  /** As written, with its unit and scale. */
   text: string
   isYear: boolean
+  /** Signed and scaled, in the unit as written. A percentage is a fraction: 8% is 0.08. */
+  value: number
 }
 
+/**
+ * The figures of a claim that no evidence string holds in the same unit and currency, exactly or
+ * honestly rounded. With no evidence, that is all of them.
+ */
 export function unsupportedFigures(
   claim: string,
-  _language: Language,
+  language: Language,
   evidence: readonly string[],
 ): Figure[] {
-  const digits = (text: string): string[] => text.match(/\d+(?:[.,]\d+)*/g) ?? []
-  const known = new Set(evidence.flatMap(digits))
-  return digits(claim)
-    .filter((text) => !known.has(text))
-    .map((text) => ({ text, isYear: /^(?:19|20)\d\d$/.test(text) }))
+  const tokens = tokenize(claim)
+  const claimed = readMentions(tokens, [language]).filter(({ isIncidental }) => !isIncidental)
+  if (claimed.length === 0) return []
+  const values = indexValues(evidence.flatMap(readPassage))
+  return claimed
+    .filter((mention) => !isSupported(mention, values))
+    .map((mention) => toFigure(mention, claim, tokens))
+}
+
+function readPassage(passage: string): Mention[] {
+  // "17 051" may be one number or two cells, so such a passage is read both ways.
+  const grouped = passage.replace(/(?<=\b\d{1,3}) (?=\d{3}\b)/g, '\u202f')
+  return [...new Set([passage, grouped])].flatMap((text) => {
+    const tokens = tokenize(text)
+    return readMentions(tokens, separatorStyles(text, tokens))
+  })
+}
+
+function toFigure(mention: Mention, claim: string, tokens: Tokens): Figure {
+  const { first, next, amounts, units, scale = 1, sign } = mention
+  const [unit] = units
+  const isShare = unit?.dimension === PERCENT.dimension || unit?.dimension === POINTS.dimension
+  const size = (amounts[0]?.value ?? 0) * scale * (isShare ? unit.factor / 100 : 1)
+  return {
+    text: claim.slice(tokens[first]?.start, tokens[next - 1]?.end),
+    isYear: isYear(mention),
+    value: Number((sign === 'negative' ? -size : size).toPrecision(15)),
+  }
 }

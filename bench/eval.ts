@@ -1,0 +1,31 @@
+import { messageOf } from '../src/errors.ts'
+import { findSets } from './data.ts'
+import { figureScorer } from './figures.ts'
+import { languageScorer } from './language.ts'
+import { missesTarget, type Score, type Scorer } from './scorer.ts'
+import { formatTable } from './table.ts'
+
+const SCORERS: readonly Scorer[] = [figureScorer, languageScorer]
+
+async function evaluate(folder: string): Promise<Score[]> {
+  const all: Score[] = []
+  for (const scorer of SCORERS) {
+    const sets = await findSets(folder, scorer.folders)
+    if (sets.length === 0) continue
+    const scores = await scorer.score(sets)
+    console.log(`${formatTable(scorer.title, scores)}\n`)
+    all.push(...scores)
+  }
+  if (all.length > 0) return all
+  const expected = SCORERS.flatMap(({ folders }) => folders).join(', ')
+  throw new Error(`${folder} holds no data sets. Expected subfolders named ${expected}.`)
+}
+
+try {
+  const [folder, ...extra] = process.argv.slice(2)
+  if (!folder || extra.length > 0) throw new Error('Usage: npm run eval -- DATA_FOLDER')
+  process.exitCode = (await evaluate(folder)).some(missesTarget) ? 1 : 0
+} catch (error) {
+  console.error(messageOf(error))
+  process.exitCode = 2
+}

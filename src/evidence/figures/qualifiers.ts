@@ -1,0 +1,67 @@
+import { pluralEnd } from './dates.ts'
+import type { Bound, Mention } from './mention.ts'
+import { phrases } from './phrases.ts'
+import { keyAt, type Tokens, wordSet } from './tokens.ts'
+
+const BOUNDS_BEFORE = phrases<Bound>([
+  [
+    'about, around, approximately, approx., roughly, some, circa, estimated, estimated at, close to, ~, ≈, ±',
+    'about',
+  ],
+  ['sekitar, kira kira, kurang lebih, lebih kurang, kisaran, berkisar, diperkirakan', 'about'],
+  [
+    'more than, greater than, higher than, over, above, at least, exceed, exceeds, exceeded, exceeding, surpassed, topped, upwards of, in excess of, no less than, no fewer than, not less than, >, ≥',
+    'above',
+  ],
+  [
+    'lebih dari, lebih, di atas, setidaknya, sedikitnya, minimal, paling sedikit, melebihi, melampaui, menembus, tembus, tidak kurang dari, tak kurang dari',
+    'above',
+  ],
+  [
+    'less than, fewer than, lower than, under, below, at most, up to, no more than, not more than, <, ≤',
+    'below',
+  ],
+  [
+    'kurang dari, di bawah, maksimal, paling banyak, tidak lebih dari, tak lebih dari, tidak sampai, tak sampai',
+    'below',
+  ],
+  ['nearly, almost, just under, hampir, nyaris, mendekati', 'nearly'],
+])
+
+const BOUNDS_AFTER = phrases<Bound>([
+  ['+, or more, or higher, atau lebih, ke atas', 'above'],
+  ['or less, or fewer, or lower, atau kurang, ke bawah', 'below'],
+  ['or so', 'about'],
+])
+
+const FALLING =
+  /^(?:fell|fall|drop|declin|decreas|contract|shr[aiu]nk|down$|lower$|los[st]|deficit|slump|plung|slid|slip|dip|cut|reduc|below$|turun|menurun|penurunan|anjlok|(?:ter|ber)?kontraksi|(?:me)?rosot|susut|menyusut|melemah|(?:ter)?koreksi|(?:me)?rugi|kerugian|defisit|berkurang|deflasi|deflation)/
+const MINUS_WORDS = wordSet('minus negative negatif')
+const WORDS_BEFORE = 10
+const WORDS_AFTER = 2
+
+export function readBound(tokens: Tokens, { first, next }: Mention): Bound | undefined {
+  const before = BOUNDS_BEFORE.before(tokens, first)?.value
+  // "5 juta lebih" is a bound, but "5% lebih tinggi" is a comparison.
+  const endsInMore = keyAt(tokens, next) === 'lebih' && tokens[next + 1]?.kind !== 'word'
+  if (endsInMore || pluralEnd(tokens, next)) return 'above'
+  return before ?? BOUNDS_AFTER.from(tokens, next)?.value
+}
+
+/** Whether the token before `index` is a minus sign, as opposed to a dash in a range or a list. */
+export function hasMinus(tokens: Tokens, index: number): boolean {
+  const [before, sign] = [tokens[index - 2], tokens[index - 1]]
+  if (MINUS_WORDS.has(sign?.key ?? '')) return !/^(?:plus|or)$/.test(before?.key ?? '')
+  if (sign?.key !== '-' || sign.text === '—' || !tokens[index]?.isJoined) return false
+  if (!before || sign.startsLine) return true
+  if (before.kind === 'digits' || before.key === '%') return false
+  return !sign.isJoined || /^[(:=[|~]$/.test(before.key)
+}
+
+/** Whether the sentence describes the number as a fall or a loss. */
+export function isFall(tokens: Tokens, { first, next }: Mention): boolean {
+  const before = tokens.slice(Math.max(0, first - WORDS_BEFORE), first)
+  const sentence = before.slice(before.findLastIndex(({ key }) => key === '.' || key === ';') + 1)
+  const after = tokens.slice(next, next + WORDS_AFTER)
+  return [...sentence, ...after].some(({ key }) => FALLING.test(key))
+}
