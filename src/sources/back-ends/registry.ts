@@ -1,0 +1,33 @@
+import type { SearchConfig } from '../../config.ts'
+import { SettingError } from '../../errors.ts'
+import type { BackEnd } from './back-end.ts'
+import { createTavily } from './tavily.ts'
+import { createWikipedia } from './wikipedia.ts'
+
+interface Registration {
+  create(config: SearchConfig): BackEnd
+  isDefault(config: SearchConfig): boolean
+}
+
+/** In the default order. */
+const BACK_ENDS = new Map<string, Registration>([
+  ['tavily', { create: createTavily, isDefault: (config) => config.tavily.key !== undefined }],
+  ['wikipedia', { create: createWikipedia, isDefault: () => true }],
+])
+
+export function chooseBackEnds(config: SearchConfig): BackEnd[] {
+  const registrations = config.backEnds
+    ? [...new Set(config.backEnds)].map(registrationOf)
+    : [...BACK_ENDS.values()].filter(({ isDefault }) => isDefault(config))
+  return registrations.map(({ create }) => create(config))
+}
+
+function registrationOf(name: string): Registration {
+  const registration = BACK_ENDS.get(name)
+  if (registration) return registration
+  throw new SettingError(
+    'RISET_SEARCH',
+    `names an unknown back end, ${name}`,
+    `Choose from ${[...BACK_ENDS.keys()].join(', ')}, or give only none`,
+  )
+}

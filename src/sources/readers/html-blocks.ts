@@ -1,0 +1,85 @@
+import { type Block, tidy } from '../document.ts'
+import { attributeOf, elementsIn, type HtmlNode, TEXT_NODE } from './dom.ts'
+import { htmlTableBlocks, isDataTable } from './html-table.ts'
+
+const NOT_CONTENT =
+  /^(?:title|script|style|noscript|template|svg|iframe|nav|footer|button|select|textarea|dialog|del|s|strike)$/
+const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|search|dialog)$/
+const HEADING = /^(?:h[1-6]|caption)$/
+const BLOCK =
+  /^(?:h[1-6]|caption|p|div|li|ul|ol|dl|dt|dd|pre|hr|blockquote|section|article|main|header|aside|address|figure|figcaption|details|summary|form|fieldset|center|table|tr|td|th)$/
+/** A block with more of its text in links than this is a menu or a teaser. */
+const MAX_LINK_SHARE = 0.8
+
+/** A page's text in reading order, without its scripts, menus and hidden parts. */
+export function htmlBlocks(root: HtmlNode, keepLinks = false): Block[] {
+  const blocks: Block[] = []
+  let text = ''
+  let linked = ''
+  let marker = ''
+
+  function endBlock(kind: Block['kind']): void {
+    const whole = tidy(text)
+    const isMenu = tidy(linked).length > whole.length * MAX_LINK_SHARE
+    if (whole && (keepLinks || kind === 'heading' || !isMenu)) {
+      blocks.push({ kind, text: marker + whole })
+    }
+    if (whole) marker = ''
+    text = ''
+    linked = ''
+  }
+
+  function visit(node: HtmlNode, kind: Block['kind'], isInLink: boolean): void {
+    const name = node.localName ?? ''
+    if (node.nodeType === TEXT_NODE) {
+      text += node.textContent
+      if (isInLink) linked += node.textContent
+    } else if (name === 'br' || isFurniture(node)) {
+      text += ' '
+    } else if (name === 'table' && isDataTable(node)) {
+      endBlock(kind)
+      for (const block of htmlTableBlocks(node, cellText)) blocks.push(block)
+    } else if (BLOCK.test(name)) {
+      const inner = HEADING.test(name) ? 'heading' : /^(?:li|dd)$/.test(name) ? 'item' : kind
+      endBlock(kind)
+      visitChildren(node, inner, isInLink)
+      endBlock(inner)
+    } else {
+      // Without a mark, 10<sup>6</sup> would read as 106.
+      if (name === 'sup' && /^\d\d/.test(text.slice(-1) + node.textContent)) text += '^'
+      visitChildren(node, kind, isInLink || (name === 'a' && !!attributeOf(node, 'href')))
+    }
+  }
+
+  function visitChildren(node: HtmlNode, kind: Block['kind'], isInLink: boolean): void {
+    let number = Number(attributeOf(node, 'start')) || 1
+    for (const child of node.childNodes) {
+      const isNumbered = node.localName === 'ol' && child.localName === 'li'
+      if (isNumbered) marker = `${number++}. `
+      visit(child, kind, isInLink)
+      if (isNumbered) marker = ''
+    }
+  }
+
+  visitChildren(root, 'paragraph', false)
+  endBlock('paragraph')
+  return blocks
+}
+
+function cellText(cell: HtmlNode): string {
+  return htmlBlocks(cell, true)
+    .map((block) => block.text)
+    .join(' ')
+}
+
+function isFurniture(node: HtmlNode): boolean {
+  if (!node.localName) return false
+  const isFootnoteMark = node.localName === 'sup' && elementsIn(node, /^a$/).length > 0
+  return (
+    isFootnoteMark ||
+    NOT_CONTENT.test(node.localName) ||
+    FURNITURE_ROLE.test(attributeOf(node, 'role') ?? '') ||
+    attributeOf(node, 'hidden') !== undefined ||
+    /display:\s*none/i.test(attributeOf(node, 'style') ?? '')
+  )
+}

@@ -1,0 +1,49 @@
+import { dateOf } from '../dates.ts'
+import { type Content, tidy } from '../document.ts'
+import { decode } from './decode.ts'
+import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
+import { htmlBlocks } from './html-blocks.ts'
+
+const DATE_NAMES = [
+  'article:published_time',
+  'datepublished',
+  'date',
+  'dc.date',
+  'dcterms.date',
+  'pubdate',
+  'publishdate',
+]
+
+export function readHtml(bytes: Uint8Array): Content {
+  const page = parseHtml(decode(bytes, 'html'))
+  const metadata = metadataOf(page)
+  const first = (...names: string[]) => names.map((name) => metadata.get(name)).find(Boolean)
+  // An icon's <svg> may have a <title> of its own.
+  const title = elementsIn(page, /^(?:title|svg)$/).find((node) => node.localName === 'title')
+  const mainBlocks = elementsIn(page, /^main$/).flatMap((main) => htmlBlocks(main))
+  return {
+    title: first('og:title', 'dc.title') ?? tidy(title?.textContent ?? ''),
+    publisher: first('og:site_name', 'publisher', 'dc.publisher', 'author'),
+    date: dateOf(first(...DATE_NAMES) ?? structuredDateOf(page)),
+    blocks: mainBlocks.length > 0 ? mainBlocks : htmlBlocks(page),
+  }
+}
+
+function metadataOf(page: HtmlNode): Map<string, string> {
+  return new Map(
+    elementsIn(page, /^meta$/).flatMap((meta) =>
+      ['name', 'property', 'itemprop'].map((attribute) => [
+        attributeOf(meta, attribute)?.toLowerCase() ?? '',
+        tidy(attributeOf(meta, 'content') ?? ''),
+      ]),
+    ),
+  )
+}
+
+/** News sites give the date in JSON-LD, nested in many ways and often not quite valid. */
+function structuredDateOf(page: HtmlNode): string | undefined {
+  return elementsIn(page, /^script$/)
+    .filter((script) => attributeOf(script, 'type') === 'application/ld+json')
+    .map((script) => script.textContent?.match(/"datePublished"\s*:\s*"([^"]+)"/)?.[1])
+    .find(Boolean)
+}

@@ -1,0 +1,20 @@
+import { Marked } from 'marked'
+import type { Block, Content } from '../document.ts'
+import { decode } from './decode.ts'
+import { parseHtml } from './dom.ts'
+import { splitFrontMatter } from './front-matter.ts'
+import { htmlBlocks } from './html-blocks.ts'
+
+const markdown = new Marked({
+  // Single tildes would strike out the middle of "10~20 or 30~40". False means "as usual".
+  tokenizer: { del: (rest) => (rest.startsWith('~~') ? false : undefined) },
+})
+
+export async function readMarkdown(bytes: Uint8Array): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text'))
+  return { ...details, blocks: markdownBlocks(body) }
+}
+
+export function markdownBlocks(text: string): Block[] {
+  return htmlBlocks(parseHtml(markdown.parse(text, { async: false })))
+}

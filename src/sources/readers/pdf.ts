@@ -1,0 +1,30 @@
+import { extractTextItems, getDocumentProxy, getMeta } from 'unpdf'
+import { z } from 'zod'
+import { dateOf } from '../dates.ts'
+import { type Content, tidy, UnreadableError } from '../document.ts'
+import { pdfBlocks } from './pdf-blocks.ts'
+import { linesOf, withoutMargins } from './pdf-lines.ts'
+
+const field = z.string().transform(tidy).catch('')
+const Details = z.object({ Title: field, Author: field, CreationDate: field })
+const PRINT_JOB =
+  /^(?:Microsoft \w+ - |untitled$|PowerPoint Presentation$)|\.(?:docx?|pdf|pptx?|xlsx?|odt|rtf|indd|dvi)$/i
+
+export async function readPdf(bytes: Uint8Array): Promise<Content> {
+  // PDF.js refuses a Buffer, and unless silenced prints its warnings on standard output.
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(
+    (error: Error) => {
+      throw new UnreadableError(error.name === 'PasswordException' ? 'locked' : 'damaged')
+    },
+  )
+  try {
+    const { items } = await extractTextItems(pdf)
+    const blocks = pdfBlocks(withoutMargins(items.map(linesOf)))
+    const { Title, Author, CreationDate } = Details.parse((await getMeta(pdf)).info)
+    // Such details tell who printed the file and when, not who published the text.
+    if (PRINT_JOB.test(Title)) return { blocks }
+    return { title: Title, publisher: Author, date: dateOf(CreationDate), blocks }
+  } finally {
+    await pdf.loadingTask.destroy()
+  }
+}

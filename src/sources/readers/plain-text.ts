@@ -1,0 +1,38 @@
+import { type Block, type Content, tidy } from '../document.ts'
+import { decode } from './decode.ts'
+import { splitFrontMatter } from './front-matter.ts'
+import { isDivision, markHeadings } from './headings.ts'
+import { tableBlocks } from './table.ts'
+
+const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
+
+export async function readPlainText(bytes: Uint8Array): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text'))
+  const paragraphs = body.replace(RULE, '').split(/\n\s*\n/)
+  const blocks = markHeadings(paragraphs.flatMap(blocksOf))
+  return { ...details, blocks }
+}
+
+function blocksOf(paragraph: string): Block[] {
+  const lines = paragraph.split('\n').filter(tidy)
+  const rows = lines.map((line) => line.trim().split('\t').map(tidy))
+  const isTable = rows.length > 1 && rows.every((row) => row.length > 1 && !isMarker(row[0] ?? ''))
+  return isTable ? tableBlocks(rows) : joinLines(lines.map(tidy))
+}
+
+function isMarker(cell: string): boolean {
+  return /^(?:[-*•]|\(?\w{1,2}[.)])$/.test(cell)
+}
+
+/** Undoes hard wrapping. Laws put "Pasal 7" on its own line, often with no empty one around it. */
+function joinLines(lines: string[]): Block[] {
+  const groups: string[][] = [[]]
+  lines.forEach((line, position) => {
+    const continuesSentence = /[\p{Ll},]$/u.test(lines[position - 1] ?? '')
+    if (isDivision(line) && !continuesSentence) groups.push([line], [])
+    else groups.at(-1)?.push(line)
+  })
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => ({ kind: 'paragraph', text: group.join(' ') }))
+}

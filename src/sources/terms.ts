@@ -1,0 +1,39 @@
+import { stemmer as stemIndonesian } from '@orama/stemmers/indonesian'
+import { stem as stemEnglish } from 'porter2'
+import { STOP_WORDS } from './stop-words.ts'
+
+const WORD = /\d+(?:[.,]\d+)+|[\p{L}\p{N}]+/gu
+const ENGLISH_CLITIC = /(?<=\p{L})['’](?:s|t|d|m|re|ve|ll)\b/gu
+/** "tahun 2023" says no more than "2023". */
+const YEAR_LABEL = /\b(?:tahun|year)(?=\s+\d{4}\b)/g
+/** The Indonesian stemmer leaves this prefix on "selama", "sejumlah" and "sebesar". */
+const SE_PREFIX = /^se(?=[^aeiou][aeiou]\p{L}{2})/u
+const MAX_REMEMBERED_STEMS = 200_000
+
+// Stemming is most of the cost of indexing, and words repeat.
+const stems = new Map<string, string>()
+
+/** The words that say what a text is about, in lower case and otherwise as written. */
+export function keywordsOf(text: string): string[] {
+  const plain = text.normalize('NFKC').toLowerCase()
+  const words = plain.replace(ENGLISH_CLITIC, '').replace(YEAR_LABEL, '').match(WORD) ?? []
+  return words.filter((word) => !STOP_WORDS.has(word))
+}
+
+/** Keywords reduced to stems, so that "penjualan" meets "terjual", and 10.000 meets 10,000. */
+export function termsOf(text: string): string[] {
+  return keywordsOf(text).map(termOf)
+}
+
+function termOf(word: string): string {
+  if (/^\d/.test(word)) return word.replace(/[.,](?=\d{3}(?!\d))/g, '').replaceAll(',', '.')
+  let stem = stems.get(word)
+  if (stem === undefined) {
+    // Both stemmers run on every word: texts mix the languages, and queries are too short to tell.
+    const unaccented = word.normalize('NFD').replace(/\p{M}/gu, '')
+    stem = stemIndonesian(stemEnglish(unaccented)).replace(SE_PREFIX, '')
+    if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear()
+    stems.set(word, stem)
+  }
+  return stem
+}
