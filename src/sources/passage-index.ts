@@ -3,7 +3,7 @@ import type { Document } from './document.ts'
 import { passagesOf } from './passages.ts'
 import { termsOf } from './terms.ts'
 
-export interface IndexedDocument {
+interface IndexedDocument {
   /** How often each term occurs. */
   counts: Map<string, number>
   length: number

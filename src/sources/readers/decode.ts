@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { TextDecoder } from '@exodus/bytes/encoding.js'
 import sniffEncoding from 'html-encoding-sniffer'
 import { UnreadableError } from '../document.ts'
@@ -12,6 +13,7 @@ export function decode(bytes: Uint8Array, format: 'html' | 'text'): string {
   } catch {
     throw new UnreadableError('encoding')
   }
-  if (text.includes('\0')) throw new UnreadableError('encoding')
-  return text.replace(/\r\n?/g, '\n')
+  // UTF-16 without its mark passes for UTF-8, with a zero after every letter.
+  if (/\0.\0.\0/.test(text)) throw new UnreadableError('encoding')
+  return stripVTControlCharacters(text).replace(/\r\n?/g, '\n')
 }

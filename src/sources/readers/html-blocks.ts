@@ -4,7 +4,8 @@ import { htmlTableBlocks, isDataTable } from './html-table.ts'
 
 const NOT_CONTENT =
   /^(?:title|script|style|noscript|template|svg|iframe|nav|footer|button|select|textarea|dialog|del|s|strike)$/
-const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|search|dialog)$/
+const FURNITURE_ROLE = /^(?:navigation|banner|complementary|contentinfo|search|dialog)$/
+const FURNITURE_ID = /^(?:sidebar|footer|comments|respond)$/
 const HEADING = /^(?:h[1-6]|caption)$/
 const BLOCK =
   /^(?:h[1-6]|caption|p|div|li|ul|ol|dl|dt|dd|pre|hr|blockquote|section|article|main|header|aside|address|figure|figcaption|details|summary|form|fieldset|center|table|tr|td|th)$/
@@ -79,6 +80,7 @@ function isFurniture(node: HtmlNode): boolean {
     isFootnoteMark ||
     NOT_CONTENT.test(node.localName) ||
     FURNITURE_ROLE.test(attributeOf(node, 'role') ?? '') ||
+    (!HEADING.test(node.localName) && FURNITURE_ID.test(attributeOf(node, 'id') ?? '')) ||
     attributeOf(node, 'hidden') !== undefined ||
     /display:\s*none/i.test(attributeOf(node, 'style') ?? '')
   )

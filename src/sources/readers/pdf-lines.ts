@@ -1,8 +1,9 @@
 import type { StructuredTextItem } from 'unpdf'
 import { tidy } from '../document.ts'
+import { isDivision } from './headings.ts'
 
 /** Text that is set apart from its neighbours on a line, as a table's cells are. */
-export interface Cell {
+interface Cell {
   text: string
   left: number
   right: number
@@ -94,7 +95,7 @@ function edgeLinesOf(lines: Line[]): Line[] {
   const sorted = topDown(lines)
   // A table's headings also repeat at the top of each page, but its rows need them.
   const head = sorted.slice(0, 1).filter((line) => line.cells.length < 3)
-  return [...head, ...sorted.slice(-2)]
+  return [...head, ...sorted.slice(-2)].filter((line) => !isDivision(line.text))
 }
 
 /** Two lines share a key if they are the same, or differ by a number that counts the pages. */

@@ -15,13 +15,15 @@ export async function readPlainText(bytes: Uint8Array): Promise<Content> {
 
 function blocksOf(paragraph: string): Block[] {
   const lines = paragraph.split('\n').filter(tidy)
-  const rows = lines.map((line) => line.trim().split('\t').map(tidy))
-  const isTable = rows.length > 1 && rows.every((row) => row.length > 1 && !isMarker(row[0] ?? ''))
+  const rows = lines.map((line) => line.split('\t').map(tidy))
+  const isTable = rows.length > 1 && rows.every(isRow)
   return isTable ? tableBlocks(rows) : joinLines(lines.map(tidy))
 }
 
-function isMarker(cell: string): boolean {
-  return /^(?:[-*•]|\(?\w{1,2}[.)])$/.test(cell)
+/** A tab that only indents, or follows a list's marker, does not make a row. */
+function isRow(cells: string[]): boolean {
+  const [first = '', ...rest] = cells.filter(Boolean)
+  return rest.length > 0 && !/^(?:[-*•]|\(?\w{1,2}[.)])$/.test(first)
 }
 
 /** Undoes hard wrapping. Laws put "Pasal 7" on its own line, often with no empty one around it. */
