@@ -1,0 +1,75 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import type { Block } from '../../src/sources/document.ts'
+import { passagesOf } from '../../src/sources/passages.ts'
+import { cutToFit, sentencesOf } from '../../src/sources/sentences.ts'
+
+function textsOf(...blocks: Block[]): string[] {
+  const source = { location: 'a.md', title: 'A' }
+  return passagesOf({ source, blocks }).map(({ excerpt }) => excerpt.text)
+}
+const heading = (text: string, page?: number): Block => ({ kind: 'heading', text, page })
+const paragraph = (text: string, page?: number): Block => ({ kind: 'paragraph', text, page })
+
+test('a sentence does not end at an abbreviation, an initial or inside a figure', () => {
+  const sentences = [
+    '1. Laba PT. Maju di Jl. Merdeka mencapai Rp. 1.250,5 miliar.[2]',
+    'Menurut Dr. B.J. Santoso, laba itu naik pada 2023.',
+    'Benarkah?',
+  ]
+  expect(sentencesOf(sentences.join(' '))).toEqual(sentences)
+})
+
+test('an endless sentence is not cut between a figure and its currency or unit', () => {
+  for (let size = 20; size < 40; size += 1) {
+    const parts = cutToFit('laba bersih perusahaan naik Rp 1.250,5 miliar tahun ini', size)
+    expect(parts.some((part) => part.includes('Rp 1.250,5 miliar'))).toBe(true)
+  }
+})
+
+test('passages fit, and together give back the text', () => {
+  const word = fc.constantFrom('Laba', 'naik.', 'PT.', 'Rp', '1.250,5', 'lalu,', 'x'.repeat(70))
+  const text = fc.array(word, { minLength: 1, maxLength: 400, size: 'max' })
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 1, maxLength: 4 }), (wordLists) => {
+      const paragraphs = wordLists.map((words) => words.join(' '))
+      const texts = textsOf(heading('Judul'), ...paragraphs.map((each) => paragraph(each)))
+      expect(Math.max(...texts.map(({ length }) => length))).toBeLessThanOrEqual(600)
+      expect(texts.join(' ').replaceAll('\n', ' ')).toBe(`Judul ${paragraphs.join(' ')}`)
+    }),
+  )
+})
+
+test('headings go with the text below them, and never stand alone', () => {
+  expect(
+    textsOf(
+      heading('BAB I'),
+      heading('Pasal 1'),
+      paragraph('Satu.'),
+      heading('Pasal 2'),
+      paragraph('Dua.'),
+      heading('Lampiran'),
+    ),
+  ).toEqual(['BAB I\nPasal 1\nSatu.', 'Pasal 2\nDua.'])
+})
+
+test('a passage holds text from one page only', () => {
+  expect(
+    textsOf(
+      paragraph('Satu.', 1),
+      paragraph('Dua.', 2),
+      heading('Judul', 2),
+      paragraph('Tiga.', 3),
+    ),
+  ).toEqual(['Satu.', 'Dua.', 'Tiga.'])
+})
+
+test('each part of a long table repeats its heading', () => {
+  const rows = Array.from(
+    { length: 60 },
+    (_, n): Block => ({ kind: 'row', text: `Kota: K${n}; Unit: ${n}` }),
+  )
+  const texts = textsOf(heading('Penjualan 2024'), ...rows)
+  expect(texts.length).toBeGreaterThan(1)
+  for (const text of texts) expect(text).toMatch(/^Penjualan 2024\nKota: /)
+})
