@@ -49,11 +49,18 @@ const INDONESIAN_AFFIX =
 const ENGLISH_AFFIX =
   /(?:[ts]ions?|ments?|ness|ships?|ity|ies|ous|ive|ture|ance|ence|ly|[a-z]{3}ed)$/
 
-/** Letters and clusters that Indonesian spelling does not use. */
-const ENGLISH_SPELLING =
-  /[qx]|th|sh|ch|ph|wh|ck|gh[^aeiou]|ee|oo|ou|ea|c[lrt]|([bcdflmprst])\1|[^aeiou]y$|[^aeiou][std]$|[^aeiou]e$|[cvw]$|[^aeiou]ian$|[ae]ran$/
+/** Indonesian syllables are plain: few clusters, few double vowels, and only some final letters. */
 const INDONESIAN_SPELLING =
-  /(?:[aeiou]ng[aiu]|[aeu]h$|[aiu]k$|[aeu]ng$|ngan$|kan$|aan$|ngg|ngk|^(?:ber|ter)[^aeiou].{3}|[^aeiou][iu]$)/
+  /^(?:ng|ny|[bkpt]r|sw|sy|[bcdfghjklmnprstwy])?(?:(?:a[aiu]|i[au]|ua|[aeiou])(?:ng[gks]?|ny|[mnrskl][bdgjkpstw]|nc|r[lmn]|[bcdfghjklmnprstwy]))*(?:a[aiu]|i[au]|ua|[aeiou])(?:ng|[hklmnprst])?$/
+/** Spellings that are English, though some of them would fit those syllables. */
+const ENGLISH_SPELLING =
+  /[qxv]|th|sh|ch|ph|ck|ee|oo|ou|ea|c[aeou]n|^co|([bcdflmprst])\1|...[^aeiou]ing$|[eo]s$|[ey]$|[^aeiou][std]$|[^aeiou]ian$/
+/** Words that both languages use, and so tell nothing. */
+const SHARED_WORDS = words(`
+  data digital bank media model global internet program status target agenda formula format forum
+  radio audio studio hotel motor robot laptop tablet monitor panel sensor solar gas retail token
+  domain admin login input output filter editor material mineral normal total legal formal liberal
+`)
 
 /**
  * The language to answer a request in. Indonesians borrow English terms freely and the reverse is
@@ -75,8 +82,7 @@ export function detectLanguage(text: string): Language {
   if (ordinary.some(isEnglish)) return 'en'
   if (all.some((word) => ENGLISH_GRAMMAR.has(word)) && !all.some(isIndonesianGrammar)) return 'en'
   if (all.some(isIndonesian)) return 'id'
-  const looksIndonesian = count(ordinary, (word) => isSpelledIndonesian(word))
-  return looksIndonesian > count(ordinary, (word) => ENGLISH_SPELLING.test(word)) ? 'id' : 'en'
+  return isSpelledIndonesian(ordinary) ? 'id' : 'en'
 }
 
 /** The language of most of a passage, or undefined when its words do not tell. */
@@ -117,8 +123,12 @@ function isEnglish(word: string): boolean {
   return ENGLISH_GRAMMAR.has(word) || ENGLISH_WORDS.has(word) || ENGLISH_AFFIX.test(word)
 }
 
-function isSpelledIndonesian(word: string): boolean {
-  return word.length > 3 && INDONESIAN_SPELLING.test(word) && !ENGLISH_SPELLING.test(word)
+/** Many English words fit Indonesian spelling by chance, so all the telling ones must. */
+function isSpelledIndonesian(list: readonly string[]): boolean {
+  const telling = list.filter((word) => word.length > 2 && !SHARED_WORDS.has(word))
+  const fits = (word: string): boolean =>
+    INDONESIAN_SPELLING.test(word) && !ENGLISH_SPELLING.test(word)
+  return telling.length > 0 && telling.every(fits)
 }
 
 function count(list: readonly string[], test: (word: string) => boolean): number {

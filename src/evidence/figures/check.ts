@@ -3,6 +3,7 @@ import { separatorStyles } from './digits.ts'
 import { indexValues, isSupported } from './match.ts'
 import { isYear, type Mention, PERCENT, POINTS } from './mention.ts'
 import { readMentions } from './read.ts'
+import { type ReadText, tallyTest } from './tallies.ts'
 import { type Tokens, tokenize } from './tokens.ts'
 
 export interface Figure {
@@ -25,18 +26,29 @@ export function unsupportedFigures(
   const tokens = tokenize(claim)
   const claimed = readMentions(tokens, [language]).filter(({ isIncidental }) => !isIncidental)
   if (claimed.length === 0) return []
-  const values = indexValues(evidence.flatMap(readPassage))
-  return claimed
-    .filter((mention) => !isSupported(mention, values))
+  const passages = evidence.flatMap(readPassage)
+  const values = indexValues(passages.flatMap(({ mentions }) => mentions))
+  const unmatched = claimed.filter((mention) => !isSupported(mention, values))
+  if (unmatched.length === 0) return []
+  const isTally = tallyTest(passages, language)
+  return unmatched
+    .filter(
+      (mention, index) => !isTally(tokens, mention) && !sharesText(mention, unmatched[index - 1]),
+    )
     .map((mention) => toFigure(mention, claim, tokens))
 }
 
-function readPassage(passage: string): Mention[] {
+/** The day and the year of 2024-06-17 are checked apart, but reported once. */
+function sharesText(mention: Mention, other: Mention | undefined): boolean {
+  return mention.first === other?.first && mention.next === other.next
+}
+
+function readPassage(passage: string): ReadText[] {
   // "17 051" may be one number or two cells, so such a passage is read both ways.
   const grouped = passage.replace(/(?<=\b\d{1,3}) (?=\d{3}\b)/g, '\u202f')
-  return [...new Set([passage, grouped])].flatMap((text) => {
+  return [...new Set([passage, grouped])].map((text) => {
     const tokens = tokenize(text)
-    return readMentions(tokens, separatorStyles(text, tokens))
+    return { text, tokens, mentions: readMentions(tokens, separatorStyles(text, tokens)) }
   })
 }
 

@@ -19,14 +19,14 @@ const DAYS = Array.from({ length: 12 }, (_, month) => dayOf(month + 1))
 
 /** Kinds that are written alike. The same number as one of these supports the kind on the left. */
 const STAND_INS = new Map<string, readonly Unit[]>([
-  [COUNT.dimension, [YEAR_OR_COUNT, ORDINAL, CLOCK]],
+  [COUNT.dimension, [YEAR_OR_COUNT, ORDINAL]],
   [YEAR.dimension, [YEAR_OR_COUNT]],
   [YEAR_OR_COUNT.dimension, [YEAR, COUNT]],
   [ORDINAL.dimension, [COUNT, ...DAYS]],
   [CLOCK.dimension, [COUNT]],
-  ...DAYS.map(({ dimension }) => [dimension, [COUNT, ORDINAL]] as const),
+  ...DAYS.map(({ dimension }) => [dimension, [ORDINAL]] as const),
 ])
-const NEVER_ROUNDED = new Set([YEAR, YEAR_OR_COUNT, ORDINAL, CLOCK])
+const NEVER_ROUNDED = new Set([DECADE, YEAR, YEAR_OR_COUNT, ORDINAL, CLOCK])
 
 /** Absorbs the error of binary fractions: 1.1 × 1,000 is not quite 1,100. */
 const SLACK = 1e-14
@@ -46,6 +46,10 @@ export function indexValues(mentions: readonly Mention[]): Values {
 }
 
 export function isSupported(mention: Mention, values: Values): boolean {
+  const { years } = mention
+  const isInPeriod = ({ dimension }: Unit): boolean =>
+    years !== undefined && hasValueBetween(values.get(dimension), ...years)
+  if ([DECADE, YEAR, YEAR_OR_COUNT].some(isInPeriod)) return true
   return unitsOf(mention).some((unit) =>
     mention.amounts.some((amount) => {
       const holds = (kind: Unit, [low, high]: Interval): boolean =>
@@ -54,7 +58,6 @@ export function isSupported(mention: Mention, values: Values): boolean {
         )
       const exact: Interval = [amount.value, amount.value]
       const honest = NEVER_ROUNDED.has(unit) || isDay(unit) ? exact : honestValues(amount, mention)
-      if (unit === DECADE) return [DECADE, YEAR, YEAR_OR_COUNT].some((kind) => holds(kind, honest))
       const standIns = STAND_INS.get(unit.dimension) ?? []
       return holds(unit, honest) || standIns.some((kind) => holds(kind, exact))
     }),

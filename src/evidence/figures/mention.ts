@@ -10,7 +10,7 @@ export interface Unit {
   factor: number
 }
 
-export type Bound = 'about' | 'above' | 'below' | 'nearly' | 'decade'
+export type Bound = 'about' | 'above' | 'below' | 'nearly'
 
 /** One number in a text. Where the text is ambiguous it has several amounts or units. */
 export interface Mention {
@@ -22,6 +22,8 @@ export interface Mention {
   units: readonly Unit[]
   scale?: number | undefined
   bound?: Bound | undefined
+  /** The first and last year of a decade or a century. Any year between them supports it. */
+  years?: readonly [number, number]
   /** "Fell 2%" is `either`: it may be written elsewhere as 2% or as -2%. */
   sign?: 'negative' | 'either' | undefined
   /** Ordinary language, such as "one" or "kedua": it can support a figure but needs no support. */

@@ -1,7 +1,7 @@
-import { isYearLike, pluralEnd } from './dates.ts'
+import { isYearLike } from './dates.ts'
 import { type Mention, whole, YEAR } from './mention.ts'
 import { SCALE_WORDS } from './scales.ts'
-import { isHyphen, keyAt, type Tokens, wordSet } from './tokens.ts'
+import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens, wordSet } from './tokens.ts'
 import { UNITS } from './units.ts'
 
 const PERIODS = wordSet('kuartal triwulan semester caturwulan quarter half')
@@ -75,7 +75,7 @@ export function isFigureOfSpeech(tokens: Tokens, { first, next, units, scale }: 
   if (units.length > 0) return false
   if (next > first + 1 && scale) return false
   if (next === first + 1 && BARE_ONES.has(keyAt(tokens, first))) return true
-  if (AFTER_IDIOM.has(keyAt(tokens, isHyphen(tokens, next) ? next + 1 : next))) return true
+  if (AFTER_IDIOM.has(keyAt(tokens, skipHyphen(tokens, next)))) return true
   const isCapitalised = /^\p{Lu}/u.test(tokens[first]?.text ?? '')
   return isCapitalised && tokens[first - 1]?.kind === 'word' && !tokens[first]?.startsLine
 }

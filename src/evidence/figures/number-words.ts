@@ -1,6 +1,6 @@
 import { type Mention, ORDINAL, PERCENT, whole } from './mention.ts'
 import { SCALE_WORDS } from './scales.ts'
-import { type Found, isHyphen, keyAt, type Tokens, wordSet } from './tokens.ts'
+import { type Found, keyAt, skipHyphen, type Tokens, wordSet } from './tokens.ts'
 
 function numbered(list: string, first: number, step = 1): [string, number][] {
   return [...wordSet(list)].map((word, index) => [word, first + index * step])
@@ -163,8 +163,4 @@ function readIncidental(tokens: Tokens, first: number): Mention | undefined {
   if (implied) return { ...base, amounts: whole(implied), units: [] }
   const ordinal = ORDINALS.get(key) ?? (key.startsWith('ke') ? SMALL.get(key.slice(2)) : undefined)
   return ordinal ? { ...base, amounts: whole(ordinal), units: [ORDINAL] } : undefined
-}
-
-function skipHyphen(tokens: Tokens, index: number): number {
-  return isHyphen(tokens, index) ? index + 1 : index
 }

@@ -34,6 +34,8 @@ export function phrases<T>(rows: readonly (readonly [string, T])[]): Phrases<T> 
       else keys.unshift(token.key)
       const value = table.get(keys.join(' '))
       if (value !== undefined) found = { value, next: index + step }
+      // "A$5" is Australian, but "a $5 fee" is not.
+      if (step === -1 && token.key === '$' && !token.isJoined) break
     }
     return found
   }

@@ -1,7 +1,6 @@
-import { pluralEnd } from './dates.ts'
 import type { Bound, Mention } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { keyAt, type Tokens, wordSet } from './tokens.ts'
+import { keyAt, pluralEnd, type Tokens, wordSet } from './tokens.ts'
 
 const BOUNDS_BEFORE = phrases<Bound>([
   [

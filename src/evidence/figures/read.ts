@@ -1,6 +1,7 @@
 import type { Language } from '../../i18n/language.ts'
+import { asCalendar } from './calendar.ts'
 import { CURRENCY_SIGNS } from './currencies.ts'
-import { asCalendar, readNumericDate } from './dates.ts'
+import { readNumericDate } from './dates.ts'
 import { readDigits } from './digits.ts'
 import { applyHeadings } from './headings.ts'
 import { COUNT, isMoney, type Mention, ORDINAL, unit, whole } from './mention.ts'
@@ -115,7 +116,7 @@ function withImpliedUnit(tokens: Tokens, mention: Mention): Mention {
     return { ...mention, next: next + 1, units: value % 10 === 0 ? [SECONDS, COUNT] : [SECONDS] }
   }
   const isAge = BEFORE_AGE.has(before) || (before === 'of' && keyAt(tokens, first - 2) === 'age')
-  const isAside = /^(?:,,|\(\))$/.test(before + after) && tokens[first - 2]?.kind === 'word'
+  const isAside = /^(?:,,|\(\)|at,)$/.test(before + after) && tokens[first - 2]?.kind !== 'digits'
   return (isAge || isAside) && value < 120 ? { ...mention, units: [COUNT, YEARS] } : mention
 }
 

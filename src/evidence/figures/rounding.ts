@@ -17,8 +17,6 @@ export function honestValues(amount: Amount, { bound, scale }: Mention): Interva
   const half = (step: number, most: number): number => Math.min(step / 2, value * most)
   const beyond = Math.min(Math.max(roundStep, value * MOST_ROUNDING), value * MOST_BEYOND_BOUND)
   switch (bound) {
-    case 'decade':
-      return [value, value + (value % 100 === 0 && value < 2000 ? 99 : 9)]
     case 'above':
       return [value, value + beyond]
     case 'below':

@@ -1,6 +1,6 @@
 import { currency, isMoney, type Unit } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { type Found, isHyphen, type Token, type Tokens } from './tokens.ts'
+import { type Found, isHyphen, skipHyphen, type Token, type Tokens } from './tokens.ts'
 
 export const SCALE_WORDS = phrases([
   ['hundred, ratus', 1e2],
@@ -26,7 +26,7 @@ export function readScale(
   if (!token || token.startsLine) return undefined
   // Without a currency, "bln" is Indonesian shorthand for months.
   if (token.key === 'bln' && !units.some(isMoney)) return undefined
-  const word = SCALE_WORDS.from(tokens, isHyphen(tokens, index) ? index + 1 : index)
+  const word = SCALE_WORDS.from(tokens, skipHyphen(tokens, index))
   if (word) return withLargerScale(tokens, word)
   const isWordStart = isHyphen(tokens, index + 1) && tokens[index + 2]?.kind === 'word'
   if (isWordStart && !token.isJoined) return undefined

@@ -64,6 +64,17 @@ export function isHyphen(tokens: Tokens, index: number): boolean {
   return isTight(tokens, index) && keyAt(tokens, index) === '-'
 }
 
+export function skipHyphen(tokens: Tokens, index: number): number {
+  return isHyphen(tokens, index) ? index + 1 : index
+}
+
+/** The end of the suffix in "1990s", "1990's" and "1990-an". */
+export function pluralEnd(tokens: Tokens, index: number): number | undefined {
+  const suffix = keyAt(tokens, index) === "'" ? index + 1 : skipHyphen(tokens, index)
+  const isPlural = tokens[suffix]?.isJoined && /^(?:s|an)$/.test(keyAt(tokens, suffix))
+  return isPlural ? suffix + 1 : undefined
+}
+
 export function isTight(tokens: Tokens, index: number): boolean {
   return tokens[index]?.isJoined === true && tokens[index + 1]?.isJoined === true
 }

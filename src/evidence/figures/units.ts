@@ -95,7 +95,7 @@ const MEASURE_ROWS = Object.entries(MEASURES).flatMap(([dimension, rows]) =>
 export const UNITS = phrases<readonly Unit[]>([
   ...MEASURE_ROWS,
   ...CURRENCY_NAMES,
-  ['%, percent, per cent, pct, persen, prosen', [PERCENT]],
+  ['%, wt%, vol%, percent, per cent, pct, persen, prosen', [PERCENT]],
   [
     'percentage point, percentage points, percent points, % points, % poin, pp, ppt, poin persentase, poin persen, persen poin, persentase poin',
     [POINTS],
@@ -111,7 +111,7 @@ const FILLERS = wordSet(`
   consecutive straight successive more additional full whole calendar business working metric metrik
 `)
 
-/** The unit after a number, also in "5-year", "five straight years" and "5 million of dollars". */
+/** The unit after a number, also in "5-year" and "five straight years". */
 export function readUnit(tokens: Tokens, index: number): Found<readonly Unit[]> | undefined {
   const start = isHyphen(tokens, index) || FILLERS.has(keyAt(tokens, index)) ? index + 1 : index
   const token = tokens[start]

@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { expect, it, onTestFinished } from 'vitest'
+
+const SOUND = {
+  claim: 'It sold 5,919 cars.',
+  label: 'supported',
+  evidence: ['Terjual 5.919 unit.'],
+}
+const SUMMED = { claim: 'Ada 78 gerai.', label: 'supported', evidence: ['Ada 67 dan 11 gerai.'] }
+const WRONG = { claim: 'It grew 9%.', label: 'partial', evidence: ['It grew 4%.'] }
+
+function lines(...records: object[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('')
+}
+
+function folderWith(files: Record<string, string | Buffer>): string {
+  const folder = mkdtempSync(join(tmpdir(), 'riset-eval-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  return folder
+}
+
+function evaluate(...folder: string[]): { status: number | null; output: string } {
+  const command = ['--import', 'tsx', 'bench/eval.ts', ...folder]
+  const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' })
+  return { status, output: (stdout + stderr).replace(/ +/g, ' ') }
+}
+
+it('scores plain and compressed sets, each and pooled', () => {
+  const { status, output } = evaluate(
+    folderWith({
+      'claims-en-plain/claims.jsonl': lines(SOUND, WRONG),
+      'claims-en-packed/claims.jsonl.gz': gzipSync(lines(SOUND, { ...SOUND, claim: 'It sold.' })),
+      'retrieval-id/questions.jsonl': lines({ question: 'Apa itu nikel?' }, { question: 'Why?' }),
+      'prompts/prompts.jsonl': lines({ prompt: 'Why?', language: 'en' }),
+    }),
+  )
+  expect(output).toContain('supported claims flagged claims-en-packed 0.0% 0/2')
+  expect(output).toContain('supported claims flagged pooled 0.0% 0/3 met')
+  expect(output).toContain('with a figure pooled 0.0% 0/2')
+  expect(output).toContain('mutations caught pooled 100.0% 6/6 met')
+  expect(output).toContain('unsupported claims caught pooled 100.0% 1/1')
+  expect(output).toContain('language detected pooled 66.7% 2/3')
+  expect(status).toBe(0)
+})
+
+it('fails when too many supported claims are flagged', () => {
+  const { status, output } = evaluate(folderWith({ 'claims-id-a/claims.jsonl': lines(SUMMED) }))
+  expect(output).toContain('supported claims flagged pooled 100.0% 1/1 MISSED')
+  expect(status).toBe(1)
+})
+
+it('counts a mutation that the check overlooks, even in a claim that is flagged anyway', () => {
+  const overlooked = { ...SOUND, claim: 'It has twelve shops [40].' }
+  const { output } = evaluate(folderWith({ 'claims-en-a/claims.jsonl': lines(overlooked) }))
+  expect(output).toContain('mutations caught pooled 0.0% 0/3 MISSED')
+})
+
+it.each<[string, Record<string, string>]>([
+  ['holds no data sets', { 'other/claims.jsonl': lines(SOUND) }],
+  ['names no language', { 'claims-fr-a/claims.jsonl': lines(SOUND) }],
+  ['holds neither claims.jsonl', { 'claims-en-a/notes.txt': '' }],
+  ['is empty', { 'claims-en-a/claims.jsonl': '\n' }],
+  ['cannot be read', { 'claims-en-a/claims.jsonl.gz': 'plain text' }],
+  ['line 2: not JSON', { 'claims-en-a/claims.jsonl': `${lines(SOUND)}{` }],
+  ['line 1: label', { 'claims-en-a/claims.jsonl': lines({ ...SOUND, label: 'true' }) }],
+])('refuses bad data with "%s"', (message, files) => {
+  expect(evaluate(folderWith(files))).toEqual({
+    status: 2,
+    output: expect.stringContaining(message),
+  })
+})
+
+it('says what is wrong with a missing folder or argument', () => {
+  expect(evaluate(join(folderWith({}), 'absent')).output).toContain('absent is not a folder')
+  expect(evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
+})
