@@ -1,3 +1,4 @@
+import { eld } from 'eld/extrasmall'
 import type { Language } from './language.ts'
 
 const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
@@ -51,7 +52,7 @@ const ENGLISH_AFFIX =
 
 /** Indonesian syllables are plain: few clusters, few double vowels, and only some final letters. */
 const INDONESIAN_SPELLING =
-  /^(?:ng|ny|[bkpt]r|sw|sy|[bcdfghjklmnprstwy])?(?:(?:a[aiu]|i[au]|ua|[aeiou])(?:ng[gks]?|ny|[mnrskl][bdgjkpstw]|nc|r[lmn]|[bcdfghjklmnprstwy]))*(?:a[aiu]|i[au]|ua|[aeiou])(?:ng|[hklmnprst])?$/
+  /^(?:ng|ny|[bkpt]r|sw|sy|[bcdfghjklmnprstwy])?(?:(?:a[aiu]|i[au]|ua|[aeiou])(?:ng[gks]?|ny|[mnrskl][bdgjkpstw]|n[cj]|[bdkpt][lr]|r[lmn]|[bcdfghjklmnprstwy]))*(?:a[aiu]|i[au]|ua|[aeiou])(?:ng|[hklmnprst])?$/
 /** Spellings that are English, though some of them would fit those syllables. */
 const ENGLISH_SPELLING =
   /[qxv]|th|sh|ch|ph|ck|ee|oo|ou|ea|c[aeou]n|^co|([bcdflmprst])\1|...[^aeiou]ing$|[eo]s$|[ey]$|[^aeiou][std]$|[^aeiou]ian$/
@@ -61,6 +62,8 @@ const SHARED_WORDS = words(`
   radio audio studio hotel motor robot laptop tablet monitor panel sensor solar gas retail token
   domain admin login input output filter editor material mineral normal total legal formal liberal
 `)
+
+const MARGIN = 0.1
 
 /**
  * The language to answer a request in. Indonesians borrow English terms freely and the reverse is
@@ -82,7 +85,7 @@ export function detectLanguage(text: string): Language {
   if (ordinary.some(isEnglish)) return 'en'
   if (all.some((word) => ENGLISH_GRAMMAR.has(word)) && !all.some(isIndonesianGrammar)) return 'en'
   if (all.some(isIndonesian)) return 'id'
-  return isSpelledIndonesian(ordinary) ? 'id' : 'en'
+  return guessFromLetters(ordinary)
 }
 
 /** The language of most of a passage, or undefined when its words do not tell. */
@@ -123,12 +126,19 @@ function isEnglish(word: string): boolean {
   return ENGLISH_GRAMMAR.has(word) || ENGLISH_WORDS.has(word) || ENGLISH_AFFIX.test(word)
 }
 
-/** Many English words fit Indonesian spelling by chance, so all the telling ones must. */
-function isSpelledIndonesian(list: readonly string[]): boolean {
+/**
+ * For keywords that no list knows. On two or three words neither letter statistics nor spelling
+ * rules are reliable alone, so the spelling decides which way the statistics must lean.
+ */
+function guessFromLetters(list: readonly string[]): Language {
   const telling = list.filter((word) => word.length > 2 && !SHARED_WORDS.has(word))
-  const fits = (word: string): boolean =>
-    INDONESIAN_SPELLING.test(word) && !ENGLISH_SPELLING.test(word)
-  return telling.length > 0 && telling.every(fits)
+  if (telling.length === 0) return 'en'
+  const isSpelledIndonesian = telling.every(
+    (word) => INDONESIAN_SPELLING.test(word) && !ENGLISH_SPELLING.test(word),
+  )
+  // eld files Indonesian under Malay.
+  const { ms = 0, en = 0 } = eld.detect(telling.join(' ')).getScores()
+  return ms - en > (isSpelledIndonesian ? -MARGIN : MARGIN) ? 'id' : 'en'
 }
 
 function count(list: readonly string[], test: (word: string) => boolean): number {

@@ -10,6 +10,7 @@ it.each([
   'Pertumbuhan fintech',
   'digitalisasi perbankan',
   'budidaya udang',
+  'beasiswa luar negeri',
 ])('takes "%s" for Indonesian', (text) => {
   expect(detectLanguage(text)).toBe('id')
 })
@@ -38,7 +39,7 @@ it.each([
   expect(detectLanguage(text)).toBe('en')
 })
 
-it.each(['', '2025', '🙂', 'kubernetes vs nomad', 'Tokopedia'])(
+it.each(['', 'human capital', '2025', '🙂', 'kubernetes vs nomad', 'Tokopedia'])(
   'falls back to English for "%s"',
   (text) => {
     expect(detectLanguage(text)).toBe('en')
