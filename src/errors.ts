@@ -7,6 +7,11 @@ export class SettingError extends Error {
   }
 }
 
+/** A command line that cannot be carried out. The message says why. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

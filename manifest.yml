@@ -1,0 +1,43 @@
+# For Socket Mode. docs/setup.md says what to change for HTTP.
+display_information:
+  name: Riset
+  description: A research teammate. Short, cited, checked reports in Indonesian and English.
+features:
+  bot_user:
+    display_name: Riset
+    always_online: true
+  app_home:
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  slash_commands:
+    - command: /riset
+      description: Research a topic and get a cited report
+      usage_hint: "[quick: | deep:] topic"
+      should_escape: true
+oauth_config:
+  scopes:
+    bot:
+      - commands
+      - chat:write
+      # Join a public channel, and tell whether a channel is shared with another organisation.
+      - channels:join
+      - channels:read
+      - groups:read
+      - im:read
+      # Hear the answer to a question, and look for its own post before sending it again.
+      - channels:history
+      - groups:history
+      - im:history
+      # Send the asker a report that its channel no longer takes.
+      - im:write
+settings:
+  event_subscriptions:
+    bot_events:
+      - message.channels
+      - message.groups
+      - message.im
+  interactivity:
+    is_enabled: true
+  socket_mode_enabled: true
+  org_deploy_enabled: false
+  token_rotation_enabled: false

@@ -1,0 +1,76 @@
+import type { Finding } from '../evidence/finding.ts'
+import type { Setback } from '../i18n/messages.ts'
+
+// What the rest of Riset knows of the agents. No Mastra type appears here.
+
+export type Subagent = 'periset' | 'penulis' | 'penyunting'
+export type AgentName = 'supervisor' | Subagent
+
+export interface Team {
+  /** Puts the agents to work on one run. Aborting the signal ends all their calls. */
+  join(thread: { id: string; channel: string }, meter: Meter, signal: AbortSignal): Conversation
+}
+
+export interface Conversation {
+  /** Relays inputs in order and wakes the supervisor with the last. Resolves when it stops. */
+  relay(inputs: Input[], agenda: Agenda): Promise<Reply>
+  /** Gives a subagent a task from code, with no supervisor in between. */
+  consult(agent: Subagent, task: Task): Promise<Reply>
+  /** Tells the supervisor's memory what Riset said in the thread. */
+  remember(id: string, text: string): Promise<void>
+}
+
+/** People's words are messages and machines' words are signals, never the other way round. */
+export type Input =
+  | { type: 'message'; id: string; author: string; text: string }
+  | { type: 'signal'; id: string; text: string }
+
+export type Reply = { text: string } | { setback: Setback }
+
+/** What a run lets the supervisor do. */
+export interface Agenda {
+  /** This run's particulars, added to the supervisor's prompt. */
+  briefing: string
+  maxSteps: number
+  /** Delegations that share a `step` were asked for together. */
+  delegate(agent: string, prompt: string, step: number): Promise<Delegation | { refusal: string }>
+  /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
+  ask: ((question: string) => Promise<string>) | undefined
+  isOver(): boolean
+  /** Why the supervisor may not stop yet, if it may not. */
+  unfinished(): string | undefined
+}
+
+export interface Task {
+  brief: string
+  desk?: Desk
+}
+
+export interface Delegation extends Task {
+  /** Takes the subagent's reply and returns what the supervisor is told. */
+  finish(reply: Reply): Promise<string>
+}
+
+/** A researcher's tools, bound to its slice. Each returns what the researcher is told. */
+export interface Desk {
+  search(queries: string[]): Promise<string>
+  record(findings: Finding[]): Promise<string>
+  isDone(): boolean
+}
+
+export interface Tokens {
+  input: number
+  cachedInput: number
+  output: number
+}
+
+export interface Meter {
+  /** Counts a call before it is made. Undefined when the agent has no calls left. */
+  start(agent: AgentName, model: string, estimate: Tokens): Promise<MeteredCall | undefined>
+}
+
+export interface MeteredCall {
+  finish(tokens: Tokens): Promise<void>
+  /** The provider turned the request away, so nothing was spent. */
+  cancel(): Promise<void>
+}

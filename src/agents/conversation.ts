@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto'
+import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
+import type { MastraMemory } from '@mastra/core/memory'
+import { RequestContext } from '@mastra/core/request-context'
+import type { AgentName, Conversation, Input, Reply } from './contract.ts'
+import { inert } from './prompt.ts'
+import { type Scope, setScope } from './scope.ts'
+import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
+
+interface Output {
+  getFullOutput(): Promise<{ text: string; error?: unknown }>
+}
+
+type IfIdle = { behavior: 'persist' } | { behavior: 'wake'; streamOptions: AgentExecutionOptions }
+
+export function createConversation(
+  agents: Record<AgentName, Agent>,
+  thread: { id: string; channel: string },
+  scope: Scope,
+  abortSignal: AbortSignal,
+): Conversation {
+  const address = { threadId: thread.id, resourceId: thread.channel }
+
+  /** Mastra refuses to store an input on a thread that does not exist yet. */
+  async function openMemory(): Promise<MastraMemory> {
+    const memory = await agents.supervisor.getMemory()
+    if (!memory) throw new Error('The supervisor has no memory')
+    if (!(await memory.getThreadById(address))) await memory.createThread(address)
+    return memory
+  }
+
+  function send(input: Input, ifIdle: IfIdle): ReturnType<Agent['sendSignal']> {
+    // Sending an id again stores nothing twice. `sendMessage` honours one, though its type has none.
+    const common = { id: `${thread.id}:${input.id}`, contents: inert(input.text) }
+    const target = { ...address, ifIdle }
+    return input.type === 'message'
+      ? agents.supervisor.sendMessage({ ...common, attributes: { name: input.author } }, target)
+      : agents.supervisor.sendSignal({ ...common, type: 'notification' }, target)
+  }
+
+  async function replyOf(output: Output): Promise<Reply> {
+    const { text, error } = await output.getFullOutput().catch((error) => ({ text: '', error }))
+    abortSignal.throwIfAborted()
+    return error ? replyToError(error) : { text }
+  }
+
+  return {
+    async relay(inputs, agenda) {
+      await openMemory()
+      for (const input of inputs.slice(0, -1)) {
+        const { accepted, persisted } = send(input, { behavior: 'persist' })
+        await Promise.all([accepted, persisted])
+      }
+      const last = inputs.at(-1)
+      if (!last) throw new Error('There is nothing to relay')
+      const streamOptions = { ...supervision(agenda, thread.id, scope), abortSignal }
+      const accepted = await send(last, { behavior: 'wake', streamOptions }).accepted
+      if (accepted.action !== 'wake') throw new Error('The thread’s last run has not ended')
+      return replyOf(accepted.output)
+    },
+
+    async consult(agent, { brief, desk }) {
+      const output = await agents[agent].stream(brief, {
+        requestContext: setScope(new RequestContext(), { ...scope, desk }),
+        memory: {
+          thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
+          resource: `${thread.channel}-${agent}`,
+        },
+        maxSteps: SUBAGENT_MAX_STEPS,
+        abortSignal,
+      })
+      return replyOf(output)
+    },
+
+    async remember(id, text) {
+      const memory = await openMemory()
+      const content = { format: 2 as const, parts: [{ type: 'text' as const, text: inert(text) }] }
+      const message = { ...address, id: `${thread.id}:${id}`, createdAt: new Date(), content }
+      await memory.saveMessages({ messages: [{ ...message, role: 'assistant' }] })
+    },
+  }
+}

@@ -1,0 +1,71 @@
+import type { Slice } from '../db/tables/slices.ts'
+import { isRepeat } from '../sources/repeats.ts'
+
+export interface Round {
+  slices: number
+  /** Allowed only for a gap that the writer named. */
+  onlyForGap?: true
+}
+
+/** Where a run stands, as far as the policy needs to know. */
+export interface Standing {
+  rounds: readonly Round[]
+  slices: readonly Slice[]
+  /** The round that a slice delegated now would belong to, from 1. */
+  round: number
+  /** Whether the run has, or is now writing, its report or its question. */
+  isSettled: boolean
+  /** Whether there are findings that no draft has used. */
+  hasNewFindings: boolean
+  hasGap: boolean
+}
+
+type Rule = (standing: Standing, prompt: string) => string | false
+
+const WRITE_NOW = 'Delegate to penulis now.'
+
+const notSettled: Rule = ({ isSettled }) => isSettled && 'This run has its outcome. Stop.'
+
+const withinRounds: Rule = (standing) =>
+  !mayStartRound(standing) && `No more rounds of research are allowed. ${WRITE_NOW}`
+
+const withinSlices: Rule = ({ rounds, slices, round }) =>
+  slices.filter((slice) => slice.round === round).length >= (rounds[round - 1]?.slices ?? 0) &&
+  'This round has all the slices that it may have.'
+
+const noRepeat: Rule = ({ slices }, prompt) =>
+  slices.some(({ question, state }) => state !== 'failed' && isRepeat(prompt, question)) &&
+  'That repeats a slice of this run. Use its findings.'
+
+const researchEnded: Rule = ({ slices }) =>
+  slices.some(({ state }) => state === 'open') &&
+  'Research is still running. Delegate to penulis in your next step.'
+
+const somethingToWrite: Rule = ({ hasNewFindings }) =>
+  !hasNewFindings && 'There are no new findings to write from. Only periset can find them.'
+
+/** The limits on delegation. They hold whatever the supervisor's model does. */
+const RULES: Record<string, Rule[]> = {
+  periset: [notSettled, withinRounds, withinSlices, noRepeat],
+  penulis: [notSettled, researchEnded, somethingToWrite],
+}
+
+/** Why a delegation is refused, in words for the supervisor. */
+export function refusalOf(agent: string, prompt: string, standing: Standing): string | undefined {
+  const rules = RULES[agent] ?? [() => `${agent} takes no work in this run.`]
+  return rules.map((rule) => rule(standing, prompt)).find((refusal) => refusal !== false)
+}
+
+export function mayStartRound({
+  rounds,
+  round,
+  hasGap,
+}: Pick<Standing, 'rounds' | 'round' | 'hasGap'>): boolean {
+  const limit = rounds[round - 1]
+  return limit !== undefined && (hasGap || !limit.onlyForGap)
+}
+
+/** Unfiltered, a subagent would get the supervisor's prompt and the thread's whole history. */
+export function historyForSubagent<Message>(_context: { messages: Message[] }): Message[] {
+  return []
+}

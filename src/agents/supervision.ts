@@ -1,0 +1,83 @@
+import type { AgentExecutionOptions, DelegationConfig } from '@mastra/core/agent'
+import { createScorer } from '@mastra/core/evals'
+import { RequestContext } from '@mastra/core/request-context'
+import type { Agenda, Delegation, Reply } from './contract.ts'
+import { findModelFailure } from './models/failure.ts'
+import { historyForSubagent } from './policy.ts'
+import { type Scope, setScope } from './scope.ts'
+
+// Every delegation of a step must reach its hook at once, to be stored before any of them can be
+// interrupted. The run applies the real cap.
+const TOOL_CALLS_AT_ONCE = 100
+
+/** Enough to search, search again, record, and correct the record. */
+export const SUBAGENT_MAX_STEPS = 4
+
+/** Binds the supervisor to a run's agenda, through Mastra's options and hooks. */
+export function supervision(agenda: Agenda, threadId: string, scope: Scope): AgentExecutionOptions {
+  let step = 0
+  return {
+    requestContext: setScope(new RequestContext(), { ...scope, ask: agenda.ask }),
+    system: agenda.briefing,
+    maxSteps: agenda.maxSteps,
+    savePerStep: true,
+    toolCallConcurrency: TOOL_CALLS_AT_ONCE,
+    prepareStep: ({ stepNumber }) => {
+      step = stepNumber
+      return undefined
+    },
+    stopWhen: agenda.isOver,
+    delegation: delegationHooks(agenda, threadId, scope, () => step),
+    isTaskComplete: { scorers: [sendBackOnce(agenda)] },
+  }
+}
+
+/** A model's failure is a reply like any other. Every other error is thrown. */
+export function replyToError(error: unknown): Reply {
+  const failure = findModelFailure(error)
+  if (!failure) throw error
+  return { setback: failure.setback }
+}
+
+function delegationHooks(
+  agenda: Agenda,
+  parentThreadId: string,
+  scope: Scope,
+  currentStep: () => number,
+): DelegationConfig {
+  const running = new Map<string, Delegation>()
+  return {
+    // By default a hook that throws lets the delegation go ahead unchecked.
+    hookErrorStrategy: 'throw',
+    messageFilter: historyForSubagent,
+    onDelegationStart: ({ primitiveId, prompt, toolCallId, requestContext }) =>
+      scope.guard(async () => {
+        const threadMetadata = { parentThreadId }
+        const delegation = await agenda.delegate(primitiveId, prompt, currentStep())
+        if ('refusal' in delegation) {
+          return { proceed: false, rejectionReason: delegation.refusal, threadMetadata }
+        }
+        running.set(toolCallId, delegation)
+        setScope(requestContext, { ...scope, desk: delegation.desk })
+        // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
+        const overrides = { modifiedInstructions: '', modifiedMaxSteps: SUBAGENT_MAX_STEPS }
+        return { modifiedPrompt: delegation.brief, ...overrides, threadMetadata }
+      }),
+    onDelegationComplete: ({ toolCallId, success, result, error }) =>
+      scope.guard(async () => {
+        const reply = success ? { text: result.text } : replyToError(error)
+        return { resultText: await running.get(toolCallId)?.finish(reply) }
+      }),
+  }
+}
+
+function sendBackOnce(agenda: Agenda): ReturnType<typeof createScorer> {
+  let reason: string | undefined
+  return createScorer({ id: 'finished', description: 'Whether the run’s work was done' })
+    .generateScore(() => {
+      if (reason) return 1
+      reason = agenda.unfinished()
+      return reason ? 0 : 1
+    })
+    .generateReason(({ score }) => (score === 0 && reason) || 'Done')
+}

@@ -1,0 +1,93 @@
+import { access, constants, writeFile } from 'node:fs/promises'
+import { dirname, extname } from 'node:path'
+import { createInterface } from 'node:readline/promises'
+import { startVisitor } from '../app.ts'
+import { parseCommand } from '../commands/grammar.ts'
+import { helpText } from '../commands/help.ts'
+import { type Config, loadEnvironment, readConfig } from '../config.ts'
+import { UsageError } from '../errors.ts'
+import type { Outcome } from '../evidence/report.ts'
+import type { Depth, Request } from '../evidence/request.ts'
+import { toJson } from '../export/outcome-json.ts'
+import { toMarkdown } from '../export/outcome-markdown.ts'
+import type { Language } from '../i18n/language.ts'
+import { createLog } from '../log.ts'
+import { askInTerminal } from '../terminal/ask.ts'
+import { createTerminal } from '../terminal/surface.ts'
+import { EXIT, stopRequested } from './exit.ts'
+
+export interface AskOptions {
+  library?: string[]
+  offline?: boolean
+  depth?: Depth
+  lang?: Language
+  out?: string
+  json?: boolean
+}
+
+type Format = (outcome: Outcome) => string
+
+const asJson: Format = (outcome) => `${JSON.stringify(toJson(outcome), null, 2)}\n`
+const FORMATS: Record<string, Format> = { '.md': toMarkdown, '.json': asJson }
+
+/** Returns the exit code. */
+export async function ask(text: string, options: AskOptions): Promise<number> {
+  const canAnswer = Boolean(process.stdin.isTTY && process.stderr.isTTY)
+  const command = parseCommand(text, { depth: options.depth, language: options.lang, canAnswer })
+  if (command.type === 'refusal') throw new UsageError(command.text)
+  if (command.type === 'help') throw new UsageError(helpText(command.languages))
+  const save = options.out ? await prepareToSave(options.out) : undefined
+
+  const outcome = await research(command.request, configFor(options))
+  if (!outcome) return EXIT.interrupted
+  const removed = outcome.type === 'report' ? outcome.report.removed : []
+  for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)
+  process.stdout.write((options.json ? asJson : toMarkdown)(outcome))
+  await save?.(outcome)
+  return exitCodeOf(outcome)
+}
+
+function configFor({ library, offline }: AskOptions): Config {
+  const config = readConfig(loadEnvironment())
+  const search = {
+    ...config.search,
+    library: library ?? config.search.library,
+    backEnds: offline ? [] : config.search.backEnds,
+  }
+  if (search.library.length === 0 && search.backEnds?.length === 0) {
+    throw new UsageError('There is nowhere to search. Give --library DIR, or allow outside search.')
+  }
+  return { ...config, search }
+}
+
+/** Undefined when the person interrupts it. */
+async function research(request: Request, config: Config): Promise<Outcome | undefined> {
+  const terminal = createTerminal((line) => console.error(line))
+  const { inbox, close } = await startVisitor(
+    config,
+    terminal,
+    createLog(config.logLevel ?? 'error'),
+  )
+  const interrupted = stopRequested().then(() => undefined)
+  return Promise.race([askInTerminal(inbox, terminal, request, prompt), interrupted]).finally(close)
+}
+
+async function prompt(question: string): Promise<string> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr })
+  return lines.question(`\n${question}\n> `).finally(() => lines.close())
+}
+
+/** Refuses a file that could not be saved before anything is spent on it. */
+async function prepareToSave(file: string): Promise<(outcome: Outcome) => Promise<void>> {
+  const format = FORMATS[extname(file).toLowerCase()]
+  if (!format) throw new UsageError(`--out must end in ${Object.keys(FORMATS).join(' or ')}.`)
+  await access(dirname(file), constants.W_OK).catch(() => {
+    throw new UsageError(`--out names a folder that cannot be written to: ${dirname(file)}`)
+  })
+  return (outcome) => writeFile(file, format(outcome))
+}
+
+function exitCodeOf(outcome: Outcome): number {
+  if (outcome.type !== 'no-report') return EXIT.ok
+  return outcome.why === 'nothingFound' ? EXIT.nothingFound : EXIT.failure
+}

@@ -1,0 +1,51 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module'
+import { Command, CommanderError, Option } from 'commander'
+import { messageOf, SettingError, UsageError } from '../errors.ts'
+import { DEPTHS } from '../evidence/request.ts'
+import { LANGUAGES } from '../i18n/language.ts'
+import type { AskOptions } from './ask.ts'
+import { EXIT } from './exit.ts'
+
+const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
+
+// Each command loads its code only when it is run, which keeps --help quick.
+const program = new Command('riset')
+  .description('A research teammate: short, cited, checked reports in Indonesian and English')
+  .version(version)
+  .exitOverride()
+
+program
+  .command('serve')
+  .description('run the Slack bot')
+  .action(async () => (await import('./serve.ts')).serve())
+
+program
+  .command('ask')
+  .description('research one topic and print the report')
+  .argument('<topic...>', 'what to research, in Indonesian or English')
+  .option('--library <dir>', 'search this folder in place of RISET_LIBRARY (repeatable)', collect)
+  .option('--offline', 'search the library only')
+  .addOption(new Option('--depth <depth>', 'how far to go (default: standard)').choices(DEPTHS))
+  .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))
+  .option('--out <file>', 'also save the report, as .md or .json')
+  .option('--json', 'print JSON in place of Markdown')
+  .action(async (words: string[], options: AskOptions) => {
+    process.exitCode = await (await import('./ask.ts')).ask(words.join(' '), options)
+  })
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
+  } else {
+    console.error(`riset: ${messageOf(error)}`)
+    const isUsage = error instanceof SettingError || error instanceof UsageError
+    process.exitCode = isUsage ? EXIT.usage : EXIT.failure
+  }
+}

@@ -1,0 +1,34 @@
+type Close = () => unknown
+
+export interface Closers {
+  add(close: Close): void
+  /** Closes everything, newest first. One that fails does not keep the rest open. */
+  close(): Promise<void>
+}
+
+/** Runs a start-up that registers what it opens. If it fails halfway, that much is closed again. */
+export async function startUp<Started extends object>(
+  start: (closers: Closers) => Promise<Started>,
+): Promise<Started & Pick<Closers, 'close'>> {
+  const closers = createClosers()
+  try {
+    return { ...(await start(closers)), close: closers.close }
+  } catch (error) {
+    await closers.close()
+    throw error
+  }
+}
+
+function createClosers(): Closers {
+  const stack: Close[] = []
+  const close = async (): Promise<void> => {
+    const newest = stack.pop()
+    if (!newest) return
+    try {
+      await newest()
+    } finally {
+      await close()
+    }
+  }
+  return { add: (closer) => stack.push(closer), close }
+}

@@ -1,0 +1,11 @@
+import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
+
+export function helpText(languages: readonly Language[]): string {
+  const inOne = (language: Language): string => {
+    const { intro, examples, outro } = messages[language].help
+    const shown = examples.map(([command, result]) => `• \`${command}\`: ${result}`)
+    return [intro, ...shown, outro].join('\n')
+  }
+  return languages.map(inOne).join('\n\n')
+}

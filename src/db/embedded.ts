@@ -1,0 +1,82 @@
+import { once } from 'node:events'
+import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Worker } from 'node:worker_threads'
+import type { PoolConfig } from 'pg'
+import type { Closers } from '../closers.ts'
+import { badSetting } from '../config.ts'
+import { messageOf, SettingError } from '../errors.ts'
+import type { Log } from '../log.ts'
+import type { EmbeddedOptions } from './embedded-worker.ts'
+import { lockFolder } from './lock.ts'
+
+/** A server needs the stored data. A visitor, such as `riset ask`, can do without it. */
+export type Role = 'server' | 'visitor'
+
+// A worker cannot run TypeScript on every supported Node, so src/ too starts the compiled file.
+const WORKER = new URL('../../dist/db/embedded-worker.js', import.meta.url)
+const LOCK_RETRY_MS = 1000
+
+/** Starts PGlite on a folder, and says how to connect to it. */
+export async function startEmbedded(
+  folder: string,
+  role: Role,
+  closers: Closers,
+  log: Log,
+): Promise<PoolConfig> {
+  // PGlite takes any password, so its socket lies in a folder that only this user can enter.
+  const scratch = await mkdtemp(join(tmpdir(), 'riset-'))
+  closers.add(() => rm(scratch, { recursive: true, force: true }))
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw badSetting('RISET_DATA_DIR', `cannot be created (${messageOf(error)})`, error)
+  })
+  // A socket's path holds about 100 bytes, so the lock is reached through a short link.
+  const shortcut = join(scratch, 'data')
+  await symlink(resolve(folder), shortcut)
+  const isOwner = await takeFolder(shortcut, role, closers, log)
+
+  const workerData: EmbeddedOptions = {
+    folder: isOwner ? resolve(folder, 'postgres') : undefined,
+    socketPath: join(scratch, '.s.PGSQL.5432'),
+  }
+  const worker = new Worker(WORKER, { workerData, execArgv: [] })
+  await once(worker, 'message').catch((error: unknown) => {
+    throw badSetting('RISET_DATA_DIR', `holds no usable database (${messageOf(error)})`, error)
+  })
+  closers.add(async () => {
+    worker.postMessage('close')
+    await once(worker, 'message')
+    await worker.terminate()
+  })
+  // PGlite is one session: with more connections, their transactions mix.
+  const connection = { host: scratch, port: 5432, user: 'postgres', database: 'postgres' }
+  return { ...connection, ssl: false, max: 1, idleTimeoutMillis: 0 }
+}
+
+/** Two openers corrupt the data. False means that a visitor must make do with a temporary one. */
+async function takeFolder(
+  folder: string,
+  role: Role,
+  closers: Closers,
+  log: Log,
+): Promise<boolean> {
+  for (;;) {
+    const lock = await lockFolder(folder, role)
+    if ('release' in lock) {
+      closers.add(lock.release)
+      return true
+    }
+    if (role === 'visitor') return false
+    if (lock.heldBy !== 'visitor') {
+      throw new SettingError(
+        'RISET_DATA_DIR',
+        'is in use by another riset serve',
+        'Stop that one, choose another folder, or set DATABASE_URL to run several',
+      )
+    }
+    log.warn('waiting for riset ask to release the embedded database')
+    await sleep(LOCK_RETRY_MS)
+  }
+}

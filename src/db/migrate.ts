@@ -1,0 +1,14 @@
+import { type Migration, Migrator } from 'kysely'
+import * as threadsAndRuns from './migrations/0001-threads-and-runs.ts'
+import type { Db } from './schema.ts'
+
+/** A released migration is never edited. Add the next one here. */
+const MIGRATIONS: Record<string, Migration> = {
+  '0001-threads-and-runs': threadsAndRuns,
+}
+
+export async function migrate(db: Db): Promise<void> {
+  const provider = { getMigrations: async () => MIGRATIONS }
+  const { error } = await new Migrator({ db: db.withoutPlugins(), provider }).migrateToLatest()
+  if (error) throw error
+}

@@ -1,0 +1,21 @@
+import type { Kysely } from 'kysely'
+import type { ModelCallsTable } from './tables/model-calls.ts'
+import type { PassagesTable } from './tables/passages.ts'
+import type { PostsTable } from './tables/posts.ts'
+import type { RunsTable } from './tables/runs.ts'
+import type { SearchesTable } from './tables/searches.ts'
+import type { SlicesTable } from './tables/slices.ts'
+import type { ThreadsTable } from './tables/threads.ts'
+import type { TurnsTable } from './tables/turns.ts'
+
+/** The database, or a transaction on it. Each table is queried only from its file in tables/. */
+export type Db = Kysely<{
+  threads: ThreadsTable
+  turns: TurnsTable
+  posts: PostsTable
+  runs: RunsTable
+  slices: SlicesTable
+  searches: SearchesTable
+  passages: PassagesTable
+  modelCalls: ModelCallsTable
+}>

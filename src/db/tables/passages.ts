@@ -1,0 +1,47 @@
+import type { Excerpt, Passage, Source } from '../../evidence/source.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+
+export interface PassagesTable {
+  threadId: string
+  number: number
+  /** Kept with each passage as it was when read, since a page's title and date can change. */
+  source: Json<Source>
+  page: number | null
+  text: string
+}
+
+const idOf = (number: number): string => `p${number}`
+
+/** Stores excerpts under the thread's next numbers. Only the thread's owner may, one at a time. */
+export async function appendPassages(
+  db: Db,
+  threadId: string,
+  alreadyStored: number,
+  excerpts: Excerpt[],
+): Promise<Passage[]> {
+  const rows = excerpts.map(({ source, page, text }, index) => ({
+    threadId,
+    number: alreadyStored + index + 1,
+    source: JSON.stringify(source),
+    page,
+    text,
+  }))
+  if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
+  return excerpts.map((excerpt, index) => ({ ...excerpt, id: idOf(alreadyStored + index + 1) }))
+}
+
+export async function listPassages(db: Db, threadId: string): Promise<Passage[]> {
+  const rows = await db
+    .selectFrom('passages')
+    .selectAll()
+    .where('threadId', '=', threadId)
+    .orderBy('number')
+    .execute()
+  return rows.map(({ number, source, page, text }) => ({
+    id: idOf(number),
+    source,
+    text,
+    page: page ?? undefined,
+  }))
+}

@@ -1,0 +1,43 @@
+import type { Generated } from 'kysely'
+import type { Place, SkippedFile } from '../../evidence/source.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+
+export interface StoredSearch {
+  query: string
+  /** Best first. */
+  passageIds: string[]
+  places: Place[]
+  skipped: SkippedFile[]
+}
+
+export interface SearchesTable {
+  id: Generated<number>
+  runId: string
+  query: string
+  passageIds: Json<string[]>
+  places: Json<Place[]>
+  skipped: Json<SkippedFile[]>
+}
+
+export async function insertSearch(db: Db, runId: string, search: StoredSearch): Promise<void> {
+  await db
+    .insertInto('searches')
+    .values({
+      runId,
+      query: search.query,
+      passageIds: JSON.stringify(search.passageIds),
+      places: JSON.stringify(search.places),
+      skipped: JSON.stringify(search.skipped),
+    })
+    .execute()
+}
+
+export function listSearches(db: Db, runId: string): Promise<StoredSearch[]> {
+  return db
+    .selectFrom('searches')
+    .select(['query', 'passageIds', 'places', 'skipped'])
+    .where('runId', '=', runId)
+    .orderBy('id')
+    .execute()
+}

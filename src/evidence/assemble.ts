@@ -1,0 +1,95 @@
+import type { Language } from '../i18n/language.ts'
+import { type Grounds, wordingOf } from './checks.ts'
+import { linesOf, type Outline, type Section } from './draft.ts'
+import { workOut } from './estimate.ts'
+import type { Citation, Line, Removed, Report } from './report.ts'
+import type { Passage, Source } from './source.ts'
+import { isClaim, type Statement } from './statement.ts'
+
+/** Why each failing statement fails. */
+export type Problems = ReadonlyMap<Statement, string>
+
+type Publish = (statement: Statement | undefined) => Line[]
+
+/** Builds the report from what passed, and lists the rest as removed. */
+export function assembleReport(
+  draft: Outline<Statement>,
+  problems: Problems,
+  grounds: Grounds,
+): Report {
+  const { sources, cite } = numberSources()
+  const citeIds = (ids: string[]): Citation[] =>
+    ids.flatMap((id) => grounds.passages.get(id) ?? []).map(cite)
+  const publish: Publish = (statement) =>
+    statement && !problems.has(statement) ? [lineOf(statement, citeIds, grounds.language)] : []
+
+  return {
+    mode: 'written',
+    title: publish(draft.title)[0],
+    answer: draft.answer.flatMap(publish),
+    sections: draft.sections.flatMap((section) => publishSection(section, publish)),
+    disagreements: draft.disagreements.flatMap(publish),
+    gaps: draft.gaps.flatMap(publish),
+    scope: publish(draft.scope)[0],
+    sources,
+    claimsChecked: linesOf(draft).filter((line) => isClaim(line) || problems.has(line)).length,
+    removed: [...problems].map(
+      ([statement, reason]): Removed => ({ text: wordingOf(statement, grounds.language), reason }),
+    ),
+  }
+}
+
+/** A report that is the passages themselves. */
+export function quotePassages(passages: Passage[]): Report {
+  const { sources, cite } = numberSources()
+  return {
+    mode: 'quotes-only',
+    title: undefined,
+    answer: passages.map((passage) => ({
+      kind: 'fact',
+      text: passage.text,
+      citations: [cite(passage)],
+    })),
+    sections: [],
+    disagreements: [],
+    gaps: [],
+    scope: undefined,
+    sources,
+    claimsChecked: 0,
+    removed: [],
+  }
+}
+
+function numberSources(): { sources: Source[]; cite: (passage: Passage) => Citation } {
+  const sources: Source[] = []
+  const cite = ({ source, text, page }: Passage): Citation => {
+    const known = sources.findIndex(({ location }) => location === source.location)
+    return { source: known >= 0 ? known + 1 : sources.push(source), quote: text, page }
+  }
+  return { sources, cite }
+}
+
+function publishSection(section: Section<Statement>, publish: Publish): Section<Line>[] {
+  const body = section.body.flatMap(publish)
+  const [header] = publish(section.table?.header)
+  const rows = section.table?.rows.flatMap(publish) ?? []
+  const table = header && rows.length > 0 ? { header, rows } : undefined
+  return body.some(isClaim) || table ? [{ heading: publish(section.heading)[0], body, table }] : []
+}
+
+function lineOf(
+  statement: Statement,
+  cite: (ids: string[]) => Citation[],
+  language: Language,
+): Line {
+  const { kind, text, cells } = statement
+  const citations = isClaim(statement) ? cite(statement.cites) : []
+  const worked = statement.kind === 'estimate' ? workOut(statement, language) : undefined
+  if (!worked || 'problem' in worked) return { kind, text, citations, cells }
+  const inputs = worked.inputs.map(({ figure, label, cites }) => ({
+    figure,
+    label,
+    citations: cite(cites),
+  }))
+  return { kind, text: worked.text, citations, working: { sum: worked.sum, inputs } }
+}

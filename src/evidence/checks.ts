@@ -1,0 +1,128 @@
+import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
+import { RESULT, workOut } from './estimate.ts'
+import { unsupportedFigures } from './figures/check.ts'
+import { isSiteName, linksIn } from './links.ts'
+import type { Passage } from './source.ts'
+import { type Estimate, isClaim, type Statement } from './statement.ts'
+
+/** What a statement is held against. */
+export interface Grounds {
+  language: Language
+  /** The thread's passages, by id. */
+  passages: ReadonlyMap<string, Passage>
+  /** What people wrote in the thread. */
+  askerWords: string[]
+}
+
+type Check = (statement: Statement, grounds: Grounds) => string | undefined
+
+/** The first reason that code can find against a statement, in the reader's language. */
+export function problemWith(statement: Statement, grounds: Grounds): string | undefined {
+  for (const check of [checkCitations, checkLinks, checkFigures]) {
+    const problem = check(statement, grounds)
+    if (problem) return problem
+  }
+  return undefined
+}
+
+/** Whether a model's text may be shown without evidence, as a slice's name or a question is. */
+export function isHarmless(text: string, grounds: Grounds): boolean {
+  return !problemWith({ kind: 'note', text, cites: [], restsOn: [] }, grounds)
+}
+
+/** A statement as it will be read: an estimate has its result filled in. */
+export function wordingOf(statement: Statement, language: Language): string {
+  const worked = statement.kind === 'estimate' ? workOut(statement, language) : statement
+  return 'text' in worked ? worked.text : statement.text
+}
+
+const checkCitations: Check = (statement, { language, passages }) => {
+  const { problem } = messages[language]
+  if (!isClaim(statement)) return undefined
+  if (statement.kind === 'judgement') {
+    return statement.restsOn.length === 0 ? problem.noBasis : undefined
+  }
+  if (statement.cites.length === 0) return problem.noCitation
+  const unknown = statement.cites.filter((id) => !passages.has(id))
+  return unknown.length > 0 ? problem.unknownCitation(unknown.join(', ')) : undefined
+}
+
+const checkLinks: Check = (statement, grounds) => {
+  const inputs = statement.kind === 'estimate' ? statement.inputs : []
+  const texts = [statement.text, ...inputs.flatMap(({ label, figure }) => [label, figure])]
+  const foreign = texts.flatMap(linksIn).filter((link) => !isKnownLink(link, grounds))
+  return foreign.length > 0
+    ? messages[grounds.language].problem.link(foreign.join(', '))
+    : undefined
+}
+
+/** A page can mention a site by name, but an address that it plants is never repeated. */
+function isKnownLink(link: string, { passages, askerWords }: Grounds): boolean {
+  const stored = [...passages.values()]
+  if (stored.some(({ source }) => source.location === link)) return true
+  if (askerWords.flatMap(linksIn).includes(link)) return true
+  const mentions = (text: string): boolean => text.toLowerCase().includes(link.toLowerCase())
+  const named = stored.flatMap((passage) => [passage.source.location, ...evidenceOf(passage)])
+  return isSiteName(link) && named.some(mentions)
+}
+
+const checkFigures: Check = (statement, grounds) => {
+  const { text, cites, restsOn } = statement
+  switch (statement.kind) {
+    case 'fact':
+    case 'heading':
+      return figureProblem(text, evidenceFor(cites, grounds), grounds)
+    case 'note':
+      // "Nothing was found for 2026" names a year that no passage can hold.
+      return figureProblem(text, evidenceFor(cites, grounds), grounds, { anyYear: true })
+    case 'judgement': {
+      const basis = restsOn.map((ground) => wordingOf(ground, grounds.language))
+      return figureProblem(text, [...basis, ...grounds.askerWords], grounds)
+    }
+    case 'talk':
+      return figureProblem(text, [], grounds)
+    case 'estimate':
+      return estimateProblem(statement, grounds)
+  }
+}
+
+function estimateProblem(estimate: Estimate, grounds: Grounds): string | undefined {
+  const worked = workOut(estimate, grounds.language)
+  if ('problem' in worked) return worked.problem
+  const cited = worked.inputs.filter(({ cites }) => cites.length > 0)
+  const labels = worked.inputs.map(({ label }) => label)
+  const sentence = [estimate.text.replaceAll(RESULT, '…'), ...labels].join('; ')
+  const figures = worked.inputs.map(({ figure }) => figure)
+  return [
+    ...cited.map(({ figure, cites }) =>
+      figureProblem(figure, evidenceFor(cites, grounds), grounds),
+    ),
+    // A projection is about a year that no passage has reached.
+    figureProblem(sentence, [...figures, ...evidenceFor(estimate.cites, grounds)], grounds, {
+      anyYear: true,
+    }),
+  ].find(Boolean)
+}
+
+function figureProblem(
+  text: string,
+  evidence: string[],
+  { language }: Grounds,
+  { anyYear } = { anyYear: false },
+): string | undefined {
+  const figures = unsupportedFigures(text, language, evidence)
+    .filter((figure) => !(anyYear && figure.isYear))
+    .map((figure) => figure.text)
+  return figures.length > 0 ? messages[language].problem.figure(figures.join('; ')) : undefined
+}
+
+function evidenceFor(cites: string[], { passages, askerWords }: Grounds): string[] {
+  const cited = cites.flatMap((id) => passages.get(id) ?? [])
+  return [...cited.flatMap(evidenceOf), ...askerWords]
+}
+
+/** A claim may say who reported a figure and when, so the source's own details count too. */
+function evidenceOf({ text, source }: Passage): string[] {
+  return [text, source.title, source.publisher ?? '', source.date ?? '']
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { oneLine, unique } from '../text.ts'
+
+// Shapes for what models write. They forgive slips of form; the checks judge the content.
+
+export const lineField = z
+  .union([z.string(), z.number()])
+  .transform((value) => oneLine(String(value)))
+
+export function listField<Item extends z.ZodType>(
+  item: Item,
+): z.ZodType<z.output<Item>[], z.input<Item>[] | null | undefined> {
+  return z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? [])
+}
+
+const CITATION_MARK = / ?\[(p?\d{1,3}(?:, ?p?\d{1,3})*)\]/gi
+
+/** Moves marks such as `[p3]` and `[99]` out of a text and among its citations, to be checked. */
+export function liftCitations(
+  text: string,
+  cites: readonly string[],
+): { text: string; cites: string[] } {
+  const marked = [...text.matchAll(CITATION_MARK)].flatMap(([, ids = '']) => ids.split(','))
+  return {
+    text: text.replace(CITATION_MARK, '').trim(),
+    cites: unique([...cites, ...marked].map((id) => id.trim().toLowerCase())),
+  }
+}

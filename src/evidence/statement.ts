@@ -1,0 +1,37 @@
+interface Common {
+  text: string
+  /** Ids of passages. */
+  cites: string[]
+  /** The statement falls when any of these does. */
+  restsOn: Statement[]
+  /** A table's header or row is a statement too: `text` reads it out and this is what is shown. */
+  cells?: string[]
+}
+
+export interface EstimateInput {
+  /** Its name in the formula. */
+  name: string
+  /** As written, such as `Rp 5 miliar` or `8.1%`. */
+  figure: string
+  label: string
+  /** Empty for an assumption. */
+  cites: string[]
+}
+
+/** Its text holds `{result}` where the computed value goes. */
+export interface Estimate extends Common {
+  kind: 'estimate'
+  formula: string
+  inputs: EstimateInput[]
+}
+
+/**
+ * A piece of text that a model wrote. Facts, estimates and judgements are claims. The rest frames
+ * them: talk, a heading, or a note on scope or on a gap.
+ */
+export type Statement =
+  Estimate | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'note' })
+
+export function isClaim({ kind }: { kind: string }): boolean {
+  return kind === 'fact' || kind === 'estimate' || kind === 'judgement'
+}

@@ -1,0 +1,48 @@
+import { isSiteName, LINK } from '../evidence/links.ts'
+import { oneLine } from '../text.ts'
+
+/** How text and links are written for one reader of Markdown. */
+export interface Markup {
+  /** Makes any text show as itself. */
+  text(text: string): string
+  link(label: string, url: string): string
+}
+
+/** A stretch of Markdown that may be cut between its parts; each piece then repeats the head. */
+export interface Block {
+  head?: string
+  parts: string[]
+  joiner: string
+}
+
+const AROUND_LINKS = new RegExp(`(${LINK.source})`, LINK.flags)
+
+export function joinBlock({ head = '', parts, joiner }: Block): string {
+  return head + parts.join(joiner)
+}
+
+/** `escapeTags` deals with `<`, `>` and `&`, on which readers differ. */
+export function createMarkup(escapeTags: (text: string) => string): Markup {
+  const escapeInline = (text: string): string => escapeTags(text.replace(/[\\`*_[\]|~]/g, '\\$&'))
+  // An address within text is set as code, which no reader turns into a link.
+  const escapePiece = (piece: string, index: number): string =>
+    index % 2 === 1 && !isSiteName(piece) ? `\`${piece}\`` : escapeInline(piece)
+  return {
+    text: (text) => escapeLineStart(oneLine(text).split(AROUND_LINKS).map(escapePiece).join('')),
+    link: (label, url) => `[${escapeInline(oneLine(label))}](${encodeDestination(url)})`,
+  }
+}
+
+export const commonMark: Markup = createMarkup((text) =>
+  text.replace(/<(?=[^\s\d])|&(?=#?\w+;)/g, '\\$&'),
+)
+
+function escapeLineStart(text: string): string {
+  return text.replace(/^[#>+-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
+}
+
+function encodeDestination(url: string): string {
+  return url.replace(/[\s()<>|\\`\p{Cc}]/gu, (character) =>
+    character === '(' ? '%28' : character === ')' ? '%29' : encodeURIComponent(character),
+  )
+}

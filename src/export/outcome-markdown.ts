@@ -1,0 +1,98 @@
+import { linesOf } from '../evidence/draft.ts'
+import type { Outcome, Report, Usage } from '../evidence/report.ts'
+import type { Place } from '../evidence/source.ts'
+import { isClaim } from '../evidence/statement.ts'
+import type { Messages } from '../i18n/en.ts'
+import { messages } from '../i18n/messages.ts'
+import { clip } from '../text.ts'
+import { type Block, commonMark, joinBlock, type Markup } from './markup.ts'
+import { labelOf, prose, reportBlocks } from './report-markdown.ts'
+
+const MAX_TITLE_CHARACTERS = 200
+const MAX_SUMMARY_CHARACTERS = 700
+
+export function titleOf(outcome: Outcome): string {
+  const written = outcome.type === 'report' ? outcome.report.title?.text : undefined
+  return clip(written ?? outcome.topic, MAX_TITLE_CHARACTERS)
+}
+
+/** An outcome as one Markdown document. */
+export function toMarkdown(outcome: Outcome): string {
+  const body = outcomeBlocks(outcome, commonMark).map(joinBlock)
+  const title = `# ${commonMark.text(titleOf(outcome))}`
+  return `${[title, ...body, commonMark.text(footerOf(outcome))].join('\n\n')}\n`
+}
+
+/** Everything between an outcome's title and its footer. */
+export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
+  const words = messages[outcome.language]
+  const caveats = outcome.caveats.map((caveat) => prose([`*${markup.text(caveat)}*`]))
+  const labelled = (label: string, text: string | undefined): Block[] =>
+    text ? [prose([`**${label}:**`, markup.text(text)])] : []
+  const places = outcome.searched.map((place) => nameOf(place, words)).join(', ')
+  const searched = labelled(words.report.searched, places)
+
+  switch (outcome.type) {
+    case 'question':
+      return [prose([markup.text(outcome.question)]), prose([words.outcome.answerInThread])]
+    case 'no-report':
+      return [prose([markup.text(words.outcome[outcome.why])]), ...caveats, ...searched]
+    case 'report': {
+      const { report } = outcome
+      const body = reportBlocks(report, markup, words)
+      // Bare quotes need their label first. A written report leads with its answer.
+      const main = report.mode === 'quotes-only' ? [...caveats, ...body] : [...body, ...caveats]
+      return [...main, ...labelled(words.report.scope, report.scope?.text), ...searched]
+    }
+  }
+}
+
+/** The short answer, as plain text. */
+export function summaryOf(outcome: Outcome): string {
+  const words = messages[outcome.language]
+  if (outcome.type === 'question') return words.outcome.waitingForAnswer
+  if (outcome.type === 'no-report') return words.outcome[outcome.why]
+  const { report } = outcome
+  if (report.mode === 'quotes-only') {
+    return words.outcome.quotesInThread(report.answer.length, report.sources.length)
+  }
+  const opening = report.answer.some(isClaim)
+    ? report.answer
+    : linesOf(report).filter(isClaim).slice(0, 1)
+  const sentences = opening.map((line) => [labelOf(line, words), line.text].join(' ').trim())
+  // Whole sentences only, where that can be: half of one can say the opposite.
+  const fitting = sentences.filter(
+    (_, n) => n === 0 || sentences.slice(0, n + 1).join(' ').length <= MAX_SUMMARY_CHARACTERS,
+  )
+  return clip(fitting.join(' '), MAX_SUMMARY_CHARACTERS)
+}
+
+/** What was checked, and what it took, as plain text. */
+export function footerOf(outcome: Outcome): string {
+  const words = messages[outcome.language]
+  const seconds = Math.max(1, Math.round(outcome.durationMs / 1000))
+  return [
+    ...(outcome.type === 'report' ? tallyOf(outcome.report, words) : []),
+    words.footer.duration(Math.floor(seconds / 60), seconds % 60),
+    costOf(outcome.usage, words),
+  ].join(' · ')
+}
+
+function tallyOf({ claimsChecked, removed, sources }: Report, { footer }: Messages): string[] {
+  const checks = [footer.checked(claimsChecked), footer.removed(removed.length)]
+  return [...(claimsChecked > 0 ? checks : []), footer.sources(sources.length)]
+}
+
+function costOf(usage: Usage, { footer, locale }: Messages): string {
+  if (usage.modelCalls === 0) return footer.noCost
+  if (usage.costUsd === null) {
+    return footer.costUnknown((usage.inputTokens + usage.outputTokens).toLocaleString(locale))
+  }
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: usage.costUsd < 0.01 ? 4 : 2 }
+  return `$${usage.costUsd.toLocaleString(locale, digits)}`
+}
+
+function nameOf({ name, outage }: Place, words: Messages): string {
+  const shown = name === 'library' ? words.report.library : name
+  return outage ? `${shown} (${words.outage[outage]})` : shown
+}

@@ -1,0 +1,130 @@
+import type { Section } from '../evidence/draft.ts'
+import { isWebAddress } from '../evidence/links.ts'
+import type { Citation, Line, Report } from '../evidence/report.ts'
+import type { Source } from '../evidence/source.ts'
+import type { Messages } from '../i18n/en.ts'
+import { clip, unique } from '../text.ts'
+import type { Block, Markup } from './markup.ts'
+
+/** What every part of one report is written with. */
+interface Pen {
+  markup: Markup
+  words: Messages
+  sources: Source[]
+}
+
+const MAX_TITLE_CHARACTERS = 200
+
+/** The body of a report: its answer, its sections, what is disputed or missing, and its sources. */
+export function reportBlocks(report: Report, markup: Markup, words: Messages): Block[] {
+  const pen = { markup, words, sources: report.sources }
+  const labels = words.report
+  const answer =
+    report.mode === 'quotes-only'
+      ? report.answer.map((quote) => quoteBlock(quote, pen))
+      : paragraph(report.answer, pen)
+  return [
+    ...answer,
+    ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
+    ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
+    ...titled(labels.gaps, list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`))),
+    ...titled(labels.sources, list(report.sources.map((source, n) => entry(source, n + 1, pen)))),
+  ]
+}
+
+export function prose(parts: string[]): Block {
+  return { parts, joiner: ' ' }
+}
+
+/** The words that mark a line as something other than a fact. */
+export function labelOf({ kind }: Line, words: Messages): string | undefined {
+  return kind === 'estimate' || kind === 'judgement' ? `${words.report[kind]}:` : undefined
+}
+
+function list(items: string[]): Block[] {
+  return items.length > 0 ? [{ parts: items, joiner: '\n' }] : []
+}
+
+function titled(heading: string | undefined, blocks: Block[]): Block[] {
+  return heading && blocks.length > 0 ? [prose([`### ${heading}`]), ...blocks] : blocks
+}
+
+function sectionBlocks({ heading, body, table }: Section<Line>, pen: Pen): Block[] {
+  const blocks = [...paragraph(body, pen), ...(table ? [tableBlock(table, pen)] : [])]
+  return titled(heading && pen.markup.text(heading.text), blocks)
+}
+
+function paragraph(lines: Line[], pen: Pen): Block[] {
+  if (lines.length === 0) return []
+  const workings = lines.flatMap((line) => workingBlock(line, pen))
+  return [prose(lines.map((line) => sentence(line, pen))), ...workings]
+}
+
+function sentence(line: Line, pen: Pen): string {
+  const label = labelOf(line, pen.words)
+  return [label && `*${label}*`, pen.markup.text(line.text), marks(line.citations, pen)]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** A passage keeps its lines, since a heading or a table's row is one. */
+function quoteBlock({ text, citations }: Line, pen: Pen): Block {
+  const quote = text.split(/\n+/).map(pen.markup.text).join('  \n> ')
+  return { ...prose([quote, marks(citations, pen)]), head: '> ' }
+}
+
+function workingBlock({ working }: Line, pen: Pen): Block[] {
+  if (!working) return []
+  const { markup, words } = pen
+  const inputs = working.inputs.map(({ figure, label, citations }) => {
+    const origin = citations.length > 0 ? marks(citations, pen) : `(${words.report.assumed})`
+    return `${markup.text(`${figure}: ${label}`)} ${origin}.`
+  })
+  const sum = `*${words.report.working}:* ${markup.text(working.sum)}.`
+  return [{ ...prose([sum, ...inputs]), head: '> ' }]
+}
+
+function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: Pen): Block {
+  const row = (cells: string[]): string => `| ${cells.join(' | ')} |`
+  const cellsOf = (line: Line): string[] => (line.cells ?? []).map(pen.markup.text)
+  const columns = [...cellsOf(header), pen.words.report.sources]
+  return {
+    head: `${row(columns)}\n${row(columns.map(() => '---'))}\n`,
+    parts: rows.map((line) => row([...cellsOf(line), marks(line.citations, pen)])),
+    joiner: '\n',
+  }
+}
+
+function marks(citations: Citation[], { markup, words, sources }: Pen): string {
+  const inOrder = citations.toSorted((a, b) => a.source - b.source || (a.page ?? 0) - (b.page ?? 0))
+  const written = inOrder.map(({ source, page }) => {
+    // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
+    const label = page ? `[${source},\u00a0${words.report.page}\u00a0${page}]` : `[${source}]`
+    const location = sources[source - 1]?.location ?? ''
+    return isWebAddress(location) ? markup.link(`[${source}]`, location) : label
+  })
+  return unique(written).join('')
+}
+
+function entry(source: Source, number: number, { markup, words }: Pen): string {
+  const title = clip(source.title, MAX_TITLE_CHARACTERS)
+  const onWeb = isWebAddress(source.location)
+  const details = [
+    source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
+    source.date ? formatDate(source.date, words.locale) : words.report.undated,
+    onWeb ? undefined : source.location,
+  ].flatMap((detail) => (detail ? markup.text(detail) : []))
+  const name = onWeb ? markup.link(title, source.location) : markup.text(title)
+  return `${number}. ${[name, ...details].join(' · ')}`
+}
+
+/** Shows a date as exactly as it is known: a year, a month or a day. */
+function formatDate(date: string, locale: string): string {
+  const [, month, day] = date.split('-')
+  return new Date(date).toLocaleDateString(locale, {
+    timeZone: 'UTC',
+    year: 'numeric',
+    month: month ? 'short' : undefined,
+    day: day ? 'numeric' : undefined,
+  })
+}

@@ -1,0 +1,43 @@
+import { once } from 'node:events'
+import { createServer, type RequestListener, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import type { Closers } from '../closers.ts'
+import { badSetting, type Config } from '../config.ts'
+
+/** Listeners by method and path, such as `GET /healthz`. */
+export type Routes = Record<string, RequestListener>
+
+/** Starts the one HTTP server, and returns its port. */
+export async function startHttp(
+  { host, port }: Config['http'],
+  routes: Routes,
+  closers: Closers,
+): Promise<number> {
+  const server = createServer((request, response) => {
+    const listener = routes[`${request.method} ${request.url?.split('?')[0]}`]
+    if (listener) listener(request, response)
+    else answer(response, 404, 'not found')
+  })
+  await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    const isPort = error.code === 'EADDRINUSE' || error.code === 'EACCES'
+    throw badSetting(isPort ? 'PORT' : 'HOST', `cannot be listened on (${error.code})`, error)
+  })
+  closers.add(() => once(server.close(), 'close'))
+  return (server.address() as AddressInfo).port
+}
+
+export function healthRoutes(checkReady: () => Promise<unknown>): Routes {
+  return {
+    'GET /healthz': (_request, response) => answer(response, 200, 'ok'),
+    'GET /readyz': (_request, response) => {
+      checkReady().then(
+        () => answer(response, 200, 'ready'),
+        () => answer(response, 503, 'the database is unavailable'),
+      )
+    },
+  }
+}
+
+function answer(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'content-type': 'text/plain' }).end(`${text}\n`)
+}

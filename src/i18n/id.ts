@@ -1,0 +1,139 @@
+import type { Messages } from './en.ts'
+
+export const id: Messages = {
+  locale: 'id-ID',
+
+  help: {
+    intro:
+      'Saya meriset suatu topik dan menjawab di utas dengan laporan singkat beserta sumbernya.',
+    examples: [
+      ['/riset adopsi kendaraan listrik di Indonesia', 'sekitar satu halaman'],
+      ['/riset cepat: berapa jumlah SPKLU saat ini?', 'satu paragraf'],
+      ['/riset mendalam: pasar motor listrik', 'bab dan tabel; saya mungkin bertanya dulu'],
+    ],
+    outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
+  },
+
+  intake: {
+    accepted: 'Siap. Laporannya akan muncul di utas di sini.',
+    noTopic: 'Topiknya belum ada. Contoh: /riset cepat: ekspor kopi Indonesia',
+    tooLong: (length, limit) =>
+      `Panjangnya ${length} karakter, sedangkan batasnya ${limit}. Persingkat lalu coba lagi.`,
+    notSaved: 'Permintaan Anda gagal disimpan, jadi riset belum dimulai. Coba lagi sebentar lagi.',
+  },
+
+  delivery: {
+    cannotPost: (bot, code) =>
+      `Saya tidak bisa mengirim pesan di sini (${code}), jadi riset belum dimulai dan belum ada ` +
+      `biaya. Di kanal, undang saya dengan /invite ${bot} lalu coba lagi. Atau buka pesan ` +
+      `langsung dengan ${bot} dan pakai /riset di sana.`,
+    yourTopic: 'Topik Anda',
+    redirected: (code) => `Saya tidak bisa lagi menulis di kanal itu (${code}), jadi ini hasilnya.`,
+  },
+
+  progress: {
+    askedBy: 'diminta',
+    waiting: 'Menunggu giliran',
+    planning: 'Menyusun rencana',
+    slice: (n) => `Bagian ${n}`,
+    sourcesRead: (n) => `${n} sumber dibaca`,
+    writing: 'Menulis',
+    checking: 'Memeriksa',
+  },
+
+  outcome: {
+    answerInThread: 'Balas di utas ini, lalu saya mulai.',
+    waitingForAnswer: 'Ada satu pertanyaan sebelum saya mulai. Lihat di utas.',
+    nothingFound: 'Saya tidak menemukan bukti, jadi tidak ada laporan. Coba dengan kata lain.',
+    searchUnavailable: 'Pencarian sedang tidak tersedia, jadi tidak ada laporan. Coba lagi nanti.',
+    nowhereToSearch:
+      'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Atur RISET_LIBRARY atau RISET_SEARCH.',
+    failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',
+    quotesInThread: (passages, sources) =>
+      `Hanya kutipan: ${passages} kutipan dari ${sources} sumber, ada di utas.`,
+  },
+
+  report: {
+    estimate: 'Perkiraan',
+    judgement: 'Pandangan Riset',
+    working: 'Perhitungan',
+    assumed: 'asumsi',
+    disagreements: 'Sumber berbeda pendapat',
+    gaps: 'Belum ditemukan',
+    sources: 'Sumber',
+    scope: 'Cakupan',
+    searched: 'Dicari di',
+    library: 'pustaka tim',
+    page: 'hlm.',
+    undated: 'tanpa tanggal',
+    unfinishedSlice: (name) => `${name}: bagian ini gagal diriset.`,
+    wordsNotFound: (words) => `Tidak ada kutipan di atas yang menyebut: ${words}.`,
+  },
+
+  footer: {
+    checked: (n) => `${n} klaim diperiksa`,
+    removed: (n) => `${n} dihapus`,
+    sources: (n) => `${n} sumber`,
+    duration: (minutes, seconds) =>
+      minutes > 0 ? `${minutes} mnt ${seconds} dtk` : `${seconds} dtk`,
+    costUnknown: (tokens) => `${tokens} token, harga tidak diketahui`,
+    noCost: 'tanpa biaya model',
+  },
+
+  caveat: {
+    quotesOnly: (why) =>
+      `Hanya kutipan, karena ${why}. Kutipan ini disalin apa adanya dan belum ditelaah.`,
+    wordsOnly: (why) => `Yang dicari hanya kata-kata pertanyaannya, karena ${why}.`,
+    notReviewed:
+      'Makna belum ditinjau karena penyunting tidak tersedia. Rujukan dan angka sudah diperiksa.',
+    skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    andMore: (n) => `dan ${n} lainnya`,
+    libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
+  },
+
+  setback: {
+    'no-model': 'model belum diatur',
+    'bad-key': 'penyedia model menolak kuncinya',
+    refused: 'penyedia model menolak permintaannya',
+    down: 'model sedang tidak tersedia',
+    silent: 'model tidak menjawab tepat waktu',
+    'cut-off': 'jawaban model terputus',
+    'no-credit': 'saldo akun model habis',
+    'out-of-budget': 'jatah panggilan model untuk riset ini habis',
+    unreadable: 'jawaban model tidak dapat dipahami',
+    'no-research': 'model tidak melakukan risetnya',
+    'nothing-held': 'tidak ada klaim tertulis yang lolos pemeriksaan',
+    interrupted: 'pekerjaan terputus beberapa kali',
+  },
+
+  outage: {
+    'rate-limited': 'tidak tersedia: terlalu banyak permintaan',
+    'quota-spent': 'tidak tersedia: kuota habis',
+    'bad-key': 'tidak tersedia: kunci ditolak',
+    down: 'tidak tersedia',
+  },
+
+  unreadable: {
+    unsupported: 'format tidak didukung',
+    'too-large': 'terlalu besar',
+    'no-text': 'tanpa teks, mungkin hasil pindai',
+    locked: 'terkunci',
+    damaged: 'rusak',
+    encoding: 'tidak disimpan sebagai UTF-8',
+  },
+
+  problem: {
+    noCitation: 'Tidak merujuk kutipan apa pun.',
+    unknownCitation: (ids) => `Merujuk kutipan yang tidak pernah dibaca: ${ids}.`,
+    figure: (figures) => `Tidak ada dalam kutipan yang dirujuk: ${figures}.`,
+    link: (links) => `Memuat tautan yang bukan sumber tersimpan: ${links}.`,
+    noBasis: 'Tidak menyebut fakta yang mendasarinya.',
+    basisRemoved: 'Bersandar pada pernyataan yang dihapus.',
+    formula: 'Rumusnya bukan aritmetika biasa atas masukannya.',
+    unnamedNumber: (numbers) => `Rumusnya memuat angka yang bukan masukan: ${numbers}.`,
+    input: (name) => `Masukan “${name}” bukan satu angka tunggal.`,
+    onlyAssumptions: 'Rumusnya tidak memakai angka yang bersumber.',
+    noResult: 'Teksnya tidak memuat {result} untuk hasil hitungan.',
+    editor: (reason) => `Menurut penyunting tidak didukung. ${reason}`.trim(),
+  },
+}

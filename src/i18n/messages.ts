@@ -1,0 +1,8 @@
+import { en, type Messages } from './en.ts'
+import { id } from './id.ts'
+import type { Language } from './language.ts'
+
+export const messages: Record<Language, Messages> = { en, id }
+
+/** Why a run could not deliver a written report. */
+export type Setback = keyof Messages['setback']

@@ -1,0 +1,45 @@
+import { type Conclusion, type Line, noteLine, type Result } from '../evidence/report.ts'
+import { messages, type Setback } from '../i18n/messages.ts'
+import { nameOf } from './progress.ts'
+import type { Run } from './run.ts'
+
+const MAX_FILES_NAMED = 5
+
+/** Adds to a result where the run looked, and what it could not read. */
+export function conclude(run: Run, result: Result, caveats: string[] = []): Conclusion {
+  const { libraryWithheld } = messages[run.grounds.language].caveat
+  const withheld = run.thread.isShared && result.type !== 'question' ? [libraryWithheld] : []
+  return {
+    ...result,
+    searched: run.reading.places(),
+    caveats: [...caveats, ...skippedFiles(run), ...withheld],
+  }
+}
+
+/** "Nothing was found" is said only when every place answered. */
+export function nothingFound(run: Run, setback?: Setback): Conclusion {
+  const words = messages[run.grounds.language]
+  const places = run.reading.places()
+  const answered = places.length > 0 ? 'nothingFound' : 'nowhereToSearch'
+  const why = places.some(({ outage }) => outage) ? 'searchUnavailable' : answered
+  const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
+  return conclude(run, { type: 'no-report', why }, caveats)
+}
+
+export function unfinishedSlices(run: Run): Line[] {
+  const { unfinishedSlice } = messages[run.grounds.language].report
+  return run.slices
+    .filter(({ state }) => state !== 'done')
+    .map((slice) => noteLine(unfinishedSlice(nameOf(slice, run.grounds))))
+}
+
+function skippedFiles(run: Run): string[] {
+  const { caveat, unreadable } = messages[run.grounds.language]
+  const skipped = run.reading.skipped()
+  if (skipped.length === 0) return []
+  const named = skipped
+    .slice(0, MAX_FILES_NAMED)
+    .map(({ location, cause }) => `${location} (${unreadable[cause]})`)
+  const more = skipped.length > named.length ? [caveat.andMore(skipped.length - named.length)] : []
+  return [caveat.skippedFiles([...named, ...more].join(', '))]
+}

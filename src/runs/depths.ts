@@ -1,0 +1,39 @@
+import type { AgentName } from '../agents/contract.ts'
+import type { Round } from '../agents/policy.ts'
+import type { Depth } from '../evidence/request.ts'
+
+export interface Limits {
+  rounds: readonly Round[]
+  /** Each agent has its own share, so research can never use up the calls to write and review. */
+  calls: Record<AgentName, number>
+  /** How many passages a quotes-only answer lists. */
+  quotes: number
+  /** For the supervisor. */
+  plan: string
+  /** For the writer. */
+  length: string
+}
+
+export const DEPTH_LIMITS: Record<Depth, Limits> = {
+  quick: {
+    rounds: [{ slices: 1 }],
+    calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 3 },
+    quotes: 3,
+    plan: 'exactly one slice',
+    length: 'One paragraph: two to five statements in "answer", and no sections.',
+  },
+  standard: {
+    rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }],
+    calls: { supervisor: 7, periset: 23, penulis: 6, penyunting: 4 },
+    quotes: 6,
+    plan: 'one round of up to four slices',
+    length: 'About a page: two or three statements in "answer", then up to three short sections.',
+  },
+  deep: {
+    rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
+    calls: { supervisor: 10, periset: 78, penulis: 8, penyunting: 4 },
+    quotes: 12,
+    plan: 'first one broad slice alone, to scout; then up to two rounds of up to eight slices',
+    length: 'A full report: three or four statements in "answer", then sections, with tables.',
+  },
+}

@@ -1,0 +1,49 @@
+import { quotePassages } from '../evidence/assemble.ts'
+import { type Conclusion, noteLine, type Removed } from '../evidence/report.ts'
+import { askerWords } from '../evidence/request.ts'
+import type { Passage } from '../evidence/source.ts'
+import { messages, type Setback } from '../i18n/messages.ts'
+import { termsOf } from '../sources/terms.ts'
+import { unique } from '../text.ts'
+import { conclude, nothingFound, unfinishedSlices } from './conclude.ts'
+import { DEPTH_LIMITS } from './depths.ts'
+import type { Run } from './run.ts'
+
+const MAX_WORDS_NOT_FOUND = 8
+
+/**
+ * The answer that needs no model: the passages behind the run's findings, or, with none, the best
+ * passages for the request. `removed` lists the claims of a draft that came to nothing.
+ */
+export async function quotesOnly(
+  run: Run,
+  setback: Setback,
+  removed: Removed[] = [],
+): Promise<Conclusion> {
+  const words = messages[run.grounds.language]
+  const cited = run.reading.lookUp(run.findings().flatMap(({ cites }) => cites))
+  const passages = cited.length > 0 ? cited : await bestPassages(run)
+  if (passages.length === 0) return nothingFound(run, setback)
+
+  const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(noteLine)
+  const report = { ...quotePassages(passages), gaps, removed, claimsChecked: removed.length }
+  return conclude(run, { type: 'report', report }, [
+    words.caveat.quotesOnly(words.setback[setback]),
+  ])
+}
+
+async function bestPassages(run: Run): Promise<Passage[]> {
+  const { request } = run.turn
+  run.enter('researching')
+  const passages = await run.reading.search(askerWords(request).join(' '))
+  return passages.slice(0, DEPTH_LIMITS[request.depth].quotes)
+}
+
+/** Passages that share words with a question may still not answer it. This warns the reader. */
+function wordsNotFound(run: Run, passages: Passage[]): string[] {
+  const found = new Set(passages.flatMap(({ text, source }) => termsOf(`${source.title} ${text}`)))
+  const asked = unique(run.turn.request.topic.match(/[\p{L}\p{N}]+/gu) ?? [])
+  const absent = asked.filter((word) => termsOf(word).some((term) => !found.has(term)))
+  const listed = absent.slice(0, MAX_WORDS_NOT_FOUND).join(', ')
+  return listed ? [messages[run.grounds.language].report.wordsNotFound(listed)] : []
+}

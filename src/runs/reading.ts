@@ -1,0 +1,95 @@
+import { Sema } from 'async-sema'
+import type { Db } from '../db/schema.ts'
+import { appendPassages, listPassages } from '../db/tables/passages.ts'
+import { insertSearch, listSearches, type StoredSearch } from '../db/tables/searches.ts'
+import type { Excerpt, Passage, Place, SkippedFile } from '../evidence/source.ts'
+import { isRepeat } from '../sources/repeats.ts'
+import type { SearchResult } from '../sources/search.ts'
+
+/** What a run has looked for and read. Everything is stored before a model sees it. */
+export interface Reading {
+  /** All of the thread's passages, by id. */
+  passages: ReadonlyMap<string, Passage>
+  /** A query that repeats an earlier one is answered from what that one fetched. */
+  search(query: string): Promise<Passage[]>
+  lookUp(ids: Iterable<string>): Passage[]
+  sourceCount(): number
+  places(): Place[]
+  skipped(): SkippedFile[]
+}
+
+export async function openReading(
+  db: Db,
+  { runId, threadId }: { runId: string; threadId: string },
+  find: (query: string) => Promise<SearchResult>,
+): Promise<Reading> {
+  const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
+  const searches = await listSearches(db, runId)
+  // Searches under way are in here too, since slices that run side by side often ask the same.
+  const answers = new Map(
+    searches.filter(isConclusive).map((done) => [done.query, Promise.resolve(done)]),
+  )
+  const numbering = new Sema(1)
+
+  const lookUp = (ids: Iterable<string>): Passage[] =>
+    [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
+  const storedAs = (excerpt: Excerpt): Passage | undefined =>
+    [...passages.values()].find((passage) => isSame(passage, excerpt))
+
+  async function store(excerpts: Excerpt[]): Promise<string[]> {
+    await numbering.acquire()
+    try {
+      const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
+      for (const added of await appendPassages(db, threadId, passages.size, unseen)) {
+        passages.set(added.id, added)
+      }
+      return excerpts.flatMap((excerpt) => storedAs(excerpt)?.id ?? [])
+    } finally {
+      numbering.release()
+    }
+  }
+
+  async function fetch(query: string): Promise<StoredSearch> {
+    const { excerpts, places, skipped } = await find(query)
+    const search = { query, passageIds: await store(excerpts), places, skipped }
+    await insertSearch(db, runId, search)
+    searches.push(search)
+    if (!isConclusive(search)) answers.delete(query)
+    return search
+  }
+
+  return {
+    passages,
+    lookUp,
+    async search(query) {
+      const earlier = [...answers].find(([asked]) => isRepeat(query, asked))
+      const answer = earlier?.[1] ?? fetch(query)
+      if (!earlier) answers.set(query, answer)
+      return lookUp((await answer).passageIds)
+    },
+    sourceCount() {
+      const read = lookUp(searches.flatMap((search) => search.passageIds))
+      return new Set(read.map(({ source }) => source.location)).size
+    },
+    places: () => mergePlaces(searches.flatMap((search) => search.places)),
+    skipped: () => searches.at(-1)?.skipped ?? [],
+  }
+}
+
+/** An outage is no answer, so the same query may be tried again. */
+function isConclusive({ passageIds, places }: StoredSearch): boolean {
+  return passageIds.length > 0 || !places.some((place) => place.outage)
+}
+
+function isSame(a: Excerpt, b: Excerpt): boolean {
+  return a.text === b.text && a.page === b.page && a.source.location === b.source.location
+}
+
+/** One entry a place. It counts as unavailable if any search found it so. */
+function mergePlaces(places: Place[]): Place[] {
+  const merged = new Map<string, Place>()
+  for (const place of places) {
+    if (!merged.get(place.name)?.outage) merged.set(place.name, place)
+  }
+  return [...merged.values()]
+}

@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import {
+  type Logger,
+  LogLevel,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebClient,
+} from '@slack/web-api'
+import { badSetting, type SlackConfig } from '../config.ts'
+import { messageOf } from '../errors.ts'
+import type { Log } from '../log.ts'
+
+/** Riset's own app in its workspace. */
+export interface SlackApi {
+  client: WebClient
+  teamId: string
+  botId: string
+  botUserId: string
+}
+
+export const TIMEOUT_MS = 15_000
+
+/** Errors that are Slack's own trouble and pass. */
+const PASSING = [
+  'internal_error',
+  'fatal_error',
+  'service_unavailable',
+  'request_timeout',
+  'ratelimited',
+]
+
+export async function connectApi(config: SlackConfig, log: Log): Promise<SlackApi> {
+  // The SDK's own retries would post twice after a lost response, and its pause after a 429 would
+  // hold up every method. The outbox does both instead.
+  const client = new WebClient(config.botToken, {
+    slackApiUrl: config.apiUrl,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    timeout: TIMEOUT_MS,
+    logger: sdkLogger(log),
+  })
+  const identity = await patiently(() => client.auth.test()).catch((error: unknown) => {
+    const code = refusalOf(error)
+    throw code
+      ? badSetting('SLACK_BOT_TOKEN', `was refused by Slack (${code})`, error)
+      : badSetting('SLACK_API_URL', `cannot be reached (${messageOf(error)})`, error)
+  })
+  const { team_id: teamId = '', bot_id: botId = '', user_id: botUserId = '' } = identity
+  return { client, teamId, botId, botUserId }
+}
+
+/** Waits out rate limits. A limited request was not carried out, so it is safe to send again. */
+export async function patiently<Value>(
+  call: () => Promise<Value>,
+  signal?: AbortSignal,
+): Promise<Value> {
+  for (;;) {
+    signal?.throwIfAborted()
+    try {
+      return await call()
+    } catch (error) {
+      const waitMs = retryAfterMs(error)
+      if (waitMs === undefined) throw error
+      await sleep(waitMs, undefined, { signal })
+    }
+  }
+}
+
+export function retryAfterMs(error: unknown): number | undefined {
+  return error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : undefined
+}
+
+/** Slack's code for a refusal that trying again will not change. */
+export function refusalOf(error: unknown): string | undefined {
+  const code = error instanceof WebAPIPlatformError ? error.data.error : undefined
+  return code && !PASSING.includes(code) ? code : undefined
+}
+
+/** The SDK's debug lines hold whole messages, so they are dropped. */
+export function sdkLogger(log: Log): Logger {
+  const ignore = (): void => undefined
+  const write =
+    (level: 'info' | 'warn' | 'error') =>
+    (...parts: unknown[]) =>
+      log[level]({ from: 'slack' }, parts.map(messageOf).join(' '))
+  return {
+    debug: ignore,
+    info: write('info'),
+    warn: write('warn'),
+    error: write('error'),
+    setLevel: ignore,
+    setName: ignore,
+    getLevel: () => LogLevel.INFO,
+  }
+}

@@ -1,0 +1,13 @@
+/** Slack's limits, each with a margin, since several are undocumented or measured to be lower. */
+export const LIMITS = {
+  /** Markdown in one message. Documented as 12,000 characters, and seen to fail at 11,341. */
+  markdownBytes: 8000,
+  /** Slack turns each heading and table into a block of its own, and takes 50 a message. */
+  expandedBlocks: 40,
+  tableRows: 90,
+  /** A message's `text` is split, or refused in an edit, near 4,000. */
+  textCharacters: 3500,
+  sectionCharacters: 2900,
+  /** All runs share 50 edits a minute. Progress takes 40, and leaves the rest for outcomes. */
+  progressIntervalMs: 1500,
+} as const

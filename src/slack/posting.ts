@@ -1,0 +1,120 @@
+import type { KnownBlock } from '@slack/types'
+import type { Delivery } from '../threads/surface.ts'
+import { patiently, refusalOf, type SlackApi } from './api.ts'
+import type { Message } from './views.ts'
+
+export interface Destination {
+  channel: string
+  /** The root to post under, if any. */
+  root?: string
+}
+
+type Attempt = Pick<Delivery<unknown>, 'id' | 'createdAt' | 'isRetry' | 'signal'>
+
+const EVENT_TYPE = 'riset_post'
+const BLOCK_REFUSALS = /blocks|msg_too_long/
+/** Allows for the difference between the database's clock and Slack's. */
+const CLOCK_MARGIN_SECONDS = 300
+
+/**
+ * Posts messages so that each appears once, however often this is called for one delivery. Slack has
+ * no idempotency key, so each message carries its own. Returns the first message's `ts`.
+ */
+export async function postOnce(
+  api: SlackApi,
+  to: Destination,
+  messages: Message[],
+  attempt: Attempt,
+): Promise<string> {
+  const posted = attempt.isRetry ? await findPosted(api, to, attempt) : new Map<string, string>()
+
+  async function post(key: string, text: string, blocks?: KnownBlock[]): Promise<string> {
+    const send = (): ReturnType<typeof api.client.chat.postMessage> =>
+      api.client.chat.postMessage({
+        channel: to.channel,
+        thread_ts: to.root,
+        text,
+        // Should Slack drop metadata that an app has not declared, the key is in a block too.
+        blocks: blocks?.map((block, n) =>
+          n === blocks.length - 1 ? { ...block, block_id: key } : block,
+        ),
+        metadata: { event_type: EVENT_TYPE, event_payload: { id: key } },
+        unfurl_links: false,
+        unfurl_media: false,
+      })
+    return posted.get(key) ?? (await patiently(send, attempt.signal)).ts ?? ''
+  }
+
+  async function postMessage(key: string, message: Message): Promise<string[]> {
+    const plainKey = (n: number): string => `${key}:plain-${n}`
+    try {
+      if (!posted.has(plainKey(0))) return [await post(key, message.text, message.blocks)]
+    } catch (error) {
+      if (!refusesBlocks(error)) throw error
+    }
+    const stamps = []
+    for (const [n, text] of message.plain.entries()) stamps.push(await post(plainKey(n), text))
+    return stamps
+  }
+
+  const stamps = []
+  for (const [n, message] of messages.entries()) {
+    stamps.push(...(await postMessage(`${attempt.id}:${n}`, message)))
+  }
+  return stamps[0] ?? ''
+}
+
+export async function edit(
+  api: SlackApi,
+  to: Required<Destination>,
+  message: Message,
+): Promise<void> {
+  const update = { channel: to.channel, ts: to.root, text: message.text }
+  await api.client.chat.update({ ...update, blocks: message.blocks }).catch((error: unknown) => {
+    if (!refusesBlocks(error)) throw error
+    return api.client.chat.update({ ...update, blocks: [] })
+  })
+}
+
+function refusesBlocks(error: unknown): boolean {
+  return BLOCK_REFUSALS.test(refusalOf(error) ?? '')
+}
+
+/** Riset's recent messages at a destination: the `ts` of each, by its key. */
+async function findPosted(
+  { client, botId }: SlackApi,
+  { channel, root }: Destination,
+  { createdAt, signal }: Attempt,
+): Promise<Map<string, string>> {
+  const oldest = String(Math.floor(createdAt.getTime() / 1000) - CLOCK_MARGIN_SECONDS)
+  const posted = new Map<string, string>()
+  let cursor: string | undefined
+  do {
+    const query = { channel, oldest, cursor, limit: 200, include_all_metadata: true }
+    const read = (): Promise<Page> =>
+      root
+        ? client.conversations.replies({ ...query, ts: root })
+        : client.conversations.history(query)
+    // Where Riset may not read, a second copy is better than none.
+    const page = await patiently(read, signal).catch((error: unknown): Page => {
+      if (!refusalOf(error)) throw error
+      return {}
+    })
+    for (const { bot_id, ts, metadata, blocks } of page.messages ?? []) {
+      const key = metadata?.event_payload?.id ?? blocks?.at(-1)?.block_id
+      if (bot_id === botId && key && ts) posted.set(key, ts)
+    }
+    cursor = page.response_metadata?.next_cursor
+  } while (cursor)
+  return posted
+}
+
+interface Page {
+  messages?: {
+    bot_id?: string
+    ts?: string
+    metadata?: { event_payload?: { id?: string } }
+    blocks?: { block_id?: string }[]
+  }[]
+  response_metadata?: { next_cursor?: string }
+}

@@ -1,0 +1,17 @@
+/** Text on one line, without the control characters that terminals obey and Postgres refuses. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}\p{Cs}\p{Bidi_Control}]+/gu, ' ').trim()
+}
+
+export function clip(text: string, maxCharacters: number): string {
+  const characters = [...text]
+  if (characters.length <= maxCharacters) return text
+  const head = characters.slice(0, maxCharacters).join('')
+  // Cut between words, so that 17.000 never becomes 17.
+  const end = head.lastIndexOf(' ')
+  return `${end > 0 ? head.slice(0, end) : characters.slice(0, maxCharacters - 1).join('')}…`
+}
+
+export function unique<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)]
+}

@@ -1,0 +1,49 @@
+import { fromKysely, type PgBoss } from 'pg-boss'
+import type { Closers } from '../closers.ts'
+import type { Db } from '../db/schema.ts'
+import type { Log } from '../log.ts'
+import { type Handler, startWorker } from './worker.ts'
+
+/** Jobs that run in order within a thread, one at a time, on whichever replica takes them. */
+export interface Queue {
+  /** Adds a job for the row `id`, as part of the transaction that writes that row. */
+  add(transaction: Db, threadId: string, id: string): Promise<void>
+  /** Call after the commit, so that this replica need not wait for its next poll. */
+  poke(): void
+  work(concurrency: number, handler: Handler): void
+}
+
+const OPTIONS = {
+  policy: 'key_strict_fifo',
+  // The shortest that pg-boss allows. It decides how soon a dead replica's job is taken over.
+  heartbeatSeconds: 10,
+  expireInSeconds: 12 * 60 * 60,
+  // A job that pg-boss gives up on blocks its thread for good. Handlers decide when to give up.
+  retryLimit: 1_000_000,
+  retryDelay: 1,
+  retryBackoff: true,
+  retryDelayMax: 60,
+}
+
+/** A queue must exist before intake starts: looking one up inside a transaction can deadlock. */
+export async function openQueue(
+  boss: PgBoss,
+  { name, isTemporary }: { name: string; isTemporary: boolean },
+  closers: Closers,
+  log: Log,
+): Promise<Queue> {
+  await boss.createQueue(name, OPTIONS)
+  await boss.findJobs(name, { limit: 1 })
+  if (isTemporary) closers.add(() => boss.deleteQueue(name))
+  let worker: ReturnType<typeof startWorker> | undefined
+  return {
+    async add(transaction, threadId, id) {
+      await boss.send(name, {}, { id, singletonKey: threadId, db: fromKysely(transaction) })
+    },
+    poke: () => worker?.poke(),
+    work(concurrency, handler) {
+      worker = startWorker(boss, name, concurrency, handler, log.child({ queue: name }))
+      closers.add(worker.stop)
+    },
+  }
+}
