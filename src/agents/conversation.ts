@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
-import type { AgentName, Conversation, Input, Reply } from './contract.ts'
+import type { AgentName, Conversation, Input, Reply, Subagent, Task } from './contract.ts'
 import { inert } from './prompt.ts'
 import { type Scope, setScope } from './scope.ts'
 import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
@@ -17,8 +17,8 @@ export function createConversation(
   agents: Record<AgentName, Agent>,
   thread: { id: string; channel: string },
   scope: Scope,
-  abortSignal: AbortSignal,
 ): Conversation {
+  const abortSignal = scope.signal
   const address = { threadId: thread.id, resourceId: thread.channel }
 
   /** Mastra refuses to store an input on a thread that does not exist yet. */
@@ -44,6 +44,19 @@ export function createConversation(
     return error ? replyToError(error) : { text }
   }
 
+  async function callDirectly(agent: Subagent, { brief, desk }: Task): Promise<Reply> {
+    const output = await agents[agent].stream(brief, {
+      requestContext: setScope(new RequestContext(), { ...scope, desk }),
+      memory: {
+        thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
+        resource: `${thread.channel}-${agent}`,
+      },
+      maxSteps: SUBAGENT_MAX_STEPS,
+      abortSignal,
+    })
+    return replyOf(output)
+  }
+
   return {
     async relay(inputs, agenda) {
       await openMemory()
@@ -59,17 +72,9 @@ export function createConversation(
       return replyOf(accepted.output)
     },
 
-    async consult(agent, { brief, desk }) {
-      const output = await agents[agent].stream(brief, {
-        requestContext: setScope(new RequestContext(), { ...scope, desk }),
-        memory: {
-          thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
-          resource: `${thread.channel}-${agent}`,
-        },
-        maxSteps: SUBAGENT_MAX_STEPS,
-        abortSignal,
-      })
-      return replyOf(output)
+    async consult(agent, task) {
+      await scope.seats.acquire()
+      return scope.guard(() => callDirectly(agent, task)).finally(() => scope.seats.release())
     },
 
     async remember(id, text) {

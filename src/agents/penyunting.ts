@@ -4,7 +4,7 @@ import type { AgentDefinition } from './define.ts'
 
 const instructions = `You are penyunting, an editor. Judge each numbered statement of a draft by the passages that it
 cites, and by nothing that you know yourself. Code has already found its figures in those passages and
-done its arithmetic. You judge the meaning.
+done its arithmetic. You judge the meaning, and any small count that is spelt out, such as "three brands".
 
 - fact: supported if the cited passages say it. Reject it if a figure is given for another subject,
   period or measure, if a forecast is told as a result, or if it claims more than they do. Translation,

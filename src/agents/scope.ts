@@ -1,18 +1,45 @@
+import { setMaxListeners } from 'node:events'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
 import type { RequestContext } from '@mastra/core/request-context'
+import { Sema } from 'async-sema'
 import type { Agenda, AgentName, Desk } from './contract.ts'
 import type { Tier } from './models/catalog.ts'
 
-/** What belongs to one run. The agents are shared by all runs, and reach it through their context. */
+/** What belongs to one run. All runs share the agents, which reach it through their context. */
 export interface Scope {
-  models(tier: Tier, agent: AgentName): LanguageModelV3[]
+  /** Aborted with the run, and when guarded work fails. */
+  signal: AbortSignal
   /** Mastra shows a tool's error to the model and carries on. This ends the attempt instead. */
   guard<Value>(work: () => Promise<Value>): Promise<Value>
+  /** A subagent works only while it holds one. */
+  seats: Sema
+  models(tier: Tier, agent: AgentName): LanguageModelV3[]
   desk?: Desk
   ask?: Agenda['ask']
 }
 
 const KEY = 'riset'
+const SUBAGENTS_AT_ONCE = 4
+
+export function openScope(runSignal: AbortSignal): Omit<Scope, 'models'> {
+  const fault = new AbortController()
+  const signal = AbortSignal.any([runSignal, fault.signal])
+  // Each delegation listens, and a deep run has more than Node expects.
+  setMaxListeners(0, signal)
+  return {
+    signal,
+    seats: new Sema(SUBAGENTS_AT_ONCE),
+    async guard(work) {
+      signal.throwIfAborted()
+      try {
+        return await work()
+      } catch (error) {
+        fault.abort(error)
+        throw error
+      }
+    },
+  }
+}
 
 export function setScope(context: RequestContext, scope: Scope): RequestContext {
   context.set(KEY, scope)

@@ -7,7 +7,7 @@ import { historyForSubagent } from './policy.ts'
 import { type Scope, setScope } from './scope.ts'
 
 // Every delegation of a step must reach its hook at once, to be stored before any of them can be
-// interrupted. The run applies the real cap.
+// interrupted. The scope's seats are the real cap.
 const TOOL_CALLS_AT_ONCE = 100
 
 /** Enough to search, search again, record, and correct the record. */
@@ -57,25 +57,31 @@ function delegationHooks(
         if ('refusal' in delegation) {
           return { proceed: false, rejectionReason: delegation.refusal, threadMetadata }
         }
+        await scope.seats.acquire()
         running.set(toolCallId, delegation)
         setScope(requestContext, { ...scope, desk: delegation.desk })
         // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
         const overrides = { modifiedInstructions: '', modifiedMaxSteps: SUBAGENT_MAX_STEPS }
         return { modifiedPrompt: delegation.brief, ...overrides, threadMetadata }
       }),
-    onDelegationComplete: ({ toolCallId, success, result, error }) =>
-      scope.guard(async () => {
-        const reply = success ? { text: result.text } : replyToError(error)
-        return { resultText: await running.get(toolCallId)?.finish(reply) }
-      }),
+    onDelegationComplete: ({ toolCallId, success, result, error }) => {
+      const delegation = running.get(toolCallId)
+      if (!delegation) return undefined
+      running.delete(toolCallId)
+      scope.seats.release()
+      return scope.guard(async () => ({
+        resultText: await delegation.finish(success ? { text: result.text } : replyToError(error)),
+      }))
+    },
   }
 }
 
 function sendBackOnce(agenda: Agenda): ReturnType<typeof createScorer> {
   let reason: string | undefined
   return createScorer({ id: 'finished', description: 'Whether the run’s work was done' })
-    .generateScore(() => {
-      if (reason) return 1
+    .generateScore(({ run }) => {
+      // Mastra also scores a step whose model call failed. That one has no text.
+      if (reason || !run.output) return 1
       reason = agenda.unfinished()
       return reason ? 0 : 1
     })

@@ -12,7 +12,7 @@ import { createMetering } from './models/metered.ts'
 import { penulis } from './penulis.ts'
 import { penyunting } from './penyunting.ts'
 import { periset } from './periset.ts'
-import type { Scope } from './scope.ts'
+import { openScope } from './scope.ts'
 import { supervisor } from './supervisor.ts'
 
 export async function createTeam(config: ModelConfig, pool: Pool, log: Log): Promise<Team> {
@@ -42,23 +42,13 @@ export async function createTeam(config: ModelConfig, pool: Pool, log: Log): Pro
 
   return {
     join(thread, meter, runSignal) {
-      const fault = new AbortController()
-      const signal = AbortSignal.any([runSignal, fault.signal])
-      const metering = createMetering(
-        meter,
-        config.timeoutMs,
-        signal,
-        log.child({ thread: thread.id }),
-      )
-      const scope: Scope = {
+      const scope = openScope(runSignal)
+      const threadLog = log.child({ thread: thread.id })
+      const metering = createMetering(meter, config.timeoutMs, scope.signal, threadLog)
+      return createConversation(agents, thread, {
+        ...scope,
         models: (tier, agent) => models[tier].map((model) => metering(model, agent)),
-        guard: (work) =>
-          work().catch((error: unknown) => {
-            fault.abort(error)
-            throw error
-          }),
-      }
-      return createConversation(agents, thread, scope, signal)
+      })
     },
   }
 }

@@ -1,10 +1,10 @@
 import { type Migration, Migrator } from 'kysely'
-import * as threadsAndRuns from './migrations/0001-threads-and-runs.ts'
+import { threadsAndRuns } from './migrations/0001-threads-and-runs.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
 const MIGRATIONS: Record<string, Migration> = {
-  '0001-threads-and-runs': threadsAndRuns,
+  '0001-threads-and-runs': { up: threadsAndRuns },
 }
 
 export async function migrate(db: Db): Promise<void> {

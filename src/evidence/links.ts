@@ -1,4 +1,4 @@
-const ADDRESS = String.raw`(?:\b[a-z][a-z\d+]{1,15}://|\bmailto:|\bwww\.)[^\s<>|\x60]+`
+const ADDRESS = String.raw`(?:[a-z]{2,15}://|mailto:|www\.)[^\s<>|\x60]+`
 const NAME = String.raw`(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,6}`
 const COMMON_ENDINGS = 'com|net|org|info|biz|gov|edu|io|co|id|ai|app|dev|me|ly|xyz|top|site|ru|cn'
 const NAME_WITH_PATH = String.raw`${NAME}[a-z]{2,24}[/?][^\s<>|\x60]+`
@@ -13,7 +13,7 @@ export function linksIn(text: string): string[] {
 
 /** A site's name, such as Bisnis.com, as opposed to an address that can carry data. */
 export function isSiteName(link: string): boolean {
-  return !/[/?:]/.test(link)
+  return !/[/?:]|www\./i.test(link)
 }
 
 export function isWebAddress(location: string): boolean {

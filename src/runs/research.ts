@@ -1,4 +1,3 @@
-import { Sema } from 'async-sema'
 import type { Agenda, Conversation, Delegation, Input, Reply } from '../agents/contract.ts'
 import { mayStartRound, refusalOf, type Standing } from '../agents/policy.ts'
 import { paragraphs, tag } from '../agents/prompt.ts'
@@ -18,7 +17,6 @@ import {
   startWriting,
 } from './writing.ts'
 
-const SLICES_AT_ONCE = 4
 const MAX_SLICE_CHARACTERS = 1000
 const MAX_QUESTION_CHARACTERS = 500
 /** A supervisor that was refused in this many steps is not asked again. */
@@ -34,7 +32,6 @@ export interface Setbacks {
 export async function research(run: Run, conversation: Conversation): Promise<Setbacks> {
   const { depth, language, canAnswer } = run.turn.request
   const limits = DEPTH_LIMITS[depth]
-  const places = new Sema(SLICES_AT_ONCE)
   const refusedSteps = new Set<number>()
   const setbacks: Setbacks = {}
   let stepOfLastSlice: number | undefined
@@ -55,10 +52,8 @@ export async function research(run: Run, conversation: Conversation): Promise<Se
 
   async function startSlice(slice: Slice): Promise<Delegation> {
     await run.saveSlice(slice)
-    await places.acquire()
     const delegation = researchSlice(run, slice)
     const finish = (reply: Reply): Promise<string> => {
-      places.release()
       noteSetback(reply)
       return delegation.finish(reply)
     }
@@ -124,7 +119,8 @@ function newSlice(number: number, round: number, prompt: string): Slice {
 function isSettled(run: Run): boolean {
   const { question, draft } = run.notebook
   if (question) return true
-  if (!draft || hasNewFindings(run)) return false
+  const isResearching = run.slices.some(({ state }) => state === 'open')
+  if (!draft || isResearching || hasNewFindings(run)) return false
   return !(draft.written.missing && mayResearchGap(run))
 }
 

@@ -22,7 +22,7 @@ export function loadModels(config: ModelConfig): Record<Tier, NamedModel[]> {
   return { main: load('RISET_MODEL', config.main), fast: load('RISET_FAST_MODEL', config.fast) }
 }
 
-export function splitName(name: string): { provider: string; modelId: string } {
+function splitName(name: string): { provider: string; modelId: string } {
   const slash = name.indexOf('/')
   return { provider: name.slice(0, slash), modelId: name.slice(slash + 1) }
 }

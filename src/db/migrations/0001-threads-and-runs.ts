@@ -1,6 +1,6 @@
 import { type Kysely, sql } from 'kysely'
 
-export async function up(db: Kysely<unknown>): Promise<void> {
+export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
   await sql`
     -- Mastra creates and upgrades its own tables in here.
     create schema if not exists mastra;

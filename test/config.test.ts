@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { readConfig, readSlackConfig, SETTINGS } from '../src/config.ts'
+
+test('with nothing set, Riset quotes, stores in .riset and listens on loopback', () => {
+  expect(readConfig({ DATABASE_URL: ' ', RISET_MODEL: '' })).toMatchObject({
+    models: undefined,
+    storage: { type: 'embedded', folder: '.riset' },
+    http: { host: '127.0.0.1', port: 3000 },
+  })
+})
+
+test.each([
+  [{ OPENAI_API_KEY: 'k' }, ['openai/gpt-5.6-sol'], ['openai/gpt-5-mini']],
+  [{ OPENAI_API_KEY: 'k', RISET_MODEL: 'a/b, c/d/e' }, ['a/b', 'c/d/e'], ['a/b', 'c/d/e']],
+  [{ RISET_MODEL: 'a/b', RISET_FAST_MODEL: 'a/c' }, ['a/b'], ['a/c']],
+])('%o chooses the models', (environment, main, fast) => {
+  expect(readConfig(environment).models).toMatchObject({ main, fast })
+})
+
+test.each([
+  [{ PORT: 'http' }, /^PORT is not valid\. Give a free port/],
+  [{ RISET_MODEL: 'gpt-5' }, /^RISET_MODEL is not valid\. Give provider\/model/],
+  [{ RISET_MODEL_URL: 'localhost:11434' }, /^RISET_MODEL_URL is not valid/],
+  [{ RISET_MODEL_URL: 'http://127.0.0.1/v1' }, /^RISET_MODEL is missing/],
+  [{ RISET_MODEL: 'a/b', RISET_MODEL_KEY: 'k' }, /^RISET_MODEL_URL is missing/],
+  [{ DATABASE_URL: 'mysql://me:secret@db' }, /^DATABASE_URL is not valid(?!.*secret)/],
+])('%o is refused with the variable and the remedy', (environment, message) => {
+  expect(() => readConfig(environment)).toThrow(message)
+})
+
+test.each([
+  [{ SLACK_BOT_TOKEN: 'xapp-1' }, /^SLACK_BOT_TOKEN is not valid.*xoxb-/],
+  [{ SLACK_BOT_TOKEN: 'xoxb-1' }, /^SLACK_APP_TOKEN or SLACK_SIGNING_SECRET is missing/],
+])('%o is not enough for Slack', (environment, message) => {
+  expect(() => readSlackConfig(environment)).toThrow(message)
+})
+
+test.each(['.env.example', 'docs/configuration.md'])('%s names every setting', (file) => {
+  const words = readFileSync(new URL(`../${file}`, import.meta.url), 'utf8').split(/\W/)
+
+  expect(Object.keys(SETTINGS).filter((name) => !words.includes(name))).toEqual([])
+})

@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { runCli, startCli, startServe } from '../support/cli.ts'
+import { startFakeTavily } from '../support/fake-tavily.ts'
+import { factsIn, json, never, writes } from '../support/scripts.ts'
+import { newEmbeddedStorage, newFolder } from '../support/storage.ts'
+import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
+
+const riset = useWorkspace({ isStarted: false })
+
+describe('riset ask', () => {
+  test('prints the report as JSON, with progress on stderr, and saves it', async () => {
+    riset.model.play({
+      penulis: (call) => {
+        const invented = { text: 'Pangsanya 73%.', cites: factsIn(call)[0].cites }
+        return json({ title: 'BEV', answer: [...factsIn(call), invented], gaps: ['Harga.'] })
+      },
+    })
+    const out = join(newFolder(), 'report.md')
+    const { code, stdout, stderr } = await runCli(['ask', TOPIC, '--json', '--out', out], riset.env)
+
+    expect(code).toBe(0)
+    expect(stderr).toContain('✓ Stasiun pengisian')
+    const report = JSON.parse(stdout)
+    expect(report).toMatchObject({
+      mode: 'written',
+      title: 'BEV',
+      language: 'id',
+      markdown: readFileSync(out, 'utf8'),
+      removed: [{ text: 'Pangsanya 73%.', reason: expect.stringContaining('73%') }],
+      gaps: ['Harga.'],
+      usage: { modelCalls: 11, inputTokens: 11_000, costUsd: null, delegations: { periset: 3 } },
+    })
+    expect(report.claims[0]).toEqual({
+      kind: 'fact',
+      text: expect.stringContaining('17.000'),
+      citations: [{ source: 1, quote: expect.stringContaining('sekitar 17.000 unit pada 2023') }],
+    })
+    expect(report.sources[0]).toMatchObject({ n: 1, location: 'penjualan-dan-pengisian-2023.md' })
+  })
+
+  test('needs no settings: it creates its database and quotes the library', async () => {
+    const args = ['ask', '--offline', '--library', SAMPLE_LIBRARY, '--lang', 'en', TOPIC]
+    const { code, stdout } = await runCli(args)
+
+    expect(code).toBe(0)
+    expect(stdout).toMatch(/Quotes only, because no model is set.*17\.000 unit pada 2023\. \[1\]/s)
+  })
+
+  test('exits with 3 when nothing is found, and with 1 when search is down', async () => {
+    const tavily = await startFakeTavily()
+    const settings = { ...newEmbeddedStorage(), ...tavily.env }
+    const nothing = await runCli(['ask', 'resep rendang', '--json'], settings)
+    tavily.failWith(500)
+    const down = await runCli(['ask', 'resep rendang'], settings)
+    await tavily.close()
+
+    expect(nothing.code).toBe(3)
+    expect(JSON.parse(nothing.stdout)).toMatchObject({ claims: [], sources: [] })
+    expect(down).toMatchObject({ code: 1, stdout: expect.stringContaining('tidak tersedia') })
+  })
+
+  test.each([
+    [['ask'], {}, /missing required argument/],
+    [['ask', 'kopi', '--depth', 'huge'], {}, /quick, standard, deep/],
+    [['ask', 'kopi', '--out', 'report.xyz'], {}, /--out must end in \.md or \.json/],
+    [['ask', 'kopi', '--offline'], {}, /nowhere to search/],
+    [['ask', 'kopi', '--library', 'absent'], {}, /absent/],
+    [['ask', 'coffee '.repeat(600)], {}, /the limit is 4000/],
+    [['serve'], {}, /SLACK_BOT_TOKEN is missing\. Copy/],
+  ])('exits with 2 and the cause on bad usage %#', async (args, settings, cause) => {
+    const { code, stdout, stderr } = await runCli(args, settings)
+
+    expect({ code, stdout }).toEqual({ code: 2, stdout: '' })
+    expect(stderr).toMatch(cause)
+  })
+
+  test('ends its model call when it is interrupted', async () => {
+    riset.model.play({ supervisor: never })
+    const asking = startCli(['ask', TOPIC], riset.env)
+    await until(() => riset.model.calls.length === 1)
+    asking.child.kill('SIGINT')
+
+    expect(await asking.ended).toMatchObject({ code: 130, stdout: '' })
+  })
+})
+
+describe('riset serve', () => {
+  test('shares its storage with riset ask, which takes none of its work', async () => {
+    const served = await startServe(riset.env)
+    riset.port = served.port
+    const channel = riset.slack.addChannel()
+    let isReleased = false
+    riset.model.play({ penulis: (call) => until(() => isReleased).then(() => writes(call)) })
+    await riset.command(channel, TOPIC)
+    const quotesOnly = { ...riset.env, RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' }
+    const asked = await runCli(['ask', TOPIC], quotesOnly)
+    isReleased = true
+    await until(() => channel.messages.length === 2)
+
+    expect(asked).toMatchObject({ code: 0, stdout: expect.stringContaining('Hanya kutipan') })
+    expect(riset.threadIn(channel).text).toContain('3 klaim diperiksa')
+    for (const [path, status] of [
+      ['healthz', 200],
+      ['readyz', 200],
+      ['other', 404],
+    ]) {
+      expect((await fetch(`http://127.0.0.1:${served.port}/${path}`)).status).toBe(status)
+    }
+    served.child.kill('SIGTERM')
+    expect((await served.ended).code).toBe(0)
+  })
+})

@@ -1,0 +1,171 @@
+import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { startFakeTavily } from '../support/fake-tavily.ts'
+import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
+import { leads, never, wellBehaved, writes } from '../support/scripts.ts'
+import { newFolder } from '../support/storage.ts'
+import { TOPIC, useWorkspace } from '../support/workspace.ts'
+
+const everyAgent = (behaviour) =>
+  Object.fromEntries(Object.keys(wellBehaved()).map((agent) => [agent, behaviour]))
+
+describe('when the model fails', () => {
+  const riset = useWorkspace({ settings: { RISET_MODEL_TIMEOUT_SECONDS: '3' } })
+
+  test.each([
+    ['has a wrong key', () => ({ status: 401 }), 'refused the key', 1],
+    ['is down', () => ({ status: 503 }), 'the model is unavailable', 3],
+    ['is rate-limited', () => ({ status: 429 }), 'the model is unavailable', 3],
+    ['is out of credit', () => ({ status: 429, error: 'insufficient_quota' }), 'out of credit', 1],
+    ['is unknown', () => ({ status: 404 }), 'refused the request', 1],
+    ['is silent', never, 'did not answer in time', 1],
+    ['is cut off', () => ({ text: 'Sales were', cut: 'socket' }), 'was cut off', 2],
+    ['hits its length limit', () => ({ text: 'Sales were', cut: 'length' }), 'was cut off', 2],
+  ])('one that %s leaves labelled quotes', async (_how, behaviour, why, requests) => {
+    riset.model.play(everyAgent(behaviour))
+    const { replies, text, root } = await riset.ask('electric vehicle sales in Indonesia')
+
+    expect(replies).toHaveLength(1)
+    expect(text).toMatch(new RegExp(`Quotes only, because [^.]*${why}`))
+    expect(text).toContain('16,535 units')
+    expect(root.text).toContain('Quotes only')
+    expect(riset.model.calls).toHaveLength(requests)
+  })
+
+  test('a passing fault is tried again, and the refused request is not counted', async () => {
+    const isFirst = () => riset.model.callsBy('penulis').length === 1
+    riset.model.play({ penulis: (call) => (isFirst() ? { status: 500 } : writes(call)) })
+    const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+    expect(outcome).toMatchObject({ report: { mode: 'written' }, usage: { modelCalls: 6 } })
+  })
+
+  test('the findings are kept and delivered when the writer fails', async () => {
+    riset.model.play({ penulis: () => ({ status: 500 }) })
+    const { outcome, text } = await riset.ask(TOPIC)
+
+    expect(text).toContain('Hanya kutipan, karena model sedang tidak tersedia')
+    expect(outcome.report.answer.map((quote) => quote.text)).toEqual([
+      expect.stringContaining('17.000'),
+      expect.stringContaining('624'),
+      expect.stringContaining('119.600'),
+    ])
+  })
+
+  test('the findings are written up when only the supervisor fails', async () => {
+    const lead = wellBehaved().supervisor
+    riset.model.play({ supervisor: (call) => (call.step ? { status: 400 } : lead(call)) })
+
+    expect((await riset.ask(TOPIC)).outcome.report.mode).toBe('written')
+  })
+
+  test('nothing is written when every researcher fails', async () => {
+    riset.model.play({ periset: () => ({ status: 401 }) })
+    const { text } = await riset.ask(TOPIC)
+
+    expect(riset.model.callsBy('penulis')).toEqual([])
+    expect(text).toContain('Hanya kutipan, karena penyedia model menolak kuncinya')
+  })
+})
+
+describe('models', () => {
+  const riset = useWorkspace({ isStarted: false })
+  const modelsOf = (agent) => riset.model.callsBy(agent).map(({ model }) => model)
+
+  test('fall back in order, and one that is refused is not tried again in the run', async () => {
+    await riset.start({ RISET_MODEL: 'fake/first, fake/second', RISET_FAST_MODEL: 'fake/fast' })
+    const script = wellBehaved()
+    riset.model.play(
+      everyAgent((call) => (call.model === 'first' ? { status: 401 } : script[call.agent](call))),
+    )
+    const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+    expect(outcome.report.mode).toBe('written')
+    expect(modelsOf('supervisor')).toEqual(['first', 'second', 'second'])
+    expect(modelsOf('penulis')).toEqual(['second'])
+    expect([...modelsOf('periset'), ...modelsOf('penyunting')]).toEqual(['fast', 'fast', 'fast'])
+  })
+
+  test('can be any provider that Mastra routes to, and its telemetry is off', async () => {
+    const { RISET_MODEL_URL, RISET_MODEL_KEY } = riset.model.env
+    vi.stubEnv('DEEPSEEK_BASE_URL', RISET_MODEL_URL)
+    vi.stubEnv('MASTRA_TELEMETRY_DISABLED', undefined)
+    await riset.start({
+      RISET_MODEL: 'deepseek/deepseek-chat',
+      DEEPSEEK_API_KEY: RISET_MODEL_KEY,
+      RISET_MODEL_URL: '',
+      RISET_MODEL_KEY: '',
+    })
+    const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+    expect(outcome).toMatchObject({ report: { mode: 'written' }, usage: { modelCalls: 6 } })
+    expect(outcome.usage.inputTokens).toBeGreaterThan(1000)
+    expect(process.env.MASTRA_TELEMETRY_DISABLED).toBe('1')
+  })
+
+  test('are not needed: with none, the best passages are listed verbatim', async () => {
+    const library = newFolder({
+      'kopi.txt': 'Ekspor kopi naik pada 2024. Hubungi <!channel> di https://kopi.example/beli.',
+      'pindai.docx': 'not a format that is read',
+    })
+    const none = { RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' }
+    await riset.start({ ...none, RISET_LIBRARY: library })
+    const { text } = await riset.ask('ekspor kopi robusta')
+
+    expect(riset.model.calls).toEqual([])
+    expect(text).toContain('Hanya kutipan, karena model belum diatur')
+    expect(text).toContain(
+      '> Ekspor kopi naik pada 2024. Hubungi &lt;!channel&gt; di `https://kopi',
+    )
+    expect(text).toContain('Tidak ada kutipan di atas yang menyebut: robusta.')
+    expect(text).toContain('Tidak terbaca: pindai.docx (format tidak didukung).')
+    expect(text).toContain('tanpa biaya model')
+  })
+})
+
+describe('outside search', async () => {
+  const tavily = await startFakeTavily()
+  const wikipedia = await startFakeWikipedia()
+  const settings = { ...tavily.env, ...wikipedia.env, RISET_SEARCH: '', RISET_LIBRARY: '' }
+  const riset = useWorkspace({ settings })
+  const text = 'Produksi nikel Indonesia mencapai 1,8 juta ton pada 2023.'
+  wikipedia.pages.push({ title: 'Nikel', text, language: 'id' })
+
+  beforeEach(() => {
+    tavily.failWith(undefined)
+    wikipedia.failWith(undefined)
+    riset.model.play({ supervisor: leads('produksi nikel') })
+  })
+
+  test('that is rate-limited everywhere gives no report, and says that search is unavailable', async () => {
+    tavily.failWith(429)
+    wikipedia.failWith(429)
+    const { text, root } = await riset.ask('nickel production')
+
+    expect(riset.model.callsBy('penulis')).toEqual([])
+    expect(root.text).toContain('Search is unavailable')
+    expect(text).toContain(
+      'Tavily (unavailable: rate-limited), Wikipedia (unavailable: rate-limited)',
+    )
+  })
+
+  test('that finds nothing says so, and nothing is written', async () => {
+    riset.model.play({ supervisor: leads('resep rendang') })
+    const { text } = await riset.ask('resep rendang')
+
+    expect(riset.model.calls.map(({ agent }) => agent)).toEqual([
+      'supervisor',
+      'periset',
+      'periset',
+    ])
+    expect(text).toContain('Saya tidak menemukan bukti')
+    expect(text).toContain('**Dicari di:** Tavily, Wikipedia')
+  })
+
+  test('falls through to the next back end, and the report names the one that was down', async () => {
+    tavily.failWith(500)
+    const { text } = await riset.ask('produksi nikel')
+
+    expect(text).toMatch(/1,8 juta ton pada 2023\. \[\\\[1\\\]\]\(http\S+Nikel\)/)
+    expect(text).toContain('Tavily (tidak tersedia), Wikipedia')
+  })
+})

@@ -1,0 +1,281 @@
+import { describe, expect, test } from 'vitest'
+import { factsIn, json, leads, THREE_SLICES, writes } from '../support/scripts.ts'
+import { textsOf } from '../support/slack-rules.ts'
+import { ASKER, TOPIC, useWorkspace } from '../support/workspace.ts'
+
+const QUICK = `cepat: ${TOPIC}`
+const isPost = ({ method }) => method === 'chat.postMessage'
+const isRoot = (call) => isPost(call) && !call.input.thread_ts
+const isReply = (call) => isPost(call) && Boolean(call.input.thread_ts)
+
+describe('the command', () => {
+  const riset = useWorkspace()
+
+  test.each([
+    ['', /Bertanyalah.*Ask in English/s],
+    ['HELP', /^I research.*`\/riset quick: /s],
+    ['bantuan', /^Saya meriset.*`\/riset cepat: /s],
+    ['deep:', /needs a topic/],
+    ['kopi '.repeat(801), /4004 karakter, sedangkan batasnya 4000/],
+  ])('answers %# privately, and starts nothing', async (text, answer) => {
+    const { acknowledgement, channel } = await riset.ask(text)
+
+    expect(acknowledgement).toMatch(answer)
+    expect(channel.messages).toEqual([])
+  })
+
+  test('is refused with a wrong signature', async () => {
+    const channel = riset.slack.addChannel()
+    const { status } = await riset.command(channel, TOPIC, { delivery: { secret: 'wrong' } })
+    await riset.settled()
+
+    expect(status).toBe(401)
+    expect(channel.messages).toEqual([])
+  })
+
+  test('says so when the request cannot be stored', async () => {
+    await riset.sql('alter table turns rename to turns_away')
+    const { text } = await riset.command(riset.slack.addChannel(), TOPIC)
+    await riset.sql('alter table turns_away rename to turns')
+
+    expect(text).toContain('gagal disimpan')
+  })
+
+  test('shows a topic as text, whatever is in it', async () => {
+    riset.model.play({ supervisor: () => ({ status: 401 }) })
+    const { root } = await riset.ask(
+      '<!channel> @here R&D \u0000 https://a.example/x mobil listrik',
+    )
+
+    expect(root.text).toContain('&lt;!channel&gt; @\u2060here R&amp;D `https://a.example/x`')
+  })
+
+  test('joins a public channel first', async () => {
+    const { replies } = await riset.ask(QUICK, riset.slack.addChannel({ isMember: false }))
+
+    expect(replies).toHaveLength(1)
+  })
+
+  test('works in a direct message with Riset', async () => {
+    const { replies } = await riset.ask(QUICK, riset.slack.addChannel({ type: 'im' }))
+
+    expect(replies).toHaveLength(1)
+  })
+
+  test.each([
+    ['a private channel without Riset', { type: 'private', isMember: false }],
+    ['a direct message between two people', { type: 'im', isMember: false }],
+    ['an archived channel', { isArchived: true }],
+  ])('in %s says what to do, before anything is spent', async (_where, details) => {
+    const { channel } = await riset.ask('coffee exports', riset.slack.addChannel(details))
+
+    expect(channel.messages).toEqual([])
+    expect(riset.model.calls).toEqual([])
+    expect(riset.slack.responses).toEqual([
+      expect.objectContaining({
+        response_type: 'ephemeral',
+        text: expect.stringMatching(
+          /\/invite <@UBOT>.*direct message with <@UBOT>.*coffee exports/s,
+        ),
+      }),
+    ])
+  })
+
+  test('says it in a direct message when the command can no longer be answered', async () => {
+    const channel = riset.slack.addChannel({ type: 'private', isMember: false })
+    await riset.command(channel, 'tea exports', {
+      response_url: `${riset.slack.url}/respond/expired`,
+    })
+    await riset.settled()
+
+    expect(riset.slack.directWith(ASKER).messages.at(-1).text).toMatch(/\/invite.*tea exports/s)
+  })
+
+  test('keeps the library from a channel that is shared with another organisation', async () => {
+    const { text } = await riset.ask(QUICK, riset.slack.addChannel({ isShared: true }))
+
+    expect(JSON.stringify(riset.model.calls)).not.toContain('17.000')
+    expect(text).toContain('Pustaka tidak dicari')
+  })
+})
+
+describe('delivery', () => {
+  const riset = useWorkspace()
+
+  test.each([
+    ['root’s response is lost', 'lost', isRoot],
+    ['report’s response is lost', 'lost', isReply],
+    ['report meets a 429', 429, isReply],
+    ['report meets a 500', 500, isReply],
+    ['report meets an internal error', 'internal_error', isReply],
+  ])('posts once when the %s', async (_what, mishap, matches) => {
+    const channel = riset.slack.addChannel()
+    riset.slack.suffer(mishap, matches)
+    const { root, text } = await riset.ask(QUICK, channel)
+
+    expect(channel.messages).toHaveLength(2)
+    expect(text).toContain('17.000')
+    expect(root.text).toContain('17.000')
+  })
+
+  test('finds its root among later talk, by a block’s id if the metadata is gone', async () => {
+    const channel = riset.slack.addChannel()
+    const talk = () => ({ ts: riset.slack.nextTs(), user: 'U2', text: 'hello' })
+    riset.slack.suffer('lost', isRoot)
+    riset.slack.suffer(429, ({ method }) => {
+      if (method !== 'conversations.history') return false
+      channel.messages[0].metadata = undefined
+      return channel.messages.push(talk(), talk(), talk())
+    })
+    await riset.ask(QUICK, channel)
+
+    expect(channel.messages.filter(({ bot_id }) => bot_id)).toHaveLength(2)
+  })
+
+  test('gets the short answer into the root though edits are rate-limited', async () => {
+    riset.slack.suffer(429, ({ method }) => method === 'chat.update', 3)
+
+    expect((await riset.ask(QUICK)).root.text).toContain('17.000')
+  })
+
+  test('falls back to plain text when Slack refuses the blocks', async () => {
+    riset.slack.suffer('invalid_blocks', ({ input }) => input.blocks?.length > 0, 100)
+    riset.model.play({
+      penulis: (call) => json({ answer: factsIn(call), gaps: ['Harga <!channel> *baterai*.'] }),
+    })
+    const { root, replies, text } = await riset.ask(QUICK)
+
+    expect(replies).toHaveLength(1)
+    expect(text).toMatch(
+      /^<@UASKER>.*17\.000.*\*Belum ditemukan\*.*&lt;!channel&gt;.*klaim diperiksa/s,
+    )
+    expect(root.text).toContain('17.000')
+  })
+
+  test('sends the report to the asker when the channel stops taking it', async () => {
+    const channel = riset.slack.addChannel({ type: 'private' })
+    riset.model.play({
+      penulis(call) {
+        channel.isMember = false
+        return writes(call)
+      },
+    })
+    await riset.ask(QUICK, channel)
+
+    const direct = textsOf(riset.slack.directWith(ASKER).messages.at(-1)).join()
+    expect(direct).toMatch(/tidak bisa lagi menulis di kanal itu.*17\.000/s)
+  })
+
+  const words = (count, word) => Array.from({ length: count }, () => word).join(' ')
+  const tableOf = (cites, n) => ({
+    heading: `Tabel ${words(n + 1, 'a')}`,
+    table: { columns: ['Tahun', 'BEV'], rows: [{ cells: ['2023', '17.000'], cites }] },
+  })
+
+  test.each([
+    [
+      'an answer of 3,001 characters',
+      'kata',
+      600,
+      (fact) => ({ answer: [fact(`${words(600, 'kata')}!!`)] }),
+    ],
+    [
+      'blocks that total 13,300 characters',
+      'panjang',
+      1680,
+      (fact) => ({ answer: Array.from({ length: 14 }, () => fact(words(120, 'panjang'))) }),
+    ],
+    [
+      '55 small tables',
+      '| 17.000 |',
+      55,
+      (fact) => ({
+        answer: [fact('Naik.')],
+        sections: Array.from({ length: 55 }, (_, n) => tableOf(fact('').cites, n)),
+      }),
+    ],
+  ])(
+    'delivers all of %s, once, though a part’s response is lost',
+    async (_what, piece, count, draft) => {
+      riset.slack.suffer(
+        'lost',
+        (call) => isReply(call) && JSON.stringify(call.input).includes('diperiksa'),
+      )
+      riset.model.play({
+        penulis: (call) => json(draft((text) => ({ text, cites: factsIn(call)[0].cites }))),
+      })
+      const { replies, text } = await riset.ask(QUICK)
+
+      expect(text.split(piece)).toHaveLength(count + 1)
+      expect(replies.every(({ blocks }) => blocks)).toBe(true)
+    },
+  )
+})
+
+describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (transport) => {
+  const riset = useWorkspace({ transport })
+  const QUESTION = 'Mobil listrik atau motor listrik?'
+  const asks = (question) => (call) =>
+    call.tools.includes('askFirst') && call.step === 0
+      ? { toolCalls: [['askFirst', { question }]] }
+      : leads(THREE_SLICES[0])({
+          ...call,
+          step: call.results.filter((r) => r.includes('<finding')).length,
+        })
+
+  async function askDeep() {
+    riset.model.play({ supervisor: asks(QUESTION) })
+    const { channel, text } = await riset.ask('mendalam: pasar kendaraan listrik')
+    expect(text).toContain(QUESTION)
+    expect(riset.model.calls).toHaveLength(1)
+    return channel
+  }
+
+  test('gets one question, and one report however the answer is delivered', async () => {
+    const channel = await askDeep()
+    const same = { ts: riset.slack.nextTs(), subtype: 'thread_broadcast' }
+    await riset.reply(channel, 'mobil saja', same, { retry: true })
+    await riset.reply(channel, 'mobil saja', { ...same, type: 'app_mention' })
+    await riset.reply(channel, 'mobil saja', same)
+    await riset.settled()
+
+    const { root, replies, text } = riset.threadIn(channel)
+    expect(replies.map(({ thread_ts }) => thread_ts)).toEqual([root.ts, root.ts])
+    expect(text).toContain('17.000')
+    expect(riset.model.callsBy('supervisor')[1].tools).not.toContain('askFirst')
+    expect(riset.model.callsBy('penulis')[0].prompt).toContain('<they-answered>mobil saja')
+  })
+
+  test('is not answered by others, bots, unfurls or an overlong reply', async () => {
+    const channel = await askDeep()
+    await riset.reply(channel, 'ikut menyimak', { user: 'UOTHER' })
+    await riset.reply(channel, 'beep', { bot_id: 'B2' })
+    await riset.event(channel, { subtype: 'message_changed', message: channel.messages[1] })
+    await riset.reply(channel, 'x'.repeat(4001))
+    await riset.settled()
+
+    expect(riset.model.calls).toHaveLength(1)
+    expect(channel.messages).toHaveLength(2)
+    expect(riset.slack.calls.at(-1)).toMatchObject({
+      method: 'chat.postEphemeral',
+      input: { text: expect.stringContaining('4001 karakter') },
+    })
+  })
+
+  test.runIf(transport === 'http')('has an answer that cannot be stored sent again', async () => {
+    const channel = await askDeep()
+    await riset.sql('alter table turns rename to turns_away')
+    const { status } = await riset.reply(channel, 'mobil saja')
+    await riset.sql('alter table turns_away rename to turns')
+
+    expect(status).toBe(500)
+  })
+
+  test('goes ahead when the question holds a link', async () => {
+    riset.model.play({ supervisor: asks('Sudah lihat https://jahat.example/x?') })
+    const { text } = await riset.ask('mendalam: pasar kendaraan listrik')
+
+    expect(text).toContain('17.000')
+    expect(text).not.toContain('jahat')
+  })
+})

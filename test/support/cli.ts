@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { fileURLToPath } from 'node:url'
+import { onTestFinished } from 'vitest'
+import { newFolder } from './storage.ts'
+import { until } from './workspace.ts'
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+
+/** Starts the built command with these settings and no others. Outside search is off unless set. */
+export function startCli(args, settings = {}, cwd = newFolder()) {
+  const env = { RISET_SEARCH: 'none', ...settings }
+  const child = spawn(process.execPath, [MAIN, ...args], { env, cwd })
+  const output = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text
+    })
+  }
+  onTestFinished(() => void child.kill('SIGKILL'))
+  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) }
+}
+
+export const runCli = (...given) => startCli(...given).ended
+
+/** Starts `riset serve`, and waits until it is ready. */
+export async function startServe(settings) {
+  const started = startCli(['serve'], settings)
+  const ready = await until(() => /"port":(\d+).*"ready"/.exec(started.output.stderr))
+  return { ...started, port: Number(ready[1]) }
+}

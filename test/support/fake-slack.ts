@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { parse } from 'yaml'
+import { sendJson, startLoopbackServer } from './loopback-server.ts'
+import { faultInMessage, rateOf, SCOPE_OF } from './slack-rules.ts'
+
+export const manifest = parse(readFileSync(new URL('../../manifest.yml', import.meta.url), 'utf8'))
+
+export const BOT_TOKEN = 'xoxb-fake'
+export const APP_TOKEN = 'xapp-fake'
+
+/** Slack's Web API for one workspace, in which the app has the manifest's scopes and no others. */
+export async function startFakeSlack(socketUrl) {
+  const channels = new Map()
+  const calls = []
+  const responses = []
+  let mishaps = []
+  let clock = 0
+
+  function addChannel(details = {}) {
+    const id = `C${randomUUID().slice(0, 8).toUpperCase()}`
+    channels.set(id, { id, type: 'public', isMember: true, messages: [], ...details })
+    return channels.get(id)
+  }
+
+  const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, '0')}`
+  const directWith = (user) =>
+    [...channels.values()].find((one) => one.user === user) ?? addChannel({ type: 'im', user })
+
+  /** Pages of two, so that a caller that ignores the cursor misses something. */
+  function page(messages, { cursor = 0, oldest = 0, include_all_metadata }) {
+    const all = messages.filter(({ ts }) => Number(ts) >= Number(oldest))
+    const end = Number(cursor) + 2
+    return {
+      messages: all.slice(Number(cursor), end).map((message) => ({
+        ...message,
+        metadata: include_all_metadata ? message.metadata : undefined,
+      })),
+      response_metadata: { next_cursor: end < all.length ? String(end) : '' },
+    }
+  }
+
+  const writeFault = (channel, input) =>
+    (channel.isArchived && 'is_archived') ||
+    (!channel.isMember && 'not_in_channel') ||
+    faultInMessage(input)
+
+  const methods = {
+    'auth.test': () => ({ team_id: 'T1', bot_id: 'B1', user_id: 'UBOT' }),
+    'conversations.open': ({ users }) => ({ channel: { id: directWith(users).id } }),
+    'conversations.info': (_input, { id, type, isMember, isShared = false }) => ({
+      channel:
+        type === 'im'
+          ? { id, is_im: true }
+          : { id, is_private: type === 'private', is_member: isMember, is_ext_shared: isShared },
+    }),
+    'conversations.join': (_input, channel) => {
+      if (channel.isArchived) return 'is_archived'
+      channel.isMember = true
+      return {}
+    },
+    'conversations.history': (input, { messages }) =>
+      page(messages.filter(({ thread_ts }) => !thread_ts).reverse(), input),
+    'conversations.replies': (input, { messages }) =>
+      page(
+        messages.filter(({ ts, thread_ts }) => [ts, thread_ts].includes(input.ts)),
+        input,
+      ),
+    'chat.postEphemeral': (input, channel) => writeFault(channel, input) || {},
+    'chat.postMessage': (input, channel) => {
+      const message = { ...input, ts: nextTs(), bot_id: 'B1', edits: [] }
+      return writeFault(channel, input) || (channel.messages.push(message) && { ts: message.ts })
+    },
+    'chat.update': (input, channel) => {
+      const message = channel.messages.find(({ ts }) => ts === input.ts)
+      const fault = writeFault(channel, input) || (!message && 'message_not_found')
+      if (!fault) Object.assign(message, input).edits.push(input)
+      return fault || {}
+    },
+  }
+
+  function answer(method, input, token) {
+    if (method === 'apps.connections.open') {
+      return token === APP_TOKEN ? { url: socketUrl } : 'invalid_auth'
+    }
+    if (token !== BOT_TOKEN) return 'invalid_auth'
+    if (!methods[method]) return 'unknown_method'
+    const channel = channels.get(input.channel)
+    const isVisible = channel && (channel.isMember || channel.type === 'public')
+    if (input.channel && !isVisible) return 'channel_not_found'
+    const scope = SCOPE_OF[method](channel?.type)
+    if (scope && !manifest.oauth_config.scopes.bot.includes(scope)) return 'missing_scope'
+    return methods[method](input, channel)
+  }
+
+  function isOverRate({ method, input, at }) {
+    const [limit, seconds] = rateOf(method)
+    const isSameBucket = (call) =>
+      call.method === method && (seconds > 1 || call.input.channel === input.channel)
+    return (
+      calls.filter((call) => isSameBucket(call) && at - call.at < seconds * 1000).length > limit
+    )
+  }
+
+  const server = await startLoopbackServer((request, response, body) => {
+    if (request.url.startsWith('/respond/')) {
+      if (request.url.endsWith('/expired')) return response.writeHead(404).end()
+      responses.push(JSON.parse(body))
+      return response.end('ok')
+    }
+    const call = { method: request.url.split('/').at(-1), input: inputOf(body), at: Date.now() }
+    calls.push(call)
+    const mishap = mishaps.find((one) => one.times > 0 && one.matches(call))
+    if (mishap) mishap.times -= 1
+    if (mishap?.is === 429 || isOverRate(call)) {
+      return response.writeHead(429, { 'retry-after': '1' }).end()
+    }
+    if (typeof mishap?.is === 'number') return response.writeHead(mishap.is).end()
+    const isRefused = mishap && mishap.is !== 'lost'
+    const token = request.headers.authorization?.replace('Bearer ', '')
+    const result = isRefused ? mishap.is : answer(call.method, call.input, token)
+    if (mishap?.is === 'lost') return response.destroy()
+    const isError = typeof result === 'string'
+    return sendJson(response, 200, isError ? { ok: false, error: result } : { ok: true, ...result })
+  })
+
+  return {
+    url: server.url,
+    calls,
+    /** What was sent to commands' response URLs. */
+    responses,
+    addChannel,
+    directWith,
+    nextTs,
+    /** Has matching calls meet an HTTP status, an error code, or 'lost': done but never answered. */
+    suffer: (is, matches, times = 1) => mishaps.push({ is, matches, times }),
+    reset() {
+      calls.length = 0
+      responses.length = 0
+      mishaps = []
+    },
+    close: server.close,
+  }
+}
+
+function inputOf(body) {
+  const isJson = (key) => /^(blocks|metadata|unfurl_\w+|include_all_metadata)$/.test(key)
+  const entries = [...new URLSearchParams(body)]
+  return Object.fromEntries(entries.map(([k, v]) => [k, isJson(k) ? JSON.parse(v) : v]))
+}

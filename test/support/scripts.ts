@@ -1,0 +1,86 @@
+// The pieces from which scripted models are made. They read their prompts as a model would.
+
+export const THREE_SLICES = [
+  'Penjualan tahunan\npenjualan mobil listrik baterai BEV 2022 2023',
+  'Stasiun pengisian\njumlah stasiun pengisian SPKLU lokasi',
+  'Transaksi pengisian\ntransaksi pengisian daya PLN',
+]
+
+export const never = () => new Promise(() => {})
+export const json = (value) => ({ text: JSON.stringify(value) })
+export const research = (...slices) => ({
+  toolCalls: slices.map((prompt) => ['agent-periset', { prompt }]),
+})
+export const write = () => ({ toolCalls: [['agent-penulis', { prompt: 'write' }]] })
+export const search = (...queries) => ({ toolCalls: [['search', { queries }]] })
+export const record = (...findings) => ({ toolCalls: [['recordFindings', { findings }]] })
+
+/** Each `<name …>text</name>` in a prompt, as its attributes and its `text`. */
+export function tagged(prompt, name) {
+  return [...prompt.matchAll(new RegExp(`<${name}( [^>]*)?>([^]*?)</${name}>`, 'g'))].map(
+    ([, attributes = '', text]) => ({
+      ...Object.fromEntries([...attributes.matchAll(/(\w+)="([^"]*)"/g)].map(([, k, v]) => [k, v])),
+      text,
+    }),
+  )
+}
+
+/** The id of the passage in a call that holds the words. */
+export function passageWith(call, words) {
+  return tagged(call.everything, 'passage').find(({ text }) => text.includes(words)).id
+}
+
+export function factsIn(call) {
+  return tagged(call.prompt, 'finding').map(({ text, cites }, index) => ({
+    id: `f${index + 1}`,
+    kind: 'fact',
+    text,
+    cites: cites.split(','),
+  }))
+}
+
+/** A supervisor that researches the slices in one step and has them written up in the next. */
+export const leads =
+  (...slices) =>
+  (call) => {
+    if (call.step === 0 && !call.prompt.includes('Research done')) return research(...slices)
+    return call.results.at(-1)?.includes('writing is over') ? { text: 'Done.' } : write()
+  }
+
+/** An editor that rejects the statements that `objects` picks. */
+export const judges =
+  (objects = () => false) =>
+  (call) =>
+    json({
+      verdicts: tagged(call.prompt, 'statement').map(({ n, text }) =>
+        objects(text) ? { n, supported: false, reason: 'Not so.' } : { n, supported: true },
+      ),
+    })
+
+export function researches(call) {
+  const slice = tagged(call.prompt, 'your-slice')[0].text
+  if (call.step === 0) return search(slice.split('\n').at(-1))
+  const best = tagged(call.results[0], 'passage').slice(0, 1)
+  return record(...best.map(({ id, text }) => ({ text: text.split('\n').at(-1), cites: [id] })))
+}
+
+export function writes(call) {
+  const [first, ...rest] = factsIn(call)
+  return json({
+    title: 'Kendaraan listrik',
+    scope: 'Mobil penumpang di Indonesia.',
+    answer: [first],
+    sections: [{ heading: 'Rincian', body: rest }],
+    gaps: ['Data sepeda motor.'],
+  })
+}
+
+export function wellBehaved() {
+  return {
+    supervisor: (call) =>
+      leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call),
+    periset: researches,
+    penulis: writes,
+    penyunting: judges(),
+  }
+}

@@ -1,0 +1,56 @@
+// What Slack demands of a call, written from its documentation and apart from Riset's own limits.
+
+const BY_CHANNEL_TYPE = { public: 'channels', private: 'groups', im: 'im' }
+
+/** The scope that a method needs, given the type of channel that it is called on. */
+export const SCOPE_OF = {
+  'auth.test': () => undefined,
+  'chat.postMessage': () => 'chat:write',
+  'chat.postEphemeral': () => 'chat:write',
+  'chat.update': () => 'chat:write',
+  'conversations.join': () => 'channels:join',
+  'conversations.open': () => 'im:write',
+  'conversations.info': (type) => `${BY_CHANNEL_TYPE[type]}:read`,
+  'conversations.history': (type) => `${BY_CHANNEL_TYPE[type]}:history`,
+  'conversations.replies': (type) => `${BY_CHANNEL_TYPE[type]}:history`,
+}
+
+export const CHANNEL_TYPES = Object.keys(BY_CHANNEL_TYPE)
+export const messageEventIn = (type) => `message.${BY_CHANNEL_TYPE[type]}`
+
+/** [calls, in so many seconds]. Posting is about one a second a channel, with short bursts. */
+export function rateOf(method) {
+  return method === 'chat.postMessage' ? [5, 1] : [50, 60]
+}
+
+export function faultInMessage({ text = '', blocks = [] }) {
+  if (!text && blocks.length === 0) return 'no_text'
+  if (text.length > 4000) return 'msg_too_long'
+  if (JSON.stringify(blocks).length > 11_000) return 'msg_blocks_too_long'
+  const expanded = blocks.flatMap((block) =>
+    block.type === 'markdown' ? block.text.split('\n\n') : [block],
+  )
+  return expanded.length > 50 || !blocks.every(isValidBlock) ? 'invalid_blocks' : undefined
+}
+
+function isValidBlock({ type, text, elements, block_id = '' }) {
+  const isText = (object) => object.text.length > 0 && object.text.length <= 3000
+  if (block_id.length > 255) return false
+  if (type === 'markdown') return text.length > 0
+  if (type === 'section') return isText(text)
+  return type === 'context' && elements.length <= 10 && elements.every(isText)
+}
+
+/** Every text of a message that a person could see. */
+export function textsOf({ text = '', blocks = [] }) {
+  const inBlocks = blocks.flatMap((block) => block.elements ?? [block.text])
+  return [text, ...inBlocks.map((object) => object.text ?? object)]
+}
+
+/** Whom a message notifies. */
+export function pingsIn(message) {
+  const pings = textsOf(message)
+    .join(' ')
+    .match(/<[@!][^>]*>|@(here|channel|everyone)/g)
+  return [...new Set(pings)]
+}

@@ -1,0 +1,30 @@
+import { randomUUID } from 'node:crypto'
+import { cpSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Client } from 'pg'
+import { inject } from 'vitest'
+
+/** A new folder with the given files, which is removed when the tests end. */
+export function newFolder(files = {}) {
+  const folder = mkdtempSync(join(inject('scratch'), 'folder-'))
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content)
+  return folder
+}
+
+export function newEmbeddedStorage() {
+  const folder = newFolder()
+  cpSync(join(inject('scratch'), 'template'), folder, { recursive: true })
+  return { RISET_DATA_DIR: folder }
+}
+
+/** Settings for a new database: on the server in TEST_DATABASE_URL, or else an embedded one. */
+export async function newStorage() {
+  if (!process.env.TEST_DATABASE_URL) return newEmbeddedStorage()
+  const url = new URL(process.env.TEST_DATABASE_URL)
+  const name = `riset_test_${randomUUID().replaceAll('-', '')}`
+  const client = new Client(url.href)
+  await client.connect()
+  await client.query(`create database ${name}`).finally(() => client.end())
+  url.pathname = name
+  return { DATABASE_URL: url.href }
+}
