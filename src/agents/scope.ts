@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
 import type { RequestContext } from '@mastra/core/request-context'
 import { Sema } from 'async-sema'
@@ -24,8 +23,6 @@ const SUBAGENTS_AT_ONCE = 4
 export function openScope(runSignal: AbortSignal): Omit<Scope, 'models'> {
   const fault = new AbortController()
   const signal = AbortSignal.any([runSignal, fault.signal])
-  // Each delegation listens, and a deep run has more than Node expects.
-  setMaxListeners(0, signal)
   return {
     signal,
     seats: new Sema(SUBAGENTS_AT_ONCE),

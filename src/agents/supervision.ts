@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import type { AgentExecutionOptions, DelegationConfig } from '@mastra/core/agent'
 import { createScorer } from '@mastra/core/evals'
 import { RequestContext } from '@mastra/core/request-context'
@@ -22,7 +23,9 @@ export function supervision(agenda: Agenda, threadId: string, scope: Scope): Age
     maxSteps: agenda.maxSteps,
     savePerStep: true,
     toolCallConcurrency: TOOL_CALLS_AT_ONCE,
-    prepareStep: ({ stepNumber }) => {
+    prepareStep: ({ stepNumber, abortSignal }) => {
+      // Each delegation adds a listener to this signal of Mastra's, and Node warns at eleven.
+      if (abortSignal) setMaxListeners(0, abortSignal)
       step = stepNumber
       return undefined
     },

@@ -28,7 +28,7 @@ export function problemWith(statement: Statement, grounds: Grounds): string | un
 
 /** Whether a model's text may be shown without evidence, as a slice's name or a question is. */
 export function isHarmless(text: string, grounds: Grounds): boolean {
-  return !problemWith({ kind: 'note', text, cites: [], restsOn: [] }, grounds)
+  return !problemWith({ kind: 'scope', text, cites: [], restsOn: [] }, grounds)
 }
 
 /** A statement as it will be read: an estimate has its result filled in. */
@@ -73,7 +73,8 @@ const checkFigures: Check = (statement, grounds) => {
     case 'fact':
     case 'heading':
       return figureProblem(text, evidenceFor(cites, grounds), grounds)
-    case 'note':
+    case 'scope':
+    case 'gap':
       // "Nothing was found for 2026" names a year that no passage can hold.
       return figureProblem(text, evidenceFor(cites, grounds), grounds, { anyYear: true })
     case 'judgement': {

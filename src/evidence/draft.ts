@@ -67,11 +67,11 @@ export function outlineOf(draft: WrittenDraft): Outline<Statement> {
   const all = [...answer, ...disagreements, ...sections.flatMap(linesOfSection)]
   return {
     title: draft.title ? frame('heading', draft.title, all) : undefined,
-    scope: draft.scope ? frame('note', draft.scope, all) : undefined,
+    scope: draft.scope ? frame('scope', draft.scope, all) : undefined,
     answer,
     sections,
     disagreements,
-    gaps: draft.gaps.filter(Boolean).map((gap) => frame('note', gap, all)),
+    gaps: draft.gaps.filter(Boolean).map((gap) => frame('gap', gap, all)),
   }
 }
 
@@ -141,8 +141,8 @@ function tableOf({ columns, rows }: z.output<typeof writtenTable>): Section<Stat
   return { header, rows: facts.map((fact) => ({ kind: 'fact', ...fact, restsOn: [header] })) }
 }
 
-/** A heading or note cites nothing itself. Its figures must stand in what is cited beneath it. */
-function frame(kind: 'heading' | 'note', text: string, beneath: Citing[]): Statement {
+/** A frame cites nothing itself. Its figures must stand in what is cited beneath it. */
+function frame(kind: 'heading' | 'scope' | 'gap', text: string, beneath: Citing[]): Statement {
   return { kind, text: liftCitations(text, []).text, cites: citesOf(beneath), restsOn: [] }
 }
 

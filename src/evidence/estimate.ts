@@ -18,6 +18,7 @@ export const RESULT = '{result}'
 const ARITHMETIC = /^[\w\s.+\-*/^()]{1,300}$/
 const TOKEN = /[a-z_]\w*|[\d.]+(?:e[+-]?\d+)?|\S/gi
 const SIGNS = new Map(Object.entries({ '*': ' × ', '/': ' ÷ ', '+': ' + ', '-': ' − ' }))
+const MILLION = 1_000_000
 const CALENDAR = [24, 30, 52, 60, 365]
 
 const parser = new Parser({ allowMemberAccess: false })
@@ -38,9 +39,12 @@ export function workOut(estimate: Estimate, language: Language): Worked | { prob
   const figures = new Map(inputs.map(({ name, figure }) => [name, figure]))
   const value = evaluate(estimate.formula, figures, language)
   if (value === undefined) return { problem: problem.formula }
-  const result = formatResult(value, messages[language].locale)
+  const isAssumed = inputs.some(({ cites }) => cites.length === 0)
+  const rounded = round(value, isAssumed)
+  const result = format(rounded, messages[language].locale)
   const shown = tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join('')
-  return { text: estimate.text.replaceAll(RESULT, result), sum: `${shown} = ${result}`, inputs }
+  const sum = `${shown} ${rounded === value ? '=' : '≈'} ${result}`
+  return { text: estimate.text.replaceAll(RESULT, result), sum, inputs }
 }
 
 /** Counts, powers of ten and lengths of time may stand bare. Any other number must be an input. */
@@ -76,14 +80,18 @@ function numberIn(text: string, language: Language): number | undefined {
   return figure.value
 }
 
-function formatResult(value: number, locale: string): string {
+/** A result claims no more precision than it has: little, if it rests on an assumption. */
+function round(value: number, isAssumed: boolean): number {
   const size = Math.abs(value)
-  if (size >= 1e6) {
-    const compact = { notation: 'compact', compactDisplay: 'long' } as const
-    return value.toLocaleString(locale, { ...compact, maximumSignificantDigits: 3 })
-  }
-  return value.toLocaleString(
-    locale,
-    size >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 },
-  )
+  if (isAssumed || size < 10) return Number(value.toPrecision(2))
+  return Number.isInteger(value) && size < MILLION ? value : Number(value.toPrecision(3))
+}
+
+function format(value: number, locale: string): string {
+  const notation = Math.abs(value) < MILLION ? 'standard' : 'compact'
+  return value.toLocaleString(locale, {
+    notation,
+    compactDisplay: 'long',
+    maximumSignificantDigits: 6,
+  })
 }

@@ -65,6 +65,6 @@ export type Outcome = Conclusion & {
   durationMs: number
 }
 
-export function noteLine(text: string): Line {
-  return { kind: 'note', text, citations: [] }
+export function gapLine(text: string): Line {
+  return { kind: 'gap', text, citations: [] }
 }

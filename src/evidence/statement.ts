@@ -27,10 +27,10 @@ export interface Estimate extends Common {
 
 /**
  * A piece of text that a model wrote. Facts, estimates and judgements are claims. The rest frames
- * them: talk, a heading, or a note on scope or on a gap.
+ * them: talk, a heading, the scope, or a gap.
  */
 export type Statement =
-  Estimate | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'note' })
+  Estimate | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'scope' | 'gap' })
 
 export function isClaim({ kind }: { kind: string }): boolean {
   return kind === 'fact' || kind === 'estimate' || kind === 'judgement'

@@ -95,15 +95,21 @@ function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: 
   }
 }
 
+/** One mark for each source, with the pages that are cited from it. */
 function marks(citations: Citation[], { markup, words, sources }: Pen): string {
-  const inOrder = citations.toSorted((a, b) => a.source - b.source || (a.page ?? 0) - (b.page ?? 0))
-  const written = inOrder.map(({ source, page }) => {
-    // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
-    const label = page ? `[${source},\u00a0${words.report.page}\u00a0${page}]` : `[${source}]`
+  const ascending = (numbers: number[]): number[] => unique(numbers).sort((a, b) => a - b)
+  const markOf = (source: number): string => {
+    const ofSource = citations.filter((citation) => citation.source === source)
+    const pages = ascending(ofSource.flatMap(({ page }) => page ?? [])).join(', ')
+    const mark = pages ? `[${source}, ${words.report.page} ${pages}]` : `[${source}]`
     const location = sources[source - 1]?.location ?? ''
-    return isWebAddress(location) ? markup.link(`[${source}]`, location) : label
-  })
-  return unique(written).join('')
+    const written = isWebAddress(location) ? markup.link(mark, location) : mark
+    // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
+    return written.replaceAll(' ', '\u00a0')
+  }
+  return ascending(citations.map(({ source }) => source))
+    .map(markOf)
+    .join('')
 }
 
 function entry(source: Source, number: number, { markup, words }: Pen): string {

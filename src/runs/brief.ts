@@ -1,4 +1,5 @@
 import { tag } from '../agents/prompt.ts'
+import type { Slice } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Language } from '../i18n/language.ts'
@@ -17,5 +18,14 @@ export function sharedBrief({ topic, language, clarification }: Request): string
 }
 
 export function showFindings(findings: Finding[]): string {
+  if (findings.length === 0) return 'Nothing was found.'
   return findings.map(({ text, cites }) => tag('finding', text, { cites: cites.join() })).join('\n')
+}
+
+/** Findings under the question that they answer, so that a slice with none shows as searched. */
+export function showSlices(slices: readonly Slice[]): string {
+  const shown = slices
+    .filter(({ state }) => state === 'done')
+    .map(({ question, findings }) => `${tag('searched-for', question)}\n${showFindings(findings)}`)
+  return shown.join('\n\n')
 }

@@ -1,4 +1,4 @@
-import { type Conclusion, type Line, noteLine, type Result } from '../evidence/report.ts'
+import { type Conclusion, gapLine, type Line, type Result } from '../evidence/report.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { nameOf } from './progress.ts'
 import type { Run } from './run.ts'
@@ -30,7 +30,7 @@ export function unfinishedSlices(run: Run): Line[] {
   const { unfinishedSlice } = messages[run.grounds.language].report
   return run.slices
     .filter(({ state }) => state !== 'done')
-    .map((slice) => noteLine(unfinishedSlice(nameOf(slice, run.grounds))))
+    .map((slice) => gapLine(unfinishedSlice(nameOf(slice, run.grounds))))
 }
 
 function skippedFiles(run: Run): string[] {

@@ -20,7 +20,7 @@ export const DEPTH_LIMITS: Record<Depth, Limits> = {
     calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 3 },
     quotes: 3,
     plan: 'exactly one slice',
-    length: 'One paragraph: two to five statements in "answer", and no sections.',
+    length: 'One paragraph: two to five statements in "answer", and "sections": [].',
   },
   standard: {
     rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }],

@@ -1,5 +1,5 @@
 import { quotePassages } from '../evidence/assemble.ts'
-import { type Conclusion, noteLine, type Removed } from '../evidence/report.ts'
+import { type Conclusion, gapLine, type Removed } from '../evidence/report.ts'
 import { askerWords } from '../evidence/request.ts'
 import type { Passage } from '../evidence/source.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
@@ -25,7 +25,7 @@ export async function quotesOnly(
   const passages = cited.length > 0 ? cited : await bestPassages(run)
   if (passages.length === 0) return nothingFound(run, setback)
 
-  const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(noteLine)
+  const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(gapLine)
   const report = { ...quotePassages(passages), gaps, removed, claimsChecked: removed.length }
   return conclude(run, { type: 'report', report }, [
     words.caveat.quotesOnly(words.setback[setback]),

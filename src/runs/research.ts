@@ -5,7 +5,7 @@ import type { Slice } from '../db/tables/slices.ts'
 import { isHarmless } from '../evidence/checks.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../text.ts'
-import { settingOf, showFindings } from './brief.ts'
+import { settingOf, showSlices } from './brief.ts'
 import { DEPTH_LIMITS } from './depths.ts'
 import type { Run } from './run.ts'
 import { researchSlice } from './slice.ts'
@@ -150,7 +150,7 @@ function inputsFor(run: Run): Input[] {
       ? 'The run was interrupted. Start on the request above.'
       : paragraphs(
           `Research done: ${nextRound(run) - 1} round(s). Do not repeat it. Carry on from here.`,
-          showFindings(run.findings()),
+          showSlices(run.slices),
           run.notebook.draft && nextMove(run),
         )
   return [message, { type: 'signal', id: `${id}:attempt-${run.number}`, text: state }]

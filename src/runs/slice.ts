@@ -53,7 +53,7 @@ export function researchSlice(run: Run, stored: Slice): Delegation {
         await run.saveSlice({ ...slice, state: 'failed' })
         return 'This slice failed.'
       }
-      return slice.findings.length > 0 ? showFindings(slice.findings) : 'Nothing was found.'
+      return showFindings(slice.findings)
     },
   }
 }

@@ -4,13 +4,13 @@ import { mayStartRound } from '../agents/policy.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import type { Problems } from '../evidence/assemble.ts'
 import { type WrittenDraft, writtenDraft } from '../evidence/draft.ts'
-import { sharedBrief, showFindings } from './brief.ts'
+import { sharedBrief, showSlices } from './brief.ts'
 import { DEPTH_LIMITS } from './depths.ts'
 import type { Run } from './run.ts'
 
 const MAY_NAME_GAP =
-  'If the findings cannot answer the request, and one more search might, put that one question ' +
-  'in "missing". Write the best report that you can all the same.'
+  'Only if the request cannot be answered without something that has not been searched for yet, ' +
+  'add "missing": "that one question". Write the best report that you can all the same.'
 
 export function hasNewFindings(run: Run): boolean {
   return run.findings().length > (run.notebook.draft?.findings ?? 0)
@@ -68,7 +68,7 @@ function writerQuestion(run: Run, closing: string | false): Question<WrittenDraf
   const findings = run.findings()
   const brief = paragraphs(
     sharedBrief(request),
-    showFindings(findings),
+    showSlices(run.slices),
     showPassages(run.reading.lookUp(findings.flatMap(({ cites }) => cites))),
     DEPTH_LIMITS[request.depth].length,
     closing,

@@ -120,7 +120,7 @@ describe('a report', () => {
 
     expect(text).toContain('*Perkiraan:* Transaksi naik 304% pada 2023. [1]')
     expect(text).toContain('*Pandangan Riset:* Pasar ini layak dimasuki. [1]')
-    expect(text).toContain('> *Perhitungan:* (119.600 − 29.627) ÷ 29.627 × 100 = 304.')
+    expect(text).toContain('> *Perhitungan:* (119.600 − 29.627) ÷ 29.627 × 100 ≈ 304.')
     expect(text).toContain('### Sumber berbeda pendapat')
     expect(root.text).toContain('Pandangan Riset: Pasar ini layak dimasuki.')
   })

@@ -102,6 +102,7 @@ describe('the delegation policy', () => {
   })
 
   test('gives a deep request a scout and two rounds, four slices at a time', async () => {
+    const warn = vi.spyOn(process, 'emitWarning')
     let running = 0
     let peak = 0
     const plan = [brands(1, 'awal'), brands(9), brands(8, 'kota'), brands(2, 'desa')]
@@ -118,6 +119,7 @@ describe('the delegation policy', () => {
 
     expect(outcome.usage.delegations.periset).toBe(1 + 8 + 8)
     expect(peak).toBe(4)
+    expect(warn).not.toHaveBeenCalled()
   })
 })
 

@@ -68,10 +68,10 @@ describe('an estimate', () => {
 
   test.each([
     ['(now - old) / old * 100', '229'],
-    ['market * share', '5,914'],
+    ['market * share', '5,910'],
     ['now * price', '2.37 trillion'],
     ['((now / old) ^ (1 / 3) - 1) * 100', '48.7'],
-    ['now * (1 + growth) * 4', '28,411'],
+    ['now * (1 + growth) * 4', '28,000'],
     ['old - now', '-4,118'],
   ])('%s is worked out by code as %s', (formula, result) => {
     expect(problemOf(estimate(formula))).toBeUndefined()
