@@ -36,8 +36,6 @@ settings:
       - message.channels
       - message.groups
       - message.im
-  interactivity:
-    is_enabled: true
   socket_mode_enabled: true
   org_deploy_enabled: false
   token_rotation_enabled: false

@@ -55,8 +55,7 @@ async function startCore(
   closers: Closers,
   log: Log,
 ): Promise<Omit<Started, 'close'>> {
-  const { search, skipped } = await openSearch(config.search)
-  for (const file of skipped) log.warn(file, 'a library file was not read')
+  const search = await openSearch(config.search, log)
   const database = await openDatabase(config.storage, role, closers, log)
   const team = await loadTeam(config, database, log)
   const boss = await startBoss(database, closers, log)

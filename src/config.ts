@@ -1,4 +1,7 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { parseEnv } from 'node:util'
+import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
 import { SettingError } from './errors.ts'
 
@@ -44,6 +47,8 @@ export interface Config {
 
 const text = z.string()
 const list = text.transform((value) => value.split(/\s*,\s*/).filter(Boolean))
+/** No shell expands the ~ in a .env file. */
+const path = text.transform((value) => value.replace(/^~(?=\/|$)/, homedir))
 const url = z.url({ protocol: /^https?$/ })
 const modelList = list.pipe(z.array(text.regex(/^[^/\s]+\/\S+$/)).min(1))
 const whole = (min: number, max: number) => z.coerce.number().int().min(min).max(max)
@@ -66,14 +71,14 @@ export const SETTINGS = {
     text.regex(/^postgres(ql)?:\/\//),
     'Give postgres://user:password@host:5432/database, or unset it to use the embedded database',
   ],
-  RISET_DATA_DIR: [text, 'Give a folder that Riset may write to'],
+  RISET_DATA_DIR: [path, 'Give a folder that Riset may write to'],
   RISET_MODEL: [modelList, 'Give provider/model, or several with commas between them'],
   RISET_FAST_MODEL: [modelList, 'Give provider/model, or several with commas between them'],
   RISET_MODEL_URL: [url, 'Give a base URL such as http://127.0.0.1:11434/v1'],
   RISET_MODEL_KEY: [text, 'Give the key that RISET_MODEL_URL expects'],
   RISET_MODEL_TIMEOUT_SECONDS: [whole(1, 3600), 'Give a whole number from 1 to 3600'],
   OPENAI_API_KEY: [text, 'Give an OpenAI API key'],
-  RISET_LIBRARY: [list, 'Give folders, with commas between them'],
+  RISET_LIBRARY: [list.pipe(z.array(path)), 'Give folders or files, with commas between them'],
   RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
   TAVILY_API_KEY: [text, 'Give a Tavily API key'],
   TAVILY_API_URL: [url, 'Give a URL such as https://api.tavily.com'],
@@ -178,8 +183,8 @@ export function readSlackConfig(environment: Environment): SlackConfig {
 
 /** The process's variables, and those of a `.env` file in the working folder that it lacks. */
 export function loadEnvironment(): Environment {
-  if (existsSync('.env')) process.loadEnvFile('.env')
-  return process.env
+  const file = existsSync('.env') ? parseEnv(legacyHookDecode(readFileSync('.env'))) : {}
+  return Object.assign(process.env, { ...file, ...process.env })
 }
 
 /** Mastra takes these two switches from the environment only. */

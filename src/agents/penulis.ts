@@ -16,17 +16,19 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 { "id": "b", "kind": "estimate", "text": "Sales grew {result}% in 2023.",
   "formula": "(new - old) / old * 100", "inputs": [
     { "name": "old", "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
-  For any figure that you would work out. Code computes and rounds {result}, and shows the working.
+  For any figure that you would work out. Code computes and rounds {result}, writes it with its own
+  scale word (so "Rp {result}", never "Rp {result} miliar"), and shows the working.
   An input with no cites is shown as an assumption. The figure "8%" has the value 0.08. Plain
   constants, such as 4 quarters, 365 days or 100, go straight into the formula.
 { "kind": "judgement", "text": "…", "basis": ["a", "b"] }
   A recommendation or a reading of the facts, shown as Riset's view. It brings no new figure.
+{ "kind": "talk", "text": "No newer data was found." } A remark on the report itself. No figures.
 
 - The first sentence answers the request. Asked for a size, give any published figure, then an
   estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
-- If the newest data is much older than today, say so once, in "answer".
+- If the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
-- A table is optional, for a series or a comparison, with units in its cells.
+- A table is optional, for a series or a comparison, with units in its cells and "–" for no data.
 - Where sources give different values for one thing, or a source's arithmetic is wrong, put both
   sides in "disagreements", briefly, naming the sources.
 - Write every number, inputs too, as the report's language does.

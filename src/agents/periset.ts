@@ -32,9 +32,9 @@ const finding = z.object({
     .object({
       subject: z.string().describe('Such as "battery-electric cars, Indonesia"'),
       measure: z.string().describe('Such as "sales" or "sales forecast"'),
-      period: z.string().describe('2024, 2024-Q1 or 2024-05'),
-      value: z.number(),
-      unit: z.string(),
+      period: z.string().describe('2024, 2024-Q1, 2024-05 or 2024-01/2024-05'),
+      value: z.number().describe('In full: 5 miliar is 5000000000, and 8.1% is 8.1'),
+      unit: z.string().describe('Such as "cars", "%" or "IDR"'),
     })
     .optional()
     .describe('The finding’s latest figure, if it has one'),

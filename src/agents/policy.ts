@@ -46,14 +46,23 @@ const somethingToWrite: Rule = ({ hasNewFindings }) =>
 
 /** The limits on delegation. They hold whatever the supervisor's model does. */
 const RULES: Record<string, Rule[]> = {
-  periset: [notSettled, withinRounds, withinSlices, noRepeat],
+  periset: [notSettled, noRepeat, withinRounds, withinSlices],
   penulis: [notSettled, researchEnded, somethingToWrite],
 }
 
-/** Why a delegation is refused, in words for the supervisor. */
-export function refusalOf(agent: string, prompt: string, standing: Standing): string | undefined {
-  const rules = RULES[agent] ?? [() => `${agent} takes no work in this run.`]
-  return rules.map((rule) => rule(standing, prompt)).find((refusal) => refusal !== false)
+export interface Refusal {
+  /** For the supervisor. */
+  text: string
+  /** Whether something new was asked for and will go unresearched. The reader is told of that. */
+  losesResearch: boolean
+}
+
+export function refusalOf(agent: string, prompt: string, standing: Standing): Refusal | undefined {
+  for (const rule of RULES[agent] ?? [() => `${agent} takes no work in this run.`]) {
+    const text = rule(standing, prompt)
+    if (text) return { text, losesResearch: rule === withinRounds || rule === withinSlices }
+  }
+  return undefined
 }
 
 export function mayStartRound({

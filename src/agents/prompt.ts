@@ -23,6 +23,6 @@ export function showPassages(passages: Passage[]): string {
   return shown.join('\n')
 }
 
-export function paragraphs(...parts: (string | undefined | false)[]): string {
+export function paragraphs(...parts: (string | null | undefined | false)[]): string {
   return parts.filter(Boolean).join('\n\n')
 }

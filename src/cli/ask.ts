@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs'
 import { access, constants, writeFile } from 'node:fs/promises'
 import { dirname, extname } from 'node:path'
 import { createInterface } from 'node:readline/promises'
@@ -11,7 +12,7 @@ import type { Depth, Request } from '../evidence/request.ts'
 import { toJson } from '../export/outcome-json.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
-import { createLog } from '../log.ts'
+import { createPlainLog } from '../log.ts'
 import { askInTerminal } from '../terminal/ask.ts'
 import { createTerminal } from '../terminal/surface.ts'
 import { EXIT, stopRequested } from './exit.ts'
@@ -42,12 +43,15 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   if (!outcome) return EXIT.interrupted
   const removed = outcome.type === 'report' ? outcome.report.removed : []
   for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)
-  process.stdout.write((options.json ? asJson : toMarkdown)(outcome))
+  // Unlike a bare write, the console does not mind a reader that has closed the pipe.
+  console.log((options.json ? asJson : toMarkdown)(outcome).trimEnd())
   await save?.(outcome)
   return exitCodeOf(outcome)
 }
 
 function configFor({ library, offline }: AskOptions): Config {
+  const absent = library?.find((path) => !existsSync(path))
+  if (absent !== undefined) throw new UsageError(`--library names ${absent}, which does not exist.`)
   const config = readConfig(loadEnvironment())
   const search = {
     ...config.search,
@@ -66,23 +70,28 @@ async function research(request: Request, config: Config): Promise<Outcome | und
   const { inbox, close } = await startVisitor(
     config,
     terminal,
-    createLog(config.logLevel ?? 'error'),
+    createPlainLog(config.logLevel ?? 'warn'),
   )
   const interrupted = stopRequested().then(() => undefined)
   return Promise.race([askInTerminal(inbox, terminal, request, prompt), interrupted]).finally(close)
 }
 
-async function prompt(question: string): Promise<string> {
+/** Undefined after Ctrl-C or Ctrl-D. */
+async function prompt(question: string): Promise<string | undefined> {
   const lines = createInterface({ input: process.stdin, output: process.stderr })
-  return lines.question(`\n${question}\n> `).finally(() => lines.close())
+  const answer = await lines.question(`\n${question}\n> `).catch(() => undefined)
+  lines.close()
+  return answer
 }
 
 /** Refuses a file that could not be saved before anything is spent on it. */
 async function prepareToSave(file: string): Promise<(outcome: Outcome) => Promise<void>> {
   const format = FORMATS[extname(file).toLowerCase()]
   if (!format) throw new UsageError(`--out must end in ${Object.keys(FORMATS).join(' or ')}.`)
-  await access(dirname(file), constants.W_OK).catch(() => {
-    throw new UsageError(`--out names a folder that cannot be written to: ${dirname(file)}`)
+  const existing = statSync(file, { throwIfNoEntry: false })
+  if (existing?.isDirectory()) throw new UsageError(`--out names a folder: ${file}`)
+  await access(existing ? file : dirname(file), constants.W_OK).catch(() => {
+    throw new UsageError(`--out names a file that cannot be written: ${file}`)
   })
   return (outcome) => writeFile(file, format(outcome))
 }

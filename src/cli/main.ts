@@ -24,7 +24,11 @@ program
   .command('ask')
   .description('research one topic and print the report')
   .argument('<topic...>', 'what to research, in Indonesian or English')
-  .option('--library <dir>', 'search this folder in place of RISET_LIBRARY (repeatable)', collect)
+  .option(
+    '--library <dir>',
+    'search this folder or file in place of RISET_LIBRARY (repeatable)',
+    collect,
+  )
   .option('--offline', 'search the library only')
   .addOption(new Option('--depth <depth>', 'how far to go (default: standard)').choices(DEPTHS))
   .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))

@@ -34,9 +34,11 @@ export function parseCommand(typed: string, settled: Settled): Command {
   const text = oneLine(typed)
   if (!text) return { type: 'help', languages: LANGUAGES }
   const { word = '', rest = '' } = KEYWORD_FORM.exec(text)?.groups ?? {}
-  const keyword = KEYWORDS.get(word.toLowerCase())
-  if (keyword?.type === 'help') return { type: 'help', languages: [keyword.language] }
+  const found = KEYWORDS.get(word.toLowerCase())
+  if (found?.type === 'help' && !rest) return { type: 'help', languages: [found.language] }
 
+  // "Bantuan: dampak bansos" is about aid.
+  const keyword = found?.type === 'report' ? found : undefined
   const topic = keyword ? rest : text
   // A mix of the two languages means Indonesian, and an Indonesian keyword makes a mix.
   const language = settled.language ?? (keyword?.language === 'id' ? 'id' : detectLanguage(topic))

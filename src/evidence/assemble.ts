@@ -2,8 +2,8 @@ import type { Language } from '../i18n/language.ts'
 import { type Grounds, wordingOf } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
 import { workOut } from './estimate.ts'
-import type { Citation, Line, Removed, Report } from './report.ts'
-import type { Passage, Source } from './source.ts'
+import type { Citation, Line, NumberedSource, Removed, Report } from './report.ts'
+import type { Passage } from './source.ts'
 import { isClaim, type Statement } from './statement.ts'
 
 /** Why each failing statement fails. */
@@ -16,7 +16,7 @@ export function assembleReport(
   draft: Outline<Statement>,
   problems: Problems,
   grounds: Grounds,
-): Report {
+): Omit<Report, 'isUnreviewed'> {
   const { sources, cite } = numberSources()
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => grounds.passages.get(id) ?? []).map(cite)
@@ -55,16 +55,18 @@ export function quotePassages(passages: Passage[]): Report {
     gaps: [],
     scope: undefined,
     sources,
+    isUnreviewed: false,
     claimsChecked: 0,
     removed: [],
   }
 }
 
-function numberSources(): { sources: Source[]; cite: (passage: Passage) => Citation } {
-  const sources: Source[] = []
-  const cite = ({ source, text, page }: Passage): Citation => {
-    const known = sources.findIndex(({ location }) => location === source.location)
-    return { source: known >= 0 ? known + 1 : sources.push(source), quote: text, page }
+function numberSources(): { sources: NumberedSource[]; cite: (passage: Passage) => Citation } {
+  const sources: NumberedSource[] = []
+  const cite = ({ id, source, text, page }: Passage): Citation => {
+    const known = sources.find(({ location }) => location === source.location)
+    const n = known?.n ?? sources.push({ n: sources.length + 1, ...source })
+    return { source: n, passage: id, quote: text, page }
   }
   return { sources, cite }
 }

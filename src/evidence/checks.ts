@@ -2,7 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { RESULT, workOut } from './estimate.ts'
 import { unsupportedFigures } from './figures/check.ts'
-import { isSiteName, linksIn } from './links.ts'
+import { addressesIn, siteNamesIn } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
 
@@ -48,23 +48,19 @@ const checkCitations: Check = (statement, { language, passages }) => {
   return unknown.length > 0 ? problem.unknownCitation(unknown.join(', ')) : undefined
 }
 
-const checkLinks: Check = (statement, grounds) => {
+/** A site that a page names may be named, but an address that a page plants is never repeated. */
+const checkLinks: Check = (statement, { language, passages, askerWords }) => {
   const inputs = statement.kind === 'estimate' ? statement.inputs : []
-  const texts = [statement.text, ...inputs.flatMap(({ label, figure }) => [label, figure])]
-  const foreign = texts.flatMap(linksIn).filter((link) => !isKnownLink(link, grounds))
-  return foreign.length > 0
-    ? messages[grounds.language].problem.link(foreign.join(', '))
-    : undefined
-}
-
-/** A page can mention a site by name, but an address that it plants is never repeated. */
-function isKnownLink(link: string, { passages, askerWords }: Grounds): boolean {
+  const text = [statement.text, ...inputs.flatMap(({ label, figure }) => [label, figure])].join(' ')
   const stored = [...passages.values()]
-  if (stored.some(({ source }) => source.location === link)) return true
-  if (askerWords.flatMap(linksIn).includes(link)) return true
-  const mentions = (text: string): boolean => text.toLowerCase().includes(link.toLowerCase())
-  const named = stored.flatMap((passage) => [passage.source.location, ...evidenceOf(passage)])
-  return isSiteName(link) && named.some(mentions)
+  const given = [...stored.map(({ source }) => source.location), ...askerWords]
+  const isGiven = (address: string): boolean => given.flatMap(addressesIn).includes(address)
+  const isNamed = (name: string): boolean =>
+    [...given, ...stored.flatMap(evidenceOf)].some((known) => siteNamesIn(known).includes(name))
+  const foreign =
+    addressesIn(text).find((address) => !isGiven(address)) ??
+    siteNamesIn(text).find((name) => !isNamed(name))
+  return foreign && messages[language].problem.link(foreign)
 }
 
 const checkFigures: Check = (statement, grounds) => {

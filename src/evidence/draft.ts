@@ -19,11 +19,13 @@ export interface Outline<Line> {
   gaps: Line[]
 }
 
+const KINDS = ['fact', 'estimate', 'judgement', 'judgment', 'talk'] as const
+
 const cites = listField(line)
 
 const writtenStatement = z.object({
   id: line.nullish(),
-  kind: z.enum(['fact', 'estimate', 'judgement', 'judgment', 'talk']).default('fact'),
+  kind: z.string().toLowerCase().pipe(z.enum(KINDS)).default('fact'),
   text: line.pipe(z.string().min(1)),
   cites,
   basis: listField(line),
@@ -46,7 +48,7 @@ const writtenSection = z.object({
 export const writtenDraft = z.object({
   title: line.nullish(),
   scope: line.nullish(),
-  answer: z.array(writtenStatement),
+  answer: listField(writtenStatement).refine((given) => given.length > 0, 'Give a statement'),
   sections: listField(writtenSection),
   disagreements: listField(writtenStatement),
   gaps: listField(line),
@@ -71,7 +73,9 @@ export function outlineOf(draft: WrittenDraft): Outline<Statement> {
     answer,
     sections,
     disagreements,
-    gaps: draft.gaps.filter(Boolean).map((gap) => frame('gap', gap, all)),
+    gaps: unique([...draft.gaps, draft.missing]).flatMap((gap) =>
+      gap ? frame('gap', gap, all) : [],
+    ),
   }
 }
 

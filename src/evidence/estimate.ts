@@ -1,7 +1,7 @@
 import { Parser } from 'expr-eval-fork'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
-import { unsupportedFigures } from './figures/check.ts'
+import { type Figure, figuresIn } from './figures/check.ts'
 import type { Estimate, EstimateInput } from './statement.ts'
 
 export interface Worked {
@@ -15,7 +15,7 @@ export interface Worked {
 
 export const RESULT = '{result}'
 
-const ARITHMETIC = /^[\w\s.+\-*/^()]{1,300}$/
+const ARITHMETIC = /^[\w\s.+\-*/^()]{1,1000}$/
 const TOKEN = /[a-z_]\w*|[\d.]+(?:e[+-]?\d+)?|\S/gi
 const SIGNS = new Map(Object.entries({ '*': ' × ', '/': ' ÷ ', '+': ' + ', '-': ' − ' }))
 const MILLION = 1_000_000
@@ -25,26 +25,62 @@ const parser = new Parser({ allowMemberAccess: false })
 
 /** Does an estimate's arithmetic, or says why it cannot be done. */
 export function workOut(estimate: Estimate, language: Language): Worked | { problem: string } {
-  const { problem } = messages[language]
-  const tokens: string[] = estimate.formula.match(TOKEN) ?? []
-  const inputs = estimate.inputs.filter(({ name }) => tokens.includes(name))
-  const unclear = inputs.find(({ figure }) => numberIn(figure, language) === undefined)
-  const unnamed = tokens.filter((token) => /^[\d.]/.test(token) && !isConstant(Number(token)))
+  const written: string[] = estimate.formula.match(TOKEN) ?? []
+  const inputs = estimate.inputs.filter(({ name }) => written.includes(name))
+  const dress = dressOfResult(estimate.text, language)
+  const problem = formProblem(written, inputs, dress, language)
+  if (problem) return { problem }
 
-  if (!estimate.text.includes(RESULT)) return { problem: problem.noResult }
-  if (unclear) return { problem: problem.input(unclear.name) }
-  if (unnamed.length > 0) return { problem: problem.unnamedNumber(unnamed.join(', ')) }
-  if (inputs.every(({ cites }) => cites.length === 0)) return { problem: problem.onlyAssumptions }
-
+  // A fraction that is shown with a % sign must be multiplied first, and writers forget.
+  const isBareFraction = dress?.factor === 0.01 && !written.includes('100')
+  const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
   const figures = new Map(inputs.map(({ name, figure }) => [name, figure]))
-  const value = evaluate(estimate.formula, figures, language)
-  if (value === undefined) return { problem: problem.formula }
-  const isAssumed = inputs.some(({ cites }) => cites.length === 0)
-  const rounded = round(value, isAssumed)
+  const value = evaluate(tokens, figures, language)
+  if (value === undefined) return { problem: messages[language].problem.formula }
+
+  const rounded = round(value, tokens, inputs)
   const result = format(rounded, messages[language].locale)
   const shown = tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join('')
-  const sum = `${shown} ${rounded === value ? '=' : '≈'} ${result}`
+  const sum = `${shown} ${rounded === significant(value, 12) ? '=' : '≈'} ${result}`
   return { text: estimate.text.replaceAll(RESULT, result), sum, inputs }
+}
+
+/** What the words around the result make of it: `Rp {result} juta` is money, times a million. */
+interface Dress {
+  factor: number
+  currency: string | undefined
+}
+
+function dressOfResult(text: string, language: Language): Dress | undefined {
+  const probe = '70707'
+  const figures = figuresIn(text.replaceAll(RESULT, probe), language)
+  const [figure, another] = figures.filter((candidate) => candidate.text.includes(probe))
+  if (!figure || another) return undefined
+  return {
+    factor: significant(Math.abs(figure.value) / Number(probe), 6),
+    currency: figure.currency,
+  }
+}
+
+function formProblem(
+  tokens: string[],
+  inputs: EstimateInput[],
+  dress: Dress | undefined,
+  language: Language,
+): string | undefined {
+  const { problem } = messages[language]
+  const unclear = inputs.find(({ figure }) => soleFigure(figure, language) === undefined)
+  const unnamed = tokens.filter((token) => /^[\d.]/.test(token) && !isConstant(Number(token)))
+  const currencies = inputs.map(({ figure }) => soleFigure(figure, language)?.currency)
+  const hasPercentage = inputs.some(({ figure }) => /%|persen|per ?cent/i.test(figure))
+
+  if (!dress) return problem.noResult
+  if (dress.factor > 1) return problem.scaledResult
+  if (dress.currency && !currencies.includes(dress.currency)) return problem.otherCurrency
+  if (unclear) return problem.input(unclear.name)
+  if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
+  if (hasPercentage && /\/100\b/.test(tokens.join(''))) return problem.dividedPercentage
+  return inputs.every(({ cites }) => cites.length === 0) ? problem.onlyAssumptions : undefined
 }
 
 /** Counts, powers of ten and lengths of time may stand bare. Any other number must be an input. */
@@ -54,16 +90,19 @@ function isConstant(number: number): boolean {
 }
 
 function evaluate(
-  formula: string,
+  tokens: string[],
   figures: Map<string, string>,
   language: Language,
 ): number | undefined {
   // Names become numbers first, so the parser never sees a word that it could take for a function.
-  const numeric = formula.replace(TOKEN, (token) => {
-    const figure = figures.get(token)
-    if (figure) return `(${numberIn(figure, language)})`
-    return /^[a-z_]/i.test(token) ? '?' : token
-  })
+  // A percentage becomes a fraction, so that the working is true as it is printed.
+  const numeric = tokens
+    .map((token) => {
+      const figure = figures.get(token)
+      if (figure) return `(${soleFigure(figure, language)?.value})`
+      return /^[a-z_]/i.test(token) ? '?' : token
+    })
+    .join(' ')
   if (!ARITHMETIC.test(numeric)) return undefined
   try {
     const value: unknown = parser.evaluate(numeric)
@@ -73,18 +112,20 @@ function evaluate(
   }
 }
 
-/** A percentage is a fraction here, so that the working is true as it is printed. */
-function numberIn(text: string, language: Language): number | undefined {
-  const [figure, another] = unsupportedFigures(text, language, [])
-  if (!figure || another) return undefined
-  return figure.value
+function soleFigure(text: string, language: Language): Figure | undefined {
+  const [figure, another] = figuresIn(text, language)
+  return another ? undefined : figure
 }
 
-/** A result claims no more precision than it has: little, if it rests on an assumption. */
-function round(value: number, isAssumed: boolean): number {
-  const size = Math.abs(value)
-  if (isAssumed || size < 10) return Number(value.toPrecision(2))
-  return Number.isInteger(value) && size < MILLION ? value : Number(value.toPrecision(3))
+/** Only a sum of cited figures is exact. What rests on an assumption is rounded most. */
+function round(value: number, tokens: string[], inputs: EstimateInput[]): number {
+  if (inputs.some(({ cites }) => cites.length === 0)) return significant(value, 2)
+  const isSum = !tokens.some((token) => '*/^'.includes(token))
+  return significant(value, isSum ? 6 : Math.abs(value) < 1 ? 2 : 3)
+}
+
+function significant(value: number, digits: number): number {
+  return Number(value.toPrecision(digits))
 }
 
 function format(value: number, locale: string): string {

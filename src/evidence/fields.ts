@@ -7,13 +7,9 @@ export const lineField = z
   .union([z.string(), z.number()])
   .transform((value) => oneLine(String(value)))
 
-export function listField<Item extends z.ZodType>(
-  item: Item,
-): z.ZodType<z.output<Item>[], z.input<Item>[] | null | undefined> {
-  return z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? [])
+/** A list that may be left out, or given as its only item. */
+export function listField<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((given) => [given ?? []].flat(), z.array(item)).default([])
 }
 
 const CITATION_MARK = / ?\[(p?\d{1,3}(?:, ?p?\d{1,3})*)\]/gi

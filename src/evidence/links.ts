@@ -1,21 +1,33 @@
-const ADDRESS = String.raw`(?:[a-z]{2,15}://|mailto:|www\.)[^\s<>|\x60]+`
-const NAME = String.raw`(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,6}`
-const COMMON_ENDINGS = 'com|net|org|info|biz|gov|edu|io|co|id|ai|app|dev|me|ly|xyz|top|site|ru|cn'
-const NAME_WITH_PATH = String.raw`${NAME}[a-z]{2,24}[/?][^\s<>|\x60]+`
-const BARE_NAME = String.raw`${NAME}(?:${COMMON_ENDINGS})\b`
+import domainEndings from 'tlds' with { type: 'json' }
 
-/** Whatever a reader or a chat program could take for a link. */
-export const LINK = new RegExp(`${ADDRESS}|${NAME_WITH_PATH}|${BARE_NAME}`, 'gi')
+const REST = String.raw`[^\s<>|*[\]\\\x60]+`
+const SCHEME = '(?:[a-z]{2,15}://|mailto:|www\\.)'
+const NAME = String.raw`(?<![a-z\d-])(?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,24}`
+const DOTTED_WORDS = new RegExp(`${NAME}\\b`, 'gi')
+const ENDINGS = new Set(domainEndings)
 
-export function linksIn(text: string): string[] {
-  return [...text.matchAll(LINK)].map(([link]) => link.replace(/[.,;:!?)\]'"”’]{1,5}$/, ''))
+/** An address can carry data, as opposed to a site's bare name, such as Bisnis.com. */
+export const ADDRESS = new RegExp(`${SCHEME}${REST}|${NAME}[/?]${REST}`, 'gi')
+
+export function addressesIn(text: string): string[] {
+  return [...text.matchAll(ADDRESS)].map(([found]) => found.replace(/[.,;:!?)'"”’]{1,5}$/, ''))
 }
 
-/** A site's name, such as Bisnis.com, as opposed to an address that can carry data. */
-export function isSiteName(link: string): boolean {
-  return !/[/?:]|www\./i.test(link)
+/** In lower case and without `www.`, those within addresses included. */
+export function siteNamesIn(text: string): string[] {
+  const names = text.toLowerCase().match(DOTTED_WORDS) ?? []
+  return names.filter(isSiteName).map((name) => name.replace(/^www\./, ''))
+}
+
+export function replaceSiteNames(text: string, replace: (name: string) => string): string {
+  return text.replace(DOTTED_WORDS, (words) => (isSiteName(words) ? replace(words) : words))
+}
+
+function isSiteName(words: string): boolean {
+  const [, ...endings] = words.toLowerCase().split('.')
+  return endings.some((ending) => ENDINGS.has(ending))
 }
 
 export function isWebAddress(location: string): boolean {
-  return /^https?:\/\//i.test(location)
+  return /^https?:\/\/[^\s\p{Cc}]+$/iu.test(location) && URL.canParse(location)
 }

@@ -6,6 +6,8 @@ import type { Statement } from './statement.ts'
 export interface Citation {
   /** The source's number in the report. */
   source: number
+  /** The id of the stored passage that is quoted. */
+  passage: string
   quote: string
   page?: number
 }
@@ -25,6 +27,10 @@ export interface Line {
   working?: Working
 }
 
+export interface NumberedSource extends Source {
+  n: number
+}
+
 export interface Removed {
   text: string
   reason: string
@@ -32,8 +38,10 @@ export interface Removed {
 
 export interface Report extends Outline<Line> {
   mode: 'written' | 'quotes-only'
-  /** In order of first citation; a source's number is its position, from 1. */
-  sources: Source[]
+  /** In order of first citation. */
+  sources: NumberedSource[]
+  /** Whether it holds written text that the editor did not judge. */
+  isUnreviewed: boolean
   claimsChecked: number
   removed: Removed[]
 }

@@ -1,4 +1,4 @@
-import { isSiteName, LINK } from '../evidence/links.ts'
+import { ADDRESS } from '../evidence/links.ts'
 import { oneLine } from '../text.ts'
 
 /** How text and links are written for one reader of Markdown. */
@@ -6,6 +6,8 @@ export interface Markup {
   /** Makes any text show as itself. */
   text(text: string): string
   link(label: string, url: string): string
+  /** A file's path. */
+  path(path: string): string
 }
 
 /** A stretch of Markdown that may be cut between its parts; each piece then repeats the head. */
@@ -15,7 +17,7 @@ export interface Block {
   joiner: string
 }
 
-const AROUND_LINKS = new RegExp(`(${LINK.source})`, LINK.flags)
+const AROUND_ADDRESSES = new RegExp(`(${ADDRESS.source})`, ADDRESS.flags)
 
 export function joinBlock({ head = '', parts, joiner }: Block): string {
   return head + parts.join(joiner)
@@ -26,9 +28,12 @@ export function createMarkup(escapeTags: (text: string) => string): Markup {
   const escapeInline = (text: string): string => escapeTags(text.replace(/[\\`*_[\]|~]/g, '\\$&'))
   // An address within text is set as code, which no reader turns into a link.
   const escapePiece = (piece: string, index: number): string =>
-    index % 2 === 1 && !isSiteName(piece) ? `\`${piece}\`` : escapeInline(piece)
+    index % 2 === 1 ? `\`${piece}\`` : escapeInline(piece)
   return {
-    text: (text) => escapeLineStart(oneLine(text).split(AROUND_LINKS).map(escapePiece).join('')),
+    text: (text) =>
+      escapeLineStart(oneLine(text).split(AROUND_ADDRESSES).map(escapePiece).join('')),
+    path: (path) =>
+      /^[\p{L}\p{N} ./_()-]+$/u.test(path) ? `\`${path}\`` : escapeInline(oneLine(path)),
     link: (label, url) => `[${escapeInline(oneLine(label))}](${encodeDestination(url)})`,
   }
 }

@@ -1,9 +1,18 @@
 import { linesOf } from '../evidence/draft.ts'
-import type { Line, Outcome, Removed, Usage } from '../evidence/report.ts'
-import type { Place, Source } from '../evidence/source.ts'
+import type { Citation, Line, NumberedSource, Outcome, Removed, Usage } from '../evidence/report.ts'
+import type { Place } from '../evidence/source.ts'
 import { isClaim } from '../evidence/statement.ts'
 import type { Language } from '../i18n/language.ts'
 import { titleOf, toMarkdown } from './outcome-markdown.ts'
+
+type CitationJson = Omit<Citation, 'passage'>
+
+interface ClaimJson {
+  kind: string
+  text: string
+  citations: CitationJson[]
+  working?: { sum: string; inputs: { figure: string; label: string; citations: CitationJson[] }[] }
+}
 
 /** What `riset ask --json` prints. Programs rely on it: add fields, and never change one. */
 export interface OutcomeJson {
@@ -11,8 +20,8 @@ export interface OutcomeJson {
   title: string
   language: Language
   markdown: string
-  claims: Omit<Line, 'cells'>[]
-  sources: (Source & { n: number })[]
+  claims: ClaimJson[]
+  sources: NumberedSource[]
   removed: Removed[]
   gaps: string[]
   caveats: string[]
@@ -28,17 +37,20 @@ export function toJson(outcome: Outcome): OutcomeJson {
     title: titleOf(outcome),
     language: outcome.language,
     markdown: toMarkdown(outcome),
-    claims: claims.map(({ kind, text, citations, working }) => ({
-      kind,
-      text,
-      citations,
-      working,
-    })),
-    sources: report?.sources.map((source, index) => ({ n: index + 1, ...source })) ?? [],
+    claims: claims.map(claimOf),
+    sources: report?.sources ?? [],
     removed: report?.removed ?? [],
     gaps: report?.gaps.map((gap) => gap.text) ?? [],
     caveats: outcome.caveats,
     searched: outcome.searched,
     usage: outcome.usage,
   }
+}
+
+function claimOf({ kind, text, citations, working }: Line): ClaimJson {
+  const quoted = (all: Citation[]): CitationJson[] =>
+    all.map(({ source, quote, page }) => ({ source, quote, page }))
+  const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
+  const shown = working && inputs && { sum: working.sum, inputs }
+  return { kind, text, citations: quoted(citations), working: shown }
 }

@@ -64,7 +64,8 @@ export function summaryOf(outcome: Outcome): string {
   const fitting = sentences.filter(
     (_, n) => n === 0 || sentences.slice(0, n + 1).join(' ').length <= MAX_SUMMARY_CHARACTERS,
   )
-  return clip(fitting.join(' '), MAX_SUMMARY_CHARACTERS)
+  const summary = clip(fitting.join(' '), MAX_SUMMARY_CHARACTERS)
+  return report.isUnreviewed ? `${summary}\n${words.caveat.notReviewed}` : summary
 }
 
 /** What was checked, and what it took, as plain text. */

@@ -1,7 +1,6 @@
 import type { Section } from '../evidence/draft.ts'
 import { isWebAddress } from '../evidence/links.ts'
-import type { Citation, Line, Report } from '../evidence/report.ts'
-import type { Source } from '../evidence/source.ts'
+import type { Citation, Line, NumberedSource, Report } from '../evidence/report.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip, unique } from '../text.ts'
 import type { Block, Markup } from './markup.ts'
@@ -10,7 +9,7 @@ import type { Block, Markup } from './markup.ts'
 interface Pen {
   markup: Markup
   words: Messages
-  sources: Source[]
+  sources: NumberedSource[]
 }
 
 const MAX_TITLE_CHARACTERS = 200
@@ -28,7 +27,7 @@ export function reportBlocks(report: Report, markup: Markup, words: Messages): B
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
     ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
     ...titled(labels.gaps, list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`))),
-    ...titled(labels.sources, list(report.sources.map((source, n) => entry(source, n + 1, pen)))),
+    ...titled(labels.sources, list(report.sources.map((source) => entry(source, pen)))),
   ]
 }
 
@@ -102,7 +101,7 @@ function marks(citations: Citation[], { markup, words, sources }: Pen): string {
     const ofSource = citations.filter((citation) => citation.source === source)
     const pages = ascending(ofSource.flatMap(({ page }) => page ?? [])).join(', ')
     const mark = pages ? `[${source}, ${words.report.page} ${pages}]` : `[${source}]`
-    const location = sources[source - 1]?.location ?? ''
+    const location = sources.find(({ n }) => n === source)?.location ?? ''
     const written = isWebAddress(location) ? markup.link(mark, location) : mark
     // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
     return written.replaceAll(' ', '\u00a0')
@@ -112,16 +111,15 @@ function marks(citations: Citation[], { markup, words, sources }: Pen): string {
     .join('')
 }
 
-function entry(source: Source, number: number, { markup, words }: Pen): string {
+function entry(source: NumberedSource, { markup, words }: Pen): string {
   const title = clip(source.title, MAX_TITLE_CHARACTERS)
   const onWeb = isWebAddress(source.location)
   const details = [
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
-    onWeb ? undefined : source.location,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))
   const name = onWeb ? markup.link(title, source.location) : markup.text(title)
-  return `${number}. ${[name, ...details].join(' · ')}`
+  return `${source.n}. ${[name, ...details, ...(onWeb ? [] : [markup.path(source.location)])].join(' · ')}`
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */

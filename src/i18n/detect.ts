@@ -37,6 +37,7 @@ const INDONESIAN_WORDS = words(`
   ringkasan jelaskan bandingkan carikan buatkan beda unggul gagal rusak galat uji rilis versi kode
   terbaru terbaik terbesar terkini tertinggi termurah terlaris lokal pemilu pemerintah masa depan
   halo terima kasih makasih selamat pagi siang malam syariah surya hijau asing swasta kripto
+  apbn apbd bbm bpjs bumn ihsg ikn kpr kur ojk pdb pph ppn spklu tkdn umk umkm ump umr uu uud
 `)
 
 const ENGLISH_WORDS = words(`

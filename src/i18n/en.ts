@@ -18,6 +18,7 @@ export const en = {
     noTopic: 'That needs a topic, as in: /riset quick: coffee exports from Indonesia',
     tooLong: (length: number, limit: number) =>
       `That is ${length} characters long, and the limit is ${limit}. Shorten it and send it again.`,
+    noWords: 'Please answer in words. I cannot read files here.',
     notSaved: 'I could not save your request, so nothing has started. Please ask again shortly.',
   },
 
@@ -26,6 +27,10 @@ export const en = {
       `I cannot post here (${code}), so I have not started and nothing was spent. In a channel, ` +
       `invite me with /invite ${bot} and ask again. Or open a direct message with ${bot} and ` +
       'use /riset there.',
+    askHere: (code: string) =>
+      `I could not put a question to you in that channel (${code}). Please use /riset here instead.`,
+    notInThread: (code: string) =>
+      `I cannot post in this thread (${code}), so I turned to a direct message.`,
     yourTopic: 'Your topic',
     redirected: (code: string) => `I can no longer post in that channel (${code}), so here it is.`,
   },
@@ -84,7 +89,8 @@ export const en = {
       `Quotes only, because ${why}. These passages are verbatim and nobody has weighed them.`,
     wordsOnly: (why: string) => `Only the question’s own words were searched, because ${why}.`,
     notReviewed:
-      'Meaning was not reviewed, because the editor was unavailable. Citations and figures were checked.',
+      'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
+    cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
     andMore: (n: number) => `and ${n} more`,
     libraryWithheld: 'The library was not searched: this channel is shared with outsiders.',
@@ -102,6 +108,8 @@ export const en = {
     unreadable: 'the model’s answer could not be understood',
     'no-research': 'the model did not do the research',
     'nothing-held': 'no written claim passed the checks',
+    limit: 'the research reached the limit for this depth',
+    'search-down': 'search was unavailable',
     interrupted: 'the work was interrupted several times',
   },
 
@@ -132,7 +140,10 @@ export const en = {
     unnamedNumber: (numbers: string) => `Its formula has numbers that are no input: ${numbers}.`,
     input: (name: string) => `Its input “${name}” is not a single figure.`,
     onlyAssumptions: 'Its formula uses no cited figure.',
-    noResult: 'Its text has no {result} for the computed value.',
+    noResult: 'Its text must have one {result} for the computed value.',
+    scaledResult: 'Its {result} is the whole amount, so no scale word may follow it.',
+    otherCurrency: 'Its result is in a currency that no input has.',
+    dividedPercentage: 'Its formula divides by 100, though a percentage is already a fraction.',
     editor: (reason: string) => `The editor found it unsupported. ${reason}`.trim(),
   },
 }

@@ -19,6 +19,7 @@ export const id: Messages = {
     noTopic: 'Topiknya belum ada. Contoh: /riset cepat: ekspor kopi Indonesia',
     tooLong: (length, limit) =>
       `Panjangnya ${length} karakter, sedangkan batasnya ${limit}. Persingkat lalu coba lagi.`,
+    noWords: 'Mohon jawab dengan kata-kata. Saya tidak bisa membaca berkas di sini.',
     notSaved: 'Permintaan Anda gagal disimpan, jadi riset belum dimulai. Coba lagi sebentar lagi.',
   },
 
@@ -27,6 +28,10 @@ export const id: Messages = {
       `Saya tidak bisa mengirim pesan di sini (${code}), jadi riset belum dimulai dan belum ada ` +
       `biaya. Di kanal, undang saya dengan /invite ${bot} lalu coba lagi. Atau buka pesan ` +
       `langsung dengan ${bot} dan pakai /riset di sana.`,
+    askHere: (code) =>
+      `Saya tidak bisa bertanya di kanal itu (${code}). Silakan pakai /riset di sini.`,
+    notInThread: (code) =>
+      `Saya tidak bisa menulis di utas ini (${code}), jadi saya beralih ke pesan langsung.`,
     yourTopic: 'Topik Anda',
     redirected: (code) => `Saya tidak bisa lagi menulis di kanal itu (${code}), jadi ini hasilnya.`,
   },
@@ -85,7 +90,8 @@ export const id: Messages = {
       `Hanya kutipan, karena ${why}. Kutipan ini disalin apa adanya dan belum ditelaah.`,
     wordsOnly: (why) => `Yang dicari hanya kata-kata pertanyaannya, karena ${why}.`,
     notReviewed:
-      'Makna belum ditinjau karena penyunting tidak tersedia. Rujukan dan angka sudah diperiksa.',
+      'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
+    cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
     andMore: (n) => `dan ${n} lainnya`,
     libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
@@ -103,6 +109,8 @@ export const id: Messages = {
     unreadable: 'jawaban model tidak dapat dipahami',
     'no-research': 'model tidak melakukan risetnya',
     'nothing-held': 'tidak ada klaim tertulis yang lolos pemeriksaan',
+    limit: 'riset mencapai batas untuk kedalaman ini',
+    'search-down': 'pencarian tidak tersedia',
     interrupted: 'pekerjaan terputus beberapa kali',
   },
 
@@ -133,7 +141,10 @@ export const id: Messages = {
     unnamedNumber: (numbers) => `Rumusnya memuat angka yang bukan masukan: ${numbers}.`,
     input: (name) => `Masukan “${name}” bukan satu angka tunggal.`,
     onlyAssumptions: 'Rumusnya tidak memakai angka yang bersumber.',
-    noResult: 'Teksnya tidak memuat {result} untuk hasil hitungan.',
+    noResult: 'Teksnya harus memuat satu {result} untuk hasil hitungan.',
+    scaledResult: '{result} sudah berupa nilai utuh, jadi tidak boleh diikuti kata seperti juta.',
+    otherCurrency: 'Mata uang hasilnya tidak ada pada masukan mana pun.',
+    dividedPercentage: 'Rumusnya membagi dengan 100, padahal persentase sudah berupa pecahan.',
     editor: (reason) => `Menurut penyunting tidak didukung. ${reason}`.trim(),
   },
 }

@@ -19,9 +19,8 @@ export function conclude(run: Run, result: Result, caveats: string[] = []): Conc
 /** "Nothing was found" is said only when every place answered. */
 export function nothingFound(run: Run, setback?: Setback): Conclusion {
   const words = messages[run.grounds.language]
-  const places = run.reading.places()
-  const answered = places.length > 0 ? 'nothingFound' : 'nowhereToSearch'
-  const why = places.some(({ outage }) => outage) ? 'searchUnavailable' : answered
+  const answered = run.reading.places().length > 0 ? 'nothingFound' : 'nowhereToSearch'
+  const why = run.reading.hasOutage() ? 'searchUnavailable' : answered
   const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
   return conclude(run, { type: 'no-report', why }, caveats)
 }

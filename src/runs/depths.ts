@@ -27,13 +27,14 @@ export const DEPTH_LIMITS: Record<Depth, Limits> = {
     calls: { supervisor: 7, periset: 23, penulis: 6, penyunting: 4 },
     quotes: 6,
     plan: 'one round of up to four slices',
-    length: 'About a page: two or three statements in "answer", then up to three short sections.',
+    length: 'About a page: two to four statements in "answer", then up to three short sections.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
     calls: { supervisor: 10, periset: 78, penulis: 8, penyunting: 4 },
     quotes: 12,
-    plan: 'first one broad slice alone, to scout; then up to two rounds of up to eight slices',
-    length: 'A full report: three or four statements in "answer", then sections, with tables.',
+    plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
+    length:
+      'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
   },
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { askForJson } from '../agents/answer.ts'
 import type { Conversation } from '../agents/contract.ts'
-import { verdicts } from '../agents/penyunting.ts'
+import { verdictsOn } from '../agents/penyunting.ts'
 import { paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import { wordingOf } from '../evidence/checks.ts'
 import { workOut } from '../evidence/estimate.ts'
@@ -17,6 +17,7 @@ export interface Editing {
   objectionTo(statement: Statement): string | undefined
 }
 
+const MAX_ASKINGS = 2
 const MAX_REASON_CHARACTERS = 300
 
 /** Has the editor judge, in one call, the statements that it has not seen in this run. */
@@ -28,8 +29,11 @@ export async function edit(
   const { language } = run.grounds
   const verdictOn = (statement: Statement): string | null | undefined =>
     run.notebook.verdicts?.[keyOf(statement, language)]
-  const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
-  if (unseen.length > 0 && statements.some(isClaim)) await judge(run, conversation, unseen)
+  // An editor that skips statements is asked about those once more.
+  for (let asked = 0; asked < MAX_ASKINGS && statements.some(isClaim); asked += 1) {
+    const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
+    if (unseen.length === 0 || !(await judge(run, conversation, unseen))) break
+  }
   return {
     hasJudged: (statement) => verdictOn(statement) !== undefined,
     objectionTo(statement) {
@@ -39,7 +43,12 @@ export async function edit(
   }
 }
 
-async function judge(run: Run, conversation: Conversation, statements: Statement[]): Promise<void> {
+/** False when the editor gave no answer. */
+async function judge(
+  run: Run,
+  conversation: Conversation,
+  statements: Statement[],
+): Promise<boolean> {
   const { language } = run.grounds
   const shown = statements.map((statement, index) =>
     tag('statement', describe(statement, language), {
@@ -49,22 +58,19 @@ async function judge(run: Run, conversation: Conversation, statements: Statement
     }),
   )
   const passages = run.reading.lookUp(statements.flatMap(({ cites }) => cites))
-  const brief = paragraphs(sharedBrief(run.turn.request), showPassages(passages), shown.join('\n'))
-  const shape = verdicts.refine(
-    (given) => statements.every((_, index) => given.verdicts.some(({ n }) => n === index + 1)),
-    `Give a verdict on each of the ${statements.length} statements`,
-  )
+  const brief = paragraphs(sharedBrief(run.request), showPassages(passages), shown.join('\n'))
+  const shape = verdictsOn(statements.length)
   const answer = await askForJson(conversation, { agent: 'penyunting', brief, shape })
-  if ('setback' in answer) return
+  if ('setback' in answer) return false
 
-  const given = statements.map((statement, index) => {
-    const objection = answer.value.verdicts.find(
-      ({ n, supported }) => n === index + 1 && !supported,
-    )
+  const given = statements.flatMap((statement, index) => {
+    const own = answer.value.verdicts.filter(({ n }) => n === index + 1)
+    const objection = own.find(({ supported }) => !supported)
     const reason = objection ? clip(objection.reason ?? '', MAX_REASON_CHARACTERS) : null
-    return [keyOf(statement, language), reason] as const
+    return own.length > 0 ? [[keyOf(statement, language), reason] as const] : []
   })
   await run.note({ verdicts: { ...run.notebook.verdicts, ...Object.fromEntries(given) } })
+  return true
 }
 
 function describe(statement: Statement, language: Language): string {

@@ -1,18 +1,22 @@
 import type { Conversation } from '../agents/contract.ts'
 import { assembleReport } from '../evidence/assemble.ts'
-import { problemWith } from '../evidence/checks.ts'
+import { problemWith, wordingOf } from '../evidence/checks.ts'
 import { linesOf, outlineOf, type WrittenDraft } from '../evidence/draft.ts'
-import type { Report } from '../evidence/report.ts'
+import type { Removed, Report } from '../evidence/report.ts'
 import { isClaim, type Statement } from '../evidence/statement.ts'
+import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { termsOf } from '../sources/terms.ts'
 import { edit } from './editing.ts'
 import type { Run } from './run.ts'
 import { revise } from './writing.ts'
 
-export interface Review {
+interface Review {
   report: Report
-  /** False when the editor did not judge everything that the report says. */
-  isEdited: boolean
+  statements: Statement[]
+  problems: Map<Statement, string>
+  /** Whether the editor judged any of it. */
+  hadEditor: boolean
 }
 
 /** The one way from a draft to a reader: a review, at most one revision, and a review of that. */
@@ -20,10 +24,10 @@ export async function passGate(
   run: Run,
   conversation: Conversation,
   draft: WrittenDraft,
-): Promise<Review> {
+): Promise<Report> {
   run.enter('checking')
   const first = await review(run, conversation, draft)
-  if (first.problems.size === 0) return first
+  if (first.problems.size === 0) return first.report
 
   if (!run.notebook.revision) {
     const answer = await revise(run, conversation, draft, first.problems)
@@ -31,7 +35,15 @@ export async function passGate(
   }
   const { revision } = run.notebook
   const second = revision && (await review(run, conversation, revision))
-  return second && hasClaims(second.report) ? second : first
+  if (!second || !isFitToReplace(second.report, first)) return first.report
+
+  const withdrawn = withdrawnClaims(first, second, run.grounds.language)
+  const { removed, claimsChecked } = second.report
+  return {
+    ...second.report,
+    removed: [...withdrawn, ...removed],
+    claimsChecked: claimsChecked + withdrawn.length,
+  }
 }
 
 export function hasClaims(report: Report): boolean {
@@ -42,7 +54,7 @@ async function review(
   run: Run,
   conversation: Conversation,
   written: WrittenDraft,
-): Promise<Review & { problems: Map<Statement, string> }> {
+): Promise<Review> {
   const draft = outlineOf(written)
   const statements = linesOf(draft)
   const problems = new Map<Statement, string>()
@@ -59,10 +71,38 @@ async function review(
 
   fail((statement) => problemWith(statement, run.grounds))
   fail(withoutBasis)
-  const editing = await edit(run, conversation, standing())
-  fail(editing.objectionTo)
+  const { hasJudged, objectionTo } = await edit(run, conversation, standing())
+  fail(objectionTo)
+  // "Is it true that sales grew 73%?" Only the editor can tell an answer from an echo of that.
+  const sourcesAlone = { ...run.grounds, askerWords: [] }
+  fail((claim) =>
+    isClaim(claim) && !hasJudged(claim) ? problemWith(claim, sourcesAlone) : undefined,
+  )
   fail(withoutBasis)
 
-  const report = assembleReport(draft, problems, run.grounds)
-  return { report, problems, isEdited: standing().every(editing.hasJudged) }
+  const isUnreviewed = !standing().every(hasJudged)
+  const report = { ...assembleReport(draft, problems, run.grounds), isUnreviewed }
+  return { report, statements, problems, hadEditor: statements.some(hasJudged) }
+}
+
+/** An unreviewed revision may hold a rejected claim in other words. */
+function isFitToReplace(revised: Report, { hadEditor }: Review): boolean {
+  return hasClaims(revised) && !(revised.isUnreviewed && hadEditor)
+}
+
+/** The failed statements that the writer left out, as opposed to corrected or repeated. */
+function withdrawnClaims(first: Review, second: Review, language: Language): Removed[] {
+  const passed = first.statements.filter((statement) => !first.problems.has(statement))
+  const successors = second.statements
+    .filter(({ text }) => !passed.some((statement) => statement.text === text))
+    .map(({ text }) => new Set(termsOf(text)))
+  const hasSuccessor = ({ text }: Statement): boolean => {
+    const terms = termsOf(text)
+    return successors.some(
+      (next) => terms.filter((term) => next.has(term)).length * 2 >= terms.length,
+    )
+  }
+  return [...first.problems]
+    .filter(([statement]) => !hasSuccessor(statement))
+    .map(([statement, reason]) => ({ text: wordingOf(statement, language), reason }))
 }

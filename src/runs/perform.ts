@@ -13,32 +13,35 @@ export type Perform = (attempt: Attempt) => Promise<Outcome>
 
 const KINDS: Record<Request['kind'], Kind> = { report }
 
-/** After this many, one more delivers what was found with no model, and the next gives up. */
-const MAX_ATTEMPTS = 3
+/** After this many, one more attempt delivers what was found with no model. The next gives up. */
+const MAX_FAILURES = 3
 
 /** `team` is undefined in quotes-only mode. */
 export function createPerform(db: Db, search: Search, team: Team | undefined): Perform {
   return async (attempt) => {
-    const { id, request } = attempt.turn
+    const { stored, thread, signal } = attempt
+    const { id, request } = stored
     const kind = KINDS[request.kind]
-    const run = await openRun(db, search, attempt)
     const meter = await openMeter(db, id, kind.budget(request))
-    const outcomeOf = (conclusion: Conclusion): Outcome => ({
+    const outcomeOf = (conclusion: Conclusion, run?: Run): Outcome => ({
       ...conclusion,
       topic: request.topic,
       language: request.language,
-      usage: { ...meter.usage(), delegations: delegationsOf(run) },
-      durationMs: Date.now() - run.startedAt.getTime(),
+      usage: { ...meter.usage(), delegations: run ? delegationsOf(run) : {} },
+      durationMs: Date.now() - stored.startedAt.getTime(),
     })
 
-    if (attempt.number > MAX_ATTEMPTS + 1) {
+    // Giving up does not load the run, since that may be what fails.
+    const failures = stored.attempt - 1 - stored.handovers
+    if (failures > MAX_FAILURES) {
       return outcomeOf({ type: 'no-report', why: 'failed', searched: [], caveats: [] })
     }
-    if (!team || attempt.number > MAX_ATTEMPTS) {
-      return outcomeOf(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'))
+    const run = await openRun(db, search, attempt)
+    if (!team || failures === MAX_FAILURES) {
+      return outcomeOf(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'), run)
     }
-    const conversation = team.join(attempt.thread, meter, attempt.signal)
-    const outcome = outcomeOf(await kind.perform(run, conversation))
+    const conversation = team.join(thread, meter, signal)
+    const outcome = outcomeOf(await kind.perform(run, conversation), run)
     const said = outcome.type === 'question' ? outcome.question : summaryOf(outcome)
     await conversation.remember(`${id}:outcome`, said)
     return outcome

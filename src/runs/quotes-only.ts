@@ -33,7 +33,7 @@ export async function quotesOnly(
 }
 
 async function bestPassages(run: Run): Promise<Passage[]> {
-  const { request } = run.turn
+  const { request } = run
   run.enter('researching')
   const passages = await run.reading.search(askerWords(request).join(' '))
   return passages.slice(0, DEPTH_LIMITS[request.depth].quotes)
@@ -42,7 +42,7 @@ async function bestPassages(run: Run): Promise<Passage[]> {
 /** Passages that share words with a question may still not answer it. This warns the reader. */
 function wordsNotFound(run: Run, passages: Passage[]): string[] {
   const found = new Set(passages.flatMap(({ text, source }) => termsOf(`${source.title} ${text}`)))
-  const asked = unique(run.turn.request.topic.match(/[\p{L}\p{N}]+/gu) ?? [])
+  const asked = unique(run.request.topic.match(/[\p{L}\p{N}]+/gu) ?? [])
   const absent = asked.filter((word) => termsOf(word).some((term) => !found.has(term)))
   const listed = absent.slice(0, MAX_WORDS_NOT_FOUND).join(', ')
   return listed ? [messages[run.grounds.language].report.wordsNotFound(listed)] : []

@@ -1,6 +1,6 @@
-import { Sema } from 'async-sema'
 import type { Db } from '../db/schema.ts'
 import { appendPassages, listPassages } from '../db/tables/passages.ts'
+import type { OwnerWrite } from '../db/tables/runs.ts'
 import { insertSearch, listSearches, type StoredSearch } from '../db/tables/searches.ts'
 import type { Excerpt, Passage, Place, SkippedFile } from '../evidence/source.ts'
 import { isRepeat } from '../sources/repeats.ts'
@@ -15,12 +15,14 @@ export interface Reading {
   lookUp(ids: Iterable<string>): Passage[]
   sourceCount(): number
   places(): Place[]
+  hasOutage(): boolean
   skipped(): SkippedFile[]
 }
 
 export async function openReading(
   db: Db,
-  { runId, threadId }: { runId: string; threadId: string },
+  write: OwnerWrite,
+  { id: runId, threadId }: { id: string; threadId: string },
   find: (query: string) => Promise<SearchResult>,
 ): Promise<Reading> {
   const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
@@ -29,30 +31,27 @@ export async function openReading(
   const answers = new Map(
     searches.filter(isConclusive).map((done) => [done.query, Promise.resolve(done)]),
   )
-  const numbering = new Sema(1)
 
   const lookUp = (ids: Iterable<string>): Passage[] =>
     [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
     [...passages.values()].find((passage) => isSame(passage, excerpt))
 
-  async function store(excerpts: Excerpt[]): Promise<string[]> {
-    await numbering.acquire()
-    try {
-      const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
-      for (const added of await appendPassages(db, threadId, passages.size, unseen)) {
-        passages.set(added.id, added)
-      }
-      return excerpts.flatMap((excerpt) => storedAs(excerpt)?.id ?? [])
-    } finally {
-      numbering.release()
+  async function store(transaction: Db, query: string, found: SearchResult): Promise<StoredSearch> {
+    const { excerpts, places, skipped } = found
+    const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
+    for (const added of await appendPassages(transaction, threadId, passages.size, unseen)) {
+      passages.set(added.id, added)
     }
+    const passageIds = excerpts.flatMap((excerpt) => storedAs(excerpt)?.id ?? [])
+    const search = { query, passageIds, places, skipped }
+    await insertSearch(transaction, runId, search)
+    return search
   }
 
   async function fetch(query: string): Promise<StoredSearch> {
-    const { excerpts, places, skipped } = await find(query)
-    const search = { query, passageIds: await store(excerpts), places, skipped }
-    await insertSearch(db, runId, search)
+    const found = await find(query)
+    const search = await write((transaction) => store(transaction, query, found))
     searches.push(search)
     if (!isConclusive(search)) answers.delete(query)
     return search
@@ -72,6 +71,7 @@ export async function openReading(
       return new Set(read.map(({ source }) => source.location)).size
     },
     places: () => mergePlaces(searches.flatMap((search) => search.places)),
+    hasOutage: () => searches.some(({ places }) => places.some(({ outage }) => outage)),
     skipped: () => searches.at(-1)?.skipped ?? [],
   }
 }

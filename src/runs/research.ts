@@ -5,7 +5,7 @@ import type { Slice } from '../db/tables/slices.ts'
 import { isHarmless } from '../evidence/checks.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../text.ts'
-import { settingOf, showSlices } from './brief.ts'
+import { settingOf } from './brief.ts'
 import { DEPTH_LIMITS } from './depths.ts'
 import type { Run } from './run.ts'
 import { researchSlice } from './slice.ts'
@@ -22,7 +22,7 @@ const MAX_QUESTION_CHARACTERS = 500
 /** A supervisor that was refused in this many steps is not asked again. */
 const MAX_REFUSED_STEPS = 2
 
-/** The model failures of a run's research, for whoever must explain them. */
+/** What kept a run from researching or writing all that it might have. */
 export interface Setbacks {
   research?: Setback
   writing?: Setback
@@ -30,7 +30,7 @@ export interface Setbacks {
 
 /** Has the supervisor lead the research. What comes of it is left in the run. */
 export async function research(run: Run, conversation: Conversation): Promise<Setbacks> {
-  const { depth, language, canAnswer } = run.turn.request
+  const { depth, language, canAnswer } = run.request
   const limits = DEPTH_LIMITS[depth]
   const refusedSteps = new Set<number>()
   const setbacks: Setbacks = {}
@@ -46,18 +46,11 @@ export async function research(run: Run, conversation: Conversation): Promise<Se
     hasGap: Boolean(run.notebook.draft?.written.missing),
   })
 
-  const noteSetback = (reply: Reply): void => {
-    if ('setback' in reply) setbacks.research = reply.setback
-  }
-
   async function startSlice(slice: Slice): Promise<Delegation> {
     await run.saveSlice(slice)
-    const delegation = researchSlice(run, slice)
-    const finish = (reply: Reply): Promise<string> => {
-      noteSetback(reply)
-      return delegation.finish(reply)
-    }
-    return { ...delegation, finish }
+    return researchSlice(run, slice, (setback) => {
+      setbacks.research = setback
+    })
   }
 
   async function startDraft(): Promise<Delegation> {
@@ -81,7 +74,8 @@ export async function research(run: Run, conversation: Conversation): Promise<Se
       const refusal = refusalOf(agent, prompt, now)
       if (refusal) {
         refusedSteps.add(step)
-        return { refusal }
+        if (refusal.losesResearch) setbacks.research ??= 'limit'
+        return { refusal: refusal.text }
       }
       if (agent === 'penulis') return startDraft()
       stepOfLastSlice = step
@@ -106,7 +100,10 @@ export async function research(run: Run, conversation: Conversation): Promise<Se
       await delegation.finish(await conversation.consult('periset', delegation))
     }),
   )
-  if (!agenda.isOver()) noteSetback(await conversation.relay(inputsFor(run), agenda))
+  if (agenda.isOver()) return setbacks
+  const reply = await conversation.relay(inputsFor(run), agenda)
+  // A supervisor that had nothing left to do but call the writer is no loss.
+  if ('setback' in reply && mayStartRound(standing())) setbacks.research = reply.setback
   return setbacks
 }
 
@@ -142,16 +139,17 @@ async function askFirst(run: Run, question: string): Promise<string> {
 }
 
 function inputsFor(run: Run): Input[] {
-  const { id, author, text } = run.turn
-  const message: Input = { type: 'message', id, author, text }
-  if (run.number === 1) return [message]
+  const said = run.turns.map((turn): Input => ({ type: 'message', ...turn }))
+  if (run.attempt === 1) return said
+  const findings = run.findings().map(({ text }) => `- ${text}`)
+  const missing = run.notebook.draft?.written.missing
   const state =
     run.slices.length === 0
       ? 'The run was interrupted. Start on the request above.'
       : paragraphs(
           `Research done: ${nextRound(run) - 1} round(s). Do not repeat it. Carry on from here.`,
-          showSlices(run.slices),
-          run.notebook.draft && nextMove(run),
+          `The findings, which come from documents:\n${findings.join('\n')}`,
+          missing && mayResearchGap(run) && `penulis named this gap: ${missing}`,
         )
-  return [message, { type: 'signal', id: `${id}:attempt-${run.number}`, text: state }]
+  return [...said, { type: 'signal', id: `${run.id}:attempt-${run.attempt}`, text: state }]
 }

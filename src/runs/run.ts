@@ -1,8 +1,8 @@
 import type { Db } from '../db/schema.ts'
-import { addToNotebook, type Notebook, startRun } from '../db/tables/runs.ts'
+import { addToNotebook, type Notebook, type StoredRun, writerFor } from '../db/tables/runs.ts'
 import { listSlices, type Slice, saveSlice } from '../db/tables/slices.ts'
 import type { Thread } from '../db/tables/threads.ts'
-import type { Turn } from '../db/tables/turns.ts'
+import { listTurns, type Turn } from '../db/tables/turns.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { askerWords } from '../evidence/request.ts'
@@ -13,20 +13,18 @@ import { openReading, type Reading } from './reading.ts'
 /** One attempt at a run, as the runner hands it over. */
 export interface Attempt {
   thread: Thread
-  turn: Turn
-  /** From 1. */
-  number: number
+  stored: StoredRun
   signal: AbortSignal
   onProgress(progress: Progress): void
 }
 
 /** A run's state: loaded when an attempt starts, and stored at every change. */
-export interface Run extends Omit<Attempt, 'onProgress'> {
-  startedAt: Date
+export interface Run extends Readonly<StoredRun> {
+  thread: Thread
+  turns: Turn[]
   reading: Reading
   grounds: Grounds
   slices: readonly Slice[]
-  notebook: Readonly<Notebook>
   findings(): Finding[]
   /** Both of these change the run at once, before they are stored, so the policy sees it. */
   saveSlice(slice: Slice): Promise<void>
@@ -37,36 +35,35 @@ export interface Run extends Omit<Attempt, 'onProgress'> {
 const PASSAGES_PER_QUERY = 12
 
 export async function openRun(db: Db, search: Search, attempt: Attempt): Promise<Run> {
-  const { thread, turn, signal } = attempt
-  const { language } = turn.request
-  const { notebook, startedAt } = await startRun(db, turn.id)
-  const slices = await listSlices(db, turn.id)
-  const reading = await openReading(db, { runId: turn.id, threadId: thread.id }, (text) =>
+  const { thread, stored, signal } = attempt
+  const { id, request, notebook } = stored
+  const { language } = request
+  const write = writerFor(db, stored)
+  const slices = await listSlices(db, id)
+  const reading = await openReading(db, write, stored, (text) =>
     search({ text, language, limit: PASSAGES_PER_QUERY, mayUseLibrary: !thread.isShared, signal }),
   )
-  const grounds = { language, passages: reading.passages, askerWords: askerWords(turn.request) }
+  const grounds = { language, passages: reading.passages, askerWords: askerWords(request) }
   const enter = (stage: Stage): void =>
     attempt.onProgress(progressOf(stage, slices, reading.sourceCount(), grounds))
 
   return {
-    ...attempt,
-    startedAt,
+    ...stored,
+    thread,
+    turns: await listTurns(db, id),
     reading,
     grounds,
     slices,
-    notebook,
     enter,
     findings: () => slices.flatMap((slice) => slice.findings),
     saveSlice(slice) {
-      signal.throwIfAborted()
       slices[slice.number - 1] = slice
       enter('researching')
-      return saveSlice(db, turn.id, slice)
+      return write((transaction) => saveSlice(transaction, id, slice))
     },
     note(entries) {
-      signal.throwIfAborted()
       Object.assign(notebook, entries)
-      return addToNotebook(db, turn.id, entries)
+      return write((transaction) => addToNotebook(transaction, id, entries))
     },
   }
 }

@@ -1,9 +1,10 @@
 import type { Delegation, Desk } from '../agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import type { Slice } from '../db/tables/slices.ts'
-import { problemWith } from '../evidence/checks.ts'
-import type { Finding } from '../evidence/finding.ts'
+import { type Grounds, problemWith } from '../evidence/checks.ts'
+import { type Finding, withCheckedMeasurement } from '../evidence/finding.ts'
 import type { Passage } from '../evidence/source.ts'
+import type { Setback } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
 import { sharedBrief, showFindings } from './brief.ts'
 import type { Run } from './run.ts'
@@ -15,10 +16,16 @@ const MAX_PASSAGES = 18
 const MAX_FINDINGS = 15
 
 /** A researcher's work on one stored slice. */
-export function researchSlice(run: Run, stored: Slice): Delegation {
+export function researchSlice(
+  run: Run,
+  stored: Slice,
+  onFailure: (setback: Setback) => void,
+): Delegation {
   let slice = stored
   let searches = 0
   let isDone = false
+  /** Why an empty record would not mean that there is nothing to find. */
+  let doubt: Setback | undefined
 
   const desk: Desk = {
     isDone: () => isDone,
@@ -29,14 +36,17 @@ export function researchSlice(run: Run, stored: Slice): Delegation {
       const asked = queries.slice(0, MAX_QUERIES).map((query) => clip(query, MAX_QUERY_CHARACTERS))
       const passages = bestOfEach(await Promise.all(asked.map(run.reading.search)))
       run.enter('researching')
-      return passages.length > 0 ? showPassages(passages) : 'No passage was found.'
+      if (passages.length > 0) return showPassages(passages)
+      if (run.reading.hasOutage()) doubt = 'search-down'
+      return 'No passage was found.'
     },
 
     async record(findings) {
       if (searches === 0) return 'Nothing was recorded. Search first.'
-      const { sound, objections } = sift(findings, run)
+      const { sound, objections } = sift(findings, run.grounds)
       isDone = objections.length === 0
-      if (isDone || sound.length > 0) {
+      if (!isDone) doubt = 'nothing-held'
+      if (sound.length > 0 || !doubt) {
         slice = { ...slice, state: 'done', findings: merge(slice.findings, sound) }
         await run.saveSlice(slice)
       }
@@ -45,15 +55,14 @@ export function researchSlice(run: Run, stored: Slice): Delegation {
   }
 
   return {
-    brief: paragraphs(sharedBrief(run.turn.request), tag('your-slice', slice.question)),
+    brief: paragraphs(sharedBrief(run.request), tag('your-slice', slice.question)),
     desk,
     // A researcher is judged by what it recorded, not by how its last call went.
-    async finish() {
-      if (slice.state === 'open') {
-        await run.saveSlice({ ...slice, state: 'failed' })
-        return 'This slice failed.'
-      }
-      return showFindings(slice.findings)
+    async finish(reply) {
+      if (slice.state === 'done') return showFindings(slice.findings)
+      onFailure('setback' in reply ? reply.setback : (doubt ?? 'no-research'))
+      await run.saveSlice({ ...slice, state: 'failed' })
+      return 'This slice failed.'
     },
   }
 }
@@ -65,13 +74,15 @@ function bestOfEach(results: Passage[][]): Passage[] {
   return [...new Set(inOrder)].slice(0, MAX_PASSAGES)
 }
 
-function sift(findings: Finding[], run: Run): { sound: Finding[]; objections: string[] } {
+function sift(findings: Finding[], grounds: Grounds): { sound: Finding[]; objections: string[] } {
   const checked = findings.map((finding) => ({
     finding,
-    problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, run.grounds),
+    problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, grounds),
   }))
   return {
-    sound: checked.filter(({ problem }) => !problem).map(({ finding }) => finding),
+    sound: checked
+      .filter(({ problem }) => !problem)
+      .map(({ finding }) => withCheckedMeasurement(finding, grounds.language)),
     objections: checked.flatMap(({ finding, problem }) =>
       problem ? `${tag('finding', finding.text)} ${inert(problem)}` : [],
     ),

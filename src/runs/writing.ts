@@ -21,7 +21,7 @@ export function nextRound(run: Run): number {
 }
 
 export function mayResearchGap(run: Run): boolean {
-  const { rounds } = DEPTH_LIMITS[run.turn.request.depth]
+  const { rounds } = DEPTH_LIMITS[run.request.depth]
   return mayStartRound({ rounds, round: nextRound(run), hasGap: true })
 }
 
@@ -64,7 +64,7 @@ export function revise(
 }
 
 function writerQuestion(run: Run, closing: string | false): Question<WrittenDraft> {
-  const { request } = run.turn
+  const { request } = run
   const findings = run.findings()
   const brief = paragraphs(
     sharedBrief(request),

@@ -10,6 +10,11 @@ export function channelOf(thread: Thread): string {
   return thread.channel.slice(thread.channel.indexOf(':') + 1)
 }
 
+export function rootOf(thread: Thread): { channel: string; root: string } {
+  if (!thread.root) throw new Error('The thread has no root yet')
+  return { channel: channelOf(thread), root: thread.root }
+}
+
 /** Joins a public channel if need be. Throws Slack's refusal for one that Riset cannot see. */
 export async function enterChannel(
   { client }: SlackApi,

@@ -54,7 +54,7 @@ export function createIntake(api: SlackApi, inbox: Inbox, log: Log): Intake {
       const parsed = threadReply.safeParse(body)
       if (!parsed.success) return
       const { channel, user, text, ts, thread_ts } = parsed.data.event
-      const refused = await inbox.reply({
+      const result = await inbox.reply({
         // Not the event's id: one message can arrive as several events.
         key: `slack:${channel}:${ts}`,
         channel: channelKey(api, channel),
@@ -62,8 +62,8 @@ export function createIntake(api: SlackApi, inbox: Inbox, log: Log): Intake {
         author: user,
         text: fromSlack(text),
       })
-      if (refused) {
-        await api.client.chat.postEphemeral({ channel, user, thread_ts, text: refused.refusal })
+      if (typeof result === 'object') {
+        await api.client.chat.postEphemeral({ channel, user, thread_ts, text: result.refusal })
       }
     },
   }

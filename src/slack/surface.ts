@@ -1,18 +1,16 @@
 import type { OutcomeContent, RootContent } from '../db/tables/posts.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
-import { clip } from '../text.ts'
 import type { Delivery, Surface } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
-import { channelOf, enterChannel, openDirect } from './channels.ts'
-import { LIMITS } from './limits.ts'
+import { channelOf, enterChannel, openDirect, rootOf } from './channels.ts'
 import { edit, postOnce } from './posting.ts'
 import { createRootEditors } from './progress.ts'
-import { escapeMrkdwn, mention } from './text.ts'
+import { mention } from './text.ts'
 import {
   finalRoot,
   type Message,
-  notice,
+  noticeAbout,
   outcomeMessages,
   progressRoot,
   waitingRoot,
@@ -54,19 +52,32 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
   async function explainRefusal(delivery: Delivery<RootContent>, code: string): Promise<void> {
     const { request, replyTo } = delivery.content
-    const { cannotPost, yourTopic } = messages[request.language].delivery
-    const explanation = `${cannotPost(mention(api.botUserId), code)}\n${yourTopic}: `
-    const text = clip(explanation + escapeMrkdwn(request.topic), LIMITS.sectionCharacters)
-    if (!(replyTo && (await respond(replyTo, text)))) await postDirect(delivery, [notice(text)])
+    const { cannotPost } = messages[request.language].delivery
+    const notice = noticeAbout(request, cannotPost(mention(api.botUserId), code))
+    if (!(replyTo && (await respond(replyTo, notice.text)))) await postDirect(delivery, [notice])
   }
 
-  async function showSummary(delivery: Delivery<OutcomeContent>): Promise<void> {
-    const { thread, content, signal } = delivery
-    const root = { channel: channelOf(thread), root: thread.root ?? '' }
-    const summary = finalRoot(content.outcome, content.asker)
-    await patiently(() => edit(api, root, summary), signal).catch((error: unknown) =>
+  async function closeRoot(delivery: Delivery<OutcomeContent>, message: Message): Promise<void> {
+    const { thread, signal } = delivery
+    await patiently(() => edit(api, rootOf(thread), message), signal).catch((error: unknown) =>
       finalRefusal(error, delivery),
     )
+  }
+
+  /** A question is not passed on, since only its own thread could take the answer. */
+  async function redirect(
+    delivery: Delivery<OutcomeContent>,
+    code: string,
+  ): Promise<'sent' | 'refused'> {
+    const { outcome, asker } = delivery.content
+    const words = messages[outcome.language].delivery
+    const direct =
+      outcome.type === 'question'
+        ? [noticeAbout(outcome, words.askHere(code))]
+        : outcomeMessages(outcome, asker, words.redirected(code))
+    const result = await postDirect(delivery, direct)
+    await closeRoot(delivery, finalRoot(outcome, asker, words.notInThread(code)))
+    return result
   }
 
   return {
@@ -84,23 +95,20 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     },
 
     async deliver(delivery) {
-      const { thread, content } = delivery
-      const { outcome, asker } = content
+      const { outcome, asker } = delivery.content
       try {
-        const to = { channel: channelOf(thread), root: thread.root ?? undefined }
-        await postOnce(api, to, outcomeMessages(outcome, asker), delivery)
+        await postOnce(api, rootOf(delivery.thread), outcomeMessages(outcome, asker), delivery)
       } catch (error) {
-        const why = messages[outcome.language].delivery.redirected(finalRefusal(error, delivery))
-        return postDirect(delivery, outcomeMessages(outcome, asker, why))
+        return redirect(delivery, finalRefusal(error, delivery))
       }
-      await showSummary(delivery)
+      await closeRoot(delivery, finalRoot(outcome, asker))
       return 'sent'
     },
 
-    watch(thread, { request, author }) {
-      const editor = editorOf({ channel: channelOf(thread), root: thread.root ?? '' })
+    watch(thread, { request, asker }) {
+      const editor = editorOf(rootOf(thread))
       return {
-        show: (progress) => editor.show(progressRoot(request, author, progress)),
+        show: (progress) => editor.show(progressRoot(request, asker, progress)),
         close: editor.close,
       }
     },

@@ -1,12 +1,14 @@
-import { isSiteName, LINK } from '../evidence/links.ts'
+import { ADDRESS, replaceSiteNames } from '../evidence/links.ts'
 import { createMarkup, type Markup } from '../export/markup.ts'
 import { oneLine } from '../text.ts'
 
 const WORD_JOINER = '\u2060'
+/** mrkdwn cannot escape a backtick, and a stray one would move the ends of every code span. */
+const LIKE_BACKTICK = '\u02cb'
 
-/** Slack's pings and links all start with `<`, apart from a bare @here, which it may also parse. */
+/** Slack's pings and links start with `<`, but it may also parse a bare @here or example.com. */
 function disarm(text: string): string {
-  return text
+  return replaceSiteNames(text, (name) => name.replaceAll('.', `.${WORD_JOINER}`))
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
@@ -18,7 +20,7 @@ export const slackMarkdown: Markup = createMarkup(disarm)
 
 /** For a section or a message's `text`. */
 export function escapeMrkdwn(text: string): string {
-  return disarm(text.replace(LINK, (link) => (isSiteName(link) ? link : `\`${link}\``)))
+  return disarm(text.replaceAll('`', LIKE_BACKTICK).replace(ADDRESS, '`$&`'))
 }
 
 export function mention(user: string): string {
@@ -28,6 +30,7 @@ export function mention(user: string): string {
 /** Markdown that Riset wrote, as the older mrkdwn, for when Slack refuses the block. */
 export function toMrkdwn(markdown: string): string {
   return markdown
+    .replace(/\\./g, (escaped) => (escaped === '\\`' ? LIKE_BACKTICK : escaped))
     .replace(/^### (.*)$/gm, '**$1**')
     .replace(/(?<!\\)\[((?:\\.|[^\\[\]])*)\]\((https?:[^\s)]+)\)/g, '<$2|$1>')
     .replace(/\\(.)|\*\*?/g, (mark, escaped?: string) => escaped ?? (mark === '**' ? '*' : '_'))

@@ -1,6 +1,7 @@
 import type { KnownBlock } from '@slack/types'
 import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
+import type { Block } from '../export/markup.ts'
 import { footerOf, outcomeBlocks, summaryOf, titleOf } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
@@ -28,48 +29,53 @@ export function progressRoot(request: Request, asker: string, progress: Progress
   return root(request.topic, request.language, asker, checklist(progress).join('\n'))
 }
 
-export function finalRoot(outcome: Outcome, asker: string): Message {
-  return root(titleOf(outcome), outcome.language, asker, summaryOf(outcome))
+export function finalRoot(outcome: Outcome, asker: string, body = summaryOf(outcome)): Message {
+  return root(titleOf(outcome), outcome.language, asker, body)
 }
 
 /** An outcome in as many messages as it needs. The first notifies the asker. */
 export function outcomeMessages(outcome: Outcome, asker: string, preface = ''): Message[] {
   const parts = intoMessages(outcomeBlocks(outcome, slackMarkdown), LIMITS.markdownBytes)
   const title = `*${escapeMrkdwn(titleOf(outcome))}*`
-  const opening = [mention(asker), escapeMrkdwn(preface), title].filter(Boolean).join(' ')
-  return parts.map((part, index) => {
-    const header = index === 0 ? [opening] : []
-    const position = parts.length > 1 ? [`${index + 1}/${parts.length}`] : []
-    const footer = [...position, ...(index === parts.length - 1 ? [footerOf(outcome)] : [])].join(
-      ' · ',
+  const opening = [mention(asker), preface, title].filter(Boolean).join(' ')
+  return parts.map((body, index) => {
+    const position = parts.length > 1 && `${index + 1}/${parts.length}`
+    const tally = index === parts.length - 1 && footerOf(outcome)
+    return framed(
+      index === 0 ? opening : title,
+      body,
+      [position, tally].filter(Boolean).join(' · '),
     )
-    const lines = (texts: string[]) => texts.map((text) => ({ parts: [text], joiner: '' }))
-    const plain = intoMessages(
-      [...part, ...lines([footer])],
-      LIMITS.textCharacters - opening.length,
-    )
-    return {
-      text: header[0] ?? `${title} ${position}`,
-      blocks: [
-        ...header.map(section),
-        { type: 'markdown', text: joinBlocks(part) },
-        context(footer),
-      ],
-      plain: plain.map((blocks, n) =>
-        [...(n === 0 ? header : []), toMrkdwn(joinBlocks(blocks))].join('\n\n'),
-      ),
-    }
   })
 }
 
-export function notice(text: string): Message {
+/** Riset's own words about a request that came to nothing, with the topic for asking again. */
+export function noticeAbout(
+  { topic, language }: Pick<Request, 'topic' | 'language'>,
+  text: string,
+): Message {
+  return notice(`${text}\n${messages[language].delivery.yourTopic}: ${escapeMrkdwn(topic)}`)
+}
+
+function framed(heading: string, body: Block[], footer: string): Message {
+  const room = LIMITS.textCharacters - heading.length
+  const pieces = intoMessages([...body, { parts: [footer], joiner: '' }], room)
+  return {
+    text: heading,
+    blocks: [section(heading), { type: 'markdown', text: joinBlocks(body) }, context(footer)],
+    plain: pieces.map((blocks) => `${heading}\n\n${toMrkdwn(joinBlocks(blocks))}`),
+  }
+}
+
+function notice(mrkdwn: string): Message {
+  const text = clip(mrkdwn, LIMITS.sectionCharacters)
   return { text, blocks: [section(text)], plain: [text] }
 }
 
 function root(title: string, language: Language, asker: string, body: string): Message {
   const askedBy = `${messages[language].progress.askedBy} ${mention(asker)}`
   const heading = `*${escapeMrkdwn(clip(title, MAX_TOPIC_CHARACTERS))}* · ${askedBy}`
-  return notice(clip(`${heading}\n${escapeMrkdwn(body)}`, LIMITS.sectionCharacters))
+  return notice(`${heading}\n${escapeMrkdwn(body)}`)
 }
 
 function section(text: string): KnownBlock {

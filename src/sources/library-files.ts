@@ -1,5 +1,5 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
-import { join, resolve, sep } from 'node:path'
+import { basename, join, resolve, sep } from 'node:path'
 import { badSetting } from '../config.ts'
 
 export interface LibraryFile {
@@ -10,7 +10,7 @@ export interface LibraryFile {
 /** Dot files, Office's lock files, and what Windows and macOS leave in folders. */
 const HIDDEN = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$)/i
 
-/** Every file under the folders, once each, in a fixed order. */
+/** Every file under the folders, once each, in a fixed order. A file may stand for a folder. */
 export async function listLibraryFiles(folders: string[]): Promise<LibraryFile[]> {
   for (const folder of folders) await checkFolder(folder)
   const roots = [...new Set(folders.map((folder) => resolve(folder)))]
@@ -24,7 +24,7 @@ export async function listLibraryFiles(folders: string[]): Promise<LibraryFile[]
     seen.add(target)
     // What cannot be listed is taken for a file: reading it then gives the cause.
     const names = await readdir(path).catch(() => undefined)
-    if (!names) files.push({ path, location: location.join('/') })
+    if (!names) files.push({ path, location: location.join('/') || basename(path) })
     for (const name of names?.sort() ?? []) {
       if (!HIDDEN.test(name)) await visit(join(path, name), [...location, name])
     }
@@ -40,7 +40,7 @@ async function checkFolder(folder: string): Promise<void> {
   const details = await stat(folder).catch((error: NodeJS.ErrnoException) => {
     throw refuse(error.code === 'EACCES' ? 'Riset may not read' : 'does not exist', error)
   })
-  if (!details.isDirectory()) throw refuse('is not a folder')
+  if (!details.isDirectory()) return
   await readdir(folder).catch((error: unknown) => {
     throw refuse('Riset may not read', error)
   })

@@ -1,7 +1,5 @@
 import { termsOf } from './terms.ts'
 
-const MIN_SHARED = 0.7
-
 // Words that ask for the same thing again, harder.
 const FILLER = new Set(
   termsOf(
@@ -13,16 +11,16 @@ const FILLER = new Set(
 )
 
 /**
- * Whether a query or a slice asks for what an earlier one did: it brings no new term and keeps most
- * of the old ones. Overlap alone would not do, since one brand or one year can be all that differs.
+ * Whether a query or a slice asks for what an earlier one did: the same terms, in any order and with
+ * any filler. Overlap would not do, since one brand, year or adjective can be all that differs.
  */
 export function isRepeat(text: string, earlier: string): boolean {
-  const terms = meaningfulTerms(text)
-  const earlierTerms = meaningfulTerms(earlier)
-  const bringsNothing = [...terms].every((term) => earlierTerms.has(term))
-  return bringsNothing && terms.size >= earlierTerms.size * MIN_SHARED
+  return gistOf(text) === gistOf(earlier)
 }
 
-function meaningfulTerms(text: string): Set<string> {
-  return new Set(termsOf(text).filter((term) => !FILLER.has(term)))
+function gistOf(text: string): string {
+  const terms = termsOf(text).filter((term) => !FILLER.has(term))
+  // Exports from China to Indonesia are not those from Indonesia to China.
+  const directions = text.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
+  return [...new Set([...terms, ...directions])].sort().join()
 }

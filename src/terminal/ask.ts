@@ -7,23 +7,24 @@ import type { Terminal } from './surface.ts'
 
 const SENDER = { channel: 'local:terminal', author: 'terminal' }
 
-/** Takes one request to its end. `prompt` puts Riset's question to the person, if it has one. */
+/** Takes one request to its end. Undefined if Riset has a question and `prompt` gets no answer. */
 export async function askInTerminal(
   inbox: Inbox,
   terminal: Terminal,
   request: Request,
-  prompt: (question: string) => Promise<string>,
-): Promise<Outcome> {
+  prompt: (question: string) => Promise<string | undefined>,
+): Promise<Outcome | undefined> {
   const first = terminal.nextOutcome()
   await inbox.open({ ...SENDER, key: randomUUID(), request })
   const { outcome, root } = await first
   if (outcome.type !== 'question') return outcome
 
   const second = terminal.nextOutcome()
-  let question: string | undefined = outcome.question
-  while (question) {
-    const text = oneLine(await prompt(question))
-    question = (await inbox.reply({ ...SENDER, key: randomUUID(), root, text }))?.refusal
+  const reply = async (question: string): Promise<Outcome | undefined> => {
+    const answer = await prompt(question)
+    if (answer === undefined) return undefined
+    const result = await inbox.reply({ ...SENDER, key: randomUUID(), root, text: oneLine(answer) })
+    return typeof result === 'object' ? reply(result.refusal) : (await second).outcome
   }
-  return (await second).outcome
+  return reply(outcome.question)
 }

@@ -39,7 +39,7 @@ export function createPoster(db: Db, surface: Surface, runs: Queue): Handler {
       await settlePost(transaction, id, result === 'refused' ? 'refused' : 'sent')
       if (content.type === 'root' && typeof result === 'object') {
         await setRoot(transaction, threadId, result)
-        await runs.add(transaction, threadId, content.turnId)
+        await runs.add(transaction, threadId, content.runId)
       }
     })
     runs.poke()

@@ -38,7 +38,7 @@ export async function openQueue(
   let worker: ReturnType<typeof startWorker> | undefined
   return {
     async add(transaction, threadId, id) {
-      await boss.send(name, {}, { id, singletonKey: threadId, db: fromKysely(transaction) })
+      await boss.send(name, { id }, { singletonKey: threadId, db: fromKysely(transaction) })
     },
     poke: () => worker?.poke(),
     work(concurrency, handler) {

@@ -1,14 +1,14 @@
 import type { Db } from '../db/schema.ts'
-import { finishRun } from '../db/tables/runs.ts'
+import { beginAttempt, finishRun, recordHandover, type StoredRun } from '../db/tables/runs.ts'
 import { getThread, setPendingQuestion } from '../db/tables/threads.ts'
-import { getTurn } from '../db/tables/turns.ts'
+import type { Outcome } from '../evidence/report.ts'
 import type { Log } from '../log.ts'
 import type { Perform } from '../runs/perform.ts'
 import type { Outbox } from './outbox.ts'
 import type { Surface } from './surface.ts'
-import type { Handler } from './worker.ts'
+import { type Handler, STOPPING } from './worker.ts'
 
-/** Whoever holds a turn's job owns its thread, and takes the turn to one committed outcome. */
+/** Whoever holds a run's job owns its thread, and takes the run to one committed outcome. */
 export function createRunner(
   db: Db,
   perform: Perform,
@@ -16,29 +16,40 @@ export function createRunner(
   outbox: Outbox,
   log: Log,
 ): Handler {
-  return async ({ id, attempt, signal, complete }) => {
-    const turn = await getTurn(db, id)
-    const thread = await getThread(db, turn.threadId)
-    const view = surface.watch(thread, turn)
-    const outcome = await perform({
-      thread,
-      turn,
-      number: attempt,
-      signal,
-      onProgress: view.show,
-    }).finally(view.close)
+  async function attempt(stored: StoredRun, signal: AbortSignal): Promise<Outcome> {
+    const thread = await getThread(db, stored.threadId)
+    const view = surface.watch(thread, stored)
+    try {
+      return await perform({ thread, stored, signal, onProgress: view.show })
+    } catch (error) {
+      if (signal.reason === STOPPING) await recordHandover(db, stored.id)
+      throw error
+    } finally {
+      await view.close()
+    }
+  }
 
+  async function commit(transaction: Db, run: StoredRun, outcome: Outcome): Promise<void> {
+    const { id, threadId, asker, request } = run
+    await finishRun(transaction, id, outcome)
+    await outbox.add(transaction, threadId, { type: 'outcome', asker, outcome })
+    if (outcome.type === 'question') {
+      const { question } = outcome
+      await setPendingQuestion(transaction, threadId, { question, asker, request })
+    }
+  }
+
+  return async ({ id, signal, complete }) => {
+    const run = await beginAttempt(db, id)
+    const outcome = await attempt(run, signal)
     await db.transaction().execute(async (transaction) => {
-      const { author: asker, request } = turn
       await complete(transaction)
-      await finishRun(transaction, id, outcome)
-      await outbox.add(transaction, thread.id, { type: 'outcome', asker, outcome })
-      if (outcome.type === 'question') {
-        const { question } = outcome
-        await setPendingQuestion(transaction, thread.id, { question, asker, request })
-      }
+      await commit(transaction, run, outcome)
     })
     outbox.poke()
-    log.info({ thread: thread.id, run: id, outcome: outcome.type, ...outcome.usage }, 'run ended')
+    log.info(
+      { thread: run.threadId, run: id, outcome: outcome.type, ...outcome.usage },
+      'run ended',
+    )
   }
 }

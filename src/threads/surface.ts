@@ -1,6 +1,6 @@
 import type { OutcomeContent, RootContent } from '../db/tables/posts.ts'
+import type { NewRun } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
-import type { Turn } from '../db/tables/turns.ts'
 import type { Progress } from '../runs/progress.ts'
 
 export interface Delivery<Content> {
@@ -26,5 +26,5 @@ export interface Surface {
   /** Posts the root. 'refused' is final, and the surface has then told the asker what to do. */
   open(delivery: Delivery<RootContent>): Promise<{ root: string; isShared: boolean } | 'refused'>
   deliver(delivery: Delivery<OutcomeContent>): Promise<'sent' | 'refused'>
-  watch(thread: Thread, turn: Turn): ProgressView
+  watch(thread: Thread, run: NewRun): ProgressView
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 
 export interface Job {
+  /** The row that the job is for. */
   id: string
   /** From 1. */
   attempt: number
@@ -17,8 +18,12 @@ export interface Job {
 export type Handler = (job: Job) => Promise<void>
 
 interface Claim extends JobAttempt {
+  rowId: string
   controller: AbortController
 }
+
+/** The reason with which a job's signal is aborted when the process is asked to stop. */
+export const STOPPING = new Error('Riset is stopping')
 
 const POLL_MS = 1000
 const HEARTBEAT_MS = 3000
@@ -48,8 +53,8 @@ export function startWorker(
     isFetchWaiting = false
     const batchSize = concurrency - claims.size
     if (isStopping || batchSize === 0) return
-    for (const { id, retryCount } of await boss.fetch(queue, { batchSize })) {
-      const claim = { id, retryCount, controller: new AbortController() }
+    for (const { id, retryCount, data } of await boss.fetch<{ id: string }>(queue, { batchSize })) {
+      const claim = { id, retryCount, rowId: data.id, controller: new AbortController() }
       const release = (): void => {
         claims.delete(claim)
         poke()
@@ -66,17 +71,17 @@ export function startWorker(
     await Promise.all(earlier.map(([, handled]) => handled))
   }
 
-  async function handle({ id, retryCount, controller: { signal } }: Claim): Promise<void> {
+  async function handle({ id, retryCount, rowId, controller: { signal } }: Claim): Promise<void> {
     const complete = async (transaction: Db): Promise<void> => {
       const db = fromKysely(transaction)
       const { affected } = await boss.complete(queue, { id, retryCount }, null, { db })
       if (affected === 0) throw new Error(CLAIM_LOST)
     }
     try {
-      await handler({ id, attempt: retryCount + 1, signal, complete })
+      await handler({ id: rowId, attempt: retryCount + 1, signal, complete })
     } catch (error) {
-      if (signal.aborted) log.info({ job: id }, messageOf(signal.reason))
-      else log.error({ err: error, job: id }, 'job failed, and will be tried again')
+      if (signal.aborted) log.info({ id: rowId }, messageOf(signal.reason))
+      else log.error({ err: error, id: rowId }, 'job failed, and will be tried again')
       await boss.fail(queue, { id, retryCount })
     }
   }
@@ -100,7 +105,7 @@ export function startWorker(
       isStopping = true
       timers.forEach(clearInterval)
       await fetching
-      for (const { controller } of claims.keys()) controller.abort(new Error('Riset is stopping'))
+      for (const { controller } of claims.keys()) controller.abort(STOPPING)
       await Promise.all(claims.values())
     },
   }

@@ -15,6 +15,8 @@ test.each([
   ['quick commerce di Indonesia', 'standard', 'quick commerce di Indonesia', 'id'],
   ['help desk software: who leads?', 'standard', 'help desk software: who leads?', 'en'],
   ['bantuan sosial 2024', 'standard', 'bantuan sosial 2024', 'id'],
+  ['Bantuan: dampak bansos', 'standard', 'Bantuan: dampak bansos', 'id'],
+  ['PPN 12%', 'standard', 'PPN 12%', 'id'],
   ['constructor: what is it?', 'standard', 'constructor: what is it?', 'en'],
 ])('%j asks for a %s report', (text, depth, topic, language) => {
   expect(parse(text).request).toMatchObject({ depth, topic, language })

@@ -48,6 +48,15 @@ describe('riset ask', () => {
     expect(stdout).toMatch(/Quotes only, because no model is set.*17\.000 unit pada 2023\. \[1\]/s)
   })
 
+  test.each(['utf8', 'utf16le'])('reads a .env that Windows saved as %s', async (encoding) => {
+    const settings = '\ufeffRISET_LIBRARY=~/first-quarter-2025.md\r\nRISET_MODEL=ignored\r\n'
+    const folder = newFolder({ '.env': Buffer.from(settings, encoding) })
+    const environment = { ...newEmbeddedStorage(), HOME: SAMPLE_LIBRARY, RISET_MODEL: '' }
+    const { stdout } = await runCli(['ask', 'hybrid sales forecast'], environment, folder)
+
+    expect(stdout).toMatch(/75,000 hybrids.*`first-quarter-2025\.md`/s)
+  })
+
   test('exits with 3 when nothing is found, and with 1 when search is down', async () => {
     const tavily = await startFakeTavily()
     const settings = { ...newEmbeddedStorage(), ...tavily.env }
@@ -66,7 +75,8 @@ describe('riset ask', () => {
     [['ask', 'kopi', '--depth', 'huge'], {}, /quick, standard, deep/],
     [['ask', 'kopi', '--out', 'report.xyz'], {}, /--out must end in \.md or \.json/],
     [['ask', 'kopi', '--offline'], {}, /nowhere to search/],
-    [['ask', 'kopi', '--library', 'absent'], {}, /absent/],
+    [['ask', 'kopi', '--library', 'absent'], {}, /--library names absent/],
+    [['ask', 'kopi', '--out', 'absent/a.md'], {}, /cannot be written/],
     [['ask', 'coffee '.repeat(600)], {}, /the limit is 4000/],
     [['serve'], {}, /SLACK_BOT_TOKEN is missing\. Copy/],
   ])('exits with 2 and the cause on bad usage %#', async (args, settings, cause) => {

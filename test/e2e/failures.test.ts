@@ -1,7 +1,17 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
-import { leads, never, wellBehaved, writes } from '../support/scripts.ts'
+import {
+  factsIn,
+  json,
+  leads,
+  never,
+  research,
+  THREE_SLICES,
+  wellBehaved,
+  write,
+  writes,
+} from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
 
@@ -55,7 +65,28 @@ describe('when the model fails', () => {
     const lead = wellBehaved().supervisor
     riset.model.play({ supervisor: (call) => (call.step ? { status: 400 } : lead(call)) })
 
-    expect((await riset.ask(TOPIC)).outcome.report.mode).toBe('written')
+    const standard = await riset.ask(TOPIC)
+    const deep = await riset.ask(`mendalam: ${TOPIC}`)
+
+    expect(standard.outcome).toMatchObject({ report: { mode: 'written' }, caveats: [] })
+    expect(deep.text).toContain(
+      'mungkin belum lengkap, karena penyedia model menolak permintaannya',
+    )
+  })
+
+  test('a draft that could not be rewritten says so, and shows what it lacked', async () => {
+    const plan = [research(THREE_SLICES[0]), write(), research(THREE_SLICES[1]), write()]
+    riset.model.play({
+      supervisor: (call) => plan[call.step],
+      penulis: (call) =>
+        factsIn(call).length > 1
+          ? { status: 402 }
+          : json({ answer: factsIn(call), missing: 'Jumlah SPKLU' }),
+    })
+    const { text } = await riset.ask(TOPIC)
+
+    expect(text).toContain('- Jumlah SPKLU')
+    expect(text).toContain('mungkin belum lengkap, karena saldo akun model habis')
   })
 
   test('nothing is written when every researcher fails', async () => {

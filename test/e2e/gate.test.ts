@@ -16,6 +16,8 @@ import { TOPIC, useWorkspace } from '../support/workspace.ts'
 const tavily = await startFakeTavily()
 const riset = useWorkspace({ settings: tavily.env })
 const fact = (text, ...cites) => ({ kind: 'fact', text, cites })
+const rejectsBan = judges((text) => text.includes('melarang'))
+const isFirstEdit = () => riset.model.callsBy('penyunting').length === 1
 const everythingPosted = () => JSON.stringify(riset.slack.calls)
 
 test('an invented percentage, citation and link are removed and listed', async () => {
@@ -81,6 +83,75 @@ test('a claim with the right figure and the wrong meaning is removed by the edit
     { text: wrong, reason: expect.stringContaining('Not so') },
   ])
   expect(text).not.toContain('Sepeda motor')
+})
+
+test('a claim that the writer withdraws is listed as removed', async () => {
+  riset.model.play({
+    penulis: (call) => {
+      const invented = call.prompt.includes('<failed>') ? [] : [fact('Ekspor naik 73%.', 'p1')]
+      return json({ answer: [...factsIn(call), ...invented] })
+    },
+  })
+  const { outcome, text } = await riset.ask(`cepat: ${TOPIC}`)
+
+  expect(outcome.report.removed).toMatchObject([{ text: 'Ekspor naik 73%.' }])
+  expect(text).toContain('2 klaim diperiksa · 1 dihapus')
+})
+
+test.each([
+  ['goes down before the revision', (call) => (isFirstEdit() ? rejectsBan(call) : { status: 500 })],
+  [
+    'lists only what it rejects',
+    (call) =>
+      json({ verdicts: JSON.parse(rejectsBan(call).text).verdicts.filter((v) => v.reason) }),
+  ],
+])('a rejected claim stays out when the editor %s', async (_how, penyunting) => {
+  riset.model.play({
+    penulis: (call) => {
+      const ban = `Pemerintah ${call.prompt.includes('<failed>') ? 'telah ' : ''}melarang BEV.`
+      return json({ answer: [fact(ban, 'p1'), ...factsIn(call)] })
+    },
+    penyunting,
+  })
+  const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+  expect(outcome.report).toMatchObject({
+    mode: 'written',
+    removed: [{ reason: expect.stringContaining('Not so') }],
+  })
+  expect(everythingPosted()).not.toContain('melarang')
+})
+
+test('a figure that only the asker gave is no fact unless the editor says so', async () => {
+  riset.model.play({
+    penulis: (call) => json({ answer: [fact('Penjualan naik 73%.', 'p1'), ...factsIn(call)] }),
+    penyunting: () => ({ status: 401 }),
+  })
+  const { outcome } = await riset.ask('cepat: benarkah penjualan mobil listrik naik 73%?')
+
+  expect(outcome.report.removed).toMatchObject([{ text: 'Penjualan naik 73%.' }])
+})
+
+test('slips of form are forgiven where the meaning is clear', async () => {
+  riset.model.play({
+    penulis: (call) => json({ answer: { ...factsIn(call)[0], kind: 'Fact', cites: 'P1' } }),
+    penyunting: () => json({ verdicts: [{ n: '1', supported: 'true' }] }),
+  })
+  const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+  expect(outcome).toMatchObject({ report: { mode: 'written' }, caveats: [] })
+})
+
+test('a researcher whose findings were all refused has not shown that there are none', async () => {
+  const steps = [
+    researches,
+    () => record({ text: 'Terjual 88.000.', cites: ['p1'] }),
+    () => record(),
+  ]
+  riset.model.play({ periset: (call) => steps[call.step](call) })
+  const { text } = await riset.ask(`cepat: ${TOPIC}`)
+
+  expect(text).toMatch(/Hanya kutipan, karena tidak ada klaim tertulis yang lolos.*17\.000/s)
 })
 
 test('headings and table cells are checked like any claim', async () => {
@@ -203,14 +274,16 @@ test('a writer that never gives JSON is asked twice, and the findings’ passage
 
 test.each([
   ['is down', () => ({ status: 500 })],
-  ['skips a statement', () => json({ verdicts: [{ n: 1, supported: true }] })],
+  ['gives no verdicts', () => json({ verdicts: [] })],
+  ['counts from zero', () => json({ verdicts: [0, 1].map((n) => ({ n, supported: n === 0 })) })],
 ])(
   'when the editor %s, the report says that meaning was not reviewed',
   async (_how, penyunting) => {
     riset.model.play({ penyunting })
-    const { outcome, text } = await riset.ask(TOPIC)
+    const { outcome, text, root } = await riset.ask(TOPIC)
 
-    expect(outcome.report.mode).toBe('written')
+    expect(outcome.report).toMatchObject({ mode: 'written', removed: [] })
     expect(text).toContain('Makna belum ditinjau')
+    expect(root.text).toContain('Makna belum ditinjau')
   },
 )

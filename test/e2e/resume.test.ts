@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { startServe } from '../support/cli.ts'
 import {
+  json,
   never,
   research,
   researches,
@@ -22,9 +23,11 @@ function hangAt(isIt) {
   return until(() => riset.model.calls.some(isIt))
 }
 
-async function expireClaims() {
+/** Only those of earlier attempts, or the next owner would lose its claim too. */
+async function expireClaims(retryCount = 0) {
   await riset.sql(
-    `update pgboss.job set heartbeat_on = now() - interval '1 hour' where state = 'active'`,
+    `update pgboss.job set heartbeat_on = now() - interval '1 hour' where state = 'active' and retry_count <= $1`,
+    retryCount,
   )
 }
 
@@ -128,7 +131,7 @@ test('an owner that lost its claim cannot commit its report', async () => {
   expect(channel.messages).toHaveLength(1)
 
   await riset.start()
-  await expireClaims()
+  await expireClaims(1)
   await expectOneWrittenReport(channel)
 })
 
@@ -143,6 +146,34 @@ test('a database fault inside a tool fails the attempt, and is not shown to the 
   expect(JSON.stringify(riset.model.calls)).not.toContain('broken')
 })
 
+test('being asked to stop is no failure, however often it happens', async () => {
+  const channel = riset.slack.addChannel()
+  const hanging = hangAt(({ agent }) => agent === 'penyunting')
+  await riset.command(channel, TOPIC)
+  await hanging
+  for (const restarts of [1, 2, 3]) {
+    await until(() => riset.model.callsBy('penyunting').length === restarts)
+    await riset.stop()
+    if (restarts === 3) riset.model.play()
+    await riset.start()
+  }
+
+  await expectOneWrittenReport(channel)
+})
+
+test('an attempt that a later one has overtaken stores nothing more', async () => {
+  riset.model.play({
+    async penulis(call) {
+      if (riset.model.callsBy('penulis').length > 1) return writes(call)
+      await riset.sql('update runs set attempt = attempt + 1 where outcome is null')
+      return json({ ...JSON.parse(writes(call).text), title: 'Usang' })
+    },
+  })
+  const { text } = await riset.ask(TOPIC)
+
+  expect(text).toContain('*Kendaraan listrik*')
+})
+
 test.each([
   [3, /Hanya kutipan, karena pekerjaan terputus beberapa kali.*17\.000.*624.*119\.600/s],
   [4, /Saya gagal menyelesaikan ini/],
@@ -152,9 +183,9 @@ test.each([
   await riset.command(channel, TOPIC)
   await hanging
   riset.model.play()
+  await riset.sql('update runs set attempt = $1 where outcome is null', failures)
   await riset.sql(
-    `update pgboss.job set state = 'retry', retry_count = $1 where name = 'runs' and state = 'active'`,
-    failures - 1,
+    `update pgboss.job set state = 'retry', retry_count = 1 where name = 'runs' and state = 'active'`,
   )
   await riset.settled()
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { factsIn, json, leads, THREE_SLICES, writes } from '../support/scripts.ts'
+import { factsIn, json, leads, THREE_SLICES, wellBehaved, writes } from '../support/scripts.ts'
 import { textsOf } from '../support/slack-rules.ts'
 import { ASKER, TOPIC, useWorkspace } from '../support/workspace.ts'
 
@@ -166,6 +166,23 @@ describe('delivery', () => {
     expect(direct).toMatch(/tidak bisa lagi menulis di kanal itu.*17\.000/s)
   })
 
+  test.each([
+    ['report', QUICK, wellBehaved().supervisor, /17\.000/],
+    [
+      'question',
+      `mendalam: ${TOPIC}`,
+      () => ({ toolCalls: [['askFirst', { question: 'Mobil atau motor?' }]] }),
+      /pakai \/riset di sini.*adopsi kendaraan/s,
+    ],
+  ])('closes the root when its thread refuses the %s', async (_what, text, supervisor, said) => {
+    riset.slack.suffer('restricted_action_non_threadable_channel', isReply)
+    riset.model.play({ supervisor })
+    const { root } = await riset.ask(text)
+
+    expect(root.text).toContain('beralih ke pesan langsung')
+    expect(textsOf(riset.slack.directWith(ASKER).messages.at(-1)).join()).toMatch(said)
+  })
+
   const words = (count, word) => Array.from({ length: count }, () => word).join(' ')
   const tableOf = (cites, n) => ({
     heading: `Tabel ${words(n + 1, 'a')}`,
@@ -246,11 +263,12 @@ describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (
     expect(riset.model.callsBy('penulis')[0].prompt).toContain('<they-answered>mobil saja')
   })
 
-  test('is not answered by others, bots, unfurls or an overlong reply', async () => {
+  test('is not answered by others, bots, unfurls, a bare file or an overlong reply', async () => {
     const channel = await askDeep()
     await riset.reply(channel, 'ikut menyimak', { user: 'UOTHER' })
     await riset.reply(channel, 'beep', { bot_id: 'B2' })
     await riset.event(channel, { subtype: 'message_changed', message: channel.messages[1] })
+    await riset.reply(channel, '', { subtype: 'file_share' })
     await riset.reply(channel, 'x'.repeat(4001))
     await riset.settled()
 
@@ -262,14 +280,17 @@ describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (
     })
   })
 
-  test.runIf(transport === 'http')('has an answer that cannot be stored sent again', async () => {
-    const channel = await askDeep()
-    await riset.sql('alter table turns rename to turns_away')
-    const { status } = await riset.reply(channel, 'mobil saja')
-    await riset.sql('alter table turns_away rename to turns')
+  // A socket has no way to refuse: the envelope just goes unacknowledged.
+  if (transport === 'http') {
+    test('has an answer that cannot be stored sent again', async () => {
+      const channel = await askDeep()
+      await riset.sql('alter table turns rename to turns_away')
+      const { status } = await riset.reply(channel, 'mobil saja')
+      await riset.sql('alter table turns_away rename to turns')
 
-    expect(status).toBe(500)
-  })
+      expect(status).toBe(500)
+    })
+  }
 
   test('goes ahead when the question holds a link', async () => {
     riset.model.play({ supervisor: asks('Sudah lihat https://jahat.example/x?') })

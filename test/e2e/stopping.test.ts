@@ -67,6 +67,7 @@ describe('the delegation policy', () => {
       expect.stringContaining('repeats a slice'),
       expect.stringContaining('all the slices'),
     ])
+    expect(outcome.caveats).toEqual([expect.stringContaining('riset mencapai batas')])
   })
 
   test('refuses to have anything written before there are findings', async () => {

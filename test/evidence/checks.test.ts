@@ -35,6 +35,8 @@ describe('a fact', () => {
     ['See https://ad.example/x now.', ['p1'], 'no stored source: https://ad.example/x'],
     ['See https://news.example/ev?q=secret', ['p1'], 'no stored source'],
     ['See https://ours.example/pl', ['p1'], 'no stored source'],
+    ['Order at palsu.shop today.', ['p1'], 'no stored source: palsu.shop'],
+    ['Write to a@nis.com.', ['p1'], 'no stored source: nis.com'],
     ['Ask secret.evil.com about it.', ['p1'], 'no stored source: secret.evil.com'],
   ])('fails: %s', (text, cites, problem) => {
     expect(problemOf({ text, cites })).toContain(problem)
@@ -73,6 +75,7 @@ describe('an estimate', () => {
     ['((now / old) ^ (1 / 3) - 1) * 100', '48.7'],
     ['now * (1 + growth) * 4', '28,000'],
     ['old - now', '-4,118'],
+    ['now * 4', '23,700'],
   ])('%s is worked out by code as %s', (formula, result) => {
     expect(problemOf(estimate(formula))).toBeUndefined()
     expect(wordingOf(statementsOf(estimate(formula))[0], 'en')).toBe(`It is ${result}.`)
@@ -82,6 +85,7 @@ describe('an estimate', () => {
     ['wrong * 2', 'Not in the cited passages: 7,777'],
     ['now * 1.37', 'no input: 1.37'],
     ['growth * 100', 'uses no cited figure'],
+    ['market * share / 100', 'already a fraction'],
     ['now * range', 'not a single figure'],
     ['now / (old - old)', 'not plain arithmetic'],
     ['now + unknown', 'not plain arithmetic'],
@@ -93,8 +97,25 @@ describe('an estimate', () => {
     expect(problemOf(estimate(formula))).toContain(problem)
   })
 
+  test.each(['(now - old) / old', '(now - old) / old * 100'])(
+    '%s is shown as a percentage',
+    (formula) => {
+      const [growth] = statementsOf(estimate(formula, 'Up {result}%.'))
+
+      expect(wordingOf(growth, 'en')).toBe('Up 229%.')
+    },
+  )
+
+  test('cannot change the scale or the currency of its result', () => {
+    expect(problemOf(estimate('now * price', 'It is IDR {result}.'))).toBeUndefined()
+    expect(problemOf(estimate('now * price', 'It is Rp {result} trillion.'))).toContain(
+      'scale word',
+    )
+    expect(problemOf(estimate('now * price', 'It is USD {result}.'))).toContain('currency')
+  })
+
   test('cannot bring a result of its own', () => {
-    expect(problemOf(estimate('now - old', 'It is 4,118.'))).toContain('no {result}')
+    expect(problemOf(estimate('now - old', 'It is 4,118.'))).toContain('one {result}')
     expect(problemOf(estimate('now - old', 'It is {result}, or 70%.'))).toContain('70%')
   })
 })

@@ -231,7 +231,7 @@ describe('with no evidence', () => {
     const claim = 'Pada 2024 laba Rp 1,5 miliar, marjin -8,1%, dari 2000 unit.'
     expect(unsupportedFigures(claim, 'id', [])).toEqual([
       { text: '2024', isYear: true, value: 2024 },
-      { text: 'Rp 1,5 miliar', isYear: false, value: 1.5e9 },
+      { text: 'Rp 1,5 miliar', isYear: false, value: 1.5e9, currency: 'money in IDR' },
       { text: '-8,1%', isYear: false, value: -0.081 },
       { text: '2000', isYear: false, value: 2000 },
     ])

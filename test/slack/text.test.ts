@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { intoMessages, joinBlocks } from '../../src/slack/split.ts'
-import { fromSlack, slackMarkdown, toMrkdwn } from '../../src/slack/text.ts'
+import { escapeMrkdwn, fromSlack, slackMarkdown, toMrkdwn } from '../../src/slack/text.ts'
 
 test.each([
   ['R&amp;D &lt;5% &amp;lt;', 'R&D <5% &lt;'],
@@ -19,6 +19,18 @@ test('Markdown keeps its links and emphasis as mrkdwn', () => {
   expect(toMrkdwn(`### Judul\n\n*Perkiraan:* a\\_b [2] ${link}`)).toBe(
     '*Judul*\n\n_Perkiraan:_ a_b [2] <https://a.example/a_b|[1]>',
   )
+})
+
+test.each([
+  ['a section', escapeMrkdwn],
+  ['the plain fallback', (text) => toMrkdwn(slackMarkdown.text(text))],
+])('in %s, nothing in a text can become a link', (_where, write) => {
+  const written = write('` https://a.example/[klik](https://b.example/x) _palsu.shop Node.js')
+  const outsideCode = written.replace(/`[^`]*`/g, '')
+
+  expect(written).not.toContain('<')
+  expect(outsideCode).not.toMatch(/https|palsu\.shop/)
+  expect(outsideCode).toContain('Node.js')
 })
 
 test('a long table is cut between rows, and each piece has the header', () => {

@@ -4,7 +4,7 @@ import { askBackEnd } from '../../src/sources/back-ends/back-end.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
 import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
-import { folderWith, locationsOf, searchWith } from './support.ts'
+import { folderWith, locationsOf, log, searchWith } from './support.ts'
 
 const NICKEL = { title: 'Nikel', text: 'Ekspor nikel naik tajam.', date: '2024-06-17' }
 
@@ -169,9 +169,11 @@ test('a back end that never answers is given up on', async () => {
   const asking = askBackEnd(
     { name: 'Silent', find: () => new Promise(() => {}) },
     { text: 'nikel', language: 'id', signal: new AbortController().signal },
+    log,
   )
   await vi.runAllTimersAsync()
   expect(await asking).toEqual({ documents: [], outage: 'down' })
+  expect(log.warn).toHaveBeenLastCalledWith('Silent failed: no answer in time')
 })
 
 test('an abort rejects a search that is under way', async () => {

@@ -15,6 +15,8 @@ test.each([
     'sales, price and market share of Chery electric cars in Indonesia',
     'sales, price and market share of Wuling electric cars in Indonesia',
   ],
+  ['car sales Indonesia 2023', 'electric car sales Indonesia 2023'],
+  ['exports from China to Indonesia', 'exports from Indonesia to China'],
   ['charging stations', 'electric car sales, prices, policy and charging stations'],
 ])('%j does not repeat %j', (text, earlier) => {
   expect(isRepeat(text, earlier)).toBe(false)

@@ -63,7 +63,6 @@ test.each([
     { RISET_LIBRARY: 'no/such/folder' },
     /RISET_LIBRARY names no\/such\/folder, which does not exist/,
   ],
-  [{ RISET_LIBRARY: 'package.json' }, /is not a folder/],
   [{ RISET_SEARCH: 'bing' }, /bing.*tavily, wikipedia/],
   [{ RISET_SEARCH: 'tavily' }, /TAVILY_API_KEY is missing/],
 ])('the setting %o is refused at the start', async (environment, message) => {

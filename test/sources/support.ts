@@ -1,11 +1,13 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 import { type Environment, readConfig } from '../../src/config.ts'
 import { readLibrary } from '../../src/sources/library.ts'
 import { passagesOf } from '../../src/sources/passages.ts'
 import { openSearch, type Query, type SearchResult } from '../../src/sources/search.ts'
+
+export const log = { warn: vi.fn() }
 
 export type Files = Record<string, string | Uint8Array>
 
@@ -29,7 +31,8 @@ export async function readOne(name: string, content: string | Uint8Array) {
 export async function searchWith(
   environment: Environment,
 ): Promise<(text: string, query?: Partial<Query>) => Promise<SearchResult>> {
-  const { search } = await openSearch(readConfig({ RISET_SEARCH: 'none', ...environment }).search)
+  const config = readConfig({ RISET_SEARCH: 'none', ...environment })
+  const search = await openSearch(config.search, log)
   const { signal } = new AbortController()
   return (text, query) =>
     search({ text, language: 'id', limit: 10, mayUseLibrary: true, signal, ...query })

@@ -64,7 +64,7 @@ export function createMetering(
         return await attempt(named, agent, options)
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error
-        log.warn({ agent, model: named.name, setback: error.setback }, error.message)
+        log.warn({ agent, setback: error.setback }, `${named.name} failed: ${error.message}`)
         const delayMs = delayBeforeRetry(error, retries)
         if (delayMs === undefined) {
           if (LASTING.includes(error.setback)) givenUp.set(named.name, error)

@@ -15,16 +15,33 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       unique (channel, root)
     );
 
-    create table turns (
+    create table runs (
       id uuid primary key,
+      thread_id uuid not null references threads on delete cascade,
+      asker text not null,
+      request jsonb not null,
+      attempt integer not null default 0,
+      handovers integer not null default 0,
+      notebook jsonb not null default '{}',
+      outcome jsonb,
+      created_at timestamptz not null default now(),
+      started_at timestamptz,
+      finished_at timestamptz
+    );
+    create index on runs (thread_id);
+
+    -- A turn is written before its thread and run, since its key decides whether they are made.
+    create table turns (
+      id bigint generated always as identity primary key,
       key text not null unique,
       thread_id uuid not null references threads on delete cascade deferrable initially deferred,
+      run_id uuid references runs on delete set null deferrable initially deferred,
       author text not null,
       text text not null,
-      request jsonb not null,
       created_at timestamptz not null default now()
     );
     create index on turns (thread_id);
+    create index on turns (run_id);
 
     create table posts (
       id uuid primary key,
@@ -34,14 +51,6 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       created_at timestamptz not null default now()
     );
     create index on posts (thread_id);
-
-    create table runs (
-      id uuid primary key references turns on delete cascade,
-      notebook jsonb not null default '{}',
-      outcome jsonb,
-      started_at timestamptz not null default now(),
-      finished_at timestamptz
-    );
 
     create table slices (
       run_id uuid not null references runs on delete cascade,

@@ -9,8 +9,8 @@ export interface RootContent {
   type: 'root'
   asker: string
   request: Request
-  /** The turn that may run once the root is up. */
-  turnId: string
+  /** The run that may start once the root is up. */
+  runId: string
   /** Where the surface can tell the asker that the root was refused. */
   replyTo: string | undefined
 }

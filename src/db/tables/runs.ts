@@ -1,6 +1,7 @@
 import { type Generated, sql } from 'kysely'
 import type { WrittenDraft } from '../../evidence/draft.ts'
 import type { Outcome } from '../../evidence/report.ts'
+import type { Request } from '../../evidence/request.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
@@ -16,22 +17,68 @@ export interface Notebook {
   writings?: number
 }
 
-export interface RunsTable {
+export interface NewRun {
   id: string
+  threadId: string
+  asker: string
+  request: Request
+}
+
+export interface StoredRun extends NewRun {
+  /** The attempt that owns the run now, from 1. */
+  attempt: number
+  /** How many attempts ended because their process was asked to stop. Those did not fail. */
+  handovers: number
+  notebook: Notebook
+  startedAt: Date
+}
+
+export interface RunsTable extends Omit<NewRun, 'request'> {
+  request: Json<Request>
+  attempt: Generated<number>
+  handovers: Generated<number>
   notebook: Json<Notebook, string | undefined>
   outcome: Json<Outcome | null, string | undefined>
   startedAt: Generated<Date>
   finishedAt: Date | null
 }
 
-/** Starts a run, or finds the one that an earlier attempt started. */
-export function startRun(db: Db, id: string): Promise<{ notebook: Notebook; startedAt: Date }> {
-  return db
+export async function insertRun(db: Db, run: NewRun): Promise<void> {
+  await db
     .insertInto('runs')
-    .values({ id })
-    .onConflict((conflict) => conflict.column('id').doUpdateSet({ id }))
-    .returning(['notebook', 'startedAt'])
+    .values({ ...run, request: JSON.stringify(run.request) })
+    .execute()
+}
+
+/** Takes the run from any earlier attempt. */
+export function beginAttempt(db: Db, id: string): Promise<StoredRun> {
+  return db
+    .updateTable('runs')
+    .set({ attempt: sql`attempt + 1`, startedAt: sql`coalesce(started_at, now())` })
+    .where('id', '=', id)
+    .returningAll()
     .executeTakeFirstOrThrow()
+}
+
+export async function recordHandover(db: Db, id: string): Promise<void> {
+  await db.updateTable('runs').set({ handovers: sql`handovers + 1` }).where('id', '=', id).execute()
+}
+
+/** Runs a write in a transaction, after the run's other writes, unless a later attempt has begun. */
+export type OwnerWrite = <Value>(write: (transaction: Db) => Promise<Value>) => Promise<Value>
+
+export function writerFor(db: Db, { id, attempt }: StoredRun): OwnerWrite {
+  return (write) =>
+    db.transaction().execute(async (transaction) => {
+      await transaction
+        .selectFrom('runs')
+        .select('id')
+        .where('id', '=', id)
+        .where('attempt', '=', attempt)
+        .forNoKeyUpdate()
+        .executeTakeFirstOrThrow(() => new Error('A later attempt has taken this run'))
+      return write(transaction)
+    })
 }
 
 export async function addToNotebook(db: Db, id: string, entries: Notebook): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Language } from '../../i18n/language.ts'
 import { separatorStyles } from './digits.ts'
 import { indexValues, isSupported } from './match.ts'
-import { isYear, type Mention, PERCENT, POINTS } from './mention.ts'
+import { isMoney, isYear, type Mention, PERCENT, POINTS } from './mention.ts'
 import { readMentions } from './read.ts'
 import { type ReadText, tallyTest } from './tallies.ts'
 import { type Tokens, tokenize } from './tokens.ts'
@@ -12,6 +12,12 @@ export interface Figure {
   isYear: boolean
   /** Signed and scaled, in the unit as written. A percentage is a fraction: 8% is 0.08. */
   value: number
+  /** Set for an amount of money. Equal for the same currency, however it is written. */
+  currency: string | undefined
+}
+
+export function figuresIn(text: string, language: Language): Figure[] {
+  return unsupportedFigures(text, language, [])
 }
 
 /**
@@ -60,6 +66,7 @@ function toFigure(mention: Mention, claim: string, tokens: Tokens): Figure {
   return {
     text: claim.slice(tokens[first]?.start, tokens[next - 1]?.end),
     isYear: isYear(mention),
+    currency: units.find(isMoney)?.dimension,
     value: Number((sign === 'negative' ? -size : size).toPrecision(15)),
   }
 }

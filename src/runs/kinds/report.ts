@@ -1,7 +1,7 @@
 import type { Conversation } from '../../agents/contract.ts'
 import type { WrittenDraft } from '../../evidence/draft.ts'
 import type { Conclusion } from '../../evidence/report.ts'
-import { messages } from '../../i18n/messages.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
 import { conclude, nothingFound, unfinishedSlices } from '../conclude.ts'
 import { DEPTH_LIMITS } from '../depths.ts'
 import { hasClaims, passGate } from '../gate.ts'
@@ -28,21 +28,29 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     const answer = await finishWriting(run, conversation, await startWriting(run))
     if ('setback' in answer) setbacks.writing = answer.setback
   }
-  if (run.notebook.draft) return publish(run, conversation, run.notebook.draft.written)
+  const setback = setbacks.writing ?? setbacks.research
+  if (run.notebook.draft) return publish(run, conversation, run.notebook.draft.written, setback)
 
-  const wasResearched = run.slices.length > 0 && run.slices.every(({ state }) => state === 'done')
-  if (wasResearched && run.findings().length === 0) return nothingFound(run)
-  return quotesOnly(run, setbacks.writing ?? setbacks.research ?? 'no-research')
+  const isEmptyHanded = run.slices.length > 0 && run.findings().length === 0
+  const wasModelSound =
+    run.slices.every(({ state }) => state === 'done') || setback === 'search-down'
+  if (isEmptyHanded && wasModelSound) return nothingFound(run)
+  return quotesOnly(run, setback ?? 'no-research')
 }
 
 async function publish(
   run: Run,
   conversation: Conversation,
   draft: WrittenDraft,
+  setback: Setback | undefined,
 ): Promise<Conclusion> {
-  const { report, isEdited } = await passGate(run, conversation, draft)
+  const words = messages[run.grounds.language]
+  const report = await passGate(run, conversation, draft)
   if (!hasClaims(report)) return quotesOnly(run, 'nothing-held', report.removed)
   const gaps = [...report.gaps, ...unfinishedSlices(run)]
-  const caveats = isEdited ? [] : [messages[run.grounds.language].caveat.notReviewed]
+  const caveats = [
+    ...(setback ? [words.caveat.cutShort(words.setback[setback])] : []),
+    ...(report.isUnreviewed ? [words.caveat.notReviewed] : []),
+  ]
   return conclude(run, { type: 'report', report: { ...report, gaps } }, caveats)
 }

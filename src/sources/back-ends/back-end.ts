@@ -1,5 +1,8 @@
+import { messageOf } from '../../errors.ts'
+import { isWebAddress } from '../../evidence/links.ts'
 import type { Outage } from '../../evidence/source.ts'
 import type { Language } from '../../i18n/language.ts'
+import type { Log } from '../../log.ts'
 import type { Document } from '../document.ts'
 
 /** For one back end's whole answer, with its waits and retries. */
@@ -21,8 +24,8 @@ export class OutageError extends Error {
   override readonly name = 'OutageError'
   readonly outage: Outage
 
-  constructor(outage: Outage) {
-    super(`The search back end is unavailable: ${outage}`)
+  constructor(outage: Outage, detail: string) {
+    super(detail)
     this.outage = outage
   }
 }
@@ -31,9 +34,10 @@ export class OutageError extends Error {
 export async function askBackEnd(
   backEnd: BackEnd,
   { text, language, signal }: Question,
+  log: Log,
 ): Promise<{ documents: Document[]; outage?: Outage }> {
   const deadline = new AbortController()
-  const stop = () => deadline.abort()
+  const stop = () => deadline.abort(new Error('no answer in time'))
   const timer = setTimeout(stop, TIME_LIMIT_MS)
   signal.addEventListener('abort', stop)
   try {
@@ -44,6 +48,8 @@ export async function askBackEnd(
     return { documents: documents.filter(({ source }) => isWebAddress(source.location)) }
   } catch (error) {
     signal.throwIfAborted()
+    const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : ''
+    log.warn(`${backEnd.name} failed: ${messageOf(error)}${cause}`)
     return { documents: [], outage: error instanceof OutageError ? error.outage : 'down' }
   } finally {
     clearTimeout(timer)
@@ -60,8 +66,4 @@ export function firstWords(text: string, maxCharacters: number): string {
 
 function rejectionOn(signal: AbortSignal): Promise<never> {
   return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
-}
-
-function isWebAddress(location: string): boolean {
-  return /^https?:\/\/[^\s\p{Cc}]+$/iu.test(location) && URL.canParse(location)
 }

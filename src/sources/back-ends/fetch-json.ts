@@ -21,7 +21,7 @@ export async function fetchJson(
   if (response.ok) return readJson(response)
   await response.body?.cancel()
   const usual = response.status === 429 ? 'rate-limited' : 'down'
-  throw new OutageError(outages[response.status] ?? usual)
+  throw new OutageError(outages[response.status] ?? usual, `status ${response.status}`)
 }
 
 function retryWaitMs({ status, headers }: Response): number {
@@ -36,7 +36,7 @@ async function readJson(response: Response): Promise<unknown> {
   let size = 0
   for await (const chunk of response.body ?? []) {
     size += chunk.length
-    if (size > MAX_RESPONSE_BYTES) throw new OutageError('down')
+    if (size > MAX_RESPONSE_BYTES) throw new OutageError('down', 'too large an answer')
     chunks.push(chunk)
   }
   return JSON.parse(Buffer.concat(chunks).toString())

@@ -59,7 +59,7 @@ export function createWikipedia({ wikipedia: { url, contact } }: SearchConfig): 
 /** The API reports its errors with status 200. */
 function refuseFailure(answer: unknown): unknown {
   const code = Failure.safeParse(answer).data?.error.code
-  if (code) throw new OutageError(code === 'ratelimited' ? 'rate-limited' : 'down')
+  if (code) throw new OutageError(code === 'ratelimited' ? 'rate-limited' : 'down', code)
   return answer
 }
 
