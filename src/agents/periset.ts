@@ -36,7 +36,7 @@ const finding = z.object({
       value: z.number().describe('In full: 5 miliar is 5000000000, and 8.1% is 8.1'),
       unit: z.string().describe('Such as "cars", "%" or "IDR"'),
     })
-    .optional()
+    .nullish()
     .describe('The finding’s latest figure, if it has one'),
 })
 
@@ -56,16 +56,18 @@ const recordFindings = createTool({
     atDesk(requestContext, (desk) => desk.record(findings.map(tidy))),
 })
 
-function tidy({ text, cites, measurement }: Finding): Finding {
+function tidy({ text, cites, measurement }: z.output<typeof finding>): Finding {
   return {
     ...liftCitations(oneLine(text), cites.map(oneLine)),
-    measurement: measurement && {
-      subject: oneLine(measurement.subject),
-      measure: oneLine(measurement.measure),
-      period: oneLine(measurement.period),
-      value: measurement.value,
-      unit: oneLine(measurement.unit),
-    },
+    measurement: measurement
+      ? {
+          subject: oneLine(measurement.subject),
+          measure: oneLine(measurement.measure),
+          period: oneLine(measurement.period),
+          value: measurement.value,
+          unit: oneLine(measurement.unit),
+        }
+      : undefined,
   }
 }
 

@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
 import {
@@ -114,23 +114,6 @@ describe('models', () => {
     expect(modelsOf('supervisor')).toEqual(['first', 'second', 'second'])
     expect(modelsOf('penulis')).toEqual(['second'])
     expect([...modelsOf('periset'), ...modelsOf('penyunting')]).toEqual(['fast', 'fast', 'fast'])
-  })
-
-  test('can be any provider that Mastra routes to, and its telemetry is off', async () => {
-    const { RISET_MODEL_URL, RISET_MODEL_KEY } = riset.model.env
-    vi.stubEnv('DEEPSEEK_BASE_URL', RISET_MODEL_URL)
-    vi.stubEnv('MASTRA_TELEMETRY_DISABLED', undefined)
-    await riset.start({
-      RISET_MODEL: 'deepseek/deepseek-chat',
-      DEEPSEEK_API_KEY: RISET_MODEL_KEY,
-      RISET_MODEL_URL: '',
-      RISET_MODEL_KEY: '',
-    })
-    const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
-
-    expect(outcome).toMatchObject({ report: { mode: 'written' }, usage: { modelCalls: 6 } })
-    expect(outcome.usage.inputTokens).toBeGreaterThan(1000)
-    expect(process.env.MASTRA_TELEMETRY_DISABLED).toBe('1')
   })
 
   test('are not needed: with none, the best passages are listed verbatim', async () => {

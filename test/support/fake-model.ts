@@ -15,7 +15,7 @@ export async function startFakeModel() {
   const server = await startLoopbackServer(async (request, response, raw) => {
     const body = JSON.parse(raw)
     // `after` is the length of the longest chain of calls that had ended when this one began.
-    const call = { ...describe(body), after: finished, isDropped: false }
+    const call = { ...describeCall(body), after: finished, isDropped: false }
     fake.calls.push(call)
     response.on('close', () => {
       call.isDropped = !response.writableEnded
@@ -50,7 +50,7 @@ function textOf({ content }) {
   return Array.isArray(content) ? content.map((part) => part.text).join('') : (content ?? '')
 }
 
-function describe({ model, messages, tools = [] }) {
+export function describeCall({ model, messages, tools = [] }) {
   const system = messages
     .filter(({ role }) => role === 'system')
     .map(textOf)

@@ -104,10 +104,11 @@ async function receive(
 
 /** A stream can end cleanly and still be cut: by the token limit, or by a proxy. */
 function whole(parts: Part[]): Part[] {
-  const given: string | { unified: string; raw?: string } | undefined =
-    finishOf(parts)?.finishReason
-  const reason = typeof given === 'object' ? given.raw && given.unified : given
-  if (!reason || ['length', 'error', 'content-filter'].includes(reason)) {
+  const finish = finishOf(parts)
+  const given: string | { unified: string; raw?: string } = finish?.finishReason ?? 'error'
+  const { unified, raw } = typeof given === 'string' ? { unified: given, raw: given } : given
+  const justEnded = unified === 'other' && !raw
+  if (justEnded || ['length', 'error', 'content-filter'].includes(unified)) {
     throw new ModelFailure('cut-off')
   }
   return parts
