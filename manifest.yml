@@ -7,6 +7,7 @@ features:
     display_name: Riset
     always_online: true
   app_home:
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   slash_commands:
@@ -19,12 +20,17 @@ oauth_config:
     bot:
       - commands
       - chat:write
-      # Join a public channel, and tell whether a channel is shared with another organisation.
+      - app_mentions:read
+      # Mark a reply as received.
+      - reactions:write
+      # Tell members from guests and from people of other organisations.
+      - users:read
+      # Join a public channel, tell whether one is shared, and list a person's for App Home.
       - channels:join
       - channels:read
       - groups:read
       - im:read
-      # Hear the answer to a question, and look for its own post before sending it again.
+      # Hear replies in threads, and look for its own post before sending it again.
       - channels:history
       - groups:history
       - im:history
@@ -36,6 +42,10 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - app_mention
+      - app_home_opened
+  interactivity:
+    is_enabled: true
   socket_mode_enabled: true
   org_deploy_enabled: false
   token_rotation_enabled: false

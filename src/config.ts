@@ -23,6 +23,9 @@ export interface ModelConfig {
   fast: string[]
   endpoint: { url: string; key: string | undefined } | undefined
   timeoutMs: number
+  /** Folders of the team's own skills and specialists. */
+  skills: string[]
+  specialists: string[]
   /** Providers name their own key variables, so those are looked up on demand. */
   providerKey(variable: string): string | undefined
 }
@@ -32,6 +35,8 @@ export type StorageConfig = { type: 'postgres'; url: string } | { type: 'embedde
 export interface SlackConfig {
   botToken: string
   apiUrl: string
+  /** Whether guests and people of other organisations may use Riset. */
+  allowsOutsiders: boolean
   transport: { type: 'socket'; appToken: string } | { type: 'http'; signingSecret: string }
 }
 
@@ -42,6 +47,7 @@ export interface Config {
   search: SearchConfig
   http: { host: string; port: number }
   concurrentRuns: number
+  workerTimeoutMs: number
   logLevel: string | undefined
 }
 
@@ -77,6 +83,16 @@ export const SETTINGS = {
   RISET_MODEL_URL: [url, 'Give a base URL such as http://127.0.0.1:11434/v1'],
   RISET_MODEL_KEY: [text, 'Give the key that RISET_MODEL_URL expects'],
   RISET_MODEL_TIMEOUT_SECONDS: [whole(1, 3600), 'Give a whole number from 1 to 3600'],
+  RISET_WORKER_TIMEOUT_SECONDS: [whole(1, 7200), 'Give a whole number from 1 to 7200'],
+  RISET_SKILLS: [
+    list.pipe(z.array(path)),
+    'Give folders that hold one folder with a SKILL.md for each skill',
+  ],
+  RISET_SPECIALISTS: [
+    list.pipe(z.array(path)),
+    'Give folders that hold one Markdown file for each specialist',
+  ],
+  RISET_ALLOW_OUTSIDERS: [z.stringbool(), 'Give true or false'],
   OPENAI_API_KEY: [text, 'Give an OpenAI API key'],
   RISET_LIBRARY: [list.pipe(z.array(path)), 'Give folders or files, with commas between them'],
   RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
@@ -120,6 +136,7 @@ export function readConfig(environment: Environment): Config {
       port: read(environment, 'PORT') ?? 3000,
     },
     concurrentRuns: read(environment, 'RISET_CONCURRENT_RUNS') ?? 10,
+    workerTimeoutMs: (read(environment, 'RISET_WORKER_TIMEOUT_SECONDS') ?? 600) * 1000,
     logLevel: read(environment, 'RISET_LOG_LEVEL'),
   }
 }
@@ -135,6 +152,8 @@ function readModels(environment: Environment): ModelConfig | undefined {
   const shared = {
     endpoint: endpointUrl ? { url: endpointUrl, key: endpointKey } : undefined,
     timeoutMs: (read(environment, 'RISET_MODEL_TIMEOUT_SECONDS') ?? 240) * 1000,
+    skills: read(environment, 'RISET_SKILLS') ?? [],
+    specialists: read(environment, 'RISET_SPECIALISTS') ?? [],
     providerKey: (variable: string) => environment[variable]?.trim() || undefined,
   }
   if (main) return { ...shared, main, fast: fast ?? main }
@@ -168,6 +187,7 @@ export function readSlackConfig(environment: Environment): SlackConfig {
   if (!botToken) throw badSetting('SLACK_BOT_TOKEN', 'is missing')
   const shared = {
     botToken,
+    allowsOutsiders: read(environment, 'RISET_ALLOW_OUTSIDERS') ?? false,
     apiUrl: read(environment, 'SLACK_API_URL') ?? 'https://slack.com/api/',
   }
   const appToken = read(environment, 'SLACK_APP_TOKEN')

@@ -3,13 +3,13 @@ import { z } from 'zod'
 import { messageOf } from '../errors.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
-import type { Conversation, Reply, Subagent } from './contract.ts'
+import type { Conversation, Reply } from './contract.ts'
 import { inert, paragraphs } from './prompt.ts'
 
 export type Answer<Value> = { value: Value } | { setback: Setback }
 
 export interface Question<Value> {
-  agent: Subagent
+  agent: string
   brief: string
   shape: z.ZodType<Value>
 }

@@ -3,26 +3,44 @@ import type { Setback } from '../i18n/messages.ts'
 
 // What the rest of Riset knows of the agents. No Mastra type appears here.
 
-export type Subagent = 'periset' | 'penulis' | 'penyunting'
-export type AgentName = 'supervisor' | Subagent
+/** What an agent is there for. Specialists have the role of `periset`, under names of their own. */
+export type Role = 'supervisor' | 'periset' | 'penulis' | 'penyunting' | 'observer'
+
+export interface ThreadRef {
+  id: string
+  channel: string
+}
 
 export interface Team {
   /** Puts the agents to work on one run. Aborting the signal ends all their calls. */
-  join(thread: { id: string; channel: string }, meter: Meter, signal: AbortSignal): Conversation
+  join(thread: ThreadRef, meter: Meter, signal: AbortSignal): Conversation
 }
 
 export interface Conversation {
   /** Relays inputs in order and wakes the supervisor with the last. Resolves when it stops. */
   relay(inputs: Input[], agenda: Agenda): Promise<Reply>
+  /** Adds inputs to the supervisor's memory without waking it. */
+  keep(inputs: Input[]): Promise<void>
   /** Gives a subagent a task from code, with no supervisor in between. */
-  consult(agent: Subagent, task: Task): Promise<Reply>
+  consult(agent: string, task: Task): Promise<Reply>
   /** Tells the supervisor's memory what Riset said in the thread. */
   remember(id: string, text: string): Promise<void>
+  /** The places that a researcher is limited to, if it is. */
+  placesOf(agent: string): string[] | undefined
+}
+
+/** What is remembered of threads. It is there with no model too, so that it can be forgotten. */
+export interface ThreadMemory {
+  /** The thread's working memory. */
+  summaryOf(thread: ThreadRef): Promise<string | undefined>
+  setSummary(thread: ThreadRef, summary: string): Promise<void>
+  /** Deletes the thread's memory, and that of every agent that worked for it. */
+  forget(threadId: string): Promise<void>
 }
 
 /** People's words are messages and machines' words are signals, never the other way round. */
 export type Input =
-  | { type: 'message'; id: string; author: string; text: string }
+  | { type: 'message'; id: string; author: string; text: string; isAside: boolean }
   | { type: 'signal'; id: string; text: string }
 
 export type Reply = { text: string } | { setback: Setback }
@@ -36,9 +54,12 @@ export interface Agenda {
   delegate(agent: string, prompt: string, step: number): Promise<Delegation | { refusal: string }>
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
   ask: ((question: string) => Promise<string>) | undefined
+  /** Puts a command to people, with a button. Returns what the supervisor is told. */
+  propose(command: string): Promise<string>
+  onSkill(name: string, instructions: string): Promise<void>
   isOver(): boolean
-  /** Why the supervisor may not stop yet, if it may not. */
-  unfinished(): string | undefined
+  /** Why the supervisor may not stop with these words, if it may not. */
+  unfinished(said: string): string | undefined
 }
 
 export interface Task {
@@ -53,6 +74,9 @@ export interface Delegation extends Task {
 
 /** A researcher's tools, bound to its slice. Each returns what the researcher is told. */
 export interface Desk {
+  slice: number
+  /** Aborted, with a `Setback` as its reason, when this worker alone must stop. */
+  signal(): AbortSignal
   search(queries: string[]): Promise<string>
   record(findings: Finding[]): Promise<string>
   isDone(): boolean
@@ -64,9 +88,15 @@ export interface Tokens {
   output: number
 }
 
+export interface Caller {
+  agent: string
+  role: Role
+  desk?: Pick<Desk, 'slice' | 'signal'>
+}
+
 export interface Meter {
   /** Counts a call before it is made. Undefined when the agent has no calls left. */
-  start(agent: AgentName, model: string, estimate: Tokens): Promise<MeteredCall | undefined>
+  start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | undefined>
 }
 
 export interface MeteredCall {

@@ -2,22 +2,23 @@ import { randomUUID } from 'node:crypto'
 import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
-import type { AgentName, Conversation, Input, Reply, Subagent, Task } from './contract.ts'
+import type { InlineSkill } from '@mastra/core/skills'
+import type { Conversation, Input, Reply, Task, ThreadRef } from './contract.ts'
 import { inert } from './prompt.ts'
 import { type Scope, setScope } from './scope.ts'
 import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
 
 interface Output {
-  getFullOutput(): Promise<{ text: string; error?: unknown }>
+  getFullOutput(): Promise<{ steps: { text: string }[]; error?: unknown }>
 }
 
 type IfIdle = { behavior: 'persist' } | { behavior: 'wake'; streamOptions: AgentExecutionOptions }
 
 export function createConversation(
-  agents: Record<AgentName, Agent>,
-  thread: { id: string; channel: string },
+  agents: { supervisor: Agent; subagents: Record<string, Agent>; skills: InlineSkill[] },
+  thread: ThreadRef,
   scope: Scope,
-): Conversation {
+): Omit<Conversation, 'placesOf'> {
   const abortSignal = scope.signal
   const address = { threadId: thread.id, resourceId: thread.channel }
 
@@ -34,18 +35,25 @@ export function createConversation(
     const common = { id: `${thread.id}:${input.id}`, contents: inert(input.text) }
     const target = { ...address, ifIdle }
     return input.type === 'message'
-      ? agents.supervisor.sendMessage({ ...common, attributes: { name: input.author } }, target)
+      ? agents.supervisor.sendMessage(
+          { ...common, attributes: { name: input.author, ...(input.isAside && { to: 'others' }) } },
+          target,
+        )
       : agents.supervisor.sendSignal({ ...common, type: 'notification' }, target)
   }
 
   async function replyOf(output: Output): Promise<Reply> {
-    const { text, error } = await output.getFullOutput().catch((error) => ({ text: '', error }))
+    const { steps, error } = await output.getFullOutput().catch((error) => ({ steps: [], error }))
     abortSignal.throwIfAborted()
-    return error ? replyToError(error) : { text }
+    // The output's own text joins those of all steps, an answer that was sent back included.
+    return error ? replyToError(error) : { text: steps.at(-1)?.text ?? '' }
   }
 
-  async function callDirectly(agent: Subagent, { brief, desk }: Task): Promise<Reply> {
-    const output = await agents[agent].stream(brief, {
+  async function callDirectly(agent: string, { brief, desk }: Task): Promise<Reply> {
+    const subagent = agents.subagents[agent]
+    // A specialist's file can be removed between two attempts at a run.
+    if (!subagent) return { setback: 'no-research' }
+    const output = await subagent.stream(brief, {
       requestContext: setScope(new RequestContext(), { ...scope, desk }),
       memory: {
         thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
@@ -57,16 +65,22 @@ export function createConversation(
     return replyOf(output)
   }
 
+  async function keep(inputs: Input[]): Promise<void> {
+    await openMemory()
+    for (const input of inputs) {
+      const { accepted, persisted } = send(input, { behavior: 'persist' })
+      await Promise.all([accepted, persisted])
+    }
+  }
+
   return {
+    keep,
+
     async relay(inputs, agenda) {
-      await openMemory()
-      for (const input of inputs.slice(0, -1)) {
-        const { accepted, persisted } = send(input, { behavior: 'persist' })
-        await Promise.all([accepted, persisted])
-      }
+      await keep(inputs.slice(0, -1))
       const last = inputs.at(-1)
       if (!last) throw new Error('There is nothing to relay')
-      const streamOptions = { ...supervision(agenda, thread.id, scope), abortSignal }
+      const streamOptions = { ...supervision(agenda, thread.id, scope, agents.skills), abortSignal }
       const accepted = await send(last, { behavior: 'wake', streamOptions }).accepted
       if (accepted.action !== 'wake') throw new Error('The thread’s last run has not ended')
       return replyOf(accepted.output)

@@ -1,32 +1,45 @@
+import type { LanguageModelV3 } from '@ai-sdk/provider'
 import { Agent, type AgentConfig } from '@mastra/core/agent'
 import { PrefillErrorHandler, ProviderHistoryCompat } from '@mastra/core/processors'
-import type { MastraCompositeStore } from '@mastra/core/storage'
-import { Memory } from '@mastra/memory'
-import type { AgentName } from './contract.ts'
-import type { Tier } from './models/catalog.ts'
+import type { RequestContext } from '@mastra/core/request-context'
+import type { Memory } from '@mastra/memory'
+import type { Role } from './contract.ts'
+import type { NamedModel } from './models/catalog.ts'
 import { scopeOf } from './scope.ts'
 
-export interface AgentDefinition extends Pick<AgentConfig, 'tools' | 'agents' | 'defaultOptions'> {
-  name: AgentName
-  tier: Tier
+type Options = 'tools' | 'agents' | 'skills' | 'inputProcessors' | 'defaultOptions'
+
+export interface AgentDefinition extends Pick<AgentConfig, Options> {
+  name: string
+  role: Role
   description: string
   instructions: string
 }
 
+type ModelChoice = (given: {
+  requestContext: RequestContext
+}) => { model: LanguageModelV3; maxRetries: number }[]
+
+/** A list of fallbacks, each behind the meter of whichever run is calling. */
+export function metered(models: NamedModel[], agent: string, role: Role): ModelChoice {
+  return ({ requestContext }) => {
+    const { metering, desk } = scopeOf(requestContext)
+    return models.map((model) => ({ model: metering(model, { agent, role, desk }), maxRetries: 0 }))
+  }
+}
+
+/** Each needs a memory of its own, or it would inherit the supervisor's, working memory and all. */
 export function createAgent(
-  { name, tier, ...definition }: AgentDefinition,
-  storage: MastraCompositeStore,
+  { name, role, ...definition }: AgentDefinition,
+  models: NamedModel[],
+  memory: Memory,
 ): Agent {
   return new Agent({
     ...definition,
     id: name,
     name,
-    model: ({ requestContext }) =>
-      scopeOf(requestContext)
-        .models(tier, name)
-        .map((model) => ({ model, maxRetries: 0 })),
-    // Without one of its own, a subagent would inherit the supervisor's memory and its tools.
-    memory: new Memory({ storage, options: { lastMessages: 20 } }),
+    model: metered(models, name, role),
+    memory,
     // The meter does the retrying. Of Mastra's defaults, only the two that repair a history stay.
     errorProcessorDefaults: false,
     errorProcessors: [new ProviderHistoryCompat(), new PrefillErrorHandler()],

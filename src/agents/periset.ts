@@ -81,7 +81,7 @@ function atDesk(
 
 export const periset: AgentDefinition = {
   name: 'periset',
-  tier: 'fast',
+  role: 'periset',
   description:
     'Researches one slice of a request: searches, and records cited findings. ' +
     'Not for writing, and not for a slice that was already researched.',

@@ -3,7 +3,7 @@ import { isRepeat } from '../sources/repeats.ts'
 
 export interface Round {
   slices: number
-  /** Allowed only for a gap that the writer named. */
+  /** Allowed only for a gap that was named. */
   onlyForGap?: true
 }
 
@@ -15,8 +15,9 @@ export interface Standing {
   round: number
   /** Whether the run has, or is now writing, its report or its question. */
   isSettled: boolean
-  /** Whether there are findings that no draft has used. */
-  hasNewFindings: boolean
+  /** Whether there are findings, and no draft yet has used them and all that people said. */
+  needsDraft: boolean
+  /** Whether the writer or a person has named something more to look for. */
   hasGap: boolean
 }
 
@@ -41,13 +42,13 @@ const researchEnded: Rule = ({ slices }) =>
   slices.some(({ state }) => state === 'open') &&
   'Research is still running. Delegate to penulis in your next step.'
 
-const somethingToWrite: Rule = ({ hasNewFindings }) =>
-  !hasNewFindings && 'There are no new findings to write from. Only periset can find them.'
+const somethingToWrite: Rule = ({ needsDraft }) =>
+  !needsDraft && 'There are no new findings to write from. Only periset can find them.'
 
 /** The limits on delegation. They hold whatever the supervisor's model does. */
-const RULES: Record<string, Rule[]> = {
-  periset: [notSettled, noRepeat, withinRounds, withinSlices],
-  penulis: [notSettled, researchEnded, somethingToWrite],
+const RULES = {
+  research: [notSettled, noRepeat, withinRounds, withinSlices],
+  writing: [notSettled, researchEnded, somethingToWrite],
 }
 
 export interface Refusal {
@@ -58,7 +59,7 @@ export interface Refusal {
 }
 
 export function refusalOf(agent: string, prompt: string, standing: Standing): Refusal | undefined {
-  for (const rule of RULES[agent] ?? [() => `${agent} takes no work in this run.`]) {
+  for (const rule of agent === 'penulis' ? RULES.writing : RULES.research) {
     const text = rule(standing, prompt)
     if (text) return { text, losesResearch: rule === withinRounds || rule === withinSlices }
   }

@@ -1,8 +1,7 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider'
 import type { RequestContext } from '@mastra/core/request-context'
 import { Sema } from 'async-sema'
-import type { Agenda, AgentName, Desk } from './contract.ts'
-import type { Tier } from './models/catalog.ts'
+import type { Agenda, Desk } from './contract.ts'
+import type { Metering } from './models/metered.ts'
 
 /** What belongs to one run. All runs share the agents, which reach it through their context. */
 export interface Scope {
@@ -12,15 +11,15 @@ export interface Scope {
   guard<Value>(work: () => Promise<Value>): Promise<Value>
   /** A subagent works only while it holds one. */
   seats: Sema
-  models(tier: Tier, agent: AgentName): LanguageModelV3[]
+  metering: Metering
   desk?: Desk
-  ask?: Agenda['ask']
+  agenda?: Agenda
 }
 
 const KEY = 'riset'
 const SUBAGENTS_AT_ONCE = 4
 
-export function openScope(runSignal: AbortSignal): Omit<Scope, 'models'> {
+export function openScope(runSignal: AbortSignal): Omit<Scope, 'metering'> {
   const fault = new AbortController()
   const signal = AbortSignal.any([runSignal, fault.signal])
   return {

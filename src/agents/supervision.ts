@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events'
 import type { AgentExecutionOptions, DelegationConfig } from '@mastra/core/agent'
 import { createScorer } from '@mastra/core/evals'
 import { RequestContext } from '@mastra/core/request-context'
+import type { InlineSkill } from '@mastra/core/skills'
 import type { Agenda, Delegation, Reply } from './contract.ts'
 import { findModelFailure } from './models/failure.ts'
 import { historyForSubagent } from './policy.ts'
@@ -15,10 +16,15 @@ const TOOL_CALLS_AT_ONCE = 100
 export const SUBAGENT_MAX_STEPS = 4
 
 /** Binds the supervisor to a run's agenda, through Mastra's options and hooks. */
-export function supervision(agenda: Agenda, threadId: string, scope: Scope): AgentExecutionOptions {
+export function supervision(
+  agenda: Agenda,
+  threadId: string,
+  scope: Scope,
+  skills: InlineSkill[],
+): AgentExecutionOptions {
   let step = 0
   return {
-    requestContext: setScope(new RequestContext(), { ...scope, ask: agenda.ask }),
+    requestContext: setScope(new RequestContext(), { ...scope, agenda }),
     system: agenda.briefing,
     maxSteps: agenda.maxSteps,
     savePerStep: true,
@@ -29,10 +35,20 @@ export function supervision(agenda: Agenda, threadId: string, scope: Scope): Age
       step = stepNumber
       return undefined
     },
+    hooks: {
+      async beforeToolCall({ toolName, input }) {
+        const skill = toolName === 'skill' && skills.find(({ name }) => name === nameIn(input))
+        if (skill) await scope.guard(() => agenda.onSkill(skill.name, skill.instructions))
+      },
+    },
     stopWhen: agenda.isOver,
     delegation: delegationHooks(agenda, threadId, scope, () => step),
     isTaskComplete: { scorers: [sendBackOnce(agenda)] },
   }
+}
+
+function nameIn(input: unknown): unknown {
+  return input && typeof input === 'object' && 'name' in input ? input.name : undefined
 }
 
 /** A model's failure is a reply like any other. Every other error is thrown. */
@@ -85,7 +101,7 @@ function sendBackOnce(agenda: Agenda): ReturnType<typeof createScorer> {
     .generateScore(({ run }) => {
       // Mastra also scores a step whose model call failed. That one has no text.
       if (reason || !run.output) return 1
-      reason = agenda.unfinished()
+      reason = agenda.unfinished(String(run.output))
       return reason ? 0 : 1
     })
     .generateReason(({ score }) => (score === 0 && reason) || 'Done')

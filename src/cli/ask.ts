@@ -1,25 +1,25 @@
-import { existsSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { access, constants, writeFile } from 'node:fs/promises'
 import { dirname, extname } from 'node:path'
 import { createInterface } from 'node:readline/promises'
-import { startVisitor } from '../app.ts'
 import { parseCommand } from '../commands/grammar.ts'
 import { helpText } from '../commands/help.ts'
-import { type Config, loadEnvironment, readConfig } from '../config.ts'
+import type { Config } from '../config.ts'
 import { UsageError } from '../errors.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Depth, Request } from '../evidence/request.ts'
 import { toJson } from '../export/outcome-json.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
 import { createPlainLog } from '../log.ts'
-import { askInTerminal } from '../terminal/ask.ts'
+import { createAsking } from '../terminal/ask.ts'
+import { createPerson } from '../terminal/person.ts'
 import { createTerminal } from '../terminal/surface.ts'
 import { EXIT, stopRequested } from './exit.ts'
+import { configFor, type SearchOptions } from './options.ts'
 
-export interface AskOptions {
-  library?: string[]
-  offline?: boolean
+export interface AskOptions extends SearchOptions {
   depth?: Depth
   lang?: Language
   out?: string
@@ -37,6 +37,8 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   const command = parseCommand(text, { depth: options.depth, language: options.lang, canAnswer })
   if (command.type === 'refusal') throw new UsageError(command.text)
   if (command.type === 'help') throw new UsageError(helpText(command.languages))
+  if (command.type === 'control' || isSmallTalk(command.request.topic))
+    throw new UsageError('That is no topic. For commands and talk, use riset chat.')
   const save = options.out ? await prepareToSave(options.out) : undefined
 
   const outcome = await research(command.request, configFor(options))
@@ -49,31 +51,15 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   return exitCodeOf(outcome)
 }
 
-function configFor({ library, offline }: AskOptions): Config {
-  const absent = library?.find((path) => !existsSync(path))
-  if (absent !== undefined) throw new UsageError(`--library names ${absent}, which does not exist.`)
-  const config = readConfig(loadEnvironment())
-  const search = {
-    ...config.search,
-    library: library ?? config.search.library,
-    backEnds: offline ? [] : config.search.backEnds,
-  }
-  if (search.library.length === 0 && search.backEnds?.length === 0) {
-    throw new UsageError('There is nowhere to search. Give --library DIR, or allow outside search.')
-  }
-  return { ...config, search }
-}
-
 /** Undefined when the person interrupts it. */
 async function research(request: Request, config: Config): Promise<Outcome | undefined> {
-  const terminal = createTerminal((line) => console.error(line))
-  const { inbox, close } = await startVisitor(
-    config,
-    terminal,
-    createPlainLog(config.logLevel ?? 'warn'),
-  )
+  const { screen, ask } = createAsking((line) => console.error(line))
+  const log = createPlainLog(config.logLevel ?? 'warn')
+  // Loaded only now, so that bad usage is refused at once.
+  const { startVisitor } = await import('../app.ts')
+  const { reception, close } = await startVisitor(config, createTerminal(screen), log)
   const interrupted = stopRequested().then(() => undefined)
-  return Promise.race([askInTerminal(inbox, terminal, request, prompt), interrupted]).finally(close)
+  return Promise.race([ask(createPerson(reception), request, prompt), interrupted]).finally(close)
 }
 
 /** Undefined after Ctrl-C or Ctrl-D. */
@@ -97,6 +83,8 @@ async function prepareToSave(file: string): Promise<(outcome: Outcome) => Promis
 }
 
 function exitCodeOf(outcome: Outcome): number {
-  if (outcome.type !== 'no-report') return EXIT.ok
-  return outcome.why === 'nothingFound' ? EXIT.nothingFound : EXIT.failure
+  if (outcome.type === 'report') return EXIT.ok
+  return outcome.type === 'no-report' && outcome.why === 'nothingFound'
+    ? EXIT.nothingFound
+    : EXIT.failure
 }

@@ -6,6 +6,7 @@ import { DEPTHS } from '../evidence/request.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import type { AskOptions } from './ask.ts'
 import { EXIT } from './exit.ts'
+import type { SearchOptions } from './options.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
 
@@ -20,16 +21,9 @@ program
   .description('run the Slack bot')
   .action(async () => (await import('./serve.ts')).serve())
 
-program
-  .command('ask')
+searching(program.command('ask'))
   .description('research one topic and print the report')
   .argument('<topic...>', 'what to research, in Indonesian or English')
-  .option(
-    '--library <dir>',
-    'search this folder or file in place of RISET_LIBRARY (repeatable)',
-    collect,
-  )
-  .option('--offline', 'search the library only')
   .addOption(new Option('--depth <depth>', 'how far to go (default: standard)').choices(DEPTHS))
   .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))
   .option('--out <file>', 'also save the report, as .md or .json')
@@ -37,6 +31,31 @@ program
   .action(async (words: string[], options: AskOptions) => {
     process.exitCode = await (await import('./ask.ts')).ask(words.join(' '), options)
   })
+
+searching(program.command('chat'))
+  .description('a channel in the terminal: ask, follow up and steer')
+  .action(async (options: SearchOptions) => {
+    process.exitCode = await (await import('./chat.ts')).chat(options)
+  })
+
+program
+  .command('runs')
+  .description('list recent runs, or show the work of one')
+  .argument('[id]', 'a run’s id')
+  .option('--json', 'print JSON')
+  .action(async (id: string | undefined, options: { json?: boolean }) =>
+    (await import('./runs.ts')).runs(id, options),
+  )
+
+function searching(command: Command): Command {
+  return command
+    .option(
+      '--library <dir>',
+      'search this folder or file, not RISET_LIBRARY (repeatable)',
+      collect,
+    )
+    .option('--offline', 'search the library only')
+}
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]

@@ -2,10 +2,14 @@ import { type Depth, lengthRefusal, type Request } from '../evidence/request.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import type { Commands } from '../runs/run.ts'
 import { oneLine } from '../text.ts'
+import { CONTROLS, type Control } from './controls.ts'
 
 export type Command =
-  | { type: 'report'; request: Request }
+  /** `isExplicit` when it has a keyword. Without one, in a thread, it is a follow-up. */
+  | { type: 'report'; request: Request; isExplicit: boolean }
+  | { type: 'control'; control: Control; argument: string; language: Language }
   | { type: 'help'; languages: readonly Language[] }
   | { type: 'refusal'; text: string }
 
@@ -16,38 +20,71 @@ export interface Settled {
   canAnswer: boolean
 }
 
-type Keyword = { language: Language } & ({ type: 'help' } | { type: 'report'; depth: Depth })
+type Keywords = Record<Language, string>
 
-const KEYWORDS = new Map<string, Keyword>([
-  ['help', { type: 'help', language: 'en' }],
-  ['bantuan', { type: 'help', language: 'id' }],
-  ['quick', { type: 'report', depth: 'quick', language: 'en' }],
-  ['cepat', { type: 'report', depth: 'quick', language: 'id' }],
-  ['deep', { type: 'report', depth: 'deep', language: 'en' }],
-  ['mendalam', { type: 'report', depth: 'deep', language: 'id' }],
-])
+const HELP: Keywords = { en: 'help', id: 'bantuan' }
+const DEPTHS: { depth: Depth; keywords: Keywords }[] = [
+  { depth: 'quick', keywords: { en: 'quick', id: 'cepat' } },
+  { depth: 'deep', keywords: { en: 'deep', id: 'mendalam' } },
+]
 
 // A keyword stands alone or ends in a colon. "deep learning in banking" is a topic.
-const KEYWORD_FORM = /^(?<word>\p{L}+) ?(?:[?!.]?$|: ?(?<rest>.*))/u
+const KEYWORD_FORM = /^(?<word>\p{L}+) ?(?:[?!.]*$|:(?![a-z\d_+-]+:) ?(?<rest>.*))/u
+
+// Slack's bold, italics and code, and emoji: people send *stop* and "stop :pray:".
+const DECORATION = /[*_`]|:[a-z\d_+-]+:|\p{Extended_Pictographic}/gu
 
 export function parseCommand(typed: string, settled: Settled): Command {
   const text = oneLine(typed)
   if (!text) return { type: 'help', languages: LANGUAGES }
-  const { word = '', rest = '' } = KEYWORD_FORM.exec(text)?.groups ?? {}
-  const found = KEYWORDS.get(word.toLowerCase())
-  if (found?.type === 'help' && !rest) return { type: 'help', languages: [found.language] }
+  const form = KEYWORD_FORM.exec(text) ?? KEYWORD_FORM.exec(text.replace(DECORATION, '').trim())
+  const { word = '', rest = '' } = form?.groups ?? {}
+  const languageOf = (keywords: Keywords): Language | undefined =>
+    LANGUAGES.find((language) => keywords[language] === word.toLowerCase())
 
-  // "Bantuan: dampak bansos" is about aid.
-  const keyword = found?.type === 'report' ? found : undefined
-  const topic = keyword ? rest : text
+  // A keyword counts only with what it needs. "Memory: DDR5 prices" is a topic.
+  const helpIn = rest ? undefined : languageOf(HELP)
+  if (helpIn) return { type: 'help', languages: [helpIn] }
+  for (const control of CONTROLS.filter(({ argument }) => Boolean(argument) === Boolean(rest))) {
+    const language = languageOf(control.keywords)
+    if (!language) continue
+    const refusal = lengthRefusal(rest, language)
+    return refusal
+      ? { type: 'refusal', text: refusal }
+      : { type: 'control', control, argument: rest, language }
+  }
+
+  const explicit = DEPTHS.find(({ keywords }) => languageOf(keywords))
+  const topic = explicit ? rest : text
   // A mix of the two languages means Indonesian, and an Indonesian keyword makes a mix.
-  const language = settled.language ?? (keyword?.language === 'id' ? 'id' : detectLanguage(topic))
-  const refusal = /[\p{L}\p{N}]/u.test(topic)
+  const isIndonesian = explicit && languageOf(explicit.keywords) === 'id'
+  const language = settled.language ?? (isIndonesian ? 'id' : detectLanguage(topic))
+  const refusal = hasWords(topic)
     ? lengthRefusal(topic, language)
     : messages[language].intake.noTopic
   if (refusal) return { type: 'refusal', text: refusal }
 
-  const depth = settled.depth ?? keyword?.depth ?? 'standard'
-  const { canAnswer } = settled
-  return { type: 'report', request: { kind: 'report', topic, depth, language, canAnswer } }
+  const depth = settled.depth ?? explicit?.depth ?? 'standard'
+  const request = { kind: 'report', topic, depth, language, canAnswer: settled.canAnswer } as const
+  return { type: 'report', request, isExplicit: explicit !== undefined }
+}
+
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text)
+}
+
+/** What the supervisor may propose: every control with a purpose, and a report of a given depth. */
+export const proposable: Commands = {
+  described: [
+    ...CONTROLS.flatMap(({ keywords, argument, purpose }) =>
+      purpose
+        ? `- "${keywords.en}${argument ? `: (${argument})` : ''}" (or ${keywords.id}) ${purpose}`
+        : [],
+    ),
+    '- "deep: (topic)" starts a new, thorough report',
+  ].join('\n'),
+  isCommand(text) {
+    const command = parseCommand(text, { canAnswer: false })
+    return command.type === 'control' || (command.type === 'report' && command.isExplicit)
+  },
 }

@@ -20,14 +20,19 @@ const VACUUM_INTERVAL_MS = 60 * 60 * 1000
 
 export async function openDatabase(
   storage: StorageConfig,
-  role: Role,
+  { role, answer }: { role: Role; answer?: (db: Db, question: string) => Promise<string> },
   closers: Closers,
   log: Log,
 ): Promise<Database> {
+  let ready: Db | undefined
+  const opener = {
+    role,
+    answer: async (question: string) => (ready && answer ? answer(ready, question) : ''),
+  }
   const isEmbedded = storage.type === 'embedded'
   const pool = new Pool(
     isEmbedded
-      ? await startEmbedded(storage.folder, role, closers, log)
+      ? await startEmbedded(storage.folder, opener, closers, log)
       : { connectionString: storage.url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS },
   )
   closers.add(() => pool.end())
@@ -50,5 +55,6 @@ export async function openDatabase(
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   })
   await migrate(db)
+  ready = db
   return { pool, db, isEmbedded }
 }

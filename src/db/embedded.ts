@@ -10,7 +10,7 @@ import { badSetting } from '../config.ts'
 import { messageOf, SettingError } from '../errors.ts'
 import type { Log } from '../log.ts'
 import type { EmbeddedOptions } from './embedded-worker.ts'
-import { lockFolder } from './lock.ts'
+import { type Answerer, askHolder, lockFolder } from './lock.ts'
 
 /** A server needs the stored data. A visitor, such as `riset ask`, can do without it. */
 export type Role = 'server' | 'visitor'
@@ -19,10 +19,33 @@ export type Role = 'server' | 'visitor'
 const WORKER = new URL('../../dist/db/embedded-worker.js', import.meta.url)
 const LOCK_RETRY_MS = 1000
 
+/** Who opens the database, and what it says to other processes' questions while it has it. */
+export interface Opener {
+  role: Role
+  answer: Answerer
+}
+
+/** Puts a question to the process that has the database. Undefined if none has. */
+export async function askOwner(folder: string, question: string): Promise<string | undefined> {
+  const scratch = await mkdtemp(join(tmpdir(), 'riset-'))
+  try {
+    return await askHolder(await shortcutTo(folder, scratch), question)
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}
+
+/** A socket's path holds about 100 bytes, so the lock is reached through a short link. */
+async function shortcutTo(folder: string, scratch: string): Promise<string> {
+  const shortcut = join(scratch, 'data')
+  await symlink(resolve(folder), shortcut)
+  return shortcut
+}
+
 /** Starts PGlite on a folder, and says how to connect to it. */
 export async function startEmbedded(
   folder: string,
-  role: Role,
+  opener: Opener,
   closers: Closers,
   log: Log,
 ): Promise<PoolConfig> {
@@ -32,10 +55,7 @@ export async function startEmbedded(
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw badSetting('RISET_DATA_DIR', `cannot be created (${messageOf(error)})`, error)
   })
-  // A socket's path holds about 100 bytes, so the lock is reached through a short link.
-  const shortcut = join(scratch, 'data')
-  await symlink(resolve(folder), shortcut)
-  const isOwner = await takeFolder(shortcut, role, closers, log)
+  const isOwner = await takeFolder(await shortcutTo(folder, scratch), opener, closers, log)
 
   const workerData: EmbeddedOptions = {
     folder: isOwner ? resolve(folder, 'postgres') : undefined,
@@ -58,12 +78,12 @@ export async function startEmbedded(
 /** Two openers corrupt the data. False means that a visitor must make do with a temporary one. */
 async function takeFolder(
   folder: string,
-  role: Role,
+  { role, answer }: Opener,
   closers: Closers,
   log: Log,
 ): Promise<boolean> {
   for (;;) {
-    const lock = await lockFolder(folder, role)
+    const lock = await lockFolder(folder, async (question) => (question ? answer(question) : role))
     if ('release' in lock) {
       closers.add(lock.release)
       return true

@@ -16,8 +16,9 @@ export function assembleReport(
   draft: Outline<Statement>,
   problems: Problems,
   grounds: Grounds,
+  earlier: NumberedSource[],
 ): Omit<Report, 'isUnreviewed'> {
-  const { sources, cite } = numberSources()
+  const { sources, cite } = numberSources(earlier)
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => grounds.passages.get(id) ?? []).map(cite)
   const publish: Publish = (statement) =>
@@ -40,8 +41,8 @@ export function assembleReport(
 }
 
 /** A report that is the passages themselves. */
-export function quotePassages(passages: Passage[]): Report {
-  const { sources, cite } = numberSources()
+export function quotePassages(passages: Passage[], earlier: NumberedSource[]): Report {
+  const { sources, cite } = numberSources(earlier)
   return {
     mode: 'quotes-only',
     title: undefined,
@@ -61,11 +62,18 @@ export function quotePassages(passages: Passage[]): Report {
   }
 }
 
-function numberSources(): { sources: NumberedSource[]; cite: (passage: Passage) => Citation } {
+/** A source keeps the number that it had earlier in the thread. `sources` fills as they are cited. */
+function numberSources(earlier: NumberedSource[]): {
+  sources: NumberedSource[]
+  cite: (passage: Passage) => Citation
+} {
+  const numbers = new Map(earlier.map(({ location, n }) => [location, n]))
   const sources: NumberedSource[] = []
   const cite = ({ id, source, text, page }: Passage): Citation => {
-    const known = sources.find(({ location }) => location === source.location)
-    const n = known?.n ?? sources.push({ n: sources.length + 1, ...source })
+    const n = numbers.get(source.location) ?? Math.max(0, ...numbers.values()) + 1
+    numbers.set(source.location, n)
+    if (!sources.some((listed) => listed.n === n)) sources.push({ n, ...source })
+    sources.sort((a, b) => a.n - b.n)
     return { source: n, passage: id, quote: text, page }
   }
   return { sources, cite }

@@ -78,7 +78,7 @@ const checkFigures: Check = (statement, grounds) => {
       return figureProblem(text, [...basis, ...grounds.askerWords], grounds)
     }
     case 'talk':
-      return figureProblem(text, [], grounds)
+      return figureProblem(text, [], grounds, { anyYear: true })
     case 'estimate':
       return estimateProblem(statement, grounds)
   }

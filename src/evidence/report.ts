@@ -38,7 +38,6 @@ export interface Removed {
 
 export interface Report extends Outline<Line> {
   mode: 'written' | 'quotes-only'
-  /** In order of first citation. */
   sources: NumberedSource[]
   /** Whether it holds written text that the editor did not judge. */
   isUnreviewed: boolean
@@ -60,14 +59,34 @@ export interface Usage {
 export type Result =
   | { type: 'report'; report: Report }
   | { type: 'question'; question: string }
-  | { type: 'no-report'; why: 'nothingFound' | 'searchUnavailable' | 'nowhereToSearch' | 'failed' }
+  | { type: 'talk'; text: string }
+  | { type: 'silence' }
+  | { type: 'stopped'; findings: number }
+  | {
+      type: 'no-report'
+      why: 'nothingFound' | 'searchUnavailable' | 'nowhereToSearch' | 'failed' | 'noAnswer'
+    }
 
 /** What a run came to, with what the reader should know about how it went. */
-export type Conclusion = Result & { searched: Place[]; caveats: string[] }
+export type Conclusion = Result & {
+  searched: Place[]
+  caveats: string[]
+  /** Set where it differs from what is usual for the kind of run. */
+  isHeadline?: boolean
+  /** Whether another try could do better. */
+  canRetry: boolean
+}
 
 /** The one visible end of a run. */
 export type Outcome = Conclusion & {
+  runId: string
+  /** Whether it heads the thread. The newest report that does is the thread's current report. */
+  isHeadline: boolean
   topic: string
+  /** What people said during the run that it took into account. */
+  steers: string[]
+  /** All that they said during it. Another try starts from that. */
+  heard: string[]
   language: Language
   usage: Usage
   durationMs: number

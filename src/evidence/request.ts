@@ -10,7 +10,8 @@ export type Depth = (typeof DEPTHS)[number]
 
 /** What a person asked for. */
 export interface Request {
-  kind: 'report'
+  /** Each has its file in runs/kinds. */
+  kind: 'report' | 'dig' | 'reply' | 'quotes'
   topic: string
   depth: Depth
   language: Language
@@ -18,11 +19,13 @@ export interface Request {
   canAnswer: boolean
   /** The one question that Riset asked about the topic, and the reply. */
   clarification?: { question: string; answer: string }
+  /** What people added during an earlier run of the same request. */
+  steers?: string[]
 }
 
 /** Everything that the person wrote. Their figures and links may be repeated. */
-export function askerWords({ topic, clarification }: Request): string[] {
-  return clarification ? [topic, clarification.answer] : [topic]
+export function askerWords({ topic, clarification, steers = [] }: Request): string[] {
+  return [topic, ...(clarification ? [clarification.answer] : []), ...steers]
 }
 
 /** What to tell a person whose topic or answer is too long, if it is. */

@@ -1,4 +1,5 @@
 import { linesOf } from '../evidence/draft.ts'
+import type { Button } from '../evidence/notice.ts'
 import type { Outcome, Report, Usage } from '../evidence/report.ts'
 import type { Place } from '../evidence/source.ts'
 import { isClaim } from '../evidence/statement.ts'
@@ -9,6 +10,7 @@ import { type Block, commonMark, joinBlock, type Markup } from './markup.ts'
 import { labelOf, prose, reportBlocks } from './report-markdown.ts'
 
 const MAX_TITLE_CHARACTERS = 200
+const MAX_STEER_CHARACTERS = 100
 const MAX_SUMMARY_CHARACTERS = 700
 
 export function titleOf(outcome: Outcome): string {
@@ -20,7 +22,12 @@ export function titleOf(outcome: Outcome): string {
 export function toMarkdown(outcome: Outcome): string {
   const body = outcomeBlocks(outcome, commonMark).map(joinBlock)
   const title = `# ${commonMark.text(titleOf(outcome))}`
-  return `${[title, ...body, commonMark.text(footerOf(outcome))].join('\n\n')}\n`
+  const parts = [
+    ...(outcome.isHeadline ? [title] : []),
+    ...body,
+    commonMark.text(footerOf(outcome)),
+  ]
+  return `${parts.join('\n\n')}\n`
 }
 
 /** Everything between an outcome's title and its footer. */
@@ -35,6 +42,10 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
   switch (outcome.type) {
     case 'question':
       return [prose([markup.text(outcome.question)]), prose([words.outcome.answerInThread])]
+    case 'talk':
+    case 'silence':
+    case 'stopped':
+      return [prose([markup.text(summaryOf(outcome))])]
     case 'no-report':
       return [prose([markup.text(words.outcome[outcome.why])]), ...caveats, ...searched]
     case 'report': {
@@ -42,7 +53,8 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
       const body = reportBlocks(report, markup, words)
       // Bare quotes need their label first. A written report leads with its answer.
       const main = report.mode === 'quotes-only' ? [...caveats, ...body] : [...body, ...caveats]
-      return [...main, ...labelled(words.report.scope, report.scope?.text), ...searched]
+      const steers = labelled(words.report.steers, outcome.steers.map(quoted).join(' '))
+      return [...main, ...steers, ...labelled(words.report.scope, report.scope?.text), ...searched]
     }
   }
 }
@@ -52,6 +64,9 @@ export function summaryOf(outcome: Outcome): string {
   const words = messages[outcome.language]
   if (outcome.type === 'question') return words.outcome.waitingForAnswer
   if (outcome.type === 'no-report') return words.outcome[outcome.why]
+  if (outcome.type === 'talk') return outcome.text
+  if (outcome.type === 'silence') return words.outcome.seeThread
+  if (outcome.type === 'stopped') return words.outcome.stopped(outcome.findings)
   const { report } = outcome
   if (report.mode === 'quotes-only') {
     return words.outcome.quotesInThread(report.answer.length, report.sources.length)
@@ -77,6 +92,20 @@ export function footerOf(outcome: Outcome): string {
     words.footer.duration(Math.floor(seconds / 60), seconds % 60),
     costOf(outcome.usage, words),
   ].join(' · ')
+}
+
+/** What a person can do about an outcome. */
+export function buttonsOf(outcome: Outcome): Button[] {
+  const { runId, language } = outcome
+  const words = messages[language].button
+  const retry = (label: string): Button => ({ label, action: { type: 'retry', runId } })
+  if (outcome.type !== 'stopped') return outcome.canRetry ? [retry(words.retry)] : []
+  const found: Button = { label: words.showFound, action: { type: 'show-found', runId } }
+  return [...(outcome.findings > 0 ? [found] : []), retry(words.carryOn)]
+}
+
+function quoted(text: string): string {
+  return `“${clip(text, MAX_STEER_CHARACTERS)}”`
 }
 
 function tallyOf({ claimsChecked, removed, sources }: Report, { footer }: Messages): string[] {

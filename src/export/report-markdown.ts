@@ -111,6 +111,7 @@ function marks(citations: Citation[], { markup, words, sources }: Pen): string {
     .join('')
 }
 
+/** Not a numbered list, which readers renumber: a follow-up may cite only sources 2 and 5. */
 function entry(source: NumberedSource, { markup, words }: Pen): string {
   const title = clip(source.title, MAX_TITLE_CHARACTERS)
   const onWeb = isWebAddress(source.location)
@@ -119,7 +120,7 @@ function entry(source: NumberedSource, { markup, words }: Pen): string {
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))
   const name = onWeb ? markup.link(title, source.location) : markup.text(title)
-  return `${source.n}. ${[name, ...details, ...(onWeb ? [] : [markup.path(source.location)])].join(' · ')}`
+  return `- [${source.n}] ${[name, ...details, ...(onWeb ? [] : [markup.path(source.location)])].join(' · ')}`
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */

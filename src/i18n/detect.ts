@@ -89,6 +89,13 @@ export function detectLanguage(text: string): Language {
   return guessFromLetters(ordinary)
 }
 
+/** The language of a reply, which is often too short to tell and then keeps the thread's. */
+export function languageInThread(text: string, usual: Language): Language {
+  const told = dominantLanguage(text)
+  const detected = detectLanguage(text)
+  return told === detected || wordsIn(text).some(isIndonesianGrammar) ? detected : usual
+}
+
 /** The language of most of a passage, or undefined when its words do not tell. */
 export function dominantLanguage(text: string): Language | undefined {
   const all = wordsIn(text).map((word) => word.toLowerCase())

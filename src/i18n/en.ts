@@ -10,6 +10,9 @@ export const en = {
       ['/riset quick: how many public charging stations are there?', 'one paragraph'],
       ['/riset deep: the market for electric motorcycles', 'sections and tables; I may ask first'],
     ] as [command: string, result: string][],
+    inThread:
+      'In my thread, just reply: to ask, to steer, or for a rewrite. Also: stop · later: … · mute · forget',
+    notes: 'Notes for this channel: remember: … · memory · forget: 2',
     outro: 'Ask in English or Indonesian; I answer in the language of the question.',
   },
 
@@ -18,7 +21,8 @@ export const en = {
     noTopic: 'That needs a topic, as in: /riset quick: coffee exports from Indonesia',
     tooLong: (length: number, limit: number) =>
       `That is ${length} characters long, and the limit is ${limit}. Shorten it and send it again.`,
-    noWords: 'Please answer in words. I cannot read files here.',
+    noFiles: 'I cannot read attached files. Paste the text that matters instead.',
+    outsider: 'Sorry, I work only for full members of this workspace.',
     notSaved: 'I could not save your request, so nothing has started. Please ask again shortly.',
   },
 
@@ -48,6 +52,13 @@ export const en = {
   outcome: {
     answerInThread: 'Reply in this thread and I will start.',
     waitingForAnswer: 'I have one question before I start. It is in the thread.',
+    seeThread: 'I have a suggestion. It is in the thread.',
+    stopped: (findings: number) =>
+      findings > 0
+        ? `Stopped, with ${count(findings, 'finding')} so far.`
+        : 'Stopped before anything was found.',
+    noAnswer:
+      'I have no checked answer to that, and I have taken no action. Try other words, or “help”.',
     nothingFound: 'I found no evidence on this, so there is no report. Try other words.',
     searchUnavailable: 'Search is unavailable, so there is no report. Try again later.',
     nowhereToSearch:
@@ -65,6 +76,7 @@ export const en = {
     disagreements: 'Where sources disagree',
     gaps: 'Not found',
     sources: 'Sources',
+    steers: 'Taken into account',
     scope: 'Scope',
     searched: 'Searched',
     library: 'the team’s library',
@@ -72,6 +84,69 @@ export const en = {
     undated: 'undated',
     unfinishedSlice: (name: string) => `${name}: this part could not be researched.`,
     wordsNotFound: (words: string) => `None of these passages mentions: ${words}.`,
+  },
+
+  notice: {
+    proposal: (command: string) =>
+      `Shall I run “${command}”? Nothing happens until someone clicks.`,
+    needsThread: 'That works in a thread: reply there with the same word.',
+    stopping: (n: number) => `Stopping ${count(n, 'run')} of yours here.`,
+    runEnded: 'That run had already ended.',
+    nothingRunning: 'Nothing is running in this thread.',
+    dropped: (n: number) => `I dropped ${count(n, 'waiting reply', 'waiting replies')}.`,
+    muted: 'In this thread I will answer only when mentioned. “unmute” undoes that.',
+    unmuted: 'I will answer replies in this thread.',
+    confirmForget:
+      'Delete everything that I hold on this thread: its messages, passages, findings and reports? What I posted in it stays.',
+    threadForgotten: 'I have deleted everything that I held on this thread.',
+    remembered: (note: string) => `Noted for this channel: ${note}`,
+    notes: 'This channel’s notes:',
+    noNotes: 'This channel has no notes. Add one with “remember: …”.',
+    notesFull: (limit: number) =>
+      `A channel can have ${limit} notes. Remove one first, as in “forget: 2”.`,
+    noSuchNote: 'There is no such note. “memory” lists them by number.',
+    noteForgotten: (note: string) => `Removed the note: ${note}`,
+    digging: 'I am digging further into that slice.',
+    digTopic: (question: string) => `Dig deeper: ${question}`,
+  },
+
+  button: {
+    run: 'Run it',
+    stop: 'Stop',
+    retry: 'Retry',
+    carryOn: 'Continue',
+    showFound: 'Show what was found',
+    forget: 'Delete',
+    details: 'Details',
+    transcript: 'Transcript',
+    message: 'Send a message',
+    send: 'Send',
+    dig: 'Dig deeper',
+  },
+
+  details: {
+    state: {
+      waiting: 'Waiting',
+      running: 'Running',
+      done: 'Done',
+      stopped: 'Stopped',
+      failed: 'Failed',
+    },
+    entry: {
+      brief: 'Brief',
+      query: 'Query',
+      found: 'Found',
+      recorded: 'Recorded',
+      refused: 'Refused',
+      told: 'Told',
+    },
+    delegations: 'Delegations',
+    calls: 'Model calls',
+    spend: (calls: number, tokens: string) => `${count(calls, 'model call')} · ${tokens} tokens`,
+    unreviewed: 'Below are the workers’ own notes, which the editor has not reviewed.',
+    gone: 'This run is no longer stored.',
+    home: 'Running and recent work',
+    nothingYet: 'Nothing yet in your channels. Try /riset followed by a topic.',
   },
 
   footer: {
@@ -110,6 +185,8 @@ export const en = {
     'nothing-held': 'no written claim passed the checks',
     limit: 'the research reached the limit for this depth',
     'search-down': 'search was unavailable',
+    stopped: 'the work was stopped',
+    overtime: 'a researcher ran out of time',
     interrupted: 'the work was interrupted several times',
   },
 

@@ -11,6 +11,9 @@ export const id: Messages = {
       ['/riset cepat: berapa jumlah SPKLU saat ini?', 'satu paragraf'],
       ['/riset mendalam: pasar motor listrik', 'bab dan tabel; saya mungkin bertanya dulu'],
     ],
+    inThread:
+      'Di utas saya, balas saja: untuk bertanya, mengarahkan, atau menulis ulang. Juga: berhenti · nanti: … · diam · lupakan',
+    notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2',
     outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
   },
 
@@ -19,7 +22,8 @@ export const id: Messages = {
     noTopic: 'Topiknya belum ada. Contoh: /riset cepat: ekspor kopi Indonesia',
     tooLong: (length, limit) =>
       `Panjangnya ${length} karakter, sedangkan batasnya ${limit}. Persingkat lalu coba lagi.`,
-    noWords: 'Mohon jawab dengan kata-kata. Saya tidak bisa membaca berkas di sini.',
+    noFiles: 'Saya tidak bisa membaca lampiran. Tempelkan saja teks yang penting.',
+    outsider: 'Maaf, saya hanya melayani anggota penuh ruang kerja ini.',
     notSaved: 'Permintaan Anda gagal disimpan, jadi riset belum dimulai. Coba lagi sebentar lagi.',
   },
 
@@ -49,6 +53,13 @@ export const id: Messages = {
   outcome: {
     answerInThread: 'Balas di utas ini, lalu saya mulai.',
     waitingForAnswer: 'Ada satu pertanyaan sebelum saya mulai. Lihat di utas.',
+    seeThread: 'Saya punya usulan. Lihat di utas.',
+    stopped: (findings) =>
+      findings > 0
+        ? `Dihentikan, dengan ${findings} temuan sejauh ini.`
+        : 'Dihentikan sebelum ada temuan.',
+    noAnswer:
+      'Saya tidak punya jawaban yang terperiksa, dan tidak melakukan apa pun. Coba kata lain, atau “bantuan”.',
     nothingFound: 'Saya tidak menemukan bukti, jadi tidak ada laporan. Coba dengan kata lain.',
     searchUnavailable: 'Pencarian sedang tidak tersedia, jadi tidak ada laporan. Coba lagi nanti.',
     nowhereToSearch:
@@ -66,6 +77,7 @@ export const id: Messages = {
     disagreements: 'Sumber berbeda pendapat',
     gaps: 'Belum ditemukan',
     sources: 'Sumber',
+    steers: 'Diperhitungkan',
     scope: 'Cakupan',
     searched: 'Dicari di',
     library: 'pustaka tim',
@@ -73,6 +85,69 @@ export const id: Messages = {
     undated: 'tanpa tanggal',
     unfinishedSlice: (name) => `${name}: bagian ini gagal diriset.`,
     wordsNotFound: (words) => `Tidak ada kutipan di atas yang menyebut: ${words}.`,
+  },
+
+  notice: {
+    proposal: (command) =>
+      `Jalankan “${command}”? Tidak ada yang terjadi sampai ada yang mengeklik.`,
+    needsThread: 'Itu berlaku di dalam utas: balas di sana dengan kata yang sama.',
+    stopping: (n) => `Menghentikan ${n} riset Anda di sini.`,
+    runEnded: 'Riset itu sudah berakhir.',
+    nothingRunning: 'Tidak ada yang sedang berjalan di utas ini.',
+    dropped: (n) => `${n} balasan yang masih menunggu saya batalkan.`,
+    muted: 'Di utas ini saya hanya menjawab jika disebut. “bicara” membatalkannya.',
+    unmuted: 'Saya akan menjawab balasan di utas ini.',
+    confirmForget:
+      'Hapus semua yang saya simpan tentang utas ini: pesan, kutipan, temuan, dan laporannya? Pesan yang sudah saya kirim tetap ada.',
+    threadForgotten: 'Semua yang saya simpan tentang utas ini sudah dihapus.',
+    remembered: (note) => `Dicatat untuk kanal ini: ${note}`,
+    notes: 'Catatan kanal ini:',
+    noNotes: 'Kanal ini belum punya catatan. Tambahkan dengan “ingat: …”.',
+    notesFull: (limit) =>
+      `Satu kanal bisa punya ${limit} catatan. Hapus satu dulu, misalnya “lupakan: 2”.`,
+    noSuchNote: 'Catatan itu tidak ada. “ingatan” menampilkan nomornya.',
+    noteForgotten: (note) => `Catatan dihapus: ${note}`,
+    digging: 'Saya menggali bagian itu lebih dalam.',
+    digTopic: (question) => `Perdalam: ${question}`,
+  },
+
+  button: {
+    run: 'Jalankan',
+    stop: 'Hentikan',
+    retry: 'Coba lagi',
+    carryOn: 'Lanjutkan',
+    showFound: 'Tampilkan temuan',
+    forget: 'Hapus',
+    details: 'Rincian',
+    transcript: 'Transkrip',
+    message: 'Kirim pesan',
+    send: 'Kirim',
+    dig: 'Perdalam',
+  },
+
+  details: {
+    state: {
+      waiting: 'Menunggu',
+      running: 'Berjalan',
+      done: 'Selesai',
+      stopped: 'Dihentikan',
+      failed: 'Gagal',
+    },
+    entry: {
+      brief: 'Arahan',
+      query: 'Kueri',
+      found: 'Ditemukan',
+      recorded: 'Dicatat',
+      refused: 'Ditolak',
+      told: 'Pesan',
+    },
+    delegations: 'Delegasi',
+    calls: 'Panggilan model',
+    spend: (calls, tokens) => `${calls} panggilan model · ${tokens} token`,
+    unreviewed: 'Di bawah ini catatan kerja para periset, yang belum ditinjau penyunting.',
+    gone: 'Riset ini sudah tidak tersimpan.',
+    home: 'Sedang berjalan dan terbaru',
+    nothingYet: 'Belum ada apa pun di kanal Anda. Coba /riset diikuti sebuah topik.',
   },
 
   footer: {
@@ -111,6 +186,8 @@ export const id: Messages = {
     'nothing-held': 'tidak ada klaim tertulis yang lolos pemeriksaan',
     limit: 'riset mencapai batas untuk kedalaman ini',
     'search-down': 'pencarian tidak tersedia',
+    stopped: 'pekerjaan dihentikan',
+    overtime: 'seorang periset kehabisan waktu',
     interrupted: 'pekerjaan terputus beberapa kali',
   },
 

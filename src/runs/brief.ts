@@ -1,20 +1,54 @@
 import { tag } from '../agents/prompt.ts'
 import type { Slice } from '../db/tables/slices.ts'
+import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
-import type { Request } from '../evidence/request.ts'
-import type { Language } from '../i18n/language.ts'
+import { toMarkdown } from '../export/outcome-markdown.ts'
+import { clip } from '../text.ts'
+import type { Run } from './run.ts'
 
-export function settingOf(language: Language): string {
-  const name = new Intl.DisplayNames('en', { type: 'language' }).of(language)
-  return `The report's language is ${name}. Today is ${new Date().toISOString().slice(0, 10)}.`
+const MAX_ASIDES = 20
+const MAX_ASIDE_CHARACTERS = 1000
+const MAX_REPORT_CHARACTERS = 12_000
+
+/** What every agent is told: the language, the date and the channel's notes. */
+export function settingOf({ grounds, notes }: Run): string {
+  const name = new Intl.DisplayNames('en', { type: 'language' }).of(grounds.language)
+  const today = new Date().toISOString().slice(0, 10)
+  const setting = `The report's language is ${name}. Today is ${today}.`
+  return [setting, ...notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))].join('\n')
 }
 
 /** What every subagent is told, in place of the thread's history. */
-export function sharedBrief({ topic, language, clarification }: Request): string {
-  const clarified = clarification
-    ? [tag('we-asked', clarification.question), tag('they-answered', clarification.answer)]
-    : []
-  return [settingOf(language), tag('request', topic), ...clarified].join('\n')
+export function sharedBrief(run: Run): string {
+  const { topic, clarification, steers = [] } = run.request
+  const asides = run.turns.filter((turn) => !isForRiset(turn)).slice(-MAX_ASIDES)
+  return [
+    settingOf(run),
+    run.summary && tag('thread-so-far', run.summary),
+    ...asides.map(({ text }) => tag('said-in-thread', clip(text, MAX_ASIDE_CHARACTERS))),
+    tag('request', topic),
+    clarification && tag('we-asked', clarification.question),
+    clarification && tag('they-answered', clarification.answer),
+    ...steers.map((steer) => tag('they-added', steer)),
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+export function showSteers(turns: Turn[]): string {
+  if (turns.length === 0) return ''
+  const shown = turns.map(({ author, text }) => tag('user', text, { name: author }))
+  return ['People have since added this, which overrides the request:', ...shown].join('\n')
+}
+
+/** Returns, at each call, the replies that it has not returned before. */
+export function newsFor(run: Run, isMeant: (turn: Turn) => boolean = () => true): () => Turn[] {
+  const told = new Set<string>()
+  return () => {
+    const news = run.audience.heard().filter((turn) => isMeant(turn) && !told.has(turn.id))
+    for (const { id } of news) told.add(id)
+    return news
+  }
 }
 
 export function showFindings(findings: Finding[]): string {
@@ -28,4 +62,11 @@ export function showSlices(slices: readonly Slice[]): string {
     .filter(({ state }) => state === 'done')
     .map(({ question, findings }) => `${tag('searched-for', question)}\n${showFindings(findings)}`)
   return shown.join('\n\n')
+}
+
+export function showCurrentReport({ history: { current } }: Run): string | undefined {
+  if (!current) return undefined
+  // Its citation marks and links mean nothing to a model, which cites passages.
+  const text = toMarkdown(current).replace(/\]\(http\S+?\)/g, ']')
+  return tag('current-report', clip(text, MAX_REPORT_CHARACTERS))
 }

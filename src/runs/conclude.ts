@@ -5,12 +5,20 @@ import type { Run } from './run.ts'
 
 const MAX_FILES_NAMED = 5
 
+type Remarks = Partial<Pick<Conclusion, 'caveats' | 'canRetry'>>
+
 /** Adds to a result where the run looked, and what it could not read. */
-export function conclude(run: Run, result: Result, caveats: string[] = []): Conclusion {
+export function conclude(
+  run: Run,
+  result: Result,
+  { caveats = [], canRetry = false }: Remarks = {},
+): Conclusion {
   const { libraryWithheld } = messages[run.grounds.language].caveat
-  const withheld = run.thread.isShared && result.type !== 'question' ? [libraryWithheld] : []
+  const withheld =
+    run.thread.isShared && ['report', 'no-report'].includes(result.type) ? [libraryWithheld] : []
   return {
     ...result,
+    canRetry,
     searched: run.reading.places(),
     caveats: [...caveats, ...skippedFiles(run), ...withheld],
   }
@@ -21,8 +29,14 @@ export function nothingFound(run: Run, setback?: Setback): Conclusion {
   const words = messages[run.grounds.language]
   const answered = run.reading.places().length > 0 ? 'nothingFound' : 'nowhereToSearch'
   const why = run.reading.hasOutage() ? 'searchUnavailable' : answered
+  const canRetry = why === 'searchUnavailable' || isPassing(setback)
   const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
-  return conclude(run, { type: 'no-report', why }, caveats)
+  return conclude(run, { type: 'no-report', why }, { caveats, canRetry })
+}
+
+/** Whether the same request could go better another time. */
+export function isPassing(setback: Setback | undefined): boolean {
+  return setback !== undefined && !['no-model', 'limit', 'stopped'].includes(setback)
 }
 
 export function unfinishedSlices(run: Run): Line[] {

@@ -1,13 +1,15 @@
-import type { AgentName } from '../agents/contract.ts'
+import type { Role } from '../agents/contract.ts'
 import type { Round } from '../agents/policy.ts'
 import type { Depth } from '../evidence/request.ts'
 
 export interface Limits {
   rounds: readonly Round[]
   /** Each agent has its own share, so research can never use up the calls to write and review. */
-  calls: Record<AgentName, number>
+  calls: Record<Role, number>
   /** How many passages a quotes-only answer lists. */
   quotes: number
+  /** Whether the findings of the thread's earlier runs may be written from. */
+  buildsOnThread?: true
   /** For the supervisor. */
   plan: string
   /** For the writer. */
@@ -17,21 +19,21 @@ export interface Limits {
 export const DEPTH_LIMITS: Record<Depth, Limits> = {
   quick: {
     rounds: [{ slices: 1 }],
-    calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 3 },
+    calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 2, observer: 1 },
     quotes: 3,
     plan: 'exactly one slice',
     length: 'One paragraph: two to five statements in "answer", and "sections": [].',
   },
   standard: {
     rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }],
-    calls: { supervisor: 7, periset: 23, penulis: 6, penyunting: 4 },
+    calls: { supervisor: 7, periset: 21, penulis: 6, penyunting: 4, observer: 2 },
     quotes: 6,
     plan: 'one round of up to four slices',
     length: 'About a page: two to four statements in "answer", then up to three short sections.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
-    calls: { supervisor: 10, periset: 78, penulis: 8, penyunting: 4 },
+    calls: { supervisor: 10, periset: 74, penulis: 8, penyunting: 4, observer: 4 },
     quotes: 12,
     plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
     length:

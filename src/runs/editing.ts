@@ -30,7 +30,7 @@ export async function edit(
   const verdictOn = (statement: Statement): string | null | undefined =>
     run.notebook.verdicts?.[keyOf(statement, language)]
   // An editor that skips statements is asked about those once more.
-  for (let asked = 0; asked < MAX_ASKINGS && statements.some(isClaim); asked += 1) {
+  for (let asked = 0; asked < MAX_ASKINGS; asked += 1) {
     const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
     if (unseen.length === 0 || !(await judge(run, conversation, unseen))) break
   }
@@ -58,7 +58,7 @@ async function judge(
     }),
   )
   const passages = run.reading.lookUp(statements.flatMap(({ cites }) => cites))
-  const brief = paragraphs(sharedBrief(run.request), showPassages(passages), shown.join('\n'))
+  const brief = paragraphs(sharedBrief(run), showPassages(passages), shown.join('\n'))
   const shape = verdictsOn(statements.length)
   const answer = await askForJson(conversation, { agent: 'penyunting', brief, shape })
   if ('setback' in answer) return false

@@ -11,6 +11,8 @@ import { edit } from './editing.ts'
 import type { Run } from './run.ts'
 import { revise } from './writing.ts'
 
+const MAX_TALK_CHARACTERS = 500
+
 interface Review {
   report: Report
   statements: Statement[]
@@ -46,6 +48,26 @@ export async function passGate(
   }
 }
 
+/** The supervisor's own words pass only if the editor finds no fact and no claim of action in them. */
+export async function passesAsTalk(
+  run: Run,
+  conversation: Conversation,
+  text: string,
+): Promise<boolean> {
+  if (!isTalk(text, run)) return false
+  const talk = talkOf(text)
+  const { hasJudged, objectionTo } = await edit(run, conversation, [talk])
+  return hasJudged(talk) && !objectionTo(talk)
+}
+
+export function isTalk(text: string, run: Run): boolean {
+  return text.length <= MAX_TALK_CHARACTERS && !problemWith(talkOf(text), run.grounds)
+}
+
+function talkOf(text: string): Statement {
+  return { kind: 'talk', text, cites: [], restsOn: [] }
+}
+
 export function hasClaims(report: Report): boolean {
   return linesOf(report).some(isClaim)
 }
@@ -71,7 +93,11 @@ async function review(
 
   fail((statement) => problemWith(statement, run.grounds))
   fail(withoutBasis)
-  const { hasJudged, objectionTo } = await edit(run, conversation, standing())
+  const { hasJudged, objectionTo } = await edit(
+    run,
+    conversation,
+    standing().some(isClaim) ? standing() : [],
+  )
   fail(objectionTo)
   // "Is it true that sales grew 73%?" Only the editor can tell an answer from an echo of that.
   const sourcesAlone = { ...run.grounds, askerWords: [] }
@@ -81,7 +107,10 @@ async function review(
   fail(withoutBasis)
 
   const isUnreviewed = !standing().every(hasJudged)
-  const report = { ...assembleReport(draft, problems, run.grounds), isUnreviewed }
+  const report = {
+    ...assembleReport(draft, problems, run.grounds, run.history.sources),
+    isUnreviewed,
+  }
   return { report, statements, problems, hadEditor: statements.some(hasJudged) }
 }
 

@@ -1,13 +1,15 @@
-import type { AgentName, Conversation } from '../agents/contract.ts'
+import type { Conversation } from '../agents/contract.ts'
 import type { Conclusion } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Setback } from '../i18n/messages.ts'
+import type { Limits } from './depths.ts'
 import type { Run } from './run.ts'
 
 /** A kind of run. Nothing outside its file asks which kind a run is. */
 export interface Kind {
-  /** The most model calls that each agent may make. */
-  budget(request: Request): Record<AgentName, number>
+  /** Whether the thread's card shows its progress and its outcome. */
+  ownsCard: boolean
+  limits(request: Request): Limits
   /** Carries on from whatever the run already holds. */
   perform(run: Run, conversation: Conversation): Promise<Conclusion>
   withoutModel(run: Run, setback: Setback): Promise<Conclusion>

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { calcPrice } from '@pydantic/genai-prices'
-import type { AgentName, Meter, Tokens } from '../agents/contract.ts'
+import type { Meter, Role, Tokens } from '../agents/contract.ts'
 import type { Db } from '../db/schema.ts'
 import {
   deleteModelCall,
@@ -8,6 +8,8 @@ import {
   type ModelCall,
   saveModelCall,
 } from '../db/tables/model-calls.ts'
+import type { Notebook } from '../db/tables/runs.ts'
+import type { Slice } from '../db/tables/slices.ts'
 import type { Usage } from '../evidence/report.ts'
 
 export interface RunMeter extends Meter {
@@ -18,18 +20,17 @@ export interface RunMeter extends Meter {
 export async function openMeter(
   db: Db,
   runId: string,
-  caps: Record<AgentName, number>,
+  caps: Record<Role, number>,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
-  const countOf = (agent: string): number =>
-    [...calls.values()].filter((call) => call.agent === agent).length
 
   return {
-    async start(agent, model, estimate) {
-      if (countOf(agent) >= caps[agent]) return undefined
+    async start({ agent, role, desk }, model, estimate) {
+      const inRole = [...calls.values()].filter((call) => roleOf(call) === role)
+      if (inRole.length >= caps[role]) return undefined
       const id = randomUUID()
       const save = (tokens: Tokens): Promise<void> => {
-        const call = { id, agent, model, ...priced(model, tokens) }
+        const call = { id, agent, slice: desk?.slice ?? null, model, ...priced(model, tokens) }
         calls.set(id, call)
         return saveModelCall(db, runId, call)
       }
@@ -44,22 +45,37 @@ export async function openMeter(
       }
     },
 
-    usage() {
-      const all = [...calls.values()]
-      const sum = (field: 'inputTokens' | 'outputTokens' | 'costUsd'): number =>
-        all.reduce((total, call) => total + (call[field] ?? 0), 0)
-      return {
-        modelCalls: all.length,
-        inputTokens: sum('inputTokens'),
-        outputTokens: sum('outputTokens'),
-        costUsd: all.some((call) => call.costUsd === null) ? null : sum('costUsd'),
-        calls: Object.fromEntries(all.map(({ agent }) => [agent, countOf(agent)])),
-      }
-    },
+    usage: () => usageOf([...calls.values()]),
   }
 }
 
-function priced(name: string, tokens: Tokens): Omit<ModelCall, 'id' | 'agent' | 'model'> {
+export function usageOf(calls: ModelCall[]): Omit<Usage, 'delegations'> {
+  const sum = (field: 'inputTokens' | 'outputTokens' | 'costUsd'): number =>
+    calls.reduce((total, call) => total + (call[field] ?? 0), 0)
+  return {
+    modelCalls: calls.length,
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    costUsd: calls.some((call) => call.costUsd === null) ? null : sum('costUsd'),
+    calls: tally(calls.map(({ agent }) => agent)),
+  }
+}
+
+export function delegationsOf(slices: readonly Slice[], notebook: Notebook): Usage['delegations'] {
+  const researchers = slices.filter(({ round }) => round > 0).map(({ agent }) => agent)
+  return tally([...researchers, ...Array<string>(notebook.writings ?? 0).fill('penulis')])
+}
+
+function tally(names: string[]): Record<string, number> {
+  return Object.fromEntries(names.map((name) => [name, names.filter((n) => n === name).length]))
+}
+
+/** Every worker, specialists included, draws on the share of `periset`. */
+function roleOf({ agent, slice }: ModelCall): string {
+  return slice === null ? agent : 'periset'
+}
+
+function priced(name: string, tokens: Tokens): Omit<ModelCall, 'id' | 'agent' | 'slice' | 'model'> {
   const [providerId, ...model] = name.split('/')
   const usage = {
     input_tokens: tokens.input,

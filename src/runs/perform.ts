@@ -1,54 +1,122 @@
-import type { Team } from '../agents/contract.ts'
-import type { Db } from '../db/schema.ts'
+import type { Conversation, Team } from '../agents/contract.ts'
+import { summaryTemplate } from '../agents/summary.ts'
+import type { Turn } from '../db/tables/turns.ts'
 import type { Conclusion, Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
 import { summaryOf } from '../export/outcome-markdown.ts'
-import type { Search } from '../sources/search.ts'
+import { conclude } from './conclude.ts'
+import { inputOf } from './inputs.ts'
 import type { Kind } from './kind.ts'
-import { report } from './kinds/report.ts'
-import { openMeter } from './meter.ts'
-import { type Attempt, openRun, type Run } from './run.ts'
+import { quotes } from './kinds/quotes.ts'
+import { reply } from './kinds/reply.ts'
+import { dig, report } from './kinds/report.ts'
+import { delegationsOf, openMeter } from './meter.ts'
+import { type Attempt, type Facilities, openRun, type Run } from './run.ts'
+import { steersIn } from './writing.ts'
 
-export type Perform = (attempt: Attempt) => Promise<Outcome>
+export interface Performed {
+  outcome: Outcome
+  /** The replies during the run that the outcome takes into account. */
+  steers: Turn[]
+  /** What the thread's card is to show now, if that changes. */
+  card: Outcome | undefined
+}
 
-const KINDS: Record<Request['kind'], Kind> = { report }
+export type Perform = (attempt: Attempt) => Promise<Performed>
+
+const KINDS: Record<Request['kind'], Kind> = { report, dig, reply, quotes }
 
 /** After this many, one more attempt delivers what was found with no model. The next gives up. */
 const MAX_FAILURES = 3
+const GIVEN_UP: Conclusion = {
+  type: 'no-report',
+  why: 'failed',
+  searched: [],
+  caveats: [],
+  canRetry: true,
+}
 
 /** `team` is undefined in quotes-only mode. */
-export function createPerform(db: Db, search: Search, team: Team | undefined): Perform {
-  return async (attempt) => {
-    const { stored, thread, signal } = attempt
-    const { id, request } = stored
-    const kind = KINDS[request.kind]
-    const meter = await openMeter(db, id, kind.budget(request))
-    const outcomeOf = (conclusion: Conclusion, run?: Run): Outcome => ({
-      ...conclusion,
-      topic: request.topic,
-      language: request.language,
-      usage: { ...meter.usage(), delegations: run ? delegationsOf(run) : {} },
-      durationMs: Date.now() - stored.startedAt.getTime(),
-    })
+export function createPerform(facilities: Facilities, team: Team | undefined): Perform {
+  return async (given) => {
+    const { stored, thread, audience } = given
+    const kind = KINDS[stored.request.kind]
+    const limits = kind.limits(stored.request)
+    const meter = await openMeter(facilities.db, stored.id, limits.calls)
+    const performed = (conclusion: Conclusion, run?: Run): Performed =>
+      performedOf({ isHeadline: kind.ownsCard, ...conclusion }, given, meter.usage(), run)
 
     // Giving up does not load the run, since that may be what fails.
     const failures = stored.attempt - 1 - stored.handovers
-    if (failures > MAX_FAILURES) {
-      return outcomeOf({ type: 'no-report', why: 'failed', searched: [], caveats: [] })
+    if (failures > MAX_FAILURES) return performed(GIVEN_UP)
+
+    const signal = AbortSignal.any([given.signal, audience.stop])
+    const onProgress = kind.ownsCard ? given.onProgress : (): void => undefined
+    const run = await openRun(facilities, { ...given, signal, onProgress }, limits)
+    try {
+      signal.throwIfAborted()
+      if (!team || failures === MAX_FAILURES) {
+        return performed(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'), run)
+      }
+      const conversation = team.join(thread, meter, signal)
+      const result = performed(await kind.perform(run, conversation), run)
+      await remember(result, run, conversation, facilities)
+      return result
+    } catch (error) {
+      if (!audience.stop.aborted) throw error
+      return performed(conclude(run, { type: 'stopped', findings: run.findings().length }), run)
     }
-    const run = await openRun(db, search, attempt)
-    if (!team || failures === MAX_FAILURES) {
-      return outcomeOf(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'), run)
-    }
-    const conversation = team.join(thread, meter, signal)
-    const outcome = outcomeOf(await kind.perform(run, conversation), run)
-    const said = outcome.type === 'question' ? outcome.question : summaryOf(outcome)
-    await conversation.remember(`${id}:outcome`, said)
-    return outcome
   }
 }
 
-function delegationsOf({ slices, notebook }: Run): Record<string, number> {
-  const counts = Object.entries({ periset: slices.length, penulis: notebook.writings ?? 0 })
-  return Object.fromEntries(counts.filter(([, count]) => count > 0))
+function performedOf(
+  conclusion: Conclusion & { isHeadline: boolean },
+  { stored, audience }: Attempt,
+  spent: Omit<Outcome['usage'], 'delegations'>,
+  run: Run | undefined,
+): Performed {
+  const isWritten = conclusion.type === 'report' && conclusion.report.mode === 'written'
+  const steers = run && isWritten ? steersIn(run) : []
+  const withEarlier = (turns: Turn[]): string[] => [
+    ...(stored.request.steers ?? []),
+    ...turns.map(({ text }) => text),
+  ]
+  const outcome: Outcome = {
+    ...conclusion,
+    runId: stored.id,
+    topic: stored.request.topic,
+    language: run?.grounds.language ?? stored.request.language,
+    steers: withEarlier(steers),
+    heard: withEarlier(audience.heard()),
+    usage: { ...spent, delegations: run ? delegationsOf(run.slices, run.notebook) : {} },
+    durationMs: Date.now() - stored.startedAt.getTime(),
+  }
+  // A run that showed its progress on the card and came to nothing puts the current report back.
+  const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
+  return { outcome, steers, card: outcome.isHeadline ? shown : undefined }
+}
+
+/** Brings the thread's memory up to date with what was said, by people and by Riset. */
+async function remember(
+  { outcome, steers }: Performed,
+  run: Run,
+  conversation: Conversation,
+  { memory }: Facilities,
+): Promise<void> {
+  if (outcome.type === 'silence') return
+  await conversation.keep(steers.map(inputOf))
+  const said = outcome.type === 'question' ? outcome.question : summaryOf(outcome)
+  await conversation.remember(`${run.id}:outcome`, said)
+  if (run.summary || outcome.type !== 'report' || !outcome.isHeadline) return
+
+  const { scope, gaps } = outcome.report
+  const fruitless = run.slices.filter(({ findings }) => findings.length === 0)
+  const summary = summaryTemplate({
+    question: outcome.topic,
+    scope: scope?.text,
+    decisions: [run.request.clarification?.answer ?? [], outcome.steers].flat(),
+    failed: fruitless.map(({ question }) => question.split('\n')[0] ?? ''),
+    open: gaps.map(({ text }) => text),
+  })
+  await memory.setSummary(run.thread, summary)
 }

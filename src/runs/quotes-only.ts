@@ -5,8 +5,7 @@ import type { Passage } from '../evidence/source.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { termsOf } from '../sources/terms.ts'
 import { unique } from '../text.ts'
-import { conclude, nothingFound, unfinishedSlices } from './conclude.ts'
-import { DEPTH_LIMITS } from './depths.ts'
+import { conclude, isPassing, nothingFound, unfinishedSlices } from './conclude.ts'
 import type { Run } from './run.ts'
 
 const MAX_WORDS_NOT_FOUND = 8
@@ -26,17 +25,21 @@ export async function quotesOnly(
   if (passages.length === 0) return nothingFound(run, setback)
 
   const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(gapLine)
-  const report = { ...quotePassages(passages), gaps, removed, claimsChecked: removed.length }
-  return conclude(run, { type: 'report', report }, [
-    words.caveat.quotesOnly(words.setback[setback]),
-  ])
+  const report = {
+    ...quotePassages(passages, run.history.sources),
+    gaps,
+    removed,
+    claimsChecked: removed.length,
+  }
+  const caveats = [words.caveat.quotesOnly(words.setback[setback])]
+  return conclude(run, { type: 'report', report }, { caveats, canRetry: isPassing(setback) })
 }
 
 async function bestPassages(run: Run): Promise<Passage[]> {
   const { request } = run
   run.enter('researching')
   const passages = await run.reading.search(askerWords(request).join(' '))
-  return passages.slice(0, DEPTH_LIMITS[request.depth].quotes)
+  return passages.slice(0, run.limits.quotes)
 }
 
 /** Passages that share words with a question may still not answer it. This warns the reader. */

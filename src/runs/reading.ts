@@ -11,7 +11,7 @@ export interface Reading {
   /** All of the thread's passages, by id. */
   passages: ReadonlyMap<string, Passage>
   /** A query that repeats an earlier one is answered from what that one fetched. */
-  search(query: string): Promise<Passage[]>
+  search(query: string, only?: string[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
   sourceCount(): number
   places(): Place[]
@@ -19,17 +19,19 @@ export interface Reading {
   skipped(): SkippedFile[]
 }
 
+type Asked = Pick<StoredSearch, 'query' | 'scope'>
+
 export async function openReading(
   db: Db,
   write: OwnerWrite,
   { id: runId, threadId }: { id: string; threadId: string },
-  find: (query: string) => Promise<SearchResult>,
+  find: (query: string, only?: string[]) => Promise<SearchResult>,
 ): Promise<Reading> {
   const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
   const searches = await listSearches(db, runId)
   // Searches under way are in here too, since slices that run side by side often ask the same.
-  const answers = new Map(
-    searches.filter(isConclusive).map((done) => [done.query, Promise.resolve(done)]),
+  const answers = new Map<Asked, Promise<StoredSearch>>(
+    searches.filter(isConclusive).map((done) => [done, Promise.resolve(done)]),
   )
 
   const lookUp = (ids: Iterable<string>): Passage[] =>
@@ -37,33 +39,36 @@ export async function openReading(
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
     [...passages.values()].find((passage) => isSame(passage, excerpt))
 
-  async function store(transaction: Db, query: string, found: SearchResult): Promise<StoredSearch> {
+  async function store(transaction: Db, asked: Asked, found: SearchResult): Promise<StoredSearch> {
     const { excerpts, places, skipped } = found
     const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
     for (const added of await appendPassages(transaction, threadId, passages.size, unseen)) {
       passages.set(added.id, added)
     }
     const passageIds = excerpts.flatMap((excerpt) => storedAs(excerpt)?.id ?? [])
-    const search = { query, passageIds, places, skipped }
+    const search = { ...asked, passageIds, places, skipped }
     await insertSearch(transaction, runId, search)
     return search
   }
 
-  async function fetch(query: string): Promise<StoredSearch> {
-    const found = await find(query)
-    const search = await write((transaction) => store(transaction, query, found))
+  async function fetch(asked: Asked, only?: string[]): Promise<StoredSearch> {
+    const found = await find(asked.query, only)
+    const search = await write((transaction) => store(transaction, asked, found))
     searches.push(search)
-    if (!isConclusive(search)) answers.delete(query)
+    if (!isConclusive(search)) answers.delete(asked)
     return search
   }
 
   return {
     passages,
     lookUp,
-    async search(query) {
-      const earlier = [...answers].find(([asked]) => isRepeat(query, asked))
-      const answer = earlier?.[1] ?? fetch(query)
-      if (!earlier) answers.set(query, answer)
+    async search(query, only) {
+      const asked = { query, scope: only?.join() ?? '' }
+      const earlier = [...answers].find(
+        ([old]) => old.scope === asked.scope && isRepeat(query, old.query),
+      )
+      const answer = earlier?.[1] ?? fetch(asked, only)
+      if (!earlier) answers.set(asked, answer)
       return lookUp((await answer).passageIds)
     },
     sourceCount() {

@@ -1,115 +1,166 @@
-import type { Agenda, Conversation, Delegation, Input, Reply } from '../agents/contract.ts'
+import type { Agenda, Conversation, Delegation } from '../agents/contract.ts'
 import { mayStartRound, refusalOf, type Standing } from '../agents/policy.ts'
 import { paragraphs, tag } from '../agents/prompt.ts'
 import type { Slice } from '../db/tables/slices.ts'
-import { isHarmless } from '../evidence/checks.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../text.ts'
-import { settingOf } from './brief.ts'
-import { DEPTH_LIMITS } from './depths.ts'
+import { askFirst, propose } from './asking.ts'
+import { newsFor, settingOf, showSteers } from './brief.ts'
+import { inputsFor } from './inputs.ts'
 import type { Run } from './run.ts'
 import { researchSlice } from './slice.ts'
-import {
-  finishWriting,
-  hasNewFindings,
-  mayResearchGap,
-  nextRound,
-  startWriting,
-} from './writing.ts'
+import { mayResearchGap, needsDraft, nextRound, startWriting } from './writing.ts'
 
 const MAX_SLICE_CHARACTERS = 1000
-const MAX_QUESTION_CHARACTERS = 500
 /** A supervisor that was refused in this many steps is not asked again. */
 const MAX_REFUSED_STEPS = 2
 
-/** What kept a run from researching or writing all that it might have. */
-export interface Setbacks {
+/** What a kind of run asks of its supervisor. */
+export type Charter = Pick<Agenda, 'briefing' | 'unfinished'>
+
+/** How the supervisor's work ended. What came of it is in the run. */
+export interface Ending {
+  /** Its last words. */
+  said: string
+  /** What kept it from researching all that it might have. */
   research?: Setback
   writing?: Setback
 }
 
-/** Has the supervisor lead the research. What comes of it is left in the run. */
-export async function research(run: Run, conversation: Conversation): Promise<Setbacks> {
-  const { depth, language, canAnswer } = run.request
-  const limits = DEPTH_LIMITS[depth]
+/** Has the supervisor lead a run, within the delegation policy. */
+export async function research(
+  run: Run,
+  conversation: Conversation,
+  charter: Charter,
+): Promise<Ending> {
+  await finishOpenSlices(run, conversation)
+  const ending: Ending = { said: '' }
+  const { standing, delegate, isOver } = delegating(run, conversation, ending)
+  if (!isOver()) {
+    const { depth, canAnswer } = run.request
+    const reply = await conversation.relay(inputsFor(run), {
+      briefing: paragraphs(
+        settingOf(run),
+        charter.briefing,
+        `Commands:\n${run.commands.described}`,
+      ),
+      maxSteps: run.limits.calls.supervisor,
+      ask: depth === 'deep' && canAnswer ? (question) => askFirst(run, question) : undefined,
+      propose: (command) => propose(run, command),
+      onSkill: (name, method) => run.note({ skills: { ...run.notebook.skills, [name]: method } }),
+      unfinished: charter.unfinished,
+      delegate,
+      isOver,
+    })
+    if ('text' in reply) ending.said = oneLine(reply.text)
+    // A supervisor that had nothing left to do but call the writer is no loss.
+    else if (mayStartRound(standing())) ending.research = reply.setback
+  }
+  return {
+    ...ending,
+    research: run.slices.find(({ setback }) => setback)?.setback ?? ending.research,
+  }
+}
+
+/** Code finishes what an earlier attempt left open. A model would reword it, and pay for all again. */
+async function finishOpenSlices(run: Run, conversation: Conversation): Promise<void> {
+  const open = run.slices.filter(({ state }) => state === 'open')
+  await Promise.all(
+    open.map(async (slice) => {
+      const work = researchSlice(run, slice, conversation.placesOf(slice.agent))
+      await work.finish(await conversation.consult(slice.agent, work))
+    }),
+  )
+}
+
+function delegating(
+  run: Run,
+  conversation: Conversation,
+  ending: Ending,
+): Pick<Agenda, 'delegate' | 'isOver'> & { standing(): Standing } {
   const refusedSteps = new Set<number>()
-  const setbacks: Setbacks = {}
+  const news = newsFor(run)
   let stepOfLastSlice: number | undefined
   let isWriting = false
 
-  const standing = (step?: number): Standing => ({
-    rounds: limits.rounds,
+  const standing = (isSameRound = false): Standing => ({
+    rounds: run.limits.rounds,
     slices: run.slices,
-    round: nextRound(run) - (step !== undefined && step === stepOfLastSlice ? 1 : 0),
+    round: nextRound(run) - Number(isSameRound),
     isSettled: isWriting || isSettled(run),
-    hasNewFindings: hasNewFindings(run),
-    hasGap: Boolean(run.notebook.draft?.written.missing),
+    needsDraft: needsDraft(run),
+    hasGap: Boolean(run.notebook.draft?.written.missing) || run.audience.heard().length > 0,
   })
 
   async function startSlice(slice: Slice): Promise<Delegation> {
     await run.saveSlice(slice)
-    return researchSlice(run, slice, (setback) => {
-      setbacks.research = setback
-    })
+    return researchSlice(run, slice, conversation.placesOf(slice.agent))
   }
 
-  async function startDraft(): Promise<Delegation> {
+  async function startDraft(prompt: string): Promise<Delegation> {
     isWriting = true
-    const question = await startWriting(run)
-    const finish = async (reply: Reply): Promise<string> => {
-      const answer = await finishWriting(run, conversation, question, reply)
-      isWriting = false
-      if ('setback' in answer) setbacks.writing = answer.setback
-      return nextMove(run)
+    const { brief, finish } = await startWriting(run, conversation, prompt)
+    return {
+      brief,
+      async finish(reply) {
+        const answer = await finish(reply)
+        isWriting = false
+        if ('setback' in answer) ending.writing = answer.setback
+        return nextMove(run)
+      },
     }
-    return { brief: question.brief, finish }
   }
 
-  const agenda: Agenda = {
-    briefing: `${settingOf(language)} This request allows ${limits.plan}.`,
-    maxSteps: limits.calls.supervisor,
-    ask: depth === 'deep' && canAnswer ? (question) => askFirst(run, question) : undefined,
+  /** The supervisor is busy delegating, so it hears people with the results that it is waiting for. */
+  function withNews({ finish, ...task }: Delegation): Delegation {
+    const advice = (): string =>
+      mayResearchGap(run)
+        ? 'If that needs other research, you may start one more round. Then delegate to penulis.'
+        : 'Delegate to penulis, who is given that too.'
+    return {
+      ...task,
+      async finish(reply) {
+        const result = await finish(reply)
+        const steers = showSteers(news())
+        return paragraphs(result, steers, steers && advice())
+      },
+    }
+  }
+
+  return {
+    standing,
     async delegate(agent, prompt, step) {
-      const now = standing(step)
+      const now = standing(step === stepOfLastSlice)
       const refusal = refusalOf(agent, prompt, now)
       if (refusal) {
         refusedSteps.add(step)
-        if (refusal.losesResearch) setbacks.research ??= 'limit'
+        if (refusal.losesResearch) ending.research ??= 'limit'
         return { refusal: refusal.text }
       }
-      if (agent === 'penulis') return startDraft()
+      if (agent === 'penulis') return withNews(await startDraft(prompt))
       stepOfLastSlice = step
-      return startSlice(newSlice(run.slices.length + 1, now.round, prompt))
+      return withNews(await startSlice(newSlice(run.slices.length + 1, now.round, agent, prompt)))
     },
     isOver: () =>
       isSettled(run) ||
-      setbacks.writing !== undefined ||
+      ending.writing !== undefined ||
       refusedSteps.size >= MAX_REFUSED_STEPS ||
-      !(hasNewFindings(run) || mayStartRound(standing())),
-    unfinished: () =>
-      run.slices.length === 0 && !isSettled(run)
-        ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'
-        : undefined,
+      !(needsDraft(run) || mayStartRound(standing())),
   }
-
-  // Slices that an earlier attempt left open. A model would reword them and pay for all again.
-  const open = run.slices.filter(({ state }) => state === 'open')
-  await Promise.all(
-    open.map(async (slice) => {
-      const delegation = await startSlice(slice)
-      await delegation.finish(await conversation.consult('periset', delegation))
-    }),
-  )
-  if (agenda.isOver()) return setbacks
-  const reply = await conversation.relay(inputsFor(run), agenda)
-  // A supervisor that had nothing left to do but call the writer is no loss.
-  if ('setback' in reply && mayStartRound(standing())) setbacks.research = reply.setback
-  return setbacks
 }
 
-function newSlice(number: number, round: number, prompt: string): Slice {
-  const lines = clip(prompt.trim(), MAX_SLICE_CHARACTERS).split('\n').map(oneLine)
-  return { number, round, question: lines.join('\n'), state: 'open', findings: [] }
+function newSlice(number: number, round: number, agent: string, prompt: string): Slice {
+  const question = clip(prompt.trim(), MAX_SLICE_CHARACTERS).split('\n').map(oneLine).join('\n')
+  return {
+    number,
+    round,
+    agent,
+    question,
+    state: 'open',
+    setback: null,
+    findings: [],
+    transcript: [],
+  }
 }
 
 /** The run has its question, or a draft that more research may not improve. */
@@ -117,7 +168,7 @@ function isSettled(run: Run): boolean {
   const { question, draft } = run.notebook
   if (question) return true
   const isResearching = run.slices.some(({ state }) => state === 'open')
-  if (!draft || isResearching || hasNewFindings(run)) return false
+  if (!draft || isResearching || needsDraft(run)) return false
   return !(draft.written.missing && mayResearchGap(run))
 }
 
@@ -125,31 +176,5 @@ function nextMove(run: Run): string {
   const missing = run.notebook.draft?.written.missing
   return missing && mayResearchGap(run)
     ? `${tag('missing', missing)}\nYou may research this gap once, then delegate to penulis again.`
-    : 'The writing is over.'
-}
-
-async function askFirst(run: Run, question: string): Promise<string> {
-  if (run.slices.length > 0 || isSettled(run)) return 'It is too late to ask. Carry on.'
-  const isFit = question && question.length <= MAX_QUESTION_CHARACTERS
-  if (!isFit || !isHarmless(question, run.grounds)) {
-    return 'Not asked: a question must be short and hold no figure or link. Assume a scope and go on.'
-  }
-  await run.note({ question })
-  return 'Asked.'
-}
-
-function inputsFor(run: Run): Input[] {
-  const said = run.turns.map((turn): Input => ({ type: 'message', ...turn }))
-  if (run.attempt === 1) return said
-  const findings = run.findings().map(({ text }) => `- ${text}`)
-  const missing = run.notebook.draft?.written.missing
-  const state =
-    run.slices.length === 0
-      ? 'The run was interrupted. Start on the request above.'
-      : paragraphs(
-          `Research done: ${nextRound(run) - 1} round(s). Do not repeat it. Carry on from here.`,
-          `The findings, which come from documents:\n${findings.join('\n')}`,
-          missing && mayResearchGap(run) && `penulis named this gap: ${missing}`,
-        )
-  return [...said, { type: 'signal', id: `${run.id}:attempt-${run.attempt}`, text: state }]
+    : 'The draft is written.'
 }

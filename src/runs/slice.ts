@@ -1,12 +1,13 @@
-import type { Delegation, Desk } from '../agents/contract.ts'
+import type { Delegation } from '../agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
-import type { Slice } from '../db/tables/slices.ts'
+import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
 import { type Grounds, problemWith } from '../evidence/checks.ts'
 import { type Finding, withCheckedMeasurement } from '../evidence/finding.ts'
 import type { Passage } from '../evidence/source.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
-import { sharedBrief, showFindings } from './brief.ts'
+import { newsFor, sharedBrief, showFindings, showSteers } from './brief.ts'
+import { distinct } from './history.ts'
 import type { Run } from './run.ts'
 
 const MAX_SEARCHES = 2
@@ -14,56 +15,111 @@ const MAX_QUERIES = 3
 const MAX_QUERY_CHARACTERS = 300
 const MAX_PASSAGES = 18
 const MAX_FINDINGS = 15
+const AFTER_STEER =
+  'If that changes your slice, search or record again. If not, record an empty list.'
 
-/** A researcher's work on one stored slice. */
-export function researchSlice(
-  run: Run,
-  stored: Slice,
-  onFailure: (setback: Setback) => void,
-): Delegation {
+/** A worker's work on one stored slice. `places` limits where it may search. */
+export function researchSlice(run: Run, stored: Slice, places: string[] | undefined): Delegation {
   let slice = stored
   let searches = 0
   let isDone = false
   /** Why an empty record would not mean that there is nothing to find. */
   let doubt: Setback | undefined
+  /** A worker may cite only what its own searches returned. */
+  const shown = new Map<string, Passage>()
+  const limit = workerLimit(run, slice.number)
+  const news = newsFor(run, (turn) => turn.slice === null || turn.slice === slice.number)
 
-  const desk: Desk = {
-    isDone: () => isDone,
-
-    async search(queries) {
-      searches += 1
-      if (searches > MAX_SEARCHES) return 'No more searches are allowed. Record your findings.'
-      const asked = queries.slice(0, MAX_QUERIES).map((query) => clip(query, MAX_QUERY_CHARACTERS))
-      const passages = bestOfEach(await Promise.all(asked.map(run.reading.search)))
-      run.enter('researching')
-      if (passages.length > 0) return showPassages(passages)
-      if (run.reading.hasOutage()) doubt = 'search-down'
-      return 'No passage was found.'
-    },
-
-    async record(findings) {
-      if (searches === 0) return 'Nothing was recorded. Search first.'
-      const { sound, objections } = sift(findings, run.grounds)
-      isDone = objections.length === 0
-      if (!isDone) doubt = 'nothing-held'
-      if (sound.length > 0 || !doubt) {
-        slice = { ...slice, state: 'done', findings: merge(slice.findings, sound) }
-        await run.saveSlice(slice)
-      }
-      return isDone ? 'Recorded.' : paragraphs('These were refused. Correct them:', ...objections)
-    },
+  const log = (type: TranscriptEntry['type'], texts: string[]): void => {
+    slice = {
+      ...slice,
+      transcript: [...slice.transcript, ...texts.map((text) => ({ type, text }))],
+    }
   }
 
+  function steers(): string {
+    const turns = news()
+    log(
+      'told',
+      turns.map(({ text }) => text),
+    )
+    return showSteers(turns)
+  }
+
+  async function search(queries: string[]): Promise<string> {
+    searches += 1
+    if (searches > MAX_SEARCHES) return 'No more searches are allowed. Record your findings.'
+    const asked = queries.slice(0, MAX_QUERIES).map((query) => clip(query, MAX_QUERY_CHARACTERS))
+    const passages = bestOfEach(
+      await Promise.all(asked.map((text) => run.reading.search(text, places))),
+    )
+    for (const passage of passages) shown.set(passage.id, passage)
+    if (passages.length === 0 && run.reading.hasOutage()) doubt = 'search-down'
+    log('query', asked)
+    log(
+      'found',
+      passages.map(({ id, source }) => `${id} ${source.title}`),
+    )
+    const result = paragraphs(showPassages(passages) || 'No passage was found.', steers())
+    await run.saveSlice(slice)
+    return result
+  }
+
+  async function record(findings: Finding[]): Promise<string> {
+    if (searches === 0) return 'Nothing was recorded. Search first.'
+    const { sound, objections } = sift(findings, { ...run.grounds, passages: shown })
+    if (objections.length > 0) doubt = 'nothing-held'
+    log(
+      'recorded',
+      sound.map(({ text }) => text),
+    )
+    log('refused', objections)
+    const added = steers()
+    if (sound.length > 0 || !doubt) {
+      slice = {
+        ...slice,
+        state: 'done',
+        findings: distinct([...slice.findings, ...sound]).slice(0, MAX_FINDINGS),
+      }
+    }
+    await run.saveSlice(slice)
+    isDone = objections.length === 0 && !added
+    const refused =
+      objections.length > 0 &&
+      `These were refused. Correct them:\n${objections.map(inert).join('\n')}`
+    return paragraphs(refused || 'Recorded.', added && `${added}\n${AFTER_STEER}`)
+  }
+
+  const common = paragraphs(sharedBrief(run), tag('your-slice', slice.question))
+  log('brief', [common])
   return {
-    brief: paragraphs(sharedBrief(run.request), tag('your-slice', slice.question)),
-    desk,
-    // A researcher is judged by what it recorded, not by how its last call went.
+    brief: paragraphs(common, steers()),
+    desk: { slice: slice.number, signal: limit.signal, isDone: () => isDone, search, record },
+    // A worker is judged by what it recorded, not by how its last call went.
     async finish(reply) {
+      limit.end()
       if (slice.state === 'done') return showFindings(slice.findings)
-      onFailure('setback' in reply ? reply.setback : (doubt ?? 'no-research'))
-      await run.saveSlice({ ...slice, state: 'failed' })
+      const setback = 'setback' in reply ? reply.setback : (doubt ?? 'no-research')
+      await run.saveSlice({ ...slice, state: 'failed', setback })
       return 'This slice failed.'
     },
+  }
+}
+
+/** A worker's time runs from its first model call, not while it waits for a seat. */
+function workerLimit(run: Run, slice: number): { signal(): AbortSignal; end(): void } {
+  const overtime = new AbortController()
+  const signal = AbortSignal.any([overtime.signal, run.audience.stopOf(slice)])
+  let timer: NodeJS.Timeout | undefined
+  return {
+    signal() {
+      timer ??= setTimeout(
+        () => overtime.abort('overtime' satisfies Setback),
+        run.workerTimeoutMs,
+      ).unref()
+      return signal
+    },
+    end: () => clearTimeout(timer),
   }
 }
 
@@ -84,12 +140,7 @@ function sift(findings: Finding[], grounds: Grounds): { sound: Finding[]; object
       .filter(({ problem }) => !problem)
       .map(({ finding }) => withCheckedMeasurement(finding, grounds.language)),
     objections: checked.flatMap(({ finding, problem }) =>
-      problem ? `${tag('finding', finding.text)} ${inert(problem)}` : [],
+      problem ? `“${finding.text}” ${problem}` : [],
     ),
   }
-}
-
-function merge(earlier: Finding[], added: Finding[]): Finding[] {
-  const byText = new Map([...earlier, ...added].map((finding) => [finding.text, finding]))
-  return [...byText.values()].slice(0, MAX_FINDINGS)
 }

@@ -1,19 +1,45 @@
-import { type Answer, askForJson, type Question } from '../agents/answer.ts'
+import { type Answer, askForJson } from '../agents/answer.ts'
 import type { Conversation, Reply } from '../agents/contract.ts'
 import { mayStartRound } from '../agents/policy.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
+import type { Commission } from '../db/tables/runs.ts'
+import type { Turn } from '../db/tables/turns.ts'
 import type { Problems } from '../evidence/assemble.ts'
 import { type WrittenDraft, writtenDraft } from '../evidence/draft.ts'
-import { sharedBrief, showSlices } from './brief.ts'
-import { DEPTH_LIMITS } from './depths.ts'
+import type { Finding } from '../evidence/finding.ts'
+import { LANGUAGES } from '../i18n/language.ts'
+import { clip, oneLine } from '../text.ts'
+import { sharedBrief, showCurrentReport, showFindings, showSlices, showSteers } from './brief.ts'
 import type { Run } from './run.ts'
+
+/** A brief for the writer. `finish` takes its reply, if the supervisor delegated the brief. */
+export interface Writing {
+  brief: string
+  finish(reply?: Reply): Promise<Answer<WrittenDraft>>
+}
+
+const MAX_GLOSS_CHARACTERS = 500
+const COMMISSION = /^(?<verb>\p{L}+)(?: (?:in )?(?<code>\p{L}{2})\b)?(?: ?: ?(?<gloss>.*))?/u
 
 const MAY_NAME_GAP =
   'Only if the request cannot be answered without something that has not been searched for yet, ' +
   'add "missing": "that one question". Write the best report that you can all the same.'
 
-export function hasNewFindings(run: Run): boolean {
-  return run.findings().length > (run.notebook.draft?.findings ?? 0)
+const REWRITE =
+  'Rewrite the current report as the request asks, from the findings. Keep whatever it does not ' +
+  'ask you to change, and give the whole report, with its title and scope.'
+
+/** There are findings, and no draft yet has used them and all that people said. */
+export function needsDraft(run: Run): boolean {
+  const { draft } = run.notebook
+  const findings = earlierFindings(run).length + run.findings().length
+  if (!draft) return findings > 0
+  return findings > draft.findings || steersIn(run).length < run.audience.heard().length
+}
+
+/** The replies that arrived in time for the draft. Any others wake the thread again. */
+export function steersIn(run: Run): Turn[] {
+  return run.audience.heard().filter(({ id }) => run.notebook.draft?.heard.includes(id))
 }
 
 export function nextRound(run: Run): number {
@@ -21,29 +47,32 @@ export function nextRound(run: Run): number {
 }
 
 export function mayResearchGap(run: Run): boolean {
-  const { rounds } = DEPTH_LIMITS[run.request.depth]
-  return mayStartRound({ rounds, round: nextRound(run), hasGap: true })
+  return mayStartRound({ rounds: run.limits.rounds, round: nextRound(run), hasGap: true })
 }
 
-/** Code builds the writer's brief from the stored findings. The supervisor has no say in it. */
-export async function startWriting(run: Run): Promise<Question<WrittenDraft>> {
-  run.enter('writing')
-  await run.note({ writings: (run.notebook.writings ?? 0) + 1 })
-  return writerQuestion(run, mayResearchGap(run) && MAY_NAME_GAP)
-}
-
-/** `reply` is the writer's answer, if the supervisor delegated the question. */
-export async function finishWriting(
+/** Code builds the brief from what is stored. The supervisor's prompt picks only its form. */
+export async function startWriting(
   run: Run,
   conversation: Conversation,
-  question: Question<WrittenDraft>,
-  reply?: Reply,
-): Promise<Answer<WrittenDraft>> {
-  const answer = await askForJson(conversation, question, reply)
-  if ('value' in answer) {
-    await run.note({ draft: { written: answer.value, findings: run.findings().length } })
+  prompt?: string,
+): Promise<Writing> {
+  const commission = prompt === undefined ? run.notebook.commission : commissionOf(prompt, run)
+  await run.note({ writings: (run.notebook.writings ?? 0) + 1, commission })
+  run.enter('writing')
+  const steers = run.audience.heard()
+  const findings = earlierFindings(run).length + run.findings().length
+  const brief = briefFor(run, steers, mayResearchGap(run) && MAY_NAME_GAP)
+  return {
+    brief,
+    async finish(reply) {
+      const answer = await askWriter(conversation, brief, reply)
+      if ('setback' in answer) return answer
+      await run.note({
+        draft: { written: answer.value, findings, heard: steers.map(({ id }) => id) },
+      })
+      return answer
+    },
   }
-  return answer
 }
 
 export function revise(
@@ -60,18 +89,46 @@ export function revise(
     'Correct each from the passages, or leave it out. Keep the rest word for word, and reply ' +
       'with the whole report.',
   )
-  return askForJson(conversation, writerQuestion(run, request))
+  return askWriter(conversation, briefFor(run, steersIn(run), request))
 }
 
-function writerQuestion(run: Run, closing: string | false): Question<WrittenDraft> {
-  const { request } = run
-  const findings = run.findings()
-  const brief = paragraphs(
-    sharedBrief(request),
+function askWriter(
+  conversation: Conversation,
+  brief: string,
+  reply?: Reply,
+): Promise<Answer<WrittenDraft>> {
+  return askForJson(conversation, { agent: 'penulis', brief, shape: writtenDraft }, reply)
+}
+
+/** Reads prompts such as "write", "answer: how many in 2023?" and "rewrite en". */
+function commissionOf(prompt: string, { history, limits }: Run): Commission {
+  const { verb = '', code = '', gloss = '' } = COMMISSION.exec(oneLine(prompt))?.groups ?? {}
+  const current =
+    limits.buildsOnThread && verb.toLowerCase() === 'rewrite' ? history.current : undefined
+  return {
+    isRewrite: current !== undefined,
+    language: LANGUAGES.find((language) => language === code.toLowerCase()) ?? current?.language,
+    gloss: limits.buildsOnThread ? clip(gloss, MAX_GLOSS_CHARACTERS) : '',
+  }
+}
+
+function earlierFindings({ limits, history }: Run): Finding[] {
+  return limits.buildsOnThread ? history.findings : []
+}
+
+function briefFor(run: Run, steers: Turn[], closing: string | false): string {
+  const { commission, skills = {} } = run.notebook
+  const earlier = earlierFindings(run)
+  const cited = [...earlier, ...run.findings()].flatMap(({ cites }) => cites)
+  return paragraphs(
+    sharedBrief(run),
+    commission?.gloss && tag('request-means', commission.gloss),
+    showSteers(steers),
+    earlier.length > 0 && showFindings(earlier),
     showSlices(run.slices),
-    showPassages(run.reading.lookUp(findings.flatMap(({ cites }) => cites))),
-    DEPTH_LIMITS[request.depth].length,
+    showPassages(run.reading.lookUp(cited)),
+    ...Object.entries(skills).map(([name, method]) => tag('method', method, { name })),
+    commission?.isRewrite ? paragraphs(showCurrentReport(run), REWRITE) : run.limits.length,
     closing,
   )
-  return { agent: 'penulis', brief, shape: writtenDraft }
 }

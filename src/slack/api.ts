@@ -14,6 +14,7 @@ import type { Log } from '../log.ts'
 export interface SlackApi {
   client: WebClient
   teamId: string
+  enterpriseId: string | undefined
   botId: string
   botUserId: string
 }
@@ -46,7 +47,7 @@ export async function connectApi(config: SlackConfig, log: Log): Promise<SlackAp
       : badSetting('SLACK_API_URL', `cannot be reached (${messageOf(error)})`, error)
   })
   const { team_id: teamId = '', bot_id: botId = '', user_id: botUserId = '' } = identity
-  return { client, teamId, botId, botUserId }
+  return { client, teamId, enterpriseId: identity.enterprise_id, botId, botUserId }
 }
 
 /** Waits out rate limits. A limited request was not carried out, so it is safe to send again. */

@@ -1,17 +1,22 @@
 import {
   App,
   type AppOptions,
+  type BlockButtonAction,
   HTTPReceiver,
   type ReceiverEvent,
   SocketModeReceiver,
+  type ViewSubmitAction,
 } from '@slack/bolt'
 import type { Closers } from '../closers.ts'
 import { badSetting, type SlackConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Routes } from '../http/server.ts'
-import type { Log } from '../log.ts'
-import { type SlackApi, sdkLogger } from './api.ts'
+import { sdkLogger } from './api.ts'
+import { showHome, takeClick, takeSubmission } from './clicks.ts'
+import { takeEnvelope } from './events.ts'
 import type { Intake } from './intake.ts'
+import { COMPOSE } from './modals.ts'
+import { takeCommand } from './slash.ts'
 
 /** Bolt acknowledges an event before any middleware sees it. This stores the event first. */
 class StoringApp extends App {
@@ -23,7 +28,7 @@ class StoringApp extends App {
   }
 
   override async processEvent(event: ReceiverEvent): Promise<void> {
-    await this.#intake.envelope(event.body)
+    await takeEnvelope(this.#intake, event.body)
     await super.processEvent(event)
   }
 }
@@ -31,12 +36,11 @@ class StoringApp extends App {
 /** Starts listening to Slack. Returns the routes that the HTTP server must have for that. */
 export async function startBolt(
   { transport, botToken, apiUrl }: SlackConfig,
-  { botId, botUserId }: SlackApi,
   intake: Intake,
   closers: Closers,
-  log: Log,
 ): Promise<Routes> {
-  const logger = sdkLogger(log)
+  const { botId, botUserId } = intake.api
+  const logger = sdkLogger(intake.log)
   const receiver =
     transport.type === 'http'
       ? new HTTPReceiver({ signingSecret: transport.signingSecret, logger })
@@ -52,8 +56,7 @@ export async function startBolt(
   })
   const options = { receiver, authorize, logger, clientOptions: { slackApiUrl: apiUrl } }
   const app = new StoringApp({ ...options, convoStore: false }, intake)
-  // Any name, so that a team can rename the command in its manifest.
-  app.command(/^\//, async ({ command, ack }) => ack(await intake.command(command)))
+  listen(app, intake)
 
   if (receiver instanceof HTTPReceiver) return { 'POST /slack/events': receiver.requestListener }
   await receiver.start().catch((error: unknown) => {
@@ -61,4 +64,17 @@ export async function startBolt(
   })
   closers.add(() => receiver.client.disconnect())
   return {}
+}
+
+function listen(app: App, intake: Intake): void {
+  // Any name, so that a team can rename the command in its manifest.
+  app.command(/^\//, async ({ command, ack }) => ack(await takeCommand(intake, command)))
+  app.action<BlockButtonAction>(/^riset-/, ({ body, ack }) => takeClick(intake, body, ack))
+  app.view<ViewSubmitAction>(COMPOSE, async ({ body, ack }) => {
+    await takeSubmission(intake, body)
+    await ack()
+  })
+  app.event('app_home_opened', async ({ event }) => {
+    if (event.tab === 'home') await showHome(intake, event.user)
+  })
 }

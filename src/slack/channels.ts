@@ -6,13 +6,12 @@ export function channelKey({ teamId }: SlackApi, channel: string): string {
   return `${teamId}:${channel}`
 }
 
-export function channelOf(thread: Thread): string {
+export function channelOf(thread: Pick<Thread, 'channel'>): string {
   return thread.channel.slice(thread.channel.indexOf(':') + 1)
 }
 
-export function rootOf(thread: Thread): { channel: string; root: string } {
-  if (!thread.root) throw new Error('The thread has no root yet')
-  return { channel: channelOf(thread), root: thread.root }
+export function inThreadOf(thread: Thread): { channel: string; root: string | undefined } {
+  return { channel: channelOf(thread), root: thread.root ?? undefined }
 }
 
 /** Joins a public channel if need be. Throws Slack's refusal for one that Riset cannot see. */
@@ -25,15 +24,39 @@ export async function enterChannel(
   if (info?.is_member === false && !info.is_private && !info.is_im) {
     await patiently(() => client.conversations.join({ channel }), signal)
   }
-  return { isShared: Boolean(info?.is_ext_shared || info?.is_pending_ext_shared) }
+  return { isShared: isShared(info) }
+}
+
+export async function isSharedNow({ client }: SlackApi, thread: Thread): Promise<boolean> {
+  return isShared((await client.conversations.info({ channel: channelOf(thread) })).channel)
+}
+
+function isShared(
+  info: { is_ext_shared?: boolean; is_pending_ext_shared?: boolean } = {},
+): boolean {
+  return Boolean(info.is_ext_shared || info.is_pending_ext_shared)
 }
 
 /** The channel of Riset's direct messages with a person. */
 export async function openDirect(
   { client }: SlackApi,
   user: string,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<string> {
   const { channel } = await patiently(() => client.conversations.open({ users: user }), signal)
   return channel?.id ?? user
+}
+
+/** The channels that a person shares with Riset, their direct messages with it included. */
+export async function channelsOf(api: SlackApi, user: string): Promise<string[]> {
+  const { client } = api
+  const channels = [await openDirect(api, user)]
+  let cursor: string | undefined
+  do {
+    const query = { user, cursor, types: 'public_channel,private_channel', limit: 200 }
+    const page = await patiently(() => client.users.conversations(query))
+    channels.push(...(page.channels ?? []).flatMap(({ id }) => id ?? []))
+    cursor = page.response_metadata?.next_cursor
+  } while (cursor)
+  return channels.map((channel) => channelKey(api, channel))
 }

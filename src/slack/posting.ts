@@ -64,12 +64,13 @@ export async function postOnce(
   return stamps[0] ?? ''
 }
 
-export async function edit(
-  api: SlackApi,
-  to: Required<Destination>,
-  message: Message,
-): Promise<void> {
-  const update = { channel: to.channel, ts: to.root, text: message.text }
+export interface Posted {
+  channel: string
+  ts: string
+}
+
+export async function edit(api: SlackApi, posted: Posted, message: Message): Promise<void> {
+  const update = { ...posted, text: message.text }
   await api.client.chat.update({ ...update, blocks: message.blocks }).catch((error: unknown) => {
     if (!refusesBlocks(error)) throw error
     return api.client.chat.update({ ...update, blocks: [] })

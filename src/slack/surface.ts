@@ -1,19 +1,19 @@
-import type { OutcomeContent, RootContent } from '../db/tables/posts.ts'
+import type { CardContent, OutcomeContent } from '../db/tables/posts.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
-import type { Delivery, Surface } from '../threads/surface.ts'
+import type { Delivered, Delivery, Surface } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
-import { channelOf, enterChannel, openDirect, rootOf } from './channels.ts'
+import { channelOf, enterChannel, inThreadOf, openDirect } from './channels.ts'
 import { edit, postOnce } from './posting.ts'
-import { createRootEditors } from './progress.ts'
+import { createCardEditors } from './progress.ts'
 import { mention } from './text.ts'
 import {
-  finalRoot,
+  finalCard,
+  liveCard,
   type Message,
   noticeAbout,
+  noticeMessages,
   outcomeMessages,
-  progressRoot,
-  waitingRoot,
 } from './views.ts'
 
 /** Refusals of Riset's own token. A post waits for the operator to mend those. */
@@ -24,9 +24,10 @@ const BAD_TOKEN = [
   'token_expired',
   'account_inactive',
 ]
+const EMOJI = { received: 'eyes', noted: 'white_check_mark' }
 
 export function createSlackSurface(api: SlackApi, log: Log): Surface {
-  const editorOf = createRootEditors(api, log)
+  const editorOf = createCardEditors(api, log)
 
   /** Slack's code for why it will never take a post. Any other error is thrown, to be retried. */
   function finalRefusal(error: unknown, { thread }: Delivery<unknown>): string {
@@ -36,13 +37,12 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     return code
   }
 
-  async function postDirect(
-    delivery: Delivery<{ asker: string }>,
-    direct: Message[],
-  ): Promise<'sent' | 'refused'> {
+  async function unlessRefused(
+    delivery: Delivery<unknown>,
+    send: () => Promise<unknown>,
+  ): Promise<Delivered> {
     try {
-      const channel = await openDirect(api, delivery.content.asker, delivery.signal)
-      await postOnce(api, { channel }, direct, delivery)
+      await send()
       return 'sent'
     } catch (error) {
       finalRefusal(error, delivery)
@@ -50,44 +50,51 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     }
   }
 
-  async function explainRefusal(delivery: Delivery<RootContent>, code: string): Promise<void> {
+  function postDirect(
+    delivery: Delivery<{ asker: string }>,
+    direct: Message[],
+  ): Promise<Delivered> {
+    return unlessRefused(delivery, async () => {
+      const channel = await openDirect(api, delivery.content.asker, delivery.signal)
+      await postOnce(api, { channel }, direct, delivery)
+    })
+  }
+
+  async function explainRefusal(delivery: Delivery<CardContent>, code: string): Promise<void> {
     const { request, replyTo } = delivery.content
     const { cannotPost } = messages[request.language].delivery
     const notice = noticeAbout(request, cannotPost(mention(api.botUserId), code))
     if (!(replyTo && (await respond(replyTo, notice.text)))) await postDirect(delivery, [notice])
   }
 
-  async function closeRoot(delivery: Delivery<OutcomeContent>, message: Message): Promise<void> {
-    const { thread, signal } = delivery
-    await patiently(() => edit(api, rootOf(thread), message), signal).catch((error: unknown) =>
-      finalRefusal(error, delivery),
-    )
+  async function closeCard(delivery: Delivery<OutcomeContent>, body?: string): Promise<void> {
+    const { thread, content, signal } = delivery
+    if (!thread.card || !content.card) return
+    const card = { channel: channelOf(thread), ts: thread.card }
+    const message = finalCard(content.card, content.asker, body)
+    await unlessRefused(delivery, () => patiently(() => edit(api, card, message), signal))
   }
 
   /** A question is not passed on, since only its own thread could take the answer. */
-  async function redirect(
-    delivery: Delivery<OutcomeContent>,
-    code: string,
-  ): Promise<'sent' | 'refused'> {
+  async function redirect(delivery: Delivery<OutcomeContent>, code: string): Promise<Delivered> {
     const { outcome, asker } = delivery.content
     const words = messages[outcome.language].delivery
     const direct =
       outcome.type === 'question'
         ? [noticeAbout(outcome, words.askHere(code))]
-        : outcomeMessages(outcome, asker, words.redirected(code))
+        : outcomeMessages(delivery.thread.id, outcome, asker, words.redirected(code))
     const result = await postDirect(delivery, direct)
-    await closeRoot(delivery, finalRoot(outcome, asker, words.notInThread(code)))
+    await closeCard(delivery, words.notInThread(code))
     return result
   }
 
   return {
     async open(delivery) {
       const { thread, content, signal } = delivery
-      const channel = channelOf(thread)
       try {
-        const { isShared } = await enterChannel(api, channel, signal)
-        const root = waitingRoot(content.request, content.asker)
-        return { root: await postOnce(api, { channel }, [root], delivery), isShared }
+        const { isShared } = await enterChannel(api, channelOf(thread), signal)
+        const card = liveCard({ ...content, id: content.runId, threadId: thread.id })
+        return { card: await postOnce(api, inThreadOf(thread), [card], delivery), isShared }
       } catch (error) {
         await explainRefusal(delivery, finalRefusal(error, delivery))
         return 'refused'
@@ -95,21 +102,44 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     },
 
     async deliver(delivery) {
-      const { outcome, asker } = delivery.content
+      const { thread, content } = delivery
+      const { outcome, asker } = content
+      const said = outcome.type === 'silence' ? [] : outcomeMessages(thread.id, outcome, asker)
       try {
-        await postOnce(api, rootOf(delivery.thread), outcomeMessages(outcome, asker), delivery)
+        await postOnce(api, inThreadOf(thread), said, delivery)
       } catch (error) {
         return redirect(delivery, finalRefusal(error, delivery))
       }
-      await closeRoot(delivery, finalRoot(outcome, asker))
+      await closeCard(delivery)
       return 'sent'
     },
 
-    watch(thread, { request, asker }) {
-      const editor = editorOf(rootOf(thread))
+    notify(delivery) {
+      const { thread, content } = delivery
+      const said = noticeMessages(thread.id, content)
+      return unlessRefused(delivery, () => postOnce(api, inThreadOf(thread), said, delivery))
+    },
+
+    // "Received" is not tried again, since the answer is queued behind it. "Noted" is the answer.
+    async react({ thread, content: { ref, meaning } }) {
+      const reaction = { channel: channelOf(thread), timestamp: ref, name: EMOJI[meaning] }
+      return api.client.reactions.add(reaction).then(
+        () => 'sent',
+        (error: unknown) => {
+          if (meaning === 'noted' && !refusalOf(error)) throw error
+          log.warn({ thread: thread.id, err: error }, 'a reaction was dropped')
+          return 'refused'
+        },
+      )
+    },
+
+    watch(thread, run) {
+      const editor = thread.card
+        ? editorOf({ channel: channelOf(thread), ts: thread.card })
+        : undefined
       return {
-        show: (progress) => editor.show(progressRoot(request, asker, progress)),
-        close: editor.close,
+        show: (progress) => editor?.show(liveCard(run, progress)),
+        close: async () => editor?.close(),
       }
     },
   }

@@ -1,12 +1,21 @@
 import type { KnownBlock } from '@slack/types'
+import type { NewRun } from '../db/tables/runs.ts'
+import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Block } from '../export/markup.ts'
-import { footerOf, outcomeBlocks, summaryOf, titleOf } from '../export/outcome-markdown.ts'
+import {
+  buttonsOf,
+  footerOf,
+  outcomeBlocks,
+  summaryOf,
+  titleOf,
+} from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { checklist, type Progress } from '../runs/progress.ts'
 import { clip } from '../text.ts'
+import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
 import { LIMITS } from './limits.ts'
 import { intoMessages, joinBlocks } from './split.ts'
 import { escapeMrkdwn, mention, slackMarkdown, toMrkdwn } from './text.ts'
@@ -20,33 +29,48 @@ export interface Message {
 
 const MAX_TOPIC_CHARACTERS = 200
 
-/** The root before its run has started. */
-export function waitingRoot({ topic, language }: Request, asker: string): Message {
-  return root(topic, language, asker, messages[language].progress.waiting)
+/** A run's card. With no progress, the run has not started. */
+export function liveCard(run: Omit<NewRun, 'lastTurn'>, progress?: Progress): Message {
+  const { topic, language } = run.request
+  const body = progress ? checklist(progress).join('\n') : messages[language].progress.waiting
+  const buttons = [stopButton(run.threadId, run.id, language), detailsButton(run.id, language)]
+  return simple(cardText(topic, language, run.asker, body), buttons)
 }
 
-export function progressRoot(request: Request, asker: string, progress: Progress): Message {
-  return root(request.topic, request.language, asker, checklist(progress).join('\n'))
-}
-
-export function finalRoot(outcome: Outcome, asker: string, body = summaryOf(outcome)): Message {
-  return root(titleOf(outcome), outcome.language, asker, body)
+export function finalCard(outcome: Outcome, asker: string, body = summaryOf(outcome)): Message {
+  const { language, runId } = outcome
+  return simple(cardText(titleOf(outcome), language, asker, body), [detailsButton(runId, language)])
 }
 
 /** An outcome in as many messages as it needs. The first notifies the asker. */
-export function outcomeMessages(outcome: Outcome, asker: string, preface = ''): Message[] {
+export function outcomeMessages(
+  threadId: string,
+  outcome: Outcome,
+  asker: string,
+  preface = '',
+): Message[] {
   const parts = intoMessages(outcomeBlocks(outcome, slackMarkdown), LIMITS.markdownBytes)
   const title = `*${escapeMrkdwn(titleOf(outcome))}*`
-  const opening = [mention(asker), preface, title].filter(Boolean).join(' ')
+  const opening = [mention(asker), preface, outcome.isHeadline && title].filter(Boolean).join(' ')
+  const hasWorkers = Object.keys(outcome.usage.delegations).length > 0
+  const buttons = [
+    ...inThread(threadId, buttonsOf(outcome)),
+    ...(hasWorkers ? [detailsButton(outcome.runId, outcome.language)] : []),
+  ]
   return parts.map((body, index) => {
+    const isLast = index === parts.length - 1
     const position = parts.length > 1 && `${index + 1}/${parts.length}`
-    const tally = index === parts.length - 1 && footerOf(outcome)
-    return framed(
-      index === 0 ? opening : title,
-      body,
-      [position, tally].filter(Boolean).join(' · '),
-    )
+    const footer = [position, isLast && footerOf(outcome)].filter(Boolean).join(' · ')
+    return framed(index === 0 ? opening : title, body, footer, isLast ? buttons : [])
   })
+}
+
+export function noticeMessages(threadId: string, { text, buttons }: Notice): Message[] {
+  const lines = { parts: escapeMrkdwn(text).split('\n'), joiner: '\n' }
+  const parts = intoMessages([lines], LIMITS.sectionCharacters).map(joinBlocks)
+  return parts.map((part, n) =>
+    simple(part, n === parts.length - 1 ? inThread(threadId, buttons) : []),
+  )
 }
 
 /** Riset's own words about a request that came to nothing, with the topic for asking again. */
@@ -54,34 +78,35 @@ export function noticeAbout(
   { topic, language }: Pick<Request, 'topic' | 'language'>,
   text: string,
 ): Message {
-  return notice(`${text}\n${messages[language].delivery.yourTopic}: ${escapeMrkdwn(topic)}`)
+  return simple(`${text}\n${messages[language].delivery.yourTopic}: ${escapeMrkdwn(topic)}`, [])
 }
 
-function framed(heading: string, body: Block[], footer: string): Message {
+export function section(mrkdwn: string): KnownBlock {
+  const text = clip(mrkdwn, LIMITS.sectionCharacters)
+  return { type: 'section', text: { type: 'mrkdwn', text, verbatim: true } }
+}
+
+function framed(heading: string, body: Block[], footer: string, buttons: SlackButton[]): Message {
   const room = LIMITS.textCharacters - heading.length
   const pieces = intoMessages([...body, { parts: [footer], joiner: '' }], room)
   return {
     text: heading,
-    blocks: [section(heading), { type: 'markdown', text: joinBlocks(body) }, context(footer)],
+    blocks: [
+      section(heading),
+      { type: 'markdown', text: joinBlocks(body) },
+      { type: 'context', elements: [{ type: 'plain_text', text: footer }] },
+      ...actionBlocks(buttons),
+    ],
     plain: pieces.map((blocks) => `${heading}\n\n${toMrkdwn(joinBlocks(blocks))}`),
   }
 }
 
-function notice(mrkdwn: string): Message {
+function simple(mrkdwn: string, buttons: SlackButton[]): Message {
   const text = clip(mrkdwn, LIMITS.sectionCharacters)
-  return { text, blocks: [section(text)], plain: [text] }
+  return { text, blocks: [section(text), ...actionBlocks(buttons)], plain: [text] }
 }
 
-function root(title: string, language: Language, asker: string, body: string): Message {
+function cardText(title: string, language: Language, asker: string, body: string): string {
   const askedBy = `${messages[language].progress.askedBy} ${mention(asker)}`
-  const heading = `*${escapeMrkdwn(clip(title, MAX_TOPIC_CHARACTERS))}* · ${askedBy}`
-  return notice(`${heading}\n${escapeMrkdwn(body)}`)
-}
-
-function section(text: string): KnownBlock {
-  return { type: 'section', text: { type: 'mrkdwn', text, verbatim: true } }
-}
-
-function context(text: string): KnownBlock {
-  return { type: 'context', elements: [{ type: 'plain_text', text }] }
+  return `*${escapeMrkdwn(clip(title, MAX_TOPIC_CHARACTERS))}* · ${askedBy}\n${escapeMrkdwn(body)}`
 }

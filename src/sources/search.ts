@@ -14,6 +14,8 @@ export interface Query {
   language: Language
   limit: number
   mayUseLibrary: boolean
+  /** Limits the search to `library` or to back ends, by their names in lower case. */
+  only?: string[]
   signal: AbortSignal
 }
 
@@ -36,8 +38,10 @@ export async function openSearch(config: SearchConfig, log: Log): Promise<Search
 
   const search: Search = async (query) => {
     query.signal.throwIfAborted()
-    const { indexes, places } = await searchOutside(backEnds, query, log)
-    const usesLibrary = query.mayUseLibrary && config.library.length > 0
+    const isAllowed = (name: string): boolean => query.only?.includes(name.toLowerCase()) ?? true
+    const allowed = backEnds.filter(({ name }) => isAllowed(name))
+    const { indexes, places } = await searchOutside(allowed, query, log)
+    const usesLibrary = query.mayUseLibrary && isAllowed('library') && config.library.length > 0
     return {
       excerpts: rank(query.text, usesLibrary ? [library, ...indexes] : indexes, query.limit),
       places: usesLibrary ? [{ name: 'library' }, ...places] : places,

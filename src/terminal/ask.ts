@@ -1,30 +1,40 @@
-import { randomUUID } from 'node:crypto'
 import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
-import { oneLine } from '../text.ts'
-import type { Inbox } from '../threads/inbox.ts'
-import type { Terminal } from './surface.ts'
+import type { Person } from './person.ts'
+import type { Screen } from './surface.ts'
 
-const SENDER = { channel: 'local:terminal', author: 'terminal' }
+export interface Asking {
+  screen: Screen
+  /** Takes a request to its end. Undefined if Riset has a question and `prompt` gets no answer. */
+  ask(
+    person: Person,
+    request: Request,
+    prompt: (question: string) => Promise<string | undefined>,
+  ): Promise<Outcome | undefined>
+}
 
-/** Takes one request to its end. Undefined if Riset has a question and `prompt` gets no answer. */
-export async function askInTerminal(
-  inbox: Inbox,
-  terminal: Terminal,
-  request: Request,
-  prompt: (question: string) => Promise<string | undefined>,
-): Promise<Outcome | undefined> {
-  const first = terminal.nextOutcome()
-  await inbox.open({ ...SENDER, key: randomUUID(), request })
-  const { outcome, root } = await first
-  if (outcome.type !== 'question') return outcome
+/** Keeps the outcome for stdout, and shows everything else as a line. */
+export function createAsking(showLine: (line: string) => void): Asking {
+  let latest: Outcome | undefined
+  return {
+    screen: {
+      progress: showLine,
+      notice: ({ text }) => showLine(text),
+      outcome(outcome) {
+        latest = outcome
+      },
+    },
 
-  const second = terminal.nextOutcome()
-  const reply = async (question: string): Promise<Outcome | undefined> => {
-    const answer = await prompt(question)
-    if (answer === undefined) return undefined
-    const result = await inbox.reply({ ...SENDER, key: randomUUID(), root, text: oneLine(answer) })
-    return typeof result === 'object' ? reply(result.refusal) : (await second).outcome
+    async ask(person, request, prompt) {
+      await person.command({ type: 'report', request, isExplicit: true }, request.topic)
+      await person.idle()
+      while (latest?.type === 'question') {
+        const answer = await prompt(latest.question)
+        if (answer === undefined) return undefined
+        await person.reply(answer)
+        await person.idle()
+      }
+      return latest
+    },
   }
-  return reply(outcome.question)
 }

@@ -1,20 +1,30 @@
-import { EventEmitter, once } from 'node:events'
+import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
 import { checklist } from '../runs/progress.ts'
 import type { Surface } from '../threads/surface.ts'
 
-export interface Terminal extends Surface {
-  /** The next outcome to be delivered. Ask for it before causing it. */
-  nextOutcome(): Promise<{ outcome: Outcome; root: string }>
+export interface Screen {
+  progress(line: string): void
+  outcome(outcome: Outcome, threadId: string): void
+  notice(notice: Notice, threadId: string): void
 }
 
-export function createTerminal(showLine: (line: string) => void): Terminal {
-  const outcomes = new EventEmitter<{ outcome: [{ outcome: Outcome; root: string }] }>()
+export function createTerminal(screen: Screen): Surface {
   return {
-    open: async ({ thread }) => ({ root: thread.id, isShared: false }),
+    open: async ({ thread }) => ({ card: thread.id, isShared: false }),
 
-    async deliver({ thread, content: { outcome } }) {
-      outcomes.emit('outcome', { outcome, root: thread.id })
+    async deliver({ thread, content }) {
+      screen.outcome(content.outcome, thread.id)
+      return 'sent'
+    },
+
+    async notify({ thread, content }) {
+      screen.notice(content, thread.id)
+      return 'sent'
+    },
+
+    async react({ content }) {
+      if (content.meaning === 'noted') screen.progress('✓')
       return 'sent'
     },
 
@@ -26,13 +36,11 @@ export function createTerminal(showLine: (line: string) => void): Terminal {
           const lines = checklist(progress.filter(({ state }) => state !== 'waiting'))
           for (const line of lines.filter((candidate) => !shown.has(candidate))) {
             shown.add(line)
-            showLine(line)
+            screen.progress(line)
           }
         },
         close: async () => undefined,
       }
     },
-
-    nextOutcome: async () => (await once(outcomes, 'outcome'))[0],
   }
 }

@@ -1,80 +1,92 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
-import { insertRun } from '../db/tables/runs.ts'
-import { insertThread, lockPendingQuestion, setPendingQuestion } from '../db/tables/threads.ts'
-import { insertTurn } from '../db/tables/turns.ts'
-import { lengthRefusal, type Request } from '../evidence/request.ts'
-import { messages } from '../i18n/messages.ts'
+import { hasPendingPost } from '../db/tables/posts.ts'
+import { findOpenRun } from '../db/tables/runs.ts'
+import {
+  deleteThread,
+  findThread,
+  insertThread,
+  listRootless,
+  lockThread,
+  type NewThread,
+  type Thread,
+  type ThreadAddress,
+} from '../db/tables/threads.ts'
+import { insertTurn, isForRiset, listWaitingTurns, type NewTurn } from '../db/tables/turns.ts'
 import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
+import { type Taking, takingOf } from './taking.ts'
 
-interface Sender {
-  /** The input's identity at its source. A second input with the same key changes nothing. */
-  key: string
-  channel: string
-  author: string
-}
+/** One input, as its sender gave it. A second input with the same key changes nothing. */
+export type Input = Omit<NewTurn, 'threadId' | 'type'>
 
-export interface NewRequest extends Sender {
-  request: Request
-  /** Where the surface can reach the asker if it cannot post in the channel. */
-  replyTo?: string
-}
+/** Where an input goes: to a thread that must exist, or to one that is made if need be. */
+export type Destination =
+  | { existing: ThreadAddress }
+  | { opening: Omit<NewThread, 'id'>; context?: (Input & { type: 'aside' | 'event' })[] }
 
-export interface ThreadReply extends Sender {
-  root: string
-  text: string
-}
-
-export type ReplyResult = 'taken' | 'ignored' | { refusal: string }
-
-/** Whatever these have resolved on is stored with its job. Acknowledge the sender only then. */
 export interface Inbox {
-  open(request: NewRequest): Promise<void>
-  /** Takes the asker's answer to a pending question. Any other reply is not stored. */
-  reply(reply: ThreadReply): Promise<ReplyResult>
+  find(address: ThreadAddress): Promise<Thread | undefined>
+  /**
+   * Stores an input, and whatever `decide` makes of it, in one transaction. Acknowledge the sender
+   * only afterwards. Undefined when the input is a duplicate or its thread is unknown.
+   */
+  take(
+    to: Destination,
+    input: Input,
+    decide: (taking: Taking) => Promise<void>,
+  ): Promise<Thread | undefined>
+  /** Whether a root in the channel may be up already, though that is not yet recorded. */
+  isOpeningIn(channel: string): Promise<boolean>
+  /** Whether a thread has nothing left to run or to post. */
+  isIdle(threadId: string): Promise<boolean>
 }
 
 export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
-  async function open(transaction: Db, input: NewRequest): Promise<void> {
-    const { key, channel, author: asker, request, replyTo } = input
-    const [threadId, runId] = [randomUUID(), randomUUID()]
-    const turn = { key, threadId, runId, author: asker, text: request.topic }
-    if (!(await insertTurn(transaction, turn))) return
-    await insertThread(transaction, threadId, channel)
-    await insertRun(transaction, { id: runId, threadId, asker, request })
-    // The outbox starts the run once the root is up, so nothing is spent where none can read.
-    await outbox.add(transaction, threadId, { type: 'root', asker, request, runId, replyTo })
-  }
-
-  async function answer(transaction: Db, reply: ThreadReply): Promise<ReplyResult> {
-    const { key, channel, root, author, text } = reply
-    const pending = await lockPendingQuestion(transaction, channel, root)
-    if (pending?.asker !== author) return 'ignored'
-    const { threadId, question, asker } = pending
-    const { language } = pending.request
-    const refusal = text ? lengthRefusal(text, language) : messages[language].intake.noWords
-    if (refusal) return { refusal }
-
-    const runId = randomUUID()
-    if (!(await insertTurn(transaction, { key, threadId, runId, author, text }))) return 'ignored'
-    const clarification = { question, answer: text }
-    const request = { ...pending.request, canAnswer: false, clarification }
-    await insertRun(transaction, { id: runId, threadId, asker, request })
-    await setPendingQuestion(transaction, threadId, null)
-    await runs.add(transaction, threadId, runId)
-    return 'taken'
+  async function take(transaction: Db, to: Destination, input: Input): Promise<Taking | undefined> {
+    const id = randomUUID()
+    if ('opening' in to) await insertThread(transaction, { ...to.opening, id })
+    const thread = await lockThread(
+      transaction,
+      'opening' in to ? addressOf(to.opening, id) : to.existing,
+    )
+    if (!thread) return undefined
+    const isNew = thread.id === id
+    for (const earlier of (isNew && 'opening' in to && to.context) || []) {
+      await insertTurn(transaction, { ...earlier, threadId: id })
+    }
+    const turn = await insertTurn(transaction, { ...input, threadId: thread.id, type: 'command' })
+    if (turn) return takingOf({ db: transaction, thread, turn, runs, outbox })
+    if (isNew) await deleteThread(transaction, id)
+    return undefined
   }
 
   return {
-    async open(request) {
-      await db.transaction().execute((transaction) => open(transaction, request))
+    find: (address) => findThread(db, address),
+
+    async take(to, input, decide) {
+      const thread = await db.transaction().execute(async (transaction) => {
+        const taking = await take(transaction, to, input)
+        if (taking) await decide(taking)
+        return taking?.thread
+      })
       outbox.poke()
+      runs.poke()
+      return thread
     },
-    async reply(reply) {
-      const result = await db.transaction().execute((transaction) => answer(transaction, reply))
-      if (result === 'taken') runs.poke()
-      return result
-    },
+
+    isOpeningIn: async (channel) => hasPendingPost(db, await listRootless(db, channel)),
+
+    // In the order in which work moves, so that none slips between two of these questions.
+    isIdle: async (threadId) =>
+      !(await listWaitingTurns(db, threadId)).some(
+        (turn) => isForRiset(turn) || turn.type === 'forget',
+      ) &&
+      !(await findOpenRun(db, threadId)) &&
+      !(await hasPendingPost(db, [threadId])),
   }
+}
+
+function addressOf({ channel, root }: Omit<NewThread, 'id'>, id: string): ThreadAddress {
+  return root === null ? { id } : { channel, root }
 }

@@ -6,7 +6,7 @@ import { type Handler, startWorker } from './worker.ts'
 
 /** Jobs that run in order within a thread, one at a time, on whichever replica takes them. */
 export interface Queue {
-  /** Adds a job for the row `id`, as part of the transaction that writes that row. */
+  /** Adds a job for the row `id`, as part of the transaction that gives it something to do. */
   add(transaction: Db, threadId: string, id: string): Promise<void>
   /** Call after the commit, so that this replica need not wait for its next poll. */
   poke(): void

@@ -1,55 +1,136 @@
+import type { ThreadMemory } from '../agents/contract.ts'
 import type { Db } from '../db/schema.ts'
 import { beginAttempt, finishRun, recordHandover, type StoredRun } from '../db/tables/runs.ts'
-import { getThread, setPendingQuestion } from '../db/tables/threads.ts'
-import type { Outcome } from '../evidence/report.ts'
+import {
+  deleteThread,
+  insertThread,
+  lockThread,
+  type Thread,
+  updateThread,
+} from '../db/tables/threads.ts'
+import {
+  isForRiset,
+  lastTurnOf,
+  listTurnsOf,
+  listTurnsSince,
+  updateTurns,
+} from '../db/tables/turns.ts'
+import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
-import type { Perform } from '../runs/perform.ts'
+import type { Perform, Performed } from '../runs/perform.ts'
+import type { Attempt } from '../runs/run.ts'
+import { type Listen, stops } from './listening.ts'
+import { nextWork } from './next-run.ts'
 import type { Outbox } from './outbox.ts'
 import type { Surface } from './surface.ts'
-import { type Handler, STOPPING } from './worker.ts'
+import { type Handler, type Job, STOPPING } from './worker.ts'
 
-/** Whoever holds a run's job owns its thread, and takes the run to one committed outcome. */
-export function createRunner(
-  db: Db,
-  perform: Perform,
-  surface: Surface,
-  outbox: Outbox,
-  log: Log,
-): Handler {
-  async function attempt(stored: StoredRun, signal: AbortSignal): Promise<Outcome> {
-    const thread = await getThread(db, stored.threadId)
+export interface RunnerParts {
+  db: Db
+  perform: Perform
+  listen: Listen
+  memory: ThreadMemory
+  surface: Surface
+  outbox: Outbox
+  log: Log
+}
+
+/** Whoever holds a thread's job owns the thread, and takes one run to one committed outcome. */
+export function createRunner({
+  db,
+  perform,
+  listen,
+  memory,
+  surface,
+  outbox,
+  log,
+}: RunnerParts): Handler {
+  async function attempt(
+    thread: Thread,
+    stored: StoredRun,
+    signal: AbortSignal,
+  ): Promise<Performed> {
+    const audience = await listen(stored)
     const view = surface.watch(thread, stored)
+    const announce: Attempt['announce'] = (transaction, notice) =>
+      outbox.add(transaction, thread.id, { type: 'notice', ...notice })
     try {
-      return await perform({ thread, stored, signal, onProgress: view.show })
+      return await perform({ thread, stored, signal, audience, announce, onProgress: view.show })
     } catch (error) {
       if (signal.reason === STOPPING) await recordHandover(db, stored.id)
       throw error
     } finally {
+      audience.close()
       await view.close()
     }
   }
 
-  async function commit(transaction: Db, run: StoredRun, outcome: Outcome): Promise<void> {
+  /** A reply that the outcome did not take into account stays waiting, for its own job. */
+  async function commit(
+    transaction: Db,
+    run: StoredRun,
+    { outcome, steers, card }: Performed,
+  ): Promise<void> {
     const { id, threadId, asker, request } = run
-    await finishRun(transaction, id, outcome)
-    await outbox.add(transaction, threadId, { type: 'outcome', asker, outcome })
     if (outcome.type === 'question') {
-      const { question } = outcome
-      await setPendingQuestion(transaction, threadId, { question, asker, request })
+      const lastTurn = await lastTurnOf(transaction, threadId)
+      const pendingQuestion = { question: outcome.question, asker, request, lastTurn }
+      await updateThread(transaction, threadId, { pendingQuestion })
+    }
+    await finishRun(transaction, id, outcome)
+    await updateTurns(transaction, steers, { runId: id })
+    await outbox.add(transaction, threadId, { type: 'outcome', asker, outcome, card })
+    if (outcome.type !== 'silence') return
+    for (const { ref } of (await listTurnsOf(transaction, id)).filter(isForRiset)) {
+      if (ref) await outbox.add(transaction, threadId, { type: 'reaction', ref, meaning: 'noted' })
     }
   }
 
-  return async ({ id, signal, complete }) => {
-    const run = await beginAttempt(db, id)
-    const outcome = await attempt(run, signal)
+  async function run(thread: Thread, runId: string, { signal, complete }: Job): Promise<void> {
+    const stored = await beginAttempt(db, runId)
+    let performed = await attempt(thread, stored, signal)
+    const isCommitted = (): Promise<boolean> =>
+      db.transaction().execute(async (transaction) => {
+        await lockThread(transaction, { id: thread.id })
+        if (await isOvertakenByStop(transaction, stored, performed)) return false
+        await complete(transaction)
+        await commit(transaction, stored, performed)
+        return true
+      })
+    // Going again finds the stop at once, and calls no model.
+    while (!(await isCommitted())) performed = await attempt(thread, stored, signal)
+    const { type, usage } = performed.outcome
+    log.info({ thread: thread.id, run: runId, outcome: type, ...usage }, 'run ended')
+  }
+
+  /** Only the thread's address is kept, until its last post has said so. */
+  async function forget({ id, channel, root, language }: Thread, { complete }: Job): Promise<void> {
+    await memory.forget(id)
     await db.transaction().execute(async (transaction) => {
       await complete(transaction)
-      await commit(transaction, run, outcome)
+      await deleteThread(transaction, id)
+      await insertThread(transaction, { id, channel, root, language, isMuted: true })
+      const text = messages[language].notice.threadForgotten
+      await outbox.add(transaction, id, { type: 'notice', text, isLast: true })
     })
-    outbox.poke()
-    log.info(
-      { thread: run.threadId, run: id, outcome: outcome.type, ...outcome.usage },
-      'run ended',
-    )
   }
+
+  return async (job) => {
+    const work = await db.transaction().execute((transaction) => nextWork(transaction, job.id))
+    if (!work) return job.complete(db)
+    await (work.type === 'run' ? run(work.thread, work.runId, job) : forget(work.thread, job))
+    return outbox.poke()
+  }
+}
+
+/** A stop can come after the run's last look. It has dropped replies that the outcome may cite. */
+async function isOvertakenByStop(
+  transaction: Db,
+  run: StoredRun,
+  { steers }: Performed,
+): Promise<boolean> {
+  if (steers.length === 0) return false
+  return (await listTurnsSince(transaction, [run])).some(
+    (turn) => stops(turn, run) && turn.slice === null,
+  )
 }

@@ -1,4 +1,9 @@
-import type { OutcomeContent, RootContent } from '../db/tables/posts.ts'
+import type {
+  CardContent,
+  NoticeContent,
+  OutcomeContent,
+  ReactionContent,
+} from '../db/tables/posts.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Progress } from '../runs/progress.ts'
@@ -21,10 +26,15 @@ export interface ProgressView {
   close(): Promise<void>
 }
 
-/** Where people read a thread. A method that throws is called again later. */
+export type Opened = Pick<Thread, 'isShared'> & { card: string }
+export type Delivered = 'sent' | 'refused'
+
+/** Where people read a thread. A method that throws is called again later; 'refused' is final. */
 export interface Surface {
-  /** Posts the root. 'refused' is final, and the surface has then told the asker what to do. */
-  open(delivery: Delivery<RootContent>): Promise<{ root: string; isShared: boolean } | 'refused'>
-  deliver(delivery: Delivery<OutcomeContent>): Promise<'sent' | 'refused'>
+  /** When it refuses a card, the surface has told the asker what to do. */
+  open(delivery: Delivery<CardContent>): Promise<Opened | 'refused'>
+  deliver(delivery: Delivery<OutcomeContent>): Promise<Delivered>
+  notify(delivery: Delivery<NoticeContent>): Promise<Delivered>
+  react(delivery: Delivery<ReactionContent>): Promise<Delivered>
   watch(thread: Thread, run: NewRun): ProgressView
 }

@@ -83,6 +83,8 @@ export function startWorker(
       if (signal.aborted) log.info({ id: rowId }, messageOf(signal.reason))
       else log.error({ err: error, id: rowId }, 'job failed, and will be tried again')
       await boss.fail(queue, { id, retryCount })
+      // A job that is only being handed over need not wait as one that failed does.
+      if (signal.reason === STOPPING) await boss.update(queue, undefined, { id, startAfter: 0 })
     }
   }
 

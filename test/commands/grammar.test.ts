@@ -34,6 +34,25 @@ test.each(['quick', 'deep:', 'cepat: ...', '???'])('%j has no topic', (text) => 
   expect(parse(text)).toEqual({ type: 'refusal', text: expect.stringMatching(/topi[ck]/i) })
 })
 
+test.each([
+  ['*stop*', 'stop', ''],
+  ['`Berhenti` :pray:', 'stop', ''],
+  ['stop :pray:', 'stop', ''],
+  ['STOP!! 🙏', 'stop', ''],
+  ['ingat: pakai *rupiah*', 'remember', 'pakai *rupiah*'],
+  ['forget', 'forget', ''],
+  ['forget: 2', 'forget', '2'],
+])('%j is the control %s', (text, keyword, argument) => {
+  expect(parse(text)).toMatchObject({ control: { keywords: { en: keyword } }, argument })
+})
+
+test.each(['stop loss strategies', 'memory: DDR5 prices', 'remember the milk app'])(
+  '%j is a topic',
+  (topic) => {
+    expect(parse(topic).request).toMatchObject({ topic })
+  },
+)
+
 test('a topic may have 4,000 characters, and no more', () => {
   expect(parse(`a${'😀'.repeat(3999)}`).type).toBe('report')
   expect(parse('a'.repeat(4001)).type).toBe('refusal')

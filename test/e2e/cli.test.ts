@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { runCli, startCli, startServe } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { factsIn, json, never, writes } from '../support/scripts.ts'
+import { factsIn, followsUp, json, never, propose, writes } from '../support/scripts.ts'
 import { newEmbeddedStorage, newFolder } from '../support/storage.ts'
 import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
@@ -96,6 +96,24 @@ describe('riset ask', () => {
   })
 })
 
+test('riset chat holds the same conversation, and riset runs shows its work', async () => {
+  riset.model.play({ supervisor: followsUp(propose('remember: singkat saja'), { text: 'SILENT' }) })
+  const chatting = startCli(['chat'], riset.env)
+  chatting.child.stdin.end(`cepat: ${TOPIC}\ntolong selalu singkat\n/1\n/riset memory\n`)
+  const { code, stdout, stderr } = await chatting.ended
+  expect(code, stderr).toBe(0)
+  const listed = JSON.parse((await runCli(['runs', '--json'], riset.env)).stdout)
+  const report = listed.find(({ kind, state }) => kind === 'report' && state === 'done')
+  const shown = await runCli(['runs', report.id], riset.env)
+
+  expect(stdout).toMatch(
+    /# Kendaraan listrik.*17\.000.*\[\/1 Jalankan\].*Dicatat.*1\. singkat saja/s,
+  )
+  expect(shown.stdout).toMatch(
+    /Delegasi: periset 1, penulis 1.*periset-1 · Selesai.*Kueri: .*Dicatat: /s,
+  )
+})
+
 describe('riset serve', () => {
   test('shares its storage with riset ask, which takes none of its work', async () => {
     const served = await startServe(riset.env)
@@ -111,6 +129,7 @@ describe('riset serve', () => {
 
     expect(asked).toMatchObject({ code: 0, stdout: expect.stringContaining('Hanya kutipan') })
     expect(riset.threadIn(channel).text).toContain('3 klaim diperiksa')
+    expect((await runCli(['runs'], riset.env)).stdout).toMatch(/done +report +adopsi/)
     for (const [path, status] of [
       ['healthz', 200],
       ['readyz', 200],

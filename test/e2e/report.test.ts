@@ -22,7 +22,7 @@ describe.each(['http', 'socket'])('over %s', (transport) => {
     expect(replies[0].thread_ts).toBe(root.ts)
     expect(pingsIn(replies[0])).toEqual([`<@${ASKER}>`])
     expect(text).toMatch(/sekitar 17\.000 unit pada 2023\. \[1\]/)
-    expect(text).toContain('1. Adopsi kendaraan listrik di Indonesia hingga 2023')
+    expect(text).toContain('- [1] Adopsi kendaraan listrik di Indonesia hingga 2023')
     expect(text).toContain('16 Jan 2024')
     expect(text).toContain('### Belum ditemukan\n\n- Data sepeda motor.')
     expect(text).toContain('**Cakupan:** Mobil penumpang di Indonesia.')

@@ -39,7 +39,7 @@ async function expectOneWrittenReport(channel) {
   expect(root.text).toContain('17.000')
 }
 
-test('after kill -9 with two of three slices done, a restart pays only for the third', async () => {
+test('after kill -9 with two of three slices done, a restart pays for one and loses no reply', async () => {
   const channel = riset.slack.addChannel()
   const served = await startServe(riset.env)
   riset.port = served.port
@@ -47,6 +47,7 @@ test('after kill -9 with two of three slices done, a restart pays only for the t
   await riset.command(channel, TOPIC)
   await hanging
   await until(() => channel.messages[0].text.includes('✓ Penjualan tahunan\n✓ Stasiun pengisian'))
+  await riset.say(channel, 'hanya roda dua')
   served.child.kill('SIGKILL')
   await served.ended
 
@@ -56,6 +57,7 @@ test('after kill -9 with two of three slices done, a restart pays only for the t
   await expectOneWrittenReport(channel)
   expect(agentsCalled()).toBe('periset periset supervisor penulis penyunting')
   expect(riset.model.calls[0].prompt).toContain('Transaksi pengisian')
+  expect(riset.threadIn(channel).text).toContain('“hanya roda dua”')
   expect(riset.model.calls[2].everything.split(TOPIC)).toHaveLength(2)
 })
 

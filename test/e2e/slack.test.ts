@@ -1,5 +1,14 @@
 import { describe, expect, test } from 'vitest'
-import { factsIn, json, leads, THREE_SLICES, wellBehaved, writes } from '../support/scripts.ts'
+import {
+  factsIn,
+  hold,
+  isFollowUp,
+  json,
+  leads,
+  THREE_SLICES,
+  wellBehaved,
+  writes,
+} from '../support/scripts.ts'
 import { textsOf } from '../support/slack-rules.ts'
 import { ASKER, TOPIC, useWorkspace } from '../support/workspace.ts'
 
@@ -13,8 +22,8 @@ describe('the command', () => {
 
   test.each([
     ['', /Bertanyalah.*Ask in English/s],
-    ['HELP', /^I research.*`\/riset quick: /s],
-    ['bantuan', /^Saya meriset.*`\/riset cepat: /s],
+    ['HELP', /^I research.*\/riset quick: /s],
+    ['bantuan', /^Saya meriset.*\/riset cepat: /s],
     ['deep:', /needs a topic/],
     ['kopi '.repeat(801), /4004 karakter, sedangkan batasnya 4000/],
   ])('answers %# privately, and starts nothing', async (text, answer) => {
@@ -263,21 +272,31 @@ describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (
     expect(riset.model.callsBy('penulis')[0].prompt).toContain('<they-answered>mobil saja')
   })
 
-  test('is not answered by others, bots, unfurls, a bare file or an overlong reply', async () => {
-    const channel = await askDeep()
-    await riset.reply(channel, 'ikut menyimak', { user: 'UOTHER' })
-    await riset.reply(channel, 'beep', { bot_id: 'B2' })
-    await riset.event(channel, { subtype: 'message_changed', message: channel.messages[1] })
-    await riset.reply(channel, '', { subtype: 'file_share' })
-    await riset.reply(channel, 'x'.repeat(4001))
+  test('is not answered by what was said before it was asked', async () => {
+    const channel = riset.slack.addChannel()
+    const gate = hold((call) => (isFollowUp(call) ? { text: 'SILENT' } : asks(QUESTION)(call)))
+    riset.model.play({ supervisor: gate.behaviour })
+    await riset.command(channel, 'mendalam: pasar kendaraan listrik')
+    await gate.reached
+    await riset.say(channel, 'makasih')
+    gate.release()
     await riset.settled()
+    await riset.followUp(channel, 'mobil saja')
+
+    expect(riset.model.callsBy('penulis')[0].prompt).toContain('<they-answered>mobil saja<')
+  })
+
+  test('is not answered by talk among people, a bare file or an overlong reply', async () => {
+    const channel = await askDeep()
+    await riset.say(channel, '<@UOTHER> menurutmu?')
+    await riset.say(channel, '', { subtype: 'file_share', files: [{ id: 'F1' }] })
+    await riset.followUp(channel, 'x'.repeat(4001))
 
     expect(riset.model.calls).toHaveLength(1)
-    expect(channel.messages).toHaveLength(2)
-    expect(riset.slack.calls.at(-1)).toMatchObject({
-      method: 'chat.postEphemeral',
-      input: { text: expect.stringContaining('4001 karakter') },
-    })
+    expect(channel.messages.slice(2).map(({ text }) => text)).toEqual([
+      expect.stringContaining('tidak bisa membaca lampiran'),
+      expect.stringMatching(/4001 (characters|karakter)/),
+    ])
   })
 
   // A socket has no way to refuse: the envelope just goes unacknowledged.

@@ -11,7 +11,7 @@ const riset = useWorkspace({ transport: 'socket', isStarted: false })
 const noEndpoint = { RISET_MODEL_URL: '', RISET_MODEL_KEY: '' }
 const log = { warn: vi.fn() }
 const open = (folder, role) =>
-  startUp((closers) => openDatabase({ type: 'embedded', folder }, role, closers, log))
+  startUp((closers) => openDatabase({ type: 'embedded', folder }, { role }, closers, log))
 
 test.each([
   [
@@ -64,7 +64,7 @@ test('a server waits for a visitor, and then finds what that stored', async () =
 
 test('of several that reach for a folder at once, one gets it', async () => {
   const folder = newFolder({ 'lock.sock': 'left by a process that was killed' })
-  const locks = await Promise.all([1, 2, 3, 4].map(() => lockFolder(folder, 'server')))
+  const locks = await Promise.all([1, 2, 3, 4].map(() => lockFolder(folder, async () => 'server')))
 
   const held = locks.filter((lock) => lock.release)
   expect(held).toHaveLength(1)

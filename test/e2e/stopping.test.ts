@@ -48,11 +48,11 @@ describe('a supervisor that delegates forever', () => {
 
     expect(outcome.report.mode).toBe('written')
     expect(outcome.usage).toMatchObject({
-      modelCalls: 32,
-      calls: { supervisor: 7, periset: 23 },
+      modelCalls: 30,
+      calls: { supervisor: 7, periset: 21 },
       delegations: { periset: 21, penulis: 1 },
     })
-    expect(riset.model.calls).toHaveLength(32)
+    expect(riset.model.calls).toHaveLength(30)
   })
 })
 
@@ -172,7 +172,7 @@ test('a researcher that only ever searches costs its slice, and the report names
 })
 
 test('when research runs out of calls, what it found is still written and reviewed', async () => {
-  // Each researcher takes all four of its steps, so the sixth has too few calls left.
+  // Each researcher takes all four of its steps, so the second round has too few calls left.
   const slow = (call) =>
     call.step === 3
       ? researches(call)
@@ -187,7 +187,7 @@ test('when research runs out of calls, what it found is still written and review
   })
   const { outcome, text } = await riset.ask(TOPIC)
 
-  expect(outcome.usage.calls).toMatchObject({ periset: 23, penulis: 2, penyunting: 1 })
+  expect(outcome.usage.calls).toMatchObject({ periset: 21, penulis: 1, penyunting: 1 })
   expect(outcome.report.mode).toBe('written')
   expect(text).toContain('bagian ini gagal diriset')
 })

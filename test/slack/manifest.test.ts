@@ -17,11 +17,14 @@ test('the manifest asks for the scopes of the methods that Riset calls, and no o
     CHANNEL_TYPES.flatMap((type) => SCOPE_OF[method](type) ?? []),
   )
 
-  expect(new Set(manifest.oauth_config.scopes.bot)).toEqual(new Set([...needed, 'commands']))
+  expect(new Set(manifest.oauth_config.scopes.bot)).toEqual(
+    new Set([...needed, 'commands', 'app_mentions:read']),
+  )
 })
 
 test('the manifest subscribes to the events that Riset hears, and no others', () => {
-  const heard = matches(/(?:app\.event\(|type: z\.literal\()'(\w+)'/g)
+  const stored = /type: z\.enum\(\[(.*)\]\)/.exec(source)[1].match(/\w+/g)
+  const heard = [...stored, ...matches(/app\.event\('(\w+)'/g)]
   const events = heard.flatMap((type) =>
     type === 'message' ? CHANNEL_TYPES.map(messageEventIn) : type,
   )

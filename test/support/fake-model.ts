@@ -58,7 +58,9 @@ export function describeCall({ model, messages, tools = [] }) {
   const lastUser = messages.findLastIndex(({ role }) => role === 'user')
   const since = messages.slice(lastUser)
   return {
-    agent: /^You are (\w+)/.exec(system)?.[1] ?? 'supervisor',
+    agent: system.startsWith('You lead')
+      ? 'supervisor'
+      : (/^You are (pe\w+)/.exec(system)?.[1] ?? 'observer'),
     model,
     messages,
     system,
@@ -82,17 +84,13 @@ function faultIn({ messages, stream }) {
       continue
     }
     if (unanswered.size > 0) return 'A tool call has no result'
-    if (message.role === 'user' && messages[index - 1]?.role === 'tool' && !isSignal(message)) {
+    if (message.role === 'user' && messages[index - 1]?.role === 'tool') {
       return 'A person’s message follows a tool result'
     }
     if (!textOf(message) && !message.tool_calls?.length) return 'A message is empty'
     for (const { id } of message.tool_calls ?? []) unanswered.add(id)
   }
   return unanswered.size > 0 ? 'A tool call has no result' : undefined
-}
-
-function isSignal(message) {
-  return textOf(message).startsWith('<notification')
 }
 
 function refuse(response, status, message) {

@@ -2,24 +2,36 @@ import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { parse } from 'yaml'
 import { sendJson, startLoopbackServer } from './loopback-server.ts'
-import { faultInMessage, rateOf, SCOPE_OF } from './slack-rules.ts'
+import { faultInMessage, faultInView, rateOf, SCOPE_OF } from './slack-rules.ts'
 
 export const manifest = parse(readFileSync(new URL('../../manifest.yml', import.meta.url), 'utf8'))
 
 export const BOT_TOKEN = 'xoxb-fake'
 export const APP_TOKEN = 'xapp-fake'
 
+/** Everyone else is a full member. */
+const PEOPLE = { UGUEST: { is_restricted: true }, UPARTNER: { team_id: 'T2' } }
+
 /** Slack's Web API for one workspace, in which the app has the manifest's scopes and no others. */
 export async function startFakeSlack(socketUrl) {
   const channels = new Map()
   const calls = []
   const responses = []
+  const views = []
   let mishaps = []
   let clock = 0
+  let isRateLimited = true
 
   function addChannel(details = {}) {
     const id = `C${randomUUID().slice(0, 8).toUpperCase()}`
-    channels.set(id, { id, type: 'public', isMember: true, messages: [], ...details })
+    channels.set(id, {
+      id,
+      type: 'public',
+      isMember: true,
+      messages: [],
+      reactions: {},
+      ...details,
+    })
     return channels.get(id)
   }
 
@@ -45,7 +57,22 @@ export async function startFakeSlack(socketUrl) {
     (!channel.isMember && 'not_in_channel') ||
     faultInMessage(input)
 
+  const showView = ({ view }) =>
+    faultInView(view) || (views.push({ ...view, id: randomUUID() }) && {})
+
   const methods = {
+    'views.open': showView,
+    'views.push': showView,
+    'views.publish': showView,
+    'users.info': ({ user }) => ({ user: { id: user, team_id: 'T1', ...PEOPLE[user] } }),
+    'users.conversations': ({ user }) => ({
+      channels: [...channels.values()].filter(({ members }) => members?.includes(user)),
+    }),
+    'reactions.add': ({ timestamp, name }, { reactions }) => {
+      if (reactions[timestamp]?.includes(name)) return 'already_reacted'
+      reactions[timestamp] = [...(reactions[timestamp] ?? []), name]
+      return {}
+    },
     'auth.test': () => ({ team_id: 'T1', bot_id: 'B1', user_id: 'UBOT' }),
     'conversations.open': ({ users }) => ({ channel: { id: directWith(users).id } }),
     'conversations.info': (_input, { id, type, isMember, isShared = false }) => ({
@@ -112,7 +139,7 @@ export async function startFakeSlack(socketUrl) {
     calls.push(call)
     const mishap = mishaps.find((one) => one.times > 0 && one.matches(call))
     if (mishap) mishap.times -= 1
-    if (mishap?.is === 429 || isOverRate(call)) {
+    if (mishap?.is === 429 || (isRateLimited && isOverRate(call))) {
       return response.writeHead(429, { 'retry-after': '1' }).end()
     }
     if (typeof mishap?.is === 'number') return response.writeHead(mishap.is).end()
@@ -129,22 +156,29 @@ export async function startFakeSlack(socketUrl) {
     calls,
     /** What was sent to commands' response URLs. */
     responses,
+    /** Modals and App Homes, as they were shown. */
+    views,
     addChannel,
     directWith,
     nextTs,
     /** Has matching calls meet an HTTP status, an error code, or 'lost': done but never answered. */
     suffer: (is, matches, times = 1) => mishaps.push({ is, matches, times }),
+    liftRateLimits() {
+      isRateLimited = false
+    },
     reset() {
       calls.length = 0
       responses.length = 0
+      views.length = 0
       mishaps = []
+      isRateLimited = true
     },
     close: server.close,
   }
 }
 
 function inputOf(body) {
-  const isJson = (key) => /^(blocks|metadata|unfurl_\w+|include_all_metadata)$/.test(key)
+  const isJson = (key) => /^(blocks|view|metadata|unfurl_\w+|include_all_metadata)$/.test(key)
   const entries = [...new URLSearchParams(body)]
   return Object.fromEntries(entries.map(([k, v]) => [k, isJson(k) ? JSON.parse(v) : v]))
 }

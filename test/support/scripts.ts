@@ -11,7 +11,10 @@ export const json = (value) => ({ text: JSON.stringify(value) })
 export const research = (...slices) => ({
   toolCalls: slices.map((prompt) => ['agent-periset', { prompt }]),
 })
-export const write = () => ({ toolCalls: [['agent-penulis', { prompt: 'write' }]] })
+export const commission = (prompt) => ({ toolCalls: [['agent-penulis', { prompt }]] })
+export const write = () => commission('write')
+export const propose = (command) => ({ toolCalls: [['propose', { command }]] })
+export const isFollowUp = (call) => call.system.includes('People have followed up')
 export const search = (...queries) => ({ toolCalls: [['search', { queries }]] })
 export const record = (...findings) => ({ toolCalls: [['recordFindings', { findings }]] })
 
@@ -44,7 +47,7 @@ export const leads =
   (...slices) =>
   (call) => {
     if (call.step === 0 && !call.prompt.includes('Research done')) return research(...slices)
-    return call.results.at(-1)?.includes('writing is over') ? { text: 'Done.' } : write()
+    return write()
   }
 
 /** An editor that rejects the statements that `objects` picks. */
@@ -77,10 +80,35 @@ export function writes(call) {
 
 export function wellBehaved() {
   return {
+    observer: () => ({ status: 500 }),
     supervisor: (call) =>
-      leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call),
+      isFollowUp(call)
+        ? commission('answer')
+        : leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call),
     periset: researches,
     penulis: writes,
     penyunting: judges(),
   }
 }
+
+/** Holds an agent's calls until `release`. `reached` resolves when the first is waiting. */
+export function hold(behaviour, isHeld = () => true) {
+  const gate = {}
+  const released = new Promise((resolve) => Object.assign(gate, { release: resolve }))
+  gate.reached = new Promise((resolve) => {
+    gate.behaviour = async (call) => {
+      if (isHeld(call)) {
+        resolve(call)
+        await released
+      }
+      return behaviour(call)
+    }
+  })
+  return gate
+}
+
+/** A supervisor that reports as usual, and takes these steps in a follow-up. */
+export const followsUp =
+  (...steps) =>
+  (call) =>
+    isFollowUp(call) ? (steps[call.step] ?? steps.at(-1)) : wellBehaved().supervisor(call)

@@ -8,6 +8,12 @@ export const SCOPE_OF = {
   'chat.postMessage': () => 'chat:write',
   'chat.postEphemeral': () => 'chat:write',
   'chat.update': () => 'chat:write',
+  'reactions.add': () => 'reactions:write',
+  'users.info': () => 'users:read',
+  'users.conversations': () => 'channels:read',
+  'views.open': () => undefined,
+  'views.push': () => undefined,
+  'views.publish': () => undefined,
   'conversations.join': () => 'channels:join',
   'conversations.open': () => 'im:write',
   'conversations.info': (type) => `${BY_CHANNEL_TYPE[type]}:read`,
@@ -20,7 +26,9 @@ export const messageEventIn = (type) => `message.${BY_CHANNEL_TYPE[type]}`
 
 /** [calls, in so many seconds]. Posting is about one a second a channel, with short bursts. */
 export function rateOf(method) {
-  return method === 'chat.postMessage' ? [5, 1] : [50, 60]
+  return method === 'chat.postMessage'
+    ? [5, 1]
+    : [/^(users.info|views)/.test(method) ? 100 : 50, 60]
 }
 
 export function faultInMessage({ text = '', blocks = [] }) {
@@ -38,12 +46,35 @@ function isValidBlock({ type, text, elements, block_id = '' }) {
   if (block_id.length > 255) return false
   if (type === 'markdown') return text.length > 0
   if (type === 'section') return isText(text)
+  if (type === 'header') return text.text.length <= 150
+  if (type === 'actions')
+    return (
+      elements.length <= 25 &&
+      elements.every(isValidButton) &&
+      new Set(elements.map(({ action_id }) => action_id)).size === elements.length
+    )
+  if (type === 'divider' || type === 'input') return true
   return type === 'context' && elements.length <= 10 && elements.every(isText)
+}
+
+function isValidButton({ text, value }) {
+  return text.text.length <= 75 && value.length <= 2000
+}
+
+export function faultInView({ type, title, blocks }) {
+  const isValid = blocks.length <= 100 && blocks.every(isValidBlock)
+  return isValid && (type === 'home' || title.text.length <= 24) ? undefined : 'invalid_arguments'
+}
+
+export function buttonsIn({ blocks = [] }) {
+  return blocks.filter(({ type }) => type === 'actions').flatMap(({ elements }) => elements)
 }
 
 /** Every text of a message that a person could see. */
 export function textsOf({ text = '', blocks = [] }) {
-  const inBlocks = blocks.flatMap((block) => block.elements ?? [block.text])
+  const inBlocks = blocks
+    .filter(({ type }) => type !== 'actions')
+    .flatMap((block) => block.elements ?? block.text ?? [])
   return [text, ...inBlocks.map((object) => object.text ?? object)]
 }
 

@@ -10,7 +10,8 @@ const SIGNING_SECRET = 'signing-secret'
 export async function startHttpTransport() {
   async function send(port, type, payload, { retry, secret = SIGNING_SECRET } = {}) {
     const isEvent = type === 'events_api'
-    const body = isEvent ? JSON.stringify(payload) : new URLSearchParams(payload).toString()
+    const form = type === 'interactive' ? { payload: JSON.stringify(payload) } : payload
+    const body = isEvent ? JSON.stringify(payload) : new URLSearchParams(form).toString()
     const timestamp = Math.floor(Date.now() / 1000)
     const signature = createHmac('sha256', secret).update(`v0:${timestamp}:${body}`).digest('hex')
     const response = await fetch(`http://127.0.0.1:${port}/slack/events`, {

@@ -6,7 +6,8 @@ import { readConfig, readSlackConfig } from '../../src/config.ts'
 import { createLog } from '../../src/log.ts'
 import { startFakeModel } from './fake-model.ts'
 import { BOT_TOKEN, manifest, startFakeSlack } from './fake-slack.ts'
-import { messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
+import { nextPoll } from './polls.ts'
+import { buttonsIn, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
 import { startHttpTransport, startSocketTransport } from './slack-transports.ts'
 import { newStorage } from './storage.ts'
 
@@ -14,7 +15,7 @@ export const SAMPLE_LIBRARY = fileURLToPath(new URL('../../examples/library', im
 export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
 export const ASKER = 'UASKER'
 
-export const until = (check) => vi.waitUntil(check, { timeout: 45_000, interval: 20 })
+export const until = (check, timeout = 45_000) => vi.waitUntil(check, { timeout, interval: 40 })
 
 const escapeLikeSlack = (text) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
@@ -24,8 +25,27 @@ const escapeLikeSlack = (text) =>
  * `settings` may be a function that returns them, if they are not known until the suite runs.
  */
 export function useWorkspace({ transport = 'http', settings = {}, isStarted = true } = {}) {
-  const workspace = { start, stop, sql, command, event, reply, ask, settled, threadIn }
+  const workspace = {
+    start,
+    stop,
+    sql,
+    command,
+    event,
+    reply,
+    say,
+    click,
+    interact,
+    ask,
+    followUp,
+    heard,
+    until,
+    throughAnotherReplica,
+    mayPing: (user) => pingable.push(user),
+    settled,
+    threadIn,
+  }
   let door = null
+  let pingable = []
 
   beforeAll(async () => {
     door = await (transport === 'http' ? startHttpTransport() : startSocketTransport())
@@ -46,6 +66,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
   })
 
   beforeEach(() => {
+    pingable = [ASKER, 'UBOT']
     workspace.slack.reset()
     workspace.model.play()
   })
@@ -54,7 +75,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
   afterEach(() => {
     expect(workspace.model.faults.splice(0)).toEqual([])
     for (const { method, input } of workspace.slack.calls) {
-      const allowed = [`<@${ASKER}>`, '<@UBOT>']
+      const allowed = pingable.map((user) => `<@${user}>`)
       expect(pingsIn(input).filter((ping) => !allowed.includes(ping))).toEqual([])
       if (method === 'chat.postMessage') {
         expect(input).toMatchObject({ unfurl_links: false, unfurl_media: false })
@@ -67,12 +88,35 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     await Promise.all([workspace.slack.close(), workspace.model.close(), door.close()])
   })
 
-  async function start(overrides = {}) {
-    await stop()
+  function startReplica(overrides) {
     const env = { ...workspace.env, ...overrides }
     const log = createLog(process.env.RISET_LOG_LEVEL ?? 'silent')
-    workspace.server = await startServer(readConfig(env), readSlackConfig(env), log)
+    return startServer(readConfig(env), readSlackConfig(env), log)
+  }
+
+  async function start(overrides) {
+    await stop()
+    workspace.server = await startReplica(overrides)
     workspace.port = workspace.server.port
+  }
+
+  async function throughAnotherReplica(send) {
+    const replica = await startReplica()
+    workspace.port = replica.port
+    await send()
+    workspace.port = workspace.server.port
+    await replica.close()
+  }
+
+  /** Resolves once live runs have looked for new replies, or have all ended. */
+  async function heard() {
+    let isPolled = false
+    void nextPoll().then(() => {
+      isPolled = true
+    })
+    const isRunning = async () =>
+      (await sql('select from runs where finished_at is null')).length > 0
+    await until(async () => isPolled || !(await isRunning()))
   }
 
   async function stop() {
@@ -99,12 +143,20 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
   }
 
   function event(channel, fields, delivery) {
-    expect(manifest.settings.event_subscriptions.bot_events).toContain(messageEventIn(channel.type))
+    const subscription = fields.type ?? messageEventIn(channel.type)
+    expect(manifest.settings.event_subscriptions.bot_events).toContain(subscription)
     const payload = {
       type: 'event_callback',
       team_id: 'T1',
       event_id: randomUUID(),
-      event: { type: 'message', channel: channel.id, ts: workspace.slack.nextTs(), ...fields },
+      is_ext_shared_channel: channel.isShared,
+      event: {
+        type: 'message',
+        channel: channel.id,
+        channel_type: channel.type,
+        ts: workspace.slack.nextTs(),
+        ...fields,
+      },
     }
     return door.send(workspace.port, 'events_api', payload, delivery)
   }
@@ -114,10 +166,42 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     return event(channel, { ...message, ...fields }, delivery)
   }
 
+  /** Says something, as Slack would send it, in the channel's first thread. Returns its ts. */
+  async function say(channel, text, fields) {
+    const ts = workspace.slack.nextTs()
+    await event(channel, { user: ASKER, text, ts, thread_ts: channel.messages[0]?.ts, ...fields })
+    return ts
+  }
+
+  /** Says something, and returns what Riset posted and did about it. */
+  async function followUp(channel, text, fields) {
+    const [posts, calls] = [channel.messages.length, workspace.model.calls.length]
+    const ts = await say(channel, text, fields)
+    await settled()
+    return {
+      ...threadIn({ messages: [channel.messages[0], ...channel.messages.slice(posts)] }),
+      calls: workspace.model.calls.slice(calls),
+      reactions: channel.reactions[ts] ?? [],
+    }
+  }
+
+  function interact(payload) {
+    const common = { team: { id: 'T1' }, user: { id: ASKER }, trigger_id: randomUUID() }
+    return door.send(workspace.port, 'interactive', { ...common, ...payload })
+  }
+
+  /** Clicks a button in a message or a view. */
+  function click(where, label, { user = ASKER, nth = 0 } = {}) {
+    const button = buttonsIn(where).filter(({ text }) => text.text === label)[nth]
+    expect(button, `a button “${label}”`).toBeDefined()
+    const origin = where.ts ? { message: where, channel: { id: where.channel } } : { view: where }
+    return interact({ type: 'block_actions', user: { id: user }, actions: [button], ...origin })
+  }
+
   /** Resolves when no job is left, so whatever was going to be posted has been. */
-  async function settled() {
+  async function settled(timeout) {
     const open = `select from pgboss.job where name in ('runs', 'posts') and state < 'completed'`
-    await until(async () => (await sql(open)).length === 0)
+    await until(async () => (await sql(open)).length === 0, timeout)
   }
 
   /** Runs a command in a channel of its own, and returns the thread as it ends up. */

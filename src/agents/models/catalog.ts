@@ -10,16 +10,12 @@ export interface NamedModel {
   model: LanguageModelV3
 }
 
-export type Tier = 'main' | 'fast'
-
-/** Each tier's models, first choice first. Throws if one could not possibly be called. */
-export function loadModels(config: ModelConfig): Record<Tier, NamedModel[]> {
-  const load = (setting: string, names: string[]): NamedModel[] =>
-    names.map((name) => ({
-      name,
-      model: config.endpoint ? atEndpoint(name, config.endpoint) : routed(name, setting, config),
-    }))
-  return { main: load('RISET_MODEL', config.main), fast: load('RISET_FAST_MODEL', config.fast) }
+/** A list of models, first choice first. Throws if one could not possibly be called. */
+export function loadModels(names: string[], setting: string, config: ModelConfig): NamedModel[] {
+  return names.map((name) => ({
+    name,
+    model: config.endpoint ? atEndpoint(name, config.endpoint) : routed(name, setting, config),
+  }))
 }
 
 function splitName(name: string): { provider: string; modelId: string } {

@@ -6,11 +6,12 @@ import type {
 } from '@ai-sdk/provider'
 import type { Setback } from '../../i18n/messages.ts'
 import type { Log } from '../../log.ts'
-import type { AgentName, Meter, Tokens } from '../contract.ts'
+import type { Caller, Meter, Tokens } from '../contract.ts'
 import type { NamedModel } from './catalog.ts'
 import { ModelFailure, retryAfterMs, setbackOfRefusal } from './failure.ts'
+import { withTurnsClosed } from './history.ts'
 
-export type Metering = (model: NamedModel, agent: AgentName) => LanguageModelV3
+export type Metering = (model: NamedModel, caller: Caller) => LanguageModelV3
 
 const RETRY_DELAYS_MS = [500, 2000]
 const MAX_RETRY_AFTER_MS = 30_000
@@ -30,21 +31,26 @@ export function createMetering(
 ): Metering {
   const givenUp = new Map<string, ModelFailure>()
 
-  async function attempt(
-    named: NamedModel,
-    agent: AgentName,
-    options: CallOptions,
-  ): Promise<Part[]> {
+  async function attempt(named: NamedModel, caller: Caller, options: CallOptions): Promise<Part[]> {
+    const worker = caller.desk?.signal()
+    if (worker?.aborted) throw new ModelFailure(worker.reason)
+    runSignal.throwIfAborted()
     const estimate = { input: estimateTokens(options.prompt), cachedInput: 0, output: 0 }
-    const call = await meter.start(agent, named.name, estimate)
+    const call = await meter.start(caller, named.name, estimate)
     if (!call) throw new ModelFailure('out-of-budget')
     const timeout = AbortSignal.timeout(timeoutMs)
-    const abortSignal = AbortSignal.any([timeout, runSignal, options.abortSignal ?? runSignal])
-    const answer = await receive(named.model, { ...options, abortSignal })
+    const signals = [timeout, runSignal, options.abortSignal, worker]
+    const abortSignal = AbortSignal.any(signals.filter((signal) => signal !== undefined))
+    const answer = await receive(named.model, {
+      ...options,
+      prompt: withTurnsClosed(options.prompt),
+      abortSignal,
+    })
     if ('parts' in answer) {
       await call.finish(tokensOf(answer.parts, estimate))
       return whole(answer.parts)
     }
+    if (worker?.aborted) throw new ModelFailure(worker.reason)
     if (timeout.aborted) throw new ModelFailure('silent')
     abortSignal.throwIfAborted()
     if (answer.wasAccepted) throw new ModelFailure('cut-off', answer.error)
@@ -52,22 +58,23 @@ export function createMetering(
     throw new ModelFailure(setbackOfRefusal(answer.error), answer.error)
   }
 
-  async function persist(
-    named: NamedModel,
-    agent: AgentName,
-    options: CallOptions,
-  ): Promise<Part[]> {
+  async function persist(named: NamedModel, caller: Caller, options: CallOptions): Promise<Part[]> {
     for (let retries = 0; ; retries += 1) {
       const earlier = givenUp.get(named.name)
       if (earlier) throw earlier
       try {
-        return await attempt(named, agent, options)
+        return await attempt(named, caller, options)
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error
-        log.warn({ agent, setback: error.setback }, `${named.name} failed: ${error.message}`)
+        log.warn(
+          { agent: caller.agent, setback: error.setback },
+          `${named.name} failed: ${error.message}`,
+        )
         const delayMs = delayBeforeRetry(error, retries)
         if (delayMs === undefined) {
-          if (LASTING.includes(error.setback)) givenUp.set(named.name, error)
+          // The observer's long prompts can fail where the others' would not.
+          const isLasting = LASTING.includes(error.setback) && caller.role !== 'observer'
+          if (isLasting) givenUp.set(named.name, error)
           throw error
         }
         await sleep(delayMs, undefined, { signal: runSignal })
@@ -75,13 +82,13 @@ export function createMetering(
     }
   }
 
-  return (named, agent) => ({
+  return (named, caller) => ({
     specificationVersion: named.model.specificationVersion,
     provider: named.model.provider,
     modelId: named.model.modelId,
     // No URL is handed to a provider to fetch.
     supportedUrls: {},
-    doStream: async (options) => ({ stream: replay(await persist(named, agent, options)) }),
+    doStream: async (options) => ({ stream: replay(await persist(named, caller, options)) }),
     doGenerate: () => Promise.reject(new Error('Agents must be streamed, to pass the meter')),
   })
 }

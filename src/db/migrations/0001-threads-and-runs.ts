@@ -9,7 +9,11 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       id uuid primary key,
       channel text not null,
       root text,
+      card text,
+      language text not null,
       is_shared boolean not null default false,
+      is_muted boolean not null default false,
+      is_gone boolean not null default false,
       pending_question jsonb,
       created_at timestamptz not null default now(),
       unique (channel, root)
@@ -20,6 +24,7 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       thread_id uuid not null references threads on delete cascade,
       asker text not null,
       request jsonb not null,
+      last_turn bigint not null,
       attempt integer not null default 0,
       handovers integer not null default 0,
       notebook jsonb not null default '{}',
@@ -30,17 +35,19 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
     );
     create index on runs (thread_id);
 
-    -- A turn is written before its thread and run, since its key decides whether they are made.
     create table turns (
       id bigint generated always as identity primary key,
       key text not null unique,
-      thread_id uuid not null references threads on delete cascade deferrable initially deferred,
-      run_id uuid references runs on delete set null deferrable initially deferred,
+      thread_id uuid not null references threads on delete cascade,
+      type text not null,
+      run_id uuid references runs on delete set null,
+      slice integer,
       author text not null,
       text text not null,
+      ref text,
       created_at timestamptz not null default now()
     );
-    create index on turns (thread_id);
+    create index on turns (thread_id, id);
     create index on turns (run_id);
 
     create table posts (
@@ -56,9 +63,12 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       run_id uuid not null references runs on delete cascade,
       number integer not null,
       round integer not null,
+      agent text not null,
       question text not null,
       state text not null check (state in ('open', 'done', 'failed')),
+      setback text,
       findings jsonb not null,
+      transcript jsonb not null,
       primary key (run_id, number)
     );
 
@@ -66,6 +76,7 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       id integer generated always as identity primary key,
       run_id uuid not null references runs on delete cascade,
       query text not null,
+      scope text not null,
       passage_ids jsonb not null,
       places jsonb not null,
       skipped jsonb not null
@@ -86,6 +97,7 @@ export async function threadsAndRuns(db: Kysely<unknown>): Promise<void> {
       id uuid primary key,
       run_id uuid not null references runs on delete cascade,
       agent text not null,
+      slice integer,
       model text not null,
       input_tokens integer not null,
       output_tokens integer not null,

@@ -3,6 +3,8 @@ import type { Db } from '../schema.ts'
 export interface ModelCall {
   id: string
   agent: string
+  /** For a worker's call. */
+  slice: number | null
   model: string
   inputTokens: number
   outputTokens: number
@@ -29,7 +31,7 @@ export async function deleteModelCall(db: Db, id: string): Promise<void> {
 export function listModelCalls(db: Db, runId: string): Promise<ModelCall[]> {
   return db
     .selectFrom('modelCalls')
-    .select(['id', 'agent', 'model', 'inputTokens', 'outputTokens', 'costUsd'])
+    .select(['id', 'agent', 'slice', 'model', 'inputTokens', 'outputTokens', 'costUsd'])
     .where('runId', '=', runId)
     .execute()
 }

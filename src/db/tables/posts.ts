@@ -1,31 +1,46 @@
 import type { Generated } from 'kysely'
+import type { Notice } from '../../evidence/notice.ts'
 import type { Outcome } from '../../evidence/report.ts'
 import type { Request } from '../../evidence/request.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
-/** The message that opens a thread. */
-export interface RootContent {
-  type: 'root'
+/** The message that will show a report's progress. It opens the thread, if there is none yet. */
+export interface CardContent {
+  type: 'card'
   asker: string
   request: Request
-  /** The run that may start once the root is up. */
+  /** The run that may start once the card is up. */
   runId: string
-  /** Where the surface can tell the asker that the root was refused. */
+  /** Where the surface can tell the asker that the card was refused. */
   replyTo: string | undefined
 }
 
-/** A run's end: said in the thread, and summed up in the root. */
 export interface OutcomeContent {
   type: 'outcome'
   asker: string
   outcome: Outcome
+  /** What the thread's card is to show now, if that changes. */
+  card: Outcome | undefined
+}
+
+export interface NoticeContent extends Notice {
+  type: 'notice'
+  /** Whether the thread is to be deleted once this is said. */
+  isLast?: boolean
+}
+
+/** A mark on a person's message: it has arrived, or it has been read and needs no answer. */
+export interface ReactionContent {
+  type: 'reaction'
+  ref: string
+  meaning: 'received' | 'noted'
 }
 
 export interface Post {
   id: string
   threadId: string
-  content: RootContent | OutcomeContent
+  content: CardContent | OutcomeContent | NoticeContent | ReactionContent
   createdAt: Date
 }
 
@@ -42,10 +57,17 @@ export async function insertPost(db: Db, post: Omit<Post, 'createdAt'>): Promise
     .execute()
 }
 
-export function getPost(db: Db, id: string): Promise<Post> {
-  return db.selectFrom('posts').selectAll().where('id', '=', id).executeTakeFirstOrThrow()
+/** Undefined once its thread has been forgotten. */
+export function findPost(db: Db, id: string): Promise<Post | undefined> {
+  return db.selectFrom('posts').selectAll().where('id', '=', id).executeTakeFirst()
 }
 
 export async function settlePost(db: Db, id: string, state: 'sent' | 'refused'): Promise<void> {
   await db.updateTable('posts').set({ state }).where('id', '=', id).execute()
+}
+
+export async function hasPendingPost(db: Db, threadIds: string[]): Promise<boolean> {
+  if (threadIds.length === 0) return false
+  const query = db.selectFrom('posts').select('id').where('state', '=', 'pending')
+  return (await query.where('threadId', 'in', threadIds).executeTakeFirst()) !== undefined
 }

@@ -2,14 +2,28 @@ import { type Generated, sql } from 'kysely'
 import type { WrittenDraft } from '../../evidence/draft.ts'
 import type { Outcome } from '../../evidence/report.ts'
 import type { Request } from '../../evidence/request.ts'
+import type { Language } from '../../i18n/language.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
+
+export interface Commission {
+  isRewrite: boolean
+  language: Language | undefined
+  /** The supervisor's own words, such as a follow-up put so that it stands alone. */
+  gloss: string
+}
 
 /** What models have written for a run so far. A later attempt starts from it and pays for none. */
 export interface Notebook {
   question?: string
-  /** `findings` counts those that the draft was written from. */
-  draft?: { written: WrittenDraft; findings: number }
+  /** `findings` counts those that it was written from, and `heard` has the ids of the replies. */
+  draft?: { written: WrittenDraft; findings: number; heard: string[] }
+  /** What the supervisor asked the writer for. */
+  commission?: Commission
+  /** The instructions of the skills that the supervisor loaded, by name. */
+  skills?: Record<string, string>
+  /** The commands that were put to people. */
+  proposals?: string[]
   revision?: WrittenDraft
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>
@@ -22,6 +36,8 @@ export interface NewRun {
   threadId: string
   asker: string
   request: Request
+  /** The thread's newest turn when the run was made. Later ones steer or stop it. */
+  lastTurn: string
 }
 
 export interface StoredRun extends NewRun {
@@ -39,14 +55,58 @@ export interface RunsTable extends Omit<NewRun, 'request'> {
   handovers: Generated<number>
   notebook: Json<Notebook, string | undefined>
   outcome: Json<Outcome | null, string | undefined>
+  createdAt: Generated<Date>
   startedAt: Generated<Date>
   finishedAt: Date | null
 }
 
-export async function insertRun(db: Db, run: NewRun): Promise<void> {
+export async function insertRun(db: Db, run: NewRun, notebook: Notebook = {}): Promise<void> {
   await db
     .insertInto('runs')
-    .values({ ...run, request: JSON.stringify(run.request) })
+    .values({ ...run, request: JSON.stringify(run.request), notebook: JSON.stringify(notebook) })
+    .execute()
+}
+
+/** A run as it stands, whether it is waiting, running or over. */
+export interface RunRecord extends Omit<StoredRun, 'startedAt'> {
+  outcome: Outcome | null
+  createdAt: Date
+  startedAt: Date | null
+  finishedAt: Date | null
+}
+
+export function findRun(db: Db, id: string): Promise<RunRecord | undefined> {
+  return db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst()
+}
+
+/** The thread's oldest run that has not ended. */
+export function findOpenRun(db: Db, threadId: string): Promise<RunRecord | undefined> {
+  const query = db.selectFrom('runs').selectAll().where('threadId', '=', threadId)
+  return query.where('finishedAt', 'is', null).orderBy('lastTurn').executeTakeFirst()
+}
+
+/** Oldest first. */
+export function listEndedRuns(
+  db: Db,
+  threadId: string,
+): Promise<Pick<RunRecord, 'id' | 'outcome'>[]> {
+  const query = db.selectFrom('runs').select(['id', 'outcome']).where('threadId', '=', threadId)
+  return query.where('finishedAt', 'is not', null).orderBy('finishedAt').execute()
+}
+
+export type ListedRun = RunRecord & { channel: string; root: string | null }
+
+/** Unfinished runs first, and then the newest. `channels` limits them to those. */
+export function listRecentRuns(db: Db, limit: number, channels?: string[]): Promise<ListedRun[]> {
+  return db
+    .selectFrom('runs')
+    .innerJoin('threads', 'threads.id', 'runs.threadId')
+    .selectAll('runs')
+    .select(['channel', 'root'])
+    .$if(channels !== undefined, (query) => query.where(sql<boolean>`channel = any(${channels})`))
+    .orderBy(sql`finished_at is not null`)
+    .orderBy('runs.createdAt', 'desc')
+    .limit(limit)
     .execute()
 }
 
@@ -89,10 +149,11 @@ export async function addToNotebook(db: Db, id: string, entries: Notebook): Prom
     .execute()
 }
 
-export async function finishRun(db: Db, id: string, outcome: Outcome): Promise<void> {
+/** A run that could never start ends with no outcome. */
+export async function finishRun(db: Db, id: string, outcome?: Outcome): Promise<void> {
   await db
     .updateTable('runs')
-    .set({ outcome: JSON.stringify(outcome), finishedAt: sql`now()` })
+    .set({ outcome: outcome && JSON.stringify(outcome), finishedAt: sql`now()` })
     .where('id', '=', id)
     .execute()
 }

@@ -5,6 +5,8 @@ import type { Db } from '../schema.ts'
 
 export interface StoredSearch {
   query: string
+  /** The places that it was limited to, or empty. */
+  scope: string
   /** Best first. */
   passageIds: string[]
   places: Place[]
@@ -15,6 +17,7 @@ export interface SearchesTable {
   id: Generated<number>
   runId: string
   query: string
+  scope: string
   passageIds: Json<string[]>
   places: Json<Place[]>
   skipped: Json<SkippedFile[]>
@@ -26,6 +29,7 @@ export async function insertSearch(db: Db, runId: string, search: StoredSearch):
     .values({
       runId,
       query: search.query,
+      scope: search.scope,
       passageIds: JSON.stringify(search.passageIds),
       places: JSON.stringify(search.places),
       skipped: JSON.stringify(search.skipped),
@@ -36,7 +40,7 @@ export async function insertSearch(db: Db, runId: string, search: StoredSearch):
 export function listSearches(db: Db, runId: string): Promise<StoredSearch[]> {
   return db
     .selectFrom('searches')
-    .select(['query', 'passageIds', 'places', 'skipped'])
+    .select(['query', 'scope', 'passageIds', 'places', 'skipped'])
     .where('runId', '=', runId)
     .orderBy('id')
     .execute()

@@ -1,36 +1,65 @@
 import type { Finding } from '../../evidence/finding.ts'
+import type { Setback } from '../../i18n/messages.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
-/** One part of a question, given to one researcher. */
-export interface Slice {
-  number: number
-  round: number
-  question: string
-  state: 'open' | 'done' | 'failed'
-  findings: Finding[]
+/** One thing that a worker was told or did. */
+export interface TranscriptEntry {
+  type: 'brief' | 'query' | 'found' | 'recorded' | 'refused' | 'told'
+  text: string
 }
 
-export interface SlicesTable extends Omit<Slice, 'findings'> {
+/** One part of a question, given to one worker. */
+export interface Slice {
+  number: number
+  /** 0 for one that an earlier run researched and this one starts from. */
+  round: number
+  /** `periset`, or a specialist. */
+  agent: string
+  question: string
+  state: 'open' | 'done' | 'failed'
+  /** Why it failed. */
+  setback: Setback | null
+  findings: Finding[]
+  transcript: TranscriptEntry[]
+}
+
+export interface SlicesTable extends Omit<Slice, 'findings' | 'transcript'> {
   runId: string
   findings: Json<Finding[]>
+  transcript: Json<TranscriptEntry[]>
 }
 
 /** Findings and state are one write, so a slice is never done without its findings. */
 export async function saveSlice(db: Db, runId: string, slice: Slice): Promise<void> {
-  const progress = { state: slice.state, findings: JSON.stringify(slice.findings) }
+  const { findings, transcript } = slice
+  const row = {
+    ...slice,
+    findings: JSON.stringify(findings),
+    transcript: JSON.stringify(transcript),
+  }
   await db
     .insertInto('slices')
-    .values({ ...slice, ...progress, runId })
-    .onConflict((conflict) => conflict.columns(['runId', 'number']).doUpdateSet(progress))
+    .values({ ...row, runId })
+    .onConflict((conflict) => conflict.columns(['runId', 'number']).doUpdateSet(row))
     .execute()
 }
 
 export function listSlices(db: Db, runId: string): Promise<Slice[]> {
   return db
     .selectFrom('slices')
-    .select(['number', 'round', 'question', 'state', 'findings'])
+    .select(['number', 'round', 'agent', 'question', 'state', 'setback', 'findings', 'transcript'])
     .where('runId', '=', runId)
     .orderBy('number')
     .execute()
+}
+
+/** In the order of the runs. */
+export async function listFindingsOf(db: Db, runIds: string[]): Promise<Finding[]> {
+  if (runIds.length === 0) return []
+  const query = db.selectFrom('slices').select(['runId', 'findings']).where('runId', 'in', runIds)
+  const rows = await query.orderBy('number').execute()
+  return rows
+    .sort((a, b) => runIds.indexOf(a.runId) - runIds.indexOf(b.runId))
+    .flatMap(({ findings }) => findings)
 }

@@ -1,41 +1,113 @@
 import type { Generated } from 'kysely'
 import type { Db } from '../schema.ts'
 
-/** Something that a person said to Riset. */
+export type TurnType =
+  /** For Riset. It steers a live run, or else wakes the thread. */
+  | 'message'
+  /** For Riset, but it waits for the next run. */
+  | 'later'
+  /** What people and what apps said around Riset. Context, which wakes nothing. */
+  | 'aside'
+  | 'event'
+  /** A message that was still waiting when someone said stop. */
+  | 'dropped'
+  | 'stop'
+  | 'forget'
+  /** Carried out at intake, and kept only so that a second delivery is known. */
+  | 'command'
+
+/** One input to a thread. */
 export interface Turn {
   id: string
+  threadId: string
+  type: TurnType
+  /** The run that took it into account, or that a worker's stop is meant for. */
+  runId: string | null
+  /** The worker that it is for, if it is for just one. */
+  slice: number | null
   author: string
   text: string
+  /** The surface's name for the message, if it was one. */
+  ref: string | null
 }
 
-export interface NewTurn extends Omit<Turn, 'id'> {
-  /** Its natural identity at the sender. A second delivery has the same key. */
-  key: string
-  threadId: string
-  /** The run that takes it into account. */
-  runId: string
-}
+/** `key` is its natural identity at the sender. A second delivery has the same one. */
+export type NewTurn = Pick<Turn, 'threadId' | 'type' | 'author' | 'text' | 'ref'> & { key: string }
 
-export interface TurnsTable extends NewTurn {
+export interface TurnsTable extends Omit<Turn, 'id'> {
   id: Generated<string>
+  key: string
 }
 
-/** False when the turn was already there. */
-export async function insertTurn(db: Db, turn: NewTurn): Promise<boolean> {
-  const inserted = await db
+export function isForRiset({ type }: Turn): boolean {
+  return type === 'message' || type === 'later'
+}
+
+/** Undefined when the turn was already there. */
+export function insertTurn(db: Db, turn: NewTurn): Promise<Turn | undefined> {
+  return db
     .insertInto('turns')
     .values(turn)
     .onConflict((conflict) => conflict.column('key').doNothing())
-    .returning('id')
+    .returningAll()
     .executeTakeFirst()
-  return inserted !== undefined
 }
 
-export function listTurns(db: Db, runId: string): Promise<Turn[]> {
+export async function updateTurns(
+  db: Db,
+  turns: { id: string }[],
+  changes: Partial<Pick<Turn, 'type' | 'runId' | 'slice' | 'text'>>,
+): Promise<void> {
+  const ids = turns.map(({ id }) => id)
+  if (ids.length > 0) await db.updateTable('turns').set(changes).where('id', 'in', ids).execute()
+}
+
+export function listTurnsOf(db: Db, runId: string): Promise<Turn[]> {
   return db
     .selectFrom('turns')
-    .select(['id', 'author', 'text'])
+    .selectAll()
     .where('runId', '=', runId)
+    .where('type', '!=', 'stop')
     .orderBy('id')
     .execute()
+}
+
+/** What has been said and that no run has taken yet, and any order to forget. */
+export function listWaitingTurns(db: Db, threadId: string): Promise<Turn[]> {
+  return db
+    .selectFrom('turns')
+    .selectAll()
+    .where('threadId', '=', threadId)
+    .where('runId', 'is', null)
+    .where('type', 'in', ['message', 'later', 'aside', 'event', 'forget'])
+    .orderBy('id')
+    .execute()
+}
+
+/** For each thread, the turns after a given one. */
+export function listTurnsSince(
+  db: Db,
+  marks: { threadId: string; lastTurn: string }[],
+): Promise<Turn[]> {
+  return db
+    .selectFrom('turns')
+    .selectAll()
+    .where((where) =>
+      where.or(
+        marks.map(({ threadId, lastTurn }) =>
+          where('threadId', '=', threadId).and('id', '>', lastTurn),
+        ),
+      ),
+    )
+    .orderBy('id')
+    .execute()
+}
+
+export async function lastTurnOf(db: Db, threadId: string): Promise<string> {
+  const { last } = await db
+    .selectFrom('turns')
+    .select((select) => select.fn.max('id').as('last'))
+    .where('threadId', '=', threadId)
+    .executeTakeFirstOrThrow()
+  return last
 }

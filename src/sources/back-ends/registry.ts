@@ -15,6 +15,8 @@ const BACK_ENDS = new Map<string, Registration>([
   ['wikipedia', { create: createWikipedia, isDefault: () => true }],
 ])
 
+export const BACK_END_NAMES: readonly string[] = [...BACK_ENDS.keys()]
+
 export function chooseBackEnds(config: SearchConfig): BackEnd[] {
   const registrations = config.backEnds
     ? [...new Set(config.backEnds)].map(registrationOf)
@@ -28,6 +30,6 @@ function registrationOf(name: string): Registration {
   throw new SettingError(
     'RISET_SEARCH',
     `names an unknown back end, ${name}`,
-    `Choose from ${[...BACK_ENDS.keys()].join(', ')}, or give only none`,
+    `Choose from ${BACK_END_NAMES.join(', ')}, or give only none`,
   )
 }

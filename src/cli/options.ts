@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs'
+import { type Config, loadEnvironment, readConfig } from '../config.ts'
+import { UsageError } from '../errors.ts'
+
+export interface SearchOptions {
+  library?: string[]
+  offline?: boolean
+}
+
+/** The settings, with the command line's say on where to search. */
+export function configFor({ library, offline }: SearchOptions): Config {
+  const absent = library?.find((path) => !existsSync(path))
+  if (absent !== undefined) throw new UsageError(`--library names ${absent}, which does not exist.`)
+  const config = readConfig(loadEnvironment())
+  const search = {
+    ...config.search,
+    library: library ?? config.search.library,
+    backEnds: offline ? [] : config.search.backEnds,
+  }
+  if (search.library.length === 0 && search.backEnds?.length === 0) {
+    throw new UsageError('There is nowhere to search. Give --library DIR, or allow outside search.')
+  }
+  return { ...config, search }
+}

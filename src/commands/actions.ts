@@ -1,0 +1,73 @@
+import { findRun, type Notebook, type RunRecord } from '../db/tables/runs.ts'
+import { listSlices, type Slice } from '../db/tables/slices.ts'
+import type { Action } from '../evidence/notice.ts'
+import { askerWords, lengthRefusal } from '../evidence/request.ts'
+import { messages } from '../i18n/messages.ts'
+import { nameOf } from '../runs/progress.ts'
+import { oneLine } from '../text.ts'
+import type { Taking } from '../threads/taking.ts'
+import { stop } from './controls.ts'
+import { parseCommand } from './grammar.ts'
+import { obey } from './hearing.ts'
+
+/** Carries out a click. */
+export async function act(taking: Taking, action: Action): Promise<void> {
+  if (action.type === 'say') return obey(taking, parseCommand(action.text, { canAnswer: true }))
+  if (action.type === 'forget-thread') return taking.forget()
+
+  const run = await findRun(taking.db, action.runId)
+  if (run?.threadId !== taking.thread.id) return undefined
+  const slices = await listSlices(taking.db, run.id)
+  switch (action.type) {
+    case 'stop':
+      if (run.finishedAt)
+        return taking.say({ text: messages[run.request.language].notice.runEnded })
+      return obey(taking, { type: 'control', control: stop, argument: '', language: 'en' })
+    case 'retry': {
+      const request = { ...run.request, steers: run.outcome?.heard }
+      return taking.start(request, { slices: slices.map(reopened), notebook: worthKeeping(run) })
+    }
+    case 'show-found':
+      return taking.start({ ...run.request, kind: 'quotes' }, { slices })
+    case 'dig':
+      return dig(taking, run, slices[action.slice - 1])
+    case 'stop-worker':
+      return taking.stopWorker(run.id, action.slice)
+    case 'tell-worker':
+      return tell(taking, run.finishedAt ? undefined : action.slice, oneLine(action.text))
+  }
+}
+
+function reopened(slice: Slice): Slice {
+  return slice.state === 'failed' ? { ...slice, state: 'open', setback: null } : slice
+}
+
+/** A draft that was reviewed and came to nothing would only do so again. */
+function worthKeeping({ notebook, outcome }: RunRecord): Notebook {
+  const { skills, commission, writings, draft, verdicts } = notebook
+  const wasSpent = outcome?.type === 'report' && outcome.report.mode === 'quotes-only'
+  return { skills, commission, writings: writings && 1, ...(wasSpent ? {} : { draft, verdicts }) }
+}
+
+async function dig(
+  taking: Taking,
+  { request }: RunRecord,
+  slice: Slice | undefined,
+): Promise<void> {
+  if (!slice) return
+  const { language } = request
+  // A topic counts as a person's words, so only the checked name of the slice goes into it.
+  const name = nameOf(slice, { language, passages: new Map(), askerWords: askerWords(request) })
+  const topic = messages[language].notice.digTopic(name)
+  await taking.say({ text: messages[language].notice.digging })
+  await taking.start(
+    { kind: 'dig', topic, depth: 'standard', language, canAnswer: false },
+    { slices: [{ ...slice, number: 1, round: 0 }] },
+  )
+}
+
+/** It is a reply like any other, but of the workers only one hears it. */
+function tell(taking: Taking, slice: number | undefined, text: string): Promise<void> {
+  const refusal = lengthRefusal(text, taking.thread.language)
+  return refusal ? taking.say({ text: refusal }) : taking.relay('message', text, slice)
+}

@@ -1,0 +1,73 @@
+import type { Thread } from '../db/tables/threads.ts'
+import { type Notice, proposalOf } from '../evidence/notice.ts'
+import { messages } from '../i18n/messages.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
+import type { Taking } from '../threads/taking.ts'
+import { stop } from './controls.ts'
+import { type Command, hasWords } from './grammar.ts'
+import { helpText } from './help.ts'
+
+/** How a message was said. */
+export interface Manner {
+  addressee: 'riset' | 'someone else' | 'nobody'
+  hasFiles: boolean
+}
+
+const MAX_PLEA_WORDS = 6
+
+/** Whether a message is meant for Riset, as opposed to being said around it. */
+export function isMeant(
+  thread: Thread | undefined,
+  author: string,
+  { addressee }: Manner,
+): boolean {
+  if (addressee !== 'nobody') return addressee === 'riset'
+  return thread !== undefined && (!thread.isMuted || thread.pendingQuestion?.asker === author)
+}
+
+/** Decides what a message in a thread is: context, a command, a request or a reply. */
+export async function hear(taking: Taking, command: Command, manner: Manner): Promise<void> {
+  const { thread, turn } = taking
+  const words = messages[thread.language]
+  const pierces = command.type === 'control' && (await command.control.piercesMute?.(taking))
+  if (!isMeant(thread, turn.author, manner) && !pierces) return taking.keep()
+  if (manner.hasFiles) await taking.say({ text: words.intake.noFiles })
+  if (!hasWords(turn.text) && (manner.hasFiles || manner.addressee !== 'riset'))
+    return taking.keep()
+
+  const isOpening = turn.ref === thread.root
+  const isGreeting = isOpening && isSmallTalk(turn.text)
+  if (isGreeting && command.type === 'report')
+    return taking.say({ text: helpText([thread.language]) })
+  if (command.type !== 'report' || command.isExplicit || isOpening) return obey(taking, command)
+  const { topic } = command.request
+  // During a run the supervisor is waiting on its workers, and would propose this too late.
+  if (mentionsStop(topic) && (await taking.isRunning()))
+    await taking.say(proposalOf('stop', thread.language))
+  return taking.relay('message', topic)
+}
+
+function mentionsStop(text: string): boolean {
+  const words = text.toLowerCase().match(/\p{L}+/gu) ?? []
+  const keywords = Object.values(stop.keywords)
+  return words.length <= MAX_PLEA_WORDS && words.some((word) => keywords.includes(word))
+}
+
+/** Carries out a command in a thread, whether it was typed or clicked. */
+export async function obey(taking: Taking, command: Command): Promise<void> {
+  if (command.type === 'report') return taking.start(command.request)
+  const notice = await noticeOf(taking, command)
+  if (notice) await taking.say(notice)
+}
+
+async function noticeOf(
+  taking: Taking,
+  command: Exclude<Command, { type: 'report' }>,
+): Promise<Notice | undefined> {
+  if (command.type === 'help') return { text: helpText(command.languages) }
+  if (command.type === 'refusal') return { text: command.text }
+  const { db, thread } = taking
+  // Indonesians say "stop" too, so an English keyword says nothing of the language.
+  const words = messages[command.language === 'id' ? 'id' : thread.language]
+  return command.control.run({ db, channel: thread.channel, words, taking }, command.argument)
+}

@@ -1,0 +1,131 @@
+import type { Db } from '../db/schema.ts'
+import { listRecentRuns } from '../db/tables/runs.ts'
+import type { Thread } from '../db/tables/threads.ts'
+import type { Action, Notice } from '../evidence/notice.ts'
+import { detectLanguage } from '../i18n/detect.ts'
+import type { Messages } from '../i18n/en.ts'
+import { messages } from '../i18n/messages.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
+import type { Destination, Inbox, Input } from '../threads/inbox.ts'
+import type { Taking } from '../threads/taking.ts'
+import { act } from './actions.ts'
+import { type Control, stop } from './controls.ts'
+import { type Command, parseCommand } from './grammar.ts'
+import { hear, type Manner } from './hearing.ts'
+import { helpText } from './help.ts'
+
+/** A message in a channel or a thread. */
+export interface Message extends Input, Manner {
+  channel: string
+  /** The message that its thread hangs from: itself, if it is in none. */
+  root: string
+  isShared: boolean
+  /** What was said in its thread before Riset was brought in. */
+  context(): Promise<Extract<Destination, { opening: unknown }>['context']>
+}
+
+/** Where every surface brings what people do. Acknowledge the sender only when a method resolves. */
+export interface Reception extends Pick<Inbox, 'find' | 'isOpeningIn' | 'isIdle'> {
+  /** A slash command. Returns what its sender alone is told, and the thread if one was opened. */
+  command(
+    command: Command,
+    input: Input & { channel: string; replyTo?: string },
+  ): Promise<Notice & { thread?: Thread }>
+  /** A message in one of Riset's threads, or one that is addressed to Riset. */
+  message(message: Message): Promise<void>
+  click(
+    threadId: string,
+    input: Pick<Input, 'key' | 'author'> & { isShared?: boolean },
+    action: Action,
+  ): Promise<Thread | undefined>
+  /** Ends a thread's work without a word, since its root has been deleted. */
+  abandon(threadId: string): Promise<void>
+}
+
+const MAX_STOPPED = 50
+
+export function createReception(db: Db, inbox: Inbox): Reception {
+  /** Outside a thread, stop means the sender's own runs in the channel. The rest mean nothing. */
+  async function outsideThread(
+    control: Control,
+    input: Input,
+    channel: string,
+    words: Messages,
+  ): Promise<Notice> {
+    const runs = control === stop ? await listRecentRuns(db, MAX_STOPPED, [channel]) : []
+    const own = runs.filter(({ asker, finishedAt }) => asker === input.author && !finishedAt)
+    for (const { id, threadId } of own) {
+      await click(
+        threadId,
+        { key: `${input.key}:${id}`, author: input.author },
+        { type: 'stop', runId: id },
+      )
+    }
+    return { text: own.length > 0 ? words.notice.stopping(own.length) : words.notice.needsThread }
+  }
+
+  const click: Reception['click'] = (id, { key, author, isShared }, action) =>
+    inbox.take({ existing: { id } }, { key, author, text: '', ref: null }, async (taking) => {
+      await refresh(taking, isShared)
+      await act(taking, action)
+    })
+
+  return {
+    find: inbox.find,
+    isOpeningIn: inbox.isOpeningIn,
+    isIdle: inbox.isIdle,
+    click,
+
+    async command(command, { channel, replyTo, ...input }) {
+      if (command.type === 'help') return { text: helpText(command.languages) }
+      if (command.type === 'refusal') return command
+      if (command.type === 'control') {
+        const { control, argument, language } = command
+        const words = messages[language]
+        if (control.needsThread) return outsideThread(control, input, channel, words)
+        return db
+          .transaction()
+          .execute((transaction) => control.run({ db: transaction, channel, words }, argument))
+      }
+      const { request } = command
+      if (isSmallTalk(request.topic)) return { text: helpText([request.language]) }
+      const opening = { channel, root: null, language: request.language, isMuted: false }
+      const thread = await inbox.take({ opening }, input, (taking) =>
+        taking.start(request, { replyTo }),
+      )
+      return { text: messages[request.language].intake.accepted, thread }
+    },
+
+    async message({ channel, root, isShared, context, addressee, hasFiles, ...input }) {
+      const command = parseCommand(input.text, { canAnswer: true })
+      const isOpening = root === input.ref
+      const notice =
+        isOpening && command.type === 'control' && command.control.needsThread
+          ? await outsideThread(command.control, input, channel, messages[command.language])
+          : undefined
+      // In other people's threads Riset is a guest, and speaks only when it is spoken to.
+      const opening = { channel, root, language: detectLanguage(input.text), isMuted: !isOpening }
+      const to: Destination = (await inbox.find({ channel, root }))
+        ? { existing: { channel, root } }
+        : { opening, context: isOpening ? [] : await context() }
+      await inbox.take(to, input, async (taking) => {
+        await refresh(taking, isShared)
+        await (notice ? taking.say(notice) : hear(taking, command, { addressee, hasFiles }))
+      })
+    },
+
+    async abandon(id) {
+      const input = { key: `gone:${id}`, author: '', text: '', ref: null }
+      await inbox.take({ existing: { id } }, input, async (taking) => {
+        await taking.change({ isGone: true })
+        await taking.stop()
+      })
+    },
+  }
+}
+
+/** A thread in which someone can still act is not gone, even if its root is. */
+async function refresh(taking: Taking, isShared = false): Promise<void> {
+  if (isShared) await taking.change({ isShared })
+  if (taking.thread.isGone) await taking.change({ isGone: false })
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
+
+const runId = z.uuid()
+const slice = z.int().positive()
+
+/** What a click asks of a thread. */
+export const action = z.discriminatedUnion('type', [
+  /** As if the person had typed this. */
+  z.object({ type: z.literal('say'), text: z.string() }),
+  z.object({ type: z.literal('stop'), runId }),
+  z.object({ type: z.literal('retry'), runId }),
+  z.object({ type: z.literal('show-found'), runId }),
+  z.object({ type: z.literal('dig'), runId, slice }),
+  z.object({ type: z.literal('stop-worker'), runId, slice }),
+  z.object({ type: z.literal('tell-worker'), runId, slice, text: z.string() }),
+  z.object({ type: z.literal('forget-thread') }),
+])
+
+export type Action = z.output<typeof action>
+
+export interface Button {
+  label: string
+  action: Action
+}
+
+/** Something that code, not a model, has to say. */
+export interface Notice {
+  text: string
+  buttons?: Button[]
+}
+
+export function proposalOf(command: string, language: Language): Notice {
+  const { notice, button } = messages[language]
+  const action = { type: 'say', text: command } as const
+  return { text: notice.proposal(command), buttons: [{ label: button.run, action }] }
+}

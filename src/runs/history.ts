@@ -1,0 +1,34 @@
+import type { Db } from '../db/schema.ts'
+import { listEndedRuns } from '../db/tables/runs.ts'
+import { listFindingsOf } from '../db/tables/slices.ts'
+import type { Finding } from '../evidence/finding.ts'
+import type { NumberedSource, Outcome } from '../evidence/report.ts'
+
+/** What a thread's earlier runs left. */
+export interface History {
+  /** The thread's current report. Its earlier versions stay with the runs that wrote them. */
+  current: Outcome | undefined
+  findings: Finding[]
+  sources: NumberedSource[]
+}
+
+/** The newest are kept. This bounds what a follow-up sends to models, however long the thread. */
+const MAX_FINDINGS = 80
+
+export async function loadHistory(db: Db, threadId: string): Promise<History> {
+  const runs = await listEndedRuns(db, threadId)
+  const reports = runs.flatMap(({ outcome }) => (outcome?.type === 'report' ? outcome : []))
+  const findings = await listFindingsOf(
+    db,
+    runs.map(({ id }) => id),
+  )
+  return {
+    current: reports.findLast(({ isHeadline }) => isHeadline),
+    findings: distinct(findings).slice(-MAX_FINDINGS),
+    sources: reports.flatMap(({ report }) => report.sources),
+  }
+}
+
+export function distinct(findings: Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [finding.text, finding])).values()]
+}

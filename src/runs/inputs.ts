@@ -1,0 +1,32 @@
+import type { Input } from '../agents/contract.ts'
+import { paragraphs } from '../agents/prompt.ts'
+import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import type { Run } from './run.ts'
+import { mayResearchGap, nextRound } from './writing.ts'
+
+/** What wakes the supervisor: the run's turns, and where the run stands if it is not at its start. */
+export function inputsFor(run: Run): Input[] {
+  const said = run.turns.map(inputOf)
+  if (run.attempt === 1 && run.slices.length === 0) return said
+  return [...said, { type: 'signal', id: `${run.id}:attempt-${run.attempt}`, text: stateOf(run) }]
+}
+
+export function inputOf(turn: Turn): Input {
+  const { id, type, author, text } = turn
+  if (type === 'event') return { type: 'signal', id, text }
+  return { type: 'message', id, author, text, isAside: !isForRiset(turn) }
+}
+
+function stateOf(run: Run): string {
+  if (run.slices.length === 0) return 'The run was interrupted. Start on the request above.'
+  const rounds = nextRound(run) - 1
+  const findings = run.findings().map(({ text }) => `- ${text}`)
+  const missing = run.notebook.draft?.written.missing
+  return paragraphs(
+    rounds === 0
+      ? 'Start from these findings, and research what they leave open.'
+      : `Research done: ${rounds} round(s). Do not repeat it. Carry on from here.`,
+    `The findings, which come from documents:\n${findings.join('\n')}`,
+    missing && mayResearchGap(run) && `penulis named this gap: ${missing}`,
+  )
+}

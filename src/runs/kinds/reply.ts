@@ -1,0 +1,70 @@
+import type { Conversation } from '../../agents/contract.ts'
+import { paragraphs } from '../../agents/prompt.ts'
+import type { Conclusion } from '../../evidence/report.ts'
+import type { Setback } from '../../i18n/messages.ts'
+import { isSmallTalk } from '../../i18n/small-talk.ts'
+import { showFindings } from '../brief.ts'
+import { conclude } from '../conclude.ts'
+import type { Limits } from '../depths.ts'
+import { isTalk, passesAsTalk } from '../gate.ts'
+import type { Kind } from '../kind.ts'
+import { publish } from '../publish.ts'
+import { quotesOnly } from '../quotes-only.ts'
+import { research } from '../research.ts'
+import type { Run } from '../run.ts'
+
+const LIMITS: Limits = {
+  rounds: [{ slices: 2 }],
+  calls: { supervisor: 5, periset: 8, penulis: 4, penyunting: 4, observer: 3 },
+  quotes: 3,
+  buildsOnThread: true,
+  plan: 'one round of up to two slices',
+  length:
+    'This is a follow-up. Answer only what it asks, in one to four statements in "answer", with ' +
+    'no title and no scope. Add a section only for a table that it calls for.',
+}
+
+const CHARTER = `People have followed up. Messages marked to="others" were not for you. Do one of these:
+- The stored findings answer it: delegate to penulis with "answer: " and the question, put so that it
+  stands alone. Do not research.
+- They leave a gap, or are too thin on it: research just that gap, in ${LIMITS.plan}. Then do the same.
+- People want the report changed (shorter, as a table, narrower, another language): delegate to
+  penulis with "rewrite", or "rewrite en" or "rewrite id" to change its language.
+- It needs no answer, as with thanks, or talk among people: reply with the one word SILENT.
+- It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`
+
+const SILENCE = /\bSILENT\b|^\W*([Ss]ilent)?\W*$/
+
+/** A follow-up in a thread. */
+export const reply: Kind = { ownsCard: false, limits: () => LIMITS, perform, withoutModel }
+
+async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
+  const hasDelegated = (): boolean => run.slices.length > 0 || Boolean(run.notebook.writings)
+  const ending = await research(run, conversation, {
+    briefing: paragraphs(CHARTER, `The stored findings:\n${showFindings(run.history.findings)}`),
+    unfinished: (said) =>
+      hasDelegated() || run.notebook.proposals || isTalk(said, run)
+        ? undefined
+        : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
+  })
+
+  if (hasDelegated()) {
+    const conclusion = await publish(run, conversation, ending)
+    const isWritten = conclusion.type === 'report' && conclusion.report.mode === 'written'
+    return { ...conclusion, isHeadline: isWritten && run.notebook.commission?.isRewrite === true }
+  }
+  // Beside a proposal, the supervisor's own words could only suggest that it had acted.
+  if (run.notebook.proposals && !ending.research) return conclude(run, { type: 'silence' })
+  if (ending.research || !ending.said) return withoutModel(run, ending.research ?? 'no-research')
+  if (SILENCE.test(ending.said)) return conclude(run, { type: 'silence' })
+  if (!isTalk(ending.said, run)) return withoutModel(run, 'no-research')
+  return (await passesAsTalk(run, conversation, ending.said))
+    ? conclude(run, { type: 'talk', text: ending.said })
+    : conclude(run, { type: 'no-report', why: 'noAnswer' })
+}
+
+async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
+  return isSmallTalk(run.request.topic)
+    ? conclude(run, { type: 'silence' })
+    : quotesOnly(run, setback)
+}

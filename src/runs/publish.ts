@@ -1,0 +1,55 @@
+import type { Conversation } from '../agents/contract.ts'
+import type { WrittenDraft } from '../evidence/draft.ts'
+import type { Conclusion } from '../evidence/report.ts'
+import { messages, type Setback } from '../i18n/messages.ts'
+import { conclude, isPassing, nothingFound, unfinishedSlices } from './conclude.ts'
+import { hasClaims, passGate } from './gate.ts'
+import { quotesOnly } from './quotes-only.ts'
+import type { Ending } from './research.ts'
+import type { Run } from './run.ts'
+import { needsDraft, startWriting } from './writing.ts'
+
+/** Takes what research left to the best outcome that it allows. */
+export async function publish(
+  run: Run,
+  conversation: Conversation,
+  ending: Ending,
+): Promise<Conclusion> {
+  const writing = ending.writing ?? (await writeIfNeeded(run, conversation))
+  const setback = writing ?? ending.research
+  if (run.notebook.draft)
+    return publishDraft(run, conversation, run.notebook.draft.written, setback)
+
+  const isEmptyHanded = run.slices.length > 0 && run.findings().length === 0
+  const wasModelSound = run.slices.every(
+    (slice) => (slice.setback ?? 'search-down') === 'search-down',
+  )
+  if (isEmptyHanded && wasModelSound) return nothingFound(run)
+  return quotesOnly(run, setback ?? 'no-research')
+}
+
+/** Findings are written up even when the supervisor never got round to it. */
+async function writeIfNeeded(run: Run, conversation: Conversation): Promise<Setback | undefined> {
+  const isWanted = run.findings().length > 0 || run.notebook.writings
+  if (!isWanted || !needsDraft(run)) return undefined
+  const answer = await (await startWriting(run, conversation)).finish()
+  return 'setback' in answer ? answer.setback : undefined
+}
+
+async function publishDraft(
+  run: Run,
+  conversation: Conversation,
+  draft: WrittenDraft,
+  setback: Setback | undefined,
+): Promise<Conclusion> {
+  const words = messages[run.grounds.language]
+  const report = await passGate(run, conversation, draft)
+  if (!hasClaims(report)) return quotesOnly(run, 'nothing-held', report.removed)
+  const gaps = [...report.gaps, ...unfinishedSlices(run)]
+  const caveats = [
+    ...(setback ? [words.caveat.cutShort(words.setback[setback])] : []),
+    ...(report.isUnreviewed ? [words.caveat.notReviewed] : []),
+  ]
+  const canRetry = report.isUnreviewed || isPassing(setback)
+  return conclude(run, { type: 'report', report: { ...report, gaps } }, { caveats, canRetry })
+}

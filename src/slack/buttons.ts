@@ -1,0 +1,49 @@
+import type { KnownBlock } from '@slack/types'
+import { z } from 'zod'
+import { action, type Button } from '../evidence/notice.ts'
+import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
+
+const runId = z.uuid()
+const slice = z.int().positive()
+
+/** What a button carries: something to do in a thread, or a view to open. */
+const click = z.union([
+  z.object({ threadId: z.uuid(), action }),
+  z.object({ view: z.literal('details'), runId }),
+  z.object({ view: z.enum(['transcript', 'compose']), runId, slice }),
+])
+
+export type Click = z.output<typeof click>
+
+export interface SlackButton {
+  label: string
+  click: Click
+}
+
+export function parseClick(value: string | undefined): Click {
+  return click.parse(JSON.parse(value ?? ''))
+}
+
+export function inThread(threadId: string, buttons: Button[] = []): SlackButton[] {
+  return buttons.map(({ label, action }) => ({ label, click: { threadId, action } }))
+}
+
+export function stopButton(threadId: string, runId: string, language: Language): SlackButton {
+  const action = { type: 'stop', runId } as const
+  return { label: messages[language].button.stop, click: { threadId, action } }
+}
+
+export function detailsButton(runId: string, language: Language): SlackButton {
+  return { label: messages[language].button.details, click: { view: 'details', runId } }
+}
+
+export function actionBlocks(buttons: SlackButton[]): KnownBlock[] {
+  const elements = buttons.map(({ label, click }, index) => ({
+    type: 'button' as const,
+    action_id: `riset-${index}`,
+    text: { type: 'plain_text' as const, text: label },
+    value: JSON.stringify(click),
+  }))
+  return elements.length > 0 ? [{ type: 'actions', elements }] : []
+}

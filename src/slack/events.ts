@@ -1,0 +1,146 @@
+import { z } from 'zod'
+import { isMeant, type Manner } from '../commands/hearing.ts'
+import type { Message } from '../commands/reception.ts'
+import { detectLanguage } from '../i18n/detect.ts'
+import { messages } from '../i18n/messages.ts'
+import { clip } from '../text.ts'
+import { refusalOf, type SlackApi } from './api.ts'
+import { channelKey } from './channels.ts'
+import type { Intake } from './intake.ts'
+import { fromSlack } from './text.ts'
+
+/** What a person has just said. Edits, joins and apps' posts do not have this shape. */
+const said = z.object({
+  is_ext_shared_channel: z.boolean().default(false),
+  event: z.object({
+    type: z.enum(['message', 'app_mention']),
+    subtype: z.enum(['thread_broadcast', 'file_share']).optional(),
+    bot_id: z.null().optional(),
+    edited: z.never().optional(),
+    channel: z.string(),
+    channel_type: z.string().optional(),
+    user: z.string(),
+    text: z.string().default(''),
+    files: z.array(z.unknown()).default([]),
+    ts: z.string(),
+    thread_ts: z.string().optional(),
+    parent_user_id: z.string().optional(),
+  }),
+})
+
+/** A deleted message that has replies is not removed, but turned into a tombstone. */
+const deleted = z.object({
+  event: z.union([
+    z.object({ channel: z.string(), deleted_ts: z.string() }),
+    z
+      .object({
+        channel: z.string(),
+        message: z.object({ subtype: z.literal('tombstone'), ts: z.string() }),
+      })
+      .transform(({ channel, message }) => ({ channel, deleted_ts: message.ts })),
+  ]),
+})
+
+type Said = z.output<typeof said>
+
+const MAX_CONTEXT_MESSAGES = 50
+const MAX_CONTEXT_PAGES = 5
+const MAX_CONTEXT_CHARACTERS = 4000
+
+/** Stores what an envelope holds for Riset. If this throws, Slack must not be acknowledged. */
+export async function takeEnvelope(intake: Intake, body: unknown): Promise<void> {
+  const message = said.safeParse(body).data
+  if (message) return takeMessage(intake, message)
+  const deletion = deleted.safeParse(body).data?.event
+  if (!deletion) return undefined
+  const channel = channelKey(intake.api, deletion.channel)
+  const thread = await intake.reception.find({ channel, root: deletion.deleted_ts })
+  return thread && intake.reception.abandon(thread.id)
+}
+
+async function takeMessage(
+  { api, reception, admits }: Intake,
+  { event, is_ext_shared_channel }: Said,
+): Promise<void> {
+  const address = { channel: channelKey(api, event.channel), root: event.thread_ts ?? event.ts }
+  const manner = { addressee: addresseeOf(event, api), hasFiles: event.files.length > 0 }
+  const thread = await reception.find(address)
+  if (
+    !thread &&
+    event.parent_user_id === api.botUserId &&
+    (await reception.isOpeningIn(address.channel))
+  ) {
+    throw new Error('A reply arrived before its root was recorded')
+  }
+  const isForRiset = isMeant(thread, event.user, manner)
+  if (!thread && !isForRiset) return
+
+  const text = fromSlack(event.text.replace(ownMention(api), ' '))
+  if (await admits(event.user)) {
+    const context = (): ReturnType<Message['context']> => contextOf(api, admits, event)
+    // Not keyed by the event's id: one message can arrive as several events.
+    const input = { key: keyOf(event.channel, event.ts), author: event.user, text, ref: event.ts }
+    await reception.message({
+      ...address,
+      ...input,
+      ...manner,
+      isShared: is_ext_shared_channel,
+      context,
+    })
+  } else if (isForRiset && event.type === 'message') {
+    const { channel, user, thread_ts } = event
+    const { outsider } = messages[detectLanguage(text)].intake
+    await api.client.chat.postEphemeral({ channel, user, thread_ts, text: outsider })
+  }
+}
+
+function keyOf(channel: string, ts: string): string {
+  return `slack:${channel}:${ts}`
+}
+
+function ownMention({ botUserId }: SlackApi): RegExp {
+  return new RegExp(`<@${botUserId}(?:\\|[^>]*)?>[,:]?`, 'g')
+}
+
+/** "@sari can you check?" and "can you check, @sari?" are for Sari. "… cc @sari" is not. */
+function addresseeOf({ text, channel_type }: Said['event'], api: SlackApi): Manner['addressee'] {
+  if (channel_type === 'im' || ownMention(api).test(text)) return 'riset'
+  return /^\s*<[@!]|<[@!][^<>]*>[\s?!.]*$/.test(text.replace(/\bcc:?(\s*<[@!][^<>]*>)+/gi, ''))
+    ? 'someone else'
+    : 'nobody'
+}
+
+/** A thread's root and its latest messages before this one. None where Riset may not read. */
+async function contextOf(
+  { client, botId }: SlackApi,
+  admits: Intake['admits'],
+  { channel, ts, thread_ts = ts }: Said['event'],
+): ReturnType<Message['context']> {
+  const earlier = []
+  let cursor: string | undefined
+  for (let pages = 0; pages === 0 || (cursor && pages < MAX_CONTEXT_PAGES); pages += 1) {
+    const page = await client.conversations
+      .replies({ channel, ts: thread_ts, cursor, limit: 200 })
+      .catch((error: unknown) => {
+        if (!refusalOf(error)) throw error
+      })
+    earlier.push(
+      ...(page?.messages ?? []).filter(
+        (one) => (one.ts ?? '') < ts && one.bot_id !== botId && one.text,
+      ),
+    )
+    cursor = page?.response_metadata?.next_cursor
+  }
+  const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
+  const people = [...new Set(kept.flatMap(({ bot_id, user }) => (bot_id ? [] : (user ?? []))))]
+  const admitted = await Promise.all(people.map(async (user) => (await admits(user)) && user))
+  return kept.map(({ ts = '', user = '', text = '', bot_id }) => ({
+    // One of these may be a mention whose own event is still on its way.
+    key: `context:${keyOf(channel, ts)}`,
+    // What an app or an outsider wrote is context too, but never a person's message to Riset.
+    type: !bot_id && admitted.includes(user) ? 'aside' : 'event',
+    author: user,
+    text: clip(fromSlack(text), MAX_CONTEXT_CHARACTERS),
+    ref: ts,
+  }))
+}

@@ -1,0 +1,78 @@
+import type { Closers } from '../closers.ts'
+import type { Db } from '../db/schema.ts'
+import type { NewRun } from '../db/tables/runs.ts'
+import { listTurnsSince, type Turn } from '../db/tables/turns.ts'
+import type { Setback } from '../i18n/messages.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
+import type { Log } from '../log.ts'
+import type { Audience } from '../runs/run.ts'
+
+/** Follows what is said in a run's thread, on any replica, until `close`. */
+export type Listen = (run: NewRun) => Promise<Audience & { close(): void }>
+
+interface Ear {
+  threadId: string
+  lastTurn: string
+  hear(turn: Turn): void
+}
+
+/** This decides how soon a stop takes effect. */
+const POLL_MS = 500
+const STOPPED: Setback = 'stopped'
+
+/** One query for all of this replica's live runs, and none while it has none. */
+export function startListening(db: Db, closers: Closers, log: Log): Listen {
+  const ears = new Set<Ear>()
+
+  async function poll(listening: Ear[]): Promise<void> {
+    if (listening.length === 0) return
+    for (const turn of await listTurnsSince(db, listening)) {
+      const ear = listening.find(({ threadId }) => threadId === turn.threadId)
+      // Two polls can overlap when the database is slow.
+      if (!ear || Number(turn.id) <= Number(ear.lastTurn)) continue
+      ear.lastTurn = turn.id
+      ear.hear(turn)
+    }
+  }
+
+  const report = (error: unknown): void => log.error({ err: error }, 'replies could not be read')
+  const timer = setInterval(() => void poll([...ears]).catch(report), POLL_MS)
+  closers.add(() => clearInterval(timer))
+
+  return async (run) => {
+    const { hear, ...audience } = audienceOf(run)
+    const ear = { threadId: run.threadId, lastTurn: run.lastTurn, hear }
+    await poll([ear])
+    ears.add(ear)
+    return { ...audience, close: () => ears.delete(ear) }
+  }
+}
+
+function audienceOf(run: NewRun): Audience & Pick<Ear, 'hear'> {
+  const heard: Turn[] = []
+  const controllers = new Map<number | null, AbortController>()
+  const stopFor = (slice: number | null): AbortController => {
+    const stop = controllers.get(slice) ?? new AbortController()
+    controllers.set(slice, stop)
+    return stop
+  }
+  return {
+    heard: () => [...heard],
+    stop: stopFor(null).signal,
+    stopOf: (slice) => stopFor(slice).signal,
+    hear(turn) {
+      if (isSteer(turn)) heard.push(turn)
+      if (stops(turn, run)) stopFor(turn.slice).abort(STOPPED)
+    },
+  }
+}
+
+/** Thanks steers nothing. It waits, like any reply that the run does not take. */
+function isSteer({ type, runId, text }: Turn): boolean {
+  return type === 'message' && runId === null && !isSmallTalk(text)
+}
+
+/** Whether a turn stops the run, or, if it names a slice, that worker. */
+export function stops({ type, runId }: Turn, run: NewRun): boolean {
+  return (type === 'stop' || type === 'forget') && (runId ?? run.id) === run.id
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto'
+import type { Db } from '../db/schema.ts'
+import { findOpenRun, insertRun } from '../db/tables/runs.ts'
+import {
+  lockThread,
+  type PendingQuestion,
+  type Thread,
+  updateThread,
+} from '../db/tables/threads.ts'
+import {
+  isForRiset,
+  lastTurnOf,
+  listWaitingTurns,
+  type Turn,
+  updateTurns,
+} from '../db/tables/turns.ts'
+import type { Request } from '../evidence/request.ts'
+import { languageInThread } from '../i18n/detect.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
+
+export type Work =
+  { type: 'run'; thread: Thread; runId: string } | { type: 'forget'; thread: Thread }
+
+/** Several waiting messages are answered together, up to this many. The rest have their own jobs. */
+const MAX_MESSAGES = 5
+
+/** What a thread's owner should do now: an open run, or else a new one for what is waiting. */
+export async function nextWork(transaction: Db, threadId: string): Promise<Work | undefined> {
+  const thread = await lockThread(transaction, { id: threadId })
+  if (!thread) return undefined
+  const waiting = await listWaitingTurns(transaction, threadId)
+  if (waiting.some(({ type }) => type === 'forget')) return { type: 'forget', thread }
+
+  const open = await findOpenRun(transaction, threadId)
+  if (open) {
+    const context = upTo(waiting, open.lastTurn).filter((turn) => !isForRiset(turn))
+    await updateTurns(transaction, context, { runId: open.id })
+    return { type: 'run', thread, runId: open.id }
+  }
+
+  const messages = waiting.filter(isForRiset).slice(0, MAX_MESSAGES)
+  const last = messages.at(-1)
+  if (!last) return undefined
+  const said = messages.map(({ text }) => text).join('\n')
+  const { pendingQuestion } = thread
+  const pending = Number(last.id) > Number(pendingQuestion?.lastTurn) ? pendingQuestion : null
+  if (pending) await updateThread(transaction, threadId, { pendingQuestion: null })
+  const run = {
+    id: randomUUID(),
+    threadId,
+    asker: (messages.findLast(({ text }) => !isSmallTalk(text)) ?? last).author,
+    request: pending ? answerTo(pending, said) : followUp(said, thread),
+    lastTurn: await lastTurnOf(transaction, threadId),
+  }
+  await insertRun(transaction, run)
+  await updateTurns(transaction, upTo(waiting, last.id), { runId: run.id })
+  return { type: 'run', thread, runId: run.id }
+}
+
+function upTo(turns: Turn[], last: string): Turn[] {
+  return turns.filter(({ id }) => Number(id) <= Number(last))
+}
+
+function answerTo({ request, question }: PendingQuestion, answer: string): Request {
+  return { ...request, canAnswer: false, clarification: { question, answer } }
+}
+
+function followUp(topic: string, thread: Thread): Request {
+  const language = languageInThread(topic, thread.language)
+  return { kind: 'reply', topic, depth: 'quick', language, canAnswer: false }
+}

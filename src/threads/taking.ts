@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto'
+import type { Db } from '../db/schema.ts'
+import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
+import { type Slice, saveSlice } from '../db/tables/slices.ts'
+import { type Thread, updateThread } from '../db/tables/threads.ts'
+import { isForRiset, listWaitingTurns, type Turn, updateTurns } from '../db/tables/turns.ts'
+import type { Notice } from '../evidence/notice.ts'
+import type { Request } from '../evidence/request.ts'
+import type { Outbox } from './outbox.ts'
+import type { Queue } from './queue.ts'
+
+/** What a new run has in hand, and where a refusal of its card can be explained. */
+export interface Start {
+  slices?: Slice[]
+  notebook?: Notebook
+  replyTo?: string
+}
+
+/** What an input can do to its thread. All of it commits with the input, or none. */
+export interface Taking {
+  db: Db
+  thread: Thread
+  turn: Turn
+  /** Keeps it as context. */
+  keep(): Promise<void>
+  /** Passes it on to the agents: to a live run if it is a `message`, and else to the next. */
+  relay(type: 'message' | 'later', text: string, slice?: number): Promise<void>
+  start(request: Request, start?: Start): Promise<void>
+  isRunning(): Promise<boolean>
+  /** Ends the thread's runs, and drops its waiting messages. Returns how many of those. */
+  stop(): Promise<number>
+  stopWorker(runId: string, slice: number): Promise<void>
+  /** Deletes the thread, once its run has ended. */
+  forget(): Promise<void>
+  change(changes: Parameters<typeof updateThread>[2]): Promise<void>
+  say(notice: Notice): Promise<void>
+}
+
+export function takingOf(
+  parts: Pick<Taking, 'db' | 'thread' | 'turn'> & { runs: Queue; outbox: Outbox },
+): Taking {
+  const { db, thread, turn, runs, outbox } = parts
+  const become = (changes: Parameters<typeof updateTurns>[2]): Promise<void> =>
+    updateTurns(db, [turn], changes)
+  const wake = (): Promise<void> => runs.add(db, thread.id, thread.id)
+
+  async function acknowledge(): Promise<void> {
+    const { ref } = turn
+    if (ref) await outbox.add(db, thread.id, { type: 'reaction', ref, meaning: 'received' })
+  }
+
+  return {
+    db,
+    thread,
+    turn,
+    isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
+    keep: () => become({ type: 'aside' }),
+    change: (changes) => updateThread(db, thread.id, changes),
+    say: (notice) => outbox.add(db, thread.id, { type: 'notice', ...notice }),
+    stopWorker: (runId, slice) => become({ type: 'stop', runId, slice }),
+
+    async relay(type, text, slice) {
+      await become({ type, text, slice })
+      await acknowledge()
+      await wake()
+    },
+
+    async start(request, { slices = [], notebook, replyTo } = {}) {
+      const run = { id: randomUUID(), threadId: thread.id, asker: turn.author, request }
+      await insertRun(db, { ...run, lastTurn: turn.id }, notebook)
+      for (const slice of slices) await saveSlice(db, run.id, slice)
+      await become({ type: 'message', runId: run.id, text: request.topic })
+      if (!thread.card && request.kind === 'report') {
+        const card = { type: 'card', asker: run.asker, request, runId: run.id, replyTo } as const
+        return outbox.add(db, thread.id, card)
+      }
+      await acknowledge()
+      return wake()
+    },
+
+    async stop() {
+      const waiting = (await listWaitingTurns(db, thread.id)).filter(isForRiset)
+      await updateTurns(db, waiting, { type: 'dropped' })
+      await become({ type: 'stop' })
+      await updateThread(db, thread.id, { pendingQuestion: null })
+      return waiting.length
+    },
+
+    async forget() {
+      await become({ type: 'forget' })
+      await wake()
+    },
+  }
+}
