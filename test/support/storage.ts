@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { cpSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client } from 'pg'
 import { inject } from 'vitest'
+
+// V8 shares a module's compiled code among workers while the module is alive. Holding it here saves
+// each embedded database that a test starts from compiling Postgres again.
+const wasm = new URL('../../node_modules/@electric-sql/pglite/dist/pglite.wasm', import.meta.url)
+globalThis.compiledPostgres ??= new WebAssembly.Module(readFileSync(wasm))
 
 /** A new folder with the given files, which is removed when the tests end. */
 export function newFolder(files = {}) {
