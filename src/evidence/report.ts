@@ -92,6 +92,10 @@ export type Outcome = Conclusion & {
   durationMs: number
 }
 
+export function isWritten(result: Result): boolean {
+  return result.type === 'report' && result.report.mode === 'written'
+}
+
 export function gapLine(text: string): Line {
   return { kind: 'gap', text, citations: [] }
 }

@@ -1,7 +1,7 @@
 import type { Conversation, Team } from '../agents/contract.ts'
 import { summaryTemplate } from '../agents/summary.ts'
 import type { Turn } from '../db/tables/turns.ts'
-import type { Conclusion, Outcome } from '../evidence/report.ts'
+import { type Conclusion, isWritten, type Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
 import { summaryOf } from '../export/outcome-markdown.ts'
 import { conclude } from './conclude.ts'
@@ -75,8 +75,7 @@ function performedOf(
   spent: Omit<Outcome['usage'], 'delegations'>,
   run: Run | undefined,
 ): Performed {
-  const isWritten = conclusion.type === 'report' && conclusion.report.mode === 'written'
-  const steers = run && isWritten ? steersIn(run) : []
+  const steers = run && isWritten(conclusion) ? steersIn(run) : []
   const withEarlier = (turns: Turn[]): string[] => [
     ...(stored.request.steers ?? []),
     ...turns.map(({ text }) => text),

@@ -32,7 +32,7 @@ const REWRITE =
 /** There are findings, and no draft yet has used them and all that people said. */
 export function needsDraft(run: Run): boolean {
   const { draft } = run.notebook
-  const findings = earlierFindings(run).length + run.findings().length
+  const findings = allFindings(run).length
   if (!draft) return findings > 0
   return findings > draft.findings || steersIn(run).length < run.audience.heard().length
 }
@@ -60,7 +60,7 @@ export async function startWriting(
   await run.note({ writings: (run.notebook.writings ?? 0) + 1, commission })
   run.enter('writing')
   const steers = run.audience.heard()
-  const findings = earlierFindings(run).length + run.findings().length
+  const findings = allFindings(run).length
   const brief = briefFor(run, steers, mayResearchGap(run) && MAY_NAME_GAP)
   return {
     brief,
@@ -116,10 +116,14 @@ function earlierFindings({ limits, history }: Run): Finding[] {
   return limits.buildsOnThread ? history.findings : []
 }
 
+function allFindings(run: Run): Finding[] {
+  return [...earlierFindings(run), ...run.findings()]
+}
+
 function briefFor(run: Run, steers: Turn[], closing: string | false): string {
   const { commission, skills = {} } = run.notebook
   const earlier = earlierFindings(run)
-  const cited = [...earlier, ...run.findings()].flatMap(({ cites }) => cites)
+  const cited = allFindings(run).flatMap(({ cites }) => cites)
   return paragraphs(
     sharedBrief(run),
     commission?.gloss && tag('request-means', commission.gloss),

@@ -1,4 +1,5 @@
 import type { Source, Unreadable } from '../evidence/source.ts'
+import { oneLine } from '../text.ts'
 
 export interface Block {
   /** An `item` belongs to a list, a `row` to a table. */
@@ -33,9 +34,5 @@ const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\p{Bidi_Control}]/gu
 
 /** Text as a reader sees it: on one line, with nothing invisible in it. */
 export function tidy(text: string): string {
-  return text
-    .replace(INVISIBLE, '')
-    .replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ')
-    .trim()
-    .normalize()
+  return oneLine(text.replace(INVISIBLE, '')).normalize()
 }

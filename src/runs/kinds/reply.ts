@@ -1,6 +1,6 @@
 import type { Conversation } from '../../agents/contract.ts'
 import { paragraphs } from '../../agents/prompt.ts'
-import type { Conclusion } from '../../evidence/report.ts'
+import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import type { Setback } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { showFindings } from '../brief.ts'
@@ -50,8 +50,10 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
 
   if (hasDelegated()) {
     const conclusion = await publish(run, conversation, ending)
-    const isWritten = conclusion.type === 'report' && conclusion.report.mode === 'written'
-    return { ...conclusion, isHeadline: isWritten && run.notebook.commission?.isRewrite === true }
+    return {
+      ...conclusion,
+      isHeadline: isWritten(conclusion) && run.notebook.commission?.isRewrite === true,
+    }
   }
   // Beside a proposal, the supervisor's own words could only suggest that it had acted.
   if (run.notebook.proposals && !ending.research) return conclude(run, { type: 'silence' })

@@ -13,6 +13,7 @@ export interface HtmlNode {
 export const TEXT_NODE = 3
 
 export function parseHtml(html: string): HtmlNode {
+  // linkedom's types lean on the browser's DOM, which this project's `lib` leaves out.
   return new DOMParser().parseFromString(html, 'text/html') as unknown as HtmlNode
 }
 
