@@ -40,6 +40,17 @@ export interface SlackConfig {
   transport: { type: 'socket'; appToken: string } | { type: 'http'; signingSecret: string }
 }
 
+export interface GitHubConfig {
+  apiUrl: string
+  /** Undefined turns the webhook's route off. */
+  webhookSecret: string | undefined
+  token: string | undefined
+  /** Used for the repositories that it is installed on, and the token for any others. */
+  app: { id: string; privateKey: string } | undefined
+  /** Undefined for the default, which depends on the credentials and the webhook. */
+  pollSeconds: number | undefined
+}
+
 export interface Config {
   storage: StorageConfig
   /** Undefined means quotes-only mode. */

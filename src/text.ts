@@ -3,6 +3,11 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}\p{Cs}\p{Bidi_Control}]+/gu, ' ').trim()
 }
 
+/** As `oneLine`, but it keeps line breaks and indentation. */
+export function plainLines(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '')
+}
+
 export function clip(text: string, maxCharacters: number): string {
   const characters = [...text]
   if (characters.length <= maxCharacters) return text

@@ -1,0 +1,3 @@
+export function isSameFailure(_one: string[], _other: string[]): boolean {
+  throw new Error('unwritten')
+}

@@ -1,0 +1,3 @@
+export function maskSecrets(text: string): string {
+  return text
+}
