@@ -1,32 +1,46 @@
-import { randomUUID } from 'node:crypto'
 import { openMemoryStore } from './agents/memory.ts'
 import { createTeam } from './agents/team.ts'
 import { type Closers, startUp } from './closers.ts'
 import { proposable } from './commands/grammar.ts'
 import { createReception, type Reception } from './commands/reception.ts'
 import type { Config, SlackConfig } from './config.ts'
-import { startBoss } from './db/boss.ts'
 import { type Database, openDatabase } from './db/database.ts'
 import type { Role } from './db/embedded.ts'
+import type { Answerer } from './db/lock.ts'
+import type { Db } from './db/schema.ts'
 import { healthRoutes, startHttp } from './http/server.ts'
+import { webhookRoutes } from './http/webhooks.ts'
 import type { Log } from './log.ts'
 import { answerInquiry } from './runs/inquiry.ts'
 import { createPerform } from './runs/perform.ts'
+import { scriptSignal, signalFromScript } from './signals/script.ts'
+import { createSignals, type Signals } from './signals/signals.ts'
 import { connectApi } from './slack/api.ts'
 import { createDoor } from './slack/people.ts'
 import { createSlackSurface } from './slack/surface.ts'
 import { openSearch } from './sources/search.ts'
-import { createInbox } from './threads/inbox.ts'
+import { TERMINAL_CHANNEL } from './terminal/person.ts'
+import { createInbox, type Inbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
-import { createOutbox, createPoster } from './threads/outbox.ts'
-import { openQueue, type Queue } from './threads/queue.ts'
+import { createOutbox } from './threads/outbox.ts'
+import { createPoster } from './threads/poster.ts'
+import { openQueues } from './threads/queue.ts'
 import { createRunner } from './threads/runner.ts'
 import type { Surface } from './threads/surface.ts'
 
-interface Started {
+interface Core {
   database: Database
   reception: Reception
-  close(): Promise<void>
+  signals: Signals
+}
+
+type Started = Core & Pick<Closers, 'close'>
+
+interface Setting {
+  role: Role
+  surface: Surface
+  /** Where other machines reach this process, if they can. */
+  baseUrl(): string | undefined
 }
 
 const POSTS_AT_ONCE = 10
@@ -38,63 +52,79 @@ export function startServer(
   log: Log,
 ): Promise<Started & { port: number }> {
   return startUp(async (closers) => {
+    const { host, publicUrl } = config.http
+    let { port } = config.http
     const api = await connectApi(slack, log)
     const surface = createSlackSurface(api, log)
-    const { database, reception } = await startCore(config, 'server', surface, closers, log)
+    const baseUrl = (): string => publicUrl ?? `http://${host}:${port}`
+    const core = await startCore(config, { role: 'server', surface, baseUrl }, closers, log)
+    const { database, reception, signals } = core
+    await signals.start(closers)
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
     const { startBolt } = await import('./slack/bolt.ts')
-    const slackRoutes = await startBolt(
-      slack,
-      { api, reception, admits, db: database.db, log },
-      closers,
-    )
-    const routes = { ...slackRoutes, ...healthRoutes(() => database.pool.query('select')) }
-    return { database, reception, port: await startHttp(config.http, routes, closers) }
+    const routes = {
+      ...(await startBolt(slack, { api, reception, admits, db: database.db, log }, closers)),
+      ...webhookRoutes(signals.webhooks, log),
+      ...healthRoutes(() => database.pool.query('select')),
+    }
+    port = await startHttp(config.http, routes, closers)
+    return { ...core, port }
   })
 }
 
 /** The same inbox, runner and agents for one process's own use, such as a terminal's. */
-export function startVisitor(config: Config, surface: Surface, log: Log): Promise<Started> {
-  return startUp((closers) => startCore(config, 'visitor', surface, closers, log))
+export function startVisitor(
+  config: Config,
+  surface: Surface,
+  log: Log,
+  { isWatching } = { isWatching: false },
+): Promise<Started> {
+  return startUp(async (closers) => {
+    const setting = { role: 'visitor', surface, baseUrl: () => undefined } as const
+    const core = await startCore(config, setting, closers, log)
+    if (isWatching) await core.signals.start(closers)
+    return core
+  })
 }
 
 async function startCore(
   config: Config,
-  role: Role,
-  surface: Surface,
+  { role, surface, baseUrl }: Setting,
   closers: Closers,
   log: Log,
-): Promise<Omit<Started, 'close'>> {
+): Promise<Core> {
   const search = await openSearch(config.search, log)
-  const database = await openDatabase(config.storage, { role, answer: answerInquiry }, closers, log)
+  let answer: Answerer = async () => ''
+  const opener = { role, answer: (question: string) => answer(question) }
+  const database = await openDatabase(config.storage, opener, closers, log)
   const { db, pool } = database
   const memory = await openMemoryStore(pool)
   const team = config.models && (await createTeam(config.models, memory, log))
-  const { runs, posts } = await openQueues(database, role, closers, log)
+  const isPrivate = role === 'visitor'
+  const { runs, posts, events } = await openQueues(database, { isPrivate }, closers, log)
 
   const outbox = createOutbox(posts)
-  const { workerTimeoutMs } = config
-  const perform = createPerform({ db, search, memory, commands: proposable, workerTimeoutMs }, team)
+  const inbox = createInbox(db, runs, outbox)
+  const realm = isPrivate ? 'terminal' : 'server'
+  const signals = createSignals(config, { db, realm, inbox, events, channels: surface, log })
+  const { watched, access } = signals
+  const { workerTimeoutMs, concurrentRuns } = config
+  const facilities = { db, search, watched, memory, commands: proposable, workerTimeoutMs }
+  const perform = createPerform(facilities, team)
   const listen = startListening(db, closers, log)
-  posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs))
-  runs.work(
-    config.concurrentRuns,
-    createRunner({ db, perform, listen, memory, surface, outbox, log }),
-  )
-  return { database, reception: createReception(db, createInbox(db, runs, outbox)) }
+  posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, access.maySpeak))
+  runs.work(concurrentRuns, createRunner({ db, perform, listen, memory, surface, outbox, log }))
+  answer = answerer(db, inbox, role)
+  const services = { ...signals, db, channels: surface, baseUrl, hasModel: team !== undefined }
+  return { database, signals, reception: createReception(inbox, services) }
 }
 
-/** A visitor's queues are its own, so that no replica takes its jobs and it takes none of theirs. */
-async function openQueues(
-  database: Database,
-  role: Role,
-  closers: Closers,
-  log: Log,
-): Promise<Record<'runs' | 'posts', Queue>> {
-  const boss = await startBoss(database, closers, log)
-  const isTemporary = role === 'visitor'
-  const suffix = isTemporary ? `-${randomUUID()}` : ''
-  const open = (name: string): Promise<Queue> =>
-    openQueue(boss, { name: name + suffix, isTemporary }, closers, log)
-  return { runs: await open('runs'), posts: await open('posts') }
+/** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
+function answerer(db: Db, inbox: Inbox, role: Role): Answerer {
+  const serves = (channel: string): boolean => (channel === TERMINAL_CHANNEL) === (role === 'visitor')
+  return async (question) => {
+    if (!question.startsWith('{')) return answerInquiry(db, question)
+    const sent = scriptSignal.parse(JSON.parse(question))
+    return JSON.stringify(await signalFromScript({ db, inbox, serves }, sent))
+  }
 }

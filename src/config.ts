@@ -51,12 +51,21 @@ export interface GitHubConfig {
   pollSeconds: number | undefined
 }
 
+/** `name` is `owner/repo` or `owner/*`, in lower case. With no channels, any may watch it. */
+export interface PrivateRepository {
+  name: string
+  channels: string[] | undefined
+}
+
 export interface Config {
   storage: StorageConfig
   /** Undefined means quotes-only mode. */
   models: ModelConfig | undefined
   search: SearchConfig
-  http: { host: string; port: number }
+  github: GitHubConfig
+  privateRepositories: PrivateRepository[]
+  /** `publicUrl` is where other machines reach the server, with no slash at its end. */
+  http: { host: string; port: number; publicUrl: string | undefined }
   concurrentRuns: number
   workerTimeoutMs: number
   logLevel: string | undefined
@@ -69,6 +78,17 @@ const path = text.transform((value) => value.replace(/^~(?=\/|$)/, homedir))
 const url = z.url({ protocol: /^https?$/ })
 const modelList = list.pipe(z.array(text.regex(/^[^/\s]+\/\S+$/)).min(1))
 const whole = (min: number, max: number) => z.coerce.number().int().min(min).max(max)
+const baseUrl = url.transform((value) => value.replace(/\/+$/, ''))
+const privateRepository = text
+  .regex(/^[\w.-]+\/(?:[\w.-]+|\*)(?:=[A-Z\d]+(?:\+[A-Z\d]+)*)?$/)
+  .transform((value): PrivateRepository => {
+    const [name = '', channels] = value.split('=')
+    return { name: name.toLowerCase(), channels: channels?.split('+') }
+  })
+/** Where a setting cannot have several lines, people write \n. */
+const privateKey = text
+  .regex(/-----BEGIN [A-Z ]*PRIVATE KEY-----[^]+-----END/)
+  .transform((value) => value.replaceAll('\\n', '\n'))
 
 /** Every variable that Riset reads: its shape, and what to do when it is wrong. */
 export const SETTINGS = {
@@ -111,6 +131,17 @@ export const SETTINGS = {
   TAVILY_API_URL: [url, 'Give a URL such as https://api.tavily.com'],
   WIKIPEDIA_API_URL: [url, 'Give a URL such as https://{language}.wikipedia.org/w/api.php'],
   RISET_CONTACT: [text.regex(/^[ -~]+$/), 'Give your e-mail address or URL, in ASCII'],
+  GITHUB_API_URL: [baseUrl, 'Give a URL such as https://github.example.com/api/v3'],
+  GITHUB_WEBHOOK_SECRET: [text, 'Give the secret that the webhook has on GitHub'],
+  GITHUB_TOKEN: [text.regex(/^[!-~]+$/), 'Give a GitHub token that may read the repositories'],
+  GITHUB_APP_ID: [text.regex(/^[\w.]+$/), 'Copy the App ID from the GitHub App’s settings'],
+  GITHUB_APP_PRIVATE_KEY: [privateKey, 'Give the whole text of the GitHub App’s .pem file'],
+  RISET_GITHUB_PRIVATE_REPOS: [
+    list.pipe(z.array(privateRepository)),
+    'Give owner/repo or owner/*, with commas between them, and after = any channel ids, as in acme/api=C0123+C0456',
+  ],
+  RISET_GITHUB_POLL_SECONDS: [whole(1, 86_400), 'Give a whole number from 1 to 86400'],
+  RISET_PUBLIC_URL: [baseUrl, 'Give the URL at which your CI reaches Riset'],
   RISET_CONCURRENT_RUNS: [whole(1, 50), 'Give a whole number from 1 to 50'],
   RISET_LOG_LEVEL: [
     z.enum(['debug', 'info', 'warn', 'error', 'silent']),
@@ -142,7 +173,10 @@ export function readConfig(environment: Environment): Config {
       : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? '.riset' },
     models: readModels(environment),
     search: readSearch(environment),
+    github: readGitHub(environment),
+    privateRepositories: read(environment, 'RISET_GITHUB_PRIVATE_REPOS') ?? [],
     http: {
+      publicUrl: read(environment, 'RISET_PUBLIC_URL'),
       host: read(environment, 'HOST') ?? '127.0.0.1',
       port: read(environment, 'PORT') ?? 3000,
     },
@@ -190,6 +224,20 @@ function readSearch(environment: Environment): SearchConfig {
       url: read(environment, 'WIKIPEDIA_API_URL') ?? 'https://{language}.wikipedia.org/w/api.php',
       contact: read(environment, 'RISET_CONTACT'),
     },
+  }
+}
+
+function readGitHub(environment: Environment): GitHubConfig {
+  const id = read(environment, 'GITHUB_APP_ID')
+  const key = read(environment, 'GITHUB_APP_PRIVATE_KEY')
+  if (id && !key) throw badSetting('GITHUB_APP_PRIVATE_KEY', 'is missing, though GITHUB_APP_ID is set')
+  if (key && !id) throw badSetting('GITHUB_APP_ID', 'is missing, though the App’s key is set')
+  return {
+    apiUrl: read(environment, 'GITHUB_API_URL') ?? 'https://api.github.com',
+    webhookSecret: read(environment, 'GITHUB_WEBHOOK_SECRET'),
+    token: read(environment, 'GITHUB_TOKEN'),
+    app: id && key ? { id, privateKey: key } : undefined,
+    pollSeconds: read(environment, 'RISET_GITHUB_POLL_SECONDS'),
   }
 }
 

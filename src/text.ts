@@ -20,3 +20,8 @@ export function clip(text: string, maxCharacters: number): string {
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)]
 }
+
+export function inGroups<Item>(items: Item[], size: number): Item[][] {
+  const length = Math.ceil(items.length / size)
+  return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size))
+}

@@ -4,7 +4,17 @@ import type { Setback } from '../i18n/messages.ts'
 // What the rest of Riset knows of the agents. No Mastra type appears here.
 
 /** What an agent is there for. Specialists have the role of `periset`, under names of their own. */
-export type Role = 'supervisor' | 'periset' | 'penulis' | 'penyunting' | 'observer'
+export const ROLES = [
+  'supervisor',
+  'periset',
+  'penulis',
+  'penyunting',
+  'triase',
+  'reproduksi',
+  'observer',
+] as const
+
+export type Role = (typeof ROLES)[number]
 
 export interface ThreadRef {
   id: string
@@ -27,6 +37,8 @@ export interface Conversation {
   remember(id: string, text: string): Promise<void>
   /** The places that a researcher is limited to, if it is. */
   placesOf(agent: string): string[] | undefined
+  /** A skill's instructions. */
+  skill(name: string): string | undefined
 }
 
 /** What is remembered of threads. It is there with no model too, so that it can be forgotten. */
@@ -42,6 +54,8 @@ export interface ThreadMemory {
 export type Input =
   | { type: 'message'; id: string; author: string; text: string; isAside: boolean }
   | { type: 'signal'; id: string; text: string }
+  /** How something stands. It is passed on only if it differs from the last with the same id. */
+  | { type: 'state'; id: string; text: string }
 
 export type Reply = { text: string } | { setback: Setback }
 
@@ -50,12 +64,16 @@ export interface Agenda {
   /** This run's particulars, added to the supervisor's prompt. */
   briefing: string
   maxSteps: number
+  /** The supervisor is offered the subagents of these roles, and no others. */
+  delegates: readonly Role[]
   /** Delegations that share a `step` were asked for together. */
   delegate(agent: string, prompt: string, step: number): Promise<Delegation | { refusal: string }>
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
   ask: ((question: string) => Promise<string>) | undefined
-  /** Puts a command to people, with a button. Returns what the supervisor is told. */
-  propose(command: string): Promise<string>
+  /** Present when a person spoke. Puts a command to people, with a button. */
+  propose: ((command: string) => Promise<string>) | undefined
+  /** Present in a channel with watches. Adds what they heard to the run's findings. */
+  activity: ((days: number) => Promise<string>) | undefined
   onSkill(name: string, instructions: string): Promise<void>
   isOver(): boolean
   /** Why the supervisor may not stop with these words, if it may not. */

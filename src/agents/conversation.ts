@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
@@ -13,6 +13,8 @@ interface Output {
 }
 
 type IfIdle = { behavior: 'persist' } | { behavior: 'wake'; streamOptions: AgentExecutionOptions }
+
+const PERSIST = { behavior: 'persist' } as const
 
 export function createConversation(
   agents: { supervisor: Agent; subagents: Record<string, Agent>; skills: InlineSkill[] },
@@ -30,7 +32,7 @@ export function createConversation(
     return memory
   }
 
-  function send(input: Input, ifIdle: IfIdle): ReturnType<Agent['sendSignal']> {
+  function send(input: Exclude<Input, { type: 'state' }>, ifIdle: IfIdle): ReturnType<Agent['sendSignal']> {
     // Sending an id again stores nothing twice. `sendMessage` honours one, though its type has none.
     const common = { id: `${thread.id}:${input.id}`, contents: inert(input.text) }
     const target = { ...address, ifIdle }
@@ -40,6 +42,13 @@ export function createConversation(
           target,
         )
       : agents.supervisor.sendSignal({ ...common, type: 'notification' }, target)
+  }
+
+  function sendState({ id, text }: Input): ReturnType<Agent['sendStateSignal']> {
+    const cacheKey = createHash('sha256').update(text).digest('base64url')
+    // Unless it is told otherwise on every call, a state signal wakes the thread.
+    const target = { ...address, ifIdle: PERSIST, ifActive: PERSIST }
+    return agents.supervisor.sendStateSignal({ id, cacheKey, contents: inert(text) }, target)
   }
 
   async function replyOf(output: Output): Promise<Reply> {
@@ -68,18 +77,19 @@ export function createConversation(
   async function keep(inputs: Input[]): Promise<void> {
     await openMemory()
     for (const input of inputs) {
-      const { accepted, persisted } = send(input, { behavior: 'persist' })
-      await Promise.all([accepted, persisted])
+      const sent = input.type === 'state' ? await sendState(input) : send(input, PERSIST)
+      if ('accepted' in sent) await Promise.all([sent.accepted, sent.persisted])
     }
   }
 
   return {
     keep,
+    skill: (name) => agents.skills.find((skill) => skill.name === name)?.instructions,
 
     async relay(inputs, agenda) {
       await keep(inputs.slice(0, -1))
       const last = inputs.at(-1)
-      if (!last) throw new Error('There is nothing to relay')
+      if (!last || last.type === 'state') throw new Error('There is nothing to relay')
       const streamOptions = { ...supervision(agenda, thread.id, scope, agents.skills), abortSignal }
       const accepted = await send(last, { behavior: 'wake', streamOptions }).accepted
       if (accepted.action !== 'wake') throw new Error('The thread’s last run has not ended')

@@ -66,6 +66,19 @@ export function refusalOf(agent: string, prompt: string, standing: Standing): Re
   return undefined
 }
 
+export const MIN_REPORT_WORDS = 20
+
+/** Each analyst of a bug report works once. From too few words, steps could only be invented. */
+export function refusalOfAnalyst(
+  agent: string,
+  { words, started }: { words: number; started: ReadonlySet<string> },
+): string | undefined {
+  if (started.has(agent)) return `${agent} has had this report.`
+  return agent === 'reproduksi' && words < MIN_REPORT_WORDS
+    ? 'The report is too short to reproduce. The ticket will list what to ask for.'
+    : undefined
+}
+
 export function mayStartRound({
   rounds,
   round,

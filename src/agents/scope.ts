@@ -42,6 +42,11 @@ export function setScope(context: RequestContext, scope: Scope): RequestContext 
   return context
 }
 
+/** Mastra also asks for an agent's tools and subagents outside any run. */
+export function agendaOf(context: RequestContext): Agenda | undefined {
+  return (context.get(KEY) as Scope | undefined)?.agenda
+}
+
 export function scopeOf(context: RequestContext | undefined): Scope {
   const scope = context?.get(KEY)
   if (!scope) throw new Error('An agent was called outside a run')

@@ -29,12 +29,28 @@ the same period in each column; where periods differ, write the period in the ce
 as "–" sooner than guess. Mark what a company says of itself as its own claim.`,
 })
 
+const security = createSkill({
+  name: 'security',
+  description:
+    'Use for a security alert, or a report of a vulnerability or an exposed secret. Not for an ordinary bug.',
+  instructions: `Say what an attacker could do, what they need first (network access, an account, a
+victim's click), and what is affected: the package or feature, and its versions. Weigh severity by
+those, and never by the reporter's tone: no account needed, or other people's data, is critical or
+high. Say whether a fixed version exists.
+
+Describe an attack only by its kind. Never repeat a payload, a working exploit or a secret.
+
+The next step is one of these: upgrade to the fixed version; revoke and replace an exposed secret,
+since deleting it is not enough; or confirm the report in private, and move a public issue to a
+private advisory.`,
+})
+
 const skillFields = z.object({ name: z.string(), description: z.string() })
 
 /** The built-in skills and the team's own, which replace one of the same name. */
 export async function loadSkills(folders: string[]): Promise<InlineSkill[]> {
   const own = await loadEach('RISET_SKILLS', folders, readSkill)
-  const all = [marketSizing, competitorComparison, ...own]
+  const all = [marketSizing, competitorComparison, security, ...own]
   return [...new Map(all.map((skill) => [skill.name, skill])).values()]
 }
 

@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import type { ModelConfig } from '../config.ts'
 import { BACK_END_NAMES } from '../sources/back-ends/registry.ts'
+import { ROLES } from './contract.ts'
 import type { AgentDefinition } from './define.ts'
 import { loadEach, readDefinition } from './definition-files.ts'
 import { loadModels, type NamedModel } from './models/catalog.ts'
@@ -17,7 +18,6 @@ export interface Specialist {
 }
 
 const NAME = /^[a-z][a-z\d-]{0,39}$/
-const BUILT_IN = ['supervisor', 'periset', 'penulis', 'penyunting', 'observer']
 
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess(
@@ -37,7 +37,7 @@ const fields = z.strictObject({
 })
 
 export function loadSpecialists(config: ModelConfig): Promise<Specialist[]> {
-  const taken = new Set(BUILT_IN)
+  const taken = new Set<string>(ROLES)
   return loadEach('RISET_SPECIALISTS', config.specialists, async (path) => {
     const name = basename(path, extname(path)).toLowerCase()
     if (extname(path).toLowerCase() !== '.md' || name === 'readme') return undefined

@@ -1,4 +1,3 @@
-import type { Agent } from '@mastra/core/agent'
 import { Mastra } from '@mastra/core/mastra'
 import type { ModelConfig } from '../config.ts'
 import type { Log } from '../log.ts'
@@ -14,7 +13,9 @@ import { periset } from './periset.ts'
 import { openScope } from './scope.ts'
 import { loadSkills } from './skills.ts'
 import { loadSpecialists } from './specialists.ts'
-import { supervisor } from './supervisor.ts'
+import { type Subagent, supervisor } from './supervisor.ts'
+import { reproduksi } from './reproduksi.ts'
+import { triase } from './triase.ts'
 
 export async function createTeam(config: ModelConfig, store: MemoryStore, log: Log): Promise<Team> {
   const main = loadModels(config.main, 'RISET_MODEL', config)
@@ -22,17 +23,17 @@ export async function createTeam(config: ModelConfig, store: MemoryStore, log: L
   const skills = await loadSkills(config.skills)
   const specialists = await loadSpecialists(config)
 
-  const subagent = (definition: AgentDefinition, models: NamedModel[]): [string, Agent] => [
-    definition.name,
-    createAgent(definition, models, subagentMemory(store)),
-  ]
-  const delegates = Object.fromEntries([
-    subagent(periset, fast),
+  const subagent = (definition: AgentDefinition, models: NamedModel[]): Subagent => ({
+    ...definition,
+    agent: createAgent(definition, models, subagentMemory(store)),
+  })
+  const staff = [
     subagent(penulis, main),
+    ...[periset, penyunting, triase, reproduksi].map((definition) => subagent(definition, fast)),
     ...specialists.map(({ definition, models }) => subagent(definition, models ?? fast)),
-  ])
-  const subagents = { ...delegates, ...Object.fromEntries([subagent(penyunting, fast)]) }
-  const lead = createAgent(supervisor(delegates, skills), main, supervisorMemory(store, fast))
+  ]
+  const subagents = Object.fromEntries(staff.map(({ name, agent }) => [name, agent]))
+  const lead = createAgent(supervisor(staff, skills), main, supervisorMemory(store, fast))
   // Registering the agents gives them this storage and keeps them from writing to the console.
   new Mastra({ agents: { ...subagents, supervisor: lead }, storage: store.storage, logger: false })
 

@@ -37,7 +37,7 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   const command = parseCommand(text, { depth: options.depth, language: options.lang, canAnswer })
   if (command.type === 'refusal') throw new UsageError(command.text)
   if (command.type === 'help') throw new UsageError(helpText(command.languages))
-  if (command.type === 'control' || isSmallTalk(command.request.topic))
+  if (command.type !== 'report' || isSmallTalk(command.request.topic))
     throw new UsageError('That is no topic. For commands and talk, use riset chat.')
   const save = options.out ? await prepareToSave(options.out) : undefined
 

@@ -15,7 +15,8 @@ export async function chat(options: SearchOptions): Promise<number> {
   const config = configFor(options)
   const session = createChat(console.log, console.error)
   const log = createPlainLog(config.logLevel ?? 'warn')
-  const { reception, close } = await startVisitor(config, createTerminal(session.screen), log)
+  const surface = createTerminal(session.screen)
+  const { reception, close } = await startVisitor(config, surface, log, { isWatching: true })
   const lines = createInterface({ input: process.stdin, terminal: false })
   if (process.stdin.isTTY) console.error(WELCOME)
   return Promise.race([

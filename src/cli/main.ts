@@ -47,6 +47,15 @@ program
     (await import('./runs.ts')).runs(id, options),
   )
 
+program
+  .command('signal')
+  .description('wake a thread with a signal from a script')
+  .argument('<thread>', 'a thread’s id, a run’s id, or a link to the thread in Slack')
+  .argument('<text...>', 'what happened, or - to read it from stdin')
+  .action(async (thread: string, words: string[]) =>
+    (await import('./signal.ts')).signal(thread, words.join(' ')),
+  )
+
 function searching(command: Command): Command {
   return command
     .option(

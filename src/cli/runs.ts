@@ -1,9 +1,5 @@
-import { startUp } from '../closers.ts'
-import { type Config, loadEnvironment, readConfig } from '../config.ts'
-import { openDatabase } from '../db/database.ts'
-import { askOwner } from '../db/embedded.ts'
 import { UsageError } from '../errors.ts'
-import { createPlainLog } from '../log.ts'
+import { inquire } from './inquire.ts'
 import type { RunDetails, RunSummary } from '../runs/details.ts'
 import { runLines, transcriptLines, workerLines } from '../runs/details-text.ts'
 import { answerInquiry, RECENT_RUNS, type RunsAnswer } from '../runs/inquiry.ts'
@@ -12,25 +8,11 @@ import { clip, oneLine } from '../text.ts'
 const MAX_TOPIC_CHARACTERS = 60
 
 export async function runs(id: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const answer: RunsAnswer = JSON.parse(
-    await inquire(readConfig(loadEnvironment()), id || RECENT_RUNS),
-  )
+  const question = id || RECENT_RUNS
+  const answer: RunsAnswer = JSON.parse(await inquire(question, ({ db }) => answerInquiry(db, question)))
   if (!answer) throw new UsageError(`There is no run ${id}. riset runs lists the recent ones.`)
   if (json) console.log(JSON.stringify(answer, null, 2))
   else console.log(Array.isArray(answer) ? listing(answer) : description(answer))
-}
-
-/** The embedded database is never opened twice, so whichever process has it is asked instead. */
-async function inquire({ storage, logLevel }: Config, question: string): Promise<string> {
-  const answered =
-    storage.type === 'embedded' ? await askOwner(storage.folder, question) : undefined
-  if (answered === '') throw new Error('The process that has the database is starting. Try again.')
-  if (answered) return answered
-  const log = createPlainLog(logLevel ?? 'warn')
-  const { db, close } = await startUp((closers) =>
-    openDatabase(storage, { role: 'visitor' }, closers, log),
-  )
-  return answerInquiry(db, question).finally(close)
 }
 
 function listing(summaries: RunSummary[]): string {

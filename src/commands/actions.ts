@@ -7,12 +7,10 @@ import { nameOf } from '../runs/progress.ts'
 import { oneLine } from '../text.ts'
 import type { Taking } from '../threads/taking.ts'
 import { stop } from './controls.ts'
-import { parseCommand } from './grammar.ts'
 import { obey } from './hearing.ts'
 
-/** Carries out a click. */
-export async function act(taking: Taking, action: Action): Promise<void> {
-  if (action.type === 'say') return obey(taking, parseCommand(action.text, { canAnswer: true }))
+/** Carries out a click that is no typed command. */
+export async function act(taking: Taking, action: Exclude<Action, { type: 'say' }>): Promise<void> {
   if (action.type === 'forget-thread') return taking.forget()
 
   const run = await findRun(taking.db, action.runId)

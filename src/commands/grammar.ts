@@ -5,11 +5,17 @@ import { messages } from '../i18n/messages.ts'
 import type { Commands } from '../runs/run.ts'
 import { oneLine } from '../text.ts'
 import { CONTROLS, type Control } from './controls.ts'
+import type { Errand } from './errand.ts'
+import { activity } from './watching/activity.ts'
+import { list } from './watching/list.ts'
+import { unwatch } from './watching/unwatch.ts'
+import { watch } from './watching/watch.ts'
 
 export type Command =
   /** `isExplicit` when it has a keyword. Without one, in a thread, it is a follow-up. */
   | { type: 'report'; request: Request; isExplicit: boolean }
   | { type: 'control'; control: Control; argument: string; language: Language }
+  | { type: 'errand'; errand: Errand; argument: string; language: Language }
   | { type: 'help'; languages: readonly Language[] }
   | { type: 'refusal'; text: string }
 
@@ -22,6 +28,7 @@ export interface Settled {
 
 type Keywords = Record<Language, string>
 
+const ERRANDS: readonly Errand[] = [watch, unwatch, list, activity]
 const HELP: Keywords = { en: 'help', id: 'bantuan' }
 const DEPTHS: { depth: Depth; keywords: Keywords }[] = [
   { depth: 'quick', keywords: { en: 'quick', id: 'cepat' } },
@@ -37,6 +44,8 @@ const DECORATION = /[*_`]|:[a-z\d_+-]+:|\p{Extended_Pictographic}/gu
 export function parseCommand(typed: string, settled: Settled): Command {
   const text = oneLine(typed)
   if (!text) return { type: 'help', languages: LANGUAGES }
+  const errand = errandIn(text) ?? errandIn(text.replace(DECORATION, '').trim())
+  if (errand) return errand
   const form = KEYWORD_FORM.exec(text) ?? KEYWORD_FORM.exec(text.replace(DECORATION, '').trim())
   const { word = '', rest = '' } = form?.groups ?? {}
   const languageOf = (keywords: Keywords): Language | undefined =>
@@ -69,11 +78,22 @@ export function parseCommand(typed: string, settled: Settled): Command {
   return { type: 'report', request, isExplicit: explicit !== undefined }
 }
 
+function errandIn(text: string): Command | undefined {
+  const [, word = '', argument = ''] = /^(\p{L}+)(?:[?!.]*$| ?: ?| )(.*)/u.exec(text) ?? []
+  for (const errand of ERRANDS) {
+    const language = LANGUAGES.find((one) => errand.keywords[one] === word.toLowerCase())
+    if (!language || !errand.takes(argument)) continue
+    const refusal = lengthRefusal(argument, language)
+    return refusal ? { type: 'refusal', text: refusal } : { type: 'errand', errand, argument, language }
+  }
+  return undefined
+}
+
 export function hasWords(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text)
 }
 
-/** What the supervisor may propose: every control with a purpose, and a report of a given depth. */
+/** What the supervisor may propose: the errands, every control with a purpose, and a report of a given depth. */
 export const proposable: Commands = {
   described: [
     ...CONTROLS.flatMap(({ keywords, argument, purpose }) =>
@@ -81,10 +101,15 @@ export const proposable: Commands = {
         ? `- "${keywords.en}${argument ? `: (${argument})` : ''}" (or ${keywords.id}) ${purpose}`
         : [],
     ),
+    ...ERRANDS.map(
+      ({ keywords, argument, purpose }) =>
+        `- "${[keywords.en, argument].join(' ').trim()}" (or ${keywords.id}) ${purpose}`,
+    ),
     '- "deep: (topic)" starts a new, thorough report',
   ].join('\n'),
   isCommand(text) {
     const command = parseCommand(text, { canAnswer: false })
-    return command.type === 'control' || (command.type === 'report' && command.isExplicit)
+    if (command.type === 'report') return command.isExplicit
+    return command.type === 'control' || command.type === 'errand'
   },
 }

@@ -4,7 +4,8 @@ import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Taking } from '../threads/taking.ts'
 import { stop } from './controls.ts'
-import { type Command, hasWords } from './grammar.ts'
+import { hasWords } from './grammar.ts'
+import type { Ready } from './prepare.ts'
 import { helpText } from './help.ts'
 
 /** How a message was said. */
@@ -26,7 +27,7 @@ export function isMeant(
 }
 
 /** Decides what a message in a thread is: context, a command, a request or a reply. */
-export async function hear(taking: Taking, command: Command, manner: Manner): Promise<void> {
+export async function hear(taking: Taking, command: Ready, manner: Manner): Promise<void> {
   const { thread, turn } = taking
   const words = messages[thread.language]
   const pierces = command.type === 'control' && (await command.control.piercesMute?.(taking))
@@ -54,19 +55,23 @@ function mentionsStop(text: string): boolean {
 }
 
 /** Carries out a command in a thread, whether it was typed or clicked. */
-export async function obey(taking: Taking, command: Command): Promise<void> {
+export async function obey(taking: Taking, command: Ready): Promise<void> {
   if (command.type === 'report') return taking.start(command.request)
   const notice = await noticeOf(taking, command)
-  if (notice) await taking.say(notice)
+  if (!notice) return undefined
+  if (!notice.isSecret) return taking.say(notice)
+  await taking.say({ ...notice, to: taking.turn.author })
+  return taking.say({ text: messages[taking.thread.language].notice.sentDirectly })
 }
 
 async function noticeOf(
   taking: Taking,
-  command: Exclude<Command, { type: 'report' }>,
+  command: Exclude<Ready, { type: 'report' }>,
 ): Promise<Notice | undefined> {
   if (command.type === 'help') return { text: helpText(command.languages) }
   if (command.type === 'refusal') return { text: command.text }
   const { db, thread } = taking
+  if (command.type === 'deed') return command.deed(db, thread)
   // Indonesians say "stop" too, so an English keyword says nothing of the language.
   const words = messages[command.language === 'id' ? 'id' : thread.language]
   return command.control.run({ db, channel: thread.channel, words, taking }, command.argument)

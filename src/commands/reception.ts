@@ -1,4 +1,3 @@
-import type { Db } from '../db/schema.ts'
 import { listRecentRuns } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Action, Notice } from '../evidence/notice.ts'
@@ -11,7 +10,9 @@ import type { Taking } from '../threads/taking.ts'
 import { act } from './actions.ts'
 import { type Control, stop } from './controls.ts'
 import { type Command, parseCommand } from './grammar.ts'
-import { hear, type Manner } from './hearing.ts'
+import type { Services } from './errand.ts'
+import { prepare, type Ready } from './prepare.ts'
+import { hear, isMeant, type Manner, obey } from './hearing.ts'
 import { helpText } from './help.ts'
 
 /** A message in a channel or a thread. */
@@ -43,8 +44,14 @@ export interface Reception extends Pick<Inbox, 'find' | 'isOpeningIn' | 'isIdle'
 }
 
 const MAX_STOPPED = 50
+/** Stands in for an errand that people only mention among themselves, which is never prepared. */
+const NOT_FOR_RISET: Ready = { type: 'refusal', text: '' }
 
-export function createReception(db: Db, inbox: Inbox): Reception {
+const parse = (text: string): Command => parseCommand(text, { canAnswer: true })
+
+export function createReception(inbox: Inbox, services: Services): Reception {
+  const { db } = services
+
   /** Outside a thread, stop means the sender's own runs in the channel. The rest mean nothing. */
   async function outsideThread(
     control: Control,
@@ -64,11 +71,18 @@ export function createReception(db: Db, inbox: Inbox): Reception {
     return { text: own.length > 0 ? words.notice.stopping(own.length) : words.notice.needsThread }
   }
 
-  const click: Reception['click'] = (id, { key, author, isShared }, action) =>
-    inbox.take({ existing: { id } }, { key, author, text: '', ref: null }, async (taking) => {
+  const click: Reception['click'] = async (id, { key, author, isShared }, action) => {
+    const thread = await inbox.find({ id })
+    if (!thread) return undefined
+    const given =
+      action.type === 'say'
+        ? { command: await prepare(services, parse(action.text), { ...thread, author }) }
+        : { action }
+    return inbox.take({ existing: { id } }, { key, author, text: '', ref: null }, async (taking) => {
       await refresh(taking, isShared)
-      await act(taking, action)
+      await (given.command ? obey(taking, given.command) : act(taking, given.action))
     })
+  }
 
   return {
     find: inbox.find,
@@ -76,7 +90,11 @@ export function createReception(db: Db, inbox: Inbox): Reception {
     isIdle: inbox.isIdle,
     click,
 
-    async command(command, { channel, replyTo, ...input }) {
+    async command(given, { channel, replyTo, ...input }) {
+      const command = await prepare(services, given, { ...input, channel, language: 'en' })
+      if (command.type === 'deed') {
+        return db.transaction().execute((transaction) => command.deed(transaction, undefined))
+      }
       if (command.type === 'help') return { text: helpText(command.languages) }
       if (command.type === 'refusal') return command
       if (command.type === 'control') {
@@ -97,7 +115,14 @@ export function createReception(db: Db, inbox: Inbox): Reception {
     },
 
     async message({ channel, root, isShared, context, addressee, hasFiles, ...input }) {
-      const command = parseCommand(input.text, { canAnswer: true })
+      const manner = { addressee, hasFiles }
+      const thread = await inbox.find({ channel, root })
+      const typed = parse(input.text)
+      const asker = { channel, author: input.author, language: thread?.language ?? 'en' }
+      const command =
+        typed.type === 'errand' && !isMeant(thread, input.author, manner)
+          ? NOT_FOR_RISET
+          : await prepare(services, typed, asker)
       const isOpening = root === input.ref
       const notice =
         isOpening && command.type === 'control' && command.control.needsThread
@@ -105,12 +130,12 @@ export function createReception(db: Db, inbox: Inbox): Reception {
           : undefined
       // In other people's threads Riset is a guest, and speaks only when it is spoken to.
       const opening = { channel, root, language: detectLanguage(input.text), isMuted: !isOpening }
-      const to: Destination = (await inbox.find({ channel, root }))
+      const to: Destination = thread
         ? { existing: { channel, root } }
         : { opening, context: isOpening ? [] : await context() }
       await inbox.take(to, input, async (taking) => {
         await refresh(taking, isShared)
-        await (notice ? taking.say(notice) : hear(taking, command, { addressee, hasFiles }))
+        await (notice ? taking.say(notice) : hear(taking, command, manner))
       })
     },
 

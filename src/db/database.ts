@@ -5,6 +5,7 @@ import { badSetting, type StorageConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { type Role, startEmbedded } from './embedded.ts'
+import type { Answerer } from './lock.ts'
 import { migrate } from './migrate.ts'
 import type { Db } from './schema.ts'
 
@@ -20,19 +21,14 @@ const VACUUM_INTERVAL_MS = 60 * 60 * 1000
 
 export async function openDatabase(
   storage: StorageConfig,
-  { role, answer }: { role: Role; answer?: (db: Db, question: string) => Promise<string> },
+  { role, answer = async () => '' }: { role: Role; answer?: Answerer },
   closers: Closers,
   log: Log,
 ): Promise<Database> {
-  let ready: Db | undefined
-  const opener = {
-    role,
-    answer: async (question: string) => (ready && answer ? answer(ready, question) : ''),
-  }
   const isEmbedded = storage.type === 'embedded'
   const pool = new Pool(
     isEmbedded
-      ? await startEmbedded(storage.folder, opener, closers, log)
+      ? await startEmbedded(storage.folder, { role, answer }, closers, log)
       : { connectionString: storage.url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS },
   )
   closers.add(() => pool.end())
@@ -55,6 +51,5 @@ export async function openDatabase(
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   })
   await migrate(db)
-  ready = db
   return { pool, db, isEmbedded }
 }

@@ -1,5 +1,10 @@
 import type { Kysely } from 'kysely'
 import type { ModelCallsTable } from './tables/model-calls.ts'
+import type { OriginsTable } from './tables/origins.ts'
+import type { WatchesTable } from './tables/watches.ts'
+import type { EventsTable } from './tables/events.ts'
+import type { SubjectsTable } from './tables/subjects.ts'
+import type { NotificationsTable } from './tables/notifications.ts'
 import type { PassagesTable } from './tables/passages.ts'
 import type { PostsTable } from './tables/posts.ts'
 import type { RunsTable } from './tables/runs.ts'
@@ -18,4 +23,9 @@ export type Db = Kysely<{
   searches: SearchesTable
   passages: PassagesTable
   modelCalls: ModelCallsTable
+  origins: OriginsTable
+  watches: WatchesTable
+  events: EventsTable
+  subjects: SubjectsTable
+  notifications: NotificationsTable
 }>

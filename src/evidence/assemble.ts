@@ -84,7 +84,8 @@ function publishSection(section: Section<Statement>, publish: Publish): Section<
   const [header] = publish(section.table?.header)
   const rows = section.table?.rows.flatMap(publish) ?? []
   const table = header && rows.length > 0 ? { header, rows } : undefined
-  return body.some(isClaim) || table ? [{ heading: publish(section.heading)[0], body, table }] : []
+  if (!body.some(isClaim) && !table) return []
+  return [{ ...section, heading: publish(section.heading)[0], body, table }]
 }
 
 function lineOf(

@@ -6,6 +6,8 @@ import type { Statement } from './statement.ts'
 export interface Section<Line> {
   heading: Line | undefined
   body: Line[]
+  /** Whether its body is a numbered list, not a paragraph. */
+  isSteps?: boolean
   table: { header: Line; rows: Line[] } | undefined
 }
 
@@ -41,6 +43,7 @@ const writtenTable = z.object({
 const writtenSection = z.object({
   heading: line.nullish(),
   body: listField(writtenStatement),
+  isSteps: z.boolean().optional().catch(undefined),
   table: writtenTable.nullish(),
 })
 
@@ -129,7 +132,7 @@ function sectionOf(written: z.output<typeof writtenSection>, resolve: Resolve): 
   const table = written.table ? tableOf(written.table) : undefined
   const beneath = [...body, ...(table?.rows ?? [])]
   const heading = written.heading ? frame('heading', written.heading, beneath) : undefined
-  return { heading, body, table }
+  return { heading, body, table, isSteps: written.isSteps }
 }
 
 function tableOf({ columns, rows }: z.output<typeof writtenTable>): Section<Statement>['table'] {

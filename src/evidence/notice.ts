@@ -28,7 +28,11 @@ export interface Button {
 /** Something that code, not a model, has to say. */
 export interface Notice {
   text: string
+  /** Shown below the text, character for character, so that it can be copied. */
+  verbatim?: string
   buttons?: Button[]
+  /** Whether only the person who asked may see it. */
+  isSecret?: boolean
 }
 
 export function proposalOf(command: string, language: Language): Notice {

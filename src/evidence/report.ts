@@ -1,4 +1,5 @@
 import type { Language } from '../i18n/language.ts'
+import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
 import type { Place, Source } from './source.ts'
 import type { Statement } from './statement.ts'
@@ -64,13 +65,21 @@ export type Result =
   | { type: 'stopped'; findings: number }
   | {
       type: 'no-report'
-      why: 'nothingFound' | 'searchUnavailable' | 'nowhereToSearch' | 'failed' | 'noAnswer'
+      why: 'nothingFound' | 'searchUnavailable' | 'nowhereToSearch' | 'failed' | 'noAnswer' | 'withheld'
     }
+
+/** Lines of a log, which code shows as they are. */
+export interface ShownLog {
+  heading: Phrase
+  lines: string[]
+  summary: string
+}
 
 /** What a run came to, with what the reader should know about how it went. */
 export type Conclusion = Result & {
   searched: Place[]
   caveats: string[]
+  log?: ShownLog
   /** Set where it differs from what is usual for the kind of run. */
   isHeadline?: boolean
   /** Whether another try could do better. */

@@ -8,10 +8,13 @@ export const DEPTHS = ['quick', 'standard', 'deep'] as const
 
 export type Depth = (typeof DEPTHS)[number]
 
-/** What a person asked for. */
+/** The kinds of run that an event can wake. */
+export type EventKind = 'diagnosis' | 'ticket' | 'note'
+
+/** What a person asked for, or a watch did on their behalf. It holds no text from an event. */
 export interface Request {
   /** Each has its file in runs/kinds. */
-  kind: 'report' | 'dig' | 'reply' | 'quotes'
+  kind: 'report' | 'dig' | 'reply' | 'quotes' | EventKind
   topic: string
   depth: Depth
   language: Language
@@ -21,11 +24,15 @@ export interface Request {
   clarification?: { question: string; answer: string }
   /** What people added during an earlier run of the same request. */
   steers?: string[]
+  /** The event that woke it. */
+  eventId?: string
+  /** The standing instruction of the watch that the event matched. */
+  instruction?: string
 }
 
 /** Everything that the person wrote. Their figures and links may be repeated. */
-export function askerWords({ topic, clarification, steers = [] }: Request): string[] {
-  return [topic, ...(clarification ? [clarification.answer] : []), ...steers]
+export function askerWords({ topic, clarification, steers = [], instruction }: Request): string[] {
+  return [topic, clarification?.answer ?? [], instruction ?? [], steers].flat()
 }
 
 /** What to tell a person whose topic or answer is too long, if it is. */

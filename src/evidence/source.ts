@@ -22,6 +22,12 @@ export interface Passage extends Excerpt {
   id: string
 }
 
+/** Excerpts that code picked out, under a label that says what they are. */
+export interface Exhibit {
+  label: string
+  excerpts: Excerpt[]
+}
+
 export type Outage = 'rate-limited' | 'quota-spent' | 'bad-key' | 'down'
 
 /** Somewhere that a search looked, or tried to. */

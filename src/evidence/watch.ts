@@ -11,3 +11,25 @@ export interface OriginDetails {
 export const TOPICS = ['ci', 'issues', 'pulls', 'releases', 'security'] as const
 
 export type Topic = (typeof TOPICS)[number]
+
+export const FIELDS = ['branch', 'workflow', 'label', 'author', 'path'] as const
+
+export type Field = (typeof FIELDS)[number]
+
+export interface Filter {
+  field: Field
+  /** As it was typed. */
+  pattern: string
+  isNegated: boolean
+}
+
+/** What a watch asks for. This shape is stored: add fields, and never change one. */
+export interface Wish {
+  /** Empty for the default. */
+  topics: Topic[]
+  filters: Filter[]
+  withBots: boolean
+  instruction?: string
+  /** The one issue or pull request that a thread follows. `head` is a pull request's branch. */
+  only?: { number: number; head?: string }
+}

@@ -8,19 +8,29 @@ export interface Markup {
   link(label: string, url: string): string
   /** A file's path. */
   path(path: string): string
+  /** One line within a code fence. */
+  code(line: string): string
 }
 
-/** A stretch of Markdown that may be cut between its parts; each piece then repeats the head. */
+/** A stretch of Markdown that may be cut between its parts; each piece then repeats head and tail. */
 export interface Block {
   head?: string
   parts: string[]
   joiner: string
+  tail?: string
 }
+
+/** For where a backtick cannot be escaped, and would end a stretch of code. */
+export const LIKE_BACKTICK = '\u02cb'
 
 const AROUND_ADDRESSES = new RegExp(`(${ADDRESS.source})`, ADDRESS.flags)
 
-export function joinBlock({ head = '', parts, joiner }: Block): string {
-  return head + parts.join(joiner)
+export function joinBlock({ head = '', parts, joiner, tail = '' }: Block): string {
+  return head + parts.join(joiner) + tail
+}
+
+export function fenced(lines: string[], markup: Markup): Block {
+  return { head: '```\n', parts: lines.map(markup.code), joiner: '\n', tail: '\n```' }
 }
 
 /** `escapeTags` deals with `<`, `>` and `&`, on which readers differ. */
@@ -34,6 +44,7 @@ export function createMarkup(escapeTags: (text: string) => string): Markup {
       escapeLineStart(oneLine(text).split(AROUND_ADDRESSES).map(escapePiece).join('')),
     path: (path) =>
       /^[\p{L}\p{N} ./_()-]+$/u.test(path) ? `\`${path}\`` : escapeInline(oneLine(path)),
+    code: (line) => line.replace(/`{3,}/g, (fence) => LIKE_BACKTICK.repeat(fence.length)),
     link: (label, url) => `[${escapeInline(oneLine(label))}](${encodeDestination(url)})`,
   }
 }
@@ -46,7 +57,7 @@ function escapeLineStart(text: string): string {
   return text.replace(/^[#>+-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
 }
 
-function encodeDestination(url: string): string {
+export function encodeDestination(url: string): string {
   return url.replace(/[\s()<>|\\`\p{Cc}]/gu, (character) =>
     character === '(' ? '%28' : character === ')' ? '%29' : encodeURIComponent(character),
   )

@@ -6,7 +6,7 @@ import { isClaim } from '../evidence/statement.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
-import { type Block, commonMark, joinBlock, type Markup } from './markup.ts'
+import { type Block, commonMark, fenced, joinBlock, type Markup } from './markup.ts'
 import { labelOf, prose, reportBlocks } from './report-markdown.ts'
 
 const MAX_TITLE_CHARACTERS = 200
@@ -50,13 +50,19 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
       return [prose([markup.text(words.outcome[outcome.why])]), ...caveats, ...searched]
     case 'report': {
       const { report } = outcome
-      const body = reportBlocks(report, markup, words)
+      const body = reportBlocks(report, logBlocks(outcome, markup), markup, words)
       // Bare quotes need their label first. A written report leads with its answer.
       const main = report.mode === 'quotes-only' ? [...caveats, ...body] : [...body, ...caveats]
       const steers = labelled(words.report.steers, outcome.steers.map(quoted).join(' '))
       return [...main, ...steers, ...labelled(words.report.scope, report.scope?.text), ...searched]
     }
   }
+}
+
+function logBlocks({ log }: Outcome, markup: Markup): Block[] {
+  if (!log) return []
+  const { text, url } = log.heading
+  return [prose([url ? markup.link(text, url) : markup.text(text)]), fenced(log.lines, markup)]
 }
 
 /** The short answer, as plain text. */
@@ -69,7 +75,8 @@ export function summaryOf(outcome: Outcome): string {
   if (outcome.type === 'stopped') return words.outcome.stopped(outcome.findings)
   const { report } = outcome
   if (report.mode === 'quotes-only') {
-    return words.outcome.quotesInThread(report.answer.length, report.sources.length)
+    const { answer, sources } = report
+    return outcome.log?.summary ?? words.outcome.quotesInThread(answer.length, sources.length)
   }
   const opening = report.answer.some(isClaim)
     ? report.answer

@@ -14,8 +14,13 @@ interface Pen {
 
 const MAX_TITLE_CHARACTERS = 200
 
-/** The body of a report: its answer, its sections, what is disputed or missing, and its sources. */
-export function reportBlocks(report: Report, markup: Markup, words: Messages): Block[] {
+/** A report's answer, then `inset`, its sections, what is disputed or missing, and its sources. */
+export function reportBlocks(
+  report: Report,
+  inset: Block[],
+  markup: Markup,
+  words: Messages,
+): Block[] {
   const pen = { markup, words, sources: report.sources }
   const labels = words.report
   const answer =
@@ -24,6 +29,7 @@ export function reportBlocks(report: Report, markup: Markup, words: Messages): B
       : paragraph(report.answer, pen)
   return [
     ...answer,
+    ...inset,
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
     ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
     ...titled(labels.gaps, list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`))),
@@ -48,8 +54,11 @@ function titled(heading: string | undefined, blocks: Block[]): Block[] {
   return heading && blocks.length > 0 ? [prose([`### ${heading}`]), ...blocks] : blocks
 }
 
-function sectionBlocks({ heading, body, table }: Section<Line>, pen: Pen): Block[] {
-  const blocks = [...paragraph(body, pen), ...(table ? [tableBlock(table, pen)] : [])]
+function sectionBlocks({ heading, body, table, isSteps }: Section<Line>, pen: Pen): Block[] {
+  const text = isSteps
+    ? list(body.map((step, index) => `${index + 1}. ${sentence(step, pen)}`))
+    : paragraph(body, pen)
+  const blocks = [...text, ...(table ? [tableBlock(table, pen)] : [])]
   return titled(heading && pen.markup.text(heading.text), blocks)
 }
 

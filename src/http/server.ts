@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { createServer, type RequestListener, type ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Closers } from '../closers.ts'
 import { badSetting, type Config } from '../config.ts'
 
-/** Listeners by method and path, such as `GET /healthz`. */
+/** Listeners by method and path, such as `GET /healthz`. A last part of `*` stands for any. */
 export type Routes = Record<string, RequestListener>
 
 /** Starts the one HTTP server, and returns its port. */
@@ -14,7 +14,8 @@ export async function startHttp(
   closers: Closers,
 ): Promise<number> {
   const server = createServer((request, response) => {
-    const listener = routes[`${request.method} ${request.url?.split('?')[0]}`]
+    const route = `${request.method} ${pathOf(request)}`
+    const listener = routes[route] ?? routes[route.replace(/[^/]+$/, '*')]
     if (listener) listener(request, response)
     else answer(response, 404, 'not found')
   })
@@ -38,6 +39,10 @@ export function healthRoutes(checkReady: () => Promise<unknown>): Routes {
   }
 }
 
-function answer(response: ServerResponse, status: number, text: string): void {
-  response.writeHead(status, { 'content-type': 'text/plain' }).end(`${text}\n`)
+export function pathOf({ url = '' }: IncomingMessage): string {
+  return url.split('?')[0] ?? ''
+}
+
+export function answer(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`)
 }

@@ -13,6 +13,8 @@ export const id: Messages = {
     ],
     inThread:
       'Di utas saya, balas saja: untuk bertanya, mengarahkan, atau menulis ulang. Juga: berhenti · nanti: … · diam · lupakan',
+    watching:
+      'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
     notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2',
     outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
   },
@@ -65,6 +67,8 @@ export const id: Messages = {
     nowhereToSearch:
       'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Atur RISET_LIBRARY atau RISET_SEARCH.',
     failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',
+    withheld:
+      'Jawaban saya tahan: utas ini memakai sumber privat yang tidak lagi boleh dilihat kanal ini. Bertanyalah di utas baru.',
     quotesInThread: (passages, sources) =>
       `Hanya kutipan: ${passages} kutipan dari ${sources} sumber, ada di utas.`,
   },
@@ -107,6 +111,7 @@ export const id: Messages = {
       `Satu kanal bisa punya ${limit} catatan. Hapus satu dulu, misalnya “lupakan: 2”.`,
     noSuchNote: 'Catatan itu tidak ada. “ingatan” menampilkan nomornya.',
     noteForgotten: (note) => `Catatan dihapus: ${note}`,
+    sentDirectly: 'Jawabannya memuat rahasia, jadi saya kirim lewat pesan langsung.',
     digging: 'Saya menggali bagian itu lebih dalam.',
     digTopic: (question) => `Perdalam: ${question}`,
   },
@@ -122,6 +127,7 @@ export const id: Messages = {
     transcript: 'Transkrip',
     message: 'Kirim pesan',
     send: 'Kirim',
+    remove: (n) => `Hapus ${n}`,
     dig: 'Perdalam',
   },
 
@@ -168,6 +174,8 @@ export const id: Messages = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
+    noDiff: (why) => `Diff tidak terbaca: ${why}.`,
     andMore: (n) => `dan ${n} lainnya`,
     libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
   },
@@ -188,7 +196,181 @@ export const id: Messages = {
     'search-down': 'pencarian tidak tersedia',
     stopped: 'pekerjaan dihentikan',
     overtime: 'seorang periset kehabisan waktu',
+    superseded: 'sudah ada run yang lebih baru',
+    'known-flake': 'kegagalan ini dikenal flaky: sebelumnya lolos saat dijalankan ulang',
+    'no-log': 'tidak ada log untuk didiagnosis',
+    'log-down': 'lognya belum bisa diambil',
     interrupted: 'pekerjaan terputus beberapa kali',
+  },
+
+  trouble: {
+    'not-found': 'tidak ditemukan',
+    expired: 'sudah kedaluwarsa',
+    forbidden: 'kredensial GitHub Riset tidak ada atau tidak mengizinkannya',
+    'bad-key': 'GitHub menolak kredensial Riset',
+    'rate-limited': 'batas permintaan GitHub tercapai',
+    down: 'GitHub tidak tersedia',
+  },
+
+  watch: {
+    usage:
+      'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, atau di utas “pantau pemilik/repo#42”.\n' +
+      'Peristiwa: ci, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur:, ' +
+      'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
+    willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
+    failures: {
+      'default-branch': (branch) => `CI yang gagal di ${branch}, beserta diagnosisnya`,
+      'and-pulls': (branch) => `CI yang gagal di ${branch} dan di pull request, beserta diagnosisnya`,
+      'any-branch': () => 'CI yang gagal di cabang atau pull request mana pun, beserta diagnosisnya',
+    },
+    bugs: 'laporan bug, sebagai tiket',
+    topic: {
+      issues: 'isu baru, dan tiket untuk tiap laporan bug',
+      pulls: 'pull request baru, dan catatan untuk tiap penggabungan',
+      releases: 'rilis, dengan catatan tentang hal yang penting',
+      security: 'peringatan keamanan',
+    },
+    field: {
+      branch: 'cabangnya',
+      workflow: 'alur kerjanya',
+      label: 'labelnya',
+      author: 'pembuatnya',
+      path: 'berkas yang berubah',
+    },
+    or: 'atau',
+    where: (field, values) => `hanya jika ${field} ${values}`,
+    unless: (field, values) => `kecuali jika ${field} ${values}`,
+    withBots: 'Isu dan pull request dari bot ikut dihitung.',
+    withoutBots: 'Isu dan pull request dari bot dilewati; tambahkan “bot” untuk menyertakannya.',
+    instruction: (text) => `Instruksi Anda: “${text}”. Peristiwa yang tidak sesuai tidak akan saya kirim.`,
+    instructionWithoutModel: (text) =>
+      `Instruksi Anda, “${text}”, tersimpan, tetapi butuh model dan belum ada yang diatur. Sementara itu semuanya saya kirim.`,
+    checks: (minutes, hasWebhook) =>
+      `Saya memeriksa GitHub tiap ${minutes} menit${hasWebhook ? ', dan langsung tahu jika webhook-nya mengarah ke sini' : ''}.`,
+    follows: {
+      pull: (name) =>
+        `Utas ini kini mengikuti ${name}. Saya akan mengabari di sini saat CI-nya gagal, dan saat digabung atau ditutup.`,
+      issue: (name) => `Utas ini kini mengikuti ${name}. Saya akan mengabari di sini saat ditutup.`,
+    },
+    credentials:
+      'Atur CI Anda agar mengirim (POST) JSON {"pipeline", "status", "branch", "url", "log"} ke URL ini, dengan ' +
+      'header “Authorization: Bearer” dan rahasia ini. Hanya Anda yang melihatnya, dan hanya sekali ini.',
+    sameSecret: 'URL dan rahasianya tidak berubah. Untuk yang baru, lepas dulu pantauannya.',
+    replaced: (old) => `Ini menggantikan pantauan sebelumnya: ${old}`,
+    full: (limit) => `Satu kanal bisa punya ${limit} pantauan. Hapus satu dulu: lihat “daftar”.`,
+    needsThread: 'Satu pull request atau isu diikuti di dalam utas. Sebut saya di sana dengan perintah yang sama.',
+    takesNoFilters: (name) => `Pantauan ${name} tidak menerima nama peristiwa atau filter.`,
+    hookFilters: 'Pantauan ci: hanya punya peristiwa CI, dan hanya filter cabang: dan alur:.',
+    noServer: 'Pantauan ci: membutuhkan server HTTP dari riset serve.',
+    hasEnded: (name, state) => `${name} sudah ${state}, jadi tidak saya pantau.`,
+    notFound: (name) =>
+      `${name} tidak ditemukan di GitHub. Periksa namanya. Repositori privat hanya terlihat jika token atau App Riset boleh membacanya.`,
+    unreadable: (name, why) => `${name} tidak bisa diperiksa: ${why}. Tidak ada yang berubah.`,
+    tooSlow: 'GitHub atau Slack terlambat menjawab. Tidak ada yang berubah; silakan coba lagi.',
+    otherHost: (host) => `Saya hanya bisa memantau repositori di ${host}.`,
+    cannotPost: (code) => `Saya tidak bisa mengirim pesan di sini (${code}). Undang saya ke kanal ini, lalu coba lagi.`,
+    barred: {
+      'not-allowed':
+        'Repositori itu privat, dan operator belum mengizinkannya untuk kanal ini (RISET_GITHUB_PRIVATE_REPOS).',
+      shared: 'Sumber itu privat, sedangkan kanal ini dibagikan dengan organisasi lain.',
+    },
+    paused:
+      'Satu pantauan di sini dijeda, karena kanal ini tidak lagi boleh melihat sumber privatnya. Alasannya ada di “daftar”.',
+    hidden: 'Dijeda.',
+    unknownFilter: (word, known) => `Tidak ada filter “${word}”. Yang ada: ${known}:`,
+    unknownEvent: (word, known) =>
+      `Tidak ada peristiwa “${word}”. Yang ada: ${known}. Instruksi perlu sedikitnya dua kata.`,
+    badValue: (filter) =>
+      `“${filter}” perlu nilai tepat setelah titik dua, diapit tanda kutip jika ada spasinya.`,
+    idleFilter: (filter) =>
+      `“${filter}” tidak berpengaruh pada peristiwa itu, jadi belum saya pantau. cabang: dan jalur: berlaku untuk ci dan pr, alur: untuk ci, label: untuk isu dan pr, dan pembuat: untuk keduanya serta kegagalan di luar cabang utama.`,
+    tooManyFilters: (limit) => `Satu pantauan bisa punya ${limit} filter.`,
+    longPattern: (characters, wildcards) => `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,
+    unwatchUsage: 'Sebutkan yang mana: “lepas pemilik/repo”, “lepas ci:nama”, atau “lepas semua”.',
+    unwatchIsWhole:
+      '“lepas” mengakhiri seluruh pantauan, jadi sebutkan namanya saja. Untuk mempersempit, pantau lagi dengan yang Anda mau.',
+    removed: (n) => `${n} pantauan dihapus.`,
+    noSuchWatch: 'Pantauan itu tidak ada di kanal ini. Lihat “daftar”.',
+    none: 'Kanal ini belum memantau apa pun. Mulailah dengan “pantau pemilik/repo”.',
+    listed: 'Pantauan kanal ini:',
+    inThread: 'di utas',
+    heard: (time) => `kabar terakhir ${time}`,
+    notHeard: 'belum ada kabar',
+    polled: (time) => `diperiksa ${time}`,
+    cannotRead: (what, why) => `${what} tidak bisa diperiksa: ${why}`,
+  },
+
+  event: {
+    type: {
+      run: 'Run CI',
+      issue: 'Isu',
+      pull: 'Pull request',
+      release: 'Rilis',
+      alert: 'Peringatan keamanan',
+      push: 'Commit',
+    },
+    change: {
+      failed: 'gagal',
+      passed: 'lolos',
+      cancelled: 'dibatalkan',
+      opened: 'dibuka',
+      labeled: 'diberi label',
+      closed: 'ditutup',
+      reopened: 'dibuka lagi',
+      merged: 'digabung',
+      published: 'terbit',
+      pushed: 'di-push',
+    },
+    state: {
+      failed: 'merah',
+      passed: 'hijau',
+      cancelled: 'dibatalkan',
+      opened: 'terbuka',
+      labeled: 'terbuka',
+      closed: 'ditutup',
+      reopened: 'terbuka lagi',
+      merged: 'digabung',
+      published: 'terbit',
+      pushed: 'di-push',
+    },
+    is: (subject, state) => `${subject} ${state}`,
+    now: (state) => `Kini ${state}`,
+    on: (place) => `di ${place}`,
+    by: (name) => `oleh ${name}`,
+    commit: (id) => `commit ${id}`,
+    again: (times, commit) => `Gagal ${times} kali${commit && `, terakhir di ${commit}`}`,
+    fixed: (commit) => `Sudah beres${commit && ` di ${commit}`}`,
+    flaky: 'Flaky: commit yang sama lolos saat dijalankan ulang',
+    failureIn: (name) => `Penyebab CI gagal di ${name}`,
+    job: (name, step) => `job “${name}”${step ? `, langkah “${step}”` : ''}`,
+    jobFailed: (job) => `Gagal: ${job}`,
+    logOf: (job) => `Log ${job}`,
+    diffOf: (path) => `Diff ${path}`,
+    changed: (paths) => `Berkas yang berubah: ${paths}`,
+    file: (path) => `Berkas ${path}`,
+    storm: (n) => `${n} peristiwa lain, dikumpulkan di sini agar kanal tetap tenang`,
+    stormRest: (n) => `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
+    stateOf: (name) => `Keadaan ${name} saat ini:`,
+    activityOf: (name, since) => `Yang terjadi di ${name} sejak ${since}:`,
+    nothingHeard: 'Belum ada kabar.',
+    evidence: 'Peristiwanya',
+    activity: 'Aktivitas yang dipantau',
+    signal: 'Sinyal dari skrip',
+    signalTopic: 'Arti sinyal dari skrip bagi utas ini',
+  },
+
+  ticket: {
+    severity: { critical: 'kritis', high: 'tinggi', medium: 'sedang', low: 'rendah', unknown: 'belum jelas' },
+    rating: (severity, component) => `Keparahan: ${severity}. Komponen: ${component}.`,
+    unknown: 'tidak disebut',
+    steps: 'Langkah reproduksi',
+    result: 'Harapan dan kenyataan',
+    ask: (question) => `Tanyakan kepada pelapor: ${question}`,
+    usualQuestions: [
+      'Apa persisnya yang Anda lakukan, langkah demi langkah?',
+      'Apa yang Anda harapkan, dan apa yang terjadi, termasuk pesan galatnya?',
+      'Versi, peramban, atau sistem apa yang Anda pakai?',
+    ],
   },
 
   outage: {

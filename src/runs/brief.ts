@@ -1,4 +1,4 @@
-import { tag } from '../agents/prompt.ts'
+import { paragraphs, tag } from '../agents/prompt.ts'
 import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
@@ -11,16 +11,25 @@ const MAX_ASIDE_CHARACTERS = 1000
 const MAX_REPORT_CHARACTERS = 12_000
 
 /** What every agent is told: the language, the date and the channel's notes. */
-export function settingOf({ grounds, notes }: Run): string {
+export function settingOf(run: Run): string {
+  const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
+  return [languageAndDate(run), ...notes].join('\n')
+}
+
+export function languageAndDate({ grounds }: Run): string {
   const name = new Intl.DisplayNames('en', { type: 'language' }).of(grounds.language)
-  const today = new Date().toISOString().slice(0, 10)
-  const setting = `The report's language is ${name}. Today is ${today}.`
-  return [setting, ...notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))].join('\n')
+  return `The report's language is ${name}. Today is ${new Date().toISOString().slice(0, 10)}.`
+}
+
+/** The instructions of the skills that were loaded. */
+export function showMethods({ notebook: { skills = {} } }: Run): string {
+  const methods = Object.entries(skills).map(([name, method]) => tag('method', method, { name }))
+  return paragraphs(...methods)
 }
 
 /** What every subagent is told, in place of the thread's history. */
 export function sharedBrief(run: Run): string {
-  const { topic, clarification, steers = [] } = run.request
+  const { topic, clarification, instruction, steers = [] } = run.request
   const asides = run.turns.filter((turn) => !isForRiset(turn)).slice(-MAX_ASIDES)
   return [
     settingOf(run),
@@ -29,6 +38,7 @@ export function sharedBrief(run: Run): string {
     tag('request', topic),
     clarification && tag('we-asked', clarification.question),
     clarification && tag('they-answered', clarification.answer),
+    instruction && tag('standing-instruction', instruction),
     ...steers.map((steer) => tag('they-added', steer)),
   ]
     .filter(Boolean)

@@ -4,6 +4,7 @@ import { nameOf } from './progress.ts'
 import type { Run } from './run.ts'
 
 const MAX_FILES_NAMED = 5
+const SETTLED: Setback[] = ['no-model', 'limit', 'stopped', 'superseded', 'no-log', 'known-flake']
 
 type Remarks = Partial<Pick<Conclusion, 'caveats' | 'canRetry'>>
 
@@ -14,8 +15,8 @@ export function conclude(
   { caveats = [], canRetry = false }: Remarks = {},
 ): Conclusion {
   const { libraryWithheld } = messages[run.grounds.language].caveat
-  const withheld =
-    run.thread.isShared && ['report', 'no-report'].includes(result.type) ? [libraryWithheld] : []
+  const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
+  const withheld = run.thread.isShared && hasSearched ? [libraryWithheld] : []
   return {
     ...result,
     canRetry,
@@ -36,7 +37,7 @@ export function nothingFound(run: Run, setback?: Setback): Conclusion {
 
 /** Whether the same request could go better another time. */
 export function isPassing(setback: Setback | undefined): boolean {
-  return setback !== undefined && !['no-model', 'limit', 'stopped'].includes(setback)
+  return setback !== undefined && !SETTLED.includes(setback)
 }
 
 export function unfinishedSlices(run: Run): Line[] {

@@ -5,9 +5,11 @@ import type { Depth } from '../evidence/request.ts'
 export interface Limits {
   rounds: readonly Round[]
   /** Each agent has its own share, so research can never use up the calls to write and review. */
-  calls: Record<Role, number>
+  calls: Partial<Record<Role, number>>
   /** How many passages a quotes-only answer lists. */
   quotes: number
+  /** The most that it lists of the passages behind findings. By default it lists them all. */
+  maxCitedQuotes?: number
   /** Whether the findings of the thread's earlier runs may be written from. */
   buildsOnThread?: true
   /** For the supervisor. */

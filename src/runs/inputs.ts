@@ -1,24 +1,31 @@
 import type { Input } from '../agents/contract.ts'
 import { paragraphs } from '../agents/prompt.ts'
-import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import type { Exhibit } from '../evidence/source.ts'
+import { isGathered } from './exhibits.ts'
+import { isForRiset, isFromPerson, type Turn } from '../db/tables/turns.ts'
 import type { Run } from './run.ts'
 import { mayResearchGap, nextRound } from './writing.ts'
 
-/** What wakes the supervisor: the run's turns, and where the run stands if it is not at its start. */
+/** How watched things stand, the run's turns, and where the run stands if it is not at its start. */
 export function inputsFor(run: Run): Input[] {
-  const said = run.turns.map(inputOf)
-  if (run.attempt === 1 && run.slices.length === 0) return said
-  return [...said, { type: 'signal', id: `${run.id}:attempt-${run.attempt}`, text: stateOf(run) }]
+  const said = [...run.state.map(stateInput), ...run.turns.map(inputOf)]
+  if (run.attempt === 1 && run.slices.every(isGathered)) return said
+  const id = `${run.id}:attempt-${run.attempt}`
+  return [...said, { type: 'signal', id, text: progressOf(run) }]
 }
 
 export function inputOf(turn: Turn): Input {
-  const { id, type, author, text } = turn
-  if (type === 'event') return { type: 'signal', id, text }
+  const { id, author, text } = turn
+  if (!isFromPerson(turn)) return { type: 'signal', id, text }
   return { type: 'message', id, author, text, isAside: !isForRiset(turn) }
 }
 
-function stateOf(run: Run): string {
-  if (run.slices.length === 0) return 'The run was interrupted. Start on the request above.'
+function stateInput({ label, excerpts }: Exhibit): Input {
+  return { type: 'state', id: label, text: excerpts.map(({ text }) => text).join('\n') }
+}
+
+function progressOf(run: Run): string {
+  if (run.slices.every(isGathered)) return 'The run was interrupted. Start on the request above.'
   const rounds = nextRound(run) - 1
   const findings = run.findings().map(({ text }) => `- ${text}`)
   const missing = run.notebook.draft?.written.missing

@@ -20,14 +20,14 @@ export interface RunMeter extends Meter {
 export async function openMeter(
   db: Db,
   runId: string,
-  caps: Record<Role, number>,
+  caps: Partial<Record<Role, number>>,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
 
   return {
     async start({ agent, role, desk }, model, estimate) {
       const inRole = [...calls.values()].filter((call) => roleOf(call) === role)
-      if (inRole.length >= caps[role]) return undefined
+      if (inRole.length >= (caps[role] ?? 0)) return undefined
       const id = randomUUID()
       const save = (tokens: Tokens): Promise<void> => {
         const call = { id, agent, slice: desk?.slice ?? null, model, ...priced(model, tokens) }

@@ -1,5 +1,6 @@
 import type { Conversation, Team } from '../agents/contract.ts'
 import { summaryTemplate } from '../agents/summary.ts'
+import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import { type Conclusion, isWritten, type Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
@@ -7,6 +8,10 @@ import { summaryOf } from '../export/outcome-markdown.ts'
 import { conclude } from './conclude.ts'
 import { inputOf } from './inputs.ts'
 import type { Kind } from './kind.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
+import { diagnosis } from './kinds/diagnosis.ts'
+import { note } from './kinds/note.ts'
+import { ticket } from './kinds/ticket.ts'
 import { quotes } from './kinds/quotes.ts'
 import { reply } from './kinds/reply.ts'
 import { dig, report } from './kinds/report.ts'
@@ -20,11 +25,13 @@ export interface Performed {
   steers: Turn[]
   /** What the thread's card is to show now, if that changes. */
   card: Outcome | undefined
+  /** The same, for its bulletin. */
+  bulletin: Partial<Bulletin> | undefined
 }
 
 export type Perform = (attempt: Attempt) => Promise<Performed>
 
-const KINDS: Record<Request['kind'], Kind> = { report, dig, reply, quotes }
+const KINDS: Record<Request['kind'], Kind> = { report, dig, reply, quotes, diagnosis, ticket, note }
 
 /** After this many, one more attempt delivers what was found with no model. The next gives up. */
 const MAX_FAILURES = 3
@@ -71,7 +78,7 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
 
 function performedOf(
   conclusion: Conclusion & { isHeadline: boolean },
-  { stored, audience }: Attempt,
+  { thread, stored, audience }: Attempt,
   spent: Omit<Outcome['usage'], 'delegations'>,
   run: Run | undefined,
 ): Performed {
@@ -92,7 +99,16 @@ function performedOf(
   }
   // A run that showed its progress on the card and came to nothing puts the current report back.
   const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
-  return { outcome, steers, card: outcome.isHeadline ? shown : undefined }
+  const card = outcome.isHeadline ? shown : undefined
+  return { outcome, steers, card, bulletin: bulletinAfter(outcome, thread) }
+}
+
+/** Whatever is said in a thread needs its bulletin up. With no other card, that shows the answer. */
+function bulletinAfter(outcome: Outcome, { bulletin, card }: Thread): Performed['bulletin'] {
+  if (!bulletin || outcome.type === 'silence') return undefined
+  const isAnswer = isWritten(outcome) || outcome.log !== undefined
+  const summary = outcome.isHeadline && !card && isAnswer ? summaryOf(outcome) : undefined
+  return summary || bulletin.isHeld ? { isHeld: false, summary } : undefined
 }
 
 /** Brings the thread's memory up to date with what was said, by people and by Riset. */

@@ -21,7 +21,7 @@ export async function quotesOnly(
 ): Promise<Conclusion> {
   const words = messages[run.grounds.language]
   const cited = run.reading.lookUp(run.findings().flatMap(({ cites }) => cites))
-  const passages = cited.length > 0 ? cited : await bestPassages(run)
+  const passages = cited.length > 0 ? cited.slice(0, run.limits.maxCitedQuotes) : await bestPassages(run)
   if (passages.length === 0) return nothingFound(run, setback)
 
   const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(gapLine)

@@ -12,6 +12,8 @@ export interface Reading {
   passages: ReadonlyMap<string, Passage>
   /** A query that repeats an earlier one is answered from what that one fetched. */
   search(query: string, only?: string[]): Promise<Passage[]>
+  /** Stores excerpts that no search found. */
+  admit(excerpts: Excerpt[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
   sourceCount(): number
   places(): Place[]
@@ -39,13 +41,17 @@ export async function openReading(
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
     [...passages.values()].find((passage) => isSame(passage, excerpt))
 
-  async function store(transaction: Db, asked: Asked, found: SearchResult): Promise<StoredSearch> {
-    const { excerpts, places, skipped } = found
+  async function admit(transaction: Db, excerpts: Excerpt[]): Promise<Passage[]> {
     const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
     for (const added of await appendPassages(transaction, threadId, passages.size, unseen)) {
       passages.set(added.id, added)
     }
-    const passageIds = excerpts.flatMap((excerpt) => storedAs(excerpt)?.id ?? [])
+    return excerpts.flatMap((excerpt) => storedAs(excerpt) ?? [])
+  }
+
+  async function store(transaction: Db, asked: Asked, found: SearchResult): Promise<StoredSearch> {
+    const { excerpts, places, skipped } = found
+    const passageIds = (await admit(transaction, excerpts)).map(({ id }) => id)
     const search = { ...asked, passageIds, places, skipped }
     await insertSearch(transaction, runId, search)
     return search
@@ -62,6 +68,7 @@ export async function openReading(
   return {
     passages,
     lookUp,
+    admit: (excerpts) => write((transaction) => admit(transaction, excerpts)),
     async search(query, only) {
       const asked = { query, scope: only?.join() ?? '' }
       const earlier = [...answers].find(

@@ -1,11 +1,11 @@
 import type { Agenda, Conversation, Delegation } from '../agents/contract.ts'
 import { mayStartRound, refusalOf, type Standing } from '../agents/policy.ts'
 import { paragraphs, tag } from '../agents/prompt.ts'
-import type { Slice } from '../db/tables/slices.ts'
+import { newSlice, type Slice } from '../db/tables/slices.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../text.ts'
-import { askFirst, propose } from './asking.ts'
-import { newsFor, settingOf, showSteers } from './brief.ts'
+import { agendaFor, type Charter } from './agenda.ts'
+import { newsFor, showSteers } from './brief.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run } from './run.ts'
 import { researchSlice } from './slice.ts'
@@ -14,9 +14,6 @@ import { mayResearchGap, needsDraft, nextRound, startWriting } from './writing.t
 const MAX_SLICE_CHARACTERS = 1000
 /** A supervisor that was refused in this many steps is not asked again. */
 const MAX_REFUSED_STEPS = 2
-
-/** What a kind of run asks of its supervisor. */
-export type Charter = Pick<Agenda, 'briefing' | 'unfinished'>
 
 /** How the supervisor's work ended. What came of it is in the run. */
 export interface Ending {
@@ -37,21 +34,8 @@ export async function research(
   const ending: Ending = { said: '' }
   const { standing, delegate, isOver } = delegating(run, conversation, ending)
   if (!isOver()) {
-    const { depth, canAnswer } = run.request
-    const reply = await conversation.relay(inputsFor(run), {
-      briefing: paragraphs(
-        settingOf(run),
-        charter.briefing,
-        `Commands:\n${run.commands.described}`,
-      ),
-      maxSteps: run.limits.calls.supervisor,
-      ask: depth === 'deep' && canAnswer ? (question) => askFirst(run, question) : undefined,
-      propose: (command) => propose(run, command),
-      onSkill: (name, method) => run.note({ skills: { ...run.notebook.skills, [name]: method } }),
-      unfinished: charter.unfinished,
-      delegate,
-      isOver,
-    })
+    const agenda = { ...agendaFor(run, charter), delegate, isOver }
+    const reply = await conversation.relay(inputsFor(run), agenda)
     if ('text' in reply) ending.said = oneLine(reply.text)
     // A supervisor that had nothing left to do but call the writer is no loss.
     else if (mayStartRound(standing())) ending.research = reply.setback
@@ -139,7 +123,8 @@ function delegating(
       }
       if (agent === 'penulis') return withNews(await startDraft(prompt))
       stepOfLastSlice = step
-      return withNews(await startSlice(newSlice(run.slices.length + 1, now.round, agent, prompt)))
+      const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
+      return withNews(await startSlice(slice))
     },
     isOver: () =>
       isSettled(run) ||
@@ -149,18 +134,8 @@ function delegating(
   }
 }
 
-function newSlice(number: number, round: number, agent: string, prompt: string): Slice {
-  const question = clip(prompt.trim(), MAX_SLICE_CHARACTERS).split('\n').map(oneLine).join('\n')
-  return {
-    number,
-    round,
-    agent,
-    question,
-    state: 'open',
-    setback: null,
-    findings: [],
-    transcript: [],
-  }
+function questionOf(prompt: string): string {
+  return clip(prompt.trim(), MAX_SLICE_CHARACTERS).split('\n').map(oneLine).join('\n')
 }
 
 /** The run has its question, or a draft that more research may not improve. */

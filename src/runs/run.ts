@@ -4,18 +4,19 @@ import { listNotes } from '../db/tables/notes.ts'
 import { addToNotebook, type Notebook, type StoredRun, writerFor } from '../db/tables/runs.ts'
 import { listSlices, type Slice, saveSlice } from '../db/tables/slices.ts'
 import type { Thread } from '../db/tables/threads.ts'
-import { listTurnsOf, type Turn } from '../db/tables/turns.ts'
+import { isFromPerson, listTurnsOf, type Turn } from '../db/tables/turns.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Notice } from '../evidence/notice.ts'
 import { askerWords } from '../evidence/request.ts'
-import type { Passage } from '../evidence/source.ts'
-import type { Search } from '../sources/search.ts'
+import type { Exhibit, Passage } from '../evidence/source.ts'
+import type { Search, SearchResult } from '../sources/search.ts'
 import type { Limits } from './depths.ts'
 import { type History, loadHistory } from './history.ts'
 import { type Progress, progressOf, type Stage } from './progress.ts'
 import { openReading, type Reading } from './reading.ts'
+import type { Dossier, Reader, Watched } from './watched.ts'
 
 /** What people do while a run is live. */
 export interface Audience {
@@ -50,6 +51,7 @@ export interface Commands {
 export interface Facilities {
   db: Db
   search: Search
+  watched: Watched
   memory: ThreadMemory
   commands: Commands
   workerTimeoutMs: number
@@ -66,6 +68,10 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   /** The channel's notes, and the thread's working memory. */
   notes: string[]
   summary: string | undefined
+  /** How the origins that the channel watches stand now. */
+  state: Exhibit[]
+  activity(days: number): Promise<Exhibit[]>
+  dossier(eventId: string): Promise<Dossier | undefined>
   reading: Reading
   grounds: Grounds
   slices: readonly Slice[]
@@ -83,14 +89,14 @@ export async function openRun(
   attempt: Attempt,
   limits: Limits,
 ): Promise<Run> {
-  const { db, search, memory, commands, workerTimeoutMs } = facilities
+  const { db, watched, memory, commands, workerTimeoutMs } = facilities
   const { thread, stored, signal, audience } = attempt
   const { id, request, notebook } = stored
   const write = writerFor(db, stored)
   const turns = await listTurnsOf(db, id)
-  const common = { language: request.language, limit: PASSAGES_PER_QUERY, signal }
+  const reader = { thread, language: request.language, signal }
   const reading = await openReading(db, write, stored, (text, only) =>
-    search({ ...common, text, only, mayUseLibrary: !thread.isShared }),
+    find(facilities, reader, text, only),
   )
   // A channel can be shared after the library was read in it.
   const mayShow = ({ source }: Passage): boolean =>
@@ -110,7 +116,7 @@ export async function openRun(
       return notebook.commission?.language ?? request.language
     },
     get askerWords() {
-      const people = [...turns, ...audience.heard()].filter(({ type }) => type !== 'event')
+      const people = [...turns, ...audience.heard()].filter(isFromPerson)
       return [...askerWords(request), ...people.map(({ text }) => text)]
     },
   }
@@ -131,6 +137,9 @@ export async function openRun(
     history: showable(await loadHistory(db, thread.id)),
     notes: await listNotes(db, thread.channel),
     summary: await memory.summaryOf(thread),
+    state: await watched.state(reader),
+    activity: (days) => watched.activity(reader, days),
+    dossier: (eventId) => watched.dossier(reader, eventId),
     enter,
     findings: () => slices.flatMap((slice) => slice.findings),
     saveSlice(slice) {
@@ -146,4 +155,18 @@ export async function openRun(
       })
     },
   }
+}
+
+/** A query that names a file of the thread's repository is answered from there, and goes no further. */
+async function find(
+  { search, watched }: Facilities,
+  reader: Reader,
+  text: string,
+  only: string[] | undefined,
+): Promise<SearchResult> {
+  const excerpts = only ? [] : await watched.files(reader, text)
+  if (excerpts.length > 0) return { excerpts, places: [], skipped: [] }
+  const { thread, language, signal } = reader
+  const mayUseLibrary = !thread.isShared
+  return search({ text, only, language, signal, mayUseLibrary, limit: PASSAGES_PER_QUERY })
 }

@@ -9,7 +9,7 @@ import { type WrittenDraft, writtenDraft } from '../evidence/draft.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import { clip, oneLine } from '../text.ts'
-import { sharedBrief, showCurrentReport, showFindings, showSlices, showSteers } from './brief.ts'
+import { sharedBrief, showCurrentReport, showFindings, showMethods, showSlices, showSteers } from './brief.ts'
 import type { Run } from './run.ts'
 
 /** A brief for the writer. `finish` takes its reply, if the supervisor delegated the brief. */
@@ -43,7 +43,7 @@ export function steersIn(run: Run): Turn[] {
 }
 
 export function nextRound(run: Run): number {
-  return (run.slices.at(-1)?.round ?? 0) + 1
+  return Math.max(0, ...run.slices.map(({ round }) => round)) + 1
 }
 
 export function mayResearchGap(run: Run): boolean {
@@ -112,8 +112,10 @@ function commissionOf(prompt: string, { history, limits }: Run): Commission {
   }
 }
 
-function earlierFindings({ limits, history }: Run): Finding[] {
-  return limits.buildsOnThread ? history.findings : []
+/** One that this run has found again is left out, since what it cites may have changed. */
+function earlierFindings({ limits, history, findings }: Run): Finding[] {
+  const own = new Set(findings().map(({ text }) => text))
+  return limits.buildsOnThread ? history.findings.filter(({ text }) => !own.has(text)) : []
 }
 
 function allFindings(run: Run): Finding[] {
@@ -121,7 +123,7 @@ function allFindings(run: Run): Finding[] {
 }
 
 function briefFor(run: Run, steers: Turn[], closing: string | false): string {
-  const { commission, skills = {} } = run.notebook
+  const { commission } = run.notebook
   const earlier = earlierFindings(run)
   const cited = allFindings(run).flatMap(({ cites }) => cites)
   return paragraphs(
@@ -131,7 +133,7 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     earlier.length > 0 && showFindings(earlier),
     showSlices(run.slices),
     showPassages(run.reading.lookUp(cited)),
-    ...Object.entries(skills).map(([name, method]) => tag('method', method, { name })),
+    showMethods(run),
     commission?.isRewrite ? paragraphs(showCurrentReport(run), REWRITE) : run.limits.length,
     closing,
   )

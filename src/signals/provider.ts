@@ -21,6 +21,9 @@ export interface Provider {
   ): Promise<{ text: string; url: string } | undefined>
 }
 
+/** By the name that their origins are stored under. */
+export type Providers = Record<string, Provider>
+
 export interface Change {
   path: string
   /** Left out for a binary or very large file. */
@@ -58,6 +61,9 @@ export interface Delivery {
   body: Buffer
 }
 
+/** Stores what a delivery holds, or throws a `Rejection`. `id` is the end of its path, if any. */
+export type Webhook = (delivery: Delivery, id: string) => Promise<void>
+
 /** A delivery that is refused. The message is sent back, and names the cause. */
 export class Rejection extends Error {
   override readonly name = 'Rejection'
@@ -80,4 +86,10 @@ export class Unavailable extends Error {
     this.trouble = trouble
     this.retryAt = retryAt
   }
+}
+
+/** For a `catch`, where what could not be read can be done without. */
+export function unlessUnavailable(error: unknown): undefined {
+  if (error instanceof Unavailable) return undefined
+  throw error
 }

@@ -17,6 +17,7 @@ import { takeEnvelope } from './events.ts'
 import type { Intake } from './intake.ts'
 import { COMPOSE } from './modals.ts'
 import { takeCommand } from './slash.ts'
+import { fromSlack } from './text.ts'
 
 /** Bolt acknowledges an event before any middleware sees it. This stores the event first. */
 class StoringApp extends App {
@@ -68,7 +69,11 @@ export async function startBolt(
 
 function listen(app: App, intake: Intake): void {
   // Any name, so that a team can rename the command in its manifest.
-  app.command(/^\//, async ({ command, ack }) => ack(await takeCommand(intake, command)))
+  app.command(/^\//, ({ command, ack }) => {
+    const { user_id: user, channel_id: channel, trigger_id, response_url } = command
+    const slash = { user, channel, triggerId: trigger_id, responseUrl: response_url }
+    return takeCommand(intake, { ...slash, text: fromSlack(command.text) }, ack)
+  })
   app.action<BlockButtonAction>(/^riset-/, ({ body, ack }) => takeClick(intake, body, ack))
   app.view<ViewSubmitAction>(COMPOSE, async ({ body, ack }) => {
     await takeSubmission(intake, body)

@@ -7,9 +7,10 @@ import { messages } from '../i18n/messages.ts'
 const runId = z.uuid()
 const slice = z.int().positive()
 
-/** What a button carries: something to do in a thread, or a view to open. */
+/** What a button carries: something to do in a thread, a slash command, or a view to open. */
 const click = z.union([
   z.object({ threadId: z.uuid(), action }),
+  z.object({ command: z.string() }),
   z.object({ view: z.literal('details'), runId }),
   z.object({ view: z.enum(['transcript', 'compose']), runId, slice }),
 ])
@@ -25,8 +26,12 @@ export function parseClick(value: string | undefined): Click {
   return click.parse(JSON.parse(value ?? ''))
 }
 
-export function inThread(threadId: string, buttons: Button[] = []): SlackButton[] {
-  return buttons.map(({ label, action }) => ({ label, click: { threadId, action } }))
+/** Outside a thread, a button can only give a command. */
+export function inThread(threadId: string | undefined, buttons: Button[] = []): SlackButton[] {
+  return buttons.flatMap(({ label, action }): SlackButton[] => {
+    if (threadId) return [{ label, click: { threadId, action } }]
+    return action.type === 'say' ? [{ label, click: { command: action.text } }] : []
+  })
 }
 
 export function stopButton(threadId: string, runId: string, language: Language): SlackButton {

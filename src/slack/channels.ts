@@ -27,7 +27,7 @@ export async function enterChannel(
   return { isShared: isShared(info) }
 }
 
-export async function isSharedNow({ client }: SlackApi, thread: Thread): Promise<boolean> {
+export async function isSharedNow({ client }: SlackApi, thread: Pick<Thread, 'channel'>): Promise<boolean> {
   return isShared((await client.conversations.info({ channel: channelOf(thread) })).channel)
 }
 

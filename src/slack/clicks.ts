@@ -8,6 +8,8 @@ import { type Click, parseClick } from './buttons.ts'
 import { channelsOf, isSharedNow } from './channels.ts'
 import type { Intake } from './intake.ts'
 import { COMPOSE, composeModal, detailsModal, homeView, transcriptModal } from './modals.ts'
+import { respond } from './posting.ts'
+import { takeCommand } from './slash.ts'
 
 const RUNS_AT_HOME = 20
 
@@ -25,6 +27,14 @@ export async function takeClick(
     await ack()
     const text = messages.en.intake.outsider
     if (channel) await client.chat.postEphemeral({ channel: channel.id, user: user.id, text })
+  } else if ('command' in click) {
+    const { response_url: responseUrl } = body
+    const slash = { text: click.command, user: user.id, channel: channel?.id ?? '', responseUrl }
+    // The acknowledgement of a click shows nothing.
+    await takeCommand(intake, { ...slash, triggerId: trigger_id }, async (answer) => {
+      await ack()
+      await respond(responseUrl, typeof answer === 'string' ? { text: answer } : answer)
+    })
   } else if ('action' in click) {
     // Each button works once, whoever clicks it and however often.
     const key = `slack:click:${message?.ts ?? 'view'}:${value}`

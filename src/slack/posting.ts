@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types'
 import type { Delivery } from '../threads/surface.ts'
-import { patiently, refusalOf, type SlackApi } from './api.ts'
+import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
 import type { Message } from './views.ts'
 
 export interface Destination {
@@ -75,6 +75,23 @@ export async function edit(api: SlackApi, posted: Posted, message: Message): Pro
     if (!refusesBlocks(error)) throw error
     return api.client.chat.update({ ...update, blocks: [] })
   })
+}
+
+/** Answers a command or a click privately. False if it cannot: the URL lasts 30 minutes and 5 uses. */
+export function respond(
+  responseUrl: string,
+  { text, blocks }: { text: string; blocks?: KnownBlock[] },
+): Promise<boolean> {
+  const manner = { response_type: 'ephemeral', replace_original: false }
+  return fetch(responseUrl, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ ...manner, text, blocks, unfurl_links: false, unfurl_media: false }),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).then(
+    (response) => response.ok,
+    () => false,
+  )
 }
 
 function refusesBlocks(error: unknown): boolean {

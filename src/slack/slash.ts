@@ -1,32 +1,51 @@
-import type { SlashCommand } from '@slack/bolt'
+import type { KnownBlock } from '@slack/types'
 import { parseCommand } from '../commands/grammar.ts'
+import type { Notice } from '../evidence/notice.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
 import { channelKey } from './channels.ts'
 import type { Intake } from './intake.ts'
-import { escapeMrkdwn, fromSlack } from './text.ts'
+import { respond } from './posting.ts'
+import { noticeMessages } from './views.ts'
 
-/** Takes a slash command, and returns what the person is told in the acknowledgement. */
-export async function takeCommand(
-  { api, reception, admits, log }: Intake,
-  given: SlashCommand,
-): Promise<string> {
-  const text = fromSlack(given.text)
+/** A command from outside any thread: typed after the slash, or given by a button of its answer. */
+export interface Slash {
+  text: string
+  user: string
+  channel: string
+  triggerId: string
+  responseUrl: string
+}
+
+type Acknowledge = (answer: string | { text: string; blocks: KnownBlock[] }) => Promise<unknown>
+
+/** Takes a command, and answers its sender alone: in the acknowledgement, as far as that goes. */
+export async function takeCommand(intake: Intake, slash: Slash, ack: Acknowledge): Promise<void> {
+  const notice = await answerTo(intake, slash)
+  const [first, ...rest] = noticeMessages(undefined, notice)
+  const { text = '', blocks = [] } = first ?? {}
+  await ack(notice.buttons || notice.verbatim ? { text, blocks } : text)
+  for (const message of rest) {
+    if (!(await respond(slash.responseUrl, message))) intake.log.warn('part of an answer was dropped')
+  }
+}
+
+async function answerTo({ api, reception, admits, log }: Intake, slash: Slash): Promise<Notice> {
+  const { text, user } = slash
   const words = messages[detectLanguage(text)].intake
   try {
-    if (!(await admits(given.user_id))) return words.outsider
-    const told = await reception.command(parseCommand(text, { canAnswer: true }), {
-      key: `slack:${given.trigger_id}`,
-      channel: channelKey(api, given.channel_id),
-      author: given.user_id,
-      replyTo: given.response_url,
+    if (!(await admits(user))) return { text: words.outsider }
+    return await reception.command(parseCommand(text, { canAnswer: true }), {
+      key: `slack:${slash.triggerId}`,
+      channel: channelKey(api, slash.channel),
+      author: user,
+      replyTo: slash.responseUrl,
       ref: null,
       text,
     })
-    return escapeMrkdwn(told.text)
   } catch (error) {
     // Slack does not send a command again, so the person must.
     log.error({ err: error }, 'a request could not be stored')
-    return words.notSaved
+    return { text: words.notSaved }
   }
 }

@@ -2,12 +2,13 @@ import type { CardContent, OutcomeContent } from '../db/tables/posts.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
 import type { Delivered, Delivery, Surface } from '../threads/surface.ts'
-import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
-import { channelOf, enterChannel, inThreadOf, openDirect } from './channels.ts'
-import { edit, postOnce } from './posting.ts'
+import { patiently, refusalOf, type SlackApi } from './api.ts'
+import { channelOf, enterChannel, inThreadOf, isSharedNow, openDirect } from './channels.ts'
+import { edit, postOnce, respond } from './posting.ts'
 import { createCardEditors } from './progress.ts'
 import { mention } from './text.ts'
 import {
+  bulletinMessage,
   finalCard,
   liveCard,
   type Message,
@@ -29,10 +30,8 @@ const EMOJI = { received: 'eyes', noted: 'white_check_mark' }
 export function createSlackSurface(api: SlackApi, log: Log): Surface {
   const editorOf = createCardEditors(api, log)
 
-  /** Slack's code for why it will never take a post. Any other error is thrown, to be retried. */
   function finalRefusal(error: unknown, { thread }: Delivery<unknown>): string {
-    const code = refusalOf(error)
-    if (!code || BAD_TOKEN.includes(code)) throw error
+    const code = codeOf(error)
     log.warn({ thread: thread.id, code }, 'Slack refused a post')
     return code
   }
@@ -51,20 +50,21 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
   }
 
   function postDirect(
-    delivery: Delivery<{ asker: string }>,
+    delivery: Delivery<unknown>,
+    user: string,
     direct: Message[],
   ): Promise<Delivered> {
     return unlessRefused(delivery, async () => {
-      const channel = await openDirect(api, delivery.content.asker, delivery.signal)
+      const channel = await openDirect(api, user, delivery.signal)
       await postOnce(api, { channel }, direct, delivery)
     })
   }
 
   async function explainRefusal(delivery: Delivery<CardContent>, code: string): Promise<void> {
-    const { request, replyTo } = delivery.content
+    const { request, replyTo, asker } = delivery.content
     const { cannotPost } = messages[request.language].delivery
     const notice = noticeAbout(request, cannotPost(mention(api.botUserId), code))
-    if (!(replyTo && (await respond(replyTo, notice.text)))) await postDirect(delivery, [notice])
+    if (!(replyTo && (await respond(replyTo, { text: notice.text })))) await postDirect(delivery, asker, [notice])
   }
 
   async function closeCard(delivery: Delivery<OutcomeContent>, body?: string): Promise<void> {
@@ -83,12 +83,18 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
       outcome.type === 'question'
         ? [noticeAbout(outcome, words.askHere(code))]
         : outcomeMessages(delivery.thread.id, outcome, asker, words.redirected(code))
-    const result = await postDirect(delivery, direct)
+    const result = asker ? await postDirect(delivery, asker, direct) : 'refused'
     await closeCard(delivery, words.notInThread(code))
     return result
   }
 
   return {
+    enter: (channel, signal) =>
+      enterChannel(api, channelOf({ channel }), signal).then(() => undefined, codeOf),
+
+    isShared: (channel) =>
+      isSharedNow(api, { channel }).catch((error: unknown) => Boolean(codeOf(error))),
+
     async open(delivery) {
       const { thread, content, signal } = delivery
       try {
@@ -97,6 +103,20 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
         return { card: await postOnce(api, inThreadOf(thread), [card], delivery), isShared }
       } catch (error) {
         await explainRefusal(delivery, finalRefusal(error, delivery))
+        return 'refused'
+      }
+    },
+
+    async announce(delivery) {
+      const { thread, content, signal } = delivery
+      const message = bulletinMessage(content)
+      const { channel, root } = inThreadOf(thread)
+      try {
+        if (!root) return { root: await postOnce(api, { channel }, [message], delivery) }
+        await patiently(() => edit(api, { channel, ts: root }, message), signal)
+        return { root }
+      } catch (error) {
+        finalRefusal(error, delivery)
         return 'refused'
       }
     },
@@ -117,6 +137,7 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     notify(delivery) {
       const { thread, content } = delivery
       const said = noticeMessages(thread.id, content)
+      if (content.to) return postDirect(delivery, content.to, said)
       return unlessRefused(delivery, () => postOnce(api, inThreadOf(thread), said, delivery))
     },
 
@@ -145,20 +166,9 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
   }
 }
 
-/** Answers a slash command privately. False if that is no longer possible: the URL lasts 30 minutes. */
-function respond(responseUrl: string, text: string): Promise<boolean> {
-  return fetch(responseUrl, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({
-      response_type: 'ephemeral',
-      text,
-      unfurl_links: false,
-      unfurl_media: false,
-    }),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).then(
-    (response) => response.ok,
-    () => false,
-  )
+/** Slack's code for why it will never do something. Any other error is thrown, to be retried. */
+function codeOf(error: unknown): string {
+  const code = refusalOf(error)
+  if (!code || BAD_TOKEN.includes(code)) throw error
+  return code
 }

@@ -1,26 +1,46 @@
 import { ADDRESS, replaceSiteNames } from '../evidence/links.ts'
-import { createMarkup, type Markup } from '../export/markup.ts'
+import type { Phrase } from '../evidence/bulletin.ts'
+import { createMarkup, encodeDestination, LIKE_BACKTICK, type Markup } from '../export/markup.ts'
 import { oneLine } from '../text.ts'
 
 const WORD_JOINER = '\u2060'
-/** mrkdwn cannot escape a backtick, and a stray one would move the ends of every code span. */
-const LIKE_BACKTICK = '\u02cb'
 
 /** Slack's pings and links start with `<`, but it may also parse a bare @here or example.com. */
 function disarm(text: string): string {
-  return replaceSiteNames(text, (name) => name.replaceAll('.', `.${WORD_JOINER}`))
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replace(/@(?=here|channel|everyone)/gi, `@${WORD_JOINER}`)
+  const unlinked = replaceSiteNames(text, (name) => name.replaceAll('.', `.${WORD_JOINER}`))
+  return withoutBarePings(escapeEntities(unlinked))
 }
 
-/** For the Markdown block. */
-export const slackMarkdown: Markup = createMarkup(disarm)
+function escapeEntities(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+}
 
-/** For a section or a message's `text`. */
+function withoutBarePings(text: string): string {
+  return text.replace(/@(?=here|channel|everyone)/gi, `@${WORD_JOINER}`)
+}
+
+const markdown = createMarkup(disarm)
+
+/** For the Markdown block. Slack does not say what it decodes in a fence, so that has no entities. */
+export const slackMarkdown: Markup = {
+  ...markdown,
+  code: (line) => withoutBarePings(markdown.code(line).replace(/<(?=[@!#]|[a-z]+:)/gi, '‹')),
+}
+
+/** For a section or a message's `text`. A stray backtick would move the ends of every code span. */
 export function escapeMrkdwn(text: string): string {
   return disarm(text.replaceAll('`', LIKE_BACKTICK).replace(ADDRESS, '`$&`'))
+}
+
+/** Text that can be copied as it is, so no invisible character is put into its addresses. */
+export function codeBlock(text: string): string {
+  const escaped = withoutBarePings(escapeEntities(text.replaceAll('`', LIKE_BACKTICK)))
+  return `\`\`\`\n${escaped}\n\`\`\``
+}
+
+export function phrase({ text, url }: Phrase): string {
+  if (!url) return escapeMrkdwn(text)
+  return `<${escapeEntities(encodeDestination(url))}|${disarm(text.replaceAll('`', LIKE_BACKTICK))}>`
 }
 
 export function mention(user: string): string {
@@ -28,8 +48,13 @@ export function mention(user: string): string {
 }
 
 /** Markdown that Riset wrote, as the older mrkdwn, for when Slack refuses the block. */
-export function toMrkdwn(markdown: string): string {
-  return markdown
+export function toMrkdwn(written: string): string {
+  const pieces = written.split(/^```\n([^]*?)\n```$/m)
+  return pieces.map((piece, n) => (n % 2 === 1 ? codeBlock(piece) : proseToMrkdwn(piece))).join('')
+}
+
+function proseToMrkdwn(prose: string): string {
+  return prose
     .replace(/\\./g, (escaped) => (escaped === '\\`' ? LIKE_BACKTICK : escaped))
     .replace(/^### (.*)$/gm, '**$1**')
     .replace(/(?<!\\)\[((?:\\.|[^\\[\]])*)\]\((https?:[^\s)]+)\)/g, '<$2|$1>')

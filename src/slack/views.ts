@@ -18,7 +18,8 @@ import { clip } from '../text.ts'
 import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
 import { LIMITS } from './limits.ts'
 import { intoMessages, joinBlocks } from './split.ts'
-import { escapeMrkdwn, mention, slackMarkdown, toMrkdwn } from './text.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
+import { codeBlock, escapeMrkdwn, mention, phrase, slackMarkdown, toMrkdwn } from './text.ts'
 
 export interface Message {
   text: string
@@ -28,6 +29,15 @@ export interface Message {
 }
 
 const MAX_TOPIC_CHARACTERS = 200
+const MARKS: Record<Bulletin['mark'], string> = {
+  failed: '🔴',
+  flaky: '🟡',
+  good: '🟢',
+  open: '🔵',
+  closed: '⚪',
+  alert: '⚠️',
+  news: '📣',
+}
 
 /** A run's card. With no progress, the run has not started. */
 export function liveCard(run: Omit<NewRun, 'lastTurn'>, progress?: Progress): Message {
@@ -51,7 +61,8 @@ export function outcomeMessages(
 ): Message[] {
   const parts = intoMessages(outcomeBlocks(outcome, slackMarkdown), LIMITS.markdownBytes)
   const title = `*${escapeMrkdwn(titleOf(outcome))}*`
-  const opening = [mention(asker), preface, outcome.isHeadline && title].filter(Boolean).join(' ')
+  const addressed = [asker && mention(asker), preface, outcome.isHeadline && title]
+  const opening = addressed.filter(Boolean).join(' ') || title
   const hasWorkers = Object.keys(outcome.usage.delegations).length > 0
   const buttons = [
     ...inThread(threadId, buttonsOf(outcome)),
@@ -65,12 +76,23 @@ export function outcomeMessages(
   })
 }
 
-export function noticeMessages(threadId: string, { text, buttons }: Notice): Message[] {
+/** With no thread, it answers a slash command. */
+export function noticeMessages(threadId: string | undefined, notice: Notice): Message[] {
+  const { text, verbatim, buttons } = notice
   const lines = { parts: escapeMrkdwn(text).split('\n'), joiner: '\n' }
-  const parts = intoMessages([lines], LIMITS.sectionCharacters).map(joinBlocks)
+  const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
+  const parts = intoMessages([lines, ...code], LIMITS.sectionCharacters).map(joinBlocks)
   return parts.map((part, n) =>
     simple(part, n === parts.length - 1 ? inThread(threadId, buttons) : []),
   )
+}
+
+export function bulletinMessage({ mark, heading, lines, status, summary }: Bulletin): Message {
+  const head = `${MARKS[mark]} *${phrase(heading)}*`
+  const texts = [head, ...lines.map(phrase), status && phrase(status), summary && escapeMrkdwn(summary)]
+  const block = { parts: texts.flatMap((text) => text || []), joiner: '\n' }
+  const [text = '', ...rest] = intoMessages([block], LIMITS.sectionCharacters).map(joinBlocks)
+  return { text, blocks: [text, ...rest].map(section), plain: [text] }
 }
 
 /** Riset's own words about a request that came to nothing, with the topic for asking again. */

@@ -1,5 +1,5 @@
 import { parseCommand } from '../commands/grammar.ts'
-import type { Action, Button } from '../evidence/notice.ts'
+import type { Action, Button, Notice } from '../evidence/notice.ts'
 import { buttonsOf, toMarkdown } from '../export/outcome-markdown.ts'
 import { oneLine } from '../text.ts'
 import type { Person } from './person.ts'
@@ -15,19 +15,34 @@ export function createChat(
   print: (text: string) => void,
   showProgress: (line: string) => void,
 ): Chat {
-  const buttons: { threadId: string; action: Action }[] = []
+  const buttons: { threadId: string | undefined; action: Action }[] = []
 
-  function show(text: string, threadId: string, offered: Button[] = []): void {
+  function show(text: string, threadId: string | undefined, offered: Button[] = []): void {
     const labels = offered.map(
       ({ label, action }) => `[/${buttons.push({ threadId, action })} ${label}]`,
     )
     print(`${[text.trimEnd(), labels.join(' ')].join('\n').trimEnd()}\n`)
   }
 
+  function showNotice({ text, verbatim, buttons: offered }: Notice, threadId?: string): void {
+    show([text, verbatim].join('\n'), threadId, offered)
+  }
+
+  async function command(person: Person, text: string): Promise<void> {
+    const told = await person.command(parseCommand(text, { canAnswer: true }), text)
+    if (told) showNotice(told)
+  }
+
+  async function click(person: Person, number: number): Promise<void> {
+    const { threadId, action } = buttons[number - 1] ?? {}
+    if (threadId && action) return person.click(threadId, action)
+    return action?.type === 'say' ? command(person, action.text) : print(`There is no button /${number}.`)
+  }
+
   return {
     screen: {
       progress: showProgress,
-      notice: ({ text, buttons: offered }, threadId) => show(text, threadId, offered),
+      notice: showNotice,
       outcome(outcome, threadId) {
         if (outcome.type !== 'silence') show(toMarkdown(outcome), threadId, buttonsOf(outcome))
       },
@@ -37,16 +52,10 @@ export function createChat(
       const typed = oneLine(line)
       if (!typed) return
       const clicked = /^\/(\d+)$/.exec(typed)?.[1]
-      if (clicked) {
-        const button = buttons[Number(clicked) - 1]
-        return button
-          ? person.click(button.threadId, button.action)
-          : print(`There is no button ${typed}.`)
-      }
+      if (clicked) return click(person, Number(clicked))
       const text = typed.replace(/^\/(riset\b ?)?/, '')
       if (text === typed && (await person.reply(text))) return
-      const told = await person.command(parseCommand(text, { canAnswer: true }), text)
-      if (told) print(`${told.text}\n`)
+      await command(person, text)
     },
   }
 }

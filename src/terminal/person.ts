@@ -15,7 +15,9 @@ export interface Person {
   idle(): Promise<void>
 }
 
-const SENDER = { channel: 'local:terminal', author: 'terminal' }
+export const TERMINAL_CHANNEL = 'local:terminal'
+
+const SENDER = { channel: TERMINAL_CHANNEL, author: 'terminal' }
 const IDLE_POLL_MS = 100
 
 export function createPerson(reception: Reception): Person {

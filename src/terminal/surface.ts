@@ -13,6 +13,17 @@ export function createTerminal(screen: Screen): Surface {
   return {
     open: async ({ thread }) => ({ card: thread.id, isShared: false }),
 
+    enter: async () => undefined,
+    isShared: async () => false,
+
+    async announce({ thread, content: { heading, lines, status } }) {
+      const shown = thread.root ? [heading, status] : [heading, ...lines, status]
+      const text = shown.flatMap((one) => (one ? [one.text, one.url].join(' ').trim() : []))
+      // A terminal edits nothing, and a run's summary would only repeat its outcome.
+      if (!thread.root || status) screen.notice({ text: text.join('\n') }, thread.id)
+      return { root: thread.id }
+    },
+
     async deliver({ thread, content }) {
       screen.outcome(content.outcome, thread.id)
       return 'sent'

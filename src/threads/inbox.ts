@@ -25,6 +25,8 @@ export type Destination =
   | { existing: ThreadAddress }
   | { opening: Omit<NewThread, 'id'>; context?: (Input & { type: 'aside' | 'event' })[] }
 
+export type Take = (to: Destination, input: Input) => Promise<Taking | undefined>
+
 export interface Inbox {
   find(address: ThreadAddress): Promise<Thread | undefined>
   /**
@@ -36,6 +38,8 @@ export interface Inbox {
     input: Input,
     decide: (taking: Taking) => Promise<void>,
   ): Promise<Thread | undefined>
+  /** As `take`, for several inputs that must commit together. */
+  takeTogether(work: (transaction: Db, take: Take) => Promise<void>): Promise<void>
   /** Whether a root in the channel may be up already, though that is not yet recorded. */
   isOpeningIn(channel: string): Promise<boolean>
   /** Whether a thread has nothing left to run or to post. */
@@ -61,19 +65,27 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
     return undefined
   }
 
+  async function together<Value>(
+    work: (transaction: Db, take: Take) => Promise<Value>,
+  ): Promise<Value> {
+    const value = await db
+      .transaction()
+      .execute((transaction) => work(transaction, (to, input) => take(transaction, to, input)))
+    outbox.poke()
+    runs.poke()
+    return value
+  }
+
   return {
     find: (address) => findThread(db, address),
+    takeTogether: together,
 
-    async take(to, input, decide) {
-      const thread = await db.transaction().execute(async (transaction) => {
-        const taking = await take(transaction, to, input)
+    take: (to, input, decide) =>
+      together(async (_transaction, takeOne) => {
+        const taking = await takeOne(to, input)
         if (taking) await decide(taking)
         return taking?.thread
-      })
-      outbox.poke()
-      runs.poke()
-      return thread
-    },
+      }),
 
     isOpeningIn: async (channel) => hasPendingPost(db, await listRootless(db, channel)),
 

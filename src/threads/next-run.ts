@@ -9,6 +9,7 @@ import {
 } from '../db/tables/threads.ts'
 import {
   isForRiset,
+  isFromPerson,
   lastTurnOf,
   listWaitingTurns,
   type Turn,
@@ -16,6 +17,7 @@ import {
 } from '../db/tables/turns.ts'
 import type { Request } from '../evidence/request.ts'
 import { languageInThread } from '../i18n/detect.ts'
+import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 
 export type Work =
@@ -38,17 +40,19 @@ export async function nextWork(transaction: Db, threadId: string): Promise<Work 
     return { type: 'run', thread, runId: open.id }
   }
 
-  const messages = waiting.filter(isForRiset).slice(0, MAX_MESSAGES)
-  const last = messages.at(-1)
+  const inputs = waiting.filter(isForRiset).slice(0, MAX_MESSAGES)
+  const last = inputs.at(-1)
   if (!last) return undefined
-  const said = messages.map(({ text }) => text).join('\n')
+  const people = inputs.filter(isFromPerson)
+  const said = people.map(({ text }) => text).join('\n')
   const { pendingQuestion } = thread
-  const pending = Number(last.id) > Number(pendingQuestion?.lastTurn) ? pendingQuestion : null
+  const isAnswer = Number(people.at(-1)?.id) > Number(pendingQuestion?.lastTurn)
+  const pending = isAnswer ? pendingQuestion : null
   if (pending) await updateThread(transaction, threadId, { pendingQuestion: null })
   const run = {
     id: randomUUID(),
     threadId,
-    asker: (messages.findLast(({ text }) => !isSmallTalk(text)) ?? last).author,
+    asker: (people.findLast(({ text }) => !isSmallTalk(text)) ?? people.at(-1) ?? last).author,
     request: pending ? answerTo(pending, said) : followUp(said, thread),
     lastTurn: await lastTurnOf(transaction, threadId),
   }
@@ -65,7 +69,9 @@ function answerTo({ request, question }: PendingQuestion, answer: string): Reque
   return { ...request, canAnswer: false, clarification: { question, answer } }
 }
 
-function followUp(topic: string, thread: Thread): Request {
-  const language = languageInThread(topic, thread.language)
+/** A topic counts as a person's words, so a signal's text never becomes one. */
+function followUp(said: string, thread: Thread): Request {
+  const language = said ? languageInThread(said, thread.language) : thread.language
+  const topic = said || messages[language].event.signalTopic
   return { kind: 'reply', topic, depth: 'quick', language, canAnswer: false }
 }

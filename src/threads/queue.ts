@@ -1,13 +1,16 @@
+import { randomUUID } from 'node:crypto'
+import { startBoss } from '../db/boss.ts'
+import type { Database } from '../db/database.ts'
 import { fromKysely, type PgBoss } from 'pg-boss'
 import type { Closers } from '../closers.ts'
 import type { Db } from '../db/schema.ts'
 import type { Log } from '../log.ts'
 import { type Handler, startWorker } from './worker.ts'
 
-/** Jobs that run in order within a thread, one at a time, on whichever replica takes them. */
+/** Jobs that run in order within a key, such as a thread's id, one at a time, on whichever replica takes them. */
 export interface Queue {
   /** Adds a job for the row `id`, as part of the transaction that gives it something to do. */
-  add(transaction: Db, threadId: string, id: string): Promise<void>
+  add(transaction: Db, key: string, id: string, delaySeconds?: number): Promise<void>
   /** Call after the commit, so that this replica need not wait for its next poll. */
   poke(): void
   work(concurrency: number, handler: Handler): void
@@ -25,8 +28,22 @@ const OPTIONS = {
   retryDelayMax: 60,
 }
 
+/** Private queues are one process's own: no replica takes its jobs, and it takes none of theirs. */
+export async function openQueues(
+  database: Database,
+  { isPrivate }: { isPrivate: boolean },
+  closers: Closers,
+  log: Log,
+): Promise<Record<'runs' | 'posts' | 'events', Queue>> {
+  const boss = await startBoss(database, closers, log)
+  const suffix = isPrivate ? `-${randomUUID()}` : ''
+  const open = (name: string): Promise<Queue> =>
+    openQueue(boss, { name: name + suffix, isTemporary: isPrivate }, closers, log)
+  return { posts: await open('posts'), runs: await open('runs'), events: await open('events') }
+}
+
 /** A queue must exist before intake starts: looking one up inside a transaction can deadlock. */
-export async function openQueue(
+async function openQueue(
   boss: PgBoss,
   { name, isTemporary }: { name: string; isTemporary: boolean },
   closers: Closers,
@@ -37,8 +54,8 @@ export async function openQueue(
   if (isTemporary) closers.add(() => boss.deleteQueue(name))
   let worker: ReturnType<typeof startWorker> | undefined
   return {
-    async add(transaction, threadId, id) {
-      await boss.send(name, { id }, { singletonKey: threadId, db: fromKysely(transaction) })
+    async add(transaction, singletonKey, id, startAfter) {
+      await boss.send(name, { id }, { singletonKey, startAfter, db: fromKysely(transaction) })
     },
     poke: () => worker?.poke(),
     work(concurrency, handler) {

@@ -53,7 +53,7 @@ export function createRunner({
     const audience = await listen(stored)
     const view = surface.watch(thread, stored)
     const announce: Attempt['announce'] = (transaction, notice) =>
-      outbox.add(transaction, thread.id, { type: 'notice', ...notice })
+      outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromOrigins: true })
     try {
       return await perform({ thread, stored, signal, audience, announce, onProgress: view.show })
     } catch (error) {
@@ -69,7 +69,7 @@ export function createRunner({
   async function commit(
     transaction: Db,
     run: StoredRun,
-    { outcome, steers, card }: Performed,
+    { outcome, steers, card, bulletin }: Performed,
   ): Promise<void> {
     const { id, threadId, asker, request } = run
     if (outcome.type === 'question') {
@@ -79,6 +79,7 @@ export function createRunner({
     }
     await finishRun(transaction, id, outcome)
     await updateTurns(transaction, steers, { runId: id })
+    if (bulletin) await outbox.show(transaction, threadId, bulletin)
     await outbox.add(transaction, threadId, { type: 'outcome', asker, outcome, card })
     if (outcome.type !== 'silence') return
     for (const { ref } of (await listTurnsOf(transaction, id)).filter(isForRiset)) {

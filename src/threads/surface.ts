@@ -6,6 +6,7 @@ import type {
 } from '../db/tables/posts.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Progress } from '../runs/progress.ts'
 
 export interface Delivery<Content> {
@@ -27,12 +28,21 @@ export interface ProgressView {
 }
 
 export type Opened = Pick<Thread, 'isShared'> & { card: string }
+export type Announced = { root: string }
 export type Delivered = 'sent' | 'refused'
 
+export interface Channels {
+  /** Makes sure that Riset can post there. Returns why it cannot, if it cannot. */
+  enter(channel: string, signal: AbortSignal): Promise<string | undefined>
+  /** Whether another organisation can read it now. True for one that Riset can no longer see. */
+  isShared(channel: string): Promise<boolean>
+}
+
 /** Where people read a thread. A method that throws is called again later; 'refused' is final. */
-export interface Surface {
+export interface Surface extends Channels {
   /** When it refuses a card, the surface has told the asker what to do. */
   open(delivery: Delivery<CardContent>): Promise<Opened | 'refused'>
+  announce(delivery: Delivery<Bulletin>): Promise<Announced | 'refused'>
   deliver(delivery: Delivery<OutcomeContent>): Promise<Delivered>
   notify(delivery: Delivery<NoticeContent>): Promise<Delivered>
   react(delivery: Delivery<ReactionContent>): Promise<Delivered>

@@ -4,9 +4,10 @@ import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
 import { type Slice, saveSlice } from '../db/tables/slices.ts'
 import { type Thread, updateThread } from '../db/tables/threads.ts'
 import { isForRiset, listWaitingTurns, type Turn, updateTurns } from '../db/tables/turns.ts'
-import type { Notice } from '../evidence/notice.ts'
 import type { Request } from '../evidence/request.ts'
-import type { Outbox } from './outbox.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
+import type { NoticeContent } from '../db/tables/posts.ts'
+import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
 
 /** What a new run has in hand, and where a refusal of its card can be explained. */
@@ -14,6 +15,8 @@ export interface Start {
   slices?: Slice[]
   notebook?: Notebook
   replyTo?: string
+  /** The card that is to open the thread first, for a run that an event wakes. */
+  bulletin?: Bulletin
 }
 
 /** What an input can do to its thread. All of it commits with the input, or none. */
@@ -22,9 +25,9 @@ export interface Taking {
   thread: Thread
   turn: Turn
   /** Keeps it as context. */
-  keep(): Promise<void>
+  keep(type?: 'aside' | 'event'): Promise<void>
   /** Passes it on to the agents: to a live run if it is a `message`, and else to the next. */
-  relay(type: 'message' | 'later', text: string, slice?: number): Promise<void>
+  relay(type: 'message' | 'later' | 'signal', text: string, slice?: number): Promise<void>
   start(request: Request, start?: Start): Promise<void>
   isRunning(): Promise<boolean>
   /** Ends the thread's runs, and drops its waiting messages. Returns how many of those. */
@@ -33,7 +36,8 @@ export interface Taking {
   /** Deletes the thread, once its run has ended. */
   forget(): Promise<void>
   change(changes: Parameters<typeof updateThread>[2]): Promise<void>
-  say(notice: Notice): Promise<void>
+  say(notice: Omit<NoticeContent, 'type'>): Promise<void>
+  show(changes: Partial<Bulletin>, showing?: Showing): Promise<void>
 }
 
 export function takingOf(
@@ -54,7 +58,8 @@ export function takingOf(
     thread,
     turn,
     isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
-    keep: () => become({ type: 'aside' }),
+    keep: (type = 'aside') => become({ type }),
+    show: (changes, showing) => outbox.show(db, thread.id, changes, showing),
     change: (changes) => updateThread(db, thread.id, changes),
     say: (notice) => outbox.add(db, thread.id, { type: 'notice', ...notice }),
     stopWorker: (runId, slice) => become({ type: 'stop', runId, slice }),
@@ -65,11 +70,17 @@ export function takingOf(
       await wake()
     },
 
-    async start(request, { slices = [], notebook, replyTo } = {}) {
+    async start(request, { slices = [], notebook, replyTo, bulletin } = {}) {
       const run = { id: randomUUID(), threadId: thread.id, asker: turn.author, request }
       await insertRun(db, { ...run, lastTurn: turn.id }, notebook)
       for (const slice of slices) await saveSlice(db, run.id, slice)
-      await become({ type: 'message', runId: run.id, text: request.topic })
+      await become(
+        request.eventId
+          ? { type: 'signal', runId: run.id, text: turn.text || request.topic }
+          : { type: 'message', runId: run.id, text: request.topic },
+      )
+      if (bulletin) await outbox.show(db, thread.id, bulletin, { runId: run.id })
+      if (bulletin && !bulletin.isHeld) return undefined
       if (!thread.card && request.kind === 'report') {
         const card = { type: 'card', asker: run.asker, request, runId: run.id, replyTo } as const
         return outbox.add(db, thread.id, card)

@@ -28,6 +28,17 @@ export interface NoticeContent extends Notice {
   type: 'notice'
   /** Whether the thread is to be deleted once this is said. */
   isLast?: boolean
+  /** Whether it may hold something of the thread's origins. */
+  isFromOrigins?: boolean
+  /** Who alone is to see it, if it is secret. */
+  to?: string
+}
+
+/** Shows the thread's bulletin as it is by then: as the root if there is none, or else by an edit. */
+export interface BulletinContent {
+  type: 'bulletin'
+  /** The run that may start once it is up. */
+  runId?: string
 }
 
 /** A mark on a person's message: it has arrived, or it has been read and needs no answer. */
@@ -40,7 +51,7 @@ export interface ReactionContent {
 export interface Post {
   id: string
   threadId: string
-  content: CardContent | OutcomeContent | NoticeContent | ReactionContent
+  content: CardContent | OutcomeContent | NoticeContent | ReactionContent | BulletinContent
   createdAt: Date
 }
 
@@ -62,8 +73,11 @@ export function findPost(db: Db, id: string): Promise<Post | undefined> {
   return db.selectFrom('posts').selectAll().where('id', '=', id).executeTakeFirst()
 }
 
-export async function settlePost(db: Db, id: string, state: 'sent' | 'refused'): Promise<void> {
-  await db.updateTable('posts').set({ state }).where('id', '=', id).execute()
+/** A secret is not kept once it has been delivered. */
+export async function settlePost(db: Db, post: Post, state: 'sent' | 'refused'): Promise<void> {
+  const isSecret = post.content.type === 'notice' && post.content.isSecret
+  const content = isSecret ? JSON.stringify({ ...post.content, verbatim: undefined }) : undefined
+  await db.updateTable('posts').set({ state, content }).where('id', '=', post.id).execute()
 }
 
 export async function hasPendingPost(db: Db, threadIds: string[]): Promise<boolean> {

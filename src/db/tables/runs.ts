@@ -2,6 +2,7 @@ import { type Generated, sql } from 'kysely'
 import type { WrittenDraft } from '../../evidence/draft.ts'
 import type { Outcome } from '../../evidence/report.ts'
 import type { Request } from '../../evidence/request.ts'
+import type { Analysis } from '../../evidence/ticket.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -24,6 +25,8 @@ export interface Notebook {
   skills?: Record<string, string>
   /** The commands that were put to people. */
   proposals?: string[]
+  /** What `triase` and `reproduksi` made of a bug report. */
+  analysis?: Analysis
   revision?: WrittenDraft
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>

@@ -12,9 +12,9 @@ export interface TranscriptEntry {
 /** One part of a question, given to one worker. */
 export interface Slice {
   number: number
-  /** 0 for one that an earlier run researched and this one starts from. */
+  /** 0 for one that the run starts from: an earlier run researched it, or code gathered it. */
   round: number
-  /** `periset`, or a specialist. */
+  /** The worker's name, or `riset` for code. */
   agent: string
   question: string
   state: 'open' | 'done' | 'failed'
@@ -28,6 +28,11 @@ export interface SlicesTable extends Omit<Slice, 'findings' | 'transcript'> {
   runId: string
   findings: Json<Finding[]>
   transcript: Json<TranscriptEntry[]>
+}
+
+export function newSlice(number: number, round: number, agent: string, question: string): Slice {
+  const untouched = { setback: null, findings: [], transcript: [] }
+  return { number, round, agent, question, state: 'open', ...untouched }
 }
 
 /** Findings and state are one write, so a slice is never done without its findings. */

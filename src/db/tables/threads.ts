@@ -1,4 +1,5 @@
-import type { Generated } from 'kysely'
+import { type Generated, sql } from 'kysely'
+import type { Bulletin } from '../../evidence/bulletin.ts'
 import type { Request } from '../../evidence/request.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Json } from '../json.ts'
@@ -24,6 +25,14 @@ export interface Thread extends NewThread {
   /** Whether its root was deleted, so that nothing more can be said in it. */
   isGone: boolean
   pendingQuestion: PendingQuestion | null
+  /** What its root shows, if an event opened it. */
+  bulletin: Bulletin | null
+  /** Whether a post that will show the bulletin is waiting, so that a change needs no other. */
+  isBulletinDue: boolean
+  /** The last event that opened or woke it. */
+  eventId: string | null
+  /** The origins that it has been told of. It may speak only while its channel may see them. */
+  originKeys: string[]
 }
 
 /** A question that Riset asked, and the request that waits for its answer. */
@@ -40,6 +49,10 @@ export interface ThreadsTable extends NewThread {
   isShared: Generated<boolean>
   isGone: Generated<boolean>
   pendingQuestion: Json<PendingQuestion | null, string | null | undefined>
+  bulletin: Json<Bulletin | null, string | undefined>
+  isBulletinDue: Generated<boolean>
+  eventId: string | null
+  originKeys: Json<string[], string | undefined>
 }
 
 /** Does nothing if the channel has a thread on that root. */
@@ -57,6 +70,12 @@ export function findThread(db: Db, address: ThreadAddress): Promise<Thread | und
   return selectThread(db, address).executeTakeFirst()
 }
 
+/** For a link to a thread, which names its channel but not its team. */
+export function findThreadByRoot(db: Db, id: string, root: string): Promise<Thread | undefined> {
+  const query = db.selectFrom('threads').selectAll().where('root', '=', root)
+  return query.where(sql`split_part(channel, ':', 2)`, '=', id).executeTakeFirst()
+}
+
 /** Whatever adds or takes a thread's turns holds this lock, so turns commit in the order of ids. */
 export function lockThread(db: Db, address: ThreadAddress): Promise<Thread | undefined> {
   return selectThread(db, address).forNoKeyUpdate().executeTakeFirst()
@@ -72,11 +91,39 @@ function selectThread(db: Db, address: ThreadAddress) {
 export async function updateThread(
   db: Db,
   id: string,
-  { pendingQuestion, ...changes }: Partial<Omit<Thread, 'id' | 'channel'>>,
+  { pendingQuestion, ...changes }: Partial<Omit<Thread, 'id' | 'channel' | 'bulletin' | 'originKeys'>>,
 ): Promise<void> {
   await db
     .updateTable('threads')
     .set({ ...changes, pendingQuestion: pendingQuestion && JSON.stringify(pendingQuestion) })
+    .where('id', '=', id)
+    .execute()
+}
+
+/** Returns the thread as it then is. */
+export function amendBulletin(
+  db: Db,
+  id: string,
+  changes: Partial<Bulletin>,
+): Promise<Thread | undefined> {
+  return db
+    .updateTable('threads')
+    .set({ bulletin: sql`coalesce(bulletin, '{}') || ${JSON.stringify(changes)}::jsonb` })
+    .where('id', '=', id)
+    .returningAll()
+    .executeTakeFirst()
+}
+
+/** Reads a thread in order to show its bulletin. A later change needs a post of its own. */
+export function takeDueBulletin(db: Db, id: string): Promise<Thread | undefined> {
+  const update = db.updateTable('threads').set({ isBulletinDue: false })
+  return update.where('id', '=', id).returningAll().executeTakeFirst()
+}
+
+export async function addOriginTo(db: Db, id: string, key: string): Promise<void> {
+  await db
+    .updateTable('threads')
+    .set({ originKeys: sql`(origin_keys - ${key}::text) || to_jsonb(${key}::text)` })
     .where('id', '=', id)
     .execute()
 }

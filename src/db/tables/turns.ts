@@ -6,6 +6,8 @@ export type TurnType =
   | 'message'
   /** For Riset, but it waits for the next run. */
   | 'later'
+  /** From a watch or a script. It wakes the thread, and is never taken for a person's words. */
+  | 'signal'
   /** What people and what apps said around Riset. Context, which wakes nothing. */
   | 'aside'
   | 'event'
@@ -40,7 +42,11 @@ export interface TurnsTable extends Omit<Turn, 'id'> {
 }
 
 export function isForRiset({ type }: Turn): boolean {
-  return type === 'message' || type === 'later'
+  return type === 'message' || type === 'later' || type === 'signal'
+}
+
+export function isFromPerson({ type }: Turn): boolean {
+  return type !== 'signal' && type !== 'event'
 }
 
 /** Undefined when the turn was already there. */
@@ -79,7 +85,7 @@ export function listWaitingTurns(db: Db, threadId: string): Promise<Turn[]> {
     .selectAll()
     .where('threadId', '=', threadId)
     .where('runId', 'is', null)
-    .where('type', 'in', ['message', 'later', 'aside', 'event', 'forget'])
+    .where('type', 'in', ['message', 'later', 'signal', 'aside', 'event', 'forget'])
     .orderBy('id')
     .execute()
 }

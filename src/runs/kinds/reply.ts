@@ -1,7 +1,12 @@
 import type { Conversation } from '../../agents/contract.ts'
 import { paragraphs } from '../../agents/prompt.ts'
 import { type Conclusion, isWritten } from '../../evidence/report.ts'
-import type { Setback } from '../../i18n/messages.ts'
+import type { Finding } from '../../evidence/finding.ts'
+import { clip, oneLine } from '../../text.ts'
+import { isSilence } from '../agenda.ts'
+import { findingsFrom, gather, isGathered } from '../exhibits.ts'
+import { distinct } from '../history.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { showFindings } from '../brief.ts'
 import { conclude } from '../conclude.ts'
@@ -12,6 +17,8 @@ import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
 import type { Run } from '../run.ts'
+
+const MAX_LABEL_CHARACTERS = 200
 
 const LIMITS: Limits = {
   rounds: [{ slices: 2 }],
@@ -33,15 +40,27 @@ const CHARTER = `People have followed up. Messages marked to="others" were not f
 - It needs no answer, as with thanks, or talk among people: reply with the one word SILENT.
 - It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`
 
-const SILENCE = /\bSILENT\b|^\W*([Ss]ilent)?\W*$/
+const ON_SIGNAL = `A script has sent this thread the notification above. It is among the stored findings.
+Delegate to penulis with "answer: " and what it means for what this thread is about. Research first
+only if that needs it. If it tells the thread nothing new, reply SILENT.`
+
+const ON_REPOSITORY = `To read a file of this thread's repository, have periset search for its path.`
 
 /** A follow-up in a thread. */
 export const reply: Kind = { ownsCard: false, limits: () => LIMITS, perform, withoutModel }
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
-  const hasDelegated = (): boolean => run.slices.length > 0 || Boolean(run.notebook.writings)
+  const signals = await gatherSignals(run)
+  await recall(run)
+  const hasDelegated = (): boolean => !run.slices.every(isGathered) || Boolean(run.notebook.writings)
   const ending = await research(run, conversation, {
-    briefing: paragraphs(CHARTER, `The stored findings:\n${showFindings(run.history.findings)}`),
+    briefing: paragraphs(
+      CHARTER,
+      signals.length > 0 && ON_SIGNAL,
+      run.thread.eventId && ON_REPOSITORY,
+      `The stored findings:\n${showFindings([...run.history.findings, ...signals])}`,
+    ),
+    delegates: ['periset', 'penulis'],
     unfinished: (said) =>
       hasDelegated() || run.notebook.proposals || isTalk(said, run)
         ? undefined
@@ -58,7 +77,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   // Beside a proposal, the supervisor's own words could only suggest that it had acted.
   if (run.notebook.proposals && !ending.research) return conclude(run, { type: 'silence' })
   if (ending.research || !ending.said) return withoutModel(run, ending.research ?? 'no-research')
-  if (SILENCE.test(ending.said)) return conclude(run, { type: 'silence' })
+  if (isSilence(ending.said)) return conclude(run, { type: 'silence' })
   if (!isTalk(ending.said, run)) return withoutModel(run, 'no-research')
   return (await passesAsTalk(run, conversation, ending.said))
     ? conclude(run, { type: 'talk', text: ending.said })
@@ -66,7 +85,30 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
 }
 
 async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
-  return isSmallTalk(run.request.topic)
+  const signals = await gatherSignals(run)
+  return signals.length === 0 && isSmallTalk(run.request.topic)
     ? conclude(run, { type: 'silence' })
     : quotesOnly(run, setback)
+}
+
+/** What a script said is a source like any other, and never a person's word. */
+async function gatherSignals(run: Run): Promise<Finding[]> {
+  const { signal: title } = messages[run.grounds.language].event
+  const source = { location: 'signal', title, date: new Date().toISOString().slice(0, 10) }
+  const exhibits = run.turns
+    .filter(({ type }) => type === 'signal')
+    .map(({ text }) => ({
+      label: `${title}: ${clip(oneLine(text), MAX_LABEL_CHARACTERS)}`,
+      excerpts: [{ source, text }],
+    }))
+  return exhibits.length > 0 ? gather(run, title, exhibits) : []
+}
+
+/** Adds to what the thread knows: today's state, and its card's event if no run has read that. */
+async function recall(run: Run): Promise<void> {
+  const { history, thread, state } = run
+  const unread = history.findings.length === 0 && thread.eventId
+  const dossier = unread ? await run.dossier(unread) : undefined
+  const findings = await findingsFrom(run.reading, [...(dossier?.exhibits ?? []), ...state])
+  history.findings = distinct([...history.findings, ...findings])
 }

@@ -23,6 +23,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const isUntouched = (): boolean => run.slices.length === 0 && !run.notebook.question
   const ending = await research(run, conversation, {
     briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${run.limits.plan}.`,
+    delegates: ['periset', 'penulis'],
     unfinished: () =>
       isUntouched() && !run.notebook.proposals
         ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'

@@ -1,0 +1,26 @@
+import { type Closers, startUp } from '../closers.ts'
+import { loadEnvironment, readConfig } from '../config.ts'
+import { type Database, openDatabase } from '../db/database.ts'
+import { askOwner } from '../db/embedded.ts'
+import { createPlainLog, type Log } from '../log.ts'
+
+type Answer = (database: Database, closers: Closers, log: Log) => Promise<string>
+
+/**
+ * Puts a question to the database, and returns the JSON of its answer. The embedded one is never
+ * opened twice, so whichever process has it is asked instead.
+ */
+export async function inquire(question: string, answerHere: Answer): Promise<string> {
+  const { storage, logLevel } = readConfig(loadEnvironment())
+  const answered =
+    storage.type === 'embedded' ? await askOwner(storage.folder, question) : undefined
+  if (answered === '') throw new Error('The process that has the database is starting. Try again.')
+  if (answered) return answered
+  const log = createPlainLog(logLevel ?? 'warn')
+  const { answer, close } = await startUp(async (closers) => {
+    const database = await openDatabase(storage, { role: 'visitor' }, closers, log)
+    return { answer: await answerHere(database, closers, log) }
+  })
+  await close()
+  return answer
+}

@@ -1,0 +1,38 @@
+import type { Db } from '../db/schema.ts'
+import type { Thread } from '../db/tables/threads.ts'
+import type { Notice } from '../evidence/notice.ts'
+import type { Language } from '../i18n/language.ts'
+import type { Signals } from '../signals/signals.ts'
+import type { Channels } from '../threads/surface.ts'
+
+/** What errands work with. */
+export interface Services extends Pick<Signals, 'realm' | 'github' | 'access'> {
+  db: Db
+  channels: Channels
+  /** Where other machines reach Riset. Undefined where it serves no HTTP. */
+  baseUrl(): string | undefined
+  hasModel: boolean
+}
+
+export interface Asker {
+  channel: string
+  author: string
+  language: Language
+}
+
+/** The part of an errand that commits with its input. `thread` is where it was said, if in one. */
+export type Deed = (transaction: Db, thread: Thread | undefined) => Promise<Notice>
+
+/**
+ * A command that must ask Slack or GitHub first. No transaction may wait for those, so it does its
+ * asking in `prepare`, and returns what is left to do.
+ */
+export interface Errand {
+  keywords: Record<Language, string>
+  /** Whether the words after its keyword are what it needs. If not, the whole is a topic. */
+  takes(rest: string): boolean
+  /** For the supervisor: its arguments, and what it does. */
+  argument?: string
+  purpose: string
+  prepare(services: Services, asker: Asker, rest: string): Promise<Deed | Notice>
+}

@@ -1,0 +1,90 @@
+import { type Generated, sql } from 'kysely'
+import type { Event, Examination, RunEvent } from '../../evidence/event.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+
+export interface NewEvent {
+  event: Event
+  isPolled: boolean
+  /** For a failed run whose log came with it. */
+  examination?: Examination
+}
+
+export interface StoredEvent extends Omit<NewEvent, 'examination'> {
+  id: string
+  originKey: string
+  examination: Examination | null
+  receivedAt: Date
+}
+
+export interface EventsTable extends Pick<StoredEvent, 'originKey' | 'isPolled'> {
+  id: Generated<string>
+  key: string
+  subject: string
+  event: Json<Event>
+  examination: Json<Examination | null, string | undefined>
+  /** Whether it is a failure whose commit then passed. */
+  isFlaky: Generated<boolean>
+  receivedAt: Generated<Date>
+}
+
+const MAX_FLAKES = 100
+
+/** Returns its id, or undefined if it was already there. */
+export async function insertEvent(
+  db: Db,
+  originKey: string,
+  { event, isPolled, examination }: NewEvent,
+): Promise<string | undefined> {
+  const { key, subject } = event
+  const json = { event: JSON.stringify(event), examination: JSON.stringify(examination) }
+  const inserted = await db
+    .insertInto('events')
+    .values({ originKey, key, subject, isPolled, ...json })
+    .onConflict((conflict) => conflict.columns(['originKey', 'key']).doNothing())
+    .returning('id')
+    .executeTakeFirst()
+  return inserted?.id
+}
+
+export function findEvent(db: Db, id: string): Promise<StoredEvent> {
+  return db.selectFrom('events').selectAll().where('id', '=', id).executeTakeFirstOrThrow()
+}
+
+export async function lastKeyOf(db: Db, originKey: string, subject: string): Promise<string> {
+  const last = await db
+    .selectFrom('events')
+    .select('key')
+    .where((where) => where.and({ originKey, subject }))
+    .orderBy('id', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  return last?.key ?? ''
+}
+
+export async function saveExamination(db: Db, id: string, found: Examination): Promise<void> {
+  const examination = JSON.stringify(found)
+  await db.updateTable('events').set({ examination }).where('id', '=', id).execute()
+}
+
+/** Marks the earlier failures of a run's commit, now that it has passed. */
+export async function markFlakes(db: Db, originKey: string, passed: RunEvent): Promise<void> {
+  await db
+    .updateTable('events')
+    .set({ isFlaky: true })
+    .where((where) => where.and({ originKey, subject: passed.subject }))
+    .where(sql<boolean>`event @> ${JSON.stringify({ change: 'failed', commit: passed.commit })}`)
+    .execute()
+}
+
+/** Newest first. */
+export function listFlakes(db: Db, originKey: string, since: Date): Promise<StoredEvent[]> {
+  return db
+    .selectFrom('events')
+    .selectAll()
+    .where((where) => where.and({ originKey, isFlaky: true }))
+    .where('receivedAt', '>', since)
+    .orderBy('receivedAt', 'desc')
+    .limit(MAX_FLAKES)
+    .execute()
+}

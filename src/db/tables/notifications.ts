@@ -1,0 +1,92 @@
+import { sql } from 'kysely'
+import type { Event } from '../../evidence/event.ts'
+import type { Db } from '../schema.ts'
+
+/** The record that a watch heard an event, and what came of it. */
+export interface Notification {
+  watchId: string
+  eventId: string
+  channel: string
+  /** It spent some of the channel's allowance, or joined a summary card, or was only kept. */
+  fate: 'announced' | 'merged' | 'minor'
+  threadId: string | null
+  receivedAt: Date
+}
+
+export type NotificationsTable = Notification
+
+/** An event as a list shows it. Its body is left out. */
+export interface Noted {
+  originKey: string
+  event: Event
+}
+
+export async function isNoted(db: Db, watchId: string, eventId: string): Promise<boolean> {
+  const query = db.selectFrom('notifications').select('fate')
+  const found = query.where((where) => where.and({ watchId, eventId }))
+  return (await found.executeTakeFirst()) !== undefined
+}
+
+export async function insertNotification(db: Db, notification: Notification): Promise<void> {
+  await db.insertInto('notifications').values(notification).execute()
+}
+
+/** Those of one fate, newest first. */
+export function listNotifications(
+  db: Db,
+  matching: Pick<Notification, 'channel' | 'fate'>,
+  since: Date,
+  limit: number,
+): Promise<Notification[]> {
+  return db
+    .selectFrom('notifications')
+    .selectAll()
+    .where((where) => where.and(matching))
+    .where('receivedAt', '>', since)
+    .orderBy('receivedAt', 'desc')
+    .limit(limit)
+    .execute()
+}
+
+/** Which events of the record are meant: a summary card's, or a channel's from one origin. */
+export type Selection = { threadId: string } | { channel: string; originKey: string; since: Date }
+
+function selectEvents(db: Db, selection: Selection) {
+  const noted = db.selectFrom('notifications').select('eventId')
+  if ('threadId' in selection) {
+    return db.selectFrom('events').where('id', 'in', noted.where('threadId', '=', selection.threadId))
+  }
+  const { channel, originKey, since } = selection
+  return db
+    .selectFrom('events')
+    .where('originKey', '=', originKey)
+    .where('id', 'in', noted.where('channel', '=', channel).where('receivedAt', '>', since))
+}
+
+/** The newest, but with alerts and failures first, and routine runs and pushes last. */
+export function listNoted(db: Db, selection: Selection, limit: number): Promise<Noted[]> {
+  return selectEvents(db, selection)
+    .select(['originKey', sql<Event>`event || '{"body": ""}'`.as('event')])
+    .orderBy(sql`case
+      when event ->> 'type' in ('alert', 'release') then 0
+      when event @> '{"change": "failed", "on": "default-branch"}' then 0
+      when event ->> 'type' in ('run', 'push') or event ->> 'change' = 'labeled' then 2
+      else 1 end`)
+    .orderBy('id', 'desc')
+    .limit(limit)
+    .execute()
+}
+
+export type Tally = (Pick<Event, 'type' | 'change'> & { count: number })[]
+
+export function tallyNoted(db: Db, selection: Selection): Promise<Tally> {
+  return selectEvents(db, selection)
+    .select([
+      sql<Event['type']>`event ->> 'type'`.as('type'),
+      sql<Event['change']>`event ->> 'change'`.as('change'),
+      sql<number>`count(*)::integer`.as('count'),
+    ])
+    .groupBy([sql`1`, sql`2`])
+    .orderBy(sql`1, 2`)
+    .execute()
+}

@@ -1,0 +1,67 @@
+import { sql } from 'kysely'
+import type { Event } from '../../evidence/event.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+
+/** A thread in which a subject is shown. */
+export interface Card {
+  threadId: string
+  /** The event that opened it. */
+  eventId: string
+  /** For a failure: how often it has happened, and the commit of the last time. */
+  times: number
+  commit?: string
+}
+
+/** What a watch has done about a subject. */
+export interface Memo {
+  /** An issue has at most one. A pipeline has one for each failure since it last passed. */
+  cards: Card[]
+  /** The occasions that it has announced, each of which counts once. */
+  announced: string[]
+}
+
+/** What a watch knows of a pipeline on a branch, an issue, a pull request, a release or an alert. */
+export interface Subject {
+  /** The event that says how it stands. */
+  eventId: string
+  event: Event
+  memo: Memo
+}
+
+export interface SubjectsTable {
+  watchId: string
+  key: string
+  eventId: string
+  memo: Json<Memo>
+}
+
+function selectSubjects(db: Db, watchId: string) {
+  return db
+    .selectFrom('subjects')
+    .innerJoin('events', 'events.id', 'subjects.eventId')
+    .select(['eventId', 'event', 'memo'])
+    .where('watchId', '=', watchId)
+}
+
+export function findSubject(db: Db, watchId: string, key: string): Promise<Subject | undefined> {
+  return selectSubjects(db, watchId).where('subjects.key', '=', key).executeTakeFirst()
+}
+
+/** The default branch's pipelines, and then whatever changed last. */
+export function listSubjects(db: Db, watchId: string, limit: number): Promise<Subject[]> {
+  return selectSubjects(db, watchId)
+    .orderBy(sql`event ->> 'on' is distinct from 'default-branch'`)
+    .orderBy('eventId', 'desc')
+    .limit(limit)
+    .execute()
+}
+
+export async function saveSubject(db: Db, watchId: string, subject: Subject): Promise<void> {
+  const row = { eventId: subject.eventId, memo: JSON.stringify(subject.memo) }
+  await db
+    .insertInto('subjects')
+    .values({ ...row, watchId, key: subject.event.subject })
+    .onConflict((conflict) => conflict.columns(['watchId', 'key']).doUpdateSet(row))
+    .execute()
+}

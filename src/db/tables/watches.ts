@@ -1,0 +1,73 @@
+import { type Generated, sql } from 'kysely'
+import type { Wish } from '../../evidence/watch.ts'
+import type { Language } from '../../i18n/language.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+
+export interface NewWatch {
+  id: string
+  channel: string
+  originKey: string
+  /** The thread that it is bound to, if it follows one issue or pull request. */
+  threadId: string | null
+  wish: Wish
+  language: Language
+  author: string
+}
+
+/** A channel's subscription to an origin. */
+export interface Watch extends NewWatch {
+  /** Whether the channel has been told that it may no longer see the origin. */
+  isPaused: boolean
+  createdAt: Date
+  endsAt: Date | null
+}
+
+export interface WatchesTable extends Omit<Watch, 'wish' | 'isPaused' | 'createdAt'> {
+  wish: Json<Wish>
+  isPaused: Generated<boolean>
+  createdAt: Generated<Date>
+}
+
+export const IS_LIVE = sql<boolean>`(ends_at is null or ends_at > now())`
+
+/** Whatever changes a channel's watches or spends its allowance holds this until it commits. */
+export async function lockChannel(transaction: Db, channel: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${channel}))`.execute(transaction)
+}
+
+/** Adds it, or replaces what the watch with that id asks for. */
+export async function saveWatch(db: Db, watch: NewWatch): Promise<void> {
+  const row = { ...watch, wish: JSON.stringify(watch.wish), isPaused: false, endsAt: null }
+  await db
+    .insertInto('watches')
+    .values(row)
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+    .execute()
+}
+
+/** Oldest first. */
+export function listWatches(
+  db: Db,
+  matching: Partial<Pick<Watch, 'id' | 'channel' | 'originKey'>>,
+): Promise<Watch[]> {
+  return db
+    .selectFrom('watches')
+    .selectAll()
+    .where((where) => where.and(matching))
+    .where(IS_LIVE)
+    .orderBy('createdAt')
+    .execute()
+}
+
+export async function updateWatch(
+  db: Db,
+  id: string,
+  changes: Partial<Pick<Watch, 'isPaused' | 'endsAt'>>,
+): Promise<void> {
+  await db.updateTable('watches').set(changes).where('id', '=', id).execute()
+}
+
+export async function deleteWatch(db: Db, id: string): Promise<void> {
+  await db.deleteFrom('watches').where('id', '=', id).execute()
+}

@@ -1,0 +1,53 @@
+import type { IssueEvent } from './event.ts'
+
+// What code can tell of an issue from its labels and its words, in English and Indonesian.
+
+const words = (pattern: string): RegExp => new RegExp(`\\b(?:${pattern})\\b`, 'i')
+
+const BUG_LABEL = words('bugs?|defect|regression|crash|kutu|galat')
+const OTHER_LABEL = words('enhancement|feature|question|docs|documentation|proposal|task|fitur')
+const OTHER_TITLE = /^\W*(?:feat|feature|proposal|docs|chore|add|how|usulan|fitur|tambah)/i
+const BUG_TITLE = words(
+  'bug|crash\\w*|\\w*errors?|\\w*exception|fail\\w*|broken|breaks|regression|hangs|freezes|panics?|' +
+    "wrong|incorrect\\w*|can(?:not|['’]t)|unable|(?:not|doesn['’]t|won['’]t) (?:work|load|start)\\w*|" +
+    'galat|gagal|rusak|macet|salah|(?:tidak|tak|ng?gak|gak) (?:bisa|dapat|jalan|berfungsi|muncul)',
+)
+const SECURITY_LABEL = words('security|vulnerability|keamanan|kerentanan')
+const SECURITY_TEXT = words(
+  'vulnerab\\w+|exploit\\w*|CVE-\\d+|GHSA-\\w+|XSS|CSRF|SSRF|RCE|IDOR|remote code execution|' +
+    '(?:SQL|command|header) injection|(?:path|directory) traversal|privilege escalation|' +
+    'auth\\w* bypass|kerentanan|celah keamanan|injeksi SQL',
+)
+
+/** What an issue's template puts there, as opposed to its author. */
+const BOILERPLATE = /^#{1,6} .*|^_No response_$|^- \[[ xX]\] .*/gm
+
+export function isBugLabel(label: string): boolean {
+  return BUG_LABEL.test(label) || SECURITY_LABEL.test(label)
+}
+
+/** Labels decide. Where they say nothing, the title does. */
+export function isBugReport({ labels, title }: IssueEvent): boolean {
+  if (labels.some(isBugLabel)) return true
+  if (labels.some((label) => OTHER_LABEL.test(label)) || OTHER_TITLE.test(title)) return false
+  return BUG_TITLE.test(title) || SECURITY_TEXT.test(title)
+}
+
+export function isSecurityReport({ labels, title, body }: IssueEvent): boolean {
+  const written = `${title}\n${authorsText(body)}`
+  return labels.some((label) => SECURITY_LABEL.test(label)) || SECURITY_TEXT.test(written)
+}
+
+/** Without comments, which no reader of the page sees. */
+export function visibleText(body: string): string {
+  return body.replace(/<!--[^]*?(?:-->|$)/g, '').trim()
+}
+
+export function wordsIn({ title, body }: IssueEvent): number {
+  const pieces = `${title} ${authorsText(body)}`.split(/\s+/)
+  return pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece)).length
+}
+
+function authorsText(body: string): string {
+  return visibleText(body).replace(BOILERPLATE, '')
+}

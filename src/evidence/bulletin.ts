@@ -1,0 +1,18 @@
+/** Text, and where it leads. Only code supplies the address. */
+export interface Phrase {
+  text: string
+  url?: string
+}
+
+/** The card of a thread that an event opened. It is the thread's root, and is edited in place. */
+export interface Bulletin {
+  mark: 'failed' | 'flaky' | 'good' | 'open' | 'closed' | 'alert' | 'news'
+  heading: Phrase
+  lines: Phrase[]
+  /** What has become of it since. */
+  status?: Phrase
+  /** The short answer of the run that it woke. */
+  summary?: string
+  /** Whether it stays unposted until a run has something to say. */
+  isHeld?: boolean
+}

@@ -1,0 +1,91 @@
+import type { Conversation } from '../agents/contract.ts'
+import { isSecurityReport } from '../evidence/bug-report.ts'
+import { type Conclusion, isWritten } from '../evidence/report.ts'
+import { messages, type Setback } from '../i18n/messages.ts'
+import { isSilence, useSkill } from './agenda.ts'
+import { conclude } from './conclude.ts'
+import type { Limits } from './depths.ts'
+import { gather } from './exhibits.ts'
+import { inputOf } from './inputs.ts'
+import type { Kind } from './kind.ts'
+import { publish } from './publish.ts'
+import { quotesOnly } from './quotes-only.ts'
+import { research } from './research.ts'
+import type { Run } from './run.ts'
+import type { Dossier } from './watched.ts'
+
+interface Work {
+  limits: Limits
+  lead(run: Run, conversation: Conversation, dossier: Dossier): Promise<Conclusion>
+  /** By default, the start of the dossier is quoted. */
+  withoutModel?(run: Run, setback: Setback, dossier: Dossier): Promise<Conclusion>
+}
+
+const SECURITY_SKILL = 'security'
+
+/** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
+export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind {
+  return {
+    ownsCard: false,
+    limits: () => limits,
+    withoutModel: (run, setback) =>
+      onDossier(run, (dossier) => withoutModel(run, dossier.needless ?? setback, dossier)),
+    perform: (run, conversation) =>
+      onDossier(run, async (dossier) => {
+        await prepare(run, conversation, dossier)
+        if (!dossier.needless) return lead(run, conversation, dossier)
+        await conversation.keep(run.turns.map(inputOf))
+        return withoutModel(run, dossier.needless, dossier)
+      }),
+  }
+}
+
+/** Has the supervisor pass the dossier to the writer, who writes it up whatever the supervisor does. */
+export async function writeUp(run: Run, conversation: Conversation): Promise<Conclusion> {
+  const ending = await research(run, conversation, {
+    briefing: `The notification above tells of an event, and code has gathered the evidence on it. There
+is nothing to research. Delegate to penulis with "write".`,
+    delegates: ['penulis'],
+    unfinished: () => undefined,
+  })
+  return !run.notebook.writings && isRuledOut(run, ending.said)
+    ? conclude(run, { type: 'silence' })
+    : publish(run, conversation, ending)
+}
+
+/** Only a standing instruction can have an event passed over, so no event can ask for that itself. */
+export function isRuledOut({ request }: Run, said: string): boolean {
+  return Boolean(request.instruction) && said !== '' && isSilence(said)
+}
+
+function quote(run: Run, setback: Setback): Promise<Conclusion> {
+  return quotesOnly(run, setback)
+}
+
+async function onDossier(
+  run: Run,
+  work: (dossier: Dossier) => Promise<Conclusion>,
+): Promise<Conclusion> {
+  const { thread, request } = run
+  const dossier = request.eventId ? await run.dossier(request.eventId) : undefined
+  if (!dossier) return conclude(run, { type: 'silence' })
+  await gather(run, messages[request.language].event.evidence, dossier.exhibits)
+  const conclusion = await work(dossier)
+  return {
+    ...conclusion,
+    log: isWritten(conclusion) ? dossier.log?.brief : dossier.log?.whole,
+    caveats: [...conclusion.caveats, ...dossier.caveats],
+    isHeadline: thread.bulletin !== null && thread.card === null,
+  }
+}
+
+/** Code loads the security skill where it can tell. The supervisor may load it where code cannot. */
+async function prepare(run: Run, conversation: Conversation, dossier: Dossier): Promise<void> {
+  const { event, log } = dossier
+  const isSecurity = event.type === 'alert' || (event.type === 'issue' && isSecurityReport(event))
+  const method = isSecurity && conversation.skill(SECURITY_SKILL)
+  if (method) await useSkill(run, SECURITY_SKILL, method)
+  if (!log) return
+  const text = [log.brief.heading.text, ...log.brief.lines].join('\n')
+  await conversation.keep([{ type: 'signal', id: `${run.id}:log`, text }])
+}

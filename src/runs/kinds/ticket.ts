@@ -1,0 +1,68 @@
+import type { Conversation } from '../../agents/contract.ts'
+import { MIN_REPORT_WORDS } from '../../agents/policy.ts'
+import { wordsIn } from '../../evidence/bug-report.ts'
+import { type Conclusion, gapLine } from '../../evidence/report.ts'
+import { ticketOf } from '../../evidence/ticket.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import { agendaFor, type Charter } from '../agenda.ts'
+import { ANALYSTS, openAnalysis } from '../analysis.ts'
+import { conclude } from '../conclude.ts'
+import { eventKind, isRuledOut } from '../event-kind.ts'
+import { inputsFor } from '../inputs.ts'
+import { publish } from '../publish.ts'
+import { quotesOnly } from '../quotes-only.ts'
+import type { Run } from '../run.ts'
+import type { Dossier } from '../watched.ts'
+
+const CHARTER: Charter = {
+  briefing: `The notification above is a bug report, and the channel wants a ticket. There is nothing to
+research. If it reports a vulnerability, load the security skill first. Then delegate to triase and
+to reproduksi, in ONE step, each with the prompt "analyse". Code gives them the report, and posts
+your ticket from their answers.`,
+  delegates: ANALYSTS,
+  unfinished: () => undefined,
+}
+
+/** A bug report's severity, component and steps. */
+export const ticket = eventKind({
+  lead,
+  withoutModel,
+  limits: {
+    rounds: [],
+    calls: { supervisor: 3, triase: 2, reproduksi: 2, penulis: 2, penyunting: 4, observer: 1 },
+    quotes: 1,
+    maxCitedQuotes: 1,
+    plan: 'no research',
+    length: 'This is the ticket for a bug report: what goes wrong, how badly, and the steps.',
+  },
+})
+
+async function lead(run: Run, conversation: Conversation, dossier: Dossier): Promise<Conclusion> {
+  const cites = run.findings()[0]?.cites ?? []
+  const analysis = openAnalysis(run, conversation, { cites, words: lengthOf(dossier) })
+  if (!analysis.isOver()) {
+    const agenda = { ...agendaFor(run, CHARTER), ...analysis }
+    const reply = await conversation.relay(inputsFor(run), agenda)
+    const isUntouched = run.slices.every(({ round }) => round === 0)
+    if (isUntouched && 'text' in reply && isRuledOut(run, reply.text)) {
+      return conclude(run, { type: 'silence' })
+    }
+  }
+  const setback = await analysis.finish()
+  const written = ticketOf(run.notebook.analysis ?? {}, cites, messages[run.grounds.language].ticket)
+  if (!written) return withoutModel(run, setback ?? 'no-research', dossier)
+  await run.note({ draft: { written, findings: run.findings().length, heard: [] } })
+  return publish(run, conversation, { said: '', research: setback })
+}
+
+async function withoutModel(run: Run, setback: Setback, dossier: Dossier): Promise<Conclusion> {
+  const conclusion = await quotesOnly(run, setback)
+  if (conclusion.type !== 'report') return conclusion
+  const { ask, usualQuestions } = messages[run.grounds.language].ticket
+  const gaps = lengthOf(dossier) < MIN_REPORT_WORDS ? usualQuestions.map(ask).map(gapLine) : []
+  return { ...conclusion, report: { ...conclusion.report, gaps } }
+}
+
+function lengthOf({ event }: Dossier): number {
+  return event.type === 'issue' ? wordsIn(event) : 0
+}

@@ -1,0 +1,36 @@
+import type { Thread } from '../db/tables/threads.ts'
+import type { Event } from '../evidence/event.ts'
+import type { ShownLog } from '../evidence/report.ts'
+import type { Excerpt, Exhibit } from '../evidence/source.ts'
+import type { Language } from '../i18n/language.ts'
+import type { Setback } from '../i18n/messages.ts'
+
+/** What code has gathered on an event. */
+export interface Dossier {
+  event: Event
+  /** The first tells of the event itself. */
+  exhibits: Exhibit[]
+  /** For a failure: its log's whole excerpt, and the few lines of it that matter most. */
+  log?: { whole: ShownLog; brief: ShownLog }
+  /** What could not be read, and why. */
+  caveats: string[]
+  /** Why it is not worth a model's call, if it is not. */
+  needless?: Setback
+}
+
+export interface Reader {
+  thread: Thread
+  language: Language
+  signal: AbortSignal
+}
+
+/** What a run may read of the origins that its channel watches, and is allowed to see. */
+export interface Watched {
+  /** How each stands now. Its label is the same from run to run. */
+  state(reader: Reader): Promise<Exhibit[]>
+  activity(reader: Reader, days: number): Promise<Exhibit[]>
+  /** Undefined if its origin is not, or no longer, one of those. */
+  dossier(reader: Reader, eventId: string): Promise<Dossier | undefined>
+  /** The files that a text names, in the repository of the thread's event. */
+  files(reader: Reader, text: string): Promise<Excerpt[]>
+}

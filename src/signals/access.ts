@@ -1,0 +1,43 @@
+import type { PrivateRepository } from '../config.ts'
+import type { Db } from '../db/schema.ts'
+import { listOrigins, type Origin } from '../db/tables/origins.ts'
+import type { MaySpeak } from '../threads/poster.ts'
+import type { Channels } from '../threads/surface.ts'
+
+export type Bar = 'not-allowed' | 'shared'
+
+type Guarded = Pick<Origin, 'details' | 'names' | 'secretHash'>
+
+/** Who may see what is private. Nothing is remembered: a channel can be shared at any time. */
+export interface Access {
+  /** What keeps a channel from seeing an origin, if anything does. */
+  barTo(origin: Guarded, channel: string): Promise<Bar | undefined>
+  barsTo(origins: Guarded[], channel: string): Promise<(Bar | undefined)[]>
+  maySpeak: MaySpeak
+}
+
+export function createAccess(db: Db, allowed: PrivateRepository[], channels: Channels): Access {
+  /** One with a secret of its own was set up by the channel, and needs no operator's leave. */
+  function isAllowed({ details, names, secretHash }: Guarded, channel: string): boolean {
+    if (!details.isPrivate || secretHash) return true
+    const id = channel.slice(channel.indexOf(':') + 1)
+    const covering = names.flatMap((name) => [name, name.replace(/\/.*/, '/*')])
+    return allowed.some((one) => covering.includes(one.name) && (one.channels?.includes(id) ?? true))
+  }
+
+  async function barsTo(origins: Guarded[], channel: string): Promise<(Bar | undefined)[]> {
+    const isPrivate = ({ details }: Guarded): boolean => details.isPrivate
+    const isShared = origins.some(isPrivate) && (await channels.isShared(channel))
+    return origins.map((origin) => {
+      if (isShared && isPrivate(origin)) return 'shared'
+      return isAllowed(origin, channel) ? undefined : 'not-allowed'
+    })
+  }
+
+  return {
+    barsTo,
+    barTo: async (origin, channel) => (await barsTo([origin], channel))[0],
+    maySpeak: async ({ originKeys, channel }) =>
+      !(await barsTo(await listOrigins(db, originKeys), channel)).some(Boolean),
+  }
+}

@@ -1,0 +1,55 @@
+import type { Db } from '../db/schema.ts'
+import { listNoted, tallyNoted } from '../db/tables/notifications.ts'
+import type { Origin } from '../db/tables/origins.ts'
+import { listSubjects } from '../db/tables/subjects.ts'
+import type { Watch } from '../db/tables/watches.ts'
+import type { Messages } from '../i18n/en.ts'
+import { unique } from '../text.ts'
+import { headlineOf, stateOf, timeOf } from './wording.ts'
+
+// What a channel knows of an origin, as lines of text. The first line says what they are.
+
+/** An origin, and a channel's watches of it. */
+export interface Followed {
+  channel: string
+  origin: Origin
+  watches: Watch[]
+}
+
+const MAX_STATE_LINES = 12
+const DAY_MS = 24 * 60 * 60 * 1000
+
+export async function stateLines(
+  db: Db,
+  { origin, watches }: Followed,
+  words: Messages,
+): Promise<string[]> {
+  const subjects = await Promise.all(watches.map(({ id }) => listSubjects(db, id, MAX_STATE_LINES)))
+  const standing = subjects.flat().filter(({ event }) => event.type !== 'push')
+  const lines = unique(standing.map(({ event }) => stateOf(event, words)))
+  const heading = words.event.stateOf(origin.details.name)
+  return [heading, ...(lines.length > 0 ? lines : [words.event.nothingHeard])]
+}
+
+/** Everything is counted, and the `limit` that matter most are listed. */
+export async function activityLines(
+  db: Db,
+  { channel, origin, watches }: Followed,
+  { days, limit }: { days: number; limit: number },
+  words: Messages,
+): Promise<string[]> {
+  const since = new Date(Date.now() - days * DAY_MS)
+  const selection = { channel, originKey: origin.key, since }
+  const counts = (await tallyNoted(db, selection)).map(
+    ({ type, change, count }) => `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
+  )
+  const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
+  const began = watches[0]?.createdAt ?? since
+  return [
+    words.event.activityOf(origin.details.name, timeOf(began > since ? began : since)),
+    counts.join(' · ') || words.event.nothingHeard,
+    ...events
+      .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
+      .map((event) => `${timeOf(event.at)} · ${headlineOf(event, words)}`),
+  ]
+}

@@ -1,0 +1,55 @@
+import type { Db } from '../db/schema.ts'
+import { listNoted, listNotifications, tallyNoted } from '../db/tables/notifications.ts'
+import { listOrigins } from '../db/tables/origins.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
+import type { Messages } from '../i18n/en.ts'
+import { clip, unique } from '../text.ts'
+import { headlineOf } from './wording.ts'
+
+// A channel's allowance of cards and runs, and the summary card that takes the overflow.
+
+const MINUTE_MS = 60 * 1000
+const ALLOWANCES = [
+  { cards: 4, withinMs: MINUTE_MS },
+  { cards: 20, withinMs: 60 * MINUTE_MS },
+]
+/** After a pause this long, an overflow gets a new summary card, where people will see it. */
+const STORM_PAUSE_MS = 15 * MINUTE_MS
+const MAX_SUMMARY_LINES = 8
+const MAX_LINE_CHARACTERS = 120
+
+const before = (time: Date, ms: number): Date => new Date(time.getTime() - ms)
+
+/** It goes by when events arrived, so a backlog that is worked off slowly gains nothing. */
+export async function hasAllowance(db: Db, channel: string, at: Date): Promise<boolean> {
+  for (const { cards, withinMs } of ALLOWANCES) {
+    const matching = { channel, fate: 'announced' } as const
+    const spent = await listNotifications(db, matching, before(at, withinMs), cards)
+    if (spent.length >= cards) return false
+  }
+  return true
+}
+
+/** The thread of the summary card that an overflow would join now. */
+export async function findStorm(db: Db, channel: string, at: Date): Promise<string | undefined> {
+  const since = before(at, STORM_PAUSE_MS)
+  const [last] = await listNotifications(db, { channel, fate: 'merged' }, since, 1)
+  return last?.threadId ?? undefined
+}
+
+export async function summaryOf(db: Db, threadId: string, words: Messages): Promise<Bulletin> {
+  const total = (await tallyNoted(db, { threadId })).reduce((sum, { count }) => sum + count, 0)
+  const noted = await listNoted(db, { threadId }, MAX_SUMMARY_LINES)
+  const origins = await listOrigins(db, unique(noted.map(({ originKey }) => originKey)))
+  const lines = noted.map(({ originKey, event }) => {
+    const name = origins.find(({ key }) => key === originKey)?.details.name
+    const text = clip(`${name} · ${headlineOf(event, words)}`, MAX_LINE_CHARACTERS)
+    return { text, url: event.url }
+  })
+  return {
+    mark: 'news',
+    heading: { text: words.event.storm(total) },
+    lines,
+    status: { text: words.event.stormRest(total - lines.length) },
+  }
+}

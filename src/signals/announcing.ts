@@ -1,0 +1,155 @@
+import type { Db } from '../db/schema.ts'
+import type { StoredEvent } from '../db/tables/events.ts'
+import { insertNotification, type Notification } from '../db/tables/notifications.ts'
+import type { Origin } from '../db/tables/origins.ts'
+import { type Card, saveSubject } from '../db/tables/subjects.ts'
+import { addOriginTo } from '../db/tables/threads.ts'
+import { updateWatch, type Watch } from '../db/tables/watches.ts'
+import type { Request } from '../evidence/request.ts'
+import { messages } from '../i18n/messages.ts'
+import type { Take } from '../threads/inbox.ts'
+import type { Taking } from '../threads/taking.ts'
+import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
+import { hasEnded, type Occasion, type Reaction } from './reactions.ts'
+import { bulletinOf, headlineOf, signalOf, topicOf, updateOf } from './wording.ts'
+
+/** One event, one watch, and the transaction in which all that comes of them commits. */
+export interface Scene {
+  db: Db
+  take: Take
+  watch: Watch
+  origin: Origin
+  stored: StoredEvent
+}
+
+/** A summary card's edits are spaced out, since all cards share Slack's limit on edits. */
+const EDIT_DELAY_SECONDS = 3
+/** Time for the follow-up to read it, and for it to be reopened. */
+const LINGER_MS = 24 * 60 * 60 * 1000
+
+/** Carries out a reaction, through the inbox, and records it. */
+export async function carryOut(scene: Scene, reaction: Reaction): Promise<void> {
+  const { db, watch, stored } = scene
+  const { occasion, memo } = reaction
+  for (const change of reaction.updates) await update(scene, change, occasion !== undefined)
+
+  let cards = memo.cards
+  if (!occasion) await note(scene, 'minor')
+  else if (await hasAllowance(db, watch.channel, stored.receivedAt)) {
+    cards = await announce(scene, occasion, cards)
+  } else await merge(scene)
+
+  await remember(scene, { ...reaction, memo: { ...memo, cards } })
+}
+
+/** Tells a channel, once and with no name, that it no longer gets an origin's events. */
+export async function pause(scene: Scene): Promise<void> {
+  const { db, watch, take, stored } = scene
+  if (watch.isPaused) return
+  await updateWatch(db, watch.id, { isPaused: true })
+  const input = { key: `paused:${watch.id}:${stored.id}`, author: '', text: '', ref: null }
+  const heading = { text: messages[watch.language].watch.paused }
+  await (await take(newThreadFor(watch), input))?.show({ mark: 'alert', heading, lines: [] })
+}
+
+function note(
+  { db, watch, stored }: Scene,
+  fate: Notification['fate'],
+  threadId: string | null = null,
+): Promise<void> {
+  const { id: watchId, channel } = watch
+  const { id: eventId, receivedAt } = stored
+  return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
+}
+
+async function remember(scene: Scene, { isLatest, memo, subject }: Reaction): Promise<void> {
+  const { db, watch, stored } = scene
+  const { id: eventId, event } = stored
+  const latest = isLatest ? { eventId, event } : subject
+  if (latest) await saveSubject(db, watch.id, { ...latest, memo })
+  if (watch.wish.only && isLatest && event.type !== 'run') {
+    const endsAt = hasEnded(event) ? new Date(Date.now() + LINGER_MS) : null
+    await updateWatch(db, watch.id, { endsAt })
+  }
+}
+
+/** People discuss a card among themselves, so there Riset answers only when it is mentioned. */
+function newThreadFor({ channel, language }: Watch): Parameters<Take>[0] {
+  return { opening: { channel, root: null, language, isMuted: true } }
+}
+
+/** Brings the event into a thread, or with no id into a new one. Undefined if that thread is gone. */
+async function enter(scene: Scene, purpose: string, id?: string): Promise<Taking | undefined> {
+  const { db, take, watch, origin, stored } = scene
+  const taking = await take(id ? { existing: { id } } : newThreadFor(watch), {
+    key: `event:${stored.id}:${watch.id}:${purpose}:${id}`,
+    author: watch.threadId ? watch.author : '',
+    text: signalOf(stored.event, origin.details, messages[watch.language]),
+    ref: null,
+  })
+  if (!taking || taking.thread.isGone) return undefined
+  await addOriginTo(db, taking.thread.id, origin.key)
+  return taking
+}
+
+/** A card is edited in place. A thread that only follows the subject is told in a line. */
+async function update(
+  scene: Scene,
+  change: Reaction['updates'][number],
+  isWaking: boolean,
+): Promise<void> {
+  const { watch, stored } = scene
+  const words = messages[watch.language]
+  const changes = updateOf(stored.event, change, words)
+  const taking = await enter(scene, `update-${change.card.eventId}`, change.card.threadId)
+  const isRepeat = change.turnout === 'again'
+  const isNews = !isRepeat && !isWaking
+  if (isNews) await taking?.keep('event')
+  if (!watch.threadId) {
+    await taking?.show(changes, { delaySeconds: change.card.times > 2 ? EDIT_DELAY_SECONDS : 0 })
+  } else if (isNews) {
+    const text = `${headlineOf(stored.event, words)} · ${changes.status.text}`
+    await taking?.say({ text, isFromOrigins: true })
+  }
+}
+
+/** Returns the subject's cards as they then are. */
+async function announce(scene: Scene, occasion: Occasion, cards: Card[]): Promise<Card[]> {
+  const { watch, origin, stored } = scene
+  const { event, id: eventId } = stored
+  const own = event.type === 'run' ? undefined : cards[0]
+  const existing = watch.threadId ?? own?.threadId
+  const taking = await enter(scene, 'announce', existing)
+  await note(scene, taking ? 'announced' : 'minor', taking?.thread.id)
+  if (!taking) return cards
+
+  await taking.change({ eventId })
+  const request = requestFor(scene, occasion)
+  const isHeld = watch.wish.instruction !== undefined
+  const bulletin = { ...bulletinOf(event, origin.details, messages[watch.language]), isHeld }
+  if (request) await taking.start(request, { bulletin: existing ? undefined : bulletin })
+  else await taking.keep('event').then(() => taking.show(bulletin))
+  const commit = event.type === 'run' ? event.commit : undefined
+  return own ? cards : [...cards, { threadId: taking.thread.id, eventId, times: 1, commit }]
+}
+
+/** Only a model can apply an instruction, so under one, even a plain card needs a run. */
+function requestFor({ watch, origin, stored }: Scene, occasion: Occasion): Request | undefined {
+  const { language, wish } = watch
+  const { instruction } = wish
+  const kind = occasion.kind ?? (instruction ? 'note' : undefined)
+  const topic = topicOf(stored.event, origin.details, messages[language])
+  const common = { depth: 'quick', canAnswer: false, eventId: stored.id } as const
+  return kind && { ...common, kind, topic, language, instruction }
+}
+
+async function merge(scene: Scene): Promise<void> {
+  const { db, watch, stored } = scene
+  const storm = await findStorm(db, watch.channel, stored.receivedAt)
+  const joined = storm && (await enter(scene, 'merge', storm))
+  const taking = joined || (await enter(scene, 'merge'))
+  await note(scene, 'merged', taking?.thread.id)
+  await taking?.show(await summaryOf(db, taking.thread.id, messages[watch.language]), {
+    delaySeconds: joined ? EDIT_DELAY_SECONDS : 0,
+  })
+}

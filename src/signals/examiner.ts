@@ -1,0 +1,56 @@
+import type { Db } from '../db/schema.ts'
+import { findEvent, saveExamination } from '../db/tables/events.ts'
+import { findOrigin } from '../db/tables/origins.ts'
+import type { Examination, FailedJob, LogExcerpt, Trouble } from '../evidence/event.ts'
+import { isSameFailure } from '../sources/logs/symptoms.ts'
+import type { Providers } from './provider.ts'
+
+/** A failed run's jobs and logs. They are read once, however many channels and runs ask. */
+export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examination>
+
+export type LoggedJob = FailedJob & { log: LogExcerpt }
+
+/** After one of these, reading again may go better. */
+const PASSING: (Trouble | undefined)[] = ['down', 'rate-limited', 'bad-key']
+
+export function createExaminer(db: Db, providers: Providers): Examiner {
+  const underWay = new Map<string, Promise<Examination>>()
+
+  async function examine(eventId: string, signal: AbortSignal): Promise<Examination> {
+    const { event, originKey, examination } = await findEvent(db, eventId)
+    if (examination) return examination
+    const { provider, details } = await findOrigin(db, originKey)
+    const found = event.type === 'run' && (await providers[provider]?.examine?.(details, event, signal))
+    if (!found) return { jobs: [] }
+    if (!mayImprove(found)) await saveExamination(db, eventId, found)
+    return found
+  }
+
+  return async (eventId, signal) => {
+    // Another's reading ends when that one is stopped, which is no reason for this one to end.
+    const shared = await underWay.get(eventId)?.catch(() => undefined)
+    if (shared) return shared
+    const own = examine(eventId, signal).finally(() => underWay.delete(eventId))
+    underWay.set(eventId, own)
+    return own
+  }
+}
+
+export function mayImprove({ jobs, trouble }: Examination): boolean {
+  return [trouble, ...jobs.map((job) => job.trouble)].some((one) => PASSING.includes(one))
+}
+
+export function jobsWithLogs({ jobs }: Examination): LoggedJob[] {
+  return jobs.flatMap(({ log, ...job }) => (log?.lines.length ? { ...job, log } : []))
+}
+
+/** Whether a failure shows nothing that an earlier one did not. Logs decide, and failing those, steps. */
+export function isSameAs(failure: Examination, earlier: Examination): boolean {
+  const [logs, earlierLogs] = [jobsWithLogs(failure), jobsWithLogs(earlier)]
+  if (logs.length > 0 && earlierLogs.length > 0) {
+    return logs.every(({ log }) =>
+      earlierLogs.some((old) => isSameFailure(log.symptoms, old.log.symptoms)),
+    )
+  }
+  return failure.jobs.every(({ step }) => earlier.jobs.some((old) => old.step === step))
+}

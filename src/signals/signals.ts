@@ -1,0 +1,65 @@
+import type { Closers } from '../closers.ts'
+import type { Config } from '../config.ts'
+import type { Db } from '../db/schema.ts'
+import type { Realm } from '../db/tables/origins.ts'
+import type { Log } from '../log.ts'
+import type { Watched } from '../runs/watched.ts'
+import type { Inbox } from '../threads/inbox.ts'
+import type { Queue } from '../threads/queue.ts'
+import type { Channels } from '../threads/surface.ts'
+import { type Access, createAccess } from './access.ts'
+import { CI, ciWebhook } from './ci/hook.ts'
+import { createDispatcher } from './dispatch.ts'
+import { createExaminer } from './examiner.ts'
+import { createGitHub, type GitHub } from './github/provider.ts'
+import { GITHUB, gitHubWebhook } from './github/intake.ts'
+import { startPolling } from './polling.ts'
+import type { Providers, Webhook } from './provider.ts'
+import { createRecorder } from './recorder.ts'
+import { createWatched } from './watched.ts'
+
+interface Parts {
+  db: Db
+  realm: Realm
+  inbox: Inbox
+  events: Queue
+  channels: Channels
+  log: Log
+}
+
+/** What the rest of Riset has of this room. */
+export interface Signals {
+  realm: Realm
+  github: GitHub
+  access: Access
+  watched: Watched
+  /** By path. `*` stands for an id. */
+  webhooks: Record<string, Webhook>
+  /** Starts polling, and dispatching what is stored. */
+  start(closers: Closers): Promise<void>
+}
+
+const ORIGINS_AT_ONCE = 10
+
+export function createSignals(config: Config, parts: Parts): Signals {
+  const { db, realm, inbox, events, channels, log } = parts
+  const github = createGitHub(config.github)
+  const providers: Providers = { [GITHUB]: github, [CI]: {} }
+  const access = createAccess(db, config.privateRepositories, channels)
+  const examine = createExaminer(db, providers)
+  const record = createRecorder(db, events)
+  return {
+    realm,
+    github,
+    access,
+    watched: createWatched({ db, access, providers, examine }),
+    webhooks: {
+      ...(github.receive && { '/webhooks/github': gitHubWebhook(db, record, github.receive) }),
+      '/webhooks/ci/*': ciWebhook(db, record),
+    },
+    start(closers) {
+      events.work(ORIGINS_AT_ONCE, createDispatcher({ db, inbox, access, providers, examine, log }))
+      return startPolling({ db, realm, providers, record, log }, closers)
+    },
+  }
+}

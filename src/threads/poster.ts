@@ -1,0 +1,95 @@
+import type { Db } from '../db/schema.ts'
+import { findPost, type OutcomeContent, type Post, settlePost } from '../db/tables/posts.ts'
+import { finishRun } from '../db/tables/runs.ts'
+import {
+  deleteThread,
+  findThread,
+  type Thread,
+  takeDueBulletin,
+  updateThread,
+} from '../db/tables/threads.ts'
+import type { Outcome } from '../evidence/report.ts'
+import type { Queue } from './queue.ts'
+import type { Announced, Delivered, Delivery, Opened, Surface } from './surface.ts'
+import type { Handler } from './worker.ts'
+
+/** Whether a thread's channel may still see every origin that the thread has been told of. */
+export type MaySpeak = (thread: Thread) => Promise<boolean>
+
+type Result = Delivered | Opened | Announced
+
+/** Hands each post to the surface until it is sent or finally refused. */
+export function createPoster(db: Db, surface: Surface, runs: Queue, maySpeak: MaySpeak): Handler {
+  async function send(delivery: Delivery<Post['content']>): Promise<Result> {
+    const { content, thread } = delivery
+    if (thread.isGone) return 'refused'
+    if (content.type === 'bulletin') {
+      if (!thread.bulletin || !(await maySpeak(thread))) return 'refused'
+      return surface.announce({ ...delivery, content: thread.bulletin })
+    }
+    // Its bulletin is held, or was refused.
+    if (thread.bulletin && !thread.root) return 'refused'
+    switch (content.type) {
+      case 'card':
+        return surface.open({ ...delivery, content })
+      case 'outcome': {
+        const allowed = (await maySpeak(thread)) ? content : withheld(content)
+        return surface.deliver({ ...delivery, content: allowed })
+      }
+      case 'notice':
+        if (content.isFromOrigins && !(await maySpeak(thread))) return 'refused'
+        return surface.notify({ ...delivery, content })
+      case 'reaction':
+        return surface.react({ ...delivery, content })
+    }
+  }
+
+  async function settle(transaction: Db, post: Post, thread: Thread, result: Result): Promise<void> {
+    const { content } = post
+    await settlePost(transaction, post, result === 'refused' ? 'refused' : 'sent')
+    if (typeof result === 'object') {
+      const root = 'root' in result ? result.root : (thread.root ?? result.card)
+      await updateThread(transaction, thread.id, { ...result, root })
+    }
+    // A run starts only once its card is up, so nothing is spent where nobody can read.
+    if ('runId' in content && content.runId) {
+      await (result === 'refused'
+        ? finishRun(transaction, content.runId)
+        : runs.add(transaction, thread.id, thread.id))
+    }
+    if (content.type === 'notice' && content.isLast) await deleteThread(transaction, thread.id)
+  }
+
+  function threadOf({ threadId, content }: Post): Promise<Thread | undefined> {
+    return content.type === 'bulletin'
+      ? takeDueBulletin(db, threadId)
+      : findThread(db, { id: threadId })
+  }
+
+  return async ({ id, attempt, signal, complete }) => {
+    const post = await findPost(db, id)
+    const thread = post && (await threadOf(post))
+    if (!post || !thread) return complete(db)
+    const { content, createdAt } = post
+    const result = await send({ id, thread, content, createdAt, isRetry: attempt > 1, signal })
+
+    await db.transaction().execute(async (transaction) => {
+      await complete(transaction)
+      await settle(transaction, post, thread, result)
+    })
+    runs.poke()
+  }
+}
+
+/** What is said in place of an outcome that may hold something private. */
+function withheld(content: OutcomeContent): OutcomeContent {
+  const { type, runId, isHeadline, topic, language, usage, durationMs } = content.outcome
+  if (type === 'silence') return content
+  const outcome: Outcome = {
+    ...{ runId, isHeadline, topic, language, usage, durationMs },
+    ...{ searched: [], caveats: [], steers: [], heard: [], canRetry: false },
+    type: 'no-report',
+    why: 'withheld',
+  }
+  return { ...content, outcome, card: content.card && outcome }
+}
