@@ -1,0 +1,39 @@
+import { z } from 'zod'
+import type { PushEvent } from '../../evidence/event.ts'
+import type { OriginDetails } from '../../evidence/watch.ts'
+import { Address, Author, CommitTitle, Name, Sha, Time } from './fields.ts'
+
+export const Push = z.object({
+  ref: Name,
+  before: Sha.nullish(),
+  after: Sha,
+  deleted: z.boolean().nullish(),
+  compare: Address,
+  head_commit: z.object({ message: CommitTitle, timestamp: Time, url: Address }).nullish(),
+  // Only in a push is this a number of seconds.
+  repository: z.object({ pushed_at: z.number().min(0).max(1e11).optional().catch(undefined) }),
+  sender: Author,
+})
+
+export function pushEvent(
+  origin: OriginDetails,
+  push: z.infer<typeof Push>,
+): PushEvent | undefined {
+  const { defaultBranch: branch } = origin
+  const { head_commit: commit, repository } = push
+  if (!branch || push.ref !== `refs/heads/${branch}` || push.deleted || !commit) return undefined
+  return {
+    type: 'push',
+    change: 'pushed',
+    key: `push:${push.before ?? ''}:${push.after}`,
+    subject: `push:${branch}`,
+    // A commit may have been made long before it was pushed.
+    at: repository.pushed_at
+      ? new Date(repository.pushed_at * 1000).toISOString()
+      : commit.timestamp,
+    title: commit.message || push.after.slice(0, 7),
+    url: push.compare ?? commit.url,
+    author: push.sender,
+    branch,
+  }
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod'
+import type { ReleaseEvent } from '../../evidence/event.ts'
+import { Address, Author, Body, cleanName, Name, Time } from './fields.ts'
+
+export const Release = z.object({
+  id: z.number(),
+  tag_name: Name,
+  name: Name.nullish(),
+  body: Body,
+  draft: z.boolean().nullish(),
+  author: Author,
+  html_url: Address,
+  published_at: Time.nullish(),
+})
+
+export function releaseEvent(release: z.infer<typeof Release>): ReleaseEvent | undefined {
+  if (release.draft || !release.published_at) return undefined
+  const { name, tag_name: tag } = release
+  return {
+    type: 'release',
+    change: 'published',
+    key: `release:${release.id}`,
+    subject: `release:${release.id}`,
+    at: release.published_at,
+    title: name?.includes(tag) ? name : cleanName(name ? `${name} (${tag})` : tag),
+    body: release.body,
+    url: release.html_url,
+    author: release.author,
+  }
+}
