@@ -3,13 +3,16 @@ import type { PushEvent } from '../../evidence/event.ts'
 import type { OriginDetails } from '../../evidence/watch.ts'
 import { Address, Author, CommitTitle, Name, Sha, Time } from './fields.ts'
 
+const Commit = z.object({ message: CommitTitle, timestamp: Time, url: Address })
+
 export const Push = z.object({
   ref: Name,
   before: Sha.nullish(),
   after: Sha,
   deleted: z.boolean().nullish(),
   compare: Address,
-  head_commit: z.object({ message: CommitTitle, timestamp: Time, url: Address }).nullish(),
+  head_commit: Commit.nullish(),
+  commits: z.array(z.unknown()).nullish(),
   // Only in a push is this a number of seconds.
   repository: z.object({ pushed_at: z.number().min(0).max(1e11).optional().catch(undefined) }),
   sender: Author,
@@ -20,7 +23,8 @@ export function pushEvent(
   push: z.infer<typeof Push>,
 ): PushEvent | undefined {
   const { defaultBranch: branch } = origin
-  const { head_commit: commit, repository } = push
+  const { repository } = push
+  const commit = push.head_commit ?? Commit.safeParse(push.commits?.at(-1)).data
   if (!branch || push.ref !== `refs/heads/${branch}` || push.deleted || !commit) return undefined
   return {
     type: 'push',
