@@ -47,6 +47,15 @@ program
     (await import('./runs.ts')).runs(id, options),
   )
 
+program
+  .command('diagnose')
+  .description('print the lines of a CI log that tell why it failed')
+  .argument('<log...>', 'a log file, plain or .gz, or - for standard input')
+  .option('--json', 'print one line of JSON for each log')
+  .action(async (files: string[], options: { json?: boolean }) => {
+    process.exitCode = await (await import('./diagnose.ts')).diagnose(files, options)
+  })
+
 function searching(command: Command): Command {
   return command
     .option(
