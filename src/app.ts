@@ -121,7 +121,8 @@ async function startCore(
 
 /** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
 function answerer(db: Db, inbox: Inbox, role: Role): Answerer {
-  const serves = (channel: string): boolean => (channel === TERMINAL_CHANNEL) === (role === 'visitor')
+  const serves = (channel: string): boolean =>
+    (channel === TERMINAL_CHANNEL) === (role === 'visitor')
   return async (question) => {
     if (!question.startsWith('{')) return answerInquiry(db, question)
     const sent = scriptSignal.parse(JSON.parse(question))

@@ -87,7 +87,7 @@ const privateRepository = text
   })
 /** Where a setting cannot have several lines, people write \n. */
 const privateKey = text
-  .regex(/-----BEGIN [A-Z ]*PRIVATE KEY-----[^]+-----END/)
+  .regex(/-----BEGIN [A-Z ]*PRIVATE KEY-----.+-----END/s)
   .transform((value) => value.replaceAll('\\n', '\n'))
 
 /** Every variable that Riset reads: its shape, and what to do when it is wrong. */
@@ -230,7 +230,8 @@ function readSearch(environment: Environment): SearchConfig {
 function readGitHub(environment: Environment): GitHubConfig {
   const id = read(environment, 'GITHUB_APP_ID')
   const key = read(environment, 'GITHUB_APP_PRIVATE_KEY')
-  if (id && !key) throw badSetting('GITHUB_APP_PRIVATE_KEY', 'is missing, though GITHUB_APP_ID is set')
+  if (id && !key)
+    throw badSetting('GITHUB_APP_PRIVATE_KEY', 'is missing, though GITHUB_APP_ID is set')
   if (key && !id) throw badSetting('GITHUB_APP_ID', 'is missing, though the App’s key is set')
   return {
     apiUrl: read(environment, 'GITHUB_API_URL') ?? 'https://api.github.com',

@@ -32,7 +32,10 @@ export function createConversation(
     return memory
   }
 
-  function send(input: Exclude<Input, { type: 'state' }>, ifIdle: IfIdle): ReturnType<Agent['sendSignal']> {
+  function send(
+    input: Exclude<Input, { type: 'state' }>,
+    ifIdle: IfIdle,
+  ): ReturnType<Agent['sendSignal']> {
     // Sending an id again stores nothing twice. `sendMessage` honours one, though its type has none.
     const common = { id: `${thread.id}:${input.id}`, contents: inert(input.text) }
     const target = { ...address, ifIdle }

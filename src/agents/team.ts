@@ -10,11 +10,11 @@ import { createMetering } from './models/metered.ts'
 import { penulis } from './penulis.ts'
 import { penyunting } from './penyunting.ts'
 import { periset } from './periset.ts'
+import { reproduksi } from './reproduksi.ts'
 import { openScope } from './scope.ts'
 import { loadSkills } from './skills.ts'
 import { loadSpecialists } from './specialists.ts'
 import { type Subagent, supervisor } from './supervisor.ts'
-import { reproduksi } from './reproduksi.ts'
 import { triase } from './triase.ts'
 
 export async function createTeam(config: ModelConfig, store: MemoryStore, log: Log): Promise<Team> {

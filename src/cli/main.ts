@@ -48,6 +48,15 @@ program
   )
 
 program
+  .command('diagnose')
+  .description('print the lines of a CI log that tell why it failed')
+  .argument('<log...>', 'a log file, plain or .gz, or - for standard input')
+  .option('--json', 'print one line of JSON for each log')
+  .action(async (files: string[], options: { json?: boolean }) => {
+    process.exitCode = await (await import('./diagnose.ts')).diagnose(files, options)
+  })
+
+program
   .command('signal')
   .description('wake a thread with a signal from a script')
   .argument('<thread>', 'a thread’s id, a run’s id, or a link to the thread in Slack')

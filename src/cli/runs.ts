@@ -1,15 +1,17 @@
 import { UsageError } from '../errors.ts'
-import { inquire } from './inquire.ts'
 import type { RunDetails, RunSummary } from '../runs/details.ts'
 import { runLines, transcriptLines, workerLines } from '../runs/details-text.ts'
 import { answerInquiry, RECENT_RUNS, type RunsAnswer } from '../runs/inquiry.ts'
 import { clip, oneLine } from '../text.ts'
+import { inquire } from './inquire.ts'
 
 const MAX_TOPIC_CHARACTERS = 60
 
 export async function runs(id: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const question = id || RECENT_RUNS
-  const answer: RunsAnswer = JSON.parse(await inquire(question, ({ db }) => answerInquiry(db, question)))
+  const answer: RunsAnswer = JSON.parse(
+    await inquire(question, ({ db }) => answerInquiry(db, question)),
+  )
   if (!answer) throw new UsageError(`There is no run ${id}. riset runs lists the recent ones.`)
   if (json) console.log(JSON.stringify(answer, null, 2))
   else console.log(Array.isArray(answer) ? listing(answer) : description(answer))

@@ -84,7 +84,9 @@ function errandIn(text: string): Command | undefined {
     const language = LANGUAGES.find((one) => errand.keywords[one] === word.toLowerCase())
     if (!language || !errand.takes(argument)) continue
     const refusal = lengthRefusal(argument, language)
-    return refusal ? { type: 'refusal', text: refusal } : { type: 'errand', errand, argument, language }
+    return refusal
+      ? { type: 'refusal', text: refusal }
+      : { type: 'errand', errand, argument, language }
   }
   return undefined
 }

@@ -5,8 +5,8 @@ import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Taking } from '../threads/taking.ts'
 import { stop } from './controls.ts'
 import { hasWords } from './grammar.ts'
-import type { Ready } from './prepare.ts'
 import { helpText } from './help.ts'
+import type { Ready } from './prepare.ts'
 
 /** How a message was said. */
 export interface Manner {

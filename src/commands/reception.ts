@@ -9,11 +9,11 @@ import type { Destination, Inbox, Input } from '../threads/inbox.ts'
 import type { Taking } from '../threads/taking.ts'
 import { act } from './actions.ts'
 import { type Control, stop } from './controls.ts'
-import { type Command, parseCommand } from './grammar.ts'
 import type { Services } from './errand.ts'
-import { prepare, type Ready } from './prepare.ts'
+import { type Command, parseCommand } from './grammar.ts'
 import { hear, isMeant, type Manner, obey } from './hearing.ts'
 import { helpText } from './help.ts'
+import { prepare, type Ready } from './prepare.ts'
 
 /** A message in a channel or a thread. */
 export interface Message extends Input, Manner {
@@ -78,10 +78,14 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       action.type === 'say'
         ? { command: await prepare(services, parse(action.text), { ...thread, author }) }
         : { action }
-    return inbox.take({ existing: { id } }, { key, author, text: '', ref: null }, async (taking) => {
-      await refresh(taking, isShared)
-      await (given.command ? obey(taking, given.command) : act(taking, given.action))
-    })
+    return inbox.take(
+      { existing: { id } },
+      { key, author, text: '', ref: null },
+      async (taking) => {
+        await refresh(taking, isShared)
+        await (given.command ? obey(taking, given.command) : act(taking, given.action))
+      },
+    )
   }
 
   return {

@@ -1,17 +1,17 @@
 import type { Kysely } from 'kysely'
-import type { ModelCallsTable } from './tables/model-calls.ts'
-import type { OriginsTable } from './tables/origins.ts'
-import type { WatchesTable } from './tables/watches.ts'
 import type { EventsTable } from './tables/events.ts'
-import type { SubjectsTable } from './tables/subjects.ts'
+import type { ModelCallsTable } from './tables/model-calls.ts'
 import type { NotificationsTable } from './tables/notifications.ts'
+import type { OriginsTable } from './tables/origins.ts'
 import type { PassagesTable } from './tables/passages.ts'
 import type { PostsTable } from './tables/posts.ts'
 import type { RunsTable } from './tables/runs.ts'
 import type { SearchesTable } from './tables/searches.ts'
 import type { SlicesTable } from './tables/slices.ts'
+import type { SubjectsTable } from './tables/subjects.ts'
 import type { ThreadsTable } from './tables/threads.ts'
 import type { TurnsTable } from './tables/turns.ts'
+import type { WatchesTable } from './tables/watches.ts'
 
 /** The database, or a transaction on it. Each table is queried only from its file in tables/. */
 export type Db = Kysely<{

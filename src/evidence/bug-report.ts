@@ -40,7 +40,7 @@ export function isSecurityReport({ labels, title, body }: IssueEvent): boolean {
 
 /** Without comments, which no reader of the page sees. */
 export function visibleText(body: string): string {
-  return body.replace(/<!--[^]*?(?:-->|$)/g, '').trim()
+  return body.replace(/<!--.*?(?:-->|$)/gs, '').trim()
 }
 
 export function wordsIn({ title, body }: IssueEvent): number {

@@ -65,7 +65,13 @@ export type Result =
   | { type: 'stopped'; findings: number }
   | {
       type: 'no-report'
-      why: 'nothingFound' | 'searchUnavailable' | 'nowhereToSearch' | 'failed' | 'noAnswer' | 'withheld'
+      why:
+        | 'nothingFound'
+        | 'searchUnavailable'
+        | 'nowhereToSearch'
+        | 'failed'
+        | 'noAnswer'
+        | 'withheld'
     }
 
 /** Lines of a log, which code shows as they are. */

@@ -221,7 +221,8 @@ export const en = {
       'default-branch': (branch: string) => `failed CI on ${branch}, with a diagnosis`,
       'and-pulls': (branch: string) =>
         `failed CI on ${branch} and on pull requests, with a diagnosis`,
-      'any-branch': (_branch: string) => 'failed CI on any branch or pull request, with a diagnosis',
+      'any-branch': (_branch: string) =>
+        'failed CI on any branch or pull request, with a diagnosis',
     },
     bugs: 'bug reports, as tickets',
     topic: {
@@ -260,17 +261,21 @@ export const en = {
     sameSecret: 'Its URL and secret are unchanged. For new ones, unwatch it first.',
     replaced: (old: string) => `This replaces the earlier watch: ${old}`,
     full: (limit: number) => `A channel can have ${limit} watches. Remove one first: see “list”.`,
-    needsThread: 'One pull request or issue is followed in a thread. Mention me there with the same words.',
+    needsThread:
+      'One pull request or issue is followed in a thread. Mention me there with the same words.',
     takesNoFilters: (name: string) => `A watch of ${name} takes no event names or filters.`,
     hookFilters: 'A ci: watch has only CI events, and only the filters branch: and workflow:.',
     noServer: 'A ci: watch needs the HTTP server of riset serve.',
-    hasEnded: (name: string, state: string) => `${name} is already ${state}, so I have not watched it.`,
+    hasEnded: (name: string, state: string) =>
+      `${name} is already ${state}, so I have not watched it.`,
     notFound: (name: string) =>
       `I cannot find ${name} on GitHub. Check the name. A private repository is found only if Riset’s token or App may read it.`,
-    unreadable: (name: string, why: string) => `I could not look up ${name}: ${why}. Nothing has changed.`,
+    unreadable: (name: string, why: string) =>
+      `I could not look up ${name}: ${why}. Nothing has changed.`,
     tooSlow: 'GitHub or Slack did not answer in time. Nothing has changed; please try again.',
     otherHost: (host: string) => `I can watch only repositories on ${host}.`,
-    cannotPost: (code: string) => `I cannot post here (${code}). Invite me to this channel, and ask again.`,
+    cannotPost: (code: string) =>
+      `I cannot post here (${code}). Invite me to this channel, and ask again.`,
     barred: {
       'not-allowed':
         'That repository is private, and the operator has not allowed it for this channel (RISET_GITHUB_PRIVATE_REPOS).',
@@ -279,7 +284,8 @@ export const en = {
     paused:
       'A watch here is paused, because this channel may no longer see its private source. “list” says why.',
     hidden: 'Paused.',
-    unknownFilter: (word: string, known: string) => `There is no filter “${word}”. There are: ${known}:`,
+    unknownFilter: (word: string, known: string) =>
+      `There is no filter “${word}”. There are: ${known}:`,
     unknownEvent: (word: string, known: string) =>
       `There is no event “${word}”. There are: ${known}. An instruction needs at least two words.`,
     badValue: (filter: string) =>
@@ -341,7 +347,8 @@ export const en = {
     on: (place: string) => `on ${place}`,
     by: (name: string) => `by ${name}`,
     commit: (id: string) => `commit ${id}`,
-    again: (times: number, commit: string) => `Failed ${times} times${commit && `, last at ${commit}`}`,
+    again: (times: number, commit: string) =>
+      `Failed ${times} times${commit && `, last at ${commit}`}`,
     fixed: (commit: string) => `Fixed${commit && ` at ${commit}`}`,
     flaky: 'Flaky: the same commit passed on a re-run',
     failureIn: (name: string) => `Why CI failed in ${name}`,
@@ -352,7 +359,8 @@ export const en = {
     changed: (paths: string) => `The change touched: ${paths}`,
     file: (path: string) => `The file ${path}`,
     storm: (n: number) => `${count(n, 'more event')}, gathered here to keep the channel quiet`,
-    stormRest: (n: number) => `${n > 0 ? `And ${n} more. ` : ''}All are on record: ask me, or try “activity”.`,
+    stormRest: (n: number) =>
+      `${n > 0 ? `And ${n} more. ` : ''}All are on record: ask me, or try “activity”.`,
     stateOf: (name: string) => `How ${name} stands now:`,
     activityOf: (name: string, since: string) => `What happened in ${name} since ${since}:`,
     nothingHeard: 'Nothing has been heard.',
@@ -363,8 +371,15 @@ export const en = {
   },
 
   ticket: {
-    severity: { critical: 'critical', high: 'high', medium: 'medium', low: 'low', unknown: 'unclear' },
-    rating: (severity: string, component: string) => `Severity: ${severity}. Component: ${component}.`,
+    severity: {
+      critical: 'critical',
+      high: 'high',
+      medium: 'medium',
+      low: 'low',
+      unknown: 'unclear',
+    },
+    rating: (severity: string, component: string) =>
+      `Severity: ${severity}. Component: ${component}.`,
     unknown: 'not named',
     steps: 'Steps to reproduce',
     result: 'Expected and actual',

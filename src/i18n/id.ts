@@ -220,8 +220,10 @@ export const id: Messages = {
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
     failures: {
       'default-branch': (branch) => `CI yang gagal di ${branch}, beserta diagnosisnya`,
-      'and-pulls': (branch) => `CI yang gagal di ${branch} dan di pull request, beserta diagnosisnya`,
-      'any-branch': () => 'CI yang gagal di cabang atau pull request mana pun, beserta diagnosisnya',
+      'and-pulls': (branch) =>
+        `CI yang gagal di ${branch} dan di pull request, beserta diagnosisnya`,
+      'any-branch': () =>
+        'CI yang gagal di cabang atau pull request mana pun, beserta diagnosisnya',
     },
     bugs: 'laporan bug, sebagai tiket',
     topic: {
@@ -242,7 +244,8 @@ export const id: Messages = {
     unless: (field, values) => `kecuali jika ${field} ${values}`,
     withBots: 'Isu dan pull request dari bot ikut dihitung.',
     withoutBots: 'Isu dan pull request dari bot dilewati; tambahkan “bot” untuk menyertakannya.',
-    instruction: (text) => `Instruksi Anda: “${text}”. Peristiwa yang tidak sesuai tidak akan saya kirim.`,
+    instruction: (text) =>
+      `Instruksi Anda: “${text}”. Peristiwa yang tidak sesuai tidak akan saya kirim.`,
     instructionWithoutModel: (text) =>
       `Instruksi Anda, “${text}”, tersimpan, tetapi butuh model dan belum ada yang diatur. Sementara itu semuanya saya kirim.`,
     checks: (minutes, hasWebhook) =>
@@ -258,7 +261,8 @@ export const id: Messages = {
     sameSecret: 'URL dan rahasianya tidak berubah. Untuk yang baru, lepas dulu pantauannya.',
     replaced: (old) => `Ini menggantikan pantauan sebelumnya: ${old}`,
     full: (limit) => `Satu kanal bisa punya ${limit} pantauan. Hapus satu dulu: lihat “daftar”.`,
-    needsThread: 'Satu pull request atau isu diikuti di dalam utas. Sebut saya di sana dengan perintah yang sama.',
+    needsThread:
+      'Satu pull request atau isu diikuti di dalam utas. Sebut saya di sana dengan perintah yang sama.',
     takesNoFilters: (name) => `Pantauan ${name} tidak menerima nama peristiwa atau filter.`,
     hookFilters: 'Pantauan ci: hanya punya peristiwa CI, dan hanya filter cabang: dan alur:.',
     noServer: 'Pantauan ci: membutuhkan server HTTP dari riset serve.',
@@ -268,7 +272,8 @@ export const id: Messages = {
     unreadable: (name, why) => `${name} tidak bisa diperiksa: ${why}. Tidak ada yang berubah.`,
     tooSlow: 'GitHub atau Slack terlambat menjawab. Tidak ada yang berubah; silakan coba lagi.',
     otherHost: (host) => `Saya hanya bisa memantau repositori di ${host}.`,
-    cannotPost: (code) => `Saya tidak bisa mengirim pesan di sini (${code}). Undang saya ke kanal ini, lalu coba lagi.`,
+    cannotPost: (code) =>
+      `Saya tidak bisa mengirim pesan di sini (${code}). Undang saya ke kanal ini, lalu coba lagi.`,
     barred: {
       'not-allowed':
         'Repositori itu privat, dan operator belum mengizinkannya untuk kanal ini (RISET_GITHUB_PRIVATE_REPOS).',
@@ -285,7 +290,8 @@ export const id: Messages = {
     idleFilter: (filter) =>
       `“${filter}” tidak berpengaruh pada peristiwa itu, jadi belum saya pantau. cabang: dan jalur: berlaku untuk ci dan pr, alur: untuk ci, label: untuk isu dan pr, dan pembuat: untuk keduanya serta kegagalan di luar cabang utama.`,
     tooManyFilters: (limit) => `Satu pantauan bisa punya ${limit} filter.`,
-    longPattern: (characters, wildcards) => `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,
+    longPattern: (characters, wildcards) =>
+      `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,
     unwatchUsage: 'Sebutkan yang mana: “lepas pemilik/repo”, “lepas ci:nama”, atau “lepas semua”.',
     unwatchIsWhole:
       '“lepas” mengakhiri seluruh pantauan, jadi sebutkan namanya saja. Untuk mempersempit, pantau lagi dengan yang Anda mau.',
@@ -349,7 +355,8 @@ export const id: Messages = {
     changed: (paths) => `Berkas yang berubah: ${paths}`,
     file: (path) => `Berkas ${path}`,
     storm: (n) => `${n} peristiwa lain, dikumpulkan di sini agar kanal tetap tenang`,
-    stormRest: (n) => `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
+    stormRest: (n) =>
+      `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
     stateOf: (name) => `Keadaan ${name} saat ini:`,
     activityOf: (name, since) => `Yang terjadi di ${name} sejak ${since}:`,
     nothingHeard: 'Belum ada kabar.',
@@ -360,7 +367,13 @@ export const id: Messages = {
   },
 
   ticket: {
-    severity: { critical: 'kritis', high: 'tinggi', medium: 'sedang', low: 'rendah', unknown: 'belum jelas' },
+    severity: {
+      critical: 'kritis',
+      high: 'tinggi',
+      medium: 'sedang',
+      low: 'rendah',
+      unknown: 'belum jelas',
+    },
     rating: (severity, component) => `Keparahan: ${severity}. Komponen: ${component}.`,
     unknown: 'tidak disebut',
     steps: 'Langkah reproduksi',

@@ -1,6 +1,6 @@
 import type { Agenda } from '../agents/contract.ts'
 import { paragraphs, tag } from '../agents/prompt.ts'
-import { isFromPerson, isForRiset } from '../db/tables/turns.ts'
+import { isForRiset, isFromPerson } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
 import { askFirst, propose } from './asking.ts'
 import { settingOf, showFindings } from './brief.ts'

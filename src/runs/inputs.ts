@@ -1,8 +1,8 @@
 import type { Input } from '../agents/contract.ts'
 import { paragraphs } from '../agents/prompt.ts'
+import { isForRiset, isFromPerson, type Turn } from '../db/tables/turns.ts'
 import type { Exhibit } from '../evidence/source.ts'
 import { isGathered } from './exhibits.ts'
-import { isForRiset, isFromPerson, type Turn } from '../db/tables/turns.ts'
 import type { Run } from './run.ts'
 import { mayResearchGap, nextRound } from './writing.ts'
 

@@ -9,7 +9,14 @@ import { type WrittenDraft, writtenDraft } from '../evidence/draft.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import { clip, oneLine } from '../text.ts'
-import { sharedBrief, showCurrentReport, showFindings, showMethods, showSlices, showSteers } from './brief.ts'
+import {
+  sharedBrief,
+  showCurrentReport,
+  showFindings,
+  showMethods,
+  showSlices,
+  showSteers,
+} from './brief.ts'
 import type { Run } from './run.ts'
 
 /** A brief for the writer. `finish` takes its reply, if the supervisor delegated the brief. */

@@ -22,7 +22,9 @@ export function createAccess(db: Db, allowed: PrivateRepository[], channels: Cha
     if (!details.isPrivate || secretHash) return true
     const id = channel.slice(channel.indexOf(':') + 1)
     const covering = names.flatMap((name) => [name, name.replace(/\/.*/, '/*')])
-    return allowed.some((one) => covering.includes(one.name) && (one.channels?.includes(id) ?? true))
+    return allowed.some(
+      (one) => covering.includes(one.name) && (one.channels?.includes(id) ?? true),
+    )
   }
 
   async function barsTo(origins: Guarded[], channel: string): Promise<(Bar | undefined)[]> {

@@ -41,7 +41,8 @@ export async function activityLines(
   const since = new Date(Date.now() - days * DAY_MS)
   const selection = { channel, originKey: origin.key, since }
   const counts = (await tallyNoted(db, selection)).map(
-    ({ type, change, count }) => `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
+    ({ type, change, count }) =>
+      `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
   )
   const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
   const began = watches[0]?.createdAt ?? since

@@ -32,7 +32,8 @@ const GENERATED = /(?:\.lock|-lock\.\w+|\.sum|\.min\.\w+|\.map)$/
 /** The list of changed files, and the patches likeliest to matter: first those that `text` names. */
 export function diffExhibit(changes: Change[], text: string, words: Messages): Exhibit {
   const isNamed = ({ path }: Change): boolean => text.includes(path.split('/').at(-1) ?? path)
-  const rank = (change: Change): number => (GENERATED.test(change.path) ? 2 : isNamed(change) ? 0 : 1)
+  const rank = (change: Change): number =>
+    GENERATED.test(change.path) ? 2 : isNamed(change) ? 0 : 1
   const ranked = changes.toSorted((a, b) => rank(a) - rank(b))
   const paths = ranked.slice(0, MAX_PATHS_LISTED).map(({ path }) => path)
   const shown = ranked.filter(({ path, patch }) => patch && !HOLDS_SECRETS.test(path))
@@ -65,7 +66,9 @@ export async function filesNamedIn(
 function mentionsIn(text: string, changed: string[]): Mention[] {
   const mentions = [...text.replaceAll('\\', '/').matchAll(PATH)].map(([, written = '', line]) => {
     const given = written.replace(WORKSPACE, '')
-    const known = changed.find((path) => `/${path}`.endsWith(`/${given}`) || given.endsWith(`/${path}`))
+    const known = changed.find(
+      (path) => `/${path}`.endsWith(`/${given}`) || given.endsWith(`/${path}`),
+    )
     return { path: known ?? given, line: line ? Number(line) : undefined }
   })
   const rank = ({ path, line }: Mention): number =>

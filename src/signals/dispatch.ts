@@ -111,7 +111,10 @@ async function changedPaths(
 }
 
 /** Undefined where it is not asked, or cannot be told. Each post is checked in any case. */
-async function isKnownBarred({ db, access, log }: Parts, given: Case): Promise<boolean | undefined> {
+async function isKnownBarred(
+  { db, access, log }: Parts,
+  given: Case,
+): Promise<boolean | undefined> {
   const { watch, origin, stored } = given
   // In a storm, asking about every event would use up Slack's rate limit.
   if (!(await hasAllowance(db, watch.channel, stored.receivedAt))) return undefined

@@ -26,7 +26,7 @@ export interface Enquiry {
 }
 
 /** A paragraph is cut only if it is longer than this by itself. */
-const PASSAGE = /[^]{1,1500}(?:\n\n|$)|[^]{1,1500}(?:\s|$)|[^]{1,1500}/gu
+const PASSAGE = /.{1,1500}(?:\n\n|$)|.{1,1500}\s|.{1,1500}/gsu
 
 /** Gathers the evidence on an event: its own text, and its logs, its diff and the files they name. */
 export async function dossierOn(enquiry: Enquiry): Promise<Dossier> {

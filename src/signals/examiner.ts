@@ -20,7 +20,8 @@ export function createExaminer(db: Db, providers: Providers): Examiner {
     const { event, originKey, examination } = await findEvent(db, eventId)
     if (examination) return examination
     const { provider, details } = await findOrigin(db, originKey)
-    const found = event.type === 'run' && (await providers[provider]?.examine?.(details, event, signal))
+    const found =
+      event.type === 'run' && (await providers[provider]?.examine?.(details, event, signal))
     if (!found) return { jobs: [] }
     if (!mayImprove(found)) await saveExamination(db, eventId, found)
     return found

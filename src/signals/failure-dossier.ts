@@ -19,7 +19,9 @@ const FLAKE_MEMORY_MS = 30 * 24 * 60 * 60 * 1000
 
 export function jobLines({ jobs }: Examination, words: Messages): string[] {
   const rest = jobs.length - MAX_JOBS_NAMED
-  const named = jobs.slice(0, MAX_JOBS_NAMED).map((job) => words.event.jobFailed(nameOf(job, words)))
+  const named = jobs
+    .slice(0, MAX_JOBS_NAMED)
+    .map((job) => words.event.jobFailed(nameOf(job, words)))
   return rest > 0 ? [...named, words.caveat.andMore(rest)] : named
 }
 

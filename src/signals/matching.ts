@@ -90,7 +90,9 @@ function isAskedIssue(wish: Wish, issue: Extract<Event, { type: 'issue' }>): boo
 }
 
 function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boolean {
-  return on === 'default-branch' || reach === 'any-branch' || (reach === 'and-pulls' && on === 'pull')
+  return (
+    on === 'default-branch' || reach === 'any-branch' || (reach === 'and-pulls' && on === 'pull')
+  )
 }
 
 function isUnaskedBot({ withBots, filters }: Wish, event: Event): boolean {

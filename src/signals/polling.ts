@@ -75,7 +75,11 @@ async function poll(
   const since = watches[0]?.createdAt ?? new Date()
   const topics = unique(watches.flatMap(({ wish }) => topicsOf(wish)))
   try {
-    const { origin, events, ...state } = await poller.poll(details, { cursor, since, topics }, signal)
+    const { origin, events, ...state } = await poller.poll(
+      details,
+      { cursor, since, topics },
+      signal,
+    )
     const found = events.map((event) => ({ event, isPolled: true }))
     const times = { polledAt: new Date(), pollAt: after(poller.intervalMs) }
     await record(key, found, async (transaction) => {

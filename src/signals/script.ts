@@ -30,9 +30,12 @@ export async function signalFromScript(
   if (!text) return { refusal: 'The text is empty.' }
   const thread = await threadNamed(db, inbox, given.thread)
   if (!thread?.root || thread.isGone) {
-    return { refusal: `Riset has no thread ${given.thread}. Give a thread's id, a run's, or a Slack link.` }
+    return {
+      refusal: `Riset has no thread ${given.thread}. Give a thread's id, a run's, or a Slack link.`,
+    }
   }
-  if (!serves(thread.channel)) return { refusal: 'Nothing that is running can post in that thread.' }
+  if (!serves(thread.channel))
+    return { refusal: 'Nothing that is running can post in that thread.' }
   const waiting = (await listWaitingTurns(db, thread.id)).filter(({ type }) => type === 'signal')
   if (waiting.length >= MAX_WAITING) {
     return { refusal: `That thread has ${MAX_WAITING} signals waiting, which is the limit.` }

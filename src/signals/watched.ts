@@ -33,7 +33,11 @@ export async function followedIn(db: Db, access: Access, channel: string): Promi
   const bars = await access.barsTo(origins, channel).catch(() => undefined)
   return origins
     .filter((origin, index) => (bars ? !bars[index] : !origin.details.isPrivate))
-    .map((origin) => ({ channel, origin, watches: all.filter((one) => one.originKey === origin.key) }))
+    .map((origin) => ({
+      channel,
+      origin,
+      watches: all.filter((one) => one.originKey === origin.key),
+    }))
 }
 
 /** The one door through which runs read origins. Whatever passes it marks their thread. */

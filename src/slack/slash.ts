@@ -26,7 +26,8 @@ export async function takeCommand(intake: Intake, slash: Slash, ack: Acknowledge
   const { text = '', blocks = [] } = first ?? {}
   await ack(notice.buttons || notice.verbatim ? { text, blocks } : text)
   for (const message of rest) {
-    if (!(await respond(slash.responseUrl, message))) intake.log.warn('part of an answer was dropped')
+    if (!(await respond(slash.responseUrl, message)))
+      intake.log.warn('part of an answer was dropped')
   }
 }
 

@@ -64,7 +64,8 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     const { request, replyTo, asker } = delivery.content
     const { cannotPost } = messages[request.language].delivery
     const notice = noticeAbout(request, cannotPost(mention(api.botUserId), code))
-    if (!(replyTo && (await respond(replyTo, { text: notice.text })))) await postDirect(delivery, asker, [notice])
+    if (!(replyTo && (await respond(replyTo, { text: notice.text }))))
+      await postDirect(delivery, asker, [notice])
   }
 
   async function closeCard(delivery: Delivery<OutcomeContent>, body?: string): Promise<void> {

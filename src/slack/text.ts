@@ -1,5 +1,5 @@
-import { ADDRESS, replaceSiteNames } from '../evidence/links.ts'
 import type { Phrase } from '../evidence/bulletin.ts'
+import { ADDRESS, replaceSiteNames } from '../evidence/links.ts'
 import { createMarkup, encodeDestination, LIKE_BACKTICK, type Markup } from '../export/markup.ts'
 import { oneLine } from '../text.ts'
 
@@ -49,7 +49,7 @@ export function mention(user: string): string {
 
 /** Markdown that Riset wrote, as the older mrkdwn, for when Slack refuses the block. */
 export function toMrkdwn(written: string): string {
-  const pieces = written.split(/^```\n([^]*?)\n```$/m)
+  const pieces = written.split(/^```\n(.*?)\n```$/ms)
   return pieces.map((piece, n) => (n % 2 === 1 ? codeBlock(piece) : proseToMrkdwn(piece))).join('')
 }
 

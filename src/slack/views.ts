@@ -1,5 +1,6 @@
 import type { KnownBlock } from '@slack/types'
 import type { NewRun } from '../db/tables/runs.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
@@ -18,7 +19,6 @@ import { clip } from '../text.ts'
 import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
 import { LIMITS } from './limits.ts'
 import { intoMessages, joinBlocks } from './split.ts'
-import type { Bulletin } from '../evidence/bulletin.ts'
 import { codeBlock, escapeMrkdwn, mention, phrase, slackMarkdown, toMrkdwn } from './text.ts'
 
 export interface Message {
@@ -89,7 +89,12 @@ export function noticeMessages(threadId: string | undefined, notice: Notice): Me
 
 export function bulletinMessage({ mark, heading, lines, status, summary }: Bulletin): Message {
   const head = `${MARKS[mark]} *${phrase(heading)}*`
-  const texts = [head, ...lines.map(phrase), status && phrase(status), summary && escapeMrkdwn(summary)]
+  const texts = [
+    head,
+    ...lines.map(phrase),
+    status && phrase(status),
+    summary && escapeMrkdwn(summary),
+  ]
   const block = { parts: texts.flatMap((text) => text || []), joiner: '\n' }
   const [text = '', ...rest] = intoMessages([block], LIMITS.sectionCharacters).map(joinBlocks)
   return { text, blocks: [text, ...rest].map(section), plain: [text] }

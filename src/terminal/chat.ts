@@ -36,7 +36,9 @@ export function createChat(
   async function click(person: Person, number: number): Promise<void> {
     const { threadId, action } = buttons[number - 1] ?? {}
     if (threadId && action) return person.click(threadId, action)
-    return action?.type === 'say' ? command(person, action.text) : print(`There is no button /${number}.`)
+    return action?.type === 'say'
+      ? command(person, action.text)
+      : print(`There is no button /${number}.`)
   }
 
   return {

@@ -44,7 +44,12 @@ export function createPoster(db: Db, surface: Surface, runs: Queue, maySpeak: Ma
     }
   }
 
-  async function settle(transaction: Db, post: Post, thread: Thread, result: Result): Promise<void> {
+  async function settle(
+    transaction: Db,
+    post: Post,
+    thread: Thread,
+    result: Result,
+  ): Promise<void> {
     const { content } = post
     await settlePost(transaction, post, result === 'refused' ? 'refused' : 'sent')
     if (typeof result === 'object') {

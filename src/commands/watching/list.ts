@@ -20,7 +20,10 @@ export const list: Errand = {
     const words = messages[language]
     const watches = await listWatches(db, { channel })
     if (watches.length === 0) return { text: words.watch.none }
-    const origins = await listOrigins(db, watches.map(({ originKey }) => originKey))
+    const origins = await listOrigins(
+      db,
+      watches.map(({ originKey }) => originKey),
+    )
     const bars = await access.barsTo(origins, channel)
     const lines = watches.map((watch, n) => {
       const index = origins.findIndex(({ key }) => key === watch.originKey)
@@ -35,7 +38,12 @@ export const list: Errand = {
 }
 
 /** One that the channel may not see is listed without its name. */
-function entryOf(watch: Watch, origin: Origin | undefined, bar: Bar | undefined, words: Messages): string {
+function entryOf(
+  watch: Watch,
+  origin: Origin | undefined,
+  bar: Bar | undefined,
+  words: Messages,
+): string {
   if (!origin || bar) return `${words.watch.hidden} ${words.watch.barred[bar ?? 'not-allowed']}`
   const { heardAt, polledAt, troubles, details } = origin
   const isHeard = heardAt && heardAt > watch.createdAt
@@ -46,7 +54,11 @@ function entryOf(watch: Watch, origin: Origin | undefined, bar: Bar | undefined,
     watch.threadId && words.watch.inThread,
     isHeard ? words.watch.heard(timeOf(heardAt)) : words.watch.notHeard,
     polledAt && words.watch.polled(timeOf(polledAt)),
-    trouble && words.watch.cannotRead(troubles.all ? details.name : unread.join(', '), words.trouble[trouble]),
+    trouble &&
+      words.watch.cannotRead(
+        troubles.all ? details.name : unread.join(', '),
+        words.trouble[trouble],
+      ),
   ]
     .filter(Boolean)
     .join(' · ')

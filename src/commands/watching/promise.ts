@@ -11,9 +11,15 @@ export function promiseOf(wish: Wish, origin: OriginDetails, words: Messages): s
     return `• ${[subjectOf(topic, wish, origin, words), ...conditions].join('; ')}`
   })
   const hasProposals = topics.includes('issues') || topics.includes('pulls')
-  const isAskedByName = wish.filters.some(({ field, isNegated }) => field === 'author' && !isNegated)
+  const isAskedByName = wish.filters.some(
+    ({ field, isNegated }) => field === 'author' && !isNegated,
+  )
   const bots = wish.withBots ? words.watch.withBots : words.watch.withoutBots
-  return [words.watch.willPost(origin.name), ...lines, ...(hasProposals && !isAskedByName ? [bots] : [])]
+  return [
+    words.watch.willPost(origin.name),
+    ...lines,
+    ...(hasProposals && !isAskedByName ? [bots] : []),
+  ]
 }
 
 /** The first filter that would have no effect. */
@@ -25,7 +31,9 @@ export function idleFilterOf(wish: Wish, origin: OriginDetails): Filter | undefi
 function subjectOf(topic: Topic, wish: Wish, origin: OriginDetails, { watch }: Messages): string {
   if (topic === 'ci') return watch.failures[reachOf(wish, origin)](origin.defaultBranch ?? '')
   const hasLabel = wish.filters.some(({ field, isNegated }) => field === 'label' && !isNegated)
-  return topic === 'issues' && wish.topics.length === 0 && !hasLabel ? watch.bugs : watch.topic[topic]
+  return topic === 'issues' && wish.topics.length === 0 && !hasLabel
+    ? watch.bugs
+    : watch.topic[topic]
 }
 
 function conditionsOf(filters: Filter[], { watch }: Messages): string[] {

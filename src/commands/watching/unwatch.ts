@@ -21,7 +21,10 @@ export const unwatch: Errand = {
     return async (db, thread) => {
       await lockChannel(db, channel)
       const watches = await listWatches(db, { channel })
-      const origins = await listOrigins(db, watches.map(({ originKey }) => originKey))
+      const origins = await listOrigins(
+        db,
+        watches.map(({ originKey }) => originKey),
+      )
       const named = watches.filter((watch) => isNamed(watch, origins, text))
       // Several threads can follow one pull request. In one of them, only its own is meant.
       const own = named.filter(({ threadId }) => threadId === thread?.id && !ALL.test(text))

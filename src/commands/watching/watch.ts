@@ -101,7 +101,8 @@ async function planRepository(
   const origin = { realm, provider: GITHUB, details }
   const minutes = Math.ceil((github.poller?.intervalMs ?? 0) / 60_000)
   const how = words.watch.checks(minutes, realm === 'server' && github.receive !== undefined)
-  if (number === undefined) return { origin, wish, lines: [...promiseOf(wish, details, words), how] }
+  if (number === undefined)
+    return { origin, wish, lines: [...promiseOf(wish, details, words), how] }
 
   const full = `${details.name}#${number}`
   if (wish.topics.length + wish.filters.length > 0) return words.watch.takesNoFilters(full)

@@ -1,4 +1,11 @@
-import { FIELDS, type Field, type Filter, TOPICS, type Topic, type Wish } from '../../evidence/watch.ts'
+import {
+  FIELDS,
+  type Field,
+  type Filter,
+  TOPICS,
+  type Topic,
+  type Wish,
+} from '../../evidence/watch.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { unique } from '../../text.ts'
 
@@ -53,7 +60,9 @@ export function wishText({ topics, filters, withBots, instruction }: Wish): stri
     const value = /[\s,]|^!/.test(pattern) ? `"${pattern}"` : pattern
     return `${isNegated ? '-' : ''}${field}:${value}`
   })
-  return [topics, written, withBots ? 'bots' : [], instruction ? `"${instruction}"` : []].flat().join(' ')
+  return [topics, written, withBots ? 'bots' : [], instruction ? `"${instruction}"` : []]
+    .flat()
+    .join(' ')
 }
 
 function fieldOf(word: string): Field | undefined {
@@ -72,7 +81,9 @@ function filtersOf([, sign, word = '', bang, values = '']: RegExpMatchArray): Fi
     whole.test(value) ? value.slice(1, -1) : value,
   )
   return unique(patterns).flatMap((pattern) => {
-    return field ? { field, isNegated, pattern: pattern.replace(field === 'author' ? /^@/ : /^$/, '') } : []
+    return field
+      ? { field, isNegated, pattern: pattern.replace(field === 'author' ? /^@/ : /^$/, '') }
+      : []
   })
 }
 
@@ -93,14 +104,19 @@ function filterFault(filters: Filter[], { watch }: Messages): string | undefined
   const open = filters.find(({ pattern }) => !pattern.trim() || /^["“”‘]/.test(pattern))
   if (open) return watch.badValue(`${open.field}:`)
   const isTooMuch = ({ pattern }: Filter): boolean =>
-    pattern.length > MAX_PATTERN_CHARACTERS || (pattern.match(/\*+|\{/g) ?? []).length > MAX_WILDCARDS
-  return filters.some(isTooMuch) ? watch.longPattern(MAX_PATTERN_CHARACTERS, MAX_WILDCARDS) : undefined
+    pattern.length > MAX_PATTERN_CHARACTERS ||
+    (pattern.match(/\*+|\{/g) ?? []).length > MAX_WILDCARDS
+  return filters.some(isTooMuch)
+    ? watch.longPattern(MAX_PATTERN_CHARACTERS, MAX_WILDCARDS)
+    : undefined
 }
 
 /** One word is a mistyped event name far more often than it is an instruction. */
 function instructionFault(instruction: string, { watch, intake }: Messages): string | undefined {
   const { length } = instruction
-  const bare = instruction.split(' ').find((word) => word.endsWith(':') && fieldOf(word.replace(/^[-!]|:$/g, '')))
+  const bare = instruction
+    .split(' ')
+    .find((word) => word.endsWith(':') && fieldOf(word.replace(/^[-!]|:$/g, '')))
   if (bare) return watch.badValue(bare)
   if (length > MAX_INSTRUCTION_CHARACTERS) return intake.tooLong(length, MAX_INSTRUCTION_CHARACTERS)
   const isOneWord = length > 0 && !instruction.includes(' ')

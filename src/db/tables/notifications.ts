@@ -54,7 +54,9 @@ export type Selection = { threadId: string } | { channel: string; originKey: str
 function selectEvents(db: Db, selection: Selection) {
   const noted = db.selectFrom('notifications').select('eventId')
   if ('threadId' in selection) {
-    return db.selectFrom('events').where('id', 'in', noted.where('threadId', '=', selection.threadId))
+    return db
+      .selectFrom('events')
+      .where('id', 'in', noted.where('threadId', '=', selection.threadId))
   }
   const { channel, originKey, since } = selection
   return db

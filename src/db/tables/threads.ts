@@ -91,7 +91,10 @@ function selectThread(db: Db, address: ThreadAddress) {
 export async function updateThread(
   db: Db,
   id: string,
-  { pendingQuestion, ...changes }: Partial<Omit<Thread, 'id' | 'channel' | 'bulletin' | 'originKeys'>>,
+  {
+    pendingQuestion,
+    ...changes
+  }: Partial<Omit<Thread, 'id' | 'channel' | 'bulletin' | 'originKeys'>>,
 ): Promise<void> {
   await db
     .updateTable('threads')

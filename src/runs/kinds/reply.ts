@@ -1,17 +1,17 @@
 import type { Conversation } from '../../agents/contract.ts'
 import { paragraphs } from '../../agents/prompt.ts'
-import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import type { Finding } from '../../evidence/finding.ts'
-import { clip, oneLine } from '../../text.ts'
-import { isSilence } from '../agenda.ts'
-import { findingsFrom, gather, isGathered } from '../exhibits.ts'
-import { distinct } from '../history.ts'
+import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
+import { clip, oneLine } from '../../text.ts'
+import { isSilence } from '../agenda.ts'
 import { showFindings } from '../brief.ts'
 import { conclude } from '../conclude.ts'
 import type { Limits } from '../depths.ts'
+import { findingsFrom, gather, isGathered } from '../exhibits.ts'
 import { isTalk, passesAsTalk } from '../gate.ts'
+import { distinct } from '../history.ts'
 import type { Kind } from '../kind.ts'
 import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
@@ -52,7 +52,8 @@ export const reply: Kind = { ownsCard: false, limits: () => LIMITS, perform, wit
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const signals = await gatherSignals(run)
   await recall(run)
-  const hasDelegated = (): boolean => !run.slices.every(isGathered) || Boolean(run.notebook.writings)
+  const hasDelegated = (): boolean =>
+    !run.slices.every(isGathered) || Boolean(run.notebook.writings)
   const ending = await research(run, conversation, {
     briefing: paragraphs(
       CHARTER,

@@ -49,7 +49,11 @@ async function lead(run: Run, conversation: Conversation, dossier: Dossier): Pro
     }
   }
   const setback = await analysis.finish()
-  const written = ticketOf(run.notebook.analysis ?? {}, cites, messages[run.grounds.language].ticket)
+  const written = ticketOf(
+    run.notebook.analysis ?? {},
+    cites,
+    messages[run.grounds.language].ticket,
+  )
   if (!written) return withoutModel(run, setback ?? 'no-research', dossier)
   await run.note({ draft: { written, findings: run.findings().length, heard: [] } })
   return publish(run, conversation, { said: '', research: setback })

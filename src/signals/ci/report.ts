@@ -33,7 +33,10 @@ const optional = <Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Sha
 
 const report = z.object({
   pipeline: name.pipe(z.string().min(1)),
-  status: z.string().toLowerCase().pipe(z.enum(Object.values(STATUSES).flat())),
+  status: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(Object.values(STATUSES).flat())),
   branch: optional(name),
   url: optional(z.string().max(MAX_URL_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
   log: optional(z.string()),
