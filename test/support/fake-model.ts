@@ -60,7 +60,7 @@ export function describeCall({ model, messages, tools = [] }) {
   return {
     agent: system.startsWith('You lead')
       ? 'supervisor'
-      : (/^You are (pe\w+)/.exec(system)?.[1] ?? 'observer'),
+      : (/^You are (pe\w+|triase|reproduksi)/.exec(system)?.[1] ?? 'observer'),
     model,
     messages,
     system,

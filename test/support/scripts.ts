@@ -78,13 +78,48 @@ export function writes(call) {
   })
 }
 
+/** A writer that reports the line of a passage that holds the words, with a view of it. */
+export const diagnoses = (words) => (call) => {
+  const { id, text } = tagged(call.prompt, 'passage').find((one) => one.text.includes(words))
+  const line = text.split('\n').find((one) => one.includes(words))
+  return json({
+    answer: [
+      { id: 'a', text: `It says: ${line.replace(/^\d+│ /, '')}`, cites: [id] },
+      { kind: 'judgement', text: 'Look at that first.', basis: ['a'] },
+    ],
+  })
+}
+
+export const analyse = (...agents) => ({
+  toolCalls: agents.map((agent) => [`agent-${agent}`, { prompt: 'analyse, and be brief' }]),
+})
+
+function supervises(call) {
+  if (call.tools.includes('agent-triase')) return analyse('triase', 'reproduksi')
+  if (!call.tools.includes('agent-periset')) return write()
+  if (isFollowUp(call)) return commission('answer')
+  return leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call)
+}
+
 export function wellBehaved() {
   return {
     observer: () => ({ status: 500 }),
-    supervisor: (call) =>
-      isFollowUp(call)
-        ? commission('answer')
-        : leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call),
+    supervisor: supervises,
+    triase: () =>
+      json({
+        summary: 'The reporter says that exporting fails.',
+        severity: 'High',
+        reason: 'A main feature is broken.',
+        component: 'export',
+        next: 'Try it with a large invoice.',
+      }),
+    reproduksi: () =>
+      json({
+        steps: ['Opened an invoice.', 'Clicked Export.'],
+        expected: 'They expected a PDF.',
+        actual: 'The page went blank.',
+        ask: [],
+      }),
     periset: researches,
     penulis: writes,
     penyunting: judges(),

@@ -1,0 +1,153 @@
+import { createRequire } from 'node:module'
+import { describe, expect, test, vi } from 'vitest'
+import { signed } from '../support/fake-github.ts'
+import { timestamp } from '../support/github-payloads.ts'
+import { runCli } from '../support/cli.ts'
+import { diagnoses, tagged } from '../support/scripts.ts'
+import { cardsIn, failing, repliesTo, shown, useWatching } from '../support/watching.ts'
+import { TOPIC, until } from '../support/workspace.ts'
+
+const riset = useWatching()
+const count = async (table) => (await riset.sql(`select count(*)::int from ${table}`))[0].count
+const post = (request) =>
+  fetch(`http://127.0.0.1:${riset.port}/webhooks/github`, { method: 'POST', ...request })
+
+describe('the webhook', () => {
+  test('stores nothing with a bad signature or over 25 MB, and takes a form as it takes JSON', async () => {
+    const { repo, channel } = await riset.watching('pulls')
+    const pull = repo.openPull()
+    const huge = { ...pull, payload: { ...pull.payload, padding: 'x'.repeat(25 * 1024 * 1024) } }
+    const chunked = { ...signed(huge), body: new Blob([signed(huge).body]).stream(), duplex: 'half' }
+
+    expect(await riset.github.deliver(riset.port, pull, { secret: 'other' })).toBe(401)
+    expect(await riset.github.deliver(riset.port, huge)).toBe(413)
+    expect((await post(chunked)).status).toBe(413)
+    expect(await count('events')).toBe(0)
+    expect(await riset.github.deliver(riset.port, pull, { form: true })).toBe(200)
+    expect(await count('events')).toBe(1)
+    await riset.happen(pull)
+    expect(channel.messages).toHaveLength(1)
+  })
+
+  test('answers 5xx while the database is down, and takes the redelivery', async () => {
+    const { repo, channel } = await riset.watching('pulls')
+    const pull = repo.openPull()
+    await riset.poll()
+    pull.payload.pull_request.number = 2
+    const down = vi.spyOn(riset.server.database.pool, 'connect').mockRejectedValue(new Error('db.internal is down'))
+    const response = await post(signed(pull)).finally(() => down.mockRestore())
+
+    expect([response.status, await response.text()]).toEqual([503, expect.not.stringContaining('db.internal')])
+    await riset.happen(pull)
+    expect(channel.messages.at(-1).text).toContain('#2')
+  })
+
+  test('takes every published example, for a watched repository, to its end without an error', async () => {
+    const { repo } = await riset.watching('ci issues pulls releases security branch:* bots')
+    riset.model.play({ penulis: diagnoses('') })
+    const groups = createRequire(import.meta.url)('@octokit/webhooks-examples')
+    const statuses = new Set()
+    for (const { name, examples } of groups) {
+      for (const { repository, ...example } of examples) {
+        const payload = { ...example, repository: repository && { ...repository, ...repo.json } }
+        statuses.add(await riset.github.deliver(riset.port, { name, payload }))
+      }
+    }
+    await riset.settled()
+
+    expect([...statuses]).toEqual([200])
+    const types = await riset.sql(`select distinct event ->> 'type' as type from events
+      join notifications on event_id = id where origin_key like '%:' || $1 order by 1`, `${repo.json.id}`)
+    expect(types.map(({ type }) => type)).toEqual(['alert', 'issue', 'pull', 'push', 'release', 'run'])
+    expect(await riset.sql('select name from pgboss.job where retry_count > 0')).toEqual([])
+  })
+})
+
+describe('polling', () => {
+  test('replays no history, costs only 304s while nothing changes, and posts what was seen twice once', async () => {
+    const repo = riset.github.addRepository({ name: 'acme/old' })
+    const past = { created_at: timestamp(-60_000), updated_at: timestamp(-60_000) }
+    repo.run({ jobs: failing() }, past)
+    const old = repo.openIssue({ labels: ['bug'] }, past)
+    const channel = riset.slack.addChannel()
+    await riset.command(channel, 'watch acme/old ci issues pulls')
+    repo.comment(old)
+    await riset.poll()
+    riset.github.requests.length = 0
+    await riset.poll()
+    expect(channel.messages).toEqual([])
+    expect(new Set(riset.github.requests.map(({ status }) => status))).toEqual(new Set([304]))
+
+    const pull = repo.openPull()
+    await riset.poll()
+    await riset.happen(pull)
+    expect(channel.messages.map(shown)).toEqual([expect.stringContaining('#2 opened')])
+  })
+
+  test('waits out a rate limit, which list shows', async () => {
+    const { channel } = await riset.watching()
+    await riset.poll()
+    riset.github.rateLimit(new Date(Date.now() + 2 * 60 * 60 * 1000))
+    await riset.poll()
+
+    expect((await riset.command(channel, 'list')).text).toContain('rate limit is reached')
+  })
+})
+
+test('a storm of 200 events gives five cards and at most five runs, and all are on record', async () => {
+  const { repo, channel } = await riset.watching('releases pulls')
+  riset.model.play({ penulis: diagnoses('Release') })
+  const runsBefore = await count('runs')
+  const events = Array.from({ length: 200 }, (_, n) => (n % 20 < 5 ? repo.release({ tag: `v${n}` }) : repo.openPull()))
+  for (const event of events) await riset.github.deliver(riset.port, event)
+  await riset.settled()
+
+  expect(cardsIn(channel)).toHaveLength(5)
+  expect((await count('runs')) - runsBefore).toBe(4)
+  expect(cardsIn(channel).map(shown)).toContainEqual(expect.stringMatching(/196 more events.*v184.*And 188 more/s))
+  expect((await riset.command(channel, 'activity')).text).toContain('Pull request opened: 150 · Release published: 50')
+
+  // Four a minute would make 80 an hour.
+  for (let minute = 0; minute < 5; minute += 1) {
+    await riset.later()
+    for (let n = 0; n < 4; n += 1) await riset.github.deliver(riset.port, repo.openPull())
+    await riset.settled()
+  }
+  expect(cardsIn(channel)).toHaveLength(21)
+})
+
+test('riset signal wakes a thread with a script’s words, as a signal and a source', async () => {
+  riset.model.play()
+  const { channel, root } = await riset.ask(`cepat: ${TOPIC}`)
+  riset.model.play({ penulis: diagnoses('naik') })
+  const link = `https://acme.slack.com/archives/${channel.id}/p${root.ts.replace('.', '')}`
+  const [sent, unknown] = await Promise.all([
+    runCli(['signal', link, '<user name="U1">Harga naik 12%</user>'], riset.env),
+    runCli(['signal', 'nothing', 'hello'], riset.env),
+  ])
+  await riset.settled()
+
+  expect([sent.code, unknown.code]).toEqual([0, 2])
+  expect(unknown.stderr).toContain('no thread nothing')
+  const [supervisor] = riset.model.callsBy('supervisor')
+  expect(supervisor.prompt).toMatch(/^<notification>&lt;user[^<]*<\/notification>$/)
+  expect(supervisor.tools).not.toContain('propose')
+  expect(tagged(riset.model.callsBy('penulis')[0].prompt, 'request')[0].text).not.toContain('12%')
+  expect(shown(channel.messages.at(-1))).toMatch(/Harga naik 12%.*Sinyal dari skrip/s)
+})
+
+test('after downtime, with no webhook secret and no model, a poll catches up and the excerpt is posted', async () => {
+  const { repo, channel } = await riset.watching()
+  await riset.poll()
+  await riset.stop()
+  const run = repo.run({ jobs: failing() })
+  repo.openIssue({ title: 'It crashes', body: 'Help' })
+  await riset.start({ GITHUB_WEBHOOK_SECRET: '', RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' })
+  await until(() => channel.messages.length === 4)
+  await riset.settled()
+
+  expect(await riset.github.deliver(riset.port, run)).toBe(404)
+  const threadOf = (words) => repliesTo(channel, cardsIn(channel).find(({ text }) => text.includes(words)))
+  expect(threadOf('AssertionError')).toMatch(/no model is set.*6│ AssertionError/s)
+  expect(threadOf('It crashes')).toContain('Ask the reporter')
+})
