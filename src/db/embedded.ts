@@ -9,6 +9,7 @@ import type { Closers } from '../closers.ts'
 import { badSetting } from '../config.ts'
 import { messageOf, SettingError } from '../errors.ts'
 import type { Log } from '../log.ts'
+import { PreparingClient } from './embedded-client.ts'
 import type { EmbeddedOptions } from './embedded-worker.ts'
 import { type Answerer, askHolder, lockFolder } from './lock.ts'
 
@@ -72,7 +73,7 @@ export async function startEmbedded(
   })
   // PGlite is one session: with more connections, their transactions mix.
   const connection = { host: scratch, port: 5432, user: 'postgres', database: 'postgres' }
-  return { ...connection, ssl: false, max: 1, idleTimeoutMillis: 0 }
+  return { ...connection, ssl: false, max: 1, idleTimeoutMillis: 0, Client: PreparingClient }
 }
 
 /** Two openers corrupt the data. False means that a visitor must make do with a temporary one. */
