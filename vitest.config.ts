@@ -1,30 +1,31 @@
 import { defineConfig } from 'vitest/config'
+import { BaseSequencer, type TestSpecification } from 'vitest/node'
+import { WORKER_FLAGS } from './test/support/v8-flags.ts'
 
-const MOCKS_A_MODULE = ['test/e2e/stopping.test.ts']
+const SLOW_FOR_THEIR_SIZE = /e2e\/(?:cli|resume|interleaving|memory)\.test\.ts$/
 
-const common = {
-  setupFiles: ['test/support/loopback-only.ts'],
-  testTimeout: 60_000,
-  hookTimeout: 60_000,
-  unstubEnvs: true,
+/** Without an earlier run, vitest orders by size, and the last of these would run on alone. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number =>
+      SLOW_FOR_THEIR_SIZE.test(moduleId) ? 0 : 1
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b))
+  }
 }
 
 export default defineConfig({
   test: {
+    include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
-    maxWorkers: 2,
-    projects: [
-      // Loading Mastra and warming it up takes seconds, so most files share their modules.
-      {
-        test: {
-          ...common,
-          name: 'shared',
-          include: ['test/**/*.test.ts'],
-          exclude: MOCKS_A_MODULE,
-          isolate: false,
-        },
-      },
-      { test: { ...common, name: 'isolated', include: MOCKS_A_MODULE } },
-    ],
+    setupFiles: ['test/support/loopback-only.ts'],
+    // One more than two cores can keep running, because tests often wait for a retry or a heartbeat.
+    maxWorkers: 3,
+    // Loading Mastra and warming it up takes seconds, so files share their modules.
+    isolate: false,
+    sequence: { sequencer: SlowestFirst },
+    execArgv: WORKER_FLAGS,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    unstubEnvs: true,
   },
 })

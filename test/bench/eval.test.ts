@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { expect, it, onTestFinished } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 
 const SOUND = {
   claim: 'It sold 5,919 cars.',
@@ -27,14 +28,40 @@ function folderWith(files: Record<string, string | Buffer>): string {
   return folder
 }
 
-function evaluate(...folder: string[]): { status: number | null; output: string } {
-  const command = ['--import', 'tsx', 'bench/eval.ts', ...folder]
+interface Result {
+  status: unknown
+  output: string
+}
+
+const squeezed = (text: string): string => text.replace(/ +/g, ' ')
+
+function evaluateInOwnProcess(folder: string): Result {
+  const command = ['--import', 'tsx', 'bench/eval.ts', folder]
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' })
-  return { status, output: (stdout + stderr).replace(/ +/g, ' ') }
+  return { status, output: squeezed(stdout + stderr) }
+}
+
+/** Runs the same script here, since a process takes a second to start. */
+async function evaluate(...folder: string[]): Promise<Result> {
+  const { argv, exitCode } = process
+  const printed: string[] = []
+  const spies = (['log', 'error'] as const).map((method) =>
+    vi.spyOn(console, method).mockImplementation((text) => printed.push(text)),
+  )
+  process.argv = [process.execPath, 'bench/eval.ts', ...folder]
+  try {
+    // A module runs only once under each address.
+    const script = `../../bench/eval.ts?run=${randomUUID()}`
+    await import(script)
+    return { status: process.exitCode, output: squeezed(printed.join('\n')) }
+  } finally {
+    Object.assign(process, { argv, exitCode })
+    for (const spy of spies) spy.mockRestore()
+  }
 }
 
 it('scores plain and compressed sets, each and pooled', () => {
-  const { status, output } = evaluate(
+  const { status, output } = evaluateInOwnProcess(
     folderWith({
       'claims-en-plain/claims.jsonl': lines(SOUND, WRONG),
       'claims-en-packed/claims.jsonl.gz': gzipSync(lines(SOUND, { ...SOUND, claim: 'It sold.' })),
@@ -51,15 +78,17 @@ it('scores plain and compressed sets, each and pooled', () => {
   expect(status).toBe(0)
 })
 
-it('fails when too many supported claims are flagged', () => {
-  const { status, output } = evaluate(folderWith({ 'claims-id-a/claims.jsonl': lines(SUMMED) }))
+it('fails when too many supported claims are flagged', async () => {
+  const { status, output } = await evaluate(
+    folderWith({ 'claims-id-a/claims.jsonl': lines(SUMMED) }),
+  )
   expect(output).toContain('supported claims flagged pooled 100.0% 1/1 MISSED')
   expect(status).toBe(1)
 })
 
-it('counts a mutation that the check overlooks, even in a claim that is flagged anyway', () => {
+it('counts a mutation that the check overlooks, even in a claim that is flagged anyway', async () => {
   const overlooked = { ...SOUND, claim: 'It has twelve shops [40].' }
-  const { output } = evaluate(folderWith({ 'claims-en-a/claims.jsonl': lines(overlooked) }))
+  const { output } = await evaluate(folderWith({ 'claims-en-a/claims.jsonl': lines(overlooked) }))
   expect(output).toContain('mutations caught pooled 0.0% 0/3 MISSED')
 })
 
@@ -71,14 +100,16 @@ it.each<[string, Record<string, string>]>([
   ['cannot be read', { 'claims-en-a/claims.jsonl.gz': 'plain text' }],
   ['line 2: not JSON', { 'claims-en-a/claims.jsonl': `${lines(SOUND)}{` }],
   ['line 1: label', { 'claims-en-a/claims.jsonl': lines({ ...SOUND, label: 'true' }) }],
-])('refuses bad data with "%s"', (message, files) => {
-  expect(evaluate(folderWith(files))).toEqual({
+])('refuses bad data with "%s"', async (message, files) => {
+  expect(await evaluate(folderWith(files))).toEqual({
     status: 2,
     output: expect.stringContaining(message),
   })
 })
 
-it('says what is wrong with a missing folder or argument', () => {
-  expect(evaluate(join(folderWith({}), 'absent')).output).toContain('absent is not a folder')
-  expect(evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
+it('says what is wrong with a missing folder or argument', async () => {
+  expect((await evaluate(join(folderWith({}), 'absent'))).output).toContain(
+    'absent is not a folder',
+  )
+  expect(await evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
 })

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { startUp } from '../../src/closers.ts'
@@ -42,7 +42,7 @@ test('a port that is taken stops start-up, and leaves nothing open', async () =>
 
 test('a second server on one embedded database is refused, however long its path', async () => {
   const folder = join(newFolder(), 'long-'.repeat(30))
-  mkdirSync(folder)
+  renameSync(newEmbeddedStorage().RISET_DATA_DIR, folder)
   const first = await open(folder, 'server')
 
   await expect(open(folder, 'server')).rejects.toThrow(/^RISET_DATA_DIR is in use by another/)

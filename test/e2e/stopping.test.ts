@@ -1,5 +1,5 @@
-import { beforeEach, describe, expect, test, vi } from 'vitest'
-import { historyForSubagent, refusalOf } from '../../src/agents/policy.ts'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
+import * as policy from '../../src/agents/policy.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import {
   factsIn,
@@ -15,9 +15,6 @@ import {
 } from '../support/scripts.ts'
 import { TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
-// The real policy, with a way to switch it off for comparison.
-vi.mock('../../src/agents/policy.ts', { spy: true })
-
 const tavily = await startFakeTavily()
 const riset = useWorkspace({ settings: tavily.env })
 const refusalsTo = (call) => call.results.filter((text) => text.includes('Delegation Rejected'))
@@ -25,9 +22,11 @@ const brands = (count, word = 'merek') =>
   Array.from({ length: count }, (_, n) => `penjualan mobil listrik ${word}${'abcdefghij'[n]}x`)
 
 beforeEach(() => {
-  vi.resetAllMocks()
   tavily.requests.length = 0
 })
+
+// Some tests switch the policy off for comparison, and later files share its module.
+afterEach(() => vi.restoreAllMocks())
 
 describe('a supervisor that delegates forever', () => {
   const again = ['', ' terbaru', ' lebih rinci', ' lagi', ' data terkini']
@@ -42,7 +41,7 @@ describe('a supervisor that delegates forever', () => {
   })
 
   test('runs until its last step without the policy, held only by the meter', async () => {
-    vi.mocked(refusalOf).mockReturnValue(undefined)
+    vi.spyOn(policy, 'refusalOf').mockReturnValue(undefined)
     riset.model.play({ supervisor: forever })
     const { outcome } = await riset.ask(TOPIC)
 
@@ -211,7 +210,7 @@ describe('a subagent', () => {
   })
 
   test('would receive the supervisor’s prompt and the thread’s history without the filter', async () => {
-    vi.mocked(historyForSubagent).mockImplementation(({ messages }) => messages)
+    vi.spyOn(policy, 'historyForSubagent').mockImplementation(({ messages }) => messages)
     await riset.ask(`cepat: ${TOPIC}`)
 
     const [researcher] = riset.model.callsBy('periset')

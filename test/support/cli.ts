@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
 import { onTestFinished } from 'vitest'
 import { newFolder } from './storage.ts'
+import { COMMAND_FLAGS } from './v8-flags.ts'
 import { until } from './workspace.ts'
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
@@ -10,7 +11,7 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 /** Starts the built command with these settings and no others. Outside search is off unless set. */
 export function startCli(args, settings = {}, cwd = newFolder()) {
   const env = { RISET_SEARCH: 'none', ...settings }
-  const child = spawn(process.execPath, [MAIN, ...args], { env, cwd })
+  const child = spawn(process.execPath, [...COMMAND_FLAGS, MAIN, ...args], { env, cwd })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {

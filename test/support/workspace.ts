@@ -6,7 +6,7 @@ import { readConfig, readSlackConfig } from '../../src/config.ts'
 import { createLog } from '../../src/log.ts'
 import { startFakeModel } from './fake-model.ts'
 import { BOT_TOKEN, manifest, startFakeSlack } from './fake-slack.ts'
-import { nextPoll } from './polls.ts'
+import { nextCompletion, nextPoll } from './polls.ts'
 import { buttonsIn, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
 import { startHttpTransport, startSocketTransport } from './slack-transports.ts'
 import { newStorage } from './storage.ts'
@@ -15,7 +15,10 @@ export const SAMPLE_LIBRARY = fileURLToPath(new URL('../../examples/library', im
 export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
 export const ASKER = 'UASKER'
 
-export const until = (check, timeout = 45_000) => vi.waitUntil(check, { timeout, interval: 40 })
+const PATIENCE_MS = 45_000
+
+export const until = (check, timeout = PATIENCE_MS) =>
+  vi.waitUntil(check, { timeout, interval: 40 })
 
 const escapeLikeSlack = (text) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
@@ -199,9 +202,16 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
   }
 
   /** Resolves when no job is left, so whatever was going to be posted has been. */
-  async function settled(timeout) {
-    const open = `select from pgboss.job where name in ('runs', 'posts') and state < 'completed'`
-    await until(async () => (await sql(open)).length === 0, timeout)
+  async function settled(timeout = PATIENCE_MS) {
+    const open = `select from pgboss.job where name = any($1) and state < 'completed' limit 1`
+    const isSettled = async () => {
+      // Begun before the query, so that a job that ends meanwhile is not missed.
+      const completion = nextCompletion(250)
+      if ((await sql(open, ['runs', 'posts'])).length === 0) return true
+      await completion
+      return false
+    }
+    await vi.waitUntil(isSettled, { timeout, interval: 5 })
   }
 
   /** Runs a command in a channel of its own, and returns the thread as it ends up. */
