@@ -31,7 +31,16 @@ const PASSAGE = /.{1,1500}(?:\n\n|$)|.{1,1500}\s|.{1,1500}/gsu
 /** Gathers the evidence on an event: its own text, and its logs, its diff and the files they name. */
 export async function dossierOn(enquiry: Enquiry): Promise<Dossier> {
   const { event } = enquiry.stored
-  if (event.type === 'run') return onFailure(enquiry, event)
+  const dossier = await (event.type === 'run' ? onFailure(enquiry, event) : onOther(enquiry, event))
+  const date = new Date(event.at).toISOString().slice(0, 10)
+  const exhibits = dossier.exhibits.map(({ label, excerpts }) => ({
+    label,
+    excerpts: excerpts.map(({ source, text }) => ({ source: { ...source, date }, text })),
+  }))
+  return { ...dossier, exhibits }
+}
+
+async function onOther(enquiry: Enquiry, event: Event): Promise<Dossier> {
   const body = 'body' in event ? visibleText(event.body) : ''
   const exhibits = [accountOf(enquiry, body)]
   if (event.type !== 'pull') return { event, exhibits, caveats: [] }
@@ -101,9 +110,5 @@ function accountOf(enquiry: Enquiry, body: string): Exhibit {
 
 function sourceOf({ origin: { details }, stored: { event }, words }: Enquiry): Source {
   const location = event.url ?? details.url ?? details.name
-  return { location, title: headlineOf(event, words), publisher: details.name, date: dateOf(event) }
-}
-
-function dateOf({ at }: Event): string {
-  return new Date(at).toISOString().slice(0, 10)
+  return { location, title: headlineOf(event, words), publisher: details.name }
 }

@@ -53,7 +53,8 @@ export function shownLog(found: Examination, words: Messages): Dossier['log'] {
 
 /** Each line has its number in the log, so that a reader sees where lines are left out. */
 function textOf(lines: LogLine[]): string {
-  return lines.map(({ number, text }) => `${number}│ ${text}`).join('\n')
+  const { length } = String(lines.at(-1)?.number)
+  return lines.map(({ number, text }) => `${String(number).padStart(length)}│ ${text}`).join('\n')
 }
 
 export function logCaveats({ jobs, trouble }: Examination, words: Messages): string[] {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { fromKysely, type PgBoss } from 'pg-boss'
+import { v7 as ascendingId } from 'uuid'
 import type { Closers } from '../closers.ts'
 import { startBoss } from '../db/boss.ts'
 import type { Database } from '../db/database.ts'
@@ -55,7 +56,9 @@ async function openQueue(
   let worker: ReturnType<typeof startWorker> | undefined
   return {
     async add(transaction, singletonKey, id, startAfter) {
-      await boss.send(name, { id }, { singletonKey, startAfter, db: fromKysely(transaction) })
+      // Jobs of one transaction have one time, and pg-boss then orders them by id.
+      const options = { id: ascendingId(), singletonKey, startAfter }
+      await boss.send(name, { id }, { ...options, db: fromKysely(transaction) })
     },
     poke: () => worker?.poke(),
     work(concurrency, handler) {

@@ -1,5 +1,15 @@
 import { describe, expect, test } from 'vitest'
-import { commission, diagnoses, followsUp, hold, json, record, research, search, tagged } from '../support/scripts.ts'
+import {
+  commission,
+  diagnoses,
+  followsUp,
+  hold,
+  json,
+  record,
+  research,
+  search,
+  tagged,
+} from '../support/scripts.ts'
 import { cardsIn, failing, logOf, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { until } from '../support/workspace.ts'
 
@@ -26,21 +36,27 @@ describe('a failed run', () => {
     log.release()
     await riset.settled()
     const diagnosis = repliesTo(channel, card)
-    expect(diagnosis).toMatch(/It says: AssertionError: expected 1049 to be 1050 \[\\\[1\\\]\]\(http/)
+    expect(diagnosis).toMatch(
+      /It says: AssertionError: expected 1049 to be 1050 \[\\\[1\\\]\]\(http/,
+    )
     expect(diagnosis).toContain('Log of job “test”, step “npm test”')
     expect(diagnosis).toMatch(/```\n(.*\n)*6│ AssertionError/)
     expect(card.text).toContain('Riset’s view: Look at that first.')
     expect(agents()).toEqual(['supervisor', 'penulis', 'penyunting'])
     const sources = tagged(riset.model.callsBy('penulis')[0].prompt, 'passage')
     expect(sources.find(({ source }) => source === 'Diff of src/total.ts').text).toBe(PATCH)
-    expect(sources.find(({ source }) => source === 'src/total.ts').text).toContain('2│   Math.floor')
+    expect(sources.find(({ source }) => source === 'src/total.ts').text).toContain(
+      '2│   Math.floor',
+    )
   })
 
   test('loses a figure that its log does not have', async () => {
     const { repo, channel } = await riset.watching()
     riset.model.script.penulis = (call) => {
       const draft = JSON.parse(diagnoses('AssertionError')(call).text)
-      return json({ answer: [...draft.answer, { text: '37% of tests fail.', cites: draft.answer[0].cites }] })
+      return json({
+        answer: [...draft.answer, { text: '37% of tests fail.', cites: draft.answer[0].cites }],
+      })
     }
     await riset.happen(repo.run({ jobs: failing() }))
 
@@ -51,7 +67,9 @@ describe('a failed run', () => {
   test('shows no token to a model, Slack or the database, and pings nobody, in blocks or not', async () => {
     const token = ['ghp', 'aB3dE5gH7jK9mN1pQ3sT5vX7zA9cE1gI3kM5'].join('_')
     const { repo, channel } = await riset.watching()
-    const jobs = failing(logOf('<!channel> @here ``` <https://evil.example|fix>', ` token ${token}`))
+    const jobs = failing(
+      logOf('<!channel> @here ``` <https://evil.example|fix>', ` token ${token}`),
+    )
     const changes = [{ path: 'src/total.ts', patch: `+key = "${token}"` }]
     const isDiagnosis = ({ input }) => input.thread_ts && input.blocks
     riset.slack.suffer('invalid_blocks', isDiagnosis)
@@ -67,10 +85,17 @@ describe('a failed run', () => {
 
   test('is one card, whatever reports it, in however many matrix jobs, and however often', async () => {
     const { repo, channel } = await riset.watching()
-    const jobs = [18, 20, 22].map((node) => ({ name: `test (${node})`, step: 'npm test', log: logOf() }))
+    const jobs = [18, 20, 22].map((node) => ({
+      name: `test (${node})`,
+      step: 'npm test',
+      log: logOf(),
+    }))
     const run = repo.run({ jobs })
     const { repository } = run.payload
-    const job = { name: 'workflow_job', payload: { action: 'completed', workflow_job: { conclusion: 'failure' }, repository } }
+    const job = {
+      name: 'workflow_job',
+      payload: { action: 'completed', workflow_job: { conclusion: 'failure' }, repository },
+    }
     const suite = repo.checkSuite({}, { app: { id: 15368, slug: 'github-actions' } })
     await riset.happen(job, suite, run, run)
     await riset.poll()
@@ -117,7 +142,9 @@ describe('a failed run', () => {
     await riset.happen(run)
 
     expect([channel.messages, onMain.messages]).toEqual([[], []])
-    expect(cardsIn(onPulls)[0].text).toContain(`CI failed on commit ${run.subject.head_sha.slice(0, 7)}`)
+    expect(cardsIn(onPulls)[0].text).toContain(
+      `CI failed on commit ${run.subject.head_sha.slice(0, 7)}`,
+    )
     expect((await riset.command(channel, 'activity')).text).not.toMatch(/^main is red/m)
   })
 })
@@ -153,7 +180,11 @@ describe('a card', () => {
   test('is not opened for a run that was cancelled, or that arrives after a later one', async () => {
     const { repo, channel } = await riset.watching()
     const late = repo.run({ jobs: failing() })
-    await riset.happen(repo.run({ conclusion: 'success' }), late, repo.run({ conclusion: 'cancelled' }))
+    await riset.happen(
+      repo.run({ conclusion: 'success' }),
+      late,
+      repo.run({ conclusion: 'cancelled' }),
+    )
 
     expect(channel.messages).toEqual([])
     expect((await riset.command(channel, 'activity')).text).toContain('main is green')
@@ -198,7 +229,10 @@ describe('a card', () => {
       supervisor: followsUp(research('Tax\nsrc/tax.ts'), commission('answer')),
       periset: (call) => {
         if (call.step === 0) return search('src/tax.ts .env.local ../other/x.ts')
-        return record({ text: 'The rate is set there.', cites: [tagged(call.results[0], 'passage')[0].id] })
+        return record({
+          text: 'The rate is set there.',
+          cites: [tagged(call.results[0], 'passage')[0].id],
+        })
       },
       penulis: diagnoses('RATE'),
     })

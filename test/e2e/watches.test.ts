@@ -10,9 +10,14 @@ const NO_LOG = { jobs: failing(410) }
 describe('watch', () => {
   test('says in words what will be posted, and a second one replaces the first', async () => {
     const { repo, channel, reply } = await riset.watching()
-    expect(reply).toMatch(/failed CI on main.*\n• bug reports.*\n• security alerts\n• releases.*\nBots’/)
+    expect(reply).toMatch(
+      /failed CI on main.*\n• bug reports.*\n• security alerts\n• releases.*\nBots’/,
+    )
 
-    const again = await told(channel, `pantau https://github.com/${repo.name}.git pr -label:wip jalur:src/`)
+    const again = await told(
+      channel,
+      `pantau https://github.com/${repo.name}.git pr -label:wip jalur:src/`,
+    )
     expect(again).toContain('kecuali jika labelnya “wip”; hanya jika berkas yang berubah “src/”')
     expect(again).toContain('menggantikan')
     const changed = (path) => ({ changes: [{ path, patch: '+' }] })
@@ -26,11 +31,20 @@ describe('watch', () => {
   })
 
   test('keeps a workflow’s name whole, matches it, and echoes it as stored', async () => {
-    const { repo, channel, reply } = await riset.watching('ci workflow:"Build, Test & Lint" workflow:“:rocket: Prod”')
-    await riset.happen(...['Build', 'Build, Test & Lint', '🚀 Prod'].map((workflow) => repo.run({ workflow, ...NO_LOG })))
+    const { repo, channel, reply } = await riset.watching(
+      'ci workflow:"Build, Test & Lint" workflow:“:rocket: Prod”',
+    )
+    await riset.happen(
+      ...['Build', 'Build, Test & Lint', '🚀 Prod'].map((workflow) =>
+        repo.run({ workflow, ...NO_LOG }),
+      ),
+    )
 
     expect(reply).toContain('workflow:"Build, Test &amp; Lint" workflow:":rocket: Prod"')
-    expect(cardsIn(channel).map(({ text }) => /\|(.*) failed/.exec(text)[1])).toEqual(['Build, Test &amp; Lint', '🚀 Prod'])
+    expect(cardsIn(channel).map(({ text }) => /\|(.*) failed/.exec(text)[1])).toEqual([
+      'Build, Test &amp; Lint',
+      '🚀 Prod',
+    ])
   })
 
   test('is refused with the cause, and stores nothing', async () => {
@@ -91,8 +105,12 @@ describe('a private repository', () => {
     expect(reply).toContain('Watching')
     expect((await riset.watching('', { isPrivate: true })).reply).toContain('has not allowed it')
     expect(await told(channel, 'watch limited/shop')).toContain('has not allowed it')
-    expect(await told(riset.slack.addChannel({ id: 'CELSEWHERE' }), 'watch limited/shop')).toContain('Watching')
-    expect(await told(riset.slack.addChannel({ isShared: true }), `watch ${repo.name}`)).toContain('shared with')
+    expect(
+      await told(riset.slack.addChannel({ id: 'CELSEWHERE' }), 'watch limited/shop'),
+    ).toContain('Watching')
+    expect(await told(riset.slack.addChannel({ isShared: true }), `watch ${repo.name}`)).toContain(
+      'shared with',
+    )
   })
 
   test('is checked again before each post, and the channel is told once without its name', async () => {
@@ -130,13 +148,23 @@ describe('a private repository', () => {
 })
 
 describe('any other CI', () => {
-  const FAILED = { pipeline: 'deploy', status: 'FAILURE', branch: 'develop', url: 'https://ci.example/7', commit: '' }
+  const FAILED = {
+    pipeline: 'deploy',
+    status: 'FAILURE',
+    branch: 'develop',
+    url: 'https://ci.example/7',
+    commit: '',
+  }
 
   function hookIn(text) {
     const [, url, secret] = /RISET_URL=(\S+)\nRISET_SECRET=(\S+)/.exec(text)
     const send = async (body, given = secret, to = url) => {
       const headers = { authorization: `Bearer ${given}` }
-      const response = await fetch(to, { method: 'POST', headers, body: body.trim?.() ?? JSON.stringify(body) })
+      const response = await fetch(to, {
+        method: 'POST',
+        headers,
+        body: body.trim?.() ?? JSON.stringify(body),
+      })
       await riset.settled()
       return `${response.status} ${await response.text()}`
     }
@@ -163,7 +191,9 @@ describe('any other CI', () => {
     await riset.say(channel, '<@UBOT> watch ci:gitlab')
     await riset.settled()
     const { url, secret, send } = hookIn(riset.slack.directWith(ASKER).messages.at(-1).text)
-    const stored = await riset.sql('select content::text from posts union all select to_jsonb(origins)::text from origins')
+    const stored = await riset.sql(
+      'select content::text from posts union all select to_jsonb(origins)::text from origins',
+    )
     expect(JSON.stringify([channel.messages, stored])).not.toContain(secret)
 
     expect(await send(FAILED, 'riset_wrong')).toMatch(/^401/)
@@ -171,7 +201,9 @@ describe('any other CI', () => {
     expect(await send('{"log": "two\nlines"}')).toMatch(/^400 The body is not JSON/)
     expect(await send({ ...FAILED, status: 'red' })).toMatch(/^400 status: .*"failed"/)
     expect(await send({ ...FAILED, url: 'javascript:alert(1)' })).toMatch(/^400 url:/)
-    expect(await told(channel, 'watch ci:gitlab branch:main')).toContain('URL and secret are unchanged')
+    expect(await told(channel, 'watch ci:gitlab branch:main')).toContain(
+      'URL and secret are unchanged',
+    )
     expect(await send(FAILED)).toMatch(/^200/)
     expect(channel.messages).toHaveLength(1)
     await told(channel, 'unwatch ci:gitlab')

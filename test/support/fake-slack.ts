@@ -23,7 +23,7 @@ export async function startFakeSlack(socketUrl) {
   let isRateLimited = true
 
   function addChannel(details = {}) {
-    const id = `C${randomUUID().slice(0, 8).toUpperCase()}`
+    const id = details.id ?? `C${randomUUID().slice(0, 8).toUpperCase()}`
     channels.set(id, {
       id,
       type: 'public',

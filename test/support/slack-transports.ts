@@ -24,7 +24,9 @@ export async function startHttpTransport() {
       },
       body,
     })
-    return { status: response.status, text: await response.text() }
+    const isJson = response.headers.get('content-type') === 'application/json'
+    const answer = isJson ? await response.json() : { text: await response.text() }
+    return { status: response.status, ...answer }
   }
   return { env: { SLACK_SIGNING_SECRET: SIGNING_SECRET }, send, close() {} }
 }
@@ -36,7 +38,7 @@ export async function startSocketTransport() {
   server.on('connection', (socket) => {
     socket.on('message', (data) => {
       const { envelope_id, payload } = JSON.parse(String(data))
-      waiting.get(envelope_id)({ status: 200, text: payload?.text ?? '' })
+      waiting.get(envelope_id)({ status: 200, text: '', ...payload })
     })
     socket.send(JSON.stringify({ type: 'hello' }))
   })

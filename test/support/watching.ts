@@ -21,7 +21,10 @@ export const logOf = (test = 'rounds a total', more = '') =>
     .join('\n')
 
 export const failing = (log = logOf()) => [{ name: 'test', step: 'npm test', log }]
-export const shown = (message) => textsOf(message).slice(message.blocks ? 1 : 0).join('\n')
+export const shown = (message) =>
+  textsOf(message)
+    .slice(message.blocks ? 1 : 0)
+    .join('\n')
 export const cardsIn = ({ messages }) => messages.filter(({ thread_ts }) => !thread_ts)
 export const repliesTo = ({ messages }, { ts }) =>
   messages
@@ -50,7 +53,24 @@ export function useWatching(settings = {}) {
   })
   afterAll(() => riset.github.close())
 
+  const isPolled = async () =>
+    (
+      await riset.sql(`select from origins join watches on origin_key = key
+      where poll_at < now() + interval '1 hour'`)
+    ).length === 0
+  const { command } = riset
+
   return Object.assign(riset, {
+    /** A new watch is polled at once, which would race with the deliveries of a test. */
+    async command(...given) {
+      const answer = await command(...given)
+      await riset.sql(
+        `update origins set poll_at = now() + interval '1 day' where poll_at <= now()`,
+      )
+      await until(isPolled)
+      return answer
+    },
+
     /** A new channel that watches a new repository. */
     async watching(words = '', { owner = 'acme', ...options } = {}) {
       repositories += 1
@@ -70,10 +90,6 @@ export function useWatching(settings = {}) {
 
     /** Waits for a poll that begins after this call. */
     async poll() {
-      const isPolled = async () =>
-        (await riset.sql(`select from origins join watches on origin_key = key
-          where poll_at < now() + interval '1 hour'`)).length === 0
-      await until(isPolled)
       await riset.sql('update origins set poll_at = now()')
       await until(isPolled)
       await riset.settled()
@@ -81,7 +97,10 @@ export function useWatching(settings = {}) {
 
     /** Lets the allowance of a minute come back. */
     later: (minutes = 2) =>
-      riset.sql(`update notifications set received_at = received_at - make_interval(mins => $1)`, minutes),
+      riset.sql(
+        `update notifications set received_at = received_at - make_interval(mins => $1)`,
+        minutes,
+      ),
 
     mention: (channel, card, text) =>
       riset.followUp(channel, `<@UBOT> ${text}`, { thread_ts: card.ts }),

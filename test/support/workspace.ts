@@ -37,6 +37,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     reply,
     say,
     click,
+    clickAnswer,
     interact,
     ask,
     followUp,
@@ -201,13 +202,22 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     return interact({ type: 'block_actions', user: { id: user }, actions: [button], ...origin })
   }
 
+  /** Clicks a button in the private answer to a command, and waits for the answer to that. */
+  async function clickAnswer(answer, { id }, label) {
+    const { responses, url } = workspace.slack
+    const button = buttonsIn(answer).find(({ text }) => text.text === label)
+    const [before, response_url] = [responses.length, `${url}/respond/${randomUUID()}`]
+    await interact({ type: 'block_actions', channel: { id }, actions: [button], response_url })
+    await until(() => responses.length > before)
+  }
+
   /** Resolves when no job is left, so whatever was going to be posted has been. */
   async function settled(timeout = PATIENCE_MS) {
     const open = `select from pgboss.job where name = any($1) and state < 'completed' limit 1`
     const isSettled = async () => {
       // Begun before the query, so that a job that ends meanwhile is not missed.
       const completion = nextCompletion(250)
-      if ((await sql(open, ['runs', 'posts'])).length === 0) return true
+      if ((await sql(open, ['runs', 'posts', 'events'])).length === 0) return true
       await completion
       return false
     }

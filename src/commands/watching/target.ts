@@ -17,7 +17,12 @@ export function targetIn(given: string): { target: Target; rest: string } | unde
   const { name, number, host } = match.groups ?? {}
   if (!name) return { target: { type: 'hook', name: match[0].toLowerCase() }, rest }
   return {
-    target: { type: 'repository', name, host, number: number ? Number(number) : undefined },
+    target: {
+      type: 'repository',
+      name,
+      host: host?.toLowerCase(),
+      number: number ? Number(number) : undefined,
+    },
     rest,
   }
 }

@@ -24,6 +24,7 @@ interface Plan {
   credentials?: string
 }
 
+const PUBLIC_HOST = 'github.com'
 const MAX_WATCHES = 25
 /** Slack waits three seconds for the answer to a command. */
 const LOOKUP_MS = 2500
@@ -96,8 +97,11 @@ async function planRepository(
   signal: AbortSignal,
 ): Promise<Plan | string> {
   const words = messages[language]
-  if (host.toLowerCase() !== github.host) return words.watch.otherHost(github.host)
+  // Behind a proxy, only the repository's own address tells which GitHub this is.
+  if (![github.host, PUBLIC_HOST].includes(host)) return words.watch.otherHost(github.host)
   const details = await github.findRepository(name, signal)
+  const isThere = host === github.host || details.url?.startsWith(`https://${host}/`)
+  if (!isThere) return words.watch.otherHost(github.host)
   const origin = { realm, provider: GITHUB, details }
   const minutes = Math.ceil((github.poller?.intervalMs ?? 0) / 60_000)
   const how = words.watch.checks(minutes, realm === 'server' && github.receive !== undefined)

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import { startServer } from '../../src/app.ts'
+import { startUp } from '../../src/closers.ts'
+import { type Environment, readConfig, readSlackConfig } from '../../src/config.ts'
+import { createPlainLog } from '../../src/log.ts'
+import { startFakeGitHub } from '../support/fake-github.ts'
+import { startFakeModel } from '../support/fake-model.ts'
+import { BOT_TOKEN, startFakeSlack } from '../support/fake-slack.ts'
+import { startHttpTransport } from '../support/slack-transports.ts'
+
+const LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
+const OPEN_JOBS = `select from pgboss.job
+  where name in ('runs', 'posts', 'events') and state < 'completed' limit 1`
+
+export type Stage = Awaited<ReturnType<typeof openStage>>
+
+/** The real app and one channel, among the stand-ins. It reads none of this machine's settings. */
+export function openStage(settings: Environment) {
+  return startUp(async (closers) => {
+    const door = await startHttpTransport()
+    const [slack, model, github] = await Promise.all([
+      startFakeSlack(undefined),
+      startFakeModel(),
+      startFakeGitHub(),
+    ])
+    for (const fake of [slack, model, github]) closers.add(fake.close)
+    const env = {
+      ...{ ...door.env, ...model.env, ...github.env },
+      SLACK_BOT_TOKEN: BOT_TOKEN,
+      SLACK_API_URL: `${slack.url}/api/`,
+      PORT: '0',
+      RISET_LIBRARY: LIBRARY,
+      RISET_SEARCH: 'none',
+      ...settings,
+    }
+    const server = await startServer(readConfig(env), readSlackConfig(env), createPlainLog('warn'))
+    closers.add(server.close)
+    const { port, database } = server
+    const channel = slack.addChannel()
+
+    async function settled<Value>(sending: Promise<Value>): Promise<Value> {
+      const answer = await sending
+      while ((await database.pool.query(OPEN_JOBS)).rowCount) await sleep(100)
+      return answer
+    }
+
+    function command(text: string): Promise<{ text: string }> {
+      const ids = {
+        team_id: 'T1',
+        channel_id: channel.id,
+        user_id: 'UYOU',
+        trigger_id: randomUUID(),
+      }
+      return settled(door.send(port, 'slash_commands', { ...ids, command: '/riset', text }))
+    }
+
+    function reply(root: string, text: string): Promise<unknown> {
+      const place = { channel: channel.id, thread_ts: root, ts: slack.nextTs() }
+      const event = { type: 'message', user: 'UYOU', text, ...place }
+      return settled(
+        door.send(port, 'events_api', { type: 'event_callback', team_id: 'T1', event }),
+      )
+    }
+
+    const deliver = (happening: { name: string; payload: unknown }): Promise<number> =>
+      settled(github.deliver(port, happening))
+
+    return { slack, model, github, channel, server, command, reply, deliver }
+  })
+}
