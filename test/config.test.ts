@@ -24,6 +24,9 @@ test.each([
   [{ RISET_MODEL_URL: 'localhost:11434' }, /^RISET_MODEL_URL is not valid/],
   [{ RISET_MODEL_URL: 'http://127.0.0.1/v1' }, /^RISET_MODEL is missing/],
   [{ RISET_MODEL: 'a/b', RISET_MODEL_KEY: 'k' }, /^RISET_MODEL_URL is missing/],
+  [{ GITHUB_APP_ID: '1' }, /^GITHUB_APP_PRIVATE_KEY is missing/],
+  [{ GITHUB_APP_PRIVATE_KEY: 'app.pem' }, /^GITHUB_APP_PRIVATE_KEY is not valid.*whole text/],
+  [{ RISET_GITHUB_PRIVATE_REPOS: 'acme/api=#dev' }, /^RISET_GITHUB_PRIVATE_REPOS.*channel ids/],
   [{ DATABASE_URL: 'mysql://me:secret@db' }, /^DATABASE_URL is not valid(?!.*secret)/],
 ])('%o is refused with the variable and the remedy', (environment, message) => {
   expect(() => readConfig(environment)).toThrow(message)

@@ -2,7 +2,7 @@ import type { AgentDefinition } from './define.ts'
 
 const instructions = `You are reproduksi. You get one bug report, and set out how to reproduce it from
 its own words alone. You run nothing and invent no step. Reply with one JSON object, whose sentences
-are plain text in the report's language, with no link:
+are plain text in the language that you are given, with no link:
 
 { "steps": ["one thing that the reporter did, in the past tense, such as: Opened the settings page."],
   "expected": "one sentence that starts like: They expected …, or null if the report does not say",

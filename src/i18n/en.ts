@@ -361,6 +361,7 @@ export const en = {
     storm: (n: number) => `${count(n, 'more event')}, gathered here to keep the channel quiet`,
     stormRest: (n: number) =>
       `${n > 0 ? `And ${n} more. ` : ''}All are on record: ask me, or try “activity”.`,
+    sinceWatched: (time: string) => `it was first watched, on ${time}`,
     stateOf: (name: string) => `How ${name} stands now:`,
     activityOf: (name: string, since: string) => `What happened in ${name} since ${since}:`,
     nothingHeard: 'Nothing has been heard.',

@@ -357,6 +357,7 @@ export const id: Messages = {
     storm: (n) => `${n} peristiwa lain, dikumpulkan di sini agar kanal tetap tenang`,
     stormRest: (n) =>
       `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
+    sinceWatched: (time) => `mulai dipantau pada ${time}`,
     stateOf: (name) => `Keadaan ${name} saat ini:`,
     activityOf: (name, since) => `Yang terjadi di ${name} sejak ${since}:`,
     nothingHeard: 'Belum ada kabar.',

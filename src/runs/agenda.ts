@@ -21,11 +21,13 @@ export function isSilence(said: string): boolean {
 export function agendaFor(run: Run, charter: Charter): Omit<Agenda, 'delegate' | 'isOver'> {
   const { depth, canAnswer, eventId, instruction } = run.request
   const hasPerson = run.turns.some((turn) => isForRiset(turn) && isFromPerson(turn))
+  const loaded = Object.keys(run.notebook.skills ?? {}).join(', ')
   return {
     ...charter,
     briefing: paragraphs(
       settingOf(run),
       charter.briefing,
+      loaded && `These skills are loaded already: ${loaded}.`,
       instruction && standing(instruction),
       hasPerson && `Commands:\n${run.commands.described}`,
     ),

@@ -1,6 +1,7 @@
 import type { Conversation } from '../agents/contract.ts'
 import { isSecurityReport } from '../evidence/bug-report.ts'
-import { type Conclusion, isWritten } from '../evidence/report.ts'
+import { type Conclusion, isWritten, type ShownLog } from '../evidence/report.ts'
+import { briefLog, type NamedLog, wholeLog } from '../evidence/shown-log.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { isSilence, useSkill } from './agenda.ts'
 import { conclude } from './conclude.ts'
@@ -43,7 +44,7 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind {
 /** Has the supervisor pass the dossier to the writer, who writes it up whatever the supervisor does. */
 export async function writeUp(run: Run, conversation: Conversation): Promise<Conclusion> {
   const ending = await research(run, conversation, {
-    briefing: `The notification above tells of an event, and code has gathered the evidence on it. There
+    briefing: `The last notification tells of an event, and code has gathered the evidence on it. There
 is nothing to research. Delegate to penulis with "write".`,
     delegates: ['penulis'],
     unfinished: () => undefined,
@@ -73,10 +74,15 @@ async function onDossier(
   const conclusion = await work(dossier)
   return {
     ...conclusion,
-    log: isWritten(conclusion) ? dossier.log?.brief : dossier.log?.whole,
+    log: dossier.log && logBeside(conclusion, dossier.log),
     caveats: [...conclusion.caveats, ...dossier.caveats],
     isHeadline: thread.bulletin !== null && thread.card === null,
   }
+}
+
+function logBeside(conclusion: Conclusion, log: NamedLog): ShownLog {
+  if (conclusion.type !== 'report' || !isWritten(conclusion)) return wholeLog(log)
+  return briefLog(log, conclusion.report.answer.map(({ text }) => text).join('\n'))
 }
 
 /** Code loads the security skill where it can tell. The supervisor may load it where code cannot. */
@@ -86,6 +92,6 @@ async function prepare(run: Run, conversation: Conversation, dossier: Dossier): 
   const method = isSecurity && conversation.skill(SECURITY_SKILL)
   if (method) await useSkill(run, SECURITY_SKILL, method)
   if (!log) return
-  const text = [log.brief.heading.text, ...log.brief.lines].join('\n')
+  const text = [log.heading.text, ...briefLog(log).lines].join('\n')
   await conversation.keep([{ type: 'signal', id: `${run.id}:log`, text }])
 }

@@ -1,6 +1,6 @@
 import type { Thread } from '../db/tables/threads.ts'
 import type { Event } from '../evidence/event.ts'
-import type { ShownLog } from '../evidence/report.ts'
+import type { NamedLog } from '../evidence/shown-log.ts'
 import type { Excerpt, Exhibit } from '../evidence/source.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Setback } from '../i18n/messages.ts'
@@ -10,8 +10,7 @@ export interface Dossier {
   event: Event
   /** The first tells of the event itself. */
   exhibits: Exhibit[]
-  /** For a failure: its log's whole excerpt, and the few lines of it that matter most. */
-  log?: { whole: ShownLog; brief: ShownLog }
+  log?: NamedLog
   /** What could not be read, and why. */
   caveats: string[]
   /** Why it is not worth a model's call, if it is not. */

@@ -47,7 +47,10 @@ export async function activityLines(
   const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
   const began = watches[0]?.createdAt ?? since
   return [
-    words.event.activityOf(origin.details.name, timeOf(began > since ? began : since)),
+    words.event.activityOf(
+      origin.details.name,
+      began > since ? words.event.sinceWatched(timeOf(began)) : timeOf(since),
+    ),
     counts.join(' · ') || words.event.nothingHeard,
     ...events
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))

@@ -1,3 +1,4 @@
+import { numbered } from '../evidence/shown-log.ts'
 import type { Excerpt, Exhibit } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip } from '../text.ts'
@@ -22,7 +23,7 @@ const MAX_LINE_CHARACTERS = 200
 
 /** As in `src/a.ts:12:3`, `src/a.ts(12,3)` and `"src/a.py", line 12`. */
 const PATH =
-  /(?<![\w@.:/-])(?:file:\/\/)?([\w@./-]{1,200}\.[a-z][a-z\d]{0,9})\b(?:(?:[:(]|", line )(\d{1,6}))?/gi
+  /(?<![\w@.:/-])(?:file:\/\/|[a-z]:)?([\w@./-]{1,200}\.[a-z][a-z\d]{0,9})\b(?:(?:[:(]|", line )(\d{1,6}))?/gi
 /** Where runners check a repository out. */
 const WORKSPACE = /^.*\/(?:_?work|__w|a)\/([^/]+)\/\1\/|^\/github\/workspace\/|^\.\//
 const NOT_THE_TEAMS = /^\/|\.\.|node_modules|site-packages|(?:^|\/)vendor\//
@@ -84,7 +85,10 @@ function excerptOf({ text, url }: { text: string; url: string }, { path, line }:
   const middle = line && line <= lines.length ? line : undefined
   const start = middle ? Math.max(0, middle - 1 - LINES_AROUND) : 0
   const shown = lines.slice(start, middle ? middle + LINES_AROUND : LINES_FROM_TOP)
-  const numbered = shown.map((one, n) => `${start + n + 1}│ ${clip(one, MAX_LINE_CHARACTERS)}`)
+  const listed = shown.map((one, n) => ({
+    number: start + n + 1,
+    text: clip(one, MAX_LINE_CHARACTERS),
+  }))
   const location = middle ? `${url}#L${middle}` : url
-  return { source: { location, title: path }, text: numbered.join('\n') }
+  return { source: { location, title: path }, text: numbered(listed).join('\n') }
 }

@@ -9,7 +9,7 @@ import type { Messages } from '../i18n/en.ts'
 import type { Dossier } from '../runs/watched.ts'
 import { diffExhibit, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
-import { jobLines, logCaveats, logExhibits, shownLog, whyNeedless } from './failure-dossier.ts'
+import { firstLog, jobLines, logCaveats, logExhibits, whyNeedless } from './failure-dossier.ts'
 import { type Change, type Provider, Unavailable, unlessUnavailable } from './provider.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
@@ -55,7 +55,7 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<Dossier> {
   const dossier = {
     event,
     exhibits: [accountOf(enquiry, jobLines(found, words).join('\n')), ...logs],
-    log: shownLog(found, words),
+    log: firstLog(found, words),
     caveats: logCaveats(found, words),
     needless: await whyNeedless(db, watch, { ...stored, event }, found),
   }

@@ -2,17 +2,16 @@ import type { Db } from '../db/schema.ts'
 import { listFlakes, type StoredEvent } from '../db/tables/events.ts'
 import { findSubject } from '../db/tables/subjects.ts'
 import type { Watch } from '../db/tables/watches.ts'
-import type { Examination, FailedJob, LogLine, RunEvent } from '../evidence/event.ts'
+import type { Examination, FailedJob, RunEvent } from '../evidence/event.ts'
+import { type NamedLog, numbered } from '../evidence/shown-log.ts'
 import type { Exhibit, Source } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Setback } from '../i18n/messages.ts'
-import type { Dossier } from '../runs/watched.ts'
 import { inGroups } from '../text.ts'
 import { isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
 
 // What a failed run's jobs and logs add to its dossier.
 
-const BRIEF_LINES = 12
 const LINES_IN_PASSAGE = 20
 const MAX_JOBS_NAMED = 6
 const FLAKE_MEMORY_MS = 30 * 24 * 60 * 60 * 1000
@@ -34,27 +33,17 @@ export function logExhibits(found: Examination, run: Source, words: Messages): E
     const title = words.event.logOf(nameOf(job, words))
     const source = { ...run, title, location: job.url ?? run.location }
     const passages = inGroups(job.log.lines, LINES_IN_PASSAGE)
-    return { label: title, excerpts: passages.map((lines) => ({ source, text: textOf(lines) })) }
+    return {
+      label: title,
+      excerpts: passages.map((lines) => ({ source, text: numbered(lines).join('\n') })),
+    }
   })
 }
 
-export function shownLog(found: Examination, words: Messages): Dossier['log'] {
+export function firstLog(found: Examination, words: Messages): NamedLog | undefined {
   const [job] = jobsWithLogs(found)
   if (!job) return undefined
-  const { lines, summary } = job.log
-  const heading = { text: words.event.logOf(nameOf(job, words)), url: job.url }
-  const best = new Set(lines.toSorted((a, b) => b.score - a.score).slice(0, BRIEF_LINES))
-  const show = (shown: LogLine[]): string[] => textOf(shown).split('\n')
-  return {
-    whole: { heading, summary, lines: show(lines) },
-    brief: { heading, summary, lines: show(lines.filter((line) => best.has(line))) },
-  }
-}
-
-/** Each line has its number in the log, so that a reader sees where lines are left out. */
-function textOf(lines: LogLine[]): string {
-  const { length } = String(lines.at(-1)?.number)
-  return lines.map(({ number, text }) => `${String(number).padStart(length)}│ ${text}`).join('\n')
+  return { ...job.log, heading: { text: words.event.logOf(nameOf(job, words)), url: job.url } }
 }
 
 export function logCaveats({ jobs, trouble }: Examination, words: Messages): string[] {

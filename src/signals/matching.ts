@@ -96,7 +96,8 @@ function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boo
 }
 
 function isUnaskedBot({ withBots, filters }: Wish, event: Event): boolean {
-  const isProposal = 'number' in event || (event.type === 'run' && event.on === 'pull')
+  const isProposal =
+    event.type === 'run' ? event.on === 'pull' : ['issue', 'pull'].includes(event.type)
   if (!isProposal || !event.author?.isBot) return false
   return !withBots && !isAskedFor(filters, 'author', namesOf(event))
 }

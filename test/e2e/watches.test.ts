@@ -1,5 +1,9 @@
+import { execFile, spawnSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { diagnoses, hold } from '../support/scripts.ts'
+import { newFolder } from '../support/storage.ts'
 import { cardsIn, failing, logOf, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { ASKER } from '../support/workspace.ts'
 
@@ -185,6 +189,24 @@ describe('any other CI', () => {
     await send(passed)
     expect(cardsIn(channel)[1].text).toContain('Fixed')
   })
+
+  test.runIf(spawnSync('jq', ['--version']).status === 0)(
+    'can report with the sample script',
+    async () => {
+      const channel = riset.slack.addChannel()
+      const { url, secret } = hookIn(await told(channel, 'watch ci:gitlab'))
+      const cwd = newFolder({ 'job.log': `\u001b[31m"quoted"\u0000\n${logOf()}` })
+      const script = fileURLToPath(new URL('../../examples/report-to-riset.sh', import.meta.url))
+      const env = { PATH: process.env.PATH, RISET_URL: url, RISET_SECRET: secret }
+      await promisify(execFile)(script, ['unit tests', 'failed', 'main', '', '', 'job.log'], {
+        cwd,
+        env,
+      })
+      await riset.settled()
+
+      expect(channel.messages[0].text).toMatch(/unit tests failed on main.*AssertionError/s)
+    },
+  )
 
   test('is refused with the cause, and after a mention the secret goes to a direct message', async () => {
     const channel = riset.slack.addChannel()

@@ -40,7 +40,7 @@ const CHARTER = `People have followed up. Messages marked to="others" were not f
 - It needs no answer, as with thanks, or talk among people: reply with the one word SILENT.
 - It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`
 
-const ON_SIGNAL = `A script has sent this thread the notification above. It is among the stored findings.
+const ON_SIGNAL = `A script has sent this thread a notification. It is among the stored findings.
 Delegate to penulis with "answer: " and what it means for what this thread is about. Research first
 only if that needs it. If it tells the thread nothing new, reply SILENT.`
 

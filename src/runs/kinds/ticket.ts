@@ -15,7 +15,7 @@ import type { Run } from '../run.ts'
 import type { Dossier } from '../watched.ts'
 
 const CHARTER: Charter = {
-  briefing: `The notification above is a bug report, and the channel wants a ticket. There is nothing to
+  briefing: `The last notification is a bug report, and the channel wants a ticket. There is nothing to
 research. If it reports a vulnerability, load the security skill first. Then delegate to triase and
 to reproduksi, in ONE step, each with the prompt "analyse". Code gives them the report, and posts
 your ticket from their answers.`,

@@ -17,7 +17,7 @@ const MAX_URL_CHARACTERS = 1000
 
 /** What GitLab, Jenkins and others call them. */
 const STATUSES: Record<RunEvent['change'], string[]> = {
-  failed: ['failed', 'failure', 'error', 'errored', 'unstable', 'timed_out'],
+  failed: ['failed', 'failure', 'error', 'errored', 'unstable', 'timed_out', 'timedout'],
   passed: ['passed', 'success', 'succeeded', 'fixed'],
   cancelled: ['cancelled', 'canceled', 'aborted', 'skipped', 'not_built'],
 }

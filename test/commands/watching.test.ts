@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest'
+import { parseCommand } from '../../src/commands/grammar.ts'
+import { targetIn } from '../../src/commands/watching/target.ts'
+import { parseWish, wishText } from '../../src/commands/watching/wish.ts'
+import { en } from '../../src/i18n/en.ts'
+
+const typeOf = (text) => parseCommand(text, { canAnswer: false }).type
+
+test.each([
+  'watch a/b',
+  'Pantau: a/b ci',
+  'watch',
+  'watch ci:x',
+  'lepas semua',
+  '*list*',
+  'daftar?',
+])('“%s” is a command', (text) => expect(typeOf(text)).toBe('errand'))
+
+test.each([
+  'watch market in Indonesia',
+  'pantau harga motor listrik',
+  'list of EV makers',
+  'daftar: produsen baterai',
+  'lepas pantai dan energi angin',
+  'activity trackers',
+])('“%s” is a topic', (text) => expect(typeOf(text)).toBe('report'))
+
+test.each([
+  ['acme/shop.js', { name: 'acme/shop.js' }],
+  ['`acme/shop`, ci', { name: 'acme/shop' }],
+  ['acme/shop #42', { name: 'acme/shop', number: 42 }],
+  ['acme/shop (https://github.com/acme/shop)', { name: 'acme/shop' }],
+  ['GitHub.com/acme/shop/', { name: 'acme/shop', host: 'github.com' }],
+  ['git@github.com:acme/shop.git', { name: 'acme/shop', host: 'github.com' }],
+  ['https://www.github.com/acme/shop/actions?query=x', { name: 'acme/shop', host: 'github.com' }],
+  [
+    'https://git.acme.test/acme/shop/issues/7#top',
+    { name: 'acme/shop', number: 7, host: 'git.acme.test' },
+  ],
+])('“%s” names a repository', (text, target) => {
+  expect(targetIn(text).target).toEqual({ type: 'repository', ...target })
+})
+
+test.each([
+  ['', ''],
+  ['Releases, CI and pull requests', 'ci pulls releases'],
+  ['rilis saja', 'releases'],
+  ['label:bug,"good first issue" label:!wip', 'label:bug label:"good first issue" -label:wip'],
+  ['cabang:{main,release/*} !author:@sari bots', 'branch:"{main,release/*}" -author:sari bots'],
+  ['workflow:“A | B”', 'workflow:"A | B"'],
+  ['workflow:"Sari’s build"', 'workflow:"Sari’s build"'],
+  ['only tell me about security fixes', '"only tell me about security fixes"'],
+  ['ci “skip the docs job” branch:dev', 'ci branch:dev "skip the docs job"'],
+])('“%s” is stored as “%s”, which asks for the same', (text, stored) => {
+  const wish = parseWish(text, en)
+
+  expect(wishText(wish)).toBe(stored)
+  expect(parseWish(stored, en)).toEqual(wish)
+})
+
+test.each([
+  ['brnch:main', 'no filter “brnch:”'],
+  ['branch: main', '“branch:” needs a value'],
+  ['workflow:"Build all', '“workflow:” needs a value'],
+  ['label:""', '“label:” needs a value'],
+  ['path:*a*a*a*a*b', '4 wildcards'],
+  [`label:${Array.from({ length: 13 }, (_, n) => n)}`, '12 filters'],
+  ['be brief '.repeat(40), 'the limit is 300'],
+])('“%s” is refused with the cause', (text, cause) => {
+  expect(parseWish(text, en).refusal).toContain(cause)
+})

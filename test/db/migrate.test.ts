@@ -1,0 +1,23 @@
+import { sql } from 'kysely'
+import { expect, test } from 'vitest'
+import { migrate } from '../../src/db/migrate.ts'
+import { TOPIC, useWorkspace } from '../support/workspace.ts'
+
+const riset = useWorkspace()
+
+test('a thread stored under the first migration opens whole, and carries on', async () => {
+  const { channel } = await riset.ask(`cepat: ${TOPIC}`)
+  const stored = () => riset.sql('select to_jsonb(runs) as run from runs')
+  const before = await stored()
+  await riset.server.database.db.transaction().execute((db) =>
+    sql`
+      alter table threads drop bulletin, drop is_bulletin_due, drop event_id, drop origin_keys;
+      drop table notifications, subjects, events, watches, origins;
+      delete from kysely_migration where name > '0002'
+    `.execute(db),
+  )
+  await migrate(riset.server.database.db)
+
+  expect(await stored()).toEqual(before)
+  expect((await riset.followUp(channel, 'berapa penjualannya?')).text).toContain('[1]')
+})
