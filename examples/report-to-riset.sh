@@ -1,7 +1,11 @@
 #!/bin/sh
 # Tells Riset how a CI job ended. Needs jq and curl, and RISET_URL and RISET_SECRET from `watch ci:NAME`.
-# Usage: report-to-riset.sh PIPELINE STATUS BRANCH URL COMMIT LOG_FILE
 set -eu
+
+if [ $# -ne 6 ]; then
+  echo "Usage: $0 PIPELINE STATUS BRANCH URL COMMIT LOG_FILE" >&2
+  exit 2
+fi
 
 # A body may have 25 MB, and escaping makes a log larger.
 tail -c 4000000 "$6" |

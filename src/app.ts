@@ -107,13 +107,17 @@ async function startCore(
   const inbox = createInbox(db, runs, outbox)
   const realm = isPrivate ? 'terminal' : 'server'
   const signals = createSignals(config, { db, realm, inbox, events, channels: surface, log })
-  const { watched, access } = signals
+  const { watched } = signals
+  const { maySpeak } = signals.access
   const { workerTimeoutMs, concurrentRuns } = config
   const facilities = { db, search, watched, memory, commands: proposable, workerTimeoutMs }
   const perform = createPerform(facilities, team)
   const listen = startListening(db, closers, log)
-  posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, access.maySpeak))
-  runs.work(concurrentRuns, createRunner({ db, perform, listen, memory, surface, outbox, log }))
+  posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, maySpeak))
+  runs.work(
+    concurrentRuns,
+    createRunner({ db, perform, listen, memory, surface, outbox, maySpeak, log }),
+  )
   answer = answerer(db, inbox, role)
   const services = { ...signals, db, channels: surface, baseUrl, hasModel: team !== undefined }
   return { database, signals, reception: createReception(inbox, services) }

@@ -20,7 +20,7 @@ export interface Asker {
   language: Language
 }
 
-/** The part of an errand that commits with its input. `thread` is where it was said, if in one. */
+/** The part of an errand that commits with its input, under the channel's lock. */
 export type Deed = (transaction: Db, thread: Thread | undefined) => Promise<Notice>
 
 /**
@@ -30,7 +30,9 @@ export type Deed = (transaction: Db, thread: Thread | undefined) => Promise<Noti
 export interface Errand {
   keywords: Record<Language, string>
   /** Whether the words after its keyword are what it needs. If not, the whole is a topic. */
-  takes(rest: string): boolean
+  takes(rest: string, keyword: string): boolean
+  /** Other ways to say its keyword. */
+  aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */
   argument?: string
   purpose: string

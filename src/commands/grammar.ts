@@ -29,6 +29,14 @@ export interface Settled {
 type Keywords = Record<Language, string>
 
 const ERRANDS: readonly Errand[] = [watch, unwatch, list, activity]
+const ERRAND_FORMS = ERRANDS.flatMap((errand) =>
+  LANGUAGES.flatMap((language) =>
+    [errand.keywords[language], ...(errand.aliases?.[language] ?? [])].map((keyword) => {
+      const form = new RegExp(`^${keyword}(?:[?!.]*$| ?: ?| )(.*)`, 'i')
+      return { errand, language, keyword, form }
+    }),
+  ),
+)
 const HELP: Keywords = { en: 'help', id: 'bantuan' }
 const DEPTHS: { depth: Depth; keywords: Keywords }[] = [
   { depth: 'quick', keywords: { en: 'quick', id: 'cepat' } },
@@ -78,11 +86,11 @@ export function parseCommand(typed: string, settled: Settled): Command {
   return { type: 'report', request, isExplicit: explicit !== undefined }
 }
 
-function errandIn(text: string): Command | undefined {
-  const [, word = '', argument = ''] = /^(\p{L}+)(?:[?!.]*$| ?: ?| )(.*)/u.exec(text) ?? []
-  for (const errand of ERRANDS) {
-    const language = LANGUAGES.find((one) => errand.keywords[one] === word.toLowerCase())
-    if (!language || !errand.takes(argument)) continue
+function errandIn(given: string): Command | undefined {
+  const text = given.replace(/^(?:please|pls|tolong|mohon|coba) /i, '')
+  for (const { errand, language, keyword, form } of ERRAND_FORMS) {
+    const argument = form.exec(text)?.[1]
+    if (argument === undefined || !errand.takes(argument, keyword)) continue
     const refusal = lengthRefusal(argument, language)
     return refusal
       ? { type: 'refusal', text: refusal }

@@ -1,5 +1,6 @@
 import { listRecentRuns } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
+import { lockChannel } from '../db/tables/watches.ts'
 import type { Action, Notice } from '../evidence/notice.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import type { Messages } from '../i18n/en.ts'
@@ -78,14 +79,12 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       action.type === 'say'
         ? { command: await prepare(services, parse(action.text), { ...thread, author }) }
         : { action }
-    return inbox.take(
-      { existing: { id } },
-      { key, author, text: '', ref: null },
-      async (taking) => {
-        await refresh(taking, isShared)
-        await (given.command ? obey(taking, given.command) : act(taking, given.action))
-      },
-    )
+    const input = { key, author, text: '', ref: null }
+    const decide = async (taking: Taking): Promise<void> => {
+      await refresh(taking, isShared)
+      await (given.command ? obey(taking, given.command) : act(taking, given.action))
+    }
+    return inbox.take({ existing: { id } }, input, decide, lockFor(given.command, thread.channel))
   }
 
   return {
@@ -97,7 +96,10 @@ export function createReception(inbox: Inbox, services: Services): Reception {
     async command(given, { channel, replyTo, ...input }) {
       const command = await prepare(services, given, { ...input, channel, language: 'en' })
       if (command.type === 'deed') {
-        return db.transaction().execute((transaction) => command.deed(transaction, undefined))
+        return db.transaction().execute(async (transaction) => {
+          await lockChannel(transaction, channel)
+          return command.deed(transaction, undefined)
+        })
       }
       if (command.type === 'help') return { text: helpText(command.languages) }
       if (command.type === 'refusal') return command
@@ -137,10 +139,11 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       const to: Destination = thread
         ? { existing: { channel, root } }
         : { opening, context: isOpening ? [] : await context() }
-      await inbox.take(to, input, async (taking) => {
+      const decide = async (taking: Taking): Promise<void> => {
         await refresh(taking, isShared)
         await (notice ? taking.say(notice) : hear(taking, command, manner))
-      })
+      }
+      await inbox.take(to, input, decide, lockFor(command, channel))
     },
 
     async abandon(id) {
@@ -151,6 +154,10 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       })
     },
   }
+}
+
+function lockFor(command: Ready | undefined, channel: string): Parameters<Inbox['take']>[3] {
+  return command?.type === 'deed' ? (transaction) => lockChannel(transaction, channel) : undefined
 }
 
 /** A thread in which someone can still act is not gone, even if its root is. */

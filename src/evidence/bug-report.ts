@@ -6,11 +6,12 @@ const words = (pattern: string): RegExp => new RegExp(`\\b(?:${pattern})\\b`, 'i
 
 const BUG_LABEL = words('bugs?|defect|regression|crash|kutu|galat')
 const OTHER_LABEL = words('enhancement|feature|question|docs|documentation|proposal|task|fitur')
-const OTHER_TITLE = /^\W*(?:feat|feature|proposal|docs|chore|add|how|usulan|fitur|tambah)/i
+const OTHER_TITLE =
+  /^\W*(?:feat|feature|proposal|docs|chore|add|improve|refactor|how|usul(?:an)?|fitur|tambah(?:kan)?)\b/i
 const BUG_TITLE = words(
   'bug|crash\\w*|\\w*errors?|\\w*exception|fail\\w*|broken|breaks|regression|hangs|freezes|panics?|' +
     "wrong|incorrect\\w*|can(?:not|['’]t)|unable|(?:not|doesn['’]t|won['’]t) (?:work|load|start)\\w*|" +
-    'galat|gagal|rusak|macet|salah|(?:tidak|tak|ng?gak|gak) (?:bisa|dapat|jalan|berfungsi|muncul)',
+    'force.?close|blank|50[0234] (?:on|at|when|di|saat)|galat|gagal|rusak|macet|salah|(?:tidak|tak|ng?gak|gak) (?:bisa|dapat|jalan|berfungsi|muncul)',
 )
 const SECURITY_LABEL = words('security|vulnerability|keamanan|kerentanan')
 const SECURITY_TEXT = words(

@@ -6,7 +6,7 @@ export interface Phrase {
 
 /** The card of a thread that an event opened. It is the thread's root, and is edited in place. */
 export interface Bulletin {
-  mark: 'failed' | 'flaky' | 'good' | 'open' | 'closed' | 'alert' | 'news'
+  mark: 'failed' | 'flaky' | 'good' | 'open' | 'bug' | 'closed' | 'alert' | 'news'
   heading: Phrase
   lines: Phrase[]
   /** What has become of it since. */

@@ -37,8 +37,8 @@ interface Numbered extends Common {
   /** Whether it was open when this was sent. */
   isOpen: boolean
   labels: string[]
-  /** For `labeled`: the labels that may be new. */
-  added?: string[]
+  /** For `labeled`: the label. */
+  added?: string
 }
 
 export interface IssueEvent extends Numbered {
@@ -58,6 +58,7 @@ export interface PullEvent extends Numbered {
 export interface ReleaseEvent extends Common {
   type: 'release'
   change: 'published'
+  isPrerelease?: boolean
   body: string
 }
 
@@ -65,6 +66,8 @@ export interface ReleaseEvent extends Common {
 export interface AlertEvent extends Common {
   type: 'alert'
   change: 'opened' | 'closed'
+  /** Whether it is of a secret that has been exposed. */
+  isLeak?: boolean
   body: string
 }
 

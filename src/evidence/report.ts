@@ -42,6 +42,8 @@ export interface Report extends Outline<Line> {
   sources: NumberedSource[]
   /** Whether it holds written text that the editor did not judge. */
   isUnreviewed: boolean
+  /** In place of the usual one. */
+  gapsHeading?: string
   claimsChecked: number
   removed: Removed[]
 }
@@ -62,6 +64,8 @@ export type Result =
   | { type: 'question'; question: string }
   | { type: 'talk'; text: string }
   | { type: 'silence' }
+  /** A failure of CI, shown without a diagnosis. Code wrote the text, which says why. */
+  | { type: 'undiagnosed'; text: string }
   | { type: 'stopped'; findings: number }
   | {
       type: 'no-report'
@@ -88,6 +92,8 @@ export type Conclusion = Result & {
   log?: ShownLog
   /** Set where it differs from what is usual for the kind of run. */
   isHeadline?: boolean
+  /** Whether an event woke it, so that it must say what it is about. */
+  isUnasked?: boolean
   /** Whether another try could do better. */
   canRetry: boolean
 }

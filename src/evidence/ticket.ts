@@ -56,6 +56,6 @@ export function ticketOf(
       { heading: words.steps, body: facts(...steps.slice(0, MAX_STEPS)), isSteps: true },
       { heading: words.result, body: facts(expected, actual, environment) },
     ],
-    gaps: questions.slice(0, MAX_QUESTIONS).map(words.ask),
+    gaps: questions.slice(0, MAX_QUESTIONS),
   })
 }

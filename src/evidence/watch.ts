@@ -27,6 +27,8 @@ export interface Filter {
 export interface Wish {
   /** Empty for the default. */
   topics: Topic[]
+  /** Whether `issues` stands for bug reports alone. By default it does. */
+  onlyBugs?: boolean
   filters: Filter[]
   withBots: boolean
   instruction?: string

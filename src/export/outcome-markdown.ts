@@ -18,15 +18,15 @@ export function titleOf(outcome: Outcome): string {
   return clip(written ?? outcome.topic, MAX_TITLE_CHARACTERS)
 }
 
+export function isTitled({ isHeadline, isUnasked }: Outcome): boolean {
+  return isHeadline || isUnasked === true
+}
+
 /** An outcome as one Markdown document. */
 export function toMarkdown(outcome: Outcome): string {
   const body = outcomeBlocks(outcome, commonMark).map(joinBlock)
   const title = `# ${commonMark.text(titleOf(outcome))}`
-  const parts = [
-    ...(outcome.isHeadline ? [title] : []),
-    ...body,
-    commonMark.text(footerOf(outcome)),
-  ]
+  const parts = [...(isTitled(outcome) ? [title] : []), ...body, commonMark.text(footerOf(outcome))]
   return `${parts.join('\n\n')}\n`
 }
 
@@ -46,6 +46,8 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
     case 'silence':
     case 'stopped':
       return [prose([markup.text(summaryOf(outcome))])]
+    case 'undiagnosed':
+      return [prose([markup.text(outcome.text)]), ...logBlocks(outcome, markup), ...caveats]
     case 'no-report':
       return [prose([markup.text(words.outcome[outcome.why])]), ...caveats, ...searched]
     case 'report': {
@@ -71,12 +73,12 @@ export function summaryOf(outcome: Outcome): string {
   if (outcome.type === 'question') return words.outcome.waitingForAnswer
   if (outcome.type === 'no-report') return words.outcome[outcome.why]
   if (outcome.type === 'talk') return outcome.text
+  if (outcome.type === 'undiagnosed') return [outcome.log?.summary, outcome.text].join('\n').trim()
   if (outcome.type === 'silence') return words.outcome.seeThread
   if (outcome.type === 'stopped') return words.outcome.stopped(outcome.findings)
   const { report } = outcome
   if (report.mode === 'quotes-only') {
-    const { answer, sources } = report
-    return outcome.log?.summary ?? words.outcome.quotesInThread(answer.length, sources.length)
+    return words.outcome.quotesInThread(report.answer.length, report.sources.length)
   }
   const opening = report.answer.some(isClaim)
     ? report.answer

@@ -32,7 +32,10 @@ export function reportBlocks(
     ...inset,
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
     ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
-    ...titled(labels.gaps, list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`))),
+    ...titled(
+      report.gapsHeading ?? labels.gaps,
+      list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`)),
+    ),
     ...titled(labels.sources, list(report.sources.map((source) => entry(source, pen)))),
   ]
 }

@@ -173,6 +173,7 @@ export const en = {
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
     cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
+    seeActivity: 'For what this channel watches, try “activity”.',
     noLog: (why: string) => `A log could not be read: ${why}.`,
     noDiff: (why: string) => `The diff could not be read: ${why}.`,
     andMore: (n: number) => `and ${n} more`,
@@ -197,7 +198,9 @@ export const en = {
     overtime: 'a researcher ran out of time',
     interrupted: 'the work was interrupted several times',
     superseded: 'a later run has replaced this one',
-    'known-flake': 'this is a known flake: the same failure passed on a re-run before',
+    'known-flake':
+      'this is a known flake, which passed on a re-run before. If it persists, mention me and ask',
+    'no-job': 'no job failed: the workflow may not have started, so check its file',
     'no-log': 'there is no log to diagnose',
     'log-down': 'the log cannot be had just now',
   },
@@ -214,7 +217,7 @@ export const en = {
   watch: {
     usage:
       'Say what to watch: “watch owner/repo”, “watch ci:name”, or in a thread “watch owner/repo#42”.\n' +
-      'Events: ci, issues, pulls, releases, security. Filters: branch: workflow: label: author: path:, ' +
+      'Events: ci, bugs, issues, pulls, releases, security. Filters: branch: workflow: label: author: path:, ' +
       'with * for any text and - in front to leave out. Any other words are a standing instruction.',
     willPost: (name: string) => `Watching ${name}. From now on I will post:`,
     failures: {
@@ -224,6 +227,7 @@ export const en = {
       'any-branch': (_branch: string) =>
         'failed CI on any branch or pull request, with a diagnosis',
     },
+    namedFailures: 'failed CI, with a diagnosis',
     bugs: 'bug reports, as tickets',
     topic: {
       issues: 'new issues, and a ticket for each bug report',
@@ -245,8 +249,6 @@ export const en = {
     withoutBots: 'Bots’ issues and pull requests are left out; add “bots” for those.',
     instruction: (text: string) =>
       `Your instruction is “${text}”. I will keep quiet about any event that it rules out.`,
-    instructionWithoutModel: (text: string) =>
-      `Your instruction, “${text}”, is stored, but it needs a model and none is set. Until then I post all of these.`,
     checks: (minutes: number, hasWebhook: boolean) =>
       `I check GitHub every ${minutes === 1 ? 'minute' : `${minutes} minutes`}${hasWebhook ? ', and hear at once if its webhook points here' : ''}.`,
     follows: {
@@ -286,8 +288,12 @@ export const en = {
     hidden: 'Paused.',
     unknownFilter: (word: string, known: string) =>
       `There is no filter “${word}”. There are: ${known}:`,
-    unknownEvent: (word: string, known: string) =>
-      `There is no event “${word}”. There are: ${known}. An instruction needs at least two words.`,
+    notUnderstood: (words: string) =>
+      `I did not understand “${words}”, so nothing has changed. Give one repository, then any of ci, bugs, issues, pulls, releases and security, and filters such as branch:main,develop or workflow:"Build and Test". If it is an instruction, put it in quotes.`,
+    noModel:
+      'No model is set, so I post excerpts in place of diagnoses, tickets and notes, and can apply no instruction.',
+    broken: (why: string) =>
+      `A watch here can no longer check its repository: ${why}. Until that is mended, silence does not mean that all is well. “list” says which.`,
     badValue: (filter: string) =>
       `“${filter}” needs a value straight after the colon, with quotes at both ends if it has spaces.`,
     idleFilter: (filter: string) =>
@@ -343,7 +349,6 @@ export const en = {
       pushed: 'pushed',
     },
     is: (subject: string, state: string) => `${subject} is ${state}`,
-    now: (state: string) => `Now ${state}`,
     on: (place: string) => `on ${place}`,
     by: (name: string) => `by ${name}`,
     commit: (id: string) => `commit ${id}`,
@@ -361,6 +366,9 @@ export const en = {
     storm: (n: number) => `${count(n, 'more event')}, gathered here to keep the channel quiet`,
     stormRest: (n: number) =>
       `${n > 0 ? `And ${n} more. ` : ''}All are on record: ask me, or try “activity”.`,
+    prerelease: 'Pre-release',
+    mayBeStale: (why: string) => `This may be out of date, since the last check failed: ${why}.`,
+    undiagnosed: (why: string) => `No diagnosis, because ${why}.`,
     sinceWatched: (time: string) => `it was first watched, on ${time}`,
     stateOf: (name: string) => `How ${name} stands now:`,
     activityOf: (name: string, since: string) => `What happened in ${name} since ${since}:`,
@@ -384,7 +392,7 @@ export const en = {
     unknown: 'not named',
     steps: 'Steps to reproduce',
     result: 'Expected and actual',
-    ask: (question: string) => `Ask the reporter: ${question}`,
+    questions: 'Ask the reporter',
     usualQuestions: [
       'What exactly did you do, step by step?',
       'What did you expect, and what happened instead, with any error message?',

@@ -174,6 +174,7 @@ export const id: Messages = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    seeActivity: 'Untuk yang dipantau kanal ini, coba “aktivitas”.',
     noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
     noDiff: (why) => `Diff tidak terbaca: ${why}.`,
     andMore: (n) => `dan ${n} lainnya`,
@@ -197,7 +198,10 @@ export const id: Messages = {
     stopped: 'pekerjaan dihentikan',
     overtime: 'seorang periset kehabisan waktu',
     superseded: 'sudah ada run yang lebih baru',
-    'known-flake': 'kegagalan ini dikenal flaky: sebelumnya lolos saat dijalankan ulang',
+    'known-flake':
+      'kegagalan ini dikenal flaky: sebelumnya lolos saat dijalankan ulang. Jika berlanjut, sebut saya dan tanyakan',
+    'no-job':
+      'tidak ada job yang gagal: alur kerjanya mungkin tidak bisa dimulai, jadi periksa berkasnya',
     'no-log': 'tidak ada log untuk didiagnosis',
     'log-down': 'lognya belum bisa diambil',
     interrupted: 'pekerjaan terputus beberapa kali',
@@ -215,7 +219,7 @@ export const id: Messages = {
   watch: {
     usage:
       'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, atau di utas “pantau pemilik/repo#42”.\n' +
-      'Peristiwa: ci, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur:, ' +
+      'Peristiwa: ci, bug, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur:, ' +
       'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
     failures: {
@@ -225,6 +229,7 @@ export const id: Messages = {
       'any-branch': () =>
         'CI yang gagal di cabang atau pull request mana pun, beserta diagnosisnya',
     },
+    namedFailures: 'CI yang gagal, beserta diagnosisnya',
     bugs: 'laporan bug, sebagai tiket',
     topic: {
       issues: 'isu baru, dan tiket untuk tiap laporan bug',
@@ -246,8 +251,6 @@ export const id: Messages = {
     withoutBots: 'Isu dan pull request dari bot dilewati; tambahkan “bot” untuk menyertakannya.',
     instruction: (text) =>
       `Instruksi Anda: “${text}”. Peristiwa yang tidak sesuai tidak akan saya kirim.`,
-    instructionWithoutModel: (text) =>
-      `Instruksi Anda, “${text}”, tersimpan, tetapi butuh model dan belum ada yang diatur. Sementara itu semuanya saya kirim.`,
     checks: (minutes, hasWebhook) =>
       `Saya memeriksa GitHub tiap ${minutes} menit${hasWebhook ? ', dan langsung tahu jika webhook-nya mengarah ke sini' : ''}.`,
     follows: {
@@ -283,8 +286,12 @@ export const id: Messages = {
       'Satu pantauan di sini dijeda, karena kanal ini tidak lagi boleh melihat sumber privatnya. Alasannya ada di “daftar”.',
     hidden: 'Dijeda.',
     unknownFilter: (word, known) => `Tidak ada filter “${word}”. Yang ada: ${known}:`,
-    unknownEvent: (word, known) =>
-      `Tidak ada peristiwa “${word}”. Yang ada: ${known}. Instruksi perlu sedikitnya dua kata.`,
+    notUnderstood: (words) =>
+      `Saya tidak paham “${words}”, jadi tidak ada yang berubah. Sebutkan satu repositori, lalu ci, bug, isu, pr, rilis, atau keamanan, dan filter seperti cabang:main,develop atau alur:"Build and Test". Jika itu instruksi, apit dengan tanda kutip.`,
+    noModel:
+      'Belum ada model yang diatur, jadi saya mengirim kutipan sebagai ganti diagnosis, tiket, dan catatan, dan instruksi belum bisa diterapkan.',
+    broken: (why) =>
+      `Satu pantauan di sini tidak bisa lagi memeriksa repositorinya: ${why}. Sampai itu dibereskan, sepi bukan berarti aman. Lihat “daftar”.`,
     badValue: (filter) =>
       `“${filter}” perlu nilai tepat setelah titik dua, diapit tanda kutip jika ada spasinya.`,
     idleFilter: (filter) =>
@@ -340,7 +347,6 @@ export const id: Messages = {
       pushed: 'di-push',
     },
     is: (subject, state) => `${subject} ${state}`,
-    now: (state) => `Kini ${state}`,
     on: (place) => `di ${place}`,
     by: (name) => `oleh ${name}`,
     commit: (id) => `commit ${id}`,
@@ -357,6 +363,9 @@ export const id: Messages = {
     storm: (n) => `${n} peristiwa lain, dikumpulkan di sini agar kanal tetap tenang`,
     stormRest: (n) =>
       `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
+    prerelease: 'Pra-rilis',
+    mayBeStale: (why) => `Ini mungkin sudah usang, karena pemeriksaan terakhir gagal: ${why}.`,
+    undiagnosed: (why) => `Tanpa diagnosis, karena ${why}.`,
     sinceWatched: (time) => `mulai dipantau pada ${time}`,
     stateOf: (name) => `Keadaan ${name} saat ini:`,
     activityOf: (name, since) => `Yang terjadi di ${name} sejak ${since}:`,
@@ -379,7 +388,7 @@ export const id: Messages = {
     unknown: 'tidak disebut',
     steps: 'Langkah reproduksi',
     result: 'Harapan dan kenyataan',
-    ask: (question) => `Tanyakan kepada pelapor: ${question}`,
+    questions: 'Tanyakan kepada pelapor',
     usualQuestions: [
       'Apa persisnya yang Anda lakukan, langkah demi langkah?',
       'Apa yang Anda harapkan, dan apa yang terjadi, termasuk pesan galatnya?',

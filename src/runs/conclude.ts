@@ -1,10 +1,18 @@
-import { type Conclusion, gapLine, type Line, type Result } from '../evidence/report.ts'
+import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../evidence/report.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { nameOf } from './progress.ts'
 import type { Run } from './run.ts'
 
 const MAX_FILES_NAMED = 5
-const SETTLED: Setback[] = ['no-model', 'limit', 'stopped', 'superseded', 'no-log', 'known-flake']
+const SETTLED: Setback[] = [
+  'no-model',
+  'limit',
+  'stopped',
+  'superseded',
+  'no-job',
+  'no-log',
+  'known-flake',
+]
 
 type Remarks = Partial<Pick<Conclusion, 'caveats' | 'canRetry'>>
 
@@ -14,14 +22,15 @@ export function conclude(
   result: Result,
   { caveats = [], canRetry = false }: Remarks = {},
 ): Conclusion {
-  const { libraryWithheld } = messages[run.grounds.language].caveat
+  const { libraryWithheld, seeActivity } = messages[run.grounds.language].caveat
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
   const withheld = run.thread.isShared && hasSearched ? [libraryWithheld] : []
+  const hint = run.state.length > 0 && hasSearched && !isWritten(result) ? [seeActivity] : []
   return {
     ...result,
     canRetry,
     searched: run.reading.places(),
-    caveats: [...caveats, ...skippedFiles(run), ...withheld],
+    caveats: [...caveats, ...skippedFiles(run), ...withheld, ...hint],
   }
 }
 

@@ -9,7 +9,7 @@ import type { Limits } from './depths.ts'
 import { gather } from './exhibits.ts'
 import { inputOf } from './inputs.ts'
 import type { Kind } from './kind.ts'
-import { publish } from './publish.ts'
+import { type FallBack, publish } from './publish.ts'
 import { quotesOnly } from './quotes-only.ts'
 import { research } from './research.ts'
 import type { Run } from './run.ts'
@@ -42,7 +42,11 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind {
 }
 
 /** Has the supervisor pass the dossier to the writer, who writes it up whatever the supervisor does. */
-export async function writeUp(run: Run, conversation: Conversation): Promise<Conclusion> {
+export async function writeUp(
+  run: Run,
+  conversation: Conversation,
+  fallBack?: FallBack,
+): Promise<Conclusion> {
   const ending = await research(run, conversation, {
     briefing: `The last notification tells of an event, and code has gathered the evidence on it. There
 is nothing to research. Delegate to penulis with "write".`,
@@ -51,7 +55,7 @@ is nothing to research. Delegate to penulis with "write".`,
   })
   return !run.notebook.writings && isRuledOut(run, ending.said)
     ? conclude(run, { type: 'silence' })
-    : publish(run, conversation, ending)
+    : publish(run, conversation, ending, fallBack)
 }
 
 /** Only a standing instruction can have an event passed over, so no event can ask for that itself. */
@@ -76,6 +80,7 @@ async function onDossier(
     ...conclusion,
     log: dossier.log && logBeside(conclusion, dossier.log),
     caveats: [...conclusion.caveats, ...dossier.caveats],
+    isUnasked: true,
     isHeadline: thread.bulletin !== null && thread.card === null,
   }
 }

@@ -35,13 +35,15 @@ const KINDS: Record<Request['kind'], Kind> = { report, dig, reply, quotes, diagn
 
 /** After this many, one more attempt delivers what was found with no model. The next gives up. */
 const MAX_FAILURES = 3
-const GIVEN_UP: Conclusion = {
+const GIVEN_UP: Conclusion & { type: 'no-report' } = {
   type: 'no-report',
   why: 'failed',
   searched: [],
   caveats: [],
   canRetry: true,
 }
+
+const WITHHELD: Conclusion = { ...GIVEN_UP, why: 'withheld', canRetry: false }
 
 /** `team` is undefined in quotes-only mode. */
 export function createPerform(facilities: Facilities, team: Team | undefined): Perform {
@@ -56,6 +58,8 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
     // Giving up does not load the run, since that may be what fails.
     const failures = stored.attempt - 1 - stored.handovers
     if (failures > MAX_FAILURES) return performed(GIVEN_UP)
+
+    if (await facilities.watched.isBarred(thread)) return performed(WITHHELD)
 
     const signal = AbortSignal.any([given.signal, audience.stop])
     const onProgress = kind.ownsCard ? given.onProgress : (): void => undefined
@@ -106,7 +110,7 @@ function performedOf(
 /** Whatever is said in a thread needs its bulletin up. With no other card, that shows the answer. */
 function bulletinAfter(outcome: Outcome, { bulletin, card }: Thread): Performed['bulletin'] {
   if (!bulletin || outcome.type === 'silence') return undefined
-  const isAnswer = isWritten(outcome) || outcome.log !== undefined
+  const isAnswer = isWritten(outcome) || outcome.type === 'undiagnosed'
   const summary = outcome.isHeadline && !card && isAnswer ? summaryOf(outcome) : undefined
   return summary || bulletin.isHeld ? { isHeld: false, summary } : undefined
 }

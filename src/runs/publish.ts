@@ -1,6 +1,5 @@
 import type { Conversation } from '../agents/contract.ts'
-import type { WrittenDraft } from '../evidence/draft.ts'
-import type { Conclusion } from '../evidence/report.ts'
+import type { Conclusion, Removed, Report } from '../evidence/report.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { conclude, isPassing, nothingFound, unfinishedSlices } from './conclude.ts'
 import { hasClaims, passGate } from './gate.ts'
@@ -9,23 +8,31 @@ import type { Ending } from './research.ts'
 import type { Run } from './run.ts'
 import { needsDraft, startWriting } from './writing.ts'
 
+/** What is said when nothing written can be. `removed` lists the claims of a draft that failed. */
+export type FallBack = (run: Run, setback: Setback, removed?: Removed[]) => Promise<Conclusion>
+
 /** Takes what research left to the best outcome that it allows. */
 export async function publish(
   run: Run,
   conversation: Conversation,
   ending: Ending,
+  fallBack: FallBack = quotesOnly,
 ): Promise<Conclusion> {
   const writing = ending.writing ?? (await writeIfNeeded(run, conversation))
   const setback = writing ?? ending.research
-  if (run.notebook.draft)
-    return publishDraft(run, conversation, run.notebook.draft.written, setback)
+  const { draft } = run.notebook
+  if (draft) {
+    const report = await passGate(run, conversation, draft.written)
+    if (hasClaims(report)) return withRemarks(run, report, setback)
+    return fallBack(run, 'nothing-held', report.removed)
+  }
 
   const isEmptyHanded = run.slices.length > 0 && run.findings().length === 0
   const wasModelSound = run.slices.every(
     (slice) => (slice.setback ?? 'search-down') === 'search-down',
   )
   if (isEmptyHanded && wasModelSound) return nothingFound(run)
-  return quotesOnly(run, setback ?? 'no-research')
+  return fallBack(run, setback ?? 'no-research')
 }
 
 /** Findings are written up even when the supervisor never got round to it. */
@@ -36,15 +43,8 @@ async function writeIfNeeded(run: Run, conversation: Conversation): Promise<Setb
   return 'setback' in answer ? answer.setback : undefined
 }
 
-async function publishDraft(
-  run: Run,
-  conversation: Conversation,
-  draft: WrittenDraft,
-  setback: Setback | undefined,
-): Promise<Conclusion> {
+function withRemarks(run: Run, report: Report, setback: Setback | undefined): Conclusion {
   const words = messages[run.grounds.language]
-  const report = await passGate(run, conversation, draft)
-  if (!hasClaims(report)) return quotesOnly(run, 'nothing-held', report.removed)
   const gaps = [...report.gaps, ...unfinishedSlices(run)]
   const caveats = [
     ...(setback ? [words.caveat.cutShort(words.setback[setback])] : []),

@@ -3,10 +3,11 @@ import type { Db } from '../db/schema.ts'
 import { listOrigins, type Origin } from '../db/tables/origins.ts'
 import type { MaySpeak } from '../threads/poster.ts'
 import type { Channels } from '../threads/surface.ts'
+import { CI } from './ci/hook.ts'
 
 export type Bar = 'not-allowed' | 'shared'
 
-type Guarded = Pick<Origin, 'details' | 'names' | 'secretHash'>
+type Guarded = Pick<Origin, 'details' | 'names' | 'provider'>
 
 /** Who may see what is private. Nothing is remembered: a channel can be shared at any time. */
 export interface Access {
@@ -17,9 +18,9 @@ export interface Access {
 }
 
 export function createAccess(db: Db, allowed: PrivateRepository[], channels: Channels): Access {
-  /** One with a secret of its own was set up by the channel, and needs no operator's leave. */
-  function isAllowed({ details, names, secretHash }: Guarded, channel: string): boolean {
-    if (!details.isPrivate || secretHash) return true
+  /** A hook was set up by the channel itself, and needs no operator's leave. */
+  function isAllowed({ details, names, provider }: Guarded, channel: string): boolean {
+    if (!details.isPrivate || provider === CI) return true
     const id = channel.slice(channel.indexOf(':') + 1)
     const covering = names.flatMap((name) => [name, name.replace(/\/.*/, '/*')])
     return allowed.some(

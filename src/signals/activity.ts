@@ -3,9 +3,11 @@ import { listNoted, tallyNoted } from '../db/tables/notifications.ts'
 import type { Origin } from '../db/tables/origins.ts'
 import { listSubjects } from '../db/tables/subjects.ts'
 import type { Watch } from '../db/tables/watches.ts'
+import type { Event } from '../evidence/event.ts'
 import type { Messages } from '../i18n/en.ts'
 import { unique } from '../text.ts'
-import { headlineOf, stateOf, timeOf } from './wording.ts'
+import { hasEnded } from './reactions.ts'
+import { entryOf, stateOf, timeOf } from './wording.ts'
 
 // What a channel knows of an origin, as lines of text. The first line says what they are.
 
@@ -25,10 +27,15 @@ export async function stateLines(
   words: Messages,
 ): Promise<string[]> {
   const subjects = await Promise.all(watches.map(({ id }) => listSubjects(db, id, MAX_STATE_LINES)))
-  const standing = subjects.flat().filter(({ event }) => event.type !== 'push')
-  const lines = unique(standing.map(({ event }) => stateOf(event, words)))
-  const heading = words.event.stateOf(origin.details.name)
-  return [heading, ...(lines.length > 0 ? lines : [words.event.nothingHeard])]
+  const events = subjects.flat().map(({ event }) => event)
+  const ended = events.filter(hasEnded).map(({ subject }) => subject)
+  const isCurrent = (event: Event): boolean =>
+    event.type === 'run' ? !ended.includes(`#${event.pull}`) : event.type !== 'push'
+  const lines = unique(events.filter(isCurrent).map((event) => stateOf(event, words)))
+  const { details, troubles } = origin
+  const stale = troubles.all ? [words.event.mayBeStale(words.trouble[troubles.all])] : []
+  const known = lines.length > 0 ? lines : [words.event.nothingHeard]
+  return [words.event.stateOf(details.name), ...stale, ...known]
 }
 
 /** Everything is counted, and the `limit` that matter most are listed. */
@@ -54,6 +61,6 @@ export async function activityLines(
     counts.join(' · ') || words.event.nothingHeard,
     ...events
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
-      .map((event) => `${timeOf(event.at)} · ${headlineOf(event, words)}`),
+      .map((event) => entryOf(event, words)),
   ]
 }

@@ -1,6 +1,8 @@
 import type { Db } from '../db/schema.ts'
+import type { StoredEvent } from '../db/tables/events.ts'
 import { listNoted, listNotifications, tallyNoted } from '../db/tables/notifications.ts'
 import { listOrigins } from '../db/tables/origins.ts'
+import type { Watch } from '../db/tables/watches.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip, unique } from '../text.ts'
@@ -9,9 +11,10 @@ import { headlineOf } from './wording.ts'
 // A channel's allowance of cards and runs, and the summary card that takes the overflow.
 
 const MINUTE_MS = 60 * 1000
+/** `kept` of the cards are for what is urgent, so that trivia cannot crowd it out. */
 const ALLOWANCES = [
-  { cards: 4, withinMs: MINUTE_MS },
-  { cards: 20, withinMs: 60 * MINUTE_MS },
+  { cards: 4, kept: 1, withinMs: MINUTE_MS },
+  { cards: 20, kept: 5, withinMs: 60 * MINUTE_MS },
 ]
 /** After a pause this long, an overflow gets a new summary card, where people will see it. */
 const STORM_PAUSE_MS = 15 * MINUTE_MS
@@ -21,13 +24,19 @@ const MAX_LINE_CHARACTERS = 120
 const before = (time: Date, ms: number): Date => new Date(time.getTime() - ms)
 
 /** It goes by when events arrived, so a backlog that is worked off slowly gains nothing. */
-export async function hasAllowance(db: Db, channel: string, at: Date): Promise<boolean> {
-  for (const { cards, withinMs } of ALLOWANCES) {
-    const matching = { channel, fate: 'announced' } as const
-    const spent = await listNotifications(db, matching, before(at, withinMs), cards)
-    if (spent.length >= cards) return false
+export async function hasAllowance(db: Db, watch: Watch, stored: StoredEvent): Promise<boolean> {
+  const matching = { channel: watch.channel, fate: 'announced' } as const
+  for (const { cards, kept, withinMs } of ALLOWANCES) {
+    const spent = await listNotifications(db, matching, before(stored.receivedAt, withinMs), cards)
+    if (spent.length >= cards - (isUrgent(watch, stored) ? 0 : kept)) return false
   }
   return true
+}
+
+function isUrgent({ threadId }: Watch, { event }: StoredEvent): boolean {
+  if (threadId) return true
+  if (event.type === 'run') return event.on === 'default-branch'
+  return event.type === 'alert' && event.isLeak === true
 }
 
 /** The thread of the summary card that an overflow would join now. */

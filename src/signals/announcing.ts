@@ -1,7 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
-import type { StoredEvent } from '../db/tables/events.ts'
 import { insertNotification, type Notification } from '../db/tables/notifications.ts'
-import type { Origin } from '../db/tables/origins.ts'
 import { type Card, saveSubject } from '../db/tables/subjects.ts'
 import { addOriginTo } from '../db/tables/threads.ts'
 import { updateWatch, type Watch } from '../db/tables/watches.ts'
@@ -10,16 +9,14 @@ import { messages } from '../i18n/messages.ts'
 import type { Take } from '../threads/inbox.ts'
 import type { Taking } from '../threads/taking.ts'
 import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
+import type { Case } from './deciding.ts'
 import { hasEnded, type Occasion, type Reaction } from './reactions.ts'
 import { bulletinOf, headlineOf, signalOf, topicOf, updateOf } from './wording.ts'
 
-/** One event, one watch, and the transaction in which all that comes of them commits. */
-export interface Scene {
+/** A case, and the transaction in which all that comes of it commits. */
+export interface Scene extends Case {
   db: Db
   take: Take
-  watch: Watch
-  origin: Origin
-  stored: StoredEvent
 }
 
 /** A summary card's edits are spaced out, since all cards share Slack's limit on edits. */
@@ -35,24 +32,21 @@ export async function carryOut(scene: Scene, reaction: Reaction): Promise<void> 
 
   let cards = memo.cards
   if (!occasion) await note(scene, 'minor')
-  else if (await hasAllowance(db, watch.channel, stored.receivedAt)) {
-    cards = await announce(scene, occasion, cards)
-  } else await merge(scene)
+  else if (await hasAllowance(db, watch, stored)) cards = await announce(scene, occasion, cards)
+  else if (watch.threadId) cards = await tellInLine(scene, watch.threadId, cards)
+  else await merge(scene)
 
   await remember(scene, { ...reaction, memo: { ...memo, cards } })
 }
 
-/** Tells a channel, once and with no name, that it no longer gets an origin's events. */
-export async function pause(scene: Scene): Promise<void> {
-  const { db, watch, take, stored } = scene
-  if (watch.isPaused) return
-  await updateWatch(db, watch.id, { isPaused: true })
-  const input = { key: `paused:${watch.id}:${stored.id}`, author: '', text: '', ref: null }
-  const heading = { text: messages[watch.language].watch.paused }
-  await (await take(newThreadFor(watch), input))?.show({ mark: 'alert', heading, lines: [] })
+/** Tells a channel that one of its watches no longer works. The text must name no origin. */
+export async function warn(take: Take, watch: Watch, text: string): Promise<void> {
+  const input = { key: `warning:${randomUUID()}`, author: '', text: '', ref: null }
+  const taking = await take(newThreadFor(watch), input)
+  await taking?.show({ mark: 'alert', heading: { text }, lines: [] })
 }
 
-function note(
+export function note(
   { db, watch, stored }: Scene,
   fate: Notification['fate'],
   threadId: string | null = null,
@@ -108,7 +102,7 @@ async function update(
   if (!watch.threadId) {
     await taking?.show(changes, { delaySeconds: change.card.times > 2 ? EDIT_DELAY_SECONDS : 0 })
   } else if (isNews) {
-    const text = `${headlineOf(stored.event, words)} · ${changes.status.text}`
+    const text = [headlineOf(stored.event, words), changes.status?.text].filter(Boolean).join(' · ')
     await taking?.say({ text, isFromOrigins: true })
   }
 }
@@ -129,8 +123,24 @@ async function announce(scene: Scene, occasion: Occasion, cards: Card[]): Promis
   const bulletin = { ...bulletinOf(event, origin.details, messages[watch.language]), isHeld }
   if (request) await taking.start(request, { bulletin: existing ? undefined : bulletin })
   else await taking.keep('event').then(() => taking.show(bulletin))
-  const commit = event.type === 'run' ? event.commit : undefined
-  return own ? cards : [...cards, { threadId: taking.thread.id, eventId, times: 1, commit }]
+  return own ? cards : [...cards, cardFor(stored, taking.thread.id)]
+}
+
+function cardFor({ id: eventId, event }: Scene['stored'], threadId: string): Card {
+  return { threadId, eventId, times: 1, commit: event.type === 'run' ? event.commit : undefined }
+}
+
+/** Past the allowance, a thread that follows a pull request gets a line in place of a run. */
+async function tellInLine(scene: Scene, threadId: string, cards: Card[]): Promise<Card[]> {
+  const { watch, stored } = scene
+  const taking = await enter(scene, 'tell', threadId)
+  await note(scene, 'minor')
+  await taking?.keep('event')
+  await taking?.say({
+    text: headlineOf(stored.event, messages[watch.language]),
+    isFromOrigins: true,
+  })
+  return [...cards, cardFor(stored, threadId)]
 }
 
 /** Only a model can apply an instruction, so under one, even a plain card needs a run. */

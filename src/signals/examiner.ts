@@ -45,6 +45,13 @@ export function jobsWithLogs({ jobs }: Examination): LoggedJob[] {
   return jobs.flatMap(({ log, ...job }) => (log?.lines.length ? { ...job, log } : []))
 }
 
+/** Those whose logs show something that no earlier job's does. */
+export function distinctLogs(found: Examination): LoggedJob[] {
+  return jobsWithLogs(found).filter(
+    (job, _, all) => job === all.find(({ log }) => isSameFailure(log.symptoms, job.log.symptoms)),
+  )
+}
+
 /** Whether a failure shows nothing that an earlier one did not. Logs decide, and failing those, steps. */
 export function isSameAs(failure: Examination, earlier: Examination): boolean {
   const [logs, earlierLogs] = [jobsWithLogs(failure), jobsWithLogs(earlier)]
@@ -53,5 +60,6 @@ export function isSameAs(failure: Examination, earlier: Examination): boolean {
       earlierLogs.some((old) => isSameFailure(log.symptoms, old.log.symptoms)),
     )
   }
+  if (failure.jobs.length === 0) return earlier.jobs.length === 0
   return failure.jobs.every(({ step }) => earlier.jobs.some((old) => old.step === step))
 }

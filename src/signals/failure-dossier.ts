@@ -8,7 +8,7 @@ import type { Exhibit, Source } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { inGroups } from '../text.ts'
-import { isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
+import { distinctLogs, isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
 
 // What a failed run's jobs and logs add to its dossier.
 
@@ -29,7 +29,7 @@ function nameOf({ name, step }: FailedJob, words: Messages): string {
 }
 
 export function logExhibits(found: Examination, run: Source, words: Messages): Exhibit[] {
-  return jobsWithLogs(found).map((job) => {
+  return distinctLogs(found).map((job) => {
     const title = words.event.logOf(nameOf(job, words))
     const source = { ...run, title, location: job.url ?? run.location }
     const passages = inGroups(job.log.lines, LINES_IN_PASSAGE)
@@ -46,9 +46,15 @@ export function firstLog(found: Examination, words: Messages): NamedLog | undefi
   return { ...job.log, heading: { text: words.event.logOf(nameOf(job, words)), url: job.url } }
 }
 
-export function logCaveats({ jobs, trouble }: Examination, words: Messages): string[] {
+/** The failed jobs, unless the log's heading names the only one, and why a log is missing. */
+export function logCaveats(found: Examination, words: Messages): string[] {
+  const { jobs, trouble } = found
   const why = trouble ?? jobs.find((job) => job.trouble)?.trouble
-  return why ? [words.caveat.noLog(words.trouble[why])] : []
+  const isNamed = jobs.length === jobsWithLogs(found).length && jobs.length < 2
+  return [
+    ...(isNamed ? [] : [jobLines(found, words).join(' · ')]),
+    ...(why ? [words.caveat.noLog(words.trouble[why])] : []),
+  ]
 }
 
 /** Why a failure is not worth a model's call, if it is not. */
@@ -58,6 +64,7 @@ export async function whyNeedless(
   stored: StoredEvent & { event: RunEvent },
   found: Examination,
 ): Promise<Setback | undefined> {
+  if (found.jobs.length === 0 && !found.trouble) return 'no-job'
   if (jobsWithLogs(found).length === 0) return mayImprove(found) ? 'log-down' : 'no-log'
   if (await isSuperseded(db, watch, stored)) return 'superseded'
   const flakes = await listFlakes(db, stored.originKey, new Date(Date.now() - FLAKE_MEMORY_MS))

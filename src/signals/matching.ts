@@ -5,7 +5,7 @@ import { fits } from './glob.ts'
 
 // Which events a watch asks for.
 
-const DEFAULT_TOPICS: Topic[] = ['ci', 'issues', 'security', 'releases']
+export const DEFAULT_TOPICS: Topic[] = ['ci', 'issues', 'security', 'releases']
 
 const TOPIC_OF: Record<Event['type'], Topic | undefined> = {
   run: 'ci',
@@ -27,6 +27,10 @@ const FIELDS_OF: Record<Topic, Field[]> = {
 export function topicsOf({ topics, only }: Wish): Topic[] {
   if (only) return ['ci', 'issues', 'pulls']
   return topics.length > 0 ? topics : DEFAULT_TOPICS
+}
+
+export function isBugsOnly({ topics, onlyBugs }: Wish): boolean {
+  return topics.length === 0 || onlyBugs === true
 }
 
 /** Which failures it asks for. An origin with no default branch gives them all. */
@@ -65,7 +69,8 @@ export async function wants(
   if (wish.only) return true
   if (!topic || !topicsOf(wish).includes(topic)) return false
   if (event.type === 'run' && !isWithinReach(event, reachOf(wish, origin))) return false
-  if (event.type === 'issue' && wish.topics.length === 0 && !isAskedIssue(wish, event)) return false
+  if (event.type === 'issue' && isBugsOnly(wish) && !isAskedIssue(wish, event)) return false
+  if (event.type === 'release' && event.isPrerelease && wish.topics.length === 0) return false
   if (isUnaskedBot(wish, event)) return false
 
   const isOnDefault = event.type === 'run' && event.on === 'default-branch'

@@ -53,6 +53,8 @@ export interface Polled {
   cursor: unknown
   /** The topics that could not be read at all. */
   troubles: Partial<Record<Topic, Trouble>>
+  /** For each item that could not be understood, the list that it is in. */
+  malformed: string[]
 }
 
 /** A webhook's request, with its body as it was sent. */

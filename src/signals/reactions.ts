@@ -72,7 +72,7 @@ async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): P
   return { ...kept, occasion: { kind: 'diagnosis' } }
 }
 
-function isLater({ order: [number, attempt] }: RunEvent, { order }: RunEvent): boolean {
+export function isLater({ order: [number, attempt] }: RunEvent, { order }: RunEvent): boolean {
   return (number - order[0] || attempt - order[1]) > 0
 }
 
@@ -111,7 +111,7 @@ function occasionOf(event: Event, wish: Wish): (Occasion & { name: string }) | u
   if (!('isOpen' in event) || !event.isOpen) return undefined
 
   // An old issue that is merely relabelled is no news, unless the new label makes it so.
-  const added = event.added ?? []
+  const added = event.added ? [event.added] : []
   const isBug = event.type === 'issue' && isBugReport(event)
   const isNew =
     event.change === 'opened' || asksForLabel(wish, added) || (isBug && added.some(isBugLabel))

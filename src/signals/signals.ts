@@ -59,7 +59,7 @@ export function createSignals(config: Config, parts: Parts): Signals {
     },
     start(closers) {
       events.work(ORIGINS_AT_ONCE, createDispatcher({ db, inbox, access, providers, examine, log }))
-      return startPolling({ db, realm, providers, record, log }, closers)
+      return startPolling({ db, realm, providers, record, inbox, log }, closers)
     },
   }
 }

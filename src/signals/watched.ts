@@ -70,6 +70,8 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
   }
 
   return {
+    isBarred: async (thread) => !(await access.maySpeak(thread).catch(() => true)),
+
     // In the thread's own language, so that a reply in the other is no change of state.
     state: (reader) =>
       exhibits(reader, (followed) => stateLines(db, followed, messages[reader.thread.language])),

@@ -1,6 +1,6 @@
 import type { Card } from '../db/tables/subjects.ts'
-import { visibleText } from '../evidence/bug-report.ts'
-import type { Bulletin, Phrase } from '../evidence/bulletin.ts'
+import { isBugReport, visibleText } from '../evidence/bug-report.ts'
+import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Event, RunEvent } from '../evidence/event.ts'
 import type { OriginDetails } from '../evidence/watch.ts'
 import type { Messages } from '../i18n/en.ts'
@@ -18,6 +18,7 @@ export function headlineOf(event: Event, { event: words }: Messages): string {
 }
 
 function nameOf(event: Event, words: Messages['event']): string {
+  if (event.type === 'release' && event.isPrerelease) return words.prerelease
   return 'number' in event ? `${words.type[event.type]} #${event.number}` : words.type[event.type]
 }
 
@@ -50,10 +51,12 @@ export function bulletinOf(event: Event, origin: OriginDetails, words: Messages)
   }
 }
 
-function markOf({ type, change }: Event): Bulletin['mark'] {
+function markOf(event: Event): Bulletin['mark'] {
+  const { type, change } = event
   if (change === 'closed' || change === 'failed') return change
   if (change === 'merged' || change === 'passed') return 'good'
   if (type === 'alert') return 'alert'
+  if (event.type === 'issue' && isBugReport(event)) return 'bug'
   return type === 'release' ? 'news' : 'open'
 }
 
@@ -61,16 +64,21 @@ function markOf({ type, change }: Event): Bulletin['mark'] {
 export function updateOf(
   event: Event,
   { card, turnout }: { card: Card; turnout: Turnout },
-  { event: words }: Messages,
-): Pick<Bulletin, 'mark'> & { status: Phrase } {
+  words: Messages,
+): Partial<Bulletin> {
+  const { url } = event
+  const mark = turnout === 'flaky' ? 'flaky' : markOf(event)
+  if (turnout === 'changed') return { mark, heading: { text: headlineOf(event, words), url } }
   const commit = event.type === 'run' && event.commit ? shortCommit(event.commit) : ''
-  const text = {
-    again: () => words.again(card.times, commit),
-    fixed: () => words.fixed(commit),
-    flaky: () => words.flaky,
-    changed: () => words.now(words.state[event.change]),
-  }[turnout]()
-  return { mark: turnout === 'flaky' ? 'flaky' : markOf(event), status: { text, url: event.url } }
+  const { again, fixed, flaky } = words.event
+  const text = { again: again(card.times, commit), fixed: fixed(commit), flaky }[turnout]
+  return { mark, status: { text, url } }
+}
+
+/** For a list, where one failure must be told from the next. */
+export function entryOf(event: Event, words: Messages): string {
+  const commit = event.type === 'run' && event.commit && shortCommit(event.commit)
+  return [timeOf(event.at), headlineOf(event, words), commit].filter(Boolean).join(' · ')
 }
 
 /** What the supervisor is told. */
@@ -82,7 +90,8 @@ export function signalOf(event: Event, origin: OriginDetails, words: Messages): 
 
 /** A run's topic counts as a person's words, so it has nothing that the event's author wrote. */
 export function topicOf(event: Event, origin: OriginDetails, { event: words }: Messages): string {
-  const name = 'number' in event ? `${origin.name}#${event.number}` : origin.name
+  const number = event.type === 'run' ? event.pull : 'number' in event && event.number
+  const name = number ? `${origin.name}#${number}` : origin.name
   return event.type === 'run'
     ? words.failureIn(name)
     : `${words.type[event.type]} ${words.change[event.change]}: ${name}`

@@ -8,6 +8,7 @@ import type { Block } from '../export/markup.ts'
 import {
   buttonsOf,
   footerOf,
+  isTitled,
   outcomeBlocks,
   summaryOf,
   titleOf,
@@ -34,6 +35,7 @@ const MARKS: Record<Bulletin['mark'], string> = {
   flaky: '🟡',
   good: '🟢',
   open: '🔵',
+  bug: '🐞',
   closed: '⚪',
   alert: '⚠️',
   news: '📣',
@@ -61,7 +63,7 @@ export function outcomeMessages(
 ): Message[] {
   const parts = intoMessages(outcomeBlocks(outcome, slackMarkdown), LIMITS.markdownBytes)
   const title = `*${escapeMrkdwn(titleOf(outcome))}*`
-  const addressed = [asker && mention(asker), preface, outcome.isHeadline && title]
+  const addressed = [asker && mention(asker), preface, isTitled(outcome) && title]
   const opening = addressed.filter(Boolean).join(' ') || title
   const hasWorkers = Object.keys(outcome.usage.delegations).length > 0
   const buttons = [

@@ -16,11 +16,12 @@ export function createTerminal(screen: Screen): Surface {
     enter: async () => undefined,
     isShared: async () => false,
 
-    async announce({ thread, content: { heading, lines, status } }) {
+    async announce({ thread, content: { heading, lines, status, mark } }) {
       const shown = thread.root ? [heading, status] : [heading, ...lines, status]
       const text = shown.flatMap((one) => (one ? [one.text, one.url].join(' ').trim() : []))
       // A terminal edits nothing, and a run's summary would only repeat its outcome.
-      if (!thread.root || status) screen.notice({ text: text.join('\n') }, thread.id)
+      const isNews = !thread.root || status || mark === 'good' || mark === 'closed'
+      if (isNews) screen.notice({ text: text.join('\n') }, thread.id)
       return { root: thread.id }
     },
 

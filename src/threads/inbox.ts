@@ -37,6 +37,8 @@ export interface Inbox {
     to: Destination,
     input: Input,
     decide: (taking: Taking) => Promise<void>,
+    /** For a lock that must be taken before the thread's. */
+    first?: (transaction: Db) => Promise<unknown>,
   ): Promise<Thread | undefined>
   /** As `take`, for several inputs that must commit together. */
   takeTogether(work: (transaction: Db, take: Take) => Promise<void>): Promise<void>
@@ -80,8 +82,9 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
     find: (address) => findThread(db, address),
     takeTogether: together,
 
-    take: (to, input, decide) =>
-      together(async (_transaction, takeOne) => {
+    take: (to, input, decide, first) =>
+      together(async (transaction, takeOne) => {
+        await first?.(transaction)
         const taking = await takeOne(to, input)
         if (taking) await decide(taking)
         return taking?.thread

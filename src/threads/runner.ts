@@ -3,6 +3,7 @@ import type { Db } from '../db/schema.ts'
 import { beginAttempt, finishRun, recordHandover, type StoredRun } from '../db/tables/runs.ts'
 import {
   deleteThread,
+  findThread,
   insertThread,
   lockThread,
   type Thread,
@@ -19,9 +20,11 @@ import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
 import type { Perform, Performed } from '../runs/perform.ts'
 import type { Attempt } from '../runs/run.ts'
+import { guardedView } from './guarded-view.ts'
 import { type Listen, stops } from './listening.ts'
 import { nextWork } from './next-run.ts'
 import type { Outbox } from './outbox.ts'
+import type { MaySpeak } from './poster.ts'
 import type { Surface } from './surface.ts'
 import { type Handler, type Job, STOPPING } from './worker.ts'
 
@@ -32,6 +35,7 @@ export interface RunnerParts {
   memory: ThreadMemory
   surface: Surface
   outbox: Outbox
+  maySpeak: MaySpeak
   log: Log
 }
 
@@ -43,6 +47,7 @@ export function createRunner({
   memory,
   surface,
   outbox,
+  maySpeak,
   log,
 }: RunnerParts): Handler {
   async function attempt(
@@ -51,7 +56,10 @@ export function createRunner({
     signal: AbortSignal,
   ): Promise<Performed> {
     const audience = await listen(stored)
-    const view = surface.watch(thread, stored)
+    // A slice's name can come from what the run is told of private origins, so it is read anew.
+    const view = guardedView(surface.watch(thread, stored), async () =>
+      maySpeak((await findThread(db, { id: thread.id })) ?? thread),
+    )
     const announce: Attempt['announce'] = (transaction, notice) =>
       outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromOrigins: true })
     try {

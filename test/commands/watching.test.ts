@@ -14,6 +14,12 @@ test.each([
   'lepas semua',
   '*list*',
   'daftar?',
+  'tolong pantau repo a/b',
+  'watch “a/b”',
+  'stop watching a/b',
+  'unwatch shop',
+  'watch list',
+  'watch ci: x',
 ])('“%s” is a command', (text) => expect(typeOf(text)).toBe('errand'))
 
 test.each([
@@ -44,7 +50,11 @@ test.each([
 test.each([
   ['', ''],
   ['Releases, CI and pull requests', 'ci pulls releases'],
-  ['rilis saja', 'releases'],
+  ['rilis saja ya kak :pray:', 'releases'],
+  ['for failed ci only –author:x branch:*', 'ci -author:x branch:*'],
+  ['no releases', 'ci bugs security'],
+  ['no noise from the docs', '"no noise from the docs"'],
+  ['"be brief"', '"be brief"'],
   ['label:bug,"good first issue" label:!wip', 'label:bug label:"good first issue" -label:wip'],
   ['cabang:{main,release/*} !author:@sari bots', 'branch:"{main,release/*}" -author:sari bots'],
   ['workflow:“A | B”', 'workflow:"A | B"'],
@@ -59,6 +69,10 @@ test.each([
 })
 
 test.each([
+  ['ci branch:main, develop', 'not understand “, develop”'],
+  ['workflow:Build and Test all', 'not understand'],
+  ['ci on develop', 'not understand'],
+  ['acme/b and acme/c', 'not understand'],
   ['brnch:main', 'no filter “brnch:”'],
   ['branch: main', '“branch:” needs a value'],
   ['workflow:"Build all', '“workflow:” needs a value'],

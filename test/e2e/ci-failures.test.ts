@@ -101,8 +101,9 @@ describe('a failed run', () => {
     await riset.poll()
 
     expect(channel.messages).toHaveLength(2)
-    expect(riset.github.requests.filter(({ path }) => path.endsWith('/logs'))).toHaveLength(1)
-    expect(riset.model.callsBy('penulis')[0].prompt).toContain('Failed: job “test (22)”')
+    const passages = tagged(riset.model.callsBy('penulis')[0].prompt, 'passage')
+    expect(passages.filter(({ source }) => source.startsWith('Log of'))).toHaveLength(1)
+    expect(shown(channel.messages[1])).toContain('Failed: job “test (22)”')
   })
 
   test('is posted with the reason when its log is gone, and can be retried when GitHub was down', async () => {
@@ -165,6 +166,17 @@ describe('a card', () => {
     expect(channel.messages).toHaveLength(4)
   })
 
+  test('takes no failure for its own that it cannot see, or that has a new broken matrix leg', async () => {
+    const { repo, channel } = await riset.watching()
+    const linux = { name: 'test (linux)', step: 'npm test', log: logOf() }
+    const windows = { ...linux, name: 'test (windows)', log: logOf('joins a path') }
+    await riset.happen(repo.run({ jobs: [linux] }), repo.run({ jobs: [linux, windows] }))
+    await riset.happen(repo.run({ conclusion: 'startup_failure' }))
+
+    expect(cardsIn(channel)).toHaveLength(3)
+    expect(cardsIn(channel)[2].text).toContain('check its file')
+  })
+
   test('is marked flaky by a re-run, and that flake costs no model call again', async () => {
     const { repo, channel } = await riset.watching()
     const run = repo.run({ jobs: failing() })
@@ -173,7 +185,7 @@ describe('a card', () => {
 
     riset.model.calls.length = 0
     await riset.happen(repo.run({ jobs: failing() }))
-    expect(repliesTo(channel, cardsIn(channel)[1])).toContain('known flake')
+    expect(cardsIn(channel)[1].text).toContain('known flake')
     expect(agents()).toEqual([])
   })
 

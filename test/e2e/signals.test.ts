@@ -96,6 +96,31 @@ describe('polling', () => {
     expect(channel.messages.map(shown)).toEqual([expect.stringContaining('#2 opened')])
   })
 
+  test('says once that its credentials are refused, and that the state may be old', async () => {
+    const { channel } = await riset.watching()
+    riset.github.failWith(401)
+    await riset.poll()
+    await riset.poll()
+
+    expect(channel.messages.map(shown)).toEqual([
+      expect.stringContaining('refused Riset’s credentials'),
+    ])
+    expect((await riset.command(channel, 'activity')).text).toContain('may be out of date')
+  })
+
+  test('posts no failure that came with its fix, and no alert from before it was asked for', async () => {
+    const { repo, channel } = await riset.watching('ci')
+    await riset.sql(`update watches set created_at = now() - interval '1 day'`)
+    repo.alert('dependabot', { created_at: timestamp(-60_000), updated_at: timestamp(-60_000) })
+    await riset.command(channel, `watch ${repo.name}`)
+    repo.run({ jobs: failing() })
+    repo.run({ conclusion: 'success' })
+    await riset.poll()
+
+    expect(channel.messages).toEqual([])
+    expect((await riset.command(channel, 'activity')).text).toContain('CI run failed: 1')
+  })
+
   test('waits out a rate limit, which list shows', async () => {
     const { channel } = await riset.watching()
     riset.github.rateLimit(new Date(Date.now() + 2 * 60 * 60 * 1000))
@@ -106,31 +131,33 @@ describe('polling', () => {
 })
 
 test('a storm of 200 events gives five cards and at most five runs, and all are on record', async () => {
-  const { repo, channel } = await riset.watching('releases pulls')
+  const { repo, channel } = await riset.watching('releases pulls ci')
   riset.model.play({ penulis: diagnoses('Release') })
   const runsBefore = await count('runs')
-  const events = Array.from({ length: 200 }, (_, n) =>
+  const events = Array.from({ length: 199 }, (_, n) =>
     n % 20 < 5 ? repo.release({ tag: `v${n}` }) : repo.openPull(),
   )
-  for (const event of events) await riset.github.deliver(riset.port, event)
+  for (const event of [...events, repo.run({ jobs: failing() })])
+    await riset.github.deliver(riset.port, event)
   await riset.settled()
 
   expect(cardsIn(channel)).toHaveLength(5)
+  expect(cardsIn(channel).map(shown)).toContainEqual(expect.stringContaining('CI failed on main'))
   expect((await count('runs')) - runsBefore).toBe(4)
   expect(cardsIn(channel).map(shown)).toContainEqual(
     expect.stringMatching(/196 more events.*v184.*And 188 more/s),
   )
   expect((await riset.command(channel, 'activity')).text).toContain(
-    'Pull request opened: 150 · Release published: 50',
+    'Pull request opened: 149 · Release published: 50',
   )
 
-  // Four a minute would make 80 an hour.
-  for (let minute = 0; minute < 5; minute += 1) {
+  // Of the hour's twenty, five are kept for what is urgent.
+  for (let minute = 0; minute < 4; minute += 1) {
     await riset.later()
-    for (let n = 0; n < 4; n += 1) await riset.github.deliver(riset.port, repo.openPull())
+    for (let n = 0; n < 3; n += 1) await riset.github.deliver(riset.port, repo.openPull())
     await riset.settled()
   }
-  expect(cardsIn(channel)).toHaveLength(21)
+  expect(cardsIn(channel)).toHaveLength(16)
 })
 
 test('riset signal wakes a thread with a script’s words, as a signal and a source', async () => {

@@ -52,7 +52,7 @@ describe('a bug report', () => {
     })
 
     expect(agents()).toEqual(['penyunting', 'supervisor', 'triase'])
-    expect(ticket).toContain('Ask the reporter: What exactly did you do')
+    expect(ticket).toContain('Ask the reporter\n\n- What exactly did you do')
     expect(ticket).not.toContain('### Steps')
   })
 
@@ -125,12 +125,11 @@ describe('a bug report', () => {
     await riset.happen(issue, repo.openIssue({ ...COMPLETE, author: 'sentry[bot]' }))
     expect(channel.messages).toEqual([])
 
-    await riset.happen(
-      repo.label(issue, 'type: bug'),
-      repo.label(issue, 'regression'),
-      repo.close(issue),
-    )
-    expect(cardsIn(channel).map(shown)).toEqual([expect.stringMatching(/^⚪.*Now closed/s)])
+    // Labels that are added together each get a delivery, and each of those lists them all.
+    const [area, bug] = [repo.label(issue, 'area: export'), repo.label(issue, 'type: bug')]
+    area.payload.issue = bug.payload.issue
+    await riset.happen(area, bug, repo.label(issue, 'regression'), repo.close(issue))
+    expect(cardsIn(channel).map(shown)).toEqual([expect.stringMatching(/^⚪.*Issue #1 closed/s)])
     expect(riset.model.callsBy('triase')).toHaveLength(1)
   })
 })
@@ -159,7 +158,7 @@ describe('a note', () => {
 
     await riset.happen(repo.merge(pull), pull)
     expect(cardsIn(channel).map(shown)).toEqual([
-      expect.stringMatching(/^🟢.*Now merged.*Math.ceil/s),
+      expect.stringMatching(/^🟢.*#1 merged.*Math.ceil/s),
     ])
     expect(channel.messages).toHaveLength(2)
   })
@@ -228,6 +227,21 @@ describe('a thread that follows a pull request', () => {
     expect(riset.model.callsBy('supervisor')[0].everything).toContain(TOPIC)
     expect(root.text).toBe(card)
   })
+})
+
+test('a followed pull request gets one note, not two, and a line when the allowance is spent', async () => {
+  const { repo, channel } = await riset.watching('pulls')
+  const pulls = [repo.openPull(), repo.openPull()]
+  await riset.happen(...pulls)
+  const cards = cardsIn(channel)
+  for (const [n, card] of cards.entries())
+    await riset.mention(channel, card, `watch ${repo.name}#${n + 1}`)
+  riset.model.play({ penulis: diagnoses('merged') })
+  await riset.happen(repo.openPull(), ...pulls.map((pull) => repo.merge(pull)))
+
+  expect(riset.model.callsBy('penulis')).toHaveLength(1)
+  expect(repliesTo(channel, cards[0])).toContain(`*Pull request merged: ${repo.name}#1*`)
+  expect(repliesTo(channel, cards[1])).toMatch(/\nPull request #2 merged: [^\n]*$/)
 })
 
 describe('a channel’s state', () => {

@@ -2,10 +2,10 @@ import { execFile, spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
-import { diagnoses, hold } from '../support/scripts.ts'
+import { diagnoses, hold, leads } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { cardsIn, failing, logOf, repliesTo, shown, useWatching } from '../support/watching.ts'
-import { ASKER } from '../support/workspace.ts'
+import { ASKER, TOPIC } from '../support/workspace.ts'
 
 const riset = useWatching({ RISET_GITHUB_PRIVATE_REPOS: 'Allowed/*, limited/shop=CELSEWHERE' })
 const told = async (channel, text) => (await riset.command(channel, text)).text
@@ -58,7 +58,7 @@ describe('watch', () => {
       'acme/absent': 'cannot find acme/absent',
       'acme/real#9': 'cannot find acme/real#9',
       'https://gitlab.example/acme/real': 'only repositories on',
-      'acme/real relases': 'no event “relases”',
+      'acme/real relases': 'did not understand “relases”',
       'acme/real releases label:x': '“label:” would change nothing',
     }
     for (const [words, cause] of Object.entries(refusals)) {
@@ -109,6 +109,7 @@ describe('a private repository', () => {
     expect(reply).toContain('Watching')
     expect((await riset.watching('', { isPrivate: true })).reply).toContain('has not allowed it')
     expect(await told(channel, 'watch limited/shop')).toContain('has not allowed it')
+    expect(await told(channel, 'watch limited/shop#1')).toContain('has not allowed it')
     expect(
       await told(riset.slack.addChannel({ id: 'CELSEWHERE' }), 'watch limited/shop'),
     ).toContain('Watching')
@@ -141,6 +142,22 @@ describe('a private repository', () => {
     expect(channel.messages.slice(2).map(shown).join()).not.toContain(repo.name)
   })
 
+  test('does not reach a newly shared channel through progress, and costs that thread no more calls', async () => {
+    const { repo, channel } = await riset.watching('', PRIVATE)
+    await riset.happen(repo.openPull({ title: 'Acquire Globex' }))
+    const supervisor = hold(leads('Acquire Globex\npenjualan mobil listrik'))
+    riset.model.play({ supervisor: supervisor.behaviour })
+    await riset.command(channel, `cepat: ${TOPIC}`)
+    await supervisor.reached
+    channel.isShared = true
+    supervisor.release()
+    await riset.settled()
+    const { text, calls } = await riset.followUp(channel, 'why is that?')
+
+    expect(JSON.stringify(riset.slack.calls)).not.toContain('Globex')
+    expect([text, calls]).toEqual([expect.stringContaining('withheld'), []])
+  })
+
   test('that was public when it was watched is paused, whatever a late delivery says', async () => {
     const { repo, channel } = await riset.watching()
     const late = repo.release()
@@ -155,7 +172,7 @@ describe('any other CI', () => {
   const FAILED = {
     pipeline: 'deploy',
     status: 'FAILURE',
-    branch: 'develop',
+    branch: 'origin/develop',
     url: 'https://ci.example/7',
     commit: '',
   }

@@ -13,6 +13,7 @@ import { commandOf } from './watch.ts'
 
 export const list: Errand = {
   keywords: { en: 'list', id: 'daftar' },
+  aliases: { en: ['list watches', 'watch list'], id: ['daftar pantauan'] },
   takes: (rest) => !rest,
   purpose: 'shows this channel’s watches',
 

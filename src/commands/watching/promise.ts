@@ -1,6 +1,6 @@
-import type { Filter, OriginDetails, Topic, Wish } from '../../evidence/watch.ts'
+import type { Field, Filter, OriginDetails, Topic, Wish } from '../../evidence/watch.ts'
 import type { Messages } from '../../i18n/en.ts'
-import { filtersOn, reachOf, topicsOf } from '../../signals/matching.ts'
+import { filtersOn, isBugsOnly, reachOf, topicsOf } from '../../signals/matching.ts'
 import { unique } from '../../text.ts'
 
 /** What a watch will post, in words. It reads the wish with the rules that match events. */
@@ -11,14 +11,11 @@ export function promiseOf(wish: Wish, origin: OriginDetails, words: Messages): s
     return `• ${[subjectOf(topic, wish, origin, words), ...conditions].join('; ')}`
   })
   const hasProposals = topics.includes('issues') || topics.includes('pulls')
-  const isAskedByName = wish.filters.some(
-    ({ field, isNegated }) => field === 'author' && !isNegated,
-  )
   const bots = wish.withBots ? words.watch.withBots : words.watch.withoutBots
   return [
     words.watch.willPost(origin.name),
     ...lines,
-    ...(hasProposals && !isAskedByName ? [bots] : []),
+    ...(hasProposals && !asksBy('author', wish) ? [bots] : []),
   ]
 }
 
@@ -29,11 +26,14 @@ export function idleFilterOf(wish: Wish, origin: OriginDetails): Filter | undefi
 }
 
 function subjectOf(topic: Topic, wish: Wish, origin: OriginDetails, { watch }: Messages): string {
-  if (topic === 'ci') return watch.failures[reachOf(wish, origin)](origin.defaultBranch ?? '')
-  const hasLabel = wish.filters.some(({ field, isNegated }) => field === 'label' && !isNegated)
-  return topic === 'issues' && wish.topics.length === 0 && !hasLabel
-    ? watch.bugs
-    : watch.topic[topic]
+  if (topic === 'issues' && isBugsOnly(wish) && !asksBy('label', wish)) return watch.bugs
+  if (topic !== 'ci') return watch.topic[topic]
+  if (asksBy('branch', wish)) return watch.namedFailures
+  return watch.failures[reachOf(wish, origin)](origin.defaultBranch ?? '')
+}
+
+function asksBy(field: Field, { filters }: Wish): boolean {
+  return filters.some((filter) => filter.field === field && !filter.isNegated)
 }
 
 function conditionsOf(filters: Filter[], { watch }: Messages): string[] {

@@ -10,7 +10,10 @@ const LINK =
 
 /** The target that a text starts with, and the words after it. */
 export function targetIn(given: string): { target: Target; rest: string } | undefined {
-  const text = given.replace(/^`([^`]+)`/, '$1')
+  const text = given
+    .replace(/^repo(?:sitory|sitori)? /i, '')
+    .replace(/^[`"“]([^`"”]+)[`"”]/, '$1')
+    .replace(/^ci: /i, 'ci:')
   const match = HOOK.exec(text) ?? NAME.exec(text) ?? LINK.exec(text)
   if (!match) return undefined
   const rest = text.slice(match[0].length).trim()

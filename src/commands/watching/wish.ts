@@ -1,124 +1,96 @@
-import {
-  FIELDS,
-  type Field,
-  type Filter,
-  TOPICS,
-  type Topic,
-  type Wish,
-} from '../../evidence/watch.ts'
+import { TOPICS, type Topic, type Wish } from '../../evidence/watch.ts'
 import type { Messages } from '../../i18n/en.ts'
-import { unique } from '../../text.ts'
+import { isSmallTalk } from '../../i18n/small-talk.ts'
+import { DEFAULT_TOPICS } from '../../signals/matching.ts'
+import { filterText, readFilters } from './filters.ts'
 
 // The words after `watch <target>`: event names, filters, and then a standing instruction.
 
-const TOPIC_WORDS: Record<Topic, string[]> = {
+type Name = Topic | 'bugs' | 'bots'
+
+const NAMES: Record<Name, string[]> = {
   ci: ['ci', 'workflows', 'builds', 'failures'],
   issues: ['issues', 'issue', 'isu'],
+  bugs: ['bugs', 'bug'],
   pulls: ['pulls', 'pull', 'pr', 'prs'],
   releases: ['releases', 'release', 'rilis'],
   security: ['security', 'alerts', 'keamanan'],
+  bots: ['bots', 'bot'],
 }
-const FIELD_WORDS: Record<Field, string[]> = {
-  branch: ['branch', 'cabang'],
-  workflow: ['workflow', 'pipeline', 'alur'],
-  label: ['label'],
-  author: ['author', 'pembuat'],
-  path: ['path', 'jalur'],
-}
-const BOTS = ['bots', 'bot']
-const FILLER = ['', 'and', 'dan', '&', 'only', 'saja', 'hanya', 'requests']
-
-const MAX_FILTERS = 12
-const MAX_PATTERN_CHARACTERS = 100
-/** Matching takes time that grows with their number as a power. */
-const MAX_WILDCARDS = 4
+const FILLER = new Set(
+  'and for only failed requests reports please & dan untuk saja hanya gagal dong'.split(' '),
+)
+const NEGATIONS = new Set(['no', 'without', 'except', 'tanpa', 'kecuali'])
+const MIN_INSTRUCTION_WORDS = 3
 const MAX_INSTRUCTION_CHARACTERS = 300
 
-const QUOTED = `["“”][^"“”]*["“”]|['‘’][^'‘’]*['‘’]|\`[^\`]*\``
-const VALUE = `(?:${QUOTED}|(?:\\{[^{} ]*\\}|[^\\s,])+)`
-const FILTER = new RegExp(`(?<=^| )([-!+]?)(\\p{L}+):(?!//)(!?)(${VALUE}(?:,${VALUE})*)`, 'gu')
-
 export function parseWish(text: string, words: Messages): Wish | { refusal: string } {
-  const found = [...text.matchAll(FILTER)]
-  const unknown = found.find(([, , word = '']) => !fieldOf(word))
-  if (unknown) return { refusal: words.watch.unknownFilter(`${unknown[2]}:`, FIELDS.join(': ')) }
-  const filters = found.flatMap(filtersOf)
-  const { names, instruction } = split(text.replace(FILTER, ' ').trim().split(/ +/))
-  const wish = {
-    topics: TOPICS.filter((topic) => names.some((name) => topicOf(name) === topic)),
-    filters,
-    withBots: names.some((name) => BOTS.includes(name)),
+  const read = readFilters(text, words)
+  if ('refusal' in read) return read
+  const { tokens, instruction } = split(read.rest)
+  const refusal = instructionFault(instruction, words)
+  if (refusal) return { refusal }
+  const dropped = tokens.flatMap((token) => (token.startsWith('-') && nameOf(token)) || [])
+  const named = tokens.flatMap((token) => nameOf(token) ?? []).filter((n) => !dropped.includes(n))
+  const topics = topicsFrom(named, dropped)
+  if (!topics) return { refusal: words.watch.usage }
+  return {
+    topics,
+    onlyBugs: (topics.includes('issues') && !named.includes('issues')) || undefined,
+    filters: read.filters,
+    withBots: named.includes('bots'),
     instruction: instruction.replace(/^["“](.*)["”]$/, '$1') || undefined,
   }
-  const refusal = filterFault(filters, words) ?? instructionFault(instruction, words)
-  return refusal ? { refusal } : wish
 }
 
 /** A wish as it is stored, in the words that would ask for it again. */
-export function wishText({ topics, filters, withBots, instruction }: Wish): string {
-  const written = filters.map(({ field, pattern, isNegated }) => {
-    const value = /[\s,]|^!/.test(pattern) ? `"${pattern}"` : pattern
-    return `${isNegated ? '-' : ''}${field}:${value}`
-  })
-  return [topics, written, withBots ? 'bots' : [], instruction ? `"${instruction}"` : []]
-    .flat()
-    .join(' ')
+export function wishText({ topics, onlyBugs, filters, withBots, instruction }: Wish): string {
+  const names = topics.map((topic) => (topic === 'issues' && onlyBugs ? 'bugs' : topic))
+  const rest = [withBots && 'bots', instruction && `"${instruction}"`]
+  return [...names, ...filters.map(filterText), ...rest].filter(Boolean).join(' ')
 }
 
-function fieldOf(word: string): Field | undefined {
-  return FIELDS.find((field) => FIELD_WORDS[field].includes(word.toLowerCase()))
+/** What is left out is left out of the default. Undefined if that leaves nothing. */
+function topicsFrom(named: Name[], dropped: Name[]): Topic[] | undefined {
+  const among = (names: Name[]): Topic[] =>
+    TOPICS.filter(
+      (topic) => names.includes(topic) || (topic === 'issues' && names.includes('bugs')),
+    )
+  if (among(named).length > 0 || among(dropped).length === 0) return among(named)
+  const left = among(DEFAULT_TOPICS).filter((topic) => !among(dropped).includes(topic))
+  return left.length > 0 ? left : undefined
 }
 
-function topicOf(word: string): Topic | undefined {
-  return TOPICS.find((topic) => TOPIC_WORDS[topic].includes(word))
-}
-
-function filtersOf([, sign, word = '', bang, values = '']: RegExpMatchArray): Filter[] {
-  const field = fieldOf(word)
-  const isNegated = sign === '-' || sign === '!' || bang === '!'
-  const whole = new RegExp(`^(?:${QUOTED})$`)
-  const patterns = (values.match(new RegExp(VALUE, 'gu')) ?? []).map((value) =>
-    whole.test(value) ? value.slice(1, -1) : value,
-  )
-  return unique(patterns).flatMap((pattern) => {
-    return field
-      ? { field, isNegated, pattern: pattern.replace(field === 'author' ? /^@/ : /^$/, '') }
-      : []
-  })
+function nameOf(token: string): Name | undefined {
+  const word = token.replace(/^-/, '')
+  return (Object.keys(NAMES) as Name[]).find((name) => NAMES[name].includes(word))
 }
 
 /** The instruction starts after the last of the leading event names, so it keeps its own "only". */
-function split(tokens: string[]): { names: string[]; instruction: string } {
-  const namesIn = (token: string): string[] => token.toLowerCase().split(/[,+.]/)
-  const isName = (word: string): boolean => topicOf(word) !== undefined || BOTS.includes(word)
-  const isKnown = (word: string): boolean => isName(word) || FILLER.includes(word)
-  const firstOther = tokens.findIndex((token) => !namesIn(token).every(isKnown))
-  const leading = firstOther < 0 ? tokens : tokens.slice(0, firstOther)
-  const start = leading.findLastIndex((token) => namesIn(token).some(isName)) + 1
-  const instruction = firstOther < 0 ? '' : tokens.slice(start).join(' ')
-  return { names: leading.flatMap(namesIn), instruction }
+function split(text: string): { tokens: string[]; instruction: string } {
+  const pieces = text.split(/ +/)
+  const isKnown = (token: string): boolean =>
+    nameOf(token) !== undefined || FILLER.has(token) || NEGATIONS.has(token)
+  const end = pieces.findIndex((piece) => !tokensIn(piece).every(isKnown))
+  const leading = end < 0 ? pieces : pieces.slice(0, end)
+  const start = leading.findLastIndex((piece) => tokensIn(piece).some(nameOf)) + 1
+  const isCourtesy = end < 0 || isSmallTalk(pieces.slice(end).join(' '))
+  const tokens = leading
+    .flatMap(tokensIn)
+    .map((token, n, all) => (NEGATIONS.has(all[n - 1] ?? '') ? `-${token}` : token))
+  return { tokens, instruction: isCourtesy ? '' : pieces.slice(start).join(' ') }
 }
 
-function filterFault(filters: Filter[], { watch }: Messages): string | undefined {
-  if (filters.length > MAX_FILTERS) return watch.tooManyFilters(MAX_FILTERS)
-  const open = filters.find(({ pattern }) => !pattern.trim() || /^["“”‘]/.test(pattern))
-  if (open) return watch.badValue(`${open.field}:`)
-  const isTooMuch = ({ pattern }: Filter): boolean =>
-    pattern.length > MAX_PATTERN_CHARACTERS ||
-    (pattern.match(/\*+|\{/g) ?? []).length > MAX_WILDCARDS
-  return filters.some(isTooMuch)
-    ? watch.longPattern(MAX_PATTERN_CHARACTERS, MAX_WILDCARDS)
-    : undefined
+function tokensIn(piece: string): string[] {
+  return piece.toLowerCase().split(/[,+.]/).filter(Boolean)
 }
 
-/** One word is a mistyped event name far more often than it is an instruction. */
+/** A stray word or two is a slip far more often than it is an instruction. Quotes say that it is one. */
 function instructionFault(instruction: string, { watch, intake }: Messages): string | undefined {
   const { length } = instruction
-  const bare = instruction
-    .split(' ')
-    .find((word) => word.endsWith(':') && fieldOf(word.replace(/^[-!]|:$/g, '')))
-  if (bare) return watch.badValue(bare)
   if (length > MAX_INSTRUCTION_CHARACTERS) return intake.tooLong(length, MAX_INSTRUCTION_CHARACTERS)
-  const isOneWord = length > 0 && !instruction.includes(' ')
-  return isOneWord ? watch.unknownEvent(instruction, TOPICS.join(', ')) : undefined
+  if (length === 0 || /^["“].+["”]$/.test(instruction)) return undefined
+  const isLeftOver = /^(?:[,&]|(?:and|dan|on|di) |[\w-]+\/)/i.test(instruction)
+  const isShort = instruction.split(' ').length < MIN_INSTRUCTION_WORDS
+  return isLeftOver || isShort ? watch.notUnderstood(instruction) : undefined
 }

@@ -27,6 +27,7 @@ export async function signals(db: Kysely<unknown>): Promise<void> {
       author text not null,
       is_paused boolean not null default false,
       created_at timestamptz not null default now(),
+      wished_at timestamptz not null default now(),
       ends_at timestamptz
     );
     create index on watches (channel);

@@ -51,15 +51,19 @@ export function findEvent(db: Db, id: string): Promise<StoredEvent> {
   return db.selectFrom('events').selectAll().where('id', '=', id).executeTakeFirstOrThrow()
 }
 
-export async function lastKeyOf(db: Db, originKey: string, subject: string): Promise<string> {
-  const last = await db
+/** The subject's event that arrived last. */
+export function findLastEvent(
+  db: Db,
+  originKey: string,
+  subject: string,
+): Promise<StoredEvent | undefined> {
+  return db
     .selectFrom('events')
-    .select('key')
+    .selectAll()
     .where((where) => where.and({ originKey, subject }))
     .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst()
-  return last?.key ?? ''
 }
 
 export async function saveExamination(db: Db, id: string, found: Examination): Promise<void> {

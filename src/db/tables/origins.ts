@@ -14,10 +14,12 @@ export interface NewOrigin {
   details: OriginDetails
   /** For one that proves its deliveries with a secret of its own. */
   secretHash?: string
+  /** For one that is polled. */
+  pollAt?: Date
 }
 
 /** Something that events come from, such as a repository. All its watches share it. */
-export interface Origin extends Omit<NewOrigin, 'secretHash'> {
+export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
   key: string
   /** Every name that it has had, in lower case. */
   names: string[]
@@ -51,7 +53,9 @@ export function saveOrigin(db: Db, { details, ...origin }: NewOrigin): Promise<O
   return db
     .insertInto('origins')
     .values({ ...origin, ...row })
-    .onConflict((conflict) => conflict.column('key').doUpdateSet({ ...row, names: allNames }))
+    .onConflict((conflict) =>
+      conflict.column('key').doUpdateSet({ ...row, names: allNames, pollAt: origin.pollAt }),
+    )
     .returningAll()
     .executeTakeFirstOrThrow()
 }
@@ -61,8 +65,10 @@ export async function listOrigins(db: Db, keys: string[]): Promise<Origin[]> {
   return db.selectFrom('origins').selectAll().where('key', 'in', keys).execute()
 }
 
+/** Within a transaction, it stays as it is until that ends. */
 export function findOrigin(db: Db, key: string): Promise<Origin> {
-  return db.selectFrom('origins').selectAll().where('key', '=', key).executeTakeFirstOrThrow()
+  const query = db.selectFrom('origins').selectAll().where('key', '=', key)
+  return query.forNoKeyUpdate().executeTakeFirstOrThrow()
 }
 
 const IS_WATCHED = sql<boolean>`exists (

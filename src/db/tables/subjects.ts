@@ -48,10 +48,11 @@ export function findSubject(db: Db, watchId: string, key: string): Promise<Subje
   return selectSubjects(db, watchId).where('subjects.key', '=', key).executeTakeFirst()
 }
 
-/** The default branch's pipelines, and then whatever changed last. */
+/** The default branch's pipelines, the red ones first, and then whatever changed last. */
 export function listSubjects(db: Db, watchId: string, limit: number): Promise<Subject[]> {
   return selectSubjects(db, watchId)
     .orderBy(sql`event ->> 'on' is distinct from 'default-branch'`)
+    .orderBy(sql`not event @> '{"on": "default-branch", "change": "failed"}'`)
     .orderBy('eventId', 'desc')
     .limit(limit)
     .execute()

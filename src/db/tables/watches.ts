@@ -20,18 +20,21 @@ export interface Watch extends NewWatch {
   /** Whether the channel has been told that it may no longer see the origin. */
   isPaused: boolean
   createdAt: Date
+  /** When it was last given its wish. */
+  wishedAt: Date
   endsAt: Date | null
 }
 
-export interface WatchesTable extends Omit<Watch, 'wish' | 'isPaused' | 'createdAt'> {
+export interface WatchesTable extends Omit<Watch, 'wish' | 'isPaused' | 'createdAt' | 'wishedAt'> {
   wish: Json<Wish>
   isPaused: Generated<boolean>
   createdAt: Generated<Date>
+  wishedAt: Generated<Date>
 }
 
 export const IS_LIVE = sql<boolean>`(ends_at is null or ends_at > now())`
 
-/** Whatever changes a channel's watches or spends its allowance holds this until it commits. */
+/** Held by whatever changes a channel's watches or spends its allowance. Take it before a thread's. */
 export async function lockChannel(transaction: Db, channel: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${channel}))`.execute(transaction)
 }
@@ -42,7 +45,7 @@ export async function saveWatch(db: Db, watch: NewWatch): Promise<void> {
   await db
     .insertInto('watches')
     .values(row)
-    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ ...row, wishedAt: sql`now()` }))
     .execute()
 }
 

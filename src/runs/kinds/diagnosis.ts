@@ -1,13 +1,17 @@
+import type { Conclusion } from '../../evidence/report.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import { conclude, isPassing } from '../conclude.ts'
 import { eventKind, writeUp } from '../event-kind.ts'
+import type { Run } from '../run.ts'
 
 /** Why a CI run failed. */
 export const diagnosis = eventKind({
-  lead: writeUp,
+  lead: (run, conversation) => writeUp(run, conversation, undiagnosed),
+  withoutModel: undiagnosed,
   limits: {
     rounds: [],
     calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },
-    quotes: 1,
-    maxCitedQuotes: 1,
+    quotes: 0,
     plan: 'no research',
     length: `This is the diagnosis of a failed CI run, for the engineer who must mend it. Code shows the
 log's lines below it. Give three to five statements in "answer", and no title, scope or sections:
@@ -22,3 +26,9 @@ but no web address. A judgement may hold only the numbers and versions of its ba
 log does not show the cause, say that in "gaps" and do not guess.`,
   },
 })
+
+async function undiagnosed(run: Run, setback: Setback): Promise<Conclusion> {
+  const words = messages[run.grounds.language]
+  const text = words.event.undiagnosed(words.setback[setback])
+  return conclude(run, { type: 'undiagnosed', text }, { canRetry: isPassing(setback) })
+}

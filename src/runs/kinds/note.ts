@@ -2,7 +2,7 @@ import { eventKind, writeUp } from '../event-kind.ts'
 
 /** What matters in a release, a merge or an alert. In a thread that follows it, a follow-up. */
 export const note = eventKind({
-  lead: writeUp,
+  lead: (run, conversation) => writeUp(run, conversation),
   limits: {
     rounds: [],
     calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },

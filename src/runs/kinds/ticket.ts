@@ -1,7 +1,7 @@
 import type { Conversation } from '../../agents/contract.ts'
 import { MIN_REPORT_WORDS } from '../../agents/policy.ts'
 import { wordsIn } from '../../evidence/bug-report.ts'
-import { type Conclusion, gapLine } from '../../evidence/report.ts'
+import { type Conclusion, gapLine, type Line } from '../../evidence/report.ts'
 import { ticketOf } from '../../evidence/ticket.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { agendaFor, type Charter } from '../agenda.ts'
@@ -56,15 +56,21 @@ async function lead(run: Run, conversation: Conversation, dossier: Dossier): Pro
   )
   if (!written) return withoutModel(run, setback ?? 'no-research', dossier)
   await run.note({ draft: { written, findings: run.findings().length, heard: [] } })
-  return publish(run, conversation, { said: '', research: setback })
+  return withQuestions(run, await publish(run, conversation, { said: '', research: setback }))
 }
 
 async function withoutModel(run: Run, setback: Setback, dossier: Dossier): Promise<Conclusion> {
-  const conclusion = await quotesOnly(run, setback)
+  const { usualQuestions } = messages[run.grounds.language].ticket
+  const questions = lengthOf(dossier) < MIN_REPORT_WORDS ? usualQuestions.map(gapLine) : []
+  return withQuestions(run, await quotesOnly(run, setback), questions)
+}
+
+/** A ticket's gaps are what to ask the reporter. */
+function withQuestions(run: Run, conclusion: Conclusion, questions?: Line[]): Conclusion {
   if (conclusion.type !== 'report') return conclusion
-  const { ask, usualQuestions } = messages[run.grounds.language].ticket
-  const gaps = lengthOf(dossier) < MIN_REPORT_WORDS ? usualQuestions.map(ask).map(gapLine) : []
-  return { ...conclusion, report: { ...conclusion.report, gaps } }
+  const { report } = conclusion
+  const gapsHeading = messages[run.grounds.language].ticket.questions
+  return { ...conclusion, report: { ...report, gapsHeading, gaps: questions ?? report.gaps } }
 }
 
 function lengthOf({ event }: Dossier): number {

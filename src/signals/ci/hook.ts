@@ -1,7 +1,8 @@
 import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto'
 import type { Db } from '../../db/schema.ts'
-import { lastKeyOf } from '../../db/tables/events.ts'
+import { findLastEvent } from '../../db/tables/events.ts'
 import { findWatchedOrigin, type NewOrigin, originKey } from '../../db/tables/origins.ts'
+import type { RunEvent } from '../../evidence/event.ts'
 import { Rejection, type Webhook } from '../provider.ts'
 import type { Recorder } from '../recorder.ts'
 import { eventFrom } from './report.ts'
@@ -24,13 +25,17 @@ export function ciWebhook(db: Db, record: Recorder): Webhook {
     if (!timingSafeEqual(Buffer.from(given), Buffer.from(origin.secretHash))) {
       throw new Rejection(401, 'Send the watch’s secret as Authorization: Bearer <secret>.')
     }
+    const { event, ...found } = await eventFrom(body)
+    const last = await findLastEvent(db, origin.key, event.subject)
     // The same body is a redelivery only if nothing came between: two passes can look alike.
-    const { digest, ...found } = await eventFrom(body)
-    const last = await lastKeyOf(db, origin.key, found.event.subject)
-    if (!last.startsWith(`${digest}:`)) await record(origin.key, [found])
+    const digest = hashOf(body)
+    if (last?.event.key.startsWith(digest)) return
+    const place = Number(last?.id ?? 0)
+    const placed: RunEvent = { ...event, key: `${digest}:${place}`, order: [place, Date.now()] }
+    await record(origin.key, [{ ...found, event: placed }])
   }
 }
 
-function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('base64url')
+function hashOf(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('base64url')
 }

@@ -1,4 +1,3 @@
-import { createHash, randomUUID } from 'node:crypto'
 import { Readable } from 'node:stream'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
@@ -15,6 +14,7 @@ import { Rejection } from '../provider.ts'
 const MAX_NAME_CHARACTERS = 200
 const MAX_URL_CHARACTERS = 1000
 
+const CHANGES = ['failed', 'passed', 'cancelled'] as const
 /** What GitLab, Jenkins and others call them. */
 const STATUSES: Record<RunEvent['change'], string[]> = {
   failed: ['failed', 'failure', 'error', 'errored', 'unstable', 'timed_out', 'timedout'],
@@ -37,34 +37,29 @@ const report = z.object({
     .string()
     .toLowerCase()
     .pipe(z.enum(Object.values(STATUSES).flat())),
-  branch: optional(name),
+  // Jenkins gives origin/main.
+  branch: optional(name.transform((text) => text.replace(/^(?:origin|refs\/heads)\//, ''))),
   url: optional(z.string().max(MAX_URL_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
   log: optional(z.string()),
   commit: optional(name),
-  job: optional(name),
 })
 
-/** Of its log, only the excerpt is kept. Its key starts with a digest of the body, and a colon. */
-export async function eventFrom(body: Buffer): Promise<NewEvent & { digest: string }> {
-  const { pipeline, status, branch, url, log, commit, job } = parse(body)
-  const change = STATUSES.failed.includes(status)
-    ? 'failed'
-    : STATUSES.passed.includes(status)
-      ? 'passed'
-      : 'cancelled'
-  const digest = createHash('sha256').update(body).digest('base64url')
+/** Of its log, only the excerpt is kept. It has no identity or order until it is stored. */
+export async function eventFrom(body: Buffer): Promise<NewEvent & { event: RunEvent }> {
+  const { pipeline, status, branch, url, log, commit } = parse(body)
+  const change = CHANGES.find((one) => STATUSES[one].includes(status)) ?? 'cancelled'
   const event: RunEvent = {
     ...{ type: 'run', change, pipeline, branch, commit, title: '', isRerun: true },
     url: url && maskSecrets(url) === url ? url : undefined,
-    key: `${digest}:${randomUUID()}`,
+    key: '',
     subject: JSON.stringify([pipeline, branch]),
     at: new Date().toISOString(),
     on: [undefined, 'main', 'master'].includes(branch) ? 'default-branch' : 'branch',
-    order: [Date.now(), 1],
+    order: [0, 0],
   }
   const excerpt = change === 'failed' && log && (await excerptOf(Readable.from([Buffer.from(log)])))
-  const jobs = [{ name: job ?? pipeline, url: event.url, log: excerpt || undefined }]
-  return { event, digest, isPolled: false, examination: change === 'failed' ? { jobs } : undefined }
+  const jobs = [{ name: pipeline, url: event.url, log: excerpt || undefined }]
+  return { event, isPolled: false, examination: change === 'failed' ? { jobs } : undefined }
 }
 
 function parse(body: Buffer): z.output<typeof report> {

@@ -64,6 +64,7 @@ export function alertEvent(kind: AlertKind, alert: Alert, step: AlertStep): Aler
     change: step === 'closed' ? 'closed' : 'opened',
     key: isFirst ? `${subject}:opened` : `${subject}:${step}:${at}`,
     subject,
+    isLeak: kind === 'secret-scanning',
     at,
     title: cleanName(titleOf(alert) || `${kind} #${alert.number}`),
     body: bodyOf(alert),

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream'
 import { z } from 'zod'
 import type { Examination, FailedJob, LogExcerpt, RunEvent, Trouble } from '../../evidence/event.ts'
 import { excerptOf } from '../../sources/logs/excerpt.ts'
+import { unique } from '../../text.ts'
 import { Unavailable } from '../provider.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { Address, Name, Time } from './fields.ts'
@@ -9,7 +10,7 @@ import { readLog } from './logs.ts'
 import { isFailure } from './runs.ts'
 
 const MAX_PAGES = 5
-const MAX_LOGS = 2
+const MAX_LOGS = 3
 
 const Text = z.string().nullish()
 
@@ -56,31 +57,33 @@ async function listFailed(api: RepositoryApi, path: string): Promise<Job[]> {
     jobs.push(...parseAnswer(Page, answer.data).filter((job) => job !== undefined))
     next = nextPage(path, answer)
   }
+  // A job whose time ran out is marked as cancelled. So are those that a failure cut short, later.
+  const firstFailure = Math.min(...jobs.filter((job) => isFailure(job.conclusion)).map(endOf))
+  const hasTimedOut = (job: Job): boolean =>
+    job.conclusion === 'cancelled' && endOf(job) < firstFailure
   return jobs
-    .filter((job) => isFailure(job.conclusion))
+    .filter((job) => isFailure(job.conclusion) || hasTimedOut(job))
     .sort((first, second) => endOf(first) - endOf(second))
 }
 
-async function describe(
+function describe(
   jobs: Job[],
   read: (job: Job) => Promise<LogExcerpt | undefined>,
 ): Promise<FailedJob[]> {
-  const families = new Set<string>()
-  const described: FailedJob[] = []
-  for (const job of jobs) {
-    const failed: FailedJob = { name: job.name, step: failedStepOf(job), url: job.html_url }
-    described.push(failed)
-    // The jobs of one matrix mostly fail in one way.
-    const family = job.name.replace(/ ?\(.*(\)|…)$/, '')
-    if (families.has(family) || families.size === MAX_LOGS) continue
-    families.add(family)
-    try {
-      failed.log = await read(job)
-    } catch (error) {
-      failed.trouble = troubleOf(error)
-    }
-  }
-  return described
+  // The jobs of one matrix mostly fail in one way, so one of each matrix comes first.
+  const familyOf = ({ name }: Job): string => name.replace(/ ?\(.*(\)|…)$/, '')
+  const firsts = jobs.filter((job) => job === jobs.find((one) => familyOf(one) === familyOf(job)))
+  const chosen = unique([...firsts, ...jobs]).slice(0, MAX_LOGS)
+  return Promise.all(
+    jobs.map(async (job) => {
+      const failed = { name: job.name, step: failedStepOf(job), url: job.html_url }
+      if (!chosen.includes(job)) return failed
+      return read(job).then(
+        (log) => ({ ...failed, log }),
+        (error: unknown) => ({ ...failed, trouble: troubleOf(error) }),
+      )
+    }),
+  )
 }
 
 async function readOutput({ output }: Job): Promise<LogExcerpt | undefined> {

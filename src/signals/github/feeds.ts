@@ -123,7 +123,7 @@ function stepsOf(issue: Issue & { draft?: boolean | null }, was: Phase | undefin
   // One that was marked ready and merged between two polls is not opened after its end.
   const isNowReady = was === 'draft' && !issue.draft && !isClosed
   const steps: Step[] = [{ action: isNowReady ? 'ready_for_review' : 'opened' }]
-  if (labelsOf(issue).length > 0) steps.push({ action: 'labeled' })
+  for (const label of labelsOf(issue)) steps.push({ action: 'labeled', label, isListed: true })
   if (isClosed) steps.push({ action: 'closed' })
   else if (was === 'closed') steps.push({ action: 'reopened' })
   return steps

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import type { IssueEvent, PullEvent } from '../../evidence/event.ts'
 import type { OriginDetails } from '../../evidence/watch.ts'
@@ -46,10 +45,10 @@ export const Pull = Issue.extend({
 })
 export type Pull = z.infer<typeof Pull>
 
-/** What was done to an issue or a pull request. A list does not say which label is the new one. */
+/** What was done to an issue or a pull request. A list does not say when a label was added. */
 export type Step =
   | { action: 'opened' | 'ready_for_review' | 'closed' | 'reopened' }
-  | { action: 'labeled'; label?: string }
+  | { action: 'labeled'; label: string; isListed?: true }
 
 export function issueEvent(issue: Issue, step: Step): IssueEvent | undefined {
   return issue.pull_request ? undefined : { type: 'issue', ...describe(issue, step) }
@@ -107,16 +106,8 @@ function changeOf(issue: Issue, step: Step): Pick<IssueEvent, 'change' | 'key' |
       return { change: 'closed', key: `closed:${at}`, at }
     }
     case 'labeled': {
-      const labels = labelsOf(issue)
-      const key = `labeled:${shortened(labels.join(','))}`
-      return step.label === undefined
-        ? { change: 'labeled', key, at: issue.created_at, added: labels }
-        : { change: 'labeled', key, at: issue.updated_at, added: [step.label] }
+      const at = step.isListed ? issue.created_at : issue.updated_at
+      return { change: 'labeled', key: `labeled:${step.label}`, at, added: step.label }
     }
   }
-}
-
-/** A hundred labels are more than a database's index takes in one key. */
-function shortened(text: string): string {
-  return text.length > 200 ? createHash('sha256').update(text).digest('hex') : text
 }

@@ -53,7 +53,7 @@ export function eventOf(name: string, payload: Payload, origin: OriginDetails): 
       return step && pullEvent(PullPayload.parse(payload).pull_request, step)
     }
     case 'release':
-      if (payload.action !== 'published') return undefined
+      if (payload.action !== 'published' && payload.action !== 'released') return undefined
       return releaseEvent(ReleasePayload.parse(payload).release)
     case 'dependabot_alert':
       return alertIn(payload, 'dependabot', origin)
@@ -78,7 +78,8 @@ function stepOf(payload: Payload): Step | undefined {
     case 'labeled':
     case 'typed': {
       const { label, type } = LabelPayload.parse(payload)
-      return { action: 'labeled', label: label ?? type ?? undefined }
+      const added = label ?? type
+      return added ? { action: 'labeled', label: added } : undefined
     }
     default:
       return undefined

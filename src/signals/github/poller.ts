@@ -63,15 +63,17 @@ async function poll(
   const feeds = FEEDS.filter(({ topic }) => topic !== 'security' || readsAlerts)
   const states = { ...cursor.feeds }
   const events: Event[] = []
+  const malformed: string[] = []
+  const reading = { api, origin, since, now, onMalformed: (name: string) => malformed.push(name) }
   for (const feed of feeds) {
-    const read = await readOrRest(feed, states[feed.name] ?? {}, { api, origin, since, now })
+    const read = await readOrRest(feed, states[feed.name] ?? {}, reading)
     states[feed.name] = read.state
     events.push(...read.events)
   }
   const troubles = troublesOf(feeds, states)
   if (wantsAlerts && !readsAlerts) troubles.security = 'forbidden'
   events.sort((first, second) => Date.parse(first.at) - Date.parse(second.at))
-  return { origin, events, cursor: { repository, feeds: states }, troubles }
+  return { origin, events, cursor: { repository, feeds: states }, troubles, malformed }
 }
 
 async function readRepository(

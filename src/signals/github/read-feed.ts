@@ -28,6 +28,7 @@ export interface Reading {
   origin: OriginDetails
   since: number
   now: number
+  onMalformed(feed: string): void
 }
 
 const Moment = z.string().transform(Date.parse).pipe(z.number()).optional().catch(undefined)
@@ -102,7 +103,7 @@ async function translate(
   feed: Feed,
   items: Item[],
   { phases }: Bookmark,
-  { api, origin }: Reading,
+  { api, origin, onMalformed }: Reading,
 ): Promise<Event[]> {
   const known = new Map<number | undefined, Phase>(phases)
   const workflowName = workflowNames(api)
@@ -112,6 +113,7 @@ async function translate(
       events.push(...(await feed.eventsOf(json, { origin, was: known.get(number), workflowName })))
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error
+      onMalformed(feed.name)
     }
   }
   return events.filter((event) => event !== undefined)

@@ -8,6 +8,7 @@ export const Release = z.object({
   name: Name.nullish(),
   body: Body,
   draft: z.boolean().nullish(),
+  prerelease: z.boolean().nullish(),
   author: Author,
   html_url: Address,
   published_at: Time.nullish(),
@@ -19,7 +20,9 @@ export function releaseEvent(release: z.infer<typeof Release>): ReleaseEvent | u
   return {
     type: 'release',
     change: 'published',
-    key: `release:${release.id}`,
+    // A pre-release can be promoted.
+    key: `${release.prerelease ? 'prerelease' : 'release'}:${release.id}`,
+    isPrerelease: Boolean(release.prerelease),
     subject: `release:${release.id}`,
     at: release.published_at,
     title: name?.includes(tag) ? name : cleanName(name ? `${name} (${tag})` : tag),

@@ -11,7 +11,7 @@ async function examine(jobs: FakeJob[], until = signal): Promise<Examination> {
   return github.examine(origin, (await hear(repo.run({ jobs }))) as RunEvent, until)
 }
 
-test('the logs of the first two different jobs to fail are read', async () => {
+test('the logs of the first three different jobs to fail are read', async () => {
   const { jobs } = await examine([
     { name: 'test (20)', step: 'Run tests', log: LOG },
     { name: 'test (22)', log: LOG },
@@ -23,9 +23,18 @@ test('the logs of the first two different jobs to fail are read', async () => {
     ['test (20)', true],
     ['test (22)', false],
     ['lint', true],
-    ['build', false],
+    ['build', true],
   ])
   expect(jobs[0]).toMatchObject({ step: 'Run tests', log: EXCERPT })
+})
+
+test('a job that ran out of time counts, but not one that a failure cut short', async () => {
+  const { jobs } = await examine([
+    { name: 'hung', conclusion: 'cancelled', log: LOG },
+    { name: 'gate', log: LOG },
+    { name: 'cut short', conclusion: 'cancelled' },
+  ])
+  expect(jobs.map(({ name }) => name)).toEqual(['hung', 'gate'])
 })
 
 test('the token follows a rename, but not the redirect to the log', async () => {

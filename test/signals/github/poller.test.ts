@@ -60,7 +60,7 @@ test('what is long known is not returned again, but a late label is found', asyn
   expect((await poll()).events).toHaveLength(2)
   repo.run({ conclusion: null })
   repo.label(issue, 'bug')
-  expect((await poll()).events).toMatchObject([{ change: 'labeled', added: ['bug'] }])
+  expect((await poll()).events).toMatchObject([{ change: 'labeled', added: 'bug' }])
 })
 
 test('a draft is opened when it is marked ready, however old it is', async () => {
