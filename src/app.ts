@@ -18,7 +18,7 @@ import { createSignals, type Signals } from './signals/signals.ts'
 import { connectApi } from './slack/api.ts'
 import { createDoor } from './slack/people.ts'
 import { createSlackSurface } from './slack/surface.ts'
-import { openSearch } from './sources/search.ts'
+import { openSources } from './sources/search.ts'
 import { TERMINAL_CHANNEL } from './terminal/person.ts'
 import { createInbox, type Inbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
@@ -93,7 +93,9 @@ async function startCore(
   closers: Closers,
   log: Log,
 ): Promise<Core> {
-  const search = await openSearch(config.search, log)
+  const sources = await openSources(config.search, log)
+  closers.add(sources.close)
+  const { search } = sources
   let answer: Answerer = async () => ''
   const opener = { role, answer: (question: string) => answer(question) }
   const database = await openDatabase(config.storage, opener, closers, log)

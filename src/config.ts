@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
+import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
@@ -7,14 +8,37 @@ import { SettingError } from './errors.ts'
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
+/** With no channels, any may search it. */
+export interface LibraryFolder {
+  path: string
+  channels: string[] | undefined
+}
+
+/** Which hosts pages may be fetched from. */
+export interface FetchConfig {
+  /** Whether any host with a public address may. */
+  allowsPublic: boolean
+  /** Names or addresses in lower case, each perhaps with a port. These may be private. */
+  hosts: string[]
+}
+
 export interface SearchConfig {
   /** Folders of the team's own documents. */
-  library: string[]
-  /** Back-end names in order. Undefined means the default: those with a key, then Wikipedia. */
+  library: LibraryFolder[]
+  /** Where what was parsed of them is kept between starts. */
+  cacheFolder: string
+  /** Back-end names in order. Undefined means the default: those that are set up, then Wikipedia. */
   backEnds: string[] | undefined
+  /** The ids of the channels that have no outside search. */
+  offlineChannels: string[]
+  fetch: FetchConfig
+  /** The operator's e-mail address or URL, for the User-Agent. */
+  contact: string | undefined
   tavily: { url: string; key: string | undefined }
+  brave: { url: string; key: string | undefined }
+  searxng: { url: string | undefined }
   /** `{language}` in the URL stands for `id` or `en`. */
-  wikipedia: { url: string; contact: string | undefined }
+  wikipedia: { url: string }
 }
 
 export interface ModelConfig {
@@ -71,6 +95,8 @@ export interface Config {
   logLevel: string | undefined
 }
 
+const DATA_DIR = '.riset'
+
 const text = z.string()
 const list = text.transform((value) => value.split(/\s*,\s*/).filter(Boolean))
 /** No shell expands the ~ in a .env file. */
@@ -78,6 +104,12 @@ const path = text.transform((value) => value.replace(/^~(?=\/|$)/, homedir))
 const url = z.url({ protocol: /^https?$/ })
 const modelList = list.pipe(z.array(text.regex(/^[^/\s]+\/\S+$/)).min(1))
 const whole = (min: number, max: number) => z.coerce.number().int().min(min).max(max)
+const channelId = text.regex(/^[CDG][A-Z\d]{2,}$/)
+const libraryFolder = path.transform((value): LibraryFolder => {
+  const [, folder = value, channels] = /^(.+)=([CDG][A-Z\d]{2,}(?:\+[A-Z\d]+)*)$/.exec(value) ?? []
+  return { path: folder, channels: channels?.split('+') }
+})
+const host = text.toLowerCase().regex(/^(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?$/)
 const baseUrl = url.transform((value) => value.replace(/\/+$/, ''))
 const privateRepository = text
   .regex(/^[\w.-]+\/(?:[\w.-]+|\*)(?:=[A-Z\d]+(?:\+[A-Z\d]+)*)?$/)
@@ -125,8 +157,22 @@ export const SETTINGS = {
   ],
   RISET_ALLOW_OUTSIDERS: [z.stringbool(), 'Give true or false'],
   OPENAI_API_KEY: [text, 'Give an OpenAI API key'],
-  RISET_LIBRARY: [list.pipe(z.array(path)), 'Give folders or files, with commas between them'],
+  RISET_LIBRARY: [
+    list.pipe(z.array(libraryFolder)),
+    'Give folders or files, with commas between them',
+  ],
   RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
+  RISET_OFFLINE_CHANNELS: [
+    list.pipe(z.array(channelId)),
+    'Give channel ids, such as C0123, with commas between them',
+  ],
+  RISET_FETCH: [
+    list.pipe(z.array(host)),
+    'Give public, or none, and any private hosts, with commas between them, as in public,wiki.corp:8080',
+  ],
+  BRAVE_API_KEY: [text.regex(/^[!-~]+$/), 'Give a Brave Search API key'],
+  BRAVE_API_URL: [baseUrl, 'Give a URL such as https://api.search.brave.com'],
+  SEARXNG_URL: [baseUrl, 'Give the URL of your SearXNG, such as http://127.0.0.1:8080'],
   TAVILY_API_KEY: [text, 'Give a Tavily API key'],
   TAVILY_API_URL: [url, 'Give a URL such as https://api.tavily.com'],
   WIKIPEDIA_API_URL: [url, 'Give a URL such as https://{language}.wikipedia.org/w/api.php'],
@@ -170,7 +216,7 @@ export function readConfig(environment: Environment): Config {
   return {
     storage: databaseUrl
       ? { type: 'postgres', url: databaseUrl }
-      : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? '.riset' },
+      : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? DATA_DIR },
     models: readModels(environment),
     search: readSearch(environment),
     github: readGitHub(environment),
@@ -213,16 +259,28 @@ function readModels(environment: Environment): ModelConfig | undefined {
 
 function readSearch(environment: Environment): SearchConfig {
   const backEnds = read(environment, 'RISET_SEARCH')?.map((name) => name.toLowerCase())
+  const hosts = read(environment, 'RISET_FETCH') ?? ['public']
   return {
+    cacheFolder: join(read(environment, 'RISET_DATA_DIR') ?? DATA_DIR, 'library'),
     library: read(environment, 'RISET_LIBRARY') ?? [],
     backEnds: backEnds?.join() === 'none' ? [] : backEnds,
+    offlineChannels: read(environment, 'RISET_OFFLINE_CHANNELS') ?? [],
+    fetch: {
+      allowsPublic: hosts.includes('public'),
+      hosts: hosts.filter((name) => name !== 'public' && name !== 'none'),
+    },
+    contact: read(environment, 'RISET_CONTACT'),
+    brave: {
+      url: read(environment, 'BRAVE_API_URL') ?? 'https://api.search.brave.com',
+      key: read(environment, 'BRAVE_API_KEY'),
+    },
+    searxng: { url: read(environment, 'SEARXNG_URL') },
     tavily: {
       url: read(environment, 'TAVILY_API_URL') ?? 'https://api.tavily.com',
       key: read(environment, 'TAVILY_API_KEY'),
     },
     wikipedia: {
       url: read(environment, 'WIKIPEDIA_API_URL') ?? 'https://{language}.wikipedia.org/w/api.php',
-      contact: read(environment, 'RISET_CONTACT'),
     },
   }
 }

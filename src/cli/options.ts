@@ -14,7 +14,8 @@ export function configFor({ library, offline }: SearchOptions): Config {
   const config = readConfig(loadEnvironment())
   const search = {
     ...config.search,
-    library: library ?? config.search.library,
+    library: library?.map((path) => ({ path, channels: undefined })) ?? config.search.library,
+    fetch: offline ? { allowsPublic: false, hosts: [] } : config.search.fetch,
     backEnds: offline ? [] : config.search.backEnds,
   }
   if (search.library.length === 0 && search.backEnds?.length === 0) {

@@ -7,14 +7,31 @@ export interface Source {
   publisher?: string
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
+  /** How Riset came by it. A source that lacks this is the web's if it has a URL, else the library's. */
+  via?: 'given' | 'watch'
+  /** Whether only a search's snippet could be had of it. */
+  isSnippet?: boolean
+}
+
+/** Where in a source something stands, in formats that have such parts. Numbers count from 1. */
+export interface Position {
+  page?: number
+  slide?: number
+  sheet?: string
+}
+
+export function positionOf({ page, slide, sheet }: Position): Position {
+  return { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+}
+
+export function isSamePosition(one: Position, other: Position): boolean {
+  return one.page === other.page && one.slide === other.slide && one.sheet === other.sheet
 }
 
 /** A verbatim stretch of a source. */
-export interface Excerpt {
+export interface Excerpt extends Position {
   source: Source
   text: string
-  /** Counted from 1, in formats that have pages. */
-  page?: number
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
@@ -28,7 +45,7 @@ export interface Exhibit {
   excerpts: Excerpt[]
 }
 
-export type Outage = 'rate-limited' | 'quota-spent' | 'bad-key' | 'down'
+export type Outage = 'rate-limited' | 'quota-spent' | 'bad-key' | 'down' | 'private-query'
 
 /** Somewhere that a search looked, or tried to. */
 export interface Place {
@@ -37,10 +54,31 @@ export interface Place {
   outage?: Outage
 }
 
-export type Unreadable = 'unsupported' | 'too-large' | 'no-text' | 'locked' | 'damaged' | 'encoding'
+export type Unreadable =
+  | 'unsupported'
+  | 'too-large'
+  | 'no-text'
+  | 'locked'
+  | 'damaged'
+  | 'encoding'
+  /** Parsing it ran out of time or memory. */
+  | 'too-complex'
+  /** Some of its pages are pictures. The rest was read. */
+  | 'partly-scanned'
+  /** Its address is private, or is not among those that the operator allows. */
+  | 'refused-address'
+  /** The request or the channel rules its site out. */
+  | 'ruled-out'
+  | 'robots'
+  | 'not-found'
+  | 'unreachable'
+  /** Slack answered with its login page. */
+  | 'missing-scope'
 
-/** A library file that could not be searched. */
+/** A file or a page that could not be searched, or not all of it. */
 export interface SkippedFile {
   location: string
   cause: Unreadable
+  /** For `partly-scanned`. */
+  pages?: number[]
 }

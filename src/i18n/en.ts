@@ -402,6 +402,7 @@ export const en = {
 
   outage: {
     'rate-limited': 'unavailable: rate-limited',
+    'private-query': 'not sent a query that quoted private text',
     'quota-spent': 'unavailable: quota spent',
     'bad-key': 'unavailable: key refused',
     down: 'unavailable',
@@ -413,6 +414,14 @@ export const en = {
     'no-text': 'no text, perhaps a scan',
     locked: 'locked',
     damaged: 'damaged',
+    'too-complex': 'too complex to read in the time and memory allowed',
+    'partly-scanned': 'scanned pages',
+    'refused-address': 'a private address, or one that the operator has not allowed',
+    'ruled-out': 'its site is ruled out',
+    robots: 'its robots.txt forbids it',
+    'not-found': 'not found',
+    unreachable: 'it did not answer',
+    'missing-scope': 'Slack refused it: the app needs the files:read scope, and then a reinstall',
     encoding: 'not saved as UTF-8',
   },
 

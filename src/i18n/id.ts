@@ -398,6 +398,7 @@ export const id: Messages = {
 
   outage: {
     'rate-limited': 'tidak tersedia: terlalu banyak permintaan',
+    'private-query': 'kueri yang mengutip teks privat tidak dikirim',
     'quota-spent': 'tidak tersedia: kuota habis',
     'bad-key': 'tidak tersedia: kunci ditolak',
     down: 'tidak tersedia',
@@ -409,6 +410,14 @@ export const id: Messages = {
     'no-text': 'tanpa teks, mungkin hasil pindai',
     locked: 'terkunci',
     damaged: 'rusak',
+    'too-complex': 'terlalu rumit untuk batas waktu dan memori',
+    'partly-scanned': 'halaman hasil pindai',
+    'refused-address': 'alamat privat, atau tidak diizinkan operator',
+    'ruled-out': 'situsnya dikecualikan',
+    robots: 'dilarang oleh robots.txt-nya',
+    'not-found': 'tidak ditemukan',
+    unreachable: 'tidak menjawab',
+    'missing-scope': 'ditolak Slack: aplikasi perlu scope files:read, lalu dipasang ulang',
     encoding: 'tidak disimpan sebagai UTF-8',
   },
 

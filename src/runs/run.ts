@@ -11,7 +11,7 @@ import { isWebAddress } from '../evidence/links.ts'
 import type { Notice } from '../evidence/notice.ts'
 import { askerWords } from '../evidence/request.ts'
 import type { Exhibit, Passage } from '../evidence/source.ts'
-import type { Search, SearchResult } from '../sources/search.ts'
+import type { SearchResult, Sources } from '../sources/search.ts'
 import type { Limits } from './depths.ts'
 import { type History, loadHistory } from './history.ts'
 import { type Progress, progressOf, type Stage } from './progress.ts'
@@ -50,7 +50,7 @@ export interface Commands {
 /** What every run is opened with. */
 export interface Facilities {
   db: Db
-  search: Search
+  search: Sources['search']
   watched: Watched
   memory: ThreadMemory
   commands: Commands

@@ -1,21 +1,41 @@
-import type { Source, Unreadable } from '../evidence/source.ts'
+import type { Position, Source, Unreadable } from '../evidence/source.ts'
 import { oneLine } from '../text.ts'
 
-export interface Block {
+export interface Block extends Position {
   /** An `item` belongs to a list, a `row` to a table. */
   kind: 'heading' | 'paragraph' | 'item' | 'row'
   text: string
-  page?: number
 }
 
-export interface Document {
-  source: Source
+/** A link in a page's own text, as opposed to its menus. */
+export interface Link {
+  text: string
+  /** Absolute, and http(s). */
+  url: string
+}
+
+interface Body {
   blocks: Block[]
+  /** The pages that are pictures, in a file whose other pages have text. */
+  scannedPages?: number[]
+  links?: Link[]
+  /** The address that a page gives as its own. It is the page's word, and may be false. */
+  canonical?: string
+}
+
+export interface Document extends Body {
+  source: Source
 }
 
 /** What a file says, and what it says about itself. */
-export interface Content extends Partial<Omit<Source, 'location'>> {
-  blocks: Block[]
+export interface Content extends Body, Partial<Pick<Source, 'title' | 'publisher' | 'date'>> {}
+
+/** `name` stands in for a title that the content lacks. */
+export function documentOf(content: Content, location: string, name: string): Document {
+  const { title, publisher, date, ...body } = content
+  const heading = body.blocks.find(({ kind }) => kind === 'heading')?.text
+  const details = { ...(publisher && { publisher }), ...(date && { date }) }
+  return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
 }
 
 export type Reader = (bytes: Uint8Array) => Content | Promise<Content>

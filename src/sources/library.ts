@@ -1,19 +1,54 @@
 import { readFile, stat } from 'node:fs/promises'
 import { parse } from 'node:path'
+import type { SearchConfig } from '../config.ts'
 import type { SkippedFile, Unreadable } from '../evidence/source.ts'
+import type { Log } from '../log.ts'
 import { type Document, tidy, UnreadableError } from './document.ts'
 import { type LibraryFile, listLibraryFiles } from './library-files.ts'
+import type { Parser } from './parser.ts'
+import { indexDocuments, type PassageIndex } from './passage-index.ts'
 import { loadReader } from './readers/registry.ts'
 
 const MAX_FILE_BYTES = 50 * 1024 * 1024
 
+/** What one channel may search of the library, as it is now. */
+export interface Shelf {
+  indexes: PassageIndex[]
+  skipped: SkippedFile[]
+}
+
 export interface Library {
+  /** Resolves when the first pass has ended. Rejects only with the signal's reason. */
+  ready(signal: AbortSignal): Promise<void>
+  /** Undefined if the channel may search no folder. With no channel, it is the whole library. */
+  shelfFor(channelId?: string): Shelf | undefined
+  close(): Promise<void>
+}
+
+/** Resolves once the folders are known to exist. The first pass goes on in the background. */
+export async function openLibrary(
+  config: SearchConfig,
+  _parser: Parser,
+  log: Log,
+): Promise<Library> {
+  const { documents, skipped } = await readLibrary(config.library.map(({ path }) => path))
+  for (const { location, cause } of skipped) log.warn(`${location} was not read: ${cause}`)
+  const shelf = { indexes: [await indexDocuments(documents)], skipped }
+  const done = async (): Promise<void> => undefined
+  return {
+    ready: done,
+    close: done,
+    shelfFor: () => (config.library.length > 0 ? shelf : undefined),
+  }
+}
+
+interface Read {
   documents: Document[]
   skipped: SkippedFile[]
 }
 
-export async function readLibrary(folders: string[]): Promise<Library> {
-  const library: Library = { documents: [], skipped: [] }
+export async function readLibrary(folders: string[]): Promise<Read> {
+  const library: Read = { documents: [], skipped: [] }
   for (const file of await listLibraryFiles(folders)) {
     try {
       library.documents.push(await readDocument(file))

@@ -25,7 +25,8 @@ export interface PassageIndex {
   termCount: number
 }
 
-export function indexDocuments(documents: Document[]): PassageIndex {
+/** It gives way to the event loop, however large a document is. */
+export async function indexDocuments(documents: Document[]): Promise<PassageIndex> {
   const index: PassageIndex = {
     postings: new Map(),
     documentCount: documents.length,

@@ -1,4 +1,4 @@
-import type { Excerpt } from '../evidence/source.ts'
+import { type Excerpt, isSamePosition, type Position, positionOf } from '../evidence/source.ts'
 import type { Block, Document } from './document.ts'
 import { cutToFit } from './sentences.ts'
 
@@ -21,9 +21,9 @@ interface Section {
 export function passagesOf({ source, blocks }: Document): Candidate[] {
   return sectionsOf(blocks).flatMap((section) => {
     const heading = section.headings.at(-1)?.text ?? ''
-    return cutSection(section).map(({ text, page }) => ({
-      excerpt: { source, text, ...(page !== undefined && { page }) },
-      heading: text.includes(heading) ? '' : heading,
+    return cutSection(section).map((block) => ({
+      excerpt: { source, text: block.text, ...positionOf(block) },
+      heading: block.text.includes(heading) ? '' : heading,
     }))
   })
 }
@@ -51,7 +51,7 @@ function cutSection({ headings, body }: Section): Block[] {
       continue
     }
     // Prose is quoted as it stands. Rows are rewritten anyway, and mean little without a heading.
-    const lead = !last || block.kind === 'row' ? leadOf(headings, block.page) : ''
+    const lead = !last || block.kind === 'row' ? leadOf(headings, block) : ''
     cutToFit(block.text, MAX_CHARACTERS - lead.length).forEach((part, position) => {
       passages.push({ ...block, text: position === 0 ? lead + part : part })
     })
@@ -60,17 +60,21 @@ function cutSection({ headings, body }: Section): Block[] {
 }
 
 function belongsWith(passage: Block, next: Block): boolean {
-  if (passage.page !== next.page) return false
+  if (!isSamePosition(passage, next)) return false
   if (passage.text.length + next.text.length >= MAX_CHARACTERS) return false
   const isListed = next.kind === 'item' || next.kind === 'row'
   return isListed || passage.text.endsWith(':') || passage.text.length < SHORT_CHARACTERS
 }
 
 /** The nearest headings on the same page, as many as leave room for text. */
-function leadOf(headings: Block[], page: number | undefined): string {
+function leadOf(headings: Block[], position: Position): string {
   let lead = ''
   for (const heading of headings.toReversed()) {
-    if (heading.page !== page || lead.length + heading.text.length >= MAX_HEADING_CHARACTERS) break
+    if (
+      !isSamePosition(heading, position) ||
+      lead.length + heading.text.length >= MAX_HEADING_CHARACTERS
+    )
+      break
     lead = `${heading.text}\n${lead}`
   }
   return lead

@@ -1,4 +1,4 @@
-import type { Excerpt } from '../evidence/source.ts'
+import type { Excerpt, Source } from '../evidence/source.ts'
 import type { IndexedPassage, PassageIndex } from './passage-index.ts'
 import { sentencesOf } from './sentences.ts'
 import { termsOf } from './terms.ts'
@@ -38,9 +38,15 @@ interface Match {
 type Counts = Map<string, number>
 
 /** The passages that bear on a query, best first. The indexes are scored as if they were one. */
-export function rank(text: string, indexes: PassageIndex[], limit: number): Excerpt[] {
+export function rank(
+  text: string,
+  indexes: PassageIndex[],
+  limit: number,
+  allows: (source: Source) => boolean = () => true,
+): Excerpt[] {
   const terms = termsOf(text)
   const found = findPassages(terms, indexes)
+  for (const passage of found.keys()) if (!allows(passage.excerpt.source)) found.delete(passage)
   const query = weigh(terms, [...found.values()], indexes)
   const matches = [...found]
     .map(([passage, counts]) => [passage, withContext(passage, counts, query)] as const)

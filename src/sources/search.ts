@@ -1,22 +1,30 @@
 import type { SearchConfig } from '../config.ts'
+import { ANYWHERE, allowsSource, type Scope } from '../evidence/scope.ts'
 import type { Excerpt, Place, SkippedFile } from '../evidence/source.ts'
-import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
-import { askBackEnd, type BackEnd } from './back-ends/back-end.ts'
-import { chooseBackEnds } from './back-ends/registry.ts'
-import { readLibrary } from './library.ts'
+import { unique } from '../text.ts'
+import { createOriginals, type Originals } from './copies.ts'
+import type { Document } from './document.ts'
+import { openLibrary } from './library.ts'
+import { type Enquiry, type Outside, openOutside } from './outside.ts'
+import { createParser, type Parser } from './parser.ts'
 import { indexDocuments, type PassageIndex } from './passage-index.ts'
+import { quotesIndexed } from './quoting.ts'
 import { rank } from './ranking.ts'
 import { termsOf } from './terms.ts'
 
-export interface Query {
-  text: string
-  language: Language
+export interface Query extends Omit<Enquiry, 'scope'> {
   limit: number
+  scope?: Scope
+  /** The id of the Slack channel that asks. Left out for the operator's own terminal. */
+  channelId?: string
   mayUseLibrary: boolean
   /** Limits the search to `library` or to back ends, by their names in lower case. */
   only?: string[]
-  signal: AbortSignal
+  /** Whether these words quote something private that is not in the library. */
+  isPrivate?: boolean
+  /** Shared by a run's searches, so that they all take one copy of an article. */
+  originals?: Originals
 }
 
 export interface SearchResult {
@@ -24,48 +32,70 @@ export interface SearchResult {
   excerpts: Excerpt[]
   places: Place[]
   skipped: SkippedFile[]
+  /** The web's pages that were read for it. */
+  pages?: Document[]
 }
 
-/** Rejects only when aborted: a back end's failure is its place's `outage`. */
-export type Search = (query: Query) => Promise<SearchResult>
+/** Everything that Riset can read from. */
+export interface Sources extends Pick<Outside, 'read'>, Pick<Parser, 'parse'> {
+  /** Rejects only when aborted: a back end's failure is its place's `outage`. */
+  search(query: Query): Promise<SearchResult>
+  close(): Promise<void>
+}
 
-/** Reads and indexes the library, once. */
-export async function openSearch(config: SearchConfig, log: Log): Promise<Search> {
-  const backEnds = chooseBackEnds(config)
-  const { documents, skipped } = await readLibrary(config.library)
-  for (const { location, cause } of skipped) log.warn(`${location} was not read: ${cause}`)
-  const library = indexDocuments(documents)
+interface FromWeb {
+  pages: Document[]
+  index: PassageIndex
+}
 
-  const search: Search = async (query) => {
-    query.signal.throwIfAborted()
-    const isAllowed = (name: string): boolean => query.only?.includes(name.toLowerCase()) ?? true
-    const allowed = backEnds.filter(({ name }) => isAllowed(name))
-    const { indexes, places } = await searchOutside(allowed, query, log)
-    const usesLibrary = query.mayUseLibrary && isAllowed('library') && config.library.length > 0
-    return {
-      excerpts: rank(query.text, usesLibrary ? [library, ...indexes] : indexes, query.limit),
-      places: usesLibrary ? [{ name: 'library' }, ...places] : places,
-      skipped: usesLibrary ? skipped : [],
+export async function openSources(config: SearchConfig, log: Log): Promise<Sources> {
+  const parser = createParser()
+  const outside = openOutside(config, parser, log)
+  const library = await openLibrary(config, parser, log)
+
+  async function searchWeb(
+    query: Query,
+    scope: Scope,
+  ): Promise<{ taken?: FromWeb; places: Place[] }> {
+    const { text, channelId = '', originals = createOriginals() } = query
+    const names = config.offlineChannels.includes(channelId) ? [] : outside.names(query.only)
+    if (names.length === 0 || termsOf(text).length === 0) {
+      return { places: names.map((name) => ({ name })) }
     }
+    if (query.isPrivate || quotesIndexed(text, library.shelfFor()?.indexes ?? [])) {
+      return { places: names.map((name) => ({ name, outage: 'private-query' })) }
+    }
+    return outside.search({ ...query, scope }, async (documents) => {
+      const pages = unique(documents.map(originals))
+      const index = await indexDocuments(pages)
+      return rank(text, [index], 1).length > 0 ? { pages, index } : undefined
+    })
   }
-  return search
-}
 
-/** Asks each back end in turn, until one has a passage that bears on the query. */
-async function searchOutside(
-  backEnds: BackEnd[],
-  query: Query,
-  log: Log,
-): Promise<{ indexes: PassageIndex[]; places: Place[] }> {
-  const places: Place[] = []
-  const hasSubject = termsOf(query.text).length > 0
-  for (const backEnd of backEnds) {
-    const { documents, outage } = hasSubject
-      ? await askBackEnd(backEnd, query, log)
-      : { documents: [] }
-    places.push({ name: backEnd.name, ...(outage && { outage }) })
-    const indexes = [indexDocuments(documents)]
-    if (rank(query.text, indexes, 1).length > 0) return { indexes, places }
+  return {
+    read: outside.read,
+    parse: parser.parse,
+
+    async search(query) {
+      const { text, limit, only, scope = ANYWHERE, signal } = query
+      signal.throwIfAborted()
+      await library.ready(signal)
+      const isWanted = query.mayUseLibrary && (only?.includes('library') ?? true)
+      const shelf =
+        isWanted && scope.sites.length === 0 ? library.shelfFor(query.channelId) : undefined
+      const { taken, places } = await searchWeb(query, scope)
+      const indexes = [shelf?.indexes ?? [], taken?.index ?? []].flat()
+      return {
+        excerpts: rank(text, indexes, limit, (source) => allowsSource(scope, source)),
+        places: shelf ? [{ name: 'library' }, ...places] : places,
+        skipped: shelf?.skipped ?? [],
+        pages: taken?.pages,
+      }
+    },
+
+    async close() {
+      await Promise.all([library.close(), outside.close()])
+      await parser.close()
+    },
   }
-  return { indexes: [], places }
 }

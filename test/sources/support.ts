@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest'
 import { type Environment, readConfig } from '../../src/config.ts'
 import { readLibrary } from '../../src/sources/library.ts'
 import { passagesOf } from '../../src/sources/passages.ts'
-import { openSearch, type Query, type SearchResult } from '../../src/sources/search.ts'
+import { openSources, type Query, type SearchResult } from '../../src/sources/search.ts'
 
 export const log = { warn: vi.fn() }
 
@@ -31,8 +31,8 @@ export async function readOne(name: string, content: string | Uint8Array) {
 export async function searchWith(
   environment: Environment,
 ): Promise<(text: string, query?: Partial<Query>) => Promise<SearchResult>> {
-  const config = readConfig({ RISET_SEARCH: 'none', ...environment })
-  const search = await openSearch(config.search, log)
+  const config = readConfig({ RISET_SEARCH: 'none', RISET_FETCH: '127.0.0.1', ...environment })
+  const { search } = await openSources(config.search, log)
   const { signal } = new AbortController()
   return (text, query) =>
     search({ text, language: 'id', limit: 10, mayUseLibrary: true, signal, ...query })

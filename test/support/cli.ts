@@ -10,7 +10,7 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 
 /** Starts the built command with these settings and no others. Outside search is off unless set. */
 export function startCli(args, settings = {}, cwd = newFolder()) {
-  const env = { RISET_SEARCH: 'none', ...settings }
+  const env = { RISET_SEARCH: 'none', RISET_FETCH: '127.0.0.1', ...settings }
   const child = spawn(process.execPath, [...COMMAND_FLAGS, MAIN, ...args], { env, cwd })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) {

@@ -64,6 +64,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
       PORT: '0',
       RISET_LIBRARY: SAMPLE_LIBRARY,
       RISET_SEARCH: 'none',
+      RISET_FETCH: '127.0.0.1',
       ...(typeof settings === 'function' ? await settings(workspace) : settings),
     }
     if (isStarted) await start()

@@ -33,6 +33,7 @@ export function openStage(settings: Environment) {
       PORT: '0',
       RISET_LIBRARY: LIBRARY,
       RISET_SEARCH: 'none',
+      RISET_FETCH: '127.0.0.1',
       ...settings,
     }
     const server = await startServer(readConfig(env), readSlackConfig(env), createPlainLog('warn'))

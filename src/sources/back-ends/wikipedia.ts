@@ -28,7 +28,7 @@ const Pages = z.object({ query: z.object({ pages: z.array(Page) }) })
 
 type Api = (parameters: Record<string, string>) => Promise<unknown>
 
-export function createWikipedia({ wikipedia: { url, contact } }: SearchConfig): BackEnd {
+export function createWikipedia({ wikipedia: { url }, contact }: SearchConfig): BackEnd {
   const turns = new Sema(MAX_REQUESTS_AT_ONCE)
   const headers = { 'user-agent': `Riset/0.1 (${contact ?? 'research bot; no contact set'})` }
 

@@ -1,0 +1,59 @@
+import type { SearchConfig } from '../config.ts'
+import type { Scope } from '../evidence/scope.ts'
+import type { Place } from '../evidence/source.ts'
+import type { Language } from '../i18n/language.ts'
+import type { Log } from '../log.ts'
+import { askBackEnd } from './back-ends/back-end.ts'
+import { chooseBackEnds } from './back-ends/registry.ts'
+import { type Document, UnreadableError } from './document.ts'
+import type { Parser } from './parser.ts'
+
+export interface Enquiry {
+  text: string
+  /** The language of these words. */
+  language: Language
+  /** The country that the topic is about, if that is known. */
+  region?: 'ID'
+  scope: Scope
+  /** Limits it to back ends, by their names in lower case. */
+  only?: string[]
+  signal: AbortSignal
+}
+
+/** The web: search back ends, and the pages that they and people point to. */
+export interface Outside {
+  /** The back ends that an enquiry would go to, as people see them. */
+  names(only?: string[]): string[]
+  /**
+   * Asks each back end in turn, until `take` makes something of one's pages. Those are whole where they
+   * can be had, and all within the scope. Rejects only when aborted.
+   */
+  search<Taken>(
+    enquiry: Enquiry,
+    take: (documents: Document[]) => Promise<Taken | undefined>,
+  ): Promise<{ taken: Taken | undefined; places: Place[] }>
+  /** One page or file. Throws `UnreadableError`, or the signal's reason. */
+  read(url: string, scope: Scope, signal: AbortSignal): Promise<Document>
+  close(): Promise<void>
+}
+
+export function openOutside(config: SearchConfig, _parser: Parser, log: Log): Outside {
+  const backEnds = chooseBackEnds(config)
+  const among = (only?: string[]) =>
+    backEnds.filter(({ name }) => only?.includes(name.toLowerCase()) ?? true)
+  return {
+    names: (only) => among(only).map(({ name }) => name),
+    async search(enquiry, take) {
+      const places: Place[] = []
+      for (const backEnd of among(enquiry.only)) {
+        const { documents, outage } = await askBackEnd(backEnd, enquiry, log)
+        places.push({ name: backEnd.name, ...(outage && { outage }) })
+        const taken = await take(documents)
+        if (taken) return { taken, places }
+      }
+      return { taken: undefined, places }
+    },
+    read: () => Promise.reject(new UnreadableError('unreachable')),
+    close: async () => undefined,
+  }
+}
