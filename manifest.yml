@@ -32,6 +32,7 @@ oauth_config:
       - im:read
       # Hear replies in threads, and look for its own post before sending it again.
       - channels:history
+      - files:read
       - groups:history
       - im:history
       # Send the asker a report that its channel no longer takes.

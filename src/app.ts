@@ -8,18 +8,20 @@ import { type Database, openDatabase } from './db/database.ts'
 import type { Role } from './db/embedded.ts'
 import type { Answerer } from './db/lock.ts'
 import type { Db } from './db/schema.ts'
+import { TERMINAL_CHANNEL } from './db/tables/threads.ts'
 import { healthRoutes, startHttp } from './http/server.ts'
 import { webhookRoutes } from './http/webhooks.ts'
 import type { Log } from './log.ts'
+import type { Download } from './runs/attachments.ts'
 import { answerInquiry } from './runs/inquiry.ts'
 import { createPerform } from './runs/perform.ts'
 import { scriptSignal, signalFromScript } from './signals/script.ts'
 import { createSignals, type Signals } from './signals/signals.ts'
 import { connectApi } from './slack/api.ts'
+import { createDownload } from './slack/files.ts'
 import { createDoor } from './slack/people.ts'
 import { createSlackSurface } from './slack/surface.ts'
 import { openSources } from './sources/search.ts'
-import { TERMINAL_CHANNEL } from './terminal/person.ts'
 import { createInbox, type Inbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
 import { createOutbox } from './threads/outbox.ts'
@@ -41,6 +43,7 @@ interface Setting {
   surface: Surface
   /** Where other machines reach this process, if they can. */
   baseUrl(): string | undefined
+  download?: Download
 }
 
 const POSTS_AT_ONCE = 10
@@ -57,7 +60,8 @@ export function startServer(
     const api = await connectApi(slack, log)
     const surface = createSlackSurface(api, log)
     const baseUrl = (): string => publicUrl ?? `http://${host}:${port}`
-    const core = await startCore(config, { role: 'server', surface, baseUrl }, closers, log)
+    const setting = { role: 'server', surface, baseUrl, download: createDownload(slack) } as const
+    const core = await startCore(config, setting, closers, log)
     const { database, reception, signals } = core
     await signals.start(closers)
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
@@ -89,13 +93,12 @@ export function startVisitor(
 
 async function startCore(
   config: Config,
-  { role, surface, baseUrl }: Setting,
+  { role, surface, baseUrl, download }: Setting,
   closers: Closers,
   log: Log,
 ): Promise<Core> {
   const sources = await openSources(config.search, log)
   closers.add(sources.close)
-  const { search } = sources
   let answer: Answerer = async () => ''
   const opener = { role, answer: (question: string) => answer(question) }
   const database = await openDatabase(config.storage, opener, closers, log)
@@ -112,7 +115,15 @@ async function startCore(
   const { watched } = signals
   const { maySpeak } = signals.access
   const { workerTimeoutMs, concurrentRuns } = config
-  const facilities = { db, search, watched, memory, commands: proposable, workerTimeoutMs }
+  const facilities = {
+    db,
+    sources,
+    download,
+    watched,
+    memory,
+    commands: proposable,
+    workerTimeoutMs,
+  }
   const perform = createPerform(facilities, team)
   const listen = startListening(db, closers, log)
   posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, maySpeak))

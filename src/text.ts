@@ -25,3 +25,9 @@ export function inGroups<Item>(items: Item[], size: number): Item[][] {
   const length = Math.ceil(items.length / size)
   return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size))
 }
+
+/** Each list's first item, then each one's second, and so on. */
+export function inTurn<Item>(lists: Item[][]): Item[] {
+  const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })))
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item)
+}

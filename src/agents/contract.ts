@@ -96,6 +96,8 @@ export interface Desk {
   /** Aborted, with a `Setback` as its reason, when this worker alone must stop. */
   signal(): AbortSignal
   search(queries: string[]): Promise<string>
+  /** Searches the page behind a link that a search offered. */
+  read(link: string, query: string): Promise<string>
   record(findings: Finding[]): Promise<string>
   isDone(): boolean
 }

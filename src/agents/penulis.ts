@@ -26,7 +26,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 
 - The first sentence answers the request. Asked for a size, give any published figure, then an
   estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
-- If the newest data is much older than today, end "answer" with talk that says so.
+- Prefer the newer of two sources. If the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
 - A table is optional, for a series or a comparison, with units in its cells and "–" for no data.
 - Where sources give different values for one thing, or a source's arithmetic is wrong, put both

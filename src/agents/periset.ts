@@ -13,6 +13,7 @@ const instructions = `You are periset, a researcher. You get one slice of a larg
 1. Call search once, with up to three queries of two to four keywords each. A passage must match
    most of a query's words, so long queries find less. Documents are in Indonesian or English and
    nothing is translated: write at least one query in each language.
+   If the passages fall short and a <link> shown with them promises the answer, read one.
 2. Call recordFindings once, with what the passages say about your slice. If none of them bears on
    it, record an empty list.
 
@@ -46,6 +47,14 @@ const search = createTool({
   inputSchema: z.object({ queries: z.array(z.string()).min(1) }),
   execute: ({ queries }, { requestContext }) =>
     atDesk(requestContext, (desk) => desk.search(queries.map(oneLine))),
+})
+
+const read = createTool({
+  id: 'read',
+  description: 'Finds the best passages in the page or file behind a <link> that search showed.',
+  inputSchema: z.object({ link: z.string().describe('Its id, such as "l1"'), query: z.string() }),
+  execute: ({ link, query }, { requestContext }) =>
+    atDesk(requestContext, (desk) => desk.read(link, oneLine(query))),
 })
 
 const recordFindings = createTool({
@@ -86,7 +95,7 @@ export const periset: AgentDefinition = {
     'Researches one slice of a request: searches, and records cited findings. ' +
     'Not for writing, and not for a slice that was already researched.',
   instructions,
-  tools: { search, recordFindings },
+  tools: { search, read, recordFindings },
   defaultOptions: ({ requestContext }) => ({
     stopWhen: () => scopeOf(requestContext).desk?.isDone() ?? true,
   }),

@@ -1,4 +1,4 @@
-import type { Passage } from '../evidence/source.ts'
+import { type Passage, positionOf } from '../evidence/source.ts'
 
 type Attributes = Record<string, string | number | undefined>
 
@@ -17,9 +17,11 @@ export function tag(name: string, text: string, attributes: Attributes = {}): st
 
 /** Passages under their sources. Models get no addresses, so they have none to mistype. */
 export function showPassages(passages: Passage[]): string {
-  const shown = passages.map(({ id, source: { title, publisher, date }, page, text }) =>
-    tag('passage', text, { id, source: title, publisher, date, page }),
-  )
+  const shown = passages.map((passage) => {
+    const { title, publisher, date, isSnippet } = passage.source
+    const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
+    return tag('passage', passage.text, { id: passage.id, ...details, ...positionOf(passage) })
+  })
   return shown.join('\n')
 }
 

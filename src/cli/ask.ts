@@ -6,6 +6,7 @@ import { parseCommand } from '../commands/grammar.ts'
 import { helpText } from '../commands/help.ts'
 import type { Config } from '../config.ts'
 import { UsageError } from '../errors.ts'
+import { linksIn } from '../evidence/given.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Depth, Request } from '../evidence/request.ts'
 import { toJson } from '../export/outcome-json.ts'
@@ -41,7 +42,7 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
     throw new UsageError('That is no topic. For commands and talk, use riset chat.')
   const save = options.out ? await prepareToSave(options.out) : undefined
 
-  const outcome = await research(command.request, configFor(options))
+  const outcome = await research(command.request, configFor(options, linksIn(text)))
   if (!outcome) return EXIT.interrupted
   const removed = outcome.type === 'report' ? outcome.report.removed : []
   for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)

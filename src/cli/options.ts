@@ -8,7 +8,7 @@ export interface SearchOptions {
 }
 
 /** The settings, with the command line's say on where to search. */
-export function configFor({ library, offline }: SearchOptions): Config {
+export function configFor({ library, offline }: SearchOptions, links: string[] = []): Config {
   const absent = library?.find((path) => !existsSync(path))
   if (absent !== undefined) throw new UsageError(`--library names ${absent}, which does not exist.`)
   const config = readConfig(loadEnvironment())
@@ -18,7 +18,11 @@ export function configFor({ library, offline }: SearchOptions): Config {
     fetch: offline ? { allowsPublic: false, hosts: [] } : config.search.fetch,
     backEnds: offline ? [] : config.search.backEnds,
   }
-  if (search.library.length === 0 && search.backEnds?.length === 0) {
+  if (
+    search.library.length === 0 &&
+    search.backEnds?.length === 0 &&
+    (offline || links.length === 0)
+  ) {
     throw new UsageError('There is nowhere to search. Give --library DIR, or allow outside search.')
   }
   return { ...config, search }

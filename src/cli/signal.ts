@@ -1,7 +1,7 @@
 import { text as readText } from 'node:stream/consumers'
+import { TERMINAL_CHANNEL } from '../db/tables/threads.ts'
 import { UsageError } from '../errors.ts'
 import { type ScriptAnswer, signalFromScript } from '../signals/script.ts'
-import { TERMINAL_CHANNEL } from '../terminal/person.ts'
 import { createInbox } from '../threads/inbox.ts'
 import { createOutbox } from '../threads/outbox.ts'
 import { openQueues } from '../threads/queue.ts'

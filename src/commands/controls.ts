@@ -1,5 +1,6 @@
 import type { Db } from '../db/schema.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
+import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
@@ -76,7 +77,8 @@ const forgetThread: Control = {
 const remember: Control = {
   keywords: { en: 'remember', id: 'ingat' },
   argument: 'note',
-  purpose: 'adds a lasting note for this channel, such as its audience, language or style',
+  purpose:
+    'adds a lasting note for this channel, such as its audience, language or style, or "never cite example.com"',
   needsThread: false,
   async run({ db, channel, words }, note) {
     if (note.length > MAX_NOTE_CHARACTERS)
@@ -86,7 +88,9 @@ const remember: Control = {
       if (notes.length >= MAX_NOTES) return { text: words.notice.notesFull(MAX_NOTES) }
       await setNotes(db, channel, [...notes, note])
     }
-    return { text: words.notice.remembered(note) }
+    const banned = sitesBannedIn(note).join(', ')
+    const effect = banned && words.notice.banned(banned)
+    return { text: [words.notice.remembered(note), effect].join('\n').trim() }
   },
 }
 

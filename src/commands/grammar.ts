@@ -1,3 +1,5 @@
+import { searchWordsOf } from '../evidence/given.ts'
+import { operatorRefusal } from '../evidence/operators.ts'
 import { type Depth, lengthRefusal, type Request } from '../evidence/request.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
@@ -75,9 +77,9 @@ export function parseCommand(typed: string, settled: Settled): Command {
   const topic = explicit ? rest : text
   // A mix of the two languages means Indonesian, and an Indonesian keyword makes a mix.
   const isIndonesian = explicit && languageOf(explicit.keywords) === 'id'
-  const language = settled.language ?? (isIndonesian ? 'id' : detectLanguage(topic))
+  const language = settled.language ?? (isIndonesian ? 'id' : detectLanguage(searchWordsOf(topic)))
   const refusal = hasWords(topic)
-    ? lengthRefusal(topic, language)
+    ? (lengthRefusal(topic, language) ?? operatorRefusal(topic, language))
     : messages[language].intake.noTopic
   if (refusal) return { type: 'refusal', text: refusal }
 

@@ -11,7 +11,6 @@ import type { Ready } from './prepare.ts'
 /** How a message was said. */
 export interface Manner {
   addressee: 'riset' | 'someone else' | 'nobody'
-  hasFiles: boolean
 }
 
 const MAX_PLEA_WORDS = 6
@@ -29,15 +28,14 @@ export function isMeant(
 /** Decides what a message in a thread is: context, a command, a request or a reply. */
 export async function hear(taking: Taking, command: Ready, manner: Manner): Promise<void> {
   const { thread, turn } = taking
-  const words = messages[thread.language]
   const pierces = command.type === 'control' && (await command.control.piercesMute?.(taking))
   if (!isMeant(thread, turn.author, manner) && !pierces) return taking.keep()
-  if (manner.hasFiles) await taking.say({ text: words.intake.noFiles })
-  if (!hasWords(turn.text) && (manner.hasFiles || manner.addressee !== 'riset'))
-    return taking.keep()
+  if (!hasWords(turn.text) && taking.files.length > 0) return takeFiles(taking)
+  if (!hasWords(turn.text) && manner.addressee !== 'riset') return taking.keep()
 
   const isOpening = turn.ref === thread.root
   const isGreeting = isOpening && isSmallTalk(turn.text)
+  if (isGreeting && taking.files.length > 0) return takeFiles(taking)
   if (isGreeting && command.type === 'report')
     return taking.say({ text: helpText([thread.language]) })
   if (command.type !== 'report' || command.isExplicit || isOpening) return obey(taking, command)
@@ -46,6 +44,15 @@ export async function hear(taking: Taking, command: Ready, manner: Manner): Prom
   if (mentionsStop(topic) && (await taking.isRunning()))
     await taking.say(proposalOf('stop', thread.language))
   return taking.relay('message', topic)
+}
+
+/** Files with no words answer Riset's question, if it has one. Else they wait for a question. */
+async function takeFiles(taking: Taking): Promise<void> {
+  const { thread, files } = taking
+  const names = files.map(({ name }) => name).join(', ')
+  if (thread.pendingQuestion) return taking.relay('message', names)
+  await taking.keep()
+  return taking.say({ text: messages[thread.language].intake.gotFiles(names) })
 }
 
 function mentionsStop(text: string): boolean {

@@ -120,8 +120,8 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       return { text: messages[request.language].intake.accepted, thread }
     },
 
-    async message({ channel, root, isShared, context, addressee, hasFiles, ...input }) {
-      const manner = { addressee, hasFiles }
+    async message({ channel, root, isShared, context, addressee, ...input }) {
+      const manner = { addressee }
       const thread = await inbox.find({ channel, root })
       const typed = parse(input.text)
       const asker = { channel, author: input.author, language: thread?.language ?? 'en' }

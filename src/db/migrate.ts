@@ -1,12 +1,14 @@
 import { type Migration, Migrator } from 'kysely'
 import { threadsAndRuns } from './migrations/0001-threads-and-runs.ts'
 import { signals } from './migrations/0002-signals.ts'
+import { attachments } from './migrations/0003-attachments.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
 const MIGRATIONS: Record<string, Migration> = {
   '0001-threads-and-runs': { up: threadsAndRuns },
   '0002-signals': { up: signals },
+  '0003-attachments': { up: attachments },
 }
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely'
+import type { AttachmentsTable } from './tables/attachments.ts'
 import type { EventsTable } from './tables/events.ts'
 import type { ModelCallsTable } from './tables/model-calls.ts'
 import type { NotificationsTable } from './tables/notifications.ts'
@@ -23,6 +24,7 @@ export type Db = Kysely<{
   searches: SearchesTable
   passages: PassagesTable
   modelCalls: ModelCallsTable
+  attachments: AttachmentsTable
   origins: OriginsTable
   watches: WatchesTable
   events: EventsTable

@@ -3,7 +3,7 @@ import { type Grounds, wordingOf } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
 import { workOut } from './estimate.ts'
 import type { Citation, Line, NumberedSource, Removed, Report } from './report.ts'
-import type { Passage } from './source.ts'
+import { identityOf, type Passage, positionOf } from './source.ts'
 import { isClaim, type Statement } from './statement.ts'
 
 /** Why each failing statement fails. */
@@ -67,14 +67,15 @@ function numberSources(earlier: NumberedSource[]): {
   sources: NumberedSource[]
   cite: (passage: Passage) => Citation
 } {
-  const numbers = new Map(earlier.map(({ location, n }) => [location, n]))
+  const numbers = new Map(earlier.map((source) => [identityOf(source), source.n]))
   const sources: NumberedSource[] = []
-  const cite = ({ id, source, text, page }: Passage): Citation => {
-    const n = numbers.get(source.location) ?? Math.max(0, ...numbers.values()) + 1
-    numbers.set(source.location, n)
+  const cite = (passage: Passage): Citation => {
+    const { id, source, text } = passage
+    const n = numbers.get(identityOf(source)) ?? Math.max(0, ...numbers.values()) + 1
+    numbers.set(identityOf(source), n)
     if (!sources.some((listed) => listed.n === n)) sources.push({ n, ...source })
     sources.sort((a, b) => a.n - b.n)
-    return { source: n, passage: id, quote: text, page }
+    return { source: n, passage: id, quote: text, ...positionOf(passage) }
   }
   return { sources, cite }
 }

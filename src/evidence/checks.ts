@@ -120,6 +120,6 @@ function evidenceFor(cites: string[], { passages, askerWords }: Grounds): string
 }
 
 /** A claim may say who reported a figure and when, so the source's own details count too. */
-function evidenceOf({ text, source }: Passage): string[] {
-  return [text, source.title, source.publisher ?? '', source.date ?? '']
+function evidenceOf({ text, source, sheet = '' }: Passage): string[] {
+  return [text, sheet, source.title, source.publisher ?? '', source.date ?? '']
 }

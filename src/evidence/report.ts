@@ -1,16 +1,15 @@
 import type { Language } from '../i18n/language.ts'
 import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
-import type { Place, Source } from './source.ts'
+import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
 
-export interface Citation {
+export interface Citation extends Position {
   /** The source's number in the report. */
   source: number
   /** The id of the stored passage that is quoted. */
   passage: string
   quote: string
-  page?: number
 }
 
 export interface Working {

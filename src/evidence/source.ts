@@ -1,6 +1,8 @@
+import { isWebAddress } from './links.ts'
+
 /** A document that Riset read. */
 export interface Source {
-  /** An http(s) URL, or a path within the library. */
+  /** An http(s) URL, a path within the library, or an attachment's name. */
   location: string
   title: string
   /** Who published it: the document's own word, or the site's name. */
@@ -11,6 +13,11 @@ export interface Source {
   via?: 'given' | 'watch'
   /** Whether only a search's snippet could be had of it. */
   isSnippet?: boolean
+}
+
+/** An attachment can have the name of a library file. */
+export function identityOf({ location, via }: Source): string {
+  return isWebAddress(location) ? location : `${via}:${location}`
 }
 
 /** Where in a source something stands, in formats that have such parts. Numbers count from 1. */
@@ -49,7 +56,7 @@ export type Outage = 'rate-limited' | 'quota-spent' | 'bad-key' | 'down' | 'priv
 
 /** Somewhere that a search looked, or tried to. */
 export interface Place {
-  /** `library`, or a search back end's display name, such as `Wikipedia`. */
+  /** `library`, `given`, or a search back end's display name, such as `Wikipedia`. */
   name: string
   outage?: Outage
 }
@@ -72,6 +79,8 @@ export type Unreadable =
   | 'robots'
   | 'not-found'
   | 'unreachable'
+  /** Its thread has newer links and files than it may use. */
+  | 'too-many'
   /** Slack answered with its login page. */
   | 'missing-scope'
 

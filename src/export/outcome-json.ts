@@ -49,7 +49,7 @@ export function toJson(outcome: Outcome): OutcomeJson {
 
 function claimOf({ kind, text, citations, working }: Line): ClaimJson {
   const quoted = (all: Citation[]): CitationJson[] =>
-    all.map(({ source, quote, page }) => ({ source, quote, page }))
+    all.map(({ passage: _passage, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
   const shown = working && inputs && { sum: working.sum, inputs }
   return { kind, text, citations: quoted(citations), working: shown }

@@ -132,6 +132,6 @@ function costOf(usage: Usage, { footer, locale }: Messages): string {
 }
 
 function nameOf({ name, outage }: Place, words: Messages): string {
-  const shown = name === 'library' ? words.report.library : name
+  const shown = name === 'library' || name === 'given' ? words.report[name] : name
   return outage ? `${shown} (${words.outage[outage]})` : shown
 }

@@ -1,6 +1,7 @@
 import type { Section } from '../evidence/draft.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Citation, Line, NumberedSource, Report } from '../evidence/report.ts'
+import type { Position } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip, unique } from '../text.ts'
 import type { Block, Markup } from './markup.ts'
@@ -106,21 +107,38 @@ function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: 
   }
 }
 
-/** One mark for each source, with the pages that are cited from it. */
+/** One mark for each source, with the pages, slides or sheets that are cited from it. */
 function marks(citations: Citation[], { markup, words, sources }: Pen): string {
-  const ascending = (numbers: number[]): number[] => unique(numbers).sort((a, b) => a - b)
   const markOf = (source: number): string => {
-    const ofSource = citations.filter((citation) => citation.source === source)
-    const pages = ascending(ofSource.flatMap(({ page }) => page ?? [])).join(', ')
-    const mark = pages ? `[${source}, ${words.report.page} ${pages}]` : `[${source}]`
+    const places = placesIn(
+      citations.filter((citation) => citation.source === source),
+      words,
+    )
     const location = sources.find(({ n }) => n === source)?.location ?? ''
-    const written = isWebAddress(location) ? markup.link(mark, location) : mark
+    const written = isWebAddress(location)
+      ? markup.link(`[${[source, ...places].join(', ')}]`, location)
+      : `[${[source, ...places.map(markup.text)].join(', ')}]`
     // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
     return written.replaceAll(' ', '\u00a0')
   }
   return ascending(citations.map(({ source }) => source))
     .map(markOf)
     .join('')
+}
+
+function placesIn(positions: Position[], { report }: Messages): string[] {
+  const parts: [label: string, values: unknown[]][] = [
+    [report.page, ascending(positions.flatMap(({ page }) => page ?? []))],
+    [report.slide, ascending(positions.flatMap(({ slide }) => slide ?? []))],
+    [report.sheet, unique(positions.flatMap(({ sheet }) => (sheet ? `“${sheet}”` : [])))],
+  ]
+  return parts.flatMap(([label, values]) =>
+    values.length > 0 ? `${label} ${values.join(', ')}` : [],
+  )
+}
+
+function ascending(numbers: number[]): number[] {
+  return unique(numbers).sort((a, b) => a - b)
 }
 
 /** Not a numbered list, which readers renumber: a follow-up may cite only sources 2 and 5. */
@@ -130,6 +148,7 @@ function entry(source: NumberedSource, { markup, words }: Pen): string {
   const details = [
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
+    source.isSnippet && words.report.snippet,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))
   const name = onWeb ? markup.link(title, source.location) : markup.text(title)
   return `- [${source.n}] ${[name, ...details, ...(onWeb ? [] : [markup.path(source.location)])].join(' · ')}`

@@ -12,6 +12,8 @@ export const en = {
     ] as [command: string, result: string][],
     inThread:
       'In my thread, just reply: to ask, to steer, or for a rewrite. Also: stop · later: … · mute · forget',
+    sources:
+      'Sources: attach a file or paste a link in a thread · use only these · site:bps.go.id · -site:… · since:2024',
     watching:
       'GitHub and CI: watch owner/repo · watch ci:name · list · activity · unwatch owner/repo',
     notes: 'Notes for this channel: remember: … · memory · forget: 2',
@@ -23,7 +25,11 @@ export const en = {
     noTopic: 'That needs a topic, as in: /riset quick: coffee exports from Indonesia',
     tooLong: (length: number, limit: number) =>
       `That is ${length} characters long, and the limit is ${limit}. Shorten it and send it again.`,
-    noFiles: 'I cannot read attached files. Paste the text that matters instead.',
+    gotFiles: (names: string) => `I will use ${names} in this thread. What do you want to know?`,
+    badSite: (written: string) =>
+      `I cannot read “${written}”. Write it with no space, as in site:bps.go.id or -site:example.com.`,
+    badSince: (written: string) =>
+      `I cannot read “${written}”. Give a past date, as in since:2024, since:2024-06-17 or since:30d.`,
     outsider: 'Sorry, I work only for full members of this workspace.',
     notSaved: 'I could not save your request, so nothing has started. Please ask again shortly.',
   },
@@ -53,6 +59,10 @@ export const en = {
 
   outcome: {
     answerInThread: 'Reply in this thread and I will start.',
+    whichFile:
+      'Your request speaks of a file or a link, and I have none. A slash command cannot carry a file, so attach it here, or tell me to go on without.',
+    anotherFile:
+      'I could read nothing that was given. Give it in another form, or tell me to go on without.',
     waitingForAnswer: 'I have one question before I start. It is in the thread.',
     seeThread: 'I have a suggestion. It is in the thread.',
     stopped: (findings: number) =>
@@ -85,6 +95,10 @@ export const en = {
     searched: 'Searched',
     library: 'the team’s library',
     page: 'p.',
+    slide: 'slide',
+    sheet: 'sheet',
+    snippet: 'only a search snippet was read',
+    given: 'what was given in this thread',
     undated: 'undated',
     unfinishedSlice: (name: string) => `${name}: this part could not be researched.`,
     wordsNotFound: (words: string) => `None of these passages mentions: ${words}.`,
@@ -103,6 +117,7 @@ export const en = {
     confirmForget:
       'Delete everything that I hold on this thread: its messages, passages, findings and reports? What I posted in it stays.',
     threadForgotten: 'I have deleted everything that I held on this thread.',
+    banned: (sites: string) => `I will take no source from: ${sites}`,
     remembered: (note: string) => `Noted for this channel: ${note}`,
     notes: 'This channel’s notes:',
     noNotes: 'This channel has no notes. Add one with “remember: …”.',
@@ -173,6 +188,12 @@ export const en = {
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
     cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
+    onlyGiven:
+      'Only what was given in this thread was used. To go further, say “search the web too”.',
+    limited: (limits: string) => `Sources: ${limits}.`,
+    sites: (sites: string) => `only from ${sites}`,
+    notSites: (sites: string) => `none from ${sites}`,
+    since: (date: string) => `only those dated ${date} or later`,
     seeActivity: 'For what this channel watches, try “activity”.',
     noLog: (why: string) => `A log could not be read: ${why}.`,
     noDiff: (why: string) => `The diff could not be read: ${why}.`,
@@ -421,6 +442,7 @@ export const en = {
     robots: 'its robots.txt forbids it',
     'not-found': 'not found',
     unreachable: 'it did not answer',
+    'too-many': 'a thread uses only its newest twenty links and files',
     'missing-scope': 'Slack refused it: the app needs the files:read scope, and then a reinstall',
     encoding: 'not saved as UTF-8',
   },

@@ -13,6 +13,8 @@ export const id: Messages = {
     ],
     inThread:
       'Di utas saya, balas saja: untuk bertanya, mengarahkan, atau menulis ulang. Juga: berhenti · nanti: … · diam · lupakan',
+    sources:
+      'Sumber: lampirkan berkas atau tautan di utas · pakai ini saja · situs:bps.go.id · -situs:… · sejak:2024',
     watching:
       'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
     notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2',
@@ -24,7 +26,11 @@ export const id: Messages = {
     noTopic: 'Topiknya belum ada. Contoh: /riset cepat: ekspor kopi Indonesia',
     tooLong: (length, limit) =>
       `Panjangnya ${length} karakter, sedangkan batasnya ${limit}. Persingkat lalu coba lagi.`,
-    noFiles: 'Saya tidak bisa membaca lampiran. Tempelkan saja teks yang penting.',
+    gotFiles: (names) => `${names} akan saya pakai di utas ini. Apa yang ingin Anda ketahui?`,
+    badSite: (written) =>
+      `“${written}” tidak terbaca. Tulis tanpa spasi, seperti situs:bps.go.id atau -situs:example.com.`,
+    badSince: (written) =>
+      `“${written}” tidak terbaca. Beri tanggal lampau, seperti sejak:2024, sejak:2024-06-17, atau sejak:30d.`,
     outsider: 'Maaf, saya hanya melayani anggota penuh ruang kerja ini.',
     notSaved: 'Permintaan Anda gagal disimpan, jadi riset belum dimulai. Coba lagi sebentar lagi.',
   },
@@ -54,6 +60,10 @@ export const id: Messages = {
 
   outcome: {
     answerInThread: 'Balas di utas ini, lalu saya mulai.',
+    whichFile:
+      'Permintaan Anda menyebut berkas atau tautan, tetapi saya belum menerimanya. Perintah garis miring tidak bisa membawa berkas, jadi lampirkan di sini, atau minta saya lanjut tanpanya.',
+    anotherFile:
+      'Tidak ada yang bisa saya baca dari yang diberikan. Kirim dalam bentuk lain, atau minta saya lanjut tanpanya.',
     waitingForAnswer: 'Ada satu pertanyaan sebelum saya mulai. Lihat di utas.',
     seeThread: 'Saya punya usulan. Lihat di utas.',
     stopped: (findings) =>
@@ -86,6 +96,10 @@ export const id: Messages = {
     searched: 'Dicari di',
     library: 'pustaka tim',
     page: 'hlm.',
+    slide: 'slide',
+    sheet: 'lembar',
+    snippet: 'hanya cuplikan pencarian yang terbaca',
+    given: 'yang diberikan di utas ini',
     undated: 'tanpa tanggal',
     unfinishedSlice: (name) => `${name}: bagian ini gagal diriset.`,
     wordsNotFound: (words) => `Tidak ada kutipan di atas yang menyebut: ${words}.`,
@@ -104,6 +118,7 @@ export const id: Messages = {
     confirmForget:
       'Hapus semua yang saya simpan tentang utas ini: pesan, kutipan, temuan, dan laporannya? Pesan yang sudah saya kirim tetap ada.',
     threadForgotten: 'Semua yang saya simpan tentang utas ini sudah dihapus.',
+    banned: (sites) => `Saya tidak akan mengambil sumber dari: ${sites}`,
     remembered: (note) => `Dicatat untuk kanal ini: ${note}`,
     notes: 'Catatan kanal ini:',
     noNotes: 'Kanal ini belum punya catatan. Tambahkan dengan “ingat: …”.',
@@ -174,6 +189,12 @@ export const id: Messages = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    onlyGiven:
+      'Hanya yang diberikan di utas ini yang dipakai. Untuk memperluas, katakan “cari juga di web”.',
+    limited: (limits) => `Sumber: ${limits}.`,
+    sites: (sites) => `hanya dari ${sites}`,
+    notSites: (sites) => `bukan dari ${sites}`,
+    since: (date) => `hanya yang bertanggal ${date} atau sesudahnya`,
     seeActivity: 'Untuk yang dipantau kanal ini, coba “aktivitas”.',
     noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
     noDiff: (why) => `Diff tidak terbaca: ${why}.`,
@@ -417,6 +438,7 @@ export const id: Messages = {
     robots: 'dilarang oleh robots.txt-nya',
     'not-found': 'tidak ditemukan',
     unreachable: 'tidak menjawab',
+    'too-many': 'satu utas hanya memakai dua puluh tautan dan berkas terbarunya',
     'missing-scope': 'ditolak Slack: aplikasi perlu scope files:read, lalu dipasang ulang',
     encoding: 'tidak disimpan sebagai UTF-8',
   },

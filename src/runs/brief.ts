@@ -1,19 +1,35 @@
 import { paragraphs, tag } from '../agents/prompt.ts'
-import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
-import { clip } from '../text.ts'
+import { clip, unique } from '../text.ts'
 import type { Run } from './run.ts'
 
 const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
+const MAX_GIVEN_CHARACTERS = 2400
+const MAX_HEADINGS = 20
 const MAX_REPORT_CHARACTERS = 12_000
 
-/** What every agent is told: the language, the date and the channel's notes. */
+/** What every agent is told: the language, the date, the channel's notes and what people gave. */
 export function settingOf(run: Run): string {
   const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
-  return [languageAndDate(run), ...notes].join('\n')
+  return [languageAndDate(run), ...notes, ...showGiven(run)].join('\n')
+}
+
+/** Enough of each link and file to plan by, and to word a query in its own terms. */
+function showGiven({ given, bounds }: Run): string[] {
+  const room = Math.floor(MAX_GIVEN_CHARACTERS / given.read.length)
+  const shown = given.read.map(({ document: { source, blocks } }) => {
+    const headings = blocks.filter(({ kind }) => kind === 'heading').slice(0, MAX_HEADINGS)
+    const outline = unique(
+      [...blocks.slice(0, 2), ...headings].map(({ text }) => clip(text, Math.floor(room / 4))),
+    )
+    return tag('given-source', clip(outline.join('\n'), room), { title: source.title })
+  })
+  if (shown.length === 0) return []
+  const reach = bounds.scope().onlyGiven ? 'these and nothing else' : 'these too'
+  return [`People gave these sources, shown in outline. A search covers ${reach}.`, ...shown]
 }
 
 export function languageAndDate({ grounds }: Run): string {
@@ -67,10 +83,13 @@ export function showFindings(findings: Finding[]): string {
 }
 
 /** Findings under the question that they answer, so that a slice with none shows as searched. */
-export function showSlices(slices: readonly Slice[]): string {
+export function showSlices({ slices, usable }: Run): string {
   const shown = slices
     .filter(({ state }) => state === 'done')
-    .map(({ question, findings }) => `${tag('searched-for', question)}\n${showFindings(findings)}`)
+    .map(
+      ({ question, findings }) =>
+        `${tag('searched-for', question)}\n${showFindings(usable(findings))}`,
+    )
   return shown.join('\n\n')
 }
 

@@ -1,9 +1,14 @@
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../evidence/report.ts'
+import type { Scope } from '../evidence/scope.ts'
+import type { SkippedFile } from '../evidence/source.ts'
+import type { Messages } from '../i18n/en.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
+import { clip, unique } from '../text.ts'
 import { nameOf } from './progress.ts'
 import type { Run } from './run.ts'
 
 const MAX_FILES_NAMED = 5
+const MAX_PAGES_CHARACTERS = 40
 const SETTLED: Setback[] = [
   'no-model',
   'limit',
@@ -22,22 +27,28 @@ export function conclude(
   result: Result,
   { caveats = [], canRetry = false }: Remarks = {},
 ): Conclusion {
-  const { libraryWithheld, seeActivity } = messages[run.grounds.language].caveat
+  const words = messages[run.grounds.language]
+  const skipped = run.reading.skipped()
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
-  const withheld = run.thread.isShared && hasSearched ? [libraryWithheld] : []
-  const hint = run.state.length > 0 && hasSearched && !isWritten(result) ? [seeActivity] : []
+  const onSearch = [
+    ...limitsOf(run.bounds.scope(), words),
+    ...(run.thread.isShared ? [words.caveat.libraryWithheld] : []),
+    ...(run.state.length > 0 && !isWritten(result) ? [words.caveat.seeActivity] : []),
+  ]
+  const unread = skipped.length > 0 ? [notRead(skipped, words)] : []
   return {
     ...result,
     canRetry,
     searched: run.reading.places(),
-    caveats: [...caveats, ...skippedFiles(run), ...withheld, ...hint],
+    caveats: [...caveats, ...unread, ...(hasSearched ? onSearch : [])],
   }
 }
 
 /** "Nothing was found" is said only when every place answered. */
 export function nothingFound(run: Run, setback?: Setback): Conclusion {
   const words = messages[run.grounds.language]
-  const answered = run.reading.places().length > 0 ? 'nothingFound' : 'nowhereToSearch'
+  const hadPlaces = run.reading.places().length > 0 || run.bounds.scope().onlyGiven
+  const answered = hadPlaces ? 'nothingFound' : 'nowhereToSearch'
   const why = run.reading.hasOutage() ? 'searchUnavailable' : answered
   const canRetry = why === 'searchUnavailable' || isPassing(setback)
   const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
@@ -56,13 +67,22 @@ export function unfinishedSlices(run: Run): Line[] {
     .map((slice) => gapLine(unfinishedSlice(nameOf(slice, run.grounds))))
 }
 
-function skippedFiles(run: Run): string[] {
-  const { caveat, unreadable } = messages[run.grounds.language]
-  const skipped = run.reading.skipped()
-  if (skipped.length === 0) return []
-  const named = skipped
-    .slice(0, MAX_FILES_NAMED)
-    .map(({ location, cause }) => `${location} (${unreadable[cause]})`)
+export function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): string {
+  const named = skipped.slice(0, MAX_FILES_NAMED).map(({ location, cause, pages = [] }) => {
+    const listed = clip(pages.join(', '), MAX_PAGES_CHARACTERS)
+    return `${location} (${`${unreadable[cause]} ${listed}`.trim()})`
+  })
   const more = skipped.length > named.length ? [caveat.andMore(skipped.length - named.length)] : []
-  return [caveat.skippedFiles([...named, ...more].join(', '))]
+  return caveat.skippedFiles([...named, ...more].join(', '))
+}
+
+/** What code held the sources to, so that a reader knows why others are missing. */
+function limitsOf({ sites, notSites, since, onlyGiven }: Scope, { caveat }: Messages): string[] {
+  if (onlyGiven) return [caveat.onlyGiven]
+  const limits = [
+    sites.length > 0 && caveat.sites(sites.join(', ')),
+    notSites.length > 0 && caveat.notSites(unique(notSites).join(', ')),
+    since && caveat.since(since),
+  ].filter(Boolean)
+  return limits.length > 0 ? [caveat.limited(limits.join('; '))] : []
 }

@@ -3,6 +3,7 @@ import { listEndedRuns } from '../db/tables/runs.ts'
 import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
+import { askerWords } from '../evidence/request.ts'
 
 /** What a thread's earlier runs left. */
 export interface History {
@@ -10,6 +11,8 @@ export interface History {
   current: Outcome | undefined
   findings: Finding[]
   sources: NumberedSource[]
+  /** What people asked of its runs, from the last one that was a report. */
+  asked: string[]
 }
 
 /** The newest are kept. This bounds what a follow-up sends to models, however long the thread. */
@@ -22,7 +25,14 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
     db,
     runs.map(({ id }) => id),
   )
+  const start = Math.max(
+    0,
+    runs.findLastIndex(({ request }) => request.kind === 'report'),
+  )
   return {
+    asked: runs
+      .slice(start)
+      .flatMap(({ request, outcome }) => [...askerWords(request), ...(outcome?.heard ?? [])]),
     current: reports.findLast(({ isHeadline }) => isHeadline),
     findings: distinct(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),

@@ -16,7 +16,8 @@ import { reply } from './kinds/reply.ts'
 import { dig, report } from './kinds/report.ts'
 import { ticket } from './kinds/ticket.ts'
 import { delegationsOf, openMeter } from './meter.ts'
-import { type Attempt, type Facilities, openRun, type Run } from './run.ts'
+import { openRun } from './open-run.ts'
+import type { Attempt, Facilities, Run } from './run.ts'
 import { steersIn } from './writing.ts'
 
 export interface Performed {

@@ -1,4 +1,5 @@
 import { quotePassages } from '../evidence/assemble.ts'
+import { asksForGist, searchWordsOf } from '../evidence/given.ts'
 import { type Conclusion, gapLine, type Removed } from '../evidence/report.ts'
 import { askerWords } from '../evidence/request.ts'
 import type { Passage } from '../evidence/source.ts'
@@ -39,14 +40,15 @@ export async function quotesOnly(
 async function bestPassages(run: Run): Promise<Passage[]> {
   const { request } = run
   run.enter('researching')
-  const passages = await run.reading.search(askerWords(request).join(' '))
+  const { passages } = await run.reading.search(askerWords(request).join(' '))
   return passages.slice(0, run.limits.quotes)
 }
 
 /** Passages that share words with a question may still not answer it. This warns the reader. */
 function wordsNotFound(run: Run, passages: Passage[]): string[] {
+  if (asksForGist(run.request.topic) && run.given.read.length > 0) return []
   const found = new Set(passages.flatMap(({ text, source }) => termsOf(`${source.title} ${text}`)))
-  const asked = unique(run.request.topic.match(/[\p{L}\p{N}]+/gu) ?? [])
+  const asked = unique(searchWordsOf(run.request.topic).match(/[\p{L}\p{N}]+/gu) ?? [])
   const absent = asked.filter((word) => termsOf(word).some((term) => !found.has(term)))
   const listed = absent.slice(0, MAX_WORDS_NOT_FOUND).join(', ')
   return listed ? [messages[run.grounds.language].report.wordsNotFound(listed)] : []

@@ -2,16 +2,33 @@ import type { Db } from '../db/schema.ts'
 import { appendPassages, listPassages } from '../db/tables/passages.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { insertSearch, listSearches, type StoredSearch } from '../db/tables/searches.ts'
-import type { Excerpt, Passage, Place, SkippedFile } from '../evidence/source.ts'
+import {
+  type Excerpt,
+  identityOf,
+  isSamePosition,
+  type Passage,
+  type Place,
+  type SkippedFile,
+} from '../evidence/source.ts'
+import type { Link } from '../sources/document.ts'
+import { leadsOf } from '../sources/leads.ts'
 import { isRepeat } from '../sources/repeats.ts'
 import type { SearchResult } from '../sources/search.ts'
+import type { Find, Within } from './find.ts'
+
+/** What one query came to. */
+export interface Found extends Pick<StoredSearch, 'places' | 'skipped'> {
+  passages: Passage[]
+  /** Links of the pages that those are from. They are not stored. */
+  leads: Link[]
+}
 
 /** What a run has looked for and read. Everything is stored before a model sees it. */
 export interface Reading {
   /** All of the thread's passages, by id. */
   passages: ReadonlyMap<string, Passage>
   /** A query that repeats an earlier one is answered from what that one fetched. */
-  search(query: string, only?: string[]): Promise<Passage[]>
+  search(query: string, within?: Within): Promise<Found>
   /** Stores excerpts that no search found. */
   admit(excerpts: Excerpt[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
@@ -22,17 +39,19 @@ export interface Reading {
 }
 
 type Asked = Pick<StoredSearch, 'query' | 'scope'>
+type Answer = StoredSearch & { leads?: Link[] }
 
+/** `replies` counts what people have said during the run. A reply can change what a query finds. */
 export async function openReading(
   db: Db,
   write: OwnerWrite,
   { id: runId, threadId }: { id: string; threadId: string },
-  find: (query: string, only?: string[]) => Promise<SearchResult>,
+  { find, replies }: { find: Find; replies(): number },
 ): Promise<Reading> {
   const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
   const searches = await listSearches(db, runId)
   // Searches under way are in here too, since slices that run side by side often ask the same.
-  const answers = new Map<Asked, Promise<StoredSearch>>(
+  const answers = new Map<Asked, Promise<Answer>>(
     searches.filter(isConclusive).map((done) => [done, Promise.resolve(done)]),
   )
 
@@ -40,6 +59,7 @@ export async function openReading(
     [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
     [...passages.values()].find((passage) => isSame(passage, excerpt))
+  const places = (): Place[] => mergePlaces(searches.flatMap((search) => search.places))
 
   async function admit(transaction: Db, excerpts: Excerpt[]): Promise<Passage[]> {
     const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
@@ -50,58 +70,68 @@ export async function openReading(
   }
 
   async function store(transaction: Db, asked: Asked, found: SearchResult): Promise<StoredSearch> {
-    const { excerpts, places, skipped } = found
-    const passageIds = (await admit(transaction, excerpts)).map(({ id }) => id)
-    const search = { ...asked, passageIds, places, skipped }
+    const passageIds = (await admit(transaction, found.excerpts)).map(({ id }) => id)
+    const search = { ...asked, passageIds, places: found.places, skipped: found.skipped }
     await insertSearch(transaction, runId, search)
     return search
   }
 
-  async function fetch(asked: Asked, only?: string[]): Promise<StoredSearch> {
-    const found = await find(asked.query, only)
+  async function fetch(asked: Asked, within: Within): Promise<Answer> {
+    const found = await find(asked.query, within, [...passages.values()])
     const search = await write((transaction) => store(transaction, asked, found))
     searches.push(search)
     if (!isConclusive(search)) answers.delete(asked)
-    return search
+    const cited = new Set(found.excerpts.map(({ source }) => source.location))
+    const pages = found.pages?.filter(({ source }) => cited.has(source.location)) ?? []
+    return { ...search, leads: leadsOf(asked.query, pages) }
   }
 
   return {
     passages,
     lookUp,
+    places,
     admit: (excerpts) => write((transaction) => admit(transaction, excerpts)),
-    async search(query, only) {
-      const asked = { query, scope: only?.join() ?? '' }
+    async search(query, within = {}) {
+      const scope = [within.only, within.url, replies()].flat().filter(Boolean).join()
+      const asked = { query, scope }
       const earlier = [...answers].find(
-        ([old]) => old.scope === asked.scope && isRepeat(query, old.query),
+        ([old]) => old.scope === scope && isRepeat(query, old.query),
       )
-      const answer = earlier?.[1] ?? fetch(asked, only)
-      if (!earlier) answers.set(asked, answer)
-      return lookUp((await answer).passageIds)
+      const answering = earlier?.[1] ?? fetch(asked, within)
+      if (!earlier) answers.set(asked, answering)
+      const { passageIds, leads = [], ...answer } = await answering
+      return { ...answer, leads, passages: lookUp(passageIds) }
     },
     sourceCount() {
       const read = lookUp(searches.flatMap((search) => search.passageIds))
-      return new Set(read.map(({ source }) => source.location)).size
+      return new Set(read.map(({ source }) => identityOf(source))).size
     },
-    places: () => mergePlaces(searches.flatMap((search) => search.places)),
-    hasOutage: () => searches.some(({ places }) => places.some(({ outage }) => outage)),
-    skipped: () => searches.at(-1)?.skipped ?? [],
+    hasOutage: () => places().some(({ outage }) => outage),
+    skipped() {
+      const all = searches.flatMap((search) => search.skipped)
+      return [...new Map(all.map((file) => [file.location, file])).values()]
+    },
   }
 }
 
 /** An outage is no answer, so the same query may be tried again. */
 function isConclusive({ passageIds, places }: StoredSearch): boolean {
-  return passageIds.length > 0 || !places.some((place) => place.outage)
+  const outages = places.flatMap(({ outage }) => outage ?? [])
+  return outages.length === 0 || (passageIds.length > 0 && !outages.includes('private-query'))
 }
 
 function isSame(a: Excerpt, b: Excerpt): boolean {
-  return a.text === b.text && a.page === b.page && a.source.location === b.source.location
+  const isSameSource = a.source.location === b.source.location && a.source.via === b.source.via
+  return a.text === b.text && isSamePosition(a, b) && isSameSource
 }
 
-/** One entry a place. It counts as unavailable if any search found it so. */
+/** One entry a place. An outage counts if any search met it, a withheld query only if all were. */
 function mergePlaces(places: Place[]): Place[] {
+  const weightOf = (place: Place | undefined): number =>
+    !place || place.outage === 'private-query' ? 0 : place.outage ? 2 : 1
   const merged = new Map<string, Place>()
   for (const place of places) {
-    if (!merged.get(place.name)?.outage) merged.set(place.name, place)
+    if (weightOf(place) >= weightOf(merged.get(place.name))) merged.set(place.name, place)
   }
   return [...merged.values()]
 }

@@ -5,9 +5,12 @@ import { type Grounds, problemWith } from '../evidence/checks.ts'
 import { type Finding, withCheckedMeasurement } from '../evidence/finding.ts'
 import type { Passage } from '../evidence/source.ts'
 import type { Setback } from '../i18n/messages.ts'
-import { clip } from '../text.ts'
+import { clip, inTurn, unique } from '../text.ts'
 import { newsFor, sharedBrief, showFindings, showSteers } from './brief.ts'
+import type { Within } from './find.ts'
 import { distinct } from './history.ts'
+import { openLeads } from './leads.ts'
+import type { Found } from './reading.ts'
 import type { Run } from './run.ts'
 
 const MAX_SEARCHES = 2
@@ -15,6 +18,9 @@ const MAX_QUERIES = 3
 const MAX_QUERY_CHARACTERS = 300
 const MAX_PASSAGES = 18
 const MAX_FINDINGS = 15
+const WITHHELD =
+  'A query was kept from the web, because it has five words in a row from a private document. For ' +
+  'the web, search again with two to four general keywords.'
 const AFTER_STEER =
   'If that changes your slice, search or record again. If not, record an empty list.'
 
@@ -27,6 +33,7 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
   let doubt: Setback | undefined
   /** A worker may cite only what its own searches returned. */
   const shown = new Map<string, Passage>()
+  const leads = openLeads(run.bounds)
   const limit = workerLimit(run, slice.number)
   const news = newsFor(run, (turn) => turn.slice === null || turn.slice === slice.number)
 
@@ -46,13 +53,12 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     return showSteers(turns)
   }
 
-  async function search(queries: string[]): Promise<string> {
+  async function search(queries: string[], within: Within): Promise<string> {
     searches += 1
     if (searches > MAX_SEARCHES) return 'No more searches are allowed. Record your findings.'
     const asked = queries.slice(0, MAX_QUERIES).map((query) => clip(query, MAX_QUERY_CHARACTERS))
-    const passages = bestOfEach(
-      await Promise.all(asked.map((text) => run.reading.search(text, places))),
-    )
+    const results = await Promise.all(asked.map((text) => run.reading.search(text, within)))
+    const passages = unique(inTurn(results.map((found) => found.passages))).slice(0, MAX_PASSAGES)
     for (const passage of passages) shown.set(passage.id, passage)
     if (passages.length === 0 && run.reading.hasOutage()) doubt = 'search-down'
     log('query', asked)
@@ -60,9 +66,20 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
       'found',
       passages.map(({ id, source }) => `${id} ${source.title}`),
     )
-    const result = paragraphs(showPassages(passages) || 'No passage was found.', steers())
+    const mayGoOn = searches < MAX_SEARCHES
+    const result = paragraphs(
+      showPassages(passages) || 'No passage was found.',
+      mayGoOn && results.some(wasWithheld) && WITHHELD,
+      mayGoOn && !places && leads.offer(results.flatMap((found) => found.leads)),
+      steers(),
+    )
     await run.saveSlice(slice)
     return result
+  }
+
+  async function read(link: string, query: string): Promise<string> {
+    const url = leads.urlOf(link)
+    return url ? search([query], { url }) : 'You were shown no such link.'
   }
 
   async function record(findings: Finding[]): Promise<string> {
@@ -94,7 +111,10 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
   log('brief', [common])
   return {
     brief: paragraphs(common, steers()),
-    desk: { slice: slice.number, signal: limit.signal, isDone: () => isDone, search, record },
+    desk: {
+      ...{ slice: slice.number, signal: limit.signal, isDone: () => isDone, read, record },
+      search: (queries) => search(queries, { only: places }),
+    },
     // A worker is judged by what it recorded, not by how its last call went.
     async finish(reply) {
       limit.end()
@@ -123,11 +143,8 @@ function workerLimit(run: Run, slice: number): { signal(): AbortSignal; end(): v
   }
 }
 
-/** Each query's first passage, then each one's second, and so on. */
-function bestOfEach(results: Passage[][]): Passage[] {
-  const ranked = results.flatMap((passages) => passages.map((passage, rank) => ({ passage, rank })))
-  const inOrder = ranked.sort((a, b) => a.rank - b.rank).map(({ passage }) => passage)
-  return [...new Set(inOrder)].slice(0, MAX_PASSAGES)
+function wasWithheld({ places }: Found): boolean {
+  return places.some(({ outage }) => outage === 'private-query')
 }
 
 function sift(findings: Finding[], grounds: Grounds): { sound: Finding[]; objections: string[] } {

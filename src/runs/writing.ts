@@ -120,9 +120,9 @@ function commissionOf(prompt: string, { history, limits }: Run): Commission {
 }
 
 /** One that this run has found again is left out, since what it cites may have changed. */
-function earlierFindings({ limits, history, findings }: Run): Finding[] {
+function earlierFindings({ limits, history, findings, usable }: Run): Finding[] {
   const own = new Set(findings().map(({ text }) => text))
-  return limits.buildsOnThread ? history.findings.filter(({ text }) => !own.has(text)) : []
+  return limits.buildsOnThread ? usable(history.findings).filter(({ text }) => !own.has(text)) : []
 }
 
 function allFindings(run: Run): Finding[] {
@@ -138,7 +138,7 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     commission?.gloss && tag('request-means', commission.gloss),
     showSteers(steers),
     earlier.length > 0 && showFindings(earlier),
-    showSlices(run.slices),
+    showSlices(run),
     showPassages(run.reading.lookUp(cited)),
     showMethods(run),
     commission?.isRewrite ? paragraphs(showCurrentReport(run), REWRITE) : run.limits.length,

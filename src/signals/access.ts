@@ -1,6 +1,7 @@
 import type { PrivateRepository } from '../config.ts'
 import type { Db } from '../db/schema.ts'
 import { listOrigins, type Origin } from '../db/tables/origins.ts'
+import { channelIdOf } from '../db/tables/threads.ts'
 import type { MaySpeak } from '../threads/poster.ts'
 import type { Channels } from '../threads/surface.ts'
 import { CI } from './ci/hook.ts'
@@ -21,7 +22,7 @@ export function createAccess(db: Db, allowed: PrivateRepository[], channels: Cha
   /** A hook was set up by the channel itself, and needs no operator's leave. */
   function isAllowed({ details, names, provider }: Guarded, channel: string): boolean {
     if (!details.isPrivate || provider === CI) return true
-    const id = channel.slice(channel.indexOf(':') + 1)
+    const id = channelIdOf(channel)
     const covering = names.flatMap((name) => [name, name.replace(/\/.*/, '/*')])
     return allowed.some(
       (one) => covering.includes(one.name) && (one.channels?.includes(id) ?? true),

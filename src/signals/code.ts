@@ -90,5 +90,5 @@ function excerptOf({ text, url }: { text: string; url: string }, { path, line }:
     text: clip(one, MAX_LINE_CHARACTERS),
   }))
   const location = middle ? `${url}#L${middle}` : url
-  return { source: { location, title: path }, text: numbered(listed).join('\n') }
+  return { source: { location, title: path, via: 'watch' }, text: numbered(listed).join('\n') }
 }

@@ -35,7 +35,10 @@ export async function dossierOn(enquiry: Enquiry): Promise<Dossier> {
   const date = new Date(event.at).toISOString().slice(0, 10)
   const exhibits = dossier.exhibits.map(({ label, excerpts }) => ({
     label,
-    excerpts: excerpts.map(({ source, text }) => ({ source: { ...source, date }, text })),
+    excerpts: excerpts.map(({ source, text }) => ({
+      source: { ...source, date, via: 'watch' as const },
+      text,
+    })),
   }))
   return { ...dossier, exhibits }
 }

@@ -98,7 +98,12 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
 
 function exhibitOf({ details }: Origin, [label = '', ...lines]: string[]): Exhibit {
   const date = new Date().toISOString().slice(0, 10)
-  const source = { location: details.url ?? details.name, title: details.name, date }
+  const source = {
+    location: details.url ?? details.name,
+    title: details.name,
+    date,
+    via: 'watch',
+  } as const
   const texts = inGroups(lines, LINES_IN_PASSAGE).map((group) => [label, ...group].join('\n'))
   return { label, excerpts: texts.map((text) => ({ source, text })) }
 }

@@ -1,4 +1,4 @@
-import type { Thread } from '../db/tables/threads.ts'
+import { channelIdOf, type Thread } from '../db/tables/threads.ts'
 import { patiently, type SlackApi } from './api.ts'
 
 /** The name under which a Slack channel's threads and memory are stored. */
@@ -7,7 +7,7 @@ export function channelKey({ teamId }: SlackApi, channel: string): string {
 }
 
 export function channelOf(thread: Pick<Thread, 'channel'>): string {
-  return thread.channel.slice(thread.channel.indexOf(':') + 1)
+  return channelIdOf(thread.channel)
 }
 
 export function inThreadOf(thread: Thread): { channel: string; root: string | undefined } {

@@ -6,6 +6,7 @@ import { messages } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
 import { refusalOf, type SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
+import { filesOf } from './files.ts'
 import type { Intake } from './intake.ts'
 import { fromSlack } from './text.ts'
 
@@ -63,7 +64,7 @@ async function takeMessage(
   { event, is_ext_shared_channel }: Said,
 ): Promise<void> {
   const address = { channel: channelKey(api, event.channel), root: event.thread_ts ?? event.ts }
-  const manner = { addressee: addresseeOf(event, api), hasFiles: event.files.length > 0 }
+  const manner = { addressee: addresseeOf(event, api) }
   const thread = await reception.find(address)
   if (
     !thread &&
@@ -80,10 +81,12 @@ async function takeMessage(
     const context = (): ReturnType<Message['context']> => contextOf(api, admits, event)
     // Not keyed by the event's id: one message can arrive as several events.
     const input = { key: keyOf(event.channel, event.ts), author: event.user, text, ref: event.ts }
+    const files = filesOf(event.files)
     await reception.message({
       ...address,
       ...input,
       ...manner,
+      files,
       isShared: is_ext_shared_channel,
       context,
     })
@@ -126,7 +129,7 @@ async function contextOf(
       })
     earlier.push(
       ...(page?.messages ?? []).filter(
-        (one) => (one.ts ?? '') < ts && one.bot_id !== botId && one.text,
+        (one) => (one.ts ?? '') < ts && one.bot_id !== botId && (one.text || one.files),
       ),
     )
     cursor = page?.response_metadata?.next_cursor
@@ -134,7 +137,7 @@ async function contextOf(
   const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
   const people = [...new Set(kept.flatMap(({ bot_id, user }) => (bot_id ? [] : (user ?? []))))]
   const admitted = await Promise.all(people.map(async (user) => (await admits(user)) && user))
-  return kept.map(({ ts = '', user = '', text = '', bot_id }) => ({
+  return kept.map(({ ts = '', user = '', text = '', files, bot_id }) => ({
     // One of these may be a mention whose own event is still on its way.
     key: `context:${keyOf(channel, ts)}`,
     // What an app or an outsider wrote is context too, but never a person's message to Riset.
@@ -142,5 +145,6 @@ async function contextOf(
     author: user,
     text: clip(fromSlack(text), MAX_CONTEXT_CHARACTERS),
     ref: ts,
+    files: filesOf(files),
   }))
 }

@@ -40,6 +40,10 @@ export interface SearchResult {
 export interface Sources extends Pick<Outside, 'read'>, Pick<Parser, 'parse'> {
   /** Rejects only when aborted: a back end's failure is its place's `outage`. */
   search(query: Query): Promise<SearchResult>
+  /** Whether a channel may still see a file of the library. */
+  allows(location: string, channelId: string | undefined): boolean
+  /** Whether the operator has turned outside search off for a channel. */
+  isOffline(channelId: string | undefined): boolean
   close(): Promise<void>
 }
 
@@ -53,12 +57,14 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
   const outside = openOutside(config, parser, log)
   const library = await openLibrary(config, parser, log)
 
+  const isOffline = (channelId = ''): boolean => config.offlineChannels.includes(channelId)
+
   async function searchWeb(
     query: Query,
     scope: Scope,
   ): Promise<{ taken?: FromWeb; places: Place[] }> {
-    const { text, channelId = '', originals = createOriginals() } = query
-    const names = config.offlineChannels.includes(channelId) ? [] : outside.names(query.only)
+    const { text, channelId, originals = createOriginals() } = query
+    const names = isOffline(channelId) ? [] : outside.names(query.only)
     if (names.length === 0 || termsOf(text).length === 0) {
       return { places: names.map((name) => ({ name })) }
     }
@@ -75,6 +81,8 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
   return {
     read: outside.read,
     parse: parser.parse,
+    isOffline,
+    allows: () => true, // LIBRARY_ALLOWS
 
     async search(query) {
       const { text, limit, only, scope = ANYWHERE, signal } = query

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from '../commands/grammar.ts'
 import type { Reception } from '../commands/reception.ts'
+import { TERMINAL_CHANNEL } from '../db/tables/threads.ts'
 import type { Action, Notice } from '../evidence/notice.ts'
 
 /** The person at the terminal, who is in one thread at a time. */
@@ -14,8 +15,6 @@ export interface Person {
   /** Resolves when the person's threads have nothing left to run or to say. */
   idle(): Promise<void>
 }
-
-export const TERMINAL_CHANNEL = 'local:terminal'
 
 const SENDER = { channel: TERMINAL_CHANNEL, author: 'terminal' }
 const IDLE_POLL_MS = 100
@@ -42,7 +41,7 @@ export function createPerson(reception: Reception): Person {
       const root = id && (await reception.find({ id }))?.root
       if (!root) return false
       const key = randomUUID()
-      const manner = { addressee: 'riset', hasFiles: false, isShared: false } as const
+      const manner = { addressee: 'riset', isShared: false } as const
       await reception.message({
         ...SENDER,
         ...manner,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
+import { addAttachments } from '../db/tables/attachments.ts'
 import { hasPendingPost } from '../db/tables/posts.ts'
 import { findOpenRun } from '../db/tables/runs.ts'
 import {
@@ -13,17 +14,19 @@ import {
   type ThreadAddress,
 } from '../db/tables/threads.ts'
 import { insertTurn, isForRiset, listWaitingTurns, type NewTurn } from '../db/tables/turns.ts'
+import { type GivenFile, linksIn } from '../evidence/given.ts'
 import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
 import { type Taking, takingOf } from './taking.ts'
 
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
-export type Input = Omit<NewTurn, 'threadId' | 'type'>
+export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: GivenFile[] }
+
+type Earlier = Input & { type: 'aside' | 'event' }
 
 /** Where an input goes: to a thread that must exist, or to one that is made if need be. */
 export type Destination =
-  | { existing: ThreadAddress }
-  | { opening: Omit<NewThread, 'id'>; context?: (Input & { type: 'aside' | 'event' })[] }
+  { existing: ThreadAddress } | { opening: Omit<NewThread, 'id'>; context?: Earlier[] }
 
 export type Take = (to: Destination, input: Input) => Promise<Taking | undefined>
 
@@ -49,7 +52,11 @@ export interface Inbox {
 }
 
 export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
-  async function take(transaction: Db, to: Destination, input: Input): Promise<Taking | undefined> {
+  async function take(
+    transaction: Db,
+    to: Destination,
+    { files = [], ...input }: Input,
+  ): Promise<Taking | undefined> {
     const id = randomUUID()
     if ('opening' in to) await insertThread(transaction, { ...to.opening, id })
     const thread = await lockThread(
@@ -58,11 +65,9 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
     )
     if (!thread) return undefined
     const isNew = thread.id === id
-    for (const earlier of (isNew && 'opening' in to && to.context) || []) {
-      await insertTurn(transaction, { ...earlier, threadId: id })
-    }
+    if (isNew && 'opening' in to) await keepContext(transaction, id, to.context)
     const turn = await insertTurn(transaction, { ...input, threadId: thread.id, type: 'command' })
-    if (turn) return takingOf({ db: transaction, thread, turn, runs, outbox })
+    if (turn) return takingOf({ db: transaction, thread, turn, files, runs, outbox })
     if (isNew) await deleteThread(transaction, id)
     return undefined
   }
@@ -99,6 +104,14 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
       ) &&
       !(await findOpenRun(db, threadId)) &&
       !(await hasPendingPost(db, [threadId])),
+  }
+}
+
+async function keepContext(db: Db, threadId: string, context: Earlier[] = []): Promise<void> {
+  for (const { files = [], ...earlier } of context) {
+    await insertTurn(db, { ...earlier, threadId })
+    if (earlier.type === 'aside')
+      await addAttachments(db, threadId, [...linksIn(earlier.text), ...files])
   }
 }
 

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
+import { addAttachments } from '../db/tables/attachments.ts'
 import type { NoticeContent } from '../db/tables/posts.ts'
 import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
 import { type Slice, saveSlice } from '../db/tables/slices.ts'
 import { type Thread, updateThread } from '../db/tables/threads.ts'
 import { isForRiset, listWaitingTurns, type Turn, updateTurns } from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
+import { type GivenFile, linksIn } from '../evidence/given.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
@@ -24,6 +26,7 @@ export interface Taking {
   db: Db
   thread: Thread
   turn: Turn
+  files: GivenFile[]
   /** Keeps it as context. */
   keep(type?: 'aside' | 'event'): Promise<void>
   /** Passes it on to the agents: to a live run if it is a `message`, and else to the next. */
@@ -41,11 +44,18 @@ export interface Taking {
 }
 
 export function takingOf(
-  parts: Pick<Taking, 'db' | 'thread' | 'turn'> & { runs: Queue; outbox: Outbox },
+  parts: Pick<Taking, 'db' | 'thread' | 'turn' | 'files'> & { runs: Queue; outbox: Outbox },
 ): Taking {
-  const { db, thread, turn, runs, outbox } = parts
-  const become = (changes: Parameters<typeof updateTurns>[2]): Promise<void> =>
-    updateTurns(db, [turn], changes)
+  const { db, thread, turn, files, runs, outbox } = parts
+
+  /** What a person gives with their words becomes a source. What a command or a machine names does not. */
+  async function become(changes: Parameters<typeof updateTurns>[2]): Promise<void> {
+    await updateTurns(db, [turn], changes)
+    const { type, text } = { ...turn, ...changes }
+    const isSaid = type === 'message' || type === 'later' || type === 'aside'
+    if (isSaid) await addAttachments(db, thread.id, [...linksIn(text), ...files])
+  }
+
   const wake = (): Promise<void> => runs.add(db, thread.id, thread.id)
 
   async function acknowledge(): Promise<void> {
@@ -57,6 +67,7 @@ export function takingOf(
     db,
     thread,
     turn,
+    files,
     isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
     keep: (type = 'aside') => become({ type }),
     show: (changes, showing) => outbox.show(db, thread.id, changes, showing),

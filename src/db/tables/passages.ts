@@ -8,6 +8,8 @@ export interface PassagesTable {
   /** Kept with each passage as it was when read, since a page's title and date can change. */
   source: Json<Source>
   page: number | null
+  slide: number | null
+  sheet: string | null
   text: string
 }
 
@@ -20,11 +22,13 @@ export async function appendPassages(
   alreadyStored: number,
   excerpts: Excerpt[],
 ): Promise<Passage[]> {
-  const rows = excerpts.map(({ source, page, text }, index) => ({
+  const rows = excerpts.map(({ source, page, slide, sheet, text }, index) => ({
     threadId,
     number: alreadyStored + index + 1,
     source: JSON.stringify(source),
     page,
+    slide,
+    sheet,
     text,
   }))
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
@@ -38,10 +42,12 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, text }) => ({
+  return rows.map(({ number, source, page, slide, sheet, text }) => ({
     id: idOf(number),
     source,
     text,
     page: page ?? undefined,
+    slide: slide ?? undefined,
+    sheet: sheet ?? undefined,
   }))
 }

@@ -92,8 +92,11 @@ export function findOpenRun(db: Db, threadId: string): Promise<RunRecord | undef
 export function listEndedRuns(
   db: Db,
   threadId: string,
-): Promise<Pick<RunRecord, 'id' | 'outcome'>[]> {
-  const query = db.selectFrom('runs').select(['id', 'outcome']).where('threadId', '=', threadId)
+): Promise<Pick<RunRecord, 'id' | 'request' | 'outcome'>[]> {
+  const query = db
+    .selectFrom('runs')
+    .select(['id', 'request', 'outcome'])
+    .where('threadId', '=', threadId)
   return query.where('finishedAt', 'is not', null).orderBy('finishedAt').execute()
 }
 

@@ -17,6 +17,13 @@ export interface NewThread {
   isMuted: boolean
 }
 
+export const TERMINAL_CHANNEL = 'local:terminal'
+
+/** A channel's own id, as settings name it. */
+export function channelIdOf(channel: string): string {
+  return channel.slice(channel.indexOf(':') + 1)
+}
+
 export interface Thread extends NewThread {
   /** Riset's own message that shows progress and then the short answer. Often the root itself. */
   card: string | null

@@ -13,6 +13,7 @@ import { findingsFrom, gather, isGathered } from '../exhibits.ts'
 import { isTalk, passesAsTalk } from '../gate.ts'
 import { distinct } from '../history.ts'
 import type { Kind } from '../kind.ts'
+import { askingForFile } from '../missing-file.ts'
 import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
@@ -47,7 +48,10 @@ only if that needs it. If it tells the thread nothing new, reply SILENT.`
 const ON_REPOSITORY = `To read a file of this thread's repository, have periset search for its path.`
 
 /** A follow-up in a thread. */
-export const reply: Kind = { ownsCard: false, limits: () => LIMITS, perform, withoutModel }
+export const reply: Kind = askingForFile(
+  { ownsCard: false, limits: () => LIMITS, perform, withoutModel },
+  { isFollowUp: true },
+)
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const signals = await gatherSignals(run)
@@ -59,7 +63,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
       CHARTER,
       signals.length > 0 && ON_SIGNAL,
       run.thread.eventId && ON_REPOSITORY,
-      `The stored findings:\n${showFindings([...run.history.findings, ...signals])}`,
+      `The stored findings:\n${showFindings([...run.usable(run.history.findings), ...signals])}`,
     ),
     delegates: ['periset', 'penulis'],
     unfinished: (said) =>
@@ -95,7 +99,8 @@ async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
 /** What a script said is a source like any other, and never a person's word. */
 async function gatherSignals(run: Run): Promise<Finding[]> {
   const { signal: title } = messages[run.grounds.language].event
-  const source = { location: 'signal', title, date: new Date().toISOString().slice(0, 10) }
+  const date = new Date().toISOString().slice(0, 10)
+  const source = { location: 'signal', title, date, via: 'given' } as const
   const exhibits = run.turns
     .filter(({ type }) => type === 'signal')
     .map(({ text }) => ({

@@ -3,20 +3,23 @@ import type { Conclusion } from '../../evidence/report.ts'
 import { conclude } from '../conclude.ts'
 import { DEPTH_LIMITS } from '../depths.ts'
 import type { Kind } from '../kind.ts'
+import { askingForFile } from '../missing-file.ts'
 import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
 import type { Run } from '../run.ts'
 
-export const report: Kind = {
+const researched: Kind = {
   ownsCard: true,
   limits: ({ depth }) => DEPTH_LIMITS[depth],
   perform,
   withoutModel: quotesOnly,
 }
 
+export const report: Kind = askingForFile(researched, { isFollowUp: false })
+
 /** A report on one slice of an earlier run, which leaves the thread's current report as it is. */
-export const dig: Kind = { ...report, ownsCard: false }
+export const dig: Kind = { ...researched, ownsCard: false }
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   run.enter('planning')

@@ -1,0 +1,125 @@
+import { promisify } from 'node:util'
+import { gunzip, gzip } from 'node:zlib'
+import { Sema } from 'async-sema'
+import type { Db } from '../db/schema.ts'
+import {
+  type Attachment,
+  findDocument,
+  listAttachments,
+  settleAttachment,
+} from '../db/tables/attachments.ts'
+import type { OwnerWrite } from '../db/tables/runs.ts'
+import type { GivenFile } from '../evidence/given.ts'
+import { ANYWHERE } from '../evidence/scope.ts'
+import type { SkippedFile } from '../evidence/source.ts'
+import { type Document, documentOf, UnreadableError } from '../sources/document.ts'
+import { isSupported, MAX_FILE_BYTES } from '../sources/parser.ts'
+import { indexDocuments, type PassageIndex } from '../sources/passage-index.ts'
+import type { Sources } from '../sources/search.ts'
+
+/** Fetches a file from where people attached it. Throws `UnreadableError`. */
+export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Array>
+
+/** The links and files of a thread, as they were read. */
+export interface Given {
+  read: { document: Document; index: PassageIndex }[]
+  skipped: SkippedFile[]
+}
+
+interface Parts {
+  db: Db
+  write: OwnerWrite
+  sources: Sources
+  download: Download | undefined
+  threadId: string
+  /** The channel's banned sites hold for a link too. */
+  bannedSites: string[]
+  signal: AbortSignal
+  /** Tells the thread, as part of a transaction. */
+  onSkipped(transaction: Db, skipped: SkippedFile): Promise<void>
+}
+
+const MAX_ATTACHMENTS = 20
+/** Each can take 50 MB while it is read. */
+const downloads = new Sema(3)
+
+/** Returns a function that reads whatever is new each time, since people can add more during a run. */
+export function openAttachments(parts: Parts): () => Promise<Given> {
+  const loads = new Map<string, Promise<Given>>()
+  return async () => {
+    const all = await listAttachments(parts.db, parts.threadId)
+    const named = all.map((attachment) => ({
+      ...attachment,
+      location: locationOf(attachment, all),
+    }))
+    const loaded = await Promise.all(
+      named.slice(-MAX_ATTACHMENTS).map((attachment) => {
+        const loading = loads.get(attachment.id) ?? load(parts, attachment)
+        loads.set(attachment.id, loading)
+        return loading
+      }),
+    )
+    const older = named.slice(0, -MAX_ATTACHMENTS)
+    return {
+      read: loaded.flatMap(({ read }) => read),
+      skipped: [
+        ...loaded.flatMap(({ skipped }) => skipped),
+        ...older.map(({ location }) => ({ location, cause: 'too-many' as const })),
+      ],
+    }
+  }
+}
+
+/** A second file of the same name is another source. */
+function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
+  if (!file) return url
+  const place = all.filter((one) => one.file?.name === file.name).findIndex((one) => one.id === id)
+  return place === 0 ? file.name : `${file.name} (${place + 1})`
+}
+
+async function load(parts: Parts, attachment: Attachment & { location: string }): Promise<Given> {
+  const { db, write, onSkipped } = parts
+  const { id, location, cause } = attachment
+  if (cause) return { read: [], skipped: [{ location, cause }] }
+  const stored = await findDocument(db, id)
+  if (stored) return indexed(JSON.parse((await promisify(gunzip)(stored)).toString()))
+  try {
+    const { source, ...body } = await read(parts, attachment)
+    const document: Document = { ...body, source: { ...source, via: 'given' } }
+    const packed = await promisify(gzip)(JSON.stringify(document))
+    await write((transaction) => settleAttachment(transaction, id, { document: packed }))
+    return await indexed(document)
+  } catch (error) {
+    if (!(error instanceof UnreadableError)) throw error
+    const skipped = { location, cause: error.reason }
+    await write(async (transaction) => {
+      await settleAttachment(transaction, id, { cause: skipped.cause })
+      await onSkipped(transaction, skipped)
+    })
+    return { read: [], skipped: [skipped] }
+  }
+}
+
+async function read(
+  { sources, download, bannedSites, signal }: Parts,
+  { url, file, location }: Attachment & { location: string },
+): Promise<Document> {
+  if (!file) return sources.read(url, { ...ANYWHERE, notSites: bannedSites }, signal)
+  const { name, size } = file
+  if (!download || !(await isSupported(name))) throw new UnreadableError('unsupported')
+  if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
+  await downloads.acquire()
+  try {
+    const bytes = await download(file, signal)
+    return documentOf(await sources.parse({ bytes, name }, signal), location, name)
+  } finally {
+    downloads.release()
+  }
+}
+
+async function indexed(document: Document): Promise<Given> {
+  const { source, scannedPages: pages = [] } = document
+  const scans = { location: source.location, cause: 'partly-scanned', pages } as const
+  const index = await indexDocuments([document])
+  return { read: [{ document, index }], skipped: pages.length > 0 ? [scans] : [] }
+}

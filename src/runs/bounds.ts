@@ -1,0 +1,62 @@
+import { channelIdOf, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
+import { sitesBannedIn } from '../evidence/banned-sites.ts'
+import { asksForGist, confinesToGiven } from '../evidence/given.ts'
+import { isWebAddress } from '../evidence/links.ts'
+import { withOperators } from '../evidence/operators.ts'
+import { ANYWHERE, allowsAddress, allowsSource, type Scope } from '../evidence/scope.ts'
+import type { Source } from '../evidence/source.ts'
+import type { Sources } from '../sources/search.ts'
+
+/** What a run may draw on. It holds for what was stored earlier too, and people can change it meanwhile. */
+export interface Bounds {
+  scope(): Scope
+  allows(source: Source): boolean
+  /** Undefined in the operator's own terminal, which no setting for channels limits. */
+  channelId: string | undefined
+  mayFollowLinks: boolean
+}
+
+interface Parts {
+  thread: Thread
+  sources: Sources
+  notes: string[]
+  /** What people asked of the thread's earlier runs, since its last report began. */
+  earlier: string[]
+  topic: string
+  /** What they have asked of this one so far. It only grows. */
+  said(): string[]
+  hasGiven: boolean
+}
+
+export function boundsOf(parts: Parts): Bounds {
+  const { thread, sources, notes, earlier, topic, said, hasGiven } = parts
+  const bannedSites = notes.flatMap(sitesBannedIn)
+  const channelId = thread.channel === TERMINAL_CHANNEL ? undefined : channelIdOf(thread.channel)
+  const banned = { ...ANYWHERE, notSites: bannedSites }
+  const inherited = earlier.reduce(narrowed, banned)
+  // A summary is of what was given alone, but the questions after it need not be.
+  const start = { ...inherited, onlyGiven: inherited.onlyGiven || (hasGiven && asksForGist(topic)) }
+  let known = { count: 0, scope: start }
+
+  function scope(): Scope {
+    const texts = said()
+    known = { count: texts.length, scope: texts.slice(known.count).reduce(narrowed, known.scope) }
+    return known.scope
+  }
+
+  function allows(source: Source): boolean {
+    const { location, via } = source
+    if (isWebAddress(location) && via === 'given') return allowsAddress(banned, location)
+    const isLibrary = !via && !isWebAddress(location)
+    // A channel can be shared, or lose a folder, after the library was read in it.
+    if (isLibrary && (thread.isShared || !sources.allows(location, channelId))) return false
+    return allowsSource(scope(), source)
+  }
+
+  return { scope, allows, channelId, mayFollowLinks: !sources.isOffline(channelId) }
+}
+
+function narrowed(scope: Scope, text: string): Scope {
+  const onlyGiven = confinesToGiven(text) ?? scope.onlyGiven
+  return { ...withOperators(scope, text, new Date()), onlyGiven }
+}

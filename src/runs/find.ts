@@ -1,0 +1,138 @@
+import { asksForGist, searchWordsOf } from '../evidence/given.ts'
+import { isWebAddress } from '../evidence/links.ts'
+import type { Request } from '../evidence/request.ts'
+import type { Excerpt, Exhibit } from '../evidence/source.ts'
+import { languageInThread } from '../i18n/detect.ts'
+import { createOriginals } from '../sources/copies.ts'
+import { type Document, UnreadableError } from '../sources/document.ts'
+import { indexDocuments } from '../sources/passage-index.ts'
+import { passagesOf } from '../sources/passages.ts'
+import { quotesAny, quotesIndexed } from '../sources/quoting.ts'
+import { rank } from '../sources/ranking.ts'
+import type { SearchResult, Sources } from '../sources/search.ts'
+import { inTurn } from '../text.ts'
+import type { Given } from './attachments.ts'
+import type { Bounds } from './bounds.ts'
+import type { Reader, Watched } from './watched.ts'
+
+/** Where a query is put, if not everywhere: to some places, or to one page that a page links to. */
+export interface Within {
+  only?: string[]
+  url?: string
+}
+
+/** `known` is what the thread has stored so far. */
+export type Find = (query: string, within: Within, known: Excerpt[]) => Promise<SearchResult>
+
+interface Parts {
+  sources: Sources
+  watched: Watched
+  reader: Reader
+  request: Request
+  bounds: Bounds
+  /** The supervisor is told of it, though it may not be stored as passages. */
+  state: Exhibit[]
+  given(): Promise<Given>
+}
+
+const PASSAGES_PER_QUERY = 12
+const NOTHING: SearchResult = { excerpts: [], places: [], skipped: [] }
+
+/** How one run's queries are answered: from its thread's repository, what people gave, and the rest. */
+export function createFind(parts: Parts): Find {
+  const { sources, watched, reader, request, bounds, state, given } = parts
+  const { thread, signal } = reader
+  const originals = createOriginals()
+
+  async function follow(url: string, text: string): Promise<SearchResult> {
+    try {
+      const page = originals(await sources.read(url, bounds.scope(), signal))
+      const excerpts = rank(text, [await indexDocuments([page])], PASSAGES_PER_QUERY, bounds.allows)
+      return { ...NOTHING, excerpts, pages: [page] }
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error
+      return { ...NOTHING, skipped: [{ location: url, cause: error.reason }] }
+    }
+  }
+
+  function searchElsewhere(
+    text: string,
+    only: string[] | undefined,
+    isPrivate: boolean,
+  ): Promise<SearchResult> {
+    const language = languageInThread(text, request.language)
+    const isOnIndonesia = language === 'id' || /indonesia/i.test(`${request.topic} ${text}`)
+    return sources.search({
+      ...{ text, only, language, signal, originals, isPrivate },
+      region: isOnIndonesia ? 'ID' : undefined,
+      scope: bounds.scope(),
+      channelId: bounds.channelId,
+      mayUseLibrary: !thread.isShared,
+      limit: PASSAGES_PER_QUERY,
+    })
+  }
+
+  return async (query, { only, url }, known) => {
+    const text = searchWordsOf(query)
+    const { onlyGiven } = bounds.scope()
+    if (url) return onlyGiven ? NOTHING : follow(url, text)
+    // A query that names a file of the repository is answered from there, and goes no further.
+    const code = only || onlyGiven ? [] : await watched.files(reader, query)
+    if (code.length > 0) return { ...NOTHING, excerpts: code }
+
+    const own = await given()
+    const isPrivate = quotesPrivate(text, own, [
+      ...known,
+      ...state.flatMap(({ excerpts }) => excerpts),
+    ])
+    const found = onlyGiven ? NOTHING : await searchElsewhere(text, only, isPrivate)
+    return withGiven(found, own, searchGiven(text, own, asksForGist(request.topic)))
+  }
+}
+
+/** Attachments, and what is stored from the library, from logs and from repositories. */
+function quotesPrivate(text: string, { read }: Given, known: Excerpt[]): boolean {
+  const files = read.filter(({ document }) => !isWebAddress(document.source.location))
+  const stored = known.filter(
+    ({ source }) => source.via === 'watch' || !isWebAddress(source.location),
+  )
+  return (
+    quotesIndexed(
+      text,
+      files.map(({ index }) => index),
+    ) ||
+    quotesAny(
+      text,
+      stored.map((excerpt) => excerpt.text),
+    )
+  )
+}
+
+function searchGiven(text: string, { read }: Given, wantsGist: boolean): Excerpt[] {
+  const hits = rank(
+    text,
+    read.map(({ index }) => index),
+    PASSAGES_PER_QUERY,
+  )
+  if (!wantsGist) return hits
+  const share = Math.ceil(PASSAGES_PER_QUERY / read.length)
+  const samples = inTurn(read.map(({ document }) => sampleOf(document, share)))
+  return inTurn([samples, hits.filter((hit) => !samples.some(({ text }) => text === hit.text))])
+}
+
+/** Its opening, and passages at even steps through the rest. */
+function sampleOf(document: Document, count: number): Excerpt[] {
+  const all = passagesOf(document).map(({ excerpt }) => excerpt)
+  const step = Math.ceil(all.length / count)
+  return all.filter((_, index) => index % step === 0)
+}
+
+/** What people gave is ranked by itself, so that the web cannot crowd it out. */
+function withGiven(found: SearchResult, { read, skipped }: Given, hits: Excerpt[]): SearchResult {
+  return {
+    excerpts: inTurn([hits, found.excerpts]).slice(0, PASSAGES_PER_QUERY),
+    places: [...(read.length > 0 ? [{ name: 'given' }] : []), ...found.places],
+    skipped: [...skipped, ...found.skipped],
+    pages: [...read.map(({ document }) => document), ...(found.pages ?? [])],
+  }
+}

@@ -1,0 +1,30 @@
+import { confinesToGiven, speaksOfFile } from '../evidence/given.ts'
+import type { Conclusion } from '../evidence/report.ts'
+import { messages } from '../i18n/messages.ts'
+import { conclude } from './conclude.ts'
+import type { Kind } from './kind.ts'
+import type { Run } from './run.ts'
+
+/**
+ * Has a kind of run ask, once and before it spends anything, for the file that its request rests on.
+ * A slash command cannot carry one, and one that was attached may be unreadable.
+ */
+export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind {
+  function question(run: Run): Conclusion | undefined {
+    const { topic, clarification, language } = run.request
+    const { read, skipped } = run.given
+    const isNeeded = speaksOfFile(topic, manner) || confinesToGiven(topic)
+    if (!run.takesFiles || clarification || read.length > 0 || !isNeeded) return undefined
+    const { whichFile, anotherFile } = messages[language].outcome
+    return conclude(run, {
+      type: 'question',
+      question: skipped.length > 0 ? anotherFile : whichFile,
+    })
+  }
+
+  return {
+    ...kind,
+    perform: async (run, conversation) => question(run) ?? kind.perform(run, conversation),
+    withoutModel: async (run, setback) => question(run) ?? kind.withoutModel(run, setback),
+  }
+}

@@ -1,0 +1,146 @@
+import { listNotes } from '../db/tables/notes.ts'
+import { addToNotebook, type OwnerWrite, writerFor } from '../db/tables/runs.ts'
+import { listSlices, saveSlice } from '../db/tables/slices.ts'
+import { isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
+import { sitesBannedIn } from '../evidence/banned-sites.ts'
+import type { Grounds } from '../evidence/checks.ts'
+import type { Finding } from '../evidence/finding.ts'
+import { askerWords } from '../evidence/request.ts'
+import { messages } from '../i18n/messages.ts'
+import { type Given, openAttachments } from './attachments.ts'
+import { boundsOf } from './bounds.ts'
+import { notRead } from './conclude.ts'
+import type { Limits } from './depths.ts'
+import { createFind } from './find.ts'
+import { loadHistory } from './history.ts'
+import { progressOf, type Stage } from './progress.ts'
+import { openReading } from './reading.ts'
+import type { Attempt, Facilities, Run } from './run.ts'
+
+type Evidence = Pick<
+  Run,
+  'history' | 'notes' | 'given' | 'bounds' | 'reading' | 'state' | 'activity' | 'dossier'
+>
+
+const NONE_GIVEN: Given = { read: [], skipped: [] }
+
+/** Loads a run's state for one attempt. */
+export async function openRun(
+  facilities: Facilities,
+  attempt: Attempt,
+  limits: Limits,
+): Promise<Run> {
+  const { db, memory, download, commands, workerTimeoutMs } = facilities
+  const { thread, stored, audience } = attempt
+  const { id, notebook } = stored
+  const write = writerFor(db, stored)
+  const turns = await listTurnsOf(db, id)
+  const slices = await listSlices(db, id)
+  const evidence = await openEvidence(facilities, attempt, limits, write)
+  const { reading, bounds } = evidence
+  const grounds = groundsOf({ ...stored, ...evidence, turns, audience })
+  const usable = (findings: Finding[]): Finding[] =>
+    findings.filter(({ cites }) =>
+      reading.lookUp(cites).every(({ source }) => bounds.allows(source)),
+    )
+  const enter = (stage: Stage): void =>
+    attempt.onProgress(progressOf(stage, slices, reading.sourceCount(), grounds))
+
+  return {
+    ...stored,
+    ...evidence,
+    ...{
+      thread,
+      limits,
+      turns,
+      audience,
+      grounds,
+      slices,
+      commands,
+      workerTimeoutMs,
+      enter,
+      usable,
+    },
+    takesFiles: download !== undefined,
+    summary: await memory.summaryOf(thread),
+    findings: () => usable(slices.flatMap((slice) => slice.findings)),
+    saveSlice(slice) {
+      slices[slice.number - 1] = slice
+      enter('researching')
+      return write((transaction) => saveSlice(transaction, id, slice))
+    },
+    note(entries, notice) {
+      Object.assign(notebook, entries)
+      return write(async (transaction) => {
+        await addToNotebook(transaction, id, entries)
+        if (notice) await attempt.announce(transaction, notice)
+      })
+    },
+  }
+}
+
+async function openEvidence(
+  facilities: Facilities,
+  attempt: Attempt,
+  limits: Limits,
+  write: OwnerWrite,
+): Promise<Evidence> {
+  const { db, sources, watched } = facilities
+  const { thread, stored, signal, audience } = attempt
+  const { request } = stored
+  const reader = { thread, language: request.language, signal }
+  const notes = await listNotes(db, thread.channel)
+  const history = await loadHistory(db, thread.id)
+  const readGiven = attachmentsOf(facilities, attempt, write, notes)
+  const unlessStopped = (error: unknown): Given => {
+    if (audience.stop.aborted) return NONE_GIVEN
+    throw error
+  }
+  const given = limits.rounds.length > 0 ? await readGiven().catch(unlessStopped) : NONE_GIVEN
+  const bounds = boundsOf({
+    ...{ thread, sources, notes, topic: request.topic, hasGiven: given.read.length > 0 },
+    earlier: request.kind === 'report' || request.eventId ? [] : history.asked,
+    said: () => [...askerWords(request), ...audience.heard().map(({ text }) => text)],
+  })
+  const state = await watched.state(reader)
+  const find = createFind({ sources, watched, reader, request, bounds, state, given: readGiven })
+  const replies = (): number => audience.heard().length
+  return {
+    ...{ history, notes, given, bounds, state },
+    reading: await openReading(db, write, stored, { find, replies }),
+    activity: (days) => watched.activity(reader, days),
+    dossier: (eventId) => watched.dossier(reader, eventId),
+  }
+}
+
+function attachmentsOf(
+  { db, sources, download }: Facilities,
+  { thread, stored, signal, announce }: Attempt,
+  write: OwnerWrite,
+  notes: string[],
+): () => Promise<Given> {
+  const words = messages[stored.request.language]
+  return openAttachments({
+    ...{ db, write, sources, download, signal, threadId: thread.id },
+    bannedSites: notes.flatMap(sitesBannedIn),
+    onSkipped: (transaction, skipped) => announce(transaction, { text: notRead([skipped], words) }),
+  })
+}
+
+function groundsOf(
+  run: Pick<Run, 'reading' | 'bounds' | 'notebook' | 'request' | 'turns' | 'audience'>,
+): Grounds {
+  const { reading, bounds, notebook, request, turns, audience } = run
+  return {
+    get passages() {
+      return new Map([...reading.passages].filter(([, { source }]) => bounds.allows(source)))
+    },
+    get language() {
+      return notebook.commission?.language ?? request.language
+    },
+    get askerWords() {
+      const people = [...turns, ...audience.heard()].filter(isFromPerson)
+      return [...askerWords(request), ...people.map(({ text }) => text)]
+    },
+  }
+}
