@@ -28,7 +28,7 @@ const ATTACHED = anyOf(
 )
 const POINTED_AT = anyOf(`(?:this|these) ${FILE}(?! format| type)`, `${FILE} (?:ini|berikut)\\b`)
 const ONLY = anyOf(
-  `only (?:use |using |from |based on )?${THESE}|${THESE} only\\b`,
+  `only (?:use |using |from |(?:based )?on )?${THESE}|${THESE} only\\b`,
   `(?:use only|only use|using only) ${ALONE}|use (?:these|those|this) only`,
   `hanya (?:\\w+ )?${THING_INI}|${THING_INI} (?:saja|aja)|hanya (?:pakai|gunakan|dari) (?:lampiran|${ALONE})`,
   `(?:pakai|gunakan) (?:ini|itu|lampiran) (?:saja|aja)|(?:pakai|gunakan) hanya ${ALONE}`,

@@ -55,6 +55,7 @@ describe('channel notes', () => {
         'skill_search',
         'skill_read',
         'search',
+        'read',
         'recordFindings',
       ]),
     )

@@ -18,6 +18,7 @@ export async function startFakeSlack(socketUrl) {
   const calls = []
   const responses = []
   const views = []
+  const files = new Map()
   let mishaps = []
   let clock = 0
   let isRateLimited = true
@@ -33,6 +34,26 @@ export async function startFakeSlack(socketUrl) {
       ...details,
     })
     return channels.get(id)
+  }
+
+  /** A file as a message lists it. `isHidden` stands for an install that lacks the scope. */
+  function addFile(name, content, { isHidden = false, ...fields } = {}) {
+    const id = `F${randomUUID()}`
+    files.set(id, { content, isHidden })
+    const url_private = `${server.url}/files-pri/${id}`
+    return { id, name, size: Buffer.byteLength(content), url_private, ...fields }
+  }
+
+  /** One redirect, after which the token is needed again. A refusal is a login page, with 200. */
+  function serveFile({ url, headers }, response) {
+    const [, step, id] = url.split('/')
+    if (step === 'files-pri') return response.writeHead(302, { location: `/files/${id}` }).end()
+    const { content, isHidden } = files.get(id)
+    const hasScope = manifest.oauth_config.scopes.bot.includes('files:read') && !isHidden
+    calls.push({ method: 'download', input: { id } })
+    return hasScope && headers.authorization === `Bearer ${BOT_TOKEN}`
+      ? response.writeHead(200, { 'content-disposition': 'attachment' }).end(content)
+      : response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Sign in to Slack</h1>')
   }
 
   const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, '0')}`
@@ -130,6 +151,7 @@ export async function startFakeSlack(socketUrl) {
   }
 
   const server = await startLoopbackServer((request, response, body) => {
+    if (request.url.startsWith('/files')) return serveFile(request, response)
     if (request.url.startsWith('/respond/')) {
       if (request.url.endsWith('/expired')) return response.writeHead(404).end()
       responses.push(JSON.parse(body))
@@ -159,6 +181,7 @@ export async function startFakeSlack(socketUrl) {
     /** Modals and App Homes, as they were shown. */
     views,
     addChannel,
+    addFile,
     directWith,
     nextTs,
     /** Has matching calls meet an HTTP status, an error code, or 'lost': done but never answered. */

@@ -1,0 +1,296 @@
+import ExcelJS from 'exceljs'
+import { afterAll, beforeEach, describe, expect, test } from 'vitest'
+import { startFakeTavily } from '../support/fake-tavily.ts'
+import { startLoopbackServer } from '../support/loopback-server.ts'
+import {
+  commission,
+  hold,
+  isFollowUp,
+  record,
+  research,
+  researches,
+  search,
+  tagged,
+  write,
+} from '../support/scripts.ts'
+import { newFolder } from '../support/storage.ts'
+import { ASKER, useWorkspace } from '../support/workspace.ts'
+
+const SECRET = 'Proyek Rajawali menargetkan ekspor kakao ke Jepang pada Maret.'
+const PAGES = {
+  '/nikel': '<title>Nikel</title><p>Cadangan nikel Sulawesi mencapai 21 juta ton.</p>',
+  '/rilis': `<title>Rilis</title><p>Kementerian menerbitkan angka produksi bauksit terbaru hari ini.
+    Unduh <a href="/lampiran.txt">tabel produksi bauksit</a> untuk rinciannya per provinsi.</p>`,
+  '/lampiran.txt': 'Produksi bauksit Kalimantan 19 juta ton.',
+}
+const visits = []
+let site = null
+let tavily = null
+
+const riset = useWorkspace({
+  async settings() {
+    tavily = await startFakeTavily()
+    site = await startLoopbackServer(({ url }, response) => {
+      visits.push(url)
+      const type = url.endsWith('.txt') ? 'text/plain' : 'text/html'
+      response.writeHead(PAGES[url] ? 200 : 404, { 'content-type': type }).end(PAGES[url])
+    })
+    const open = newFolder({ 'proyek.md': SECRET })
+    const finance = newFolder({ 'laba.md': 'Laba kuartal perusahaan naik 12%.' })
+    return {
+      ...tavily.env,
+      RISET_LIBRARY: `${open},${finance}=CFINANCE`,
+      RISET_OFFLINE_CHANNELS: 'COFFLINE',
+    }
+  },
+})
+
+/** A supervisor whose every run researches these words, and nothing else. */
+const looksFor = (words) => (call) =>
+  call.step === 0 ? research(`Slice\n${words}`) : isFollowUp(call) ? commission('answer') : write()
+const play = (words, others) => riset.model.play({ supervisor: looksFor(words), ...others })
+const found = () =>
+  riset.model.callsBy('periset').flatMap(({ results }) => tagged(results.join(), 'passage'))
+const titles = () => [...new Set(found().map(({ source }) => source))].sort()
+
+async function mention(text, files, channel = riset.slack.addChannel()) {
+  const root = await riset.say(channel, `<@UBOT> ${text}`, { subtype: 'file_share', files })
+  await riset.settled()
+  const say = (words, more) => riset.followUp(channel, words, { thread_ts: root, files: more })
+  return { channel, say, ...riset.threadIn({ messages: [{}, ...channel.messages] }) }
+}
+
+beforeEach(() => {
+  visits.length = 0
+  tavily.requests.length = 0
+  tavily.pages.splice(
+    0,
+    Infinity,
+    {
+      title: 'Resmi',
+      url: 'https://www.resmi.example/kopi',
+      text: 'Ekspor kopi naik 8%.',
+      date: '2025-02-01',
+    },
+    {
+      title: 'Lama',
+      url: 'https://arsip.resmi.example/kopi',
+      text: 'Ekspor kopi turun 3%.',
+      date: '2019-05-01',
+    },
+    { title: 'Blog', url: 'https://blog.example/kopi', text: 'Ekspor kopi meroket 90%.' },
+  )
+})
+afterAll(() => Promise.all([tavily.close(), site.close()]))
+
+describe('a file', () => {
+  test('is a source in its own thread and no other, read once, with its figures under their headings', async () => {
+    const csv = riset.slack.addFile(
+      'panen.csv',
+      '\ufeffPanen vanili 2024;\r\nProvinsi;Ton\r\nBali;1.250,5\r\nPapua;980\r\n',
+    )
+    play('panen vanili Bali')
+    const { channel, text, say } = await mention('cepat: berapa panen vanili?', [csv])
+    await say('dan Papua?')
+
+    expect(found()[0].text).toMatch(/Panen vanili 2024\n.*Provinsi: Bali; Ton: 1\.250,5/s)
+    expect(text).toContain('`panen.csv`')
+    expect(riset.slack.calls.filter(({ method }) => method === 'download')).toHaveLength(1)
+    play('panen vanili Bali')
+    await riset.ask('cepat: berapa panen vanili?', channel)
+    expect(JSON.stringify(riset.model.calls)).not.toContain('Papua')
+  })
+
+  test('is cited by its sheet, whose name stays text', async () => {
+    const book = new ExcelJS.Workbook()
+    book.addWorksheet('<!here> Q1').addRows([
+      ['Produk', 'Omzet'],
+      ['Vanili', 1250],
+      ['Pala', 300],
+    ])
+    play('omzet vanili')
+    const file = riset.slack.addFile('omzet.xlsx', Buffer.from(await book.xlsx.writeBuffer()))
+
+    expect(
+      (await mention('cepat: berapa omzet vanili?', [file])).text.replaceAll('\u00a0', ' '),
+    ).toContain('[1, lembar “&lt;!here&gt; Q1”]')
+  })
+
+  test('that cannot be read is named with the cause, and the rest goes on', async () => {
+    const { addFile } = riset.slack
+    play('harga pala')
+    const { text } = await mention('quick: what does nutmeg cost?', [
+      addFile('login.pdf', '%PDF', { isHidden: true }),
+      addFile('huge.pdf', '', { size: 51 * 1024 * 1024 }),
+      addFile('photo.png', ''),
+      addFile('broken.pdf', 'not a PDF'),
+      addFile('drive.docx', '', { url_private: `${site.url}/nikel` }),
+      addFile('pala.txt', 'Harga pala Rp 90.000 per kg.'),
+    ])
+
+    for (const cause of ['files:read', 'too large', 'unsupported format', 'damaged']) {
+      expect(text).toContain(cause)
+    }
+    expect(text).toContain('Rp 90.000')
+    expect(riset.slack.calls.filter(({ method }) => method === 'download')).toHaveLength(3)
+    expect(visits).toEqual([])
+  })
+
+  test('that a slash command speaks of is asked for before anything is spent, and then summed up alone', async () => {
+    play('ringkasan ekspor kopi')
+    const { channel, text } = await riset.ask('quick: summarise the attached report')
+    expect([riset.model.calls, tavily.requests]).toEqual([[], []])
+    expect(text).toContain('attach it here')
+
+    const files = [riset.slack.addFile('q3.txt', 'Our margin fell to 14%.')]
+    const answer = await riset.followUp(channel, '', { subtype: 'file_share', files })
+    expect(answer.text).toContain('Our margin fell to 14%.')
+    expect(tavily.requests).toEqual([])
+  })
+
+  test('from before Riset was brought into a thread counts, but not an outsider’s', async () => {
+    const channel = riset.slack.addChannel()
+    const post = (user, name, fields) => {
+      const files = [riset.slack.addFile(name, `Harga pala menurut ${name} naik.`)]
+      channel.messages.push({ ts: riset.slack.nextTs(), user, text: '', files, ...fields })
+    }
+    post(ASKER, 'ours.txt')
+    post('UPARTNER', 'theirs.txt', { thread_ts: channel.messages[0].ts })
+    play('harga pala')
+    await riset.followUp(channel, '<@UBOT> bagaimana harga pala?')
+
+    expect(titles()).toEqual(['ours'])
+  })
+
+  test('goes with its thread when that is forgotten', async () => {
+    const { channel, say, text } = await mention('', [riset.slack.addFile('a.txt', 'Rahasia.')])
+    expect(text).toContain('What do you want to know?')
+    const stored = () => riset.sql(`select from attachments where file ->> 'name' = 'a.txt'`)
+    expect(await stored()).toHaveLength(1)
+    await say('forget')
+    await riset.click(channel.messages.at(-1), 'Delete')
+    await riset.settled()
+
+    expect(await stored()).toEqual([])
+  })
+})
+
+describe('a link', () => {
+  test('that a person gave is read, and one that leads nowhere or is not allowed is named', async () => {
+    play('cadangan nikel')
+    const closed = site.url.replace('127.0.0.1', 'localhost')
+    const { text } = await riset.ask(
+      `quick: nickel reserves? ${site.url}/nikel, ${site.url}/gone ${closed}/nikel`,
+    )
+
+    expect(text).toMatch(/21 juta ton\. \[\\\[1\\\]\]\(http:\/\/127.0.0.1:\d+\/nikel\)/)
+    expect(text).toMatch(/gone` \(not found\)/)
+    expect(text).toMatch(/localhost.*has not allowed/)
+    expect(visits.filter((path) => path === '/nikel')).toHaveLength(1)
+  })
+
+  test('in a page can be followed by its id, and no address that a model types is', async () => {
+    const read = (link) => ({ toolCalls: [['read', { link, query: 'produksi bauksit' }]] })
+    play('produksi bauksit', {
+      periset({ step, results }) {
+        if (step === 0) return search(`produksi bauksit ${site.url}/nikel`)
+        if (step === 1) return read(`${site.url}/nikel`)
+        if (step === 2) return read(tagged(results[0], 'link')[0].id)
+        return record(
+          ...tagged(results[2], 'passage').map(({ id, text }) => ({ text, cites: [id] })),
+        )
+      },
+    })
+    const { text } = await riset.ask(`cepat: produksi bauksit menurut ${site.url}/rilis`)
+
+    expect(text).toContain('Kalimantan 19 juta ton')
+    expect(visits).not.toContain('/nikel')
+    expect(riset.model.callsBy('periset').at(-1).results[0]).not.toContain('lampiran.txt')
+  })
+})
+
+describe('code enforces', () => {
+  test('site: and since:, in follow-ups too, whatever the model asks for', async () => {
+    play('ekspor kopi site:blog.example since:any')
+    const { channel, text } = await riset.ask('cepat: ekspor kopi site:resmi.example since:2024')
+    await riset.followUp(channel, 'ada lagi?')
+
+    expect(titles()).toEqual(['Resmi'])
+    expect(text).toContain('hanya yang bertanggal 2024-01-01')
+    expect((await riset.command(channel, 'kopi since:kemarin')).text).toContain('since:kemarin')
+  })
+
+  test('a channel’s banned sites, also against what was stored before the ban', async () => {
+    play('ekspor kopi meroket')
+    const { channel, text } = await riset.ask('cepat: ekspor kopi')
+    expect(text).toContain('90%')
+    const { text: noted } = await riset.command(channel, 'remember: -site:blog.example')
+    play('ekspor kopi')
+    const { calls } = await riset.followUp(channel, 'seberapa besar naiknya?')
+
+    expect(noted).toContain('I will take no source from')
+    expect(
+      calls
+        .slice(1)
+        .map(({ everything }) => everything)
+        .filter((all) => all.includes('<passage'))
+        .join(),
+    ).not.toMatch(/source="Blog"/)
+    expect(titles()).toEqual(['Lama', 'Resmi'])
+  })
+
+  test('“use only these”, from the middle of a run until it is lifted', async () => {
+    const writer = hold(looksFor('ekspor kopi'), ({ step }) => step === 0)
+    riset.model.play({ supervisor: writer.behaviour })
+    const channel = riset.slack.addChannel()
+    await riset.command(channel, 'cepat: ekspor kopi')
+    await writer.reached
+    const files = [riset.slack.addFile('kami.txt', 'Ekspor kopi kami 40 ton.')]
+    await riset.say(channel, 'pakai file ini saja', { subtype: 'file_share', files })
+    await riset.heard()
+    writer.release()
+    await riset.settled()
+    await riset.followUp(channel, 'ada lagi?')
+    expect([titles(), tavily.requests]).toEqual([['kami'], []])
+
+    await riset.followUp(channel, 'cari juga di web')
+    expect(titles()).toContain('Resmi')
+  })
+
+  test.each([
+    ['the library', 'rajawali MENARGETKAN ekspor kakao, ke mana', []],
+    [
+      'an attachment',
+      'kami akan membeli pabrik cengkih',
+      ['Tahun depan kami akan membeli pabrik cengkih.'],
+    ],
+  ])('that no outside query has five words in a row from %s', async (_, query, texts) => {
+    play('x', {
+      periset: (call) =>
+        [search(query), search('ekspor kopi')][call.step] ?? researches({ ...call, step: 1 }),
+    })
+    const { text } = await mention(
+      'cepat: rencana ekspor',
+      texts.map((one) => riset.slack.addFile('a.txt', one)),
+    )
+
+    expect(tavily.requests.map((request) => request.query)).toEqual(['ekspor kopi'])
+    expect(riset.model.callsBy('periset')[1].results[0]).toContain('kept from the web')
+    expect(text).not.toContain('teks privat')
+  })
+
+  test('the operator’s limits on outside search and on a folder', async () => {
+    play('laba kuartal perusahaan')
+    expect(
+      (await riset.ask('cepat: laba kuartal', riset.slack.addChannel({ id: 'CFINANCE' }))).text,
+    ).toContain('12%')
+    tavily.requests.length = 0
+    const { text } = await riset.ask(
+      'cepat: laba kuartal',
+      riset.slack.addChannel({ id: 'COFFLINE' }),
+    )
+
+    expect(text).toContain('tidak menemukan')
+    expect(tavily.requests).toEqual([])
+  })
+})
