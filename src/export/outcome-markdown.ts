@@ -41,8 +41,13 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
 
   switch (outcome.type) {
     case 'question':
-      return [prose([markup.text(outcome.question)]), prose([words.outcome.answerInThread])]
+      return [
+        ...caveats,
+        prose([markup.text(outcome.question)]),
+        prose([words.outcome.answerInThread]),
+      ]
     case 'talk':
+      return [prose([markup.text(outcome.text)]), ...caveats]
     case 'silence':
     case 'stopped':
       return [prose([markup.text(summaryOf(outcome))])]

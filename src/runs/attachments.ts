@@ -23,7 +23,8 @@ export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Ar
 /** The links and files of a thread, as they were read. */
 export interface Given {
   read: { document: Document; index: PassageIndex }[]
-  skipped: SkippedFile[]
+  /** `isNew` if this run was the one to find it so. */
+  skipped: (SkippedFile & { isNew?: true })[]
 }
 
 interface Parts {
@@ -35,8 +36,6 @@ interface Parts {
   /** The channel's banned sites hold for a link too. */
   bannedSites: string[]
   signal: AbortSignal
-  /** Tells the thread, as part of a transaction. */
-  onSkipped(transaction: Db, skipped: SkippedFile): Promise<void>
 }
 
 const MAX_ATTACHMENTS = 20
@@ -78,7 +77,7 @@ function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
 }
 
 async function load(parts: Parts, attachment: Attachment & { location: string }): Promise<Given> {
-  const { db, write, onSkipped } = parts
+  const { db, write } = parts
   const { id, location, cause } = attachment
   if (cause) return { read: [], skipped: [{ location, cause }] }
   const stored = await findDocument(db, id)
@@ -91,12 +90,8 @@ async function load(parts: Parts, attachment: Attachment & { location: string })
     return await indexed(document)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
-    const skipped = { location, cause: error.reason }
-    await write(async (transaction) => {
-      await settleAttachment(transaction, id, { cause: skipped.cause })
-      await onSkipped(transaction, skipped)
-    })
-    return { read: [], skipped: [skipped] }
+    await write((transaction) => settleAttachment(transaction, id, { cause: error.reason }))
+    return { read: [], skipped: [{ location, cause: error.reason, isNew: true }] }
   }
 }
 

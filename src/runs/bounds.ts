@@ -1,5 +1,4 @@
 import { channelIdOf, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
-import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import { asksForGist, confinesToGiven } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import { withOperators } from '../evidence/operators.ts'
@@ -19,7 +18,7 @@ export interface Bounds {
 interface Parts {
   thread: Thread
   sources: Sources
-  notes: string[]
+  bannedSites: string[]
   /** What people asked of the thread's earlier runs, since its last report began. */
   earlier: string[]
   topic: string
@@ -29,8 +28,7 @@ interface Parts {
 }
 
 export function boundsOf(parts: Parts): Bounds {
-  const { thread, sources, notes, earlier, topic, said, hasGiven } = parts
-  const bannedSites = notes.flatMap(sitesBannedIn)
+  const { thread, sources, bannedSites, earlier, topic, said, hasGiven } = parts
   const channelId = thread.channel === TERMINAL_CHANNEL ? undefined : channelIdOf(thread.channel)
   const banned = { ...ANYWHERE, notSites: bannedSites }
   const inherited = earlier.reduce(narrowed, banned)

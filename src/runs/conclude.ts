@@ -28,7 +28,11 @@ export function conclude(
   { caveats = [], canRetry = false }: Remarks = {},
 ): Conclusion {
   const words = messages[run.grounds.language]
-  const skipped = run.reading.skipped()
+  // An attachment that fails is named by the run that tried it, though that may search for nothing.
+  const news = run.given.skipped.filter(({ isNew }) => isNew || result.type === 'question')
+  const skipped = [
+    ...new Map([...news, ...run.reading.skipped()].map((one) => [one.location, one])).values(),
+  ]
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
   const onSearch = [
     ...limitsOf(run.bounds.scope(), words),
@@ -67,7 +71,7 @@ export function unfinishedSlices(run: Run): Line[] {
     .map((slice) => gapLine(unfinishedSlice(nameOf(slice, run.grounds))))
 }
 
-export function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): string {
+function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): string {
   const named = skipped.slice(0, MAX_FILES_NAMED).map(({ location, cause, pages = [] }) => {
     const listed = clip(pages.join(', '), MAX_PAGES_CHARACTERS)
     return `${location} (${`${unreadable[cause]} ${listed}`.trim()})`

@@ -6,10 +6,8 @@ import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { askerWords } from '../evidence/request.ts'
-import { messages } from '../i18n/messages.ts'
 import { type Given, openAttachments } from './attachments.ts'
 import { boundsOf } from './bounds.ts'
-import { notRead } from './conclude.ts'
 import type { Limits } from './depths.ts'
 import { createFind } from './find.ts'
 import { loadHistory } from './history.ts'
@@ -85,20 +83,22 @@ async function openEvidence(
   limits: Limits,
   write: OwnerWrite,
 ): Promise<Evidence> {
-  const { db, sources, watched } = facilities
+  const { db, sources, download, watched } = facilities
   const { thread, stored, signal, audience } = attempt
   const { request } = stored
   const reader = { thread, language: request.language, signal }
   const notes = await listNotes(db, thread.channel)
   const history = await loadHistory(db, thread.id)
-  const readGiven = attachmentsOf(facilities, attempt, write, notes)
+  const bannedSites = notes.flatMap(sitesBannedIn)
+  const threadId = thread.id
+  const readGiven = openAttachments({ db, write, sources, download, signal, threadId, bannedSites })
   const unlessStopped = (error: unknown): Given => {
     if (audience.stop.aborted) return NONE_GIVEN
     throw error
   }
   const given = limits.rounds.length > 0 ? await readGiven().catch(unlessStopped) : NONE_GIVEN
   const bounds = boundsOf({
-    ...{ thread, sources, notes, topic: request.topic, hasGiven: given.read.length > 0 },
+    ...{ thread, sources, bannedSites, topic: request.topic, hasGiven: given.read.length > 0 },
     earlier: request.kind === 'report' || request.eventId ? [] : history.asked,
     said: () => [...askerWords(request), ...audience.heard().map(({ text }) => text)],
   })
@@ -111,20 +111,6 @@ async function openEvidence(
     activity: (days) => watched.activity(reader, days),
     dossier: (eventId) => watched.dossier(reader, eventId),
   }
-}
-
-function attachmentsOf(
-  { db, sources, download }: Facilities,
-  { thread, stored, signal, announce }: Attempt,
-  write: OwnerWrite,
-  notes: string[],
-): () => Promise<Given> {
-  const words = messages[stored.request.language]
-  return openAttachments({
-    ...{ db, write, sources, download, signal, threadId: thread.id },
-    bannedSites: notes.flatMap(sitesBannedIn),
-    onSkipped: (transaction, skipped) => announce(transaction, { text: notRead([skipped], words) }),
-  })
 }
 
 function groundsOf(

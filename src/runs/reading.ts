@@ -107,10 +107,7 @@ export async function openReading(
       return new Set(read.map(({ source }) => identityOf(source))).size
     },
     hasOutage: () => places().some(({ outage }) => outage),
-    skipped() {
-      const all = searches.flatMap((search) => search.skipped)
-      return [...new Map(all.map((file) => [file.location, file])).values()]
-    },
+    skipped: () => searches.flatMap((search) => search.skipped),
   }
 }
 

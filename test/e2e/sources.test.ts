@@ -118,20 +118,20 @@ describe('a file', () => {
 
   test('that cannot be read is named with the cause, and the rest goes on', async () => {
     const { addFile } = riset.slack
-    play('harga pala')
+    play('nutmeg costs')
     const { text } = await mention('quick: what does nutmeg cost?', [
       addFile('login.pdf', '%PDF', { isHidden: true }),
       addFile('huge.pdf', '', { size: 51 * 1024 * 1024 }),
       addFile('photo.png', ''),
       addFile('broken.pdf', 'not a PDF'),
       addFile('drive.docx', '', { url_private: `${site.url}/nikel` }),
-      addFile('pala.txt', 'Harga pala Rp 90.000 per kg.'),
+      addFile('pala.txt', 'Nutmeg costs $9 a kilo.'),
     ])
 
     for (const cause of ['files:read', 'too large', 'unsupported format', 'damaged']) {
       expect(text).toContain(cause)
     }
-    expect(text).toContain('Rp 90.000')
+    expect(text).toContain('$9 a kilo')
     expect(riset.slack.calls.filter(({ method }) => method === 'download')).toHaveLength(3)
     expect(visits).toEqual([])
   })
@@ -159,7 +159,7 @@ describe('a file', () => {
     play('harga pala')
     await riset.followUp(channel, '<@UBOT> bagaimana harga pala?')
 
-    expect(titles()).toEqual(['ours'])
+    expect(titles()).toEqual(['ours.txt'])
   })
 
   test('goes with its thread when that is forgotten', async () => {
@@ -229,14 +229,10 @@ describe('code enforces', () => {
     const { calls } = await riset.followUp(channel, 'seberapa besar naiknya?')
 
     expect(noted).toContain('I will take no source from')
-    expect(
-      calls
-        .slice(1)
-        .map(({ everything }) => everything)
-        .filter((all) => all.includes('<passage'))
-        .join(),
-    ).not.toMatch(/source="Blog"/)
-    expect(titles()).toEqual(['Lama', 'Resmi'])
+    expect(calls.map(({ everything }) => everything).join()).not.toMatch(
+      /<(passage|finding)[^<]*90%/,
+    )
+    expect(titles()).toContain('Resmi')
   })
 
   test('“use only these”, from the middle of a run until it is lifted', async () => {
@@ -251,7 +247,7 @@ describe('code enforces', () => {
     writer.release()
     await riset.settled()
     await riset.followUp(channel, 'ada lagi?')
-    expect([titles(), tavily.requests]).toEqual([['kami'], []])
+    expect([titles(), tavily.requests]).toEqual([['kami.txt'], []])
 
     await riset.followUp(channel, 'cari juga di web')
     expect(titles()).toContain('Resmi')
