@@ -115,7 +115,7 @@ export const en = {
     muted: 'In this thread I will answer only when mentioned. “unmute” undoes that.',
     unmuted: 'I will answer replies in this thread.',
     confirmForget:
-      'Delete everything that I hold on this thread: its messages, passages, findings and reports? What I posted in it stays.',
+      'Delete everything that I hold on this thread: its messages, files, passages, findings and reports? What I posted in it stays.',
     threadForgotten: 'I have deleted everything that I held on this thread.',
     banned: (sites: string) => `I will take no source from: ${sites}`,
     remembered: (note: string) => `Noted for this channel: ${note}`,
