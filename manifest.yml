@@ -32,9 +32,10 @@ oauth_config:
       - im:read
       # Hear replies in threads, and look for its own post before sending it again.
       - channels:history
-      - files:read
       - groups:history
       - im:history
+      # Read the files that people attach in its threads.
+      - files:read
       # Send the asker a report that its channel no longer takes.
       - im:write
 settings:
