@@ -5,8 +5,9 @@ import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
 import { askBackEnd } from './back-ends/back-end.ts'
 import { chooseBackEnds } from './back-ends/registry.ts'
-import { type Document, UnreadableError } from './document.ts'
+import type { Document } from './document.ts'
 import type { Parser } from './parser.ts'
+import { documentOfPage, openPages } from './web/pages.ts'
 
 export interface Enquiry {
   text: string
@@ -37,8 +38,9 @@ export interface Outside {
   close(): Promise<void>
 }
 
-export function openOutside(config: SearchConfig, _parser: Parser, log: Log): Outside {
+export function openOutside(config: SearchConfig, parser: Parser, log: Log): Outside {
   const backEnds = chooseBackEnds(config)
+  const pages = openPages(config, parser)
   const among = (only?: string[]) =>
     backEnds.filter(({ name }) => only?.includes(name.toLowerCase()) ?? true)
   return {
@@ -53,7 +55,7 @@ export function openOutside(config: SearchConfig, _parser: Parser, log: Log): Ou
       }
       return { taken: undefined, places }
     },
-    read: () => Promise.reject(new UnreadableError('unreachable')),
-    close: async () => undefined,
+    read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
+    close: pages.close,
   }
 }

@@ -1,0 +1,123 @@
+import { subtle } from 'node:crypto'
+import { posix } from 'node:path'
+import { unescape as percentDecode } from 'node:querystring'
+import type { SearchConfig } from '../../config.ts'
+import { allowsAddress, type Scope } from '../../evidence/scope.ts'
+import type { Unreadable } from '../../evidence/source.ts'
+import { type Content, type Document, documentOf, UnreadableError } from '../document.ts'
+import type { Parser } from '../parser.ts'
+import { admissionOf } from './addresses.ts'
+import { siteOf } from './canonical.ts'
+import { createFetcher, followRedirects, inTime, redirectOf } from './fetcher.ts'
+import { isSuccess, type Reply } from './http.ts'
+import { createPageCache, type Outcome, type Visit } from './page-cache.ts'
+import { politely } from './politeness.ts'
+import { createSharing } from './sharing.ts'
+
+/** For everything: robots.txt, the wait for a turn, redirects and parsing. */
+const TIME_LIMIT_MS = 120_000
+const CAUSES: Readonly<Record<number, Unreadable>> = {
+  401: 'locked',
+  402: 'locked',
+  403: 'locked',
+  404: 'not-found',
+  407: 'locked',
+  410: 'not-found',
+  451: 'locked',
+}
+
+export interface Page {
+  /** Where the redirects led. */
+  url: URL
+  content: Content
+}
+
+export interface Pages {
+  /** Throws `UnreadableError`, or the signal's reason. */
+  read(address: string, scope: Scope, signal: AbortSignal): Promise<Page>
+  close(): Promise<void>
+}
+
+/** What is cached and shared is one step of a redirect chain, so each reader checks its own scope. */
+export function openPages(config: SearchConfig, parser: Parser): Pages {
+  const fetcher = createFetcher(config)
+  const getOnce = politely(fetcher)
+  const cache = createPageCache()
+  const share = createSharing<Outcome>()
+
+  async function visit(url: URL, signal: AbortSignal): Promise<Outcome> {
+    const known = cache.recall(url)
+    if (known?.isFresh) return known.outcome
+    const { etag, 'last-modified': lastModified } = known?.headers ?? {}
+    const reply = await getOnce(url, { signal, etag, lastModified })
+    const latest =
+      known && reply.status === 304
+        ? { ...known, headers: { ...known.headers, age: '0', ...reply.headers } }
+        : await interpret(reply, url, known, signal)
+    cache.keep(url, latest)
+    return latest.outcome
+  }
+
+  async function interpret(
+    reply: Reply,
+    url: URL,
+    known: Visit | undefined,
+    signal: AbortSignal,
+  ): Promise<Visit> {
+    const { status, headers, bytes } = reply
+    const next = redirectOf(reply, url)
+    if (next) return { status, headers, outcome: next, digest: '' }
+    if (!isSuccess(status)) throw new UnreadableError(CAUSES[status] ?? 'unreachable')
+    const digest = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
+    if (digest === known?.digest) return { status, headers, outcome: known.outcome, digest }
+    const name = nameOf(url, headers)
+    const file = { bytes, name, contentType: headers['content-type'], url: url.href }
+    return { status, headers, outcome: await parser.parse(file, signal).catch(lasting), digest }
+  }
+
+  async function step(target: URL, scope: Scope, signal: AbortSignal): Promise<Page | URL> {
+    const url = new URL(target)
+    url.hash = ''
+    if (!allowsAddress(scope, url.href)) throw new UnreadableError('ruled-out')
+    if (admissionOf(url, config.fetch) === 'refused') throw new UnreadableError('refused-address')
+    const outcome = await share(url.href, signal, (shared) => visit(url, shared))
+    if (outcome instanceof UnreadableError) throw outcome
+    return outcome instanceof URL ? outcome : { url, content: outcome }
+  }
+
+  return {
+    read: (address, scope, signal) =>
+      inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
+        followRedirects(new URL(address), (url) => step(url, scope, timely)),
+      ),
+    close: fetcher.close,
+  }
+}
+
+/** `details` stand in for those that the page lacks. */
+export function documentOfPage(
+  { url, content }: Page,
+  details: Pick<Content, 'title' | 'date'> = {},
+): Document {
+  const site = siteOf(url)
+  const completed = {
+    ...content,
+    title: content.title || details.title,
+    date: content.date || details.date,
+    publisher: content.publisher || site,
+  }
+  return documentOf(completed, url.href, percentDecode(posix.basename(url.pathname)) || site)
+}
+
+/** A download such as /unduh?id=7 has its name, and so its format, only in a header. */
+function nameOf({ pathname }: URL, headers: Reply['headers']): string {
+  const disposition = headers['content-disposition'] ?? ''
+  const given = /filename\*?=(?:[\w-]+'[\w-]*')?"?([^";]+)/i.exec(disposition)?.[1]
+  return percentDecode(given?.trim() ?? pathname)
+}
+
+/** A failure that the same bytes would meet again. Running out of time may be the machine's fault. */
+function lasting(error: unknown): UnreadableError {
+  if (error instanceof UnreadableError && error.reason !== 'too-complex') return error
+  throw error
+}
