@@ -1,24 +1,17 @@
 import type { SearchConfig } from '../config.ts'
 import type { Scope } from '../evidence/scope.ts'
 import type { Place } from '../evidence/source.ts'
-import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
-import { askBackEnd } from './back-ends/back-end.ts'
+import { askBackEnd, type BackEnd, type Question } from './back-ends/back-end.ts'
 import { chooseBackEnds } from './back-ends/registry.ts'
 import type { Document } from './document.ts'
 import type { Parser } from './parser.ts'
 import { documentOfPage, openPages } from './web/pages.ts'
+import { readHits } from './web/results.ts'
 
-export interface Enquiry {
-  text: string
-  /** The language of these words. */
-  language: Language
-  /** The country that the topic is about, if that is known. */
-  region?: 'ID'
-  scope: Scope
+export interface Enquiry extends Question {
   /** Limits it to back ends, by their names in lower case. */
   only?: string[]
-  signal: AbortSignal
 }
 
 /** The web: search back ends, and the pages that they and people point to. */
@@ -26,8 +19,8 @@ export interface Outside {
   /** The back ends that an enquiry would go to, as people see them. */
   names(only?: string[]): string[]
   /**
-   * Asks each back end in turn, until `take` makes something of one's pages. Those are whole where they
-   * can be had, and all within the scope. Rejects only when aborted.
+   * Asks each back end in turn, until `take` makes something of one's pages. Those are whole where
+   * they can be had, and all within the scope. Rejects only when aborted.
    */
   search<Taken>(
     enquiry: Enquiry,
@@ -41,16 +34,19 @@ export interface Outside {
 export function openOutside(config: SearchConfig, parser: Parser, log: Log): Outside {
   const backEnds = chooseBackEnds(config)
   const pages = openPages(config, parser)
-  const among = (only?: string[]) =>
+  const among = (only?: string[]): BackEnd[] =>
     backEnds.filter(({ name }) => only?.includes(name.toLowerCase()) ?? true)
   return {
     names: (only) => among(only).map(({ name }) => name),
     async search(enquiry, take) {
+      const { scope, signal, only } = enquiry
+      const reading = { read: pages.read, parse: parser.parse, scope, signal }
+      const asked = among(only).filter(({ covers }) => covers?.(scope) ?? true)
       const places: Place[] = []
-      for (const backEnd of among(enquiry.only)) {
-        const { documents, outage } = await askBackEnd(backEnd, enquiry, log)
+      for (const backEnd of scope.onlyGiven ? [] : asked) {
+        const { hits, outage } = await askBackEnd(backEnd, enquiry, log)
         places.push({ name: backEnd.name, ...(outage && { outage }) })
-        const taken = await take(documents)
+        const taken = await take(await readHits(hits, reading))
         if (taken) return { taken, places }
       }
       return { taken: undefined, places }

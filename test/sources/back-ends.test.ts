@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { ANYWHERE } from '../../src/evidence/scope.ts'
 import { askBackEnd } from '../../src/sources/back-ends/back-end.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
@@ -31,7 +32,7 @@ test('a back end with a key comes first, and when it answers no other is asked',
     publisher: 'koran.example',
     date: '2024-06-17',
   }
-  expect(await (await searchWith(env))('ekspor nikel')).toEqual({
+  expect(await (await searchWith(env))('ekspor nikel')).toMatchObject({
     excerpts: [{ source, text: `Tambang\n${NICKEL.text}` }],
     places: [{ name: 'Tavily' }],
     skipped: [],
@@ -159,7 +160,7 @@ test('a page that Tavily could not fetch is quoted from its snippet', async () =
   ]
   const search = await searchAnswering((response) => sendJson(response, 200, { results }))
   expect((await search('nikel')).excerpts).toMatchObject([
-    { text: NICKEL.text, source: { title: 'koran.example' } },
+    { text: NICKEL.text, source: { title: 'koran.example', isSnippet: true } },
   ])
 })
 
@@ -168,11 +169,11 @@ test('a back end that never answers is given up on', async () => {
   onTestFinished(() => void vi.useRealTimers())
   const asking = askBackEnd(
     { name: 'Silent', find: () => new Promise(() => {}) },
-    { text: 'nikel', language: 'id', signal: new AbortController().signal },
+    { text: 'nikel', language: 'id', scope: ANYWHERE, signal: new AbortController().signal },
     log,
   )
   await vi.runAllTimersAsync()
-  expect(await asking).toEqual({ documents: [], outage: 'down' })
+  expect(await asking).toEqual({ hits: [], outage: 'down' })
   expect(log.warn).toHaveBeenLastCalledWith('Silent failed: no answer in time')
 })
 

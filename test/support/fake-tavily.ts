@@ -10,10 +10,19 @@ const SearchRequest = z.strictObject({
   search_depth: z.enum(['basic', 'advanced', 'fast', 'ultra-fast']).optional(),
   max_results: z.int().min(0).max(20).default(5),
   include_raw_content: z.union([z.boolean(), z.enum(['markdown', 'text'])]).optional(),
+  include_published_date: z.boolean().optional(),
+  include_domains: z.array(z.hostname()).max(300).optional(),
+  exclude_domains: z.array(z.hostname()).max(150).optional(),
+  start_date: z.iso.date().optional(),
+  country: z.literal('indonesia').optional(),
+  language: z.enum(['id', 'en']).optional(),
 })
 type SearchRequest = z.infer<typeof SearchRequest>
 
-/** Tavily's search. A page's `text` is Markdown, and one shared word makes it a result. */
+/**
+ * Tavily's search. A page's `text` is Markdown, and one shared word makes it a result. It applies
+ * no filter, so that tests see Riset's own.
+ */
 export async function startFakeTavily(): Promise<FakeSearchService<SearchRequest>> {
   const pages: FakePage[] = []
   const requests: SearchRequest[] = []
@@ -27,13 +36,14 @@ export async function startFakeTavily(): Promise<FakeSearchService<SearchRequest
     requests.push(parsed.data)
     if (request.headers.authorization !== `Bearer ${KEY}`) return refusal(401, 'Unknown key')
     if (failure) return refusal(failure, 'Told to fail')
-    const { query, max_results, include_raw_content } = parsed.data
+    const { query, max_results, include_raw_content, include_published_date } = parsed.data
     const results = pagesMatching(pages, query, () => 1).map((page) => ({
       title: page.title,
       url: page.url ?? `https://news.example/${pages.indexOf(page) + 1}`,
       content: page.text.slice(0, 200),
       raw_content: include_raw_content ? page.text : null,
-      published_date: page.date && new Date(page.date).toUTCString(),
+      published_date:
+        include_published_date && page.date ? new Date(page.date).toUTCString() : null,
       score: 0.5,
     }))
     return [200, { query, results: results.slice(0, max_results), images: [], response_time: 0 }]

@@ -1,23 +1,43 @@
 import { messageOf } from '../../errors.ts'
-import { isWebAddress } from '../../evidence/links.ts'
+import type { Scope } from '../../evidence/scope.ts'
 import type { Outage } from '../../evidence/source.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Log } from '../../log.ts'
-import type { Document } from '../document.ts'
+import type { Content } from '../document.ts'
+import { within } from '../web/waiting.ts'
+import { withoutOperators } from './query-text.ts'
 
 /** For one back end's whole answer, with its waits and retries. */
 const TIME_LIMIT_MS = 30_000
 
 export interface Question {
   text: string
+  /** The language of these words. */
   language: Language
+  /** The country that the topic is about, if that is known. */
+  region?: 'ID'
+  scope: Scope
   signal: AbortSignal
+}
+
+/** A result as a back end gave it. Not even its address has been checked. */
+export interface Hit {
+  url: string
+  title: string
+  /** Plain text. */
+  snippet: string
+  date?: string
+  /** The whole page, if the back end has it: as Markdown, or ready to use. */
+  page?: string | Content
 }
 
 export interface BackEnd {
   /** As people see it. */
   name: string
-  find(question: Question): Promise<Document[]>
+  /** Left out by one that covers the whole web. */
+  covers?(scope: Scope): boolean
+  /** Best first. It passes on what it can of the scope, which is enforced elsewhere. */
+  find(question: Question): Promise<Hit[]>
 }
 
 export class OutageError extends Error {
@@ -30,40 +50,22 @@ export class OutageError extends Error {
   }
 }
 
-/** A back end's documents, or the reason why it has none. Rejects only when aborted. */
+/** A back end's hits, or the reason why it has none. Rejects only when aborted. */
 export async function askBackEnd(
   backEnd: BackEnd,
-  { text, language, signal }: Question,
+  question: Question,
   log: Log,
-): Promise<{ documents: Document[]; outage?: Outage }> {
-  const deadline = new AbortController()
-  const stop = () => deadline.abort(new Error('no answer in time'))
-  const timer = setTimeout(stop, TIME_LIMIT_MS)
-  signal.addEventListener('abort', stop)
+): Promise<{ hits: Hit[]; outage?: Outage }> {
+  const text = withoutOperators(question.text)
+  if (!text) return { hits: [] }
   try {
-    signal.throwIfAborted()
-    const found = backEnd.find({ text, language, signal: deadline.signal })
-    // A back end that is waiting for its turn would not notice the signal.
-    const documents = await Promise.race([found, rejectionOn(deadline.signal)])
-    return { documents: documents.filter(({ source }) => isWebAddress(source.location)) }
+    const find = (signal: AbortSignal): Promise<Hit[]> =>
+      backEnd.find({ ...question, text, signal })
+    return { hits: await within(TIME_LIMIT_MS, question.signal, find) }
   } catch (error) {
-    signal.throwIfAborted()
+    question.signal.throwIfAborted()
     const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : ''
     log.warn(`${backEnd.name} failed: ${messageOf(error)}${cause}`)
-    return { documents: [], outage: error instanceof OutageError ? error.outage : 'down' }
-  } finally {
-    clearTimeout(timer)
-    signal.removeEventListener('abort', stop)
+    return { hits: [], outage: error instanceof OutageError ? error.outage : 'down' }
   }
-}
-
-/** The start of a text, up to the last whole word that fits. */
-export function firstWords(text: string, maxCharacters: number): string {
-  if (text.length <= maxCharacters) return text
-  const end = text.lastIndexOf(' ', maxCharacters)
-  return text.slice(0, end > 0 ? end : maxCharacters)
-}
-
-function rejectionOn(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)))
 }

@@ -1,6 +1,8 @@
 import type { SearchConfig } from '../../config.ts'
 import { SettingError } from '../../errors.ts'
 import type { BackEnd } from './back-end.ts'
+import { createBrave } from './brave.ts'
+import { createSearxng } from './searxng.ts'
 import { createTavily } from './tavily.ts'
 import { createWikipedia } from './wikipedia.ts'
 
@@ -12,6 +14,8 @@ interface Registration {
 /** In the default order. */
 const BACK_ENDS = new Map<string, Registration>([
   ['tavily', { create: createTavily, isDefault: (config) => config.tavily.key !== undefined }],
+  ['brave', { create: createBrave, isDefault: (config) => config.brave.key !== undefined }],
+  ['searxng', { create: createSearxng, isDefault: (config) => config.searxng.url !== undefined }],
   ['wikipedia', { create: createWikipedia, isDefault: () => true }],
 ])
 

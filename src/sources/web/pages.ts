@@ -38,7 +38,7 @@ export interface Pages {
   close(): Promise<void>
 }
 
-/** What is cached and shared is one step of a redirect chain, so each reader checks its own scope. */
+/** One step of a redirect chain is what is cached and shared, so readers check their own scope. */
 export function openPages(config: SearchConfig, parser: Parser): Pages {
   const fetcher = createFetcher(config)
   const getOnce = politely(fetcher)
@@ -116,7 +116,7 @@ function nameOf({ pathname }: URL, headers: Reply['headers']): string {
   return percentDecode(given?.trim() ?? pathname)
 }
 
-/** A failure that the same bytes would meet again. Running out of time may be the machine's fault. */
+/** A failure that the same bytes would meet again. Running out of time may be due to load. */
 function lasting(error: unknown): UnreadableError {
   if (error instanceof UnreadableError && error.reason !== 'too-complex') return error
   throw error
