@@ -5,21 +5,33 @@ import type { Document } from '../../src/sources/document.ts'
 import { pageKeyOf } from '../../src/sources/web/canonical.ts'
 
 const QUOTE =
-  '“Kami melihat minat masyarakat terhadap kendaraan listrik terus tumbuh seiring bertambahnya pilihan model, turunnya harga baterai dan meluasnya jaringan pengisian daya di kota besar maupun di sepanjang jalan tol, sehingga kami tetap yakin pada sasaran tahun ini,” kata ketua asosiasi.'
+  '“Kami melihat minat masyarakat terhadap kendaraan listrik terus tumbuh seiring ' +
+  'bertambahnya pilihan model, turunnya harga baterai dan meluasnya jaringan pengisian daya ' +
+  'di kota besar maupun di sepanjang jalan tol, sehingga kami tetap yakin pada sasaran ' +
+  'tahun ini,” kata ketua asosiasi.'
 const STORY = [
-  'Penjualan mobil listrik di Indonesia mencapai 4.310 unit pada bulan lalu, menurut data yang dirilis asosiasi industri pada 17 Juni 2024 di Jakarta.',
-  'Kenaikan itu terutama ditopang oleh merek asal Tiongkok yang mulai merakit kendaraannya di dalam negeri dan menikmati potongan pajak pertambahan nilai dari pemerintah.',
+  'Penjualan mobil listrik di Indonesia mencapai 4.310 unit pada bulan lalu, menurut data ' +
+    'yang dirilis asosiasi industri pada 17 Juni 2024 di Jakarta.',
+  'Kenaikan itu terutama ditopang oleh merek asal Tiongkok yang mulai merakit kendaraannya ' +
+    'di dalam negeri dan menikmati potongan pajak pertambahan nilai dari pemerintah.',
   QUOTE,
-  'Pangsa kendaraan listrik kini sebesar 6,1 persen dari seluruh pasar, sedangkan penjualan mobil bermesin bensin masih tertekan oleh tingginya suku bunga kredit.',
-  'Para analis memperkirakan persaingan harga akan makin ketat pada paruh kedua karena beberapa pabrik baru di Jawa Barat dijadwalkan mulai beroperasi.',
-  'Pemerintah belum memutuskan apakah insentif impor akan diperpanjang, dan sejumlah produsen meminta kepastian sebelum menambah investasi mereka di sini.',
+  'Pangsa kendaraan listrik kini sebesar 6,1 persen dari seluruh pasar, sedangkan penjualan ' +
+    'mobil bermesin bensin masih tertekan oleh tingginya suku bunga kredit.',
+  'Para analis memperkirakan persaingan harga akan makin ketat pada paruh kedua karena ' +
+    'beberapa pabrik baru di Jawa Barat dijadwalkan mulai beroperasi.',
+  'Pemerintah belum memutuskan apakah insentif impor akan diperpanjang, dan sejumlah ' +
+    'produsen meminta kepastian sebelum menambah investasi mereka di sini.',
 ]
 const OTHER_STORY = [
-  'Perusahaan listrik negara akan membangun ratusan stasiun pengisian baru di Sumatra dan Sulawesi sebelum musim mudik tiba.',
-  'Proyek tersebut dibiayai bersama mitra swasta yang menyediakan lahan di pusat belanja serta tempat istirahat.',
+  'Perusahaan listrik negara akan membangun ratusan stasiun pengisian baru di Sumatra dan ' +
+    'Sulawesi sebelum musim mudik tiba.',
+  'Proyek tersebut dibiayai bersama mitra swasta yang menyediakan lahan di pusat belanja ' +
+    'serta tempat istirahat.',
 ]
 const FOOTER =
-  'Dapatkan berita pilihan setiap hari langsung di ponsel Anda dengan mengikuti saluran kami, dan jangan lupa berlangganan buletin pagi. Dilarang mengutip isi situs ini tanpa izin tertulis dari redaksi.'
+  'Dapatkan berita pilihan setiap hari langsung di ponsel Anda dengan mengikuti saluran ' +
+  'kami, dan jangan lupa berlangganan buletin pagi. Dilarang mengutip isi situs ini tanpa ' +
+  'izin tertulis dari redaksi.'
 
 function page(address: string, texts: string[], details: Partial<Source> = {}): Document {
   const blocks = texts.map((text) => ({ kind: 'paragraph' as const, text }))

@@ -15,7 +15,7 @@ async function startListedSite(allowsPublic = false) {
   return { site, get }
 }
 
-test('a redirect is followed under an honest name, and without the cookie that it set', async () => {
+test('a redirect is followed under an honest name, and without its cookie', async () => {
   const { site, get } = await startListedSite()
   const target = site.serve('/b', 'Isi')
   const headers = { location: '/b', 'set-cookie': 'id=1' }

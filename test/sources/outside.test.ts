@@ -121,7 +121,7 @@ test.each([
   expect(withoutOperators(typed)).toBe(sent)
 })
 
-test('what is outside the scope is dropped, and not fetched if its address shows that', async () => {
+test('what is out of scope is dropped, and not fetched if its address shows that', async () => {
   const { fake, site, search } = await setUp(startFakeSearxng)
   const page = (date?: string) => articlePage({ ...WHOLE, date })
   fake.pages.push(

@@ -13,7 +13,7 @@ async function setUp() {
   return { site: await started(startFakeSite()), ...outsideWith() }
 }
 
-test('a page is cited where its redirects led, with its date and its site as publisher', async () => {
+test('a page is cited where its redirects led, dated, with its site as publisher', async () => {
   const { site, read } = await setUp()
   const location = site.serve('/nikel', PAGE)
   const document = await read(site.redirect('/n', '/nikel#atas'))
@@ -157,7 +157,7 @@ test('a fetch that nobody waits for any more is dropped, and can be made again',
   expect(await causeOf(read(site.serve('/a', PAGE)))).toBe('read')
 })
 
-test('a pace lets only so many requests run at once, and skips those that were abandoned', async () => {
+test('a pace lets only so many requests run at once, and skips abandoned ones', async () => {
   const pace = createPace(2)
   const ends: (() => void)[] = []
   const request = () => new Promise<void>((resolve) => ends.push(resolve))

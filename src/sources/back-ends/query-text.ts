@@ -2,8 +2,9 @@ import type { Scope } from '../../evidence/scope.ts'
 import { unique } from '../../text.ts'
 import { tidy } from '../document.ts'
 
-const FILTER =
-  /(?<![\p{L}\p{N}])(?:NOT |[-+])?(?:site|domain|host|url|inurl|filetype|ext|lang|language|loc|location|since|before|after):\S+/giu
+const FILTERS = 'site|domain|host|(?:in)?url|filetype|ext|lang(?:uage)?|loc(?:ation)?'
+const DATES = 'since|before|after'
+const FILTER = new RegExp(String.raw`(?:NOT |[-+])?\b(?:${FILTERS}|${DATES}):\S+`, 'gi')
 const FIELD = /\b(?:all)?in(?:title|body|page|text):/gi
 /** SearXNG takes !x for an engine or another site, :x for a language and <x for a time limit. */
 const SEARXNG_PREFIX = /(?<=^|\s)[!:<]+/g
