@@ -1,12 +1,13 @@
 import { messageOf } from '../src/errors.ts'
 import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
+import { extractionScorer } from './extraction.ts'
 import { figureScorer } from './figures.ts'
 import { languageScorer } from './language.ts'
 import { missesTarget, type Score, type Scorer } from './scorer.ts'
 import { formatTable } from './table.ts'
 
-const SCORERS: readonly Scorer[] = [figureScorer, languageScorer, excerptScorer]
+const SCORERS: readonly Scorer[] = [figureScorer, languageScorer, excerptScorer, extractionScorer]
 
 async function evaluate(folder: string): Promise<Score[]> {
   const all: Score[] = []
