@@ -5,6 +5,13 @@ export interface Block extends Position {
   /** An `item` belongs to a list, a `row` to a table. */
   kind: 'heading' | 'paragraph' | 'item' | 'row'
   text: string
+  /** What a long row's text is made of, so that it can be cut between cells. */
+  cells?: RowCell[]
+}
+
+export interface RowCell {
+  heading: string
+  text: string
 }
 
 /** A link in a page's own text, as opposed to its menus. */
@@ -38,7 +45,14 @@ export function documentOf(content: Content, location: string, name: string): Do
   return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
 }
 
-export type Reader = (bytes: Uint8Array) => Content | Promise<Content>
+/** What is known of a file from outside it. */
+export interface Origin {
+  charset?: string
+  /** Set for a page from the web. */
+  url?: string
+}
+
+export type Reader = (bytes: Uint8Array, origin?: Origin) => Content | Promise<Content>
 
 export class UnreadableError extends Error {
   override readonly name = 'UnreadableError'

@@ -1,15 +1,19 @@
-import { type Excerpt, isSamePosition, type Position, positionOf } from '../evidence/source.ts'
+import { type Excerpt, isSamePosition, positionOf } from '../evidence/source.ts'
 import type { Block, Document } from './document.ts'
+import { cutRow } from './rows.ts'
 import { cutToFit } from './sentences.ts'
 
 const MAX_CHARACTERS = 600
 export const MAX_HEADING_CHARACTERS = 200
+export const MAX_TITLE_CHARACTERS = 300
 /** Text shorter than this seldom stands alone, so the next paragraph joins it. */
 const SHORT_CHARACTERS = 200
+const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
+const UNIT_LINE = /^\([^()]{1,80}\)$/
 
 export interface Candidate {
   excerpt: Excerpt
-  /** The heading that it stands under, when its text does not repeat it. */
+  /** The sheet and the heading that it stands under, when its text does not repeat them. */
   heading: string
 }
 
@@ -23,7 +27,9 @@ export function passagesOf({ source, blocks }: Document): Candidate[] {
     const heading = section.headings.at(-1)?.text ?? ''
     return cutSection(section).map((block) => ({
       excerpt: { source, text: block.text, ...positionOf(block) },
-      heading: block.text.includes(heading) ? '' : heading,
+      heading: [block.sheet, heading]
+        .filter((name) => name && !block.text.includes(name))
+        .join(' '),
     }))
   })
 }
@@ -44,19 +50,35 @@ function sectionsOf(blocks: Block[]): Section[] {
 
 function cutSection({ headings, body }: Section): Block[] {
   const passages: Block[] = []
-  for (const block of body) {
-    const last = passages.at(-1)
-    if (last && belongsWith(last, block)) {
-      last.text += `\n${block.text}`
-      continue
+  let captions: Block[] = []
+  body.forEach((block, position) => {
+    if (isCaption(body, position)) {
+      captions.push(block)
+      return
     }
-    // Prose is quoted as it stands. Rows are rewritten anyway, and mean little without a heading.
-    const lead = !last || block.kind === 'row' ? leadOf(headings, block) : ''
-    cutToFit(block.text, MAX_CHARACTERS - lead.length).forEach((part, position) => {
-      passages.push({ ...block, text: position === 0 ? lead + part : part })
-    })
-  }
+    if (block.kind !== 'row') captions = []
+    const last = passages.at(-1)
+    // Prose is quoted as it stands. Rows are rewritten anyway, and mean little without a title.
+    const lead = !last || block.kind === 'row' ? leadOf([...headings, ...captions], block) : ''
+    if (last?.text.startsWith(lead) && belongsWith(last, block)) last.text += `\n${block.text}`
+    else for (const text of cutBlock(block, lead)) passages.push({ ...block, text })
+  })
   return passages
+}
+
+function cutBlock(block: Block, lead: string): string[] {
+  const room = MAX_CHARACTERS - lead.length
+  if (block.kind === 'row') return cutRow(block, room).map((part) => lead + part)
+  return cutToFit(block.text, room).map((part, position) => (position === 0 ? lead + part : part))
+}
+
+/** "Tabel 3. Penjualan" above a table, and a line such as "(juta Rp)" between the two. */
+function isCaption(body: Block[], position: number): boolean {
+  const [block, next] = [body[position], body[position + 1]]
+  if (!block || !next || block.kind === 'row' || !isSamePosition(block, next)) return false
+  if (UNIT_LINE.test(block.text)) return next.kind === 'row'
+  if (block.text.length >= MAX_HEADING_CHARACTERS || !CAPTION.test(block.text)) return false
+  return next.kind === 'row' || (UNIT_LINE.test(next.text) && body[position + 2]?.kind === 'row')
 }
 
 function belongsWith(passage: Block, next: Block): boolean {
@@ -66,16 +88,13 @@ function belongsWith(passage: Block, next: Block): boolean {
   return isListed || passage.text.endsWith(':') || passage.text.length < SHORT_CHARACTERS
 }
 
-/** The nearest headings on the same page, as many as leave room for text. */
-function leadOf(headings: Block[], position: Position): string {
+/** The nearest headings on the same page, as many as leave room for text. Else a sheet's name. */
+function leadOf(headings: Block[], block: Block): string {
+  const room = block.kind === 'row' ? MAX_TITLE_CHARACTERS : MAX_HEADING_CHARACTERS
   let lead = ''
   for (const heading of headings.toReversed()) {
-    if (
-      !isSamePosition(heading, position) ||
-      lead.length + heading.text.length >= MAX_HEADING_CHARACTERS
-    )
-      break
-    lead = `${heading.text}\n${lead}`
+    if (!isSamePosition(heading, block) || lead.length + heading.text.length >= room) break
+    if (heading.text) lead = `${heading.text}\n${lead}`
   }
-  return lead
+  return lead || (block.sheet ? `${block.sheet}\n` : '')
 }
