@@ -28,3 +28,19 @@ export function elementsIn(node: HtmlNode, names: RegExp): HtmlNode[] {
     names.test(child.localName ?? '') ? [child] : elementsIn(child, names),
   )
 }
+
+export function parseXml(xml: string): HtmlNode {
+  return new DOMParser().parseFromString(xml, 'text/xml') as unknown as HtmlNode
+}
+
+/** An XML element's name, without the prefix that each program is free to choose. */
+export function tagOf({ localName = '' }: HtmlNode): string {
+  return localName.slice(localName.indexOf(':') + 1)
+}
+
+/** The outermost XML elements below a node that have one of these names. */
+export function tagsIn(node: HtmlNode | undefined, ...names: string[]): HtmlNode[] {
+  return (node?.childNodes ?? []).flatMap((child) =>
+    names.includes(tagOf(child)) ? [child] : tagsIn(child, ...names),
+  )
+}

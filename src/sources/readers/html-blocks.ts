@@ -12,8 +12,21 @@ const BLOCK =
 /** A block with more of its text in links than this is a menu or a teaser. */
 const MAX_LINK_SHARE = 0.8
 
+interface Options {
+  /** Whether blocks that are almost all links are text, and not menus. */
+  keepLinks?: boolean
+  /** Whether a wide table opens with headings even when nothing marks them. */
+  expectHeadings?: boolean
+}
+
+/** The text of a page's <main>, or else of all of it. */
+export function pageBlocks(page: HtmlNode): Block[] {
+  const mainBlocks = elementsIn(page, /^main$/).flatMap((main) => htmlBlocks(main))
+  return mainBlocks.length > 0 ? mainBlocks : htmlBlocks(page)
+}
+
 /** A page's text in reading order, without its scripts, menus and hidden parts. */
-export function htmlBlocks(root: HtmlNode, keepLinks = false): Block[] {
+export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Options = {}): Block[] {
   const blocks: Block[] = []
   let text = ''
   let linked = ''
@@ -39,7 +52,7 @@ export function htmlBlocks(root: HtmlNode, keepLinks = false): Block[] {
       text += ' '
     } else if (name === 'table' && isDataTable(node)) {
       endBlock(kind)
-      for (const block of htmlTableBlocks(node, cellText)) blocks.push(block)
+      for (const block of htmlTableBlocks(node, cellText, expectHeadings)) blocks.push(block)
     } else if (BLOCK.test(name)) {
       const inner = HEADING.test(name) ? 'heading' : /^(?:li|dd)$/.test(name) ? 'item' : kind
       endBlock(kind)
@@ -68,12 +81,12 @@ export function htmlBlocks(root: HtmlNode, keepLinks = false): Block[] {
 }
 
 function cellText(cell: HtmlNode): string {
-  return htmlBlocks(cell, true)
+  return htmlBlocks(cell, { keepLinks: true })
     .map((block) => block.text)
     .join(' ')
 }
 
-function isFurniture(node: HtmlNode): boolean {
+export function isFurniture(node: HtmlNode): boolean {
   if (!node.localName) return false
   const isFootnoteMark = node.localName === 'sup' && elementsIn(node, /^a$/).length > 0
   return (

@@ -1,6 +1,6 @@
 import { type Block, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode } from './dom.ts'
-import { tableBlocks } from './table.ts'
+import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
 
 const MAX_SPAN = 100
 
@@ -12,18 +12,33 @@ export function isDataTable(table: HtmlNode): boolean {
   return rows.length > 1 && rows.some((cells) => cells.length > 1)
 }
 
-export function htmlTableBlocks(table: HtmlNode, textOf: (cell: HtmlNode) => string): Block[] {
+export function htmlTableBlocks(
+  table: HtmlNode,
+  textOf: (cell: HtmlNode) => string,
+  expectHeadings = false,
+): Block[] {
   const rows = rowsOf(table)
   // A first row of one cell across the whole table is its caption in all but name.
   const banner = rows[0]?.length === 1 ? (rows.shift() ?? []) : []
   const captions = [...elementsIn(table, /^caption$/), ...banner].map(textOf).filter(Boolean)
   const [head] = elementsIn(table, /^thead$/)
   const firstDataRow = rows.findIndex((cells) => !cells.every(isHeadingCell))
-  const headingRowCount = Math.max(firstDataRow, head ? rowsOf(head).length - banner.length : 0)
+  const marked = Math.max(firstDataRow, head ? rowsOf(head).length - banner.length : 0)
+  const guessed = marked || guessHeadingRows(gridOf(rows, 0, textOf), expectHeadings)
+  const headingRowCount = guessed === 1 && hasSubheadings(rows, textOf) ? 2 : guessed
   return [
     ...captions.map((text): Block => ({ kind: 'heading', text })),
-    ...tableBlocks(gridOf(rows, headingRowCount, textOf), headingRowCount || undefined),
+    ...tableBlocks(gridOf(rows, headingRowCount, textOf), headingRowCount),
   ]
+}
+
+/** A heading that spans columns, above a row of labels that leaves its other headings alone. */
+function hasSubheadings(rows: HtmlNode[][], textOf: (cell: HtmlNode) => string): boolean {
+  const [first = [], second = []] = rows
+  const spanned = first.map((cell) => spanOf(cell, 'colspan')).filter((span) => span > 1)
+  const labels = second.map(textOf).filter(Boolean)
+  const columnCount = spanned.reduce((sum, span) => sum + span, 0)
+  return rows.length > 2 && labels.length === columnCount && labels.every(isLabel)
 }
 
 function rowsOf(table: HtmlNode): HtmlNode[][] {

@@ -1,8 +1,9 @@
 import { dateOf } from '../dates.ts'
-import { type Content, tidy } from '../document.ts'
+import { type Content, type Origin, tidy } from '../document.ts'
+import { articleOf } from './article.ts'
 import { decode } from './decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
-import { htmlBlocks } from './html-blocks.ts'
+import { pageBlocks } from './html-blocks.ts'
 
 const DATE_NAMES = [
   'article:published_time',
@@ -14,18 +15,20 @@ const DATE_NAMES = [
   'publishdate',
 ]
 
-export function readHtml(bytes: Uint8Array): Content {
-  const page = parseHtml(decode(bytes, 'html'))
+export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Content {
+  const page = parseHtml(decode(bytes, 'html', charset))
   const metadata = metadataOf(page)
   const first = (...names: string[]) => names.map((name) => metadata.get(name)).find(Boolean)
   // An icon's <svg> may have a <title> of its own.
   const title = elementsIn(page, /^(?:title|svg)$/).find((node) => node.localName === 'title')
-  const mainBlocks = elementsIn(page, /^main$/).flatMap((main) => htmlBlocks(main))
-  return {
+  const details = {
     title: first('og:title', 'dc.title') ?? tidy(title?.textContent ?? ''),
     publisher: first('og:site_name', 'publisher', 'dc.publisher', 'author'),
     date: dateOf(first(...DATE_NAMES) ?? structuredDateOf(page)),
-    blocks: mainBlocks.length > 0 ? mainBlocks : htmlBlocks(page),
+  }
+  return {
+    ...details,
+    ...(url ? articleOf(page, url, details.title) : { blocks: pageBlocks(page) }),
   }
 }
 

@@ -1,5 +1,5 @@
 import { Marked } from 'marked'
-import type { Block, Content } from '../document.ts'
+import type { Block, Content, Origin } from '../document.ts'
 import { decode } from './decode.ts'
 import { parseHtml } from './dom.ts'
 import { splitFrontMatter } from './front-matter.ts'
@@ -10,8 +10,8 @@ const markdown = new Marked({
   tokenizer: { del: (rest) => (rest.startsWith('~~') ? false : undefined) },
 })
 
-export async function readMarkdown(bytes: Uint8Array): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text'))
+export async function readMarkdown(bytes: Uint8Array, origin?: Origin): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
   return { ...details, blocks: markdownBlocks(body) }
 }
 

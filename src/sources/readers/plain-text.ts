@@ -1,4 +1,4 @@
-import { type Block, type Content, tidy } from '../document.ts'
+import { type Block, type Content, type Origin, tidy } from '../document.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
@@ -6,8 +6,8 @@ import { tableBlocks } from './table.ts'
 
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 
-export async function readPlainText(bytes: Uint8Array): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text'))
+export async function readPlainText(bytes: Uint8Array, origin?: Origin): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
   const paragraphs = body.replace(RULE, '').split(/\n\s*\n/)
   const blocks = markHeadings(paragraphs.flatMap(blocksOf))
   return { ...details, blocks }

@@ -1,0 +1,70 @@
+import { type Block, tidy } from '../document.ts'
+import { attributeOf, type HtmlNode, tagsIn } from './dom.ts'
+import { paragraphsIn } from './drawing-text.ts'
+import { displayed } from './number-format.ts'
+import { rowBlocks } from './table.ts'
+
+interface Chart {
+  /** Its own, and those of its axes, which often give the unit. */
+  titles: string[]
+  rows: Block[]
+}
+
+type Points = Map<number, string>
+
+/** The data that a chart was drawn from: a row a category, and a column a series. */
+export function chartOf(chart: HtmlNode): Chart {
+  const titles = tagsIn(chart, 'title').map(
+    (title) => paragraphsIn(tagsIn(title, 'rich')[0]).join(' ') || joined(pointsOf(title)),
+  )
+  const rows = new Map<string, { cells: string[]; headings: string[] }>()
+  for (const series of tagsIn(chart, 'ser')) {
+    const name = nameOf(series)
+    const categoryAt = categoriesOf(tagsIn(series, 'cat', 'xVal')[0])
+    for (const [index, value] of pointsOf(tagsIn(series, 'val', 'yVal')[0])) {
+      const category = categoryAt(index)
+      const row = rows.get(`${index} ${category}`) ?? { cells: [category], headings: [''] }
+      row.cells.push(value)
+      row.headings.push(name)
+      rows.set(`${index} ${category}`, row)
+    }
+  }
+  const blocks = [...rows.values()].flatMap(({ cells, headings }) => rowBlocks(cells, headings))
+  return { titles: titles.filter(Boolean), rows: blocks }
+}
+
+function nameOf(series: HtmlNode): string {
+  const name = series.childNodes.find(({ localName = '' }) => /(?:^|:)tx$/.test(localName))
+  return tidy(
+    tagsIn(name, 'v')
+      .map((value) => value.textContent)
+      .join(' '),
+  )
+}
+
+/** An outer level, such as the year above its quarters, is named only at its first point. */
+function categoriesOf(node: HtmlNode | undefined): (index: number) => string {
+  const levels = tagsIn(node, 'lvl').map(pointsOf)
+  const [inner = pointsOf(node), ...outer] = levels
+  return (index) => {
+    const groups = outer.map((level) => [...level].findLast(([start]) => start <= index)?.[1])
+    return [...groups.toReversed(), inner.get(index)].filter(Boolean).join(' ')
+  }
+}
+
+function pointsOf(node: HtmlNode | undefined): Points {
+  const [numbers] = tagsIn(node, 'numCache', 'numLit')
+  const shared = tagsIn(numbers, 'formatCode')[0]?.textContent || undefined
+  return new Map(
+    tagsIn(node, 'pt').map((point) => {
+      const text = tidy(tagsIn(point, 'v')[0]?.textContent ?? '')
+      const isNumber = numbers && text && Number.isFinite(Number(text))
+      const pattern = attributeOf(point, 'formatcode') ?? shared
+      return [Number(attributeOf(point, 'idx')), isNumber ? displayed(Number(text), pattern) : text]
+    }),
+  )
+}
+
+function joined(points: Points): string {
+  return [...points.values()].join(' ')
+}

@@ -1,0 +1,49 @@
+import Papa from 'papaparse'
+import { type Content, type Origin, tidy, UnreadableError } from '../document.ts'
+import { decode } from './decode.ts'
+import { gridRow } from './grid.ts'
+import { gridBlocks } from './grid-blocks.ts'
+import { isLabel } from './table.ts'
+
+/** A comma is last, because it is also a decimal mark. */
+const DELIMITERS = ['\t', ';', '|', ',']
+const DECLARATION = /^"?sep=(.)"?[,;\t]*\n/i
+const SAMPLE_ROWS = 200
+const ONE_NUMBER = /^(?:Rp ?|[-$])?[\d.]+,\d+%?$/
+
+export function readCsv(bytes: Uint8Array, origin?: Origin): Content {
+  const whole = decode(bytes, 'text', origin?.charset)
+  const text = whole.replace(DECLARATION, '')
+  const delimiter = DECLARATION.exec(whole)?.[1] ?? delimiterOf(text)
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' })
+  // A stray quote swallows the rows after it.
+  if (errors.some(({ type }) => type === 'Quotes')) throw new UnreadableError('damaged')
+  const grid = data.map((cells, number) => gridRow(cells.map(cellText), number))
+  return { blocks: gridBlocks(grid, delimiter) }
+}
+
+/** Exports write ="007" to keep Excel from dropping the zeros. */
+function cellText(cell: string): string {
+  return tidy(cell).replace(/^="(.*)"$/, '$1')
+}
+
+/** Papa Parse's own guess is misled by title rows and decimal commas. */
+function delimiterOf(text: string): string {
+  const scores = DELIMITERS.map((delimiter) => scoreOf(text, delimiter))
+  return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ','
+}
+
+/** The longest run of rows of one width, which counts double if it opens with headings. */
+function scoreOf(text: string, delimiter: string): number {
+  const options = { delimiter, preview: SAMPLE_ROWS, skipEmptyLines: 'greedy' } as const
+  let longest: string[][] = []
+  let run: string[][] = []
+  for (const row of Papa.parse<string[]>(text, options).data) {
+    if (row.length !== run[0]?.length) run = []
+    run.push(row)
+    if (row.length > 1 && run.length > longest.length) longest = run
+  }
+  const isOneColumn = delimiter === ',' && longest.every((row) => ONE_NUMBER.test(row.join(',')))
+  if (isOneColumn) return 0
+  return longest.length * (longest[0]?.map(tidy).every(isLabel) ? 2 : 1)
+}

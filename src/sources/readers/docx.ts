@@ -1,0 +1,38 @@
+import mammoth from 'mammoth'
+import type { Content } from '../document.ts'
+import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
+import { htmlBlocks } from './html-blocks.ts'
+import { detailsOf, openOffice } from './office.ts'
+import { zipParts } from './zip.ts'
+
+const OPTIONS = {
+  styleMap: ["p[style-name='Title'] => h1:fresh", "p[style-name^='toc '] => !"],
+  includeEmbeddedStyleMap: false,
+  convertImage: mammoth.images.imgElement(async () => ({ src: '' })),
+}
+const NOTE_ID = /^(?:foot|end)note-\d+$/
+const BACK_LINK = /<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g
+
+export async function readDocx(bytes: Uint8Array): Promise<Content> {
+  const parts = openOffice(bytes)
+  const { value } = await mammoth.convertToHtml({ buffer: Buffer.from(zipParts(parts)) }, OPTIONS)
+  const body = withNotesInPlace(parseHtml(`<div>${value.replace(BACK_LINK, '')}</div>`))
+  return {
+    ...detailsOf(parts),
+    blocks: htmlBlocks(body, { keepLinks: true, expectHeadings: true }),
+  }
+}
+
+/** Mammoth lists notes at the end, where they would stand under the last chapter's heading. */
+function withNotesInPlace(page: HtmlNode): HtmlNode {
+  const elements = elementsIn(page, /^div$/)[0]?.childNodes ?? []
+  const idOf = (node: HtmlNode): string => attributeOf(node, 'id') ?? ''
+  const list = elements.find((node) =>
+    node.childNodes.some((item) => item.localName === 'li' && NOTE_ID.test(idOf(item))),
+  )
+  const notes = new Map(list?.childNodes.map((note) => [`#${idOf(note)}`, note]))
+  const notesOf = (node: HtmlNode): HtmlNode[] =>
+    elementsIn(node, /^a$/).flatMap((link) => notes.get(attributeOf(link, 'href') ?? '') ?? [])
+  const childNodes = elements.flatMap((node) => (node === list ? [] : [node, ...notesOf(node)]))
+  return { nodeType: page.nodeType, textContent: null, childNodes }
+}

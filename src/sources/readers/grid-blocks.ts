@@ -1,0 +1,53 @@
+import { clip, unique } from '../../text.ts'
+import type { Block } from '../document.ts'
+import { MAX_HEADING_CHARACTERS, MAX_TITLE_CHARACTERS } from '../passages.ts'
+import { rowOf } from '../rows.ts'
+import { type Row, textsOf } from './grid.ts'
+import { columnHeadingsOf, headingRowsOf } from './grid-headings.ts'
+import { type Table, tablesOf } from './grid-tables.ts'
+import { rowBlocks } from './table.ts'
+
+/** The text of a sheet or a CSV file: each table's title, rows and notes. */
+export function gridBlocks(grid: Row[], delimiter = ''): Block[] {
+  const tables = tablesOf(grid.filter(({ filled }) => filled.length > 0))
+  return tables.flatMap((table, position) => {
+    const titles = titleBlocks(unique(table.above.map(lineOf)))
+    // An empty heading keeps a table with no title from taking that of the one before.
+    const opening: Block[] =
+      position > 0 && titles.length === 0 ? [{ kind: 'heading', text: '' }] : titles
+    const notes = table.notes.map((row): Block => ({ kind: 'item', text: lineOf(row) }))
+    return [...opening, ...bodyBlocks(table, delimiter), ...notes]
+  })
+}
+
+function lineOf(row: Row): string {
+  return textsOf(row).join(' ')
+}
+
+/** Lines too long to repeat are given once, and the first of them stands for all. */
+function titleBlocks(lines: string[]): Block[] {
+  const fits = lines.every((line) => line.length < MAX_HEADING_CHARACTERS)
+  if (fits && lines.join('\n').length < MAX_TITLE_CHARACTERS) {
+    return lines.map((text) => ({ kind: 'heading', text }))
+  }
+  const [first = '', ...rest] = lines
+  const units = rest.findLast((line) => /^\(.{1,80}\)$/.test(line))
+  const titles = [clip(first, MAX_HEADING_CHARACTERS - 2), ...(units ? [units] : [])]
+  return [
+    ...lines.map((text): Block => ({ kind: 'paragraph', text })),
+    ...titles.map((text): Block => ({ kind: 'heading', text })),
+  ]
+}
+
+function bodyBlocks({ rows }: Table, delimiter: string): Block[] {
+  const headingRows = headingRowsOf(rows)
+  const headings = columnHeadingsOf(headingRows)
+  const repeats = new Set(headingRows.map(lineOf))
+  return rows.slice(headingRows.length).flatMap((row) => {
+    if (repeats.has(lineOf(row))) return []
+    const overflows = headings.length > 0 && (row.filled.at(-1) ?? 0) >= headings.length
+    if (!overflows) return rowBlocks(row.cells, headings)
+    // An unquoted 1,250 has become two cells, and nothing tells which. The line stays as written.
+    return [rowOf([{ heading: headings.join(delimiter), text: row.cells.join(delimiter) }])]
+  })
+}

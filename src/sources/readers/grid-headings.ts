@@ -1,0 +1,84 @@
+import { holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from './grid.ts'
+import { headingsOf, isFigure, isLabel, isPeriod } from './table.ts'
+
+const MAX_HEADING_ROWS = 4
+const NO_VALUE =
+  /^(?:\P{L}+|#.*|n\.?\/?[ad]\.?|nan|null|none|nil|tb[acd]|tidak (?:ada|tersedia))$/iu
+
+/** Whether a row could be a table's headings, going by its own cells. */
+export function hasOnlyLabels(row: Row): boolean {
+  return !isLone(row) && textsOf(row).every(isLabel)
+}
+
+/** Whether a row has words, or a series of periods, over the figures of some other rows. */
+export function labelsFigures(row: Row, others: Row[]): boolean {
+  const over = row.filled.filter((column) => holdsFigures(others, column))
+  const labels = over.map((column) => row.cells[column] ?? '')
+  const isWord = (label: string): boolean => !isFigure(label) && !NO_VALUE.test(label)
+  const periods = over.filter(
+    (column) =>
+      isPeriod(row.cells[column] ?? '') &&
+      !others.every(({ cells }) => isPeriod(cells[column] ?? '')),
+  )
+  return hasOnlyLabels(row) && (labels.some(isWord) || periods.length > 1)
+}
+
+/** The rows at the top of a table that head its columns. */
+export function headingRowsOf(rows: Row[]): Row[] {
+  const [first] = rows
+  if (!first || rows.length === 1 || !opensWithHeadings(first, sampleOf(rows, 1))) return []
+  let count = 1
+  while (count < MAX_HEADING_ROWS && continuesHeadings(rows, count)) count += 1
+  return rows.slice(0, count)
+}
+
+/** Each column's heading, with those above it that it shares with its neighbours. */
+export function columnHeadingsOf(rows: Row[]): string[] {
+  const named = rows.filter((row) => !numbersColumns(row))
+  return headingsOf(named.map((row, position) => spread(row, named[position + 1])))
+}
+
+function opensWithHeadings(first: Row, below: Row[]): boolean {
+  const texts = textsOf(first)
+  if (texts.length === 2 && texts[0]?.endsWith(':')) return false
+  if (first.isBold && !below.every(({ isBold }) => isBold)) return true
+  const hasEmptyCorner = below.every(({ filled }) => (filled[0] ?? 0) < (first.filled[0] ?? 0))
+  if (hasEmptyCorner && below.length > 0) return true
+  // "Usia; 18-24; 25-34" heads its columns, though a range is made of figures.
+  const isRange = (text: string): boolean => /^[<>≤≥]|\d ?[-–] ?\d|\d\+$/.test(text)
+  const isLikeBelow = (column: number): boolean =>
+    below.every(({ cells }) => isPeriod(cells[column] ?? '') || isRange(cells[column] ?? ''))
+  return first.filled.every((column) => {
+    const text = first.cells[column] ?? ''
+    return !isFigure(text) || ((isPeriod(text) || isRange(text)) && !isLikeBelow(column))
+  })
+}
+
+function continuesHeadings(rows: Row[], position: number): boolean {
+  const [above, row] = [rows[position - 1], rows[position]]
+  const below = sampleOf(rows, position + 1)
+  if (!above || !row || below.length === 0 || isGapBetween(above, row)) return false
+  if (numbersColumns(row)) return true
+  if (textsOf(row).every((text) => /^\(\D+\)$/.test(text))) return true
+  const fillsGap = row.filled.some((column) => !above.cells[column])
+  if (above.spills && fillsGap && hasOnlyLabels(row)) return true
+  const hasEmptyCorner = (row.filled[0] ?? 0) > (above.filled[0] ?? 0)
+  const hasRepeats = new Set(textsOf(above)).size < above.filled.length
+  return (fillsGap || hasEmptyCorner || hasRepeats) && labelsFigures(row, below)
+}
+
+/** Statistical tables put "(1) (2) (3)" below their headings. */
+function numbersColumns(row: Row): boolean {
+  return !isLone(row) && textsOf(row).every((text, position) => text === `(${position + 1})`)
+}
+
+/** A CSV file cannot merge cells, so it leaves those beside a shared heading empty. */
+function spread({ cells, spills }: Row, below: Row | undefined): string[] {
+  const spreadCells: string[] = []
+  for (let column = 0; column < Math.max(cells.length, below?.cells.length ?? 0); column += 1) {
+    const isShared = !spills && below?.cells[column] && below.cells[column - 1]
+    const inherited = isShared ? spreadCells[column - 1] : spills?.[column]
+    spreadCells.push(cells[column] || inherited || '')
+  }
+  return spreadCells
+}

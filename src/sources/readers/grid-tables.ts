@@ -1,0 +1,138 @@
+import { gridRow, holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from './grid.ts'
+import { hasOnlyLabels, labelsFigures } from './grid-headings.ts'
+import { isFigure, isPeriod } from './table.ts'
+
+const NOTE = /^(?:[*†]|\d\)|(?:sumber|sources?|catatan|notes?|keterangan|ket|nb)\b.{0,12}:)/i
+const MAX_PREAMBLE_ROWS = 20
+
+export interface Table {
+  above: Row[]
+  /** From its headings to its last row. */
+  rows: Row[]
+  notes: Row[]
+}
+
+/** Finds the tables on a sheet, below and beside each other. */
+export function tablesOf(rows: Row[]): Table[] {
+  return stacked(rows).flatMap((band) => {
+    const column = dividingColumnOf(partsOf(band).rows)
+    if (column === undefined) return [partsOf(band)]
+    return [sliced(band, 0, column), sliced(band, column)].flatMap(tablesOf)
+  })
+}
+
+function stacked(rows: Row[]): Row[][] {
+  const bands: Row[][] = []
+  let start = 0
+  let table: Row[] = []
+  let lastWide = -1
+  rows.forEach((row, position) => {
+    if (isLone(row)) return
+    const isApart = position - lastWide > 1 || isGapBetween(rows[position - 1], row)
+    if (isApart && startsTable(rows, position, table)) {
+      const between = rows.slice(lastWide + 1, position)
+      const end = lastWide + 1 + between.findLastIndex(isNote) + 1
+      bands.push(rows.slice(start, end))
+      start = end
+      table = []
+    }
+    table.push(row)
+    lastWide = position
+  })
+  return [...bands, rows.slice(start)]
+}
+
+/** Empty rows also stand inside tables, so what follows them must look like new headings. */
+function startsTable(rows: Row[], position: number, table: Row[]): boolean {
+  const [row, above, headings] = [rows[position], rows[position - 1], table[0]]
+  if (!row || !above || !headings || table.length < 2 || !hasOnlyLabels(row)) return false
+  const below = sampleOf(rows, position + 1).slice(0, 3)
+  if (below.length === 0 || table.slice(-3).every(isDetail)) return false
+  if (labelsFigures(row, below) || (row.isBold && !below[0]?.isBold)) return true
+  const isWider =
+    row.filled.length > Math.max(...table.slice(0, 3).map((each) => each.filled.length))
+  const hasPeriod = [row, headings].every((each) => textsOf(each).slice(1).some(isPeriod))
+  const isTitled = isLone(above) && isGapBetween(rows[position - 2], above)
+  return isTitled && (isWider || hasPeriod || textsOf(row)[0] === textsOf(headings)[0])
+}
+
+function partsOf(band: Row[]): Table {
+  const start = startOf(band)
+  let end = band.findLastIndex((row) => !isLone(row) && !isNote(row)) + 1
+  if (start < 0 || end <= start) return { above: [], rows: [], notes: band }
+  while (isSparseRow(band[end], band[end - 1])) end += 1
+  return { above: band.slice(0, start), rows: band.slice(start, end), notes: band.slice(end) }
+}
+
+/** Lines such as "Periode: | 2024" may stand between a title and the headings. */
+function startOf(band: Row[]): number {
+  const first = band.findIndex((row) => !isLone(row))
+  const top = band.slice(0, MAX_PREAMBLE_ROWS)
+  const start = top.findIndex((row, position) => {
+    const before = top.slice(0, position).filter((each) => !isLone(each))
+    const isApart = isGapBetween(top[position - 1], row)
+    const isHeadings = hasOnlyLabels(row) && !isDetail(row) && position < band.length - 1
+    return before.length > 0 && isHeadings && before.every((each) => isPreamble(each, row, isApart))
+  })
+  return start < 0 ? first : start
+}
+
+function isPreamble(row: Row, headings: Row, isApart: boolean): boolean {
+  if (isDetail(row)) return true
+  if (row.filled.length >= headings.filled.length) return false
+  // An upper row of headings is narrow too, but the row below it then starts further right.
+  const isPair = row.filled.length === 2 && !row.spills && row.filled[0] === headings.filled[0]
+  return isApart || (isPair && textsOf(row)[0] !== textsOf(headings)[0])
+}
+
+function isDetail(row: Row): boolean {
+  const [name = '', value = ''] = textsOf(row)
+  return (
+    row.filled.length <= 3 && (name.endsWith(':') || name.startsWith('# ') || value.startsWith(':'))
+  )
+}
+
+function isNote(row: Row): boolean {
+  return row.filled.length <= 2 && NOTE.test(textsOf(row)[0] ?? '')
+}
+
+/** A last row with one value, as opposed to a note below the table. */
+function isSparseRow(row: Row | undefined, above: Row | undefined): boolean {
+  if (!row || isGapBetween(above, row) || isNote(row)) return false
+  return textsOf(row).join(' ').split(' ').length <= 3
+}
+
+/** An empty column parts two tables if each side has names and figures, and they do not match. */
+function dividingColumnOf(rows: Row[]): number | undefined {
+  const used = new Set(rows.flatMap(({ filled }) => filled))
+  const starts = [...used]
+    .filter((column) => !used.has(column - 1))
+    .sort((one, other) => one - other)
+  return starts.slice(1).find((column) => {
+    const [left = [], right = []] = [sliced(rows, 0, column), sliced(rows, column)].map((side) =>
+      side.filter((row) => !isLone(row)),
+    )
+    const [leftTop, rightTop] = [left[0], right[0]]
+    if (!leftTop || !rightTop || !standsAlone(left) || !standsAlone(right)) return false
+    const sharesHeading = textsOf(leftTop).some((text) => rightTop.cells.includes(text))
+    return sharesHeading || left.length !== right.length
+  })
+}
+
+function standsAlone(rows: Row[]): boolean {
+  const [first = 0, ...others] = rows[0]?.filled ?? []
+  const body = sampleOf(rows, 1)
+  const isName = (text = ''): boolean => !isFigure(text) || isPeriod(text)
+  const hasNames = body.every(({ cells }) => isName(cells[first]))
+  return hasNames && others.some((column) => holdsFigures(body, column))
+}
+
+function sliced(rows: Row[], start: number, end?: number): Row[] {
+  return rows
+    .map((row) => ({
+      ...row,
+      ...gridRow(row.cells.slice(start, end), row.number),
+      spills: row.spills?.slice(start, end),
+    }))
+    .filter(({ filled }) => filled.length > 0)
+}

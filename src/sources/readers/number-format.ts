@@ -1,0 +1,47 @@
+import { format, getFormatDateInfo, isDateFormat } from 'numfmt'
+import { tidy } from '../document.ts'
+
+/** 1.250 is a thousand and more to an Indonesian reader. 0.250 and 1.2500 are not. */
+const AMBIGUOUS = /(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])/
+const LOCALE = /\[\$([^\]-]*)(?:-[^\]]*)?\]/g
+const GROUPING = /(?<=[#0?]),(?=[#0?])/g
+const THREE_DECIMALS = /\.[#0?]{3}(?![#0?])/g
+
+/**
+ * A number as a spreadsheet's format shows it, except where that depends on who reads it:
+ * thousands are not grouped, a loss has a minus sign, and a date has its year first.
+ */
+export function displayed(value: number, pattern = 'General'): string {
+  const neutral = pattern.replace(LOCALE, (_, symbol) => (symbol ? `"${symbol}"` : ''))
+  if (isDateFormat(neutral)) return formatted(value, datePatternOf(neutral))
+  const text = unambiguous(value, neutral.replace(GROUPING, ''))
+  // Some formats mark a loss only by brackets, or only by colour.
+  const lacksSign = value < 0 && /[1-9]/.test(text) && !/[-−]/.test(text)
+  return lacksSign ? `-${text.replace(/[()]/g, '').trim()}` : text
+}
+
+function unambiguous(value: number, pattern: string): string {
+  const text = formatted(value, pattern)
+  if (/\dE[+-]\d/.test(text)) return inFull(value).replace(AMBIGUOUS, '$&0')
+  if (!AMBIGUOUS.test(text)) return text
+  return formatted(value, pattern.replace(THREE_DECIMALS, '.0000')).replace(AMBIGUOUS, '$&0')
+}
+
+function inFull(value: number): string {
+  return value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 15 })
+}
+
+function formatted(value: number, pattern: string): string {
+  try {
+    return tidy(format(pattern, value))
+  } catch {
+    return inFull(value)
+  }
+}
+
+function datePatternOf(pattern: string): string {
+  const { year, month, day, hours, seconds } = getFormatDateInfo(pattern)
+  if (!year && !month && !day) return pattern
+  const time = hours ? ` hh:mm${seconds ? ':ss' : ''}` : ''
+  return day ? `yyyy-mm-dd${time}` : month ? 'yyyy-mm' : 'yyyy'
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path'
+import { dateOf } from '../dates.ts'
+import { type Content, tidy, UnreadableError } from '../document.ts'
+import { attributeOf, type HtmlNode, parseXml, tagsIn } from './dom.ts'
+import { type Parts, unzipParts } from './zip.ts'
+
+/** The container of Office 97 files, and of newer ones that have a password. */
+const COMPOUND_FILE = Buffer.from('d0cf11e0a1b11ae1', 'hex')
+const ENCRYPTED = Buffer.from('EncryptedPackage', 'utf16le')
+const STOCK_TITLE =
+  /^(?:PowerPoint Presentation|Presentasi PowerPoint|Word Document|Slide 1|Untitled.*)$/i
+const STOCK_AUTHOR =
+  /^(?:(?:Microsoft Office |Windows )?User|Admin(?:istrator)?|Author|Unknown|openpyxl|python-\w+)$/i
+
+interface Relation {
+  id: string
+  type: string
+  path: string
+}
+
+export function openOffice(bytes: Uint8Array): Parts {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  if (!file.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) return unzipParts(bytes)
+  throw new UnreadableError(file.includes(ENCRYPTED) ? 'locked' : 'unsupported')
+}
+
+export function xmlOf(parts: Parts, path: string | undefined): HtmlNode {
+  const part = path === undefined ? undefined : parts.get(path)
+  if (!part) throw new UnreadableError('damaged')
+  return parseXml(new TextDecoder().decode(part))
+}
+
+/** The parts that a part refers to. The package itself has the empty path. */
+export function relationsOf(parts: Parts, path: string): Relation[] {
+  const folder = posix.dirname(path)
+  const list = posix.join(folder, '_rels', `${posix.basename(path)}.rels`)
+  if (!parts.has(list)) return []
+  return tagsIn(xmlOf(parts, list), 'Relationship').map((relation) => ({
+    id: attributeOf(relation, 'id') ?? '',
+    type: posix.basename(attributeOf(relation, 'type') ?? ''),
+    path: posix.resolve('/', folder, attributeOf(relation, 'target') ?? '').slice(1),
+  }))
+}
+
+export function detailsOf(parts: Parts): Pick<Content, 'title' | 'publisher' | 'date'> {
+  const path = relationsOf(parts, '').find(({ type }) => type === 'core-properties')?.path
+  if (!path || !parts.has(path)) return {}
+  const properties = xmlOf(parts, path)
+  const field = (name: string): string => tidy(tagsIn(properties, name)[0]?.textContent ?? '')
+  return {
+    title: field('title').replace(STOCK_TITLE, ''),
+    publisher: field('creator').replace(STOCK_AUTHOR, ''),
+    date: dateOf(field('modified') || field('created')),
+  }
+}

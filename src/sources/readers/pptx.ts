@@ -1,0 +1,100 @@
+import type { Block, Content } from '../document.ts'
+import { chartOf } from './chart.ts'
+import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
+import { paragraphsIn } from './drawing-text.ts'
+import { detailsOf, openOffice, relationsOf, xmlOf } from './office.ts'
+import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
+import type { Parts } from './zip.ts'
+
+const TITLE = /^(?:title|ctrTitle)$/
+const MARGIN = /^(?:sldNum|ftr|hdr|dt|sldImg)$/
+
+export function readPptx(bytes: Uint8Array): Content {
+  const parts = openOffice(bytes)
+  const path = relationsOf(parts, '').find(({ type }) => type === 'officeDocument')?.path ?? ''
+  const paths = new Map(relationsOf(parts, path).map((relation) => [relation.id, relation.path]))
+  const [list] = tagsIn(xmlOf(parts, path), 'sldIdLst')
+  const blocks = tagsIn(list, 'sldId').flatMap((slide, index) =>
+    slideBlocks(parts, paths.get(relationIdOf(slide)) ?? '').map((block) => ({
+      ...block,
+      slide: index + 1,
+    })),
+  )
+  return { ...detailsOf(parts), blocks }
+}
+
+function slideBlocks(parts: Parts, path: string): Block[] {
+  const [slide] = tagsIn(xmlOf(parts, path), 'sld')
+  if (!slide || /^(?:0|false)$/.test(attributeOf(slide, 'show') ?? '')) return []
+  const relations = relationsOf(parts, path)
+  const related = (type: string): HtmlNode[] =>
+    relations.filter((each) => each.type === type).map((each) => xmlOf(parts, each.path))
+  const shapes = shapesIn(slide)
+  const titles = shapes.filter((shape) => TITLE.test(roleOf(shape)))
+  const title = titles.flatMap(paragraphsIn).join(' ')
+  const body = [
+    ...shapes.filter((shape) => !titles.includes(shape)).flatMap(shapeBlocks),
+    ...related('diagramData').flatMap(paragraphsIn).map(item),
+    ...related('notesSlide').flatMap(shapesIn).flatMap(paragraphsIn).map(paragraph),
+  ]
+  const charts = related('chart')
+    .map(chartOf)
+    .filter(({ rows }) => rows.length > 0)
+  // A slide's title is often its whole message, and a heading with nothing below it is dropped.
+  if (body.length === 0 && charts.length === 0) return title ? [paragraph(title)] : []
+  return [
+    ...(body.length > 0 ? [heading(title), ...body] : []),
+    ...charts.flatMap(({ titles, rows }) => [...[title, ...titles].map(heading), ...rows]),
+  ]
+}
+
+/** A fallback repeats a shape for older programs. */
+function shapesIn(node: HtmlNode): HtmlNode[] {
+  return tagsIn(node, 'sp', 'tbl', 'Fallback').filter(
+    (shape) => tagOf(shape) !== 'Fallback' && !MARGIN.test(roleOf(shape)),
+  )
+}
+
+function roleOf(shape: HtmlNode): string {
+  const [placeholder] = tagsIn(shape, 'ph')
+  return (placeholder && attributeOf(placeholder, 'type')) ?? ''
+}
+
+function shapeBlocks(shape: HtmlNode): Block[] {
+  return tagOf(shape) === 'tbl' ? slideTableBlocks(shape) : paragraphsIn(shape).map(item)
+}
+
+function slideTableBlocks(table: HtmlNode): Block[] {
+  const rows = tagsIn(table, 'tr').map((row) => tagsIn(row, 'tc'))
+  const grid = rows.map((cells) => cells.map((cell) => paragraphsIn(cell).join(' ')))
+  // PowerPoint marks the first row of every new table, whatever is then typed into it.
+  const isMarked =
+    rows.length > 1 &&
+    grid[0]?.every(isLabel) &&
+    tagsIn(table, 'tblPr').some((each) => isSet(each, 'firstrow'))
+  const opening = isMarked ? 1 : guessHeadingRows(grid)
+  const hasSecond =
+    rows.length > 2 && rows[0]?.some((cell) => isSet(cell, 'hmerge')) && grid[1]?.every(isLabel)
+  const headingRowCount = opening && hasSecond ? 2 : opening
+  grid.forEach((texts, row) => {
+    rows[row]?.forEach((cell, column) => {
+      if (isSet(cell, 'vmerge')) texts[column] = grid[row - 1]?.[column] ?? ''
+      else if (isSet(cell, 'hmerge') && row < headingRowCount)
+        texts[column] = texts[column - 1] ?? ''
+    })
+  })
+  return tableBlocks(grid, headingRowCount)
+}
+
+function isSet(node: HtmlNode, name: string): boolean {
+  return /^(?:1|true)$/.test(attributeOf(node, name) ?? '')
+}
+
+/** The attribute r:id, whatever its prefix. */
+function relationIdOf(node: HtmlNode): string {
+  return [...(node.attributes ?? [])].find((each) => each.name.endsWith(':id'))?.value ?? ''
+}
+
+const heading = (text: string): Block => ({ kind: 'heading', text })
+const paragraph = (text: string): Block => ({ kind: 'paragraph', text })
+const item = (text: string): Block => ({ kind: 'item', text })

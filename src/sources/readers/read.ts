@@ -1,0 +1,51 @@
+import { MIMEType } from 'node:util'
+import { clip } from '../../text.ts'
+import { type Content, UnreadableError } from '../document.ts'
+import { formatOf } from './registry.ts'
+
+const MAX_CHARACTERS = 10_000_000
+const MAX_BLOCKS = 200_000
+const MAX_DETAIL_CHARACTERS = 300
+
+export interface Input {
+  bytes: Uint8Array
+  name: string
+  contentType?: string
+  url?: string
+}
+
+/** Reads a file in this thread, under no limit of time or memory. */
+export async function readContent({ bytes, name, contentType, url }: Input): Promise<Content> {
+  const read = await formatOf(name, contentType)?.load()
+  if (!read) throw new UnreadableError('unsupported')
+  if (bytes.length === 0) throw new UnreadableError('no-text')
+  try {
+    return checked(await read(bytes, { charset: charsetOf(contentType), url }))
+  } catch (error) {
+    if (error instanceof UnreadableError) throw error
+    // The stack, a string or a buffer has outgrown what V8 allows.
+    throw new UnreadableError(error instanceof RangeError ? 'too-complex' : 'damaged')
+  }
+}
+
+function checked({ title, publisher, ...content }: Content): Content {
+  const { blocks } = content
+  if (blocks.every(({ kind }) => kind === 'heading')) throw new UnreadableError('no-text')
+  const characters = blocks.reduce((sum, { text }) => sum + text.length, 0)
+  if (characters > MAX_CHARACTERS || blocks.length > MAX_BLOCKS) {
+    throw new UnreadableError('too-large')
+  }
+  return {
+    ...content,
+    ...(title && { title: clip(title, MAX_DETAIL_CHARACTERS) }),
+    ...(publisher && { publisher: clip(publisher, MAX_DETAIL_CHARACTERS) }),
+  }
+}
+
+function charsetOf(contentType = ''): string | undefined {
+  try {
+    return new MIMEType(contentType).params.get('charset') ?? undefined
+  } catch {
+    return undefined
+  }
+}
