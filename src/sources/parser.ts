@@ -1,8 +1,12 @@
-import { extname } from 'node:path'
 import { type Content, UnreadableError } from './document.ts'
-import { loadReader } from './readers/registry.ts'
+import { createPool, type Limits } from './parser-pool.ts'
+import { formatOf } from './readers/registry.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
+/** Raise it when a reader changes what it returns, so that cached files are read again. */
+export const READERS_VERSION = 1
+
+const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 
 export interface File {
   bytes: Uint8Array
@@ -23,19 +27,18 @@ export interface Parser {
 
 /** Whether a file of this name is worth loading. */
 export async function isSupported(name: string): Promise<boolean> {
-  return (await loadReader(extname(name))) !== undefined
+  return formatOf(name) !== undefined
 }
 
-export function createParser(): Parser {
+export function createParser(limits: Partial<Limits> = {}): Parser {
+  const pool = createPool({ ...LIMITS, ...limits })
   return {
-    async parse({ bytes, name, contentType }) {
-      const read = await loadReader(contentType?.includes('html') ? '.html' : extname(name))
-      if (!read) throw new UnreadableError('unsupported')
-      const content = await read(bytes)
-      if (content.blocks.every(({ kind }) => kind === 'heading'))
-        throw new UnreadableError('no-text')
-      return content
+    async parse(file, signal) {
+      signal?.throwIfAborted()
+      if (!formatOf(file.name, file.contentType)) throw new UnreadableError('unsupported')
+      if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
+      return pool.read(file, signal)
     },
-    close: async () => undefined,
+    close: pool.close,
   }
 }
