@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readOne } from './support.ts'
+import { readOne } from './reading.ts'
 
 test.each([
   [

@@ -73,3 +73,12 @@ test('each part of a long table repeats its heading', () => {
   expect(texts.length).toBeGreaterThan(1)
   for (const text of texts) expect(text).toMatch(/^Penjualan 2024\nKota: /)
 })
+
+test('rows below a long text start a passage of their own, under their title', () => {
+  const prose = `Laba ${'naik '.repeat(100)}terus.`
+  const row: Block = { kind: 'row', text: 'Kota: Bogor; Unit: 5' }
+  const caption = [paragraph('Tabel 2. Unit'), paragraph('(ribu)')]
+  expect(textsOf(heading('Pasar'), paragraph(prose), ...caption, row).at(-1)).toBe(
+    'Pasar\nTabel 2. Unit\n(ribu)\nKota: Bogor; Unit: 5',
+  )
+})

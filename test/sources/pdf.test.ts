@@ -1,6 +1,6 @@
-import { PDFDocument, PDFHexString } from 'pdf-lib'
+import { drawObject, PDFDocument, PDFHexString } from 'pdf-lib'
 import { expect, test } from 'vitest'
-import { readOne } from './support.ts'
+import { readOne } from './reading.ts'
 
 type Drawn = [text: string, fromTop: number, fromLeft?: number]
 
@@ -96,4 +96,14 @@ test('a PDF that needs a password is reported as locked', async () => {
     context.trailerInfo.ID = context.obj([hash, hash])
   })
   expect((await readOne('a.pdf', bytes)).cause).toBe('locked')
+})
+
+test('pages that are only pictures are listed, and blank ones are not', async () => {
+  const bytes = await pdfOf([[['Laba naik.', 0]], [], []], (pdf) => {
+    const picture = { Subtype: 'Image', Width: 1, Height: 1, BitsPerComponent: 8 }
+    const stream = pdf.context.stream('x', { ...picture, ColorSpace: 'DeviceGray' })
+    const page = pdf.getPage(2)
+    page.pushOperators(drawObject(page.node.newXObject('Scan', pdf.context.register(stream))))
+  })
+  expect((await readOne('a.pdf', bytes)).document?.scannedPages).toEqual([3])
 })

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { readOne } from './support.ts'
+import { readOne } from './reading.ts'
 
 describe.each(['a.md', 'a.txt'])('%s', (name) => {
   const body = 'Laba café naik menjadi Rp 1.250,5 miliar.'

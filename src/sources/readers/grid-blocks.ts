@@ -4,19 +4,22 @@ import { MAX_HEADING_CHARACTERS, MAX_TITLE_CHARACTERS } from '../passages.ts'
 import { rowOf } from '../rows.ts'
 import { type Row, textsOf } from './grid.ts'
 import { columnHeadingsOf, headingRowsOf } from './grid-headings.ts'
-import { type Table, tablesOf } from './grid-tables.ts'
+import { isDetail, type Table, tablesOf } from './grid-tables.ts'
 import { rowBlocks } from './table.ts'
+
+const RULE = /^[-–=_]+$/
 
 /** The text of a sheet or a CSV file: each table's title, rows and notes. */
 export function gridBlocks(grid: Row[], delimiter = ''): Block[] {
-  const tables = tablesOf(grid.filter(({ filled }) => filled.length > 0))
-  return tables.flatMap((table, position) => {
+  const rows = grid.filter((row) => textsOf(row).some((text) => !RULE.test(text)))
+  return tablesOf(rows).flatMap((table): Block[] => {
+    const [first] = table.above
+    // An empty heading keeps a table from taking the title of the one before, and a file from
+    // being named after a later table or a line such as "Exported: 2024".
+    const blank: Block[] = first && !isDetail(first) ? [] : [{ kind: 'heading', text: '' }]
     const titles = titleBlocks(unique(table.above.map(lineOf)))
-    // An empty heading keeps a table with no title from taking that of the one before.
-    const opening: Block[] =
-      position > 0 && titles.length === 0 ? [{ kind: 'heading', text: '' }] : titles
     const notes = table.notes.map((row): Block => ({ kind: 'item', text: lineOf(row) }))
-    return [...opening, ...bodyBlocks(table, delimiter), ...notes]
+    return [...blank, ...titles, ...bodyBlocks(table, delimiter), ...notes]
   })
 }
 

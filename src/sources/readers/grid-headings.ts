@@ -2,8 +2,9 @@ import { holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from 
 import { headingsOf, isFigure, isLabel, isPeriod } from './table.ts'
 
 const MAX_HEADING_ROWS = 4
+const RANGE = /^[<>≤≥]|\d ?[-–] ?\d|\d\+$/
 const NO_VALUE =
-  /^(?:\P{L}+|#.*|n\.?\/?[ad]\.?|nan|null|none|nil|tb[acd]|tidak (?:ada|tersedia))$/iu
+  /^(?:[^\p{L}%$€£]+|#.*|n\.?\/?[ad]\.?|nan|null|none|nil|tb[acd]|tidak (?:ada|tersedia))$/iu
 
 /** Whether a row could be a table's headings, going by its own cells. */
 export function hasOnlyLabels(row: Row): boolean {
@@ -44,14 +45,19 @@ function opensWithHeadings(first: Row, below: Row[]): boolean {
   if (first.isBold && !below.every(({ isBold }) => isBold)) return true
   const hasEmptyCorner = below.every(({ filled }) => (filled[0] ?? 0) < (first.filled[0] ?? 0))
   if (hasEmptyCorner && below.length > 0) return true
-  // "Usia; 18-24; 25-34" heads its columns, though a range is made of figures.
-  const isRange = (text: string): boolean => /^[<>≤≥]|\d ?[-–] ?\d|\d\+$/.test(text)
-  const isLikeBelow = (column: number): boolean =>
-    below.every(({ cells }) => isPeriod(cells[column] ?? '') || isRange(cells[column] ?? ''))
-  return first.filled.every((column) => {
-    const text = first.cells[column] ?? ''
-    return !isFigure(text) || ((isPeriod(text) || isRange(text)) && !isLikeBelow(column))
-  })
+  return first.filled.every((column) => isHeading(first.cells[column] ?? '', column, below))
+}
+
+/** A year or a range such as 18-24 heads a column of other figures, but not one of its own kind. */
+function isHeading(text: string, column: number, below: Row[]): boolean {
+  const isSpan = (cell = ''): boolean => isPeriod(cell) || RANGE.test(cell)
+  if (!isFigure(text)) return true
+  if (below.every(({ cells }) => !/[\p{L}\d]/u.test(cells[column] ?? ''))) return isSpan(text)
+  return (
+    isSpan(text) &&
+    below.some(({ cells }) => isFigure(cells[column] ?? '')) &&
+    !below.every(({ cells }) => isSpan(cells[column]))
+  )
 }
 
 function continuesHeadings(rows: Row[], position: number): boolean {

@@ -59,9 +59,17 @@ function startsTable(rows: Row[], position: number, table: Row[]): boolean {
 function partsOf(band: Row[]): Table {
   const start = startOf(band)
   let end = band.findLastIndex((row) => !isLone(row) && !isNote(row)) + 1
-  if (start < 0 || end <= start) return { above: [], rows: [], notes: band }
+  if (start < 0 || end <= start) return columnOf(band)
   while (isSparseRow(band[end], band[end - 1])) end += 1
   return { above: band.slice(0, start), rows: band.slice(start, end), notes: band.slice(end) }
+}
+
+/** With one cell to a row, figures are a column below their heading, and the rest is a text. */
+function columnOf(band: Row[]): Table {
+  const isValue = (row: Row): boolean => textsOf(row).every(isFigure)
+  const start = band.filter(isValue).length > band.length / 2 ? band.findIndex(isValue) : -1
+  if (start < 0) return { above: [], rows: [], notes: band }
+  return { above: band.slice(0, start), rows: band.slice(start), notes: [] }
 }
 
 /** Lines such as "Periode: | 2024" may stand between a title and the headings. */
@@ -71,21 +79,30 @@ function startOf(band: Row[]): number {
   const start = top.findIndex((row, position) => {
     const before = top.slice(0, position).filter((each) => !isLone(each))
     const isApart = isGapBetween(top[position - 1], row)
+    const below = sampleOf(band, position + 1)
     const isHeadings = hasOnlyLabels(row) && !isDetail(row) && position < band.length - 1
-    return before.length > 0 && isHeadings && before.every((each) => isPreamble(each, row, isApart))
+    return (
+      before.length > 0 &&
+      isHeadings &&
+      before.every((each) => isPreamble(each, row, isApart, below))
+    )
   })
   return start < 0 ? first : start
 }
 
-function isPreamble(row: Row, headings: Row, isApart: boolean): boolean {
+/** An upper row of headings is narrow too, but it is not a name with its value beside it. */
+function isPreamble(row: Row, headings: Row, isApart: boolean, below: Row[]): boolean {
   if (isDetail(row)) return true
   if (row.filled.length >= headings.filled.length) return false
-  // An upper row of headings is narrow too, but the row below it then starts further right.
-  const isPair = row.filled.length === 2 && !row.spills && row.filled[0] === headings.filled[0]
-  return isApart || (isPair && textsOf(row)[0] !== textsOf(headings)[0])
+  const [first = 0] = headings.filled
+  const isPair = !row.spills && row.filled.join() === [first, first + 1].join()
+  return (
+    (isApart || isPair) &&
+    (labelsFigures(headings, below) || !hasOnlyLabels(row) || !!headings.isBold)
+  )
 }
 
-function isDetail(row: Row): boolean {
+export function isDetail(row: Row): boolean {
   const [name = '', value = ''] = textsOf(row)
   return (
     row.filled.length <= 3 && (name.endsWith(':') || name.startsWith('# ') || value.startsWith(':'))

@@ -42,6 +42,15 @@ export function relationsOf(parts: Parts, path: string): Relation[] {
   }))
 }
 
+export function mainPathOf(parts: Parts): string {
+  return relationsOf(parts, '').find(({ type }) => type === 'officeDocument')?.path ?? ''
+}
+
+/** The attribute r:id, whatever its prefix. */
+export function relationIdOf(node: HtmlNode): string {
+  return [...(node.attributes ?? [])].find((each) => each.name.endsWith(':id'))?.value ?? ''
+}
+
 export function detailsOf(parts: Parts): Pick<Content, 'title' | 'publisher' | 'date'> {
   const path = relationsOf(parts, '').find(({ type }) => type === 'core-properties')?.path
   if (!path || !parts.has(path)) return {}

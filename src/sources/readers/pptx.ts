@@ -2,7 +2,7 @@ import type { Block, Content } from '../document.ts'
 import { chartOf } from './chart.ts'
 import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
-import { detailsOf, openOffice, relationsOf, xmlOf } from './office.ts'
+import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
 import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
 import type { Parts } from './zip.ts'
 
@@ -11,7 +11,7 @@ const MARGIN = /^(?:sldNum|ftr|hdr|dt|sldImg)$/
 
 export function readPptx(bytes: Uint8Array): Content {
   const parts = openOffice(bytes)
-  const path = relationsOf(parts, '').find(({ type }) => type === 'officeDocument')?.path ?? ''
+  const path = mainPathOf(parts)
   const paths = new Map(relationsOf(parts, path).map((relation) => [relation.id, relation.path]))
   const [list] = tagsIn(xmlOf(parts, path), 'sldIdLst')
   const blocks = tagsIn(list, 'sldId').flatMap((slide, index) =>
@@ -88,11 +88,6 @@ function slideTableBlocks(table: HtmlNode): Block[] {
 
 function isSet(node: HtmlNode, name: string): boolean {
   return /^(?:1|true)$/.test(attributeOf(node, name) ?? '')
-}
-
-/** The attribute r:id, whatever its prefix. */
-function relationIdOf(node: HtmlNode): string {
-  return [...(node.attributes ?? [])].find((each) => each.name.endsWith(':id'))?.value ?? ''
 }
 
 const heading = (text: string): Block => ({ kind: 'heading', text })

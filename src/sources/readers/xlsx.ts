@@ -1,12 +1,14 @@
-import type { CellValue, Sheet } from 'hucre'
+import type { CellStyle, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
 import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
+import { type HtmlNode, tagsIn } from './dom.ts'
 import { gridRow, type Row } from './grid.ts'
 import { gridBlocks } from './grid-blocks.ts'
 import { displayed } from './number-format.ts'
-import { detailsOf, openOffice } from './office.ts'
-import { zipParts } from './zip.ts'
+import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
+import { type Parts, zipParts } from './zip.ts'
 
+const TOO_MANY_CELLS = / over the \d+ limit/
 const DAY_MS = 86_400_000
 const EPOCH_1904 = Date.UTC(1904, 0, 1)
 const EPOCH_1900 = Date.UTC(1899, 11, 30)
@@ -15,16 +17,24 @@ const AFTER_FALSE_LEAP_DAY = Date.UTC(1900, 2, 1)
 
 export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
   const parts = openOffice(bytes)
-  const { sheets, dateSystem } = await readXlsx(zipParts(parts), { readStyles: true }).catch(
-    (error: Error) => {
-      throw new UnreadableError(
-        / over the \d+ limit/.test(error.message) ? 'too-complex' : 'damaged',
-      )
-    },
-  )
-  const visible = sheets.filter(({ hidden, veryHidden }) => !hidden && !veryHidden)
-  const blocks = visible.flatMap((sheet) => sheetBlocks(sheet, dateSystem === '1904'))
+  const chartSheets = chartSheetsOf(parts)
+  const { sheets, dateSystem } = await readXlsx(zipParts(parts), {
+    readStyles: true,
+    sheets: ({ index, hidden, veryHidden }) => !hidden && !veryHidden && !chartSheets.has(index),
+  }).catch((error: Error) => {
+    throw new UnreadableError(TOO_MANY_CELLS.test(error.message) ? 'too-complex' : 'damaged')
+  })
+  const blocks = sheets.flatMap((sheet) => sheetBlocks(sheet, dateSystem === '1904'))
   return { ...detailsOf(parts), blocks }
+}
+
+/** hucre takes a sheet that is only a chart for a missing one, and refuses the workbook. */
+function chartSheetsOf(parts: Parts): Set<number> {
+  const path = mainPathOf(parts)
+  const types = new Map(relationsOf(parts, path).map(({ id, type }) => [id, type]))
+  const isChart = (sheet: HtmlNode): boolean => types.get(relationIdOf(sheet)) !== 'worksheet'
+  const sheets = tagsIn(xmlOf(parts, path), 'sheet')
+  return new Set(sheets.flatMap((sheet, index) => (isChart(sheet) ? [index] : [])))
 }
 
 function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
@@ -38,7 +48,8 @@ function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
 }
 
 function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
-  const styleAt = (row: number, column: number) => sheet.cells?.get(`${row},${column}`)?.style
+  const styleAt = (row: number, column: number): CellStyle | undefined =>
+    sheet.cells?.get(`${row},${column}`)?.style
   const texts = sheet.rows.map((values, row) =>
     values.map((value, column) =>
       value === null ? '' : textOf(value, styleAt(row, column)?.numFmt, isFrom1904),
