@@ -111,7 +111,7 @@ async function contentOf(reply: Reply): Promise<Content> {
   const blocks: Block[] = []
   for (const batch of reply.batches) {
     if (blocks.length > 0) await nextTurn()
-    blocks.push(...(JSON.parse(batch) as Block[]))
+    blocks.push(...(JSON.parse(new TextDecoder().decode(batch)) as Block[]))
   }
   return { ...reply.details, blocks }
 }

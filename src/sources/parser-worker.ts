@@ -1,3 +1,4 @@
+import { move, transferableSymbol, valueSymbol } from 'piscina'
 import type { Unreadable } from '../evidence/source.ts'
 import { inGroups } from '../text.ts'
 import { type Content, UnreadableError } from './document.ts'
@@ -5,17 +6,23 @@ import { type Input, readContent } from './readers/read.ts'
 
 const BLOCKS_PER_BATCH = 2000
 
-/** Blocks cross as JSON in batches: receiving them as objects would stall the main thread. */
-export type Reply = { details: Omit<Content, 'blocks'>; batches: string[] } | { cause: Unreadable }
+/** Blocks are handed over as batches of JSON: cloning them at once would stall the main thread. */
+export type Reply =
+  { details: Omit<Content, 'blocks'>; batches: Uint8Array[] } | { cause: Unreadable }
 
-export default async function reply(file: Input): Promise<Reply> {
+export default async function reply(file: Input): Promise<unknown> {
   try {
     const { blocks, ...details } = await readContent(file)
-    const batches = inGroups(blocks, BLOCKS_PER_BATCH).map((batch) => JSON.stringify(batch))
-    return { details, batches }
+    const batches = inGroups(blocks, BLOCKS_PER_BATCH).map((batch) =>
+      new TextEncoder().encode(JSON.stringify(batch)),
+    )
+    return move({
+      [valueSymbol]: { details, batches } satisfies Reply,
+      [transferableSymbol]: batches.map(({ buffer }) => buffer),
+    })
   } catch (error) {
     // An error loses its class on the way to the main thread.
-    if (error instanceof UnreadableError) return { cause: error.reason }
+    if (error instanceof UnreadableError) return { cause: error.reason } satisfies Reply
     throw error
   }
 }

@@ -10,11 +10,11 @@ const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 
 export interface File {
   bytes: Uint8Array
-  /** A file's name, or the path of a URL. Its extension tells the format, unless `contentType` does. */
+  /** A file's name, or a URL's path. Its extension tells the format, unless `contentType` does. */
   name: string
   /** As an HTTP header gives it, perhaps with a charset. */
   contentType?: string
-  /** Set for a page from the web, of which only the article is wanted. Its links start from here. */
+  /** Set for a web page, of which only the article is wanted. Its links start from here. */
   url?: string
 }
 

@@ -12,7 +12,7 @@ function read(body: string, head = ''): ReturnType<typeof readOne> {
 }
 
 test('only the article of a web page is read, below its headline', async () => {
-  const { texts } = await read(`<div class="promo"><p>Langganan sekarang juga.</p></div>
+  const { texts } = await read(`<div class="promo"><h2>Promo</h2><p>Langganan sekarang.</p></div>
     <article><h1>Laba naik</h1><p>${PROSE}</p><p>${PROSE}</p></article>
     <div class="comment-list"><p>Saya setuju sekali.</p></div>
     <aside><table><tr><th>Kurs<th>Nilai<tr><td>USD<td>16000</table></aside>`)
@@ -21,7 +21,8 @@ test('only the article of a web page is read, below its headline', async () => {
 
 test('a table outside the prose is kept, with its heading and its cells apart', async () => {
   const { texts } = await read(`<div><div><article><p>${PROSE}</p></article></div></div>
-    <div class="extra"><h2>Unit</h2><table><tr><td>Tahun<td>Unit<tr><td>2024<td>77078</table></div>`)
+    <div class="extra"><h2>Unit</h2>
+    <table><tr><td>Tahun<td>Unit<tr><td>2024<td>77078</table></div>`)
   expect(texts).toEqual([PROSE, 'Unit\nTahun: 2024; Unit: 77078'])
 })
 

@@ -1,7 +1,8 @@
 import { strToU8, zipSync } from 'fflate'
 
 const RELATIONS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
-const PROPERTIES = `<cp:coreProperties><dc:title>Laba &amp; rugi</dc:title><dc:creator>Tim</dc:creator>
+const PROPERTIES = `<cp:coreProperties><dc:title>Laba &amp; rugi</dc:title>
+  <dc:creator>Tim</dc:creator>
   <dcterms:modified>2024-06-17T08:00:00Z</dcterms:modified></cp:coreProperties>`
 
 export const DETAILS = { title: 'Laba & rugi', publisher: 'Tim', date: '2024-06-17' }

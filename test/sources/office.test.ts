@@ -11,7 +11,8 @@ const heading = (text: string): string =>
 function docx(body: string): Uint8Array {
   return officeFile({
     'word/document.xml': `<w:document ${W}><w:body>${body}</w:body></w:document>`,
-    'word/footnotes.xml': `<w:footnotes ${W}><w:footnote w:id="2">${paragraph('Angka sementara.')}</w:footnote></w:footnotes>`,
+    'word/footnotes.xml': `<w:footnotes ${W}><w:footnote w:id="2">
+      ${paragraph('Angka sementara.')}</w:footnote></w:footnotes>`,
   })
 }
 
@@ -56,12 +57,14 @@ test('slides are read in the order shown, with their tables, notes and charts', 
       ['slide', '2.xml'],
       ['slide', '/ppt/3.xml'],
     ),
-    'ppt/1.xml': `<p:sld>${shape('sldNum', '3')}<a:tbl>${row('Merek', 'Unit')}${row('A', '5')}</a:tbl>${shape('title', 'Pasar')}</p:sld>`,
+    'ppt/1.xml': `<p:sld>${shape('sldNum', '3')}
+      <a:tbl>${row('Merek', 'Unit')}${row('A', '5')}</a:tbl>${shape('title', 'Pasar')}</p:sld>`,
     'ppt/_rels/1.xml.rels': relations(['chart', '../chart.xml'], ['notesSlide', 'notes.xml']),
     'ppt/notes.xml': `<p:notes>${shape('body', 'Data Mei.')}</p:notes>`,
     'chart.xml': `<c:chart><c:title><c:rich>${line('Pangsa')}</c:rich></c:title><c:ser>
       <c:tx>${points('BEV')}</c:tx><c:cat>${points('2023', '2024')}</c:cat><c:val><c:numCache>
-      <c:formatCode>0.0%</c:formatCode>${points('0.02', '0.081')}</c:numCache></c:val></c:ser></c:chart>`,
+      <c:formatCode>0.0%</c:formatCode>${points('0.02', '0.081')}</c:numCache>
+      </c:val></c:ser></c:chart>`,
     'ppt/2.xml': `<p:sld show="0">${shape('body', 'Draf')}</p:sld>`,
     'ppt/3.xml': `<p:sld>${shape('ctrTitle', 'Laba naik 8%')}</p:sld>`,
   })

@@ -33,7 +33,7 @@ test('a long file comes back whole and in order, and a bad one with its cause', 
   await expect(parse(fileOf('a.txt', ' '))).rejects.toMatchObject({ reason: 'no-text' })
 })
 
-test('files that run out of time are too complex, and one that waited for them is read', async () => {
+test('files that run out of time are too complex, and one that waited is read', async () => {
   const { parse } = parserWith({ timeMs: 2500 })
   expect(await Promise.allSettled([HEAVY, HEAVY, SMALL].map((file) => parse(file)))).toMatchObject([
     { reason: { reason: 'too-complex' } },

@@ -4,8 +4,9 @@ import { displayed } from '../../src/sources/readers/number-format.ts'
 import { DETAILS, officeFile, R, relations } from './office-files.ts'
 import { readOne } from './reading.ts'
 
-const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/></numFmts><cellXfs>
-  <xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`
+const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/></numFmts>
+  <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>
+  </styleSheet>`
 
 /** A string is a cell's text, unless it is a cell's XML. */
 function sheet(rows: (string | number)[][], merges: string[] = []): string {
@@ -15,7 +16,8 @@ function sheet(rows: (string | number)[][], merges: string[] = []): string {
   }
   const data = rows.map((row, index) => `<row r="${index + 1}">${row.map(cell).join('')}</row>`)
   const merged = merges.map((range) => `<mergeCell ref="${range}"/>`).join('')
-  return `<worksheet><sheetData>${data.join('')}</sheetData><mergeCells>${merged}</mergeCells></worksheet>`
+  return `<worksheet><sheetData>${data.join('')}</sheetData>
+    <mergeCells>${merged}</mergeCells></worksheet>`
 }
 
 function workbook(sheets: Record<string, string>): Uint8Array {

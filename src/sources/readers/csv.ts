@@ -3,6 +3,7 @@ import { type Content, type Origin, tidy, UnreadableError } from '../document.ts
 import { decode } from './decode.ts'
 import { gridRow } from './grid.ts'
 import { gridBlocks } from './grid-blocks.ts'
+import { checkSize } from './size.ts'
 import { isLabel } from './table.ts'
 
 /** A comma is last, because it is also a decimal mark. */
@@ -13,6 +14,7 @@ const ONE_NUMBER = /^(?:Rp ?|[-$])?[\d.]+,\d+%?$/
 
 export function readCsv(bytes: Uint8Array, origin?: Origin): Content {
   const whole = decode(bytes, 'text', origin?.charset)
+  checkSize(whole.length)
   const text = whole.replace(DECLARATION, '')
   const delimiter = DECLARATION.exec(whole)?.[1] ?? delimiterOf(text)
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' })

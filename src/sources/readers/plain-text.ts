@@ -2,12 +2,14 @@ import { type Block, type Content, type Origin, tidy } from '../document.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
+import { checkSize } from './size.ts'
 import { tableBlocks } from './table.ts'
 
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 
 export async function readPlainText(bytes: Uint8Array, origin?: Origin): Promise<Content> {
   const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
+  checkSize(body.length)
   const paragraphs = body.replace(RULE, '').split(/\n\s*\n/)
   const blocks = markHeadings(paragraphs.flatMap(blocksOf))
   return { ...details, blocks }

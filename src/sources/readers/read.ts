@@ -2,9 +2,8 @@ import { MIMEType } from 'node:util'
 import { clip } from '../../text.ts'
 import { type Content, UnreadableError } from '../document.ts'
 import { formatOf } from './registry.ts'
+import { checkSize } from './size.ts'
 
-const MAX_CHARACTERS = 10_000_000
-const MAX_BLOCKS = 200_000
 const MAX_DETAIL_CHARACTERS = 300
 
 export interface Input {
@@ -32,9 +31,7 @@ function checked({ title, publisher, ...content }: Content): Content {
   const { blocks } = content
   if (blocks.every(({ kind }) => kind === 'heading')) throw new UnreadableError('no-text')
   const characters = blocks.reduce((sum, { text }) => sum + text.length, 0)
-  if (characters > MAX_CHARACTERS || blocks.length > MAX_BLOCKS) {
-    throw new UnreadableError('too-large')
-  }
+  checkSize(characters, blocks.length)
   return {
     ...content,
     ...(title && { title: clip(title, MAX_DETAIL_CHARACTERS) }),
