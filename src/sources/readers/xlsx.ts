@@ -1,0 +1,90 @@
+import type { CellStyle, CellValue, Sheet } from 'hucre'
+import { readXlsx } from 'hucre/xlsx'
+import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
+import { type HtmlNode, tagsIn } from './dom.ts'
+import { gridRow, type Row } from './grid.ts'
+import { gridBlocks } from './grid-blocks.ts'
+import { displayed } from './number-format.ts'
+import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
+import { type Parts, zipParts } from './zip.ts'
+
+const TOO_MANY_CELLS = / over the \d+ limit/
+const DAY_MS = 86_400_000
+const EPOCH_1904 = Date.UTC(1904, 0, 1)
+const EPOCH_1900 = Date.UTC(1899, 11, 30)
+/** Excel counts a 29 February 1900, so earlier days are one out. */
+const AFTER_FALSE_LEAP_DAY = Date.UTC(1900, 2, 1)
+
+export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
+  const parts = openOffice(bytes)
+  const chartSheets = chartSheetsOf(parts)
+  const { sheets, dateSystem } = await readXlsx(zipParts(parts), {
+    readStyles: true,
+    sheets: ({ index, hidden, veryHidden }) => !hidden && !veryHidden && !chartSheets.has(index),
+  }).catch((error: Error) => {
+    throw new UnreadableError(TOO_MANY_CELLS.test(error.message) ? 'too-complex' : 'damaged')
+  })
+  const blocks = sheets.flatMap((sheet) => sheetBlocks(sheet, dateSystem === '1904'))
+  return { ...detailsOf(parts), blocks }
+}
+
+/** hucre takes a sheet that is only a chart for a missing one, and refuses the workbook. */
+function chartSheetsOf(parts: Parts): Set<number> {
+  const path = mainPathOf(parts)
+  const types = new Map(relationsOf(parts, path).map(({ id, type }) => [id, type]))
+  const isChart = (sheet: HtmlNode): boolean => types.get(relationIdOf(sheet)) !== 'worksheet'
+  const sheets = tagsIn(xmlOf(parts, path), 'sheet')
+  return new Set(sheets.flatMap((sheet, index) => (isChart(sheet) ? [index] : [])))
+}
+
+function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
+  const boxes = (sheet.textBoxes ?? []).map(({ text }) => tidy(text)).filter(Boolean)
+  const blocks = [
+    ...gridBlocks(gridOf(sheet, isFrom1904)),
+    ...boxes.map((text): Block => ({ kind: 'paragraph', text })),
+  ]
+  const name = tidy(sheet.name)
+  return blocks.map((block) => ({ ...block, sheet: name }))
+}
+
+function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
+  const styleAt = (row: number, column: number): CellStyle | undefined =>
+    sheet.cells?.get(`${row},${column}`)?.style
+  const texts = sheet.rows.map((values, row) =>
+    values.map((value, column) =>
+      value === null ? '' : textOf(value, styleAt(row, column)?.numFmt, isFrom1904),
+    ),
+  )
+  const spills = applyMerges(sheet, texts)
+  return texts.map((cells, number) => {
+    const row = gridRow(cells, number)
+    const isBold = row.filled.every((column) => styleAt(number, column)?.font?.bold)
+    return { ...row, isBold, spills: spills.get(number) }
+  })
+}
+
+/** Repeats each merged cell down its rows, and gives what reaches across each row. */
+function applyMerges({ merges = [] }: Sheet, texts: string[][]): Map<number, string[]> {
+  const spills = new Map<number, string[]>()
+  for (const { startRow, endRow, startCol, endCol } of merges) {
+    const text = texts[startRow]?.[startCol] ?? ''
+    texts.slice(startRow, endRow + 1).forEach((cells, offset) => {
+      cells.fill('', startCol, endCol + 1).fill(text, startCol, startCol + 1)
+      if (endCol === startCol) return
+      const spill = spills.get(startRow + offset) ?? cells.map(() => '')
+      spills.set(startRow + offset, spill.fill(text, startCol + 1, endCol + 1))
+    })
+  }
+  return spills
+}
+
+function textOf(value: CellValue, pattern: string | undefined, isFrom1904: boolean): string {
+  if (typeof value === 'number') return displayed(value, pattern)
+  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE'
+  if (!(value instanceof Date)) return tidy(value ?? '')
+  const time = value.getTime()
+  const isDuration = /\[[hms]+\]/i.test(pattern ?? '')
+  const epoch = isFrom1904 && isDuration ? EPOCH_1904 : EPOCH_1900
+  const serial = (time - epoch) / DAY_MS - (time < AFTER_FALSE_LEAP_DAY ? 1 : 0)
+  return displayed(serial, pattern ?? 'yyyy-mm-dd')
+}
