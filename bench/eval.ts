@@ -3,10 +3,11 @@ import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
 import { figureScorer } from './figures.ts'
 import { languageScorer } from './language.ts'
+import { rankingScorer } from './ranking.ts'
 import { missesTarget, type Score, type Scorer } from './scorer.ts'
 import { formatTable } from './table.ts'
 
-const SCORERS: readonly Scorer[] = [figureScorer, languageScorer, excerptScorer]
+const SCORERS: readonly Scorer[] = [figureScorer, languageScorer, excerptScorer, rankingScorer]
 
 async function evaluate(folder: string): Promise<Score[]> {
   const all: Score[] = []

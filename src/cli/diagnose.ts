@@ -6,7 +6,7 @@ import type { LogExcerpt } from '../evidence/event.ts'
 import { excerptOf } from '../sources/logs/excerpt.ts'
 import { textOf } from '../sources/logs/lines.ts'
 import { oneLine } from '../text.ts'
-import { EXIT } from './exit.ts'
+import { EXIT, leaveIfUnread } from './exit.ts'
 
 const SAMPLE_BYTES = 4096
 /** Real logs hold a stray zero or a Latin-1 letter, but far fewer than this share. */
@@ -61,12 +61,6 @@ async function refuseBinary(sample: Uint8Array): Promise<void> {
   for await (const piece of textOf([sample])) text += piece
   const unreadable = text.length - text.replaceAll('\0', '').replaceAll('\ufffd', '').length
   if (unreadable > text.length * MAX_UNREADABLE_SHARE) throw new Error(NOT_TEXT)
-}
-
-/** A reader such as `head` may leave before the end. */
-function leaveIfUnread(error: NodeJS.ErrnoException): void {
-  if (error.code !== 'EPIPE') throw error
-  process.exit()
 }
 
 function causeOf(error: unknown): string {

@@ -9,3 +9,9 @@ export async function stopRequested(): Promise<void> {
   await Promise.race(['SIGINT', 'SIGTERM'].map((name) => once(process, name, { signal })))
   listening.abort()
 }
+
+/** A reader such as `head` may leave before the end. */
+export function leaveIfUnread(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'EPIPE') throw error
+  process.exit()
+}

@@ -7,6 +7,7 @@ import { LANGUAGES } from '../i18n/language.ts'
 import type { AskOptions } from './ask.ts'
 import { EXIT } from './exit.ts'
 import type { SearchOptions } from './options.ts'
+import type { SearchCommandOptions } from './search.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
 
@@ -36,6 +37,16 @@ searching(program.command('chat'))
   .description('a channel in the terminal: ask, follow up and steer')
   .action(async (options: SearchOptions) => {
     process.exitCode = await (await import('./chat.ts')).chat(options)
+  })
+
+searching(program.command('search'))
+  .description('print the passages that the researcher would see')
+  .argument('[query...]', 'what to look for; without it, one query a line from standard input')
+  .addOption(new Option('--lang <language>', 'the query’s language').choices(LANGUAGES))
+  .option('--json', 'print one line of JSON for each query')
+  .action(async (words: string[], options: SearchCommandOptions) => {
+    const query = words.length > 0 ? words.join(' ') : undefined
+    process.exitCode = await (await import('./search.ts')).search(query, options)
   })
 
 program

@@ -1,57 +1,75 @@
+import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
-import { basename, join, resolve, sep } from 'node:path'
-import { badSetting } from '../config.ts'
+import { basename, join } from 'node:path'
+import { type Folder, isWithin, limitOn } from './library/folders.ts'
 
 export interface LibraryFile {
   path: string
   location: string
+  /** Undefined when it cannot be examined, as with a broken link. */
+  details: Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs'> | undefined
+  listedAt: number
+}
+
+export interface Walk {
+  folders: Folder[]
+  /** The real paths that are taken or ruled out. Links can lead in a circle. */
+  seen: Set<string>
+  /** Called before a directory is listed, so that no change falls between the two. */
+  onDirectory(path: string, details: Stats): void
+  signal: AbortSignal
+}
+
+interface Place {
+  path: string
+  realPath: string
+  names: string[]
 }
 
 /** Dot files, Office's lock files, and what Windows and macOS leave in folders. */
 const HIDDEN = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$)/i
 
-/** Every file under the folders, once each, in a fixed order. A file may stand for a folder. */
-export async function listLibraryFiles(folders: string[]): Promise<LibraryFile[]> {
-  for (const folder of folders) await checkFolder(folder)
-  const roots = [...new Set(folders.map((folder) => resolve(folder)))]
-  const files: LibraryFile[] = []
-  const seen = new Set<string>()
+export function isHidden(name: string): boolean {
+  return HIDDEN.test(name)
+}
 
-  async function visit(path: string, location: string[]): Promise<void> {
-    // Links can lead in a circle, and one folder can lie inside another.
-    const target = await realpath(path).catch(() => path)
-    if (seen.has(target)) return
-    seen.add(target)
+/** The files that belong to one folder, once each, in a fixed order. */
+export async function listFiles(folder: Folder, walk: Walk): Promise<LibraryFile[]> {
+  const files: LibraryFile[] = []
+  // Links wait until the end, so that a file is cited by its own name where it can be.
+  const places: Place[] = [{ path: folder.path, realPath: folder.realPath, names: folder.label }]
+
+  async function visit({ path, realPath, names }: Place): Promise<void> {
+    walk.signal.throwIfAborted()
+    if (walk.seen.has(realPath) || belongsElsewhere(realPath, folder, walk.folders)) return
+    walk.seen.add(realPath)
+    const details = await stat(path).catch(() => undefined)
+    if (details?.isDirectory()) walk.onDirectory(path, details)
     // What cannot be listed is taken for a file: reading it then gives the cause.
-    const names = await readdir(path).catch(() => undefined)
-    if (!names) files.push({ path, location: location.join('/') || basename(path) })
-    for (const name of names?.sort() ?? []) {
-      if (!HIDDEN.test(name)) await visit(join(path, name), [...location, name])
+    const entries =
+      details?.isDirectory() && (await readdir(path, { withFileTypes: true }).catch(() => false))
+    if (!Array.isArray(entries)) return void files.push(fileOf(path, names, details))
+    for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
+      if (isHidden(entry.name)) continue
+      const inner = { path: join(path, entry.name), names: [...names, entry.name] }
+      const own = join(realPath, entry.name)
+      if (!entry.isSymbolicLink()) await visit({ ...inner, realPath: own })
+      else places.push({ ...inner, realPath: await realpath(inner.path).catch(() => own) })
     }
   }
 
-  for (const root of roots) await visit(root, labelOf(root, roots))
+  for (const place of places) await visit(place)
   return files
 }
 
-async function checkFolder(folder: string): Promise<void> {
-  const refuse = (problem: string, cause?: unknown) =>
-    badSetting('RISET_LIBRARY', `names ${folder}, which ${problem}`, cause)
-  const details = await stat(folder).catch((error: NodeJS.ErrnoException) => {
-    throw refuse(error.code === 'EACCES' ? 'Riset may not read' : 'does not exist', error)
-  })
-  if (!details.isDirectory()) return
-  await readdir(folder).catch((error: unknown) => {
-    throw refuse('Riset may not read', error)
-  })
+function fileOf(path: string, names: string[], stats: Stats | undefined): LibraryFile {
+  const details = stats && { size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs }
+  return { path, location: names.join('/') || basename(path), details, listedAt: Date.now() }
 }
 
-/** As much of the end of a folder's path as tells it from the others: nothing, if it is alone. */
-function labelOf(root: string, roots: string[]): string[] {
-  const names = root.split(sep).filter(Boolean)
-  let label: string[] = []
-  const isShared = (other: string) =>
-    other !== root && (label.length === 0 || other.endsWith(sep + label.join(sep)))
-  while (label.length < names.length && roots.some(isShared)) label = names.slice(-label.length - 1)
-  return label
+/** A link neither opens what lies in a limited folder, nor limits what lies in an open one. */
+function belongsElsewhere(realPath: string, folder: Folder, folders: Folder[]): boolean {
+  const limit = limitOn(realPath, folders)
+  if (limit) return limit !== folder
+  return Boolean(folder.channels) && folders.some((open) => isWithin(realPath, open.realPath))
 }

@@ -1,15 +1,17 @@
-import { readFile, stat } from 'node:fs/promises'
-import { parse } from 'node:path'
 import type { SearchConfig } from '../config.ts'
-import type { SkippedFile, Unreadable } from '../evidence/source.ts'
+import { isWebAddress } from '../evidence/links.ts'
+import type { SkippedFile } from '../evidence/source.ts'
 import type { Log } from '../log.ts'
-import { type Document, tidy, UnreadableError } from './document.ts'
-import { type LibraryFile, listLibraryFiles } from './library-files.ts'
+import { createCaches } from './library/cache.ts'
+import { limitsOnLocation } from './library/citations.ts'
+import { type Folder, isOpenTo, openFolders } from './library/folders.ts'
+import { createHolding, type Holding, skippedIn } from './library/holding.ts'
+import { PACE, type Pace } from './library/pace.ts'
+import { makePass, type PassResult } from './library/pass.ts'
+import { schedulePasses } from './library/schedule.ts'
+import { createWatchers } from './library/watchers.ts'
 import type { Parser } from './parser.ts'
-import { indexDocuments, type PassageIndex } from './passage-index.ts'
-import { loadReader } from './readers/registry.ts'
-
-const MAX_FILE_BYTES = 50 * 1024 * 1024
+import type { PassageIndex } from './passage-index.ts'
 
 /** What one channel may search of the library, as it is now. */
 export interface Shelf {
@@ -22,63 +24,62 @@ export interface Library {
   ready(signal: AbortSignal): Promise<void>
   /** Undefined if the channel may search no folder. With no channel, it is the whole library. */
   shelfFor(channelId?: string): Shelf | undefined
+  /** Whether a channel may see a stored citation's file. True if it is in no limited folder. */
+  allows(location: string, channelId: string | undefined): boolean
   close(): Promise<void>
 }
 
 /** Resolves once the folders are known to exist. The first pass goes on in the background. */
 export async function openLibrary(
   config: SearchConfig,
-  _parser: Parser,
+  parser: Parser,
   log: Log,
+  pace: Pace = PACE,
 ): Promise<Library> {
-  const { documents, skipped } = await readLibrary(config.library.map(({ path }) => path))
-  for (const { location, cause } of skipped) log.warn(`${location} was not read: ${cause}`)
-  const shelf = { indexes: [await indexDocuments(documents)], skipped }
-  const done = async (): Promise<void> => undefined
+  const { cacheFolder } = config
+  const cacheOf = createCaches(cacheFolder, log)
+  const folders = await openFolders(config.library)
+  const holdings = folders.map((folder) => createHolding(folder, cacheOf(folder.path)))
+  const closing = new AbortController()
+  const { signal } = closing
+  const watchers = createWatchers(() => passes.onChange(), log)
+  const pass = (): Promise<PassResult> =>
+    makePass(holdings, { cacheFolder, watchers, pace, parser, log, signal }).catch((err) => {
+      if (!signal.aborted) log.warn({ err }, 'The library could not be brought up to date')
+      return { listingMs: 0, hasUnsettled: false }
+    })
+  const passes = schedulePasses(pass, pace, signal)
+
   return {
-    ready: done,
-    close: done,
-    shelfFor: () => (config.library.length > 0 ? shelf : undefined),
+    ready: (waiting) => unlessAborted(passes.first, waiting),
+    shelfFor: (channelId) => shelfOf(holdings.filter(({ folder }) => isOpenTo(folder, channelId))),
+    allows: (location, channelId) =>
+      foldersOf(location, holdings).every((folder) => isOpenTo(folder, channelId)),
+    async close() {
+      closing.abort()
+      await passes.ended()
+      watchers.close()
+    },
   }
 }
 
-interface Read {
-  documents: Document[]
-  skipped: SkippedFile[]
+function shelfOf(holdings: Holding[]): Shelf | undefined {
+  if (holdings.length === 0) return undefined
+  return { indexes: holdings.map(({ index }) => index), skipped: holdings.flatMap(skippedIn) }
 }
 
-export async function readLibrary(folders: string[]): Promise<Read> {
-  const library: Read = { documents: [], skipped: [] }
-  for (const file of await listLibraryFiles(folders)) {
-    try {
-      library.documents.push(await readDocument(file))
-    } catch (error) {
-      library.skipped.push({ location: file.location, cause: causeOf(error) })
-    }
-  }
-  return library
+function foldersOf(location: string, holdings: Holding[]): Folder[] {
+  if (isWebAddress(location)) return []
+  const folderOf = ({ folder }: Holding): Folder => folder
+  const holders = holdings.filter(({ entries }) => entries.has(location)).map(folderOf)
+  return holders.length > 0 ? holders : limitsOnLocation(location, holdings.map(folderOf))
 }
 
-async function readDocument({ path, location }: LibraryFile): Promise<Document> {
-  const { name, ext: extension } = parse(path)
-  const details = await stat(path)
-  if (details.isDirectory()) throw new UnreadableError('locked')
-  const read = await loadReader(extension)
-  if (!read || !details.isFile()) throw new UnreadableError('unsupported')
-  if (details.size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
-  const { blocks, title, publisher, date } = await read(await readFile(path))
-  if (blocks.every((block) => block.kind === 'heading')) throw new UnreadableError('no-text')
-  const source = {
-    location,
-    title: title || blocks.find((block) => block.kind === 'heading')?.text || tidy(name),
-    ...(publisher && { publisher }),
-    ...(date && { date }),
-  }
-  return { source, blocks }
-}
-
-function causeOf(error: unknown): Unreadable {
-  if (error instanceof UnreadableError) return error.reason
-  const code = error instanceof Error && 'code' in error ? error.code : undefined
-  return code === 'EACCES' || code === 'EPERM' || code === 'EBUSY' ? 'locked' : 'damaged'
+async function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted()
+  await new Promise<void>((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    signal.addEventListener('abort', abort, { once: true })
+    void work.then(resolve).finally(() => signal.removeEventListener('abort', abort))
+  })
 }

@@ -1,60 +1,134 @@
-import type { Excerpt } from '../evidence/source.ts'
 import type { Document } from './document.ts'
-import { passagesOf } from './passages.ts'
+import { giveWay } from './give-way.ts'
+import { type Candidate, passagesOf } from './passages.ts'
+import { contextKey, runKeys, termKey } from './ranking/keys.ts'
+import { portionsOf } from './ranking/portions.ts'
+import { addItem, createSegment, isFull, SEGMENT_SIZE, type Segment } from './ranking/segment.ts'
 import { termsOf } from './terms.ts'
 
-interface IndexedDocument {
-  /** How often each term occurs. */
-  counts: Map<string, number>
-  length: number
+/** A title's terms are kept for each of its passages. */
+const MAX_TITLE_CHARACTERS = 200
+
+export interface IndexedDocument {
+  passages: IndexedPassage[]
+  /** No search meets half of a document. */
+  state: 'adding' | 'searchable' | 'removed'
 }
 
-export interface IndexedPassage {
-  excerpt: Excerpt
+export interface IndexedPassage extends Candidate {
   document: IndexedDocument
-  /** The terms of its document's title and of its heading. */
-  context: string[]
+  /** Among its document's passages. */
+  position: number
+  /** In terms. */
   length: number
+  segment: Segment<IndexedPassage>
 }
 
 export interface PassageIndex {
-  /** For each term, the passages whose text has it: once for each time that it occurs. */
-  postings: Map<string, IndexedPassage[]>
-  documentCount: number
+  segments: Set<Segment<IndexedPassage>>
+  /** The segment that takes new passages. */
+  filling: Segment<IndexedPassage> | undefined
   passageCount: number
   termCount: number
 }
 
+export function createIndex(): PassageIndex {
+  return { segments: new Set(), filling: undefined, passageCount: 0, termCount: 0 }
+}
+
 /** It gives way to the event loop, however large a document is. */
 export async function indexDocuments(documents: Document[]): Promise<PassageIndex> {
-  const index: PassageIndex = {
-    postings: new Map(),
-    documentCount: documents.length,
-    passageCount: 0,
-    termCount: 0,
-  }
-  for (const document of documents) addDocument(index, document)
+  const index = createIndex()
+  for (const document of documents) await addDocument(index, document)
   return index
 }
 
-function addDocument(index: PassageIndex, document: Document): void {
-  const whole: IndexedDocument = { counts: new Map(), length: 0 }
-  const title = termsOf(document.source.title)
-  const seen = new Set<string>()
-  for (const { excerpt, heading } of passagesOf(document)) {
-    if (seen.has(excerpt.text)) continue
-    seen.add(excerpt.text)
-    const terms = termsOf(excerpt.text)
-    const context = heading ? [...title, ...termsOf(heading)] : title
-    const passage = { excerpt, document: whole, context, length: terms.length }
-    for (const term of terms) {
-      const postings = index.postings.get(term)
-      if (postings) postings.push(passage)
-      else index.postings.set(term, [passage])
-      whole.counts.set(term, (whole.counts.get(term) ?? 0) + 1)
-    }
-    whole.length += terms.length
-    index.termCount += terms.length
-    index.passageCount += 1
+/** Searches go from the `replaced` version to the new one at once. */
+export async function addDocument(
+  index: PassageIndex,
+  document: Document,
+  { replaced, signal }: { replaced?: IndexedDocument; signal?: AbortSignal } = {},
+): Promise<IndexedDocument> {
+  const added: IndexedDocument = { passages: [], state: 'adding' }
+  for (const candidate of distinctPassagesOf(document)) {
+    added.passages.push(place(index, candidate, added, added.passages.length))
+    await giveWay()
+    signal?.throwIfAborted()
   }
+  setState(index, added, 'searchable')
+  if (replaced) await removeDocument(index, replaced)
+  return added
+}
+
+/** Searches stop finding it at once. Its memory is then freed in slices. */
+export async function removeDocument(index: PassageIndex, gone: IndexedDocument): Promise<void> {
+  setState(index, gone, 'removed')
+  for (const segment of new Set(gone.passages.map((passage) => passage.segment))) {
+    segment.items = segment.items.map((item) => (item?.document === gone ? undefined : item))
+    dissolveIfSparse(index, segment)
+    await giveWay()
+  }
+}
+
+/** The terms of the title and the heading that a passage stands under. */
+export function contextOf({ excerpt, heading }: Candidate): Set<string> {
+  return new Set(termsOf(`${excerpt.source.title.slice(0, MAX_TITLE_CHARACTERS)}\n${heading}`))
+}
+
+function* distinctPassagesOf(document: Document): Generator<Candidate> {
+  const seen = new Set<string>()
+  for (const blocks of portionsOf(document.blocks)) {
+    for (const candidate of passagesOf({ ...document, blocks })) {
+      if (!seen.has(candidate.excerpt.text)) yield candidate
+      seen.add(candidate.excerpt.text)
+    }
+  }
+}
+
+function place(
+  index: PassageIndex,
+  candidate: Candidate,
+  document: IndexedDocument,
+  position: number,
+): IndexedPassage {
+  const { excerpt, heading } = candidate
+  const terms = termsOf(excerpt.text)
+  const context = [...contextOf(candidate)]
+  const segment = segmentWithRoom(index)
+  const passage = { excerpt, heading, document, position, length: terms.length, segment }
+  const keys = terms.map(termKey).concat(context.map(contextKey), runKeys(excerpt.text))
+  addItem(segment, passage, keys)
+  return passage
+}
+
+function segmentWithRoom(index: PassageIndex): Segment<IndexedPassage> {
+  if (!index.filling || isFull(index.filling)) {
+    index.filling = createSegment()
+    index.segments.add(index.filling)
+  }
+  return index.filling
+}
+
+/** Without this, a library that keeps changing would keep the keys of every old version. */
+function dissolveIfSparse(index: PassageIndex, segment: Segment<IndexedPassage>): void {
+  const left = segment.items.filter((item) => item !== undefined)
+  const isSparse = segment.items.length - left.length > SEGMENT_SIZE / 2
+  if (!isSparse || !index.segments.delete(segment)) return
+  if (index.filling === segment) index.filling = undefined
+  for (const passage of left) {
+    const { document, position } = passage
+    if (document.state === 'removed') continue
+    document.passages[position] = place(index, passage, document, position)
+  }
+}
+
+function setState(
+  index: PassageIndex,
+  document: IndexedDocument,
+  state: 'searchable' | 'removed',
+): void {
+  const sign = state === 'searchable' ? 1 : -1
+  document.state = state
+  index.passageCount += sign * document.passages.length
+  for (const { length } of document.passages) index.termCount += sign * length
 }

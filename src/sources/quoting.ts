@@ -1,8 +1,8 @@
 import type { PassageIndex } from './passage-index.ts'
+import { runKeys, WORDS_IN_A_ROW, wordsOf } from './ranking/keys.ts'
+import { visitHolders } from './ranking/segment.ts'
 
-const WORDS_IN_A_ROW = 5
-
-/** Whether a text shares five words in a row with any of the others, whatever their case and marks. */
+/** Whether a text shares five words in a row with any other, whatever their case and marks. */
 export function quotesAny(text: string, others: Iterable<string>): boolean {
   const words = wordsOf(text)
   const runs = words
@@ -18,18 +18,14 @@ export function quotesAny(text: string, others: Iterable<string>): boolean {
 
 /** The same, against every passage of the indexes. */
 export function quotesIndexed(text: string, indexes: PassageIndex[]): boolean {
-  const passages = new Set(indexes.flatMap(({ postings }) => [...postings.values()].flat()))
-  return quotesAny(
-    text,
-    [...passages].map(({ excerpt }) => excerpt.text),
-  )
+  return quotesAny(text, suspects(new Set(runKeys(text)), indexes))
 }
 
-function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  )
+/** Keys are hashes: a passage that has the words has the key, but not always the reverse. */
+function* suspects(keys: Set<number>, indexes: PassageIndex[]): Generator<string> {
+  for (const segment of indexes.flatMap(({ segments }) => [...segments])) {
+    const texts: string[] = []
+    for (const key of keys) visitHolders(segment, key, ({ excerpt }) => texts.push(excerpt.text))
+    yield* texts
+  }
 }

@@ -25,15 +25,18 @@ export function termsOf(text: string): string[] {
   return keywordsOf(text).map(termOf)
 }
 
-function termOf(word: string): string {
+export function termOf(word: string): string {
   if (/^\d/.test(word)) return word.replace(/[.,](?=\d{3}(?!\d))/g, '').replaceAll(',', '.')
   let stem = stems.get(word)
   if (stem === undefined) {
     // Both stemmers run on every word: texts mix the languages, and queries are too short to tell.
-    const unaccented = word.normalize('NFD').replace(/\p{M}/gu, '')
-    stem = stemIndonesian(stemEnglish(unaccented)).replace(SE_PREFIX, '')
+    stem = stemIndonesian(stemEnglish(unaccented(word))).replace(SE_PREFIX, '')
     if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear()
     stems.set(word, stem)
   }
   return stem
+}
+
+export function unaccented(text: string): string {
+  return text.normalize('NFD').replace(/\p{M}/gu, '')
 }

@@ -1,0 +1,83 @@
+import { createInterface } from 'node:readline'
+import { UsageError } from '../errors.ts'
+import { type Excerpt, type Place, positionOf } from '../evidence/source.ts'
+import type { Language } from '../i18n/language.ts'
+import { createPlainLog } from '../log.ts'
+import { openSources, type SearchResult, type Sources } from '../sources/search.ts'
+import { oneLine, plainLines } from '../text.ts'
+import { EXIT, leaveIfUnread } from './exit.ts'
+import { configFor, type SearchOptions } from './options.ts'
+
+const HITS = 10
+
+export interface SearchCommandOptions extends SearchOptions {
+  lang?: Language
+  json?: boolean
+}
+
+/** Returns the exit code. Finding nothing is an answer, unless a place could not be searched. */
+export async function search(
+  query: string | undefined,
+  options: SearchCommandOptions,
+): Promise<number> {
+  if (query?.trim() === '') throw new UsageError('The query is empty.')
+  const config = configFor(options)
+  if (!query && process.stdin.isTTY) console.error('Type one query a line. Ctrl-D ends it.')
+  // The library logs each file that it cannot read.
+  const sources = await openSources(config.search, createPlainLog(config.logLevel ?? 'warn'))
+  let code: number = EXIT.ok
+  process.stdout.on('error', leaveIfUnread)
+  try {
+    for await (const text of query ? [query] : queriesFromInput()) {
+      const { excerpts, places } = await find(sources, text, options.lang)
+      const outages = places.filter(({ outage }) => outage)
+      for (const place of outages) console.error(outageOf(place, text))
+      if (outages.length > 0 && excerpts.length === 0) code = EXIT.failure
+      console.log(options.json ? jsonOf(text, excerpts) : description(text, excerpts))
+    }
+  } finally {
+    await sources.close()
+  }
+  return code
+}
+
+async function find(sources: Sources, text: string, chosen?: Language): Promise<SearchResult> {
+  // The detector's tables take a while to load.
+  const language = chosen ?? (await import('../i18n/detect.ts')).detectLanguage(text)
+  const { signal } = new AbortController()
+  return sources.search({ text, language, limit: HITS, mayUseLibrary: true, signal })
+}
+
+async function* queriesFromInput(): AsyncGenerator<string> {
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    if (line.includes('\0')) throw new UsageError('Standard input is not UTF-8. Save it as that.')
+    // This also takes off a byte-order mark.
+    const query = line.trim()
+    if (query) yield query
+  }
+}
+
+function outageOf({ name, outage }: Place, query: string): string {
+  return `riset: ${name} was not searched for “${oneLine(query)}”: ${outage}`
+}
+
+function jsonOf(query: string, excerpts: Excerpt[]): string {
+  const hits = excerpts.map((excerpt) => {
+    const { location, title, date } = excerpt.source
+    return { location, text: excerpt.text, title, date, ...positionOf(excerpt) }
+  })
+  return JSON.stringify({ query, hits })
+}
+
+function description(query: string, excerpts: Excerpt[]): string {
+  if (excerpts.length === 0) return `${oneLine(query)}: nothing found.\n`
+  return [`${oneLine(query)}\n`, ...excerpts.map(describeHit)].join('\n')
+}
+
+function describeHit(excerpt: Excerpt, index: number): string {
+  const { location, title, date } = excerpt.source
+  const position = Object.entries(positionOf(excerpt)).map((part) => part.join(' '))
+  const heading = [title, [location, ...position].join(', '), date].filter(Boolean).join(' · ')
+  const text = plainLines(excerpt.text).replace(/^/gm, '    ')
+  return `${String(index + 1).padStart(2)}. ${oneLine(heading)}\n${text}\n`
+}

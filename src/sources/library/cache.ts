@@ -1,0 +1,77 @@
+import { createHash, randomUUID } from 'node:crypto'
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { messageOf } from '../../errors.ts'
+import type { Log } from '../../log.ts'
+import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
+import { codeOf } from './folders.ts'
+
+const DRAFT = '.draft'
+/** A younger draft may be another process's work in hand. */
+const ABANDONED_AFTER_MS = 3_600_000
+
+/** What was parsed of one folder's files. It never rejects: a failure costs only parsing again. */
+export interface Cache {
+  get(path: string, stamp: string): Promise<Parsed | undefined>
+  set(path: string, entry: CacheEntry): Promise<void>
+  keepOnly(paths: Iterable<string>): Promise<void>
+}
+
+type Complain = (error: unknown) => void
+
+/** Each folder has a cache of its own, so that one library never clears out another's entries. */
+export function createCaches(cacheFolder: string, log: Log): (folder: string) => Cache {
+  let hasComplained = false
+  const complain: Complain = (error) => {
+    if (hasComplained || codeOf(error) === 'ENOENT') return
+    hasComplained = true
+    log.warn(
+      `The library's cache in ${cacheFolder} is damaged or cannot be written, ` +
+        `so some files are parsed again: ${messageOf(error)}`,
+    )
+  }
+  return (folder) => cacheIn(join(cacheFolder, nameOf(folder)), complain)
+}
+
+function cacheIn(directory: string, complain: Complain): Cache {
+  return {
+    async get(path, stamp) {
+      const entry = await readFile(join(directory, nameOf(path)))
+        .then(decode)
+        .catch(complain)
+      const isValid = entry?.stamp === stamp && Date.now() < (entry.expiresAt ?? Infinity)
+      return isValid ? entry.parsed : undefined
+    },
+    set: (path, entry) => write(directory, nameOf(path), entry).catch(complain),
+    keepOnly: (paths) => prune(directory, new Set([...paths].map(nameOf))).catch(complain),
+  }
+}
+
+async function write(directory: string, name: string, entry: CacheEntry): Promise<void> {
+  const draft = join(directory, randomUUID() + DRAFT)
+  await mkdir(directory, { recursive: true, mode: 0o700 })
+  try {
+    await writeFile(draft, await encode(entry), { mode: 0o600 })
+    await rename(draft, join(directory, name))
+  } catch (error) {
+    await rm(draft, { force: true })
+    throw error
+  }
+}
+
+async function prune(directory: string, kept: Set<string>): Promise<void> {
+  for (const name of await readdir(directory)) {
+    const path = join(directory, name)
+    if (kept.has(name) || (name.endsWith(DRAFT) && !(await isAbandoned(path)))) continue
+    await rm(path, { force: true })
+  }
+}
+
+async function isAbandoned(draft: string): Promise<boolean> {
+  const details = await stat(draft).catch(() => undefined)
+  return details !== undefined && Date.now() - details.mtimeMs > ABANDONED_AFTER_MS
+}
+
+function nameOf(path: string): string {
+  return createHash('sha256').update(path).digest('hex').slice(0, 32)
+}

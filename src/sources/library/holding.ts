@@ -1,0 +1,102 @@
+import { parse } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { SkippedFile } from '../../evidence/source.ts'
+import type { Log } from '../../log.ts'
+import { type Document, documentOf } from '../document.ts'
+import type { LibraryFile } from '../library-files.ts'
+import type { Parser } from '../parser.ts'
+import {
+  addDocument,
+  createIndex,
+  type IndexedDocument,
+  type PassageIndex,
+  removeDocument,
+} from '../passage-index.ts'
+import type { Cache } from './cache.ts'
+import type { Folder } from './folders.ts'
+import { type Reading, readLibraryFile } from './read-file.ts'
+
+interface Entry extends LibraryFile {
+  indexed: IndexedDocument | undefined
+  skipped: SkippedFile | undefined
+  isPassing: boolean
+}
+
+/** What the library holds of one folder. */
+export interface Holding {
+  folder: Folder
+  cache: Cache
+  index: PassageIndex
+  /** By location. */
+  entries: Map<string, Entry>
+  state: 'unread' | 'read' | 'missing'
+}
+
+export interface Reader {
+  parser: Parser
+  log: Log
+  signal: AbortSignal
+}
+
+export function createHolding(folder: Folder, cache: Cache): Holding {
+  return { folder, cache, index: createIndex(), entries: new Map(), state: 'unread' }
+}
+
+export function skippedIn({ folder, entries, state }: Holding): SkippedFile[] {
+  if (state === 'missing') {
+    return [{ location: folder.label.join('/') || parse(folder.path).base, cause: 'not-found' }]
+  }
+  const skipped = [...entries.values()].flatMap((entry) => entry.skipped ?? [])
+  return skipped.sort((one, other) => (one.location < other.location ? -1 : 1))
+}
+
+export function needsReading({ entries }: Holding, file: LibraryFile): boolean {
+  const known = entries.get(file.location)
+  return !known || known.isPassing || !isDeepStrictEqual(known.details, file.details)
+}
+
+/** Returns how many files it forgot. */
+export async function forgetAllBut(holding: Holding, files: LibraryFile[]): Promise<number> {
+  const kept = new Set(files.map(({ location }) => location))
+  const gone = [...holding.entries.keys()].filter((location) => !kept.has(location))
+  for (const location of gone) await forget(holding, location)
+  return gone.length
+}
+
+export async function takeIn(holding: Holding, file: LibraryFile, reader: Reader): Promise<void> {
+  const { cache, entries, index } = holding
+  const { parser, log, signal } = reader
+  const known = entries.get(file.location)
+  const trustsCache = !known || known.isPassing
+  const reading = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
+  if (!reading) return forget(holding, file.location)
+  const replaced = known?.indexed
+  const document = documentIn(reading, file)
+  const indexed = document && (await addDocument(index, document, { replaced, signal }))
+  if (replaced && !indexed) await removeDocument(index, replaced)
+  const skipped = skippedOf(reading, file.location)
+  if (skipped && !isDeepStrictEqual(skipped, known?.skipped)) log.warn(warningOf(skipped))
+  entries.set(file.location, { ...file, indexed, skipped, isPassing: 'isPassing' in reading })
+}
+
+async function forget({ entries, index }: Holding, location: string): Promise<void> {
+  const indexed = entries.get(location)?.indexed
+  entries.delete(location)
+  if (indexed) await removeDocument(index, indexed)
+}
+
+function documentIn(reading: Reading, { path, location }: LibraryFile): Document | undefined {
+  return 'content' in reading ? documentOf(reading.content, location, parse(path).name) : undefined
+}
+
+function skippedOf(reading: Reading, location: string): SkippedFile | undefined {
+  if ('cause' in reading) return { location, cause: reading.cause }
+  const pages = reading.content.scannedPages
+  return pages?.length ? { location, cause: 'partly-scanned', pages } : undefined
+}
+
+function warningOf({ location, cause, pages }: SkippedFile): string {
+  return pages
+    ? `${location} was read without its scanned pages: ${pages.join(', ')}`
+    : `${location} was not read: ${cause}`
+}

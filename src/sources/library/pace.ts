@@ -1,0 +1,9 @@
+export interface Pace {
+  /** How long a changed file must rest before it is read. */
+  settleMs: number
+  /** The least time between passes that no change event asked for. */
+  rescanMs: number
+  progressMs: number
+}
+
+export const PACE: Pace = { settleMs: 500, rescanMs: 30_000, progressMs: 3000 }

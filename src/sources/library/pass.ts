@@ -1,0 +1,123 @@
+import { realpath } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import type { Log } from '../../log.ts'
+import { giveWay } from '../give-way.ts'
+import { type LibraryFile, listFiles, type Walk } from '../library-files.ts'
+import { problemWith } from './folders.ts'
+import { forgetAllBut, type Holding, needsReading, type Reader, takeIn } from './holding.ts'
+import type { Pace } from './pace.ts'
+import { startProgress } from './progress.ts'
+import type { Watchers } from './watchers.ts'
+
+/** Enough to keep the parser busy, and few enough that a web page does not queue for long. */
+const FILES_AT_ONCE = 4
+
+export interface PassResult {
+  listingMs: number
+  /** Whether it left a file that is still being written. */
+  hasUnsettled: boolean
+}
+
+export interface Surroundings extends Reader {
+  cacheFolder: string
+  watchers: Watchers
+  pace: Pace
+}
+
+interface Task {
+  holding: Holding
+  file: LibraryFile
+}
+
+/** Brings the holdings in line with what is on disk. Rejects with the signal's reason. */
+export async function makePass(holdings: Holding[], around: Surroundings): Promise<PassResult> {
+  const startedAt = performance.now()
+  const listings = await listAll(holdings, around)
+  const listingMs = performance.now() - startedAt
+  const tasks: Task[] = []
+  for (const [holding, files] of listings) {
+    await forgetGone(holding, files, around.log)
+    for (const file of files ?? []) {
+      if (needsReading(holding, file)) tasks.push({ holding, file })
+      await giveWay()
+    }
+  }
+  const settled = tasks.filter((task) => isSettled(task, around.pace))
+  await readAll(settled, around)
+  for (const [holding, files] of listings) if (files) holding.state = 'read'
+  return { listingMs, hasUnsettled: settled.length < tasks.length }
+}
+
+/** A folder that is missing has no list. */
+async function listAll(
+  holdings: Holding[],
+  { cacheFolder, watchers, signal, log }: Surroundings,
+): Promise<Map<Holding, LibraryFile[] | undefined>> {
+  const folders = holdings.map(({ folder }) => folder)
+  for (const folder of folders) {
+    watchers.watchName(folder.path)
+    folder.realPath = await realpath(folder.path).catch(() => folder.realPath)
+  }
+  const seen = new Set([await realCachePath(cacheFolder)])
+  const walk: Walk = { folders, seen, onDirectory: watchers.watchInside, signal }
+  const listings = new Map<Holding, LibraryFile[] | undefined>()
+  // Limited folders go first, so that what they link to is theirs and not an open folder's.
+  const isOpen = ({ folder }: Holding): number => Number(!folder.channels)
+  for (const holding of holdings.toSorted((one, other) => isOpen(one) - isOpen(other))) {
+    const isThere = await checkPresence(holding, log)
+    listings.set(holding, isThere ? await listFiles(holding.folder, walk) : undefined)
+  }
+  watchers.dropUnused()
+  return listings
+}
+
+function realCachePath(cacheFolder: string): Promise<string> {
+  return realpath(cacheFolder).catch(() => resolve(cacheFolder))
+}
+
+async function checkPresence(holding: Holding, log: Log): Promise<boolean> {
+  const { path } = holding.folder
+  const problem = await problemWith(path)
+  if (problem && holding.state !== 'missing') {
+    holding.state = 'missing'
+    log.warn(`The library names ${path}, which ${problem} now. It is left out until it is back`)
+  } else if (!problem && holding.state === 'missing') {
+    holding.state = 'read'
+    log.warn(`${path} is back in the library`)
+  }
+  return !problem
+}
+
+/** A missing folder keeps its cache, since a mount that dropped usually returns. */
+async function forgetGone(
+  holding: Holding,
+  files: LibraryFile[] | undefined,
+  log: Log,
+): Promise<void> {
+  const forgotten = await forgetAllBut(holding, files ?? [])
+  if (!files || (forgotten === 0 && holding.state === 'read')) return
+  if (forgotten > 0 && files.length === 0) log.warn(`${holding.folder.path} has no files now`)
+  await holding.cache.keepOnly(files.map(({ path }) => path))
+}
+
+/** A copy keeps its original's mtime, so it is the ctime that tells. The first pass takes all. */
+function isSettled({ holding, file }: Task, { settleMs }: Pace): boolean {
+  if (holding.state === 'unread' || !file.details) return true
+  // A file server's clock may be ahead.
+  return Math.abs(file.listedAt - file.details.ctimeMs) >= settleMs
+}
+
+async function readAll(tasks: Task[], around: Surroundings): Promise<void> {
+  const progress = startProgress(tasks.length, around.pace.progressMs, around.log)
+  const queue = tasks.values()
+  async function work(): Promise<void> {
+    for (const { holding, file } of queue) {
+      around.signal.throwIfAborted()
+      await takeIn(holding, file, around)
+      progress.advance()
+    }
+  }
+  const outcomes = await Promise.allSettled(Array.from({ length: FILES_AT_ONCE }, work))
+  progress.end()
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
+}
