@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { type Folder, isWithin, limitOn } from './library/folders.ts'
+import { type Folder, identityOf, isWithin, limitOn } from './library/folders.ts'
 
 export interface LibraryFile {
   path: string
@@ -44,6 +44,7 @@ export async function listFiles(folder: Folder, walk: Walk): Promise<LibraryFile
     if (walk.seen.has(realPath) || belongsElsewhere(realPath, folder, walk.folders)) return
     walk.seen.add(realPath)
     const details = await stat(path).catch(() => undefined)
+    if (details && isRenamedLimit(details, folder, walk.folders)) return
     if (details?.isDirectory()) walk.onDirectory(path, details)
     // What cannot be listed is taken for a file: reading it then gives the cause.
     const entries =
@@ -72,4 +73,11 @@ function belongsElsewhere(realPath: string, folder: Folder, folders: Folder[]): 
   const limit = limitOn(realPath, folders)
   if (limit) return limit !== folder
   return Boolean(folder.channels) && folders.some((open) => isWithin(realPath, open.realPath))
+}
+
+/** Renaming a limited folder within an open one does not open it. */
+function isRenamedLimit(details: Stats, folder: Folder, folders: Folder[]): boolean {
+  const identity = identityOf(details)
+  const isSame = (other: Folder): boolean => other !== folder && other.identity === identity
+  return identity !== undefined && folders.some((other) => other.channels && isSame(other))
 }

@@ -1,19 +1,24 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import { onTestFinished, vi } from 'vitest'
+import { dirname, join, parse } from 'node:path'
+import { onTestFinished, TestRunner, vi } from 'vitest'
 import { type Environment, readConfig } from '../../src/config.ts'
-import { readLibrary } from '../../src/sources/library.ts'
+import { documentOf, UnreadableError } from '../../src/sources/document.ts'
+import { createParser } from '../../src/sources/parser.ts'
 import { passagesOf } from '../../src/sources/passages.ts'
 import { openSources, type Query, type SearchResult } from '../../src/sources/search.ts'
+import { newFolder } from '../support/storage.ts'
 
 export const log = { warn: vi.fn() }
+
+/** Shared, since a parser takes a while to start. */
+export const parser = createParser()
 
 export type Files = Record<string, string | Uint8Array>
 
 export async function folderWith(files: Files): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), 'riset-library-'))
-  onTestFinished(() => rm(folder, { recursive: true }))
+  onTestFinished(() => rm(folder, { recursive: true, force: true }))
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true })
     await writeFile(join(folder, name), content)
@@ -22,17 +27,29 @@ export async function folderWith(files: Files): Promise<string> {
 }
 
 export async function readOne(name: string, content: string | Uint8Array) {
-  const { documents, skipped } = await readLibrary([await folderWith({ [name]: content })])
-  const excerpts = documents.flatMap(passagesOf).map(({ excerpt }) => excerpt)
-  const texts = excerpts.map(({ text }) => text)
-  return { source: documents[0]?.source, excerpts, texts, cause: skipped[0]?.cause }
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content
+  try {
+    const document = documentOf(await parser.parse({ bytes, name }), name, parse(name).name)
+    const excerpts = passagesOf(document).map(({ excerpt }) => excerpt)
+    const texts = excerpts.map(({ text }) => text)
+    return { source: document.source, excerpts, texts, cause: undefined }
+  } catch (error) {
+    if (!(error instanceof UnreadableError)) throw error
+    return { source: undefined, excerpts: [], texts: [], cause: error.reason }
+  }
 }
 
 export async function searchWith(
   environment: Environment,
 ): Promise<(text: string, query?: Partial<Query>) => Promise<SearchResult>> {
-  const config = readConfig({ RISET_SEARCH: 'none', RISET_FETCH: '127.0.0.1', ...environment })
-  const { search } = await openSources(config.search, log)
+  const config = readConfig({
+    RISET_SEARCH: 'none',
+    RISET_FETCH: '127.0.0.1',
+    RISET_DATA_DIR: newFolder(),
+    ...environment,
+  })
+  const { search, close } = await openSources(config.search, log)
+  if (TestRunner.getCurrentTest()) onTestFinished(close)
   const { signal } = new AbortController()
   return (text, query) =>
     search({ text, language: 'id', limit: 10, mayUseLibrary: true, signal, ...query })

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { resolve, sep } from 'node:path'
 import { badSetting, type LibraryFolder } from '../../config.ts'
@@ -7,6 +8,8 @@ import { unique } from '../../text.ts'
 export interface Folder extends LibraryFolder {
   /** With links resolved, as last seen. */
   realPath: string
+  /** As last seen. It stays the same when the folder is renamed. */
+  identity?: string
   /** What its files' locations start with. */
   label: string[]
 }
@@ -24,6 +27,17 @@ export async function openFolders(named: LibraryFolder[]): Promise<Folder[]> {
   }
   const paths = found.map(({ path }) => path)
   return found.map((folder) => ({ ...folder, label: labelOf(folder.path, paths) }))
+}
+
+/** Follows a link that was repointed, or a folder that was replaced. */
+export async function locate(folder: Folder): Promise<void> {
+  folder.realPath = await realpath(folder.path).catch(() => folder.realPath)
+  folder.identity = await stat(folder.path).then(identityOf, () => folder.identity)
+}
+
+/** Inode numbers are used again at once, and not every file system has them. */
+export function identityOf({ dev, ino, birthtimeMs }: Stats): string | undefined {
+  return ino > 0 && birthtimeMs > 0 ? [dev, ino, birthtimeMs].join() : undefined
 }
 
 export async function problemWith(path: string): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { Log } from '../../log.ts'
 import { giveWay } from '../give-way.ts'
 import { type LibraryFile, listFiles, type Walk } from '../library-files.ts'
-import { problemWith } from './folders.ts'
+import { locate, problemWith } from './folders.ts'
 import { forgetAllBut, type Holding, needsReading, type Reader, takeIn } from './holding.ts'
 import type { Pace } from './pace.ts'
 import { startProgress } from './progress.ts'
@@ -56,7 +56,7 @@ async function listAll(
   const folders = holdings.map(({ folder }) => folder)
   for (const folder of folders) {
     watchers.watchName(folder.path)
-    folder.realPath = await realpath(folder.path).catch(() => folder.realPath)
+    await locate(folder)
   }
   const seen = new Set([await realCachePath(cacheFolder)])
   const walk: Walk = { folders, seen, onDirectory: watchers.watchInside, signal }

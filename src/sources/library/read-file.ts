@@ -54,8 +54,8 @@ async function parse(path: string, { parser, signal }: Means): Promise<Parsed> {
   try {
     return { content: await parser.parse({ bytes, name: basename(path) }, signal) }
   } catch (error) {
-    signal.throwIfAborted()
-    return { cause: error instanceof UnreadableError ? error.reason : 'damaged' }
+    if (signal.aborted || !(error instanceof UnreadableError)) throw error
+    return { cause: error.reason }
   }
 }
 
@@ -64,6 +64,8 @@ async function failureOf(path: string, error: unknown): Promise<Reading | undefi
   // A name that is not valid UTF-8 is listed, yet cannot be opened.
   const mayBeGone = code === 'ENOENT' && !path.includes('\ufffd')
   if (mayBeGone && !(await lstat(path).catch(() => undefined))) return undefined
+  // The parser's own failure is not worth repeating until the next start.
+  if (!(error instanceof Error && 'syscall' in error)) return { cause: 'damaged' }
   const isLocked = ['EACCES', 'EPERM', 'EBUSY'].includes(code)
   return { cause: isLocked ? 'locked' : 'damaged', isPassing: true }
 }
