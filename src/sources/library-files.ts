@@ -7,7 +7,7 @@ export interface LibraryFile {
   path: string
   location: string
   /** Undefined when it cannot be examined, as with a broken link. */
-  details: Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs'> | undefined
+  details: Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'> | undefined
   listedAt: number
 }
 
@@ -64,7 +64,7 @@ export async function listFiles(folder: Folder, walk: Walk): Promise<LibraryFile
 }
 
 function fileOf(path: string, names: string[], stats: Stats | undefined): LibraryFile {
-  const details = stats && { size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs }
+  const details = stats && { ino: stats.ino, size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs }
   return { path, location: names.join('/') || basename(path), details, listedAt: Date.now() }
 }
 
