@@ -64,7 +64,12 @@ export async function listFiles(folder: Folder, walk: Walk): Promise<LibraryFile
 }
 
 function fileOf(path: string, names: string[], stats: Stats | undefined): LibraryFile {
-  const details = stats && { ino: stats.ino, size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs }
+  const details = stats && {
+    ino: stats.ino,
+    size: stats.size,
+    mtimeMs: stats.mtimeMs,
+    ctimeMs: stats.ctimeMs,
+  }
   return { path, location: names.join('/') || basename(path), details, listedAt: Date.now() }
 }
 

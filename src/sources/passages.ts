@@ -73,7 +73,7 @@ function cutBlock(block: Block, lead: string): string[] {
 }
 
 /** "Tabel 3. Penjualan" above a table, and a line such as "(juta Rp)" between the two. */
-function isCaption(body: Block[], position: number): boolean {
+export function isCaption(body: Block[], position: number): boolean {
   const [block, next] = [body[position], body[position + 1]]
   if (!block || !next || block.kind === 'row' || !isSamePosition(block, next)) return false
   if (UNIT_LINE.test(block.text)) return next.kind === 'row'

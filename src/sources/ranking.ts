@@ -5,7 +5,8 @@ import { weigh } from './ranking/query.ts'
 import { bestFirst, shortlist } from './ranking/shortlist.ts'
 
 const SHORTLIST_LENGTH = 50
-const MIN_SHARE_OF_BEST = 0.3
+/** Of the best relevant passage's score. A weak match is kept only if it comes close. */
+const MIN_SHARE = { relevant: 0.3, weak: 0.75 }
 
 /** The passages that bear on a query, best first. The indexes are scored as if they were one. */
 export function rank(
@@ -16,11 +17,14 @@ export function rank(
 ): Excerpt[] {
   const query = weigh(text, indexes)
   const matches = shortlist(query, indexes, Math.max(limit, SHORTLIST_LENGTH), allows)
-    .flatMap((match) => lookCloser(match, query))
+    .map((match) => lookCloser(match, query))
     .sort(bestFirst)
-  const floor = (matches[0]?.score ?? 0) * MIN_SHARE_OF_BEST
+  const best = matches.find(({ isRelevant }) => isRelevant)
+  if (!best) return []
   return matches
-    .filter(({ score }) => score >= floor)
+    .filter(
+      ({ score, isRelevant }) => score >= best.score * MIN_SHARE[isRelevant ? 'relevant' : 'weak'],
+    )
     .slice(0, limit)
     .map(({ passage }) => passage.excerpt)
 }

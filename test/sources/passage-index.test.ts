@@ -64,3 +64,18 @@ test('the index finds a quotation exactly when a full scan does', async () => {
   }
   await fc.assert(fc.asyncProperty(text, fc.array(text), agrees), { numRuns: 300 })
 })
+
+test('every passage of a very long table keeps its heading and caption', async () => {
+  const rows = Array.from({ length: 9000 }, (_, n) => ({
+    kind: 'row',
+    text: `Gerai: ${n}; Unit: 5`,
+  }))
+  const above = [
+    { kind: 'heading', text: 'Ritel' },
+    { kind: 'paragraph', text: 'Tabel 3. Gerai' },
+  ]
+  const document = { ...documentOf('a.md', ''), blocks: [...above, ...rows] }
+  const { passages } = await addDocument(await indexDocuments([]), document)
+  const leads = passages.map(({ excerpt }) => excerpt.text.split('\nGerai:')[0])
+  expect(new Set(leads)).toEqual(new Set(['Ritel\nTabel 3. Gerai']))
+})

@@ -5,7 +5,7 @@ import { type QueryWord, saturated, spell, sum, type WeightedQuery } from './que
 import type { Match } from './shortlist.ts'
 
 /** Each against the passage's BM25 score. */
-export const CREDIT = {
+const CREDIT = {
   coverage: 1,
   oneSentence: 1,
   sideBySide: 0.25,
@@ -16,6 +16,7 @@ export const CREDIT = {
 const OPENING_TERMS = 5
 /** The share of a word's grams that a text must have for it to count in part. */
 const MIN_LIKENESS = 0.4
+const LONG_WORD_GRAMS = 6
 /** The share of the query's weight that a passage must match. */
 const MIN_COVERAGE = 0.3
 const MIN_COVERAGE_BY_ONE_WORD = 0.4
@@ -25,14 +26,18 @@ interface Wording {
   spelled: string
 }
 
-/** Drops a chance match, and credits the rest for how and where they have the query's words. */
-export function lookCloser({ passage, score }: Match, query: WeightedQuery): Match[] {
+export interface Judged extends Match {
+  /** Whether it has enough of the query to be more than a chance match. */
+  isRelevant: boolean
+}
+
+/** Credits a passage for how and where it has the query's words. */
+export function lookCloser({ passage, score }: Match, query: WeightedQuery): Judged {
   const sentences = passage.excerpt.text.split('\n').flatMap(sentencesOf).map(keywordsOf)
   const whole = wordingOf(sentences.flat())
   const pairs = new Set(pairsOf(whole.terms))
   const phrases = pairsOf(query.terms).filter((pair) => pairs.has(pair))
   const titled = { ...whole, terms: [...whole.terms, ...contextOf(passage)] }
-  if (!isRelevant(titled, phrases, query)) return []
   const bySentence = sentences.map((keywords) => weightIn(wordingOf(keywords), query))
   const paired = { terms: phrases.flatMap((pair) => pair.split(' ')), spelled: '' }
   const credit =
@@ -41,16 +46,22 @@ export function lookCloser({ passage, score }: Match, query: WeightedQuery): Mat
     CREDIT.sideBySide * weightIn(paired, query) +
     CREDIT.surroundings * surroundingsScore(passage, query) +
     CREDIT.opening * (passage.position === 0 ? openingScore(whole, query) : 0)
-  return [{ passage, score: score + credit }]
+  return { passage, score: score + credit, isRelevant: isRelevant(titled, phrases, query) }
 }
 
 function isRelevant(wording: Wording, phrases: string[], query: WeightedQuery): boolean {
-  const coverage = weightIn(wording, query) / query.fullWeight
-  const matched = query.words.filter(({ term }) => wording.terms.includes(term)).length
-  if (matched <= 1) return matched === 1 && coverage >= MIN_COVERAGE_BY_ONE_WORD
+  const matched = query.words.filter(({ term }) => wording.terms.includes(term))
+  const telling = query.words.filter((word) => matched.includes(word) || isLong(word))
+  const coverage = weightIn(wording, { ...query, words: telling }) / query.fullWeight
+  if (matched.length <= 1) return coverage >= MIN_COVERAGE_BY_ONE_WORD
   // In a library about "mobil listrik" those words weigh little, yet they name the subject.
   const namesSubject = phrases.some((phrase) => !/\d/.test(phrase))
-  return coverage >= MIN_COVERAGE || (namesSubject && matched >= query.words.length / 3)
+  return coverage >= MIN_COVERAGE || (namesSubject && matched.length >= query.words.length / 3)
+}
+
+/** A short word is like another by chance, as "beras" is like "berasal". */
+function isLong({ grams }: QueryWord): boolean {
+  return grams.length >= LONG_WORD_GRAMS
 }
 
 function weightIn(wording: Wording, query: WeightedQuery): number {

@@ -1,32 +1,38 @@
 import type { Block } from '../document.ts'
-import { MAX_HEADING_CHARACTERS } from '../passages.ts'
+import { isCaption, MAX_HEADING_CHARACTERS } from '../passages.ts'
 
 const PORTION_CHARACTERS = 100_000
 const MAX_CARRIED_HEADINGS = 10
 
 /**
  * A document's blocks in portions that are cut into passages without holding up the event loop.
- * A portion that starts within a section repeats the section's headings.
+ * A portion that starts within a section repeats its headings, and its table's caption.
  */
-export function* portionsOf(blocks: Block[]): Generator<Block[]> {
+export function* portionsOf(whole: Block[]): Generator<Block[]> {
+  const blocks = [...shortened(whole)]
   let portion: Block[] = []
   let headings: Block[] = []
+  let captions: Block[] = []
   let characters = 0
-  let followsHeading = false
-  for (const block of shortened(blocks)) {
-    const isHeading = block.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
-    if (isHeading && !followsHeading) headings = []
+  for (const [position, block] of blocks.entries()) {
+    if (isHeading(block) && !isHeading(blocks[position - 1])) headings = []
+    if (isHeading(block) || (block.kind !== 'row' && !isCaption(blocks, position - 1)))
+      captions = []
     if (characters >= PORTION_CHARACTERS) {
       yield portion
-      portion = headings.slice(-MAX_CARRIED_HEADINGS)
+      portion = [...headings.slice(-MAX_CARRIED_HEADINGS), ...captions]
       characters = 0
     }
-    if (isHeading) headings.push(block)
-    followsHeading = isHeading
+    if (isHeading(block)) headings.push(block)
+    else if (isCaption(blocks, position)) captions.push(block)
     portion.push(block)
     characters += block.text.length
   }
   yield portion
+}
+
+function isHeading(block: Block | undefined): boolean {
+  return block?.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
 }
 
 /** A text file with no empty line is one block, however long. */
@@ -35,10 +41,10 @@ function* shortened(blocks: Block[]): Generator<Block> {
     let rest = block.text
     while (rest.length > 2 * PORTION_CHARACTERS) {
       const end = endWithin(rest.slice(0, 2 * PORTION_CHARACTERS))
-      yield { ...block, text: rest.slice(0, end) }
+      yield { ...block, cells: undefined, text: rest.slice(0, end) }
       rest = rest.slice(end).trimStart()
     }
-    yield rest === block.text ? block : { ...block, text: rest }
+    yield rest === block.text ? block : { ...block, cells: undefined, text: rest }
   }
 }
 
