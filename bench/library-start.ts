@@ -4,6 +4,7 @@ import { readConfig } from '../src/config.ts'
 import { createPlainLog } from '../src/log.ts'
 import { openLibrary } from '../src/sources/library.ts'
 import { createParser, type Parser } from '../src/sources/parser.ts'
+import { segmentsOf } from '../src/sources/passage-index.ts'
 import { quotesIndexed } from '../src/sources/quoting.ts'
 import { rank } from '../src/sources/ranking.ts'
 import { seeded, wordsFrom } from './generated-library.ts'
@@ -37,7 +38,7 @@ async function measure(folder: string, dataFolder: string): Promise<Figures> {
   delay.disable()
   const indexes = library.shelfFor()?.indexes ?? []
   const figures = {
-    passages: indexes.reduce((total, index) => total + index.passageCount, 0),
+    passages: segmentsOf(indexes).reduce((total, { itemCount }) => total + itemCount, 0),
     parsed: parser.calls(),
     seconds,
     stallMs: delay.max / 1e6,

@@ -11,6 +11,8 @@ const START = fileURLToPath(new URL('library-start.ts', import.meta.url))
 const MAX_GROWTH = 13
 const MAX_SEARCH_MS = 100
 const MAX_STALL_MS = 200
+/** Just under the most text that the parser takes from one file. */
+const LARGE_DOCUMENT_BYTES = 9.9e6
 
 interface Starts {
   first: Figures
@@ -38,9 +40,9 @@ function rounded(figures: Figures): Record<string, number> {
 
 const small = await startTwice((folder) => writeDocuments(folder, 1000))
 const large = await startTwice((folder) => writeDocuments(folder, 10_000))
-const huge = await startTwice((folder) => writeLargeDocuments(folder, 20e6))
+const huge = await startTwice((folder) => writeLargeDocuments(folder, LARGE_DOCUMENT_BYTES))
 
-const rows = Object.entries({ '1,000': small, '10,000': large, '2 of 20 MB': huge }).flatMap(
+const rows = Object.entries({ '1,000': small, '10,000': large, '2 of 9.9 MB': huge }).flatMap(
   ([name, { first, restart }]): [string, Figures][] => [
     [name, first],
     [`${name}, restart`, restart],
@@ -49,6 +51,7 @@ const rows = Object.entries({ '1,000': small, '10,000': large, '2 of 20 MB': hug
 console.table(Object.fromEntries(rows.map(([name, figures]) => [name, rounded(figures)])))
 
 const checks = {
+  'every library was read': rows.every(([, row]) => row.passages > 0),
   'time grows in step with size': large.first.seconds < MAX_GROWTH * small.first.seconds,
   'memory grows in step with size': large.first.heldMb < MAX_GROWTH * small.first.heldMb,
   [`searches under ${MAX_SEARCH_MS} ms`]: rows.every(([, row]) => row.searchP95Ms < MAX_SEARCH_MS),

@@ -3,7 +3,14 @@ import { giveWay } from './give-way.ts'
 import { type Candidate, passagesOf } from './passages.ts'
 import { contextKey, runKeys, termKey } from './ranking/keys.ts'
 import { portionsOf } from './ranking/portions.ts'
-import { addItem, createSegment, isFull, SEGMENT_SIZE, type Segment } from './ranking/segment.ts'
+import {
+  addItem,
+  createSegment,
+  isFull,
+  removeItems,
+  SEGMENT_SIZE,
+  type Segment,
+} from './ranking/segment.ts'
 import { termsOf } from './terms.ts'
 
 /** A title's terms are kept for each of its passages. */
@@ -28,12 +35,10 @@ export interface PassageIndex {
   segments: Set<Segment<IndexedPassage>>
   /** The segment that takes new passages. */
   filling: Segment<IndexedPassage> | undefined
-  passageCount: number
-  termCount: number
 }
 
 export function createIndex(): PassageIndex {
-  return { segments: new Set(), filling: undefined, passageCount: 0, termCount: 0 }
+  return { segments: new Set(), filling: undefined }
 }
 
 /** It gives way to the event loop, however large a document is. */
@@ -55,19 +60,23 @@ export async function addDocument(
     await giveWay()
     signal?.throwIfAborted()
   }
-  setState(index, added, 'searchable')
+  added.state = 'searchable'
   if (replaced) await removeDocument(index, replaced)
   return added
 }
 
 /** Searches stop finding it at once. Its memory is then freed in slices. */
 export async function removeDocument(index: PassageIndex, gone: IndexedDocument): Promise<void> {
-  setState(index, gone, 'removed')
+  gone.state = 'removed'
   for (const segment of new Set(gone.passages.map((passage) => passage.segment))) {
-    segment.items = segment.items.map((item) => (item?.document === gone ? undefined : item))
+    removeItems(segment, ({ document }) => document === gone)
     dissolveIfSparse(index, segment)
     await giveWay()
   }
+}
+
+export function segmentsOf(indexes: PassageIndex[]): Segment<IndexedPassage>[] {
+  return indexes.flatMap(({ segments }) => [...segments])
 }
 
 /** The terms of the title and the heading that a passage stands under. */
@@ -111,24 +120,12 @@ function segmentWithRoom(index: PassageIndex): Segment<IndexedPassage> {
 
 /** Without this, a library that keeps changing would keep the keys of every old version. */
 function dissolveIfSparse(index: PassageIndex, segment: Segment<IndexedPassage>): void {
-  const left = segment.items.filter((item) => item !== undefined)
-  const isSparse = segment.items.length - left.length > SEGMENT_SIZE / 2
+  const isSparse = segment.items.length - segment.itemCount > SEGMENT_SIZE / 2
   if (!isSparse || !index.segments.delete(segment)) return
   if (index.filling === segment) index.filling = undefined
-  for (const passage of left) {
+  for (const passage of segment.items.filter((item) => item !== undefined)) {
     const { document, position } = passage
     if (document.state === 'removed') continue
     document.passages[position] = place(index, passage, document, position)
   }
-}
-
-function setState(
-  index: PassageIndex,
-  document: IndexedDocument,
-  state: 'searchable' | 'removed',
-): void {
-  const sign = state === 'searchable' ? 1 : -1
-  document.state = state
-  index.passageCount += sign * document.passages.length
-  for (const { length } of document.passages) index.termCount += sign * length
 }

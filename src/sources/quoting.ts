@@ -1,4 +1,4 @@
-import type { PassageIndex } from './passage-index.ts'
+import { type PassageIndex, segmentsOf } from './passage-index.ts'
 import { runKeys, WORDS_IN_A_ROW, wordsOf } from './ranking/keys.ts'
 import { visitHolders } from './ranking/segment.ts'
 
@@ -23,9 +23,9 @@ export function quotesIndexed(text: string, indexes: PassageIndex[]): boolean {
 
 /** Keys are hashes: a passage that has the words has the key, but not always the reverse. */
 function* suspects(keys: Set<number>, indexes: PassageIndex[]): Generator<string> {
-  for (const segment of indexes.flatMap(({ segments }) => [...segments])) {
-    const texts: string[] = []
-    for (const key of keys) visitHolders(segment, key, ({ excerpt }) => texts.push(excerpt.text))
-    yield* texts
+  for (const segment of segmentsOf(indexes)) {
+    const slots = new Set<number>()
+    for (const key of keys) visitHolders(segment, key, (slot) => slots.add(slot))
+    for (const slot of slots) yield segment.items[slot]?.excerpt.text ?? ''
   }
 }

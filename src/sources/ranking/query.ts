@@ -1,7 +1,7 @@
-import type { PassageIndex } from '../passage-index.ts'
+import { type PassageIndex, segmentsOf } from '../passage-index.ts'
 import { keywordsOf, termOf, unaccented } from '../terms.ts'
 import { termKey } from './keys.ts'
-import { visitHolders } from './segment.ts'
+import { type Segment, visitHolders } from './segment.ts'
 
 // BM25's textbook values.
 const SATURATION = 1.2
@@ -33,14 +33,15 @@ export interface WeightedQuery {
 
 export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
   const keywords = keywordsOf(text)
-  const passageCount = sum(indexes, (index) => index.passageCount)
+  const segments = segmentsOf(indexes)
+  const passageCount = sum(segments, ({ itemCount }) => itemCount)
   const size = Math.max(passageCount, MIN_COLLECTION_SIZE)
   const rarity = (holders: number): number => Math.log((size + 1) / (holders + 0.5))
   const words = [...new Map(keywords.map((keyword) => [termOf(keyword), keyword]))]
     .slice(0, MAX_WORDS)
     .map(([term, keyword]) => ({
       term,
-      weight: rarity(countHolders(term, indexes)),
+      weight: rarity(countHolders(termKey(term), segments)),
       grams: gramsOf(keyword),
     }))
   const wholeWeight = sum(words, ({ weight }) => weight)
@@ -48,7 +49,7 @@ export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
     terms: keywords.map(termOf),
     words,
     fullWeight: Math.min(wholeWeight, MAX_RARE_WORDS * rarity(0)),
-    meanPassageLength: sum(indexes, (index) => index.termCount) / passageCount,
+    meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount,
   }
 }
 
@@ -69,16 +70,9 @@ export function sum<Item>(items: Iterable<Item>, measure: (item: Item) => number
   return total
 }
 
-function countHolders(term: string, indexes: PassageIndex[]): number {
-  const key = termKey(term)
+function countHolders(key: number, segments: Segment<unknown>[]): number {
   let holders = 0
-  for (const { segments } of indexes) {
-    for (const segment of segments) {
-      visitHolders(segment, key, ({ document }) => {
-        if (document.state === 'searchable') holders += 1
-      })
-    }
-  }
+  for (const segment of segments) visitHolders(segment, key, () => holders++)
   return holders
 }
 

@@ -5,6 +5,10 @@ export const SEGMENT_SIZE = 256
 export interface Segment<Item> {
   /** A removed item leaves its slot empty. */
   items: (Item | undefined)[]
+  /** Each item's length in terms. Scoring reads it here, since fetching the item is slow. */
+  lengths: Uint16Array
+  itemCount: number
+  termCount: number
   /** Sorted. A key is repeated for each time that an item has it. */
   keys: Uint32Array
   /** The slot of each key's item. */
@@ -14,34 +18,57 @@ export interface Segment<Item> {
 }
 
 export function createSegment<Item>(): Segment<Item> {
-  return { items: [], keys: new Uint32Array(), slots: new Uint8Array(), unsorted: [] }
+  return {
+    items: [],
+    lengths: new Uint16Array(SEGMENT_SIZE),
+    itemCount: 0,
+    termCount: 0,
+    keys: new Uint32Array(),
+    slots: new Uint8Array(),
+    unsorted: [],
+  }
 }
 
 export function isFull({ items }: Segment<unknown>): boolean {
   return items.length === SEGMENT_SIZE
 }
 
-export function addItem<Item>(segment: Segment<Item>, item: Item, keys: number[]): void {
+export function addItem<Item extends { length: number }>(
+  segment: Segment<Item>,
+  item: Item,
+  keys: number[],
+): void {
   const slot = segment.items.push(item) - 1
+  segment.lengths[slot] = item.length
+  segment.itemCount += 1
+  segment.termCount += item.length
   for (const key of keys) segment.unsorted.push(key * SEGMENT_SIZE + slot)
   if (isFull(segment)) sortIn(segment)
 }
 
-/** Visits each item that has the key, with the number of times that it has it. */
-export function visitHolders<Item>(
-  segment: Segment<Item>,
+export function removeItems<Item>(segment: Segment<Item>, isGone: (item: Item) => boolean): void {
+  segment.items.forEach((item, slot) => {
+    if (item === undefined || !isGone(item)) return
+    segment.items[slot] = undefined
+    segment.itemCount -= 1
+    segment.termCount -= segment.lengths[slot] ?? 0
+  })
+}
+
+/** Visits the slot of each item that has the key, with the number of times that it has it. */
+export function visitHolders(
+  segment: Segment<unknown>,
   key: number,
-  visit: (item: Item, count: number, slot: number) => void,
+  visit: (slot: number, count: number) => void,
 ): void {
   if (segment.unsorted.length > 0) sortIn(segment)
   const { items, keys, slots } = segment
   let position = firstAtLeast(keys, key)
-  while (keys[position] === key) {
+  while (position < keys.length && keys[position] === key) {
     const start = position
     const slot = slots[start] ?? 0
-    while (keys[position] === key && slots[position] === slot) position++
-    const item = items[slot]
-    if (item !== undefined) visit(item, position - start, slot)
+    while (position < keys.length && keys[position] === key && slots[position] === slot) position++
+    if (items[slot] !== undefined) visit(slot, position - start)
   }
 }
 

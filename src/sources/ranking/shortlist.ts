@@ -1,5 +1,5 @@
 import type { Source } from '../../evidence/source.ts'
-import type { IndexedPassage, PassageIndex } from '../passage-index.ts'
+import { type IndexedPassage, type PassageIndex, segmentsOf } from '../passage-index.ts'
 import { contextKey, termKey } from './keys.ts'
 import { saturated, type WeightedQuery } from './query.ts'
 import { SEGMENT_SIZE, type Segment, visitHolders } from './segment.ts'
@@ -21,8 +21,9 @@ export function shortlist(
 ): Match[] {
   let best: Match[] = []
   let floor = 0
-  for (const segment of indexes.flatMap(({ segments }) => [...segments])) {
-    scoresIn(segment, query).forEach((score, slot) => {
+  const scoresIn = createScorer(query)
+  for (const segment of segmentsOf(indexes)) {
+    scoresIn(segment).forEach((score, slot) => {
       const passage = score > 0 && score >= floor ? segment.items[slot] : undefined
       if (passage?.document.state !== 'searchable') return
       if (allows(passage.excerpt.source)) best.push({ passage, score })
@@ -43,24 +44,36 @@ export function bestFirst(one: Match, other: Match): number {
   return first < second ? -1 : 1
 }
 
-/** By slot. A passage whose own text has none of the words scores nothing. */
-function scoresIn(segment: Segment<IndexedPassage>, query: WeightedQuery): Float64Array {
+/** Scores by slot, in an array that the next call reuses. A title alone scores nothing. */
+function createScorer(query: WeightedQuery): (segment: Segment<unknown>) => Float64Array {
   const scores = new Float64Array(SEGMENT_SIZE)
-  const contextScores = new Float64Array(SEGMENT_SIZE)
   const counts = new Float64Array(SEGMENT_SIZE)
-  for (const { term, weight } of query.words) {
-    const credit = (count: number, { length }: IndexedPassage): number =>
-      weight * saturated(count, length / query.meanPassageLength)
-    counts.fill(0)
-    visitHolders(segment, termKey(term), (passage, count, slot) => {
-      counts[slot] = count
-      scores[slot] = (scores[slot] ?? 0) + credit(count, passage)
-    })
-    visitHolders(segment, contextKey(term), (passage, _, slot) => {
-      const count = counts[slot] ?? 0
-      const gain = credit(count + CONTEXT_WEIGHT, passage) - credit(count, passage)
-      contextScores[slot] = (contextScores[slot] ?? 0) + gain
-    })
+  const hasWord = new Uint8Array(SEGMENT_SIZE)
+  const words = query.words.map(({ term, weight }) => ({
+    weight,
+    inText: termKey(term),
+    inContext: contextKey(term),
+  }))
+  return (segment) => {
+    scores.fill(0)
+    hasWord.fill(0)
+    for (const { weight, inText, inContext } of words) {
+      counts.fill(0)
+      visitHolders(segment, inContext, (slot) => {
+        counts[slot] = CONTEXT_WEIGHT
+      })
+      visitHolders(segment, inText, (slot, count) => {
+        counts[slot] = (counts[slot] ?? 0) + count
+        hasWord[slot] = 1
+      })
+      for (let slot = 0; slot < SEGMENT_SIZE; slot++) {
+        const count = counts[slot] ?? 0
+        if (count === 0) continue
+        const relativeLength = (segment.lengths[slot] ?? 0) / query.meanPassageLength
+        scores[slot] = (scores[slot] ?? 0) + weight * saturated(count, relativeLength)
+      }
+    }
+    for (let slot = 0; slot < SEGMENT_SIZE; slot++) if (!hasWord[slot]) scores[slot] = 0
+    return scores
   }
-  return scores.map((score, slot) => (score > 0 ? score + (contextScores[slot] ?? 0) : 0))
 }
