@@ -1,9 +1,11 @@
 import { createInterface } from 'node:readline'
 import { UsageError } from '../errors.ts'
+import { operatorRefusal, withOperators, withoutOperators } from '../evidence/operators.ts'
+import { ANYWHERE } from '../evidence/scope.ts'
 import { type Excerpt, type Place, positionOf } from '../evidence/source.ts'
 import type { Language } from '../i18n/language.ts'
 import { createPlainLog } from '../log.ts'
-import { openSources, type SearchResult, type Sources } from '../sources/search.ts'
+import { openSources, regionOf, type SearchResult, type Sources } from '../sources/search.ts'
 import { oneLine, plainLines } from '../text.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 import { configFor, type SearchOptions } from './options.ts'
@@ -42,10 +44,17 @@ export async function search(
 }
 
 async function find(sources: Sources, text: string, chosen?: Language): Promise<SearchResult> {
+  const words = withoutOperators(text)
   // The detector's tables take a while to load.
-  const language = chosen ?? (await import('../i18n/detect.ts')).detectLanguage(text)
-  const { signal } = new AbortController()
-  return sources.search({ text, language, limit: HITS, mayUseLibrary: true, signal })
+  const language = chosen ?? (await import('../i18n/detect.ts')).detectLanguage(words)
+  const refusal = operatorRefusal(text, language)
+  if (refusal) throw new UsageError(refusal)
+  return sources.search({
+    ...{ text: words, language, limit: HITS, mayUseLibrary: true },
+    region: regionOf(language, words),
+    scope: withOperators(ANYWHERE, text, new Date()),
+    signal: new AbortController().signal,
+  })
 }
 
 async function* queriesFromInput(): AsyncGenerator<string> {
@@ -63,8 +72,8 @@ function outageOf({ name, outage }: Place, query: string): string {
 
 function jsonOf(query: string, excerpts: Excerpt[]): string {
   const hits = excerpts.map((excerpt) => {
-    const { location, title, date } = excerpt.source
-    return { location, text: excerpt.text, title, date, ...positionOf(excerpt) }
+    const { location, title, date, isSnippet } = excerpt.source
+    return { location, text: excerpt.text, title, date, isSnippet, ...positionOf(excerpt) }
   })
   return JSON.stringify({ query, hits })
 }
@@ -75,9 +84,11 @@ function description(query: string, excerpts: Excerpt[]): string {
 }
 
 function describeHit(excerpt: Excerpt, index: number): string {
-  const { location, title, date } = excerpt.source
+  const { location, title, date, isSnippet } = excerpt.source
   const position = Object.entries(positionOf(excerpt)).map((part) => part.join(' '))
-  const heading = [title, [location, ...position].join(', '), date].filter(Boolean).join(' · ')
+  const heading = [title, [location, ...position].join(', '), date, isSnippet && 'snippet only']
+    .filter(Boolean)
+    .join(' · ')
   const text = plainLines(excerpt.text).replace(/^/gm, '    ')
   return `${String(index + 1).padStart(2)}. ${oneLine(heading)}\n${text}\n`
 }

@@ -9,7 +9,7 @@ import { indexDocuments } from '../sources/passage-index.ts'
 import { passagesOf } from '../sources/passages.ts'
 import { quotesAny, quotesIndexed } from '../sources/quoting.ts'
 import { rank } from '../sources/ranking.ts'
-import type { SearchResult, Sources } from '../sources/search.ts'
+import { regionOf, type SearchResult, type Sources } from '../sources/search.ts'
 import { inTurn } from '../text.ts'
 import type { Given } from './attachments.ts'
 import type { Bounds } from './bounds.ts'
@@ -61,10 +61,9 @@ export function createFind(parts: Parts): Find {
     isPrivate: boolean,
   ): Promise<SearchResult> {
     const language = languageInThread(text, request.language)
-    const isOnIndonesia = language === 'id' || /indonesia/i.test(`${request.topic} ${text}`)
     return sources.search({
       ...{ text, only, language, signal, originals, isPrivate },
-      region: isOnIndonesia ? 'ID' : undefined,
+      region: regionOf(language, `${request.topic} ${text}`),
       scope: bounds.scope(),
       channelId: bounds.channelId,
       mayUseLibrary: !thread.isShared,

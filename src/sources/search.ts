@@ -1,6 +1,7 @@
 import type { SearchConfig } from '../config.ts'
 import { ANYWHERE, allowsSource, type Scope } from '../evidence/scope.ts'
 import type { Excerpt, Place, SkippedFile } from '../evidence/source.ts'
+import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
 import { unique } from '../text.ts'
 import { createOriginals, type Originals } from './copies.ts'
@@ -52,6 +53,11 @@ interface FromWeb {
   index: PassageIndex
 }
 
+/** The country to search in, for words in a language about a topic. */
+export function regionOf(language: Language, topic: string): Query['region'] {
+  return language === 'id' || /indonesia/i.test(topic) ? 'ID' : undefined
+}
+
 export async function openSources(config: SearchConfig, log: Log): Promise<Sources> {
   const parser = createParser()
   const outside = openOutside(config, parser, log)
@@ -82,7 +88,7 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
     read: outside.read,
     parse: parser.parse,
     isOffline,
-    allows: () => true, // LIBRARY_ALLOWS
+    allows: library.allows,
 
     async search(query) {
       const { text, limit, only, scope = ANYWHERE, signal } = query

@@ -1,7 +1,7 @@
-import ExcelJS from 'exceljs'
+import { writeXlsx } from 'hucre'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
+import { startFakeSite } from '../support/fake-site.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { startLoopbackServer } from '../support/loopback-server.ts'
 import {
   commission,
   hold,
@@ -23,18 +23,14 @@ const PAGES = {
     Unduh <a href="/lampiran.txt">tabel produksi bauksit</a> untuk rinciannya per provinsi.</p>`,
   '/lampiran.txt': 'Produksi bauksit Kalimantan 19 juta ton.',
 }
-const visits = []
 let site = null
 let tavily = null
 
 const riset = useWorkspace({
   async settings() {
     tavily = await startFakeTavily()
-    site = await startLoopbackServer(({ url }, response) => {
-      visits.push(url)
-      const type = url.endsWith('.txt') ? 'text/plain' : 'text/html'
-      response.writeHead(PAGES[url] ? 200 : 404, { 'content-type': type }).end(PAGES[url])
-    })
+    site = await startFakeSite()
+    for (const [path, page] of Object.entries(PAGES)) site.serve(path, page)
     const open = newFolder({ 'proyek.md': SECRET })
     const finance = newFolder({ 'laba.md': 'Laba kuartal perusahaan naik 12%.' })
     return {
@@ -61,7 +57,7 @@ async function mention(text, files, channel = riset.slack.addChannel()) {
 }
 
 beforeEach(() => {
-  visits.length = 0
+  site.journal.length = 0
   tavily.requests.length = 0
   tavily.pages.splice(
     0,
@@ -102,14 +98,14 @@ describe('a file', () => {
   })
 
   test('is cited by its sheet, whose name stays text', async () => {
-    const book = new ExcelJS.Workbook()
-    book.addWorksheet('<!here> Q1').addRows([
+    const rows = [
       ['Produk', 'Omzet'],
       ['Vanili', 1250],
       ['Pala', 300],
-    ])
+    ]
+    const book = await writeXlsx({ sheets: [{ name: '<!here> Q1', rows }] })
     play('omzet vanili')
-    const file = riset.slack.addFile('omzet.xlsx', Buffer.from(await book.xlsx.writeBuffer()))
+    const file = riset.slack.addFile('omzet.xlsx', Buffer.from(book))
 
     expect(
       (await mention('cepat: berapa omzet vanili?', [file])).text.replaceAll('\u00a0', ' '),
@@ -133,7 +129,7 @@ describe('a file', () => {
     }
     expect(text).toContain('$9 a kilo')
     expect(riset.slack.calls.filter(({ method }) => method === 'download')).toHaveLength(3)
-    expect(visits).toEqual([])
+    expect(site.visited()).toEqual([])
   })
 
   test('that a slash command speaks of is asked for before anything is spent, and then summed up alone', async () => {
@@ -186,7 +182,7 @@ describe('a link', () => {
     expect(text).toMatch(/21 juta ton\. \[\\\[1\\\]\]\(http:\/\/127.0.0.1:\d+\/nikel\)/)
     expect(text).toMatch(/gone` \(not found\)/)
     expect(text).toMatch(/localhost.*has not allowed/)
-    expect(visits.filter((path) => path === '/nikel')).toHaveLength(1)
+    expect(site.visited().filter((path) => path === '/nikel')).toHaveLength(1)
   })
 
   test('in a page can be followed by its id, and no address that a model types is', async () => {
@@ -204,7 +200,7 @@ describe('a link', () => {
     const { text } = await riset.ask(`cepat: produksi bauksit menurut ${site.url}/rilis`)
 
     expect(text).toContain('Kalimantan 19 juta ton')
-    expect(visits).not.toContain('/nikel')
+    expect(site.visited()).not.toContain('/nikel')
     expect(riset.model.callsBy('periset').at(-1).results[0]).not.toContain('lampiran.txt')
   })
 })

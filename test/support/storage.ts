@@ -31,5 +31,6 @@ export async function newStorage() {
   await client.connect()
   await client.query(`create database ${name}`).finally(() => client.end())
   url.pathname = name
-  return { DATABASE_URL: url.href }
+  // The template's folder has the sample library parsed already.
+  return { DATABASE_URL: url.href, RISET_DATA_DIR: join(inject('scratch'), 'template') }
 }

@@ -62,7 +62,3 @@ export function formatOf(name: string, contentType = ''): Format | undefined {
   if (type === 'text/plain' && (named || OLD_OFFICE.test(extension))) return named
   return FORMATS.find(({ types }) => types.includes(type)) ?? named
 }
-
-export async function loadReader(extension: string): Promise<Reader | undefined> {
-  return formatOf(`file${extension}`)?.load()
-}
