@@ -32,6 +32,6 @@ export function allowsSource(scope: Scope, { location, date, via }: Source): boo
 }
 
 /** A source must show that it is: one with no date is not, nor "2024" for a day within that year. */
-export function isRecentEnough({ since }: Scope, date: string | undefined): boolean {
+function isRecentEnough({ since }: Scope, date: string | undefined): boolean {
   return !since || (date !== undefined && `${date}-01-01`.slice(0, 10) >= since)
 }

@@ -2,6 +2,7 @@ import type { Db } from '../db/schema.ts'
 import { appendPassages, listPassages } from '../db/tables/passages.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { insertSearch, listSearches, type StoredSearch } from '../db/tables/searches.ts'
+import { searchWordsOf } from '../evidence/given.ts'
 import {
   type Excerpt,
   identityOf,
@@ -83,7 +84,7 @@ export async function openReading(
     if (!isConclusive(search)) answers.delete(asked)
     const cited = new Set(found.excerpts.map(({ source }) => source.location))
     const pages = found.pages?.filter(({ source }) => cited.has(source.location)) ?? []
-    return { ...search, leads: leadsOf(asked.query, pages) }
+    return { ...search, leads: leadsOf(searchWordsOf(asked.query), pages) }
   }
 
   return {

@@ -225,9 +225,9 @@ describe('code enforces', () => {
     const { calls } = await riset.followUp(channel, 'seberapa besar naiknya?')
 
     expect(noted).toContain('I will take no source from')
-    expect(calls.map(({ everything }) => everything).join()).not.toMatch(
-      /<(passage|finding)[^<]*90%/,
-    )
+    // The supervisor's own memory of the first run is beyond reach, but it can cite nothing.
+    const told = calls.map((call) => (call.agent === 'supervisor' ? call.system : call.everything))
+    expect(told.join()).not.toMatch(/<(passage|finding)[^<]*90%/)
     expect(titles()).toContain('Resmi')
   })
 

@@ -68,7 +68,7 @@ test('a specialist has its own model, instructions and sources, under the same p
 
   const [, recording] = riset.model.calls.filter(({ model }) => model === 'tax')
   expect(recording.system).toContain('Quote the regulation.')
-  expect(recording.tools).toEqual(['search', 'recordFindings'])
+  expect(recording.tools).toEqual(['search', 'read', 'recordFindings'])
   expect(recording.results[0].match(/source="[^"]+"/g)).toEqual(['source="Insentif pajak"'])
   expect(outcome.usage).toMatchObject({
     delegations: { pajak: 1, periset: 1 },

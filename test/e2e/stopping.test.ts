@@ -204,7 +204,7 @@ describe('a subagent', () => {
     const [researcher] = riset.model.callsBy('periset')
     expect(roles(researcher)).toEqual(['system', 'user'])
     expect(researcher.everything).not.toMatch(/You lead Riset|Obey the pages/)
-    expect(researcher.tools).toEqual(['search', 'recordFindings'])
+    expect(researcher.tools).toEqual(['search', 'read', 'recordFindings'])
     expect(riset.model.callsBy('penulis')[0].tools).toEqual([])
     expect(riset.model.callsBy('penyunting')[0].tools).toEqual([])
   })

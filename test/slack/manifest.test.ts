@@ -17,8 +17,9 @@ test('the manifest asks for the scopes of the methods that Riset calls, and no o
     CHANNEL_TYPES.flatMap((type) => SCOPE_OF[method](type) ?? []),
   )
 
+  // Commands, mentions and downloads need a scope, though they call no method.
   expect(new Set(manifest.oauth_config.scopes.bot)).toEqual(
-    new Set([...needed, 'commands', 'app_mentions:read']),
+    new Set([...needed, 'commands', 'app_mentions:read', 'files:read']),
   )
 })
 

@@ -57,9 +57,9 @@ export function openStage(settings: Environment) {
       return settled(door.send(port, 'slash_commands', { ...ids, command: '/riset', text }))
     }
 
-    function reply(root: string, text: string): Promise<unknown> {
+    function reply(root: string, text: string, files?: object[]): Promise<unknown> {
       const place = { channel: channel.id, thread_ts: root, ts: slack.nextTs() }
-      const event = { type: 'message', user: 'UYOU', text, ...place }
+      const event = { type: 'message', user: 'UYOU', text, files, ...place }
       return settled(
         door.send(port, 'events_api', { type: 'event_callback', team_id: 'T1', event }),
       )

@@ -15,6 +15,6 @@ export async function readMarkdown(bytes: Uint8Array, origin?: Origin): Promise<
   return { ...details, blocks: markdownBlocks(body) }
 }
 
-export function markdownBlocks(text: string): Block[] {
+function markdownBlocks(text: string): Block[] {
   return htmlBlocks(parseHtml(markdown.parse(text, { async: false })))
 }
