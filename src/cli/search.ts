@@ -50,7 +50,10 @@ async function find(sources: Sources, text: string, chosen?: Language): Promise<
   const refusal = operatorRefusal(text, language)
   if (refusal) throw new UsageError(refusal)
   return sources.search({
-    ...{ text: words, language, limit: HITS, mayUseLibrary: true },
+    text: words,
+    language,
+    limit: HITS,
+    mayUseLibrary: true,
     region: regionOf(language, words),
     scope: withOperators(ANYWHERE, text, new Date()),
     signal: new AbortController().signal,

@@ -1,23 +1,31 @@
 import { unique } from '../text.ts'
-import { siteNamesIn } from './links.ts'
+import { replaceSiteNames, siteNamesIn } from './links.ts'
 import { withOperators, withoutOperators } from './operators.ts'
 import { ANYWHERE } from './scope.ts'
 
-const BAN =
-  /\b(?:never|not|no|avoid|ban(?:ned)?|block(?:ed)?|exclude|skip|ignore|jangan|hindari|(?:di)?larang|blokir|abaikan|tanpa|bukan|tidak)\b(?! (?:forget|only|just|lupa|hanya))|n['’]t\b(?! forget)/i
-/** Where a note turns from what it forbids to something else. */
-const TURN =
-  /[;!]|\. |\b(?:but|except|other than|instead|prefer|always|tapi|tetapi|melainkan|kecuali|selain|utamakan|selalu)\b|, (?=use|cite|pakai|gunakan)/i
+// A wrong ban hides a source in silence, so only a site that the forbidding words lead straight to counts.
+
+const SITES = '⟨[^⟩]+⟩(?:(?:,|,? (?:and|or|nor|dan|atau)) ⟨[^⟩]+⟩)*'
+const FORBID =
+  "never|not|n['’]t|no|avoid|ban|block|exclude|skip|ignore|jangan|hindari|larang|blokir|abaikan|bukan"
+const LEAD_IN =
+  'ever|use|cite|quote|trust|read|rely|on|from|any|anything|the|sites?|sources?|articles|links?|to|' +
+  'pernah|pakai|gunakan|kutip|mengutip|ambil|percaya|dari|sumber|situs|berita|artikel'
+const VERDICT =
+  '(?:is|are) (?:banned|blocked|unreliable|not (?:reliable|allowed|trusted))|dilarang|jangan dipakai|tidak (?:boleh|tepercaya|valid)'
+const BAN = new RegExp(
+  `(?:\\b|(?=n['’]t))(?:${FORBID})(?: (?:${LEAD_IN}))*:? ${SITES}|${SITES} (?:${VERDICT})`,
+  'gi',
+)
 
 /** The sites that a channel's note bans: by `-site:`, or in words, as in "never cite example.com". */
 export function sitesBannedIn(note: string): string[] {
-  const text = withoutOperators(note).replace(/\bwikipedia\b(?!\.\w)/gi, 'wikipedia.org')
-  const inWords = text.split(TURN).flatMap((clause) => {
-    const at = clause.search(BAN)
-    if (at < 0) return []
-    const after = siteNamesIn(clause.slice(at))
-    // "example.com is not reliable"
-    return after.length > 0 ? after : siteNamesIn(clause.slice(0, at))
-  })
-  return unique([...withOperators(ANYWHERE, note, new Date()).notSites, ...inWords])
+  const text = withoutOperators(note)
+    .replace(/\bwikipedia\b(?!\.\w)/gi, 'wikipedia.org')
+    .replace(/https?:\/\/([^\s/]+)\/?/g, '$1')
+  const bans = replaceSiteNames(text, (name) => `⟨${name}⟩`).match(BAN) ?? []
+  return unique([
+    ...withOperators(ANYWHERE, note, new Date()).notSites,
+    ...bans.flatMap(siteNamesIn),
+  ])
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../text.ts'
 import { ADDRESS, isWebAddress, siteNamesIn } from './links.ts'
 import { withoutOperators } from './operators.ts'
 
@@ -17,7 +18,7 @@ const FILE =
   '(?:files?|pdfs?|spreadsheets?|workbooks?|excel|csvs?|xlsx|docx|pptx|docs?|documents?|decks?|' +
   'slides|attachments?|berkas|dokumen|lampiran|presentasi)\\b'
 const THING = `(?:${FILE}|(?:links?|urls?|pages?|articles?|sources?|tautan|halaman|artikel|sumber)\\b)`
-const THESE = `(?:(?:these|this|those|my|both|the attached|the given)(?: \\w+)? ${THING}|the ${FILE})`
+const THESE = `(?:(?:these|this|those|my|both|the attached|the given)(?: \\w+)? ${THING})`
 const THING_INI = `${THING}(?:-\\w+)?(?: \\w+)? (?:ini|itu|berikut|tersebut|terlampir|di atas)\\b`
 const ALONE = '(?:these|those|this|the attached|ini|itu)(?=$|[.,:;!]| https?:)'
 
@@ -26,17 +27,22 @@ const ATTACHED = anyOf(
   "I(?:['’]ve| have)?(?: just)? (?:attached|uploaded)",
   'terlampir|lampiran (?:ini|berikut)|(?:saya|aku|kami) (?:lampirkan|unggah)',
 )
-const POINTED_AT = anyOf(`(?:this|these) ${FILE}(?! format| type)`, `${FILE} (?:ini|berikut)\\b`)
+/** Not another noun, as in "this document management market". */
+const PHRASE_END =
+  '(?=$|[^\\w\\s]| (?:and|says?|shows?|tells?|on|for|with|to|in|by|against|about|from|is|are|has|have|' +
+  'contains?|only|please|I)\\b)'
+const POINTED_AT = anyOf(`(?:this|these) ${FILE}${PHRASE_END}`, `${FILE} (?:ini|berikut)\\b`)
 const ONLY = anyOf(
-  `only (?:use |using |from |(?:based )?on )?${THESE}|${THESE} only\\b`,
+  `only (?:use |using |from |(?:based )?on )?${THESE}|${THESE} only\\b|only (?:use|from) the ${FILE}`,
   `(?:use only|only use|using only) ${ALONE}|use (?:these|those|this) only`,
   `hanya (?:\\w+ )?${THING_INI}|${THING_INI} (?:saja|aja)|hanya (?:pakai|gunakan|dari) (?:lampiran|${ALONE})`,
   `(?:pakai|gunakan) (?:ini|itu|lampiran) (?:saja|aja)|(?:pakai|gunakan) hanya ${ALONE}`,
 )
-const BEYOND = anyOf(
-  "(?<!not |n['’]t |never )(?:search (?:the web|everywhere|elsewhere)|use other sources)",
-  '(?<!jangan )(?:cari (?:juga )?di (?:web|internet|mana saja)|pakai sumber lain)',
-)
+/** As an order, so near the start of its clause. */
+const BEYOND =
+  /^(?:\S+ ){0,3}(?:search (?:the web|everywhere|elsewhere)|use other sources|cari (?:juga )?di (?:web|internet|mana saja)|pakai sumber lain)/i
+const NEGATION = /\b(?:not?|never|without|jangan|tidak|tak|ng?gak|gak|tanpa|bukan)\b|n['’]t\b/i
+const MAX_LINK_CHARACTERS = 2000
 const SUMMARY = anyOf(
   'summar|tl;?dr|key (?:points|takeaways)|(?:me)?(?:ringkas|rangkum)|poin (?:utama|penting)',
 )
@@ -48,39 +54,54 @@ export function speaksOfFile(text: string, { isFollowUp }: { isFollowUp: boolean
 
 /** True for "use only these", false for "search the web too", and undefined if it says neither. */
 export function confinesToGiven(text: string): boolean | undefined {
-  if (ONLY.test(text)) return true
-  return BEYOND.test(text) ? false : undefined
+  const clauses = text.split(/(?<=[.,;!?]) /)
+  const says = (pattern: RegExp): boolean =>
+    clauses.some((clause) => {
+      const match = pattern.exec(clause)
+      return match !== null && !NEGATION.test(clause.slice(0, match.index) + match[0])
+    })
+  if (says(ONLY)) return true
+  return says(BEYOND) ? false : undefined
 }
 
 /** Whether it asks for the gist of what it gives, for which no query would find the passages. */
 export function asksForGist(text: string): boolean {
-  const isPointing = linksIn(text).length > 0 || speaksOfFile(text, { isFollowUp: false })
-  const words = searchWordsOf(text).match(/\p{L}+/gu) ?? []
-  return (
-    (SUMMARY.test(text) && (isPointing || words.length <= 3)) || (isPointing && words.length === 0)
-  )
+  const { length } = searchWordsOf(text).match(/\p{L}+/gu) ?? []
+  return SUMMARY.test(text)
+    ? pointsAtGiven(text) || length <= 3
+    : pointsAtGiven(text) && length === 0
 }
 
-/** Slack shows a pasted link without its scheme. A link to Slack itself would give its login page. */
+export function pointsAtGiven(text: string): boolean {
+  return linksIn(text).length > 0 || speaksOfFile(text, { isFollowUp: false })
+}
+
+/** A link to Slack itself would give its login page. */
 export function linksIn(text: string): string[] {
-  const links = [...withoutOperators(text).matchAll(ADDRESS)].flatMap(([found]) => {
-    const address = withoutTrailingMarks(found)
-    if (isWebAddress(address)) return address
-    const isBare =
-      /^[\w.-]+(?:[/?]|$)/.test(address) && siteNamesIn(address.split('/')[0] ?? '').length > 0
-    return isBare ? `https://${address}` : []
-  })
-  return links.filter((link) => URL.canParse(link) && !/\.slack\.com$/.test(new URL(link).hostname))
+  const links = (withoutOperators(text).match(ADDRESS) ?? []).flatMap(
+    (found) => linkOf(found) ?? [],
+  )
+  return links.filter((link) => !/\.slack\.com$/.test(new URL(link).hostname))
 }
 
 /** What is left to search for. */
 export function searchWordsOf(text: string): string {
-  return withoutOperators(withoutOperators(text).replace(ADDRESS, ' '))
+  return oneLine(withoutOperators(text).replace(ADDRESS, (found) => (linkOf(found) ? ' ' : found)))
+}
+
+/** Slack shows a pasted link without its scheme, but in lower case, unlike "Booking.com/Agoda". */
+function linkOf(found: string): string | undefined {
+  if (found.length > MAX_LINK_CHARACTERS) return undefined
+  const address = withoutTrailingMarks(found)
+  const [host = ''] = address.split(/[/?]/)
+  const isBare = /^[a-z\d.-]+$/.test(host) && siteNamesIn(host).length > 0
+  return [address, isBare ? `https://${address}` : ''].find(isWebAddress)
 }
 
 /** A closing bracket belongs to the address only if the address opened it. */
 function withoutTrailingMarks(found: string): string {
-  const address = found.replace(/[.,;:!?'"”’]{1,5}$/, '')
-  const isUnopened = address.endsWith(')') && address.split(')').length > address.split('(').length
-  return isUnopened ? withoutTrailingMarks(address.slice(0, -1)) : address
+  const [marks = ''] = /[.,;:!?'"”’)]{1,10}$/.exec(found) ?? []
+  const address = found.slice(0, found.length - marks.length)
+  const open = address.split('(').length - address.split(')').length
+  return address + (open > 0 && marks.includes(')') ? ')' : '')
 }

@@ -6,7 +6,10 @@ import type { Scope } from './scope.ts'
 
 // `site:`, `-site:` and `since:` in what people write.
 
-const OPERATOR = /(?<=^|[\s(])([-–]?)(site|situs|since|sejak):["“]?([^\s"”)]+)["”]?/giu
+const OPERATOR = /(?<![\p{L}\d/–-])([-–]?)(site|situs|since|sejak):["“]?([^\s"”)`]+)["”]?/giu
+/** With a space in it, after the colon or a comma, part of it would be passed over. */
+const SPACED =
+  /(?<![\p{L}\d])[-–]?(?:(?:site|situs):(?:\S+,)? (?<site>\S+)|(?:since|sejak): \d\S*)/giu
 /** Lifts an operator that was given earlier in the thread. */
 const ANY = /^(?:any|all|semua|bebas)$/i
 const SITE = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)*(?:\/\S*)?$/u
@@ -45,15 +48,18 @@ export function operatorRefusal(text: string, language: Language): string | unde
   const bad = operatorsIn(text, new Date()).find(({ values }) => !values)
   const { badSince, badSite } = messages[language].intake
   if (bad) return (bad.name === 'since' ? badSince : badSite)(bad.written)
-  const spaced = /(?<=^|\s)[-–]?(?:site|situs): (\S+)/i.exec(text)
-  return spaced && siteNamesIn(spaced[1] ?? '').length > 0 ? badSite(spaced[0]) : undefined
+  for (const { 0: written, groups: { site } = {} } of text.matchAll(SPACED)) {
+    if (!site) return badSince(written)
+    if (siteNamesIn(site).length > 0 && !site.includes(':')) return badSite(written)
+  }
+  return undefined
 }
 
 function operatorsIn(text: string, today: Date): Operator[] {
   return [...text.matchAll(OPERATOR)].map(([written, minus, word = '', given = '']) => {
-    const value = given.replace(/[.,;?!]+$/, '')
+    const value = given.replace(/[.,;?!*_]{1,5}$/, '')
     const name = /^sit/i.test(word) ? (minus ? 'notSites' : 'sites') : 'since'
-    if (ANY.test(value)) return { written, name, values: [] }
+    if (ANY.test(value) && !minus) return { written, name, values: [] }
     const values = name === 'since' ? [dayOf(value, today)] : value.split(',').map(siteOf)
     const isRead = values.every(Boolean) && !(minus && name === 'since')
     return { written, name, values: isRead ? values : undefined }

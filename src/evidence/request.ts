@@ -35,6 +35,11 @@ export function askerWords({ topic, clarification, steers = [], instruction }: R
   return [topic, clarification?.answer ?? [], instruction ?? [], steers].flat()
 }
 
+/** The words that may limit its sources. A model had a hand in the topic of digging deeper. */
+export function limitingWords(request: Request): string[] {
+  return askerWords(request).slice(request.kind === 'dig' ? 1 : 0)
+}
+
 /** What to tell a person whose topic or answer is too long, if it is. */
 export function lengthRefusal(text: string, language: Language): string | undefined {
   const { length } = [...text]

@@ -19,7 +19,8 @@ export function allowsAddress({ sites, notSites }: Scope, address: string): bool
   const host = `.${hostname.replace(/\.$/, '')}`
   const isOn = (site: string): boolean => {
     const [name, ...path] = site.split('/')
-    return host.endsWith(`.${name}`) && pathname.toLowerCase().startsWith(`/${path.join('/')}`)
+    const start = ['', ...path, ''].join('/')
+    return host.endsWith(`.${name}`) && `${pathname.toLowerCase()}/`.startsWith(start)
   }
   return !notSites.some(isOn) && (sites.length === 0 || sites.some(isOn))
 }

@@ -10,19 +10,21 @@ import {
 } from '../db/tables/attachments.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import type { GivenFile } from '../evidence/given.ts'
-import { ANYWHERE } from '../evidence/scope.ts'
-import type { SkippedFile } from '../evidence/source.ts'
+import { isWebAddress } from '../evidence/links.ts'
+import { ANYWHERE, allowsAddress } from '../evidence/scope.ts'
+import type { Excerpt, SkippedFile } from '../evidence/source.ts'
 import { type Document, documentOf, UnreadableError } from '../sources/document.ts'
 import { isSupported, MAX_FILE_BYTES } from '../sources/parser.ts'
-import { indexDocuments, type PassageIndex } from '../sources/passage-index.ts'
+import { addDocument, createIndex, type PassageIndex } from '../sources/passage-index.ts'
 import type { Sources } from '../sources/search.ts'
+import { untilAborted } from '../sources/waiting.ts'
 
 /** Fetches a file from where people attached it. Throws `UnreadableError`. */
 export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Array>
 
 /** The links and files of a thread, as they were read. */
 export interface Given {
-  read: { document: Document; index: PassageIndex }[]
+  read: { document: Document; index: PassageIndex; passages: Excerpt[] }[]
   /** `isNew` if this run was the one to find it so. */
   skipped: (SkippedFile & { isNew?: true })[]
 }
@@ -78,16 +80,20 @@ function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
 
 async function load(parts: Parts, attachment: Attachment & { location: string }): Promise<Given> {
   const { db, write } = parts
-  const { id, location, cause } = attachment
-  if (cause) return { read: [], skipped: [{ location, cause }] }
+  const { id, location, file, cause } = attachment
+  // Slack comes back, and a scope can be granted. A dead link would delay every later run.
+  const mayMend = file && (cause === 'missing-scope' || cause === 'unreachable')
+  if (cause && !mayMend) return { read: [], skipped: [{ location, cause }] }
   const stored = await findDocument(db, id)
-  if (stored) return indexed(JSON.parse((await promisify(gunzip)(stored)).toString()))
+  if (stored) return indexed(parts, JSON.parse((await promisify(gunzip)(stored)).toString()))
   try {
     const { source, ...body } = await read(parts, attachment)
     const document: Document = { ...body, source: { ...source, via: 'given' } }
     const packed = await promisify(gzip)(JSON.stringify(document))
-    await write((transaction) => settleAttachment(transaction, id, { document: packed }))
-    return await indexed(document)
+    await write((transaction) =>
+      settleAttachment(transaction, id, { document: packed, cause: null }),
+    )
+    return await indexed(parts, document)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
     await write((transaction) => settleAttachment(transaction, id, { cause: error.reason }))
@@ -101,20 +107,29 @@ async function read(
 ): Promise<Document> {
   if (!file) return sources.read(url, { ...ANYWHERE, notSites: bannedSites }, signal)
   const { name, size } = file
-  if (!download || !(await isSupported(name))) throw new UnreadableError('unsupported')
+  if (!download || !isSupported(name)) throw new UnreadableError('unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
-  await downloads.acquire()
-  try {
-    const bytes = await download(file, signal)
-    return documentOf(await sources.parse({ bytes, name }, signal), location, name)
-  } finally {
-    downloads.release()
-  }
+  const reading = downloads.acquire().then(async () => {
+    try {
+      return await sources.parse({ bytes: await download(file, signal), name }, signal)
+    } finally {
+      downloads.release()
+    }
+  })
+  return documentOf(await untilAborted(reading, signal), location, name)
 }
 
-async function indexed(document: Document): Promise<Given> {
+async function indexed({ bannedSites, signal }: Parts, document: Document): Promise<Given> {
   const { source, scannedPages: pages = [] } = document
-  const scans = { location: source.location, cause: 'partly-scanned', pages } as const
-  const index = await indexDocuments([document])
-  return { read: [{ document, index }], skipped: pages.length > 0 ? [scans] : [] }
+  const { location } = source
+  // A site can be banned after its page was read.
+  if (isWebAddress(location) && !allowsAddress({ ...ANYWHERE, notSites: bannedSites }, location)) {
+    return { read: [], skipped: [{ location, cause: 'ruled-out' }] }
+  }
+  const index = createIndex()
+  const added = await addDocument(index, document, { signal })
+  return {
+    read: [{ document, index, passages: added.passages.map(({ excerpt }) => excerpt) }],
+    skipped: pages.length > 0 ? [{ location, cause: 'partly-scanned', pages }] : [],
+  }
 }

@@ -1,7 +1,8 @@
 import { channelIdOf, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
-import { asksForGist, confinesToGiven } from '../evidence/given.ts'
+import { asksForGist, confinesToGiven, pointsAtGiven } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import { withOperators } from '../evidence/operators.ts'
+import { limitingWords, type Request } from '../evidence/request.ts'
 import { ANYWHERE, allowsAddress, allowsSource, type Scope } from '../evidence/scope.ts'
 import type { Source } from '../evidence/source.ts'
 import type { Sources } from '../sources/search.ts'
@@ -19,25 +20,22 @@ interface Parts {
   thread: Thread
   sources: Sources
   bannedSites: string[]
+  request: Request
   /** What people asked of the thread's earlier runs, since its last report began. */
-  earlier: string[]
-  topic: string
-  /** What they have asked of this one so far. It only grows. */
-  said(): string[]
+  asked: string[]
+  /** What they have said during this one. It only grows. */
+  heard(): string[]
   hasGiven: boolean
 }
 
 export function boundsOf(parts: Parts): Bounds {
-  const { thread, sources, bannedSites, earlier, topic, said, hasGiven } = parts
+  const { thread, sources, bannedSites, heard } = parts
   const channelId = thread.channel === TERMINAL_CHANNEL ? undefined : channelIdOf(thread.channel)
   const banned = { ...ANYWHERE, notSites: bannedSites }
-  const inherited = earlier.reduce(narrowed, banned)
-  // A summary is of what was given alone, but the questions after it need not be.
-  const start = { ...inherited, onlyGiven: inherited.onlyGiven || (hasGiven && asksForGist(topic)) }
-  let known = { count: 0, scope: start }
+  let known = { count: 0, scope: firstScope(parts, banned) }
 
   function scope(): Scope {
-    const texts = said()
+    const texts = heard()
     known = { count: texts.length, scope: texts.slice(known.count).reduce(narrowed, known.scope) }
     return known.scope
   }
@@ -52,6 +50,17 @@ export function boundsOf(parts: Parts): Bounds {
   }
 
   return { scope, allows, channelId, mayFollowLinks: !sources.isOffline(channelId) }
+}
+
+function firstScope({ request, asked, hasGiven }: Parts, banned: Scope): Scope {
+  const { kind, topic, eventId, clarification } = request
+  const earlier = kind === 'report' || eventId ? [] : asked
+  const scope = [...earlier, ...limitingWords(request)].reduce(narrowed, banned)
+  // With nothing given, people have been asked for it, and may have said to go on without.
+  if (!hasGiven) return { ...scope, onlyGiven: !clarification && confinesToGiven(topic) === true }
+  // A summary is of what was given alone. In a follow-up, "lebih ringkas" is about the report.
+  const isSummary = asksForGist(topic) && (kind === 'report' || pointsAtGiven(topic))
+  return { ...scope, onlyGiven: scope.onlyGiven || isSummary }
 }
 
 function narrowed(scope: Scope, text: string): Scope {

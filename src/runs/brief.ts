@@ -2,13 +2,14 @@ import { paragraphs, tag } from '../agents/prompt.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
+import type { Block } from '../sources/document.ts'
 import { clip, unique } from '../text.ts'
 import type { Run } from './run.ts'
 
 const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
 const MAX_GIVEN_CHARACTERS = 2400
-const MAX_HEADINGS = 20
+const MAX_LANDMARKS = 20
 const MAX_REPORT_CHARACTERS = 12_000
 
 /** What every agent is told: the language, the date, the channel's notes and what people gave. */
@@ -21,15 +22,23 @@ export function settingOf(run: Run): string {
 function showGiven({ given, bounds }: Run): string[] {
   const room = Math.floor(MAX_GIVEN_CHARACTERS / given.read.length)
   const shown = given.read.map(({ document: { source, blocks } }) => {
-    const headings = blocks.filter(({ kind }) => kind === 'heading').slice(0, MAX_HEADINGS)
-    const outline = unique(
-      [...blocks.slice(0, 2), ...headings].map(({ text }) => clip(text, Math.floor(room / 4))),
-    )
-    return tag('given-source', clip(outline.join('\n'), room), { title: source.title })
+    const landmarks = blocks
+      .filter((block, n) => isLandmark(block, blocks[n - 1]))
+      .slice(0, MAX_LANDMARKS)
+    const outline = landmarks.map(({ text }) => clip(text, Math.floor(room / 4))).filter(Boolean)
+    return tag('given-source', clip(unique(outline).join('\n'), room), { title: source.title })
   })
   if (shown.length === 0) return []
   const reach = bounds.scope().onlyGiven ? 'these and nothing else' : 'these too'
-  return [`People gave these sources, shown in outline. A search covers ${reach}.`, ...shown]
+  return [
+    `People gave these sources, of which only headings and openings are shown. A search covers ${reach}.`,
+    ...shown,
+  ]
+}
+
+/** The opening, a heading, and a table's first row, which names its columns. */
+function isLandmark({ kind }: Block, previous: Block | undefined): boolean {
+  return !previous || kind === 'heading' || (kind === 'row' && previous.kind !== 'row')
 }
 
 export function languageAndDate({ grounds }: Run): string {

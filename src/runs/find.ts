@@ -4,12 +4,11 @@ import type { Request } from '../evidence/request.ts'
 import type { Excerpt, Exhibit } from '../evidence/source.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { createOriginals } from '../sources/copies.ts'
-import { type Document, UnreadableError } from '../sources/document.ts'
+import { UnreadableError } from '../sources/document.ts'
 import { indexDocuments } from '../sources/passage-index.ts'
-import { passagesOf } from '../sources/passages.ts'
 import { quotesAny, quotesIndexed } from '../sources/quoting.ts'
 import { rank } from '../sources/ranking.ts'
-import { regionOf, type SearchResult, type Sources } from '../sources/search.ts'
+import { type Query, regionOf, type SearchResult, type Sources } from '../sources/search.ts'
 import { inTurn } from '../text.ts'
 import type { Given } from './attachments.ts'
 import type { Bounds } from './bounds.ts'
@@ -56,18 +55,19 @@ export function createFind(parts: Parts): Find {
   }
 
   function searchElsewhere(
-    text: string,
-    only: string[] | undefined,
-    isPrivate: boolean,
+    query: Pick<Query, 'text' | 'only' | 'quotesPrivate'>,
   ): Promise<SearchResult> {
-    const language = languageInThread(text, request.language)
+    const language = languageInThread(query.text, request.language)
     return sources.search({
-      ...{ text, only, language, signal, originals, isPrivate },
-      region: regionOf(language, `${request.topic} ${text}`),
+      ...query,
+      language,
+      region: regionOf(language, `${request.topic} ${query.text}`),
       scope: bounds.scope(),
       channelId: bounds.channelId,
       mayUseLibrary: !thread.isShared,
       limit: PASSAGES_PER_QUERY,
+      originals,
+      signal,
     })
   }
 
@@ -80,17 +80,15 @@ export function createFind(parts: Parts): Find {
     if (code.length > 0) return { ...NOTHING, excerpts: code }
 
     const own = await given()
-    const isPrivate = quotesPrivate(text, own, [
-      ...known,
-      ...state.flatMap(({ excerpts }) => excerpts),
-    ])
-    const found = onlyGiven ? NOTHING : await searchElsewhere(text, only, isPrivate)
+    const seen = [...known, ...state.flatMap(({ excerpts }) => excerpts)]
+    const quotesPrivate = (words: string): boolean => quotesOwn(words, own, seen)
+    const found = onlyGiven ? NOTHING : await searchElsewhere({ text, only, quotesPrivate })
     return withGiven(found, own, searchGiven(text, own, asksForGist(request.topic)))
   }
 }
 
 /** Attachments, and what is stored from the library, from logs and from repositories. */
-function quotesPrivate(text: string, { read }: Given, known: Excerpt[]): boolean {
+function quotesOwn(text: string, { read }: Given, known: Excerpt[]): boolean {
   const files = read.filter(({ document }) => !isWebAddress(document.source.location))
   const stored = known.filter(
     ({ source }) => source.via === 'watch' || !isWebAddress(source.location),
@@ -115,15 +113,14 @@ function searchGiven(text: string, { read }: Given, wantsGist: boolean): Excerpt
   )
   if (!wantsGist) return hits
   const share = Math.ceil(PASSAGES_PER_QUERY / read.length)
-  const samples = inTurn(read.map(({ document }) => sampleOf(document, share)))
+  const samples = inTurn(read.map(({ passages }) => sampleOf(passages, share)))
   return inTurn([samples, hits.filter((hit) => !samples.some(({ text }) => text === hit.text))])
 }
 
 /** Its opening, and passages at even steps through the rest. */
-function sampleOf(document: Document, count: number): Excerpt[] {
-  const all = passagesOf(document).map(({ excerpt }) => excerpt)
-  const step = Math.ceil(all.length / count)
-  return all.filter((_, index) => index % step === 0)
+function sampleOf(passages: Excerpt[], count: number): Excerpt[] {
+  const step = Math.ceil(passages.length / count)
+  return passages.filter((_, index) => index % step === 0)
 }
 
 /** What people gave is ranked by itself, so that the web cannot crowd it out. */

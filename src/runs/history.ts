@@ -3,7 +3,7 @@ import { listEndedRuns } from '../db/tables/runs.ts'
 import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
-import { askerWords } from '../evidence/request.ts'
+import { limitingWords } from '../evidence/request.ts'
 
 /** What a thread's earlier runs left. */
 export interface History {
@@ -32,7 +32,7 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
   return {
     asked: runs
       .slice(start)
-      .flatMap(({ request, outcome }) => [...askerWords(request), ...(outcome?.heard ?? [])]),
+      .flatMap(({ request, outcome }) => [...limitingWords(request), ...(outcome?.heard ?? [])]),
     current: reports.findLast(({ isHeadline }) => isHeadline),
     findings: distinct(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),

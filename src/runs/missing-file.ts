@@ -2,6 +2,7 @@ import { confinesToGiven, speaksOfFile } from '../evidence/given.ts'
 import type { Conclusion } from '../evidence/report.ts'
 import { messages } from '../i18n/messages.ts'
 import { conclude } from './conclude.ts'
+import { inputOf } from './inputs.ts'
 import type { Kind } from './kind.ts'
 import type { Run } from './run.ts'
 
@@ -24,7 +25,13 @@ export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind
 
   return {
     ...kind,
-    perform: async (run, conversation) => question(run) ?? kind.perform(run, conversation),
+    async perform(run, conversation) {
+      const asked = question(run)
+      if (!asked) return kind.perform(run, conversation)
+      // The supervisor must know the request when the answer wakes it.
+      await conversation.keep(run.turns.map(inputOf))
+      return asked
+    },
     withoutModel: async (run, setback) => question(run) ?? kind.withoutModel(run, setback),
   }
 }

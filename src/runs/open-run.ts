@@ -47,18 +47,16 @@ export async function openRun(
   return {
     ...stored,
     ...evidence,
-    ...{
-      thread,
-      limits,
-      turns,
-      audience,
-      grounds,
-      slices,
-      commands,
-      workerTimeoutMs,
-      enter,
-      usable,
-    },
+    thread,
+    limits,
+    turns,
+    audience,
+    grounds,
+    slices,
+    commands,
+    workerTimeoutMs,
+    enter,
+    usable,
     takesFiles: download !== undefined,
     summary: await memory.summaryOf(thread),
     findings: () => usable(slices.flatMap((slice) => slice.findings)),
@@ -98,15 +96,23 @@ async function openEvidence(
   }
   const given = limits.rounds.length > 0 ? await readGiven().catch(unlessStopped) : NONE_GIVEN
   const bounds = boundsOf({
-    ...{ thread, sources, bannedSites, topic: request.topic, hasGiven: given.read.length > 0 },
-    earlier: request.kind === 'report' || request.eventId ? [] : history.asked,
-    said: () => [...askerWords(request), ...audience.heard().map(({ text }) => text)],
+    thread,
+    sources,
+    bannedSites,
+    request,
+    asked: history.asked,
+    heard: () => audience.heard().map(({ text }) => text),
+    hasGiven: given.read.length > 0,
   })
   const state = await watched.state(reader)
   const find = createFind({ sources, watched, reader, request, bounds, state, given: readGiven })
   const replies = (): number => audience.heard().length
   return {
-    ...{ history, notes, given, bounds, state },
+    history,
+    notes,
+    given,
+    bounds,
+    state,
     reading: await openReading(db, write, stored, { find, replies }),
     activity: (days) => watched.activity(reader, days),
     dossier: (eventId) => watched.dossier(reader, eventId),

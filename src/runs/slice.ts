@@ -112,7 +112,11 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
   return {
     brief: paragraphs(common, steers()),
     desk: {
-      ...{ slice: slice.number, signal: limit.signal, isDone: () => isDone, read, record },
+      slice: slice.number,
+      signal: limit.signal,
+      isDone: () => isDone,
+      read,
+      record,
       search: (queries) => search(queries, { only: places }),
     },
     // A worker is judged by what it recorded, not by how its last call went.

@@ -12,6 +12,7 @@ import { schedulePasses } from './library/schedule.ts'
 import { createWatchers } from './library/watchers.ts'
 import type { Parser } from './parser.ts'
 import type { PassageIndex } from './passage-index.ts'
+import { untilAborted } from './waiting.ts'
 
 /** What one channel may search of the library, as it is now. */
 export interface Shelf {
@@ -51,7 +52,7 @@ export async function openLibrary(
   const passes = schedulePasses(pass, pace, signal)
 
   return {
-    ready: (waiting) => unlessAborted(passes.first, waiting),
+    ready: (waiting) => untilAborted(passes.first, waiting),
     shelfFor: (channelId) => shelfOf(holdings.filter(({ folder }) => isOpenTo(folder, channelId))),
     allows: (location, channelId) =>
       foldersOf(location, holdings).every((folder) => isOpenTo(folder, channelId)),
@@ -73,13 +74,4 @@ function foldersOf(location: string, holdings: Holding[]): Folder[] {
   const folderOf = ({ folder }: Holding): Folder => folder
   const holders = holdings.filter(({ entries }) => entries.has(location)).map(folderOf)
   return holders.length > 0 ? holders : limitsOnLocation(location, holdings.map(folderOf))
-}
-
-async function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted()
-  await new Promise<void>((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    signal.addEventListener('abort', abort, { once: true })
-    void work.then(resolve).finally(() => signal.removeEventListener('abort', abort))
-  })
 }

@@ -4,6 +4,7 @@ import type { Piscina } from 'piscina'
 import { type Block, type Content, UnreadableError } from './document.ts'
 import type { Reply } from './parser-worker.ts'
 import type { Input } from './readers/read.ts'
+import { untilAborted } from './waiting.ts'
 
 // A worker cannot run TypeScript on every supported Node, so src/ too starts the compiled file.
 const WORKER = new URL('../../dist/sources/parser-worker.js', import.meta.url)
@@ -96,14 +97,6 @@ async function runWithin(
 
 function isOutOfMemory(error: unknown): boolean {
   return error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-}
-
-function untilAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason)
-    signal?.addEventListener('abort', abort)
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort))
-  })
 }
 
 async function contentOf(reply: Reply): Promise<Content> {

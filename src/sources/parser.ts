@@ -26,7 +26,7 @@ export interface Parser {
 }
 
 /** Whether a file of this name is worth loading. */
-export async function isSupported(name: string): Promise<boolean> {
+export function isSupported(name: string): boolean {
   return formatOf(name) !== undefined
 }
 

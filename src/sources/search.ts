@@ -4,6 +4,7 @@ import type { Excerpt, Place, SkippedFile } from '../evidence/source.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
 import { unique } from '../text.ts'
+import { plainQuery } from './back-ends/query-text.ts'
 import { createOriginals, type Originals } from './copies.ts'
 import type { Document } from './document.ts'
 import { openLibrary } from './library.ts'
@@ -12,7 +13,7 @@ import { createParser, type Parser } from './parser.ts'
 import { indexDocuments, type PassageIndex } from './passage-index.ts'
 import { quotesIndexed } from './quoting.ts'
 import { rank } from './ranking.ts'
-import { termsOf } from './terms.ts'
+import { keywordsOf, termsOf } from './terms.ts'
 
 export interface Query extends Omit<Enquiry, 'scope'> {
   limit: number
@@ -22,8 +23,8 @@ export interface Query extends Omit<Enquiry, 'scope'> {
   mayUseLibrary: boolean
   /** Limits the search to `library` or to back ends, by their names in lower case. */
   only?: string[]
-  /** Whether these words quote something private that is not in the library. */
-  isPrivate?: boolean
+  /** Whether a text quotes something private that is not in the library. */
+  quotesPrivate?(text: string): boolean
   /** Shared by a run's searches, so that they all take one copy of an article. */
   originals?: Originals
 }
@@ -65,6 +66,13 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
 
   const isOffline = (channelId = ''): boolean => config.offlineChannels.includes(channelId)
 
+  /** Back ends are sent a query without its operators, or its keywords alone, which joins words up. */
+  function isPrivate({ text, quotesPrivate }: Query): boolean {
+    const indexes = library.shelfFor()?.indexes ?? []
+    const forms = unique([text, plainQuery(text), keywordsOf(plainQuery(text)).join(' ')])
+    return forms.some((form) => quotesPrivate?.(form) || quotesIndexed(form, indexes))
+  }
+
   async function searchWeb(
     query: Query,
     scope: Scope,
@@ -74,7 +82,7 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
     if (names.length === 0 || termsOf(text).length === 0) {
       return { places: names.map((name) => ({ name })) }
     }
-    if (query.isPrivate || quotesIndexed(text, library.shelfFor()?.indexes ?? [])) {
+    if (isPrivate(query)) {
       return { places: names.map((name) => ({ name, outage: 'private-query' })) }
     }
     return outside.search({ ...query, scope }, async (documents) => {

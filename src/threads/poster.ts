@@ -91,8 +91,17 @@ function withheld(content: OutcomeContent): OutcomeContent {
   const { type, runId, isHeadline, topic, language, usage, durationMs } = content.outcome
   if (type === 'silence') return content
   const outcome: Outcome = {
-    ...{ runId, isHeadline, topic, language, usage, durationMs },
-    ...{ searched: [], caveats: [], steers: [], heard: [], canRetry: false },
+    runId,
+    isHeadline,
+    topic,
+    language,
+    usage,
+    durationMs,
+    searched: [],
+    caveats: [],
+    steers: [],
+    heard: [],
+    canRetry: false,
     type: 'no-report',
     why: 'withheld',
   }

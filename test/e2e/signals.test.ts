@@ -209,7 +209,9 @@ test('the independent emulator’s repository can be watched, and its signed del
   const spare = await startLoopbackServer(() => {})
   await spare.close()
   const emulator = await createEmulator({
-    ...{ service: 'github', port: Number(new URL(spare.url).port), baseUrl: spare.url },
+    service: 'github',
+    port: Number(new URL(spare.url).port),
+    baseUrl: spare.url,
     seed: {
       tokens: { key: { login: 'sari', scopes: ['repo', 'admin:repo_hook'] } },
       github: { users: [{ login: 'sari' }], repos: [{ owner: 'sari', name: 'shop' }] },

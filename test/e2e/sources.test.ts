@@ -140,8 +140,20 @@ describe('a file', () => {
 
     const files = [riset.slack.addFile('q3.txt', 'Our margin fell to 14%.')]
     const answer = await riset.followUp(channel, '', { subtype: 'file_share', files })
+    expect(answer.calls[0].everything).toContain('summarise the attached report')
     expect(answer.text).toContain('Our margin fell to 14%.')
     expect(tavily.requests).toEqual([])
+  })
+
+  test('that people do without does not confine the answer, nor does “lebih ringkas” with one', async () => {
+    play('ekspor kopi')
+    const { channel } = await riset.ask('cepat: ekspor kopi, hanya dari file ini')
+    expect((await riset.followUp(channel, 'lanjut tanpa berkas')).text).toContain('Ekspor kopi')
+
+    const files = [riset.slack.addFile('pala.txt', 'Harga pala naik.')]
+    await riset.followUp(channel, 'cari juga di web', { subtype: 'file_share', files })
+    riset.model.play({ supervisor: () => commission('rewrite') })
+    expect((await riset.followUp(channel, 'lebih ringkas')).text).toContain('Ekspor kopi')
   })
 
   test('from before Riset was brought into a thread counts, but not an outsider’s', async () => {
@@ -183,6 +195,17 @@ describe('a link', () => {
     expect(text).toMatch(/gone` \(not found\)/)
     expect(text).toMatch(/localhost.*has not allowed/)
     expect(site.visited().filter((path) => path === '/nikel')).toHaveLength(1)
+  })
+
+  test('that was read is ruled out once its site is banned', async () => {
+    play('cadangan nikel')
+    const { channel } = await riset.ask(`quick: nickel reserves? ${site.url}/nikel`)
+    await riset.command(channel, 'remember: -site:127.0.0.1')
+    play('cadangan nikel')
+    const { text } = await riset.followUp(channel, 'and how large are they?')
+
+    expect(text).toContain('its site is ruled out')
+    expect(titles()).toEqual([])
   })
 
   test('in a page can be followed by its id, and no address that a model types is', async () => {
@@ -250,6 +273,11 @@ describe('code enforces', () => {
   })
 
   test.each([
+    [
+      'the library, parted by operators',
+      'proyek rajawali lang:id intitle:menargetkan ekspor kakao',
+      [],
+    ],
     ['the library', 'rajawali MENARGETKAN ekspor kakao, ke mana', []],
     [
       'an attachment',

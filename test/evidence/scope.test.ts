@@ -1,6 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { sitesBannedIn } from '../../src/evidence/banned-sites.ts'
-import { asksForGist, confinesToGiven, linksIn, speaksOfFile } from '../../src/evidence/given.ts'
+import {
+  asksForGist,
+  confinesToGiven,
+  linksIn,
+  searchWordsOf,
+  speaksOfFile,
+} from '../../src/evidence/given.ts'
 import { operatorRefusal, withOperators } from '../../src/evidence/operators.ts'
 import { ANYWHERE, allowsSource } from '../../src/evidence/scope.ts'
 
@@ -19,6 +25,9 @@ describe('operators', () => {
     ['site:a.com/news', 'https://a.com/blog/x', false],
     ['(–site:detik.com)', 'https://news.detik.com./x', false],
     ['-site:detik.com', 'laporan.pdf', true],
+    ['site:a.com/news', 'https://a.com/newsletter', false],
+    ['site:a.com/news', 'https://a.com/news', true],
+    ['kopi,`site:a.com` *since:any*', 'https://b.com/', false],
   ])('under “%s”, whether %s is allowed: %s', (text, location, isAllowed) => {
     expect(allowsSource(scopeOf(text), { location })).toBe(isAllowed)
   })
@@ -44,9 +53,17 @@ describe('operators', () => {
     })
   })
 
-  test.each(['since:yesterday', 'since:2024-02-30', 'since:2999', 'site:bps', 'site: bps.go.id'])(
-    'such as “%s” are refused, not passed over',
-    (text) => expect(operatorRefusal(`inflasi ${text}`, 'en')).toContain(`“${text}”`),
+  test.each([
+    'since:yesterday',
+    'since:2024-02-30',
+    'since:2999',
+    'site:bps',
+    'site: bps.go.id',
+    'since: 2024',
+    'site:a.com, b.com',
+    '-site:any',
+  ])('such as “%s” are refused, not passed over', (text) =>
+    expect(operatorRefusal(`inflasi ${text}`, 'en')).toContain(`“${text}”`),
   )
 
   test.each(['building site: safety rules', 'since: when?', 'website:traffic'])(
@@ -61,6 +78,10 @@ test.each([
   ['prefer bps.go.id, not kompas.com', ['kompas.com']],
   ['tribunnews.com is not reliable', ['tribunnews.com']],
   ['no blogs except blog.google', []],
+  ['Never use sources outside bps.go.id', []],
+  ['jangan pakai sumber di luar bps.go.id', []],
+  ['We are tokopedia.com and we do not sell abroad', []],
+  ['don’t use https://www.detik.com/', ['detik.com']],
   ['don’t forget bps.go.id', []],
   ['utamakan bps.go.id; -site:medium.com', ['medium.com']],
 ])('the note “%s” bans %j', (note, sites) => expect(sitesBannedIn(note)).toEqual(sites))
@@ -76,6 +97,11 @@ test.each([
   ['compare only these brands: Wuling, BYD', undefined],
   ['use only this year’s figures', undefined],
   ['hanya tahun ini', undefined],
+  ['jangan hanya pakai dokumen ini', undefined],
+  ['No need to search the web.', undefined],
+  ['How do Gen Z search the web?', undefined],
+  ['who keeps the documents only in the EU?', undefined],
+  ['no, use only this file', true],
   ['now search the web too', false],
   ['cari juga di web', false],
   ['don’t search the web', undefined],
@@ -92,6 +118,7 @@ test.each([
   ['attachment theory in marketing', false],
   ['lampiran Perpres 55/2019', false],
   ['market for PDF editors', false],
+  ['this document management market', false],
 ])('whether “%s” speaks of a file: %s', (text, does) => {
   expect(speaksOfFile(text, { isFollowUp: false })).toBe(does)
 })
@@ -106,8 +133,10 @@ test.each([
 test('links are found as people and Slack write them', () => {
   const text =
     'see https://id.wikipedia.org/wiki/Kopi_(minuman), (https://a.example/x). bps.go.id/data?x=1 ' +
-    'site:b.com/news detik.com and/or Node.js/Express https://acme.slack.com/archives/C1/p1'
+    'site:b.com/news detik.com and/or Node.js/Express Booking.com/Agoda https://acme.slack.com/archives/C1/p1'
 
+  expect(searchWordsOf(text)).toContain('Node.js/Express Booking.com/Agoda')
+  expect(linksIn(`https://a.example/${')'.repeat(39_000)}`)).toEqual([])
   expect(linksIn(text)).toEqual([
     'https://id.wikipedia.org/wiki/Kopi_(minuman)',
     'https://a.example/x',

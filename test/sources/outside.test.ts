@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { ANYWHERE } from '../../src/evidence/scope.ts'
-import { withoutOperators } from '../../src/sources/back-ends/query-text.ts'
+import { plainQuery } from '../../src/sources/back-ends/query-text.ts'
 import { readHits } from '../../src/sources/web/results.ts'
 import { startFakeBrave } from '../support/fake-brave.ts'
 import { startFakeSearxng } from '../support/fake-searxng.ts'
@@ -118,7 +118,7 @@ test.each([
   ['rasio 1:3 website: C++', 'rasio 1:3 website: C++'],
   ['site:lain.example', ''],
 ])('operators in %s do not reach a back end', (typed, sent) => {
-  expect(withoutOperators(typed)).toBe(sent)
+  expect(plainQuery(typed)).toBe(sent)
 })
 
 test('what is out of scope is dropped, and not fetched if its address shows that', async () => {

@@ -71,7 +71,7 @@ test('a file over the size limit, or of an old format, is refused unread', async
   const bytes = new Uint8Array(MAX_FILE_BYTES + 1)
   await expect(parse({ name: 'a.pdf', bytes })).rejects.toMatchObject({ reason: 'too-large' })
   await expect(parse(fileOf('a.xls', 'x'))).rejects.toMatchObject({ reason: 'unsupported' })
-  expect(await Promise.all(['A.XLSX', 'a.doc'].map(isSupported))).toEqual([true, false])
+  expect(['A.XLSX', 'a.doc'].map(isSupported)).toEqual([true, false])
 })
 
 test('a file with too much text is refused, not cut short', async () => {

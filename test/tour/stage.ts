@@ -27,7 +27,9 @@ export function openStage(settings: Environment) {
     ])
     for (const fake of [slack, model, github]) closers.add(fake.close)
     const env = {
-      ...{ ...door.env, ...model.env, ...github.env },
+      ...door.env,
+      ...model.env,
+      ...github.env,
       SLACK_BOT_TOKEN: BOT_TOKEN,
       SLACK_API_URL: `${slack.url}/api/`,
       PORT: '0',

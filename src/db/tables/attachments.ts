@@ -57,7 +57,7 @@ export async function findDocument(db: Db, id: string): Promise<Buffer | undefin
 export async function settleAttachment(
   db: Db,
   id: string,
-  result: { document: Buffer } | { cause: Unreadable },
+  result: { document: Buffer; cause: null } | { cause: Unreadable },
 ): Promise<void> {
   await db.updateTable('attachments').set(result).where('id', '=', id).execute()
 }

@@ -49,7 +49,13 @@ export async function eventFrom(body: Buffer): Promise<NewEvent & { event: RunEv
   const { pipeline, status, branch, url, log, commit } = parse(body)
   const change = CHANGES.find((one) => STATUSES[one].includes(status)) ?? 'cancelled'
   const event: RunEvent = {
-    ...{ type: 'run', change, pipeline, branch, commit, title: '', isRerun: true },
+    type: 'run',
+    change,
+    pipeline,
+    branch,
+    commit,
+    title: '',
+    isRerun: true,
     url: url && maskSecrets(url) === url ? url : undefined,
     key: '',
     subject: JSON.stringify([pipeline, branch]),

@@ -4,8 +4,8 @@ import type { Outage } from '../../evidence/source.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Log } from '../../log.ts'
 import type { Content } from '../document.ts'
-import { within } from '../web/waiting.ts'
-import { withoutOperators } from './query-text.ts'
+import { within } from '../waiting.ts'
+import { plainQuery } from './query-text.ts'
 
 /** For one back end's whole answer, with its waits and retries. */
 const TIME_LIMIT_MS = 30_000
@@ -56,7 +56,7 @@ export async function askBackEnd(
   question: Question,
   log: Log,
 ): Promise<{ hits: Hit[]; outage?: Outage }> {
-  const text = withoutOperators(question.text)
+  const text = plainQuery(question.text)
   if (!text) return { hits: [] }
   try {
     const find = (signal: AbortSignal): Promise<Hit[]> =>

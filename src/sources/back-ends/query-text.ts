@@ -15,7 +15,7 @@ const MAX_QUERY = { characters: 400, words: 50 }
 const MAX_OPERATORS = { characters: 250, words: 25 }
 
 /** Only the scope may say where to look. An open quote or an OR would undo its operators. */
-export function withoutOperators(text: string): string {
+export function plainQuery(text: string): string {
   const words = tidy(text)
     .replace(FIELD, ' ')
     .replace(/[()|]/g, ' ')
@@ -47,7 +47,7 @@ export function withSiteOperators(text: string, scope: Scope): string {
     words: MAX_QUERY.words - operators.split(' ').length,
   })
   // The cut may have left a quote open.
-  return `${withoutOperators(words)} ${operators}`.trim()
+  return `${plainQuery(words)} ${operators}`.trim()
 }
 
 /** The start of a text, up to the last whole word that fits. */

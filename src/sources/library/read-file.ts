@@ -27,7 +27,7 @@ export async function readLibraryFile(path: string, means: Means): Promise<Readi
   try {
     const details = await stat(path)
     if (details.isDirectory()) return { cause: 'locked', isPassing: true }
-    if (!details.isFile() || !(await isSupported(path))) return { cause: 'unsupported' }
+    if (!details.isFile() || !isSupported(path)) return { cause: 'unsupported' }
     if (details.size > MAX_FILE_BYTES) return { cause: 'too-large' }
     return await readThroughCache(path, stampOf(details), means)
   } catch (error) {

@@ -2,10 +2,10 @@ import type { Response } from 'undici'
 import type { SearchConfig } from '../../config.ts'
 import { UnreadableError } from '../document.ts'
 import { MAX_FILE_BYTES } from '../parser.ts'
+import { type Work, within } from '../waiting.ts'
 import { admissionOf } from './addresses.ts'
 import type { Connections } from './connections.ts'
 import { isSuccess, type Reply, readJustPast, userAgentOf } from './http.ts'
-import { type Work, within } from './waiting.ts'
 
 export const MAX_HTML_BYTES = 5 * 1024 * 1024
 const MAX_REDIRECTS = 5

@@ -4,9 +4,9 @@ import type { Hit } from '../back-ends/back-end.ts'
 import { withOriginalsFirst } from '../copies.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../document.ts'
 import type { Parser } from '../parser.ts'
+import { within } from '../waiting.ts'
 import { outOfAmpCache, pageKeyOf, siteOf } from './canonical.ts'
 import { documentOfPage, type Pages } from './pages.ts'
-import { within } from './waiting.ts'
 
 const MAX_PAGES = 6
 /** After this, a search makes do with a page's snippet. */

@@ -17,11 +17,11 @@ export async function within<Result>(
   }
 }
 
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+export function untilAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason)
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
+    const stop = (): void => reject(signal?.reason)
+    if (signal?.aborted) stop()
+    signal?.addEventListener('abort', stop)
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop))
   })
 }
