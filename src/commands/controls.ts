@@ -1,6 +1,7 @@
 import type { Db } from '../db/schema.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
+import { siteNamesIn } from '../evidence/links.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
@@ -89,7 +90,8 @@ const remember: Control = {
       await setNotes(db, channel, [...notes, note])
     }
     const banned = sitesBannedIn(note).join(', ')
-    const effect = banned && words.notice.banned(banned)
+    const [site] = siteNamesIn(note)
+    const effect = banned ? words.notice.banned(banned) : site && words.notice.notBanned(site)
     return { text: [words.notice.remembered(note), effect].join('\n').trim() }
   },
 }

@@ -1,5 +1,5 @@
 import { unique } from '../text.ts'
-import { replaceSiteNames, siteNamesIn } from './links.ts'
+import { replaceSiteNames } from './links.ts'
 import { withOperators, withoutOperators } from './operators.ts'
 import { ANYWHERE } from './scope.ts'
 
@@ -7,9 +7,9 @@ import { ANYWHERE } from './scope.ts'
 
 const SITES = '⟨[^⟩]+⟩(?:(?:,|,? (?:and|or|nor|dan|atau)) ⟨[^⟩]+⟩)*'
 const FORBID =
-  "never|not|n['’]t|no|avoid|ban|block|exclude|skip|ignore|jangan|hindari|larang|blokir|abaikan|bukan"
+  "never|not|n['’]t|no|stop|avoid|ban|block|blacklist|usah|exclude|skip|ignore|jangan|hindari|larang|blokir|abaikan|bukan"
 const LEAD_IN =
-  'ever|use|cite|quote|trust|read|rely|on|from|any|anything|the|sites?|sources?|articles|links?|to|' +
+  'ever|use|using|cite|citing|quote|quoting|trust|read|rely|on|from|any|anything|the|sites?|sources?|articles|links?|to|' +
   'pernah|pakai|gunakan|kutip|mengutip|ambil|percaya|dari|sumber|situs|berita|artikel'
 const VERDICT =
   '(?:is|are) (?:banned|blocked|unreliable|not (?:reliable|allowed|trusted))|dilarang|jangan dipakai|tidak (?:boleh|tepercaya|valid)'
@@ -22,10 +22,8 @@ const BAN = new RegExp(
 export function sitesBannedIn(note: string): string[] {
   const text = withoutOperators(note)
     .replace(/\bwikipedia\b(?!\.\w)/gi, 'wikipedia.org')
-    .replace(/https?:\/\/([^\s/]+)\/?/g, '$1')
-  const bans = replaceSiteNames(text, (name) => `⟨${name}⟩`).match(BAN) ?? []
-  return unique([
-    ...withOperators(ANYWHERE, note, new Date()).notSites,
-    ...bans.flatMap(siteNamesIn),
-  ])
+    .replace(/https?:\/\/(?:www\.)?/g, '')
+  const marked = replaceSiteNames(text, (name) => `⟨${name}⟩`).replace(/⟩(\/[^\s,;]*)/g, '$1⟩')
+  const banned = (marked.match(BAN) ?? []).join().replace(/⟨([^⟩]+)⟩/g, ' -site:$1 ')
+  return unique(withOperators(ANYWHERE, `${note} ${banned}`, new Date()).notSites)
 }

@@ -25,6 +25,7 @@ const ALONE = '(?:these|those|this|the attached|ini|itu)(?=$|[.,:;!]| https?:)'
 const ATTACHED = anyOf(
   `the attached\\b(?! (?:to|house|garage))|see attached|attached ${FILE}|${FILE} attached|in the attachment`,
   "I(?:['’]ve| have)?(?: just)? (?:attached|uploaded)",
+  `my ${FILE} (?:says?|shows?)|(?:file|excel|pdf|ppt)nya\\b|(?:yang|yg) (?:saya|aku) kirim`,
   'terlampir|lampiran (?:ini|berikut)|(?:saya|aku|kami) (?:lampirkan|unggah)',
 )
 /** Not another noun, as in "this document management market". */
@@ -33,6 +34,8 @@ const PHRASE_END =
   'contains?|only|please|I)\\b)'
 const POINTED_AT = anyOf(`(?:this|these) ${FILE}${PHRASE_END}`, `${FILE} (?:ini|berikut)\\b`)
 const ONLY = anyOf(
+  `(?:just use|stick to|solely on) (?:${THESE}|the attached)|only the \\w+ ${THING} above`,
+  `(?:cukup|cuma) (?:dari|pakai) (?:${THING_INI}|lampiran)|${THING_INI} doang|gunakan hanya \\w+ ini`,
   `only (?:use |using |from |(?:based )?on )?${THESE}|${THESE} only\\b|only (?:use|from) the ${FILE}`,
   `(?:use only|only use|using only) ${ALONE}|use (?:these|those|this) only`,
   `hanya (?:\\w+ )?${THING_INI}|${THING_INI} (?:saja|aja)|hanya (?:pakai|gunakan|dari) (?:lampiran|${ALONE})`,
@@ -41,6 +44,10 @@ const ONLY = anyOf(
 /** As an order, so near the start of its clause. */
 const BEYOND =
   /^(?:\S+ ){0,3}(?:search (?:the web|everywhere|elsewhere)|use other sources|cari (?:juga )?di (?:web|internet|mana saja)|pakai sumber lain)/i
+const NO_WEB = anyOf(
+  "(?:don['’]t|do not|never|no need to) (?:search|use) the (?:web|internet)|no web search",
+  '(?:jangan|(?:tidak|ng?gak|gak) (?:usah|perlu)|tanpa) (?:cari di|pakai) (?:web|internet)',
+)
 const NEGATION = /\b(?:not?|never|without|jangan|tidak|tak|ng?gak|gak|tanpa|bukan)\b|n['’]t\b/i
 const MAX_LINK_CHARACTERS = 2000
 const SUMMARY = anyOf(
@@ -62,6 +69,11 @@ export function confinesToGiven(text: string): boolean | undefined {
     })
   if (says(ONLY)) return true
   return says(BEYOND) ? false : undefined
+}
+
+/** Unlike "only these", it leaves the library in. */
+export function forbidsWeb(text: string): boolean {
+  return NO_WEB.test(text)
 }
 
 /** Whether it asks for the gist of what it gives, for which no query would find the passages. */
@@ -86,7 +98,8 @@ export function linksIn(text: string): string[] {
 
 /** What is left to search for. */
 export function searchWordsOf(text: string): string {
-  return oneLine(withoutOperators(text).replace(ADDRESS, (found) => (linkOf(found) ? ' ' : found)))
+  const words = withoutOperators(text).replace(ADDRESS, (found) => (linkOf(found) ? ' ' : found))
+  return oneLine(words.replace(NO_WEB, ' ').replace(ONLY, ' '))
 }
 
 /** Slack shows a pasted link without its scheme, but in lower case, unlike "Booking.com/Agoda". */

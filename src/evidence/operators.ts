@@ -6,10 +6,10 @@ import type { Scope } from './scope.ts'
 
 // `site:`, `-site:` and `since:` in what people write.
 
-const OPERATOR = /(?<![\p{L}\d/–-])([-–]?)(site|situs|since|sejak):["“]?([^\s"”)`]+)["”]?/giu
-/** With a space in it, after the colon or a comma, part of it would be passed over. */
-const SPACED =
-  /(?<![\p{L}\d])[-–]?(?:(?:site|situs):(?:\S+,)? (?<site>\S+)|(?:since|sejak): \d\S*)/giu
+const OPERATOR = /(?<![\p{L}\d/–—-])([-–—]{0,2})(site|situs|since|sejak):["“]?([^\s"”)`]+)["”]?/giu
+/** Near misses, of which all or part would be passed over, or taken the wrong way. */
+const MISTYPED =
+  /(?<![\p{L}\d])(?:[-–]?(?:site|situs)(?::(?:\S+,)? | ?=| :)|[-–] (?:site|situs):)(?<site>\S+)|\b(?:since|sejak): \d\S*/giu
 /** Lifts an operator that was given earlier in the thread. */
 const ANY = /^(?:any|all|semua|bebas)$/i
 const SITE = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)*(?:\/\S*)?$/u
@@ -48,7 +48,7 @@ export function operatorRefusal(text: string, language: Language): string | unde
   const bad = operatorsIn(text, new Date()).find(({ values }) => !values)
   const { badSince, badSite } = messages[language].intake
   if (bad) return (bad.name === 'since' ? badSince : badSite)(bad.written)
-  for (const { 0: written, groups: { site } = {} } of text.matchAll(SPACED)) {
+  for (const { 0: written, groups: { site } = {} } of text.matchAll(MISTYPED)) {
     if (!site) return badSince(written)
     if (siteNamesIn(site).length > 0 && !site.includes(':')) return badSite(written)
   }

@@ -10,6 +10,8 @@ export interface Scope {
   since?: string
   /** Whether only what people gave in the thread may be used. */
   onlyGiven: boolean
+  /** Whether the web is ruled out, but for the links that they gave. */
+  noWeb?: boolean
 }
 
 export const ANYWHERE: Scope = { sites: [], notSites: [], onlyGiven: false }
@@ -29,7 +31,8 @@ export function allowsAddress({ sites, notSites }: Scope, address: string): bool
 export function allowsSource(scope: Scope, { location, date, via }: Source): boolean {
   if (via) return via === 'given' || !scope.onlyGiven
   if (scope.onlyGiven || !isRecentEnough(scope, date)) return false
-  return isWebAddress(location) ? allowsAddress(scope, location) : scope.sites.length === 0
+  if (!isWebAddress(location)) return scope.sites.length === 0
+  return !scope.noWeb && allowsAddress(scope, location)
 }
 
 /** A source must show that it is: one with no date is not, nor "2024" for a day within that year. */

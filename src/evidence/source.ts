@@ -79,6 +79,8 @@ export type Unreadable =
   | 'robots'
   | 'not-found'
   | 'unreachable'
+  /** A later message has a file of the same name. */
+  | 'replaced'
   /** Its thread has newer links and files than it may use. */
   | 'too-many'
   /** Slack answered with its login page. */

@@ -150,8 +150,11 @@ function entry(source: NumberedSource, { markup, words }: Pen): string {
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
     source.isSnippet && words.report.snippet,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))
-  const name = onWeb ? markup.link(title, source.location) : markup.text(title)
-  return `- [${source.n}] ${[name, ...details, ...(onWeb ? [] : [markup.path(source.location)])].join(' · ')}`
+  const name = title === source.location ? [] : [markup.text(title)]
+  const parts = onWeb
+    ? [markup.link(title, source.location), ...details]
+    : [...name, ...details, markup.path(source.location)]
+  return `- [${source.n}] ${parts.join(' · ')}`
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */

@@ -12,7 +12,7 @@ import type { OwnerWrite } from '../db/tables/runs.ts'
 import type { GivenFile } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import { ANYWHERE, allowsAddress } from '../evidence/scope.ts'
-import type { Excerpt, SkippedFile } from '../evidence/source.ts'
+import type { Excerpt, SkippedFile, Unreadable } from '../evidence/source.ts'
 import { type Document, documentOf, UnreadableError } from '../sources/document.ts'
 import { isSupported, MAX_FILE_BYTES } from '../sources/parser.ts'
 import { addDocument, createIndex, type PassageIndex } from '../sources/passage-index.ts'
@@ -37,6 +37,8 @@ interface Parts {
   threadId: string
   /** The channel's banned sites hold for a link too. */
   bannedSites: string[]
+  /** The turns whose own links and files are meant, if they have any, as by "summarise this file". */
+  focus: string[]
   signal: AbortSignal
 }
 
@@ -49,26 +51,35 @@ export function openAttachments(parts: Parts): () => Promise<Given> {
   const loads = new Map<string, Promise<Given>>()
   return async () => {
     const all = await listAttachments(parts.db, parts.threadId)
-    const named = all.map((attachment) => ({
-      ...attachment,
-      location: locationOf(attachment, all),
-    }))
+    const named = all.map((one) => ({ ...one, location: locationOf(one, all) }))
+    const first = named.findIndex(({ turnId }) => parts.focus.includes(turnId))
+    const meant = named.slice(Math.max(first, 0))
     const loaded = await Promise.all(
-      named.slice(-MAX_ATTACHMENTS).map((attachment) => {
-        const loading = loads.get(attachment.id) ?? load(parts, attachment)
-        loads.set(attachment.id, loading)
+      meant.map(async (attachment, index): Promise<Given> => {
+        const { id, location } = attachment
+        const cause = causeToPassOver(attachment, meant.slice(index + 1))
+        if (cause) return { read: [], skipped: [{ location, cause }] }
+        const loading = loads.get(id) ?? load(parts, attachment)
+        loads.set(id, loading)
         return loading
       }),
     )
-    const older = named.slice(0, -MAX_ATTACHMENTS)
     return {
       read: loaded.flatMap(({ read }) => read),
-      skipped: [
-        ...loaded.flatMap(({ skipped }) => skipped),
-        ...older.map(({ location }) => ({ location, cause: 'too-many' as const })),
-      ],
+      skipped: loaded.flatMap(({ skipped }) => skipped),
     }
   }
+}
+
+function causeToPassOver(
+  { file, turnId }: Attachment,
+  newer: Attachment[],
+): Unreadable | undefined {
+  const isRevised = newer.some(
+    (one) => file && one.file?.name === file.name && one.turnId !== turnId,
+  )
+  if (isRevised) return 'replaced'
+  return newer.length >= MAX_ATTACHMENTS ? 'too-many' : undefined
 }
 
 /** A second file of the same name is another source. */

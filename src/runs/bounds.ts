@@ -1,11 +1,12 @@
 import { channelIdOf, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
-import { asksForGist, confinesToGiven, pointsAtGiven } from '../evidence/given.ts'
+import { asksForGist, confinesToGiven, forbidsWeb, pointsAtGiven } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import { withOperators } from '../evidence/operators.ts'
 import { limitingWords, type Request } from '../evidence/request.ts'
 import { ANYWHERE, allowsAddress, allowsSource, type Scope } from '../evidence/scope.ts'
 import type { Source } from '../evidence/source.ts'
 import type { Sources } from '../sources/search.ts'
+import type { Given } from './attachments.ts'
 
 /** What a run may draw on. It holds for what was stored earlier too, and people can change it meanwhile. */
 export interface Bounds {
@@ -13,7 +14,7 @@ export interface Bounds {
   allows(source: Source): boolean
   /** Undefined in the operator's own terminal, which no setting for channels limits. */
   channelId: string | undefined
-  mayFollowLinks: boolean
+  mayFollowLinks(): boolean
 }
 
 interface Parts {
@@ -25,11 +26,11 @@ interface Parts {
   asked: string[]
   /** What they have said during this one. It only grows. */
   heard(): string[]
-  hasGiven: boolean
+  given: Given
 }
 
 export function boundsOf(parts: Parts): Bounds {
-  const { thread, sources, bannedSites, heard } = parts
+  const { thread, sources, bannedSites, heard, given } = parts
   const channelId = thread.channel === TERMINAL_CHANNEL ? undefined : channelIdOf(thread.channel)
   const banned = { ...ANYWHERE, notSites: bannedSites }
   let known = { count: 0, scope: firstScope(parts, banned) }
@@ -43,27 +44,34 @@ export function boundsOf(parts: Parts): Bounds {
   function allows(source: Source): boolean {
     const { location, via } = source
     if (isWebAddress(location) && via === 'given') return allowsAddress(banned, location)
+    if (via === 'given')
+      return !given.skipped.some((one) => one.location === location && one.cause === 'replaced')
     const isLibrary = !via && !isWebAddress(location)
     // A channel can be shared, or lose a folder, after the library was read in it.
     if (isLibrary && (thread.isShared || !sources.allows(location, channelId))) return false
     return allowsSource(scope(), source)
   }
 
-  return { scope, allows, channelId, mayFollowLinks: !sources.isOffline(channelId) }
+  const mayFollowLinks = (): boolean =>
+    !(sources.isOffline(channelId) || scope().onlyGiven || scope().noWeb)
+  return { scope, allows, channelId, mayFollowLinks }
 }
 
-function firstScope({ request, asked, hasGiven }: Parts, banned: Scope): Scope {
+function firstScope({ request, asked, given }: Parts, banned: Scope): Scope {
   const { kind, topic, eventId, clarification } = request
   const earlier = kind === 'report' || eventId ? [] : asked
   const scope = [...earlier, ...limitingWords(request)].reduce(narrowed, banned)
   // With nothing given, people have been asked for it, and may have said to go on without.
-  if (!hasGiven) return { ...scope, onlyGiven: !clarification && confinesToGiven(topic) === true }
+  if (given.read.length === 0)
+    return { ...scope, onlyGiven: !clarification && confinesToGiven(topic) === true }
   // A summary is of what was given alone. In a follow-up, "lebih ringkas" is about the report.
   const isSummary = asksForGist(topic) && (kind === 'report' || pointsAtGiven(topic))
   return { ...scope, onlyGiven: scope.onlyGiven || isSummary }
 }
 
 function narrowed(scope: Scope, text: string): Scope {
-  const onlyGiven = confinesToGiven(text) ?? scope.onlyGiven
-  return { ...withOperators(scope, text, new Date()), onlyGiven }
+  const confines = confinesToGiven(text)
+  const noWeb = confines !== false && (scope.noWeb || forbidsWeb(text))
+  const onlyGiven = confines ?? scope.onlyGiven
+  return { ...withOperators(scope, text, new Date()), onlyGiven, noWeb }
 }

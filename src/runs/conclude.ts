@@ -81,9 +81,13 @@ function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): stri
 }
 
 /** What code held the sources to, so that a reader knows why others are missing. */
-function limitsOf({ sites, notSites, since, onlyGiven }: Scope, { caveat }: Messages): string[] {
+function limitsOf(
+  { sites, notSites, since, onlyGiven, noWeb }: Scope,
+  { caveat }: Messages,
+): string[] {
   if (onlyGiven) return [caveat.onlyGiven]
   const limits = [
+    noWeb && caveat.noWeb,
     sites.length > 0 && caveat.sites(sites.join(', ')),
     notSites.length > 0 && caveat.notSites(unique(notSites).join(', ')),
     since && caveat.since(since),

@@ -1,4 +1,4 @@
-import { asksForGist, searchWordsOf } from '../evidence/given.ts'
+import { asksForGist, pointsAtGiven, searchWordsOf } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Excerpt, Exhibit } from '../evidence/source.ts'
@@ -74,7 +74,7 @@ export function createFind(parts: Parts): Find {
   return async (query, { only, url }, known) => {
     const text = searchWordsOf(query)
     const { onlyGiven } = bounds.scope()
-    if (url) return onlyGiven ? NOTHING : follow(url, text)
+    if (url) return bounds.mayFollowLinks() ? follow(url, text) : NOTHING
     // A query that names a file of the repository is answered from there, and goes no further.
     const code = only || onlyGiven ? [] : await watched.files(reader, query)
     if (code.length > 0) return { ...NOTHING, excerpts: code }
@@ -83,7 +83,7 @@ export function createFind(parts: Parts): Find {
     const seen = [...known, ...state.flatMap(({ excerpts }) => excerpts)]
     const quotesPrivate = (words: string): boolean => quotesOwn(words, own, seen)
     const found = onlyGiven ? NOTHING : await searchElsewhere({ text, only, quotesPrivate })
-    return withGiven(found, own, searchGiven(text, own, asksForGist(request.topic)))
+    return withGiven(found, own, searchGiven(text, own, request.topic))
   }
 }
 
@@ -105,12 +105,14 @@ function quotesOwn(text: string, { read }: Given, known: Excerpt[]): boolean {
   )
 }
 
-function searchGiven(text: string, { read }: Given, wantsGist: boolean): Excerpt[] {
+function searchGiven(text: string, { read }: Given, topic: string): Excerpt[] {
   const hits = rank(
     text,
     read.map(({ index }) => index),
     PASSAGES_PER_QUERY,
   )
+  // "What does this say?" shares no word with what it points at.
+  const wantsGist = asksForGist(topic) || (hits.length === 0 && pointsAtGiven(topic))
   if (!wantsGist) return hits
   const share = Math.ceil(PASSAGES_PER_QUERY / read.length)
   const samples = inTurn(read.map(({ passages }) => sampleOf(passages, share)))

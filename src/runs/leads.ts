@@ -21,7 +21,7 @@ export function openLeads(bounds: Bounds): Leads {
     offer(links) {
       const scope = bounds.scope()
       const allowed = links.filter(
-        ({ url }) => bounds.mayFollowLinks && !scope.onlyGiven && allowsAddress(scope, url),
+        ({ url }) => bounds.mayFollowLinks() && allowsAddress(scope, url),
       )
       const distinct = [...new Map(allowed.map((link) => [link.url, link])).values()]
       const shown = distinct.slice(0, MAX_OFFERED).map(({ text, url }) => {

@@ -1,4 +1,4 @@
-import { confinesToGiven, speaksOfFile } from '../evidence/given.ts'
+import { asksForGist, confinesToGiven, speaksOfFile } from '../evidence/given.ts'
 import type { Conclusion } from '../evidence/report.ts'
 import { messages } from '../i18n/messages.ts'
 import { conclude } from './conclude.ts'
@@ -14,7 +14,8 @@ export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind
   function question(run: Run): Conclusion | undefined {
     const { topic, clarification, language } = run.request
     const { read, skipped } = run.given
-    const isNeeded = speaksOfFile(topic, manner) || confinesToGiven(topic)
+    const hasJustFailed = skipped.some(({ isNew }) => isNew) && asksForGist(topic)
+    const isNeeded = speaksOfFile(topic, manner) || confinesToGiven(topic) || hasJustFailed
     if (!run.takesFiles || clarification || read.length > 0 || !isNeeded) return undefined
     const { whichFile, anotherFile } = messages[language].outcome
     return conclude(run, {

@@ -1,10 +1,11 @@
 import { listNotes } from '../db/tables/notes.ts'
 import { addToNotebook, type OwnerWrite, writerFor } from '../db/tables/runs.ts'
 import { listSlices, saveSlice } from '../db/tables/slices.ts'
-import { isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
+import { isForRiset, isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
+import { asksForGist, pointsAtGiven } from '../evidence/given.ts'
 import { askerWords } from '../evidence/request.ts'
 import { type Given, openAttachments } from './attachments.ts'
 import { boundsOf } from './bounds.ts'
@@ -34,7 +35,7 @@ export async function openRun(
   const write = writerFor(db, stored)
   const turns = await listTurnsOf(db, id)
   const slices = await listSlices(db, id)
-  const evidence = await openEvidence(facilities, attempt, limits, write)
+  const evidence = await openEvidence(facilities, attempt, { limits, turns, write })
   const { reading, bounds } = evidence
   const grounds = groundsOf({ ...stored, ...evidence, turns, audience })
   const usable = (findings: Finding[]): Finding[] =>
@@ -78,8 +79,7 @@ export async function openRun(
 async function openEvidence(
   facilities: Facilities,
   attempt: Attempt,
-  limits: Limits,
-  write: OwnerWrite,
+  { limits, turns, write }: Pick<Run, 'limits' | 'turns'> & { write: OwnerWrite },
 ): Promise<Evidence> {
   const { db, sources, download, watched } = facilities
   const { thread, stored, signal, audience } = attempt
@@ -88,8 +88,10 @@ async function openEvidence(
   const notes = await listNotes(db, thread.channel)
   const history = await loadHistory(db, thread.id)
   const bannedSites = notes.flatMap(sitesBannedIn)
-  const threadId = thread.id
-  const readGiven = openAttachments({ db, write, sources, download, signal, threadId, bannedSites })
+  const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
+  const focus = isSummary ? turns.filter(isForRiset).map(({ id }) => id) : []
+  const attaching = { db, write, sources, download, signal, bannedSites, focus }
+  const readGiven = openAttachments({ ...attaching, threadId: thread.id })
   const unlessStopped = (error: unknown): Given => {
     if (audience.stop.aborted) return NONE_GIVEN
     throw error
@@ -102,7 +104,7 @@ async function openEvidence(
     request,
     asked: history.asked,
     heard: () => audience.heard().map(({ text }) => text),
-    hasGiven: given.read.length > 0,
+    given,
   })
   const state = await watched.state(reader)
   const find = createFind({ sources, watched, reader, request, bounds, state, given: readGiven })

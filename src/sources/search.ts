@@ -78,7 +78,7 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
     scope: Scope,
   ): Promise<{ taken?: FromWeb; places: Place[] }> {
     const { text, channelId, originals = createOriginals() } = query
-    const names = isOffline(channelId) ? [] : outside.names(query.only)
+    const names = isOffline(channelId) || scope.noWeb ? [] : outside.names(query.only)
     if (names.length === 0 || termsOf(text).length === 0) {
       return { places: names.map((name) => ({ name })) }
     }

@@ -109,9 +109,8 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
 
 async function keepContext(db: Db, threadId: string, context: Earlier[] = []): Promise<void> {
   for (const { files = [], ...earlier } of context) {
-    await insertTurn(db, { ...earlier, threadId })
-    if (earlier.type === 'aside')
-      await addAttachments(db, threadId, [...linksIn(earlier.text), ...files])
+    const turn = await insertTurn(db, { ...earlier, threadId })
+    if (turn?.type === 'aside') await addAttachments(db, turn, [...linksIn(turn.text), ...files])
   }
 }
 

@@ -53,7 +53,7 @@ export function takingOf(
     await updateTurns(db, [turn], changes)
     const { type, text } = { ...turn, ...changes }
     const isSaid = type === 'message' || type === 'later' || type === 'aside'
-    if (isSaid) await addAttachments(db, thread.id, [...linksIn(text), ...files])
+    if (isSaid) await addAttachments(db, turn, [...linksIn(text), ...files])
   }
 
   const wake = (): Promise<void> => runs.add(db, thread.id, thread.id)

@@ -156,6 +156,22 @@ describe('a file', () => {
     expect((await riset.followUp(channel, 'lebih ringkas')).text).toContain('Ekspor kopi')
   })
 
+  test('is replaced by a later one of its name, and “this file” is the one in that message', async () => {
+    const { addFile } = riset.slack
+    play('penjualan BYD')
+    const { say } = await mention('cepat: penjualan BYD', [
+      addFile('mobil.txt', 'Penjualan BYD 15.429.'),
+    ])
+    play('penjualan BYD')
+    const revised = await say('ini revisinya', [addFile('mobil.txt', 'Penjualan BYD 16.000.')])
+    expect(revised.text).toMatch(/16\.000.*digantikan/s)
+    expect(revised.text).not.toContain('15.429')
+
+    play('penjualan')
+    await say('ringkas file ini', [addFile('teh.txt', 'Harga teh naik.')])
+    expect(titles()).toEqual(['teh.txt'])
+  })
+
   test('from before Riset was brought into a thread counts, but not an outsider’s', async () => {
     const channel = riset.slack.addChannel()
     const post = (user, name, fields) => {
@@ -297,6 +313,13 @@ describe('code enforces', () => {
     expect(tavily.requests.map((request) => request.query)).toEqual(['ekspor kopi'])
     expect(riset.model.callsBy('periset')[1].results[0]).toContain('kept from the web')
     expect(text).not.toContain('teks privat')
+  })
+
+  test('“don’t search the web”, which leaves the library in', async () => {
+    play('ekspor kakao')
+    await riset.ask('cepat: ekspor kakao, tidak usah cari di web')
+
+    expect([titles(), tavily.requests]).toEqual([['proyek'], []])
   })
 
   test('the operator’s limits on outside search and on a folder', async () => {

@@ -62,6 +62,8 @@ describe('operators', () => {
     'since: 2024',
     'site:a.com, b.com',
     '-site:any',
+    '- site:a.com',
+    'site=a.com',
   ])('such as “%s” are refused, not passed over', (text) =>
     expect(operatorRefusal(`inflasi ${text}`, 'en')).toContain(`“${text}”`),
   )
@@ -82,6 +84,9 @@ test.each([
   ['jangan pakai sumber di luar bps.go.id', []],
   ['We are tokopedia.com and we do not sell abroad', []],
   ['don’t use https://www.detik.com/', ['detik.com']],
+  ['stop citing kompas.com and medium.com/@spam', ['kompas.com', 'medium.com/@spam']],
+  ['jangan pakai data lama, cek bps.go.id dulu', []],
+  ['no paywalled sites, bps.go.id is our main source', []],
   ['don’t forget bps.go.id', []],
   ['utamakan bps.go.id; -site:medium.com', ['medium.com']],
 ])('the note “%s” bans %j', (note, sites) => expect(sitesBannedIn(note)).toEqual(sites))
@@ -97,6 +102,8 @@ test.each([
   ['compare only these brands: Wuling, BYD', undefined],
   ['use only this year’s figures', undefined],
   ['hanya tahun ini', undefined],
+  ['just use this file', true],
+  ['cukup dari file ini', true],
   ['jangan hanya pakai dokumen ini', undefined],
   ['No need to search the web.', undefined],
   ['How do Gen Z search the web?', undefined],

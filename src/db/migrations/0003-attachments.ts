@@ -5,6 +5,7 @@ export async function attachments(db: Kysely<unknown>): Promise<void> {
     create table attachments (
       id bigint generated always as identity primary key,
       thread_id uuid not null references threads on delete cascade,
+      turn_id bigint not null,
       url text not null,
       file jsonb,
       document bytea,

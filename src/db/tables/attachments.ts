@@ -7,6 +7,8 @@ import type { Db } from '../schema.ts'
 /** A link or a file that a person gave in a thread. A run reads it, once. */
 export interface Attachment {
   id: string
+  /** The message that brought it. */
+  turnId: string
   url: string
   /** Null for a link. */
   file: GivenFile | null
@@ -25,13 +27,13 @@ export interface AttachmentsTable extends Omit<Attachment, 'id' | 'file'> {
 /** One that is given again is read again. */
 export async function addAttachments(
   db: Db,
-  threadId: string,
+  { id: turnId, threadId }: { id: string; threadId: string },
   given: (string | GivenFile)[],
 ): Promise<void> {
   const rows = given.map((one) =>
     typeof one === 'string'
-      ? { threadId, url: one, file: null }
-      : { threadId, url: one.url, file: JSON.stringify(one) },
+      ? { threadId, turnId, url: one, file: null }
+      : { threadId, turnId, url: one.url, file: JSON.stringify(one) },
   )
   const distinct = new Map(rows.map((row) => [row.url, row]))
   if (distinct.size === 0) return
@@ -45,7 +47,7 @@ export async function addAttachments(
 
 /** Oldest first. */
 export function listAttachments(db: Db, threadId: string): Promise<Attachment[]> {
-  const query = db.selectFrom('attachments').select(['id', 'url', 'file', 'cause'])
+  const query = db.selectFrom('attachments').select(['id', 'turnId', 'url', 'file', 'cause'])
   return query.where('threadId', '=', threadId).orderBy('id').execute()
 }
 
