@@ -4,7 +4,7 @@ import { formatOf } from './readers/registry.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 1
+export const READERS_VERSION = 2
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 

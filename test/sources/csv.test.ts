@@ -52,6 +52,12 @@ test.each([
     '2023,,2024,\nUnit,Laba,Unit,Laba\n1,2,3,4',
     '2023 Unit: 1; 2023 Laba: 2; 2024 Unit: 3; 2024 Laba: 4',
   ],
+  [
+    'three rows of headings',
+    'Provinsi,Inflasi (Persen),\n,2024,\n,Februari,Maret\nBALI,,3.67\nACEH,2.33,',
+    'Provinsi: BALI; Inflasi (Persen) 2024 Maret: 3.67\n' +
+      'Provinsi: ACEH; Inflasi (Persen) 2024 Februari: 2.33',
+  ],
   ['a row of units', 'Merek,Pangsa,Naik\n,%,%\nA,1,2', 'Merek: A; Pangsa %: 1; Naik %: 2'],
   ['numbered columns', 'Merek,Unit\n(1),(2)\nA,5', 'Merek: A; Unit: 5'],
   ['ranges as headings', 'Kota,18-24,25+\nA,5,6', 'Kota: A; 18-24: 5; 25+: 6'],

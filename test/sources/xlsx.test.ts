@@ -100,3 +100,16 @@ test('a number has the same value for an Indonesian reader and an English one', 
     }
   }
 })
+
+test('an indicator, a year and a month make one heading', async () => {
+  const rows = [
+    ['Provinsi', 'Inflasi'],
+    ['', 2024],
+    ['', 'Maret', 'April'],
+    ['BALI', 3.67, 4],
+  ]
+  const file = workbook({ Data: sheet(rows, ['A1:A3', 'B1:C1', 'B2:C2']) })
+  expect((await readOne('a.xlsx', file)).texts).toEqual([
+    'Data\nProvinsi: BALI; Inflasi 2024 Maret: 3.67; Inflasi 2024 April: 4',
+  ])
+})

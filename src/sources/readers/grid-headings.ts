@@ -36,7 +36,9 @@ export function headingRowsOf(rows: Row[]): Row[] {
 /** Each column's heading, with those above it that it shares with its neighbours. */
 export function columnHeadingsOf(rows: Row[]): string[] {
   const named = rows.filter((row) => !numbersColumns(row))
-  return headingsOf(named.map((row, position) => spread(row, named[position + 1])))
+  const tiers: string[][] = []
+  for (const row of named.toReversed()) tiers.unshift(spread(row, tiers[0]))
+  return headingsOf(tiers)
 }
 
 function opensWithHeadings(first: Row, below: Row[]): boolean {
@@ -64,7 +66,7 @@ function continuesHeadings(rows: Row[], position: number): boolean {
   const [above, row] = [rows[position - 1], rows[position]]
   const below = sampleOf(rows, position + 1)
   if (!above || !row || below.length === 0 || isGapBetween(above, row)) return false
-  if (numbersColumns(row)) return true
+  if (numbersColumns(row) || isMiddleTier(rows, position)) return true
   if (textsOf(row).every((text) => /^\(\D+\)$/.test(text))) return true
   const fillsGap = row.filled.some((column) => !above.cells[column])
   if (above.spills && fillsGap && hasOnlyLabels(row)) return true
@@ -73,16 +75,29 @@ function continuesHeadings(rows: Row[], position: number): boolean {
   return (fillsGap || hasEmptyCorner || hasRepeats) && labelsFigures(row, below)
 }
 
+/** A year between an indicator and its months: a later row heads columns that are still bare. */
+function isMiddleTier(rows: Row[], position: number): boolean {
+  return rows.slice(0, MAX_HEADING_ROWS).some((lowest, end) => {
+    if (end <= position || isGapBetween(rows[end - 1], lowest)) return false
+    const upper = rows.slice(0, end)
+    const below = sampleOf(rows, end + 1)
+    const isBare = (column: number): boolean =>
+      upper.every(({ cells }) => !cells[column]) && holdsFigures(below, column)
+    const areLabels = upper.slice(position).every((row) => textsOf(row).every(isLabel))
+    return areLabels && lowest.filled.some(isBare) && labelsFigures(lowest, below)
+  })
+}
+
 /** Statistical tables put "(1) (2) (3)" below their headings. */
 function numbersColumns(row: Row): boolean {
   return !isLone(row) && textsOf(row).every((text, position) => text === `(${position + 1})`)
 }
 
 /** A CSV file cannot merge cells, so it leaves those beside a shared heading empty. */
-function spread({ cells, spills }: Row, below: Row | undefined): string[] {
+function spread({ cells, spills }: Row, below: string[] = []): string[] {
   const spreadCells: string[] = []
-  for (let column = 0; column < Math.max(cells.length, below?.cells.length ?? 0); column += 1) {
-    const isShared = !spills && below?.cells[column] && below.cells[column - 1]
+  for (let column = 0; column < Math.max(cells.length, below.length); column += 1) {
+    const isShared = !spills && below[column] && below[column - 1]
     const inherited = isShared ? spreadCells[column - 1] : spills?.[column]
     spreadCells.push(cells[column] || inherited || '')
   }
