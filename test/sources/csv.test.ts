@@ -129,3 +129,20 @@ test('a file in an old encoding is refused, unless its server names the encoding
 test('a quote that never closes is reported, and does not swallow the rows below', async () => {
   expect((await readOne('a.csv', 'Merek,Unit\nA,1\n"B,2\nC,3')).cause).toBe('damaged')
 })
+
+test.each([
+  'Kota;Harga;Stok\nBogor;10;5\n\nBekasi;habis;habis\nSerang;14;7',
+  'Kota;Harga;Stok\nBogor;10;5\n\nBekasi;Habis;Habis\nSerang;14;7',
+  'Kota;Harga\nBogor;10\n\nBekasi;Habis\nSerang;14',
+  'Negara;2022;2023\nMesir;1500;1600\n\nJepang;2019;2020\nItalia;900;950',
+])('an empty row does not turn the next row into headings: %j', async (content) => {
+  expect(await textsOf(content)).toEqual(await textsOf(content.replace('\n\n', '\n')))
+})
+
+test.each([
+  ['Kota;laba;laba bersih', 'Kota: B; laba: 3; laba bersih: 4'],
+  ['Merek;Unit;Gerai', 'Merek: B; Unit: 3; Gerai: 4'],
+  ['Merek;2023;2024', 'Merek: B; 2023: 3; 2024: 4'],
+])('%s after an empty row heads a new table', async (line, text) => {
+  expect((await textsOf(`Kota;Harga;Stok\nA;1;2\n\n${line}\nB;3;4`))[1]).toBe(text)
+})

@@ -1,4 +1,12 @@
-import { holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from './grid.ts'
+import {
+  holdsFigures,
+  isGapBetween,
+  isLone,
+  type Row,
+  SAMPLE_ROWS,
+  sampleOf,
+  textsOf,
+} from './grid.ts'
 import { headingsOf, isFigure, isLabel, isPeriod } from './table.ts'
 
 const MAX_HEADING_ROWS = 4
@@ -15,13 +23,39 @@ export function hasOnlyLabels(row: Row): boolean {
 export function labelsFigures(row: Row, others: Row[]): boolean {
   const over = row.filled.filter((column) => holdsFigures(others, column))
   const labels = over.map((column) => row.cells[column] ?? '')
-  const isWord = (label: string): boolean => !isFigure(label) && !NO_VALUE.test(label)
   const periods = over.filter(
     (column) =>
       isPeriod(row.cells[column] ?? '') &&
       !others.every(({ cells }) => isPeriod(cells[column] ?? '')),
   )
   return hasOnlyLabels(row) && (labels.some(isWord) || periods.length > 1)
+}
+
+/** Whether a row of labels cannot be one more row of the table above, as "Bekasi, habis" can. */
+export function isClearlyHeadings(row: Row, table: Row[], below: Row[]): boolean {
+  const body = table.slice(1).slice(-SAMPLE_ROWS)
+  if (row.filled.some((column) => row.cells[column] === table[0]?.cells[column])) return true
+  const columns = row.filled.filter((column) => holdsFigures(below, column))
+  const isNew = (column: number): boolean =>
+    body.some(({ cells }) => cells[column]) && body.every(({ cells }) => isWord(cells[column]))
+  if (columns.some(isNew)) return true
+  const labels = new Set(columns.map((column) => row.cells[column]))
+  const values = [...body, ...below].flatMap(({ cells }) =>
+    columns.map((each) => cells[each] ?? ''),
+  )
+  const standsOut = (label = ''): boolean => standsOutFrom(label, values)
+  return labels.size > 1 && [...labels].every(standsOut)
+}
+
+/** A capitalised word, or a period among figures that are nowhere near a year in size. */
+function standsOutFrom(label: string, values: string[]): boolean {
+  if (values.includes(label)) return false
+  if (!isPeriod(label)) return isWord(label) && /^\P{Ll}/u.test(label)
+  return !/^\d+$/.test(label) || !values.some((value) => /^\d{3,5}(?:[.,]\d+)?$/.test(value))
+}
+
+function isWord(label = ''): boolean {
+  return label !== '' && !isFigure(label) && !NO_VALUE.test(label)
 }
 
 /** The rows at the top of a table that head its columns. */

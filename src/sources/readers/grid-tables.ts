@@ -1,5 +1,5 @@
 import { gridRow, holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from './grid.ts'
-import { hasOnlyLabels, labelsFigures } from './grid-headings.ts'
+import { hasOnlyLabels, isClearlyHeadings, labelsFigures } from './grid-headings.ts'
 import { isFigure, isPeriod } from './table.ts'
 
 const NOTE = /^(?:[*†]|\d\)|(?:sumber|sources?|catatan|notes?|keterangan|ket|nb)\b.{0,12}:)/i
@@ -48,12 +48,20 @@ function startsTable(rows: Row[], position: number, table: Row[]): boolean {
   if (!row || !above || !headings || table.length < 2 || !hasOnlyLabels(row)) return false
   const below = sampleOf(rows, position + 1).slice(0, 3)
   if (below.length === 0 || table.slice(-3).every(isDetail)) return false
-  if (labelsFigures(row, below) || (row.isBold && !below[0]?.isBold)) return true
+  if (row.isBold && !below[0]?.isBold) return true
+  const mayContinue = !isLone(above) && !isNote(above) && hasSameColumns([row, ...below], table)
+  if (labelsFigures(row, below)) return !mayContinue || isClearlyHeadings(row, table, below)
   const isWider =
     row.filled.length > Math.max(...table.slice(0, 3).map((each) => each.filled.length))
   const hasPeriod = [row, headings].every((each) => textsOf(each).slice(1).some(isPeriod))
   const isTitled = isLone(above) && isGapBetween(rows[position - 2], above)
   return isTitled && (isWider || hasPeriod || textsOf(row)[0] === textsOf(headings)[0])
+}
+
+function hasSameColumns(block: Row[], table: Row[]): boolean {
+  const columnsOf = (rows: Row[]): number[] => rows.flatMap(({ filled }) => filled)
+  const [own, others] = [columnsOf(block), columnsOf(sampleOf(table))]
+  return Math.min(...own) === Math.min(...others) && Math.max(...own) === Math.max(...others)
 }
 
 function partsOf(band: Row[]): Table {

@@ -13,7 +13,7 @@ export interface Row {
 }
 
 /** Rows enough to tell what a column holds. */
-const SAMPLE_ROWS = 30
+export const SAMPLE_ROWS = 30
 
 export function gridRow(cells: string[], number: number): Row {
   return { cells, number, filled: cells.flatMap((cell, column) => (cell ? [column] : [])) }
