@@ -1,4 +1,4 @@
-import { drawObject, PDFDocument, PDFHexString } from 'pdf-lib'
+import { drawObject, PDFDocument, PDFHexString, scale } from 'pdf-lib'
 import { expect, test } from 'vitest'
 import { readOne } from './reading.ts'
 
@@ -106,4 +106,19 @@ test('pages that are only pictures are listed, and blank ones are not', async ()
     page.pushOperators(drawObject(page.node.newXObject('Scan', pdf.context.register(stream))))
   })
   expect((await readOne('a.pdf', bytes)).document?.scannedPages).toEqual([3])
+})
+
+test('a few words on a large picture are a scan, and beside a logo are not', async () => {
+  const stamp: Drawn[] = [['Dipindai dengan PindaiKu', 740]]
+  const pictured = (size: number) => (pdf: PDFDocument) => {
+    const picture = { Subtype: 'Image', Width: 1, Height: 1, BitsPerComponent: 8 }
+    const stream = pdf.context.stream('x', { ...picture, ColorSpace: 'DeviceGray' })
+    const page = pdf.getPage(0)
+    const name = page.node.newXObject('Scan', pdf.context.register(stream))
+    page.pushOperators(scale(size, size), drawObject(name))
+  }
+  expect((await readOne('a.pdf', await pdfOf([stamp], pictured(600)))).cause).toBe('no-text')
+  expect((await readOne('a.pdf', await pdfOf([stamp], pictured(60)))).texts).toHaveLength(1)
+  const mixed = await readOne('a.pdf', await pdfOf([stamp, [['Laba naik.', 0]]], pictured(600)))
+  expect(mixed).toMatchObject({ texts: ['Laba naik.'], document: { scannedPages: [1] } })
 })

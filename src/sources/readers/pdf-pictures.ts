@@ -1,4 +1,6 @@
 import { type getDocumentProxy, getResolvedPDFJS } from 'unpdf'
+import { z } from 'zod'
+import type { Line } from './pdf-lines.ts'
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 
@@ -6,25 +8,65 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 const MAX_SEARCH_MS = 10_000
 /** More than a frame or a rule takes: a drawing, or text turned into outlines. */
 const MAX_PATHS_WHEN_BLANK = 50
+/** As many as a scanner's stamp has. */
+const MAX_WORDS_ON_A_SCAN = 12
+/** A logo beside a few words is smaller. */
+const MIN_SHARE_OF_A_SCAN = 0.5
 
-/** Which of these pages without text are not blank. Those not reached in time count as pictures. */
-export async function picturesAmong(pages: number[], pdf: Pdf): Promise<number[]> {
-  const deadline = performance.now() + MAX_SEARCH_MS
-  const pictures: number[] = []
-  for (const page of pages) {
-    if (performance.now() > deadline || (await isPicture(page, pdf))) pictures.push(page)
-  }
-  return pictures
+const Matrix = z.array(z.number()).catch([])
+
+interface Drawing {
+  paths: number
+  /** For each picture, the share of the page that it covers. */
+  shares: number[]
 }
 
-async function isPicture(number: number, pdf: Pdf): Promise<boolean> {
+/** The numbers of the pages that are pictures. One with no text counts if time runs out. */
+export async function scansAmong(pages: Line[][], pdf: Pdf): Promise<number[]> {
+  const deadline = performance.now() + MAX_SEARCH_MS
+  const scans: number[] = []
+  for (const [index, lines] of pages.entries()) {
+    const words = lines.flatMap(({ text }) => text.split(' ')).length
+    if (words > MAX_WORDS_ON_A_SCAN) continue
+    const isLate = performance.now() > deadline
+    if (isLate ? words === 0 : isScan(await drawingOf(index + 1, pdf), words)) scans.push(index + 1)
+  }
+  return scans
+}
+
+function isScan({ paths, shares }: Drawing, words: number): boolean {
+  if (words === 0) return paths > MAX_PATHS_WHEN_BLANK || shares.length > 0
+  return shares.reduce((sum, share) => sum + share, 0) >= MIN_SHARE_OF_A_SCAN
+}
+
+async function drawingOf(number: number, pdf: Pdf): Promise<Drawing> {
   const { OPS } = await getResolvedPDFJS()
-  const painting = Object.entries(OPS).filter(([name]) => /^paint(?:Inline)?Image/.test(name))
+  const names = new Map(Object.entries(OPS).map(([name, code]) => [code, name]))
   const page = await pdf.getPage(number)
-  const { fnArray: operations } = await page.getOperatorList()
+  const { fnArray, argsArray } = await page.getOperatorList()
+  const { width, height } = page.getViewport({ scale: 1 })
+  const operations = fnArray.map((code) => names.get(code) ?? '')
+  const shares = pictureAreasOf(operations, argsArray).map((area) => area / (width * height))
   page.cleanup()
-  const paths = operations.filter((operation) => operation === OPS.constructPath)
-  return (
-    paths.length > MAX_PATHS_WHEN_BLANK || painting.some(([, code]) => operations.includes(code))
-  )
+  return { paths: operations.filter((name) => name === 'constructPath').length, shares }
+}
+
+/** A picture is a unit square, stretched by the transforms in force. */
+function pictureAreasOf(operations: string[], operands: ArrayLike<unknown>[]): number[] {
+  const areas: number[] = []
+  const saved: number[] = []
+  let area = 1
+  operations.forEach((name, position) => {
+    if (name === 'save' || name === 'paintFormXObjectBegin') saved.push(area)
+    if (name === 'restore' || name === 'paintFormXObjectEnd') area = saved.pop() ?? area
+    if (name === 'transform') area *= stretchOf(operands[position])
+    if (name === 'paintFormXObjectBegin') area *= stretchOf(operands[position]?.[0])
+    if (/^paint(?:Inline)?Image/.test(name)) areas.push(area)
+  })
+  return areas
+}
+
+function stretchOf(matrix: unknown): number {
+  const [a = 1, b = 0, c = 0, d = 1] = Matrix.parse(Object.values(matrix ?? []))
+  return Math.abs(a * d - b * c)
 }

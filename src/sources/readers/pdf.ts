@@ -4,7 +4,7 @@ import { dateOf } from '../dates.ts'
 import { type Content, tidy, UnreadableError } from '../document.ts'
 import { pdfBlocks } from './pdf-blocks.ts'
 import { linesOf, withoutMargins } from './pdf-lines.ts'
-import { picturesAmong } from './pdf-pictures.ts'
+import { scansAmong } from './pdf-pictures.ts'
 
 const field = z.string().transform(tidy).catch('')
 const Details = z.object({ Title: field, Author: field, CreationDate: field })
@@ -21,9 +21,11 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   try {
     const { items } = await extractTextItems(pdf)
     const pages = withoutMargins(items.map(linesOf))
-    const blocks = pdfBlocks(pages)
-    const textless = pages.flatMap((lines, index) => (lines.length === 0 ? [index + 1] : []))
-    const scannedPages = blocks.length > 0 ? await picturesAmong(textless, pdf) : []
+    const hasText = pages.some((lines) => lines.length > 0)
+    const scannedPages = hasText ? await scansAmong(pages, pdf) : []
+    const blocks = pdfBlocks(
+      pages.map((lines, index) => (scannedPages.includes(index + 1) ? [] : lines)),
+    )
     const body = { blocks, ...(scannedPages.length > 0 && { scannedPages }) }
     const { Title, Author, CreationDate } = Details.parse((await getMeta(pdf)).info)
     // Such details tell who printed the file and when, not who published the text.
