@@ -51,3 +51,13 @@ test.each([
     date: '2024-06-17',
   })
 })
+
+test.each([
+  ['Please enable JavaScript to continue.', 'no-text'],
+  ['Aktifkan JavaScript. Lalu muat ulang halaman ini.', 'no-text'],
+  ['Ekspor sawit turun. Please enable JavaScript to comment.', undefined],
+  ['JavaScript is required by 62% of employers.', undefined],
+])('a page that says only "%s" has the cause %s', async (text, cause) => {
+  const page = `<html><body><h1>Sawit</h1><p>${text}</p></body></html>`
+  expect((await readOne('a.html', page, { url: 'https://example.com/a' })).cause).toBe(cause)
+})

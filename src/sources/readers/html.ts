@@ -1,5 +1,5 @@
 import { dateOf } from '../dates.ts'
-import { type Content, type Origin, tidy } from '../document.ts'
+import { type Block, type Content, type Origin, tidy } from '../document.ts'
 import { articleOf } from './article.ts'
 import { decode } from './decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
@@ -14,6 +14,10 @@ const DATE_NAMES = [
   'pubdate',
   'publishdate',
 ]
+const MAX_NOTICE_CHARACTERS = 400
+const SCRIPTS = /\b(?:javascript|js)\b/i
+const ASKING = /enabl|disabl|\bturn\b|requir|\bneeds?\b|aktif|nyalakan|perlu|butuh/i
+const WAIT = /browser|peramban|loading|reload|refresh|memuat|muat ulang|sorry|maaf/i
 
 export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Content {
   const page = parseHtml(decode(bytes, 'html', charset))
@@ -26,10 +30,19 @@ export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Cont
     publisher: first('og:site_name', 'publisher', 'dc.publisher', 'author'),
     date: dateOf(first(...DATE_NAMES) ?? structuredDateOf(page)),
   }
-  return {
-    ...details,
-    ...(url ? articleOf(page, url, details.title) : { blocks: pageBlocks(page) }),
+  const body = url ? articleOf(page, url, details.title) : { blocks: pageBlocks(page) }
+  return { ...details, ...body, ...(onlyAsksForScripts(body.blocks) && { blocks: [] }) }
+}
+
+function onlyAsksForScripts(blocks: Block[]): boolean {
+  const whole = blocks.map(({ text }) => text).join(' ')
+  if (whole.length > MAX_NOTICE_CHARACTERS || !SCRIPTS.test(whole) || !ASKING.test(whole)) {
+    return false
   }
+  return blocks
+    .filter(({ kind }) => kind !== 'heading')
+    .flatMap(({ text }) => text.split(/(?<=[.!?]) /))
+    .every((sentence) => !/\d/.test(sentence) && (ASKING.test(sentence) || WAIT.test(sentence)))
 }
 
 function metadataOf(page: HtmlNode): Map<string, string> {
