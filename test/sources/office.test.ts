@@ -95,3 +95,11 @@ test.each([
 test('a Word file with nothing written in it has no text', async () => {
   expect((await readOne('a.docx', docx('<w:p/>'))).cause).toBe('no-text')
 })
+
+test('hidden text in a Word file is left out', async () => {
+  const styled = (style: string, text: string): string =>
+    `<w:r><w:rPr>${style}</w:rPr><w:t>${text}</w:t></w:r>`
+  const runs = styled('<w:vanish/>', 'Draf') + styled('<w:vanish w:val="0"/>', 'naik.')
+  const file = docx(`<w:p>${run('Laba ')}${runs}</w:p>`)
+  expect((await readOne('a.docx', file)).texts).toEqual(['Laba naik.'])
+})

@@ -5,7 +5,9 @@ import { DETAILS, officeFile, R, relations } from './office-files.ts'
 import { readOne } from './reading.ts'
 
 const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/></numFmts>
-  <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>
+  <fonts><font/><font><strike/></font></fonts>
+  <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/>
+  <xf numFmtId="0" fontId="1"/></cellXfs>
   </styleSheet>`
 
 /** A string is a cell's text, unless it is a cell's XML. */
@@ -111,5 +113,39 @@ test('an indicator, a year and a month make one heading', async () => {
   const file = workbook({ Data: sheet(rows, ['A1:A3', 'B1:C1', 'B2:C2']) })
   expect((await readOne('a.xlsx', file)).texts).toEqual([
     'Data\nProvinsi: BALI; Inflasi 2024 Maret: 3.67; Inflasi 2024 April: 4',
+  ])
+})
+
+test.each([
+  ['by hand', '', ''],
+  ['by a filter', '<autoFilter ref="A1:C4"/>', 'Merek: B; Unit: 5\n'],
+])('hidden columns, struck cells, and a row hidden %s', async (_, filter, kept) => {
+  const struck = '<c s="4"><v>777</v></c>'
+  const xml = sheet([
+    ['Merek', 'Draf', 'Unit'],
+    ['A', 99, 10],
+    ['B', 98, 5],
+    ['C', 97, struck],
+  ])
+    .replace('<sheetData>', '<cols><col min="2" max="2" hidden="1"/></cols><sheetData>')
+    .replace('<row r="3"', '<row r="3" hidden="1"')
+    .replace('</sheetData>', `</sheetData>${filter}`)
+  expect((await readOne('a.xlsx', workbook({ Data: xml }))).texts).toEqual([
+    `Data\nMerek: A; Unit: 10\n${kept}Merek: C`,
+  ])
+})
+
+test('a merged heading that starts in a hidden column still heads the others', async () => {
+  const rows = [
+    ['Merek', 'Unit', '', ''],
+    ['', 2022, 2023, 2024],
+    ['A', 1, 2, 3],
+  ]
+  const xml = sheet(rows, ['A1:A2', 'B1:D1']).replace(
+    '<sheetData>',
+    '<cols><col min="2" max="2" hidden="1"/></cols><sheetData>',
+  )
+  expect((await readOne('a.xlsx', workbook({ Data: xml }))).texts).toEqual([
+    'Data\nMerek: A; Unit 2023: 2; Unit 2024: 3',
   ])
 })

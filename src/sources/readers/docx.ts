@@ -3,7 +3,7 @@ import type { Content } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
 import { htmlBlocks } from './html-blocks.ts'
 import { detailsOf, openOffice } from './office.ts'
-import { zipParts } from './zip.ts'
+import { type Parts, zipParts } from './zip.ts'
 
 const OPTIONS = {
   styleMap: ["p[style-name='Title'] => h1:fresh", "p[style-name^='toc '] => !"],
@@ -12,15 +12,38 @@ const OPTIONS = {
 }
 const NOTE_ID = /^(?:foot|end)note-\d+$/
 const BACK_LINK = /<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g
+const RUN_EDGE = /(?=<w:r[\s>])|(?<=<\/w:r>)/
+const HIDDEN = /<w:(?:vanish|dstrike)(?:\s+w:val=["'](?:1|true|on)["'])?\s*\/?>/
 
 export async function readDocx(bytes: Uint8Array): Promise<Content> {
   const parts = openOffice(bytes)
-  const { value } = await mammoth.convertToHtml({ buffer: Buffer.from(zipParts(parts)) }, OPTIONS)
+  const { value } = await mammoth.convertToHtml(
+    { buffer: Buffer.from(zipParts(withoutHidden(parts))) },
+    OPTIONS,
+  )
   const body = withNotesInPlace(parseHtml(`<div>${value.replace(BACK_LINK, '')}</div>`))
   return {
     ...detailsOf(parts),
     blocks: htmlBlocks(body, { keepLinks: true, expectHeadings: true }),
   }
+}
+
+/** Mammoth reads hidden and doubly struck text as any other. */
+function withoutHidden(parts: Parts): Parts {
+  const shown = new Map(parts)
+  for (const [path, bytes] of parts) {
+    const xml = new TextDecoder().decode(bytes)
+    if (!HIDDEN.test(xml)) continue
+    const pieces = xml.split(RUN_EDGE).filter((piece) => !isHiddenRun(piece))
+    shown.set(path, Buffer.from(pieces.join('')))
+  }
+  return shown
+}
+
+function isHiddenRun(xml: string): boolean {
+  // What follows a tracked change of format is the format that the run used to have.
+  const [current = ''] = xml.split('<w:rPrChange')
+  return /^<w:r[\s>]/.test(xml) && xml.endsWith('</w:r>') && HIDDEN.test(current)
 }
 
 /** Mammoth lists notes at the end, where they would stand under the last chapter's heading. */

@@ -1,4 +1,4 @@
-import type { CellStyle, CellValue, Sheet } from 'hucre'
+import type { Cell, CellStyle, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
 import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
 import { type HtmlNode, tagsIn } from './dom.ts'
@@ -6,6 +6,7 @@ import { gridRow, type Row } from './grid.ts'
 import { gridBlocks } from './grid-blocks.ts'
 import { displayed } from './number-format.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
+import { withoutHidden } from './xlsx-hidden.ts'
 import { type Parts, zipParts } from './zip.ts'
 
 const TOO_MANY_CELLS = / over the \d+ limit/
@@ -40,7 +41,7 @@ function chartSheetsOf(parts: Parts): Set<number> {
 function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
   const boxes = (sheet.textBoxes ?? []).map(({ text }) => tidy(text)).filter(Boolean)
   const blocks = [
-    ...gridBlocks(gridOf(sheet, isFrom1904)),
+    ...gridBlocks(withoutHidden(gridOf(sheet, isFrom1904), sheet)),
     ...boxes.map((text): Block => ({ kind: 'paragraph', text })),
   ]
   const name = tidy(sheet.name)
@@ -51,9 +52,10 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
   const styleAt = (row: number, column: number): CellStyle | undefined =>
     sheet.cells?.get(`${row},${column}`)?.style
   const texts = sheet.rows.map((values, row) =>
-    values.map((value, column) =>
-      value === null ? '' : textOf(value, styleAt(row, column)?.numFmt, isFrom1904),
-    ),
+    values.map((value, column) => {
+      const cell = sheet.cells?.get(`${row},${column}`)
+      return textOf(unstruck(value, cell), cell?.style?.numFmt, isFrom1904)
+    }),
   )
   const spills = applyMerges(sheet, texts)
   return texts.map((cells, number) => {
@@ -61,6 +63,12 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
     const isBold = row.filled.every((column) => styleAt(number, column)?.font?.bold)
     return { ...row, isBold, spills: spills.get(number) }
   })
+}
+
+function unstruck(value: CellValue, cell: Cell | undefined): CellValue {
+  const font = cell?.style?.font
+  if (!cell?.richText) return font?.strikethrough ? null : value
+  return cell.richText.map((run) => ((run.font ?? font)?.strikethrough ? ' ' : run.text)).join('')
 }
 
 /** Repeats each merged cell down its rows, and gives what reaches across each row. */
