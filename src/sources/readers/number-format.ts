@@ -5,16 +5,19 @@ import { tidy } from '../document.ts'
 const AMBIGUOUS = /(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])/
 const LOCALE = /\[\$([^\]-]*)(?:-[^\]]*)?\]/g
 const GROUPING = /(?<=[#0?]),(?=[#0?])/g
+/** Each comma after the last digit divides by a thousand. Quoted text is matched to be passed. */
+const SCALING = /("[^"]*"|\\.)|(?<=[#0?]),+(?=\.[#0?]|(?:[^\p{L}#0?,;][^\p{L};]*)?(?:;|$))/gu
 const THREE_DECIMALS = /\.[#0?]{3}(?![#0?])/g
 
 /**
  * A number as a spreadsheet's format shows it, except where that depends on who reads it:
  * thousands are not grouped, a loss has a minus sign, and a date has its year first.
+ * A scale that the format does not name is undone.
  */
 export function displayed(value: number, pattern = 'General'): string {
   const neutral = pattern.replace(LOCALE, (_, symbol) => (symbol ? `"${symbol}"` : ''))
   if (isDateFormat(neutral)) return formatted(value, datePatternOf(neutral))
-  const text = unambiguous(value, neutral.replace(GROUPING, ''))
+  const text = unambiguous(value, neutral.replace(GROUPING, '').replace(SCALING, '$1'))
   // Some formats mark a loss only by brackets, or only by colour.
   const lacksSign = value < 0 && /[1-9]/.test(text) && !/[-−]/.test(text)
   return lacksSign ? `-${text.replace(/[()]/g, '').trim()}` : text
