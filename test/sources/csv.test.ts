@@ -146,3 +146,10 @@ test.each([
 ])('%s after an empty row heads a new table', async (line, text) => {
   expect((await textsOf(`Kota;Harga;Stok\nA;1;2\n\n${line}\nB;3;4`))[1]).toBe(text)
 })
+
+test('a title above two tables that stand side by side belongs to both', async () => {
+  expect(await textsOf('Semen\nMerek,Harga,,Merek,Harga\nA,60,,B,55')).toEqual([
+    'Semen\nMerek: A; Harga: 60',
+    'Semen\nMerek: B; Harga: 55',
+  ])
+})

@@ -103,3 +103,16 @@ test('hidden text in a Word file is left out', async () => {
   const file = docx(`<w:p>${run('Laba ')}${runs}</w:p>`)
   expect((await readOne('a.docx', file)).texts).toEqual(['Laba naik.'])
 })
+
+test('figures in a row of boxes keep the names below them', async () => {
+  const box = (text: string, index: number): string =>
+    `<p:sp><a:xfrm><a:off x="${(index % 2) * 30}" y="${index < 2 ? 0 : 9}"/>
+      <a:ext cx="20" cy="7"/></a:xfrm>${line(text)}</p:sp>`
+  const file = officeFile({
+    'deck.xml': `<p:presentation ${R}><p:sldIdLst><p:sldId r:id="r0"/></p:sldIdLst>
+      </p:presentation>`,
+    '_rels/deck.xml.rels': relations(['slide', '1.xml']),
+    '1.xml': `<p:sld>${['45%', '30%', 'GoPay', 'OVO'].map(box).join('')}</p:sld>`,
+  })
+  expect((await readOne('a.pptx', file)).texts).toEqual(['GoPay: 45%\nOVO: 30%'])
+})

@@ -58,3 +58,19 @@ test('a table pasted with tabs keeps its columns, even past an empty cell', asyn
     'BEV; 2023: 10; 2024: 20\nHEV; 2024: 30',
   ])
 })
+
+test.each(['', '-----------------------\n'])(
+  'columns made with spaces are a table',
+  async (rule) => {
+    const rows = 'Bogor   11.000   13.500\nDepok            14.000'
+    expect((await readOne('a.txt', `Kota    2023     2024\n${rule}${rows}`)).texts).toEqual([
+      'Kota: Bogor; 2023: 11.000; 2024: 13.500\nKota: Depok; 2024: 14.000',
+    ])
+  },
+)
+
+test('two spaces after a full stop do not make a table', async () => {
+  expect((await readOne('a.txt', 'Laba naik.  Omzet\nikut naik.  Bagus.')).texts).toEqual([
+    'Laba naik. Omzet ikut naik. Bagus.',
+  ])
+})

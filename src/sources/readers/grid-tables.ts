@@ -17,8 +17,17 @@ export function tablesOf(rows: Row[]): Table[] {
   return stacked(rows).flatMap((band) => {
     const column = dividingColumnOf(partsOf(band).rows)
     if (column === undefined) return [partsOf(band)]
-    return [sliced(band, 0, column), sliced(band, column)].flatMap(tablesOf)
+    const right = sliced(band, column)
+    return [
+      ...tablesOf(sliced(band, 0, column)),
+      ...tablesOf([...titlesOver(right, band), ...right]),
+    ]
   })
+}
+
+/** Lines above both of two tables, which stand in the columns of the left one. */
+function titlesOver([top]: Row[], band: Row[]): Row[] {
+  return partsOf(band).above.filter((row) => isLone(row) && row.number < (top?.number ?? 0))
 }
 
 function stacked(rows: Row[]): Row[][] {

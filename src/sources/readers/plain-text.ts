@@ -1,4 +1,5 @@
 import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { alignedRowsOf, hasWideGap } from './aligned-table.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
@@ -6,11 +7,15 @@ import { checkSize } from './size.ts'
 import { tableBlocks } from './table.ts'
 
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
+const RULE_IN_TABLE = /\n[-=_]{3,}[ \t]*(?=\n.*\S {2,}\S)/g
 
 export async function readPlainText(bytes: Uint8Array, origin?: Origin): Promise<Content> {
   const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
   checkSize(body.length)
-  const paragraphs = body.replace(RULE, '').split(/\n\s*\n/)
+  const paragraphs = body
+    .replace(RULE_IN_TABLE, '')
+    .replace(RULE, '')
+    .split(/\n\s*\n/)
   const blocks = markHeadings(paragraphs.flatMap(blocksOf))
   return { ...details, blocks }
 }
@@ -19,7 +24,11 @@ function blocksOf(paragraph: string): Block[] {
   const lines = paragraph.split('\n').filter(tidy)
   const rows = lines.map((line) => line.split('\t').map(tidy))
   const isTable = rows.length > 1 && rows.every(isRow)
-  return isTable ? tableBlocks(rows) : joinLines(lines.map(tidy))
+  if (isTable) return tableBlocks(rows)
+  const [start, end] = [lines.findIndex(hasWideGap), lines.findLastIndex(hasWideGap) + 1]
+  const aligned = alignedRowsOf(lines.slice(start, end))
+  const prose = (from: number, to?: number): Block[] => joinLines(lines.slice(from, to).map(tidy))
+  return aligned ? [...prose(0, start), ...tableBlocks(aligned), ...prose(end)] : prose(0)
 }
 
 /** A tab that only indents, or follows a list's marker, does not make a row. */

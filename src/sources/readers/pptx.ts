@@ -3,6 +3,7 @@ import { chartOf } from './chart.ts'
 import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
+import { pairedTexts } from './slide-pairs.ts'
 import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
 import type { Parts } from './zip.ts'
 
@@ -33,7 +34,7 @@ function slideBlocks(parts: Parts, path: string): Block[] {
   const titles = shapes.filter((shape) => TITLE.test(roleOf(shape)))
   const title = titles.flatMap(paragraphsIn).join(' ')
   const body = [
-    ...shapes.filter((shape) => !titles.includes(shape)).flatMap(shapeBlocks),
+    ...bodyBlocks(shapes.filter((shape) => !titles.includes(shape))),
     ...related('diagramData').flatMap(paragraphsIn).map(item),
     ...related('notesSlide').flatMap(shapesIn).flatMap(paragraphsIn).map(paragraph),
   ]
@@ -58,6 +59,11 @@ function shapesIn(node: HtmlNode): HtmlNode[] {
 function roleOf(shape: HtmlNode): string {
   const [placeholder] = tagsIn(shape, 'ph')
   return (placeholder && attributeOf(placeholder, 'type')) ?? ''
+}
+
+function bodyBlocks(shapes: HtmlNode[]): Block[] {
+  const paired = pairedTexts(shapes)
+  return shapes.flatMap((shape) => paired.get(shape)?.map(item) ?? shapeBlocks(shape))
 }
 
 function shapeBlocks(shape: HtmlNode): Block[] {
