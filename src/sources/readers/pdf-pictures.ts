@@ -15,6 +15,19 @@ const MIN_SHARE_OF_A_SCAN = 0.5
 
 const Matrix = z.array(z.number()).catch([])
 
+// Node 20 lacks this method. Without it, PDF.js stops listing a page's drawing at its first font.
+if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
+  Object.defineProperty(ArrayBuffer.prototype, 'transferToFixedLength', {
+    configurable: true,
+    writable: true,
+    value(this: ArrayBuffer, length = this.byteLength): ArrayBuffer {
+      const copy = new Uint8Array(length)
+      copy.set(new Uint8Array(this).subarray(0, length))
+      return copy.buffer
+    },
+  })
+}
+
 interface Drawing {
   paths: number
   /** For each picture, the share of the page that it covers. */
