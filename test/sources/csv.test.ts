@@ -52,6 +52,12 @@ test.each([
     '2023,,2024,\nUnit,Laba,Unit,Laba\n1,2,3,4',
     '2023 Unit: 1; 2023 Laba: 2; 2024 Unit: 3; 2024 Laba: 4',
   ],
+  [
+    'three rows of headings',
+    'Provinsi,Inflasi (Persen),\n,2024,\n,Februari,Maret\nBALI,,3.67\nACEH,2.33,',
+    'Provinsi: BALI; Inflasi (Persen) 2024 Maret: 3.67\n' +
+      'Provinsi: ACEH; Inflasi (Persen) 2024 Februari: 2.33',
+  ],
   ['a row of units', 'Merek,Pangsa,Naik\n,%,%\nA,1,2', 'Merek: A; Pangsa %: 1; Naik %: 2'],
   ['numbered columns', 'Merek,Unit\n(1),(2)\nA,5', 'Merek: A; Unit: 5'],
   ['ranges as headings', 'Kota,18-24,25+\nA,5,6', 'Kota: A; 18-24: 5; 25+: 6'],
@@ -122,4 +128,28 @@ test('a file in an old encoding is refused, unless its server names the encoding
 
 test('a quote that never closes is reported, and does not swallow the rows below', async () => {
   expect((await readOne('a.csv', 'Merek,Unit\nA,1\n"B,2\nC,3')).cause).toBe('damaged')
+})
+
+test.each([
+  'Kota;Harga;Stok\nBogor;10;5\n\nBekasi;habis;habis\nSerang;14;7',
+  'Kota;Harga;Stok\nBogor;10;5\n\nBekasi;Habis;Habis\nSerang;14;7',
+  'Kota;Harga\nBogor;10\n\nBekasi;Habis\nSerang;14',
+  'Negara;2022;2023\nMesir;1500;1600\n\nJepang;2019;2020\nItalia;900;950',
+])('an empty row does not turn the next row into headings: %j', async (content) => {
+  expect(await textsOf(content)).toEqual(await textsOf(content.replace('\n\n', '\n')))
+})
+
+test.each([
+  ['Kota;laba;laba bersih', 'Kota: B; laba: 3; laba bersih: 4'],
+  ['Merek;Unit;Gerai', 'Merek: B; Unit: 3; Gerai: 4'],
+  ['Merek;2023;2024', 'Merek: B; 2023: 3; 2024: 4'],
+])('%s after an empty row heads a new table', async (line, text) => {
+  expect((await textsOf(`Kota;Harga;Stok\nA;1;2\n\n${line}\nB;3;4`))[1]).toBe(text)
+})
+
+test('a title above two tables that stand side by side belongs to both', async () => {
+  expect(await textsOf('Semen\nMerek,Harga,,Merek,Harga\nA,60,,B,55')).toEqual([
+    'Semen\nMerek: A; Harga: 60',
+    'Semen\nMerek: B; Harga: 55',
+  ])
 })
