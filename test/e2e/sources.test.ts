@@ -315,6 +315,18 @@ describe('code enforces', () => {
     expect(text).not.toContain('teks privat')
   })
 
+  test('the same for what a model was shown of a file that is since replaced', async () => {
+    const plan = (text) => [riset.slack.addFile('rencana.txt', text)]
+    play('pabrik cengkih')
+    const { say } = await mention('cepat: pabrik', plan('Kami akan membeli pabrik cengkih.'))
+    tavily.requests.length = 0
+    play('kami akan membeli pabrik cengkih')
+    await say('ini revisinya', plan('Rencana pabrik batal.'))
+
+    expect(riset.model.callsBy('periset')[1].results[0]).toContain('kept from the web')
+    expect(tavily.requests).toEqual([])
+  })
+
   test('“don’t search the web”, which leaves the library in', async () => {
     play('ekspor kakao')
     await riset.ask('cepat: ekspor kakao, tidak usah cari di web')
