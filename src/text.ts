@@ -31,3 +31,8 @@ export function inTurn<Item>(lists: Item[][]): Item[] {
   const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })))
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item)
 }
+
+/** As YYYY-MM-DD, in UTC. */
+export function isoDay(time: Date): string {
+  return time.toISOString().slice(0, 10)
+}

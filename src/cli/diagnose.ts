@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { createGunzip } from 'node:zlib'
-import { messageOf } from '../errors.ts'
+import { codeOf, messageOf } from '../errors.ts'
 import type { LogExcerpt } from '../evidence/event.ts'
 import { excerptOf } from '../sources/logs/excerpt.ts'
 import { textOf } from '../sources/logs/lines.ts'
@@ -64,8 +64,7 @@ async function refuseBinary(sample: Uint8Array): Promise<void> {
 }
 
 function causeOf(error: unknown): string {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : ''
-  return CAUSES[code] ?? messageOf(error)
+  return CAUSES[codeOf(error) ?? ''] ?? messageOf(error)
 }
 
 function nameOf(file: string): string {

@@ -4,6 +4,7 @@ import { connect, createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { lock as lockFile } from 'proper-lockfile'
+import { codeOf } from '../errors.ts'
 
 export type Lock = { release(): Promise<void> } | { heldBy: string }
 
@@ -41,8 +42,7 @@ export async function askHolder(folder: string, question: string): Promise<strin
   try {
     return await text(connect({ path: socketIn(folder), signal }).end(question))
   } catch (error) {
-    const { code = '' } = error as NodeJS.ErrnoException
-    if (['ENOENT', 'ECONNREFUSED'].includes(code)) return undefined
+    if (['ENOENT', 'ECONNREFUSED'].includes(codeOf(error) ?? '')) return undefined
     throw error
   }
 }

@@ -1,6 +1,6 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
-import { oneLine } from '../text.ts'
+import { isoDay, oneLine } from '../text.ts'
 import { siteNamesIn } from './links.ts'
 import type { Scope } from './scope.ts'
 
@@ -79,7 +79,7 @@ function siteOf(written: string): string {
 function dayOf(written: string, today: Date): string {
   const [, count, unit = ''] = /^(\d{1,3})([dwmy])$/.exec(written.toLowerCase()) ?? []
   const daysAgo = Number(count) * (DAYS_IN[unit] ?? 0)
-  if (count) return new Date(today.getTime() - daysAgo * 86_400_000).toISOString().slice(0, 10)
+  if (count) return isoDay(new Date(today.getTime() - daysAgo * 86_400_000))
   const [, year, month = '1', day = '1'] = DATE.exec(written) ?? []
   const date = [year, month.padStart(2, '0'), day.padStart(2, '0')].join('-')
   return new Date(date).toJSON()?.startsWith(date) && new Date(date) <= today ? date : ''

@@ -3,7 +3,7 @@ import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Block } from '../sources/document.ts'
-import { clip, unique } from '../text.ts'
+import { clip, isoDay, unique } from '../text.ts'
 import type { Run } from './run.ts'
 
 const MAX_ASIDES = 20
@@ -43,7 +43,7 @@ function isLandmark({ kind }: Block, previous: Block | undefined): boolean {
 
 export function languageAndDate({ grounds }: Run): string {
   const name = new Intl.DisplayNames('en', { type: 'language' }).of(grounds.language)
-  return `The report's language is ${name}. Today is ${new Date().toISOString().slice(0, 10)}.`
+  return `The report's language is ${name}. Today is ${isoDay(new Date())}.`
 }
 
 /** The instructions of the skills that were loaded. */

@@ -7,6 +7,7 @@ import type { Event, PullEvent, RunEvent } from '../evidence/event.ts'
 import type { Exhibit, Source } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Dossier } from '../runs/watched.ts'
+import { isoDay } from '../text.ts'
 import { diffExhibit, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logExhibits, whyNeedless } from './failure-dossier.ts'
@@ -32,7 +33,7 @@ const PASSAGE = /.{1,1500}(?:\n\n|$)|.{1,1500}\s|.{1,1500}/gsu
 export async function dossierOn(enquiry: Enquiry): Promise<Dossier> {
   const { event } = enquiry.stored
   const dossier = await (event.type === 'run' ? onFailure(enquiry, event) : onOther(enquiry, event))
-  const date = new Date(event.at).toISOString().slice(0, 10)
+  const date = isoDay(new Date(event.at))
   const exhibits = dossier.exhibits.map(({ label, excerpts }) => ({
     label,
     excerpts: excerpts.map(({ source, text }) => ({

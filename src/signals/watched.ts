@@ -6,7 +6,7 @@ import { listWatches } from '../db/tables/watches.ts'
 import type { Exhibit } from '../evidence/source.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Reader, Watched } from '../runs/watched.ts'
-import { inGroups, unique } from '../text.ts'
+import { inGroups, isoDay, unique } from '../text.ts'
 import type { Access } from './access.ts'
 import { activityLines, type Followed, stateLines } from './activity.ts'
 import { filesNamedIn } from './code.ts'
@@ -97,7 +97,7 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
 }
 
 function exhibitOf({ details }: Origin, [label = '', ...lines]: string[]): Exhibit {
-  const date = new Date().toISOString().slice(0, 10)
+  const date = isoDay(new Date())
   const source = {
     location: details.url ?? details.name,
     title: details.name,

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
+import { codeOf } from '../errors.ts'
 import { type Block, type Content, UnreadableError } from './document.ts'
 import type { Reply } from './parser-worker.ts'
 import type { Input } from './readers/read.ts'
@@ -96,7 +97,7 @@ async function runWithin(
 }
 
 function isOutOfMemory(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+  return codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
 }
 
 async function contentOf(reply: Reply): Promise<Content> {

@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module'
-import { createEmulator } from 'emulate'
-import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { runCli } from '../support/cli.ts'
 import { signed } from '../support/fake-github.ts'
+import { startEmulator } from '../support/github-emulator.ts'
 import { timestamp } from '../support/github-payloads.ts'
-import { startLoopbackServer } from '../support/loopback-server.ts'
 import { diagnoses, tagged } from '../support/scripts.ts'
 import { cardsIn, failing, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { TOPIC, until } from '../support/workspace.ts'
@@ -206,25 +205,9 @@ test('after downtime, with no webhook secret and no model, a poll catches up and
 })
 
 test('the independent emulator’s repository can be watched, and its signed deliveries are posted', async () => {
-  const spare = await startLoopbackServer(() => {})
-  await spare.close()
-  const emulator = await createEmulator({
-    service: 'github',
-    port: Number(new URL(spare.url).port),
-    baseUrl: spare.url,
-    seed: {
-      tokens: { key: { login: 'sari', scopes: ['repo', 'admin:repo_hook'] } },
-      github: { users: [{ login: 'sari' }], repos: [{ owner: 'sari', name: 'shop' }] },
-    },
-  })
-  onTestFinished(() => emulator.close())
-  await riset.start({ GITHUB_API_URL: spare.url, GITHUB_TOKEN: 'key' })
-  const send = (path, body) =>
-    fetch(`${spare.url}/repos/sari/shop${path}`, {
-      method: 'POST',
-      headers: { authorization: 'token key', 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    })
+  const emulator = await startEmulator()
+  await riset.start({ GITHUB_API_URL: emulator.url, GITHUB_TOKEN: 'key' })
+  const send = (path, body) => emulator.send('POST', path, body)
   const url = `http://127.0.0.1:${riset.port}/webhooks/github`
   const config = { url, secret: riset.env.GITHUB_WEBHOOK_SECRET, content_type: 'json' }
   await send('/hooks', { events: ['issues'], config })

@@ -4,7 +4,7 @@ import type { Finding } from '../../evidence/finding.ts'
 import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
-import { clip, oneLine } from '../../text.ts'
+import { clip, isoDay, oneLine } from '../../text.ts'
 import { isSilence } from '../agenda.ts'
 import { showFindings } from '../brief.ts'
 import { conclude } from '../conclude.ts'
@@ -99,7 +99,7 @@ async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
 /** What a script said is a source like any other, and never a person's word. */
 async function gatherSignals(run: Run): Promise<Finding[]> {
   const { signal: title } = messages[run.grounds.language].event
-  const date = new Date().toISOString().slice(0, 10)
+  const date = isoDay(new Date())
   const source = { location: 'signal', title, date, via: 'given' } as const
   const exhibits = run.turns
     .filter(({ type }) => type === 'signal')

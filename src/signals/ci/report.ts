@@ -6,12 +6,11 @@ import type { RunEvent } from '../../evidence/event.ts'
 import { isWebAddress } from '../../evidence/links.ts'
 import { excerptOf } from '../../sources/logs/excerpt.ts'
 import { maskSecrets } from '../../sources/secrets.ts'
-import { clip, oneLine } from '../../text.ts'
+import { cleanName } from '../clean.ts'
 import { Rejection } from '../provider.ts'
 
 // The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
 
-const MAX_NAME_CHARACTERS = 200
 const MAX_URL_CHARACTERS = 1000
 
 const CHANGES = ['failed', 'passed', 'cancelled'] as const
@@ -22,10 +21,7 @@ const STATUSES: Record<RunEvent['change'], string[]> = {
   cancelled: ['cancelled', 'canceled', 'aborted', 'skipped', 'not_built'],
 }
 
-const name = z
-  .string()
-  .max(MAX_URL_CHARACTERS)
-  .transform((text) => clip(maskSecrets(oneLine(text)), MAX_NAME_CHARACTERS))
+const name = z.string().max(MAX_URL_CHARACTERS).transform(cleanName)
 
 /** An unset variable in a script arrives as an empty text. */
 const optional = <Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape> | undefined> =>

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { AlertEvent } from '../../evidence/event.ts'
 import type { OriginDetails } from '../../evidence/watch.ts'
-import { Address, Body, cleanBody, cleanName, Name, Time } from './fields.ts'
+import { cleanBody, cleanName } from '../clean.ts'
+import { Address, Body, Name, Time } from './fields.ts'
 
 /** As they are spelt in the API's paths. */
 export const ALERT_KINDS = ['dependabot', 'code-scanning', 'secret-scanning'] as const

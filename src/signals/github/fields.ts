@@ -1,20 +1,10 @@
 // The shapes that several of GitHub's objects share. Parsing with them is what cleans outside text.
+
 import { z } from 'zod'
 import { isWebAddress } from '../../evidence/links.ts'
 import type { OriginDetails } from '../../evidence/watch.ts'
-import { maskSecrets } from '../../sources/secrets.ts'
-import { clip, oneLine, plainLines } from '../../text.ts'
-
-const MAX_NAME_CHARACTERS = 200
-const MAX_BODY_CHARACTERS = 12_000
-
-export function cleanName(text: string): string {
-  return clip(maskSecrets(oneLine(text)), MAX_NAME_CHARACTERS)
-}
-
-export function cleanBody(text: string, maxCharacters = MAX_BODY_CHARACTERS): string {
-  return clip(maskSecrets(plainLines(text)), maxCharacters)
-}
+import { oneLine } from '../../text.ts'
+import { cleanBody, cleanName } from '../clean.ts'
 
 export const Name = z.string().transform(cleanName)
 

@@ -3,9 +3,10 @@ import { z } from 'zod'
 import type { PullEvent, RunEvent } from '../../evidence/event.ts'
 import { maskSecrets } from '../../sources/secrets.ts'
 import { oneLine, plainLines } from '../../text.ts'
+import { cleanBody } from '../clean.ts'
 import type { Change } from '../provider.ts'
 import { parseAnswer, type RepositoryApi } from './api.ts'
-import { Address, cleanBody } from './fields.ts'
+import { Address } from './fields.ts'
 import { isTrouble } from './requests.ts'
 
 const MAX_CHANGES = 100

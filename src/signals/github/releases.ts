@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { ReleaseEvent } from '../../evidence/event.ts'
-import { Address, Author, Body, cleanName, Name, Time } from './fields.ts'
+import { cleanName } from '../clean.ts'
+import { Address, Author, Body, Name, Time } from './fields.ts'
 
 export const Release = z.object({
   id: z.number(),

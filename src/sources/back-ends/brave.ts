@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { badSetting, type SearchConfig } from '../../config.ts'
+import { isoDay } from '../../text.ts'
 import { dateOf } from '../dates.ts'
 import type { Reply } from '../web/http.ts'
 import { createPace } from '../web/pace.ts'
@@ -48,7 +49,7 @@ export function createBrave({ brave: { url, key } }: SearchConfig): BackEnd {
 }
 
 function parametersOf({ text, language, region, scope }: Question): URLSearchParams {
-  const tomorrow = new Date(Date.now() + 24 * 3600 * 1000).toISOString().slice(0, 10)
+  const tomorrow = isoDay(new Date(Date.now() + 24 * 3600 * 1000))
   return new URLSearchParams({
     q: withSiteOperators(text, scope),
     count: String(RESULTS),

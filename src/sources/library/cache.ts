@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { messageOf } from '../../errors.ts'
+import { codeOf, messageOf } from '../../errors.ts'
 import type { Log } from '../../log.ts'
 import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
-import { codeOf } from './folders.ts'
 
 const DRAFT = '.draft'
 /** A younger draft may be another process's work in hand. */

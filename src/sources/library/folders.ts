@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { resolve, sep } from 'node:path'
 import { badSetting, type LibraryFolder } from '../../config.ts'
+import { codeOf } from '../../errors.ts'
 import { unique } from '../../text.ts'
 
 /** One of the library's folders. A file may stand for a folder. */
@@ -64,10 +65,6 @@ export function limitOn(realPath: string, folders: Folder[]): Folder | undefined
 
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
-}
-
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined
 }
 
 /** As much of the end of a folder's path as tells it from the others: nothing, if it is alone. */

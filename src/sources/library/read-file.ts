@@ -1,12 +1,12 @@
 import type { Stats } from 'node:fs'
 import { access, constants, lstat, readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { codeOf } from '../../errors.ts'
 import type { Unreadable } from '../../evidence/source.ts'
 import { UnreadableError } from '../document.ts'
 import { isSupported, MAX_FILE_BYTES, type Parser, READERS_VERSION } from '../parser.ts'
 import type { Cache } from './cache.ts'
 import type { Parsed } from './cache-format.ts'
-import { codeOf } from './folders.ts'
 
 /** A parse can run out of time only because the machine was busy. */
 const RETRY_TOO_COMPLEX_AFTER_MS = 86_400_000

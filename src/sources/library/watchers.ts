@@ -1,8 +1,8 @@
 import { type FSWatcher, type Stats, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { codeOf } from '../../errors.ts'
 import type { Log } from '../../log.ts'
 import { isHidden } from '../library-files.ts'
-import { codeOf } from './folders.ts'
 
 /** They tell only that something changed. A pass finds out what, and sets them again. */
 export interface Watchers {

@@ -13,8 +13,12 @@ export interface HtmlNode {
 export const TEXT_NODE = 3
 
 export function parseHtml(html: string): HtmlNode {
+  return parse(html, 'text/html')
+}
+
+function parse(text: string, type: 'text/html' | 'text/xml'): HtmlNode {
   // linkedom's types lean on the browser's DOM, which this project's `lib` leaves out.
-  return new DOMParser().parseFromString(html, 'text/html') as unknown as HtmlNode
+  return new DOMParser().parseFromString(text, type) as unknown as HtmlNode
 }
 
 /** linkedom's own look-up misses names that were written in capitals. */
@@ -30,7 +34,7 @@ export function elementsIn(node: HtmlNode, names: RegExp): HtmlNode[] {
 }
 
 export function parseXml(xml: string): HtmlNode {
-  return new DOMParser().parseFromString(xml, 'text/xml') as unknown as HtmlNode
+  return parse(xml, 'text/xml')
 }
 
 /** An XML element's name, without the prefix that each program is free to choose. */

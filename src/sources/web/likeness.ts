@@ -1,4 +1,5 @@
 import type { Block } from '../document.ts'
+import { termKey } from '../ranking/keys.ts'
 
 /** No syndicated article is longer. The cap keeps the cost of a page to a few milliseconds. */
 const MAX_CHARACTERS = 60_000
@@ -105,10 +106,7 @@ function disagree(one: Sketch, other: Sketch): boolean {
   return ownContexts(other, one).some((context) => contexts.has(context))
 }
 
-/** FNV-1a, cut to a size that V8 stores without allocating. */
+/** Cut to a size that V8 stores without allocating. */
 function hashOf(text: string): number {
-  let hash = 0x811c9dc5
-  for (let at = 0; at < text.length; at += 1)
-    hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193)
-  return hash >> 1
+  return termKey(text) >> 1
 }

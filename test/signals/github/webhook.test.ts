@@ -1,9 +1,9 @@
 import definitions from '@octokit/webhooks-examples' with { type: 'json' }
-import { createEmulator } from 'emulate'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import type { Delivery } from '../../../src/signals/provider.ts'
 import { signed } from '../../support/fake-github.ts'
 import { FakeRepository } from '../../support/fake-repository.ts'
+import { startEmulator } from '../../support/github-emulator.ts'
 import { startLoopbackServer } from '../../support/loopback-server.ts'
 import { gitHubWith, setUp } from './setup.ts'
 
@@ -35,27 +35,7 @@ test("an independent emulator's deliveries are accepted", async () => {
     response.end()
   })
   onTestFinished(hook.close)
-  const spare = await startLoopbackServer(() => {})
-  await spare.close()
-  const emulator = await createEmulator({
-    service: 'github',
-    port: Number(new URL(spare.url).port),
-    baseUrl: spare.url,
-    seed: {
-      tokens: { key: { login: 'sari', scopes: ['repo', 'admin:repo_hook'] } },
-      github: {
-        users: [{ login: 'sari' }],
-        repos: [{ owner: 'sari', name: 'shop', auto_init: true }],
-      },
-    },
-  })
-  onTestFinished(() => emulator.close())
-  const send = (method: string, path: string, body: unknown): Promise<Response> =>
-    fetch(`${spare.url}/repos/sari/shop${path}`, {
-      method,
-      headers: { authorization: 'token key', 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    })
+  const { send } = await startEmulator({ auto_init: true })
   const events = ['issues', 'pull_request', 'release', 'push']
   await send('POST', '/hooks', { events, config: { url: hook.url, secret, content_type: 'json' } })
   await send('POST', '/issues', { title: 'Slow' })
