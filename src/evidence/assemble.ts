@@ -19,8 +19,10 @@ export function assembleReport(
   earlier: NumberedSource[],
 ): Omit<Report, 'isUnreviewed'> {
   const { sources, cite } = numberSources(earlier)
+  // Each reading of it checks every stored passage against the run's bounds.
+  const { passages } = grounds
   const citeIds = (ids: string[]): Citation[] =>
-    ids.flatMap((id) => grounds.passages.get(id) ?? []).map(cite)
+    ids.flatMap((id) => passages.get(id) ?? []).map(cite)
   const publish: Publish = (statement) =>
     statement && !problems.has(statement) ? [lineOf(statement, citeIds, grounds.language)] : []
 
