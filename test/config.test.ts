@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { readConfig, readSlackConfig, SETTINGS } from '../src/config.ts'
+import { readConfig, readSlackConfig } from '../src/config.ts'
+import { SETTINGS } from '../src/settings.ts'
 
 test('with nothing set, Riset quotes, stores in .riset and listens on loopback', () => {
   expect(readConfig({ DATABASE_URL: ' ', RISET_MODEL: '' })).toMatchObject({

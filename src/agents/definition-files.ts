@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { parse } from 'yaml'
 import { z } from 'zod'
-import { badSetting } from '../config.ts'
 import { messageOf } from '../errors.ts'
+import { badSetting } from '../settings.ts'
 
 type Setting = 'RISET_SKILLS' | 'RISET_SPECIALISTS'
 

@@ -7,7 +7,8 @@ import {
 } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Closers } from '../closers.ts'
-import { badSetting, type Config } from '../config.ts'
+import type { Config } from '../config.ts'
+import { badSetting } from '../settings.ts'
 
 /** Listeners by method and path, such as `GET /healthz`. A last part of `*` stands for any. */
 export type Routes = Record<string, RequestListener>

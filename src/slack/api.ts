@@ -6,9 +6,10 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api'
-import { badSetting, type SlackConfig } from '../config.ts'
+import type { SlackConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
+import { badSetting } from '../settings.ts'
 
 /** Riset's own app in its workspace. */
 export interface SlackApi {

@@ -8,9 +8,10 @@ import {
   type ViewSubmitAction,
 } from '@slack/bolt'
 import type { Closers } from '../closers.ts'
-import { badSetting, type SlackConfig } from '../config.ts'
+import type { SlackConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Routes } from '../http/server.ts'
+import { badSetting } from '../settings.ts'
 import { sdkLogger } from './api.ts'
 import { showHome, takeClick, takeSubmission } from './clicks.ts'
 import { takeEnvelope } from './events.ts'

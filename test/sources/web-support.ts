@@ -1,6 +1,7 @@
 import { onTestFinished, vi } from 'vitest'
-import { type Environment, readConfig } from '../../src/config.ts'
+import { readConfig } from '../../src/config.ts'
 import { ANYWHERE, type Scope } from '../../src/evidence/scope.ts'
+import type { Environment } from '../../src/settings.ts'
 import { type Document, UnreadableError } from '../../src/sources/document.ts'
 import { type Enquiry, openOutside } from '../../src/sources/outside.ts'
 import { createParser } from '../../src/sources/parser.ts'

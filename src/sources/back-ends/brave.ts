@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { badSetting, type SearchConfig } from '../../config.ts'
+import type { SearchConfig } from '../../config.ts'
+import { badSetting } from '../../settings.ts'
 import { isoDay } from '../../text.ts'
 import { dateOf } from '../dates.ts'
 import type { Reply } from '../web/http.ts'

@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring'
 import { z } from 'zod'
-import { badSetting, type SearchConfig } from '../../config.ts'
+import type { SearchConfig } from '../../config.ts'
+import { badSetting } from '../../settings.ts'
 import { dateOf } from '../dates.ts'
 import { userAgentOf } from '../web/http.ts'
 import { createPace } from '../web/pace.ts'

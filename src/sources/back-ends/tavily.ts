@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { badSetting, type SearchConfig } from '../../config.ts'
+import type { SearchConfig } from '../../config.ts'
+import { badSetting } from '../../settings.ts'
 import { dateOf } from '../dates.ts'
 import { createPace } from '../web/pace.ts'
 import type { BackEnd, Hit, Question } from './back-end.ts'

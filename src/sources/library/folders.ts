@@ -1,8 +1,8 @@
 import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { resolve, sep } from 'node:path'
-import { badSetting, type LibraryFolder } from '../../config.ts'
 import { codeOf } from '../../errors.ts'
+import { badSetting, type LibraryFolder } from '../../settings.ts'
 import { unique } from '../../text.ts'
 
 /** One of the library's folders. A file may stand for a folder. */
