@@ -111,7 +111,15 @@ async function startCore(
   const outbox = createOutbox(posts)
   const inbox = createInbox(db, runs, outbox)
   const realm = isPrivate ? 'terminal' : 'server'
-  const signals = createSignals(config, { db, realm, inbox, events, channels: surface, log })
+  const signals = createSignals(config, {
+    db,
+    realm,
+    inbox,
+    events,
+    sources,
+    channels: surface,
+    log,
+  })
   const { watched } = signals
   const { maySpeak } = signals.access
   const { workerTimeoutMs, concurrentRuns } = config

@@ -81,6 +81,11 @@ export interface Config {
   privateRepositories: PrivateRepository[]
   /** `publicUrl` is where other machines reach the server, with no slash at its end. */
   http: { host: string; port: number; publicUrl: string | undefined }
+  feedPollMs: number
+  /** The shortest time that a schedule may have between two occurrences. */
+  minScheduleMinutes: number
+  /** How many rounds a goal gets, and how many more at each Continue. */
+  goalRounds: number
   concurrentRuns: number
   workerTimeoutMs: number
   logLevel: string | undefined
@@ -103,6 +108,9 @@ export function readConfig(environment: Environment): Config {
       host: read(environment, 'HOST') ?? '127.0.0.1',
       port: read(environment, 'PORT') ?? 3000,
     },
+    feedPollMs: (read(environment, 'RISET_FEED_POLL_SECONDS') ?? 1800) * 1000,
+    minScheduleMinutes: read(environment, 'RISET_SCHEDULE_MIN_MINUTES') ?? 60,
+    goalRounds: read(environment, 'RISET_GOAL_ROUNDS') ?? 5,
     concurrentRuns: read(environment, 'RISET_CONCURRENT_RUNS') ?? 10,
     workerTimeoutMs: (read(environment, 'RISET_WORKER_TIMEOUT_SECONDS') ?? 600) * 1000,
     logLevel: read(environment, 'RISET_LOG_LEVEL'),

@@ -106,6 +106,9 @@ export const SETTINGS = {
     'Give owner/repo or owner/*, with commas between them, and after = any channel ids, as in acme/api=C0123+C0456',
   ],
   RISET_GITHUB_POLL_SECONDS: [whole(1, 86_400), 'Give a whole number from 1 to 86400'],
+  RISET_FEED_POLL_SECONDS: [whole(1, 86_400), 'Give a whole number from 1 to 86400'],
+  RISET_SCHEDULE_MIN_MINUTES: [whole(1, 1440), 'Give a whole number from 1 to 1440'],
+  RISET_GOAL_ROUNDS: [whole(1, 20), 'Give a whole number from 1 to 20'],
   RISET_PUBLIC_URL: [baseUrl, 'Give the URL at which your CI reaches Riset'],
   RISET_CONCURRENT_RUNS: [whole(1, 50), 'Give a whole number from 1 to 50'],
   RISET_LOG_LEVEL: [

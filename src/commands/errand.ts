@@ -4,9 +4,10 @@ import type { Notice } from '../evidence/notice.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Signals } from '../signals/signals.ts'
 import type { Channels } from '../threads/surface.ts'
+import type { Take } from '../threads/taking.ts'
 
 /** What errands work with. */
-export interface Services extends Pick<Signals, 'realm' | 'github' | 'access'> {
+export interface Services extends Omit<Signals, 'start' | 'webhooks' | 'watched'> {
   db: Db
   channels: Channels
   /** Where other machines reach Riset. Undefined where it serves no HTTP. */
@@ -21,7 +22,7 @@ export interface Asker {
 }
 
 /** The part of an errand that commits with its input, under the channel's lock. */
-export type Deed = (transaction: Db, thread: Thread | undefined) => Promise<Notice>
+export type Deed = (transaction: Db, thread: Thread | undefined, take: Take) => Promise<Notice>
 
 /**
  * A command that must ask Slack or GitHub first. No transaction may wait for those, so it does its

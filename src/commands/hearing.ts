@@ -78,7 +78,7 @@ async function noticeOf(
   if (command.type === 'help') return { text: helpText(command.languages) }
   if (command.type === 'refusal') return { text: command.text }
   const { db, thread } = taking
-  if (command.type === 'deed') return command.deed(db, thread)
+  if (command.type === 'deed') return command.deed(db, thread, taking.elsewhere)
   // Indonesians say "stop" too, so an English keyword says nothing of the language.
   const words = messages[command.language === 'id' ? 'id' : thread.language]
   return command.control.run({ db, channel: thread.channel, words, taking }, command.argument)

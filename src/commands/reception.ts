@@ -6,8 +6,8 @@ import { detectLanguage } from '../i18n/detect.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
-import type { Destination, Inbox, Input } from '../threads/inbox.ts'
-import type { Taking } from '../threads/taking.ts'
+import type { Inbox } from '../threads/inbox.ts'
+import type { Destination, Input, Taking } from '../threads/taking.ts'
 import { act } from './actions.ts'
 import { type Control, stop } from './controls.ts'
 import type { Services } from './errand.ts'
@@ -96,9 +96,9 @@ export function createReception(inbox: Inbox, services: Services): Reception {
     async command(given, { channel, replyTo, ...input }) {
       const command = await prepare(services, given, { ...input, channel, language: 'en' })
       if (command.type === 'deed') {
-        return db.transaction().execute(async (transaction) => {
+        return inbox.takeTogether(async (transaction, take) => {
           await lockChannel(transaction, channel)
-          return command.deed(transaction, undefined)
+          return command.deed(transaction, undefined, take)
         })
       }
       if (command.type === 'help') return { text: helpText(command.languages) }

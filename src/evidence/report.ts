@@ -93,6 +93,8 @@ export type Conclusion = Result & {
   isHeadline?: boolean
   /** Whether an event woke it, so that it must say what it is about. */
   isUnasked?: boolean
+  /** Whether the channel sees it too, and not only its thread. */
+  isBroadcast?: boolean
   /** Whether another try could do better. */
   canRetry: boolean
 }

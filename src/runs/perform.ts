@@ -10,6 +10,7 @@ import { conclude } from './conclude.ts'
 import { inputOf } from './inputs.ts'
 import type { Kind } from './kind.ts'
 import { diagnosis } from './kinds/diagnosis.ts'
+import { news } from './kinds/news.ts'
 import { note } from './kinds/note.ts'
 import { quotes } from './kinds/quotes.ts'
 import { reply } from './kinds/reply.ts'
@@ -32,7 +33,16 @@ export interface Performed {
 
 export type Perform = (attempt: Attempt) => Promise<Performed>
 
-const KINDS: Record<Request['kind'], Kind> = { report, dig, reply, quotes, diagnosis, ticket, note }
+const KINDS: Record<Request['kind'], Kind> = {
+  report,
+  dig,
+  reply,
+  quotes,
+  diagnosis,
+  ticket,
+  note,
+  news,
+}
 
 /** After this many, one more attempt delivers what was found with no model. The next gives up. */
 const MAX_FAILURES = 3

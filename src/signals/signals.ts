@@ -4,6 +4,7 @@ import type { Db } from '../db/schema.ts'
 import type { Realm } from '../db/tables/origins.ts'
 import type { Log } from '../log.ts'
 import type { Watched } from '../runs/watched.ts'
+import type { Sources } from '../sources/search.ts'
 import type { Inbox } from '../threads/inbox.ts'
 import type { Queue } from '../threads/queue.ts'
 import type { Channels } from '../threads/surface.ts'
@@ -23,6 +24,7 @@ interface Parts {
   realm: Realm
   inbox: Inbox
   events: Queue
+  sources: Sources
   channels: Channels
   log: Log
 }

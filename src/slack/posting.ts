@@ -9,6 +9,8 @@ export interface Destination {
   root?: string
 }
 
+type Part = Pick<Message, 'text'> & Partial<Message>
+
 type Attempt = Pick<Delivery<unknown>, 'id' | 'createdAt' | 'isRetry' | 'signal'>
 
 const EVENT_TYPE = 'riset_post'
@@ -28,11 +30,14 @@ export async function postOnce(
 ): Promise<string> {
   const posted = attempt.isRetry ? await findPosted(api, to, attempt) : new Map<string, string>()
 
-  async function post(key: string, text: string, blocks?: KnownBlock[]): Promise<string> {
+  async function post(key: string, { text, blocks, isBroadcast }: Part): Promise<string> {
+    const { channel, root } = to
+    const place =
+      root && isBroadcast ? { thread_ts: root, reply_broadcast: true } : { thread_ts: root }
     const send = (): ReturnType<typeof api.client.chat.postMessage> =>
       api.client.chat.postMessage({
-        channel: to.channel,
-        thread_ts: to.root,
+        channel,
+        ...place,
         text,
         // Should Slack drop metadata that an app has not declared, the key is in a block too.
         blocks: blocks?.map((block, n) =>
@@ -48,12 +53,14 @@ export async function postOnce(
   async function postMessage(key: string, message: Message): Promise<string[]> {
     const plainKey = (n: number): string => `${key}:plain-${n}`
     try {
-      if (!posted.has(plainKey(0))) return [await post(key, message.text, message.blocks)]
+      if (!posted.has(plainKey(0))) return [await post(key, message)]
     } catch (error) {
       if (!refusesBlocks(error)) throw error
     }
     const stamps = []
-    for (const [n, text] of message.plain.entries()) stamps.push(await post(plainKey(n), text))
+    for (const [n, text] of message.plain.entries()) {
+      stamps.push(await post(plainKey(n), { text, isBroadcast: n === 0 && message.isBroadcast }))
+    }
     return stamps
   }
 

@@ -27,6 +27,8 @@ export interface Message {
   blocks: KnownBlock[]
   /** The same content as bare texts, for when Slack refuses the blocks. */
   plain: string[]
+  /** Whether a reply is also sent to the channel. */
+  isBroadcast?: boolean
 }
 
 const MAX_TOPIC_CHARACTERS = 200
@@ -74,7 +76,8 @@ export function outcomeMessages(
     const isLast = index === parts.length - 1
     const position = parts.length > 1 && `${index + 1}/${parts.length}`
     const footer = [position, isLast && footerOf(outcome)].filter(Boolean).join(' · ')
-    return framed(index === 0 ? opening : title, body, footer, isLast ? buttons : [])
+    const message = framed(index === 0 ? opening : title, body, footer, isLast ? buttons : [])
+    return { ...message, isBroadcast: index === 0 && outcome.isBroadcast }
   })
 }
 

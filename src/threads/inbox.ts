@@ -13,22 +13,18 @@ import {
   type Thread,
   type ThreadAddress,
 } from '../db/tables/threads.ts'
-import { insertTurn, isForRiset, listWaitingTurns, type NewTurn } from '../db/tables/turns.ts'
-import { type GivenFile, linksIn } from '../evidence/given.ts'
+import { insertTurn, isForRiset, listWaitingTurns } from '../db/tables/turns.ts'
+import { linksIn } from '../evidence/given.ts'
 import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
-import { type Taking, takingOf } from './taking.ts'
-
-/** One input, as its sender gave it. A second input with the same key changes nothing. */
-export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: GivenFile[] }
-
-type Earlier = Input & { type: 'aside' | 'event' }
-
-/** Where an input goes: to a thread that must exist, or to one that is made if need be. */
-export type Destination =
-  { existing: ThreadAddress } | { opening: Omit<NewThread, 'id'>; context?: Earlier[] }
-
-export type Take = (to: Destination, input: Input) => Promise<Taking | undefined>
+import {
+  type Destination,
+  type Earlier,
+  type Input,
+  type Take,
+  type Taking,
+  takingOf,
+} from './taking.ts'
 
 export interface Inbox {
   find(address: ThreadAddress): Promise<Thread | undefined>
@@ -44,7 +40,7 @@ export interface Inbox {
     first?: (transaction: Db) => Promise<unknown>,
   ): Promise<Thread | undefined>
   /** As `take`, for several inputs that must commit together. */
-  takeTogether(work: (transaction: Db, take: Take) => Promise<void>): Promise<void>
+  takeTogether<Value>(work: (transaction: Db, take: Take) => Promise<Value>): Promise<Value>
   /** Whether a root in the channel may be up already, though that is not yet recorded. */
   isOpeningIn(channel: string): Promise<boolean>
   /** Whether a thread has nothing left to run or to post. */
@@ -67,7 +63,8 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
     const isNew = thread.id === id
     if (isNew && 'opening' in to) await keepContext(transaction, id, to.context)
     const turn = await insertTurn(transaction, { ...input, threadId: thread.id, type: 'command' })
-    if (turn) return takingOf({ db: transaction, thread, turn, files, runs, outbox })
+    const elsewhere: Take = (other, given) => take(transaction, other, given)
+    if (turn) return takingOf({ db: transaction, thread, turn, files, elsewhere, runs, outbox })
     if (isNew) await deleteThread(transaction, id)
     return undefined
   }

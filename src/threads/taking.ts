@@ -4,13 +4,35 @@ import { addAttachments } from '../db/tables/attachments.ts'
 import type { NoticeContent } from '../db/tables/posts.ts'
 import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
 import { type Slice, saveSlice } from '../db/tables/slices.ts'
-import { type Thread, updateThread } from '../db/tables/threads.ts'
-import { isForRiset, listWaitingTurns, type Turn, updateTurns } from '../db/tables/turns.ts'
+import {
+  type NewThread,
+  type Thread,
+  type ThreadAddress,
+  updateThread,
+} from '../db/tables/threads.ts'
+import {
+  isForRiset,
+  listWaitingTurns,
+  type NewTurn,
+  type Turn,
+  updateTurns,
+} from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import { type GivenFile, linksIn } from '../evidence/given.ts'
 import type { Request } from '../evidence/request.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
+
+/** One input, as its sender gave it. A second input with the same key changes nothing. */
+export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: GivenFile[] }
+
+export type Earlier = Input & { type: 'aside' | 'event' }
+
+/** Where an input goes: to a thread that must exist, or to one that is made if need be. */
+export type Destination =
+  { existing: ThreadAddress } | { opening: Omit<NewThread, 'id'>; context?: Earlier[] }
+
+export type Take = (to: Destination, input: Input) => Promise<Taking | undefined>
 
 /** What a new run has in hand, and where a refusal of its card can be explained. */
 export interface Start {
@@ -27,6 +49,8 @@ export interface Taking {
   thread: Thread
   turn: Turn
   files: GivenFile[]
+  /** Brings an input to another thread, in the same transaction. */
+  elsewhere: Take
   /** Keeps it as context. */
   keep(type?: 'aside' | 'event'): Promise<void>
   /** Passes it on to the agents: to a live run if it is a `message`, and else to the next. */
@@ -44,9 +68,12 @@ export interface Taking {
 }
 
 export function takingOf(
-  parts: Pick<Taking, 'db' | 'thread' | 'turn' | 'files'> & { runs: Queue; outbox: Outbox },
+  parts: Pick<Taking, 'db' | 'thread' | 'turn' | 'files' | 'elsewhere'> & {
+    runs: Queue
+    outbox: Outbox
+  },
 ): Taking {
-  const { db, thread, turn, files, runs, outbox } = parts
+  const { db, thread, turn, files, elsewhere, runs, outbox } = parts
 
   /** What a person gives with their words becomes a source. What a command or a machine names does not. */
   async function become(changes: Parameters<typeof updateTurns>[2]): Promise<void> {
@@ -68,6 +95,7 @@ export function takingOf(
     thread,
     turn,
     files,
+    elsewhere,
     isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
     keep: (type = 'aside') => become({ type }),
     show: (changes, showing) => outbox.show(db, thread.id, changes, showing),

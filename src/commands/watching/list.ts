@@ -1,41 +1,38 @@
 import { listOrigins, type Origin } from '../../db/tables/origins.ts'
 import { listWatches, type Watch } from '../../db/tables/watches.ts'
-import type { Button } from '../../evidence/notice.ts'
+import type { Button, Notice } from '../../evidence/notice.ts'
 import { TOPICS } from '../../evidence/watch.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Bar } from '../../signals/access.ts'
 import { topicsOf } from '../../signals/matching.ts'
 import { timeOf } from '../../signals/wording.ts'
-import type { Errand } from '../errand.ts'
+import type { Asker, Services } from '../errand.ts'
 import { unwatch } from './unwatch.ts'
 import { commandOf } from './watch.ts'
 
-export const list: Errand = {
-  keywords: { en: 'list', id: 'daftar' },
-  aliases: { en: ['list watches', 'watch list'], id: ['daftar pantauan'] },
-  takes: (rest) => !rest,
-  purpose: 'shows this channel’s watches',
-
-  async prepare({ db, access }, { channel, language }) {
-    const words = messages[language]
-    const watches = await listWatches(db, { channel })
-    if (watches.length === 0) return { text: words.watch.none }
-    const origins = await listOrigins(
-      db,
-      watches.map(({ originKey }) => originKey),
-    )
-    const bars = await access.barsTo(origins, channel)
-    const lines = watches.map((watch, n) => {
-      const index = origins.findIndex(({ key }) => key === watch.originKey)
-      return `${n + 1}. ${entryOf(watch, origins[index], bars[index], words)}`
-    })
-    const buttons = watches.map(({ id }, n): Button => {
-      const text = `${unwatch.keywords[language]} ${id}`
-      return { label: words.button.remove(n + 1), action: { type: 'say', text } }
-    })
-    return { text: [words.watch.listed, ...lines].join('\n'), buttons }
-  },
+/** Undefined for a channel that has none. */
+export async function listOfWatches(
+  { db, access }: Services,
+  { channel, language }: Asker,
+): Promise<Notice | undefined> {
+  const words = messages[language]
+  const watches = await listWatches(db, { channel })
+  if (watches.length === 0) return undefined
+  const origins = await listOrigins(
+    db,
+    watches.map(({ originKey }) => originKey),
+  )
+  const bars = await access.barsTo(origins, channel)
+  const lines = watches.map((watch, n) => {
+    const index = origins.findIndex(({ key }) => key === watch.originKey)
+    return `${n + 1}. ${entryOf(watch, origins[index], bars[index], words)}`
+  })
+  const buttons = watches.map(({ id }, n): Button => {
+    const text = `${unwatch.keywords[language]} ${id}`
+    return { label: words.button.remove(n + 1), action: { type: 'say', text } }
+  })
+  return { text: [words.watch.listed, ...lines].join('\n'), buttons }
 }
 
 /** One that the channel may not see is listed without its name. */

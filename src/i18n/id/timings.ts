@@ -1,0 +1,5 @@
+import type { timings as english } from '../en/timings.ts'
+
+export const timings: typeof english = {
+  timing: {},
+}

@@ -1,0 +1,1 @@
+export { note as news } from './note.ts'
