@@ -15,13 +15,16 @@ import type { Log } from './log.ts'
 import type { Download } from './runs/attachments.ts'
 import { answerInquiry } from './runs/inquiry.ts'
 import { createPerform } from './runs/perform.ts'
+import { type Clock, createSchedules, type Schedules } from './signals/schedules/schedules.ts'
+import { scheduleSequel } from './signals/schedules/sequel.ts'
 import { scriptSignal, signalFromScript } from './signals/script.ts'
 import { createSignals, type Signals } from './signals/signals.ts'
 import { connectApi } from './slack/api.ts'
 import { createDownload } from './slack/files.ts'
 import { createDoor } from './slack/people.ts'
 import { createSlackSurface } from './slack/surface.ts'
-import { openSources } from './sources/search.ts'
+import { openSources, type Sources } from './sources/search.ts'
+import { goalSequel } from './threads/goals/sequel.ts'
 import { createInbox, type Inbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
 import { createOutbox } from './threads/outbox.ts'
@@ -34,6 +37,10 @@ interface Core {
   database: Database
   reception: Reception
   signals: Signals
+  schedules: Schedules
+  sources: Sources
+  /** For the commands of other processes. */
+  answer: Answerer
 }
 
 type Started = Core & Pick<Closers, 'close'>
@@ -44,15 +51,20 @@ interface Setting {
   /** Where other machines reach this process, if they can. */
   baseUrl(): string | undefined
   download?: Download
+  now: Clock
 }
 
 const POSTS_AT_ONCE = 10
+const SEQUELS = [goalSequel, scheduleSequel]
+
+const systemClock: Clock = () => new Date()
 
 /** The Slack bot. */
 export function startServer(
   config: Config,
   slack: SlackConfig,
   log: Log,
+  now = systemClock,
 ): Promise<Started & { port: number }> {
   return startUp(async (closers) => {
     const { host, publicUrl } = config.http
@@ -60,10 +72,16 @@ export function startServer(
     const api = await connectApi(slack, log)
     const surface = createSlackSurface(api, log)
     const baseUrl = (): string => publicUrl ?? `http://${host}:${port}`
-    const setting = { role: 'server', surface, baseUrl, download: createDownload(slack) } as const
+    const setting = {
+      role: 'server',
+      surface,
+      baseUrl,
+      now,
+      download: createDownload(slack),
+    } as const
     const core = await startCore(config, setting, closers, log)
     const { database, reception, signals } = core
-    await signals.start(closers)
+    await startWatching(core, closers)
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
     const { startBolt } = await import('./slack/bolt.ts')
     const routes = {
@@ -84,16 +102,26 @@ export function startVisitor(
   { isWatching } = { isWatching: false },
 ): Promise<Started> {
   return startUp(async (closers) => {
-    const setting = { role: 'visitor', surface, baseUrl: () => undefined } as const
+    const setting = {
+      role: 'visitor',
+      surface,
+      baseUrl: () => undefined,
+      now: systemClock,
+    } as const
     const core = await startCore(config, setting, closers, log)
-    if (isWatching) await core.signals.start(closers)
+    if (isWatching) await startWatching(core, closers)
     return core
   })
 }
 
+async function startWatching({ signals, schedules }: Core, closers: Closers): Promise<void> {
+  await signals.start(closers)
+  schedules.start(closers)
+}
+
 async function startCore(
   config: Config,
-  { role, surface, baseUrl, download }: Setting,
+  { role, surface, baseUrl, download, now }: Setting,
   closers: Closers,
   log: Log,
 ): Promise<Core> {
@@ -120,9 +148,19 @@ async function startCore(
     channels: surface,
     log,
   })
-  const { watched } = signals
-  const { maySpeak } = signals.access
-  const { workerTimeoutMs, concurrentRuns } = config
+  const { watched, access } = signals
+  const { maySpeak } = access
+  const { workerTimeoutMs, concurrentRuns, goalRounds, minScheduleMinutes: minMinutes } = config
+  const schedules = createSchedules({
+    db,
+    realm,
+    inbox,
+    channels: surface,
+    access,
+    now,
+    minMinutes,
+    log,
+  })
   const facilities = {
     db,
     sources,
@@ -137,11 +175,37 @@ async function startCore(
   posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, maySpeak))
   runs.work(
     concurrentRuns,
-    createRunner({ db, perform, listen, memory, surface, outbox, maySpeak, log }),
+    createRunner({
+      db,
+      perform,
+      listen,
+      memory,
+      surface,
+      outbox,
+      runs,
+      sequels: SEQUELS,
+      maySpeak,
+      log,
+    }),
   )
   answer = answerer(db, inbox, role)
-  const services = { ...signals, db, channels: surface, baseUrl, hasModel: team !== undefined }
-  return { database, signals, reception: createReception(inbox, services) }
+  const services = {
+    ...signals,
+    db,
+    channels: surface,
+    baseUrl,
+    hasModel: team !== undefined,
+    goalRounds,
+    schedules,
+  }
+  return {
+    database,
+    signals,
+    schedules,
+    sources,
+    answer,
+    reception: createReception(inbox, services),
+  }
 }
 
 /** What `riset runs` and `riset signal` are told, while this process has the embedded database. */

@@ -32,3 +32,24 @@ function createClosers(): Closers {
   }
   return { add: (closer) => stack.push(closer), close }
 }
+
+/** Does some work at an interval, never twice at once. Closing waits for the work under way. */
+export function repeat(
+  work: () => Promise<void>,
+  intervalMs: number,
+  closers: Closers,
+  onError: (error: unknown) => void,
+): void {
+  let underWay: Promise<void> | undefined
+  const timer = setInterval(() => {
+    underWay ??= work()
+      .catch(onError)
+      .finally(() => {
+        underWay = undefined
+      })
+  }, intervalMs)
+  closers.add(async () => {
+    clearInterval(timer)
+    await underWay
+  })
+}

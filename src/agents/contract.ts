@@ -1,4 +1,5 @@
 import type { Finding } from '../evidence/finding.ts'
+import type { Goal, Verdict } from '../evidence/goal.ts'
 import type { Setback } from '../i18n/messages.ts'
 
 // What the rest of Riset knows of the agents. No Mastra type appears here.
@@ -11,6 +12,7 @@ export const ROLES = [
   'penyunting',
   'triase',
   'reproduksi',
+  'penilai',
   'observer',
 ] as const
 
@@ -35,6 +37,10 @@ export interface Conversation {
   consult(agent: string, task: Task): Promise<Reply>
   /** Tells the supervisor's memory what Riset said in the thread. */
   remember(id: string, text: string): Promise<void>
+  /** Brings the supervisor's objective into line with the thread's goal. */
+  pursue(goal: Goal): Promise<void>
+  /** Has the judge of the thread's objective decide on a round. */
+  judge(hearing: Hearing): Promise<Verdict | { setback: Setback }>
   /** The places that a researcher is limited to, if it is. */
   placesOf(agent: string): string[] | undefined
   /** A skill's instructions. */
@@ -58,6 +64,13 @@ export type Input =
   | { type: 'state'; id: string; text: string }
 
 export type Reply = { text: string } | { setback: Setback }
+
+export interface Hearing {
+  /** The signal that tells the supervisor that the round is over. */
+  cue: Input
+  /** What the judge's one tool returns. */
+  report: string
+}
 
 /** What a run lets the supervisor do. */
 export interface Agenda {

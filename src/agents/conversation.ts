@@ -3,7 +3,9 @@ import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
 import type { InlineSkill } from '@mastra/core/skills'
+import type { ChunkType } from '@mastra/core/stream'
 import type { Conversation, Input, Reply, Task, ThreadRef } from './contract.ts'
+import { hear, mirrorGoal } from './objective.ts'
 import { inert } from './prompt.ts'
 import { type Scope, setScope } from './scope.ts'
 import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
@@ -85,19 +87,29 @@ export function createConversation(
     }
   }
 
+  async function wake(
+    inputs: Input[],
+    options: AgentExecutionOptions,
+    onChunk?: (chunk: ChunkType<unknown>) => void,
+  ): Promise<Reply> {
+    await keep(inputs.slice(0, -1))
+    const last = inputs.at(-1)
+    if (!last || last.type === 'state') throw new Error('There is nothing to relay')
+    const streamOptions = { ...options, abortSignal }
+    const accepted = await send(last, { behavior: 'wake', streamOptions }).accepted
+    if (accepted.action !== 'wake') throw new Error('The thread’s last run has not ended')
+    // Mastra's own `onChunk` option is not told of a goal's evaluations.
+    if (onChunk) for await (const chunk of accepted.output.fullStream) onChunk(chunk)
+    return replyOf(accepted.output)
+  }
+
   return {
     keep,
     skill: (name) => agents.skills.find((skill) => skill.name === name)?.instructions,
 
-    async relay(inputs, agenda) {
-      await keep(inputs.slice(0, -1))
-      const last = inputs.at(-1)
-      if (!last || last.type === 'state') throw new Error('There is nothing to relay')
-      const streamOptions = { ...supervision(agenda, thread.id, scope, agents.skills), abortSignal }
-      const accepted = await send(last, { behavior: 'wake', streamOptions }).accepted
-      if (accepted.action !== 'wake') throw new Error('The thread’s last run has not ended')
-      return replyOf(accepted.output)
-    },
+    relay: (inputs, agenda) => wake(inputs, supervision(agenda, thread.id, scope, agents.skills)),
+    pursue: (goal) => mirrorGoal(agents.supervisor, thread.id, goal),
+    judge: ({ cue, report }) => hear(report, scope, (...how) => wake([cue], ...how)),
 
     async consult(agent, task) {
       await scope.seats.acquire()

@@ -7,7 +7,7 @@ import type { Role } from './contract.ts'
 import type { NamedModel } from './models/catalog.ts'
 import { scopeOf } from './scope.ts'
 
-type Options = 'tools' | 'agents' | 'skills' | 'inputProcessors' | 'defaultOptions'
+type Options = 'tools' | 'agents' | 'skills' | 'inputProcessors' | 'defaultOptions' | 'goal'
 
 export interface AgentDefinition extends Pick<AgentConfig, Options> {
   name: string

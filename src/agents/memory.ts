@@ -1,6 +1,7 @@
 import { InMemoryDB, MastraCompositeStore, WorkflowsInMemory } from '@mastra/core/storage'
+import { clearObjective } from '@mastra/core/tools'
 import { Memory } from '@mastra/memory'
-import { MemoryPG } from '@mastra/pg'
+import { MemoryPG, ThreadStatePG } from '@mastra/pg'
 import type { Pool } from 'pg'
 import { keepMastraOffline } from '../config.ts'
 import type { ThreadMemory } from './contract.ts'
@@ -20,10 +21,12 @@ const workingMemory = { enabled: true, scope: 'thread', template: summaryTemplat
 
 export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
   keepMastraOffline()
+  const threadState = new ThreadStatePG({ pool, schemaName: 'mastra' })
   const storage = new MastraCompositeStore({
     id: 'riset',
     domains: {
       memory: new MemoryPG({ pool, schemaName: 'mastra' }),
+      threadState,
       // Snapshots are two thirds of a run's SQL, and Riset resumes from its own tables.
       workflows: new WorkflowsInMemory({ db: new InMemoryDB() }),
     },
@@ -38,7 +41,8 @@ export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
     setSummary: ({ id, channel }, summary) =>
       memory.updateWorkingMemory({ threadId: id, resourceId: channel, workingMemory: summary }),
     async forget(threadId) {
-      // Deleting a thread leaves the threads of the agents that it called.
+      // Deleting a thread leaves its objective, and the threads of the agents that it called.
+      await clearObjective(threadState, threadId)
       const filter = { metadata: { parentThreadId: threadId } }
       const { threads } = await memory.listThreads({ filter, perPage: false })
       for (const id of [...threads.map((thread) => thread.id), threadId]) {

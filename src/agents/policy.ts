@@ -11,6 +11,8 @@ export interface Round {
 export interface Standing {
   rounds: readonly Round[]
   slices: readonly Slice[]
+  /** The slices of the earlier runs that this one carries on from. */
+  searched: readonly string[]
   /** The round that a slice delegated now would belong to, from 1. */
   round: number
   /** Whether the run has, or is now writing, its report or its question. */
@@ -38,6 +40,10 @@ const noRepeat: Rule = ({ slices }, prompt) =>
   slices.some(({ question, state }) => state !== 'failed' && isRepeat(prompt, question)) &&
   'That repeats a slice of this run. Use its findings.'
 
+const notSearched: Rule = ({ searched }, prompt) =>
+  searched.some((question) => isRepeat(prompt, question)) &&
+  'An earlier round researched that. Look only for what is still missing, and in other words.'
+
 const researchEnded: Rule = ({ slices }) =>
   slices.some(({ state }) => state === 'open') &&
   'Research is still running. Delegate to penulis in your next step.'
@@ -47,7 +53,7 @@ const somethingToWrite: Rule = ({ needsDraft }) =>
 
 /** The limits on delegation. They hold whatever the supervisor's model does. */
 const RULES = {
-  research: [notSettled, noRepeat, withinRounds, withinSlices],
+  research: [notSettled, noRepeat, notSearched, withinRounds, withinSlices],
   writing: [notSettled, researchEnded, somethingToWrite],
 }
 

@@ -1,5 +1,6 @@
 import type { RequestContext } from '@mastra/core/request-context'
 import { Sema } from 'async-sema'
+import type { Setback } from '../i18n/messages.ts'
 import type { Agenda, Desk } from './contract.ts'
 import type { Metering } from './models/metered.ts'
 
@@ -14,6 +15,15 @@ export interface Scope {
   metering: Metering
   desk?: Desk
   agenda?: Agenda
+  bench?: Bench
+}
+
+/** A hearing while it lasts. */
+export interface Bench {
+  report: string
+  hasRead: boolean
+  /** Why the judge's model last failed. */
+  setback?: Setback
 }
 
 const KEY = 'riset'

@@ -7,6 +7,7 @@ import { type AgentDefinition, createAgent } from './define.ts'
 import { type MemoryStore, subagentMemory, supervisorMemory } from './memory.ts'
 import { loadModels, type NamedModel } from './models/catalog.ts'
 import { createMetering } from './models/metered.ts'
+import { penilai } from './penilai.ts'
 import { penulis } from './penulis.ts'
 import { penyunting } from './penyunting.ts'
 import { periset } from './periset.ts'
@@ -33,7 +34,11 @@ export async function createTeam(config: ModelConfig, store: MemoryStore, log: L
     ...specialists.map(({ definition, models }) => subagent(definition, models ?? fast)),
   ]
   const subagents = Object.fromEntries(staff.map(({ name, agent }) => [name, agent]))
-  const lead = createAgent(supervisor(staff, skills), main, supervisorMemory(store, fast))
+  const lead = createAgent(
+    { ...supervisor(staff, skills), goal: penilai(fast) },
+    main,
+    supervisorMemory(store, fast),
+  )
   // Registering the agents gives them this storage and keeps them from writing to the console.
   new Mastra({ agents: { ...subagents, supervisor: lead }, storage: store.storage, logger: false })
 

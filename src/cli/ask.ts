@@ -12,6 +12,7 @@ import type { Depth, Request } from '../evidence/request.ts'
 import { toJson } from '../export/outcome-json.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import { createPlainLog } from '../log.ts'
 import { createAsking } from '../terminal/ask.ts'
@@ -42,7 +43,11 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
     throw new UsageError('That is no topic. For commands and talk, use riset chat.')
   const save = options.out ? await prepareToSave(options.out) : undefined
 
-  const outcome = await research(command.request, configFor(options, linksIn(text)))
+  const config = configFor(options, linksIn(text))
+  const { kind, language } = command.request
+  if (kind === 'goal' && !config.models) throw new UsageError(messages[language].goal.needsModel)
+
+  const outcome = await research(command.request, config)
   if (!outcome) return EXIT.interrupted
   const removed = outcome.type === 'report' ? outcome.report.removed : []
   for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)

@@ -23,10 +23,15 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
       return obey(taking, { type: 'control', control: stop, argument: '', language: 'en' })
     case 'retry': {
       const request = { ...run.request, steers: run.outcome?.heard }
-      return taking.start(request, { slices: slices.map(reopened), notebook: worthKeeping(run) })
+      await taking.start(request, { slices: slices.map(reopened), notebook: worthKeeping(run) })
+      return undefined
     }
     case 'show-found':
-      return taking.start({ ...run.request, kind: 'quotes' }, { slices })
+      await taking.start(
+        { ...run.request, kind: 'quotes', goal: undefined, scheduleId: undefined },
+        { slices },
+      )
+      return undefined
     case 'dig':
       return dig(taking, run, slices[action.slice - 1])
     case 'stop-worker':

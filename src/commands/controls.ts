@@ -1,6 +1,7 @@
 import type { Db } from '../db/schema.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
+import { isLive } from '../evidence/goal.ts'
 import { siteNamesIn } from '../evidence/links.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Messages } from '../i18n/en.ts'
@@ -37,11 +38,12 @@ const MAX_NOTE_CHARACTERS = 300
 export const stop: Control = {
   keywords: { en: 'stop', id: 'berhenti' },
   purpose: 'halts the work in this thread',
-  piercesMute: (taking) => taking.isRunning(),
+  piercesMute: async (taking) => isLive(taking.thread.goal) || taking.isRunning(),
   needsThread: true,
   async run({ taking, words }) {
     const dropped = await taking.stop()
     if (dropped > 0) return { text: words.notice.dropped(dropped) }
+    if (isLive(taking.thread.goal)) return undefined
     if (taking.thread.pendingQuestion) return { text: words.outcome.stopped(0) }
     return (await taking.isRunning()) ? undefined : { text: words.notice.nothingRunning }
   },

@@ -2,9 +2,13 @@ import type { Db } from '../db/schema.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Language } from '../i18n/language.ts'
+import type { Schedules } from '../signals/schedules/schedules.ts'
 import type { Signals } from '../signals/signals.ts'
 import type { Channels } from '../threads/surface.ts'
 import type { Take } from '../threads/taking.ts'
+
+/** Slack waits three seconds for the answer to a command. */
+export const LOOKUP_MS = 2500
 
 /** What errands work with. */
 export interface Services extends Omit<Signals, 'start' | 'webhooks' | 'watched'> {
@@ -13,16 +17,24 @@ export interface Services extends Omit<Signals, 'start' | 'webhooks' | 'watched'
   /** Where other machines reach Riset. Undefined where it serves no HTTP. */
   baseUrl(): string | undefined
   hasModel: boolean
+  goalRounds: number
+  schedules: Schedules
 }
 
 export interface Asker {
   channel: string
   author: string
   language: Language
+  /** The thread that it was said in, if Riset has that already. */
+  threadId?: string
 }
 
 /** The part of an errand that commits with its input, under the channel's lock. */
-export type Deed = (transaction: Db, thread: Thread | undefined, take: Take) => Promise<Notice>
+export type Deed = (
+  transaction: Db,
+  thread: Thread | undefined,
+  take: Take,
+) => Promise<Notice | undefined>
 
 /**
  * A command that must ask Slack or GitHub first. No transaction may wait for those, so it does its
@@ -32,6 +44,8 @@ export interface Errand {
   keywords: Record<Language, string>
   /** Whether the words after its keyword are what it needs. If not, the whole is a topic. */
   takes(rest: string, keyword: string): boolean
+  /** Whether people also say those words in passing. In a thread they then need a mention. */
+  mayBeTalk?(rest: string): boolean
   /** Other ways to say its keyword. */
   aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */

@@ -3,10 +3,11 @@ import { type Notice, proposalOf } from '../evidence/notice.ts'
 import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Taking } from '../threads/taking.ts'
+import { begin } from './begin.ts'
 import { stop } from './controls.ts'
-import { hasWords } from './grammar.ts'
 import { helpText } from './help.ts'
 import type { Ready } from './prepare.ts'
+import { hasWords } from './read-request.ts'
 
 /** How a message was said. */
 export interface Manner {
@@ -63,7 +64,7 @@ function mentionsStop(text: string): boolean {
 
 /** Carries out a command in a thread, whether it was typed or clicked. */
 export async function obey(taking: Taking, command: Ready): Promise<void> {
-  if (command.type === 'report') return taking.start(command.request)
+  if (command.type === 'report') return begin(taking, command.request)
   const notice = await noticeOf(taking, command)
   if (!notice) return undefined
   if (!notice.isSecret) return taking.say(notice)

@@ -3,9 +3,10 @@ import { messages } from '../i18n/messages.ts'
 
 export function helpText(languages: readonly Language[]): string {
   const inOne = (language: Language): string => {
-    const { intro, examples, inThread, sources, watching, notes, outro } = messages[language].help
+    const { intro, examples, inThread, sources, standing, watching, notes, outro } =
+      messages[language].help
     const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
-    return [intro, ...shown, inThread, sources, watching, notes, outro].join('\n')
+    return [intro, ...shown, inThread, sources, standing, watching, notes, outro].join('\n')
   }
   return languages.map(inOne).join('\n\n')
 }

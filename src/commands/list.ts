@@ -1,13 +1,40 @@
+import { listSchedules } from '../db/tables/schedules.ts'
+import { listGoalThreads } from '../db/tables/threads.ts'
+import type { Entry } from '../evidence/notice.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Errand } from './errand.ts'
+import { goalEntry } from './managing/goals.ts'
+import { scheduleEntry } from './managing/schedules.ts'
 import { listOfWatches } from './watching/list.ts'
+
+const MAX_GOALS = 10
 
 export const list: Errand = {
   keywords: { en: 'list', id: 'daftar' },
-  aliases: { en: ['list watches', 'watch list'], id: ['daftar pantauan'] },
-  takes: (rest) => !rest,
-  purpose: 'shows this channel’s watches',
-  async prepare(services, asker) {
-    return (await listOfWatches(services, asker)) ?? { text: messages[asker.language].watch.none }
+  aliases: {
+    en: ['list watches', 'watch list', 'list schedules', 'list goals'],
+    id: ['daftar pantauan', 'daftar jadwal', 'daftar tujuan'],
   },
+  takes: (rest) => !rest,
+  purpose: 'shows this channel’s watches, schedules and goals',
+
+  async prepare(services, asker) {
+    const { manage: words, watch } = messages[asker.language]
+    const schedules = await listSchedules(services.db, asker.channel)
+    const goals = (await listGoalThreads(services.db, asker.channel)).flatMap(
+      ({ goal }) => goal ?? [],
+    )
+    const older = goals.length - MAX_GOALS
+    const entries = [
+      ...headed(words.schedules, schedules.map(scheduleEntry)),
+      ...headed(words.goals, goals.slice(0, MAX_GOALS).map(goalEntry)),
+      ...(older > 0 ? [{ text: words.andOlder(older), buttons: [] }] : []),
+    ]
+    const first = (await listOfWatches(services, asker)) ?? entries.shift()
+    return first ? { ...first, entries } : { text: `${watch.none} ${words.none}` }
+  },
+}
+
+function headed(text: string, entries: Entry[]): Entry[] {
+  return entries.length > 0 ? [{ text, buttons: [] }, ...entries] : []
 }

@@ -9,11 +9,13 @@ import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Inbox } from '../threads/inbox.ts'
 import type { Destination, Input, Taking } from '../threads/taking.ts'
 import { act } from './actions.ts'
+import { begin } from './begin.ts'
 import { type Control, stop } from './controls.ts'
 import type { Services } from './errand.ts'
 import { type Command, parseCommand } from './grammar.ts'
 import { hear, isMeant, type Manner, obey } from './hearing.ts'
 import { helpText } from './help.ts'
+import { goesOn } from './managing/goals.ts'
 import { prepare, type Ready } from './prepare.ts'
 
 /** A message in a channel or a thread. */
@@ -48,7 +50,8 @@ const MAX_STOPPED = 50
 /** Stands in for an errand that people only mention among themselves, which is never prepared. */
 const NOT_FOR_RISET: Ready = { type: 'refusal', text: '' }
 
-const parse = (text: string): Command => parseCommand(text, { canAnswer: true })
+const parse = (text: string, isInTalk = false): Command =>
+  parseCommand(text, { canAnswer: true, isInTalk })
 
 export function createReception(inbox: Inbox, services: Services): Reception {
   const { db } = services
@@ -77,7 +80,13 @@ export function createReception(inbox: Inbox, services: Services): Reception {
     if (!thread) return undefined
     const given =
       action.type === 'say'
-        ? { command: await prepare(services, parse(action.text), { ...thread, author }) }
+        ? {
+            command: await prepare(services, parse(action.text), {
+              ...thread,
+              author,
+              threadId: id,
+            }),
+          }
         : { action }
     const input = { key, author, text: '', ref: null }
     const decide = async (taking: Taking): Promise<void> => {
@@ -98,7 +107,7 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       if (command.type === 'deed') {
         return inbox.takeTogether(async (transaction, take) => {
           await lockChannel(transaction, channel)
-          return command.deed(transaction, undefined, take)
+          return (await command.deed(transaction, undefined, take)) ?? { text: '' }
         })
       }
       if (command.type === 'help') return { text: helpText(command.languages) }
@@ -115,7 +124,7 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       if (isSmallTalk(request.topic)) return { text: helpText([request.language]) }
       const opening = { channel, root: null, language: request.language, isMuted: false }
       const thread = await inbox.take({ opening }, input, (taking) =>
-        taking.start(request, { replyTo }),
+        begin(taking, request, { replyTo }),
       )
       return { text: messages[request.language].intake.accepted, thread }
     },
@@ -123,8 +132,13 @@ export function createReception(inbox: Inbox, services: Services): Reception {
     async message({ channel, root, isShared, context, addressee, ...input }) {
       const manner = { addressee }
       const thread = await inbox.find({ channel, root })
-      const typed = parse(input.text)
-      const asker = { channel, author: input.author, language: thread?.language ?? 'en' }
+      const typed = parse(goesOn(thread, input.text) ?? input.text, addressee !== 'riset')
+      const asker = {
+        channel,
+        author: input.author,
+        language: thread?.language ?? 'en',
+        threadId: thread?.id,
+      }
       const command =
         typed.type === 'errand' && !isMeant(thread, input.author, manner)
           ? NOT_FOR_RISET

@@ -2,6 +2,7 @@ import { type Migration, Migrator } from 'kysely'
 import { threadsAndRuns } from './migrations/0001-threads-and-runs.ts'
 import { signals } from './migrations/0002-signals.ts'
 import { attachments } from './migrations/0003-attachments.ts'
+import { standingResearch } from './migrations/0004-standing-research.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -9,6 +10,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0001-threads-and-runs': { up: threadsAndRuns },
   '0002-signals': { up: signals },
   '0003-attachments': { up: attachments },
+  '0004-standing-research': { up: standingResearch },
 }
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Kysely } from 'kysely'
 import type { AttachmentsTable } from './tables/attachments.ts'
+import type { BaselinesTable } from './tables/baselines.ts'
 import type { EventsTable } from './tables/events.ts'
 import type { ModelCallsTable } from './tables/model-calls.ts'
 import type { NotificationsTable } from './tables/notifications.ts'
@@ -7,6 +8,7 @@ import type { OriginsTable } from './tables/origins.ts'
 import type { PassagesTable } from './tables/passages.ts'
 import type { PostsTable } from './tables/posts.ts'
 import type { RunsTable } from './tables/runs.ts'
+import type { SchedulesTable } from './tables/schedules.ts'
 import type { SearchesTable } from './tables/searches.ts'
 import type { SlicesTable } from './tables/slices.ts'
 import type { SubjectsTable } from './tables/subjects.ts'
@@ -30,4 +32,6 @@ export type Db = Kysely<{
   events: EventsTable
   subjects: SubjectsTable
   notifications: NotificationsTable
+  schedules: SchedulesTable
+  baselines: BaselinesTable
 }>

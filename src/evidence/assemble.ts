@@ -65,7 +65,7 @@ export function quotePassages(passages: Passage[], earlier: NumberedSource[]): R
 }
 
 /** A source keeps the number that it had earlier in the thread. `sources` fills as they are cited. */
-function numberSources(earlier: NumberedSource[]): {
+export function numberSources(earlier: NumberedSource[]): {
   sources: NumberedSource[]
   cite: (passage: Passage) => Citation
 } {

@@ -15,6 +15,8 @@ export interface Section<Line> {
 export interface Outline<Line> {
   title: Line | undefined
   scope: Line | undefined
+  /** What a recurring report leads with. Code writes these, and each is a list. */
+  changes?: Section<Line>[]
   answer: Line[]
   sections: Section<Line>[]
   disagreements: Line[]
@@ -84,8 +86,9 @@ export function outlineOf(draft: WrittenDraft): Outline<Statement> {
 
 /** Every line, in reading order. */
 export function linesOf<Line>(outline: Outline<Line>): Line[] {
-  const { title, answer, sections, disagreements, gaps, scope } = outline
-  const lines = [title, ...answer, ...sections.flatMap(linesOfSection), ...disagreements]
+  const { title, changes = [], answer, sections, disagreements, gaps, scope } = outline
+  const lead = [title, ...changes.flatMap(linesOfSection), ...answer]
+  const lines = [...lead, ...sections.flatMap(linesOfSection), ...disagreements]
   return [...lines, ...gaps, scope].filter((entry) => entry !== undefined)
 }
 

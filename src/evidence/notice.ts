@@ -31,8 +31,26 @@ export interface Notice {
   /** Shown below the text, character for character, so that it can be copied. */
   verbatim?: string
   buttons?: Button[]
+  /** The items of a list below the text, each with buttons of its own. */
+  entries?: Entry[]
   /** Whether only the person who asked may see it. */
   isSecret?: boolean
+}
+
+export interface Entry {
+  text: string
+  buttons: Button[]
+}
+
+/** What can be done to a goal or a schedule. */
+export type Verb = 'pause' | 'resume' | 'run' | 'delete'
+
+export function manageButton(
+  verb: Verb,
+  { id, language }: { id: string; language: Language },
+): Button {
+  const { label, keyword } = messages[language].manage
+  return { label: label[verb], action: { type: 'say', text: `${keyword[verb]} ${id}` } }
 }
 
 export function proposalOf(command: string, language: Language): Notice {

@@ -1,6 +1,8 @@
 import type { Language } from '../i18n/language.ts'
+import type { Baseline } from './baseline.ts'
 import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
+import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
 
@@ -25,6 +27,8 @@ export interface Line {
   citations: Citation[]
   cells?: string[]
   working?: Working
+  /** The figures that it has replaced since the last report. */
+  was?: { text: string; citations: Citation[] }
 }
 
 export interface NumberedSource extends Source {
@@ -43,6 +47,8 @@ export interface Report extends Outline<Line> {
   isUnreviewed: boolean
   /** In place of the usual one. */
   gapsHeading?: string
+  /** Counts its changes, in a sentence. */
+  tally?: string
   claimsChecked: number
   removed: Removed[]
 }
@@ -65,6 +71,8 @@ export type Result =
   | { type: 'silence' }
   /** A failure of CI, shown without a diagnosis. Code wrote the text, which says why. */
   | { type: 'undiagnosed'; text: string }
+  /** A recurring report found nothing to tell. `missing` is what it did not find again. */
+  | { type: 'unchanged'; missing: string[] }
   | { type: 'stopped'; findings: number }
   | {
       type: 'no-report'
@@ -75,6 +83,7 @@ export type Result =
         | 'failed'
         | 'noAnswer'
         | 'withheld'
+        | 'checkFailed'
     }
 
 /** Lines of a log, which code shows as they are. */
@@ -97,6 +106,13 @@ export type Conclusion = Result & {
   isBroadcast?: boolean
   /** Whether another try could do better. */
   canRetry: boolean
+  handover?: Handover
+}
+
+/** What a run leaves for the next one of its goal or its schedule. It is no part of the outcome. */
+export interface Handover {
+  verdict?: Verdict
+  baseline?: Baseline
 }
 
 /** The one visible end of a run. */
@@ -112,6 +128,8 @@ export type Outcome = Conclusion & {
   language: Language
   usage: Usage
   durationMs: number
+  /** For its card: how its goal stands. */
+  status?: string
 }
 
 export function isWritten(result: Result): boolean {

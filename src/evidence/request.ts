@@ -1,6 +1,6 @@
 import type { Language } from '../i18n/language.ts'
-
 import { messages } from '../i18n/messages.ts'
+import { type Goal, needsVerdict } from './goal.ts'
 
 const MAX_CHARACTERS = 4000
 
@@ -14,7 +14,7 @@ export type EventKind = 'diagnosis' | 'ticket' | 'note' | 'news'
 /** What a person asked for, or a watch did on their behalf. It holds no text from an event. */
 export interface Request {
   /** Each has its file in runs/kinds. */
-  kind: 'report' | 'dig' | 'reply' | 'quotes' | EventKind
+  kind: 'report' | 'dig' | 'reply' | 'quotes' | 'goal' | 'verdict' | 'comparison' | EventKind
   topic: string
   depth: Depth
   language: Language
@@ -28,6 +28,10 @@ export interface Request {
   eventId?: string
   /** The standing instruction of the watch that the event matched. */
   instruction?: string
+  /** The goal that it works on or judges, as that then stood. */
+  goal?: Goal
+  /** The schedule that it is an occurrence of. */
+  scheduleId?: string
 }
 
 /** Everything that the person wrote. Their figures and links may be repeated. */
@@ -46,4 +50,11 @@ export function lengthRefusal(text: string, language: Language): string | undefi
   return length > MAX_CHARACTERS
     ? messages[language].intake.tooLong(length, MAX_CHARACTERS)
     : undefined
+}
+
+/** The run that an active goal needs next. */
+export function requestOf(goal: Goal): Request {
+  const { objective: topic, language, steers } = goal
+  const kind = needsVerdict(goal) ? 'verdict' : 'goal'
+  return { kind, topic, language, steers, goal, depth: 'standard', canAnswer: false }
 }

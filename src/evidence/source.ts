@@ -13,11 +13,13 @@ export interface Source {
   via?: 'given' | 'watch'
   /** Whether only a search's snippet could be had of it. */
   isSnippet?: boolean
+  /** Set where an earlier version is meant: the day on which that was read. */
+  readOn?: string
 }
 
 /** An attachment can have the name of a library file. */
-export function identityOf({ location, via }: Source): string {
-  return isWebAddress(location) ? location : `${via}:${location}`
+export function identityOf({ location, via, readOn = '' }: Source): string {
+  return `${readOn}:${isWebAddress(location) ? '' : via}:${location}`
 }
 
 /** Where in a source something stands, in formats that have such parts. Numbers count from 1. */
@@ -44,6 +46,8 @@ export interface Excerpt extends Position {
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
 export interface Passage extends Excerpt {
   id: string
+  /** When it was first stored, in ISO form. */
+  readAt?: string
 }
 
 /** Excerpts that code picked out, under a label that says what they are. */

@@ -51,6 +51,15 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
     case 'silence':
     case 'stopped':
       return [prose([markup.text(summaryOf(outcome))])]
+    case 'unchanged': {
+      const { unchanged, missing, notUntrue } = words.changes
+      const listed = {
+        parts: outcome.missing.map((text) => `- ${markup.text(text)}`),
+        joiner: '\n',
+      }
+      const lost = [prose([`**${missing}:**`]), listed, prose([`*${notUntrue}*`])]
+      return [prose([unchanged]), ...(listed.parts.length > 0 ? lost : []), ...caveats, ...searched]
+    }
     case 'undiagnosed':
       return [prose([markup.text(outcome.text)]), ...logBlocks(outcome, markup), ...caveats]
     case 'no-report':
@@ -59,7 +68,10 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
       const { report } = outcome
       const body = reportBlocks(report, logBlocks(outcome, markup), markup, words)
       // Bare quotes need their label first. A written report leads with its answer.
-      const main = report.mode === 'quotes-only' ? [...caveats, ...body] : [...body, ...caveats]
+      const main =
+        report.mode === 'quotes-only' && !report.changes
+          ? [...caveats, ...body]
+          : [...body, ...caveats]
       const steers = labelled(words.report.steers, outcome.steers.map(quoted).join(' '))
       return [...main, ...steers, ...labelled(words.report.scope, report.scope?.text), ...searched]
     }
@@ -81,20 +93,33 @@ export function summaryOf(outcome: Outcome): string {
   if (outcome.type === 'undiagnosed') return [outcome.log?.summary, outcome.text].join('\n').trim()
   if (outcome.type === 'silence') return words.outcome.seeThread
   if (outcome.type === 'stopped') return words.outcome.stopped(outcome.findings)
+  if (outcome.type === 'unchanged') return words.changes.unchanged
   const { report } = outcome
-  if (report.mode === 'quotes-only') {
+  if (report.mode === 'quotes-only' && !report.changes) {
     return words.outcome.quotesInThread(report.answer.length, report.sources.length)
   }
-  const opening = report.answer.some(isClaim)
-    ? report.answer
-    : linesOf(report).filter(isClaim).slice(0, 1)
-  const sentences = opening.map((line) => [labelOf(line, words), line.text].join(' ').trim())
+  const sentences = openingOf(report, words)
   // Whole sentences only, where that can be: half of one can say the opposite.
   const fitting = sentences.filter(
     (_, n) => n === 0 || sentences.slice(0, n + 1).join(' ').length <= MAX_SUMMARY_CHARACTERS,
   )
   const summary = clip(fitting.join(' '), MAX_SUMMARY_CHARACTERS)
   return report.isUnreviewed ? `${summary}\n${words.caveat.notReviewed}` : summary
+}
+
+/** A recurring report opens with its news, and never with what it did not find again. */
+function openingOf(report: Report, words: Messages): string[] {
+  const { answer, changes = [], tally } = report
+  const news = changes
+    .filter(({ heading }) => heading?.text !== words.changes.missing)
+    .flatMap(({ body }) => body)
+  const usual = answer.some(isClaim) ? answer : linesOf(report).filter(isClaim).slice(0, 1)
+  const sentences = (tally ? news : usual).map((line) =>
+    [labelOf(line, words), line.text, line.was && `(${words.changes.was}: ${line.was.text})`]
+      .filter(Boolean)
+      .join(' '),
+  )
+  return tally ? [tally, ...sentences] : sentences
 }
 
 /** What was checked, and what it took, as plain text. */

@@ -28,8 +28,12 @@ export function reportBlocks(
     report.mode === 'quotes-only'
       ? report.answer.map((quote) => quoteBlock(quote, pen))
       : paragraph(report.answer, pen)
+  const changes = (report.changes ?? []).flatMap(({ heading, body }) =>
+    titled(heading?.text, list(body.map((line) => `- ${sentence(line, pen)}`))),
+  )
   return [
-    ...answer,
+    ...changes,
+    ...titled(report.changes && words.changes.now, answer),
     ...inset,
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
     ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
@@ -74,7 +78,10 @@ function paragraph(lines: Line[], pen: Pen): Block[] {
 
 function sentence(line: Line, pen: Pen): string {
   const label = labelOf(line, pen.words)
-  return [label && `*${label}*`, pen.markup.text(line.text), marks(line.citations, pen)]
+  const { was } = line
+  const old =
+    was && `*${pen.words.changes.was}:* ${pen.markup.text(was.text)} ${marks(was.citations, pen)}`
+  return [label && `*${label}*`, pen.markup.text(line.text), marks(line.citations, pen), old]
     .filter(Boolean)
     .join(' ')
 }
@@ -148,6 +155,7 @@ function entry(source: NumberedSource, { markup, words }: Pen): string {
   const details = [
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
+    source.readOn && words.report.asReadOn(formatDate(source.readOn, words.locale)),
     source.isSnippet && words.report.snippet,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))
   const name = title === source.location ? [] : [markup.text(title)]

@@ -13,3 +13,8 @@ export function isSmallTalk(text: string): boolean {
       .match(/[\p{L}\p{N}]+/gu) ?? []
   return words.every((word) => SMALL_TALK.has(word))
 }
+
+/** Unlike "ok", which can be an answer. */
+export function isThanks(text: string): boolean {
+  return isSmallTalk(text) && /thank|thx|kasih|trims/i.test(text)
+}

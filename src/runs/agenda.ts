@@ -8,7 +8,10 @@ import { gather } from './exhibits.ts'
 import type { Run } from './run.ts'
 
 /** What a kind of run asks of its supervisor. */
-export type Charter = Pick<Agenda, 'briefing' | 'delegates' | 'unfinished'>
+export interface Charter extends Pick<Agenda, 'briefing' | 'delegates' | 'unfinished'> {
+  /** The signal that wakes it, in a run that may have no input of its own. */
+  cue?: string
+}
 
 const SILENCE = /\bSILENT\b|^\W*([Ss]ilent)?\W*$/
 

@@ -54,7 +54,7 @@ export function showMethods({ notebook: { skills = {} } }: Run): string {
 
 /** What every subagent is told, in place of the thread's history. */
 export function sharedBrief(run: Run): string {
-  const { topic, clarification, instruction, steers = [] } = run.request
+  const { topic, clarification, instruction, steers = [], goal } = run.request
   const asides = run.turns.filter((turn) => !isForRiset(turn)).slice(-MAX_ASIDES)
   return [
     settingOf(run),
@@ -65,6 +65,8 @@ export function sharedBrief(run: Run): string {
     clarification && tag('they-answered', clarification.answer),
     instruction && tag('standing-instruction', instruction),
     ...steers.map((steer) => tag('they-added', steer)),
+    ...(goal?.signals ?? []).map((text) => tag('notification', clip(text, MAX_ASIDE_CHARACTERS))),
+    goal?.reason && tag('still-missing', goal.reason),
   ]
     .filter(Boolean)
     .join('\n')

@@ -7,8 +7,9 @@ import type { Run } from './run.ts'
 import { mayResearchGap, nextRound } from './writing.ts'
 
 /** How watched things stand, the run's turns, and where the run stands if it is not at its start. */
-export function inputsFor(run: Run): Input[] {
-  const said = [...run.state.map(stateInput), ...run.turns.map(inputOf)]
+export function inputsFor(run: Run, cue?: string): Input[] {
+  const cues = cue ? [cueOf(run, cue)] : []
+  const said = [...run.state.map(stateInput), ...run.turns.map(inputOf), ...cues]
   if (run.attempt === 1 && run.slices.every(isGathered)) return said
   const id = `${run.id}:attempt-${run.attempt}`
   return [...said, { type: 'signal', id, text: progressOf(run) }]
@@ -18,6 +19,10 @@ export function inputOf(turn: Turn): Input {
   const { id, author, text } = turn
   if (!isFromPerson(turn)) return { type: 'signal', id, text }
   return { type: 'message', id, author, text, isAside: !isForRiset(turn) }
+}
+
+export function cueOf({ id, attempt }: Run, text: string): Input {
+  return { type: 'signal', id: `${id}:cue-${attempt}`, text }
 }
 
 function stateInput({ label, excerpts }: Exhibit): Input {

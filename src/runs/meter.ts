@@ -66,6 +66,23 @@ export function delegationsOf(slices: readonly Slice[], notebook: Notebook): Usa
   return tally([...researchers, ...Array<string>(notebook.writings ?? 0).fill('penulis')])
 }
 
+export function totalOf(usages: Usage[]): Usage {
+  const sum = (field: 'modelCalls' | 'inputTokens' | 'outputTokens' | 'costUsd'): number =>
+    usages.reduce((total, usage) => total + (usage[field] ?? 0), 0)
+  const merged = (field: 'calls' | 'delegations'): Record<string, number> => {
+    const counts = usages.flatMap((usage) => Object.entries(usage[field]))
+    return tally(counts.flatMap(([name, count]) => Array<string>(count).fill(name)))
+  }
+  return {
+    modelCalls: sum('modelCalls'),
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    costUsd: usages.some(({ costUsd }) => costUsd === null) ? null : sum('costUsd'),
+    calls: merged('calls'),
+    delegations: merged('delegations'),
+  }
+}
+
 function tally(names: string[]): Record<string, number> {
   return Object.fromEntries(names.map((name) => [name, names.filter((n) => n === name).length]))
 }

@@ -1,3 +1,4 @@
+import { findBaseline } from '../db/tables/baselines.ts'
 import { listNotes } from '../db/tables/notes.ts'
 import { addToNotebook, type OwnerWrite, writerFor } from '../db/tables/runs.ts'
 import { listSlices, saveSlice } from '../db/tables/slices.ts'
@@ -32,6 +33,7 @@ export async function openRun(
   const { db, memory, download, commands, workerTimeoutMs } = facilities
   const { thread, stored, audience } = attempt
   const { id, notebook } = stored
+  const { scheduleId } = stored.request
   const write = writerFor(db, stored)
   const turns = await listTurnsOf(db, id)
   const slices = await listSlices(db, id)
@@ -58,6 +60,7 @@ export async function openRun(
     workerTimeoutMs,
     enter,
     usable,
+    baseline: scheduleId ? (await findBaseline(db, scheduleId))?.baseline : undefined,
     takesFiles: download !== undefined,
     summary: await memory.summaryOf(thread),
     findings: () => usable(slices.flatMap((slice) => slice.findings)),

@@ -3,25 +3,17 @@ import { summaryTemplate } from '../agents/summary.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
-import { type Conclusion, isWritten, type Outcome } from '../evidence/report.ts'
-import type { Request } from '../evidence/request.ts'
+import { type Conclusion, type Handover, isWritten, type Outcome } from '../evidence/report.ts'
 import { summaryOf } from '../export/outcome-markdown.ts'
 import { conclude } from './conclude.ts'
 import { inputOf } from './inputs.ts'
-import type { Kind } from './kind.ts'
-import { diagnosis } from './kinds/diagnosis.ts'
-import { news } from './kinds/news.ts'
-import { note } from './kinds/note.ts'
-import { quotes } from './kinds/quotes.ts'
-import { reply } from './kinds/reply.ts'
-import { dig, report } from './kinds/report.ts'
-import { ticket } from './kinds/ticket.ts'
+import { KINDS } from './kinds/registry.ts'
 import { delegationsOf, openMeter } from './meter.ts'
 import { openRun } from './open-run.ts'
 import type { Attempt, Facilities, Run } from './run.ts'
 import { steersIn } from './writing.ts'
 
-export interface Performed {
+export interface Performed extends Handover {
   outcome: Outcome
   /** The replies during the run that the outcome takes into account. */
   steers: Turn[]
@@ -32,17 +24,6 @@ export interface Performed {
 }
 
 export type Perform = (attempt: Attempt) => Promise<Performed>
-
-const KINDS: Record<Request['kind'], Kind> = {
-  report,
-  dig,
-  reply,
-  quotes,
-  diagnosis,
-  ticket,
-  note,
-  news,
-}
 
 /** After this many, one more attempt delivers what was found with no model. The next gives up. */
 const MAX_FAILURES = 3
@@ -81,6 +62,8 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
         return performed(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'), run)
       }
       const conversation = team.join(thread, meter, signal)
+      const goal = stored.request.goal ?? thread.goal
+      if (goal) await conversation.pursue(goal)
       const result = performed(await kind.perform(run, conversation), run)
       await remember(result, run, conversation, facilities)
       return result
@@ -92,7 +75,7 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
 }
 
 function performedOf(
-  conclusion: Conclusion & { isHeadline: boolean },
+  { handover, ...conclusion }: Conclusion & { isHeadline: boolean },
   { thread, stored, audience }: Attempt,
   spent: Omit<Outcome['usage'], 'delegations'>,
   run: Run | undefined,
@@ -115,7 +98,7 @@ function performedOf(
   // A run that showed its progress on the card and came to nothing puts the current report back.
   const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
   const card = outcome.isHeadline ? shown : undefined
-  return { outcome, steers, card, bulletin: bulletinAfter(outcome, thread) }
+  return { ...handover, outcome, steers, card, bulletin: bulletinAfter(outcome, thread) }
 }
 
 /** Whatever is said in a thread needs its bulletin up. With no other card, that shows the answer. */

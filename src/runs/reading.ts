@@ -33,6 +33,8 @@ export interface Reading {
   /** Stores excerpts that no search found. */
   admit(excerpts: Excerpt[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
+  /** All that this run's searches have returned. */
+  found(): Passage[]
   sourceCount(): number
   places(): Place[]
   hasOutage(): boolean
@@ -60,6 +62,7 @@ export async function openReading(
     [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
     [...passages.values()].find((passage) => isSame(passage, excerpt))
+  const returned = (): Passage[] => lookUp(searches.flatMap((search) => search.passageIds))
   const places = (): Place[] => mergePlaces(searches.flatMap((search) => search.places))
 
   async function admit(transaction: Db, excerpts: Excerpt[]): Promise<Passage[]> {
@@ -103,10 +106,8 @@ export async function openReading(
       const { passageIds, leads = [], ...answer } = await answering
       return { ...answer, leads, passages: lookUp(passageIds) }
     },
-    sourceCount() {
-      const read = lookUp(searches.flatMap((search) => search.passageIds))
-      return new Set(read.map(({ source }) => identityOf(source))).size
-    },
+    found: returned,
+    sourceCount: () => new Set(returned().map(({ source }) => identityOf(source))).size,
     hasOutage: () => places().some(({ outage }) => outage),
     skipped: () => searches.flatMap((search) => search.skipped),
   }
@@ -119,7 +120,8 @@ function isConclusive({ passageIds, places }: StoredSearch): boolean {
 }
 
 function isSame(a: Excerpt, b: Excerpt): boolean {
-  const isSameSource = a.source.location === b.source.location && a.source.via === b.source.via
+  const isSameSource =
+    identityOf(a.source) === identityOf(b.source) && a.source.via === b.source.via
   return a.text === b.text && isSamePosition(a, b) && isSameSource
 }
 

@@ -32,10 +32,10 @@ export async function research(
 ): Promise<Ending> {
   await finishOpenSlices(run, conversation)
   const ending: Ending = { said: '' }
-  const { standing, delegate, isOver } = delegating(run, conversation, ending)
+  const { standing, delegate, isOver } = delegating(run, conversation, charter, ending)
   if (!isOver()) {
     const agenda = { ...agendaFor(run, charter), delegate, isOver }
-    const reply = await conversation.relay(inputsFor(run), agenda)
+    const reply = await conversation.relay(inputsFor(run, charter.cue), agenda)
     if ('text' in reply) ending.said = oneLine(reply.text)
     // A supervisor that had nothing left to do but call the writer is no loss.
     else if (mayStartRound(standing())) ending.research = reply.setback
@@ -60,6 +60,7 @@ async function finishOpenSlices(run: Run, conversation: Conversation): Promise<v
 function delegating(
   run: Run,
   conversation: Conversation,
+  { delegates }: Charter,
   ending: Ending,
 ): Pick<Agenda, 'delegate' | 'isOver'> & { standing(): Standing } {
   const refusedSteps = new Set<number>()
@@ -70,6 +71,7 @@ function delegating(
   const standing = (isSameRound = false): Standing => ({
     rounds: run.limits.rounds,
     slices: run.slices,
+    searched: run.request.goal?.searched ?? [],
     round: nextRound(run) - Number(isSameRound),
     isSettled: isWriting || isSettled(run),
     needsDraft: needsDraft(run),
@@ -130,7 +132,7 @@ function delegating(
       isSettled(run) ||
       ending.writing !== undefined ||
       refusedSteps.size >= MAX_REFUSED_STEPS ||
-      !(needsDraft(run) || mayStartRound(standing())),
+      !((delegates.includes('penulis') && needsDraft(run)) || mayStartRound(standing())),
   }
 }
 

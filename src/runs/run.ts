@@ -4,6 +4,7 @@ import type { Notebook, StoredRun } from '../db/tables/runs.ts'
 import type { Slice } from '../db/tables/slices.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
+import type { Baseline } from '../evidence/baseline.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { Notice } from '../evidence/notice.ts'
@@ -66,6 +67,8 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   turns: Turn[]
   audience: Audience
   history: History
+  /** What its schedule's earlier occurrences found. */
+  baseline: Baseline | undefined
   /** The channel's notes, and the thread's working memory. */
   notes: string[]
   summary: string | undefined

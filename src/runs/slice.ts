@@ -107,7 +107,11 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     return paragraphs(refused || 'Recorded.', added && `${added}\n${AFTER_STEER}`)
   }
 
-  const common = paragraphs(sharedBrief(run), tag('your-slice', slice.question))
+  const common = paragraphs(
+    sharedBrief(run),
+    run.notebook.lastTime,
+    tag('your-slice', slice.question),
+  )
   log('brief', [common])
   return {
     brief: paragraphs(common, steers()),

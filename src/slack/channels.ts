@@ -28,10 +28,21 @@ export async function enterChannel(
 }
 
 export async function isSharedNow(
-  { client }: SlackApi,
+  api: SlackApi,
   thread: Pick<Thread, 'channel'>,
 ): Promise<boolean> {
-  return isShared((await client.conversations.info({ channel: channelOf(thread) })).channel)
+  return (await standingIn(api, thread)).isShared
+}
+
+export async function standingIn(
+  { client }: SlackApi,
+  thread: Pick<Thread, 'channel'>,
+): Promise<{ isGone: boolean; isShared: boolean }> {
+  const { channel: info } = await client.conversations.info({ channel: channelOf(thread) })
+  return {
+    isGone: Boolean(info?.is_archived) || info?.is_member === false,
+    isShared: isShared(info),
+  }
 }
 
 function isShared(

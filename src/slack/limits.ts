@@ -5,6 +5,8 @@ export const LIMITS = {
   /** Slack turns each heading and table into a block of its own, and takes 50 a message. */
   expandedBlocks: 40,
   tableRows: 90,
+  /** Of a list whose entries have buttons, in one message. Each takes two blocks. */
+  entries: 10,
   /** A message's `text` is split, or refused in an edit, near 4,000. */
   textCharacters: 3500,
   sectionCharacters: 2900,

@@ -1,3 +1,5 @@
+import type { UsersInfoResponse } from '@slack/web-api'
+import type { Channels } from '../threads/surface.ts'
 import { refusalOf, type SlackApi } from './api.ts'
 
 /** Whether a person may use Riset. Throws if Slack cannot say just now. */
@@ -10,10 +12,7 @@ export function createDoor({ client, teamId, enterpriseId }: SlackApi): Admits {
   const known = new Map<string, boolean>()
 
   async function lookUp(id: string): Promise<boolean> {
-    const { user } = await client.users.info({ user: id }).catch((error: unknown) => {
-      if (refusalOf(error) === 'user_not_found') return { user: undefined }
-      throw error
-    })
+    const user = await findUser(client, id)
     if (!user || user.is_restricted || user.is_ultra_restricted || user.is_stranger) return false
     const isInEnterprise =
       enterpriseId !== undefined && user.enterprise_user?.enterprise_id === enterpriseId
@@ -26,5 +25,22 @@ export function createDoor({ client, teamId, enterpriseId }: SlackApi): Admits {
       setTimeout(() => known.delete(user), REMEMBER_MS).unref()
     }
     return known.get(user) === true
+  }
+}
+
+export async function personOf({ client }: SlackApi, id: string): ReturnType<Channels['personOf']> {
+  const user = await findUser(client, id)
+  return { isGone: !user || user.deleted === true, zone: user?.tz }
+}
+
+async function findUser(
+  client: SlackApi['client'],
+  id: string,
+): Promise<UsersInfoResponse['user']> {
+  try {
+    return (await client.users.info({ user: id })).user
+  } catch (error) {
+    if (refusalOf(error) === 'user_not_found') return undefined
+    throw error
   }
 }

@@ -24,7 +24,7 @@ export async function takeCommand(intake: Intake, slash: Slash, ack: Acknowledge
   const notice = await answerTo(intake, slash)
   const [first, ...rest] = noticeMessages(undefined, notice)
   const { text = '', blocks = [] } = first ?? {}
-  await ack(notice.buttons || notice.verbatim ? { text, blocks } : text)
+  await ack(notice.buttons || notice.entries || notice.verbatim ? { text, blocks } : text)
   for (const message of rest) {
     if (!(await respond(slash.responseUrl, message)))
       intake.log.warn('part of an answer was dropped')

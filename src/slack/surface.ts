@@ -3,7 +3,15 @@ import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
 import type { Delivered, Delivery, Surface } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi } from './api.ts'
-import { channelOf, enterChannel, inThreadOf, isSharedNow, openDirect } from './channels.ts'
+import {
+  channelOf,
+  enterChannel,
+  inThreadOf,
+  isSharedNow,
+  openDirect,
+  standingIn,
+} from './channels.ts'
+import { personOf } from './people.ts'
 import { edit, postOnce, respond } from './posting.ts'
 import { createCardEditors } from './progress.ts'
 import { mention } from './text.ts'
@@ -95,6 +103,14 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
     isShared: (channel) =>
       isSharedNow(api, { channel }).catch((error: unknown) => Boolean(codeOf(error))),
+
+    standingIn: (channel) =>
+      standingIn(api, { channel }).catch((error: unknown) => ({
+        isGone: Boolean(codeOf(error)),
+        isShared: true,
+      })),
+
+    personOf: (id) => personOf(api, id),
 
     async open(delivery) {
       const { thread, content, signal } = delivery

@@ -16,7 +16,8 @@ import {
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { checklist, type Progress } from '../runs/progress.ts'
-import { clip } from '../text.ts'
+import { clip, inGroups } from '../text.ts'
+import { statusOf } from '../threads/goals/wording.ts'
 import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
 import { LIMITS } from './limits.ts'
 import { intoMessages, joinBlocks } from './split.ts'
@@ -45,15 +46,17 @@ const MARKS: Record<Bulletin['mark'], string> = {
 
 /** A run's card. With no progress, the run has not started. */
 export function liveCard(run: Omit<NewRun, 'lastTurn'>, progress?: Progress): Message {
-  const { topic, language } = run.request
-  const body = progress ? checklist(progress).join('\n') : messages[language].progress.waiting
+  const { topic, language, goal } = run.request
+  const steps = progress ? checklist(progress) : [messages[language].progress.waiting]
+  const body = [...(goal ? [statusOf(goal)] : []), ...steps].join('\n')
   const buttons = [stopButton(run.threadId, run.id, language), detailsButton(run.id, language)]
   return simple(cardText(topic, language, run.asker, body), buttons)
 }
 
 export function finalCard(outcome: Outcome, asker: string, body = summaryOf(outcome)): Message {
-  const { language, runId } = outcome
-  return simple(cardText(titleOf(outcome), language, asker, body), [detailsButton(runId, language)])
+  const { language, runId, status } = outcome
+  const text = status ? `${status}\n${body}` : body
+  return simple(cardText(titleOf(outcome), language, asker, text), [detailsButton(runId, language)])
 }
 
 /** An outcome in as many messages as it needs. The first notifies the asker. */
@@ -83,13 +86,27 @@ export function outcomeMessages(
 
 /** With no thread, it answers a slash command. */
 export function noticeMessages(threadId: string | undefined, notice: Notice): Message[] {
-  const { text, verbatim, buttons } = notice
+  const { text, verbatim, buttons, entries = [] } = notice
   const lines = { parts: escapeMrkdwn(text).split('\n'), joiner: '\n' }
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
   const parts = intoMessages([lines, ...code], LIMITS.sectionCharacters).map(joinBlocks)
-  return parts.map((part, n) =>
+  const said = parts.map((part, n) =>
     simple(part, n === parts.length - 1 ? inThread(threadId, buttons) : []),
   )
+  const listed = entries.map((entry) =>
+    simple(escapeMrkdwn(entry.text), inThread(threadId, entry.buttons)),
+  )
+  // A command's answer can have only a few messages, so entries share theirs with the text.
+  const last = [...said.splice(-1), ...listed]
+  return [...said, ...inGroups(last, LIMITS.entries).map(joined)]
+}
+
+function joined(parts: Message[]): Message {
+  return {
+    text: clip(parts.map(({ text }) => text).join('\n'), LIMITS.textCharacters),
+    blocks: parts.flatMap(({ blocks }) => blocks),
+    plain: parts.flatMap(({ plain }) => plain),
+  }
 }
 
 export function bulletinMessage({ mark, heading, lines, status, summary }: Bulletin): Message {

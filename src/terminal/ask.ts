@@ -21,7 +21,8 @@ export function createAsking(showLine: (line: string) => void): Asking {
       progress: showLine,
       notice: ({ text }) => showLine(text),
       outcome(outcome) {
-        latest = outcome
+        // A goal's last word may be only a change to its card.
+        if (outcome.type !== 'silence' || !latest) latest = outcome
       },
     },
 

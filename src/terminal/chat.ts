@@ -24,8 +24,9 @@ export function createChat(
     print(`${[text.trimEnd(), labels.join(' ')].join('\n').trimEnd()}\n`)
   }
 
-  function showNotice({ text, verbatim, buttons: offered }: Notice, threadId?: string): void {
-    show([text, verbatim].join('\n'), threadId, offered)
+  function showNotice(notice: Notice, threadId?: string): void {
+    show([notice.text, notice.verbatim].join('\n'), threadId, notice.buttons)
+    for (const entry of notice.entries ?? []) show(entry.text, threadId, entry.buttons)
   }
 
   async function command(person: Person, text: string): Promise<void> {

@@ -15,6 +15,11 @@ export function createTerminal(screen: Screen): Surface {
 
     enter: async () => undefined,
     isShared: async () => false,
+    standingIn: async () => ({ isGone: false, isShared: false }),
+    personOf: async () => ({
+      isGone: false,
+      zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    }),
 
     async announce({ thread, content: { heading, lines, status, mark } }) {
       const shown = thread.root ? [heading, status] : [heading, ...lines, status]

@@ -96,6 +96,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
 
     // In the order in which work moves, so that none slips between two of these questions.
     isIdle: async (threadId) =>
+      (await findThread(db, { id: threadId }))?.goal?.state !== 'active' &&
       !(await listWaitingTurns(db, threadId)).some(
         (turn) => isForRiset(turn) || turn.type === 'forget',
       ) &&

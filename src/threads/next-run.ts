@@ -15,10 +15,11 @@ import {
   type Turn,
   updateTurns,
 } from '../db/tables/turns.ts'
-import type { Request } from '../evidence/request.ts'
+import { isLive, needsVerdict, resumed, told } from '../evidence/goal.ts'
+import { type Request, requestOf } from '../evidence/request.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
-import { isSmallTalk } from '../i18n/small-talk.ts'
+import { isSmallTalk, isThanks } from '../i18n/small-talk.ts'
 
 export type Work =
   { type: 'run'; thread: Thread; runId: string } | { type: 'forget'; thread: Thread }
@@ -40,6 +41,36 @@ export async function nextWork(transaction: Db, threadId: string): Promise<Work 
     return { type: 'run', thread, runId: open.id }
   }
 
+  const runId =
+    (await takeForGoal(transaction, thread, waiting)) ??
+    (await takeForReply(transaction, thread, waiting))
+  return runId ? { type: 'run', thread, runId } : undefined
+}
+
+/** While a goal is worked on, whatever is said in its thread goes into its next round. */
+async function takeForGoal(db: Db, thread: Thread, waiting: Turn[]): Promise<string | undefined> {
+  const { goal: before, id: threadId } = thread
+  if (!isLive(before)) return undefined
+  const taken = needsVerdict(before) ? [] : waiting
+  const inputs = taken.filter((turn) => isForRiset(turn) && !isThanks(turn.text))
+  if (before.state === 'waiting' && inputs.length === 0) return undefined
+  const goal = told(before.state === 'waiting' ? resumed(before, 1) : before, {
+    steers: inputs.filter(isFromPerson).map(({ text }) => text),
+    signals: inputs.filter((turn) => !isFromPerson(turn)).map(({ text }) => text),
+  })
+  await updateThread(db, threadId, { goal })
+  const run = { id: randomUUID(), threadId, asker: goal.author, request: requestOf(goal) }
+  await insertRun(db, { ...run, lastTurn: await lastTurnOf(db, threadId) })
+  await updateTurns(db, taken, { runId: run.id })
+  return run.id
+}
+
+async function takeForReply(
+  transaction: Db,
+  thread: Thread,
+  waiting: Turn[],
+): Promise<string | undefined> {
+  const threadId = thread.id
   const inputs = waiting.filter(isForRiset).slice(0, MAX_MESSAGES)
   const last = inputs.at(-1)
   if (!last) return undefined
@@ -58,7 +89,7 @@ export async function nextWork(transaction: Db, threadId: string): Promise<Work 
   }
   await insertRun(transaction, run)
   await updateTurns(transaction, upTo(waiting, last.id), { runId: run.id })
-  return { type: 'run', thread, runId: run.id }
+  return run.id
 }
 
 function upTo(turns: Turn[], last: string): Turn[] {

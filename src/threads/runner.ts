@@ -1,30 +1,25 @@
 import type { ThreadMemory } from '../agents/contract.ts'
 import type { Db } from '../db/schema.ts'
-import { beginAttempt, finishRun, recordHandover, type StoredRun } from '../db/tables/runs.ts'
+import { beginAttempt, recordHandover, type StoredRun } from '../db/tables/runs.ts'
 import {
   deleteThread,
   findThread,
   insertThread,
   lockThread,
   type Thread,
-  updateThread,
 } from '../db/tables/threads.ts'
-import {
-  isForRiset,
-  lastTurnOf,
-  listTurnsOf,
-  listTurnsSince,
-  updateTurns,
-} from '../db/tables/turns.ts'
+import { listTurnsSince } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
 import type { Perform, Performed } from '../runs/perform.ts'
 import type { Attempt } from '../runs/run.ts'
+import { commit, type Sequel } from './ending.ts'
 import { guardedView } from './guarded-view.ts'
 import { type Listen, stops } from './listening.ts'
 import { nextWork } from './next-run.ts'
 import type { Outbox } from './outbox.ts'
 import type { MaySpeak } from './poster.ts'
+import type { Queue } from './queue.ts'
 import type { Surface } from './surface.ts'
 import { type Handler, type Job, STOPPING } from './worker.ts'
 
@@ -35,21 +30,16 @@ export interface RunnerParts {
   memory: ThreadMemory
   surface: Surface
   outbox: Outbox
+  runs: Queue
+  sequels: Sequel[]
   maySpeak: MaySpeak
   log: Log
 }
 
 /** Whoever holds a thread's job owns the thread, and takes one run to one committed outcome. */
-export function createRunner({
-  db,
-  perform,
-  listen,
-  memory,
-  surface,
-  outbox,
-  maySpeak,
-  log,
-}: RunnerParts): Handler {
+export function createRunner(parts: RunnerParts): Handler {
+  const { db, perform, listen, memory, surface, outbox, runs, sequels, maySpeak, log } = parts
+
   async function attempt(
     thread: Thread,
     stored: StoredRun,
@@ -73,37 +63,18 @@ export function createRunner({
     }
   }
 
-  /** A reply that the outcome did not take into account stays waiting, for its own job. */
-  async function commit(
-    transaction: Db,
-    run: StoredRun,
-    { outcome, steers, card, bulletin }: Performed,
-  ): Promise<void> {
-    const { id, threadId, asker, request } = run
-    if (outcome.type === 'question') {
-      const lastTurn = await lastTurnOf(transaction, threadId)
-      const pendingQuestion = { question: outcome.question, asker, request, lastTurn }
-      await updateThread(transaction, threadId, { pendingQuestion })
-    }
-    await finishRun(transaction, id, outcome)
-    await updateTurns(transaction, steers, { runId: id })
-    if (bulletin) await outbox.show(transaction, threadId, bulletin)
-    await outbox.add(transaction, threadId, { type: 'outcome', asker, outcome, card })
-    if (outcome.type !== 'silence') return
-    for (const { ref } of (await listTurnsOf(transaction, id)).filter(isForRiset)) {
-      if (ref) await outbox.add(transaction, threadId, { type: 'reaction', ref, meaning: 'noted' })
-    }
-  }
-
   async function run(thread: Thread, runId: string, { signal, complete }: Job): Promise<void> {
     const stored = await beginAttempt(db, runId)
     let performed = await attempt(thread, stored, signal)
     const isCommitted = (): Promise<boolean> =>
       db.transaction().execute(async (transaction) => {
-        await lockThread(transaction, { id: thread.id })
+        const locked = (await lockThread(transaction, { id: thread.id })) ?? thread
         if (await isOvertakenByStop(transaction, stored, performed)) return false
         await complete(transaction)
-        await commit(transaction, stored, performed)
+        await commit(
+          { db: transaction, thread: locked, outbox, runs, run: stored, performed },
+          sequels,
+        )
         return true
       })
     // Going again finds the stop at once, and calls no model.

@@ -36,6 +36,10 @@ export interface Channels {
   enter(channel: string, signal: AbortSignal): Promise<string | undefined>
   /** Whether another organisation can read it now. True for one that Riset can no longer see. */
   isShared(channel: string): Promise<boolean>
+  /** It is gone when it is archived or deleted, or Riset has been removed from it. */
+  standingIn(channel: string): Promise<{ isGone: boolean; isShared: boolean }>
+  /** `zone` is the IANA name of their time zone. */
+  personOf(id: string): Promise<{ isGone: boolean; zone: string | undefined }>
 }
 
 /** Where people read a thread. A method that throws is called again later; 'refused' is final. */

@@ -19,7 +19,9 @@ import {
 } from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import { type GivenFile, linksIn } from '../evidence/given.ts'
+import { type Goal, isLive } from '../evidence/goal.ts'
 import type { Request } from '../evidence/request.ts'
+import { saveGoal, settleGoal } from './goals/settle.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
 
@@ -55,10 +57,13 @@ export interface Taking {
   keep(type?: 'aside' | 'event'): Promise<void>
   /** Passes it on to the agents: to a live run if it is a `message`, and else to the next. */
   relay(type: 'message' | 'later' | 'signal', text: string, slice?: number): Promise<void>
-  start(request: Request, start?: Start): Promise<void>
+  /** Returns the run's id. */
+  start(request: Request, start?: Start): Promise<string>
+  /** Makes it the thread's goal. An active one is worked on, and of any other the thread is told. */
+  pursue(goal: Goal): Promise<void>
   isRunning(): Promise<boolean>
-  /** Ends the thread's runs, and drops its waiting messages. Returns how many of those. */
-  stop(): Promise<number>
+  /** Ends the thread's runs and its goal, and drops its waiting messages. Returns how many of those. */
+  stop(goalState?: 'stopped' | 'deleted'): Promise<number>
   stopWorker(runId: string, slice: number): Promise<void>
   /** Deletes the thread, once its run has ended. */
   forget(): Promise<void>
@@ -90,6 +95,27 @@ export function takingOf(
     if (ref) await outbox.add(db, thread.id, { type: 'reaction', ref, meaning: 'received' })
   }
 
+  /** A run that needs a card starts once that is up, and any other at once. */
+  async function release(
+    runId: string,
+    request: Request,
+    { replyTo, bulletin }: Start,
+  ): Promise<void> {
+    if (bulletin) await outbox.show(db, thread.id, bulletin, { runId })
+    if (bulletin && !bulletin.isHeld) return undefined
+    if (!thread.card && (request.kind === 'report' || request.kind === 'goal')) {
+      return outbox.add(db, thread.id, {
+        type: 'card',
+        asker: turn.author,
+        request,
+        runId,
+        replyTo,
+      })
+    }
+    await acknowledge()
+    return wake()
+  }
+
   return {
     db,
     thread,
@@ -109,30 +135,27 @@ export function takingOf(
       await wake()
     },
 
-    async start(request, { slices = [], notebook, replyTo, bulletin } = {}) {
+    pursue: (goal) => (goal.state === 'active' ? saveGoal : settleGoal)(parts, goal),
+
+    async start(request, { slices = [], notebook, ...opening } = {}) {
       const run = { id: randomUUID(), threadId: thread.id, asker: turn.author, request }
       await insertRun(db, { ...run, lastTurn: turn.id }, notebook)
       for (const slice of slices) await saveSlice(db, run.id, slice)
       await become(
-        request.eventId
+        request.eventId || request.scheduleId
           ? { type: 'signal', runId: run.id, text: turn.text || request.topic }
           : { type: 'message', runId: run.id, text: request.topic },
       )
-      if (bulletin) await outbox.show(db, thread.id, bulletin, { runId: run.id })
-      if (bulletin && !bulletin.isHeld) return undefined
-      if (!thread.card && request.kind === 'report') {
-        const card = { type: 'card', asker: run.asker, request, runId: run.id, replyTo } as const
-        return outbox.add(db, thread.id, card)
-      }
-      await acknowledge()
-      return wake()
+      await release(run.id, request, opening)
+      return run.id
     },
 
-    async stop() {
+    async stop(state = 'stopped') {
       const waiting = (await listWaitingTurns(db, thread.id)).filter(isForRiset)
       await updateTurns(db, waiting, { type: 'dropped' })
       await become({ type: 'stop' })
       await updateThread(db, thread.id, { pendingQuestion: null })
+      if (isLive(thread.goal)) await settleGoal(parts, { ...thread.goal, state })
       return waiting.length
     },
 

@@ -19,6 +19,7 @@ export async function startFakeSlack(socketUrl) {
   const responses = []
   const views = []
   const files = new Map()
+  const people = structuredClone(PEOPLE)
   let mishaps = []
   let clock = 0
   let isRateLimited = true
@@ -85,7 +86,9 @@ export async function startFakeSlack(socketUrl) {
     'views.open': showView,
     'views.push': showView,
     'views.publish': showView,
-    'users.info': ({ user }) => ({ user: { id: user, team_id: 'T1', ...PEOPLE[user] } }),
+    'users.info': ({ user }) => ({
+      user: { id: user, team_id: 'T1', tz: 'Asia/Jakarta', ...people[user] },
+    }),
     'users.conversations': ({ user }) => ({
       channels: [...channels.values()].filter(({ members }) => members?.includes(user)),
     }),
@@ -96,11 +99,20 @@ export async function startFakeSlack(socketUrl) {
     },
     'auth.test': () => ({ team_id: 'T1', bot_id: 'B1', user_id: 'UBOT' }),
     'conversations.open': ({ users }) => ({ channel: { id: directWith(users).id } }),
-    'conversations.info': (_input, { id, type, isMember, isShared = false }) => ({
+    'conversations.info': (
+      _input,
+      { id, type, isMember, isShared = false, isArchived = false },
+    ) => ({
       channel:
         type === 'im'
           ? { id, is_im: true }
-          : { id, is_private: type === 'private', is_member: isMember, is_ext_shared: isShared },
+          : {
+              id,
+              is_private: type === 'private',
+              is_member: isMember,
+              is_ext_shared: isShared,
+              is_archived: isArchived,
+            },
     }),
     'conversations.join': (_input, channel) => {
       if (channel.isArchived) return 'is_archived'
@@ -180,6 +192,8 @@ export async function startFakeSlack(socketUrl) {
     responses,
     /** Modals and App Homes, as they were shown. */
     views,
+    /** What `users.info` says of each, beyond the usual. */
+    people,
     addChannel,
     addFile,
     directWith,

@@ -60,6 +60,15 @@ export const judges =
       ),
     })
 
+/** A judge that reads the report, and then decides with `decide(report)`. */
+export const rules = (decide) => (call) => {
+  if (call.step === 0) return { toolCalls: [['readReport', {}]] }
+  const [decision, reason] = decide(call.results[0])
+  return json({ decision, reason })
+}
+
+export const isHearing = (call) => call.system.includes('Reply with the one word READY')
+
 export function researches(call) {
   const slice = tagged(call.prompt, 'your-slice')[0].text
   if (call.step === 0) return search(slice.split('\n').at(-1))
@@ -95,6 +104,7 @@ export const analyse = (...agents) => ({
 })
 
 function supervises(call) {
+  if (isHearing(call)) return { text: 'READY' }
   if (call.tools.includes('agent-triase')) return analyse('triase', 'reproduksi')
   if (!call.tools.includes('agent-periset')) return write()
   if (isFollowUp(call)) return commission('answer')

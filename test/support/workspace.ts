@@ -44,6 +44,8 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     heard,
     until,
     throughAnotherReplica,
+    startReplica,
+    at,
     mayPing: (user) => pingable.push(user),
     settled,
     threadIn,
@@ -96,7 +98,12 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
   function startReplica(overrides) {
     const env = { ...workspace.env, ...overrides }
     const log = createLog(process.env.RISET_LOG_LEVEL ?? 'silent')
-    return startServer(readConfig(env), readSlackConfig(env), log)
+    return startServer(
+      readConfig(env),
+      readSlackConfig(env),
+      log,
+      () => workspace.time ?? new Date(),
+    )
   }
 
   async function start(overrides) {
@@ -122,6 +129,13 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     const isRunning = async () =>
       (await sql('select from runs where finished_at is null')).length > 0
     await until(async () => isPolled || !(await isRunning()))
+  }
+
+  /** Sets the clock that schedules go by, and waits for all that comes of it. */
+  async function at(time) {
+    workspace.time = new Date(time)
+    await workspace.server.schedules.fireDue()
+    await settled()
   }
 
   async function stop() {
@@ -210,6 +224,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     const [before, response_url] = [responses.length, `${url}/respond/${randomUUID()}`]
     await interact({ type: 'block_actions', channel: { id }, actions: [button], response_url })
     await until(() => responses.length > before)
+    return responses.at(-1)
   }
 
   /** Resolves when no job is left, so whatever was going to be posted has been. */

@@ -1,4 +1,4 @@
-import { sql } from 'kysely'
+import { type Generated, sql } from 'kysely'
 import type { Event } from '../../evidence/event.ts'
 import type { Db } from '../schema.ts'
 
@@ -13,7 +13,10 @@ export interface Notification {
   receivedAt: Date
 }
 
-export type NotificationsTable = Notification
+export interface NotificationsTable extends Notification {
+  /** Rows are added under their channel's lock, so within a channel they commit in this order. */
+  id: Generated<string>
+}
 
 /** An event as a list shows it. Its body is left out. */
 export interface Noted {
@@ -48,21 +51,30 @@ export function listNotifications(
     .execute()
 }
 
-/** Which events of the record are meant: a summary card's, or a channel's from one origin. */
-export type Selection = { threadId: string } | { channel: string; originKey: string; since: Date }
+export async function lastNotificationIn(db: Db, channel: string): Promise<string> {
+  const query = db.selectFrom('notifications').where('channel', '=', channel)
+  const found = query.select((select) => select.fn.max('id').as('last'))
+  return (await found.executeTakeFirst())?.last ?? '0'
+}
+
+/** Which events of the record are meant: a summary card's, or some of a channel's from one origin. */
+export type Selection =
+  | { threadId: string }
+  | { channel: string; originKey: string; since: Date }
+  | { channel: string; originKey: string; minorAfter: string }
 
 function selectEvents(db: Db, selection: Selection) {
   const noted = db.selectFrom('notifications').select('eventId')
+  const events = db.selectFrom('events')
   if ('threadId' in selection) {
-    return db
-      .selectFrom('events')
-      .where('id', 'in', noted.where('threadId', '=', selection.threadId))
+    return events.where('id', 'in', noted.where('threadId', '=', selection.threadId))
   }
-  const { channel, originKey, since } = selection
-  return db
-    .selectFrom('events')
-    .where('originKey', '=', originKey)
-    .where('id', 'in', noted.where('channel', '=', channel).where('receivedAt', '>', since))
+  const inChannel = noted.where('channel', '=', selection.channel)
+  const meant =
+    'since' in selection
+      ? inChannel.where('receivedAt', '>', selection.since)
+      : inChannel.where('fate', '=', 'minor').where('notifications.id', '>', selection.minorAfter)
+  return events.where('originKey', '=', selection.originKey).where('id', 'in', meant)
 }
 
 /** The newest, but with alerts and failures first, and routine runs and pushes last. */

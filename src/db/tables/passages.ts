@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely'
 import type { Excerpt, Passage, Source } from '../../evidence/source.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -11,6 +12,7 @@ export interface PassagesTable {
   slide: number | null
   sheet: string | null
   text: string
+  readAt: Generated<Date>
 }
 
 const idOf = (number: number): string => `p${number}`
@@ -42,7 +44,8 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, slide, sheet, text }) => ({
+  return rows.map(({ number, source, page, slide, sheet, text, readAt }) => ({
+    readAt: readAt.toISOString(),
     id: idOf(number),
     source,
     text,

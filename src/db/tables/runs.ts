@@ -27,6 +27,8 @@ export interface Notebook {
   proposals?: string[]
   /** What `triase` and `reproduksi` made of a bug report. */
   analysis?: Analysis
+  /** What a recurring report's researchers are told of its last findings. */
+  lastTime?: string
   revision?: WrittenDraft
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>

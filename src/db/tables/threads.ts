@@ -1,5 +1,6 @@
 import { type Generated, sql } from 'kysely'
 import type { Bulletin } from '../../evidence/bulletin.ts'
+import type { Goal } from '../../evidence/goal.ts'
 import type { Request } from '../../evidence/request.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Json } from '../json.ts'
@@ -40,6 +41,7 @@ export interface Thread extends NewThread {
   eventId: string | null
   /** The origins that it has been told of. It may speak only while its channel may see them. */
   originKeys: string[]
+  goal: Goal | null
 }
 
 /** A question that Riset asked, and the request that waits for its answer. */
@@ -60,6 +62,8 @@ export interface ThreadsTable extends NewThread {
   isBulletinDue: Generated<boolean>
   eventId: string | null
   originKeys: Json<string[], string | undefined>
+  goal: Json<Goal | null, string | undefined>
+  createdAt: Generated<Date>
 }
 
 /** Does nothing if the channel has a thread on that root. */
@@ -100,12 +104,17 @@ export async function updateThread(
   id: string,
   {
     pendingQuestion,
+    goal,
     ...changes
   }: Partial<Omit<Thread, 'id' | 'channel' | 'bulletin' | 'originKeys'>>,
 ): Promise<void> {
   await db
     .updateTable('threads')
-    .set({ ...changes, pendingQuestion: pendingQuestion && JSON.stringify(pendingQuestion) })
+    .set({
+      ...changes,
+      pendingQuestion: pendingQuestion && JSON.stringify(pendingQuestion),
+      goal: goal ? JSON.stringify(goal) : undefined,
+    })
     .where('id', '=', id)
     .execute()
 }
@@ -147,4 +156,17 @@ export async function deleteThread(db: Db, id: string): Promise<void> {
 export async function listRootless(db: Db, channel: string): Promise<string[]> {
   const query = db.selectFrom('threads').select('id').where('channel', '=', channel)
   return (await query.where('root', 'is', null).execute()).map(({ id }) => id)
+}
+
+/** The channel's threads whose goal is not over, newest first. */
+export function listGoalThreads(db: Db, channel: string): Promise<Thread[]> {
+  return db
+    .selectFrom('threads')
+    .selectAll()
+    .where((where) => where.and({ channel, isGone: false }))
+    .where('root', 'is not', null)
+    .where('goal', 'is not', null)
+    .where(sql<boolean>`goal ->> 'state' not in ('achieved', 'deleted')`)
+    .orderBy('createdAt', 'desc')
+    .execute()
 }

@@ -12,7 +12,7 @@ import {
 import { phrases } from './phrases.ts'
 import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens, wordSet } from './tokens.ts'
 
-const MONTHS = phrases(
+export const MONTHS = phrases(
   [
     'january, januari, jan',
     'february, februari, pebruari, feb',

@@ -15,6 +15,8 @@ export const conversation = {
     watching:
       'GitHub and CI: watch owner/repo · watch ci:name · list · activity · unwatch owner/repo',
     notes: 'Notes for this channel: remember: … · memory · forget: 2',
+    standing:
+      'Standing research: goal: … · every monday 09:00 … · every day digest · watch https://… · list',
     outro: 'Ask in English or Indonesian; I answer in the language of the question.',
   },
 
@@ -73,6 +75,7 @@ export const conversation = {
     searchUnavailable: 'Search is unavailable, so there is no report. Try again later.',
     nowhereToSearch:
       'I have nowhere to search, so there is no report. Set RISET_LIBRARY or RISET_SEARCH.',
+    checkFailed: 'The scheduled check failed, so I cannot tell whether anything has changed.',
     withheld:
       'I have withheld my answer: this thread drew on something private that this channel may no longer see. Ask in a new thread.',
     failed: 'I could not finish this after several attempts. Please ask again.',

@@ -1,3 +1,56 @@
+import { count } from './count.ts'
+
 export const schedules = {
-  schedule: {},
+  schedule: {
+    usage:
+      'Say when and what, as in “every monday 09:00 electric scooter prices”, “every weekday at 8am digest” or “every "0 9 1 * *" Asia/Jakarta coffee exports”.',
+    notAGoal: 'Set the goal first. Then, in its thread, say “every day 09:00”.',
+    noZone: 'Slack gives me no time zone for you. Name one after the time, as in “09:00 WIB”.',
+    tooSlow: 'Slack did not answer in time. Nothing has changed; please try again.',
+    tooOften: (minutes: number) =>
+      `That is too often: two occurrences must be at least ${count(minutes, 'minute')} apart, unless the operator allows less (RISET_SCHEDULE_MIN_MINUTES). Try “every day 09:00 …”.`,
+    full: (limit: number) => `A channel can have ${limit} schedules. Delete one first: see “list”.`,
+    exists: (name: string) =>
+      `That schedule is there already: ${name}. “list” shows how it stands.`,
+    made: (name: string) => `Scheduled: ${name}.`,
+    next: (times: string) => `Next: ${times}`,
+    effect: {
+      channel:
+        'The first time, I post a report in this channel. After that I post only when something has changed, and otherwise note the check in the last report’s thread.',
+      thread: 'Each time, I research it again and say in this thread what has changed.',
+      goal: 'Each time, I go on with this thread’s goal, until it is achieved or stopped.',
+      digest:
+        'Each time, I sum up in the channel the watched events that got no post of their own, if there are any.',
+    },
+    justOnce: 'Research it once',
+    due: (topic: string) => `A schedule that a person set is due: ${topic}`,
+    digest: 'digest',
+    digestOf: (n: number) => `Digest: ${count(n, 'minor event')} since the last one`,
+    nothingToDigest: 'There has been no minor event since the last digest.',
+    paused: {
+      'by-hand': 'Paused.',
+      'channel-gone':
+        'Paused, because I can no longer post in its channel or thread. Once I can, resume it there from “list”.',
+      'owner-gone':
+        'Paused, because the person who made it has left. Whoever resumes it takes it over.',
+      failing: 'Paused, because it has failed three times running.',
+      'goal-over': 'Paused, because the goal that it was pursuing is achieved or stopped.',
+    },
+  },
+
+  changes: {
+    added: 'New since the last report',
+    changed: 'Changed since the last report',
+    missing: 'Not found again',
+    now: 'How it stands now',
+    was: 'Was',
+    notUntrue: 'Not finding something again does not mean that it is no longer true.',
+    unchanged: 'Checked again: nothing is new, and no figure has changed.',
+    tally: (changed: number, added: number) =>
+      `Since the last report: ${changed} changed, ${added} new.`,
+    because: (why: string) => `It failed because ${why}.`,
+    unreadable: 'a source of the last report could not be read',
+    nowhere: 'there is nowhere to search',
+    partial: (why: string) => `Other changes may have been missed, because ${why}.`,
+  },
 }

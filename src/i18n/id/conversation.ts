@@ -16,6 +16,8 @@ export const conversation: typeof english = {
     watching:
       'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
     notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2',
+    standing:
+      'Riset berkelanjutan: tujuan: … · setiap senin jam 9 … · setiap hari rangkuman · pantau https://… · daftar',
     outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
   },
 
@@ -75,6 +77,7 @@ export const conversation: typeof english = {
     nowhereToSearch:
       'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Atur RISET_LIBRARY atau RISET_SEARCH.',
     failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',
+    checkFailed: 'Pemeriksaan terjadwal gagal, jadi saya tidak tahu apakah ada yang berubah.',
     withheld:
       'Jawaban saya tahan: utas ini memakai sumber privat yang tidak lagi boleh dilihat kanal ini. Bertanyalah di utas baru.',
     quotesInThread: (passages, sources) =>

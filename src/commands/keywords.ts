@@ -1,0 +1,27 @@
+import { LANGUAGES, type Language } from '../i18n/language.ts'
+
+export type Keywords = Record<Language, string>
+
+// A keyword stands alone or ends in a colon. "deep learning in banking" is a topic.
+const KEYWORD_FORM = /^(?<word>\p{L}+) ?(?:[?!.]*$|:(?![a-z\d_+-]+:) ?(?<rest>.*))/u
+
+// Slack's bold, italics and code, and emoji: people send *stop* and "stop :pray:".
+const DECORATION = /[*_`]|:[a-z\d_+-]+:|\p{Extended_Pictographic}/gu
+
+export function undecorated(text: string): string {
+  return text.replace(DECORATION, '').trim()
+}
+
+/** Takes a text's first word for a keyword. `languageOf` says in which language it is one of those. */
+export function keywordIn(text: string): {
+  rest: string
+  languageOf(keywords: Keywords): Language | undefined
+} {
+  const form = KEYWORD_FORM.exec(text) ?? KEYWORD_FORM.exec(undecorated(text))
+  const { word = '', rest = '' } = form?.groups ?? {}
+  return {
+    rest,
+    languageOf: (keywords) =>
+      LANGUAGES.find((language) => keywords[language] === word.toLowerCase()),
+  }
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto'
+import type { Thread } from '../../db/tables/threads.ts'
+import { type Goal, isLive, isOver, resumed } from '../../evidence/goal.ts'
+import { type Entry, manageButton, type Notice, type Verb } from '../../evidence/notice.ts'
+import { messages } from '../../i18n/messages.ts'
+import { objectiveOf, statusOf } from '../../threads/goals/wording.ts'
+import type { Taking } from '../../threads/taking.ts'
+import type { Asker, Deed, Services } from '../errand.ts'
+
+const GO_ON =
+  /^(?:please |tolong )?(?:continue|go on|carry on|resume|lanjut(?:kan)?|teruskan)[.!]*$/i
+
+/** Under a goal that is at rest, "continue" alone does what its button does. */
+export function goesOn(thread: Thread | undefined, text: string): string | undefined {
+  const goal = thread?.goal
+  if (!goal || isLive(goal) || isOver(goal) || !GO_ON.test(text.trim())) return undefined
+  return `${messages[goal.language].manage.keyword.resume} ${goal.id}`
+}
+
+export function goalEntry(goal: Goal): Entry {
+  const verbs: Verb[] = isLive(goal) ? ['pause', 'run', 'delete'] : ['resume', 'run', 'delete']
+  return {
+    text: `${statusOf(goal)} · ${objectiveOf(goal)}`,
+    buttons: verbs.map((verb) => manageButton(verb, goal)),
+  }
+}
+
+/** In the goal's own thread, its notice that it has stopped says enough. */
+export async function manageGoal(
+  services: Services,
+  asker: Asker,
+  thread: Thread,
+  verb: Verb,
+): Promise<Deed> {
+  // The channel can have been shared since the goal last ran.
+  const isShared = await services.channels.isShared(thread.channel)
+  const words = messages[asker.language].manage
+  return async (_db, here, take) => {
+    const input = { key: `manage:${randomUUID()}`, author: asker.author, text: '', ref: null }
+    const taking = await take({ existing: { id: thread.id } }, input)
+    const goal = taking?.thread.goal
+    if (!taking || !goal || goal.id !== thread.goal?.id || isOver(goal))
+      return { text: words.noSuchThing }
+    if (isShared) await taking.change({ isShared })
+    if (verb === 'resume' || verb === 'run') return goOn(services, taking, goal, verb)
+    await halt(taking, goal, verb)
+    const text = words[verb === 'pause' ? 'paused' : 'deleted'](objectiveOf(goal))
+    return here?.id === thread.id && goal.state !== 'stopped' ? undefined : { text }
+  }
+}
+
+/** Run now gives a goal that has no rounds left one, where Resume gives it as many as it first had. */
+async function goOn(services: Services, taking: Taking, goal: Goal, verb: Verb): Promise<Notice> {
+  const words = messages[goal.language]
+  if (goal.state === 'active') return { text: words.manage.busy }
+  if (!services.hasModel) return { text: words.goal.needsModel }
+  await taking.pursue(resumed(goal, verb === 'run' ? 1 : services.goalRounds))
+  return { text: words.manage.resumed(objectiveOf(goal)) }
+}
+
+async function halt(taking: Taking, goal: Goal, verb: Verb): Promise<void> {
+  const state = verb === 'pause' ? 'stopped' : 'deleted'
+  if (isLive(goal)) await taking.stop(state)
+  else if (goal.state !== state) await taking.pursue({ ...goal, state })
+}

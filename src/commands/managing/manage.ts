@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import { listSchedules } from '../../db/tables/schedules.ts'
+import { listGoalThreads } from '../../db/tables/threads.ts'
+import type { Verb } from '../../evidence/notice.ts'
+import { messages } from '../../i18n/messages.ts'
+import type { Errand } from '../errand.ts'
+import { manageGoal } from './goals.ts'
+import { manageSchedule } from './schedules.ts'
+
+const GOAL = /^(?:(?:the|this) )?(?:goal|tujuan(?:nya| ini)?)[.!]?$/i
+const SCHEDULE = /^(?:(?:the|this) )?(?:schedule|jadwal(?:nya| ini)?)[.!]?$/i
+
+const PURPOSES: Record<Verb, string> = {
+  pause: 'pauses',
+  resume: 'goes on with',
+  run: 'works at once on',
+  delete: 'deletes',
+}
+
+/** Buttons name a goal or a schedule by its id. People say "goal" or "schedule", for the one at hand. */
+export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
+  (verb): Errand => ({
+    keywords: { en: messages.en.manage.keyword[verb], id: messages.id.manage.keyword[verb] },
+    takes: (rest) => z.uuid().safeParse(rest).success || GOAL.test(rest) || SCHEDULE.test(rest),
+    argument: '(goal or schedule)',
+    purpose: `${PURPOSES[verb]} this thread’s goal or schedule`,
+
+    async prepare(services, asker, which) {
+      const { db } = services
+      const { channel, threadId, language } = asker
+      const words = messages[language].manage
+      const goals = (await listGoalThreads(db, channel))
+        .filter(({ goal }) => GOAL.test(which) || goal?.id === which)
+        .map((thread) => ({
+          threadId: thread.id,
+          manage: () => manageGoal(services, asker, thread, verb),
+        }))
+      const schedules = (await listSchedules(db, channel))
+        .filter(({ id }) => SCHEDULE.test(which) || id === which)
+        .map((one) => ({
+          threadId: one.threadId,
+          manage: () => manageSchedule(services, asker, one, verb),
+        }))
+      const named = [...goals, ...schedules]
+      const own = named.filter((one) => threadId && one.threadId === threadId)
+      const [meant, other] = own.length > 0 ? own : named
+      if (!meant) return { text: words.noSuchThing }
+      return other ? { text: words.whichOne } : meant.manage()
+    },
+  }),
+)

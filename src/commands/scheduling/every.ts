@@ -1,0 +1,81 @@
+import type { Task } from '../../db/tables/schedules.ts'
+import type { Notice } from '../../evidence/notice.ts'
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { shortestGapMinutes } from '../../signals/schedules/times.ts'
+import { untilAborted } from '../../sources/waiting.ts'
+import { type Asker, type Errand, LOOKUP_MS, type Services } from '../errand.ts'
+import { hasWords, readRequest } from '../read-request.ts'
+import { readTiming } from './read-timing.ts'
+import { schedule } from './schedule.ts'
+
+const DIGEST = /^(?:(?:a|the) )?(?:digest|rangkuman|ringkasan|rekap)[.!]?$/i
+const CLOCK_OR_CRON = /\d[:.]\d\d|\d ?[ap]\.?m\b|\b(?:at|jam|pukul) \S|^["“`]/i
+
+export const every: Errand = {
+  keywords: { en: 'every', id: 'setiap' },
+  aliases: { id: ['tiap'] },
+  // "Setiap hari ada berapa transaksi?" asks about days, and not for one report a day.
+  takes: (rest) =>
+    !rest || (readTiming(rest) !== undefined && !(rest.endsWith('?') && !namesTime(rest))),
+  mayBeTalk: (rest) => !namesTime(rest),
+  argument: 'monday 09:00 (topic)',
+  purpose:
+    'researches it on a schedule, and posts only what changed. Leave the time out if none was given',
+
+  async prepare(services, asker, text) {
+    const read = readTiming(text)
+    if (!read) return { text: messages[asker.language].schedule.usage }
+    if ('refusal' in read) return { text: read.refusal[asker.language] }
+    const wanted = taskIn(read.rest, asker.language)
+    if ('text' in wanted) return wanted
+    const zone = await zoneFor(services, { ...asker, ...wanted }, read.zone)
+    if (typeof zone !== 'string') return zone
+    const timing = { cron: read.cron, zone }
+    const { minMinutes } = services.schedules
+    return shortestGapMinutes(timing) < minMinutes
+      ? { text: messages[wanted.language].schedule.tooOften(minMinutes) }
+      : schedule(services, { ...asker, ...wanted, timing })
+  },
+}
+
+function namesTime(text: string): boolean {
+  const read = readTiming(text)
+  const when = read && 'rest' in read ? text.slice(0, text.length - read.rest.length) : text
+  return CLOCK_OR_CRON.test(when)
+}
+
+/** With no words there is no task yet: a thread has a topic of its own. */
+function taskIn(text: string, language: Language): { task?: Task; language: Language } | Notice {
+  if (DIGEST.test(text)) return { task: { type: 'digest' }, language }
+  if (!hasWords(text)) return { language }
+  const asked = readRequest(text, {
+    canAnswer: false,
+    language: language === 'id' ? 'id' : undefined,
+  })
+  if (asked.type === 'refusal') return { text: asked.text }
+  const { kind, topic, depth } = asked.request
+  if (kind !== 'report') return { text: messages[language].schedule.notAGoal }
+  return { task: { type: 'research', topic, depth }, language: asked.request.language }
+}
+
+/** It also makes sure that Riset can post in the channel. */
+async function zoneFor(
+  { channels }: Services,
+  { channel, author, language }: Asker,
+  named: string | undefined,
+): Promise<string | Notice> {
+  const { watch, schedule: words } = messages[language]
+  const signal = AbortSignal.timeout(LOOKUP_MS)
+  const asking = Promise.all([
+    channels.enter(channel, signal),
+    named ? { zone: named } : channels.personOf(author),
+  ])
+  try {
+    const [code, { zone }] = await untilAborted(asking, signal)
+    return code ? { text: watch.cannotPost(code) } : (zone ?? { text: words.noZone })
+  } catch (error) {
+    if (signal.aborted) return { text: words.tooSlow }
+    throw error
+  }
+}

@@ -1,0 +1,91 @@
+import type { Generated } from 'kysely'
+import type { Depth } from '../../evidence/request.ts'
+import type { Timing } from '../../evidence/timing.ts'
+import type { Language } from '../../i18n/language.ts'
+import type { Json } from '../json.ts'
+import type { Db } from '../schema.ts'
+import type { Realm } from './origins.ts'
+
+/** This shape is stored: add fields, and never change one. */
+export type Task = { type: 'research'; topic: string; depth: Depth } | { type: 'digest' }
+
+export type Pause = 'by-hand' | 'channel-gone' | 'owner-gone' | 'failing' | 'goal-over'
+
+export interface NewSchedule {
+  id: string
+  realm: Realm
+  channel: string
+  /** The thread that it signals, if it was made in one. */
+  threadId: string | null
+  author: string
+  language: Language
+  timing: Timing
+  task: Task
+  nextAt: Date
+  /** The goal that it was made to pursue, and ends with. */
+  goalId: string | null
+  /** For a digest: the last of the channel's notifications that it has been through. */
+  digestedTo: string
+}
+
+export interface Schedule extends NewSchedule {
+  pause: Pause | null
+  /** How many occurrences in a row have failed. */
+  failures: number
+  lastRunId: string | null
+}
+
+export interface SchedulesTable extends Omit<Schedule, 'timing' | 'task' | 'failures'> {
+  timing: Json<Timing>
+  task: Json<Task>
+  failures: Generated<number>
+  createdAt: Generated<Date>
+}
+
+export async function insertSchedule(db: Db, schedule: NewSchedule): Promise<void> {
+  const json = { timing: JSON.stringify(schedule.timing), task: JSON.stringify(schedule.task) }
+  await db
+    .insertInto('schedules')
+    .values({ ...schedule, ...json })
+    .execute()
+}
+
+export function findSchedule(db: Db, id: string): Promise<Schedule | undefined> {
+  return db.selectFrom('schedules').selectAll().where('id', '=', id).executeTakeFirst()
+}
+
+/** Oldest first. */
+export function listSchedules(db: Db, channel: string): Promise<Schedule[]> {
+  const query = db.selectFrom('schedules').selectAll().where('channel', '=', channel)
+  return query.orderBy('createdAt').execute()
+}
+
+export function listDueSchedules(
+  db: Db,
+  realm: Realm,
+  now: Date,
+  limit: number,
+): Promise<Schedule[]> {
+  return db
+    .selectFrom('schedules')
+    .selectAll()
+    .where('realm', '=', realm)
+    .where('pause', 'is', null)
+    .where('nextAt', '<=', now)
+    .orderBy('nextAt')
+    .limit(limit)
+    .execute()
+}
+
+/** A run's end holds its thread's lock when it calls this, so take any thread's lock first. */
+export async function updateSchedule(
+  db: Db,
+  id: string,
+  changes: Partial<Omit<Schedule, 'id' | 'realm' | 'channel' | 'timing' | 'task'>>,
+): Promise<void> {
+  await db.updateTable('schedules').set(changes).where('id', '=', id).execute()
+}
+
+export async function deleteSchedule(db: Db, id: string): Promise<void> {
+  await db.deleteFrom('schedules').where('id', '=', id).execute()
+}

@@ -1,0 +1,83 @@
+import { MONTHS } from './calendar.ts'
+import { separatorStyles } from './digits.ts'
+import { indexValues, isSupported } from './match.ts'
+import { CLOCK, isDay, isYear, type Mention, ORDINAL } from './mention.ts'
+import { readMentions } from './read.ts'
+import { type Tokens, tokenize } from './tokens.ts'
+
+export interface Quantity {
+  /** As written. */
+  text: string
+  mention: Mention
+}
+
+/** A text in three parts: how much, when, and of what. */
+export interface Dissected {
+  quantities: Quantity[]
+  /** Its years, quarters, months and days. */
+  periods: string[]
+  /** What is left of it. */
+  words: string
+}
+
+/** The figure check passes over these, as names. */
+const PART_OF_YEAR = /\b(?:[QH]|(?:kuartal|triwulan|semester) )(?:[1-4]|IV|I{1,3})\b/gi
+
+/** `context` is the passage that the text is from, which shows whose separators it uses. */
+export function dissect(given: string, context = given): Dissected {
+  const parts = (given.match(PART_OF_YEAR) ?? []).map(partOfYear)
+  const text = given.replace(PART_OF_YEAR, ' ')
+  const tokens = tokenize(text)
+  const mentions = readMentions(tokens, separatorStyles(context, tokenize(context)))
+  const counted = mentions.filter((mention) => !mention.isIncidental && !isPeriod(mention))
+  const months = tokens.flatMap((_, index) => monthAt(tokens, index) ?? [])
+  const isWord = (index: number): boolean =>
+    !monthAt(tokens, index) && !mentions.some(({ first, next }) => first <= index && index < next)
+  return {
+    quantities: counted.map((mention) => ({
+      mention,
+      text: text.slice(tokens[mention.first]?.start, tokens[mention.next - 1]?.end),
+    })),
+    periods: [
+      ...parts,
+      ...months,
+      ...mentions.filter(isPeriod).map(({ amounts }) => `${amounts[0]?.value}`),
+    ],
+    words: tokens.flatMap((token, index) => (isWord(index) ? token.text : [])).join(' '),
+  }
+}
+
+/** Only one that says that it is rough may differ: Rp 20 juta to Rp 20,4 juta is a rise. */
+export function isSameAmount({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
+  const [fits, isFitted] = [
+    isSupported(one, indexValues([other])),
+    isSupported(other, indexValues([one])),
+  ]
+  return (
+    (fits && isFitted) ||
+    (fits && one.bound !== undefined) ||
+    (isFitted && other.bound !== undefined)
+  )
+}
+
+export function isSameKind({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
+  return one.units[0]?.dimension === other.units[0]?.dimension
+}
+
+function isPeriod(mention: Mention): boolean {
+  return (
+    isYear(mention) ||
+    mention.units.some((unit) => unit === ORDINAL || unit === CLOCK || isDay(unit))
+  )
+}
+
+function monthAt(tokens: Tokens, index: number): string | undefined {
+  const month = tokens[index]?.text === 'may' ? undefined : MONTHS.from(tokens, index)
+  return month && `month ${month.value}`
+}
+
+function partOfYear(written: string): string {
+  const number = /(?:\d|IV|I+)$/i.exec(written)?.[0].toUpperCase() ?? ''
+  const kind = /^[hs]/i.test(written) ? 'half' : 'quarter'
+  return `${kind} ${['I', 'II', 'III', 'IV'].indexOf(number) + 1 || number}`
+}

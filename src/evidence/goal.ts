@@ -1,0 +1,88 @@
+import type { Language } from '../i18n/language.ts'
+
+/** Why a goal is not being worked on. */
+export type Rest =
+  | 'achieved'
+  /** It has used all its rounds. */
+  | 'spent'
+  /** The judge says that only a person, or time, can take it further. */
+  | 'waiting'
+  | 'judge-failed'
+  /** A round could not be done. */
+  | 'stalled'
+  | 'stopped'
+
+/** A thread's objective, worked on in rounds. This shape is stored: add fields, never change one. */
+export interface Goal {
+  id: string
+  objective: string
+  language: Language
+  author: string
+  state: 'active' | 'deleted' | Rest
+  /** How many rounds have been done, and how many of those judged. */
+  rounds: number
+  judged: number
+  maxRounds: number
+  /** The judge's last reason. */
+  reason?: string
+  /** What people and what machines have said since it was set. */
+  steers: string[]
+  signals: string[]
+  /** The slices that have been researched since it last rested. No round may repeat one. */
+  searched: string[]
+  /** The run whose report has been committed, and is posted when the goal comes to rest. */
+  heldRunId?: string
+}
+
+/** What the judge made of a round. With `failed`, Riset's own words say why it could not. */
+export interface Verdict {
+  decision: 'done' | 'continue' | 'waiting' | 'failed'
+  reason: string
+}
+
+const MAX_REMEMBERED = 10
+
+export function newGoal(
+  given: Pick<Goal, 'id' | 'objective' | 'language' | 'author' | 'maxRounds'>,
+): Goal {
+  return { ...given, state: 'active', rounds: 0, judged: 0, steers: [], signals: [], searched: [] }
+}
+
+/** Whether it will go on by itself, or as soon as anyone speaks. */
+export function isLive(goal: Goal | null): goal is Goal & { state: 'active' | 'waiting' } {
+  return goal?.state === 'active' || goal?.state === 'waiting'
+}
+
+export function isOver({ state }: Goal): boolean {
+  return state === 'achieved' || state === 'deleted'
+}
+
+export function needsVerdict({ rounds, judged }: Goal): boolean {
+  return judged < rounds
+}
+
+/** `more` rounds are added if it has none left. By now a search may find something else. */
+export function resumed(goal: Goal, more: number): Goal {
+  const isSpent = goal.judged >= goal.maxRounds
+  return {
+    ...goal,
+    state: 'active',
+    maxRounds: goal.maxRounds + (isSpent ? more : 0),
+    searched: [],
+  }
+}
+
+export function told(goal: Goal, said: Pick<Goal, 'steers' | 'signals'>): Goal {
+  return {
+    ...goal,
+    steers: [...goal.steers, ...said.steers].slice(-MAX_REMEMBERED),
+    signals: [...goal.signals, ...said.signals].slice(-MAX_REMEMBERED),
+  }
+}
+
+export function judgedAs(goal: Goal, { decision, reason }: Verdict): Goal {
+  if (decision === 'failed') return { ...goal, state: 'judge-failed' }
+  const next = goal.rounds < goal.maxRounds ? 'active' : 'spent'
+  const state = ({ done: 'achieved', waiting: 'waiting', continue: next } as const)[decision]
+  return { ...goal, state, reason, judged: goal.rounds }
+}

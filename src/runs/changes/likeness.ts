@@ -1,0 +1,105 @@
+import type { Observation } from '../../evidence/baseline.ts'
+import {
+  type Dissected,
+  dissect,
+  isSameAmount,
+  type Quantity,
+} from '../../evidence/figures/quantities.ts'
+import { termsOf } from '../../sources/terms.ts'
+
+// When two observations are about the same thing, and when they say the same of it.
+
+export interface Parsed extends Pick<Dissected, 'quantities'> {
+  observation: Observation
+  periods: Set<string>
+  terms: Set<string>
+  isNegative: boolean
+  /** What it measures, where a researcher named that. */
+  name: { thing: string; period: string } | undefined
+}
+
+/** The share of their words that two sentences must have in common to be on one subject. */
+const RELATED = 0.5
+/** With no figure to go by, more is needed. */
+const SAME = 0.6
+const NEGATION = /\b(?:not?|never|tidak|tak|belum|bukan|batal)\b|n['’]t\b/i
+
+export function parse(observation: Observation): Parsed {
+  const { text, measurement, excerpts } = observation
+  const passage = excerpts.find((excerpt) => excerpt.text.includes(text))
+  const { quantities, periods, words } = dissect(text, passage?.text)
+  const thing =
+    measurement && termsOf(`${measurement.subject} ${measurement.measure}`).sort().join()
+  return {
+    observation,
+    quantities,
+    periods: new Set(periods),
+    terms: new Set(termsOf(words)),
+    isNegative: NEGATION.test(text),
+    name: thing && measurement ? { thing, period: measurement.period.toLowerCase() } : undefined,
+  }
+}
+
+/** The same measure for the same period: by its name, or by the same words in the same source. */
+export function areTwins(one: Parsed, other: Parsed): boolean {
+  if (one.name && one.name.thing === other.name?.thing) return one.name.period === other.name.period
+  return isInSameSpot(one, other) && areEqual(one.terms, other.terms)
+}
+
+/** As twins, but that words were only added or only dropped, as "revised" might be. */
+export function areNearTwins(one: Parsed, other: Parsed): boolean {
+  return (
+    isInSameSpot(one, other) && areNested(one.terms, other.terms) && overlap(one, other) >= RELATED
+  )
+}
+
+/** Whether a figure that both give is the same fact, and no coincidence. */
+export function areKin(one: Parsed, other: Parsed): boolean {
+  if (one.name && other.name && areTwins(one, other)) return true
+  return (
+    areNested(one.periods, other.periods) &&
+    (shareSource(one, other) || overlap(one, other) >= RELATED)
+  )
+}
+
+/** Like two rows of a price list: much the same words, but each has some of its own. */
+export function areSiblings(one: Parsed, other: Parsed): boolean {
+  return (
+    shareSource(one, other) && overlap(one, other) >= RELATED && !areNested(one.terms, other.terms)
+  )
+}
+
+/** For those with no figure. */
+export function sayTheSame(one: Parsed, other: Parsed): boolean {
+  const isAlike = overlap(one, other) >= SAME && one.isNegative === other.isNegative
+  return isAlike && areNested(one.periods, other.periods)
+}
+
+export function holds({ quantities }: Parsed, quantity: Quantity): boolean {
+  return quantities.some((own) => isSameAmount(own, quantity))
+}
+
+export function shareSource(one: Parsed, other: Parsed): boolean {
+  const locations = one.observation.excerpts.map(({ source }) => source.location)
+  return other.observation.excerpts.some(({ source }) => locations.includes(source.location))
+}
+
+function isInSameSpot(one: Parsed, other: Parsed): boolean {
+  return shareSource(one, other) && areEqual(one.periods, other.periods)
+}
+
+function overlap({ terms: one }: Parsed, { terms: other }: Parsed): number {
+  return (2 * [...one].filter((term) => other.has(term)).length) / (one.size + other.size || 1)
+}
+
+function isWithin(one: Set<string>, other: Set<string>): boolean {
+  return [...one].every((item) => other.has(item))
+}
+
+function areNested(one: Set<string>, other: Set<string>): boolean {
+  return isWithin(one, other) || isWithin(other, one)
+}
+
+function areEqual(one: Set<string>, other: Set<string>): boolean {
+  return one.size === other.size && isWithin(one, other)
+}

@@ -1,0 +1,69 @@
+import type { Baseline, Observation } from '../../evidence/baseline.ts'
+import { dissect } from '../../evidence/figures/quantities.ts'
+import type { Finding } from '../../evidence/finding.ts'
+import { type Excerpt, type Passage, positionOf } from '../../evidence/source.ts'
+import { sentencesOf } from '../../sources/sentences.ts'
+import { isoDay, unique } from '../../text.ts'
+import { isGathered } from '../exhibits.ts'
+import type { Run } from '../run.ts'
+import { digestOf } from './compare.ts'
+
+/** What a run's researchers found. */
+export function observeFindings(run: Run): Baseline {
+  const slices = run.slices.filter((slice) => !isGathered(slice))
+  const findings = run.usable(slices.flatMap((slice) => slice.findings))
+  return {
+    mode: 'written',
+    observations: findings.map((finding) => observationOf(run, finding)),
+    seen: run.reading.found().map(digestOf),
+    questions: slices.map(({ question }) => question),
+  }
+}
+
+/** With no model: each sentence with a figure, and for a source that has none, its best passage. */
+export function observePassages(passages: Passage[]): Baseline {
+  const sentences = passages.flatMap((passage) =>
+    unique(passage.text.split('\n').flatMap(sentencesOf))
+      .filter((text) => dissect(text, passage.text).quantities.length > 0)
+      .map((text) => ({ text, excerpts: [asRead(passage)] })),
+  )
+  const figureless = unique(passages.map(({ source }) => source.location))
+    .filter(
+      (location) => !sentences.some(({ excerpts }) => excerpts[0]?.source.location === location),
+    )
+    .flatMap((location) => passages.find(({ source }) => source.location === location) ?? [])
+    .map((passage) => ({ text: passage.text, excerpts: [asRead(passage)] }))
+  const observations = [...sentences, ...figureless]
+  return { mode: 'quotes-only', observations, seen: passages.map(digestOf), questions: [] }
+}
+
+/**
+ * What a run is compared with, less what its channel may no longer see. The first check in a thread
+ * starts from the thread's findings, and does not miss those: they may be on other questions.
+ */
+export function baselineOf(run: Run, mode: Baseline['mode']): Baseline | undefined {
+  const known = run.baseline ?? threadBaseline(run)
+  if (known?.mode !== mode) return undefined
+  const isAllowed = ({ excerpts }: Observation): boolean =>
+    excerpts.every(({ source }) => run.bounds.allows(source))
+  return { ...known, observations: known.observations.filter(isAllowed) }
+}
+
+function threadBaseline(run: Run): Baseline | undefined {
+  const observations = run.history.findings
+    .map((finding) => ({ ...observationOf(run, finding), isMissing: true }))
+    .filter(({ excerpts }) => excerpts.every(({ source }) => source.via !== 'watch'))
+  const seen = observations.flatMap(({ excerpts }) => excerpts.map(digestOf))
+  return observations.length > 0
+    ? { mode: 'written', observations, seen, questions: [] }
+    : undefined
+}
+
+function observationOf({ reading }: Run, { text, cites, measurement }: Finding): Observation {
+  return { text, measurement, excerpts: reading.lookUp(cites).map(asRead) }
+}
+
+function asRead(passage: Passage): Excerpt {
+  const readOn = isoDay(new Date(passage.readAt ?? Date.now()))
+  return { source: { ...passage.source, readOn }, text: passage.text, ...positionOf(passage) }
+}

@@ -1,0 +1,66 @@
+import { type Baseline, type Changes, hasNews, type Observation } from '../../evidence/baseline.ts'
+import type { Conclusion } from '../../evidence/report.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import { clip } from '../../text.ts'
+import { conclude } from '../conclude.ts'
+import type { Run } from '../run.ts'
+import { leadWith } from './lead.ts'
+
+export interface Compared {
+  changes: Changes
+  next: Baseline
+  /** What kept the research from being whole. */
+  setback?: Setback
+}
+
+const MAX_MISSING_LISTED = 5
+const MAX_MISSING_CHARACTERS = 300
+
+/** `write` is called only if there is news. A check with a hole in it never says that there is none. */
+export async function outcomeOf(
+  run: Run,
+  compared: Compared,
+  write: () => Promise<Conclusion>,
+): Promise<Conclusion> {
+  const { changes, next } = compared
+  const words = messages[run.grounds.language].changes
+  const hole = holeIn(run, compared)
+  if (!hasNews(changes)) {
+    if (hole) return failedCheck(run, hole)
+    const missing = changes.missing.slice(0, MAX_MISSING_LISTED).map(describe)
+    const more = changes.missing.length - missing.length
+    if (more > 0) missing.push(messages[run.grounds.language].caveat.andMore(more))
+    return { ...conclude(run, { type: 'unchanged', missing }), handover: { baseline: next } }
+  }
+  const written = await write()
+  if (written.type !== 'report') return written
+  const missing = hole ? [] : changes.missing
+  const remark = hole ? words.partial(hole) : missing.length > 0 && words.notUntrue
+  return {
+    ...written,
+    report: await leadWith(run, written.report, { ...changes, missing }),
+    caveats: [...written.caveats, ...(remark ? [remark] : [])],
+    handover: { baseline: next },
+  }
+}
+
+export function failedCheck(run: Run, why: string): Conclusion {
+  const caveats = [messages[run.grounds.language].changes.because(why)]
+  return conclude(run, { type: 'no-report', why: 'checkFailed' }, { caveats })
+}
+
+function holeIn({ reading, grounds }: Run, { changes, setback }: Compared): string | undefined {
+  const words = messages[grounds.language]
+  if (setback && setback !== 'limit') return words.setback[setback]
+  if (reading.hasOutage()) return words.setback['search-down']
+  if (reading.places().length === 0) return words.changes.nowhere
+  const unread = reading.skipped().map(({ location }) => location)
+  const sources = changes.missing.flatMap(({ excerpts }) => excerpts.map(({ source }) => source))
+  return sources.some(({ location }) => unread.includes(location))
+    ? words.changes.unreadable
+    : undefined
+}
+
+function describe({ text, excerpts }: Observation): string {
+  return `${clip(text, MAX_MISSING_CHARACTERS)} (${excerpts[0]?.source.title})`
+}

@@ -1,0 +1,128 @@
+import type { Conversation } from '../../agents/contract.ts'
+import { paragraphs, tag } from '../../agents/prompt.ts'
+import { type Baseline, hasNews, type Observation } from '../../evidence/baseline.ts'
+import type { Conclusion } from '../../evidence/report.ts'
+import { askerWords, type Request } from '../../evidence/request.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import { unique } from '../../text.ts'
+import type { Charter } from '../agenda.ts'
+import { compare, digestOf } from '../changes/compare.ts'
+import { baselineOf, observeFindings, observePassages } from '../changes/observe.ts'
+import { failedCheck, outcomeOf } from '../changes/outcome.ts'
+import { rejectedAmong } from '../changes/review.ts'
+import { DEPTH_LIMITS, type Limits } from '../depths.ts'
+import { isGathered } from '../exhibits.ts'
+import type { Kind } from '../kind.ts'
+import { publish } from '../publish.ts'
+import { quotesOnly } from '../quotes-only.ts'
+import { type Ending, research } from '../research.ts'
+import type { Run } from '../run.ts'
+
+const MAX_SHOWN = 40
+
+/** An occurrence of a schedule: a report the first time, and then one only if something changed. */
+export const comparison: Kind = {
+  ownsCard: false,
+  limits,
+  perform: async (run, conversation) => unasked(run, await perform(run, conversation)),
+  withoutModel: async (run, setback) => unasked(run, await withoutModel(run, setback)),
+}
+
+/** The editor also sees what changed, and the writer comes too late to name a gap. */
+function limits({ depth }: Request): Limits {
+  const usual = DEPTH_LIMITS[depth]
+  return {
+    ...usual,
+    rounds: usual.rounds.filter(({ onlyForGap }) => !onlyForGap),
+    calls: { ...usual.calls, penyunting: (usual.calls.penyunting ?? 0) + 2 },
+  }
+}
+
+function unasked({ thread }: Run, conclusion: Conclusion): Conclusion {
+  const isHeadline = conclusion.type === 'report' && thread.root === null
+  return { ...conclusion, isHeadline, isUnasked: true }
+}
+
+async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
+  const before = baselineOf(run, 'written')
+  if (before) await run.note({ lastTime: showLastTime(before.observations) })
+  const ending = await research(run, conversation, charterFor(run, before))
+  const write = (): Promise<Conclusion> => publish(run, conversation, ending)
+  const now = observeFindings(run)
+  // What the channel's watches heard is of its own period, and has nothing to be compared with.
+  if (run.slices.some(isGathered))
+    return { ...(await write()), handover: { baseline: before ?? now } }
+  if (!before) return first(await write(), now, ending)
+
+  const found = compare(before, now)
+  const { rejected, isUnreviewed } = await rejectedAmong(run, conversation, found.changes)
+  const { changes, next } =
+    rejected.length > 0 ? compare(without(rejected, before), without(rejected, now)) : found
+  const isUndone = hasNews(found.changes) && !hasNews(changes)
+  const setback =
+    ending.research ??
+    (isUndone ? 'nothing-held' : run.slices.length === 0 ? 'no-research' : undefined)
+  const conclusion = await outcomeOf(run, { changes, next, setback }, write)
+  const { notReviewed } = messages[run.grounds.language].caveat
+  return isUnreviewed
+    ? { ...conclusion, caveats: unique([...conclusion.caveats, notReviewed]) }
+    : conclusion
+}
+
+async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
+  if (setback !== 'no-model') {
+    const why = messages[run.grounds.language].setback[setback]
+    return run.baseline ? failedCheck(run, why) : quotesOnly(run, setback)
+  }
+  const now = observePassages(
+    (await run.reading.search(askerWords(run.request).join(' '))).passages,
+  )
+  const before = baselineOf(run, 'quotes-only')
+  const write = (): Promise<Conclusion> => quotesOnly(run, setback)
+  return before ? outcomeOf(run, compare(before, now), write) : first(await write(), now, {})
+}
+
+/** Finding nothing is a baseline too, or it would be posted every time. */
+function first(conclusion: Conclusion, baseline: Baseline, ending: Partial<Ending>): Conclusion {
+  const isEmpty =
+    conclusion.type === 'no-report' && conclusion.why === 'nothingFound' && !ending.research
+  return baseline.observations.length > 0 || isEmpty
+    ? { ...conclusion, handover: { baseline } }
+    : conclusion
+}
+
+/** A passage that was misread is not counted as seen, so that the next check can read it aright. */
+function without(rejected: Observation[], baseline: Baseline): Baseline {
+  const misread = rejected.flatMap(({ excerpts }) => excerpts.map(digestOf))
+  return {
+    ...baseline,
+    observations: baseline.observations.filter((one) => !rejected.includes(one)),
+    seen: baseline.seen.filter((digest) => !misread.includes(digest)),
+  }
+}
+
+function charterFor(run: Run, before: Baseline | undefined): Charter {
+  const slices = before?.questions.map((question) => tag('searched-for', question)).join('\n')
+  return {
+    briefing: paragraphs(
+      `A person has scheduled this request, and it is due:\n${tag('request', run.request.topic)}`,
+      `Research it afresh, whatever was found before, in ${run.limits.plan}. Code then compares the findings with last time's and has them written up: do not look for penulis.`,
+      slices &&
+        `Give last time's slices again word for word, unless they have gone out of date:\n${slices}`,
+    ),
+    delegates: ['periset'],
+    unfinished: () =>
+      run.slices.length === 0 ? 'Nothing has been researched. Delegate to periset.' : undefined,
+  }
+}
+
+function showLastTime(observations: Observation[]): string {
+  const shown = observations.slice(0, MAX_SHOWN).map(({ text, measurement }) => {
+    const { subject, measure, period, unit } = measurement ?? {}
+    return tag('found-last-time', text, { subject, measure, period, unit })
+  })
+  return `These were found last time. They are no evidence now. Record again each one of your slice that today's
+passages still support, word for word. If its figure has changed, change only the figure. Give the same
+thing the same subject, measure and unit, also for a new period. Then record whatever else you find.
+${shown.join('\n')}`
+}

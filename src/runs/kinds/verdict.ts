@@ -1,0 +1,74 @@
+import type { Conversation } from '../../agents/contract.ts'
+import { paragraphs, tag } from '../../agents/prompt.ts'
+import { problemWith } from '../../evidence/checks.ts'
+import { linesOf } from '../../evidence/draft.ts'
+import type { Verdict } from '../../evidence/goal.ts'
+import type { Conclusion } from '../../evidence/report.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import { clip, oneLine } from '../../text.ts'
+import { languageAndDate, showCurrentReport } from '../brief.ts'
+import { conclude } from '../conclude.ts'
+import type { Limits } from '../depths.ts'
+import { cueOf } from '../inputs.ts'
+import type { Kind } from '../kind.ts'
+import type { Run } from '../run.ts'
+
+const MAX_REASON_CHARACTERS = 400
+/** The judge counts what the report has, and no passage holds that number. */
+const TALLIES = Array.from({ length: 21 }, (_, n) => n).join('; ')
+
+const LIMITS: Limits = {
+  rounds: [],
+  calls: { supervisor: 3, penilai: 6, observer: 2 },
+  quotes: 0,
+  plan: 'no research',
+  length: '',
+}
+
+/** The judging of a goal's round. It is a run of its own, so that the round is committed first. */
+export const verdict: Kind = {
+  ownsCard: false,
+  limits: () => LIMITS,
+  perform,
+  withoutModel: failed,
+}
+
+async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
+  const cue = cueOf(run, `Round ${run.request.goal?.rounds} is committed.`)
+  const answer = await conversation.judge({ cue, report: recordOf(run) })
+  if ('setback' in answer) return failed(run, answer.setback)
+  return handOver(run, { ...answer, reason: checked(run, answer.reason) })
+}
+
+async function failed(run: Run, setback: Setback): Promise<Conclusion> {
+  const reason = messages[run.grounds.language].setback[setback]
+  return handOver(run, { decision: 'failed', reason })
+}
+
+function handOver(run: Run, given: Verdict): Conclusion {
+  return { ...conclude(run, { type: 'silence' }), handover: { verdict: given } }
+}
+
+function recordOf(run: Run): string {
+  const { rounds, maxRounds, searched = [], steers = [], signals = [] } = run.request.goal ?? {}
+  return paragraphs(
+    `${languageAndDate(run)} This was round ${rounds} of ${maxRounds}.`,
+    showCurrentReport(run) ?? 'There is no report: nothing has been found.',
+    ...searched.map((question) => tag('searched-for', question)),
+    ...steers.map((text) => tag('they-added', text)),
+    ...signals.map((text) => tag('notification', text)),
+  )
+}
+
+/** People read the reason, so it may hold only the figures and links that the report may. */
+function checked({ history: { current }, grounds }: Run, reason: string): string {
+  const text = clip(oneLine(reason), MAX_REASON_CHARACTERS)
+  const lines = current?.type === 'report' ? linesOf(current.report) : []
+  const cites = lines.flatMap(({ citations }) => citations.map(({ passage }) => passage))
+  const askerWords = [...grounds.askerWords, TALLIES, ...lines.map((line) => line.text)]
+  const isFaulty = problemWith(
+    { kind: 'gap', text, cites, restsOn: [] },
+    { ...grounds, askerWords },
+  )
+  return isFaulty ? messages[grounds.language].goal.reasonWithheld : text
+}

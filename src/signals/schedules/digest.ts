@@ -1,0 +1,66 @@
+import type { Db } from '../../db/schema.ts'
+import { lastNotificationIn, listNoted, tallyNoted } from '../../db/tables/notifications.ts'
+import { type Schedule, updateSchedule } from '../../db/tables/schedules.ts'
+import { addOriginTo } from '../../db/tables/threads.ts'
+import type { Phrase } from '../../evidence/bulletin.ts'
+import { messages } from '../../i18n/messages.ts'
+import { clip } from '../../text.ts'
+import type { Taking } from '../../threads/taking.ts'
+import type { Followed } from '../activity.ts'
+import { headlineOf } from '../wording.ts'
+
+/** Shared among the channel's origins. Every event is counted all the same. */
+const MAX_LISTED = 12
+const MAX_LINE_CHARACTERS = 120
+
+interface Part {
+  originKey: string
+  total: number
+  lines: Phrase[]
+}
+
+/** What posts the events that got no card since the last digest. Undefined if there are none. */
+export async function digestOf(
+  db: Db,
+  schedule: Schedule,
+  followed: Followed[],
+): Promise<((taking: Taking) => Promise<void>) | undefined> {
+  const all: Part[] = []
+  for (const one of followed) {
+    all.push(await partOf(db, schedule, one, Math.ceil(MAX_LISTED / followed.length)))
+  }
+  const parts = all.filter(({ total }) => total > 0)
+  if (parts.length === 0) return undefined
+  const total = parts.reduce((sum, part) => sum + part.total, 0)
+  return async ({ thread, show }) => {
+    for (const { originKey } of parts) await addOriginTo(db, thread.id, originKey)
+    const heading = { text: messages[schedule.language].schedule.digestOf(total) }
+    await show({ mark: 'news', heading, lines: parts.flatMap(({ lines }) => lines) })
+    const digestedTo = await lastNotificationIn(db, schedule.channel)
+    await updateSchedule(db, schedule.id, { digestedTo })
+  }
+}
+
+async function partOf(
+  db: Db,
+  { language, digestedTo }: Schedule,
+  { channel, origin }: Followed,
+  limit: number,
+): Promise<Part> {
+  const words = messages[language]
+  const selection = { channel, originKey: origin.key, minorAfter: digestedTo }
+  const tally = await tallyNoted(db, selection)
+  const counts = tally.map(
+    ({ type, change, count }) =>
+      `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
+  )
+  const listed = (await listNoted(db, selection, limit)).map(({ event }) => ({
+    text: `• ${clip(headlineOf(event, words), MAX_LINE_CHARACTERS)}`,
+    url: event.url,
+  }))
+  return {
+    originKey: origin.key,
+    total: tally.reduce((sum, { count }) => sum + count, 0),
+    lines: [{ text: [origin.details.name, ...counts].join(' · ') }, ...listed],
+  }
+}

@@ -1,0 +1,31 @@
+import type { Db } from '../../db/schema.ts'
+import type { Pause, Schedule } from '../../db/tables/schedules.ts'
+import type { Channels } from '../../threads/surface.ts'
+import type { Access } from '../access.ts'
+import type { Followed } from '../activity.ts'
+import { followedIn } from '../watched.ts'
+
+export interface Lookout {
+  db: Db
+  channels: Channels
+  access: Access
+}
+
+/** What an occurrence must know from outside. No transaction may wait for that, so it is asked first. */
+export interface Outlook {
+  /** Why it may not fire, if it may not. */
+  obstacle: Pause | undefined
+  isShared: boolean
+  /** For a digest. */
+  followed: Followed[]
+}
+
+export async function lookAhead(
+  { db, channels, access }: Lookout,
+  { channel, author, task }: Schedule,
+): Promise<Outlook> {
+  const [room, owner] = await Promise.all([channels.standingIn(channel), channels.personOf(author)])
+  const obstacle = room.isGone ? 'channel-gone' : owner.isGone ? 'owner-gone' : undefined
+  const followed = task.type === 'digest' && !obstacle ? await followedIn(db, access, channel) : []
+  return { obstacle, isShared: room.isShared, followed }
+}

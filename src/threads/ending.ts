@@ -1,0 +1,53 @@
+import type { Db } from '../db/schema.ts'
+import { finishRun, type StoredRun } from '../db/tables/runs.ts'
+import { type Thread, updateThread } from '../db/tables/threads.ts'
+import { isForRiset, lastTurnOf, listTurnsOf, updateTurns } from '../db/tables/turns.ts'
+import type { Performed } from '../runs/perform.ts'
+import type { Outbox } from './outbox.ts'
+import type { Queue } from './queue.ts'
+
+/** A thread, as it is now that a transaction holds its lock. */
+export interface Locked {
+  db: Db
+  thread: Thread
+  outbox: Outbox
+  runs: Queue
+}
+
+/** A run's end, and the transaction in which all that comes of it commits. */
+export interface Ending extends Locked {
+  run: StoredRun
+  performed: Performed
+}
+
+/** What follows a run that is one of a series. It returns false for any other, and else does the telling. */
+export type Sequel = (ending: Ending) => Promise<boolean>
+
+/** A reply that the outcome did not take into account stays waiting, for its own job. */
+export async function commit(ending: Ending, sequels: Sequel[]): Promise<void> {
+  const { db, run, performed } = ending
+  const { id, threadId, asker, request } = run
+  const { outcome, steers } = performed
+  if (outcome.type === 'question') {
+    const lastTurn = await lastTurnOf(db, threadId)
+    const pendingQuestion = { question: outcome.question, asker, request, lastTurn }
+    await updateThread(db, threadId, { pendingQuestion })
+  }
+  await finishRun(db, id, outcome)
+  await updateTurns(db, steers, { runId: id })
+  for (const sequel of sequels) if (await sequel(ending)) return
+  await tell(ending, performed)
+}
+
+/** Posts an outcome in the run's own thread. */
+export async function tell(
+  { db, outbox, run: { id, threadId, asker } }: Ending,
+  { outcome, card, bulletin }: Performed,
+): Promise<void> {
+  if (bulletin) await outbox.show(db, threadId, bulletin)
+  await outbox.add(db, threadId, { type: 'outcome', asker, outcome, card })
+  if (outcome.type !== 'silence') return
+  for (const { ref } of (await listTurnsOf(db, id)).filter(isForRiset)) {
+    if (ref) await outbox.add(db, threadId, { type: 'reaction', ref, meaning: 'noted' })
+  }
+}
