@@ -2,6 +2,7 @@ import { messageOf } from '../src/errors.ts'
 import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
 import { extractionScorer } from './extraction.ts'
+import { feedScorer } from './feeds.ts'
 import { figureScorer } from './figures.ts'
 import { languageScorer } from './language.ts'
 import { rankingScorer } from './ranking.ts'
@@ -14,6 +15,7 @@ const SCORERS: readonly Scorer[] = [
   excerptScorer,
   extractionScorer,
   rankingScorer,
+  feedScorer,
 ]
 
 async function evaluate(folder: string): Promise<Score[]> {

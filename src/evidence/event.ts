@@ -78,10 +78,48 @@ export interface PushEvent extends Common {
   branch: string
 }
 
-export type Event = RunEvent | IssueEvent | PullEvent | ReleaseEvent | AlertEvent | PushEvent
+/** A feed's new item, or a page's changed passage. */
+export interface NewsEntry {
+  /** An item's title, or the heading that a passage stands under. */
+  title: string
+  /** Empty for a passage that was removed. */
+  text: string
+  /** The passage that it replaced. */
+  before?: string
+  url?: string
+  date?: string
+}
+
+/** All that one poll found new in a feed, or changed on a page. Its title is its first entry's. */
+export interface NewsEvent extends Common {
+  type: 'news'
+  change: 'published' | 'changed'
+  entries: NewsEntry[]
+  /** How many there were, those that did not fit included. */
+  count: number
+}
+
+export type Event =
+  RunEvent | IssueEvent | PullEvent | ReleaseEvent | AlertEvent | PushEvent | NewsEvent
+
+type SiteTrouble =
+  | 'refused-address'
+  | 'ruled-out'
+  | 'offline'
+  | 'robots'
+  | 'site-not-found'
+  | 'site-locked'
+  | 'site-down'
+  | 'no-text'
+  | 'no-feed'
+  | 'unsupported'
+  | 'too-large'
+  | 'encoding'
+  | 'damaged'
 
 /** Why a provider gave no answer. */
-export type Trouble = 'not-found' | 'expired' | 'forbidden' | 'bad-key' | 'rate-limited' | 'down'
+export type Trouble =
+  'not-found' | 'expired' | 'forbidden' | 'bad-key' | 'rate-limited' | 'down' | SiteTrouble
 
 export interface LogLine {
   /** From 1, split on LF. */

@@ -4,6 +4,8 @@ export interface OriginDetails {
   id: string
   name: string
   url?: string
+  /** Set for a feed or a page: where it is fetched. It may hold a secret, so it is never shown. */
+  address?: string
   isPrivate: boolean
   defaultBranch?: string
 }

@@ -23,6 +23,8 @@ interface Work {
 }
 
 const SECURITY_SKILL = 'security'
+const BRIEFING = `The last notification tells of an event, and code has gathered the evidence on it. There
+is nothing to research. Delegate to penulis with "write".`
 
 /** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
 export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind {
@@ -46,10 +48,10 @@ export async function writeUp(
   run: Run,
   conversation: Conversation,
   fallBack?: FallBack,
+  briefing = BRIEFING,
 ): Promise<Conclusion> {
   const ending = await research(run, conversation, {
-    briefing: `The last notification tells of an event, and code has gathered the evidence on it. There
-is nothing to research. Delegate to penulis with "write".`,
+    briefing,
     delegates: ['penulis'],
     unfinished: () => undefined,
   })
@@ -81,7 +83,7 @@ async function onDossier(
     log: dossier.log && logBeside(conclusion, dossier.log),
     caveats: [...conclusion.caveats, ...dossier.caveats],
     isUnasked: true,
-    isHeadline: thread.bulletin !== null && thread.card === null,
+    isHeadline: conclusion.isHeadline ?? (thread.bulletin !== null && thread.card === null),
   }
 }
 

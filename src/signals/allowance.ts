@@ -1,5 +1,5 @@
 import type { Db } from '../db/schema.ts'
-import type { StoredEvent } from '../db/tables/events.ts'
+import { countWaitingNews, type StoredEvent } from '../db/tables/events.ts'
 import { listNoted, listNotifications, tallyNoted } from '../db/tables/notifications.ts'
 import { listOrigins } from '../db/tables/origins.ts'
 import type { Watch } from '../db/tables/watches.ts'
@@ -24,17 +24,33 @@ const MAX_LINE_CHARACTERS = 120
 const before = (time: Date, ms: number): Date => new Date(time.getTime() - ms)
 
 /** It goes by when events arrived, so a backlog that is worked off slowly gains nothing. */
-export async function hasAllowance(db: Db, watch: Watch, stored: StoredEvent): Promise<boolean> {
-  const matching = { channel: watch.channel, fate: 'announced' } as const
+export function hasAllowance(db: Db, watch: Watch, stored: StoredEvent): Promise<boolean> {
+  return hasRoom(db, watch.channel, { at: stored.receivedAt, isUrgent: isUrgent(watch, stored) })
+}
+
+/** Whether one more feed's news would get its run, after those that are on their way. */
+export async function hasRoomForNews(db: Db, channel: string): Promise<boolean> {
+  const at = new Date()
+  const waiting = await countWaitingNews(db, channel, before(at, MINUTE_MS))
+  return hasRoom(db, channel, { at, isUrgent: false, waiting })
+}
+
+async function hasRoom(
+  db: Db,
+  channel: string,
+  asked: { at: Date; isUrgent: boolean; waiting?: number },
+): Promise<boolean> {
+  const { at, waiting = 0 } = asked
+  const matching = { channel, fate: 'announced' } as const
   for (const { cards, kept, withinMs } of ALLOWANCES) {
-    const spent = await listNotifications(db, matching, before(stored.receivedAt, withinMs), cards)
-    if (spent.length >= cards - (isUrgent(watch, stored) ? 0 : kept)) return false
+    const spent = await listNotifications(db, matching, before(at, withinMs), cards)
+    if (spent.length + waiting >= cards - (asked.isUrgent ? 0 : kept)) return false
   }
   return true
 }
 
-function isUrgent({ threadId }: Watch, { event }: StoredEvent): boolean {
-  if (threadId) return true
+function isUrgent({ wish }: Watch, { event }: StoredEvent): boolean {
+  if (wish.only) return true
   if (event.type === 'run') return event.on === 'default-branch'
   return event.type === 'alert' && event.isLeak === true
 }

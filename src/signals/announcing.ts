@@ -1,22 +1,12 @@
-import { randomUUID } from 'node:crypto'
-import type { Db } from '../db/schema.ts'
-import { insertNotification, type Notification } from '../db/tables/notifications.ts'
 import { type Card, saveSubject } from '../db/tables/subjects.ts'
-import { addOriginTo } from '../db/tables/threads.ts'
-import { updateWatch, type Watch } from '../db/tables/watches.ts'
+import { updateWatch } from '../db/tables/watches.ts'
 import type { Request } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Take, Taking } from '../threads/taking.ts'
 import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
-import type { Case } from './deciding.ts'
+import { homeOf } from './home.ts'
 import { hasEnded, type Occasion, type Reaction } from './reactions.ts'
-import { bulletinOf, headlineOf, signalOf, topicOf, updateOf } from './wording.ts'
-
-/** A case, and the transaction in which all that comes of it commits. */
-export interface Scene extends Case {
-  db: Db
-  take: Take
-}
+import { enter, note, type Scene } from './scene.ts'
+import { bulletinOf, headlineOf, topicOf, updateOf } from './wording.ts'
 
 /** A summary card's edits are spaced out, since all cards share Slack's limit on edits. */
 const EDIT_DELAY_SECONDS = 3
@@ -29,30 +19,14 @@ export async function carryOut(scene: Scene, reaction: Reaction): Promise<void> 
   const { occasion, memo } = reaction
   for (const change of reaction.updates) await update(scene, change, occasion !== undefined)
 
+  const tell = stored.event.type === 'news' ? wakeHome : announce
   let cards = memo.cards
   if (!occasion) await note(scene, 'minor')
-  else if (await hasAllowance(db, watch, stored)) cards = await announce(scene, occasion, cards)
-  else if (watch.threadId) cards = await tellInLine(scene, watch.threadId, cards)
+  else if (await hasAllowance(db, watch, stored)) cards = await tell(scene, occasion, cards)
+  else if (watch.threadId && watch.wish.only) cards = await tellInLine(scene, watch.threadId, cards)
   else await merge(scene)
 
   await remember(scene, { ...reaction, memo: { ...memo, cards } })
-}
-
-/** Tells a channel that one of its watches no longer works. The text must name no origin. */
-export async function warn(take: Take, watch: Watch, text: string): Promise<void> {
-  const input = { key: `warning:${randomUUID()}`, author: '', text: '', ref: null }
-  const taking = await take(newThreadFor(watch), input)
-  await taking?.show({ mark: 'alert', heading: { text }, lines: [] })
-}
-
-export function note(
-  { db, watch, stored }: Scene,
-  fate: Notification['fate'],
-  threadId: string | null = null,
-): Promise<void> {
-  const { id: watchId, channel } = watch
-  const { id: eventId, receivedAt } = stored
-  return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
 }
 
 async function remember(scene: Scene, { isLatest, memo, subject }: Reaction): Promise<void> {
@@ -64,25 +38,6 @@ async function remember(scene: Scene, { isLatest, memo, subject }: Reaction): Pr
     const endsAt = hasEnded(event) ? new Date(Date.now() + LINGER_MS) : null
     await updateWatch(db, watch.id, { endsAt })
   }
-}
-
-/** People discuss a card among themselves, so there Riset answers only when it is mentioned. */
-function newThreadFor({ channel, language }: Watch): Parameters<Take>[0] {
-  return { opening: { channel, root: null, language, isMuted: true } }
-}
-
-/** Brings the event into a thread, or with no id into a new one. Undefined if that thread is gone. */
-async function enter(scene: Scene, purpose: string, id?: string): Promise<Taking | undefined> {
-  const { db, take, watch, origin, stored } = scene
-  const taking = await take(id ? { existing: { id } } : newThreadFor(watch), {
-    key: `event:${stored.id}:${watch.id}:${purpose}:${id}`,
-    author: watch.threadId ? watch.author : '',
-    text: signalOf(stored.event, origin.details, messages[watch.language]),
-    ref: null,
-  })
-  if (!taking || taking.thread.isGone) return undefined
-  await addOriginTo(db, taking.thread.id, origin.key)
-  return taking
 }
 
 /** A card is edited in place. A thread that only follows the subject is told in a line. */
@@ -123,6 +78,18 @@ async function announce(scene: Scene, occasion: Occasion, cards: Card[]): Promis
   if (request) await taking.start(request, { bulletin: existing ? undefined : bulletin })
   else await taking.keep('event').then(() => taking.show(bulletin))
   return own ? cards : [...cards, cardFor(stored, taking.thread.id)]
+}
+
+/** News has no card of its own. It wakes its watch's thread. */
+async function wakeHome(scene: Scene, occasion: Occasion): Promise<Card[]> {
+  const { db, watch, origin } = scene
+  const threadId = await homeOf(scene, watch, origin.details)
+  if (threadId !== watch.threadId) await updateWatch(db, watch.id, { threadId })
+  const taking = threadId ? await enter(scene, 'announce', threadId) : undefined
+  await note(scene, 'announced', threadId)
+  const request = requestFor(scene, occasion)
+  if (request) await taking?.start(request)
+  return []
 }
 
 function cardFor({ id: eventId, event }: Scene['stored'], threadId: string): Card {

@@ -8,9 +8,10 @@ import type { Inbox } from '../threads/inbox.ts'
 import type { Handler, Job } from '../threads/worker.ts'
 import type { Access } from './access.ts'
 import { hasAllowance } from './allowance.ts'
-import { carryOut, note, type Scene, warn } from './announcing.ts'
+import { carryOut } from './announcing.ts'
 import { type Case, type Deciding, decide } from './deciding.ts'
 import { concerns } from './matching.ts'
+import { note, type Scene, warn } from './scene.ts'
 
 interface Parts extends Deciding {
   inbox: Inbox

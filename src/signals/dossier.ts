@@ -11,6 +11,7 @@ import { isoDay } from '../text.ts'
 import { diffExhibit, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logExhibits, whyNeedless } from './failure-dossier.ts'
+import { newsDossier } from './news.ts'
 import { type Change, type Provider, Unavailable, unlessUnavailable } from './provider.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
@@ -32,6 +33,7 @@ const PASSAGE = /.{1,1500}(?:\n\n|$)|.{1,1500}\s|.{1,1500}/gsu
 /** Gathers the evidence on an event: its own text, and its logs, its diff and the files they name. */
 export async function dossierOn(enquiry: Enquiry): Promise<Dossier> {
   const { event } = enquiry.stored
+  if (event.type === 'news') return newsDossier(event, enquiry.origin.details, enquiry.words)
   const dossier = await (event.type === 'run' ? onFailure(enquiry, event) : onOther(enquiry, event))
   const date = isoDay(new Date(event.at))
   const exhibits = dossier.exhibits.map(({ label, excerpts }) => ({

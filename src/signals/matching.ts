@@ -14,6 +14,7 @@ const TOPIC_OF: Record<Event['type'], Topic | undefined> = {
   release: 'releases',
   alert: 'security',
   push: undefined,
+  news: undefined,
 }
 
 const FIELDS_OF: Record<Topic, Field[]> = {
@@ -66,7 +67,7 @@ export async function wants(
   changedPaths: () => Promise<string[] | undefined>,
 ): Promise<boolean> {
   const topic = TOPIC_OF[event.type]
-  if (wish.only) return true
+  if (wish.only || event.type === 'news') return true
   if (!topic || !topicsOf(wish).includes(topic)) return false
   if (event.type === 'run' && !isWithinReach(event, reachOf(wish, origin))) return false
   if (event.type === 'issue' && isBugsOnly(wish) && !isAskedIssue(wish, event)) return false

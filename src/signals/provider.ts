@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import type { Event, Examination, PullEvent, RunEvent, Trouble } from '../evidence/event.ts'
 import type { OriginDetails, Topic } from '../evidence/watch.ts'
 
-/** Turns an outside service into events. It only reads, and knows nothing of channels or storage. */
+/** Turns an outside service into events. It only reads, and neither stores nor posts. */
 export interface Provider {
   poller?: Poller
   /** Never throws `Unavailable`: what could not be read is part of the answer. */
@@ -33,6 +33,13 @@ export interface Change {
 
 export interface Poller {
   intervalMs: number
+  /**
+   * Whether each origin is one channel's, and its news keeps until the next poll. If so, its poll
+   * waits while that channel has no allowance, and nothing goes to a summary card unread.
+   */
+  canWait?: boolean
+  /** After how many failed polls in a row the channels are told of a trouble. */
+  patienceWith(trouble: Trouble, hasWorked: boolean): number
   poll(origin: OriginDetails, asked: Asked, signal: AbortSignal): Promise<Polled>
 }
 
@@ -42,6 +49,9 @@ export interface Asked {
   /** When the oldest watch began. Nothing that happened before it is returned. */
   since: Date
   topics: Topic[]
+  /** The oldest watch's, for an origin that has only one. */
+  channel?: string
+  instruction?: string
 }
 
 export interface Polled {

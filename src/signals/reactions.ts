@@ -42,6 +42,10 @@ export function reactTo({ event }: StoredEvent, situation: Situation): Promise<R
   const { subject } = situation
   const memo = subject?.memo ?? { cards: [], announced: [] }
   const none = { isLatest: false, subject, memo, updates: [] }
+  // Its provider has already left out all that is not new.
+  if (event.type === 'news') {
+    return Promise.resolve({ ...none, isLatest: true, occasion: { kind: 'news' } })
+  }
   return event.type === 'run' ? toRun(event, situation, none) : toOther(event, situation, none)
 }
 

@@ -12,6 +12,7 @@ import { type Access, createAccess } from './access.ts'
 import { CI, ciWebhook } from './ci/hook.ts'
 import { createDispatcher } from './dispatch.ts'
 import { createExaminer } from './examiner.ts'
+import { createFeeds, FEEDS, type Feeds } from './feeds/provider.ts'
 import { GITHUB, gitHubWebhook } from './github/intake.ts'
 import { createGitHub, type GitHub } from './github/provider.ts'
 import { startPolling } from './polling.ts'
@@ -33,6 +34,7 @@ interface Parts {
 export interface Signals {
   realm: Realm
   github: GitHub
+  feeds: Feeds
   access: Access
   watched: Watched
   /** By path. `*` stands for an id. */
@@ -44,15 +46,17 @@ export interface Signals {
 const ORIGINS_AT_ONCE = 10
 
 export function createSignals(config: Config, parts: Parts): Signals {
-  const { db, realm, inbox, events, channels, log } = parts
+  const { db, realm, inbox, events, sources, channels, log } = parts
   const github = createGitHub(config.github)
-  const providers: Providers = { [GITHUB]: github, [CI]: {} }
+  const feeds = createFeeds({ db, sources, intervalMs: config.feedPollMs })
+  const providers: Providers = { [GITHUB]: github, [FEEDS]: feeds, [CI]: {} }
   const access = createAccess(db, config.privateRepositories, channels)
   const examine = createExaminer(db, providers)
   const record = createRecorder(db, events)
   return {
     realm,
     github,
+    feeds,
     access,
     watched: createWatched({ db, access, providers, examine }),
     webhooks: {

@@ -45,8 +45,9 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
   async function exhibits(
     { thread }: Reader,
     linesOf: (followed: Followed, origins: number) => Promise<string[]>,
+    isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<Exhibit[]> {
-    const all = await followedIn(db, access, thread.channel)
+    const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
     return Promise.all(
       all.map(async (followed) => {
         const { origin } = followed
@@ -74,7 +75,11 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
 
     // In the thread's own language, so that a reply in the other is no change of state.
     state: (reader) =>
-      exhibits(reader, (followed) => stateLines(db, followed, messages[reader.thread.language])),
+      exhibits(
+        reader,
+        (followed) => stateLines(db, followed, messages[reader.thread.language]),
+        (followed) => bearsOn(reader, followed),
+      ),
 
     activity: (reader, asked) =>
       exhibits(reader, (followed, origins) => {
@@ -94,6 +99,11 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
       return enquiry ? filesNamedIn(text, [], fileReader(enquiry)) : []
     },
   }
+}
+
+/** A repository's state is the whole channel's business. A feed's is only its own thread's. */
+function bearsOn({ thread }: Reader, { origin, watches }: Followed): boolean {
+  return !origin.details.address || watches.some(({ threadId }) => threadId === thread.id)
 }
 
 function exhibitOf({ details }: Origin, [label = '', ...lines]: string[]): Exhibit {

@@ -5,13 +5,16 @@ import type { Event, RunEvent } from '../evidence/event.ts'
 import type { OriginDetails } from '../evidence/watch.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip } from '../text.ts'
+import { newsHeadline, newsSignal } from './news.ts'
 import type { Turnout } from './reactions.ts'
 
 // Events in words, for cards, lists and signals. All of it is plain text.
 
 const MAX_SIGNAL_CHARACTERS = 6000
 
-export function headlineOf(event: Event, { event: words }: Messages): string {
+export function headlineOf(event: Event, all: Messages): string {
+  if (event.type === 'news') return newsHeadline(event, all)
+  const words = all.event
   const change = words.change[event.change]
   if (event.type === 'run') return `${event.pipeline} ${change} ${placeOf(event, words)}`.trim()
   return `${nameOf(event, words)} ${change}: ${event.title}`
@@ -83,13 +86,19 @@ export function entryOf(event: Event, words: Messages): string {
 
 /** What the supervisor is told. */
 export function signalOf(event: Event, origin: OriginDetails, words: Messages): string {
+  if (event.type === 'news') return newsSignal(event, origin, words)
   const body = 'body' in event ? visibleText(event.body) : ''
   const text = [headlineOf(event, words), particularsOf(event, origin, words), body].join('\n')
   return clip(text.trim(), MAX_SIGNAL_CHARACTERS)
 }
 
 /** A run's topic counts as a person's words, so it has nothing that the event's author wrote. */
-export function topicOf(event: Event, origin: OriginDetails, { event: words }: Messages): string {
+export function topicOf(
+  event: Event,
+  origin: OriginDetails,
+  { event: words, feed }: Messages,
+): string {
+  if (event.type === 'news') return feed.topic[event.change](origin.name)
   const number = event.type === 'run' ? event.pull : 'number' in event && event.number
   const name = number ? `${origin.name}#${number}` : origin.name
   return event.type === 'run'
@@ -99,6 +108,7 @@ export function topicOf(event: Event, origin: OriginDetails, { event: words }: M
 
 /** How an event leaves its subject, such as "main is red" or "#42 is merged". */
 export function stateOf(event: Event, words: Messages): string {
+  if (event.type === 'news') return entryOf(event, words)
   const { state, is } = words.event
   const [name, detail] =
     event.type === 'run'

@@ -6,7 +6,7 @@ import { askBackEnd, type BackEnd, type Question } from './back-ends/back-end.ts
 import { chooseBackEnds } from './back-ends/registry.ts'
 import type { Document } from './document.ts'
 import type { Parser } from './parser.ts'
-import { documentOfPage, openPages } from './web/pages.ts'
+import { documentOfPage, openPages, type Pages } from './web/pages.ts'
 import { readHits } from './web/results.ts'
 
 export interface Enquiry extends Question {
@@ -15,7 +15,7 @@ export interface Enquiry extends Question {
 }
 
 /** The web: search back ends, and the pages that they and people point to. */
-export interface Outside {
+export interface Outside extends Pick<Pages, 'revisit'> {
   /** The back ends that an enquiry would go to, as people see them. */
   names(only?: string[]): string[]
   /**
@@ -52,6 +52,7 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       return { taken: undefined, places }
     },
     read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
+    revisit: pages.revisit,
     close: pages.close,
   }
 }

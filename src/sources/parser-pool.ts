@@ -3,8 +3,9 @@ import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
 import { codeOf } from '../errors.ts'
 import { type Block, type Content, UnreadableError } from './document.ts'
-import type { Reply } from './parser-worker.ts'
+import type { Refusal, Reply } from './parser-worker.ts'
 import type { Input } from './readers/read.ts'
+import type { Snapshot } from './snapshots/snapshot.ts'
 import { untilAborted } from './waiting.ts'
 
 // A worker cannot run TypeScript on every supported Node, so src/ too starts the compiled file.
@@ -20,8 +21,15 @@ export interface Limits {
   heapMb: number
 }
 
+/** What each of the worker's exports answers. */
+interface Answers {
+  default: Reply
+  snapshot: Snapshot
+}
+
 interface Pool {
   read(file: Input, signal?: AbortSignal): Promise<Content>
+  snapshot(file: Input, signal?: AbortSignal): Promise<Snapshot>
   close(): Promise<void>
 }
 
@@ -31,21 +39,29 @@ export function createPool(limits: Limits): Pool {
   let workers: Promise<Piscina> | undefined
   let isClosed = false
 
-  async function run(file: Input, signal?: AbortSignal): Promise<Reply> {
+  async function run<Name extends keyof Answers>(
+    name: Name,
+    file: Input,
+    signal?: AbortSignal,
+  ): Promise<Answers[Name]> {
     await turns.acquire()
     try {
       workers ??= startWorkers(limits)
       const started = await workers
       signal?.throwIfAborted()
       if (isClosed) throw new Error('The parser is closed.')
-      return await runWithin(limits, started, file, signal)
+      const answer = await runWithin(limits, started, { name, file }, signal)
+      if ('cause' in answer) throw new UnreadableError(answer.cause)
+      return answer
     } finally {
       turns.release()
     }
   }
 
   return {
-    read: async (file, signal) => contentOf(await untilAborted(run(file, signal), signal)),
+    read: async (file, signal) =>
+      contentOf(await untilAborted(run('default', file, signal), signal)),
+    snapshot: (file, signal) => untilAborted(run('snapshot', file, signal), signal),
     async close() {
       isClosed = true
       await (await workers)?.destroy()
@@ -69,12 +85,12 @@ async function startWorkers({ heapMb }: Limits): Promise<Piscina> {
   return workers.on('error', () => undefined)
 }
 
-async function runWithin(
+async function runWithin<Name extends keyof Answers>(
   { timeMs }: Limits,
   workers: Piscina,
-  file: Input,
+  { name, file }: { name: Name; file: Input },
   signal?: AbortSignal,
-): Promise<Reply> {
+): Promise<Answers[Name] | Refusal> {
   const stop = new AbortController()
   const abort = (): void => stop.abort()
   const ceiling = process.memoryUsage.rss() + MAX_PROCESS_GROWTH_BYTES
@@ -85,7 +101,7 @@ async function runWithin(
     // The caller keeps its bytes. Handing over a copy costs half of what cloning them does.
     const bytes = new Uint8Array(file.bytes)
     const task: Input = { bytes, name: file.name, contentType: file.contentType, url: file.url }
-    return await workers.run(task, { signal: stop.signal, transferList: [bytes.buffer] })
+    return await workers.run(task, { name, signal: stop.signal, transferList: [bytes.buffer] })
   } catch (error) {
     if (stop.signal.aborted || isOutOfMemory(error)) return { cause: 'too-complex' }
     throw error
@@ -101,7 +117,6 @@ function isOutOfMemory(error: unknown): boolean {
 }
 
 async function contentOf(reply: Reply): Promise<Content> {
-  if ('cause' in reply) throw new UnreadableError(reply.cause)
   const blocks: Block[] = []
   for (const batch of reply.batches) {
     if (blocks.length > 0) await nextTurn()

@@ -3,12 +3,19 @@ import type { Unreadable } from '../evidence/source.ts'
 import { inGroups } from '../text.ts'
 import { type Content, UnreadableError } from './document.ts'
 import { type Input, readContent } from './readers/read.ts'
+import type { Snapshot } from './snapshots/snapshot.ts'
 
 const BLOCKS_PER_BATCH = 2000
 
 /** Blocks are handed over as batches of JSON: cloning them at once would stall the main thread. */
-export type Reply =
-  { details: Omit<Content, 'blocks'>; batches: Uint8Array[] } | { cause: Unreadable }
+export interface Reply {
+  details: Omit<Content, 'blocks'>
+  batches: Uint8Array[]
+}
+
+export interface Refusal {
+  cause: Unreadable
+}
 
 export default async function reply(file: Input): Promise<unknown> {
   try {
@@ -21,8 +28,18 @@ export default async function reply(file: Input): Promise<unknown> {
       [transferableSymbol]: batches.map(({ buffer }) => buffer),
     })
   } catch (error) {
-    // An error loses its class on the way to the main thread.
-    if (error instanceof UnreadableError) return { cause: error.reason } satisfies Reply
-    throw error
+    return refusalOf(error)
   }
+}
+
+/** A snapshot's size is bounded, so it is handed over whole. */
+export async function snapshot(file: Input): Promise<Snapshot | Refusal> {
+  const { readSnapshot } = await import('./snapshots/read.ts')
+  return readSnapshot(file).catch(refusalOf)
+}
+
+/** An error loses its class on the way to the main thread. */
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof UnreadableError) return { cause: error.reason }
+  throw error
 }

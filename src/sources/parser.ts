@@ -1,6 +1,7 @@
 import { type Content, UnreadableError } from './document.ts'
 import { createPool, type Limits } from './parser-pool.ts'
 import { formatOf } from './readers/registry.ts'
+import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
@@ -22,6 +23,8 @@ export interface File {
 export interface Parser {
   /** Throws `UnreadableError`, or the signal's reason. What it returns has some text. */
   parse(file: File, signal?: AbortSignal): Promise<Content>
+  /** A feed, a page or a document, for comparing with its next version. It throws as `parse` does. */
+  snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
   close(): Promise<void>
 }
 
@@ -39,6 +42,7 @@ export function createParser(limits: Partial<Limits> = {}): Parser {
       if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
       return pool.read(file, signal)
     },
+    snapshot: pool.snapshot,
     close: pool.close,
   }
 }

@@ -39,7 +39,7 @@ export interface SearchResult {
 }
 
 /** Everything that Riset can read from. */
-export interface Sources extends Pick<Outside, 'read'>, Pick<Parser, 'parse'> {
+export interface Sources extends Pick<Outside, 'read' | 'revisit'>, Pick<Parser, 'parse'> {
   /** Rejects only when aborted: a back end's failure is its place's `outage`. */
   search(query: Query): Promise<SearchResult>
   /** Whether a channel may still see a file of the library. */
@@ -94,6 +94,7 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
 
   return {
     read: outside.read,
+    revisit: outside.revisit,
     parse: parser.parse,
     isOffline,
     allows: library.allows,

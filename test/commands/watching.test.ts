@@ -20,11 +20,14 @@ test.each([
   'unwatch shop',
   'watch list',
   'watch ci: x',
+  'pantau ojk.go.id aturan pinjaman',
+  'lepas https://example.com/feed',
 ])('“%s” is a command', (text) => expect(typeOf(text)).toBe('errand'))
 
 test.each([
   'watch market in Indonesia',
   'pantau harga motor listrik',
+  'watch Node.js adoption',
   'list of EV makers',
   'daftar: produsen baterai',
   'lepas pantai dan energi angin',
@@ -44,7 +47,24 @@ test.each([
     { name: 'acme/shop', number: 7, host: 'git.acme.test' },
   ],
 ])('“%s” names a repository', (text, target) => {
-  expect(targetIn(text).target).toEqual({ type: 'repository', ...target })
+  expect(targetIn(text, 'git.acme.test').target).toEqual({ type: 'repository', ...target })
+})
+
+test.each([
+  ['https://example.com/a/b prices', 'https://example.com/a/b'],
+  ['example.com/a/b, prices', 'https://example.com/a/b'],
+  ['www.example.com prices', 'https://www.example.com/'],
+  ['`https://example.com/a_b?x=1#top` prices', 'https://example.com/a_b?x=1'],
+  ['<https://example.com/a> prices', 'https://example.com/a'],
+  ['Price list (https://example.com/a) prices', 'https://example.com/a'],
+  ['example.com/a… (https://example.com/a/long) prices', 'https://example.com/a/long'],
+  [
+    'https://github.com/acme/shop/releases.atom prices',
+    'https://github.com/acme/shop/releases.atom',
+  ],
+])('“%s” names a page or a feed', (text, href) => {
+  const { target, rest } = targetIn(text)
+  expect([target.type, target.url.href, rest]).toEqual(['page', href, 'prices'])
 })
 
 test.each([

@@ -57,7 +57,7 @@ describe('watch', () => {
     const refusals = {
       'acme/absent': 'cannot find acme/absent',
       'acme/real#9': 'cannot find acme/real#9',
-      'https://gitlab.example/acme/real': 'only repositories on',
+      'git@gitlab.example:acme/real.git': 'only repositories on',
       'acme/real relases': 'did not understand “relases”',
       'acme/real releases label:x': '“label:” would change nothing',
     }

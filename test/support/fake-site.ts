@@ -107,3 +107,25 @@ function isUnchanged({ headers }: IncomingMessage, response: ServerResponse): bo
 function withoutQuery(path: string): string {
   return path.replace(/\?.*/, '')
 }
+
+export interface RssItem {
+  title: string
+  text?: string
+  /** By default it is made of the title. */
+  link?: string
+  guid?: string
+  date?: string
+}
+
+/** An RSS feed, whose texts may be HTML. */
+export function rssFeed(...items: RssItem[]): string {
+  const element = (name: string, text?: string): string =>
+    text === undefined ? '' : `<${name}><![CDATA[${text}]]></${name}>`
+  const shown = items.map(({ title, text, link = `/${encodeURIComponent(title)}`, guid, date }) => {
+    const fields = { title, description: text, link, guid, pubDate: date }
+    return `<item>${Object.entries(fields)
+      .map(([name, value]) => element(name, value))
+      .join('')}</item>`
+  })
+  return `<?xml version="1.0"?><rss version="2.0"><channel><title>News</title>${shown.join('')}</channel></rss>`
+}

@@ -49,7 +49,7 @@ function entryOf(
   const trouble = troubles.all ?? (unread[0] && troubles[unread[0]])
   return [
     commandOf(watch, details.name),
-    watch.threadId && words.watch.inThread,
+    watch.wish.only && words.watch.inThread,
     isHeard ? words.watch.heard(timeOf(heardAt)) : words.watch.notHeard,
     polledAt && words.watch.polled(timeOf(polledAt)),
     trouble &&

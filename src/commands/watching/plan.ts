@@ -6,8 +6,9 @@ import { newHook } from '../../signals/ci/hook.ts'
 import { GITHUB } from '../../signals/github/intake.ts'
 import { Unavailable } from '../../signals/provider.ts'
 import type { Asker, Services } from '../errand.ts'
+import { planPage } from './plan-page.ts'
 import { idleFilterOf, promiseOf } from './promise.ts'
-import type { Target } from './target.ts'
+import { PUBLIC_HOST, type Target } from './target.ts'
 
 type Repository = Extract<Target, { type: 'repository' }>
 
@@ -18,9 +19,10 @@ export interface Plan {
   lines: string[]
   /** For a new hook: what only its asker may see. */
   credentials?: string
+  /** For a feed or a page that has been read: what its first poll is compared with. */
+  cursor?: unknown
 }
 
-const PUBLIC_HOST = 'github.com'
 /** Slack waits three seconds for the answer to a command. */
 const LOOKUP_MS = 2500
 
@@ -31,24 +33,37 @@ export async function planFor(
   target: Target,
   wish: Wish,
 ): Promise<Plan | string> {
-  const { watch: words, trouble } = messages[asker.language]
+  const { watch: words, feed, trouble } = messages[asker.language]
   const signal = AbortSignal.timeout(LOOKUP_MS)
   try {
     const [code, plan] = await Promise.all([
       services.channels.enter(asker.channel, signal),
-      target.type === 'hook'
-        ? planHook(services, asker, target.name, wish)
-        : planRepository(services, asker, target, wish, signal),
+      planTarget(services, asker, target, wish, signal),
     ])
     if (code) return words.cannotPost(code)
-    return typeof plan === 'string' ? plan : completed(services, asker, plan)
+    return typeof plan === 'string' || target.type === 'page'
+      ? plan
+      : completed(services, asker, plan)
   } catch (error) {
     if (signal.aborted) return words.tooSlow
     if (!(error instanceof Unavailable)) throw error
+    if (target.type === 'page') return feed.cannotWatch(target.name, trouble[error.trouble])
     return error.trouble === 'not-found'
       ? words.notFound(target.name)
       : words.unreadable(target.name, trouble[error.trouble])
   }
+}
+
+function planTarget(
+  services: Services,
+  asker: Asker,
+  target: Target,
+  wish: Wish,
+  signal: AbortSignal,
+): Promise<Plan | string> {
+  if (target.type === 'page') return planPage(services, asker, target.url, wish)
+  if (target.type === 'hook') return planHook(services, asker, target.name, wish)
+  return planRepository(services, asker, target, wish, signal)
 }
 
 function completed({ hasModel }: Services, { language }: Asker, plan: Plan): Plan | string {

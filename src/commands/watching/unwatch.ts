@@ -2,8 +2,10 @@ import { z } from 'zod'
 import { listOrigins, type Origin } from '../../db/tables/origins.ts'
 import { deleteWatch, listWatches, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
+import { originAt } from '../../signals/feeds/address.ts'
+import { redrawCard } from '../../signals/home.ts'
 import type { Errand } from '../errand.ts'
-import { targetIn } from './target.ts'
+import { type Target, targetIn } from './target.ts'
 
 const ALL = /^(?:all|semua)$/i
 
@@ -19,19 +21,27 @@ export const unwatch: Errand = {
   argument: 'owner/repo',
   purpose: 'ends a watch',
 
-  async prepare(_services, { channel, language }, text) {
+  async prepare({ github }, { channel, language }, text) {
     const words = messages[language].watch
     if (!text) return { text: words.unwatchUsage }
-    if (targetIn(text)?.rest) return { text: words.unwatchIsWhole }
-    return async (db, thread) => {
+    const { target, rest } = targetIn(text, github.host) ?? {}
+    if (rest) return { text: words.unwatchIsWhole }
+    return async (db, thread, take) => {
       const watches = await listWatches(db, { channel })
       const origins = await listOrigins(
         db,
         watches.map(({ originKey }) => originKey),
       )
-      const named = watches.filter((watch) => isNamed(watch, origins, text))
+      const named = target
+        ? namedBy(target, watches, origins)
+        : watches.filter(({ id }) => ALL.test(text) || id === text)
       const ended = ALL.test(text) ? named : narrowest(named, thread?.id)
-      for (const { id } of ended) await deleteWatch(db, id)
+      for (const watch of ended) {
+        await deleteWatch(db, watch.id)
+        const { details } = origins.find(({ key }) => key === watch.originKey) ?? {}
+        const status = messages[watch.language].feed.card.ended
+        if (details?.address) await redrawCard(take, watch, details, status)
+      }
       return { text: ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch }
     }
   },
@@ -47,9 +57,16 @@ function isId(text: string): boolean {
   return z.uuid().safeParse(text).success
 }
 
-function isNamed({ id, originKey, wish }: Watch, origins: Origin[], text: string): boolean {
-  const { target } = targetIn(text) ?? {}
-  if (!target) return ALL.test(text) || id === text
+/** Addresses that differ only in a secret share a name, so a whole address is looked for first. */
+function namedBy(target: Target, watches: Watch[], origins: Origin[]): Watch[] {
+  const exact = watches.filter(({ channel, originKey }) => {
+    const origin = origins.find(({ key }) => key === originKey)
+    return target.type === 'page' && origin?.details.id === originAt(target.url, channel).id
+  })
+  return exact.length > 0 ? exact : watches.filter((watch) => isNamed(watch, origins, target))
+}
+
+function isNamed({ originKey, wish }: Watch, origins: Origin[], target: Target): boolean {
   const names = origins.find(({ key }) => key === originKey)?.names ?? []
   const number = target.type === 'repository' ? target.number : undefined
   return names.includes(target.name.toLowerCase()) && (!number || wish.only?.number === number)

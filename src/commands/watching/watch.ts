@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { saveOrigin } from '../../db/tables/origins.ts'
+import { originKey, saveOrigin, updateOrigin } from '../../db/tables/origins.ts'
 import { listWatches, saveWatch, type Watch } from '../../db/tables/watches.ts'
 import type { Notice } from '../../evidence/notice.ts'
 import { detectLanguage } from '../../i18n/detect.ts'
 import { messages } from '../../i18n/messages.ts'
+import { homeOf, redrawCard } from '../../signals/home.ts'
 import type { Asker, Deed, Errand } from '../errand.ts'
 import { type Plan, planFor } from './plan.ts'
 import { targetIn } from './target.ts'
-import { parseWish, wishText } from './wish.ts'
+import { parseWhatMatters, parseWish, wishText } from './wish.ts'
 
 const MAX_WATCHES = 25
 
@@ -18,17 +19,20 @@ export const watch: Errand = {
   argument: 'owner/repo',
   purpose:
     'posts its failed CI, bug reports, alerts and releases here. "watch owner/repo#42" has this ' +
-    'thread follow one pull request or issue',
+    'thread follow one pull request or issue. "watch (URL) (what matters)" posts what is new in a ' +
+    'feed or on a web page',
 
   async prepare(services, given, text) {
-    const { target, rest = '' } = targetIn(text) ?? {}
+    const { target, rest = '' } = targetIn(text, services.github.host) ?? {}
     if (!target) return { text: messages[given.language].watch.usage }
-    const wish = parseWish(rest, messages[given.language])
+    const parse = target.type === 'page' ? parseWhatMatters : parseWish
+    const wish = parse(rest, messages[given.language])
     if ('refusal' in wish) return { text: wish.refusal }
     const isIndonesian = wish.instruction && detectLanguage(wish.instruction) === 'id'
     const asker = { ...given, language: isIndonesian ? 'id' : given.language } as const
     const plan = await planFor(services, asker, target, wish)
-    return typeof plan === 'string' ? { text: plan } : subscribe(asker, plan)
+    if (typeof plan === 'string') return { text: plan }
+    return target.type === 'page' ? subscribeInThread(asker, plan) : subscribe(asker, plan)
   },
 }
 
@@ -54,6 +58,29 @@ function subscribe({ channel, author, language }: Asker, plan: Plan): Deed {
     const replaced = old ? [words.replaced(commandOf(old, name))] : []
     const verbatim = credentials ?? `watch ${commandOf({ wish }, name)}`
     return { text: [...lines, ...replaced].join('\n'), verbatim, isSecret: Boolean(credentials) }
+  }
+}
+
+/** A channel has one watch of an address. Another replaces it, and keeps what it has seen. */
+function subscribeInThread({ channel, author, language }: Asker, plan: Plan): Deed {
+  const { wish, lines, cursor = null } = plan
+  const { watch: words, feed } = messages[language]
+  return async (db, thread, take): Promise<Notice> => {
+    const { realm, provider, details } = plan.origin
+    const key = originKey(realm, provider, details.id)
+    const watches = await listWatches(db, { channel })
+    const old = watches.find((one) => one.originKey === key)
+    if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
+    await saveOrigin(db, old ? { realm, provider, details } : plan.origin)
+    const start = { cursor, troubles: {}, heardAt: null, polledAt: cursor ? new Date() : null }
+    if (!old) await updateOrigin(db, key, start)
+
+    const asked = { channel, wish, language, author, threadId: old?.threadId ?? null }
+    const threadId = thread?.id ?? (await homeOf({ db, take }, asked, details))
+    await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), originKey: key, threadId })
+    if (!old) return { text: lines.join('\n') }
+    await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
+    return { text: [...lines, words.replaced(commandOf(old, details.name))].join('\n') }
   }
 }
 

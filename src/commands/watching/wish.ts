@@ -43,6 +43,17 @@ export function parseWish(text: string, words: Messages): Wish | { refusal: stri
   }
 }
 
+/** After a feed's or a page's address, every word says what matters, even "releases" or "harga". */
+export function parseWhatMatters(text: string, words: Messages): Wish | { refusal: string } {
+  const said = text.replace(/^[-–—:,] /, '').replace(/^["“](.*)["”]$/, '$1')
+  if (/^(?:(?:and|dan|&) )?https?:\/\//i.test(said)) return { refusal: words.feed.oneAtATime }
+  if (said.length > MAX_INSTRUCTION_CHARACTERS) {
+    return { refusal: words.intake.tooLong(said.length, MAX_INSTRUCTION_CHARACTERS) }
+  }
+  const isCourtesy = !said || isSmallTalk(said) || /^(?:please|dong)\W*$/i.test(said)
+  return { topics: [], filters: [], withBots: false, instruction: isCourtesy ? undefined : said }
+}
+
 /** A wish as it is stored, in the words that would ask for it again. */
 export function wishText({ topics, onlyBugs, filters, withBots, instruction }: Wish): string {
   const names = topics.map((topic) => (topic === 'issues' && onlyBugs ? 'bugs' : topic))

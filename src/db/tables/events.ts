@@ -66,6 +66,22 @@ export function findLastEvent(
     .executeTakeFirst()
 }
 
+/** The news that a channel's watches have been sent, and have not yet dealt with. */
+export async function countWaitingNews(db: Db, channel: string, since: Date): Promise<number> {
+  const waiting = await db
+    .selectFrom('events')
+    .innerJoin('watches', 'watches.originKey', 'events.originKey')
+    .select('events.id')
+    .where('channel', '=', channel)
+    .where('subject', '=', 'news')
+    .where('receivedAt', '>', since)
+    .where(sql<boolean>`not exists (
+      select from notifications where watch_id = watches.id and event_id = events.id
+    )`)
+    .execute()
+  return waiting.length
+}
+
 export async function saveExamination(db: Db, id: string, found: Examination): Promise<void> {
   const examination = JSON.stringify(found)
   await db.updateTable('events').set({ examination }).where('id', '=', id).execute()

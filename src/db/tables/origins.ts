@@ -24,9 +24,14 @@ export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
   /** Every name that it has had, in lower case. */
   names: string[]
   secretHash: string | null
-  cursor: unknown
+  /** It can hold a whole page, so lists leave it out. */
+  cursor?: unknown
   /** What its last poll could not read. */
-  troubles: Partial<Record<Topic | 'all', Trouble>>
+  troubles: Partial<Record<Topic | 'all', Trouble>> & {
+    /** How many polls in a row have failed, and whether its channels have been told. */
+    failedPolls?: number
+    isTold?: boolean
+  }
   heardAt: Date | null
   polledAt: Date | null
   /** When its next poll is due. Null for one that is not polled. */
@@ -62,7 +67,12 @@ export function saveOrigin(db: Db, { details, ...origin }: NewOrigin): Promise<O
 
 export async function listOrigins(db: Db, keys: string[]): Promise<Origin[]> {
   if (keys.length === 0) return []
-  return db.selectFrom('origins').selectAll().where('key', 'in', keys).execute()
+  return db
+    .selectFrom('origins')
+    .select(['key', 'realm', 'provider', 'details', 'names', 'secretHash'])
+    .select(['troubles', 'heardAt', 'polledAt', 'pollAt'])
+    .where('key', 'in', keys)
+    .execute()
 }
 
 /** Within a transaction, it stays as it is until that ends. */

@@ -8,7 +8,7 @@ export interface NewWatch {
   id: string
   channel: string
   originKey: string
-  /** The thread that it is bound to, if it follows one issue or pull request. */
+  /** The thread that it is bound to, if it follows one issue or pull request, a feed or a page. */
   threadId: string | null
   wish: Wish
   language: Language
@@ -66,7 +66,7 @@ export function listWatches(
 export async function updateWatch(
   db: Db,
   id: string,
-  changes: Partial<Pick<Watch, 'isPaused' | 'endsAt'>>,
+  changes: Partial<Pick<Watch, 'isPaused' | 'endsAt' | 'threadId'>>,
 ): Promise<void> {
   await db.updateTable('watches').set(changes).where('id', '=', id).execute()
 }

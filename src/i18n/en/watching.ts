@@ -1,7 +1,9 @@
 import { count } from './count.ts'
+import { siteTrouble } from './feeds.ts'
 
 export const watching = {
   trouble: {
+    ...siteTrouble,
     'not-found': 'it was not found',
     expired: 'it has expired',
     forbidden: 'Riset’s GitHub credentials are missing, or do not allow it',
@@ -12,7 +14,7 @@ export const watching = {
 
   watch: {
     usage:
-      'Say what to watch: “watch owner/repo”, “watch ci:name”, or in a thread “watch owner/repo#42”.\n' +
+      'Say what to watch: “watch owner/repo”, “watch ci:name”, “watch URL what matters”, or in a thread “watch owner/repo#42”.\n' +
       'Events: ci, bugs, issues, pulls, releases, security. Filters: branch: workflow: label: author: path:, ' +
       'with * for any text and - in front to leave out. Any other words are a standing instruction.',
     willPost: (name: string) => `Watching ${name}. From now on I will post:`,
@@ -97,12 +99,13 @@ export const watching = {
     tooManyFilters: (limit: number) => `A watch can have ${limit} filters.`,
     longPattern: (characters: number, wildcards: number) =>
       `A filter can have ${characters} characters and ${wildcards} wildcards.`,
-    unwatchUsage: 'Say which: “unwatch owner/repo”, “unwatch ci:name” or “unwatch all”.',
+    unwatchUsage:
+      'Say which: “unwatch owner/repo”, “unwatch URL”, “unwatch ci:name” or “unwatch all”.',
     unwatchIsWhole:
       '“unwatch” ends a whole watch, so give only its name. To narrow one, watch it again with what you want.',
     removed: (n: number) => `Removed ${count(n, 'watch', 'watches')}.`,
     noSuchWatch: 'This channel has no such watch. “list” shows those that it has.',
-    none: 'This channel watches nothing. Start with “watch owner/repo”.',
+    none: 'This channel watches nothing. Start with “watch owner/repo” or “watch URL”.',
     listed: 'This channel’s watches:',
     inThread: 'in a thread',
     heard: (time: string) => `last heard ${time}`,
@@ -119,6 +122,7 @@ export const watching = {
       release: 'Release',
       alert: 'Security alert',
       push: 'Commits',
+      news: 'News',
     },
     change: {
       failed: 'failed',
@@ -131,6 +135,7 @@ export const watching = {
       merged: 'merged',
       published: 'published',
       pushed: 'pushed',
+      changed: 'changed',
     },
     state: {
       failed: 'red',
@@ -143,6 +148,7 @@ export const watching = {
       merged: 'merged',
       published: 'out',
       pushed: 'pushed',
+      changed: 'changed',
     },
     is: (subject: string, state: string) => `${subject} is ${state}`,
     on: (place: string) => `on ${place}`,

@@ -1,7 +1,9 @@
 import type { watching as english } from '../en/watching.ts'
+import { siteTrouble } from './feeds.ts'
 
 export const watching: typeof english = {
   trouble: {
+    ...siteTrouble,
     'not-found': 'tidak ditemukan',
     expired: 'sudah kedaluwarsa',
     forbidden: 'kredensial GitHub Riset tidak ada atau tidak mengizinkannya',
@@ -12,7 +14,7 @@ export const watching: typeof english = {
 
   watch: {
     usage:
-      'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, atau di utas “pantau pemilik/repo#42”.\n' +
+      'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, “pantau URL apa yang penting”, atau di utas “pantau pemilik/repo#42”.\n' +
       'Peristiwa: ci, bug, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur:, ' +
       'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
@@ -93,12 +95,13 @@ export const watching: typeof english = {
     tooManyFilters: (limit) => `Satu pantauan bisa punya ${limit} filter.`,
     longPattern: (characters, wildcards) =>
       `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,
-    unwatchUsage: 'Sebutkan yang mana: “lepas pemilik/repo”, “lepas ci:nama”, atau “lepas semua”.',
+    unwatchUsage:
+      'Sebutkan yang mana: “lepas pemilik/repo”, “lepas URL”, “lepas ci:nama”, atau “lepas semua”.',
     unwatchIsWhole:
       '“lepas” mengakhiri seluruh pantauan, jadi sebutkan namanya saja. Untuk mempersempit, pantau lagi dengan yang Anda mau.',
     removed: (n) => `${n} pantauan dihapus.`,
     noSuchWatch: 'Pantauan itu tidak ada di kanal ini. Lihat “daftar”.',
-    none: 'Kanal ini belum memantau apa pun. Mulailah dengan “pantau pemilik/repo”.',
+    none: 'Kanal ini belum memantau apa pun. Mulailah dengan “pantau pemilik/repo” atau “pantau URL”.',
     listed: 'Pantauan kanal ini:',
     inThread: 'di utas',
     heard: (time) => `kabar terakhir ${time}`,
@@ -115,6 +118,7 @@ export const watching: typeof english = {
       release: 'Rilis',
       alert: 'Peringatan keamanan',
       push: 'Commit',
+      news: 'Kabar',
     },
     change: {
       failed: 'gagal',
@@ -127,6 +131,7 @@ export const watching: typeof english = {
       merged: 'digabung',
       published: 'terbit',
       pushed: 'di-push',
+      changed: 'berubah',
     },
     state: {
       failed: 'merah',
@@ -139,6 +144,7 @@ export const watching: typeof english = {
       merged: 'digabung',
       published: 'terbit',
       pushed: 'di-push',
+      changed: 'berubah',
     },
     is: (subject, state) => `${subject} ${state}`,
     on: (place) => `di ${place}`,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { GitHubConfig } from '../../config.ts'
-import type { Event } from '../../evidence/event.ts'
+import type { Event, Trouble } from '../../evidence/event.ts'
 import { type OriginDetails, TOPICS } from '../../evidence/watch.ts'
 import { type Asked, type Polled, type Poller, Unavailable } from '../provider.ts'
 import { type Connect, parseAnswer, type RepositoryApi } from './api.ts'
@@ -10,6 +10,7 @@ import { Bookmark, type Reading, readFeed } from './read-feed.ts'
 import { isTrouble } from './requests.ts'
 
 const REST_MS = 3_600_000
+const LASTING: Trouble[] = ['bad-key', 'forbidden', 'not-found']
 
 const KnownRepository = z.object({
   etag: z.string().optional(),
@@ -36,6 +37,7 @@ const Cursor = z
 export function createPoller(config: GitHubConfig, connect: Connect): Poller {
   return {
     intervalMs: (config.pollSeconds ?? defaultSeconds(config)) * 1000,
+    patienceWith: (trouble) => (LASTING.includes(trouble) ? 1 : Number.POSITIVE_INFINITY),
     poll: (origin, asked, signal) => poll((name) => connect(name, signal), origin, asked),
   }
 }

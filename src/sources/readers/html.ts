@@ -34,7 +34,7 @@ export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Cont
   return { ...details, ...body, ...(onlyAsksForScripts(body.blocks) && { blocks: [] }) }
 }
 
-function onlyAsksForScripts(blocks: Block[]): boolean {
+export function onlyAsksForScripts(blocks: Block[]): boolean {
   const whole = blocks.map(({ text }) => text).join(' ')
   if (whole.length > MAX_NOTICE_CHARACTERS || !SCRIPTS.test(whole) || !ASKING.test(whole)) {
     return false

@@ -18,8 +18,15 @@ export async function readContent({ bytes, name, contentType, url }: Input): Pro
   const read = await formatOf(name, contentType)?.load()
   if (!read) throw new UnreadableError('unsupported')
   if (bytes.length === 0) throw new UnreadableError('no-text')
+  return orUnreadable(async () =>
+    checked(await read(bytes, { charset: charsetOf(contentType), url })),
+  )
+}
+
+/** Whatever a reader throws becomes an `UnreadableError`. */
+export async function orUnreadable<Result>(read: () => Promise<Result>): Promise<Result> {
   try {
-    return checked(await read(bytes, { charset: charsetOf(contentType), url }))
+    return await read()
   } catch (error) {
     if (error instanceof UnreadableError) throw error
     // The stack, a string or a buffer has outgrown what V8 allows.
@@ -39,7 +46,7 @@ function checked({ title, publisher, ...content }: Content): Content {
   }
 }
 
-function charsetOf(contentType = ''): string | undefined {
+export function charsetOf(contentType = ''): string | undefined {
   try {
     return new MIMEType(contentType).params.get('charset') ?? undefined
   } catch {

@@ -3,28 +3,20 @@ import { posix } from 'node:path'
 import { unescape as percentDecode } from 'node:querystring'
 import type { SearchConfig } from '../../config.ts'
 import { allowsAddress, type Scope } from '../../evidence/scope.ts'
-import type { Unreadable } from '../../evidence/source.ts'
 import { type Content, type Document, documentOf, UnreadableError } from '../document.ts'
 import type { Parser } from '../parser.ts'
 import { admissionOf } from './addresses.ts'
 import { siteOf } from './canonical.ts'
 import { createFetcher, followRedirects, inTime, redirectOf } from './fetcher.ts'
-import { isSuccess, type Reply } from './http.ts'
+import type { Reply } from './http.ts'
 import { createPageCache, type Outcome, type Visit } from './page-cache.ts'
 import { politely } from './politeness.ts'
+import { fileOf } from './replies.ts'
+import { type Revisit, type Revisiting, revisit } from './revisit.ts'
 import { createSharing } from './sharing.ts'
 
 /** For everything: robots.txt, the wait for a turn, redirects and parsing. */
 const TIME_LIMIT_MS = 120_000
-const CAUSES: Readonly<Record<number, Unreadable>> = {
-  401: 'locked',
-  402: 'locked',
-  403: 'locked',
-  404: 'not-found',
-  407: 'locked',
-  410: 'not-found',
-  451: 'locked',
-}
 
 export interface Page {
   /** Where the redirects led. */
@@ -35,6 +27,8 @@ export interface Page {
 export interface Pages {
   /** Throws `UnreadableError`, or the signal's reason. */
   read(address: string, scope: Scope, signal: AbortSignal): Promise<Page>
+  /** For a watch: undefined if the site says that nothing has changed. It throws as `read` does. */
+  revisit(address: string, revisiting: Revisiting): Promise<Revisit | undefined>
   close(): Promise<void>
 }
 
@@ -67,19 +61,22 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
     const { status, headers, bytes } = reply
     const next = redirectOf(reply, url)
     if (next) return { status, headers, outcome: next, digest: '' }
-    if (!isSuccess(status)) throw new UnreadableError(CAUSES[status] ?? 'unreachable')
+    const file = fileOf(reply, url)
     const digest = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
     if (digest === known?.digest) return { status, headers, outcome: known.outcome, digest }
-    const name = nameOf(url, headers)
-    const file = { bytes, name, contentType: headers['content-type'], url: url.href }
     return { status, headers, outcome: await parser.parse(file, signal).catch(lasting), digest }
   }
 
-  async function step(target: URL, scope: Scope, signal: AbortSignal): Promise<Page | URL> {
+  function admit(target: URL, scope: Scope): URL {
     const url = new URL(target)
     url.hash = ''
     if (!allowsAddress(scope, url.href)) throw new UnreadableError('ruled-out')
     if (admissionOf(url, config.fetch) === 'refused') throw new UnreadableError('refused-address')
+    return url
+  }
+
+  async function step(target: URL, scope: Scope, signal: AbortSignal): Promise<Page | URL> {
+    const url = admit(target, scope)
     const outcome = await share(url.href, signal, (shared) => visit(url, shared))
     if (outcome instanceof UnreadableError) throw outcome
     return outcome instanceof URL ? outcome : { url, content: outcome }
@@ -89,6 +86,13 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
     read: (address, scope, signal) =>
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
         followRedirects(new URL(address), (url) => step(url, scope, timely)),
+      ),
+    revisit: (address, { signal, ...rest }) =>
+      inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
+        revisit({ getOnce, admit, snapshot: parser.snapshot }, new URL(address), {
+          ...rest,
+          signal: timely,
+        }),
       ),
     close: fetcher.close,
   }
@@ -107,13 +111,6 @@ export function documentOfPage(
     publisher: content.publisher || site,
   }
   return documentOf(completed, url.href, percentDecode(posix.basename(url.pathname)) || site)
-}
-
-/** A download such as /unduh?id=7 has its name, and so its format, only in a header. */
-function nameOf({ pathname }: URL, headers: Reply['headers']): string {
-  const disposition = headers['content-disposition'] ?? ''
-  const given = /filename\*?=(?:[\w-]+'[\w-]*')?"?([^";]+)/i.exec(disposition)?.[1]
-  return percentDecode(given?.trim() ?? pathname)
 }
 
 /** A failure that the same bytes would meet again. Running out of time may be due to load. */

@@ -1,0 +1,71 @@
+import type { OriginDetails } from '../../evidence/watch.ts'
+import { keyOf } from '../../sources/snapshots/snapshot.ts'
+import { pageKeyOf } from '../../sources/web/canonical.ts'
+import { clip } from '../../text.ts'
+
+// A private feed's address is its password. Only the fetcher is given the whole of it.
+
+const MASK = 'HIDDEN'
+const MAX_NAME_CHARACTERS = 200
+/** A shorter one would be found in other words by chance. */
+const MIN_SECRET_CHARACTERS = 6
+const SECRET_NAME = /token|secret|pass|auth(?!or)|key(?!word)|^sig|jwt|session|credential|^code$/i
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i
+
+/** Each channel has its own origin for an address, so nothing of it can reach another. */
+export function originAt(url: URL, channel: string): OriginDetails & { address: string } {
+  const shown = masked(url)
+  return {
+    id: keyOf(channel, pageKeyOf(url)),
+    name: nameOf(url),
+    url: shown.pathname === url.pathname ? linkWithout(secretsIn(url), url.href) : url.origin,
+    address: url.href,
+    isPrivate: false,
+  }
+}
+
+export function nameOf(url: URL): string {
+  const { protocol, host, pathname, search } = masked(url)
+  const scheme = protocol === 'https:' ? '' : `${protocol}//`
+  return clip(`${scheme}${host}${pathname.replace(/\/$/, '')}${search}`, MAX_NAME_CHARACTERS)
+}
+
+/** Those that a feed may repeat in its own text and links. */
+export function secretsIn(url: URL): string[] {
+  const values = [...url.searchParams].filter(isSecret).map(([, value]) => value)
+  return [...values, ...url.pathname.split('/').filter(looksRandom)]
+    .map((secret) => secret.replace(/\.(?:xml|rss|atom|json)$/, ''))
+    .filter(({ length }) => length >= MIN_SECRET_CHARACTERS)
+}
+
+export function textWithout(secrets: string[], text: string): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)
+}
+
+/** A link that needs a secret in its path is cut back to its site. */
+export function linkWithout(secrets: string[], link: string): string {
+  const url = new URL(link)
+  const holdsOne = (text: string): boolean => secrets.some((secret) => text.includes(secret))
+  for (const [name, value] of new URLSearchParams(url.search)) {
+    if (SECRET_NAME.test(name) || holdsOne(value)) url.searchParams.delete(name)
+  }
+  return holdsOne(url.href) || url.username || url.password ? url.origin : url.href
+}
+
+function masked(given: URL): URL {
+  const url = new URL(given)
+  const parts = url.pathname.split('/')
+  url.pathname = parts.map((part) => (looksRandom(part) ? MASK : part)).join('/')
+  for (const [name] of [...given.searchParams].filter(isSecret)) url.searchParams.set(name, MASK)
+  return url
+}
+
+function isSecret([name, value]: [string, string]): boolean {
+  return SECRET_NAME.test(name) || looksRandom(value)
+}
+
+/** A slug is words between hyphens. A key has a long run with digits in it. */
+function looksRandom(text: string): boolean {
+  const runs = text.match(/[a-z\d]{16,}/gi) ?? []
+  return UUID.test(text) || runs.some((run) => /\d/.test(run))
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import type { Db } from '../db/schema.ts'
+import { insertNotification, type Notification } from '../db/tables/notifications.ts'
+import { addOriginTo } from '../db/tables/threads.ts'
+import type { Watch } from '../db/tables/watches.ts'
+import { messages } from '../i18n/messages.ts'
+import type { Take, Taking } from '../threads/taking.ts'
+import type { Case } from './deciding.ts'
+import { signalOf } from './wording.ts'
+
+/** A case, and the transaction in which all that comes of it commits. */
+export interface Scene extends Case {
+  db: Db
+  take: Take
+}
+
+/** Tells a channel that one of its watches no longer works. The text must name nothing private. */
+export async function warn(take: Take, watch: Watch, text: string): Promise<void> {
+  const input = { key: `warning:${randomUUID()}`, author: '', text: '', ref: null }
+  const taking = await take(newThreadFor(watch), input)
+  await taking?.show({ mark: 'alert', heading: { text }, lines: [] })
+}
+
+export function note(
+  { db, watch, stored }: Scene,
+  fate: Notification['fate'],
+  threadId: string | null = null,
+): Promise<void> {
+  const { id: watchId, channel } = watch
+  const { id: eventId, receivedAt } = stored
+  return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
+}
+
+/** People discuss a card among themselves, so there Riset answers only when it is mentioned. */
+function newThreadFor({ channel, language }: Watch): Parameters<Take>[0] {
+  return { opening: { channel, root: null, language, isMuted: true } }
+}
+
+/** Brings the event into a thread, or with no id into a new one. Undefined if that thread is gone. */
+export async function enter(
+  scene: Scene,
+  purpose: string,
+  id?: string,
+): Promise<Taking | undefined> {
+  const { db, take, watch, origin, stored } = scene
+  const taking = await take(id ? { existing: { id } } : newThreadFor(watch), {
+    key: `event:${stored.id}:${watch.id}:${purpose}:${id}`,
+    author: watch.wish.only ? watch.author : '',
+    text: signalOf(stored.event, origin.details, messages[watch.language]),
+    ref: null,
+  })
+  if (!taking || taking.thread.isGone) return undefined
+  await addOriginTo(db, taking.thread.id, origin.key)
+  return taking
+}

@@ -1,0 +1,70 @@
+import { type Content, tidy } from '../document.ts'
+import { decode } from '../readers/decode.ts'
+import { attributeOf, elementsIn, type HtmlNode, parseHtml } from '../readers/dom.ts'
+import { onlyAsksForScripts } from '../readers/html.ts'
+import { htmlBlocks } from '../readers/html-blocks.ts'
+
+// Readability is of no use here. It drops a list of links, which is what a page of announcements
+// is, and a small edit can change its choice of the whole article.
+
+const words = (list: string): RegExp => new RegExp(`(?:^|[ _-])(?:${list})\\d?(?:$|[ _-])`, 'i')
+const ADVERT = words(
+  'ads?|adv|advert\\w*|adsbygoogle|adsense|ad(?:slot|unit|box)|dfp|sponsor(?:ed)?|iklan|taboola|outbrain',
+)
+const MARGIN = words(
+  'sidebar|related|terkait|trending|terpopuler|(?:popular|recent)[-_](?:posts|news|articles)|most[-_]read|' +
+    'comments|komentar|cookies?|consent|newsletter|breadcrumbs?|navbar|footer|testimonials?',
+)
+const MAX_ADVERT_CHARACTERS = 500
+const TEASER =
+  /^\W?(?:advertisement|ads?|sponsored|iklan|pariwara|baca juga|read also|related)(?:$| ?[:\]|·–—-](?: |$))/i
+
+/** A page's own text, links included, without its advertisements and its margins. */
+export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
+  const page = parseHtml(decode(bytes, 'html', charset))
+  const title = tidy(elementsIn(page, /^title$/)[0]?.textContent ?? '')
+  const roots = rootsOf(page)
+  const half = roots.reduce((sum, root) => sum + sizeOf(root), 0) / 2
+  const blocks = roots
+    .flatMap((root) => htmlBlocks(pruned(root, half, root === page), { keepLinks: true }))
+    .filter(({ text }) => !TEASER.test(text))
+  return { title, blocks: onlyAsksForScripts(blocks) ? [] : blocks }
+}
+
+function rootsOf(page: HtmlNode): HtmlNode[] {
+  const mains = elementsIn(page, /^main$/).filter((main) => sizeOf(main) > 0)
+  if (mains.length > 0) return mains
+  const [article, ...others] = elementsIn(page, /^article$/)
+  const isWhole = article && others.length === 0 && sizeOf(article) > sizeOf(page) / 2
+  const hasEveryTable = elementsIn(page, /^(?:article|table)$/).length === 1
+  return isWhole && hasEveryTable ? [article] : [page]
+}
+
+/** Outside every article and section, a <header> is the site's. */
+function pruned(node: HtmlNode, half: number, isOutermost: boolean): HtmlNode {
+  for (const child of [...node.childNodes].filter(({ localName }) => localName)) {
+    const isSiteHeader = isOutermost && child.localName === 'header' && !holdsContent(child)
+    if (isSiteHeader || isBeside(child, half)) child.textContent = ''
+    else pruned(child, half, isOutermost && !/^(?:article|section)$/.test(child.localName ?? ''))
+  }
+  return node
+}
+
+/** A wrapper of the whole page can be called "has-sidebar" or "with-ads". */
+function isBeside(node: HtmlNode, half: number): boolean {
+  const names = ['class', 'id', 'aria-label', 'rel']
+    .map((name) => attributeOf(node, name))
+    .join(' ')
+  if (/^(?:html|body)$/.test(node.localName ?? '')) return false
+  const isAdvert = node.localName === 'aside' || ADVERT.test(names)
+  if (!(isAdvert || MARGIN.test(names)) || holdsContent(node)) return false
+  return sizeOf(node) <= Math.max(half, isAdvert ? MAX_ADVERT_CHARACTERS : 0)
+}
+
+function holdsContent(node: HtmlNode): boolean {
+  return elementsIn(node, /^(?:h1|main)$/).length > 0
+}
+
+function sizeOf(node: HtmlNode): number {
+  return htmlBlocks(node, { keepLinks: true }).reduce((sum, { text }) => sum + text.length, 0)
+}

@@ -1,0 +1,49 @@
+import type { Scope } from '../../evidence/scope.ts'
+import type { Parser } from '../parser.ts'
+import type { Snapshot } from '../snapshots/snapshot.ts'
+import { type Fetcher, followRedirects, redirectOf } from './fetcher.ts'
+import { fileOf } from './replies.ts'
+
+/** How a server names one version of what is at `url`, where the redirects led. */
+export interface Validators {
+  url: string
+  etag?: string
+  lastModified?: string
+}
+
+export interface Revisit {
+  snapshot: Snapshot
+  validators: Validators
+}
+
+export interface Revisiting {
+  scope: Scope
+  /** From the last visit. */
+  known?: Validators
+  signal: AbortSignal
+}
+
+interface Parts {
+  getOnce: Fetcher['getOnce']
+  snapshot: Parser['snapshot']
+  admit(url: URL, scope: Scope): URL
+}
+
+/** Always asks the site, and caches nothing. Undefined if the site says that nothing has changed. */
+export function revisit(
+  { getOnce, snapshot, admit }: Parts,
+  start: URL,
+  { scope, known, signal }: Revisiting,
+): Promise<Revisit | undefined> {
+  return followRedirects(start, async (target) => {
+    const url = admit(target, scope)
+    const { etag, lastModified } = known?.url === url.href ? known : ({} as Partial<Validators>)
+    const reply = await getOnce(url, { signal, etag, lastModified })
+    if (reply.status === 304 && (etag || lastModified)) return undefined
+    const { headers } = reply
+    const validators = { url: url.href, etag: headers.etag, lastModified: headers['last-modified'] }
+    return (
+      redirectOf(reply, url) ?? { snapshot: await snapshot(fileOf(reply, url), signal), validators }
+    )
+  })
+}

@@ -1,0 +1,183 @@
+import { afterAll, afterEach, beforeEach, expect, test } from 'vitest'
+import { articlePage, rssFeed, startFakeSite } from '../support/fake-site.ts'
+import { json, never, tagged, write } from '../support/scripts.ts'
+import { cardsIn, repliesTo, shown } from '../support/watching.ts'
+import { TOPIC, until, useWorkspace } from '../support/workspace.ts'
+
+const riset = useWorkspace({
+  async settings(workspace) {
+    const offline = workspace.slack.addChannel()
+    Object.assign(workspace, { offline })
+    const hosts = sites.map(({ host }) => host).join()
+    return {
+      RISET_FETCH: hosts,
+      RISET_FEED_POLL_SECONDS: '86400',
+      RISET_OFFLINE_CHANNELS: offline.id,
+    }
+  },
+})
+// Requests to one host are spaced out, so each address is on a site of its own.
+const sites = await Promise.all(Array.from({ length: 13 }, startFakeSite))
+const unused = [...sites]
+const unlisted = await startFakeSite()
+
+const OLD = { title: 'Office moves' }
+const NICKEL = { title: 'Nickel levy', text: '<p>The levy rises to 7%. &lt;!channel&gt;</p>' }
+const prices = (price, day = 1) =>
+  articlePage({ title: 'Prices', text: `Pro costs $${price} a month.\n\nUpdated ${day} May 2026` })
+const told = async (channel, text) => (await riset.command(channel, text)).text
+const notesIn = ({ messages }) => messages.filter(({ thread_ts }) => thread_ts)
+const broadcasts = () => riset.slack.calls.filter(({ input }) => input.reply_broadcast)
+
+beforeEach(() => {
+  riset.model.play({
+    supervisor: ({ prompt }) => (prompt.includes('Picnic') ? { text: 'SILENT' } : write()),
+    penulis({ prompt }) {
+      const passages = tagged(prompt, 'passage')
+      const text = passages.map((passage) => passage.text.replace('\n', ': ')).join(' ')
+      return json({ answer: [{ id: 'a', text, cites: passages.map(({ id }) => id) }] })
+    },
+  })
+})
+afterEach(() => riset.sql('delete from watches'))
+afterAll(() => Promise.all([...sites, unlisted].map((site) => site.close())))
+
+function published(content, path = '/news') {
+  const site = unused.pop()
+  return { site, url: site.serve(path, content), becomes: (next) => site.serve(path, next) }
+}
+
+/** Waits for a poll of every watch, or for its postponement, and for all that comes of it. */
+async function poll() {
+  const isOpen = `select from origins join watches on origin_key = key
+    where poll_at <= now() or poll_at between now() + interval '2 minutes' and now() + interval '1 hour'`
+  await riset.sql('update origins set poll_at = now()')
+  await until(async () => (await riset.sql(isOpen)).length === 0)
+  await riset.settled()
+}
+
+test('only what matters in a feed or a page is told, in the watch’s own thread and to the channel', async () => {
+  const channel = riset.slack.addChannel()
+  const [feed, page] = [published(rssFeed(OLD)), published(prices(9), '/a/b')]
+  const secret = 'hunter2hunter2'
+  const reply = await told(channel, `watch ${feed.url}?token=${secret} nickel`)
+  await told(channel, `pantau ${page.url}`)
+  expect(reply).toMatch(/Watching the feed.*\n.*\nWhat matters is “nickel”/)
+
+  page.becomes(prices(9, 2))
+  await poll()
+  const [feedCard, pageCard] = cardsIn(channel)
+  expect(shown(feedCard)).toContain('What matters: nickel')
+  expect(feed.site.journal.at(-1)).toMatchObject({ path: `/news?token=${secret}`, status: 304 })
+  expect(riset.model.calls).toEqual([])
+
+  feed.becomes(rssFeed(NICKEL, { title: 'Tin quota' }, OLD))
+  page.becomes(prices(12, 3))
+  await poll()
+  expect(repliesTo(channel, feedCard)).toMatch(/rises to 7%.*Tin quota/s)
+  expect(repliesTo(channel, feedCard)).toContain(`${feed.site.url}/Nickel`)
+  expect(repliesTo(channel, pageCard)).toMatch(
+    /Sebelumnya: Pro costs \\?\$9.*Sekarang: Pro costs \\?\$12/,
+  )
+  expect([channel.messages.length, broadcasts().length, riset.model.calls.length]).toEqual([
+    4, 2, 6,
+  ])
+
+  feed.becomes(rssFeed({ title: 'Picnic' }, NICKEL, OLD))
+  await poll()
+  expect([channel.messages.length, riset.model.calls.length]).toEqual([4, 7])
+  const lists = [await told(channel, 'list'), await told(channel, 'activity')]
+  expect(lists[0]).toMatch(/token=HIDDEN.*nickel.*last heard/)
+  expect(lists[1]).toMatch(/1 new item: Picnic\n.*2 new items/)
+  expect(lists[1]).toContain('1 changed passage')
+  expect(JSON.stringify([lists, riset.slack.calls, riset.model.calls])).not.toContain(secret)
+  expect(await told(riset.slack.addChannel(), `unwatch ${feed.url}?token=${secret}`)).toContain(
+    'no such',
+  )
+
+  riset.model.play()
+  await riset.ask(`quick: ${TOPIC}`, channel)
+  expect(JSON.stringify(riset.model.calls)).not.toContain(feed.site.host)
+
+  expect(await told(channel, `unwatch ${feed.url}?token=${secret}`)).toBe('Removed 1 watch.')
+  await riset.settled()
+  expect(shown(cardsIn(channel)[0])).toContain('This watch has ended')
+})
+
+test('news waits for the channel’s allowance, and gets a new card if the old one is gone', async () => {
+  const channel = riset.slack.addChannel()
+  const feeds = Array.from({ length: 4 }, () => published(rssFeed()))
+  for (const { url } of feeds) await told(channel, `watch ${url}`)
+  for (const feed of feeds) feed.becomes(rssFeed(NICKEL))
+  await poll()
+  expect([cardsIn(channel).length, notesIn(channel).length]).toEqual([4, 3])
+
+  await riset.sql(`update notifications set received_at = received_at - interval '2 minutes'`)
+  await riset.sql('update threads set is_gone = true')
+  await poll()
+  expect([cardsIn(channel).length, notesIn(channel).length]).toEqual([5, 4])
+  expect(repliesTo(channel, cardsIn(channel).at(-1))).toContain('rises to 7%')
+})
+
+test('what cannot be watched is refused with the cause', async () => {
+  const [channel, banning] = [riset.slack.addChannel(), riset.slack.addChannel()]
+  const [closed, untouched] = [published(prices(9)), published(prices(9))]
+  closed.site.serve('/robots.txt', 'User-agent: *\nDisallow: /')
+  await told(banning, 'remember: never cite gossip.com')
+  const refusals = [
+    [channel, unlisted.serve('/', prices(9)), 'its address is private'],
+    [channel, closed.url, 'forbids it'],
+    [channel, published({ status: 404 }).url, 'no such page'],
+    [channel, published({ status: 500 }).url, 'answers with an error'],
+    [channel, published('<div id="app"></div>').url, 'has no text'],
+    [channel, untouched.url.replace('//', '//me:pw@'), 'a user name or a password'],
+    [channel, `${untouched.url} ${closed.url}`, 'one address at a time'],
+    [riset.offline, untouched.url, 'RISET_OFFLINE_CHANNELS'],
+    [banning, 'https://gossip.com/feed', 'bans its site'],
+  ]
+  for (const [where, url, cause] of refusals)
+    expect(await told(where, `watch ${url}`)).toContain(cause)
+  expect([...unlisted.journal, ...untouched.site.journal]).toEqual([])
+  expect(await riset.sql('select from watches')).toEqual([])
+})
+
+test('with no model news is quoted, a slow site is watched, and one that stays down is reported once', async () => {
+  await riset.start({
+    RISET_MODEL: undefined,
+    RISET_FAST_MODEL: undefined,
+    RISET_MODEL_URL: undefined,
+    RISET_MODEL_KEY: undefined,
+  })
+  const [channel, other] = [riset.slack.addChannel(), riset.slack.addChannel()]
+  const [slow, failing] = [published(''), published(prices(9))]
+  const answerSlowly = () => {
+    slow.becomes(rssFeed(OLD))
+    return never()
+  }
+  slow.becomes(answerSlowly)
+  await told(other, `watch ${failing.url}`)
+  const root = riset.slack.nextTs()
+  await riset.say(channel, `<@UBOT> watch <${slow.url}|the news page> nickel`, { ts: root })
+  failing.becomes({ status: 503 })
+  await until(() => slow.site.visited().length > 1)
+  await poll()
+  expect(repliesTo(channel, { ts: root })).toMatch(
+    /first reading.*cannot apply what you said matters/s,
+  )
+  expect(await told(other, 'list')).toContain('the site does not answer')
+  expect(other.messages).toHaveLength(1)
+
+  slow.becomes(rssFeed(NICKEL, OLD))
+  await riset.sql(
+    `update origins set troubles = troubles || '{"failedPolls": 2}' where troubles ? 'all'`,
+  )
+  await poll()
+  await poll()
+  expect(repliesTo(channel, { ts: root })).toMatch(
+    /Quotes only.*could not be applied.*rises to 7%/s,
+  )
+  expect(cardsIn(channel)).toEqual([])
+  expect(other.messages.slice(1).map(shown)).toEqual([
+    expect.stringContaining('the site does not answer'),
+  ])
+})
