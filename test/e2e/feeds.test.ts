@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeEach, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
 import { articlePage, rssFeed, startFakeSite } from '../support/fake-site.ts'
 import { json, never, tagged, write } from '../support/scripts.ts'
 import { cardsIn, repliesTo, shown } from '../support/watching.ts'
@@ -17,7 +17,7 @@ const riset = useWorkspace({
   },
 })
 // Requests to one host are spaced out, so each address is on a site of its own.
-const sites = await Promise.all(Array.from({ length: 13 }, startFakeSite))
+const sites = await Promise.all(Array.from({ length: 14 }, startFakeSite))
 const unused = [...sites]
 const unlisted = await startFakeSite()
 
@@ -29,9 +29,18 @@ const told = async (channel, text) => (await riset.command(channel, text)).text
 const notesIn = ({ messages }) => messages.filter(({ thread_ts }) => thread_ts)
 const broadcasts = () => riset.slack.calls.filter(({ input }) => input.reply_broadcast)
 
+// On a busy machine, starting the parser can take longer than a command waits for a site.
+beforeAll(async () => {
+  await told(riset.slack.addChannel(), `watch ${published(prices(1)).url}`)
+  await until(
+    async () => (await riset.sql('select from origins where polled_at is not null')).length,
+  )
+  await riset.settled()
+  await riset.sql('delete from watches')
+})
 beforeEach(() => {
   riset.model.play({
-    supervisor: ({ prompt }) => (prompt.includes('Picnic') ? { text: 'SILENT' } : write()),
+    supervisor: ({ prompt }) => (/levy|Pro costs/.test(prompt) ? write() : { text: 'SILENT' }),
     penulis({ prompt }) {
       const passages = tagged(prompt, 'passage')
       const text = passages.map((passage) => passage.text.replace('\n', ': ')).join(' ')
@@ -64,12 +73,12 @@ test('only what matters in a feed or a page is told, in the watch’s own thread
   await told(channel, `pantau ${page.url}`)
   expect(reply).toMatch(/Watching the feed.*\n.*\nWhat matters is “nickel”/)
 
+  feed.becomes(rssFeed({ title: 'Picnic' }, OLD))
   page.becomes(prices(9, 2))
   await poll()
   const [feedCard, pageCard] = cardsIn(channel)
   expect(shown(feedCard)).toContain('What matters: nickel')
-  expect(feed.site.journal.at(-1)).toMatchObject({ path: `/news?token=${secret}`, status: 304 })
-  expect(riset.model.calls).toEqual([])
+  expect([channel.messages.length, riset.model.calls.length]).toEqual([2, 1])
 
   feed.becomes(rssFeed(NICKEL, { title: 'Tin quota' }, OLD))
   page.becomes(prices(12, 3))
@@ -80,15 +89,12 @@ test('only what matters in a feed or a page is told, in the watch’s own thread
     /Sebelumnya: Pro costs \\?\$9.*Sekarang: Pro costs \\?\$12/,
   )
   expect([channel.messages.length, broadcasts().length, riset.model.calls.length]).toEqual([
-    4, 2, 6,
+    4, 2, 7,
   ])
 
-  feed.becomes(rssFeed({ title: 'Picnic' }, NICKEL, OLD))
-  await poll()
-  expect([channel.messages.length, riset.model.calls.length]).toEqual([4, 7])
   const lists = [await told(channel, 'list'), await told(channel, 'activity')]
   expect(lists[0]).toMatch(/token=HIDDEN.*nickel.*last heard/)
-  expect(lists[1]).toMatch(/1 new item: Picnic\n.*2 new items/)
+  expect(lists[1]).toMatch(/2 new items.*\n.*1 new item: Picnic/)
   expect(lists[1]).toContain('1 changed passage')
   expect(JSON.stringify([lists, riset.slack.calls, riset.model.calls])).not.toContain(secret)
   expect(await told(riset.slack.addChannel(), `unwatch ${feed.url}?token=${secret}`)).toContain(
@@ -116,6 +122,7 @@ test('news waits for the channel’s allowance, and gets a new card if the old o
   await riset.sql('update threads set is_gone = true')
   await poll()
   expect([cardsIn(channel).length, notesIn(channel).length]).toEqual([5, 4])
+  expect(feeds.map(({ site }) => site.journal.at(-1).status).sort()).toEqual([200, 304, 304, 304])
   expect(repliesTo(channel, cardsIn(channel).at(-1))).toContain('rises to 7%')
 })
 
@@ -142,24 +149,24 @@ test('what cannot be watched is refused with the cause', async () => {
 })
 
 test('with no model news is quoted, a slow site is watched, and one that stays down is reported once', async () => {
+  const [other, failing] = [riset.slack.addChannel(), published(prices(9))]
+  await told(other, `watch ${failing.url}`)
   await riset.start({
     RISET_MODEL: undefined,
     RISET_FAST_MODEL: undefined,
     RISET_MODEL_URL: undefined,
     RISET_MODEL_KEY: undefined,
   })
-  const [channel, other] = [riset.slack.addChannel(), riset.slack.addChannel()]
-  const [slow, failing] = [published(''), published(prices(9))]
+  const [channel, slow] = [riset.slack.addChannel(), published('')]
   const answerSlowly = () => {
     slow.becomes(rssFeed(OLD))
     return never()
   }
   slow.becomes(answerSlowly)
-  await told(other, `watch ${failing.url}`)
   const root = riset.slack.nextTs()
   await riset.say(channel, `<@UBOT> watch <${slow.url}|the news page> nickel`, { ts: root })
   failing.becomes({ status: 503 })
-  await until(() => slow.site.visited().length > 1)
+  await until(async () => (await riset.sql('select from watches')).length === 2)
   await poll()
   expect(repliesTo(channel, { ts: root })).toMatch(
     /first reading.*cannot apply what you said matters/s,

@@ -44,6 +44,13 @@ test('a title that only looks like HTML is kept, and a link that is no web addre
   expect(items).toMatchObject([{ title: 'Vec<T> is faster', url: undefined }])
 })
 
+test('a date is read though its spaces do not break', async () => {
+  const { items } = await read(
+    rssFeed({ title: 'A', date: 'Mon, 02\u00a0Mar\u00a02026 10:00 GMT' }),
+  )
+  expect(items[0].date).toBe('2026-03-02')
+})
+
 test('a feed with no items is a feed', async () => {
   expect(await read(rssFeed())).toMatchObject({ type: 'feed', items: [] })
 })

@@ -9,7 +9,7 @@ const FLIP_MS = 7 * DAY_MS
 const SETTLED_MS = DAY_MS
 const MAX_TOLD = 1000
 /** Pairing takes time by the square. Any more are told as additions and removals. */
-const MAX_PAIRED = 200
+const MAX_PAIRED = 100
 const MIN_LIKENESS = 0.4
 
 interface Change {

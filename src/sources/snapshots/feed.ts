@@ -45,7 +45,7 @@ export function readFeed(bytes: Uint8Array, { charset, url }: Origin): Snapshot 
 /** Some feeds hold their whole archive, and some add to it at the end. */
 function newest(entries: Entry[]): Entry[] {
   if (entries.length <= MAX_ITEMS) return entries
-  const dated = entries.map((entry) => ({ entry, day: dateOf(entry.date) ?? '' }))
+  const dated = entries.map((entry) => ({ entry, day: dayOf(entry) ?? '' }))
   dated.sort((one, other) => other.day.localeCompare(one.day))
   return dated.slice(0, MAX_ITEMS).map(({ entry }) => entry)
 }
@@ -60,7 +60,11 @@ function itemOf(entry: Entry, base: string | undefined): FeedItem {
     entry.id ? keyOf(identityOf(entry.id)) : keyOf(...named),
     keyOf(...named, withoutStamps(text)),
   ]
-  return { keys, title, text, url, date: dateOf(entry.date) }
+  return { keys, title, text, url, date: dayOf(entry) }
+}
+
+function dayOf({ date = '' }: Entry): string | undefined {
+  return dateOf(tidy(date))
 }
 
 /** A changelog's entries can differ in nothing but their fragments. */

@@ -59,7 +59,7 @@ const APPOINTED =
 const SEPARATOR = / [·•|–—-] |; |[()\n]|(?<=[a-z\d]{2})\. /i
 
 /** Whether a date under this label is one that people must keep. */
-export function announcesDate(label: string): boolean {
+function announcesDate(label: string): boolean {
   return APPOINTED.test(label)
 }
 
