@@ -56,7 +56,7 @@ const propose = createTool({
 const activity = createTool({
   id: 'activity',
   description:
-    'Adds to the findings how the repositories and CI that this channel watches stand now, and ' +
+    'Adds to the findings how the repositories, CI and feeds that this channel watches stand now, and ' +
     'what happened in them. For a question about those, use this and not periset, then delegate ' +
     'to penulis.',
   inputSchema: z.object({ days: z.number().describe('How far back to look, such as 7') }),

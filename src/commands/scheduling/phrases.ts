@@ -18,7 +18,7 @@ export interface Taken {
 }
 
 /** Not in the middle of "5G", "day's", "day-to-day", "1.000" or "10%". */
-export const WORD_END = String.raw`(?![\p{L}\p{N}%_]|['’-]\p{L}|[.:]\d)`
+const WORD_END = String.raw`(?![\p{L}\p{N}%_]|['’-]\p{L}|[.:]\d)`
 
 const ENGLISH_NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const INDONESIAN_NUMBERS = [

@@ -5,7 +5,7 @@ import { messages } from '../../i18n/messages.ts'
 import { newHook } from '../../signals/ci/hook.ts'
 import { GITHUB } from '../../signals/github/intake.ts'
 import { Unavailable } from '../../signals/provider.ts'
-import type { Asker, Services } from '../errand.ts'
+import { type Asker, LOOKUP_MS, type Services } from '../errand.ts'
 import { planPage } from './plan-page.ts'
 import { idleFilterOf, promiseOf } from './promise.ts'
 import { PUBLIC_HOST, type Target } from './target.ts'
@@ -22,9 +22,6 @@ export interface Plan {
   /** For a feed or a page that has been read: what its first poll is compared with. */
   cursor?: unknown
 }
-
-/** Slack waits three seconds for the answer to a command. */
-const LOOKUP_MS = 2500
 
 /** Or else why there can be no such watch. */
 export async function planFor(

@@ -94,7 +94,7 @@ export const conversation = {
     muted: 'In this thread I will answer only when mentioned. “unmute” undoes that.',
     unmuted: 'I will answer replies in this thread.',
     confirmForget:
-      'Delete everything that I hold on this thread: its messages, files, passages, findings and reports? What I posted in it stays.',
+      'Delete everything that I hold on this thread: its messages, files, passages, findings and reports, and any goal, schedule or watch that lives in it? What I posted in it stays.',
     threadForgotten: 'I have deleted everything that I held on this thread.',
     banned: (sites: string) => `I will take no source from: ${sites}`,
     notBanned: (site: string) => `This bans no site. For that, write “remember: -site:${site}”.`,

@@ -95,7 +95,7 @@ export const conversation: typeof english = {
     muted: 'Di utas ini saya hanya menjawab jika disebut. “bicara” membatalkannya.',
     unmuted: 'Saya akan menjawab balasan di utas ini.',
     confirmForget:
-      'Hapus semua yang saya simpan tentang utas ini: pesan, berkas, kutipan, temuan, dan laporannya? Pesan yang sudah saya kirim tetap ada.',
+      'Hapus semua yang saya simpan tentang utas ini: pesan, berkas, kutipan, temuan, dan laporannya, juga tujuan, jadwal, atau pantauan di dalamnya? Pesan yang sudah saya kirim tetap ada.',
     threadForgotten: 'Semua yang saya simpan tentang utas ini sudah dihapus.',
     banned: (sites) => `Saya tidak akan mengambil sumber dari: ${sites}`,
     notBanned: (site) =>
