@@ -35,7 +35,7 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
     case 'dig':
       return dig(taking, run, slices[action.slice - 1])
     case 'stop-worker':
-      return taking.stopWorker(run.id, action.slice)
+      return taking.stopRun(run.id, action.slice)
     case 'tell-worker':
       return tell(taking, run.finishedAt ? undefined : action.slice, oneLine(action.text))
   }

@@ -1,4 +1,5 @@
-import { isLive } from '../evidence/goal.ts'
+import { findOpenRun } from '../db/tables/runs.ts'
+import { type Goal, isLive } from '../evidence/goal.ts'
 import type { Request } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Start, Taking } from '../threads/taking.ts'
@@ -7,9 +8,18 @@ import type { Start, Taking } from '../threads/taking.ts'
 export async function begin(taking: Taking, request: Request, start?: Start): Promise<void> {
   const { goal } = request
   const { goal: old } = taking.thread
-  if (goal && isLive(old)) await taking.pursue({ ...old, state: 'deleted' })
+  if (goal && isLive(old)) await drop(taking, old)
   await taking.start(request, start)
   if (!goal) return
   await taking.change({ goal, pendingQuestion: null })
   await taking.say({ text: messages[goal.language].goal.set(goal.maxRounds) })
+}
+
+/** Its run is stopped by a turn of its own, since this one is the new goal's. */
+async function drop({ db, thread, turn, pursue, elsewhere }: Taking, old: Goal): Promise<void> {
+  const run = await findOpenRun(db, thread.id)
+  await pursue({ ...old, state: 'deleted' })
+  if (run?.request.goal?.id !== old.id) return
+  const input = { key: `replaced:${old.id}`, author: turn.author, text: '', ref: null }
+  await (await elsewhere({ existing: { id: thread.id } }, input))?.stopRun(run.id)
 }

@@ -1,4 +1,5 @@
 import type { Language } from '../i18n/language.ts'
+import { unique } from '../text.ts'
 
 /** Why a goal is not being worked on. */
 export type Rest =
@@ -30,8 +31,9 @@ export interface Goal {
   signals: string[]
   /** The slices that have been researched since it last rested. No round may repeat one. */
   searched: string[]
-  /** The run whose report has been committed, and is posted when the goal comes to rest. */
-  heldRunId?: string
+  /** The run of its latest report, and of the last one that was posted. */
+  reportRunId?: string
+  postedRunId?: string
 }
 
 /** What the judge made of a round. With `failed`, Riset's own words say why it could not. */
@@ -57,6 +59,11 @@ export function isOver({ state }: Goal): boolean {
   return state === 'achieved' || state === 'deleted'
 }
 
+/** Whether a schedule may give it a round. */
+export function isPursuable(goal: Goal): boolean {
+  return !isOver(goal) && goal.state !== 'stopped'
+}
+
 export function needsVerdict({ rounds, judged }: Goal): boolean {
   return judged < rounds
 }
@@ -76,7 +83,7 @@ export function told(goal: Goal, said: Pick<Goal, 'steers' | 'signals'>): Goal {
   return {
     ...goal,
     steers: [...goal.steers, ...said.steers].slice(-MAX_REMEMBERED),
-    signals: [...goal.signals, ...said.signals].slice(-MAX_REMEMBERED),
+    signals: unique([...goal.signals, ...said.signals]).slice(-MAX_REMEMBERED),
   }
 }
 

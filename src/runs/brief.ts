@@ -1,6 +1,7 @@
 import { paragraphs, tag } from '../agents/prompt.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Finding } from '../evidence/finding.ts'
+import type { Outcome } from '../evidence/report.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Block } from '../sources/document.ts'
 import { clip, isoDay, unique } from '../text.ts'
@@ -104,7 +105,7 @@ export function showSlices({ slices, usable }: Run): string {
   return shown.join('\n\n')
 }
 
-export function showCurrentReport({ history: { current } }: Run): string | undefined {
+export function showReport(current: Outcome | undefined): string | undefined {
   if (!current) return undefined
   // Its citation marks and links mean nothing to a model, which cites passages.
   const text = toMarkdown(current).replace(/\]\(http\S+?\)/g, ']')

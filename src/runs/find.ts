@@ -1,7 +1,7 @@
 import { asksForGist, pointsAtGiven, searchWordsOf } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Request } from '../evidence/request.ts'
-import type { Excerpt, Exhibit } from '../evidence/source.ts'
+import type { Excerpt } from '../evidence/source.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { createOriginals } from '../sources/copies.ts'
 import { UnreadableError } from '../sources/document.ts'
@@ -29,8 +29,8 @@ interface Parts {
   reader: Reader
   request: Request
   bounds: Bounds
-  /** The supervisor is told of it, though it may not be stored as passages. */
-  state: Exhibit[]
+  /** Agents are told of these, though they may not be stored as passages. */
+  told: Excerpt[]
   given(): Promise<Given>
 }
 
@@ -39,7 +39,7 @@ const NOTHING: SearchResult = { excerpts: [], places: [], skipped: [] }
 
 /** How one run's queries are answered: from its thread's repository, what people gave, and the rest. */
 export function createFind(parts: Parts): Find {
-  const { sources, watched, reader, request, bounds, state, given } = parts
+  const { sources, watched, reader, request, bounds, told, given } = parts
   const { thread, signal } = reader
   const originals = createOriginals()
 
@@ -80,7 +80,7 @@ export function createFind(parts: Parts): Find {
     if (code.length > 0) return { ...NOTHING, excerpts: code }
 
     const own = await given()
-    const seen = [...known, ...state.flatMap(({ excerpts }) => excerpts)]
+    const seen = [...known, ...told]
     const quotesPrivate = (words: string): boolean => quotesOwn(words, own, seen)
     const found = onlyGiven ? NOTHING : await searchElsewhere({ text, only, quotesPrivate })
     return withGiven(found, own, searchGiven(text, own, request.topic))

@@ -9,6 +9,7 @@ import { limitingWords } from '../evidence/request.ts'
 export interface History {
   /** The thread's current report. Its earlier versions stay with the runs that wrote them. */
   current: Outcome | undefined
+  reports: Outcome[]
   findings: Finding[]
   sources: NumberedSource[]
   /** What people asked of its runs, from the last one that was a report. */
@@ -33,6 +34,7 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
     asked: runs
       .slice(start)
       .flatMap(({ request, outcome }) => [...limitingWords(request), ...(outcome?.heard ?? [])]),
+    reports,
     current: reports.findLast(({ isHeadline }) => isHeadline),
     findings: distinct(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),

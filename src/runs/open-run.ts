@@ -19,7 +19,15 @@ import type { Attempt, Facilities, Run } from './run.ts'
 
 type Evidence = Pick<
   Run,
-  'history' | 'notes' | 'given' | 'bounds' | 'reading' | 'state' | 'activity' | 'dossier'
+  | 'history'
+  | 'baseline'
+  | 'notes'
+  | 'given'
+  | 'bounds'
+  | 'reading'
+  | 'state'
+  | 'activity'
+  | 'dossier'
 >
 
 const NONE_GIVEN: Given = { read: [], skipped: [] }
@@ -33,7 +41,6 @@ export async function openRun(
   const { db, memory, download, commands, workerTimeoutMs } = facilities
   const { thread, stored, audience } = attempt
   const { id, notebook } = stored
-  const { scheduleId } = stored.request
   const write = writerFor(db, stored)
   const turns = await listTurnsOf(db, id)
   const slices = await listSlices(db, id)
@@ -60,7 +67,6 @@ export async function openRun(
     workerTimeoutMs,
     enter,
     usable,
-    baseline: scheduleId ? (await findBaseline(db, scheduleId))?.baseline : undefined,
     takesFiles: download !== undefined,
     summary: await memory.summaryOf(thread),
     findings: () => usable(slices.flatMap((slice) => slice.findings)),
@@ -110,10 +116,13 @@ async function openEvidence(
     given,
   })
   const state = await watched.state(reader)
-  const find = createFind({ sources, watched, reader, request, bounds, state, given: readGiven })
+  const { baseline } = (request.scheduleId && (await findBaseline(db, request.scheduleId))) || {}
+  const told = [...state, ...(baseline?.observations ?? [])].flatMap(({ excerpts }) => excerpts)
+  const find = createFind({ sources, watched, reader, request, bounds, told, given: readGiven })
   const replies = (): number => audience.heard().length
   return {
     history,
+    baseline,
     notes,
     given,
     bounds,

@@ -11,9 +11,9 @@ import { LANGUAGES } from '../i18n/language.ts'
 import { clip, oneLine } from '../text.ts'
 import {
   sharedBrief,
-  showCurrentReport,
   showFindings,
   showMethods,
+  showReport,
   showSlices,
   showSteers,
 } from './brief.ts'
@@ -141,7 +141,9 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     showSlices(run),
     showPassages(run.reading.lookUp(cited)),
     showMethods(run),
-    commission?.isRewrite ? paragraphs(showCurrentReport(run), REWRITE) : run.limits.length,
+    commission?.isRewrite
+      ? paragraphs(showReport(run.history.current), REWRITE)
+      : run.limits.length,
     closing,
   )
 }

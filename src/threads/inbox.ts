@@ -7,7 +7,6 @@ import {
   deleteThread,
   findThread,
   insertThread,
-  listRootless,
   lockThread,
   type NewThread,
   type Thread,
@@ -92,7 +91,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
         return taking?.thread
       }),
 
-    isOpeningIn: async (channel) => hasPendingPost(db, await listRootless(db, channel)),
+    isOpeningIn: (channel) => hasPendingPost(db, { channel }),
 
     // In the order in which work moves, so that none slips between two of these questions.
     isIdle: async (threadId) =>
@@ -101,7 +100,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox): Inbox {
         (turn) => isForRiset(turn) || turn.type === 'forget',
       ) &&
       !(await findOpenRun(db, threadId)) &&
-      !(await hasPendingPost(db, [threadId])),
+      !(await hasPendingPost(db, { threadId })),
   }
 }
 

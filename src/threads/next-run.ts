@@ -15,7 +15,7 @@ import {
   type Turn,
   updateTurns,
 } from '../db/tables/turns.ts'
-import { isLive, needsVerdict, resumed, told } from '../evidence/goal.ts'
+import { type Goal, isLive, needsVerdict, resumed, told } from '../evidence/goal.ts'
 import { type Request, requestOf } from '../evidence/request.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
@@ -41,13 +41,23 @@ export async function nextWork(transaction: Db, threadId: string): Promise<Work 
     return { type: 'run', thread, runId: open.id }
   }
 
+  const { goal } = thread
+  const questions = isLive(goal) ? waiting.filter((turn) => isBesideGoal(turn, goal)) : waiting
   const runId =
-    (await takeForGoal(transaction, thread, waiting)) ??
-    (await takeForReply(transaction, thread, waiting))
+    (await takeForReply(transaction, thread, questions)) ??
+    (await takeForGoal(transaction, thread, waiting))
   return runId ? { type: 'run', thread, runId } : undefined
 }
 
-/** While a goal is worked on, whatever is said in its thread goes into its next round. */
+/** These get an answer of their own, and neither amend the goal nor wake it. */
+function isBesideGoal({ type, text }: Turn, { state }: Goal): boolean {
+  return (
+    type === 'later' ||
+    (state === 'waiting' && type === 'message' && (text.endsWith('?') || isThanks(text)))
+  )
+}
+
+/** While a goal is worked on, whatever else is said in its thread goes into its next round. */
 async function takeForGoal(db: Db, thread: Thread, waiting: Turn[]): Promise<string | undefined> {
   const { goal: before, id: threadId } = thread
   if (!isLive(before)) return undefined

@@ -64,7 +64,8 @@ export interface Taking {
   isRunning(): Promise<boolean>
   /** Ends the thread's runs and its goal, and drops its waiting messages. Returns how many of those. */
   stop(goalState?: 'stopped' | 'deleted'): Promise<number>
-  stopWorker(runId: string, slice: number): Promise<void>
+  /** Stops one run, or only one of its workers. */
+  stopRun(runId: string, slice?: number): Promise<void>
   /** Deletes the thread, once its run has ended. */
   forget(): Promise<void>
   change(changes: Parameters<typeof updateThread>[2]): Promise<void>
@@ -127,7 +128,7 @@ export function takingOf(
     show: (changes, showing) => outbox.show(db, thread.id, changes, showing),
     change: (changes) => updateThread(db, thread.id, changes),
     say: (notice) => outbox.add(db, thread.id, { type: 'notice', ...notice }),
-    stopWorker: (runId, slice) => become({ type: 'stop', runId, slice }),
+    stopRun: (runId, slice) => become({ type: 'stop', runId, slice }),
 
     async relay(type, text, slice) {
       await become({ type, text, slice })

@@ -199,6 +199,36 @@ describe('a goal', () => {
     },
   )
 
+  test('answers a question beside it, is judged on its own report, and stops the round of one that it replaces', async () => {
+    const old = hold(periset, ({ prompt }) => prompt.includes('the old goal'))
+    const second = hold(
+      pursues(),
+      (call) => !isHearing(call) && call.system.includes('searched-for>'),
+    )
+    const aside = (call) =>
+      call.system.includes('working towards') || isHearing(call)
+        ? second.behaviour(call)
+        : pursues([STATIONS])(call)
+    play({ periset: old.behaviour, supervisor: aside, penilai: wants('nothing has this') })
+    const channel = await begin('goal: find the old goal')
+    const dropped = await old.reached
+    await riset.say(channel, GOAL)
+    await second.reached
+    await riset.say(channel, 'quick: how many transactions were there?')
+    await riset.say(channel, 'later: what does source 1 say?')
+    second.release()
+    await riset.settled()
+
+    expect(dropped.isDropped).toBe(true)
+    const read = riset.model.callsBy('penilai').at(-1).results.at(-1)
+    expect(read).toMatch(/17,000.*624/s)
+    expect(read).not.toContain('source 1 say')
+    expect(
+      riset.model.callsBy('supervisor').some(({ system }) => system.includes('followed up')),
+    ).toBe(true)
+    expect(shown(last(channel))).toContain('Goal out of rounds')
+  })
+
   test('that is stopped delivers its last report, calls no model, and shows in the list', async () => {
     const second = hold(periset, ({ prompt }) => prompt.includes('Stasiun pengisian'))
     play({ periset: second.behaviour })

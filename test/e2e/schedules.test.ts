@@ -334,6 +334,23 @@ describe('four weeks of a changing library', () => {
     expect(shown(cardsIn(channel)[3])).toContain('Sebelumnya: Rp 17,4 juta')
   })
 
+  test('lose nothing that a failed researcher was shown', async () => {
+    await shelve('gesits.md', GESITS)
+    const { channel } = await scheduled()
+    const onlyVolta = (call) =>
+      periset({ ...call, results: call.results.map((text) => text.replaceAll('Gesits', '')) })
+    const both = () => research(TOPIC, 'merek lain')
+    const second = (call) => (call.step === 0 ? periset(call) : { status: 400 })
+    play({
+      supervisor: both,
+      periset: (call) => (call.prompt.includes('merek lain') ? second : onlyVolta)(call),
+    })
+    await riset.at(monday(0))
+    play({ supervisor: both })
+    await riset.at(monday(1))
+    expect(shown(cardsIn(channel)[1])).toMatch(/1 baru.*Gesits/)
+  })
+
   test('do the same with no model, where a goal says that it needs one', async () => {
     await riset.start({ RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' })
     expect((await fourWeeks()).called.flat()).toEqual([])

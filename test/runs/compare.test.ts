@@ -168,6 +168,15 @@ describe('with a researcher’s findings', () => {
     expect(overTime(found([OLD]), found([now]))).toEqual([expected])
   })
 
+  test('a source that revises its figure has changed, though another still gives the old one', () => {
+    const copy = finding(OLD.text, { subject: 'BEV', location: 'b.md', passage: 'Sales: 17,000' })
+    const both = { ...OLD, excerpts: [...OLD.excerpts, ...copy.excerpts] }
+    const revised = finding('BEV sales were 17,400 in 2023.', { subject: 'BEV' })
+    expect(overTime(found([both]), found([copy, revised, revised]))).toEqual([
+      [`17,000 → ${revised.text}`],
+    ])
+  })
+
   test('a second source’s value is new and no change, while the first still stands', () => {
     const rival = finding('BEV sales were 18,300 in 2023.', { subject: 'BEV', location: 'b.md' })
     expect(overTime(found([OLD]), found([rival], [OLD.text]), found([OLD], [rival.text]))).toEqual([

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto'
+import type { Db } from '../../db/schema.ts'
 import {
   deleteSchedule,
   findSchedule,
   type Schedule,
   updateSchedule,
 } from '../../db/tables/schedules.ts'
+import { findThread } from '../../db/tables/threads.ts'
+import { isPursuable } from '../../evidence/goal.ts'
 import { type Entry, manageButton, type Verb } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import { formatTime } from '../../signals/schedules/describe.ts'
@@ -60,11 +63,23 @@ export async function manageSchedule(
     }
     if (verb === 'resume') {
       const [nextAt = schedule.nextAt] = nextTimes(schedule.timing, schedules.now(), 1)
-      const changes = { pause: null, failures: 0, goalId: null, nextAt, author }
+      const changes = {
+        pause: null,
+        failures: 0,
+        goalId: await goalAhead(db, schedule),
+        nextAt,
+        author,
+      }
       if (schedule.pause) await updateSchedule(db, id, changes)
       return { text: words.resumed(scheduleEntry({ ...schedule, ...changes }).text) }
     }
     await (verb === 'pause' ? updateSchedule(db, id, { pause: 'by-hand' }) : deleteSchedule(db, id))
     return { text: words[verb === 'pause' ? 'paused' : 'deleted'](name) }
   }
+}
+
+/** One whose goal is over goes on as a recurring report. */
+async function goalAhead(db: Db, { threadId, goalId }: Schedule): Promise<string | null> {
+  const goal = threadId && goalId ? (await findThread(db, { id: threadId }))?.goal : undefined
+  return goal?.id === goalId && isPursuable(goal) ? goalId : null
 }

@@ -11,7 +11,7 @@ import {
 } from '../../db/tables/schedules.ts'
 import type { Thread } from '../../db/tables/threads.ts'
 import { listWatches } from '../../db/tables/watches.ts'
-import { isOver } from '../../evidence/goal.ts'
+import { isPursuable } from '../../evidence/goal.ts'
 import { manageButton, type Notice } from '../../evidence/notice.ts'
 import type { Timing } from '../../evidence/timing.ts'
 import { messages } from '../../i18n/messages.ts'
@@ -36,10 +36,7 @@ export function schedule(
     const task = wish.task ?? (thread && (await topicOf(db, thread)))
     if (!task) return { text: words.usage }
     const times = nextTimes(timing, schedules.now(), TIMES_SHOWN)
-    const goal =
-      thread?.goal && !isOver(thread.goal) && thread.goal.state !== 'stopped'
-        ? thread.goal
-        : undefined
+    const goal = thread?.goal && isPursuable(thread.goal) ? thread.goal : undefined
     const added: NewSchedule = {
       ...{ id: randomUUID(), realm, channel, author, language, timing, task },
       threadId: thread?.id ?? null,
@@ -63,7 +60,7 @@ function isSame(one: NewSchedule, other: NewSchedule): boolean {
 async function topicOf(db: Db, { id, goal }: Thread): Promise<Task | undefined> {
   const { request } =
     (await listEndedRuns(db, id)).findLast(({ outcome }) => outcome?.isHeadline) ?? {}
-  const topic = goal && !isOver(goal) ? goal.objective : !request?.eventId && request?.topic
+  const topic = goal && isPursuable(goal) ? goal.objective : !request?.eventId && request?.topic
   return topic ? { type: 'research', topic, depth: request?.depth ?? 'standard' } : undefined
 }
 

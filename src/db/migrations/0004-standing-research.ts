@@ -5,6 +5,8 @@ export async function standingResearch(db: Kysely<unknown>): Promise<void> {
     alter table threads add column goal jsonb;
     create index on threads (channel, created_at) where goal is not null;
 
+    create index on posts (thread_id) where state = 'pending';
+
     alter table notifications add column id bigint generated always as identity;
 
     create table schedules (

@@ -80,8 +80,18 @@ export async function settlePost(db: Db, post: Post, state: 'sent' | 'refused'):
   await db.updateTable('posts').set({ state, content }).where('id', '=', post.id).execute()
 }
 
-export async function hasPendingPost(db: Db, threadIds: string[]): Promise<boolean> {
-  if (threadIds.length === 0) return false
-  const query = db.selectFrom('posts').select('id').where('state', '=', 'pending')
-  return (await query.where('threadId', 'in', threadIds).executeTakeFirst()) !== undefined
+/** In one thread, or in any of a channel's threads whose root is not known yet. */
+export async function hasPendingPost(
+  db: Db,
+  where: { threadId: string } | { channel: string },
+): Promise<boolean> {
+  const pending = db.selectFrom('posts').select('posts.id').where('state', '=', 'pending')
+  const query =
+    'threadId' in where
+      ? pending.where('threadId', '=', where.threadId)
+      : pending
+          .innerJoin('threads', 'threads.id', 'threadId')
+          .where('channel', '=', where.channel)
+          .where('root', 'is', null)
+  return (await query.limit(1).executeTakeFirst()) !== undefined
 }

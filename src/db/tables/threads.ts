@@ -152,12 +152,6 @@ export async function deleteThread(db: Db, id: string): Promise<void> {
   await db.deleteFrom('threads').where('id', '=', id).execute()
 }
 
-/** The ids of a channel's threads whose root is not known: it may be on its way, or was refused. */
-export async function listRootless(db: Db, channel: string): Promise<string[]> {
-  const query = db.selectFrom('threads').select('id').where('channel', '=', channel)
-  return (await query.where('root', 'is', null).execute()).map(({ id }) => id)
-}
-
 /** The channel's threads whose goal is not over, newest first. */
 export function listGoalThreads(db: Db, channel: string): Promise<Thread[]> {
   return db

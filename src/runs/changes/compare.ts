@@ -41,7 +41,7 @@ export function compare(before: Baseline, now: Baseline): { changes: Changes; ne
       observation.excerpts.every((excerpt) => seen.includes(digestOf(excerpt)))
   const sides: Sides = {
     old: before.observations.map(parse),
-    fresh: now.observations.map(parse),
+    fresh: once(now.observations.map(parse)),
     isQuoted: now.mode === 'quotes-only',
     isUntouched: isAmong(now.seen),
     isStale: isAmong(before.seen),
@@ -59,10 +59,22 @@ export function compare(before: Baseline, now: Baseline): { changes: Changes; ne
     changes: { added: added.map(({ observation }) => observation), changed, missing },
     next: {
       ...now,
-      observations: [...now.observations, ...carried].slice(0, MAX_OBSERVATIONS),
+      observations: [...sides.fresh.map(({ observation }) => observation), ...carried].slice(
+        0,
+        MAX_OBSERVATIONS,
+      ),
       seen: unique([...now.seen, ...before.seen]).slice(0, MAX_SEEN),
     },
   }
+}
+
+/** Two slices, or two passages of a source, often give one fact. */
+function once(all: Parsed[]): Parsed[] {
+  const repeats = (one: Parsed, earlier: Parsed): boolean =>
+    shareSource(one, earlier) &&
+    areTwins(one, earlier) &&
+    one.quantities.every((quantity) => holds(earlier, quantity))
+  return all.filter((one, index) => !all.slice(0, index).some((earlier) => repeats(one, earlier)))
 }
 
 /** A value is replaced only if its passage is gone. While both stand, sources merely disagree. */
@@ -72,7 +84,12 @@ function changeIn(fresh: Parsed, sides: Sides): Changes['changed'][number] | und
     sides.old.filter((old) => are(old, fresh)),
   )
   for (const old of rivals.filter((rival) => !sides.isUntouched(rival))) {
-    const standing = sides.fresh.filter((other) => other === fresh || areTwins(old, other))
+    // A source that revises its own figure has changed, whatever the others still say.
+    const isRevision = shareSource(old, fresh)
+    const standing = sides.fresh.filter(
+      (other) =>
+        other === fresh || (areTwins(old, other) && (!isRevision || shareSource(other, fresh))),
+    )
     const gone = old.quantities.filter(
       (quantity) =>
         novel.some((one) => isSameKind(one, quantity)) &&

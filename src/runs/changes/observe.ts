@@ -12,10 +12,14 @@ import { digestOf } from './compare.ts'
 export function observeFindings(run: Run): Baseline {
   const slices = run.slices.filter((slice) => !isGathered(slice))
   const findings = run.usable(slices.flatMap((slice) => slice.findings))
+  const observations = findings.map((finding) => observationOf(run, finding))
+  // What a failed researcher was shown has not been weighed, and may yet be news.
+  const isWhole = slices.every(({ state }) => state === 'done')
+  const weighed = isWhole ? run.reading.found() : observations.flatMap(({ excerpts }) => excerpts)
   return {
     mode: 'written',
-    observations: findings.map((finding) => observationOf(run, finding)),
-    seen: run.reading.found().map(digestOf),
+    observations,
+    seen: weighed.map(digestOf),
     questions: slices.map(({ question }) => question),
   }
 }

@@ -40,8 +40,16 @@ export async function outcomeOf(
     ...written,
     report: await leadWith(run, written.report, { ...changes, missing }),
     caveats: [...written.caveats, ...(remark ? [remark] : [])],
-    handover: { baseline: next },
+    handover: { baseline: hole ? withUntold(next, changes.missing) : next },
   }
+}
+
+/** What has not been reported as missing can be later. */
+function withUntold(baseline: Baseline, missing: Observation[]): Baseline {
+  const observations = baseline.observations.map(
+    (one) => missing.find(({ text }) => text === one.text) ?? one,
+  )
+  return { ...baseline, observations }
 }
 
 export function failedCheck(run: Run, why: string): Conclusion {
@@ -51,7 +59,7 @@ export function failedCheck(run: Run, why: string): Conclusion {
 
 function holeIn({ reading, grounds }: Run, { changes, setback }: Compared): string | undefined {
   const words = messages[grounds.language]
-  if (setback && setback !== 'limit') return words.setback[setback]
+  if (setback) return words.setback[setback]
   if (reading.hasOutage()) return words.setback['search-down']
   if (reading.places().length === 0) return words.changes.nowhere
   const unread = reading.skipped().map(({ location }) => location)

@@ -1,7 +1,7 @@
 import type { Conversation } from '../../agents/contract.ts'
 import { paragraphs, tag } from '../../agents/prompt.ts'
 import { type Baseline, hasNews, type Observation } from '../../evidence/baseline.ts'
-import type { Conclusion } from '../../evidence/report.ts'
+import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import { askerWords, type Request } from '../../evidence/request.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { unique } from '../../text.ts'
@@ -49,19 +49,16 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const ending = await research(run, conversation, charterFor(run, before))
   const write = (): Promise<Conclusion> => publish(run, conversation, ending)
   const now = observeFindings(run)
-  // What the channel's watches heard is of its own period, and has nothing to be compared with.
-  if (run.slices.some(isGathered))
-    return { ...(await write()), handover: { baseline: before ?? now } }
   if (!before) return first(await write(), now, ending)
+  // What the channel's watches heard is of its own period, and has nothing to be compared with.
+  if (isOnWatches(run)) return first(await write(), before, ending)
 
   const found = compare(before, now)
   const { rejected, isUnreviewed } = await rejectedAmong(run, conversation, found.changes)
   const { changes, next } =
     rejected.length > 0 ? compare(without(rejected, before), without(rejected, now)) : found
   const isUndone = hasNews(found.changes) && !hasNews(changes)
-  const setback =
-    ending.research ??
-    (isUndone ? 'nothing-held' : run.slices.length === 0 ? 'no-research' : undefined)
+  const setback = shortfallOf(now, before, ending) ?? (isUndone ? 'nothing-held' : undefined)
   const conclusion = await outcomeOf(run, { changes, next, setback }, write)
   const { notReviewed } = messages[run.grounds.language].caveat
   return isUnreviewed
@@ -82,13 +79,29 @@ async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
   return before ? outcomeOf(run, compare(before, now), write) : first(await write(), now, {})
 }
 
-/** Finding nothing is a baseline too, or it would be posted every time. */
+function isOnWatches({ slices }: Run): boolean {
+  return slices.length > 0 && slices.every(isGathered)
+}
+
+/** Slices that the policy refused are a loss only if fewer were researched than last time. */
+function shortfallOf(
+  now: Baseline,
+  before: Baseline,
+  { research: setback }: Ending,
+): Setback | undefined {
+  if (now.questions.length === 0) return setback ?? 'no-research'
+  return setback === 'limit' && now.questions.length >= before.questions.length
+    ? undefined
+    : setback
+}
+
+/** For a check with nothing to compare. Finding nothing is a baseline too, or it would be posted every time. */
 function first(conclusion: Conclusion, baseline: Baseline, ending: Partial<Ending>): Conclusion {
   const isEmpty =
     conclusion.type === 'no-report' && conclusion.why === 'nothingFound' && !ending.research
-  return baseline.observations.length > 0 || isEmpty
-    ? { ...conclusion, handover: { baseline } }
-    : conclusion
+  const isFound =
+    conclusion.type === 'report' && (isWritten(conclusion) || baseline.observations.length > 0)
+  return isFound || isEmpty ? { ...conclusion, handover: { baseline } } : conclusion
 }
 
 /** A passage that was misread is not counted as seen, so that the next check can read it aright. */
@@ -122,7 +135,7 @@ function showLastTime(observations: Observation[]): string {
     return tag('found-last-time', text, { subject, measure, period, unit })
   })
   return `These were found last time. They are no evidence now. Record again each one of your slice that today's
-passages still support, word for word. If its figure has changed, change only the figure. Give the same
+passages still support, word for word. If its figure has changed, change only the figure (if sources now differ, record each). Give the same
 thing the same subject, measure and unit, also for a new period. Then record whatever else you find.
 ${shown.join('\n')}`
 }

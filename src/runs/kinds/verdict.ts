@@ -3,10 +3,10 @@ import { paragraphs, tag } from '../../agents/prompt.ts'
 import { problemWith } from '../../evidence/checks.ts'
 import { linesOf } from '../../evidence/draft.ts'
 import type { Verdict } from '../../evidence/goal.ts'
-import type { Conclusion } from '../../evidence/report.ts'
+import type { Conclusion, Outcome } from '../../evidence/report.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { clip, oneLine } from '../../text.ts'
-import { languageAndDate, showCurrentReport } from '../brief.ts'
+import { languageAndDate, showReport } from '../brief.ts'
 import { conclude } from '../conclude.ts'
 import type { Limits } from '../depths.ts'
 import { cueOf } from '../inputs.ts'
@@ -49,11 +49,16 @@ function handOver(run: Run, given: Verdict): Conclusion {
   return { ...conclude(run, { type: 'silence' }), handover: { verdict: given } }
 }
 
+/** Not the thread's current one, which someone may have asked for meanwhile. */
+function reportOf({ history, request }: Run): Outcome | undefined {
+  return history.reports.find(({ runId }) => runId === request.goal?.reportRunId)
+}
+
 function recordOf(run: Run): string {
   const { rounds, maxRounds, searched = [], steers = [], signals = [] } = run.request.goal ?? {}
   return paragraphs(
     `${languageAndDate(run)} This was round ${rounds} of ${maxRounds}.`,
-    showCurrentReport(run) ?? 'There is no report: nothing has been found.',
+    showReport(reportOf(run)) ?? 'There is no report: nothing has been found.',
     ...searched.map((question) => tag('searched-for', question)),
     ...steers.map((text) => tag('they-added', text)),
     ...signals.map((text) => tag('notification', text)),
@@ -61,7 +66,9 @@ function recordOf(run: Run): string {
 }
 
 /** People read the reason, so it may hold only the figures and links that the report may. */
-function checked({ history: { current }, grounds }: Run, reason: string): string {
+function checked(run: Run, reason: string): string {
+  const { grounds } = run
+  const current = reportOf(run)
   const text = clip(oneLine(reason), MAX_REASON_CHARACTERS)
   const lines = current?.type === 'report' ? linesOf(current.report) : []
   const cites = lines.flatMap(({ citations }) => citations.map(({ passage }) => passage))

@@ -2,7 +2,7 @@ import type { Db } from '../../db/schema.ts'
 import { findRun } from '../../db/tables/runs.ts'
 import { type Pause, type Schedule, type Task, updateSchedule } from '../../db/tables/schedules.ts'
 import { findThread } from '../../db/tables/threads.ts'
-import { type Goal, isOver, resumed } from '../../evidence/goal.ts'
+import { type Goal, isPursuable, resumed } from '../../evidence/goal.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Take, Taking } from '../../threads/taking.ts'
 import { digestOf } from './digest.ts'
@@ -32,7 +32,7 @@ export async function occur(occurrence: Occurrence): Promise<Fired> {
   const obstacle = isGone ? 'channel-gone' : outlook.obstacle
   if (obstacle) return pause(occurrence, obstacle)
   if (task.type === 'digest') return digest(occurrence)
-  if (goal && !isOver(goal) && goal.state !== 'stopped') return pursue(occurrence, task)
+  if (goal?.id === goalId && isPursuable(goal)) return pursue(occurrence, task)
   if (goalId) return pause(occurrence, 'goal-over')
   const last = lastRunId ? await findRun(db, lastRunId) : undefined
   return last && !last.finishedAt ? 'busy' : check(occurrence, task)
@@ -71,13 +71,13 @@ async function pursue(occurrence: Occurrence, { topic }: Research): Promise<Fire
   const { db, schedule } = occurrence
   const taking = await enter(occurrence, schedule.threadId)
   const { goal } = taking.thread
-  if (!goal || isOver(goal) || goal.state === 'active') return 'busy'
-  const failures = hasFailed(goal) && schedule.goalId === goal.id ? schedule.failures + 1 : 0
+  if (!goal || !isPursuable(goal) || goal.state === 'active') return 'busy'
+  const failures = hasFailed(goal) ? schedule.failures + 1 : 0
   if (failures >= MAX_FAILURES)
     return pause({ ...occurrence, key: `${occurrence.key}:end` }, 'failing')
   await taking.pursue(resumed(goal, 1))
   await taking.relay('signal', messages[schedule.language].schedule.due(topic))
-  await updateSchedule(db, schedule.id, { failures, goalId: goal.id })
+  await updateSchedule(db, schedule.id, { failures })
   return 'started'
 }
 

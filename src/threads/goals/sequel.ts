@@ -3,10 +3,10 @@ import { type Goal, judgedAs, told } from '../../evidence/goal.ts'
 import { isWritten, type Outcome } from '../../evidence/report.ts'
 import { messages } from '../../i18n/messages.ts'
 import { type Ending, type Sequel, tell } from '../ending.ts'
-import { saveGoal, settleGoal } from './settle.ts'
+import { deliver, saveGoal, settleGoal } from './settle.ts'
 import { roundNotice, statusOf } from './wording.ts'
 
-/** Takes a goal on from a round or a verdict. A run of a goal that has been replaced ends as any does. */
+/** Takes a goal on from a round or a verdict. One that has been replaced has had its last word. */
 export const goalSequel: Sequel = async (ending) => {
   const { goal } = ending.thread
   const { request } = ending.run
@@ -14,29 +14,27 @@ export const goalSequel: Sequel = async (ending) => {
   const isCurrent = goal?.id === request.goal.id
   if (request.kind === 'goal' && isCurrent) await afterRound(ending, goal)
   if (request.kind === 'verdict' && isCurrent) await afterVerdict(ending, goal)
-  return isCurrent || request.kind === 'verdict'
+  return true
 }
 
-/** A round's report is not posted while another may replace it. */
+/** Its outcome is not posted while another round may replace it, nor is a stop, which the goal tells of. */
 async function afterRound(ending: Ending, before: Goal): Promise<void> {
-  const { outcome, card } = ending.performed
-  const isStalled = !isDone(outcome) && outcome.type !== 'stopped'
-  const goal = isDone(outcome) ? await withRound(ending, before) : before
-  const isActive = goal.state === 'active'
-  const isNews = isWritten(outcome) || (isDone(outcome) && card?.type !== 'report')
-  const isPosted = isStalled || (isNews && !isActive)
+  const { performed } = ending
+  const { outcome, card } = performed
+  const isDone = isWritten(outcome) || isFruitless(outcome)
+  const isFailed = !isDone && outcome.type !== 'stopped'
+  const goal = isDone ? await withRound(ending, before) : before
   await tell(ending, {
-    ...ending.performed,
-    outcome: isPosted ? { ...outcome, canRetry: false } : { ...outcome, type: 'silence' },
+    ...performed,
+    outcome: isFailed ? { ...outcome, canRetry: false } : { ...outcome, type: 'silence' },
     card: card && { ...card, status: statusOf(goal) },
   })
-  if (isActive && isStalled) return settleGoal(ending, { ...goal, state: 'stalled' })
-  return saveGoal(ending, isNews && isActive ? { ...goal, heldRunId: outcome.runId } : goal)
+  if (goal.state !== 'active') return saveGoal(ending, await deliver(ending, goal))
+  return isFailed ? settleGoal(ending, { ...goal, state: 'stalled' }) : saveGoal(ending, goal)
 }
 
-function isDone(outcome: Outcome): boolean {
-  const isFruitless = outcome.type === 'no-report' && outcome.why === 'nothingFound'
-  return isWritten(outcome) || (isFruitless && !outcome.canRetry)
+function isFruitless(outcome: Outcome): boolean {
+  return outcome.type === 'no-report' && outcome.why === 'nothingFound' && !outcome.canRetry
 }
 
 async function withRound({ db, run, performed }: Ending, goal: Goal): Promise<Goal> {
@@ -44,6 +42,7 @@ async function withRound({ db, run, performed }: Ending, goal: Goal): Promise<Go
   return {
     ...told(goal, { steers: performed.steers.map(({ text }) => text), signals: [] }),
     rounds: goal.rounds + 1,
+    reportRunId: isWritten(performed.outcome) ? run.id : (goal.reportRunId ?? run.id),
     searched: [...goal.searched, ...done.map(({ question }) => question)],
   }
 }

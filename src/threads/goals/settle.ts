@@ -1,5 +1,6 @@
 import { findOpenRun, listEndedRuns } from '../../db/tables/runs.ts'
 import { updateThread } from '../../db/tables/threads.ts'
+import { linesOf } from '../../evidence/draft.ts'
 import type { Goal } from '../../evidence/goal.ts'
 import type { Outcome } from '../../evidence/report.ts'
 import { totalOf } from '../../runs/meter.ts'
@@ -15,28 +16,42 @@ export async function saveGoal({ db, thread, runs }: Locked, goal: Goal): Promis
 /** Stores a goal that has come to rest, posts the report that was held back, and says why it rests. */
 export async function settleGoal(locked: Locked, goal: Goal, reason?: string): Promise<void> {
   const { db, thread, outbox } = locked
-  await saveGoal(locked, { ...goal, heldRunId: undefined })
-  await deliver(locked, goal)
+  await saveGoal(locked, await deliver(locked, goal))
   const { id, request } = (await findOpenRun(db, thread.id)) ?? {}
   const notice = restNotice(goal, { reason, cutShort: request?.kind === 'goal' ? id : undefined })
   await outbox.add(db, thread.id, { type: 'notice', ...notice, isFromOrigins: Boolean(reason) })
 }
 
-/** The report's footer counts all of the goal's runs. */
-async function deliver({ db, thread, outbox }: Locked, goal: Goal): Promise<void> {
-  const ended = await listEndedRuns(db, thread.id)
-  const own = ended.flatMap(
+/** Posts the goal's report if it is news, with a footer that counts all of its runs, and sets the card. */
+export async function deliver({ db, thread, outbox }: Locked, goal: Goal): Promise<Goal> {
+  const own = (await listEndedRuns(db, thread.id)).flatMap(
     ({ request, outcome }) => (request.goal?.id === goal.id && outcome) || [],
   )
-  const headlines = ended.flatMap(({ outcome }) => (outcome?.isHeadline ? outcome : []))
-  const shown = headlines.findLast(({ type }) => type === 'report') ?? headlines.at(-1)
-  if (!shown) return
-  const held = own.find(({ runId }) => runId === goal.heldRunId)
-  const outcome: Outcome = held
-    ? { ...held, ...spendOf(own), canRetry: false }
+  const latest = own.find(({ runId }) => runId === goal.reportRunId)
+  const shown = latest ?? own.findLast(({ isHeadline }) => isHeadline)
+  if (!shown) return goal
+  const posted = own.find(({ runId }) => runId === goal.postedRunId)
+  const isDue = latest && latest !== posted && (goal.state === 'achieved' || isNews(latest, posted))
+  const outcome: Outcome = isDue
+    ? { ...shown, ...spendOf(own), canRetry: false }
     : { ...shown, type: 'silence' }
   const card = { ...shown, status: statusOf(goal) }
   await outbox.add(db, thread.id, { type: 'outcome', asker: goal.author, outcome, card })
+  return isDue ? { ...goal, postedRunId: shown.runId } : goal
+}
+
+/** A goal that is pursued day by day would else post the same report in other words. */
+function isNews(latest: Outcome, posted: Outcome | undefined): boolean {
+  const known = posted && new Set(groundsOf(posted))
+  return !known || groundsOf(latest).some((ground) => !known.has(ground))
+}
+
+function groundsOf(outcome: Outcome): string[] {
+  const lines = outcome.type === 'report' ? linesOf(outcome.report) : []
+  return [
+    ...outcome.steers,
+    ...lines.flatMap(({ citations }) => citations.map(({ passage }) => passage)),
+  ]
 }
 
 function spendOf(outcomes: Outcome[]): Pick<Outcome, 'usage' | 'durationMs'> {
