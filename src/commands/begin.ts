@@ -1,5 +1,5 @@
 import { findOpenRun } from '../db/tables/runs.ts'
-import { type Goal, isLive } from '../evidence/goal.ts'
+import { type Goal, isOver } from '../evidence/goal.ts'
 import type { Request } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Start, Taking } from '../threads/taking.ts'
@@ -8,7 +8,7 @@ import type { Start, Taking } from '../threads/taking.ts'
 export async function begin(taking: Taking, request: Request, start?: Start): Promise<void> {
   const { goal } = request
   const { goal: old } = taking.thread
-  if (goal && isLive(old)) await drop(taking, old)
+  if (goal && old && !isOver(old)) await drop(taking, old)
   await taking.start(request, start)
   if (!goal) return
   await taking.change({ goal, pendingQuestion: null })

@@ -1,5 +1,6 @@
 import type { Db } from '../db/schema.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
+import { listSchedules } from '../db/tables/schedules.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import { isLive } from '../evidence/goal.ts'
 import { siteNamesIn } from '../evidence/links.ts'
@@ -40,12 +41,18 @@ export const stop: Control = {
   purpose: 'halts the work in this thread',
   piercesMute: async (taking) => isLive(taking.thread.goal) || taking.isRunning(),
   needsThread: true,
-  async run({ taking, words }) {
+  async run({ db, channel, taking, words }) {
     const dropped = await taking.stop()
     if (dropped > 0) return { text: words.notice.dropped(dropped) }
     if (isLive(taking.thread.goal)) return undefined
     if (taking.thread.pendingQuestion) return { text: words.outcome.stopped(0) }
-    return (await taking.isRunning()) ? undefined : { text: words.notice.nothingRunning }
+    if (await taking.isRunning()) return undefined
+    const hasSchedule = (await listSchedules(db, channel)).some(({ pause }) => !pause)
+    return {
+      text: [words.notice.nothingRunning, ...(hasSchedule ? [words.schedule.goesOn] : [])].join(
+        ' ',
+      ),
+    }
   },
 }
 

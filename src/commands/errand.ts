@@ -44,8 +44,8 @@ export interface Errand {
   keywords: Record<Language, string>
   /** Whether the words after its keyword are what it needs. If not, the whole is a topic. */
   takes(rest: string, keyword: string): boolean
-  /** Whether people also say those words in passing. In a thread they then need a mention. */
-  mayBeTalk?(rest: string): boolean
+  /** For words that people also say in passing: what they are in a thread, with no mention. */
+  inTalk?(rest: string): 'command' | 'proposal' | 'talk'
   /** Other ways to say its keyword. */
   aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */

@@ -1,3 +1,4 @@
+import { proposalOf } from '../evidence/notice.ts'
 import { lengthRefusal } from '../evidence/request.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import type { Commands } from '../runs/run.ts'
@@ -58,13 +59,20 @@ function errandIn(given: string, { isInTalk }: Settled): Command | undefined {
   for (const { errand, language, keyword, form } of ERRAND_FORMS) {
     const argument = form.exec(text)?.[1]
     if (argument === undefined || !errand.takes(argument, keyword)) continue
-    if (isInTalk && errand.mayBeTalk?.(argument)) continue
+    const manner = isInTalk && errand.inTalk?.(argument)
+    if (manner === 'talk') continue
     const refusal = lengthRefusal(argument, language)
+    if (!refusal && manner === 'proposal')
+      return { type: 'errand', errand: proposing(errand), argument: text, language }
     return refusal
       ? { type: 'refusal', text: refusal }
       : { type: 'errand', errand, argument, language }
   }
   return undefined
+}
+
+function proposing(errand: Errand): Errand {
+  return { ...errand, prepare: async (_services, { language }, text) => proposalOf(text, language) }
 }
 
 /** What the supervisor may propose: the errands, every control with a purpose, and a report of a given depth. */

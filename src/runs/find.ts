@@ -34,7 +34,7 @@ interface Parts {
   given(): Promise<Given>
 }
 
-const PASSAGES_PER_QUERY = 12
+export const PASSAGES_PER_QUERY = 12
 const NOTHING: SearchResult = { excerpts: [], places: [], skipped: [] }
 
 /** How one run's queries are answered: from its thread's repository, what people gave, and the rest. */

@@ -122,9 +122,12 @@ describe('making a schedule', () => {
   test.each([
     ['every 15 minutes rice prices', 'at least 60 minutes apart'],
     ['every other monday rice prices', 'every monday'],
+    ['setiap senin jam 9 harga beras WITA', 'tepat setelah jam'],
+    ['daily 9am rice prices', 'Shall I run “every day'],
+    ['harga beras setiap senin jam 9', 'Jalankan “setiap senin'],
     ['every monday 09:00', 'Say when and what'],
     ['every monday 09:00 goal: find rice prices', 'Set the goal first'],
-  ])('“%s” is refused with an example', async (text, said) => {
+  ])('“%s” gets an example or a proposal, and makes none', async (text, said) => {
     expect((await scheduled(text)).answer.text).toContain(said)
     expect(await riset.sql('select from schedules')).toEqual([])
   })
@@ -243,6 +246,9 @@ describe('an occurrence', () => {
   test('made in a thread is a signal there, and talk of “every day” makes none', async () => {
     const { channel } = await riset.ask(`cepat: ${TOPIC}`)
     await riset.followUp(channel, 'setiap hari kami menjual motor listrik')
+    expect((await riset.followUp(channel, 'tiap senin jam 10 kita rapat ya')).text).toContain(
+      'Jalankan “tiap senin',
+    )
     expect(await riset.sql('select from schedules')).toEqual([])
     await riset.followUp(channel, 'setiap senin jam 9 cek lagi harganya')
     play()
@@ -253,6 +259,8 @@ describe('an occurrence', () => {
     )
     expect(cardsIn(channel)).toHaveLength(1)
     expect(shown(channel.messages.at(-1))).toContain('tidak ada yang baru')
+    expect((await riset.followUp(channel, 'stop')).text).toContain('jeda jadwal')
+    expect((await riset.followUp(channel, 'stop schedule')).text).toContain('Dijeda')
   })
 
   test('of a digest sums up the minor events since the last one, and is silent with none', async () => {

@@ -66,7 +66,7 @@ describe('the webhook', () => {
     expect([...statuses]).toEqual([200])
     const types = await riset.sql(
       `select distinct event ->> 'type' as type from events
-      join notifications on event_id = id where origin_key like '%:' || $1 order by 1`,
+      join notifications on event_id = events.id where origin_key like '%:' || $1 order by 1`,
       `${repo.json.id}`,
     )
     expect(types.map(({ type }) => type)).toEqual(['alert', 'issue', 'pull', 'release', 'run'])

@@ -42,6 +42,36 @@ describe('with no model', () => {
       [],
     ],
     ['a rounding that says so', 'Sales were 17,051 cars.', 'Sales were about 17,000 cars.', []],
+    [
+      'rows that differ only in numbers',
+      'Phone 128 GB $699\nPhone 256 GB $799\nPhone 512 GB $999',
+      'Phone 128 GB $599\nPhone 256 GB $699\nPhone 512 GB $999',
+      ['$699 → Phone 128 GB $599', '$799 → Phone 256 GB $699'],
+    ],
+    [
+      'a row more among those',
+      'Phone 128 GB $699',
+      'Phone 64 GB $599\nPhone 128 GB $649',
+      ['new: Phone 64 GB $599', '$699 → Phone 128 GB $649'],
+    ],
+    [
+      'a value that its row has elsewhere',
+      'Courier A | 12% | 18%',
+      'Courier A | 12% | 12%',
+      ['18% → Courier A | 12% | 12%'],
+    ],
+    [
+      'a fall for a rise',
+      'Prices rose 0.4% in 2026.',
+      'Prices fell 0.4% in 2026.',
+      ['Prices rose 0.4% in 2026. → Prices fell 0.4% in 2026.'],
+    ],
+    [
+      'a year for a month',
+      'Pro costs $20 per month.',
+      'Pro costs $20 per year.',
+      ['Pro costs $20 per month. → Pro costs $20 per year.'],
+    ],
     ['a date stamp', 'It costs $5.\nUpdated 3 May 2026.', 'It costs $5.\nUpdated 10 May 2026.', []],
     [
       'a small rise',
@@ -89,13 +119,13 @@ describe('with no model', () => {
       'a new month',
       'Sales were 40 cars in April 2025.',
       'Sales were 50 cars in June 2025.',
-      ['new: Sales were 50 cars in June 2025.', 'missing: Sales were 40 cars in April 2025.'],
+      ['new: Sales were 50 cars in June 2025.'],
     ],
     [
       'a new quarter',
       'Sales were 40 cars in Q1 2025.',
       'Sales were 50 cars in Q2 2025.',
-      ['new: Sales were 50 cars in Q2 2025.', 'missing: Sales were 40 cars in Q1 2025.'],
+      ['new: Sales were 50 cars in Q2 2025.'],
     ],
   ])('%s', (_change, before, after, expected) => {
     expect(overTime(read(before), read(after))).toEqual([expected])
@@ -157,7 +187,7 @@ describe('with a researcher’s findings', () => {
     [
       'a new period',
       finding('BEV sales were 43,000 in 2024.', { subject: 'BEV', period: '2024' }),
-      ['new: BEV sales were 43,000 in 2024.', `missing: ${OLD.text}`],
+      ['new: BEV sales were 43,000 in 2024.'],
     ],
     [
       'another figure of an unchanged passage',

@@ -21,6 +21,7 @@ const PURPOSES: Record<Verb, string> = {
 export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
   (verb): Errand => ({
     keywords: { en: messages.en.manage.keyword[verb], id: messages.id.manage.keyword[verb] },
+    aliases: verb === 'pause' ? { en: ['stop'], id: ['hentikan', 'berhenti'] } : undefined,
     takes: (rest) => z.uuid().safeParse(rest).success || GOAL.test(rest) || SCHEDULE.test(rest),
     argument: '(goal or schedule)',
     purpose: `${PURPOSES[verb]} this thread’s goal or schedule`,

@@ -6,10 +6,14 @@ import { shortestGapMinutes } from '../../signals/schedules/times.ts'
 import { untilAborted } from '../../sources/waiting.ts'
 import { type Asker, type Errand, LOOKUP_MS, type Services } from '../errand.ts'
 import { hasWords, readRequest } from '../read-request.ts'
+import { MAX_PROPOSED_CHARACTERS } from './propose.ts'
 import { readTiming } from './read-timing.ts'
 import { schedule } from './schedule.ts'
 
 const DIGEST = /^(?:(?:a|the) )?(?:digest|rangkuman|ringkasan|rekap)[.!]?$/i
+const ORDER =
+  /^(?:please |tolong )?(?:(?:re-?)?check|research|find|look|track|update|cek|periksa|riset|cari|pantau|perbarui)\b/i
+const ZONE_AT_END = / (?:WIB|WITA|WIT|UTC)\.?$/
 const CLOCK_OR_CRON = /\d[:.]\d\d|\d ?[ap]\.?m\b|\b(?:at|jam|pukul) \S|^["“`]/i
 
 export const every: Errand = {
@@ -18,7 +22,7 @@ export const every: Errand = {
   // "Setiap hari ada berapa transaksi?" asks about days, and not for one report a day.
   takes: (rest) =>
     !rest || (readTiming(rest) !== undefined && !(rest.endsWith('?') && !namesTime(rest))),
-  mayBeTalk: (rest) => !namesTime(rest),
+  inTalk,
   argument: 'monday 09:00 (topic)',
   purpose:
     'researches it on a schedule, and posts only what changed. Leave the time out if none was given',
@@ -27,6 +31,8 @@ export const every: Errand = {
     const read = readTiming(text)
     if (!read) return { text: messages[asker.language].schedule.usage }
     if ('refusal' in read) return { text: read.refusal[asker.language] }
+    if (ZONE_AT_END.test(read.rest) && !read.zone)
+      return { text: messages[asker.language].schedule.zoneLast }
     const wanted = taskIn(read.rest, asker.language)
     if ('text' in wanted) return wanted
     const zone = await zoneFor(services, { ...asker, ...wanted }, read.zone)
@@ -37,6 +43,14 @@ export const every: Errand = {
       ? { text: messages[wanted.language].schedule.tooOften(minMinutes) }
       : schedule(services, { ...asker, ...wanted, timing })
   },
+}
+
+/** "Every monday at 9 we have a standup" is not for Riset, and "every monday at 9 check again" is. */
+function inTalk(text: string): 'command' | 'proposal' | 'talk' {
+  const read = readTiming(text)
+  if (!read || 'refusal' in read) return namesTime(text) ? 'command' : 'talk'
+  if (!hasWords(read.rest) || DIGEST.test(read.rest) || ORDER.test(read.rest)) return 'command'
+  return namesTime(text) && text.length <= MAX_PROPOSED_CHARACTERS ? 'proposal' : 'talk'
 }
 
 function namesTime(text: string): boolean {

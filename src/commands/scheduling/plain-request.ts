@@ -41,6 +41,11 @@ const takeEvery = phrase(EVERY)
 const RECURRENCE = new RegExp(` (?:(?:${EVERY}) |(?:secara )?(?=(?:${ADVERB}|everyday)\\b))`, 'gi')
 const FIRST_ABOUT = new RegExp(` (?:${ABOUT}) `, 'gi')
 const CLOSING = /(?:[ ,]{1,2}(?:please|pls|thanks|ya|yah|dong|makasih)){0,3}[ .!?]{0,9}$/i
+const TIME_OF_DAY = /(?:(?:at|jam|pukul) )\d\S*(?: pagi| sore)?|\d\d?(?:[:.]\d\d| ?[ap]m\b)/i
+const ADVERB_FIRST = new RegExp(
+  `^(?<when>(?:${ADVERB}) (?:${TIME_OF_DAY.source})) (?<topic>.+)`,
+  'i',
+)
 // In "people who commute every day" the recurrence belongs to the topic.
 const CLAUSE = /\b(?:who|that|which|how|why|whether|are|is|yang|yg|berapa|kenapa|mengapa)\b/i
 
@@ -56,7 +61,17 @@ export function scheduleAskedIn(typed: string): { command: string; topic: string
     if (adverb) readings.push({ when: adverb, topic: verb.rest })
     return readings.map((asked) => commandFor(asked, language)).find(Boolean)
   }
-  return undefined
+  return withTimeOfDay(request)
+}
+
+/** With no verb, only a time of day shows that it is one: "daily 9am rice prices". */
+function withTimeOfDay(text: string): ReturnType<typeof scheduleAskedIn> {
+  const { when, topic } = ADVERB_FIRST.exec(text)?.groups ?? {}
+  const language = /\b(?:setiap|tiap|jam|pukul)\b/i.test(text) ? 'id' : 'en'
+  return (when && topic ? [{ when, topic }] : whenLast(text))
+    .filter((asked) => TIME_OF_DAY.test(asked.when) && !CLAUSE.test(asked.topic))
+    .map((asked) => commandFor(asked, language))
+    .find(Boolean)
 }
 
 /** "Rice prices every monday", and "rice prices at 8am every monday". */

@@ -4,11 +4,11 @@ import { messages } from '../../i18n/messages.ts'
 import { scheduleAskedIn } from './plain-request.ts'
 
 /** Slack takes 2,000 characters in a button. */
-const MAX_CHARACTERS = 800
+export const MAX_PROPOSED_CHARACTERS = 800
 
 /** A request for recurring research in plain words is put back as a command, and needs no model. */
 export function proposeSchedule({ topic, language }: Request): Notice | undefined {
-  const asked = topic.length <= MAX_CHARACTERS && scheduleAskedIn(topic)
+  const asked = topic.length <= MAX_PROPOSED_CHARACTERS && scheduleAskedIn(topic)
   if (!asked) return undefined
   const { text, buttons = [] } = proposalOf(asked.command, language)
   const label = messages[language].schedule.justOnce

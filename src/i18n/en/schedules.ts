@@ -6,6 +6,8 @@ export const schedules = {
       'Say when and what, as in “every monday 09:00 electric scooter prices”, “every weekday at 8am digest” or “every "0 9 1 * *" Asia/Jakarta coffee exports”.',
     notAGoal: 'Set the goal first. Then, in its thread, say “every day 09:00”.',
     noZone: 'Slack gives me no time zone for you. Name one after the time, as in “09:00 WIB”.',
+    zoneLast: 'Put the zone straight after the time, as in “every monday 09:00 WITA rice prices”.',
+    goesOn: 'Schedules go on: say “pause schedule”, or see “list”.',
     tooSlow: 'Slack did not answer in time. Nothing has changed; please try again.',
     tooOften: (minutes: number) =>
       `That is too often: two occurrences must be at least ${count(minutes, 'minute')} apart, unless the operator allows less (RISET_SCHEDULE_MIN_MINUTES). Try “every day 09:00 …”.`,
@@ -45,11 +47,13 @@ export const schedules = {
     now: 'How it stands now',
     was: 'Was',
     notUntrue: 'Not finding something again does not mean that it is no longer true.',
-    unchanged: 'Checked again: nothing is new, and no figure has changed.',
+    unchanged: 'Checked again. In what I read, nothing is new and no figure has changed.',
     tally: (changed: number, added: number) =>
       `Since the last report: ${changed} changed, ${added} new.`,
     because: (why: string) => `It failed because ${why}.`,
     unreadable: 'a source of the last report could not be read',
+    onlyBest: (n: number) =>
+      `Only the ${n} passages that best match the topic were compared. For the rest, narrow it.`,
     nowhere: 'there is nowhere to search',
     partial: (why: string) => `Other changes may have been missed, because ${why}.`,
   },

@@ -7,6 +7,8 @@ export const schedules: typeof english = {
     notAGoal: 'Tetapkan tujuannya dulu. Lalu, di utasnya, ketik “setiap hari jam 9”.',
     noZone:
       'Slack tidak memberi tahu zona waktu Anda. Sebutkan setelah jamnya, misalnya “09.00 WIB”.',
+    zoneLast: 'Tulis zonanya tepat setelah jam, misalnya “setiap senin jam 9 WITA harga beras”.',
+    goesOn: 'Jadwal tetap berjalan: ketik “jeda jadwal”, atau lihat “daftar”.',
     tooSlow: 'Slack tidak menjawab tepat waktu. Tidak ada yang berubah; silakan coba lagi.',
     tooOften: (minutes) =>
       `Itu terlalu sering: jaraknya paling sedikit ${minutes} menit, kecuali operator mengizinkan (RISET_SCHEDULE_MIN_MINUTES). Coba “setiap hari jam 9 …”.`,
@@ -45,10 +47,13 @@ export const schedules: typeof english = {
     now: 'Keadaan sekarang',
     was: 'Sebelumnya',
     notUntrue: 'Tidak ditemukan lagi bukan berarti tidak lagi benar.',
-    unchanged: 'Sudah diperiksa lagi: tidak ada yang baru, dan tidak ada angka yang berubah.',
+    unchanged:
+      'Sudah diperiksa lagi. Dari yang saya baca, tidak ada yang baru dan tidak ada angka yang berubah.',
     tally: (changed, added) => `Sejak laporan terakhir: ${changed} berubah, ${added} baru.`,
     because: (why) => `Gagal karena ${why}.`,
     unreadable: 'salah satu sumber laporan terakhir tidak terbaca',
+    onlyBest: (n) =>
+      `Hanya ${n} kutipan yang paling cocok dengan topik yang dibandingkan. Untuk sisanya, persempit topiknya.`,
     nowhere: 'tidak ada tempat untuk mencari',
     partial: (why) => `Perubahan lain mungkin terlewat, karena ${why}.`,
   },

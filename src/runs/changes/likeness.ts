@@ -14,6 +14,10 @@ export interface Parsed extends Pick<Dissected, 'quantities'> {
   periods: Set<string>
   terms: Set<string>
   isNegative: boolean
+  /** Its words and periods in order. Two with the same differ only in their figures. */
+  frame: string
+  /** Which way it moved, and what it is for each of, where it says so. */
+  sense: (string | undefined)[]
   /** What it measures, where a researcher named that. */
   name: { thing: string; period: string } | undefined
 }
@@ -23,6 +27,17 @@ const RELATED = 0.5
 /** With no figure to go by, more is needed. */
 const SAME = 0.6
 const NEGATION = /\b(?:not?|never|tidak|tak|belum|bukan|batal)\b|n['’]t\b/i
+
+const UP = /\b(?:ros?e|risen|rises?|up|grew|grown|increased?|naik|meningkat|tumbuh|menguat)\b/gi
+const DOWN = /\b(?:fell|fall(?:en|s)?|down|dropped|declined?|decreased?|turun|menurun|melemah)\b/gi
+const PER = /(?:\bper|\/) ?(hour|day|week|month|year|jam|hari|minggu|bulan|tahun)\b/gi
+const IN_ENGLISH: Record<string, string> = {
+  jam: 'hour',
+  hari: 'day',
+  minggu: 'week',
+  bulan: 'month',
+  tahun: 'year',
+}
 
 export function parse(observation: Observation): Parsed {
   const { text, measurement, excerpts } = observation
@@ -34,10 +49,44 @@ export function parse(observation: Observation): Parsed {
     observation,
     quantities,
     periods: new Set(periods),
-    terms: new Set(termsOf(words)),
+    terms: new Set(termsOf(words.replace(UP, '').replace(DOWN, '').replace(PER, ''))),
+    frame: [words.toLowerCase(), periods, quantities.length].join(),
+    sense: senseOf(text),
     isNegative: NEGATION.test(text),
     name: thing && measurement ? { thing, period: measurement.period.toLowerCase() } : undefined,
   }
+}
+
+function senseOf(text: string): Parsed['sense'] {
+  const [rises, falls] = [UP, DOWN].map((way) => text.search(way) >= 0)
+  const per = [...text.matchAll(PER)].map(
+    ([, span = '']) => IN_ENGLISH[span.toLowerCase()] ?? span.toLowerCase(),
+  )
+  return [
+    rises === falls ? undefined : rises ? 'up' : 'down',
+    per.length === 1 ? per[0] : undefined,
+  ]
+}
+
+/** A rise for a fall, or a year's price for a month's. */
+export function differInSense(one: Parsed, other: Parsed): boolean {
+  return one.sense.some((own, n) => own && other.sense[n] && own !== other.sense[n])
+}
+
+/** Such as two rows of a table, or one row at two times. Their figures are compared by position. */
+export function shareFrame(one: Parsed, other: Parsed): boolean {
+  return one.frame === other.frame && shareSource(one, other)
+}
+
+/** The figures of the first, where one that shares its frame has others. */
+export function replacedIn(old: Parsed, { quantities }: Parsed): Quantity[] {
+  return old.quantities.filter((own, n) => !(quantities[n] && isSameAmount(own, quantities[n])))
+}
+
+/** The same measure, in whatever period. */
+export function areOneSeries(one: Parsed, other: Parsed): boolean {
+  if (one.name && other.name) return one.name.thing === other.name.thing
+  return shareSource(one, other) && areEqual(one.terms, other.terms)
 }
 
 /** The same measure for the same period: by its name, or by the same words in the same source. */

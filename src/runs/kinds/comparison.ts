@@ -12,6 +12,7 @@ import { failedCheck, outcomeOf } from '../changes/outcome.ts'
 import { rejectedAmong } from '../changes/review.ts'
 import { DEPTH_LIMITS, type Limits } from '../depths.ts'
 import { isGathered } from '../exhibits.ts'
+import { PASSAGES_PER_QUERY } from '../find.ts'
 import type { Kind } from '../kind.ts'
 import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
@@ -61,9 +62,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const setback = shortfallOf(now, before, ending) ?? (isUndone ? 'nothing-held' : undefined)
   const conclusion = await outcomeOf(run, { changes, next, setback }, write)
   const { notReviewed } = messages[run.grounds.language].caveat
-  return isUnreviewed
-    ? { ...conclusion, caveats: unique([...conclusion.caveats, notReviewed]) }
-    : conclusion
+  return isUnreviewed ? withCaveat(conclusion, notReviewed) : conclusion
 }
 
 async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
@@ -71,12 +70,20 @@ async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
     const why = messages[run.grounds.language].setback[setback]
     return run.baseline ? failedCheck(run, why) : quotesOnly(run, setback)
   }
-  const now = observePassages(
-    (await run.reading.search(askerWords(run.request).join(' '))).passages,
-  )
+  const { passages } = await run.reading.search(askerWords(run.request).join(' '))
+  const now = observePassages(passages)
   const before = baselineOf(run, 'quotes-only')
   const write = (): Promise<Conclusion> => quotesOnly(run, setback)
-  return before ? outcomeOf(run, compare(before, now), write) : first(await write(), now, {})
+  if (!before) return first(await write(), now, {})
+  const conclusion = await outcomeOf(run, compare(before, now), write)
+  const { onlyBest } = messages[run.grounds.language].changes
+  return passages.length < PASSAGES_PER_QUERY
+    ? conclusion
+    : withCaveat(conclusion, onlyBest(passages.length))
+}
+
+function withCaveat(conclusion: Conclusion, caveat: string): Conclusion {
+  return { ...conclusion, caveats: unique([...conclusion.caveats, caveat]) }
 }
 
 function isOnWatches({ slices }: Run): boolean {

@@ -53,14 +53,21 @@ const COUNTER = pattern(
   String.raw`^\W*(?:(?:${COUNT} ?(?:kali |x |people |orang )?(?:${COUNTED})(?: today| now| online)?|` +
     String.raw`(?:(?:total|jumlah|telah|sudah|this page has been|halaman ini telah) )?(?:${COUNTED})(?: today| hari ini| online)? ?:? ?${COUNT}(?: ?(?:kali|times|x))?)\W*){1,4}$`,
 )
+const DAY_MS = 24 * 60 * 60 * 1000
 const COPYRIGHT = /^(?:©|copyright\b|hak cipta ©)/i
 const APPOINTED =
-  /\b(?:deadline|due|until|clos\w+|open\w*|start\w*|ends?|expir\w+|effective|valid|will|next|schedule\w*|when|batas|tenggat|lambat|hingga|sampai|berlaku|mulai|tutup|ditutup|penutupan|berakhir|tempo|akan|jadwal|pelaksanaan)\b/i
+  /\b(?:deadline|due|until|clos\w+|open\w*|start\w*|ends?|expir\w+|effective|valid|will|next|schedule\w*|when|launch\w*|releas\w+|peluncuran|rilis|pendaftaran|batas|tenggat|lambat|hingga|sampai|berlaku|mulai|tutup|ditutup|penutupan|berakhir|tempo|akan|jadwal|pelaksanaan)\b/i
 const SEPARATOR = / [·•|–—-] |; |[()\n]|(?<=[a-z\d]{2})\. /i
 
 /** Whether a date under this label is one that people must keep. */
 function announcesDate(label: string): boolean {
   return APPOINTED.test(label)
+}
+
+/** No stamp names a year to come. */
+function isAhead(text: string): boolean {
+  const year = Number(/\b20\d\d\b/.exec(text)?.[0])
+  return year > new Date(Date.now() + DAY_MS).getFullYear()
 }
 
 /** For comparing, never for showing. Empty if the text is nothing but stamps. */
@@ -72,7 +79,7 @@ export function withoutStamps(text: string, label = ''): string {
     .map((part) => (announcesDate(part) ? part : part.replace(STAMP, '')).trim())
     .filter((part) => !COUNTER.test(part) && !/^(?:last|terakhir)?[\p{P} ]*$/iu.test(part))
   const isStamp = (part: string): boolean => /\w/.test(part) && BARE_STAMP.test(part)
-  if (!announcesDate(label) && parts.every(isStamp)) return ''
+  if (!announcesDate(label) && !isAhead(text) && parts.every(isStamp)) return ''
   return parts
     .join(' ')
     .toLowerCase()
