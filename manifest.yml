@@ -36,6 +36,8 @@ oauth_config:
       - im:history
       # Read the files that people attach in its threads.
       - files:read
+      # Post charts and exports.
+      - files:write
       # Send the asker a report that its channel no longer takes.
       - im:write
 settings:

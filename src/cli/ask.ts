@@ -1,6 +1,3 @@
-import { statSync } from 'node:fs'
-import { access, constants, writeFile } from 'node:fs/promises'
-import { dirname, extname } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { parseCommand } from '../commands/grammar.ts'
 import { helpText } from '../commands/help.ts'
@@ -9,7 +6,6 @@ import { UsageError } from '../errors.ts'
 import { linksIn } from '../evidence/given.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Depth, Request } from '../evidence/request.ts'
-import { toJson } from '../export/outcome-json.ts'
 import { toMarkdown } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
@@ -20,18 +16,13 @@ import { createPerson } from '../terminal/person.ts'
 import { createTerminal } from '../terminal/surface.ts'
 import { EXIT, stopRequested } from './exit.ts'
 import { configFor, type SearchOptions } from './options.ts'
+import { asJson, prepareToSave, type SaveOptions } from './save.ts'
 
-export interface AskOptions extends SearchOptions {
+export interface AskOptions extends SearchOptions, SaveOptions {
   depth?: Depth
   lang?: Language
-  out?: string
   json?: boolean
 }
-
-type Format = (outcome: Outcome) => string
-
-const asJson: Format = (outcome) => `${JSON.stringify(toJson(outcome), null, 2)}\n`
-const FORMATS: Record<string, Format> = { '.md': toMarkdown, '.json': asJson }
 
 /** Returns the exit code. */
 export async function ask(text: string, options: AskOptions): Promise<number> {
@@ -41,7 +32,7 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   if (command.type === 'help') throw new UsageError(helpText(command.languages))
   if (command.type !== 'report' || isSmallTalk(command.request.topic))
     throw new UsageError('That is no topic. For commands and talk, use riset chat.')
-  const save = options.out ? await prepareToSave(options.out) : undefined
+  const save = await prepareToSave(options)
 
   const config = configFor(options, linksIn(text))
   const { kind, language } = command.request
@@ -53,7 +44,7 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)
   // Unlike a bare write, the console does not mind a reader that has closed the pipe.
   console.log((options.json ? asJson : toMarkdown)(outcome).trimEnd())
-  await save?.(outcome)
+  await save(outcome)
   return exitCodeOf(outcome)
 }
 
@@ -74,18 +65,6 @@ async function prompt(question: string): Promise<string | undefined> {
   const answer = await lines.question(`\n${question}\n> `).catch(() => undefined)
   lines.close()
   return answer
-}
-
-/** Refuses a file that could not be saved before anything is spent on it. */
-async function prepareToSave(file: string): Promise<(outcome: Outcome) => Promise<void>> {
-  const format = FORMATS[extname(file).toLowerCase()]
-  if (!format) throw new UsageError(`--out must end in ${Object.keys(FORMATS).join(' or ')}.`)
-  const existing = statSync(file, { throwIfNoEntry: false })
-  if (existing?.isDirectory()) throw new UsageError(`--out names a folder: ${file}`)
-  await access(existing ? file : dirname(file), constants.W_OK).catch(() => {
-    throw new UsageError(`--out names a file that cannot be written: ${file}`)
-  })
-  return (outcome) => writeFile(file, format(outcome))
 }
 
 function exitCodeOf(outcome: Outcome): number {

@@ -72,12 +72,12 @@ export function numberSources(earlier: NumberedSource[]): {
   const numbers = new Map(earlier.map((source) => [identityOf(source), source.n]))
   const sources: NumberedSource[] = []
   const cite = (passage: Passage): Citation => {
-    const { id, source, text } = passage
+    const { id, source, text, readAt } = passage
     const n = numbers.get(identityOf(source)) ?? Math.max(0, ...numbers.values()) + 1
     numbers.set(identityOf(source), n)
     if (!sources.some((listed) => listed.n === n)) sources.push({ n, ...source })
     sources.sort((a, b) => a.n - b.n)
-    return { source: n, passage: id, quote: text, ...positionOf(passage) }
+    return { source: n, passage: id, quote: text, readAt, ...positionOf(passage) }
   }
   return { sources, cite }
 }

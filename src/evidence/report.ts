@@ -2,6 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
 import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
+import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
@@ -12,6 +13,8 @@ export interface Citation extends Position {
   /** The id of the stored passage that is quoted. */
   passage: string
   quote: string
+  /** When the passage was read, in ISO form. */
+  readAt?: string
 }
 
 export interface Working {
@@ -27,6 +30,8 @@ export interface Line {
   citations: Citation[]
   cells?: string[]
   working?: Working
+  /** For a fact with figures: whether each stands in two sources or more. */
+  support?: 'single' | 'confirmed'
   /** The figures that it has replaced since the last report. */
   was?: { text: string; citations: Citation[] }
 }
@@ -40,7 +45,24 @@ export interface Removed {
   reason: string
 }
 
+/** A finding's measurement that the editor has passed. */
+export interface Datum extends Measurement {
+  citations: Citation[]
+}
+
+/** All of its points have one measure, one unit and one length of period. */
+export interface Chart {
+  /** A line for each subject over its periods, or a bar for each subject in one period. */
+  type: 'line' | 'bar'
+  /** A line's are in order of time, and bars in order of size. */
+  points: Datum[]
+  /** Whether a point was left out, because sources disagree on it. */
+  omitsDisputed: boolean
+}
+
 export interface Report extends Outline<Line> {
+  data?: Datum[]
+  charts?: Chart[]
   mode: 'written' | 'quotes-only'
   sources: NumberedSource[]
   /** Whether it holds written text that the editor did not judge. */

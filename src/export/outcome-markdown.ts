@@ -7,7 +7,8 @@ import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
 import { type Block, commonMark, fenced, joinBlock, type Markup } from './markup.ts'
-import { labelOf, prose, reportBlocks } from './report-markdown.ts'
+import { prose, reportBlocks } from './report-markdown.ts'
+import { labelOf, legendOf } from './wording.ts'
 
 const MAX_TITLE_CHARACTERS = 200
 const MAX_STEER_CHARACTERS = 100
@@ -73,7 +74,14 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
           ? [...caveats, ...body]
           : [...body, ...caveats]
       const steers = labelled(words.report.steers, outcome.steers.map(quoted).join(' '))
-      return [...main, ...steers, ...labelled(words.report.scope, report.scope?.text), ...searched]
+      const legend = legendOf(report, words)
+      return [
+        ...main,
+        ...(legend ? [prose([`*${legend}*`])] : []),
+        ...steers,
+        ...labelled(words.report.scope, report.scope?.text),
+        ...searched,
+      ]
     }
   }
 }

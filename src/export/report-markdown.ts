@@ -1,10 +1,11 @@
 import type { Section } from '../evidence/draft.ts'
 import { isWebAddress } from '../evidence/links.ts'
-import type { Citation, Line, NumberedSource, Report } from '../evidence/report.ts'
-import type { Position } from '../evidence/source.ts'
+import type { Line, NumberedSource, Report } from '../evidence/report.ts'
 import type { Messages } from '../i18n/en.ts'
-import { clip, unique } from '../text.ts'
+import { clip } from '../text.ts'
 import type { Block, Markup } from './markup.ts'
+import { linkTo } from './quotes.ts'
+import { ascending, CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
 
 /** What every part of one report is written with. */
 interface Pen {
@@ -49,11 +50,6 @@ export function prose(parts: string[]): Block {
   return { parts, joiner: ' ' }
 }
 
-/** The words that mark a line as something other than a fact. */
-export function labelOf({ kind }: Line, words: Messages): string | undefined {
-  return kind === 'estimate' || kind === 'judgement' ? `${words.report[kind]}:` : undefined
-}
-
 function list(items: string[]): Block[] {
   return items.length > 0 ? [{ parts: items, joiner: '\n' }] : []
 }
@@ -80,23 +76,27 @@ function sentence(line: Line, pen: Pen): string {
   const label = labelOf(line, pen.words)
   const { was } = line
   const old =
-    was && `*${pen.words.changes.was}:* ${pen.markup.text(was.text)} ${marks(was.citations, pen)}`
-  return [label && `*${label}*`, pen.markup.text(line.text), marks(line.citations, pen), old]
+    was &&
+    `*${pen.words.changes.was}:* ${pen.markup.text(was.text)} ${marks({ ...line, ...was }, pen)}`
+  return [label && `*${label}*`, pen.markup.text(line.text), marks(line, pen), old]
     .filter(Boolean)
     .join(' ')
 }
 
 /** A passage keeps its lines, since a heading or a table's row is one. */
-function quoteBlock({ text, citations }: Line, pen: Pen): Block {
-  const quote = text.split(/\n+/).map(pen.markup.text).join('  \n> ')
-  return { ...prose([quote, marks(citations, pen)]), head: '> ' }
+function quoteBlock(line: Line, pen: Pen): Block {
+  const quote = line.text.split(/\n+/).map(pen.markup.text).join('  \n> ')
+  return { ...prose([quote, marks(line, pen)]), head: '> ' }
 }
 
 function workingBlock({ working }: Line, pen: Pen): Block[] {
   if (!working) return []
   const { markup, words } = pen
   const inputs = working.inputs.map(({ figure, label, citations }) => {
-    const origin = citations.length > 0 ? marks(citations, pen) : `(${words.report.assumed})`
+    const origin =
+      citations.length > 0
+        ? marks({ kind: 'fact', text: `${figure} ${label}`, citations }, pen)
+        : `(${words.report.assumed})`
     return `${markup.text(`${figure}: ${label}`)} ${origin}.`
   })
   const sum = `*${words.report.working}:* ${markup.text(working.sum)}.`
@@ -109,43 +109,30 @@ function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: 
   const columns = [...cellsOf(header), pen.words.report.sources]
   return {
     head: `${row(columns)}\n${row(columns.map(() => '---'))}\n`,
-    parts: rows.map((line) => row([...cellsOf(line), marks(line.citations, pen)])),
+    parts: rows.map((line) => row([...cellsOf(line), marks(line, pen)])),
     joiner: '\n',
   }
 }
 
 /** One mark for each source, with the pages, slides or sheets that are cited from it. */
-function marks(citations: Citation[], { markup, words, sources }: Pen): string {
+function marks(line: Line, { markup, words, sources }: Pen): string {
   const markOf = (source: number): string => {
-    const places = placesIn(
-      citations.filter((citation) => citation.source === source),
-      words,
-    )
+    const own = line.citations.filter((citation) => citation.source === source)
+    const places = placesIn(own, words)
     const location = sources.find(({ n }) => n === source)?.location ?? ''
-    const written = isWebAddress(location)
-      ? markup.link(`[${[source, ...places].join(', ')}]`, location)
+    const url = own[0] && linkTo(location, own[0], line)
+    const written = url
+      ? markup.link(`[${[source, ...places].join(', ')}]`, url)
       : `[${[source, ...places.map(markup.text)].join(', ')}]`
     // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
     return written.replaceAll(' ', '\u00a0')
   }
-  return ascending(citations.map(({ source }) => source))
-    .map(markOf)
-    .join('')
-}
-
-function placesIn(positions: Position[], { report }: Messages): string[] {
-  const parts: [label: string, values: unknown[]][] = [
-    [report.page, ascending(positions.flatMap(({ page }) => page ?? []))],
-    [report.slide, ascending(positions.flatMap(({ slide }) => slide ?? []))],
-    [report.sheet, unique(positions.flatMap(({ sheet }) => (sheet ? `“${sheet}”` : [])))],
-  ]
-  return parts.flatMap(([label, values]) =>
-    values.length > 0 ? `${label} ${values.join(', ')}` : [],
+  const tick = line.support === 'confirmed' ? `\u00a0${CONFIRMED}` : ''
+  return (
+    ascending(line.citations.map(({ source }) => source))
+      .map(markOf)
+      .join('') + tick
   )
-}
-
-function ascending(numbers: number[]): number[] {
-  return unique(numbers).sort((a, b) => a - b)
 }
 
 /** Not a numbered list, which readers renumber: a follow-up may cite only sources 2 and 5. */
@@ -163,15 +150,4 @@ function entry(source: NumberedSource, { markup, words }: Pen): string {
     ? [markup.link(title, source.location), ...details]
     : [...name, ...details, markup.path(source.location)]
   return `- [${source.n}] ${parts.join(' · ')}`
-}
-
-/** Shows a date as exactly as it is known: a year, a month or a day. */
-function formatDate(date: string, locale: string): string {
-  const [, month, day] = date.split('-')
-  return new Date(date).toLocaleDateString(locale, {
-    timeZone: 'UTC',
-    year: 'numeric',
-    month: month ? 'short' : undefined,
-    day: day ? 'numeric' : undefined,
-  })
 }

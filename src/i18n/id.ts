@@ -1,16 +1,22 @@
 import type { Messages } from './en.ts'
+import { checking } from './id/checking.ts'
 import { conversation } from './id/conversation.ts'
+import { files } from './id/exports.ts'
 import { feeds } from './id/feeds.ts'
 import { goals } from './id/goals.ts'
 import { reports } from './id/reports.ts'
 import { schedules } from './id/schedules.ts'
 import { timings } from './id/timings.ts'
+import { verifying } from './id/verifying.ts'
 import { watching } from './id/watching.ts'
 
 export const id: Messages = {
   locale: 'id-ID',
   ...conversation,
+  ...checking,
   ...feeds,
+  ...files,
+  ...verifying,
   ...goals,
   ...reports,
   ...schedules,

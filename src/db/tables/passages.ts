@@ -34,7 +34,12 @@ export async function appendPassages(
     text,
   }))
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
-  return excerpts.map((excerpt, index) => ({ ...excerpt, id: idOf(alreadyStored + index + 1) }))
+  const readAt = new Date().toISOString()
+  return excerpts.map((excerpt, index) => ({
+    ...excerpt,
+    readAt,
+    id: idOf(alreadyStored + index + 1),
+  }))
 }
 
 export async function listPassages(db: Db, threadId: string): Promise<Passage[]> {

@@ -8,6 +8,8 @@ import { type Tokens, tokenize } from './tokens.ts'
 export interface Quantity {
   /** As written. */
   text: string
+  /** Where it starts in the whole. */
+  start: number
   mention: Mention
 }
 
@@ -26,7 +28,7 @@ const PART_OF_YEAR = /\b(?:[QH]|(?:kuartal|triwulan|semester) )(?:[1-4]|IV|I{1,3
 /** `context` is the passage that the text is from, which shows whose separators it uses. */
 export function dissect(given: string, context = given): Dissected {
   const parts = (given.match(PART_OF_YEAR) ?? []).map(partOfYear)
-  const text = given.replace(PART_OF_YEAR, ' ')
+  const text = given.replace(PART_OF_YEAR, ({ length }) => ' '.repeat(length))
   const tokens = tokenize(text)
   const mentions = readMentions(tokens, separatorStyles(context, tokenize(context)))
   const counted = mentions.filter((mention) => !mention.isIncidental && !isPeriod(mention))
@@ -36,6 +38,7 @@ export function dissect(given: string, context = given): Dissected {
   return {
     quantities: counted.map((mention) => ({
       mention,
+      start: tokens[mention.first]?.start ?? 0,
       text: text.slice(tokens[mention.first]?.start, tokens[mention.next - 1]?.end),
     })),
     periods: [
@@ -48,16 +51,15 @@ export function dissect(given: string, context = given): Dissected {
 }
 
 /** Only one that says that it is rough may differ: Rp 20 juta to Rp 20,4 juta is a rise. */
-export function isSameAmount({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
-  const [fits, isFitted] = [
-    isSupported(one, indexValues([other])),
-    isSupported(other, indexValues([one])),
-  ]
-  return (
-    (fits && isFitted) ||
-    (fits && one.bound !== undefined) ||
-    (isFitted && other.bound !== undefined)
-  )
+export function isSameAmount(one: Quantity, other: Quantity): boolean {
+  const [fits, isFitted] = [reports(one, other), reports(other, one)]
+  const isRough = ({ mention }: Quantity): boolean => mention.bound !== undefined
+  return (fits && isFitted) || (fits && isRough(one)) || (isFitted && isRough(other))
+}
+
+/** Whether one is the other, or an honest rounding of it. */
+export function reports({ mention }: Quantity, other: Quantity): boolean {
+  return isSupported(mention, indexValues([other.mention]))
 }
 
 export function isSameKind({ mention: one }: Quantity, { mention: other }: Quantity): boolean {

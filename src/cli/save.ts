@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs'
+import { access, constants, writeFile } from 'node:fs/promises'
+import { dirname, extname } from 'node:path'
+import { UsageError } from '../errors.ts'
+import { FORMATS } from '../evidence/export.ts'
+import type { Outcome } from '../evidence/report.ts'
+import { makeFile } from '../export/files.ts'
+import { toJson } from '../export/outcome-json.ts'
+
+export interface SaveOptions {
+  out?: string
+  evidence?: boolean
+}
+
+export function asJson(outcome: Outcome): string {
+  return `${JSON.stringify(toJson(outcome), null, 2)}\n`
+}
+
+/** Refuses a file that could not be saved before anything is spent on it. */
+export async function prepareToSave({
+  out,
+  evidence = false,
+}: SaveOptions): Promise<(outcome: Outcome) => Promise<void>> {
+  if (!out && evidence) throw new UsageError('--evidence needs --out.')
+  if (!out) return async () => undefined
+  const known = [...FORMATS, 'json'] as const
+  const format = known.find((name) => `.${name}` === extname(out).toLowerCase())
+  if (!format) throw new UsageError(`--out must end in .${FORMATS.join(', .')} or .json.`)
+  const existing = statSync(out, { throwIfNoEntry: false })
+  if (existing?.isDirectory()) throw new UsageError(`--out names a folder: ${out}`)
+  await access(existing ? out : dirname(out), constants.W_OK).catch(() => {
+    throw new UsageError(`--out names a file that cannot be written: ${out}`)
+  })
+  return async (outcome) => {
+    if (format === 'json') return writeFile(out, asJson(outcome))
+    return writeFile(out, (await makeFile(outcome, { format, withEvidence: evidence })).bytes)
+  }
+}

@@ -1,0 +1,6 @@
+export const FORMATS = ['pdf', 'docx', 'md', 'csv'] as const
+
+export type Format = (typeof FORMATS)[number]
+
+/** A file that is made of a report. This shape is stored: add fields, and never change one. */
+export type Wanted = { format: Format; withEvidence: boolean } | { chart: number }

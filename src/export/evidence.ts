@@ -1,0 +1,77 @@
+import { linesOf } from '../evidence/draft.ts'
+import type { Citation, Line, Report } from '../evidence/report.ts'
+import { isClaim } from '../evidence/statement.ts'
+import type { Messages } from '../i18n/en.ts'
+import { highlighted, linkTo, type Stretch } from './quotes.ts'
+import { formatDate, placesIn } from './wording.ts'
+
+// A report's claims beside their passages, for any view or format.
+
+export interface Quote {
+  stretches: Stretch[]
+  /** Its source's number and title. */
+  source: string
+  url: string | undefined
+  /** Its publisher, date, page, path, and when it was read. */
+  details: string[]
+}
+
+export interface Evidenced {
+  line: Line
+  /** What kind of claim it is, and how many sources give its figures. */
+  remarks: string[]
+  quotes: Quote[]
+}
+
+export function claimsOf(report: Report): Line[] {
+  return linesOf(report).filter((line) => isClaim(line) || line.citations.length > 0)
+}
+
+export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {
+  const { kind, support, working, was, citations } = line
+  const all = [
+    ...citations,
+    ...(was?.citations ?? []),
+    ...(working?.inputs.flatMap((input) => input.citations) ?? []),
+  ]
+  const distinct = [...new Map(all.map((citation) => [citation.passage, citation])).values()]
+  const remarks = [
+    (kind === 'estimate' || kind === 'judgement') && words.report[kind],
+    working && `${words.report.working}: ${working.sum}`,
+    was && `${words.changes.was}: ${was.text}`,
+    support && words.evidence.support[support],
+  ]
+  return {
+    line,
+    remarks: remarks.flatMap((remark) => remark || []),
+    quotes: distinct.map((citation) => quoteOf(citation, line, report, words)),
+  }
+}
+
+function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Messages): Quote {
+  const {
+    title = '',
+    location = '',
+    publisher,
+    date,
+    isSnippet,
+    readOn,
+  } = sources.find(({ n }) => n === citation.source) ?? {}
+  const url = linkTo(location, citation, line)
+  const time = citation.readAt?.slice(11, 16)
+  const day = readOn ?? citation.readAt?.slice(0, 10)
+  const details = [
+    publisher,
+    date ? formatDate(date, words.locale) : words.report.undated,
+    ...placesIn([citation], words),
+    !url && location !== title && location,
+    isSnippet && words.report.snippet,
+    day && words.evidence.read(`${formatDate(day, words.locale)}${readOn ? '' : `, ${time} UTC`}`),
+  ]
+  return {
+    stretches: highlighted(citation, line),
+    source: `[${citation.source}] ${title}`,
+    url,
+    details: details.flatMap((detail) => detail || []),
+  }
+}

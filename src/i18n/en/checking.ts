@@ -1,0 +1,3 @@
+export const checking = {
+  check: {},
+}
