@@ -24,12 +24,14 @@ import { createDownload } from './slack/files.ts'
 import { createDoor } from './slack/people.ts'
 import { createSlackSurface } from './slack/surface.ts'
 import { openSources, type Sources } from './sources/search.ts'
+import { createAttach } from './threads/attaching.ts'
 import { goalSequel } from './threads/goals/sequel.ts'
 import { createInbox, type Inbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
 import { createOutbox } from './threads/outbox.ts'
 import { createPoster } from './threads/poster.ts'
 import { openQueues } from './threads/queue.ts'
+import { createReveal, type Reveal } from './threads/revealing.ts'
 import { createRunner } from './threads/runner.ts'
 import type { Surface } from './threads/surface.ts'
 
@@ -39,6 +41,7 @@ interface Core {
   signals: Signals
   schedules: Schedules
   sources: Sources
+  reveal: Reveal
   /** For the commands of other processes. */
   answer: Answerer
 }
@@ -80,12 +83,16 @@ export function startServer(
       download: createDownload(slack),
     } as const
     const core = await startCore(config, setting, closers, log)
-    const { database, reception, signals } = core
+    const { database, reception, reveal, signals } = core
     await startWatching(core, closers)
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
     const { startBolt } = await import('./slack/bolt.ts')
     const routes = {
-      ...(await startBolt(slack, { api, reception, admits, db: database.db, log }, closers)),
+      ...(await startBolt(
+        slack,
+        { api, reception, reveal, admits, db: database.db, log },
+        closers,
+      )),
       ...webhookRoutes(signals.webhooks, log),
       ...healthRoutes(() => database.pool.query('select')),
     }
@@ -172,7 +179,9 @@ async function startCore(
   }
   const perform = createPerform(facilities, team)
   const listen = startListening(db, closers, log)
-  posts.work(POSTS_AT_ONCE, createPoster(db, surface, runs, maySpeak))
+  const reveal = createReveal({ db, channels: surface, sources, maySpeak })
+  const attach = createAttach(surface, reveal, log)
+  posts.work(POSTS_AT_ONCE, createPoster({ db, surface, runs, maySpeak, attach }))
   runs.work(
     concurrentRuns,
     createRunner({
@@ -200,6 +209,7 @@ async function startCore(
   }
   return {
     database,
+    reveal,
     signals,
     schedules,
     sources,

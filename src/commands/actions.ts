@@ -32,6 +32,10 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
         { slices },
       )
       return undefined
+    case 'export': {
+      const { format, withEvidence } = action
+      return taking.say({ text: '', file: { runId: run.id, wanted: { format, withEvidence } } })
+    }
     case 'dig':
       return dig(taking, run, slices[action.slice - 1])
     case 'stop-worker':

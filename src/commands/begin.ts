@@ -3,6 +3,7 @@ import { type Goal, isOver } from '../evidence/goal.ts'
 import type { Request } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Start, Taking } from '../threads/taking.ts'
+import { earlierWork } from './sharing/earlier.ts'
 
 /** Starts what a person asked for. A goal takes the place of the thread's last one. */
 export async function begin(taking: Taking, request: Request, start?: Start): Promise<void> {
@@ -10,6 +11,10 @@ export async function begin(taking: Taking, request: Request, start?: Start): Pr
   const { goal: old } = taking.thread
   if (goal && old && !isOver(old)) await drop(taking, old)
   await taking.start(request, start)
+  const earlier =
+    ['report', 'goal'].includes(request.kind) &&
+    (await earlierWork(taking.db, taking.thread, request))
+  if (earlier) await taking.say(earlier)
   if (!goal) return
   await taking.change({ goal, pendingQuestion: null })
   await taking.say({ text: messages[goal.language].goal.set(goal.maxRounds) })

@@ -46,6 +46,8 @@ export interface Errand {
   takes(rest: string, keyword: string): boolean
   /** For words that people also say in passing: what they are in a thread, with no mention. */
   inTalk?(rest: string): 'command' | 'proposal' | 'talk'
+  /** Whether a text with no keyword asks for it. The whole is then its argument. */
+  isAskedIn?(text: string): boolean
   /** Other ways to say its keyword. */
   aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */

@@ -10,6 +10,7 @@ import { list } from './list.ts'
 import { MANAGING } from './managing/manage.ts'
 import { type Asked, readRequest, type Settled } from './read-request.ts'
 import { every } from './scheduling/every.ts'
+import { exporting } from './sharing/export.ts'
 import { activity } from './watching/activity.ts'
 import { unwatch } from './watching/unwatch.ts'
 import { watch } from './watching/watch.ts'
@@ -21,7 +22,7 @@ export type Command =
   | { type: 'help'; languages: readonly Language[] }
   | { type: 'refusal'; text: string }
 
-const ERRANDS: readonly Errand[] = [watch, unwatch, list, activity, every, ...MANAGING]
+const ERRANDS: readonly Errand[] = [watch, unwatch, list, activity, every, exporting, ...MANAGING]
 const ERRAND_FORMS = ERRANDS.flatMap((errand) =>
   LANGUAGES.flatMap((language) =>
     [errand.keywords[language], ...(errand.aliases?.[language] ?? [])].map((keyword) => {
@@ -68,7 +69,8 @@ function errandIn(given: string, { isInTalk }: Settled): Command | undefined {
       ? { type: 'refusal', text: refusal }
       : { type: 'errand', errand, argument, language }
   }
-  return undefined
+  const errand = ERRANDS.find(({ isAskedIn }) => isAskedIn?.(text))
+  return errand && { type: 'errand', errand, argument: text, language: 'en' }
 }
 
 function proposing(errand: Errand): Errand {

@@ -5,6 +5,7 @@ import { messages } from '../i18n/messages.ts'
 import type { Errand } from './errand.ts'
 import { goalEntry } from './managing/goals.ts'
 import { scheduleEntry } from './managing/schedules.ts'
+import { recentReports } from './sharing/earlier.ts'
 import { listOfWatches } from './watching/list.ts'
 
 const MAX_GOALS = 10
@@ -12,14 +13,14 @@ const MAX_GOALS = 10
 export const list: Errand = {
   keywords: { en: 'list', id: 'daftar' },
   aliases: {
-    en: ['list watches', 'watch list', 'list schedules', 'list goals'],
-    id: ['daftar pantauan', 'daftar jadwal', 'daftar tujuan'],
+    en: ['list watches', 'watch list', 'list schedules', 'list goals', 'list reports'],
+    id: ['daftar pantauan', 'daftar jadwal', 'daftar tujuan', 'daftar laporan'],
   },
   takes: (rest) => !rest,
-  purpose: 'shows this channel’s watches, schedules and goals',
+  purpose: 'shows this channel’s watches, schedules, goals and recent reports',
 
   async prepare(services, asker) {
-    const { manage: words, watch } = messages[asker.language]
+    const { manage: words, watch, sharing } = messages[asker.language]
     const schedules = await listSchedules(services.db, asker.channel)
     const goals = (await listGoalThreads(services.db, asker.channel)).flatMap(
       ({ goal }) => goal ?? [],
@@ -29,6 +30,7 @@ export const list: Errand = {
       ...headed(words.schedules, schedules.map(scheduleEntry)),
       ...headed(words.goals, goals.slice(0, MAX_GOALS).map(goalEntry)),
       ...(older > 0 ? [{ text: words.andOlder(older), buttons: [] }] : []),
+      ...headed(sharing.recent, await recentReports(services.db, asker.channel, asker.language)),
     ]
     const first = (await listOfWatches(services, asker)) ?? entries.shift()
     return first ? { ...first, entries } : { text: `${watch.none} ${words.none}` }

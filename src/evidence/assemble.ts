@@ -68,6 +68,8 @@ export function quotePassages(passages: Passage[], earlier: NumberedSource[]): R
 export function numberSources(earlier: NumberedSource[]): {
   sources: NumberedSource[]
   cite: (passage: Passage) => Citation
+  /** Those that have been cited, and some others, in order. */
+  joinedWith(others: NumberedSource[]): NumberedSource[]
 } {
   const numbers = new Map(earlier.map((source) => [identityOf(source), source.n]))
   const sources: NumberedSource[] = []
@@ -79,7 +81,11 @@ export function numberSources(earlier: NumberedSource[]): {
     sources.sort((a, b) => a.n - b.n)
     return { source: n, passage: id, quote: text, readAt, ...positionOf(passage) }
   }
-  return { sources, cite }
+  const joinedWith = (others: NumberedSource[]): NumberedSource[] =>
+    [...others, ...sources.filter(({ n }) => !others.some((other) => other.n === n))].sort(
+      (a, b) => a.n - b.n,
+    )
+  return { sources, cite, joinedWith }
 }
 
 function publishSection(section: Section<Statement>, publish: Publish): Section<Line>[] {

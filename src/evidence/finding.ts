@@ -14,18 +14,25 @@ export interface Measurement {
 export interface Finding {
   text: string
   cites: string[]
+  /** Its latest figure, and any others that it has. */
   measurement?: Measurement
+  others?: Measurement[]
 }
 
-/** Drops a measurement whose value, currency or years are not those of its finding's checked text. */
-export function withCheckedMeasurement(finding: Finding, language: Language): Finding {
-  const { measurement, ...bare } = finding
-  if (!measurement) return bare
-  const stated = figuresIn(finding.text, language)
-  const years = measurement.period.match(/\b\d{4}\b/g) ?? []
-  const [amount] = figuresIn(`${measurement.value} ${measurement.unit}`, 'en')
+export function measurementsOf({ measurement, others = [] }: Finding): Measurement[] {
+  return measurement ? [measurement, ...others] : others
+}
+
+/** Drops each measurement whose value, currency or years are not those of its finding's checked text. */
+export function withCheckedMeasurements(finding: Finding, language: Language): Finding {
+  const { text, cites } = finding
+  const stated = figuresIn(text, language)
   const isStated = (value: number | undefined, currency?: string): boolean =>
     stated.some((figure) => figure.value === value && figure.currency === currency)
-  const holds = isStated(amount?.value, amount?.currency) && years.every((year) => isStated(+year))
-  return holds ? finding : bare
+  const [measurement, ...others] = measurementsOf(finding).filter(({ value, unit, period }) => {
+    const [amount] = figuresIn(`${value} ${unit}`, 'en')
+    const years = period.match(/\b\d{4}\b/g) ?? []
+    return isStated(amount?.value, amount?.currency) && years.every((year) => isStated(+year))
+  })
+  return { text, cites, ...(measurement && { measurement }), ...(others.length > 0 && { others }) }
 }

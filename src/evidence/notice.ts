@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { FORMATS, type Wanted } from './export.ts'
 
 const runId = z.uuid()
 const slice = z.int().positive()
@@ -15,6 +16,12 @@ export const action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dig'), runId, slice }),
   z.object({ type: z.literal('stop-worker'), runId, slice }),
   z.object({ type: z.literal('tell-worker'), runId, slice, text: z.string() }),
+  z.object({
+    type: z.literal('export'),
+    runId,
+    format: z.enum(FORMATS),
+    withEvidence: z.boolean(),
+  }),
   z.object({ type: z.literal('forget-thread') }),
 ])
 
@@ -35,11 +42,15 @@ export interface Notice {
   entries?: Entry[]
   /** Whether only the person who asked may see it. */
   isSecret?: boolean
+  /** A file to make of a run's outcome, which is posted in place of the text. */
+  file?: { runId: string; wanted: Wanted; isUnasked?: boolean }
 }
 
 export interface Entry {
   text: string
   buttons: Button[]
+  /** A thread that its text leads to. */
+  thread?: { channel: string; root: string }
 }
 
 /** What can be done to a goal or a schedule. */

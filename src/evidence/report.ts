@@ -2,6 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
 import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
+import type { Wanted } from './export.ts'
 import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
@@ -120,6 +121,8 @@ export type Conclusion = Result & {
   searched: Place[]
   caveats: string[]
   log?: ShownLog
+  /** What is posted after it unasked. */
+  files?: Wanted[]
   /** Set where it differs from what is usual for the kind of run. */
   isHeadline?: boolean
   /** Whether an event woke it, so that it must say what it is about. */

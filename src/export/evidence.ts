@@ -27,14 +27,16 @@ export function claimsOf(report: Report): Line[] {
   return linesOf(report).filter((line) => isClaim(line) || line.citations.length > 0)
 }
 
+/** One for each passage that it rests on. */
+export function citationsOf({ citations, was, working }: Line): Citation[] {
+  const all = [{ citations }, was ?? [], working?.inputs ?? []]
+    .flat()
+    .flatMap((one) => one.citations)
+  return [...new Map(all.map((citation) => [citation.passage, citation])).values()]
+}
+
 export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {
-  const { kind, support, working, was, citations } = line
-  const all = [
-    ...citations,
-    ...(was?.citations ?? []),
-    ...(working?.inputs.flatMap((input) => input.citations) ?? []),
-  ]
-  const distinct = [...new Map(all.map((citation) => [citation.passage, citation])).values()]
+  const { kind, support, working, was } = line
   const remarks = [
     (kind === 'estimate' || kind === 'judgement') && words.report[kind],
     working && `${words.report.working}: ${working.sum}`,
@@ -44,7 +46,7 @@ export function evidenceFor(line: Line, report: Report, words: Messages): Eviden
   return {
     line,
     remarks: remarks.flatMap((remark) => remark || []),
-    quotes: distinct.map((citation) => quoteOf(citation, line, report, words)),
+    quotes: citationsOf(line).map((citation) => quoteOf(citation, line, report, words)),
   }
 }
 

@@ -7,6 +7,8 @@ import { isClaim, type Statement } from '../evidence/statement.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { termsOf } from '../sources/terms.ts'
+import { measuredBehind } from './data/measured.ts'
+import { withData } from './data/with-data.ts'
 import { edit } from './editing.ts'
 import type { Run } from './run.ts'
 import { revise } from './writing.ts'
@@ -93,11 +95,9 @@ async function review(
 
   fail((statement) => problemWith(statement, run.grounds))
   fail(withoutBasis)
-  const { hasJudged, objectionTo } = await edit(
-    run,
-    conversation,
-    standing().some(isClaim) ? standing() : [],
-  )
+  const measured = measuredBehind(run, standing())
+  const submitted = standing().some(isClaim) ? [...standing(), ...measured.keys()] : []
+  const { hasJudged, objectionTo } = await edit(run, conversation, submitted)
   fail(objectionTo)
   // "Is it true that sales grew 73%?" Only the editor can tell an answer from an echo of that.
   const sourcesAlone = { ...run.grounds, askerWords: [] }
@@ -107,10 +107,11 @@ async function review(
   fail(withoutBasis)
 
   const isUnreviewed = !standing().every(hasJudged)
-  const report = {
-    ...assembleReport(draft, problems, run.grounds, run.history.sources),
-    isUnreviewed,
-  }
+  const assembled = assembleReport(draft, problems, run.grounds, run.history.sources)
+  const passed = [...measured].flatMap(([one, finding]) =>
+    hasJudged(one) && !objectionTo(one) ? finding : [],
+  )
+  const report = withData(run, { ...assembled, isUnreviewed }, passed)
   return { report, statements, problems, hadEditor: statements.some(hasJudged) }
 }
 

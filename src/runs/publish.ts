@@ -51,5 +51,8 @@ function withRemarks(run: Run, report: Report, setback: Setback | undefined): Co
     ...(report.isUnreviewed ? [words.caveat.notReviewed] : []),
   ]
   const canRetry = report.isUnreviewed || isPassing(setback)
-  return conclude(run, { type: 'report', report: { ...report, gaps } }, { caveats, canRetry })
+  const charts = (report.charts ?? []).map((_, chart) => ({ chart }))
+  const pdf = run.request.depth === 'deep' ? [{ format: 'pdf', withEvidence: true } as const] : []
+  const result = { type: 'report', report: { ...report, gaps } } as const
+  return { ...conclude(run, result, { caveats, canRetry }), files: [...charts, ...pdf] }
 }

@@ -2,7 +2,7 @@ import type { Delegation } from '../agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
 import { type Grounds, problemWith } from '../evidence/checks.ts'
-import { type Finding, withCheckedMeasurement } from '../evidence/finding.ts'
+import { type Finding, withCheckedMeasurements } from '../evidence/finding.ts'
 import type { Passage } from '../evidence/source.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, inTurn, unique } from '../text.ts'
@@ -163,7 +163,7 @@ function sift(findings: Finding[], grounds: Grounds): { sound: Finding[]; object
   return {
     sound: checked
       .filter(({ problem }) => !problem)
-      .map(({ finding }) => withCheckedMeasurement(finding, grounds.language)),
+      .map(({ finding }) => withCheckedMeasurements(finding, grounds.language)),
     objections: checked.flatMap(({ finding, problem }) =>
       problem ? `“${finding.text}” ${problem}` : [],
     ),

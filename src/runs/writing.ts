@@ -125,7 +125,7 @@ function earlierFindings({ limits, history, findings, usable }: Run): Finding[] 
   return limits.buildsOnThread ? usable(history.findings).filter(({ text }) => !own.has(text)) : []
 }
 
-function allFindings(run: Run): Finding[] {
+export function allFindings(run: Run): Finding[] {
   return [...earlierFindings(run), ...run.findings()]
 }
 

@@ -2,7 +2,7 @@ import type { Db } from '../db/schema.ts'
 import { listOrigins, type Origin } from '../db/tables/origins.ts'
 import { channelIdOf } from '../db/tables/threads.ts'
 import type { PrivateRepository } from '../settings.ts'
-import type { MaySpeak } from '../threads/poster.ts'
+import type { MaySpeak } from '../threads/revealing.ts'
 import type { Channels } from '../threads/surface.ts'
 import { CI } from './ci/hook.ts'
 

@@ -15,6 +15,8 @@ import { badSetting } from '../settings.ts'
 export interface SlackApi {
   client: WebClient
   teamId: string
+  /** The workspace's address, with a slash at its end. */
+  url: string
   enterpriseId: string | undefined
   botId: string
   botUserId: string
@@ -48,7 +50,14 @@ export async function connectApi(config: SlackConfig, log: Log): Promise<SlackAp
       : badSetting('SLACK_API_URL', `cannot be reached (${messageOf(error)})`, error)
   })
   const { team_id: teamId = '', bot_id: botId = '', user_id: botUserId = '' } = identity
-  return { client, teamId, enterpriseId: identity.enterprise_id, botId, botUserId }
+  return {
+    client,
+    teamId,
+    url: identity.url ?? 'https://slack.com/',
+    enterpriseId: identity.enterprise_id,
+    botId,
+    botUserId,
+  }
 }
 
 /** Waits out rate limits. A limited request was not carried out, so it is safe to send again. */

@@ -1,7 +1,7 @@
 import type { KnownBlock } from '@slack/types'
 import { z } from 'zod'
 import { action, type Button } from '../evidence/notice.ts'
-import type { Language } from '../i18n/language.ts'
+import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 
 const runId = z.uuid()
@@ -12,6 +12,8 @@ const click = z.union([
   z.object({ threadId: z.uuid(), action }),
   z.object({ command: z.string() }),
   z.object({ view: z.literal('details'), runId }),
+  z.object({ view: z.literal('evidence'), runId, page: z.int().nonnegative() }),
+  z.object({ view: z.literal('export'), runId, threadId: z.uuid(), language: z.enum(LANGUAGES) }),
   z.object({ view: z.enum(['transcript', 'compose']), runId, slice }),
 ])
 
@@ -41,6 +43,14 @@ export function stopButton(threadId: string, runId: string, language: Language):
 
 export function detailsButton(runId: string, language: Language): SlackButton {
   return { label: messages[language].button.details, click: { view: 'details', runId } }
+}
+
+export function reportButtons(threadId: string, runId: string, language: Language): SlackButton[] {
+  const { evidence, sharing } = messages[language]
+  return [
+    { label: evidence.title, click: { view: 'evidence', runId, page: 0 } },
+    { label: sharing.export, click: { view: 'export', runId, threadId, language } },
+  ]
 }
 
 export function actionBlocks(buttons: SlackButton[]): KnownBlock[] {

@@ -74,3 +74,7 @@ export async function channelsOf(api: SlackApi, user: string): Promise<string[]>
   } while (cursor)
   return channels.map((channel) => channelKey(api, channel))
 }
+
+export function permalinkOf({ url }: SlackApi, thread: { channel: string; root: string }): string {
+  return `${url}archives/${channelOf(thread)}/p${thread.root.replace('.', '')}`
+}

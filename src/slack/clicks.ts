@@ -6,6 +6,8 @@ import { messages } from '../i18n/messages.ts'
 import { describeRun } from '../runs/details.ts'
 import { type Click, parseClick } from './buttons.ts'
 import { channelsOf, isSharedNow } from './channels.ts'
+import { EVIDENCE, evidenceModal } from './evidence-modal.ts'
+import { choicesIn, exportModal } from './export-modal.ts'
 import type { Intake } from './intake.ts'
 import { COMPOSE, composeModal, detailsModal, homeView, transcriptModal } from './modals.ts'
 import { respond } from './posting.ts'
@@ -47,20 +49,25 @@ export async function takeClick(
   } else {
     await ack()
     const opened = { trigger_id, view: await modalFor(intake, click) }
-    await (view?.type === 'modal' ? client.views.push(opened) : client.views.open(opened))
+    if (view?.callback_id === EVIDENCE)
+      await client.views.update({ view_id: view.id, view: opened.view })
+    else await (view?.type === 'modal' ? client.views.push(opened) : client.views.open(opened))
   }
 }
 
-/** Takes a message for a worker. */
+/** Takes a message for a worker, or the choice of an export. */
 export async function takeSubmission(
   { reception }: Intake,
   { user, view }: ViewSubmitAction,
 ): Promise<void> {
   const click = parseClick(view.private_metadata)
-  if (!('action' in click) || click.action.type !== 'tell-worker') return
+  if (!('action' in click)) return
   const text = view.state.values[COMPOSE]?.[COMPOSE]?.value ?? ''
   const input = { key: `slack:view:${view.id}`, author: user.id }
-  await reception.click(click.threadId, input, { ...click.action, text })
+  const { threadId, action } = click
+  if (action.type === 'tell-worker') await reception.click(threadId, input, { ...action, text })
+  if (action.type === 'export')
+    await reception.click(threadId, input, { ...action, ...choicesIn(view) })
 }
 
 export async function showHome({ api, admits, db }: Intake, user: string): Promise<void> {
@@ -70,9 +77,11 @@ export async function showHome({ api, admits, db }: Intake, user: string): Promi
 }
 
 async function modalFor(
-  { db }: Intake,
+  { db, reveal }: Intake,
   click: Extract<Click, { view: string }>,
 ): Promise<ModalView> {
+  if (click.view === 'export') return exportModal(click)
+  if (click.view === 'evidence') return evidenceModal(await reveal(click.runId), click.page)
   const run = await describeRun(db, click.runId)
   const worker = click.view !== 'details' && run?.workers[click.slice - 1]
   if (!run || !worker) return detailsModal(run)

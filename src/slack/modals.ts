@@ -95,6 +95,6 @@ function sections(lines: string[]): KnownBlock[] {
   return intoMessages([block], LIMITS.sectionCharacters).map(joinBlocks).map(section)
 }
 
-function modal(title: string, blocks: KnownBlock[]): ModalView {
+export function modal(title: string, blocks: KnownBlock[]): ModalView {
   return { type: 'modal', title: { type: 'plain_text', text: title }, blocks }
 }

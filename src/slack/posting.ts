@@ -1,4 +1,5 @@
 import type { KnownBlock } from '@slack/types'
+import type { MadeFile } from '../export/files.ts'
 import type { Delivery } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
 import type { Message } from './views.ts'
@@ -17,6 +18,8 @@ const EVENT_TYPE = 'riset_post'
 const BLOCK_REFUSALS = /blocks|msg_too_long/
 /** Allows for the difference between the database's clock and Slack's. */
 const CLOCK_MARGIN_SECONDS = 300
+/** Less, since the same export can be asked for twice. */
+const UPLOAD_MARGIN_MS = 2000
 
 /**
  * Posts messages so that each appears once, however often this is called for one delivery. Slack has
@@ -71,6 +74,22 @@ export async function postOnce(
   return stamps[0] ?? ''
 }
 
+/** An upload can carry no key, so on a retry a file of its name that is no older than the post is taken for it. */
+export async function uploadOnce(
+  api: SlackApi,
+  to: Destination,
+  delivery: Delivery<MadeFile>,
+): Promise<void> {
+  const { name, title, bytes, altText } = delivery.content
+  const there = delivery.isRetry ? (await findPosted(api, to, delivery)).get(name) : undefined
+  if (Number(there) * 1000 >= delivery.createdAt.getTime() - UPLOAD_MARGIN_MS) return
+  const file = { file: Buffer.from(bytes), filename: name, title, alt_text: altText }
+  const place = to.root
+    ? { channel_id: to.channel, thread_ts: to.root }
+    : { channel_id: to.channel }
+  await patiently(() => api.client.filesUploadV2({ ...file, ...place }), delivery.signal)
+}
+
 export interface Posted {
   channel: string
   ts: string
@@ -105,9 +124,9 @@ function refusesBlocks(error: unknown): boolean {
   return BLOCK_REFUSALS.test(refusalOf(error) ?? '')
 }
 
-/** Riset's recent messages at a destination: the `ts` of each, by its key. */
+/** Riset's recent messages at a destination: the `ts` of each, by its key or its file's name. */
 async function findPosted(
-  { client, botId }: SlackApi,
+  { client, botId, botUserId }: SlackApi,
   { channel, root }: Destination,
   { createdAt, signal }: Attempt,
 ): Promise<Map<string, string>> {
@@ -125,8 +144,10 @@ async function findPosted(
       if (!refusalOf(error)) throw error
       return {}
     })
-    for (const { bot_id, ts, metadata, blocks } of page.messages ?? []) {
+    for (const { bot_id, user, ts, metadata, blocks, files } of page.messages ?? []) {
       const key = metadata?.event_payload?.id ?? blocks?.at(-1)?.block_id
+      const name = user === botUserId && files?.[0]?.name
+      if (name && ts) posted.set(name, ts)
       if (bot_id === botId && key && ts) posted.set(key, ts)
     }
     cursor = page.response_metadata?.next_cursor
@@ -137,6 +158,8 @@ async function findPosted(
 interface Page {
   messages?: {
     bot_id?: string
+    user?: string
+    files?: { name?: string }[]
     ts?: string
     metadata?: { event_payload?: { id?: string } }
     blocks?: { block_id?: string }[]

@@ -22,7 +22,7 @@ type Acknowledge = (answer: string | { text: string; blocks: KnownBlock[] }) => 
 /** Takes a command, and answers its sender alone: in the acknowledgement, as far as that goes. */
 export async function takeCommand(intake: Intake, slash: Slash, ack: Acknowledge): Promise<void> {
   const notice = await answerTo(intake, slash)
-  const [first, ...rest] = noticeMessages(undefined, notice)
+  const [first, ...rest] = noticeMessages(intake.api, undefined, notice)
   const { text = '', blocks = [] } = first ?? {}
   await ack(notice.buttons || notice.entries || notice.verbatim ? { text, blocks } : text)
   for (const message of rest) {

@@ -12,7 +12,7 @@ import {
   standingIn,
 } from './channels.ts'
 import { personOf } from './people.ts'
-import { edit, postOnce, respond } from './posting.ts'
+import { edit, postOnce, respond, uploadOnce } from './posting.ts'
 import { createCardEditors } from './progress.ts'
 import { mention } from './text.ts'
 import {
@@ -153,10 +153,18 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
     notify(delivery) {
       const { thread, content } = delivery
-      const said = noticeMessages(thread.id, content)
+      const said = noticeMessages(api, thread.id, content)
       if (content.to) return postDirect(delivery, content.to, said)
       return unlessRefused(delivery, () => postOnce(api, inThreadOf(thread), said, delivery))
     },
+
+    upload: (delivery) =>
+      uploadOnce(api, inThreadOf(delivery.thread), delivery).then(
+        () => undefined,
+        (error: unknown) => finalRefusal(error, delivery),
+      ),
+
+    takesUnaskedFiles: true,
 
     // "Received" is not tried again, since the answer is queued behind it. "Noted" is the answer.
     async react({ thread, content: { ref, meaning } }) {

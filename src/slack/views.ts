@@ -18,7 +18,16 @@ import { messages } from '../i18n/messages.ts'
 import { checklist, type Progress } from '../runs/progress.ts'
 import { clip, inGroups } from '../text.ts'
 import { statusOf } from '../threads/goals/wording.ts'
-import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
+import type { SlackApi } from './api.ts'
+import {
+  actionBlocks,
+  detailsButton,
+  inThread,
+  reportButtons,
+  type SlackButton,
+  stopButton,
+} from './buttons.ts'
+import { permalinkOf } from './channels.ts'
 import { LIMITS } from './limits.ts'
 import { intoMessages, joinBlocks } from './split.ts'
 import { codeBlock, escapeMrkdwn, mention, phrase, slackMarkdown, toMrkdwn } from './text.ts'
@@ -72,6 +81,7 @@ export function outcomeMessages(
   const opening = addressed.filter(Boolean).join(' ') || title
   const hasWorkers = Object.keys(outcome.usage.delegations).length > 0
   const buttons = [
+    ...(outcome.type === 'report' ? reportButtons(threadId, outcome.runId, outcome.language) : []),
     ...inThread(threadId, buttonsOf(outcome)),
     ...(hasWorkers ? [detailsButton(outcome.runId, outcome.language)] : []),
   ]
@@ -85,7 +95,11 @@ export function outcomeMessages(
 }
 
 /** With no thread, it answers a slash command. */
-export function noticeMessages(threadId: string | undefined, notice: Notice): Message[] {
+export function noticeMessages(
+  api: SlackApi,
+  threadId: string | undefined,
+  notice: Notice,
+): Message[] {
   const { text, verbatim, buttons, entries = [] } = notice
   const lines = { parts: escapeMrkdwn(text).split('\n'), joiner: '\n' }
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
@@ -94,7 +108,10 @@ export function noticeMessages(threadId: string | undefined, notice: Notice): Me
     simple(part, n === parts.length - 1 ? inThread(threadId, buttons) : []),
   )
   const listed = entries.map((entry) =>
-    simple(escapeMrkdwn(entry.text), inThread(threadId, entry.buttons)),
+    simple(
+      phrase({ text: entry.text, url: entry.thread && permalinkOf(api, entry.thread) }),
+      inThread(threadId, entry.buttons),
+    ),
   )
   // A command's answer can have only a few messages, so entries share theirs with the text.
   const last = [...said.splice(-1), ...listed]

@@ -1,5 +1,10 @@
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { parse } from 'node:path'
+import { messageOf } from '../errors.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
+import { messages } from '../i18n/messages.ts'
 import { checklist } from '../runs/progress.ts'
 import type { Surface } from '../threads/surface.ts'
 
@@ -39,6 +44,21 @@ export function createTerminal(screen: Screen): Surface {
       screen.notice(content, thread.id)
       return 'sent'
     },
+
+    // Into the working folder, and never over a file that is there.
+    async upload({ thread, content: { name, bytes } }) {
+      const { name: stem, ext } = parse(name)
+      const path = existsSync(name) ? `${stem}-${Date.now()}${ext}` : name
+      try {
+        await writeFile(path, bytes, { flag: 'wx' })
+      } catch (error) {
+        return messageOf(error)
+      }
+      screen.notice({ text: messages[thread.language].sharing.saved(path) }, thread.id)
+      return undefined
+    },
+
+    takesUnaskedFiles: false,
 
     async react({ content }) {
       if (content.meaning === 'noted') screen.progress('✓')

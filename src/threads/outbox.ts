@@ -35,6 +35,15 @@ export function createOutbox(posts: Queue): Outbox {
     const id = randomUUID()
     await insertPost(transaction, { id, threadId, content })
     await posts.add(transaction, threadId, id, delaySeconds)
+    if (content.type !== 'outcome' || content.outcome.type !== 'report') return
+    const { runId, files = [] } = content.outcome
+    for (const wanted of files) {
+      await add(transaction, threadId, {
+        type: 'notice',
+        text: '',
+        file: { runId, wanted, isUnasked: true },
+      })
+    }
   }
 
   return {

@@ -9,17 +9,24 @@ import {
   updateThread,
 } from '../db/tables/threads.ts'
 import type { Outcome } from '../evidence/report.ts'
+import type { Attach } from './attaching.ts'
 import type { Queue } from './queue.ts'
+import type { MaySpeak } from './revealing.ts'
 import type { Announced, Delivered, Delivery, Opened, Surface } from './surface.ts'
 import type { Handler } from './worker.ts'
 
-/** Whether a thread's channel may still see every origin that the thread has been told of. */
-export type MaySpeak = (thread: Thread) => Promise<boolean>
+interface Parts {
+  db: Db
+  surface: Surface
+  runs: Queue
+  maySpeak: MaySpeak
+  attach: Attach
+}
 
 type Result = Delivered | Opened | Announced
 
 /** Hands each post to the surface until it is sent or finally refused. */
-export function createPoster(db: Db, surface: Surface, runs: Queue, maySpeak: MaySpeak): Handler {
+export function createPoster({ db, surface, runs, maySpeak, attach }: Parts): Handler {
   async function send(delivery: Delivery<Post['content']>): Promise<Result> {
     const { content, thread } = delivery
     if (thread.isGone) return 'refused'
@@ -37,6 +44,7 @@ export function createPoster(db: Db, surface: Surface, runs: Queue, maySpeak: Ma
         return surface.deliver({ ...delivery, content: allowed })
       }
       case 'notice':
+        if (content.file) return attach({ ...delivery, content: content.file })
         if (content.isFromOrigins && !(await maySpeak(thread))) return 'refused'
         return surface.notify({ ...delivery, content })
       case 'reaction':

@@ -7,6 +7,7 @@ import type {
 import type { NewRun } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
+import type { MadeFile } from '../export/files.ts'
 import type { Progress } from '../runs/progress.ts'
 
 export interface Delivery<Content> {
@@ -49,6 +50,9 @@ export interface Surface extends Channels {
   announce(delivery: Delivery<Bulletin>): Promise<Announced | 'refused'>
   deliver(delivery: Delivery<OutcomeContent>): Promise<Delivered>
   notify(delivery: Delivery<NoticeContent>): Promise<Delivered>
+  /** Returns why it was refused, if it was. */
+  upload(delivery: Delivery<MadeFile>): Promise<string | undefined>
+  takesUnaskedFiles: boolean
   react(delivery: Delivery<ReactionContent>): Promise<Delivered>
   watch(thread: Thread, run: NewRun): ProgressView
 }

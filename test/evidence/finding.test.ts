@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { withCheckedMeasurement } from '../../src/evidence/finding.ts'
+import { withCheckedMeasurements } from '../../src/evidence/finding.ts'
 
 const text = 'Pada 2023 terjual 17.000 unit senilai Rp 5 triliun, atau 1,7% dari pasar.'
 
@@ -13,7 +13,7 @@ test.each([
 ])('a measurement of %d %s in %s is kept: %s', (value, unit, period, isKept) => {
   const measurement = { subject: 'BEV', measure: 'sales', value, unit, period }
 
-  expect(withCheckedMeasurement({ text, cites: ['p1'], measurement }, 'id')).toEqual({
+  expect(withCheckedMeasurements({ text, cites: ['p1'], measurement }, 'id')).toEqual({
     text,
     cites: ['p1'],
     measurement: isKept ? measurement : undefined,

@@ -19,6 +19,7 @@ export async function startFakeSlack(socketUrl) {
   const responses = []
   const views = []
   const files = new Map()
+  const uploads = new Map()
   const people = structuredClone(PEOPLE)
   let mishaps = []
   let clock = 0
@@ -57,6 +58,12 @@ export async function startFakeSlack(socketUrl) {
       : response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Sign in to Slack</h1>')
   }
 
+  async function takeUpload({ url, headers }, response, body) {
+    const form = await new Response(body, { headers }).formData()
+    uploads.get(url.split('/').at(-1)).bytes = Buffer.from(await form.get('body').arrayBuffer())
+    response.end('OK')
+  }
+
   const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, '0')}`
   const directWith = (user) =>
     [...channels.values()].find((one) => one.user === user) ?? addChannel({ type: 'im', user })
@@ -85,6 +92,23 @@ export async function startFakeSlack(socketUrl) {
   const methods = {
     'views.open': showView,
     'views.push': showView,
+    'views.update': (input) =>
+      views.some(({ id }) => id === input.view_id) ? showView(input) : 'not_found',
+    'files.getUploadURLExternal': ({ filename, length, alt_txt = '' }) => {
+      const id = `F${randomUUID()}`
+      uploads.set(id, { id, name: filename, size: Number(length), alt_txt })
+      return alt_txt.length > 1000
+        ? 'alt_txt_too_large'
+        : { file_id: id, upload_url: `${server.url}/upload/${id}` }
+    },
+    'files.completeUploadExternal': ({ files: listed, channel_id, thread_ts }) => {
+      const shared = JSON.parse(listed).map(({ id, title }) => ({ ...uploads.get(id), title }))
+      if (shared.some(({ bytes, size }) => bytes?.length !== size)) return 'file_not_found'
+      channels
+        .get(channel_id)
+        .messages.push({ ts: nextTs(), thread_ts, user: 'UBOT', text: '', files: shared })
+      return { files: shared.map(({ id }) => ({ id })) }
+    },
     'views.publish': showView,
     'users.info': ({ user }) => ({
       user: { id: user, team_id: 'T1', tz: 'Asia/Jakarta', ...people[user] },
@@ -97,7 +121,12 @@ export async function startFakeSlack(socketUrl) {
       reactions[timestamp] = [...(reactions[timestamp] ?? []), name]
       return {}
     },
-    'auth.test': () => ({ team_id: 'T1', bot_id: 'B1', user_id: 'UBOT' }),
+    'auth.test': () => ({
+      team_id: 'T1',
+      bot_id: 'B1',
+      user_id: 'UBOT',
+      url: 'https://team.slack.example/',
+    }),
     'conversations.open': ({ users }) => ({ channel: { id: directWith(users).id } }),
     'conversations.info': (
       _input,
@@ -162,7 +191,8 @@ export async function startFakeSlack(socketUrl) {
     )
   }
 
-  const server = await startLoopbackServer((request, response, body) => {
+  const server = await startLoopbackServer((request, response, body, bytes) => {
+    if (request.url.startsWith('/upload/')) return takeUpload(request, response, bytes)
     if (request.url.startsWith('/files')) return serveFile(request, response)
     if (request.url.startsWith('/respond/')) {
       if (request.url.endsWith('/expired')) return response.writeHead(404).end()

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { text } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
 
 export interface LoopbackServer {
   /** Without a trailing slash. */
@@ -11,11 +11,16 @@ export interface LoopbackServer {
 
 /** A server on a free port of 127.0.0.1. A handler that throws gives a 500 with its error. */
 export async function startLoopbackServer(
-  handler: (request: IncomingMessage, response: ServerResponse, body: string) => unknown,
+  handler: (
+    request: IncomingMessage,
+    response: ServerResponse,
+    body: string,
+    bytes: Buffer,
+  ) => unknown,
 ): Promise<LoopbackServer> {
   const server = createServer((request, response) => {
-    text(request)
-      .then((body) => handler(request, response, body))
+    buffer(request)
+      .then((bytes) => handler(request, response, bytes.toString(), bytes))
       .catch((error: unknown) => {
         if (!response.headersSent) response.writeHead(500)
         response.end(String(error))

@@ -12,6 +12,9 @@ export const SCOPE_OF = {
   'users.info': () => 'users:read',
   'users.conversations': () => 'channels:read',
   'views.open': () => undefined,
+  'files.getUploadURLExternal': () => 'files:write',
+  'files.completeUploadExternal': () => 'files:write',
+  'views.update': () => undefined,
   'views.push': () => undefined,
   'views.publish': () => undefined,
   'conversations.join': () => 'channels:join',
@@ -28,7 +31,7 @@ export const messageEventIn = (type) => `message.${BY_CHANNEL_TYPE[type]}`
 export function rateOf(method) {
   return method === 'chat.postMessage'
     ? [5, 1]
-    : [/^(users.info|views)/.test(method) ? 100 : 50, 60]
+    : [/^(users.info|views|files)/.test(method) ? 100 : 50, 60]
 }
 
 export function faultInMessage({ text = '', blocks = [] }) {
@@ -53,6 +56,7 @@ function isValidBlock({ type, text, elements, block_id = '' }) {
       elements.every(isValidButton) &&
       new Set(elements.map(({ action_id }) => action_id)).size === elements.length
     )
+  if (type === 'rich_text') return elements.every((part) => part.elements.every((one) => one.text))
   if (type === 'divider' || type === 'input') return true
   return type === 'context' && elements.length <= 10 && elements.every(isText)
 }
@@ -62,7 +66,8 @@ function isValidButton({ text, value }) {
 }
 
 export function faultInView({ type, title, blocks }) {
-  const isValid = blocks.length <= 100 && blocks.every(isValidBlock)
+  const isValid =
+    blocks.length <= 100 && JSON.stringify(blocks).length < 250_000 && blocks.every(isValidBlock)
   return isValid && (type === 'home' || title.text.length <= 24) ? undefined : 'invalid_arguments'
 }
 

@@ -3,7 +3,7 @@ import { type Kysely, sql } from 'kysely'
 export async function standingResearch(db: Kysely<unknown>): Promise<void> {
   await sql`
     alter table threads add column goal jsonb;
-    create index on threads (channel, created_at) where goal is not null;
+    create index on threads (channel, created_at) where root is not null;
 
     create index on posts (thread_id) where state = 'pending';
 

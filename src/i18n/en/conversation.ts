@@ -9,7 +9,7 @@ export const conversation = {
       ['/riset deep: the market for electric motorcycles', 'sections and tables; I may ask first'],
     ] as [command: string, result: string][],
     inThread:
-      'In my thread, just reply: to ask, to steer, or for a rewrite. Also: stop · later: … · mute · forget',
+      'In my thread, just reply: to ask, to steer, or for a rewrite. Also: export pdf · stop · later: … · mute · forget',
     sources:
       'Sources: attach a file or paste a link in a thread · use only these · site:bps.go.id · -site:… · since:2024',
     watching:

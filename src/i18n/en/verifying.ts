@@ -24,7 +24,7 @@ export const verifying = {
     noReport: 'This thread has no report to export yet.',
     notMade: (name: string) => `I could not make ${name}. The report itself is unchanged.`,
     notUploaded: (name: string, code: string) =>
-      `Slack did not take ${name} (${code}).${code === 'missing_scope' ? ' The app needs the files:write scope, and then a reinstall.' : ''}`,
+      `I could not deliver ${name} (${code}).${code === 'missing_scope' ? ' The app needs the files:write scope, and then a reinstall.' : ''}`,
     saved: (path: string) => `Saved ${path}`,
     chart: 'the chart',
     earlier: 'This channel has researched something like it before:',

@@ -10,7 +10,7 @@ export const conversation: typeof english = {
       ['/riset mendalam: pasar motor listrik', 'bab dan tabel; saya mungkin bertanya dulu'],
     ],
     inThread:
-      'Di utas saya, balas saja: untuk bertanya, mengarahkan, atau menulis ulang. Juga: berhenti · nanti: … · diam · lupakan',
+      'Di utas saya, balas saja: untuk bertanya, mengarahkan, atau menulis ulang. Juga: ekspor pdf · berhenti · nanti: … · diam · lupakan',
     sources:
       'Sumber: lampirkan berkas atau tautan di utas · pakai ini saja · situs:bps.go.id · -situs:… · sejak:2024',
     watching:

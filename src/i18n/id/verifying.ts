@@ -26,7 +26,7 @@ export const verifying: typeof english = {
     noReport: 'Utas ini belum punya laporan untuk diekspor.',
     notMade: (name) => `Saya gagal membuat ${name}. Laporannya sendiri tidak berubah.`,
     notUploaded: (name, code) =>
-      `Slack menolak ${name} (${code}).${code === 'missing_scope' ? ' Aplikasi memerlukan izin files:write, lalu dipasang ulang.' : ''}`,
+      `Saya gagal mengirim ${name} (${code}).${code === 'missing_scope' ? ' Aplikasi memerlukan izin files:write, lalu dipasang ulang.' : ''}`,
     saved: (path) => `Disimpan: ${path}`,
     chart: 'grafiknya',
     earlier: 'Kanal ini pernah meriset hal serupa:',

@@ -24,7 +24,7 @@ export function passagesOf(
 /** Puts what changed, what is new and what was not found again at the head of a report. */
 export async function leadWith(run: Run, report: Report, changes: Changes): Promise<Report> {
   const { changes: words, caveat } = messages[run.grounds.language]
-  const { sources, cite } = numberSources([...run.history.sources, ...report.sources])
+  const { joinedWith, cite } = numberSources([...run.history.sources, ...report.sources])
   const lineOf = async (observation: Observation, age: 'old' | 'fresh'): Promise<Line> => ({
     kind: 'fact',
     text: observation.text,
@@ -51,7 +51,6 @@ export async function leadWith(run: Run, report: Report, changes: Changes): Prom
     }))),
     ...(await listOf(words.missing, changes.missing, (missing) => lineOf(missing, 'old'))),
   ]
-  const all = new Map([...report.sources, ...sources].map((source) => [source.n, source]))
   const tally = words.tally(changes.changed.length, changes.added.length)
-  return { ...report, changes: lead, tally, sources: [...all.values()].sort((a, b) => a.n - b.n) }
+  return { ...report, changes: lead, tally, sources: joinedWith(report.sources) }
 }

@@ -1,0 +1,45 @@
+import type { Format } from '../../evidence/export.ts'
+
+const NAMES: Record<Format, string[]> = {
+  pdf: ['pdf'],
+  docx: ['docx', 'doc', 'word'],
+  md: ['md', 'markdown'],
+  csv: ['csv', 'excel', 'spreadsheet'],
+}
+const EVIDENCE = [
+  'evidence',
+  'appendix',
+  'quotes',
+  'passages',
+  'bukti',
+  'buktinya',
+  'lampiran',
+  'kutipan',
+]
+const WITHOUT = ['without', 'no', 'tanpa']
+
+/** All the other words that a request for a file may have. With any more, it is about something else. */
+const FILLER = new Set(
+  `a an the this that it its as to in into of for with and me us i we can could would you please pls
+  get have give send make want need like let download export save share convert report findings file
+  version document format thanks tolong mohon bisa boleh minta mau saya aku kami dong ya kirim
+  kirimkan buat buatkan jadikan jadi ekspor unduh simpan ubah ini itu nya laporan laporannya temuan
+  temuannya ke dalam sebagai versi bentuk berkas dengan dan plus`.split(/\s+/),
+)
+
+/** The file that a short message asks for, such as "docx with evidence" or "can I get this as a PDF?". */
+export function fileAskedIn(
+  text: string,
+): { format: Format | undefined; withEvidence: boolean } | undefined {
+  const words = (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) =>
+    word.replace(/^(pdf|docx|word|csv)nya$/, '$1'),
+  )
+  const formats = Object.entries(NAMES).flatMap(([format, names]) =>
+    names.some((name) => words.includes(name)) ? (format as Format) : [],
+  )
+  const known = [...Object.values(NAMES).flat(), ...EVIDENCE, ...WITHOUT]
+  if (formats.length > 1 || !words.every((word) => FILLER.has(word) || known.includes(word)))
+    return undefined
+  const has = (some: string[]): boolean => some.some((word) => words.includes(word))
+  return { format: formats[0], withEvidence: has(EVIDENCE) && !has(WITHOUT) }
+}

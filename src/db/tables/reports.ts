@@ -1,0 +1,44 @@
+import { sql } from 'kysely'
+import type { Db } from '../schema.ts'
+
+// A view of `runs` and `threads`: the reports that head a thread.
+
+export interface ListedReport {
+  threadId: string
+  channel: string
+  root: string
+  topic: string
+  title: string | null
+  finishedAt: Date
+}
+
+/** The latest of each of a channel's newest threads, newest first. */
+export async function listReports(
+  db: Db,
+  channel: string,
+  threads: number,
+): Promise<ListedReport[]> {
+  const newest = db
+    .selectFrom('threads')
+    .select(['id', 'channel', 'root'])
+    .where((where) => where.and({ channel, isGone: false }))
+    .where('root', 'is not', null)
+    .where('eventId', 'is', null)
+    .orderBy('createdAt', 'desc')
+    .limit(threads)
+  const rows = await db
+    .selectFrom(newest.as('newest'))
+    .innerJoin('runs', 'runs.threadId', 'newest.id')
+    .distinctOn('threadId')
+    .select(['threadId', 'channel', 'root', 'finishedAt'])
+    .select([
+      sql<string>`request ->> 'topic'`.as('topic'),
+      sql<string | null>`outcome #>> '{report,title,text}'`.as('title'),
+    ])
+    .where(sql<boolean>`outcome @> '{"type": "report", "isHeadline": true}'`)
+    .orderBy('threadId')
+    .orderBy('finishedAt', 'desc')
+    .$narrowType<{ root: string; finishedAt: Date }>()
+    .execute()
+  return rows.sort((a, b) => b.finishedAt.getTime() - a.finishedAt.getTime())
+}

@@ -1,0 +1,93 @@
+import { problemWith } from '../../evidence/checks.ts'
+import { dissect, type Quantity, reports } from '../../evidence/figures/quantities.ts'
+import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
+import type { Statement } from '../../evidence/statement.ts'
+import { termsOf } from '../../sources/terms.ts'
+import type { Run } from '../run.ts'
+import { allFindings } from '../writing.ts'
+
+/** One measurement, with the finding that it is from and its figure as that writes it. */
+export interface Measured extends Measurement {
+  finding: Finding
+  written: Quantity | undefined
+}
+
+const MAX_FINDINGS = 40
+const MAX_NAME_CHARACTERS = 80
+
+/**
+ * The measured findings behind a draft, and those on the same things, each as a statement for the
+ * editor. Code has found each value in its passages, but cannot tell whose it is, or of when.
+ */
+export function measuredBehind(run: Run, draft: Statement[]): Map<Statement, Finding> {
+  const cited = new Set(draft.flatMap(({ cites }) => cites))
+  const measured = allFindings(run).filter((finding) => measurementsOf(finding).length > 0)
+  const used = measured.filter(({ cites }) => cites.some((id) => cited.has(id)))
+  const things = new Set(used.flatMap(measurementsOf).map(thingOf))
+  const related = measured.filter((one) =>
+    measurementsOf(one).some((its) => things.has(thingOf(its))),
+  )
+  const findings = [...new Set([...used, ...related])].filter((one) => hasSoundNames(run, one))
+  return new Map(findings.slice(0, MAX_FINDINGS).map((finding) => [statementOf(finding), finding]))
+}
+
+export function measuredIn(finding: Finding): Measured[] {
+  const { quantities } = dissect(finding.text)
+  return measurementsOf(finding).map((measurement) => ({
+    ...measurement,
+    finding,
+    written: quantities.find(({ mention: { amounts, scale = 1 } }) =>
+      amounts.some(
+        ({ value }) => Number((value * scale).toPrecision(15)) === Math.abs(measurement.value),
+      ),
+    ),
+  }))
+}
+
+/** Rounding is not disagreement. */
+export function agree(one: Measured, other: Measured): boolean {
+  const [a, b] = [one.written, other.written]
+  return one.value === other.value || Boolean(a && b && (reports(a, b) || reports(b, a)))
+}
+
+/** Equal for names that differ only in their order, case or endings. */
+export function keyOf(name: string): string {
+  return termsOf(name).sort().join() || name.toLowerCase()
+}
+
+export function thingOf({ subject, measure, unit }: Measurement): string {
+  return `${keyOf(`${subject} ${measure}`)} in ${keyOf(unit)}`
+}
+
+export function grouped<Item>(items: Item[], keyFor: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>()
+  for (const item of items) groups.set(keyFor(item), [...(groups.get(keyFor(item)) ?? []), item])
+  return [...groups.values()]
+}
+
+/** The names are shown, so they get the checks of any text. */
+function hasSoundNames({ grounds }: Run, finding: Finding): boolean {
+  const names = measurementsOf(finding).flatMap(({ subject, measure, unit }) => [
+    subject,
+    measure,
+    unit,
+  ])
+  const statement: Statement = {
+    kind: 'fact',
+    text: names.join('; '),
+    cites: finding.cites,
+    restsOn: [],
+  }
+  return (
+    names.every(({ length }) => length <= MAX_NAME_CHARACTERS) && !problemWith(statement, grounds)
+  )
+}
+
+function statementOf(finding: Finding): Statement {
+  const data = measurementsOf(finding).map(
+    ({ subject, measure, period, value, unit }) =>
+      `${subject}, ${measure}, ${period} = ${value} ${unit}`,
+  )
+  const text = `${finding.text} As data: ${data.join('; ')}`
+  return { kind: 'fact', text, cites: finding.cites, restsOn: [] }
+}

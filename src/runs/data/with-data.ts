@@ -1,0 +1,78 @@
+import { numberSources } from '../../evidence/assemble.ts'
+import { linesOf } from '../../evidence/draft.ts'
+import { dissect, reports } from '../../evidence/figures/quantities.ts'
+import type { Finding } from '../../evidence/finding.ts'
+import type { Citation, Datum, Line, Report } from '../../evidence/report.ts'
+import { identityOf } from '../../evidence/source.ts'
+import { unique } from '../../text.ts'
+import type { Run } from '../run.ts'
+import { plotsOf } from './charts.ts'
+import { agree, grouped, type Measured, measuredIn, thingOf } from './measured.ts'
+import { supportOf } from './support.ts'
+
+type Cite = (ids: string[]) => Citation[]
+
+/** Adds what code makes of the findings that the editor has passed: disputes, support and charts. */
+export function withData(run: Run, written: Report, findings: Finding[]): Report {
+  const report = structuredClone(written)
+  const numbering = numberSources([...run.history.sources, ...report.sources])
+  const cite: Cite = (ids) => run.reading.lookUp(ids).map(numbering.cite)
+  const all = findings.flatMap(measuredIn)
+  const groups = grouped(all, (one) => `${thingOf(one)} ${one.period}`)
+
+  for (const group of groups.filter((one) => isDisputed(run, one))) {
+    report.disagreements.push(...untoldSides(group, report.disagreements, cite))
+  }
+  const facts = linesOf(report).filter(({ kind }) => kind === 'fact')
+  for (const line of facts) Object.assign(line, supported(run, line, groups, cite))
+
+  const datumOf = ({ finding, written: _written, ...measurement }: Measured): Datum => ({
+    ...measurement,
+    citations: cite(finding.cites),
+  })
+  const charts = plotsOf(all, (one) => facts.some((line) => tells(line, one))).map((plot) => ({
+    ...plot,
+    points: plot.points.map(datumOf),
+  }))
+  const data = all.map(datumOf)
+  return { ...report, data, charts, sources: numbering.joinedWith(report.sources) }
+}
+
+function isDisputed({ reading }: Run, group: Measured[]): boolean {
+  const sourcesOf = ({ finding }: Measured): string =>
+    unique(reading.lookUp(finding.cites).map(({ source }) => identityOf(source)))
+      .sort()
+      .join()
+  return group.some((one) =>
+    group.some((other) => !agree(one, other) && sourcesOf(one) !== sourcesOf(other)),
+  )
+}
+
+/** Each side in its finding's words, unless the writer has given it among the disagreements already. */
+function untoldSides(group: Measured[], told: Line[], cite: Cite): Line[] {
+  const sides = group.filter((one, n) => !group.slice(0, n).some((earlier) => agree(one, earlier)))
+  const untold = sides.filter((side) => !told.some((line) => tells(line, side)))
+  return unique(untold.map(({ finding }) => finding)).map(({ text, cites }) => ({
+    kind: 'fact',
+    text,
+    citations: cite(cites),
+  }))
+}
+
+/** A source that the writer did not cite is added, if it confirms the line. */
+function supported({ reading }: Run, line: Line, groups: Measured[][], cite: Cite): Partial<Line> {
+  const own = line.citations.map(({ passage }) => passage)
+  const seconding = groups.flatMap((group) =>
+    group.filter((other) => group.some((one) => tells(line, one) && agree(one, other))),
+  )
+  const all = unique([...own, ...seconding.flatMap(({ finding }) => finding.cites)])
+  const support = supportOf(line.text, reading.lookUp(own))
+  const isSeconded =
+    support === 'single' && supportOf(line.text, reading.lookUp(all)) === 'confirmed'
+  return isSeconded ? { support: 'confirmed', citations: cite(all) } : { support }
+}
+
+function tells({ text, citations }: Line, { finding, written }: Measured): boolean {
+  if (!written || !citations.some(({ passage }) => finding.cites.includes(passage))) return false
+  return dissect(text).quantities.some((quantity) => reports(quantity, written))
+}

@@ -1,0 +1,38 @@
+import type { NoticeContent } from '../db/tables/posts.ts'
+import { type MadeFile, makeFile } from '../export/files.ts'
+import { messages } from '../i18n/messages.ts'
+import type { Log } from '../log.ts'
+import type { Reveal } from './revealing.ts'
+import type { Delivered, Delivery, Surface } from './surface.ts'
+
+type File = NonNullable<NoticeContent['file']>
+
+export type Attach = (delivery: Delivery<File>) => Promise<Delivered>
+
+/** Makes a file when its turn to be posted comes. Whatever keeps it from the thread is said there. */
+export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach {
+  return async (delivery) => {
+    const { runId, wanted, isUnasked } = delivery.content
+    const { upload } = surface
+    if (isUnasked && !surface.takesUnaskedFiles) return 'refused'
+    const say = (text: string): Promise<Delivered> =>
+      surface.notify({ ...delivery, content: { type: 'notice', text } })
+
+    const revealed = await reveal(runId)
+    const { sharing, evidence, details } =
+      messages[revealed?.outcome.language ?? delivery.thread.language]
+    if (!revealed) return say(details.gone)
+    if (revealed.isWithheld) return isUnasked ? 'refused' : say(evidence.withheld)
+    const name = 'chart' in wanted ? sharing.chart : sharing.formats[wanted.format]
+    const file = await makeFile(revealed.outcome, wanted).catch(
+      (error: unknown): MadeFile | undefined => {
+        delivery.signal.throwIfAborted()
+        log.error({ run: runId, err: error }, 'a file could not be made')
+        return undefined
+      },
+    )
+    if (!file) return say(sharing.notMade(name))
+    const refusal = await upload({ ...delivery, content: file })
+    return refusal ? say(sharing.notUploaded(name, refusal)) : 'sent'
+  }
+}

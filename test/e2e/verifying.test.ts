@@ -1,0 +1,223 @@
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeEach, describe, expect, test } from 'vitest'
+import {
+  factsIn,
+  json,
+  judges,
+  record,
+  research,
+  search,
+  tagged,
+  write,
+} from '../support/scripts.ts'
+import { buttonsIn } from '../support/slack-rules.ts'
+import { newFolder } from '../support/storage.ts'
+import { shown } from '../support/watching.ts'
+import { until, useWorkspace } from '../support/workspace.ts'
+
+const SERIES =
+  'Penjualan skuter adalah 300 unit pada 2021, 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
+const library = newFolder({
+  'asosiasi.md': `# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
+  'koran.md':
+    '# Koran\n\nPenjualan skuter pada 2023 sekitar 17.000 unit.\n\n## Luar negeri\n\nEkspor skuter pada 2023 tercatat 1.928 unit.',
+})
+const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
+
+const TOPIC = 'penjualan dan ekspor skuter di Indonesia'
+const figure = (measure, period, value) => ({
+  subject: 'skuter',
+  measure,
+  period,
+  value,
+  unit: 'unit',
+})
+const FINDINGS = [
+  [
+    SERIES,
+    figure('penjualan', '2023', 17_051),
+    [
+      figure('penjualan', '2022', 10_000),
+      figure('penjualan', '2021', 300),
+      figure('penjualan', '2021', 999),
+    ],
+  ],
+  ['Ekspor skuter pada 2023 sebanyak 1.827 unit.', figure('ekspor', '2023', 1827)],
+  ['Penjualan skuter pada 2023 sekitar 17.000 unit.', figure('penjualan', '2023', 17_000)],
+  ['Ekspor skuter pada 2023 tercatat 1.928 unit.', figure('ekspor', '2023', 1928)],
+]
+
+function periset(call) {
+  if (call.step === 0) return search('penjualan skuter', 'ekspor skuter')
+  const passages = tagged(call.results[0], 'passage')
+  return record(
+    ...FINDINGS.map(([text, measurement, others]) => ({
+      text,
+      measurement,
+      others,
+      cites: [passages.find((one) => one.text.includes(text)).id],
+    })),
+  )
+}
+
+/** It knows only the first source, and invents a figure. */
+function penulis(call) {
+  const [series, exports] = factsIn(call)
+  const latest = { ...series, text: 'Pada 2023 terjual 17.051 skuter.' }
+  return json({
+    title: 'Pasar skuter',
+    answer: [latest, series, exports, { ...series, text: 'Pasar tumbuh 73%.' }],
+  })
+}
+
+const play = (overrides) =>
+  riset.model.play({
+    supervisor: (call) => (call.step === 0 ? research('skuter') : write()),
+    periset,
+    penulis,
+    ...overrides,
+  })
+const filesIn = ({ messages }) => messages.flatMap(({ files = [] }) => files)
+const reportIn = ({ messages }) =>
+  messages.findLast((message) => buttonsIn(message).some(({ text }) => text.text === 'Bukti'))
+const textsIn = (node) =>
+  (node.elements ?? node.blocks)?.flatMap(textsIn) ?? [node.text?.text ?? node.text ?? '']
+
+async function open(where, label) {
+  const { views } = riset.slack
+  const before = views.length
+  await riset.click(where, label)
+  await until(() => views.length > before)
+  return views.at(-1)
+}
+
+beforeEach(() => {
+  riset.slack.liftRateLimits()
+  play()
+})
+
+describe('a report', () => {
+  test('shows both sides of a disagreement, ticks what is confirmed, and carries a chart of checked figures', async () => {
+    const { text, channel, outcome } = await riset.ask(TOPIC)
+
+    expect(text).toMatch(
+      /### Sumber berbeda pendapat\n\n[^\n]*1\.827 unit\. \[1\] [^\n]*1\.928 unit\. \[2\]\n/,
+    )
+    expect(outcome.report.disagreements).toHaveLength(2)
+    expect(outcome.report.answer.map(({ support }) => support)).toEqual([
+      'confirmed',
+      'single',
+      'single',
+    ])
+    expect(text).toMatch(/17\.051 skuter\. \[1\]\[2\]\s✓ Penjualan/)
+    expect(outcome.report.charts.map(({ points }) => points.map(({ value }) => value))).toEqual([
+      [300, 10_000, 17_051],
+    ])
+    expect(filesIn(channel)).toEqual([
+      expect.objectContaining({
+        name: expect.stringMatching(/\.png$/),
+        alt_txt: expect.stringContaining('17.051'),
+      }),
+    ])
+    expect(riset.model.callsBy('penyunting')).toHaveLength(1)
+  })
+
+  test('has no chart of figures whose meaning the editor rejects', async () => {
+    play({ penyunting: judges((text) => text.includes('2021 = 300')) })
+    const { channel, outcome } = await riset.ask(TOPIC)
+    expect([outcome.report.charts, filesIn(channel)]).toEqual([[], []])
+  })
+
+  test('that is deep attaches its PDF, once though the upload’s answer is lost', async () => {
+    play({ penulis: (call) => json({ answer: factsIn(call).slice(2, 3) }) })
+    riset.slack.suffer('lost', ({ method }) => method === 'files.completeUploadExternal')
+    const { channel } = await riset.ask(`mendalam: ${TOPIC}`)
+    expect(filesIn(channel).map(({ bytes }) => bytes.subarray(0, 5).toString())).toEqual(['%PDF-'])
+  })
+
+  test('links to its channel’s earlier work, and is listed there and nowhere else', async () => {
+    play({ penulis: (call) => json({ title: 'Pasar skuter', answer: factsIn(call).slice(2, 3) }) })
+    const { channel, root } = await riset.ask(TOPIC)
+    const link = `<https://team.slack.example/archives/${channel.id}/p${root.ts.replace('.', '')}|Pasar skuter`
+    const elsewhere = riset.slack.addChannel()
+
+    expect((await riset.command(channel, 'list')).text).toContain(link)
+    expect((await riset.command(elsewhere, 'list')).text).not.toContain('skuter')
+    expect((await riset.ask('ekspor serta penjualan skuter Indonesia', channel)).text).toContain(
+      link,
+    )
+    expect((await riset.ask(TOPIC, elsewhere)).text).not.toContain('archives')
+  })
+})
+
+describe('an export', () => {
+  test('comes from the button or from asking, is of the current report, and says why it cannot be had', async () => {
+    play({ penulis: (call) => json({ title: 'Pasar skuter', answer: factsIn(call).slice(2, 3) }) })
+    const { channel } = await riset.ask(TOPIC)
+    const view = await open(reportIn(channel), 'Ekspor')
+    const values = {
+      format: { format: { selected_option: { value: 'md' } } },
+      appendix: { appendix: { selected_options: [{ value: 'evidence' }] } },
+    }
+    await riset.interact({ type: 'view_submission', view: { ...view, state: { values } } })
+    await riset.settled()
+    const { calls } = await riset.followUp(channel, 'boleh minta csv?')
+
+    expect(filesIn(channel).map(({ name }) => name.split('.').at(-1))).toEqual(['md', 'csv'])
+    expect(filesIn(channel).map(({ bytes }) => bytes.toString())).toEqual([
+      expect.stringMatching(/17\.000.*dibaca/s),
+      expect.stringContaining('17.000'),
+    ])
+    expect(calls).toEqual([])
+    expect((await riset.command(channel, 'export pdf')).text).toContain('in a report’s thread')
+
+    riset.slack.suffer('missing_scope', ({ method }) => method.startsWith('files.'))
+    expect((await riset.followUp(channel, 'ekspor md')).text).toContain('files:write')
+    channel.isShared = true
+    expect((await riset.followUp(channel, 'ekspor csv')).text).toContain('tidak lagi boleh melihat')
+    expect(textsIn(await open(reportIn(channel), 'Bukti')).join()).not.toContain('17.000')
+  })
+})
+
+describe('the evidence view', () => {
+  test('pages through 150 claims', async () => {
+    const claims = Array.from(
+      { length: 150 },
+      (_, n) => `Penjualan skuter ${'sangat '.repeat(n % 10)}naik${'!'.repeat(1 + n / 10)}`,
+    )
+    play({
+      penulis: (call) =>
+        json({ answer: claims.map((text) => ({ ...factsIn(call)[0], id: null, text })) }),
+    })
+    const { channel } = await riset.ask(TOPIC)
+    const seen = []
+    let view = await open(reportIn(channel), 'Bukti')
+    for (; buttonsIn(view).at(-1).text.text === 'Berikutnya'; view = await open(view, 'Berikutnya'))
+      seen.push(...textsIn(view))
+
+    expect([...seen, ...textsIn(view)].filter((text) => /^\d+\. /.test(text))).toEqual(
+      claims.map((claim, n) => `${n + 1}. ${claim}`),
+    )
+    expect(riset.slack.calls.filter(({ method }) => method === 'views.push')).toEqual([])
+  })
+
+  test('has each claim beside its passage as it was read, and then what was removed', async () => {
+    const { channel } = await riset.ask(TOPIC)
+    writeFileSync(join(library, 'asosiasi.md'), '# Asosiasi\n\nSudah diganti.')
+    rmSync(join(library, 'koran.md'))
+    const view = await open(reportIn(channel), 'Bukti')
+    const marked = view.blocks
+      .flatMap(({ elements = [] }) => elements.flatMap((part) => part.elements ?? []))
+      .filter(({ style }) => style?.code)
+
+    expect(marked.slice(0, 2).map(({ text }) => text)).toEqual(['17.051', '17.000'])
+    expect(textsIn(view).join('')).toMatch(
+      new RegExp(
+        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*Tidak ada di`,
+        's',
+      ),
+    )
+    expect(shown(reportIn(channel))).toContain('1 dihapus')
+  })
+})

@@ -1,0 +1,144 @@
+import { describe, expect, test } from 'vitest'
+import { fileAskedIn } from '../../src/commands/sharing/wanted.ts'
+import { highlighted, linkTo } from '../../src/export/quotes.ts'
+import { plotsOf } from '../../src/runs/data/charts.ts'
+import { agree, measuredIn } from '../../src/runs/data/measured.ts'
+import { supportOf } from '../../src/runs/data/support.ts'
+
+const measured = (written, value, fields) =>
+  measuredIn({
+    text: `Sales were ${written}.`,
+    cites: [],
+    measurement: {
+      subject: 'BEV',
+      measure: 'sales',
+      period: '2023',
+      unit: 'units',
+      value,
+      ...fields,
+    },
+  })[0]
+
+test.each([
+  ['1,827', 1827, '1,828', 1828, false],
+  ['17,051', 17_051, 'about 17,000', 17_000, true],
+  ['17,051', 17_051, '17 thousand', 17_000, true],
+  ['8.39%', 8.39, '8.4%', 8.4, true],
+  ['8.39%', 8.39, '8.1%', 8.1, false],
+  ['624', 624, '1,124', 1124, false],
+])('%s (%d) and %s (%d) agree: %s', (one, value, other, otherValue, isAgreed) => {
+  expect(agree(measured(one, value), measured(other, otherValue))).toBe(isAgreed)
+})
+
+describe('a chart', () => {
+  const point = (period, value, fields) => measured(String(value), value, { period, ...fields })
+  const drawn = (points, isTold = () => true) =>
+    plotsOf(points, isTold).map(
+      (plot) =>
+        `${plot.type} ${plot.points.map(({ value }) => value)}${plot.omitsDisputed ? ' !' : ''}`,
+    )
+  const YEARS = [point('2023', 17), point('2021', 3), point('2022', 10)]
+
+  test.each([
+    ['is a line for three periods, in order', YEARS, ['line 3,10,17']],
+    [
+      'takes no quarter or part of a year among years',
+      [...YEARS, point('2024-Q1', 6), point('2024-01/2024-05', 9)],
+      ['line 3,10,17'],
+    ],
+    [
+      'takes no other unit or measure',
+      [...YEARS, point('2024', 8, { unit: '%' }), point('2025', 60, { measure: 'sales forecast' })],
+      ['line 3,10,17'],
+    ],
+    ['is none for two periods', YEARS.slice(1), []],
+    [
+      'is bars for subjects of one period, by size',
+      [
+        point('2024-05', 361, { subject: 'MG' }),
+        point('2024-05', 755, { subject: 'Chery' }),
+        point('2024-04', 9, { subject: 'Wuling' }),
+      ],
+      ['bar 755,361'],
+    ],
+    [
+      'leaves out a disputed point, and says so',
+      [...YEARS, point('2024', 43), point('2024', 57)],
+      ['line 3,10,17 !'],
+    ],
+    [
+      'shows the less rounded of two that agree',
+      [point('2021', 3), point('2022', 10), point('2023', 17_000), point('2023', 17_051)],
+      ['line 3,10,17051'],
+    ],
+  ])('%s', (_rule, points, expected) => {
+    expect(drawn(points)).toEqual(expected)
+  })
+
+  test('is none for figures that the report does not tell', () => {
+    expect(drawn(YEARS, ({ value }) => value === 17)).toEqual([])
+  })
+})
+
+test.each([
+  ['two sites', 'https://a.example/1', 'https://b.example/1', 'Sold 17,051.', 'confirmed'],
+  [
+    'two pages of one site',
+    'https://a.example/1',
+    'https://www.a.example/2',
+    'Sold 17,051.',
+    'single',
+  ],
+  [
+    'a second site that lacks the figure',
+    'https://a.example/1',
+    'https://b.example/1',
+    'Sold many.',
+    'single',
+  ],
+])('a figure cited from %s', (_sources, first, second, text, support) => {
+  const passages = [
+    { source: { location: first }, text: 'Sold 17,051 in 2023.' },
+    { source: { location: second }, text },
+  ]
+  expect(supportOf('About 17,000 were sold in 2023.', passages)).toBe(support)
+})
+
+describe('a quote', () => {
+  const quote =
+    'Penjualan\nPasar tumbuh. Pada Q1 2023, penjualan mobil e-car mencapai 17.051 unit, atau 1,7% dari pasar.'
+  const line = { text: 'Terjual sekitar 17.000 unit pada 2023.' }
+
+  test('has the claim’s figures marked, and stays whole', () => {
+    const stretches = highlighted({ quote }, line)
+    expect(stretches.filter(({ isMarked }) => isMarked).map(({ text }) => text)).toEqual(['17.051'])
+    expect(stretches.map(({ text }) => text).join('')).toBe(quote)
+  })
+
+  test.each([
+    [
+      'https://a.example/x?y=1',
+      {},
+      'https://a.example/x?y=1#:~:text=Pada%20Q1%202023%2C%20penjualan,atau%201%2C7%25%20dari%20pasar.',
+    ],
+    [
+      'https://a.example/x',
+      { quote: 'e-car 17.051' },
+      'https://a.example/x#:~:text=e%2Dcar%2017.051',
+    ],
+    ['https://a.example/x.pdf', { page: 3 }, 'https://a.example/x.pdf#page=3'],
+    ['reports/x.md', {}, undefined],
+  ])('in %s is linked to its words', (location, fields, url) => {
+    expect(linkTo(location, { quote, ...fields }, line)).toBe(url)
+  })
+})
+
+test.each([
+  ['can I get this as a PDF?', { format: 'pdf', withEvidence: false }],
+  ['tolong kirim versi Word dengan bukti', { format: 'docx', withEvidence: true }],
+  ['minta pdfnya dong, tanpa lampiran', { format: 'pdf', withEvidence: false }],
+  ['what does the PDF say?', undefined],
+  ['kopi ke Jepang', undefined],
+])('“%s” asks for %o', (text, wanted) => {
+  expect(fileAskedIn(text)).toEqual(wanted)
+})
