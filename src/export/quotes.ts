@@ -1,4 +1,4 @@
-import { dissect, type Quantity, reports } from '../evidence/figures/quantities.ts'
+import { agrees, dissect, type Quantity } from '../evidence/figures/quantities.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Citation, Line } from '../evidence/report.ts'
 import { sentencesOf } from '../sources/sentences.ts'
@@ -63,5 +63,5 @@ function figuresOf({ text, working, was }: Line, quote: string): Quantity[] {
   if (text === quote) return dissect(quote).quantities
   const said = [text, was?.text ?? '', ...(working?.inputs.map(({ figure }) => figure) ?? [])]
   const claimed = said.flatMap((part) => dissect(part).quantities)
-  return dissect(quote).quantities.filter((given) => claimed.some((one) => reports(one, given)))
+  return dissect(quote).quantities.filter((given) => claimed.some((one) => agrees(one, given)))
 }

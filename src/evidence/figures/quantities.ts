@@ -62,6 +62,11 @@ export function reports({ mention }: Quantity, other: Quantity): boolean {
   return isSupported(mention, indexValues([other.mention]))
 }
 
+/** Rounding is not disagreement, whichever of the two is rounded. */
+export function agrees(one: Quantity, other: Quantity): boolean {
+  return reports(one, other) || reports(other, one)
+}
+
 export function isSameKind({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
   return one.units[0]?.dimension === other.units[0]?.dimension
 }

@@ -1,5 +1,5 @@
 import { problemWith } from '../../evidence/checks.ts'
-import { dissect, type Quantity, reports } from '../../evidence/figures/quantities.ts'
+import { agrees, dissect, type Quantity } from '../../evidence/figures/quantities.ts'
 import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
 import type { Statement } from '../../evidence/statement.ts'
 import { termsOf } from '../../sources/terms.ts'
@@ -44,10 +44,9 @@ export function measuredIn(finding: Finding): Measured[] {
   }))
 }
 
-/** Rounding is not disagreement. */
 export function agree(one: Measured, other: Measured): boolean {
   const [a, b] = [one.written, other.written]
-  return one.value === other.value || Boolean(a && b && (reports(a, b) || reports(b, a)))
+  return one.value === other.value || Boolean(a && b && agrees(a, b))
 }
 
 /** Equal for names that differ only in their order, case or endings. */

@@ -1,4 +1,4 @@
-import { dissect, reports } from '../../evidence/figures/quantities.ts'
+import { agrees, dissect } from '../../evidence/figures/quantities.ts'
 import { isWebAddress } from '../../evidence/links.ts'
 import type { Line } from '../../evidence/report.ts'
 import type { Excerpt, Source } from '../../evidence/source.ts'
@@ -13,7 +13,7 @@ export function supportOf(text: string, passages: Excerpt[]): Line['support'] {
     given: dissect(quote).quantities,
   }))
   const isConfirmed = quantities.every((quantity) => {
-    const holding = read.filter(({ given }) => given.some((one) => reports(quantity, one)))
+    const holding = read.filter(({ given }) => given.some((one) => agrees(quantity, one)))
     return new Set(holding.map(({ source }) => voiceOf(source))).size >= 2
   })
   return isConfirmed ? 'confirmed' : 'single'
