@@ -1,5 +1,9 @@
-import type { Wanted } from '../evidence/export.ts'
+import type { Format, Wanted } from '../evidence/export.ts'
 import type { Outcome } from '../evidence/report.ts'
+import { messages } from '../i18n/messages.ts'
+import { appendixMarkdown } from './appendix-markdown.ts'
+import { altTextOf, chartTitleOf } from './chart/labels.ts'
+import { inWorker } from './file-pool.ts'
 import { titleOf, toMarkdown } from './outcome-markdown.ts'
 
 export interface MadeFile {
@@ -11,6 +15,47 @@ export interface MadeFile {
   altText?: string
 }
 
-export async function makeFile(outcome: Outcome, _wanted: Wanted): Promise<MadeFile> {
-  return { name: 'report.md', title: titleOf(outcome), bytes: Buffer.from(toMarkdown(outcome)) }
+const MAX_NAME_CHARACTERS = 80
+/** Windows keeps these for devices, whatever the extension. */
+const RESERVED_NAME = /^(?:con|prn|aux|nul|com\d|lpt\d)$/
+
+export async function makeFile(outcome: Outcome, wanted: Wanted): Promise<MadeFile> {
+  if ('chart' in wanted) return chartFile(outcome, wanted.chart)
+  const title = titleOf(outcome)
+  const bytes = await bytesOf(outcome, wanted.format, wanted.withEvidence)
+  return { name: `${stemOf(title, outcome)}.${wanted.format}`, title, bytes }
+}
+
+async function bytesOf(
+  outcome: Outcome,
+  format: Format,
+  withEvidence: boolean,
+): Promise<Uint8Array> {
+  if (format === 'csv') return Buffer.from((await import('./csv.ts')).toCsv(outcome))
+  if (format !== 'md') return inWorker(format, { outcome, withEvidence })
+  return Buffer.from(toMarkdown(outcome) + (withEvidence ? appendixMarkdown(outcome) : ''))
+}
+
+async function chartFile(outcome: Outcome, index: number): Promise<MadeFile> {
+  const report = outcome.type === 'report' ? outcome.report : undefined
+  const chart = report?.charts?.[index]
+  if (!report || !chart) throw new RangeError(`The report has no chart at index ${index}.`)
+  const { language } = outcome
+  const title = chartTitleOf(chart, messages[language])
+  return {
+    name: `${stemOf(title, outcome)}-${index + 1}.png`,
+    title,
+    bytes: await inWorker('png', { chart, sources: report.sources, language }),
+    altText: altTextOf(chart, messages[language]),
+  }
+}
+
+function stemOf(title: string, { language }: Outcome): string {
+  const words = title
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+  const stem = (words ?? []).join('-').slice(0, MAX_NAME_CHARACTERS).replace(/-$/, '')
+  return stem && !RESERVED_NAME.test(stem) ? stem : messages[language].exported.fileName
 }

@@ -18,6 +18,8 @@ export interface Block {
   parts: string[]
   joiner: string
   tail?: string
+  /** Marks the places at which a document adds to the Markdown. */
+  role?: 'answer' | 'sources'
 }
 
 /** For where a backtick cannot be escaped, and would end a stretch of code. */

@@ -34,7 +34,7 @@ export function reportBlocks(
   )
   return [
     ...changes,
-    ...titled(report.changes && words.changes.now, answer),
+    ...titled(report.changes && words.changes.now, inRole('answer', answer)),
     ...inset,
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
     ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
@@ -42,12 +42,19 @@ export function reportBlocks(
       report.gapsHeading ?? labels.gaps,
       list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`)),
     ),
-    ...titled(labels.sources, list(report.sources.map((source) => entry(source, pen)))),
+    ...titled(
+      labels.sources,
+      inRole('sources', list(report.sources.map((source) => entry(source, pen)))),
+    ),
   ]
 }
 
 export function prose(parts: string[]): Block {
   return { parts, joiner: ' ' }
+}
+
+function inRole(role: Block['role'], blocks: Block[]): Block[] {
+  return blocks.map((block) => ({ ...block, role }))
 }
 
 function list(items: string[]): Block[] {

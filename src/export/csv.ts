@@ -1,0 +1,77 @@
+import Papa from 'papaparse'
+import type { Citation, Datum, Line, Outcome, Report } from '../evidence/report.ts'
+import { plainLines } from '../text.ts'
+import { claimsOf } from './evidence.ts'
+import { summaryOf } from './outcome-markdown.ts'
+
+/** Programs rely on these: add columns at the end, and never change one. */
+const COLUMNS = [
+  'kind',
+  'claim',
+  'subject',
+  'measure',
+  'period',
+  'value',
+  'unit',
+  'source',
+  'title',
+  'location',
+  'date',
+  'page',
+  'slide',
+  'sheet',
+  'quote',
+  'support',
+  'working',
+] as const
+
+type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>
+
+/** Without it, Excel reads the file in the system's old encoding. */
+const BYTE_ORDER_MARK = '\ufeff'
+/** Papa's own pattern misses a formula of several lines, and one after a space. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/
+
+export function toCsv(outcome: Outcome): string {
+  const rows: Row[] =
+    outcome.type === 'report'
+      ? rowsOf(outcome.report)
+      : [{ kind: 'note', claim: summaryOf(outcome) }]
+  const data = rows.map((row) =>
+    COLUMNS.map((name) => row[name]).map((cell) =>
+      typeof cell === 'string' ? plainLines(cell) : cell,
+    ),
+  )
+  const csv = Papa.unparse([[...COLUMNS], ...data], { escapeFormulae: FORMULA })
+  return `${BYTE_ORDER_MARK}${csv}\r\n`
+}
+
+function rowsOf(report: Report): Row[] {
+  return [
+    ...claimsOf(report).flatMap((line) => claimRows(line, report)),
+    ...(report.data ?? []).map((datum) => datumRow(datum, report)),
+  ]
+}
+
+function claimRows(line: Line, report: Report): Row[] {
+  const { kind, text, citations, support, working, was } = line
+  const cited = (row: Row, all: Citation[]): Row[] =>
+    all.length > 0 ? all.map((citation) => ({ ...row, ...originOf(citation, report) })) : [row]
+  return [
+    ...cited({ kind, claim: text, support, working: working?.sum }, citations),
+    ...(working?.inputs ?? []).flatMap(({ figure, label, citations: own }) =>
+      cited({ kind: own.length > 0 ? 'input' : 'assumption', claim: `${figure}: ${label}` }, own),
+    ),
+    ...(was ? cited({ kind: 'was', claim: was.text }, was.citations) : []),
+  ]
+}
+
+/** One row whatever the number of sources, so that a sum over the column counts it once. */
+function datumRow({ citations: [first], ...measurement }: Datum, report: Report): Row {
+  return { kind: 'data', ...measurement, ...(first && originOf(first, report)) }
+}
+
+function originOf({ source, page, slide, sheet, quote }: Citation, { sources }: Report): Row {
+  const { title, location, date } = sources.find(({ n }) => n === source) ?? {}
+  return { source, title, location, date, page, slide, sheet, quote }
+}
