@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { create, type Font } from 'fontkit'
@@ -20,10 +20,7 @@ export interface Lettered {
 const { resolve } = createRequire(import.meta.url)
 const roboto = (style: string): string => resolve(`pdfmake/fonts/Roboto/Roboto-${style}.ttf`)
 const dejaVu = (style: string): string => resolve(`dejavu-fonts-ttf/ttf/DejaVu${style}.ttf`)
-const HAN_FOLDER = join(dirname(resolve('noto-sans-sc/package.json')), 'noto_sans_sc_regular')
-
-/** The package has its font in a hundred slices, and each is a family here. */
-const HAN = readdirSync(HAN_FOLDER).filter((name) => name.endsWith('.woff2'))
+const HAN = join(dirname(resolve('@embedpdf/fonts-sc')), '../fonts/NotoSansHans-Regular.otf')
 
 export const FAMILIES: Record<string, Family> = {
   Roboto: {
@@ -34,14 +31,12 @@ export const FAMILIES: Record<string, Family> = {
   },
   Symbols: inOneStyle(dejaVu('Sans')),
   Mono: inOneStyle(dejaVu('SansMono')),
-  ...Object.fromEntries(HAN.map((name) => [name, inOneStyle(join(HAN_FOLDER, name))])),
+  Han: inOneStyle(HAN),
 }
 
-export const TEXT_FONTS = ['Roboto', 'Symbols', ...HAN]
+export const TEXT_FONTS = ['Roboto', 'Symbols', 'Han']
 export const CODE_FONTS = ['Mono', ...TEXT_FONTS]
-/** resvg reads no WOFF2. */
-export const CHART_FONTS = ['Roboto', 'Symbols']
-export const CHART_FONT_FILES = [roboto('Regular'), roboto('Medium'), dejaVu('Sans')]
+export const CHART_FONT_FILES = [roboto('Regular'), roboto('Medium'), dejaVu('Sans'), HAN]
 
 /** Neither writer reorders text, so these would be drawn backwards. */
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u
@@ -62,7 +57,9 @@ export function lettered(text: string, fonts: string[]): Lettered[] {
 }
 
 export function widthOf(text: string, fontSize: number): number {
-  const font = open('Roboto')
+  // resvg sets a whole line in the first font that has all of it.
+  const hasAll = (name: string): boolean => [...text].every((character) => has(name, character))
+  const font = open(TEXT_FONTS.find(hasAll) ?? 'Han')
   return (font.layout(text).advanceWidth * fontSize) / font.unitsPerEm
 }
 

@@ -22,6 +22,7 @@ interface TextMetrics {
 const ZOOM = 2.5
 const TITLE_SIZE = 16
 const NOTE_SIZE = 11
+const MAX_AXIS_TITLE_WIDTH = 260
 
 const refuse = (): Promise<never> => Promise.reject(new Error('A chart may load nothing.'))
 const NO_LOADING: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse }
@@ -99,6 +100,7 @@ function configFor(locale: string): Config {
       titleFontWeight: 400,
       titleColor: COLOUR.muted,
       titlePadding: 8,
+      titleLimit: MAX_AXIS_TITLE_WIDTH,
     },
   }
 }

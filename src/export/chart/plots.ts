@@ -2,7 +2,7 @@ import type { TopLevelSpec } from 'vega-lite'
 import type { Chart, Datum } from '../../evidence/report.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { oneLine, unique } from '../../text.ts'
-import { CHART_FONTS, lettered, widthOf } from '../fonts.ts'
+import { lettered, TEXT_FONTS, widthOf } from '../fonts.ts'
 import { type Scale, scaleOf } from './labels.ts'
 import { periodLabel, spanOf } from './periods.ts'
 
@@ -27,7 +27,7 @@ const COLOURS = [
 ]
 
 export function drawable(text: string): string {
-  return lettered(oneLine(text), CHART_FONTS)
+  return lettered(oneLine(text), TEXT_FONTS)
     .map((piece) => piece.text)
     .join('')
 }
@@ -88,7 +88,7 @@ export function linePlot(chart: Chart, words: Messages): Plot {
       return { subject: drawable(subject), period: nameOf(period), value, label }
     }),
   )
-  const legend = { title: null, orient: 'bottom', columns: 3, labelLimit: 190 } as const
+  const legend = { title: null, orient: 'top', columns: 3, labelLimit: 190 } as const
   const ticks = periods.filter((_, index) => index % every === 0)
   return {
     data: { values },

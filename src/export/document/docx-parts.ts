@@ -67,7 +67,7 @@ export function childrenOf(part: Part, index: number): (Paragraph | Table)[] {
       return [pictureOf(part.picture, index)]
     case 'table':
       // Word joins two tables that have no paragraph between them.
-      return [tableOf(part), new Paragraph({ spacing: { after: 0, line: 160 } })]
+      return [tableOf(part), new Paragraph({ spacing: { after: 0, line: 160, lineRule: 'exact' } })]
   }
 }
 
@@ -119,12 +119,12 @@ function tableOf({ columns, rows }: Grid): Table {
   })
 }
 
-function cellOf(cell: Cell, { share, isNumeric }: Column, isHeader: boolean): TableCell {
+function cellOf(cell: Cell, { share, isFlushRight }: Column, isHeader: boolean): TableCell {
   const paragraphOf = (spans: Span[]): Paragraph =>
     new Paragraph({
       style: 'Cell',
       keepNext: isHeader || undefined,
-      alignment: isNumeric ? 'right' : undefined,
+      alignment: isFlushRight ? 'right' : undefined,
       children: runsOf(isHeader ? spans.map((span) => ({ ...span, isBold: true })) : spans),
     })
   return new TableCell({

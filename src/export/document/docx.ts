@@ -77,7 +77,7 @@ function stylesFor(locale: string): IStylesOptions {
       id: 'Cell',
       name: 'Table Text',
       run: { size: 18 },
-      paragraph: { spacing: { before: 40, after: 40, line: 240 } },
+      paragraph: { spacing: { before: 40, after: 40, line: 240, lineRule: 'auto' as const } },
     },
     {
       id: 'Source',
@@ -90,9 +90,12 @@ function stylesFor(locale: string): IStylesOptions {
     default: {
       document: {
         run: { font: 'Calibri', size: 21, color: COLOUR.text, language: { value: locale } },
-        paragraph: { spacing: { after: 140, line: 264 } },
+        paragraph: { spacing: { after: 140, line: 264, lineRule: 'auto' } },
       },
-      title: { run: { size: 44, bold: true }, paragraph: { spacing: { after: 80, line: 240 } } },
+      title: {
+        run: { size: 44, bold: true },
+        paragraph: { spacing: { after: 80, line: 240, lineRule: 'auto' as const } },
+      },
       heading1: {
         run: { size: 28, bold: true, color: COLOUR.accent },
         paragraph: { keepNext: true, outlineLevel: 0, spacing: { before: 280, after: 80 } },

@@ -25,7 +25,7 @@ export type Cell = Span[][]
 export interface Column {
   /** Its part of the page's width. Together they make 1. */
   share: number
-  isNumeric?: boolean
+  isFlushRight?: boolean
 }
 
 export interface Grid {

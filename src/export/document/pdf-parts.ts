@@ -121,7 +121,7 @@ function tableOf({ columns, rows }: Grid): Content {
       (cell, index): Content => ({
         stack: cell.map((spans) => ({ text: inlinesOf(spans), marginBottom: 3 })),
         bold: rowIndex === 0,
-        alignment: columns[index]?.isNumeric ? 'right' : 'left',
+        alignment: columns[index]?.isFlushRight ? 'right' : 'left',
       }),
     ),
   )

@@ -59,7 +59,8 @@ function gridOf(rows: Span[][][], columns: Measured[]): Grid {
     type: 'table',
     columns: columns.map((column) => ({
       share: (column.least + (spare * wish(column)) / wishes) / (leastOf(columns) + spare),
-      isNumeric: column.isNumeric,
+      // The last column holds the sources, which would otherwise crowd the figures before them.
+      isFlushRight: column.isNumeric || column === columns.at(-1),
     })),
     rows: rows.map((row) => columns.map(({ index }) => [row[index] ?? []])),
   }
