@@ -1,6 +1,8 @@
 import type { Outcome } from '../evidence/report.ts'
+import { appendixMarkdown } from './appendix-markdown.ts'
 import type { Drawing } from './chart/draw.ts'
 import { layOut } from './document/lay-out.ts'
+import { toMarkdown } from './outcome-markdown.ts'
 
 interface Order {
   outcome: Outcome
@@ -15,6 +17,10 @@ export async function pdf({ outcome, withEvidence }: Order): Promise<Uint8Array>
 export async function docx({ outcome, withEvidence }: Order): Promise<Uint8Array> {
   const { toDocx } = await import('./document/docx.ts')
   return toDocx(await layOut(outcome, withEvidence))
+}
+
+export function md({ outcome, withEvidence }: Order): Uint8Array {
+  return Buffer.from(toMarkdown(outcome) + (withEvidence ? appendixMarkdown(outcome) : ''))
 }
 
 export async function png(drawing: Drawing): Promise<Uint8Array> {

@@ -1,7 +1,6 @@
 import type { Format, Wanted } from '../evidence/export.ts'
 import type { Outcome } from '../evidence/report.ts'
 import { messages } from '../i18n/messages.ts'
-import { appendixMarkdown } from './appendix-markdown.ts'
 import { altTextOf, chartTitleOf } from './chart/labels.ts'
 import { inWorker } from './file-pool.ts'
 import { titleOf, toMarkdown } from './outcome-markdown.ts'
@@ -32,8 +31,9 @@ async function bytesOf(
   withEvidence: boolean,
 ): Promise<Uint8Array> {
   if (format === 'csv') return Buffer.from((await import('./csv.ts')).toCsv(outcome))
-  if (format !== 'md') return inWorker(format, { outcome, withEvidence })
-  return Buffer.from(toMarkdown(outcome) + (withEvidence ? appendixMarkdown(outcome) : ''))
+  // Finding the figures in a long appendix takes most of a second, so that too is a worker's job.
+  if (format === 'md' && !withEvidence) return Buffer.from(toMarkdown(outcome))
+  return inWorker(format, { outcome, withEvidence })
 }
 
 async function chartFile(outcome: Outcome, index: number): Promise<MadeFile> {

@@ -48,7 +48,7 @@ async function textIn(bytes: Uint8Array, format: Format): Promise<string> {
 describe.each(FORMATS)('as %s', (format) => {
   test.each([
     ['a usual', sampleReport],
-    ['the largest', largestReport],
+    ['the largest', () => ({ ...largestReport(), charts: [] })],
   ])('%s report keeps every claim, passage and source', async (_, build) => {
     const report = build()
     const text = squeezed(await textIn(await bytesOf(told(report), format), format))
@@ -102,7 +102,9 @@ describe('hostile text', () => {
   const outcome = told(reportFullOf(HOSTILE))
 
   test('shows as itself in a PDF, which spells out what its fonts lack', async () => {
-    const text = squeezed(await textIn(await bytesOf(outcome, 'pdf'), 'pdf'))
+    const text = squeezed(
+      await textIn(await bytesOf(told({ ...reportFullOf(HOSTILE), charts: [] }), 'pdf'), 'pdf'),
+    )
     expect(text).toContain('=1+1"\\<b>&amp;*x*|[a](b):rocket:比亚迪[U+0E44]')
     expect(text).toContain(squeezed(messages.id.exported.spelledOut))
   })

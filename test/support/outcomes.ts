@@ -62,12 +62,7 @@ export function fact(text: string, source = 1, more: Partial<Line> = {}): Line {
   }
 }
 
-export function datum(
-  subject: string,
-  period: string,
-  value: number,
-  more: Partial<Datum> = {},
-): Datum {
+function datum(subject: string, period: string, value: number, more: Partial<Datum> = {}): Datum {
   const citations = [citing(1, `${subject} ${value}`)]
   return {
     subject,

@@ -16,7 +16,7 @@ export interface Drawing {
 }
 
 interface TextMetrics {
-  width(item: { fontSize?: number }, text: unknown): number
+  width(item: { fontSize?: number; limit?: number }, text: unknown): number
 }
 
 const ZOOM = 2.5
@@ -29,7 +29,8 @@ const NO_LOADING: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, 
 
 // Without a canvas Vega guesses at widths, and leaves wide margins. Its types omit this hook.
 const { textMetrics } = vega as unknown as { textMetrics: TextMetrics }
-textMetrics.width = ({ fontSize = LABEL_SIZE }, text) => widthOf(String(text), fontSize)
+textMetrics.width = ({ fontSize = LABEL_SIZE, limit }, text) =>
+  Math.min(widthOf(String(text), fontSize), limit || Number.POSITIVE_INFINITY)
 
 export async function drawChart({ chart, sources, language }: Drawing): Promise<Picture> {
   const words = messages[language]
