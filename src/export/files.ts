@@ -31,7 +31,7 @@ async function bytesOf(
   withEvidence: boolean,
 ): Promise<Uint8Array> {
   if (format === 'csv') return Buffer.from((await import('./csv.ts')).toCsv(outcome))
-  // Finding the figures in a long appendix takes most of a second, so that too is a worker's job.
+  // Finding the figures in a long appendix takes 200 ms or more, so that too is a worker's job.
   if (format === 'md' && !withEvidence) return Buffer.from(toMarkdown(outcome))
   return inWorker(format, { outcome, withEvidence })
 }
