@@ -10,10 +10,15 @@ features:
     home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  shortcuts:
+    - name: Check with Riset
+      type: message
+      callback_id: riset-check
+      description: Check this message’s claims and arithmetic
   slash_commands:
     - command: /riset
       description: Research a topic and get a cited report
-      usage_hint: "[quick: | deep:] topic"
+      usage_hint: "[quick: | deep: | check:] topic"
       should_escape: true
 oauth_config:
   scopes:

@@ -13,6 +13,8 @@ export const ROLES = [
   'triase',
   'reproduksi',
   'penilai',
+  'pemilah',
+  'pemeriksa',
   'observer',
 ] as const
 

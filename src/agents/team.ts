@@ -7,6 +7,8 @@ import { type AgentDefinition, createAgent } from './define.ts'
 import { type MemoryStore, subagentMemory, supervisorMemory } from './memory.ts'
 import { loadModels, type NamedModel } from './models/catalog.ts'
 import { createMetering } from './models/metered.ts'
+import { pemeriksa } from './pemeriksa.ts'
+import { pemilah } from './pemilah.ts'
 import { penilai } from './penilai.ts'
 import { penulis } from './penulis.ts'
 import { penyunting } from './penyunting.ts'
@@ -29,8 +31,10 @@ export async function createTeam(config: ModelConfig, store: MemoryStore, log: L
     agent: createAgent(definition, models, subagentMemory(store)),
   })
   const staff = [
-    subagent(penulis, main),
-    ...[periset, penyunting, triase, reproduksi].map((definition) => subagent(definition, fast)),
+    ...[penulis, pemeriksa].map((definition) => subagent(definition, main)),
+    ...[periset, penyunting, triase, reproduksi, pemilah].map((definition) =>
+      subagent(definition, fast),
+    ),
     ...specialists.map(({ definition, models }) => subagent(definition, models ?? fast)),
   ]
   const subagents = Object.fromEntries(staff.map(({ name, agent }) => [name, agent]))

@@ -38,7 +38,17 @@ export async function ask(text: string, options: AskOptions): Promise<number> {
   const { kind, language } = command.request
   if (kind === 'goal' && !config.models) throw new UsageError(messages[language].goal.needsModel)
 
-  const outcome = await research(command.request, config)
+  return carryOut(command.request, config, options, save)
+}
+
+/** Runs a request, prints and saves its outcome, and returns the exit code. */
+export async function carryOut(
+  request: Request,
+  config: Config,
+  options: AskOptions,
+  save: (outcome: Outcome) => Promise<void>,
+): Promise<number> {
+  const outcome = await research(request, config)
   if (!outcome) return EXIT.interrupted
   const removed = outcome.type === 'report' ? outcome.report.removed : []
   for (const claim of removed) console.error(`✗ “${claim.text}” ${claim.reason}`)

@@ -22,16 +22,19 @@ program
   .description('run the Slack bot')
   .action(async () => (await import('./serve.ts')).serve())
 
-searching(program.command('ask'))
+reporting(searching(program.command('ask')))
   .description('research one topic and print the report')
   .argument('<topic...>', 'what to research, in Indonesian or English')
   .addOption(new Option('--depth <depth>', 'how far to go (default: standard)').choices(DEPTHS))
-  .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))
-  .option('--out <file>', 'also save the report, as .pdf, .docx, .md, .csv or .json')
-  .option('--evidence', 'add each claim’s passages to a saved .pdf, .docx or .md')
-  .option('--json', 'print JSON in place of Markdown')
   .action(async (words: string[], options: AskOptions) => {
     process.exitCode = await (await import('./ask.ts')).ask(words.join(' '), options)
+  })
+
+reporting(searching(program.command('check')))
+  .description('check the claims and the arithmetic of a draft')
+  .argument('<file>', 'a document in any format that Riset reads, or - for standard input')
+  .action(async (file: string, options: AskOptions) => {
+    process.exitCode = await (await import('./check.ts')).check(file, options)
   })
 
 searching(program.command('chat'))
@@ -85,6 +88,14 @@ function searching(command: Command): Command {
       collect,
     )
     .option('--offline', 'search the library only')
+}
+
+function reporting(command: Command): Command {
+  return command
+    .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))
+    .option('--out <file>', 'also save the report, as .pdf, .docx, .md, .csv or .json')
+    .option('--evidence', 'add each claim’s passages to a saved .pdf, .docx or .md')
+    .option('--json', 'print JSON in place of Markdown')
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

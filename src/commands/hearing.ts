@@ -4,6 +4,7 @@ import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Taking } from '../threads/taking.ts'
 import { begin } from './begin.ts'
+import { checkOfFiles, pointerIn } from './check.ts'
 import { stop } from './controls.ts'
 import { helpText } from './help.ts'
 import type { Ready } from './prepare.ts'
@@ -34,7 +35,11 @@ export async function hear(taking: Taking, command: Ready, manner: Manner): Prom
   if (!hasWords(turn.text) && taking.files.length > 0) return takeFiles(taking)
   if (!hasWords(turn.text) && manner.addressee !== 'riset') return taking.keep()
 
+  const check = await checkOfFiles(taking)
+  if (check) return begin(taking, check)
   const isOpening = turn.ref === thread.root
+  const pointer = isOpening && pointerIn(turn.text)
+  if (pointer) return taking.say({ text: messages[pointer].check.noDraft })
   const isGreeting = isOpening && isSmallTalk(turn.text)
   if (isGreeting && taking.files.length > 0) return takeFiles(taking)
   if (isGreeting && command.type === 'report')

@@ -6,7 +6,10 @@ export function helpText(languages: readonly Language[]): string {
     const { intro, examples, inThread, sources, standing, watching, notes, outro } =
       messages[language].help
     const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
-    return [intro, ...shown, inThread, sources, standing, watching, notes, outro].join('\n')
+    const { help: checking } = messages[language].check
+    return [intro, ...shown, inThread, sources, checking, standing, watching, notes, outro].join(
+      '\n',
+    )
   }
   return languages.map(inOne).join('\n\n')
 }

@@ -4,6 +4,7 @@ import { type Depth, lengthRefusal, type Request } from '../evidence/request.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { checkRequest } from './check.ts'
 import { type Keywords, keywordIn } from './keywords.ts'
 
 /** `isExplicit` when it has a keyword. Without one, in a thread, it is a follow-up. */
@@ -26,6 +27,7 @@ const FORMS: { depth: Depth; kind?: Request['kind']; keywords: Keywords }[] = [
   { depth: 'quick', keywords: { en: 'quick', id: 'cepat' } },
   { depth: 'deep', keywords: { en: 'deep', id: 'mendalam' } },
   { depth: 'standard', kind: 'goal', keywords: { en: 'goal', id: 'tujuan' } },
+  { depth: 'standard', kind: 'check', keywords: { en: 'check', id: 'cek' } },
 ]
 
 /** A topic, with the keyword before it if it has one. */
@@ -39,6 +41,10 @@ export function readRequest(
   // A mix of the two languages means Indonesian, and an Indonesian keyword makes a mix.
   const isIndonesian = explicit && languageOf(explicit.keywords) === 'id'
   const language = settled.language ?? (isIndonesian ? 'id' : detectLanguage(searchWordsOf(topic)))
+  if (explicit?.kind === 'check') {
+    if (!hasWords(topic)) return { type: 'refusal', text: messages[language].check.noDraft }
+    return { type: 'report', request: checkRequest({ text: topic }, language), isExplicit: true }
+  }
   const refusal = hasWords(topic)
     ? (lengthRefusal(topic, language) ?? operatorRefusal(topic, language))
     : messages[language].intake.noTopic

@@ -4,12 +4,14 @@ import { lockChannel } from '../db/tables/watches.ts'
 import type { Action, Notice } from '../evidence/notice.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import type { Messages } from '../i18n/en.ts'
+import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import type { Inbox } from '../threads/inbox.ts'
 import type { Destination, Input, Taking } from '../threads/taking.ts'
 import { act } from './actions.ts'
 import { begin } from './begin.ts'
+import { checkRequest, pointerIn } from './check.ts'
 import { type Control, stop } from './controls.ts'
 import type { Services } from './errand.ts'
 import { type Command, parseCommand } from './grammar.ts'
@@ -37,6 +39,8 @@ export interface Reception extends Pick<Inbox, 'find' | 'isOpeningIn' | 'isIdle'
   ): Promise<Notice & { thread?: Thread }>
   /** A message in one of Riset's threads, or one that is addressed to Riset. */
   message(message: Message): Promise<void>
+  /** A message that someone wants checked, with its files. `author` is who asks. */
+  check(message: Omit<Message, 'context' | 'addressee'>, language: Language): Promise<void>
   click(
     threadId: string,
     input: Pick<Input, 'key' | 'author'> & { isShared?: boolean },
@@ -121,6 +125,8 @@ export function createReception(inbox: Inbox, services: Services): Reception {
           .execute((transaction) => control.run({ db: transaction, channel, words }, argument))
       }
       const { request } = command
+      const pointer = pointerIn(request.topic)
+      if (pointer) return { text: messages[pointer].check.noDraft }
       if (isSmallTalk(request.topic)) return { text: helpText([request.language]) }
       const opening = { channel, root: null, language: request.language, isMuted: false }
       const thread = await inbox.take({ opening }, input, (taking) =>
@@ -158,6 +164,15 @@ export function createReception(inbox: Inbox, services: Services): Reception {
         await (notice ? taking.say(notice) : hear(taking, command, manner))
       }
       await inbox.take(to, input, decide, lockFor(command, channel))
+    },
+
+    async check({ channel, root, isShared, ...input }, language) {
+      const submission = { text: input.text, files: input.files?.map(({ url }) => url) }
+      const opening = { channel, root, language, isMuted: true }
+      await inbox.take({ opening }, input, async (taking) => {
+        await refresh(taking, isShared)
+        await begin(taking, checkRequest(submission, language))
+      })
     },
 
     async abandon(id) {

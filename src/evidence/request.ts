@@ -1,5 +1,6 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import type { Submission } from './check.ts'
 import { type Goal, needsVerdict } from './goal.ts'
 
 const MAX_CHARACTERS = 4000
@@ -14,7 +15,16 @@ export type EventKind = 'diagnosis' | 'ticket' | 'note' | 'news'
 /** What a person asked for, or a watch did on their behalf. It holds no text from an event. */
 export interface Request {
   /** Each has its file in runs/kinds. */
-  kind: 'report' | 'dig' | 'reply' | 'quotes' | 'goal' | 'verdict' | 'comparison' | EventKind
+  kind:
+    | 'report'
+    | 'dig'
+    | 'reply'
+    | 'quotes'
+    | 'goal'
+    | 'verdict'
+    | 'comparison'
+    | 'check'
+    | EventKind
   topic: string
   depth: Depth
   language: Language
@@ -32,6 +42,8 @@ export interface Request {
   goal?: Goal
   /** The schedule that it is an occurrence of. */
   scheduleId?: string
+  /** What a check is of. */
+  submission?: Submission
 }
 
 /** Everything that the person wrote. Their figures and links may be repeated. */

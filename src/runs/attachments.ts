@@ -24,7 +24,7 @@ export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Ar
 
 /** The links and files of a thread, as they were read. */
 export interface Given {
-  read: { document: Document; index: PassageIndex; passages: Excerpt[] }[]
+  read: { url: string; document: Document; index: PassageIndex; passages: Excerpt[] }[]
   /** `isNew` if this run was the one to find it so. */
   skipped: (SkippedFile & { isNew?: true })[]
 }
@@ -91,12 +91,12 @@ function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
 
 async function load(parts: Parts, attachment: Attachment & { location: string }): Promise<Given> {
   const { db, write } = parts
-  const { id, location, file, cause } = attachment
+  const { id, url, location, file, cause } = attachment
   // Slack comes back, and a scope can be granted. A dead link would delay every later run.
   const mayMend = file && (cause === 'missing-scope' || cause === 'unreachable')
   if (cause && !mayMend) return { read: [], skipped: [{ location, cause }] }
   const stored = await findDocument(db, id)
-  if (stored) return indexed(parts, JSON.parse((await promisify(gunzip)(stored)).toString()))
+  if (stored) return indexed(parts, url, JSON.parse((await promisify(gunzip)(stored)).toString()))
   try {
     const { source, ...body } = await read(parts, attachment)
     const document: Document = { ...body, source: { ...source, via: 'given' } }
@@ -104,7 +104,7 @@ async function load(parts: Parts, attachment: Attachment & { location: string })
     await write((transaction) =>
       settleAttachment(transaction, id, { document: packed, cause: null }),
     )
-    return await indexed(parts, document)
+    return await indexed(parts, url, document)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
     await write((transaction) => settleAttachment(transaction, id, { cause: error.reason }))
@@ -130,7 +130,11 @@ async function read(
   return documentOf(await untilAborted(reading, signal), location, name)
 }
 
-async function indexed({ bannedSites, signal }: Parts, document: Document): Promise<Given> {
+async function indexed(
+  { bannedSites, signal }: Parts,
+  url: string,
+  document: Document,
+): Promise<Given> {
   const { source, scannedPages: pages = [] } = document
   const { location } = source
   // A site can be banned after its page was read.
@@ -140,7 +144,7 @@ async function indexed({ bannedSites, signal }: Parts, document: Document): Prom
   const index = createIndex()
   const added = await addDocument(index, document, { signal })
   return {
-    read: [{ document, index, passages: added.passages.map(({ excerpt }) => excerpt) }],
+    read: [{ url, document, index, passages: added.passages.map(({ excerpt }) => excerpt) }],
     skipped: pages.length > 0 ? [{ location, cause: 'partly-scanned', pages }] : [],
   }
 }

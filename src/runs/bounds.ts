@@ -59,7 +59,7 @@ export function boundsOf(parts: Parts): Bounds {
 
 function firstScope({ request, asked, given }: Parts, banned: Scope): Scope {
   const { kind, topic, eventId, clarification } = request
-  const earlier = kind === 'report' || eventId ? [] : asked
+  const earlier = kind === 'report' || kind === 'check' || eventId ? [] : asked
   const scope = [...earlier, ...limitingWords(request)].reduce(narrowed, banned)
   // With nothing given, people have been asked for it, and may have said to go on without.
   if (given.read.length === 0)

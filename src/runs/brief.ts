@@ -56,7 +56,9 @@ export function showMethods({ notebook: { skills = {} } }: Run): string {
 /** What every subagent is told, in place of the thread's history. */
 export function sharedBrief(run: Run): string {
   const { topic, clarification, instruction, steers = [], goal } = run.request
-  const asides = run.turns.filter((turn) => !isForRiset(turn)).slice(-MAX_ASIDES)
+  // A draft that is being checked may be one of them.
+  const said = run.request.submission ? [] : run.turns
+  const asides = said.filter((turn) => !isForRiset(turn)).slice(-MAX_ASIDES)
   return [
     settingOf(run),
     run.summary && tag('thread-so-far', run.summary),

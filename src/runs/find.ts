@@ -12,6 +12,7 @@ import { type Query, regionOf, type SearchResult, type Sources } from '../source
 import { inTurn } from '../text.ts'
 import type { Given } from './attachments.ts'
 import type { Bounds } from './bounds.ts'
+import type { Submitted } from './checking/submissions.ts'
 import type { Reader, Watched } from './watched.ts'
 
 /** Where a query is put, if not everywhere: to some places, or to one page that a page links to. */
@@ -31,6 +32,7 @@ interface Parts {
   bounds: Bounds
   /** Agents are told of these, though they may not be stored as passages. */
   told: Excerpt[]
+  submitted: Submitted
   given(): Promise<Given>
 }
 
@@ -39,15 +41,17 @@ const NOTHING: SearchResult = { excerpts: [], places: [], skipped: [] }
 
 /** How one run's queries are answered: from its thread's repository, what people gave, and the rest. */
 export function createFind(parts: Parts): Find {
-  const { sources, watched, reader, request, bounds, told, given } = parts
+  const { sources, watched, reader, request, bounds, told, submitted, given } = parts
   const { thread, signal } = reader
   const originals = createOriginals()
+  const withoutCopies = (excerpts: Excerpt[]): Excerpt[] =>
+    excerpts.filter((excerpt) => !submitted.isCopy(excerpt))
 
   async function follow(url: string, text: string): Promise<SearchResult> {
     try {
       const page = originals(await sources.read(url, bounds.scope(), signal))
       const excerpts = rank(text, [await indexDocuments([page])], PASSAGES_PER_QUERY, bounds.allows)
-      return { ...NOTHING, excerpts, pages: [page] }
+      return { ...NOTHING, excerpts: withoutCopies(excerpts), pages: [page] }
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error
       return { ...NOTHING, skipped: [{ location: url, cause: error.reason }] }
@@ -65,7 +69,8 @@ export function createFind(parts: Parts): Find {
       scope: bounds.scope(),
       channelId: bounds.channelId,
       mayUseLibrary: !thread.isShared,
-      limit: PASSAGES_PER_QUERY,
+      // Copies of a draft match its claims best, and must not crowd out the rest.
+      limit: PASSAGES_PER_QUERY * (submitted.texts.length > 0 ? 4 : 1),
       originals,
       signal,
     })
@@ -77,13 +82,15 @@ export function createFind(parts: Parts): Find {
     if (url) return bounds.mayFollowLinks() ? follow(url, text) : NOTHING
     // A query that names a file of the repository is answered from there, and goes no further.
     const code = only || onlyGiven ? [] : await watched.files(reader, query)
-    if (code.length > 0) return { ...NOTHING, excerpts: code }
+    if (code.length > 0) return { ...NOTHING, excerpts: withoutCopies(code) }
 
     const own = await given()
     const seen = [...known, ...told]
-    const quotesPrivate = (words: string): boolean => quotesOwn(words, own, seen)
+    const quotesPrivate = (words: string): boolean =>
+      quotesOwn(words, own, seen) || quotesAny(words, submitted.texts)
     const found = onlyGiven ? NOTHING : await searchElsewhere({ text, only, quotesPrivate })
-    return withGiven(found, own, searchGiven(text, own, request.topic))
+    const hits = withoutCopies(searchGiven(text, own, request.topic))
+    return withGiven({ ...found, excerpts: withoutCopies(found.excerpts) }, own, hits)
   }
 }
 

@@ -10,6 +10,7 @@ import { asksForGist, pointsAtGiven } from '../evidence/given.ts'
 import { askerWords } from '../evidence/request.ts'
 import { type Given, openAttachments } from './attachments.ts'
 import { boundsOf } from './bounds.ts'
+import { loadSubmitted } from './checking/submissions.ts'
 import type { Limits } from './depths.ts'
 import { createFind } from './find.ts'
 import { loadHistory } from './history.ts'
@@ -23,6 +24,7 @@ type Evidence = Pick<
   | 'baseline'
   | 'notes'
   | 'given'
+  | 'submitted'
   | 'bounds'
   | 'reading'
   | 'state'
@@ -100,12 +102,15 @@ async function openEvidence(
   const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
   const focus = isSummary ? turns.filter(isForRiset).map(({ id }) => id) : []
   const attaching = { db, write, sources, download, signal, bannedSites, focus }
-  const readGiven = openAttachments({ ...attaching, threadId: thread.id })
+  const readAll = openAttachments({ ...attaching, threadId: thread.id })
   const unlessStopped = (error: unknown): Given => {
     if (audience.stop.aborted) return NONE_GIVEN
     throw error
   }
-  const given = limits.rounds.length > 0 ? await readGiven().catch(unlessStopped) : NONE_GIVEN
+  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
+  const submitted = await loadSubmitted(db, thread.id, request, all)
+  const given = submitted.without(all)
+  const readGiven = (): Promise<Given> => readAll().then(submitted.without)
   const bounds = boundsOf({
     thread,
     sources,
@@ -118,13 +123,23 @@ async function openEvidence(
   const state = await watched.state(reader)
   const { baseline } = (request.scheduleId && (await findBaseline(db, request.scheduleId))) || {}
   const told = [...state, ...(baseline?.observations ?? [])].flatMap(({ excerpts }) => excerpts)
-  const find = createFind({ sources, watched, reader, request, bounds, told, given: readGiven })
+  const find = createFind({
+    sources,
+    watched,
+    reader,
+    request,
+    bounds,
+    told,
+    submitted,
+    given: readGiven,
+  })
   const replies = (): number => audience.heard().length
   return {
     history,
     baseline,
     notes,
     given,
+    submitted,
     bounds,
     state,
     reading: await openReading(db, write, stored, { find, replies }),
@@ -145,6 +160,8 @@ function groundsOf(
       return notebook.commission?.language ?? request.language
     },
     get askerWords() {
+      // A draft may also have been said in the thread, and its figures must stand in sources.
+      if (request.submission) return []
       const people = [...turns, ...audience.heard()].filter(isFromPerson)
       return [...askerWords(request), ...people.map(({ text }) => text)]
     },

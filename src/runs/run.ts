@@ -12,6 +12,7 @@ import type { Exhibit } from '../evidence/source.ts'
 import type { Sources } from '../sources/search.ts'
 import type { Download, Given } from './attachments.ts'
 import type { Bounds } from './bounds.ts'
+import type { Submitted } from './checking/submissions.ts'
 import type { Limits } from './depths.ts'
 import type { History } from './history.ts'
 import type { Progress, Stage } from './progress.ts'
@@ -78,6 +79,7 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   dossier(eventId: string): Promise<Dossier | undefined>
   /** The thread's links and files, as they were when it began. */
   given: Given
+  submitted: Submitted
   takesFiles: boolean
   bounds: Bounds
   reading: Reading

@@ -3,6 +3,7 @@ import {
   type AppOptions,
   type BlockButtonAction,
   HTTPReceiver,
+  type MessageShortcut,
   type ReceiverEvent,
   SocketModeReceiver,
   type ViewSubmitAction,
@@ -17,6 +18,7 @@ import { showHome, takeClick, takeSubmission } from './clicks.ts'
 import { takeEnvelope } from './events.ts'
 import type { Intake } from './intake.ts'
 import { COMPOSE } from './modals.ts'
+import { CHECK_SHORTCUT, takeShortcut } from './shortcut.ts'
 import { takeCommand } from './slash.ts'
 import { fromSlack } from './text.ts'
 
@@ -76,6 +78,9 @@ function listen(app: App, intake: Intake): void {
     return takeCommand(intake, { ...slash, text: fromSlack(command.text) }, ack)
   })
   app.action<BlockButtonAction>(/^riset-/, ({ body, ack }) => takeClick(intake, body, ack))
+  app.shortcut<MessageShortcut>(CHECK_SHORTCUT, ({ shortcut, ack }) =>
+    takeShortcut(intake, shortcut, ack),
+  )
   app.view<ViewSubmitAction>(COMPOSE, async ({ body, ack }) => {
     await takeSubmission(intake, body)
     await ack()

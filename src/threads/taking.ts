@@ -104,7 +104,7 @@ export function takingOf(
   ): Promise<void> {
     if (bulletin) await outbox.show(db, thread.id, bulletin, { runId })
     if (bulletin && !bulletin.isHeld) return undefined
-    if (!thread.card && (request.kind === 'report' || request.kind === 'goal')) {
+    if (!thread.card && ['report', 'goal', 'check'].includes(request.kind)) {
       return outbox.add(db, thread.id, {
         type: 'card',
         asker: turn.author,

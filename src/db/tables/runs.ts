@@ -1,4 +1,5 @@
 import { type Generated, sql } from 'kysely'
+import type { Opinion, PickedClaim } from '../../evidence/check.ts'
 import type { WrittenDraft } from '../../evidence/draft.ts'
 import type { Outcome } from '../../evidence/report.ts'
 import type { Request } from '../../evidence/request.ts'
@@ -29,6 +30,9 @@ export interface Notebook {
   analysis?: Analysis
   /** What a recurring report's researchers are told of its last findings. */
   lastTime?: string
+  /** The claims that a check picked out, and what `pemeriksa` made of them. */
+  claims?: PickedClaim[]
+  opinions?: Opinion[]
   revision?: WrittenDraft
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>

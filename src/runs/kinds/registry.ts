@@ -1,5 +1,6 @@
 import type { Request } from '../../evidence/request.ts'
 import type { Kind } from '../kind.ts'
+import { check } from './check.ts'
 import { comparison } from './comparison.ts'
 import { diagnosis } from './diagnosis.ts'
 import { goal } from './goal.ts'
@@ -19,6 +20,7 @@ export const KINDS: Record<Request['kind'], Kind> = {
   goal,
   verdict,
   comparison,
+  check,
   diagnosis,
   ticket,
   note,

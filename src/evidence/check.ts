@@ -1,0 +1,38 @@
+import type { Setback } from '../i18n/messages.ts'
+import type { Span } from './arithmetic/terms.ts'
+
+/** What a person wants checked. It is kept out of the topic, which counts as their own words. */
+export interface Submission {
+  text: string
+  /** The file that the text was read from. */
+  name?: string
+  /** The addresses of the attachments that are part of it. */
+  files?: string[]
+}
+
+/** A claim in the submission's own words. */
+export interface PickedClaim extends Span {
+  /** A model's words for what it is about. */
+  subject: string
+}
+
+/** What `pemeriksa` made of a claim, before the gate. */
+export interface Opinion {
+  n: number
+  verdict: 'supported' | 'contradicted' | 'not-found'
+  cites: string[]
+  says?: string | null
+}
+
+export type Unchecked = Setback | 'beyond' | 'passed-over' | 'unreviewed' | 'withheld' | 'nowhere'
+
+export type Ruling = { claim: Span } & (
+  | { verdict: 'supported'; cites: string[] }
+  | { verdict: 'contradicted'; cites: string[]; says: string }
+  | { verdict: 'not-found'; wasNear?: true }
+  | { verdict: 'not-checked'; why: Unchecked }
+)
+
+export function covers({ start, text }: Span, place: number): boolean {
+  return start <= place && place < start + text.length
+}

@@ -1,0 +1,70 @@
+import type { MessageShortcut } from '@slack/bolt'
+import { z } from 'zod'
+import { detectLanguage } from '../i18n/detect.ts'
+import { messages } from '../i18n/messages.ts'
+import { refusalOf, type SlackApi } from './api.ts'
+import { channelKey } from './channels.ts'
+import { filesOf } from './files.ts'
+import type { Intake } from './intake.ts'
+import { respond } from './posting.ts'
+import { fromSlack } from './text.ts'
+
+export const CHECK_SHORTCUT = 'riset-check'
+
+const chosen = z.object({
+  ts: z.string(),
+  thread_ts: z.string().optional(),
+  text: z.string().default(''),
+  files: z.array(z.unknown()).default([]),
+})
+
+/** Takes "Check with Riset". An acknowledgement of a shortcut shows nothing, so the answer follows it. */
+export async function takeShortcut(
+  intake: Intake,
+  shortcut: MessageShortcut,
+  ack: () => Promise<void>,
+): Promise<void> {
+  const text = await answerTo(intake, shortcut)
+  await ack()
+  if (!(await respond(shortcut.response_url, { text })))
+    intake.log.warn('the answer to a shortcut was dropped')
+}
+
+async function answerTo(
+  { api, reception, admits, log }: Intake,
+  { user, channel, message, trigger_id }: MessageShortcut,
+): Promise<string> {
+  const text = fromSlack(message.text ?? '')
+  const language = detectLanguage(text)
+  const { intake, check } = messages[language]
+  try {
+    if (!(await admits(user.id))) return intake.outsider
+    const { ts, thread_ts: root = ts, files: listed } = chosen.parse(message)
+    const files = filesOf(listed)
+    if (!text.trim() && files.length === 0) return check.noDraft
+    const standing = await standingIn(api, channel.id)
+    if (!standing) return check.cannotEnter
+    const input = { key: `slack:${trigger_id}`, author: user.id, text, files, ref: null }
+    const place = { channel: channelKey(api, channel.id), root, ...standing }
+    await reception.check({ ...input, ...place }, language)
+    return check.accepted
+  } catch (error) {
+    // Slack does not send a shortcut again, so the person must.
+    log.error({ err: error }, 'a request could not be stored')
+    return intake.notSaved
+  }
+}
+
+/** A shortcut is offered in every conversation, also in those that Riset cannot see. */
+async function standingIn(
+  { client }: SlackApi,
+  channel: string,
+): Promise<{ isShared: boolean } | undefined> {
+  try {
+    const { channel: found } = await client.conversations.info({ channel })
+    return { isShared: found?.is_ext_shared === true }
+  } catch (error) {
+    if (!refusalOf(error)) throw error
+    return undefined
+  }
+}

@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { startCli } from '../support/cli.ts'
+import { startFakeTavily } from '../support/fake-tavily.ts'
+import { hold, json, judges, record, search, tagged } from '../support/scripts.ts'
+import { SAMPLE_LIBRARY, useWorkspace } from '../support/workspace.ts'
+
+const riset = useWorkspace()
+
+const SAMPLE = readFileSync(join(SAMPLE_LIBRARY, 'penjualan-dan-pengisian-2023.md'), 'utf8')
+const SLIP = 'Transaksi SPKLU naik dari 29.627 menjadi 119.600, kenaikan 404%.'
+const TRUE = 'PLN punya 624 SPKLU pada 2023.'
+const FALSE = 'SPKLU itu tersebar di 900 lokasi.'
+const UNKNOWN = 'Panen vanili mencapai 75 ton.'
+
+const picks =
+  (...quotes) =>
+  () =>
+    json({ claims: quotes.map((quote) => ({ quote, subject: 'SPKLU' })) })
+
+function researches(call) {
+  const slice = tagged(call.prompt, 'your-slice')[0].text
+  const [query, words] = /transaksi/i.test(slice)
+    ? ['transaksi pengisian daya PLN', '404%']
+    : ['stasiun pengisian SPKLU lokasi', '411 lokasi']
+  if (call.step === 0) return search(slice.includes('vanili') ? 'panen vanili' : query)
+  const found = tagged(call.results[0], 'passage').filter(({ text }) => text.includes(words))
+  return record(...found.map(({ id }) => ({ text: 'PLN mencatat SPKLU.', cites: [id] })))
+}
+
+/** Finds every claim supported, but for those that `says` has an answer to. */
+const weighs =
+  (says = {}) =>
+  (call) =>
+    json({
+      verdicts: tagged(call.prompt, 'claim').map(({ n, text, passages }) => ({
+        n,
+        verdict: says[text] ? 'contradicted' : 'supported',
+        says: says[text],
+        cites: passages.split(','),
+      })),
+    })
+
+const play = (quotes, more) =>
+  riset.model.play({ pemilah: picks(...quotes), periset: researches, pemeriksa: weighs(), ...more })
+
+const sectionsOf = ({ report }) =>
+  Object.fromEntries(
+    report.sections.map(({ heading, body }) => [
+      heading.text,
+      body.map(({ text }) => text).join('\n'),
+    ]),
+  )
+
+test('a draft gets its verdicts worst first, through a restart, and can be followed up', async () => {
+  const editor = hold(judges())
+  play([TRUE, FALSE, UNKNOWN, SLIP, 'Bumi itu datar.'], {
+    pemeriksa: weighs({ [FALSE]: 'SPKLU tersebar di 411 lokasi.' }),
+    penyunting: editor.behaviour,
+  })
+  const channel = riset.slack.addChannel()
+  await riset.command(
+    channel,
+    `cek: ${TRUE} ${FALSE} ${UNKNOWN} ${SLIP} Lihat site:contoh.test dan http://127.0.0.1/x saja.`,
+  )
+  await editor.reached
+  await riset.stop()
+  editor.release()
+  await riset.start()
+  await riset.settled()
+
+  const { root, text } = riset.threadIn(channel)
+  expect(JSON.stringify(root)).toContain(
+    '1 salah hitung ditemukan, 1 klaim dibantah, 1 klaim tidak ditemukan, 1 klaim didukung.',
+  )
+  expect(text).toMatch(
+    /304%, bukan 404%.*mengulang.*900 lokasi.*411 lokasi.*vanili.*Didukung.*624/s,
+  )
+  expect(text).not.toContain('datar')
+  expect(await riset.sql('select from attachments')).toEqual([])
+  const calls = ['pemilah', 'periset', 'pemeriksa'].map(
+    (agent) => riset.model.callsBy(agent).length,
+  )
+  expect(calls).toEqual([1, 8, 1])
+  expect((await riset.followUp(channel, 'siapa yang mencatatnya?')).text).toContain('PLN mencatat')
+})
+
+test('no verdict rests on a model’s word alone, and a failure is never “not found”', async () => {
+  const [rejected, invented] = ['Swasta punya 624 SPKLU.', 'SPKLU ada di 12 pulau.']
+  play([FALSE, rejected, invented, UNKNOWN], {
+    periset: (call) => (call.prompt.includes('vanili') ? { status: 400 } : researches(call)),
+    pemeriksa: weighs({ [invented]: 'SPKLU ada di 77 pulau.' }),
+    penyunting: judges((text) => text.startsWith('Swasta')),
+  })
+  const { outcome, text } = await riset.ask(
+    `cek: ${FALSE} ${rejected} ${invented} ${UNKNOWN} ${TRUE}`,
+  )
+
+  expect(sectionsOf(outcome)).toEqual({
+    'Tidak ditemukan': expect.stringMatching(/900 lokasi.*\n.*Swasta/),
+    'Belum diperiksa': expect.stringMatching(/12 pulau.*\n.*vanili.*\n.*PLN punya.*tidak terpilih/),
+  })
+  expect(text).not.toContain('77')
+})
+
+test('an attached draft is no evidence for itself, nor is its copy in the library', async () => {
+  play(['PLN mencatat 624 stasiun pengisian kendaraan listrik umum'])
+  const channel = riset.slack.addChannel()
+  const files = [riset.slack.addFile('draf.md', SAMPLE)]
+  await riset.say(channel, '<@UBOT> cek ini', { subtype: 'file_share', files })
+  await riset.settled()
+
+  expect(JSON.stringify(channel.messages)).toContain('304%, bukan 404%')
+  const read = riset.model.callsBy('periset').map(({ everything }) => everything)
+  expect(read.join()).toContain('<passage')
+  expect(read.join()).not.toContain('Jumlah SPKLU ini berasal')
+})
+
+test('the shortcut answers in the message’s thread, and the draft stays off the web', async () => {
+  const tavily = await startFakeTavily()
+  await riset.start({ ...tavily.env, RISET_SEARCH: 'tavily' })
+  play([UNKNOWN], { periset: (call) => (call.step === 0 ? search(UNKNOWN) : record()) })
+  const channel = riset.slack.addChannel()
+  const ts = await riset.say(channel, UNKNOWN)
+  await riset.interact({
+    type: 'message_action',
+    callback_id: 'riset-check',
+    channel: { id: channel.id },
+    message: { ts, text: UNKNOWN, user: 'USARI' },
+    response_url: `${riset.slack.url}/respond/shortcut`,
+  })
+  await riset.settled()
+  await tavily.close()
+
+  expect(new Set(channel.messages.map(({ thread_ts }) => thread_ts))).toEqual(new Set([ts]))
+  expect(JSON.stringify(channel.messages)).toMatch(/1 klaim belum diperiksa|1 claim not checked/)
+  expect(tavily.requests).toEqual([])
+})
+
+test('with no model, riset check does the arithmetic and shows passages with no verdict', async () => {
+  const { child, ended } = startCli([
+    'check',
+    '-',
+    '--library',
+    SAMPLE_LIBRARY,
+    '--offline',
+    '--lang',
+    'en',
+    '--json',
+  ])
+  child.stdin.end(`${SLIP} ${TRUE}`)
+  const { code, stdout } = await ended
+
+  expect(code).toBe(0)
+  const { mode, markdown } = JSON.parse(stdout)
+  expect(mode).toBe('quotes-only')
+  expect(markdown).toMatch(/No claim has a verdict.*304%, not 404%.*Passages for.*411 lokasi/s)
+})

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest'
+import { recompute } from '../../src/evidence/arithmetic/recompute.ts'
+import { spansOf } from '../../src/runs/checking/manuscript.ts'
+
+const sumsIn = (text) => recompute(text, spansOf(text))
+
+test.each([
+  ['Transaksi naik dari 29.627 menjadi 119.600, kenaikan 404%.', 303.7],
+  [
+    'Transaksi naik dari 29.627 transaksi pada 2022 menjadi 119.600 transaksi pada 2023, menurut data PLN yang dimuat Antara. Pemberitaan menyebutnya sebagai kenaikan 404%.',
+    303.7,
+  ],
+  ['Penjualan naik 404% dari 29.627 menjadi 119.600.', 303.7],
+  ['Sales went from 29,627 to 119,600. That is a 404% increase.', 303.7],
+  ['Revenue rose 30% to $120 million from $100 million.', 20],
+  ['Sales fell from 250 to 200, a drop of 25%.', -20],
+  ['Sales went from 250 to 200, an increase of 20%.', -20],
+  ['Laba turun dari Rp 1,2 miliar menjadi Rp 900 juta (turun 40%).', -25],
+  ['Sales tripled from 120 to 250.', 2.1],
+  ['Penjualan naik dari 120 menjadi 250 unit, atau lima kali lipat.', 2.1],
+  ['The share rose from 2.75% to 8.1%, up 6.4 percentage points.', 5.3],
+  ['It was 5,919 of 215,069 cars, or 4.75%.', 2.8],
+  ['Terjual 5.919 unit, atau 4,75% dari 215.069 mobil.', 2.8],
+  ['Chery sold 755, Wuling 626 and MG 361, a total of 1,842.', 1742],
+  ['Ada 1.842 unit, terdiri dari 755 Chery dan 626 Wuling.', 1381],
+])('a slip is caught: %s', (text, value) => {
+  expect(sumsIn(text)).toMatchObject([{ holds: false, value: expect.closeTo(value, 0.9) }])
+})
+
+test.each([
+  'Transaksi naik dari 29.627 menjadi 119.600, kenaikan 304%.',
+  'Transaksi naik dari 29.627 menjadi 119.600, naik sekitar 300%.',
+  'Transaksi naik dari 29.627 menjadi 119.600, naik lebih dari 250%.',
+  'Transaksi naik empat kali lipat dari 29.627 menjadi 119.600.',
+  'Penjualan naik dari sekitar 10.000 menjadi sekitar 17.000 unit, naik 65%.',
+  'Sales more than doubled from 120 to 350.',
+  'Sales fell from 250 to 200, down 20%.',
+  'The share rose from 2.75% to 8.1%, up 5.4 percentage points.',
+  'The share rose from 10% to 15%, up 5%.',
+  'It was 5,919 of 215,069 cars, or 2.75%.',
+  'Chery sold 755, Wuling 626 and MG 361, a total of 1,742.',
+])('honest rounding holds: %s', (text) => {
+  expect(sumsIn(text)).toMatchObject([{ holds: true }])
+})
+
+test.each([
+  'Sales rose from 100 to 150, while prices rose 10%.',
+  'Sales rose from 100 to 150. Prices rose 10%.',
+  'Sales rose from 100 in 2019 to 150 in 2023, up 11% a year.',
+  'Sales rose from 100 to 150, up 12% year on year.',
+  'Sales rose from 100 to 150 (8%).',
+  'Penjualan naik dari 100 menjadi 150, sedangkan harga naik 10%.',
+  'Penjualan turun menjadi 80 dari 100 (20%).',
+  'Chery sold 755 and Wuling 626, out of a total of 1,971 cars.',
+  'We sent 13 boxes and 14 bags, a total of 120 items.',
+])('figures that are no sum raise no alarm: %s', (text) => {
+  expect(sumsIn(text).filter(({ holds }) => !holds)).toEqual([])
+})
