@@ -14,9 +14,23 @@ export const CHECK_SHORTCUT = 'riset-check'
 const chosen = z.object({
   ts: z.string(),
   thread_ts: z.string().optional(),
-  text: z.string().default(''),
   files: z.array(z.unknown()).default([]),
 })
+
+/** An app's words are in its blocks or attachments, and its `text` may be only a notification. */
+const part = z.object({
+  text: z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]),
+})
+const parts = z.array(z.unknown()).catch([])
+
+function wordsOf({ text = '', blocks, attachments }: MessageShortcut['message']): string {
+  const textsIn = (list: unknown): string[] =>
+    parts.parse(list).flatMap((one) => part.safeParse(one).data?.text ?? [])
+  const shown = textsIn(blocks)
+  // Beside other words, attachments are previews of links.
+  const body = shown.join('\n') || text || textsIn(attachments).join('\n')
+  return fromSlack(body)
+}
 
 /** Takes "Check with Riset". An acknowledgement of a shortcut shows nothing, so the answer follows it. */
 export async function takeShortcut(
@@ -34,7 +48,7 @@ async function answerTo(
   { api, reception, admits, log }: Intake,
   { user, channel, message, trigger_id }: MessageShortcut,
 ): Promise<string> {
-  const text = fromSlack(message.text ?? '')
+  const text = wordsOf(message)
   const language = detectLanguage(text)
   const { intake, check } = messages[language]
   try {

@@ -10,6 +10,7 @@ test.each([
     'Transaksi naik dari 29.627 transaksi pada 2022 menjadi 119.600 transaksi pada 2023, menurut data PLN yang dimuat Antara. Pemberitaan menyebutnya sebagai kenaikan 404%.',
     303.7,
   ],
+  ['Transaksi naik dari 29.627 menjadi 119.600, dengan kenaikan sebesar 404 persen.', 303.7],
   ['Penjualan naik 404% dari 29.627 menjadi 119.600.', 303.7],
   ['Sales went from 29,627 to 119,600. That is a 404% increase.', 303.7],
   ['Revenue rose 30% to $120 million from $100 million.', 20],

@@ -24,7 +24,7 @@ const STATED = `(?:an? )?(?:${CUE} (?:by |of )?\\+?§|§ ${CUE})`
 const END = '(?=\\)|[.!;]|$|, (?:according|menurut))'
 const LEADS = new RegExp(`\\b${CUE} (?:by )?§(?: (?:in|pada) \\d{4})?[ ,(]+$`)
 const TRAILS = new RegExp(
-  `^(?<gap>[^§;]{0,80}?)(?:[,(—–]| -| or| atau| alias) ?(?:or |atau |yaitu |berarti |which is |that is )?(?:${STATED}|(?<bare>\\+?§))${END}`,
+  `^(?<gap>[^§;]{0,80}?)(?:[,(—–]| -| or| atau| alias| dengan) ?(?:or |dengan |representing |marking |atau |yaitu |berarti |which is |that is )?(?:${STATED}|(?<bare>\\+?§))${END}`,
 )
 const ECHOES = new RegExp(
   `^(?:(?:that|this)(?: is| was|['’]s| represents| means)|(?:itu|ini|artinya|angka (?:ini|itu|tersebut)),?(?: berarti| adalah| merupakan)?|` +

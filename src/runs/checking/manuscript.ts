@@ -6,6 +6,7 @@ import { dominantLanguage } from '../../i18n/detect.ts'
 import type { Language } from '../../i18n/language.ts'
 import { tidy } from '../../sources/document.ts'
 import { sentencesOf } from '../../sources/sentences.ts'
+import { plainLines } from '../../text.ts'
 import type { Run } from '../run.ts'
 import { textOf } from './submissions.ts'
 
@@ -65,6 +66,6 @@ function linesIn(text: string): string[] {
 /** It is cut after a sentence where there is one, since half of one can say the opposite. */
 function headOf(text: string): string {
   if (text.length <= MAX_CHARACTERS) return text
-  const head = text.slice(0, MAX_CHARACTERS).toWellFormed()
+  const head = plainLines(text.slice(0, MAX_CHARACTERS))
   return head.slice(0, spansOf(head).at(-1)?.start || undefined).trimEnd()
 }

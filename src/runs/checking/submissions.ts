@@ -52,6 +52,7 @@ export function textOf({ document }: Pick<Given['read'][number], 'document'>): s
 }
 
 function copyTest(texts: string[]): (excerpt: Excerpt) => boolean {
+  // Another format of the same draft may break its lines elsewhere.
   const lines = texts.flatMap((text) => text.split('\n'))
   const known = new Set([...texts, ...lines].flatMap(runsOf))
   return ({ text }) => {
