@@ -21,7 +21,7 @@ const FORWARD = new RegExp(`\\b(?:from|dari) §[^§;]{0,60}? ${TO} §`)
 const BACKWARD = new RegExp(`\\b${TO} §[^§;]{0,60}? (?:from|dari) §`)
 const STATED = `(?:an? )?(?:${CUE} (?:by |of )?\\+?§|§ ${CUE})`
 /** Whatever follows may make it another change, as "a year" or "in prices" does. */
-const END = '(?=\\)|[.!;]|$|, (?:according|menurut))'
+const END = '(?: units?)?(?=\\)|[.!;]|$|, (?:according|menurut))'
 const LEADS = new RegExp(`\\b${CUE} (?:by )?§(?: (?:in|pada) \\d{4})?[ ,(]+$`)
 const TRAILS = new RegExp(
   `^(?<gap>[^§;]{0,80}?)(?:[,(—–]| -| or| atau| alias| dengan) ?(?:or |dengan |representing |marking |atau |yaitu |berarti |which is |that is )?(?:${STATED}|(?<bare>\\+?§))${END}`,
@@ -32,6 +32,8 @@ const ECHOES = new RegExp(
 )
 const OTHER_SUBJECT =
   /\b(?:while|whereas|but|and|as|with|sementara|sedangkan|tetapi|namun|dan|dengan)\b/
+/** Figures further apart than this count different things, as in "dari 100 toko menjadi 500 juta". */
+const MAX_RATIO = 10_000
 
 export function changeIn(shape: Shape, next: Shape | undefined): Sum | undefined {
   const forward = FORWARD.exec(shape.text)
@@ -41,6 +43,7 @@ export function changeIn(shape: Shape, next: Shape | undefined): Sum | undefined
   const [from, to] = forward ? pair : pair.toReversed()
   if (!from || !to || from.dimension !== to.dimension) return undefined
   if (!(from.value > 0 && to.value > 0)) return undefined
+  if (Math.max(from.value / to.value, to.value / from.value) > MAX_RATIO) return undefined
   const stated = statedBefore(shape, match) ?? statedAfter(shape, match, next)
   return stated && sumOf(from, to, stated)
 }

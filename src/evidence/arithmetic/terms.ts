@@ -36,7 +36,7 @@ export interface Sum {
   readings: Interval[]
 }
 
-export const MARK = '§'
+const MARK = '§'
 export const TIMES = 'times'
 
 const HEDGE =
