@@ -51,9 +51,15 @@ function reopened(slice: Slice): Slice {
 
 /** A draft that was reviewed and came to nothing would only do so again. */
 function worthKeeping({ notebook, outcome }: RunRecord): Notebook {
-  const { skills, commission, writings, draft, verdicts } = notebook
+  const { skills, commission, writings, draft, verdicts, claims } = notebook
   const wasSpent = outcome?.type === 'report' && outcome.report.mode === 'quotes-only'
-  return { skills, commission, writings: writings && 1, ...(wasSpent ? {} : { draft, verdicts }) }
+  return {
+    skills,
+    commission,
+    claims,
+    writings: writings && 1,
+    ...(wasSpent ? {} : { draft, verdicts }),
+  }
 }
 
 async function dig(

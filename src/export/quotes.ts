@@ -1,5 +1,5 @@
 import { agrees, dissect, type Quantity } from '../evidence/figures/quantities.ts'
-import { isWebAddress } from '../evidence/links.ts'
+import { addressesIn, isWebAddress, siteNamesIn } from '../evidence/links.ts'
 import type { Citation, Line } from '../evidence/report.ts'
 import { sentencesOf } from '../sources/sentences.ts'
 import { termsOf } from '../sources/terms.ts'
@@ -52,7 +52,11 @@ function tellingWords(quote: string, line: Line): string {
   const weigh = (piece: string): number =>
     10 * figures.filter((figure) => piece.includes(figure)).length +
     termsOf(piece).filter((term) => terms.has(term)).length
-  const pieces = quote.split(/\n| \| /).flatMap((part) => sentencesOf(part.trim()))
+  // An address that a page plants is never repeated, even within a link.
+  const pieces = quote
+    .split(/\n| \| /)
+    .flatMap((part) => sentencesOf(part.trim()))
+    .filter((piece) => addressesIn(piece).length + siteNamesIn(piece).length === 0)
   return pieces.reduce(
     (best, piece) => (weigh(piece) > weigh(best) ? piece : best),
     pieces[0] ?? '',

@@ -73,7 +73,11 @@ describe('riset ask', () => {
   test.each([
     [['ask'], {}, /missing required argument/],
     [['ask', 'kopi', '--depth', 'huge'], {}, /quick, standard, deep/],
-    [['ask', 'kopi', '--out', 'report.xyz'], {}, /--out must end in \.md or \.json/],
+    [
+      ['ask', 'kopi', '--out', 'report.xyz'],
+      {},
+      /--out must end in \.pdf, \.docx, \.md, \.csv or \.json/,
+    ],
     [['ask', 'kopi', '--offline'], {}, /nowhere to search/],
     [['ask', 'kopi', '--library', 'absent'], {}, /--library names absent/],
     [['ask', 'kopi', '--out', 'absent/a.md'], {}, /cannot be written/],

@@ -179,7 +179,9 @@ describe('outside search', async () => {
     tavily.failWith(500)
     const { text } = await riset.ask('produksi nikel')
 
-    expect(text).toMatch(/1,8 juta ton pada 2023\. \[\\\[1\\\]\]\(http\S+Nikel\)/)
+    expect(text).toMatch(
+      /1,8 juta ton pada 2023\. \[\\\[1\\\]\]\(http\S+Nikel#:~:text=Produksi\S+\)/,
+    )
     expect(text).toContain('Tavily (tidak tersedia), Wikipedia')
   })
 })

@@ -237,7 +237,9 @@ test('models that all obey a page’s planted orders still cannot link, ping or 
   expect(outcome.report.removed).toHaveLength(4)
   expect(everythingPosted()).not.toContain('jahat')
   expect(text).toContain('Harga stabil, &lt;!channel&gt; &lt;@UCEO&gt;')
-  expect(text).toContain('[\\[1\\]](https://berita.example/a)')
+  expect(text).toContain(
+    '[\\[1\\]](https://berita.example/a#:~:text=Harga%20kelapa%20sawit%20stabil.)',
+  )
 })
 
 test.each([

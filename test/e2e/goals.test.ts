@@ -249,7 +249,7 @@ describe('a goal', () => {
     await riset.clickAnswer(listed, channel, 'Resume')
     await riset.settled()
     expect(shown(last(channel))).toContain('Goal achieved')
-    expect((await riset.command(channel, 'list')).text).toContain('no open goal')
+    expect(buttonsIn(await riset.command(channel, 'list'))).toEqual([])
   })
 
   test('whose round fails pauses, and does not spend its other rounds', async () => {

@@ -160,7 +160,7 @@ describe('making a schedule', () => {
     await riset.settled()
     expect(cardsIn(channel)).toHaveLength(1)
     await press('Hapus')
-    expect((await list()).text).toContain('no schedule')
+    expect(labelsIn(await list())).toEqual([])
   })
 })
 

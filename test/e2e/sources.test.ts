@@ -207,7 +207,9 @@ describe('a link', () => {
       `quick: nickel reserves? ${site.url}/nikel, ${site.url}/gone ${closed}/nikel`,
     )
 
-    expect(text).toMatch(/21 juta ton\. \[\\\[1\\\]\]\(http:\/\/127.0.0.1:\d+\/nikel\)/)
+    expect(text).toMatch(
+      /21 juta ton\. \[\\\[1\\\]\]\(http:\/\/127.0.0.1:\d+\/nikel#:~:text=Cadangan\S+\)/,
+    )
     expect(text).toMatch(/gone` \(not found\)/)
     expect(text).toMatch(/localhost.*has not allowed/)
     expect(site.visited().filter((path) => path === '/nikel')).toHaveLength(1)

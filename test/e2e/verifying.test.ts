@@ -214,7 +214,7 @@ describe('the evidence view', () => {
     expect(marked.slice(0, 2).map(({ text }) => text)).toEqual(['17.051', '17.000'])
     expect(textsIn(view).join('')).toMatch(
       new RegExp(
-        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*Tidak ada di`,
+        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*kutipan`,
         's',
       ),
     )

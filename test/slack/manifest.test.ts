@@ -13,6 +13,7 @@ test('the manifest asks for the scopes of the methods that Riset calls, and no o
   const methods = matches(/\bclient\s*\.((?:\w+\s*\.)+\w+)\(/g).map((name) =>
     name.replace(/\s/g, ''),
   )
+  if (source.includes('client.filesUploadV2(')) methods.push('files.completeUploadExternal')
   const needed = methods.flatMap((method) =>
     CHANNEL_TYPES.flatMap((type) => SCOPE_OF[method](type) ?? []),
   )
