@@ -35,7 +35,13 @@ describe('riset ask', () => {
     expect(report.claims[0]).toEqual({
       kind: 'fact',
       text: expect.stringContaining('17.000'),
-      citations: [{ source: 1, quote: expect.stringContaining('sekitar 17.000 unit pada 2023') }],
+      citations: [
+        {
+          source: 1,
+          quote: expect.stringContaining('sekitar 17.000 unit pada 2023'),
+          readAt: expect.any(String),
+        },
+      ],
     })
     expect(report.sources[0]).toMatchObject({ n: 1, location: 'penjualan-dan-pengisian-2023.md' })
   })

@@ -266,7 +266,8 @@ describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (
     await riset.settled()
 
     const { root, replies, text } = riset.threadIn(channel)
-    expect(replies.map(({ thread_ts }) => thread_ts)).toEqual([root.ts, root.ts])
+    expect(replies.map(({ thread_ts }) => thread_ts)).toEqual([root.ts, root.ts, root.ts])
+    expect(replies[2].files).toHaveLength(1)
     expect(text).toContain('17.000')
     expect(riset.model.callsBy('supervisor')[1].tools).not.toContain('askFirst')
     expect(riset.model.callsBy('penulis')[0].prompt).toContain('<they-answered>mobil saja')
