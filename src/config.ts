@@ -72,6 +72,14 @@ export interface GitHubConfig {
   pollSeconds: number | undefined
 }
 
+export interface Amount {
+  tokens: number
+  usd: number
+}
+
+/** All but a run's are for a day, which ends at midnight in `zone`. */
+export type Budgets = Record<'run' | 'person' | 'channel' | 'workspace', Amount> & { zone: string }
+
 export interface Config {
   storage: StorageConfig
   /** Undefined means quotes-only mode. */
@@ -81,6 +89,15 @@ export interface Config {
   privateRepositories: PrivateRepository[]
   /** `publicUrl` is where other machines reach the server, with no slash at its end. */
   http: { host: string; port: number; publicUrl: string | undefined }
+  budgets: Budgets
+  /** The ids of the people who may see the whole workspace, and pause Riset. */
+  admins: string[]
+  /** The ids of the only channels that Riset serves, and `dm`. Undefined for all. */
+  channels: string[] | undefined
+  /** How long events, caches and transcripts are kept. */
+  keepDays: number
+  /** The OpenTelemetry collector that traces are sent to. */
+  tracesUrl: string | undefined
   feedPollMs: number
   /** The shortest time that a schedule may have between two occurrences. */
   minScheduleMinutes: number
@@ -108,12 +125,35 @@ export function readConfig(environment: Environment): Config {
       host: read(environment, 'HOST') ?? '127.0.0.1',
       port: read(environment, 'PORT') ?? 3000,
     },
+    budgets: readBudgets(environment),
+    admins: read(environment, 'RISET_ADMINS') ?? [],
+    channels: read(environment, 'RISET_CHANNELS'),
+    keepDays: read(environment, 'RISET_KEEP_DAYS') ?? 90,
+    tracesUrl: read(environment, 'OTEL_EXPORTER_OTLP_ENDPOINT'),
     feedPollMs: (read(environment, 'RISET_FEED_POLL_SECONDS') ?? 1800) * 1000,
     minScheduleMinutes: read(environment, 'RISET_SCHEDULE_MIN_MINUTES') ?? 60,
     goalRounds: read(environment, 'RISET_GOAL_ROUNDS') ?? 5,
     concurrentRuns: read(environment, 'RISET_CONCURRENT_RUNS') ?? 10,
     workerTimeoutMs: (read(environment, 'RISET_WORKER_TIMEOUT_SECONDS') ?? 600) * 1000,
     logLevel: read(environment, 'RISET_LOG_LEVEL'),
+  }
+}
+
+function readBudgets(environment: Environment): Budgets {
+  const amount = (
+    name: 'RUN' | 'PERSON' | 'CHANNEL' | 'WORKSPACE',
+    millions: number,
+    usd: number,
+  ): Amount => ({
+    tokens: read(environment, `RISET_${name}_TOKENS`) ?? millions * 1_000_000,
+    usd: read(environment, `RISET_${name}_USD`) ?? usd,
+  })
+  return {
+    run: amount('RUN', 1, 3),
+    person: amount('PERSON', 5, 10),
+    channel: amount('CHANNEL', 10, 20),
+    workspace: amount('WORKSPACE', 30, 50),
+    zone: read(environment, 'RISET_TIME_ZONE') ?? 'UTC',
   }
 }
 

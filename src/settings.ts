@@ -41,6 +41,23 @@ const privateKey = text
   .regex(/-----BEGIN [A-Z ]*PRIVATE KEY-----.+-----END/s)
   .transform((value) => value.replaceAll('\\n', '\n'))
 
+const tokens = [
+  whole(1, Number.MAX_SAFE_INTEGER),
+  'Give a number of tokens in plain digits, such as 2000000',
+] as const
+const dollars = [
+  z.coerce.number().positive(),
+  'Give US dollars in plain digits, such as 2.50',
+] as const
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+  } catch {
+    return false
+  }
+}
+
 /** Every variable that Riset reads: its shape, and what to do when it is wrong. */
 export const SETTINGS = {
   SLACK_BOT_TOKEN: [
@@ -109,6 +126,25 @@ export const SETTINGS = {
   RISET_FEED_POLL_SECONDS: [whole(1, 86_400), 'Give a whole number from 1 to 86400'],
   RISET_SCHEDULE_MIN_MINUTES: [whole(1, 1440), 'Give a whole number from 1 to 1440'],
   RISET_GOAL_ROUNDS: [whole(1, 20), 'Give a whole number from 1 to 20'],
+  RISET_RUN_TOKENS: tokens,
+  RISET_RUN_USD: dollars,
+  RISET_PERSON_TOKENS: tokens,
+  RISET_PERSON_USD: dollars,
+  RISET_CHANNEL_TOKENS: tokens,
+  RISET_CHANNEL_USD: dollars,
+  RISET_WORKSPACE_TOKENS: tokens,
+  RISET_WORKSPACE_USD: dollars,
+  RISET_TIME_ZONE: [text.refine(isTimeZone), 'Give an IANA name, such as Asia/Jakarta'],
+  RISET_ADMINS: [
+    list.pipe(z.array(text.regex(/^[UW][A-Z\d]{2,}$/))),
+    'Give member ids, such as U0123, with commas between them',
+  ],
+  RISET_CHANNELS: [
+    list.pipe(z.array(channelId.or(z.literal('dm')))),
+    'Give channel ids, such as C0123, and dm for direct messages, with commas between them',
+  ],
+  RISET_KEEP_DAYS: [whole(1, 36_500), 'Give a whole number of days, from 1'],
+  OTEL_EXPORTER_OTLP_ENDPOINT: [baseUrl, 'Give a collector’s URL, such as http://127.0.0.1:4318'],
   RISET_PUBLIC_URL: [baseUrl, 'Give the URL at which your CI reaches Riset'],
   RISET_CONCURRENT_RUNS: [whole(1, 50), 'Give a whole number from 1 to 50'],
   RISET_LOG_LEVEL: [

@@ -36,3 +36,9 @@ export function inTurn<Item>(lists: Item[][]): Item[] {
 export function isoDay(time: Date): string {
   return time.toISOString().slice(0, 10)
 }
+
+export function grouped<Item>(items: Item[], keyFor: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>()
+  for (const item of items) groups.set(keyFor(item), [...(groups.get(keyFor(item)) ?? []), item])
+  return [...groups.values()]
+}

@@ -130,8 +130,8 @@ export interface Caller {
 }
 
 export interface Meter {
-  /** Counts a call before it is made. Undefined when the agent has no calls left. */
-  start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | undefined>
+  /** Counts a call before it is made. Returns why it may not be, if it may not. */
+  start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | Setback>
 }
 
 export interface MeteredCall {

@@ -1,4 +1,5 @@
 import type { Db } from '../db/schema.ts'
+import { recordChange } from '../db/tables/changes.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
 import { listSchedules } from '../db/tables/schedules.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
@@ -12,6 +13,7 @@ import type { Taking } from '../threads/taking.ts'
 interface InChannel {
   db: Db
   channel: string
+  author: string
   words: Messages
 }
 
@@ -90,13 +92,14 @@ const remember: Control = {
   purpose:
     'adds a lasting note for this channel, such as its audience, language or style, or "never cite example.com"',
   needsThread: false,
-  async run({ db, channel, words }, note) {
+  async run({ db, channel, author, words }, note) {
     if (note.length > MAX_NOTE_CHARACTERS)
       return { text: words.intake.tooLong(note.length, MAX_NOTE_CHARACTERS) }
     const notes = await lockNotes(db, channel)
     if (!notes.includes(note)) {
       if (notes.length >= MAX_NOTES) return { text: words.notice.notesFull(MAX_NOTES) }
       await setNotes(db, channel, [...notes, note])
+      await recordChange(db, { channel, author }, `remember: ${note}`)
     }
     const banned = sitesBannedIn(note).join(', ')
     const [site] = siteNamesIn(note)
@@ -122,7 +125,7 @@ const forgetNote: Control = {
   argument: 'the note’s number or its whole text',
   purpose: 'removes one of this channel’s notes',
   needsThread: false,
-  async run({ db, channel, words }, which) {
+  async run({ db, channel, author, words }, which) {
     const notes = await lockNotes(db, channel)
     const note = notes.find(
       (text, index) => which === text || Number(which.replace('#', '')) === index + 1,
@@ -133,6 +136,7 @@ const forgetNote: Control = {
       channel,
       notes.filter((other) => other !== note),
     )
+    await recordChange(db, { channel, author }, `forget: ${note}`)
     return { text: words.notice.noteForgotten(note) }
   },
 }

@@ -2,6 +2,7 @@ import type { Db } from '../db/schema.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Language } from '../i18n/language.ts'
+import type { Treasury } from '../runs/spend/purse.ts'
 import type { Schedules } from '../signals/schedules/schedules.ts'
 import type { Signals } from '../signals/signals.ts'
 import type { Channels } from '../threads/surface.ts'
@@ -18,6 +19,8 @@ export interface Services extends Omit<Signals, 'start' | 'webhooks' | 'watched'
   baseUrl(): string | undefined
   hasModel: boolean
   goalRounds: number
+  admins: string[]
+  treasury: Treasury
   schedules: Schedules
 }
 
@@ -52,6 +55,6 @@ export interface Errand {
   aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */
   argument?: string
-  purpose: string
+  purpose?: string
   prepare(services: Services, asker: Asker, rest: string): Promise<Deed | Notice>
 }

@@ -3,6 +3,9 @@ import { lengthRefusal } from '../evidence/request.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import type { Commands } from '../runs/run.ts'
 import { oneLine } from '../text.ts'
+import { admin } from './admin/admin.ts'
+import { changes } from './admin/changes.ts'
+import { usage } from './admin/usage.ts'
 import { CONTROLS, type Control } from './controls.ts'
 import type { Errand } from './errand.ts'
 import { type Keywords, keywordIn, undecorated } from './keywords.ts'
@@ -22,7 +25,18 @@ export type Command =
   | { type: 'help'; languages: readonly Language[] }
   | { type: 'refusal'; text: string }
 
-const ERRANDS: readonly Errand[] = [watch, unwatch, list, activity, every, exporting, ...MANAGING]
+const ERRANDS: readonly Errand[] = [
+  watch,
+  unwatch,
+  list,
+  activity,
+  every,
+  exporting,
+  usage,
+  changes,
+  admin,
+  ...MANAGING,
+]
 const ERRAND_FORMS = ERRANDS.flatMap((errand) =>
   LANGUAGES.flatMap((language) =>
     [errand.keywords[language], ...(errand.aliases?.[language] ?? [])].map((keyword) => {
@@ -85,7 +99,7 @@ export const proposable: Commands = {
         ? `- "${keywords.en}${argument ? `: (${argument})` : ''}" (or ${keywords.id}) ${purpose}`
         : [],
     ),
-    ...ERRANDS.map(
+    ...ERRANDS.filter(({ purpose }) => purpose).map(
       ({ keywords, argument, purpose }) =>
         `- "${[keywords.en, argument].join(' ').trim()}" (or ${keywords.id}) ${purpose}`,
     ),

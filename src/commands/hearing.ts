@@ -87,5 +87,8 @@ async function noticeOf(
   if (command.type === 'deed') return command.deed(db, thread, taking.elsewhere)
   // Indonesians say "stop" too, so an English keyword says nothing of the language.
   const words = messages[command.language === 'id' ? 'id' : thread.language]
-  return command.control.run({ db, channel: thread.channel, words, taking }, command.argument)
+  return command.control.run(
+    { db, channel: thread.channel, author: taking.turn.author, words, taking },
+    command.argument,
+  )
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { newGoal } from '../evidence/goal.ts'
 import { type Request, requestOf } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
+import { admin } from './admin/admin.ts'
 import type { Asker, Deed, Services } from './errand.ts'
 import type { Command } from './grammar.ts'
 import { proposeSchedule } from './scheduling/propose.ts'
@@ -11,6 +12,10 @@ export type Ready = Exclude<Command, { type: 'errand' }> | { type: 'deed'; deed:
 
 /** `asker.language` is the one in use there. Indonesians say "watch" too, so that word changes none. */
 export async function prepare(services: Services, command: Command, asker: Asker): Promise<Ready> {
+  const isAdmins = command.type === 'errand' && command.errand === admin
+  if (!services.access.serves(asker.channel) && !isAdmins) {
+    return { type: 'refusal', text: messages[asker.language].admin.notHere }
+  }
   if (command.type === 'report' && command.request.kind === 'goal') {
     return prepareGoal(services, command.request, asker)
   }

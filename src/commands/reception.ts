@@ -59,6 +59,7 @@ const parse = (text: string, isInTalk = false): Command =>
 
 export function createReception(inbox: Inbox, services: Services): Reception {
   const { db } = services
+  const { serves } = services.access
 
   /** Outside a thread, stop means the sender's own runs in the channel. The rest mean nothing. */
   async function outsideThread(
@@ -81,7 +82,7 @@ export function createReception(inbox: Inbox, services: Services): Reception {
 
   const click: Reception['click'] = async (id, { key, author, isShared }, action) => {
     const thread = await inbox.find({ id })
-    if (!thread) return undefined
+    if (!thread || !serves(thread.channel)) return undefined
     const given =
       action.type === 'say'
         ? {
@@ -122,7 +123,9 @@ export function createReception(inbox: Inbox, services: Services): Reception {
         if (control.needsThread) return outsideThread(control, input, channel, words)
         return db
           .transaction()
-          .execute((transaction) => control.run({ db: transaction, channel, words }, argument))
+          .execute((transaction) =>
+            control.run({ db: transaction, channel, author: input.author, words }, argument),
+          )
       }
       const { request } = command
       const pointer = pointerIn(request.topic)
@@ -158,7 +161,7 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       const opening = { channel, root, language: detectLanguage(input.text), isMuted: !isOpening }
       const to: Destination = thread
         ? { existing: { channel, root } }
-        : { opening, context: isOpening ? [] : await context() }
+        : { opening, context: isOpening || !serves(channel) ? [] : await context() }
       const decide = async (taking: Taking): Promise<void> => {
         await refresh(taking, isShared)
         await (notice ? taking.say(notice) : hear(taking, command, manner))
@@ -171,7 +174,8 @@ export function createReception(inbox: Inbox, services: Services): Reception {
       const opening = { channel, root, language, isMuted: true }
       await inbox.take({ opening }, input, async (taking) => {
         await refresh(taking, isShared)
-        await begin(taking, checkRequest(submission, language))
+        if (serves(channel)) await begin(taking, checkRequest(submission, language))
+        else await taking.say({ text: messages[language].admin.notHere })
       })
     },
 

@@ -3,6 +3,7 @@ import { threadsAndRuns } from './migrations/0001-threads-and-runs.ts'
 import { signals } from './migrations/0002-signals.ts'
 import { attachments } from './migrations/0003-attachments.ts'
 import { standingResearch } from './migrations/0004-standing-research.ts'
+import { operations } from './migrations/0005-operations.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -11,6 +12,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0002-signals': { up: signals },
   '0003-attachments': { up: attachments },
   '0004-standing-research': { up: standingResearch },
+  '0005-operations': { up: operations },
 }
 
 export async function migrate(db: Db): Promise<void> {

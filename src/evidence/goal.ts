@@ -24,6 +24,8 @@ export interface Goal {
   rounds: number
   judged: number
   maxRounds: number
+  /** Whether it was a schedule that last woke it. */
+  isScheduled?: boolean
   /** The judge's last reason. */
   reason?: string
   /** What people and what machines have said since it was set. */
@@ -74,6 +76,7 @@ export function resumed(goal: Goal, more: number): Goal {
   return {
     ...goal,
     state: 'active',
+    isScheduled: false,
     maxRounds: goal.maxRounds + (isSpent ? more : 0),
     searched: [],
   }

@@ -42,6 +42,8 @@ export interface Notice {
   entries?: Entry[]
   /** Whether only the person who asked may see it. */
   isSecret?: boolean
+  /** People and channels whose ids stand in its text, and become links. Nobody is notified. */
+  names?: string[]
   /** A file to make of a run's outcome, which is posted in place of the text. */
   file?: { runId: string; wanted: Wanted; isUnasked?: boolean }
 }

@@ -161,7 +161,7 @@ function tallyOf({ claimsChecked, removed, sources }: Report, { footer }: Messag
 }
 
 function costOf(usage: Usage, { footer, locale }: Messages): string {
-  if (usage.modelCalls === 0) return footer.noCost
+  if (usage.modelCalls === 0 && !usage.costUsd) return footer.noCost
   if (usage.costUsd === null) {
     return footer.costUnknown((usage.inputTokens + usage.outputTokens).toLocaleString(locale))
   }

@@ -3,6 +3,7 @@ import { conversation } from './en/conversation.ts'
 import { files } from './en/exports.ts'
 import { feeds } from './en/feeds.ts'
 import { goals } from './en/goals.ts'
+import { operating } from './en/operating.ts'
 import { reports } from './en/reports.ts'
 import { schedules } from './en/schedules.ts'
 import { timings } from './en/timings.ts'
@@ -14,6 +15,7 @@ export const en = {
   ...conversation,
   ...checking,
   ...feeds,
+  ...operating,
   ...files,
   ...verifying,
   ...goals,

@@ -4,6 +4,7 @@ import { conversation } from './id/conversation.ts'
 import { files } from './id/exports.ts'
 import { feeds } from './id/feeds.ts'
 import { goals } from './id/goals.ts'
+import { operating } from './id/operating.ts'
 import { reports } from './id/reports.ts'
 import { schedules } from './id/schedules.ts'
 import { timings } from './id/timings.ts'
@@ -15,6 +16,7 @@ export const id: Messages = {
   ...conversation,
   ...checking,
   ...feeds,
+  ...operating,
   ...files,
   ...verifying,
   ...goals,

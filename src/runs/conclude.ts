@@ -12,6 +12,7 @@ const MAX_PAGES_CHARACTERS = 40
 const SETTLED: Setback[] = [
   'no-model',
   'limit',
+  'spend-limit',
   'stopped',
   'superseded',
   'no-job',

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { calcPrice } from '@pydantic/genai-prices'
 import type { Meter, Role, Tokens } from '../agents/contract.ts'
+import type { Amount } from '../config.ts'
 import type { Db } from '../db/schema.ts'
 import {
   deleteModelCall,
@@ -11,42 +12,70 @@ import {
 import type { Notebook } from '../db/tables/runs.ts'
 import type { Slice } from '../db/tables/slices.ts'
 import type { Usage } from '../evidence/report.ts'
+import { sumOf } from './spend/budgets.ts'
+import type { Purse } from './spend/purse.ts'
 
 export interface RunMeter extends Meter {
+  /** Its cost includes the fees of the run's searches. */
   usage(): Omit<Usage, 'delegations'>
+  spent(): Amount
 }
 
-/** Counts and caps a run's model calls, those of its earlier attempts included. */
+/** Counts, caps and charges a run's model calls, those of its earlier attempts included. */
 export async function openMeter(
   db: Db,
   runId: string,
   caps: Partial<Record<Role, number>>,
+  purse: Purse,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
+  const spent = (): Amount => sumOf([...calls.values()].map(amountOf))
+
+  /** Stores a call as it now stands, or with none forgets it, and charges the difference. */
+  async function account(
+    before: ModelCall | undefined,
+    after: ModelCall | undefined,
+  ): Promise<void> {
+    const { id = '', model = '', costUsd } = after ?? before ?? {}
+    if (after) calls.set(id, after)
+    else calls.delete(id)
+    await (after ? saveModelCall(db, runId, after) : deleteModelCall(db, id))
+    const [was, is] = [amountOf(before), amountOf(after)]
+    const difference = { tokens: is.tokens - was.tokens, usd: is.usd - was.usd }
+    const count = Number(Boolean(after)) - Number(Boolean(before))
+    await purse.charge({ item: model, calls: count, ...difference, isUnpriced: costUsd === null })
+  }
 
   return {
+    spent,
     async start({ agent, role, desk }, model, estimate) {
+      const refusal = await purse.refusal(spent(), role)
+      if (refusal) return refusal
       const inRole = [...calls.values()].filter((call) => roleOf(call) === role)
-      if (inRole.length >= (caps[role] ?? 0)) return undefined
-      const id = randomUUID()
-      const save = (tokens: Tokens): Promise<void> => {
-        const call = { id, agent, slice: desk?.slice ?? null, model, ...priced(model, tokens) }
-        calls.set(id, call)
-        return saveModelCall(db, runId, call)
-      }
+      if (inRole.length >= (caps[role] ?? 0)) return 'out-of-budget'
       // A call that is cut short is still billed, so it is stored now, with an estimate.
-      await save(estimate)
+      const call = {
+        id: randomUUID(),
+        agent,
+        slice: desk?.slice ?? null,
+        model,
+        ...priced(model, estimate),
+      }
+      await account(undefined, call)
       return {
-        finish: save,
-        cancel: () => {
-          calls.delete(id)
-          return deleteModelCall(db, id)
-        },
+        finish: (tokens) => account(call, { ...call, ...priced(model, tokens) }),
+        cancel: () => account(call, undefined),
       }
     },
-
-    usage: () => usageOf([...calls.values()]),
+    usage() {
+      const usage = usageOf([...calls.values()])
+      return { ...usage, costUsd: usage.costUsd === null ? null : usage.costUsd + purse.fees() }
+    },
   }
+}
+
+function amountOf(call: ModelCall | undefined): Amount {
+  return { tokens: (call?.inputTokens ?? 0) + (call?.outputTokens ?? 0), usd: call?.costUsd ?? 0 }
 }
 
 export function usageOf(calls: ModelCall[]): Omit<Usage, 'delegations'> {

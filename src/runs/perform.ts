@@ -11,6 +11,8 @@ import { KINDS } from './kinds/registry.ts'
 import { delegationsOf, openMeter } from './meter.ts'
 import { openRun } from './open-run.ts'
 import type { Attempt, Facilities, Run } from './run.ts'
+import { chargingSearches } from './spend/paid-search.ts'
+import { openPurse, type Purse } from './spend/purse.ts'
 import { steersIn } from './writing.ts'
 
 export interface Performed extends Handover {
@@ -43,7 +45,8 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
     const { stored, thread, audience } = given
     const kind = KINDS[stored.request.kind]
     const limits = kind.limits(stored.request)
-    const meter = await openMeter(facilities.db, stored.id, limits.calls)
+    const purse = await openPurse(facilities.db, facilities.treasury, thread, stored)
+    const meter = await openMeter(facilities.db, stored.id, limits.calls, purse)
     const performed = (conclusion: Conclusion, run?: Run): Performed =>
       performedOf({ isHeadline: kind.ownsCard, ...conclusion }, given, meter.usage(), run)
 
@@ -55,16 +58,25 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
 
     const signal = AbortSignal.any([given.signal, audience.stop])
     const onProgress = kind.ownsCard ? given.onProgress : (): void => undefined
-    const run = await openRun(facilities, { ...given, signal, onProgress }, limits)
+    const sources = chargingSearches(facilities.sources, purse, meter.spent)
+    const run = await openRun({ ...facilities, sources }, { ...given, signal, onProgress }, limits)
     try {
       signal.throwIfAborted()
-      if (!team || failures === MAX_FAILURES) {
-        return performed(await kind.withoutModel(run, team ? 'interrupted' : 'no-model'), run)
+      const setback =
+        failures === MAX_FAILURES
+          ? 'interrupted'
+          : team && (await purse.refusal(meter.spent(), 'penulis'))
+      if (!team || setback) {
+        const conclusion = await kind.withoutModel(run, (team && setback) || 'no-model')
+        return performed(await withLimit(conclusion, run, purse), run)
       }
       const conversation = team.join(thread, meter, signal)
       const goal = stored.request.goal ?? thread.goal
       if (goal) await conversation.pursue(goal)
-      const result = performed(await kind.perform(run, conversation), run)
+      const result = performed(
+        await withLimit(await kind.perform(run, conversation), run, purse),
+        run,
+      )
       await remember(result, run, conversation, facilities)
       return result
     } catch (error) {
@@ -72,6 +84,15 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
       return performed(conclude(run, { type: 'stopped', findings: run.findings().length }), run)
     }
   }
+}
+
+async function withLimit(
+  conclusion: Conclusion,
+  { grounds }: Run,
+  purse: Purse,
+): Promise<Conclusion> {
+  const notice = conclusion.type !== 'silence' && (await purse.notice(grounds.language))
+  return notice ? { ...conclusion, caveats: [...conclusion.caveats, notice] } : conclusion
 }
 
 function performedOf(

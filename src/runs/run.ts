@@ -17,6 +17,7 @@ import type { Limits } from './depths.ts'
 import type { History } from './history.ts'
 import type { Progress, Stage } from './progress.ts'
 import type { Reading } from './reading.ts'
+import type { Treasury } from './spend/purse.ts'
 import type { Dossier, Watched } from './watched.ts'
 
 /** What people do while a run is live. */
@@ -56,6 +57,7 @@ export interface Facilities {
   download: Download | undefined
   watched: Watched
   memory: ThreadMemory
+  treasury: Treasury
   commands: Commands
   workerTimeoutMs: number
 }

@@ -1,7 +1,7 @@
+import type { Config } from '../config.ts'
 import type { Db } from '../db/schema.ts'
 import { listOrigins, type Origin } from '../db/tables/origins.ts'
-import { channelIdOf } from '../db/tables/threads.ts'
-import type { PrivateRepository } from '../settings.ts'
+import { channelIdOf, TERMINAL_CHANNEL } from '../db/tables/threads.ts'
 import type { MaySpeak } from '../threads/revealing.ts'
 import type { Channels } from '../threads/surface.ts'
 import { CI } from './ci/hook.ts'
@@ -16,9 +16,24 @@ export interface Access {
   barTo(origin: Guarded, channel: string): Promise<Bar | undefined>
   barsTo(origins: Guarded[], channel: string): Promise<(Bar | undefined)[]>
   maySpeak: MaySpeak
+  /** Whether the operator lets Riset work in a channel. */
+  serves(channel: string): boolean
 }
 
-export function createAccess(db: Db, allowed: PrivateRepository[], channels: Channels): Access {
+export function createAccess(
+  db: Db,
+  {
+    privateRepositories: allowed,
+    channels: listed,
+  }: Pick<Config, 'privateRepositories' | 'channels'>,
+  channels: Channels,
+): Access {
+  function serves(channel: string): boolean {
+    if (!listed || channel === TERMINAL_CHANNEL) return true
+    const id = channelIdOf(channel)
+    return listed.includes(id) || (id.startsWith('D') && listed.includes('dm'))
+  }
+
   /** A hook was set up by the channel itself, and needs no operator's leave. */
   function isAllowed({ details, names, provider }: Guarded, channel: string): boolean {
     if (!details.isPrivate || provider === CI) return true
@@ -39,9 +54,10 @@ export function createAccess(db: Db, allowed: PrivateRepository[], channels: Cha
   }
 
   return {
+    serves,
     barsTo,
     barTo: async (origin, channel) => (await barsTo([origin], channel))[0],
     maySpeak: async ({ originKeys, channel }) =>
-      !(await barsTo(await listOrigins(db, originKeys), channel)).some(Boolean),
+      serves(channel) && !(await barsTo(await listOrigins(db, originKeys), channel)).some(Boolean),
   }
 }

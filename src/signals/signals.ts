@@ -27,6 +27,7 @@ interface Parts {
   events: Queue
   sources: Sources
   channels: Channels
+  isPaused(): boolean
   log: Log
 }
 
@@ -50,7 +51,7 @@ export function createSignals(config: Config, parts: Parts): Signals {
   const github = createGitHub(config.github)
   const feeds = createFeeds({ db, sources, intervalMs: config.feedPollMs })
   const providers: Providers = { [GITHUB]: github, [FEEDS]: feeds, [CI]: {} }
-  const access = createAccess(db, config.privateRepositories, channels)
+  const access = createAccess(db, config, channels)
   const examine = createExaminer(db, providers)
   const record = createRecorder(db, events)
   return {
@@ -64,7 +65,11 @@ export function createSignals(config: Config, parts: Parts): Signals {
       '/webhooks/ci/*': ciWebhook(db, record),
     },
     start(closers) {
-      events.work(ORIGINS_AT_ONCE, createDispatcher({ db, inbox, access, providers, examine, log }))
+      events.work(
+        ORIGINS_AT_ONCE,
+        createDispatcher({ db, inbox, access, providers, examine, log }),
+        parts.isPaused,
+      )
       return startPolling({ db, realm, providers, record, inbox, log }, closers)
     },
   }

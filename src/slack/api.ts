@@ -33,16 +33,38 @@ const PASSING = [
   'ratelimited',
 ]
 
-export async function connectApi(config: SlackConfig, log: Log): Promise<SlackApi> {
+/** Every method of the SDK goes through `apiCall`. */
+class CountingClient extends WebClient {
+  onError: (code: string) => void = () => undefined
+
+  override async apiCall(
+    ...call: Parameters<WebClient['apiCall']>
+  ): ReturnType<WebClient['apiCall']> {
+    try {
+      return await super.apiCall(...call)
+    } catch (error) {
+      const code = error instanceof WebAPIPlatformError ? error.data.error : 'unreachable'
+      this.onError(retryAfterMs(error) === undefined ? code : 'ratelimited')
+      throw error
+    }
+  }
+}
+
+export async function connectApi(
+  config: SlackConfig,
+  log: Log,
+  onError?: (code: string) => void,
+): Promise<SlackApi> {
   // The SDK's own retries would post twice after a lost response, and its pause after a 429 would
   // hold up every method. The outbox does both instead.
-  const client = new WebClient(config.botToken, {
+  const client = new CountingClient(config.botToken, {
     slackApiUrl: config.apiUrl,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
     timeout: TIMEOUT_MS,
     logger: sdkLogger(log),
   })
+  if (onError) client.onError = onError
   const identity = await patiently(() => client.auth.test()).catch((error: unknown) => {
     const code = refusalOf(error)
     throw code

@@ -1,4 +1,5 @@
 import type { KnownBlock } from '@slack/types'
+import type { CardContent } from '../db/tables/posts.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Notice } from '../evidence/notice.ts'
@@ -54,12 +55,21 @@ const MARKS: Record<Bulletin['mark'], string> = {
 }
 
 /** A run's card. With no progress, the run has not started. */
-export function liveCard(run: Omit<NewRun, 'lastTurn'>, progress?: Progress): Message {
+export function liveCard(
+  run: Omit<NewRun, 'lastTurn'> & Pick<CardContent, 'place'>,
+  progress?: Progress,
+): Message {
   const { topic, language, goal } = run.request
-  const steps = progress ? checklist(progress) : [messages[language].progress.waiting]
+  const steps = progress ? checklist(progress) : [waitingText(run.place, language)]
   const body = [...(goal ? [statusOf(goal)] : []), ...steps].join('\n')
   const buttons = [stopButton(run.threadId, run.id, language), detailsButton(run.id, language)]
   return simple(cardText(topic, language, run.asker, body), buttons)
+}
+
+function waitingText(place: CardContent['place'], language: Language): string {
+  const { progress, admin } = messages[language]
+  if (place === 'paused') return admin.waits
+  return place ? `${progress.waiting} · ${progress.place(place + 1)}` : progress.waiting
 }
 
 export function finalCard(outcome: Outcome, asker: string, body = summaryOf(outcome)): Message {
@@ -101,7 +111,7 @@ export function noticeMessages(
   notice: Notice,
 ): Message[] {
   const { text, verbatim, buttons, entries = [] } = notice
-  const lines = { parts: escapeMrkdwn(text).split('\n'), joiner: '\n' }
+  const lines = { parts: named(api, escapeMrkdwn(text), notice.names).split('\n'), joiner: '\n' }
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
   const parts = intoMessages([lines, ...code], LIMITS.sectionCharacters).map(joinBlocks)
   const said = parts.map((part, n) =>
@@ -116,6 +126,14 @@ export function noticeMessages(
   // A command's answer can have only a few messages, so entries share theirs with the text.
   const last = [...said.splice(-1), ...listed]
   return [...said, ...inGroups(last, LIMITS.entries).map(joined)]
+}
+
+/** A mention would notify, so a person is a link to their profile. */
+function named({ url }: SlackApi, mrkdwn: string, ids: string[] = []): string {
+  return mrkdwn.replace(/\b[CGUW][A-Z\d]{2,}\b/g, (id) => {
+    if (!ids.includes(id)) return id
+    return /^[CG]/.test(id) ? `<#${id}>` : `<${url}team/${id}|${id}>`
+  })
 }
 
 function joined(parts: Message[]): Message {

@@ -5,6 +5,7 @@ import type { Language } from '../i18n/language.ts'
 import type { Log } from '../log.ts'
 import { unique } from '../text.ts'
 import { plainQuery } from './back-ends/query-text.ts'
+import { feeOf } from './back-ends/registry.ts'
 import { createOriginals, type Originals } from './copies.ts'
 import type { Document } from './document.ts'
 import { openLibrary } from './library.ts'
@@ -46,6 +47,8 @@ export interface Sources extends Pick<Outside, 'read' | 'revisit'>, Pick<Parser,
   allows(location: string, channelId: string | undefined): boolean
   /** Whether the operator has turned outside search off for a channel. */
   isOffline(channelId: string | undefined): boolean
+  /** Whether a search may cost money. */
+  hasFees: boolean
   close(): Promise<void>
 }
 
@@ -97,6 +100,7 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
     revisit: outside.revisit,
     parse: parser.parse,
     isOffline,
+    hasFees: outside.names().some((name) => feeOf({ name }) > 0),
     allows: library.allows,
 
     async search(query) {

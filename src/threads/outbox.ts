@@ -34,7 +34,7 @@ export function createOutbox(posts: Queue): Outbox {
   ): Promise<void> {
     const id = randomUUID()
     await insertPost(transaction, { id, threadId, content })
-    await posts.add(transaction, threadId, id, delaySeconds)
+    await posts.add(transaction, threadId, id, { delaySeconds })
     if (content.type !== 'outcome' || content.outcome.type !== 'report') return
     const { runId, files = [] } = content.outcome
     for (const wanted of files) {

@@ -21,12 +21,13 @@ interface Parts {
   runs: Queue
   maySpeak: MaySpeak
   attach: Attach
+  isPaused(): boolean
 }
 
 type Result = Delivered | Opened | Announced
 
 /** Hands each post to the surface until it is sent or finally refused. */
-export function createPoster({ db, surface, runs, maySpeak, attach }: Parts): Handler {
+export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: Parts): Handler {
   async function send(delivery: Delivery<Post['content']>): Promise<Result> {
     const { content, thread } = delivery
     if (thread.isGone) return 'refused'
@@ -37,8 +38,10 @@ export function createPoster({ db, surface, runs, maySpeak, attach }: Parts): Ha
     // Its bulletin is held, or was refused.
     if (thread.bulletin && !thread.root) return 'refused'
     switch (content.type) {
-      case 'card':
-        return surface.open({ ...delivery, content })
+      case 'card': {
+        const place = isPaused() ? 'paused' : await runs.aheadOf(db, { name: thread.channel })
+        return surface.open({ ...delivery, content: { ...content, place } })
+      }
       case 'outcome': {
         const allowed = (await maySpeak(thread)) ? content : withheld(content)
         return surface.deliver({ ...delivery, content: allowed })
@@ -68,7 +71,9 @@ export function createPoster({ db, surface, runs, maySpeak, attach }: Parts): Ha
     if ('runId' in content && content.runId) {
       await (result === 'refused'
         ? finishRun(transaction, content.runId)
-        : runs.add(transaction, thread.id, thread.id))
+        : runs.add(transaction, thread.id, thread.id, {
+            lane: { name: thread.channel, isUnasked: content.type === 'bulletin' },
+          }))
     }
     if (content.type === 'notice' && content.isLast) await deleteThread(transaction, thread.id)
   }

@@ -5,17 +5,35 @@ import type { Closers } from '../closers.ts'
 import { startBoss } from '../db/boss.ts'
 import type { Database } from '../db/database.ts'
 import type { Db } from '../db/schema.ts'
+import { countWaiting } from '../db/tables/jobs.ts'
 import type { Log } from '../log.ts'
 import { type Handler, startWorker } from './worker.ts'
 
 /** Jobs that run in order within a key, such as a thread's id, one at a time, on whichever replica takes them. */
 export interface Queue {
   /** Adds a job for the row `id`, as part of the transaction that gives it something to do. */
-  add(transaction: Db, key: string, id: string, delaySeconds?: number): Promise<void>
+  add(transaction: Db, key: string, id: string, options?: Adding): Promise<void>
+  /** How many waiting jobs would go before one that joined a lane now. */
+  aheadOf(db: Db, lane: Lane): Promise<number>
   /** Call after the commit, so that this replica need not wait for its next poll. */
   poke(): void
-  work(concurrency: number, handler: Handler): void
+  /** It takes no new job while `isHeld`. */
+  work(concurrency: number, handler: Handler, isHeld?: () => boolean): void
 }
+
+/** Lanes take turns: a job goes behind as many of each other lane's as its own has waiting. */
+export interface Lane {
+  name: string
+  /** These go behind all that people wait for. */
+  isUnasked?: boolean
+}
+
+interface Adding {
+  delaySeconds?: number
+  lane?: Lane
+}
+
+const BEHIND_PEOPLE = 1_000_000
 
 const OPTIONS = {
   policy: 'key_strict_fifo',
@@ -55,15 +73,26 @@ async function openQueue(
   if (isTemporary) closers.add(() => boss.deleteQueue(name))
   let worker: ReturnType<typeof startWorker> | undefined
   return {
-    async add(transaction, singletonKey, id, startAfter) {
+    async add(transaction, singletonKey, id, { delaySeconds: startAfter, lane } = {}) {
+      const place = lane && {
+        group: { id: lane.name },
+        priority: await priorityIn(transaction, name, lane),
+      }
       // Jobs of one transaction have one time, and pg-boss then orders them by id.
-      const options = { id: ascendingId(), singletonKey, startAfter }
+      const options = { id: ascendingId(), singletonKey, startAfter, ...place }
       await boss.send(name, { id }, { ...options, db: fromKysely(transaction) })
     },
+    aheadOf: async (db, lane) =>
+      countWaiting(db, name, { priority: await priorityIn(db, name, lane) }),
     poke: () => worker?.poke(),
-    work(concurrency, handler) {
-      worker = startWorker(boss, name, concurrency, handler, log.child({ queue: name }))
+    work(concurrency, handler, isHeld) {
+      const slots = (): number => (isHeld?.() ? 0 : concurrency)
+      worker = startWorker(boss, name, slots, handler, log.child({ queue: name }))
       closers.add(worker.stop)
     },
   }
+}
+
+async function priorityIn(db: Db, queue: string, { name, isUnasked }: Lane): Promise<number> {
+  return 0 - (await countWaiting(db, queue, { group: name })) - (isUnasked ? BEHIND_PEOPLE : 0)
 }

@@ -33,6 +33,7 @@ export interface RunnerParts {
   runs: Queue
   sequels: Sequel[]
   maySpeak: MaySpeak
+  onEnd(kind: StoredRun['request']['kind'], outcome: Performed['outcome']): void
   log: Log
 }
 
@@ -79,6 +80,7 @@ export function createRunner(parts: RunnerParts): Handler {
       })
     // Going again finds the stop at once, and calls no model.
     while (!(await isCommitted())) performed = await attempt(thread, stored, signal)
+    parts.onEnd(stored.request.kind, performed.outcome)
     const { type, usage } = performed.outcome
     log.info({ thread: thread.id, run: runId, outcome: type, ...usage }, 'run ended')
   }

@@ -89,7 +89,8 @@ export function takingOf(
     if (isSaid) await addAttachments(db, turn, [...linksIn(text), ...files])
   }
 
-  const wake = (): Promise<void> => runs.add(db, thread.id, thread.id)
+  const wake = (isUnasked = false): Promise<void> =>
+    runs.add(db, thread.id, thread.id, { lane: { name: thread.channel, isUnasked } })
 
   async function acknowledge(): Promise<void> {
     const { ref } = turn
@@ -114,7 +115,7 @@ export function takingOf(
       })
     }
     await acknowledge()
-    return wake()
+    return wake(Boolean(request.eventId ?? request.scheduleId))
   }
 
   return {
@@ -133,7 +134,7 @@ export function takingOf(
     async relay(type, text, slice) {
       await become({ type, text, slice })
       await acknowledge()
-      await wake()
+      await wake(type === 'signal')
     },
 
     pursue: (goal) => (goal.state === 'active' ? saveGoal : settleGoal)(parts, goal),

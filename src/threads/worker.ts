@@ -33,7 +33,7 @@ const CLAIM_LOST = 'The claim on this job was lost'
 export function startWorker(
   boss: PgBoss,
   queue: string,
-  concurrency: number,
+  slots: () => number,
   handler: Handler,
   log: Log,
 ): { poke(): void; stop(): Promise<void> } {
@@ -51,8 +51,8 @@ export function startWorker(
 
   async function fetchJobs(): Promise<void> {
     isFetchWaiting = false
-    const batchSize = concurrency - claims.size
-    if (isStopping || batchSize === 0) return
+    const batchSize = slots() - claims.size
+    if (isStopping || batchSize <= 0) return
     for (const { id, retryCount, data } of await boss.fetch<{ id: string }>(queue, { batchSize })) {
       const claim = { id, retryCount, rowId: data.id, controller: new AbortController() }
       const release = (): void => {

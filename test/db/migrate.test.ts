@@ -13,7 +13,7 @@ test('a thread stored under the first migration opens whole, and carries on', as
     sql`
       alter table threads drop bulletin, drop is_bulletin_due, drop event_id, drop origin_keys, drop goal;
       alter table passages drop slide, drop sheet;
-      drop table baselines, schedules, attachments, notifications, subjects, events, watches, origins;
+      drop table spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
       delete from kysely_migration where name > '0002'
     `.execute(db),
   )

@@ -37,7 +37,7 @@ export function createMetering(
     runSignal.throwIfAborted()
     const estimate = { input: estimateTokens(options.prompt), cachedInput: 0, output: 0 }
     const call = await meter.start(caller, named.name, estimate)
-    if (!call) throw new ModelFailure('out-of-budget')
+    if (typeof call === 'string') throw new ModelFailure(call)
     const timeout = AbortSignal.timeout(timeoutMs)
     const signals = [timeout, runSignal, options.abortSignal, worker]
     const abortSignal = AbortSignal.any(signals.filter((signal) => signal !== undefined))

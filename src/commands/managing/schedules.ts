@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../../db/schema.ts'
+import { recordChange } from '../../db/tables/changes.ts'
 import {
   deleteSchedule,
   findSchedule,
@@ -45,6 +46,7 @@ export async function manageSchedule(
     const schedule = await findSchedule(db, id)
     if (!schedule) return { text: words.noSuchThing }
     const name = nameOf(schedule)
+    await recordChange(db, { channel: schedule.channel, author: asker }, `${verb} ${name}`)
     if (outlook) {
       const fired = await occur({
         db,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Db } from '../../db/schema.ts'
+import { recordChange } from '../../db/tables/changes.ts'
 import { lastNotificationIn } from '../../db/tables/notifications.ts'
 import { listEndedRuns } from '../../db/tables/runs.ts'
 import {
@@ -48,6 +49,7 @@ export function schedule(
     if (others.some((other) => isSame(other, added))) return { text: words.exists(nameOf(added)) }
     if (others.length >= MAX_SCHEDULES) return { text: words.full(MAX_SCHEDULES) }
     await insertSchedule(db, added)
+    await recordChange(db, wish, `schedule ${nameOf(added)}`)
     return confirmation(db, added, times)
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { recordChange } from '../../db/tables/changes.ts'
 import { listOrigins, type Origin } from '../../db/tables/origins.ts'
 import { deleteWatch, listWatches, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
@@ -21,7 +22,7 @@ export const unwatch: Errand = {
   argument: 'owner/repo',
   purpose: 'ends a watch',
 
-  async prepare({ github }, { channel, language }, text) {
+  async prepare({ github }, { channel, author, language }, text) {
     const words = messages[language].watch
     if (!text) return { text: words.unwatchUsage }
     const { target, rest } = targetIn(text, github.host) ?? {}
@@ -39,6 +40,7 @@ export const unwatch: Errand = {
       for (const watch of ended) {
         await deleteWatch(db, watch.id)
         const { details } = origins.find(({ key }) => key === watch.originKey) ?? {}
+        await recordChange(db, { channel, author }, `unwatch ${details?.name}`)
         const status = messages[watch.language].feed.card.ended
         if (details?.address) await redrawCard(take, watch, details, status)
       }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { recordChange } from '../../db/tables/changes.ts'
 import { originKey, saveOrigin, updateOrigin } from '../../db/tables/origins.ts'
 import { listWatches, saveWatch, type Watch } from '../../db/tables/watches.ts'
 import type { Notice } from '../../evidence/notice.ts'
@@ -55,6 +56,7 @@ function subscribe({ channel, author, language }: Asker, plan: Plan): Deed {
     const id = old?.id ?? randomUUID()
     await saveWatch(db, { id, channel, originKey: origin.key, threadId, wish, language, author })
     const { name } = origin.details
+    await recordChange(db, { channel, author }, `watch ${commandOf({ wish }, name)}`)
     const replaced = old ? [words.replaced(commandOf(old, name))] : []
     const verbatim = credentials ?? `watch ${commandOf({ wish }, name)}`
     return { text: [...lines, ...replaced].join('\n'), verbatim, isSecret: Boolean(credentials) }
@@ -78,6 +80,7 @@ function subscribeInThread({ channel, author, language }: Asker, plan: Plan): De
     const asked = { channel, wish, language, author, threadId: old?.threadId ?? null }
     const threadId = thread?.id ?? (await homeOf({ db, take }, asked, details))
     await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), originKey: key, threadId })
+    await recordChange(db, { channel, author }, `watch ${commandOf({ wish }, details.name)}`)
     if (!old) return { text: lines.join('\n') }
     await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
     return { text: [...lines, words.replaced(commandOf(old, details.name))].join('\n') }

@@ -14,6 +14,8 @@ export interface CardContent {
   runId: string
   /** Where the surface can tell the asker that the card was refused. */
   replyTo: string | undefined
+  /** Added when it is posted: how many runs wait before its own. */
+  place?: number | 'paused'
 }
 
 export interface OutcomeContent {

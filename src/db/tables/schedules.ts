@@ -55,9 +55,9 @@ export function findSchedule(db: Db, id: string): Promise<Schedule | undefined> 
 }
 
 /** Oldest first. */
-export function listSchedules(db: Db, channel: string): Promise<Schedule[]> {
-  const query = db.selectFrom('schedules').selectAll().where('channel', '=', channel)
-  return query.orderBy('createdAt').execute()
+export function listSchedules(db: Db, channel?: string): Promise<Schedule[]> {
+  const query = db.selectFrom('schedules').selectAll().orderBy('createdAt')
+  return (channel ? query.where('channel', '=', channel) : query).execute()
 }
 
 export function listDueSchedules(

@@ -14,7 +14,7 @@ export const conversation = {
       'Sources: attach a file or paste a link in a thread · use only these · site:bps.go.id · -site:… · since:2024',
     watching:
       'GitHub and CI: watch owner/repo · watch ci:name · list · activity · unwatch owner/repo',
-    notes: 'Notes for this channel: remember: … · memory · forget: 2',
+    notes: 'Notes for this channel: remember: … · memory · forget: 2. Spending and limits: usage',
     standing:
       'Standing research: goal: … · every monday 09:00 … · every day digest · watch https://… · list',
     outro: 'Ask in English or Indonesian; I answer in the language of the question.',
@@ -50,6 +50,7 @@ export const conversation = {
   progress: {
     askedBy: 'asked by',
     waiting: 'Waiting to start',
+    place: (n: number) => `joined the line at place ${n}`,
     planning: 'Planning',
     slice: (n: number) => `Slice ${n}`,
     sourcesRead: (n: number) => `${count(n, 'source')} read`,
@@ -105,7 +106,7 @@ export const conversation = {
       `A channel can have ${limit} notes. Remove one first, as in “forget: 2”.`,
     noSuchNote: 'There is no such note. “memory” lists them by number.',
     noteForgotten: (note: string) => `Removed the note: ${note}`,
-    sentDirectly: 'The answer holds a secret, so I have sent it to you in a direct message.',
+    sentDirectly: 'The answer is for you alone, so I have sent it to you in a direct message.',
     digging: 'I am digging further into that slice.',
     digTopic: (question: string) => `Dig deeper: ${question}`,
   },

@@ -67,6 +67,8 @@ export const reports = {
     'out-of-budget': 'this run used up its model calls',
     unreadable: 'the model’s answer could not be understood',
     unread: 'the judge did not read the report',
+    'spend-limit': 'a spending limit is reached (see “usage”)',
+    paused: 'an admin has paused Riset',
     'no-research': 'the model did not do the research',
     'nothing-held': 'no written claim passed the checks',
     limit: 'the research reached the limit for this depth',

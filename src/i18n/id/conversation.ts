@@ -15,7 +15,7 @@ export const conversation: typeof english = {
       'Sumber: lampirkan berkas atau tautan di utas · pakai ini saja · situs:bps.go.id · -situs:… · sejak:2024',
     watching:
       'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
-    notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2',
+    notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2. Biaya dan batasnya: pemakaian',
     standing:
       'Riset berkelanjutan: tujuan: … · setiap senin jam 9 … · setiap hari rangkuman · pantau https://… · daftar',
     outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
@@ -51,6 +51,7 @@ export const conversation: typeof english = {
   progress: {
     askedBy: 'diminta',
     waiting: 'Menunggu giliran',
+    place: (n) => `masuk antrean di urutan ${n}`,
     planning: 'Menyusun rencana',
     slice: (n) => `Bagian ${n}`,
     sourcesRead: (n) => `${n} sumber dibaca`,
@@ -107,7 +108,7 @@ export const conversation: typeof english = {
       `Satu kanal bisa punya ${limit} catatan. Hapus satu dulu, misalnya “lupakan: 2”.`,
     noSuchNote: 'Catatan itu tidak ada. “ingatan” menampilkan nomornya.',
     noteForgotten: (note) => `Catatan dihapus: ${note}`,
-    sentDirectly: 'Jawabannya memuat rahasia, jadi saya kirim lewat pesan langsung.',
+    sentDirectly: 'Jawabannya hanya untuk Anda, jadi saya kirim lewat pesan langsung.',
     digging: 'Saya menggali bagian itu lebih dalam.',
     digTopic: (question) => `Perdalam: ${question}`,
   },

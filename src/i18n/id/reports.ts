@@ -67,6 +67,8 @@ export const reports: typeof english = {
     'out-of-budget': 'jatah panggilan model untuk riset ini habis',
     unreadable: 'jawaban model tidak dapat dipahami',
     unread: 'penilai tidak membaca laporannya',
+    'spend-limit': 'batas pemakaian tercapai (lihat “pemakaian”)',
+    paused: 'admin menjeda Riset',
     'no-research': 'model tidak melakukan risetnya',
     'nothing-held': 'tidak ada klaim tertulis yang lolos pemeriksaan',
     limit: 'riset mencapai batas untuk kedalaman ini',

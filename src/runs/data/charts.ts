@@ -1,4 +1,5 @@
-import { agree, grouped, keyOf, type Measured } from './measured.ts'
+import { grouped } from '../../text.ts'
+import { agree, keyOf, type Measured } from './measured.ts'
 
 export interface Plot {
   type: 'line' | 'bar'

@@ -58,12 +58,6 @@ export function thingOf({ subject, measure, unit }: Measurement): string {
   return `${keyOf(`${subject} ${measure}`)} in ${keyOf(unit)}`
 }
 
-export function grouped<Item>(items: Item[], keyFor: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) groups.set(keyFor(item), [...(groups.get(keyFor(item)) ?? []), item])
-  return [...groups.values()]
-}
-
 /** The names are shown, so they get the checks of any text. */
 function hasSoundNames({ grounds }: Run, finding: Finding): boolean {
   const names = measurementsOf(finding).flatMap(({ subject, measure, unit }) => [

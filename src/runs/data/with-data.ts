@@ -4,10 +4,10 @@ import { dissect, reports } from '../../evidence/figures/quantities.ts'
 import type { Finding } from '../../evidence/finding.ts'
 import type { Citation, Datum, Line, Report } from '../../evidence/report.ts'
 import { identityOf } from '../../evidence/source.ts'
-import { unique } from '../../text.ts'
+import { grouped, unique } from '../../text.ts'
 import type { Run } from '../run.ts'
 import { plotsOf } from './charts.ts'
-import { agree, grouped, type Measured, measuredIn, thingOf } from './measured.ts'
+import { agree, type Measured, measuredIn, thingOf } from './measured.ts'
 import { supportOf } from './support.ts'
 
 type Cite = (ids: string[]) => Citation[]

@@ -75,7 +75,7 @@ async function pursue(occurrence: Occurrence, { topic }: Research): Promise<Fire
   const failures = hasFailed(goal) ? schedule.failures + 1 : 0
   if (failures >= MAX_FAILURES)
     return pause({ ...occurrence, key: `${occurrence.key}:end` }, 'failing')
-  await taking.pursue(resumed(goal, 1))
+  await taking.pursue({ ...resumed(goal, 1), isScheduled: true })
   await taking.relay('signal', messages[schedule.language].schedule.due(topic))
   await updateSchedule(db, schedule.id, { failures })
   return 'started'

@@ -25,7 +25,12 @@ export async function lookAhead(
   { channel, author, task }: Schedule,
 ): Promise<Outlook> {
   const [room, owner] = await Promise.all([channels.standingIn(channel), channels.personOf(author)])
-  const obstacle = room.isGone ? 'channel-gone' : owner.isGone ? 'owner-gone' : undefined
+  const obstacle =
+    room.isGone || !access.serves(channel)
+      ? 'channel-gone'
+      : owner.isGone
+        ? 'owner-gone'
+        : undefined
   const followed = task.type === 'digest' && !obstacle ? await followedIn(db, access, channel) : []
   return { obstacle, isShared: room.isShared, followed }
 }

@@ -21,6 +21,7 @@ interface Parts extends Lookout {
   now: Clock
   /** The shortest time that one may have between two occurrences. */
   minMinutes: number
+  isPaused(): boolean
   log: Log
 }
 
@@ -61,6 +62,7 @@ export function createSchedules(parts: Parts): Schedules {
   }
 
   async function fireDue(): Promise<void> {
+    if (parts.isPaused()) return
     for (const [id, until] of waiting) if (until <= now().getTime()) waiting.delete(id)
     const due = await listDueSchedules(db, realm, now(), FIRED_IN_A_TICK + waiting.size)
     for (const schedule of due.filter(({ id }) => !waiting.has(id))) {

@@ -1,5 +1,6 @@
 import type { SearchConfig } from '../../config.ts'
 import { SettingError } from '../../errors.ts'
+import type { Place } from '../../evidence/source.ts'
 import type { BackEnd } from './back-end.ts'
 import { createBrave } from './brave.ts'
 import { createSearxng } from './searxng.ts'
@@ -9,17 +10,32 @@ import { createWikipedia } from './wikipedia.ts'
 interface Registration {
   create(config: SearchConfig): BackEnd
   isDefault(config: SearchConfig): boolean
+  /** Its list price for a search, in US dollars. Free allowances are not taken off. */
+  fee?: number
 }
 
 /** In the default order. */
 const BACK_ENDS = new Map<string, Registration>([
-  ['tavily', { create: createTavily, isDefault: (config) => config.tavily.key !== undefined }],
-  ['brave', { create: createBrave, isDefault: (config) => config.brave.key !== undefined }],
+  [
+    'tavily',
+    { create: createTavily, isDefault: (config) => config.tavily.key !== undefined, fee: 0.008 },
+  ],
+  [
+    'brave',
+    { create: createBrave, isDefault: (config) => config.brave.key !== undefined, fee: 0.005 },
+  ],
   ['searxng', { create: createSearxng, isDefault: (config) => config.searxng.url !== undefined }],
   ['wikipedia', { create: createWikipedia, isDefault: () => true }],
 ])
 
 export const BACK_END_NAMES: readonly string[] = [...BACK_ENDS.keys()]
+
+export const FREE_PLACES = ['library', ...BACK_END_NAMES.filter((name) => !feeOf({ name }))]
+
+/** A search that got no answer is not billed. */
+export function feeOf({ name, outage }: Place): number {
+  return outage ? 0 : (BACK_ENDS.get(name.toLowerCase())?.fee ?? 0)
+}
 
 export function chooseBackEnds(config: SearchConfig): BackEnd[] {
   const registrations = config.backEnds

@@ -10,7 +10,10 @@ import { restNotice, statusOf } from './wording.ts'
 /** An active goal always has a job, which makes its next run. */
 export async function saveGoal({ db, thread, runs }: Locked, goal: Goal): Promise<void> {
   await updateThread(db, thread.id, { goal })
-  if (goal.state === 'active') await runs.add(db, thread.id, thread.id)
+  if (goal.state === 'active')
+    await runs.add(db, thread.id, thread.id, {
+      lane: { name: thread.channel, isUnasked: goal.isScheduled },
+    })
 }
 
 /** Stores a goal that has come to rest, posts the report that was held back, and says why it rests. */

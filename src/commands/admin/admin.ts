@@ -1,0 +1,114 @@
+import { listChanges, recordChange } from '../../db/tables/changes.ts'
+import { listOrigins } from '../../db/tables/origins.ts'
+import { findPause, setPause } from '../../db/tables/pauses.ts'
+import { listSchedules } from '../../db/tables/schedules.ts'
+import { channelIdOf, TERMINAL_CHANNEL } from '../../db/tables/threads.ts'
+import { listWatches } from '../../db/tables/watches.ts'
+import type { Notice } from '../../evidence/notice.ts'
+import { messages } from '../../i18n/messages.ts'
+import { timeOf } from '../../signals/wording.ts'
+import { clip, unique } from '../../text.ts'
+import type { Asker, Errand, Services } from '../errand.ts'
+import { scheduleEntry } from '../managing/schedules.ts'
+import { commandOf } from '../watching/watch.ts'
+import { spendOf } from './usage.ts'
+
+type View = (services: Services, asker: Asker) => Promise<Row[]>
+
+interface Row {
+  channel: string
+  author: string
+  text: string
+}
+
+const FORM =
+  /^(?:(?<pause>pause|jeda)|(?<resume>resume|lanjutkan)|(?<view>watches|pantauan|schedules|jadwal|changes|perubahan)(?: (?<page>[1-9]\d{0,3}))?)?$/i
+/** A command's answer can have five messages. */
+const ROWS_IN_A_PAGE = 40
+const MAX_ROW_CHARACTERS = 200
+const MAX_CHANGES = 1000
+
+const watches: View = async ({ db }) => {
+  const all = await listWatches(db, {})
+  const origins = await listOrigins(db, unique(all.map(({ originKey }) => originKey)))
+  const names = new Map(origins.map(({ key, details }) => [key, details.name]))
+  return all.map((watch) => ({
+    ...watch,
+    text: commandOf(watch, names.get(watch.originKey) ?? ''),
+  }))
+}
+
+const schedules: View = async ({ db }) =>
+  (await listSchedules(db)).map((one) => ({ ...one, text: scheduleEntry(one).text }))
+
+const changes: View = async ({ db }) =>
+  (await listChanges(db, MAX_CHANGES)).map((one) => ({
+    ...one,
+    text: `${timeOf(one.madeAt)} · ${one.text}`,
+  }))
+
+const VIEWS: Record<string, View> = {
+  watches,
+  pantauan: watches,
+  schedules,
+  jadwal: schedules,
+  changes,
+  perubahan: changes,
+}
+
+/** What it shows spans channels, so only its asker sees it. */
+export const admin: Errand = {
+  keywords: { en: 'admin', id: 'admin' },
+  takes: (rest) => FORM.test(rest),
+
+  async prepare(services, asker, text) {
+    const words = messages[asker.language].admin
+    const isAdmin = services.admins.includes(asker.author) || asker.channel === TERMINAL_CHANNEL
+    if (!isAdmin) return { text: words.notAdmin }
+    const { pause, resume, view = '', page = '1' } = FORM.exec(text)?.groups ?? {}
+    if (pause || resume) {
+      return async (db) => {
+        await setPause(db, pause && asker.author)
+        await recordChange(db, asker, `admin ${pause ? 'pause' : 'resume'}`)
+        return { text: pause ? words.paused : words.resumed }
+      }
+    }
+    const rows = await VIEWS[view.toLowerCase()]?.(services, asker)
+    return {
+      ...(rows ? pageOf(rows, view, Number(page), asker) : await overview(services, asker)),
+      isSecret: true,
+    }
+  },
+}
+
+async function overview(services: Services, asker: Asker): Promise<Notice> {
+  const words = messages[asker.language].admin
+  const pause = await findPause(services.db)
+  const { lines, names } = await spendOf(services, asker)
+  const counts = words.counts(
+    (await watches(services, asker)).length,
+    (await schedules(services, asker)).length,
+  )
+  const text = [pause ? words.pausedBy(pause.author) : words.running, counts, '', ...lines].join(
+    '\n',
+  )
+  return { text, names: [...names, pause?.author ?? ''] }
+}
+
+function pageOf(rows: Row[], view: string, page: number, { language }: Asker): Notice {
+  const words = messages[language]
+  const shown = rows.slice((page - 1) * ROWS_IN_A_PAGE, page * ROWS_IN_A_PAGE)
+  const lines = shown.map(
+    ({ channel, author, text }) =>
+      `${channelIdOf(channel)} · ${author} · ${clip(text, MAX_ROW_CHARACTERS)}`,
+  )
+  const next = {
+    label: words.evidence.next,
+    action: { type: 'say', text: `admin ${view} ${page + 1}` },
+  } as const
+  return {
+    text: lines.join('\n') || words.admin.nothing,
+    names: shown.flatMap(({ channel, author }) => [channelIdOf(channel), author]),
+    buttons: rows.length > page * ROWS_IN_A_PAGE ? [next] : [],
+  }
+}

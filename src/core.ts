@@ -1,0 +1,123 @@
+import { openMemoryStore } from './agents/memory.ts'
+import { createTeam } from './agents/team.ts'
+import type { Closers } from './closers.ts'
+import { proposable } from './commands/grammar.ts'
+import { createReception, type Reception } from './commands/reception.ts'
+import type { Config } from './config.ts'
+import { type Database, openDatabase } from './db/database.ts'
+import type { Role } from './db/embedded.ts'
+import type { Answerer } from './db/lock.ts'
+import type { Db } from './db/schema.ts'
+import { TERMINAL_CHANNEL } from './db/tables/threads.ts'
+import type { Log } from './log.ts'
+import type { Download } from './runs/attachments.ts'
+import { answerInquiry } from './runs/inquiry.ts'
+import { createPerform } from './runs/perform.ts'
+import { type Clock, createSchedules, type Schedules } from './signals/schedules/schedules.ts'
+import { scheduleSequel } from './signals/schedules/sequel.ts'
+import { scriptSignal, signalFromScript } from './signals/script.ts'
+import { createSignals, type Signals } from './signals/signals.ts'
+import { openSources, type Sources } from './sources/search.ts'
+import { createAttach } from './threads/attaching.ts'
+import { goalSequel } from './threads/goals/sequel.ts'
+import { createInbox, type Inbox } from './threads/inbox.ts'
+import { startListening } from './threads/listening.ts'
+import { createOutbox } from './threads/outbox.ts'
+import { followPause } from './threads/pause.ts'
+import { createPoster } from './threads/poster.ts'
+import { openQueues } from './threads/queue.ts'
+import { createReveal, type Reveal } from './threads/revealing.ts'
+import { createRunner, type RunnerParts } from './threads/runner.ts'
+import type { Surface } from './threads/surface.ts'
+
+// The wiring that the Slack bot and the terminal share.
+
+export interface Core {
+  database: Database
+  reception: Reception
+  signals: Signals
+  schedules: Schedules
+  sources: Sources
+  reveal: Reveal
+  isPaused(): boolean
+  /** For the commands of other processes. */
+  answer: Answerer
+}
+
+interface Setting extends Pick<RunnerParts, 'onEnd'> {
+  role: Role
+  surface: Surface
+  /** Where other machines reach this process, if they can. */
+  baseUrl(): string | undefined
+  download?: Download
+  now: Clock
+}
+
+const POSTS_AT_ONCE = 10
+
+export async function startCore(
+  config: Config,
+  setting: Setting,
+  closers: Closers,
+  log: Log,
+): Promise<Core> {
+  const { role, surface, baseUrl, download, now, onEnd } = setting
+  const { workerTimeoutMs, concurrentRuns, goalRounds, admins, budgets } = config
+
+  const sources = await openSources(config.search, log)
+  closers.add(sources.close)
+  let answer: Answerer = async () => ''
+  const opener = { role, answer: (question: string) => answer(question) }
+  const database = await openDatabase(config.storage, opener, closers, log)
+  const { db, pool } = database
+  const memory = await openMemoryStore(pool)
+  const team = config.models && (await createTeam(config.models, memory, log))
+  const isPrivate = role === 'visitor'
+  const { runs, posts, events } = await openQueues(database, { isPrivate }, closers, log)
+  // The operator's own terminal goes on during a pause.
+  const isPaused = isPrivate ? (): boolean => false : await followPause(db, closers, log)
+  const treasury = { budgets, now, isPaused }
+
+  const outbox = createOutbox(posts)
+  const inbox = createInbox(db, runs, outbox)
+  const realm = isPrivate ? 'terminal' : 'server'
+  const intake = { db, realm, inbox, channels: surface, isPaused, log } as const
+  const signals = createSignals(config, { ...intake, events, sources })
+  const { watched, access } = signals
+  const { maySpeak } = access
+  const minMinutes = config.minScheduleMinutes
+  const schedules = createSchedules({ ...intake, access, now, minMinutes })
+
+  const reveal = createReveal({ db, channels: surface, sources, maySpeak })
+  const attach = createAttach(surface, reveal, log)
+  const posting = { db, surface, runs, maySpeak }
+  posts.work(POSTS_AT_ONCE, createPoster({ ...posting, attach, isPaused }))
+
+  const facilities = { db, sources, download, watched, memory, treasury, workerTimeoutMs }
+  const perform = createPerform({ ...facilities, commands: proposable }, team)
+  const listen = startListening(db, closers, log)
+  const sequels = [goalSequel, scheduleSequel]
+  const runner = createRunner({ ...posting, perform, listen, memory, outbox, sequels, onEnd, log })
+  runs.work(concurrentRuns, runner, isPaused)
+
+  answer = answerer(db, inbox, role)
+  const services = { ...signals, db, channels: surface, baseUrl, schedules, treasury }
+  const reception = createReception(inbox, {
+    ...services,
+    hasModel: Boolean(team),
+    goalRounds,
+    admins,
+  })
+  return { database, reception, signals, schedules, sources, reveal, isPaused, answer }
+}
+
+/** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
+function answerer(db: Db, inbox: Inbox, role: Role): Answerer {
+  const serves = (channel: string): boolean =>
+    (channel === TERMINAL_CHANNEL) === (role === 'visitor')
+  return async (question) => {
+    if (!question.startsWith('{')) return answerInquiry(db, question)
+    const sent = scriptSignal.parse(JSON.parse(question))
+    return JSON.stringify(await signalFromScript({ db, inbox, serves }, sent))
+  }
+}

@@ -1,0 +1,40 @@
+import { type Kysely, sql } from 'kysely'
+
+export async function operations(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    -- It names no thread, so that forgetting one gives nothing back.
+    create table spend (
+      day text not null,
+      channel text not null,
+      person text not null,
+      is_unasked boolean not null,
+      item text not null,
+      calls integer not null,
+      tokens double precision not null,
+      usd double precision not null,
+      is_unpriced boolean not null,
+      primary key (day, channel, person, is_unasked, item)
+    );
+
+    create table warnings (
+      day text not null,
+      key text not null,
+      run_id uuid not null,
+      primary key (day, key)
+    );
+
+    create table changes (
+      id bigint generated always as identity primary key,
+      channel text not null,
+      author text not null,
+      text text not null,
+      made_at timestamptz not null default now()
+    );
+    create index on changes (channel, id);
+
+    create table pauses (
+      is_paused boolean primary key check (is_paused),
+      author text not null
+    );
+  `.execute(db)
+}

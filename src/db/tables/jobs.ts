@@ -1,0 +1,38 @@
+import { sql } from 'kysely'
+import type { Db } from '../schema.ts'
+
+// pg-boss's table, which is only read here. The conditions are those of its index of waiting jobs.
+
+const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
+
+/** Those of one group, or those of a priority or higher. */
+export async function countWaiting(
+  db: Db,
+  queue: string,
+  which: { group: string } | { priority: number },
+): Promise<number> {
+  const condition =
+    'group' in which ? sql`group_id = ${which.group}` : sql`priority >= ${which.priority}`
+  const { rows } = await sql<{ count: number }>`
+    select count(*)::integer from pgboss.job where name = ${queue} and ${IS_WAITING} and ${condition}
+  `.execute(db)
+  return rows[0]?.count ?? 0
+}
+
+export interface Backlog {
+  queue: string
+  depth: number
+  /** How long its oldest job has been due. */
+  ageSeconds: number
+}
+
+export async function listBacklogs(db: Db, queues: string[]): Promise<Backlog[]> {
+  const { rows } = await sql<Backlog>`
+    select queue, count(id)::integer as depth,
+      coalesce(extract(epoch from now() - min(start_after)), 0)::float as age_seconds
+    from unnest(${queues}::text[]) as queue
+    left join pgboss.job on name = queue and ${IS_WAITING} and start_after <= now()
+    group by queue
+  `.execute(db)
+  return rows
+}
