@@ -80,6 +80,31 @@ program
     (await import('./signal.ts')).signal(thread, words.join(' ')),
   )
 
+program
+  .command('doctor')
+  .description('check the set-up, and say how to mend what is wrong')
+  .action(async () => {
+    process.exitCode = await (await import('./doctor.ts')).doctor()
+  })
+
+program
+  .command('manifest')
+  .description('print the Slack app’s manifest, and the link that creates the app')
+  .option('--url <url>', 'for HTTP in place of Socket Mode: where Slack reaches Riset')
+  .action(async (options: { url?: string }) => (await import('./manifest.ts')).manifest(options))
+
+program
+  .command('backup')
+  .description('write all that is stored to one file')
+  .argument('<file>', 'the file to make')
+  .action(async (file: string) => (await import('./backup.ts')).backup(file))
+
+program
+  .command('restore')
+  .description('fill an empty database, embedded or Postgres, from a backup')
+  .argument('<file>', 'a file that riset backup made')
+  .action(async (file: string) => (await import('./backup.ts')).restore(file))
+
 function searching(command: Command): Command {
   return command
     .option(

@@ -1,0 +1,1 @@
+export function manifest(_options: { url?: string }): void {}
