@@ -41,7 +41,8 @@ const ERRAND_FORMS = ERRANDS.flatMap((errand) =>
   LANGUAGES.flatMap((language) =>
     [errand.keywords[language], ...(errand.aliases?.[language] ?? [])].map((keyword) => {
       const form = new RegExp(`^${keyword}(?:[?!.]*$| ?: ?| )(.*)`, 'i')
-      return { errand, language, keyword, form }
+      // A keyword that both languages have is no sign of Indonesian.
+      return { errand, language: keyword === errand.keywords.en ? 'en' : language, keyword, form }
     }),
   ),
 )
