@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isMeant, type Manner } from '../commands/hearing.ts'
-import type { Message } from '../commands/reception.ts'
+import type { Message } from '../commands/reception/message.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../text.ts'

@@ -1,0 +1,22 @@
+import { lockChannel } from '../../db/tables/watches.ts'
+import type { Inbox } from '../../threads/inbox.ts'
+import type { Taking } from '../../threads/taking.ts'
+import type { Services } from '../errand.ts'
+import type { Ready } from '../prepare.ts'
+
+// What the ways in have in common.
+
+export interface Lobby {
+  inbox: Inbox
+  services: Services
+}
+
+export function lockFor(command: Ready | undefined, channel: string): Parameters<Inbox['take']>[3] {
+  return command?.type === 'deed' ? (transaction) => lockChannel(transaction, channel) : undefined
+}
+
+/** A thread in which someone can still act is not gone, even if its root is. */
+export async function refresh(taking: Taking, isShared = false): Promise<void> {
+  if (isShared) await taking.change({ isShared })
+  if (taking.thread.isGone) await taking.change({ isGone: false })
+}
