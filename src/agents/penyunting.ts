@@ -9,7 +9,8 @@ out, such as "three brands".
 
 - fact: supported if the cited passages say it. Reject it if a figure is given for another subject,
   period or measure, if a forecast is told as a result or an old state as today's, or if it claims
-  more than they do. Translation, paraphrase and honest rounding are fine.
+  more than they do. Translation, paraphrase and honest rounding are fine. Where it goes on "As data:",
+  each entry must be right too: its subject, its period, its sign, and no target among results.
 - estimate: supported if each cited input means what its label says, and the working fits the text.
 - judgement: supported if it is a reasonable view of what it rests on, and brings no new fact.
   A likely cause, given as likely, is a view.

@@ -23,16 +23,30 @@ export function measurementsOf({ measurement, others = [] }: Finding): Measureme
   return measurement ? [measurement, ...others] : others
 }
 
+const PART = String.raw`\d{4}(?:-(?:[QH]\d|\d\d(?:-\d\d)?))?`
+const PERIOD = new RegExp(`^${PART}(?:/${PART})?$`)
+
 /** Drops each measurement whose value, currency or years are not those of its finding's checked text. */
 export function withCheckedMeasurements(finding: Finding, language: Language): Finding {
   const { text, cites } = finding
   const stated = figuresIn(text, language)
-  const isStated = (value: number | undefined, currency?: string): boolean =>
-    stated.some((figure) => figure.value === value && figure.currency === currency)
-  const [measurement, ...others] = measurementsOf(finding).filter(({ value, unit, period }) => {
-    const [amount] = figuresIn(`${value} ${unit}`, 'en')
-    const years = period.match(/\b\d{4}\b/g) ?? []
-    return isStated(amount?.value, amount?.currency) && years.every((year) => isStated(+year))
-  })
+  // "Fell 7%" and "a loss of Rp 3 miliar" have their sign in words, which the editor judges.
+  const isStated = ({ value, unit }: Measurement): boolean =>
+    [`${Math.abs(value)} ${unit}`, `${unit} ${Math.abs(value)}`]
+      .flatMap((written) => figuresIn(written, 'en'))
+      .filter((amount, _, all) => amount.currency || !all.some(({ currency }) => currency))
+      .slice(0, 1)
+      .some((amount) =>
+        stated.some(
+          (one) =>
+            !one.isYear && Math.abs(one.value) === amount.value && one.currency === amount.currency,
+        ),
+      )
+  const isDated = ({ period }: Measurement): boolean =>
+    PERIOD.test(period) &&
+    (period.match(/\d{4}/g) ?? []).every((year) => stated.some(({ value }) => value === +year))
+  const [measurement, ...others] = measurementsOf(finding).filter(
+    (one) => isStated(one) && isDated(one),
+  )
   return { text, cites, ...(measurement && { measurement }), ...(others.length > 0 && { others }) }
 }

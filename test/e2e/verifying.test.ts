@@ -19,7 +19,7 @@ import { until, useWorkspace } from '../support/workspace.ts'
 const SERIES =
   'Penjualan skuter adalah 300 unit pada 2021, 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
 const library = newFolder({
-  'asosiasi.md': `# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
+  'asosiasi.md': `---\npublisher: AISI\n---\n# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
   'koran.md':
     '# Koran\n\nPenjualan skuter pada 2023 sekitar 17.000 unit.\n\n## Luar negeri\n\nEkspor skuter pada 2023 tercatat 1.928 unit.',
 })
@@ -214,7 +214,7 @@ describe('the evidence view', () => {
     expect(marked.slice(0, 2).map(({ text }) => text)).toEqual(['17.051', '17.000'])
     expect(textsIn(view).join('')).toMatch(
       new RegExp(
-        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*kutipan`,
+        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · AISI · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*kutipan`,
         's',
       ),
     )

@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { fileAskedIn } from '../../src/commands/sharing/wanted.ts'
 import { highlighted, linkTo } from '../../src/export/quotes.ts'
 import { plotsOf } from '../../src/runs/data/charts.ts'
-import { agree, measuredIn } from '../../src/runs/data/measured.ts'
-import { supportOf } from '../../src/runs/data/support.ts'
+import { agree, conflict, measuredIn } from '../../src/runs/data/measured.ts'
+import { areSeveralVoices } from '../../src/runs/data/support.ts'
 
 const measured = (written, value, fields) =>
   measuredIn({
@@ -81,27 +81,19 @@ describe('a chart', () => {
 })
 
 test.each([
-  ['two sites', 'https://a.example/1', 'https://b.example/1', 'Sold 17,051.', 'confirmed'],
-  [
-    'two pages of one site',
-    'https://a.example/1',
-    'https://www.a.example/2',
-    'Sold 17,051.',
-    'single',
-  ],
-  [
-    'a second site that lacks the figure',
-    'https://a.example/1',
-    'https://b.example/1',
-    'Sold many.',
-    'single',
-  ],
-])('a figure cited from %s', (_sources, first, second, text, support) => {
-  const passages = [
-    { source: { location: first }, text: 'Sold 17,051 in 2023.' },
-    { source: { location: second }, text },
-  ]
-  expect(supportOf('About 17,000 were sold in 2023.', passages)).toBe(support)
+  ['https://a.example/1', 'https://b.example/1', true],
+  ['https://bps.go.id/1', 'https://esdm.go.id/1', true],
+  ['https://en.wikipedia.org/1', 'https://id.wikipedia.org/1', false],
+  ['a.pdf', 'a.docx', false],
+])('%s and %s can confirm each other: %s', (first, second, areSeveral) => {
+  expect(areSeveralVoices([{ location: first }, { location: second }])).toBe(areSeveral)
+})
+
+test.each([
+  ['more than 1,000', 1000, '1,640', 1640, false],
+  ['up 5%', 5, 'down 5%', -5, true],
+])('%s (%d) and %s (%d) conflict: %s', (one, value, other, otherValue, isConflict) => {
+  expect(conflict(measured(one, value), measured(other, otherValue))).toBe(isConflict)
 })
 
 describe('a quote', () => {
@@ -138,6 +130,11 @@ test.each([
   ['tolong kirim versi Word dengan bukti', { format: 'docx', withEvidence: true }],
   ['minta pdfnya dong, tanpa lampiran', { format: 'pdf', withEvidence: false }],
   ['what does the PDF say?', undefined],
+  ['thanks for the PDF', undefined],
+  ['no pdf please', undefined],
+  ['I can send you the spreadsheet', undefined],
+  ['saya kirim pdf nya ya', undefined],
+  ['bisa diekspor ke word?', { format: 'docx', withEvidence: false }],
   ['kopi ke Jepang', undefined],
 ])('“%s” asks for %o', (text, wanted) => {
   expect(fileAskedIn(text)).toEqual(wanted)

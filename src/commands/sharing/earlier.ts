@@ -15,7 +15,7 @@ const MAX_OFFERED = 3
 const MAX_LISTED = 5
 const MAX_TITLE_CHARACTERS = 150
 /** The share of their words that two topics must have in common. */
-const ALIKE = 0.7
+const ALIKE = 0.8
 
 /** Links to the channel's own earlier reports on much the same topic, if it has any. */
 export async function earlierWork(

@@ -4,7 +4,7 @@ const NAMES: Record<Format, string[]> = {
   pdf: ['pdf'],
   docx: ['docx', 'doc', 'word'],
   md: ['md', 'markdown'],
-  csv: ['csv', 'excel', 'spreadsheet'],
+  csv: ['csv', 'excel', 'xlsx', 'spreadsheet'],
 }
 const EVIDENCE = [
   'evidence',
@@ -18,12 +18,16 @@ const EVIDENCE = [
 ]
 const WITHOUT = ['without', 'no', 'tanpa']
 
+/** Turning a file down, or offering one. */
+const NO_REQUEST =
+  /\b(?:no|without|tanpa) (?:an? )?(?:pdf|docx?|word|csv)\b|^(?:i|we) (?:can|could|would|have|send|give|share)\b(?! (?:like|get))|^(?:saya|aku|kami) (?:kirim|buat|simpan)|^(?:this|that|the|ini|itu)\b/
+
 /** All the other words that a request for a file may have. With any more, it is about something else. */
 const FILLER = new Set(
   `a an the this that it its as to in into of for with and me us i we can could would you please pls
   get have give send make want need like let download export save share convert report findings file
-  version document format thanks tolong mohon bisa boleh minta mau saya aku kami dong ya kirim
-  kirimkan buat buatkan jadikan jadi ekspor unduh simpan ubah ini itu nya laporan laporannya temuan
+  version document format sources tolong mohon bisa boleh minta mau saya aku kami dong ya kirim
+  kirimkan buat buatkan jadikan jadi ekspor diekspor dijadikan unduh simpan ubah ini itu nya laporan laporannya temuan
   temuannya ke dalam sebagai versi bentuk berkas dengan dan plus`.split(/\s+/),
 )
 
@@ -40,6 +44,7 @@ export function fileAskedIn(
   const known = [...Object.values(NAMES).flat(), ...EVIDENCE, ...WITHOUT]
   if (formats.length > 1 || !words.every((word) => FILLER.has(word) || known.includes(word)))
     return undefined
+  if (NO_REQUEST.test(words.join(' '))) return undefined
   const has = (some: string[]): boolean => some.some((word) => words.includes(word))
   return { format: formats[0], withEvidence: has(EVIDENCE) && !has(WITHOUT) }
 }

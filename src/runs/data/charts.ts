@@ -1,5 +1,5 @@
 import { grouped } from '../../text.ts'
-import { agree, keyOf, type Measured } from './measured.ts'
+import { agree, keyOf, type Measured, unitOf } from './measured.ts'
 
 export interface Plot {
   type: 'line' | 'bar'
@@ -17,13 +17,14 @@ const LENGTHS = [/^\d{4}$/, /^\d{4}-H[12]$/, /^\d{4}-Q[1-4]$/, /^\d{4}-(?:0[1-9]
 
 /** The series and comparisons among some measurements. Each must show two figures that `isTold`. */
 export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Plot[] {
-  const kinds = grouped(all, ({ measure, unit }) => `${keyOf(measure)} in ${keyOf(unit)}`)
+  const kinds = grouped(all, (one) => `${keyOf(one.measure)} in ${unitOf(one)}`)
   const isRelevant = ({ points }: Plot): boolean => points.filter(isTold).length >= 2
   const lines = kinds.flatMap(linesIn).filter(isRelevant)
   const isDrawn = (one: Measured): boolean => lines.some(({ points }) => points.includes(one))
+  // What has a line of its own is often the total of the bars.
   const bars = kinds
-    .flatMap(barsIn)
-    .filter((plot) => isRelevant(plot) && !plot.points.every(isDrawn))
+    .flatMap((kind) => barsIn(kind.filter((one) => !isDrawn(one))))
+    .filter(isRelevant)
   return [...lines, ...bars].sort((a, b) => b.points.length - a.points.length).slice(0, MAX_CHARTS)
 }
 

@@ -1,4 +1,5 @@
 import { problemWith } from '../../evidence/checks.ts'
+import { figuresIn } from '../../evidence/figures/check.ts'
 import { agrees, dissect, type Quantity } from '../../evidence/figures/quantities.ts'
 import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
 import type { Statement } from '../../evidence/statement.ts'
@@ -46,16 +47,31 @@ export function measuredIn(finding: Finding): Measured[] {
 
 export function agree(one: Measured, other: Measured): boolean {
   const [a, b] = [one.written, other.written]
+  if (one.value * other.value < 0) return false
   return one.value === other.value || Boolean(a && b && agrees(a, b))
+}
+
+/** "More than 1,000" and 1,640 can both be true. */
+export function conflict(one: Measured, other: Measured): boolean {
+  const allows = ({ written, value }: Measured, given: number): boolean =>
+    written?.mention.bound === (given > value ? 'above' : 'below')
+  return !agree(one, other) && !allows(one, other.value) && !allows(other, one.value)
+}
+
+/** One currency has several spellings. */
+export function unitOf({ unit }: Measurement): string {
+  return figuresIn(`${unit} 1`, 'en')[0]?.currency ?? keyOf(unit)
 }
 
 /** Equal for names that differ only in their order, case or endings. */
 export function keyOf(name: string): string {
-  return termsOf(name).sort().join() || name.toLowerCase()
+  // Exports from China to Indonesia are not those from Indonesia to China.
+  const directions = name.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
+  return [...termsOf(name), ...directions].sort().join() || name.toLowerCase()
 }
 
-export function thingOf({ subject, measure, unit }: Measurement): string {
-  return `${keyOf(`${subject} ${measure}`)} in ${keyOf(unit)}`
+export function thingOf(one: Measurement): string {
+  return `${keyOf(`${one.subject} ${one.measure}`)} in ${unitOf(one)}`
 }
 
 /** The names are shown, so they get the checks of any text. */

@@ -1,26 +1,19 @@
-import { agrees, dissect } from '../../evidence/figures/quantities.ts'
 import { isWebAddress } from '../../evidence/links.ts'
-import type { Line } from '../../evidence/report.ts'
-import type { Excerpt, Source } from '../../evidence/source.ts'
+import type { Source } from '../../evidence/source.ts'
 
-/** Whether every figure of a fact stands in the passages of two publishers. Logs and the like have none. */
-export function supportOf(text: string, passages: Excerpt[]): Line['support'] {
-  const { quantities } = dissect(text)
-  if (quantities.length === 0 || passages.every(({ source }) => source.via === 'watch'))
-    return undefined
-  const read = passages.map(({ text: quote, source }) => ({
-    source,
-    given: dissect(quote).quantities,
-  }))
-  const isConfirmed = quantities.every((quantity) => {
-    const holding = read.filter(({ given }) => given.some((one) => agrees(quantity, one)))
-    return new Set(holding.map(({ source }) => voiceOf(source))).size >= 2
-  })
-  return isConfirmed ? 'confirmed' : 'single'
+/** Such as `co.id` and `gov.uk`, under which a site's own name is the third part. */
+const SHARED_ENDING = /\.(?:ac|co|com|edu|go|gov|net|or|org|web)\.[a-z]{2}$/
+
+/** Whether some sources are of two publishers. Pages of one site are not, nor files that name none. */
+export function areSeveralVoices(sources: Source[]): boolean {
+  return new Set(sources.map(voiceOf)).size >= 2
 }
 
-/** Two pages of one site, or two documents of one publisher, do not confirm each other. */
-function voiceOf({ location, publisher }: Source): string {
-  if (isWebAddress(location)) return new URL(location).hostname.replace(/^www\./, '')
-  return publisher?.toLowerCase() ?? location
+function voiceOf({ location, publisher = '' }: Source): string {
+  if (!isWebAddress(location)) return publisher.toLowerCase()
+  const { hostname } = new URL(location)
+  return hostname
+    .split('.')
+    .slice(SHARED_ENDING.test(hostname) ? -3 : -2)
+    .join('.')
 }

@@ -1,14 +1,14 @@
 import { numberSources } from '../../evidence/assemble.ts'
 import { linesOf } from '../../evidence/draft.ts'
-import { dissect, reports } from '../../evidence/figures/quantities.ts'
+import { agrees, dissect, type Quantity, reports } from '../../evidence/figures/quantities.ts'
 import type { Finding } from '../../evidence/finding.ts'
 import type { Citation, Datum, Line, Report } from '../../evidence/report.ts'
-import { identityOf } from '../../evidence/source.ts'
+import { identityOf, type Passage } from '../../evidence/source.ts'
 import { grouped, unique } from '../../text.ts'
 import type { Run } from '../run.ts'
 import { plotsOf } from './charts.ts'
-import { agree, type Measured, measuredIn, thingOf } from './measured.ts'
-import { supportOf } from './support.ts'
+import { agree, conflict, type Measured, measuredIn, thingOf } from './measured.ts'
+import { areSeveralVoices } from './support.ts'
 
 type Cite = (ids: string[]) => Citation[]
 
@@ -44,7 +44,7 @@ function isDisputed({ reading }: Run, group: Measured[]): boolean {
       .sort()
       .join()
   return group.some((one) =>
-    group.some((other) => !agree(one, other) && sourcesOf(one) !== sourcesOf(other)),
+    group.some((other) => conflict(one, other) && sourcesOf(one) !== sourcesOf(other)),
   )
 }
 
@@ -59,17 +59,37 @@ function untoldSides(group: Measured[], told: Line[], cite: Cite): Line[] {
   }))
 }
 
-/** A source that the writer did not cite is added, if it confirms the line. */
+/**
+ * A figure is confirmed by measurements of one thing and period, since a number alone can be anything's.
+ * The sources that confirm a line are added to its citations.
+ */
 function supported({ reading }: Run, line: Line, groups: Measured[][], cite: Cite): Partial<Line> {
   const own = line.citations.map(({ passage }) => passage)
-  const seconding = groups.flatMap((group) =>
-    group.filter((other) => group.some((one) => tells(line, one) && agree(one, other))),
+  const { quantities } = dissect(line.text)
+  const isOfEvent = reading.lookUp(own).every(({ source }) => source.via === 'watch')
+  if (quantities.length === 0 || isOfEvent) return {}
+  const giving = (group: Measured[], quantity: Quantity): Passage[] => {
+    const told = group.filter(
+      (one) => tells(line, one) && one.written && reports(quantity, one.written),
+    )
+    const agreeing = group.filter((other) => told.some((one) => agree(one, other)))
+    return reading
+      .lookUp(agreeing.flatMap(({ finding }) => finding.cites))
+      .filter(({ text }) => dissect(text).quantities.some((given) => agrees(quantity, given)))
+  }
+  const backing = quantities.map((quantity) =>
+    groups.map((group) => giving(group, quantity)).filter(({ length }) => length > 0),
   )
-  const all = unique([...own, ...seconding.flatMap(({ finding }) => finding.cites)])
-  const support = supportOf(line.text, reading.lookUp(own))
-  const isSeconded =
-    support === 'single' && supportOf(line.text, reading.lookUp(all)) === 'confirmed'
-  return isSeconded ? { support: 'confirmed', citations: cite(all) } : { support }
+  const isConfirmed = backing.every(
+    (things) =>
+      things.length > 0 &&
+      things.every((passages) => areSeveralVoices(passages.map(({ source }) => source))),
+  )
+  if (!isConfirmed) return { support: 'single' }
+  return {
+    support: 'confirmed',
+    citations: cite(unique([...own, ...backing.flat(2).map(({ id }) => id)])),
+  }
 }
 
 function tells({ text, citations }: Line, { finding, written }: Measured): boolean {
