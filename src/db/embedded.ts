@@ -1,23 +1,19 @@
-import { once } from 'node:events'
 import { mkdir, mkdtemp, rm, symlink } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Worker } from 'node:worker_threads'
 import type { PoolConfig } from 'pg'
 import type { Closers } from '../closers.ts'
 import { messageOf, SettingError } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { badSetting } from '../settings.ts'
 import { PreparingClient } from './embedded-client.ts'
-import type { EmbeddedOptions } from './embedded-worker.ts'
+import { startPostgres } from './embedded-postgres.ts'
 import { type Answerer, askHolder, lockFolder } from './lock.ts'
 
 /** A server needs the stored data. A visitor, such as `riset ask`, can do without it. */
 export type Role = 'server' | 'visitor'
 
-// A worker cannot run TypeScript on every supported Node, so src/ too starts the compiled file.
-const WORKER = new URL('../../dist/db/embedded-worker.js', import.meta.url)
 const LOCK_RETRY_MS = 1000
 
 /** Who opens the database, and what it says to other processes' questions while it has it. */
@@ -58,21 +54,10 @@ export async function startEmbedded(
   })
   const isOwner = await takeFolder(await shortcutTo(folder, scratch), opener, closers, log)
 
-  const workerData: EmbeddedOptions = {
-    folder: isOwner ? resolve(folder, 'postgres') : undefined,
-    socketPath: join(scratch, '.s.PGSQL.5432'),
-  }
-  const worker = new Worker(WORKER, { workerData, execArgv: [] })
-  await once(worker, 'message').catch((error: unknown) => {
-    throw badSetting('RISET_DATA_DIR', `holds no usable database (${messageOf(error)})`, error)
-  })
-  closers.add(async () => {
-    worker.postMessage('close')
-    await once(worker, 'message')
-    await worker.terminate()
-  })
+  const data = isOwner ? resolve(folder, 'postgres') : undefined
+  const address = await startPostgres(data, scratch, closers)
   // PGlite is one session: with more connections, their transactions mix.
-  const connection = { host: scratch, port: 5432, user: 'postgres', database: 'postgres' }
+  const connection = { ...address, user: 'postgres', database: 'postgres' }
   return { ...connection, ssl: false, max: 1, idleTimeoutMillis: 0, Client: PreparingClient }
 }
 

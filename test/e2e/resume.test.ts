@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { startServe } from '../support/cli.ts'
 import {
   json,
@@ -9,9 +9,10 @@ import {
   wellBehaved,
   writes,
 } from '../support/scripts.ts'
+import { newStorage } from '../support/storage.ts'
 import { TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
-const riset = useWorkspace({ isStarted: false })
+const riset = useWorkspace()
 const agentsCalled = () => riset.model.calls.map(({ agent }) => agent).join(' ')
 const isThirdSliceRecording = (call) => call.step === 1 && call.prompt.includes('Transaksi peng')
 
@@ -41,7 +42,10 @@ async function expectOneWrittenReport(channel) {
 
 test('after kill -9 with two of three slices done, a restart pays for one and loses no reply', async () => {
   const channel = riset.slack.addChannel()
-  const served = await startServe(riset.env)
+  const storage = await newStorage()
+  await riset.stop()
+  onTestFinished(() => riset.start())
+  const served = await startServe({ ...riset.env, ...storage })
   riset.port = served.port
   const hanging = hangAt(isThirdSliceRecording)
   await riset.command(channel, TOPIC)
@@ -52,7 +56,7 @@ test('after kill -9 with two of three slices done, a restart pays for one and lo
   await served.ended
 
   riset.model.play()
-  await riset.start()
+  await riset.start(storage)
   await expireClaims()
   await expectOneWrittenReport(channel)
   expect(agentsCalled()).toBe('periset periset supervisor penulis penyunting')

@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest'
 import { startUp } from '../../src/closers.ts'
 import { openDatabase } from '../../src/db/database.ts'
 import { lockFolder } from '../../src/db/lock.ts'
-import { newEmbeddedStorage, newFolder } from '../support/storage.ts'
+import { newEmbeddedStorage, newFolder, newStorage } from '../support/storage.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace({ transport: 'socket', isStarted: false })
@@ -34,9 +34,10 @@ test.each([
 
 test('a port that is taken stops start-up, and leaves nothing open', async () => {
   const PORT = new URL(riset.slack.url).port
-  await expect(riset.start({ PORT })).rejects.toThrow(/^PORT cannot be listened on/)
+  const storage = await newStorage()
+  await expect(riset.start({ ...storage, PORT })).rejects.toThrow(/^PORT cannot be listened on/)
 
-  await riset.start()
+  await riset.start(storage)
   expect((await riset.ask('cepat: mobil listrik')).replies).toHaveLength(1)
 })
 

@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client } from 'pg'
 import { inject } from 'vitest'
+import { lendTo } from './kept-postgres.ts'
 
 // V8 shares a module's compiled code among workers while the module is alive. Holding it here saves
 // each embedded database that a test starts from compiling Postgres again.
@@ -33,4 +34,14 @@ export async function newStorage() {
   url.pathname = name
   // The template's folder has the sample library parsed already.
   return { DATABASE_URL: url.href, RISET_DATA_DIR: join(inject('scratch'), 'template') }
+}
+
+/** Like `newStorage`, but servers in this process use a Postgres that is running already. */
+export async function borrowStorage() {
+  if (process.env.TEST_DATABASE_URL) return { env: await newStorage(), giveBack: () => undefined }
+  const folder = newFolder()
+  const filter = (path) => path !== join(inject('scratch'), 'template', 'postgres')
+  cpSync(join(inject('scratch'), 'template'), folder, { recursive: true, filter })
+  const giveBack = lendTo(join(folder, 'postgres'))
+  return { env: { RISET_DATA_DIR: folder }, giveBack }
 }

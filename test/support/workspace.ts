@@ -6,10 +6,11 @@ import { readConfig, readSlackConfig } from '../../src/config.ts'
 import { createLog } from '../../src/log.ts'
 import { startFakeModel } from './fake-model.ts'
 import { BOT_TOKEN, manifest, startFakeSlack } from './fake-slack.ts'
+import { honourLoans } from './kept-postgres.ts'
 import { nextCompletion, nextPoll } from './polls.ts'
 import { buttonsIn, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
 import { startHttpTransport, startSocketTransport } from './slack-transports.ts'
-import { newStorage } from './storage.ts'
+import { borrowStorage } from './storage.ts'
 
 export const SAMPLE_LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
 export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
@@ -51,14 +52,16 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     threadIn,
   }
   let door = null
+  let storage = null
   let pingable = []
 
   beforeAll(async () => {
     door = await (transport === 'http' ? startHttpTransport() : startSocketTransport())
     workspace.slack = await startFakeSlack(door.url)
     workspace.model = await startFakeModel()
+    storage = await borrowStorage()
     workspace.env = {
-      ...(await newStorage()),
+      ...storage.env,
       ...workspace.model.env,
       ...door.env,
       SLACK_BOT_TOKEN: BOT_TOKEN,
@@ -92,12 +95,14 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
 
   afterAll(async () => {
     await stop()
+    storage.giveBack()
     await Promise.all([workspace.slack.close(), workspace.model.close(), door.close()])
   })
 
   function startReplica(overrides) {
     const env = { ...workspace.env, ...overrides }
     const log = createLog(process.env.RISET_LOG_LEVEL ?? 'silent')
+    honourLoans()
     return startServer(
       readConfig(env),
       readSlackConfig(env),
