@@ -1,4 +1,5 @@
 import { Mastra } from '@mastra/core/mastra'
+import type { Closers } from '../closers.ts'
 import type { ModelConfig } from '../config.ts'
 import type { Log } from '../log.ts'
 import type { Team } from './contract.ts'
@@ -20,7 +21,12 @@ import { loadSpecialists } from './specialists.ts'
 import { type Subagent, supervisor } from './supervisor.ts'
 import { triase } from './triase.ts'
 
-export async function createTeam(config: ModelConfig, store: MemoryStore, log: Log): Promise<Team> {
+export async function createTeam(
+  config: ModelConfig,
+  store: MemoryStore,
+  log: Log,
+  traces?: { url: string | undefined; closers: Closers },
+): Promise<Team> {
   const main = loadModels(config.main, 'RISET_MODEL', config)
   const fast = loadModels(config.fast, 'RISET_FAST_MODEL', config)
   const skills = await loadSkills(config.skills)
@@ -43,8 +49,17 @@ export async function createTeam(config: ModelConfig, store: MemoryStore, log: L
     main,
     supervisorMemory(store, fast),
   )
+  // OpenTelemetry is loaded only where it is used.
+  const observability = traces?.url
+    ? (await import('./tracing.ts')).startTracing(traces.url, traces.closers, log)
+    : undefined
   // Registering the agents gives them this storage and keeps them from writing to the console.
-  new Mastra({ agents: { ...subagents, supervisor: lead }, storage: store.storage, logger: false })
+  new Mastra({
+    agents: { ...subagents, supervisor: lead },
+    storage: store.storage,
+    logger: false,
+    observability,
+  })
 
   return {
     join(thread, meter, runSignal) {
