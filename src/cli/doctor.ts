@@ -1,3 +1,13 @@
+import { loadEnvironment } from '../config.ts'
+import { examine } from '../doctor/examine.ts'
+import { EXIT } from './exit.ts'
+
+const LINGER_MS = 1000
+
+/** Returns the exit code. */
 export async function doctor(): Promise<number> {
-  return 1
+  const isWell = await examine(loadEnvironment(), console.log)
+  // A check that ran out of time can leave a connection open, which would keep the process alive.
+  setTimeout(() => process.exit(), LINGER_MS).unref()
+  return isWell ? EXIT.ok : EXIT.failure
 }

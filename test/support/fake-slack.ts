@@ -21,6 +21,7 @@ export async function startFakeSlack(socketUrl) {
   const files = new Map()
   const uploads = new Map()
   const people = structuredClone(PEOPLE)
+  const scopes = new Set(manifest.oauth_config.scopes.bot)
   let mishaps = []
   let clock = 0
   let isRateLimited = true
@@ -51,7 +52,7 @@ export async function startFakeSlack(socketUrl) {
     const [, step, id] = url.split('/')
     if (step === 'files-pri') return response.writeHead(302, { location: `/files/${id}` }).end()
     const { content, isHidden } = files.get(id)
-    const hasScope = manifest.oauth_config.scopes.bot.includes('files:read') && !isHidden
+    const hasScope = scopes.has('files:read') && !isHidden
     calls.push({ method: 'download', input: { id } })
     return hasScope && headers.authorization === `Bearer ${BOT_TOKEN}`
       ? response.writeHead(200, { 'content-disposition': 'attachment' }).end(content)
@@ -178,7 +179,7 @@ export async function startFakeSlack(socketUrl) {
     const isVisible = channel && (channel.isMember || channel.type === 'public')
     if (input.channel && !isVisible) return 'channel_not_found'
     const scope = SCOPE_OF[method](channel?.type)
-    if (scope && !manifest.oauth_config.scopes.bot.includes(scope)) return 'missing_scope'
+    if (scope && !scopes.has(scope)) return 'missing_scope'
     return methods[method](input, channel)
   }
 
@@ -211,6 +212,7 @@ export async function startFakeSlack(socketUrl) {
     const token = request.headers.authorization?.replace('Bearer ', '')
     const result = isRefused ? mishap.is : answer(call.method, call.input, token)
     if (mishap?.is === 'lost') return response.destroy()
+    if (token === BOT_TOKEN) response.setHeader('x-oauth-scopes', [...scopes].join())
     const isError = typeof result === 'string'
     return sendJson(response, 200, isError ? { ok: false, error: result } : { ok: true, ...result })
   })
@@ -224,6 +226,8 @@ export async function startFakeSlack(socketUrl) {
     views,
     /** What `users.info` says of each, beyond the usual. */
     people,
+    /** Those that the app was installed with. */
+    scopes,
     addChannel,
     addFile,
     directWith,

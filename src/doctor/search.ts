@@ -1,0 +1,43 @@
+import type { SearchConfig } from '../config.ts'
+import { ANYWHERE } from '../evidence/scope.ts'
+import type { Outage } from '../evidence/source.ts'
+import { OutageError } from '../sources/back-ends/back-end.ts'
+import { BACK_END_NAMES, chooseBackEnds } from '../sources/back-ends/registry.ts'
+import { unique } from '../text.ts'
+import { type Check, causeOf, failed, ok, type Result, skipped, warning } from './check.ts'
+
+const QUESTION = { text: 'Indonesia', language: 'en', scope: ANYWHERE } as const
+
+const REMEDIES: Partial<Record<Outage, string>> = {
+  'bad-key': 'Copy the key again from the service’s dashboard',
+  'quota-spent': 'Raise the plan’s quota, or take it out of RISET_SEARCH until that resets',
+  'rate-limited': 'Try again in a minute. If it lasts, raise the service’s limit',
+}
+
+export function searchChecks(config: SearchConfig): Check[] {
+  const chosen = config.backEnds ?? chooseBackEnds(config).map(({ name }) => name.toLowerCase())
+  const whyNot = config.backEnds ? 'RISET_SEARCH does not name it' : 'it is not set up'
+  return unique([...chosen, ...BACK_END_NAMES]).map((name) =>
+    chosen.includes(name)
+      ? {
+          name: `Search, ${name}`,
+          remedy: 'See that its URL is right and can be reached, or leave it out of RISET_SEARCH',
+          run: (signal) => judgeBackEnd({ ...config, backEnds: [name] }, signal),
+        }
+      : skipped(`Search, ${name}`, whyNot),
+  )
+}
+
+async function judgeBackEnd(config: SearchConfig, signal: AbortSignal): Promise<Result> {
+  try {
+    const [backEnd] = chooseBackEnds(config)
+    const hits = (await backEnd?.find({ ...QUESTION, signal })) ?? []
+    return hits.length > 0
+      ? ok(`it has results for “${QUESTION.text}”`)
+      : warning(`it has no results for “${QUESTION.text}”`, 'Try that search on the service itself')
+  } catch (error) {
+    const remedy = error instanceof OutageError && REMEDIES[error.outage]
+    if (!remedy) throw error
+    return failed(causeOf(error), remedy)
+  }
+}

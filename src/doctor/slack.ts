@@ -1,0 +1,62 @@
+import { readSlackConfig, type SlackConfig } from '../config.ts'
+import type { Log } from '../log.ts'
+import { badSetting, type Environment, read } from '../settings.ts'
+import { connectApi, refusalOf, type SlackApi } from '../slack/api.ts'
+import { type Check, failed, ok, type Result, skipped } from './check.ts'
+import { manifestFor } from './manifest.ts'
+
+const CREDENTIALS = ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN', 'SLACK_SIGNING_SECRET'] as const
+const remedy = 'See that this machine can reach Slack, or SLACK_API_URL if that is set'
+
+export function slackChecks(environment: Environment, log: Log): Check[] {
+  if (!CREDENTIALS.some((name) => read(environment, name))) {
+    return [skipped('Slack', 'no token is set, so riset serve will not start. See riset manifest')]
+  }
+  let connecting: Promise<{ api: SlackApi; config: SlackConfig }> | undefined
+  const connect = async (): Promise<{ api: SlackApi; config: SlackConfig }> => {
+    const config = readSlackConfig(environment)
+    return { api: await connectApi(config, log), config }
+  }
+  const connected = (): ReturnType<typeof connect> => (connecting ??= connect())
+  const ifConnected =
+    (judge: (api: SlackApi, config: SlackConfig) => Promise<Result>) => (): Promise<Result> =>
+      connected().then(
+        ({ api, config }) => judge(api, config),
+        () => ({ state: 'skipped', detail: 'Riset must reach its workspace first' }),
+      )
+  return [
+    {
+      name: 'Slack',
+      remedy,
+      run: async () => ok(`the bot token is for ${(await connected()).api.url}`),
+    },
+    { name: 'Slack scopes', remedy, run: ifConnected(judgeScopes) },
+    { name: 'Slack events', remedy, run: ifConnected(judgeTransport) },
+  ]
+}
+
+async function judgeScopes({ client }: SlackApi): Promise<Result> {
+  const granted = (await client.auth.test()).response_metadata?.scopes
+  if (!granted) return { state: 'skipped', detail: 'Slack’s answer did not list them' }
+  const wanted = manifestFor().oauth_config.scopes.bot
+  const missing = wanted.filter((scope) => !granted.includes(scope))
+  if (missing.length === 0) return ok(`all ${wanted.length} of the manifest are granted`)
+  return failed(
+    `the app lacks ${missing.join(', ')}`,
+    'Paste what riset manifest prints into the app’s App Manifest page, and reinstall the app',
+  )
+}
+
+/** The socket is asked for and never opened, since it would take a share of the events. */
+async function judgeTransport({ client }: SlackApi, { transport }: SlackConfig): Promise<Result> {
+  if (transport.type === 'http') {
+    return { state: 'skipped', detail: 'only a request from Slack can prove a signing secret' }
+  }
+  await client
+    .apiCall('apps.connections.open', { token: transport.appToken })
+    .catch((error: unknown) => {
+      const code = refusalOf(error)
+      throw code ? badSetting('SLACK_APP_TOKEN', `was refused by Slack (${code})`) : error
+    })
+  return ok('the app token may open a socket')
+}
