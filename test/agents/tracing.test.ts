@@ -1,0 +1,51 @@
+import { expect, onTestFinished, test } from 'vitest'
+import type { Meter } from '../../src/agents/contract.ts'
+import { openMemoryStore } from '../../src/agents/memory.ts'
+import { createTeam } from '../../src/agents/team.ts'
+import { startUp } from '../../src/closers.ts'
+import { readConfig } from '../../src/config.ts'
+import { openDatabase } from '../../src/db/database.ts'
+import { createLog, withIds } from '../../src/log.ts'
+import { startFakeModel } from '../support/fake-model.ts'
+import { startLoopbackServer } from '../support/loopback-server.ts'
+import { newStorage } from '../support/storage.ts'
+
+const nothing = async (): Promise<void> => undefined
+const meter: Meter = { start: async () => ({ finish: nothing, cancel: nothing }) }
+
+test('closing sends the spans, with ids and tokens and no prompt, answer or error text', async () => {
+  // Protobuf leaves its strings readable.
+  let received = ''
+  const collector = await startLoopbackServer(({ url }, response, body) => {
+    if (url === '/v1/traces') received += body
+    response.end()
+  })
+  const model = await startFakeModel()
+  onTestFinished(async () => void (await Promise.all([collector.close(), model.close()])))
+  model.play({
+    pemilah: () => ({ text: 'SECRET answer' }),
+    penyunting: () => ({ status: 400, error: 'SECRET refusal' }),
+  })
+  const { storage, models } = readConfig({ ...(await newStorage()), ...model.env })
+  const log = createLog('silent')
+
+  const { replies, close } = await startUp(async (closers) => {
+    if (!models) throw new Error('There is no model')
+    const { pool } = await openDatabase(storage, { role: 'server' }, closers, log)
+    const memory = await openMemoryStore(pool)
+    const team = await createTeam(models, memory, log, { url: collector.url, closers })
+    const { consult } = team.join({ id: 'T', channel: 'C' }, meter, new AbortController().signal)
+    const ask = (agent: string): Promise<unknown> =>
+      withIds({ thread: 'the-thread', run: 'the-run' }, () =>
+        consult(agent, { brief: 'SECRET prompt' }),
+      )
+    return { replies: [await ask('pemilah'), await ask('penyunting')] }
+  })
+  await close()
+
+  expect(replies).toEqual([{ text: 'SECRET answer' }, { setback: 'refused' }])
+  for (const part of ['agent_run pemilah', 'the-thread', 'the-run', 'input_tokens', 'error.type']) {
+    expect(received).toContain(part)
+  }
+  expect(received).not.toMatch(/SECRET|You are|sk-fake/)
+})

@@ -1,0 +1,187 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { lockFolder } from '../../src/db/lock.ts'
+import { examine } from '../../src/doctor/examine.ts'
+import type { Environment } from '../../src/settings.ts'
+import { startFakeGitHub } from '../support/fake-github.ts'
+import { startFakeModel } from '../support/fake-model.ts'
+import { startFakeSearxng } from '../support/fake-searxng.ts'
+import { APP_TOKEN, BOT_TOKEN, startFakeSlack } from '../support/fake-slack.ts'
+import { startFakeTavily } from '../support/fake-tavily.ts'
+import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
+import { newFolder, newStorage } from '../support/storage.ts'
+
+const BOTH_CALLS = {
+  toolCalls: [
+    ['look_up', { city: 'Bandung' }],
+    ['look_up', { city: 'Medan' }],
+  ],
+}
+
+async function using<Fake extends { close(): unknown }>(starting: Promise<Fake>): Promise<Fake> {
+  const fake = await starting
+  onTestFinished(async () => void (await fake.close()))
+  return fake
+}
+
+async function doctor(
+  settings: Environment,
+  limitMs?: number,
+): Promise<{ isWell: boolean; text: string }> {
+  const lines: string[] = []
+  const environment = { RISET_SEARCH: 'none', RISET_DATA_DIR: newFolder(), ...settings }
+  const isWell = await examine(environment, (line) => lines.push(line), limitMs)
+  return { isWell, text: lines.join('\n').replace(/ +/g, ' ') }
+}
+
+function slackAt({ url }: { url: string }): Environment {
+  return { SLACK_API_URL: `${url}/api/`, SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_APP_TOKEN: APP_TOKEN }
+}
+
+test('what is not set up is skipped and says so, and no database is made', async () => {
+  const folder = join(newFolder(), 'data')
+
+  const { isWell, text } = await doctor({ RISET_DATA_DIR: folder })
+
+  for (const name of ['Slack', 'Library', 'Search, wikipedia', 'GitHub', 'Models']) {
+    expect(text).toContain(`skipped ${name}: `)
+  }
+  expect(isWell).toBe(true)
+  expect(existsSync(folder)).toBe(false)
+})
+
+test('a sound set-up passes, with a warning for the model that has no price', async () => {
+  const slack = await using(startFakeSlack('ws://127.0.0.1'))
+  const searxng = await using(startFakeSearxng())
+  const model = await using(startFakeModel())
+  searxng.pages.push({ title: 'Indonesia', text: 'Indonesia is an archipelago.' })
+  model.play({ observer: () => BOTH_CALLS })
+
+  const { isWell, text } = await doctor({
+    ...slackAt(slack),
+    ...searxng.env,
+    ...model.env,
+    ...(await newStorage()),
+    RISET_FAST_MODEL: 'openai/gpt-5-mini',
+    RISET_LIBRARY: newFolder({ 'notes.md': 'Notes' }),
+  })
+
+  const names = ['Slack', 'Slack scopes', 'Slack events', 'Library', 'Search, searxng']
+  for (const name of [...names, 'Model fake/main', 'Model openai/gpt-5-mini']) {
+    expect(text).toContain(`ok ${name}: `)
+  }
+  expect(text).toMatch(/ok Database: .*Postgres \d+ answers/)
+  expect(text.match(/^warning.*/gm)).toEqual([expect.stringMatching(/fake\/main.*no known price/)])
+  expect(isWell).toBe(true)
+})
+
+test('every invalid setting is named at once, without its value, and nobody is called', async () => {
+  const slack = await using(startFakeSlack('ws://127.0.0.1'))
+  const mistakes = { PORT: 'eighty', DATABASE_URL: 'mysql://u:hunter22@db', RISET_MODLE: 'a/b' }
+
+  const { isWell, text } = await doctor({ ...slackAt(slack), ...mistakes })
+
+  expect(text).toContain('failed Settings: PORT is not valid\n → Give a free port number')
+  expect(text).toContain('DATABASE_URL is not valid')
+  expect(text).toContain('warning Settings: RISET_MODLE is not a setting')
+  expect(text).not.toMatch(/eighty|hunter22/)
+  expect([isWell, slack.calls]).toEqual([false, []])
+})
+
+test('a missing scope and each refused Slack token come with their remedies', async () => {
+  const slack = await using(startFakeSlack('ws://127.0.0.1'))
+  slack.scopes.delete('files:write')
+
+  const first = await doctor({ ...slackAt(slack), SLACK_APP_TOKEN: 'xapp-wrong' })
+  const second = await doctor({ ...slackAt(slack), SLACK_BOT_TOKEN: 'xoxb-wrong' })
+
+  expect(first.text).toMatch(/the app lacks files:write\n → .*reinstall/)
+  expect(first.text).toMatch(/SLACK_APP_TOKEN was refused.*\n → .*connections:write/)
+  expect(second.text).toMatch(/SLACK_BOT_TOKEN was refused.*\n → Copy.*\nskipped Slack scopes/)
+})
+
+test('the process that has the embedded database is asked about it', async () => {
+  const folder = newFolder({ postgres: 'Opening this would fail.' })
+  const lock = await lockFolder(folder, async () => '[]')
+  onTestFinished(() => ('release' in lock ? lock.release() : undefined))
+
+  const { text } = await doctor({ RISET_DATA_DIR: folder })
+
+  expect(text).toContain('ok Database: the embedded one answers, through the Riset that has it')
+})
+
+test('each place that cannot be searched fails alone, and says why', async () => {
+  const searxng = await using(startFakeSearxng())
+  const tavily = await using(startFakeTavily())
+  searxng.failWith(403)
+
+  const { text } = await doctor({
+    ...searxng.env,
+    ...tavily.env,
+    TAVILY_API_KEY: 'wrong-key',
+    RISET_SEARCH: 'searxng,tavily,bing',
+    RISET_LIBRARY: join(newFolder(), 'absent'),
+  })
+
+  expect(text).toMatch(/failed Library: .*does not exist/)
+  expect(text).toMatch(/failed Search, searxng: .*Add json under search.formats/)
+  expect(text).toMatch(/failed Search, tavily: .*TAVILY_API_KEY.*\n → Copy the key again/)
+  expect(text).toMatch(/failed Search, bing: .*\n → Choose from/)
+  expect(text).toContain('4 failed.')
+})
+
+test('GitHub’s refusal of a token, of an App’s key and of a repository are told apart', async () => {
+  const github = await using(startFakeGitHub())
+  const { privateKey } = github.app()
+
+  const { text } = await doctor({
+    ...github.env,
+    GITHUB_TOKEN: 'wrong-token',
+    GITHUB_APP_ID: '1',
+    GITHUB_APP_PRIVATE_KEY: privateKey,
+    RISET_GITHUB_PRIVATE_REPOS: 'acme/api,other/*',
+  })
+
+  expect(text).toContain('failed GitHub token: GITHUB_TOKEN was refused')
+  expect(text).toContain('failed GitHub App: GitHub refused its key')
+  expect(text).toContain('failed GitHub, acme/api: its workflow runs cannot be read')
+  expect(github.faults).toEqual([])
+})
+
+test('a token that GitHub accepts is shown by its owner', async () => {
+  const github = await using(
+    startLoopbackServer(({ url }, response) =>
+      sendJson(response, url === '/user' ? 200 : 404, { login: 'riset-bot' }),
+    ),
+  )
+
+  const { text } = await doctor({ GITHUB_API_URL: github.url, GITHUB_TOKEN: 'a-token' })
+
+  expect(text).toContain('ok GitHub token: it belongs to riset-bot')
+})
+
+test('a model that only talks fails, and a key that a provider repeats is not printed', async () => {
+  const model = await using(startFakeModel())
+  const replies: Record<string, object> = {
+    talker: { text: 'Bandung is a city.' },
+    single: { toolCalls: BOTH_CALLS.toolCalls.slice(1) },
+    locked: { status: 401, error: `Incorrect key ${model.env.RISET_MODEL_KEY}` },
+  }
+  model.play({ observer: (call: { model: string }) => replies[call.model] })
+
+  const { text } = await doctor({ ...model.env, RISET_MODEL: 'a/talker,a/single,a/locked' })
+
+  expect(text).toContain('failed Model a/talker: it answered, but did not call the tool')
+  expect(text).toContain('warning Model a/single: it made one of two tool calls')
+  expect(text).toMatch(/failed Model a\/locked: .*Incorrect key \[masked\].*\n → Correct/)
+})
+
+test('a service that never answers fails when its time is up', async () => {
+  const silent = await using(startLoopbackServer(() => undefined))
+
+  const { isWell, text } = await doctor({ RISET_SEARCH: 'searxng', SEARXNG_URL: silent.url }, 50)
+
+  expect(text).toMatch(/failed Search, searxng: no answer in time\n → See that its URL/)
+  expect(isWell).toBe(false)
+})
