@@ -18,6 +18,8 @@ interface Facts {
 }
 
 const MIN_VERSION = 15
+/** It has to be compiled and started first. */
+const EMBEDDED_PATIENCE = 2
 const FACTS = `select
   current_setting('server_version_num')::integer / 10000 as version,
   has_database_privilege(current_database(), 'create')
@@ -36,6 +38,7 @@ export function databaseCheck(storage: StorageConfig, log: Log): Check {
     : {
         name: 'Database',
         remedy: 'Restart the Riset that uses RISET_DATA_DIR, or restore a backup to a new folder',
+        patience: EMBEDDED_PATIENCE,
         run: () => judgeEmbedded(resolve(storage.folder), log),
       }
 }
