@@ -1,17 +1,22 @@
+import { InMemoryStore } from '@mastra/core/storage'
 import { expect, onTestFinished, test } from 'vitest'
 import type { Meter } from '../../src/agents/contract.ts'
-import { openMemoryStore } from '../../src/agents/memory.ts'
+import type { MemoryStore } from '../../src/agents/memory.ts'
 import { createTeam } from '../../src/agents/team.ts'
 import { startUp } from '../../src/closers.ts'
-import { readConfig } from '../../src/config.ts'
-import { openDatabase } from '../../src/db/database.ts'
+import { keepMastraOffline, readConfig } from '../../src/config.ts'
 import { createLog, withIds } from '../../src/log.ts'
 import { startFakeModel } from '../support/fake-model.ts'
 import { startLoopbackServer } from '../support/loopback-server.ts'
-import { newStorage } from '../support/storage.ts'
 
 const nothing = async (): Promise<void> => undefined
 const meter: Meter = { start: async () => ({ finish: nothing, cancel: nothing }) }
+const memory: MemoryStore = {
+  storage: new InMemoryStore(),
+  summaryOf: async () => undefined,
+  setSummary: nothing,
+  forget: nothing,
+}
 
 test('closing sends the spans, with ids and tokens and no prompt, answer or error text', async () => {
   // Protobuf leaves its strings readable.
@@ -26,13 +31,12 @@ test('closing sends the spans, with ids and tokens and no prompt, answer or erro
     pemilah: () => ({ text: 'SECRET answer' }),
     penyunting: () => ({ status: 400, error: 'SECRET refusal' }),
   })
-  const { storage, models } = readConfig({ ...(await newStorage()), ...model.env })
+  const { models } = readConfig(model.env)
+  keepMastraOffline()
   const log = createLog('silent')
 
   const { replies, close } = await startUp(async (closers) => {
     if (!models) throw new Error('There is no model')
-    const { pool } = await openDatabase(storage, { role: 'server' }, closers, log)
-    const memory = await openMemoryStore(pool)
     const team = await createTeam(models, memory, log, { url: collector.url, closers })
     const { consult } = team.join({ id: 'T', channel: 'C' }, meter, new AbortController().signal)
     const ask = (agent: string): Promise<unknown> =>
