@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { LLMock } from '@copilotkit/aimock'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { lockFolder } from '../../src/db/lock.ts'
 import { examine } from '../../src/doctor/examine.ts'
 import type { Environment } from '../../src/settings.ts'
@@ -175,6 +176,28 @@ test('a model that only talks fails, and a key that a provider repeats is not pr
   expect(text).toContain('failed Model a/talker: it answered, but did not call the tool')
   expect(text).toContain('warning Model a/single: it made one of two tool calls')
   expect(text).toMatch(/failed Model a\/locked: .*Incorrect key \[masked\].*\n → Correct/)
+})
+
+test('providers are asked over their own protocols, and a missing key is named', async () => {
+  const providers = new LLMock({ host: '127.0.0.1', port: 0 })
+  const toolCalls = ['Bandung', 'Medan'].map((city) => ({
+    name: 'look_up',
+    arguments: JSON.stringify({ city }),
+  }))
+  await providers.on({ predicate: () => true }, { toolCalls }).start()
+  onTestFinished(() => providers.stop())
+  for (const name of ['OPENAI', 'ANTHROPIC', 'DEEPSEEK'])
+    vi.stubEnv(`${name}_BASE_URL`, `${providers.url}/v1`)
+
+  const { text } = await doctor({
+    RISET_MODEL: 'openai/gpt-5-mini,anthropic/claude-sonnet-4-5,deepseek/deepseek-chat',
+    OPENAI_API_KEY: 'key',
+    ANTHROPIC_API_KEY: 'key',
+  })
+
+  expect(text).toContain('ok Model openai/gpt-5-mini: it called a tool')
+  expect(text).toContain('ok Model anthropic/claude-sonnet-4-5: it called a tool')
+  expect(text).toContain('failed Model deepseek/deepseek-chat: DEEPSEEK_API_KEY is missing')
 })
 
 test('a service that never answers fails when its time is up', async () => {
