@@ -56,6 +56,8 @@ export interface ThreadMemory {
   setSummary(thread: ThreadRef, summary: string): Promise<void>
   /** Deletes the thread's memory, and that of every agent that worked for it. */
   forget(threadId: string): Promise<void>
+  /** Deletes what one subagent or judge was told and said. */
+  forgetAgentThread(id: string): Promise<void>
 }
 
 /** People's words are messages and machines' words are signals, never the other way round. */

@@ -40,6 +40,7 @@ export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
       (await memory.getWorkingMemory({ threadId: id, resourceId: channel })) ?? undefined,
     setSummary: ({ id, channel }, summary) =>
       memory.updateWorkingMemory({ threadId: id, resourceId: channel, workingMemory: summary }),
+    forgetAgentThread: (id) => memory.deleteThread(id),
     async forget(threadId) {
       // Deleting a thread leaves its objective, and the threads of the agents that it called.
       await clearObjective(threadState, threadId)

@@ -1,3 +1,75 @@
-export async function backup(_file: string): Promise<void> {}
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { startUp } from '../closers.ts'
+import { loadEnvironment, readConfig, type StorageConfig } from '../config.ts'
+import { dump } from '../db/backup/dump.ts'
+import { verifyBackup } from '../db/backup/file.ts'
+import { load } from '../db/backup/load.ts'
+import { type Database, openDatabase } from '../db/database.ts'
+import { askOwner } from '../db/embedded.ts'
+import { UsageError } from '../errors.ts'
+import { createPlainLog, type Log } from '../log.ts'
+import { badSetting } from '../settings.ts'
 
-export async function restore(_file: string): Promise<void> {}
+export async function backup(file: string): Promise<void> {
+  const { storage, logLevel } = readConfig(loadEnvironment())
+  await backUpTo(file, storage, createPlainLog(logLevel ?? 'warn'))
+  console.log(`Backed up ${nameOf(storage)} to ${file}.`)
+}
+
+export async function restore(file: string): Promise<void> {
+  const { storage, logLevel } = readConfig(loadEnvironment())
+  await restoreFrom(file, storage, createPlainLog(logLevel ?? 'warn'))
+  console.log(`Restored ${file} into ${nameOf(storage)}.`)
+}
+
+export async function backUpTo(file: string, storage: StorageConfig, log: Log): Promise<void> {
+  // Opening it would make a new one, and its backup would look like any other.
+  if (storage.type === 'embedded' && !existsSync(join(storage.folder, 'postgres'))) {
+    throw badSetting('RISET_DATA_DIR', `(${storage.folder}) holds no database to back up`)
+  }
+  await withDatabase(storage, log, ({ db }) => dump(db, file))
+}
+
+export async function restoreFrom(file: string, storage: StorageConfig, log: Log): Promise<void> {
+  const head = await verifyBackup(file)
+  await withDatabase(storage, log, async (database) => {
+    await createLibraryTables(database, log)
+    await load(database.db, file, head)
+  })
+}
+
+/** Mastra and pg-boss make their own. Both are slow to load, and a backup needs neither. */
+async function createLibraryTables(database: Database, log: Log): Promise<void> {
+  const { openMemoryStore } = await import('../agents/memory.ts')
+  const { openQueues } = await import('../threads/queue.ts')
+  await openMemoryStore(database.pool)
+  const queues = await startUp((closers) =>
+    openQueues(database, { isPrivate: false }, closers, log),
+  )
+  await queues.close()
+}
+
+async function withDatabase(
+  storage: StorageConfig,
+  log: Log,
+  work: (database: Database) => Promise<void>,
+): Promise<void> {
+  if (storage.type === 'embedded' && (await askOwner(storage.folder, '')) === 'server') {
+    throw new UsageError(
+      `riset serve is using ${nameOf(storage)}, which only one process can open. Stop it, run this again, and start it: its work will go on.`,
+    )
+  }
+  const { close } = await startUp(async (closers) => {
+    // A visitor would be given a temporary database if another process had this one.
+    await work(await openDatabase(storage, { role: 'server' }, closers, log))
+    return {}
+  })
+  await close()
+}
+
+function nameOf(storage: StorageConfig): string {
+  return storage.type === 'embedded'
+    ? `the embedded database in ${storage.folder}`
+    : 'the Postgres at DATABASE_URL'
+}

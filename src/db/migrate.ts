@@ -15,6 +15,13 @@ const MIGRATIONS: Record<string, Migration> = {
   '0005-operations': { up: operations },
 }
 
+export const MIGRATION_NAMES = Object.keys(MIGRATIONS)
+
+/** For a restore, which needs them within its own transaction. They are not recorded. */
+export async function applyMigrations(db: Db, names: string[]): Promise<void> {
+  for (const name of names) await MIGRATIONS[name]?.up(db)
+}
+
 export async function migrate(db: Db): Promise<void> {
   const provider = { getMigrations: async () => MIGRATIONS }
   const { error } = await new Migrator({ db: db.withoutPlugins(), provider }).migrateToLatest()

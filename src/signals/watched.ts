@@ -1,5 +1,5 @@
 import type { Db } from '../db/schema.ts'
-import { findEvent } from '../db/tables/events.ts'
+import { findKeptEvent } from '../db/tables/events.ts'
 import { listOrigins, type Origin } from '../db/tables/origins.ts'
 import { addOriginTo } from '../db/tables/threads.ts'
 import { listWatches } from '../db/tables/watches.ts'
@@ -59,7 +59,8 @@ export function createWatched({ db, access, providers, examine }: Parts): Watche
 
   async function enquire(reader: Reader, eventId: string): Promise<Enquiry | undefined> {
     const { thread, language, signal } = reader
-    const stored = await findEvent(db, eventId)
+    const stored = await findKeptEvent(db, eventId)
+    if (!stored) return undefined
     const watches = await listWatches(db, { channel: thread.channel, originKey: stored.originKey })
     const watch =
       watches.find(({ threadId }) => threadId === thread.id) ??

@@ -36,5 +36,15 @@ export async function operations(db: Kysely<unknown>): Promise<void> {
       is_paused boolean primary key check (is_paused),
       author text not null
     );
+
+    -- For pruning, and for the foreign keys that deleting an event has to check.
+    create index on events (received_at);
+    create index on subjects (event_id);
+    create index on notifications (event_id);
+    create index on threads (event_id) where event_id is not null;
+    create index on threads (created_at) where root is null;
+    create index on runs (thread_id) where finished_at is null;
+    create index on slices (run_id) where transcript <> '[]';
+    create index on posts (created_at);
   `.execute(db)
 }

@@ -51,6 +51,11 @@ export function findEvent(db: Db, id: string): Promise<StoredEvent> {
   return db.selectFrom('events').selectAll().where('id', '=', id).executeTakeFirstOrThrow()
 }
 
+/** For the event of an old run, which may have been pruned. */
+export function findKeptEvent(db: Db, id: string): Promise<StoredEvent | undefined> {
+  return db.selectFrom('events').selectAll().where('id', '=', id).executeTakeFirst()
+}
+
 /** The subject's event that arrived last. */
 export function findLastEvent(
   db: Db,

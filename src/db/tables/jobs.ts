@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Db } from '../schema.ts'
 
-// pg-boss's table, which is only read here. The conditions are those of its index of waiting jobs.
+// pg-boss's table, which this file only reads. The conditions are those of its index of waiting jobs.
 
 const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
 

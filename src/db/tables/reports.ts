@@ -36,6 +36,8 @@ export async function listReports(
       sql<string | null>`outcome #>> '{report,title,text}'`.as('title'),
     ])
     .where(sql<boolean>`outcome @> '{"type": "report", "isHeadline": true}'`)
+    // A thread no longer names its event once that is pruned.
+    .where(sql<boolean>`request ->> 'eventId' is null`)
     .orderBy('threadId')
     .orderBy('finishedAt', 'desc')
     .$narrowType<{ root: string; finishedAt: Date }>()

@@ -1,11 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto'
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { codeOf, messageOf } from '../../errors.ts'
 import type { Log } from '../../log.ts'
 import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
 
 const DRAFT = '.draft'
+/** What `nameOf` gives. Anything else in the folder is somebody else's. */
+const OWN_NAME = /^[\da-f]{32}$/
 /** A younger draft may be another process's work in hand. */
 const ABANDONED_AFTER_MS = 3_600_000
 
@@ -64,6 +66,25 @@ async function prune(directory: string, kept: Set<string>): Promise<void> {
     if (kept.has(name) || (name.endsWith(DRAFT) && !(await isAbandoned(path)))) continue
     await rm(path, { force: true })
   }
+  // Its time of change is how `removeUnusedCaches` knows that a library still has this folder.
+  await utimes(directory, new Date(), new Date())
+}
+
+/** Removes the caches of folders that no library has listed since a time. Returns how many. */
+export async function removeUnusedCaches(cacheFolder: string, before: Date): Promise<number> {
+  // Another process may be doing the same.
+  const unlessGone = (error: unknown): undefined => {
+    if (codeOf(error) !== 'ENOENT') throw error
+  }
+  const names = (await readdir(cacheFolder).catch(unlessGone)) ?? []
+  let count = 0
+  for (const name of names.filter((one) => OWN_NAME.test(one))) {
+    const details = await stat(join(cacheFolder, name)).catch(unlessGone)
+    if (!details || details.mtime >= before) continue
+    await rm(join(cacheFolder, name), { recursive: true, force: true })
+    count += 1
+  }
+  return count
 }
 
 async function isAbandoned(draft: string): Promise<boolean> {
