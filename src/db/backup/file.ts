@@ -81,6 +81,7 @@ async function* linesOf(file: string): AsyncGenerator<string> {
     yield* createInterface({ input })
   } finally {
     source.destroy()
+    input.destroy()
   }
 }
 
