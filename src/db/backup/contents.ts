@@ -29,7 +29,7 @@ export const OWN_TABLES = Object.values({
   pauses: 'pauses',
 } satisfies Record<TableKey, string>)
 
-export const JOBS = 'pgboss.job'
+const JOBS = 'pgboss.job'
 
 /** The rest is pg-boss's bookkeeping. Its `keep_until` would have an old backup's jobs deleted. */
 const JOB_COLUMNS = new Set(
