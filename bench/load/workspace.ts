@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import type { Closers } from '../../src/closers.ts'
+import type { Environment } from '../../src/settings.ts'
+import { untilAborted } from '../../src/sources/waiting.ts'
+import { startFakeGitHub } from '../../test/support/fake-github.ts'
+import { startFakeModel } from '../../test/support/fake-model.ts'
+import { BOT_TOKEN, startFakeSlack } from '../../test/support/fake-slack.ts'
+import { startHttpTransport } from '../../test/support/slack-transports.ts'
+import { until } from './measure.ts'
+import { type Server, startServer } from './server.ts'
+import { createStorage } from './storage.ts'
+
+interface Message {
+  ts: string
+  thread_ts?: string
+}
+
+export interface Channel {
+  id: string
+  messages: Message[]
+}
+
+interface Acknowledgement {
+  status: number
+  text: string
+}
+
+export type Workspace = Awaited<ReturnType<typeof openWorkspace>>
+export type Riset = Awaited<ReturnType<Workspace['start']>>
+
+export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
+export const MODEL_WAIT_MS = 500
+
+const LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
+const ACKNOWLEDGEMENT_LIMIT_MS = 30_000
+const RAISED_LIMITS = Object.fromEntries(
+  ['PERSON', 'CHANNEL', 'WORKSPACE'].flatMap((name) => [
+    [`RISET_${name}_TOKENS`, '1000000000000'],
+    [`RISET_${name}_USD`, '1000000'],
+  ]),
+)
+
+/** The stand-ins and a new database, among which a server can be started and stopped. */
+export async function openWorkspace(closers: Closers, postgresUrl?: string) {
+  const storage = await createStorage(closers, postgresUrl)
+  const door = await startHttpTransport()
+  const slack = await startFakeSlack(undefined)
+  const model = await startFakeModel()
+  const github = await startFakeGitHub()
+  for (const fake of [slack, model, github]) closers.add(fake.close)
+  slack.liftRateLimits()
+  const env = {
+    ...door.env,
+    ...model.env,
+    ...github.env,
+    ...RAISED_LIMITS,
+    SLACK_BOT_TOKEN: BOT_TOKEN,
+    SLACK_API_URL: `${slack.url}/api/`,
+    PORT: '0',
+    RISET_LIBRARY: LIBRARY,
+    RISET_SEARCH: 'none',
+    RISET_FETCH: '127.0.0.1',
+  }
+
+  function memberOf({ port }: Server) {
+    const send = (type: string, payload: object): Promise<Acknowledgement> =>
+      untilAborted(
+        door.send(port, type, { team_id: 'T1', ...payload }),
+        AbortSignal.timeout(ACKNOWLEDGEMENT_LIMIT_MS),
+      )
+    return {
+      command({ id }: Channel, text: string): Promise<Acknowledgement> {
+        const ids = { channel_id: id, user_id: 'UYOU', trigger_id: randomUUID() }
+        return send('slash_commands', { ...ids, command: '/riset', text })
+      },
+      reply({ id }: Channel, root: string, text: string): Promise<Acknowledgement> {
+        const place = { channel: id, thread_ts: root, ts: slack.nextTs() }
+        const event = { type: 'message', user: 'UYOU', text, ...place }
+        return send('events_api', { type: 'event_callback', event })
+      },
+    }
+  }
+
+  async function start(settings: Environment = {}) {
+    const server = await startServer({ ...env, ...settings, ...storage }, closers)
+    return { ...server, ...memberOf(server) }
+  }
+
+  return { storage, slack, model, github, start }
+}
+
+export function slowDown({ script }: Workspace['model']): void {
+  for (const [agent, answer] of Object.entries<(call: never) => unknown>(script)) {
+    Object.assign(script, { [agent]: (call: never) => sleep(MODEL_WAIT_MS, call).then(answer) })
+  }
+}
+
+/** Only a report has buttons for its evidence, so a run that failed is not counted. */
+export function reportsIn({ messages }: Channel): Message[] {
+  return messages.filter((one) => one.thread_ts && JSON.stringify(one).includes('"evidence'))
+}
+
+/** Asks in a channel that has no other run under way, and waits for the report. */
+export async function research(riset: Riset, channel: Channel, request: string): Promise<void> {
+  const earlier = channel.messages.length
+  const since = (): Channel => ({ ...channel, messages: channel.messages.slice(earlier) })
+  await riset.command(channel, request)
+  await until('a report', () => reportsIn(since()).length > 0)
+}
