@@ -1,24 +1,38 @@
 import type { Pool, QueryResult } from 'pg'
 import { type Db as BossDb, PgBoss } from 'pg-boss'
-import type { Closers } from '../closers.ts'
+import { type Closers, repeat } from '../closers.ts'
 import type { Log } from '../log.ts'
 import type { Database } from './database.ts'
 
-// How soon a dead replica's jobs are noticed. Both of pg-boss's intervals default to a minute.
-const SUPERVISE_SECONDS = 2
+/** How soon a dead replica's jobs are noticed. By itself pg-boss looks once a minute. */
+const LOOK_MS = 2000
+const LAPSED_CLAIM = `select from pgboss.job
+  where state = 'active' and policy = 'key_strict_fifo'
+    and heartbeat_on + heartbeat_seconds * interval '1s' < now()
+  limit 1`
 
 export async function startBoss(database: Database, closers: Closers, log: Log): Promise<PgBoss> {
   const boss = new PgBoss({
     db: overPool(database.pool),
     backend: database.isEmbedded ? 'pglite' : 'postgres',
     schedule: false,
-    superviseIntervalSeconds: SUPERVISE_SECONDS,
-    monitorIntervalSeconds: SUPERVISE_SECONDS,
+    // A pass that comes sooner than this after the last one frees no job.
+    monitorIntervalSeconds: 1,
+    // No job of Riset's depends on another.
+    flowIntervalSeconds: 3600,
   })
-  boss.on('error', (error) => log.error({ err: error }, 'job queue fault'))
+  const report = (error: unknown): void => log.error({ err: error }, 'job queue fault')
+  boss.on('error', report)
   await boss.start()
   closers.add(() => boss.stop({ close: false }))
+  repeat(() => freeLapsedClaims(boss, database.pool), LOOK_MS, closers, report)
   return boss
+}
+
+/** A pass of pg-boss's is many statements, so one that is cheap decides whether it is needed. */
+async function freeLapsedClaims(boss: PgBoss, pool: Pool): Promise<void> {
+  const { rowCount } = await pool.query(LAPSED_CLAIM)
+  if (rowCount) await boss.supervise()
 }
 
 /** pg-boss shares the pool: beside it, its own PGlite adapter loses writes to others' rollbacks. */
