@@ -1,5 +1,5 @@
 import { rateOf } from '../../test/support/slack-rules.ts'
-import { all, amount, type Figure, type Trial, times, waitFor } from './measure.ts'
+import { all, amount, atMost, type Figure, type Trial, times, waitFor } from './measure.ts'
 import { type Channel, openWorkspace, reportsIn, slowDown, TOPIC } from './workspace.ts'
 
 interface Call {
@@ -25,16 +25,18 @@ export async function* rateLimits({ closers, sized }: Trial): AsyncIterable<Figu
   await waitFor(() => arrived() === channels.length, LIMIT_MS)
   const seconds = (performance.now() - startedAt) / 1000
 
-  const progress = admitted.filter((call) => isProgress(call, admitted)).length
-  const isMet = progress < channels.length
+  const refused: Call[] = slack.calls.filter((call: Call) => !admitted.includes(call))
+  const progress = editsOf('progress', admitted, admitted)
+  const closings = editsOf('closing', admitted, admitted)
+  const refusedClosings = editsOf('closing', refused, admitted)
+  const ahead = progress.filter((edit) =>
+    refusedClosings.some((one) => isStillWaiting(one, edit.at, closings)),
+  )
   yield all('Reports that arrived', arrived(), channels.length)
   yield { label: 'The last one, after', value: amount(seconds, 's') }
-  yield {
-    label: 'Progress edits',
-    value: `${progress}`,
-    target: { text: 'fewer than one a run', isMet },
-  }
-  yield { label: 'Calls refused with 429', value: `${slack.calls.length - admitted.length}` }
+  yield { label: 'Calls refused with 429', value: amount(refused.length, 'calls') }
+  yield { label: 'Progress', value: amount(progress.length, 'edits') }
+  yield atMost('Progress while a finished card was kept waiting', ahead.length, 0, 'edits')
 }
 
 /**
@@ -52,12 +54,18 @@ function admit(call: Call, admitted: Call[]): boolean {
   return true
 }
 
-/** An edit made while its channel had only the card. */
-function isProgress(edit: Call, admitted: Call[]): boolean {
-  const isPost = ({ method, input }: Call): boolean =>
-    method === 'chat.postMessage' && input.channel === edit.input.channel
-  return (
-    edit.method === 'chat.update' &&
-    admitted.slice(0, admitted.indexOf(edit)).filter(isPost).length === 1
-  )
+/** A card is closed after its report is posted. Any edit before that shows progress. */
+function editsOf(purpose: 'progress' | 'closing', calls: Call[], admitted: Call[]): Call[] {
+  const postsBefore = (edit: Call): Call[] =>
+    admitted.filter(
+      ({ method, input, at }) =>
+        method === 'chat.postMessage' && input.channel === edit.input.channel && at <= edit.at,
+    )
+  const edits = calls.filter(({ method }) => method === 'chat.update')
+  return edits.filter((edit) => (postsBefore(edit).length > 1 ? 'closing' : 'progress') === purpose)
+}
+
+function isStillWaiting(refused: Call, time: number, closings: Call[]): boolean {
+  const closing = closings.find(({ input }) => input.channel === refused.input.channel)
+  return refused.at < time && time < (closing?.at ?? Number.POSITIVE_INFINITY)
 }
