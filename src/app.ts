@@ -49,6 +49,8 @@ export function startServer(
       ...metrics.routes(db),
     }
     port = await startHttp(config.http, routes, closers)
+    // The newest is closed first, so nothing that is slow to close holds the jobs back.
+    closers.add(core.handOver)
     return { ...core, port }
   })
 }

@@ -33,6 +33,15 @@ function createClosers(): Closers {
   return { add: (closer) => stack.push(closer), close }
 }
 
+/** Waits for some work, but no longer than that. Returns whether it ended. */
+export async function endsWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined
+  const late = new Promise<boolean>((resolve) => {
+    timer = setTimeout(resolve, ms, false)
+  })
+  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer))
+}
+
 /** Does some work at an interval, never twice at once. Closing waits for the work under way. */
 export function repeat(
   work: () => Promise<void>,

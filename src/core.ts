@@ -40,6 +40,8 @@ export interface Core {
   sources: Sources
   reveal: Reveal
   isPaused(): boolean
+  /** Begins to hand all running jobs over. Closing waits for that. */
+  handOver(): void
   /** For the commands of other processes. */
   answer: Answerer
 }
@@ -70,10 +72,12 @@ export async function startCore(
   const opener = { role, answer: (question: string) => answer(question) }
   const database = await openDatabase(config.storage, opener, closers, log)
   const { db, pool } = database
-  const memory = await openMemoryStore(pool)
+  const memory = await database.setUp(() => openMemoryStore(pool))
   const team = config.models && (await createTeam(config.models, memory, log))
   const isPrivate = role === 'visitor'
-  const { runs, posts, events } = await openQueues(database, { isPrivate }, closers, log)
+  const { runs, posts, events } = await database.setUp(() =>
+    openQueues(database, { isPrivate }, closers, log),
+  )
   // The operator's own terminal goes on during a pause.
   const isPaused = isPrivate ? (): boolean => false : await followPause(db, closers, log)
   const treasury = { budgets, now, isPaused }
@@ -91,7 +95,7 @@ export async function startCore(
   const reveal = createReveal({ db, channels: surface, sources, maySpeak })
   const attach = createAttach(surface, reveal, log)
   const posting = { db, surface, runs, maySpeak }
-  posts.work(POSTS_AT_ONCE, createPoster({ ...posting, attach, isPaused }))
+  posts.work(POSTS_AT_ONCE, createPoster({ ...posting, posts, attach, isPaused, log }))
 
   const facilities = { db, sources, download, watched, memory, treasury, workerTimeoutMs }
   const perform = createPerform({ ...facilities, commands: proposable }, team)
@@ -108,7 +112,10 @@ export async function startCore(
     goalRounds,
     admins,
   })
-  return { database, reception, signals, schedules, sources, reveal, isPaused, answer }
+  const handOver = (): void => {
+    for (const queue of [events, runs, posts]) queue.handOver()
+  }
+  return { database, reception, signals, schedules, sources, reveal, isPaused, handOver, answer }
 }
 
 /** What `riset runs` and `riset signal` are told, while this process has the embedded database. */

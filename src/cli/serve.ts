@@ -1,7 +1,11 @@
 import { startServer } from '../app.ts'
+import { endsWithin } from '../closers.ts'
 import { loadEnvironment, readConfig, readSlackConfig } from '../config.ts'
 import { createLog } from '../log.ts'
-import { stopRequested } from './exit.ts'
+import { EXIT, stopRequested } from './exit.ts'
+
+/** Docker kills a process 10 seconds after asking it to stop. */
+const STOP_WITHIN_MS = 8000
 
 export async function serve(): Promise<void> {
   const environment = loadEnvironment()
@@ -13,6 +17,9 @@ export async function serve(): Promise<void> {
   const models = config.models?.main ?? 'none (quotes only)'
   log.info({ port: server.port, transport: slack.transport.type, models }, 'ready')
   await stopRequested()
-  await server.close()
-  log.info('stopped')
+  const isClosed = await endsWithin(server.close(), STOP_WITHIN_MS)
+  if (isClosed) log.info('stopped')
+  else log.error('stopped before everything had closed')
+  // A call to Slack or an export whose job was handed over would keep the process alive.
+  process.exit(isClosed ? EXIT.ok : EXIT.failure)
 }

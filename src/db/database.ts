@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely'
-import { Pool } from 'pg'
+import { type ClientBase, Pool, type PoolConfig } from 'pg'
 import type { Closers } from '../closers.ts'
 import type { StorageConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
@@ -15,10 +16,17 @@ export interface Database {
   pool: Pool
   db: Db
   isEmbedded: boolean
+  /** For creating tables and queues, which only one process may do at a time. */
+  setUp<Value>(work: () => Promise<Value>): Promise<Value>
 }
 
 const CONNECT_TIMEOUT_MS = 10_000
 const VACUUM_INTERVAL_MS = 60 * 60 * 1000
+/** Less than a claim lasts, so that a frozen replica's locks are gone when its jobs pass on. */
+const IDLE_TRANSACTION_MS = 8000
+/** “riset” in ASCII. */
+const SET_UP_LOCK = 0x72_69_73_65_74
+const SET_UP_POLL_MS = 100
 
 export async function openDatabase(
   storage: StorageConfig,
@@ -30,7 +38,7 @@ export async function openDatabase(
   const pool = new Pool(
     isEmbedded
       ? await startEmbedded(storage.folder, { role, answer }, closers, log)
-      : { connectionString: storage.url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS },
+      : connectionTo(storage.url, role),
   )
   closers.add(() => pool.end())
   // A lost connection emits an error, on the pool if idle and else on itself. Unheard, it is fatal.
@@ -51,6 +59,33 @@ export async function openDatabase(
     dialect: new PostgresDialect({ pool }),
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   })
-  await migrate(db)
-  return { pool, db, isEmbedded }
+  // The embedded database has one opener, and no second connection to hold a lock on.
+  const setUp: Database['setUp'] = (work) => (isEmbedded ? work() : underLock(pool, work, log))
+  await setUp(() => migrate(db))
+  return { pool, db, isEmbedded, setUp }
+}
+
+function connectionTo(url: string, role: Role): PoolConfig {
+  // A statement and not a start-up parameter, which poolers refuse.
+  const onConnect = (client: ClientBase): Promise<unknown> =>
+    client.query(`set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MS}`)
+  const connection = { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS }
+  return role === 'server' ? Object.assign(connection, { onConnect }) : connection
+}
+
+async function underLock<Value>(pool: Pool, work: () => Promise<Value>, log: Log): Promise<Value> {
+  const client = await pool.connect()
+  // It polls: Mastra builds indexes concurrently, which waits for any statement that is blocked.
+  const isTaken = async (): Promise<boolean> =>
+    (await client.query('select where pg_try_advisory_lock($1)', [SET_UP_LOCK])).rowCount === 1
+  try {
+    for (let tries = 1; !(await isTaken()); tries += 1) {
+      if (tries % 100 === 0) log.warn('waiting for another process to set up the database')
+      await sleep(SET_UP_POLL_MS)
+    }
+    return await work()
+  } finally {
+    // Ending the connection frees the lock, whatever state it is in.
+    client.release(true)
+  }
 }

@@ -3,15 +3,20 @@ import {
   createServer,
   type IncomingMessage,
   type RequestListener,
+  type Server,
   type ServerResponse,
 } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import type { Closers } from '../closers.ts'
+import { type Closers, endsWithin } from '../closers.ts'
 import type { Config } from '../config.ts'
 import { badSetting } from '../settings.ts'
 
 /** Listeners by method and path, such as `GET /healthz`. A last part of `*` stands for any. */
 export type Routes = Record<string, RequestListener>
+
+/** Slack waits no longer for an acknowledgement. */
+const ANSWER_WITHIN_MS = 3000
+const SWEEP_MS = 20
 
 /** Starts the one HTTP server, and returns its port. */
 export async function startHttp(
@@ -29,8 +34,19 @@ export async function startHttp(
     const isPort = error.code === 'EADDRINUSE' || error.code === 'EACCES'
     throw badSetting(isPort ? 'PORT' : 'HOST', `cannot be listened on (${error.code})`, error)
   })
-  closers.add(() => once(server.close(), 'close'))
+  closers.add(() => stopServing(server))
   return (server.address() as AddressInfo).port
+}
+
+/** A request that is cut off was not acknowledged, so its sender knows. */
+async function stopServing(server: Server): Promise<void> {
+  const closed = once(server.close(), 'close')
+  // `close` leaves a connection that is busy just then open for further requests.
+  const sweep = setInterval(() => server.closeIdleConnections(), SWEEP_MS)
+  await endsWithin(closed, ANSWER_WITHIN_MS)
+  clearInterval(sweep)
+  server.closeAllConnections()
+  await closed
 }
 
 export function healthRoutes(checkReady: () => Promise<unknown>): Routes {

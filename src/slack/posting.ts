@@ -90,6 +90,25 @@ export async function uploadOnce(
   await patiently(() => api.client.filesUploadV2({ ...file, ...place }), delivery.signal)
 }
 
+/** Deletes all but one copy of each of a delivery's messages: a `known` one, or else the first. */
+export async function deleteCopies(
+  api: SlackApi,
+  to: Destination,
+  known: (string | null)[],
+  attempt: Attempt,
+): Promise<void> {
+  const own = (await listPosted(api, to, attempt)).filter(({ key }) => key.startsWith(attempt.id))
+  for (const { key, ts } of own) {
+    const copies = own.filter((other) => other.key === key)
+    const kept = copies.find((copy) => known.includes(copy.ts)) ?? copies[0]
+    if (ts === kept?.ts) continue
+    const remove = (): Promise<unknown> => api.client.chat.delete({ channel: to.channel, ts })
+    await patiently(remove, attempt.signal).catch((error: unknown) => {
+      if (refusalOf(error) !== 'message_not_found') throw error
+    })
+  }
+}
+
 export interface Posted {
   channel: string
   ts: string
@@ -124,14 +143,30 @@ function refusesBlocks(error: unknown): boolean {
   return BLOCK_REFUSALS.test(refusalOf(error) ?? '')
 }
 
-/** Riset's recent messages at a destination: the `ts` of each, by its key or its file's name. */
+/** The `ts` of the newest message of each key or file name. */
 async function findPosted(
+  api: SlackApi,
+  to: Destination,
+  attempt: Attempt,
+): Promise<Map<string, string>> {
+  return new Map((await listPosted(api, to, attempt)).map(({ key, ts }) => [key, ts]))
+}
+
+/** A message by its key, or by its file's name. */
+interface Keyed {
+  key: string
+  ts: string
+}
+
+/** Riset's recent messages at a destination, oldest first. */
+async function listPosted(
   { client, botId, botUserId }: SlackApi,
   { channel, root }: Destination,
   { createdAt, signal }: Attempt,
-): Promise<Map<string, string>> {
+): Promise<Keyed[]> {
   const oldest = String(Math.floor(createdAt.getTime() / 1000) - CLOCK_MARGIN_SECONDS)
-  const posted = new Map<string, string>()
+  // By `ts`, since each page of a thread can repeat its root.
+  const posted = new Map<string, Keyed>()
   let cursor: string | undefined
   do {
     const query = { channel, oldest, cursor, limit: 200, include_all_metadata: true }
@@ -147,12 +182,12 @@ async function findPosted(
     for (const { bot_id, user, ts, metadata, blocks, files } of page.messages ?? []) {
       const key = metadata?.event_payload?.id ?? blocks?.at(-1)?.block_id
       const name = user === botUserId && files?.[0]?.name
-      if (name && ts) posted.set(name, ts)
-      if (bot_id === botId && key && ts) posted.set(key, ts)
+      if (name && ts) posted.set(ts, { key: name, ts })
+      if (bot_id === botId && key && ts) posted.set(ts, { key, ts })
     }
     cursor = page.response_metadata?.next_cursor
   } while (cursor)
-  return posted
+  return [...posted.values()].sort((one, other) => one.ts.localeCompare(other.ts))
 }
 
 interface Page {

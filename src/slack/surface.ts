@@ -1,7 +1,7 @@
-import type { CardContent, OutcomeContent } from '../db/tables/posts.ts'
+import type { CardContent, OutcomeContent, Post } from '../db/tables/posts.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
-import type { Delivered, Delivery, Surface } from '../threads/surface.ts'
+import { type Delivered, type Delivery, rendered, type Surface } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi } from './api.ts'
 import {
   channelOf,
@@ -12,7 +12,7 @@ import {
   standingIn,
 } from './channels.ts'
 import { personOf } from './people.ts'
-import { edit, postOnce, respond, uploadOnce } from './posting.ts'
+import { type Destination, deleteCopies, edit, postOnce, respond, uploadOnce } from './posting.ts'
 import { createCardEditors } from './progress.ts'
 import { mention } from './text.ts'
 import {
@@ -71,16 +71,17 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
   async function explainRefusal(delivery: Delivery<CardContent>, code: string): Promise<void> {
     const { request, replyTo, asker } = delivery.content
     const { cannotPost } = messages[request.language].delivery
-    const notice = noticeAbout(request, cannotPost(mention(api.botUserId), code))
+    const notice = rendered(() => noticeAbout(request, cannotPost(mention(api.botUserId), code)))
     if (!(replyTo && (await respond(replyTo, { text: notice.text }))))
       await postDirect(delivery, asker, [notice])
   }
 
   async function closeCard(delivery: Delivery<OutcomeContent>, body?: string): Promise<void> {
     const { thread, content, signal } = delivery
-    if (!thread.card || !content.card) return
+    const { card: outcome, asker } = content
+    if (!thread.card || !outcome) return
     const card = { channel: channelOf(thread), ts: thread.card }
-    const message = finalCard(content.card, content.asker, body)
+    const message = rendered(() => finalCard(outcome, asker, body))
     await unlessRefused(delivery, () => patiently(() => edit(api, card, message), signal))
   }
 
@@ -88,13 +89,27 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
   async function redirect(delivery: Delivery<OutcomeContent>, code: string): Promise<Delivered> {
     const { outcome, asker } = delivery.content
     const words = messages[outcome.language].delivery
-    const direct =
+    const direct = rendered(() =>
       outcome.type === 'question'
         ? [noticeAbout(outcome, words.askHere(code))]
-        : outcomeMessages(delivery.thread.id, outcome, asker, words.redirected(code))
+        : outcomeMessages(delivery.thread.id, outcome, asker, words.redirected(code)),
+    )
     const result = asker ? await postDirect(delivery, asker, direct) : 'refused'
     await closeCard(delivery, words.notInThread(code))
     return result
+  }
+
+  async function destinationsOf({
+    thread,
+    content,
+    signal,
+  }: Delivery<Post['content']>): Promise<Destination[]> {
+    if (content.type === 'reaction') return []
+    if (content.type === 'notice' && content.to)
+      return [{ channel: await openDirect(api, content.to, signal) }]
+    const { channel, root } = inThreadOf(thread)
+    const mayBeRoot = content.type === 'card' || content.type === 'bulletin'
+    return root && mayBeRoot ? [{ channel }, { channel, root }] : [{ channel, root }]
   }
 
   return {
@@ -116,7 +131,9 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
       const { thread, content, signal } = delivery
       try {
         const { isShared } = await enterChannel(api, channelOf(thread), signal)
-        const card = liveCard({ ...content, id: content.runId, threadId: thread.id })
+        const card = rendered(() =>
+          liveCard({ ...content, id: content.runId, threadId: thread.id }),
+        )
         return { card: await postOnce(api, inThreadOf(thread), [card], delivery), isShared }
       } catch (error) {
         await explainRefusal(delivery, finalRefusal(error, delivery))
@@ -126,7 +143,7 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
     async announce(delivery) {
       const { thread, content, signal } = delivery
-      const message = bulletinMessage(content)
+      const message = rendered(() => bulletinMessage(content))
       const { channel, root } = inThreadOf(thread)
       try {
         if (!root) return { root: await postOnce(api, { channel }, [message], delivery) }
@@ -141,7 +158,8 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     async deliver(delivery) {
       const { thread, content } = delivery
       const { outcome, asker } = content
-      const said = outcome.type === 'silence' ? [] : outcomeMessages(thread.id, outcome, asker)
+      const said =
+        outcome.type === 'silence' ? [] : rendered(() => outcomeMessages(thread.id, outcome, asker))
       try {
         await postOnce(api, inThreadOf(thread), said, delivery)
       } catch (error) {
@@ -153,7 +171,7 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
     notify(delivery) {
       const { thread, content } = delivery
-      const said = noticeMessages(api, thread.id, content)
+      const said = rendered(() => noticeMessages(api, thread.id, content))
       if (content.to) return postDirect(delivery, content.to, said)
       return unlessRefused(delivery, () => postOnce(api, inThreadOf(thread), said, delivery))
     },
@@ -177,6 +195,14 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
           return 'refused'
         },
       )
+    },
+
+    async removeCopies(delivery) {
+      const { root, card } = delivery.thread
+      await unlessRefused(delivery, async () => {
+        for (const to of await destinationsOf(delivery))
+          await deleteCopies(api, to, [root, card], delivery)
+      })
     },
 
     watch(thread, run) {

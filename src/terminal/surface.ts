@@ -6,7 +6,7 @@ import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
 import { messages } from '../i18n/messages.ts'
 import { checklist } from '../runs/progress.ts'
-import type { Surface } from '../threads/surface.ts'
+import { rendered, type Surface } from '../threads/surface.ts'
 
 export interface Screen {
   progress(line: string): void
@@ -36,12 +36,12 @@ export function createTerminal(screen: Screen): Surface {
     },
 
     async deliver({ thread, content }) {
-      screen.outcome(content.outcome, thread.id)
+      rendered(() => screen.outcome(content.outcome, thread.id))
       return 'sent'
     },
 
     async notify({ thread, content }) {
-      screen.notice(content, thread.id)
+      rendered(() => screen.notice(content, thread.id))
       return 'sent'
     },
 
@@ -59,6 +59,9 @@ export function createTerminal(screen: Screen): Surface {
     },
 
     takesUnaskedFiles: false,
+
+    // No other process posts here.
+    removeCopies: async () => undefined,
 
     async react({ content }) {
       if (content.meaning === 'noted') screen.progress('✓')

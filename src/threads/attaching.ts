@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import type { NoticeContent } from '../db/tables/posts.ts'
 import { type MadeFile, makeFile } from '../export/files.ts'
 import { messages } from '../i18n/messages.ts'
@@ -24,15 +25,25 @@ export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach
     if (!revealed) return say(details.gone)
     if (revealed.isWithheld) return isUnasked ? 'refused' : say(evidence.withheld)
     const name = 'chart' in wanted ? sharing.chart : sharing.formats[wanted.format]
-    const file = await makeFile(revealed.outcome, wanted).catch(
-      (error: unknown): MadeFile | undefined => {
-        delivery.signal.throwIfAborted()
-        log.error({ run: runId, err: error }, 'a file could not be made')
-        return undefined
-      },
-    )
+    const file = await unlessAborted(
+      () => makeFile(revealed.outcome, wanted),
+      delivery.signal,
+    ).catch((error: unknown): MadeFile | undefined => {
+      delivery.signal.throwIfAborted()
+      log.error({ run: runId, err: error }, 'a file could not be made')
+      return undefined
+    })
     if (!file) return say(sharing.notMade(name))
     const refusal = await upload({ ...delivery, content: file })
     return refusal ? say(sharing.notUploaded(name, refusal)) : 'sent'
   }
+}
+
+/** A long document can take longer to make than a stop may. */
+async function unlessAborted(
+  make: () => Promise<MadeFile>,
+  signal: AbortSignal,
+): Promise<MadeFile> {
+  signal.throwIfAborted()
+  return Promise.race([make(), once(signal, 'abort').then(() => Promise.reject(signal.reason))])
 }

@@ -9,25 +9,42 @@ import {
   updateThread,
 } from '../db/tables/threads.ts'
 import type { Outcome } from '../evidence/report.ts'
+import { messages } from '../i18n/messages.ts'
+import type { Log } from '../log.ts'
 import type { Attach } from './attaching.ts'
+import { createCopies } from './copies.ts'
 import type { Queue } from './queue.ts'
 import type { MaySpeak } from './revealing.ts'
-import type { Announced, Delivered, Delivery, Opened, Surface } from './surface.ts'
+import {
+  type Announced,
+  type Delivered,
+  type Delivery,
+  type Opened,
+  RenderingError,
+  type Surface,
+} from './surface.ts'
 import type { Handler } from './worker.ts'
 
 interface Parts {
   db: Db
   surface: Surface
   runs: Queue
+  posts: Queue
   maySpeak: MaySpeak
   attach: Attach
   isPaused(): boolean
+  log: Log
 }
 
 type Result = Delivered | Opened | Announced
 
+const RENDERING_ATTEMPTS = 3
+
 /** Hands each post to the surface until it is sent or finally refused. */
-export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: Parts): Handler {
+export function createPoster(parts: Parts): Handler {
+  const { db, surface, runs, maySpeak, attach, isPaused, log } = parts
+  const copies = createCopies(parts)
+
   async function send(delivery: Delivery<Post['content']>): Promise<Result> {
     const { content, thread } = delivery
     if (thread.isGone) return 'refused'
@@ -43,7 +60,7 @@ export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: 
         return surface.open({ ...delivery, content: { ...content, place } })
       }
       case 'outcome': {
-        const allowed = (await maySpeak(thread)) ? content : withheld(content)
+        const allowed = (await maySpeak(thread)) ? content : replaced(content, 'withheld')
         return surface.deliver({ ...delivery, content: allowed })
       }
       case 'notice':
@@ -53,6 +70,23 @@ export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: 
       case 'reaction':
         return surface.react({ ...delivery, content })
     }
+  }
+
+  /** Says so in place of a post that cannot be rendered, which frees its thread for the next. */
+  async function sayFailed(delivery: Delivery<Post['content']>): Promise<'refused'> {
+    const { content, thread } = delivery
+    const to = content.type === 'notice' ? content.to : undefined
+    const text = messages[thread.language].outcome.failed
+    const notify = (): Promise<Delivered> =>
+      surface.notify({ ...delivery, content: { type: 'notice', text, to } })
+    if (content.type !== 'outcome') await notify()
+    else {
+      await send({ ...delivery, content: replaced(content, 'failed') }).catch((error: unknown) => {
+        if (!(error instanceof RenderingError)) throw error
+        return notify()
+      })
+    }
+    return 'refused'
   }
 
   async function settle(
@@ -84,12 +118,20 @@ export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: 
       : findThread(db, { id: threadId })
   }
 
-  return async ({ id, attempt, signal, complete }) => {
+  return async (job) => {
+    if (copies.isFor(job)) return copies.remove(job)
+    const { id, attempt, signal, complete } = job
     const post = await findPost(db, id)
     const thread = post && (await threadOf(post))
     if (!post || !thread) return complete(db)
     const { content, createdAt } = post
-    const result = await send({ id, thread, content, createdAt, isRetry: attempt > 1, signal })
+    const delivery = { id, thread, content, createdAt, isRetry: attempt > 1, signal }
+    copies.guard(job)
+    const result = await send(delivery).catch((error: unknown) => {
+      if (!(error instanceof RenderingError) || attempt < RENDERING_ATTEMPTS) throw error
+      log.error({ err: error, thread: thread.id, post: id }, 'a post was given up')
+      return sayFailed(delivery)
+    })
 
     await db.transaction().execute(async (transaction) => {
       await complete(transaction)
@@ -99,8 +141,8 @@ export function createPoster({ db, surface, runs, maySpeak, attach, isPaused }: 
   }
 }
 
-/** What is said in place of an outcome that may hold something private. */
-function withheld(content: OutcomeContent): OutcomeContent {
+/** What is said in place of an outcome that may hold something private, or cannot be rendered. */
+function replaced(content: OutcomeContent, why: 'withheld' | 'failed'): OutcomeContent {
   const { type, runId, isHeadline, topic, language, usage, durationMs } = content.outcome
   if (type === 'silence') return content
   const outcome: Outcome = {
@@ -116,7 +158,7 @@ function withheld(content: OutcomeContent): OutcomeContent {
     heard: [],
     canRetry: false,
     type: 'no-report',
-    why: 'withheld',
+    why,
   }
   return { ...content, outcome, card: content.card && outcome }
 }

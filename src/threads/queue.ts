@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { fromKysely, type PgBoss } from 'pg-boss'
+import { fromKysely } from 'pg-boss'
 import { v7 as ascendingId } from 'uuid'
 import type { Closers } from '../closers.ts'
 import { startBoss } from '../db/boss.ts'
@@ -7,7 +7,7 @@ import type { Database } from '../db/database.ts'
 import type { Db } from '../db/schema.ts'
 import { countWaiting } from '../db/tables/jobs.ts'
 import type { Log } from '../log.ts'
-import { type Handler, startWorker } from './worker.ts'
+import { type Handler, type Store, startWorker } from './worker.ts'
 
 /** Jobs that run in order within a key, such as a thread's id, one at a time, on whichever replica takes them. */
 export interface Queue {
@@ -19,6 +19,8 @@ export interface Queue {
   poke(): void
   /** It takes no new job while `isHeld`. */
   work(concurrency: number, handler: Handler, isHeld?: () => boolean): void
+  /** Takes no more jobs, and begins to give up those that it has. Closing waits for that. */
+  handOver(): void
 }
 
 /** Lanes take turns: a job goes behind as many of each other lane's as its own has waiting. */
@@ -42,9 +44,8 @@ const OPTIONS = {
   expireInSeconds: 12 * 60 * 60,
   // A job that pg-boss gives up on blocks its thread for good. Handlers decide when to give up.
   retryLimit: 1_000_000,
-  retryDelay: 1,
-  retryBackoff: true,
-  retryDelayMax: 60,
+  // pg-boss would delay a dead replica's job as it does a failed one, so the worker backs off itself.
+  retryDelay: 0,
 }
 
 /** Private queues are one process's own: no replica takes its jobs, and it takes none of theirs. */
@@ -57,17 +58,23 @@ export async function openQueues(
   const boss = await startBoss(database, closers, log)
   const suffix = isPrivate ? `-${randomUUID()}` : ''
   const open = (name: string): Promise<Queue> =>
-    openQueue(boss, { name: name + suffix, isTemporary: isPrivate }, closers, log)
+    openQueue(
+      { boss, db: database.db },
+      { name: name + suffix, isTemporary: isPrivate },
+      closers,
+      log,
+    )
   return { posts: await open('posts'), runs: await open('runs'), events: await open('events') }
 }
 
 /** A queue must exist before intake starts: looking one up inside a transaction can deadlock. */
 async function openQueue(
-  boss: PgBoss,
+  store: Store,
   { name, isTemporary }: { name: string; isTemporary: boolean },
   closers: Closers,
   log: Log,
 ): Promise<Queue> {
+  const { boss } = store
   await boss.createQueue(name, OPTIONS)
   await boss.findJobs(name, { limit: 1 })
   if (isTemporary) closers.add(() => boss.deleteQueue(name))
@@ -85,9 +92,10 @@ async function openQueue(
     aheadOf: async (db, lane) =>
       countWaiting(db, name, { priority: await priorityIn(db, name, lane) }),
     poke: () => worker?.poke(),
+    handOver: () => void worker?.stop(),
     work(concurrency, handler, isHeld) {
       const slots = (): number => (isHeld?.() ? 0 : concurrency)
-      worker = startWorker(boss, name, slots, handler, log.child({ queue: name }))
+      worker = startWorker(store, name, slots, handler, log.child({ queue: name }))
       closers.add(worker.stop)
     },
   }

@@ -2,6 +2,7 @@ import type {
   CardContent,
   NoticeContent,
   OutcomeContent,
+  Post,
   ReactionContent,
 } from '../db/tables/posts.ts'
 import type { NewRun } from '../db/tables/runs.ts'
@@ -19,6 +20,17 @@ export interface Delivery<Content> {
   /** An earlier attempt may have got through, so the surface must look before it posts. */
   isRetry: boolean
   signal: AbortSignal
+}
+
+/** A post could not be laid out. Unlike a surface's other errors, waiting will not mend that. */
+export class RenderingError extends Error {}
+
+export function rendered<Value>(render: () => Value): Value {
+  try {
+    return render()
+  } catch (cause) {
+    throw new RenderingError('A post could not be rendered', { cause })
+  }
 }
 
 export interface ProgressView {
@@ -54,5 +66,7 @@ export interface Surface extends Channels {
   upload(delivery: Delivery<MadeFile>): Promise<string | undefined>
   takesUnaskedFiles: boolean
   react(delivery: Delivery<ReactionContent>): Promise<Delivered>
+  /** Leaves one copy of a post that is settled: the thread's root or card, or else the first. */
+  removeCopies(delivery: Delivery<Post['content']>): Promise<void>
   watch(thread: Thread, run: NewRun): ProgressView
 }

@@ -1,4 +1,5 @@
 import { fromKysely, type JobAttempt, type PgBoss } from 'pg-boss'
+import { endsWithin } from '../closers.ts'
 import type { Db } from '../db/schema.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
@@ -12,6 +13,16 @@ export interface Job {
   signal: AbortSignal
   /** Throws if another replica has taken the job, which rolls the transaction back. */
   complete(transaction: Db): Promise<void>
+  /** Says what to store should this attempt turn out to have run beside a later one. */
+  ifOvertaken(amend: Amend): void
+}
+
+/** `isUnderWay` if the attempt has not ended, and was left behind by a process that is stopping. */
+type Amend = (transaction: Db, isUnderWay: boolean) => Promise<void>
+
+export interface Store {
+  boss: PgBoss
+  db: Db
 }
 
 /** Must complete its job or throw. A job that throws is tried again later. */
@@ -20,6 +31,8 @@ export type Handler = (job: Job) => Promise<void>
 interface Claim extends JobAttempt {
   rowId: string
   controller: AbortController
+  amend?: Amend
+  isGivenUp?: boolean
 }
 
 /** The reason with which a job's signal is aborted when the process is asked to stop. */
@@ -27,11 +40,14 @@ export const STOPPING = new Error('Riset is stopping')
 
 const POLL_MS = 1000
 const HEARTBEAT_MS = 3000
+/** How long a stop waits for jobs that do not heed their signal, as in a call to Slack. */
+const GRACE_MS = 5000
+const MAX_RETRY_SECONDS = 60
 const CLAIM_LOST = 'The claim on this job was lost'
 
 /** One fetch loop for all slots. pg-boss's own workers each poll, which keeps an idle core busy. */
 export function startWorker(
-  boss: PgBoss,
+  { boss, db }: Store,
   queue: string,
   slots: () => number,
   handler: Handler,
@@ -40,7 +56,7 @@ export function startWorker(
   const claims = new Map<Claim, Promise<void>>()
   let fetching = Promise.resolve()
   let isFetchWaiting = false
-  let isStopping = false
+  let stopping: Promise<void> | undefined
   const report = (error: unknown): void => log.error({ err: error }, 'job queue fault')
 
   function poke(): void {
@@ -52,7 +68,7 @@ export function startWorker(
   async function fetchJobs(): Promise<void> {
     isFetchWaiting = false
     const batchSize = slots() - claims.size
-    if (isStopping || batchSize <= 0) return
+    if (stopping || batchSize <= 0) return
     for (const { id, retryCount, data } of await boss.fetch<{ id: string }>(queue, { batchSize })) {
       const claim = { id, retryCount, rowId: data.id, controller: new AbortController() }
       const release = (): void => {
@@ -71,21 +87,38 @@ export function startWorker(
     await Promise.all(earlier.map(([, handled]) => handled))
   }
 
-  async function handle({ id, retryCount, rowId, controller: { signal } }: Claim): Promise<void> {
+  async function handle(claim: Claim): Promise<void> {
+    const { id, retryCount, rowId, controller } = claim
+    const { signal } = controller
     const complete = async (transaction: Db): Promise<void> => {
-      const db = fromKysely(transaction)
-      const { affected } = await boss.complete(queue, { id, retryCount }, null, { db })
+      const within = { db: fromKysely(transaction) }
+      const { affected } = await boss.complete(queue, { id, retryCount }, null, within)
       if (affected === 0) throw new Error(CLAIM_LOST)
     }
+    const ifOvertaken = (amend: Amend): void => {
+      claim.amend = amend
+    }
     try {
-      await handler({ id: rowId, attempt: retryCount + 1, signal, complete })
+      await handler({ id: rowId, attempt: retryCount + 1, signal, complete, ifOvertaken })
     } catch (error) {
       if (signal.aborted) log.info({ id: rowId }, messageOf(signal.reason))
       else log.error({ err: error, id: rowId }, 'job failed, and will be tried again')
-      await boss.fail(queue, { id, retryCount })
-      // A job that is only being handed over need not wait as one that failed does.
-      if (signal.reason === STOPPING) await boss.update(queue, undefined, { id, startAfter: 0 })
+      await giveUp(claim, { isUnderWay: false })
     }
+  }
+
+  async function giveUp(claim: Claim, { isUnderWay }: { isUnderWay: boolean }): Promise<void> {
+    if (claim.isGivenUp) return
+    claim.isGivenUp = true
+    const { id, retryCount, controller, amend } = claim
+    // A job that is only being handed over need not wait as one that failed does.
+    const startAfter = controller.signal.aborted ? 0 : Math.min(2 ** retryCount, MAX_RETRY_SECONDS)
+    await db.transaction().execute(async (transaction) => {
+      const within = { db: fromKysely(transaction) }
+      const { affected } = await boss.fail(queue, { id, retryCount }, null, within)
+      if (affected > 0) await boss.update(queue, undefined, { id, startAfter, ...within })
+      if (affected === 0 || isUnderWay) await amend?.(transaction, isUnderWay)
+    })
   }
 
   async function keepClaims(): Promise<void> {
@@ -101,14 +134,22 @@ export function startWorker(
   ]
   poke()
 
+  async function handOver(): Promise<void> {
+    await fetching
+    for (const { controller } of claims.keys()) controller.abort(STOPPING)
+    await endsWithin(Promise.all(claims.values()), GRACE_MS)
+    timers.forEach(clearInterval)
+    for (const claim of [...claims.keys()]) {
+      log.warn({ id: claim.rowId }, 'a job that did not stop in time is handed over')
+      await giveUp(claim, { isUnderWay: true }).catch(report)
+    }
+  }
+
   return {
     poke,
-    async stop() {
-      isStopping = true
-      timers.forEach(clearInterval)
-      await fetching
-      for (const { controller } of claims.keys()) controller.abort(STOPPING)
-      await Promise.all(claims.values())
+    stop() {
+      stopping ??= handOver()
+      return stopping
     },
   }
 }

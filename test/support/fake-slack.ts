@@ -21,6 +21,7 @@ export async function startFakeSlack(socketUrl) {
   const files = new Map()
   const uploads = new Map()
   const people = structuredClone(PEOPLE)
+  const holds = []
   let mishaps = []
   let clock = 0
   let isRateLimited = true
@@ -160,6 +161,10 @@ export async function startFakeSlack(socketUrl) {
       const message = { ...input, ts: nextTs(), bot_id: 'B1', edits: [] }
       return writeFault(channel, input) || (channel.messages.push(message) && { ts: message.ts })
     },
+    'chat.delete': ({ ts }, { messages }) => {
+      const index = messages.findIndex((message) => message.ts === ts)
+      return index < 0 ? 'message_not_found' : messages.splice(index, 1) && { ts }
+    },
     'chat.update': (input, channel) => {
       const message = channel.messages.find(({ ts }) => ts === input.ts)
       const fault = writeFault(channel, input) || (!message && 'message_not_found')
@@ -191,7 +196,7 @@ export async function startFakeSlack(socketUrl) {
     )
   }
 
-  const server = await startLoopbackServer((request, response, body, bytes) => {
+  const server = await startLoopbackServer(async (request, response, body, bytes) => {
     if (request.url.startsWith('/upload/')) return takeUpload(request, response, bytes)
     if (request.url.startsWith('/files')) return serveFile(request, response)
     if (request.url.startsWith('/respond/')) {
@@ -203,6 +208,8 @@ export async function startFakeSlack(socketUrl) {
     calls.push(call)
     const mishap = mishaps.find((one) => one.times > 0 && one.matches(call))
     if (mishap) mishap.times -= 1
+    const held = holds.findIndex(({ matches }) => matches(call))
+    if (held >= 0) await holds.splice(held, 1)[0].wait()
     if (mishap?.is === 429 || (isRateLimited && isOverRate(call))) {
       return response.writeHead(429, { 'retry-after': '1' }).end()
     }
@@ -230,6 +237,8 @@ export async function startFakeSlack(socketUrl) {
     nextTs,
     /** Has matching calls meet an HTTP status, an error code, or 'lost': done but never answered. */
     suffer: (is, matches, times = 1) => mishaps.push({ is, matches, times }),
+    /** Has the next matching call wait, not yet carried out, until the promise of `wait` resolves. */
+    hold: (matches, wait) => holds.push({ matches, wait }),
     liftRateLimits() {
       isRateLimited = false
     },
@@ -237,6 +246,7 @@ export async function startFakeSlack(socketUrl) {
       calls.length = 0
       responses.length = 0
       views.length = 0
+      holds.length = 0
       mishaps = []
       isRateLimited = true
     },

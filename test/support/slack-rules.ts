@@ -8,6 +8,7 @@ export const SCOPE_OF = {
   'chat.postMessage': () => 'chat:write',
   'chat.postEphemeral': () => 'chat:write',
   'chat.update': () => 'chat:write',
+  'chat.delete': () => 'chat:write',
   'reactions.add': () => 'reactions:write',
   'users.info': () => 'users:read',
   'users.conversations': () => 'channels:read',
