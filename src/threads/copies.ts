@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { findPost, hasPendingPost } from '../db/tables/posts.ts'
 import { findThread } from '../db/tables/threads.ts'
@@ -12,6 +13,8 @@ import type { Job } from './worker.ts'
 interface Copies {
   /** Call before a post is sent. */
   guard(job: Job): void
+  /** Call as it is settled. An owner that died can add no job, and its call may yet land. */
+  followUp(transaction: Db, job: Job): Promise<void>
   isFor(job: Job): boolean
   remove(job: Job): Promise<void>
 }
@@ -25,13 +28,17 @@ export function createCopies(parts: { db: Db; surface: Surface; posts: Queue }):
   const { db, surface, posts } = parts
   // Under a key of its own, so that it holds up none of the thread's posts.
   const add = (transaction: Db, id: string, delaySeconds: number): Promise<void> =>
-    posts.add(transaction, id, id, { delaySeconds })
+    posts.add(transaction, randomUUID(), id, { delaySeconds })
 
   return {
     guard: ({ id, ifOvertaken }) =>
       ifOvertaken((transaction, isUnderWay) =>
         add(transaction, PREFIX + id, isUnderWay ? LANDING_SECONDS : 0),
       ),
+
+    async followUp(transaction, { id, isTakenOver }) {
+      if (isTakenOver) await add(transaction, PREFIX + id, LANDING_SECONDS)
+    },
 
     isFor: ({ id }) => id.startsWith(PREFIX),
 

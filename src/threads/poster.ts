@@ -136,6 +136,7 @@ export function createPoster(parts: Parts): Handler {
     await db.transaction().execute(async (transaction) => {
       await complete(transaction)
       await settle(transaction, post, thread, result)
+      await copies.followUp(transaction, job)
     })
     runs.poke()
   }

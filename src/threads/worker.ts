@@ -9,6 +9,8 @@ export interface Job {
   id: string
   /** From 1. */
   attempt: number
+  /** Whether the attempt before this one lost its claim, as when its replica died. */
+  isTakenOver: boolean
   /** Aborted when the claim is lost or the process is stopping. */
   signal: AbortSignal
   /** Throws if another replica has taken the job, which rolls the transaction back. */
@@ -30,6 +32,7 @@ export type Handler = (job: Job) => Promise<void>
 
 interface Claim extends JobAttempt {
   rowId: string
+  isTakenOver: boolean
   controller: AbortController
   amend?: Amend
   isGivenUp?: boolean
@@ -69,8 +72,17 @@ export function startWorker(
     isFetchWaiting = false
     const batchSize = slots() - claims.size
     if (stopping || batchSize <= 0) return
-    for (const { id, retryCount, data } of await boss.fetch<{ id: string }>(queue, { batchSize })) {
-      const claim = { id, retryCount, rowId: data.id, controller: new AbortController() }
+    const jobs = await boss.fetch<{ id: string }>(queue, { batchSize, includeMetadata: true })
+    for (const { id, retryCount, data, output } of jobs) {
+      // pg-boss leaves a reason on a job that it takes back. `giveUp` leaves none.
+      const isTakenOver = Boolean(output)
+      const claim = {
+        id,
+        retryCount,
+        rowId: data.id,
+        isTakenOver,
+        controller: new AbortController(),
+      }
       const release = (): void => {
         claims.delete(claim)
         poke()
@@ -88,7 +100,7 @@ export function startWorker(
   }
 
   async function handle(claim: Claim): Promise<void> {
-    const { id, retryCount, rowId, controller } = claim
+    const { id, retryCount, rowId, isTakenOver, controller } = claim
     const { signal } = controller
     const complete = async (transaction: Db): Promise<void> => {
       const within = { db: fromKysely(transaction) }
@@ -99,7 +111,14 @@ export function startWorker(
       claim.amend = amend
     }
     try {
-      await handler({ id: rowId, attempt: retryCount + 1, signal, complete, ifOvertaken })
+      await handler({
+        id: rowId,
+        attempt: retryCount + 1,
+        isTakenOver,
+        signal,
+        complete,
+        ifOvertaken,
+      })
     } catch (error) {
       if (signal.aborted) log.info({ id: rowId }, messageOf(signal.reason))
       else log.error({ err: error, id: rowId }, 'job failed, and will be tried again')
