@@ -21,6 +21,8 @@ const INPUTS_PER_KILL = 50
 const INPUTS_PER_STOP = 200
 const FREEZE_MS = 20_000
 const PATIENCE_MS = 30_000
+/** On a busy machine starts are slow, and faults wait in line for a victim. */
+const SPARE_MS = 180_000
 /** Of each kind. */
 const FAULT_SHARE = 0.015
 const MODEL_MS = 400
@@ -54,9 +56,9 @@ export async function inflict(
 
   /** Never the last one that is up, or takeover would measure a start. */
   async function withVictim(harm: (victim: Replica, loss: Loss) => Promise<void>): Promise<void> {
-    await becomes(() => fleet.ready().length > 1, PATIENCE_MS)
-    const victim = random.pick(fleet.ready())
-    if (!victim) throw new Error('No replica came back up.')
+    const hasSpare = await becomes(() => fleet.ready().length > 1, SPARE_MS)
+    const victim = hasSpare && random.pick(fleet.ready())
+    if (!victim) throw new Error('The replicas did not come back up.')
     await harm(victim, { replica: victim.name, at: new Date() })
   }
 
@@ -110,7 +112,7 @@ async function freezePoster(stage: Stage): Promise<Loss> {
     throw new Error('No post came to freeze a replica in.')
   const holder = await holderOf(cluster, postId ?? '')
   const victim = fleet.ready().find(({ name }) => name === holder)
-  if (!victim) {
+  if (!victim || fleet.ready().length === 1) {
     land()
     return freezePoster(stage)
   }

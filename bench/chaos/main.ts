@@ -36,6 +36,7 @@ async function play(stage: Stage): Promise<Figure[]> {
   disturbSlack(stage, randomFor('slack'))
   disturbModel(stage, randomFor('model'))
   const sendingMs = Math.max(size * MS_PER_INPUT, MIN_SENDING_MS)
+  const endsAt = Date.now() + sendingMs
   const [inflicted] = await Promise.all([
     inflict(stage, randomFor('faults'), size, sendingMs),
     spread(inputs.steps, sendingMs),
@@ -44,6 +45,8 @@ async function play(stage: Stage): Promise<Figure[]> {
   const { kills, stops } = inflicted
   const { duplicated, unacknowledged } = sender.counts
   console.log(`  ${kills.length} kills, ${stops.length} SIGTERMs, a freeze and a database restart`)
+  const late = [...kills, ...stops].filter(({ at }) => at.getTime() > endsAt).length
+  if (late > 0) console.log(`  ${late} of them came after the last input, since starts were slow`)
   console.log(`  ${duplicated} deliveries sent twice; ${unacknowledged} not acknowledged`)
   await describeWork(stage)
   return measure(stage, inputs, inflicted)
