@@ -25,6 +25,7 @@ import { startListening } from './threads/listening.ts'
 import { createOutbox } from './threads/outbox.ts'
 import { followPause } from './threads/pause.ts'
 import { createPoster } from './threads/poster.ts'
+import { startPruning } from './threads/pruning.ts'
 import { openQueues } from './threads/queue.ts'
 import { createReveal, type Reveal } from './threads/revealing.ts'
 import { createRunner, type RunnerParts } from './threads/runner.ts'
@@ -73,11 +74,15 @@ export async function startCore(
   const database = await openDatabase(config.storage, opener, closers, log)
   const { db, pool } = database
   const memory = await database.setUp(() => openMemoryStore(pool))
-  const team = config.models && (await createTeam(config.models, memory, log))
+  const traces = { url: config.tracesUrl, closers }
+  const team = config.models && (await createTeam(config.models, memory, log, traces))
   const isPrivate = role === 'visitor'
   const { runs, posts, events } = await database.setUp(() =>
     openQueues(database, { isPrivate }, closers, log),
   )
+  const { keepDays, search } = config
+  if (!isPrivate)
+    startPruning({ db, memory, keepDays, cacheFolder: search.cacheFolder, log }, closers)
   // The operator's own terminal goes on during a pause.
   const isPaused = isPrivate ? (): boolean => false : await followPause(db, closers, log)
   const treasury = { budgets, now, isPaused }

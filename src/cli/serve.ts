@@ -11,7 +11,7 @@ export async function serve(): Promise<void> {
   const environment = loadEnvironment()
   const config = readConfig(environment)
   const slack = readSlackConfig(environment)
-  const log = createLog(config.logLevel ?? 'info')
+  const log = createLog(config.logLevel ?? 'info', environment)
 
   const server = await startServer(config, slack, log)
   const models = config.models?.main ?? 'none (quotes only)'

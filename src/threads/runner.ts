@@ -10,7 +10,7 @@ import {
 } from '../db/tables/threads.ts'
 import { listTurnsSince } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Log } from '../log.ts'
+import { type Log, withIds } from '../log.ts'
 import type { Perform, Performed } from '../runs/perform.ts'
 import type { Attempt } from '../runs/run.ts'
 import { commit, type Sequel } from './ending.ts'
@@ -54,7 +54,9 @@ export function createRunner(parts: RunnerParts): Handler {
     const announce: Attempt['announce'] = (transaction, notice) =>
       outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromOrigins: true })
     try {
-      return await perform({ thread, stored, signal, audience, announce, onProgress: view.show })
+      return await withIds({ thread: thread.id, run: stored.id }, () =>
+        perform({ thread, stored, signal, audience, announce, onProgress: view.show }),
+      )
     } catch (error) {
       if (signal.reason === STOPPING) await recordHandover(db, stored.id)
       throw error

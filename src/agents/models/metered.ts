@@ -67,8 +67,8 @@ export function createMetering(
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error
         log.warn(
-          { agent: caller.agent, setback: error.setback },
-          `${named.name} failed: ${error.message}`,
+          { agent: caller.agent, setback: error.setback, err: error },
+          `${named.name} failed`,
         )
         const delayMs = delayBeforeRetry(error, retries)
         if (delayMs === undefined) {
