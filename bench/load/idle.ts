@@ -11,7 +11,8 @@ const IN_A_CHANNEL = 10
 /** The default with a token and a webhook. */
 const POLL_INTERVAL_MS = 300_000
 const SETTLING_MS = 5000
-const WINDOW_MS = 15_000
+/** Long enough to hold one of pg-boss's passes. */
+const WINDOW_MS = 60_000
 
 export async function* idle({ closers, sized }: Trial): AsyncIterable<Figure> {
   const workspace = await openWorkspace(closers)
@@ -29,7 +30,8 @@ export async function* idle({ closers, sized }: Trial): AsyncIterable<Figure> {
   const riset = await start()
   const roundMs = await cpuMsOf(riset, () => untilPolled(workspace, repositories))
   await sleep(SETTLING_MS)
-  const restingPercent = (100 * (await cpuMsOf(riset, () => sleep(WINDOW_MS)))) / WINDOW_MS
+  const windowMs = sized(WINDOW_MS)
+  const restingPercent = (100 * (await cpuMsOf(riset, () => sleep(windowMs)))) / windowMs
   const pollingPercent = (100 * roundMs) / POLL_INTERVAL_MS
   yield { label: 'Between polls', value: amount(restingPercent, '% of a core') }
   yield { label: 'CPU for a poll', value: amount(roundMs / repositories, 'ms') }
