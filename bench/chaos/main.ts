@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -49,6 +49,7 @@ async function play(stage: Stage): Promise<Figure[]> {
   if (late > 0) console.log(`  ${late} of them came after the last input, since starts were slow`)
   console.log(`  ${duplicated} deliveries sent twice; ${unacknowledged} not acknowledged`)
   await describeWork(stage)
+  await keepRecords(stage, inputs)
   return measure(stage, inputs, inflicted)
 }
 
@@ -59,6 +60,19 @@ async function drain({ cluster }: Stage): Promise<void> {
     if ((await countOpenJobs(cluster)) > 0) busyAt = Date.now()
     return Date.now() - busyAt > 3000
   }, DRAIN_MS)
+}
+
+/** For tracing a miss once the database is gone. */
+async function keepRecords({ cluster }: Stage, { channels }: Inputs): Promise<void> {
+  const keep = (name: string, rows: unknown[]): Promise<void> =>
+    writeFile(join(folder, `${name}.jsonl`), rows.map((row) => JSON.stringify(row)).join('\n'))
+  await keep(
+    'slack',
+    channels.flatMap(({ messages }) => messages),
+  )
+  for (const table of ['turns', 'runs', 'posts', 'chaos_claims']) {
+    await keep(table, await cluster.query(`select * from ${table}`))
+  }
 }
 
 async function describeWork({ slack, model, cluster, fleet }: Stage): Promise<void> {
@@ -127,6 +141,6 @@ try {
 }
 console.log(`It took ${Math.round(process.uptime())} s.`)
 if (isPassed) await rm(folder, { recursive: true })
-else console.log(`The replicas’ logs are in ${folder}`)
+else console.log(`The replicas’ logs and records are in ${folder}`)
 // After a failure, inputs that were still to be sent would keep it alive.
 process.exit(isPassed ? 0 : 1)

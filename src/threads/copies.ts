@@ -12,9 +12,7 @@ import type { Job } from './worker.ts'
  */
 interface Copies {
   /** Call before a post is sent. */
-  guard(job: Job): void
-  /** Call as it is settled. An owner that died can add no job, and its call may yet land. */
-  followUp(transaction: Db, job: Job): Promise<void>
+  guard(job: Job): Promise<void>
   isFor(job: Job): boolean
   remove(job: Job): Promise<void>
 }
@@ -31,13 +29,13 @@ export function createCopies(parts: { db: Db; surface: Surface; posts: Queue }):
     posts.add(transaction, randomUUID(), id, { delaySeconds })
 
   return {
-    guard: ({ id, ifOvertaken }) =>
+    async guard({ id, isTakenOver, ifOvertaken }) {
       ifOvertaken((transaction, isUnderWay) =>
         add(transaction, PREFIX + id, isUnderWay ? LANDING_SECONDS : 0),
-      ),
-
-    async followUp(transaction, { id, isTakenOver }) {
-      if (isTakenOver) await add(transaction, PREFIX + id, LANDING_SECONDS)
+      )
+      // An owner that died can add no job, and its call may yet land. The next attempt, should this
+      // one fail, would not know of it.
+      if (isTakenOver) await add(db, PREFIX + id, LANDING_SECONDS)
     },
 
     isFor: ({ id }) => id.startsWith(PREFIX),

@@ -126,7 +126,7 @@ export function createPoster(parts: Parts): Handler {
     if (!post || !thread) return complete(db)
     const { content, createdAt } = post
     const delivery = { id, thread, content, createdAt, isRetry: attempt > 1, signal }
-    copies.guard(job)
+    await copies.guard(job)
     const result = await send(delivery).catch((error: unknown) => {
       if (!(error instanceof RenderingError) || attempt < RENDERING_ATTEMPTS) throw error
       log.error({ err: error, thread: thread.id, post: id }, 'a post was given up')
@@ -136,7 +136,6 @@ export function createPoster(parts: Parts): Handler {
     await db.transaction().execute(async (transaction) => {
       await complete(transaction)
       await settle(transaction, post, thread, result)
-      await copies.followUp(transaction, job)
     })
     runs.poke()
   }

@@ -61,11 +61,11 @@ test('an export under way does not hold up a stop, and is made after it', async 
 
 test('whoever takes over a dead replica’s post deletes a copy that lands later', async () => {
   const channel = riset.slack.addChannel()
-  riset.slack.suffer(500, isRoot)
+  riset.slack.suffer(500, isRoot, 2)
   await riset.command(channel, QUICK)
   // As pg-boss leaves a job that it has taken back.
   const takeBack = `update pgboss.job set output = '{"value": {"message": "job heartbeat timeout"}}',
-    start_after = now() where state = 'retry' returning id`
+    start_after = now() where state = 'retry' and retry_count = 0 returning id`
   await until(async () => (await riset.sql(takeBack)).length > 0)
   const [root] = await until(() => channel.messages.length > 0 && channel.messages)
   channel.messages.push({ ...root, ts: riset.slack.nextTs() })
