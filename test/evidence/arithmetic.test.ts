@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
 import { recompute } from '../../src/evidence/arithmetic/recompute.ts'
+import { messages } from '../../src/i18n/messages.ts'
+import { slipLine } from '../../src/runs/checking/layout.ts'
 import { spansOf } from '../../src/runs/checking/manuscript.ts'
 
 const sumsIn = (text) => recompute(text, spansOf(text))
@@ -56,6 +58,18 @@ test.each([
   'Penjualan turun menjadi 80 dari 100 (20%).',
   'Chery sold 755 and Wuling 626, out of a total of 1,971 cars.',
   'We sent 13 boxes and 14 bags, a total of 120 items.',
+  'Pada 2023 kami membuka 12 gerai dan menutup 4 gerai, sehingga total 108 gerai.',
+  'Kami membuka 12 gerai dan menutup 4 gerai, sehingga total 8 gerai.',
+  'We opened 5 stores in Java and 3 stores in Bali, for a total of 48 stores nationwide.',
+  'Prices range from $10 to $15, up 8%.',
+  'Tarif berkisar dari Rp10.000 ke Rp15.000, naik 8%.',
 ])('figures that are no sum raise no alarm: %s', (text) => {
   expect(sumsIn(text).filter(({ holds }) => !holds)).toEqual([])
+})
+
+test.each([
+  ['Stok turun dari 400 unit menjadi 500 unit, turun 25%.', 'id', 'kenaikan 25%, bukan penurunan'],
+  ['Sales went from 250 to 200, an increase of 20%.', 'en', 'a fall of 20%, not a rise'],
+])('a change the wrong way is called that: %s', (text, language, said) => {
+  expect(slipLine(sumsIn(text)[0], [], messages[language]).text).toContain(said)
 })

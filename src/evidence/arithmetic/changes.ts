@@ -32,6 +32,9 @@ const ECHOES = new RegExp(
 )
 const OTHER_SUBJECT =
   /\b(?:while|whereas|but|and|as|with|sementara|sedangkan|tetapi|namun|dan|dengan)\b/
+/** The two ends of a range are no before and after. */
+const RANGE =
+  /\b(?:rang(?:e[sd]?|ing)|var(?:y|ies|ied|ying)|berkisar|kisaran|bervariasi|rentang|mulai)(?: \p{L}+ly| anywhere)? $/u
 /** Figures further apart than this count different things, as in "dari 100 toko menjadi 500 juta". */
 const MAX_RATIO = 10_000
 
@@ -39,6 +42,7 @@ export function changeIn(shape: Shape, next: Shape | undefined): Sum | undefined
   const forward = FORWARD.exec(shape.text)
   const match = forward ?? BACKWARD.exec(shape.text)
   if (!match || OTHER_SUBJECT.test(match[0])) return undefined
+  if (RANGE.test(shape.text.slice(0, match.index))) return undefined
   const pair = termsIn(shape, match)
   const [from, to] = forward ? pair : pair.toReversed()
   if (!from || !to || from.dimension !== to.dimension) return undefined
@@ -100,7 +104,9 @@ function sumOf(from: Term, to: Term, { term: stated, words }: Stated): Sum | und
     // People often write % for percentage points.
     const readings = isPercent(from) ? [relative, difference] : [relative]
     const value = (to.value / from.value - 1) * 100
-    return { stated, first, working: `(${minus}) ÷ ${from.text}`, value, unit: 'percent', readings }
+    const working = `(${minus}) ÷ ${from.text}`
+    const instead = oppositeOf(isFall, value)
+    return { stated, first, working, value, unit: 'percent', readings, instead }
   }
   const isPoints = isPercent(from) && stated.dimension === POINTS.dimension
   if (!isPoints && stated.dimension !== from.dimension) return undefined
@@ -108,4 +114,9 @@ function sumOf(from: Term, to: Term, { term: stated, words }: Stated): Sum | und
   const readings: Interval[] = [difference, [-difference[1], -difference[0]]]
   const unit = isPoints ? 'points' : 'amount'
   return { stated, first, working: minus, value: to.value - from.value, unit, readings }
+}
+
+function oppositeOf(isSaidToFall: boolean, change: number): Sum['instead'] {
+  if (isSaidToFall) return change > 0 ? 'rise' : undefined
+  return change < 0 ? 'fall' : undefined
 }

@@ -17,6 +17,9 @@ const TOTAL_FIRST =
   /§[^§;]{0,40} (?:consisting of|made up of|terdiri (?:dari|atas)) [^;]*§[^§;]* (?:and|dan) [^§;]*§[^§]*$/
 const PARTIAL =
   /\b(?:includ\w+|among|others?|rest|each|per|termasuk|antara|lain\w*|sisanya|masing)\b/
+const TAKEN_AWAY = /\b(?:closed|shut|lost|menutup|ditutup|kehilangan)\b/
+/** A closing total this many times its parts may count other things too, such as what was there before. */
+const MAX_TOTAL_RATIO = 2
 
 /** "X of Y, or Z%". */
 export function shareIn(shape: Shape): Sum | undefined {
@@ -53,11 +56,13 @@ export function totalIn(shape: Shape): Sum | undefined {
   const isAlike = parts.every(({ dimension, value }) => dimension === stated.dimension && value > 0)
   if (!isAlike || (last && !countsTheSame(shape, stated, parts))) return undefined
   const add = (of: (term: Term) => number): number => parts.reduce((sum, one) => sum + of(one), 0)
+  const value = add((part) => part.value)
+  if (last && (TAKEN_AWAY.test(last[0]) || stated.value > value * MAX_TOTAL_RATIO)) return undefined
   return {
     stated,
     first,
     working: parts.map(({ text }) => text).join(' + '),
-    value: add(({ value }) => value),
+    value,
     unit: isPercent(stated) ? 'percent' : 'amount',
     readings: [[add(({ range }) => range[0]), add(({ range }) => range[1])]],
   }

@@ -34,6 +34,8 @@ export interface Sum {
   unit: 'percent' | 'points' | 'times' | 'amount'
   /** One for each fair reading of the words. */
   readings: Interval[]
+  /** The way that the figures went, where the words say the opposite. */
+  instead?: 'rise' | 'fall'
 }
 
 const MARK = '§'

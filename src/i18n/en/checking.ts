@@ -29,6 +29,12 @@ export const checking = {
     units: { percent: '%', points: ' percentage points', times: ' times', amount: '' },
     slip: (stated: string, result: string, working: string) =>
       `Its own figures give ${result}, not ${stated}: ${working}.`,
+    opposite: {
+      rise: (size: string, working: string) =>
+        `Its own figures give a rise of ${size}, not a fall: ${working}.`,
+      fall: (size: string, working: string) =>
+        `Its own figures give a fall of ${size}, not a rise: ${working}.`,
+    },
     repeated: 'A source repeats the wrong figure.',
     says: (quote: string, says: string) => `The draft says ${quote} The source says: ${says}`,
     near: '(related passages were found, but they do not bear it out)',

@@ -30,6 +30,12 @@ export const checking: typeof english = {
     units: { percent: '%', points: ' poin persentase', times: ' kali', amount: '' },
     slip: (stated, result, working) =>
       `Angkanya sendiri menghasilkan ${result}, bukan ${stated}: ${working}.`,
+    opposite: {
+      rise: (size, working) =>
+        `Angkanya sendiri menunjukkan kenaikan ${size}, bukan penurunan: ${working}.`,
+      fall: (size, working) =>
+        `Angkanya sendiri menunjukkan penurunan ${size}, bukan kenaikan: ${working}.`,
+    },
     repeated: 'Ada sumber yang mengulang angka keliru itu.',
     says: (quote, says) => `Draf menyebut ${quote} Menurut sumber: ${says}`,
     near: '(ada kutipan terkait, tetapi tidak membuktikannya)',

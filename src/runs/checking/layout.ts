@@ -36,9 +36,13 @@ export function slipLine(slip: Recomputed, citations: Citation[], words: Message
   const { check, locale } = words
   const digits = slip.unit === 'amount' || Math.abs(slip.value) < 10 ? 2 : 1
   const isCoarse = slip.unit === 'percent' && Math.abs(slip.value) >= 100
-  const number = slip.value.toLocaleString(locale, { maximumFractionDigits: isCoarse ? 0 : digits })
+  const value = slip.instead ? Math.abs(slip.value) : slip.value
+  const number = value.toLocaleString(locale, { maximumFractionDigits: isCoarse ? 0 : digits })
   const result = `${number}${check.units[slip.unit]}`
-  const parts = [quoted(slip.quote), check.slip(slip.stated.text, result, slip.working)]
+  const correction = slip.instead
+    ? check.opposite[slip.instead](result, slip.working)
+    : check.slip(slip.stated.text, result, slip.working)
+  const parts = [quoted(slip.quote), correction]
   const text = [...parts, ...(citations.length > 0 ? [check.repeated] : [])].join(' ')
   return { kind: 'fact', text, citations }
 }
