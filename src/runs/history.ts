@@ -4,6 +4,7 @@ import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
 import { limitingWords } from '../evidence/request.ts'
+import { unique } from '../text.ts'
 
 /** What a thread's earlier runs left. */
 export interface History {
@@ -41,6 +42,12 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
   }
 }
 
+/** The same words may have been recorded from several passages, and none of those may be lost. */
 export function distinct(findings: Finding[]): Finding[] {
-  return [...new Map(findings.map((finding) => [finding.text, finding])).values()]
+  const merged = new Map<string, Finding>()
+  for (const finding of findings) {
+    const earlier = merged.get(finding.text)?.cites ?? []
+    merged.set(finding.text, { ...finding, cites: unique([...earlier, ...finding.cites]) })
+  }
+  return [...merged.values()]
 }
