@@ -5,15 +5,12 @@ import { searchWordsOf } from '../../evidence/given.ts'
 import { type Conclusion, gapLine, type Line, type Report } from '../../evidence/report.ts'
 import type { Passage } from '../../evidence/source.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
-import { keywordsOf } from '../../sources/terms.ts'
-import { clip, inTurn, oneLine, unique } from '../../text.ts'
+import { clip, oneLine } from '../../text.ts'
 import { conclude, isPassing } from '../conclude.ts'
 import type { Run } from '../run.ts'
 import { cutNotice, frameOf, listed, plainLine, quoted, slipLine, slipsIn } from './layout.ts'
 import { MAX_CLAIMS, type Manuscript } from './manuscript.ts'
 
-/** Fewer than the five words in a row that may not leave for the web. */
-const MAX_KEYWORDS = 4
 const MAX_QUERY_CHARACTERS = 300
 const MAX_HEADING_CHARACTERS = 300
 
@@ -77,14 +74,9 @@ export async function passagesOnly(
 
 async function passagesFor(run: Run, { text }: Span, { language }: Manuscript): Promise<Passage[]> {
   const sentence = clip(searchWordsOf(text), MAX_QUERY_CHARACTERS)
-  const keywords = keywordsOf(sentence).filter((word) => /^\p{L}+$/u.test(word))
-  const results = [
-    await run.reading.search(sentence, { only: ['library'] }),
-    await run.reading.search(keywords.slice(0, MAX_KEYWORDS).join(' ')),
-  ]
+  // With no model to put a claim in general terms, any query would be a private draft's own words.
+  const { passages } = await run.reading.search(sentence, { only: ['library'] })
   const lacks = (passage: Passage): number =>
     unsupportedFigures(sentence, language, [passage.text]).length
-  return unique(inTurn(results.map(({ passages }) => passages)))
-    .sort((one, other) => lacks(one) - lacks(other))
-    .slice(0, run.limits.quotes)
+  return passages.toSorted((one, other) => lacks(one) - lacks(other)).slice(0, run.limits.quotes)
 }
