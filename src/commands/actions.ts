@@ -23,7 +23,8 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
       return obey(taking, { type: 'control', control: stop, argument: '', language: 'en' })
     case 'retry': {
       const request = { ...run.request, steers: run.outcome?.heard }
-      await taking.start(request, { slices: slices.map(reopened), notebook: worthKeeping(run) })
+      const again = slices.map((slice) => reopened(slice, run))
+      await taking.start(request, { slices: again, notebook: worthKeeping(run) })
       return undefined
     }
     case 'show-found':
@@ -45,8 +46,10 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
   }
 }
 
-function reopened(slice: Slice): Slice {
-  return slice.state === 'failed' ? { ...slice, state: 'open', setback: null } : slice
+/** A check says "not found" on the strength of its own searches, and a new run has none. */
+function reopened(slice: Slice, { request }: RunRecord): Slice {
+  const isUnfound = request.kind === 'check' && slice.findings.length === 0
+  return slice.state === 'failed' || isUnfound ? { ...slice, state: 'open', setback: null } : slice
 }
 
 /** A draft that was reviewed and came to nothing would only do so again. */
