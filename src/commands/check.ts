@@ -25,6 +25,9 @@ const POINTERS: [Language, RegExp][] = [
     ),
   ],
 ]
+/** Not "report" or "laporan", which in a thread with a card mean Riset's own. */
+const NAMES_FILE =
+  /\b(?:file|draft?|doc|document|pdf|deck|attach(?:ed|ment)|berkas|dokumen|lampiran|terlampir)(?:s|nya)?\b/i
 
 export function checkRequest(submission: Submission, language: Language): Request {
   const { topic } = messages[language].check
@@ -40,13 +43,18 @@ export function pointerIn(text: string): Language | undefined {
 export async function checkOfFiles(taking: Taking): Promise<Request | undefined> {
   const pointer = pointerIn(taking.turn.text)
   if (!pointer) return undefined
-  const given = taking.files.length > 0 ? taking.files : await newestFiles(taking)
+  const given = taking.files.length > 0 ? taking.files : await earlierFiles(taking)
   if (given.length === 0) return undefined
   const language = pointer === 'id' ? pointer : taking.thread.language
   return checkRequest({ text: '', files: given.map(({ url }) => url) }, language)
 }
 
-async function newestFiles({ db, thread }: Taking): Promise<{ url: string }[]> {
+export function namesFile(text: string): boolean {
+  return NAMES_FILE.test(undecorated(text))
+}
+
+async function earlierFiles({ db, thread, turn }: Taking): Promise<{ url: string }[]> {
+  if (thread.card && !namesFile(turn.text)) return []
   const files = (await listAttachments(db, thread.id)).filter(({ file }) => file)
   return files.filter(({ turnId }) => turnId === files.at(-1)?.turnId)
 }

@@ -67,7 +67,7 @@ export function parseCommand(typed: string, settled: Settled): Command {
       : { type: 'control', control, argument: rest, language }
   }
 
-  return readRequest(text, settled)
+  return readRequest(text, settled, typed)
 }
 
 function errandIn(given: string, { isInTalk }: Settled): Command | undefined {

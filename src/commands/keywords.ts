@@ -3,7 +3,7 @@ import { LANGUAGES, type Language } from '../i18n/language.ts'
 export type Keywords = Record<Language, string>
 
 // A keyword stands alone or ends in a colon. "deep learning in banking" is a topic.
-const KEYWORD_FORM = /^(?<word>\p{L}+) ?(?:[?!.]*$|:(?![a-z\d_+-]+:) ?(?<rest>.*))/u
+const KEYWORD_FORM = /^(?<word>\p{L}+)\s*(?:[?!.]*$|:(?![a-z\d_+-]+:)\s*(?<rest>.*))/su
 
 // Slack's bold, italics and code, and emoji: people send *stop* and "stop :pray:".
 const DECORATION = /[*_`]|:[a-z\d_+-]+:|\p{Extended_Pictographic}/gu

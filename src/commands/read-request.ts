@@ -4,6 +4,7 @@ import { type Depth, lengthRefusal, type Request } from '../evidence/request.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { plainLines } from '../text.ts'
 import { checkRequest } from './check.ts'
 import { type Keywords, keywordIn } from './keywords.ts'
 
@@ -30,10 +31,11 @@ const FORMS: { depth: Depth; kind?: Request['kind']; keywords: Keywords }[] = [
   { depth: 'standard', kind: 'check', keywords: { en: 'check', id: 'cek' } },
 ]
 
-/** A topic, with the keyword before it if it has one. */
+/** A topic, with the keyword before it if it has one. A draft is taken as `typed`, since its lines end sentences. */
 export function readRequest(
   text: string,
   settled: Settled,
+  typed = text,
 ): Asked | { type: 'refusal'; text: string } {
   const { rest, languageOf } = keywordIn(text)
   const explicit = FORMS.find(({ keywords }) => languageOf(keywords))
@@ -43,7 +45,8 @@ export function readRequest(
   const language = settled.language ?? (isIndonesian ? 'id' : detectLanguage(searchWordsOf(topic)))
   if (explicit?.kind === 'check') {
     if (!hasWords(topic)) return { type: 'refusal', text: messages[language].check.noDraft }
-    return { type: 'report', request: checkRequest({ text: topic }, language), isExplicit: true }
+    const draft = keywordIn(plainLines(typed).trim()).rest || topic
+    return { type: 'report', request: checkRequest({ text: draft }, language), isExplicit: true }
   }
   const refusal = hasWords(topic)
     ? (lengthRefusal(topic, language) ?? operatorRefusal(topic, language))
