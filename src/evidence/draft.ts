@@ -92,7 +92,7 @@ export function linesOf<Line>(outline: Outline<Line>): Line[] {
   return [...lines, ...gaps, scope].filter((entry) => entry !== undefined)
 }
 
-function linesOfSection<Line>({ heading, body, table }: Section<Line>): Line[] {
+export function linesOfSection<Line>({ heading, body, table }: Section<Line>): Line[] {
   const lines = [heading, ...body, table?.header, ...(table?.rows ?? [])]
   return lines.filter((entry) => entry !== undefined)
 }

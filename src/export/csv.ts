@@ -1,4 +1,5 @@
 import Papa from 'papaparse'
+import { linesOf, linesOfSection } from '../evidence/draft.ts'
 import type { Citation, Datum, Line, Outcome, Report } from '../evidence/report.ts'
 import { plainLines } from '../text.ts'
 import { claimsOf } from './evidence.ts'
@@ -23,6 +24,7 @@ const COLUMNS = [
   'quote',
   'support',
   'working',
+  'section',
 ] as const
 
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>
@@ -47,10 +49,28 @@ export function toCsv(outcome: Outcome): string {
 }
 
 function rowsOf(report: Report): Row[] {
+  const headings = headingsOf(report)
+  const rowsFor = (line: Line): Row[] =>
+    claimRows(line, report).map((row) => ({ ...row, section: headings.get(line) }))
   return [
-    ...claimsOf(report).flatMap((line) => claimRows(line, report)),
+    ...listedLines(report).flatMap(rowsFor),
     ...(report.data ?? []).map((datum) => datumRow(datum, report)),
   ]
+}
+
+/** A check lists a claim that no source settled as a gap, and its verdict as the heading. */
+function listedLines(report: Report): Line[] {
+  const items = report.sections.flatMap(({ isSteps, body }) => (isSteps ? body : []))
+  const wanted = new Set([...claimsOf(report), ...items.filter(({ kind }) => kind === 'gap')])
+  return linesOf(report).filter((line) => wanted.has(line))
+}
+
+function headingsOf({ changes = [], sections }: Report): Map<Line, string | undefined> {
+  return new Map(
+    [...changes, ...sections].flatMap((section) =>
+      linesOfSection(section).map((line) => [line, section.heading?.text] as const),
+    ),
+  )
 }
 
 function claimRows(line: Line, report: Report): Row[] {

@@ -5,12 +5,13 @@ import Papa from 'papaparse'
 import { extractLinks, extractText } from 'unpdf'
 import { describe, expect, test } from 'vitest'
 import { FORMATS, type Format } from '../../src/evidence/export.ts'
-import type { Outcome, Report } from '../../src/evidence/report.ts'
+import { gapLine, type Outcome, type Report } from '../../src/evidence/report.ts'
 import { spanOf } from '../../src/export/chart/periods.ts'
 import { claimsOf } from '../../src/export/evidence.ts'
 import { inWorker } from '../../src/export/file-pool.ts'
 import { makeFile } from '../../src/export/files.ts'
 import { messages } from '../../src/i18n/messages.ts'
+import { listed } from '../../src/runs/checking/layout.ts'
 import {
   fact,
   LONG_URL,
@@ -162,4 +163,12 @@ test('a file that overruns its time fails with the reason, and the next one is m
   const order = { outcome: told(largestReport()), withEvidence: true }
   await expect(inWorker('pdf', order, 1)).rejects.toThrow('not made within')
   expect(await bytesOf(outcomeOf({ type: 'silence' }), 'docx')).not.toHaveLength(0)
+})
+
+test('the CSV of a check has a row for a claim with no citation, with its verdict', async () => {
+  const sections = listed('Not found', [gapLine('Sales rose.')], messages.en)
+  const rows = rowsIn(await bytesOf(told({ ...sampleReport(), sections }), 'csv'))
+  expect(rows.filter(({ kind }) => kind === 'gap')).toMatchObject([
+    { claim: 'Sales rose.', section: 'Not found' },
+  ])
 })
