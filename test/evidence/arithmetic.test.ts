@@ -27,6 +27,9 @@ test.each([
   ['Terjual 5.919 unit, atau 4,75% dari 215.069 mobil.', 2.8],
   ['Chery sold 755, Wuling 626 and MG 361, a total of 1,842.', 1742],
   ['Ada 1.842 unit, terdiri dari 755 Chery dan 626 Wuling.', 1381],
+  ['Of 500 respondents, 200 (55%) prefer tea.', 40],
+  ['Dari 500 responden, 200 orang (55%) memilih teh.', 40],
+  ['Sebanyak 300 dari 1.200 responden (35%) memilih teh.', 25],
 ])('a slip is caught: %s', (text, value) => {
   expect(sumsIn(text)).toMatchObject([{ holds: false, value: expect.closeTo(value, 0.9) }])
 })
@@ -58,6 +61,8 @@ test.each([
   'Penjualan turun menjadi 80 dari 100 (20%).',
   'Chery sold 755 and Wuling 626, out of a total of 1,971 cars.',
   'We sent 13 boxes and 14 bags, a total of 120 items.',
+  'Of 500 respondents, 200 (40%) prefer tea.',
+  'Of 500 respondents, 110 women (55% of the women) prefer tea.',
   'Pada 2023 kami membuka 12 gerai dan menutup 4 gerai, sehingga total 108 gerai.',
   'Kami membuka 12 gerai dan menutup 4 gerai, sehingga total 8 gerai.',
   'We opened 5 stores in Java and 3 stores in Bali, for a total of 48 stores nationwide.',

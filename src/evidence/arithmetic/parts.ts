@@ -10,6 +10,13 @@ const SHARES: [RegExp, number[]][] = [
   [new RegExp(`§${NOUN}${OF}§${NOUN}${OR}§(?! (?:of|dari|more|less|lebih)\\b)`, 'u'), [0, 1, 2]],
   [new RegExp(`§${NOUN}${OR}§${OF}§`, 'u'), [0, 2, 1]],
   [new RegExp(`§${NOUN} \\(§${OF}§${NOUN}\\)`, 'u'), [1, 2, 0]],
+  [
+    new RegExp(
+      `^(?:out of|of|dari) (?:the |total )?§${NOUN}, §${NOUN}${OR}§(?! (?:of|dari|more|less|lebih)\\b)`,
+      'u',
+    ),
+    [1, 0, 2],
+  ],
 ]
 const TOTAL_LAST =
   /^[^;]*§[^§;]* (?:and|dan|plus) [^§;]*§[^§;,]*,? (?<!\b(?:of|dari|from|with|dengan) )(?:(?:for )?a total of|totall?ing|(?:sehingga |jadi )?total(?:nya)?) §/
