@@ -1,7 +1,7 @@
 import type { Phrase } from '../evidence/bulletin.ts'
 import { ADDRESS, replaceSiteNames } from '../evidence/links.ts'
 import { createMarkup, encodeDestination, LIKE_BACKTICK, type Markup } from '../export/markup.ts'
-import { oneLine } from '../text.ts'
+import { oneLine, plainLines } from '../text.ts'
 
 const WORD_JOINER = '\u2060'
 
@@ -61,6 +61,9 @@ function proseToMrkdwn(prose: string): string {
     .replace(/\\(.)|\*\*?/g, (mark, escaped?: string) => escaped ?? (mark === '**' ? '*' : '_'))
 }
 
+/** In a draft to check, a line break may be all that ends a sentence. */
+const DRAFT = /^[\s*_`]*(?:check|cek)[\s*_`]*:/i
+
 /** What a person typed, from the form in which Slack sends it. */
 export function fromSlack(text: string): string {
   const plain = text
@@ -70,7 +73,7 @@ export function fromSlack(text: string): string {
     .replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>')
     .replaceAll('&amp;', '&')
-  return oneLine(plain)
+  return DRAFT.test(plain) ? plainLines(plain).trim() : oneLine(plain)
 }
 
 function wordsOfToken(target: string, label: string | undefined): string {

@@ -73,3 +73,8 @@ test('one word that is longer than a message is cut, and none of it is lost', ()
   expect(texts.join('')).toBe(word)
   expect(texts).toHaveLength(5)
 })
+
+test('only a draft to check keeps its lines', () => {
+  expect(fromSlack(' cek: Jawa 5\nBali 3')).toBe('cek: Jawa 5\nBali 3')
+  expect(fromSlack('deep: Jawa\nBali')).toBe('deep: Jawa Bali')
+})
