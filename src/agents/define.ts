@@ -40,6 +40,8 @@ export function createAgent(
     name,
     model: metered(models, name, role),
     memory,
+    // Nothing reconnects to a stream, and Mastra would keep half a megabyte of each run's for that.
+    durable: false,
     // The meter does the retrying. Of Mastra's defaults, only the two that repair a history stay.
     errorProcessorDefaults: false,
     errorProcessors: [new ProviderHistoryCompat(), new PrefillErrorHandler()],

@@ -4,9 +4,10 @@ import { startUp } from '../closers.ts'
 import { loadEnvironment, readConfig, type StorageConfig } from '../config.ts'
 import { dump } from '../db/backup/dump.ts'
 import { verifyBackup } from '../db/backup/file.ts'
-import { load } from '../db/backup/load.ts'
-import { type Database, openDatabase } from '../db/database.ts'
+import { load, refuseUnlessEmpty } from '../db/backup/load.ts'
+import { connectDatabase, type Database } from '../db/database.ts'
 import { askOwner } from '../db/embedded.ts'
+import { migrate } from '../db/migrate.ts'
 import { UsageError } from '../errors.ts'
 import { createPlainLog, type Log } from '../log.ts'
 import { badSetting } from '../settings.ts'
@@ -34,13 +35,15 @@ export async function backUpTo(file: string, storage: StorageConfig, log: Log): 
 export async function restoreFrom(file: string, storage: StorageConfig, log: Log): Promise<void> {
   const head = await verifyBackup(file)
   await withDatabase(storage, log, async (database) => {
-    await createLibraryTables(database, log)
+    await refuseUnlessEmpty(database.db.withoutPlugins())
+    await database.setUp(() => createTables(database, log))
     await load(database.db, file, head)
   })
 }
 
 /** Mastra and pg-boss make their own. Both are slow to load, and a backup needs neither. */
-async function createLibraryTables(database: Database, log: Log): Promise<void> {
+async function createTables(database: Database, log: Log): Promise<void> {
+  await migrate(database.db)
   const { openMemoryStore } = await import('../agents/memory.ts')
   const { openQueues } = await import('../threads/queue.ts')
   await openMemoryStore(database.pool)
@@ -62,7 +65,7 @@ async function withDatabase(
   }
   const { close } = await startUp(async (closers) => {
     // A visitor would be given a temporary database if another process had this one.
-    await work(await openDatabase(storage, { role: 'server' }, closers, log))
+    await work(await connectDatabase(storage, { role: 'server' }, closers, log))
     return {}
   })
   await close()

@@ -28,7 +28,16 @@ const IDLE_TRANSACTION_MS = 8000
 const SET_UP_LOCK = 0x72_69_73_65_74
 const SET_UP_POLL_MS = 100
 
+/** Connects, and brings Riset's tables up to this release. */
 export async function openDatabase(
+  ...given: Parameters<typeof connectDatabase>
+): Promise<Database> {
+  const database = await connectDatabase(...given)
+  await database.setUp(() => migrate(database.db))
+  return database
+}
+
+export async function connectDatabase(
   storage: StorageConfig,
   { role, answer = async () => '' }: { role: Role; answer?: Answerer },
   closers: Closers,
@@ -61,7 +70,6 @@ export async function openDatabase(
   })
   // The embedded database has one opener, and no second connection to hold a lock on.
   const setUp: Database['setUp'] = (work) => (isEmbedded ? work() : underLock(pool, work, log))
-  await setUp(() => migrate(db))
   return { pool, db, isEmbedded, setUp }
 }
 

@@ -1,4 +1,4 @@
-import { type Migration, Migrator } from 'kysely'
+import { type Migration, Migrator, sql } from 'kysely'
 import { threadsAndRuns } from './migrations/0001-threads-and-runs.ts'
 import { signals } from './migrations/0002-signals.ts'
 import { attachments } from './migrations/0003-attachments.ts'
@@ -20,6 +20,13 @@ export const MIGRATION_NAMES = Object.keys(MIGRATIONS)
 /** For a restore, which needs them within its own transaction. They are not recorded. */
 export async function applyMigrations(db: Db, names: string[]): Promise<void> {
   for (const name of names) await MIGRATIONS[name]?.up(db)
+}
+
+export async function listApplied(db: Db): Promise<string[]> {
+  const { rows } = await sql<{
+    name: string
+  }>`select name from kysely_migration order by name`.execute(db)
+  return rows.map(({ name }) => name)
 }
 
 export async function migrate(db: Db): Promise<void> {

@@ -20,8 +20,8 @@ export function liftCitations(
   cites: readonly string[],
 ): { text: string; cites: string[] } {
   const marked = [...text.matchAll(CITATION_MARK)].flatMap(([, ids = '']) => ids.split(','))
-  return {
-    text: text.replace(CITATION_MARK, '').trim(),
-    cites: unique([...cites, ...marked].map((id) => id.trim().toLowerCase())),
-  }
+  // What is left of "[1[p2]]" is a mark again.
+  if (marked.length > 0)
+    return liftCitations(text.replace(CITATION_MARK, ''), [...cites, ...marked])
+  return { text: text.trim(), cites: unique(cites.map((id) => id.trim().toLowerCase())) }
 }

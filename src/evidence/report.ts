@@ -107,6 +107,7 @@ export type Result =
         | 'noAnswer'
         | 'withheld'
         | 'checkFailed'
+        | 'eventGone'
     }
 
 /** Lines of a log, which code shows as they are. */

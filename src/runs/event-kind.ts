@@ -75,7 +75,7 @@ async function onDossier(
 ): Promise<Conclusion> {
   const { thread, request } = run
   const dossier = request.eventId ? await run.dossier(request.eventId) : undefined
-  if (!dossier) return conclude(run, { type: 'silence' })
+  if (!dossier) return conclude(run, { type: 'no-report', why: 'eventGone' })
   await gather(run, messages[request.language].event.evidence, dossier.exhibits)
   const conclusion = await work(dossier)
   return {

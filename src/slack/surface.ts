@@ -13,7 +13,7 @@ import {
 } from './channels.ts'
 import { personOf } from './people.ts'
 import { type Destination, deleteCopies, edit, postOnce, respond, uploadOnce } from './posting.ts'
-import { createCardEditors } from './progress.ts'
+import { createCards } from './progress.ts'
 import { mention } from './text.ts'
 import {
   bulletinMessage,
@@ -36,7 +36,7 @@ const BAD_TOKEN = [
 const EMOJI = { received: 'eyes', noted: 'white_check_mark' }
 
 export function createSlackSurface(api: SlackApi, log: Log): Surface {
-  const editorOf = createCardEditors(api, log)
+  const cards = createCards(api, log)
 
   function finalRefusal(error: unknown, { thread }: Delivery<unknown>): string {
     const code = codeOf(error)
@@ -82,7 +82,7 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
     if (!thread.card || !outcome) return
     const card = { channel: channelOf(thread), ts: thread.card }
     const message = rendered(() => finalCard(outcome, asker, body))
-    await unlessRefused(delivery, () => patiently(() => edit(api, card, message), signal))
+    await unlessRefused(delivery, () => cards.finish(card, message, signal))
   }
 
   /** A question is not passed on, since only its own thread could take the answer. */
@@ -207,7 +207,7 @@ export function createSlackSurface(api: SlackApi, log: Log): Surface {
 
     watch(thread, run) {
       const editor = thread.card
-        ? editorOf({ channel: channelOf(thread), ts: thread.card })
+        ? cards.editorOf({ channel: channelOf(thread), ts: thread.card })
         : undefined
       return {
         show: (progress) => editor?.show(liveCard(run, progress)),

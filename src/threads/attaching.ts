@@ -10,6 +10,9 @@ type File = NonNullable<NoticeContent['file']>
 
 export type Attach = (delivery: Delivery<File>) => Promise<Delivered>
 
+/** Slack takes files at another host, which a firewall may block. The thread's answers wait behind one. */
+const UPLOAD_PATIENCE_MS = 2 * 60 * 1000
+
 /** Makes a file when its turn to be posted comes. Whatever keeps it from the thread is said there. */
 export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach {
   return async (delivery) => {
@@ -34,9 +37,17 @@ export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach
       return undefined
     })
     if (!file) return say(sharing.notMade(name))
-    const refusal = await upload({ ...delivery, content: file })
+    const refusal = await upload({ ...delivery, content: file }).catch((error: unknown) => {
+      if (!isOverdue(delivery)) throw error
+      log.error({ run: runId, err: error }, 'an upload was given up')
+      return 'upload_failed'
+    })
     return refusal ? say(sharing.notUploaded(name, refusal)) : 'sent'
   }
+}
+
+function isOverdue({ isRetry, createdAt, signal }: Delivery<File>): boolean {
+  return isRetry && !signal.aborted && Date.now() - createdAt.getTime() > UPLOAD_PATIENCE_MS
 }
 
 /** A long document can take longer to make than a stop may. */

@@ -36,6 +36,8 @@ interface Adding {
 }
 
 const BEHIND_PEOPLE = 1_000_000
+/** By itself pg-boss deletes a job that has waited for 14 days, as in a long pause. */
+const KEPT = { retentionSeconds: 50 * 365 * 24 * 60 * 60 }
 
 const OPTIONS = {
   policy: 'key_strict_fifo',
@@ -86,7 +88,7 @@ async function openQueue(
         priority: await priorityIn(transaction, name, lane),
       }
       // Jobs of one transaction have one time, and pg-boss then orders them by id.
-      const options = { id: ascendingId(), singletonKey, startAfter, ...place }
+      const options = { id: ascendingId(), singletonKey, startAfter, ...place, ...KEPT }
       await boss.send(name, { id }, { ...options, db: fromKysely(transaction) })
     },
     aheadOf: async (db, lane) =>

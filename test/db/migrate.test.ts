@@ -1,11 +1,15 @@
+import { join } from 'node:path'
 import { sql } from 'kysely'
 import { expect, test } from 'vitest'
+import { dump } from '../../src/db/backup/dump.ts'
 import { migrate } from '../../src/db/migrate.ts'
+import { newFolder } from '../support/storage.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
+import { entriesIn, tablesIn } from './fixtures.ts'
 
 const riset = useWorkspace()
 
-test('a thread stored under the first migration opens whole, and carries on', async () => {
+test('a thread stored under the first migration is backed up as it is, opens whole, and carries on', async () => {
   const { channel } = await riset.ask(`cepat: ${TOPIC}`)
   const stored = () => riset.sql('select to_jsonb(runs) as run from runs')
   const before = await stored()
@@ -17,6 +21,10 @@ test('a thread stored under the first migration opens whole, and carries on', as
       delete from kysely_migration where name > '0002'
     `.execute(db),
   )
+  const file = join(newFolder(), 'backup.gz')
+  await dump(riset.server.database.db, file)
+  expect(entriesIn(file)[0].migrations).toEqual(['0001-threads-and-runs'])
+  expect(tablesIn(file).runs.rows).toHaveLength(1)
   await migrate(riset.server.database.db)
 
   expect(await stored()).toEqual(before)

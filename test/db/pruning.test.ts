@@ -93,10 +93,18 @@ test('a thread whose event was pruned still takes a Retry and a follow-up', asyn
 
   await riset.click(withRetry, 'Retry')
   await riset.settled()
+  expect(channel.messages.at(-1).text).toContain('no longer have that event')
   riset.model.play({ supervisor: () => ({ text: 'It has passed since.' }) })
   expect((await riset.mention(channel, card, 'what about it?')).text).not.toBe('')
   const runs = `runs join threads on threads.id = thread_id where channel = 'T1:${channel.id}'`
   expect([await count(runs), await count(`${runs} and attempt = 1`)]).toEqual([3, 3])
+})
+
+test('a job that waits is kept, however long Riset is paused', async () => {
+  const { channel } = await riset.ask('cepat: motor listrik')
+  const jobs = `pgboss.job join threads on threads.id::text = singleton_key where channel = 'T1:${channel.id}'`
+  expect(await count(jobs)).toBeGreaterThan(0)
+  expect(await count(`${jobs} and keep_until < now() + interval '10 years'`)).toBe(0)
 })
 
 test('a digest’s events wait for it, and an origin goes only with its last watch and event', async () => {

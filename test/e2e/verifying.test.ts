@@ -174,6 +174,10 @@ describe('an export', () => {
 
     riset.slack.suffer('missing_scope', ({ method }) => method.startsWith('files.'))
     expect((await riset.followUp(channel, 'ekspor md')).text).toContain('files:write')
+    await riset.sql(`alter table posts alter created_at set default now() - interval '1 hour'`)
+    riset.slack.suffer(500, ({ method }) => method.startsWith('files.'), 2)
+    expect((await riset.followUp(channel, 'ekspor md')).text).toContain('upload_failed')
+    await riset.sql('alter table posts alter created_at set default now()')
     channel.isShared = true
     expect((await riset.followUp(channel, 'ekspor csv')).text).toContain('tidak lagi boleh melihat')
     expect(textsIn(await open(reportIn(channel), 'Bukti')).join()).not.toContain('17.000')

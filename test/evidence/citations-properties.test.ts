@@ -25,8 +25,7 @@ test('every mark leaves the text and joins the citations, once, and no word move
   fc.assert(property, RUNS)
 })
 
-// Lifting the inner mark of "[1[p2]]" leaves "[1]", which a reader would take for a checked citation.
-test.fails('no mark is left in a text, however its brackets are nested', () => {
+test('no mark is left in a text, however its brackets are nested', () => {
   const text = fc.string({ unit: fc.constantFrom('[1', ']', '[p2]', ' ', 'a'), maxLength: 8 })
   const property = fc.property(text, (written) => {
     expect(liftCitations(liftCitations(written, []).text, []).cites).toEqual([])

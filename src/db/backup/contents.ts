@@ -45,11 +45,17 @@ export interface Column {
   sequence: string | null
 }
 
+/** Those that exist: an older release's database has fewer. */
 export async function listTables(db: Db): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
     select 'mastra.' || tablename as name from pg_tables where schemaname = 'mastra' order by 1
   `.execute(db)
-  return [...OWN_TABLES, ...rows.map(({ name }) => name), JOBS]
+  const wanted = [...OWN_TABLES, ...rows.map(({ name }) => name), JOBS]
+  const existing = await sql<{ name: string }>`
+    select name from unnest(${wanted}::text[]) with ordinality as wanted (name, place)
+    where to_regclass(name) is not null order by place
+  `.execute(db)
+  return existing.rows.map(({ name }) => name)
 }
 
 /** None if there is no such table. */

@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
-import { MIGRATION_NAMES } from '../migrate.ts'
+import { UsageError } from '../../errors.ts'
+import { listApplied } from '../migrate.ts'
 import type { Db } from '../schema.ts'
 import { type Column, keptRowsOf, listColumns, listTables } from './contents.ts'
 import { type Entry, FORMAT, type Head, type Row, writeEntries } from './file.ts'
@@ -11,6 +12,9 @@ const ROWS_AT_ONCE = 50
 export function dump(db: Db, file: string): Promise<void> {
   const snapshot = db.withoutPlugins().transaction().setIsolationLevel('repeatable read')
   return snapshot.execute(async (transaction) => {
+    if ((await listTables(transaction)).length === 0) {
+      throw new UsageError('The database holds nothing of Riset’s to back up.')
+    }
     // Any server must read a value's text as this one meant it.
     await sql`set local datestyle = 'ISO'; set local extra_float_digits = 3`.execute(transaction)
     await writeEntries(file, entriesOf(transaction))
@@ -18,10 +22,9 @@ export function dump(db: Db, file: string): Promise<void> {
 }
 
 async function* entriesOf(db: Db): AsyncGenerator<Head | Entry> {
-  yield { type: 'riset-backup', format: FORMAT, migrations: MIGRATION_NAMES }
+  yield { type: 'riset-backup', format: FORMAT, migrations: await listApplied(db) }
   for (const name of await listTables(db)) {
     const columns = await listColumns(db, name)
-    if (columns.length === 0) continue
     const names = columns.map((column) => column.name)
     yield { type: 'table', name, columns: names, sequences: await sequencesOf(db, columns) }
     yield* rowsOf(db, name, names)

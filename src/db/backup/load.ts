@@ -17,8 +17,6 @@ export function load(db: Db, file: string, { migrations }: Head): Promise<void> 
     .transaction()
     .execute(async (transaction) => {
       const ownTables = sql.join(OWN_TABLES.map((name) => sql.table(name)))
-      // A database in use is refused before the lock, which would hold up its replicas.
-      await refuseUnlessEmpty(transaction)
       await sql`lock table ${ownTables}`.execute(transaction)
       await refuseUnlessEmpty(transaction)
       await sql`drop table ${ownTables}`.execute(transaction)
@@ -29,7 +27,7 @@ export function load(db: Db, file: string, { migrations }: Head): Promise<void> 
     })
 }
 
-async function refuseUnlessEmpty(db: Db): Promise<void> {
+export async function refuseUnlessEmpty(db: Db): Promise<void> {
   for (const table of await listTables(db)) {
     const { rows } = await sql`select 1 from ${keptRowsOf(table)} limit 1`.execute(db)
     if (rows.length === 0) continue
