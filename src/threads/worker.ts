@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { fromKysely, type JobAttempt, type PgBoss } from 'pg-boss'
 import { endsWithin } from '../closers.ts'
 import type { Db } from '../db/schema.ts'
@@ -90,6 +91,16 @@ export function startWorker(
       const handled = endEarlierAttempt(id).then(() => handle(claim))
       claims.set(claim, handled.catch(report).finally(release))
     }
+    await moveToFront(jobs.filter(({ priority }) => priority < 0).map(({ id }) => id))
+  }
+
+  /** These have had their wait. If one passes on, it must not go behind those that came since. */
+  async function moveToFront(ids: string[]): Promise<void> {
+    if (ids.length === 0) return
+    // pg-boss changes no job that is active.
+    await sql`update pgboss.job set priority = 0 where name = ${queue} and id = any(${ids})`.execute(
+      db,
+    )
   }
 
   /** After a stall, this replica can fetch the retry of a job that it still believes it holds. */
