@@ -75,7 +75,9 @@ async function onDossier(
 ): Promise<Conclusion> {
   const { thread, request } = run
   const dossier = request.eventId ? await run.dossier(request.eventId) : undefined
-  if (!dossier) return conclude(run, { type: 'no-report', why: 'eventGone' })
+  // The event was pruned, or its watch has ended. Only someone who pressed Retry waits for a word.
+  if (!dossier)
+    return conclude(run, run.asker ? { type: 'no-report', why: 'eventGone' } : { type: 'silence' })
   await gather(run, messages[request.language].event.evidence, dossier.exhibits)
   const conclusion = await work(dossier)
   return {

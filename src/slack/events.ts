@@ -65,14 +65,11 @@ async function takeMessage(
 ): Promise<void> {
   const address = { channel: channelKey(api, event.channel), root: event.thread_ts ?? event.ts }
   const manner = { addressee: addresseeOf(event, api) }
+  // In this order, or a root that is recorded between the two would be missed by both.
+  const mayBeOpening =
+    event.parent_user_id === api.botUserId && (await reception.isOpeningIn(address.channel))
   const thread = await reception.find(address)
-  if (
-    !thread &&
-    event.parent_user_id === api.botUserId &&
-    (await reception.isOpeningIn(address.channel))
-  ) {
-    throw new Error('A reply arrived before its root was recorded')
-  }
+  if (!thread && mayBeOpening) throw new Error('A reply arrived before its root was recorded')
   const isForRiset = isMeant(thread, event.user, manner)
   if (!thread && !isForRiset) return
 

@@ -7,7 +7,7 @@ import { channelKey } from './channels.ts'
 import { filesOf } from './files.ts'
 import type { Intake } from './intake.ts'
 import { respond } from './posting.ts'
-import { fromSlack } from './text.ts'
+import { linesFromSlack } from './text.ts'
 
 export const CHECK_SHORTCUT = 'riset-check'
 
@@ -29,7 +29,7 @@ function wordsOf({ text = '', blocks, attachments }: MessageShortcut['message'])
   const shown = textsIn(blocks)
   // Beside other words, attachments are previews of links.
   const body = shown.join('\n') || text || textsIn(attachments).join('\n')
-  return fromSlack(body)
+  return linesFromSlack(body)
 }
 
 /** Takes "Check with Riset". An acknowledgement of a shortcut shows nothing, so the answer follows it. */

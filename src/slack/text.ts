@@ -66,6 +66,11 @@ const DRAFT = /^[\s*_`]*(?:check|cek)[\s*_`]*:/i
 
 /** What a person typed, from the form in which Slack sends it. */
 export function fromSlack(text: string): string {
+  const lines = linesFromSlack(text)
+  return DRAFT.test(lines) ? lines : oneLine(lines)
+}
+
+export function linesFromSlack(text: string): string {
   const plain = text
     .replace(/<([^<>|]+)(?:\|([^<>]*))?>/g, (_token, target: string, label?: string) =>
       wordsOfToken(target, label),
@@ -73,7 +78,7 @@ export function fromSlack(text: string): string {
     .replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>')
     .replaceAll('&amp;', '&')
-  return DRAFT.test(plain) ? plainLines(plain).trim() : oneLine(plain)
+  return plainLines(plain).trim()
 }
 
 function wordsOfToken(target: string, label: string | undefined): string {

@@ -1,7 +1,7 @@
-import { sql } from 'kysely'
 import { fromKysely, type JobAttempt, type PgBoss } from 'pg-boss'
 import { endsWithin } from '../closers.ts'
 import type { Db } from '../db/schema.ts'
+import { moveToFront } from '../db/tables/jobs.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 
@@ -91,16 +91,9 @@ export function startWorker(
       const handled = endEarlierAttempt(id).then(() => handle(claim))
       claims.set(claim, handled.catch(report).finally(release))
     }
-    await moveToFront(jobs.filter(({ priority }) => priority < 0).map(({ id }) => id))
-  }
-
-  /** These have had their wait. If one passes on, it must not go behind those that came since. */
-  async function moveToFront(ids: string[]): Promise<void> {
-    if (ids.length === 0) return
-    // pg-boss changes no job that is active.
-    await sql`update pgboss.job set priority = 0 where name = ${queue} and id = any(${ids})`.execute(
-      db,
-    )
+    // These have had their wait. If one passes on, it must not go behind those that came since.
+    const behind = jobs.filter(({ priority }) => priority < 0).map(({ id }) => id)
+    if (behind.length > 0) await moveToFront(db, queue, behind)
   }
 
   /** After a stall, this replica can fetch the retry of a job that it still believes it holds. */

@@ -22,9 +22,10 @@ test('any text is some command, and none throws', () => {
   fc.assert(property, RUNS)
 })
 
-test('the space between words and around them changes nothing', () => {
+test('the space between words and around them changes nothing, but for a draft’s lines', () => {
   const space = fc.constantFrom('  ', '\t', '\n', ' \r\n', '\u00a0')
   const property = fc.property(words, space, (all, gap) => {
+    fc.pre(!all.includes('check:'))
     expect(parse(['', ...all, ''].join(gap))).toEqual(parse(all.join(' ')))
   })
   fc.assert(property, RUNS)

@@ -30,6 +30,7 @@ describe.each(FIXTURES)('%s', (name) => {
   // A fixture's repository and feed are long gone, so their polls must stay in here.
   const riset = useWorkspace({
     isStarted: false,
+    isOnDisk: true,
     async settings() {
       riset.github = await startFakeGitHub()
       return { ...riset.github.env, RISET_FETCH: 'none' }

@@ -93,7 +93,7 @@ test('a thread whose event was pruned still takes a Retry and a follow-up', asyn
 
   await riset.click(withRetry, 'Retry')
   await riset.settled()
-  expect(channel.messages.at(-1).text).toContain('no longer have that event')
+  expect(riset.threadIn(channel).text).toContain('no longer look at that event')
   riset.model.play({ supervisor: () => ({ text: 'It has passed since.' }) })
   expect((await riset.mention(channel, card, 'what about it?')).text).not.toBe('')
   const runs = `runs join threads on threads.id = thread_id where channel = 'T1:${channel.id}'`

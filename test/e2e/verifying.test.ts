@@ -176,7 +176,7 @@ describe('an export', () => {
     expect((await riset.followUp(channel, 'ekspor md')).text).toContain('files:write')
     await riset.sql(`alter table posts alter created_at set default now() - interval '1 hour'`)
     riset.slack.suffer(500, ({ method }) => method.startsWith('files.'), 2)
-    expect((await riset.followUp(channel, 'ekspor md')).text).toContain('upload_failed')
+    expect((await riset.followUp(channel, 'ekspor docx')).text).toContain('upload_failed')
     await riset.sql('alter table posts alter created_at set default now()')
     channel.isShared = true
     expect((await riset.followUp(channel, 'ekspor csv')).text).toContain('tidak lagi boleh melihat')

@@ -38,7 +38,7 @@ export async function newStorage() {
 
 /** Like `newStorage`, but servers in this process use a Postgres that is running already. */
 export async function borrowStorage() {
-  if (process.env.TEST_DATABASE_URL) return { env: await newStorage(), giveBack: () => undefined }
+  if (process.env.TEST_DATABASE_URL) return { env: await newStorage() }
   const folder = newFolder()
   const filter = (path) => path !== join(inject('scratch'), 'template', 'postgres')
   cpSync(join(inject('scratch'), 'template'), folder, { recursive: true, filter })

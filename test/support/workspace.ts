@@ -10,7 +10,7 @@ import { honourLoans } from './kept-postgres.ts'
 import { nextCompletion, nextPoll } from './polls.ts'
 import { buttonsIn, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
 import { startHttpTransport, startSocketTransport } from './slack-transports.ts'
-import { borrowStorage } from './storage.ts'
+import { borrowStorage, newStorage } from './storage.ts'
 
 export const SAMPLE_LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
 export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
@@ -27,8 +27,14 @@ const escapeLikeSlack = (text) =>
 /**
  * Riset in a fake workspace, with a scripted model and a real database, for the enclosing suite.
  * `settings` may be a function that returns them, if they are not known until the suite runs.
+ * `isOnDisk` is for a suite whose embedded database is also opened by other means than `start`.
  */
-export function useWorkspace({ transport = 'http', settings = {}, isStarted = true } = {}) {
+export function useWorkspace({
+  transport = 'http',
+  settings = {},
+  isStarted = true,
+  isOnDisk = false,
+} = {}) {
   const workspace = {
     start,
     stop,
@@ -59,7 +65,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
     door = await (transport === 'http' ? startHttpTransport() : startSocketTransport())
     workspace.slack = await startFakeSlack(door.url)
     workspace.model = await startFakeModel()
-    storage = await borrowStorage()
+    storage = isOnDisk ? { env: await newStorage() } : await borrowStorage()
     workspace.env = {
       ...storage.env,
       ...workspace.model.env,
@@ -95,7 +101,7 @@ export function useWorkspace({ transport = 'http', settings = {}, isStarted = tr
 
   afterAll(async () => {
     await stop()
-    storage.giveBack()
+    storage.giveBack?.()
     await Promise.all([workspace.slack.close(), workspace.model.close(), door.close()])
   })
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Db } from '../schema.ts'
 
-// pg-boss's table, which this file only reads. The conditions are those of its index of waiting jobs.
+// pg-boss's table, for what its API lacks. The conditions are those of its index of waiting jobs.
 
 const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
 
@@ -17,6 +17,13 @@ export async function countWaiting(
     select count(*)::integer from pgboss.job where name = ${queue} and ${IS_WAITING} and ${condition}
   `.execute(db)
   return rows[0]?.count ?? 0
+}
+
+/** pg-boss itself changes no job that is active. */
+export async function moveToFront(db: Db, queue: string, ids: string[]): Promise<void> {
+  await sql`update pgboss.job set priority = 0 where name = ${queue} and id = any(${ids})`.execute(
+    db,
+  )
 }
 
 export interface Backlog {

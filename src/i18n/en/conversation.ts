@@ -76,7 +76,7 @@ export const conversation = {
     searchUnavailable: 'Search is unavailable, so there is no report. Try again later.',
     nowhereToSearch:
       'I have nowhere to search, so there is no report. Set RISET_LIBRARY or RISET_SEARCH.',
-    eventGone: 'I no longer have that event, so there is nothing to look at again.',
+    eventGone: 'I can no longer look at that event: it is too old, or its watch has ended.',
     checkFailed: 'The scheduled check failed, so I cannot tell whether anything has changed.',
     withheld:
       'I have withheld my answer: this thread drew on something private that this channel may no longer see. Ask in a new thread.',

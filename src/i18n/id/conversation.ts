@@ -78,7 +78,8 @@ export const conversation: typeof english = {
     nowhereToSearch:
       'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Atur RISET_LIBRARY atau RISET_SEARCH.',
     failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',
-    eventGone: 'Peristiwa itu sudah tidak saya simpan, jadi tidak ada yang dapat ditinjau ulang.',
+    eventGone:
+      'Peristiwa itu tidak dapat saya tinjau lagi: sudah terlalu lama, atau pantauannya telah berakhir.',
     checkFailed: 'Pemeriksaan terjadwal gagal, jadi saya tidak tahu apakah ada yang berubah.',
     withheld:
       'Jawaban saya tahan: utas ini memakai sumber privat yang tidak lagi boleh dilihat kanal ini. Bertanyalah di utas baru.',
