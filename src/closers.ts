@@ -19,6 +19,18 @@ export async function startUp<Started extends object>(
   }
 }
 
+/** Runs some work that registers what it opens, and closes all that when it ends. */
+export async function withClosers<Value>(
+  work: (closers: Closers) => Promise<Value>,
+): Promise<Value> {
+  const closers = createClosers()
+  try {
+    return await work(closers)
+  } finally {
+    await closers.close()
+  }
+}
+
 function createClosers(): Closers {
   const stack: Close[] = []
   const close = async (): Promise<void> => {
@@ -44,12 +56,12 @@ export async function endsWithin(work: Promise<unknown>, ms: number): Promise<bo
 
 /** Does some work at an interval, never twice at once. Closing waits for the work under way. */
 export function repeat(
-  work: () => Promise<void>,
+  work: () => Promise<unknown>,
   intervalMs: number,
   closers: Closers,
   onError: (error: unknown) => void,
 ): void {
-  let underWay: Promise<void> | undefined
+  let underWay: Promise<unknown> | undefined
   const timer = setInterval(() => {
     underWay ??= work()
       .catch(onError)

@@ -1,12 +1,11 @@
-import { openMemoryStore } from './agents/memory.ts'
-import { createTeam } from './agents/team.ts'
 import type { Closers } from './closers.ts'
 import { proposable } from './commands/grammar.ts'
 import { createReception, type Reception } from './commands/reception.ts'
 import type { Config } from './config.ts'
-import { type Database, openDatabase } from './db/database.ts'
+import { connectDatabase, type Database } from './db/database.ts'
 import type { Role } from './db/embedded.ts'
 import type { Answerer } from './db/lock.ts'
+import { migrate } from './db/migrate.ts'
 import type { Db } from './db/schema.ts'
 import { TERMINAL_CHANNEL } from './db/tables/threads.ts'
 import type { Log } from './log.ts'
@@ -71,8 +70,14 @@ export async function startCore(
   closers.add(sources.close)
   let answer: Answerer = async () => ''
   const opener = { role, answer: (question: string) => answer(question) }
-  const database = await openDatabase(config.storage, opener, closers, log)
+  // The embedded database starts in its own thread, for about as long as Mastra takes to load.
+  const [database, { openMemoryStore }, { createTeam }] = await Promise.all([
+    connectDatabase(config.storage, opener, closers, log),
+    import('./agents/memory.ts'),
+    import('./agents/team.ts'),
+  ])
   const { db, pool } = database
+  await database.setUp(() => migrate(db))
   const memory = await database.setUp(() => openMemoryStore(pool))
   const traces = { url: config.tracesUrl, closers }
   const team = config.models && (await createTeam(config.models, memory, log, traces))

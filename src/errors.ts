@@ -1,9 +1,13 @@
 /** A setting or an argument that the operator must change. The message says how. */
 export class SettingError extends Error {
   override readonly name = 'SettingError'
+  readonly fault: string
+  readonly remedy: string
 
   constructor(setting: string, problem: string, remedy: string, options?: ErrorOptions) {
     super(`${setting} ${problem}. ${remedy}.`, options)
+    this.fault = `${setting} ${problem}`
+    this.remedy = remedy
   }
 }
 

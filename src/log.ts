@@ -23,7 +23,7 @@ const MIN_SECRET_CHARACTERS = 6
 const NAMED_FIELDS = new Set([
   ...['thread', 'run', 'id', 'queue', 'schedule', 'watch', 'event', 'origin', 'agent', 'models'],
   ...['msg', 'hostname', 'from', 'transport', 'path', 'code', 'outcome', 'result', 'setback'],
-  ...['malformed', 'type', 'message', 'stack'],
+  ...['post', 'what', 'malformed', 'type', 'message', 'stack'],
 ])
 
 /** Libraries put the values that they refuse in quotes, or as JSON. Postgres quotes names too. */

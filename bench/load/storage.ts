@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Client, type Pool } from 'pg'
-import { type Closers, startUp } from '../../src/closers.ts'
+import { type Closers, withClosers } from '../../src/closers.ts'
 import { readConfig } from '../../src/config.ts'
 import { openDatabase } from '../../src/db/database.ts'
 import { createPlainLog } from '../../src/log.ts'
@@ -36,8 +36,9 @@ export async function withDatabase<Value>(
   storage: Storage,
   use: (pool: Pool) => Promise<Value>,
 ): Promise<Value> {
-  const { pool, close } = await startUp((closers) =>
-    openDatabase(readConfig(storage).storage, { role: 'server' }, closers, createPlainLog('warn')),
-  )
-  return use(pool).finally(close)
+  const { storage: config } = readConfig(storage)
+  return withClosers(async (closers) => {
+    const { pool } = await openDatabase(config, { role: 'server' }, closers, createPlainLog('warn'))
+    return use(pool)
+  })
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { startUp } from '../closers.ts'
+import { withClosers } from '../closers.ts'
 import { loadEnvironment, readConfig, type StorageConfig } from '../config.ts'
 import { dump } from '../db/backup/dump.ts'
 import { verifyBackup } from '../db/backup/file.ts'
@@ -47,10 +47,7 @@ async function createTables(database: Database, log: Log): Promise<void> {
   const { openMemoryStore } = await import('../agents/memory.ts')
   const { openQueues } = await import('../threads/queue.ts')
   await openMemoryStore(database.pool)
-  const queues = await startUp((closers) =>
-    openQueues(database, { isPrivate: false }, closers, log),
-  )
-  await queues.close()
+  await withClosers((closers) => openQueues(database, { isPrivate: false }, closers, log))
 }
 
 async function withDatabase(
@@ -63,12 +60,10 @@ async function withDatabase(
       `riset serve is using ${nameOf(storage)}, which only one process can open. Stop it, run this again, and start it: its work will go on.`,
     )
   }
-  const { close } = await startUp(async (closers) => {
+  await withClosers(async (closers) => {
     // A visitor would be given a temporary database if another process had this one.
     await work(await connectDatabase(storage, { role: 'server' }, closers, log))
-    return {}
   })
-  await close()
 }
 
 function nameOf(storage: StorageConfig): string {

@@ -1,4 +1,4 @@
-import { type Closers, startUp } from '../closers.ts'
+import { type Closers, withClosers } from '../closers.ts'
 import { loadEnvironment, readConfig } from '../config.ts'
 import { type Database, openDatabase } from '../db/database.ts'
 import { askOwner } from '../db/embedded.ts'
@@ -17,10 +17,8 @@ export async function inquire(question: string, answerHere: Answer): Promise<str
   if (answered === '') throw new Error('The process that has the database is starting. Try again.')
   if (answered) return answered
   const log = createPlainLog(logLevel ?? 'warn')
-  const { answer, close } = await startUp(async (closers) => {
+  return withClosers(async (closers) => {
     const database = await openDatabase(storage, { role: 'visitor' }, closers, log)
-    return { answer: await answerHere(database, closers, log) }
+    return answerHere(database, closers, log)
   })
-  await close()
-  return answer
 }

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely'
 import { type ClientBase, Pool, type PoolConfig } from 'pg'
-import type { Closers } from '../closers.ts'
+import { type Closers, repeat } from '../closers.ts'
 import type { StorageConfig } from '../config.ts'
 import { messageOf } from '../errors.ts'
 import type { Log } from '../log.ts'
 import { badSetting } from '../settings.ts'
-import { type Role, startEmbedded } from './embedded.ts'
-import type { Answerer } from './lock.ts'
+import { type Opener, type Role, startEmbedded } from './embedded.ts'
 import { migrate } from './migrate.ts'
 import type { Db } from './schema.ts'
 
@@ -39,15 +38,15 @@ export async function openDatabase(
 
 export async function connectDatabase(
   storage: StorageConfig,
-  { role, answer = async () => '' }: { role: Role; answer?: Answerer },
+  opener: Opener,
   closers: Closers,
   log: Log,
 ): Promise<Database> {
   const isEmbedded = storage.type === 'embedded'
   const pool = new Pool(
     isEmbedded
-      ? await startEmbedded(storage.folder, { role, answer }, closers, log)
-      : connectionTo(storage.url, role),
+      ? await startEmbedded(storage.folder, opener, closers, log)
+      : connectionTo(storage.url, opener.role),
   )
   closers.add(() => pool.end())
   // A lost connection emits an error, on the pool if idle and else on itself. Unheard, it is fatal.
@@ -56,8 +55,7 @@ export async function connectDatabase(
 
   if (isEmbedded) {
     // PGlite has no autovacuum.
-    const timer = setInterval(() => void pool.query('vacuum').catch(warn), VACUUM_INTERVAL_MS)
-    closers.add(() => clearInterval(timer))
+    repeat(() => pool.query('vacuum'), VACUUM_INTERVAL_MS, closers, warn)
   } else {
     await pool.query('select').catch((error: NodeJS.ErrnoException) => {
       throw badSetting('DATABASE_URL', `cannot be used (${messageOf(error) || error.code})`, error)

@@ -19,7 +19,7 @@ const LOCK_RETRY_MS = 1000
 /** Who opens the database, and what it says to other processes' questions while it has it. */
 export interface Opener {
   role: Role
-  answer: Answerer
+  answer?: Answerer
 }
 
 /** Puts a question to the process that has the database. Undefined if none has. */
@@ -64,7 +64,7 @@ export async function startEmbedded(
 /** Two openers corrupt the data. False means that a visitor must make do with a temporary one. */
 async function takeFolder(
   folder: string,
-  { role, answer }: Opener,
+  { role, answer = async () => '' }: Opener,
   closers: Closers,
   log: Log,
 ): Promise<boolean> {

@@ -20,7 +20,7 @@ import type { TurnsTable } from './tables/turns.ts'
 import type { WarningsTable } from './tables/warnings.ts'
 import type { WatchesTable } from './tables/watches.ts'
 
-/** The database, or a transaction on it. Each table is queried only from its file in tables/. */
+/** The database, or a transaction on it. A table's queries stand in its file in tables/. */
 export type Db = Kysely<{
   threads: ThreadsTable
   turns: TurnsTable

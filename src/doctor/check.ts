@@ -47,13 +47,9 @@ export async function carryOut(check: Check, limitMs: number): Promise<Result> {
 }
 
 export function failureOf(error: unknown, remedy: string): Result {
-  return error instanceof SettingError ? mistakeIn(error) : failed(causeOf(error), remedy)
-}
-
-/** Its last sentence is the remedy. */
-function mistakeIn({ message }: SettingError): Result {
-  const end = message.lastIndexOf('. ')
-  return failed(message.slice(0, end), message.slice(end + 2, -1))
+  return error instanceof SettingError
+    ? failed(error.fault, error.remedy)
+    : failed(causeOf(error), remedy)
 }
 
 /** fetch says only that it failed, and leaves the reason to its cause. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { access, constants, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { Pool, type PoolConfig } from 'pg'
-import { startUp } from '../closers.ts'
+import { withClosers } from '../closers.ts'
 import type { StorageConfig } from '../config.ts'
 import { askOwner, startEmbedded } from '../db/embedded.ts'
 import type { Log } from '../log.ts'
@@ -55,13 +55,10 @@ async function judgeEmbedded(folder: string, log: Log): Promise<Result> {
       'the Riset that has it did not answer',
       'If that is starting, try again. Otherwise restart it',
     )
-  const { result, close } = await startUp(async (closers) => {
-    const opener = { role: 'visitor', answer: async () => '' } as const
-    const connection = await startEmbedded(folder, opener, closers, log)
-    return { result: await judgePostgres(connection, 'embedded Postgres') }
+  return withClosers(async (closers) => {
+    const connection = await startEmbedded(folder, { role: 'visitor' }, closers, log)
+    return judgePostgres(connection, 'embedded Postgres')
   })
-  await close()
-  return result
 }
 
 /** A folder that is not there yet is judged by the nearest one that is. */

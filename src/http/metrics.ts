@@ -12,7 +12,6 @@ export interface Metrics {
   routes(db: Db): Routes
 }
 
-const QUEUES = ['runs', 'posts', 'events']
 const SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 1200]
 
 export function createMetrics(): Metrics {
@@ -36,7 +35,7 @@ export function createMetrics(): Metrics {
 
   async function scrape(db: Db): Promise<string> {
     // While the database is down, the rest is still of use.
-    const backlogs = await listBacklogs(db, QUEUES).catch(() => [])
+    const backlogs = await listBacklogs(db).catch(() => [])
     depth.reset()
     age.reset()
     for (const backlog of backlogs) {

@@ -1,8 +1,8 @@
-import { once } from 'node:events'
 import type { NoticeContent } from '../db/tables/posts.ts'
 import { type MadeFile, makeFile } from '../export/files.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
+import { untilAborted } from '../sources/waiting.ts'
 import type { Reveal } from './revealing.ts'
 import type { Delivered, Delivery, Surface } from './surface.ts'
 
@@ -28,14 +28,14 @@ export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach
     if (!revealed) return say(details.gone)
     if (revealed.isWithheld) return isUnasked ? 'refused' : say(evidence.withheld)
     const name = 'chart' in wanted ? sharing.chart : sharing.formats[wanted.format]
-    const file = await unlessAborted(
-      () => makeFile(revealed.outcome, wanted),
-      delivery.signal,
-    ).catch((error: unknown): MadeFile | undefined => {
-      delivery.signal.throwIfAborted()
-      log.error({ run: runId, err: error }, 'a file could not be made')
-      return undefined
-    })
+    // A long document can take longer to make than a stop may.
+    const file = await untilAborted(makeFile(revealed.outcome, wanted), delivery.signal).catch(
+      (error: unknown): MadeFile | undefined => {
+        delivery.signal.throwIfAborted()
+        log.error({ run: runId, err: error }, 'a file could not be made')
+        return undefined
+      },
+    )
     if (!file) return say(sharing.notMade(name))
     const refusal = await upload({ ...delivery, content: file }).catch((error: unknown) => {
       if (!isOverdue(delivery)) throw error
@@ -48,13 +48,4 @@ export function createAttach(surface: Surface, reveal: Reveal, log: Log): Attach
 
 function isOverdue({ isRetry, createdAt, signal }: Delivery<File>): boolean {
   return isRetry && !signal.aborted && Date.now() - createdAt.getTime() > UPLOAD_PATIENCE_MS
-}
-
-/** A long document can take longer to make than a stop may. */
-async function unlessAborted(
-  make: () => Promise<MadeFile>,
-  signal: AbortSignal,
-): Promise<MadeFile> {
-  signal.throwIfAborted()
-  return Promise.race([make(), once(signal, 'abort').then(() => Promise.reject(signal.reason))])
 }

@@ -1,4 +1,4 @@
-import type { Closers } from '../closers.ts'
+import { type Closers, repeat } from '../closers.ts'
 import type { Db } from '../db/schema.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import { listTurnsSince, type Turn } from '../db/tables/turns.ts'
@@ -28,16 +28,14 @@ export function startListening(db: Db, closers: Closers, log: Log): Listen {
     if (listening.length === 0) return
     for (const turn of await listTurnsSince(db, listening)) {
       const ear = listening.find(({ threadId }) => threadId === turn.threadId)
-      // Two polls can overlap when the database is slow.
-      if (!ear || Number(turn.id) <= Number(ear.lastTurn)) continue
+      if (!ear) continue
       ear.lastTurn = turn.id
       ear.hear(turn)
     }
   }
 
   const report = (error: unknown): void => log.error({ err: error }, 'replies could not be read')
-  const timer = setInterval(() => void poll([...ears]).catch(report), POLL_MS)
-  closers.add(() => clearInterval(timer))
+  repeat(() => poll([...ears]), POLL_MS, closers, report)
 
   return async (run) => {
     const { hear, ...audience } = audienceOf(run)

@@ -1,5 +1,6 @@
 import { type Kysely, type RawBuilder, sql } from 'kysely'
 import type { Db } from '../schema.ts'
+import { QUEUES } from '../tables/jobs.ts'
 
 // Names here are the database's own, so every `db` must be without plugins.
 
@@ -73,6 +74,6 @@ export async function listColumns(db: Db, table: string): Promise<Column[]> {
 /** The rows of a table that a backup holds. A terminal's own queues end with its process. */
 export function keptRowsOf(table: string): RawBuilder<unknown> {
   return table === JOBS
-    ? sql`pgboss.job where state < 'completed' and name in ('runs', 'posts', 'events')`
+    ? sql`pgboss.job where state < 'completed' and name in (${sql.join(QUEUES.map((name) => sql.lit(name)))})`
     : sql.table(table)
 }

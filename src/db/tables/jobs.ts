@@ -3,6 +3,9 @@ import type { Db } from '../schema.ts'
 
 // pg-boss's table, for what its API lacks. The conditions are those of its index of waiting jobs.
 
+/** Those that replicas share. A terminal has others of its own. */
+export const QUEUES = ['runs', 'posts', 'events']
+
 const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
 
 /** Those of one group, or those of a priority or higher. */
@@ -33,11 +36,11 @@ export interface Backlog {
   ageSeconds: number
 }
 
-export async function listBacklogs(db: Db, queues: string[]): Promise<Backlog[]> {
+export async function listBacklogs(db: Db): Promise<Backlog[]> {
   const { rows } = await sql<Backlog>`
     select queue, count(id)::integer as depth,
       coalesce(extract(epoch from now() - min(start_after)), 0)::float as age_seconds
-    from unnest(${queues}::text[]) as queue
+    from unnest(${QUEUES}::text[]) as queue
     left join pgboss.job on name = queue and ${IS_WAITING} and start_after <= now()
     group by queue
   `.execute(db)
