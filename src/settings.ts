@@ -41,13 +41,17 @@ const privateKey = text
   .regex(/-----BEGIN [A-Z ]*PRIVATE KEY-----.+-----END/s)
   .transform((value) => value.replaceAll('\\n', '\n'))
 
+// In Indonesian, 500.000 is half a million. Read as 500, it would pass unnoticed.
 const tokens = [
-  whole(1, Number.MAX_SAFE_INTEGER),
-  'Give a number of tokens in plain digits, such as 2000000',
+  text.regex(/^[1-9]\d{0,14}$/).transform(Number),
+  'Give a number of tokens above 0, with no separators, such as 2000000',
 ] as const
 const dollars = [
-  z.coerce.number().positive(),
-  'Give US dollars in plain digits, such as 2.50',
+  text
+    .regex(/^\d+(?:\.\d\d?)?$/)
+    .transform(Number)
+    .pipe(z.number().positive()),
+  'Give US dollars above 0, with a point only before the cents, such as 1000 or 2.50',
 ] as const
 
 function isTimeZone(timeZone: string): boolean {
@@ -159,6 +163,11 @@ type Value<Name extends Setting> = z.output<(typeof SETTINGS)[Name][0]>
 /** An error about a setting, with its usual remedy. Values are left out: many are secrets. */
 export function badSetting(name: Setting, problem: string, cause?: unknown): SettingError {
   return new SettingError(name, problem, SETTINGS[name][1], { cause })
+}
+
+/** A misspelt limit would else leave its default in force, unnoticed. */
+export function unknownSettings(environment: Environment): string[] {
+  return Object.keys(environment).filter((name) => name.startsWith('RISET_') && !(name in SETTINGS))
 }
 
 export function read<Name extends Setting>(

@@ -8,9 +8,8 @@ import { load, refuseUnlessEmpty } from '../db/backup/load.ts'
 import { connectDatabase, type Database } from '../db/database.ts'
 import { askOwner } from '../db/embedded.ts'
 import { migrate } from '../db/migrate.ts'
-import { UsageError } from '../errors.ts'
+import { SettingError, UsageError } from '../errors.ts'
 import { createPlainLog, type Log } from '../log.ts'
-import { badSetting } from '../settings.ts'
 
 export async function backup(file: string): Promise<void> {
   const { storage, logLevel } = readConfig(loadEnvironment())
@@ -27,7 +26,8 @@ export async function restore(file: string): Promise<void> {
 export async function backUpTo(file: string, storage: StorageConfig, log: Log): Promise<void> {
   // Opening it would make a new one, and its backup would look like any other.
   if (storage.type === 'embedded' && !existsSync(join(storage.folder, 'postgres'))) {
-    throw badSetting('RISET_DATA_DIR', `(${storage.folder}) holds no database to back up`)
+    const problem = `(${storage.folder}) holds no database to back up`
+    throw new SettingError('RISET_DATA_DIR', problem, 'Give the folder that riset serve uses')
   }
   await withDatabase(storage, log, ({ db }) => dump(db, file))
 }

@@ -2,6 +2,7 @@ import { startServer } from '../app.ts'
 import { endsWithin } from '../closers.ts'
 import { loadEnvironment, readConfig, readSlackConfig } from '../config.ts'
 import { createLog } from '../log.ts'
+import { unknownSettings } from '../settings.ts'
 import { EXIT, stopRequested } from './exit.ts'
 
 /** Docker kills a process 10 seconds after asking it to stop. */
@@ -12,6 +13,8 @@ export async function serve(): Promise<void> {
   const config = readConfig(environment)
   const slack = readSlackConfig(environment)
   const log = createLog(config.logLevel ?? 'info', environment)
+  for (const name of unknownSettings(environment))
+    log.warn(`${name} is not a setting, and is ignored`)
 
   const server = await startServer(config, slack, log)
   const models = config.models?.main ?? 'none (quotes only)'

@@ -32,7 +32,8 @@ export function databaseCheck(storage: StorageConfig, log: Log): Check {
   return storage.type === 'postgres'
     ? {
         name: 'Database',
-        remedy: 'See that Postgres is running, and that DATABASE_URL has its address and password',
+        remedy:
+          'See that Postgres is running, that the database exists (createdb makes it), and that DATABASE_URL has its address and password',
         run: () => judgePostgres({ connectionString: storage.url }, 'Postgres'),
       }
     : {

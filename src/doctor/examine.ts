@@ -7,6 +7,7 @@ import { databaseCheck } from './database.ts'
 import { gitHubChecks } from './github.ts'
 import { libraryChecks } from './library.ts'
 import { modelChecks } from './models.ts'
+import { portCheck } from './port.ts'
 import { searchChecks } from './search.ts'
 import { judgeSettings } from './settings.ts'
 import { slackChecks } from './slack.ts'
@@ -45,6 +46,7 @@ async function checksFor(environment: Environment): Promise<Check[]> {
   return [
     ...settings,
     ...slackChecks(environment, log),
+    portCheck(config.http),
     databaseCheck(config.storage, log),
     ...libraryChecks(config.search.library),
     ...searchChecks(config.search),

@@ -1,5 +1,5 @@
 import { readConfig } from '../config.ts'
-import { type Environment, read, SETTINGS } from '../settings.ts'
+import { type Environment, read, SETTINGS, unknownSettings } from '../settings.ts'
 import { failureOf, ok, type Result, warning } from './check.ts'
 
 const NAMES = Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]
@@ -9,9 +9,9 @@ const SEE_THE_LIST = 'Compare it with .env.example'
 export function judgeSettings(environment: Environment): Result[] {
   const invalid = NAMES.flatMap((name) => mistakesIn(() => read(environment, name)))
   const mistakes = invalid.length > 0 ? invalid : mistakesIn(() => readConfig(environment))
-  const unknown = Object.keys(environment)
-    .filter((name) => name.startsWith('RISET_') && !(name in SETTINGS))
-    .map((name) => warning(`${name} is not a setting, and is ignored`, SEE_THE_LIST))
+  const unknown = unknownSettings(environment).map((name) =>
+    warning(`${name} is not a setting, and is ignored`, SEE_THE_LIST),
+  )
   return [...(mistakes.length > 0 ? mistakes : [ok('those that are set are valid')]), ...unknown]
 }
 

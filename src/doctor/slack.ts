@@ -2,7 +2,7 @@ import { readSlackConfig, type SlackConfig } from '../config.ts'
 import type { Log } from '../log.ts'
 import { badSetting, type Environment, read } from '../settings.ts'
 import { connectApi, refusalOf, type SlackApi } from '../slack/api.ts'
-import { type Check, failed, ok, type Result, skipped } from './check.ts'
+import { type Check, failed, ok, type Result, settled, warning } from './check.ts'
 import { manifestFor } from './manifest.ts'
 
 const CREDENTIALS = ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN', 'SLACK_SIGNING_SECRET'] as const
@@ -10,8 +10,13 @@ const remedy = 'See that this machine can reach Slack, or SLACK_API_URL if that 
 
 export function slackChecks(environment: Environment, log: Log): Check[] {
   if (!CREDENTIALS.some((name) => read(environment, name))) {
-    return [skipped('Slack', 'no token is set, so riset serve will not start. See riset manifest')]
+    const result = warning(
+      'no token is set, so riset serve will not start',
+      'Create the app with riset manifest, and set its tokens',
+    )
+    return [settled('Slack', result)]
   }
+  const channels = read(environment, 'RISET_CHANNELS')?.filter((id) => id !== 'dm') ?? []
   let connecting: Promise<{ api: SlackApi; config: SlackConfig }> | undefined
   const connect = async (): Promise<{ api: SlackApi; config: SlackConfig }> => {
     const config = readSlackConfig(environment)
@@ -32,6 +37,11 @@ export function slackChecks(environment: Environment, log: Log): Check[] {
     },
     { name: 'Slack scopes', remedy, run: ifConnected(judgeScopes) },
     { name: 'Slack events', remedy, run: ifConnected(judgeTransport) },
+    ...channels.map((id) => ({
+      name: `Channel ${id}`,
+      remedy,
+      run: ifConnected((api) => judgeChannel(api, id)),
+    })),
   ]
 }
 
@@ -45,6 +55,19 @@ async function judgeScopes({ client }: SlackApi): Promise<Result> {
     `the app lacks ${missing.join(', ')}`,
     'Paste what riset manifest prints into the app’s App Manifest page, and reinstall the app',
   )
+}
+
+async function judgeChannel({ client }: SlackApi, channel: string): Promise<Result> {
+  try {
+    await client.conversations.info({ channel })
+    return ok('Riset can see it')
+  } catch (error) {
+    if (!refusalOf(error)) throw error
+    return warning(
+      'Riset cannot see it',
+      'Correct RISET_CHANNELS, or invite Riset if it is private',
+    )
+  }
 }
 
 /** The socket is asked for and never opened, since it would take a share of the events. */

@@ -15,7 +15,9 @@ interface Parts {
   log: Log
 }
 
-const HOUR_MS = 3_600_000
+const DAY_MS = 86_400_000
+/** Short enough that a process that is often restarted gets to it too. */
+const INTERVAL_MS = 10 * 60_000
 /** The embedded database has one connection, so intake waits behind each batch. */
 const BATCH_SIZE = 200
 const MAX_BATCHES = 100
@@ -23,14 +25,14 @@ const MAX_BATCHES = 100
 export function startPruning(parts: Parts, closers: Closers): void {
   const closing = new AbortController()
   const complain = (error: unknown): void => parts.log.error({ err: error }, 'pruning failed')
-  repeat(() => prune(parts, closing.signal), HOUR_MS, closers, complain)
+  repeat(() => prune(parts, closing.signal), INTERVAL_MS, closers, complain)
   closers.add(() => closing.abort())
 }
 
 /** One pass. What is left over, or fails, is taken up by the next. */
 export async function prune(parts: Parts, signal: AbortSignal): Promise<void> {
   const { db, keepDays, log } = parts
-  const before = new Date(Date.now() - keepDays * 24 * HOUR_MS)
+  const before = new Date(Date.now() - keepDays * DAY_MS)
   for (const [what, sweep] of Object.entries(sweepsOf(parts, signal))) {
     try {
       const count = await inBatches(() => sweep(db, before, BATCH_SIZE), signal)

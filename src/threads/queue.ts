@@ -5,8 +5,9 @@ import type { Closers } from '../closers.ts'
 import { startBoss } from '../db/boss.ts'
 import type { Database } from '../db/database.ts'
 import type { Db } from '../db/schema.ts'
-import { countWaiting } from '../db/tables/jobs.ts'
+import { countWaiting, KEEP_WAITING_SECONDS } from '../db/tables/jobs.ts'
 import type { Log } from '../log.ts'
+import { type Lane, priorityIn } from './lanes.ts'
 import { type Handler, type Store, startWorker } from './worker.ts'
 
 /** Jobs that run in order within a key, such as a thread's id, one at a time, on whichever replica takes them. */
@@ -23,21 +24,10 @@ export interface Queue {
   handOver(): void
 }
 
-/** Lanes take turns: a job goes behind as many of each other lane's as its own has waiting. */
-export interface Lane {
-  name: string
-  /** These go behind all that people wait for. */
-  isUnasked?: boolean
-}
-
 interface Adding {
   delaySeconds?: number
   lane?: Lane
 }
-
-const BEHIND_PEOPLE = 1_000_000
-/** By itself pg-boss deletes a job that has waited for 14 days, as in a long pause. */
-const KEPT = { retentionSeconds: 50 * 365 * 24 * 60 * 60 }
 
 const OPTIONS = {
   policy: 'key_strict_fifo',
@@ -88,11 +78,16 @@ async function openQueue(
         priority: await priorityIn(transaction, name, lane),
       }
       // Jobs of one transaction have one time, and pg-boss then orders them by id.
-      const options = { id: ascendingId(), singletonKey, startAfter, ...place, ...KEPT }
+      const options = {
+        id: ascendingId(),
+        singletonKey,
+        startAfter,
+        retentionSeconds: KEEP_WAITING_SECONDS,
+        ...place,
+      }
       await boss.send(name, { id }, { ...options, db: fromKysely(transaction) })
     },
-    aheadOf: async (db, lane) =>
-      countWaiting(db, name, { priority: await priorityIn(db, name, lane) }),
+    aheadOf: async (db, lane) => countWaiting(db, name, await priorityIn(db, name, lane)),
     poke: () => worker?.poke(),
     handOver: () => void worker?.stop(),
     work(concurrency, handler, isHeld) {
@@ -101,8 +96,4 @@ async function openQueue(
       closers.add(worker.stop)
     },
   }
-}
-
-async function priorityIn(db: Db, queue: string, { name, isUnasked }: Lane): Promise<number> {
-  return 0 - (await countWaiting(db, queue, { group: name })) - (isUnasked ? BEHIND_PEOPLE : 0)
 }

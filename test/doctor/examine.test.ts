@@ -31,7 +31,7 @@ async function doctor(
   limitMs?: number,
 ): Promise<{ isWell: boolean; text: string }> {
   const lines: string[] = []
-  const environment = { RISET_SEARCH: 'none', RISET_DATA_DIR: newFolder(), ...settings }
+  const environment = { PORT: '0', RISET_SEARCH: 'none', RISET_DATA_DIR: newFolder(), ...settings }
   const isWell = await examine(environment, (line) => lines.push(line), limitMs)
   return { isWell, text: lines.join('\n').replace(/ +/g, ' ') }
 }
@@ -45,9 +45,10 @@ test('what is not set up is skipped and says so, and no database is made', async
 
   const { isWell, text } = await doctor({ RISET_DATA_DIR: folder })
 
-  for (const name of ['Slack', 'Library', 'Search, wikipedia', 'GitHub', 'Models']) {
+  for (const name of ['Library', 'Search, wikipedia', 'GitHub', 'Models']) {
     expect(text).toContain(`skipped ${name}: `)
   }
+  expect(text).toContain('warning Slack: no token is set')
   expect(isWell).toBe(true)
   expect(existsSync(folder)).toBe(false)
 })
@@ -88,6 +89,31 @@ test('every invalid setting is named at once, without its value, and nobody is c
   expect(text).toContain('warning Settings: RISET_MODLE is not a setting')
   expect(text).not.toMatch(/eighty|hunter22/)
   expect([isWell, slack.calls]).toEqual([false, []])
+})
+
+test.each([
+  'RISET_PERSON_TOKENS=500.000',
+  'RISET_RUN_USD=1.000',
+  'RISET_RUN_USD=2,50',
+  'RISET_RUN_USD=0',
+])('a limit such as %s, which could be misread, is refused', async (line) => {
+  const [name, value] = line.split('=')
+  expect((await doctor({ [name]: value })).text).toContain(`failed Settings: ${name} is not valid`)
+})
+
+test('a port that another program has fails, and a listed channel that Riset cannot see warns', async () => {
+  const slack = await using(startFakeSlack('ws://127.0.0.1'))
+  const other = await using(
+    startLoopbackServer((_request, response) => sendJson(response, 200, {})),
+  )
+  const { id } = slack.addChannel()
+  const settings = { PORT: new URL(other.url).port, RISET_CHANNELS: `${id},CNOSUCH,dm` }
+
+  const { isWell, text } = await doctor({ ...slackAt(slack), ...settings })
+
+  expect(text).toContain('failed Port: PORT cannot be listened on')
+  expect(text.match(/^\w+ Channel \w+/gm)).toEqual([`ok Channel ${id}`, 'warning Channel CNOSUCH'])
+  expect(isWell).toBe(false)
 })
 
 test('a missing scope and each refused Slack token come with their remedies', async () => {

@@ -68,7 +68,7 @@ export function createMetering(
         if (!(error instanceof ModelFailure)) throw error
         log.warn(
           { agent: caller.agent, setback: error.setback, err: error },
-          `${named.name} failed`,
+          `a call to ${named.name} came to nothing`,
         )
         const delayMs = delayBeforeRetry(error, retries)
         if (delayMs === undefined) {

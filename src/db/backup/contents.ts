@@ -32,7 +32,7 @@ export const OWN_TABLES = Object.values({
 
 const JOBS = 'pgboss.job'
 
-/** The rest is pg-boss's bookkeeping. Its `keep_until` would have an old backup's jobs deleted. */
+/** The rest is pg-boss's bookkeeping. */
 const JOB_COLUMNS = new Set(
   `id name data state priority singleton_key group_id policy created_on start_after started_on
   retry_count retry_limit retry_delay retry_backoff retry_delay_max

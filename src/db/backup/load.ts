@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { UsageError } from '../../errors.ts'
 import { applyMigrations, MIGRATION_NAMES } from '../migrate.ts'
 import type { Db } from '../schema.ts'
+import { KEEP_WAITING_SECONDS } from '../tables/jobs.ts'
 import { type Column, keptRowsOf, listColumns, listTables, OWN_TABLES } from './contents.ts'
 import { type Head, type Row, readEntries, type TableEntry } from './file.ts'
 
@@ -82,6 +83,7 @@ function insertRows(db: Db, table: string, columns: Column[], rows: Row[]): Prom
 async function releaseJobs(db: Db): Promise<void> {
   await sql`
     update pgboss.job set state = 'retry', start_after = now() where state = 'active';
+    update pgboss.job set keep_until = now() + make_interval(secs => ${sql.lit(KEEP_WAITING_SECONDS)});
     update pgboss.job set started_on = now() where name = 'posts' and started_on is null
   `.execute(db)
 }

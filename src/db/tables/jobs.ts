@@ -6,20 +6,34 @@ import type { Db } from '../schema.ts'
 /** Those that replicas share. A terminal has others of its own. */
 export const QUEUES = ['runs', 'posts', 'events']
 
+/** By itself pg-boss deletes a job that has waited for 14 days, as in a long pause. */
+export const KEEP_WAITING_SECONDS = 50 * 365 * 24 * 60 * 60
+
 const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
 
-/** Those of one group, or those of a priority or higher. */
-export async function countWaiting(
-  db: Db,
-  queue: string,
-  which: { group: string } | { priority: number },
-): Promise<number> {
-  const condition =
-    'group' in which ? sql`group_id = ${which.group}` : sql`priority >= ${which.priority}`
+/** Those of a priority or higher. */
+export async function countWaiting(db: Db, queue: string, priority: number): Promise<number> {
   const { rows } = await sql<{ count: number }>`
-    select count(*)::integer from pgboss.job where name = ${queue} and ${IS_WAITING} and ${condition}
+    select count(*)::integer from pgboss.job
+    where name = ${queue} and ${IS_WAITING} and priority >= ${priority}
   `.execute(db)
   return rows[0]?.count ?? 0
+}
+
+/** Of the new jobs that wait within a range of priorities: the highest, and a group's lowest. */
+export async function findPriorities(
+  db: Db,
+  queue: string,
+  group: string,
+  { below, above }: { below: number; above: number },
+): Promise<{ first: number | null; groupsLast: number | null }> {
+  const { rows } = await sql<{ first: number | null; groupsLast: number | null }>`
+    select max(priority) as first, min(priority) filter (where group_id = ${group}) as groups_last
+    from pgboss.job
+    where name = ${queue} and ${IS_WAITING} and state = 'created'
+      and priority < ${below} and priority > ${above}
+  `.execute(db)
+  return rows[0] ?? { first: null, groupsLast: null }
 }
 
 /** pg-boss itself changes no job that is active. */
