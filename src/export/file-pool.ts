@@ -1,11 +1,9 @@
 import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
+import { startWorkers } from '../sources/workers.ts'
 import type * as Makers from './file-worker.ts'
 
-// A worker cannot run TypeScript on every supported Node, so src/ too starts the compiled file.
-const WORKER = new URL('../../dist/export/file-worker.js', import.meta.url)
 const TIME_LIMIT_MS = 90_000
-const IDLE_MS = 10_000
 const HEAP_MB = 1024
 
 // Files wait here and not in Piscina's queue, so that waiting uses none of their time.
@@ -20,7 +18,7 @@ export async function inWorker<Name extends keyof typeof Makers>(
   await turns.acquire()
   const signal = AbortSignal.timeout(timeLimitMs)
   try {
-    pool ??= startPool()
+    pool ??= startWorkers('export/file-worker.js', { maxThreads: 1, heapMb: HEAP_MB })
     return await (await pool).run(task, { name, signal })
   } catch (cause) {
     if (!signal.aborted) throw cause
@@ -28,19 +26,4 @@ export async function inWorker<Name extends keyof typeof Makers>(
   } finally {
     turns.release()
   }
-}
-
-async function startPool(): Promise<Piscina> {
-  const { Piscina } = await import('piscina')
-  const workers = new Piscina({
-    filename: WORKER.href,
-    minThreads: 0,
-    maxThreads: 1,
-    idleTimeout: IDLE_MS,
-    execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    atomics: 'disabled',
-  })
-  // A worker that fails between files costs no file anything, and the next file starts another.
-  return workers.on('error', () => undefined)
 }

@@ -1,7 +1,7 @@
 import { isWebAddress } from '../evidence/links.ts'
 import type { Document } from './document.ts'
+import { isSameText, likenessOf, proseLengthOf } from './likeness.ts'
 import { pageKeyOf, siteOf } from './web/canonical.ts'
-import { isSameText, likenessOf, proseLengthOf } from './web/likeness.ts'
 
 /** A site's own pages share its boilerplate, so they must be more alike than those of two sites. */
 const MIN_LIKENESS = { canonical: 0.5, twoSites: 0.6, oneSite: 0.9 }

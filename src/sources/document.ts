@@ -45,6 +45,10 @@ export function documentOf(content: Content, location: string, name: string): Do
   return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
 }
 
+export function charactersIn(blocks: Block[]): number {
+  return blocks.reduce((sum, { text }) => sum + text.length, 0)
+}
+
 /** What is known of a file from outside it. */
 export interface Origin {
   charset?: string

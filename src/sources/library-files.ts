@@ -48,8 +48,8 @@ export async function listFiles(folder: Folder, walk: Walk): Promise<LibraryFile
     if (details?.isDirectory()) walk.onDirectory(path, details)
     // What cannot be listed is taken for a file: reading it then gives the cause.
     const entries =
-      details?.isDirectory() && (await readdir(path, { withFileTypes: true }).catch(() => false))
-    if (!Array.isArray(entries)) return void files.push(fileOf(path, names, details))
+      details?.isDirectory() && (await readdir(path, { withFileTypes: true }).catch(() => null))
+    if (!entries) return void files.push(fileOf(path, names, details))
     for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
       if (isHidden(entry.name)) continue
       const inner = { path: join(path, entry.name), names: [...names, entry.name] }

@@ -2,7 +2,8 @@ import { move, transferableSymbol, valueSymbol } from 'piscina'
 import type { Unreadable } from '../evidence/source.ts'
 import { inGroups } from '../text.ts'
 import { type Content, UnreadableError } from './document.ts'
-import { type Input, readContent } from './readers/read.ts'
+import type { File } from './parser.ts'
+import { readContent } from './readers/read.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 const BLOCKS_PER_BATCH = 2000
@@ -17,7 +18,7 @@ export interface Refusal {
   cause: Unreadable
 }
 
-export default async function reply(file: Input): Promise<unknown> {
+export default async function reply(file: File): Promise<unknown> {
   try {
     const { blocks, ...details } = await readContent(file)
     const batches = inGroups(blocks, BLOCKS_PER_BATCH).map((batch) =>
@@ -33,7 +34,7 @@ export default async function reply(file: Input): Promise<unknown> {
 }
 
 /** A snapshot's size is bounded, so it is handed over whole. */
-export async function snapshot(file: Input): Promise<Snapshot | Refusal> {
+export async function snapshot(file: File): Promise<Snapshot | Refusal> {
   const { readSnapshot } = await import('./snapshots/read.ts')
   return readSnapshot(file).catch(refusalOf)
 }

@@ -5,7 +5,8 @@ import { cutToFit } from './sentences.ts'
 
 const MAX_CHARACTERS = 600
 export const MAX_HEADING_CHARACTERS = 200
-export const MAX_TITLE_CHARACTERS = 300
+/** For all the lines that are repeated above a table's rows. */
+export const MAX_TABLE_TITLE_CHARACTERS = 300
 /** Text shorter than this seldom stands alone, so the next paragraph joins it. */
 const SHORT_CHARACTERS = 200
 const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
@@ -38,14 +39,18 @@ function sectionsOf(blocks: Block[]): Section[] {
   let section: Section = { headings: [], body: [] }
   const sections = [section]
   for (const block of blocks) {
-    const isHeading = block.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
-    if (isHeading && section.body.length > 0) {
+    if (isHeading(block) && section.body.length > 0) {
       section = { headings: [], body: [] }
       sections.push(section)
     }
-    section[isHeading ? 'headings' : 'body'].push(block)
+    section[isHeading(block) ? 'headings' : 'body'].push(block)
   }
   return sections
+}
+
+/** A heading too long to repeat above passages is ordinary text. */
+export function isHeading(block: Block | undefined): boolean {
+  return block?.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
 }
 
 function cutSection({ headings, body }: Section): Block[] {
@@ -90,7 +95,7 @@ function belongsWith(passage: Block, next: Block): boolean {
 
 /** The nearest headings on the same page, as many as leave room for text. Else a sheet's name. */
 function leadOf(headings: Block[], block: Block): string {
-  const room = block.kind === 'row' ? MAX_TITLE_CHARACTERS : MAX_HEADING_CHARACTERS
+  const room = block.kind === 'row' ? MAX_TABLE_TITLE_CHARACTERS : MAX_HEADING_CHARACTERS
   let lead = ''
   for (const heading of headings.toReversed()) {
     if (!isSamePosition(heading, block) || lead.length + heading.text.length >= room) break

@@ -1,3 +1,4 @@
+import { unique } from '../text.ts'
 import { termsOf } from './terms.ts'
 
 // Words that ask for the same thing again, harder.
@@ -22,5 +23,7 @@ function gistOf(text: string): string {
   const terms = termsOf(text).filter((term) => !FILLER.has(term))
   // Exports from China to Indonesia are not those from Indonesia to China.
   const directions = text.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
-  return [...new Set([...terms, ...directions])].sort().join()
+  return unique([...terms, ...directions])
+    .sort()
+    .join()
 }

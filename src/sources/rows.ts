@@ -1,6 +1,6 @@
 import { clip } from '../text.ts'
 import type { Block, RowCell } from './document.ts'
-import { cutToFit } from './sentences.ts'
+import { cutToFit, pack } from './sentences.ts'
 
 /** A row of this length fits a passage below any title. */
 const UNCUT_CHARACTERS = 300
@@ -21,13 +21,8 @@ export function cutRow({ text, cells }: Block, maxCharacters: number): string[] 
   const naming = namingCellsOf(cells)
   const name = naming.map((cell) => written(cell) + SEPARATOR).join('')
   const room = maxCharacters - name.length
-  const parts: string[] = []
-  for (const piece of cells.slice(naming.length).flatMap((cell) => cutCell(cell, room))) {
-    const joined = parts.length > 0 ? parts.at(-1) + SEPARATOR + piece : undefined
-    if (joined && joined.length <= room) parts.splice(-1, 1, joined)
-    else parts.push(piece)
-  }
-  return parts.map((part) => name + part)
+  const pieces = cells.slice(naming.length).flatMap((cell) => cutCell(cell, room))
+  return pack(pieces, SEPARATOR, room).map((part) => name + part)
 }
 
 /** The first cell, or the first few if the row opens with a serial number or a date. */

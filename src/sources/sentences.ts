@@ -24,7 +24,7 @@ export function cutToFit(text: string, maxCharacters: number): string[] {
     if (part.length <= maxCharacters) return [part]
     if (!cutter) return part.match(new RegExp(`.{1,${maxCharacters}}`, 'gu')) ?? []
     const pieces = cutter(part).flatMap((piece) => cut(piece, finer))
-    return pack(pieces, maxCharacters)
+    return pack(pieces, ' ', maxCharacters)
   }
   return cut(text, CUTTERS)
 }
@@ -61,11 +61,13 @@ function cutWhere(
   return parts
 }
 
-function pack(pieces: string[], maxCharacters: number): string[] {
+/** Joins neighbouring pieces for as long as they fit. */
+export function pack(pieces: string[], separator: string, maxCharacters: number): string[] {
   const parts: string[] = []
   for (const piece of pieces) {
     const last = parts.at(-1)
-    if (last && last.length + piece.length < maxCharacters) parts.splice(-1, 1, `${last} ${piece}`)
+    const joined = last && last + separator + piece
+    if (joined && joined.length <= maxCharacters) parts.splice(-1, 1, joined)
     else parts.push(piece)
   }
   return parts

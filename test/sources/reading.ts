@@ -1,8 +1,9 @@
 import { parse } from 'node:path'
 import type { Excerpt, Source, Unreadable } from '../../src/evidence/source.ts'
 import { type Document, documentOf, UnreadableError } from '../../src/sources/document.ts'
+import type { File } from '../../src/sources/parser.ts'
 import { passagesOf } from '../../src/sources/passages.ts'
-import { type Input, readContent } from '../../src/sources/readers/read.ts'
+import { readContent } from '../../src/sources/readers/read.ts'
 
 interface Reading {
   document?: Document
@@ -16,7 +17,7 @@ interface Reading {
 export async function readOne(
   name: string,
   content: string | Uint8Array,
-  origin: Pick<Input, 'contentType' | 'url'> = {},
+  origin: Pick<File, 'contentType' | 'url'> = {},
 ): Promise<Reading> {
   try {
     const read = await readContent({ bytes: Buffer.from(content), name, ...origin })

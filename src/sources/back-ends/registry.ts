@@ -1,6 +1,7 @@
 import type { SearchConfig } from '../../config.ts'
 import { SettingError } from '../../errors.ts'
 import type { Place } from '../../evidence/source.ts'
+import { unique } from '../../text.ts'
 import type { BackEnd } from './back-end.ts'
 import { createBrave } from './brave.ts'
 import { createSearxng } from './searxng.ts'
@@ -39,7 +40,7 @@ export function feeOf({ name, outage }: Place): number {
 
 export function chooseBackEnds(config: SearchConfig): BackEnd[] {
   const registrations = config.backEnds
-    ? [...new Set(config.backEnds)].map(registrationOf)
+    ? unique(config.backEnds).map(registrationOf)
     : [...BACK_ENDS.values()].filter(({ isDefault }) => isDefault(config))
   return registrations.map(({ create }) => create(config))
 }

@@ -1,4 +1,4 @@
-/** What the index knows a passage by: 32-bit hashes, so that it holds no vocabulary. */
+// What the index knows a passage by: 32-bit hashes, so that it holds no vocabulary.
 
 export const WORDS_IN_A_ROW = 5
 

@@ -1,5 +1,5 @@
 import type { Block } from '../document.ts'
-import { isCaption, MAX_HEADING_CHARACTERS } from '../passages.ts'
+import { isCaption, isHeading } from '../passages.ts'
 
 const PORTION_CHARACTERS = 100_000
 const MAX_CARRIED_HEADINGS = 10
@@ -29,10 +29,6 @@ export function* portionsOf(whole: Block[]): Generator<Block[]> {
     characters += block.text.length
   }
   yield portion
-}
-
-function isHeading(block: Block | undefined): boolean {
-  return block?.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
 }
 
 /** A text file with no empty line is one block, however long. */

@@ -1,5 +1,5 @@
 import { type Block, tidy } from '../document.ts'
-import { attributeOf, type HtmlNode, tagsIn } from './dom.ts'
+import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
 import { displayed } from './number-format.ts'
 import { rowBlocks } from './table.ts'
@@ -34,7 +34,7 @@ export function chartOf(chart: HtmlNode): Chart {
 }
 
 function nameOf(series: HtmlNode): string {
-  const name = series.childNodes.find(({ localName = '' }) => /(?:^|:)tx$/.test(localName))
+  const name = series.childNodes.find((child) => tagOf(child) === 'tx')
   return tidy(
     tagsIn(name, 'v')
       .map((value) => value.textContent)

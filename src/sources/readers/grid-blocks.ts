@@ -1,6 +1,6 @@
 import { clip, unique } from '../../text.ts'
 import type { Block } from '../document.ts'
-import { MAX_HEADING_CHARACTERS, MAX_TITLE_CHARACTERS } from '../passages.ts'
+import { MAX_HEADING_CHARACTERS, MAX_TABLE_TITLE_CHARACTERS } from '../passages.ts'
 import { rowOf } from '../rows.ts'
 import { type Row, textsOf } from './grid.ts'
 import { columnHeadingsOf, headingRowsOf } from './grid-headings.ts'
@@ -30,7 +30,7 @@ function lineOf(row: Row): string {
 /** Lines too long to repeat are given once, and the first of them stands for all. */
 function titleBlocks(lines: string[]): Block[] {
   const fits = lines.every((line) => line.length < MAX_HEADING_CHARACTERS)
-  if (fits && lines.join('\n').length < MAX_TITLE_CHARACTERS) {
+  if (fits && lines.join('\n').length < MAX_TABLE_TITLE_CHARACTERS) {
     return lines.map((text) => ({ kind: 'heading', text }))
   }
   const [first = '', ...rest] = lines

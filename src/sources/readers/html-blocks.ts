@@ -22,7 +22,7 @@ interface Options {
 /** The text of a page's <main>, or else of all of it. */
 export function pageBlocks(page: HtmlNode): Block[] {
   const mainBlocks = elementsIn(page, /^main$/).flatMap((main) => htmlBlocks(main))
-  return mainBlocks.length > 0 ? [...mainBlocks] : htmlBlocks(page)
+  return mainBlocks.length > 0 ? mainBlocks : htmlBlocks(page)
 }
 
 /** A page's text in reading order, without its scripts, menus and hidden parts. */

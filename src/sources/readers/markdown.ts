@@ -1,5 +1,5 @@
 import { Marked } from 'marked'
-import type { Block, Content, Origin } from '../document.ts'
+import type { Content, Origin } from '../document.ts'
 import { decode } from './decode.ts'
 import { parseHtml } from './dom.ts'
 import { splitFrontMatter } from './front-matter.ts'
@@ -12,9 +12,5 @@ const markdown = new Marked({
 
 export async function readMarkdown(bytes: Uint8Array, origin?: Origin): Promise<Content> {
   const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
-  return { ...details, blocks: markdownBlocks(body) }
-}
-
-function markdownBlocks(text: string): Block[] {
-  return htmlBlocks(parseHtml(markdown.parse(text, { async: false })))
+  return { ...details, blocks: htmlBlocks(parseHtml(markdown.parse(body, { async: false }))) }
 }

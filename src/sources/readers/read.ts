@@ -1,20 +1,14 @@
 import { MIMEType } from 'node:util'
 import { clip } from '../../text.ts'
-import { type Content, UnreadableError } from '../document.ts'
+import { type Content, charactersIn, UnreadableError } from '../document.ts'
+import type { File } from '../parser.ts'
 import { formatOf } from './registry.ts'
 import { checkSize } from './size.ts'
 
 const MAX_DETAIL_CHARACTERS = 300
 
-export interface Input {
-  bytes: Uint8Array
-  name: string
-  contentType?: string
-  url?: string
-}
-
 /** Reads a file in this thread, under no limit of time or memory. */
-export async function readContent({ bytes, name, contentType, url }: Input): Promise<Content> {
+export async function readContent({ bytes, name, contentType, url }: File): Promise<Content> {
   const read = await formatOf(name, contentType)?.load()
   if (!read) throw new UnreadableError('unsupported')
   if (bytes.length === 0) throw new UnreadableError('no-text')
@@ -37,8 +31,7 @@ export async function orUnreadable<Result>(read: () => Promise<Result>): Promise
 function checked({ title, publisher, ...content }: Content): Content {
   const { blocks } = content
   if (blocks.every(({ kind }) => kind === 'heading')) throw new UnreadableError('no-text')
-  const characters = blocks.reduce((sum, { text }) => sum + text.length, 0)
-  checkSize(characters, blocks.length)
+  checkSize(charactersIn(blocks), blocks.length)
   return {
     ...content,
     ...(title && { title: clip(title, MAX_DETAIL_CHARACTERS) }),

@@ -1,4 +1,4 @@
-import type { Cell, CellStyle, CellValue, Sheet } from 'hucre'
+import type { Cell, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
 import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
 import { type HtmlNode, tagsIn } from './dom.ts'
@@ -49,18 +49,18 @@ function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
 }
 
 function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
-  const styleAt = (row: number, column: number): CellStyle | undefined =>
-    sheet.cells?.get(`${row},${column}`)?.style
+  const cellAt = (row: number, column: number): Cell | undefined =>
+    sheet.cells?.get(`${row},${column}`)
   const texts = sheet.rows.map((values, row) =>
     values.map((value, column) => {
-      const cell = sheet.cells?.get(`${row},${column}`)
+      const cell = cellAt(row, column)
       return textOf(unstruck(value, cell), cell?.style?.numFmt, isFrom1904)
     }),
   )
   const spills = applyMerges(sheet, texts)
   return texts.map((cells, number) => {
     const row = gridRow(cells, number)
-    const isBold = row.filled.every((column) => styleAt(number, column)?.font?.bold)
+    const isBold = row.filled.every((column) => cellAt(number, column)?.style?.font?.bold)
     return { ...row, isBold, spills: spills.get(number) }
   })
 }

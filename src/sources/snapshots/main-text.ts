@@ -1,4 +1,4 @@
-import { type Content, tidy } from '../document.ts'
+import { type Content, charactersIn, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from '../readers/dom.ts'
 import { onlyAsksForScripts } from '../readers/html.ts'
@@ -24,9 +24,9 @@ export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
   const page = parseHtml(decode(bytes, 'html', charset))
   const title = tidy(elementsIn(page, /^title$/)[0]?.textContent ?? '')
   const roots = rootsOf(page)
-  const half = roots.reduce((sum, root) => sum + sizeOf(root), 0) / 2
+  const halfOfPage = roots.reduce((sum, root) => sum + sizeOf(root), 0) / 2
   const blocks = roots
-    .flatMap((root) => htmlBlocks(pruned(root, half, root === page), { keepLinks: true }))
+    .flatMap((root) => htmlBlocks(pruned(root, halfOfPage, root === page), { keepLinks: true }))
     .filter(({ text }) => !TEASER.test(text))
   return { title, blocks: onlyAsksForScripts(blocks) ? [] : blocks }
 }
@@ -40,25 +40,26 @@ function rootsOf(page: HtmlNode): HtmlNode[] {
   return isWhole && hasEveryTable ? [article] : [page]
 }
 
-/** Outside every article and section, a <header> is the site's. */
-function pruned(node: HtmlNode, half: number, isOutermost: boolean): HtmlNode {
+/** Empties advertisements, margins, and any <header> outside every article and section. */
+function pruned(node: HtmlNode, halfOfPage: number, isOutermost: boolean): HtmlNode {
   for (const child of [...node.childNodes].filter(({ localName }) => localName)) {
     const isSiteHeader = isOutermost && child.localName === 'header' && !holdsContent(child)
-    if (isSiteHeader || isBeside(child, half)) child.textContent = ''
-    else pruned(child, half, isOutermost && !/^(?:article|section)$/.test(child.localName ?? ''))
+    if (isSiteHeader || isAdvertOrMargin(child, halfOfPage)) child.textContent = ''
+    else
+      pruned(child, halfOfPage, isOutermost && !/^(?:article|section)$/.test(child.localName ?? ''))
   }
   return node
 }
 
-/** A wrapper of the whole page can be called "has-sidebar" or "with-ads". */
-function isBeside(node: HtmlNode, half: number): boolean {
+/** Size counts too, since a wrapper of the whole page can be called "has-sidebar" or "with-ads". */
+function isAdvertOrMargin(node: HtmlNode, halfOfPage: number): boolean {
   const names = ['class', 'id', 'aria-label', 'rel']
     .map((name) => attributeOf(node, name))
     .join(' ')
   if (/^(?:html|body)$/.test(node.localName ?? '')) return false
   const isAdvert = node.localName === 'aside' || ADVERT.test(names)
   if (!(isAdvert || MARGIN.test(names)) || holdsContent(node)) return false
-  return sizeOf(node) <= Math.max(half, isAdvert ? MAX_ADVERT_CHARACTERS : 0)
+  return sizeOf(node) <= Math.max(halfOfPage, isAdvert ? MAX_ADVERT_CHARACTERS : 0)
 }
 
 function holdsContent(node: HtmlNode): boolean {
@@ -66,5 +67,5 @@ function holdsContent(node: HtmlNode): boolean {
 }
 
 function sizeOf(node: HtmlNode): number {
-  return htmlBlocks(node, { keepLinks: true }).reduce((sum, { text }) => sum + text.length, 0)
+  return charactersIn(htmlBlocks(node, { keepLinks: true }))
 }

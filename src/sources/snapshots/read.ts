@@ -1,6 +1,7 @@
 import { clip } from '../../text.ts'
 import { UnreadableError } from '../document.ts'
-import { charsetOf, type Input, orUnreadable, readContent } from '../readers/read.ts'
+import type { File } from '../parser.ts'
+import { charsetOf, orUnreadable, readContent } from '../readers/read.ts'
 import { formatOf } from '../readers/registry.ts'
 import { isFeed, readFeed } from './feed.ts'
 import { mainTextOf } from './main-text.ts'
@@ -10,7 +11,7 @@ import type { Snapshot } from './snapshot.ts'
 const MAX_TITLE_CHARACTERS = 200
 
 /** Reads a feed, a page or a document in this thread, under no limit of time or memory. */
-export function readSnapshot(file: Input): Promise<Snapshot> {
+export function readSnapshot(file: File): Promise<Snapshot> {
   const { bytes, name, contentType, url } = file
   const charset = charsetOf(contentType)
   return orUnreadable(async () => {

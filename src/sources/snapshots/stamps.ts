@@ -5,18 +5,16 @@ import { unique } from '../../text.ts'
 // since a needless model call costs less than a missed deadline.
 
 function namesOf(unit: 'month' | 'weekday'): string {
-  const days = Array.from({ length: 12 }, (_, n) => Date.UTC(2000, n, 1 + 2 * n))
-  const weeks = Array.from({ length: 7 }, (_, n) => Date.UTC(2000, 0, 1 + n))
+  const months = Array.from({ length: 12 }, (_, n) => Date.UTC(2000, n, 1 + 2 * n))
+  const weekdays = Array.from({ length: 7 }, (_, n) => Date.UTC(2000, 0, 1 + n))
   const formats = LANGUAGES.flatMap((language) =>
     (['long', 'short'] as const).map(
       (style) => new Intl.DateTimeFormat(language, { [unit]: style, timeZone: 'UTC' }),
     ),
   )
-  const times = unit === 'month' ? days : weeks
+  const times = unit === 'month' ? months : weekdays
   return unique(formats.flatMap((format) => times.map((time) => format.format(time)))).join('|')
 }
-
-const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source, flags)
 
 const MONTH = String.raw`(?:${namesOf('month')}|sept)\b\.?`
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`
@@ -31,27 +29,29 @@ const MOMENT = [
 const WHEN = `(?:(?:${MOMENT})(?:,? (?:at |pukul )?|, ?)?){1,4}`
 const UNIT =
   '(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year)s?|[smhdwy]|detik|menit|jam|hari|minggu|pekan|bulan|tahun'
-const AGE = pattern(
+const AGE = new RegExp(
   String.raw`\b(?:about |sekitar )?(?:(?:\d+ ?|an? |a few |beberapa |se)(?:${UNIT}),? ){1,3}(?:ago|(?:yang |yg )?lalu)\b|\bjust now\b|\bbaru saja$`,
   'gi',
 )
 const STAMPED =
   'updated?|modified|edited|reviewed|checked|refreshed|generated|retrieved|posted|published|today(?: is)?|(?:server|current|local) time|' +
   'diperba(?:ha)?rui|pemba(?:ha)?ruan|diubah|dimutakhirkan|diupdate|diakses|diposting|diterbitkan|dipublikasikan|hari ini|waktu server'
-const STAMP = pattern(
+const STAMP = new RegExp(
   String.raw`\b(?:${STAMPED})(?: (?:on|at|pada|tanggal|terakhir|per)){0,3}[:,]? ?${WHEN}|\b(?:as of|per(?: tanggal)?) ${WHEN}\W*$`,
   'gi',
 )
-const BARE_STAMP = pattern(
+const BARE_STAMP = new RegExp(
   String.raw`^\W*(?:(?:last|terakhir) )?(?:(?:${STAMPED}):? ?)?(?:${WHEN})?\W*$`,
+  'i',
 )
 const COUNT = String.raw`\d[\d.,]*(?: ?(?:k|m|rb|ribu|jt)\b)?`
 const COUNTED =
   '(?:page ?)?views?|viewed|reads?|hits|visitors?|comments?|likes?|shares|downloads?|online|' +
   'dilihat|dibaca|diunduh|dibagikan|dikunjungi|tayangan|pembaca|pengunjung|kunjungan|komentar|suka'
-const COUNTER = pattern(
+const COUNTER = new RegExp(
   String.raw`^\W*(?:(?:${COUNT} ?(?:kali |x |people |orang )?(?:${COUNTED})(?: today| now| online)?|` +
     String.raw`(?:(?:total|jumlah|telah|sudah|this page has been|halaman ini telah) )?(?:${COUNTED})(?: today| hari ini| online)? ?:? ?${COUNT}(?: ?(?:kali|times|x))?)\W*){1,4}$`,
+  'i',
 )
 const DAY_MS = 24 * 60 * 60 * 1000
 const COPYRIGHT = /^(?:©|copyright\b|hak cipta ©)/i

@@ -1,5 +1,6 @@
 import { isWebAddress } from '../../evidence/links.ts'
 import { allowsAddress, allowsSource, type Scope } from '../../evidence/scope.ts'
+import { grouped } from '../../text.ts'
 import type { Hit } from '../back-ends/back-end.ts'
 import { withOriginalsFirst } from '../copies.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../document.ts'
@@ -39,12 +40,7 @@ function withUsableAddress(hit: Hit): Hit[] {
 }
 
 function byPage<Item>(items: Item[], addressOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const key = pageKeyOf(new URL(addressOf(item)))
-    groups.set(key, [...(groups.get(key) ?? []), item])
-  }
-  return [...groups.values()]
+  return grouped(items, (item) => pageKeyOf(new URL(addressOf(item))))
 }
 
 /** The shortest address is the one without tracking or AMP. */

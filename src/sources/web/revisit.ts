@@ -37,7 +37,7 @@ export function revisit(
 ): Promise<Revisit | undefined> {
   return followRedirects(start, async (target) => {
     const url = admit(target, scope)
-    const { etag, lastModified } = known?.url === url.href ? known : ({} as Partial<Validators>)
+    const { etag, lastModified }: Partial<Validators> = known?.url === url.href ? known : {}
     const reply = await getOnce(url, { signal, etag, lastModified })
     if (reply.status === 304 && (etag || lastModified)) return undefined
     const { headers } = reply

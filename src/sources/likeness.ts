@@ -1,5 +1,5 @@
-import type { Block } from '../document.ts'
-import { termKey } from '../ranking/keys.ts'
+import { type Block, charactersIn } from './document.ts'
+import { termKey } from './ranking/keys.ts'
 
 /** No syndicated article is longer. The cap keeps the cost of a page to a few milliseconds. */
 const MAX_CHARACTERS = 60_000
@@ -52,10 +52,6 @@ export function isSameText(one: Block[], other: Block[]): boolean {
 /** A measure of length that leaves out menus and bylines. */
 export function proseLengthOf(blocks: Block[]): number {
   return sketchOf(blocks).runs.size
-}
-
-function charactersIn(blocks: Block[]): number {
-  return blocks.reduce((sum, { text }) => sum + text.length, 0)
 }
 
 function sketchOf(blocks: Block[]): Sketch {
