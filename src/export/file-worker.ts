@@ -1,7 +1,7 @@
 import type { Outcome } from '../evidence/report.ts'
 import { appendixMarkdown } from './appendix-markdown.ts'
 import type { Drawing } from './chart/draw.ts'
-import { layOut } from './document/lay-out.ts'
+import { layOut } from './document/from-outcome.ts'
 import { toMarkdown } from './outcome-markdown.ts'
 
 interface Order {

@@ -74,7 +74,8 @@ function spelledOut(character: string): string {
 }
 
 function open(name: string): Font {
-  const font = opened.get(name) ?? (create(readFileSync(FAMILIES[name]?.normal ?? name)) as Font)
+  const font = opened.get(name) ?? create(readFileSync(FAMILIES[name]?.normal ?? name))
+  if ('fonts' in font) throw new Error(`${name} is a collection of fonts.`)
   opened.set(name, font)
   return font
 }

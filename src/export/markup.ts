@@ -31,6 +31,14 @@ export function joinBlock({ head = '', parts, joiner, tail = '' }: Block): strin
   return head + parts.join(joiner) + tail
 }
 
+export function prose(parts: string[]): Block {
+  return { parts, joiner: ' ' }
+}
+
+export function list(items: string[]): Block[] {
+  return items.length > 0 ? [{ parts: items, joiner: '\n' }] : []
+}
+
 export function fenced(lines: string[], markup: Markup): Block {
   return { head: '```\n', parts: lines.map(markup.code), joiner: '\n', tail: '\n```' }
 }

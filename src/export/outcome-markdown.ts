@@ -6,8 +6,8 @@ import { isClaim } from '../evidence/statement.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../text.ts'
-import { type Block, commonMark, fenced, joinBlock, type Markup } from './markup.ts'
-import { prose, reportBlocks } from './report-markdown.ts'
+import { type Block, commonMark, fenced, joinBlock, list, type Markup, prose } from './markup.ts'
+import { reportBlocks } from './report-markdown.ts'
 import { labelOf, legendOf } from './wording.ts'
 
 const MAX_TITLE_CHARACTERS = 200
@@ -52,15 +52,8 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
     case 'silence':
     case 'stopped':
       return [prose([markup.text(summaryOf(outcome))])]
-    case 'unchanged': {
-      const { unchanged, missing, notUntrue } = words.changes
-      const listed = {
-        parts: outcome.missing.map((text) => `- ${markup.text(text)}`),
-        joiner: '\n',
-      }
-      const lost = [prose([`**${missing}:**`]), listed, prose([`*${notUntrue}*`])]
-      return [prose([unchanged]), ...(listed.parts.length > 0 ? lost : []), ...caveats, ...searched]
-    }
+    case 'unchanged':
+      return [...unchangedBlocks(outcome.missing, markup, words), ...caveats, ...searched]
     case 'undiagnosed':
       return [prose([markup.text(outcome.text)]), ...logBlocks(outcome, markup), ...caveats]
     case 'no-report':
@@ -68,22 +61,28 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
     case 'report': {
       const { report } = outcome
       const body = reportBlocks(report, logBlocks(outcome, markup), markup, words)
-      // Bare quotes need their label first. A written report leads with its answer.
-      const main =
-        report.mode === 'quotes-only' && !report.changes
-          ? [...caveats, ...body]
-          : [...body, ...caveats]
-      const steers = labelled(words.report.steers, outcome.steers.map(quoted).join(' '))
       const legend = legendOf(report, words)
       return [
-        ...main,
+        // Bare quotes need their label first. A written report leads with its answer.
+        ...(isBareQuotes(report) ? [...caveats, ...body] : [...body, ...caveats]),
         ...(legend ? [prose([`*${legend}*`])] : []),
-        ...steers,
+        ...labelled(words.report.steers, outcome.steers.map(quoted).join(' ')),
         ...labelled(words.report.scope, report.scope?.text),
         ...searched,
       ]
     }
   }
+}
+
+function unchangedBlocks(missing: string[], markup: Markup, { changes }: Messages): Block[] {
+  const opening = prose([changes.unchanged])
+  if (missing.length === 0) return [opening]
+  const items = list(missing.map((text) => `- ${markup.text(text)}`))
+  return [opening, prose([`**${changes.missing}:**`]), ...items, prose([`*${changes.notUntrue}*`])]
+}
+
+function isBareQuotes({ mode, changes }: Report): boolean {
+  return mode === 'quotes-only' && !changes
 }
 
 function logBlocks({ log }: Outcome, markup: Markup): Block[] {
@@ -103,7 +102,7 @@ export function summaryOf(outcome: Outcome): string {
   if (outcome.type === 'stopped') return words.outcome.stopped(outcome.findings)
   if (outcome.type === 'unchanged') return words.changes.unchanged
   const { report } = outcome
-  if (report.mode === 'quotes-only' && !report.changes) {
+  if (isBareQuotes(report)) {
     return words.outcome.quotesInThread(report.answer.length, report.sources.length)
   }
   const sentences = openingOf(report, words)
@@ -135,7 +134,7 @@ export function footerOf(outcome: Outcome): string {
   const words = messages[outcome.language]
   const seconds = Math.max(1, Math.round(outcome.durationMs / 1000))
   return [
-    ...(outcome.type === 'report' ? tallyOf(outcome.report, words) : []),
+    ...(outcome.type === 'report' ? countsOf(outcome.report, words) : []),
     words.footer.duration(Math.floor(seconds / 60), seconds % 60),
     costOf(outcome.usage, words),
   ].join(' · ')
@@ -155,7 +154,7 @@ function quoted(text: string): string {
   return `“${clip(text, MAX_STEER_CHARACTERS)}”`
 }
 
-function tallyOf({ claimsChecked, removed, sources }: Report, { footer }: Messages): string[] {
+function countsOf({ claimsChecked, removed, sources }: Report, { footer }: Messages): string[] {
   const checks = [footer.checked(claimsChecked), footer.removed(removed.length)]
   return [...(claimsChecked > 0 ? checks : []), footer.sources(sources.length)]
 }

@@ -3,7 +3,7 @@ import { isWebAddress } from '../evidence/links.ts'
 import type { Line, NumberedSource, Report } from '../evidence/report.ts'
 import type { Messages } from '../i18n/en.ts'
 import { clip } from '../text.ts'
-import type { Block, Markup } from './markup.ts'
+import { type Block, list, type Markup, prose } from './markup.ts'
 import { linkTo } from './quotes.ts'
 import { ascending, CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
 
@@ -44,21 +44,13 @@ export function reportBlocks(
     ),
     ...titled(
       labels.sources,
-      inRole('sources', list(report.sources.map((source) => entry(source, pen)))),
+      inRole('sources', list(report.sources.map((source) => sourceItem(source, pen)))),
     ),
   ]
 }
 
-export function prose(parts: string[]): Block {
-  return { parts, joiner: ' ' }
-}
-
 function inRole(role: Block['role'], blocks: Block[]): Block[] {
   return blocks.map((block) => ({ ...block, role }))
-}
-
-function list(items: string[]): Block[] {
-  return items.length > 0 ? [{ parts: items, joiner: '\n' }] : []
 }
 
 function titled(heading: string | undefined, blocks: Block[]): Block[] {
@@ -143,7 +135,7 @@ function marks(line: Line, { markup, words, sources }: Pen): string {
 }
 
 /** Not a numbered list, which readers renumber: a follow-up may cite only sources 2 and 5. */
-function entry(source: NumberedSource, { markup, words }: Pen): string {
+function sourceItem(source: NumberedSource, { markup, words }: Pen): string {
   const title = clip(source.title, MAX_TITLE_CHARACTERS)
   const onWeb = isWebAddress(source.location)
   const details = [

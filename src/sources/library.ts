@@ -6,9 +6,9 @@ import { createCaches } from './library/cache.ts'
 import { limitsOnLocation } from './library/citations.ts'
 import { type Folder, isOpenTo, openFolders } from './library/folders.ts'
 import { createHolding, type Holding, skippedIn } from './library/holding.ts'
-import { PACE, type Pace } from './library/pace.ts'
 import { makePass, type PassResult } from './library/pass.ts'
 import { schedulePasses } from './library/schedule.ts'
+import { TIMING, type Timing } from './library/timing.ts'
 import { createWatchers } from './library/watchers.ts'
 import type { Parser } from './parser.ts'
 import type { PassageIndex } from './passage-index.ts'
@@ -35,7 +35,7 @@ export async function openLibrary(
   config: SearchConfig,
   parser: Parser,
   log: Log,
-  pace: Pace = PACE,
+  timing: Timing = TIMING,
 ): Promise<Library> {
   const { cacheFolder } = config
   const cacheOf = createCaches(cacheFolder, log)
@@ -45,11 +45,11 @@ export async function openLibrary(
   const { signal } = closing
   const watchers = createWatchers(() => passes.onChange(), log)
   const pass = (): Promise<PassResult> =>
-    makePass(holdings, { cacheFolder, watchers, pace, parser, log, signal }).catch((err) => {
+    makePass(holdings, { cacheFolder, watchers, timing, parser, log, signal }).catch((err) => {
       if (!signal.aborted) log.warn({ err }, 'The library could not be brought up to date')
       return { listingMs: 0, hasUnsettled: false }
     })
-  const passes = schedulePasses(pass, pace, signal)
+  const passes = schedulePasses(pass, timing, signal)
 
   return {
     ready: (waiting) => untilAborted(passes.first, waiting),

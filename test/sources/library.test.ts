@@ -5,17 +5,18 @@ import { readConfig } from '../../src/config.ts'
 import { UnreadableError } from '../../src/sources/document.ts'
 import { openLibrary } from '../../src/sources/library.ts'
 import { rank } from '../../src/sources/ranking.ts'
-import { folderWith, parser, readOne } from './support.ts'
+import { readOne } from './reading.ts'
+import { folderWith, parser } from './support.ts'
 
 const { signal } = new AbortController()
 const QUICK = { settleMs: 20, rescanMs: 60_000, progressMs: 60_000 }
 const soon = (look) => expect.poll(look, { timeout: 10_000, interval: 10 })
 
-async function start(folders: string, { data, pace, parse = parser.parse } = {}) {
+async function start(folders: string, { data, timing, parse = parser.parse } = {}) {
   const RISET_DATA_DIR = data ?? (await folderWith({}))
   const { search } = readConfig({ RISET_LIBRARY: folders, RISET_DATA_DIR })
   const spies = { parse: vi.fn(parse), warn: vi.fn() }
-  const library = await openLibrary(search, spies, spies, { ...QUICK, ...pace })
+  const library = await openLibrary(search, spies, spies, { ...QUICK, ...timing })
   onTestFinished(library.close)
   const find = (text: string, channelId?: string) =>
     rank(text, library.shelfFor(channelId)?.indexes ?? [], 50)
@@ -90,7 +91,7 @@ describe('the first pass', () => {
     const parse = (_, closing: AbortSignal) =>
       new Promise((_, reject) => closing.addEventListener('abort', () => reject(closing.reason)))
     const folder = await folderWith({ 'a.md': 'Laba.' })
-    const library = await start(folder, { parse, pace: { progressMs: 10 } })
+    const library = await start(folder, { parse, timing: { progressMs: 10 } })
     await soon(() => library.warn.mock.lastCall).toEqual(['Reading the library: 0 of 1 files'])
     await expect(library.ready(AbortSignal.timeout(1))).rejects.toThrow(/timeout/)
     await library.close()
@@ -201,7 +202,7 @@ describe('while running', () => {
   test('a change that sends no event is found by the rescan', async () => {
     const root = await folderWith({ 'docs/a.md': 'Satu.', 'elsewhere/b.md': 'Laba.' })
     await fs.symlink(join(root, 'elsewhere/b.md'), join(root, 'docs/b.md'))
-    const library = await open(join(root, 'docs'), { pace: { rescanMs: 10 } })
+    const library = await open(join(root, 'docs'), { timing: { rescanMs: 10 } })
     await fs.writeFile(join(root, 'elsewhere/b.md'), 'Rugi.')
     await soon(() => library.find('rugi')).toEqual(['b.md'])
   })

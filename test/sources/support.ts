@@ -1,12 +1,10 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { dirname, join, parse } from 'node:path'
+import { dirname, join } from 'node:path'
 import { onTestFinished, TestRunner, vi } from 'vitest'
 import { readConfig } from '../../src/config.ts'
 import type { Environment } from '../../src/settings.ts'
-import { documentOf, UnreadableError } from '../../src/sources/document.ts'
 import { createParser } from '../../src/sources/parser.ts'
-import { passagesOf } from '../../src/sources/passages.ts'
 import { openSources, type Query, type SearchResult } from '../../src/sources/search.ts'
 import { newFolder } from '../support/storage.ts'
 
@@ -25,19 +23,6 @@ export async function folderWith(files: Files): Promise<string> {
     await writeFile(join(folder, name), content)
   }
   return folder
-}
-
-export async function readOne(name: string, content: string | Uint8Array) {
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content
-  try {
-    const document = documentOf(await parser.parse({ bytes, name }), name, parse(name).name)
-    const excerpts = passagesOf(document).map(({ excerpt }) => excerpt)
-    const texts = excerpts.map(({ text }) => text)
-    return { source: document.source, excerpts, texts, cause: undefined }
-  } catch (error) {
-    if (!(error instanceof UnreadableError)) throw error
-    return { source: undefined, excerpts: [], texts: [], cause: error.reason }
-  }
 }
 
 export async function searchWith(

@@ -4,12 +4,9 @@ import { ANYWHERE, type Scope } from '../../src/evidence/scope.ts'
 import type { Environment } from '../../src/settings.ts'
 import { type Document, UnreadableError } from '../../src/sources/document.ts'
 import { type Enquiry, openOutside } from '../../src/sources/outside.ts'
-import { createParser } from '../../src/sources/parser.ts'
+import { parser } from './support.ts'
 
 export const signal = new AbortController().signal
-
-/** One for all, since its workers are slow to start. */
-const parser = createParser()
 
 export async function started<Fake extends { close(): Promise<void> }>(
   starting: Promise<Fake>,
@@ -26,7 +23,6 @@ export function outsideWith(environment: Environment = {}) {
   const outside = openOutside(config.search, { ...parser, parse }, log)
   onTestFinished(outside.close)
   return {
-    names: outside.names,
     parse,
     log,
     read: (url: string, scope: Partial<Scope> = {}, until = signal) =>

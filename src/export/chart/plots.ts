@@ -12,7 +12,7 @@ type Plot = Extract<TopLevelSpec, { layer: unknown }>
 
 export const WIDTH = 640
 export const LABEL_SIZE = 12
-const LINE_HEIGHT = 260
+const LINE_PLOT_HEIGHT = 260
 const BAR_STEP = 30
 const MAX_NAME_WIDTH = 240
 const COLOURS = [
@@ -42,7 +42,7 @@ export function barPlot(chart: Chart, words: Messages): Plot {
     label: scale.label(value),
   }))
   const names = Math.min(MAX_NAME_WIDTH, widest(values.map(({ subject }) => subject)))
-  const axis = { title: drawable(scale.title), format: ',~f', tickCount: 5, domain: false }
+  const axis = valueAxis(scale)
   return {
     data: { values },
     width: WIDTH - names - widest(values.map(({ label }) => label)),
@@ -93,7 +93,7 @@ export function linePlot(chart: Chart, words: Messages): Plot {
   return {
     data: { values },
     width,
-    height: LINE_HEIGHT,
+    height: LINE_PLOT_HEIGHT,
     encoding: {
       x: {
         field: 'period',
@@ -106,7 +106,7 @@ export function linePlot(chart: Chart, words: Messages): Plot {
         field: 'value',
         type: 'quantitative',
         scale: { zero: true },
-        axis: { title: drawable(scale.title), format: ',~f', tickCount: 5, domain: false },
+        axis: valueAxis(scale),
       },
       color: {
         field: 'subject',
@@ -129,10 +129,14 @@ export function linePlot(chart: Chart, words: Messages): Plot {
   }
 }
 
+function valueAxis({ title }: Scale) {
+  return { title: drawable(title), format: ',~f', tickCount: 5, domain: false }
+}
+
 /** Whether a point's label is clear of the next period's, and of any point just above it. */
 function hasRoom(point: Datum, { points }: Chart, scale: Scale, step: number): boolean {
   const values = [0, ...points.map(({ value }) => value)]
-  const near = ((Math.max(...values) - Math.min(...values)) * 2 * LABEL_SIZE) / LINE_HEIGHT
+  const near = ((Math.max(...values) - Math.min(...values)) * 2 * LABEL_SIZE) / LINE_PLOT_HEIGHT
   const isCovered = points.some(
     ({ period, value }) =>
       period === point.period && value > point.value && value - point.value < near,

@@ -9,11 +9,8 @@ import {
   TextRun,
 } from 'docx'
 import { messages } from '../../i18n/messages.ts'
-import { clip } from '../../text.ts'
 import { childrenOf, legalInXml, runsOf, STEPS, twips } from './docx-parts.ts'
-import { COLOUR, type Layout, PAGE, TEXT_WIDTH } from './layout.ts'
-
-const MAX_FOOTER_CHARACTERS = 80
+import { COLOUR, footerSpans, type Layout, PAGE, TEXT_WIDTH } from './layout.ts'
 
 export function toDocx({ title, dateline, language, parts }: Layout): Promise<Uint8Array> {
   const margin = twips(PAGE.margin)
@@ -52,7 +49,7 @@ function footerOf(title: string): Footer {
   const paragraph = new Paragraph({
     style: 'Footer',
     tabStops: [{ type: 'right', position: twips(TEXT_WIDTH) }],
-    children: [...runsOf([{ text: clip(title, MAX_FOOTER_CHARACTERS) }]), page],
+    children: [...runsOf(footerSpans(title)), page],
   })
   return new Footer({ children: [paragraph] })
 }

@@ -1,4 +1,5 @@
 import type { Language } from '../../i18n/language.ts'
+import { clip } from '../../text.ts'
 
 // What a document holds, in terms that both the PDF and the DOCX writer can set.
 
@@ -64,6 +65,7 @@ export const COLOUR = {
 export const PAGE = { width: 595, height: 842, margin: 56 }
 export const TEXT_WIDTH = PAGE.width - 2 * PAGE.margin
 const MAX_PICTURE_HEIGHT = 640
+const MAX_FOOTER_CHARACTERS = 80
 
 export function sizeOf({ aspect }: Picture): { width: number; height: number } {
   const width = Math.min(TEXT_WIDTH, MAX_PICTURE_HEIGHT * aspect)
@@ -76,4 +78,8 @@ export function textOf(spans: Span[]): string {
 
 export function heading(text: string): Part {
   return { type: 'heading', spans: [{ text }] }
+}
+
+export function footerSpans(title: string): Span[] {
+  return [{ text: clip(title, MAX_FOOTER_CHARACTERS) }]
 }

@@ -1,11 +1,9 @@
 import { messages } from '../../i18n/messages.ts'
-import { clip } from '../../text.ts'
 import { FAMILIES } from '../fonts.ts'
-import { COLOUR, type Layout, PAGE } from './layout.ts'
+import { COLOUR, footerSpans, type Layout, PAGE } from './layout.ts'
 import { contentOf, inlinesOf } from './pdf-parts.ts'
 import { type Content, pdfmake } from './pdfmake.ts'
 
-const MAX_FOOTER_CHARACTERS = 80
 const FONT_FILES = new Set(Object.values(FAMILIES).flatMap((family) => Object.values(family)))
 
 pdfmake.setFonts(FAMILIES)
@@ -40,7 +38,7 @@ export function toPdf(layout: Layout): Promise<Uint8Array> {
 function footerOf(title: string, page: string): Content {
   return {
     columns: [
-      { text: inlinesOf([{ text: clip(title, MAX_FOOTER_CHARACTERS) }]) },
+      { text: inlinesOf(footerSpans(title)) },
       { text: page, alignment: 'right', width: 60 },
     ],
     fontSize: 8,

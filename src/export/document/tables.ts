@@ -19,7 +19,10 @@ const FIGURE = /^(?:Rp|US\$|[$€£])?\s?[-−+~≈]?\d[\d.,]*\s?(?:%|\p{L}+)?$/
 export function tableParts(rows: Span[][][], words: Messages): Part[] {
   const columns = (rows[0] ?? []).map((_, index) => measure(rows, index))
   const [first, last] = [columns.slice(0, 1), columns.slice(1).slice(-1)]
-  const groups = grouped(columns.slice(1, -1), PAGE_CHARACTERS - leastOf([...first, ...last]))
+  const groups = inGroupsThatFit(
+    columns.slice(1, -1),
+    PAGE_CHARACTERS - leastOf([...first, ...last]),
+  )
   return groups.flatMap((group, index): Part[] => {
     const grid = gridOf(rows, [...first, ...group, ...last])
     const text = words.exported.tablePart(index + 1, groups.length)
@@ -41,7 +44,7 @@ function measure(rows: Span[][][], index: number): Measured {
   return { index, ideal, least: Math.max(word, ideal / 3), isNumeric }
 }
 
-function grouped(columns: Measured[], room: number): Measured[][] {
+function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
   const groups: Measured[][] = [[]]
   for (const column of columns) {
     const group = groups.at(-1) ?? []

@@ -19,7 +19,7 @@ import { type Reading, readLibraryFile } from './read-file.ts'
 interface Entry extends LibraryFile {
   indexed: IndexedDocument | undefined
   skipped: SkippedFile | undefined
-  isPassing: boolean
+  isTransient: boolean
 }
 
 /** What the library holds of one folder. */
@@ -32,7 +32,7 @@ export interface Holding {
   state: 'unread' | 'read' | 'missing'
 }
 
-export interface Reader {
+export interface Intake {
   parser: Parser
   log: Log
   signal: AbortSignal
@@ -52,7 +52,7 @@ export function skippedIn({ folder, entries, state }: Holding): SkippedFile[] {
 
 export function needsReading({ entries }: Holding, file: LibraryFile): boolean {
   const known = entries.get(file.location)
-  return !known || known.isPassing || !isDeepStrictEqual(known.details, file.details)
+  return !known || known.isTransient || !isDeepStrictEqual(known.details, file.details)
 }
 
 /** Returns how many files it forgot. */
@@ -63,11 +63,11 @@ export async function forgetAllBut(holding: Holding, files: LibraryFile[]): Prom
   return gone.length
 }
 
-export async function takeIn(holding: Holding, file: LibraryFile, reader: Reader): Promise<void> {
+export async function takeIn(holding: Holding, file: LibraryFile, intake: Intake): Promise<void> {
   const { cache, entries, index } = holding
-  const { parser, log, signal } = reader
+  const { parser, log, signal } = intake
   const known = entries.get(file.location)
-  const trustsCache = !known || known.isPassing
+  const trustsCache = !known || known.isTransient
   const reading = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
   if (!reading) return forget(holding, file.location)
   const replaced = known?.indexed
@@ -76,7 +76,7 @@ export async function takeIn(holding: Holding, file: LibraryFile, reader: Reader
   if (replaced && !indexed) await removeDocument(index, replaced)
   const skipped = skippedOf(reading, file.location)
   if (skipped && !isDeepStrictEqual(skipped, known?.skipped)) log.warn(warningOf(skipped))
-  entries.set(file.location, { ...file, indexed, skipped, isPassing: 'isPassing' in reading })
+  entries.set(file.location, { ...file, indexed, skipped, isTransient: 'isTransient' in reading })
 }
 
 async function forget({ entries, index }: Holding, location: string): Promise<void> {

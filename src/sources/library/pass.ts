@@ -4,9 +4,9 @@ import type { Log } from '../../log.ts'
 import { giveWay } from '../give-way.ts'
 import { type LibraryFile, listFiles, type Walk } from '../library-files.ts'
 import { locate, problemWith } from './folders.ts'
-import { forgetAllBut, type Holding, needsReading, type Reader, takeIn } from './holding.ts'
-import type { Pace } from './pace.ts'
+import { forgetAllBut, type Holding, type Intake, needsReading, takeIn } from './holding.ts'
 import { startProgress } from './progress.ts'
+import type { Timing } from './timing.ts'
 import type { Watchers } from './watchers.ts'
 
 /** Enough to keep the parser busy, and few enough that a web page does not queue for long. */
@@ -18,10 +18,10 @@ export interface PassResult {
   hasUnsettled: boolean
 }
 
-export interface Surroundings extends Reader {
+export interface PassContext extends Intake {
   cacheFolder: string
   watchers: Watchers
-  pace: Pace
+  timing: Timing
 }
 
 interface Task {
@@ -30,20 +30,20 @@ interface Task {
 }
 
 /** Brings the holdings in line with what is on disk. Rejects with the signal's reason. */
-export async function makePass(holdings: Holding[], around: Surroundings): Promise<PassResult> {
+export async function makePass(holdings: Holding[], context: PassContext): Promise<PassResult> {
   const startedAt = performance.now()
-  const listings = await listAll(holdings, around)
+  const listings = await listAll(holdings, context)
   const listingMs = performance.now() - startedAt
   const tasks: Task[] = []
   for (const [holding, files] of listings) {
-    await forgetGone(holding, files, around.log)
+    await forgetGone(holding, files, context.log)
     for (const file of files ?? []) {
       if (needsReading(holding, file)) tasks.push({ holding, file })
       await giveWay()
     }
   }
-  const settled = tasks.filter((task) => isSettled(task, around.pace))
-  await readAll(settled, around)
+  const settled = tasks.filter((task) => isSettled(task, context.timing))
+  await readAll(settled, context)
   for (const [holding, files] of listings) if (files) holding.state = 'read'
   return { listingMs, hasUnsettled: settled.length < tasks.length }
 }
@@ -51,7 +51,7 @@ export async function makePass(holdings: Holding[], around: Surroundings): Promi
 /** A folder that is missing has no list. */
 async function listAll(
   holdings: Holding[],
-  { cacheFolder, watchers, signal, log }: Surroundings,
+  { cacheFolder, watchers, signal, log }: PassContext,
 ): Promise<Map<Holding, LibraryFile[] | undefined>> {
   const folders = holdings.map(({ folder }) => folder)
   for (const folder of folders) {
@@ -101,19 +101,19 @@ async function forgetGone(
 }
 
 /** A copy keeps its original's mtime, so it is the ctime that tells. The first pass takes all. */
-function isSettled({ holding, file }: Task, { settleMs }: Pace): boolean {
+function isSettled({ holding, file }: Task, { settleMs }: Timing): boolean {
   if (holding.state === 'unread' || !file.details) return true
   // A file server's clock may be ahead.
   return Math.abs(file.listedAt - file.details.ctimeMs) >= settleMs
 }
 
-async function readAll(tasks: Task[], around: Surroundings): Promise<void> {
-  const progress = startProgress(tasks.length, around.pace.progressMs, around.log)
+async function readAll(tasks: Task[], context: PassContext): Promise<void> {
+  const progress = startProgress(tasks.length, context.timing.progressMs, context.log)
   const queue = tasks.values()
   async function work(): Promise<void> {
     for (const { holding, file } of queue) {
-      around.signal.throwIfAborted()
-      await takeIn(holding, file, around)
+      context.signal.throwIfAborted()
+      await takeIn(holding, file, context)
       progress.advance()
     }
   }

@@ -11,8 +11,8 @@ import type { Parsed } from './cache-format.ts'
 /** A parse can run out of time only because the machine was busy. */
 const RETRY_TOO_COMPLEX_AFTER_MS = 86_400_000
 
-/** `isPassing` marks a failure that may end without the file changing. */
-export type Reading = Parsed | { cause: Unreadable; isPassing: true }
+/** `isTransient` marks a failure that may end without the file changing. */
+export type Reading = Parsed | { cause: Unreadable; isTransient: true }
 
 export interface Means {
   parser: Parser
@@ -26,7 +26,7 @@ export interface Means {
 export async function readLibraryFile(path: string, means: Means): Promise<Reading | undefined> {
   try {
     const details = await stat(path)
-    if (details.isDirectory()) return { cause: 'locked', isPassing: true }
+    if (details.isDirectory()) return { cause: 'locked', isTransient: true }
     if (!details.isFile() || !isSupported(path)) return { cause: 'unsupported' }
     if (details.size > MAX_FILE_BYTES) return { cause: 'too-large' }
     return await readThroughCache(path, stampOf(details), means)
@@ -42,8 +42,8 @@ async function readThroughCache(path: string, stamp: string, means: Means): Prom
   const cached = means.trustsCache ? await means.cache.get(path, stamp) : undefined
   if (cached) return cached
   const parsed = await parse(path, means)
-  const mayPass = 'cause' in parsed && parsed.cause === 'too-complex'
-  const expiry = mayPass ? { expiresAt: Date.now() + RETRY_TOO_COMPLEX_AFTER_MS } : {}
+  const isWorthRetrying = 'cause' in parsed && parsed.cause === 'too-complex'
+  const expiry = isWorthRetrying ? { expiresAt: Date.now() + RETRY_TOO_COMPLEX_AFTER_MS } : {}
   const isUnchanged = stampOf(await stat(path)) === stamp
   if (isUnchanged) await means.cache.set(path, { stamp, parsed, ...expiry })
   return parsed
@@ -67,7 +67,7 @@ async function failureOf(path: string, error: unknown): Promise<Reading | undefi
   // The parser's own failure is not worth repeating until the next start.
   if (!(error instanceof Error && 'syscall' in error)) return { cause: 'damaged' }
   const isLocked = ['EACCES', 'EPERM', 'EBUSY'].includes(code)
-  return { cause: isLocked ? 'locked' : 'damaged', isPassing: true }
+  return { cause: isLocked ? 'locked' : 'damaged', isTransient: true }
 }
 
 function stampOf({ size, mtimeMs }: Stats): string {

@@ -1,5 +1,5 @@
-import type { Pace } from './pace.ts'
 import type { PassResult } from './pass.ts'
+import type { Timing } from './timing.ts'
 
 /** How many times as long as the last listing took is left between passes. */
 const REST = { afterChange: 2, idle: 200 }
@@ -15,7 +15,7 @@ export interface Schedule {
 /** Runs one pass at a time: now, soon after a change, and seldom otherwise. */
 export function schedulePasses(
   pass: () => Promise<PassResult>,
-  { settleMs, rescanMs }: Pace,
+  { settleMs, rescanMs }: Timing,
   signal: AbortSignal,
 ): Schedule {
   let timer: NodeJS.Timeout | undefined

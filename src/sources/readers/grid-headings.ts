@@ -1,7 +1,7 @@
 import {
+  hasOneCell,
   holdsFigures,
   isGapBetween,
-  isLone,
   type Row,
   SAMPLE_ROWS,
   sampleOf,
@@ -16,7 +16,7 @@ const NO_VALUE =
 
 /** Whether a row could be a table's headings, going by its own cells. */
 export function hasOnlyLabels(row: Row): boolean {
-  return !isLone(row) && textsOf(row).every(isLabel)
+  return !hasOneCell(row) && textsOf(row).every(isLabel)
 }
 
 /** Whether a row has words, or a series of periods, over the figures of some other rows. */
@@ -124,7 +124,7 @@ function isMiddleTier(rows: Row[], position: number): boolean {
 
 /** Statistical tables put "(1) (2) (3)" below their headings. */
 function numbersColumns(row: Row): boolean {
-  return !isLone(row) && textsOf(row).every((text, position) => text === `(${position + 1})`)
+  return !hasOneCell(row) && textsOf(row).every((text, position) => text === `(${position + 1})`)
 }
 
 /** A CSV file cannot merge cells, so it leaves those beside a shared heading empty. */

@@ -1,5 +1,6 @@
-import { gridRow, holdsFigures, isGapBetween, isLone, type Row, sampleOf, textsOf } from './grid.ts'
+import { hasOneCell, isGapBetween, type Row, sampleOf, textsOf } from './grid.ts'
 import { hasOnlyLabels, isClearlyHeadings, labelsFigures } from './grid-headings.ts'
+import { dividingColumnOf, sliced } from './grid-sides.ts'
 import { isFigure, isPeriod } from './table.ts'
 
 const NOTE = /^(?:[*†]|\d\)|(?:sumber|sources?|catatan|notes?|keterangan|ket|nb)\b.{0,12}:)/i
@@ -14,29 +15,31 @@ export interface Table {
 
 /** Finds the tables on a sheet, below and beside each other. */
 export function tablesOf(rows: Row[]): Table[] {
-  return stacked(rows).flatMap((band) => {
-    const column = dividingColumnOf(partsOf(band).rows)
-    if (column === undefined) return [partsOf(band)]
+  return bandsOf(rows).flatMap((band) => {
+    const table = tableOf(band)
+    const column = dividingColumnOf(table.rows)
+    if (column === undefined) return [table]
     const right = sliced(band, column)
     return [
       ...tablesOf(sliced(band, 0, column)),
-      ...tablesOf([...titlesOver(right, band), ...right]),
+      ...tablesOf([...titlesOver(right, table), ...right]),
     ]
   })
 }
 
 /** Lines above both of two tables, which stand in the columns of the left one. */
-function titlesOver([top]: Row[], band: Row[]): Row[] {
-  return partsOf(band).above.filter((row) => isLone(row) && row.number < (top?.number ?? 0))
+function titlesOver([top]: Row[], { above }: Table): Row[] {
+  return above.filter((row) => hasOneCell(row) && row.number < (top?.number ?? 0))
 }
 
-function stacked(rows: Row[]): Row[][] {
+/** Cuts a sheet across into bands, each of which starts a table and ends with its notes. */
+function bandsOf(rows: Row[]): Row[][] {
   const bands: Row[][] = []
   let start = 0
   let table: Row[] = []
   let lastWide = -1
   rows.forEach((row, position) => {
-    if (isLone(row)) return
+    if (hasOneCell(row)) return
     const isApart = position - lastWide > 1 || isGapBetween(rows[position - 1], row)
     if (isApart && startsTable(rows, position, table)) {
       const between = rows.slice(lastWide + 1, position)
@@ -58,12 +61,12 @@ function startsTable(rows: Row[], position: number, table: Row[]): boolean {
   const below = sampleOf(rows, position + 1).slice(0, 3)
   if (below.length === 0 || table.slice(-3).every(isDetail)) return false
   if (row.isBold && !below[0]?.isBold) return true
-  const mayContinue = !isLone(above) && !isNote(above) && hasSameColumns([row, ...below], table)
+  const mayContinue = !hasOneCell(above) && !isNote(above) && hasSameColumns([row, ...below], table)
   if (labelsFigures(row, below)) return !mayContinue || isClearlyHeadings(row, table, below)
   const isWider =
     row.filled.length > Math.max(...table.slice(0, 3).map((each) => each.filled.length))
   const hasPeriod = [row, headings].every((each) => textsOf(each).slice(1).some(isPeriod))
-  const isTitled = isLone(above) && isGapBetween(rows[position - 2], above)
+  const isTitled = hasOneCell(above) && isGapBetween(rows[position - 2], above)
   return isTitled && (isWider || hasPeriod || textsOf(row)[0] === textsOf(headings)[0])
 }
 
@@ -73,28 +76,28 @@ function hasSameColumns(block: Row[], table: Row[]): boolean {
   return Math.min(...own) === Math.min(...others) && Math.max(...own) === Math.max(...others)
 }
 
-function partsOf(band: Row[]): Table {
+function tableOf(band: Row[]): Table {
   const start = startOf(band)
-  let end = band.findLastIndex((row) => !isLone(row) && !isNote(row)) + 1
-  if (start < 0 || end <= start) return columnOf(band)
+  let end = band.findLastIndex((row) => !hasOneCell(row) && !isNote(row)) + 1
+  if (start < 0 || end <= start) return oneColumnTableOf(band)
   while (isSparseRow(band[end], band[end - 1])) end += 1
   return { above: band.slice(0, start), rows: band.slice(start, end), notes: band.slice(end) }
 }
 
 /** With one cell to a row, figures are a column below their heading, and the rest is a text. */
-function columnOf(band: Row[]): Table {
+function oneColumnTableOf(band: Row[]): Table {
   const isValue = (row: Row): boolean => textsOf(row).every(isFigure)
   const start = band.filter(isValue).length > band.length / 2 ? band.findIndex(isValue) : -1
   if (start < 0) return { above: [], rows: [], notes: band }
   return { above: band.slice(0, start), rows: band.slice(start), notes: [] }
 }
 
-/** Lines such as "Periode: | 2024" may stand between a title and the headings. */
+/** Where a band's headings are. Details may stand between them and its title. */
 function startOf(band: Row[]): number {
-  const first = band.findIndex((row) => !isLone(row))
+  const first = band.findIndex((row) => !hasOneCell(row))
   const top = band.slice(0, MAX_PREAMBLE_ROWS)
   const start = top.findIndex((row, position) => {
-    const before = top.slice(0, position).filter((each) => !isLone(each))
+    const before = top.slice(0, position).filter((each) => !hasOneCell(each))
     const isApart = isGapBetween(top[position - 1], row)
     const below = sampleOf(band, position + 1)
     const isHeadings = hasOnlyLabels(row) && !isDetail(row) && position < band.length - 1
@@ -119,6 +122,7 @@ function isPreamble(row: Row, headings: Row, isApart: boolean, below: Row[]): bo
   )
 }
 
+/** A line such as "Periode: | 2024" or "# Exported 2024". */
 export function isDetail(row: Row): boolean {
   const [name = '', value = ''] = textsOf(row)
   return (
@@ -134,39 +138,4 @@ function isNote(row: Row): boolean {
 function isSparseRow(row: Row | undefined, above: Row | undefined): boolean {
   if (!row || isGapBetween(above, row) || isNote(row)) return false
   return textsOf(row).join(' ').split(' ').length <= 3
-}
-
-/** An empty column parts two tables if each side has names and figures, and they do not match. */
-function dividingColumnOf(rows: Row[]): number | undefined {
-  const used = new Set(rows.flatMap(({ filled }) => filled))
-  const starts = [...used]
-    .filter((column) => !used.has(column - 1))
-    .sort((one, other) => one - other)
-  return starts.slice(1).find((column) => {
-    const [left = [], right = []] = [sliced(rows, 0, column), sliced(rows, column)].map((side) =>
-      side.filter((row) => !isLone(row)),
-    )
-    const [leftTop, rightTop] = [left[0], right[0]]
-    if (!leftTop || !rightTop || !standsAlone(left) || !standsAlone(right)) return false
-    const sharesHeading = textsOf(leftTop).some((text) => rightTop.cells.includes(text))
-    return sharesHeading || left.length !== right.length
-  })
-}
-
-function standsAlone(rows: Row[]): boolean {
-  const [first = 0, ...others] = rows[0]?.filled ?? []
-  const body = sampleOf(rows, 1)
-  const isName = (text = ''): boolean => !isFigure(text) || isPeriod(text)
-  const hasNames = body.every(({ cells }) => isName(cells[first]))
-  return hasNames && others.some((column) => holdsFigures(body, column))
-}
-
-function sliced(rows: Row[], start: number, end?: number): Row[] {
-  return rows
-    .map((row) => ({
-      ...row,
-      ...gridRow(row.cells.slice(start, end), row.number),
-      spills: row.spills?.slice(start, end),
-    }))
-    .filter(({ filled }) => filled.length > 0)
 }

@@ -23,7 +23,7 @@ export function textsOf({ cells }: Row): string[] {
   return cells.filter(Boolean)
 }
 
-export function isLone({ filled }: Row): boolean {
+export function hasOneCell({ filled }: Row): boolean {
   return filled.length === 1
 }
 
@@ -32,7 +32,7 @@ export function isGapBetween(above: Row | undefined, below: Row | undefined): bo
 }
 
 export function sampleOf(rows: Row[], start = 0): Row[] {
-  return rows.slice(start, start + SAMPLE_ROWS).filter((row) => !isLone(row))
+  return rows.slice(start, start + SAMPLE_ROWS).filter((row) => !hasOneCell(row))
 }
 
 export function holdsFigures(rows: Row[], column: number): boolean {

@@ -3,7 +3,8 @@ import { z } from 'zod'
 import { dateOf } from '../dates.ts'
 import { type Content, tidy, UnreadableError } from '../document.ts'
 import { pdfBlocks } from './pdf-blocks.ts'
-import { linesOf, withoutMargins } from './pdf-lines.ts'
+import { linesOf } from './pdf-lines.ts'
+import { withoutMargins } from './pdf-margins.ts'
 import { scansAmong } from './pdf-pictures.ts'
 
 const field = z.string().transform(tidy).catch('')

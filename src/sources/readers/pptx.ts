@@ -4,7 +4,7 @@ import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
 import { pairedTexts } from './slide-pairs.ts'
-import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
+import { slideTableBlocks } from './slide-table.ts'
 import type { Parts } from './zip.ts'
 
 const TITLE = /^(?:title|ctrTitle)$/
@@ -68,32 +68,6 @@ function bodyBlocks(shapes: HtmlNode[]): Block[] {
 
 function shapeBlocks(shape: HtmlNode): Block[] {
   return tagOf(shape) === 'tbl' ? slideTableBlocks(shape) : paragraphsIn(shape).map(item)
-}
-
-function slideTableBlocks(table: HtmlNode): Block[] {
-  const rows = tagsIn(table, 'tr').map((row) => tagsIn(row, 'tc'))
-  const grid = rows.map((cells) => cells.map((cell) => paragraphsIn(cell).join(' ')))
-  // PowerPoint marks the first row of every new table, whatever is then typed into it.
-  const isMarked =
-    rows.length > 1 &&
-    grid[0]?.every(isLabel) &&
-    tagsIn(table, 'tblPr').some((each) => isSet(each, 'firstrow'))
-  const opening = isMarked ? 1 : guessHeadingRows(grid)
-  const hasSecond =
-    rows.length > 2 && rows[0]?.some((cell) => isSet(cell, 'hmerge')) && grid[1]?.every(isLabel)
-  const headingRowCount = opening && hasSecond ? 2 : opening
-  grid.forEach((texts, row) => {
-    rows[row]?.forEach((cell, column) => {
-      if (isSet(cell, 'vmerge')) texts[column] = grid[row - 1]?.[column] ?? ''
-      else if (isSet(cell, 'hmerge') && row < headingRowCount)
-        texts[column] = texts[column - 1] ?? ''
-    })
-  })
-  return tableBlocks(grid, headingRowCount)
-}
-
-function isSet(node: HtmlNode, name: string): boolean {
-  return /^(?:1|true)$/.test(attributeOf(node, name) ?? '')
 }
 
 const heading = (text: string): Block => ({ kind: 'heading', text })

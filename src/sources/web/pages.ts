@@ -1,4 +1,3 @@
-import { subtle } from 'node:crypto'
 import { posix } from 'node:path'
 import { unescape as percentDecode } from 'node:querystring'
 import type { SearchConfig } from '../../config.ts'
@@ -7,13 +6,10 @@ import { type Content, type Document, documentOf, UnreadableError } from '../doc
 import type { Parser } from '../parser.ts'
 import { admissionOf } from './addresses.ts'
 import { siteOf } from './canonical.ts'
-import { createFetcher, followRedirects, inTime, redirectOf } from './fetcher.ts'
-import type { Reply } from './http.ts'
-import { createPageCache, type Outcome, type Visit } from './page-cache.ts'
+import { createFetcher, followRedirects, inTime } from './fetcher.ts'
 import { politely } from './politeness.ts'
-import { fileOf } from './replies.ts'
 import { type Revisit, type Revisiting, revisit } from './revisit.ts'
-import { createSharing } from './sharing.ts'
+import { createVisitor } from './visits.ts'
 
 /** For everything: robots.txt, the wait for a turn, redirects and parsing. */
 const TIME_LIMIT_MS = 120_000
@@ -32,40 +28,11 @@ export interface Pages {
   close(): Promise<void>
 }
 
-/** One step of a redirect chain is what is cached and shared, so readers check their own scope. */
+/** Each step of a redirect chain is checked against the caller's scope, even when it is cached. */
 export function openPages(config: SearchConfig, parser: Parser): Pages {
   const fetcher = createFetcher(config)
   const getOnce = politely(fetcher)
-  const cache = createPageCache()
-  const share = createSharing<Outcome>()
-
-  async function visit(url: URL, signal: AbortSignal): Promise<Outcome> {
-    const known = cache.recall(url)
-    if (known?.isFresh) return known.outcome
-    const { etag, 'last-modified': lastModified } = known?.headers ?? {}
-    const reply = await getOnce(url, { signal, etag, lastModified })
-    const latest =
-      known && reply.status === 304
-        ? { ...known, headers: { ...known.headers, age: '0', ...reply.headers } }
-        : await interpret(reply, url, known, signal)
-    cache.keep(url, latest)
-    return latest.outcome
-  }
-
-  async function interpret(
-    reply: Reply,
-    url: URL,
-    known: Visit | undefined,
-    signal: AbortSignal,
-  ): Promise<Visit> {
-    const { status, headers, bytes } = reply
-    const next = redirectOf(reply, url)
-    if (next) return { status, headers, outcome: next, digest: '' }
-    const file = fileOf(reply, url)
-    const digest = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
-    if (digest === known?.digest) return { status, headers, outcome: known.outcome, digest }
-    return { status, headers, outcome: await parser.parse(file, signal).catch(lasting), digest }
-  }
+  const visit = createVisitor(getOnce, parser.parse)
 
   function admit(target: URL, scope: Scope): URL {
     const url = new URL(target)
@@ -77,7 +44,7 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
 
   async function step(target: URL, scope: Scope, signal: AbortSignal): Promise<Page | URL> {
     const url = admit(target, scope)
-    const outcome = await share(url.href, signal, (shared) => visit(url, shared))
+    const outcome = await visit(url, signal)
     if (outcome instanceof UnreadableError) throw outcome
     return outcome instanceof URL ? outcome : { url, content: outcome }
   }
@@ -111,10 +78,4 @@ export function documentOfPage(
     publisher: content.publisher || site,
   }
   return documentOf(completed, url.href, percentDecode(posix.basename(url.pathname)) || site)
-}
-
-/** A failure that the same bytes would meet again. Running out of time may be due to load. */
-function lasting(error: unknown): UnreadableError {
-  if (error instanceof UnreadableError && error.reason !== 'too-complex') return error
-  throw error
 }

@@ -1,4 +1,4 @@
-export interface Pace {
+export interface Timing {
   /** How long a changed file must rest before it is read. */
   settleMs: number
   /** The least time between passes that no change event asked for. */
@@ -6,4 +6,4 @@ export interface Pace {
   progressMs: number
 }
 
-export const PACE: Pace = { settleMs: 500, rescanMs: 30_000, progressMs: 3000 }
+export const TIMING: Timing = { settleMs: 500, rescanMs: 30_000, progressMs: 3000 }

@@ -1,0 +1,38 @@
+import { gridRow, hasOneCell, holdsFigures, type Row, sampleOf, textsOf } from './grid.ts'
+import { isFigure, isPeriod } from './table.ts'
+
+/** An empty column parts two tables if each side has names and figures, and they do not match. */
+export function dividingColumnOf(rows: Row[]): number | undefined {
+  const used = new Set(rows.flatMap(({ filled }) => filled))
+  const starts = [...used]
+    .filter((column) => !used.has(column - 1))
+    .sort((one, other) => one - other)
+  return starts.slice(1).find((column) => {
+    const [left = [], right = []] = [sliced(rows, 0, column), sliced(rows, column)].map((side) =>
+      side.filter((row) => !hasOneCell(row)),
+    )
+    const [leftTop, rightTop] = [left[0], right[0]]
+    if (!leftTop || !rightTop || !standsAlone(left) || !standsAlone(right)) return false
+    const sharesHeading = textsOf(leftTop).some((text) => rightTop.cells.includes(text))
+    return sharesHeading || left.length !== right.length
+  })
+}
+
+function standsAlone(rows: Row[]): boolean {
+  const [first = 0, ...others] = rows[0]?.filled ?? []
+  const body = sampleOf(rows, 1)
+  const isName = (text = ''): boolean => !isFigure(text) || isPeriod(text)
+  const hasNames = body.every(({ cells }) => isName(cells[first]))
+  return hasNames && others.some((column) => holdsFigures(body, column))
+}
+
+/** The rows that have something between two columns, cut down to that. */
+export function sliced(rows: Row[], start: number, end?: number): Row[] {
+  return rows
+    .map((row) => ({
+      ...row,
+      ...gridRow(row.cells.slice(start, end), row.number),
+      spills: row.spills?.slice(start, end),
+    }))
+    .filter(({ filled }) => filled.length > 0)
+}
