@@ -101,5 +101,5 @@ function leadOf(headings: Block[], block: Block): string {
     if (!isSamePosition(heading, block) || lead.length + heading.text.length >= room) break
     if (heading.text) lead = `${heading.text}\n${lead}`
   }
-  return lead || (block.sheet ? `${block.sheet}\n` : '')
+  return lead || (block.sheet && block.sheet.length < room ? `${block.sheet}\n` : '')
 }

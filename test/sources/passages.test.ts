@@ -82,3 +82,8 @@ test('rows below a long text start a passage of their own, under their title', (
     'Pasar\nTabel 2. Unit\n(ribu)\nKota: Bogor; Unit: 5',
   )
 })
+
+test('a sheet’s name that leaves a passage no room is not repeated above its rows', () => {
+  const row: Block = { kind: 'row', text: 'Kota: Bogor; Unit: 5', sheet: 'x'.repeat(700) }
+  expect(textsOf(row)).toEqual([row.text])
+})
