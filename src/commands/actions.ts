@@ -42,7 +42,7 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
     case 'stop-worker':
       return taking.stopRun(run.id, action.slice)
     case 'tell-worker':
-      return tell(taking, run.finishedAt ? undefined : action.slice, oneLine(action.text))
+      return tellWorker(taking, run.finishedAt ? undefined : action.slice, oneLine(action.text))
   }
 }
 
@@ -83,7 +83,7 @@ async function dig(
 }
 
 /** It is a reply like any other, but of the workers only one hears it. */
-function tell(taking: Taking, slice: number | undefined, text: string): Promise<void> {
+function tellWorker(taking: Taking, slice: number | undefined, text: string): Promise<void> {
   const refusal = lengthRefusal(text, taking.thread.language)
   return refusal ? taking.say({ text: refusal }) : taking.relay('message', text, slice)
 }

@@ -7,6 +7,7 @@ import type { Schedules } from '../signals/schedules/schedules.ts'
 import type { Signals } from '../signals/signals.ts'
 import type { Channels } from '../threads/surface.ts'
 import type { Take } from '../threads/taking.ts'
+import type { Keywords } from './keywords.ts'
 
 /** Slack waits three seconds for the answer to a command. */
 export const LOOKUP_MS = 2500
@@ -44,7 +45,7 @@ export type Deed = (
  * asking in `prepare`, and returns what is left to do.
  */
 export interface Errand {
-  keywords: Record<Language, string>
+  keywords: Keywords
   /** Whether the words after its keyword are what it needs. If not, the whole is a topic. */
   takes(rest: string, keyword: string): boolean
   /** For words that people also say in passing: what they are in a thread, with no mention. */

@@ -51,23 +51,27 @@ const HELP: Keywords = { en: 'help', id: 'bantuan' }
 export function parseCommand(typed: string, settled: Settled): Command {
   const text = oneLine(typed)
   if (!text) return { type: 'help', languages: LANGUAGES }
-  const errand = errandIn(text, settled) ?? errandIn(undecorated(text), settled)
-  if (errand) return errand
-  const { rest, languageOf } = keywordIn(text)
+  return (
+    errandIn(text, settled) ??
+    errandIn(undecorated(text), settled) ??
+    controlIn(text) ??
+    readRequest(text, settled, typed)
+  )
+}
 
-  // A keyword counts only with what it needs. "Memory: DDR5 prices" is a topic.
+/** Or a request for help. A keyword counts only with what it needs: "Memory: DDR5 prices" is a topic. */
+function controlIn(text: string): Command | undefined {
+  const { rest, languageOf } = keywordIn(text)
   const helpIn = rest ? undefined : languageOf(HELP)
   if (helpIn) return { type: 'help', languages: [helpIn] }
   for (const control of CONTROLS.filter(({ argument }) => Boolean(argument) === Boolean(rest))) {
     const language = languageOf(control.keywords)
     if (!language) continue
     const refusal = lengthRefusal(rest, language)
-    return refusal
-      ? { type: 'refusal', text: refusal }
-      : { type: 'control', control, argument: rest, language }
+    if (refusal) return { type: 'refusal', text: refusal }
+    return { type: 'control', control, argument: rest, language }
   }
-
-  return readRequest(text, settled, typed)
+  return undefined
 }
 
 function errandIn(given: string, { isInTalk }: Settled): Command | undefined {
@@ -78,10 +82,9 @@ function errandIn(given: string, { isInTalk }: Settled): Command | undefined {
     const manner = isInTalk && errand.inTalk?.(argument)
     if (manner === 'talk') continue
     const refusal = lengthRefusal(argument, language)
-    if (!refusal && manner === 'proposal')
-      return { type: 'errand', errand: proposing(errand), argument: text, language }
-    return refusal
-      ? { type: 'refusal', text: refusal }
+    if (refusal) return { type: 'refusal', text: refusal }
+    return manner === 'proposal'
+      ? { type: 'errand', errand: proposing(errand), argument: text, language }
       : { type: 'errand', errand, argument, language }
   }
   const errand = ERRANDS.find(({ isAskedIn }) => isAskedIn?.(text))

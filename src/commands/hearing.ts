@@ -7,8 +7,8 @@ import { begin } from './begin.ts'
 import { checkOfFiles, pointerIn } from './check.ts'
 import { stop } from './controls.ts'
 import { helpText } from './help.ts'
+import { hasWords } from './keywords.ts'
 import type { Ready } from './prepare.ts'
-import { hasWords } from './read-request.ts'
 
 /** How a message was said. */
 export interface Manner {

@@ -1,15 +1,14 @@
+import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 
 export function helpText(languages: readonly Language[]): string {
-  const inOne = (language: Language): string => {
-    const { intro, examples, inThread, sources, standing, watching, notes, outro } =
-      messages[language].help
-    const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
-    const { help: checking } = messages[language].check
-    return [intro, ...shown, inThread, sources, checking, standing, watching, notes, outro].join(
-      '\n',
-    )
-  }
-  return languages.map(inOne).join('\n\n')
+  return languages.map((language) => helpIn(messages[language])).join('\n\n')
+}
+
+function helpIn({ help, check }: Messages): string {
+  const { intro, examples, inThread, sources, standing, watching, notes, outro } = help
+  const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
+  const lines = [intro, ...shown, inThread, sources, check.help, standing, watching, notes, outro]
+  return lines.join('\n')
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 
 export type Keywords = Record<Language, string>
@@ -10,6 +11,15 @@ const DECORATION = /[*_`]|:[a-z\d_+-]+:|\p{Extended_Pictographic}/gu
 
 export function undecorated(text: string): string {
   return text.replace(DECORATION, '').trim()
+}
+
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text)
+}
+
+/** A button's command names its watch, goal or schedule by id. */
+export function isId(text: string): boolean {
+  return z.uuid().safeParse(text).success
 }
 
 /** Takes a text's first word for a keyword. `languageOf` says in which language it is one of those. */

@@ -10,10 +10,10 @@ import { proposeSchedule } from './scheduling/propose.ts'
 /** A command with nothing left to ask of the outside, so that a transaction can carry it out. */
 export type Ready = Exclude<Command, { type: 'errand' }> | { type: 'deed'; deed: Deed }
 
-/** `asker.language` is the one in use there. Indonesians say "watch" too, so that word changes none. */
+/** `asker.language` holds unless the keyword is Indonesian, since Indonesians say "watch" too. */
 export async function prepare(services: Services, command: Command, asker: Asker): Promise<Ready> {
-  const isAdmins = command.type === 'errand' && command.errand === admin
-  if (!services.access.serves(asker.channel) && !isAdmins) {
+  const isAdminCommand = command.type === 'errand' && command.errand === admin
+  if (!services.access.serves(asker.channel) && !isAdminCommand) {
     return { type: 'refusal', text: messages[asker.language].admin.notHere }
   }
   if (command.type === 'report' && command.request.kind === 'goal') {

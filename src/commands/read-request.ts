@@ -6,7 +6,7 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { plainLines } from '../text.ts'
 import { checkRequest } from './check.ts'
-import { type Keywords, keywordIn } from './keywords.ts'
+import { hasWords, type Keywords, keywordIn } from './keywords.ts'
 
 /** `isExplicit` when it has a keyword. Without one, in a thread, it is a follow-up. */
 export interface Asked {
@@ -56,8 +56,4 @@ export function readRequest(
   const kind = explicit?.kind ?? 'report'
   const request = { kind, topic, depth, language, canAnswer: settled.canAnswer }
   return { type: 'report', request, isExplicit: explicit !== undefined }
-}
-
-export function hasWords(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text)
 }

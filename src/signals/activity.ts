@@ -1,22 +1,14 @@
 import type { Db } from '../db/schema.ts'
 import { listNoted, tallyNoted } from '../db/tables/notifications.ts'
-import type { Origin } from '../db/tables/origins.ts'
 import { listSubjects } from '../db/tables/subjects.ts'
-import type { Watch } from '../db/tables/watches.ts'
 import type { Event } from '../evidence/event.ts'
 import type { Messages } from '../i18n/en.ts'
 import { unique } from '../text.ts'
+import type { Followed } from './followed.ts'
 import { hasEnded } from './reactions.ts'
-import { entryOf, stateOf, timeOf } from './wording.ts'
+import { countsOf, entryOf, stateOf, timeOf } from './wording.ts'
 
 // What a channel knows of an origin, as lines of text. The first line says what they are.
-
-/** An origin, and a channel's watches of it. */
-export interface Followed {
-  channel: string
-  origin: Origin
-  watches: Watch[]
-}
 
 const MAX_STATE_LINES = 12
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -47,10 +39,7 @@ export async function activityLines(
 ): Promise<string[]> {
   const since = new Date(Date.now() - days * DAY_MS)
   const selection = { channel, originKey: origin.key, since }
-  const counts = (await tallyNoted(db, selection)).map(
-    ({ type, change, count }) =>
-      `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
-  )
+  const counts = countsOf(await tallyNoted(db, selection), words)
   const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
   const began = watches[0]?.createdAt ?? since
   return [

@@ -10,7 +10,7 @@ import { bulletinOf, headlineOf, topicOf, updateOf } from './wording.ts'
 
 /** A summary card's edits are spaced out, since all cards share Slack's limit on edits. */
 const EDIT_DELAY_SECONDS = 3
-/** Time for the follow-up to read it, and for it to be reopened. */
+/** A thread's watch outlives its issue or pull request, so that a run can read the end and a reopening is heard. */
 const LINGER_MS = 24 * 60 * 60 * 1000
 
 /** Carries out a reaction, through the inbox, and records it. */

@@ -41,7 +41,7 @@ export async function decide(parts: Deciding, given: Case, signal: AbortSignal):
     }
   }
 
-  return reactTo(stored, {
+  return reactTo(stored.event, {
     wish: watch.wish,
     subject: subject && (await withoutLostCards(db, watch, subject)),
     repeats,

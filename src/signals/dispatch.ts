@@ -95,7 +95,7 @@ function predates({ isPolled, event }: StoredEvent, watch: Watch): boolean {
   return isPolled && Date.parse(event.at) < start.getTime() - start.getMilliseconds()
 }
 
-/** The channel is told once, and with no name. */
+/** The channel is told once, without the name of the origin that it may no longer see. */
 async function setPaused({ db, take, watch }: Scene, isPaused: boolean): Promise<void> {
   await updateWatch(db, watch.id, { isPaused })
   if (isPaused) await warn(take, watch, messages[watch.language].watch.paused)

@@ -12,7 +12,7 @@ import { diffExhibit, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logExhibits, whyNeedless } from './failure-dossier.ts'
 import { newsDossier } from './news.ts'
-import { type Change, type Provider, Unavailable, unlessUnavailable } from './provider.ts'
+import { type Change, type Provider, troubleOf, unlessUnavailable } from './provider.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
 /** One event, and the means to read about it. */
@@ -96,8 +96,7 @@ async function changesOf(
   try {
     return { changes: (await provider.changes?.(origin.details, event, signal)) ?? [], caveats: [] }
   } catch (error) {
-    if (!(error instanceof Unavailable)) throw error
-    return { changes: [], caveats: [words.caveat.noDiff(words.trouble[error.trouble])] }
+    return { changes: [], caveats: [words.caveat.noDiff(words.trouble[troubleOf(error)])] }
   }
 }
 

@@ -11,7 +11,7 @@ export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examina
 export type LoggedJob = FailedJob & { log: LogExcerpt }
 
 /** After one of these, reading again may go better. */
-const PASSING: (Trouble | undefined)[] = ['down', 'rate-limited', 'bad-key']
+const TRANSIENT: (Trouble | undefined)[] = ['down', 'rate-limited', 'bad-key']
 
 export function createExaminer(db: Db, providers: Providers): Examiner {
   const underWay = new Map<string, Promise<Examination>>()
@@ -38,7 +38,7 @@ export function createExaminer(db: Db, providers: Providers): Examiner {
 }
 
 export function mayImprove({ jobs, trouble }: Examination): boolean {
-  return [trouble, ...jobs.map((job) => job.trouble)].some((one) => PASSING.includes(one))
+  return [trouble, ...jobs.map((job) => job.trouble)].some((one) => TRANSIENT.includes(one))
 }
 
 export function jobsWithLogs({ jobs }: Examination): LoggedJob[] {

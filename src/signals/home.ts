@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { findThread, type Thread } from '../db/tables/threads.ts'
 import type { NewWatch } from '../db/tables/watches.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import type { OriginDetails } from '../evidence/watch.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Input, Take } from '../threads/taking.ts'
+import type { Take } from '../threads/taking.ts'
+import { blankInput, newThreadFor } from './scene.ts'
 
 // The one thread in which a watch of a feed or a page tells its news.
 
@@ -17,10 +17,10 @@ export async function homeOf(
   watch: Resident,
   origin: OriginDetails,
 ): Promise<string | null> {
-  const { channel, language, threadId } = watch
+  const { threadId } = watch
   const thread = threadId && (await findThread(db, { id: threadId }))
   if (thread && isReadable(thread)) return thread.id
-  const taking = await take({ opening: { channel, root: null, language, isMuted: true } }, input())
+  const taking = await take(newThreadFor(watch), blankInput('card'))
   await taking?.show(cardOf(watch, origin))
   return taking?.thread.id ?? null
 }
@@ -32,7 +32,8 @@ export async function redrawCard(
   origin: OriginDetails,
   status = '',
 ): Promise<void> {
-  const taking = watch.threadId && (await take({ existing: { id: watch.threadId } }, input()))
+  const taking =
+    watch.threadId && (await take({ existing: { id: watch.threadId } }, blankInput('card')))
   if (!taking || taking.thread.bulletin?.heading.url !== origin.url) return
   await taking.show({ ...cardOf(watch, origin), status: { text: status } })
 }
@@ -46,8 +47,4 @@ function cardOf({ wish, language }: Resident, { name, url }: OriginDetails): Bul
 /** With no root and no post on its way, its card was refused. */
 function isReadable({ isGone, root, isBulletinDue }: Thread): boolean {
   return !isGone && (root !== null || isBulletinDue)
-}
-
-function input(): Input {
-  return { key: `card:${randomUUID()}`, author: '', text: '', ref: null }
 }

@@ -100,6 +100,12 @@ export class Unavailable extends Error {
   }
 }
 
+/** For a `catch`: why a service gave no answer. Any other error is thrown again. */
+export function troubleOf(error: unknown): Trouble {
+  if (error instanceof Unavailable) return error.trouble
+  throw error
+}
+
 /** For a `catch`, where what could not be read can be done without. */
 export function unlessUnavailable(error: unknown): undefined {
   if (error instanceof Unavailable) return undefined

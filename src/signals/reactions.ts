@@ -1,4 +1,3 @@
-import type { StoredEvent } from '../db/tables/events.ts'
 import type { Card, Memo, Subject } from '../db/tables/subjects.ts'
 import { isBugLabel, isBugReport } from '../evidence/bug-report.ts'
 import type { Event, RunEvent } from '../evidence/event.ts'
@@ -38,14 +37,12 @@ export interface Situation {
 /** Each new failure is compared with these, so their number is bounded. */
 const MAX_OPEN_FAILURES = 10
 
-export function reactTo({ event }: StoredEvent, situation: Situation): Promise<Reaction> {
+export async function reactTo(event: Event, situation: Situation): Promise<Reaction> {
   const { subject } = situation
   const memo = subject?.memo ?? { cards: [], announced: [] }
   const none = { isLatest: false, subject, memo, updates: [] }
   // Its provider has already left out all that is not new.
-  if (event.type === 'news') {
-    return Promise.resolve({ ...none, isLatest: true, occasion: { kind: 'news' } })
-  }
+  if (event.type === 'news') return { ...none, isLatest: true, occasion: { kind: 'news' } }
   return event.type === 'run' ? toRun(event, situation, none) : toOther(event, situation, none)
 }
 

@@ -4,7 +4,7 @@ import { insertNotification, type Notification } from '../db/tables/notification
 import { addOriginTo } from '../db/tables/threads.ts'
 import type { Watch } from '../db/tables/watches.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Take, Taking } from '../threads/taking.ts'
+import type { Destination, Input, Take, Taking } from '../threads/taking.ts'
 import type { Case } from './deciding.ts'
 import { signalOf } from './wording.ts'
 
@@ -16,8 +16,7 @@ export interface Scene extends Case {
 
 /** Tells a channel that one of its watches no longer works. The text must name nothing private. */
 export async function warn(take: Take, watch: Watch, text: string): Promise<void> {
-  const input = { key: `warning:${randomUUID()}`, author: '', text: '', ref: null }
-  const taking = await take(newThreadFor(watch), input)
+  const taking = await take(newThreadFor(watch), blankInput('warning'))
   await taking?.show({ mark: 'alert', heading: { text }, lines: [] })
 }
 
@@ -31,8 +30,16 @@ export function note(
   return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
 }
 
+/** For a post that no person and no event asked for. */
+export function blankInput(purpose: string): Input {
+  return { key: `${purpose}:${randomUUID()}`, author: '', text: '', ref: null }
+}
+
 /** People discuss a card among themselves, so there Riset answers only when it is mentioned. */
-function newThreadFor({ channel, language }: Watch): Parameters<Take>[0] {
+export function newThreadFor({
+  channel,
+  language,
+}: Pick<Watch, 'channel' | 'language'>): Destination {
   return { opening: { channel, root: null, language, isMuted: true } }
 }
 

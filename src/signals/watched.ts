@@ -6,12 +6,13 @@ import { listWatches } from '../db/tables/watches.ts'
 import type { Exhibit } from '../evidence/source.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Reader, Watched } from '../runs/watched.ts'
-import { inGroups, isoDay, unique } from '../text.ts'
+import { inGroups, isoDay } from '../text.ts'
 import type { Access } from './access.ts'
-import { activityLines, type Followed, stateLines } from './activity.ts'
+import { activityLines, stateLines } from './activity.ts'
 import { filesNamedIn } from './code.ts'
 import { dossierOn, type Enquiry, fileReader } from './dossier.ts'
 import type { Examiner } from './examiner.ts'
+import { type Followed, followedIn } from './followed.ts'
 import type { Providers } from './provider.ts'
 
 interface Parts {
@@ -25,20 +26,6 @@ const MAX_DAYS = 90
 /** Shared among the channel's origins. */
 const MAX_ACTIVITY_LINES = 100
 const LINES_IN_PASSAGE = 20
-
-/** The origins that a channel watches and may see. One that cannot be checked just now is left out. */
-export async function followedIn(db: Db, access: Access, channel: string): Promise<Followed[]> {
-  const all = await listWatches(db, { channel })
-  const origins = await listOrigins(db, unique(all.map(({ originKey }) => originKey)))
-  const bars = await access.barsTo(origins, channel).catch(() => undefined)
-  return origins
-    .filter((origin, index) => (bars ? !bars[index] : !origin.details.isPrivate))
-    .map((origin) => ({
-      channel,
-      origin,
-      watches: all.filter((one) => one.originKey === origin.key),
-    }))
-}
 
 /** The one door through which runs read origins. Whatever passes it marks their thread. */
 export function createWatched({ db, access, providers, examine }: Parts): Watched {

@@ -1,3 +1,4 @@
+import type { Tally } from '../db/tables/notifications.ts'
 import type { Card } from '../db/tables/subjects.ts'
 import { isBugReport, visibleText } from '../evidence/bug-report.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
@@ -82,6 +83,12 @@ export function updateOf(
 export function entryOf(event: Event, words: Messages): string {
   const commit = event.type === 'run' && event.commit && shortCommit(event.commit)
   return [timeOf(event.at), headlineOf(event, words), commit].filter(Boolean).join(' · ')
+}
+
+export function countsOf(tally: Tally, { event: words }: Messages): string[] {
+  return tally.map(
+    ({ type, change, count }) => `${words.type[type]} ${words.change[change]}: ${count}`,
+  )
 }
 
 /** What the supervisor is told. */

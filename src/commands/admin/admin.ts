@@ -1,19 +1,18 @@
 import { listChanges, recordChange } from '../../db/tables/changes.ts'
-import { listOrigins } from '../../db/tables/origins.ts'
 import { findPause, setPause } from '../../db/tables/pauses.ts'
 import { listSchedules } from '../../db/tables/schedules.ts'
 import { channelIdOf, TERMINAL_CHANNEL } from '../../db/tables/threads.ts'
-import { listWatches } from '../../db/tables/watches.ts'
 import type { Notice } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
+import { listWatchesWithOrigins } from '../../signals/followed.ts'
 import { timeOf } from '../../signals/wording.ts'
-import { clip, unique } from '../../text.ts'
+import { clip } from '../../text.ts'
 import type { Asker, Errand, Services } from '../errand.ts'
 import { scheduleEntry } from '../managing/schedules.ts'
-import { commandOf } from '../watching/watch.ts'
+import { commandOf } from '../watching/wish.ts'
 import { spendOf } from './usage.ts'
 
-type View = (services: Services, asker: Asker) => Promise<Row[]>
+type View = (services: Services) => Promise<Row[]>
 
 interface Row {
   channel: string
@@ -28,15 +27,11 @@ const ROWS_IN_A_PAGE = 40
 const MAX_ROW_CHARACTERS = 200
 const MAX_CHANGES = 1000
 
-const watches: View = async ({ db }) => {
-  const all = await listWatches(db, {})
-  const origins = await listOrigins(db, unique(all.map(({ originKey }) => originKey)))
-  const names = new Map(origins.map(({ key, details }) => [key, details.name]))
-  return all.map((watch) => ({
-    ...watch,
-    text: commandOf(watch, names.get(watch.originKey) ?? ''),
+const watches: View = async ({ db }) =>
+  (await listWatchesWithOrigins(db)).map((one) => ({
+    ...one,
+    text: commandOf(one.wish, one.origin.details.name),
   }))
-}
 
 const schedules: View = async ({ db }) =>
   (await listSchedules(db)).map((one) => ({ ...one, text: scheduleEntry(one).text }))
@@ -73,7 +68,7 @@ export const admin: Errand = {
         return { text: pause ? words.paused : words.resumed }
       }
     }
-    const rows = await VIEWS[view.toLowerCase()]?.(services, asker)
+    const rows = await VIEWS[view.toLowerCase()]?.(services)
     return {
       ...(rows ? pageOf(rows, view, Number(page), asker) : await overview(services, asker)),
       isSecret: true,
@@ -85,13 +80,9 @@ async function overview(services: Services, asker: Asker): Promise<Notice> {
   const words = messages[asker.language].admin
   const pause = await findPause(services.db)
   const { lines, names } = await spendOf(services, asker)
-  const counts = words.counts(
-    (await watches(services, asker)).length,
-    (await schedules(services, asker)).length,
-  )
-  const text = [pause ? words.pausedBy(pause.author) : words.running, counts, '', ...lines].join(
-    '\n',
-  )
+  const counts = words.counts((await watches(services)).length, (await schedules(services)).length)
+  const state = pause ? words.pausedBy(pause.author) : words.running
+  const text = [state, counts, '', ...lines].join('\n')
   return { text, names: [...names, pause?.author ?? ''] }
 }
 

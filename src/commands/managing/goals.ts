@@ -10,8 +10,8 @@ import type { Asker, Deed, Services } from '../errand.ts'
 const GO_ON =
   /^(?:please |tolong )?(?:continue|go on|carry on|resume|lanjut(?:kan)?|teruskan)[.!]*$/i
 
-/** Under a goal that is at rest, "continue" alone does what its button does. */
-export function goesOn(thread: Thread | undefined, text: string): string | undefined {
+/** Under a goal that is at rest, "continue" alone stands for the command of its Resume button. */
+export function resumeAskedIn(thread: Thread | undefined, text: string): string | undefined {
   const goal = thread?.goal
   if (!goal || isLive(goal) || isOver(goal) || !GO_ON.test(text.trim())) return undefined
   return `${messages[goal.language].manage.keyword.resume} ${goal.id}`

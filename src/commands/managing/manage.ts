@@ -1,9 +1,9 @@
-import { z } from 'zod'
 import { listSchedules } from '../../db/tables/schedules.ts'
 import { listGoalThreads } from '../../db/tables/threads.ts'
 import type { Verb } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Errand } from '../errand.ts'
+import { isId } from '../keywords.ts'
 import { manageGoal } from './goals.ts'
 import { manageSchedule } from './schedules.ts'
 
@@ -22,7 +22,7 @@ export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
   (verb): Errand => ({
     keywords: { en: messages.en.manage.keyword[verb], id: messages.id.manage.keyword[verb] },
     aliases: verb === 'pause' ? { en: ['stop'], id: ['hentikan', 'berhenti'] } : undefined,
-    takes: (rest) => z.uuid().safeParse(rest).success || GOAL.test(rest) || SCHEDULE.test(rest),
+    takes: (rest) => isId(rest) || GOAL.test(rest) || SCHEDULE.test(rest),
     argument: '(goal or schedule)',
     purpose: `${PURPOSES[verb]} this thread’s goal or schedule`,
 

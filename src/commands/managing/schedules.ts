@@ -35,49 +35,40 @@ export function scheduleEntry(schedule: Schedule): Entry {
 /** Whoever resumes or runs a schedule whose owner has gone takes it over. */
 export async function manageSchedule(
   { schedules }: Services,
-  { author: asker, language }: Asker,
-  { id, ...found }: Schedule,
+  asker: Asker,
+  found: Schedule,
   verb: Verb,
 ): Promise<Deed> {
-  const { manage: words, schedule: own } = messages[language]
-  const author = found.pause === 'owner-gone' ? asker : found.author
-  const outlook = verb === 'run' && (await schedules.lookAhead({ ...found, id, author }))
+  const { manage: words, schedule: own } = messages[asker.language]
+  const { id } = found
+  const author = found.pause === 'owner-gone' ? asker.author : found.author
+  const outlook = verb === 'run' && (await schedules.lookAhead({ ...found, author }))
   return async (db, _thread, take) => {
     const schedule = await findSchedule(db, id)
     if (!schedule) return { text: words.noSuchThing }
     const name = nameOf(schedule)
-    await recordChange(db, { channel: schedule.channel, author: asker }, `${verb} ${name}`)
+    await recordChange(db, { channel: schedule.channel, author: asker.author }, `${verb} ${name}`)
+    const owned = { ...schedule, author }
     if (outlook) {
-      const fired = await occur({
-        db,
-        take,
-        schedule: { ...schedule, author },
-        outlook,
-        key: randomUUID(),
-      })
-      const texts = {
-        started: words.started(name),
-        busy: words.busy,
-        empty: own.nothingToDigest,
-        paused: words.paused(name),
-      }
-      return { text: texts[fired] }
+      const fired = await occur({ db, take, schedule: owned, outlook, key: randomUUID() })
+      if (fired === 'empty') return { text: own.nothingToDigest }
+      return { text: fired === 'busy' ? words.busy : words[fired](name) }
     }
     if (verb === 'resume') {
-      const [nextAt = schedule.nextAt] = nextTimes(schedule.timing, schedules.now(), 1)
-      const changes = {
-        pause: null,
-        failures: 0,
-        goalId: await goalAhead(db, schedule),
-        nextAt,
-        author,
-      }
-      if (schedule.pause) await updateSchedule(db, id, changes)
-      return { text: words.resumed(scheduleEntry({ ...schedule, ...changes }).text) }
+      return { text: words.resumed(scheduleEntry(await resume(db, owned, schedules.now())).text) }
     }
     await (verb === 'pause' ? updateSchedule(db, id, { pause: 'by-hand' }) : deleteSchedule(db, id))
     return { text: words[verb === 'pause' ? 'paused' : 'deleted'](name) }
   }
+}
+
+async function resume(db: Db, schedule: Schedule, now: Date): Promise<Schedule> {
+  const { id, timing, author, pause } = schedule
+  const [nextAt = schedule.nextAt] = nextTimes(timing, now, 1)
+  const goalId = await goalAhead(db, schedule)
+  const changes = { pause: null, failures: 0, goalId, nextAt, author }
+  if (pause) await updateSchedule(db, id, changes)
+  return { ...schedule, ...changes }
 }
 
 /** One whose goal is over goes on as a recurring report. */

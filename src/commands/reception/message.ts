@@ -7,7 +7,7 @@ import { begin } from '../begin.ts'
 import { checkRequest } from '../check.ts'
 import { parseCommand } from '../grammar.ts'
 import { hear, isMeant, type Manner } from '../hearing.ts'
-import { goesOn } from '../managing/goals.ts'
+import { resumeAskedIn } from '../managing/goals.ts'
 import { prepare, type Ready } from '../prepare.ts'
 import { outsideThread } from './click.ts'
 import { type Lobby, lockFor, refresh } from './lobby.ts'
@@ -55,7 +55,7 @@ async function commandIn(
 ): Promise<Ready> {
   const { channel, author, text, addressee } = message
   const settled = { canAnswer: true, isInTalk: addressee !== 'riset' }
-  const typed = parseCommand(goesOn(thread, text) ?? text, settled)
+  const typed = parseCommand(resumeAskedIn(thread, text) ?? text, settled)
   if (typed.type === 'errand' && !isMeant(thread, author, message)) return NOT_FOR_RISET
   const language = thread?.language ?? 'en'
   return prepare(services, typed, { channel, author, language, threadId: thread?.id })

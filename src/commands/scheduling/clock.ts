@@ -1,5 +1,13 @@
 import { placeInParts, takePartAfterTime, takePartBeforeTime } from './day-parts.ts'
-import { isRefusal, NUMBER_WORD, numberOf, phrase, type Reading, refuse } from './phrases.ts'
+import {
+  isRefusal,
+  NUMBER_WORD,
+  numberOf,
+  phrase,
+  type Reading,
+  refuse,
+  takenFrom,
+} from './phrases.ts'
 import { takeAbbreviatedZone } from './zones.ts'
 
 /** Since midnight. */
@@ -107,7 +115,7 @@ function standsAsTime({ hour, minute, shiftMinutes, rest }: Face): boolean {
 
 function settle(face: Face, parts: string[], text: string): Reading<Clock> {
   const { rest } = face
-  const typed = text.slice(0, text.length - rest.length).trim()
+  const typed = takenFrom(text, rest).trim()
   const hour = numberOf(face.hour)
   const minute = Number(face.minute ?? 0)
   const shown = hour * 60 + minute + face.shiftMinutes

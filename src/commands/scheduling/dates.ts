@@ -1,8 +1,7 @@
+import { LAST_DAY_OF_EVERY_MONTH } from '../../signals/schedules/describe.ts'
 import { unique } from '../../text.ts'
 import { readClock } from './clock.ts'
 import { phrase, type Reading, refuse } from './phrases.ts'
-
-const LAST_DATE_OF_EVERY_MONTH = 28
 
 const listOf = (item: string): string =>
   `${item}(?:(?:,? (?:and|dan|&|&amp;) |, ?)(?:the |tanggal |tgl )?${item}){0,30}`
@@ -51,6 +50,6 @@ function fieldOf(list: string, rest: string): Reading<{ field: string }> {
   const dates = unique((list.match(/\d+/g) ?? []).map(Number)).sort((a, b) => a - b)
   const impossible = dates.find((date) => date < 1 || date > 31)
   if (impossible !== undefined) return refuse((words) => words.noSuchDate(impossible))
-  const late = dates.find((date) => date > LAST_DATE_OF_EVERY_MONTH)
+  const late = dates.find((date) => date > LAST_DAY_OF_EVERY_MONTH)
   return late ? refuse((words) => words.lateDate(late)) : { field: dates.join(), rest }
 }

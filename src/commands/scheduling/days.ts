@@ -1,7 +1,7 @@
 import { readClock } from './clock.ts'
 import { readDates } from './dates.ts'
 import { takePartBeforeTime } from './day-parts.ts'
-import { isRefusal, NUMBER_WORD, phrase, type Reading, refuse } from './phrases.ts'
+import { isRefusal, NUMBER_WORD, phrase, type Reading, refuse, takenFrom } from './phrases.ts'
 import { DAY_NAME, takeWeekdays } from './weekdays.ts'
 
 /** The last three fields of cron. */
@@ -43,7 +43,7 @@ function readWeekdays(text: string): Reading<Days> {
   const weekdays = takeWeekdays(takeWeekOn(text)?.rest ?? '') ?? takeWeekdays(text)
   if (!weekdays) return undefined
   const { field, rest } = weekdays
-  const typed = text.slice(0, text.length - rest.length).trim()
+  const typed = takenFrom(text, rest).trim()
   // "Minggu pagi" can only be Sunday.
   if (/^minggu$/i.test(typed) && !takePartBeforeTime(rest)) {
     return refuse((words) => words.sundayOrWeek)

@@ -5,10 +5,12 @@ import { messages } from '../../i18n/messages.ts'
 import { shortestGapMinutes } from '../../signals/schedules/times.ts'
 import { untilAborted } from '../../sources/waiting.ts'
 import { type Asker, type Errand, LOOKUP_MS, type Services } from '../errand.ts'
-import { hasWords, readRequest } from '../read-request.ts'
+import { hasWords } from '../keywords.ts'
+import { readRequest } from '../read-request.ts'
+import { isRefusal, takenFrom } from './phrases.ts'
 import { MAX_PROPOSED_CHARACTERS } from './propose.ts'
 import { readTiming } from './read-timing.ts'
-import { schedule } from './schedule.ts'
+import { addSchedule } from './schedule.ts'
 
 const DIGEST = /^(?:(?:a|the) )?(?:digest|rangkuman|ringkasan|rekap)[.!]?$/i
 const ORDER =
@@ -30,7 +32,7 @@ export const every: Errand = {
   async prepare(services, asker, text) {
     const read = readTiming(text)
     if (!read) return { text: messages[asker.language].schedule.usage }
-    if ('refusal' in read) return { text: read.refusal[asker.language] }
+    if (isRefusal(read)) return { text: read.refusal[asker.language] }
     if (ZONE_AT_END.test(read.rest) && !read.zone)
       return { text: messages[asker.language].schedule.zoneLast }
     const wanted = taskIn(read.rest, asker.language)
@@ -41,21 +43,21 @@ export const every: Errand = {
     const { minMinutes } = services.schedules
     return shortestGapMinutes(timing) < minMinutes
       ? { text: messages[wanted.language].schedule.tooOften(minMinutes) }
-      : schedule(services, { ...asker, ...wanted, timing })
+      : addSchedule(services, { ...asker, ...wanted, timing })
   },
 }
 
 /** "Every monday at 9 we have a standup" is not for Riset, and "every monday at 9 check again" is. */
 function inTalk(text: string): 'command' | 'proposal' | 'talk' {
   const read = readTiming(text)
-  if (!read || 'refusal' in read) return namesTime(text) ? 'command' : 'talk'
+  if (!read || isRefusal(read)) return namesTime(text) ? 'command' : 'talk'
   if (!hasWords(read.rest) || DIGEST.test(read.rest) || ORDER.test(read.rest)) return 'command'
   return namesTime(text) && text.length <= MAX_PROPOSED_CHARACTERS ? 'proposal' : 'talk'
 }
 
 function namesTime(text: string): boolean {
   const read = readTiming(text)
-  const when = read && 'rest' in read ? text.slice(0, text.length - read.rest.length) : text
+  const when = read && !isRefusal(read) ? takenFrom(text, read.rest) : text
   return CLOCK_OR_CRON.test(when)
 }
 

@@ -45,6 +45,11 @@ export function phrase(source: string, end = WORD_END): (text: string) => Taken 
   }
 }
 
+/** The front of a text, which readers took to leave `rest`. */
+export function takenFrom(text: string, rest: string): string {
+  return text.slice(0, text.length - rest.length)
+}
+
 export function refuse(say: (words: Messages['timing']) => string): Refusal {
   return { refusal: { en: say(messages.en.timing), id: say(messages.id.timing) } }
 }

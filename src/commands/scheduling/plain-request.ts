@@ -1,5 +1,6 @@
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { oneLine } from '../../text.ts'
+import { hasWords } from '../keywords.ts'
 import { timeAtEnd } from './clock.ts'
 import { isRefusal, phrase } from './phrases.ts'
 import { proposeTiming } from './proposed-timing.ts'
@@ -7,6 +8,11 @@ import { readTiming } from './read-timing.ts'
 
 interface Asked {
   when: string
+  topic: string
+}
+
+interface Proposed {
+  command: string
   topic: string
 }
 
@@ -50,7 +56,7 @@ const ADVERB_FIRST = new RegExp(
 const CLAUSE = /\b(?:who|that|which|how|why|whether|are|is|yang|yg|berapa|kenapa|mengapa)\b/i
 
 /** A request for recurring research in plain words, as the command that would set it up. */
-export function scheduleAskedIn(typed: string): { command: string; topic: string } | undefined {
+export function scheduleAskedIn(typed: string): Proposed | undefined {
   const text = oneLine(typed).replace(CLOSING, '')
   const request = takeCourtesy(text)?.rest ?? text
   for (const language of LANGUAGES) {
@@ -65,7 +71,7 @@ export function scheduleAskedIn(typed: string): { command: string; topic: string
 }
 
 /** With no verb, only a time of day shows that it is one: "daily 9am rice prices". */
-function withTimeOfDay(text: string): ReturnType<typeof scheduleAskedIn> {
+function withTimeOfDay(text: string): Proposed | undefined {
   const { when, topic } = ADVERB_FIRST.exec(text)?.groups ?? {}
   const language = /\b(?:setiap|tiap|jam|pukul)\b/i.test(text) ? 'id' : 'en'
   return (when && topic ? [{ when, topic }] : whenLast(text))
@@ -95,10 +101,10 @@ function whenFirst(text: string): Asked[] {
     .reverse()
 }
 
-function commandFor(asked: Asked, language: Language): ReturnType<typeof scheduleAskedIn> {
+function commandFor(asked: Asked, language: Language): Proposed | undefined {
   const topic = (takeAbout(asked.topic)?.rest ?? asked.topic).replace(/^[ :,]+|[ ,]{1,2}$/g, '')
   const when = proposeTiming(asked.when, language)
-  if (!when || !/[\p{L}\p{N}]/u.test(topic)) return undefined
+  if (!when || !hasWords(topic)) return undefined
   // The colon is for a topic that starts like more of the schedule, such as "Friday sales".
   const argument = [`${when} ${topic}`, `${when}: ${topic}`].find((candidate) => {
     const read = readTiming(candidate)

@@ -4,7 +4,7 @@ import { readCron } from './cron.ts'
 import { takePartAfterTime } from './day-parts.ts'
 import { type Days, EVERY_DAY, readDays } from './days.ts'
 import { readInterval } from './intervals.ts'
-import { isRefusal, phrase, type Reading, type Refusal } from './phrases.ts'
+import { isRefusal, phrase, type Reading, type Refusal, takenFrom } from './phrases.ts'
 import { misspeltDay, strayWords } from './slips.ts'
 import { readZone } from './zones.ts'
 
@@ -38,11 +38,12 @@ export function readTiming(typed: string): ReadTiming | Refusal | undefined {
   if (!recurrence) return misspeltDay(text)
   if (isRefusal(recurrence)) return recurrence
 
-  const before = (rest: string): string => text.slice(0, text.length - rest.length)
-  const zoned = recurrence.zone ? undefined : readZone(recurrence.rest, before(recurrence.rest))
+  const zoned = recurrence.zone
+    ? undefined
+    : readZone(recurrence.rest, takenFrom(text, recurrence.rest))
   if (isRefusal(zoned)) return zoned
   const { zone, rest } = zoned ?? recurrence
-  const stray = strayWords(before(rest), rest, !recurrence.isTimeAssumed)
+  const stray = strayWords(takenFrom(text, rest), rest, !recurrence.isTimeAssumed)
   return stray ?? { cron: recurrence.cron, zone, rest: topicIn(rest) }
 }
 
@@ -61,7 +62,7 @@ function readTimeFirst(text: string): Recurrence {
   if (amount && !takePartAfterTime(amount.rest)) return undefined
   const clock = readClock(text)
   if (!clock || isRefusal(clock)) return clock
-  const zoned = readZone(clock.rest, text.slice(0, text.length - clock.rest.length))
+  const zoned = readZone(clock.rest, takenFrom(text, clock.rest))
   if (isRefusal(zoned)) return zoned
   const { rest } = zoned ?? clock
   const days = readDays(takeLinkToDays(rest)?.rest ?? rest) ?? { fields: EVERY_DAY, rest }

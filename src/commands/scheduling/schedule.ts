@@ -25,7 +25,7 @@ const MAX_SCHEDULES = 20
 const TIMES_SHOWN = 3
 
 /** Stores a schedule that has been checked. A mention that starts a thread counts as the channel. */
-export function schedule(
+export function addSchedule(
   { realm, schedules }: Services,
   wish: Asker & { timing: Timing; task?: Task },
 ): Deed {
@@ -39,7 +39,13 @@ export function schedule(
     const times = nextTimes(timing, schedules.now(), TIMES_SHOWN)
     const goal = thread?.goal && isPursuable(thread.goal) ? thread.goal : undefined
     const added: NewSchedule = {
-      ...{ id: randomUUID(), realm, channel, author, language, timing, task },
+      id: randomUUID(),
+      realm,
+      channel,
+      author,
+      language,
+      timing,
+      task,
       threadId: thread?.id ?? null,
       goalId: goal?.id ?? null,
       nextAt: times[0] ?? schedules.now(),

@@ -1,4 +1,4 @@
-import type { Format } from '../../evidence/export.ts'
+import { FORMATS, type Format } from '../../evidence/export.ts'
 
 const NAMES: Record<Format, string[]> = {
   pdf: ['pdf'],
@@ -17,6 +17,7 @@ const EVIDENCE = [
   'kutipan',
 ]
 const WITHOUT = ['without', 'no', 'tanpa']
+const TELLING = [...Object.values(NAMES).flat(), ...EVIDENCE, ...WITHOUT]
 
 /** Turning a file down, or offering one. */
 const NO_REQUEST =
@@ -38,13 +39,10 @@ export function fileAskedIn(
   const words = (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) =>
     word.replace(/^(pdf|docx|word|csv)nya$/, '$1'),
   )
-  const formats = Object.entries(NAMES).flatMap(([format, names]) =>
-    names.some((name) => words.includes(name)) ? (format as Format) : [],
-  )
-  const known = [...Object.values(NAMES).flat(), ...EVIDENCE, ...WITHOUT]
-  if (formats.length > 1 || !words.every((word) => FILLER.has(word) || known.includes(word)))
-    return undefined
-  if (NO_REQUEST.test(words.join(' '))) return undefined
   const has = (some: string[]): boolean => some.some((word) => words.includes(word))
+  const formats = FORMATS.filter((format) => has(NAMES[format]))
+  const isKnown = (word: string): boolean => FILLER.has(word) || TELLING.includes(word)
+  if (formats.length > 1 || !words.every(isKnown)) return undefined
+  if (NO_REQUEST.test(words.join(' '))) return undefined
   return { format: formats[0], withEvidence: has(EVIDENCE) && !has(WITHOUT) }
 }

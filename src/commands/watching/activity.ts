@@ -1,7 +1,7 @@
 import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import { activityLines, stateLines } from '../../signals/activity.ts'
-import { followedIn } from '../../signals/watched.ts'
+import { followedIn } from '../../signals/followed.ts'
 import type { Errand } from '../errand.ts'
 
 const DAYS = 7

@@ -1,15 +1,14 @@
-import { listOrigins, type Origin } from '../../db/tables/origins.ts'
-import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import type { Button, Notice } from '../../evidence/notice.ts'
 import { TOPICS } from '../../evidence/watch.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Bar } from '../../signals/access.ts'
+import { listWatchesWithOrigins, type WatchWithOrigin } from '../../signals/followed.ts'
 import { topicsOf } from '../../signals/matching.ts'
 import { timeOf } from '../../signals/wording.ts'
 import type { Asker, Services } from '../errand.ts'
 import { unwatch } from './unwatch.ts'
-import { commandOf } from './watch.ts'
+import { commandOf } from './wish.ts'
 
 /** Undefined for a channel that has none. */
 export async function listOfWatches(
@@ -17,17 +16,11 @@ export async function listOfWatches(
   { channel, language }: Asker,
 ): Promise<Notice | undefined> {
   const words = messages[language]
-  const watches = await listWatches(db, { channel })
+  const watches = await listWatchesWithOrigins(db, channel)
   if (watches.length === 0) return undefined
-  const origins = await listOrigins(
-    db,
-    watches.map(({ originKey }) => originKey),
-  )
+  const origins = watches.map(({ origin }) => origin)
   const bars = await access.barsTo(origins, channel)
-  const lines = watches.map((watch, n) => {
-    const index = origins.findIndex(({ key }) => key === watch.originKey)
-    return `${n + 1}. ${entryOf(watch, origins[index], bars[index], words)}`
-  })
+  const lines = watches.map((watch, n) => `${n + 1}. ${entryOf(watch, bars[n], words)}`)
   const buttons = watches.map(({ id }, n): Button => {
     const text = `${unwatch.keywords[language]} ${id}`
     return { label: words.button.remove(n + 1), action: { type: 'say', text } }
@@ -36,19 +29,14 @@ export async function listOfWatches(
 }
 
 /** One that the channel may not see is listed without its name. */
-function entryOf(
-  watch: Watch,
-  origin: Origin | undefined,
-  bar: Bar | undefined,
-  words: Messages,
-): string {
-  if (!origin || bar) return `${words.watch.hidden} ${words.watch.barred[bar ?? 'not-allowed']}`
-  const { heardAt, polledAt, troubles, details } = origin
+function entryOf(watch: WatchWithOrigin, bar: Bar | undefined, words: Messages): string {
+  if (bar) return `${words.watch.hidden} ${words.watch.barred[bar]}`
+  const { heardAt, polledAt, troubles, details } = watch.origin
   const isHeard = heardAt && heardAt > watch.createdAt
   const unread = TOPICS.filter((topic) => troubles[topic] && topicsOf(watch.wish).includes(topic))
   const trouble = troubles.all ?? (unread[0] && troubles[unread[0]])
   return [
-    commandOf(watch, details.name),
+    commandOf(watch.wish, details.name),
     watch.wish.only && words.watch.inThread,
     isHeard ? words.watch.heard(timeOf(heardAt)) : words.watch.notHeard,
     polledAt && words.watch.polled(timeOf(polledAt)),

@@ -1,8 +1,8 @@
-import { listOrigins, type NewOrigin } from '../../db/tables/origins.ts'
-import { listWatches } from '../../db/tables/watches.ts'
+import type { NewOrigin } from '../../db/tables/origins.ts'
 import type { Wish } from '../../evidence/watch.ts'
 import { messages } from '../../i18n/messages.ts'
 import { newHook } from '../../signals/ci/hook.ts'
+import { listWatchesWithOrigins } from '../../signals/followed.ts'
 import { GITHUB } from '../../signals/github/intake.ts'
 import { Unavailable } from '../../signals/provider.ts'
 import { type Asker, LOOKUP_MS, type Services } from '../errand.ts'
@@ -23,7 +23,7 @@ export interface Plan {
   cursor?: unknown
 }
 
-/** Or else why there can be no such watch. */
+/** Checks a watch against its channel and its target. A string says why there can be none. */
 export async function planFor(
   services: Services,
   asker: Asker,
@@ -100,7 +100,7 @@ async function planRepository(
   const origin = { realm, provider: GITHUB, details, pollAt: new Date() }
   const refusal = await refusalOf(services, asker, origin)
   if (refusal) return refusal
-  const minutes = Math.ceil((github.poller?.intervalMs ?? 0) / 60_000)
+  const minutes = Math.ceil(github.poller.intervalMs / 60_000)
   const how = words.watch.checks(minutes, realm === 'server' && github.receive !== undefined)
   if (number === undefined)
     return { origin, wish, lines: [...promiseOf(wish, details, words), how] }
@@ -131,8 +131,8 @@ async function planHook(
   const isFit = given.filters.every(({ field }) => field === 'branch' || field === 'workflow')
   if (!isFit || given.topics.some((topic) => topic !== 'ci')) return words.watch.hookFilters
   const wish: Wish = { ...given, topics: ['ci'] }
-  const keys = (await listWatches(db, { channel })).map(({ originKey }) => originKey)
-  const old = (await listOrigins(db, keys)).find(({ details }) => details.name === name)
+  const watches = await listWatchesWithOrigins(db, channel)
+  const old = watches.find(({ origin }) => origin.details.name === name)?.origin
   const { origin, secret } = newHook(name)
   const refusal = await refusalOf(services, asker, origin)
   if (refusal) return refusal

@@ -1,11 +1,11 @@
-import { z } from 'zod'
 import { recordChange } from '../../db/tables/changes.ts'
-import { listOrigins, type Origin } from '../../db/tables/origins.ts'
-import { deleteWatch, listWatches, type Watch } from '../../db/tables/watches.ts'
+import { deleteWatch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import { originAt } from '../../signals/feeds/address.ts'
+import { listWatchesWithOrigins, type WatchWithOrigin } from '../../signals/followed.ts'
 import { redrawCard } from '../../signals/home.ts'
 import type { Errand } from '../errand.ts'
+import { isId } from '../keywords.ts'
 import { type Target, targetIn } from './target.ts'
 
 const ALL = /^(?:all|semua)$/i
@@ -28,21 +28,17 @@ export const unwatch: Errand = {
     const { target, rest } = targetIn(text, github.host) ?? {}
     if (rest) return { text: words.unwatchIsWhole }
     return async (db, thread, take) => {
-      const watches = await listWatches(db, { channel })
-      const origins = await listOrigins(
-        db,
-        watches.map(({ originKey }) => originKey),
-      )
+      const watches = await listWatchesWithOrigins(db, channel)
       const named = target
-        ? namedBy(target, watches, origins)
+        ? namedBy(target, watches)
         : watches.filter(({ id }) => ALL.test(text) || id === text)
       const ended = ALL.test(text) ? named : narrowest(named, thread?.id)
       for (const watch of ended) {
         await deleteWatch(db, watch.id)
-        const { details } = origins.find(({ key }) => key === watch.originKey) ?? {}
-        await recordChange(db, { channel, author }, `unwatch ${details?.name}`)
+        const { details } = watch.origin
+        await recordChange(db, { channel, author }, `unwatch ${details.name}`)
         const status = messages[watch.language].feed.card.ended
-        if (details?.address) await redrawCard(take, watch, details, status)
+        if (details.address) await redrawCard(take, watch, details, status)
       }
       return { text: ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch }
     }
@@ -50,26 +46,21 @@ export const unwatch: Errand = {
 }
 
 /** The channel's own watch. Failing that, this thread's, and failing that, any thread's. */
-function narrowest(named: Watch[], id: string | undefined): Watch[] {
+function narrowest(named: WatchWithOrigin[], id: string | undefined): WatchWithOrigin[] {
   const tiers = [null, id].map((wanted) => named.filter(({ threadId }) => threadId === wanted))
   return tiers.find((tier) => tier.length > 0) ?? named
 }
 
-function isId(text: string): boolean {
-  return z.uuid().safeParse(text).success
-}
-
 /** Addresses that differ only in a secret share a name, so a whole address is looked for first. */
-function namedBy(target: Target, watches: Watch[], origins: Origin[]): Watch[] {
-  const exact = watches.filter(({ channel, originKey }) => {
-    const origin = origins.find(({ key }) => key === originKey)
-    return target.type === 'page' && origin?.details.id === originAt(target.url, channel).id
-  })
-  return exact.length > 0 ? exact : watches.filter((watch) => isNamed(watch, origins, target))
+function namedBy(target: Target, watches: WatchWithOrigin[]): WatchWithOrigin[] {
+  const exact = watches.filter(
+    ({ channel, origin }) =>
+      target.type === 'page' && origin.details.id === originAt(target.url, channel).id,
+  )
+  return exact.length > 0 ? exact : watches.filter((watch) => isNamed(watch, target))
 }
 
-function isNamed({ originKey, wish }: Watch, origins: Origin[], target: Target): boolean {
-  const names = origins.find(({ key }) => key === originKey)?.names ?? []
+function isNamed({ origin: { names }, wish }: WatchWithOrigin, target: Target): boolean {
   const number = target.type === 'repository' ? target.number : undefined
   return names.includes(target.name.toLowerCase()) && (!number || wish.only?.number === number)
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { recordChange } from '../../db/tables/changes.ts'
 import { originKey, saveOrigin, updateOrigin } from '../../db/tables/origins.ts'
-import { listWatches, saveWatch, type Watch } from '../../db/tables/watches.ts'
+import { listWatches, saveWatch } from '../../db/tables/watches.ts'
 import type { Notice } from '../../evidence/notice.ts'
 import { detectLanguage } from '../../i18n/detect.ts'
 import { messages } from '../../i18n/messages.ts'
@@ -9,7 +9,7 @@ import { homeOf, redrawCard } from '../../signals/home.ts'
 import type { Asker, Deed, Errand } from '../errand.ts'
 import { type Plan, planFor } from './plan.ts'
 import { targetIn } from './target.ts'
-import { parseWhatMatters, parseWish, wishText } from './wish.ts'
+import { commandOf, parseWhatMatters, parseWish } from './wish.ts'
 
 const MAX_WATCHES = 25
 
@@ -56,9 +56,10 @@ function subscribe({ channel, author, language }: Asker, plan: Plan): Deed {
     const id = old?.id ?? randomUUID()
     await saveWatch(db, { id, channel, originKey: origin.key, threadId, wish, language, author })
     const { name } = origin.details
-    await recordChange(db, { channel, author }, `watch ${commandOf({ wish }, name)}`)
-    const replaced = old ? [words.replaced(commandOf(old, name))] : []
-    const verbatim = credentials ?? `watch ${commandOf({ wish }, name)}`
+    const command = `watch ${commandOf(wish, name)}`
+    await recordChange(db, { channel, author }, command)
+    const replaced = old ? [words.replaced(commandOf(old.wish, name))] : []
+    const verbatim = credentials ?? command
     return { text: [...lines, ...replaced].join('\n'), verbatim, isSecret: Boolean(credentials) }
   }
 }
@@ -80,13 +81,9 @@ function subscribeInThread({ channel, author, language }: Asker, plan: Plan): De
     const asked = { channel, wish, language, author, threadId: old?.threadId ?? null }
     const threadId = thread?.id ?? (await homeOf({ db, take }, asked, details))
     await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), originKey: key, threadId })
-    await recordChange(db, { channel, author }, `watch ${commandOf({ wish }, details.name)}`)
+    await recordChange(db, { channel, author }, `watch ${commandOf(wish, details.name)}`)
     if (!old) return { text: lines.join('\n') }
     await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
-    return { text: [...lines, words.replaced(commandOf(old, details.name))].join('\n') }
+    return { text: [...lines, words.replaced(commandOf(old.wish, details.name))].join('\n') }
   }
-}
-
-export function commandOf({ wish }: Pick<Watch, 'wish'>, name: string): string {
-  return `${name}${wish.only ? `#${wish.only.number}` : ''} ${wishText(wish)}`.trim()
 }

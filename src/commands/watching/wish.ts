@@ -6,9 +6,10 @@ import { filterText, readFilters } from './filters.ts'
 
 // The words after `watch <target>`: event names, filters, and then a standing instruction.
 
-type Name = Topic | 'bugs' | 'bots'
+const NAMES = [...TOPICS, 'bugs', 'bots'] as const
+type Name = (typeof NAMES)[number]
 
-const NAMES: Record<Name, string[]> = {
+const SPELLINGS: Record<Name, string[]> = {
   ci: ['ci', 'workflows', 'builds', 'failures'],
   issues: ['issues', 'issue', 'isu'],
   bugs: ['bugs', 'bug'],
@@ -21,6 +22,7 @@ const FILLER = new Set(
   'and for only failed requests reports please & dan untuk saja hanya gagal dong'.split(' '),
 )
 const NEGATIONS = new Set(['no', 'without', 'except', 'tanpa', 'kecuali'])
+const QUOTED = /^["“](.*)["”]$/
 const MIN_INSTRUCTION_WORDS = 3
 const MAX_INSTRUCTION_CHARACTERS = 300
 
@@ -39,19 +41,24 @@ export function parseWish(text: string, words: Messages): Wish | { refusal: stri
     onlyBugs: (topics.includes('issues') && !named.includes('issues')) || undefined,
     filters: read.filters,
     withBots: named.includes('bots'),
-    instruction: instruction.replace(/^["“](.*)["”]$/, '$1') || undefined,
+    instruction: instruction.replace(QUOTED, '$1') || undefined,
   }
 }
 
 /** After a feed's or a page's address, every word says what matters, even "releases" or "harga". */
 export function parseWhatMatters(text: string, words: Messages): Wish | { refusal: string } {
-  const said = text.replace(/^[-–—:,] /, '').replace(/^["“](.*)["”]$/, '$1')
+  const said = text.replace(/^[-–—:,] /, '').replace(QUOTED, '$1')
   if (/^(?:(?:and|dan|&) )?https?:\/\//i.test(said)) return { refusal: words.feed.oneAtATime }
   if (said.length > MAX_INSTRUCTION_CHARACTERS) {
     return { refusal: words.intake.tooLong(said.length, MAX_INSTRUCTION_CHARACTERS) }
   }
   const isCourtesy = !said || isSmallTalk(said) || /^(?:please|dong)\W*$/i.test(said)
   return { topics: [], filters: [], withBots: false, instruction: isCourtesy ? undefined : said }
+}
+
+/** What would follow `watch` to ask for it again. */
+export function commandOf(wish: Wish, name: string): string {
+  return `${name}${wish.only ? `#${wish.only.number}` : ''} ${wishText(wish)}`.trim()
 }
 
 /** A wish as it is stored, in the words that would ask for it again. */
@@ -61,7 +68,7 @@ export function wishText({ topics, onlyBugs, filters, withBots, instruction }: W
   return [...names, ...filters.map(filterText), ...rest].filter(Boolean).join(' ')
 }
 
-/** What is left out is left out of the default. Undefined if that leaves nothing. */
+/** With no topic named, those dropped are taken from the default. Undefined if that leaves nothing. */
 function topicsFrom(named: Name[], dropped: Name[]): Topic[] | undefined {
   const among = (names: Name[]): Topic[] =>
     TOPICS.filter(
@@ -74,7 +81,7 @@ function topicsFrom(named: Name[], dropped: Name[]): Topic[] | undefined {
 
 function nameOf(token: string): Name | undefined {
   const word = token.replace(/^-/, '')
-  return (Object.keys(NAMES) as Name[]).find((name) => NAMES[name].includes(word))
+  return NAMES.find((name) => SPELLINGS[name].includes(word))
 }
 
 /** The instruction starts after the last of the leading event names, so it keeps its own "only". */

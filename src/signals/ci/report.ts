@@ -11,7 +11,7 @@ import { Rejection } from '../provider.ts'
 
 // The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
 
-const MAX_URL_CHARACTERS = 1000
+const MAX_FIELD_CHARACTERS = 1000
 
 const CHANGES = ['failed', 'passed', 'cancelled'] as const
 /** What GitLab, Jenkins and others call them. */
@@ -21,7 +21,7 @@ const STATUSES: Record<RunEvent['change'], string[]> = {
   cancelled: ['cancelled', 'canceled', 'aborted', 'skipped', 'not_built'],
 }
 
-const name = z.string().max(MAX_URL_CHARACTERS).transform(cleanName)
+const name = z.string().max(MAX_FIELD_CHARACTERS).transform(cleanName)
 
 /** An unset variable in a script arrives as an empty text. */
 const optional = <Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape> | undefined> =>
@@ -35,7 +35,7 @@ const report = z.object({
     .pipe(z.enum(Object.values(STATUSES).flat())),
   // Jenkins gives origin/main.
   branch: optional(name.transform((text) => text.replace(/^(?:origin|refs\/heads)\//, ''))),
-  url: optional(z.string().max(MAX_URL_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
+  url: optional(z.string().max(MAX_FIELD_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
   log: optional(z.string()),
   commit: optional(name),
 })

@@ -13,10 +13,10 @@ const MAX_CHARACTERS = 14_000
 /** Indonesian and English words differ mostly in their affixes, so their starts are compared. */
 const WORD_START = /(?<!\p{L})\p{L}{3,5}/gu
 
-interface Finding {
+interface Comparison {
   entries: NewsEntry[]
   change: NewsEvent['change']
-  /** Names the memory that they were compared with, so that a repeated poll stores no second event. */
+  /** When the memory that they were compared with was made. It keys the event, so a repeated poll stores no second one. */
   after: number
   address: string
   scope: Scope
@@ -24,7 +24,7 @@ interface Finding {
 }
 
 /** All that one poll found, as one event of bounded size. None if it found nothing. */
-export function newsOf({ change, after, address, scope, ...found }: Finding): NewsEvent[] {
+export function newsOf({ change, after, address, scope, ...found }: Comparison): NewsEvent[] {
   const allowed = found.entries.filter(({ url }) => !url || allowsAddress(scope, url))
   const secrets = secretsIn(new URL(address))
   const share = Math.floor(MAX_ITEM_CHARACTERS / Math.min(allowed.length, MAX_ENTRIES))

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream'
 import { z } from 'zod'
-import type { Examination, FailedJob, LogExcerpt, RunEvent, Trouble } from '../../evidence/event.ts'
+import type { Examination, FailedJob, LogExcerpt, RunEvent } from '../../evidence/event.ts'
 import { excerptOf } from '../../sources/logs/excerpt.ts'
 import { unique } from '../../text.ts'
-import { Unavailable } from '../provider.ts'
+import { troubleOf } from '../provider.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { Address, Name, Time } from './fields.ts'
 import { readLog } from './logs.ts'
@@ -99,9 +99,4 @@ function failedStepOf({ steps }: Job): string | undefined {
 
 function endOf(job: Job): number {
   return job.completed_at ? Date.parse(job.completed_at) : Number.MAX_SAFE_INTEGER
-}
-
-function troubleOf(error: unknown): Trouble {
-  if (error instanceof Unavailable) return error.trouble
-  throw error
 }

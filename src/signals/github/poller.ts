@@ -4,11 +4,12 @@ import type { Event, Trouble } from '../../evidence/event.ts'
 import { type OriginDetails, TOPICS } from '../../evidence/watch.ts'
 import { type Asked, type Polled, type Poller, Unavailable } from '../provider.ts'
 import { type Connect, parseAnswer, type RepositoryApi } from './api.ts'
-import { FEEDS, type Feed } from './feeds.ts'
 import { Repository } from './fields.ts'
-import { Bookmark, type Reading, readFeed } from './read-feed.ts'
+import { LISTS, type List } from './lists.ts'
+import { Bookmark, type Reading, readList } from './read-list.ts'
 import { isTrouble } from './requests.ts'
 
+/** How long a list that GitHub refused is left alone. */
 const REST_MS = 3_600_000
 const LASTING: Trouble[] = ['bad-key', 'forbidden', 'not-found']
 
@@ -24,14 +25,14 @@ const KnownRepository = z.object({
 })
 type KnownRepository = z.infer<typeof KnownRepository>
 
-const FeedState = Bookmark.extend({
+const ListState = Bookmark.extend({
   rest: z.object({ until: z.number(), trouble: z.enum(['forbidden', 'not-found']) }).optional(),
 })
-type FeedState = z.infer<typeof FeedState>
+type ListState = z.infer<typeof ListState>
 
-/** A cursor that cannot be read costs only a poll from the start. */
+/** This shape is stored, with each list under `feeds`. One that cannot be read costs only a poll from the start. */
 const Cursor = z
-  .object({ repository: KnownRepository.optional(), feeds: z.record(z.string(), FeedState) })
+  .object({ repository: KnownRepository.optional(), feeds: z.record(z.string(), ListState) })
   .catch({ feeds: {} })
 
 export function createPoller(config: GitHubConfig, connect: Connect): Poller {
@@ -62,17 +63,17 @@ async function poll(
   const since = Math.floor(asked.since.getTime() / 1000) * 1000
   const wantsAlerts = asked.topics.includes('security')
   const readsAlerts = wantsAlerts && (await api.hasCredentials())
-  const feeds = FEEDS.filter(({ topic }) => topic !== 'security' || readsAlerts)
+  const lists = LISTS.filter(({ topic }) => topic !== 'security' || readsAlerts)
   const states = { ...cursor.feeds }
   const events: Event[] = []
   const malformed: string[] = []
   const reading = { api, origin, since, now, onMalformed: (name: string) => malformed.push(name) }
-  for (const feed of feeds) {
-    const read = await readOrRest(feed, states[feed.name] ?? {}, reading)
-    states[feed.name] = read.state
+  for (const list of lists) {
+    const read = await readOrRest(list, states[list.name] ?? {}, reading)
+    states[list.name] = read.state
     events.push(...read.events)
   }
-  const troubles = troublesOf(feeds, states)
+  const troubles = troublesOf(lists, states)
   if (wantsAlerts && !readsAlerts) troubles.security = 'forbidden'
   events.sort((first, second) => Date.parse(first.at) - Date.parse(second.at))
   return { origin, events, cursor: { repository, feeds: states }, troubles, malformed }
@@ -89,13 +90,13 @@ async function readRepository(
 }
 
 async function readOrRest(
-  feed: Feed,
-  { rest, ...bookmark }: FeedState,
+  list: List,
+  { rest, ...bookmark }: ListState,
   reading: Reading,
-): Promise<{ events: Event[]; state: FeedState }> {
+): Promise<{ events: Event[]; state: ListState }> {
   if (rest && rest.until > reading.now) return { events: [], state: { ...bookmark, rest } }
   try {
-    const read = await readFeed(feed, bookmark, reading)
+    const read = await readList(list, bookmark, reading)
     return { events: read.events, state: read.bookmark }
   } catch (error) {
     if (!isTrouble(error, 'forbidden', 'not-found', 'expired')) throw error
@@ -105,10 +106,10 @@ async function readOrRest(
   }
 }
 
-function troublesOf(feeds: Feed[], states: Record<string, FeedState>): Polled['troubles'] {
+function troublesOf(lists: List[], states: Record<string, ListState>): Polled['troubles'] {
   const troubles: Polled['troubles'] = {}
   for (const topic of TOPICS) {
-    const rests = feeds.filter((feed) => feed.topic === topic).map(({ name }) => states[name]?.rest)
+    const rests = lists.filter((list) => list.topic === topic).map(({ name }) => states[name]?.rest)
     if (rests[0] && rests.every(Boolean)) troubles[topic] = rests[0].trouble
   }
   return troubles

@@ -1,6 +1,7 @@
 import { request } from '@octokit/request'
 import { RequestError } from '@octokit/request-error'
 import type { Trouble } from '../../evidence/event.ts'
+import { type Work, within } from '../../sources/waiting.ts'
 import { Unavailable } from '../provider.ts'
 
 export const REQUEST_TIMEOUT_MS = 15_000
@@ -27,27 +28,12 @@ export function createRequest(apiUrl: string): typeof request {
 }
 
 /** Gives one request its time. It fails with `Unavailable`, or with the caller's own reason. */
-export async function attempt<Result>(
-  signal: AbortSignal,
-  send: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  signal.throwIfAborted()
-  // Node 20 may collect an AbortSignal.timeout that only AbortSignal.any refers to.
-  const controller = new AbortController()
-  const stop = (): void => controller.abort()
-  const stopped = new Promise<never>((_resolve, reject) => {
-    controller.signal.addEventListener('abort', () => reject(new Error('No answer in time')))
-  })
-  const timer = setTimeout(stop, REQUEST_TIMEOUT_MS)
-  signal.addEventListener('abort', stop)
+export async function attempt<Result>(signal: AbortSignal, send: Work<Result>): Promise<Result> {
   try {
-    return await Promise.race([stopped, send(controller.signal)])
+    return await within(REQUEST_TIMEOUT_MS, signal, send)
   } catch (error) {
     signal.throwIfAborted()
     throw unavailable(error)
-  } finally {
-    clearTimeout(timer)
-    signal.removeEventListener('abort', stop)
   }
 }
 

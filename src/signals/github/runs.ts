@@ -120,7 +120,7 @@ function changeOf(conclusion: string | null | undefined): RunEvent['change'] {
 
 function branchOf(run: WorkflowRun, isFork: boolean): string | undefined {
   if (!run.head_branch) return undefined
-  // A deleted fork has no owner any more. Whoever set the run off most likely was.
+  // A deleted fork has no owner any more. It was most likely whoever set the run off.
   const owner = run.head_repository?.owner ?? run.actor
   return isFork ? forkBranch(owner?.name, run.head_branch) : run.head_branch
 }

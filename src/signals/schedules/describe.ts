@@ -17,7 +17,7 @@ export const INDONESIAN_ZONES: Record<string, string[]> = {
 
 const NUMBER = /^\d+$/
 const NUMBERS = /^\d+(?:,\d+)*$/
-const LAST_DAY_OF_EVERY_MONTH = 28
+export const LAST_DAY_OF_EVERY_MONTH = 28
 
 export function describeTiming({ cron, zone }: Timing, language: Language): string {
   const words = messages[language].timing

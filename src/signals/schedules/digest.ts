@@ -6,8 +6,8 @@ import type { Phrase } from '../../evidence/bulletin.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../text.ts'
 import type { Taking } from '../../threads/taking.ts'
-import type { Followed } from '../activity.ts'
-import { headlineOf } from '../wording.ts'
+import type { Followed } from '../followed.ts'
+import { countsOf, headlineOf } from '../wording.ts'
 
 /** Shared among the channel's origins. Every event is counted all the same. */
 const MAX_LISTED = 12
@@ -50,10 +50,6 @@ async function partOf(
   const words = messages[language]
   const selection = { channel, originKey: origin.key, minorAfter: digestedTo }
   const tally = await tallyNoted(db, selection)
-  const counts = tally.map(
-    ({ type, change, count }) =>
-      `${words.event.type[type]} ${words.event.change[change]}: ${count}`,
-  )
   const listed = (await listNoted(db, selection, limit)).map(({ event }) => ({
     text: `• ${clip(headlineOf(event, words), MAX_LINE_CHARACTERS)}`,
     url: event.url,
@@ -61,6 +57,6 @@ async function partOf(
   return {
     originKey: origin.key,
     total: tally.reduce((sum, { count }) => sum + count, 0),
-    lines: [{ text: [origin.details.name, ...counts].join(' · ') }, ...listed],
+    lines: [{ text: [origin.details.name, ...countsOf(tally, words)].join(' · ') }, ...listed],
   }
 }

@@ -35,7 +35,7 @@ export async function occur(occurrence: Occurrence): Promise<Fired> {
   if (goal?.id === goalId && isPursuable(goal)) return pursue(occurrence, task)
   if (goalId) return pause(occurrence, 'goal-over')
   const last = lastRunId ? await findRun(db, lastRunId) : undefined
-  return last && !last.finishedAt ? 'busy' : check(occurrence, task)
+  return last && !last.finishedAt ? 'busy' : research(occurrence, task)
 }
 
 /** Brings the occurrence into the schedule's thread, or with no id into a new one. */
@@ -54,7 +54,7 @@ async function enter(
 }
 
 /** In a channel, its thread stays unposted unless the run has something to say. */
-async function check(occurrence: Occurrence, { topic, depth }: Research): Promise<Fired> {
+async function research(occurrence: Occurrence, { topic, depth }: Research): Promise<Fired> {
   const { id: scheduleId, threadId, language } = occurrence.schedule
   const taking = await enter(occurrence, threadId, messages[language].schedule.due(topic))
   const bulletin = { mark: 'news', ...headingOf(occurrence.schedule), isHeld: true } as const

@@ -2,8 +2,7 @@ import type { Db } from '../../db/schema.ts'
 import type { Pause, Schedule } from '../../db/tables/schedules.ts'
 import type { Channels } from '../../threads/surface.ts'
 import type { Access } from '../access.ts'
-import type { Followed } from '../activity.ts'
-import { followedIn } from '../watched.ts'
+import { type Followed, followedIn } from '../followed.ts'
 
 export interface Lookout {
   db: Db
@@ -14,7 +13,7 @@ export interface Lookout {
 /** What an occurrence must know from outside. No transaction may wait for that, so it is asked first. */
 export interface Outlook {
   /** Why it may not fire, if it may not. */
-  obstacle: Pause | undefined
+  obstacle?: Pause
   isShared: boolean
   /** For a digest. */
   followed: Followed[]
@@ -25,12 +24,10 @@ export async function lookAhead(
   { channel, author, task }: Schedule,
 ): Promise<Outlook> {
   const [room, owner] = await Promise.all([channels.standingIn(channel), channels.personOf(author)])
-  const obstacle =
-    room.isGone || !access.serves(channel)
-      ? 'channel-gone'
-      : owner.isGone
-        ? 'owner-gone'
-        : undefined
-  const followed = task.type === 'digest' && !obstacle ? await followedIn(db, access, channel) : []
-  return { obstacle, isShared: room.isShared, followed }
+  const outlook = { isShared: room.isShared, followed: [] }
+  if (room.isGone || !access.serves(channel)) return { ...outlook, obstacle: 'channel-gone' }
+  if (owner.isGone) return { ...outlook, obstacle: 'owner-gone' }
+  return task.type === 'digest'
+    ? { ...outlook, followed: await followedIn(db, access, channel) }
+    : outlook
 }

@@ -16,7 +16,7 @@ export const scheduleSequel: Sequel = async (ending) => {
   return true
 }
 
-/** A run that leaves no baseline has failed. Short of a report, the last report's thread is told. */
+/** A run that leaves no baseline has failed. An outcome that is no report goes to the last report's thread. */
 async function settle(ending: Ending, schedule: Schedule): Promise<void> {
   const { db, outbox, thread, performed } = ending
   const { baseline } = performed
@@ -36,7 +36,7 @@ async function settle(ending: Ending, schedule: Schedule): Promise<void> {
   if (baseline) await saveBaseline(db, { scheduleId: schedule.id, threadId, baseline })
 }
 
-/** Run now does what Retry would. A thread of its own shows the outcome on its card. */
+/** It offers no Retry, since the schedule's Run now button does that. A thread of its own shows the outcome on its card. */
 function announce(ending: Ending): Promise<void> {
   const { performed, thread } = ending
   const outcome = { ...performed.outcome, canRetry: false }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Event } from '../../evidence/event.ts'
 import type { OriginDetails } from '../../evidence/watch.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
-import { type Feed, Phase, workflowNames } from './feeds.ts'
+import { type List, Phase, workflowNames } from './lists.ts'
 
 const MAX_PAGES = 5
 const MAX_PHASES = 300
@@ -13,7 +13,7 @@ const MAX_RUN_MS = 24 * 3_600_000
 /** How long after its creation a label, or an alert's arrival on the default branch, is noticed. */
 const MAX_LATE_MS = 14 * 24 * 3_600_000
 
-/** How far a feed has been read. Its times are milliseconds by GitHub's clock. */
+/** How far a list has been read. Its times are milliseconds by GitHub's clock. */
 export const Bookmark = z.object({
   etag: z.string().optional(),
   readAt: z.number().optional(),
@@ -28,7 +28,7 @@ export interface Reading {
   origin: OriginDetails
   since: number
   now: number
-  onMalformed(feed: string): void
+  onMalformed(list: string): void
 }
 
 const Moment = z.string().transform(Date.parse).pipe(z.number()).optional().catch(undefined)
@@ -47,19 +47,19 @@ const Glance = z
   .catch({})
 type Item = z.infer<typeof Glance> & { json: unknown }
 
-export async function readFeed(
-  feed: Feed,
+export async function readList(
+  list: List,
   bookmark: Bookmark,
   reading: Reading,
 ): Promise<{ events: Event[]; bookmark: Bookmark }> {
   const { api, since, now } = reading
   const floor = Math.max(since, (bookmark.readAt ?? 0) - MARGIN_MS)
   const depth = Math.min(floor, bookmark.unfinishedAt ?? floor)
-  const listed = await readPages(api, feed, bookmark.etag, depth)
+  const listed = await readPages(api, list, bookmark.etag, depth)
   if (!listed) return { events: [], bookmark: { ...bookmark, readAt: now } }
   const items = listed.pages.flat()
   const touched = items.filter((item) => touchedAt(item) >= floor).reverse()
-  const events = await translate(feed, touched, bookmark, reading)
+  const events = await translate(list, touched, bookmark, reading)
   const lateFloor = Math.min(floor, Math.max(since, now - MAX_LATE_MS))
   const isAwaitingDeeper = unfinishedAt(listed.pages.slice(1).flat(), now) !== undefined
   return {
@@ -77,22 +77,22 @@ export async function readFeed(
 /** Undefined if nothing has changed. */
 async function readPages(
   api: RepositoryApi,
-  feed: Feed,
+  list: List,
   etag: string | undefined,
   depth: number,
 ): Promise<{ pages: Item[][]; etag: string | undefined } | undefined> {
-  const first = await api.get(feed.path, { etag })
+  const first = await api.get(list.path, { etag })
   if (first.status === 304) return undefined
   const pages: Item[][] = []
   let answer = first
   while (true) {
-    const items = parseAnswer(feed.items, answer.data).map((json) => ({
+    const items = parseAnswer(list.items, answer.data).map((json) => ({
       ...Glance.parse(json),
       json,
     }))
     pages.push(items)
-    const oldest = items.map((item) => item[feed.order] ?? item.created_at).findLast(Boolean)
-    const next = nextPage(feed.path, answer)
+    const oldest = items.map((item) => item[list.order] ?? item.created_at).findLast(Boolean)
+    const next = nextPage(list.path, answer)
     if (!next || (oldest ?? depth) < depth || pages.length === MAX_PAGES) break
     answer = await api.get(next)
   }
@@ -100,7 +100,7 @@ async function readPages(
 }
 
 async function translate(
-  feed: Feed,
+  list: List,
   items: Item[],
   { phases }: Bookmark,
   { api, origin, onMalformed }: Reading,
@@ -110,10 +110,10 @@ async function translate(
   const events: (Event | undefined)[] = []
   for (const { json, number } of items) {
     try {
-      events.push(...(await feed.eventsOf(json, { origin, was: known.get(number), workflowName })))
+      events.push(...(await list.eventsOf(json, { origin, was: known.get(number), workflowName })))
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error
-      onMalformed(feed.name)
+      onMalformed(list.name)
     }
   }
   return events.filter((event) => event !== undefined)

@@ -8,7 +8,7 @@ import { Release, releaseEvent } from './releases.ts'
 import { isTrouble } from './requests.ts'
 import { runEvent, Workflow, WorkflowRun } from './runs.ts'
 
-/** A list shows only how things are. That one was reopened or marked ready takes a memory. */
+/** A list shows only the present, so seeing an item reopened or marked ready takes its last phase. */
 export const Phase = z.enum(['draft', 'closed'])
 export type Phase = z.infer<typeof Phase>
 
@@ -20,7 +20,7 @@ interface Context {
 }
 
 /** One of a repository's lists. Its address never changes, so that its ETag can hold. */
-export interface Feed {
+export interface List {
   name: string
   topic: Topic
   path: string
@@ -31,15 +31,15 @@ export interface Feed {
   eventsOf(item: unknown, context: Context): Promise<(Event | undefined)[]>
 }
 
-const List = z.array(z.unknown())
+const Items = z.array(z.unknown())
 const NEWEST_FIRST = 'sort=updated&direction=desc&per_page=100'
 
-export const FEEDS: Feed[] = [
+export const LISTS: List[] = [
   {
     name: 'runs',
     topic: 'ci',
     path: '/actions/runs?per_page=100',
-    items: z.object({ workflow_runs: List }).transform((page) => page.workflow_runs),
+    items: z.object({ workflow_runs: Items }).transform((page) => page.workflow_runs),
     order: 'created_at',
     async eventsOf(item, { origin, workflowName }) {
       const run = WorkflowRun.parse(item)
@@ -53,7 +53,7 @@ export const FEEDS: Feed[] = [
     name: 'issues',
     topic: 'issues',
     path: `/issues?state=all&${NEWEST_FIRST}`,
-    items: List,
+    items: Items,
     order: 'updated_at',
     async eventsOf(item, { was }) {
       const issue = Issue.parse(item)
@@ -64,7 +64,7 @@ export const FEEDS: Feed[] = [
     name: 'pulls',
     topic: 'pulls',
     path: `/pulls?state=all&${NEWEST_FIRST}`,
-    items: List,
+    items: Items,
     order: 'updated_at',
     async eventsOf(item, { was }) {
       const pull = Pull.parse(item)
@@ -75,39 +75,34 @@ export const FEEDS: Feed[] = [
     name: 'releases',
     topic: 'releases',
     path: '/releases?per_page=100',
-    items: List,
+    items: Items,
     order: 'published_at',
     eventsOf: async (item) => [releaseEvent(Release.parse(item))],
   },
-  ...ALERT_KINDS.map(alertFeed),
+  ...ALERT_KINDS.map(alertList),
 ]
 
 /** Asks for each workflow's name once. */
 export function workflowNames(api: RepositoryApi): Context['workflowName'] {
   const names = new Map<number, string | null | undefined>()
   return async (id) => {
-    try {
-      if (!names.has(id)) {
-        names.set(
-          id,
-          Workflow.safeParse((await api.get(`/actions/workflows/${id}`)).data).data?.name,
-        )
-      }
-    } catch (error) {
-      if (!isTrouble(error, 'not-found', 'forbidden', 'expired')) throw error
-      names.set(id, undefined)
+    if (!names.has(id)) {
+      const answer = await api.get(`/actions/workflows/${id}`).catch((error: unknown) => {
+        if (!isTrouble(error, 'not-found', 'forbidden', 'expired')) throw error
+      })
+      names.set(id, Workflow.safeParse(answer?.data).data?.name)
     }
     return names.get(id)
   }
 }
 
-function alertFeed(kind: AlertKind): Feed {
+function alertList(kind: AlertKind): List {
   const hiding = kind === 'secret-scanning' ? '&hide_secret=true' : ''
   return {
     name: kind,
     topic: 'security',
     path: `/${kind}/alerts?${NEWEST_FIRST}${hiding}`,
-    items: List,
+    items: Items,
     order: 'updated_at',
     async eventsOf(item, { origin, was }) {
       const alert = Alert.parse(item)
