@@ -1,10 +1,10 @@
 import type { Db } from '../db/schema.ts'
 import { findLastEvent, type StoredEvent } from '../db/tables/events.ts'
 import type { Origin } from '../db/tables/origins.ts'
-import { type Card, findSubject, type Subject } from '../db/tables/subjects.ts'
+import { findSubject, type Subject } from '../db/tables/subjects.ts'
 import { findThread } from '../db/tables/threads.ts'
 import { listWatches, type Watch } from '../db/tables/watches.ts'
-import { type Examiner, isSameAs } from './examiner.ts'
+import { compareInTime, type Examiner } from './examiner.ts'
 import { concerns, wants } from './matching.ts'
 import { type Providers, unlessUnavailable } from './provider.ts'
 import { isLater, type Reaction, reactTo } from './reactions.ts'
@@ -22,7 +22,7 @@ export interface Case {
   stored: StoredEvent
 }
 
-/** The origin's later events wait for this. A failure that cannot be compared in time is new. */
+/** The origin's later events wait for this. */
 const COMPARING_MS = 30_000
 
 /** Looks up what the rules in `reactions.ts` ask about, and returns their answer. */
@@ -30,21 +30,11 @@ export async function decide(parts: Deciding, given: Case, signal: AbortSignal):
   const { db, examine } = parts
   const { watch, origin, stored } = given
   const subject = await findSubject(db, watch.id, stored.event.subject)
-  const patience = AbortSignal.any([signal, AbortSignal.timeout(COMPARING_MS)])
-
-  async function repeats({ eventId }: Card): Promise<boolean> {
-    try {
-      return isSameAs(await examine(stored.id, patience), await examine(eventId, patience))
-    } catch (error) {
-      if (signal.aborted || !patience.aborted) throw error
-      return false
-    }
-  }
-
+  const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
   return reactTo(stored.event, {
     wish: watch.wish,
     subject: subject && (await withoutLostCards(db, watch, subject)),
-    repeats,
+    repeats: ({ eventId }) => isRepeatOf(eventId),
     isWanted: async () =>
       !(await isAlreadyMended(db, stored)) &&
       !(await isFollowedInThread(db, given)) &&

@@ -3,6 +3,7 @@ import { findEvent, saveExamination } from '../db/tables/events.ts'
 import { findOrigin } from '../db/tables/origins.ts'
 import type { Examination, FailedJob, LogExcerpt, Trouble } from '../evidence/event.ts'
 import { isSameFailure } from '../sources/logs/symptoms.ts'
+import { untilAborted } from '../sources/waiting.ts'
 import type { Providers } from './provider.ts'
 
 /** A failed run's jobs and logs. They are read once, however many channels and runs ask. */
@@ -34,6 +35,28 @@ export function createExaminer(db: Db, providers: Providers): Examiner {
     const own = examine(eventId, signal).finally(() => underWay.delete(eventId))
     underWay.set(eventId, own)
     return own
+  }
+}
+
+/** Tells whether a failure repeats an earlier one. Once `limitMs` has passed, it counts as new. */
+export function compareInTime(
+  examine: Examiner,
+  eventId: string,
+  limitMs: number,
+  signal: AbortSignal,
+): (earlierId: string) => Promise<boolean> {
+  // Node 20 collects an AbortSignal.timeout that only AbortSignal.any refers to.
+  const deadline = AbortSignal.timeout(limitMs)
+  const either = AbortSignal.any([signal, deadline])
+  // A reading that someone else began takes no notice of this signal.
+  const read = (id: string): Promise<Examination> => untilAborted(examine(id, either), either)
+  return async (earlierId) => {
+    try {
+      return isSameAs(await read(eventId), await read(earlierId))
+    } catch (error) {
+      if (signal.aborted || !deadline.aborted) throw error
+      return false
+    }
   }
 }
 
