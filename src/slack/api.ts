@@ -23,6 +23,7 @@ export interface SlackApi {
 }
 
 export const TIMEOUT_MS = 15_000
+const PAGE_SIZE = 200
 
 /** Errors that are Slack's own trouble and pass. */
 const PASSING = [
@@ -33,7 +34,16 @@ const PASSING = [
   'ratelimited',
 ]
 
-/** Every method of the SDK goes through `apiCall`. */
+/** Refusals of Riset's own token, which last only until the operator mends it. */
+const BAD_TOKEN = [
+  'invalid_auth',
+  'not_authed',
+  'token_revoked',
+  'token_expired',
+  'account_inactive',
+]
+
+/** Reports each failed call, for the metrics. Every method of the SDK goes through `apiCall`. */
 class CountingClient extends WebClient {
   onError: (code: string) => void = () => undefined
 
@@ -107,6 +117,37 @@ export function retryAfterMs(error: unknown): number | undefined {
 export function refusalOf(error: unknown): string | undefined {
   const code = error instanceof WebAPIPlatformError ? error.data.error : undefined
   return code && !PASSING.includes(code) ? code : undefined
+}
+
+/** Slack's code for why it will never do something. Any other error is thrown, to be retried. */
+export function finalRefusal(error: unknown): string {
+  const code = refusalOf(error)
+  if (!code || BAD_TOKEN.includes(code)) throw error
+  return code
+}
+
+/** For a `catch`: what Slack refuses to show is treated as absent. */
+export function ignoreRefusal(error: unknown): undefined {
+  if (!refusalOf(error)) throw error
+}
+
+export interface Paged {
+  response_metadata?: { next_cursor?: string }
+}
+
+/** The SDK's own `paginate` is untyped, and cannot wait out a rate limit between pages. */
+export async function readPages<Page extends Paged>(
+  read: (paging: { cursor: string | undefined; limit: number }) => Promise<Page | undefined>,
+  maxPages = Infinity,
+): Promise<Page[]> {
+  const pages: Page[] = []
+  let cursor: string | undefined
+  do {
+    const page = await read({ cursor, limit: PAGE_SIZE })
+    if (page) pages.push(page)
+    cursor = page?.response_metadata?.next_cursor
+  } while (cursor && pages.length < maxPages)
+  return pages
 }
 
 /** The SDK's debug lines hold whole messages, so they are dropped. */

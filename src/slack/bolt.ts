@@ -1,6 +1,7 @@
 import {
   App,
   type AppOptions,
+  type Authorize,
   type BlockButtonAction,
   HTTPReceiver,
   type MessageShortcut,
@@ -17,7 +18,7 @@ import { sdkLogger } from './api.ts'
 import { showHome, takeClick, takeSubmission } from './clicks.ts'
 import { takeEnvelope } from './events.ts'
 import type { Intake } from './intake.ts'
-import { COMPOSE } from './modals.ts'
+import { FORM } from './modals.ts'
 import { CHECK_SHORTCUT, takeShortcut } from './shortcut.ts'
 import { takeCommand } from './slash.ts'
 import { fromSlack } from './text.ts'
@@ -53,11 +54,7 @@ export async function startBolt(
           logger,
           installerOptions: { clientOptions: { slackApiUrl: apiUrl } },
         })
-  const authorize = async (): Promise<{ botToken: string; botId: string; botUserId: string }> => ({
-    botToken,
-    botId,
-    botUserId,
-  })
+  const authorize: Authorize<boolean> = async () => ({ botToken, botId, botUserId })
   const options = { receiver, authorize, logger, clientOptions: { slackApiUrl: apiUrl } }
   const app = new StoringApp({ ...options, convoStore: false }, intake)
   listen(app, intake)
@@ -81,7 +78,7 @@ function listen(app: App, intake: Intake): void {
   app.shortcut<MessageShortcut>(CHECK_SHORTCUT, ({ shortcut, ack }) =>
     takeShortcut(intake, shortcut, ack),
   )
-  app.view<ViewSubmitAction>(COMPOSE, async ({ body, ack }) => {
+  app.view<ViewSubmitAction>(FORM, async ({ body, ack }) => {
     await takeSubmission(intake, body)
     await ack()
   })

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { action, type Button } from '../evidence/notice.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { plainText } from './blocks.ts'
 
 const runId = z.uuid()
 const slice = z.int().positive()
@@ -18,6 +19,7 @@ const click = z.union([
 ])
 
 export type Click = z.output<typeof click>
+export type ThreadClick = Extract<Click, { action: unknown }>
 
 export interface SlackButton {
   label: string
@@ -57,7 +59,7 @@ export function actionBlocks(buttons: SlackButton[]): KnownBlock[] {
   const elements = buttons.map(({ label, click }, index) => ({
     type: 'button' as const,
     action_id: `riset-${index}`,
-    text: { type: 'plain_text' as const, text: label },
+    text: plainText(label),
     value: JSON.stringify(click),
   }))
   return elements.length > 0 ? [{ type: 'actions', elements }] : []

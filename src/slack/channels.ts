@@ -1,5 +1,5 @@
 import { channelIdOf, type Thread } from '../db/tables/threads.ts'
-import { patiently, type SlackApi } from './api.ts'
+import { patiently, readPages, type SlackApi } from './api.ts'
 
 /** The name under which a Slack channel's threads and memory are stored. */
 export function channelKey({ teamId }: SlackApi, channel: string): string {
@@ -27,18 +27,12 @@ export async function enterChannel(
   return { isShared: isShared(info) }
 }
 
-export async function isSharedNow(
-  api: SlackApi,
-  thread: Pick<Thread, 'channel'>,
-): Promise<boolean> {
-  return (await standingIn(api, thread)).isShared
-}
-
+/** Throws Slack's refusal for a channel that Riset cannot see. */
 export async function standingIn(
   { client }: SlackApi,
-  thread: Pick<Thread, 'channel'>,
+  channel: string,
 ): Promise<{ isGone: boolean; isShared: boolean }> {
-  const { channel: info } = await client.conversations.info({ channel: channelOf(thread) })
+  const { channel: info } = await client.conversations.info({ channel })
   return {
     isGone: Boolean(info?.is_archived) || info?.is_member === false,
     isShared: isShared(info),
@@ -63,16 +57,13 @@ export async function openDirect(
 
 /** The channels that a person shares with Riset, their direct messages with it included. */
 export async function channelsOf(api: SlackApi, user: string): Promise<string[]> {
-  const { client } = api
-  const channels = [await openDirect(api, user)]
-  let cursor: string | undefined
-  do {
-    const query = { user, cursor, types: 'public_channel,private_channel', limit: 200 }
-    const page = await patiently(() => client.users.conversations(query))
-    channels.push(...(page.channels ?? []).flatMap(({ id }) => id ?? []))
-    cursor = page.response_metadata?.next_cursor
-  } while (cursor)
-  return channels.map((channel) => channelKey(api, channel))
+  const direct = await openDirect(api, user)
+  const query = { user, types: 'public_channel,private_channel' }
+  const pages = await readPages((paging) =>
+    patiently(() => api.client.users.conversations({ ...query, ...paging })),
+  )
+  const joined = pages.flatMap(({ channels = [] }) => channels).flatMap(({ id }) => id ?? [])
+  return [direct, ...joined].map((channel) => channelKey(api, channel))
 }
 
 export function permalinkOf({ url }: SlackApi, thread: { channel: string; root: string }): string {

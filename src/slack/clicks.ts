@@ -4,12 +4,12 @@ import { listRecentRuns } from '../db/tables/runs.ts'
 import type { Action } from '../evidence/notice.ts'
 import { messages } from '../i18n/messages.ts'
 import { describeRun } from '../runs/details.ts'
-import { type Click, parseClick } from './buttons.ts'
-import { channelsOf, isSharedNow } from './channels.ts'
+import { type Click, parseClick, type ThreadClick } from './buttons.ts'
+import { channelOf, channelsOf, standingIn } from './channels.ts'
 import { EVIDENCE, evidenceModal } from './evidence-modal.ts'
 import { choicesIn, exportModal } from './export-modal.ts'
 import type { Intake } from './intake.ts'
-import { COMPOSE, composeModal, detailsModal, homeView, transcriptModal } from './modals.ts'
+import { composeModal, detailsModal, homeView, messageIn, transcriptModal } from './modals.ts'
 import { respond } from './posting.ts'
 import { takeCommand } from './slash.ts'
 
@@ -21,38 +21,62 @@ export async function takeClick(
   body: BlockButtonAction,
   ack: () => Promise<void>,
 ): Promise<void> {
-  const { user, channel, message, view, trigger_id, actions } = body
-  const { client } = intake.api
-  const value = actions[0]?.value
-  const click = parseClick(value)
+  const { user, channel, view, actions } = body
+  const click = parseClick(actions[0]?.value)
   if (!(await intake.admits(user.id))) {
     await ack()
     const text = messages.en.intake.outsider
-    if (channel) await client.chat.postEphemeral({ channel: channel.id, user: user.id, text })
+    if (channel)
+      await intake.api.client.chat.postEphemeral({ channel: channel.id, user: user.id, text })
   } else if ('command' in click) {
-    const { response_url: responseUrl } = body
-    const slash = { text: click.command, user: user.id, channel: channel?.id ?? '', responseUrl }
-    // The acknowledgement of a click shows nothing.
-    await takeCommand(intake, { ...slash, triggerId: trigger_id }, async (answer) => {
-      await ack()
-      await respond(responseUrl, typeof answer === 'string' ? { text: answer } : answer)
-    })
+    await giveCommand(intake, body, click.command, ack)
   } else if ('action' in click) {
-    // Each button works once, whoever clicks it and however often.
-    const key = `slack:click:${message?.ts ?? 'view'}:${value}`
-    // A channel can have been shared since the button was posted, and a click does not say.
-    const thread = await intake.reception.find({ id: click.threadId })
-    const isShared = thread && readsSources(click.action) && (await isSharedNow(intake.api, thread))
-    await intake.reception.click(click.threadId, { key, author: user.id, isShared }, click.action)
+    await storeAction(intake, body, click)
     await ack()
     if (view?.type === 'home') await showHome(intake, user.id)
   } else {
     await ack()
-    const opened = { trigger_id, view: await modalFor(intake, click) }
-    if (view?.callback_id === EVIDENCE)
-      await client.views.update({ view_id: view.id, view: opened.view })
-    else await (view?.type === 'modal' ? client.views.push(opened) : client.views.open(opened))
+    await showModal(intake, body, await modalFor(intake, click))
   }
+}
+
+/** The acknowledgement of a click shows nothing, so the answer follows it. */
+function giveCommand(
+  intake: Intake,
+  { user, channel, trigger_id: triggerId, response_url: responseUrl }: BlockButtonAction,
+  text: string,
+  ack: () => Promise<void>,
+): Promise<void> {
+  const slash = { text, user: user.id, channel: channel?.id ?? '', triggerId, responseUrl }
+  return takeCommand(intake, slash, async (answer) => {
+    await ack()
+    await respond(responseUrl, typeof answer === 'string' ? { text: answer } : answer)
+  })
+}
+
+async function storeAction(
+  { api, reception }: Intake,
+  { user, message, actions }: BlockButtonAction,
+  { threadId, action }: ThreadClick,
+): Promise<void> {
+  // Each button works once, whoever clicks it and however often.
+  const key = `slack:click:${message?.ts ?? 'view'}:${actions[0]?.value}`
+  // A channel can have been shared since the button was posted, and a click does not say.
+  const thread = await reception.find({ id: threadId })
+  const isShared =
+    thread && readsSources(action) && (await standingIn(api, channelOf(thread))).isShared
+  await reception.click(threadId, { key, author: user.id, isShared }, action)
+}
+
+/** A page of evidence replaces the one that is open. Any other modal goes on top of its opener. */
+async function showModal(
+  { api: { client } }: Intake,
+  { view: opener, trigger_id }: BlockButtonAction,
+  view: ModalView,
+): Promise<void> {
+  if (opener?.callback_id === EVIDENCE) await client.views.update({ view_id: opener.id, view })
+  else if (opener?.type === 'modal') await client.views.push({ trigger_id, view })
+  else await client.views.open({ trigger_id, view })
 }
 
 /** Takes a message for a worker, or the choice of an export. */
@@ -62,10 +86,10 @@ export async function takeSubmission(
 ): Promise<void> {
   const click = parseClick(view.private_metadata)
   if (!('action' in click)) return
-  const text = view.state.values[COMPOSE]?.[COMPOSE]?.value ?? ''
   const input = { key: `slack:view:${view.id}`, author: user.id }
   const { threadId, action } = click
-  if (action.type === 'tell-worker') await reception.click(threadId, input, { ...action, text })
+  if (action.type === 'tell-worker')
+    await reception.click(threadId, input, { ...action, text: messageIn(view) })
   if (action.type === 'export')
     await reception.click(threadId, input, { ...action, ...choicesIn(view) })
 }

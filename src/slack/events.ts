@@ -3,8 +3,8 @@ import { isMeant, type Manner } from '../commands/hearing.ts'
 import type { Message } from '../commands/reception/message.ts'
 import { detectLanguage } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
-import { clip } from '../text.ts'
-import { refusalOf, type SlackApi } from './api.ts'
+import { clip, unique } from '../text.ts'
+import { ignoreRefusal, readPages, type SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
 import { filesOf } from './files.ts'
 import type { Intake } from './intake.ts'
@@ -65,7 +65,8 @@ async function takeMessage(
 ): Promise<void> {
   const address = { channel: channelKey(api, event.channel), root: event.thread_ts ?? event.ts }
   const manner = { addressee: addresseeOf(event, api) }
-  // In this order, or a root that is recorded between the two would be missed by both.
+  // A reply can outrun the recording of its root, and then Slack must send it again. Asked in the
+  // other order, both questions would miss a root that is recorded between them.
   const mayBeOpening =
     event.parent_user_id === api.botUserId && (await reception.isOpeningIn(address.channel))
   const thread = await reception.find(address)
@@ -116,23 +117,16 @@ async function contextOf(
   admits: Intake['admits'],
   { channel, ts, thread_ts = ts }: Said['event'],
 ): ReturnType<Message['context']> {
-  const earlier = []
-  let cursor: string | undefined
-  for (let pages = 0; pages === 0 || (cursor && pages < MAX_CONTEXT_PAGES); pages += 1) {
-    const page = await client.conversations
-      .replies({ channel, ts: thread_ts, cursor, limit: 200 })
-      .catch((error: unknown) => {
-        if (!refusalOf(error)) throw error
-      })
-    earlier.push(
-      ...(page?.messages ?? []).filter(
-        (one) => (one.ts ?? '') < ts && one.bot_id !== botId && (one.text || one.files),
-      ),
-    )
-    cursor = page?.response_metadata?.next_cursor
-  }
+  const pages = await readPages(
+    (paging) =>
+      client.conversations.replies({ channel, ts: thread_ts, ...paging }).catch(ignoreRefusal),
+    MAX_CONTEXT_PAGES,
+  )
+  const earlier = pages
+    .flatMap((page) => page.messages ?? [])
+    .filter((one) => (one.ts ?? '') < ts && one.bot_id !== botId && (one.text || one.files))
   const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
-  const people = [...new Set(kept.flatMap(({ bot_id, user }) => (bot_id ? [] : (user ?? []))))]
+  const people = unique(kept.flatMap(({ bot_id, user }) => (bot_id ? [] : (user ?? []))))
   const admitted = await Promise.all(people.map(async (user) => (await admits(user)) && user))
   return kept.map(({ ts = '', user = '', text = '', files, bot_id }) => ({
     // One of these may be a mention whose own event is still on its way.

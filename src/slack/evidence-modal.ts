@@ -5,11 +5,10 @@ import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip, inGroups } from '../text.ts'
 import type { Reveal } from '../threads/revealing.ts'
+import { context, DIVIDER, header, modal, section } from './blocks.ts'
 import { actionBlocks, type SlackButton } from './buttons.ts'
-import { LIMITS } from './limits.ts'
-import { modal } from './modals.ts'
+import { pack } from './split.ts'
 import { escapeMrkdwn, phrase } from './text.ts'
-import { section } from './views.ts'
 
 export const EVIDENCE = 'evidence'
 
@@ -59,8 +58,6 @@ function itemsOf(report: Report, words: Messages): Item[] {
   return [...claims, ...removed]
 }
 
-const DIVIDER: KnownBlock = { type: 'divider' }
-
 /** A claim with many passages is said again above each group of them. */
 function claimItems(line: Line, number: number, report: Report, words: Messages): Item[] {
   const parts = inGroups(
@@ -97,15 +94,11 @@ function removedBlock({ text: claim, reason }: Removed): KnownBlock {
   return rich('rich_text_section', [text(claim, { strike: true }), text(`\n${reason}`)])
 }
 
+/** A report with nothing to show still has one page. */
 function paged(items: Item[]): Item[][] {
-  const pages: Item[][] = [[]]
-  for (const item of items) {
-    const last = pages.at(-1) ?? []
-    const weight = last.reduce((sum, one) => sum + one.weight, item.weight)
-    if (weight > PAGE_WEIGHT) pages.push([item])
-    else last.push(item)
-  }
-  return pages
+  const fits = (page: Item[]): boolean =>
+    page.reduce((sum, { weight }) => sum + weight, 0) <= PAGE_WEIGHT
+  return items.length > 0 ? pack(items, fits) : [[]]
 }
 
 /** Rich text is shown as it is, so a passage needs no escaping and stays verbatim. */
@@ -115,13 +108,4 @@ function rich(type: 'rich_text_section' | 'rich_text_quote', elements: RichTextT
 
 function text(content: string, style?: RichTextText['style']): RichTextText {
   return { type: 'text', text: content, style }
-}
-
-function header(title: string): KnownBlock {
-  return { type: 'header', text: { type: 'plain_text', text: title } }
-}
-
-function context(mrkdwn: string): KnownBlock {
-  const shown = clip(mrkdwn, LIMITS.sectionCharacters)
-  return { type: 'context', elements: [{ type: 'mrkdwn', text: shown, verbatim: true }] }
 }

@@ -2,8 +2,9 @@ import type { ViewOutput } from '@slack/bolt'
 import type { KnownBlock, ModalView, PlainTextOption } from '@slack/types'
 import { FORMATS, type Format } from '../evidence/export.ts'
 import { messages } from '../i18n/messages.ts'
+import { modal, plainText } from './blocks.ts'
 import type { Click } from './buttons.ts'
-import { COMPOSE, modal } from './modals.ts'
+import { asForm } from './modals.ts'
 
 export function exportModal({
   runId,
@@ -16,14 +17,14 @@ export function exportModal({
     {
       type: 'input',
       block_id: 'format',
-      label: { type: 'plain_text', text: words.format },
+      label: plainText(words.format),
       element: { type: 'radio_buttons', action_id: 'format', options, initial_option: options[0] },
     },
     {
       type: 'input',
       block_id: 'appendix',
       optional: true,
-      label: { type: 'plain_text', text: words.appendix },
+      label: plainText(words.appendix),
       element: {
         type: 'checkboxes',
         action_id: 'appendix',
@@ -31,13 +32,8 @@ export function exportModal({
       },
     },
   ]
-  const action = { type: 'export', runId, format: 'pdf', withEvidence: false }
-  return {
-    ...modal(words.export, blocks),
-    callback_id: COMPOSE,
-    private_metadata: JSON.stringify({ threadId, action }),
-    submit: { type: 'plain_text', text: words.export },
-  }
+  const action = { type: 'export', runId, format: 'pdf', withEvidence: false } as const
+  return asForm(modal(words.export, blocks), words.export, { threadId, action })
 }
 
 export function choicesIn({ state: { values } }: ViewOutput): {
@@ -52,5 +48,5 @@ export function choicesIn({ state: { values } }: ViewOutput): {
 }
 
 function option(value: string, text: string): PlainTextOption {
-  return { value, text: { type: 'plain_text', text } }
+  return { value, text: plainText(text) }
 }

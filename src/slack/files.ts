@@ -60,13 +60,14 @@ export function createDownload({ botToken, apiUrl }: SlackConfig): Download {
     throw new UnreadableError('unreachable')
   }
 
-  return async ({ url, name }, given) => {
+  return async ({ url, name }, caller) => {
+    // Aborted at the end, to release the connection of a body that was not read whole.
     const ending = new AbortController()
-    const signal = AbortSignal.any([given, ending.signal, AbortSignal.timeout(TIME_LIMIT_MS)])
+    const signal = AbortSignal.any([caller, ending.signal, AbortSignal.timeout(TIME_LIMIT_MS)])
     try {
       return await bytesOf(await follow(url, signal), name)
     } catch (error) {
-      given.throwIfAborted()
+      caller.throwIfAborted()
       throw error instanceof UnreadableError ? error : new UnreadableError('unreachable')
     } finally {
       ending.abort()

@@ -1,26 +1,33 @@
+import type { ViewOutput } from '@slack/bolt'
 import type { HomeView, KnownBlock, ModalView } from '@slack/types'
 import type { ListedRun } from '../db/tables/runs.ts'
-import type { Button } from '../evidence/notice.ts'
-import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { type RunDetails, summariseRun, type Worker } from '../runs/details.ts'
 import { runLines, transcriptLines, workerLines } from '../runs/details-text.ts'
 import { clip } from '../text.ts'
-import { actionBlocks, detailsButton, inThread, type SlackButton, stopButton } from './buttons.ts'
+import { DIVIDER, header, modal, plainText, section } from './blocks.ts'
+import {
+  actionBlocks,
+  detailsButton,
+  inThread,
+  type SlackButton,
+  stopButton,
+  type ThreadClick,
+} from './buttons.ts'
 import { channelOf } from './channels.ts'
-import { LIMITS } from './limits.ts'
-import { intoMessages, joinBlocks } from './split.ts'
+import { intoSections } from './split.ts'
 import { escapeMrkdwn } from './text.ts'
-import { section } from './views.ts'
 
-export const COMPOSE = 'tell-worker'
+/** The `callback_id` of every modal that can be submitted. Its metadata says what it is for. */
+export const FORM = 'tell-worker'
 
+const MESSAGE_FIELD = 'tell-worker'
 const MAX_TOPIC_CHARACTERS = 150
 
 export function detailsModal(run: RunDetails | undefined): ModalView {
   if (!run) return modal(messages.en.button.details, [section(messages.en.details.gone)])
-  const workers = run.workers.flatMap((worker): KnownBlock[] => [
-    { type: 'divider' },
+  const workers = run.workers.flatMap((worker) => [
+    DIVIDER,
     // A worker's findings can be long. Its transcript has them all.
     ...sections(workerLines(worker, run.language)).slice(0, 2),
     ...actionBlocks(workerButtons(run, worker)),
@@ -37,22 +44,31 @@ export function composeModal({ id, threadId, language }: RunDetails, worker: Wor
   const words = messages[language].button
   const input: KnownBlock = {
     type: 'input',
-    block_id: COMPOSE,
-    label: { type: 'plain_text', text: worker.name },
-    element: { type: 'plain_text_input', action_id: COMPOSE, multiline: true },
+    block_id: MESSAGE_FIELD,
+    label: plainText(worker.name),
+    element: { type: 'plain_text_input', action_id: MESSAGE_FIELD, multiline: true },
   }
-  const action = { type: 'tell-worker', runId: id, slice: worker.number, text: '' }
+  const action = { type: 'tell-worker', runId: id, slice: worker.number, text: '' } as const
+  return asForm(modal(words.message, [input]), words.send, { threadId, action })
+}
+
+export function messageIn({ state }: ViewOutput): string {
+  return state.values[MESSAGE_FIELD]?.[MESSAGE_FIELD]?.value ?? ''
+}
+
+/** Submitting it counts as that click, with what was entered filled into the action. */
+export function asForm(view: ModalView, submit: string, click: ThreadClick): ModalView {
   return {
-    ...modal(words.message, [input]),
-    callback_id: COMPOSE,
-    private_metadata: JSON.stringify({ threadId, action }),
-    submit: { type: 'plain_text', text: words.send },
+    ...view,
+    callback_id: FORM,
+    private_metadata: JSON.stringify(click),
+    submit: plainText(submit),
   }
 }
 
 /** In the language of the newest run, since Slack's own setting has no Indonesian. */
 export function homeView(runs: ListedRun[]): HomeView {
-  const language: Language = runs[0]?.request.language ?? 'en'
+  const language = runs[0]?.request.language ?? 'en'
   const words = messages[language].details
   const entries = runs.flatMap((run) => {
     const { id, threadId, topic, state } = summariseRun(run)
@@ -63,10 +79,9 @@ export function homeView(runs: ListedRun[]): HomeView {
       ...actionBlocks([...stop, detailsButton(id, language)]),
     ]
   })
-  const heading: KnownBlock = { type: 'header', text: { type: 'plain_text', text: words.home } }
   return {
     type: 'home',
-    blocks: [heading, ...(runs.length > 0 ? entries : [section(words.nothingYet)])],
+    blocks: [header(words.home), ...(runs.length > 0 ? entries : [section(words.nothingYet)])],
   }
 }
 
@@ -81,7 +96,7 @@ function workerButtons(
     click: { view, runId, slice },
   })
   const does = (label: string, type: 'dig' | 'stop-worker'): SlackButton[] =>
-    inThread(threadId, [{ label, action: { type, runId, slice } } satisfies Button])
+    inThread(threadId, [{ label, action: { type, runId, slice } }])
   const live = [...does(words.stop, 'stop-worker'), opens(words.message, 'compose')]
   return [
     ...(worker.state === 'running' ? live : []),
@@ -91,10 +106,5 @@ function workerButtons(
 }
 
 function sections(lines: string[]): KnownBlock[] {
-  const block = { parts: lines.map(escapeMrkdwn), joiner: '\n' }
-  return intoMessages([block], LIMITS.sectionCharacters).map(joinBlocks).map(section)
-}
-
-export function modal(title: string, blocks: KnownBlock[]): ModalView {
-  return { type: 'modal', title: { type: 'plain_text', text: title }, blocks }
+  return intoSections(lines.map(escapeMrkdwn)).map(section)
 }

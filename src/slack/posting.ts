@@ -2,23 +2,14 @@ import type { KnownBlock } from '@slack/types'
 import type { MadeFile } from '../export/files.ts'
 import type { Delivery } from '../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
+import { type Attempt, type Destination, findPosted, listPosted } from './posted.ts'
 import type { Message } from './views.ts'
-
-export interface Destination {
-  channel: string
-  /** The root to post under, if any. */
-  root?: string
-}
 
 type Part = Pick<Message, 'text'> & Partial<Message>
 
-type Attempt = Pick<Delivery<unknown>, 'id' | 'createdAt' | 'isRetry' | 'signal'>
-
 const EVENT_TYPE = 'riset_post'
 const BLOCK_REFUSALS = /blocks|msg_too_long/
-/** Allows for the difference between the database's clock and Slack's. */
-const CLOCK_MARGIN_SECONDS = 300
-/** Less, since the same export can be asked for twice. */
+/** Allows for the clocks' difference. It is small, since the same export can be asked for twice. */
 const UPLOAD_MARGIN_MS = 2000
 
 /**
@@ -53,7 +44,8 @@ export async function postOnce(
     return posted.get(key) ?? (await patiently(send, attempt.signal)).ts ?? ''
   }
 
-  async function postMessage(key: string, message: Message): Promise<string[]> {
+  /** Falls back to bare texts if Slack refuses the blocks, or did so on an earlier attempt. */
+  async function postOrPlain(key: string, message: Message): Promise<string[]> {
     const plainKey = (n: number): string => `${key}:plain-${n}`
     try {
       if (!posted.has(plainKey(0))) return [await post(key, message)]
@@ -69,7 +61,7 @@ export async function postOnce(
 
   const stamps = []
   for (const [n, message] of messages.entries()) {
-    stamps.push(...(await postMessage(`${attempt.id}:${n}`, message)))
+    stamps.push(...(await postOrPlain(`${attempt.id}:${n}`, message)))
   }
   return stamps[0] ?? ''
 }
@@ -141,63 +133,4 @@ export function respond(
 
 function refusesBlocks(error: unknown): boolean {
   return BLOCK_REFUSALS.test(refusalOf(error) ?? '')
-}
-
-/** The `ts` of the newest message of each key or file name. */
-async function findPosted(
-  api: SlackApi,
-  to: Destination,
-  attempt: Attempt,
-): Promise<Map<string, string>> {
-  return new Map((await listPosted(api, to, attempt)).map(({ key, ts }) => [key, ts]))
-}
-
-/** A message by its key, or by its file's name. */
-interface Keyed {
-  key: string
-  ts: string
-}
-
-/** Riset's recent messages at a destination, oldest first. */
-async function listPosted(
-  { client, botId, botUserId }: SlackApi,
-  { channel, root }: Destination,
-  { createdAt, signal }: Attempt,
-): Promise<Keyed[]> {
-  const oldest = String(Math.floor(createdAt.getTime() / 1000) - CLOCK_MARGIN_SECONDS)
-  // By `ts`, since each page of a thread can repeat its root.
-  const posted = new Map<string, Keyed>()
-  let cursor: string | undefined
-  do {
-    const query = { channel, oldest, cursor, limit: 200, include_all_metadata: true }
-    const read = (): Promise<Page> =>
-      root
-        ? client.conversations.replies({ ...query, ts: root })
-        : client.conversations.history(query)
-    // Where Riset may not read, a second copy is better than none.
-    const page = await patiently(read, signal).catch((error: unknown): Page => {
-      if (!refusalOf(error)) throw error
-      return {}
-    })
-    for (const { bot_id, user, ts, metadata, blocks, files } of page.messages ?? []) {
-      const key = metadata?.event_payload?.id ?? blocks?.at(-1)?.block_id
-      const name = user === botUserId && files?.[0]?.name
-      if (name && ts) posted.set(ts, { key: name, ts })
-      if (bot_id === botId && key && ts) posted.set(ts, { key, ts })
-    }
-    cursor = page.response_metadata?.next_cursor
-  } while (cursor)
-  return [...posted.values()].sort((one, other) => one.ts.localeCompare(other.ts))
-}
-
-interface Page {
-  messages?: {
-    bot_id?: string
-    user?: string
-    files?: { name?: string }[]
-    ts?: string
-    metadata?: { event_payload?: { id?: string } }
-    blocks?: { block_id?: string }[]
-  }[]
-  response_metadata?: { next_cursor?: string }
 }

@@ -19,7 +19,7 @@ export interface Slash {
 
 type Acknowledge = (answer: string | { text: string; blocks: KnownBlock[] }) => Promise<unknown>
 
-/** Takes a command, and answers its sender alone: in the acknowledgement, as far as that goes. */
+/** Takes a command, and answers its sender alone. The acknowledgement carries the first message. */
 export async function takeCommand(intake: Intake, slash: Slash, ack: Acknowledge): Promise<void> {
   const notice = await answerTo(intake, slash)
   const [first, ...rest] = noticeMessages(intake.api, undefined, notice)

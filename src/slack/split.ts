@@ -7,8 +7,14 @@ export function intoMessages(blocks: Block[], maxBytes: number): Block[][] {
   return pack(
     pieces,
     (message) =>
-      message.length <= LIMITS.expandedBlocks && bytesOf(joinBlocks(message)) <= maxBytes,
+      message.length <= LIMITS.expandedBlocks && Buffer.byteLength(joinBlocks(message)) <= maxBytes,
   )
+}
+
+/** Lines of mrkdwn, as texts that each fit one section. `after` is blocks to follow them. */
+export function intoSections(lines: string[], after: Block[] = []): string[] {
+  const blocks = [{ parts: lines, joiner: '\n' }, ...after]
+  return intoMessages(blocks, LIMITS.sectionCharacters).map(joinBlocks)
 }
 
 export function joinBlocks(blocks: Block[]): string {
@@ -17,7 +23,8 @@ export function joinBlocks(blocks: Block[]): string {
 
 function cut(block: Block, maxBytes: number): Block[] {
   const fits = (parts: string[]): boolean =>
-    bytesOf(joinBlock({ ...block, parts })) <= maxBytes && parts.length <= LIMITS.tableRows
+    Buffer.byteLength(joinBlock({ ...block, parts })) <= maxBytes &&
+    parts.length <= LIMITS.tableRows
   return pack(block.parts, fits).flatMap((parts) =>
     fits(parts) ? [{ ...block, parts }] : betweenWords(joinBlock({ ...block, parts }), maxBytes),
   )
@@ -28,13 +35,13 @@ function betweenWords(text: string, maxBytes: number): Block[] {
   const longest = new RegExp(`[^ ]{1,${Math.floor(maxBytes / 4)}}`, 'gu')
   const words = text
     .split(' ')
-    .flatMap((word) => (bytesOf(word) > maxBytes ? (word.match(longest) ?? []) : word))
-  const fits = (parts: string[]): boolean => bytesOf(parts.join(' ')) <= maxBytes
+    .flatMap((word) => (Buffer.byteLength(word) > maxBytes ? (word.match(longest) ?? []) : word))
+  const fits = (parts: string[]): boolean => Buffer.byteLength(parts.join(' ')) <= maxBytes
   return pack(words, fits).map((parts) => ({ parts: [parts.join(' ')], joiner: ' ' }))
 }
 
 /** Groups items in order, starting a new group whenever the next item would not fit. */
-function pack<Item>(items: Item[], fits: (group: Item[]) => boolean): Item[][] {
+export function pack<Item>(items: Item[], fits: (group: Item[]) => boolean): Item[][] {
   const groups: Item[][] = []
   for (const item of items) {
     const last = groups.at(-1)
@@ -42,8 +49,4 @@ function pack<Item>(items: Item[], fits: (group: Item[]) => boolean): Item[][] {
     else groups.push([item])
   }
   return groups
-}
-
-function bytesOf(text: string): number {
-  return Buffer.byteLength(text)
 }

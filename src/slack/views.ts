@@ -20,6 +20,7 @@ import { checklist, type Progress } from '../runs/progress.ts'
 import { clip, inGroups } from '../text.ts'
 import { statusOf } from '../threads/goals/wording.ts'
 import type { SlackApi } from './api.ts'
+import { plainText, section } from './blocks.ts'
 import {
   actionBlocks,
   detailsButton,
@@ -30,7 +31,7 @@ import {
 } from './buttons.ts'
 import { permalinkOf } from './channels.ts'
 import { LIMITS } from './limits.ts'
-import { intoMessages, joinBlocks } from './split.ts'
+import { intoMessages, intoSections, joinBlocks } from './split.ts'
 import { codeBlock, escapeMrkdwn, mention, phrase, slackMarkdown, toMrkdwn } from './text.ts'
 
 export interface Message {
@@ -111,9 +112,9 @@ export function noticeMessages(
   notice: Notice,
 ): Message[] {
   const { text, verbatim, buttons, entries = [] } = notice
-  const lines = { parts: named(api, escapeMrkdwn(text), notice.names).split('\n'), joiner: '\n' }
+  const lines = withLinkedNames(api, escapeMrkdwn(text), notice.names).split('\n')
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
-  const parts = intoMessages([lines, ...code], LIMITS.sectionCharacters).map(joinBlocks)
+  const parts = intoSections(lines, code)
   const said = parts.map((part, n) =>
     simple(part, n === parts.length - 1 ? inThread(threadId, buttons) : []),
   )
@@ -129,7 +130,7 @@ export function noticeMessages(
 }
 
 /** A mention would notify, so a person is a link to their profile. */
-function named({ url }: SlackApi, mrkdwn: string, ids: string[] = []): string {
+function withLinkedNames({ url }: SlackApi, mrkdwn: string, ids: string[] = []): string {
   return mrkdwn.replace(/\b[CGUW][A-Z\d]{2,}\b/g, (id) => {
     if (!ids.includes(id)) return id
     return /^[CG]/.test(id) ? `<#${id}>` : `<${url}team/${id}|${id}>`
@@ -152,8 +153,7 @@ export function bulletinMessage({ mark, heading, lines, status, summary }: Bulle
     status && phrase(status),
     summary && escapeMrkdwn(summary),
   ]
-  const block = { parts: texts.flatMap((text) => text || []), joiner: '\n' }
-  const [text = '', ...rest] = intoMessages([block], LIMITS.sectionCharacters).map(joinBlocks)
+  const [text = '', ...rest] = intoSections(texts.flatMap((line) => line || []))
   return { text, blocks: [text, ...rest].map(section), plain: [text] }
 }
 
@@ -165,11 +165,6 @@ export function noticeAbout(
   return simple(`${text}\n${messages[language].delivery.yourTopic}: ${escapeMrkdwn(topic)}`, [])
 }
 
-export function section(mrkdwn: string): KnownBlock {
-  const text = clip(mrkdwn, LIMITS.sectionCharacters)
-  return { type: 'section', text: { type: 'mrkdwn', text, verbatim: true } }
-}
-
 function framed(heading: string, body: Block[], footer: string, buttons: SlackButton[]): Message {
   const room = LIMITS.textCharacters - heading.length
   const pieces = intoMessages([...body, { parts: [footer], joiner: '' }], room)
@@ -178,7 +173,7 @@ function framed(heading: string, body: Block[], footer: string, buttons: SlackBu
     blocks: [
       section(heading),
       { type: 'markdown', text: joinBlocks(body) },
-      { type: 'context', elements: [{ type: 'plain_text', text: footer }] },
+      { type: 'context', elements: [plainText(footer)] },
       ...actionBlocks(buttons),
     ],
     plain: pieces.map((blocks) => `${heading}\n\n${toMrkdwn(joinBlocks(blocks))}`),
