@@ -2,8 +2,8 @@ import type { MessageShortcut } from '@slack/bolt'
 import { z } from 'zod'
 import { detectLanguage } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
-import { refusalOf, type SlackApi } from './api.ts'
-import { channelKey } from './channels.ts'
+import { ignoreRefusal } from './api.ts'
+import { channelKey, standingIn } from './channels.ts'
 import { filesOf } from './files.ts'
 import type { Intake } from './intake.ts'
 import { respond } from './posting.ts'
@@ -56,29 +56,16 @@ async function answerTo(
     const { ts, thread_ts: root = ts, files: listed } = chosen.parse(message)
     const files = filesOf(listed)
     if (!text.trim() && files.length === 0) return check.noDraft
-    const standing = await standingIn(api, channel.id)
+    // A shortcut is offered in every conversation, also in those that Riset cannot see.
+    const standing = await standingIn(api, channel.id).catch(ignoreRefusal)
     if (!standing) return check.cannotEnter
     const input = { key: `slack:${trigger_id}`, author: user.id, text, files, ref: null }
-    const place = { channel: channelKey(api, channel.id), root, ...standing }
+    const place = { channel: channelKey(api, channel.id), root, isShared: standing.isShared }
     await reception.check({ ...input, ...place }, language)
     return check.accepted
   } catch (error) {
     // Slack does not send a shortcut again, so the person must.
     log.error({ err: error }, 'a request could not be stored')
     return intake.notSaved
-  }
-}
-
-/** A shortcut is offered in every conversation, also in those that Riset cannot see. */
-async function standingIn(
-  { client }: SlackApi,
-  channel: string,
-): Promise<{ isShared: boolean } | undefined> {
-  try {
-    const { channel: found } = await client.conversations.info({ channel })
-    return { isShared: found?.is_ext_shared === true }
-  } catch (error) {
-    if (!refusalOf(error)) throw error
-    return undefined
   }
 }
