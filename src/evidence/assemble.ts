@@ -19,7 +19,7 @@ export function assembleReport(
   earlier: NumberedSource[],
 ): Omit<Report, 'isUnreviewed'> {
   const { sources, cite } = numberSources(earlier)
-  // Each reading of it checks every stored passage against the run's bounds.
+  // Read once: a run's `passages` is a getter that filters all of the thread's.
   const { passages } = grounds
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => passages.get(id) ?? []).map(cite)
@@ -68,7 +68,7 @@ export function quotePassages(passages: Passage[], earlier: NumberedSource[]): R
 export function numberSources(earlier: NumberedSource[]): {
   sources: NumberedSource[]
   cite: (passage: Passage) => Citation
-  /** Those that have been cited, and some others, in order. */
+  /** The sources cited so far together with `others`, each once, by number. */
   joinedWith(others: NumberedSource[]): NumberedSource[]
 } {
   const numbers = new Map(earlier.map((source) => [identityOf(source), source.n]))

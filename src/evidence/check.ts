@@ -24,8 +24,10 @@ export interface Opinion {
   says?: string | null
 }
 
+/** Why a claim has no verdict. */
 export type Unchecked = Setback | 'beyond' | 'passed-over' | 'unreviewed' | 'withheld' | 'nowhere'
 
+/** What a check reports of a claim, after the gate. */
 export type Ruling = { claim: Span } & (
   | { verdict: 'supported'; cites: string[] }
   | { verdict: 'contradicted'; cites: string[]; says: string }

@@ -27,12 +27,12 @@ const parser = new Parser({ allowMemberAccess: false })
 export function workOut(estimate: Estimate, language: Language): Worked | { problem: string } {
   const written: string[] = estimate.formula.match(TOKEN) ?? []
   const inputs = estimate.inputs.filter(({ name }) => written.includes(name))
-  const dress = dressOfResult(estimate.text, language)
-  const problem = formProblem(written, inputs, dress, language)
+  const unit = resultUnitIn(estimate.text, language)
+  const problem = formProblem(written, inputs, unit, language)
   if (problem) return { problem }
 
   // A fraction that is shown with a % sign must be multiplied first, and writers forget.
-  const isBareFraction = dress?.factor === 0.01 && !written.includes('100')
+  const isBareFraction = unit?.factor === 0.01 && !written.includes('100')
   const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
   const figures = new Map(inputs.map(({ name, figure }) => [name, figure]))
   const value = evaluate(tokens, figures, language)
@@ -46,12 +46,13 @@ export function workOut(estimate: Estimate, language: Language): Worked | { prob
 }
 
 /** What the words around the result make of it: `Rp {result} juta` is money, times a million. */
-interface Dress {
+interface ResultUnit {
   factor: number
   currency: string | undefined
 }
 
-function dressOfResult(text: string, language: Language): Dress | undefined {
+function resultUnitIn(text: string, language: Language): ResultUnit | undefined {
+  // A number stands in for the result, so that the figure reader can read the words around it.
   const probe = '70707'
   const figures = figuresIn(text.replaceAll(RESULT, probe), language)
   const [figure, another] = figures.filter((candidate) => candidate.text.includes(probe))
@@ -65,7 +66,7 @@ function dressOfResult(text: string, language: Language): Dress | undefined {
 function formProblem(
   tokens: string[],
   inputs: EstimateInput[],
-  dress: Dress | undefined,
+  unit: ResultUnit | undefined,
   language: Language,
 ): string | undefined {
   const { problem } = messages[language]
@@ -74,9 +75,9 @@ function formProblem(
   const currencies = inputs.map(({ figure }) => soleFigure(figure, language)?.currency)
   const hasPercentage = inputs.some(({ figure }) => /%|persen|per ?cent/i.test(figure))
 
-  if (!dress) return problem.noResult
-  if (dress.factor > 1) return problem.scaledResult
-  if (dress.currency && !currencies.includes(dress.currency)) return problem.otherCurrency
+  if (!unit) return problem.noResult
+  if (unit.factor > 1) return problem.scaledResult
+  if (unit.currency && !currencies.includes(unit.currency)) return problem.otherCurrency
   if (unclear) return problem.input(unclear.name)
   if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
   if (hasPercentage && /\/100\b/.test(tokens.join(''))) return problem.dividedPercentage

@@ -1,5 +1,5 @@
 import type { Language } from '../i18n/language.ts'
-import { figuresIn } from './figures/check.ts'
+import { type Figure, figuresIn } from './figures/check.ts'
 
 /** A figure in parts, for charts and comparisons. */
 export interface Measurement {
@@ -31,17 +31,13 @@ export function withCheckedMeasurements(finding: Finding, language: Language): F
   const { text, cites } = finding
   const stated = figuresIn(text, language)
   // "Fell 7%" and "a loss of Rp 3 miliar" have their sign in words, which the editor judges.
-  const isStated = ({ value, unit }: Measurement): boolean =>
-    [`${Math.abs(value)} ${unit}`, `${unit} ${Math.abs(value)}`]
-      .flatMap((written) => figuresIn(written, 'en'))
-      .filter((amount, _, all) => amount.currency || !all.some(({ currency }) => currency))
-      .slice(0, 1)
-      .some((amount) =>
-        stated.some(
-          (one) =>
-            !one.isYear && Math.abs(one.value) === amount.value && one.currency === amount.currency,
-        ),
-      )
+  const isStated = (measurement: Measurement): boolean => {
+    const size = sizeOf(measurement)
+    return stated.some(
+      ({ isYear, value, currency }) =>
+        !isYear && Math.abs(value) === size?.value && currency === size.currency,
+    )
+  }
   const isDated = ({ period }: Measurement): boolean =>
     PERIOD.test(period) &&
     (period.match(/\d{4}/g) ?? []).every((year) => stated.some(({ value }) => value === +year))
@@ -49,4 +45,11 @@ export function withCheckedMeasurements(finding: Finding, language: Language): F
     (one) => isStated(one) && isDated(one),
   )
   return { text, cites, ...(measurement && { measurement }), ...(others.length > 0 && { others }) }
+}
+
+/** Its value and unit as an unsigned figure. A currency may be one that is written before its number. */
+function sizeOf({ value, unit }: Measurement): Figure | undefined {
+  const orders = [`${Math.abs(value)} ${unit}`, `${unit} ${Math.abs(value)}`]
+  const readings = orders.flatMap((written) => figuresIn(written, 'en'))
+  return readings.find(({ currency }) => currency) ?? readings[0]
 }

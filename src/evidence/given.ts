@@ -41,7 +41,7 @@ const ONLY = anyOf(
   `hanya (?:\\w+ )?${THING_INI}|${THING_INI} (?:saja|aja)|hanya (?:pakai|gunakan|dari) (?:lampiran|${ALONE})`,
   `(?:pakai|gunakan) (?:ini|itu|lampiran) (?:saja|aja)|(?:pakai|gunakan) hanya ${ALONE}`,
 )
-/** As an order, so near the start of its clause. */
+/** It must be an order, so it counts only near the start of a clause. */
 const BEYOND =
   /^(?:\S+ ){0,3}(?:search (?:the web|everywhere|elsewhere)|use other sources|cari (?:juga )?di (?:web|internet|mana saja)|pakai sumber lain)/i
 const NO_WEB = anyOf(
@@ -88,7 +88,7 @@ export function pointsAtGiven(text: string): boolean {
   return linksIn(text).length > 0 || speaksOfFile(text, { isFollowUp: false })
 }
 
-/** A link to Slack itself would give its login page. */
+/** The links to read. Those to Slack itself are left out, since they give its login page. */
 export function linksIn(text: string): string[] {
   const links = (withoutOperators(text).match(ADDRESS) ?? []).flatMap(
     (found) => linkOf(found) ?? [],

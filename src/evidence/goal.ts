@@ -70,7 +70,7 @@ export function needsVerdict({ rounds, judged }: Goal): boolean {
   return judged < rounds
 }
 
-/** `more` rounds are added if it has none left. By now a search may find something else. */
+/** `more` rounds are added if it has none left. Old slices may be repeated, since sources change. */
 export function resumed(goal: Goal, more: number): Goal {
   const isSpent = goal.judged >= goal.maxRounds
   return {

@@ -51,7 +51,7 @@ export function askerWords({ topic, clarification, steers = [], instruction }: R
   return [topic, clarification?.answer ?? [], instruction ?? [], steers].flat()
 }
 
-/** The words that may limit its sources. A model had a hand in the topic of digging deeper. */
+/** The words that may limit its sources. Not the topic of a `dig`, which a model partly wrote. */
 export function limitingWords(request: Request): string[] {
   return askerWords(request).slice(request.kind === 'dig' ? 1 : 0)
 }

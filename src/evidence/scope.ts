@@ -35,7 +35,7 @@ export function allowsSource(scope: Scope, { location, date, via }: Source): boo
   return !scope.noWeb && allowsAddress(scope, location)
 }
 
-/** A source must show that it is: one with no date is not, nor "2024" for a day within that year. */
+/** A source with no date fails, and a partial date such as "2024" counts as its first day. */
 function isRecentEnough({ since }: Scope, date: string | undefined): boolean {
   return !since || (date !== undefined && `${date}-01-01`.slice(0, 10) >= since)
 }

@@ -1,3 +1,4 @@
+import { unique } from '../text.ts'
 import type { Phrase } from './bulletin.ts'
 import type { LogExcerpt, LogLine } from './event.ts'
 import type { ShownLog } from './report.ts'
@@ -19,7 +20,7 @@ export function briefLog(log: NamedLog, diagnosis = ''): ShownLog {
   const quoted = [...diagnosis.matchAll(QUOTATION)].flatMap(
     ([, words = '']) => ranked.find(({ text }) => text.includes(words)) ?? [],
   )
-  const best = [...new Set([...quoted, ...ranked])].slice(0, BRIEF_LINES)
+  const best = unique([...quoted, ...ranked]).slice(0, BRIEF_LINES)
   return wholeLog({ ...log, lines: log.lines.filter((line) => best.includes(line)) })
 }
 

@@ -17,7 +17,7 @@ export interface Source {
   readOn?: string
 }
 
-/** An attachment can have the name of a library file. */
+/** Equal for the same version of one source. An attachment and a library file can share a name. */
 export function identityOf({ location, via, readOn = '' }: Source): string {
   return `${readOn}:${isWebAddress(location) ? '' : via}:${location}`
 }

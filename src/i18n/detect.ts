@@ -1,13 +1,14 @@
 import { eld } from 'eld/extrasmall'
 import type { Language } from './language.ts'
-
-const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/))
+import { wordSet } from './word-set.ts'
 
 const INDONESIAN_QUESTION =
   /^(?:apa|siapa|berapa|kapan|bagaimana|mengapa|kenapa|gimana|(?:di|ke|dari)?mana)(?:kah)?$/
-const ENGLISH_QUESTION = words('what who whose when where why how which is are does did can should')
+const ENGLISH_QUESTION = wordSet(
+  'what who whose when where why how which is are does did can should',
+)
 
-const INDONESIAN_GRAMMAR = words(`
+const INDONESIAN_GRAMMAR = wordSet(`
   yang yg dan di ke dari untuk utk dengan dgn pada dalam ini itu adalah ialah atau tidak tak bukan
   akan sudah telah belum masih sedang bisa dapat harus oleh sebagai tentang terhadap antara karena
   jika kalau agar saat ketika sejak hingga sampai setelah sebelum selama menurut bagi juga saja aja
@@ -15,14 +16,14 @@ const INDONESIAN_GRAMMAR = words(`
   mereka ada tolong mohon dong sih nggak gak soal buat seperti tersebut sebuah setiap semua para lagi
 `)
 
-const ENGLISH_GRAMMAR = words(`
+const ENGLISH_GRAMMAR = wordSet(`
   the of and in to for on with from by at is are was were be been has have had does do did will would
   can could should what who whose when where why how which that this these those it its their our
   your my we you they not or but than about between into over under after before during please
 `)
 
 /** Everyday words of research requests that no affix gives away. Shared spellings are left out. */
-const INDONESIAN_WORDS = words(`
+const INDONESIAN_WORDS = wordSet(`
   harga pasar pangsa tren riset bisnis usaha ekonomi industri ekspor impor saham pajak bunga suku
   uang dana modal biaya tarif gaji upah laba rugi untung utang kredit jual beli toko produk merek
   konsumen jumlah angka nilai tukar tingkat rata tahun bulan minggu hari kuartal triwulan ribu juta
@@ -40,7 +41,7 @@ const INDONESIAN_WORDS = words(`
   apbn apbd bbm bpjs bumn ihsg ikn kpr kur ojk pdb pph ppn spklu tkdn umk umkm ump umr uu uud
 `)
 
-const ENGLISH_WORDS = words(`
+const ENGLISH_WORDS = wordSet(`
   market share price prices sales sale revenue profit cost size trend trends rate rates year years
   month total average report value units cars people rose fell sold new best top first last million
   billion percent industry company demand supply export import quarter outlook review news
@@ -58,12 +59,13 @@ const INDONESIAN_SPELLING =
 const ENGLISH_SPELLING =
   /[qxv]|th|sh|ch|ph|ck|ee|oo|ou|ea|c[aeou]n|^co|([bcdflmprst])\1|...[^aeiou]ing$|[eo]s$|[ey]$|[^aeiou][std]$|[^aeiou]ian$/
 /** Words that both languages use, and so tell nothing. */
-const SHARED_WORDS = words(`
+const SHARED_WORDS = wordSet(`
   data digital bank media model global internet program status target agenda formula format forum
   radio audio studio hotel motor robot laptop tablet monitor panel sensor solar gas retail token
   domain admin login input output filter editor material mineral normal total legal formal liberal
 `)
 
+/** How far the letter statistics must lean to overrule the spelling. */
 const MARGIN = 0.1
 
 /**

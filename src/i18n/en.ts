@@ -1,13 +1,12 @@
 import { checking } from './en/checking.ts'
 import { conversation } from './en/conversation.ts'
-import { files } from './en/exports.ts'
+import { exporting } from './en/exporting.ts'
 import { feeds } from './en/feeds.ts'
 import { goals } from './en/goals.ts'
 import { operating } from './en/operating.ts'
 import { reports } from './en/reports.ts'
 import { schedules } from './en/schedules.ts'
 import { timings } from './en/timings.ts'
-import { verifying } from './en/verifying.ts'
 import { watching } from './en/watching.ts'
 
 export const en = {
@@ -16,8 +15,7 @@ export const en = {
   ...checking,
   ...feeds,
   ...operating,
-  ...files,
-  ...verifying,
+  ...exporting,
   ...goals,
   ...reports,
   ...schedules,

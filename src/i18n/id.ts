@@ -1,14 +1,13 @@
 import type { Messages } from './en.ts'
 import { checking } from './id/checking.ts'
 import { conversation } from './id/conversation.ts'
-import { files } from './id/exports.ts'
+import { exporting } from './id/exporting.ts'
 import { feeds } from './id/feeds.ts'
 import { goals } from './id/goals.ts'
 import { operating } from './id/operating.ts'
 import { reports } from './id/reports.ts'
 import { schedules } from './id/schedules.ts'
 import { timings } from './id/timings.ts'
-import { verifying } from './id/verifying.ts'
 import { watching } from './id/watching.ts'
 
 export const id: Messages = {
@@ -17,8 +16,7 @@ export const id: Messages = {
   ...checking,
   ...feeds,
   ...operating,
-  ...files,
-  ...verifying,
+  ...exporting,
   ...goals,
   ...reports,
   ...schedules,

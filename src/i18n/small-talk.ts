@@ -1,8 +1,10 @@
-const SMALL_TALK = new Set(
-  `hi hello hey good morning afternoon thanks thank thx you ok okay great nice cool got it noted
+import { wordSet } from './word-set.ts'
+
+const SMALL_TALK = wordSet(`
+  hi hello hey good morning afternoon thanks thank thx you ok okay great nice cool got it noted
   a lot very much so bye halo hai selamat pagi siang sore malam terima kasih makasih trims oke sip
-  siap baik mantap banyak ya deh riset kak pak bu mas mbak apa kabar how are`.split(/\s+/),
-)
+  siap baik mantap banyak ya deh riset kak pak bu mas mbak apa kabar how are
+`)
 
 /** Greetings, thanks and emoji, which are no topic to search for. */
 export function isSmallTalk(text: string): boolean {

@@ -1,6 +1,15 @@
 import { POINTS } from '../figures/mention.ts'
 import type { Interval } from '../figures/rounding.ts'
-import { isPercent, ratioOf, type Shape, type Sum, type Term, TIMES, termsIn } from './terms.ts'
+import {
+  isPercent,
+  marksIn,
+  ratioOf,
+  type Shape,
+  type Sum,
+  type Term,
+  TIMES,
+  termsIn,
+} from './terms.ts'
 
 // A change is recomputed only where the words tie it to one pair of figures. A doubtful tie is
 // left alone: "from 100 to 150, while prices rose 10%" is no slip.
@@ -22,6 +31,7 @@ const BACKWARD = new RegExp(`\\b${TO} §[^§;]{0,60}? (?:from|dari) §`)
 const STATED = `(?:an? )?(?:${CUE} (?:by |of )?\\+?§|§ ${CUE})`
 /** Whatever follows may make it another change, as "a year" or "in prices" does. */
 const END = '(?: units?)?(?=\\)|[.!;]|$|, (?:according|menurut))'
+/** The change is stated before its pair, after it, or in the next sentence. */
 const LEADS = new RegExp(`\\b${CUE} (?:by )?§(?: (?:in|pada) \\d{4})?[ ,(]+$`)
 const TRAILS = new RegExp(
   `^(?<gap>[^§;]{0,80}?)(?:[,(—–]| -| or| atau| alias| dengan) ?(?:or |dengan |representing |marking |atau |yaitu |berarti |which is |that is )?(?:${STATED}|(?<bare>\\+?§))${END}`,
@@ -60,7 +70,7 @@ interface Stated {
 
 function statedBefore(shape: Shape, match: RegExpExecArray): Stated | undefined {
   const before = shape.text.slice(0, match.index)
-  const term = shape.terms[before.split('§').length - 2]
+  const term = shape.terms[marksIn(before) - 1]
   const words = LEADS.exec(before)?.[0]
   if (term && words) return { term, words }
   return term?.dimension === TIMES && /§,? $/.test(before) ? { term, words: '' } : undefined
@@ -69,7 +79,7 @@ function statedBefore(shape: Shape, match: RegExpExecArray): Stated | undefined 
 function statedAfter(shape: Shape, match: RegExpExecArray, next?: Shape): Stated | undefined {
   const end = match.index + match[0].length
   const after = shape.text.slice(end)
-  const term = shape.terms[shape.text.slice(0, end).split('§').length - 1]
+  const term = shape.terms[marksIn(shape.text.slice(0, end))]
   const isOwn = (gap: string): boolean => !OTHER_SUBJECT.test(gap) && !CHANGE.test(gap)
   if (!term) {
     const words = next && isOwn(after) && ECHOES.exec(next.text)?.[0]

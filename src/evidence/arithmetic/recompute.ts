@@ -9,7 +9,7 @@ export interface Recomputed extends Sum {
 }
 
 /** Absorbs the error of binary fractions. */
-const SLACK = 1e-9
+const EPSILON = 1e-9
 
 /** Every sum that a text does with its own figures, done again. */
 export function recompute(text: string, sentences: Span[]): Recomputed[] {
@@ -27,5 +27,7 @@ export function recompute(text: string, sentences: Span[]): Recomputed[] {
 }
 
 function holds({ stated: { tolerance }, readings }: Sum): boolean {
-  return readings.some(([low, high]) => low <= tolerance[1] + SLACK && high >= tolerance[0] - SLACK)
+  return readings.some(
+    ([low, high]) => low <= tolerance[1] + EPSILON && high >= tolerance[0] - EPSILON,
+  )
 }

@@ -65,14 +65,18 @@ function shapeOf({ text, start }: Span, all: Term[]): Shape {
     text.slice(end - start, (terms[n]?.start ?? Infinity) - start).replaceAll(MARK, ' '),
   )
   const marked = between.join(MARK).toLowerCase().replace(/[*_]/g, '')
+  // Twice, for "just over" and the like.
   return { text: marked.replace(HEDGE, '').replace(HEDGE, ''), terms }
 }
 
 /** The terms whose marks stand in a match. */
 export function termsIn({ text, terms }: Shape, match: RegExpExecArray): Term[] {
-  const count = (part: string): number => part.split(MARK).length - 1
-  const first = count(text.slice(0, match.index))
-  return terms.slice(first, first + count(match[0]))
+  const first = marksIn(text.slice(0, match.index))
+  return terms.slice(first, first + marksIn(match[0]))
+}
+
+export function marksIn(text: string): number {
+  return text.split(MARK).length - 1
 }
 
 export function isPercent({ dimension }: Term): boolean {

@@ -1,3 +1,4 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { isDayNumber, isYearLike } from './dates.ts'
 import {
   CLOCK,
@@ -6,13 +7,14 @@ import {
   type Mention,
   ORDINAL,
   whole,
+  writtenValue,
   YEAR,
   YEAR_OR_COUNT,
 } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens, wordSet } from './tokens.ts'
+import { type Found, isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens } from './tokens.ts'
 
-export const MONTHS = phrases(
+const MONTHS = phrases(
   [
     'january, januari, jan',
     'february, februari, pebruari, feb',
@@ -51,6 +53,11 @@ export function asCalendar(tokens: Tokens, mention: Mention, index: number): Men
   return asTime(tokens, mention) ?? dated ?? mention
 }
 
+/** In lower case, "may" is a verb. */
+export function readMonth(tokens: Tokens, index: number): Found<number> | undefined {
+  return tokens[index]?.text === 'may' ? undefined : MONTHS.from(tokens, index)
+}
+
 function asYear(tokens: Tokens, mention: Mention): Mention {
   const { first, next } = mention
   const isDated = BEFORE_YEAR.has(keyAt(tokens, first - 1)) || MONTHS.before(tokens, first)
@@ -70,18 +77,18 @@ function asDecade(tokens: Tokens, mention: Mention, index: number): Mention | un
 }
 
 function asCentury(tokens: Tokens, mention: Mention): Mention | undefined {
-  const { first, next, amounts } = mention
+  const { first, next } = mention
   const isEnglish =
     mention.units.length > 0 && keyAt(tokens, skipHyphen(tokens, next)) === 'century'
   if (!isEnglish && keyAt(tokens, first - 1) !== 'abad') return undefined
-  const end = (amounts[0]?.value ?? 0) * 100
+  const end = writtenValue(mention) * 100
   return { ...mention, units: [ORDINAL], years: [end - 100, end] }
 }
 
 function asDay(tokens: Tokens, mention: Mention): Mention | undefined {
   const { first, next } = mention
   const afterIndex = keyAt(tokens, next) === 'of' || isHyphen(tokens, next) ? next + 1 : next
-  const after = tokens[afterIndex]?.text === 'may' ? undefined : MONTHS.from(tokens, afterIndex)
+  const after = readMonth(tokens, afterIndex)
   if (after) return { ...mention, next: after.next, units: [dayOf(after.value)] }
   if (keyAt(tokens, first - 1) === 'tanggal') return { ...mention, units: [ORDINAL] }
   const isAbbreviated = keyAt(tokens, first - 1) === '.' && keyAt(tokens, first - 2).length <= 4
@@ -92,8 +99,8 @@ function asDay(tokens: Tokens, mention: Mention): Mention | undefined {
 }
 
 function asTime(tokens: Tokens, mention: Mention): Mention | undefined {
-  const { first, next, amounts } = mention
-  const value = amounts[0]?.value ?? 0
+  const { first, next } = mention
+  const value = writtenValue(mention)
   const isTime = BEFORE_TIME.has(keyAt(tokens, first - 1)) || /^[ap]m$/.test(keyAt(tokens, next))
   return isTime && value <= 24 ? onClock(tokens, mention, value) : undefined
 }

@@ -1,7 +1,8 @@
 import type { Language } from '../../i18n/language.ts'
+import { unique } from '../../text.ts'
 import { separatorStyles } from './digits.ts'
 import { indexValues, isSupported } from './match.ts'
-import { isMoney, isYear, type Mention, PERCENT, POINTS } from './mention.ts'
+import { isMoney, isYear, type Mention, PERCENT, POINTS, writtenValue } from './mention.ts'
 import { readMentions } from './read.ts'
 import { type ReadText, tallyTest } from './tallies.ts'
 import { type Tokens, tokenize } from './tokens.ts'
@@ -52,17 +53,17 @@ function sharesText(mention: Mention, other: Mention | undefined): boolean {
 function readPassage(passage: string): ReadText[] {
   // "17 051" may be one number or two cells, so such a passage is read both ways.
   const grouped = passage.replace(/(?<=\b\d{1,3}) (?=\d{3}\b)/g, '\u202f')
-  return [...new Set([passage, grouped])].map((text) => {
+  return unique([passage, grouped]).map((text) => {
     const tokens = tokenize(text)
     return { text, tokens, mentions: readMentions(tokens, separatorStyles(text, tokens)) }
   })
 }
 
 function toFigure(mention: Mention, claim: string, tokens: Tokens): Figure {
-  const { first, next, amounts, units, scale = 1, sign } = mention
+  const { first, next, units, scale = 1, sign } = mention
   const [unit] = units
   const isShare = unit?.dimension === PERCENT.dimension || unit?.dimension === POINTS.dimension
-  const size = (amounts[0]?.value ?? 0) * scale * (isShare ? unit.factor / 100 : 1)
+  const size = writtenValue(mention) * scale * (isShare ? unit.factor / 100 : 1)
   return {
     text: claim.slice(tokens[first]?.start, tokens[next - 1]?.end),
     isYear: isYear(mention),

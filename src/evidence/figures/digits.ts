@@ -1,7 +1,8 @@
 import { dominantLanguage } from '../../i18n/detect.ts'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
+import { wordSet } from '../../i18n/word-set.ts'
 import type { Amount } from './mention.ts'
-import { keyAt, type Tokens, wordSet } from './tokens.ts'
+import { keyAt, type Tokens } from './tokens.ts'
 
 const FORMS: Record<Language, RegExp> = {
   en: /^(\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/,

@@ -1,8 +1,9 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { CURRENCY_SIGNS } from './currencies.ts'
 import { COUNT, type Mention, PERCENT, type Unit, unit, YEAR_OR_COUNT } from './mention.ts'
 import { phrases } from './phrases.ts'
 import { SCALE_WORDS, scaleLetter } from './scales.ts'
-import { type Found, keyAt, type Tokens, wordSet } from './tokens.ts'
+import { type Found, keyAt, type Tokens } from './tokens.ts'
 import { UNITS } from './units.ts'
 
 interface Heading {

@@ -29,7 +29,7 @@ const STAND_INS = new Map<string, readonly Unit[]>([
 const NEVER_ROUNDED = new Set([DECADE, YEAR, YEAR_OR_COUNT, ORDINAL, CLOCK])
 
 /** Absorbs the error of binary fractions: 1.1 × 1,000 is not quite 1,100. */
-const SLACK = 1e-14
+const EPSILON = 1e-14
 
 export function indexValues(mentions: readonly Mention[]): Values {
   const lists = new Map<string, number[]>()
@@ -76,13 +76,13 @@ function factorsOf({ scale = 1, sign }: Mention, unit: Unit): number[] {
 
 function hasValueBetween(sorted: Float64Array | undefined, one: number, other: number): boolean {
   if (!sorted) return false
-  const slack = Math.abs(one) * SLACK
-  const low = Math.min(one, other) - slack
+  const margin = Math.abs(one) * EPSILON
+  const low = Math.min(one, other) - margin
   let [start, end] = [0, sorted.length]
   while (start < end) {
     const middle = (start + end) >>> 1
     if ((sorted[middle] ?? low) < low) start = middle + 1
     else end = middle
   }
-  return (sorted[start] ?? Number.NaN) <= Math.max(one, other) + slack
+  return (sorted[start] ?? Number.NaN) <= Math.max(one, other) + margin
 }

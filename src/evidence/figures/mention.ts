@@ -38,6 +38,11 @@ export function whole(value: number): Amount[] {
   return [{ value, step: 1 }]
 }
 
+/** The likeliest reading of its digits or words, before sign, scale and unit. */
+export function writtenValue({ amounts }: Mention): number {
+  return amounts[0]?.value ?? 0
+}
+
 export const COUNT = unit('count')
 export const PERCENT = unit('percent')
 export const POINTS = unit('percentage points')

@@ -1,7 +1,8 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { isYearLike } from './dates.ts'
 import { type Mention, whole, YEAR } from './mention.ts'
 import { SCALE_WORDS } from './scales.ts'
-import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens, wordSet } from './tokens.ts'
+import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens } from './tokens.ts'
 import { UNITS } from './units.ts'
 
 const PERIODS = wordSet('kuartal triwulan semester caturwulan quarter half')

@@ -1,6 +1,7 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { type Mention, ORDINAL, PERCENT, whole } from './mention.ts'
 import { SCALE_WORDS } from './scales.ts'
-import { type Found, keyAt, skipHyphen, type Tokens, wordSet } from './tokens.ts'
+import { type Found, keyAt, skipHyphen, type Tokens } from './tokens.ts'
 
 function numbered(list: string, first: number, step = 1): [string, number][] {
   return [...wordSet(list)].map((word, index) => [word, first + index * step])

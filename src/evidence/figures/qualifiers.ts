@@ -1,6 +1,7 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import type { Bound, Mention } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { keyAt, pluralEnd, type Tokens, wordSet } from './tokens.ts'
+import { keyAt, pluralEnd, type Tokens } from './tokens.ts'
 
 const BOUNDS_BEFORE = phrases<Bound>([
   [

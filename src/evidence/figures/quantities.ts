@@ -1,4 +1,4 @@
-import { MONTHS } from './calendar.ts'
+import { readMonth } from './calendar.ts'
 import { separatorStyles } from './digits.ts'
 import { indexValues, isSupported } from './match.ts'
 import { CLOCK, isDay, isYear, type Mention, ORDINAL } from './mention.ts'
@@ -22,7 +22,7 @@ export interface Dissected {
   words: string
 }
 
-/** The figure check passes over these, as names. */
+/** Found apart, since `readMentions` takes "Q1" and "semester 2" for names. */
 const PART_OF_YEAR = /\b(?:[QH]|(?:kuartal|triwulan|semester) )(?:[1-4]|IV|I{1,3})\b/gi
 
 /** `context` is the passage that the text is from, which shows whose separators it uses. */
@@ -50,7 +50,7 @@ export function dissect(given: string, context = given): Dissected {
   }
 }
 
-/** Only one that says that it is rough may differ: Rp 20 juta to Rp 20,4 juta is a rise. */
+/** Rounding is allowed for only where words such as "about" say so: Rp 20 juta to Rp 20,4 juta is a rise. */
 export function isSameAmount(one: Quantity, other: Quantity): boolean {
   const [fits, isFitted] = [reports(one, other), reports(other, one)]
   const isRough = ({ mention }: Quantity): boolean => mention.bound !== undefined
@@ -79,7 +79,7 @@ function isPeriod(mention: Mention): boolean {
 }
 
 function monthAt(tokens: Tokens, index: number): string | undefined {
-  const month = tokens[index]?.text === 'may' ? undefined : MONTHS.from(tokens, index)
+  const month = readMonth(tokens, index)
   return month && `month ${month.value}`
 }
 

@@ -1,4 +1,12 @@
-import { COUNT, isDay, isMoney, isYear, type Mention, YEAR_OR_COUNT } from './mention.ts'
+import {
+  COUNT,
+  isDay,
+  isMoney,
+  isYear,
+  type Mention,
+  writtenValue,
+  YEAR_OR_COUNT,
+} from './mention.ts'
 import { phrases } from './phrases.ts'
 import { keyAt, type Tokens } from './tokens.ts'
 import { YEARS } from './units.ts'
@@ -62,8 +70,4 @@ function takeFromLeft(left: Mention, right: Mention, link: Link): Mention {
   // "$5 million to 200 farmers" is no range, and "$5 to 7 million" can be nothing else.
   const isRange = link === 'dash' || (!left.scale && right.scale !== undefined)
   return { ...right, bound, units: isRange || carried.length === 0 ? carried : [COUNT, ...carried] }
-}
-
-function writtenValue({ amounts }: Mention): number {
-  return amounts[0]?.value ?? 0
 }

@@ -1,16 +1,17 @@
 import type { Language } from '../../i18n/language.ts'
+import { wordSet } from '../../i18n/word-set.ts'
 import { asCalendar } from './calendar.ts'
 import { CURRENCY_SIGNS } from './currencies.ts'
 import { readNumericDate } from './dates.ts'
 import { readDigits } from './digits.ts'
 import { applyHeadings } from './headings.ts'
-import { COUNT, isMoney, type Mention, ORDINAL, unit, whole } from './mention.ts'
+import { COUNT, isMoney, type Mention, ORDINAL, unit, whole, writtenValue } from './mention.ts'
 import { isFigureOfSpeech, isLabel, yearInName } from './names.ts'
 import { readNumberWords } from './number-words.ts'
 import { hasMinus, isFall, readBound } from './qualifiers.ts'
 import { shareAcrossRanges } from './ranges.ts'
 import { readScale } from './scales.ts'
-import { isHyphen, keyAt, type Tokens, tokenize, wordSet } from './tokens.ts'
+import { isHyphen, keyAt, type Tokens, tokenize } from './tokens.ts'
 import { readUnit, SECONDS, UNITS, YEARS } from './units.ts'
 
 const ORDINAL_SUFFIXES = wordSet('st nd rd th')
@@ -109,9 +110,9 @@ function readCurrency(tokens: Tokens, index: number): ReturnType<typeof CURRENCY
 
 /** Ages ("aged 25", "Sari, 25, said", "Sari (25)") and timings ("30s") leave their unit unsaid. */
 function withImpliedUnit(tokens: Tokens, mention: Mention): Mention {
-  const { first, next, amounts } = mention
+  const { first, next } = mention
   const [before, after] = [keyAt(tokens, first - 1), keyAt(tokens, next)]
-  const value = amounts[0]?.value ?? 0
+  const value = writtenValue(mention)
   if (after === 's' && tokens[next]?.isJoined && value < 1000) {
     return { ...mention, next: next + 1, units: value % 10 === 0 ? [SECONDS, COUNT] : [SECONDS] }
   }

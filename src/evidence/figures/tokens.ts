@@ -79,10 +79,6 @@ export function isTight(tokens: Tokens, index: number): boolean {
   return tokens[index]?.isJoined === true && tokens[index + 1]?.isJoined === true
 }
 
-export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/))
-}
-
 /** Full-width digits and signs become ASCII, one for one, so that offsets hold. */
 function narrow(text: string): string {
   return text.replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))

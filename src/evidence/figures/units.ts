@@ -1,7 +1,8 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { CURRENCY_NAMES } from './currencies.ts'
 import { COUNT, currency, PERCENT, POINTS, type Unit, unit } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { type Found, isHyphen, keyAt, type Tokens, wordSet } from './tokens.ts'
+import { type Found, isHyphen, keyAt, type Tokens } from './tokens.ts'
 
 const MEASURES: Record<string, Record<string, number>> = {
   length: {

@@ -1,4 +1,22 @@
-export const files = {
+export const exporting = {
+  sharing: {
+    export: 'Export',
+    format: 'Format',
+    formats: { pdf: 'PDF', docx: 'Word (DOCX)', md: 'Markdown', csv: 'Claims and figures (CSV)' },
+    appendix: 'Appendix',
+    withEvidence: 'Add each claim’s passages',
+    needsThread:
+      'That works in a report’s thread, as in “export pdf” or “export docx with evidence”.',
+    noReport: 'This thread has no report to export yet.',
+    notMade: (name: string) => `I could not make ${name}. The report itself is unchanged.`,
+    notUploaded: (name: string, code: string) =>
+      `I could not deliver ${name} (${code}).${code === 'missing_scope' ? ' The app needs the files:write scope, and then a reinstall.' : ''}`,
+    saved: (path: string) => `Saved ${path}`,
+    chart: 'the chart',
+    earlier: 'This channel has researched something like it before:',
+    recent: 'Recent reports:',
+  },
+
   exported: {
     fileName: 'report',
     summary: 'Summary',

@@ -24,6 +24,20 @@ export const reports = {
     wordsNotFound: (words: string) => `None of these passages mentions: ${words}.`,
   },
 
+  evidence: {
+    title: 'Evidence',
+    support: { single: 'One source', confirmed: 'Confirmed by two sources or more' },
+    legend: (tick: string) =>
+      `${tick} marks figures that two sources or more give. The others have one.`,
+    allSingle: 'No claim here has its figures confirmed by a second source.',
+    read: (time: string) => `read ${time}`,
+    removed: 'Removed claims',
+    page: (n: number, all: number) => `Page ${n} of ${all}`,
+    previous: 'Previous',
+    next: 'Next',
+    withheld: 'This channel may no longer see what this report drew on.',
+  },
+
   footer: {
     checked: (n: number) => `${count(n, 'claim')} checked`,
     removed: (n: number) => `${n} removed`,

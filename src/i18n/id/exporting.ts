@@ -1,6 +1,24 @@
-import type { files as english } from '../en/exports.ts'
+import type { exporting as english } from '../en/exporting.ts'
 
-export const files: typeof english = {
+export const exporting: typeof english = {
+  sharing: {
+    export: 'Ekspor',
+    format: 'Format',
+    formats: { pdf: 'PDF', docx: 'Word (DOCX)', md: 'Markdown', csv: 'Klaim dan angka (CSV)' },
+    appendix: 'Lampiran',
+    withEvidence: 'Sertakan kutipan tiap klaim',
+    needsThread:
+      'Itu berlaku di utas laporan, misalnya “ekspor pdf” atau “ekspor docx dengan bukti”.',
+    noReport: 'Utas ini belum punya laporan untuk diekspor.',
+    notMade: (name) => `Saya gagal membuat ${name}. Laporannya sendiri tidak berubah.`,
+    notUploaded: (name, code) =>
+      `Saya gagal mengirim ${name} (${code}).${code === 'missing_scope' ? ' Aplikasi memerlukan izin files:write, lalu dipasang ulang.' : ''}`,
+    saved: (path) => `Disimpan: ${path}`,
+    chart: 'grafiknya',
+    earlier: 'Kanal ini pernah meriset hal serupa:',
+    recent: 'Laporan terbaru:',
+  },
+
   exported: {
     fileName: 'laporan',
     summary: 'Ringkasan',

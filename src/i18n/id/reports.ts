@@ -24,6 +24,20 @@ export const reports: typeof english = {
     wordsNotFound: (words) => `Tidak ada kutipan di atas yang menyebut: ${words}.`,
   },
 
+  evidence: {
+    title: 'Bukti',
+    support: { single: 'Satu sumber', confirmed: 'Dikuatkan dua sumber atau lebih' },
+    legend: (tick) =>
+      `${tick} menandai angka yang ada di dua sumber atau lebih. Yang lain hanya di satu.`,
+    allSingle: 'Tidak ada klaim di sini yang angkanya dikuatkan sumber kedua.',
+    read: (time) => `dibaca ${time}`,
+    removed: 'Klaim yang dihapus',
+    page: (n, all) => `Halaman ${n} dari ${all}`,
+    previous: 'Sebelumnya',
+    next: 'Berikutnya',
+    withheld: 'Kanal ini tidak lagi boleh melihat sumber laporan ini.',
+  },
+
   footer: {
     checked: (n) => `${n} klaim diperiksa`,
     removed: (n) => `${n} dihapus`,
