@@ -1,18 +1,4 @@
-export const verifying = {
-  evidence: {
-    title: 'Evidence',
-    support: { single: 'One source', confirmed: 'Confirmed by two sources or more' },
-    legend: (tick: string) =>
-      `${tick} marks figures that two sources or more give. The others have one.`,
-    allSingle: 'No claim here has its figures confirmed by a second source.',
-    read: (time: string) => `read ${time}`,
-    removed: 'Removed claims',
-    page: (n: number, all: number) => `Page ${n} of ${all}`,
-    previous: 'Previous',
-    next: 'Next',
-    withheld: 'This channel may no longer see what this report drew on.',
-  },
-
+export const exporting = {
   sharing: {
     export: 'Export',
     format: 'Format',
@@ -29,5 +15,28 @@ export const verifying = {
     chart: 'the chart',
     earlier: 'This channel has researched something like it before:',
     recent: 'Recent reports:',
+  },
+
+  exported: {
+    fileName: 'report',
+    summary: 'Summary',
+    notes: 'Notes',
+    appendix: 'Appendix: evidence',
+    claim: 'Claim',
+    passages: 'What the sources say',
+    reason: 'Why it was removed',
+    madeOn: (day: string) => `Exported ${day}`,
+    readOn: (day: string) => `Sources last read ${day}`,
+    tablePart: (n: number, all: number) => `Table, part ${n} of ${all}`,
+    spelledOut: 'A character that the fonts lack is shown by its Unicode number, as [U+…].',
+    chart: {
+      line: 'Line chart',
+      bar: 'Bar chart',
+      source: 'Source',
+      omitsDisputed: 'Figures on which sources disagree are left out.',
+      quarter: (n: number, year: number) => `Q${n} ${year}`,
+      half: (n: number, year: number) => `H${n} ${year}`,
+      more: (n: number) => `and ${n} more`,
+    },
   },
 }
