@@ -7,6 +7,7 @@ import type { Reply } from './contract.ts'
 import { inert } from './prompt.ts'
 import { type Bench, type Scope, setScope } from './scope.ts'
 
+/** Mastra reports the judge's decision as a score. */
 const DECISIONS: Record<number, Verdict['decision']> = { 1: 'done', 0.5: 'waiting', 0: 'continue' }
 
 const BRIEFING = `A round of work on the objective is over, and a judge will now read its report.

@@ -43,7 +43,10 @@ export function penilai(models: NamedModel[]): GoalConfig {
   }
 }
 
-/** Mastra takes one model for a judge, and keeps only the text of its failure. */
+/**
+ * Mastra takes one model for a judge, and keeps only the text of its failure. This one tries each
+ * in turn, and leaves the setback on the bench.
+ */
 function judgeOn(
   named: NamedModel[],
   { metering }: Scope,

@@ -1,6 +1,6 @@
 import {
   type AnyExportedSpan,
-  type ModelGenerationAttributes,
+  type ExportedSpan,
   type ObservabilityExporter,
   SpanType,
   TracingEventType,
@@ -87,11 +87,10 @@ function translate(span: AnyExportedSpan): ReadableSpan {
 }
 
 /** Picked one by one: Mastra's attributes, metadata and errors hold prompts and answers too. */
-function attributesOf({ type, attributes, errorInfo }: AnyExportedSpan): Attributes {
+function attributesOf(span: AnyExportedSpan): Attributes {
   const { thread, run } = currentIds()
   // A generation's steps repeat its tokens, and would have a collector count them twice.
-  const generation = type === SpanType.MODEL_GENERATION ? attributes : undefined
-  const { provider, model, usage } = (generation ?? {}) as ModelGenerationAttributes
+  const { provider, model, usage } = (isGeneration(span) && span.attributes) || {}
   const all = {
     'riset.thread': thread,
     'riset.run': run,
@@ -99,9 +98,13 @@ function attributesOf({ type, attributes, errorInfo }: AnyExportedSpan): Attribu
     'gen_ai.request.model': model,
     'gen_ai.usage.input_tokens': usage?.inputTokens,
     'gen_ai.usage.output_tokens': usage?.outputTokens,
-    'error.type': errorInfo?.name,
+    'error.type': span.errorInfo?.name,
   }
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
+}
+
+function isGeneration(span: AnyExportedSpan): span is ExportedSpan<SpanType.MODEL_GENERATION> {
+  return span.type === SpanType.MODEL_GENERATION
 }
 
 function timeOf(milliseconds: number): HrTime {

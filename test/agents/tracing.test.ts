@@ -16,6 +16,7 @@ const memory: MemoryStore = {
   summaryOf: async () => undefined,
   setSummary: nothing,
   forget: nothing,
+  forgetAgentThread: nothing,
 }
 
 test('closing sends the spans, with ids and tokens and no prompt, answer or error text', async () => {
