@@ -20,7 +20,7 @@ export function isSilence(said: string): boolean {
   return SILENCE.test(said)
 }
 
-/** A supervisor's agenda, but for how it delegates. Only a person's words can lead to a proposal. */
+/** A supervisor's agenda, less its delegating. Only a person's words can lead to a proposal. */
 export function agendaFor(run: Run, charter: Charter): Omit<Agenda, 'delegate' | 'isOver'> {
   const { depth, canAnswer, eventId, instruction } = run.request
   const hasPerson = run.turns.some((turn) => isForRiset(turn) && isFromPerson(turn))
@@ -31,7 +31,7 @@ export function agendaFor(run: Run, charter: Charter): Omit<Agenda, 'delegate' |
       settingOf(run),
       charter.briefing,
       loaded && `These skills are loaded already: ${loaded}.`,
-      instruction && standing(instruction),
+      instruction && showInstruction(instruction),
       hasPerson && `Commands:\n${run.commands.described}`,
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
@@ -46,7 +46,7 @@ export function useSkill(run: Run, name: string, method: string): Promise<void> 
   return run.note({ skills: { ...run.notebook.skills, [name]: method } })
 }
 
-function standing(instruction: string): string {
+function showInstruction(instruction: string): string {
   return `The channel gave this standing instruction:
 ${tag('standing-instruction', instruction)}
 If it plainly rules this event out, delegate nothing and reply with the one word SILENT. If you

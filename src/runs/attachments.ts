@@ -11,7 +11,7 @@ import {
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import type { GivenFile } from '../evidence/given.ts'
 import { isWebAddress } from '../evidence/links.ts'
-import { ANYWHERE, allowsAddress } from '../evidence/scope.ts'
+import { allowsAddress, type Scope } from '../evidence/scope.ts'
 import type { Excerpt, SkippedFile, Unreadable } from '../evidence/source.ts'
 import { type Document, documentOf, UnreadableError } from '../sources/document.ts'
 import { isSupported, MAX_FILE_BYTES } from '../sources/parser.ts'
@@ -35,8 +35,8 @@ interface Parts {
   sources: Sources
   download: Download | undefined
   threadId: string
-  /** The channel's banned sites hold for a link too. */
-  bannedSites: string[]
+  /** The sites that the channel has banned are ruled out for a link too. */
+  channelScope: Scope
   /** The turns whose own links and files are meant, if they have any, as by "summarise this file". */
   focus: string[]
   signal: AbortSignal
@@ -113,10 +113,10 @@ async function load(parts: Parts, attachment: Attachment & { location: string })
 }
 
 async function read(
-  { sources, download, bannedSites, signal }: Parts,
+  { sources, download, channelScope, signal }: Parts,
   { url, file, location }: Attachment & { location: string },
 ): Promise<Document> {
-  if (!file) return sources.read(url, { ...ANYWHERE, notSites: bannedSites }, signal)
+  if (!file) return sources.read(url, channelScope, signal)
   const { name, size } = file
   if (!download || !isSupported(name)) throw new UnreadableError('unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
@@ -131,14 +131,14 @@ async function read(
 }
 
 async function indexed(
-  { bannedSites, signal }: Parts,
+  { channelScope, signal }: Parts,
   url: string,
   document: Document,
 ): Promise<Given> {
   const { source, scannedPages: pages = [] } = document
   const { location } = source
   // A site can be banned after its page was read.
-  if (isWebAddress(location) && !allowsAddress({ ...ANYWHERE, notSites: bannedSites }, location)) {
+  if (isWebAddress(location) && !allowsAddress(channelScope, location)) {
     return { read: [], skipped: [{ location, cause: 'ruled-out' }] }
   }
   const index = createIndex()

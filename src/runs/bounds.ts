@@ -3,7 +3,7 @@ import { asksForGist, confinesToGiven, forbidsWeb, pointsAtGiven } from '../evid
 import { isWebAddress } from '../evidence/links.ts'
 import { withOperators } from '../evidence/operators.ts'
 import { limitingWords, type Request } from '../evidence/request.ts'
-import { ANYWHERE, allowsAddress, allowsSource, type Scope } from '../evidence/scope.ts'
+import { allowsAddress, allowsSource, type Scope } from '../evidence/scope.ts'
 import type { Source } from '../evidence/source.ts'
 import type { Sources } from '../sources/search.ts'
 import type { Given } from './attachments.ts'
@@ -20,7 +20,8 @@ export interface Bounds {
 interface Parts {
   thread: Thread
   sources: Sources
-  bannedSites: string[]
+  /** Anywhere but the sites that the channel's notes ban. */
+  channelScope: Scope
   request: Request
   /** What people asked of the thread's earlier runs, since its last report began. */
   asked: string[]
@@ -30,10 +31,9 @@ interface Parts {
 }
 
 export function boundsOf(parts: Parts): Bounds {
-  const { thread, sources, bannedSites, heard, given } = parts
+  const { thread, sources, channelScope, heard, given } = parts
   const channelId = thread.channel === TERMINAL_CHANNEL ? undefined : channelIdOf(thread.channel)
-  const banned = { ...ANYWHERE, notSites: bannedSites }
-  let known = { count: 0, scope: firstScope(parts, banned) }
+  let known = { count: 0, scope: firstScope(parts) }
 
   function scope(): Scope {
     const texts = heard()
@@ -43,7 +43,7 @@ export function boundsOf(parts: Parts): Bounds {
 
   function allows(source: Source): boolean {
     const { location, via } = source
-    if (isWebAddress(location) && via === 'given') return allowsAddress(banned, location)
+    if (isWebAddress(location) && via === 'given') return allowsAddress(channelScope, location)
     if (via === 'given')
       return !given.skipped.some((one) => one.location === location && one.cause === 'replaced')
     const isLibrary = !via && !isWebAddress(location)
@@ -57,10 +57,10 @@ export function boundsOf(parts: Parts): Bounds {
   return { scope, allows, channelId, mayFollowLinks }
 }
 
-function firstScope({ request, asked, given }: Parts, banned: Scope): Scope {
+function firstScope({ request, asked, given, channelScope }: Parts): Scope {
   const { kind, topic, eventId, clarification } = request
   const earlier = kind === 'report' || kind === 'check' || eventId ? [] : asked
-  const scope = [...earlier, ...limitingWords(request)].reduce(narrowed, banned)
+  const scope = [...earlier, ...limitingWords(request)].reduce(narrowed, channelScope)
   // With nothing given, people have been asked for it, and may have said to go on without.
   if (given.read.length === 0)
     return { ...scope, onlyGiven: !clarification && confinesToGiven(topic) === true }

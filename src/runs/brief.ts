@@ -82,12 +82,15 @@ export function showSteers(turns: Turn[]): string {
 }
 
 /** Returns, at each call, the replies that it has not returned before. */
-export function newsFor(run: Run, isMeant: (turn: Turn) => boolean = () => true): () => Turn[] {
+export function unreadSteers(
+  run: Run,
+  isMeant: (turn: Turn) => boolean = () => true,
+): () => Turn[] {
   const told = new Set<string>()
   return () => {
-    const news = run.audience.heard().filter((turn) => isMeant(turn) && !told.has(turn.id))
-    for (const { id } of news) told.add(id)
-    return news
+    const unread = run.audience.heard().filter((turn) => isMeant(turn) && !told.has(turn.id))
+    for (const { id } of unread) told.add(id)
+    return unread
   }
 }
 

@@ -9,7 +9,7 @@ import type { Run } from './run.ts'
 
 const MAX_FILES_NAMED = 5
 const MAX_PAGES_CHARACTERS = 40
-const SETTLED: Setback[] = [
+const PERMANENT: Setback[] = [
   'no-model',
   'limit',
   'spend-limit',
@@ -30,13 +30,12 @@ export function conclude(
 ): Conclusion {
   const words = messages[run.grounds.language]
   // An attachment that fails is named by the run that tried it, though that may search for nothing.
-  const news = run.given.skipped.filter(({ isNew }) => isNew || result.type === 'question')
-  const skipped = [
-    ...new Map([...news, ...run.reading.skipped()].map((one) => [one.location, one])).values(),
-  ]
+  const failedFiles = run.given.skipped.filter(({ isNew }) => isNew || result.type === 'question')
+  const all = [...failedFiles, ...run.reading.skipped()]
+  const skipped = [...new Map(all.map((one) => [one.location, one])).values()]
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
   const onSearch = [
-    ...limitsOf(run.bounds.scope(), words),
+    ...scopeCaveats(run.bounds.scope(), words),
     ...(run.thread.isShared ? [words.caveat.libraryWithheld] : []),
     ...(run.state.length > 0 && !isWritten(result) ? [words.caveat.seeActivity] : []),
   ]
@@ -49,20 +48,26 @@ export function conclude(
   }
 }
 
+/** Adds a caveat, if there is one and it has not been given. */
+export function withCaveat(conclusion: Conclusion, caveat: string | false | undefined): Conclusion {
+  if (!caveat || conclusion.caveats.includes(caveat)) return conclusion
+  return { ...conclusion, caveats: [...conclusion.caveats, caveat] }
+}
+
 /** "Nothing was found" is said only when every place answered. */
 export function nothingFound(run: Run, setback?: Setback): Conclusion {
   const words = messages[run.grounds.language]
   const hadPlaces = run.reading.places().length > 0 || run.bounds.scope().onlyGiven
   const answered = hadPlaces ? 'nothingFound' : 'nowhereToSearch'
   const why = run.reading.hasOutage() ? 'searchUnavailable' : answered
-  const canRetry = why === 'searchUnavailable' || isPassing(setback)
+  const canRetry = why === 'searchUnavailable' || isTransient(setback)
   const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
   return conclude(run, { type: 'no-report', why }, { caveats, canRetry })
 }
 
 /** Whether the same request could go better another time. */
-export function isPassing(setback: Setback | undefined): boolean {
-  return setback !== undefined && !SETTLED.includes(setback)
+export function isTransient(setback: Setback | undefined): boolean {
+  return setback !== undefined && !PERMANENT.includes(setback)
 }
 
 export function unfinishedSlices(run: Run): Line[] {
@@ -82,7 +87,7 @@ function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): stri
 }
 
 /** What code held the sources to, so that a reader knows why others are missing. */
-function limitsOf(
+function scopeCaveats(
   { sites, notSites, since, onlyGiven, noWeb }: Scope,
   { caveat }: Messages,
 ): string[] {

@@ -12,33 +12,36 @@ export interface Limits {
   maxCitedQuotes?: number
   /** Whether the findings of the thread's earlier runs may be written from. */
   buildsOnThread?: true
-  /** For the supervisor. */
-  plan: string
-  /** For the writer. */
-  length: string
+  /** What the writer is told of the report's form and length. */
+  form?: string
 }
 
-export const DEPTH_LIMITS: Record<Depth, Limits> = {
+interface DepthLimits extends Limits {
+  /** Its rounds in words, for the supervisor. */
+  plan: string
+  form: string
+}
+
+export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
   quick: {
     rounds: [{ slices: 1 }],
     calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 2, observer: 1 },
     quotes: 3,
     plan: 'exactly one slice',
-    length: 'One paragraph: two to five statements in "answer", and "sections": [].',
+    form: 'One paragraph: two to five statements in "answer", and "sections": [].',
   },
   standard: {
     rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }],
     calls: { supervisor: 7, periset: 21, penulis: 6, penyunting: 4, observer: 2 },
     quotes: 6,
     plan: 'one round of up to four slices',
-    length: 'About a page: two to four statements in "answer", then up to three short sections.',
+    form: 'About a page: two to four statements in "answer", then up to three short sections.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
     calls: { supervisor: 10, periset: 74, penulis: 8, penyunting: 4, observer: 4 },
     quotes: 12,
     plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
-    length:
-      'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
+    form: 'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
   },
 }

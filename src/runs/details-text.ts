@@ -1,8 +1,8 @@
-import type { Usage } from '../evidence/report.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { oneLine } from '../text.ts'
 import type { RunDetails, Worker } from './details.ts'
+import type { CallUsage } from './usage.ts'
 
 // A run's details as lines of plain text, for any surface.
 
@@ -37,7 +37,7 @@ export function transcriptLines({ transcript }: Worker, language: Language): str
   return transcript.map(({ type, text }) => `${entry[type]}: ${oneLine(text)}`)
 }
 
-function spendOf(usage: Omit<Usage, 'delegations'>, language: Language): string {
+function spendOf(usage: CallUsage, language: Language): string {
   const { details, locale } = messages[language]
   return details.spend(
     usage.modelCalls,

@@ -4,7 +4,7 @@ import { findRun, type RunRecord } from '../db/tables/runs.ts'
 import { listSlices, type Slice } from '../db/tables/slices.ts'
 import type { Usage } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
-import { delegationsOf, usageOf } from './meter.ts'
+import { type CallUsage, delegationsOf, usageOf } from './usage.ts'
 
 export type RunState = 'waiting' | 'running' | 'done' | 'stopped' | 'failed'
 
@@ -26,7 +26,7 @@ export interface Worker
   name: string
   state: Exclude<RunState, 'waiting'>
   queries: string[]
-  usage: Omit<Usage, 'delegations'>
+  usage: CallUsage
 }
 
 export function summariseRun(run: RunRecord): RunSummary {

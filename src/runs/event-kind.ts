@@ -16,7 +16,7 @@ import type { Run } from './run.ts'
 import type { Dossier } from './watched.ts'
 
 interface Work {
-  limits: Limits
+  limits: Omit<Limits, 'rounds'>
   lead(run: Run, conversation: Conversation, dossier: Dossier): Promise<Conclusion>
   /** By default, the start of the dossier is quoted. */
   withoutModel?(run: Run, setback: Setback, dossier: Dossier): Promise<Conclusion>
@@ -30,7 +30,7 @@ is nothing to research. Delegate to penulis with "write".`
 export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind {
   return {
     ownsCard: false,
-    limits: () => limits,
+    limits: () => ({ ...limits, rounds: [] }),
     withoutModel: (run, setback) =>
       onDossier(run, (dossier) => withoutModel(run, dossier.needless ?? setback, dossier)),
     perform: (run, conversation) =>
@@ -65,6 +65,7 @@ export function isRuledOut({ request }: Run, said: string): boolean {
   return Boolean(request.instruction) && said !== '' && isSilence(said)
 }
 
+/** Takes no dossier, which `quotesOnly` would read as its list of removed claims. */
 function quote(run: Run, setback: Setback): Promise<Conclusion> {
   return quotesOnly(run, setback)
 }

@@ -13,7 +13,7 @@ export function isGathered({ agent }: Slice): boolean {
 }
 
 export async function findingsFrom(reading: Reading, exhibits: Exhibit[]): Promise<Finding[]> {
-  const findings = []
+  const findings: Finding[] = []
   for (const { label, excerpts } of exhibits.filter((exhibit) => exhibit.excerpts.length > 0)) {
     findings.push({ text: label, cites: (await reading.admit(excerpts)).map(({ id }) => id) })
   }

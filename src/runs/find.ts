@@ -94,30 +94,20 @@ export function createFind(parts: Parts): Find {
   }
 }
 
-/** Attachments, and what is stored from the library, from logs and from repositories. */
+/** Whether a query quotes an attachment, or what is stored from the library, logs or repositories. */
 function quotesOwn(text: string, { read }: Given, known: Excerpt[]): boolean {
   const files = read.filter(({ document }) => !isWebAddress(document.source.location))
   const stored = known.filter(
     ({ source }) => source.via === 'watch' || !isWebAddress(source.location),
   )
-  return (
-    quotesIndexed(
-      text,
-      files.map(({ index }) => index),
-    ) ||
-    quotesAny(
-      text,
-      stored.map((excerpt) => excerpt.text),
-    )
-  )
+  const indexes = files.map(({ index }) => index)
+  const texts = stored.map((excerpt) => excerpt.text)
+  return quotesIndexed(text, indexes) || quotesAny(text, texts)
 }
 
 function searchGiven(text: string, { read }: Given, topic: string): Excerpt[] {
-  const hits = rank(
-    text,
-    read.map(({ index }) => index),
-    PASSAGES_PER_QUERY,
-  )
+  const indexes = read.map(({ index }) => index)
+  const hits = rank(text, indexes, PASSAGES_PER_QUERY)
   // "What does this say?" shares no word with what it points at.
   const wantsGist = asksForGist(topic) || (hits.length === 0 && pointsAtGiven(topic))
   if (!wantsGist) return hits

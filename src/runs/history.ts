@@ -4,7 +4,7 @@ import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
 import { limitingWords } from '../evidence/request.ts'
-import { unique } from '../text.ts'
+import { mergeFindings } from './findings.ts'
 
 /** What a thread's earlier runs left. */
 export interface History {
@@ -37,17 +37,7 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
       .flatMap(({ request, outcome }) => [...limitingWords(request), ...(outcome?.heard ?? [])]),
     reports,
     current: reports.findLast(({ isHeadline }) => isHeadline),
-    findings: distinct(findings).slice(-MAX_FINDINGS),
+    findings: mergeFindings(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),
   }
-}
-
-/** The same words may have been recorded from several passages, and none of those may be lost. */
-export function distinct(findings: Finding[]): Finding[] {
-  const merged = new Map<string, Finding>()
-  for (const finding of findings) {
-    const earlier = merged.get(finding.text)?.cites ?? []
-    merged.set(finding.text, { ...finding, cites: unique([...earlier, ...finding.cites]) })
-  }
-  return [...merged.values()]
 }

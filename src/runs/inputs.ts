@@ -4,7 +4,7 @@ import { isForRiset, isFromPerson, type Turn } from '../db/tables/turns.ts'
 import type { Exhibit } from '../evidence/source.ts'
 import { isGathered } from './exhibits.ts'
 import type { Run } from './run.ts'
-import { mayResearchGap, nextRound } from './writing.ts'
+import { nextRound, openGap } from './standing.ts'
 
 /** How watched things stand, the run's turns, and where the run stands if it is not at its start. */
 export function inputsFor(run: Run, cue?: string): Input[] {
@@ -12,7 +12,7 @@ export function inputsFor(run: Run, cue?: string): Input[] {
   const said = [...run.state.map(stateInput), ...run.turns.map(inputOf), ...cues]
   if (run.attempt === 1 && run.slices.every(isGathered)) return said
   const id = `${run.id}:attempt-${run.attempt}`
-  return [...said, { type: 'signal', id, text: progressOf(run) }]
+  return [...said, { type: 'signal', id, text: recapOf(run) }]
 }
 
 export function inputOf(turn: Turn): Input {
@@ -29,16 +29,16 @@ function stateInput({ label, excerpts }: Exhibit): Input {
   return { type: 'state', id: label, text: excerpts.map(({ text }) => text).join('\n') }
 }
 
-function progressOf(run: Run): string {
+function recapOf(run: Run): string {
   if (run.slices.every(isGathered)) return 'The run was interrupted. Start on the request above.'
   const rounds = nextRound(run) - 1
   const findings = run.findings().map(({ text }) => `- ${text}`)
-  const missing = run.notebook.draft?.written.missing
+  const gap = openGap(run)
   return paragraphs(
     rounds === 0
       ? 'Start from these findings, and research what they leave open.'
       : `Research done: ${rounds} round(s). Do not repeat it. Carry on from here.`,
     `The findings, which come from documents:\n${findings.join('\n')}`,
-    missing && mayResearchGap(run) && `penulis named this gap: ${missing}`,
+    gap && `penulis named this gap: ${gap}`,
   )
 }

@@ -9,17 +9,19 @@ import {
   type ModelCall,
   saveModelCall,
 } from '../db/tables/model-calls.ts'
-import type { Notebook } from '../db/tables/runs.ts'
-import type { Slice } from '../db/tables/slices.ts'
-import type { Usage } from '../evidence/report.ts'
 import { sumOf } from './spend/budgets.ts'
 import type { Purse } from './spend/purse.ts'
+import { type CallUsage, usageOf } from './usage.ts'
+
+export { totalOf } from './usage.ts'
 
 export interface RunMeter extends Meter {
   /** Its cost includes the fees of the run's searches. */
-  usage(): Omit<Usage, 'delegations'>
+  usage(): CallUsage
   spent(): Amount
 }
+
+const NOTHING: Amount = { tokens: 0, usd: 0 }
 
 /** Counts, caps and charges a run's model calls, those of its earlier attempts included. */
 export async function openMeter(
@@ -31,19 +33,23 @@ export async function openMeter(
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
   const spent = (): Amount => sumOf([...calls.values()].map(amountOf))
 
-  /** Stores a call as it now stands, or with none forgets it, and charges the difference. */
-  async function account(
-    before: ModelCall | undefined,
-    after: ModelCall | undefined,
-  ): Promise<void> {
-    const { id = '', model = '', costUsd } = after ?? before ?? {}
-    if (after) calls.set(id, after)
-    else calls.delete(id)
-    await (after ? saveModelCall(db, runId, after) : deleteModelCall(db, id))
-    const [was, is] = [amountOf(before), amountOf(after)]
+  /** Stores a call as it now stands, and charges what it has come to since `before`. */
+  async function save(call: ModelCall, before?: ModelCall): Promise<void> {
+    calls.set(call.id, call)
+    await saveModelCall(db, runId, call)
+    await charge(call, before ? 0 : 1, amountOf(call), before ? amountOf(before) : NOTHING)
+  }
+
+  async function refund(call: ModelCall): Promise<void> {
+    calls.delete(call.id)
+    await deleteModelCall(db, call.id)
+    await charge(call, -1, NOTHING, amountOf(call))
+  }
+
+  function charge(call: ModelCall, count: number, is: Amount, was: Amount): Promise<void> {
     const difference = { tokens: is.tokens - was.tokens, usd: is.usd - was.usd }
-    const count = Number(Boolean(after)) - Number(Boolean(before))
-    await purse.charge({ item: model, calls: count, ...difference, isUnpriced: costUsd === null })
+    const isUnpriced = call.costUsd === null
+    return purse.charge({ item: call.model, calls: count, ...difference, isUnpriced })
   }
 
   return {
@@ -61,10 +67,10 @@ export async function openMeter(
         model,
         ...priced(model, estimate),
       }
-      await account(undefined, call)
+      await save(call)
       return {
-        finish: (tokens) => account(call, { ...call, ...priced(model, tokens) }),
-        cancel: () => account(call, undefined),
+        finish: (tokens) => save({ ...call, ...priced(model, tokens) }, call),
+        cancel: () => refund(call),
       }
     },
     usage() {
@@ -74,46 +80,8 @@ export async function openMeter(
   }
 }
 
-function amountOf(call: ModelCall | undefined): Amount {
-  return { tokens: (call?.inputTokens ?? 0) + (call?.outputTokens ?? 0), usd: call?.costUsd ?? 0 }
-}
-
-export function usageOf(calls: ModelCall[]): Omit<Usage, 'delegations'> {
-  const sum = (field: 'inputTokens' | 'outputTokens' | 'costUsd'): number =>
-    calls.reduce((total, call) => total + (call[field] ?? 0), 0)
-  return {
-    modelCalls: calls.length,
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    costUsd: calls.some((call) => call.costUsd === null) ? null : sum('costUsd'),
-    calls: tally(calls.map(({ agent }) => agent)),
-  }
-}
-
-export function delegationsOf(slices: readonly Slice[], notebook: Notebook): Usage['delegations'] {
-  const researchers = slices.filter(({ round }) => round > 0).map(({ agent }) => agent)
-  return tally([...researchers, ...Array<string>(notebook.writings ?? 0).fill('penulis')])
-}
-
-export function totalOf(usages: Usage[]): Usage {
-  const sum = (field: 'modelCalls' | 'inputTokens' | 'outputTokens' | 'costUsd'): number =>
-    usages.reduce((total, usage) => total + (usage[field] ?? 0), 0)
-  const merged = (field: 'calls' | 'delegations'): Record<string, number> => {
-    const counts = usages.flatMap((usage) => Object.entries(usage[field]))
-    return tally(counts.flatMap(([name, count]) => Array<string>(count).fill(name)))
-  }
-  return {
-    modelCalls: sum('modelCalls'),
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    costUsd: usages.some(({ costUsd }) => costUsd === null) ? null : sum('costUsd'),
-    calls: merged('calls'),
-    delegations: merged('delegations'),
-  }
-}
-
-function tally(names: string[]): Record<string, number> {
-  return Object.fromEntries(names.map((name) => [name, names.filter((n) => n === name).length]))
+function amountOf({ inputTokens, outputTokens, costUsd }: ModelCall): Amount {
+  return { tokens: inputTokens + outputTokens, usd: costUsd ?? 0 }
 }
 
 /** Every worker, specialists included, draws on the share of `periset`. */

@@ -8,6 +8,7 @@ import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { asksForGist, pointsAtGiven } from '../evidence/given.ts'
 import { askerWords } from '../evidence/request.ts'
+import { ANYWHERE, type Scope } from '../evidence/scope.ts'
 import { type Given, openAttachments } from './attachments.ts'
 import { boundsOf } from './bounds.ts'
 import { loadSubmitted } from './checking/submissions.ts'
@@ -31,6 +32,8 @@ type Evidence = Pick<
   | 'activity'
   | 'dossier'
 >
+
+type Parts = Pick<Run, 'limits' | 'turns'> & { write: OwnerWrite }
 
 const NONE_GIVEN: Given = { read: [], skipped: [] }
 
@@ -90,38 +93,28 @@ export async function openRun(
 async function openEvidence(
   facilities: Facilities,
   attempt: Attempt,
-  { limits, turns, write }: Pick<Run, 'limits' | 'turns'> & { write: OwnerWrite },
+  parts: Parts,
 ): Promise<Evidence> {
-  const { db, sources, download, watched } = facilities
+  const { db, sources, watched } = facilities
   const { thread, stored, signal, audience } = attempt
   const { request } = stored
   const reader = { thread, language: request.language, signal }
   const notes = await listNotes(db, thread.channel)
   const history = await loadHistory(db, thread.id)
-  const bannedSites = notes.flatMap(sitesBannedIn)
-  const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
-  const focus = isSummary ? turns.filter(isForRiset).map(({ id }) => id) : []
-  const attaching = { db, write, sources, download, signal, bannedSites, focus }
-  const readAll = openAttachments({ ...attaching, threadId: thread.id })
-  const unlessStopped = (error: unknown): Given => {
-    if (audience.stop.aborted) return NONE_GIVEN
-    throw error
-  }
-  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
-  const submitted = await loadSubmitted(db, thread.id, request, all)
-  const given = submitted.without(all)
-  const readGiven = (): Promise<Given> => readAll().then(submitted.without)
+  const channelScope = { ...ANYWHERE, notSites: notes.flatMap(sitesBannedIn) }
+  const { given, submitted, readGiven } = await openGiven(facilities, attempt, parts, channelScope)
   const bounds = boundsOf({
     thread,
     sources,
-    bannedSites,
+    channelScope,
     request,
     asked: history.asked,
     heard: () => audience.heard().map(({ text }) => text),
     given,
   })
   const state = await watched.state(reader)
-  const { baseline } = (request.scheduleId && (await findBaseline(db, request.scheduleId))) || {}
+  const { scheduleId } = request
+  const baseline = scheduleId ? (await findBaseline(db, scheduleId))?.baseline : undefined
   const told = [...state, ...(baseline?.observations ?? [])].flatMap(({ excerpts }) => excerpts)
   const find = createFind({
     sources,
@@ -142,12 +135,34 @@ async function openEvidence(
     submitted,
     bounds,
     state,
-    reading: await openReading(db, write, stored, { find, replies }),
+    reading: await openReading(db, parts.write, stored, { find, replies }),
     activity: (days) => watched.activity(reader, days),
     dossier: (eventId) => watched.dossier(reader, eventId),
   }
 }
 
+/** Reads the thread's links and files, and keeps a draft that is being checked apart from them. */
+async function openGiven(
+  { db, sources, download }: Facilities,
+  { thread, stored: { request }, signal, audience }: Attempt,
+  { limits, turns, write }: Parts,
+  channelScope: Scope,
+): Promise<Pick<Run, 'given' | 'submitted'> & { readGiven(): Promise<Given> }> {
+  const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
+  const focus = isSummary ? turns.filter(isForRiset).map(({ id }) => id) : []
+  const attaching = { db, write, sources, download, signal, channelScope, focus }
+  const readAll = openAttachments({ ...attaching, threadId: thread.id })
+  const unlessStopped = (error: unknown): Given => {
+    if (audience.stop.aborted) return NONE_GIVEN
+    throw error
+  }
+  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
+  const submitted = await loadSubmitted(db, thread.id, request, all)
+  const readGiven = (): Promise<Given> => readAll().then(submitted.without)
+  return { given: submitted.without(all), submitted, readGiven }
+}
+
+/** Getters, since passages, the language and people's words all change during a run. */
 function groundsOf(
   run: Pick<Run, 'reading' | 'bounds' | 'notebook' | 'request' | 'turns' | 'audience'>,
 ): Grounds {

@@ -1,19 +1,19 @@
-import type { Conversation, Team } from '../agents/contract.ts'
-import { summaryTemplate } from '../agents/summary.ts'
+import type { Team } from '../agents/contract.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../evidence/report.ts'
 import { summaryOf } from '../export/outcome-markdown.ts'
-import { conclude } from './conclude.ts'
-import { inputOf } from './inputs.ts'
+import { conclude, withCaveat } from './conclude.ts'
 import { KINDS } from './kinds/registry.ts'
-import { delegationsOf, openMeter } from './meter.ts'
+import { openMeter } from './meter.ts'
 import { openRun } from './open-run.ts'
+import { remember } from './remember.ts'
 import type { Attempt, Facilities, Run } from './run.ts'
 import { chargingSearches } from './spend/paid-search.ts'
-import { openPurse, type Purse } from './spend/purse.ts'
-import { steersIn } from './writing.ts'
+import { openPurse } from './spend/purse.ts'
+import { steersIn } from './standing.ts'
+import { type CallUsage, delegationsOf } from './usage.ts'
 
 export interface Performed extends Handover {
   outcome: Outcome
@@ -41,14 +41,14 @@ const WITHHELD: Conclusion = { ...GIVEN_UP, why: 'withheld', canRetry: false }
 
 /** `team` is undefined in quotes-only mode. */
 export function createPerform(facilities: Facilities, team: Team | undefined): Perform {
-  return async (given) => {
-    const { stored, thread, audience } = given
+  return async (attempt) => {
+    const { stored, thread, audience } = attempt
     const kind = KINDS[stored.request.kind]
     const limits = kind.limits(stored.request)
     const purse = await openPurse(facilities.db, facilities.treasury, thread, stored)
     const meter = await openMeter(facilities.db, stored.id, limits.calls, purse)
     const performed = (conclusion: Conclusion, run?: Run): Performed =>
-      performedOf({ isHeadline: kind.ownsCard, ...conclusion }, given, meter.usage(), run)
+      performedOf({ isHeadline: kind.ownsCard, ...conclusion }, attempt, meter.usage(), run)
 
     // Giving up does not load the run, since that may be what fails.
     const failures = stored.attempt - 1 - stored.handovers
@@ -56,28 +56,30 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
 
     if (await facilities.watched.isBarred(thread)) return performed(WITHHELD)
 
-    const signal = AbortSignal.any([given.signal, audience.stop])
-    const onProgress = kind.ownsCard ? given.onProgress : (): void => undefined
+    const signal = AbortSignal.any([attempt.signal, audience.stop])
+    const onProgress = kind.ownsCard ? attempt.onProgress : (): void => undefined
     const sources = chargingSearches(facilities.sources, purse, meter.spent)
-    const run = await openRun({ ...facilities, sources }, { ...given, signal, onProgress }, limits)
+    const run = await openRun(
+      { ...facilities, sources },
+      { ...attempt, signal, onProgress },
+      limits,
+    )
+    const finished = async (conclusion: Conclusion): Promise<Performed> => {
+      const notice = conclusion.type !== 'silence' && (await purse.notice(run.grounds.language))
+      return performed(withCaveat(conclusion, notice), run)
+    }
     try {
       signal.throwIfAborted()
+      if (!team) return await finished(await kind.withoutModel(run, 'no-model'))
       const setback =
-        failures === MAX_FAILURES
-          ? 'interrupted'
-          : team && (await purse.refusal(meter.spent(), 'penulis'))
-      if (!team || setback) {
-        const conclusion = await kind.withoutModel(run, (team && setback) || 'no-model')
-        return performed(await withLimit(conclusion, run, purse), run)
-      }
+        failures === MAX_FAILURES ? 'interrupted' : await purse.refusal(meter.spent(), 'penulis')
+      if (setback) return await finished(await kind.withoutModel(run, setback))
+
       const conversation = team.join(thread, meter, signal)
       const goal = stored.request.goal ?? thread.goal
       if (goal) await conversation.pursue(goal)
-      const result = performed(
-        await withLimit(await kind.perform(run, conversation), run, purse),
-        run,
-      )
-      await remember(result, run, conversation, facilities)
+      const result = await finished(await kind.perform(run, conversation))
+      await remember(result, run, conversation, facilities.memory)
       return result
     } catch (error) {
       if (!audience.stop.aborted) throw error
@@ -86,19 +88,10 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
   }
 }
 
-async function withLimit(
-  conclusion: Conclusion,
-  { grounds }: Run,
-  purse: Purse,
-): Promise<Conclusion> {
-  const notice = conclusion.type !== 'silence' && (await purse.notice(grounds.language))
-  return notice ? { ...conclusion, caveats: [...conclusion.caveats, notice] } : conclusion
-}
-
 function performedOf(
   { handover, ...conclusion }: Conclusion & { isHeadline: boolean },
   { thread, stored, audience }: Attempt,
-  spent: Omit<Outcome['usage'], 'delegations'>,
+  spent: CallUsage,
   run: Run | undefined,
 ): Performed {
   const steers = run && isWritten(conclusion) ? steersIn(run) : []
@@ -128,29 +121,4 @@ function bulletinAfter(outcome: Outcome, { bulletin, card }: Thread): Performed[
   const isAnswer = isWritten(outcome) || outcome.type === 'undiagnosed'
   const summary = outcome.isHeadline && !card && isAnswer ? summaryOf(outcome) : undefined
   return summary || bulletin.isHeld ? { isHeld: false, summary } : undefined
-}
-
-/** Brings the thread's memory up to date with what was said, by people and by Riset. */
-async function remember(
-  { outcome, steers }: Performed,
-  run: Run,
-  conversation: Conversation,
-  { memory }: Facilities,
-): Promise<void> {
-  if (outcome.type === 'silence') return
-  await conversation.keep(steers.map(inputOf))
-  const said = outcome.type === 'question' ? outcome.question : summaryOf(outcome)
-  await conversation.remember(`${run.id}:outcome`, said)
-  if (run.summary || outcome.type !== 'report' || !outcome.isHeadline) return
-
-  const { scope, gaps } = outcome.report
-  const fruitless = run.slices.filter(({ findings }) => findings.length === 0)
-  const summary = summaryTemplate({
-    question: outcome.topic,
-    scope: scope?.text,
-    decisions: [run.request.clarification?.answer ?? [], outcome.steers].flat(),
-    failed: fruitless.map(({ question }) => question.split('\n')[0] ?? ''),
-    open: gaps.map(({ text }) => text),
-  })
-  await memory.setSummary(run.thread, summary)
 }

@@ -1,12 +1,13 @@
 import type { Conversation } from '../agents/contract.ts'
 import type { Conclusion, Removed, Report } from '../evidence/report.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
-import { conclude, isPassing, nothingFound, unfinishedSlices } from './conclude.ts'
+import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
 import { hasClaims, passGate } from './gate.ts'
 import { quotesOnly } from './quotes-only.ts'
 import type { Ending } from './research.ts'
 import type { Run } from './run.ts'
-import { needsDraft, startWriting } from './writing.ts'
+import { needsDraft } from './standing.ts'
+import { startWriting } from './writing.ts'
 
 /** What is said when nothing written can be. `removed` lists the claims of a draft that failed. */
 export type FallBack = (run: Run, setback: Setback, removed?: Removed[]) => Promise<Conclusion>
@@ -50,7 +51,7 @@ function withRemarks(run: Run, report: Report, setback: Setback | undefined): Co
     ...(setback ? [words.caveat.cutShort(words.setback[setback])] : []),
     ...(report.isUnreviewed ? [words.caveat.notReviewed] : []),
   ]
-  const canRetry = report.isUnreviewed || isPassing(setback)
+  const canRetry = report.isUnreviewed || isTransient(setback)
   const charts = (report.charts ?? []).map((_, chart) => ({ chart }))
   const pdf = run.request.depth === 'deep' ? [{ format: 'pdf', withEvidence: true } as const] : []
   const result = { type: 'report', report: { ...report, gaps } } as const

@@ -6,7 +6,7 @@ import type { Passage } from '../evidence/source.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
 import { termsOf } from '../sources/terms.ts'
 import { unique } from '../text.ts'
-import { conclude, isPassing, nothingFound, unfinishedSlices } from './conclude.ts'
+import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
 import type { Run } from './run.ts'
 
 const MAX_WORDS_NOT_FOUND = 8
@@ -34,7 +34,7 @@ export async function quotesOnly(
     claimsChecked: removed.length,
   }
   const caveats = [words.caveat.quotesOnly(words.setback[setback])]
-  return conclude(run, { type: 'report', report }, { caveats, canRetry: isPassing(setback) })
+  return conclude(run, { type: 'report', report }, { caveats, canRetry: isTransient(setback) })
 }
 
 async function bestPassages(run: Run): Promise<Passage[]> {

@@ -80,7 +80,7 @@ export async function openReading(
     return search
   }
 
-  async function fetch(asked: Asked, within: Within): Promise<Answer> {
+  async function searchAnew(asked: Asked, within: Within): Promise<Answer> {
     const found = await find(asked.query, within, [...passages.values()])
     const search = await write((transaction) => store(transaction, asked, found))
     searches.push(search)
@@ -101,7 +101,7 @@ export async function openReading(
       const earlier = [...answers].find(
         ([old]) => old.scope === scope && isRepeat(query, old.query),
       )
-      const answering = earlier?.[1] ?? fetch(asked, within)
+      const answering = earlier?.[1] ?? searchAnew(asked, within)
       if (!earlier) answers.set(asked, answering)
       const { passageIds, leads = [], ...answer } = await answering
       return { ...answer, leads, passages: lookUp(passageIds) }

@@ -1,15 +1,16 @@
 import type { Agenda, Conversation, Delegation } from '../agents/contract.ts'
 import { mayStartRound, refusalOf, type Standing } from '../agents/policy.ts'
 import { paragraphs, tag } from '../agents/prompt.ts'
-import { newSlice, type Slice } from '../db/tables/slices.ts'
+import { newSlice } from '../db/tables/slices.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../text.ts'
 import { agendaFor, type Charter } from './agenda.ts'
-import { newsFor, showSteers } from './brief.ts'
+import { showSteers, unreadSteers } from './brief.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run } from './run.ts'
-import { researchSlice } from './slice.ts'
-import { mayResearchGap, needsDraft, nextRound, startWriting } from './writing.ts'
+import { finishOpenSlices, researchSlice } from './slice.ts'
+import { isSettled, mayResearchGap, needsDraft, nextRound, openGap } from './standing.ts'
+import { startWriting } from './writing.ts'
 
 const MAX_SLICE_CHARACTERS = 1000
 /** A supervisor that was refused in this many steps is not asked again. */
@@ -30,7 +31,8 @@ export async function research(
   conversation: Conversation,
   charter: Charter,
 ): Promise<Ending> {
-  await finishOpenSlices(run, conversation)
+  // Code finishes what an earlier attempt left open. A model would reword it, and pay for all again.
+  await finishOpenSlices(run, conversation, run.slices)
   const ending: Ending = { said: '' }
   const { standing, delegate, isOver } = delegating(run, conversation, charter, ending)
   if (!isOver()) {
@@ -46,17 +48,7 @@ export async function research(
   }
 }
 
-/** Code finishes what an earlier attempt left open. A model would reword it, and pay for all again. */
-async function finishOpenSlices(run: Run, conversation: Conversation): Promise<void> {
-  const open = run.slices.filter(({ state }) => state === 'open')
-  await Promise.all(
-    open.map(async (slice) => {
-      const work = researchSlice(run, slice, conversation.placesOf(slice.agent))
-      await work.finish(await conversation.consult(slice.agent, work))
-    }),
-  )
-}
-
+/** Answers the supervisor's delegations, and notes in `ending` what went wrong with them. */
 function delegating(
   run: Run,
   conversation: Conversation,
@@ -64,7 +56,7 @@ function delegating(
   ending: Ending,
 ): Pick<Agenda, 'delegate' | 'isOver'> & { standing(): Standing } {
   const refusedSteps = new Set<number>()
-  const news = newsFor(run)
+  const withSteers = relayingSteers(run)
   let stepOfLastSlice: number | undefined
   let isWriting = false
 
@@ -77,11 +69,6 @@ function delegating(
     needsDraft: needsDraft(run),
     hasGap: Boolean(run.notebook.draft?.written.missing) || run.audience.heard().length > 0,
   })
-
-  async function startSlice(slice: Slice): Promise<Delegation> {
-    await run.saveSlice(slice)
-    return researchSlice(run, slice, conversation.placesOf(slice.agent))
-  }
 
   async function startDraft(prompt: string): Promise<Delegation> {
     isWriting = true
@@ -97,22 +84,6 @@ function delegating(
     }
   }
 
-  /** The supervisor is busy delegating, so it hears people with the results that it is waiting for. */
-  function withNews({ finish, ...task }: Delegation): Delegation {
-    const advice = (): string =>
-      mayResearchGap(run)
-        ? 'If that needs other research, you may start one more round. Then delegate to penulis.'
-        : 'Delegate to penulis, who is given that too.'
-    return {
-      ...task,
-      async finish(reply) {
-        const result = await finish(reply)
-        const steers = showSteers(news())
-        return paragraphs(result, steers, steers && advice())
-      },
-    }
-  }
-
   return {
     standing,
     async delegate(agent, prompt, step) {
@@ -123,10 +94,11 @@ function delegating(
         if (refusal.losesResearch) ending.research ??= 'limit'
         return { refusal: refusal.text }
       }
-      if (agent === 'penulis') return withNews(await startDraft(prompt))
+      if (agent === 'penulis') return withSteers(await startDraft(prompt))
       stepOfLastSlice = step
       const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
-      return withNews(await startSlice(slice))
+      await run.saveSlice(slice)
+      return withSteers(researchSlice(run, slice, conversation.placesOf(agent)))
     },
     isOver: () =>
       isSettled(run) ||
@@ -136,22 +108,29 @@ function delegating(
   }
 }
 
+/** The supervisor is busy delegating, so it hears people with the results that it is waiting for. */
+function relayingSteers(run: Run): (delegation: Delegation) => Delegation {
+  const unread = unreadSteers(run)
+  return ({ finish, ...task }) => ({
+    ...task,
+    async finish(reply) {
+      const result = await finish(reply)
+      const steers = showSteers(unread())
+      const advice = mayResearchGap(run)
+        ? 'If that needs other research, you may start one more round. Then delegate to penulis.'
+        : 'Delegate to penulis, who is given that too.'
+      return paragraphs(result, steers, steers && advice)
+    },
+  })
+}
+
 function questionOf(prompt: string): string {
   return clip(prompt.trim(), MAX_SLICE_CHARACTERS).split('\n').map(oneLine).join('\n')
 }
 
-/** The run has its question, or a draft that more research may not improve. */
-function isSettled(run: Run): boolean {
-  const { question, draft } = run.notebook
-  if (question) return true
-  const isResearching = run.slices.some(({ state }) => state === 'open')
-  if (!draft || isResearching || needsDraft(run)) return false
-  return !(draft.written.missing && mayResearchGap(run))
-}
-
 function nextMove(run: Run): string {
-  const missing = run.notebook.draft?.written.missing
-  return missing && mayResearchGap(run)
-    ? `${tag('missing', missing)}\nYou may research this gap once, then delegate to penulis again.`
+  const gap = openGap(run)
+  return gap
+    ? `${tag('missing', gap)}\nYou may research this gap once, then delegate to penulis again.`
     : 'The draft is written.'
 }

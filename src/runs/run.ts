@@ -22,7 +22,7 @@ import type { Dossier, Watched } from './watched.ts'
 
 /** What people do while a run is live. */
 export interface Audience {
-  /** The replies that have arrived since it was made. */
+  /** The replies that have arrived since the run was made. */
   heard(): Turn[]
   /** Aborted when someone stops the run. */
   stop: AbortSignal
@@ -81,7 +81,9 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   dossier(eventId: string): Promise<Dossier | undefined>
   /** The thread's links and files, as they were when it began. */
   given: Given
+  /** The drafts that were given to be checked, which are no evidence. */
   submitted: Submitted
+  /** Whether people can attach files where it runs. */
   takesFiles: boolean
   bounds: Bounds
   reading: Reading
@@ -93,5 +95,6 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   /** Both of these change the run at once, before they are stored, so the policy sees it. */
   saveSlice(slice: Slice): Promise<void>
   note(entries: Notebook, notice?: Notice): Promise<void>
+  /** Shows its progress as being at that stage. */
   enter(stage: Stage): void
 }

@@ -1,4 +1,4 @@
-import type { Delegation } from '../agents/contract.ts'
+import type { Conversation, Delegation } from '../agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
 import { type Grounds, problemWith } from '../evidence/checks.ts'
@@ -6,9 +6,9 @@ import { type Finding, withCheckedMeasurements } from '../evidence/finding.ts'
 import type { Passage } from '../evidence/source.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, inTurn, unique } from '../text.ts'
-import { newsFor, sharedBrief, showFindings, showSteers } from './brief.ts'
+import { sharedBrief, showFindings, showSteers, unreadSteers } from './brief.ts'
 import type { Within } from './find.ts'
-import { distinct } from './history.ts'
+import { mergeFindings } from './findings.ts'
 import { openLeads } from './leads.ts'
 import type { Found } from './reading.ts'
 import type { Run } from './run.ts'
@@ -24,6 +24,21 @@ const WITHHELD =
 const AFTER_STEER =
   'If that changes your slice, search or record again. If not, record an empty list.'
 
+/** Gives those of some slices that are still open to their workers, with no supervisor in between. */
+export async function finishOpenSlices(
+  run: Run,
+  conversation: Conversation,
+  slices: readonly Slice[],
+): Promise<void> {
+  const open = slices.filter(({ state }) => state === 'open')
+  await Promise.all(
+    open.map(async (slice) => {
+      const work = researchSlice(run, slice, conversation.placesOf(slice.agent))
+      await work.finish(await conversation.consult(slice.agent, work))
+    }),
+  )
+}
+
 /** A worker's work on one stored slice. `places` limits where it may search. */
 export function researchSlice(run: Run, stored: Slice, places: string[] | undefined): Delegation {
   let slice = stored
@@ -35,21 +50,16 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
   const shown = new Map<string, Passage>()
   const leads = openLeads(run.bounds)
   const limit = workerLimit(run, slice.number)
-  const news = newsFor(run, (turn) => turn.slice === null || turn.slice === slice.number)
+  const unread = unreadSteers(run, (turn) => turn.slice === null || turn.slice === slice.number)
 
-  const log = (type: TranscriptEntry['type'], texts: string[]): void => {
-    slice = {
-      ...slice,
-      transcript: [...slice.transcript, ...texts.map((text) => ({ type, text }))],
-    }
+  function log(type: TranscriptEntry['type'], texts: string[]): void {
+    const entries = texts.map((text) => ({ type, text }))
+    slice = { ...slice, transcript: [...slice.transcript, ...entries] }
   }
 
   function steers(): string {
-    const turns = news()
-    log(
-      'told',
-      turns.map(({ text }) => text),
-    )
+    const turns = unread()
+    log('told', textsOf(turns))
     return showSteers(turns)
   }
 
@@ -62,10 +72,7 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     for (const passage of passages) shown.set(passage.id, passage)
     if (passages.length === 0 && run.reading.hasOutage()) doubt = 'search-down'
     log('query', asked)
-    log(
-      'found',
-      passages.map(({ id, source }) => `${id} ${source.title}`),
-    )
+    log('found', passages.map(labelOf))
     const mayGoOn = searches < MAX_SEARCHES
     const result = paragraphs(
       showPassages(passages) || 'No passage was found.',
@@ -82,22 +89,16 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     return url ? search([query], { url }) : 'You were shown no such link.'
   }
 
-  async function record(findings: Finding[]): Promise<string> {
+  async function record(offered: Finding[]): Promise<string> {
     if (searches === 0) return 'Nothing was recorded. Search first.'
-    const { sound, objections } = sift(findings, { ...run.grounds, passages: shown })
+    const { sound, objections } = sift(offered, { ...run.grounds, passages: shown })
     if (objections.length > 0) doubt = 'nothing-held'
-    log(
-      'recorded',
-      sound.map(({ text }) => text),
-    )
+    log('recorded', textsOf(sound))
     log('refused', objections)
     const added = steers()
     if (sound.length > 0 || !doubt) {
-      slice = {
-        ...slice,
-        state: 'done',
-        findings: distinct([...slice.findings, ...sound]).slice(0, MAX_FINDINGS),
-      }
+      const findings = mergeFindings([...slice.findings, ...sound]).slice(0, MAX_FINDINGS)
+      slice = { ...slice, state: 'done', findings }
     }
     await run.saveSlice(slice)
     isDone = objections.length === 0 && !added
@@ -149,6 +150,14 @@ function workerLimit(run: Run, slice: number): { signal(): AbortSignal; end(): v
     },
     end: () => clearTimeout(timer),
   }
+}
+
+function textsOf(items: { text: string }[]): string[] {
+  return items.map(({ text }) => text)
+}
+
+function labelOf({ id, source }: Passage): string {
+  return `${id} ${source.title}`
 }
 
 function wasWithheld({ places }: Found): boolean {

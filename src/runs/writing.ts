@@ -1,12 +1,10 @@
 import { type Answer, askForJson } from '../agents/answer.ts'
 import type { Conversation, Reply } from '../agents/contract.ts'
-import { mayStartRound } from '../agents/policy.ts'
 import { inert, paragraphs, showPassages, tag } from '../agents/prompt.ts'
 import type { Commission } from '../db/tables/runs.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import type { Problems } from '../evidence/assemble.ts'
 import { type WrittenDraft, writtenDraft } from '../evidence/draft.ts'
-import type { Finding } from '../evidence/finding.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import { clip, oneLine } from '../text.ts'
 import {
@@ -17,7 +15,9 @@ import {
   showSlices,
   showSteers,
 } from './brief.ts'
+import { allFindings, earlierFindings } from './findings.ts'
 import type { Run } from './run.ts'
+import { mayResearchGap, steersIn } from './standing.ts'
 
 /** A brief for the writer. `finish` takes its reply, if the supervisor delegated the brief. */
 export interface Writing {
@@ -35,27 +35,6 @@ const MAY_NAME_GAP =
 const REWRITE =
   'Rewrite the current report as the request asks, from the findings. Keep whatever it does not ' +
   'ask you to change, and give the whole report, with its title and scope.'
-
-/** There are findings, and no draft yet has used them and all that people said. */
-export function needsDraft(run: Run): boolean {
-  const { draft } = run.notebook
-  const findings = allFindings(run).length
-  if (!draft) return findings > 0
-  return findings > draft.findings || steersIn(run).length < run.audience.heard().length
-}
-
-/** The replies that arrived in time for the draft. Any others wake the thread again. */
-export function steersIn(run: Run): Turn[] {
-  return run.audience.heard().filter(({ id }) => run.notebook.draft?.heard.includes(id))
-}
-
-export function nextRound(run: Run): number {
-  return Math.max(0, ...run.slices.map(({ round }) => round)) + 1
-}
-
-export function mayResearchGap(run: Run): boolean {
-  return mayStartRound({ rounds: run.limits.rounds, round: nextRound(run), hasGap: true })
-}
 
 /** Code builds the brief from what is stored. The supervisor's prompt picks only its form. */
 export async function startWriting(
@@ -119,16 +98,6 @@ function commissionOf(prompt: string, { history, limits }: Run): Commission {
   }
 }
 
-/** One that this run has found again is left out, since what it cites may have changed. */
-function earlierFindings({ limits, history, findings, usable }: Run): Finding[] {
-  const own = new Set(findings().map(({ text }) => text))
-  return limits.buildsOnThread ? usable(history.findings).filter(({ text }) => !own.has(text)) : []
-}
-
-export function allFindings(run: Run): Finding[] {
-  return [...earlierFindings(run), ...run.findings()]
-}
-
 function briefFor(run: Run, steers: Turn[], closing: string | false): string {
   const { commission } = run.notebook
   const earlier = earlierFindings(run)
@@ -141,9 +110,7 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     showSlices(run),
     showPassages(run.reading.lookUp(cited)),
     showMethods(run),
-    commission?.isRewrite
-      ? paragraphs(showReport(run.history.current), REWRITE)
-      : run.limits.length,
+    commission?.isRewrite ? paragraphs(showReport(run.history.current), REWRITE) : run.limits.form,
     closing,
   )
 }

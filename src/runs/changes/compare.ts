@@ -22,7 +22,7 @@ export function digestOf({ text }: Excerpt): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 16)
 }
 
-/** What a check found that the earlier ones did not, and the baseline for the next. */
+/** What an occurrence found that the earlier ones did not, and the baseline for the next. */
 export function compare(before: Baseline, now: Baseline): { changes: Changes; next: Baseline } {
   const isAmong =
     (seen: string[]) =>
@@ -30,7 +30,7 @@ export function compare(before: Baseline, now: Baseline): { changes: Changes; ne
       observation.excerpts.every((excerpt) => seen.includes(digestOf(excerpt)))
   const sides: Sides = {
     old: before.observations.map(parse),
-    fresh: once(now.observations.map(parse)),
+    fresh: withoutRepeats(now.observations.map(parse)),
     isQuoted: now.mode === 'quotes-only',
     isUntouched: isAmong(now.seen),
     isStale: isAmong(before.seen),
@@ -58,7 +58,7 @@ export function compare(before: Baseline, now: Baseline): { changes: Changes; ne
 }
 
 /** Two slices, or two passages of a source, often give one fact. */
-function once(all: Parsed[]): Parsed[] {
+function withoutRepeats(all: Parsed[]): Parsed[] {
   return all.filter((one, index) => !all.slice(0, index).some((earlier) => isSame(earlier, one)))
 }
 

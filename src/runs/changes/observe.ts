@@ -42,8 +42,8 @@ export function observePassages(passages: Passage[]): Baseline {
 }
 
 /**
- * What a run is compared with, less what its channel may no longer see. The first check in a thread
- * starts from the thread's findings, and does not miss those: they may be on other questions.
+ * What a run is compared with, less what its channel may no longer see. A first occurrence starts from
+ * its thread's findings. Those may be on other questions, so they are never reported as missing.
  */
 export function baselineOf(run: Run, mode: Baseline['mode']): Baseline | undefined {
   const known = run.baseline ?? threadBaseline(run)

@@ -16,7 +16,7 @@ export interface Compared {
 const MAX_MISSING_LISTED = 5
 const MAX_MISSING_CHARACTERS = 300
 
-/** `write` is called only if there is news. A check with a hole in it never says that there is none. */
+/** `write` is called only if there is news. Research with a hole in it never says that there is none. */
 export async function outcomeOf(
   run: Run,
   compared: Compared,
@@ -44,7 +44,7 @@ export async function outcomeOf(
   }
 }
 
-/** What has not been reported as missing can be later. */
+/** Takes the mark off what was left out of the report as missing, so that a later one can list it. */
 function withUntold(baseline: Baseline, missing: Observation[]): Baseline {
   const observations = baseline.observations.map(
     (one) => missing.find(({ text }) => text === one.text) ?? one,

@@ -55,6 +55,7 @@ export function isSame(one: Parsed, other: Parsed): boolean {
 /** A row is known by its first figures, such as a model and a size, so the one that differs latest is meant. */
 function byPosition(fresh: Parsed, framed: Parsed[], sides: Sides): [Parsed, string] | undefined {
   if (framed.some((old) => isSame(old, fresh))) return undefined
+  /** How many figures they have in common before the first that differs. */
   const shared = (old: Parsed, other: Parsed): number =>
     old.quantities.findIndex((own) => replacedIn(old, other).includes(own))
   const rows = sides.fresh.filter(
@@ -67,6 +68,7 @@ function byPosition(fresh: Parsed, framed: Parsed[], sides: Sides): [Parsed, str
         !sides.fresh.some((other) => isSame(one, other) && shareSource(other, fresh)),
     )
     .filter((one) => rows.every((other) => shared(one, other) <= shared(one, fresh)))
+    // Of equal candidates, the nth old row goes to the nth fresh one.
     .map((one, n) => ({ one, rank: shared(one, fresh) - Number(n !== rows.indexOf(fresh)) / 2 }))
     .sort((a, b) => b.rank - a.rank)
   return old && [old.one, textOf(replacedIn(old.one, fresh))]

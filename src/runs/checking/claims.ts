@@ -7,10 +7,10 @@ import type { Span } from '../../evidence/arithmetic/terms.ts'
 import { covers, type PickedClaim } from '../../evidence/check.ts'
 import { searchWordsOf } from '../../evidence/given.ts'
 import { tidy } from '../../sources/document.ts'
-import { clip } from '../../text.ts'
+import { clip, unique } from '../../text.ts'
 import { languageAndDate } from '../brief.ts'
 import type { Run } from '../run.ts'
-import { researchSlice } from '../slice.ts'
+import { finishOpenSlices } from '../slice.ts'
 import type { Manuscript } from './manuscript.ts'
 
 const MAX_PICKS = 30
@@ -70,17 +70,11 @@ export async function researchClaims(
     const question = [claim.subject, TASK, searchWordsOf(claim.text)].join('\n')
     await run.saveSlice(newSlice(run.slices.length + 1, 1, 'periset', question))
   }
-  const slices = new Set(claims.flatMap((claim) => sliceOf(run, claim) ?? []))
-  const open = [...slices].filter(({ state }) => state === 'open')
-  await Promise.all(
-    open.map(async (slice) => {
-      const work = researchSlice(run, slice, undefined)
-      await work.finish(await conversation.consult(slice.agent, work))
-    }),
-  )
+  const slices = unique(claims.flatMap((claim) => sliceOf(run, claim) ?? []))
+  await finishOpenSlices(run, conversation, slices)
 }
 
-/** Not by its place: Retry keeps the slices, and has the claims picked out again. */
+/** Matched by text and not by position, since Retry keeps the slices but picks the claims again. */
 export function sliceOf({ slices }: Run, claim: Span): Slice | undefined {
   return slices.find(({ question }) => question.endsWith(`\n${searchWordsOf(claim.text)}`))
 }

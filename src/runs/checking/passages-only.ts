@@ -6,7 +6,7 @@ import { type Conclusion, gapLine, type Line, type Report } from '../../evidence
 import type { Passage } from '../../evidence/source.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { clip, oneLine } from '../../text.ts'
-import { conclude, isPassing } from '../conclude.ts'
+import { conclude, isTransient } from '../conclude.ts'
 import type { Run } from '../run.ts'
 import { cutNotice, frameOf, listed, plainLine, quoted, slipLine, slipsIn } from './layout.ts'
 import { MAX_CLAIMS, type Manuscript } from './manuscript.ts'
@@ -68,7 +68,7 @@ export async function passagesOnly(
     claimsChecked: 0,
     removed: [],
   }
-  const canRetry = isPassing(setback) || run.reading.hasOutage()
+  const canRetry = isTransient(setback) || run.reading.hasOutage()
   return conclude(run, { type: 'report', report }, { canRetry })
 }
 

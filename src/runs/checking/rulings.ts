@@ -69,7 +69,7 @@ function citesFor(run: Run, claim: Span): string[] {
   return unique(run.usable(sliceOf(run, claim)?.findings ?? []).flatMap(({ cites }) => cites))
 }
 
-/** The code checks. */
+/** Puts an opinion through the code checks, and words what the editor is to judge of it. */
 function screen(run: Run, claim: Span, opinion: Opinion, manuscript: Manuscript): Pending {
   const { verdict, cites } = opinion
   if (verdict === 'not-found') return settled(unfound(run, claim))
@@ -97,6 +97,7 @@ function afterEditor(run: Run, { ruling, statements }: Pending, editing: Editing
   return statements.every(editing.hasJudged) ? ruling : unchecked(claim, 'unreviewed')
 }
 
+/** For a claim that `pemeriksa` held to be supported, and that code or the editor did not. */
 function near(run: Run, claim: Span): Ruling {
   const ruling = unfound(run, claim)
   return ruling.verdict === 'not-found' ? { ...ruling, wasNear: true } : ruling

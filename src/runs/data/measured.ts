@@ -4,8 +4,8 @@ import { agrees, dissect, type Quantity } from '../../evidence/figures/quantitie
 import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
 import type { Statement } from '../../evidence/statement.ts'
 import { termsOf } from '../../sources/terms.ts'
+import { allFindings } from '../findings.ts'
 import type { Run } from '../run.ts'
-import { allFindings } from '../writing.ts'
 
 /** One measurement, with the finding that it is from and its figure as that writes it. */
 export interface Measured extends Measurement {

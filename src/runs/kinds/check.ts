@@ -18,8 +18,6 @@ const LIMITS: Limits = {
   rounds: [{ slices: MAX_CLAIMS }],
   calls: { pemilah: 3, periset: 4 * MAX_CLAIMS, pemeriksa: 3, penyunting: 4, observer: 2 },
   quotes: 2,
-  plan: 'one slice for each claim',
-  length: '',
 }
 
 /** The check of someone's draft. Code leads it, so the draft has no supervisor to give orders to. */

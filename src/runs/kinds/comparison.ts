@@ -4,12 +4,12 @@ import { type Baseline, hasNews, type Observation } from '../../evidence/baselin
 import { type Conclusion, isWritten } from '../../evidence/report.ts'
 import { askerWords, type Request } from '../../evidence/request.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
-import { unique } from '../../text.ts'
 import type { Charter } from '../agenda.ts'
 import { compare, digestOf } from '../changes/compare.ts'
 import { baselineOf, observeFindings, observePassages } from '../changes/observe.ts'
 import { failedCheck, outcomeOf } from '../changes/outcome.ts'
 import { rejectedAmong } from '../changes/review.ts'
+import { withCaveat } from '../conclude.ts'
 import { DEPTH_LIMITS, type Limits } from '../depths.ts'
 import { isGathered } from '../exhibits.ts'
 import { PASSAGES_PER_QUERY } from '../find.ts'
@@ -50,9 +50,9 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const ending = await research(run, conversation, charterFor(run, before))
   const write = (): Promise<Conclusion> => publish(run, conversation, ending)
   const now = observeFindings(run)
-  if (!before) return first(await write(), now, ending)
+  if (!before) return withBaseline(await write(), now, ending)
   // What the channel's watches heard is of its own period, and has nothing to be compared with.
-  if (isOnWatches(run)) return first(await write(), before, ending)
+  if (isOnWatches(run)) return withBaseline(await write(), before, ending)
 
   const found = compare(before, now)
   const { rejected, isUnreviewed } = await rejectedAmong(run, conversation, found.changes)
@@ -62,7 +62,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const setback = shortfallOf(now, before, ending) ?? (isUndone ? 'nothing-held' : undefined)
   const conclusion = await outcomeOf(run, { changes, next, setback }, write)
   const { notReviewed } = messages[run.grounds.language].caveat
-  return isUnreviewed ? withCaveat(conclusion, notReviewed) : conclusion
+  return withCaveat(conclusion, isUnreviewed && notReviewed)
 }
 
 async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
@@ -74,16 +74,10 @@ async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
   const now = observePassages(passages)
   const before = baselineOf(run, 'quotes-only')
   const write = (): Promise<Conclusion> => quotesOnly(run, setback)
-  if (!before) return first(await write(), now, {})
+  if (!before) return withBaseline(await write(), now, {})
   const conclusion = await outcomeOf(run, compare(before, now), write)
   const { onlyBest } = messages[run.grounds.language].changes
-  return passages.length < PASSAGES_PER_QUERY
-    ? conclusion
-    : withCaveat(conclusion, onlyBest(passages.length))
-}
-
-function withCaveat(conclusion: Conclusion, caveat: string): Conclusion {
-  return { ...conclusion, caveats: unique([...conclusion.caveats, caveat]) }
+  return withCaveat(conclusion, passages.length >= PASSAGES_PER_QUERY && onlyBest(passages.length))
 }
 
 function isOnWatches({ slices }: Run): boolean {
@@ -102,8 +96,12 @@ function shortfallOf(
     : setback
 }
 
-/** For a check with nothing to compare. Finding nothing is a baseline too, or it would be posted every time. */
-function first(conclusion: Conclusion, baseline: Baseline, ending: Partial<Ending>): Conclusion {
+/** For an occurrence that compares nothing. Finding nothing is a baseline too, or it would be posted every time. */
+function withBaseline(
+  conclusion: Conclusion,
+  baseline: Baseline,
+  ending: Partial<Ending>,
+): Conclusion {
   const isEmpty =
     conclusion.type === 'no-report' && conclusion.why === 'nothingFound' && !ending.research
   const isFound =
@@ -111,7 +109,7 @@ function first(conclusion: Conclusion, baseline: Baseline, ending: Partial<Endin
   return isFound || isEmpty ? { ...conclusion, handover: { baseline } } : conclusion
 }
 
-/** A passage that was misread is not counted as seen, so that the next check can read it aright. */
+/** A passage that was misread is not counted as seen, so that the next occurrence can read it aright. */
 function without(rejected: Observation[], baseline: Baseline): Baseline {
   const misread = rejected.flatMap(({ excerpts }) => excerpts.map(digestOf))
   return {
@@ -126,7 +124,7 @@ function charterFor(run: Run, before: Baseline | undefined): Charter {
   return {
     briefing: paragraphs(
       `A person has scheduled this request, and it is due:\n${tag('request', run.request.topic)}`,
-      `Research it afresh, whatever was found before, in ${run.limits.plan}. Code then compares the findings with last time's and has them written up: do not look for penulis.`,
+      `Research it afresh, whatever was found before, in ${DEPTH_LIMITS[run.request.depth].plan}. Code then compares the findings with last time's and has them written up: do not look for penulis.`,
       slices &&
         `Give last time's slices again word for word, unless they have gone out of date:\n${slices}`,
     ),

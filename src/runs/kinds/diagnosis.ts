@@ -1,6 +1,6 @@
 import type { Conclusion } from '../../evidence/report.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
-import { conclude, isPassing } from '../conclude.ts'
+import { conclude, isTransient } from '../conclude.ts'
 import { eventKind, writeUp } from '../event-kind.ts'
 import type { Run } from '../run.ts'
 
@@ -9,11 +9,9 @@ export const diagnosis = eventKind({
   lead: (run, conversation) => writeUp(run, conversation, undiagnosed),
   withoutModel: undiagnosed,
   limits: {
-    rounds: [],
     calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },
     quotes: 0,
-    plan: 'no research',
-    length: `This is the diagnosis of a failed CI run, for the engineer who must mend it. Code shows the
+    form: `This is the diagnosis of a failed CI run, for the engineer who must mend it. Code shows the
 log's lines below it. Give three to five statements in "answer", and no title, scope or sections:
 1. A fact: what failed, by its test or file, and with what error. Name the job and the step.
 2. A fact on what lies behind that. If the change under test bears on it (a passage whose source is a
@@ -30,5 +28,5 @@ log does not show the cause, say that in "gaps" and do not guess.`,
 async function undiagnosed(run: Run, setback: Setback): Promise<Conclusion> {
   const words = messages[run.grounds.language]
   const text = words.event.undiagnosed(words.setback[setback])
-  return conclude(run, { type: 'undiagnosed', text }, { canRetry: isPassing(setback) })
+  return conclude(run, { type: 'undiagnosed', text }, { canRetry: isTransient(setback) })
 }

@@ -16,13 +16,13 @@ const LIMITS: Limits = {
   // A gap is for the judge to name, and for the next round to fill.
   rounds: [{ slices: 4 }],
   buildsOnThread: true,
-  length: `The request is a goal, and a judge will hold this report against it. Write the whole report
+  form: `The request is a goal, and a judge will hold this report against it. Write the whole report
 from all the findings, in the form that the goal asks for. Where it counts sources, name each by its
-publisher or title. Say in "gaps" what it asks for that you lack. ${DEPTH_LIMITS.standard.length}`,
+publisher or title. Say in "gaps" what it asks for that you lack. ${DEPTH_LIMITS.standard.form}`,
 }
 
 const CHARTER = `You are working towards the objective, and nothing that you write yourself is shown.
-Research only what it still lacks, in ${LIMITS.plan}. Then delegate to penulis, who is given the
+Research only what it still lacks, in ${DEPTH_LIMITS.standard.plan}. Then delegate to penulis, who is given the
 stored findings too. If those suffice, delegate to penulis at once. Where a notification says that a
 source cannot be had, plan round it.`
 
@@ -40,7 +40,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   const isUntouched = (): boolean => run.slices.length === 0 && !run.notebook.writings
   const ending = await research(run, conversation, {
     cue: `Round ${rounds + 1} of ${maxRounds} begins.`,
-    briefing: paragraphs(CHARTER, standingOf(run, run.request.goal)),
+    briefing: paragraphs(CHARTER, showEarlierRounds(run, run.request.goal)),
     delegates: ['periset', 'penulis'],
     unfinished: () =>
       isUntouched()
@@ -51,7 +51,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   return isOutOfIdeas ? nothingFound(run) : publish(run, conversation, ending)
 }
 
-function standingOf(run: Run, pursued: Goal | undefined): string {
+function showEarlierRounds(run: Run, pursued: Goal | undefined): string {
   const { reason, searched = [], signals = [] } = pursued ?? {}
   return paragraphs(
     `The stored findings:\n${showFindings(run.usable(run.history.findings))}`,

@@ -1,5 +1,6 @@
 import type { Conclusion, Removed } from '../../evidence/report.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
+import { withCaveat } from '../conclude.ts'
 import { eventKind, writeUp } from '../event-kind.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import type { Run } from '../run.ts'
@@ -21,11 +22,9 @@ export const news = eventKind({
   },
   withoutModel: async (run, setback) => broadcast(await quote(run, setback)),
   limits: {
-    rounds: [],
     calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },
     quotes: 1,
-    plan: 'no research',
-    length: `This is a short note on what is new in a watched feed or page. Give one to five statements
+    form: `This is a short note on what is new in a watched feed or page. Give one to five statements
 in "answer", and no title, scope, sections or gaps. If there is a standing instruction, report only
 what bears on it. Lead with what matters most. Where a passage has changed, give the old and the new
 value in one statement that cites both passages. Of a removed passage, say only that the page no
@@ -34,10 +33,9 @@ longer has it.`,
 })
 
 async function quote(run: Run, setback: Setback, removed?: Removed[]): Promise<Conclusion> {
-  const quoted = await quotesOnly(run, setback, removed)
   const { instruction, language } = run.request
-  const unapplied = instruction ? [messages[language].feed.notApplied] : []
-  return { ...quoted, caveats: [...quoted.caveats, ...unapplied] }
+  const quoted = await quotesOnly(run, setback, removed)
+  return withCaveat(quoted, instruction && messages[language].feed.notApplied)
 }
 
 /** A note is one of many in its thread, so it never becomes the thread's answer. */

@@ -10,8 +10,8 @@ import { showFindings } from '../brief.ts'
 import { conclude } from '../conclude.ts'
 import type { Limits } from '../depths.ts'
 import { findingsFrom, gather, isGathered } from '../exhibits.ts'
+import { mergeFindings } from '../findings.ts'
 import { isTalk, passesAsTalk } from '../gate.ts'
-import { distinct } from '../history.ts'
 import type { Kind } from '../kind.ts'
 import { askingForFile } from '../missing-file.ts'
 import { publish } from '../publish.ts'
@@ -26,8 +26,7 @@ const LIMITS: Limits = {
   calls: { supervisor: 5, periset: 8, penulis: 4, penyunting: 4, observer: 3 },
   quotes: 3,
   buildsOnThread: true,
-  plan: 'one round of up to two slices',
-  length:
+  form:
     'This is a follow-up. Answer only what it asks, in one to four statements in "answer", with ' +
     'no title and no scope. Add a section only for a table that it calls for.',
 }
@@ -35,7 +34,7 @@ const LIMITS: Limits = {
 const CHARTER = `People have followed up. Messages marked to="others" were not for you. Do one of these:
 - The stored findings answer it: delegate to penulis with "answer: " and the question, put so that it
   stands alone. Do not research.
-- They leave a gap, or are too thin on it: research just that gap, in ${LIMITS.plan}. Then do the same.
+- They leave a gap, or are too thin on it: research just that gap, in one round of up to two slices. Then do the same.
 - People want the report changed (shorter, as a table, narrower, another language): delegate to
   penulis with "rewrite", or "rewrite en" or "rewrite id" to change its language.
 - It needs no answer, as with thanks, or talk among people: reply with the one word SILENT.
@@ -116,5 +115,5 @@ async function recall(run: Run): Promise<void> {
   const unread = history.findings.length === 0 && thread.eventId
   const dossier = unread ? await run.dossier(unread) : undefined
   const findings = await findingsFrom(run.reading, [...(dossier?.exhibits ?? []), ...state])
-  history.findings = distinct([...history.findings, ...findings])
+  history.findings = mergeFindings([...history.findings, ...findings])
 }

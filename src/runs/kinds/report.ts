@@ -25,7 +25,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   run.enter('planning')
   const isUntouched = (): boolean => run.slices.length === 0 && !run.notebook.question
   const ending = await research(run, conversation, {
-    briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${run.limits.plan}.`,
+    briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${DEPTH_LIMITS[run.request.depth].plan}.`,
     delegates: ['periset', 'penulis'],
     unfinished: () =>
       isUntouched() && !run.notebook.proposals

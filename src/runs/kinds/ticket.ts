@@ -28,18 +28,16 @@ export const ticket = eventKind({
   lead,
   withoutModel,
   limits: {
-    rounds: [],
     calls: { supervisor: 3, triase: 2, reproduksi: 2, penulis: 2, penyunting: 4, observer: 1 },
     quotes: 1,
     maxCitedQuotes: 1,
-    plan: 'no research',
-    length: 'This is the ticket for a bug report: what goes wrong, how badly, and the steps.',
+    form: 'This is the ticket for a bug report: what goes wrong, how badly, and the steps.',
   },
 })
 
 async function lead(run: Run, conversation: Conversation, dossier: Dossier): Promise<Conclusion> {
   const cites = run.findings()[0]?.cites ?? []
-  const analysis = openAnalysis(run, conversation, { cites, words: lengthOf(dossier) })
+  const analysis = openAnalysis(run, conversation, { cites, words: wordCountOf(dossier) })
   if (!analysis.isOver()) {
     const agenda = { ...agendaFor(run, CHARTER), ...analysis }
     const reply = await conversation.relay(inputsFor(run), agenda)
@@ -61,7 +59,7 @@ async function lead(run: Run, conversation: Conversation, dossier: Dossier): Pro
 
 async function withoutModel(run: Run, setback: Setback, dossier: Dossier): Promise<Conclusion> {
   const { usualQuestions } = messages[run.grounds.language].ticket
-  const questions = lengthOf(dossier) < MIN_REPORT_WORDS ? usualQuestions.map(gapLine) : []
+  const questions = wordCountOf(dossier) < MIN_REPORT_WORDS ? usualQuestions.map(gapLine) : []
   return withQuestions(run, await quotesOnly(run, setback), questions)
 }
 
@@ -73,6 +71,6 @@ function withQuestions(run: Run, conclusion: Conclusion, questions?: Line[]): Co
   return { ...conclusion, report: { ...report, gapsHeading, gaps: questions ?? report.gaps } }
 }
 
-function lengthOf({ event }: Dossier): number {
+function wordCountOf({ event }: Dossier): number {
   return event.type === 'issue' ? wordsIn(event) : 0
 }

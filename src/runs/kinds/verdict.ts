@@ -21,8 +21,6 @@ const LIMITS: Limits = {
   rounds: [],
   calls: { supervisor: 3, penilai: 6, observer: 2 },
   quotes: 0,
-  plan: 'no research',
-  length: '',
 }
 
 /** The judging of a goal's round. It is a run of its own, so that the round is committed first. */
@@ -49,7 +47,7 @@ function handOver(run: Run, given: Verdict): Conclusion {
   return { ...conclude(run, { type: 'silence' }), handover: { verdict: given } }
 }
 
-/** Not the thread's current one, which someone may have asked for meanwhile. */
+/** The round's own report. Someone may have asked for a newer one meanwhile. */
 function reportOf({ history, request }: Run): Outcome | undefined {
   return history.reports.find(({ runId }) => runId === request.goal?.reportRunId)
 }

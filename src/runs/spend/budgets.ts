@@ -1,17 +1,17 @@
 import type { Amount, Budgets } from '../../config.ts'
 import type { Account, Share } from '../../db/tables/spend.ts'
 
-export type Scope = 'person' | 'channel' | 'workspace'
+export type BudgetScope = 'person' | 'channel' | 'workspace'
 
 /** A limit that has been reached. `isHalf` when it is the half that unasked work may use. */
 export interface Reached {
-  scope: Scope | 'run'
+  scope: BudgetScope | 'run'
   measure: keyof Amount
   limit: number
   isHalf: boolean
 }
 
-export const SCOPES: Scope[] = ['workspace', 'channel', 'person']
+export const SCOPES: BudgetScope[] = ['workspace', 'channel', 'person']
 
 /** As YYYY-MM-DD. */
 export function dayIn(timeZone: string, time: Date): string {
@@ -25,7 +25,7 @@ export function sumOf(amounts: Amount[]): Amount {
   }
 }
 
-export function spentBy(scope: Scope, shares: Share[]): Amount {
+export function spentBy(scope: BudgetScope, shares: Share[]): Amount {
   const isIn = ({ isPersons, isChannels }: Share): boolean =>
     ({ person: isPersons, channel: isChannels, workspace: true })[scope]
   return sumOf(shares.filter(isIn))

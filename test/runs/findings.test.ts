@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { distinct } from '../../src/runs/history.ts'
+import { mergeFindings } from '../../src/runs/findings.ts'
 
 test('findings with the same text keep all of their citations', () => {
   const text = 'Sales rose.'
@@ -7,5 +7,5 @@ test('findings with the same text keep all of their citations', () => {
     ['p1', 'p2'],
     ['p2', 'p3'],
   ].map((cites) => ({ text, cites }))
-  expect(distinct(findings)).toEqual([{ text, cites: ['p1', 'p2', 'p3'] }])
+  expect(mergeFindings(findings)).toEqual([{ text, cites: ['p1', 'p2', 'p3'] }])
 })
