@@ -46,7 +46,7 @@ export function startServer(
       ...(await startBolt(slack, { api, reception, reveal, admits, db, log }, closers)),
       ...webhookRoutes(signals.webhooks, log),
       ...healthRoutes(() => pool.query('select')),
-      ...metrics.routes(db),
+      ...metrics.routes(db, core.isPaused),
     }
     port = await startHttp(config.http, routes, closers)
     // The newest is closed first, so nothing that is slow to close holds the jobs back.

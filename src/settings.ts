@@ -114,7 +114,7 @@ export const SETTINGS = {
   BRAVE_API_URL: [baseUrl, 'Give a URL such as https://api.search.brave.com'],
   SEARXNG_URL: [baseUrl, 'Give the URL of your SearXNG, such as http://127.0.0.1:8080'],
   TAVILY_API_KEY: [text, 'Give a Tavily API key'],
-  TAVILY_API_URL: [url, 'Give a URL such as https://api.tavily.com'],
+  TAVILY_API_URL: [baseUrl, 'Give a URL such as https://api.tavily.com'],
   WIKIPEDIA_API_URL: [url, 'Give a URL such as https://{language}.wikipedia.org/w/api.php'],
   RISET_CONTACT: [text.regex(/^[ -~]+$/), 'Give your e-mail address or URL, in ASCII'],
   GITHUB_API_URL: [baseUrl, 'Give a URL such as https://github.example.com/api/v3'],

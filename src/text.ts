@@ -21,6 +21,11 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)]
 }
 
+/** Of items with one key, the last is kept, in the place of the first. */
+export function uniqueBy<Item>(items: Item[], keyFor: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyFor(item), item])).values()]
+}
+
 export function inGroups<Item>(items: Item[], size: number): Item[][] {
   const length = Math.ceil(items.length / size)
   return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size))
@@ -39,6 +44,10 @@ export function isoDay(time: Date): string {
 
 export function grouped<Item>(items: Item[], keyFor: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>()
-  for (const item of items) groups.set(keyFor(item), [...(groups.get(keyFor(item)) ?? []), item])
+  for (const item of items) {
+    const group = groups.get(keyFor(item)) ?? []
+    group.push(item)
+    groups.set(keyFor(item), group)
+  }
   return [...groups.values()]
 }

@@ -134,6 +134,8 @@ export interface Caller {
 export interface Meter {
   /** Counts a call before it is made. Returns why it may not be, if it may not. */
   start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | Setback>
+  /** Records why a call came to nothing. */
+  note(setback: Setback): void
 }
 
 export interface MeteredCall {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Opinion } from '../evidence/check.ts'
 import { lineField } from '../evidence/fields.ts'
+import type { Opinion } from '../evidence/submission.ts'
 import type { AgentDefinition } from './define.ts'
 
 const instructions = `You are pemeriksa, a fact-checker. Hold each numbered claim against the passages

@@ -1,9 +1,15 @@
-import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider'
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3StreamPart,
+} from '@ai-sdk/provider'
 import type { GoalConfig } from '@mastra/core/agent'
 import { createTool } from '@mastra/core/tools'
 import { z } from 'zod'
+import type { Setback } from '../i18n/messages.ts'
 import type { NamedModel } from './models/catalog.ts'
 import { findModelFailure } from './models/failure.ts'
+import { replay } from './models/metered.ts'
 import { type Bench, type Scope, scopeOf } from './scope.ts'
 
 const prompt = `You are penilai, the judge of a research goal. First call readReport. Judge by what it
@@ -30,6 +36,12 @@ const readReport = createTool({
   },
 })
 
+const NO_VERDICT: LanguageModelV3StreamPart[] = [
+  { type: 'text-start', id: 'none' },
+  { type: 'text-delta', id: 'none', delta: JSON.stringify({ decision: 'waiting', reason: '' }) },
+  { type: 'text-end', id: 'none' },
+]
+
 /** Mastra judges whatever the supervisor says last. Outside a hearing there is no judge, so it does not. */
 export function penilai(models: NamedModel[]): GoalConfig {
   return {
@@ -44,8 +56,8 @@ export function penilai(models: NamedModel[]): GoalConfig {
 }
 
 /**
- * Mastra takes one model for a judge, and keeps only the text of its failure. This one tries each
- * in turn, and leaves the setback on the bench.
+ * Mastra takes one model for a judge. This one tries each in turn, and leaves the setback on the
+ * bench. It never throws, since Mastra would print the error, prompt and all, to the console.
  */
 function judgeOn(
   named: NamedModel[],
@@ -54,16 +66,16 @@ function judgeOn(
 ): LanguageModelV3 | undefined {
   const models = named.map((model) => metering(model, { agent: 'penilai', role: 'penilai' }))
   const doStream: LanguageModelV3['doStream'] = async (options) => {
-    let failure: unknown
+    let setback: Setback = 'unreadable'
     for (const model of models) {
       try {
         return await model.doStream(bench.hasRead ? options : readingFirst(options))
       } catch (error) {
-        failure = error
-        bench.setback = findModelFailure(error)?.setback
+        setback = findModelFailure(error)?.setback ?? setback
       }
     }
-    throw failure
+    bench.setback = setback
+    return { stream: replay(NO_VERDICT) }
   }
   return models[0] && { ...models[0], doStream }
 }

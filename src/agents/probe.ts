@@ -37,7 +37,10 @@ const CALL: CallOptions = {
 }
 
 const nothing = async (): Promise<void> => undefined
-const UNCOUNTED: Meter = { start: async () => ({ finish: nothing, cancel: nothing }) }
+const UNCOUNTED: Meter = {
+  start: async () => ({ finish: nothing, cancel: nothing }),
+  note: () => undefined,
+}
 
 /**
  * Asks a model for two calls of a tool, by the way that a run takes, and says how many it made.

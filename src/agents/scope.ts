@@ -22,7 +22,7 @@ export interface Scope {
 export interface Bench {
   report: string
   hasRead: boolean
-  /** Why the judge's model last failed. */
+  /** Why the judge's models gave no verdict. */
   setback?: Setback
 }
 

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { createSkill, type InlineSkill } from '@mastra/core/skills'
 import { z } from 'zod'
+import { uniqueBy } from '../text.ts'
 import { loadEach, readDefinition, readText } from './definition-files.ts'
 
 const marketSizing = createSkill({
@@ -51,7 +52,7 @@ const skillFields = z.object({ name: z.string(), description: z.string() })
 export async function loadSkills(folders: string[]): Promise<InlineSkill[]> {
   const own = await loadEach('RISET_SKILLS', folders, readSkill)
   const all = [marketSizing, competitorComparison, security, ...own]
-  return [...new Map(all.map((skill) => [skill.name, skill])).values()]
+  return uniqueBy(all, ({ name }) => name)
 }
 
 /** Read into memory here, so that the agent gets no tool that reaches the file system. */

@@ -1,6 +1,6 @@
 import { listAttachments } from '../db/tables/attachments.ts'
-import type { Submission } from '../evidence/check.ts'
 import type { Request } from '../evidence/request.ts'
+import type { Submission } from '../evidence/submission.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Taking } from '../threads/taking.ts'

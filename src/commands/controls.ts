@@ -1,4 +1,5 @@
 import type { Db } from '../db/schema.ts'
+import { findOpenRun } from '../db/tables/runs.ts'
 import { listSchedules } from '../db/tables/schedules.ts'
 import { isLive } from '../evidence/goal.ts'
 import type { Notice } from '../evidence/notice.ts'
@@ -42,7 +43,9 @@ export const stop: Control = {
     if (dropped > 0) return { text: words.notice.dropped(dropped) }
     if (isLive(taking.thread.goal)) return undefined
     if (taking.thread.pendingQuestion) return { text: words.outcome.stopped(0) }
-    if (await taking.isRunning()) return undefined
+    const open = await findOpenRun(db, taking.thread.id)
+    // Its card says so only when its turn comes.
+    if (open) return open.startedAt ? undefined : { text: words.admin.notBegun }
     const hasSchedule = (await listSchedules(db, channel)).some(({ pause }) => !pause)
     const { nothingRunning } = words.notice
     return { text: hasSchedule ? `${nothingRunning} ${words.schedule.goesOn}` : nothingRunning }

@@ -52,6 +52,8 @@ export interface Errand {
   inTalk?(rest: string): 'command' | 'proposal' | 'talk'
   /** Whether a text with no keyword asks for it. The whole is then its argument. */
   isAskedIn?(text: string): boolean
+  /** Whether it also works in a channel that the operator has not listed. */
+  worksAnywhere?: boolean
   /** Other ways to say its keyword. */
   aliases?: Partial<Record<Language, string[]>>
   /** For the supervisor: its arguments, and what it does. */

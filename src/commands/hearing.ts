@@ -1,4 +1,5 @@
-import type { Thread } from '../db/tables/threads.ts'
+import { findPause } from '../db/tables/pauses.ts'
+import { TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
 import { type Notice, proposalOf } from '../evidence/notice.ts'
 import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
@@ -49,7 +50,9 @@ export async function hear(taking: Taking, command: Ready, manner: Manner): Prom
   // During a run the supervisor is waiting on its workers, and would propose this too late.
   if (mentionsStop(topic) && (await taking.isRunning()))
     await taking.say(proposalOf('stop', thread.language))
-  return taking.relay('message', topic)
+  await taking.relay('message', topic)
+  const isHeld = thread.channel !== TERMINAL_CHANNEL && (await findPause(taking.db))
+  if (isHeld) await taking.say({ text: messages[thread.language].admin.waits })
 }
 
 /** Files with no words answer Riset's question, if it has one. Else they wait for a question. */

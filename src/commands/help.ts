@@ -6,9 +6,9 @@ export function helpText(languages: readonly Language[]): string {
   return languages.map((language) => helpIn(messages[language])).join('\n\n')
 }
 
-function helpIn({ help, check }: Messages): string {
+function helpIn({ help, check, admin }: Messages): string {
   const { intro, examples, inThread, sources, standing, watching, notes, outro } = help
   const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
-  const lines = [intro, ...shown, inThread, sources, check.help, standing, watching, notes, outro]
-  return lines.join('\n')
+  const topics = [inThread, sources, check.help, standing, watching, notes, admin.help]
+  return [intro, ...shown, ...topics, outro].join('\n')
 }

@@ -1,4 +1,4 @@
-import { recordChange } from '../db/tables/changes.ts'
+import { recordChange, rewordChanges } from '../db/tables/changes.ts'
 import { listNotes, lockNotes, setNotes } from '../db/tables/notes.ts'
 import { sitesBannedIn } from '../evidence/banned-sites.ts'
 import { siteNamesIn } from '../evidence/links.ts'
@@ -57,7 +57,9 @@ export const forgetNote: Control = {
       channel,
       notes.filter((other) => other !== note),
     )
-    await recordChange(db, { channel, author }, `forget: ${note}`)
+    // It may have held a secret.
+    await rewordChanges(db, channel, `remember: ${note}`, 'remember: …')
+    await recordChange(db, { channel, author }, 'forget: …')
     return { text: words.notice.noteForgotten(note) }
   },
 }

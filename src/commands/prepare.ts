@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { newGoal } from '../evidence/goal.ts'
 import { type Request, requestOf } from '../evidence/request.ts'
 import { messages } from '../i18n/messages.ts'
-import { admin } from './admin/admin.ts'
 import type { Asker, Deed, Services } from './errand.ts'
 import type { Command } from './grammar.ts'
 import { proposeSchedule } from './scheduling/propose.ts'
@@ -10,11 +9,11 @@ import { proposeSchedule } from './scheduling/propose.ts'
 /** A command with nothing left to ask of the outside, so that a transaction can carry it out. */
 export type Ready = Exclude<Command, { type: 'errand' }> | { type: 'deed'; deed: Deed }
 
-/** `asker.language` holds unless the keyword is Indonesian, since Indonesians say "watch" too. */
 export async function prepare(services: Services, command: Command, asker: Asker): Promise<Ready> {
-  const isAdminCommand = command.type === 'errand' && command.errand === admin
-  if (!services.access.serves(asker.channel) && !isAdminCommand) {
-    return { type: 'refusal', text: messages[asker.language].admin.notHere }
+  const language = isIndonesian(command) ? 'id' : asker.language
+  const worksAnywhere = command.type === 'errand' && command.errand.worksAnywhere
+  if (!services.access.serves(asker.channel) && !worksAnywhere) {
+    return { type: 'refusal', text: messages[language].admin.notHere }
   }
   if (command.type === 'report' && command.request.kind === 'goal') {
     return prepareGoal(services, command.request, asker)
@@ -23,9 +22,15 @@ export async function prepare(services: Services, command: Command, asker: Asker
     command.type === 'report' && !command.isExplicit && proposeSchedule(command.request)
   if (proposal) return { type: 'deed', deed: async () => proposal }
   if (command.type !== 'errand') return command
-  const language = command.language === 'id' ? 'id' : asker.language
   const prepared = await command.errand.prepare(services, { ...asker, language }, command.argument)
   return { type: 'deed', deed: typeof prepared === 'function' ? prepared : async () => prepared }
+}
+
+/** English says nothing of the asker's language, since Indonesians say "watch" too. */
+function isIndonesian(command: Command): boolean {
+  if (command.type === 'report') return command.request.language === 'id'
+  if (command.type === 'help') return !command.languages.includes('en')
+  return 'language' in command && command.language === 'id'
 }
 
 function prepareGoal(

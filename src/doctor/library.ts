@@ -1,6 +1,6 @@
 import type { LibraryFolder } from '../settings.ts'
+import { listFiles } from '../sources/library/files.ts'
 import { openFolders } from '../sources/library/folders.ts'
-import { listFiles } from '../sources/library-files.ts'
 import { type Check, ok, type Result, skipped, warning } from './check.ts'
 
 export function libraryChecks(library: LibraryFolder[]): Check[] {

@@ -24,8 +24,10 @@ export interface Goal {
   rounds: number
   judged: number
   maxRounds: number
-  /** Whether it was a schedule that last woke it. */
-  isScheduled?: boolean
+  /** Who last woke it from a rest, and so pays for its rounds. Until then, its author does. */
+  waker?: Waker
+  /** Whether it was a daily limit, and no failure, that last brought it to rest. */
+  isAtLimit?: boolean
   /** The judge's last reason. */
   reason?: string
   /** What people and what machines have said since it was set. */
@@ -36,6 +38,12 @@ export interface Goal {
   /** The run of its latest report, and of the last one that was posted. */
   reportRunId?: string
   postedRunId?: string
+}
+
+/** A schedule or a script spends in the name of a person. */
+export interface Waker {
+  person: string
+  isMachine: boolean
 }
 
 /** What the judge made of a round. With `failed`, Riset's own words say why it could not. */
@@ -71,12 +79,13 @@ export function needsVerdict({ rounds, judged }: Goal): boolean {
 }
 
 /** `more` rounds are added if it has none left. Old slices may be repeated, since sources change. */
-export function resumed(goal: Goal, more: number): Goal {
+export function resumed(goal: Goal, more: number, waker: Waker): Goal {
   const isSpent = goal.judged >= goal.maxRounds
   return {
     ...goal,
     state: 'active',
-    isScheduled: false,
+    waker,
+    isAtLimit: false,
     maxRounds: goal.maxRounds + (isSpent ? more : 0),
     searched: [],
   }

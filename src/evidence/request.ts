@@ -1,7 +1,7 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Submission } from './check.ts'
 import { type Goal, needsVerdict } from './goal.ts'
+import type { Submission } from './submission.ts'
 
 const MAX_CHARACTERS = 4000
 
@@ -42,6 +42,8 @@ export interface Request {
   goal?: Goal
   /** The schedule that it is an occurrence of. */
   scheduleId?: string
+  /** Whether a person asked for it again, whatever woke it first. */
+  isRetry?: boolean
   /** What a check is of. */
   submission?: Submission
 }
@@ -69,4 +71,9 @@ export function requestOf(goal: Goal): Request {
   const { objective: topic, language, steers } = goal
   const kind = needsVerdict(goal) ? 'verdict' : 'goal'
   return { kind, topic, language, steers, goal, depth: 'standard', canAnswer: false }
+}
+
+/** Whether a machine woke it, so that nobody waits for it. */
+export function isUnasked({ eventId, scheduleId, goal, isRetry }: Request): boolean {
+  return !isRetry && Boolean(eventId ?? scheduleId ?? goal?.waker?.isMachine)
 }

@@ -2,8 +2,8 @@ import Papa from 'papaparse'
 import { linesOf, linesOfSection } from '../evidence/draft.ts'
 import type { Citation, Datum, Line, Outcome, Report } from '../evidence/report.ts'
 import { plainLines } from '../text.ts'
+import { summaryOf } from './card.ts'
 import { claimsOf } from './evidence.ts'
-import { summaryOf } from './outcome-markdown.ts'
 
 /** Programs rely on these: add columns at the end, and never change one. */
 const COLUMNS = [

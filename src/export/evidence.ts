@@ -2,6 +2,7 @@ import { linesOf } from '../evidence/draft.ts'
 import type { Citation, Line, Report } from '../evidence/report.ts'
 import { isClaim } from '../evidence/statement.ts'
 import type { Messages } from '../i18n/en.ts'
+import { uniqueBy } from '../text.ts'
 import { highlighted, linkTo, type Stretch } from './quotes.ts'
 import { formatDate, placesIn } from './wording.ts'
 
@@ -32,7 +33,7 @@ export function citationsOf({ citations, was, working }: Line): Citation[] {
   const all = [{ citations }, was ?? [], working?.inputs ?? []]
     .flat()
     .flatMap((one) => one.citations)
-  return [...new Map(all.map((citation) => [citation.passage, citation])).values()]
+  return uniqueBy(all, ({ passage }) => passage)
 }
 
 export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {

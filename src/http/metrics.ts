@@ -1,15 +1,15 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client'
 import type { Db } from '../db/schema.ts'
 import { listBacklogs } from '../db/tables/jobs.ts'
-import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
+import type { Performed } from '../runs/perform.ts'
 import { answer, type Routes } from './server.ts'
 
 /** Counters are one replica's own, and the queues are those of all. */
 export interface Metrics {
-  countRun(kind: Request['kind'], outcome: Outcome): void
+  countRun(kind: Request['kind'], performed: Performed): void
   countSlackError(code: string): void
-  routes(db: Db): Routes
+  routes(db: Db, isPaused: () => boolean): Routes
 }
 
 const SECONDS = [1, 5, 15, 30, 60, 120, 300, 600, 1200]
@@ -29,6 +29,13 @@ export function createMetrics(): Metrics {
     buckets: SECONDS,
   })
   const tokens = new Counter(of('tokens_total', 'Tokens of the runs that have ended', 'direction'))
+  const dollars = new Counter(
+    of('cost_usd_total', 'What those runs cost, where the price is known'),
+  )
+  const setBack = new Counter(
+    of('setbacks_total', 'Runs that went without a call to a model', 'cause'),
+  )
+  const paused = new Gauge(of('paused', '1 while an admin has paused Riset'))
   const checked = new Counter(of('claims_checked_total', 'Claims that went through the gate'))
   const removed = new Counter(of('claims_removed_total', 'Claims that the gate removed'))
   const slackErrors = new Counter(of('slack_errors_total', 'Calls to Slack that failed', 'code'))
@@ -47,7 +54,9 @@ export function createMetrics(): Metrics {
 
   return {
     countSlackError: (code) => slackErrors.inc({ code }),
-    countRun(kind, outcome) {
+    countRun(kind, { outcome, setbacks }) {
+      for (const cause of setbacks) setBack.inc({ cause })
+      dollars.inc(outcome.usage.costUsd ?? 0)
       runs.observe({ kind, outcome: outcome.type }, outcome.durationMs / 1000)
       tokens.inc({ direction: 'input' }, outcome.usage.inputTokens)
       tokens.inc({ direction: 'output' }, outcome.usage.outputTokens)
@@ -55,8 +64,9 @@ export function createMetrics(): Metrics {
       checked.inc(outcome.report.claimsChecked)
       removed.inc(outcome.report.removed.length)
     },
-    routes: (db) => ({
+    routes: (db, isPaused) => ({
       'GET /metrics': (_request, response) => {
+        paused.set(Number(isPaused()))
         scrape(db).then(
           (text) => response.writeHead(200, { 'content-type': registry.contentType }).end(text),
           () => answer(response, 500, 'the metrics could not be read'),

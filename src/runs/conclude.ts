@@ -3,7 +3,7 @@ import type { Scope } from '../evidence/scope.ts'
 import type { SkippedFile } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages, type Setback } from '../i18n/messages.ts'
-import { clip, unique } from '../text.ts'
+import { clip, unique, uniqueBy } from '../text.ts'
 import { nameOf } from './progress.ts'
 import type { Run } from './run.ts'
 
@@ -32,7 +32,7 @@ export function conclude(
   // An attachment that fails is named by the run that tried it, though that may search for nothing.
   const failedFiles = run.given.skipped.filter(({ isNew }) => isNew || result.type === 'question')
   const all = [...failedFiles, ...run.reading.skipped()]
-  const skipped = [...new Map(all.map((one) => [one.location, one])).values()]
+  const skipped = uniqueBy(all, ({ location }) => location)
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
   const onSearch = [
     ...scopeCaveats(run.bounds.scope(), words),

@@ -78,7 +78,10 @@ async function onDossier(
   const dossier = request.eventId ? await run.dossier(request.eventId) : undefined
   // The event was pruned, or its watch has ended. Only someone who pressed Retry waits for a word.
   if (!dossier)
-    return conclude(run, run.asker ? { type: 'no-report', why: 'eventGone' } : { type: 'silence' })
+    return conclude(
+      run,
+      request.isRetry ? { type: 'no-report', why: 'eventGone' } : { type: 'silence' },
+    )
   await gather(run, messages[request.language].event.evidence, dossier.exhibits)
   const conclusion = await work(dossier)
   return {

@@ -2,7 +2,7 @@ import { extname } from 'node:path'
 import { tag } from '../agents/prompt.ts'
 import { allowsAddress } from '../evidence/scope.ts'
 import type { Link } from '../sources/document.ts'
-import { clip } from '../text.ts'
+import { clip, uniqueBy } from '../text.ts'
 import type { Bounds } from './bounds.ts'
 
 /** The links that one researcher may follow. It names them by id, so it can make up no address. */
@@ -23,7 +23,7 @@ export function openLeads(bounds: Bounds): Leads {
       const allowed = links.filter(
         ({ url }) => bounds.mayFollowLinks() && allowsAddress(scope, url),
       )
-      const distinct = [...new Map(allowed.map((link) => [link.url, link])).values()]
+      const distinct = uniqueBy(allowed, ({ url }) => url)
       const shown = distinct.slice(0, MAX_OFFERED).map(({ text, url }) => {
         const id = `l${urls.size + 1}`
         urls.set(id, url)

@@ -9,16 +9,16 @@ import {
   type ModelCall,
   saveModelCall,
 } from '../db/tables/model-calls.ts'
+import type { Setback } from '../i18n/messages.ts'
 import { sumOf } from './spend/budgets.ts'
 import type { Purse } from './spend/purse.ts'
 import { type CallUsage, usageOf } from './usage.ts'
-
-export { totalOf } from './usage.ts'
 
 export interface RunMeter extends Meter {
   /** Its cost includes the fees of the run's searches. */
   usage(): CallUsage
   spent(): Amount
+  setbacks(): Setback[]
 }
 
 const NOTHING: Amount = { tokens: 0, usd: 0 }
@@ -31,6 +31,7 @@ export async function openMeter(
   purse: Purse,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
+  const setbacks = new Set<Setback>()
   const spent = (): Amount => sumOf([...calls.values()].map(amountOf))
 
   /** Stores a call as it now stands, and charges what it has come to since `before`. */
@@ -54,6 +55,8 @@ export async function openMeter(
 
   return {
     spent,
+    note: (setback) => void setbacks.add(setback),
+    setbacks: () => [...setbacks],
     async start({ agent, role, desk }, model, estimate) {
       const refusal = await purse.refusal(spent(), role)
       if (refusal) return refusal

@@ -3,17 +3,18 @@ import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../evidence/report.ts'
-import { summaryOf } from '../export/outcome-markdown.ts'
+import { summaryOf } from '../export/card.ts'
+import type { Setback } from '../i18n/messages.ts'
 import { conclude, withCaveat } from './conclude.ts'
 import { KINDS } from './kinds/registry.ts'
-import { openMeter } from './meter.ts'
+import { openMeter, type RunMeter } from './meter.ts'
 import { openRun } from './open-run.ts'
 import { remember } from './remember.ts'
 import type { Attempt, Facilities, Run } from './run.ts'
 import { chargingSearches } from './spend/paid-search.ts'
-import { openPurse } from './spend/purse.ts'
+import { type Hold, openPurse } from './spend/purse.ts'
 import { steersIn } from './standing.ts'
-import { type CallUsage, delegationsOf } from './usage.ts'
+import { delegationsOf } from './usage.ts'
 
 export interface Performed extends Handover {
   outcome: Outcome
@@ -23,6 +24,10 @@ export interface Performed extends Handover {
   card: Outcome | undefined
   /** The same, for its bulletin. */
   bulletin: Partial<Bulletin> | undefined
+  /** Why calls to models came to nothing, if any did. */
+  setbacks: Setback[]
+  /** `isKnown` if the channel has been told of it already. */
+  hold?: { cause: Hold; isKnown: boolean }
 }
 
 export type Perform = (attempt: Attempt) => Promise<Performed>
@@ -48,7 +53,7 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
     const purse = await openPurse(facilities.db, facilities.treasury, thread, stored)
     const meter = await openMeter(facilities.db, stored.id, limits.calls, purse)
     const performed = (conclusion: Conclusion, run?: Run): Performed =>
-      performedOf({ isHeadline: kind.ownsCard, ...conclusion }, attempt, meter.usage(), run)
+      performedOf({ isHeadline: kind.ownsCard, ...conclusion }, attempt, meter, run)
 
     // Giving up does not load the run, since that may be what fails.
     const failures = stored.attempt - 1 - stored.handovers
@@ -66,14 +71,19 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
     )
     const finished = async (conclusion: Conclusion): Promise<Performed> => {
       const notice = conclusion.type !== 'silence' && (await purse.notice(run.grounds.language))
-      return performed(withCaveat(conclusion, notice), run)
+      const cause = purse.hold()
+      const hold = cause && { cause, isKnown: cause === 'daily-limit' && !notice }
+      return { ...performed(withCaveat(conclusion, notice), run), hold }
     }
     try {
       signal.throwIfAborted()
       if (!team) return await finished(await kind.withoutModel(run, 'no-model'))
       const setback =
         failures === MAX_FAILURES ? 'interrupted' : await purse.refusal(meter.spent(), 'penulis')
-      if (setback) return await finished(await kind.withoutModel(run, setback))
+      if (setback) {
+        meter.note(setback)
+        return await finished(await kind.withoutModel(run, setback))
+      }
 
       const conversation = team.join(thread, meter, signal)
       const goal = stored.request.goal ?? thread.goal
@@ -91,7 +101,7 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
 function performedOf(
   { handover, ...conclusion }: Conclusion & { isHeadline: boolean },
   { thread, stored, audience }: Attempt,
-  spent: CallUsage,
+  meter: RunMeter,
   run: Run | undefined,
 ): Performed {
   const steers = run && isWritten(conclusion) ? steersIn(run) : []
@@ -106,13 +116,14 @@ function performedOf(
     language: run?.grounds.language ?? stored.request.language,
     steers: withEarlier(steers),
     heard: withEarlier(audience.heard()),
-    usage: { ...spent, delegations: run ? delegationsOf(run.slices, run.notebook) : {} },
+    usage: { ...meter.usage(), delegations: run ? delegationsOf(run.slices, run.notebook) : {} },
     durationMs: Date.now() - stored.startedAt.getTime(),
   }
   // A run that showed its progress on the card and came to nothing puts the current report back.
   const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
   const card = outcome.isHeadline ? shown : undefined
-  return { ...handover, outcome, steers, card, bulletin: bulletinAfter(outcome, thread) }
+  const bulletin = bulletinAfter(outcome, thread)
+  return { ...handover, outcome, steers, card, bulletin, setbacks: meter.setbacks() }
 }
 
 /** Whatever is said in a thread needs its bulletin up. With no other card, that shows the answer. */

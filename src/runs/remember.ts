@@ -2,7 +2,7 @@ import type { Conversation, ThreadMemory } from '../agents/contract.ts'
 import { summaryTemplate } from '../agents/summary.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import type { Outcome } from '../evidence/report.ts'
-import { summaryOf } from '../export/outcome-markdown.ts'
+import { summaryOf } from '../export/card.ts'
 import { inputOf } from './inputs.ts'
 import type { Run } from './run.ts'
 

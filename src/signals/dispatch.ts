@@ -61,6 +61,7 @@ export function createDispatcher(parts: Parts): Handler {
       )
       return commit(given, (scene) => note(scene, 'minor'))
     }
+    if (!access.serves(given.watch.channel)) return commit(given, (scene) => note(scene, 'minor'))
     const reaction = await decide(parts, given, signal)
     const barred = reaction.occasion && (await isBarred(given))
     return commit(given, async (scene) => {

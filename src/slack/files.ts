@@ -7,6 +7,7 @@ import type { GivenFile } from '../evidence/given.ts'
 import type { Download } from '../runs/attachments.ts'
 import { UnreadableError } from '../sources/document.ts'
 import { MAX_FILE_BYTES } from '../sources/parser.ts'
+import { within } from '../sources/waiting.ts'
 import { clip, oneLine } from '../text.ts'
 
 const MAX_NAME_CHARACTERS = 150
@@ -61,16 +62,13 @@ export function createDownload({ botToken, apiUrl }: SlackConfig): Download {
   }
 
   return async ({ url, name }, caller) => {
-    // Aborted at the end, to release the connection of a body that was not read whole.
-    const ending = new AbortController()
-    const signal = AbortSignal.any([caller, ending.signal, AbortSignal.timeout(TIME_LIMIT_MS)])
+    const download = async (signal: AbortSignal): Promise<Uint8Array> =>
+      bytesOf(await follow(url, signal), name)
     try {
-      return await bytesOf(await follow(url, signal), name)
+      return await within(TIME_LIMIT_MS, caller, download)
     } catch (error) {
       caller.throwIfAborted()
       throw error instanceof UnreadableError ? error : new UnreadableError('unreachable')
-    } finally {
-      ending.abort()
     }
   }
 }

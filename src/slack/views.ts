@@ -5,15 +5,9 @@ import type { Bulletin } from '../evidence/bulletin.ts'
 import type { Notice } from '../evidence/notice.ts'
 import type { Outcome } from '../evidence/report.ts'
 import type { Request } from '../evidence/request.ts'
+import { buttonsOf, footerOf, summaryOf } from '../export/card.ts'
 import type { Block } from '../export/markup.ts'
-import {
-  buttonsOf,
-  footerOf,
-  isTitled,
-  outcomeBlocks,
-  summaryOf,
-  titleOf,
-} from '../export/outcome-markdown.ts'
+import { isTitled, outcomeBlocks, titleOf } from '../export/outcome-markdown.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { checklist, type Progress } from '../runs/progress.ts'

@@ -1,17 +1,23 @@
 export type Work<Result> = (signal: AbortSignal) => Promise<Result>
 
-/** Ends on time, or with the signal's reason, even if the work takes no notice of its signal. */
+/**
+ * Ends on time, or with the signal's reason, even if the work takes no notice of its own signal.
+ * That is aborted on any failure, which releases the connection of a body that was not read whole.
+ */
 export async function within<Result>(
   limitMs: number,
   signal: AbortSignal,
   work: Work<Result>,
 ): Promise<Result> {
   signal.throwIfAborted()
-  const deadline = new AbortController()
-  const timer = setTimeout(() => deadline.abort(new Error('no answer in time')), limitMs)
-  const either = AbortSignal.any([signal, deadline.signal])
+  // Not `AbortSignal.any`: on Node 20 it lets a timeout be collected, and a lasting signal grow.
+  const own = new AbortController()
+  const timer = setTimeout(() => own.abort(new Error('no answer in time')), limitMs)
   try {
-    return await untilAborted(work(either), either)
+    return await untilAborted(untilAborted(work(own.signal), own.signal), signal)
+  } catch (error) {
+    own.abort(error)
+    throw error
   } finally {
     clearTimeout(timer)
   }

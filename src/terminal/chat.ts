@@ -1,6 +1,7 @@
 import { parseCommand } from '../commands/grammar.ts'
 import type { Action, Button, Notice } from '../evidence/notice.ts'
-import { buttonsOf, toMarkdown } from '../export/outcome-markdown.ts'
+import { buttonsOf } from '../export/card.ts'
+import { toMarkdown } from '../export/outcome-markdown.ts'
 import { oneLine } from '../text.ts'
 import type { Person } from './person.ts'
 import type { Screen } from './surface.ts'

@@ -64,12 +64,15 @@ async function takeForGoal(db: Db, thread: Thread, waiting: Turn[]): Promise<str
   const taken = needsVerdict(before) ? [] : waiting
   const inputs = taken.filter((turn) => isForRiset(turn) && !isThanks(turn.text))
   if (before.state === 'waiting' && inputs.length === 0) return undefined
-  const goal = told(before.state === 'waiting' ? resumed(before, 1) : before, {
+  const speaker = inputs.findLast(isFromPerson)?.author
+  const waker = { person: speaker ?? before.author, isMachine: !speaker }
+  const goal = told(before.state === 'waiting' ? resumed(before, 1, waker) : before, {
     steers: inputs.filter(isFromPerson).map(({ text }) => text),
     signals: inputs.filter((turn) => !isFromPerson(turn)).map(({ text }) => text),
   })
   await updateThread(db, threadId, { goal })
-  const run = { id: randomUUID(), threadId, asker: goal.author, request: requestOf(goal) }
+  const asker = goal.waker?.person ?? goal.author
+  const run = { id: randomUUID(), threadId, asker, request: requestOf(goal) }
   await insertRun(db, { ...run, lastTurn: await lastTurnOf(db, threadId) })
   await updateTurns(db, taken, { runId: run.id })
   return run.id

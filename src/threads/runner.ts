@@ -33,7 +33,7 @@ export interface RunnerParts {
   runs: Queue
   sequels: Sequel[]
   maySpeak: MaySpeak
-  onEnd(kind: StoredRun['request']['kind'], outcome: Performed['outcome']): void
+  onEnd(kind: StoredRun['request']['kind'], performed: Performed): void
   log: Log
 }
 
@@ -82,9 +82,10 @@ export function createRunner(parts: RunnerParts): Handler {
       })
     // Going again finds the stop at once, and calls no model.
     while (!(await isCommitted())) performed = await attempt(thread, stored, signal)
-    parts.onEnd(stored.request.kind, performed.outcome)
+    parts.onEnd(stored.request.kind, performed)
     const { type, usage } = performed.outcome
-    log.info({ thread: thread.id, run: runId, outcome: type, ...usage }, 'run ended')
+    const ended = { outcome: type, setback: performed.setbacks, ...usage }
+    log.info({ thread: thread.id, run: runId, ...ended }, 'run ended')
   }
 
   /** Only the thread's address is kept, until its last post has said so. */

@@ -20,7 +20,7 @@ import {
 import type { Bulletin } from '../evidence/bulletin.ts'
 import { type GivenFile, linksIn } from '../evidence/given.ts'
 import { type Goal, isLive } from '../evidence/goal.ts'
-import type { Request } from '../evidence/request.ts'
+import { isUnasked, type Request } from '../evidence/request.ts'
 import { saveGoal, settleGoal } from './goals/settle.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
@@ -89,8 +89,8 @@ export function takingOf(
     if (isSaid) await addAttachments(db, turn, [...linksIn(text), ...files])
   }
 
-  const wake = (isUnasked = false): Promise<void> =>
-    runs.add(db, thread.id, thread.id, { lane: { name: thread.channel, isUnasked } })
+  const wake = (isMachine = false): Promise<void> =>
+    runs.add(db, thread.id, thread.id, { lane: { name: thread.channel, isUnasked: isMachine } })
 
   async function acknowledge(): Promise<void> {
     const { ref } = turn
@@ -115,7 +115,7 @@ export function takingOf(
       })
     }
     await acknowledge()
-    return wake(Boolean(request.eventId ?? request.scheduleId))
+    return wake(isUnasked(request))
   }
 
   return {

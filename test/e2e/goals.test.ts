@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import {
   factsIn,
   hold,
@@ -185,8 +185,11 @@ describe('a goal', () => {
   ])(
     'whose judge %s says so, and is judged again with no new round',
     async (_fault, penilai, why) => {
+      const printed = vi.spyOn(console, 'error')
       play({ penilai })
       const channel = await pursued()
+      expect(printed).not.toHaveBeenCalled()
+      printed.mockRestore()
       expect(shown(channel.messages.at(-2))).toContain('17,000')
       expect(shown(last(channel))).toMatch(
         new RegExp(`^Goal paused, since the judge failed.*because ${why}`, 's'),

@@ -1,11 +1,27 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { diagnoses, hold, researches, tagged } from '../support/scripts.ts'
+import { diagnoses, hold, researches, rules, tagged, writes } from '../support/scripts.ts'
 import { cardsIn, failing, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { TOPIC, until } from '../support/workspace.ts'
 
 const tavily = await startFakeTavily()
-const LISTED = ['CONE', 'CTWO', 'CTHREE', 'CBUSY', 'CQUIET', 'CFEES', 'CCI', 'CADMIN', 'CRUN']
+const LISTED = [
+  'CONE',
+  'CTWO',
+  'CTHREE',
+  'CBUSY',
+  'CQUIET',
+  'CFEES',
+  'CCI',
+  'CADMIN',
+  'CRUN',
+  'CHOURLY',
+  'CGOAL',
+  'CHELD',
+  'CSTEADY',
+  'CTWICE',
+  'CREVOKED',
+]
 const riset = useWatching({
   ...tavily.env,
   RISET_SEARCH: 'tavily',
@@ -22,6 +38,11 @@ const QUICK = `cepat: ${TOPIC}`
 const channelNamed = (id) => riset.slack.addChannel({ id })
 const asAdmin = async (channel, text) =>
   (await riset.command(channel, text, { user_id: 'UADMIN' })).text
+const metrics = async () => (await fetch(`http://127.0.0.1:${riset.port}/metrics`)).text()
+const waiting = async () =>
+  (await riset.sql(`select from pgboss.job where name = 'runs' and state = 'created'`)).length
+const nameIn = ({ prompt }) => tagged(prompt, 'request')[0].text.split(' ').at(-1)
+const written = () => riset.model.callsBy('penulis').map(nameIn)
 const spend = (channel, person, { tokens = 0, usd = 0, isUnasked = false }) =>
   riset.sql(
     `insert into spend values ('2027-01-01', $1, $2, $3, 'earlier', 1, $4, $5, false)`,
@@ -50,8 +71,7 @@ describe('spending', () => {
     expect(text).toMatch(
       /team\/UASKER\|UASKER>: \$0\.008.*Tavily: \$0\.008.*fake\/main \(price unknown.*6,600 tokens/s,
     )
-    const metrics = await (await fetch(`http://127.0.0.1:${riset.port}/metrics`)).text()
-    expect(metrics).toMatch(
+    expect(await metrics()).toMatch(
       /riset_queue_depth\{queue="runs"\} 0.*riset_run_seconds_count\{kind="report",outcome="report"\} 1.*riset_tokens_total\{direction="input"\} 6000/s,
     )
   })
@@ -84,6 +104,8 @@ describe('spending', () => {
       expect(second.text).toContain('Hanya kutipan, karena batas pemakaian')
       expect(second.text).not.toContain('tengah malam')
       expect([riset.model.calls, tavily.requests]).toEqual([[], []])
+      expect((await riset.command(first.channel, 'usage today')).text).toContain('(reached)')
+      expect(await metrics()).toContain('riset_setbacks_total{cause="spend-limit"}')
     },
   )
 
@@ -99,6 +121,9 @@ describe('spending', () => {
     )
     expect(riset.model.calls).toEqual([])
     expect((await riset.ask(QUICK, channel)).outcome.report.mode).toBe('written')
+    expect((await riset.command(channel, 'usage')).text).toMatch(
+      /Events and schedules: .* 100,000 tokens \(reached\)/,
+    )
 
     riset.time = new Date('2027-01-01T17:00Z')
     riset.model.play({ penulis: diagnoses('AssertionError') })
@@ -107,14 +132,67 @@ describe('spending', () => {
     )
     expect(riset.model.callsBy('penulis')).toHaveLength(1)
   })
+
+  test('that holds a schedule is said once, and the schedule goes on the next day', async () => {
+    const channel = channelNamed('CHOURLY')
+    riset.time = new Date('2027-01-01T10:30Z')
+    await riset.command(channel, `every hour: quick: ${TOPIC}`)
+    await spend('CHOURLY', '', { tokens: 100_000, isUnasked: true })
+    await riset.at('2027-01-01T11:00Z')
+    const told = channel.messages.length
+    for (const hour of [12, 13, 14]) await riset.at(`2027-01-01T${hour}:00Z`)
+    expect(channel.messages.map(shown).join()).toContain('tengah malam')
+    expect([channel.messages.length, riset.model.calls]).toEqual([told, []])
+
+    await riset.at('2027-01-01T17:00Z')
+    expect(riset.model.callsBy('penulis')).toHaveLength(1)
+    await riset.sql('delete from schedules')
+  })
+
+  test('on a goal is charged to whoever woke it', async () => {
+    riset.model.play({ penilai: rules(() => ['waiting', 'Yang mana?']) })
+    const { channel } = await riset.ask(`tujuan: ${TOPIC}`, channelNamed('CGOAL'))
+    const [{ id }] = await riset.sql(`select id from threads where channel = 'T1:CGOAL'`)
+    const payers = () => riset.sql('select distinct person, is_unasked from spend')
+
+    await riset.sql('truncate spend')
+    riset.mayPing('UOTHER')
+    await riset.followUp(channel, 'yang pertama', { user: 'UOTHER' })
+    expect(await payers()).toEqual([{ person: 'UOTHER', is_unasked: false }])
+
+    await riset.sql('truncate spend')
+    await riset.server.answer(JSON.stringify({ thread: id, text: 'New data is out' }))
+    await riset.settled()
+    expect(await payers()).toEqual([{ person: 'UASKER', is_unasked: true }])
+  })
+})
+
+test('a channel that always has one request waiting does not starve another’s second', async () => {
+  const [steady, twice] = ['CSTEADY', 'CTWICE'].map(channelNamed)
+  const gates = { b0: hold(writes), b1: hold(writes) }
+  riset.model.play({ penulis: (call) => (gates[nameIn(call)]?.behaviour ?? writes)(call) })
+  async function join(channel, name) {
+    const before = await waiting()
+    await riset.command(channel, `cepat: mobil listrik ${name}`)
+    await until(async () => (await waiting()) > before)
+  }
+  await riset.command(steady, 'cepat: mobil listrik b0')
+  await gates.b0.reached
+  await join(twice, 'a1')
+  await join(twice, 'a2')
+  await join(steady, 'b1')
+  gates.b0.release()
+  await gates.b1.reached
+  await join(steady, 'b2')
+  gates.b1.release()
+  await riset.settled()
+  expect(written()).toEqual(['b0', 'a1', 'b1', 'a2', 'b2'])
 })
 
 test('a busy channel’s requests show their place, and another channel’s goes before them', async () => {
   const [busy, quiet] = ['CBUSY', 'CQUIET'].map(channelNamed)
   const first = hold(researches)
   riset.model.play({ periset: first.behaviour })
-  const waiting = async () =>
-    (await riset.sql(`select from pgboss.job where name = 'runs' and state = 'created'`)).length
   await riset.command(busy, 'cepat: mobil listrik satu')
   await first.reached
   for (const [n, [channel, topic]] of [
@@ -131,10 +209,7 @@ test('a busy channel’s requests show their place, and another channel’s goes
   first.release()
   await riset.settled()
 
-  const order = riset.model
-    .callsBy('penulis')
-    .map(({ prompt }) => tagged(prompt, 'request')[0].text.split(' ').at(-1))
-  expect(order).toEqual(['satu', 'dua', 'empat', 'tiga'])
+  expect(written()).toEqual(['satu', 'dua', 'empat', 'tiga'])
 })
 
 describe('an admin', () => {
@@ -158,32 +233,56 @@ describe('an admin', () => {
     )
     await riset.command(channel, 'delete schedule', { user_id: 'UREMOVER' })
     expect((await riset.command(channel, 'list changes')).text).toMatch(
-      /UREMOVER> · delete “rice.*UMAKER> · forget: be brief.*remember: be brief.*schedule “rice.*watch acme\/seen/s,
+      /UREMOVER> · delete “rice.*UMAKER> · forget: ….*remember: ….*schedule “rice.*watch acme\/seen/s,
     )
+    await riset.sql(`update origins set details = details || '{"isPrivate": true}'`)
+    channel.isShared = true
+    expect((await riset.command(channel, 'list changes')).text).not.toMatch(/acme\/seen|be brief/)
   })
 
   test('pauses Riset, and what was asked meanwhile is done afterwards', async () => {
     const channel = channelNamed('CTHREE')
-    await asAdmin(channel, 'admin pause')
+    await asAdmin(channel, 'ADMIN  Pause now.')
     await until(riset.server.isPaused)
     await riset.command(channel, QUICK)
-    await until(
-      async () =>
-        (await riset.sql(`select from pgboss.job where name = 'runs' and state = 'created'`))
-          .length,
-    )
+    await until(waiting)
     expect(shown(channel.messages[0])).toContain('admin menjeda Riset')
     expect(riset.model.calls).toEqual([])
+    expect(await metrics()).toContain('riset_paused 1')
+    const stopped = channelNamed('CTWO')
+    await riset.command(stopped, QUICK)
+    await until(async () => (await waiting()) === 2)
+    await riset.say(stopped, 'stop')
+    await riset.say(stopped, 'terima kasih')
+    await until(() => stopped.messages.length === 3)
+    expect(riset.threadIn(stopped).text).toMatch(/masih menunggu.*admin menjeda Riset/s)
+
+    expect(await asAdmin(channel, 'admin lanjut')).toContain('Riset berjalan lagi')
+    await riset.settled()
+    expect(riset.threadIn(channel).text).toContain('klaim diperiksa')
+    expect(written()).toHaveLength(1)
+  })
+
+  test('who pauses Riset during a goal’s round has the goal go on afterwards', async () => {
+    const channel = channelNamed('CHELD')
+    const first = hold(researches)
+    riset.model.play({ periset: first.behaviour, penilai: rules(() => ['done', 'Cukup.']) })
+    await riset.command(channel, `tujuan: ${TOPIC}`)
+    await first.reached
+    await asAdmin(channel, 'admin pause')
+    await until(riset.server.isPaused)
+    first.release()
+    await until(waiting)
 
     await asAdmin(channel, 'admin resume')
     await riset.settled()
-    expect(riset.threadIn(channel).text).toContain('klaim diperiksa')
+    expect(riset.threadIn(channel).text).toContain('Tujuan tercapai')
   })
 })
 
 test('a channel that the operator has not listed gets a refusal, and nothing else', async () => {
   const channel = channelNamed('COTHER')
-  expect((await riset.command(channel, QUICK)).text).toContain('limited me to other channels')
+  expect((await riset.command(channel, QUICK)).text).toContain('membatasi saya ke kanal lain')
   const ts = riset.slack.nextTs()
   await riset.say(channel, `<@UBOT> ${TOPIC}`, { ts, thread_ts: undefined })
   await riset.settled()
@@ -193,9 +292,20 @@ test('a channel that the operator has not listed gets a refusal, and nothing els
   ])
 })
 
+test('a watch in a channel that is no longer listed is silent, and can be ended there', async () => {
+  const repo = riset.github.addRepository({ name: 'acme/revoked' })
+  const channel = channelNamed('CUNLISTED')
+  await riset.command(channelNamed('CREVOKED'), 'watch acme/revoked')
+  await riset.sql(`update watches set channel = 'T1:CUNLISTED' where channel = 'T1:CREVOKED'`)
+  await riset.happen(repo.run({ jobs: failing() }))
+  expect(channel.messages).toEqual([])
+
+  await riset.command(channel, 'unwatch all')
+  expect(await riset.sql(`select from watches where channel = 'T1:CUNLISTED'`)).toEqual([])
+})
+
 test('Slack’s errors are counted', async () => {
   riset.slack.suffer('internal_error', ({ method }) => method === 'users.info')
   await riset.command(channelNamed('CONE'), 'help', { user_id: 'UNEW' })
-  const metrics = await (await fetch(`http://127.0.0.1:${riset.port}/metrics`)).text()
-  expect(metrics).toContain('riset_slack_errors_total{code="internal_error"} 1')
+  expect(await metrics()).toContain('riset_slack_errors_total{code="internal_error"} 1')
 })

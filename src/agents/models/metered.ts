@@ -72,6 +72,7 @@ export function createMetering(
         )
         const delayMs = delayBeforeRetry(error, retries)
         if (delayMs === undefined) {
+          meter.note(error.setback)
           // The observer's long prompts can fail where the others' would not.
           const isLasting = LASTING.includes(error.setback) && caller.role !== 'observer'
           if (isLasting) givenUp.set(named.name, error)
@@ -149,7 +150,7 @@ function estimateTokens(value: unknown): number {
   return Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN)
 }
 
-function replay(parts: Part[]): ReadableStream<Part> {
+export function replay(parts: Part[]): ReadableStream<Part> {
   return new ReadableStream({
     start(controller) {
       for (const part of parts) controller.enqueue(part)

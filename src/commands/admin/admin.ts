@@ -10,6 +10,7 @@ import { clip } from '../../text.ts'
 import type { Asker, Errand, Services } from '../errand.ts'
 import { scheduleEntry } from '../managing/schedules.ts'
 import { commandOf } from '../watching/wish.ts'
+import { orderIn } from './orders.ts'
 import { spendOf } from './usage.ts'
 
 type View = (services: Services) => Promise<Row[]>
@@ -20,8 +21,6 @@ interface Row {
   text: string
 }
 
-const FORM =
-  /^(?:(?<pause>pause|jeda)|(?<resume>resume|lanjutkan)|(?<view>watches|pantauan|schedules|jadwal|changes|perubahan)(?: (?<page>[1-9]\d{0,3}))?)?$/i
 /** A command's answer can have five messages. */
 const ROWS_IN_A_PAGE = 40
 const MAX_ROW_CHARACTERS = 200
@@ -42,37 +41,29 @@ const changes: View = async ({ db }) =>
     text: `${timeOf(one.madeAt)} · ${one.text}`,
   }))
 
-const VIEWS: Record<string, View> = {
-  watches,
-  pantauan: watches,
-  schedules,
-  jadwal: schedules,
-  changes,
-  perubahan: changes,
-}
+const VIEWS = { watches, schedules, changes }
 
 /** What it shows spans channels, so only its asker sees it. */
 export const admin: Errand = {
   keywords: { en: 'admin', id: 'admin' },
-  takes: (rest) => FORM.test(rest),
+  worksAnywhere: true,
+  takes: (rest) => !rest || orderIn(rest) !== undefined,
 
-  async prepare(services, asker, text) {
+  async prepare(services, given, text) {
+    const { order = 'overview', page = 1, language } = orderIn(text) ?? {}
+    const asker = language === 'id' ? { ...given, language } : given
     const words = messages[asker.language].admin
     const isAdmin = services.admins.includes(asker.author) || asker.channel === TERMINAL_CHANNEL
     if (!isAdmin) return { text: words.notAdmin }
-    const { pause, resume, view = '', page = '1' } = FORM.exec(text)?.groups ?? {}
-    if (pause || resume) {
+    if (order === 'overview') return { ...(await overview(services, asker)), isSecret: true }
+    if (order === 'pause' || order === 'resume') {
       return async (db) => {
-        await setPause(db, pause && asker.author)
-        await recordChange(db, asker, `admin ${pause ? 'pause' : 'resume'}`)
-        return { text: pause ? words.paused : words.resumed }
+        await setPause(db, order === 'pause' ? asker.author : undefined)
+        await recordChange(db, asker, `admin ${order}`)
+        return { text: order === 'pause' ? words.paused : words.resumed }
       }
     }
-    const rows = await VIEWS[view.toLowerCase()]?.(services)
-    return {
-      ...(rows ? pageOf(rows, view, Number(page), asker) : await overview(services, asker)),
-      isSecret: true,
-    }
+    return { ...pageOf(await VIEWS[order](services), order, page, asker), isSecret: true }
   },
 }
 

@@ -1,4 +1,5 @@
 import { listChanges } from '../../db/tables/changes.ts'
+import { listOrigins } from '../../db/tables/origins.ts'
 import { messages } from '../../i18n/messages.ts'
 import { timeOf } from '../../signals/wording.ts'
 import type { Errand } from '../errand.ts'
@@ -7,15 +8,23 @@ const MAX_LISTED = 20
 
 export const changes: Errand = {
   keywords: { en: 'list changes', id: 'daftar perubahan' },
+  aliases: { en: ['list change'] },
   takes: (rest) => !rest,
   purpose: 'shows who changed this channel’s watches, schedules and notes',
 
-  async prepare({ db, channels }, { channel, language }) {
+  async prepare({ db, access }, { channel, language }) {
     const words = messages[language].admin
-    // The record names private repositories.
-    if (await channels.isShared(channel)) return { text: words.notInShared }
     const made = await listChanges(db, MAX_LISTED, channel)
-    const lines = made.map(({ madeAt, author, text }) => `${timeOf(madeAt)} · ${author} · ${text}`)
+    const origins = await listOrigins(
+      db,
+      made.flatMap(({ originKey }) => originKey ?? []),
+    )
+    const bars = await access.barsTo(origins, channel)
+    const visible = origins.filter((_, index) => !bars[index]).map(({ key }) => key)
+    const lines = made.map(({ madeAt, author, text, originKey }) => {
+      const shown = !originKey || visible.includes(originKey) ? text : words.hiddenWatch
+      return `${timeOf(madeAt)} · ${author} · ${shown}`
+    })
     return { text: lines.join('\n') || words.noChanges, names: made.map(({ author }) => author) }
   },
 }

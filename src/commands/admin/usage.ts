@@ -1,9 +1,16 @@
 import type { Amount } from '../../config.ts'
-import { listSpend, type SpendTable, sharesOf } from '../../db/tables/spend.ts'
+import { listSpend, type Share, type SpendTable, sharesOf } from '../../db/tables/spend.ts'
 import { channelIdOf } from '../../db/tables/threads.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { dayIn, SCOPES, spentBy, sumOf } from '../../runs/spend/budgets.ts'
+import {
+  type BudgetScope,
+  dayIn,
+  reached,
+  SCOPES,
+  spentBy,
+  sumOf,
+} from '../../runs/spend/budgets.ts'
 import { amountText } from '../../runs/spend/wording.ts'
 import { grouped } from '../../text.ts'
 import type { Asker, Errand, Services } from '../errand.ts'
@@ -14,7 +21,7 @@ const MAX_LISTED = 8
 
 export const usage: Errand = {
   keywords: { en: 'usage', id: 'pemakaian' },
-  takes: (rest) => !rest,
+  takes: (rest) => /^(?:today|this month|hari ini|bulan ini)?[.!?]*$/i.test(rest),
   purpose: 'shows what has been spent, and the limits',
 
   async prepare(services, asker) {
@@ -31,9 +38,8 @@ export async function spendOf(
 ): Promise<{ lines: string[]; names: string[] }> {
   const words = messages[language].spend
   const shares = await sharesOf(db, { day: dayIn(budgets.zone, now()), channel, person })
-  const today = SCOPES.toReversed().map(
-    (scope) =>
-      `• ${words.by[scope]}: ${words.of(textOf(spentBy(scope, shares), language), textOf(budgets[scope], language))}`,
+  const today = SCOPES.toReversed().flatMap((scope) =>
+    standingOf(scope, shares, budgets[scope], language),
   )
   const since = dayIn(budgets.zone, new Date(now().getTime() - (DAYS - 1) * DAY_MS))
   const rows = await listSpend(db, since, only)
@@ -50,6 +56,29 @@ export async function spendOf(
     lines: [`${words.today} ${words.resets(budgets.zone)}`, ...today, '', total, ...month.slice(1)],
     names: rows.flatMap((row) => [row.person, where(row)]),
   }
+}
+
+/** What unasked work has used of its half is shown once there is any. */
+function standingOf(
+  scope: BudgetScope,
+  shares: Share[],
+  budget: Amount,
+  language: Language,
+): string[] {
+  const words = messages[language].spend
+  const line = (name: string, spent: Amount, limit: Amount): string => {
+    const text = `${name}: ${words.of(textOf(spent, language), textOf(limit, language))}`
+    return reached(scope, spent, limit, 1) ? `${text} (${words.isReached})` : text
+  }
+  const unasked = spentBy(
+    scope,
+    shares.filter(({ isUnasked }) => isUnasked),
+  )
+  const half = { tokens: budget.tokens / 2, usd: budget.usd / 2 }
+  const all = `• ${line(words.by[scope], spentBy(scope, shares), budget)}`
+  return unasked.tokens + unasked.usd > 0
+    ? [all, `    ◦ ${line(words.unasked, unasked, half)}`]
+    : [all]
 }
 
 function largest(

@@ -54,7 +54,8 @@ async function goOn(services: Services, taking: Taking, goal: Goal, verb: Verb):
   const words = messages[goal.language]
   if (goal.state === 'active') return { text: words.manage.busy }
   if (!services.hasModel) return { text: words.goal.needsModel }
-  await taking.pursue(resumed(goal, verb === 'run' ? 1 : services.goalRounds))
+  const waker = { person: taking.turn.author, isMachine: false }
+  await taking.pursue(resumed(goal, verb === 'run' ? 1 : services.goalRounds, waker))
   return { text: words.manage.resumed(objectiveOf(goal)) }
 }
 

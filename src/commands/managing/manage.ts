@@ -9,6 +9,8 @@ import { manageSchedule } from './schedules.ts'
 
 const GOAL = /^(?:(?:the|this) )?(?:goal|tujuan(?:nya| ini)?)[.!]?$/i
 const SCHEDULE = /^(?:(?:the|this) )?(?:schedule|jadwal(?:nya| ini)?)[.!]?$/i
+/** These need no object. "Stop" alone is a control, and "resume" is Indonesian for a summary. */
+const PAUSE_ALONE = [messages.en.manage.keyword.pause, messages.id.manage.keyword.pause]
 
 const PURPOSES: Record<Verb, string> = {
   pause: 'pauses',
@@ -22,7 +24,12 @@ export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
   (verb): Errand => ({
     keywords: { en: messages.en.manage.keyword[verb], id: messages.id.manage.keyword[verb] },
     aliases: verb === 'pause' ? { en: ['stop'], id: ['hentikan', 'berhenti'] } : undefined,
-    takes: (rest) => isId(rest) || GOAL.test(rest) || SCHEDULE.test(rest),
+    worksAnywhere: verb === 'delete',
+    takes: (rest, keyword) =>
+      isId(rest) ||
+      GOAL.test(rest) ||
+      SCHEDULE.test(rest) ||
+      (!rest && PAUSE_ALONE.includes(keyword)),
     argument: '(goal or schedule)',
     purpose: `${PURPOSES[verb]} this thread’s goal or schedule`,
 
@@ -31,13 +38,13 @@ export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
       const { channel, threadId, language } = asker
       const words = messages[language].manage
       const goals = (await listGoalThreads(db, channel))
-        .filter(({ goal }) => GOAL.test(which) || goal?.id === which)
+        .filter(({ goal }) => !which || GOAL.test(which) || goal?.id === which)
         .map((thread) => ({
           threadId: thread.id,
           manage: () => manageGoal(services, asker, thread, verb),
         }))
       const schedules = (await listSchedules(db, channel))
-        .filter(({ id }) => SCHEDULE.test(which) || id === which)
+        .filter(({ id }) => !which || SCHEDULE.test(which) || id === which)
         .map((one) => ({
           threadId: one.threadId,
           manage: () => manageSchedule(services, asker, one, verb),

@@ -12,6 +12,7 @@ const ALL = /^(?:all|semua)$/i
 
 /** It goes by what is stored, under any name that it has had: the repository may be gone. */
 export const unwatch: Errand = {
+  worksAnywhere: true,
   keywords: { en: 'unwatch', id: 'lepas' },
   aliases: {
     en: ['unsubscribe', 'stop watching'],
@@ -36,7 +37,11 @@ export const unwatch: Errand = {
       for (const watch of ended) {
         await deleteWatch(db, watch.id)
         const { details } = watch.origin
-        await recordChange(db, { channel, author }, `unwatch ${details.name}`)
+        await recordChange(
+          db,
+          { channel, author, originKey: watch.originKey },
+          `unwatch ${details.name}`,
+        )
         const status = messages[watch.language].feed.card.ended
         if (details.address) await redrawCard(take, watch, details, status)
       }

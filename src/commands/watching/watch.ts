@@ -57,7 +57,7 @@ function subscribe({ channel, author, language }: Asker, plan: Plan): Deed {
     await saveWatch(db, { id, channel, originKey: origin.key, threadId, wish, language, author })
     const { name } = origin.details
     const command = `watch ${commandOf(wish, name)}`
-    await recordChange(db, { channel, author }, command)
+    await recordChange(db, { channel, author, originKey: origin.key }, command)
     const replaced = old ? [words.replaced(commandOf(old.wish, name))] : []
     const verbatim = credentials ?? command
     return { text: [...lines, ...replaced].join('\n'), verbatim, isSecret: Boolean(credentials) }
@@ -81,7 +81,11 @@ function subscribeInThread({ channel, author, language }: Asker, plan: Plan): De
     const asked = { channel, wish, language, author, threadId: old?.threadId ?? null }
     const threadId = thread?.id ?? (await homeOf({ db, take }, asked, details))
     await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), originKey: key, threadId })
-    await recordChange(db, { channel, author }, `watch ${commandOf(wish, details.name)}`)
+    await recordChange(
+      db,
+      { channel, author, originKey: key },
+      `watch ${commandOf(wish, details.name)}`,
+    )
     if (!old) return { text: lines.join('\n') }
     await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
     return { text: [...lines, words.replaced(commandOf(old.wish, details.name))].join('\n') }

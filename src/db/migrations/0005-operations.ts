@@ -28,6 +28,7 @@ export async function operations(db: Kysely<unknown>): Promise<void> {
       channel text not null,
       author text not null,
       text text not null,
+      origin_key text,
       made_at timestamptz not null default now()
     );
     create index on changes (channel, id);

@@ -6,6 +6,8 @@ export interface Change {
   channel: string
   author: string
   text: string
+  /** The origin that it names, which not everyone may see. */
+  originKey?: string | null
 }
 
 export interface ChangesTable extends Change {
@@ -15,10 +17,20 @@ export interface ChangesTable extends Change {
 
 export async function recordChange(
   db: Db,
-  { channel, author }: Omit<Change, 'text'>,
+  { channel, author, originKey }: Omit<Change, 'text'>,
   text: string,
 ): Promise<void> {
-  await db.insertInto('changes').values({ channel, author, text }).execute()
+  await db.insertInto('changes').values({ channel, author, text, originKey }).execute()
+}
+
+export async function rewordChanges(
+  db: Db,
+  channel: string,
+  from: string,
+  to: string,
+): Promise<void> {
+  const update = db.updateTable('changes').set({ text: to })
+  await update.where((where) => where.and({ channel, text: from })).execute()
 }
 
 /** Newest first, of one channel or of all. */

@@ -17,6 +17,7 @@ export const operating = {
     today: 'Spent today.',
     by: { person: 'You', channel: 'This channel', workspace: 'The workspace' },
     of: (spent: string, limit: string) => `${spent}, of ${limit}`,
+    isReached: 'reached',
     month: (days: number, isChannel: boolean, total: string) =>
       `The last ${days} days ${isChannel ? 'in this channel' : 'in the workspace'}: ${total}`,
     unasked: 'Events and schedules',
@@ -24,9 +25,11 @@ export const operating = {
   },
 
   admin: {
+    help: '“usage” shows what has been spent, “list changes” who changed what, and “admin” the whole workspace.',
+    notBegun: 'That was still waiting, and now will not be researched.',
     notAdmin: 'That is for the admins whom the operator names in RISET_ADMINS.',
     notHere: 'The operator has limited me to other channels (RISET_CHANNELS).',
-    notInShared: 'That is not shown in a channel that is shared with another organisation.',
+    hiddenWatch: 'a watch that this channel may no longer see',
     paused:
       'Riset is paused. Running work ends with what it has, and everything else waits for “admin resume”.',
     resumed: 'Riset is running again, and is starting on what waited.',

@@ -18,6 +18,7 @@ export const operating: typeof english = {
     today: 'Pemakaian hari ini.',
     by: { person: 'Anda', channel: 'Kanal ini', workspace: 'Ruang kerja' },
     of: (spent, limit) => `${spent}, dari ${limit}`,
+    isReached: 'tercapai',
     month: (days, isChannel, total) =>
       `${days} hari terakhir ${isChannel ? 'di kanal ini' : 'di ruang kerja'}: ${total}`,
     unasked: 'Peristiwa dan jadwal',
@@ -25,9 +26,11 @@ export const operating: typeof english = {
   },
 
   admin: {
+    help: '“pemakaian” menampilkan biaya, “daftar perubahan” siapa mengubah apa, dan “admin” seluruh ruang kerja.',
+    notBegun: 'Itu masih menunggu, dan kini tidak akan diriset.',
     notAdmin: 'Itu untuk admin yang ditetapkan operator di RISET_ADMINS.',
     notHere: 'Operator membatasi saya ke kanal lain (RISET_CHANNELS).',
-    notInShared: 'Itu tidak ditampilkan di kanal yang dibagi dengan organisasi lain.',
+    hiddenWatch: 'pantauan yang tidak lagi boleh dilihat kanal ini',
     paused:
       'Riset dijeda. Yang sedang berjalan berakhir dengan hasil seadanya, dan sisanya menunggu “admin lanjutkan”.',
     resumed: 'Riset berjalan lagi, dan mulai mengerjakan yang menunggu.',

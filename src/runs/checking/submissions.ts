@@ -1,9 +1,9 @@
 import type { Db } from '../../db/schema.ts'
 import { listEndedRuns } from '../../db/tables/runs.ts'
-import type { Submission } from '../../evidence/check.ts'
 import { asksForGist, linksIn } from '../../evidence/given.ts'
 import type { Request } from '../../evidence/request.ts'
 import type { Excerpt } from '../../evidence/source.ts'
+import type { Submission } from '../../evidence/submission.ts'
 import { WORDS_IN_A_ROW, wordsOf } from '../../sources/ranking/keys.ts'
 import type { Given } from '../attachments.ts'
 

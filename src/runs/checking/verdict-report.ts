@@ -1,6 +1,6 @@
 import { numberSources } from '../../evidence/assemble.ts'
-import { covers, type Ruling, type Unchecked } from '../../evidence/check.ts'
 import { type Citation, gapLine, type Line, type Report } from '../../evidence/report.ts'
+import { covers, type Ruling, type Unchecked } from '../../evidence/submission.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Run } from '../run.ts'

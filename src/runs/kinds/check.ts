@@ -1,6 +1,6 @@
 import type { Conversation } from '../../agents/contract.ts'
-import { covers, type Ruling } from '../../evidence/check.ts'
 import type { Conclusion } from '../../evidence/report.ts'
+import { covers, type Ruling } from '../../evidence/submission.ts'
 import { messages, type Setback } from '../../i18n/messages.ts'
 import { pickClaims, researchClaims } from '../checking/claims.ts'
 import { slipsIn } from '../checking/layout.ts'

@@ -7,6 +7,7 @@ import { type Account, addSpend, type Charge, sharesOf } from '../../db/tables/s
 import type { Thread } from '../../db/tables/threads.ts'
 import { isForRiset, isFromPerson, listTurnsOf } from '../../db/tables/turns.ts'
 import { claimWarning } from '../../db/tables/warnings.ts'
+import { isUnasked } from '../../evidence/request.ts'
 import type { Place } from '../../evidence/source.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Setback } from '../../i18n/messages.ts'
@@ -20,6 +21,8 @@ export interface Treasury {
   isPaused(): boolean
 }
 
+export type Hold = 'paused' | 'daily-limit'
+
 /** One run's door to the budgets. Everything that costs is asked about first, and charged after. */
 export interface Purse {
   /** Why nothing more may be spent, if it may not. `spent` is what the run's models have used. */
@@ -28,6 +31,8 @@ export interface Purse {
   chargeSearch(places: Place[]): Promise<void>
   /** What the run's searches have cost. */
   fees(): number
+  /** What has refused it that is no fault of the run's, and will pass. */
+  hold(): Hold | undefined
   /** What to say of a limit that it met, unless another run has said that today. */
   notice(language: Language): Promise<string | undefined>
 }
@@ -42,27 +47,27 @@ export async function openPurse(
   run: StoredRun,
 ): Promise<Purse> {
   const { budgets, now, isPaused } = treasury
-  const isUnasked = await wasUnasked(db, run)
-  const account = (): Account => ({
-    day: dayIn(budgets.zone, now()),
-    channel: thread.channel,
-    person: run.asker,
-    isUnasked,
-  })
+  const whose = { channel: thread.channel, person: run.asker, isUnasked: await wasUnasked(db, run) }
+  const account = (): Account => ({ ...whose, day: dayIn(budgets.zone, now()) })
   const earlier = run.attempt > 1 ? await listSearches(db, run.id) : []
   let fees = earlier.flatMap(({ places }) => places).reduce((sum, place) => sum + feeOf(place), 0)
   let met: Reached | undefined
+  let hold: Hold | undefined
 
   return {
     fees: () => fees,
+    hold: () => hold,
     charge: (charge) => addSpend(db, account(), charge),
 
     async refusal({ tokens, usd }, role = 'periset') {
-      if (isPaused()) return 'paused'
+      if (isPaused()) {
+        hold = 'paused'
+        return hold
+      }
+      const daily = dailyLimitOn(account(), await sharesOf(db, account()), budgets)
+      if (daily) hold = 'daily-limit'
       const part = role === 'supervisor' || role === 'periset' ? RESEARCH_PART : 1
-      const limit =
-        dailyLimitOn(account(), await sharesOf(db, account()), budgets) ??
-        reached('run', { tokens, usd: usd + fees }, budgets.run, part)
+      const limit = daily ?? reached('run', { tokens, usd: usd + fees }, budgets.run, part)
       met = limit ?? met
       return limit && 'spend-limit'
     },
@@ -91,8 +96,7 @@ export async function openPurse(
 }
 
 async function wasUnasked(db: Db, { id, request }: StoredRun): Promise<boolean> {
-  if (request.eventId || request.scheduleId) return true
-  if (request.goal) return request.goal.isScheduled === true
+  if (isUnasked(request)) return true
   return (
     request.kind === 'reply' && !(await listTurnsOf(db, id)).filter(isForRiset).some(isFromPerson)
   )

@@ -75,14 +75,14 @@ async function pursue(occurrence: Occurrence, { topic }: Research): Promise<Fire
   const failures = hasFailed(goal) ? schedule.failures + 1 : 0
   if (failures >= MAX_FAILURES)
     return pause({ ...occurrence, key: `${occurrence.key}:end` }, 'failing')
-  await taking.pursue({ ...resumed(goal, 1), isScheduled: true })
+  await taking.pursue(resumed(goal, 1, { person: schedule.author, isMachine: true }))
   await taking.relay('signal', messages[schedule.language].schedule.due(topic))
   await updateSchedule(db, schedule.id, { failures })
   return 'started'
 }
 
-function hasFailed({ state }: Goal): boolean {
-  return state === 'stalled' || state === 'judge-failed'
+function hasFailed({ state, isAtLimit }: Goal): boolean {
+  return !isAtLimit && (state === 'stalled' || state === 'judge-failed')
 }
 
 async function digest(occurrence: Occurrence): Promise<Fired> {

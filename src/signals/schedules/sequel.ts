@@ -1,6 +1,6 @@
 import { findBaseline, saveBaseline } from '../../db/tables/baselines.ts'
 import { findSchedule, type Schedule, updateSchedule } from '../../db/tables/schedules.ts'
-import { summaryOf } from '../../export/outcome-markdown.ts'
+import { summaryOf } from '../../export/card.ts'
 import { type Ending, type Sequel, tell } from '../../threads/ending.ts'
 import { MAX_FAILURES } from './occurrence.ts'
 import { pauseNotice } from './wording.ts'
@@ -16,11 +16,15 @@ export const scheduleSequel: Sequel = async (ending) => {
   return true
 }
 
-/** A run that leaves no baseline has failed. An outcome that is no report goes to the last report's thread. */
+/**
+ * A run that leaves no baseline has failed, unless a limit or a pause held it. An outcome that is
+ * no report goes to the last report's thread.
+ */
 async function settle(ending: Ending, schedule: Schedule): Promise<void> {
   const { db, outbox, thread, performed } = ending
-  const { baseline } = performed
-  const failures = baseline ? 0 : schedule.failures + 1
+  const { baseline, hold } = performed
+  if (!baseline && hold?.isKnown) return
+  const failures = baseline ? 0 : schedule.failures + (hold ? 0 : 1)
   const isFailing = failures >= MAX_FAILURES && !schedule.pause
   const isLoud = performed.outcome.type === 'report' || isFailing
   const last = isLoud ? undefined : await findBaseline(db, schedule.id)

@@ -42,7 +42,7 @@ export function createTavily({ tavily: { url, key } }: SearchConfig): BackEnd {
     name: 'Tavily',
     async find(question) {
       const request = { method: 'POST', headers, body: bodyOf(question), signal: question.signal }
-      const answer = await ask(`${url.replace(/\/+$/, '')}/search`, request)
+      const answer = await ask(`${url}/search`, request)
       return Answer.parse(answer).results.map(hitOf)
     },
   }

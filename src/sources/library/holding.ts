@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util'
 import type { SkippedFile } from '../../evidence/source.ts'
 import type { Log } from '../../log.ts'
 import { type Document, documentOf } from '../document.ts'
-import type { LibraryFile } from '../library-files.ts'
 import type { Parser } from '../parser.ts'
 import {
   addDocument,
@@ -13,6 +12,7 @@ import {
   removeDocument,
 } from '../passage-index.ts'
 import type { Cache } from './cache.ts'
+import type { LibraryFile } from './files.ts'
 import type { Folder } from './folders.ts'
 import { type Reading, readLibraryFile } from './read-file.ts'
 

@@ -2,7 +2,7 @@ import { type FSWatcher, type Stats, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { codeOf } from '../../errors.ts'
 import type { Log } from '../../log.ts'
-import { isHidden } from '../library-files.ts'
+import { isHidden } from './files.ts'
 
 /** They tell only that something changed. A pass finds out what, and sets them again. */
 export interface Watchers {

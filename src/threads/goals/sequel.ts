@@ -11,9 +11,14 @@ export const goalSequel: Sequel = async (ending) => {
   const { goal } = ending.thread
   const { request } = ending.run
   if (!request.goal) return false
-  const isCurrent = goal?.id === request.goal.id
-  if (request.kind === 'goal' && isCurrent) await afterRound(ending, goal)
-  if (request.kind === 'verdict' && isCurrent) await afterVerdict(ending, goal)
+  if (goal?.id !== request.goal.id) return true
+  const { hold, outcome, verdict } = ending.performed
+  const isDone = isWritten(outcome) || (verdict && verdict.decision !== 'failed')
+  const current = { ...goal, isAtLimit: hold?.cause === 'daily-limit' }
+  // Its job waits for the pause to end, and then does the step again.
+  if (hold?.cause === 'paused' && !isDone && goal.state === 'active') await saveGoal(ending, goal)
+  else if (request.kind === 'goal') await afterRound(ending, current)
+  else if (request.kind === 'verdict') await afterVerdict(ending, current)
   return true
 }
 

@@ -3,7 +3,7 @@ import { updateThread } from '../../db/tables/threads.ts'
 import { linesOf } from '../../evidence/draft.ts'
 import type { Goal } from '../../evidence/goal.ts'
 import type { Outcome } from '../../evidence/report.ts'
-import { totalOf } from '../../runs/meter.ts'
+import { totalOf } from '../../runs/usage.ts'
 import type { Locked } from '../ending.ts'
 import { restNotice, statusOf } from './wording.ts'
 
@@ -12,7 +12,7 @@ export async function saveGoal({ db, thread, runs }: Locked, goal: Goal): Promis
   await updateThread(db, thread.id, { goal })
   if (goal.state === 'active')
     await runs.add(db, thread.id, thread.id, {
-      lane: { name: thread.channel, isUnasked: goal.isScheduled },
+      lane: { name: thread.channel, isUnasked: goal.waker?.isMachine },
     })
 }
 

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { type Folder, identityOf, isWithin, limitOn } from './library/folders.ts'
+import { type Folder, identityOf, isWithin, limitOn } from './folders.ts'
 
 export interface LibraryFile {
   path: string
