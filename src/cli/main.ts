@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module'
+import nodeModule, { createRequire } from 'node:module'
 import { Command, CommanderError, Option } from 'commander'
 import { messageOf, SettingError, UsageError } from '../errors.ts'
 import { DEPTHS } from '../evidence/request.ts'
@@ -10,6 +10,10 @@ import type { SearchOptions } from './options.ts'
 import type { SearchCommandOptions } from './search.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
+
+// From Node 22 on, this takes half a second off a start.
+const { enableCompileCache }: { enableCompileCache?(): unknown } = Object(nodeModule)
+enableCompileCache?.()
 
 // Each command loads its code only when it is run, which keeps --help quick.
 const program = new Command('riset')

@@ -71,6 +71,7 @@ export async function openRun(
     commands,
     workerTimeoutMs,
     enter,
+    expectSearch: facilities.sources.expectSearch,
     usable,
     takesFiles: download !== undefined,
     summary: await memory.summaryOf(thread),

@@ -97,4 +97,5 @@ export interface Run extends Readonly<StoredRun>, Pick<Facilities, 'commands' | 
   note(entries: Notebook, notice?: Notice): Promise<void>
   /** Shows its progress as being at that stage. */
   enter(stage: Stage): void
+  expectSearch(): void
 }

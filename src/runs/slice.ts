@@ -41,6 +41,7 @@ export async function finishOpenSlices(
 
 /** A worker's work on one stored slice. `places` limits where it may search. */
 export function researchSlice(run: Run, stored: Slice, places: string[] | undefined): Delegation {
+  run.expectSearch()
   let slice = stored
   let searches = 0
   let isDone = false

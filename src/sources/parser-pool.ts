@@ -28,6 +28,8 @@ interface Answers {
 interface Pool {
   read(file: File, signal?: AbortSignal): Promise<Content>
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
+  /** Gives each thread a file, unless files are waiting. Whatever fails here fails the next file too. */
+  warmUp(file: File): void
   close(): Promise<void>
 }
 
@@ -63,6 +65,10 @@ export function createPool(limits: Limits): Pool {
     read: async (file, signal) =>
       contentOf(await untilAborted(run('default', file, signal), signal)),
     snapshot: (file, signal) => untilAborted(run('snapshot', file, signal), signal),
+    warmUp(file) {
+      if (turns.nrWaiting() > 0) return
+      for (let n = 0; n < MAX_WORKERS; n++) run('default', file).catch(() => undefined)
+    },
     async close() {
       isClosed = true
       await (await workers)?.destroy()

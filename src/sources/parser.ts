@@ -19,12 +19,20 @@ export interface File {
   url?: string
 }
 
+const SAMPLE_PAGE: File = {
+  bytes: Buffer.from('<title>Riset</title><article><p>A page.</p></article>'),
+  name: 'page.html',
+  url: 'https://example.com/',
+}
+
 /** Turns files into text, off the event loop and under limits of time and memory. */
 export interface Parser {
   /** Throws `UnreadableError`, or the signal's reason. What it returns has some text. */
   parse(file: File, signal?: AbortSignal): Promise<Content>
   /** A feed, a page or a document, for comparing with its next version. It throws as `parse` does. */
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
+  /** Starts its threads and has them load the reader of pages, which takes half a second. */
+  warmUp(): void
   close(): Promise<void>
 }
 
@@ -43,6 +51,7 @@ export function createParser(limits: Partial<Limits> = {}): Parser {
       return pool.read(file, signal)
     },
     snapshot: pool.snapshot,
+    warmUp: () => pool.warmUp(SAMPLE_PAGE),
     close: pool.close,
   }
 }

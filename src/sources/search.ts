@@ -47,6 +47,8 @@ export interface Sources extends Pick<Outside, 'read' | 'revisit'>, Pick<Parser,
   allows(location: string, channelId: string | undefined): boolean
   /** Whether the operator has turned outside search off for a channel. */
   isOffline(channelId: string | undefined): boolean
+  /** Says that a search will come soon, so that reading its pages need not wait for the parser. */
+  expectSearch(): void
   /** Whether a search may cost money. */
   hasFees: boolean
   close(): Promise<void>
@@ -102,6 +104,10 @@ export async function openSources(config: SearchConfig, log: Log): Promise<Sourc
     isOffline,
     hasFees: outside.names().some((name) => feeOf({ name }) > 0),
     allows: library.allows,
+
+    expectSearch() {
+      if (outside.names().length > 0) parser.warmUp()
+    },
 
     async search(query) {
       const { text, limit, only, scope = ANYWHERE, signal } = query

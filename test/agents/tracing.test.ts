@@ -10,7 +10,10 @@ import { startFakeModel } from '../support/fake-model.ts'
 import { startLoopbackServer } from '../support/loopback-server.ts'
 
 const nothing = async (): Promise<void> => undefined
-const meter: Meter = { start: async () => ({ finish: nothing, cancel: nothing }), note: nothing }
+const meter: Meter = {
+  start: async () => ({ finish: nothing, cancel: nothing }),
+  note: () => undefined,
+}
 const memory: MemoryStore = {
   storage: new InMemoryStore(),
   summaryOf: async () => undefined,
