@@ -38,20 +38,23 @@ export function createMetering(
     const estimate = { input: estimateTokens(options.prompt), cachedInput: 0, output: 0 }
     const call = await meter.start(caller, named.name, estimate)
     if (typeof call === 'string') throw new ModelFailure(call)
-    const timeout = AbortSignal.timeout(timeoutMs)
-    const signals = [timeout, runSignal, options.abortSignal, worker]
+    // Node keeps an `AbortSignal.timeout`, and all that hangs from it, until its time is up.
+    const timeout = new AbortController()
+    const timer = setTimeout(() => timeout.abort(), timeoutMs)
+    const signals = [timeout.signal, runSignal, options.abortSignal, worker]
     const abortSignal = AbortSignal.any(signals.filter((signal) => signal !== undefined))
     const answer = await receive(named.model, {
       ...options,
       prompt: withTurnsClosed(options.prompt),
       abortSignal,
     })
+    clearTimeout(timer)
     if ('parts' in answer) {
       await call.finish(tokensOf(answer.parts, estimate))
       return whole(answer.parts)
     }
     if (worker?.aborted) throw new ModelFailure(worker.reason)
-    if (timeout.aborted) throw new ModelFailure('silent')
+    if (timeout.signal.aborted) throw new ModelFailure('silent')
     abortSignal.throwIfAborted()
     if (answer.wasAccepted) throw new ModelFailure('cut-off', answer.error)
     await call.cancel()
