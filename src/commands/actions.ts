@@ -22,7 +22,7 @@ export async function act(taking: Taking, action: Exclude<Action, { type: 'say' 
         return taking.say({ text: messages[run.request.language].notice.runEnded })
       return obey(taking, { type: 'control', control: stop, argument: '', language: 'en' })
     case 'retry': {
-      const request = { ...run.request, steers: run.outcome?.heard, isRetry: true }
+      const request = { ...run.request, steers: run.outcome?.heard, isByHand: true }
       const again = slices.map((slice) => reopened(slice, run))
       await taking.start(request, { slices: again, notebook: worthKeeping(run) })
       return undefined

@@ -1,5 +1,6 @@
 import { findPause } from '../db/tables/pauses.ts'
 import { TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
+import { isForRiset, listWaitingTurns } from '../db/tables/turns.ts'
 import { type Notice, proposalOf } from '../evidence/notice.ts'
 import { messages } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
@@ -50,9 +51,16 @@ export async function hear(taking: Taking, command: Ready, manner: Manner): Prom
   // During a run the supervisor is waiting on its workers, and would propose this too late.
   if (mentionsStop(topic) && (await taking.isRunning()))
     await taking.say(proposalOf('stop', thread.language))
-  await taking.relay('message', topic)
-  const isHeld = thread.channel !== TERMINAL_CHANNEL && (await findPause(taking.db))
-  if (isHeld) await taking.say({ text: messages[thread.language].admin.waits })
+  if (!isSmallTalk(topic)) await tellOfPause(taking)
+  return taking.relay('message', topic)
+}
+
+/** Once for all that waits in a thread. The operator's own terminal goes on during a pause. */
+async function tellOfPause(taking: Taking): Promise<void> {
+  const { db, thread } = taking
+  if (thread.channel === TERMINAL_CHANNEL || !(await findPause(db))) return
+  if ((await listWaitingTurns(db, thread.id)).some(isForRiset)) return
+  await taking.say({ text: messages[thread.language].admin.waits })
 }
 
 /** Files with no words answer Riset's question, if it has one. Else they wait for a question. */

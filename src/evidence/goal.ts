@@ -26,8 +26,6 @@ export interface Goal {
   maxRounds: number
   /** Who last woke it from a rest, and so pays for its rounds. Until then, its author does. */
   waker?: Waker
-  /** Whether it was a daily limit, and no failure, that last brought it to rest. */
-  isAtLimit?: boolean
   /** The judge's last reason. */
   reason?: string
   /** What people and what machines have said since it was set. */
@@ -85,7 +83,6 @@ export function resumed(goal: Goal, more: number, waker: Waker): Goal {
     ...goal,
     state: 'active',
     waker,
-    isAtLimit: false,
     maxRounds: goal.maxRounds + (isSpent ? more : 0),
     searched: [],
   }

@@ -42,8 +42,8 @@ export interface Request {
   goal?: Goal
   /** The schedule that it is an occurrence of. */
   scheduleId?: string
-  /** Whether a person asked for it again, whatever woke it first. */
-  isRetry?: boolean
+  /** Whether a person started it, with Retry or Run now, though it is an event's or a schedule's. */
+  isByHand?: boolean
   /** What a check is of. */
   submission?: Submission
 }
@@ -74,6 +74,6 @@ export function requestOf(goal: Goal): Request {
 }
 
 /** Whether a machine woke it, so that nobody waits for it. */
-export function isUnasked({ eventId, scheduleId, goal, isRetry }: Request): boolean {
-  return !isRetry && Boolean(eventId ?? scheduleId ?? goal?.waker?.isMachine)
+export function isUnasked({ eventId, scheduleId, goal, isByHand }: Request): boolean {
+  return !isByHand && Boolean(eventId ?? scheduleId ?? goal?.waker?.isMachine)
 }

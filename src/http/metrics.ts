@@ -33,7 +33,7 @@ export function createMetrics(): Metrics {
     of('cost_usd_total', 'What those runs cost, where the price is known'),
   )
   const setBack = new Counter(
-    of('setbacks_total', 'Runs that went without a call to a model', 'cause'),
+    of('setbacks_total', 'Runs in which a model failed or was refused', 'cause'),
   )
   const paused = new Gauge(of('paused', '1 while an admin has paused Riset'))
   const checked = new Counter(of('claims_checked_total', 'Claims that went through the gate'))

@@ -80,7 +80,7 @@ async function onDossier(
   if (!dossier)
     return conclude(
       run,
-      request.isRetry ? { type: 'no-report', why: 'eventGone' } : { type: 'silence' },
+      request.isByHand ? { type: 'no-report', why: 'eventGone' } : { type: 'silence' },
     )
   await gather(run, messages[request.language].event.evidence, dossier.exhibits)
   const conclusion = await work(dossier)

@@ -26,8 +26,8 @@ export interface Performed extends Handover {
   bulletin: Partial<Bulletin> | undefined
   /** Why calls to models came to nothing, if any did. */
   setbacks: Setback[]
-  /** `isKnown` if the channel has been told of it already. */
-  hold?: { cause: Hold; isKnown: boolean }
+  /** A daily limit has a `notice` unless the channel has been told of it already. */
+  hold?: { cause: Hold; notice: string | undefined }
 }
 
 export type Perform = (attempt: Attempt) => Promise<Performed>
@@ -72,7 +72,7 @@ export function createPerform(facilities: Facilities, team: Team | undefined): P
     const finished = async (conclusion: Conclusion): Promise<Performed> => {
       const notice = conclusion.type !== 'silence' && (await purse.notice(run.grounds.language))
       const cause = purse.hold()
-      const hold = cause && { cause, isKnown: cause === 'daily-limit' && !notice }
+      const hold = cause && { cause, notice: notice || undefined }
       return { ...performed(withCaveat(conclusion, notice), run), hold }
     }
     try {

@@ -5,7 +5,7 @@ import type { Closers } from '../closers.ts'
 import { startBoss } from '../db/boss.ts'
 import type { Database } from '../db/database.ts'
 import type { Db } from '../db/schema.ts'
-import { countWaiting, KEEP_WAITING_SECONDS } from '../db/tables/jobs.ts'
+import { countWaiting, KEEP_WAITING_SECONDS, raiseWaiting } from '../db/tables/jobs.ts'
 import type { Log } from '../log.ts'
 import { type Lane, priorityIn } from './lanes.ts'
 import { type Handler, type Store, startWorker } from './worker.ts'
@@ -77,6 +77,7 @@ async function openQueue(
         group: { id: lane.name },
         priority: await priorityIn(transaction, name, lane),
       }
+      if (place) await raiseWaiting(transaction, name, singletonKey, place.priority)
       // Jobs of one transaction have one time, and pg-boss then orders them by id.
       const options = {
         id: ascendingId(),

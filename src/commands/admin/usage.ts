@@ -22,6 +22,8 @@ const MAX_LISTED = 8
 export const usage: Errand = {
   keywords: { en: 'usage', id: 'pemakaian' },
   takes: (rest) => /^(?:today|this month|hari ini|bulan ini)?[.!?]*$/i.test(rest),
+  // Under a report on electricity, “pemakaian bulan ini?” is a question about that.
+  inTalk: (rest) => (rest ? 'talk' : 'command'),
   purpose: 'shows what has been spent, and the limits',
 
   async prepare(services, asker) {

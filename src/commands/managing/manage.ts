@@ -1,6 +1,6 @@
 import { listSchedules } from '../../db/tables/schedules.ts'
 import { listGoalThreads } from '../../db/tables/threads.ts'
-import type { Verb } from '../../evidence/notice.ts'
+import { proposalOf, type Verb } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Errand } from '../errand.ts'
 import { isId } from '../keywords.ts'
@@ -51,7 +51,9 @@ export const MANAGING = (['pause', 'resume', 'run', 'delete'] as const).map(
         }))
       const named = [...goals, ...schedules]
       const own = named.filter((one) => threadId && one.threadId === threadId)
-      const [meant, other] = own.length > 0 ? own : named
+      const [meant, other] = own.length > 0 || !which ? own : named
+      if (!meant && !which)
+        return threadId ? proposalOf('stop', language) : { text: words.whichOne }
       if (!meant) return { text: words.noSuchThing }
       return other ? { text: words.whichOne } : meant.manage()
     },

@@ -50,7 +50,14 @@ export async function manageSchedule(
     await recordChange(db, { channel: schedule.channel, author: asker.author }, `${verb} ${name}`)
     const owned = { ...schedule, author }
     if (outlook) {
-      const fired = await occur({ db, take, schedule: owned, outlook, key: randomUUID() })
+      const fired = await occur({
+        db,
+        take,
+        schedule: owned,
+        outlook,
+        key: randomUUID(),
+        asker: asker.author,
+      })
       if (fired === 'empty') return { text: own.nothingToDigest }
       return { text: fired === 'busy' ? words.busy : words[fired](name) }
     }

@@ -20,7 +20,10 @@ export async function countWaiting(db: Db, queue: string, priority: number): Pro
   return rows[0]?.count ?? 0
 }
 
-/** Of the new jobs that wait within a range of priorities: the highest, and a group's lowest. */
+/**
+ * Of the new jobs that wait within a range of priorities: the highest that no job of the same key
+ * holds up, and a group's lowest.
+ */
 export async function findPriorities(
   db: Db,
   queue: string,
@@ -28,12 +31,33 @@ export async function findPriorities(
   { below, above }: { below: number; above: number },
 ): Promise<{ first: number | null; groupsLast: number | null }> {
   const { rows } = await sql<{ first: number | null; groupsLast: number | null }>`
-    select max(priority) as first, min(priority) filter (where group_id = ${group}) as groups_last
-    from pgboss.job
-    where name = ${queue} and ${IS_WAITING} and state = 'created'
-      and priority < ${below} and priority > ${above}
+    with waiting as (
+      select priority, group_id, state, singleton_key,
+        row_number() over (partition by singleton_key order by created_on, id) as place
+      from pgboss.job where name = ${queue} and ${IS_WAITING}
+    ), active as (
+      select singleton_key from pgboss.job
+      where name = ${queue} and state = 'active' and policy = 'key_strict_fifo'
+    )
+    select
+      max(priority) filter (where place = 1 and singleton_key not in (table active)) as first,
+      min(priority) filter (where group_id = ${group}) as groups_last
+    from waiting where state = 'created' and priority < ${below} and priority > ${above}
   `.execute(db)
   return rows[0] ?? { first: null, groupsLast: null }
+}
+
+/** A key's jobs run in order, so a new one gets no further than those that wait before it. */
+export async function raiseWaiting(
+  db: Db,
+  queue: string,
+  key: string,
+  priority: number,
+): Promise<void> {
+  await sql`
+    update pgboss.job set priority = ${priority}
+    where name = ${queue} and ${IS_WAITING} and singleton_key = ${key} and priority < ${priority}
+  `.execute(db)
 }
 
 /** pg-boss itself changes no job that is active. */

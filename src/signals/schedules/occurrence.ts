@@ -17,6 +17,8 @@ export interface Occurrence {
   outlook: Outlook
   /** Tells it from the schedule's others. */
   key: string
+  /** Who asked for it with Run now, and so pays for it. */
+  asker?: string
 }
 
 type Research = Extract<Task, { type: 'research' }>
@@ -40,11 +42,12 @@ export async function occur(occurrence: Occurrence): Promise<Fired> {
 
 /** Brings the occurrence into the schedule's thread, or with no id into a new one. */
 async function enter(
-  { take, schedule, outlook, key }: Occurrence,
+  { take, schedule, outlook, key, asker }: Occurrence,
   id: string | null,
   text = '',
 ): Promise<Taking> {
-  const { channel, language, author } = schedule
+  const { channel, language } = schedule
+  const author = asker ?? schedule.author
   const opening = { channel, root: null, language, isMuted: schedule.task.type === 'digest' }
   const input = { key: `schedule:${schedule.id}:${key}`, author, text, ref: null }
   const taking = await take(id ? { existing: { id } } : { opening }, input)
@@ -58,8 +61,9 @@ async function research(occurrence: Occurrence, { topic, depth }: Research): Pro
   const { id: scheduleId, threadId, language } = occurrence.schedule
   const taking = await enter(occurrence, threadId, messages[language].schedule.due(topic))
   const bulletin = { mark: 'news', ...headingOf(occurrence.schedule), isHeld: true } as const
+  const isByHand = occurrence.asker !== undefined
   const lastRunId = await taking.start(
-    { kind: 'comparison', topic, depth, language, canAnswer: false, scheduleId },
+    { kind: 'comparison', topic, depth, language, canAnswer: false, scheduleId, isByHand },
     { bulletin: threadId ? undefined : bulletin },
   )
   await updateSchedule(occurrence.db, scheduleId, { lastRunId })
@@ -75,14 +79,16 @@ async function pursue(occurrence: Occurrence, { topic }: Research): Promise<Fire
   const failures = hasFailed(goal) ? schedule.failures + 1 : 0
   if (failures >= MAX_FAILURES)
     return pause({ ...occurrence, key: `${occurrence.key}:end` }, 'failing')
-  await taking.pursue(resumed(goal, 1, { person: schedule.author, isMachine: true }))
+  await taking.pursue(
+    resumed(goal, 1, { person: taking.turn.author, isMachine: !occurrence.asker }),
+  )
   await taking.relay('signal', messages[schedule.language].schedule.due(topic))
   await updateSchedule(db, schedule.id, { failures })
   return 'started'
 }
 
-function hasFailed({ state, isAtLimit }: Goal): boolean {
-  return !isAtLimit && (state === 'stalled' || state === 'judge-failed')
+function hasFailed({ state }: Goal): boolean {
+  return state === 'stalled' || state === 'judge-failed'
 }
 
 async function digest(occurrence: Occurrence): Promise<Fired> {

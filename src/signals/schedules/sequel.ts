@@ -23,7 +23,8 @@ export const scheduleSequel: Sequel = async (ending) => {
 async function settle(ending: Ending, schedule: Schedule): Promise<void> {
   const { db, outbox, thread, performed } = ending
   const { baseline, hold } = performed
-  if (!baseline && hold?.isKnown) return
+  const isOldNews = hold?.cause === 'daily-limit' && !hold.notice && !ending.run.request.isByHand
+  if (!baseline && isOldNews) return
   const failures = baseline ? 0 : schedule.failures + (hold ? 0 : 1)
   const isFailing = failures >= MAX_FAILURES && !schedule.pause
   const isLoud = performed.outcome.type === 'report' || isFailing

@@ -2,6 +2,8 @@ import { listSlices } from '../../db/tables/slices.ts'
 import { type Goal, judgedAs, told } from '../../evidence/goal.ts'
 import { isWritten, type Outcome } from '../../evidence/report.ts'
 import { messages } from '../../i18n/messages.ts'
+import type { Performed } from '../../runs/perform.ts'
+import type { Hold } from '../../runs/spend/purse.ts'
 import { type Ending, type Sequel, tell } from '../ending.ts'
 import { deliver, saveGoal, settleGoal } from './settle.ts'
 import { roundNotice, statusOf } from './wording.ts'
@@ -12,14 +14,27 @@ export const goalSequel: Sequel = async (ending) => {
   const { request } = ending.run
   if (!request.goal) return false
   if (goal?.id !== request.goal.id) return true
-  const { hold, outcome, verdict } = ending.performed
-  const isDone = isWritten(outcome) || (verdict && verdict.decision !== 'failed')
-  const current = { ...goal, isAtLimit: hold?.cause === 'daily-limit' }
+  const hold = goal.state === 'active' && holdOn(ending.performed)
   // Its job waits for the pause to end, and then does the step again.
-  if (hold?.cause === 'paused' && !isDone && goal.state === 'active') await saveGoal(ending, goal)
-  else if (request.kind === 'goal') await afterRound(ending, current)
-  else if (request.kind === 'verdict') await afterVerdict(ending, current)
+  if (hold === 'paused') await saveGoal(ending, goal)
+  else if (hold === 'daily-limit' && goal.waker?.isMachine) await waitAgain(ending, goal)
+  else if (request.kind === 'goal') await afterRound(ending, goal)
+  else if (request.kind === 'verdict') await afterVerdict(ending, goal)
   return true
+}
+
+function holdOn({ hold, outcome, verdict }: Performed): Hold | undefined {
+  const isDone = isWritten(outcome) || (verdict && verdict.decision !== 'failed')
+  return isDone ? undefined : hold?.cause
+}
+
+/** Nobody asked for this step, so only the limit is told of. A round that it cut off goes unjudged. */
+async function waitAgain(ending: Ending, before: Goal): Promise<void> {
+  const { db, outbox, thread, performed } = ending
+  const goal: Goal = { ...before, state: 'waiting', judged: before.rounds }
+  await saveGoal(ending, await deliver(ending, goal))
+  const text = performed.hold?.notice
+  if (text) await outbox.add(db, thread.id, { type: 'notice', text })
 }
 
 /** Its outcome is not posted while another round may replace it, nor is a stop, which the goal tells of. */
