@@ -5,7 +5,8 @@ import Papa from 'papaparse'
 import { extractLinks, extractText } from 'unpdf'
 import { describe, expect, test } from 'vitest'
 import { FORMATS, type Format } from '../../src/evidence/export.ts'
-import { gapLine, type Outcome, type Report } from '../../src/evidence/report.ts'
+import { type Chart, gapLine, type Outcome, type Report } from '../../src/evidence/report.ts'
+import { scaleOf } from '../../src/export/chart/labels.ts'
 import { spanOf } from '../../src/export/chart/periods.ts'
 import { claimsOf } from '../../src/export/evidence.ts'
 import { inWorker } from '../../src/export/file-pool.ts'
@@ -147,6 +148,15 @@ describe('a chart', () => {
     const { altText = '' } = await makeFile(told(largestReport()), { chart: 0 })
     expect(altText.length).toBeLessThanOrEqual(1000)
     expect(altText).toMatch(/dan \d+ lainnya\.$/)
+  })
+
+  test.each([
+    [{ value: 15.429e12 }, '15,43 triliun'],
+    [{ value: 850e6 }, '850 juta'],
+    [{ value: -17_051 }, '-17.051'],
+  ])('labels %o so that it reads without the axis', (point, label) => {
+    const bars = sampleReport().charts?.[1] as Chart
+    expect(scaleOf(bars, messages.id).label(point).replace(/\s/g, ' ')).toBe(label)
   })
 
   test('keeps room for periods that have no figure', () => {

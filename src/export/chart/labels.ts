@@ -3,13 +3,14 @@ import type { Messages } from '../../i18n/en.ts'
 import { clip, oneLine, unique } from '../../text.ts'
 import { periodLabel } from './periods.ts'
 
-/** How a chart shows its values: 17.500.000 units are 17,5 on an axis of millions. */
+/** How a chart shows its values: 17.500.000 units are 17,5 on an axis of millions, and labelled 17,5 juta. */
 export interface Scale {
   divisor: number
   title: string
-  label(value: number): string
+  label(point: Pick<Datum, 'value'>): string
 }
 
+const IN_WORDS = { notation: 'compact', compactDisplay: 'long' } as const
 const MAX_TITLE_CHARACTERS = 160
 const MAX_NAME_CHARACTERS = 60
 const MAX_NAMED_SOURCES = 6
@@ -29,15 +30,20 @@ export function chartTitleOf({ points }: Chart, words: Messages): string {
 export function scaleOf({ points }: Chart, { locale }: Messages): Scale {
   const largest = Math.max(...points.map(({ value }) => Math.abs(value)))
   const divisor = [1e12, 1e9, 1e6].find((step) => largest >= step) ?? 1
-  const word = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay: 'long' })
+  const word = new Intl.NumberFormat(locale, IN_WORDS)
     .formatToParts(divisor)
     .find(({ type }) => type === 'compact')?.value
   const unit = clip(points[0]?.unit ?? '', MAX_NAME_CHARACTERS)
-  const digits = { maximumSignificantDigits: divisor > 1 ? 4 : 8 }
   return {
     divisor,
     title: unit && word ? `${unit} (${word})` : (word ?? unit),
-    label: (value) => (value / divisor).toLocaleString(locale, digits),
+    label({ value }) {
+      const isLarge = Math.abs(value) >= 1e6
+      return value.toLocaleString(locale, {
+        ...(isLarge && IN_WORDS),
+        maximumSignificantDigits: isLarge ? 4 : 8,
+      })
+    },
   }
 }
 

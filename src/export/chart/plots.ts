@@ -34,12 +34,12 @@ export function drawable(text: string): string {
 
 export function barPlot(chart: Chart, words: Messages): Plot {
   const scale = scaleOf(chart, words)
-  const values = chart.points.map(({ subject, value }) => ({
-    subject: drawable(subject),
-    value: value / scale.divisor,
+  const values = chart.points.map((point) => ({
+    subject: drawable(point.subject),
+    value: point.value / scale.divisor,
     // A negative bar has its label across the zero line, clear of the names.
-    end: Math.max(0, value / scale.divisor),
-    label: scale.label(value),
+    end: Math.max(0, point.value / scale.divisor),
+    label: scale.label(point),
   }))
   const names = Math.min(MAX_NAME_WIDTH, widest(values.map(({ subject }) => subject)))
   const axis = valueAxis(scale)
@@ -83,7 +83,7 @@ export function linePlot(chart: Chart, words: Messages): Plot {
   const values = subjects.flatMap((subject) =>
     span.map((period) => {
       const point = chart.points.find((one) => one.subject === subject && one.period === period)
-      const label = point && hasRoom(point, chart, scale, step) ? scale.label(point.value) : ''
+      const label = point && hasRoom(point, chart, scale, step) ? scale.label(point) : ''
       const value = point ? point.value / scale.divisor : null
       return { subject: drawable(subject), period: nameOf(period), value, label }
     }),
@@ -142,7 +142,7 @@ function hasRoom(point: Datum, { points }: Chart, scale: Scale, step: number): b
       period === point.period && value > point.value && value - point.value < near,
   )
   const own = points.filter(({ subject }) => subject === point.subject)
-  const fits = widest(own.map(({ value }) => scale.label(value))) + 4 < step
+  const fits = widest(own.map(scale.label)) + 4 < step
   return !isCovered && (fits || point === own.at(-1))
 }
 
