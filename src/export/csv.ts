@@ -25,6 +25,7 @@ const COLUMNS = [
   'support',
   'working',
   'section',
+  'bound',
 ] as const
 
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>

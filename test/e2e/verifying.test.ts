@@ -17,7 +17,7 @@ import { shown } from '../support/watching.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
 
 const SERIES =
-  'Penjualan skuter adalah 300 unit pada 2021, 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
+  'Penjualan skuter adalah 300 unit pada 2021, sekitar 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
 const library = newFolder({
   'asosiasi.md': `---\npublisher: AISI\n---\n# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
   'koran.md':
@@ -117,7 +117,7 @@ describe('a report', () => {
     expect(filesIn(channel)).toEqual([
       expect.objectContaining({
         name: expect.stringMatching(/\.png$/),
-        alt_txt: expect.stringContaining('17.051'),
+        alt_txt: expect.stringContaining('2021: 300; 2022: ≈ 10.000; 2023: 17.051'),
       }),
     ])
     expect(riset.model.callsBy('penyunting')).toHaveLength(1)
@@ -167,7 +167,7 @@ describe('an export', () => {
     expect(filesIn(channel).map(({ name }) => name.split('.').at(-1))).toEqual(['md', 'csv'])
     expect(filesIn(channel).map(({ bytes }) => bytes.toString())).toEqual([
       expect.stringMatching(/17\.000.*dibaca/s),
-      expect.stringContaining('17.000'),
+      expect.stringMatching(/,17000,.*\n.*17\.000.*,about\r/),
     ])
     expect(calls).toEqual([])
     expect((await riset.command(channel, 'export pdf')).text).toContain('in a report’s thread')

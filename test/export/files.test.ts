@@ -154,7 +154,10 @@ describe('a chart', () => {
     [{ value: 15.429e12 }, '15,43 triliun'],
     [{ value: 850e6 }, '850 juta'],
     [{ value: -17_051 }, '-17.051'],
-  ])('labels %o so that it reads without the axis', (point, label) => {
+    [{ value: 10_000, bound: 'about' }, '≈ 10.000'],
+    [{ value: 17_996_000, bound: 'above' }, '≥ 17,99 juta'],
+    [{ value: 17_991_000, bound: 'below' }, '≤ 18 juta'],
+  ] as const)('labels %o so that it reads without the axis', (point, label) => {
     const bars = sampleReport().charts?.[1] as Chart
     expect(scaleOf(bars, messages.id).label(point).replace(/\s/g, ' ')).toBe(label)
   })

@@ -30,6 +30,22 @@ test.each([
   expect(agree(measured(one, value), measured(other, otherValue))).toBe(isAgreed)
 })
 
+test.each([
+  ['17,000', 17_000, undefined],
+  ['more than 17,000', 17_000, 'above'],
+  ['sekitar 10.000', 10_000, 'about'],
+  ['nearly 2 million', 2e6, 'about'],
+  ['up to 40', 40, 'below'],
+  ['down more than 7%', -7, 'below'],
+  ['above -7%', -7, 'above'],
+  ['500 in May and over 500 in June', 500, 'above'],
+  ['10–12 million', 10e6, 'above'],
+  ['between 300 and 400', 400, 'below'],
+  ['up from 300 to 400', 400, undefined],
+])('“%s” bounds %d: %s', (written, value, bound) => {
+  expect(measured(written, value).bound).toBe(bound)
+})
+
 describe('a chart', () => {
   const point = (period, value, fields) => measured(String(value), value, { period, ...fields })
   const drawn = (points, isTold = () => true) =>

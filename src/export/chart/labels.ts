@@ -7,9 +7,12 @@ import { periodLabel } from './periods.ts'
 export interface Scale {
   divisor: number
   title: string
-  label(point: Pick<Datum, 'value'>): string
+  label(point: Pick<Datum, 'value' | 'bound'>): string
 }
 
+/** A bound may have been "more than" or "at least", and ≥ is true of both. Rounding may only loosen it. */
+const SIGNS = { about: '≈', above: '≥', below: '≤' }
+const ROUNDING = { about: 'halfExpand', above: 'floor', below: 'ceil' } as const
 const IN_WORDS = { notation: 'compact', compactDisplay: 'long' } as const
 const MAX_TITLE_CHARACTERS = 160
 const MAX_NAME_CHARACTERS = 60
@@ -37,14 +40,20 @@ export function scaleOf({ points }: Chart, { locale }: Messages): Scale {
   return {
     divisor,
     title: unit && word ? `${unit} (${word})` : (word ?? unit),
-    label({ value }) {
+    label({ value, bound }) {
       const isLarge = Math.abs(value) >= 1e6
-      return value.toLocaleString(locale, {
+      const figure = value.toLocaleString(locale, {
         ...(isLarge && IN_WORDS),
         maximumSignificantDigits: isLarge ? 4 : 8,
+        roundingMode: ROUNDING[bound ?? 'about'],
       })
+      return qualified(figure, bound)
     },
   }
+}
+
+export function qualified(figure: string, bound: Datum['bound']): string {
+  return bound ? `${SIGNS[bound]} ${figure}`.trim() : figure
 }
 
 export function sourceLineOf(
@@ -83,5 +92,5 @@ function figureOf(point: Datum, { type, points }: Chart, words: Messages): strin
     type === 'line' && periodLabel(point.period, words),
   ]
   const value = point.value.toLocaleString(words.locale, { maximumSignificantDigits: 15 })
-  return `${names.filter(Boolean).join(', ')}: ${value}`
+  return `${names.filter(Boolean).join(', ')}: ${qualified(value, point.bound)}`
 }

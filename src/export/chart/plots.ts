@@ -3,7 +3,7 @@ import type { Chart, Datum } from '../../evidence/report.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { oneLine, unique } from '../../text.ts'
 import { lettered, TEXT_FONTS, widthOf } from '../fonts.ts'
-import { type Scale, scaleOf } from './labels.ts'
+import { qualified, type Scale, scaleOf } from './labels.ts'
 import { periodLabel, spanOf } from './periods.ts'
 
 // Text reaches Vega only as a value or a title, never as a field's name or within an expression.
@@ -83,7 +83,10 @@ export function linePlot(chart: Chart, words: Messages): Plot {
   const values = subjects.flatMap((subject) =>
     span.map((period) => {
       const point = chart.points.find((one) => one.subject === subject && one.period === period)
-      const label = point && hasRoom(point, chart, scale, step) ? scale.label(point) : ''
+      const label =
+        point && hasRoom(point, chart, scale, step)
+          ? scale.label(point)
+          : qualified('', point?.bound)
       const value = point ? point.value / scale.divisor : null
       return { subject: drawable(subject), period: nameOf(period), value, label }
     }),

@@ -2,19 +2,23 @@ import { problemWith } from '../../evidence/checks.ts'
 import { figuresIn } from '../../evidence/figures/check.ts'
 import { agrees, dissect, type Quantity } from '../../evidence/figures/quantities.ts'
 import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
+import type { Datum } from '../../evidence/report.ts'
 import type { Statement } from '../../evidence/statement.ts'
 import { termsOf } from '../../sources/terms.ts'
 import { allFindings } from '../findings.ts'
 import type { Run } from '../run.ts'
 
 /** One measurement, with the finding that it is from and its figure as that writes it. */
-export interface Measured extends Measurement {
+export interface Measured extends Omit<Datum, 'citations'> {
   finding: Finding
   written: Quantity | undefined
 }
 
 const MAX_FINDINGS = 40
 const MAX_NAME_CHARACTERS = 80
+const DASH = /^\s*[-–]\s*$/
+const BETWEEN = /\b(?:between|antara|berkisar|kisaran) $/i
+const AND = /^ (?:and|to|dan|hingga|sampai) $/i
 
 /**
  * The measured findings behind a draft, and those on the same things, each as a statement for the
@@ -34,15 +38,37 @@ export function measuredBehind(run: Run, draft: Statement[]): Map<Statement, Fin
 
 export function measuredIn(finding: Finding): Measured[] {
   const { quantities } = dissect(finding.text)
-  return measurementsOf(finding).map((measurement) => ({
-    ...measurement,
-    finding,
-    written: quantities.find(({ mention: { amounts, scale = 1 } }) =>
+  return measurementsOf(finding).map((measurement) => {
+    const stating = quantities.filter(({ mention: { amounts, scale = 1 } }) =>
       amounts.some(
         ({ value }) => Number((value * scale).toPrecision(15)) === Math.abs(measurement.value),
       ),
-    ),
-  }))
+    )
+    const [bound] = stating.flatMap(
+      (one) => boundOf(one, measurement.value, endOfRange(one, quantities, finding.text)) ?? [],
+    )
+    return { ...measurement, finding, written: stating[0], bound }
+  })
+}
+
+function boundOf({ mention }: Quantity, value: number, end: Datum['bound']): Datum['bound'] {
+  const bound = end ?? mention.bound
+  if (bound !== 'above' && bound !== 'below') return bound && 'about'
+  // "Fell more than 7%" is below -7.
+  const isMirrored = value < 0 && mention.sign !== 'negative'
+  return (bound === 'above') === isMirrored ? 'below' : 'above'
+}
+
+/** "10–12 million" is at least the one, and at most the other. */
+function endOfRange(one: Quantity, all: Quantity[], text: string): Datum['bound'] {
+  const isRange = (low?: Quantity, high?: Quantity): boolean => {
+    if (!low || !high) return false
+    const link = text.slice(low.start + low.text.length, high.start)
+    return DASH.test(link) || (AND.test(link) && BETWEEN.test(text.slice(0, low.start)))
+  }
+  const n = all.indexOf(one)
+  if (isRange(one, all[n + 1])) return 'above'
+  return isRange(all[n - 1], one) ? 'below' : undefined
 }
 
 export function agree(one: Measured, other: Measured): boolean {
