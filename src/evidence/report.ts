@@ -33,6 +33,8 @@ export interface Line {
   working?: Working
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'
+  /** Equal for the sides of one disagreement. */
+  dispute?: number
   /** The figures that it has replaced since the last report. */
   was?: { text: string; citations: Citation[] }
 }

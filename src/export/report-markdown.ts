@@ -2,7 +2,7 @@ import type { Section } from '../evidence/draft.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Line, NumberedSource, Report } from '../evidence/report.ts'
 import type { Messages } from '../i18n/en.ts'
-import { clip } from '../text.ts'
+import { clip, grouped } from '../text.ts'
 import { type Block, list, type Markup, prose } from './markup.ts'
 import { linkTo } from './quotes.ts'
 import { ascending, CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
@@ -32,12 +32,16 @@ export function reportBlocks(
   const changes = (report.changes ?? []).flatMap(({ heading, body }) =>
     titled(heading?.text, list(body.map((line) => `- ${sentence(line, pen)}`))),
   )
+  const disputes = grouped(report.disagreements, ({ dispute, text }) => `${dispute ?? text}`)
   return [
     ...changes,
     ...titled(report.changes && words.changes.now, inRole('answer', answer)),
     ...inset,
     ...report.sections.flatMap((section) => sectionBlocks(section, pen)),
-    ...titled(labels.disagreements, paragraph(report.disagreements, pen)),
+    ...titled(
+      labels.disagreements,
+      disputes.flatMap((sides) => paragraph(sides, pen)),
+    ),
     ...titled(
       report.gapsHeading ?? labels.gaps,
       list(report.gaps.map((gap) => `- ${markup.text(gap.text)}`)),

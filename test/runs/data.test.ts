@@ -1,9 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import { fileAskedIn } from '../../src/commands/sharing/wanted.ts'
+import { toMarkdown } from '../../src/export/outcome-markdown.ts'
 import { highlighted, linkTo } from '../../src/export/quotes.ts'
+import { messages } from '../../src/i18n/messages.ts'
 import { plotsOf } from '../../src/runs/data/charts.ts'
 import { agree, conflict, measuredIn } from '../../src/runs/data/measured.ts'
 import { areSeveralVoices } from '../../src/runs/data/support.ts'
+import { withData } from '../../src/runs/data/with-data.ts'
+import { fact, outcomeOf, reportOf } from '../support/outcomes.ts'
 
 const measured = (written, value, fields) =>
   measuredIn({
@@ -110,6 +114,33 @@ test.each([
   ['up 5%', 5, 'down 5%', -5, true],
 ])('%s (%d) and %s (%d) conflict: %s', (one, value, other, otherValue, isConflict) => {
   expect(conflict(measured(one, value), measured(other, otherValue))).toBe(isConflict)
+})
+
+test('each disagreement has a paragraph, with the writer’s side beside the one that code adds', () => {
+  const findings = [
+    ['sales', 624],
+    ['exports', 30],
+    ['sales', 911],
+    ['exports', 55],
+  ].map(([measure, value]) => ({
+    ...measured(value, value, { measure }).finding,
+    cites: [`Sales were ${value}.`],
+  }))
+  const lookUp = (ids) => ids.map((id) => ({ id, text: id, source: { location: id, title: id } }))
+  const told = fact('One counts 624.', 1, {
+    citations: [{ source: 1, passage: 'Sales were 624.', quote: '' }],
+  })
+  const written = reportOf({ disagreements: [told, fact('The date is disputed.')] })
+  const report = withData({ history: { sources: [] }, reading: { lookUp } }, written, findings)
+  const paragraphs = toMarkdown(outcomeOf({ type: 'report', report })).split('\n\n')
+
+  expect(
+    paragraphs.slice(paragraphs.indexOf(`### ${messages.id.report.disagreements}`) + 1).slice(0, 3),
+  ).toEqual([
+    expect.stringMatching(/624.*911/),
+    'The date is disputed. [1]',
+    expect.stringMatching(/30.*55/),
+  ])
 })
 
 describe('a quote', () => {

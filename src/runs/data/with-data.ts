@@ -20,8 +20,12 @@ export function withData(run: Run, written: Report, findings: Finding[]): Report
   const all = findings.flatMap(measuredIn)
   const groups = grouped(all, (one) => `${thingOf(one)} ${one.period}`)
 
-  for (const group of groups.filter((one) => isDisputed(run, one))) {
+  for (const [n, group] of groups.filter((one) => isDisputed(run, one)).entries()) {
     report.disagreements.push(...untoldSides(group, report.disagreements, cite))
+    const sides = report.disagreements.filter((line) => group.some((one) => tells(line, one)))
+    // A sentence that is a side of two disagreements holds them together.
+    const dispute = sides.find((line) => line.dispute !== undefined)?.dispute ?? n
+    for (const line of sides) line.dispute ??= dispute
   }
   const facts = linesOf(report).filter(({ kind }) => kind === 'fact')
   for (const line of facts) Object.assign(line, supported(run, line, groups, cite))
