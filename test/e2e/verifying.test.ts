@@ -170,6 +170,12 @@ describe('an export', () => {
       expect.stringMatching(/,17000,.*\n.*17\.000.*,about\r/),
     ])
     expect(calls).toEqual([])
+    expect((await riset.followUp(channel, 'ekspor md dan csv')).calls).toEqual([])
+    expect(
+      filesIn(channel)
+        .map(({ name }) => name.split('.').at(-1))
+        .join(),
+    ).toBe('md,csv,md,csv')
     expect((await riset.command(channel, 'export pdf')).text).toContain('in a report’s thread')
 
     riset.slack.suffer('missing_scope', ({ method }) => method.startsWith('files.'))

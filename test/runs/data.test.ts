@@ -173,15 +173,19 @@ describe('a quote', () => {
 })
 
 test.each([
-  ['can I get this as a PDF?', { format: 'pdf', withEvidence: false }],
-  ['tolong kirim versi Word dengan bukti', { format: 'docx', withEvidence: true }],
-  ['minta pdfnya dong, tanpa lampiran', { format: 'pdf', withEvidence: false }],
+  ['can I get this as a PDF?', { formats: ['pdf'], withEvidence: false }],
+  ['tolong kirim versi Word dengan bukti', { formats: ['docx'], withEvidence: true }],
+  ['minta pdfnya dong, tanpa lampiran', { formats: ['pdf'], withEvidence: false }],
   ['what does the PDF say?', undefined],
   ['thanks for the PDF', undefined],
   ['no pdf please', undefined],
   ['I can send you the spreadsheet', undefined],
   ['saya kirim pdf nya ya', undefined],
-  ['bisa diekspor ke word?', { format: 'docx', withEvidence: false }],
+  ['bisa diekspor ke word?', { formats: ['docx'], withEvidence: false }],
+  ['export both pdf and docx', { formats: ['pdf', 'docx'], withEvidence: false }],
+  ['pdf, word serta csv dengan bukti', { formats: ['pdf', 'docx', 'csv'], withEvidence: true }],
+  ['convert the pdf file to word', undefined],
+  ['ubah excelnya jadi pdf', undefined],
   ['kopi ke Jepang', undefined],
 ])('“%s” asks for %o', (text, wanted) => {
   expect(fileAskedIn(text)).toEqual(wanted)

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto'
+import type { Notice } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import { loadHistory } from '../../runs/history.ts'
 import type { Errand } from '../errand.ts'
@@ -6,18 +8,27 @@ import { fileAskedIn } from './wanted.ts'
 export const exporting: Errand = {
   keywords: { en: 'export', id: 'ekspor' },
   takes: (rest) => fileAskedIn(rest) !== undefined,
-  isAskedIn: (text) => fileAskedIn(text)?.format !== undefined,
-  argument: '(pdf, docx, md or csv) (with evidence, if wanted)',
+  isAskedIn: (text) => Boolean(fileAskedIn(text)?.formats.length),
+  argument: '(one or more of pdf, docx, md and csv) (with evidence, if wanted)',
   purpose: 'posts this thread’s report as a file',
 
-  async prepare({ db }, { threadId, language }, text) {
+  async prepare({ db }, { threadId, author, language }, text) {
     const words = messages[language].sharing
     if (!threadId) return { text: words.needsThread }
     const { current, reports } = await loadHistory(db, threadId)
     const { runId } = current ?? reports.at(-1) ?? {}
-    const { format = 'pdf', withEvidence = false } = fileAskedIn(text) ?? {}
-    return runId
-      ? { text: '', file: { runId, wanted: { format, withEvidence } } }
-      : { text: words.noReport }
+    if (!runId) return { text: words.noReport }
+    const { formats = [], withEvidence = false } = fileAskedIn(text) ?? {}
+    const files = (formats.length > 0 ? formats : (['pdf'] as const)).map(
+      (format): Notice => ({ text: '', file: { runId, wanted: { format, withEvidence } } }),
+    )
+    // A deed answers with one notice, so each file before the last takes a turn of its own.
+    return async (_transaction, _thread, take) => {
+      for (const file of files.slice(0, -1)) {
+        const input = { key: `export:${randomUUID()}`, author, text: '', ref: null }
+        await (await take({ existing: { id: threadId } }, input))?.say(file)
+      }
+      return files.at(-1)
+    }
   },
 }
