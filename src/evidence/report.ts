@@ -148,7 +148,7 @@ export interface Handover {
 /** The one visible end of a run. */
 export type Outcome = Conclusion & {
   runId: string
-  /** Whether it heads the thread. The newest report that does is the thread's current report. */
+  /** Whether it heads the thread. The thread's current report is one that does. */
   isHeadline: boolean
   topic: string
   /** What people said during the run that it took into account. */

@@ -1,5 +1,5 @@
 import type { Db } from '../db/schema.ts'
-import { listEndedRuns } from '../db/tables/runs.ts'
+import { listEndedRuns, type RunRecord } from '../db/tables/runs.ts'
 import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
@@ -36,8 +36,17 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
       .slice(start)
       .flatMap(({ request, outcome }) => [...limitingWords(request), ...(outcome?.heard ?? [])]),
     reports,
-    current: reports.findLast(({ isHeadline }) => isHeadline),
+    current: currentOf(runs),
     findings: mergeFindings(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),
   }
+}
+
+/** A check is about someone's draft, so it is current only where there are just checks and their rewrites. */
+function currentOf(runs: Pick<RunRecord, 'request' | 'outcome'>[]): Outcome | undefined {
+  const headlines = runs.flatMap(({ request: { kind }, outcome }) =>
+    outcome?.type === 'report' && outcome.isHeadline ? { kind, outcome } : [],
+  )
+  const hasReport = headlines.some(({ kind }) => kind !== 'check' && kind !== 'reply')
+  return headlines.findLast(({ kind }) => !hasReport || kind !== 'check')?.outcome
 }

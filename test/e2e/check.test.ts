@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { startCli } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { hold, json, judges, record, search, tagged } from '../support/scripts.ts'
-import { SAMPLE_LIBRARY, useWorkspace } from '../support/workspace.ts'
+import { commission, hold, json, judges, record, search, tagged } from '../support/scripts.ts'
+import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace()
 
@@ -84,6 +84,25 @@ test('a draft gets its verdicts worst first, through a restart, and can be follo
   )
   expect(calls).toEqual([1, 8, 1])
   expect((await riset.followUp(channel, 'siapa yang mencatatnya?')).text).toContain('PLN mencatat')
+})
+
+test('a check leaves its thread’s report the current one, and is exported by its own button', async () => {
+  const { channel } = await riset.ask(TOPIC)
+  play([SLIP], { supervisor: () => commission('rewrite') })
+  const { replies } = await riset.followUp(channel, `<@UBOT> cek: ${SLIP}`)
+  await riset.followUp(channel, 'ekspor md')
+  await riset.click(replies.at(-1), 'Ekspor')
+  const view = await until(() => riset.slack.views.at(-1))
+  const values = { format: { format: { selected_option: { value: 'md' } } } }
+  await riset.interact({ type: 'view_submission', view: { ...view, state: { values } } })
+  await riset.settled()
+  await riset.followUp(channel, 'lebih singkat')
+
+  expect(channel.messages.flatMap(({ files = [] }) => files).map(({ name }) => name)).toEqual([
+    expect.stringMatching(/^kendaraan-listrik/),
+    expect.stringMatching(/^cek-/),
+  ])
+  expect(riset.model.callsBy('penulis').at(-1).prompt).toContain('<current-report># Kendaraan')
 })
 
 test('no verdict rests on a model’s word alone, and a failure is never “not found”', async () => {
