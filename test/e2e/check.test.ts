@@ -136,7 +136,7 @@ test('an attached draft is no evidence for itself, nor is its copy in the librar
   expect(read.join()).not.toContain('Jumlah SPKLU ini berasal')
 })
 
-test('the shortcut answers in the message’s thread, and the draft stays off the web', async () => {
+test('the shortcut answers in the message’s thread, and the draft stays off the web, with a model or none', async () => {
   const tavily = await startFakeTavily()
   await riset.start({ ...tavily.env, RISET_SEARCH: 'tavily' })
   play([UNKNOWN], { periset: (call) => (call.step === 0 ? search(UNKNOWN) : record()) })
@@ -150,11 +150,37 @@ test('the shortcut answers in the message’s thread, and the draft stays off th
     response_url: `${riset.slack.url}/respond/shortcut`,
   })
   await riset.settled()
+  await riset.start({ ...tavily.env, RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' })
+  // Too short for the rule on five words in a row to keep it back.
+  const { outcome } = await riset.ask('cek: Ada 624 SPKLU.')
   await tavily.close()
 
   expect(new Set(channel.messages.map(({ thread_ts }) => thread_ts))).toEqual(new Set([ts]))
   expect(JSON.stringify(channel.messages)).toMatch(/1 klaim belum diperiksa|1 claim not checked/)
+  expect(outcome).toMatchObject({
+    report: { mode: 'quotes-only' },
+    searched: [{ name: 'library' }],
+    usage: { modelCalls: 0 },
+  })
   expect(tavily.requests).toEqual([])
+})
+
+test('Retry searches again for a claim that was not found, and not for one that was', async () => {
+  await riset.start()
+  play([TRUE, UNKNOWN], { pemeriksa: () => ({ status: 400 }) })
+  const { replies, outcome } = await riset.ask(`cek: ${TRUE} ${UNKNOWN}`)
+  const before = riset.model.callsBy('periset').length
+  riset.model.script.pemeriksa = weighs()
+  await riset.click(replies.at(-1), 'Coba lagi')
+  await riset.settled()
+
+  const again = riset.model.callsBy('periset').slice(before)
+  const [retried] = await riset.sql('select outcome from runs order by started_at desc limit 1')
+  expect(
+    again.map(({ prompt }) => tagged(prompt, 'your-slice')[0].text.includes('vanili')),
+  ).toEqual([true, true])
+  expect(Object.keys(sectionsOf(outcome))).toEqual(['Tidak ditemukan', 'Belum diperiksa'])
+  expect(Object.keys(sectionsOf(retried.outcome))).toEqual(['Tidak ditemukan', 'Didukung sumber'])
 })
 
 test('with no model, riset check does the arithmetic and shows passages with no verdict', async () => {
