@@ -33,6 +33,8 @@ export interface Line {
   working?: Working
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'
+  /** Equal for the sides of one disagreement. */
+  dispute?: number
   /** The figures that it has replaced since the last report. */
   was?: { text: string; citations: Citation[] }
 }
@@ -48,6 +50,8 @@ export interface Removed {
 
 /** A finding's measurement that the editor has passed. */
 export interface Datum extends Measurement {
+  /** Where the true value lies, if the finding does not give it exactly. */
+  bound?: 'about' | 'above' | 'below'
   citations: Citation[]
 }
 
@@ -144,7 +148,7 @@ export interface Handover {
 /** The one visible end of a run. */
 export type Outcome = Conclusion & {
   runId: string
-  /** Whether it heads the thread. The newest report that does is the thread's current report. */
+  /** Whether it heads the thread. The thread's current report is one that does. */
   isHeadline: boolean
   topic: string
   /** What people said during the run that it took into account. */

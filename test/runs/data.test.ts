@@ -1,9 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import { fileAskedIn } from '../../src/commands/sharing/wanted.ts'
+import { toMarkdown } from '../../src/export/outcome-markdown.ts'
 import { highlighted, linkTo } from '../../src/export/quotes.ts'
+import { messages } from '../../src/i18n/messages.ts'
 import { plotsOf } from '../../src/runs/data/charts.ts'
 import { agree, conflict, measuredIn } from '../../src/runs/data/measured.ts'
 import { areSeveralVoices } from '../../src/runs/data/support.ts'
+import { withData } from '../../src/runs/data/with-data.ts'
+import { fact, outcomeOf, reportOf } from '../support/outcomes.ts'
 
 const measured = (written, value, fields) =>
   measuredIn({
@@ -28,6 +32,22 @@ test.each([
   ['624', 624, '1,124', 1124, false],
 ])('%s (%d) and %s (%d) agree: %s', (one, value, other, otherValue, isAgreed) => {
   expect(agree(measured(one, value), measured(other, otherValue))).toBe(isAgreed)
+})
+
+test.each([
+  ['17,000', 17_000, undefined],
+  ['more than 17,000', 17_000, 'above'],
+  ['sekitar 10.000', 10_000, 'about'],
+  ['nearly 2 million', 2e6, 'about'],
+  ['up to 40', 40, 'below'],
+  ['down more than 7%', -7, 'below'],
+  ['above -7%', -7, 'above'],
+  ['500 in May and over 500 in June', 500, 'above'],
+  ['10–12 million', 10e6, 'above'],
+  ['between 300 and 400', 400, 'below'],
+  ['up from 300 to 400', 400, undefined],
+])('“%s” bounds %d: %s', (written, value, bound) => {
+  expect(measured(written, value).bound).toBe(bound)
 })
 
 describe('a chart', () => {
@@ -96,6 +116,33 @@ test.each([
   expect(conflict(measured(one, value), measured(other, otherValue))).toBe(isConflict)
 })
 
+test('each disagreement has a paragraph, with the writer’s side beside the one that code adds', () => {
+  const findings = [
+    ['sales', 624],
+    ['exports', 30],
+    ['sales', 911],
+    ['exports', 55],
+  ].map(([measure, value]) => ({
+    ...measured(value, value, { measure }).finding,
+    cites: [`Sales were ${value}.`],
+  }))
+  const lookUp = (ids) => ids.map((id) => ({ id, text: id, source: { location: id, title: id } }))
+  const told = fact('One counts 624.', 1, {
+    citations: [{ source: 1, passage: 'Sales were 624.', quote: '' }],
+  })
+  const written = reportOf({ disagreements: [told, fact('The date is disputed.')] })
+  const report = withData({ history: { sources: [] }, reading: { lookUp } }, written, findings)
+  const paragraphs = toMarkdown(outcomeOf({ type: 'report', report })).split('\n\n')
+
+  expect(
+    paragraphs.slice(paragraphs.indexOf(`### ${messages.id.report.disagreements}`) + 1).slice(0, 3),
+  ).toEqual([
+    expect.stringMatching(/624.*911/),
+    'The date is disputed. [1]',
+    expect.stringMatching(/30.*55/),
+  ])
+})
+
 describe('a quote', () => {
   const quote =
     'Penjualan\nPasar tumbuh. Pada Q1 2023, penjualan mobil e-car mencapai 17.051 unit, atau 1,7% dari pasar.'
@@ -126,15 +173,19 @@ describe('a quote', () => {
 })
 
 test.each([
-  ['can I get this as a PDF?', { format: 'pdf', withEvidence: false }],
-  ['tolong kirim versi Word dengan bukti', { format: 'docx', withEvidence: true }],
-  ['minta pdfnya dong, tanpa lampiran', { format: 'pdf', withEvidence: false }],
+  ['can I get this as a PDF?', { formats: ['pdf'], withEvidence: false }],
+  ['tolong kirim versi Word dengan bukti', { formats: ['docx'], withEvidence: true }],
+  ['minta pdfnya dong, tanpa lampiran', { formats: ['pdf'], withEvidence: false }],
   ['what does the PDF say?', undefined],
   ['thanks for the PDF', undefined],
   ['no pdf please', undefined],
   ['I can send you the spreadsheet', undefined],
   ['saya kirim pdf nya ya', undefined],
-  ['bisa diekspor ke word?', { format: 'docx', withEvidence: false }],
+  ['bisa diekspor ke word?', { formats: ['docx'], withEvidence: false }],
+  ['export both pdf and docx', { formats: ['pdf', 'docx'], withEvidence: false }],
+  ['pdf, word serta csv dengan bukti', { formats: ['pdf', 'docx', 'csv'], withEvidence: true }],
+  ['convert the pdf file to word', undefined],
+  ['ubah excelnya jadi pdf', undefined],
   ['kopi ke Jepang', undefined],
 ])('“%s” asks for %o', (text, wanted) => {
   expect(fileAskedIn(text)).toEqual(wanted)
