@@ -1,7 +1,7 @@
 import { codeOf, messageOf, SettingError } from '../errors.ts'
 import { maskSecrets } from '../sources/secrets.ts'
-import { within } from '../sources/waiting.ts'
 import { clip } from '../text.ts'
+import { within } from '../waiting.ts'
 
 export type Result =
   | { state: 'ok' | 'skipped'; detail: string }

@@ -17,7 +17,7 @@ import { type Document, documentOf, UnreadableError } from '../sources/document.
 import { isSupported, MAX_FILE_BYTES } from '../sources/parser.ts'
 import { addDocument, createIndex, type PassageIndex } from '../sources/passage-index.ts'
 import type { Sources } from '../sources/search.ts'
-import { untilAborted } from '../sources/waiting.ts'
+import { untilAborted } from '../waiting.ts'
 
 /** Fetches a file from where people attached it. Throws `UnreadableError`. */
 export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Array>

@@ -3,7 +3,7 @@ import { findEvent, saveExamination } from '../db/tables/events.ts'
 import { findOrigin } from '../db/tables/origins.ts'
 import type { Examination, FailedJob, LogExcerpt, Trouble } from '../evidence/event.ts'
 import { isSameFailure } from '../sources/logs/symptoms.ts'
-import { untilAborted } from '../sources/waiting.ts'
+import { untilAborted } from '../waiting.ts'
 import type { Providers } from './provider.ts'
 
 /** A failed run's jobs and logs. They are read once, however many channels and runs ask. */

@@ -7,8 +7,8 @@ import type { GivenFile } from '../evidence/given.ts'
 import type { Download } from '../runs/attachments.ts'
 import { UnreadableError } from '../sources/document.ts'
 import { MAX_FILE_BYTES } from '../sources/parser.ts'
-import { within } from '../sources/waiting.ts'
 import { clip, oneLine } from '../text.ts'
+import { within } from '../waiting.ts'
 
 const MAX_NAME_CHARACTERS = 150
 const MAX_REDIRECTS = 3

@@ -2,6 +2,7 @@ import type { SearchConfig } from '../config.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { SkippedFile } from '../evidence/source.ts'
 import type { Log } from '../log.ts'
+import { untilAborted } from '../waiting.ts'
 import { createCaches } from './library/cache.ts'
 import { limitsOnLocation } from './library/citations.ts'
 import { type Folder, isOpenTo, openFolders } from './library/folders.ts'
@@ -12,7 +13,6 @@ import { TIMING, type Timing } from './library/timing.ts'
 import { createWatchers } from './library/watchers.ts'
 import type { Parser } from './parser.ts'
 import type { PassageIndex } from './passage-index.ts'
-import { untilAborted } from './waiting.ts'
 
 /** What one channel may search of the library, as it is now. */
 export interface Shelf {

@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
 import { codeOf } from '../errors.ts'
+import { untilAborted } from '../waiting.ts'
 import { type Block, type Content, UnreadableError } from './document.ts'
 import type { File } from './parser.ts'
 import type { Refusal, Reply } from './parser-worker.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
-import { untilAborted } from './waiting.ts'
 import { startWorkers } from './workers.ts'
 
 const MAX_WORKERS = 2

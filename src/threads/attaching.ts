@@ -2,7 +2,7 @@ import type { NoticeContent } from '../db/tables/posts.ts'
 import { type MadeFile, makeFile } from '../export/files.ts'
 import { messages } from '../i18n/messages.ts'
 import type { Log } from '../log.ts'
-import { untilAborted } from '../sources/waiting.ts'
+import { untilAborted } from '../waiting.ts'
 import type { Reveal } from './revealing.ts'
 import type { Delivered, Delivery, Surface } from './surface.ts'
 

@@ -19,5 +19,5 @@ export async function priorityIn(db: Db, queue: string, lane: Lane): Promise<num
   const below = lane.isUnasked ? -RANGE : 0
   const range = { below, above: below - RANGE }
   const { first, groupsLast } = await findPriorities(db, queue, lane.name, range)
-  return groupsLast === null ? (first ?? below) - 1 : groupsLast - 2
+  return Math.min((first ?? below) - 1, (groupsLast ?? Number.POSITIVE_INFINITY) - 2)
 }

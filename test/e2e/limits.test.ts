@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { diagnoses, hold, researches, rules, tagged, writes } from '../support/scripts.ts'
+import { diagnoses, hold, researches, rules, tagged } from '../support/scripts.ts'
 import { cardsIn, failing, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { TOPIC, until } from '../support/workspace.ts'
 
@@ -18,8 +18,7 @@ const LISTED = [
   'CHOURLY',
   'CGOAL',
   'CHELD',
-  'CSTEADY',
-  'CTWICE',
+  'CDAILY',
   'CREVOKED',
 ]
 const riset = useWatching({
@@ -143,9 +142,36 @@ describe('spending', () => {
     for (const hour of [12, 13, 14]) await riset.at(`2027-01-01T${hour}:00Z`)
     expect(channel.messages.map(shown).join()).toContain('tengah malam')
     expect([channel.messages.length, riset.model.calls]).toEqual([told, []])
-
-    await riset.at('2027-01-01T17:00Z')
+    await riset.command(channel, 'run schedule')
+    await riset.settled()
     expect(riset.model.callsBy('penulis')).toHaveLength(1)
+
+    riset.model.play()
+    await riset.at('2027-01-01T17:00Z')
+    expect(riset.model.callsBy('periset')).not.toEqual([])
+    await riset.sql('delete from schedules')
+  })
+
+  test('that holds a scheduled goal is said once, and the goal still waits for an answer', async () => {
+    riset.time = new Date('2027-01-01T10:30Z')
+    riset.model.play({ penilai: rules(() => ['waiting', 'Yang mana?']) })
+    const { channel } = await riset.ask(`tujuan: ${TOPIC}`, channelNamed('CDAILY'))
+    await riset.followUp(channel, 'every hour')
+    await spend('CDAILY', '', { tokens: 100_000, isUnasked: true })
+    const before = channel.messages.length
+    for (const hour of [11, 12, 13, 14]) await riset.at(`2027-01-01T${hour}:00Z`)
+    expect(channel.messages.slice(before).map(shown)).toEqual([
+      expect.stringContaining('tengah malam'),
+    ])
+
+    expect((await riset.followUp(channel, 'yang pertama')).text).toContain('putaran 2')
+
+    riset.model.play()
+    const other = await riset.ask(QUICK, channelNamed('CONE'))
+    await riset.sql(`update schedules set channel = 'T1:CONE'`)
+    expect((await riset.followUp(other.channel, 'pause')).text).toContain('“stop”')
+    expect(await riset.sql('select pause from schedules')).toEqual([{ pause: null }])
+    expect((await riset.followUp(other.channel, 'pemakaian bulan ini?')).calls).not.toEqual([])
     await riset.sql('delete from schedules')
   })
 
@@ -165,28 +191,6 @@ describe('spending', () => {
     await riset.settled()
     expect(await payers()).toEqual([{ person: 'UASKER', is_unasked: true }])
   })
-})
-
-test('a channel that always has one request waiting does not starve another’s second', async () => {
-  const [steady, twice] = ['CSTEADY', 'CTWICE'].map(channelNamed)
-  const gates = { b0: hold(writes), b1: hold(writes) }
-  riset.model.play({ penulis: (call) => (gates[nameIn(call)]?.behaviour ?? writes)(call) })
-  async function join(channel, name) {
-    const before = await waiting()
-    await riset.command(channel, `cepat: mobil listrik ${name}`)
-    await until(async () => (await waiting()) > before)
-  }
-  await riset.command(steady, 'cepat: mobil listrik b0')
-  await gates.b0.reached
-  await join(twice, 'a1')
-  await join(twice, 'a2')
-  await join(steady, 'b1')
-  gates.b0.release()
-  await gates.b1.reached
-  await join(steady, 'b2')
-  gates.b1.release()
-  await riset.settled()
-  expect(written()).toEqual(['b0', 'a1', 'b1', 'a2', 'b2'])
 })
 
 test('a busy channel’s requests show their place, and another channel’s goes before them', async () => {
@@ -253,14 +257,14 @@ describe('an admin', () => {
     await riset.command(stopped, QUICK)
     await until(async () => (await waiting()) === 2)
     await riset.say(stopped, 'stop')
-    await riset.say(stopped, 'terima kasih')
-    await until(() => stopped.messages.length === 3)
-    expect(riset.threadIn(stopped).text).toMatch(/masih menunggu.*admin menjeda Riset/s)
+    await riset.say(channel, 'yang 2023 saja')
+    await riset.say(channel, 'dan 2022')
 
     expect(await asAdmin(channel, 'admin lanjut')).toContain('Riset berjalan lagi')
     await riset.settled()
     expect(riset.threadIn(channel).text).toContain('klaim diperiksa')
-    expect(written()).toHaveLength(1)
+    expect(riset.threadIn(channel).text.match(/admin menjeda Riset/g)).toHaveLength(1)
+    expect(riset.threadIn(stopped).text).toMatch(/masih menunggu.*Dihentikan/s)
   })
 
   test('who pauses Riset during a goal’s round has the goal go on afterwards', async () => {

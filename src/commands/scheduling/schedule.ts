@@ -66,8 +66,8 @@ function isSame(one: NewSchedule, other: NewSchedule): boolean {
 }
 
 async function topicOf(db: Db, { id, goal }: Thread): Promise<Task | undefined> {
-  const { request } =
-    (await listEndedRuns(db, id)).findLast(({ outcome }) => outcome?.isHeadline) ?? {}
+  const researched = (await listEndedRuns(db, id)).filter((run) => run.request.kind !== 'check')
+  const { request } = researched.findLast(({ outcome }) => outcome?.isHeadline) ?? {}
   const topic = goal && isPursuable(goal) ? goal.objective : !request?.eventId && request?.topic
   return topic ? { type: 'research', topic, depth: request?.depth ?? 'standard' } : undefined
 }

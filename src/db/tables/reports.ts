@@ -39,6 +39,8 @@ export async function listReports(
     // A thread no longer names its event once that is pruned.
     .where(sql<boolean>`request ->> 'eventId' is null`)
     .orderBy('threadId')
+    // A check of a draft does not displace the report of its thread.
+    .orderBy(sql`request ->> 'kind' = 'check'`)
     .orderBy('finishedAt', 'desc')
     .$narrowType<{ root: string; finishedAt: Date }>()
     .execute()

@@ -1,7 +1,7 @@
 import { request } from '@octokit/request'
 import { RequestError } from '@octokit/request-error'
 import type { Trouble } from '../../evidence/event.ts'
-import { type Work, within } from '../../sources/waiting.ts'
+import { type Work, within } from '../../waiting.ts'
 import { Unavailable } from '../provider.ts'
 
 export const REQUEST_TIMEOUT_MS = 15_000

@@ -3,8 +3,8 @@ import type { Scope } from '../../evidence/scope.ts'
 import type { Outage } from '../../evidence/source.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Log } from '../../log.ts'
+import { within } from '../../waiting.ts'
 import type { Content } from '../document.ts'
-import { within } from '../waiting.ts'
 import { plainQuery } from './query-text.ts'
 
 /** For one back end's whole answer, with its waits and retries. */

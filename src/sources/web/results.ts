@@ -1,11 +1,11 @@
 import { isWebAddress } from '../../evidence/links.ts'
 import { allowsAddress, allowsSource, type Scope } from '../../evidence/scope.ts'
 import { grouped } from '../../text.ts'
+import { within } from '../../waiting.ts'
 import type { Hit } from '../back-ends/back-end.ts'
 import { withOriginalsFirst } from '../copies.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../document.ts'
 import type { Parser } from '../parser.ts'
-import { within } from '../waiting.ts'
 import { outOfAmpCache, pageKeyOf, siteOf } from './canonical.ts'
 import { documentOfPage, type Pages } from './pages.ts'
 

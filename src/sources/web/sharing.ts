@@ -1,4 +1,4 @@
-import { untilAborted, type Work } from '../waiting.ts'
+import { untilAborted, type Work } from '../../waiting.ts'
 
 /** Joins the work that is under way for a key, or starts it. */
 export type Share<Result> = (
