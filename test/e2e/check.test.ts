@@ -105,6 +105,20 @@ test('a check leaves its thread’s report the current one, and is exported by i
   expect(riset.model.callsBy('penulis').at(-1).prompt).toContain('<current-report># Kendaraan')
 })
 
+test('after a check, the list names the thread’s report, and a schedule repeats its topic', async () => {
+  const { channel } = await riset.ask(TOPIC)
+  play([SLIP])
+  await riset.followUp(channel, `<@UBOT> cek: ${SLIP}`)
+  const listed = JSON.stringify(await riset.command(channel, 'list'))
+  await riset.followUp(channel, '<@UBOT> setiap senin jam 9')
+
+  expect(listed).toContain('Kendaraan')
+  expect(listed).not.toContain('Cek')
+  expect(await riset.sql('delete from schedules returning task')).toMatchObject([
+    { task: { topic: TOPIC } },
+  ])
+})
+
 test('no verdict rests on a model’s word alone, and a failure is never “not found”', async () => {
   const [rejected, invented] = ['Swasta punya 624 SPKLU.', 'SPKLU ada di 12 pulau.']
   play([FALSE, rejected, invented, UNKNOWN], {
