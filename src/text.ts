@@ -21,6 +21,17 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)]
 }
 
+/** Each once, the smallest first. */
+export function ascending(numbers: number[]): number[] {
+  return unique(numbers).sort((a, b) => a - b)
+}
+
+/** The share of their items that two sets have in common, from 0 to 1. */
+export function overlapOf(one: Set<string>, other: Set<string>): number {
+  const shared = [...one].filter((item) => other.has(item)).length
+  return (2 * shared) / (one.size + other.size || 1)
+}
+
 /** Of items with one key, the last is kept, in the place of the first. */
 export function uniqueBy<Item>(items: Item[], keyFor: (item: Item) => string): Item[] {
   return [...new Map(items.map((item) => [keyFor(item), item])).values()]

@@ -1,7 +1,7 @@
 import { unique } from '../text.ts'
 import { replaceSiteNames } from './links.ts'
 import { withOperators, withoutOperators } from './operators.ts'
-import { ANYWHERE } from './scope.ts'
+import { ANYWHERE, type Scope } from './scope.ts'
 
 // A wrong ban hides a source in silence, so only a site that the forbidding words lead straight to counts.
 
@@ -26,4 +26,9 @@ export function sitesBannedIn(note: string): string[] {
   const marked = replaceSiteNames(text, (name) => `⟨${name}⟩`).replace(/⟩(\/[^\s,;]*)/g, '$1⟩')
   const banned = (marked.match(BAN) ?? []).join().replace(/⟨([^⟩]+)⟩/g, ' -site:$1 ')
   return unique(withOperators(ANYWHERE, `${note} ${banned}`, new Date()).notSites)
+}
+
+/** Anywhere but the sites that a channel's notes ban. */
+export function scopeOfNotes(notes: string[]): Scope {
+  return { ...ANYWHERE, notSites: notes.flatMap(sitesBannedIn) }
 }

@@ -2,10 +2,10 @@ import type { Section } from '../evidence/draft.ts'
 import { isWebAddress } from '../evidence/links.ts'
 import type { Line, NumberedSource, Report } from '../evidence/report.ts'
 import type { Messages } from '../i18n/en.ts'
-import { clip, grouped } from '../text.ts'
+import { ascending, clip, grouped } from '../text.ts'
 import { type Block, list, type Markup, prose } from './markup.ts'
 import { linkTo } from './quotes.ts'
-import { ascending, CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
+import { CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
 
 /** What every part of one report is written with. */
 interface Pen {

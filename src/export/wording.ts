@@ -2,7 +2,7 @@ import { linesOf } from '../evidence/draft.ts'
 import type { Line, Report } from '../evidence/report.ts'
 import type { Position } from '../evidence/source.ts'
 import type { Messages } from '../i18n/en.ts'
-import { unique } from '../text.ts'
+import { ascending, unique } from '../text.ts'
 
 // The small words of a report, which all formats share.
 
@@ -20,10 +20,6 @@ export function placesIn(positions: Position[], { report }: Messages): string[] 
   return parts.flatMap(([label, values]) =>
     values.length > 0 ? `${label} ${values.join(', ')}` : [],
   )
-}
-
-export function ascending(numbers: number[]): number[] {
-  return unique(numbers).sort((a, b) => a - b)
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */

@@ -4,6 +4,7 @@ import { listFindingsOf } from '../db/tables/slices.ts'
 import type { Finding } from '../evidence/finding.ts'
 import type { NumberedSource, Outcome } from '../evidence/report.ts'
 import { limitingWords } from '../evidence/request.ts'
+import type { Submission } from '../evidence/submission.ts'
 import { mergeFindings } from './findings.ts'
 
 /** What a thread's earlier runs left. */
@@ -13,6 +14,8 @@ export interface History {
   reports: Outcome[]
   findings: Finding[]
   sources: NumberedSource[]
+  /** The drafts that its runs checked. */
+  submissions: Submission[]
   /** What people asked of its runs, from the last one that was a report. */
   asked: string[]
 }
@@ -39,6 +42,7 @@ export async function loadHistory(db: Db, threadId: string): Promise<History> {
     current: currentOf(runs),
     findings: mergeFindings(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),
+    submissions: runs.flatMap(({ request }) => request.submission ?? []),
   }
 }
 

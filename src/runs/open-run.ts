@@ -3,15 +3,15 @@ import { listNotes } from '../db/tables/notes.ts'
 import { addToNotebook, type OwnerWrite, writerFor } from '../db/tables/runs.ts'
 import { listSlices, saveSlice } from '../db/tables/slices.ts'
 import { isForRiset, isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
-import { sitesBannedIn } from '../evidence/banned-sites.ts'
+import { scopeOfNotes } from '../evidence/banned-sites.ts'
 import type { Grounds } from '../evidence/checks.ts'
 import type { Finding } from '../evidence/finding.ts'
 import { asksForGist, pointsAtGiven } from '../evidence/given.ts'
 import { askerWords } from '../evidence/request.ts'
-import { ANYWHERE, type Scope } from '../evidence/scope.ts'
+import type { Scope } from '../evidence/scope.ts'
 import { type Given, openAttachments } from './attachments.ts'
 import { boundsOf } from './bounds.ts'
-import { loadSubmitted } from './checking/submissions.ts'
+import { submittedOf } from './checking/submissions.ts'
 import type { Limits } from './depths.ts'
 import { createFind } from './find.ts'
 import { loadHistory } from './history.ts'
@@ -102,8 +102,9 @@ async function openEvidence(
   const reader = { thread, language: request.language, signal }
   const notes = await listNotes(db, thread.channel)
   const history = await loadHistory(db, thread.id)
-  const channelScope = { ...ANYWHERE, notSites: notes.flatMap(sitesBannedIn) }
-  const { given, submitted, readGiven } = await openGiven(facilities, attempt, parts, channelScope)
+  const channelScope = scopeOfNotes(notes)
+  const known = { channelScope, history }
+  const { given, submitted, readGiven } = await openGiven(facilities, attempt, parts, known)
   const bounds = boundsOf({
     thread,
     sources,
@@ -147,7 +148,7 @@ async function openGiven(
   { db, sources, download }: Facilities,
   { thread, stored: { request }, signal, audience }: Attempt,
   { limits, turns, write }: Parts,
-  channelScope: Scope,
+  { channelScope, history }: Pick<Run, 'history'> & { channelScope: Scope },
 ): Promise<Pick<Run, 'given' | 'submitted'> & { readGiven(): Promise<Given> }> {
   const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
   const focus = isSummary ? turns.filter(isForRiset).map(({ id }) => id) : []
@@ -158,7 +159,7 @@ async function openGiven(
     throw error
   }
   const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
-  const submitted = await loadSubmitted(db, thread.id, request, all)
+  const submitted = submittedOf(history.submissions, request, all)
   const readGiven = (): Promise<Given> => readAll().then(submitted.without)
   return { given: submitted.without(all), submitted, readGiven }
 }

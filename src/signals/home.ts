@@ -4,8 +4,8 @@ import type { NewWatch } from '../db/tables/watches.ts'
 import type { Bulletin } from '../evidence/bulletin.ts'
 import type { OriginDetails } from '../evidence/watch.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Take } from '../threads/taking.ts'
-import { blankInput, newThreadFor } from './scene.ts'
+import { blankInput, type Take } from '../threads/taking.ts'
+import { newThreadFor } from './scene.ts'
 
 // The one thread in which a watch of a feed or a page tells its news.
 

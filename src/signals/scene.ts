@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { insertNotification, type Notification } from '../db/tables/notifications.ts'
 import { addOriginTo } from '../db/tables/threads.ts'
 import type { Watch } from '../db/tables/watches.ts'
 import { messages } from '../i18n/messages.ts'
-import type { Destination, Input, Take, Taking } from '../threads/taking.ts'
+import { blankInput, type Destination, type Take, type Taking } from '../threads/taking.ts'
 import type { Case } from './deciding.ts'
 import { signalOf } from './wording.ts'
 
@@ -28,11 +27,6 @@ export function note(
   const { id: watchId, channel } = watch
   const { id: eventId, receivedAt } = stored
   return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
-}
-
-/** For a post that no person and no event asked for. */
-export function blankInput(purpose: string): Input {
-  return { key: `${purpose}:${randomUUID()}`, author: '', text: '', ref: null }
 }
 
 /** People discuss a card among themselves, so there Riset answers only when it is mentioned. */

@@ -1,5 +1,5 @@
 import { unique } from '../text.ts'
-import { termsOf } from './terms.ts'
+import { directionsIn, termsOf } from './terms.ts'
 
 // Words that ask for the same thing again, harder.
 const FILLER = new Set(
@@ -21,9 +21,7 @@ export function isRepeat(text: string, earlier: string): boolean {
 
 function gistOf(text: string): string {
   const terms = termsOf(text).filter((term) => !FILLER.has(term))
-  // Exports from China to Indonesia are not those from Indonesia to China.
-  const directions = text.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
-  return unique([...terms, ...directions])
+  return unique([...terms, ...directionsIn(text)])
     .sort()
     .join()
 }

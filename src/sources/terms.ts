@@ -40,3 +40,8 @@ export function termOf(word: string): string {
 export function unaccented(text: string): string {
   return text.normalize('NFD').replace(/\p{M}/gu, '')
 }
+
+/** Exports from China to Indonesia are not those from Indonesia to China, though their terms are. */
+export function directionsIn(text: string): string[] {
+  return text.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
+}

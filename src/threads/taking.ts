@@ -73,6 +73,11 @@ export interface Taking {
   show(changes: Partial<Bulletin>, showing?: Showing): Promise<void>
 }
 
+/** For a turn that has no words, and that no sender could deliver twice. */
+export function blankInput(purpose: string, author = ''): Input {
+  return { key: `${purpose}:${randomUUID()}`, author, text: '', ref: null }
+}
+
 export function takingOf(
   parts: Pick<Taking, 'db' | 'thread' | 'turn' | 'files' | 'elsewhere'> & {
     runs: Queue

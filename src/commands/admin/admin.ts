@@ -71,7 +71,8 @@ async function overview(services: Services, asker: Asker): Promise<Notice> {
   const words = messages[asker.language].admin
   const pause = await findPause(services.db)
   const { lines, names } = await spendOf(services, asker)
-  const counts = words.counts((await watches(services)).length, (await schedules(services)).length)
+  const scheduled = await listSchedules(services.db)
+  const counts = words.counts((await watches(services)).length, scheduled.length)
   const state = pause ? words.pausedBy(pause.author) : words.running
   const text = [state, counts, '', ...lines].join('\n')
   return { text, names: [...names, pause?.author ?? ''] }

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto'
 import type { Thread } from '../../db/tables/threads.ts'
 import { type Goal, isLive, isOver, resumed } from '../../evidence/goal.ts'
 import { type Entry, manageButton, type Notice, type Verb } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import { objectiveOf, statusOf } from '../../threads/goals/wording.ts'
-import type { Taking } from '../../threads/taking.ts'
+import { blankInput, type Taking } from '../../threads/taking.ts'
 import type { Asker, Deed, Services } from '../errand.ts'
 
 const GO_ON =
@@ -36,7 +35,7 @@ export async function manageGoal(
   const isShared = await services.channels.isShared(thread.channel)
   const words = messages[asker.language].manage
   return async (_db, here, take) => {
-    const input = { key: `manage:${randomUUID()}`, author: asker.author, text: '', ref: null }
+    const input = blankInput('manage', asker.author)
     const taking = await take({ existing: { id: thread.id } }, input)
     const goal = taking?.thread.goal
     if (!taking || !goal || goal.id !== thread.goal?.id || isOver(goal))

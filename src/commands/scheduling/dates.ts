@@ -1,5 +1,5 @@
 import { LAST_DAY_OF_EVERY_MONTH } from '../../signals/schedules/describe.ts'
-import { unique } from '../../text.ts'
+import { ascending } from '../../text.ts'
 import { readClock } from './clock.ts'
 import { phrase, type Reading, refuse } from './phrases.ts'
 
@@ -47,7 +47,7 @@ function endsDays(rest: string): boolean {
 }
 
 function fieldOf(list: string, rest: string): Reading<{ field: string }> {
-  const dates = unique((list.match(/\d+/g) ?? []).map(Number)).sort((a, b) => a - b)
+  const dates = ascending((list.match(/\d+/g) ?? []).map(Number))
   const impossible = dates.find((date) => date < 1 || date > 31)
   if (impossible !== undefined) return refuse((words) => words.noSuchDate(impossible))
   const late = dates.find((date) => date > LAST_DAY_OF_EVERY_MONTH)

@@ -1,4 +1,4 @@
-import { unique } from '../../text.ts'
+import { ascending } from '../../text.ts'
 import { phrase, type Taken } from './phrases.ts'
 
 /** By their numbers in cron. */
@@ -55,7 +55,7 @@ function dayNumber(name: string): number {
 }
 
 function fieldOf(days: number[]): string {
-  const list = unique(days).sort((a, b) => a - b)
+  const list = ascending(days)
   if (list.length === 7) return '*'
   return list.join() === '1,2,3,4,5' ? '1-5' : list.join()
 }

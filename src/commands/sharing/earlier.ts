@@ -8,7 +8,7 @@ import { formatDate } from '../../export/wording.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { termsOf } from '../../sources/terms.ts'
-import { clip, isoDay } from '../../text.ts'
+import { clip, isoDay, overlapOf } from '../../text.ts'
 
 const THREADS_SEARCHED = 200
 const MAX_OFFERED = 3
@@ -23,17 +23,17 @@ export async function earlierWork(
   thread: Thread,
   { topic, language }: Request,
 ): Promise<Notice | undefined> {
-  const asked = new Set(termsOf(searchWordsOf(topic)))
-  const isAlike = (text: string | null): boolean => {
-    const terms = new Set(termsOf(searchWordsOf(text ?? '')))
-    const shared = [...terms].filter((term) => asked.has(term)).length
-    return shared > 0 && 2 * shared >= ALIKE * (terms.size + asked.size)
-  }
+  const asked = termSetOf(topic)
+  const isAlike = (text: string | null): boolean => overlapOf(asked, termSetOf(text ?? '')) >= ALIKE
   const alike = (await listReports(db, thread.channel, THREADS_SEARCHED)).filter(
     (one) => one.threadId !== thread.id && (isAlike(one.topic) || isAlike(one.title)),
   )
   const entries = alike.slice(0, MAX_OFFERED).map((report) => entryOf(report, language))
   return entries.length > 0 ? { text: messages[language].sharing.earlier, entries } : undefined
+}
+
+function termSetOf(text: string): Set<string> {
+  return new Set(termsOf(searchWordsOf(text)))
 }
 
 export async function recentReports(db: Db, channel: string, language: Language): Promise<Entry[]> {

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import type { Notice } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import { loadHistory } from '../../runs/history.ts'
+import { blankInput } from '../../threads/taking.ts'
 import type { Errand } from '../errand.ts'
 import { fileAskedIn } from './wanted.ts'
 
@@ -25,7 +25,7 @@ export const exporting: Errand = {
     // A deed answers with one notice, so each file before the last takes a turn of its own.
     return async (_transaction, _thread, take) => {
       for (const file of files.slice(0, -1)) {
-        const input = { key: `export:${randomUUID()}`, author, text: '', ref: null }
+        const input = blankInput('export', author)
         await (await take({ existing: { id: threadId } }, input))?.say(file)
       }
       return files.at(-1)

@@ -1,4 +1,5 @@
 import { FORMATS, type Format } from '../../evidence/export.ts'
+import { wordSet } from '../../i18n/word-set.ts'
 
 const NAMES: Record<Format, string[]> = {
   pdf: ['pdf'],
@@ -29,14 +30,12 @@ const CONVERSION = new RegExp(
 )
 
 /** All the other words that a request for a file may have. With any more, it is about something else. */
-const FILLER = new Set(
+const FILLER = wordSet(
   `a an the this that it its as to in into of for with and me us i we can could would you please pls
   get have give send make want need like let download export save share convert report findings file
   version document format sources tolong mohon bisa boleh minta mau saya aku kami dong ya kirim
   kirimkan buat buatkan jadikan jadi ekspor diekspor dijadikan unduh simpan ubah ini itu nya laporan laporannya temuan
-  temuannya ke dalam sebagai versi bentuk berkas dengan dan plus both also too serta juga`.split(
-    /\s+/,
-  ),
+  temuannya ke dalam sebagai versi bentuk berkas dengan dan plus both also too serta juga`,
 )
 
 /** The files that a short message asks for, such as "docx with evidence" or "can I get this as a PDF?". */

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import type { Baseline, Changes } from '../../evidence/baseline.ts'
 import type { Excerpt } from '../../evidence/source.ts'
+import { keyOf } from '../../sources/snapshots/snapshot.ts'
 import { unique } from '../../text.ts'
 import {
   areKin,
@@ -19,7 +19,7 @@ const MAX_OBSERVATIONS = 150
 const MAX_SEEN = 1000
 
 export function digestOf({ text }: Excerpt): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 16)
+  return keyOf(text)
 }
 
 /** What an occurrence found that the earlier ones did not, and the baseline for the next. */

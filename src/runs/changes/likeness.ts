@@ -6,6 +6,7 @@ import {
   type Quantity,
 } from '../../evidence/figures/quantities.ts'
 import { termsOf } from '../../sources/terms.ts'
+import { overlapOf } from '../../text.ts'
 
 // When two observations are about the same thing, and when they say the same of it.
 
@@ -98,7 +99,9 @@ export function areTwins(one: Parsed, other: Parsed): boolean {
 /** As twins, but that words were only added or only dropped, as "revised" might be. */
 export function areNearTwins(one: Parsed, other: Parsed): boolean {
   return (
-    isInSameSpot(one, other) && areNested(one.terms, other.terms) && overlap(one, other) >= RELATED
+    isInSameSpot(one, other) &&
+    areNested(one.terms, other.terms) &&
+    overlapOf(one.terms, other.terms) >= RELATED
   )
 }
 
@@ -107,20 +110,22 @@ export function areKin(one: Parsed, other: Parsed): boolean {
   if (one.name && other.name && areTwins(one, other)) return true
   return (
     areNested(one.periods, other.periods) &&
-    (shareSource(one, other) || overlap(one, other) >= RELATED)
+    (shareSource(one, other) || overlapOf(one.terms, other.terms) >= RELATED)
   )
 }
 
 /** Like two rows of a price list: much the same words, but each has some of its own. */
 export function areSiblings(one: Parsed, other: Parsed): boolean {
   return (
-    shareSource(one, other) && overlap(one, other) >= RELATED && !areNested(one.terms, other.terms)
+    shareSource(one, other) &&
+    overlapOf(one.terms, other.terms) >= RELATED &&
+    !areNested(one.terms, other.terms)
   )
 }
 
 /** For those with no figure. */
 export function sayTheSame(one: Parsed, other: Parsed): boolean {
-  const isAlike = overlap(one, other) >= SAME && one.isNegative === other.isNegative
+  const isAlike = overlapOf(one.terms, other.terms) >= SAME && one.isNegative === other.isNegative
   return isAlike && areNested(one.periods, other.periods)
 }
 
@@ -135,10 +140,6 @@ export function shareSource(one: Parsed, other: Parsed): boolean {
 
 function isInSameSpot(one: Parsed, other: Parsed): boolean {
   return shareSource(one, other) && areEqual(one.periods, other.periods)
-}
-
-function overlap({ terms: one }: Parsed, { terms: other }: Parsed): number {
-  return (2 * [...one].filter((term) => other.has(term)).length) / (one.size + other.size || 1)
 }
 
 function isWithin(one: Set<string>, other: Set<string>): boolean {

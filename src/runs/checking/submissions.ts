@@ -1,5 +1,3 @@
-import type { Db } from '../../db/schema.ts'
-import { listEndedRuns } from '../../db/tables/runs.ts'
 import { asksForGist, linksIn } from '../../evidence/given.ts'
 import type { Request } from '../../evidence/request.ts'
 import type { Excerpt } from '../../evidence/source.ts'
@@ -19,14 +17,8 @@ export interface Submitted {
 /** A passage counts as a copy when this share of its runs of words are a submission's. */
 const MIN_COPIED_SHARE = 0.6
 
-export async function loadSubmitted(
-  db: Db,
-  threadId: string,
-  request: Request,
-  given: Given,
-): Promise<Submitted> {
-  const earlier = (await listEndedRuns(db, threadId)).map((run) => run.request)
-  const all = [...earlier, request].flatMap(({ submission }) => submission ?? [])
+export function submittedOf(earlier: Submission[], request: Request, given: Given): Submitted {
+  const all = request.submission ? [...earlier, request.submission] : earlier
   const filesOf = ({ files = [] }: Submission): Given['read'] =>
     given.read.filter(({ url }) => files.includes(url))
   const texts = [...all.map(({ text }) => text), ...all.flatMap(filesOf).map(textOf)]

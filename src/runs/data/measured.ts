@@ -4,7 +4,7 @@ import { agrees, dissect, type Quantity } from '../../evidence/figures/quantitie
 import { type Finding, type Measurement, measurementsOf } from '../../evidence/finding.ts'
 import type { Datum } from '../../evidence/report.ts'
 import type { Statement } from '../../evidence/statement.ts'
-import { termsOf } from '../../sources/terms.ts'
+import { directionsIn, termsOf } from '../../sources/terms.ts'
 import { allFindings } from '../findings.ts'
 import type { Run } from '../run.ts'
 
@@ -91,9 +91,7 @@ export function unitOf({ unit }: Measurement): string {
 
 /** Equal for names that differ only in their order, case or endings. */
 export function keyOf(name: string): string {
-  // Exports from China to Indonesia are not those from Indonesia to China.
-  const directions = name.toLowerCase().match(/\b(?:from|to|dari|ke) \p{L}+/gu) ?? []
-  return [...termsOf(name), ...directions].sort().join() || name.toLowerCase()
+  return [...termsOf(name), ...directionsIn(name)].sort().join() || name.toLowerCase()
 }
 
 export function thingOf(one: Measurement): string {

@@ -1,5 +1,6 @@
 import type { NewsEntry } from '../../evidence/event.ts'
 import { keyOf, type PagePassage } from '../../sources/snapshots/snapshot.ts'
+import { overlapOf } from '../../text.ts'
 import type { PageMemory } from './cursor.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -63,7 +64,7 @@ function pairsOf(added: PagePassage[], removed: PagePassage[]): Map<PagePassage,
   const candidates = added.flatMap((now) => {
     const own = wordsOf(now)
     return earlier
-      .map(({ before, words }) => ({ now, before, likeness: likenessOf(own, words) }))
+      .map(({ before, words }) => ({ now, before, likeness: overlapOf(own, words) }))
       .filter(({ before, likeness }) => likeness >= MIN_LIKENESS && isComparable(now, before))
   })
   const pairs = new Map<PagePassage, PagePassage>()
@@ -85,10 +86,4 @@ function isComparable(now: PagePassage, before: PagePassage): boolean {
 function wordsOf({ text, under }: PagePassage): Set<string> {
   const words = `${under} ${text}`.toLowerCase().match(/\p{L}+|\d+(?:[.,]\d+)*/gu) ?? []
   return new Set(/\d/.test(text) ? [...words, '#'] : words)
-}
-
-function likenessOf(one: Set<string>, other: Set<string>): number {
-  let shared = 0
-  for (const word of one) if (other.has(word)) shared += 1
-  return (2 * shared) / (one.size + other.size)
 }

@@ -1,9 +1,9 @@
 import type { Db } from '../../db/schema.ts'
 import { listNotes } from '../../db/tables/notes.ts'
 import { channelIdOf } from '../../db/tables/threads.ts'
-import { sitesBannedIn } from '../../evidence/banned-sites.ts'
+import { scopeOfNotes } from '../../evidence/banned-sites.ts'
 import type { NewsEvent, Trouble } from '../../evidence/event.ts'
-import { ANYWHERE, type Scope } from '../../evidence/scope.ts'
+import type { Scope } from '../../evidence/scope.ts'
 import type { Unreadable } from '../../evidence/source.ts'
 import { UnreadableError } from '../../sources/document.ts'
 import type { Sources } from '../../sources/search.ts'
@@ -105,7 +105,7 @@ function compare(
 /** Asked before every poll, since a note can ban a site at any time. */
 async function scopeOf({ db, sources }: Parts, channel: string): Promise<Scope> {
   if (sources.isOffline(channelIdOf(channel))) throw new Unavailable('offline')
-  return { ...ANYWHERE, notSites: (await listNotes(db, channel)).flatMap(sitesBannedIn) }
+  return scopeOfNotes(await listNotes(db, channel))
 }
 
 function asUnavailable(error: unknown): never {

@@ -3,7 +3,7 @@ import type { Timing } from '../../evidence/timing.ts'
 import type { Messages } from '../../i18n/en.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { unique } from '../../text.ts'
+import { ascending } from '../../text.ts'
 import { wallClock } from './times.ts'
 
 type Words = Messages['timing']
@@ -90,7 +90,7 @@ function describeCron(cron: string, language: Language): string {
 }
 
 function numbersIn(field: string): number[] {
-  return unique(field.split(',').map(Number)).sort((a, b) => a - b)
+  return ascending(field.split(',').map(Number))
 }
 
 function clockText(hour: number, minute: number, words: Words): string {

@@ -1,4 +1,4 @@
-import type { Goal } from '../../evidence/goal.ts'
+import { type Goal, isOver } from '../../evidence/goal.ts'
 import { type Button, manageButton, type Notice } from '../../evidence/notice.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../text.ts'
@@ -42,6 +42,8 @@ export function restNotice(
     ? [{ label: button.showFound, action: { type: 'show-found', runId: cutShort } }]
     : []
   const carryOn = { ...manageButton('resume', goal), label: button.carryOn }
-  const isFinal = state === 'achieved' || state === 'deleted'
-  return { text: lines.filter(Boolean).join('\n'), buttons: isFinal ? [] : [...found, carryOn] }
+  return {
+    text: lines.filter(Boolean).join('\n'),
+    buttons: isOver(goal) ? [] : [...found, carryOn],
+  }
 }
