@@ -1,13 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import type { Closers } from '../../src/closers.ts'
 import type { Environment } from '../../src/settings.ts'
 import { untilAborted } from '../../src/waiting.ts'
-import { startFakeGitHub } from '../../test/support/fake-github.ts'
-import { startFakeModel } from '../../test/support/fake-model.ts'
-import { BOT_TOKEN, startFakeSlack } from '../../test/support/fake-slack.ts'
-import { startHttpTransport } from '../../test/support/slack-transports.ts'
+import { RAISED_LIMITS, startStandIns } from '../../test/support/stand-ins.ts'
 import { until } from './measure.ts'
 import { type Server, startServer } from './server.ts'
 import { createStorage } from './storage.ts'
@@ -33,36 +29,13 @@ export type Riset = Awaited<ReturnType<Workspace['start']>>
 export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
 export const MODEL_WAIT_MS = 500
 
-const LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
 const ACKNOWLEDGEMENT_LIMIT_MS = 30_000
-const RAISED_LIMITS = Object.fromEntries(
-  ['PERSON', 'CHANNEL', 'WORKSPACE'].flatMap((name) => [
-    [`RISET_${name}_TOKENS`, '1000000000000'],
-    [`RISET_${name}_USD`, '1000000'],
-  ]),
-)
 
 /** The stand-ins and a new database, among which a server can be started and stopped. */
 export async function openWorkspace(closers: Closers, postgresUrl?: string) {
   const storage = await createStorage(closers, postgresUrl)
-  const door = await startHttpTransport()
-  const slack = await startFakeSlack(undefined)
-  const model = await startFakeModel()
-  const github = await startFakeGitHub()
-  for (const fake of [slack, model, github]) closers.add(fake.close)
+  const { door, slack, model, github, env } = await startStandIns(closers)
   slack.liftRateLimits()
-  const env = {
-    ...door.env,
-    ...model.env,
-    ...github.env,
-    ...RAISED_LIMITS,
-    SLACK_BOT_TOKEN: BOT_TOKEN,
-    SLACK_API_URL: `${slack.url}/api/`,
-    PORT: '0',
-    RISET_LIBRARY: LIBRARY,
-    RISET_SEARCH: 'none',
-    RISET_FETCH: '127.0.0.1',
-  }
 
   function memberOf({ port }: Server) {
     const send = (type: string, payload: object): Promise<Acknowledgement> =>
@@ -84,7 +57,7 @@ export async function openWorkspace(closers: Closers, postgresUrl?: string) {
   }
 
   async function start(settings: Environment = {}) {
-    const server = await startServer({ ...env, ...settings, ...storage }, closers)
+    const server = await startServer({ ...env, ...RAISED_LIMITS, ...settings, ...storage }, closers)
     return { ...server, ...memberOf(server) }
   }
 

@@ -1,17 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import { startServer } from '../../src/app.ts'
 import { startUp } from '../../src/closers.ts'
 import { readConfig, readSlackConfig } from '../../src/config.ts'
 import { createPlainLog } from '../../src/log.ts'
 import type { Environment } from '../../src/settings.ts'
-import { startFakeGitHub } from '../support/fake-github.ts'
-import { startFakeModel } from '../support/fake-model.ts'
-import { BOT_TOKEN, startFakeSlack } from '../support/fake-slack.ts'
-import { startHttpTransport } from '../support/slack-transports.ts'
+import { startStandIns } from '../support/stand-ins.ts'
 
-const LIBRARY = fileURLToPath(new URL('../../examples/library', import.meta.url))
 const OPEN_JOBS = `select from pgboss.job
   where name in ('runs', 'posts', 'events') and state < 'completed' limit 1`
 
@@ -20,26 +15,9 @@ export type Stage = Awaited<ReturnType<typeof openStage>>
 /** The real app and one channel, among the stand-ins. It reads none of this machine's settings. */
 export function openStage(settings: Environment) {
   return startUp(async (closers) => {
-    const door = await startHttpTransport()
-    const [slack, model, github] = await Promise.all([
-      startFakeSlack(undefined),
-      startFakeModel(),
-      startFakeGitHub(),
-    ])
-    for (const fake of [slack, model, github]) closers.add(fake.close)
-    const env = {
-      ...door.env,
-      ...model.env,
-      ...github.env,
-      SLACK_BOT_TOKEN: BOT_TOKEN,
-      SLACK_API_URL: `${slack.url}/api/`,
-      PORT: '0',
-      RISET_LIBRARY: LIBRARY,
-      RISET_SEARCH: 'none',
-      RISET_FETCH: '127.0.0.1',
-      ...settings,
-    }
-    const server = await startServer(readConfig(env), readSlackConfig(env), createPlainLog('warn'))
+    const { door, slack, model, github, env } = await startStandIns(closers)
+    const all = { ...env, ...settings }
+    const server = await startServer(readConfig(all), readSlackConfig(all), createPlainLog('warn'))
     closers.add(server.close)
     const { port, database } = server
     const channel = slack.addChannel()
