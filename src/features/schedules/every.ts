@@ -30,7 +30,7 @@ import type { Grammar } from '../../threads/commands/grammar.ts'
 import { hasWords } from '../../threads/commands/keywords.ts'
 import { formatTime } from './describe.ts'
 import type { ScheduleNeeds } from './preflight.ts'
-import { MAX_PROPOSED_CHARACTERS } from './propose.ts'
+import { hasTimeOfDay, MAX_PROPOSED_CHARACTERS } from './propose.ts'
 import { nextTimes, shortestGapMinutes } from './times.ts'
 import { isRefusal, takenFrom } from './timing/phrases.ts'
 import { readTiming } from './timing/read-timing.ts'
@@ -47,7 +47,6 @@ const DIGEST = /^(?:(?:a|the) )?(?:digest|rangkuman|ringkasan|rekap)[.!]?$/i
 const ORDER =
   /^(?:please |tolong )?(?:(?:re-?)?check|research|find|look|track|update|cek|periksa|riset|cari|pantau|perbarui)\b/i
 const ZONE_AT_END = / (?:WIB|WITA|WIT|UTC)\.?$/
-const CLOCK_OR_CRON = /\d[:.]\d\d|\d ?[ap]\.?m\b|\b(?:at|jam|pukul) \S|^["“`]/i
 
 const MAX_SCHEDULES = 20
 const TIMES_SHOWN = 3
@@ -92,7 +91,7 @@ function inTalk(text: string): 'command' | 'proposal' | 'talk' {
 function namesTime(text: string): boolean {
   const read = readTiming(text)
   const when = read && !isRefusal(read) ? takenFrom(text, read.rest) : text
-  return CLOCK_OR_CRON.test(when)
+  return hasTimeOfDay(when)
 }
 
 /** With no words there is no task yet: a thread has a topic of its own. */

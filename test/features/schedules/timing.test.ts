@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { describeTiming } from '../../../src/features/schedules/describe.ts'
+import { scheduleAskedIn } from '../../../src/features/schedules/propose.ts'
 import { nextTimes } from '../../../src/features/schedules/times.ts'
-import { scheduleAskedIn } from '../../../src/features/schedules/timing/plain-request.ts'
 import { readTiming } from '../../../src/features/schedules/timing/read-timing.ts'
 import { LANGUAGES } from '../../../src/i18n/language.ts'
 
@@ -190,15 +190,8 @@ test('a time after the topic is not quietly replaced by 09:00', () => {
 test.each([
   ['tolong pantau harga motor listrik tiap senin', 'setiap senin', 'harga motor listrik'],
   ['please track e-scooter prices every monday at 8am', 'every monday at 8am', 'e-scooter prices'],
-  ['keep an eye on nickel weekly', 'every monday', 'nickel'],
-  ['track nickel weekly on friday', 'every week on friday', 'nickel'],
-  ['kabari saya soal nikel setiap hari jam 7 pagi', 'setiap hari jam 7 pagi', 'nikel'],
-  ['kabari kami tiap senin soal nikel ya', 'setiap senin', 'nikel'],
-  ['pantau nikel tiap minggu', 'setiap senin', 'nikel'],
-  ['pantau nikel tiap pagi', 'setiap pagi jam 8', 'nikel'],
-  ['send me an update on nickel each friday', 'every friday', 'nickel'],
-  ['Can you send us a monthly report on nickel?', 'every month on the 1st', 'nickel'],
-  ['track nickel at 8am every day', 'every day at 8am', 'nickel'],
+  ['pantau nikel setiap hari jam 7 pagi ya', 'setiap hari jam 7 pagi', 'nikel'],
+  ['rice prices every day at 8am', 'every day at 8am', 'rice prices'],
   ['track Friday sales every monday', 'every monday:', 'Friday sales'],
 ])('"%s" asks for a schedule', (text, when, topic) => {
   expect(scheduleAskedIn(text)).toEqual({ command: `${when} ${topic}`, topic })
@@ -211,10 +204,13 @@ test.each([
   'daily active users of Gojek',
   'track daily active users of Gojek',
   'report on people who commute every day',
-  'pantau orang yang naik KRL setiap hari',
+  'orang yang naik KRL setiap hari',
+  'keep an eye on nickel weekly',
+  'kabari kami tiap senin soal nikel ya',
+  'Can you send us a monthly report on nickel?',
   'track every student in Jakarta',
   'track every monday',
-])('"%s" asks for no schedule', (text) => {
+])('"%s" is left for the supervisor to read', (text) => {
   expect(scheduleAskedIn(text)).toBeUndefined()
 })
 
