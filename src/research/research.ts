@@ -1,14 +1,19 @@
 import { newSlice } from '../db/tables/slices.ts'
 import type { Setback } from '../i18n/messages.ts'
 import { clip, oneLine } from '../lib/text.ts'
-import type { Conversation, Delegation, SupervisorOptions } from './agents/contract.ts'
+import type {
+  Conversation,
+  Delegation,
+  DelegationCall,
+  SupervisorOptions,
+} from './agents/contract.ts'
 import { joinsRound, mayStartRound, refusalOf, type Standing } from './agents/policy.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
 import { showSteers, unreadSteers } from './brief.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run, RunState } from './run.ts'
 import { finishOpenSlices, researchSlice } from './slice.ts'
-import { isSettled, mayResearchGap, needsDraft, nextRound, openGap } from './standing.ts'
+import { isSettled, isSilent, mayResearchGap, needsDraft, nextRound, openGap } from './standing.ts'
 import { type SupervisorTask, supervisorOptionsFor } from './supervisor-options.ts'
 import { startWriting } from './writing.ts'
 
@@ -74,9 +79,9 @@ function delegating(
     hasGap: Boolean(run.notebook.draft?.written.missing) || run.runInbox.heard().length > 0,
   })
 
-  async function startDraft(prompt: string): Promise<Delegation> {
+  async function startDraft(call: DelegationCall): Promise<Delegation> {
     isWriting = true
-    const { brief, finish } = await startWriting(run, conversation, prompt)
+    const { brief, finish } = await startWriting(run, conversation, call)
     return {
       brief,
       async finish(reply) {
@@ -90,7 +95,8 @@ function delegating(
 
   return {
     standing,
-    async delegate(agent, prompt, step) {
+    async delegate(call) {
+      const { agent, prompt, step } = call
       if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
       const now = standing(step)
       const refusal = refusalOf(agent, prompt, now)
@@ -99,7 +105,7 @@ function delegating(
         if (refusal.losesResearch) ending.research ??= 'limit'
         return { refusal: refusal.text }
       }
-      if (agent === 'penulis') return withSteers(await startDraft(prompt))
+      if (agent === 'penulis') return withSteers(await startDraft(call))
       roundSteps = joins(step) ? [...roundSteps, step] : [step]
       const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
       await run.saveSlice(slice)
@@ -107,6 +113,7 @@ function delegating(
     },
     isOver: () =>
       isSettled(run) ||
+      isSilent(run) ||
       ending.writing !== undefined ||
       refusedSteps.size >= MAX_REFUSED_STEPS ||
       !((delegates.includes('penulis') && needsDraft(run)) || mayStartRound(standing())),

@@ -1,5 +1,6 @@
 import type { Turn } from '../db/tables/turns.ts'
 import { mayStartRound } from './agents/policy.ts'
+import { isGathered } from './evidence-groups.ts'
 import { allFindings } from './findings.ts'
 import type { Evidence, RunState, ThreadContext } from './run.ts'
 
@@ -39,4 +40,13 @@ export function isSettled(run: RunState & ThreadContext & Evidence): boolean {
   const isResearching = run.slices.some(({ state }) => state === 'open')
   if (!draft || isResearching || needsDraft(run)) return false
   return !openGap(run)
+}
+
+/** The supervisor chose to post nothing, and has set no subagent to work all the same. */
+export function isSilent(run: RunState): boolean {
+  return run.notebook.isSilent === true && !hasDelegated(run)
+}
+
+export function hasDelegated({ slices, notebook }: RunState): boolean {
+  return !slices.every(isGathered) || Boolean(notebook.writings)
 }

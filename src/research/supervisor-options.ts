@@ -13,17 +13,11 @@ export interface SupervisorTask
   extends Pick<SupervisorOptions, 'briefing' | 'delegates' | 'unfinished'> {
   /** The signal that wakes it, in a run that may have no input of its own. */
   cue?: string
+  mayStaySilent?: boolean
 }
-
-const SILENCE = /\bSILENT\b|^\W*([Ss]ilent)?\W*$/
 
 const MAX_ASKED_CHARACTERS = 500
 const MAX_PROPOSALS = 2
-
-/** Whether the supervisor's words mean that nothing needs saying. */
-export function isSilence(said: string): boolean {
-  return SILENCE.test(said)
-}
 
 /** A supervisor's options, less its delegating. Only a person's words can lead to a proposal. */
 export function supervisorOptionsFor(
@@ -47,6 +41,8 @@ export function supervisorOptionsFor(
     ask: depth === 'deep' && canAnswer ? (question) => askFirst(run, question) : undefined,
     propose: hasPerson ? (command) => propose(run, command) : undefined,
     activity: run.state.length > 0 && !eventId ? (days) => readActivity(run, days) : undefined,
+    // Only a standing instruction can have an event passed over, so no event can ask for that itself.
+    staySilent: task.mayStaySilent || instruction ? () => run.note({ isSilent: true }) : undefined,
     onSkill: (name, method) => useSkill(run, name, method),
   }
 }
@@ -58,8 +54,7 @@ export function useSkill(run: RunState, name: string, method: string): Promise<v
 function showInstruction(instruction: string): string {
   return `The channel gave this standing instruction:
 ${tag('standing-instruction', instruction)}
-If it plainly rules this event out, delegate nothing and reply with the one word SILENT. If you
-cannot tell, go ahead.`
+If it plainly rules this event out, delegate nothing and call staySilent. If you cannot tell, go ahead.`
 }
 
 async function readActivity(
@@ -98,7 +93,7 @@ async function propose(run: Run, command: string): Promise<string> {
     const notice = proposalOf(command, run.verifyContext.language)
     await run.note({ proposals: [...proposals, command] }, notice)
   }
-  return 'Proposed, and not run. If people asked for nothing else, reply SILENT.'
+  return 'Proposed, and not run. If people asked for nothing else, stop here.'
 }
 
 function isFit(text: string, run: ThreadContext & Evidence): boolean {

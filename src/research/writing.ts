@@ -1,11 +1,10 @@
 import type { Commission } from '../db/tables/runs.ts'
 import type { Turn } from '../db/tables/turns.ts'
-import { LANGUAGES } from '../i18n/language.ts'
 import { clip, oneLine } from '../lib/text.ts'
 import type { Problems } from '../report/assemble.ts'
 import { type WrittenDraft, writtenDraft } from '../report/draft.ts'
 import { type Answer, askForJson } from './agents/answer.ts'
-import type { Conversation, Reply } from './agents/contract.ts'
+import type { Conversation, DelegationCall, Reply } from './agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from './agents/prompt.ts'
 import {
   sharedBrief,
@@ -26,7 +25,6 @@ export interface Writing {
 }
 
 const MAX_GLOSS_CHARACTERS = 500
-const COMMISSION = /^(?<verb>\p{L}+)(?: (?:in )?(?<code>\p{L}{2})\b)?(?: ?: ?(?<gloss>.*))?/u
 
 const MAY_NAME_GAP =
   'Only if the request cannot be answered without something that has not been searched for yet, ' +
@@ -36,13 +34,13 @@ const REWRITE =
   'Rewrite the current report as the request asks, from the findings. Keep whatever it does not ' +
   'ask you to change, and give the whole report, with its title and scope.'
 
-/** Code builds the brief from what is stored. The supervisor's prompt picks only its form. */
+/** Code builds the brief from what is stored. The supervisor's call picks only its form. */
 export async function startWriting(
   run: Run,
   conversation: Conversation,
-  prompt?: string,
+  call?: DelegationCall,
 ): Promise<Writing> {
-  const commission = prompt === undefined ? run.notebook.commission : commissionOf(prompt, run)
+  const commission = call ? commissionOf(call, run) : run.notebook.commission
   await run.note({ writings: (run.notebook.writings ?? 0) + 1, commission })
   run.enter('writing')
   const steers = run.runInbox.heard()
@@ -86,15 +84,15 @@ function askWriter(
   return askForJson(conversation, { agent: 'penulis', brief, shape: writtenDraft }, reply)
 }
 
-/** Reads prompts such as "write", "answer: how many in 2023?" and "rewrite en". */
-function commissionOf(prompt: string, { history, limits }: RunState & ThreadContext): Commission {
-  const { verb = '', code = '', gloss = '' } = COMMISSION.exec(oneLine(prompt))?.groups ?? {}
-  const current =
-    limits.buildsOnThread && verb.toLowerCase() === 'rewrite' ? history.current : undefined
+function commissionOf(
+  { prompt, language, rewrite }: DelegationCall,
+  { history, limits }: RunState & ThreadContext,
+): Commission {
+  const current = limits.buildsOnThread && rewrite ? history.current : undefined
   return {
     isRewrite: current !== undefined,
-    language: LANGUAGES.find((language) => language === code.toLowerCase()) ?? current?.language,
-    gloss: limits.buildsOnThread ? clip(gloss, MAX_GLOSS_CHARACTERS) : '',
+    language: language ?? current?.language,
+    gloss: limits.buildsOnThread ? clip(oneLine(prompt), MAX_GLOSS_CHARACTERS) : '',
   }
 }
 

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
 import {
-  commission,
   diagnoses,
   followsUp,
   hold,
@@ -9,6 +8,7 @@ import {
   research,
   search,
   tagged,
+  write,
 } from '../support/scripts.ts'
 import { cardsIn, failing, logOf, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { until } from '../support/workspace.ts'
@@ -271,7 +271,7 @@ describe('a card', () => {
     expect((await riset.followUp(channel, 'my fault, sorry')).calls).toEqual([])
 
     riset.model.play({
-      supervisor: followsUp(research('Tax\nsrc/tax.ts'), commission('answer')),
+      supervisor: followsUp(research('Tax\nsrc/tax.ts'), write()),
       periset: (call) => {
         if (call.step === 0) return search('src/tax.ts .env.local ../other/x.ts')
         return record({

@@ -109,7 +109,9 @@ describe('riset ask', () => {
 })
 
 test('riset chat holds the same conversation, and riset runs shows its work', async () => {
-  riset.model.play({ supervisor: followsUp(propose('remember: singkat saja'), { text: 'SILENT' }) })
+  riset.model.play({
+    supervisor: followsUp(propose('remember: singkat saja'), { text: 'Proposed.' }),
+  })
   const chatting = startCli(['chat'], riset.env)
   chatting.child.stdin.end(`cepat: ${TOPIC}\ntolong selalu singkat\n/1\n/riset memory\n`)
   const { code, stdout, stderr } = await chatting.ended
@@ -144,7 +146,7 @@ describe('riset serve', () => {
       'admin pause',
     ]
     riset.model.play({
-      supervisor: followsUp(propose('remember: singkat saja'), { text: 'SILENT' }),
+      supervisor: followsUp(propose('remember: singkat saja'), { text: 'Proposed.' }),
     })
     const chatting = startCli(['chat'], { ...riset.env, ...storage, DATABASE_URL: '' })
     const asCommands = lasting.map((command) => `/riset ${command}`)

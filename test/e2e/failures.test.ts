@@ -169,7 +169,7 @@ describe('models', () => {
     const aloud = (call) => {
       const { text = '', toolCalls } = wellBehaved()[call.agent](call)
       return {
-        text: `${open}I could say { "title": "Draf" } or SILENT.${close}\n${text}`,
+        text: `${open}I could say { "title": "Draf" } or nothing.${close}\n${text}`,
         toolCalls,
       }
     }

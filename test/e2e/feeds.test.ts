@@ -9,7 +9,7 @@ import { openMemoryStore } from '../../src/research/agents/memory.ts'
 import { prune } from '../../src/threads/pruning.ts'
 import { tablesIn } from '../db/fixtures.ts'
 import { articlePage, rssFeed, startFakeSite } from '../support/fake-site.ts'
-import { hold, json, leads, never, tagged, write, writes } from '../support/scripts.ts'
+import { hold, json, leads, never, staySilent, tagged, write, writes } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { cardsIn, repliesTo, shown } from '../support/watching.ts'
 import { TOPIC, until, useWorkspace } from '../support/workspace.ts'
@@ -50,7 +50,7 @@ beforeAll(async () => {
 })
 beforeEach(() => {
   riset.model.play({
-    supervisor: ({ prompt }) => (/levy|Pro costs/.test(prompt) ? write() : { text: 'SILENT' }),
+    supervisor: ({ prompt }) => (/levy|Pro costs/.test(prompt) ? write() : staySilent()),
     penulis({ prompt }) {
       const passages = tagged(prompt, 'passage')
       const text = passages.map((passage) => passage.text.replace('\n', ': ')).join(' ')

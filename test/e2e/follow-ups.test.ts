@@ -1,14 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import {
-  commission,
-  factsIn,
-  followsUp,
-  json,
-  judges,
-  propose,
-  research,
-} from '../support/scripts.ts'
+import { factsIn, followsUp, json, judges, propose, research, write } from '../support/scripts.ts'
 import { ASKER, TOPIC, useWorkspace } from '../support/workspace.ts'
 
 const tavily = await startFakeTavily()
@@ -39,7 +31,7 @@ describe('a reply in a research thread', () => {
   test('has only its gap researched, and sources keep their numbers', async () => {
     const channel = await reported()
     riset.model.play({
-      supervisor: followsUp(research('Merek\nwholesales Chery Wuling'), commission('answer')),
+      supervisor: followsUp(research('Merek\nwholesales Chery Wuling'), write()),
       penulis: (call) => json({ answer: factsIn(call).slice(-1) }),
     })
     const brands = await riset.followUp(channel, 'merek apa yang terlaris?')
@@ -55,7 +47,7 @@ describe('a reply in a research thread', () => {
   test('can have the report rewritten, which the root follows and earlier versions survive', async () => {
     const channel = await reported()
     riset.model.play({
-      supervisor: followsUp(commission('rewrite en')),
+      supervisor: followsUp(write({ rewrite: true, language: 'en' })),
       penulis: (call) =>
         json({
           title: 'EVs',
@@ -63,7 +55,7 @@ describe('a reply in a research thread', () => {
         }),
     })
     const english = await riset.followUp(channel, 'pakai bahasa Inggris dong')
-    riset.model.script.supervisor = followsUp(commission('rewrite'))
+    riset.model.script.supervisor = followsUp(write({ rewrite: true }))
     const shorter = await riset.followUp(channel, 'lebih singkat')
 
     expect(agents(english)).toBe('supervisor penulis penyunting')
@@ -137,7 +129,7 @@ describe('Riset does not butt in', () => {
 
   test('the supervisor may stay silent, and the reply is marked as read', async () => {
     const channel = await reported()
-    riset.model.play({ supervisor: followsUp({ text: 'Sama-sama! SILENT' }) })
+    riset.model.play({ supervisor: followsUp({ ...staySilent(), text: 'Sama-sama!' }) })
     const thanks = await riset.followUp(channel, 'makasih!')
 
     expect(thanks).toMatchObject({ replies: [], reactions: ['eyes', 'white_check_mark'] })
@@ -224,7 +216,7 @@ describe('a plain sentence that asks for a command', () => {
     ])
     expect((await riset.command(channel, 'memory')).text).toContain('1. pembacanya direksi')
 
-    riset.model.play({ supervisor: followsUp(propose('lupakan: 1'), { text: 'SILENT' }) })
+    riset.model.play({ supervisor: followsUp(propose('lupakan: 1'), { text: 'Proposed.' }) })
     expect((await riset.followUp(channel, 'hapus catatan itu')).text).toContain('“lupakan: 1”')
   })
 
@@ -241,7 +233,7 @@ describe('a plain sentence that asks for a command', () => {
     'cannot have %j proposed',
     async (command) => {
       const channel = await reported()
-      riset.model.play({ supervisor: followsUp(propose(command), { text: 'SILENT' }) })
+      riset.model.play({ supervisor: followsUp(propose(command), staySilent()) })
 
       expect((await riset.followUp(channel, 'terserah')).replies).toEqual([])
     },
@@ -266,7 +258,7 @@ describe('other ways in', () => {
     person(channel, 'Build failed', { bot_id: 'B2' })
     person(channel, 'Rahasia mitra', { user: 'UPARTNER' })
     riset.model.play({
-      supervisor: followsUp(research('penjualan mobil listrik BEV 2023'), commission('answer')),
+      supervisor: followsUp(research('penjualan mobil listrik BEV 2023'), write()),
     })
     const answer = await riset.followUp(channel, '<@UBOT> ada datanya?')
 

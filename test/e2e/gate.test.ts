@@ -246,7 +246,8 @@ test.each([
   ['in a code fence', (draft) => `\`\`\`json\n${draft}\n\`\`\``],
   ['in prose', (draft) => `Here is the report {as asked}:\n${draft}\nAnything else?`],
   ['after its thinking', (draft) => `<think>{"answer": []}</think>${draft}`],
-  ['with a stray comma', (draft) => draft.replace(/}$/, ',}')],
+  ['with stray commas', (draft) => draft.replace(/]/g, ',]').replace(/}$/, ',}')],
+  ['in single quotes', (draft) => draft.replaceAll('"', "'")],
 ])('JSON %s is understood at once', async (_form, wrap) => {
   riset.model.play({ penulis: (call) => ({ text: wrap(writes(call).text) }) })
   const { outcome } = await riset.ask(`cepat: ${TOPIC}`)

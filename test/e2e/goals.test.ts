@@ -8,6 +8,7 @@ import {
   research,
   researches,
   rules,
+  staySilent,
   THREE_SLICES,
   tagged,
   write,
@@ -170,7 +171,7 @@ describe('a goal', () => {
     play({
       penilai: rules(decide),
       supervisor: (call) =>
-        call.system.includes('followed up') ? { text: 'SILENT' } : pursues([SALES, STATIONS])(call),
+        call.system.includes('followed up') ? staySilent() : pursues([SALES, STATIONS])(call),
     })
     const channel = await pursued('tujuan: cari dua angka mobil listrik')
     expect(shown(last(channel))).toMatch(

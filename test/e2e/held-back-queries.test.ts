@@ -1,16 +1,15 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import {
-  commission,
   factsIn,
   followsUp,
-  isFollowUp,
   json,
   propose,
   record,
   research,
   researches,
   search,
+  staySilent,
   write,
 } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
@@ -32,8 +31,7 @@ const QUICK = 'quick: what is new with the exports'
 const monday = (week) => Date.UTC(2027, 0, 4 + 7 * week, 2)
 const sent = () => tavily.requests.map(({ query }) => query)
 
-const leadsTo = (slice) => (call) =>
-  call.step === 0 ? research(slice) : isFollowUp(call) ? commission('answer') : write()
+const leadsTo = (slice) => (call) => (call.step === 0 ? research(slice) : write())
 const play = (slice, overrides) =>
   riset.model.play({
     supervisor: leadsTo(slice),
@@ -87,7 +85,7 @@ describe('a query is held back that quotes', () => {
     expect(await isSent(DEAL, () => riset.ask(QUICK, channel))).toBe(false)
 
     const observer = () => ({ text: `<observations>\n* 🔴 ${ALERT}\n</observations>` })
-    riset.model.play({ observer, supervisor: followsUp({ text: 'SILENT' }) })
+    riset.model.play({ observer, supervisor: followsUp(staySilent()) })
     const filler = 'We should go over the suppliers and the delivery dates next week. '.repeat(55)
     for (let n = 0; n < 14; n += 1) await riset.say(channel, `<@UOTHER> ${n} ${filler}`)
     await riset.followUp(channel, 'just so that you know')
@@ -167,7 +165,7 @@ test('a model cannot have private words made a person’s own by proposing them'
   const { channel } = await riset.ask(QUICK)
   riset.model.play({
     supervisor: followsUp(propose(`deep: ${PLAN}`), propose('deep: cocoa trade'), {
-      text: 'SILENT',
+      text: 'Proposed.',
     }),
   })
   const { text } = await riset.followUp(channel, 'what should we look into?')

@@ -1,7 +1,7 @@
 import { Memory } from '@mastra/memory'
 import { describe, expect, test } from 'vitest'
 import { openMemoryStore } from '../../src/research/agents/memory.ts'
-import { followsUp, never, wellBehaved } from '../support/scripts.ts'
+import { followsUp, never, staySilent, wellBehaved } from '../support/scripts.ts'
 import { ASKER, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace()
@@ -112,7 +112,7 @@ describe('a thread of 500 messages', () => {
 
   async function grow(observer) {
     const { channel } = await riset.ask(`${QUICK}, ${CONSTRAINT}`)
-    riset.model.play({ observer, supervisor: followsUp({ text: 'SILENT' }) })
+    riset.model.play({ observer, supervisor: followsUp(staySilent()) })
     const filler =
       'Menurut saya rapat anggaran pekan depan perlu membahas pemasok dan jadwal pengiriman. '.repeat(
         3,

@@ -3,11 +3,9 @@ import { privateSources } from '../../src/db/migrations/0006-private-sources.ts'
 import { privateConnectors } from '../../src/db/migrations/0009-private-connectors.ts'
 import { runCli } from '../support/cli.ts'
 import {
-  commission,
   factsIn,
   followsUp,
   hold,
-  isFollowUp,
   isHearing,
   json,
   propose,
@@ -39,7 +37,7 @@ const monday = (week) => Date.UTC(2027, 0, 4 + 7 * week, 2)
 function supervisor(call) {
   if (isHearing(call)) return { text: 'READY' }
   if (call.step === 0) return research('Exports\ncocoa exports')
-  return isFollowUp(call) ? commission('answer') : write()
+  return write()
 }
 const penulis = (call) =>
   json({ title: call.prompt.includes(SECRET) ? SECRET : 'Exports', answer: factsIn(call) })
@@ -168,7 +166,7 @@ describe('sharing that begins during a run', () => {
 
   test('withholds a command that the supervisor proposes', async () => {
     const { channel } = await reported()
-    const steps = followsUp(propose(`deep: project ${SECRET}`), { text: 'SILENT' })
+    const steps = followsUp(propose(`deep: project ${SECRET}`), { text: 'Proposed.' })
     const leader = hold(steps)
     play({ supervisor: leader.behaviour })
     await riset.say(channel, 'and what should we do next?')

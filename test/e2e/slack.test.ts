@@ -6,6 +6,7 @@ import {
   isFollowUp,
   json,
   leads,
+  staySilent,
   THREE_SLICES,
   wellBehaved,
   writes,
@@ -383,7 +384,7 @@ describe.each(['http', 'socket'])('a deep request that is ambiguous, over %s', (
 
   test('is not answered by what was said before it was asked', async () => {
     const channel = riset.slack.addChannel()
-    const gate = hold((call) => (isFollowUp(call) ? { text: 'SILENT' } : asks(QUESTION)(call)))
+    const gate = hold((call) => (isFollowUp(call) ? staySilent() : asks(QUESTION)(call)))
     riset.model.play({ supervisor: gate.behaviour })
     await riset.command(channel, 'mendalam: pasar kendaraan listrik')
     await gate.reached

@@ -2,17 +2,7 @@ import { writeXlsx } from 'hucre'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { startFakeSite } from '../support/fake-site.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import {
-  commission,
-  hold,
-  isFollowUp,
-  record,
-  research,
-  researches,
-  search,
-  tagged,
-  write,
-} from '../support/scripts.ts'
+import { hold, record, research, researches, search, tagged, write } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { ASKER, useWorkspace } from '../support/workspace.ts'
 
@@ -42,8 +32,7 @@ const riset = useWorkspace({
 })
 
 /** A supervisor whose every run researches these words, and nothing else. */
-const looksFor = (words) => (call) =>
-  call.step === 0 ? research(`Slice\n${words}`) : isFollowUp(call) ? commission('answer') : write()
+const looksFor = (words) => (call) => (call.step === 0 ? research(`Slice\n${words}`) : write())
 const play = (words, others) => riset.model.play({ supervisor: looksFor(words), ...others })
 const found = () =>
   riset.model.callsBy('periset').flatMap(({ results }) => tagged(results.join(), 'passage'))
@@ -152,7 +141,7 @@ describe('a file', () => {
 
     const files = [riset.slack.addFile('pala.txt', 'Harga pala naik.')]
     await riset.followUp(channel, 'cari juga di web', { subtype: 'file_share', files })
-    riset.model.play({ supervisor: () => commission('rewrite') })
+    riset.model.play({ supervisor: () => write({ rewrite: true }) })
     expect((await riset.followUp(channel, 'lebih ringkas')).text).toContain('Ekspor kopi')
   })
 

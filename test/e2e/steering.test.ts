@@ -6,6 +6,7 @@ import {
   judges,
   never,
   researches,
+  staySilent,
   wellBehaved,
   writes,
 } from '../support/scripts.ts'
@@ -123,7 +124,7 @@ describe('a reply during a run', () => {
   })
 
   test('that only says thanks steers nothing', async () => {
-    const supervisor = followsUp({ text: 'SILENT' })
+    const supervisor = followsUp(staySilent())
     const { channel, release } = await heldAt('penulis', undefined, { supervisor })
     const ts = await riset.say(channel, 'makasih ya')
     await riset.heard()

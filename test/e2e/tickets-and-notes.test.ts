@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import {
   analyse,
-  commission,
   diagnoses,
   isBugQuestion,
   json,
+  staySilent,
   tagged,
   wellBehaved,
   write,
@@ -86,7 +86,7 @@ describe('a bug report', () => {
 
   test('needs both subagents, whatever the supervisor does, and they see only the report', async () => {
     riset.model.play({
-      supervisor: ({ step }) => (step === 0 ? analyse('triase', 'triase') : { text: 'SILENT' }),
+      supervisor: ({ step }) => (step === 0 ? analyse('triase', 'triase') : { text: 'Done.' }),
     })
     const { ticket } = await report(COMPLETE, (channel) =>
       riset.command(channel, 'remember: a note'),
@@ -285,7 +285,7 @@ describe('a note', () => {
     riset.model.play({
       supervisor: ({ prompt, system }) =>
         tagged(system, 'standing-instruction').length > 0 && !prompt.includes('drops')
-          ? { text: 'SILENT' }
+          ? staySilent()
           : write(),
       penulis: diagnoses('drops'),
     })
@@ -385,8 +385,7 @@ describe('a channel’s state', () => {
     expect([channel.messages, agents()]).toEqual([[], []])
 
     riset.model.play({
-      supervisor: ({ step }) =>
-        step === 0 ? { toolCalls: [['activity', { days: 7 }]] } : commission('write'),
+      supervisor: ({ step }) => (step === 0 ? { toolCalls: [['activity', { days: 7 }]] } : write()),
       penulis: diagnoses('#1 merged'),
     })
     expect((await riset.ask('what happened this week?', channel)).text).toContain(

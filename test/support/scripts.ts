@@ -11,8 +11,10 @@ export const json = (value) => ({ text: JSON.stringify(value) })
 export const research = (...slices) => ({
   toolCalls: slices.map((prompt) => ['agent-periset', { prompt }]),
 })
-export const commission = (prompt) => ({ toolCalls: [['agent-penulis', { prompt }]] })
-export const write = () => commission('write')
+export const write = (given = {}) => ({
+  toolCalls: [['agent-penulis', { prompt: 'Write it.', ...given }]],
+})
+export const staySilent = () => ({ toolCalls: [['staySilent', {}]] })
 export const propose = (command) => ({ toolCalls: [['propose', { command }]] })
 export const isFollowUp = (call) => call.system.includes('People have followed up')
 export const search = (...queries) => ({ toolCalls: [['search', { queries }]] })
@@ -67,7 +69,7 @@ export const rules = (decide) => (call) => {
   return json({ decision, reason })
 }
 
-export const isHearing = (call) => call.system.includes('Reply with the one word READY')
+export const isHearing = (call) => call.system.includes('a judge will now read')
 
 export function researches(call) {
   const slice = tagged(call.prompt, 'your-slice')[0].text
@@ -109,7 +111,7 @@ function supervises(call) {
   if (isHearing(call)) return { text: 'READY' }
   if (call.tools.includes('agent-triase')) return analyse('triase', 'reproduksi')
   if (!call.tools.includes('agent-periset')) return write()
-  if (isFollowUp(call)) return commission('answer')
+  if (isFollowUp(call)) return write()
   return leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call)
 }
 

@@ -1,4 +1,4 @@
-import { commission, factsIn, isFollowUp, json, leads, passageWith } from '../support/scripts.ts'
+import { factsIn, isFollowUp, json, leads, passageWith, write } from '../support/scripts.ts'
 import { draw } from './screen.ts'
 import type { Stage } from './stage.ts'
 
@@ -38,7 +38,7 @@ async function report(stage: Stage, print: Print): Promise<void> {
   print('── 1. A report. The scripted writer invents a figure, and code removes it. ──\n')
   const plan = leads('Sales\nbattery electric car sales first quarter 2025')
   stage.model.play({
-    supervisor: (call) => (isFollowUp(call) ? commission('answer') : plan(call)),
+    supervisor: (call) => (isFollowUp(call) ? write() : plan(call)),
     penulis(call) {
       const [found] = factsIn(call)
       const invented = { text: 'Electric cars now make up 62% of all sales.', cites: found.cites }

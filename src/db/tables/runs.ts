@@ -26,6 +26,8 @@ export interface Notebook {
   commission?: Commission
   /** The instructions of the skills that the supervisor loaded, by name. */
   skills?: Record<string, string>
+  /** Whether the supervisor chose to post nothing. */
+  isSilent?: true
   /** The commands that were put to people. */
   proposals?: string[]
   /** What a recurring report's researchers are told of its last findings. */

@@ -6,7 +6,8 @@ import { clip } from '../../lib/text.ts'
 import type { Conversation, Reply } from './contract.ts'
 import { inert, paragraphs } from './prompt.ts'
 
-// Agents reply in plain JSON, since not every OpenAI-compatible server has structured output.
+// Agents reply in plain JSON, since not every OpenAI-compatible server has structured output. Mastra's
+// own reading of such text refuses single quotes and a stray comma in a list, which small models write.
 
 export type Answer<Value> = { value: Value } | { setback: Setback }
 

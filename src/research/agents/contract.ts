@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod'
 import type { Tokens } from '../../config/prices.ts'
+import type { Language } from '../../i18n/language.ts'
 import type { Setback } from '../../i18n/messages.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Goal, Verdict } from '../../report/goal.ts'
@@ -35,6 +36,21 @@ export interface FeatureAgent {
 export const SOURCE_LIMITS = ['any', 'no-web', 'thread', 'library', 'web'] as const
 
 export type SourceLimit = (typeof SOURCE_LIMITS)[number]
+
+/** What a supervisor can give a delegation beside its prompt. */
+export interface DelegationArguments {
+  sources: SourceLimit
+  /** For the writer: the language that people asked for, and whether to change the current report. */
+  language?: Language
+  rewrite: boolean
+}
+
+export interface DelegationCall extends Partial<DelegationArguments> {
+  agent: string
+  prompt: string
+  /** Delegations that share a step were asked for together. */
+  step: number
+}
 
 export interface ThreadRef {
   id: string
@@ -99,8 +115,7 @@ export interface SupervisorOptions {
   maxSteps: number
   /** The supervisor is offered the subagents of these roles, and no others. */
   delegates: readonly Role[]
-  /** Delegations that share a `step` were asked for together. */
-  delegate(agent: string, prompt: string, step: number): Promise<Delegation | { refusal: string }>
+  delegate(call: DelegationCall): Promise<Delegation | { refusal: string }>
   /** Present where it may research. It is called before any delegation of the step that asks for it. */
   limitSources?(limits: SourceLimit[]): Promise<void>
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
@@ -109,6 +124,8 @@ export interface SupervisorOptions {
   propose: ((command: string) => Promise<string>) | undefined
   /** Present in a channel with watches. Adds what they heard to the run's findings. */
   activity: ((days: number) => Promise<string>) | undefined
+  /** Present when it may end the run with nothing posted. */
+  staySilent: (() => Promise<void>) | undefined
   onSkill(name: string, instructions: string): Promise<void>
   isOver(): boolean
   /** Why the supervisor may not stop with these words, if it may not. */

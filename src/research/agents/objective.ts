@@ -11,7 +11,7 @@ import { type Bench, type Scope, setScope } from './scope.ts'
 const DECISIONS: Record<number, Verdict['decision']> = { 1: 'done', 0.5: 'waiting', 0: 'continue' }
 
 const BRIEFING = `A round of work on the objective is over, and a judge will now read its report.
-Reply with the one word READY.`
+Nobody reads your reply, so keep it to a word.`
 
 /** Mastra's record is written outside Riset's transactions, so the thread's own goal prevails. */
 export async function mirrorGoal(supervisor: Agent, threadId: string, goal: Goal): Promise<void> {

@@ -3,11 +3,12 @@ import type { AgentExecutionOptions, DelegationConfig } from '@mastra/core/agent
 import { createScorer } from '@mastra/core/evals'
 import { RequestContext } from '@mastra/core/request-context'
 import type { InlineSkill } from '@mastra/core/skills'
-import type { Delegation, Reply, SupervisorOptions } from './contract.ts'
+import { unique } from '../../lib/text.ts'
+import type { Delegation, DelegationCall, Reply, SupervisorOptions } from './contract.ts'
+import { readingArguments, withArguments } from './delegation-arguments.ts'
 import { findModelFailure } from './models/failure.ts'
 import { historyForSubagent } from './policy.ts'
 import { type Scope, setScope } from './scope.ts'
-import { applyingSources, withSourcesArgument } from './sources-argument.ts'
 
 // Every delegation of a step must reach its hook at once, to be stored before any of them can be
 // interrupted. The scope's seats are the real cap.
@@ -25,6 +26,7 @@ export function supervision(
 ): AgentExecutionOptions {
   const { limitSources } = supervisorOptions
   let step = 0
+  let argumentsByCall = new Map<string, Partial<DelegationCall>>()
   return {
     requestContext: setScope(new RequestContext(), { ...scope, supervisorOptions }),
     system: supervisorOptions.briefing,
@@ -35,10 +37,14 @@ export function supervision(
       // Each delegation adds a listener to this signal of Mastra's, and Node warns at eleven.
       if (abortSignal) setMaxListeners(0, abortSignal)
       step = stepNumber
-      return limitSources && tools && { tools: withSourcesArgument(tools) }
+      return tools && { tools: withArguments(tools, { takesSources: Boolean(limitSources) }) }
     },
-    outputProcessors: limitSources && [
-      applyingSources((limits) => scope.guard(() => limitSources(limits))),
+    outputProcessors: [
+      readingArguments((byCall) => {
+        argumentsByCall = byCall
+        const limits = unique([...byCall.values()].map(({ sources }) => sources))
+        return scope.guard(async () => limitSources?.(limits))
+      }),
     ],
     hooks: {
       async beforeToolCall({ toolName, input }) {
@@ -48,7 +54,10 @@ export function supervision(
       },
     },
     stopWhen: supervisorOptions.isOver,
-    delegation: delegationHooks(supervisorOptions, threadId, scope, () => step),
+    delegation: delegationHooks(supervisorOptions, threadId, scope, (id) => ({
+      ...argumentsByCall.get(id),
+      step,
+    })),
     isTaskComplete: { scorers: [sendBackOnce(supervisorOptions)] },
   }
 }
@@ -68,7 +77,7 @@ function delegationHooks(
   supervisorOptions: SupervisorOptions,
   parentThreadId: string,
   scope: Scope,
-  currentStep: () => number,
+  argumentsOf: (toolCallId: string) => Omit<DelegationCall, 'agent' | 'prompt'>,
 ): DelegationConfig {
   const running = new Map<string, Delegation>()
   return {
@@ -78,7 +87,8 @@ function delegationHooks(
     onDelegationStart: ({ primitiveId, prompt, toolCallId, requestContext }) =>
       scope.guard(async () => {
         const threadMetadata = { parentThreadId }
-        const delegation = await supervisorOptions.delegate(primitiveId, prompt, currentStep())
+        const call = { ...argumentsOf(toolCallId), agent: primitiveId, prompt }
+        const delegation = await supervisorOptions.delegate(call)
         if ('refusal' in delegation) {
           return { proceed: false, rejectionReason: delegation.refusal, threadMetadata }
         }

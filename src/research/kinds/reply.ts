@@ -8,7 +8,7 @@ import { paragraphs } from '../agents/prompt.ts'
 import { showFindings } from '../brief.ts'
 import { conclude } from '../conclude.ts'
 import type { Limits } from '../depths.ts'
-import { findingsFrom, gather, isGathered } from '../evidence-groups.ts'
+import { findingsFrom, gather } from '../evidence-groups.ts'
 import { isTalk, passesAsTalk } from '../gate.ts'
 import type { Kind } from '../kind.ts'
 import { askingForFile } from '../missing-file.ts'
@@ -16,7 +16,7 @@ import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
 import type { Evidence, Run, RunState, ThreadContext } from '../run.ts'
-import { isSilence } from '../supervisor-options.ts'
+import { hasDelegated, isSilent } from '../standing.ts'
 
 const MAX_LABEL_CHARACTERS = 200
 
@@ -31,17 +31,17 @@ const LIMITS: Limits = {
 }
 
 const SUPERVISOR_TASK = `People have followed up. Messages marked to="others" were not for you. Do one of these:
-- The stored findings answer it: delegate to penulis with "answer: " and the question, put so that it
+- The stored findings answer it: delegate to penulis, with the question as its prompt, put so that it
   stands alone. Do not research.
 - They leave a gap, or are too thin on it: research just that gap, in one round of up to two slices. Then do the same.
 - People want the report changed (shorter, as a table, narrower, another language): delegate to
-  penulis with "rewrite", or "rewrite en" or "rewrite id" to change its language.
-- It needs no answer, as with thanks, or talk among people: reply with the one word SILENT.
+  penulis with "rewrite" set, and the change as its prompt.
+- It needs no answer, as with thanks, or talk among people: call staySilent.
 - It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`
 
 const ON_SIGNAL = `A script has sent this thread a notification. It is among the stored findings.
-Delegate to penulis with "answer: " and what it means for what this thread is about. Research first
-only if that needs it. If it tells the thread nothing new, reply SILENT.`
+Delegate to penulis, asking what it means for what this thread is about. Research first
+only if that needs it. If it tells the thread nothing new, call staySilent.`
 
 const ON_REPOSITORY = `To read a file of this thread's repository, have periset search for its path.`
 
@@ -61,8 +61,6 @@ export const reply: Kind = askingForFile(
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const signals = await gatherSignals(run)
   await recall(run)
-  const hasDelegated = (): boolean =>
-    !run.slices.every(isGathered) || Boolean(run.notebook.writings)
   const ending = await research(run, conversation, {
     briefing: paragraphs(
       SUPERVISOR_TASK,
@@ -71,13 +69,14 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
       `The stored findings:\n${showFindings([...run.usable(run.history.findings), ...signals])}`,
     ),
     delegates: ['periset', 'penulis'],
+    mayStaySilent: true,
     unfinished: (said) =>
-      hasDelegated() || run.notebook.proposals || isTalk(said, run)
+      hasDelegated(run) || isSilent(run) || run.notebook.proposals || isTalk(said, run)
         ? undefined
         : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
   })
 
-  if (hasDelegated()) {
+  if (hasDelegated(run)) {
     const conclusion = await publish(run, conversation, ending)
     return {
       ...conclusion,
@@ -85,9 +84,9 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     }
   }
   // Beside a proposal, the supervisor's own words could only suggest that it had acted.
-  if (run.notebook.proposals && !ending.research) return conclude(run, { type: 'silence' })
+  if (isSilent(run) || (run.notebook.proposals && !ending.research))
+    return conclude(run, { type: 'silence' })
   if (ending.research || !ending.said) return withoutModel(run, ending.research ?? 'no-research')
-  if (isSilence(ending.said)) return conclude(run, { type: 'silence' })
   if (!isTalk(ending.said, run)) return withoutModel(run, 'no-research')
   return (await passesAsTalk(run, conversation, ending.said))
     ? conclude(run, { type: 'talk', text: ending.said })

@@ -64,7 +64,7 @@ export function openAnalysis(
 
   return {
     isOver: () => remaining().length === 0,
-    async delegate(agent) {
+    async delegate({ agent }) {
       const analyst = remaining().find((name) => name === agent)
       return analyst ? start(analyst) : { refusal: refusalOf(agent) ?? 'It is no analyst.' }
     },

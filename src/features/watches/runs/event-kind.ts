@@ -11,7 +11,8 @@ import { type FallBack, publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
 import { research } from '../../../research/research.ts'
 import type { Run, RunState } from '../../../research/run.ts'
-import { isSilence, useSkill } from '../../../research/supervisor-options.ts'
+import { isSilent } from '../../../research/standing.ts'
+import { useSkill } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 
 interface Work {
@@ -23,7 +24,7 @@ interface Work {
 
 const SECURITY_SKILL = 'security'
 const BRIEFING = `The last notification tells of an event, and code has gathered the evidence on it. There
-is nothing to research. Delegate to penulis with "write".`
+is nothing to research. Delegate to penulis.`
 
 /** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
 export function eventKind({
@@ -62,14 +63,9 @@ export async function writeUp(
     delegates: ['penulis'],
     unfinished: () => undefined,
   })
-  return !run.notebook.writings && isRuledOut(run, ending.said)
+  return isSilent(run)
     ? conclude(run, { type: 'silence' })
     : publish(run, conversation, ending, fallBack)
-}
-
-/** Only a standing instruction can have an event passed over, so no event can ask for that itself. */
-export function isRuledOut({ request }: RunState, said: string): boolean {
-  return Boolean(request.instruction) && said !== '' && isSilence(said)
 }
 
 /** Takes no evidence, which `quotesOnly` would read as its list of removed claims. */

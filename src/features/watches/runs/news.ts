@@ -8,10 +8,10 @@ import { eventKind, writeUp } from './event-kind.ts'
 const TOLD = `The last notification lists what is new in a feed or on a page that this channel watches.
 Code has stored it as evidence, and there is nothing to research.`
 
-const UNFILTERED = `${TOLD} Delegate to penulis with "write".`
+const UNFILTERED = `${TOLD} Delegate to penulis.`
 
 const FILTERED = `${TOLD} The standing instruction says what matters
-to the channel, in either language. If any one entry bears on that, delegate to penulis with "write".
+to the channel, in either language. If any one entry bears on that, delegate to penulis.
 If none does, the instruction rules this event out.`
 
 /** A feed's new items or a page's changes, as a note that the whole channel sees. */

@@ -10,12 +10,13 @@ import { inputOf, inputsFor } from '../../../research/inputs.ts'
 import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
 import type { Evidence, OwnEntries, Run } from '../../../research/run.ts'
+import { isSilent } from '../../../research/standing.ts'
 import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
 import { ANALYSTS, askWhetherBug, openAnalysis } from './analysis.ts'
-import { eventKind, isRuledOut, writeUp } from './event-kind.ts'
+import { eventKind, writeUp } from './event-kind.ts'
 import { type TicketEntries, ticketOf } from './ticket-draft.ts'
 
 // Code builds the ticket from the analysts' JSON, since a writer could drop the severity or the
@@ -121,12 +122,10 @@ async function lead(
   const cites = run.findings()[0]?.cites ?? []
   const analysis = openAnalysis(run, conversation, { cites, words: wordCountOf(eventEvidence) })
   if (!analysis.isOver()) {
-    const supervisorOptions = { ...supervisorOptionsFor(run, SUPERVISOR_TASK), ...analysis }
-    const reply = await conversation.relay(inputsFor(run), supervisorOptions)
-    const isUntouched = run.slices.every(({ round }) => round === 0)
-    if (isUntouched && 'text' in reply && isRuledOut(run, reply.text)) {
-      return conclude(run, { type: 'silence' })
-    }
+    const isOver = (): boolean => analysis.isOver() || isSilent(run)
+    const options = { ...supervisorOptionsFor(run, SUPERVISOR_TASK), ...analysis, isOver }
+    await conversation.relay(inputsFor(run), options)
+    if (isSilent(run)) return conclude(run, { type: 'silence' })
   }
   const setback = await analysis.finish()
   const written = ticketOf(

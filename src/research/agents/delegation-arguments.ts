@@ -1,0 +1,74 @@
+import type { OutputProcessor } from '@mastra/core/processors'
+import { z } from 'zod'
+import { LANGUAGES } from '../../i18n/language.ts'
+import { type DelegationArguments, SOURCE_LIMITS } from './contract.ts'
+
+// Mastra has no option for a delegation's arguments. So they are added to the schema that the model
+// is shown, and read from the step's calls before Mastra runs any of them. With a processor of whole
+// steps, Mastra starts no call while the step is still streaming.
+
+const PREFIX = 'agent-'
+
+const SOURCES = {
+  sources: {
+    type: 'string',
+    enum: SOURCE_LIMITS,
+    description:
+      'Only if people limited the sources. no-web: nothing may be searched outside. thread: only the ' +
+      'files and links that they gave. library: only the team’s documents. web: only the web.',
+  },
+}
+
+const WRITING = {
+  language: {
+    type: 'string',
+    enum: LANGUAGES,
+    description: 'Only if people or the channel’s notes ask for a language.',
+  },
+  rewrite: { type: 'boolean', description: 'True to change the thread’s current report.' },
+}
+
+interface Tool {
+  parameters: { jsonSchema: { properties: object } }
+}
+
+export function withArguments(
+  tools: Record<string, unknown>,
+  { takesSources }: { takesSources: boolean },
+): Record<string, unknown> {
+  const entries = Object.entries(tools).map(([name, tool]) => {
+    if (!name.startsWith(PREFIX)) return [name, tool]
+    const { parameters } = tool as Tool
+    const properties = {
+      ...parameters.jsonSchema.properties,
+      ...(takesSources && SOURCES),
+      ...(name === `${PREFIX}penulis` && WRITING),
+    }
+    const jsonSchema = { ...parameters.jsonSchema, properties }
+    return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]
+  })
+  return Object.fromEntries(entries)
+}
+
+const Arguments = z
+  .object({
+    // A value that cannot be read was meant as some limit, so it keeps queries in.
+    sources: z.preprocess((value) => value || 'any', z.enum(SOURCE_LIMITS).catch('no-web')),
+    language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).optional().catch(undefined),
+    rewrite: z.union([z.boolean(), z.stringbool()]).catch(false),
+  })
+  .catch({ sources: 'any', rewrite: false })
+
+/** Calls `take` with the arguments of a step's delegations, by the id of their call. */
+export function readingArguments(
+  take: (byCall: Map<string, DelegationArguments>) => Promise<void>,
+): OutputProcessor {
+  return {
+    id: 'delegation-arguments',
+    async processOutputStep({ toolCalls = [], messageList }) {
+      const calls = toolCalls.filter(({ toolName }) => toolName.startsWith(PREFIX))
+      await take(new Map(calls.map(({ toolCallId, args }) => [toolCallId, Arguments.parse(args)])))
+      return messageList
+    },
+  }
+}
