@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { UnreadableError } from '../documents/document.ts'
+import { textOf, UnreadableError } from '../documents/document.ts'
 import { createParser } from '../documents/parser.ts'
 import { checkRequest } from '../features/fact-check/command.ts'
 import { detectLanguage } from '../i18n/detect.ts'
@@ -35,7 +35,7 @@ async function read(path: string): Promise<string> {
     })
     if (scannedPages.length > 0)
       console.error(`riset: scanned pages are not checked: ${scannedPages.join(', ')}`)
-    return blocks.map(({ text }) => text).join('\n')
+    return blocks.map(textOf).join('\n')
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
     throw new UsageError(`${path} cannot be read: ${messages.en.unreadable[error.reason]}.`)

@@ -1,18 +1,21 @@
 import { oneLine } from '../lib/text.ts'
 import type { Position, Source, Unreadable } from '../report/source.ts'
+import type { Table } from '../report/tables/table.ts'
+import { tableLines } from './tables/text.ts'
 
-export interface Block extends Position {
-  /** An `item` belongs to a list, a `row` to a table. */
-  kind: 'heading' | 'paragraph' | 'item' | 'row'
-  text: string
-  /** What a long row's text is made of, so that it can be cut between cells. */
-  cells?: RowCell[]
-}
-
-export interface RowCell {
-  heading: string
+export interface TextBlock extends Position {
+  /** An `item` belongs to a list, or is a note below a table. */
+  kind: 'heading' | 'paragraph' | 'item'
   text: string
 }
+
+/** A table, or the part of one that stands on a page. */
+export interface TableBlock extends Position {
+  kind: 'table'
+  table: Table
+}
+
+export type Block = TextBlock | TableBlock
 
 /** A link in a page's own text, as opposed to its menus. */
 export interface Link {
@@ -40,13 +43,68 @@ export interface Content extends Body, Partial<Pick<Source, 'title' | 'publisher
 /** `name` stands in for a title that the content lacks. */
 export function documentOf(content: Content, location: string, name: string): Document {
   const { title, publisher, date, ...body } = content
-  const heading = body.blocks.find(({ kind }) => kind === 'heading')?.text
+  const heading = headingOf(body.blocks)
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
   return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
 }
 
+const LINES_A_BATCH = 1000
+
+/** A table that opens a file may have its title among its heading rows. */
+function headingOf(blocks: Block[]): string | undefined {
+  const [first, second] = blocks.filter((block) => block.kind === 'table' || block.text !== '')
+  const isUntitled = first?.kind === 'table' && second?.kind !== 'heading'
+  const caption = isUntitled ? first.table.caption.find((line) => /^\p{L}.* .* /u.test(line)) : ''
+  return caption || blocks.find((block): block is TextBlock => block.kind === 'heading')?.text
+}
+
+export const MAX_HEADING_CHARACTERS = 200
+
+/** A heading too long to repeat above passages is ordinary text. */
+export function isHeading(block: Block | undefined): block is TextBlock & { kind: 'heading' } {
+  return block?.kind === 'heading' && block.text.length < MAX_HEADING_CHARACTERS
+}
+
+/** A table has a line for each row. */
+export function textOf(block: Block): string {
+  return block.kind === 'table' ? tableLines(block.table).join('\n') : block.text
+}
+
 export function charactersIn(blocks: Block[]): number {
-  return blocks.reduce((sum, { text }) => sum + text.length, 0)
+  const inRows = ({ rows }: Table): number =>
+    rows.reduce((sum, { cells }) => sum + cells.join(' ').length, 0)
+  return blocks.reduce(
+    (sum, block) => sum + (block.kind === 'table' ? inRows(block.table) : block.text.length),
+    0,
+  )
+}
+
+/** Each table whole, with the rows of the parts that continue it. */
+export function tablesIn(blocks: Block[]): Table[] {
+  const tables: Table[] = []
+  for (const block of blocks) {
+    if (block.kind !== 'table') continue
+    const { table } = block
+    const continued = table.isContinued && tables.at(-1)
+    if (continued) for (const row of table.rows) continued.rows.push(row)
+    else tables.push({ ...table, rows: [...table.rows] })
+  }
+  return tables
+}
+
+/** Blocks in groups that can each be written or parsed as JSON without holding up the event loop. */
+export function inBatches(blocks: Block[]): Block[][] {
+  const batches: Block[][] = []
+  let room = 0
+  for (const block of blocks) {
+    if (room <= 0) {
+      batches.push([])
+      room = LINES_A_BATCH
+    }
+    batches.at(-1)?.push(block)
+    room -= block.kind === 'table' ? block.table.rows.length : 1
+  }
+  return batches
 }
 
 /** What is known of a file from outside it. */

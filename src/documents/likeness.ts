@@ -1,4 +1,4 @@
-import { type Block, charactersIn } from './document.ts'
+import { type Block, charactersIn, textOf } from './document.ts'
 import { termKey } from './ranking/keys.ts'
 
 /** No syndicated article is longer. The cap keeps the cost of a page to a few milliseconds. */
@@ -46,7 +46,8 @@ export function likenessOf(one: Block[], other: Block[]): number {
 }
 
 export function isSameText(one: Block[], other: Block[]): boolean {
-  return one.length === other.length && one.every(({ text }, at) => text === other[at]?.text)
+  const texts = other.map(textOf)
+  return one.length === other.length && one.every((block, n) => textOf(block) === texts[n])
 }
 
 /** A measure of length that leaves out menus and bylines. */
@@ -59,9 +60,9 @@ function sketchOf(blocks: Block[]): Sketch {
   if (known) return known
   const sketch: Sketch = { runs: new Set(), figures: new Map() }
   // Two editions of a long report may begin alike, so a part of one would mislead.
-  for (const { kind, text } of charactersIn(blocks) > MAX_CHARACTERS ? [] : blocks) {
-    if (kind === 'heading') continue
-    const plain = text.toLowerCase().replace(DATE_OR_TIME, ' ')
+  for (const block of charactersIn(blocks) > MAX_CHARACTERS ? [] : blocks) {
+    if (block.kind === 'heading') continue
+    const plain = textOf(block).toLowerCase().replace(DATE_OR_TIME, ' ')
     addRuns(sketch, plain.replace(QUOTATION, ' ').match(WORD) ?? [])
     addFigures(sketch, plain.match(WORD) ?? [])
   }

@@ -1,11 +1,8 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina'
-import { inGroups } from '../lib/text.ts'
 import type { Unreadable } from '../report/source.ts'
-import { type Content, type File, UnreadableError } from './document.ts'
+import { type Content, type File, inBatches, UnreadableError } from './document.ts'
 import { readContent } from './readers/read.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
-
-const BLOCKS_PER_BATCH = 2000
 
 /** Blocks are handed over as batches of JSON: cloning them at once would stall the main thread. */
 export interface Reply {
@@ -20,7 +17,7 @@ export interface Refusal {
 export default async function reply(file: File): Promise<unknown> {
   try {
     const { blocks, ...details } = await readContent(file)
-    const batches = inGroups(blocks, BLOCKS_PER_BATCH).map((batch) =>
+    const batches = inBatches(blocks).map((batch) =>
       new TextEncoder().encode(JSON.stringify(batch)),
     )
     return move({

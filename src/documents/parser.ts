@@ -5,7 +5,7 @@ import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 2
+export const READERS_VERSION = 3
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 

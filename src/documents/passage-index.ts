@@ -1,10 +1,8 @@
 import { termsOf } from '../i18n/terms.ts'
 import { giveWay } from '../lib/give-way.ts'
-import type { Carried } from './carry-scale.ts'
 import type { Document } from './document.ts'
 import { type Candidate, passagesOf } from './passages.ts'
 import { contextKey, termKey } from './ranking/keys.ts'
-import { portionsOf } from './ranking/portions.ts'
 import {
   addItem,
   createSegment,
@@ -87,12 +85,9 @@ export function contextOf({ excerpt, heading }: Candidate): Set<string> {
 
 function* distinctPassagesOf(document: Document): Generator<Candidate> {
   const seen = new Set<string>()
-  const carried: Carried = {}
-  for (const blocks of portionsOf(document.blocks)) {
-    for (const candidate of passagesOf({ ...document, blocks }, carried)) {
-      if (!seen.has(candidate.excerpt.text)) yield candidate
-      seen.add(candidate.excerpt.text)
-    }
+  for (const candidate of passagesOf(document)) {
+    if (!seen.has(candidate.excerpt.text)) yield candidate
+    seen.add(candidate.excerpt.text)
   }
 }
 

@@ -1,19 +1,23 @@
 import { cutToFit } from '../i18n/sentences.ts'
-import { isCell } from '../report/figures/cells.ts'
-import { tokenize } from '../report/figures/tokens.ts'
+import { clip } from '../lib/text.ts'
 import { type Excerpt, isSamePosition, positionOf } from '../report/source.ts'
-import { type Carried, withScale } from './carry-scale.ts'
-import type { Block, Document } from './document.ts'
-import { cutRow } from './rows.ts'
+import type { Row, Table } from '../report/tables/table.ts'
+import {
+  type Document,
+  isHeading,
+  MAX_HEADING_CHARACTERS,
+  type TableBlock,
+  type TextBlock,
+} from './document.ts'
+import { MAX_TITLE_CHARACTERS } from './tables/captions.ts'
+import { cutRow } from './tables/text.ts'
 
 const MAX_CHARACTERS = 600
-export const MAX_HEADING_CHARACTERS = 200
-/** For all the lines that are repeated above a table's rows. */
-export const MAX_TABLE_TITLE_CHARACTERS = 300
 /** Text shorter than this seldom stands alone, so the next paragraph joins it. */
 const SHORT_CHARACTERS = 200
-const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
-const UNIT_LINE = /^\([^()]{1,80}\)$/
+const MAX_SECTION_CHARACTERS = 100
+/** So much text is cut into passages without holding up the event loop. */
+const PORTION_CHARACTERS = 100_000
 
 export interface Candidate {
   excerpt: Excerpt
@@ -21,93 +25,139 @@ export interface Candidate {
   heading: string
 }
 
-interface Section {
-  headings: Block[]
-  body: Block[]
-}
+type Piece = Omit<Excerpt, 'source'>
 
-/** A document that is cut in portions passes the same `carried` with each. */
-export function passagesOf({ source, blocks }: Document, carried: Carried = {}): Candidate[] {
-  return sectionsOf(blocks).flatMap((section) => {
-    const heading = section.headings.at(-1)?.text ?? ''
-    return cutSection(section).map((block) => ({
-      excerpt: { source, text: withScale(block, heading, carried), ...positionOf(block) },
-      heading: [block.sheet, heading]
-        .filter((name) => name && !block.text.includes(name))
-        .join(' '),
-    }))
+/** A document's passages in order. Each step is short, however large the document is. */
+export function* passagesOf({ source, blocks }: Document): Generator<Candidate> {
+  let headings: TextBlock[] = []
+  /** The section's last passage, which the next block may join. */
+  let open: Piece | undefined
+  const candidateOf = (piece: Piece): Candidate => ({
+    excerpt: { source, ...piece },
+    heading: [piece.sheet, headings.at(-1)?.text]
+      .filter((name) => name && !piece.text.includes(name))
+      .join(' '),
   })
-}
-
-function sectionsOf(blocks: Block[]): Section[] {
-  let section: Section = { headings: [], body: [] }
-  const sections = [section]
   for (const block of blocks) {
-    if (isHeading(block) && section.body.length > 0) {
-      section = { headings: [], body: [] }
-      sections.push(section)
+    if (isHeading(block)) {
+      if (open) yield candidateOf(open)
+      headings = open ? [block] : [...headings.slice(-9), block]
+      open = undefined
+    } else if (open && block.kind !== 'table' && belongsWith(open, block)) {
+      open.text += `\n${block.text}`
+    } else {
+      const pieces =
+        block.kind === 'table'
+          ? cutTable(block)
+          : cutText(block, open ? '' : leadOf(headings, block))
+      for (const piece of pieces) {
+        if (open) yield candidateOf(open)
+        open = piece
+      }
     }
-    section[isHeading(block) ? 'headings' : 'body'].push(block)
   }
-  return sections
+  if (open) yield candidateOf(open)
 }
 
-/** A heading too long to repeat above passages is ordinary text, and so is a PDF's line of figures. */
-export function isHeading(block: Block | undefined): boolean {
-  if (block?.kind !== 'heading' || block.text.length >= MAX_HEADING_CHARACTERS) return false
-  if (!block.page) return true
-  const tokens = tokenize(block.text)
-  const cells = tokens.filter((_, index) => isCell(tokens, index))
-  return cells.length < (/\p{Sc}|\bRp/u.test(block.text) ? 1 : 2)
-}
-
-function cutSection({ headings, body }: Section): Block[] {
-  const passages: Block[] = []
-  let captions: Block[] = []
-  body.forEach((block, position) => {
-    if (isCaption(body, position)) {
-      captions.push(block)
-      return
-    }
-    if (block.kind !== 'row') captions = []
-    const last = passages.at(-1)
-    // Prose is quoted as it stands. Rows are rewritten anyway, and mean little without a title.
-    const lead = !last || block.kind === 'row' ? leadOf([...headings, ...captions], block) : ''
-    if (last?.text.startsWith(lead) && belongsWith(last, block)) last.text += `\n${block.text}`
-    else for (const text of cutBlock(block, lead)) passages.push({ ...block, text })
-  })
-  return passages
-}
-
-function cutBlock(block: Block, lead: string): string[] {
-  const room = MAX_CHARACTERS - lead.length
-  if (block.kind === 'row') return cutRow(block, room).map((part) => lead + part)
-  return cutToFit(block.text, room).map((part, position) => (position === 0 ? lead + part : part))
-}
-
-/** "Tabel 3. Penjualan" above a table, and a line such as "(juta Rp)" between the two. */
-export function isCaption(body: Block[], position: number): boolean {
-  const [block, next] = [body[position], body[position + 1]]
-  if (!block || !next || block.kind === 'row' || !isSamePosition(block, next)) return false
-  if (UNIT_LINE.test(block.text)) return next.kind === 'row'
-  if (block.text.length >= MAX_HEADING_CHARACTERS || !CAPTION.test(block.text)) return false
-  return next.kind === 'row' || (UNIT_LINE.test(next.text) && body[position + 2]?.kind === 'row')
-}
-
-function belongsWith(passage: Block, next: Block): boolean {
+function belongsWith(passage: Piece, next: TextBlock): boolean {
   if (!isSamePosition(passage, next)) return false
   if (passage.text.length + next.text.length >= MAX_CHARACTERS) return false
-  const isListed = next.kind === 'item' || next.kind === 'row'
-  return isListed || passage.text.endsWith(':') || passage.text.length < SHORT_CHARACTERS
+  if (next.kind === 'item') return true
+  return !passage.table && (passage.text.endsWith(':') || passage.text.length < SHORT_CHARACTERS)
+}
+
+/** Prose is quoted as it stands, so only a section's first passage has its headings. */
+function* cutText(block: TextBlock, lead: string): Generator<Piece> {
+  let opening = lead
+  for (const portion of portionsOf(block.text)) {
+    for (const text of cutToFit(portion, MAX_CHARACTERS - lead.length)) {
+      yield { text: opening + text, ...positionOf(block) }
+      opening = ''
+    }
+  }
 }
 
 /** The nearest headings on the same page, as many as leave room for text. Else a sheet's name. */
-function leadOf(headings: Block[], block: Block): string {
-  const room = block.kind === 'row' ? MAX_TABLE_TITLE_CHARACTERS : MAX_HEADING_CHARACTERS
+function leadOf(headings: TextBlock[], block: TextBlock): string {
   let lead = ''
   for (const heading of headings.toReversed()) {
-    if (!isSamePosition(heading, block) || lead.length + heading.text.length >= room) break
+    const isTooLong = lead.length + heading.text.length >= MAX_HEADING_CHARACTERS
+    if (!isSamePosition(heading, block) || isTooLong) break
     if (heading.text) lead = `${heading.text}\n${lead}`
   }
-  return lead || (block.sheet && block.sheet.length < room ? `${block.sheet}\n` : '')
+  return lead || sheetLineOf(block)
+}
+
+function sheetLineOf({ sheet }: Pick<Piece, 'sheet'>): string {
+  return sheet && sheet.length < MAX_HEADING_CHARACTERS ? `${sheet}\n` : ''
+}
+
+/** Rows mean little alone, so each passage repeats the table's title, its caption and their section. */
+function* cutTable(block: TableBlock): Generator<Piece> {
+  const { table } = block
+  const lead = (table.title.length > 0 ? '' : sheetLineOf(block)) + titleOf(table)
+  const pieceOf = (text: string, rows: Row[]): Piece => ({
+    text: signLineOf(table, text, lead) + lead + text,
+    ...positionOf(block),
+    table: { ...table, rows },
+  })
+  const room = MAX_CHARACTERS - lead.length - signLineOf(table, '', lead).length
+  let text = ''
+  let rows: Row[] = []
+  for (const whole of table.rows) {
+    const section = whole.section ? `${clip(whole.section, MAX_SECTION_CHARACTERS)}:\n` : ''
+    for (const { text: line, row } of cutRow(table, whole, room - section.length)) {
+      const last = rows.at(-1)
+      // A row below a section's last would seem to be in it.
+      const added = `\n${row.section === last?.section ? '' : section || '\n'}${line}`
+      if (last && text.length + added.length <= room) {
+        text += added
+        rows.push(row)
+      } else {
+        if (last) yield pieceOf(text, rows)
+        text = section + line
+        rows = [row]
+      }
+    }
+  }
+  if (rows.length > 0) yield pieceOf(text, rows)
+}
+
+function titleOf({ title, caption }: Table): string {
+  const lines = [...title, ...caption]
+  const room = Math.max(MAX_TITLE_CHARACTERS / lines.length, 100)
+  const fits = lines.join('\n').length <= MAX_TITLE_CHARACTERS
+  const kept = fits ? lines : lines.slice(-3).map((line) => clipMiddle(line, room))
+  return kept.map((line) => `${line}\n`).join('')
+}
+
+/** A caption's unit is at its end. */
+function clipMiddle(line: string, room: number): string {
+  return line.length <= room ? line : `${clip(line, room / 2)}${line.slice(-room / 2)}`
+}
+
+/** The currency sign that stands only on a table's first row. */
+function signLineOf({ columns }: Table, text: string, lead: string): string {
+  const sign = columns.find((column) => column.sign && column.sign !== '%')?.sign
+  return sign && !(lead + text).includes(sign) ? `(${sign})\n` : ''
+}
+
+/** A text file with no empty line is one block, however long. */
+function* portionsOf(text: string): Generator<string> {
+  let rest = text
+  while (rest.length > 2 * PORTION_CHARACTERS) {
+    const end = endWithin(rest.slice(0, 2 * PORTION_CHARACTERS))
+    yield rest.slice(0, end)
+    rest = rest.slice(end).trimStart()
+  }
+  yield rest
+}
+
+/** After a sentence in the second half, else after a word, else between two characters. */
+function endWithin(text: string): number {
+  for (const pattern of [/(?<=\p{Ll}{4}[.!?]) (?=\p{Lu})/u, / /, /[^\udc00-\udfff]/]) {
+    const found = text.slice(PORTION_CHARACTERS).search(pattern)
+    if (found >= 0) return PORTION_CHARACTERS + found
+  }
+  return text.length
 }

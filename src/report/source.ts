@@ -1,4 +1,5 @@
 import { isWebAddress } from './links.ts'
+import type { Table } from './tables/table.ts'
 
 /** A document that Riset read. */
 export interface Source {
@@ -43,6 +44,8 @@ export function isSamePosition(one: Position, other: Position): boolean {
 export interface Excerpt extends Position {
   source: Source
   text: string
+  /** For rows of a table: those rows, under its columns and caption. */
+  table?: Table
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */

@@ -1,5 +1,6 @@
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import type { Block } from '../documents/document.ts'
+import { tableLines } from '../documents/tables/text.ts'
 import { clip, isoDay, unique } from '../lib/text.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Outcome } from '../report/report.ts'
@@ -26,10 +27,8 @@ export function settingOf(run: ThreadContext & SourceAccess & Evidence): string 
 export function outlinesOf({ read }: Given): Excerpt[] {
   const room = Math.floor(MAX_GIVEN_CHARACTERS / read.length)
   return read.map(({ document: { source, blocks } }) => {
-    const landmarks = blocks
-      .filter((block, n) => isLandmark(block, blocks[n - 1]))
-      .slice(0, MAX_LANDMARKS)
-    const outline = landmarks.map(({ text }) => clip(text, Math.floor(room / 4))).filter(Boolean)
+    const landmarks = blocks.flatMap(landmarksIn).slice(0, MAX_LANDMARKS)
+    const outline = landmarks.map((text) => clip(text, Math.floor(room / 4))).filter(Boolean)
     return { source, text: clip(unique(outline).join('\n'), room) }
   })
 }
@@ -47,8 +46,10 @@ function showGiven({ given, sourcePolicy }: SourceAccess): string[] {
 }
 
 /** The opening, a heading, and a table's first row, which names its columns. */
-function isLandmark({ kind }: Block, previous: Block | undefined): boolean {
-  return !previous || kind === 'heading' || (kind === 'row' && previous.kind !== 'row')
+function landmarksIn(block: Block, position: number): string[] {
+  if (block.kind !== 'table') return position === 0 || block.kind === 'heading' ? [block.text] : []
+  const { table } = block
+  return table.isContinued ? [] : tableLines({ ...table, rows: table.rows.slice(0, 1) })
 }
 
 export function languageAndDate({ verifyContext }: Evidence): string {

@@ -44,7 +44,9 @@ export function guarded<Context>(
 
   const documentOf = ({ source, blocks, links }: Document): Document => ({
     source: labelled(source),
-    blocks: blocks.map((block) => ({ ...block, text: tidy(block.text) })),
+    blocks: blocks.map((block) =>
+      block.kind === 'table' ? block : { ...block, text: tidy(block.text) },
+    ),
     links: links?.filter(({ url }) => isWebAddress(url)),
   })
 

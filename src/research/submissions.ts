@@ -1,3 +1,4 @@
+import { textOf as blockText } from '../documents/document.ts'
 import { WORDS_IN_A_ROW, wordsOf } from '../documents/ranking/keys.ts'
 import { asksForGist, linksIn } from '../report/given.ts'
 import type { Request, Submission } from '../report/request.ts'
@@ -45,7 +46,7 @@ export function submittedOf(
 }
 
 export function textOf({ document }: Pick<Given['read'][number], 'document'>): string {
-  return document.blocks.map(({ text }) => text).join('\n')
+  return document.blocks.map(blockText).join('\n')
 }
 
 function copyTest(texts: string[]): (excerpt: Excerpt) => boolean {

@@ -72,7 +72,8 @@ test('slides are read in the order shown, with their tables, notes and charts', 
     source: DETAILS,
     excerpts: [
       { slide: 1, text: 'Laba naik 8%' },
-      { slide: 3, text: 'Pasar\nMerek: A; Unit: 5\nData Mei.' },
+      { slide: 3, text: 'Pasar\nMerek: A; Unit: 5' },
+      { slide: 3, text: 'Data Mei.' },
       { slide: 3, text: 'Pasar\nPangsa\n2023; BEV: 2.0%\n2024; BEV: 8.1%' },
     ],
   })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { addDocument, indexDocuments, removeDocument } from '../../src/documents/passage-index.ts'
 import { rank } from '../../src/documents/ranking.ts'
+import { readOne } from './reading.ts'
 
 const documentOf = (location: string, text: string) => ({
   source: { location, title: '' },
@@ -52,15 +53,11 @@ test('one huge block loses no text, and shows only when it is whole', async () =
 })
 
 test('every passage of a very long table keeps its heading and caption', async () => {
-  const rows = Array.from({ length: 9000 }, (_, n) => ({
-    kind: 'row',
-    text: `Gerai: ${n}; Unit: 5`,
-  }))
-  const above = [
-    { kind: 'heading', text: 'Ritel' },
-    { kind: 'paragraph', text: 'Tabel 3. Gerai' },
-  ]
-  const document = { ...documentOf('a.md', ''), blocks: [...above, ...rows] }
+  const rows = Array.from({ length: 9000 }, (_, n) => `| ${n} | 5 |`)
+  const text = ['# Ritel', '', 'Tabel 3. Gerai', '', '| Gerai | Unit |', '|-|-|', ...rows].join(
+    '\n',
+  )
+  const { document } = await readOne('a.md', text)
   const { passages } = await addDocument(await indexDocuments([]), document)
   const leads = passages.map(({ excerpt }) => excerpt.text.split('\nGerai:')[0])
   expect(new Set(leads)).toEqual(new Set(['Ritel\nTabel 3. Gerai']))

@@ -3,17 +3,20 @@ import {
   type Document,
   documentOf,
   type File,
+  tablesIn,
   UnreadableError,
 } from '../../src/documents/document.ts'
 import { passagesOf } from '../../src/documents/passages.ts'
 import { readContent } from '../../src/documents/readers/read.ts'
 import type { Excerpt, Source, Unreadable } from '../../src/report/source.ts'
+import { type Cell, cellsOf } from '../../src/report/tables/cell.ts'
 
 interface Reading {
   document?: Document
   source?: Source
   excerpts: Excerpt[]
   texts: string[]
+  cells: Cell[]
   cause?: Unreadable
 }
 
@@ -26,10 +29,13 @@ export async function readOne(
   try {
     const read = await readContent({ bytes: Buffer.from(content), name, ...origin })
     const document = documentOf(read, name, parse(name).name)
-    const excerpts = passagesOf(document).map(({ excerpt }) => excerpt)
-    return { document, source: document.source, excerpts, texts: excerpts.map(({ text }) => text) }
+    const excerpts = [...passagesOf(document)].map(({ excerpt }) => excerpt)
+    const texts = excerpts.map(({ text }) => text)
+    const cells = tablesIn(document.blocks).flatMap(cellsOf)
+    return { document, source: document.source, excerpts, texts, cells }
   } catch (error) {
-    if (error instanceof UnreadableError) return { excerpts: [], texts: [], cause: error.reason }
+    if (error instanceof UnreadableError)
+      return { excerpts: [], texts: [], cells: [], cause: error.reason }
     throw error
   }
 }

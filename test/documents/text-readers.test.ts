@@ -35,7 +35,8 @@ test('Markdown loses its markup but keeps list numbers, tildes and table heading
     '| Tahun | Unit |\n|-|-|\n| 2024 | 77078 |',
   ]
   expect((await readOne('a.md', markdown.join('\n\n'))).texts).toEqual([
-    'Laba naik 10~20 atau 30~40 persen.\n3. Tiga\n4. Empat\nTahun: 2024; Unit: 77078',
+    'Laba naik 10~20 atau 30~40 persen.\n3. Tiga\n4. Empat',
+    'Tahun: 2024; Unit: 77078',
   ])
 })
 

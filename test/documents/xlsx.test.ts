@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
-import { displayed } from '../../src/documents/readers/number-format.ts'
+import { displayed, inFullIfScaled } from '../../src/documents/readers/number-format.ts'
 import { readDigits } from '../../src/report/figures/digits.ts'
 import { DETAILS, officeFile, R, relations } from './office-files.ts'
 import { readOne } from './reading.ts'
 
-const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/></numFmts>
+const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/><numFmt numFmtId="165" formatCode="#,##0,"/></numFmts>
   <fonts><font/><font><strike/></font></fonts>
   <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/>
-  <xf numFmtId="0" fontId="1"/></cellXfs>
+  <xf numFmtId="0" fontId="1"/><xf numFmtId="165"/></cellXfs>
   </styleSheet>`
 
 /** A string is a cell's text, unless it is a cell's XML. */
@@ -85,8 +85,7 @@ test.each([
   [0.1 + 0.2, 'General', '0.3'],
   [1_234_567_890_123, 'General', '1234567890123'],
   [2_500_000, '0.0,," juta"', '2.5 juta'],
-  [45_600_000, '#,##0,', '45600000'],
-  [-45_600_000, '"Rp"#,##0,,_);("Rp"#,##0,,)', '-Rp45600000'],
+  [45_600_000, '#,##0,', '45600'],
   [45_600_000, '#,##0," ribu"', '45600 ribu'],
   [-1250, '#,##0;(#,##0)', '-1250'],
   [-0.05, '0%;[Red]0%', '-5%'],
@@ -95,6 +94,24 @@ test.each([
   [45323, '[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy', '2024-02-01'],
 ])('%d in the format %s is written as %s', (value, pattern, text) => {
   expect(displayed(value, pattern)).toBe(text)
+})
+
+test.each([
+  [45_600_000, '#,##0,', '45600000'],
+  [-45_600_000, '"Rp"#,##0,,_);("Rp"#,##0,,)', '-Rp45600000'],
+  [45_600_000, '#,##0," ribu"', ''],
+])('%d in the format %s is "%s" in full', (value, pattern, text) => {
+  expect(inFullIfScaled(value, pattern)).toBe(text)
+})
+
+test.each([
+  ['Sales (in thousands)', 'Sales (in thousands)\nRegion: North; 2024: 45600'],
+  ['Sales', 'Sales\nRegion: North; 2024: 45600000'],
+])('under "%s", a format that shows thousands is counted once', async (title, text) => {
+  const rows = [[title], ['Region', 2024], ['North', '<c s="5"><v>45600000</v></c>']]
+  const { texts, cells } = await readOne('a.xlsx', workbook({ Data: sheet(rows) }))
+  expect(texts).toEqual([text])
+  expect(cells.map(({ value, scale = 1 }) => value * scale)).toEqual([45_600_000])
 })
 
 test('a number has the same value for an Indonesian reader and an English one', () => {
@@ -117,6 +134,21 @@ test('an indicator, a year and a month make one heading', async () => {
   expect((await readOne('a.xlsx', file)).texts).toEqual([
     'Data\nProvinsi: BALI; Inflasi 2024 Maret: 3.67; Inflasi 2024 April: 4',
   ])
+})
+
+test('a corner that is merged down past a title is the heading of the names', async () => {
+  const rows = [
+    ['34 Provinsi'],
+    ['', 'Inflasi Menurut Kota (Persen)'],
+    ['', 2025],
+    ['', 'Mei', 'Juni'],
+    ['BALI', 2.5, '-'],
+  ]
+  const file = workbook({ Data: sheet(rows, ['A1:A4', 'B2:C2', 'B3:C3']) })
+  expect(await readOne('a.xlsx', file)).toMatchObject({
+    texts: ['Data\nInflasi Menurut Kota (Persen)\n34 Provinsi: BALI; 2025 Mei: 2.5; 2025 Juni: -'],
+    cells: [{ value: 2.5, unit: '%', period: '2025-05' }],
+  })
 })
 
 test.each([

@@ -1,11 +1,9 @@
 import { promisify } from 'node:util'
 import { gunzip, gzip } from 'node:zlib'
-import type { Block, Content } from '../../documents/document.ts'
+import { type Block, type Content, inBatches } from '../../documents/document.ts'
 import { giveWay } from '../../lib/give-way.ts'
-import { inGroups } from '../../lib/text.ts'
 import type { Unreadable } from '../../report/source.ts'
 
-const BLOCKS_A_LINE = 1000
 const compress = promisify(gzip)
 const decompress = promisify(gunzip)
 
@@ -23,7 +21,7 @@ export async function encode(entry: CacheEntry): Promise<Buffer> {
   const content = 'content' in entry.parsed ? entry.parsed.content : undefined
   const head = content ? { ...entry, parsed: { content: { ...content, blocks: [] } } } : entry
   const lines: Buffer[] = []
-  for (const value of [head, ...inGroups(content?.blocks ?? [], BLOCKS_A_LINE)]) {
+  for (const value of [head, ...inBatches(content?.blocks ?? [])]) {
     lines.push(Buffer.from(`${JSON.stringify(value)}\n`))
     await giveWay()
   }

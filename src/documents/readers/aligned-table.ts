@@ -1,5 +1,5 @@
+import { isFigure } from '../../report/tables/figure.ts'
 import { tidy } from '../document.ts'
-import { isFigure } from './table.ts'
 
 const CELL = /\S+(?: \S+)*/g
 const RULE = /^[-=_+\s]+$/

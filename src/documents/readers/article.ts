@@ -1,5 +1,5 @@
 import { Readability } from '@mozilla/readability'
-import type { Block, Content } from '../document.ts'
+import { type Block, type Content, textOf } from '../document.ts'
 import { elementsIn, type HtmlNode } from './dom.ts'
 import { htmlBlocks, pageBlocks } from './html-blocks.ts'
 import { anchorsIn, baseOf, canonicalOf, linksOf } from './links.ts'
@@ -57,10 +57,10 @@ function chosen(
   const kept = new Set<Block>()
   let isAboveTable = false
   for (const block of whole.toReversed()) {
-    const isOwnRow = block.kind === 'row' && !asides.has(keyOf(block))
-    const isTitle: boolean = isTitling(block) && (isAboveTable || title.includes(block.text))
-    if (isOwnRow || isTitle || isInArticle(block)) kept.add(block)
-    isAboveTable = isOwnRow || (isAboveTable && isTitle)
+    const isOwnTable = block.kind === 'table' && !asides.has(keyOf(block))
+    const isTitle: boolean = isTitling(block) && (isAboveTable || title.includes(textOf(block)))
+    if (isOwnTable || isTitle || isInArticle(block)) kept.add(block)
+    isAboveTable = isOwnTable || (isAboveTable && isTitle)
   }
   const lostPrices = whole.filter(
     (block) => !kept.has(block) && !asides.has(keyOf(block)) && isPriceLine(block),
@@ -79,17 +79,19 @@ function matcherOf(blocks: Block[]): (block: Block) => boolean {
 }
 
 /** A heading, or a line such as "Tabel 2" or "(juta Rp)". */
-function isTitling({ kind, text }: Block): boolean {
-  return kind === 'heading' || /^(?:\(.*\)$|tab(?:el|le) \d)/i.test(text)
+function isTitling(block: Block): boolean {
+  if (block.kind === 'table') return false
+  return block.kind === 'heading' || /^(?:\(.*\)$|tab(?:el|le) \d)/i.test(block.text)
 }
 
-function isPriceLine({ text }: Block): boolean {
+function isPriceLine(block: Block): boolean {
+  const text = textOf(block)
   return text.length <= MAX_PRICE_LINE_CHARACTERS && PRICE.test(text)
 }
 
 /** Readability moves white space, and can renumber a list. */
-function keyOf({ text }: Block): string {
-  return text.replace(/^\d+\. | /g, '')
+function keyOf(block: Block): string {
+  return textOf(block).replace(/^\d+\. | /g, '')
 }
 
 function withText(blocks: Block[]): Block[] | undefined {

@@ -1,8 +1,9 @@
 import { type Block, tidy } from '../document.ts'
+import { tableBlocks } from '../tables/from-grid.ts'
+import { gridRow } from '../tables/grid.ts'
 import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
 import { displayed } from './number-format.ts'
-import { rowBlocks } from './table.ts'
 
 interface Chart {
   /** Its own, and those of its axes, which often give the unit. */
@@ -17,20 +18,20 @@ export function chartOf(chart: HtmlNode): Chart {
   const titles = tagsIn(chart, 'title').map(
     (title) => paragraphsIn(tagsIn(title, 'rich')[0]).join(' ') || joined(pointsOf(title)),
   )
-  const rows = new Map<string, { cells: string[]; headings: string[] }>()
-  for (const series of tagsIn(chart, 'ser')) {
-    const name = nameOf(series)
+  const all = tagsIn(chart, 'ser')
+  const rows = new Map<string, string[]>()
+  all.forEach((series, position) => {
     const categoryAt = categoriesOf(tagsIn(series, 'cat', 'xVal')[0])
     for (const [index, value] of pointsOf(tagsIn(series, 'val', 'yVal')[0])) {
       const category = categoryAt(index)
-      const row = rows.get(`${index} ${category}`) ?? { cells: [category], headings: [''] }
-      row.cells.push(value)
-      row.headings.push(name)
-      rows.set(`${index} ${category}`, row)
+      const row = rows.get(`${index} ${category}`) ?? [category, ...all.map(() => '')]
+      rows.set(`${index} ${category}`, row.with(position + 1, value))
     }
-  }
-  const blocks = [...rows.values()].flatMap(({ cells, headings }) => rowBlocks(cells, headings))
-  return { titles: titles.filter(Boolean), rows: blocks }
+  })
+  const headings = all.some(nameOf) ? [['', ...all.map(nameOf)]] : []
+  const grid = [...headings, ...rows.values()].map(gridRow)
+  const tables = rows.size > 0 ? tableBlocks(grid, { headingRows: headings.length }) : []
+  return { titles: titles.filter(Boolean), rows: tables }
 }
 
 function nameOf(series: HtmlNode): string {

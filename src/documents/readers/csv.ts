@@ -1,10 +1,9 @@
 import Papa from 'papaparse'
 import { type Content, type Origin, tidy, UnreadableError } from '../document.ts'
+import { gridRow, isLabel } from '../tables/grid.ts'
+import { sheetBlocks } from '../tables/sheet.ts'
 import { decode } from './decode.ts'
-import { gridRow } from './grid.ts'
-import { gridBlocks } from './grid-blocks.ts'
 import { checkSize } from './size.ts'
-import { isLabel } from './table.ts'
 
 /** A comma is last, because it is also a decimal mark. */
 const DELIMITERS = ['\t', ';', '|', ',']
@@ -21,7 +20,7 @@ export function readCsv(bytes: Uint8Array, origin?: Origin): Content {
   // A stray quote swallows the rows after it.
   if (errors.some(({ type }) => type === 'Quotes')) throw new UnreadableError('damaged')
   const grid = data.map((cells, number) => gridRow(cells.map(cellText), number))
-  return { blocks: gridBlocks(grid, delimiter) }
+  return { blocks: sheetBlocks(grid, delimiter) }
 }
 
 /** Exports write ="007" to keep Excel from dropping the zeros. */

@@ -1,4 +1,4 @@
-import { type Block, tidy } from '../document.ts'
+import { type Block, type TextBlock, textOf, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode, TEXT_NODE } from './dom.ts'
 import { htmlTableBlocks, isDataTable } from './html-table.ts'
 
@@ -32,7 +32,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
   let linked = ''
   let marker = ''
 
-  function endBlock(kind: Block['kind']): void {
+  function endBlock(kind: TextBlock['kind']): void {
     const whole = tidy(text)
     const isMenu = tidy(linked).length > whole.length * MAX_LINK_SHARE
     if (whole && (keepLinks || kind === 'heading' || !isMenu)) {
@@ -43,7 +43,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
     linked = ''
   }
 
-  function visit(node: HtmlNode, kind: Block['kind'], isInLink: boolean): void {
+  function visit(node: HtmlNode, kind: TextBlock['kind'], isInLink: boolean): void {
     const name = node.localName ?? ''
     if (node.nodeType === TEXT_NODE) {
       text += node.textContent
@@ -65,7 +65,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
     }
   }
 
-  function visitChildren(node: HtmlNode, kind: Block['kind'], isInLink: boolean): void {
+  function visitChildren(node: HtmlNode, kind: TextBlock['kind'], isInLink: boolean): void {
     let number = Number(attributeOf(node, 'start')) || 1
     for (const child of node.childNodes) {
       const isNumbered = node.localName === 'ol' && child.localName === 'li'
@@ -81,9 +81,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
 }
 
 function cellText(cell: HtmlNode): string {
-  return htmlBlocks(cell, { keepLinks: true })
-    .map((block) => block.text)
-    .join(' ')
+  return htmlBlocks(cell, { keepLinks: true }).map(textOf).join(' ')
 }
 
 export function isFurniture(node: HtmlNode): boolean {

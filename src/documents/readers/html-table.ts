@@ -1,8 +1,10 @@
 import { type Block, tidy } from '../document.ts'
+import { tableBlocks } from '../tables/from-grid.ts'
+import { type GridRow, gridRow } from '../tables/grid.ts'
 import { attributeOf, elementsIn, type HtmlNode } from './dom.ts'
-import { guessHeadingRows, isLabel, tableBlocks } from './table.ts'
 
 const MAX_SPAN = 100
+const MIN_COLUMNS_TO_EXPECT_HEADINGS = 3
 
 /** Older pages and e-mails use tables for layout. Those are read as ordinary text. */
 export function isDataTable(table: HtmlNode): boolean {
@@ -24,21 +26,17 @@ export function htmlTableBlocks(
   const [head] = elementsIn(table, /^thead$/)
   const firstDataRow = rows.findIndex((cells) => !cells.every(isHeadingCell))
   const marked = Math.max(firstDataRow, head ? rowsOf(head).length - banner.length : 0)
-  const guessed = marked || guessHeadingRows(gridOf(rows, 0, textOf), expectHeadings)
-  const headingRowCount = guessed === 1 && hasSubheadings(rows, textOf) ? 2 : guessed
+  const grid = gridOf(rows, textOf)
+  const isWide = (grid[0]?.filled.length ?? 0) >= MIN_COLUMNS_TO_EXPECT_HEADINGS
+  // A line across the table, straight below its headings, opens its first section.
+  const headingRows = grid.slice(0, marked).findLastIndex(({ filled }) => filled.join() !== '0') + 1
   return [
     ...captions.map((text): Block => ({ kind: 'heading', text })),
-    ...tableBlocks(gridOf(rows, headingRowCount, textOf), headingRowCount),
+    ...tableBlocks(grid, {
+      headingRows: headingRows || undefined,
+      expectHeadings: expectHeadings && isWide,
+    }),
   ]
-}
-
-/** A heading that spans columns, above a row of labels that leaves its other headings alone. */
-function hasSubheadings(rows: HtmlNode[][], textOf: (cell: HtmlNode) => string): boolean {
-  const [first = [], second = []] = rows
-  const spanned = first.map((cell) => spanOf(cell, 'colspan')).filter((span) => span > 1)
-  const labels = second.map(textOf).filter(Boolean)
-  const columnCount = spanned.reduce((sum, span) => sum + span, 0)
-  return rows.length > 2 && labels.length === columnCount && labels.every(isLabel)
 }
 
 function rowsOf(table: HtmlNode): HtmlNode[][] {
@@ -53,26 +51,28 @@ function isHeadingCell(cell: HtmlNode): boolean {
   return cell.localName === 'th' || tidy(bold.join('')) === tidy(cell.textContent ?? '')
 }
 
-/** Puts each cell in its column. A merged cell is repeated down, and as a heading also across. */
-function gridOf(
-  rows: HtmlNode[][],
-  headingRowCount: number,
-  textOf: (cell: HtmlNode) => string,
-): string[][] {
-  const grid: string[][] = rows.map(() => [])
+/** Puts each cell in its column. A merged cell is repeated down. */
+function gridOf(rows: HtmlNode[][], textOf: (cell: HtmlNode) => string): GridRow[] {
+  const grid = rows.map((): { texts: string[]; spills: string[] } => ({ texts: [], spills: [] }))
   rows.forEach((cells, row) => {
     let column = 0
     for (const cell of cells) {
-      while (grid[row]?.[column] !== undefined) column += 1
+      while (grid[row]?.texts[column] !== undefined) column += 1
       const text = textOf(cell)
-      for (const line of grid.slice(row, row + spanOf(cell, 'rowspan'))) {
+      for (const { texts, spills } of grid.slice(row, row + spanOf(cell, 'rowspan'))) {
         for (let offset = 0; offset < spanOf(cell, 'colspan'); offset += 1) {
-          line[column + offset] = offset === 0 || row < headingRowCount ? text : ''
+          texts[column + offset] = offset === 0 ? text : ''
+          spills[column + offset] = offset === 0 ? '' : text
         }
       }
     }
   })
-  return grid
+  const whole = (texts: string[]): string[] => Array.from(texts, (text) => text ?? '')
+  return grid.map(({ texts, spills }, number) => ({
+    ...gridRow(whole(texts), number),
+    ...(spills.some(Boolean) && { spills: whole(spills) }),
+    isBold: rows[number]?.every(isHeadingCell),
+  }))
 }
 
 function spanOf(cell: HtmlNode, name: 'rowspan' | 'colspan'): number {

@@ -1,5 +1,5 @@
 import { dateOf } from '../dates.ts'
-import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { type Block, type Content, type Origin, textOf, tidy } from '../document.ts'
 import { articleOf } from './article.ts'
 import { decode } from './decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
@@ -35,13 +35,13 @@ export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Cont
 }
 
 export function onlyAsksForScripts(blocks: Block[]): boolean {
-  const whole = blocks.map(({ text }) => text).join(' ')
+  const whole = blocks.map(textOf).join(' ')
   if (whole.length > MAX_NOTICE_CHARACTERS || !SCRIPTS.test(whole) || !ASKING.test(whole)) {
     return false
   }
   return blocks
     .filter(({ kind }) => kind !== 'heading')
-    .flatMap(({ text }) => text.split(/(?<=[.!?]) /))
+    .flatMap((block) => textOf(block).split(/(?<=[.!?]) /))
     .every((sentence) => !/\d/.test(sentence) && (ASKING.test(sentence) || WAIT.test(sentence)))
 }
 

@@ -12,15 +12,20 @@ const THREE_DECIMALS = /\.[#0?]{3}(?![#0?])/g
 /**
  * A number as a spreadsheet's format shows it, except where that depends on who reads it:
  * thousands are not grouped, a loss has a minus sign, and a date has its year first.
- * A scale that the format does not name is undone.
  */
 export function displayed(value: number, pattern = 'General'): string {
   const neutral = pattern.replace(LOCALE, (_, symbol) => (symbol ? `"${symbol}"` : ''))
   if (isDateFormat(neutral)) return formatted(value, datePatternOf(neutral))
-  const text = unambiguous(value, neutral.replace(GROUPING, '').replace(SCALING, '$1'))
+  const text = unambiguous(value, neutral.replace(GROUPING, ''))
   // Some formats mark a loss only by brackets, or only by colour.
   const lacksSign = value < 0 && /[1-9]/.test(text) && !/[-−]/.test(text)
   return lacksSign ? `-${text.replace(/[()]/g, '').trim()}` : text
+}
+
+/** The whole number, where its format divides it and does not say so. Otherwise empty. */
+export function inFullIfScaled(value: number, pattern: string): string {
+  const unscaled = pattern.replace(SCALING, '$1')
+  return unscaled === pattern ? '' : displayed(value, unscaled)
 }
 
 function unambiguous(value: number, pattern: string): string {

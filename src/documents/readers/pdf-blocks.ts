@@ -1,7 +1,8 @@
-import type { Block } from '../document.ts'
+import type { Block, TextBlock } from '../document.ts'
+import { tableBlocks } from '../tables/from-grid.ts'
+import { gridRow } from '../tables/grid.ts'
 import { isDivision, markHeadings } from './headings.ts'
 import type { Line } from './pdf-lines.ts'
-import { tableBlocks } from './table.ts'
 
 const LIST_MARKER = /^(?:[•●▪◦–-]|\(\w{1,3}\)|(?:\d{1,2}|[a-z])[.)])(?: |$)/
 const MIN_TABLE_ROWS = 3
@@ -38,9 +39,11 @@ function pageBlocks(lines: Line[], layout: Layout): Block[] {
     const last = blocks.at(-1)
     const above = lines[position - 1]
     if (rows.length >= MIN_TABLE_ROWS) {
-      blocks.push(...tableBlocks(rows.map((row) => row.cells.map((cell) => cell.text))))
+      blocks.push(
+        ...tableBlocks(rows.map((row) => row.cells.map((cell) => cell.text)).map(gridRow)),
+      )
       tableEnd = position + rows.length
-    } else if (last && above && last.kind !== 'row' && continues(last, above, line, layout)) {
+    } else if (last && above && last.kind !== 'table' && continues(last, above, line, layout)) {
       last.text = joinLine(last.text, line.text, layout.words)
     } else {
       blocks.push({ kind: LIST_MARKER.test(line.text) ? 'item' : 'paragraph', text: line.text })
@@ -65,7 +68,7 @@ function tableAt(lines: Line[], start: number): Line[] {
   return lines.slice(start, end)
 }
 
-function continues(block: Block, above: Line, line: Line, layout: Layout): boolean {
+function continues(block: TextBlock, above: Line, line: Line, layout: Layout): boolean {
   if (Math.abs(above.fontSize - line.fontSize) > 1 || isDivision(block.text)) return false
   const isMidSentence = /[\p{Ll},-]$/u.test(above.text)
   if (!isMidSentence && (LIST_MARKER.test(line.text) || isDivision(line.text))) return false

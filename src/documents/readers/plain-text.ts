@@ -1,10 +1,11 @@
 import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { tableBlocks } from '../tables/from-grid.ts'
+import { gridRow } from '../tables/grid.ts'
 import { alignedRowsOf, hasWideGap } from './aligned-table.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
 import { checkSize } from './size.ts'
-import { tableBlocks } from './table.ts'
 
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 const RULE_IN_TABLE = /\n[-=_]{3,}[ \t]*(?=\n.*\S {2,}\S)/g
@@ -24,11 +25,13 @@ function blocksOf(paragraph: string): Block[] {
   const lines = paragraph.split('\n').filter(tidy)
   const rows = lines.map((line) => line.split('\t').map(tidy))
   const isTable = rows.length > 1 && rows.every(isRow)
-  if (isTable) return tableBlocks(rows)
+  if (isTable) return tableBlocks(rows.map(gridRow))
   const [start, end] = [lines.findIndex(hasWideGap), lines.findLastIndex(hasWideGap) + 1]
   const aligned = alignedRowsOf(lines.slice(start, end))
   const prose = (from: number, to?: number): Block[] => joinLines(lines.slice(from, to).map(tidy))
-  return aligned ? [...prose(0, start), ...tableBlocks(aligned), ...prose(end)] : prose(0)
+  return aligned
+    ? [...prose(0, start), ...tableBlocks(aligned.map(gridRow)), ...prose(end)]
+    : prose(0)
 }
 
 /** A tab that only indents, or follows a list's marker, does not make a row. */

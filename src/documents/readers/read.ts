@@ -1,6 +1,8 @@
 import { MIMEType } from 'node:util'
 import { clip } from '../../lib/text.ts'
 import { type Content, charactersIn, type File, UnreadableError } from '../document.ts'
+import { withCaptions } from '../tables/captions.ts'
+import { settleNotation } from '../tables/notation.ts'
 import { formatOf } from './registry.ts'
 import { checkSize } from './size.ts'
 
@@ -28,11 +30,13 @@ export async function orUnreadable<Result>(read: () => Promise<Result>): Promise
 }
 
 function checked({ title, publisher, ...content }: Content): Content {
-  const { blocks } = content
+  const blocks = withCaptions(content.blocks)
   if (blocks.every(({ kind }) => kind === 'heading')) throw new UnreadableError('no-text')
   checkSize(charactersIn(blocks), blocks.length)
+  settleNotation(blocks)
   return {
     ...content,
+    blocks,
     ...(title && { title: clip(title, MAX_DETAIL_CHARACTERS) }),
     ...(publisher && { publisher: clip(publisher, MAX_DETAIL_CHARACTERS) }),
   }

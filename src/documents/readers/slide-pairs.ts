@@ -1,6 +1,6 @@
+import { isFigure } from '../../report/tables/figure.ts'
 import { attributeOf, type HtmlNode, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
-import { isFigure } from './table.ts'
 
 interface Box {
   shape: HtmlNode

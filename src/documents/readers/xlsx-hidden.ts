@@ -1,16 +1,16 @@
 import type { Sheet } from 'hucre'
-import { gridRow, type Row } from './grid.ts'
+import { type GridRow, withColumns } from '../tables/grid.ts'
 
 /** The rows and columns that count, closed up so that no gap parts a table. */
-export function withoutHidden(rows: Row[], sheet: Sheet): Row[] {
+export function withoutHidden(rows: GridRow[], sheet: Sheet): GridRow[] {
   const isShown = (_: string, column: number): boolean => !sheet.columns?.[column]?.hidden
   return rows
     .filter(({ number }) => !isPutAway(number, sheet))
-    .map((row, number) => ({
-      ...row,
-      ...gridRow(withMergesShown(row, sheet).filter(isShown), number),
-      spills: row.spills?.filter(isShown),
-    }))
+    .map((row, number) =>
+      withColumns({ ...row, number, cells: withMergesShown(row, sheet) }, (texts) =>
+        texts.filter(isShown),
+      ),
+    )
 }
 
 /** A filter or a folded group is only a view of the data. */
@@ -24,7 +24,7 @@ function isPutAway(row: number, { rowDefs, autoFilter, tables = [] }: Sheet): bo
 }
 
 /** A merged cell that starts in a hidden column shows in its first visible one. */
-function withMergesShown({ cells, spills }: Row, { columns }: Sheet): string[] {
+function withMergesShown({ cells, spills }: GridRow, { columns }: Sheet): string[] {
   let isUnseen = false
   return cells.map((text, column) => {
     const isHidden = !!columns?.[column]?.hidden

@@ -1,10 +1,10 @@
 import type { Cell, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
 import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
+import { type GridRow, gridRow } from '../tables/grid.ts'
+import { sheetBlocks } from '../tables/sheet.ts'
 import { type HtmlNode, tagsIn } from './dom.ts'
-import { gridRow, type Row } from './grid.ts'
-import { gridBlocks } from './grid-blocks.ts'
-import { displayed } from './number-format.ts'
+import { displayed, inFullIfScaled } from './number-format.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
 import { withoutHidden } from './xlsx-hidden.ts'
 import { type Parts, zipParts } from './zip.ts'
@@ -25,7 +25,7 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
   }).catch((error: Error) => {
     throw new UnreadableError(TOO_MANY_CELLS.test(error.message) ? 'too-complex' : 'damaged')
   })
-  const blocks = sheets.flatMap((sheet) => sheetBlocks(sheet, dateSystem === '1904'))
+  const blocks = sheets.flatMap((sheet) => blocksOf(sheet, dateSystem === '1904'))
   return { ...detailsOf(parts), blocks }
 }
 
@@ -38,17 +38,17 @@ function chartSheetsOf(parts: Parts): Set<number> {
   return new Set(sheets.flatMap((sheet, index) => (isChart(sheet) ? [index] : [])))
 }
 
-function sheetBlocks(sheet: Sheet, isFrom1904: boolean): Block[] {
+function blocksOf(sheet: Sheet, isFrom1904: boolean): Block[] {
   const boxes = (sheet.textBoxes ?? []).map(({ text }) => tidy(text)).filter(Boolean)
   const blocks = [
-    ...gridBlocks(withoutHidden(gridOf(sheet, isFrom1904), sheet)),
+    ...sheetBlocks(withoutHidden(gridOf(sheet, isFrom1904), sheet)),
     ...boxes.map((text): Block => ({ kind: 'paragraph', text })),
   ]
   const name = tidy(sheet.name)
   return blocks.map((block) => ({ ...block, sheet: name }))
 }
 
-function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
+function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
   const cellAt = (row: number, column: number): Cell | undefined =>
     sheet.cells?.get(`${row},${column}`)
   const texts = sheet.rows.map((values, row) =>
@@ -61,7 +61,19 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): Row[] {
   return texts.map((cells, number) => {
     const row = gridRow(cells, number)
     const isBold = row.filled.every((column) => cellAt(number, column)?.style?.font?.bold)
-    return { ...row, isBold, spills: spills.get(number) }
+    const inFull = cells.map((text, column) => {
+      const value = sheet.rows[number]?.[column]
+      const pattern = cellAt(number, column)?.style?.numFmt
+      return text && pattern && typeof value === 'number' ? inFullIfScaled(value, pattern) : ''
+    })
+    const { indent = 0 } = cellAt(number, row.filled[0] ?? 0)?.style?.alignment ?? {}
+    return {
+      ...row,
+      isBold,
+      indent,
+      spills: spills.get(number),
+      ...(inFull.some(Boolean) && { inFull }),
+    }
   })
 }
 

@@ -4,7 +4,7 @@ import { pageKeyOf } from '../../lib/canonical.ts'
 import { clip } from '../../lib/text.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { dateOf } from '../dates.ts'
-import { type Origin, tidy } from '../document.ts'
+import { type Origin, textOf, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { parseHtml } from '../readers/dom.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
@@ -87,5 +87,5 @@ function plain({ value = '', isHtml = MARKUP.test(value) }: Text): string {
   if (!isHtml) return tidy(value)
   const page = parseHtml(`<html><body>${value}</body></html>`)
   const blocks = htmlBlocks(page, { keepLinks: true })
-  return blocks.map(({ text }) => text).join('\n')
+  return blocks.map(textOf).join('\n')
 }

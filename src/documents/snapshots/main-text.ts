@@ -27,7 +27,7 @@ export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
   const halfOfPage = roots.reduce((sum, root) => sum + sizeOf(root), 0) / 2
   const blocks = roots
     .flatMap((root) => htmlBlocks(pruned(root, halfOfPage, root === page), { keepLinks: true }))
-    .filter(({ text }) => !TEASER.test(text))
+    .filter((block) => block.kind === 'table' || !TEASER.test(block.text))
   return { title, blocks: onlyAsksForScripts(blocks) ? [] : blocks }
 }
 

@@ -1,6 +1,6 @@
 import { cutToFit, sentencesOf } from '../../i18n/sentences.ts'
 import { clip } from '../../lib/text.ts'
-import { type Block, UnreadableError } from '../document.ts'
+import { type Block, type TextBlock, textOf, UnreadableError } from '../document.ts'
 import { keyOf, type PagePassage } from './snapshot.ts'
 import { withoutStamps } from './stamps.ts'
 
@@ -13,6 +13,11 @@ const MAX_FRAGMENT_WORDS = 4
 /** It changes for every later item when one is added. */
 const NUMBERING = /^(?:\d+\. |(?:No\.?|#): \d+\.?(?:;| \|) )/i
 
+interface Line {
+  kind: TextBlock['kind'] | 'row'
+  text: string
+}
+
 interface Place {
   heading: string
   /** The block just above, if it could be the name of a figure. */
@@ -23,7 +28,7 @@ interface Place {
 export function passagesOf(blocks: Block[]): PagePassage[] {
   const passages = new Map<string, PagePassage>()
   const place: Place = { heading: '', label: '' }
-  for (const block of blocks) {
+  for (const block of blocks.flatMap(linesOf)) {
     const found = passagesIn(block, place)
     for (const passage of found) passages.set(passage.key, passage)
     if (passages.size > MAX_PASSAGES) throw new UnreadableError('too-large')
@@ -34,7 +39,14 @@ export function passagesOf(blocks: Block[]): PagePassage[] {
   return [...passages.values()]
 }
 
-function passagesIn(block: Block, { heading, label }: Place): PagePassage[] {
+function linesOf(block: Block): Line[] {
+  if (block.kind !== 'table') return [block]
+  return textOf(block)
+    .split('\n')
+    .map((text) => ({ kind: 'row', text }))
+}
+
+function passagesIn(block: Line, { heading, label }: Place): PagePassage[] {
   const { kind, text } = block
   const isBare = isBareFigure(text)
   const isHeading = kind === 'heading' && !isBare
@@ -51,7 +63,7 @@ function passagesIn(block: Block, { heading, label }: Place): PagePassage[] {
 }
 
 /** Price cards often set the price itself as a heading. */
-function placeAfter({ kind, text }: Block, { heading }: Place): Place {
+function placeAfter({ kind, text }: Line, { heading }: Place): Place {
   const short = clip(text, MAX_LABEL_CHARACTERS)
   if (kind === 'heading' && !isBareFigure(text)) return { heading: short, label: '' }
   const isLabel = short === text && !isBareFigure(text) && !/[.!?]$/.test(text)

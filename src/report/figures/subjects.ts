@@ -8,9 +8,6 @@ import { type Found, keyAt, type Tokens } from './tokens.ts'
 /** Whether a table's amounts of money take its scale. */
 export type MoneyReading = 'scaled' | 'plain' | 'either'
 
-/** Stands before a repeated scale that may not be meant for the figures below it. */
-export const ELLIPSIS = '…'
-
 const MOST_TOKENS = 8
 const MOST_TABLE_TOKENS = 300
 const OF_PERIODS = wordSet(
@@ -38,7 +35,6 @@ export function moneyUnder(
   note: number,
   { value, next }: Found<{ units: readonly Unit[] }>,
 ): MoneyReading {
-  if (keyAt(tokens, note - 1) === ELLIPSIS) return 'either'
   const words = tokens
     .slice(subjectStart(tokens, note), note)
     .filter((token) => token.kind === 'word' && !CURRENCY_SIGNS.from([token], 0))

@@ -1,8 +1,16 @@
-import { gridRow, hasOneCell, holdsFigures, type Row, sampleOf, textsOf } from './grid.ts'
-import { isFigure, isPeriod } from './table.ts'
+import { isPeriod } from '../../report/tables/period.ts'
+import {
+  type GridRow,
+  hasOneCell,
+  holdsFigures,
+  isWord,
+  sampleOf,
+  textsOf,
+  withColumns,
+} from './grid.ts'
 
 /** An empty column parts two tables if each side has names and figures, and they do not match. */
-export function dividingColumnOf(rows: Row[]): number | undefined {
+export function dividingColumnOf(rows: GridRow[]): number | undefined {
   const used = new Set(rows.flatMap(({ filled }) => filled))
   const starts = [...used]
     .filter((column) => !used.has(column - 1))
@@ -18,21 +26,17 @@ export function dividingColumnOf(rows: Row[]): number | undefined {
   })
 }
 
-function standsAlone(rows: Row[]): boolean {
+function standsAlone(rows: GridRow[]): boolean {
   const [first = 0, ...others] = rows[0]?.filled ?? []
   const body = sampleOf(rows, 1)
-  const isName = (text = ''): boolean => !isFigure(text) || isPeriod(text)
+  const isName = (text = ''): boolean => !text || isWord(text) || isPeriod(text)
   const hasNames = body.every(({ cells }) => isName(cells[first]))
   return hasNames && others.some((column) => holdsFigures(body, column))
 }
 
 /** The rows that have something between two columns, cut down to that. */
-export function sliced(rows: Row[], start: number, end?: number): Row[] {
+export function sliced(rows: GridRow[], start: number, end?: number): GridRow[] {
   return rows
-    .map((row) => ({
-      ...row,
-      ...gridRow(row.cells.slice(start, end), row.number),
-      spills: row.spills?.slice(start, end),
-    }))
+    .map((row) => withColumns(row, (texts) => texts.slice(start, end)))
     .filter(({ filled }) => filled.length > 0)
 }

@@ -1,0 +1,124 @@
+import { sentencesOf } from '../../i18n/sentences.ts'
+import { unique } from '../../lib/text.ts'
+import { isSamePosition } from '../../report/source.ts'
+import { bracketsIn, measureIn, statesMeasure } from '../../report/tables/measure.ts'
+import type { Column, Table, TableMeasure } from '../../report/tables/table.ts'
+import { type Block, isHeading, type TableBlock, type TextBlock } from '../document.ts'
+
+// What the text around a table says of it: its title, its caption, and whether it goes on from another.
+
+/** For all the lines that are repeated above a table's rows. */
+export const MAX_TITLE_CHARACTERS = 300
+const MAX_LINE_CHARACTERS = 200
+const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
+const BRACKETED = /^\([^()]{1,120}\)$/
+const UNIT_LINE = /^(?:\w+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/i
+const IN_A_SCALE = /\b(?:in|dalam) (?:\S+ )?(?:thousands|[mb]illions|ribuan|jutaan|miliaran)\b/i
+const CONTINUED = /\b(?:continued|cont['’]d|lanjutan|sambungan)\b/i
+
+/** Gives each table its title and measure, and moves the lines of its caption into it. */
+export function withCaptions(blocks: Block[]): Block[] {
+  const result: Block[] = []
+  let headings: TextBlock[] = []
+  /** A line of its own that states a unit holds until the next heading or page. */
+  let note: TextBlock | undefined
+  for (const block of blocks) {
+    if (block.kind === 'table') {
+      const lines = takeCaption(result, block)
+      const title = headings.filter((one) => isSamePosition(one, block)).map(({ text }) => text)
+      const above = note && isSamePosition(note, block) ? [note.text] : []
+      const table = captioned(block.table, title, [lines, introductionTo(block, result), above])
+      const earlier = tableBefore(block, result)
+      result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
+      continue
+    }
+    if (isHeading(block) && !isHeading(result.at(-1))) [headings, note] = [[], undefined]
+    if (isHeading(block)) headings.push(block)
+    if (isUnitLine(block.text)) note = block
+    result.push(block)
+  }
+  return result
+}
+
+function isUnitLine(text: string): boolean {
+  return (BRACKETED.test(text) || UNIT_LINE.test(text)) && statesMeasure(text)
+}
+
+/** "Tabel 3. Penjualan" above a table, and lines such as "(juta Rp)" between the two. */
+function takeCaption(before: Block[], table: TableBlock): string[] {
+  const lines: string[] = []
+  for (let last = before.at(-1); last?.kind === 'paragraph'; last = before.at(-1)) {
+    const { text } = last
+    const isOfTable = CAPTION.test(text) || BRACKETED.test(text) || isUnitLine(text)
+    if (!isOfTable || text.length >= MAX_LINE_CHARACTERS || !isSamePosition(last, table)) break
+    lines.unshift(text)
+    before.pop()
+  }
+  return lines
+}
+
+/** The sentence that leads to a table, or its unit alone if it is too long to repeat. */
+function introductionTo(table: TableBlock, before: Block[]): string[] {
+  const last = before.at(-1)
+  if (last?.kind !== 'paragraph' || (!table.page && !isSamePosition(last, table))) return []
+  const sentence = sentencesOf(last.text.slice(-1000)).at(-1) ?? ''
+  const note = [bracketsIn(sentence), IN_A_SCALE.exec(sentence)?.[0] ?? ''].find(statesMeasure)
+  if (!sentence.endsWith(':') && !(note && isSamePosition(last, table))) return []
+  if (sentence.length < MAX_LINE_CHARACTERS && sentence.endsWith(':')) return [sentence]
+  return note ? [note] : []
+}
+
+function captioned(
+  table: Table,
+  headings: string[],
+  [lines = [], introduction = [], note = []]: string[][],
+): Table {
+  const own = [...introduction, ...lines, ...table.caption]
+  const hasOwn = Boolean(measureOf(own).scale)
+  const caption = unique([...(hasOwn ? [] : note), ...own]).filter(
+    (line) => !headings.includes(line),
+  )
+  const title = nearest(headings, MAX_TITLE_CHARACTERS - caption.join('\n').length)
+  return { ...table, title, caption, measure: measureOf([...headings, ...caption]) }
+}
+
+/** The lowest line that states one. A sentence counts only by its brackets, or "in millions". */
+function measureOf(lines: string[]): TableMeasure {
+  const stated = lines.map((line) =>
+    measureIn(
+      line.endsWith(':') ? `${bracketsIn(line)} ${IN_A_SCALE.exec(line)?.[0] ?? ''}` : line,
+    ),
+  )
+  return stated.findLast(({ scale }) => scale) ?? Object.assign({}, ...stated)
+}
+
+function nearest(headings: string[], room: number): string[] {
+  const kept: string[] = []
+  for (const text of headings.toReversed()) {
+    if ([text, ...kept].join('\n').length >= room) break
+    if (text) kept.unshift(text)
+  }
+  return kept
+}
+
+/** The table that this one may go on with: it ends the page before, with nothing but "continued" between. */
+function tableBefore(block: TableBlock, before: Block[]): Table | undefined {
+  const last = before.slice(-4).findLast((one) => one.kind === 'table' || !CONTINUED.test(one.text))
+  if (last?.kind !== 'table') return undefined
+  const isNextPage = last.page !== undefined && last.page + 1 === block.page
+  return block.table.isContinued || isNextPage ? last.table : undefined
+}
+
+/** It goes on with the earlier table if it has the same columns, under the same headings or none. */
+function continuing(earlier: Table, table: Table, asRead: Table): Table {
+  const [own, others] = [table.columns, earlier.columns]
+  const agrees = ({ heading, holds }: Column, index: number): boolean =>
+    holds === others[index]?.holds &&
+    (heading === others[index]?.heading || own.every((one) => !one.heading))
+  const isSame = own.length === others.length && own.every(agrees)
+  const isNew = table.caption.some(
+    (line) => !earlier.caption.includes(line) && !CONTINUED.test(line),
+  )
+  if (!asRead.isContinued && (!isSame || isNew)) return table
+  return { ...earlier, rows: table.rows, isContinued: true }
+}

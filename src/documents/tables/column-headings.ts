@@ -1,0 +1,114 @@
+import { unique } from '../../lib/text.ts'
+import { statesMeasure } from '../../report/tables/measure.ts'
+import { namesMonth, yearsIn } from '../../report/tables/period.ts'
+import { type GridRow, lineOf, textsOf } from './grid.ts'
+import { numbersColumns } from './headings.ts'
+
+/** A table's heading rows, read. */
+export interface Headings {
+  /** One for each column. */
+  columns: string[]
+  /** What they say of the whole table. */
+  caption: string[]
+}
+
+/** A corner can tell what the other headings are, and not what the rows are. */
+const OF_PERIODS = /^(?:fiscal )?(?:tahun|years?|period[e]?|bulan|months?)$|\b(?:ended|ending)\b/i
+
+/** `stub` is the first column that is used. */
+export function headingsOf(rows: GridRow[], stub: number, stubHoldsPeriods: boolean): Headings {
+  const tiers: string[][] = []
+  for (const row of rows.filter((one) => !numbersColumns(one)).toReversed())
+    tiers.unshift(spread(row, stub, tiers[0]))
+  const caption: string[] = []
+  for (const tier of tiers) {
+    const corner = tier[stub] ?? ''
+    if (stubHoldsPeriods || !isNote(corner, tiers)) continue
+    caption.push(corner)
+    tier[stub] = ''
+  }
+  for (const tier of tiers.slice(0, -1)) {
+    const shared = sharedBy(tier, tiers.at(-1) ?? [], stub)
+    if (!shared) continue
+    caption.push(shared)
+    tier.fill('', stub + 1)
+  }
+  const length = Math.max(0, ...tiers.map((tier) => tier.length))
+  const columns = Array.from({ length }, (_, column) =>
+    unique(tiers.map((tier) => tier[column]).filter(Boolean)).join(' '),
+  )
+  const said = [...columns, ...caption].join('\n')
+  const unplaced = rows.filter(
+    (row) => !numbersColumns(row) && textsOf(row).some((text) => !said.includes(text)),
+  )
+  return { columns, caption: unique([...caption, ...unplaced.map(lineOf)]) }
+}
+
+function isNote(corner: string, tiers: string[][]): boolean {
+  const isOfTable =
+    /^[([]|^(?:in|dalam|dollars|amounts|\p{Sc}|Rp)\b/iu.test(corner) || /\bin \w+s\b/i.test(corner)
+  if (isOfTable && (statesMeasure(corner) || /^\(.*\)$/.test(corner))) return true
+  const hasYears = tiers.flat().some((text) => text !== corner && yearsIn(text).length > 0)
+  return hasYears && (OF_PERIODS.test(corner) || namesMonth(corner))
+}
+
+/** A tier that says the same over every column is said once. A year stays with its months. */
+function sharedBy(tier: string[], lowest: string[], stub: number): string | undefined {
+  const over = lowest.flatMap((text, column) => (text && column > stub ? [tier[column] ?? ''] : []))
+  const [first, ...others] = unique(over)
+  const isTitle = first && first.split(' ').length > 2 && yearsIn(first).length === 0
+  return isTitle && over.length > 1 && others.length === 0 ? first : undefined
+}
+
+/** Gives each column the heading that it shares with its neighbours. Only a merge says so outright. */
+function spread({ cells, spills }: GridRow, stub: number, below: string[] = []): string[] {
+  const length = Math.max(cells.length, below.length, spills?.length ?? 0)
+  const tier = Array.from({ length }, (_, column) => cells[column] || spills?.[column] || '')
+  if (spills) return tier
+  const headed = below.flatMap((text, column) => (text ? [column] : []))
+  const groups = groupsOf(
+    headed.filter((column) => column > stub || repeats(column, below)),
+    below,
+  )
+  const labelsOver = (group: number[]): string[] =>
+    group.map((at) => tier[at] ?? '').filter(Boolean)
+  const isCentred = (group: number[]): boolean => {
+    const [label, other] = labelsOver(group)
+    if (!label || other) return false
+    const isDate = yearsIn(label).length > 0 && group.every((at) => !yearsIn(below[at] ?? '')[0])
+    return groups.length > 1 || isDate
+  }
+  if (groups.length > 0 && groups.every(isCentred)) {
+    for (const group of groups) {
+      const [label = ''] = labelsOver(group)
+      for (const column of group) tier[column] = label
+    }
+    return tier
+  }
+  const [first = 0] = groups[0] ?? []
+  // A year that is neither centred nor over the first column could belong to any, so none gets it.
+  if (!tier[first] && groups.flat().filter((at) => yearsIn(tier[at] ?? '')[0]).length > 1)
+    return tier.map((text, column) => (column > stub && below[column] ? '' : text))
+  // Otherwise it stands over the first of its columns, as a merged cell does in a CSV file.
+  for (const column of groups.flat().slice(1))
+    if (!tier[column] && below[column - 1]) tier[column] = tier[column - 1] ?? ''
+  return tier
+}
+
+function repeats(column: number, headings: string[]): boolean {
+  return headings.lastIndexOf(headings[column] ?? '') > column
+}
+
+/** Columns in the groups that their headings show by coming round again: Q1 Q2, Q1 Q2. */
+function groupsOf(columns: number[], headings: string[]): number[][] {
+  const groups: number[][] = []
+  for (const column of columns) {
+    const last = groups.at(-1)
+    const isAgain =
+      headings[column] !== headings[column - 1] &&
+      last?.some((at) => headings[at] === headings[column])
+    if (last && !isAgain) last.push(column)
+    else groups.push([column])
+  }
+  return groups
+}

@@ -1,0 +1,132 @@
+import { inGroups, unique } from '../../lib/text.ts'
+import { isFigure } from '../../report/tables/figure.ts'
+import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
+import { isPeriod, namesMonth, yearsIn } from '../../report/tables/period.ts'
+import type { Column, Row, Table } from '../../report/tables/table.ts'
+import type { TableBlock } from '../document.ts'
+import { headingsOf } from './column-headings.ts'
+import { type GridRow, hasValue, holdsFigures, SAMPLE_ROWS } from './grid.ts'
+import { bandsUnder, headingRowsOf } from './headings.ts'
+import { isFirstSection, rowsInSections } from './sections.ts'
+import { withSignsJoined } from './signs.ts'
+
+// Every reader hands its tables over as grids, and this is where one is understood.
+
+export interface GridOptions {
+  /** How many rows the markup or the layout gives as headings. More may be found below them. */
+  headingRows?: number
+  /** Whether a first row of words heads a table of words, as it does in a sheet. */
+  expectHeadings?: boolean
+  /** A CSV file's. */
+  delimiter?: string
+  /** Lines above it that the reader knows to be its own. */
+  caption?: string[]
+  /** The lines of a sheet above it, which stay in the document as headings. */
+  above?: string[]
+}
+
+/** So that no block is too large to hand over or to store in one step. */
+const ROWS_A_BLOCK = 2000
+const RULE = /^[-–=_]+$/
+const SIGN = /[A-Z]{0,2}\p{Sc}|Rp|%/u
+
+/** The tables in a grid. There are several where new headings follow some rows. */
+export function tableBlocks(grid: GridRow[], options: GridOptions = {}): TableBlock[] {
+  const rows = withSignsJoined(withoutRules(grid))
+  const headingRows = headingRowsOf(rows, options)
+  let caption = options.caption ?? []
+  return bandsUnder(headingRows, rows.slice(headingRows.length)).flatMap(({ headings, body }) => {
+    const table = tableOf(headings, body, { ...options, caption })
+    caption = unique([...(options.caption ?? []), ...table.caption.filter(statesMeasure)])
+    return inGroups(table.rows, ROWS_A_BLOCK).map((part, index) => ({
+      kind: 'table' as const,
+      table: { ...table, rows: part, ...(index > 0 && { isContinued: true as const }) },
+    }))
+  })
+}
+
+export function withoutRules(grid: GridRow[]): GridRow[] {
+  return grid.filter(({ cells }) => cells.some((text) => text && !RULE.test(text)))
+}
+
+function tableOf(headingRows: GridRow[], body: GridRow[], options: GridOptions): Table {
+  const stub = [...headingRows, ...body].reduce(
+    (least, row) => Math.min(least, row.filled[0] ?? 0),
+    Infinity,
+  )
+  const headings = headingsOf(headingRows, stub, holdsPeriods(spreadSample(body), stub))
+  const caption = unique([...(options.caption ?? []), ...headings.caption])
+  const labels = headings.columns
+  const corner = labels[stub] ?? ''
+  const opening = isFirstSection(corner, body, stub) ? corner : ''
+  if (opening) labels[stub] = ''
+  const isScaled = [...(options.above ?? []), ...caption, ...labels].some(
+    (text) => measureIn(text).scale,
+  )
+  const whole = body.map((row) => asMeant(row, labels.length, isScaled, options.delimiter))
+  const sample = spreadSample(whole)
+  const width = whole.reduce((widest, { cells }) => Math.max(widest, cells.length), labels.length)
+  if (options.delimiter && labels.length > 0 && width > labels.length)
+    labels.push(labels.join(options.delimiter))
+  const columns: Column[] = []
+  for (let index = 0; index < width; index++)
+    columns.push(columnOf(labels[index] ?? '', sample, index, columns))
+  const hasFigures = columns.some(({ holds }) => holds === 'figures')
+  const rows: Row[] =
+    hasFigures && columns[stub]?.holds !== 'figures'
+      ? rowsInSections(whole, stub, opening)
+      : whole.map(({ cells }) => ({ cells }))
+  return { title: [], caption, measure: {}, columns, rows }
+}
+
+function asMeant(row: GridRow, width: number, isScaled: boolean, delimiter?: string): GridRow {
+  const { cells, filled, inFull } = row
+  // An unquoted 1,250 has become two cells, and nothing tells which. The line stays as written.
+  if (delimiter && width > 0 && (filled.at(-1) ?? 0) >= width)
+    return {
+      ...row,
+      cells: [...Array.from({ length: width }, () => ''), cells.join(delimiter)],
+      filled: [width],
+    }
+  return inFull && !isScaled ? { ...row, cells: cells.map((text, at) => inFull[at] || text) } : row
+}
+
+/** Rows from all through a table, since a column may be empty for its first few thousand. */
+function spreadSample(body: GridRow[]): GridRow[] {
+  const step = Math.ceil(body.length / (SAMPLE_ROWS * 30))
+  return body.filter((_, position) => position % step === 0)
+}
+
+function columnOf(heading: string, rows: GridRow[], index: number, before: Column[]): Column {
+  const cells = rows.map((row) => row.cells[index] ?? '').filter(hasValue)
+  const isLeading = before.every(({ holds }) => holds !== 'figures')
+  const hasDates = cells.some((cell) => cell.length > 4)
+  if (holdsPeriods(rows, index) && !yearsIn(heading)[0] && (isLeading || hasDates))
+    return { heading, holds: 'periods' }
+  const isEmpty = cells.length === 0 && heading !== '' && before.length > 0
+  if (!isEmpty && (!holdsFigures(rows, index) || areCodes(cells, before)))
+    return { heading, holds: 'labels' }
+  const [sign] = SIGN.exec(cells.find(isFigure) ?? '') ?? []
+  const isOfColumn = sign !== '%' || !cells.some((cell) => /\p{Sc}/u.test(cell))
+  return { heading, holds: 'figures', ...(sign && isOfColumn && { sign }) }
+}
+
+function holdsPeriods(rows: GridRow[], index: number): boolean {
+  const cells = rows.map((row) => row.cells[index] ?? '').filter(hasValue)
+  const isDate = (cell: string): boolean =>
+    isPeriod(cell) ||
+    (cell.split(' ').length <= 3 && (namesMonth(cell) || /^(?:Q\d|\dQ|FY|Triwulan)/i.test(cell)))
+  return (
+    cells.length > 0 &&
+    cells.slice(0, SAMPLE_ROWS).filter(isDate).length > Math.min(cells.length, SAMPLE_ROWS) * 0.7
+  )
+}
+
+/** Serial numbers in the first column, and codes with a zero in front, name their rows. */
+function areCodes(cells: string[], before: Column[]): boolean {
+  const isFirst = before.length === 0
+  const counts =
+    cells.length > 1 &&
+    cells.slice(0, 3).every((cell, at) => cell.replace(/[.)]$/, '') === String(at + 1))
+  return (isFirst && counts) || cells.some((cell) => /^0\d+$/.test(cell))
+}

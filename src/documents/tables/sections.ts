@@ -1,0 +1,75 @@
+import type { Row } from '../../report/tables/table.ts'
+import { type GridRow, hasOneCell, isWord, lineOf } from './grid.ts'
+
+const TOTAL = /^(?:sub-?)?(?:total|jumlah)\b/i
+
+/**
+ * A table's rows, each with the line that it stands under. A line with no figures may also be a row
+ * whose figures are missing, so it is a section only if something marks it as one.
+ */
+export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row[] {
+  const isLine = (row: GridRow | undefined): row is GridRow =>
+    row !== undefined && hasOneCell(row) && row.filled[0] === stub
+  const isSectioned = opening !== '' || isLine(body[0])
+  const lastWide = body.findLastIndex((row) => !isLine(row))
+  const rows: Row[] = []
+  let open: { text: string; indent?: number; isIndented?: boolean } = { text: opening }
+  let isAfterSection = false
+  body.forEach((row, position) => {
+    const label = row.cells[stub] ?? ''
+    const opens = isLine(row) && position < lastWide
+    if (opens && (isSectioned || isMarked(row, body.slice(position + 1, position + 40), stub))) {
+      const text = label.replace(/ ?:$/, '')
+      open = { text: isAfterSection ? `${open.text} › ${text}` : text, indent: row.indent }
+      isAfterSection = true
+      return
+    }
+    const isSetIn = (row.indent ?? 0) > (open.indent ?? Infinity)
+    if (isAfterSection) open.isIndented = isSetIn
+    if (opens || (open.isIndented && !isSetIn && !TOTAL.test(label))) open = { text: '' }
+    rows.push({ cells: row.cells, ...(open.text && { section: open.text }) })
+    if (closes(label, open.text)) open = { text: open.text.split(' › ').slice(0, -1).join(' › ') }
+    isAfterSection = false
+  })
+  return rows
+}
+
+/** The corner of a balance sheet may be its first section: ASSETS, with LIABILITIES further down. */
+export function isFirstSection(corner: string, body: GridRow[], stub: number): boolean {
+  const isLikeIt = (row: GridRow): boolean =>
+    hasOneCell(row) && isInCapitals(row.cells[stub]) && body.indexOf(row) > 0
+  const [first] = body
+  if (!first || hasOneCell(first) || isInCapitals(first.cells[stub])) return false
+  return isInCapitals(corner) && body.slice(0, -1).some(isLikeIt)
+}
+
+function isMarked(line: GridRow, below: GridRow[], stub: number): boolean {
+  const text = lineOf(line)
+  const next = below.find((row) => !hasOneCell(row))
+  if (text.endsWith(':') || line.spills?.some(Boolean) || (line.isBold && !next?.isBold))
+    return true
+  if ((next?.indent ?? 0) > (line.indent ?? Infinity)) return true
+  if (isInCapitals(text) && !isInCapitals(next?.cells[stub])) return true
+  return below.some(({ cells }) => isTotalOf(cells[stub] ?? '', text))
+}
+
+/** A total ends its section, unless it is plainly the total of something else. */
+function closes(label: string, section: string): boolean {
+  const innermost = section.split(' › ').at(-1) ?? ''
+  return innermost !== '' && (TOTAL.test(label) || endsWith(label, innermost))
+}
+
+function isTotalOf(label: string, section: string): boolean {
+  return TOTAL.test(label) && endsWith(label, section)
+}
+
+/** As "Net cash used in investing activities" does with "Investing activities". */
+function endsWith(label: string, section: string): boolean {
+  return section.includes(' ') || TOTAL.test(label)
+    ? label.toLowerCase().endsWith(` ${section.toLowerCase()}`)
+    : false
+}
+
+function isInCapitals(text = ''): boolean {
+  return isWord(text) && /\p{Lu}{4}/u.test(text) && !/\p{Ll}/u.test(text)
+}

@@ -1,0 +1,131 @@
+import { digitsOf, type Figure, isAmbiguous, readFigure } from './figure.ts'
+import { bracketsIn, measureIn } from './measure.ts'
+import { namesMonth, periodIn, yearsIn } from './period.ts'
+import type { Column, Measure, Row, Table } from './table.ts'
+
+/** A figure of a table, with all that the table says of it. What cannot be told is left out. */
+export interface Cell extends Figure {
+  /** As written. */
+  text: string
+  label: string
+  section: string
+  heading: string
+  period?: string
+  /** Its value was read with a thousands mark, which may be a decimal one. */
+  isAmbiguous?: true
+}
+
+const PER_SHARE = /\bper (?:\w+ ){0,3}(?:share|saham)\b|\bEPS\b/i
+const PER = /(?<!\bas )\bper\b(?! ?(?:cent|\d))/i
+const SHARE_COUNT =
+  /\b(?:average|number of)\b.*\bshares\b|\bshares (?:outstanding|used|issued and)|\b(?:jumlah|lembar) saham\b/i
+/** "Dividends ($1.20 per share)" and "Common stock, 5,000 shares issued" speak of amounts of their own. */
+const OWN_AMOUNT = /\p{Sc} ?[\d.]|\d,\d{3}/u
+const PERCENT_ROW = /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b/i
+
+export function cellsOf(table: Table): Cell[] {
+  return table.rows.flatMap((row) =>
+    row.cells.flatMap((_, index) => cellAt(table, row, index) ?? []),
+  )
+}
+
+/** Undefined for a label, and for a cell that is not one number. */
+export function cellAt(table: Table, row: Row, index: number): Cell | undefined {
+  const column = table.columns[index]
+  const text = row.cells[index] ?? ''
+  const figure = column?.holds === 'figures' && readFigure(text, column.decimalMark)
+  if (!column || !figure) return undefined
+  const { section = '' } = row
+  const label = labelOf(table, row)
+  const period = periodOf(table, row, column)
+  const { value, step, ...own } = figure
+  return {
+    text,
+    label,
+    section,
+    heading: column.heading,
+    value,
+    step,
+    ...measureOf(own, table, column, { label, section }),
+    ...(period && { period }),
+    ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
+  }
+}
+
+export function labelOf({ columns }: Table, { cells }: Row): string {
+  const labels = cells.filter((text, index) => text && columns[index]?.holds !== 'figures')
+  return labels.join(', ')
+}
+
+/** The nearest that names a year: the heading, the row, its section, or the caption. */
+function periodOf(table: Table, row: Row, { heading }: Column): string | undefined {
+  const dating = row.cells.filter(
+    (text, index) => table.columns[index]?.holds === 'periods' || namesMonth(text),
+  )
+  const near = [heading, dating.join(' ')]
+  const texts = [...near, row.section ?? '', ...[...table.title, ...table.caption].toReversed()]
+  const dated = texts.find((text) => yearsIn(text).length > 0)
+  if (dated === undefined) return undefined
+  // The year may stand in one place, and its month or quarter in another.
+  const own = periodIn(dated)
+  if (own?.length !== 4) return own
+  const undated = near.filter((text) => yearsIn(text).length === 0)
+  const above = table.caption.filter((line) => yearsIn(line).length === 0)
+  const finer = [...undated, ...above].map((text) => periodIn(`${text} ${own}`))
+  return finer.find((period) => period !== own) ?? own
+}
+
+/** The nearest statement wins, and one of another kind of thing ends the search. */
+function measureOf(
+  own: Measure,
+  table: Table,
+  column: Column,
+  row: Pick<Cell, 'label' | 'section'>,
+): Measure {
+  const stated = [
+    own,
+    measureIn(column.heading),
+    measureInLabel(row.label),
+    measureInLabel(row.section),
+    captionsMeasureFor(row, table),
+    SHARE_COUNT.test(`${row.section} ${row.label}`) ? {} : measureIn(`(${column.sign ?? ''})`),
+  ]
+  const kind = stated.find(({ unit, currency }) => unit ?? currency)
+  const fits = ({ unit, currency }: Measure): boolean =>
+    kind?.currency ? !unit : !currency && (!unit || unit === kind?.unit)
+  const scale = kind?.unit === '%' ? undefined : stated.filter(fits).find((one) => one.scale)?.scale
+  return {
+    ...(kind?.currency ? { currency: kind.currency } : kind?.unit && { unit: kind.unit }),
+    ...(scale && { scale }),
+  }
+}
+
+function measureInLabel(label: string): Measure {
+  if (PERCENT_ROW.test(label)) return { unit: '%' }
+  const measure = measureIn(bracketsIn(label))
+  // A unit of its own, as in "Price (Rp)", is the whole of it.
+  return (measure.unit ?? measure.currency) ? { scale: 1, ...measure } : measure
+}
+
+/** Amounts per share are never in millions, and the caption may except other rows. */
+function captionsMeasureFor(
+  { label, section }: Pick<Cell, 'label' | 'section'>,
+  { measure: { exceptions = '', shareScale, ...measure } }: Table,
+): Measure {
+  if (OWN_AMOUNT.test(label)) return measure
+  const words = `${section} ${label}`
+  const { scale, ...unscaled } = measure
+  if (SHARE_COUNT.test(words)) {
+    const isExcepted = /share|saham/.test(
+      exceptions.replace(/per[ -](?:\w+ )?(?:share|saham)/g, ''),
+    )
+    return { scale: shareScale ?? (isExcepted ? undefined : scale) }
+  }
+  if (PER_SHARE.test(words)) return { ...unscaled, scale: scale && 1 }
+  const isExcepted = exceptions
+    .replace(/\b(?:for|number of|amounts?|data)\b/g, '')
+    .split(/,|\b(?:and|dan)\b/)
+    .map((words) => words.trim().replace(/s$/, ''))
+    .some((words) => words && !/share|saham/.test(words) && label.toLowerCase().includes(words))
+  return PER.test(label) || isExcepted ? unscaled : measure
+}

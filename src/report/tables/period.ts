@@ -1,0 +1,75 @@
+import { unique } from '../../lib/text.ts'
+import { readMonth } from '../figures/calendar.ts'
+import { tokenize } from '../figures/tokens.ts'
+
+/** 2024, 2024*, 2025F, FY2024, 2023/24, 2024 Q1, 2024-06, 2024-06-17 or 17/06/2024. */
+const PERIOD =
+  /^(?:(?:FY ?)?(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[EFPRA]|[ -]?[QH]\d)?|\d\d?[-/]\d\d?[-/]\d{4})(?: ?(?:[*)]+|\(\w\)|\^\w\)?))*$/i
+const YEAR = /(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)/g
+const SHORT_YEAR = /\b(?:FY|[1-4]Q|Q[1-4]) ?['’]?(\d\d)\b/i
+const ISO = /\b\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d)?\b/
+const SEASON = /\b(\d{4})\/(\d\d|\d{4})\b/
+const ORDINALS = ['first', 'second', 'third', 'fourth']
+const ROMANS = ['i', 'ii', 'iii', 'iv']
+const QUARTER =
+  /\b(?:Q|(?:quarter|triwulan|kuartal|tw)[ .-]*)([1-4]|iv|i{1,3})\b|\b([1-4])Q|\b(first|second|third|fourth) quarter/i
+const HALF = /\b(?:H|semester[ -]*)([12]|ii?)\b|\b([12])H\b|\b(first|second) half/i
+
+/** Whether a cell is a year or a date in digits, and nothing else. */
+export function isPeriod(cell: string): boolean {
+  return PERIOD.test(cell)
+}
+
+/**
+ * The one period that a text names: `2024`, `2023/2024`, `2024-Q1`, `2024-H1`, `2024-05`, `2024-05-17` or
+ * `2024-01/2024-06`. Undefined if it names no year, or several.
+ */
+export function periodIn(text: string): string | undefined {
+  const [, start, end] = SEASON.exec(text) ?? []
+  if (start && end && String(Number(start) + 1).endsWith(end))
+    return `${start}/${Number(start) + 1}`
+  const [year, other] = yearsIn(text)
+  if (!year || other) return undefined
+  const [iso] = ISO.exec(text) ?? []
+  return iso ?? partOfYear(text, year) ?? year
+}
+
+export function yearsIn(text: string): string[] {
+  const [, short] = SHORT_YEAR.exec(text) ?? []
+  return unique(text.match(YEAR) ?? (short ? [`20${short}`] : []))
+}
+
+export function namesMonth(text: string): boolean {
+  return monthsIn(text).length > 0
+}
+
+function partOfYear(text: string, year: string): string | undefined {
+  const [first, ...others] = monthsIn(text)
+  const last = others.at(-1)
+  if (first && last && last.month !== first.month)
+    return `${year}-${first.month}/${year}-${last.month}`
+  if (first) return [year, first.month, first.day].filter(Boolean).join('-')
+  const [quarter, half] = [QUARTER, HALF].map((form) => numberIn(form.exec(text)))
+  if (quarter) return `${year}-Q${quarter}`
+  return half ? `${year}-H${half}` : undefined
+}
+
+function numberIn(match: RegExpExecArray | null): number | undefined {
+  const word = match?.slice(1).find(Boolean)?.toLowerCase()
+  if (!word) return undefined
+  return Number(word) || Math.max(ORDINALS.indexOf(word), ROMANS.indexOf(word)) + 1
+}
+
+function monthsIn(text: string): { month: string; day: string | undefined }[] {
+  const tokens = tokenize(text)
+  return tokens.flatMap((token, index) => {
+    const found = token.text === 'may' ? undefined : readMonth(tokens, index)
+    if (!found) return []
+    const near = [tokens[index - 1], tokens[found.next], tokens[found.next + 1]].slice(
+      0,
+      tokens[found.next]?.key === '.' ? 3 : 2,
+    )
+    const day = near.find((one) => /^(?:[0-2]?\d|3[01])$/.test(one?.key ?? ''))?.key
+    return { month: String(found.value).padStart(2, '0'), day: day?.padStart(2, '0') }
+  })
+}

@@ -1,0 +1,178 @@
+import { describe, expect, test } from 'vitest'
+import { readFigure } from '../../src/report/tables/figure.ts'
+import { measureIn } from '../../src/report/tables/measure.ts'
+import { periodIn } from '../../src/report/tables/period.ts'
+import { readOne } from './reading.ts'
+
+const csv = (...lines) => readOne('a.csv', lines.join('\n'))
+const cellOf = ({ cells }, text) => cells.find((cell) => cell.text === text)
+const html = (...rows) =>
+  readOne('a.html', `<table>${rows.map((row) => `<tr>${row}`).join('')}</table>`)
+
+test.each([
+  ['1,250.5', { value: 1250.5, step: 0.1 }],
+  ['Rp 1.250.000,-', { value: 1_250_000, step: 1, currency: 'IDR' }],
+  ['$(20)', { value: -20, step: 1, currency: 'USD' }],
+  ['(0.3)%', { value: -0.3, step: 0.1, unit: '%' }],
+  ['−4,5', { value: -4.5, step: 0.1 }],
+  ['£3.2m', { value: 3.2, step: 0.1, currency: 'GBP', scale: 1e6 }],
+  ['45600 ribu', { value: 45_600, step: 1, scale: 1e3 }],
+  ['12 500', { value: 12_500, step: 1 }],
+  ['718 (1)', { value: 718, step: 1 }],
+  ['5,1*', { value: 5.1, step: 0.1 }],
+  ['Q3', undefined],
+  ['<5', undefined],
+  ['18-24', undefined],
+  ['2024-06-17', undefined],
+])('the cell %s is %j', (text, figure) => expect(readFigure(text)).toEqual(figure))
+
+test.each([
+  ['(Dollars in millions)', { currency: 'USD', scale: 1e6 }],
+  ['In millions of CHF', { currency: 'CHF', scale: 1e6 }],
+  ["2019 $'000", { currency: 'USD', scale: 1e3 }],
+  ['2019 €m', { currency: 'EUR', scale: 1e6 }],
+  ['Pendapatan (Rp miliar)', { currency: 'IDR', scale: 1e9 }],
+  ['Luas (ribu ha)', { scale: 1e3, unit: 'ha' }],
+  ['Penduduk (ribu jiwa)', { scale: 1e3, unit: 'jiwa' }],
+  ['Persentase penduduk miskin', { unit: '%' }],
+  ['(in millions, shares in thousands)', { scale: 1e6, shareScale: 1e3 }],
+  ['(Millions, except per share data)', { scale: 1e6, exceptions: 'per share data' }],
+  ['Towns of over 5 million', {}],
+  ['Deaths per million', {}],
+  ['Notes at 4.5%', {}],
+  ['Property (PP&E)', {}],
+])('"%s" states %j', (text, measure) => expect(measureIn(text)).toEqual(measure))
+
+test.each([
+  ['FY2018', '2018'],
+  ['Three Months Ended June 30, 2023', '2023-06-30'],
+  ['2026 Februari', '2026-02'],
+  ['Triwulan III 2024', '2024-Q3'],
+  ['Januari–Juni 2023', '2023-01/2023-06'],
+  ['2023/24', '2023/2024'],
+  ['2022 vs 2021', undefined],
+  ['1,2019', undefined],
+])('"%s" names the period %s', (text, period) => expect(periodIn(text)).toBe(period))
+
+test('a statistics office’s export gives each figure its measure, unit and period', async () => {
+  const read = await csv(
+    '34 Provinsi,,',
+    ',Jagung Menurut Provinsi,',
+    ',Luas Panen (ha),Produksi (ton)',
+    ',2023,2023',
+    'JAMBI,1204.5,7301.25',
+    'BALI,88.1,402.7',
+  )
+  expect(read.source.title).toBe('Jagung Menurut Provinsi')
+  expect(read.cells).toHaveLength(4)
+  expect(cellOf(read, '7301.25')).toEqual({
+    text: '7301.25',
+    label: 'JAMBI',
+    section: '',
+    heading: 'Produksi (ton) 2023',
+    period: '2023',
+    unit: 'ton',
+    value: 7301.25,
+    step: 0.01,
+  })
+})
+
+test('signs in cells of their own join their figures, under the right year and section', async () => {
+  const read = await html(
+    '<td>ASSETS<td colspan=3>2031<td colspan=3>2030',
+    '<td>Land<td>$<td>2,700<td><td>$<td>2,100<td>',
+    '<td>Write-downs<td colspan=2>(35<td>)<td colspan=2>(12<td>)',
+    '<td>LIABILITIES<td colspan=6>',
+    '<td>Loans<td>$<td>618<td><td>$<td>540<td>',
+  )
+  expect(read.texts).toEqual([
+    'ASSETS:\nLand; 2031: $2,700; 2030: $2,100\nWrite-downs; 2031: (35); 2030: (12)\n' +
+      'LIABILITIES:\nLoans; 2031: $618; 2030: $540',
+  ])
+  expect(cellOf(read, '(12)')).toMatchObject({ value: -12, currency: 'USD', period: '2030' })
+})
+
+test.each([
+  ['in the middle', ',,2022,,,2023,'],
+  ['at the end', ',,,2022,,,2023'],
+  ['at the start', ',2022,,,2023,,'],
+])('a year that stands %s of its columns, unmerged, joins them all', async (_where, years) => {
+  const { cells } = await csv(years, 'Kota,Jan,Feb,Mar,Jan,Feb,Mar', 'Solo,11,12,13,14,15,16')
+  expect(cells.map(({ period }) => period).join(' ')).toBe(
+    '2022-01 2022-02 2022-03 2023-01 2023-02 2023-03',
+  )
+})
+
+test('a second table under the same headings has its own year', async () => {
+  const half = (year, sales) => [
+    `In millions of EUR,,${year}`,
+    ',Sales,Profit',
+    '',
+    `North,${sales},9`,
+    'South,4,2',
+    '',
+  ]
+  const read = await csv(...half(2031, 750), ...half(2030, 640))
+  expect(cellOf(read, '750')).toMatchObject({ period: '2031', scale: 1e6, currency: 'EUR' })
+  expect(cellOf(read, '640')).toMatchObject({ period: '2030', scale: 1e6, currency: 'EUR' })
+})
+
+test('a caption’s scale does not reach percentages, amounts per share or what it excepts', async () => {
+  const { cells } = await csv(
+    '"(In millions, except per share data and stores)"',
+    ',2031',
+    'Sales,$900',
+    'Costs,(410)',
+    'Margin,54.4%',
+    'Earnings per share,$1.20',
+    'Stores,48',
+  )
+  expect(cells.map(({ value, scale }) => [value, scale])).toEqual([
+    [900, 1e6],
+    [-410, 1e6],
+    [54.4, undefined],
+    [1.2, 1],
+    [48, undefined],
+  ])
+})
+
+test('a row whose figures are missing is no section, and a total ends one', async () => {
+  const missing = await csv('Kota,2024', 'Solo,5', 'Tegal,', 'Blitar,7')
+  expect(missing.cells.map(({ section }) => section)).toEqual(['', ''])
+  const { cells } = await csv(',2024', 'Current:,', 'Cash,5', 'Total current,5', 'Land,7')
+  expect(cells.map(({ section }) => section)).toEqual(['Current', 'Current', ''])
+})
+
+test('a date in its own column is its row’s period', async () => {
+  const { cells } = await csv('city,date,rate', 'Solo,2021-02-01,5.5', 'Solo,2021-08-01,NA')
+  expect(cells).toMatchObject([{ label: 'Solo, 2021-02-01', period: '2021-02-01', value: 5.5 }])
+})
+
+describe('1.250 in a column', () => {
+  test.each([
+    ['with a decimal comma', ['A;1.250;1', 'B;7,5;2'], 1250],
+    ['with a decimal point', ['A;1.250;1', 'B;7.5;2'], 1.25],
+    ['with whole numbers below a thousand', ['A;1.250;1', 'B;900;2'], 1250],
+    ['with ungrouped thousands', ['A;1.250;1', 'B;43188;2'], 1.25],
+    ['beside a column with a decimal comma', ['A;1.250;0,5', 'B;2.500;2'], 1250],
+    ['of rupiah', ['A;Rp 1.250;1', 'B;Rp 2.500;2'], 1250],
+  ])('%s has its value', async (_with, rows, value) => {
+    const [first] = (await csv('x;y;z', ...rows)).cells
+    expect(first.value).toBe(value)
+    expect(first.isAmbiguous).toBeUndefined()
+  })
+
+  test('is settled by the document’s prose, or else recorded as ambiguous', async () => {
+    const table = '| x | y |\n|-|-|\n| A | 1.250 |\n| B | 2.500 |'
+    const settled = await readOne('a.md', `Rata-rata 3,75 per hari.\n\n${table}`)
+    expect(settled.cells[0]).not.toHaveProperty('isAmbiguous')
+    expect((await readOne('a.md', table)).cells[0]).toHaveProperty('isAmbiguous', true)
+  })
+})
+
+test('years that could belong to any of several columns are given to none', async () => {
+  const { cells, texts } = await csv(',,2022,,2023', 'Kota,Beras,Gula,Kopi,Teh', 'Solo,11,12,13,14')
+  expect(cells.map(({ heading }) => heading)).toEqual(['Beras', 'Gula', 'Kopi', 'Teh'])
+  expect(cells[0].period).toBeUndefined()
+  expect(texts[0]).toContain('2022 2023')
+})
