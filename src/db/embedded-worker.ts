@@ -8,6 +8,7 @@ import { PGlite } from '@electric-sql/pglite'
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket'
 import { messageOf } from '../lib/errors.ts'
 import { durablyIn, syncParents, syncTree } from './embedded-disk.ts'
+import { readEmptyDatabase } from './embedded-empty.ts'
 
 // PGlite blocks its thread for seconds when it opens, so it has one of its own.
 
@@ -64,17 +65,21 @@ function failWithPostgres(db: PGlite): void {
 }
 
 async function open(folder: string | undefined): Promise<PGlite> {
-  if (!folder) return PGlite.create({ onStderr })
+  if (!folder) return openEmpty()
   if (!existsSync(folder)) await create(folder)
   await syncParents(folder)
   return PGlite.create({ ...durablyIn(folder), onStderr })
+}
+
+async function openEmpty(dataDir?: string): Promise<PGlite> {
+  return PGlite.create({ dataDir, loadDataDir: await readEmptyDatabase(), onStderr })
 }
 
 /** A kill during creation corrupts the folder, so it gets its name only when it is complete. */
 async function create(folder: string): Promise<void> {
   const unfinished = `${folder}.new`
   await rm(unfinished, { recursive: true, force: true })
-  await (await PGlite.create(unfinished, { onStderr })).close()
+  await (await openEmpty(unfinished)).close()
   await syncTree(unfinished)
   await rename(unfinished, folder)
 }
