@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { startCli } from '../support/cli.ts'
+import { callCli } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { commission, hold, json, judges, record, search, tagged } from '../support/scripts.ts'
 import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
@@ -198,18 +198,8 @@ test('Retry searches again for a claim that was not found, and not for one that 
 })
 
 test('with no model, riset check does the arithmetic and shows passages with no verdict', async () => {
-  const { child, ended } = startCli([
-    'check',
-    '-',
-    '--library',
-    SAMPLE_LIBRARY,
-    '--offline',
-    '--lang',
-    'en',
-    '--json',
-  ])
-  child.stdin.end(`${SLIP} ${TRUE}`)
-  const { code, stdout } = await ended
+  const args = ['check', '-', '--library', SAMPLE_LIBRARY, '--offline', '--lang', 'en', '--json']
+  const { code, stdout } = await callCli(args, {}, { input: `${SLIP} ${TRUE}` })
 
   expect(code).toBe(0)
   const { mode, markdown } = JSON.parse(stdout)

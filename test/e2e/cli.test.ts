@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { lockFolder } from '../../src/db/lock.ts'
 import { messages } from '../../src/i18n/messages.ts'
-import { runCli, startCli, startServe } from '../support/cli.ts'
+import { callCli, runCli, startCli, startServe } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { factsIn, followsUp, json, never, propose, writes } from '../support/scripts.ts'
 import { newEmbeddedStorage, newFolder } from '../support/storage.ts'
@@ -60,7 +60,7 @@ describe('riset ask', () => {
     const settings = '\ufeffRISET_LIBRARY=~/first-quarter-2025.md\r\nRISET_MODEL=ignored\r\n'
     const folder = newFolder({ '.env': Buffer.from(settings, encoding) })
     const environment = { ...newEmbeddedStorage(), HOME: SAMPLE_LIBRARY, RISET_MODEL: '' }
-    const { stdout } = await runCli(['ask', 'hybrid sales forecast'], environment, folder)
+    const { stdout } = await callCli(['ask', 'hybrid sales forecast'], environment, { cwd: folder })
 
     expect(stdout).toMatch(/75,000 hybrids.*`first-quarter-2025\.md`/s)
   })
@@ -68,9 +68,9 @@ describe('riset ask', () => {
   test('exits with 3 when nothing is found, and with 1 when search is down', async () => {
     const tavily = await startFakeTavily()
     const settings = { ...newEmbeddedStorage(), ...tavily.env }
-    const nothing = await runCli(['ask', 'resep rendang', '--json'], settings)
+    const nothing = await callCli(['ask', 'resep rendang', '--json'], settings)
     tavily.failWith(500)
-    const down = await runCli(['ask', 'resep rendang'], settings)
+    const down = await callCli(['ask', 'resep rendang'], settings)
     await tavily.close()
 
     expect(nothing.code).toBe(3)
@@ -92,7 +92,7 @@ describe('riset ask', () => {
     [['ask', 'coffee '.repeat(600)], {}, /the limit is 4000/],
     [['serve'], {}, /SLACK_BOT_TOKEN is missing\. Copy/],
   ])('exits with 2 and the cause on bad usage %#', async (args, settings, cause) => {
-    const { code, stdout, stderr } = await runCli(args, settings)
+    const { code, stdout, stderr } = await callCli(args, settings)
 
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' })
     expect(stderr).toMatch(cause)
@@ -114,9 +114,9 @@ test('riset chat holds the same conversation, and riset runs shows its work', as
   chatting.child.stdin.end(`cepat: ${TOPIC}\ntolong selalu singkat\n/1\n/riset memory\n`)
   const { code, stdout, stderr } = await chatting.ended
   expect(code, stderr).toBe(0)
-  const listed = JSON.parse((await runCli(['runs', '--json'], riset.env)).stdout)
+  const listed = JSON.parse((await callCli(['runs', '--json'], riset.env)).stdout)
   const report = listed.find(({ kind, state }) => kind === 'report' && state === 'done')
-  const shown = await runCli(['runs', report.id], riset.env)
+  const shown = await callCli(['runs', report.id], riset.env)
 
   expect(stdout).toMatch(
     /# Kendaraan listrik.*17\.000.*\[\/1 Jalankan\].*Dicatat.*1\. singkat saja/s,
@@ -146,11 +146,13 @@ describe('riset serve', () => {
     riset.model.play({
       supervisor: followsUp(propose('remember: singkat saja'), { text: 'SILENT' }),
     })
-    const chatting = startCli(['chat'], { ...riset.env, ...storage, DATABASE_URL: '' })
+    const settings = { ...riset.env, ...storage, DATABASE_URL: '' }
     const asCommands = lasting.map((command) => `/riset ${command}`)
     const inThread = [`cepat: ${TOPIC}`, 'tolong selalu singkat', '/1', ...lasting]
-    chatting.child.stdin.end([...asCommands, ...inThread, 'export md', ''].join('\n'))
-    const { code, stdout, stderr } = await chatting.ended.finally(lock.release)
+    const input = [...asCommands, ...inThread, 'export md', ''].join('\n')
+    const { code, stdout, stderr } = await callCli(['chat'], settings, { input }).finally(
+      lock.release,
+    )
 
     expect(code, stderr).toBe(0)
     expect(stderr).toContain('this conversation is not kept')
@@ -182,7 +184,7 @@ describe('riset serve', () => {
     riset.model.play({ penulis: (call) => until(() => isReleased).then(() => writes(call)) })
     await riset.command(channel, TOPIC)
     const quotesOnly = { ...riset.env, RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' }
-    const asked = await runCli(['ask', TOPIC], quotesOnly)
+    const asked = await callCli(['ask', TOPIC], quotesOnly)
     isReleased = true
     await until(() => channel.messages.length === 2)
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { folderWith } from '../connectors/support.ts'
-import { runCli, startCli } from '../support/cli.ts'
+import { callCli, startCli } from '../support/cli.ts'
 
 test('riset search answers each line of its input, and names unread files apart', async () => {
   const folder = await folderWith({ 'a.md': '# Laporan\n\nLaba naik.', 'film.mp4': '' })
@@ -23,7 +23,7 @@ test('riset search answers each line of its input, and names unread files apart'
 
 test('riset search shows a person the file and the page', async () => {
   const query = 'Which regulation promotes electric vehicles?'
-  const { stdout } = await runCli([
+  const { stdout } = await callCli([
     'search',
     '--offline',
     '--library',
