@@ -20,7 +20,10 @@ describe('riset ask', () => {
       },
     })
     const out = join(newFolder(), 'report.md')
-    const { code, stdout, stderr } = await runCli(['ask', TOPIC, '--json', '--out', out], riset.env)
+    const { code, stdout, stderr } = await callCli(
+      ['ask', TOPIC, '--json', '--out', out],
+      riset.env,
+    )
 
     expect(code).toBe(0)
     expect(stderr).toContain('✓ Stasiun pengisian')

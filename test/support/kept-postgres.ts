@@ -4,6 +4,7 @@ import { Duplex } from 'node:stream'
 import { PGlite } from '@electric-sql/pglite'
 import { inject, vi } from 'vitest'
 import * as embedded from '../../src/db/embedded-postgres.ts'
+import { TEMPLATE } from './template.ts'
 
 // Starting PGlite costs more than most suites' queries, and waking its thread more than most
 // queries. So a worker keeps one in its own thread, and lends it to one suite after another.
@@ -57,7 +58,7 @@ export function moveToDisk(folder) {
 }
 
 function copyTemplate(folder) {
-  cpSync(join(inject('scratch'), 'template', 'postgres'), folder, { recursive: true })
+  cpSync(join(TEMPLATE, 'postgres'), folder, { recursive: true })
   return folder
 }
 

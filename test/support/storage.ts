@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { Client } from 'pg'
 import { inject } from 'vitest'
 import { lendTo } from './kept-postgres.ts'
+import { TEMPLATE } from './template.ts'
 
 // V8 shares a module's compiled code among workers while the module is alive. Holding it here saves
 // each embedded database that a test starts from compiling Postgres again.
@@ -19,7 +20,7 @@ export function newFolder(files = {}) {
 
 export function newEmbeddedStorage() {
   const folder = newFolder()
-  cpSync(join(inject('scratch'), 'template'), folder, { recursive: true })
+  cpSync(TEMPLATE, folder, { recursive: true })
   return { RISET_DATA_DIR: folder }
 }
 
@@ -33,15 +34,15 @@ export async function newStorage() {
   await client.query(`create database ${name}`).finally(() => client.end())
   url.pathname = name
   // The template's folder has the sample library parsed already.
-  return { DATABASE_URL: url.href, RISET_DATA_DIR: join(inject('scratch'), 'template') }
+  return { DATABASE_URL: url.href, RISET_DATA_DIR: TEMPLATE }
 }
 
 /** Like `newStorage`, but servers in this process use a Postgres that is running already. */
 export async function borrowStorage() {
   if (process.env.TEST_DATABASE_URL) return { env: await newStorage() }
   const folder = newFolder()
-  const filter = (path) => path !== join(inject('scratch'), 'template', 'postgres')
-  cpSync(join(inject('scratch'), 'template'), folder, { recursive: true, filter })
+  const filter = (path) => path !== join(TEMPLATE, 'postgres')
+  cpSync(TEMPLATE, folder, { recursive: true, filter })
   const giveBack = lendTo(join(folder, 'postgres'))
   return { env: { RISET_DATA_DIR: folder }, giveBack }
 }
