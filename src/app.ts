@@ -2,7 +2,7 @@ import type { Config, SlackConfig } from './config/config.ts'
 import { attachmentsConnector } from './connectors/attachments/connector.ts'
 import { libraryConnector } from './connectors/library/connector.ts'
 import { webConnector } from './connectors/web/connector.ts'
-import { type Core, type Plugins, startCore } from './core.ts'
+import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
 import type { Db } from './db/schema.ts'
 import { administration } from './features/admin/feature.ts'
@@ -16,6 +16,7 @@ import { repositoryConnector } from './features/watches/connector.ts'
 import { watches } from './features/watches/feature.ts'
 import { type Closers, startUp } from './lib/closers.ts'
 import type { Log } from './lib/log.ts'
+import type { Plugins } from './plugins.ts'
 import { ciProvider } from './providers/ci/provider.ts'
 import { feedsProvider } from './providers/feeds/signal-provider.ts'
 import { gitHubProvider } from './providers/github/signal-provider.ts'
@@ -69,7 +70,7 @@ export function startServer(
       plugins: withBuiltIn(plugins),
     } as const
     const core = await startCore(config, setting, closers, log)
-    const { database, router, withholding, signals } = core
+    const { database, router, withholding } = core
     const { db, pool } = database
     await core.startFeatures()
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
@@ -77,7 +78,7 @@ export function startServer(
     const stall = watchForStalls(core.queues, database, closers, log)
     const routes = {
       ...(await startBolt(slack, { api, router, withholding, admits, db, log }, closers)),
-      ...webhookRoutes(signals.providers.webhooks, log),
+      ...webhookRoutes(core.available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),
     }

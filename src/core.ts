@@ -1,7 +1,7 @@
 import type { Config } from './config/config.ts'
 import { createAttachments, type Download } from './connectors/attachments/load.ts'
 import { removeUnusedCaches } from './connectors/library/cache.ts'
-import { openPlugins, placesOf, type ResearchPlugins } from './connectors/registry.ts'
+import { openPlugins, placesOf } from './connectors/registry.ts'
 import { type OpenSources, openSources } from './connectors/sources.ts'
 import { connectDatabase, type Database } from './db/database.ts'
 import type { Role } from './db/embedded.ts'
@@ -9,66 +9,36 @@ import type { Sweep } from './db/expiry.ts'
 import type { Answerer } from './db/lock.ts'
 import { migrate } from './db/migrate.ts'
 import type { Db } from './db/schema.ts'
-import type { Realm } from './db/tables/origins.ts'
-import { TERMINAL_CHANNEL } from './db/tables/threads.ts'
-import type { Access, Permissions } from './features/watches/access.ts'
-import { createSignals, type Signals } from './features/watches/signals.ts'
 import type { Closers } from './lib/closers.ts'
 import type { Log } from './lib/log.ts'
-import type { CreateProvider } from './providers/provider.ts'
+import { type Available, agentsOf, featuresOf, type Plugins } from './plugins.ts'
+import { createRecorder } from './providers/recorder.ts'
+import { registerProviders } from './providers/registry.ts'
 import { isOpenTo } from './research/connector.ts'
-import { answerInquiry } from './research/inquiry.ts'
 import { createPerform } from './research/perform.ts'
-import type { BudgetConfig } from './research/spend/run-budget.ts'
-import type { Feature, FileDelivery } from './threads/feature.ts'
-import { createInbox, type Inbox } from './threads/inbox.ts'
+import { NOTHING_WATCHED } from './research/watched.ts'
+import { createAccess, type Permissions } from './threads/access.ts'
+import type { FileDelivery } from './threads/feature.ts'
+import { createInbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
 import { createOutbox } from './threads/outbox.ts'
 import { followPause } from './threads/pause.ts'
 import { createPoster } from './threads/poster.ts'
 import { startPruning } from './threads/pruning.ts'
 import { openQueues, type Queue } from './threads/queue.ts'
-import { createRegistry, type Registry } from './threads/registry.ts'
+import { createRegistry } from './threads/registry.ts'
 import { createRouter, type Router } from './threads/router/router.ts'
 import { createRunner, type RunnerParts } from './threads/runner.ts'
-import { scriptSignal, signalFromScript } from './threads/script-signal.ts'
-import type { Channels, Delivered, Surface } from './threads/surface.ts'
+import { createAnswerer } from './threads/script-signal.ts'
+import type { Delivered, Surface } from './threads/surface.ts'
 import { createWithholding, type Withholding } from './threads/withholding.ts'
 
 // The wiring that the Slack bot and the terminal share.
-
-/** What plugs into the core: one list for each kind. */
-export interface Plugins extends ResearchPlugins {
-  features: Feature<Available>[]
-  providers: CreateProvider[]
-}
-
-/** All that a feature may ask for. Each names the part that it uses, and knows of no more. */
-interface Available
-  extends Pick<Config, 'admins' | 'goalRounds' | 'minScheduleMinutes'>,
-    Pick<Registry, 'grammar' | 'kindOf'>,
-    Pick<Setting, 'baseUrl' | 'now'> {
-  db: Db
-  realm: Realm
-  inbox: Inbox
-  surface: Surface
-  channels: Channels
-  access: Access
-  withholding: Withholding
-  signals: Signals
-  budgetConfig: BudgetConfig
-  hasModel: boolean
-  isTemporary: boolean
-  isOneOff: boolean
-  isPaused(): boolean
-  log: Log
-}
 
 export interface Core {
   database: Database
   queues: Record<string, Queue>
   router: Router
-  signals: Signals
   available: Available
   sources: OpenSources
   withholding: Withholding
@@ -81,15 +51,12 @@ export interface Core {
   answer: Answerer
 }
 
-interface Setting extends Pick<RunnerParts, 'onEnd'> {
+interface Setting extends Pick<RunnerParts, 'onEnd'>, Pick<Available, 'baseUrl' | 'now'> {
   role: Role
   surfaceOn(db: Db): Surface
-  /** Where other machines reach this process, if they can. */
-  baseUrl(): string | undefined
   download?: Download
   /** Whether the process takes one request to its end, and then exits. */
   isOneOff?: boolean
-  now(): Date
   plugins: Plugins
 }
 
@@ -103,7 +70,7 @@ export async function startCore(
 ): Promise<Core> {
   const { role, surfaceOn, baseUrl, download, now, onEnd, plugins } = setting
   const { workerTimeoutMs, concurrentRuns, goalRounds, admins, budgets } = config
-  const registry = createRegistry(setting.plugins.features)
+  const registry = createRegistry(featuresOf(plugins))
   const { features, grammar, kindOf } = registry
 
   const sources = await openSources(config.search, log)
@@ -120,7 +87,7 @@ export async function startCore(
   await database.setUp(() => migrate(db))
   const memory = await database.setUp(() => openMemoryStore(pool))
   const traces = { url: config.tracesUrl, closers }
-  const added = { places: placesOf(plugins), agents: features.flatMap(({ agents = [] }) => agents) }
+  const added = { places: placesOf(plugins), agents: agentsOf(plugins) }
   const team = config.models && (await createTeam(config.models, added, memory, log, traces))
   const isPrivate = role === 'visitor'
   const longestWaitMs = Math.max(workerTimeoutMs, config.models?.timeoutMs ?? 0)
@@ -140,30 +107,33 @@ export async function startCore(
   const outbox = createOutbox(posts)
   const inbox = createInbox(db, runs, outbox, registry)
   const realm = isPrivate ? 'terminal' : 'server'
-  const intake = { db, realm, inbox, channels: surface, isPaused, log } as const
+  const record = createRecorder(db, events)
+  const providers = registerProviders(
+    plugins.providers.map((one) => one.open({ config, db, realm, sources, record })),
+  )
   const permissions: Permissions = {
+    needsListing: (provider) => providers.of({ provider }).needsListing === true,
     allowsFile: sources.library.allows,
     allowsConnector: (id, channelId) =>
       [...drawnOn.connectors, ...drawnOn.tools].every(
         (one) => one.id !== id || isOpenTo(one, channelId),
       ),
   }
-  const signals = createSignals(config, {
-    ...intake,
-    events,
-    sources,
-    permissions,
-    providers: plugins.providers,
-  })
-  const { watched, access } = signals
-  const drawnOn = openPlugins(plugins, { ...sources, watched }, log)
+  const access = createAccess(db, config, surface, permissions)
   const withholding = createWithholding(db, access, surface, kindOf)
   const available: Available = {
-    ...intake,
+    db,
+    realm,
+    inbox,
+    channels: surface,
+    isPaused,
+    log,
     surface,
     access,
     withholding,
-    signals,
+    providers,
+    record,
+    events,
     budgetConfig,
     grammar,
     kindOf,
@@ -176,6 +146,9 @@ export async function startCore(
     isTemporary: database.isTemporary,
     isOneOff: setting.isOneOff ?? false,
   }
+  const watched =
+    features.find((feature) => feature.openWatched)?.openWatched?.(available) ?? NOTHING_WATCHED
+  const drawnOn = openPlugins(plugins, { ...sources, watched }, log)
 
   const attach = async (file: FileDelivery): Promise<Delivered> =>
     features.find((feature) => feature.attach)?.attach?.(available, file) ?? 'refused'
@@ -200,7 +173,7 @@ export async function startCore(
   const runner = createRunner({ ...posting, perform, listen, memory, outbox, kindOf, onEnd, log })
   runs.work(concurrentRuns, runner, isPaused)
 
-  answer = answerer(db, inbox, role)
+  answer = createAnswerer(db, inbox, role)
   const router = createRouter(registry, available)
   const startFeatures = async (): Promise<void> => {
     for (const feature of features) await feature.start?.(available, closers)
@@ -212,7 +185,6 @@ export async function startCore(
     database,
     queues,
     router,
-    signals,
     available,
     sources,
     withholding,
@@ -220,16 +192,5 @@ export async function startCore(
     startFeatures,
     handOver,
     answer,
-  }
-}
-
-/** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
-function answerer(db: Db, inbox: Inbox, role: Role): Answerer {
-  const serves = (channel: string): boolean =>
-    (channel === TERMINAL_CHANNEL) === (role === 'visitor')
-  return async (question) => {
-    if (!question.startsWith('{')) return answerInquiry(db, question)
-    const sent = scriptSignal.parse(JSON.parse(question))
-    return JSON.stringify(await signalFromScript({ db, inbox, serves }, sent))
   }
 }

@@ -8,6 +8,7 @@ const LAYERS = [
   'cli/',
   'app.ts',
   'core.ts',
+  'plugins.ts',
   'surfaces/',
   'features/',
   'providers/',
@@ -51,6 +52,12 @@ test('no feature imports a provider', () => {
   const isGuilty = (file) => /providers\/\w+\//.test(readFileSync(join(SOURCE, file), 'utf8'))
 
   expect(files.filter((file) => file.startsWith('features/') && isGuilty(file))).toEqual([])
+})
+
+test('the core imports no feature and no provider', () => {
+  const found = ['core.ts', 'plugins.ts'].flatMap(importsOf)
+
+  expect(found.filter((name) => /^\.\/(?:features|providers)\/\w+\//.test(name))).toEqual([])
 })
 
 test('no file imports from a layer above its own', () => {

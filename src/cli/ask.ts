@@ -5,6 +5,7 @@ import type { Language } from '../i18n/language.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import { UsageError } from '../lib/errors.ts'
 import { createPlainLog } from '../lib/log.ts'
+import { featuresOf } from '../plugins.ts'
 import { linksIn } from '../report/given.ts'
 import type { Outcome } from '../report/report.ts'
 import type { Depth, Request } from '../report/request.ts'
@@ -26,7 +27,7 @@ export interface AskOptions extends SearchOptions, SaveOptions {
 /** Returns the exit code. */
 export async function ask(text: string, options: AskOptions): Promise<number> {
   const canAnswer = Boolean(process.stdin.isTTY && process.stderr.isTTY)
-  const { grammar, kindOf } = createRegistry(PLUGINS.features)
+  const { grammar, kindOf } = createRegistry(featuresOf(PLUGINS))
   const command = grammar.parse(text, { depth: options.depth, language: options.lang, canAnswer })
   if (command.type === 'refusal') throw new UsageError(command.text)
   if (command.type === 'help') throw new UsageError(grammar.help(command.languages))

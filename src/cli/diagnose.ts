@@ -5,7 +5,7 @@ import { excerptOf } from '../documents/logs/excerpt.ts'
 import { textOf } from '../documents/logs/lines.ts'
 import { codeOf, messageOf } from '../lib/errors.ts'
 import { oneLine } from '../lib/text.ts'
-import type { LogExcerpt } from '../report/event.ts'
+import type { LogExcerpt } from '../report/shown-log.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 
 const SAMPLE_BYTES = 4096

@@ -6,3 +6,7 @@ export const messages: Record<Language, Messages> = { en, id }
 
 /** Why a run could not deliver a written report. */
 export type Setback = keyof Messages['setback']
+
+export function inEachLanguage(pick: (words: Messages) => string): Record<Language, string> {
+  return { en: pick(messages.en), id: pick(messages.id) }
+}

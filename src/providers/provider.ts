@@ -13,6 +13,7 @@ import type { Envelope, Trouble } from '../report/event.ts'
 import type { Excerpt } from '../report/source.ts'
 import type { OriginDetails, Topic, Wish } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
+import type { Feature } from '../threads/feature.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -39,6 +40,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** Whether it may use the part of the allowance that is reserved. */
   isUrgent?(event: Event): boolean
   react(situation: Situation<Event>): Promise<Reaction> | Reaction
+  /**
+   * Whether the run of a subject's card deals with a later trigger, which then spends no allowance.
+   * With `behind`, the trigger's run still follows that one.
+   */
+  covers?(trigger: Trigger, card: CardState): 'wholly' | 'behind' | undefined
   describe(event: Event, origin: OriginDetails, language: Language): Description
   /** Of each subject's latest event, those that say how the origin stands. By default, all. */
   current?(events: Event[]): Event[]
@@ -51,7 +57,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
 }
 
 /** What is registered in `src/app.ts`. */
-export type CreateProvider = (parts: ProviderParts) => SignalProvider
+export interface ProviderPlugin {
+  open(parts: ProviderParts): SignalProvider
+  /** The kinds of run that its events wake, and their agents. Providers may share one. */
+  feature?: Feature
+}
 
 export interface ProviderParts {
   config: Config
@@ -128,10 +138,16 @@ export interface Trigger {
   kind?: string
   /** Whether it gets a card of its own, though its subject has one. */
   isSeparate?: boolean
-  /** Whether the card stays unposted until that run has something to say. */
+  /** Whether the card stays unposted, and spends no allowance, until that run has something to say. */
   isHeld?: boolean
   /** Kept with the card. */
   commit?: string
+}
+
+export interface CardState {
+  bulletin: Bulletin | undefined
+  /** The kind of the run that is open in its thread. */
+  running: string | undefined
 }
 
 /** An event in plain text. */

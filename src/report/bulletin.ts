@@ -15,6 +15,4 @@ export interface Bulletin {
   summary?: string
   /** Whether it stays unposted until a run has something to say. */
   isHeld?: boolean
-  /** Whether its thread has been given the ticket. */
-  hasTicket?: boolean
 }

@@ -145,8 +145,6 @@ export type Conclusion = Result & {
 export interface Handover {
   verdict?: Verdict
   baseline?: Baseline
-  /** What an issue turned out to be, for its card. */
-  triage?: 'bug' | 'unknown'
 }
 
 /** The one visible end of a run. */

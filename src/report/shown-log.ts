@@ -1,7 +1,24 @@
 import { unique } from '../lib/text.ts'
 import type { Phrase } from './bulletin.ts'
-import type { LogExcerpt, LogLine } from './event.ts'
 import type { ShownLog } from './report.ts'
+
+export interface LogLine {
+  /** From 1, split on LF. */
+  number: number
+  text: string
+  /** How likely it is to matter. Only its order among the lines of one excerpt has a meaning. */
+  score: number
+}
+
+/** The part of a log that tells why it failed, cleaned and masked. */
+export interface LogExcerpt {
+  /** In the log's order. */
+  lines: LogLine[]
+  /** The one line that says it best. */
+  summary: string
+  /** What stays the same when the same failure happens again. */
+  symptoms: string[]
+}
 
 export interface NamedLog extends LogExcerpt {
   heading: Phrase

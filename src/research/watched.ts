@@ -15,10 +15,6 @@ export interface EventEvidence {
   needless?: Setback
   /** Whether the run starts with the security skill. */
   isSecurity?: boolean
-  /** For an issue: how many words its author wrote. */
-  wordCount?: number
-  /** For an issue: whether its watch asks for no other kind. */
-  isWantedOnlyIfBug?: boolean
 }
 
 export interface Reader {
@@ -36,4 +32,11 @@ export interface Watched {
   eventEvidence(reader: Reader, eventId: string): Promise<EventEvidence | undefined>
   /** The files that a text names, in the repository of the thread's event. */
   files(reader: Reader, text: string): Promise<Excerpt[]>
+}
+
+export const NOTHING_WATCHED: Watched = {
+  state: async () => [],
+  activity: async () => [],
+  eventEvidence: async () => undefined,
+  files: async () => [],
 }

@@ -6,6 +6,7 @@ import type { Notice } from '../report/notice.ts'
 import type { Request } from '../report/request.ts'
 import type { FeatureAgent } from '../research/agents/contract.ts'
 import type { Kind } from '../research/kind.ts'
+import type { Watched } from '../research/watched.ts'
 import type { Asker, Command } from './commands/command.ts'
 import type { Keywords } from './commands/keywords.ts'
 import type { Ending } from './ending.ts'
@@ -32,6 +33,8 @@ export interface Feature<Needs = unknown> extends StopListener {
   interpret?(text: string, tx?: ThreadTransaction): Promise<Request | Notice | undefined>
   /** Makes and posts the file that a notice names. */
   attach?: (needs: Needs, delivery: FileDelivery) => Promise<Delivered>
+  /** Gives runs the events that their channel has heard. One feature may have it. */
+  openWatched?: (needs: Needs) => Watched
   /** Begins its background work, in a process that stays up. */
   start?: (needs: Needs, closers: Closers) => Promise<void> | void
 }

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
+import type { Role } from '../db/embedded.ts'
+import type { Answerer } from '../db/lock.ts'
 import type { Db } from '../db/schema.ts'
 import { findRun } from '../db/tables/runs.ts'
-import { findThreadByRoot, type Thread } from '../db/tables/threads.ts'
+import { findThreadByRoot, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
 import { listWaitingTurns } from '../db/tables/turns.ts'
 import { maskSecrets } from '../lib/secrets.ts'
 import { plainLines } from '../lib/text.ts'
+import { answerInquiry } from '../research/inquiry.ts'
 import type { Inbox } from './inbox.ts'
 
-export const scriptSignal = z.object({ thread: z.string(), text: z.string() })
+const scriptSignal = z.object({ thread: z.string(), text: z.string() })
 
 export type ScriptAnswer = { threadId: string } | { refusal: string }
 
@@ -50,4 +53,15 @@ async function threadNamed(db: Db, inbox: Inbox, name: string): Promise<Thread |
   if (channel) return findThreadByRoot(db, channel, root ?? `${seconds}.${fraction}`)
   if (!z.uuid().safeParse(name).success) return undefined
   return inbox.find({ id: (await findRun(db, name))?.threadId ?? name })
+}
+
+/** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
+export function createAnswerer(db: Db, inbox: Inbox, role: Role): Answerer {
+  const serves = (channel: string): boolean =>
+    (channel === TERMINAL_CHANNEL) === (role === 'visitor')
+  return async (question) => {
+    if (!question.startsWith('{')) return answerInquiry(db, question)
+    const sent = scriptSignal.parse(JSON.parse(question))
+    return JSON.stringify(await signalFromScript({ db, inbox, serves }, sent))
+  }
 }

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { describe, expect, test } from 'vitest'
 import { excerptOf } from '../../src/documents/logs/excerpt.ts'
 import { isSameFailure } from '../../src/documents/logs/symptoms.ts'
-import type { LogExcerpt } from '../../src/report/event.ts'
+import type { LogExcerpt } from '../../src/report/shown-log.ts'
 
 const EXIT = '##[error]Process completed with exit code 1.'
 const BANNER = 'will allow errors\nwill not fail fast\nwill log failures'

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { afterAll, expect, test } from 'vitest'
 import { registerProviders } from '../../src/providers/registry.ts'
 import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
-import { statusPage } from '../support/plugins/status-page.ts'
+import { statusPage, statusProvider } from '../support/plugins/status-page.ts'
 import { diagnoses } from '../support/scripts.ts'
 import { cardsIn, repliesTo, shown } from '../support/watching.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
@@ -13,7 +13,7 @@ const site = await startLoopbackServer(({ url }, response) =>
 )
 afterAll(() => site.close())
 
-const riset = useWorkspace({ plugins: { providers: [() => statusPage(site.url)] } })
+const riset = useWorkspace({ plugins: { providers: [statusProvider(site.url)] } })
 
 test('a provider from outside src/ is watched from Slack, and its event is cited', async () => {
   const channel = riset.slack.addChannel()
@@ -31,6 +31,7 @@ test('a provider from outside src/ is watched from Slack, and its event is cited
     expect.stringMatching(/^⚠️.*Incident: Slow refunds.*status:payments/s),
   ])
   expect(repliesTo(channel, cards[0])).toMatch(/Refunds wait in a queue\. \[.*\/incidents\/2/)
+  expect(riset.model.callsBy('penulis')[0].prompt).toContain('a note on an incident')
   expect(await say('activity')).toMatch(/status:payments: 1\n.*Incident: Slow refunds/)
   expect(await say('list')).toContain('1. status:payments')
 

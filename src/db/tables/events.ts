@@ -1,20 +1,20 @@
 import { type Generated, sql } from 'kysely'
-import type { Envelope, Examination, RunEvent } from '../../report/event.ts'
+import type { Envelope } from '../../report/event.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
 export interface NewEvent {
   event: Envelope
   isPolled: boolean
-  /** For a failed run whose log came with it. */
-  examination?: Examination
+  /** What its provider has found out about it besides, such as from a log. It is stored as JSON. */
+  examination?: unknown
 }
 
 export interface StoredEvent<Event extends Envelope = Envelope> extends Pick<NewEvent, 'isPolled'> {
   event: Event
   id: string
   originKey: string
-  examination: Examination | null
+  examination: unknown
   receivedAt: Date
 }
 
@@ -23,7 +23,7 @@ export interface EventsTable extends Pick<StoredEvent, 'originKey' | 'isPolled'>
   key: string
   subject: string
   event: Json<Envelope>
-  examination: Json<Examination | null, string | undefined>
+  examination: Json<unknown, string | undefined>
   /** Whether it is a failure whose commit then passed. */
   isFlaky: Generated<boolean>
   receivedAt: Generated<Date>
@@ -34,8 +34,6 @@ declare module '../schema.ts' {
     events: EventsTable
   }
 }
-
-const MAX_FLAKES = 100
 
 /** Returns its id, or undefined if it was already there. */
 export async function insertEvent(
@@ -94,31 +92,9 @@ export async function countWaitingNews(db: Db, channel: string, since: Date): Pr
   return waiting.length
 }
 
-export async function saveExamination(db: Db, id: string, found: Examination): Promise<void> {
+export async function saveExamination(db: Db, id: string, found: unknown): Promise<void> {
   const examination = JSON.stringify(found)
   await db.updateTable('events').set({ examination }).where('id', '=', id).execute()
-}
-
-/** Marks the earlier failures of a run's commit, now that it has passed. */
-export async function markFlakes(db: Db, originKey: string, passed: RunEvent): Promise<void> {
-  await db
-    .updateTable('events')
-    .set({ isFlaky: true })
-    .where((where) => where.and({ originKey, subject: passed.subject }))
-    .where(sql<boolean>`event @> ${JSON.stringify({ change: 'failed', commit: passed.commit })}`)
-    .execute()
-}
-
-/** Newest first. */
-export function listFlakes(db: Db, originKey: string, since: Date): Promise<StoredEvent[]> {
-  return db
-    .selectFrom('events')
-    .selectAll()
-    .where((where) => where.and({ originKey, isFlaky: true }))
-    .where('receivedAt', '>', since)
-    .orderBy('receivedAt', 'desc')
-    .limit(MAX_FLAKES)
-    .execute()
 }
 
 /** Providers give times to the second. What a webhook brings is news, whatever its date. */

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, oneLine } from '../../lib/text.ts'
-import type { LogExcerpt, LogLine } from '../../report/event.ts'
+import type { LogExcerpt, LogLine } from '../../report/shown-log.ts'
 import { linesOf } from './lines.ts'
 import { type RankedLine, rank, thinned } from './rank.ts'
 import { symptomsOf } from './symptoms.ts'

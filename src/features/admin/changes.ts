@@ -3,8 +3,8 @@ import { listChanges } from '../../db/tables/changes.ts'
 import { listOrigins } from '../../db/tables/origins.ts'
 import { messages } from '../../i18n/messages.ts'
 import { timeOf } from '../../lib/text.ts'
+import type { Access } from '../../threads/access.ts'
 import type { Command } from '../../threads/commands/command.ts'
-import type { Access } from '../watches/access.ts'
 
 const MAX_LISTED = 20
 

@@ -1,5 +1,5 @@
+import type { Access } from '../../threads/access.ts'
 import type { Feature } from '../../threads/feature.ts'
-import type { Access } from '../watches/access.ts'
 import { type AdminNeeds, admin } from './admin.ts'
 import { changes } from './changes.ts'
 import { usage } from './usage.ts'

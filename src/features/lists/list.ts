@@ -4,12 +4,12 @@ import { listGoalThreads } from '../../db/tables/threads.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Entry } from '../../report/notice.ts'
 import type { TraitsOf } from '../../research/kind-traits.ts'
+import type { Access } from '../../threads/access.ts'
 import type { Command } from '../../threads/commands/command.ts'
 import { recentReports } from '../../threads/commands/earlier.ts'
 import type { Withholding } from '../../threads/withholding.ts'
 import { goalEntry } from '../goals/manage.ts'
 import { scheduleEntry } from '../schedules/manage.ts'
-import type { Access } from '../watches/access.ts'
 import { listOfWatches } from '../watches/commands/list.ts'
 
 export interface ListNeeds {

@@ -3,15 +3,15 @@ import type { Realm } from '../../db/tables/origins.ts'
 import type { Pause, Schedule } from '../../db/tables/schedules.ts'
 import { findThread } from '../../db/tables/threads.ts'
 import type { Providers } from '../../providers/registry.ts'
+import type { Access } from '../../threads/access.ts'
 import type { Channels } from '../../threads/surface.ts'
-import type { Access } from '../watches/access.ts'
 import { type Followed, followedIn } from '../watches/followed.ts'
 
 export interface ScheduleNeeds {
   db: Db
   channels: Channels
   access: Access
-  signals: { providers: Providers }
+  providers: Providers
   realm: Realm
   now(): Date
 }
@@ -26,7 +26,7 @@ export interface Preflight {
 }
 
 export async function lookAhead(
-  { db, channels, access, signals: { providers } }: ScheduleNeeds,
+  { db, channels, access, providers }: ScheduleNeeds,
   { channel, author, task, threadId }: Schedule,
 ): Promise<Preflight> {
   const [isGone, owner] = await Promise.all([channels.isGone(channel), channels.personOf(author)])

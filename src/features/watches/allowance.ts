@@ -29,14 +29,9 @@ const MAX_LINE_CHARACTERS = 120
 const before = (time: Date, ms: number): Date => new Date(time.getTime() - ms)
 
 /**
- * Whether a trigger may end in no post, and so spends the allowance only once its card is up.
- * Until then it counts against other such triggers alone, which bounds the calls of `triase`.
+ * It goes by when events arrived, so a backlog that is worked off slowly gains nothing. Cards that
+ * are still held count only against another held trigger, which bounds the runs that nobody sees.
  */
-export function isHeldTriage(trigger: Trigger | undefined): boolean {
-  return trigger?.kind === 'triage' && trigger.isHeld === true
-}
-
-/** It goes by when events arrived, so a backlog that is worked off slowly gains nothing. */
 export function hasAllowance(
   db: Db,
   { watch, origin, stored, providers }: Case,
@@ -46,7 +41,7 @@ export function hasAllowance(
   return hasRoom(db, watch.channel, {
     at: stored.receivedAt,
     isUrgent,
-    withHeld: isHeldTriage(trigger),
+    withHeld: trigger?.isHeld,
   })
 }
 

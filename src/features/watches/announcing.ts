@@ -4,7 +4,7 @@ import { findThread } from '../../db/tables/threads.ts'
 import { updateWatch } from '../../db/tables/watches.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
 import type { Request } from '../../report/request.ts'
-import { findStorm, hasAllowance, isHeldTriage, summaryOf } from './allowance.ts'
+import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
 import { describe, type EventContext, enter, note } from './event-context.ts'
 import { homeOf } from './home.ts'
 
@@ -26,7 +26,7 @@ export async function carryOut(
 
   const tell = providers.of(origin).hasOneThread ? wakeHome : announce
   let cards = memo.cards
-  if (!trigger || (await joinsTriage(context, trigger, cards[0]))) await note(context, 'minor')
+  if (!trigger || (await isCovered(context, trigger, cards[0]))) await note(context, 'minor')
   else if (await hasAllowance(db, context, trigger)) cards = await tell(context, trigger, cards)
   else if (watch.threadId && watch.wish.only) {
     await tellInLine(context, watch.threadId)
@@ -40,21 +40,19 @@ export async function carryOut(
   }
 }
 
-/**
- * Whether the issue's triage covers a later trigger, which then spends nothing. While that is open
- * it may yet find no bug, so a label's run waits behind it, and ends at once if there is a ticket.
- */
-async function joinsTriage(
+/** Whether the run of the subject's card deals with a later trigger, which then spends nothing. */
+async function isCovered(
   context: EventContext,
   trigger: Trigger,
   card: Card | undefined,
 ): Promise<boolean> {
   if (!card || trigger.isSeparate || context.watch.threadId) return false
-  // In this order, so that a triage that ends in between is seen by one of the two.
+  // In this order, so that a run that ends in between is seen by one of the two.
   const open = await findOpenRun(context.db, card.threadId)
-  const bulletin = (await findThread(context.db, { id: card.threadId }))?.bulletin
-  if (bulletin?.hasTicket || (trigger.kind === 'triage' && !bulletin?.isHeld)) return true
-  if (trigger.kind !== 'ticket' || open?.request.kind !== 'triage') return false
+  const bulletin = (await findThread(context.db, { id: card.threadId }))?.bulletin ?? undefined
+  const state = { bulletin, running: open?.request.kind }
+  const cover = context.providers.of(context.origin).covers?.(trigger, state)
+  if (cover !== 'behind') return cover === 'wholly'
   const tx = await enter(context, 'announce', card.threadId)
   const request = requestFor(context, trigger)
   await tx?.change({ eventId: context.stored.id })
@@ -88,7 +86,7 @@ async function announce(context: EventContext, trigger: Trigger, cards: Card[]):
   const own = trigger.isSeparate ? undefined : cards[0]
   const existing = watch.threadId ?? own?.threadId
   const tx = await enter(context, 'announce', existing)
-  await note(context, tx && !isHeldTriage(trigger) ? 'announced' : 'minor', tx?.thread.id)
+  await note(context, tx && !trigger.isHeld ? 'announced' : 'minor', tx?.thread.id)
   if (!tx) return cards
 
   await tx.change({ eventId })
@@ -114,7 +112,7 @@ async function wakeHome(context: EventContext, trigger: Trigger): Promise<Card[]
   if (threadId !== watch.threadId) await updateWatch(db, watch.id, { threadId })
   const tx = threadId ? await enter(context, 'announce', threadId) : undefined
   await note(context, 'announced', threadId)
-  const request = requestFor(context, { kind: 'news', ...trigger })
+  const request = requestFor(context, { kind: 'note', ...trigger })
   if (request) await tx?.start(request)
   return []
 }

@@ -1,18 +1,30 @@
+import { inEachLanguage } from '../../i18n/messages.ts'
 import type { Feature } from '../../threads/feature.ts'
+import type { Queue } from '../../threads/queue.ts'
 import { activity } from './commands/activity.ts'
 import type { WatchNeeds } from './commands/plan.ts'
 import { unwatch } from './commands/unwatch.ts'
 import { watch } from './commands/watch.ts'
-import { diagnosis } from './runs/diagnosis.ts'
-import { news } from './runs/news.ts'
-import { note } from './runs/note.ts'
-import { reproduksi } from './runs/reproduksi.ts'
-import { ticket, triage } from './runs/ticket.ts'
-import { triase } from './runs/triase.ts'
+import { createDispatcher } from './dispatch.ts'
+import { note } from './note-run.ts'
+import type { Parts as PollNeeds } from './poll.ts'
+import { startPolling } from './polling.ts'
+import { createWatched } from './watched.ts'
 
-export const watches: Feature<WatchNeeds> = {
+interface Needs extends WatchNeeds, PollNeeds {
+  events: Queue
+  isPaused(): boolean
+}
+
+const ORIGINS_AT_ONCE = 10
+
+export const watches: Feature<Needs> = {
   commands: [watch, unwatch, activity],
-  agents: [triase, reproduksi],
-  runKinds: { diagnosis, ticket, triage, note, news },
-  start: ({ signals }, closers) => signals.start(closers),
+  runKinds: { note },
+  help: inEachLanguage(({ help }) => help.watching),
+  openWatched: createWatched,
+  start(needs, closers) {
+    needs.events.work(ORIGINS_AT_ONCE, createDispatcher(needs), needs.isPaused)
+    return startPolling(needs, closers)
+  },
 }

@@ -2,7 +2,7 @@ import type { Db } from '../../db/schema.ts'
 import { listOrigins, type Origin } from '../../db/tables/origins.ts'
 import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import { unique } from '../../lib/text.ts'
-import type { Access } from './access.ts'
+import type { Access } from '../../threads/access.ts'
 
 export type WatchWithOrigin = Watch & { origin: Origin }
 

@@ -8,7 +8,7 @@ import type { EvidenceContext } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { EvidenceGroup } from '../../report/source.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
-import type { Access } from './access.ts'
+import type { Access } from '../../threads/access.ts'
 import { activityLines, stateLines } from './activity.ts'
 import { type Followed, followedIn } from './followed.ts'
 

@@ -2,9 +2,9 @@ import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypt
 import type { Db } from '../../db/schema.ts'
 import { findLastEvent } from '../../db/tables/events.ts'
 import { findWatchedOrigin, originKey } from '../../db/tables/origins.ts'
-import type { RunEvent } from '../../report/event.ts'
 import { type Plan, Rejection, type Webhook } from '../provider.ts'
 import type { Recorder } from '../recorder.ts'
+import type { RunEvent } from '../repository/payloads.ts'
 import { eventFrom } from './report.ts'
 
 export const CI = 'ci'

@@ -2,17 +2,26 @@ import type { Db } from '../../db/schema.ts'
 import { listOrigins } from '../../db/tables/origins.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
-import type { RepositoryEvent } from '../../report/event.ts'
 import type { Wish } from '../../report/watch.ts'
-import type { Plan, PlanContext, ProviderParts, SignalProvider } from '../provider.ts'
+import type {
+  Plan,
+  PlanContext,
+  ProviderParts,
+  ProviderPlugin,
+  SignalProvider,
+} from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
+import { repositoryRuns } from '../repository/feature.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { CI, ciWebhook, newHook } from './hook.ts'
 
 const HOOK = /^ci:[\w.-]{1,50}(?= |$)/i
 
 /** Any CI that can send a request. */
-export function ciProvider({ db, record }: ProviderParts): SignalProvider<RepositoryEvent> {
+export const ciProvider: ProviderPlugin = { open, feature: repositoryRuns }
+
+function open({ db, record }: ProviderParts): SignalProvider<RepositoryEvent> {
   return {
     ...repositoryEvents(db, {}),
     id: CI,

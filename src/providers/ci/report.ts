@@ -4,10 +4,10 @@ import { z } from 'zod'
 import type { NewEvent } from '../../db/tables/events.ts'
 import { excerptOf } from '../../documents/logs/excerpt.ts'
 import { maskSecrets } from '../../lib/secrets.ts'
-import type { RunEvent } from '../../report/event.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { cleanName } from '../clean.ts'
 import { Rejection } from '../provider.ts'
+import type { RunEvent } from '../repository/payloads.ts'
 
 // The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
 

@@ -1,7 +1,7 @@
 import type { FeedItem } from '../../documents/snapshots/snapshot.ts'
 import { unique } from '../../lib/text.ts'
-import type { NewsEntry } from '../../report/event.ts'
 import type { FeedMemory } from './cursor.ts'
+import type { NewsEntry } from './payloads.ts'
 
 /** Two for each item, and so at least the last 5,000 items. */
 const MAX_KEYS = 10_000

@@ -1,9 +1,9 @@
 import { linkWithout, secretsIn, textWithout } from '../../documents/snapshots/address.ts'
 import { keyOf } from '../../documents/snapshots/snapshot.ts'
 import { clip } from '../../lib/text.ts'
-import type { NewsEntry, NewsEvent } from '../../report/event.ts'
 import { allowsAddress, type Scope } from '../../report/scope.ts'
 import { cleanBody, cleanName } from '../clean.ts'
+import type { NewsEntry, NewsEvent } from './payloads.ts'
 
 const MAX_ENTRIES = 30
 /** Shared among a feed's items. A page's passages are short already, and are never cut. */

@@ -1,7 +1,7 @@
 import { keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
 import { overlapOf } from '../../lib/text.ts'
-import type { NewsEntry } from '../../report/event.ts'
 import type { PageMemory } from './cursor.ts'
+import type { NewsEntry } from './payloads.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
 /** A change that comes again within this time is the page flipping. */

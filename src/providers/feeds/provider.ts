@@ -6,7 +6,7 @@ import { UnreadableError } from '../../documents/document.ts'
 import { isPrivateAddress } from '../../documents/snapshots/address.ts'
 import type { Snapshot } from '../../documents/snapshots/snapshot.ts'
 import { scopeOfNotes } from '../../report/banned-sites.ts'
-import type { NewsEvent, Trouble } from '../../report/event.ts'
+import type { Trouble } from '../../report/event.ts'
 import type { Scope } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
 import { type Poller, Unavailable } from '../provider.ts'
@@ -14,6 +14,7 @@ import { Cursor } from './cursor.ts'
 import { compareFeed } from './new-items.ts'
 import { newsOf } from './news-event.ts'
 import { comparePage } from './page-changes.ts'
+import type { NewsEvent } from './payloads.ts'
 
 /** RSS, Atom and plain pages. */
 export interface Feeds {

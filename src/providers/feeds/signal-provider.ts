@@ -1,6 +1,6 @@
 import { nameOf, originAt } from '../../documents/snapshots/address.ts'
 import { messages } from '../../i18n/messages.ts'
-import type { NewsEvent } from '../../report/event.ts'
+import type { ProviderPlugin } from '../provider.ts'
 import {
   type Plan,
   type PlanContext,
@@ -10,6 +10,8 @@ import {
   troubleOf,
 } from '../provider.ts'
 import { addressIn } from '../target.ts'
+import { news } from './news-run.ts'
+import type { NewsEvent } from './payloads.ts'
 import { createFeeds, type Feeds } from './provider.ts'
 import { describeNews, newsEvidence } from './wording.ts'
 
@@ -20,11 +22,9 @@ interface Page extends Target {
 /** Less than the whole look-up has, since the watch is stored after it. */
 const FIRST_READ_MS = 1800
 
-export function feedsProvider({
-  config,
-  db,
-  sources,
-}: ProviderParts): SignalProvider<NewsEvent, Page> {
+export const feedsProvider: ProviderPlugin = { open, feature: { runKinds: { news } } }
+
+function open({ config, db, sources }: ProviderParts): SignalProvider<NewsEvent, Page> {
   const feeds = createFeeds({ db, sources, intervalMs: config.feedPollMs })
   return {
     id: 'feeds',

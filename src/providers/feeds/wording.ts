@@ -1,10 +1,10 @@
 import type { Messages } from '../../i18n/en.ts'
 import { isoDay } from '../../lib/text.ts'
-import type { NewsEntry, NewsEvent } from '../../report/event.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
 import type { OriginDetails } from '../../report/watch.ts'
 import type { EventEvidence } from '../../research/watched.ts'
 import type { Description } from '../provider.ts'
+import type { NewsEntry, NewsEvent } from './payloads.ts'
 
 // News in words: the same passages for the supervisor's signal and for the writer's evidence.
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import type { AlertEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
 import { cleanBody, cleanName } from '../clean.ts'
+import type { AlertEvent } from '../repository/payloads.ts'
 import { Address, Body, Name, Time } from './fields.ts'
 
 /** As they are spelt in the API's paths. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RepositoryEvent } from '../../report/event.ts'
 import type { OriginDetails, Topic } from '../../report/watch.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { ALERT_KINDS, Alert, type AlertKind, alertEvent, isOnDefaultBranch } from './alerts.ts'
 import type { RepositoryApi } from './api.ts'
 import { Issue, issueEvent, labelsOf, Pull, pullEvent, type Step } from './numbered.ts'

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { excerptOf } from '../../documents/logs/excerpt.ts'
-import type { LogExcerpt } from '../../report/event.ts'
+import type { LogExcerpt } from '../../report/shown-log.ts'
 import { Unavailable } from '../provider.ts'
 import type { RepositoryApi } from './api.ts'
 import { isTrouble } from './requests.ts'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { unique } from '../../lib/text.ts'
-import type { IssueEvent, PullEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { IssueEvent, PullEvent } from '../repository/payloads.ts'
 import {
   Address,
   Author,

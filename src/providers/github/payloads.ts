@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RepositoryEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Alert, type AlertKind, type AlertStep, alertEvent, isOnDefaultBranch } from './alerts.ts'
 import { Name } from './fields.ts'
 import { Issue, issueEvent, Label, Pull, pullEvent, type Step } from './numbered.ts'

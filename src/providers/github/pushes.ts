@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { PushEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { PushEvent } from '../repository/payloads.ts'
 import { Address, Author, CommitTitle, Name, Sha, Time } from './fields.ts'
 
 const Commit = z.object({ message: CommitTitle, timestamp: Time, url: Address })

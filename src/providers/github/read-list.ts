@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RepositoryEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { type List, Phase, workflowNames } from './lists.ts'
 

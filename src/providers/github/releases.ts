@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { ReleaseEvent } from '../../report/event.ts'
 import { cleanName } from '../clean.ts'
+import type { ReleaseEvent } from '../repository/payloads.ts'
 import { Address, Author, Body, Name, Time } from './fields.ts'
 
 export const Release = z.object({

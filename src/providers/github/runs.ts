@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RunEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { RunEvent } from '../repository/payloads.ts'
 import {
   Address,
   Author,

@@ -1,6 +1,6 @@
 import type { Realm } from '../../db/tables/origins.ts'
 import { messages } from '../../i18n/messages.ts'
-import type { RepositoryEvent } from '../../report/event.ts'
+import type { ProviderPlugin } from '../provider.ts'
 import {
   type Plan,
   type PlanContext,
@@ -9,12 +9,16 @@ import {
   Unavailable,
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
+import { repositoryRuns } from '../repository/feature.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
 
-export function gitHubProvider(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
+export const gitHubProvider: ProviderPlugin = { open, feature: repositoryRuns }
+
+function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
   const { config, db, realm, record } = parts
   const github = createGitHub(config.github)
   return {

@@ -1,8 +1,8 @@
 import { Webhooks } from '@octokit/webhooks'
 import { z } from 'zod'
-import type { RepositoryEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
 import { type Delivery, Rejection } from '../provider.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Repository } from './fields.ts'
 import { eventOf, Payload } from './payloads.ts'
 

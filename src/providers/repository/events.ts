@@ -1,8 +1,7 @@
 import type { Db } from '../../db/schema.ts'
-import { findLastEvent, markFlakes, predates, type StoredEvent } from '../../db/tables/events.ts'
+import { findLastEvent, predates, type StoredEvent } from '../../db/tables/events.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
-import type { RepositoryEvent } from '../../report/event.ts'
 import {
   type EvidenceContext,
   type SignalProvider,
@@ -12,8 +11,10 @@ import {
 import { filesNamedIn } from './code.ts'
 import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
 import { compareInTime, createExaminer } from './examiner.ts'
+import { markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
-import { hasEnded, isLater, isRun, reactTo } from './reactions.ts'
+import type { RepositoryEvent } from './payloads.ts'
+import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
 import { parseWish } from './wish.ts'
 import { descriptionOf, updateOf } from './wording.ts'
@@ -70,6 +71,7 @@ export function repositoryEvents(
       const isOfSubject = reaction.isLatest && event.type !== 'run'
       return { ...reaction, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
     },
+    covers,
     describe: (event, origin, language) => descriptionOf(event, origin, messages[language]),
     current(events) {
       const ended = events.filter(hasEnded).map(({ subject }) => subject)

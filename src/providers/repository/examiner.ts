@@ -1,9 +1,11 @@
 import type { Db } from '../../db/schema.ts'
-import { findEvent, saveExamination } from '../../db/tables/events.ts'
+import { findEvent, type StoredEvent, saveExamination } from '../../db/tables/events.ts'
 import { findOrigin } from '../../db/tables/origins.ts'
 import { isSameFailure } from '../../documents/logs/symptoms.ts'
 import { untilAborted } from '../../lib/waiting.ts'
-import type { Examination, FailedJob, LogExcerpt, Trouble } from '../../report/event.ts'
+import type { Trouble } from '../../report/event.ts'
+import type { LogExcerpt } from '../../report/shown-log.ts'
+import type { Examination, FailedJob } from './payloads.ts'
 import { isRun } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
 
@@ -15,11 +17,17 @@ export type LoggedJob = FailedJob & { log: LogExcerpt }
 /** After one of these, reading again may go better. */
 const TRANSIENT: (Trouble | undefined)[] = ['down', 'rate-limited', 'bad-key']
 
+export function examinationOf({ examination }: StoredEvent): Examination | null {
+  return examination as Examination | null
+}
+
 export function createExaminer(db: Db, reader: RepositoryReader): Examiner {
   const underWay = new Map<string, Promise<Examination>>()
 
   async function examine(eventId: string, signal: AbortSignal): Promise<Examination> {
-    const { event, originKey, examination } = await findEvent(db, eventId)
+    const stored = await findEvent(db, eventId)
+    const { event, originKey } = stored
+    const examination = examinationOf(stored)
     if (examination) return examination
     const { details } = await findOrigin(db, originKey)
     const found = isRun(event) && (await reader.examine?.(details, event, signal))

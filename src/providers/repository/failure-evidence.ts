@@ -1,14 +1,15 @@
 import type { Db } from '../../db/schema.ts'
-import { listFlakes, type StoredEvent } from '../../db/tables/events.ts'
+import type { StoredEvent } from '../../db/tables/events.ts'
 import { findSubject } from '../../db/tables/subjects.ts'
 import type { Watch } from '../../db/tables/watches.ts'
 import type { Messages } from '../../i18n/en.ts'
 import type { Setback } from '../../i18n/messages.ts'
 import { inGroups } from '../../lib/text.ts'
-import type { Examination, FailedJob, RunEvent } from '../../report/event.ts'
 import { type NamedLog, numbered } from '../../report/shown-log.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
-import { distinctLogs, isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
+import { distinctLogs, examinationOf, isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
+import { listFlakes } from './flakes.ts'
+import type { Examination, FailedJob, RunEvent } from './payloads.ts'
 
 // Code picks what a diagnosis reads: that is bounded, costs no model call, and a log cannot steer
 // it out of the repository.
@@ -71,10 +72,12 @@ export async function whyNeedless(
   if (jobsWithLogs(found).length === 0) return mayImprove(found) ? 'log-down' : 'no-log'
   if (await isSuperseded(db, watch, stored)) return 'superseded'
   const flakes = await listFlakes(db, stored.originKey, new Date(Date.now() - FLAKE_MEMORY_MS))
-  const isKnown = flakes.some(
-    ({ examination }) =>
-      examination && jobsWithLogs(examination).length > 0 && isSameAs(found, examination),
-  )
+  const isKnown = flakes
+    .map(examinationOf)
+    .some(
+      (examination) =>
+        examination && jobsWithLogs(examination).length > 0 && isSameAs(found, examination),
+    )
   return isKnown ? 'known-flake' : undefined
 }
 

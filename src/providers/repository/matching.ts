@@ -1,8 +1,8 @@
-import { isBugByLabels } from '../../report/bug-report.ts'
-import type { IssueEvent, RepositoryEvent, RunEvent } from '../../report/event.ts'
 import type { Field, Filter, OriginDetails, Topic, Wish } from '../../report/watch.ts'
 import { topicsOf } from '../../report/watch.ts'
+import { isBugByLabels } from './bug-report.ts'
 import { fits } from './glob.ts'
+import type { IssueEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 
 // Which events a watch asks for.
 

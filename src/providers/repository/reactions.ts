@@ -1,9 +1,10 @@
 import type { Card, Memo, Subject } from '../../db/tables/subjects.ts'
-import { isBugByLabels, isBugLabel } from '../../report/bug-report.ts'
-import type { Envelope, RepositoryEvent, RunEvent } from '../../report/event.ts'
+import type { Envelope } from '../../report/event.ts'
 import type { Wish } from '../../report/watch.ts'
-import type { Trigger } from '../provider.ts'
+import type { CardState, Trigger } from '../provider.ts'
+import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
+import type { RepositoryEvent, RunEvent } from './payloads.ts'
 
 // What a watch does about an event. Code decides this, and nothing here writes.
 
@@ -120,6 +121,15 @@ function triggerOf(event: RepositoryEvent, wish: Wish): (Trigger & { name: strin
   if (event.type !== 'issue' || isBug === false) return { name: 'opened' }
   const isHeld = isWantedOnlyIfBug(wish, event)
   return { name: isHeld ? 'triage' : 'opened', kind: 'triage', isHeld }
+}
+
+/** An open triage may yet find no bug, so a label's run waits behind it, and ends at once if there is a ticket. */
+export function covers(
+  { kind }: Trigger,
+  { bulletin, running }: CardState,
+): 'wholly' | 'behind' | undefined {
+  if (bulletin?.hasTicket || (kind === 'triage' && !bulletin?.isHeld)) return 'wholly'
+  return kind === 'ticket' && running === 'triage' ? 'behind' : undefined
 }
 
 export function isRun(event: Envelope): event is RunEvent {

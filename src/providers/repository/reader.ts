@@ -1,5 +1,5 @@
-import type { Examination, PullEvent, RunEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
+import type { Examination, PullEvent, RunEvent } from './payloads.ts'
 
 /** What a service can tell of its runs and its code. */
 export interface RepositoryReader {

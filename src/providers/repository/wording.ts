@@ -1,11 +1,11 @@
 import type { Card } from '../../db/tables/subjects.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { clip, timeOf } from '../../lib/text.ts'
-import { isBugByLabels, visibleText } from '../../report/bug-report.ts'
 import type { Bulletin } from '../../report/bulletin.ts'
-import type { RepositoryEvent, RunEvent } from '../../report/event.ts'
 import type { OriginDetails } from '../../report/watch.ts'
 import type { Description } from '../provider.ts'
+import { isBugByLabels, visibleText } from './bug-report.ts'
+import type { RepositoryEvent, RunEvent } from './payloads.ts'
 import type { CardUpdate } from './reactions.ts'
 
 // Events in words, for cards, lists and signals. All of it is plain text.

@@ -7,7 +7,7 @@ import { wishText } from '../../../src/report/watch.ts'
 import { grammar } from '../../support/grammar.ts'
 
 const config = { github: { apiUrl: 'https://git.acme.test/api/v3' } }
-const providers = registerProviders(PLUGINS.providers.map((create) => create({ config })))
+const providers = registerProviders(PLUGINS.providers.map(({ open }) => open({ config })))
 const typeOf = (text) => grammar.parse(text, { canAnswer: false }).type
 
 test.each([

@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest'
-import type { Examination, PullEvent, RunEvent } from '../../../src/report/event.ts'
+import type {
+  Examination,
+  PullEvent,
+  RunEvent,
+} from '../../../src/providers/repository/payloads.ts'
 import type { FakeJob } from '../../support/fake-repository.ts'
 import { setUp, signal } from './setup.ts'
 

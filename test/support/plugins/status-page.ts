@@ -1,6 +1,11 @@
 import { z } from 'zod'
 import { cleanBody, cleanName } from '../../../src/providers/clean.ts'
-import { type SignalProvider, Unavailable } from '../../../src/providers/provider.ts'
+import { eventKind, writeUp } from '../../../src/providers/event-kind.ts'
+import {
+  type ProviderPlugin,
+  type SignalProvider,
+  Unavailable,
+} from '../../../src/providers/provider.ts'
 import type { Envelope } from '../../../src/report/event.ts'
 
 interface Incident extends Envelope {
@@ -43,7 +48,7 @@ export const statusPage = (site: string): SignalProvider<Incident> => ({
     },
   },
 
-  react: () => ({ trigger: { kind: 'note' } }),
+  react: () => ({ trigger: { kind: 'incident' } }),
 
   describe: ({ title }, { name }) => ({
     mark: 'alert',
@@ -56,4 +61,18 @@ export const statusPage = (site: string): SignalProvider<Incident> => ({
     const excerpts = [{ source, text: event.text }]
     return { groups: [{ label: 'The incident', excerpts }], caveats: [] }
   },
+})
+
+const incident = eventKind({
+  lead: (run, conversation) => writeUp(run, conversation),
+  limits: {
+    calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },
+    quotes: 1,
+    form: 'This is a note on an incident. Say in "answer" what is affected, and give no sections.',
+  },
+})
+
+export const statusProvider = (site: string): ProviderPlugin => ({
+  open: () => statusPage(site),
+  feature: { runKinds: { incident } },
 })

@@ -2,8 +2,8 @@ import type { Db } from '../../../db/schema.ts'
 import { listWatches } from '../../../db/tables/watches.ts'
 import { messages } from '../../../i18n/messages.ts'
 import type { Providers } from '../../../providers/registry.ts'
+import type { Access } from '../../../threads/access.ts'
 import type { Command } from '../../../threads/commands/command.ts'
-import type { Access } from '../access.ts'
 import { activityLines, stateLines } from '../activity.ts'
 import { followedIn } from '../followed.ts'
 
@@ -13,12 +13,12 @@ const MAX_LINES = 20
 const MIN_LINES = 3
 
 /** The state and the record as they are, which needs no model. */
-export const activity: Command<{ db: Db; access: Access; signals: { providers: Providers } }> = {
+export const activity: Command<{ db: Db; access: Access; providers: Providers }> = {
   keywords: { en: 'activity', id: 'aktivitas' },
   takes: (rest) => !rest,
   purpose: 'lists the week’s events in what this channel watches',
 
-  async prepare({ db, access, signals: { providers } }, { channel, language }) {
+  async prepare({ db, access, providers }, { channel, language }) {
     const words = messages[language]
     const watches = await listWatches(db, { channel })
     if (watches.length === 0) return { text: words.watch.none }

@@ -1,18 +1,20 @@
 import type { Db } from '../../../db/schema.ts'
-import type { NewOrigin } from '../../../db/tables/origins.ts'
+import type { NewOrigin, Realm } from '../../../db/tables/origins.ts'
 import { messages } from '../../../i18n/messages.ts'
 import { type Plan, troubleOf } from '../../../providers/provider.ts'
-import type { Claimed } from '../../../providers/registry.ts'
+import type { Claimed, Providers } from '../../../providers/registry.ts'
 import type { Bar } from '../../../report/privacy.ts'
 import type { OriginDetails, Wish } from '../../../report/watch.ts'
+import type { Access } from '../../../threads/access.ts'
 import { type Asker, cannotPostIn, LOOKUP_MS } from '../../../threads/commands/command.ts'
 import type { Channels } from '../../../threads/surface.ts'
-import type { Signals } from '../signals.ts'
 
-export interface WatchNeeds extends Pick<Signals, 'realm' | 'access'> {
+export interface WatchNeeds {
+  realm: Realm
+  access: Access
   db: Db
   channels: Channels
-  signals: Pick<Signals, 'providers' | 'start'>
+  providers: Providers
   /** Where other machines reach Riset. Undefined where it serves no HTTP. */
   baseUrl(): string | undefined
   hasModel: boolean

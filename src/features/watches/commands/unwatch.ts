@@ -13,7 +13,7 @@ import type { WatchNeeds } from './plan.ts'
 const ALL = /^(?:all|semua)$/i
 
 /** It goes by what is stored, under any name that it has had: the repository may be gone. */
-export const unwatch: Command<Pick<WatchNeeds, 'signals'>> = {
+export const unwatch: Command<Pick<WatchNeeds, 'providers'>> = {
   worksAnywhere: true,
   keywords: { en: 'unwatch', id: 'lepas' },
   aliases: {
@@ -25,10 +25,10 @@ export const unwatch: Command<Pick<WatchNeeds, 'signals'>> = {
   argument: 'owner/repo',
   purpose: 'ends a watch',
 
-  async prepare({ signals }, { channel, author, language }, text) {
+  async prepare({ providers }, { channel, author, language }, text) {
     const words = messages[language].watch
     if (!text) return { text: words.unwatchUsage }
-    const { target, rest } = signals.providers.targetIn(text) ?? {}
+    const { target, rest } = providers.targetIn(text) ?? {}
     if (rest) return { text: words.unwatchIsWhole }
     return async ({ db, thread, take }) => {
       const watches = await listWatchesWithOrigins(db, channel)
@@ -45,8 +45,7 @@ export const unwatch: Command<Pick<WatchNeeds, 'signals'>> = {
           `unwatch ${details.name}`,
         )
         const status = messages[watch.language].feed.card.ended
-        if (signals.providers.of(watch.origin).hasOneThread)
-          await redrawCard(take, watch, details, status)
+        if (providers.of(watch.origin).hasOneThread) await redrawCard(take, watch, details, status)
       }
       await eraseEndedFeeds(db, channel)
       return { text: ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch }

@@ -25,7 +25,7 @@ export const watch: Command<WatchNeeds> = {
     'feed or on a web page',
 
   async prepare(needs, given, text) {
-    const claimed = needs.signals.providers.targetIn(text)
+    const claimed = needs.providers.targetIn(text)
     if (!claimed) {
       const words = messages[given.language].watch
       const named = unwatchableIn(text)

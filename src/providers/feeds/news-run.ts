@@ -1,9 +1,9 @@
-import { messages, type Setback } from '../../../i18n/messages.ts'
-import type { Conclusion, Removed } from '../../../report/report.ts'
-import { withCaveat } from '../../../research/conclude.ts'
-import { quotesOnly } from '../../../research/quotes-only.ts'
-import type { Run } from '../../../research/run.ts'
-import { eventKind, writeUp } from './event-kind.ts'
+import { messages, type Setback } from '../../i18n/messages.ts'
+import type { Conclusion, Removed } from '../../report/report.ts'
+import { withCaveat } from '../../research/conclude.ts'
+import { quotesOnly } from '../../research/quotes-only.ts'
+import type { Run } from '../../research/run.ts'
+import { eventKind, writeUp } from '../event-kind.ts'
 
 const TOLD = `The last notification lists what is new in a feed or on a page that this channel watches.
 Code has stored it as evidence, and there is nothing to research.`

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isBugByLabels, wordsIn } from '../../src/report/bug-report.ts'
+import { isBugByLabels, wordsIn } from '../../src/providers/repository/bug-report.ts'
 
 test.each([
   ['Aplikasi force close saat checkout', [], undefined],

@@ -1,11 +1,10 @@
-import type { Config } from '../../config/config.ts'
-import type { Db } from '../../db/schema.ts'
-import { listOrigins, type Origin } from '../../db/tables/origins.ts'
-import { channelIdOf, limitedIdOf, TERMINAL_CHANNEL } from '../../db/tables/threads.ts'
-import { unique } from '../../lib/text.ts'
-import type { Providers } from '../../providers/registry.ts'
-import type { Bar, Privacy } from '../../report/privacy.ts'
-import type { Channels } from '../../threads/surface.ts'
+import type { Config } from '../config/config.ts'
+import type { Db } from '../db/schema.ts'
+import { listOrigins, type Origin } from '../db/tables/origins.ts'
+import { channelIdOf, limitedIdOf, TERMINAL_CHANNEL } from '../db/tables/threads.ts'
+import { unique } from '../lib/text.ts'
+import type { Bar, Privacy } from '../report/privacy.ts'
+import type { Channels } from './surface.ts'
 
 type Guarded = Pick<Origin, 'details' | 'names' | 'provider'>
 
@@ -24,6 +23,8 @@ export interface Access extends Privacy {
 export interface Permissions {
   allowsFile(location: string, channelId: string | undefined): boolean
   allowsConnector(id: string, channelId: string | undefined): boolean
+  /** Whether a provider's private origins must be among those that the operator lists. */
+  needsListing(provider: string): boolean
 }
 
 export function createAccess(
@@ -34,7 +35,6 @@ export function createAccess(
   }: Pick<Config, 'privateRepositories' | 'channels'>,
   channels: Channels,
   permissions: Permissions,
-  providers: Providers,
 ): Access {
   /** The one decision. Each thing is given as the standings of all that it rests on. */
   async function decide(
@@ -63,7 +63,7 @@ export function createAccess(
     const isAllowed = allowed.some(
       (one) => covering.includes(one.name) && (one.channels?.includes(id) ?? true),
     )
-    return isAllowed || !providers.of({ provider }).needsListing ? 'private' : 'not-allowed'
+    return isAllowed || !permissions.needsListing(provider) ? 'private' : 'not-allowed'
   }
 
   function ofFile(location: string, channel: string): Standing {

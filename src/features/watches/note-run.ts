@@ -1,4 +1,4 @@
-import { eventKind, writeUp } from './event-kind.ts'
+import { eventKind, writeUp } from '../../providers/event-kind.ts'
 
 /** What matters in a release, a merge or an alert. In a thread that follows it, a follow-up. */
 export const note = eventKind({

@@ -2,7 +2,7 @@ import { messages, type Setback } from '../../../i18n/messages.ts'
 import type { Conclusion } from '../../../report/report.ts'
 import { conclude, isTransient } from '../../../research/conclude.ts'
 import type { Run } from '../../../research/run.ts'
-import { eventKind, writeUp } from './event-kind.ts'
+import { eventKind, writeUp } from '../../event-kind.ts'
 
 /** Why a CI run failed. */
 export const diagnosis = eventKind({

@@ -1,4 +1,4 @@
-import type { IssueEvent } from './event.ts'
+import type { IssueEvent } from './payloads.ts'
 
 // What code can tell of an issue from its labels and its words, in English and Indonesian.
 

@@ -14,8 +14,8 @@ import { type SupervisorTask, supervisorOptionsFor } from '../../../research/sup
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
+import { eventKind, isRuledOut, writeUp } from '../../event-kind.ts'
 import { ANALYSTS, askWhetherBug, openAnalysis } from './analysis.ts'
-import { eventKind, isRuledOut, writeUp } from './event-kind.ts'
 import { type TicketEntries, ticketOf } from './ticket-draft.ts'
 
 // Code builds the ticket from the analysts' JSON, since a writer could drop the severity or the

@@ -1,0 +1,116 @@
+import type { Envelope, Trouble } from '../../report/event.ts'
+import type { LogExcerpt } from '../../report/shown-log.ts'
+
+// These shapes are stored: add fields, and never change one.
+
+interface Common extends Envelope {
+  author?: { name: string; isBot: boolean }
+}
+
+/** A CI run that has ended. Its subject is its pipeline and branch, and its title its commit's. */
+export interface RunEvent extends Common {
+  type: 'run'
+  change: 'failed' | 'passed' | 'cancelled'
+  pipeline: string
+  /** `owner:branch` for a fork's, so that it is never taken for one of the repository's own. */
+  branch?: string
+  on: 'default-branch' | 'pull' | 'branch'
+  commit?: string
+  pull?: number
+  /** Orders the runs of one subject: by number, and then by attempt. */
+  order: [number: number, attempt: number]
+  /** Whether its commit may have been run before, as opposed to being new to this trigger. */
+  isRerun: boolean
+  /** What its provider needs to find its jobs. */
+  ref?: string
+}
+
+interface Numbered extends Common {
+  number: number
+  body: string
+  /** Whether it was open when this was sent. */
+  isOpen: boolean
+  labels: string[]
+  /** For `labeled`: the label. */
+  added?: string
+}
+
+export interface IssueEvent extends Numbered {
+  type: 'issue'
+  change: 'opened' | 'labeled' | 'closed' | 'reopened'
+}
+
+export interface PullEvent extends Numbered {
+  type: 'pull'
+  /** A draft is opened when it is marked ready. */
+  change: 'opened' | 'labeled' | 'closed' | 'reopened' | 'merged'
+  /** The branch that it is aimed at. */
+  branch: string
+  commit: string
+}
+
+export interface ReleaseEvent extends Common {
+  type: 'release'
+  change: 'published'
+  isPrerelease?: boolean
+  body: string
+}
+
+/** A security alert. Its body has what is affected, how badly, and what mends it. */
+export interface AlertEvent extends Common {
+  type: 'alert'
+  change: 'opened' | 'closed'
+  /** Whether it is of a secret that has been exposed. */
+  isLeak?: boolean
+  body: string
+}
+
+/** Commits on the default branch. Its title is the newest one's. */
+export interface PushEvent extends Common {
+  type: 'push'
+  change: 'pushed'
+  branch: string
+}
+
+export type RepositoryEvent =
+  RunEvent | IssueEvent | PullEvent | ReleaseEvent | AlertEvent | PushEvent
+
+export interface FailedJob {
+  name: string
+  step?: string
+  url?: string
+  /** Left out for a job whose log was not read. */
+  log?: LogExcerpt
+  /** Why its log could not be read. */
+  trouble?: Trouble
+}
+
+/** What a failed run's jobs and logs show. The first job is the likeliest cause. */
+export interface Examination {
+  jobs: FailedJob[]
+  /** Why its jobs could not be listed. */
+  trouble?: Trouble
+}
+
+declare module '../../report/bulletin.ts' {
+  interface Bulletin {
+    /** Whether its thread has been given the issue's ticket. */
+    hasTicket?: boolean
+  }
+}
+
+declare module '../../report/report.ts' {
+  interface Handover {
+    /** What an issue turned out to be, for its card. */
+    triage?: 'bug' | 'unknown'
+  }
+}
+
+declare module '../../research/watched.ts' {
+  interface EventEvidence {
+    /** For an issue: how many words its author wrote. */
+    wordCount?: number
+    /** For an issue: whether its watch asks for no other kind. */
+    isWantedOnlyIfBug?: boolean
+  }
+}
