@@ -170,7 +170,8 @@ export async function startCore(
     team,
   )
   const listen = startListening(db, closers, log)
-  const runner = createRunner({ ...posting, perform, listen, memory, outbox, kindOf, onEnd, log })
+  const running = { perform, listen, memory, outbox, onEnd, log }
+  const runner = createRunner({ ...posting, ...registry, ...running })
   runs.work(concurrentRuns, runner, isPaused)
 
   answer = createAnswerer(db, inbox, role)

@@ -11,13 +11,13 @@ import type { Asker, Command } from './commands/command.ts'
 import type { Keywords } from './commands/keywords.ts'
 import type { Ending } from './ending.ts'
 import type { Delivered, Delivery } from './surface.ts'
-import type { StopListener, ThreadTransaction } from './transaction.ts'
+import type { ThreadHooks, ThreadTransaction } from './transaction.ts'
 
 /**
  * What a folder of `features/` adds to Riset. `Needs` names the dependencies that it uses, and the
  * compiler checks that Riset has them. The rest is plain data, so a text is parsed with nothing open.
  */
-export interface Feature<Needs = unknown> extends StopListener {
+export interface Feature<Needs = unknown> extends ThreadHooks {
   commands?: Command<Needs>[]
   /** By the name that is stored with each run. */
   runKinds?: Record<string, RunKind<Needs>>

@@ -21,6 +21,7 @@ import {
   type Destination,
   type Earlier,
   type Input,
+  ongoingIn,
   type Take,
   type ThreadTransaction,
   threadTransactionOf,
@@ -90,6 +91,11 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
     return value
   }
 
+  async function hasActiveWork(id: string): Promise<boolean> {
+    const thread = await findThread(db, { id })
+    return thread !== undefined && ongoingIn(registry.features, thread)?.isActive === true
+  }
+
   return {
     find: (address) => findThread(db, address),
     takeTogether: together,
@@ -106,7 +112,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
 
     // In the order in which work moves, so that none slips between two of these questions.
     isIdle: async (threadId) =>
-      (await findThread(db, { id: threadId }))?.goal?.state !== 'active' &&
+      !(await hasActiveWork(threadId)) &&
       !(await listWaitingTurns(db, threadId)).some(
         (turn) => isForRiset(turn) || turn.type === 'forget',
       ) &&

@@ -17,9 +17,9 @@ import {
 } from '../db/tables/turns.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { messages } from '../i18n/messages.ts'
-import { isSmallTalk, isThanks } from '../i18n/small-talk.ts'
-import { type Goal, isLive, needsVerdict, resumed, told } from '../report/goal.ts'
-import { type Request, requestOf } from '../report/request.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
+import type { Request } from '../report/request.ts'
+import { ongoingIn, type ThreadHooks } from './transaction.ts'
 
 export type Work =
   { type: 'run'; thread: Thread; runId: string } | { type: 'forget'; thread: Thread }
@@ -28,7 +28,11 @@ export type Work =
 const MAX_MESSAGES = 5
 
 /** What a thread's owner should do now: an open run, or else a new one for what is waiting. */
-export async function nextWork(transaction: Db, threadId: string): Promise<Work | undefined> {
+export async function nextWork(
+  transaction: Db,
+  threadId: string,
+  features: readonly ThreadHooks[],
+): Promise<Work | undefined> {
   const thread = await lockThread(transaction, { id: threadId })
   if (!thread) return undefined
   const waiting = await listWaitingTurns(transaction, threadId)
@@ -41,41 +45,12 @@ export async function nextWork(transaction: Db, threadId: string): Promise<Work 
     return { type: 'run', thread, runId: open.id }
   }
 
-  const { goal } = thread
-  const questions = isLive(goal) ? waiting.filter((turn) => isBesideGoal(turn, goal)) : waiting
+  const ongoing = ongoingIn(features, thread)
+  const questions = ongoing ? waiting.filter((turn) => ongoing.leaves(turn)) : waiting
   const runId =
     (await takeForReply(transaction, thread, questions)) ??
-    (await takeForGoal(transaction, thread, waiting))
+    (await ongoing?.nextRun(transaction, waiting))
   return runId ? { type: 'run', thread, runId } : undefined
-}
-
-/** These get an answer of their own, and neither amend the goal nor wake it. */
-function isBesideGoal({ type, text }: Turn, { state }: Goal): boolean {
-  return (
-    type === 'later' ||
-    (state === 'waiting' && type === 'message' && (text.endsWith('?') || isThanks(text)))
-  )
-}
-
-/** While a goal is worked on, whatever else is said in its thread goes into its next round. */
-async function takeForGoal(db: Db, thread: Thread, waiting: Turn[]): Promise<string | undefined> {
-  const { goal: before, id: threadId } = thread
-  if (!isLive(before)) return undefined
-  const taken = needsVerdict(before) ? [] : waiting
-  const inputs = taken.filter((turn) => isForRiset(turn) && !isThanks(turn.text))
-  if (before.state === 'waiting' && inputs.length === 0) return undefined
-  const speaker = inputs.findLast(isFromPerson)?.author
-  const waker = { person: speaker ?? before.author, isMachine: !speaker }
-  const goal = told(before.state === 'waiting' ? resumed(before, 1, waker) : before, {
-    steers: inputs.filter(isFromPerson).map(({ text }) => text),
-    signals: inputs.filter((turn) => !isFromPerson(turn)).map(({ text }) => text),
-  })
-  await updateThread(db, threadId, { goal })
-  const asker = goal.waker?.person ?? goal.author
-  const run = { id: randomUUID(), threadId, asker, request: requestOf(goal) }
-  await insertRun(db, { ...run, lastTurn: await lastTurnOf(db, threadId) })
-  await updateTurns(db, taken, { runId: run.id })
-  return run.id
 }
 
 async function takeForReply(

@@ -25,7 +25,7 @@ import type { Registry } from './registry.ts'
 import type { Surface } from './surface.ts'
 import { type Handler, type Job, STOPPING } from './worker.ts'
 
-export interface RunnerParts {
+export interface RunnerParts extends Pick<Registry, 'features' | 'kindOf'> {
   db: Db
   perform: Perform
   listen: Listen
@@ -33,7 +33,6 @@ export interface RunnerParts {
   surface: Surface
   outbox: Outbox
   runs: Queue
-  kindOf: Registry['kindOf']
   privacy: Privacy
   onEnd(kind: StoredRun['request']['kind'], performed: Performed): void
   log: Log
@@ -103,7 +102,9 @@ export function createRunner(parts: RunnerParts): Handler {
   }
 
   return async (job) => {
-    const work = await db.transaction().execute((transaction) => nextWork(transaction, job.id))
+    const work = await db
+      .transaction()
+      .execute((transaction) => nextWork(transaction, job.id, parts.features))
     if (!work) return job.complete(db)
     await (work.type === 'run' ? run(work.thread, work.runId, job) : forget(work.thread, job))
     return outbox.poke()

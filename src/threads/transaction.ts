@@ -17,6 +17,7 @@ import {
   type Turn,
   updateTurns,
 } from '../db/tables/turns.ts'
+import type { Messages } from '../i18n/en.ts'
 import type { Bulletin } from '../report/bulletin.ts'
 import { type GivenFile, linksIn } from '../report/given.ts'
 import { isUnasked, type Request } from '../report/request.ts'
@@ -59,6 +60,7 @@ export type StopReason = 'stopped' | 'deleted'
 export interface ThreadTransaction extends Locked {
   turn: Turn
   files: GivenFile[]
+  features: readonly ThreadHooks[]
   /** Brings an input to another thread, in the same transaction. */
   elsewhere: Take
   /** Keeps it as context. */
@@ -79,14 +81,34 @@ export interface ThreadTransaction extends Locked {
   show(changes: Partial<Bulletin>, showing?: Showing): Promise<void>
 }
 
-export interface StopListener {
+/** Work that goes on in a thread from one run to the next. */
+export interface Ongoing {
+  /** Whether it will make another run with nothing more being said. */
+  isActive: boolean
+  /** Whether a waiting turn gets an answer of its own, and is no input to this work. */
+  leaves(turn: Turn): boolean
+  /** Makes its next run if one is due, and returns that run's id. */
+  nextRun(db: Db, waiting: Turn[]): Promise<string | undefined>
+  /** Records that someone stopped it with the command or a run's button. */
+  recordStop(tx: ThreadTransaction): Promise<void>
+}
+
+/** How a feature takes part in a thread's life between runs. */
+export interface ThreadHooks {
+  ongoingIn?(thread: Thread): Ongoing | undefined
   /** Commits with the stop of a thread's work. */
   onStop?(tx: ThreadTransaction, reason: StopReason): Promise<void>
+  /** For someone who said `stop` where nothing runs: what of this feature's goes on. */
+  outlastsStop?(tx: ThreadTransaction, words: Messages): Promise<string | undefined>
+}
+
+export function ongoingIn(features: readonly ThreadHooks[], thread: Thread): Ongoing | undefined {
+  return features.map((feature) => feature.ongoingIn?.(thread)).find(Boolean)
 }
 
 /** What a transaction needs of the registry. */
 interface Registered {
-  features: readonly StopListener[]
+  features: readonly ThreadHooks[]
   kindOf: TraitsOf
 }
 
@@ -140,6 +162,7 @@ export function threadTransactionOf(
 
   const tx: ThreadTransaction = {
     ...parts,
+    features,
     isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
     keep: (type = 'aside') => become({ type }),
     show: (changes, showing) => outbox.show(db, thread.id, changes, showing),

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { PLUGINS } from '../../src/app.ts'
 import { readConfig } from '../../src/config/config.ts'
 import { placesOf } from '../../src/connectors/registry.ts'
+import { agentsOf } from '../../src/plugins.ts'
 import { loadSkills } from '../../src/research/agents/skills.ts'
 import { loadSpecialists } from '../../src/research/agents/specialists.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
@@ -99,13 +100,14 @@ test.each([
   ['a.md', '---\ndescription: x\nsource: library\n---\ny', /a\.md.*"source"/],
   ['a.md', '---\ndescription: x\nsources: [bing]\n---\ny', /a\.md.*library.*tavily/],
   ['a.md', '---\ndescription: x\nmodel: nobody/knows\n---\ny', /a\.md.*nobody/],
+  ['triase.md', '---\ndescription: x\n---\ny', /triase\.md.*already an agent/],
   ['penulis.md', '---\ndescription: x\n---\ny', /penulis\.md.*already an agent/],
 ])('a bad specialist stops start-up, and is named: %#', async (name, text, message) => {
   const settings = { OPENAI_API_KEY: 'key', RISET_SPECIALISTS: folderWith({ [name]: text }) }
 
-  await expect(loadSpecialists(readConfig(settings).models, placesOf(PLUGINS))).rejects.toThrow(
-    message,
-  )
+  await expect(
+    loadSpecialists(readConfig(settings).models, placesOf(PLUGINS), agentsOf(PLUGINS)),
+  ).rejects.toThrow(message)
 })
 
 test.each([

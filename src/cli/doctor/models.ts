@@ -6,6 +6,7 @@ import { placesOf } from '../../connectors/registry.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Log } from '../../lib/log.ts'
 import { isoDay, unique } from '../../lib/text.ts'
+import { agentsOf } from '../../plugins.ts'
 import { settingsOf } from '../../research/agents/models/catalog.ts'
 import {
   MORE_CONTEXT,
@@ -75,7 +76,7 @@ async function readDefinitions(
   try {
     await loadSkills(config.skills)
     const { PLUGINS } = await import('../../app.ts')
-    const specialists = await loadSpecialists(config, placesOf(PLUGINS))
+    const specialists = await loadSpecialists(config, placesOf(PLUGINS), agentsOf(PLUGINS))
     const named = specialists.flatMap(({ models = [] }) => models)
     return { checks: [settled(name, ok('all can be read'))], models: named.map((one) => one.name) }
   } catch (error) {

@@ -1,4 +1,4 @@
-import { messages } from '../../i18n/messages.ts'
+import { inEachLanguage, messages } from '../../i18n/messages.ts'
 import type { Feature } from '../../threads/feature.ts'
 import { checkOfFiles, checkRequest, pointerIn } from './command.ts'
 import { pemeriksa } from './pemeriksa.ts'
@@ -6,6 +6,7 @@ import { pemilah } from './pemilah.ts'
 import { check } from './run.ts'
 
 export const factCheck: Feature = {
+  help: inEachLanguage((words) => words.check.help),
   agents: [pemilah, pemeriksa],
   runKinds: {
     check: {

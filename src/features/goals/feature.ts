@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { recordGoalChange } from '../../db/tables/changes.ts'
 import { findOpenRun } from '../../db/tables/runs.ts'
-import { messages } from '../../i18n/messages.ts'
+import { inEachLanguage, messages } from '../../i18n/messages.ts'
 import { type Goal, isLive, isOver, newGoal, objectiveOf } from '../../report/goal.ts'
 import { type Request, requestOf } from '../../report/request.ts'
 import type { Feature, RunKind } from '../../threads/feature.ts'
 import type { ThreadTransaction } from '../../threads/transaction.ts'
 import { resumeAskedIn } from './manage.ts'
 import { onRoundFinish, onVerdictFinish } from './on-finish.ts'
+import { ongoingGoal } from './ongoing.ts'
 import { round } from './round.ts'
 import { pursueGoal } from './settle.ts'
 import { verdict } from './verdict.ts'
@@ -38,6 +39,8 @@ const goal: RunKind<Needs> = {
 
 export const goals: Feature<Needs> = {
   runKinds: { goal, verdict: { ...verdict, onFinish: onVerdictFinish } },
+  help: inEachLanguage(({ help }) => help.goals),
+  ongoingIn: ongoingGoal,
   expand: resumeAskedIn,
   async onStop(tx, state) {
     if (isLive(tx.thread.goal)) await pursueGoal(tx, { ...tx.thread.goal, state })

@@ -15,8 +15,9 @@ export const conversation = {
     watching:
       'GitHub and CI: watch owner/repo · watch ci:name · list · activity · unwatch owner/repo',
     notes: 'Notes for this channel: remember: … · memory · forget: 2. Spending and limits: usage',
-    standing:
-      'Standing research: goal: … · every monday 09:00 … · every day digest · watch https://… · list',
+    goals: 'Research in rounds until it is done: goal: … · list',
+    schedules:
+      'Standing research: every monday 09:00 … · every day digest · watch https://… · list',
     outro: 'Ask in English or Indonesian; I answer in the language of the question.',
   },
 

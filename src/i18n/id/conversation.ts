@@ -16,8 +16,9 @@ export const conversation: typeof english = {
     watching:
       'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
     notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2. Biaya dan batasnya: pemakaian',
-    standing:
-      'Riset berkelanjutan: tujuan: … · setiap senin jam 9 … · setiap hari rangkuman · pantau https://… · daftar',
+    goals: 'Riset bertahap hingga tuntas: tujuan: … · daftar',
+    schedules:
+      'Riset berkelanjutan: setiap senin jam 9 … · setiap hari rangkuman · pantau https://… · daftar',
     outro: 'Bertanyalah dalam bahasa Indonesia atau Inggris; saya menjawab dalam bahasa yang sama.',
   },
 

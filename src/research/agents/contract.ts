@@ -12,15 +12,12 @@ export const ROLES = [
   'periset',
   'penulis',
   'penyunting',
-  'triase',
-  'reproduksi',
   'penilai',
-  'pemilah',
-  'pemeriksa',
   'observer',
 ] as const
 
-export type Role = (typeof ROLES)[number]
+/** One of `ROLES`, or one that a feature's agent brings. Calls are counted and capped by it. */
+export type Role = string
 
 /** A subagent that a feature brings. It has no tools, and works from its brief alone. */
 export interface FeatureAgent {

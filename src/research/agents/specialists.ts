@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import type { ModelConfig } from '../../config/config.ts'
-import { ROLES } from './contract.ts'
+import { type FeatureAgent, ROLES } from './contract.ts'
 import type { AgentDefinition } from './define.ts'
 import { loadEach, readDefinition } from './definition-files.ts'
 import { loadModels, type NamedModel } from './models/catalog.ts'
@@ -25,13 +25,17 @@ const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]>
   )
 
 /** `places` are the names that a specialist's sources may have. */
-export function loadSpecialists(config: ModelConfig, places: string[]): Promise<Specialist[]> {
+export function loadSpecialists(
+  config: ModelConfig,
+  places: string[],
+  agents: FeatureAgent[] = [],
+): Promise<Specialist[]> {
   const fields = z.strictObject({
     description: z.string().min(1),
     model: listOf(z.string().regex(/^[^/\s]+\/\S+$/, 'Give provider/model')).optional(),
     sources: listOf(z.string().toLowerCase().pipe(z.enum(places))).optional(),
   })
-  const taken = new Set<string>(ROLES)
+  const taken = new Set([...ROLES, ...agents.map(({ name }) => name)])
   return loadEach('RISET_SPECIALISTS', config.specialists, async (path) => {
     const name = basename(path, extname(path)).toLowerCase()
     if (extname(path).toLowerCase() !== '.md' || name === 'readme') return undefined

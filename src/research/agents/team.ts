@@ -28,7 +28,7 @@ export async function createTeam(
   const fast = loadModels(config.fast, 'RISET_FAST_MODEL', config, config.effort.fast, config.main)
   const { timeoutMs } = config
   const skills = await loadSkills(config.skills)
-  const specialists = await loadSpecialists(config, places)
+  const specialists = await loadSpecialists(config, places, agents)
 
   const subagent = (definition: AgentDefinition, models: NamedModel[]): Subagent => ({
     ...definition,

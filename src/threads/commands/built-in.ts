@@ -1,38 +1,35 @@
-import { recordGoalChange } from '../../db/tables/changes.ts'
 import { findOpenRun } from '../../db/tables/runs.ts'
-import { listSchedules } from '../../db/tables/schedules.ts'
 import type { Messages } from '../../i18n/en.ts'
-import { isLive, objectiveOf } from '../../report/goal.ts'
 import type { Notice } from '../../report/notice.ts'
-import type { ThreadTransaction } from '../transaction.ts'
+import { ongoingIn, type ThreadTransaction } from '../transaction.ts'
 import { type Command, inThread } from './command.ts'
 import type { Keywords } from './keywords.ts'
 
 export const stop = inThread({
   keywords: { en: 'stop', id: 'berhenti' },
   purpose: 'halts the work in this thread',
-  piercesMute: async (tx) => isLive(tx.thread.goal) || tx.isRunning(),
+  piercesMute: async (tx) => ongoingIn(tx.features, tx.thread) !== undefined || tx.isRunning(),
   run: ({ tx, words }) => stopThread(tx, words),
 })
 
-/** Returns what there is to say, where no card or goal will say it. */
+/** Returns what there is to say, where no card or ongoing work will say it. */
 export async function stopThread(
   tx: ThreadTransaction,
   words: Messages,
 ): Promise<Notice | undefined> {
-  const { db, thread, turn } = tx
-  const { goal } = thread
+  const { db, thread, features } = tx
+  const ongoing = ongoingIn(features, thread)
   const dropped = await tx.stop()
-  if (isLive(goal)) await recordGoalChange(db, thread, turn.author, 'stop', objectiveOf(goal))
+  await ongoing?.recordStop(tx)
   if (dropped > 0) return { text: words.notice.dropped(dropped) }
-  if (isLive(goal)) return undefined
+  if (ongoing) return undefined
   if (thread.pendingQuestion) return { text: words.outcome.stopped(0) }
   const open = await findOpenRun(db, thread.id)
   // Its card says so only when its turn comes.
   if (open) return open.startedAt ? undefined : { text: words.admin.notBegun }
-  const hasSchedule = (await listSchedules(db, thread.channel)).some(({ pause }) => !pause)
-  const { nothingRunning } = words.notice
-  return { text: hasSchedule ? `${nothingRunning} ${words.schedule.goesOn}` : nothingRunning }
+  const lines = [words.notice.nothingRunning]
+  for (const feature of features) lines.push((await feature.outlastsStop?.(tx, words)) ?? '')
+  return { text: lines.filter(Boolean).join(' ') }
 }
 
 const muting = (isMuted: boolean, keywords: Keywords, purpose: string): Command =>

@@ -128,10 +128,8 @@ function describe({ keywords, takes, argument, purpose }: Command<never>): strin
 }
 
 function helpText(language: Language, features: readonly Feature<never>[]): string {
-  const { help, check, admin } = messages[language]
-  const { intro, examples, inThread, sources, standing, watching, notes, outro } = help
+  const { intro, examples, inThread, sources, outro } = messages[language].help
   const shown = examples.map(([command, result]) => `• ${command} → ${result}`)
-  const topics = [inThread, sources, check.help, standing, watching, notes, admin.help]
   const added = features.flatMap((feature) => feature.help?.[language] ?? [])
-  return [intro, ...shown, ...topics, ...added, outro].join('\n')
+  return [intro, ...shown, inThread, sources, ...added, outro].join('\n')
 }
