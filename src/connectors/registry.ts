@@ -52,13 +52,14 @@ function checkIds(ids: string[]): void {
 }
 
 function openTool(tool: ResearchTool, log: Log): OpenTool {
-  const { id, description, input, isPrivate, isLocal } = tool
+  const { id, description, input, isPrivate, isLocal, area } = tool
   if (!(input instanceof ZodObject))
     throw new Error(`The input of the tool ${id} must be a z.object`)
   const connector: Connector<unknown> = {
     id,
     isPrivate,
     isLocal,
+    area,
     allows: tool.allows?.bind(tool),
     search: async ({ language, scope, channelId, signal }, given) => ({
       excerpts: await tool.execute(given, { language, scope, channelId, signal }),

@@ -14,11 +14,16 @@ import type { Run, RunState } from '../research/run.ts'
 import { isSilence, useSkill } from '../research/supervisor-options.ts'
 import type { EventEvidence } from '../research/watched.ts'
 
+export interface Loaded extends EventEvidence {
+  /** Whether the channel's allowance has room for the outcome. Ask early, to save work that has none. */
+  mayPost(): Promise<boolean>
+}
+
 interface Work {
   limits: Omit<Limits, 'rounds'>
-  lead(run: Run, conversation: Conversation, eventEvidence: EventEvidence): Promise<Conclusion>
+  lead(run: Run, conversation: Conversation, eventEvidence: Loaded): Promise<Conclusion>
   /** By default, the start of the evidence is quoted. */
-  withoutModel?(run: Run, setback: Setback, eventEvidence: EventEvidence): Promise<Conclusion>
+  withoutModel?(run: Run, setback: Setback, eventEvidence: Loaded): Promise<Conclusion>
 }
 
 const SECURITY_SKILL = 'security'
@@ -26,16 +31,17 @@ const BRIEFING = `The last notification tells of an event, and code has gathered
 is nothing to research. Delegate to penulis with "write".`
 
 /** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
-export function eventKind({
-  limits,
-  lead,
-  withoutModel = quote,
-}: Work): Kind<EventEvidence | undefined> {
+export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Loaded | undefined> {
   return {
     ownsCard: false,
     limits: () => ({ ...limits, rounds: [] }),
-    load: async ({ thread, request: { eventId, language } }, { watched, signal }) =>
-      eventId ? watched.eventEvidence({ thread, language, signal }, eventId) : undefined,
+    async load({ thread, request: { eventId, language } }, { watched, signal }) {
+      if (!eventId) return undefined
+      const found = await watched.eventEvidence({ thread, language, signal }, eventId)
+      const mayPost = async (): Promise<boolean> =>
+        !thread.bulletin?.isHeld || watched.claimPost(thread)
+      return found && { ...found, mayPost }
+    },
     withoutModel: (run, setback, loaded) =>
       onEventEvidence(run, loaded, (eventEvidence) =>
         withoutModel(run, eventEvidence.needless ?? setback, eventEvidence),
@@ -79,8 +85,8 @@ function quote(run: Run, setback: Setback): Promise<Conclusion> {
 
 async function onEventEvidence(
   run: Run,
-  eventEvidence: EventEvidence | undefined,
-  work: (eventEvidence: EventEvidence) => Promise<Conclusion>,
+  eventEvidence: Loaded | undefined,
+  work: (eventEvidence: Loaded) => Promise<Conclusion>,
 ): Promise<Conclusion> {
   const { thread, request } = run
   // The event was pruned, or its watch has ended. Only someone who pressed Retry waits for a word.
@@ -91,6 +97,8 @@ async function onEventEvidence(
     )
   await gather(run, messages[request.language].event.evidence, eventEvidence.groups)
   const conclusion = await work(eventEvidence)
+  if (conclusion.type !== 'silence' && !(await eventEvidence.mayPost()))
+    return { ...conclude(run, { type: 'silence' }), isHeadline: false }
   return {
     ...conclusion,
     log: eventEvidence.log && logBeside(conclusion, eventEvidence.log),

@@ -2,7 +2,8 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { isoDay, oneLine } from '../lib/text.ts'
 import { siteNamesIn } from './links.ts'
-import { AREAS, type Area, narrowedTo, type Scope } from './scope.ts'
+import { AREAS, narrowedTo, type Scope } from './scope.ts'
+import type { Area } from './source.ts'
 
 // `site:`, `since:` and `in:` in what people write.
 

@@ -1,10 +1,7 @@
 import { isWebAddress } from './links.ts'
-import type { Source } from './source.ts'
+import type { Area, Source } from './source.ts'
 
-/** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
-export const AREAS = ['thread', 'library', 'web', 'watched'] as const
-
-export type Area = (typeof AREAS)[number]
+export const AREAS: readonly Area[] = ['thread', 'library', 'web', 'watched']
 
 export const NO_WEB: Area[] = ['thread', 'library', 'watched']
 
@@ -33,6 +30,10 @@ export function reaches({ areas }: Scope, area: Area): boolean {
   return areas?.includes(area) ?? true
 }
 
+export function areaOf({ area, isLocal }: { area?: Area; isLocal?: boolean }): Area {
+  return area ?? (isLocal ? 'library' : 'web')
+}
+
 export function isOnlyThread({ areas }: Pick<Scope, 'areas'>): boolean {
   return areas?.join() === 'thread'
 }
@@ -58,7 +59,7 @@ export function allowsSource(scope: Scope, { location, date, via, plugin }: Sour
   if (via) return reaches(scope, via === 'given' ? 'thread' : 'watched')
   if (!isRecentEnough(scope, date)) return false
   const isAddress = isWebAddress(location)
-  if (!reaches(scope, (plugin?.isLocal ?? !isAddress) ? 'library' : 'web')) return false
+  if (!reaches(scope, areaOf(plugin ?? { isLocal: !isAddress }))) return false
   return isAddress ? allowsAddress(scope, location) : scope.sites.length === 0
 }
 

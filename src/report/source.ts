@@ -1,5 +1,8 @@
 import { isWebAddress } from './links.ts'
 
+/** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
+export type Area = 'thread' | 'library' | 'web' | 'watched'
+
 /** A document that Riset read. */
 export interface Source {
   /** An http(s) URL, a path within the library, or an attachment's name. */
@@ -12,7 +15,7 @@ export interface Source {
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
   via?: 'given' | 'watch'
   /** The connector or tool that it came from, if that is not one of Riset's own. */
-  plugin?: { id: string; isPrivate: boolean; isLocal: boolean }
+  plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** Whether only a search's snippet could be had of it. */
   isSnippet?: boolean
   /** Set where an earlier version is meant: the day on which that was read. */

@@ -6,8 +6,8 @@ import type { PassageIndex } from '../documents/passage-index.ts'
 import type { Language } from '../i18n/language.ts'
 import type { PrivateSources } from '../report/privacy.ts'
 import type { Request } from '../report/request.ts'
-import type { Area, Scope } from '../report/scope.ts'
-import type { Excerpt, Place, SkippedFile } from '../report/source.ts'
+import type { Scope } from '../report/scope.ts'
+import type { Area, Excerpt, Place, SkippedFile } from '../report/source.ts'
 import type { Given } from './attachments.ts'
 
 /** What decides whether a connector or a tool is used. Each default is the safe one. */

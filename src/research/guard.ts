@@ -33,8 +33,8 @@ export function guarded<Context>(
   log: Pick<Log, 'warn'>,
 ): Connector<Context> {
   if (connector.isBuiltIn) return connector
-  const { id } = connector
-  const plugin = { id, isPrivate: isPrivate(connector), isLocal: connector.isLocal === true }
+  const { id, area } = connector
+  const plugin = { id, isPrivate: isPrivate(connector), isLocal: connector.isLocal === true, area }
 
   function labelled(source: Source): Source {
     const parsed = sourceFields.safeParse(source)

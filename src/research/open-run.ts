@@ -109,6 +109,10 @@ export async function openRun(
       for (const connector of sources.connectors) connector.warmUp?.()
     },
     usable,
+    isLocal: ({ name }) =>
+      [...sources.connectors, ...sources.tools].some(
+        ({ id, isLocal, places = [id] }) => isLocal && places.includes(name),
+      ),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     findings: () => usable(slices.flatMap((slice) => slice.findings)),

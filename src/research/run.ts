@@ -6,7 +6,7 @@ import type { Turn } from '../db/tables/turns.ts'
 import type { VerifyContext } from '../report/checks.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Notice } from '../report/notice.ts'
-import type { EvidenceGroup } from '../report/source.ts'
+import type { EvidenceGroup, Place } from '../report/source.ts'
 import type { Given } from './attachments.ts'
 import type { OpenTool } from './connector.ts'
 import type { Limits } from './depths.ts'
@@ -82,6 +82,8 @@ export interface SourceAccess {
   screen: Screen
   tools: OpenTool[]
   expectSearch(): void
+  /** Whether what that place is asked stays within the team. */
+  isLocal: (place: Place) => boolean
   /** The thread's links and files, as they were when it began. */
   given: Given
   /** The drafts that were given to be checked, which are no evidence. */

@@ -4,7 +4,7 @@ import { rank } from '../documents/ranking.ts'
 import type { Language } from '../i18n/language.ts'
 import { inTurn } from '../lib/text.ts'
 import type { PrivateSources } from '../report/privacy.ts'
-import { allowsSource, reaches, type Scope } from '../report/scope.ts'
+import { allowsSource, areaOf, reaches, type Scope } from '../report/scope.ts'
 import type { Excerpt, Place, SkippedFile, Source } from '../report/source.ts'
 import type { Connector, Query, Restricted, Results } from './connector.ts'
 
@@ -83,8 +83,8 @@ async function placesToAsk<Context>(
   return free.length < wanted.length && (await search.mayPay?.()) === false ? free : wanted
 }
 
-export function isInScope({ area, isLocal }: Restricted, scope: Scope): boolean {
-  return reaches(scope, area ?? (isLocal ? 'library' : 'web'))
+export function isInScope(restricted: Restricted, scope: Scope): boolean {
+  return reaches(scope, areaOf(restricted))
 }
 
 export function merge(all: Results[], { text, scope, limit, isCopy }: Search): SearchResult {

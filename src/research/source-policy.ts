@@ -8,7 +8,6 @@ import type { Request } from '../report/request.ts'
 import {
   ANYWHERE,
   AREAS,
-  type Area,
   allowsAddress,
   allowsSource,
   isOnlyThread,
@@ -18,7 +17,7 @@ import {
   reaches,
   type Scope,
 } from '../report/scope.ts'
-import type { Source } from '../report/source.ts'
+import type { Area, Source } from '../report/source.ts'
 import type { SourceLimit } from './agents/contract.ts'
 import type { Given } from './attachments.ts'
 import { isOpenTo, type Restricted, type Sources } from './connector.ts'

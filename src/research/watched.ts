@@ -30,6 +30,8 @@ export interface Watched {
   activity(reader: Reader, days: number): Promise<EvidenceGroup[]>
   /** Undefined if its origin is not, or no longer, one of those. */
   eventEvidence(reader: Reader, eventId: string): Promise<EventEvidence | undefined>
+  /** Spends the channel's allowance on the thread's held card. False if there is none left. */
+  claimPost(thread: Thread): Promise<boolean>
   /** The files that a text names, in the repository of the thread's event. */
   files(reader: Reader, text: string): Promise<Excerpt[]>
 }
@@ -38,5 +40,6 @@ export const NOTHING_WATCHED: Watched = {
   state: async () => [],
   activity: async () => [],
   eventEvidence: async () => undefined,
+  claimPost: async () => false,
   files: async () => [],
 }

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs'
 import { afterAll, beforeEach, expect, test } from 'vitest'
 import { z } from 'zod'
 import { openPlugins } from '../../src/connectors/registry.ts'
+import { ANYWHERE } from '../../src/report/scope.ts'
+import { searchAll } from '../../src/research/search.ts'
 import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
 import { exchangeRate } from '../support/plugins/exchange-rate.ts'
 import { wiki } from '../support/plugins/wiki.ts'
@@ -147,6 +149,22 @@ test.each([
 ])('a bad tool is refused by name: %#', (fields, message) => {
   const plugins = { connectors: [wiki(service.url)], tools: [{ ...orders, ...fields }] }
   expect(() => openPlugins(plugins, riset.server.sources, console)).toThrow(message)
+})
+
+test('a tool’s area decides whether it is asked, and whether what it returns is kept', async () => {
+  const plugins = { connectors: [], tools: [{ ...orders, area: 'web' }] }
+  const { tools } = openPlugins(plugins, riset.server.sources, console)
+  const { signal } = new AbortController()
+  const foundIn = async (area) => {
+    const scope = { ...ANYWHERE, areas: [area] }
+    const { places, excerpts } = await searchAll(tools, { text: '', limit: 5, scope, signal }, {})
+    return [places.length, excerpts.length]
+  }
+
+  expect([await foundIn('web'), await foundIn('library')]).toEqual([
+    [1, 1],
+    [0, 0],
+  ])
 })
 
 test.each(['wiki', 'exchange-rate'])('the manual shows %s as it is tested', (name) => {

@@ -179,6 +179,28 @@ describe('an issue with no label', () => {
     expect(await announcedIn(channel)).toHaveLength(2)
   })
 
+  test('joins the summary card if the allowance runs out while triase reads it', async () => {
+    const { repo, channel } = await riset.watching()
+    const labelled = [1, 2, 3].map(() => repo.openIssue(COMPLETE))
+    riset.model.play({
+      async triase(call) {
+        if (!isBugQuestion(call.prompt)) return wellBehaved().triase(call)
+        for (const issue of labelled) await riset.github.deliver(riset.port, issue)
+        await riset.until(async () => (await announcedIn(channel)).length === 3)
+        return json({ isBug: true })
+      },
+    })
+    await riset.happen(repo.openIssue({ title: 'Data loss when saving twice' }))
+
+    const cards = cardsIn(channel).map(shown)
+    expect(cards).toHaveLength(4)
+    expect(cards.filter((card) => card.includes('Data loss'))).toEqual([
+      expect.stringMatching(/^[^🐞]*$/u),
+    ])
+    expect(askedOfTriase()).toEqual(['whether', 'ticket', 'ticket', 'ticket'])
+    expect(await announcedIn(channel)).toHaveLength(3)
+  })
+
   test('is still a bug on Retry, though the model is down', async () => {
     const { repo, channel } = await riset.watching()
     const down = () => ({ status: 401 })

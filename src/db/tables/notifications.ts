@@ -76,6 +76,20 @@ export async function countAnnounced(
   return count
 }
 
+export function listNotificationsIn(db: Db, threadId: string): Promise<Notification[]> {
+  return db.selectFrom('notifications').selectAll().where('threadId', '=', threadId).execute()
+}
+
+export async function deleteNotification(
+  db: Db,
+  { watchId, eventId }: Notification,
+): Promise<void> {
+  await db
+    .deleteFrom('notifications')
+    .where((where) => where.and({ watchId, eventId }))
+    .execute()
+}
+
 /** Records that a thread's held card went up, unless a later event was announced with it. */
 export async function markAnnounced(db: Db, threadId: string): Promise<void> {
   const inThread = db.selectFrom('notifications').select('fate').where('threadId', '=', threadId)

@@ -16,6 +16,8 @@ import type { CheckEntries, ClaimVerdict, Opinion, Unchecked } from './types.ts'
 
 const MAX_SAYS_CHARACTERS = 500
 
+type Judging = RunState & Evidence & Pick<Run, 'isLocal'>
+
 /** A verdict that stands only if the editor passes all of its statements. */
 interface Pending {
   claimVerdict: ClaimVerdict
@@ -70,12 +72,7 @@ function citesFor(run: RunState & Evidence, claim: Span): string[] {
 }
 
 /** Puts an opinion through the code checks, and words what the editor is to judge of it. */
-function screen(
-  run: RunState & Evidence,
-  claim: Span,
-  opinion: Opinion,
-  checkedText: CheckedText,
-): Pending {
+function screen(run: Judging, claim: Span, opinion: Opinion, checkedText: CheckedText): Pending {
   const { verdict, cites } = opinion
   if (verdict === 'not-found') return settled(unfound(run, claim))
   const fact = (text: string): Statement => ({ kind: 'fact', text, cites, restsOn: [] })
@@ -100,7 +97,7 @@ function screen(
 }
 
 function afterEditor(
-  run: RunState & Evidence,
+  run: Judging,
   { claimVerdict, statements }: Pending,
   editing: Editing,
 ): ClaimVerdict {
@@ -111,21 +108,21 @@ function afterEditor(
 }
 
 /** For a claim that `pemeriksa` held to be supported, and that code or the editor did not. */
-function near(run: RunState & Evidence, claim: Span): ClaimVerdict {
+function near(run: Judging, claim: Span): ClaimVerdict {
   const claimVerdict = unfound(run, claim)
   return claimVerdict.verdict === 'not-found' ? { ...claimVerdict, wasNear: true } : claimVerdict
 }
 
 /** "Not found" is said only when the researcher finished and every place answered. */
-function unfound(run: RunState & Evidence, claim: Span): ClaimVerdict {
+function unfound(run: Judging, claim: Span): ClaimVerdict {
   const slice = sliceOf(run, claim)
   if (slice?.state !== 'done') return unchecked(claim, slice?.setback ?? 'no-research')
   const places = run.passageStore.places()
   if (places.length === 0) return unchecked(claim, 'nowhere')
   if (places.some(isDown)) return unchecked(claim, 'search-down')
-  const hasWeb = places.some(({ name }) => name !== 'library' && name !== 'given')
+  const hasOutside = !places.every(run.isLocal)
   const queries = slice.transcript.filter(({ type }) => type === 'query')
-  const wasWithheld = hasWeb && !queries.some(({ text }) => run.passageStore.wasSent(text))
+  const wasWithheld = hasOutside && !queries.some(({ text }) => run.passageStore.wasSent(text))
   if (wasWithheld || run.passageStore.hasOutage()) return unchecked(claim, 'withheld')
   return { claim, verdict: 'not-found' }
 }

@@ -1,9 +1,18 @@
+import { findEvent } from '../../db/tables/events.ts'
+import {
+  deleteNotification,
+  listNotificationsIn,
+  markAnnounced,
+} from '../../db/tables/notifications.ts'
+import { findOrigin } from '../../db/tables/origins.ts'
 import { findOpenRun } from '../../db/tables/runs.ts'
 import { type Card, type Subject, saveSubject } from '../../db/tables/subjects.ts'
-import { findThread } from '../../db/tables/threads.ts'
-import { updateWatch } from '../../db/tables/watches.ts'
+import { findThread, type Thread } from '../../db/tables/threads.ts'
+import { listWatches, lockChannel, updateWatch } from '../../db/tables/watches.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Request } from '../../report/request.ts'
+import type { Inbox } from '../../threads/inbox.ts'
 import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
 import { describe, type EventContext, enter, note } from './event-context.ts'
 import { homeOf } from './home.ts'
@@ -146,6 +155,31 @@ function requestFor(context: EventContext, trigger: Trigger): Request | undefine
   const { topic } = describe(context)
   const common = { depth: 'quick', canAnswer: false, eventId: stored.id } as const
   return kind ? { ...common, kind, topic, language, instruction } : undefined
+}
+
+/**
+ * A held card spends the allowance when its run has something to say. If other events have used
+ * that up meanwhile, its event joins the summary card instead. Asking again gives the same answer.
+ */
+export function claimPost(
+  { inbox, providers }: { inbox: Inbox; providers: Providers },
+  thread: Thread,
+): Promise<boolean> {
+  return inbox.takeTogether(async (db, take) => {
+    await lockChannel(db, thread.channel)
+    const all = await listNotificationsIn(db, thread.id)
+    if (all.some(({ fate }) => fate === 'announced')) return true
+    const [held] = all
+    const [watch] = held ? await listWatches(db, { id: held.watchId }) : []
+    if (!held || !watch) return false
+    const stored = await findEvent(db, held.eventId)
+    const origin = await findOrigin(db, stored.originKey)
+    const context = { db, take, watch, origin, stored, providers }
+    if (await hasAllowance(db, context)) return markAnnounced(db, thread.id).then(() => true)
+    await deleteNotification(db, held)
+    await merge(context)
+    return false
+  })
 }
 
 async function merge(context: EventContext): Promise<void> {

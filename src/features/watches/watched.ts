@@ -9,12 +9,15 @@ import type { Providers } from '../../providers/registry.ts'
 import type { EvidenceGroup } from '../../report/source.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
 import type { Access } from '../../threads/access.ts'
+import type { Inbox } from '../../threads/inbox.ts'
 import { activityLines, stateLines } from './activity.ts'
+import { claimPost } from './announcing.ts'
 import { type Followed, followedIn } from './followed.ts'
 
 interface Parts {
   db: Db
   access: Access
+  inbox: Inbox
   providers: Providers
 }
 
@@ -24,7 +27,7 @@ const MAX_ACTIVITY_LINES = 100
 const LINES_IN_PASSAGE = 20
 
 /** The one door through which runs read origins. Whatever passes it marks their thread. */
-export function createWatched({ db, access, providers }: Parts): Watched {
+export function createWatched({ db, access, inbox, providers }: Parts): Watched {
   async function groups(
     { thread }: Reader,
     linesOf: (followed: Followed, origins: number) => Promise<string[]>,
@@ -77,6 +80,8 @@ export function createWatched({ db, access, providers }: Parts): Watched {
       const evidence = await providers.of(enquiry.origin).evidence(enquiry)
       return { ...evidence, groups: evidence.groups.map(viaWatch) }
     },
+
+    claimPost: (thread) => claimPost({ inbox, providers }, thread),
 
     async files(reader, text) {
       const { eventId } = reader.thread

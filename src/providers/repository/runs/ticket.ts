@@ -14,7 +14,7 @@ import { type SupervisorTask, supervisorOptionsFor } from '../../../research/sup
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
-import { eventKind, isRuledOut, writeUp } from '../../event-kind.ts'
+import { eventKind, isRuledOut, type Loaded, writeUp } from '../../event-kind.ts'
 import { ANALYSTS, askWhetherBug, openAnalysis } from './analysis.ts'
 import { type TicketEntries, ticketOf } from './ticket-draft.ts'
 
@@ -49,16 +49,16 @@ export const triage = issueKind({
   async lead(run, conversation, eventEvidence) {
     if (hasTicket(run)) return noTicket(run)
     const isBug = await askWhetherBug(run, conversation)
-    if (isBug) return asBug(await lead(run, conversation, eventEvidence))
+    if (isBug) return unlessWritten(lead)(run, conversation, eventEvidence)
     const isJudged = isBug === false && run.request.instruction && !eventEvidence.isWantedOnlyIfBug
     if (isJudged) return writeUp(run, conversation)
     await conversation.keep(run.turns.map(inputOf))
-    return isBug === false ? noTicket(run) : plainCard(run)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   async withoutModel(run: Run & OwnEntries<TicketEntries>, setback, eventEvidence) {
     const isBug = run.notebook.analysis?.isBug
-    if (isBug) return asBug(await withoutModel(run, setback, eventEvidence))
-    return isBug === false ? noTicket(run) : plainCard(run)
+    if (isBug) return unlessWritten(withoutModel)(run, setback, eventEvidence)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   limits: {
     ...LIMITS,
@@ -88,12 +88,14 @@ function issueKind(work: Parameters<typeof eventKind>[0]): RunKind {
   }
 }
 
-/** People often label an issue just after `triase` has found it to be a bug. */
+/** People often label an issue just after `triase` has found it to be a bug. Past the allowance there is no ticket either. */
 function unlessWritten<Given>(
-  write: (run: Run, given: Given, eventEvidence: EventEvidence) => Promise<Conclusion>,
+  write: (run: Run, given: Given, eventEvidence: Loaded) => Promise<Conclusion>,
 ): typeof write {
   return async (run, given, eventEvidence) =>
-    hasTicket(run) ? noTicket(run) : asBug(await write(run, given, eventEvidence))
+    hasTicket(run) || !(await eventEvidence.mayPost())
+      ? noTicket(run)
+      : asBug(await write(run, given, eventEvidence))
 }
 
 /** Retry asks for it again. */
@@ -109,7 +111,8 @@ function noTicket(run: Run): Conclusion {
   return { ...conclude(run, { type: 'silence' }), isHeadline: false }
 }
 
-function plainCard(run: Run): Conclusion {
+async function plainCard(run: Run, loaded: Loaded): Promise<Conclusion> {
+  if (!(await loaded.mayPost())) return noTicket(run)
   return { ...noTicket(run), handover: { triage: 'unknown' } }
 }
 

@@ -42,15 +42,25 @@ export function loadModels(
   }))
 }
 
-export function settingsOf(name: string, { endpoint, providerKey }: ModelConfig): ModelSettings {
+export function settingsOf(name: string, config: ModelConfig): ModelSettings {
+  const { endpoint, providerKey } = config
   const { provider } = splitModelName(name)
-  const keys = [getProviderConfig(provider)?.apiKeyEnvVar ?? []].flat()
   const urlSetting = endpoint ? 'RISET_MODEL_URL' : `${provider.toUpperCase()}_BASE_URL`
   const url = endpoint?.url ?? providerKey(urlSetting)
   return {
-    key: endpoint ? 'RISET_MODEL_KEY' : (keys.find(providerKey) ?? keys.join(' or ')),
+    key: endpoint ? 'RISET_MODEL_KEY' : providerKeyOf(provider, config).variable,
     unversionedUrl: url && !/\/v\d/.test(url) ? urlSetting : undefined,
   }
+}
+
+/** With no key, `variable` names all that could hold one. */
+function providerKeyOf(
+  provider: string,
+  { providerKey }: ModelConfig,
+): { variable: string; key?: string } {
+  const variables = [getProviderConfig(provider)?.apiKeyEnvVar ?? []].flat()
+  const variable = variables.find(providerKey)
+  return variable ? { variable, key: providerKey(variable) } : { variable: variables.join(' or ') }
 }
 
 type Connected = Omit<NamedModel, 'name' | 'fallback' | 'settings'>
@@ -94,9 +104,8 @@ function keyFor(name: string, setting: string, config: ModelConfig): string {
       'Correct the name, or set RISET_MODEL_URL to its OpenAI-compatible endpoint',
     )
   }
-  const variables = [known.apiKeyEnvVar].flat()
-  const key = variables.map(config.providerKey).find(Boolean)
+  const { key, variable } = providerKeyOf(provider, config)
   if (key) return key
   const remedy = `Set it to your ${known.name} key, or change ${setting}`
-  throw new SettingError(variables.join(' or '), 'is missing', remedy)
+  throw new SettingError(variable, 'is missing', remedy)
 }
