@@ -13,5 +13,5 @@ export function parseWhatMatters(text: string, words: Messages): Wish | { refusa
     return { refusal: words.intake.tooLong(said.length, MAX_INSTRUCTION_CHARACTERS) }
   }
   const isCourtesy = !said || isSmallTalk(said) || /^(?:please|dong)\W*$/i.test(said)
-  return { topics: [], filters: [], withBots: false, instruction: isCourtesy ? undefined : said }
+  return { instruction: isCourtesy ? undefined : said }
 }

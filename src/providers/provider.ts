@@ -11,7 +11,7 @@ import type { Language } from '../i18n/language.ts'
 import type { Bulletin } from '../report/bulletin.ts'
 import type { Envelope, Trouble } from '../report/event.ts'
 import type { Excerpt } from '../report/source.ts'
-import type { OriginDetails, Topic, Wish } from '../report/watch.ts'
+import type { OriginDetails, Wish } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
 import type { Recorder } from './recorder.ts'
@@ -24,6 +24,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   parseTarget(text: string): Found<Named> | undefined
   /** Reads the words after the target. By default they are all a standing instruction. */
   parseOptions?(text: string, words: Messages): Wish | { refusal: string }
+  /** With `parseOptions`: the words that would ask for a wish again. */
+  writeOptions?(wish: Wish): string
   /** Looks a target up. A string says why it cannot be watched. May throw `Unavailable`. */
   plan(target: Named, context: PlanContext): Promise<Plan | string>
   poller?: Poller
@@ -178,6 +180,8 @@ export interface Poller {
    * waits while that channel has no allowance, and nothing goes to a summary card unread.
    */
   canWait?: boolean
+  /** Where an origin has parts that are read separately: those that a watch needs. */
+  topicsOf?(wish: Wish): Lowercase<string>[]
   /** After how many failed polls in a row the channels are told of a trouble. */
   patienceWith(trouble: Trouble, hasWorked: boolean): number
   /** What any error of `poll` but `Unavailable` counts as. By default, `site-down`. */
@@ -192,7 +196,8 @@ export interface Asked {
   cursor: unknown
   /** When the oldest watch began. Nothing that happened before it is returned. */
   since: Date
-  topics: Topic[]
+  /** All that its watches need, by `topicsOf`. */
+  topics: string[]
   /** The oldest watch's, for an origin that has only one. */
   channel?: string
   instruction?: string
@@ -206,7 +211,7 @@ export interface Polled {
   /** Stored as JSON together with the events. */
   cursor: unknown
   /** The topics that could not be read at all. */
-  troubles: Partial<Record<Topic, Trouble>>
+  troubles: Partial<Record<Lowercase<string>, Trouble>>
   /** For each item that could not be understood, the list that it is in. */
   malformed: string[]
 }

@@ -3,6 +3,7 @@ import type { Origin } from '../db/tables/origins.ts'
 import type { Language } from '../i18n/language.ts'
 import { timeOf } from '../lib/text.ts'
 import type { Envelope } from '../report/event.ts'
+import type { Wish } from '../report/watch.ts'
 import type { Description, Found, SignalProvider, Webhook } from './provider.ts'
 import { unwrap } from './target.ts'
 
@@ -16,6 +17,8 @@ export interface Providers {
   /** The first provider that knows the target gets it. */
   targetIn(text: string): Claimed | undefined
   describe(event: Envelope, origin: Origin, language: Language): Required<Description>
+  /** What would follow `watch` to ask for it again. */
+  commandOf(origin: Pick<Origin, 'provider' | 'details'>, wish: Wish): string
   /** A line for each count, such as "Issue opened: 2". */
   countsOf(tally: Tally, origin: Origin, language: Language): string[]
   webhooks: Record<string, Webhook>
@@ -39,6 +42,11 @@ export function registerProviders(all: SignalProvider[]): Providers {
   return {
     of,
     webhooks: Object.fromEntries(all.flatMap(({ webhooks = {} }) => Object.entries(webhooks))),
+    commandOf(origin, wish) {
+      const { only, instruction } = wish
+      const options = of(origin).writeOptions?.(wish) ?? (instruction ? `"${instruction}"` : '')
+      return `${origin.details.name}${only ? `#${only.number}` : ''} ${options}`.trim()
+    },
     countsOf: (tally, origin, language) =>
       tally.map(({ count, ...kind }) => {
         const name =

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Trouble } from '../../report/event.ts'
-import type { OriginDetails, Topic } from '../../report/watch.ts'
+import type { OriginDetails } from '../../report/watch.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 import { IS_LIVE } from './watches.ts'
@@ -27,7 +27,7 @@ export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
   /** It can hold a whole page, so lists leave it out. */
   cursor?: unknown
   /** What its last poll could not read. */
-  troubles: Partial<Record<Topic | 'all', Trouble>> & {
+  troubles: Partial<Record<Lowercase<string>, Trouble>> & {
     /** How many polls in a row have failed, and whether its channels have been told. */
     failedPolls?: number
     isTold?: boolean

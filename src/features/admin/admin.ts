@@ -5,8 +5,8 @@ import { channelIdOf, TERMINAL_CHANNEL } from '../../db/tables/threads.ts'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, timeOf } from '../../lib/text.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Notice } from '../../report/notice.ts'
-import { commandOf } from '../../report/watch.ts'
 import type { Asker, Command } from '../../threads/commands/command.ts'
 import { scheduleEntry } from '../schedules/manage.ts'
 import { listWatchesWithOrigins } from '../watches/followed.ts'
@@ -14,6 +14,7 @@ import { spendOf, type UsageNeeds } from './usage.ts'
 
 export interface AdminNeeds extends UsageNeeds {
   admins: string[]
+  providers: Providers
 }
 
 type View = (needs: AdminNeeds) => Promise<Row[]>
@@ -29,10 +30,10 @@ const ROWS_IN_A_PAGE = 40
 const MAX_ROW_CHARACTERS = 200
 const MAX_CHANGES = 1000
 
-const watches: View = async ({ db }) =>
+const watches: View = async ({ db, providers }) =>
   (await listWatchesWithOrigins(db)).map((one) => ({
     ...one,
-    text: commandOf(one.wish, one.origin.details.name),
+    text: providers.commandOf(one.origin, one.wish),
   }))
 
 const schedules: View = async ({ db }) =>

@@ -2,6 +2,7 @@ import type { Db } from '../../db/schema.ts'
 import { listSchedules } from '../../db/tables/schedules.ts'
 import { listGoalThreads } from '../../db/tables/threads.ts'
 import { messages } from '../../i18n/messages.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Entry } from '../../report/notice.ts'
 import type { TraitsOf } from '../../research/kind-traits.ts'
 import type { Access } from '../../threads/access.ts'
@@ -15,6 +16,7 @@ import { listOfWatches } from '../watches/commands/list.ts'
 export interface ListNeeds {
   db: Db
   access: Access
+  providers: Providers
   withholding: Withholding
   kindOf: TraitsOf
 }

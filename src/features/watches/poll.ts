@@ -5,7 +5,6 @@ import type { Log } from '../../lib/log.ts'
 import { unique } from '../../lib/text.ts'
 import { type Polled, type Poller, Unavailable } from '../../providers/provider.ts'
 import type { Recorder } from '../../providers/recorder.ts'
-import { topicsOf } from '../../report/watch.ts'
 import type { Inbox } from '../../threads/inbox.ts'
 import { hasRoomForNews } from './allowance.ts'
 import { type FailedPoll, saveTrouble } from './troubles.ts'
@@ -59,7 +58,7 @@ async function pollFor(
   const { channel, wish, createdAt: since = new Date() } = watches[0] ?? {}
   const waitsOn = poller.canWait && origin.polledAt ? channel : undefined
   if (waitsOn && !(await hasRoomForNews(db, waitsOn))) throw new Postponed()
-  const topics = unique(watches.flatMap((watch) => topicsOf(watch.wish)))
+  const topics = unique(watches.flatMap((watch) => poller.topicsOf?.(watch.wish) ?? []))
   const asked = { cursor, since, topics, channel, instruction: wish?.instruction }
   const polled = await poller.poll(details, asked, signal)
   const { malformed, events } = polled

@@ -2,7 +2,6 @@ import type { Db } from '../../db/schema.ts'
 import { listOrigins } from '../../db/tables/origins.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
-import type { Wish } from '../../report/watch.ts'
 import type {
   Plan,
   PlanContext,
@@ -12,6 +11,8 @@ import type {
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
 import { repositoryRuns } from '../repository/feature.ts'
+import type { RepositoryWish } from '../repository/options.ts'
+import { ownWish } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { CI, ciWebhook, newHook } from './hook.ts'
@@ -41,13 +42,14 @@ function open({ db, record }: ProviderParts): SignalProvider<RepositoryEvent> {
 async function plan(
   db: Db,
   name: string,
-  { channel, language, wish: given, baseUrl: base }: PlanContext,
+  { channel, language, wish: asked, baseUrl: base }: PlanContext,
 ): Promise<Plan | string> {
   const words = messages[language]
   if (!base) return words.watch.noServer
+  const given = ownWish(asked)
   const isFit = given.filters.every(({ field }) => field === 'branch' || field === 'workflow')
   if (!isFit || given.topics.some((topic) => topic !== 'ci')) return words.watch.hookFilters
-  const wish: Wish = { ...given, topics: ['ci'] }
+  const wish: RepositoryWish = { ...given, topics: ['ci'] }
   const watches = await listWatches(db, { channel })
   const origins = await listOrigins(
     db,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { OriginDetails, Topic } from '../../report/watch.ts'
+import type { OriginDetails } from '../../report/watch.ts'
+import type { Topic } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { ALERT_KINDS, Alert, type AlertKind, alertEvent, isOnDefaultBranch } from './alerts.ts'
 import type { RepositoryApi } from './api.ts'

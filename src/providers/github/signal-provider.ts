@@ -10,6 +10,7 @@ import {
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
 import { repositoryRuns } from '../repository/feature.ts'
+import { ownWish, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
@@ -28,7 +29,10 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
       withoutIdleFilters(await plan(github, realm, target, context), context.language),
-    poller: github.poller,
+    poller: {
+      ...github.poller,
+      topicsOf: (wish) => TOPICS.filter((topic) => topicsOf(ownWish(wish)).includes(topic)),
+    },
     webhooks: github.receive && { '/webhooks/github': gitHubWebhook(db, record, github.receive) },
   }
 }
@@ -37,9 +41,10 @@ async function plan(
   github: GitHub,
   realm: Realm,
   target: Repository,
-  { wish, language, refusalOf, signal }: PlanContext,
+  { wish: asked, language, refusalOf, signal }: PlanContext,
 ): Promise<Plan | string> {
   const { name, number, host = github.host } = target
+  const wish = ownWish(asked)
   const words = messages[language]
   // Behind a proxy, only the repository's own address tells which GitHub this is.
   if (![github.host, PUBLIC_HOST].includes(host)) return words.watch.otherHost(github.host)

@@ -12,6 +12,7 @@ import { diffEvidence, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logEvidence, whyNeedless } from './failure-evidence.ts'
 import { isWantedOnlyIfBug } from './matching.ts'
+import { ownWish } from './options.ts'
 import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 import type { Change, RepositoryReader } from './reader.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
@@ -52,7 +53,7 @@ export async function evidenceOn(enquiry: Enquiry): Promise<EventEvidence> {
     groups,
     isSecurity: isSecurityReport(event),
     wordCount: wordsIn(event),
-    isWantedOnlyIfBug: isWantedOnlyIfBug(enquiry.watch.wish, event),
+    isWantedOnlyIfBug: isWantedOnlyIfBug(ownWish(enquiry.watch.wish), event),
   }
 }
 

@@ -13,6 +13,7 @@ import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
 import { compareInTime, createExaminer } from './examiner.ts'
 import { markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
+import { ownWish, wishText } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
@@ -37,13 +38,14 @@ export function repositoryEvents(
   })
   return {
     parseOptions: parseWish,
+    writeOptions: (wish) => wishText(ownWish(wish)),
     async onEvent({ event, originKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
         await markFlakes(db, originKey, event)
       }
     },
     concerns: (stored, watch) =>
-      concerns(watch.wish, stored.event) &&
+      concerns(ownWish(watch.wish), stored.event) &&
       // Alerts are polled only while they are wished for, so a new wish can turn up old ones.
       !(stored.event.type === 'alert' && predates(stored, watch.wishedAt)),
     isUrgent: (event) =>
@@ -55,13 +57,13 @@ export function repositoryEvents(
       const { event } = stored
       const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
       const reaction = await reactTo(event, {
-        wish: watch.wish,
+        wish: ownWish(watch.wish),
         subject,
         repeats: ({ eventId }) => isRepeatOf(eventId),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
           !(await isFollowedInThread(db, given)) &&
-          wants(watch.wish, origin.details, event, () => changedPaths(reader, given)),
+          wants(ownWish(watch.wish), origin.details, event, () => changedPaths(reader, given)),
       })
       const updates = reaction.updates.map((update) => ({
         card: update.card,
@@ -104,7 +106,7 @@ async function isFollowedInThread(
   const { event } = stored
   if (watch.threadId || event.change === 'labeled') return false
   const watches = await listWatches(db, { channel: watch.channel, originKey: watch.originKey })
-  return watches.some(({ threadId, wish }) => threadId && concerns(wish, event))
+  return watches.some(({ threadId, wish }) => threadId && concerns(ownWish(wish), event))
 }
 
 async function changedPaths(

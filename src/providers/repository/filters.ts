@@ -1,6 +1,6 @@
 import type { Messages } from '../../i18n/en.ts'
 import { unique } from '../../lib/text.ts'
-import { FIELDS, type Field, type Filter } from '../../report/watch.ts'
+import { FIELDS, type Field, type Filter } from './options.ts'
 
 const FIELD_WORDS: Record<Field, string[]> = {
   branch: ['branch', 'cabang'],

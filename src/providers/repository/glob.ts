@@ -1,6 +1,6 @@
 import { emojify } from 'node-emoji'
 import picomatch from 'picomatch'
-import type { Filter } from '../../report/watch.ts'
+import type { Filter } from './options.ts'
 
 /** Only `*`, `?` and `{a,b}` are special: names such as `Test (linux)` and `x[bot]` are common. */
 const LITERAL = /[()[\]|+!@\\]/g

@@ -1,7 +1,8 @@
-import type { Field, Filter, OriginDetails, Topic, Wish } from '../../report/watch.ts'
-import { topicsOf } from '../../report/watch.ts'
+import type { OriginDetails } from '../../report/watch.ts'
 import { isBugByLabels } from './bug-report.ts'
 import { fits } from './glob.ts'
+import type { Field, Filter, RepositoryWish, Topic } from './options.ts'
+import { topicsOf } from './options.ts'
 import type { IssueEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 
 // Which events a watch asks for.
@@ -23,13 +24,13 @@ const FIELDS_OF: Record<Topic, Field[]> = {
   security: [],
 }
 
-export function isBugsOnly({ topics, onlyBugs }: Wish): boolean {
+export function isBugsOnly({ topics, onlyBugs }: RepositoryWish): boolean {
   return topics.length === 0 || onlyBugs === true
 }
 
 /** Which failures it asks for. An origin with no default branch gives them all. */
 export function reachOf(
-  wish: Wish,
+  wish: RepositoryWish,
   { defaultBranch }: Pick<OriginDetails, 'defaultBranch'>,
 ): 'default-branch' | 'and-pulls' | 'any-branch' {
   if (!defaultBranch || wish.filters.some(({ field }) => field === 'branch')) return 'any-branch'
@@ -37,14 +38,14 @@ export function reachOf(
 }
 
 /** The filters that bear on a topic. A failure on the default branch counts whoever caused it. */
-export function filtersOn(topic: Topic, wish: Wish, origin: OriginDetails): Filter[] {
+export function filtersOn(topic: Topic, wish: RepositoryWish, origin: OriginDetails): Filter[] {
   const isDefaultOnly = topic === 'ci' && reachOf(wish, origin) === 'default-branch'
   const fields = FIELDS_OF[topic].filter((field) => !(isDefaultOnly && field === 'author'))
   return wish.filters.filter(({ field }) => fields.includes(field))
 }
 
 /** Whether an event belongs in a watch's record, wanted or not. */
-export function concerns({ only }: Wish, event: RepositoryEvent): boolean {
+export function concerns({ only }: RepositoryWish, event: RepositoryEvent): boolean {
   if (!only) return true
   if (event.type !== 'run') return 'number' in event && event.number === only.number
   // GitHub attaches no pull request to a fork's run.
@@ -54,7 +55,7 @@ export function concerns({ only }: Wish, event: RepositoryEvent): boolean {
 
 /** `changedPaths` is asked only if it decides the matter. Where it cannot say, the event is wanted. */
 export async function wants(
-  wish: Wish,
+  wish: RepositoryWish,
   origin: OriginDetails,
   event: RepositoryEvent,
   changedPaths: () => Promise<string[] | undefined>,
@@ -81,12 +82,12 @@ export async function wants(
 }
 
 /** Whether one of the labels is one that the watch asks for by name. */
-export function asksForLabel({ filters }: Wish, labels: string[]): boolean {
+export function asksForLabel({ filters }: RepositoryWish, labels: string[]): boolean {
   return isAskedFor(filters, 'label', labels)
 }
 
 /** Whether a watch asks for an issue only if that is a bug report. */
-export function isWantedOnlyIfBug(wish: Wish, { labels }: IssueEvent): boolean {
+export function isWantedOnlyIfBug(wish: RepositoryWish, { labels }: IssueEvent): boolean {
   return isBugsOnly(wish) && !asksForLabel(wish, labels)
 }
 
@@ -96,7 +97,7 @@ function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boo
   )
 }
 
-function isUnaskedBot({ withBots, filters }: Wish, event: RepositoryEvent): boolean {
+function isUnaskedBot({ withBots, filters }: RepositoryWish, event: RepositoryEvent): boolean {
   const isProposal =
     event.type === 'run' ? event.on === 'pull' : ['issue', 'pull'].includes(event.type)
   if (!isProposal || !event.author?.isBot) return false

@@ -1,9 +1,9 @@
 import type { Card, Memo, Subject } from '../../db/tables/subjects.ts'
 import type { Envelope } from '../../report/event.ts'
-import type { Wish } from '../../report/watch.ts'
 import type { CardState, Trigger } from '../provider.ts'
 import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
+import type { RepositoryWish } from './options.ts'
 import type { RepositoryEvent, RunEvent } from './payloads.ts'
 
 // What a watch does about an event. Code decides this, and nothing here writes.
@@ -19,7 +19,7 @@ interface Reaction {
 }
 
 interface Situation {
-  wish: Wish
+  wish: RepositoryWish
   subject: Subject<RepositoryEvent> | undefined
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
@@ -104,7 +104,10 @@ export function hasEnded({ change }: RepositoryEvent): boolean {
 }
 
 /** Each `name` is announced once for a subject. */
-function triggerOf(event: RepositoryEvent, wish: Wish): (Trigger & { name: string }) | undefined {
+function triggerOf(
+  event: RepositoryEvent,
+  wish: RepositoryWish,
+): (Trigger & { name: string }) | undefined {
   const note = { name: event.change, kind: 'note' } as const
   if (wish.only) return hasEnded(event) ? note : undefined
   if (event.type === 'alert') return event.change === 'opened' ? note : undefined

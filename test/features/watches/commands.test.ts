@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { PLUGINS } from '../../../src/app.ts'
 import { en } from '../../../src/i18n/en.ts'
 import { registerProviders } from '../../../src/providers/registry.ts'
+import { wishText } from '../../../src/providers/repository/options.ts'
 import { parseWish } from '../../../src/providers/repository/wish.ts'
-import { wishText } from '../../../src/report/watch.ts'
 import { grammar } from '../../support/grammar.ts'
 
 const config = { github: { apiUrl: 'https://git.acme.test/api/v3' } }

@@ -5,9 +5,9 @@ import { listWatches, saveWatch } from '../../../db/tables/watches.ts'
 import { detectLanguage } from '../../../i18n/detect.ts'
 import { messages } from '../../../i18n/messages.ts'
 import { parseWhatMatters } from '../../../providers/instruction.ts'
+import type { Providers } from '../../../providers/registry.ts'
 import { startsWithTarget, unwatchableIn } from '../../../providers/target.ts'
 import type { Notice } from '../../../report/notice.ts'
-import { commandOf } from '../../../report/watch.ts'
 import type { Asker, Command, Commit } from '../../../threads/commands/command.ts'
 import { homeOf, redrawCard } from '../home.ts'
 import { type CheckedPlan, planFor, type WatchNeeds } from './plan.ts'
@@ -39,12 +39,18 @@ export const watch: Command<WatchNeeds> = {
     const asker = { ...given, language: isIndonesian ? 'id' : given.language } as const
     const plan = await planFor(needs, asker, claimed, wish)
     if (typeof plan === 'string') return { text: plan }
-    return provider.hasOneThread ? subscribeInThread(asker, plan) : subscribe(asker, plan)
+    return provider.hasOneThread
+      ? subscribeInThread(needs.providers, asker, plan)
+      : subscribe(needs.providers, asker, plan)
   },
 }
 
 /** A channel has one watch of an origin, and a thread one of a number. Another replaces it. */
-function subscribe({ channel, author, language }: Asker, plan: CheckedPlan): Commit {
+function subscribe(
+  providers: Providers,
+  { channel, author, language }: Asker,
+  plan: CheckedPlan,
+): Commit {
   const { wish, lines, credentials } = plan
   const words = messages[language].watch
   return async ({ db, thread }): Promise<Notice> => {
@@ -61,10 +67,9 @@ function subscribe({ channel, author, language }: Asker, plan: CheckedPlan): Com
     if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
     const id = old?.id ?? randomUUID()
     await saveWatch(db, { id, channel, originKey: origin.key, threadId, wish, language, author })
-    const { name } = origin.details
-    const command = `watch ${commandOf(wish, name)}`
+    const command = `watch ${providers.commandOf(plan.origin, wish)}`
     await recordChange(db, { channel, author, originKey: origin.key }, command)
-    const replaced = old ? [words.replaced(commandOf(old.wish, name))] : []
+    const replaced = old ? [words.replaced(providers.commandOf(plan.origin, old.wish))] : []
     const verbatim = credentials ?? command
     const text = [...lines, ...replaced].join('\n')
     return { text, verbatim, ...(credentials ? { isSecret: true } : { originKeys: [origin.key] }) }
@@ -72,7 +77,11 @@ function subscribe({ channel, author, language }: Asker, plan: CheckedPlan): Com
 }
 
 /** A channel has one watch of an address. Another replaces it, and keeps what it has seen. */
-function subscribeInThread({ channel, author, language }: Asker, plan: CheckedPlan): Commit {
+function subscribeInThread(
+  providers: Providers,
+  { channel, author, language }: Asker,
+  plan: CheckedPlan,
+): Commit {
   const { wish, lines, cursor = null } = plan
   const { watch: words, feed } = messages[language]
   return async ({ db, thread, take }): Promise<Notice> => {
@@ -91,10 +100,12 @@ function subscribeInThread({ channel, author, language }: Asker, plan: CheckedPl
     await recordChange(
       db,
       { channel, author, originKey: key },
-      `watch ${commandOf(wish, details.name)}`,
+      `watch ${providers.commandOf(plan.origin, wish)}`,
     )
     if (!old) return { text: lines.join('\n') }
     await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
-    return { text: [...lines, words.replaced(commandOf(old.wish, details.name))].join('\n') }
+    return {
+      text: [...lines, words.replaced(providers.commandOf(plan.origin, old.wish))].join('\n'),
+    }
   }
 }

@@ -1,0 +1,57 @@
+import type { Wish } from '../../report/watch.ts'
+
+export const TOPICS = ['ci', 'issues', 'pulls', 'releases', 'security'] as const
+
+export type Topic = (typeof TOPICS)[number]
+
+export const FIELDS = ['branch', 'workflow', 'label', 'author', 'path'] as const
+
+export type Field = (typeof FIELDS)[number]
+
+export interface Filter {
+  field: Field
+  /** As it was typed. */
+  pattern: string
+  isNegated: boolean
+}
+
+/** What a watch asks for. This shape is stored: add fields, and never change one. */
+export interface RepositoryWish extends Wish {
+  /** Empty for the default. */
+  topics: Topic[]
+  /** Whether `issues` stands for bug reports alone. By default it does. */
+  onlyBugs?: boolean
+  filters: Filter[]
+  withBots: boolean
+  /** The one issue or pull request that a thread follows. `head` is a pull request's branch. */
+  only?: { number: number; head?: string }
+}
+
+/** Every wish of a repository's watch was made by `parseWish`. */
+export function ownWish(wish: Wish): RepositoryWish {
+  return wish as RepositoryWish
+}
+
+export const DEFAULT_TOPICS: Topic[] = ['ci', 'issues', 'security', 'releases']
+
+export function topicsOf({ topics, only }: RepositoryWish): Topic[] {
+  if (only) return ['ci', 'issues', 'pulls']
+  return topics.length > 0 ? topics : DEFAULT_TOPICS
+}
+
+/** A wish as it is stored, in the words that would ask for it again. */
+export function wishText({
+  topics,
+  onlyBugs,
+  filters,
+  withBots,
+  instruction,
+}: RepositoryWish): string {
+  const names = topics.map((topic) => (topic === 'issues' && onlyBugs ? 'bugs' : topic))
+  const rest = [withBots && 'bots', instruction && `"${instruction}"`]
+  return [...names, ...filters.map(filterText), ...rest].filter(Boolean).join(' ')
+}
+
+function filterText({ field, pattern, isNegated }: Filter): string {
+  return `${isNegated ? '-' : ''}${field}:${/[\s,]|^!/.test(pattern) ? `"${pattern}"` : pattern}`
+}
