@@ -1,0 +1,151 @@
+import type { Db } from '../db/schema.ts'
+import type { OwnerWrite } from '../db/tables/runs.ts'
+import { isForRiset } from '../db/tables/turns.ts'
+import { unique } from '../lib/text.ts'
+import { persistently } from '../lib/waiting.ts'
+import { scopeOfNotes } from '../report/banned-sites.ts'
+import { asksForGist, pointsAtGiven } from '../report/given.ts'
+import { phrasesIn } from '../report/phrases.ts'
+import { type Bar, isPrivateText, type Privacy } from '../report/privacy.ts'
+import type { Scope } from '../report/scope.ts'
+import type { Attachments, Given } from './attachments.ts'
+import { outlinesOf } from './brief.ts'
+import { isPrivate, type Sources } from './connector.ts'
+import { createFind } from './find.ts'
+import type { KindOf } from './kind.ts'
+import { openPassageStore } from './passage-store.ts'
+import type { Attempt, Run, SourceAccess, ThreadContext } from './run.ts'
+import { createScreen } from './screen.ts'
+import { sourcePolicyOf } from './source-policy.ts'
+import type { Fees } from './spend/run-budget.ts'
+import { submittedOf } from './submissions.ts'
+
+export interface SourceDependencies {
+  db: Db
+  sources: Sources
+  attachments: Attachments
+  privacy: Privacy
+  kindOf: KindOf
+}
+
+interface Parts extends Pick<Run, 'limits' | 'turns' | 'note'> {
+  context: ThreadContext
+  write: OwnerWrite
+  fees: Fees
+}
+
+const NONE_GIVEN: Given = { read: [], skipped: [] }
+
+/** Settles where one attempt may look and what it may send there, and opens its store of passages. */
+export async function openSourceAccess(
+  dependencies: SourceDependencies,
+  attempt: Attempt,
+  parts: Parts,
+): Promise<SourceAccess & Pick<Run, 'passageStore'>> {
+  const { db, sources, attachments } = dependencies
+  const { thread, stored, signal, runInbox } = attempt
+  const { request } = stored
+  const { notes, history, state, summary } = parts.context
+  const channelScope = scopeOfNotes(notes)
+  const known = { channelScope, history }
+  const { given, submitted, readGiven } = await openGiven(dependencies, attempt, parts, known)
+  const sourcePolicy = sourcePolicyOf({
+    bars: await barsOn(dependencies, attempt, parts),
+    thread,
+    sources,
+    channelScope,
+    request,
+    asked: history.asked,
+    kindOf: dependencies.kindOf,
+    heard: () => runInbox.heard().map(({ text }) => text),
+    given,
+    takesFiles: attachments.takesFiles,
+    narrowings: () => stored.notebook.narrowings ?? [],
+    store: (narrowings) => parts.note({ narrowings }),
+  })
+  const outlines = outlinesOf(given).flatMap(({ source, text }) =>
+    isPrivateText(source) ? [source.title, text] : [],
+  )
+  if (outlines.length > 0) {
+    await parts.note({ outlines: unique([...(stored.notebook.outlines ?? []), ...outlines]) })
+  }
+  const standing = state.flatMap(({ excerpts }) => excerpts.map(({ text }) => text))
+  const screen = createScreen({
+    db,
+    threadId: thread.id,
+    request,
+    briefed: [...notes, ...standing, summary ?? ''],
+    drafts: submitted.texts,
+    kindOf: dependencies.kindOf,
+  })
+  const find = createFind({
+    connectors: sources.connectors,
+    fees: parts.fees,
+    signal,
+    thread,
+    request,
+    sourcePolicy,
+    screen,
+    submitted,
+    given: readGiven,
+  })
+  // A narrowing, like a reply, changes what a query finds.
+  const replies = (): number => runInbox.heard().length + (stored.notebook.narrowings?.length ?? 0)
+  return {
+    screen,
+    given,
+    submitted,
+    sourcePolicy,
+    passageStore: await openPassageStore(db, parts.write, stored, { find, replies }),
+    tools: sources.tools,
+    takesFiles: attachments.takesFiles,
+    isLocal: ({ name }) =>
+      [...sources.connectors, ...sources.tools].some(
+        ({ id, isLocal, places = [id] }) => isLocal && places.includes(name),
+      ),
+    expectSearch() {
+      for (const connector of sources.connectors) connector.warmUp?.()
+    },
+  }
+}
+
+/** To read in doubt could cost the thread all its answers. Only the run's end cuts the wait short. */
+async function barsOn(
+  { sources, privacy }: SourceDependencies,
+  { thread, signal }: Attempt,
+  { limits }: Parts,
+): Promise<Map<string, Bar>> {
+  const ids = [...sources.connectors, ...sources.tools].filter(isPrivate).map(({ id }) => id)
+  const each = ids.map((id) => ({ connectorIds: [id] }))
+  const allBarred = ids.map((): Bar => 'not-allowed')
+  const bars =
+    limits.rounds.length > 0
+      ? await persistently(signal, () => privacy.barsOn(thread.channel, each, signal)).catch(
+          () => allBarred,
+        )
+      : allBarred
+  return new Map(ids.flatMap((id, n) => (bars[n] ? [[id, bars[n]]] : [])))
+}
+
+/** Reads the thread's links and files, and keeps a draft that is being checked apart from them. */
+async function openGiven(
+  { attachments, kindOf }: SourceDependencies,
+  { thread, stored: { request }, signal, runInbox }: Attempt,
+  { limits, turns, write }: Parts,
+  { channelScope, history }: Pick<Run, 'history'> & { channelScope: Scope },
+): Promise<Pick<Run, 'given' | 'submitted'> & { readGiven(): Promise<Given> }> {
+  const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
+  const isOnFile = phrasesIn(request.topic).some(
+    (one) => one.meaning === 'only-given' && one.namesFile,
+  )
+  const focus = isSummary || isOnFile ? turns.filter(isForRiset).map(({ id }) => id) : []
+  const readAll = attachments.open({ write, signal, channelScope, focus, threadId: thread.id })
+  const unlessStopped = (error: unknown): Given => {
+    if (runInbox.stop.aborted) return NONE_GIVEN
+    throw error
+  }
+  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
+  const submitted = submittedOf(history.submissions, request, all, kindOf(request))
+  const readGiven = (): Promise<Given> => readAll().then(submitted.without)
+  return { given: submitted.without(all), submitted, readGiven }
+}
