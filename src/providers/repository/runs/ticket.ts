@@ -9,7 +9,7 @@ import { conclude } from '../../../research/conclude.ts'
 import { inputOf, inputsFor } from '../../../research/inputs.ts'
 import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
-import type { Evidence, OwnEntries, Run } from '../../../research/run.ts'
+import type { Evidence, OwnEntries, Run, RunState } from '../../../research/run.ts'
 import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
@@ -99,7 +99,7 @@ function unlessWritten<Given>(
 }
 
 /** Retry asks for it again. */
-function hasTicket({ thread, request }: Run): boolean {
+function hasTicket({ thread, request }: RunState): boolean {
   return thread.bulletin?.hasTicket === true && !request.isByHand
 }
 
