@@ -170,5 +170,5 @@ test('a tool’s area decides whether it is asked, and whether what it returns i
 test.each(['wiki', 'exchange-rate'])('the manual shows %s as it is tested', (name) => {
   const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
   const code = read(`../support/plugins/${name}.ts`).replace('../../../src/', '../../')
-  expect(read('../../docs/extending-research.md')).toContain(code)
+  expect(read('../../docs/extending.md')).toContain(code)
 })
