@@ -52,7 +52,7 @@ test.each([
   ['pantau acme/*', '“acme/*”: satu pantauan hanya untuk satu repositori'],
 ])('“%s” is refused with the cause', async (text, cause) => {
   const { command, argument, language } = grammar.parse(text, { canAnswer: false })
-  const answer = await command.prepare({ signals: { providers } }, { language }, argument)
+  const answer = await command.prepare({ providers }, { language }, argument)
   expect(answer.text).toContain(cause)
 })
 
