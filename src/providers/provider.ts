@@ -11,8 +11,9 @@ import type { Language } from '../i18n/language.ts'
 import type { Bulletin } from '../report/bulletin.ts'
 import type { Envelope, Trouble } from '../report/event.ts'
 import type { Excerpt } from '../report/source.ts'
-import type { OriginDetails, Topic, Wish } from '../report/watch.ts'
+import type { OriginDetails, Wish } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
+import type { Feature } from '../threads/feature.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -23,6 +24,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   parseTarget(text: string): Found<Named> | undefined
   /** Reads the words after the target. By default they are all a standing instruction. */
   parseOptions?(text: string, words: Messages): Wish | { refusal: string }
+  /** With `parseOptions`: the words that would ask for a wish again. */
+  writeOptions?(wish: Wish): string
   /** Looks a target up. A string says why it cannot be watched. May throw `Unavailable`. */
   plan(target: Named, context: PlanContext): Promise<Plan | string>
   poller?: Poller
@@ -39,6 +42,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** Whether it may use the part of the allowance that is reserved. */
   isUrgent?(event: Event): boolean
   react(situation: Situation<Event>): Promise<Reaction> | Reaction
+  /**
+   * Whether the run of a subject's card deals with a later trigger, which then spends no allowance.
+   * With `behind`, the trigger's run still follows that one.
+   */
+  covers?(trigger: Trigger, card: CardState): 'wholly' | 'behind' | undefined
   describe(event: Event, origin: OriginDetails, language: Language): Description
   /** Of each subject's latest event, those that say how the origin stands. By default, all. */
   current?(events: Event[]): Event[]
@@ -51,7 +59,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
 }
 
 /** What is registered in `src/app.ts`. */
-export type CreateProvider = (parts: ProviderParts) => SignalProvider
+export interface ProviderPlugin {
+  open(parts: ProviderParts): SignalProvider
+  /** The kinds of run that its events wake, and their agents. Providers may share one. */
+  feature?: Feature
+}
 
 export interface ProviderParts {
   config: Config
@@ -128,10 +140,16 @@ export interface Trigger {
   kind?: string
   /** Whether it gets a card of its own, though its subject has one. */
   isSeparate?: boolean
-  /** Whether the card stays unposted until that run has something to say. */
+  /** Whether the card stays unposted, and spends no allowance, until that run has something to say. */
   isHeld?: boolean
   /** Kept with the card. */
   commit?: string
+}
+
+export interface CardState {
+  bulletin: Bulletin | undefined
+  /** The kind of the run that is open in its thread. */
+  running: string | undefined
 }
 
 /** An event in plain text. */
@@ -162,6 +180,8 @@ export interface Poller {
    * waits while that channel has no allowance, and nothing goes to a summary card unread.
    */
   canWait?: boolean
+  /** Where an origin has parts that are read separately: those that a watch needs. */
+  topicsOf?(wish: Wish): Lowercase<string>[]
   /** After how many failed polls in a row the channels are told of a trouble. */
   patienceWith(trouble: Trouble, hasWorked: boolean): number
   /** What any error of `poll` but `Unavailable` counts as. By default, `site-down`. */
@@ -176,7 +196,8 @@ export interface Asked {
   cursor: unknown
   /** When the oldest watch began. Nothing that happened before it is returned. */
   since: Date
-  topics: Topic[]
+  /** All that its watches need, by `topicsOf`. */
+  topics: string[]
   /** The oldest watch's, for an origin that has only one. */
   channel?: string
   instruction?: string
@@ -190,7 +211,7 @@ export interface Polled {
   /** Stored as JSON together with the events. */
   cursor: unknown
   /** The topics that could not be read at all. */
-  troubles: Partial<Record<Topic, Trouble>>
+  troubles: Partial<Record<Lowercase<string>, Trouble>>
   /** For each item that could not be understood, the list that it is in. */
   malformed: string[]
 }

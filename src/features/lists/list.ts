@@ -2,19 +2,21 @@ import type { Db } from '../../db/schema.ts'
 import { listSchedules } from '../../db/tables/schedules.ts'
 import { listGoalThreads } from '../../db/tables/threads.ts'
 import { messages } from '../../i18n/messages.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Entry } from '../../report/notice.ts'
 import type { TraitsOf } from '../../research/kind-traits.ts'
+import type { Access } from '../../threads/access.ts'
 import type { Command } from '../../threads/commands/command.ts'
 import { recentReports } from '../../threads/commands/earlier.ts'
 import type { Withholding } from '../../threads/withholding.ts'
 import { goalEntry } from '../goals/manage.ts'
 import { scheduleEntry } from '../schedules/manage.ts'
-import type { Access } from '../watches/access.ts'
 import { listOfWatches } from '../watches/commands/list.ts'
 
 export interface ListNeeds {
   db: Db
   access: Access
+  providers: Providers
   withholding: Withholding
   kindOf: TraitsOf
 }

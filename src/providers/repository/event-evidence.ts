@@ -4,15 +4,16 @@ import type { Origin } from '../../db/tables/origins.ts'
 import type { Watch } from '../../db/tables/watches.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { isoDay } from '../../lib/text.ts'
-import { isSecurityReport, visibleText, wordsIn } from '../../report/bug-report.ts'
-import type { PullEvent, RepositoryEvent, RunEvent } from '../../report/event.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
 import type { EventEvidence } from '../../research/watched.ts'
 import { troubleOf, unlessUnavailable } from '../provider.ts'
+import { isSecurityReport, visibleText, wordsIn } from './bug-report.ts'
 import { diffEvidence, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logEvidence, whyNeedless } from './failure-evidence.ts'
 import { isWantedOnlyIfBug } from './matching.ts'
+import { ownWish } from './options.ts'
+import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 import type { Change, RepositoryReader } from './reader.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
@@ -52,7 +53,7 @@ export async function evidenceOn(enquiry: Enquiry): Promise<EventEvidence> {
     groups,
     isSecurity: isSecurityReport(event),
     wordCount: wordsIn(event),
-    isWantedOnlyIfBug: isWantedOnlyIfBug(enquiry.watch.wish, event),
+    isWantedOnlyIfBug: isWantedOnlyIfBug(ownWish(enquiry.watch.wish), event),
   }
 }
 

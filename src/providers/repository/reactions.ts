@@ -1,9 +1,10 @@
 import type { Card, Memo, Subject } from '../../db/tables/subjects.ts'
-import { isBugByLabels, isBugLabel } from '../../report/bug-report.ts'
-import type { Envelope, RepositoryEvent, RunEvent } from '../../report/event.ts'
-import type { Wish } from '../../report/watch.ts'
-import type { Trigger } from '../provider.ts'
+import type { Envelope } from '../../report/event.ts'
+import type { CardState, Trigger } from '../provider.ts'
+import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
+import type { RepositoryWish } from './options.ts'
+import type { RepositoryEvent, RunEvent } from './payloads.ts'
 
 // What a watch does about an event. Code decides this, and nothing here writes.
 
@@ -18,7 +19,7 @@ interface Reaction {
 }
 
 interface Situation {
-  wish: Wish
+  wish: RepositoryWish
   subject: Subject<RepositoryEvent> | undefined
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
@@ -103,7 +104,10 @@ export function hasEnded({ change }: RepositoryEvent): boolean {
 }
 
 /** Each `name` is announced once for a subject. */
-function triggerOf(event: RepositoryEvent, wish: Wish): (Trigger & { name: string }) | undefined {
+function triggerOf(
+  event: RepositoryEvent,
+  wish: RepositoryWish,
+): (Trigger & { name: string }) | undefined {
   const note = { name: event.change, kind: 'note' } as const
   if (wish.only) return hasEnded(event) ? note : undefined
   if (event.type === 'alert') return event.change === 'opened' ? note : undefined
@@ -120,6 +124,15 @@ function triggerOf(event: RepositoryEvent, wish: Wish): (Trigger & { name: strin
   if (event.type !== 'issue' || isBug === false) return { name: 'opened' }
   const isHeld = isWantedOnlyIfBug(wish, event)
   return { name: isHeld ? 'triage' : 'opened', kind: 'triage', isHeld }
+}
+
+/** An open triage may yet find no bug, so a label's run waits behind it, and ends at once if there is a ticket. */
+export function covers(
+  { kind }: Trigger,
+  { bulletin, running }: CardState,
+): 'wholly' | 'behind' | undefined {
+  if (bulletin?.hasTicket || (kind === 'triage' && !bulletin?.isHeld)) return 'wholly'
+  return kind === 'ticket' && running === 'triage' ? 'behind' : undefined
 }
 
 export function isRun(event: Envelope): event is RunEvent {

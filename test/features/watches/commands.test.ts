@@ -2,12 +2,12 @@ import { expect, test } from 'vitest'
 import { PLUGINS } from '../../../src/app.ts'
 import { en } from '../../../src/i18n/en.ts'
 import { registerProviders } from '../../../src/providers/registry.ts'
+import { wishText } from '../../../src/providers/repository/options.ts'
 import { parseWish } from '../../../src/providers/repository/wish.ts'
-import { wishText } from '../../../src/report/watch.ts'
 import { grammar } from '../../support/grammar.ts'
 
 const config = { github: { apiUrl: 'https://git.acme.test/api/v3' } }
-const providers = registerProviders(PLUGINS.providers.map((create) => create({ config })))
+const providers = registerProviders(PLUGINS.providers.map(({ open }) => open({ config })))
 const typeOf = (text) => grammar.parse(text, { canAnswer: false }).type
 
 test.each([
@@ -52,7 +52,7 @@ test.each([
   ['pantau acme/*', '“acme/*”: satu pantauan hanya untuk satu repositori'],
 ])('“%s” is refused with the cause', async (text, cause) => {
   const { command, argument, language } = grammar.parse(text, { canAnswer: false })
-  const answer = await command.prepare({ signals: { providers } }, { language }, argument)
+  const answer = await command.prepare({ providers }, { language }, argument)
   expect(answer.text).toContain(cause)
 })
 

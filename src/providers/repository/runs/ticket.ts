@@ -9,14 +9,14 @@ import { conclude } from '../../../research/conclude.ts'
 import { inputOf, inputsFor } from '../../../research/inputs.ts'
 import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
-import type { Evidence, OwnEntries, Run } from '../../../research/run.ts'
+import type { Evidence, OwnEntries, Run, RunState } from '../../../research/run.ts'
 import { isSilent } from '../../../research/standing.ts'
 import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
+import { eventKind, type Loaded, writeUp } from '../../event-kind.ts'
 import { ANALYSTS, askWhetherBug, openAnalysis } from './analysis.ts'
-import { eventKind, writeUp } from './event-kind.ts'
 import { type TicketEntries, ticketOf } from './ticket-draft.ts'
 
 // Code builds the ticket from the analysts' JSON, since a writer could drop the severity or the
@@ -50,16 +50,16 @@ export const triage = issueKind({
   async lead(run, conversation, eventEvidence) {
     if (hasTicket(run)) return noTicket(run)
     const isBug = await askWhetherBug(run, conversation)
-    if (isBug) return asBug(await lead(run, conversation, eventEvidence))
+    if (isBug) return unlessWritten(lead)(run, conversation, eventEvidence)
     const isJudged = isBug === false && run.request.instruction && !eventEvidence.isWantedOnlyIfBug
     if (isJudged) return writeUp(run, conversation)
     await conversation.keep(run.turns.map(inputOf))
-    return isBug === false ? noTicket(run) : plainCard(run)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   async withoutModel(run: Run & OwnEntries<TicketEntries>, setback, eventEvidence) {
     const isBug = run.notebook.analysis?.isBug
-    if (isBug) return asBug(await withoutModel(run, setback, eventEvidence))
-    return isBug === false ? noTicket(run) : plainCard(run)
+    if (isBug) return unlessWritten(withoutModel)(run, setback, eventEvidence)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   limits: {
     ...LIMITS,
@@ -89,16 +89,18 @@ function issueKind(work: Parameters<typeof eventKind>[0]): RunKind {
   }
 }
 
-/** People often label an issue just after `triase` has found it to be a bug. */
+/** People often label an issue just after `triase` has found it to be a bug. Past the allowance there is no ticket either. */
 function unlessWritten<Given>(
-  write: (run: Run, given: Given, eventEvidence: EventEvidence) => Promise<Conclusion>,
+  write: (run: Run, given: Given, eventEvidence: Loaded) => Promise<Conclusion>,
 ): typeof write {
   return async (run, given, eventEvidence) =>
-    hasTicket(run) ? noTicket(run) : asBug(await write(run, given, eventEvidence))
+    hasTicket(run) || !(await eventEvidence.mayPost())
+      ? noTicket(run)
+      : asBug(await write(run, given, eventEvidence))
 }
 
 /** Retry asks for it again. */
-function hasTicket({ thread, request }: Run): boolean {
+function hasTicket({ thread, request }: RunState): boolean {
   return thread.bulletin?.hasTicket === true && !request.isByHand
 }
 
@@ -110,7 +112,8 @@ function noTicket(run: Run): Conclusion {
   return { ...conclude(run, { type: 'silence' }), isHeadline: false }
 }
 
-function plainCard(run: Run): Conclusion {
+async function plainCard(run: Run, loaded: Loaded): Promise<Conclusion> {
+  if (!(await loaded.mayPost())) return noTicket(run)
   return { ...noTicket(run), handover: { triage: 'unknown' } }
 }
 
