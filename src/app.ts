@@ -90,7 +90,7 @@ export function startServer(
 }
 
 /** The same inbox, runner and agents for one process's own use, such as a terminal's. */
-export function startVisitor(
+export function startTerminal(
   config: Config,
   surface: Surface,
   log: Log,
@@ -99,7 +99,7 @@ export function startVisitor(
   return startUp(async (closers) => {
     const nothing = (): undefined => undefined
     const setting = {
-      role: 'visitor',
+      role: 'terminal',
       surfaceOn: () => surface,
       baseUrl: nothing,
       onEnd: nothing,

@@ -89,7 +89,7 @@ export async function startCore(
   const traces = { url: config.tracesUrl, closers }
   const added = { places: placesOf(plugins), agents: agentsOf(plugins) }
   const team = config.models && (await createTeam(config.models, added, memory, log, traces))
-  const isPrivate = role === 'visitor'
+  const isPrivate = role === 'terminal'
   const longestWaitMs = Math.max(workerTimeoutMs, config.models?.timeoutMs ?? 0)
   const queues = await database.setUp(() =>
     openQueues(database, { isPrivate, longestWaitMs }, closers, log),
@@ -106,10 +106,10 @@ export async function startCore(
   const surface = surfaceOn(db)
   const outbox = createOutbox(posts)
   const inbox = createInbox(db, runs, outbox, registry)
-  const realm = isPrivate ? 'terminal' : 'server'
+  const mode = isPrivate ? 'terminal' : 'server'
   const record = createRecorder(db, events)
   const providers = registerProviders(
-    plugins.providers.map((one) => one.open({ config, db, realm, sources, record })),
+    plugins.providers.map((one) => one.open({ config, db, mode, sources, record })),
   )
   const permissions: Permissions = {
     needsListing: (provider) => providers.of({ provider }).needsListing === true,
@@ -123,7 +123,7 @@ export async function startCore(
   const withholding = createWithholding(db, access, surface, kindOf)
   const available: Available = {
     db,
-    realm,
+    mode,
     inbox,
     channels: surface,
     isPaused,

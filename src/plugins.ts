@@ -1,7 +1,7 @@
 import type { Config } from './config/config.ts'
 import type { ResearchPlugins } from './connectors/registry.ts'
 import type { Db } from './db/schema.ts'
-import type { Realm } from './db/tables/origins.ts'
+import type { Mode } from './db/tables/watch-targets.ts'
 import type { Log } from './lib/log.ts'
 import { unique } from './lib/text.ts'
 import type { ProviderPlugin } from './providers/provider.ts'
@@ -28,7 +28,7 @@ export interface Available
   extends Pick<Config, 'admins' | 'goalRounds' | 'minScheduleMinutes'>,
     Pick<Registry, 'grammar' | 'kindOf'> {
   db: Db
-  realm: Realm
+  mode: Mode
   inbox: Inbox
   surface: Surface
   channels: Channels

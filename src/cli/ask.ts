@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises'
-import { PLUGINS, startVisitor } from '../app.ts'
+import { PLUGINS, startTerminal } from '../app.ts'
 import type { Config } from '../config/config.ts'
 import type { Language } from '../i18n/language.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
@@ -64,7 +64,7 @@ export async function carryOut(
 async function research(request: Request, config: Config): Promise<Outcome | undefined> {
   const { screen, ask } = createAsking((line) => console.error(line))
   const log = createPlainLog(config.logLevel ?? 'warn')
-  const { router, close } = await startVisitor(config, createTerminal(screen), log)
+  const { router, close } = await startTerminal(config, createTerminal(screen), log)
   const interrupted = stopRequested().then(() => undefined)
   return Promise.race([ask(createPerson(router), request, prompt), interrupted]).finally(close)
 }

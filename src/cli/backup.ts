@@ -61,7 +61,7 @@ async function withDatabase(
     )
   }
   await withClosers(async (closers) => {
-    // A visitor would be given a temporary database if another process had this one.
+    // A terminal command would be given a temporary database if another process had this one.
     await work(await connectDatabase(storage, { role: 'server' }, closers, log))
   })
 }

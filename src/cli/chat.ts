@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline'
-import { startVisitor } from '../app.ts'
+import { startTerminal } from '../app.ts'
 import { createPlainLog } from '../lib/log.ts'
 import { type Chat, createChat } from '../surfaces/terminal/chat.ts'
 import { createPerson, type Person } from '../surfaces/terminal/person.ts'
@@ -18,7 +18,7 @@ export async function chat(options: SearchOptions): Promise<number> {
   const session = createChat(console.log, console.error)
   const log = createPlainLog(config.logLevel ?? 'warn')
   const surface = createTerminal(session.screen)
-  const { database, router, close } = await startVisitor(config, surface, log, {
+  const { database, router, close } = await startTerminal(config, surface, log, {
     isWatching: true,
   })
   const lines = createInterface({ input: process.stdin, terminal: false })

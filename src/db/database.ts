@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely'
+import { Kysely, PostgresDialect } from 'kysely'
 import { Pool, type PoolConfig } from 'pg'
 import type { StorageConfig } from '../config/config.ts'
 import { badSetting } from '../config/settings.ts'
@@ -12,6 +12,7 @@ import { type Opener, startEmbedded } from './embedded.ts'
 import { migrate } from './migrate.ts'
 import { probeStoring } from './probe.ts'
 import type { Db } from './schema.ts'
+import { StoredNames } from './stored-names.ts'
 
 export interface Database {
   /** With the embedded database this has one connection: never await it inside a transaction. */
@@ -69,7 +70,7 @@ export async function connectDatabase(
 
   const db: Db = new Kysely({
     dialect: new PostgresDialect({ pool }),
-    plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+    plugins: [new StoredNames()],
     log: showLife,
   })
   // The embedded database has one opener, and no second connection to hold a lock on.

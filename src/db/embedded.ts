@@ -11,8 +11,8 @@ import { PreparingClient } from './embedded-client.ts'
 import { startPostgres } from './embedded-postgres.ts'
 import { type Answerer, askHolder, lockFolder } from './lock.ts'
 
-/** A server needs the stored data. A visitor, such as `riset ask`, can do without it. */
-export type Role = 'server' | 'visitor'
+/** A server needs the stored data. A terminal command, such as `riset ask`, can do without it. */
+export type Role = 'server' | 'terminal'
 
 export interface Embedded {
   connection: PoolConfig
@@ -80,7 +80,7 @@ async function hasRoom(folder: string): Promise<boolean> {
   return bavail * bsize >= MIN_FREE_BYTES
 }
 
-/** Two openers corrupt the data. False means that a visitor must make do with a temporary one. */
+/** Two openers corrupt the data. False means that a terminal command must make do with a temporary one. */
 async function takeFolder(
   folder: string,
   { role, answer = async () => '' }: Opener,
@@ -93,8 +93,8 @@ async function takeFolder(
       closers.add(lock.release)
       return true
     }
-    if (role === 'visitor') return false
-    if (lock.heldBy !== 'visitor') {
+    if (role === 'terminal') return false
+    if (lock.heldBy !== 'terminal') {
       throw new SettingError(
         'RISET_DATA_DIR',
         'is in use by another riset serve',

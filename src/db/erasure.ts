@@ -38,7 +38,7 @@ const IS_ENDED_FEED = sql<boolean>`details ? 'address'
 
 export function listEndedFeeds(db: Db): Promise<EndedFeed[]> {
   return db
-    .selectFrom('origins')
+    .selectFrom('watchTargets')
     .select([
       'key',
       sql<string>`details ->> 'id'`.as('id'),
@@ -52,7 +52,7 @@ export function listEndedFeeds(db: Db): Promise<EndedFeed[]> {
 /** Locks it for the transaction, unless it is in use or has been watched again. */
 export async function lockIfEnded(transaction: Db, key: string): Promise<boolean> {
   const ended = transaction
-    .selectFrom('origins')
+    .selectFrom('watchTargets')
     .select('key')
     .where('key', '=', key)
     .where(IS_ENDED_FEED)

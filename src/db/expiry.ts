@@ -74,7 +74,7 @@ const isUnwatched: Condition = (before) => sql`
   and not exists (select from watches where origin_key = origins.key)
   and not exists (select from events where origin_key = origins.key)`
 
-/** Without its row, nothing would keep a thread from showing what it knows of a private origin. */
+/** Without its row, nothing would keep a thread from showing what it knows of a private watch target. */
 const GUARDS_A_THREAD = sql`(details @> '{"isPrivate": true}'
   and exists (select from threads where origin_keys ? origins.key))`
 
@@ -90,9 +90,12 @@ export const SWEEPS: Record<string, Sweep> = {
   watches: deleting('watches', (before) => sql`ends_at < ${before}`),
   subjects: deleting('subjects', isEndedSubject),
   events: deleting('events', isUnusedEvent),
-  origins: deleting('origins', (before) => sql`${isUnwatched(before)} and not ${GUARDS_A_THREAD}`),
+  watchTargets: deleting(
+    'watchTargets',
+    (before) => sql`${isUnwatched(before)} and not ${GUARDS_A_THREAD}`,
+  ),
   secrets: clearing(
-    'origins',
+    'watchTargets',
     sql`cursor = null, secret_hash = null`,
     (before) => sql`${isUnwatched(before)} and (cursor is not null or secret_hash is not null)`,
   ),

@@ -50,13 +50,13 @@ export function charactersIn(blocks: Block[]): number {
 }
 
 /** What is known of a file from outside it. */
-export interface Origin {
+export interface FileHints {
   charset?: string
   /** Set for a page from the web. */
   url?: string
 }
 
-export type Reader = (bytes: Uint8Array, origin?: Origin) => Content | Promise<Content>
+export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise<Content>
 
 export class UnreadableError extends Error {
   override readonly name = 'UnreadableError'

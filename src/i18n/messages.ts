@@ -5,7 +5,7 @@ import type { Language } from './language.ts'
 export const messages: Record<Language, Messages> = { en, id }
 
 /** Why a run could not deliver a written report. */
-export type Setback = keyof Messages['setback']
+export type RunError = keyof Messages['runError']
 
 export function inEachLanguage(pick: (words: Messages) => string): Record<Language, string> {
   return { en: pick(messages.en), id: pick(messages.id) }

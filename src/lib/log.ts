@@ -21,8 +21,19 @@ const MIN_SECRET_CHARACTERS = 6
 
 /** The only fields whose text is written. Any field may hold a number. */
 const NAMED_FIELDS = new Set([
-  ...['thread', 'run', 'id', 'queue', 'schedule', 'watch', 'event', 'origin', 'agent', 'models'],
-  ...['msg', 'hostname', 'from', 'transport', 'path', 'code', 'outcome', 'result', 'setback'],
+  ...[
+    'thread',
+    'run',
+    'id',
+    'queue',
+    'schedule',
+    'watch',
+    'event',
+    'watchTarget',
+    'agent',
+    'models',
+  ],
+  ...['msg', 'hostname', 'from', 'transport', 'path', 'code', 'outcome', 'result', 'runError'],
   ...['post', 'what', 'malformed', 'type', 'message', 'stack'],
 ])
 

@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../i18n/messages.ts'
+import { messages, type RunError } from '../i18n/messages.ts'
 import { type Conclusion, isWritten, type ShownLog } from '../report/report.ts'
 import { briefLog, type NamedLog, wholeLog } from '../report/shown-log.ts'
 import type { Conversation } from '../research/agents/contract.ts'
@@ -11,7 +11,7 @@ import { type FallBack, publish } from '../research/publish.ts'
 import { quotesOnly } from '../research/quotes-only.ts'
 import { research } from '../research/research.ts'
 import type { Run, RunState } from '../research/run.ts'
-import { isSilent } from '../research/standing.ts'
+import { isSilent } from '../research/run-state.ts'
 import { useSkill } from '../research/supervisor-options.ts'
 import type { EventEvidence } from '../research/watched.ts'
 
@@ -24,7 +24,7 @@ interface Work {
   limits: Omit<Limits, 'rounds'>
   lead(run: Run, conversation: Conversation, eventEvidence: Loaded): Promise<Conclusion>
   /** By default, the start of the evidence is quoted. */
-  withoutModel?(run: Run, setback: Setback, eventEvidence: Loaded): Promise<Conclusion>
+  withoutModel?(run: Run, runError: RunError, eventEvidence: Loaded): Promise<Conclusion>
 }
 
 const SECURITY_SKILL = 'security'
@@ -40,12 +40,12 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Lo
       if (!eventId) return undefined
       const found = await watched.eventEvidence({ thread, language, signal }, eventId)
       const mayPost = async (): Promise<boolean> =>
-        !thread.bulletin?.isHeld || watched.claimPost(thread)
+        !thread.eventCard?.isHeld || watched.claimPost(thread)
       return found && { ...found, mayPost }
     },
-    withoutModel: (run, setback, loaded) =>
+    withoutModel: (run, runError, loaded) =>
       onEventEvidence(run, loaded, (eventEvidence) =>
-        withoutModel(run, eventEvidence.needless ?? setback, eventEvidence),
+        withoutModel(run, eventEvidence.needless ?? runError, eventEvidence),
       ),
     perform: (run, conversation, loaded) =>
       onEventEvidence(run, loaded, async (eventEvidence) => {
@@ -64,19 +64,19 @@ export async function writeUp(
   fallBack?: FallBack,
   briefing = BRIEFING,
 ): Promise<Conclusion> {
-  const ending = await research(run, conversation, {
+  const supervised = await research(run, conversation, {
     briefing,
     delegates: ['penulis'],
     unfinished: () => undefined,
   })
   return isSilent(run)
     ? conclude(run, { type: 'silence' })
-    : publish(run, conversation, ending, fallBack)
+    : publish(run, conversation, supervised, fallBack)
 }
 
 /** Takes no evidence, which `quotesOnly` would read as its list of removed claims. */
-function quote(run: Run, setback: Setback): Promise<Conclusion> {
-  return quotesOnly(run, setback)
+function quote(run: Run, runError: RunError): Promise<Conclusion> {
+  return quotesOnly(run, runError)
 }
 
 async function onEventEvidence(
@@ -100,7 +100,7 @@ async function onEventEvidence(
     log: eventEvidence.log && logBeside(conclusion, eventEvidence.log),
     caveats: [...conclusion.caveats, ...eventEvidence.caveats],
     isUnasked: true,
-    isHeadline: conclusion.isHeadline ?? (thread.bulletin !== null && thread.card === null),
+    isHeadline: conclusion.isHeadline ?? (thread.eventCard !== null && thread.card === null),
   }
 }
 

@@ -3,29 +3,29 @@ import type { Config } from '../config/config.ts'
 import type { OpenSources } from '../connectors/sources.ts'
 import type { Db } from '../db/schema.ts'
 import type { StoredEvent } from '../db/tables/events.ts'
-import type { NewOrigin, Origin, Realm } from '../db/tables/origins.ts'
-import type { Card, Memo, Subject } from '../db/tables/subjects.ts'
+import type { Card, Subject, SubjectState } from '../db/tables/subjects.ts'
+import type { Mode, NewTarget, WatchTarget } from '../db/tables/watch-targets.ts'
 import type { Watch } from '../db/tables/watches.ts'
 import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
-import type { Bulletin } from '../report/bulletin.ts'
-import type { Envelope, Trouble } from '../report/event.ts'
+import type { Envelope, ProviderError } from '../report/event.ts'
+import type { EventCard } from '../report/event-card.ts'
 import type { Excerpt } from '../report/source.ts'
-import type { OriginDetails, Wish } from '../report/watch.ts'
+import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
 export interface SignalProvider<Event extends Envelope = Envelope, Named extends Target = Target> {
-  /** Its origins are stored under this, so it must never change. */
+  /** Its watch targets are stored under this, so it must never change. */
   id: string
   /** The target of `watch` or `unwatch` that a text starts with, if it is one of this provider's. */
   parseTarget(text: string): Found<Named> | undefined
   /** Reads the words after the target. By default they are all a standing instruction. */
-  parseOptions?(text: string, words: Messages): Wish | { refusal: string }
-  /** With `parseOptions`: the words that would ask for a wish again. */
-  writeOptions?(wish: Wish): string
+  parseOptions?(text: string, words: Messages): WatchOptions | { refusal: string }
+  /** With `parseOptions`: the words that would ask for an options again. */
+  writeOptions?(watchOptions: WatchOptions): string
   /** Looks a target up. A string says why it cannot be watched. May throw `Unavailable`. */
   plan(target: Named, context: PlanContext): Promise<Plan | string>
   poller?: Poller
@@ -33,7 +33,7 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   webhooks?: Record<string, Webhook>
   /** Whether a watch tells everything in one thread, and opens no cards. */
   hasOneThread?: boolean
-  /** Whether a private origin must be among those that the operator lists. */
+  /** Whether a private watch target must be among those that the operator lists. */
   needsListing?: boolean
   /** Called with each event before any watch gets it, and again if that is retried. */
   onEvent?(stored: StoredEvent<Event>): Promise<void>
@@ -47,14 +47,14 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
    * With `behind`, the trigger's run still follows that one.
    */
   covers?(trigger: Trigger, card: CardState): 'wholly' | 'behind' | undefined
-  describe(event: Event, origin: OriginDetails, language: Language): Description
-  /** Of each subject's latest event, those that say how the origin stands. By default, all. */
+  describe(event: Event, watchTarget: TargetDetails, language: Language): Description
+  /** Of each subject's latest event, those that say how the watch target stands. By default, all. */
   current?(events: Event[]): Event[]
   /** What `activity` calls the events of one type and change. */
   nameOfCount?(counted: Pick<Event, 'type' | 'change'>, language: Language): string
   /** All that a run on the event may cite. */
   evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
-  /** The origin's files that a text names. */
+  /** The watch target's files that a text names. */
   files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
 }
 
@@ -68,18 +68,18 @@ export interface ProviderPlugin {
 export interface ProviderParts {
   config: Config
   db: Db
-  realm: Realm
+  mode: Mode
   sources: OpenSources
   /** For a webhook, to store what it was sent. */
   record: Recorder
 }
 
 export interface Target {
-  /** `unwatch` looks for this among the names that origins have had. */
+  /** `unwatch` looks for this among the names that watch targets have had. */
   name: string
   /** The one subject that a thread is to follow. */
   number?: number
-  /** Where origins can share a name: the id of the one that is meant. */
+  /** Where watch targets can share a name: the id of the one that is meant. */
   idIn?(channel: string): string
 }
 
@@ -91,19 +91,19 @@ export interface Found<Named extends Target = Target> {
 export interface PlanContext {
   channel: string
   language: Language
-  wish: Wish
+  watchOptions: WatchOptions
   /** Where other machines reach Riset. Undefined where it serves no HTTP. */
   baseUrl: string | undefined
   hasModel: boolean
-  /** Why the channel may not see the origin. Ask before telling it anything else of one. */
-  refusalOf(details: OriginDetails): Promise<string | undefined>
+  /** Why the channel may not see the watch target. Ask before telling it anything else of one. */
+  refusalOf(details: TargetDetails): Promise<string | undefined>
   signal: AbortSignal
 }
 
 /** A watch that has been checked, and what its asker is told once it is stored. */
 export interface Plan {
-  origin: Omit<NewOrigin, 'realm' | 'provider'>
-  wish: Wish
+  watchTarget: Omit<NewTarget, 'mode' | 'provider'>
+  watchOptions: WatchOptions
   lines: string[]
   /** What only its asker may see. */
   credentials?: string
@@ -114,7 +114,7 @@ export interface Plan {
 /** One event before one watch. */
 export interface Situation<Event extends Envelope = Envelope> {
   watch: Watch
-  origin: Origin
+  watchTarget: WatchTarget
   stored: StoredEvent<Event>
   /** What the watch knows of the event's subject. */
   subject: Subject<Event> | undefined
@@ -126,11 +126,11 @@ export interface Reaction {
   /** Announces it, within the channel's allowance. */
   trigger?: Trigger
   /** Changes to cards that are up. A repeat is no news to a thread. */
-  updates?: { card: Card; changes: Partial<Bulletin>; isRepeat?: boolean }[]
+  updates?: { card: Card; changes: Partial<EventCard>; isRepeat?: boolean }[]
   /** Whether the event now says how its subject stands. By default it does. */
   isLatest?: boolean
   /** Replaces the subject's. */
-  memo?: Memo
+  subjectState?: SubjectState
   /** For a thread that follows the subject: whether that is over, or open again. */
   hasEnded?: boolean
 }
@@ -147,7 +147,7 @@ export interface Trigger {
 }
 
 export interface CardState {
-  bulletin: Bulletin | undefined
+  eventCard: EventCard | undefined
   /** The kind of the run that is open in its thread. */
   running: string | undefined
 }
@@ -157,8 +157,8 @@ export interface Description {
   headline: string
   /** A run's topic counts as a person's words, so it has nothing that the event's author wrote. */
   topic: string
-  mark?: Bulletin['mark']
-  /** The card's second line. By default, the origin's name. */
+  mark?: EventCard['mark']
+  /** The card's second line. By default, the watch target's name. */
   details?: string
   /** What the supervisor is told. By default, the card's two lines. */
   signal?: string
@@ -176,19 +176,19 @@ export interface EvidenceContext<Event extends Envelope = Envelope>
 export interface Poller {
   intervalMs: number
   /**
-   * Whether each origin is one channel's, and its news keeps until the next poll. If so, its poll
+   * Whether each watch target is one channel's, and its news keeps until the next poll. If so, its poll
    * waits while that channel has no allowance, and nothing goes to a summary card unread.
    */
   canWait?: boolean
-  /** Where an origin has parts that are read separately: those that a watch needs. */
-  topicsOf?(wish: Wish): Lowercase<string>[]
-  /** After how many failed polls in a row the channels are told of a trouble. */
-  patienceWith(trouble: Trouble, hasWorked: boolean): number
+  /** Where a watch target has parts that are read separately: those that a watch needs. */
+  topicsOf?(watchOptions: WatchOptions): Lowercase<string>[]
+  /** After how many failed polls in a row the channels are told of an error. */
+  patienceWith(providerError: ProviderError, hasWorked: boolean): number
   /** What any error of `poll` but `Unavailable` counts as. By default, `site-down`. */
-  fault?: Trouble
+  fault?: ProviderError
   /** What the channels are then told. It must name nothing private. */
-  warning?(why: string, origin: OriginDetails, words: Messages): string
-  poll(origin: OriginDetails, asked: Asked, signal: AbortSignal): Promise<Polled>
+  warning?(why: string, watchTarget: TargetDetails, words: Messages): string
+  poll(watchTarget: TargetDetails, asked: Asked, signal: AbortSignal): Promise<Polled>
 }
 
 export interface Asked {
@@ -198,20 +198,20 @@ export interface Asked {
   since: Date
   /** All that its watches need, by `topicsOf`. */
   topics: string[]
-  /** The oldest watch's, for an origin that has only one. */
+  /** The oldest watch's, for a watch target that has only one. */
   channel?: string
   instruction?: string
 }
 
 export interface Polled {
   /** As it is now. */
-  origin: OriginDetails
+  watchTarget: TargetDetails
   /** Oldest first. Some may have been returned before. */
   events: Envelope[]
   /** Stored as JSON together with the events. */
   cursor: unknown
   /** The topics that could not be read at all. */
-  troubles: Partial<Record<Lowercase<string>, Trouble>>
+  providerErrors: Partial<Record<Lowercase<string>, ProviderError>>
   /** For each item that could not be understood, the list that it is in. */
   malformed: string[]
 }
@@ -239,19 +239,22 @@ export class Rejection extends Error {
 /** A service that gave no answer. `retryAt` is when it said that it would again. */
 export class Unavailable extends Error {
   override readonly name = 'Unavailable'
-  readonly trouble: Trouble
+  readonly providerError: ProviderError
   readonly retryAt: Date | undefined
 
-  constructor(trouble: Trouble, { retryAt, cause }: { retryAt?: Date; cause?: unknown } = {}) {
-    super(`The service is unavailable: ${trouble}`, { cause })
-    this.trouble = trouble
+  constructor(
+    providerError: ProviderError,
+    { retryAt, cause }: { retryAt?: Date; cause?: unknown } = {},
+  ) {
+    super(`The service is unavailable: ${providerError}`, { cause })
+    this.providerError = providerError
     this.retryAt = retryAt
   }
 }
 
 /** For a `catch`: why a service gave no answer. Any other error is thrown again. */
-export function troubleOf(error: unknown): Trouble {
-  if (error instanceof Unavailable) return error.trouble
+export function providerErrorOf(error: unknown): ProviderError {
+  if (error instanceof Unavailable) return error.providerError
   throw error
 }
 

@@ -1,6 +1,6 @@
 import type { Db } from '../db/schema.ts'
 import { insertEvent, type NewEvent } from '../db/tables/events.ts'
-import { updateOrigin } from '../db/tables/origins.ts'
+import { updateTarget } from '../db/tables/watch-targets.ts'
 import type { Queue } from '../threads/queue.ts'
 
 /**
@@ -8,20 +8,20 @@ import type { Queue } from '../threads/queue.ts'
  * writes. One that is already stored changes nothing. Answer the sender only afterwards.
  */
 export type Recorder = (
-  originKey: string,
+  targetKey: string,
   events: NewEvent[],
   also?: (transaction: Db) => Promise<unknown>,
 ) => Promise<void>
 
 export function createRecorder(db: Db, queue: Queue): Recorder {
-  return async (originKey, events, also) => {
+  return async (targetKey, events, also) => {
     await db.transaction().execute(async (transaction) => {
       await also?.(transaction)
       for (const event of events) {
-        const id = await insertEvent(transaction, originKey, event)
+        const id = await insertEvent(transaction, targetKey, event)
         if (!id) continue
-        await updateOrigin(transaction, originKey, { heardAt: new Date() })
-        await queue.add(transaction, originKey, id)
+        await updateTarget(transaction, targetKey, { heardAt: new Date() })
+        await queue.add(transaction, targetKey, id)
       }
     })
     queue.poke()

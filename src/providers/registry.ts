@@ -1,9 +1,9 @@
 import type { Tally } from '../db/tables/notifications.ts'
-import type { Origin } from '../db/tables/origins.ts'
+import type { WatchTarget } from '../db/tables/watch-targets.ts'
 import type { Language } from '../i18n/language.ts'
 import { timeOf } from '../lib/text.ts'
 import type { Envelope } from '../report/event.ts'
-import type { Wish } from '../report/watch.ts'
+import type { WatchOptions } from '../report/watch.ts'
 import type { Description, Found, SignalProvider, Webhook } from './provider.ts'
 import { unwrap } from './target.ts'
 
@@ -13,14 +13,17 @@ export interface Claimed extends Found {
 }
 
 export interface Providers {
-  of(origin: Pick<Origin, 'provider'>): SignalProvider
+  of(watchTarget: Pick<WatchTarget, 'provider'>): SignalProvider
   /** The first provider that knows the target gets it. */
   targetIn(text: string): Claimed | undefined
-  describe(event: Envelope, origin: Origin, language: Language): Required<Description>
+  describe(event: Envelope, watchTarget: WatchTarget, language: Language): Required<Description>
   /** What would follow `watch` to ask for it again. */
-  commandOf(origin: Pick<Origin, 'provider' | 'details'>, wish: Wish): string
+  commandOf(
+    watchTarget: Pick<WatchTarget, 'provider' | 'details'>,
+    watchOptions: WatchOptions,
+  ): string
   /** A line for each count, such as "Issue opened: 2". */
-  countsOf(tally: Tally, origin: Origin, language: Language): string[]
+  countsOf(tally: Tally, watchTarget: WatchTarget, language: Language): string[]
   webhooks: Record<string, Webhook>
 }
 
@@ -42,16 +45,17 @@ export function registerProviders(all: SignalProvider[]): Providers {
   return {
     of,
     webhooks: Object.fromEntries(all.flatMap(({ webhooks = {} }) => Object.entries(webhooks))),
-    commandOf(origin, wish) {
-      const { only, instruction } = wish
-      const options = of(origin).writeOptions?.(wish) ?? (instruction ? `"${instruction}"` : '')
-      return `${origin.details.name}${only ? `#${only.number}` : ''} ${options}`.trim()
+    commandOf(watchTarget, watchOptions) {
+      const { only, instruction } = watchOptions
+      const options =
+        of(watchTarget).writeOptions?.(watchOptions) ?? (instruction ? `"${instruction}"` : '')
+      return `${watchTarget.details.name}${only ? `#${only.number}` : ''} ${options}`.trim()
     },
-    countsOf: (tally, origin, language) =>
+    countsOf: (tally, watchTarget, language) =>
       tally.map(({ count, ...kind }) => {
         const name =
-          of(origin).nameOfCount?.(kind, language) ?? [kind.type, kind.change].join(' ').trim()
-        return `${name || origin.details.name}: ${count}`
+          of(watchTarget).nameOfCount?.(kind, language) ?? [kind.type, kind.change].join(' ').trim()
+        return `${name || watchTarget.details.name}: ${count}`
       }),
     targetIn(text) {
       for (const provider of all) {
@@ -60,9 +64,9 @@ export function registerProviders(all: SignalProvider[]): Providers {
       }
       return undefined
     },
-    describe(event, origin, language) {
-      const given = of(origin).describe(event, origin.details, language)
-      const { headline, topic, mark = 'news', details = origin.details.name } = given
+    describe(event, watchTarget, language) {
+      const given = of(watchTarget).describe(event, watchTarget.details, language)
+      const { headline, topic, mark = 'news', details = watchTarget.details.name } = given
       const { signal = `${headline}\n${details}`, entry = `${timeOf(event.at)} · ${headline}` } =
         given
       return { headline, topic, mark, details, signal, entry, state: given.state ?? entry }

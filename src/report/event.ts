@@ -2,9 +2,9 @@
 
 /** What all events have. Any other field is its provider's own, and is stored with it as JSON. */
 export interface Envelope {
-  /** Its natural identity within its origin: the same from a webhook, a redelivery and a poll. */
+  /** Its natural identity within its watch target: the same from a webhook, a redelivery and a poll. */
   key: string
-  /** What it is about within its origin, such as `#42`. A subject has one state and one card. */
+  /** What it is about within its watch target, such as `#42`. A subject has one state and one card. */
   subject: string
   /** When it happened, by the sender's clock, in ISO form. */
   at: string
@@ -16,7 +16,7 @@ export interface Envelope {
   change?: string
 }
 
-type SiteTrouble =
+type SiteError =
   | 'refused-address'
   | 'ruled-out'
   | 'offline'
@@ -32,5 +32,5 @@ type SiteTrouble =
   | 'damaged'
 
 /** Why a provider gave no answer. */
-export type Trouble =
-  'not-found' | 'expired' | 'forbidden' | 'bad-key' | 'rate-limited' | 'down' | SiteTrouble
+export type ProviderError =
+  'not-found' | 'expired' | 'forbidden' | 'bad-key' | 'rate-limited' | 'down' | SiteError

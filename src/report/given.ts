@@ -6,7 +6,7 @@ import { phrasesIn, withoutLimits } from './phrases.ts'
 // The links and files that people give, and what is left of their words to search for.
 
 /** A file as a surface names it. */
-export interface GivenFile {
+export interface AttachedFile {
   name: string
   /** Where the surface keeps it. */
   url: string
@@ -22,11 +22,11 @@ export function asksForGist(text: string): boolean {
   if (phrasesIn(text).some(({ meaning }) => meaning === 'gist')) return true
   const { length } = searchWordsOf(text).match(/\p{L}+/gu) ?? []
   return SUMMARY.test(text)
-    ? pointsAtGiven(text) || length <= 3
-    : pointsAtGiven(text) && length === 0
+    ? pointsAtAttachment(text) || length <= 3
+    : pointsAtAttachment(text) && length === 0
 }
 
-export function pointsAtGiven(text: string): boolean {
+export function pointsAtAttachment(text: string): boolean {
   return linksIn(text).length > 0 || phrasesIn(text).some(({ namesFile }) => namesFile)
 }
 

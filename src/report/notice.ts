@@ -42,8 +42,8 @@ export interface Notice {
   entries?: Entry[]
   /** Whether only the person who asked may see it. */
   isSecret?: boolean
-  /** The origins that it tells of. It can wait in the outbox while its channel is shared. */
-  originKeys?: string[]
+  /** The watch targets that it tells of. It can wait in the outbox while its channel is shared. */
+  targetKeys?: string[]
   /** People and channels whose ids stand in its text, and become links. Nobody is notified. */
   names?: string[]
   /** A file to make of a run's outcome, which is posted in place of the text. */

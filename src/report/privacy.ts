@@ -3,8 +3,8 @@ import type { Source } from './source.ts'
 
 /** What a thread or a notice rests on that not every channel may see. */
 export interface PrivateSources {
-  /** Whether an origin is private is looked up each time, since that can change. */
-  originKeys?: string[]
+  /** Whether a watch target is private is looked up each time, since that can change. */
+  targetKeys?: string[]
   /** Locations in the library. */
   libraryFiles?: string[]
   /** Private connectors and tools, each as a whole. */
@@ -34,7 +34,7 @@ export function privateSourcesOf(source: Source): PrivateSources {
   return source.plugin?.isPrivate ? { connectorIds: [source.plugin.id] } : {}
 }
 
-/** All but the web's pages and a public plug-in's text. A watched origin counts even where its address is a public one. */
+/** All but the web's pages and a public plug-in's text. A watched watch target counts even where its address is a public one. */
 export function isPrivateText({ via, plugin, location }: Source): boolean {
   if (plugin) return plugin.isPrivate
   return via === 'watch' || !isWebAddress(location)

@@ -1,7 +1,7 @@
 import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
-import type { Phrase } from './bulletin.ts'
 import type { Outline } from './draft.ts'
+import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
 import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'

@@ -1,5 +1,5 @@
 import { unique } from '../lib/text.ts'
-import type { Phrase } from './bulletin.ts'
+import type { Phrase } from './event-card.ts'
 import type { ShownLog } from './report.ts'
 
 export interface LogLine {

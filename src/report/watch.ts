@@ -1,5 +1,5 @@
 /** Something that events come from, such as a repository, as its provider describes it. */
-export interface OriginDetails {
+export interface TargetDetails {
   /** Its provider's lasting id for it, which a rename does not change. */
   id: string
   name: string
@@ -11,7 +11,7 @@ export interface OriginDetails {
 }
 
 /** What a watch asks for. Any other field is its provider's own, and is stored with it as JSON. */
-export interface Wish {
+export interface WatchOptions {
   instruction?: string
   /** The one subject that a thread follows. */
   only?: { number: number }

@@ -5,7 +5,7 @@ import type { Scope } from '../report/scope.ts'
 import type { Excerpt, SkippedFile } from '../report/source.ts'
 
 /** The links and files of a thread, as they were read. */
-export interface Given {
+export interface LoadedAttachments {
   read: { url: string; document: Document; index: PassageIndex; passages: Excerpt[] }[]
   /** `isNew` if this run was the one to find it so. */
   skipped: (SkippedFile & { isNew?: true })[]
@@ -24,7 +24,7 @@ export interface AttachmentsWanted {
 /** A run needs a thread's attachments whole as well as searched: to outline them, or to check one. */
 export interface Attachments {
   /** Returns a function that reads whatever is new each time, since people can add more during a run. */
-  open(wanted: AttachmentsWanted): () => Promise<Given>
+  open(wanted: AttachmentsWanted): () => Promise<LoadedAttachments>
   /** Whether people can attach files here. */
   takesFiles: boolean
 }

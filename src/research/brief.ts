@@ -7,24 +7,24 @@ import { isOnlyThread, reaches } from '../report/scope.ts'
 import type { Excerpt } from '../report/source.ts'
 import { toMarkdown } from '../report/text/outcome-markdown.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
-import type { Given } from './attachments.ts'
+import type { LoadedAttachments } from './attachments.ts'
 import type { Evidence, Run, RunState, SourceAccess, ThreadContext } from './run.ts'
 
 const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
-const MAX_GIVEN_CHARACTERS = 2400
+const MAX_OUTLINE_CHARACTERS = 2400
 const MAX_LANDMARKS = 20
 const MAX_REPORT_CHARACTERS = 12_000
 
 /** What every agent is told: the language, the date, the channel's notes and what people gave. */
 export function settingOf(run: ThreadContext & SourceAccess & Evidence): string {
   const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
-  return [languageAndDate(run), ...notes, ...showGiven(run)].join('\n')
+  return [languageAndDate(run), ...notes, ...showAttachments(run)].join('\n')
 }
 
 /** Enough of each link and file to plan by, and to word a query in its own terms. */
-export function outlinesOf({ read }: Given): Excerpt[] {
-  const room = Math.floor(MAX_GIVEN_CHARACTERS / read.length)
+export function outlinesOf({ read }: LoadedAttachments): Excerpt[] {
+  const room = Math.floor(MAX_OUTLINE_CHARACTERS / read.length)
   return read.map(({ document: { source, blocks } }) => {
     const landmarks = blocks
       .filter((block, n) => isLandmark(block, blocks[n - 1]))
@@ -34,8 +34,8 @@ export function outlinesOf({ read }: Given): Excerpt[] {
   })
 }
 
-function showGiven({ given, sourcePolicy }: SourceAccess): string[] {
-  const shown = outlinesOf(given).map(({ source: { title }, text }) =>
+function showAttachments({ attached, sourcePolicy }: SourceAccess): string[] {
+  const shown = outlinesOf(attached).map(({ source: { title }, text }) =>
     tag('given-source', text, { title }),
   )
   if (shown.length === 0 || !reaches(sourcePolicy.scope(), 'thread')) return []
@@ -57,7 +57,7 @@ export function languageAndDate({ verifyContext }: Evidence): string {
 }
 
 /** The instructions of the skills that were loaded. */
-export function showMethods({ notebook: { skills = {} } }: RunState): string {
+export function showMethods({ checkpoint: { skills = {} } }: RunState): string {
   const methods = Object.entries(skills).map(([name, method]) => tag('method', method, { name }))
   return paragraphs(...methods)
 }

@@ -1,5 +1,5 @@
 import type { Messages } from '../i18n/en.ts'
-import { messages, type Setback } from '../i18n/messages.ts'
+import { messages, type RunError } from '../i18n/messages.ts'
 import { clip, unique, uniqueBy } from '../lib/text.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
 import { isOnlyThread, NO_WEB, type Scope } from '../report/scope.ts'
@@ -8,7 +8,7 @@ import { nameOf } from './progress.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
 const MAX_PAGES_CHARACTERS = 40
-const PERMANENT: Setback[] = [
+const PERMANENT: RunError[] = [
   'no-model',
   'limit',
   'spend-limit',
@@ -29,7 +29,9 @@ export function conclude(
 ): Conclusion {
   const words = messages[run.verifyContext.language]
   // An attachment that fails is named by the run that tried it, though that may search for nothing.
-  const failedFiles = run.given.skipped.filter(({ isNew }) => isNew || result.type === 'question')
+  const failedFiles = run.attached.skipped.filter(
+    ({ isNew }) => isNew || result.type === 'question',
+  )
   const all = [...failedFiles, ...run.passageStore.skipped()]
   const skipped = uniqueBy(all, ({ location }) => location)
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
@@ -55,20 +57,20 @@ export function withCaveat(conclusion: Conclusion, caveat: string | false | unde
 }
 
 /** "Nothing was found" is said only when every place answered. */
-export function nothingFound(run: Run, setback?: Setback): Conclusion {
+export function nothingFound(run: Run, runError?: RunError): Conclusion {
   const words = messages[run.verifyContext.language]
   const hadPlaces = run.passageStore.places().length > 0 || isOnlyThread(run.sourcePolicy.scope())
   const answered = hadPlaces ? 'nothingFound' : 'nowhereToSearch'
   const why = run.passageStore.hasOutage() ? 'searchUnavailable' : answered
-  const canRetry = why === 'searchUnavailable' || isTransient(setback)
-  const caveats = setback ? [words.caveat.wordsOnly(words.setback[setback])] : []
+  const canRetry = why === 'searchUnavailable' || isTransient(runError)
+  const caveats = runError ? [words.caveat.wordsOnly(words.runError[runError])] : []
   const isFolderAbsent = lacksOnlyFolders(run.passageStore.places()) || undefined
   return conclude(run, { type: 'no-report', why, isFolderAbsent }, { caveats, canRetry })
 }
 
 /** Whether the same request could go better another time. */
-export function isTransient(setback: Setback | undefined): boolean {
-  return setback !== undefined && !PERMANENT.includes(setback)
+export function isTransient(runError: RunError | undefined): boolean {
+  return runError !== undefined && !PERMANENT.includes(runError)
 }
 
 export function unfinishedSlices(run: RunState & Evidence): Line[] {

@@ -8,7 +8,7 @@ import type { PrivateSources } from '../report/privacy.ts'
 import type { Request } from '../report/request.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Area, Excerpt, Place, SkippedFile } from '../report/source.ts'
-import type { Given } from './attachments.ts'
+import type { LoadedAttachments } from './attachments.ts'
 
 /** What decides whether a connector or a tool is used. Each default is the safe one. */
 export interface Restricted {
@@ -64,7 +64,7 @@ export interface RunContext {
   request: Request
   /** The query with its links and operators, which its `text` has lost. */
   asked: string
-  given(): Promise<Given>
+  attached(): Promise<LoadedAttachments>
 }
 
 /** What one connector has for a query. */

@@ -22,8 +22,8 @@ export function runLines({ topic, state, usage, language }: RunDetails): string[
 }
 
 export function workerLines(worker: Worker, language: Language): string[] {
-  const { details: words, setback } = messages[language]
-  const why = worker.setback ? ` (${setback[worker.setback]})` : ''
+  const { details: words, runError } = messages[language]
+  const why = worker.setback ? ` (${runError[worker.setback]})` : ''
   return [
     `${worker.name} · ${words.state[worker.state]}${why} · ${spendOf(worker.usage, language)}`,
     `${words.entry.brief}: ${oneLine(worker.question)}`,

@@ -21,8 +21,9 @@ export interface RunDetails extends RunSummary {
   workers: Worker[]
 }
 
-export interface Worker
-  extends Pick<Slice, 'number' | 'question' | 'setback' | 'findings' | 'transcript'> {
+export interface Worker extends Pick<Slice, 'number' | 'question' | 'findings' | 'transcript'> {
+  /** Why it failed, under the name that is published. */
+  setback: Slice['runError']
   name: string
   state: Exclude<RunState, 'waiting'>
   queries: string[]
@@ -49,8 +50,9 @@ export async function describeRun(db: Db, id: string): Promise<RunDetails | unde
   if (!run) return undefined
   const slices = await listSlices(db, id)
   const calls = await listModelCalls(db, id)
-  const workerOf = ({ agent, round: _round, ...slice }: Slice): Worker => ({
+  const workerOf = ({ agent, round: _round, runError, ...slice }: Slice): Worker => ({
     ...slice,
+    setback: runError,
     name: `${agent}-${slice.number}`,
     state: slice.state !== 'open' ? slice.state : run.finishedAt ? 'stopped' : 'running',
     queries: slice.transcript.filter(({ type }) => type === 'query').map(({ text }) => text),
@@ -58,7 +60,7 @@ export async function describeRun(db: Db, id: string): Promise<RunDetails | unde
   })
   return {
     ...summariseRun(run),
-    usage: { ...usageOf(calls), delegations: delegationsOf(slices, run.notebook) },
+    usage: { ...usageOf(calls), delegations: delegationsOf(slices, run.checkpoint) },
     workers: slices.map(workerOf),
   }
 }

@@ -30,7 +30,7 @@ export async function edit(
 ): Promise<Editing> {
   const { language } = run.verifyContext
   const verdictOn = (statement: Statement): string | null | undefined =>
-    run.notebook.verdicts?.[keyOf(statement, language)]
+    run.checkpoint.verdicts?.[keyOf(statement, language)]
   // An editor that skips statements is asked about those once more.
   for (let asked = 0; asked < MAX_ASKINGS; asked += 1) {
     const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
@@ -63,7 +63,7 @@ async function judge(
   const brief = paragraphs(sharedBrief(run), showPassages(passages), shown.join('\n'))
   const shape = verdictsOn(statements.length)
   const answer = await askForJson(conversation, { agent: 'penyunting', brief, shape })
-  if ('setback' in answer) return false
+  if ('runError' in answer) return false
 
   const given = statements.flatMap((statement, index) => {
     const own = answer.value.verdicts.filter(({ n }) => n === index + 1)
@@ -71,7 +71,7 @@ async function judge(
     const reason = objection ? clip(objection.reason ?? '', MAX_REASON_CHARACTERS) : null
     return own.length > 0 ? [[keyOf(statement, language), reason] as const] : []
   })
-  await run.note({ verdicts: { ...run.notebook.verdicts, ...Object.fromEntries(given) } })
+  await run.note({ verdicts: { ...run.checkpoint.verdicts, ...Object.fromEntries(given) } })
   return true
 }
 

@@ -33,11 +33,11 @@ export async function passGate(
   const first = await review(run, conversation, draft)
   if (first.problems.size === 0) return first.report
 
-  if (!run.notebook.revision) {
+  if (!run.checkpoint.revision) {
     const answer = await revise(run, conversation, draft, first.problems)
     if ('value' in answer) await run.note({ revision: answer.value })
   }
-  const { revision } = run.notebook
+  const { revision } = run.checkpoint
   const second = revision && (await review(run, conversation, revision))
   if (!second || !isFitToReplace(second.report, first)) return first.report
 

@@ -35,10 +35,10 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
     runs.findLastIndex(({ request }) => kindOf(request).startsAfresh),
   )
   return {
-    asked: runs.slice(start).map(({ request, notebook, outcome }) => ({
+    asked: runs.slice(start).map(({ request, checkpoint, outcome }) => ({
       request,
       replies: outcome?.heard ?? request.steers ?? [],
-      narrowings: notebook.narrowings ?? [],
+      narrowings: checkpoint.narrowings ?? [],
     })),
     reports,
     current: currentOf(runs, kindOf),

@@ -4,7 +4,7 @@ import type { Input } from './agents/contract.ts'
 import { paragraphs } from './agents/prompt.ts'
 import { isGathered } from './evidence-groups.ts'
 import type { Evidence, RunState, ThreadContext } from './run.ts'
-import { nextRound, openGap } from './standing.ts'
+import { nextRound, openGap } from './run-state.ts'
 
 /** How watched things stand, the run's turns, and where the run stands if it is not at its start. */
 export function inputsFor(run: RunState & ThreadContext & Evidence, cue?: string): Input[] {

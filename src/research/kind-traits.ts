@@ -1,4 +1,4 @@
-import type { Notebook } from '../db/tables/runs.ts'
+import type { Checkpoint } from '../db/tables/runs.ts'
 import { askerWords, type Request } from '../report/request.ts'
 
 /** What the rest of Riset may ask of a kind of run, in place of its name. */
@@ -22,8 +22,8 @@ export interface KindTraits {
   offersEarlierReports?: boolean
   /** Whether Retry researches again the slices that found nothing. */
   retriesEmptySlices?: boolean
-  /** The private texts among its own entries in a notebook, which no query in its thread may quote. */
-  privateTextsIn?(notebook: Notebook): string[]
+  /** The private texts among its own entries in a checkpoint, which no query in its thread may quote. */
+  privateTextsIn?(checkpoint: Checkpoint): string[]
 }
 
 export type TraitsOf = (request: Pick<Request, 'kind'>) => KindTraits

@@ -1,6 +1,6 @@
 import type { Db } from '../db/schema.ts'
-import type { Notebook, OwnerWrite } from '../db/tables/runs.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { Checkpoint, OwnerWrite } from '../db/tables/runs.ts'
+import type { RunError } from '../i18n/messages.ts'
 import type { Privacy } from '../report/privacy.ts'
 import type { Conclusion } from '../report/report.ts'
 import type { Request } from '../report/request.ts'
@@ -13,13 +13,13 @@ import type { Watched } from './watched.ts'
 /** A kind of run. Nothing outside its file asks which kind a run is. */
 export interface Kind<State = unknown> extends KindTraits {
   /** Those of its own entries that Retry starts from. */
-  keptOnRetry?(notebook: Notebook): Notebook
+  keptOnRetry?(checkpoint: Checkpoint): Checkpoint
   limits(request: Request): Limits
   /** Loads what only this kind uses, at the start of each attempt and before any model is called. */
   load?(run: Run, loading: Loading): Promise<State>
   /** Carries on from whatever the run already holds. */
   perform(run: Run, conversation: Conversation, state: State): Promise<Conclusion>
-  withoutModel(run: Run, setback: Setback, state: State): Promise<Conclusion>
+  withoutModel(run: Run, runError: RunError, state: State): Promise<Conclusion>
 }
 
 /** What a kind loads its own state with. */

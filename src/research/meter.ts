@@ -8,7 +8,7 @@ import {
   type ModelCall,
   saveModelCall,
 } from '../db/tables/model-calls.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { RunError } from '../i18n/messages.ts'
 import type { Meter, MeteredCall, Role } from './agents/contract.ts'
 import { sumOf } from './spend/budgets.ts'
 import type { RunBudget } from './spend/run-budget.ts'
@@ -18,7 +18,7 @@ export interface RunMeter extends Meter {
   /** Its cost includes the fees of the run's searches. */
   usage(): CallUsage
   spent(): Amount
-  setbacks(): Setback[]
+  runErrors(): RunError[]
 }
 
 const NOTHING: Amount = { tokens: 0, usd: 0 }
@@ -32,7 +32,7 @@ export async function openMeter(
   budget: RunBudget,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
-  const setbacks = new Set<Setback>()
+  const runErrors = new Set<RunError>()
   const spent = (): Amount => sumOf([...calls.values()].map(amountOf))
 
   /** Stores a call as it now stands, and charges what it has come to since it was last stored. */
@@ -57,8 +57,8 @@ export async function openMeter(
 
   return {
     spent,
-    note: (setback) => void setbacks.add(setback),
-    setbacks: () => [...setbacks],
+    note: (runError) => void runErrors.add(runError),
+    runErrors: () => [...runErrors],
     async start({ agent, role, toolContext }, model, estimate) {
       const refusal = await budget.refusal(spent(), role)
       if (refusal) return refusal

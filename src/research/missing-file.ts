@@ -15,9 +15,10 @@ import type { Run } from './run.ts'
 export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind {
   function question(run: Run): Conclusion | undefined {
     const { topic, clarification, language } = run.request
-    const { read, skipped } = run.given
+    const { read, skipped } = run.attached
     const hasJustFailed = skipped.some(({ isNew }) => isNew) && asksForGist(topic)
-    const isNeeded = speaksOfFile(topic, manner) || run.sourcePolicy.lacksGiven() || hasJustFailed
+    const isNeeded =
+      speaksOfFile(topic, manner) || run.sourcePolicy.lacksAttachments() || hasJustFailed
     if (!run.takesFiles || clarification || read.length > 0 || !isNeeded) return undefined
     const { whichFile, anotherFile } = messages[language].outcome
     return conclude(run, {
@@ -38,7 +39,7 @@ export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind
       await conversation.keep(run.turns.map(inputOf))
       return asked
     },
-    withoutModel: async (run, setback, state) =>
-      question(run) ?? kind.withoutModel(run, setback, state),
+    withoutModel: async (run, runError, state) =>
+      question(run) ?? kind.withoutModel(run, runError, state),
   }
 }

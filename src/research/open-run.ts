@@ -1,5 +1,5 @@
 import { listNotes } from '../db/tables/notes.ts'
-import { addToNotebook, writerFor } from '../db/tables/runs.ts'
+import { addToCheckpoint, writerFor } from '../db/tables/runs.ts'
 import { listSlices, saveSlice } from '../db/tables/slices.ts'
 import { isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
 import type { VerifyContext } from '../report/checks.ts'
@@ -32,14 +32,14 @@ export async function openRun(
 ): Promise<Run> {
   const { db, workerTimeoutMs } = dependencies
   const { thread, stored, runInbox } = attempt
-  const { id, notebook } = stored
+  const { id, checkpoint } = stored
   const write = writerFor(db, stored)
   const turns = await listTurnsOf(db, id)
   const slices = await listSlices(db, id)
   const note: Run['note'] = (entries, notice) => {
-    Object.assign(notebook, entries)
+    Object.assign(checkpoint, entries)
     return write(async (transaction) => {
-      await addToNotebook(transaction, id, entries)
+      await addToCheckpoint(transaction, id, entries)
       if (notice) await attempt.announce(transaction, notice)
     })
   }
@@ -97,9 +97,9 @@ async function loadContext(
 
 /** Getters, since passages, the language and people's words all change during a run. */
 function verifyContextOf(
-  run: Pick<Run, 'passageStore' | 'sourcePolicy' | 'notebook' | 'request' | 'turns' | 'runInbox'>,
+  run: Pick<Run, 'passageStore' | 'sourcePolicy' | 'checkpoint' | 'request' | 'turns' | 'runInbox'>,
 ): VerifyContext {
-  const { passageStore, sourcePolicy, notebook, request, turns, runInbox } = run
+  const { passageStore, sourcePolicy, checkpoint, request, turns, runInbox } = run
   return {
     get passages() {
       return new Map(
@@ -107,7 +107,7 @@ function verifyContextOf(
       )
     },
     get language() {
-      return notebook.commission?.language ?? request.language
+      return checkpoint.writeRequest?.language ?? request.language
     },
     get askerWords() {
       // A draft may also have been said in the thread, and its figures must stand in sources.

@@ -47,7 +47,7 @@ export interface PassageStore {
 }
 
 type Asked = Pick<StoredSearch, 'query' | 'scope'>
-type Answer = StoredSearch & { leads?: Link[] }
+type SearchRecord = StoredSearch & { leads?: Link[] }
 
 /** `replies` counts what people have said during the run. A reply can change what a query finds. */
 export async function openPassageStore(
@@ -59,7 +59,7 @@ export async function openPassageStore(
   const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
   const searches = await listSearches(db, runId)
   // Searches under way are in here too, since slices that run side by side often ask the same.
-  const answers = new Map<Asked, Promise<Answer>>(
+  const answers = new Map<Asked, Promise<SearchRecord>>(
     searches.filter(isConclusive).map((done) => [done, Promise.resolve(done)]),
   )
 
@@ -99,7 +99,7 @@ export async function openPassageStore(
     return search
   }
 
-  async function searchAnew(asked: Asked, within: Within): Promise<Answer> {
+  async function searchAnew(asked: Asked, within: Within): Promise<SearchRecord> {
     const found = await find(asked.query, within)
     await record(found.excerpts, found.restsOn)
     const search = await write((transaction) => store(transaction, asked, found))

@@ -1,9 +1,9 @@
 import { writerFor } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
-import { messages, type Setback } from '../i18n/messages.ts'
+import { messages, type RunError } from '../i18n/messages.ts'
 import { persistently } from '../lib/waiting.ts'
-import type { Bulletin } from '../report/bulletin.ts'
+import type { EventCard } from '../report/event-card.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../report/report.ts'
 import { summaryOf } from '../report/text/card.ts'
 import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
@@ -13,8 +13,8 @@ import { inputOf } from './inputs.ts'
 import { openMeter, type RunMeter } from './meter.ts'
 import { type Dependencies, openRun } from './open-run.ts'
 import type { Attempt, Run, RunState, ThreadContext } from './run.ts'
+import { steersIn } from './run-state.ts'
 import { feesOf, type Hold, openRunBudget } from './spend/run-budget.ts'
-import { steersIn } from './standing.ts'
 import { delegationsOf } from './usage.ts'
 
 export interface Performed extends Handover {
@@ -23,10 +23,10 @@ export interface Performed extends Handover {
   steers: Turn[]
   /** What the thread's card is to show now, if that changes. */
   card: Outcome | undefined
-  /** The same, for its bulletin. */
-  bulletin: Partial<Bulletin> | undefined
+  /** The same, for its event card. */
+  eventCard: Partial<EventCard> | undefined
   /** Why calls to models came to nothing, if any did. */
-  setbacks: Setback[]
+  runErrors: RunError[]
   /** A daily limit has a `notice` unless the channel has been told of it already. */
   hold?: { cause: Hold; notice: string | undefined }
 }
@@ -87,11 +87,11 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
       const state = await kind.load?.(run, { db, write, privacy, watched, signal })
       signal.throwIfAborted()
       if (!team) return await finished(await kind.withoutModel(run, 'no-model', state))
-      const setback =
+      const runError =
         failures === MAX_FAILURES ? 'interrupted' : await budget.refusal(meter.spent(), 'penulis')
-      if (setback) {
-        meter.note(setback)
-        return await finished(await kind.withoutModel(run, setback, state))
+      if (runError) {
+        meter.note(runError)
+        return await finished(await kind.withoutModel(run, runError, state))
       }
 
       const conversation = team.join(thread, meter, signal)
@@ -125,22 +125,22 @@ function performedOf(
     language: run?.verifyContext.language ?? stored.request.language,
     steers: withEarlier(steers),
     heard: withEarlier(runInbox.heard()),
-    usage: { ...meter.usage(), delegations: run ? delegationsOf(run.slices, run.notebook) : {} },
+    usage: { ...meter.usage(), delegations: run ? delegationsOf(run.slices, run.checkpoint) : {} },
     durationMs: Date.now() - stored.startedAt.getTime(),
   }
   // A run that showed its progress on the card and came to nothing puts the current report back.
   const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
   const card = outcome.isHeadline ? shown : undefined
-  const bulletin = bulletinAfter(outcome, thread)
-  return { ...handover, outcome, steers, card, bulletin, setbacks: meter.setbacks() }
+  const eventCard = eventCardAfter(outcome, thread)
+  return { ...handover, outcome, steers, card, eventCard, runErrors: meter.runErrors() }
 }
 
-/** Whatever is said in a thread needs its bulletin up. With no other card, that shows the answer. */
-function bulletinAfter(outcome: Outcome, { bulletin, card }: Thread): Performed['bulletin'] {
-  if (!bulletin || outcome.type === 'silence') return undefined
+/** Whatever is said in a thread needs its event card up. With no other card, that shows the answer. */
+function eventCardAfter(outcome: Outcome, { eventCard, card }: Thread): Performed['eventCard'] {
+  if (!eventCard || outcome.type === 'silence') return undefined
   const isAnswer = isWritten(outcome) || outcome.type === 'undiagnosed'
   const summary = outcome.isHeadline && !card && isAnswer ? summaryOf(outcome) : undefined
-  return summary || bulletin.isHeld ? { isHeld: false, summary } : undefined
+  return summary || eventCard.isHeld ? { isHeld: false, summary } : undefined
 }
 
 /**

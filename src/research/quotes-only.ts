@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../i18n/messages.ts'
+import { messages, type RunError } from '../i18n/messages.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { unique } from '../lib/text.ts'
 import { quotePassages } from '../report/assemble.ts'
@@ -19,14 +19,14 @@ const MAX_WORDS_NOT_FOUND = 8
  */
 export async function quotesOnly(
   run: Run,
-  setback: Setback,
+  runError: RunError,
   removed: Removed[] = [],
 ): Promise<Conclusion> {
   const words = messages[run.verifyContext.language]
   const cited = run.passageStore.lookUp(run.findings().flatMap(({ cites }) => cites))
   const passages =
     cited.length > 0 ? cited.slice(0, run.limits.maxCitedQuotes) : await bestPassages(run)
-  if (passages.length === 0) return nothingFound(run, setback)
+  if (passages.length === 0) return nothingFound(run, runError)
 
   const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(gapLine)
   const report = {
@@ -35,8 +35,8 @@ export async function quotesOnly(
     removed,
     claimsChecked: removed.length,
   }
-  const caveats = [words.caveat.quotesOnly(words.setback[setback])]
-  return conclude(run, { type: 'report', report }, { caveats, canRetry: isTransient(setback) })
+  const caveats = [words.caveat.quotesOnly(words.runError[runError])]
+  return conclude(run, { type: 'report', report }, { caveats, canRetry: isTransient(runError) })
 }
 
 /** Searches for the request's own words, as is done when no model words a query. */
@@ -54,7 +54,7 @@ async function bestPassages(run: RunState & SourceAccess & Evidence): Promise<Pa
 
 /** Passages that share words with a question may still not answer it. This warns the reader. */
 function wordsNotFound(run: RunState & SourceAccess & Evidence, passages: Passage[]): string[] {
-  if (asksForGist(run.request.topic) && run.given.read.length > 0) return []
+  if (asksForGist(run.request.topic) && run.attached.read.length > 0) return []
   const found = new Set(passages.flatMap(({ text, source }) => termsOf(`${source.title} ${text}`)))
   const asked = unique(searchWordsOf(run.request.topic).match(/[\p{L}\p{N}]+/gu) ?? [])
   const absent = asked.filter((word) => termsOf(word).some((term) => !found.has(term)))

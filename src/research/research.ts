@@ -1,5 +1,5 @@
 import { newSlice } from '../db/tables/slices.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { RunError } from '../i18n/messages.ts'
 import { clip, oneLine } from '../lib/text.ts'
 import type {
   Conversation,
@@ -7,13 +7,13 @@ import type {
   DelegationCall,
   SupervisorOptions,
 } from './agents/contract.ts'
-import { joinsRound, mayStartRound, refusalOf, type Standing } from './agents/policy.ts'
+import { joinsRound, mayStartRound, type PolicyState, refusalOf } from './agents/policy.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
 import { showSteers, unreadSteers } from './brief.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run, RunState } from './run.ts'
+import { isSettled, isSilent, mayResearchGap, needsDraft, nextRound, openGap } from './run-state.ts'
 import { finishOpenSlices, researchSlice } from './slice.ts'
-import { isSettled, isSilent, mayResearchGap, needsDraft, nextRound, openGap } from './standing.ts'
 import { type SupervisorTask, supervisorOptionsFor } from './supervisor-options.ts'
 import { startWriting } from './writing.ts'
 
@@ -22,12 +22,12 @@ const MAX_SLICE_CHARACTERS = 1000
 const MAX_REFUSED_STEPS = 2
 
 /** How the supervisor's work ended. What came of it is in the run. */
-export interface Ending {
+export interface SupervisorResult {
   /** Its last words. */
   said: string
   /** What kept it from researching all that it might have. */
-  research?: Setback
-  writing?: Setback
+  research?: RunError
+  writing?: RunError
 }
 
 /** Has the supervisor lead a run, within the delegation policy. */
@@ -35,21 +35,21 @@ export async function research(
   run: Run,
   conversation: Conversation,
   task: SupervisorTask,
-): Promise<Ending> {
+): Promise<SupervisorResult> {
   // Code finishes what an earlier attempt left open. A model would reword it, and pay for all again.
   await finishOpenSlices(run, conversation, run.slices)
-  const ending: Ending = { said: '' }
-  const { standing, delegate, isOver } = delegating(run, conversation, task, ending)
+  const supervised: SupervisorResult = { said: '' }
+  const { policyState, delegate, isOver } = delegating(run, conversation, task, supervised)
   if (!isOver()) {
     const supervisorOptions = { ...supervisorOptionsFor(run, task), delegate, isOver }
     const reply = await conversation.relay(inputsFor(run, task.cue), supervisorOptions)
-    if ('text' in reply) ending.said = oneLine(reply.text)
+    if ('text' in reply) supervised.said = oneLine(reply.text)
     // A supervisor that had nothing left to do but call the writer is no loss.
-    else if (mayStartRound(standing())) ending.research = reply.setback
+    else if (mayStartRound(policyState())) supervised.research = reply.runError
   }
   return {
-    ...ending,
-    research: run.slices.find(({ setback }) => setback)?.setback ?? ending.research,
+    ...supervised,
+    research: run.slices.find(({ runError }) => runError)?.runError ?? supervised.research,
   }
 }
 
@@ -58,8 +58,8 @@ function delegating(
   run: Run,
   conversation: Conversation,
   { delegates }: SupervisorTask,
-  ending: Ending,
-): Pick<SupervisorOptions, 'delegate' | 'isOver'> & { standing(): Standing } {
+  supervised: SupervisorResult,
+): Pick<SupervisorOptions, 'delegate' | 'isOver'> & { policyState(): PolicyState } {
   const refusedSteps = new Set<number>()
   const withSteers = relayingSteers(run)
   /** The step that each slice of the latest round came in. A call for the writer ends the round. */
@@ -69,14 +69,14 @@ function delegating(
   const joins = (step: number): boolean =>
     joinsRound(roundSteps, run.limits.rounds[nextRound(run) - 2]?.slices ?? 0, step)
   /** By default, as it stands for a step that has not begun. */
-  const standing = (step = Number.POSITIVE_INFINITY): Standing => ({
+  const policyState = (step = Number.POSITIVE_INFINITY): PolicyState => ({
     rounds: run.limits.rounds,
     slices: run.slices,
     searched: run.request.goal?.searched ?? [],
     round: nextRound(run) - Number(joins(step)),
     isSettled: isWriting || isSettled(run),
     needsDraft: needsDraft(run),
-    hasGap: Boolean(run.notebook.draft?.written.missing) || run.runInbox.heard().length > 0,
+    hasGap: Boolean(run.checkpoint.draft?.written.missing) || run.runInbox.heard().length > 0,
   })
 
   async function startDraft(call: DelegationCall): Promise<Delegation> {
@@ -87,22 +87,22 @@ function delegating(
       async finish(reply) {
         const answer = await finish(reply)
         isWriting = false
-        if ('setback' in answer) ending.writing = answer.setback
+        if ('runError' in answer) supervised.writing = answer.runError
         return nextMove(run)
       },
     }
   }
 
   return {
-    standing,
+    policyState,
     async delegate(call) {
       const { agent, prompt, step } = call
       if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
-      const now = standing(step)
+      const now = policyState(step)
       const refusal = refusalOf(agent, prompt, now)
       if (refusal) {
         refusedSteps.add(step)
-        if (refusal.losesResearch) ending.research ??= 'limit'
+        if (refusal.losesResearch) supervised.research ??= 'limit'
         return { refusal: refusal.text }
       }
       if (agent === 'penulis') return withSteers(await startDraft(call))
@@ -114,9 +114,9 @@ function delegating(
     isOver: () =>
       isSettled(run) ||
       isSilent(run) ||
-      ending.writing !== undefined ||
+      supervised.writing !== undefined ||
       refusedSteps.size >= MAX_REFUSED_STEPS ||
-      !((delegates.includes('penulis') && needsDraft(run)) || mayStartRound(standing())),
+      !((delegates.includes('penulis') && needsDraft(run)) || mayStartRound(policyState())),
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Db } from '../db/schema.ts'
-import type { Notebook, StoredRun } from '../db/tables/runs.ts'
+import type { Checkpoint, StoredRun } from '../db/tables/runs.ts'
 import type { Slice } from '../db/tables/slices.ts'
 import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
@@ -7,7 +7,7 @@ import type { VerifyContext } from '../report/checks.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Notice } from '../report/notice.ts'
 import type { EvidenceGroup, Place } from '../report/source.ts'
-import type { Given } from './attachments.ts'
+import type { LoadedAttachments } from './attachments.ts'
 import type { OpenTool } from './connector.ts'
 import type { Limits } from './depths.ts'
 import type { History } from './history.ts'
@@ -57,7 +57,7 @@ export interface RunState extends Readonly<StoredRun> {
   slices: readonly Slice[]
   /** Both of these change the run at once, before they are stored, so the policy sees it. */
   saveSlice(slice: Slice): Promise<void>
-  note(entries: Notebook, notice?: Notice): Promise<void>
+  note(entries: Checkpoint, notice?: Notice): Promise<void>
   /** Shows its progress as being at that stage. */
   enter(stage: Stage): void
 }
@@ -69,7 +69,7 @@ export interface ThreadContext {
   notes: string[]
   summary: string | undefined
   commands: Commands
-  /** How the origins that the channel watches stand now. */
+  /** How the watch targets that the channel watches stand now. */
   state: EvidenceGroup[]
   activity(days: number): Promise<EvidenceGroup[]>
   /** The evidence on the event that opened the thread, if one did. */
@@ -85,7 +85,7 @@ export interface SourceAccess {
   /** Whether what that place is asked stays within the team. */
   isLocal: (place: Place) => boolean
   /** The thread's links and files, as they were when it began. */
-  given: Given
+  attached: LoadedAttachments
   /** The drafts that were given to be checked, which are no evidence. */
   submitted: Submitted
   /** Whether people can attach files where it runs. */
@@ -104,8 +104,8 @@ export interface Evidence {
 /** All that a kind of run is given. A function that needs less names the parts that it uses. */
 export interface Run extends RunState, ThreadContext, SourceAccess, Evidence {}
 
-/** A notebook as one kind of run sees it, with the optional entries that only that kind reads. */
+/** A checkpoint as one kind of run sees it, with the optional entries that only that kind reads. */
 export interface OwnEntries<Entries> {
-  readonly notebook: Notebook & Entries
-  note(entries: Notebook & Entries): Promise<void>
+  readonly checkpoint: Checkpoint & Entries
+  note(entries: Checkpoint & Entries): Promise<void>
 }

@@ -58,7 +58,7 @@ export function createScreen(parts: Parts): Screen {
       ...turns.filter(isNoRequest).map(({ text }) => text),
       ...(await researched(db, threadId, runs)),
       ...(await listRemembered(db, threadId)),
-      ...runs.flatMap((run) => kindOf(run.request).privateTextsIn?.(run.notebook) ?? []),
+      ...runs.flatMap((run) => kindOf(run.request).privateTextsIn?.(run.checkpoint) ?? []),
       ...(await Promise.all(added.map((read) => read()))).flat(),
     ]
     return quotedFrom(
@@ -122,7 +122,7 @@ async function researched(db: Db, threadId: string, runs: Runs): Promise<string[
   return [
     ...passages.flatMap(textsOf),
     ...written.map(({ text }) => text),
-    ...runs.flatMap(({ notebook }) => notebook.outlines ?? []),
+    ...runs.flatMap(({ checkpoint }) => checkpoint.outlines ?? []),
   ]
 }
 

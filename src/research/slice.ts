@@ -1,5 +1,5 @@
 import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { RunError } from '../i18n/messages.ts'
 import { problemWith, type VerifyContext } from '../report/checks.ts'
 import { type Finding, mergeFindings, withCheckedMeasurements } from '../report/finding.ts'
 import type { Passage } from '../report/source.ts'
@@ -35,7 +35,7 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
   let slice = stored
   let isDone = false
   /** Why an empty record would not mean that there is nothing to find. */
-  let doubt: Setback | undefined
+  let doubt: RunError | undefined
   const limit = workerLimit(run, slice.number)
   const unread = unreadSteers(run, (turn) => turn.slice === null || turn.slice === slice.number)
 
@@ -80,7 +80,7 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
 
   const common = paragraphs(
     sharedBrief(run),
-    run.notebook.lastTime,
+    run.checkpoint.lastTime,
     tag('your-slice', slice.question),
   )
   log('brief', [common])
@@ -97,8 +97,8 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     async finish(reply) {
       limit.end()
       if (slice.state === 'done') return showFindings(slice.findings)
-      const setback = 'setback' in reply ? reply.setback : (doubt ?? 'no-research')
-      await run.saveSlice({ ...slice, state: 'failed', setback })
+      const runError = 'runError' in reply ? reply.runError : (doubt ?? 'no-research')
+      await run.saveSlice({ ...slice, state: 'failed', runError })
       return 'This slice failed.'
     },
   }
@@ -112,7 +112,7 @@ function workerLimit(run: RunState, slice: number): { signal(): AbortSignal; end
   return {
     signal() {
       timer ??= setTimeout(
-        () => overtime.abort('overtime' satisfies Setback),
+        () => overtime.abort('overtime' satisfies RunError),
         run.workerTimeoutMs,
       ).unref()
       return signal

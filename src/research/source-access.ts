@@ -4,11 +4,11 @@ import { isForRiset } from '../db/tables/turns.ts'
 import { unique } from '../lib/text.ts'
 import { persistently } from '../lib/waiting.ts'
 import { scopeOfNotes } from '../report/banned-sites.ts'
-import { asksForGist, pointsAtGiven } from '../report/given.ts'
+import { asksForGist, pointsAtAttachment } from '../report/given.ts'
 import { phrasesIn } from '../report/phrases.ts'
 import { type Bar, isPrivateText, type Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
-import type { Attachments, Given } from './attachments.ts'
+import type { Attachments, LoadedAttachments } from './attachments.ts'
 import { outlinesOf } from './brief.ts'
 import { isPrivate, type Sources } from './connector.ts'
 import { createFind } from './find.ts'
@@ -34,7 +34,7 @@ interface Parts extends Pick<Run, 'limits' | 'turns' | 'note'> {
   fees: Fees
 }
 
-const NONE_GIVEN: Given = { read: [], skipped: [] }
+const NO_ATTACHMENTS: LoadedAttachments = { read: [], skipped: [] }
 
 /** Settles where one attempt may look and what it may send there, and opens its store of passages. */
 export async function openSourceAccess(
@@ -48,7 +48,12 @@ export async function openSourceAccess(
   const { notes, history, state, summary } = parts.context
   const channelScope = scopeOfNotes(notes)
   const known = { channelScope, history }
-  const { given, submitted, readGiven } = await openGiven(dependencies, attempt, parts, known)
+  const { attached, submitted, loadAttachments } = await openAttachments(
+    dependencies,
+    attempt,
+    parts,
+    known,
+  )
   const sourcePolicy = sourcePolicyOf({
     bars: await barsOn(dependencies, attempt, parts),
     thread,
@@ -58,16 +63,16 @@ export async function openSourceAccess(
     asked: history.asked,
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
-    given,
+    attached,
     takesFiles: attachments.takesFiles,
-    narrowings: () => stored.notebook.narrowings ?? [],
+    narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
   })
-  const outlines = outlinesOf(given).flatMap(({ source, text }) =>
+  const outlines = outlinesOf(attached).flatMap(({ source, text }) =>
     isPrivateText(source) ? [source.title, text] : [],
   )
   if (outlines.length > 0) {
-    await parts.note({ outlines: unique([...(stored.notebook.outlines ?? []), ...outlines]) })
+    await parts.note({ outlines: unique([...(stored.checkpoint.outlines ?? []), ...outlines]) })
   }
   const standing = state.flatMap(({ excerpts }) => excerpts.map(({ text }) => text))
   const screen = createScreen({
@@ -87,13 +92,14 @@ export async function openSourceAccess(
     sourcePolicy,
     screen,
     submitted,
-    given: readGiven,
+    attached: loadAttachments,
   })
   // A narrowing, like a reply, changes what a query finds.
-  const replies = (): number => runInbox.heard().length + (stored.notebook.narrowings?.length ?? 0)
+  const replies = (): number =>
+    runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
   return {
     screen,
-    given,
+    attached,
     submitted,
     sourcePolicy,
     passageStore: await openPassageStore(db, parts.write, stored, { find, replies }),
@@ -128,24 +134,26 @@ async function barsOn(
 }
 
 /** Reads the thread's links and files, and keeps a draft that is being checked apart from them. */
-async function openGiven(
+async function openAttachments(
   { attachments, kindOf }: SourceDependencies,
   { thread, stored: { request }, signal, runInbox }: Attempt,
   { limits, turns, write }: Parts,
   { channelScope, history }: Pick<Run, 'history'> & { channelScope: Scope },
-): Promise<Pick<Run, 'given' | 'submitted'> & { readGiven(): Promise<Given> }> {
-  const isSummary = asksForGist(request.topic) && pointsAtGiven(request.topic)
+): Promise<
+  Pick<Run, 'attached' | 'submitted'> & { loadAttachments(): Promise<LoadedAttachments> }
+> {
+  const isSummary = asksForGist(request.topic) && pointsAtAttachment(request.topic)
   const isOnFile = phrasesIn(request.topic).some(
     (one) => one.meaning === 'only-given' && one.namesFile,
   )
   const focus = isSummary || isOnFile ? turns.filter(isForRiset).map(({ id }) => id) : []
   const readAll = attachments.open({ write, signal, channelScope, focus, threadId: thread.id })
-  const unlessStopped = (error: unknown): Given => {
-    if (runInbox.stop.aborted) return NONE_GIVEN
+  const unlessStopped = (error: unknown): LoadedAttachments => {
+    if (runInbox.stop.aborted) return NO_ATTACHMENTS
     throw error
   }
-  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NONE_GIVEN
+  const all = limits.rounds.length > 0 ? await readAll().catch(unlessStopped) : NO_ATTACHMENTS
   const submitted = submittedOf(history.submissions, request, all, kindOf(request))
-  const readGiven = (): Promise<Given> => readAll().then(submitted.without)
-  return { given: submitted.without(all), submitted, readGiven }
+  const loadAttachments = (): Promise<LoadedAttachments> => readAll().then(submitted.without)
+  return { attached: submitted.without(all), submitted, loadAttachments }
 }

@@ -1,5 +1,5 @@
 import { limitedIdOf, type Thread } from '../db/tables/threads.ts'
-import { asksForGist, pointsAtGiven } from '../report/given.ts'
+import { asksForGist, pointsAtAttachment } from '../report/given.ts'
 import { isWebAddress } from '../report/links.ts'
 import { withOperators } from '../report/operators.ts'
 import { mayRuleOutWeb, phrasesIn, rulesOutWeb } from '../report/phrases.ts'
@@ -19,7 +19,7 @@ import {
 } from '../report/scope.ts'
 import type { Area, Source } from '../report/source.ts'
 import type { SourceLimit } from './agents/contract.ts'
-import type { Given } from './attachments.ts'
+import type { LoadedAttachments } from './attachments.ts'
 import { isOpenTo, type Restricted, type Sources } from './connector.ts'
 import { limitingWords, type TraitsOf } from './kind-traits.ts'
 
@@ -38,7 +38,7 @@ export interface SourcePolicy {
   /** Whether that is why the web is ruled out. */
   isInDoubt(): boolean
   /** Whether this run was limited to the thread's links and files, and there are none. */
-  lacksGiven(): boolean
+  lacksAttachments(): boolean
   /** Undefined in the operator's own terminal, which no setting for channels limits. */
   channelId: string | undefined
   /** What kept its channel from each private connector or tool when it began, by id. */
@@ -70,7 +70,7 @@ interface Parts extends Pick<SourcePolicy, 'bars'> {
   heard(): string[]
   narrowings(): Narrowing[]
   store(narrowings: Narrowing[]): Promise<void>
-  given: Given
+  attached: LoadedAttachments
   takesFiles: boolean
   kindOf: TraitsOf
 }
@@ -86,9 +86,10 @@ interface State {
 type Step = (state: State) => State
 
 export function sourcePolicyOf(parts: Parts): SourcePolicy {
-  const { thread, sources, channelScope, request, heard, narrowings, given, bars, kindOf } = parts
+  const { thread, sources, channelScope, request, heard, narrowings, attached, bars, kindOf } =
+    parts
   const channelId = limitedIdOf(thread.channel)
-  const hasNone = given.read.length === 0
+  const hasNone = attached.read.length === 0
   // A terminal takes no attachment. Its files are given as the library.
   const own: Area[] = hasNone && !parts.takesFiles ? ['thread', 'library'] : ['thread']
   const before = stateBefore(parts, own)
@@ -122,7 +123,7 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
     if (via !== 'given') return true
     return isWebAddress(location)
       ? allowsAddress(channelScope, location)
-      : !given.skipped.some((one) => one.location === location && one.cause === 'replaced')
+      : !attached.skipped.some((one) => one.location === location && one.cause === 'replaced')
   }
 
   return {
@@ -137,7 +138,7 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
     limit: (limits) => narrow(narrowingOf(limits, own)),
     closeWebInDoubt: () => narrow(state().doubt ? [{ areas: NO_WEB, isDoubt: true }] : []),
     isInDoubt: () => state().doubt === 'closed',
-    lacksGiven: () =>
+    lacksAttachments: () =>
       hasNone && heard().length === 0 && isOnlyThread(scope()) && !isOnlyThread(before.scope),
     isAbsent: (source) => isFromLibrary(source) && sources.isAbsent(source.location),
     mayFollowLinks: () => !sources.isOffline(channelId) && reaches(scope(), 'web'),
@@ -156,11 +157,14 @@ function narrowingOf(limits: SourceLimit[], own: Area[]): Pick<Narrowing, 'areas
 }
 
 /** How things stand before the run's own words. */
-function stateBefore({ request, asked, given, channelScope, kindOf }: Parts, own: Area[]): State {
+function stateBefore(
+  { request, asked, attached, channelScope, kindOf }: Parts,
+  own: Area[],
+): State {
   const { topic, eventId } = request
   const { startsAfresh, isAboutDraft } = kindOf(request)
   const earlier = startsAfresh || isAboutDraft || eventId ? [] : asked
-  const hasNone = given.read.length === 0
+  const hasNone = attached.read.length === 0
   const requests = [...earlier.map((one) => one.request), request]
   const lastAnswered = hasNone ? requests.findLastIndex(({ clarification }) => clarification) : -1
   const state = earlier
@@ -169,7 +173,7 @@ function stateBefore({ request, asked, given, channelScope, kindOf }: Parts, own
     )
     .reduce(take, { scope: channelScope })
   // A summary is of what was given alone. In a follow-up, "lebih ringkas" is about the report.
-  const isSummary = !hasNone && asksForGist(topic) && (startsAfresh || pointsAtGiven(topic))
+  const isSummary = !hasNone && asksForGist(topic) && (startsAfresh || pointsAtAttachment(topic))
   return isSummary ? { ...state, scope: { ...state.scope, areas: ['thread'] } } : state
 }
 

@@ -2,15 +2,15 @@ import { WORDS_IN_A_ROW, wordsOf } from '../documents/ranking/keys.ts'
 import { asksForGist, linksIn } from '../report/given.ts'
 import type { Request, Submission } from '../report/request.ts'
 import type { Excerpt } from '../report/source.ts'
-import type { Given } from './attachments.ts'
+import type { LoadedAttachments } from './attachments.ts'
 import type { KindTraits } from './kind-traits.ts'
 
 /** Keeps what was submitted for checking in a thread out of its evidence, and off the web. */
 export interface Submitted {
   texts: string[]
   /** The attachments that are part of this run's own submission. */
-  files: Given['read']
-  without(given: Given): Given
+  files: LoadedAttachments['read']
+  without(attached: LoadedAttachments): LoadedAttachments
   isCopy(excerpt: Excerpt): boolean
 }
 
@@ -20,12 +20,12 @@ const MIN_COPIED_SHARE = 0.6
 export function submittedOf(
   earlier: Submission[],
   request: Request,
-  given: Given,
+  attached: LoadedAttachments,
   kind: KindTraits,
 ): Submitted {
   const all = request.submission ? [...earlier, request.submission] : earlier
-  const filesOf = ({ files = [] }: Submission): Given['read'] =>
-    given.read.filter(({ url }) => files.includes(url))
+  const filesOf = ({ files = [] }: Submission): LoadedAttachments['read'] =>
+    attached.read.filter(({ url }) => files.includes(url))
   const texts = [...all.map(({ text }) => text), ...all.flatMap(filesOf).map(textOf)]
   // A follow-up is still about the check. A summary or a new report may draw on the file.
   const isFollowUp = kind.isFollowUp === true && !asksForGist(request.topic)
@@ -44,7 +44,7 @@ export function submittedOf(
   }
 }
 
-export function textOf({ document }: Pick<Given['read'][number], 'document'>): string {
+export function textOf({ document }: Pick<LoadedAttachments['read'][number], 'document'>): string {
   return document.blocks.map(({ text }) => text).join('\n')
 }
 

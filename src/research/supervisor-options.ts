@@ -26,7 +26,7 @@ export function supervisorOptionsFor(
 ): Omit<SupervisorOptions, 'delegate' | 'isOver'> {
   const { depth, canAnswer, eventId, instruction } = run.request
   const hasPerson = run.turns.some((turn) => isForRiset(turn) && isFromPerson(turn))
-  const loaded = Object.keys(run.notebook.skills ?? {}).join(', ')
+  const loaded = Object.keys(run.checkpoint.skills ?? {}).join(', ')
   return {
     ...task,
     briefing: paragraphs(
@@ -48,7 +48,7 @@ export function supervisorOptionsFor(
 }
 
 export function useSkill(run: RunState, name: string, method: string): Promise<void> {
-  return run.note({ skills: { ...run.notebook.skills, [name]: method } })
+  return run.note({ skills: { ...run.checkpoint.skills, [name]: method } })
 }
 
 function showInstruction(instruction: string): string {
@@ -71,7 +71,7 @@ async function askFirst(
   run: RunState & ThreadContext & Evidence,
   question: string,
 ): Promise<string> {
-  if (run.slices.length > 0 || run.notebook.question) return 'It is too late to ask. Carry on.'
+  if (run.slices.length > 0 || run.checkpoint.question) return 'It is too late to ask. Carry on.'
   if (!isFit(question, run)) {
     return 'Not asked: a question must be short and hold no figure or link. Assume a scope and go on.'
   }
@@ -87,7 +87,7 @@ async function propose(run: Run, command: string): Promise<string> {
   // One click makes it a person's own words, which are sent out and kept beyond this thread.
   if (await run.screen.holdsBack(command))
     return 'Not proposed: it has five words in a row from something private. Use general words.'
-  const { proposals = [] } = run.notebook
+  const { proposals = [] } = run.checkpoint
   if (!proposals.includes(command)) {
     if (proposals.length >= MAX_PROPOSALS) return 'No more proposals are allowed in this run.'
     const notice = proposalOf(command, run.verifyContext.language)

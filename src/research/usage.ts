@@ -1,5 +1,5 @@
 import type { ModelCall } from '../db/tables/model-calls.ts'
-import type { Notebook } from '../db/tables/runs.ts'
+import type { Checkpoint } from '../db/tables/runs.ts'
 import type { Slice } from '../db/tables/slices.ts'
 import type { Usage } from '../report/report.ts'
 
@@ -18,9 +18,12 @@ export function usageOf(calls: ModelCall[]): CallUsage {
   }
 }
 
-export function delegationsOf(slices: readonly Slice[], notebook: Notebook): Usage['delegations'] {
+export function delegationsOf(
+  slices: readonly Slice[],
+  checkpoint: Checkpoint,
+): Usage['delegations'] {
   const researchers = slices.filter(({ round }) => round > 0).map(({ agent }) => agent)
-  return tally([...researchers, ...Array<string>(notebook.writings ?? 0).fill('penulis')])
+  return tally([...researchers, ...Array<string>(checkpoint.writings ?? 0).fill('penulis')])
 }
 
 export function totalOf(usages: Usage[]): Usage {

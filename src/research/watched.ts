@@ -1,6 +1,6 @@
 import type { Thread } from '../db/tables/threads.ts'
 import type { Language } from '../i18n/language.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { RunError } from '../i18n/messages.ts'
 import type { NamedLog } from '../report/shown-log.ts'
 import type { EvidenceGroup, Excerpt } from '../report/source.ts'
 
@@ -12,7 +12,7 @@ export interface EventEvidence {
   /** What could not be read, and why. */
   caveats: string[]
   /** Why it is not worth a model's call, if it is not. */
-  needless?: Setback
+  needless?: RunError
   /** Whether the run starts with the security skill. */
   isSecurity?: boolean
 }
@@ -23,12 +23,12 @@ export interface Reader {
   signal: AbortSignal
 }
 
-/** What a run may read of the origins that its channel watches, and is allowed to see. */
+/** What a run may read of the watch targets that its channel watches, and is allowed to see. */
 export interface Watched {
   /** How each stands now. Its label is the same from run to run. */
   state(reader: Reader): Promise<EvidenceGroup[]>
   activity(reader: Reader, days: number): Promise<EvidenceGroup[]>
-  /** Undefined if its origin is not, or no longer, one of those. */
+  /** Undefined if its watch target is not, or no longer, one of those. */
   eventEvidence(reader: Reader, eventId: string): Promise<EventEvidence | undefined>
   /** Spends the channel's allowance on the thread's held card. False if there is none left. */
   claimPost(thread: Thread): Promise<boolean>

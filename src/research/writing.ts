@@ -1,9 +1,9 @@
-import type { Commission } from '../db/tables/runs.ts'
+import type { WriteRequest } from '../db/tables/runs.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import { clip, oneLine } from '../lib/text.ts'
 import type { Problems } from '../report/assemble.ts'
 import { type WrittenDraft, writtenDraft } from '../report/draft.ts'
-import { type Answer, askForJson } from './agents/answer.ts'
+import { askForJson, type JsonReply } from './agents/answer.ts'
 import type { Conversation, DelegationCall, Reply } from './agents/contract.ts'
 import { inert, paragraphs, showPassages, tag } from './agents/prompt.ts'
 import {
@@ -16,12 +16,12 @@ import {
 } from './brief.ts'
 import { allFindings, earlierFindings } from './findings.ts'
 import type { Run, RunState, ThreadContext } from './run.ts'
-import { mayResearchGap, steersIn } from './standing.ts'
+import { mayResearchGap, steersIn } from './run-state.ts'
 
 /** A brief for the writer. `finish` takes its reply, if the supervisor delegated the brief. */
 export interface Writing {
   brief: string
-  finish(reply?: Reply): Promise<Answer<WrittenDraft>>
+  finish(reply?: Reply): Promise<JsonReply<WrittenDraft>>
 }
 
 const MAX_GLOSS_CHARACTERS = 500
@@ -40,8 +40,8 @@ export async function startWriting(
   conversation: Conversation,
   call?: DelegationCall,
 ): Promise<Writing> {
-  const commission = call ? commissionOf(call, run) : run.notebook.commission
-  await run.note({ writings: (run.notebook.writings ?? 0) + 1, commission })
+  const writeRequest = call ? writeRequestOf(call, run) : run.checkpoint.writeRequest
+  await run.note({ writings: (run.checkpoint.writings ?? 0) + 1, writeRequest })
   run.enter('writing')
   const steers = run.runInbox.heard()
   const findings = allFindings(run).length
@@ -50,7 +50,7 @@ export async function startWriting(
     brief,
     async finish(reply) {
       const answer = await askWriter(conversation, brief, reply)
-      if ('setback' in answer) return answer
+      if ('runError' in answer) return answer
       await run.note({
         draft: { written: answer.value, findings, heard: steers.map(({ id }) => id) },
       })
@@ -64,7 +64,7 @@ export function revise(
   conversation: Conversation,
   draft: WrittenDraft,
   problems: Problems,
-): Promise<Answer<WrittenDraft>> {
+): Promise<JsonReply<WrittenDraft>> {
   const failed = [...problems].map(([{ text }, why]) => `${tag('failed', text)} ${inert(why)}`)
   const request = paragraphs(
     tag('your-draft', JSON.stringify(draft)),
@@ -80,14 +80,14 @@ function askWriter(
   conversation: Conversation,
   brief: string,
   reply?: Reply,
-): Promise<Answer<WrittenDraft>> {
+): Promise<JsonReply<WrittenDraft>> {
   return askForJson(conversation, { agent: 'penulis', brief, shape: writtenDraft }, reply)
 }
 
-function commissionOf(
+function writeRequestOf(
   { prompt, language, rewrite }: DelegationCall,
   { history, limits }: RunState & ThreadContext,
-): Commission {
+): WriteRequest {
   const current = limits.buildsOnThread && rewrite ? history.current : undefined
   return {
     isRewrite: current !== undefined,
@@ -97,18 +97,20 @@ function commissionOf(
 }
 
 function briefFor(run: Run, steers: Turn[], closing: string | false): string {
-  const { commission } = run.notebook
+  const { writeRequest } = run.checkpoint
   const earlier = earlierFindings(run)
   const cited = allFindings(run).flatMap(({ cites }) => cites)
   return paragraphs(
     sharedBrief(run),
-    commission?.gloss && tag('request-means', commission.gloss),
+    writeRequest?.gloss && tag('request-means', writeRequest.gloss),
     showSteers(steers),
     earlier.length > 0 && showFindings(earlier),
     showSlices(run),
     showPassages(run.passageStore.lookUp(cited)),
     showMethods(run),
-    commission?.isRewrite ? paragraphs(showReport(run.history.current), REWRITE) : run.limits.form,
+    writeRequest?.isRewrite
+      ? paragraphs(showReport(run.history.current), REWRITE)
+      : run.limits.form,
     closing,
   )
 }

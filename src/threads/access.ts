@@ -1,20 +1,20 @@
 import type { Config } from '../config/config.ts'
 import type { Db } from '../db/schema.ts'
-import { listOrigins, type Origin } from '../db/tables/origins.ts'
 import { channelIdOf, limitedIdOf, TERMINAL_CHANNEL } from '../db/tables/threads.ts'
+import { listTargets, type WatchTarget } from '../db/tables/watch-targets.ts'
 import { unique } from '../lib/text.ts'
 import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Channels } from './surface.ts'
 
-type Guarded = Pick<Origin, 'details' | 'names' | 'provider'>
+type Guarded = Pick<WatchTarget, 'details' | 'names' | 'provider'>
 
 /** How the operator's settings stand to something, for one channel. */
-type Standing = 'public' | 'private' | 'not-allowed'
+type Visibility = 'public' | 'private' | 'not-allowed'
 
 export interface Access extends Privacy {
-  /** The same, for origins that are at hand, or not stored yet. */
-  barTo(origin: Guarded, channel: string): Promise<Bar | undefined>
-  barsTo(origins: Guarded[], channel: string): Promise<(Bar | undefined)[]>
+  /** The same, for watch targets that are at hand, or not stored yet. */
+  barTo(watchTarget: Guarded, channel: string): Promise<Bar | undefined>
+  barsTo(watchTargets: Guarded[], channel: string): Promise<(Bar | undefined)[]>
   /** Whether the operator lets Riset work in a channel. */
   serves(channel: string): boolean
 }
@@ -23,7 +23,7 @@ export interface Access extends Privacy {
 export interface Permissions {
   allowsFile(location: string, channelId: string | undefined): boolean
   allowsConnector(id: string, channelId: string | undefined): boolean
-  /** Whether a provider's private origins must be among those that the operator lists. */
+  /** Whether a provider's private watch targets must be among those that the operator lists. */
   needsListing(provider: string): boolean
 }
 
@@ -39,11 +39,11 @@ export function createAccess(
   /** The one decision. Each thing is given as the standings of all that it rests on. */
   async function decide(
     channel: string,
-    things: Standing[][],
+    things: Visibility[][],
     signal?: AbortSignal,
   ): Promise<(Bar | undefined)[]> {
     const worst = things.map((all) =>
-      (['not-allowed', 'private'] as const).find((standing) => all.includes(standing)),
+      (['not-allowed', 'private'] as const).find((visibility) => all.includes(visibility)),
     )
     const isShared = worst.includes('private') && (await channels.isShared(channel, signal))
     return worst.map((one) => (one === 'private' ? (isShared ? 'shared' : undefined) : one))
@@ -56,7 +56,7 @@ export function createAccess(
   }
 
   /** What the channel itself set up needs no operator's leave. */
-  function ofOrigin({ details, names, provider }: Guarded, channel: string): Standing {
+  function ofTarget({ details, names, provider }: Guarded, channel: string): Visibility {
     if (!details.isPrivate) return 'public'
     const id = channelIdOf(channel)
     const covering = names.flatMap((name) => [name, name.replace(/\/.*/, '/*')])
@@ -66,28 +66,31 @@ export function createAccess(
     return isAllowed || !permissions.needsListing(provider) ? 'private' : 'not-allowed'
   }
 
-  function ofFile(location: string, channel: string): Standing {
+  function ofFile(location: string, channel: string): Visibility {
     return permissions.allowsFile(location, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 
-  function ofConnector(id: string, channel: string): Standing {
+  function ofConnector(id: string, channel: string): Visibility {
     return permissions.allowsConnector(id, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 
-  const barsTo: Access['barsTo'] = (origins, channel) =>
+  const barsTo: Access['barsTo'] = (watchTargets, channel) =>
     decide(
       channel,
-      origins.map((origin) => [ofOrigin(origin, channel)]),
+      watchTargets.map((watchTarget) => [ofTarget(watchTarget, channel)]),
     )
 
   const barsOn: Access['barsOn'] = async (channel, all, signal) => {
-    const origins = await listOrigins(db, unique(all.flatMap(({ originKeys = [] }) => originKeys)))
+    const watchTargets = await listTargets(
+      db,
+      unique(all.flatMap(({ targetKeys = [] }) => targetKeys)),
+    )
     const things = all.map(
-      ({ originKeys = [], libraryFiles = [], connectorIds = [] }): Standing[] => [
+      ({ targetKeys = [], libraryFiles = [], connectorIds = [] }): Visibility[] => [
         serves(channel) ? 'public' : 'not-allowed',
-        ...origins
-          .filter(({ key }) => originKeys.includes(key))
-          .map((one) => ofOrigin(one, channel)),
+        ...watchTargets
+          .filter(({ key }) => targetKeys.includes(key))
+          .map((one) => ofTarget(one, channel)),
         ...libraryFiles.map((location) => ofFile(location, channel)),
         ...connectorIds.map((id) => ofConnector(id, channel)),
       ],
@@ -99,7 +102,7 @@ export function createAccess(
     serves,
     barsTo,
     barsOn,
-    barTo: async (origin, channel) => (await barsTo([origin], channel))[0],
+    barTo: async (watchTarget, channel) => (await barsTo([watchTarget], channel))[0],
     barOn: async (channel, one, signal) => (await barsOn(channel, [one], signal))[0],
   }
 }

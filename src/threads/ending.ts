@@ -31,9 +31,9 @@ export async function commit(
 /** Posts an outcome in the run's own thread. */
 export async function tell(
   { db, outbox, run: { id, threadId, asker } }: Ending,
-  { outcome, card, bulletin }: Performed,
+  { outcome, card, eventCard }: Performed,
 ): Promise<void> {
-  if (bulletin) await outbox.show(db, threadId, bulletin)
+  if (eventCard) await outbox.show(db, threadId, eventCard)
   await outbox.add(db, threadId, { type: 'outcome', asker, outcome, card })
   if (outcome.type !== 'silence') return
   for (const { ref } of (await listTurnsOf(db, id)).filter(isForRiset)) {

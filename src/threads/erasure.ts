@@ -9,7 +9,7 @@ import {
   maskEverywhere,
 } from '../db/erasure.ts'
 import type { Db } from '../db/schema.ts'
-import { beginningsOf, masksFor, originAt } from '../documents/snapshots/address.ts'
+import { beginningsOf, masksFor, targetAt } from '../documents/snapshots/address.ts'
 
 /**
  * Takes the address of each feed that no watch is left of out of the database, in one channel or in
@@ -24,7 +24,7 @@ export async function eraseEndedFeeds(transaction: Db, only?: string): Promise<n
   for (const { key, id, address, type } of feeds) {
     const url = new URL(address)
     // Another channel's threads are its own business, even if they have the same address.
-    const channel = channels.find((one) => originAt(url, one).id === id)
+    const channel = channels.find((one) => targetAt(url, one).id === id)
     if ((only && !channel) || !(await lockIfEnded(transaction, key))) continue
     const masks = masksFor(url, type ?? undefined)
     if (channel && masks.length > 0) {

@@ -1,7 +1,7 @@
 import type { Db } from '../db/schema.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import { listTurnsSince, type Turn } from '../db/tables/turns.ts'
-import type { Setback } from '../i18n/messages.ts'
+import type { RunError } from '../i18n/messages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import { type Closers, repeat } from '../lib/closers.ts'
 import type { Log } from '../lib/log.ts'
@@ -23,7 +23,7 @@ interface Listener {
 
 /** This decides how soon a stop takes effect. */
 const POLL_MS = 500
-const STOPPED: Setback = 'stopped'
+const STOPPED: RunError = 'stopped'
 
 /** One query for all of this replica's live runs, and none while it has none. */
 export function startListening(db: Db, closers: Closers, log: Log): Listen {

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { insertPost, type Post } from '../db/tables/posts.ts'
-import { amendBulletin, updateThread } from '../db/tables/threads.ts'
-import type { Bulletin } from '../report/bulletin.ts'
+import { amendEventCard, updateThread } from '../db/tables/threads.ts'
+import type { EventCard } from '../report/event-card.ts'
 import type { Queue } from './queue.ts'
 
 export interface Showing {
-  /** The run that may start once the bulletin is up. */
+  /** The run that may start once the event card is up. */
   runId?: string
   /** Changes within this time share one edit. */
   delaySeconds?: number
@@ -15,11 +15,11 @@ export interface Showing {
 /** Commits posts together with whatever they announce. */
 export interface Outbox {
   add(transaction: Db, threadId: string, content: Post['content']): Promise<void>
-  /** Changes a thread's bulletin, and has it shown unless it is held. */
+  /** Changes a thread's event card, and has it shown unless it is held. */
   show(
     transaction: Db,
     threadId: string,
-    changes: Partial<Bulletin>,
+    changes: Partial<EventCard>,
     showing?: Showing,
   ): Promise<void>
   poke(): void
@@ -49,10 +49,10 @@ export function createOutbox(posts: Queue): Outbox {
   return {
     add,
     async show(transaction, threadId, changes, { runId, delaySeconds } = {}) {
-      const thread = await amendBulletin(transaction, threadId, changes)
-      if (!thread || thread.bulletin?.isHeld || (thread.isBulletinDue && !runId)) return
-      await updateThread(transaction, threadId, { isBulletinDue: true })
-      await add(transaction, threadId, { type: 'bulletin', runId }, delaySeconds)
+      const thread = await amendEventCard(transaction, threadId, changes)
+      if (!thread || thread.eventCard?.isHeld || (thread.isEventCardDue && !runId)) return
+      await updateThread(transaction, threadId, { isEventCardDue: true })
+      await add(transaction, threadId, { type: 'eventCard', runId }, delaySeconds)
     },
     poke: posts.poke,
   }

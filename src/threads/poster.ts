@@ -5,7 +5,7 @@ import {
   deleteThread,
   findThread,
   type Thread,
-  takeDueBulletin,
+  takeDueEventCard,
   updateThread,
 } from '../db/tables/threads.ts'
 import { messages } from '../i18n/messages.ts'
@@ -47,13 +47,13 @@ export function createPoster(parts: Parts): Handler {
   async function send(delivery: Delivery<Post['content']>): Promise<Result> {
     const { content, thread } = delivery
     if (thread.isGone) return 'refused'
-    if (content.type === 'bulletin') {
-      if (!thread.bulletin) return 'refused'
-      const allowed = await withholding.bulletin({ ...delivery, content: thread.bulletin })
+    if (content.type === 'eventCard') {
+      if (!thread.eventCard) return 'refused'
+      const allowed = await withholding.eventCard({ ...delivery, content: thread.eventCard })
       return surface.announce({ ...delivery, content: allowed })
     }
-    // Its bulletin is held, or was refused.
-    if (thread.bulletin && !thread.root) return 'refused'
+    // Its event card is held, or was refused.
+    if (thread.eventCard && !thread.root) return 'refused'
     switch (content.type) {
       case 'card': {
         const place = isPaused() ? 'paused' : await runs.aheadOf(db, { name: thread.channel })
@@ -107,15 +107,15 @@ export function createPoster(parts: Parts): Handler {
       await (result === 'refused'
         ? finishRun(transaction, content.runId)
         : runs.add(transaction, thread.id, thread.id, {
-            lane: { name: thread.channel, isUnasked: content.type === 'bulletin' },
+            lane: { name: thread.channel, isUnasked: content.type === 'eventCard' },
           }))
     }
     if (content.type === 'notice' && content.isLast) await deleteThread(transaction, thread.id)
   }
 
   function threadOf({ threadId, content }: Post): Promise<Thread | undefined> {
-    return content.type === 'bulletin'
-      ? takeDueBulletin(db, threadId)
+    return content.type === 'eventCard'
+      ? takeDueEventCard(db, threadId)
       : findThread(db, { id: threadId })
   }
 

@@ -54,7 +54,7 @@ function sweepsOf({ db, memory, sweeps }: Parts, signal: AbortSignal): Record<st
       return ids.length
     }
   return {
-    // Before the origins go, which are all that tells what to look for.
+    // Before the watch targets go, which are all that tells what to look for.
     addresses: () => db.transaction().execute(eraseEndedFeeds),
     ...SWEEPS,
     agentThreads: oneByOne(listIdleAgentThreads, memory.forgetAgentThread),

@@ -52,7 +52,7 @@ export function createRunner(parts: RunnerParts): Handler {
       findThread(db, { id: thread.id }),
     )
     const announce: Attempt['announce'] = (transaction, notice) =>
-      outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromOrigins: true })
+      outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromTargets: true })
     try {
       return await withIds({ thread: thread.id, run: stored.id }, () =>
         perform({ thread, stored, signal, runInbox, announce, onProgress: view.show }),
@@ -84,7 +84,7 @@ export function createRunner(parts: RunnerParts): Handler {
     while (!(await isCommitted())) performed = await attempt(thread, stored, signal)
     parts.onEnd(stored.request.kind, performed)
     const { type, usage } = performed.outcome
-    const ended = { outcome: type, setback: performed.setbacks, ...usage }
+    const ended = { outcome: type, runError: performed.runErrors, ...usage }
     log.info({ thread: thread.id, run: runId, ...ended }, 'run ended')
   }
 

@@ -58,7 +58,7 @@ async function threadNamed(db: Db, inbox: Inbox, name: string): Promise<Thread |
 /** What `riset runs` and `riset signal` are told, while this process has the embedded database. */
 export function createAnswerer(db: Db, inbox: Inbox, role: Role): Answerer {
   const serves = (channel: string): boolean =>
-    (channel === TERMINAL_CHANNEL) === (role === 'visitor')
+    (channel === TERMINAL_CHANNEL) === (role === 'terminal')
   return async (question) => {
     if (!question.startsWith('{')) return answerInquiry(db, question)
     const sent = scriptSignal.parse(JSON.parse(question))

@@ -7,7 +7,7 @@ import type {
 } from '../db/tables/posts.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import type { Thread } from '../db/tables/threads.ts'
-import type { Bulletin } from '../report/bulletin.ts'
+import type { EventCard } from '../report/event-card.ts'
 import type { MadeFile } from '../report/export.ts'
 import type { Progress } from '../research/progress.ts'
 
@@ -68,7 +68,7 @@ export interface Channels {
 export interface Surface extends Channels {
   /** When it refuses a card, the surface has told the asker what to do. */
   open(delivery: Delivery<CardContent>): Promise<Opened | 'refused'>
-  announce(delivery: Delivery<Bulletin>): Promise<Announced | 'refused'>
+  announce(delivery: Delivery<EventCard>): Promise<Announced | 'refused'>
   deliver(delivery: Delivery<OutcomeContent>): Promise<Delivered>
   notify(delivery: Delivery<NoticeContent>): Promise<Delivered>
   /** Returns why it was refused, if it was. */

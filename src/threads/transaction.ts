@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { addAttachments } from '../db/tables/attachments.ts'
 import type { NoticeContent } from '../db/tables/posts.ts'
-import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
+import { type Checkpoint, findOpenRun, insertRun } from '../db/tables/runs.ts'
 import { type Slice, saveSlice } from '../db/tables/slices.ts'
 import {
   type NewThread,
@@ -18,15 +18,15 @@ import {
   updateTurns,
 } from '../db/tables/turns.ts'
 import type { Messages } from '../i18n/en.ts'
-import type { Bulletin } from '../report/bulletin.ts'
-import { type GivenFile, linksIn } from '../report/given.ts'
+import type { EventCard } from '../report/event-card.ts'
+import { type AttachedFile, linksIn } from '../report/given.ts'
 import { isUnasked, type Request } from '../report/request.ts'
 import type { TraitsOf } from '../research/kind-traits.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
 
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
-export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: GivenFile[] }
+export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[] }
 
 export type Earlier = Input & { type: 'aside' | 'event' }
 
@@ -39,10 +39,10 @@ export type Take = (to: Destination, input: Input) => Promise<ThreadTransaction 
 /** What a new run has in hand, and where a refusal of its card can be explained. */
 export interface Start {
   slices?: Slice[]
-  notebook?: Notebook
+  checkpoint?: Checkpoint
   replyTo?: string
   /** The card that is to open the thread first, for a run that an event wakes. */
-  bulletin?: Bulletin
+  eventCard?: EventCard
 }
 
 /** A thread, as it is now that a transaction holds its lock. */
@@ -59,7 +59,7 @@ export type StopReason = 'stopped' | 'deleted'
 /** What an input can do to its thread. All of it commits with the input, or none. */
 export interface ThreadTransaction extends Locked {
   turn: Turn
-  files: GivenFile[]
+  files: AttachedFile[]
   features: readonly ThreadHooks[]
   /** Brings an input to another thread, in the same transaction. */
   elsewhere: Take
@@ -78,7 +78,7 @@ export interface ThreadTransaction extends Locked {
   forget(): Promise<void>
   change(changes: Parameters<typeof updateThread>[2]): Promise<void>
   say(notice: Omit<NoticeContent, 'type'>): Promise<void>
-  show(changes: Partial<Bulletin>, showing?: Showing): Promise<void>
+  show(changes: Partial<EventCard>, showing?: Showing): Promise<void>
 }
 
 /** Work that goes on in a thread from one run to the next. */
@@ -143,10 +143,10 @@ export function threadTransactionOf(
   async function release(
     runId: string,
     request: Request,
-    { replyTo, bulletin }: Start,
+    { replyTo, eventCard }: Start,
   ): Promise<void> {
-    if (bulletin) await outbox.show(db, thread.id, bulletin, { runId })
-    if (bulletin && !bulletin.isHeld) return undefined
+    if (eventCard) await outbox.show(db, thread.id, eventCard, { runId })
+    if (eventCard && !eventCard.isHeld) return undefined
     if (!thread.card && kindOf(request).ownsCard) {
       return outbox.add(db, thread.id, {
         type: 'card',
@@ -176,9 +176,9 @@ export function threadTransactionOf(
       await wake(type === 'signal')
     },
 
-    async start(request, { slices = [], notebook, ...opening } = {}) {
+    async start(request, { slices = [], checkpoint, ...opening } = {}) {
       const run = { id: randomUUID(), threadId: thread.id, asker: turn.author, request }
-      await insertRun(db, { ...run, lastTurn: turn.id }, notebook)
+      await insertRun(db, { ...run, lastTurn: turn.id }, checkpoint)
       for (const slice of slices) await saveSlice(db, run.id, slice)
       await become(
         request.eventId || request.scheduleId

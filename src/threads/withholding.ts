@@ -5,7 +5,7 @@ import { findThread } from '../db/tables/threads.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { within } from '../lib/waiting.ts'
-import type { Bulletin } from '../report/bulletin.ts'
+import type { EventCard } from '../report/event-card.ts'
 import type { Entry } from '../report/notice.ts'
 import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Outcome } from '../report/report.ts'
@@ -21,7 +21,7 @@ export interface Withholding {
   /** These reject when the surface cannot say, so that the post waits in the outbox. */
   outcome(delivery: Delivery<OutcomeContent>): Promise<OutcomeContent>
   notice(delivery: Delivery<NoticeContent>): Promise<NoticeContent>
-  bulletin(delivery: Delivery<Bulletin>): Promise<Bulletin>
+  eventCard(delivery: Delivery<EventCard>): Promise<EventCard>
   /** For someone who is waiting: why a thread's work cannot be shown to them, if it cannot. */
   refusal(threadId: string, language: Language): Promise<string | undefined>
   /** For someone who is waiting: a run's topic, unless it rests on what cannot be shown. */
@@ -86,18 +86,18 @@ export function createWithholding(
 
     async notice({ thread, content, signal }) {
       const { channel, language } = thread
-      const { isFromOrigins, originKeys, entries, to } = content
-      const sources = isFromOrigins ? thread : originKeys && { originKeys }
+      const { isFromTargets, targetKeys, entries, to } = content
+      const sources = isFromTargets ? thread : targetKeys && { targetKeys }
       const bar = sources && (await privacy.barOn(channel, sources, signal))
       if (bar) return { type: 'notice', text: refusalFor(bar, language), to }
       if (!entries?.some((entry) => entry.thread)) return content
       return { ...content, entries: await titled(channel, entries, language, signal) }
     },
 
-    // Code writes a card from its origins. Only its summary is a run's work.
-    async bulletin({ thread, content, signal }) {
-      const { channel, originKeys, language } = thread
-      const asked = [{ originKeys }, content.summary ? thread : {}]
+    // Code writes a card from its watch targets. Only its summary is a run's work.
+    async eventCard({ thread, content, signal }) {
+      const { channel, targetKeys, language } = thread
+      const asked = [{ targetKeys }, content.summary ? thread : {}]
       const [onCard, onSummary] = await privacy.barsOn(channel, asked, signal)
       const { withheld, why } = messages[language].privacy
       if (!onCard) return onSummary ? { ...content, summary: why[onSummary] } : content

@@ -8,7 +8,7 @@ import { verifyBackup } from '../../src/db/backup/file.ts'
 import { load } from '../../src/db/backup/load.ts'
 import { migrate } from '../../src/db/migrate.ts'
 import { listNotes } from '../../src/db/tables/notes.ts'
-import { originAt } from '../../src/documents/snapshots/address.ts'
+import { targetAt } from '../../src/documents/snapshots/address.ts'
 import { newFolder } from '../support/storage.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
 import { entriesIn, fixture, tablesIn } from './fixtures.ts'
@@ -67,12 +67,13 @@ describe('a database of release 0.1.0', () => {
       subject: pipeline,
       event: { type: 'run', pipeline, author: { name: 'dependabot[bot]', isBot: true } },
       is_polled: false,
+      examination: { jobs: [{ name: '"trouble": yes', trouble: 'expired' }] },
     }))
     const entries = [
       entriesIn(fixture())[0],
-      ...table('origins', origin('feed', originAt(new URL(address), channel)), origin('repo', {})),
+      ...table('origins', origin('feed', targetAt(new URL(address), channel)), origin('repo', {})),
       ...table('origins', {
-        ...origin('page', { ...originAt(new URL(filing), channel), isPrivate: false }),
+        ...origin('page', { ...targetAt(new URL(filing), channel), isPrivate: false }),
         cursor: { memory: { type: 'page' } },
       }),
       ...table('events', ...runs),
@@ -122,7 +123,7 @@ describe('a database of release 0.1.0', () => {
     await dump(riset.server.database.db, upgraded)
 
     expect(JSON.stringify(entriesIn(upgraded))).not.toMatch(/opensesame|longforgotten/)
-    const { origins, turns, subjects, notifications } = tablesIn(upgraded)
+    const { origins, events, turns, subjects, notifications } = tablesIn(upgraded)
     expect(await listNotes(riset.server.database.db, channel)).toEqual([
       'no gossip.com -site:gossip.com',
       'don’t ignore bi.go.id',
@@ -130,6 +131,9 @@ describe('a database of release 0.1.0', () => {
     ])
     const page = JSON.parse(origins.rows.find(({ key }) => key === 'page').details)
     expect([page.address, page.isPrivate]).toEqual([undefined, false])
+    expect(JSON.parse(events.rows[0].examination)).toEqual({
+      jobs: [{ name: '"trouble": yes', providerError: 'expired' }],
+    })
     expect(turns.rows.map(({ text }) => text).sort()).toEqual([
       '',
       `read ${filing}`,

@@ -47,12 +47,12 @@ test('two providers cannot have one id', () => {
 
 test('the events of a provider that is no longer registered are listed, and wake nothing', () => {
   const providers = registerProviders([])
-  const origin = { provider: 'status', details: { name: 'status:payments' } }
+  const watchTarget = { provider: 'status', details: { name: 'status:payments' } }
 
-  expect(providers.describe(incidents[0], origin, 'en').entry).toBe(
+  expect(providers.describe(incidents[0], watchTarget, 'en').entry).toBe(
     '2020-01-01 00:00 UTC · Long ago',
   )
-  expect(providers.of(origin).react().trigger).toBeUndefined()
+  expect(providers.of(watchTarget).react().trigger).toBeUndefined()
 })
 
 test('the manual shows this example', () => {

@@ -60,11 +60,11 @@ test('a second server on one embedded database is refused, however long its path
 
 test('a server waits for a visitor, and then finds what that stored', async () => {
   const folder = newEmbeddedStorage().RISET_DATA_DIR
-  const visitor = await open(folder, 'visitor')
-  await visitor.pool.query('create table kept as select 7 as n')
+  const terminal = await open(folder, 'terminal')
+  await terminal.pool.query('create table kept as select 7 as n')
   const starting = open(folder, 'server')
   await until(() => log.warn.mock.calls.length > 0)
-  await visitor.close()
+  await terminal.close()
 
   const server = await starting
   expect((await server.pool.query('select n from kept')).rows).toEqual([{ n: 7 }])

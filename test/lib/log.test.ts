@@ -109,11 +109,14 @@ test('an address is cut to its host, and keys are masked by their shape or their
     DATABASE_URL: 'postgres://riset:hunter22@db/riset',
   })
 
-  log.warn({ origin: 'feed:https://me:pw@feeds.example/private/abc?t=1' }, 'xoxb-1234567890-abc')
+  log.warn(
+    { watchTarget: 'feed:https://me:pw@feeds.example/private/abc?t=1' },
+    'xoxb-1234567890-abc',
+  )
   log.warn('plainword and hunter22 were refused')
 
   expect(lines).toMatchObject([
-    { origin: 'feed:https://feeds.example', msg: '[masked]' },
+    { watchTarget: 'feed:https://feeds.example', msg: '[masked]' },
     { msg: '[masked] and [masked] were refused' },
   ])
 })

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { masksFor, originAt } from '../../src/documents/snapshots/address.ts'
+import { masksFor, targetAt } from '../../src/documents/snapshots/address.ts'
 import { readSnapshot } from '../../src/documents/snapshots/read.ts'
 import { compareFeed } from '../../src/providers/feeds/new-items.ts'
 import { newsOf } from '../../src/providers/feeds/news-event.ts'
@@ -191,7 +191,7 @@ describe('an event', () => {
     (end) => {
       const secret = 'a1b2c3d4e5f6a7b8c9d0'
       const given = address + end.replace('SECRET', secret)
-      const { name, url } = originAt(new URL(given), 'T:C')
+      const { name, url } = targetAt(new URL(given), 'T:C')
       const event = eventOf([{ title: 'A', text: `Your key is ${secret}`, url: given }], {
         address: given,
       })
@@ -212,6 +212,6 @@ test.each([
   'an address that ends in %s, of a %s, is private: %s, and erased: %s',
   (end, type, ...expected) => {
     const url = new URL(address + end)
-    expect([originAt(url, 'T:C', type).isPrivate, masksFor(url, type).length > 0]).toEqual(expected)
+    expect([targetAt(url, 'T:C', type).isPrivate, masksFor(url, type).length > 0]).toEqual(expected)
   },
 )

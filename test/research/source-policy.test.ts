@@ -15,7 +15,7 @@ function policyFor(topic, heard = []) {
     store: async (stored) => {
       narrowings = stored
     },
-    given: { read: [], skipped: [] },
+    attached: { read: [], skipped: [] },
     takesFiles: true,
   })
 }

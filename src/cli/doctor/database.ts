@@ -57,7 +57,7 @@ async function judgeEmbedded(folder: string, log: Log): Promise<Result> {
       'If that is starting, try again. Otherwise restart it',
     )
   return withClosers(async (closers) => {
-    const { connection } = await startEmbedded(folder, { role: 'visitor' }, closers, log)
+    const { connection } = await startEmbedded(folder, { role: 'terminal' }, closers, log)
     return judgePostgres(connection, 'embedded Postgres')
   })
 }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { GitHubConfig } from '../../config/config.ts'
 import { badSetting, type PrivateRepository } from '../../config/settings.ts'
 import { createConnect, parseAnswer } from '../../providers/github/api.ts'
-import { attempt, createRequest, isTrouble, SILENT } from '../../providers/github/requests.ts'
+import { attempt, createRequest, isProviderError, SILENT } from '../../providers/github/requests.ts'
 import { type Check, failed, ok, type Result, skipped, warning } from './check.ts'
 
 const remedy = 'See that this machine can reach GitHub, or GITHUB_API_URL if that is set'
@@ -23,7 +23,7 @@ export function gitHubChecks(config: GitHubConfig, repositories: PrivateReposito
 
 async function judgeToken(apiUrl: string, token: string, signal: AbortSignal): Promise<Result> {
   const user = await get(apiUrl, '/user', `token ${token}`, signal).catch((error: unknown) => {
-    const isRefused = isTrouble(error, 'bad-key', 'forbidden')
+    const isRefused = isProviderError(error, 'bad-key', 'forbidden')
     throw isRefused ? badSetting('GITHUB_TOKEN', 'was refused by GitHub') : error
   })
   return ok(`it belongs to ${parseAnswer(z.object({ login: z.string() }), user).login}`)
@@ -44,7 +44,7 @@ async function judgeApp(
       ? ok('its key is accepted, and it is installed')
       : warning('it is installed nowhere', 'Install it from the App’s settings on GitHub')
   } catch (error) {
-    if (!isTrouble(error, 'bad-key')) throw error
+    if (!isProviderError(error, 'bad-key')) throw error
     return failed(
       'GitHub refused its key',
       'See that GITHUB_APP_ID and the key are of one App, and that this machine’s clock is right',
@@ -61,7 +61,7 @@ async function judgeAccess(
     await createConnect(config)(name, signal).get('/actions/runs?per_page=1')
     return ok('its workflow runs can be read')
   } catch (error) {
-    if (!isTrouble(error, 'not-found', 'forbidden', 'bad-key')) throw error
+    if (!isProviderError(error, 'not-found', 'forbidden', 'bad-key')) throw error
     return failed(
       'its workflow runs cannot be read',
       'Let the token or the App read its Actions, or correct RISET_GITHUB_PRIVATE_REPOS',

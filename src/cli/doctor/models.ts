@@ -102,11 +102,11 @@ async function judgeModel(
     return ok(count === 1 ? 'it calls one tool at a time, which is slower' : 'it called a tool')
   } catch (error) {
     if (!(error instanceof ModelFailure)) throw error
-    const { setback, cause } = error
-    const detail = messages.en.setback[setback] + (cause ? ` (${causeOf(cause)})` : '')
+    const { runError, cause } = error
+    const detail = messages.en.runError[runError] + (cause ? ` (${causeOf(cause)})` : '')
     const remedy = remedyFor(error, settingsOf(name, config)) ?? UNREACHED
     const isReplaced = config.fast.includes(name) && !config.main.includes(name)
-    return isReplaced && setback === 'no-such-model'
+    return isReplaced && runError === 'no-such-model'
       ? warning(`${detail}, so ${config.main[0]} does its work`, remedy)
       : failed(detail, remedy)
   }
@@ -132,7 +132,7 @@ function contextCheck(name: string, config: ModelConfig, log: Log): Check {
             )
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error
-        return error.setback === 'context-too-small'
+        return error.runError === 'context-too-small'
           ? failed(`it is too small for a prompt of ${size}`, MORE_CONTEXT)
           : { state: 'skipped', detail: NO_ANSWER }
       }

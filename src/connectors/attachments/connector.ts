@@ -1,8 +1,8 @@
 import { rank } from '../../documents/ranking.ts'
 import { inTurn } from '../../lib/text.ts'
-import { asksForGist, pointsAtGiven } from '../../report/given.ts'
+import { asksForGist, pointsAtAttachment } from '../../report/given.ts'
 import type { Excerpt } from '../../report/source.ts'
-import type { Given } from '../../research/attachments.ts'
+import type { LoadedAttachments } from '../../research/attachments.ts'
 import type { Connector } from '../../research/connector.ts'
 import { PASSAGES_PER_QUERY } from '../../research/find.ts'
 
@@ -14,8 +14,8 @@ export const attachmentsConnector: Connector = {
   isPrivate: false,
   isLocal: true,
   area: 'thread',
-  async search({ text }, { given, request }) {
-    const { read, skipped } = await given()
+  async search({ text }, { attached, request }) {
+    const { read, skipped } = await attached()
     return {
       excerpts: passagesFor(text, read, request.topic),
       documents: read.map(({ document }) => document),
@@ -25,11 +25,11 @@ export const attachmentsConnector: Connector = {
   },
 }
 
-function passagesFor(text: string, read: Given['read'], topic: string): Excerpt[] {
+function passagesFor(text: string, read: LoadedAttachments['read'], topic: string): Excerpt[] {
   const indexes = read.map(({ index }) => index)
   const hits = rank(text, indexes, PASSAGES_PER_QUERY)
   // "What does this say?" shares no word with what it points at.
-  const wantsGist = asksForGist(topic) || (hits.length === 0 && pointsAtGiven(topic))
+  const wantsGist = asksForGist(topic) || (hits.length === 0 && pointsAtAttachment(topic))
   if (!wantsGist) return hits
   const share = Math.ceil(PASSAGES_PER_QUERY / read.length)
   const samples = inTurn(read.map(({ passages }) => sampleOf(passages, share)))

@@ -12,15 +12,19 @@ import { type Document, documentOf, UnreadableError } from '../../documents/docu
 import { isSupported, MAX_FILE_BYTES } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
 import { untilAborted } from '../../lib/waiting.ts'
-import type { GivenFile } from '../../report/given.ts'
+import type { AttachedFile } from '../../report/given.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { allowsAddress } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
-import type { Attachments, AttachmentsWanted, Given } from '../../research/attachments.ts'
+import type {
+  Attachments,
+  AttachmentsWanted,
+  LoadedAttachments,
+} from '../../research/attachments.ts'
 import type { OpenSources } from '../sources.ts'
 
 /** Fetches a file from where people attached it. Throws `UnreadableError`. */
-export type Download = (file: GivenFile, signal: AbortSignal) => Promise<Uint8Array>
+export type Download = (file: AttachedFile, signal: AbortSignal) => Promise<Uint8Array>
 
 interface Services {
   db: Db
@@ -42,15 +46,15 @@ export function createAttachments(services: Services): Attachments {
   }
 }
 
-function openAttachments(parts: Parts): () => Promise<Given> {
-  const loads = new Map<string, Promise<Given>>()
+function openAttachments(parts: Parts): () => Promise<LoadedAttachments> {
+  const loads = new Map<string, Promise<LoadedAttachments>>()
   return async () => {
     const all = await listAttachments(parts.db, parts.threadId)
     const named = all.map((one) => ({ ...one, location: locationOf(one, all) }))
     const first = named.findIndex(({ turnId }) => parts.focus.includes(turnId))
     const meant = named.slice(Math.max(first, 0))
     const loaded = await Promise.all(
-      meant.map(async (attachment, index): Promise<Given> => {
+      meant.map(async (attachment, index): Promise<LoadedAttachments> => {
         const { id, location } = attachment
         const cause = causeToPassOver(attachment, meant.slice(index + 1))
         if (cause) return { read: [], skipped: [{ location, cause }] }
@@ -84,7 +88,10 @@ function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
   return place === 0 ? file.name : `${file.name} (${place + 1})`
 }
 
-async function load(parts: Parts, attachment: Attachment & { location: string }): Promise<Given> {
+async function load(
+  parts: Parts,
+  attachment: Attachment & { location: string },
+): Promise<LoadedAttachments> {
   const { db, write } = parts
   const { id, url, location, file, cause } = attachment
   // Slack comes back, and a scope can be granted. A dead link would delay every later run.
@@ -129,7 +136,7 @@ async function indexed(
   { channelScope, signal }: Parts,
   url: string,
   document: Document,
-): Promise<Given> {
+): Promise<LoadedAttachments> {
   const { source, scannedPages: pages = [] } = document
   const { location } = source
   // A site can be banned after its page was read.

@@ -15,7 +15,7 @@ import type { Absence, Layout } from './absences.ts'
 import type { Cache } from './cache.ts'
 import type { LibraryFile } from './files.ts'
 import type { Folder } from './folders.ts'
-import { type Reading, readLibraryFile } from './read-file.ts'
+import { type FileResult, readLibraryFile } from './read-file.ts'
 
 interface Entry extends LibraryFile {
   indexed: IndexedDocument | undefined
@@ -78,15 +78,15 @@ export async function takeIn(
   const { parser, log, signal } = intake
   const known = entries.get(file.location)
   const trustsCache = !known || known.isTransient
-  const reading = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
-  if (!reading) return forget(folderIndex, file.location)
+  const result = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
+  if (!result) return forget(folderIndex, file.location)
   const replaced = known?.indexed
-  const document = documentIn(reading, file)
+  const document = documentIn(result, file)
   const indexed = document && (await addDocument(index, document, { replaced, signal }))
   if (replaced && !indexed) await removeDocument(index, replaced)
-  const skipped = skippedOf(reading, file.location)
+  const skipped = skippedOf(result, file.location)
   if (skipped && !isDeepStrictEqual(skipped, known?.skipped)) log.warn(warningOf(skipped))
-  entries.set(file.location, { ...file, indexed, skipped, isTransient: 'isTransient' in reading })
+  entries.set(file.location, { ...file, indexed, skipped, isTransient: 'isTransient' in result })
 }
 
 async function forget({ entries, index }: FolderIndex, location: string): Promise<void> {
@@ -95,13 +95,13 @@ async function forget({ entries, index }: FolderIndex, location: string): Promis
   if (indexed) await removeDocument(index, indexed)
 }
 
-function documentIn(reading: Reading, { path, location }: LibraryFile): Document | undefined {
-  return 'content' in reading ? documentOf(reading.content, location, parse(path).name) : undefined
+function documentIn(result: FileResult, { path, location }: LibraryFile): Document | undefined {
+  return 'content' in result ? documentOf(result.content, location, parse(path).name) : undefined
 }
 
-function skippedOf(reading: Reading, location: string): SkippedFile | undefined {
-  if ('cause' in reading) return { location, cause: reading.cause }
-  const pages = reading.content.scannedPages
+function skippedOf(result: FileResult, location: string): SkippedFile | undefined {
+  if ('cause' in result) return { location, cause: result.cause }
+  const pages = result.content.scannedPages
   return pages?.length ? { location, cause: 'partly-scanned', pages } : undefined
 }
 

@@ -17,7 +17,7 @@ import type { Parsed } from './cache-format.ts'
 const RETRY_TOO_COMPLEX_AFTER_MS = 86_400_000
 
 /** `isTransient` marks a failure that may end without the file changing. */
-export type Reading = Parsed | { cause: Unreadable; isTransient: true }
+export type FileResult = Parsed | { cause: Unreadable; isTransient: true }
 
 export interface Means {
   parser: Parser
@@ -28,7 +28,7 @@ export interface Means {
 }
 
 /** Undefined for a file that is gone. Rejects only with the signal's reason. */
-export async function readLibraryFile(path: string, means: Means): Promise<Reading | undefined> {
+export async function readLibraryFile(path: string, means: Means): Promise<FileResult | undefined> {
   try {
     const details = await stat(path)
     if (details.isDirectory()) return { cause: 'locked', isTransient: true }
@@ -64,7 +64,7 @@ async function parse(path: string, { parser, signal }: Means): Promise<Parsed> {
   }
 }
 
-async function failureOf(path: string, error: unknown): Promise<Reading | undefined> {
+async function failureOf(path: string, error: unknown): Promise<FileResult | undefined> {
   const code = codeOf(error) ?? ''
   // A name that is not valid UTF-8 is listed, yet cannot be opened.
   const mayBeGone = code === 'ENOENT' && !path.includes('\ufffd')

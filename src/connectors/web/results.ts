@@ -13,17 +13,17 @@ const MAX_PAGES = 6
 /** After this, a search makes do with a page's snippet. */
 const PATIENCE_MS = 8000
 
-interface Reading extends Pick<Pages, 'read'>, Pick<Parser, 'parse'> {
+interface Readers extends Pick<Pages, 'read'>, Pick<Parser, 'parse'> {
   scope: Scope
   signal: AbortSignal
 }
 
 /** A back end's hits as documents: one a page, whole where possible, and within the scope. */
-export async function readHits(hits: Hit[], reading: Reading): Promise<Document[]> {
-  const { scope, signal } = reading
+export async function readHits(hits: Hit[], readers: Readers): Promise<Document[]> {
+  const { scope, signal } = readers
   const allowed = hits.flatMap(withUsableAddress).filter(({ url }) => allowsAddress(scope, url))
   const chosen = byPage(allowed, ({ url }) => url).flatMap(merge)
-  const read = await Promise.all(chosen.slice(0, MAX_PAGES).map((hit) => readHit(hit, reading)))
+  const read = await Promise.all(chosen.slice(0, MAX_PAGES).map((hit) => readHit(hit, readers)))
   signal.throwIfAborted()
   const documents = read.flat().filter(({ source }) => allowsSource(scope, source))
   // Redirects may have led two hits to one page.
@@ -51,9 +51,9 @@ function merge(hits: Hit[]): Hit[] {
   return plainest ? [{ ...plainest, page, date: hits.find((hit) => hit.date)?.date }] : []
 }
 
-async function readHit(hit: Hit, reading: Reading): Promise<Document[]> {
-  const { read, scope, signal } = reading
-  const given = await givenPageOf(hit, reading)
+async function readHit(hit: Hit, readers: Readers): Promise<Document[]> {
+  const { read, scope, signal } = readers
+  const given = await givenPageOf(hit, readers)
   // Under `since`, an undated source is dropped, so it is worth asking the page for its date.
   if (given && (given.source.date || !scope.since)) return [given]
   try {
@@ -66,7 +66,7 @@ async function readHit(hit: Hit, reading: Reading): Promise<Document[]> {
   }
 }
 
-async function givenPageOf(hit: Hit, { parse, signal }: Reading): Promise<Document | undefined> {
+async function givenPageOf(hit: Hit, { parse, signal }: Readers): Promise<Document | undefined> {
   if (typeof hit.page !== 'string') return hit.page && documentOfHit(hit, hit.page)
   const bytes = new TextEncoder().encode(hit.page)
   const file = { bytes, name: 'page.md', contentType: 'text/markdown; charset=utf-8', url: hit.url }

@@ -8,7 +8,7 @@ type TableKey = Db extends Kysely<infer Tables> ? keyof Tables : never
 
 /** Each comes after those that it refers to. A table that is missing here does not compile. */
 export const OWN_TABLES = Object.values({
-  origins: 'origins',
+  watchTargets: 'origins',
   events: 'events',
   threads: 'threads',
   runs: 'runs',

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely'
-import type { GivenFile } from '../../report/given.ts'
+import type { AttachedFile } from '../../report/given.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -11,7 +11,7 @@ export interface Attachment {
   turnId: string
   url: string
   /** Null for a link. */
-  file: GivenFile | null
+  file: AttachedFile | null
   /** Why it could not be read. */
   cause: Unreadable | null
 }
@@ -19,7 +19,7 @@ export interface Attachment {
 export interface AttachmentsTable extends Omit<Attachment, 'id' | 'file'> {
   id: Generated<string>
   threadId: string
-  file: Json<GivenFile | null, string | null>
+  file: Json<AttachedFile | null, string | null>
   /** Its text as gzipped JSON, once it is read. */
   document: Buffer | null
 }
@@ -34,7 +34,7 @@ declare module '../schema.ts' {
 export async function addAttachments(
   db: Db,
   { id: turnId, threadId }: { id: string; threadId: string },
-  given: (string | GivenFile)[],
+  given: (string | AttachedFile)[],
 ): Promise<void> {
   const rows = given.map((one) =>
     typeof one === 'string'

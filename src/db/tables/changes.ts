@@ -6,8 +6,8 @@ export interface Change {
   channel: string
   author: string
   text: string
-  /** The origin that it names, which not everyone may see. */
-  originKey?: string | null
+  /** The watch target that it names, which not everyone may see. */
+  targetKey?: string | null
   /** The thread whose goal it quotes. */
   threadId?: string | null
 }
@@ -25,10 +25,10 @@ declare module '../schema.ts' {
 
 export async function recordChange(
   db: Db,
-  { channel, author, originKey }: Omit<Change, 'text'>,
+  { channel, author, targetKey }: Omit<Change, 'text'>,
   text: string,
 ): Promise<void> {
-  await db.insertInto('changes').values({ channel, author, text, originKey }).execute()
+  await db.insertInto('changes').values({ channel, author, text, targetKey }).execute()
 }
 
 export async function rewordChanges(

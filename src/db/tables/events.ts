@@ -13,12 +13,12 @@ export interface NewEvent {
 export interface StoredEvent<Event extends Envelope = Envelope> extends Pick<NewEvent, 'isPolled'> {
   event: Event
   id: string
-  originKey: string
+  targetKey: string
   examination: unknown
   receivedAt: Date
 }
 
-export interface EventsTable extends Pick<StoredEvent, 'originKey' | 'isPolled'> {
+export interface EventsTable extends Pick<StoredEvent, 'targetKey' | 'isPolled'> {
   id: Generated<string>
   key: string
   subject: string
@@ -38,15 +38,15 @@ declare module '../schema.ts' {
 /** Returns its id, or undefined if it was already there. */
 export async function insertEvent(
   db: Db,
-  originKey: string,
+  targetKey: string,
   { event, isPolled, examination }: NewEvent,
 ): Promise<string | undefined> {
   const { key, subject } = event
   const json = { event: JSON.stringify(event), examination: JSON.stringify(examination) }
   const inserted = await db
     .insertInto('events')
-    .values({ originKey, key, subject, isPolled, ...json })
-    .onConflict((conflict) => conflict.columns(['originKey', 'key']).doNothing())
+    .values({ targetKey, key, subject, isPolled, ...json })
+    .onConflict((conflict) => conflict.columns(['targetKey', 'key']).doNothing())
     .returning('id')
     .executeTakeFirst()
   return inserted?.id
@@ -64,13 +64,13 @@ export function findKeptEvent(db: Db, id: string): Promise<StoredEvent | undefin
 /** The subject's event that arrived last. */
 export function findLastEvent(
   db: Db,
-  originKey: string,
+  targetKey: string,
   subject: string,
 ): Promise<StoredEvent | undefined> {
   return db
     .selectFrom('events')
     .selectAll()
-    .where((where) => where.and({ originKey, subject }))
+    .where((where) => where.and({ targetKey, subject }))
     .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst()
@@ -80,7 +80,7 @@ export function findLastEvent(
 export async function countWaitingNews(db: Db, channel: string, since: Date): Promise<number> {
   const waiting = await db
     .selectFrom('events')
-    .innerJoin('watches', 'watches.originKey', 'events.originKey')
+    .innerJoin('watches', 'watches.targetKey', 'events.targetKey')
     .select('events.id')
     .where('channel', '=', channel)
     .where('subject', '=', 'news')

@@ -10,7 +10,7 @@ export interface Notification {
   eventId: string
   channel: string
   /** It spent some of the channel's allowance, or joined a summary card, or was only kept. */
-  fate: 'announced' | 'merged' | 'minor'
+  disposition: 'announced' | 'merged' | 'minor'
   /** A minor event has one only if it woke a run whose card is still held. */
   threadId: string | null
   receivedAt: Date
@@ -29,12 +29,12 @@ declare module '../schema.ts' {
 
 /** An event as a list shows it. Its body is left out. */
 export interface Noted {
-  originKey: string
+  targetKey: string
   event: Envelope
 }
 
 export async function isNoted(db: Db, watchId: string, eventId: string): Promise<boolean> {
-  const query = db.selectFrom('notifications').select('fate')
+  const query = db.selectFrom('notifications').select('disposition')
   const found = query.where((where) => where.and({ watchId, eventId }))
   return (await found.executeTakeFirst()) !== undefined
 }
@@ -46,7 +46,7 @@ export async function insertNotification(db: Db, notification: Notification): Pr
 /** Those of one fate, newest first. */
 export function listNotifications(
   db: Db,
-  matching: Pick<Notification, 'channel' | 'fate'>,
+  matching: Pick<Notification, 'channel' | 'disposition'>,
   since: Date,
   limit: number,
 ): Promise<Notification[]> {
@@ -71,7 +71,9 @@ export async function countAnnounced(
     .select(sql<number>`count(*)::integer`.as('count'))
     .where('channel', '=', channel)
     .where('receivedAt', '>', since)
-    .where((where) => where.or([where('fate', '=', 'announced'), ...(withHeld ? [isHeld] : [])]))
+    .where((where) =>
+      where.or([where('disposition', '=', 'announced'), ...(withHeld ? [isHeld] : [])]),
+    )
     .executeTakeFirstOrThrow()
   return count
 }
@@ -92,12 +94,15 @@ export async function deleteNotification(
 
 /** Records that a thread's held card went up, unless a later event was announced with it. */
 export async function markAnnounced(db: Db, threadId: string): Promise<void> {
-  const inThread = db.selectFrom('notifications').select('fate').where('threadId', '=', threadId)
+  const inThread = db
+    .selectFrom('notifications')
+    .select('disposition')
+    .where('threadId', '=', threadId)
   await db
     .updateTable('notifications')
-    .set({ fate: 'announced' })
-    .where((where) => where.and({ threadId, fate: 'minor' }))
-    .where(({ not, exists }) => not(exists(inThread.where('fate', '=', 'announced'))))
+    .set({ disposition: 'announced' })
+    .where((where) => where.and({ threadId, disposition: 'minor' }))
+    .where(({ not, exists }) => not(exists(inThread.where('disposition', '=', 'announced'))))
     .execute()
 }
 
@@ -107,11 +112,11 @@ export async function lastNotificationIn(db: Db, channel: string): Promise<strin
   return (await found.executeTakeFirst())?.last ?? '0'
 }
 
-/** Which events of the record are meant: a summary card's, or some of a channel's from one origin. */
+/** Which events of the record are meant: a summary card's, or some of a channel's from one watch target. */
 export type Selection =
   | { threadId: string }
-  | { channel: string; originKey: string; since: Date }
-  | { channel: string; originKey: string; minorAfter: string }
+  | { channel: string; targetKey: string; since: Date }
+  | { channel: string; targetKey: string; minorAfter: string }
 
 function selectEvents(db: Db, selection: Selection) {
   const noted = db.selectFrom('notifications').select('eventId')
@@ -123,14 +128,16 @@ function selectEvents(db: Db, selection: Selection) {
   const meant =
     'since' in selection
       ? inChannel.where('receivedAt', '>', selection.since)
-      : inChannel.where('fate', '=', 'minor').where('notifications.id', '>', selection.minorAfter)
-  return events.where('originKey', '=', selection.originKey).where('id', 'in', meant)
+      : inChannel
+          .where('disposition', '=', 'minor')
+          .where('notifications.id', '>', selection.minorAfter)
+  return events.where('targetKey', '=', selection.targetKey).where('id', 'in', meant)
 }
 
 /** The newest, but with alerts and failures first, and routine runs and pushes last. */
 export function listNoted(db: Db, selection: Selection, limit: number): Promise<Noted[]> {
   return selectEvents(db, selection)
-    .select(['originKey', sql<Envelope>`event || '{"body": ""}'`.as('event')])
+    .select(['targetKey', sql<Envelope>`event || '{"body": ""}'`.as('event')])
     .orderBy(sql`case
       when event ->> 'type' in ('alert', 'release') then 0
       when event @> '{"change": "failed", "on": "default-branch"}' then 0

@@ -36,14 +36,14 @@ export interface NoticeContent extends Notice {
    * Whether it may hold anything that its thread rests on, library files included, as a model's words
    * may. Pending posts are stored with this name.
    */
-  isFromOrigins?: boolean
+  isFromTargets?: boolean
   /** Who alone is to see it, if it is secret. */
   to?: string
 }
 
-/** Shows the thread's bulletin as it is by then: as the root if there is none, or else by an edit. */
-export interface BulletinContent {
-  type: 'bulletin'
+/** Shows the thread's event card as it is by then: as the root if there is none, or else by an edit. */
+export interface EventCardContent {
+  type: 'eventCard'
   /** The run that may start once it is up. */
   runId?: string
 }
@@ -58,7 +58,7 @@ export interface ReactionContent {
 export interface Post {
   id: string
   threadId: string
-  content: CardContent | OutcomeContent | NoticeContent | ReactionContent | BulletinContent
+  content: CardContent | OutcomeContent | NoticeContent | ReactionContent | EventCardContent
   createdAt: Date
 }
 

@@ -7,7 +7,7 @@ import type { Narrowing } from '../../report/scope.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
-export interface Commission {
+export interface WriteRequest {
   isRewrite: boolean
   language: Language | undefined
   /** The supervisor's own words, such as a follow-up put so that it stands alone. */
@@ -18,12 +18,12 @@ export interface Commission {
  * What models have written for a run so far. A later attempt starts from it and pays for none.
  * A kind of run may store entries of its own beside these.
  */
-export interface Notebook {
+export interface Checkpoint {
   question?: string
   /** `findings` counts those that it was written from, and `heard` has the ids of the replies. */
   draft?: { written: WrittenDraft; findings: number; heard: string[] }
   /** What the supervisor asked the writer for. */
-  commission?: Commission
+  writeRequest?: WriteRequest
   /** The instructions of the skills that the supervisor loaded, by name. */
   skills?: Record<string, string>
   /** Whether the supervisor chose to post nothing. */
@@ -57,7 +57,7 @@ export interface StoredRun extends NewRun {
   attempt: number
   /** How many attempts ended because their process was asked to stop. Those did not fail. */
   handovers: number
-  notebook: Notebook
+  checkpoint: Checkpoint
   startedAt: Date
 }
 
@@ -65,7 +65,7 @@ export interface RunsTable extends Omit<NewRun, 'request'> {
   request: Json<Request>
   attempt: Generated<number>
   handovers: Generated<number>
-  notebook: Json<Notebook, string | undefined>
+  checkpoint: Json<Checkpoint, string | undefined>
   outcome: Json<Outcome | null, string | undefined>
   createdAt: Generated<Date>
   startedAt: Generated<Date>
@@ -78,10 +78,14 @@ declare module '../schema.ts' {
   }
 }
 
-export async function insertRun(db: Db, run: NewRun, notebook: Notebook = {}): Promise<void> {
+export async function insertRun(db: Db, run: NewRun, checkpoint: Checkpoint = {}): Promise<void> {
   await db
     .insertInto('runs')
-    .values({ ...run, request: JSON.stringify(run.request), notebook: JSON.stringify(notebook) })
+    .values({
+      ...run,
+      request: JSON.stringify(run.request),
+      checkpoint: JSON.stringify(checkpoint),
+    })
     .execute()
 }
 
@@ -107,10 +111,10 @@ export function findOpenRun(db: Db, threadId: string): Promise<RunRecord | undef
 export function listEndedRuns(
   db: Db,
   threadId: string,
-): Promise<Pick<RunRecord, 'id' | 'request' | 'notebook' | 'outcome'>[]> {
+): Promise<Pick<RunRecord, 'id' | 'request' | 'checkpoint' | 'outcome'>[]> {
   const query = db
     .selectFrom('runs')
-    .select(['id', 'request', 'notebook', 'outcome'])
+    .select(['id', 'request', 'checkpoint', 'outcome'])
     .where('threadId', '=', threadId)
   return query.where('finishedAt', 'is not', null).orderBy('finishedAt').execute()
 }
@@ -119,8 +123,8 @@ export function listEndedRuns(
 export function listRunsOf(
   db: Db,
   threadId: string,
-): Promise<Pick<RunRecord, 'id' | 'request' | 'notebook' | 'outcome'>[]> {
-  const query = db.selectFrom('runs').select(['id', 'request', 'notebook', 'outcome'])
+): Promise<Pick<RunRecord, 'id' | 'request' | 'checkpoint' | 'outcome'>[]> {
+  const query = db.selectFrom('runs').select(['id', 'request', 'checkpoint', 'outcome'])
   return query.where('threadId', '=', threadId).execute()
 }
 
@@ -171,10 +175,10 @@ export function writerFor(db: Db, { id, attempt }: StoredRun): OwnerWrite {
     })
 }
 
-export async function addToNotebook(db: Db, id: string, entries: Notebook): Promise<void> {
+export async function addToCheckpoint(db: Db, id: string, entries: Checkpoint): Promise<void> {
   await db
     .updateTable('runs')
-    .set({ notebook: sql`notebook || ${JSON.stringify(entries)}::jsonb` })
+    .set({ checkpoint: sql`notebook || ${JSON.stringify(entries)}::jsonb` })
     .where('id', '=', id)
     .execute()
 }

@@ -5,7 +5,7 @@ import type { Depth } from '../../report/request.ts'
 import type { Timing } from '../../report/timing.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
-import type { Realm } from './origins.ts'
+import type { Mode } from './watch-targets.ts'
 
 /** This shape is stored: add fields, and never change one. */
 export type Task = { type: 'research'; topic: string; depth: Depth } | { type: 'digest' }
@@ -15,7 +15,7 @@ export type Pause = 'by-hand' | 'channel-gone' | 'owner-gone' | 'failing' | 'goa
 
 export interface NewSchedule {
   id: string
-  realm: Realm
+  mode: Mode
   channel: string
   /** The thread that it signals, if it was made in one. */
   threadId: string | null
@@ -70,14 +70,14 @@ export function listSchedules(db: Db, channel?: string): Promise<Schedule[]> {
 
 export function listDueSchedules(
   db: Db,
-  realm: Realm,
+  mode: Mode,
   now: Date,
   limit: number,
 ): Promise<Schedule[]> {
   return db
     .selectFrom('schedules')
     .selectAll()
-    .where('realm', '=', realm)
+    .where('mode', '=', mode)
     .where('pause', 'is', null)
     .where('nextAt', '<=', now)
     .orderBy('nextAt')
@@ -89,7 +89,7 @@ export function listDueSchedules(
 export async function updateSchedule(
   db: Db,
   id: string,
-  changes: Partial<Omit<Schedule, 'id' | 'realm' | 'channel' | 'timing' | 'task'>>,
+  changes: Partial<Omit<Schedule, 'id' | 'mode' | 'channel' | 'timing' | 'task'>>,
 ): Promise<void> {
   await db.updateTable('schedules').set(changes).where('id', '=', id).execute()
 }

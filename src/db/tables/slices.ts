@@ -1,4 +1,4 @@
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -19,7 +19,7 @@ export interface Slice {
   question: string
   state: 'open' | 'done' | 'failed'
   /** Why it failed. */
-  setback: Setback | null
+  runError: RunError | null
   findings: Finding[]
   transcript: TranscriptEntry[]
 }
@@ -37,7 +37,7 @@ declare module '../schema.ts' {
 }
 
 export function newSlice(number: number, round: number, agent: string, question: string): Slice {
-  const untouched = { setback: null, findings: [], transcript: [] }
+  const untouched = { runError: null, findings: [], transcript: [] }
   return { number, round, agent, question, state: 'open', ...untouched }
 }
 
@@ -59,7 +59,7 @@ export async function saveSlice(db: Db, runId: string, slice: Slice): Promise<vo
 export function listSlices(db: Db, runId: string): Promise<Slice[]> {
   return db
     .selectFrom('slices')
-    .select(['number', 'round', 'agent', 'question', 'state', 'setback', 'findings', 'transcript'])
+    .select(['number', 'round', 'agent', 'question', 'state', 'runError', 'findings', 'transcript'])
     .where('runId', '=', runId)
     .orderBy('number')
     .execute()

@@ -16,7 +16,7 @@ export interface Card {
 }
 
 /** What a watch has done about a subject. */
-export interface Memo {
+export interface SubjectState {
   /** An issue has at most one. A pipeline has one for each failure since it last passed. */
   cards: Card[]
   /** The triggers that it has announced, each of which counts once. */
@@ -28,14 +28,14 @@ export interface Subject<Event extends Envelope = Envelope> {
   /** The event that says how it stands. */
   eventId: string
   event: Event
-  memo: Memo
+  subjectState: SubjectState
 }
 
 export interface SubjectsTable {
   watchId: string
   key: string
   eventId: string
-  memo: Json<Memo>
+  subjectState: Json<SubjectState>
 }
 
 declare module '../schema.ts' {
@@ -48,7 +48,7 @@ function selectSubjects(db: Db, watchId: string) {
   return db
     .selectFrom('subjects')
     .innerJoin('events', 'events.id', 'subjects.eventId')
-    .select(['eventId', 'event', 'memo'])
+    .select(['eventId', 'event', 'subjectState'])
     .where('watchId', '=', watchId)
 }
 
@@ -67,7 +67,7 @@ export function listSubjects(db: Db, watchId: string, limit: number): Promise<Su
 }
 
 export async function saveSubject(db: Db, watchId: string, subject: Subject): Promise<void> {
-  const row = { eventId: subject.eventId, memo: JSON.stringify(subject.memo) }
+  const row = { eventId: subject.eventId, subjectState: JSON.stringify(subject.subjectState) }
   await db
     .insertInto('subjects')
     .values({ ...row, watchId, key: subject.event.subject })

@@ -1,6 +1,6 @@
 import { type Generated, type RawBuilder, sql } from 'kysely'
 import type { Language } from '../../i18n/language.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
+import type { EventCard } from '../../report/event-card.ts'
 import type { Goal } from '../../report/goal.ts'
 import type { PrivateSources } from '../../report/privacy.ts'
 import type { Request } from '../../report/request.ts'
@@ -39,13 +39,13 @@ export interface Thread extends NewThread {
   isGone: boolean
   pendingQuestion: PendingQuestion | null
   /** What its root shows, if an event opened it. */
-  bulletin: Bulletin | null
-  /** Whether a post that will show the bulletin is waiting, so that a change needs no other. */
-  isBulletinDue: boolean
+  eventCard: EventCard | null
+  /** Whether a post that will show the event card is waiting, so that a change needs no other. */
+  isEventCardDue: boolean
   /** The last event that opened or woke it. */
   eventId: string | null
   /** What its runs were told of and read. Their work is shown only while its channel may see it all. */
-  originKeys: string[]
+  targetKeys: string[]
   libraryFiles: string[]
   /** The private plug-ins that it has read from. */
   connectorIds: string[]
@@ -65,10 +65,10 @@ export interface ThreadsTable extends NewThread {
   card: string | null
   isGone: Generated<boolean>
   pendingQuestion: Json<PendingQuestion | null, string | null | undefined>
-  bulletin: Json<Bulletin | null, string | undefined>
-  isBulletinDue: Generated<boolean>
+  eventCard: Json<EventCard | null, string | undefined>
+  isEventCardDue: Generated<boolean>
   eventId: string | null
-  originKeys: Json<string[], string | undefined>
+  targetKeys: Json<string[], string | undefined>
   libraryFiles: Json<string[], string | undefined>
   connectorIds: Json<string[], string | undefined>
   goal: Json<Goal | null, string | undefined>
@@ -121,7 +121,7 @@ export async function updateThread(
     pendingQuestion,
     goal,
     ...changes
-  }: Partial<Omit<Thread, 'id' | 'channel' | 'bulletin' | keyof PrivateSources>>,
+  }: Partial<Omit<Thread, 'id' | 'channel' | 'eventCard' | keyof PrivateSources>>,
 ): Promise<void> {
   await db
     .updateTable('threads')
@@ -135,22 +135,22 @@ export async function updateThread(
 }
 
 /** Returns the thread as it then is. */
-export function amendBulletin(
+export function amendEventCard(
   db: Db,
   id: string,
-  changes: Partial<Bulletin>,
+  changes: Partial<EventCard>,
 ): Promise<Thread | undefined> {
   return db
     .updateTable('threads')
-    .set({ bulletin: sql`coalesce(bulletin, '{}') || ${JSON.stringify(changes)}::jsonb` })
+    .set({ eventCard: sql`coalesce(bulletin, '{}') || ${JSON.stringify(changes)}::jsonb` })
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirst()
 }
 
-/** Reads a thread in order to show its bulletin. A later change needs a post of its own. */
-export function takeDueBulletin(db: Db, id: string): Promise<Thread | undefined> {
-  const update = db.updateTable('threads').set({ isBulletinDue: false })
+/** Reads a thread in order to show its event card. A later change needs a post of its own. */
+export function takeDueEventCard(db: Db, id: string): Promise<Thread | undefined> {
+  const update = db.updateTable('threads').set({ isEventCardDue: false })
   return update.where('id', '=', id).returningAll().executeTakeFirst()
 }
 
@@ -158,7 +158,7 @@ export function takeDueBulletin(db: Db, id: string): Promise<Thread | undefined>
 export async function addPrivateSources(
   db: Db,
   id: string,
-  { originKeys = [], libraryFiles = [], connectorIds = [] }: PrivateSources,
+  { targetKeys = [], libraryFiles = [], connectorIds = [] }: PrivateSources,
 ): Promise<void> {
   const joined = (column: string, added: string[]): RawBuilder<string> => sql`(
     select coalesce(jsonb_agg(distinct value), '[]')
@@ -167,7 +167,7 @@ export async function addPrivateSources(
   await db
     .updateTable('threads')
     .set({
-      originKeys: joined('origin_keys', originKeys),
+      targetKeys: joined('origin_keys', targetKeys),
       libraryFiles: joined('library_files', libraryFiles),
       connectorIds: joined('connector_ids', connectorIds),
     })

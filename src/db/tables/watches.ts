@@ -1,35 +1,36 @@
 import { type Generated, sql } from 'kysely'
 import type { Language } from '../../i18n/language.ts'
-import type { Wish } from '../../report/watch.ts'
+import type { WatchOptions } from '../../report/watch.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
 export interface NewWatch {
   id: string
   channel: string
-  originKey: string
+  targetKey: string
   /** The thread that it is bound to, if it follows one issue or pull request, a feed or a page. */
   threadId: string | null
-  wish: Wish
+  watchOptions: WatchOptions
   language: Language
   author: string
 }
 
-/** A channel's subscription to an origin. */
+/** A channel's subscription to a watch target. */
 export interface Watch extends NewWatch {
-  /** Whether the channel has been told that it may no longer see the origin. */
+  /** Whether the channel has been told that it may no longer see the watch target. */
   isPaused: boolean
   createdAt: Date
-  /** When it was last given its wish. */
-  wishedAt: Date
+  /** When it was last given its options. */
+  optionsSetAt: Date
   endsAt: Date | null
 }
 
-export interface WatchesTable extends Omit<Watch, 'wish' | 'isPaused' | 'createdAt' | 'wishedAt'> {
-  wish: Json<Wish>
+export interface WatchesTable
+  extends Omit<Watch, 'watchOptions' | 'isPaused' | 'createdAt' | 'optionsSetAt'> {
+  watchOptions: Json<WatchOptions>
   isPaused: Generated<boolean>
   createdAt: Generated<Date>
-  wishedAt: Generated<Date>
+  optionsSetAt: Generated<Date>
 }
 
 declare module '../schema.ts' {
@@ -47,18 +48,25 @@ export async function lockChannel(transaction: Db, channel: string): Promise<voi
 
 /** Adds it, or replaces what the watch with that id asks for. */
 export async function saveWatch(db: Db, watch: NewWatch): Promise<void> {
-  const row = { ...watch, wish: JSON.stringify(watch.wish), isPaused: false, endsAt: null }
+  const row = {
+    ...watch,
+    watchOptions: JSON.stringify(watch.watchOptions),
+    isPaused: false,
+    endsAt: null,
+  }
   await db
     .insertInto('watches')
     .values(row)
-    .onConflict((conflict) => conflict.column('id').doUpdateSet({ ...row, wishedAt: sql`now()` }))
+    .onConflict((conflict) =>
+      conflict.column('id').doUpdateSet({ ...row, optionsSetAt: sql`now()` }),
+    )
     .execute()
 }
 
 /** Oldest first. */
 export function listWatches(
   db: Db,
-  matching: Partial<Pick<Watch, 'id' | 'channel' | 'originKey'>>,
+  matching: Partial<Pick<Watch, 'id' | 'channel' | 'targetKey'>>,
 ): Promise<Watch[]> {
   return db
     .selectFrom('watches')

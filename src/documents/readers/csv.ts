@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import { type Content, type Origin, tidy, UnreadableError } from '../document.ts'
+import { type Content, type FileHints, tidy, UnreadableError } from '../document.ts'
 import { decode } from './decode.ts'
 import { gridRow } from './grid.ts'
 import { gridBlocks } from './grid-blocks.ts'
@@ -12,8 +12,8 @@ const DECLARATION = /^"?sep=(.)"?[,;\t]*\n/i
 const SAMPLE_ROWS = 200
 const ONE_NUMBER = /^(?:Rp ?|[-$])?[\d.]+,\d+%?$/
 
-export function readCsv(bytes: Uint8Array, origin?: Origin): Content {
-  const whole = decode(bytes, 'text', origin?.charset)
+export function readCsv(bytes: Uint8Array, hints?: FileHints): Content {
+  const whole = decode(bytes, 'text', hints?.charset)
   checkSize(whole.length)
   const text = whole.replace(DECLARATION, '')
   const delimiter = DECLARATION.exec(whole)?.[1] ?? delimiterOf(text)

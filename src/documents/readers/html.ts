@@ -1,5 +1,5 @@
 import { dateOf } from '../dates.ts'
-import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { type Block, type Content, type FileHints, tidy } from '../document.ts'
 import { articleOf } from './article.ts'
 import { decode } from './decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
@@ -19,7 +19,7 @@ const SCRIPTS = /\b(?:javascript|js)\b/i
 const ASKING = /enabl|disabl|\bturn\b|requir|\bneeds?\b|aktif|nyalakan|perlu|butuh/i
 const WAIT = /browser|peramban|loading|reload|refresh|memuat|muat ulang|sorry|maaf/i
 
-export function readHtml(bytes: Uint8Array, { charset, url }: Origin = {}): Content {
+export function readHtml(bytes: Uint8Array, { charset, url }: FileHints = {}): Content {
   const page = parseHtml(decode(bytes, 'html', charset))
   const metadata = metadataOf(page)
   const first = (...names: string[]) => names.map((name) => metadata.get(name)).find(Boolean)

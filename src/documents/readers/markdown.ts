@@ -1,5 +1,5 @@
 import { Marked } from 'marked'
-import type { Content, Origin } from '../document.ts'
+import type { Content, FileHints } from '../document.ts'
 import { decode } from './decode.ts'
 import { parseHtml } from './dom.ts'
 import { splitFrontMatter } from './front-matter.ts'
@@ -10,7 +10,7 @@ const markdown = new Marked({
   tokenizer: { del: (rest) => (rest.startsWith('~~') ? false : undefined) },
 })
 
-export async function readMarkdown(bytes: Uint8Array, origin?: Origin): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
+export async function readMarkdown(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
   return { ...details, blocks: htmlBlocks(parseHtml(markdown.parse(body, { async: false }))) }
 }

@@ -1,4 +1,4 @@
-import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { type Block, type Content, type FileHints, tidy } from '../document.ts'
 import { alignedRowsOf, hasWideGap } from './aligned-table.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
@@ -9,8 +9,8 @@ import { tableBlocks } from './table.ts'
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 const RULE_IN_TABLE = /\n[-=_]{3,}[ \t]*(?=\n.*\S {2,}\S)/g
 
-export async function readPlainText(bytes: Uint8Array, origin?: Origin): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
+export async function readPlainText(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
   checkSize(body.length)
   const paragraphs = body
     .replace(RULE_IN_TABLE, '')

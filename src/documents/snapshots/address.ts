@@ -2,7 +2,7 @@ import querystring from 'node:querystring'
 import { domainToUnicode } from 'node:url'
 import { pageKeyOf } from '../../lib/canonical.ts'
 import { clip, unique } from '../../lib/text.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { keyOf, type Snapshot } from './snapshot.ts'
 
 // A private feed's address is its password. Only the fetcher is given the whole of it.
@@ -17,11 +17,11 @@ const CREDENTIAL_NAME = /token|secret|passw|credential|jwt|api.?key/i
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i
 
 /** Each channel has its own origin for an address, so nothing of it can reach another. */
-export function originAt(
+export function targetAt(
   url: URL,
   channel: string,
   type?: Snapshot['type'],
-): OriginDetails & { address: string } {
+): TargetDetails & { address: string } {
   const shown = masked(url)
   return {
     id: keyOf(channel, pageKeyOf(url)),

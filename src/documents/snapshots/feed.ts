@@ -4,7 +4,7 @@ import { pageKeyOf } from '../../lib/canonical.ts'
 import { clip } from '../../lib/text.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { dateOf } from '../dates.ts'
-import { type Origin, tidy } from '../document.ts'
+import { type FileHints, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { parseHtml } from '../readers/dom.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
@@ -31,7 +31,7 @@ export function isFeed(bytes: Uint8Array): boolean {
 }
 
 /** RSS, Atom or JSON Feed. One with no items is a feed all the same. */
-export function readFeed(bytes: Uint8Array, { charset, url }: Origin): Snapshot {
+export function readFeed(bytes: Uint8Array, { charset, url }: FileHints): Snapshot {
   const declared = DECLARED.exec(Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString('latin1'))?.[1]
   const { title, base, entries } = entriesOf(parseFeed(decode(bytes, 'text', charset ?? declared)))
   const items = newest(entries).map((entry) => itemOf(entry, addressOf(base, url) ?? url))

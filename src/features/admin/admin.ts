@@ -9,7 +9,7 @@ import type { Providers } from '../../providers/registry.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Asker, Command } from '../../threads/commands/command.ts'
 import { scheduleEntry } from '../schedules/manage.ts'
-import { listWatchesWithOrigins } from '../watches/followed.ts'
+import { listWatchesWithTargets } from '../watches/followed.ts'
 import { spendOf, type UsageNeeds } from './usage.ts'
 
 export interface AdminNeeds extends UsageNeeds {
@@ -31,9 +31,9 @@ const MAX_ROW_CHARACTERS = 200
 const MAX_CHANGES = 1000
 
 const watches: View = async ({ db, providers }) =>
-  (await listWatchesWithOrigins(db)).map((one) => ({
+  (await listWatchesWithTargets(db)).map((one) => ({
     ...one,
-    text: providers.commandOf(one.origin, one.wish),
+    text: providers.commandOf(one.watchTarget, one.watchOptions),
   }))
 
 const schedules: View = async ({ db }) =>

@@ -1,6 +1,6 @@
 import type { Db } from '../../db/schema.ts'
 import { listChanges } from '../../db/tables/changes.ts'
-import { listOrigins } from '../../db/tables/origins.ts'
+import { listTargets } from '../../db/tables/watch-targets.ts'
 import { messages } from '../../i18n/messages.ts'
 import { timeOf } from '../../lib/text.ts'
 import type { Access } from '../../threads/access.ts'
@@ -17,17 +17,17 @@ export const changes: Command<{ db: Db; access: Access }> = {
   async prepare({ db, access }, { channel, language }) {
     const words = messages[language].admin
     const made = await listChanges(db, MAX_LISTED, channel)
-    const origins = await listOrigins(
+    const watchTargets = await listTargets(
       db,
-      made.flatMap(({ originKey }) => originKey ?? []),
+      made.flatMap(({ targetKey }) => targetKey ?? []),
     )
-    const bars = await access.barsTo(origins, channel)
-    const visible = origins.filter((_, index) => !bars[index]).map(({ key }) => key)
-    const lines = made.map(({ madeAt, author, text, originKey }) => {
-      const shown = !originKey || visible.includes(originKey) ? text : words.hiddenWatch
+    const bars = await access.barsTo(watchTargets, channel)
+    const visible = watchTargets.filter((_, index) => !bars[index]).map(({ key }) => key)
+    const lines = made.map(({ madeAt, author, text, targetKey }) => {
+      const shown = !targetKey || visible.includes(targetKey) ? text : words.hiddenWatch
       return `${timeOf(madeAt)} · ${author} · ${shown}`
     })
     const names = made.map(({ author }) => author)
-    return { text: lines.join('\n') || words.noChanges, names, originKeys: visible }
+    return { text: lines.join('\n') || words.noChanges, names, targetKeys: visible }
   },
 }

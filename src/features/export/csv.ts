@@ -77,7 +77,7 @@ function headingsOf({ changes = [], sections }: Report): Map<Line, string | unde
 function claimRows(line: Line, report: Report): Row[] {
   const { kind, text, citations, support, working, was } = line
   const cited = (row: Row, all: Citation[]): Row[] =>
-    all.length > 0 ? all.map((citation) => ({ ...row, ...originOf(citation, report) })) : [row]
+    all.length > 0 ? all.map((citation) => ({ ...row, ...targetOf(citation, report) })) : [row]
   return [
     ...cited({ kind, claim: text, support, working: working?.sum }, citations),
     ...(working?.inputs ?? []).flatMap(({ figure, label, citations: own }) =>
@@ -89,10 +89,10 @@ function claimRows(line: Line, report: Report): Row[] {
 
 /** One row whatever the number of sources, so that a sum over the column counts it once. */
 function datumRow({ citations: [first], ...measurement }: Datum, report: Report): Row {
-  return { kind: 'data', ...measurement, ...(first && originOf(first, report)) }
+  return { kind: 'data', ...measurement, ...(first && targetOf(first, report)) }
 }
 
-function originOf({ source, page, slide, sheet, quote }: Citation, { sources }: Report): Row {
+function targetOf({ source, page, slide, sheet, quote }: Citation, { sources }: Report): Row {
   const { title, location, date } = sources.find(({ n }) => n === source) ?? {}
   return { source, title, location, date, page, slide, sheet, quote }
 }

@@ -2,7 +2,7 @@ import { newSlice, type Slice } from '../../db/tables/slices.ts'
 import { tidy } from '../../documents/document.ts'
 import { clip, unique } from '../../lib/text.ts'
 import { searchWordsOf } from '../../report/given.ts'
-import { type Answer, askForJson } from '../../research/agents/answer.ts'
+import { askForJson, type JsonReply } from '../../research/agents/answer.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
 import { paragraphs, tag } from '../../research/agents/prompt.ts'
 import { languageAndDate } from '../../research/brief.ts'
@@ -25,17 +25,17 @@ export async function pickClaims(
   run: RunState & Evidence & OwnEntries<CheckEntries>,
   conversation: Conversation,
   checkedText: CheckedText,
-): Promise<Answer<PickedClaim[]>> {
-  if (run.notebook.claims) return { value: run.notebook.claims }
+): Promise<JsonReply<PickedClaim[]>> {
+  if (run.checkpoint.claims) return { value: run.checkpoint.claims }
   const brief = paragraphs(languageAndDate(run), tag('draft', checkedText.text))
   const answer = await askForJson(conversation, { agent: 'pemilah', brief, shape: picks })
-  if ('setback' in answer) return answer
+  if ('runError' in answer) return answer
   const located = answer.value.claims.slice(0, MAX_PICKS).flatMap(({ quote, subject }) => {
     const span = locate(tidy(quote), checkedText)
     const about = clip(searchWordsOf(subject ?? ''), MAX_SUBJECT_CHARACTERS)
     return span ? [{ ...span, subject: about }] : []
   })
-  if (located.length === 0 && answer.value.claims.length > 0) return { setback: 'unreadable' }
+  if (located.length === 0 && answer.value.claims.length > 0) return { runError: 'unreadable' }
   const claims = located.filter(
     (claim, n) => !located.slice(0, n).some(({ text }) => text.includes(claim.text)),
   )

@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../i18n/messages.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
 import { unsupportedFigures } from '../../report/figures/check.ts'
@@ -18,7 +18,7 @@ const MAX_HEADING_CHARACTERS = 300
 export async function passagesOnly(
   run: Run,
   checkedText: CheckedText,
-  setback: Setback,
+  runError: RunError,
 ): Promise<Conclusion> {
   const words = messages[run.verifyContext.language]
   const { check } = words
@@ -45,7 +45,7 @@ export async function passagesOnly(
     .map(({ text }) => gapLine(`${quoted(text)} (${check.beyond(MAX_CLAIMS)})`))
   const tally = [
     `${check.counts.slip(slips.length)}.`,
-    check.noVerdicts(words.setback[setback]),
+    check.noVerdicts(words.runError[runError]),
     ...cutNotice(checkedText, words),
   ].join(' ')
   const report: Report = {
@@ -68,7 +68,7 @@ export async function passagesOnly(
     claimsChecked: 0,
     removed: [],
   }
-  const canRetry = isTransient(setback) || run.passageStore.hasOutage()
+  const canRetry = isTransient(runError) || run.passageStore.hasOutage()
   return conclude(run, { type: 'report', report }, { canRetry })
 }
 

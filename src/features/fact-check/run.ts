@@ -1,5 +1,5 @@
-import type { Notebook } from '../../db/tables/runs.ts'
-import { messages, type Setback } from '../../i18n/messages.ts'
+import type { Checkpoint } from '../../db/tables/runs.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import type { Conclusion } from '../../report/report.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
 import { conclude } from '../../research/conclude.ts'
@@ -27,8 +27,8 @@ export const check: Kind = {
   isAboutDraft: true,
   // It says "not found" on the strength of its own searches, and a new run has none.
   retriesEmptySlices: true,
-  privateTextsIn: ({ claims = [] }: Notebook & CheckEntries) => claims.map(({ text }) => text),
-  keptOnRetry: ({ claims }: Notebook & CheckEntries): Notebook & CheckEntries => ({ claims }),
+  privateTextsIn: ({ claims = [] }: Checkpoint & CheckEntries) => claims.map(({ text }) => text),
+  keptOnRetry: ({ claims }: Checkpoint & CheckEntries): Checkpoint & CheckEntries => ({ claims }),
   limits: () => LIMITS,
   perform,
   withoutModel,
@@ -41,7 +41,7 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   // The supervisor must know what was asked when a follow-up wakes it.
   await conversation.keep(run.turns.map(inputOf))
   const picked = await pickClaims(run, conversation, checkedText)
-  if ('setback' in picked) return passagesOnly(run, checkedText, picked.setback)
+  if ('runError' in picked) return passagesOnly(run, checkedText, picked.runError)
 
   const claims = picked.value.slice(0, MAX_CLAIMS)
   await researchClaims(run, conversation, claims)
@@ -56,9 +56,9 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
   return conclude(run, { type: 'report', report }, { canRetry })
 }
 
-async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
+async function withoutModel(run: Run, runError: RunError): Promise<Conclusion> {
   const checkedText = checkedTextOf(run)
-  return checkedText.text ? passagesOnly(run, checkedText, setback) : nothingToCheck(run)
+  return checkedText.text ? passagesOnly(run, checkedText, runError) : nothingToCheck(run)
 }
 
 /** A model cannot make a sentence with a figure vanish by leaving it out. */

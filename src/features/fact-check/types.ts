@@ -1,4 +1,4 @@
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import type { Span } from './arithmetic/terms.ts'
 
 /** A claim in the submission's own words. */
@@ -16,7 +16,7 @@ export interface Opinion {
 }
 
 /** Why a claim has no verdict. */
-export type Unchecked = Setback | 'beyond' | 'passed-over' | 'unreviewed' | 'withheld' | 'nowhere'
+export type Unchecked = RunError | 'beyond' | 'passed-over' | 'unreviewed' | 'withheld' | 'nowhere'
 
 /** What a check reports of a claim, after the gate. */
 export type ClaimVerdict = { claim: Span } & (
@@ -30,7 +30,7 @@ export function covers({ start, text }: Span, place: number): boolean {
   return start <= place && place < start + text.length
 }
 
-/** What a check adds to its notebook: the claims that it picked out, and what `pemeriksa` made of them. */
+/** What a check adds to its checkpoint: the claims that it picked out, and what `pemeriksa` made of them. */
 export interface CheckEntries {
   claims?: PickedClaim[]
   opinions?: Opinion[]

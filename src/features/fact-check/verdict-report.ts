@@ -76,6 +76,6 @@ function lineOf(claimVerdict: ClaimVerdict, cite: Cite, words: Messages): Line {
   }
 }
 
-function reasonOf(why: Unchecked, { check, setback }: Messages): string {
-  return why === 'beyond' ? check.beyond(MAX_CLAIMS) : { ...setback, ...check.unchecked }[why]
+function reasonOf(why: Unchecked, { check, runError }: Messages): string {
+  return why === 'beyond' ? check.beyond(MAX_CLAIMS) : { ...runError, ...check.unchecked }[why]
 }

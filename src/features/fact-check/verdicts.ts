@@ -1,7 +1,7 @@
 import { clip, unique } from '../../lib/text.ts'
 import { problemWith } from '../../report/checks.ts'
 import type { Statement } from '../../report/statement.ts'
-import { type Answer, askForJson } from '../../research/agents/answer.ts'
+import { askForJson, type JsonReply } from '../../research/agents/answer.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
 import { paragraphs, showPassages, tag } from '../../research/agents/prompt.ts'
 import { languageAndDate } from '../../research/brief.ts'
@@ -36,7 +36,7 @@ export async function ruleOn(
   run.enter('checking')
   const pending = claims.map((claim, index): Pending => {
     if (citesFor(run, claim).length === 0) return settled(unfound(run, claim))
-    if ('setback' in answer) return settled(unchecked(claim, answer.setback))
+    if ('runError' in answer) return settled(unchecked(claim, answer.runError))
     const opinion = answer.value.find(({ n }) => n === index + 1)
     if (!opinion) return settled(unchecked(claim, 'unreadable'))
     return screen(run, claim, opinion, checkedText)
@@ -51,8 +51,8 @@ async function askOpinions(
   conversation: Conversation,
   claims: Span[],
   checkedText: CheckedText,
-): Promise<Answer<Opinion[]>> {
-  if (run.notebook.opinions) return { value: run.notebook.opinions }
+): Promise<JsonReply<Opinion[]>> {
+  if (run.checkpoint.opinions) return { value: run.checkpoint.opinions }
   const shown = claims.flatMap((claim, index) => {
     const passages = citesFor(run, claim).join()
     const context = contextOf(claim, checkedText)
@@ -62,7 +62,7 @@ async function askOpinions(
   const passages = run.passageStore.lookUp(claims.flatMap((claim) => citesFor(run, claim)))
   const brief = paragraphs(languageAndDate(run), showPassages(passages), shown.join('\n'))
   const answer = await askForJson(conversation, { agent: 'pemeriksa', brief, shape: opinions })
-  if ('setback' in answer) return answer
+  if ('runError' in answer) return answer
   await run.note({ opinions: answer.value.verdicts })
   return { value: answer.value.verdicts }
 }
@@ -116,7 +116,7 @@ function near(run: Judging, claim: Span): ClaimVerdict {
 /** "Not found" is said only when the researcher finished and every place answered. */
 function unfound(run: Judging, claim: Span): ClaimVerdict {
   const slice = sliceOf(run, claim)
-  if (slice?.state !== 'done') return unchecked(claim, slice?.setback ?? 'no-research')
+  if (slice?.state !== 'done') return unchecked(claim, slice?.runError ?? 'no-research')
   const places = run.passageStore.places()
   if (places.length === 0) return unchecked(claim, 'nowhere')
   if (places.some(isDown)) return unchecked(claim, 'search-down')

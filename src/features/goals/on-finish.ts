@@ -77,10 +77,10 @@ async function afterVerdict(ending: Ending, before: Goal): Promise<void> {
   if (before.state !== 'active') return undefined
   // It was stopped and resumed while the judge was reading.
   if (performed.outcome.type === 'stopped') return saveGoal(ending, before)
-  const reason = messages[before.language].setback.interrupted
+  const reason = messages[before.language].runError.interrupted
   const { verdict = { decision: 'failed', reason } } = performed
   const goal = judgedAs(before, verdict)
   if (goal.state !== 'active') return settleGoal(ending, goal, verdict.reason)
-  await outbox.add(db, thread.id, { type: 'notice', ...roundNotice(goal), isFromOrigins: true })
+  await outbox.add(db, thread.id, { type: 'notice', ...roundNotice(goal), isFromTargets: true })
   return saveGoal(ending, goal)
 }

@@ -32,14 +32,14 @@ export const round: Kind = {
   offersEarlierReports: true,
   limits: () => LIMITS,
   perform,
-  withoutModel: (run, setback) => quotesOnly(run, setback),
+  withoutModel: (run, runError) => quotesOnly(run, runError),
 }
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   run.enter('planning')
   const { rounds = 0, maxRounds } = run.request.goal ?? {}
-  const isUntouched = (): boolean => run.slices.length === 0 && !run.notebook.writings
-  const ending = await research(run, conversation, {
+  const isUntouched = (): boolean => run.slices.length === 0 && !run.checkpoint.writings
+  const supervised = await research(run, conversation, {
     cue: `Round ${rounds + 1} of ${maxRounds} begins.`,
     briefing: paragraphs(SUPERVISOR_TASK, showEarlierRounds(run, run.request.goal)),
     delegates: ['periset', 'penulis'],
@@ -48,8 +48,8 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
         ? 'Your own words are not shown. Delegate to periset or to penulis.'
         : undefined,
   })
-  const isOutOfIdeas = isUntouched() && rounds > 0 && !ending.research
-  return isOutOfIdeas ? nothingFound(run) : publish(run, conversation, ending)
+  const isOutOfIdeas = isUntouched() && rounds > 0 && !supervised.research
+  return isOutOfIdeas ? nothingFound(run) : publish(run, conversation, supervised)
 }
 
 function showEarlierRounds(run: ThreadContext & Evidence, pursued: Goal | undefined): string {

@@ -28,7 +28,7 @@ export async function settleGoal(locked: Locked, goal: Goal, reason?: string): P
   const { id, request } = (await findOpenRun(db, thread.id)) ?? {}
   const isInRound = request?.goal && !needsVerdict(request.goal)
   const notice = restNotice(goal, { reason, cutShort: isInRound ? id : undefined })
-  await outbox.add(db, thread.id, { type: 'notice', ...notice, isFromOrigins: Boolean(reason) })
+  await outbox.add(db, thread.id, { type: 'notice', ...notice, isFromTargets: Boolean(reason) })
 }
 
 /** Posts the goal's report if it is news, with a footer that counts all of its runs, and sets the card. */

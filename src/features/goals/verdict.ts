@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../i18n/messages.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { problemWith } from '../../report/checks.ts'
 import { linesOf } from '../../report/draft.ts'
@@ -34,12 +34,12 @@ export const verdict: Kind = {
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const cue = cueOf(run, `Round ${run.request.goal?.rounds} is committed.`)
   const answer = await conversation.judge({ cue, report: recordOf(run) })
-  if ('setback' in answer) return failed(run, answer.setback)
+  if ('runError' in answer) return failed(run, answer.runError)
   return handOver(run, { ...answer, reason: checked(run, answer.reason) })
 }
 
-async function failed(run: Run, setback: Setback): Promise<Conclusion> {
-  const reason = messages[run.verifyContext.language].setback[setback]
+async function failed(run: Run, runError: RunError): Promise<Conclusion> {
+  const reason = messages[run.verifyContext.language].runError[runError]
   return handOver(run, { decision: 'failed', reason })
 }
 

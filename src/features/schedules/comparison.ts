@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../i18n/messages.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import { type Baseline, hasNews, type Observation } from '../../report/baseline.ts'
 import { type Conclusion, isWritten } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
@@ -11,7 +11,7 @@ import { PASSAGES_PER_QUERY } from '../../research/find.ts'
 import type { Kind } from '../../research/kind.ts'
 import { publish } from '../../research/publish.ts'
 import { quotesOnly, searchAsAsked } from '../../research/quotes-only.ts'
-import { type Ending, research } from '../../research/research.ts'
+import { research, type SupervisorResult } from '../../research/research.ts'
 import type { Evidence, OwnEntries, Run, RunState, SourceAccess } from '../../research/run.ts'
 import type { SupervisorTask } from '../../research/supervisor-options.ts'
 import { compare, digestOf } from './changes/compare.ts'
@@ -29,8 +29,8 @@ export const comparison: Kind<Baseline | undefined> = {
   load: loadBaseline,
   perform: async (run, conversation, stored) =>
     finish(run, await perform(run, conversation, stored)),
-  withoutModel: async (run, setback, stored) =>
-    finish(run, await withoutModel(run, setback, stored)),
+  withoutModel: async (run, runError, stored) =>
+    finish(run, await withoutModel(run, runError, stored)),
 }
 
 /** The editor also sees what changed, and the writer comes too late to name a gap. */
@@ -51,7 +51,7 @@ async function finish(
   const { lostBaseline } = messages[run.verifyContext.language].privacy
   const { baseline } = conclusion.handover ?? {}
   return {
-    ...withCaveat(conclusion, run.notebook.hasLostBaseline && lostBaseline),
+    ...withCaveat(conclusion, run.checkpoint.hasLostBaseline && lostBaseline),
     handover: baseline && { baseline: await withPrivatePhrases(run, baseline) },
     isHeadline,
     isUnasked: true,
@@ -71,37 +71,37 @@ async function perform(
 ): Promise<Conclusion> {
   const before = baselineOf(run, stored, 'written')
   if (before) await run.note({ lastTime: showLastTime(before.observations) })
-  const ending = await research(run, conversation, supervisorTaskFor(run, before))
-  const write = (): Promise<Conclusion> => publish(run, conversation, ending)
+  const supervised = await research(run, conversation, supervisorTaskFor(run, before))
+  const write = (): Promise<Conclusion> => publish(run, conversation, supervised)
   const now = observeFindings(run)
-  if (!before) return withBaseline(await write(), now, ending)
+  if (!before) return withBaseline(await write(), now, supervised)
   // What the channel's watches heard is of its own period, and has nothing to be compared with.
-  if (isOnWatches(run)) return withBaseline(await write(), before, ending)
+  if (isOnWatches(run)) return withBaseline(await write(), before, supervised)
 
   const found = compare(before, now)
   const { rejected, isUnreviewed } = await rejectedAmong(run, conversation, found.changes)
   const { changes, next } =
     rejected.length > 0 ? compare(without(rejected, before), without(rejected, now)) : found
   const isUndone = hasNews(found.changes) && !hasNews(changes)
-  const setback = shortfallOf(now, before, ending) ?? (isUndone ? 'nothing-held' : undefined)
-  const conclusion = await outcomeOf(run, { changes, next, setback }, write)
+  const runError = shortfallOf(now, before, supervised) ?? (isUndone ? 'nothing-held' : undefined)
+  const conclusion = await outcomeOf(run, { changes, next, runError }, write)
   const { notReviewed } = messages[run.verifyContext.language].caveat
   return withCaveat(conclusion, isUnreviewed && notReviewed)
 }
 
 async function withoutModel(
   run: Run,
-  setback: Setback,
+  runError: RunError,
   stored: Baseline | undefined,
 ): Promise<Conclusion> {
-  if (setback !== 'no-model') {
-    const why = messages[run.verifyContext.language].setback[setback]
-    return stored ? failedCheck(run, why) : quotesOnly(run, setback)
+  if (runError !== 'no-model') {
+    const why = messages[run.verifyContext.language].runError[runError]
+    return stored ? failedCheck(run, why) : quotesOnly(run, runError)
   }
   const passages = await searchAsAsked(run)
   const now = observePassages(passages)
   const before = baselineOf(run, stored, 'quotes-only')
-  const write = (): Promise<Conclusion> => quotesOnly(run, setback)
+  const write = (): Promise<Conclusion> => quotesOnly(run, runError)
   if (!before) return withBaseline(await write(), now, {})
   const conclusion = await outcomeOf(run, compare(before, now), write)
   const { onlyBest } = messages[run.verifyContext.language].changes
@@ -116,22 +116,22 @@ function isOnWatches({ slices }: RunState): boolean {
 function shortfallOf(
   now: Baseline,
   before: Baseline,
-  { research: setback }: Ending,
-): Setback | undefined {
-  if (now.questions.length === 0) return setback ?? 'no-research'
-  return setback === 'limit' && now.questions.length >= before.questions.length
+  { research: runError }: SupervisorResult,
+): RunError | undefined {
+  if (now.questions.length === 0) return runError ?? 'no-research'
+  return runError === 'limit' && now.questions.length >= before.questions.length
     ? undefined
-    : setback
+    : runError
 }
 
 /** For an occurrence that compares nothing. Finding nothing is a baseline too, or it would be posted every time. */
 function withBaseline(
   conclusion: Conclusion,
   baseline: Baseline,
-  ending: Partial<Ending>,
+  supervised: Partial<SupervisorResult>,
 ): Conclusion {
   const isEmpty =
-    conclusion.type === 'no-report' && conclusion.why === 'nothingFound' && !ending.research
+    conclusion.type === 'no-report' && conclusion.why === 'nothingFound' && !supervised.research
   const isFound =
     conclusion.type === 'report' && (isWritten(conclusion) || baseline.observations.length > 0)
   return isFound || isEmpty ? { ...conclusion, handover: { baseline } } : conclusion

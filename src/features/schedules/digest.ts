@@ -6,17 +6,17 @@ import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import type { Providers } from '../../providers/registry.ts'
-import type { Phrase } from '../../report/bulletin.ts'
+import type { Phrase } from '../../report/event-card.ts'
 import type { ThreadTransaction } from '../../threads/transaction.ts'
 import type { Followed } from '../watches/followed.ts'
 import type { Preflight } from './preflight.ts'
 
-/** Shared among the channel's origins. Every event is counted all the same. */
+/** Shared among the channel's watch targets. Every event is counted all the same. */
 const MAX_LISTED = 12
 const MAX_LINE_CHARACTERS = 120
 
 interface Part {
-  originKey: string
+  targetKey: string
   total: number
   lines: Phrase[]
 }
@@ -37,7 +37,7 @@ export async function digestOf(
   const words = messages[schedule.language]
   const total = parts.reduce((sum, part) => sum + part.total, 0)
   return async ({ thread, show }) => {
-    await addPrivateSources(db, thread.id, { originKeys: parts.map(({ originKey }) => originKey) })
+    await addPrivateSources(db, thread.id, { targetKeys: parts.map(({ targetKey }) => targetKey) })
     const heading = { text: words.schedule.digestOf(total) }
     const remarks = isAnyWithheld ? [{ text: words.watch.paused }] : []
     await show({
@@ -50,15 +50,15 @@ export async function digestOf(
   }
 }
 
-/** Whether there are events of an origin that the channel watches and may not see. */
+/** Whether there are events of a watch target that the channel watches and may not see. */
 async function hasWithheld(
   db: Db,
   { channel, digestedTo }: Schedule,
   followed: Followed[],
 ): Promise<boolean> {
-  for (const { originKey } of await listWatches(db, { channel })) {
-    if (followed.some(({ origin }) => origin.key === originKey)) continue
-    if ((await tallyNoted(db, { channel, originKey, minorAfter: digestedTo })).length > 0)
+  for (const { targetKey } of await listWatches(db, { channel })) {
+    if (followed.some(({ watchTarget }) => watchTarget.key === targetKey)) continue
+    if ((await tallyNoted(db, { channel, targetKey, minorAfter: digestedTo })).length > 0)
       return true
   }
   return false
@@ -68,20 +68,24 @@ async function partOf(
   db: Db,
   providers: Providers,
   { language, digestedTo }: Schedule,
-  { channel, origin }: Followed,
+  { channel, watchTarget }: Followed,
   limit: number,
 ): Promise<Part> {
-  const selection = { channel, originKey: origin.key, minorAfter: digestedTo }
+  const selection = { channel, targetKey: watchTarget.key, minorAfter: digestedTo }
   const tally = await tallyNoted(db, selection)
   const listed = (await listNoted(db, selection, limit)).map(({ event }) => ({
-    text: `• ${clip(providers.describe(event, origin, language).headline, MAX_LINE_CHARACTERS)}`,
+    text: `• ${clip(providers.describe(event, watchTarget, language).headline, MAX_LINE_CHARACTERS)}`,
     url: event.url,
   }))
   return {
-    originKey: origin.key,
+    targetKey: watchTarget.key,
     total: tally.reduce((sum, { count }) => sum + count, 0),
     lines: [
-      { text: [origin.details.name, ...providers.countsOf(tally, origin, language)].join(' · ') },
+      {
+        text: [watchTarget.details.name, ...providers.countsOf(tally, watchTarget, language)].join(
+          ' · ',
+        ),
+      },
       ...listed,
     ],
   }

@@ -135,21 +135,22 @@ async function zoneFor(
 
 /** Stores a schedule that has been checked. A mention that starts a thread counts as the channel. */
 function addSchedule(
-  { realm, now, kindOf }: ScheduleNeeds & { kindOf: KindOf },
-  wish: Asker & { timing: Timing; task?: Task },
+  { mode, now, kindOf }: ScheduleNeeds & { kindOf: KindOf },
+  watchOptions: Asker & { timing: Timing; task?: Task },
 ): Commit {
-  const { channel, author, language, timing } = wish
+  const { channel, author, language, timing } = watchOptions
   const words = messages[language].schedule
   return async ({ db, thread: given }) => {
-    const isInThread = wish.task?.type !== 'digest' && (wish.threadId || given?.isMuted)
+    const isInThread =
+      watchOptions.task?.type !== 'digest' && (watchOptions.threadId || given?.isMuted)
     const thread = isInThread ? given : undefined
-    const task = wish.task ?? (thread && (await topicOf(db, thread, kindOf)))
+    const task = watchOptions.task ?? (thread && (await topicOf(db, thread, kindOf)))
     if (!task) return { text: words.usage }
     const times = nextTimes(timing, now(), TIMES_SHOWN)
     const goal = thread?.goal && isPursuable(thread.goal) ? thread.goal : undefined
     const added: NewSchedule = {
       id: randomUUID(),
-      realm,
+      mode,
       channel,
       author,
       language,
@@ -164,7 +165,7 @@ function addSchedule(
     if (others.some((other) => isSame(other, added))) return { text: words.exists(nameOf(added)) }
     if (others.length >= MAX_SCHEDULES) return { text: words.full(MAX_SCHEDULES) }
     await insertSchedule(db, added)
-    await recordChange(db, wish, `schedule ${nameOf(added)}`)
+    await recordChange(db, watchOptions, `schedule ${nameOf(added)}`)
     return confirmation(db, added, times)
   }
 }

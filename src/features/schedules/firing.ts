@@ -22,7 +22,7 @@ const RETRY_MS = 60_000
 
 /** Returns what fires whatever is due. Any number of replicas may do so at once. */
 export function createFiring(parts: FiringNeeds): () => Promise<void> {
-  const { db, realm, inbox, now, log } = parts
+  const { db, mode, inbox, now, log } = parts
   /** Those that could not fire, and when to try each again. */
   const waiting = new Map<string, number>()
 
@@ -49,7 +49,7 @@ export function createFiring(parts: FiringNeeds): () => Promise<void> {
   async function fireDue(): Promise<void> {
     if (parts.isPaused()) return
     for (const [id, until] of waiting) if (until <= now().getTime()) waiting.delete(id)
-    const due = await listDueSchedules(db, realm, now(), FIRED_IN_A_TICK + waiting.size)
+    const due = await listDueSchedules(db, mode, now(), FIRED_IN_A_TICK + waiting.size)
     for (const schedule of due.filter(({ id }) => !waiting.has(id))) {
       await fire(schedule).catch((error: unknown) => postpone(schedule, error))
     }

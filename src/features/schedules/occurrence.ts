@@ -61,11 +61,11 @@ async function enter(
 async function research(occurrence: Occurrence, { topic, depth }: Research): Promise<Fired> {
   const { id: scheduleId, threadId, language } = occurrence.schedule
   const tx = await enter(occurrence, threadId, messages[language].schedule.due(topic))
-  const bulletin = { mark: 'news', ...headingOf(occurrence.schedule), isHeld: true } as const
+  const eventCard = { mark: 'news', ...headingOf(occurrence.schedule), isHeld: true } as const
   const isByHand = occurrence.asker !== undefined
   const lastRunId = await tx.start(
     { kind: 'comparison', topic, depth, language, canAnswer: false, scheduleId, isByHand },
-    { bulletin: threadId ? undefined : bulletin },
+    { eventCard: threadId ? undefined : eventCard },
   )
   await updateSchedule(occurrence.db, scheduleId, { lastRunId })
   return 'started'

@@ -47,6 +47,6 @@ async function settle(ending: Ending, schedule: Schedule): Promise<void> {
 function announce(ending: Ending): Promise<void> {
   const { performed, thread } = ending
   const outcome = { ...performed.outcome, canRetry: false }
-  const bulletin = thread.root ? undefined : { isHeld: false, summary: summaryOf(outcome) }
-  return tell(ending, { ...performed, outcome, bulletin })
+  const eventCard = thread.root ? undefined : { isHeld: false, summary: summaryOf(outcome) }
+  return tell(ending, { ...performed, outcome, eventCard })
 }

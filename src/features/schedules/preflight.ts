@@ -1,7 +1,7 @@
 import type { Db } from '../../db/schema.ts'
-import type { Realm } from '../../db/tables/origins.ts'
 import type { Pause, Schedule } from '../../db/tables/schedules.ts'
 import { findThread } from '../../db/tables/threads.ts'
+import type { Mode } from '../../db/tables/watch-targets.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { Access } from '../../threads/access.ts'
 import type { Channels } from '../../threads/surface.ts'
@@ -12,7 +12,7 @@ export interface ScheduleNeeds {
   channels: Channels
   access: Access
   providers: Providers
-  realm: Realm
+  mode: Mode
   now(): Date
 }
 

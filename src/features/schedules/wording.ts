@@ -1,7 +1,7 @@
 import type { NewSchedule, Pause } from '../../db/tables/schedules.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
+import type { EventCard } from '../../report/event-card.ts'
 import { manageButton, type Notice } from '../../report/notice.ts'
 import { describeTiming } from './describe.ts'
 
@@ -18,7 +18,7 @@ export function nameOf(schedule: NewSchedule): string {
   return `“${subjectOf(schedule)}”, ${describeTiming(schedule.timing, schedule.language)}`
 }
 
-export function headingOf(schedule: NewSchedule): Pick<Bulletin, 'heading' | 'lines'> {
+export function headingOf(schedule: NewSchedule): Pick<EventCard, 'heading' | 'lines'> {
   const when = describeTiming(schedule.timing, schedule.language)
   return { heading: { text: subjectOf(schedule) }, lines: [{ text: when }] }
 }

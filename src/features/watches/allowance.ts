@@ -6,11 +6,11 @@ import {
   listNotifications,
   tallyNoted,
 } from '../../db/tables/notifications.ts'
-import { listOrigins } from '../../db/tables/origins.ts'
+import { listTargets } from '../../db/tables/watch-targets.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, unique } from '../../lib/text.ts'
 import type { Trigger } from '../../providers/provider.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
+import type { EventCard } from '../../report/event-card.ts'
 import type { Case, EventContext } from './event-context.ts'
 
 // A channel's allowance of cards and runs, and the summary card that takes the overflow.
@@ -34,10 +34,12 @@ const before = (time: Date, ms: number): Date => new Date(time.getTime() - ms)
  */
 export function hasAllowance(
   db: Db,
-  { watch, origin, stored, providers }: Case,
+  { watch, watchTarget, stored, providers }: Case,
   trigger?: Trigger,
 ): Promise<boolean> {
-  const isUrgent = Boolean(watch.wish.only ?? providers.of(origin).isUrgent?.(stored.event))
+  const isUrgent = Boolean(
+    watch.watchOptions.only ?? providers.of(watchTarget).isUrgent?.(stored.event),
+  )
   return hasRoom(db, watch.channel, {
     at: stored.receivedAt,
     isUrgent,
@@ -68,22 +70,22 @@ async function hasRoom(
 /** The thread of the summary card that an overflow would join now. */
 export async function findStorm(db: Db, channel: string, at: Date): Promise<string | undefined> {
   const since = before(at, STORM_PAUSE_MS)
-  const [last] = await listNotifications(db, { channel, fate: 'merged' }, since, 1)
+  const [last] = await listNotifications(db, { channel, disposition: 'merged' }, since, 1)
   return last?.threadId ?? undefined
 }
 
 export async function summaryOf(
   { db, providers, watch: { language } }: EventContext,
   threadId: string,
-): Promise<Bulletin> {
+): Promise<EventCard> {
   const words = messages[language]
   const total = (await tallyNoted(db, { threadId })).reduce((sum, { count }) => sum + count, 0)
   const noted = await listNoted(db, { threadId }, MAX_SUMMARY_LINES)
-  const origins = await listOrigins(db, unique(noted.map(({ originKey }) => originKey)))
-  const lines = noted.map(({ originKey, event }) => {
-    const origin = origins.find(({ key }) => key === originKey)
-    const headline = origin && providers.describe(event, origin, language).headline
-    const text = clip(`${origin?.details.name} · ${headline}`, MAX_LINE_CHARACTERS)
+  const watchTargets = await listTargets(db, unique(noted.map(({ targetKey }) => targetKey)))
+  const lines = noted.map(({ targetKey, event }) => {
+    const watchTarget = watchTargets.find(({ key }) => key === targetKey)
+    const headline = watchTarget && providers.describe(event, watchTarget, language).headline
+    const text = clip(`${watchTarget?.details.name} · ${headline}`, MAX_LINE_CHARACTERS)
     return { text, url: event.url }
   })
   return {

@@ -4,10 +4,10 @@ import {
   listNotificationsIn,
   markAnnounced,
 } from '../../db/tables/notifications.ts'
-import { findOrigin } from '../../db/tables/origins.ts'
 import { findOpenRun } from '../../db/tables/runs.ts'
 import { type Card, type Subject, saveSubject } from '../../db/tables/subjects.ts'
 import { findThread, type Thread } from '../../db/tables/threads.ts'
+import { findTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, lockChannel, updateWatch } from '../../db/tables/watches.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
@@ -28,23 +28,25 @@ export async function carryOut(
   reaction: Reaction,
   subject: Subject | undefined,
 ): Promise<void> {
-  const { db, watch, origin, stored, providers } = context
+  const { db, watch, watchTarget, stored, providers } = context
   const { trigger, updates = [], isLatest = true, hasEnded } = reaction
-  const memo = reaction.memo ?? subject?.memo ?? { cards: [], announced: [] }
+  const subjectState = reaction.subjectState ??
+    subject?.subjectState ?? { cards: [], announced: [] }
   for (const change of updates) await update(context, change, trigger !== undefined)
 
-  const tell = providers.of(origin).hasOneThread ? wakeHome : announce
-  let cards = memo.cards
+  const tell = providers.of(watchTarget).hasOneThread ? wakeHome : announce
+  let cards = subjectState.cards
   if (!trigger || (await isCovered(context, trigger, cards[0]))) await note(context, 'minor')
   else if (await hasAllowance(db, context, trigger)) cards = await tell(context, trigger, cards)
-  else if (watch.threadId && watch.wish.only) {
+  else if (watch.threadId && watch.watchOptions.only) {
     await tellInLine(context, watch.threadId)
     cards = [...cards, cardFor(stored, trigger, watch.threadId)]
   } else await merge(context)
 
   const latest = isLatest ? { eventId: stored.id, event: stored.event } : subject
-  if (latest) await saveSubject(db, watch.id, { ...latest, memo: { ...memo, cards } })
-  if (watch.wish.only && hasEnded !== undefined) {
+  if (latest)
+    await saveSubject(db, watch.id, { ...latest, subjectState: { ...subjectState, cards } })
+  if (watch.watchOptions.only && hasEnded !== undefined) {
     await updateWatch(db, watch.id, { endsAt: hasEnded ? new Date(Date.now() + LINGER_MS) : null })
   }
 }
@@ -58,9 +60,9 @@ async function isCovered(
   if (!card || trigger.isSeparate || context.watch.threadId) return false
   // In this order, so that a run that ends in between is seen by one of the two.
   const open = await findOpenRun(context.db, card.threadId)
-  const bulletin = (await findThread(context.db, { id: card.threadId }))?.bulletin ?? undefined
-  const state = { bulletin, running: open?.request.kind }
-  const cover = context.providers.of(context.origin).covers?.(trigger, state)
+  const eventCard = (await findThread(context.db, { id: card.threadId }))?.eventCard ?? undefined
+  const state = { eventCard, running: open?.request.kind }
+  const cover = context.providers.of(context.watchTarget).covers?.(trigger, state)
   if (cover !== 'behind') return cover === 'wholly'
   const tx = await enter(context, 'announce', card.threadId)
   const request = requestFor(context, trigger)
@@ -84,7 +86,7 @@ async function update(
     await tx?.show(changes, { delaySeconds: change.card.times > 2 ? EDIT_DELAY_SECONDS : 0 })
   } else if (isNews) {
     const text = [describe(context).headline, changes.status?.text].filter(Boolean).join(' · ')
-    await tx?.say({ text, originKeys: [watch.originKey] })
+    await tx?.say({ text, targetKeys: [watch.targetKey] })
   }
 }
 
@@ -100,24 +102,25 @@ async function announce(context: EventContext, trigger: Trigger, cards: Card[]):
 
   await tx.change({ eventId })
   const request = requestFor(context, trigger)
-  const isHeld = request !== undefined && (trigger.isHeld || watch.wish.instruction !== undefined)
+  const isHeld =
+    request !== undefined && (trigger.isHeld || watch.watchOptions.instruction !== undefined)
   const { mark, headline, details } = describe(context)
-  const bulletin = {
+  const eventCard = {
     mark,
     heading: { text: headline, url: event.url },
     lines: [{ text: details }],
     isHeld,
   }
-  if (request && !isHeld && own?.isHeld && tx.thread.bulletin?.isHeld) await tx.show({ isHeld })
-  if (request) await tx.start(request, { bulletin: existing ? undefined : bulletin })
-  else await tx.keep('event').then(() => tx.show(bulletin))
+  if (request && !isHeld && own?.isHeld && tx.thread.eventCard?.isHeld) await tx.show({ isHeld })
+  if (request) await tx.start(request, { eventCard: existing ? undefined : eventCard })
+  else await tx.keep('event').then(() => tx.show(eventCard))
   return own ? cards : [...cards, cardFor(stored, trigger, tx.thread.id)]
 }
 
 /** News has no card of its own. It wakes its watch's thread. */
 async function wakeHome(context: EventContext, trigger: Trigger): Promise<Card[]> {
-  const { db, watch, origin } = context
-  const threadId = await homeOf(context, watch, origin.details)
+  const { db, watch, watchTarget } = context
+  const threadId = await homeOf(context, watch, watchTarget.details)
   if (threadId !== watch.threadId) await updateWatch(db, watch.id, { threadId })
   const tx = threadId ? await enter(context, 'announce', threadId) : undefined
   await note(context, 'announced', threadId)
@@ -142,15 +145,15 @@ async function tellInLine(context: EventContext, threadId: string): Promise<void
   await tx?.keep('event')
   await tx?.say({
     text: describe(context).headline,
-    originKeys: [watch.originKey],
+    targetKeys: [watch.targetKey],
   })
 }
 
 /** Only a model can apply an instruction, so under one, even a plain card needs a run. */
 function requestFor(context: EventContext, trigger: Trigger): Request | undefined {
   const { watch, stored } = context
-  const { language, wish } = watch
-  const { instruction } = wish
+  const { language, watchOptions } = watch
+  const { instruction } = watchOptions
   const kind = trigger.kind ?? (instruction ? 'note' : undefined)
   const { topic } = describe(context)
   const common = { depth: 'quick', canAnswer: false, eventId: stored.id } as const
@@ -168,13 +171,13 @@ export function claimPost(
   return inbox.takeTogether(async (db, take) => {
     await lockChannel(db, thread.channel)
     const all = await listNotificationsIn(db, thread.id)
-    if (all.some(({ fate }) => fate === 'announced')) return true
+    if (all.some(({ disposition }) => disposition === 'announced')) return true
     const [held] = all
     const [watch] = held ? await listWatches(db, { id: held.watchId }) : []
     if (!held || !watch) return false
     const stored = await findEvent(db, held.eventId)
-    const origin = await findOrigin(db, stored.originKey)
-    const context = { db, take, watch, origin, stored, providers }
+    const watchTarget = await findTarget(db, stored.targetKey)
+    const context = { db, take, watch, watchTarget, stored, providers }
     if (await hasAllowance(db, context)) return markAnnounced(db, thread.id).then(() => true)
     await deleteNotification(db, held)
     await merge(context)

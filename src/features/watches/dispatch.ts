@@ -1,9 +1,9 @@
 import type { Db } from '../../db/schema.ts'
 import { findEvent, predates } from '../../db/tables/events.ts'
 import { isNoted } from '../../db/tables/notifications.ts'
-import { findOrigin } from '../../db/tables/origins.ts'
 import { findSubject, type Subject } from '../../db/tables/subjects.ts'
 import { findThread } from '../../db/tables/threads.ts'
+import { findTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, lockChannel, updateWatch, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Log } from '../../lib/log.ts'
@@ -23,7 +23,7 @@ interface Parts {
   log: Log
 }
 
-/** An origin's events are dispatched in order, so one that always fails would block the rest. */
+/** A watch target's events are dispatched in order, so one that always fails would block the rest. */
 const MAX_ATTEMPTS = 12
 /** In a storm, asking about the channel for every event would use up Slack's rate limit. */
 const STORM_TRUST_MS = 3000
@@ -35,14 +35,16 @@ export function createDispatcher(parts: Parts): Handler {
 
   /** Undefined where it cannot be told just now. Each post is checked in any case. */
   async function isBarred(given: Case): Promise<boolean | undefined> {
-    const { watch, origin } = given
+    const { watch, watchTarget } = given
     const isStorm = async (): Promise<boolean> => !(await hasAllowance(db, given))
     if (trusted.has(watch.id) && (await isStorm())) return false
-    const barred = await access.barTo(origin, watch.channel).then(Boolean, (error: unknown) => {
-      log.warn({ watch: watch.id, err: error }, 'a channel could not be looked up')
-      return undefined
-    })
-    if (barred === false && origin.details.isPrivate) {
+    const barred = await access
+      .barTo(watchTarget, watch.channel)
+      .then(Boolean, (error: unknown) => {
+        log.warn({ watch: watch.id, err: error }, 'a channel could not be looked up')
+        return undefined
+      })
+    if (barred === false && watchTarget.details.isPrivate) {
       trusted.add(watch.id)
       setTimeout(() => trusted.delete(watch.id), STORM_TRUST_MS).unref()
     }
@@ -70,7 +72,7 @@ export function createDispatcher(parts: Parts): Handler {
       return commit(given, (context) => note(context, 'minor'))
     const known = await findSubject(db, given.watch.id, given.stored.event.subject)
     const subject = known && (await withoutLostCards(db, given.watch, known))
-    const reaction = await providers.of(given.origin).react({ ...given, subject, signal })
+    const reaction = await providers.of(given.watchTarget).react({ ...given, subject, signal })
     const barred = reaction.trigger && (await isBarred(given))
     return commit(given, async (context) => {
       if (barred !== undefined && barred !== context.watch.isPaused)
@@ -81,17 +83,17 @@ export function createDispatcher(parts: Parts): Handler {
 
   return async (job) => {
     const stored = await findEvent(db, job.id)
-    const { originKey } = stored
-    const origin = await findOrigin(db, originKey)
-    const provider = providers.of(origin)
+    const { targetKey } = stored
+    const watchTarget = await findTarget(db, targetKey)
+    const provider = providers.of(watchTarget)
     await provider.onEvent?.(stored)
     // One watch's fault must not keep the event from the others.
     const faults: unknown[] = []
-    for (const watch of await listWatches(db, { originKey })) {
+    for (const watch of await listWatches(db, { targetKey })) {
       const isDue =
         (provider.concerns?.(stored, watch) ?? true) && !predates(stored, watch.createdAt)
       if (!isDue || (await isNoted(db, watch.id, stored.id))) continue
-      await react({ watch, origin, stored, providers }, job).catch((error: unknown) =>
+      await react({ watch, watchTarget, stored, providers }, job).catch((error: unknown) =>
         faults.push(error),
       )
     }
@@ -101,17 +103,25 @@ export function createDispatcher(parts: Parts): Handler {
 }
 
 /** People can delete a card or its thread, and drop the instruction that held one back. */
-async function withoutLostCards(db: Db, { wish }: Watch, subject: Subject): Promise<Subject> {
-  const { cards } = subject.memo
+async function withoutLostCards(
+  db: Db,
+  { watchOptions }: Watch,
+  subject: Subject,
+): Promise<Subject> {
+  const { cards } = subject.subjectState
   const threads = await Promise.all(cards.map(({ threadId: id }) => findThread(db, { id })))
   const kept = cards.filter((card, index) => {
     const thread = threads[index]
-    return thread && !thread.isGone && (wish.instruction || card.isHeld || !thread.bulletin?.isHeld)
+    return (
+      thread &&
+      !thread.isGone &&
+      (watchOptions.instruction || card.isHeld || !thread.eventCard?.isHeld)
+    )
   })
-  return { ...subject, memo: { ...subject.memo, cards: kept } }
+  return { ...subject, subjectState: { ...subject.subjectState, cards: kept } }
 }
 
-/** The channel is told once, without the name of the origin that it may no longer see. */
+/** The channel is told once, without the name of the watch target that it may no longer see. */
 async function setPaused({ db, take, watch }: EventContext, isPaused: boolean): Promise<void> {
   await updateWatch(db, watch.id, { isPaused })
   if (isPaused) await warn(take, watch, messages[watch.language].watch.paused)

@@ -12,12 +12,12 @@ import {
 } from '../../threads/transaction.ts'
 
 /** One event before one watch. */
-export interface Case extends Pick<Situation, 'watch' | 'origin' | 'stored'> {
+export interface Case extends Pick<Situation, 'watch' | 'watchTarget' | 'stored'> {
   providers: Providers
 }
 
-export function describe({ providers, stored, origin, watch }: Case): Required<Description> {
-  return providers.describe(stored.event, origin, watch.language)
+export function describe({ providers, stored, watchTarget, watch }: Case): Required<Description> {
+  return providers.describe(stored.event, watchTarget, watch.language)
 }
 
 /** A case, and the transaction in which all that comes of it commits. */
@@ -34,12 +34,12 @@ export async function warn(take: Take, watch: Watch, text: string): Promise<void
 
 export function note(
   { db, watch, stored }: EventContext,
-  fate: Notification['fate'],
+  disposition: Notification['disposition'],
   threadId: string | null = null,
 ): Promise<void> {
   const { id: watchId, channel } = watch
   const { id: eventId, receivedAt } = stored
-  return insertNotification(db, { watchId, eventId, channel, fate, threadId, receivedAt })
+  return insertNotification(db, { watchId, eventId, channel, disposition, threadId, receivedAt })
 }
 
 /** People discuss a card among themselves, so there Riset answers only when it is mentioned. */
@@ -56,14 +56,14 @@ export async function enter(
   purpose: string,
   id?: string,
 ): Promise<ThreadTransaction | undefined> {
-  const { db, take, watch, origin, stored } = context
+  const { db, take, watch, watchTarget, stored } = context
   const tx = await take(id ? { existing: { id } } : newThreadFor(watch), {
     key: `event:${stored.id}:${watch.id}:${purpose}:${id}`,
-    author: watch.wish.only ? watch.author : '',
+    author: watch.watchOptions.only ? watch.author : '',
     text: describe(context).signal,
     ref: null,
   })
   if (!tx || tx.thread.isGone) return undefined
-  await addPrivateSources(db, tx.thread.id, { originKeys: [origin.key] })
+  await addPrivateSources(db, tx.thread.id, { targetKeys: [watchTarget.key] })
   return tx
 }

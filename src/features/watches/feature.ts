@@ -16,7 +16,7 @@ interface Needs extends WatchNeeds, PollNeeds {
   isPaused(): boolean
 }
 
-const ORIGINS_AT_ONCE = 10
+const TARGETS_AT_ONCE = 10
 
 export const watches: Feature<Needs> = {
   commands: [watch, unwatch, activity],
@@ -24,7 +24,7 @@ export const watches: Feature<Needs> = {
   help: inEachLanguage(({ help }) => help.watching),
   openWatched: createWatched,
   start(needs, closers) {
-    needs.events.work(ORIGINS_AT_ONCE, createDispatcher(needs), needs.isPaused)
+    needs.events.work(TARGETS_AT_ONCE, createDispatcher(needs), needs.isPaused)
     return startPolling(needs, closers)
   },
 }

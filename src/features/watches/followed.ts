@@ -1,42 +1,42 @@
 import type { Db } from '../../db/schema.ts'
-import { listOrigins, type Origin } from '../../db/tables/origins.ts'
+import { listTargets, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import { unique } from '../../lib/text.ts'
 import type { Access } from '../../threads/access.ts'
 
-export type WatchWithOrigin = Watch & { origin: Origin }
+export type WatchWithTarget = Watch & { watchTarget: WatchTarget }
 
-/** An origin, and a channel's watches of it. */
+/** A watch target, and a channel's watches of it. */
 export interface Followed {
   channel: string
-  origin: Origin
+  watchTarget: WatchTarget
   watches: Watch[]
 }
 
-/** A channel's watches, or else every channel's, whether or not it may see their origins. */
-export async function listWatchesWithOrigins(db: Db, channel?: string): Promise<WatchWithOrigin[]> {
+/** A channel's watches, or else every channel's, whether or not it may see their watch targets. */
+export async function listWatchesWithTargets(db: Db, channel?: string): Promise<WatchWithTarget[]> {
   const watches = await listWatches(db, { channel })
-  const origins = await originsOf(db, watches)
+  const watchTargets = await targetsOf(db, watches)
   return watches.flatMap((watch) => {
-    const origin = origins.find(({ key }) => key === watch.originKey)
-    return origin ? { ...watch, origin } : []
+    const watchTarget = watchTargets.find(({ key }) => key === watch.targetKey)
+    return watchTarget ? { ...watch, watchTarget } : []
   })
 }
 
-/** The origins that a channel watches and may see. One that cannot be checked just now is left out. */
+/** The watch targets that a channel watches and may see. One that cannot be checked just now is left out. */
 export async function followedIn(db: Db, access: Access, channel: string): Promise<Followed[]> {
   const all = await listWatches(db, { channel })
-  const origins = await originsOf(db, all)
-  const bars = await access.barsTo(origins, channel).catch(() => undefined)
-  return origins
-    .filter((origin, index) => (bars ? !bars[index] : !origin.details.isPrivate))
-    .map((origin) => ({
+  const watchTargets = await targetsOf(db, all)
+  const bars = await access.barsTo(watchTargets, channel).catch(() => undefined)
+  return watchTargets
+    .filter((watchTarget, index) => (bars ? !bars[index] : !watchTarget.details.isPrivate))
+    .map((watchTarget) => ({
       channel,
-      origin,
-      watches: all.filter((one) => one.originKey === origin.key),
+      watchTarget,
+      watches: all.filter((one) => one.targetKey === watchTarget.key),
     }))
 }
 
-function originsOf(db: Db, watches: Watch[]): Promise<Origin[]> {
-  return listOrigins(db, unique(watches.map(({ originKey }) => originKey)))
+function targetsOf(db: Db, watches: Watch[]): Promise<WatchTarget[]> {
+  return listTargets(db, unique(watches.map(({ targetKey }) => targetKey)))
 }

@@ -1,4 +1,4 @@
-import { claimDueOrigins, hastenPolls, type Realm } from '../../db/tables/origins.ts'
+import { claimDueTargets, hastenPolls, type Mode } from '../../db/tables/watch-targets.ts'
 import type { Closers } from '../../lib/closers.ts'
 import type { Providers } from '../../providers/registry.ts'
 import { after, type Parts, poll } from './poll.ts'
@@ -8,27 +8,27 @@ const POLLS_AT_ONCE = 8
 /** If a replica dies during a poll, another takes it after this long. */
 const CLAIM_MS = 5 * 60 * 1000
 
-/** Polls each watched origin when it is due, on one replica, and all at once after a start. */
+/** Polls each watched watch target when it is due, on one replica, and all at once after a start. */
 export async function startPolling(
-  parts: Parts & { realm: Realm; providers: Providers },
+  parts: Parts & { mode: Mode; providers: Providers },
   closers: Closers,
 ): Promise<void> {
-  const { db, realm, providers, log } = parts
+  const { db, mode, providers, log } = parts
   const stopping = new AbortController()
   const report = (error: unknown): void => {
     if (!stopping.signal.aborted) log.error({ err: error }, 'a poll failed')
   }
 
-  // Each poll frees its own place, so that a slow site holds up no other origin.
+  // Each poll frees its own place, so that a slow site holds up no other watch target.
   const polls = new Set<Promise<void>>()
   let claiming: Promise<void> | undefined
 
   async function claim(): Promise<void> {
     const room = POLLS_AT_ONCE - polls.size
-    for (const origin of await claimDueOrigins(db, realm, room, after(CLAIM_MS))) {
-      const poller = providers.of(origin).poller
+    for (const watchTarget of await claimDueTargets(db, mode, room, after(CLAIM_MS))) {
+      const poller = providers.of(watchTarget).poller
       if (!poller) continue
-      const polling: Promise<void> = poll(parts, poller, origin, stopping.signal)
+      const polling: Promise<void> = poll(parts, poller, watchTarget, stopping.signal)
         .catch(report)
         .finally(() => {
           polls.delete(polling)
@@ -47,7 +47,7 @@ export async function startPolling(
       })
   }
 
-  await hastenPolls(db, realm)
+  await hastenPolls(db, mode)
   const timer = setInterval(tick, TICK_MS)
   closers.add(async () => {
     clearInterval(timer)

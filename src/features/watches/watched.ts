@@ -1,7 +1,7 @@
 import type { Db } from '../../db/schema.ts'
 import { findKeptEvent } from '../../db/tables/events.ts'
-import { listOrigins, type Origin } from '../../db/tables/origins.ts'
 import { addPrivateSources } from '../../db/tables/threads.ts'
+import { listTargets, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { inGroups, isoDay } from '../../lib/text.ts'
 import type { EvidenceContext } from '../../providers/provider.ts'
@@ -22,25 +22,25 @@ interface Parts {
 }
 
 const MAX_DAYS = 90
-/** Shared among the channel's origins. */
+/** Shared among the channel's watch targets. */
 const MAX_ACTIVITY_LINES = 100
 const LINES_IN_PASSAGE = 20
 
-/** The one door through which runs read origins. Whatever passes it marks their thread. */
+/** The one door through which runs read watch targets. Whatever passes it marks their thread. */
 export function createWatched({ db, access, inbox, providers }: Parts): Watched {
   async function groups(
     { thread }: Reader,
-    linesOf: (followed: Followed, origins: number) => Promise<string[]>,
+    linesOf: (followed: Followed, watchTargets: number) => Promise<string[]>,
     isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<EvidenceGroup[]> {
     const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
     return Promise.all(
       all.map(async (followed) => {
-        const { origin } = followed
-        if (!thread.originKeys.includes(origin.key)) {
-          await addPrivateSources(db, thread.id, { originKeys: [origin.key] })
+        const { watchTarget } = followed
+        if (!thread.targetKeys.includes(watchTarget.key)) {
+          await addPrivateSources(db, thread.id, { targetKeys: [watchTarget.key] })
         }
-        return groupOf(origin, await linesOf(followed, all.length))
+        return groupOf(watchTarget, await linesOf(followed, all.length))
       }),
     )
   }
@@ -49,13 +49,14 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
     const { thread, language, signal } = reader
     const stored = await findKeptEvent(db, eventId)
     if (!stored) return undefined
-    const watches = await listWatches(db, { channel: thread.channel, originKey: stored.originKey })
+    const watches = await listWatches(db, { channel: thread.channel, targetKey: stored.targetKey })
     const watch =
       watches.find(({ threadId }) => threadId === thread.id) ??
       watches.find(({ threadId }) => threadId === null)
-    const [origin] = await listOrigins(db, [stored.originKey])
-    if (!watch || !origin || (await access.barTo(origin, thread.channel))) return undefined
-    return { watch, origin, stored, language, signal }
+    const [watchTarget] = await listTargets(db, [stored.targetKey])
+    if (!watch || !watchTarget || (await access.barTo(watchTarget, thread.channel)))
+      return undefined
+    return { watch, watchTarget, stored, language, signal }
   }
 
   return {
@@ -64,20 +65,21 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
       groups(
         reader,
         (followed) => stateLines({ db, providers }, followed, reader.thread.language),
-        (followed) => !providers.of(followed.origin).hasOneThread || isTheirs(reader, followed),
+        (followed) =>
+          !providers.of(followed.watchTarget).hasOneThread || isTheirs(reader, followed),
       ),
 
     activity: (reader, asked) =>
-      groups(reader, (followed, origins) => {
+      groups(reader, (followed, watchTargets) => {
         const days = Math.min(Math.max(asked, 1), MAX_DAYS)
-        const limit = Math.ceil(MAX_ACTIVITY_LINES / origins)
+        const limit = Math.ceil(MAX_ACTIVITY_LINES / watchTargets)
         return activityLines({ db, providers }, followed, { days, limit }, reader.language)
       }),
 
     async eventEvidence(reader, eventId) {
       const enquiry = await enquire(reader, eventId)
       if (!enquiry) return undefined
-      const evidence = await providers.of(enquiry.origin).evidence(enquiry)
+      const evidence = await providers.of(enquiry.watchTarget).evidence(enquiry)
       return { ...evidence, groups: evidence.groups.map(viaWatch) }
     },
 
@@ -86,7 +88,7 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
     async files(reader, text) {
       const { eventId } = reader.thread
       const enquiry = eventId && (await enquire(reader, eventId))
-      return (enquiry && (await providers.of(enquiry.origin).files?.(enquiry, text))) || []
+      return (enquiry && (await providers.of(enquiry.watchTarget).files?.(enquiry, text))) || []
     },
   }
 }
@@ -103,7 +105,7 @@ function viaWatch({ label, excerpts }: EvidenceGroup): EvidenceGroup {
   }
 }
 
-function groupOf({ details }: Origin, [label = '', ...lines]: string[]): EvidenceGroup {
+function groupOf({ details }: WatchTarget, [label = '', ...lines]: string[]): EvidenceGroup {
   const date = isoDay(new Date())
   const source = {
     location: details.url ?? details.name,

@@ -1,7 +1,7 @@
 import { count } from './count.ts'
 
 /** Why a feed or a page cannot be read. */
-export const siteTrouble = {
+export const siteError = {
   'refused-address': 'its address is private, or the operator has not allowed it (RISET_FETCH)',
   'ruled-out': 'a note of this channel bans its site (see “memory”)',
   offline: 'the operator has turned the web off for this channel (RISET_OFFLINE_CHANNELS)',

@@ -97,7 +97,7 @@ export const reports = {
     pluginWithheld: (id: string) => `${id} was not used: this channel is shared with outsiders.`,
   },
 
-  setback: {
+  runError: {
     'no-model': 'no model is set',
     'bad-key': 'the model’s provider refused the key',
     refused: 'the model’s provider refused the request',

@@ -1,9 +1,9 @@
 import { count } from './count.ts'
-import { siteTrouble } from './feeds.ts'
+import { siteError } from './feeds.ts'
 
 export const watching = {
-  trouble: {
-    ...siteTrouble,
+  providerError: {
+    ...siteError,
     'not-found': 'it was not found',
     expired: 'it has expired',
     forbidden: 'Riset’s GitHub credentials are missing, or do not allow it',

@@ -1,6 +1,6 @@
-import type { feeds as english, siteTrouble as englishTrouble } from '../en/feeds.ts'
+import type { feeds as english, siteError as englishError } from '../en/feeds.ts'
 
-export const siteTrouble: typeof englishTrouble = {
+export const siteError: typeof englishError = {
   'refused-address': 'alamatnya privat, atau belum diizinkan operator (RISET_FETCH)',
   'ruled-out': 'situsnya dilarang oleh catatan kanal ini (lihat “ingatan”)',
   offline: 'operator mematikan akses web untuk kanal ini (RISET_OFFLINE_CHANNELS)',

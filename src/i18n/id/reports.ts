@@ -92,7 +92,7 @@ export const reports: typeof english = {
     pluginWithheld: (id) => `${id} tidak dipakai: kanal ini dibagi dengan pihak luar.`,
   },
 
-  setback: {
+  runError: {
     'no-model': 'model belum diatur',
     'bad-key': 'penyedia model menolak kuncinya',
     refused: 'penyedia model menolak permintaannya',

@@ -1,9 +1,9 @@
 import type { watching as english } from '../en/watching.ts'
-import { siteTrouble } from './feeds.ts'
+import { siteError } from './feeds.ts'
 
 export const watching: typeof english = {
-  trouble: {
-    ...siteTrouble,
+  providerError: {
+    ...siteError,
     'not-found': 'tidak ditemukan',
     expired: 'sudah kedaluwarsa',
     forbidden: 'kredensial GitHub Riset tidak ada atau tidak mengizinkannya',

@@ -1,5 +1,5 @@
 import type { Db } from '../../db/schema.ts'
-import { listOrigins } from '../../db/tables/origins.ts'
+import { listTargets } from '../../db/tables/watch-targets.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import type {
@@ -11,8 +11,8 @@ import type {
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
 import { repositoryRuns } from '../repository/feature.ts'
-import type { RepositoryWish } from '../repository/options.ts'
-import { ownWish } from '../repository/options.ts'
+import type { RepositoryOptions } from '../repository/options.ts'
+import { ownWatchOptions } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { CI, ciWebhook, newHook } from './hook.ts'
@@ -42,26 +42,26 @@ function open({ db, record }: ProviderParts): SignalProvider<RepositoryEvent> {
 async function plan(
   db: Db,
   name: string,
-  { channel, language, wish: asked, baseUrl: base }: PlanContext,
+  { channel, language, watchOptions: asked, baseUrl: base }: PlanContext,
 ): Promise<Plan | string> {
   const words = messages[language]
   if (!base) return words.watch.noServer
-  const given = ownWish(asked)
+  const given = ownWatchOptions(asked)
   const isFit = given.filters.every(({ field }) => field === 'branch' || field === 'workflow')
   if (!isFit || given.topics.some((topic) => topic !== 'ci')) return words.watch.hookFilters
-  const wish: RepositoryWish = { ...given, topics: ['ci'] }
+  const watchOptions: RepositoryOptions = { ...given, topics: ['ci'] }
   const watches = await listWatches(db, { channel })
-  const origins = await listOrigins(
+  const watchTargets = await listTargets(
     db,
-    watches.map(({ originKey }) => originKey),
+    watches.map(({ targetKey }) => targetKey),
   )
-  const old = origins.find(({ provider, details }) => provider === CI && details.name === name)
-  const { origin, secret } = newHook(name)
-  const promise = promiseOf(wish, origin.details, words)
+  const old = watchTargets.find(({ provider, details }) => provider === CI && details.name === name)
+  const { watchTarget, secret } = newHook(name)
+  const promise = promiseOf(watchOptions, watchTarget.details, words)
   if (old) {
     const lines = [...promise, words.watch.sameSecret]
-    return { origin: { ...origin, details: old.details }, wish, lines }
+    return { watchTarget: { ...watchTarget, details: old.details }, watchOptions, lines }
   }
-  const credentials = `RISET_URL=${base}/webhooks/ci/${origin.details.id}\nRISET_SECRET=${secret}`
-  return { origin, wish, lines: [...promise, words.watch.credentials], credentials }
+  const credentials = `RISET_URL=${base}/webhooks/ci/${watchTarget.details.id}\nRISET_SECRET=${secret}`
+  return { watchTarget, watchOptions, lines: [...promise, words.watch.credentials], credentials }
 }

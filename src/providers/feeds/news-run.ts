@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../i18n/messages.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import type { Conclusion, Removed } from '../../report/report.ts'
 import { withCaveat } from '../../research/conclude.ts'
 import { quotesOnly } from '../../research/quotes-only.ts'
@@ -20,7 +20,7 @@ export const news = eventKind({
     const briefing = run.request.instruction ? FILTERED : UNFILTERED
     return broadcast(await writeUp(run, conversation, quote, briefing))
   },
-  withoutModel: async (run, setback) => broadcast(await quote(run, setback)),
+  withoutModel: async (run, runError) => broadcast(await quote(run, runError)),
   limits: {
     calls: { supervisor: 3, penulis: 4, penyunting: 4, observer: 1 },
     quotes: 1,
@@ -32,9 +32,9 @@ longer has it.`,
   },
 })
 
-async function quote(run: Run, setback: Setback, removed?: Removed[]): Promise<Conclusion> {
+async function quote(run: Run, runError: RunError, removed?: Removed[]): Promise<Conclusion> {
   const { instruction, language } = run.request
-  const quoted = await quotesOnly(run, setback, removed)
+  const quoted = await quotesOnly(run, runError, removed)
   return withCaveat(quoted, instruction && messages[language].feed.notApplied)
 }
 

@@ -6,7 +6,7 @@ import { UnreadableError } from '../../documents/document.ts'
 import { isPrivateAddress } from '../../documents/snapshots/address.ts'
 import type { Snapshot } from '../../documents/snapshots/snapshot.ts'
 import { scopeOfNotes } from '../../report/banned-sites.ts'
-import type { Trouble } from '../../report/event.ts'
+import type { ProviderError } from '../../report/event.ts'
 import type { Scope } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
 import { type Poller, Unavailable } from '../provider.ts'
@@ -37,7 +37,7 @@ interface Look {
   signal: AbortSignal
 }
 
-const TROUBLES: Partial<Record<Unreadable, Trouble>> = {
+const PROVIDER_ERRORS: Partial<Record<Unreadable, ProviderError>> = {
   'refused-address': 'refused-address',
   'ruled-out': 'ruled-out',
   robots: 'robots',
@@ -51,7 +51,7 @@ const TROUBLES: Partial<Record<Unreadable, Trouble>> = {
   encoding: 'encoding',
 }
 /** Someone decided these. The rest can be a site's bad hour. */
-const DECIDED: Trouble[] = ['refused-address', 'ruled-out', 'robots', 'offline']
+const DECIDED: ProviderError[] = ['refused-address', 'ruled-out', 'robots', 'offline']
 const PATIENCE_POLLS = 3
 
 export function createFeeds(parts: Parts): Feeds {
@@ -63,14 +63,19 @@ export function createFeeds(parts: Parts): Feeds {
       canWait: true,
       // Its name has none of its address's secrets.
       warning: (why, { name }, { feed }) => feed.broken(name, why),
-      patienceWith: (trouble, hasWorked) =>
-        hasWorked && !DECIDED.includes(trouble) ? PATIENCE_POLLS : 1,
-      async poll(origin, { cursor, channel = '', instruction }, signal) {
+      patienceWith: (providerError, hasWorked) =>
+        hasWorked && !DECIDED.includes(providerError) ? PATIENCE_POLLS : 1,
+      async poll(watchTarget, { cursor, channel = '', instruction }, signal) {
         const known = Cursor.safeParse(cursor).data
-        const { address = '' } = origin
+        const { address = '' } = watchTarget
         const found = await look(parts, { address, channel, known, instruction, signal })
         const isPrivate = isPrivateAddress(new URL(address), found.cursor.memory.type)
-        return { ...found, origin: { ...origin, isPrivate }, troubles: {}, malformed: [] }
+        return {
+          ...found,
+          watchTarget: { ...watchTarget, isPrivate },
+          providerErrors: {},
+          malformed: [],
+        }
       },
     },
   }
@@ -113,5 +118,5 @@ async function scopeOf({ db, sources }: Parts, channel: string): Promise<Scope> 
 
 function asUnavailable(error: unknown): never {
   if (!(error instanceof UnreadableError)) throw error
-  throw new Unavailable(TROUBLES[error.reason] ?? 'damaged', { cause: error })
+  throw new Unavailable(PROVIDER_ERRORS[error.reason] ?? 'damaged', { cause: error })
 }

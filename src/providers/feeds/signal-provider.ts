@@ -1,13 +1,13 @@
-import { nameOf, originAt } from '../../documents/snapshots/address.ts'
+import { nameOf, targetAt } from '../../documents/snapshots/address.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { ProviderPlugin } from '../provider.ts'
 import {
   type Plan,
   type PlanContext,
   type ProviderParts,
+  providerErrorOf,
   type SignalProvider,
   type Target,
-  troubleOf,
 } from '../provider.ts'
 import { addressIn } from '../target.ts'
 import { news } from './news-run.ts'
@@ -33,26 +33,27 @@ function open({ config, db, sources }: ProviderParts): SignalProvider<NewsEvent,
       const { url, rest = '' } = addressIn(text) ?? {}
       return (
         url && {
-          target: { name: nameOf(url), url, idIn: (channel) => originAt(url, channel).id },
+          target: { name: nameOf(url), url, idIn: (channel) => targetAt(url, channel).id },
           rest,
         }
       )
     },
     plan: ({ name, url }, context) =>
       plan(feeds, url, context).catch((error: unknown) => {
-        const { feed, trouble } = messages[context.language]
-        return feed.cannotWatch(name, trouble[troubleOf(error)])
+        const { feed, providerError } = messages[context.language]
+        return feed.cannotWatch(name, providerError[providerErrorOf(error)])
       }),
     poller: feeds.poller,
     // A poll has already left out all that is not new.
     react: () => ({ trigger: { kind: 'news' } }),
-    describe: (event, origin, language) => describeNews(event, origin, messages[language]),
+    describe: (event, watchTarget, language) =>
+      describeNews(event, watchTarget, messages[language]),
     nameOfCount({ type, change }, language) {
       const words = messages[language].event
       return `${words.type[type]} ${words.change[change]}`
     },
-    evidence: ({ stored, origin, language }) =>
-      newsEvidence(stored.event, origin.details, messages[language]),
+    evidence: ({ stored, watchTarget, language }) =>
+      newsEvidence(stored.event, watchTarget.details, messages[language]),
   }
 }
 
@@ -60,7 +61,7 @@ function open({ config, db, sources }: ProviderParts): SignalProvider<NewsEvent,
 async function plan(
   feeds: Feeds,
   url: URL,
-  { channel, language, wish, hasModel }: PlanContext,
+  { channel, language, watchOptions, hasModel }: PlanContext,
 ): Promise<Plan | string> {
   const { feed: words } = messages[language]
   if (url.username || url.password) return words.noLogin
@@ -68,14 +69,14 @@ async function plan(
   const cursor = await feeds.baseline(url.href, channel, signal).catch((error: unknown) => {
     if (!signal.aborted) throw error
   })
-  const details = originAt(url, channel, cursor?.memory.type)
+  const details = targetAt(url, channel, cursor?.memory.type)
   const { intervalMs } = feeds.poller
   const pollAt = new Date(Date.now() + (cursor ? intervalMs : 0))
-  const { instruction } = wish
+  const { instruction } = watchOptions
   const lines = [
     words.watching[cursor?.memory.type ?? 'slow'](details.name),
     words.checks(Math.ceil(intervalMs / 60_000)),
     hasModel ? instruction && words.whatMatters(instruction) : words.noModel(Boolean(instruction)),
   ].flatMap((line) => line || [])
-  return { origin: { details, pollAt }, wish, lines, cursor }
+  return { watchTarget: { details, pollAt }, watchOptions, lines, cursor }
 }

@@ -1,7 +1,7 @@
 import type { Messages } from '../../i18n/en.ts'
 import { isoDay } from '../../lib/text.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { EventEvidence } from '../../research/watched.ts'
 import type { Description } from '../provider.ts'
 import type { NewsEntry, NewsEvent } from './payloads.ts'
@@ -10,11 +10,11 @@ import type { NewsEntry, NewsEvent } from './payloads.ts'
 
 export function describeNews(
   event: NewsEvent,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   words: Messages,
 ): Description {
   const { change, count, title } = event
-  const topic = words.feed.topic[change](origin.name)
+  const topic = words.feed.topic[change](watchTarget.name)
   const entries = event.entries.map((entry) => passagesOf(event, entry, words).join('\n'))
   // The supervisor decides on the signal alone, so it holds every entry.
   const signal = [topic, ...entries].join('\n\n')
@@ -23,13 +23,17 @@ export function describeNews(
 
 export function newsEvidence(
   event: NewsEvent,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   words: Messages,
 ): EventEvidence {
   const { change, entries, count, at } = event
   const day = isoDay(new Date(at))
   const groups = entries.map((entry, index): EvidenceGroup => {
-    const page = { location: origin.url ?? origin.name, title: origin.name, date: day }
+    const page = {
+      location: watchTarget.url ?? watchTarget.name,
+      title: watchTarget.name,
+      date: day,
+    }
     const item = { location: entry.url ?? page.location, title: entry.title, date: entry.date }
     const source: Source = change === 'changed' ? page : item
     return {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { cleanBody, cleanName } from '../clean.ts'
 import type { AlertEvent } from '../repository/payloads.ts'
 import { Address, Body, Name, Time } from './fields.ts'
@@ -75,12 +75,12 @@ export function alertEvent(kind: AlertKind, alert: Alert, step: AlertStep): Aler
 
 /** Code scanning also reports on other branches. A dismissal by a person names none. */
 export function isOnDefaultBranch(
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   alert: Alert,
   ref?: string | null,
 ): boolean {
   const named = ref || instanceOf(alert)?.ref
-  return !named || named.replace(/^refs\/heads\//, '') === origin.defaultBranch
+  return !named || named.replace(/^refs\/heads\//, '') === watchTarget.defaultBranch
 }
 
 function timeOf(alert: Alert, step: AlertStep): string {

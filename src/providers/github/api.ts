@@ -3,11 +3,11 @@ import type { z } from 'zod'
 import type { GitHubConfig } from '../../config/config.ts'
 import { Unavailable } from '../provider.ts'
 import { createInstallations } from './installations.ts'
-import { attempt, createRequest, isTrouble } from './requests.ts'
+import { attempt, createRequest, isProviderError } from './requests.ts'
 
 const REPOSITORY_NAME = /^\w[\w.-]*\/(?!\.\.?$)[\w.-]+$/
 
-export interface Answer {
+export interface ApiResponse {
   /** 304 if the ETag still holds. */
   status: number
   data: unknown
@@ -24,7 +24,7 @@ interface Asking {
 export interface RepositoryApi {
   signal: AbortSignal
   /** `path` is what follows `/repos/owner/name`, already encoded. */
-  get(path: string, asking?: Asking): Promise<Answer>
+  get(path: string, asking?: Asking): Promise<ApiResponse>
   hasCredentials(): Promise<boolean>
 }
 
@@ -44,11 +44,11 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
     key: string | undefined,
     asking: Asking,
     signal: AbortSignal,
-  ): Promise<Answer> {
+  ): Promise<ApiResponse> {
     const headers = { authorization: key && `token ${key}`, 'if-none-match': asking.etag }
-    const reading = { parseSuccessResponseBody: !asking.isStream }
+    const listContext = { parseSuccessResponseBody: !asking.isStream }
     return attempt(signal, (limited) =>
-      request({ method: 'GET', url, headers, request: { signal: limited, ...reading } }).catch(
+      request({ method: 'GET', url, headers, request: { signal: limited, ...listContext } }).catch(
         acceptUnchanged,
       ),
     )
@@ -63,7 +63,7 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
       try {
         return await send(url, key, asking, signal)
       } catch (error) {
-        if (key === token || !isTrouble(error, 'bad-key')) throw error
+        if (key === token || !isProviderError(error, 'bad-key')) throw error
         // Reinstalling the App revokes the tokens that were kept.
         installations?.forget(repository)
         return send(url, await tokenFor(repository, signal), asking, signal)
@@ -80,12 +80,12 @@ export function parseAnswer<Shape extends z.ZodType>(shape: Shape, data: unknown
 }
 
 /** Only the query of GitHub's link is taken, so that the token goes to no other address. */
-export function nextPage(path: string, { headers }: Answer): string | undefined {
+export function nextPage(path: string, { headers }: ApiResponse): string | undefined {
   const query = /<[^<>?]*\?([^<>]*)>;\s*rel="next"/.exec(headers.link ?? '')?.[1]
   return query && `${path.split('?')[0]}?${new URLSearchParams(query)}`
 }
 
-function acceptUnchanged(error: unknown): Answer {
+function acceptUnchanged(error: unknown): ApiResponse {
   if (error instanceof RequestError && error.response?.status === 304) return error.response
   throw error
 }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { excerptOf } from '../../documents/logs/excerpt.ts'
 import { unique } from '../../lib/text.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
-import { troubleOf } from '../provider.ts'
+import { providerErrorOf } from '../provider.ts'
 import type { Examination, FailedJob, RunEvent } from '../repository/payloads.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { Address, Name, Time } from './fields.ts'
@@ -36,7 +36,7 @@ const Page = z.union([
 
 export async function examine(api: RepositoryApi, run: RunEvent): Promise<Examination> {
   const [, kind, id, attempt] = /^(run|suite):(\d+)(?::(\d+))?$/.exec(run.ref ?? '') ?? []
-  if (!kind) return { jobs: [], trouble: 'not-found' }
+  if (!kind) return { jobs: [], providerError: 'not-found' }
   const isSuite = kind === 'suite'
   const path = isSuite
     ? `/check-suites/${id}/check-runs`
@@ -45,7 +45,7 @@ export async function examine(api: RepositoryApi, run: RunEvent): Promise<Examin
     const failed = await listFailed(api, path)
     return { jobs: await describe(failed, isSuite ? readOutput : (job) => readLog(api, job.id)) }
   } catch (error) {
-    return { jobs: [], trouble: troubleOf(error) }
+    return { jobs: [], providerError: providerErrorOf(error) }
   }
 }
 
@@ -81,7 +81,7 @@ function describe(
       if (!chosen.includes(job)) return failed
       return read(job).then(
         (log) => ({ ...failed, log }),
-        (error: unknown) => ({ ...failed, trouble: troubleOf(error) }),
+        (error: unknown) => ({ ...failed, providerError: providerErrorOf(error) }),
       )
     }),
   )

@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import { oneLine } from '../../lib/text.ts'
 import { isWebAddress } from '../../report/links.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { cleanBody, cleanName } from '../clean.ts'
 
 export const Name = z.string().transform(cleanName)
@@ -52,7 +52,7 @@ export const Repository = z
     default_branch: Name.nullish(),
   })
   .transform(
-    (repository): OriginDetails => ({
+    (repository): TargetDetails => ({
       id: String(repository.id),
       name: repository.full_name,
       url: repository.html_url,
@@ -61,11 +61,11 @@ export const Repository = z
     }),
   )
 
-export function isOrigin(
+export function isTarget(
   repository: { id: number } | null | undefined,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
 ): boolean {
-  return String(repository?.id) === origin.id
+  return String(repository?.id) === watchTarget.id
 }
 
 export function forkBranch(owner: string | undefined, branch: string): string {

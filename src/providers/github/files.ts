@@ -7,7 +7,7 @@ import type { PullEvent, RunEvent } from '../repository/payloads.ts'
 import type { Change } from '../repository/reader.ts'
 import { parseAnswer, type RepositoryApi } from './api.ts'
 import { Address } from './fields.ts'
-import { isTrouble } from './requests.ts'
+import { isProviderError } from './requests.ts'
 
 const MAX_CHANGES = 100
 const MAX_PATCH_CHARACTERS = 4000
@@ -50,7 +50,7 @@ export async function readFile(
   if (!encoded) return undefined
   const query = commit ? `?${new URLSearchParams({ ref: commit })}` : ''
   const answer = await api.get(`/contents/${encoded}${query}`).catch((error: unknown) => {
-    if (!isTrouble(error, 'not-found')) throw error
+    if (!isProviderError(error, 'not-found')) throw error
   })
   const file = Contents.safeParse(answer?.data).data
   if (!file) return undefined

@@ -1,9 +1,9 @@
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { Unavailable } from '../provider.ts'
 import { parseAnswer, type RepositoryApi } from './api.ts'
 import { Repository } from './fields.ts'
 import { headOf, Issue, Pull } from './numbered.ts'
-import { isTrouble } from './requests.ts'
+import { isProviderError } from './requests.ts'
 
 export interface FoundNumbered {
   type: 'issue' | 'pull'
@@ -13,18 +13,18 @@ export interface FoundNumbered {
   head?: string
 }
 
-export async function findRepository(api: RepositoryApi): Promise<OriginDetails> {
+export async function findRepository(api: RepositoryApi): Promise<TargetDetails> {
   return parseAnswer(Repository, (await api.get('')).data)
 }
 
 export async function findNumbered(
   api: RepositoryApi,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   number: number,
 ): Promise<FoundNumbered> {
   const { data } = await api.get(`/issues/${number}`).catch((cause: unknown) => {
     // A deleted issue answers 410.
-    throw isTrouble(cause, 'expired') ? new Unavailable('not-found', { cause }) : cause
+    throw isProviderError(cause, 'expired') ? new Unavailable('not-found', { cause }) : cause
   })
   const issue = parseAnswer(Issue, data)
   // A transferred issue redirects to its number in another repository.
@@ -36,6 +36,6 @@ export async function findNumbered(
     type: 'pull',
     title: pull.title,
     state: pull.merged_at ? 'merged' : state,
-    head: headOf(origin, pull),
+    head: headOf(watchTarget, pull),
   }
 }

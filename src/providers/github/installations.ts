@@ -2,7 +2,13 @@ import { createAppAuth } from '@octokit/auth-app'
 import { RequestError } from '@octokit/request-error'
 import type { GitHubConfig } from '../../config/config.ts'
 import { Unavailable } from '../provider.ts'
-import { createRequest, isTrouble, REQUEST_TIMEOUT_MS, SILENT, unavailable } from './requests.ts'
+import {
+  createRequest,
+  isProviderError,
+  REQUEST_TIMEOUT_MS,
+  SILENT,
+  unavailable,
+} from './requests.ts'
 
 /** A token lasts an hour. */
 const TOKEN_KEPT_MS = 30 * 60_000
@@ -32,7 +38,7 @@ export function createInstallations(
       if (!(cause instanceof RequestError)) throw new Unavailable('bad-key', { cause })
       const error = unavailable(cause)
       // A suspended installation is found, and then refused its token.
-      if (isTrouble(error, 'not-found', 'forbidden')) return undefined
+      if (isProviderError(error, 'not-found', 'forbidden')) return undefined
       throw error
     }
   }

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { Topic } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { ALERT_KINDS, Alert, type AlertKind, alertEvent, isOnDefaultBranch } from './alerts.ts'
 import type { RepositoryApi } from './api.ts'
 import { Issue, issueEvent, labelsOf, Pull, pullEvent, type Step } from './numbered.ts'
 import { Release, releaseEvent } from './releases.ts'
-import { isTrouble } from './requests.ts'
+import { isProviderError } from './requests.ts'
 import { isCi, runEvent, Workflow, WorkflowRun } from './runs.ts'
 
 /** A list shows only the present, so seeing an item reopened or marked ready takes its last phase. */
@@ -14,7 +14,7 @@ export const Phase = z.enum(['draft', 'closed'])
 export type Phase = z.infer<typeof Phase>
 
 interface Context {
-  origin: OriginDetails
+  watchTarget: TargetDetails
   /** The item's phase when it was last seen. */
   was: Phase | undefined
   workflowName(id: number): Promise<string | null | undefined>
@@ -42,12 +42,14 @@ export const LISTS: List[] = [
     path: '/actions/runs?per_page=100',
     items: z.object({ workflow_runs: Items }).transform((page) => page.workflow_runs),
     order: 'created_at',
-    async eventsOf(item, { origin, workflowName }) {
+    async eventsOf(item, { watchTarget, workflowName }) {
       const run = WorkflowRun.parse(item)
       if (!run.conclusion || !isCi(run)) return []
       // A workflow with a `run-name` has that in both fields, and its own name in neither.
       const isRenamed = run.name === run.display_title
-      return [runEvent(origin, run, isRenamed ? await workflowName(run.workflow_id) : undefined)]
+      return [
+        runEvent(watchTarget, run, isRenamed ? await workflowName(run.workflow_id) : undefined),
+      ]
     },
   },
   {
@@ -89,7 +91,7 @@ export function workflowNames(api: RepositoryApi): Context['workflowName'] {
   return async (id) => {
     if (!names.has(id)) {
       const answer = await api.get(`/actions/workflows/${id}`).catch((error: unknown) => {
-        if (!isTrouble(error, 'not-found', 'forbidden', 'expired')) throw error
+        if (!isProviderError(error, 'not-found', 'forbidden', 'expired')) throw error
       })
       names.set(id, Workflow.safeParse(answer?.data).data?.name)
     }
@@ -105,9 +107,9 @@ function alertList(kind: AlertKind): List {
     path: `/${kind}/alerts?${NEWEST_FIRST}${hiding}`,
     items: Items,
     order: 'updated_at',
-    async eventsOf(item, { origin, was }) {
+    async eventsOf(item, { watchTarget, was }) {
       const alert = Alert.parse(item)
-      if (!isOnDefaultBranch(origin, alert)) return []
+      if (!isOnDefaultBranch(watchTarget, alert)) return []
       if (alert.state !== 'open') return [alertEvent(kind, alert, 'closed')]
       return [alertEvent(kind, alert, was === 'closed' ? 'reopened' : 'created')]
     },

@@ -3,7 +3,7 @@ import { excerptOf } from '../../documents/logs/excerpt.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import { Unavailable } from '../provider.ts'
 import type { RepositoryApi } from './api.ts'
-import { isTrouble } from './requests.ts'
+import { isProviderError } from './requests.ts'
 
 const MAX_LOG_BYTES = 200 * 1024 * 1024
 const MAX_READING_MS = 2 * 60_000
@@ -21,7 +21,7 @@ async function awaitLog(api: RepositoryApi, jobId: number): Promise<Log> {
     try {
       return await openLog(api, jobId)
     } catch (error) {
-      if (!isTrouble(error, 'not-found')) throw error
+      if (!isProviderError(error, 'not-found')) throw error
     }
     await sleep(delayMs, undefined, { signal: api.signal }).catch(() => api.signal.throwIfAborted())
   }

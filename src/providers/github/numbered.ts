@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { unique } from '../../lib/text.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { IssueEvent, PullEvent } from '../repository/payloads.ts'
 import {
   Address,
@@ -8,7 +8,7 @@ import {
   Body,
   forkBranch,
   Identified,
-  isOrigin,
+  isTarget,
   Name,
   Sha,
   Time,
@@ -67,8 +67,8 @@ export function pullEvent(pull: Pull, step: Step): PullEvent | undefined {
   }
 }
 
-export function headOf(origin: OriginDetails, { head }: Pull): string {
-  if (isOrigin(head.repo, origin)) return head.ref
+export function headOf(watchTarget: TargetDetails, { head }: Pull): string {
+  if (isTarget(head.repo, watchTarget)) return head.ref
   return forkBranch((head.repo?.owner ?? head.user)?.name, head.ref)
 }
 

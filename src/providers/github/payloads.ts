@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Alert, type AlertKind, type AlertStep, alertEvent, isOnDefaultBranch } from './alerts.ts'
 import { Name } from './fields.ts'
@@ -37,17 +37,17 @@ const ALERT_STEPS = new Map<unknown, AlertStep>([
 export function eventOf(
   name: string,
   payload: Payload,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
 ): RepositoryEvent | undefined {
   switch (name) {
     case 'workflow_run': {
       if (payload.action !== 'completed') return undefined
       const { workflow_run: run, workflow } = RunPayload.parse(payload)
-      return isCi(run) ? runEvent(origin, run, workflow?.name) : undefined
+      return isCi(run) ? runEvent(watchTarget, run, workflow?.name) : undefined
     }
     case 'check_suite':
       if (payload.action !== 'completed') return undefined
-      return suiteEvent(origin, SuitePayload.parse(payload).check_suite)
+      return suiteEvent(watchTarget, SuitePayload.parse(payload).check_suite)
     case 'issues': {
       const step = stepOf(payload)
       return step && issueEvent(IssuePayload.parse(payload).issue, step)
@@ -60,13 +60,13 @@ export function eventOf(
       if (payload.action !== 'published' && payload.action !== 'released') return undefined
       return releaseEvent(ReleasePayload.parse(payload).release)
     case 'dependabot_alert':
-      return alertIn(payload, 'dependabot', origin)
+      return alertIn(payload, 'dependabot', watchTarget)
     case 'code_scanning_alert':
-      return alertIn(payload, 'code-scanning', origin)
+      return alertIn(payload, 'code-scanning', watchTarget)
     case 'secret_scanning_alert':
-      return alertIn(payload, 'secret-scanning', origin)
+      return alertIn(payload, 'secret-scanning', watchTarget)
     case 'push':
-      return pushEvent(origin, Push.parse(payload))
+      return pushEvent(watchTarget, Push.parse(payload))
     default:
       return undefined
   }
@@ -93,10 +93,10 @@ function stepOf(payload: Payload): Step | undefined {
 function alertIn(
   payload: Payload,
   kind: AlertKind,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
 ): RepositoryEvent | undefined {
   const step = ALERT_STEPS.get(payload.action)
   if (!step) return undefined
   const { alert, ref } = AlertPayload.parse(payload)
-  return isOnDefaultBranch(origin, alert, ref) ? alertEvent(kind, alert, step) : undefined
+  return isOnDefaultBranch(watchTarget, alert, ref) ? alertEvent(kind, alert, step) : undefined
 }

@@ -1,5 +1,5 @@
 import type { GitHubConfig } from '../../config/config.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { Poller } from '../provider.ts'
 import type { RepositoryReader } from '../repository/reader.ts'
 import { createConnect } from './api.ts'
@@ -14,9 +14,13 @@ export interface GitHub extends Required<RepositoryReader> {
   /** The host that links to its pages have. */
   host: string
   /** Follows a rename. Throws `Unavailable`. */
-  findRepository(name: string, signal: AbortSignal): Promise<OriginDetails>
+  findRepository(name: string, signal: AbortSignal): Promise<TargetDetails>
   /** Throws `Unavailable`. */
-  findNumbered(origin: OriginDetails, number: number, signal: AbortSignal): Promise<FoundNumbered>
+  findNumbered(
+    watchTarget: TargetDetails,
+    number: number,
+    signal: AbortSignal,
+  ): Promise<FoundNumbered>
   /** Absent without a webhook secret. Throws `Rejection`. Undefined if no repository is named. */
   receive?: Receiver
 }
@@ -24,17 +28,19 @@ export interface GitHub extends Required<RepositoryReader> {
 export function createGitHub(config: GitHubConfig): GitHub {
   const connect = createConnect(config)
   const host = webHostOf(config.apiUrl)
-  const urlOf = (origin: OriginDetails): string => origin.url ?? `https://${host}/${origin.name}`
+  const urlOf = (watchTarget: TargetDetails): string =>
+    watchTarget.url ?? `https://${host}/${watchTarget.name}`
   return {
     host,
     poller: createPoller(config, connect),
     findRepository: (name, signal) => findRepository(connect(name, signal)),
-    findNumbered: (origin, number, signal) =>
-      findNumbered(connect(origin.name, signal), origin, number),
-    examine: (origin, run, signal) => examine(connect(origin.name, signal), run),
-    changes: (origin, event, signal) =>
-      readChanges(connect(origin.name, signal), event, urlOf(origin)),
-    file: (origin, at, signal) => readFile(connect(origin.name, signal), at, urlOf(origin)),
+    findNumbered: (watchTarget, number, signal) =>
+      findNumbered(connect(watchTarget.name, signal), watchTarget, number),
+    examine: (watchTarget, run, signal) => examine(connect(watchTarget.name, signal), run),
+    changes: (watchTarget, event, signal) =>
+      readChanges(connect(watchTarget.name, signal), event, urlOf(watchTarget)),
+    file: (watchTarget, at, signal) =>
+      readFile(connect(watchTarget.name, signal), at, urlOf(watchTarget)),
     ...(config.webhookSecret && { receive: createReceiver(config.webhookSecret) }),
   }
 }

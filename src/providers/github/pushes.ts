@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { PushEvent } from '../repository/payloads.ts'
 import { Address, Author, CommitTitle, Name, Sha, Time } from './fields.ts'
 
@@ -19,10 +19,10 @@ export const Push = z.object({
 })
 
 export function pushEvent(
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   push: z.infer<typeof Push>,
 ): PushEvent | undefined {
-  const { defaultBranch: branch } = origin
+  const { defaultBranch: branch } = watchTarget
   const { repository } = push
   const commit = push.head_commit ?? Commit.safeParse(push.commits?.at(-1)).data
   if (!branch || push.ref !== `refs/heads/${branch}` || push.deleted || !commit) return undefined

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { type List, Phase, workflowNames } from './lists.ts'
@@ -23,9 +23,9 @@ export const Bookmark = z.object({
 })
 export type Bookmark = z.infer<typeof Bookmark>
 
-export interface Reading {
+export interface ListContext {
   api: RepositoryApi
-  origin: OriginDetails
+  watchTarget: TargetDetails
   since: number
   now: number
   onMalformed(list: string): void
@@ -50,16 +50,16 @@ type Item = z.infer<typeof Glance> & { json: unknown }
 export async function readList(
   list: List,
   bookmark: Bookmark,
-  reading: Reading,
+  listContext: ListContext,
 ): Promise<{ events: RepositoryEvent[]; bookmark: Bookmark }> {
-  const { api, since, now } = reading
+  const { api, since, now } = listContext
   const floor = Math.max(since, (bookmark.readAt ?? 0) - MARGIN_MS)
   const depth = Math.min(floor, bookmark.unfinishedAt ?? floor)
   const listed = await readPages(api, list, bookmark.etag, depth)
   if (!listed) return { events: [], bookmark: { ...bookmark, readAt: now } }
   const items = listed.pages.flat()
   const touched = items.filter((item) => touchedAt(item) >= floor).reverse()
-  const events = await translate(list, touched, bookmark, reading)
+  const events = await translate(list, touched, bookmark, listContext)
   const lateFloor = Math.min(floor, Math.max(since, now - MAX_LATE_MS))
   const isAwaitingDeeper = unfinishedAt(listed.pages.slice(1).flat(), now) !== undefined
   return {
@@ -103,14 +103,16 @@ async function translate(
   list: List,
   items: Item[],
   { phases }: Bookmark,
-  { api, origin, onMalformed }: Reading,
+  { api, watchTarget, onMalformed }: ListContext,
 ): Promise<RepositoryEvent[]> {
   const known = new Map<number | undefined, Phase>(phases)
   const workflowName = workflowNames(api)
   const events: (RepositoryEvent | undefined)[] = []
   for (const { json, number } of items) {
     try {
-      events.push(...(await list.eventsOf(json, { origin, was: known.get(number), workflowName })))
+      events.push(
+        ...(await list.eventsOf(json, { watchTarget, was: known.get(number), workflowName })),
+      )
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error
       onMalformed(list.name)

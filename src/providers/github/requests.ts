@@ -1,14 +1,14 @@
 import { request } from '@octokit/request'
 import { RequestError } from '@octokit/request-error'
 import { type Work, within } from '../../lib/waiting.ts'
-import type { Trouble } from '../../report/event.ts'
+import type { ProviderError } from '../../report/event.ts'
 import { Unavailable } from '../provider.ts'
 
 export const REQUEST_TIMEOUT_MS = 15_000
 /** What GitHub asks for when it names no time. */
 const DEFAULT_WAIT_MS = 60_000
 
-const TROUBLES: Record<number, Trouble> = {
+const PROVIDER_ERRORS: Record<number, ProviderError> = {
   401: 'bad-key',
   403: 'forbidden',
   404: 'not-found',
@@ -42,11 +42,14 @@ export function unavailable(cause: unknown): Unavailable {
   if (!(cause instanceof RequestError)) return new Unavailable('down', { cause })
   const retryAt = retryTimeOf(cause)
   if (retryAt) return new Unavailable('rate-limited', { retryAt, cause })
-  return new Unavailable(TROUBLES[cause.status] ?? 'down', { cause })
+  return new Unavailable(PROVIDER_ERRORS[cause.status] ?? 'down', { cause })
 }
 
-export function isTrouble(error: unknown, ...troubles: Trouble[]): error is Unavailable {
-  return error instanceof Unavailable && troubles.includes(error.trouble)
+export function isProviderError(
+  error: unknown,
+  ...providerErrors: ProviderError[]
+): error is Unavailable {
+  return error instanceof Unavailable && providerErrors.includes(error.providerError)
 }
 
 function retryTimeOf({ status, message, response }: RequestError): Date | undefined {

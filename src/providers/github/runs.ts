@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { RunEvent } from '../repository/payloads.ts'
 import {
   Address,
@@ -7,7 +7,7 @@ import {
   CommitTitle,
   forkBranch,
   Identified,
-  isOrigin,
+  isTarget,
   Name,
   Sha,
   Time,
@@ -56,16 +56,16 @@ export function isCi({ event, path }: WorkflowRun): boolean {
 }
 
 export function runEvent(
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   run: WorkflowRun,
   workflowName?: string | null,
 ): RunEvent {
   const attempt = run.run_attempt ?? 1
-  const isFork = !isOrigin(run.head_repository, origin)
+  const isFork = !isTarget(run.head_repository, watchTarget)
   const branch = branchOf(run, isFork)
-  const on = isFork || run.event?.startsWith('pull_request') ? 'pull' : placeOf(origin, branch)
+  const on = isFork || run.event?.startsWith('pull_request') ? 'pull' : placeOf(watchTarget, branch)
   // A pull request from the default branch builds a merge, which says nothing of that branch.
-  const lane = on === 'pull' && branch === origin.defaultBranch ? `:${branch}` : branch
+  const lane = on === 'pull' && branch === watchTarget.defaultBranch ? `:${branch}` : branch
   return {
     type: 'run',
     change: changeOf(run.conclusion),
@@ -79,7 +79,7 @@ export function runEvent(
     branch,
     on,
     commit: run.head_sha,
-    pull: on === 'default-branch' ? undefined : pullOf(origin, run),
+    pull: on === 'default-branch' ? undefined : pullOf(watchTarget, run),
     order: [run.run_number, attempt],
     isRerun: attempt > 1 || REPEATING_TRIGGERS.includes(run.event ?? ''),
     ref: `run:${run.id}:${attempt}`,
@@ -88,15 +88,15 @@ export function runEvent(
 
 /** Nothing for a suite of GitHub Actions, whose workflow run tells of the same thing. */
 export function suiteEvent(
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   suite: z.infer<typeof CheckSuite>,
 ): RunEvent | undefined {
   const { app, head_sha: commit } = suite
   if (!app || app.slug === 'github-actions') return undefined
   // GitHub names no branch for a fork's commit.
   const branch = suite.head_branch ?? undefined
-  const place = branch ? placeOf(origin, branch) : 'pull'
-  const pull = place === 'default-branch' ? undefined : pullOf(origin, suite)
+  const place = branch ? placeOf(watchTarget, branch) : 'pull'
+  const pull = place === 'default-branch' ? undefined : pullOf(watchTarget, suite)
   return {
     type: 'run',
     change: changeOf(suite.conclusion),
@@ -104,7 +104,7 @@ export function suiteEvent(
     subject: `run:app-${app.id}:${branch ?? commit}`,
     at: suite.updated_at,
     title: suite.head_commit?.message || commit.slice(0, 7),
-    url: origin.url && `${origin.url}/commit/${commit}/checks?check_suite_id=${suite.id}`,
+    url: watchTarget.url && `${watchTarget.url}/commit/${commit}/checks?check_suite_id=${suite.id}`,
     pipeline: app.name || String(app.id),
     branch,
     on: pull ? 'pull' : place,
@@ -133,11 +133,11 @@ function branchOf(run: WorkflowRun, isFork: boolean): string | undefined {
   return isFork ? forkBranch(owner?.name, run.head_branch) : run.head_branch
 }
 
-function placeOf(origin: OriginDetails, branch: string | undefined): RunEvent['on'] {
-  return branch && branch === origin.defaultBranch ? 'default-branch' : 'branch'
+function placeOf(watchTarget: TargetDetails, branch: string | undefined): RunEvent['on'] {
+  return branch && branch === watchTarget.defaultBranch ? 'default-branch' : 'branch'
 }
 
 /** GitHub also lists the pull requests that forks open to take in this repository's branch. */
-function pullOf(origin: OriginDetails, ended: z.infer<typeof Ended>): number | undefined {
-  return ended.pull_requests?.find((pull) => isOrigin(pull?.base?.repo, origin))?.number
+function pullOf(watchTarget: TargetDetails, ended: z.infer<typeof Ended>): number | undefined {
+  return ended.pull_requests?.find((pull) => isTarget(pull?.base?.repo, watchTarget))?.number
 }

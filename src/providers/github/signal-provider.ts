@@ -1,4 +1,4 @@
-import type { Realm } from '../../db/tables/origins.ts'
+import type { Mode } from '../../db/tables/watch-targets.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { ProviderPlugin } from '../provider.ts'
 import {
@@ -10,7 +10,7 @@ import {
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
 import { repositoryRuns } from '../repository/feature.ts'
-import { ownWish, TOPICS, topicsOf } from '../repository/options.ts'
+import { ownWatchOptions, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
@@ -20,7 +20,7 @@ import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
 export const gitHubProvider: ProviderPlugin = { open, feature: repositoryRuns }
 
 function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
-  const { config, db, realm, record } = parts
+  const { config, db, mode, record } = parts
   const github = createGitHub(config.github)
   return {
     ...repositoryEvents(db, github),
@@ -28,10 +28,11 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     needsListing: true,
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
-      withoutIdleFilters(await plan(github, realm, target, context), context.language),
+      withoutIdleFilters(await plan(github, mode, target, context), context.language),
     poller: {
       ...github.poller,
-      topicsOf: (wish) => TOPICS.filter((topic) => topicsOf(ownWish(wish)).includes(topic)),
+      topicsOf: (watchOptions) =>
+        TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
     },
     webhooks: github.receive && { '/webhooks/github': gitHubWebhook(db, record, github.receive) },
   }
@@ -39,33 +40,38 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
 
 async function plan(
   github: GitHub,
-  realm: Realm,
+  mode: Mode,
   target: Repository,
-  { wish: asked, language, refusalOf, signal }: PlanContext,
+  { watchOptions: asked, language, refusalOf, signal }: PlanContext,
 ): Promise<Plan | string> {
   const { name, number, host = github.host } = target
-  const wish = ownWish(asked)
+  const watchOptions = ownWatchOptions(asked)
   const words = messages[language]
   // Behind a proxy, only the repository's own address tells which GitHub this is.
   if (![github.host, PUBLIC_HOST].includes(host)) return words.watch.otherHost(github.host)
   const details = await github.findRepository(name, signal)
   const isThere = host === github.host || details.url?.startsWith(`https://${host}/`)
   if (!isThere) return words.watch.otherHost(github.host)
-  const origin = { details, pollAt: new Date() }
+  const watchTarget = { details, pollAt: new Date() }
   const refusal = await refusalOf(details)
   if (refusal) return refusal
   const minutes = Math.ceil(github.poller.intervalMs / 60_000)
-  const how = words.watch.checks(minutes, realm === 'server' && github.receive !== undefined)
+  const how = words.watch.checks(minutes, mode === 'server' && github.receive !== undefined)
   if (number === undefined)
-    return { origin, wish, lines: [...promiseOf(wish, details, words), how] }
+    return { watchTarget, watchOptions, lines: [...promiseOf(watchOptions, details, words), how] }
 
   const full = `${details.name}#${number}`
-  if (wish.topics.length + wish.filters.length > 0) return words.watch.takesNoFilters(full)
+  if (watchOptions.topics.length + watchOptions.filters.length > 0)
+    return words.watch.takesNoFilters(full)
   const found = await github.findNumbered(details, number, signal).catch((error: unknown) => {
-    if (!(error instanceof Unavailable && error.trouble === 'not-found')) throw error
+    if (!(error instanceof Unavailable && error.providerError === 'not-found')) throw error
   })
   if (!found) return words.watch.notFound(full)
   if (found.state !== 'open') return words.watch.hasEnded(full, words.event.state[found.state])
   const only = { number, head: found.head }
-  return { origin, wish: { ...wish, only }, lines: [words.watch.follows[found.type](full), how] }
+  return {
+    watchTarget,
+    watchOptions: { ...watchOptions, only },
+    lines: [words.watch.follows[found.type](full), how],
+  }
 }

@@ -1,12 +1,12 @@
 import { Webhooks } from '@octokit/webhooks'
 import { z } from 'zod'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { type Delivery, Rejection } from '../provider.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Repository } from './fields.ts'
 import { eventOf, Payload } from './payloads.ts'
 
-type Received = { origin: OriginDetails; event?: RepositoryEvent } | undefined
+type Received = { watchTarget: TargetDetails; event?: RepositoryEvent } | undefined
 
 export type Receiver = (delivery: Delivery) => Promise<Received>
 
@@ -45,10 +45,10 @@ function decode(text: string, contentType = ''): unknown {
 function translate(name: string, json: unknown): Received {
   try {
     const payload = Payload.parse(json)
-    const origin = Addressed.parse(payload).repository
-    if (!origin) return undefined
-    const event = eventOf(name, payload, origin)
-    return event ? { origin, event } : { origin }
+    const watchTarget = Addressed.parse(payload).repository
+    if (!watchTarget) return undefined
+    const event = eventOf(name, payload, watchTarget)
+    return event ? { watchTarget, event } : { watchTarget }
   } catch (error) {
     if (!(error instanceof z.ZodError)) throw error
     const faults = error.issues

@@ -1,18 +1,18 @@
 import type { Db } from '../../db/schema.ts'
 import type { StoredEvent } from '../../db/tables/events.ts'
-import type { Origin } from '../../db/tables/origins.ts'
+import type { WatchTarget } from '../../db/tables/watch-targets.ts'
 import type { Watch } from '../../db/tables/watches.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { isoDay } from '../../lib/text.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
 import type { EventEvidence } from '../../research/watched.ts'
-import { troubleOf, unlessUnavailable } from '../provider.ts'
+import { providerErrorOf, unlessUnavailable } from '../provider.ts'
 import { isSecurityReport, visibleText, wordsIn } from './bug-report.ts'
 import { diffEvidence, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logEvidence, whyNeedless } from './failure-evidence.ts'
 import { isWantedOnlyIfBug } from './matching.ts'
-import { ownWish } from './options.ts'
+import { ownWatchOptions } from './options.ts'
 import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 import type { Change, RepositoryReader } from './reader.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
@@ -21,7 +21,7 @@ import { headlineOf, particularsOf, topicOf } from './wording.ts'
 export interface Enquiry {
   db: Db
   watch: Watch
-  origin: Origin
+  watchTarget: WatchTarget
   stored: StoredEvent<RepositoryEvent>
   reader: RepositoryReader
   examine: Examiner
@@ -53,7 +53,7 @@ export async function evidenceOn(enquiry: Enquiry): Promise<EventEvidence> {
     groups,
     isSecurity: isSecurityReport(event),
     wordCount: wordsIn(event),
-    isWantedOnlyIfBug: isWantedOnlyIfBug(ownWish(enquiry.watch.wish), event),
+    isWantedOnlyIfBug: isWantedOnlyIfBug(ownWatchOptions(enquiry.watch.watchOptions), event),
   }
 }
 
@@ -93,37 +93,43 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
 }
 
 /** Reads the repository as it was at the event's commit. */
-export function fileReader({ reader, origin, stored: { event }, signal }: Enquiry): ReadFile {
+export function fileReader({ reader, watchTarget, stored: { event }, signal }: Enquiry): ReadFile {
   const commit = 'commit' in event ? event.commit : undefined
   return async (path) =>
-    reader.file?.(origin.details, { path, commit }, signal).catch(unlessUnavailable)
+    reader.file?.(watchTarget.details, { path, commit }, signal).catch(unlessUnavailable)
 }
 
 async function changesOf(
-  { reader, origin, words, signal }: Enquiry,
+  { reader, watchTarget, words, signal }: Enquiry,
   event: RunEvent | PullEvent,
 ): Promise<{ changes: Change[]; caveats: string[] }> {
   try {
-    return { changes: (await reader.changes?.(origin.details, event, signal)) ?? [], caveats: [] }
+    return {
+      changes: (await reader.changes?.(watchTarget.details, event, signal)) ?? [],
+      caveats: [],
+    }
   } catch (error) {
-    return { changes: [], caveats: [words.caveat.noDiff(words.trouble[troubleOf(error)])] }
+    return {
+      changes: [],
+      caveats: [words.caveat.noDiff(words.providerError[providerErrorOf(error)])],
+    }
   }
 }
 
 function accountOf(enquiry: Enquiry, body: string): EvidenceGroup {
-  const { origin, stored, words } = enquiry
+  const { watchTarget, stored, words } = enquiry
   const { event } = stored
-  const head = `${headlineOf(event, words)}\n${particularsOf(event, origin.details, words)}`
+  const head = `${headlineOf(event, words)}\n${particularsOf(event, watchTarget.details, words)}`
   const [first = '', ...rest] = (body.match(PASSAGE) ?? []).map((text) => text.trim())
   const texts = [`${head}\n${first}`.trim(), ...rest].filter(Boolean)
   const source = sourceOf(enquiry)
   return {
-    label: topicOf(event, origin.details, words),
+    label: topicOf(event, watchTarget.details, words),
     excerpts: texts.map((text) => ({ source, text })),
   }
 }
 
-function sourceOf({ origin: { details }, stored: { event }, words }: Enquiry): Source {
+function sourceOf({ watchTarget: { details }, stored: { event }, words }: Enquiry): Source {
   const location = event.url ?? details.url ?? details.name
   return { location, title: headlineOf(event, words), publisher: details.name }
 }

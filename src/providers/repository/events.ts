@@ -13,14 +13,14 @@ import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
 import { compareInTime, createExaminer } from './examiner.ts'
 import { markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
-import { ownWish, wishText } from './options.ts'
+import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
-import { parseWish } from './wish.ts'
+import { parseWatchOptions } from './watch-options.ts'
 import { descriptionOf, updateOf } from './wording.ts'
 
-/** The origin's later events wait for this. */
+/** The watch target's later events wait for this. */
 const COMPARING_MS = 30_000
 
 /** All that the providers of runs, issues, pull requests, releases and alerts have in common. */
@@ -37,33 +37,35 @@ export function repositoryEvents(
     words: messages[context.language],
   })
   return {
-    parseOptions: parseWish,
-    writeOptions: (wish) => wishText(ownWish(wish)),
-    async onEvent({ event, originKey }) {
+    parseOptions: parseWatchOptions,
+    writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
+    async onEvent({ event, targetKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
-        await markFlakes(db, originKey, event)
+        await markFlakes(db, targetKey, event)
       }
     },
     concerns: (stored, watch) =>
-      concerns(ownWish(watch.wish), stored.event) &&
-      // Alerts are polled only while they are wished for, so a new wish can turn up old ones.
-      !(stored.event.type === 'alert' && predates(stored, watch.wishedAt)),
+      concerns(ownWatchOptions(watch.watchOptions), stored.event) &&
+      // Alerts are polled only while they are wished for, so a new options can turn up old ones.
+      !(stored.event.type === 'alert' && predates(stored, watch.optionsSetAt)),
     isUrgent: (event) =>
       event.type === 'run'
         ? event.on === 'default-branch'
         : event.type === 'alert' && event.isLeak === true,
     async react(given) {
-      const { watch, origin, stored, subject, signal } = given
+      const { watch, watchTarget, stored, subject, signal } = given
       const { event } = stored
       const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
       const reaction = await reactTo(event, {
-        wish: ownWish(watch.wish),
+        watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
         repeats: ({ eventId }) => isRepeatOf(eventId),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
           !(await isFollowedInThread(db, given)) &&
-          wants(ownWish(watch.wish), origin.details, event, () => changedPaths(reader, given)),
+          wants(ownWatchOptions(watch.watchOptions), watchTarget.details, event, () =>
+            changedPaths(reader, given),
+          ),
       })
       const updates = reaction.updates.map((update) => ({
         card: update.card,
@@ -74,7 +76,8 @@ export function repositoryEvents(
       return { ...reaction, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
     },
     covers,
-    describe: (event, origin, language) => descriptionOf(event, origin, messages[language]),
+    describe: (event, watchTarget, language) =>
+      descriptionOf(event, watchTarget, messages[language]),
     current(events) {
       const ended = events.filter(hasEnded).map(({ subject }) => subject)
       return events.filter((event) =>
@@ -91,10 +94,10 @@ export function repositoryEvents(
 /** After downtime, a failure can arrive together with the pass that ended it. */
 async function isAlreadyMended(
   db: Db,
-  { originKey, event }: StoredEvent<RepositoryEvent>,
+  { targetKey, event }: StoredEvent<RepositoryEvent>,
 ): Promise<boolean> {
   if (event.type !== 'run') return false
-  const { event: last } = (await findLastEvent(db, originKey, event.subject)) ?? {}
+  const { event: last } = (await findLastEvent(db, targetKey, event.subject)) ?? {}
   return last !== undefined && isRun(last) && last.change === 'passed' && isLater(last, event)
 }
 
@@ -105,15 +108,17 @@ async function isFollowedInThread(
 ): Promise<boolean> {
   const { event } = stored
   if (watch.threadId || event.change === 'labeled') return false
-  const watches = await listWatches(db, { channel: watch.channel, originKey: watch.originKey })
-  return watches.some(({ threadId, wish }) => threadId && concerns(ownWish(wish), event))
+  const watches = await listWatches(db, { channel: watch.channel, targetKey: watch.targetKey })
+  return watches.some(
+    ({ threadId, watchOptions }) => threadId && concerns(ownWatchOptions(watchOptions), event),
+  )
 }
 
 async function changedPaths(
   reader: RepositoryReader,
-  { origin, stored: { event }, signal }: Situation<RepositoryEvent>,
+  { watchTarget, stored: { event }, signal }: Situation<RepositoryEvent>,
 ): Promise<string[] | undefined> {
   if (event.type !== 'run' && event.type !== 'pull') return undefined
-  const changes = reader.changes?.(origin.details, event, signal)
+  const changes = reader.changes?.(watchTarget.details, event, signal)
   return (await changes?.catch(unlessUnavailable))?.map(({ path }) => path)
 }

@@ -1,9 +1,9 @@
 import type { Db } from '../../db/schema.ts'
 import { findEvent, type StoredEvent, saveExamination } from '../../db/tables/events.ts'
-import { findOrigin } from '../../db/tables/origins.ts'
+import { findTarget } from '../../db/tables/watch-targets.ts'
 import { isSameFailure } from '../../documents/logs/symptoms.ts'
 import { untilAborted } from '../../lib/waiting.ts'
-import type { Trouble } from '../../report/event.ts'
+import type { ProviderError } from '../../report/event.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import type { Examination, FailedJob } from './payloads.ts'
 import { isRun } from './reactions.ts'
@@ -15,7 +15,7 @@ export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examina
 export type LoggedJob = FailedJob & { log: LogExcerpt }
 
 /** After one of these, reading again may go better. */
-const TRANSIENT: (Trouble | undefined)[] = ['down', 'rate-limited', 'bad-key']
+const TRANSIENT: (ProviderError | undefined)[] = ['down', 'rate-limited', 'bad-key']
 
 export function examinationOf({ examination }: StoredEvent): Examination | null {
   return examination as Examination | null
@@ -26,10 +26,10 @@ export function createExaminer(db: Db, reader: RepositoryReader): Examiner {
 
   async function examine(eventId: string, signal: AbortSignal): Promise<Examination> {
     const stored = await findEvent(db, eventId)
-    const { event, originKey } = stored
+    const { event, targetKey } = stored
     const examination = examinationOf(stored)
     if (examination) return examination
-    const { details } = await findOrigin(db, originKey)
+    const { details } = await findTarget(db, targetKey)
     const found = isRun(event) && (await reader.examine?.(details, event, signal))
     if (!found) return { jobs: [] }
     if (!mayImprove(found)) await saveExamination(db, eventId, found)
@@ -68,8 +68,10 @@ export function compareInTime(
   }
 }
 
-export function mayImprove({ jobs, trouble }: Examination): boolean {
-  return [trouble, ...jobs.map((job) => job.trouble)].some((one) => TRANSIENT.includes(one))
+export function mayImprove({ jobs, providerError }: Examination): boolean {
+  return [providerError, ...jobs.map((job) => job.providerError)].some((one) =>
+    TRANSIENT.includes(one),
+  )
 }
 
 export function jobsWithLogs({ jobs }: Examination): LoggedJob[] {

@@ -3,7 +3,7 @@ import type { StoredEvent } from '../../db/tables/events.ts'
 import { findSubject } from '../../db/tables/subjects.ts'
 import type { Watch } from '../../db/tables/watches.ts'
 import type { Messages } from '../../i18n/en.ts'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import { inGroups } from '../../lib/text.ts'
 import { type NamedLog, numbered } from '../../report/shown-log.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
@@ -52,12 +52,12 @@ export function firstLog(found: Examination, words: Messages): NamedLog | undefi
 
 /** The failed jobs, unless the log's heading names the only one, and why a log is missing. */
 export function logCaveats(found: Examination, words: Messages): string[] {
-  const { jobs, trouble } = found
-  const why = trouble ?? jobs.find((job) => job.trouble)?.trouble
+  const { jobs, providerError } = found
+  const why = providerError ?? jobs.find((job) => job.providerError)?.providerError
   const isNamed = jobs.length === jobsWithLogs(found).length && jobs.length < 2
   return [
     ...(isNamed ? [] : [jobLines(found, words).join(' · ')]),
-    ...(why ? [words.caveat.noLog(words.trouble[why])] : []),
+    ...(why ? [words.caveat.noLog(words.providerError[why])] : []),
   ]
 }
 
@@ -67,11 +67,11 @@ export async function whyNeedless(
   watch: Watch,
   stored: StoredEvent & { event: RunEvent },
   found: Examination,
-): Promise<Setback | undefined> {
-  if (found.jobs.length === 0 && !found.trouble) return 'no-job'
+): Promise<RunError | undefined> {
+  if (found.jobs.length === 0 && !found.providerError) return 'no-job'
   if (jobsWithLogs(found).length === 0) return mayImprove(found) ? 'log-down' : 'no-log'
   if (await isSuperseded(db, watch, stored)) return 'superseded'
-  const flakes = await listFlakes(db, stored.originKey, new Date(Date.now() - FLAKE_MEMORY_MS))
+  const flakes = await listFlakes(db, stored.targetKey, new Date(Date.now() - FLAKE_MEMORY_MS))
   const isKnown = flakes
     .map(examinationOf)
     .some(
@@ -84,5 +84,5 @@ export async function whyNeedless(
 /** Its pipeline has since passed, or failed in another way. A repeat supersedes nothing. */
 async function isSuperseded(db: Db, watch: Watch, { id, event }: StoredEvent): Promise<boolean> {
   const subject = await findSubject(db, watch.id, event.subject)
-  return subject !== undefined && subject.memo.cards.at(-1)?.eventId !== id
+  return subject !== undefined && subject.subjectState.cards.at(-1)?.eventId !== id
 }

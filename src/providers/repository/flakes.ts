@@ -6,21 +6,21 @@ import type { RunEvent } from './payloads.ts'
 const MAX_FLAKES = 100
 
 /** Marks the earlier failures of a run's commit, now that it has passed. */
-export async function markFlakes(db: Db, originKey: string, passed: RunEvent): Promise<void> {
+export async function markFlakes(db: Db, targetKey: string, passed: RunEvent): Promise<void> {
   await db
     .updateTable('events')
     .set({ isFlaky: true })
-    .where((where) => where.and({ originKey, subject: passed.subject }))
+    .where((where) => where.and({ targetKey, subject: passed.subject }))
     .where(sql<boolean>`event @> ${JSON.stringify({ change: 'failed', commit: passed.commit })}`)
     .execute()
 }
 
 /** Newest first. */
-export function listFlakes(db: Db, originKey: string, since: Date): Promise<StoredEvent[]> {
+export function listFlakes(db: Db, targetKey: string, since: Date): Promise<StoredEvent[]> {
   return db
     .selectFrom('events')
     .selectAll()
-    .where((where) => where.and({ originKey, isFlaky: true }))
+    .where((where) => where.and({ targetKey, isFlaky: true }))
     .where('receivedAt', '>', since)
     .orderBy('receivedAt', 'desc')
     .limit(MAX_FLAKES)

@@ -1,7 +1,7 @@
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import { isBugByLabels } from './bug-report.ts'
 import { fits } from './glob.ts'
-import type { Field, Filter, RepositoryWish, Topic } from './options.ts'
+import type { Field, Filter, RepositoryOptions, Topic } from './options.ts'
 import { topicsOf } from './options.ts'
 import type { IssueEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 
@@ -24,28 +24,33 @@ const FIELDS_OF: Record<Topic, Field[]> = {
   security: [],
 }
 
-export function isBugsOnly({ topics, onlyBugs }: RepositoryWish): boolean {
+export function isBugsOnly({ topics, onlyBugs }: RepositoryOptions): boolean {
   return topics.length === 0 || onlyBugs === true
 }
 
-/** Which failures it asks for. An origin with no default branch gives them all. */
+/** Which failures it asks for. A watch target with no default branch gives them all. */
 export function reachOf(
-  wish: RepositoryWish,
-  { defaultBranch }: Pick<OriginDetails, 'defaultBranch'>,
+  watchOptions: RepositoryOptions,
+  { defaultBranch }: Pick<TargetDetails, 'defaultBranch'>,
 ): 'default-branch' | 'and-pulls' | 'any-branch' {
-  if (!defaultBranch || wish.filters.some(({ field }) => field === 'branch')) return 'any-branch'
-  return wish.topics.includes('pulls') ? 'and-pulls' : 'default-branch'
+  if (!defaultBranch || watchOptions.filters.some(({ field }) => field === 'branch'))
+    return 'any-branch'
+  return watchOptions.topics.includes('pulls') ? 'and-pulls' : 'default-branch'
 }
 
 /** The filters that bear on a topic. A failure on the default branch counts whoever caused it. */
-export function filtersOn(topic: Topic, wish: RepositoryWish, origin: OriginDetails): Filter[] {
-  const isDefaultOnly = topic === 'ci' && reachOf(wish, origin) === 'default-branch'
+export function filtersOn(
+  topic: Topic,
+  watchOptions: RepositoryOptions,
+  watchTarget: TargetDetails,
+): Filter[] {
+  const isDefaultOnly = topic === 'ci' && reachOf(watchOptions, watchTarget) === 'default-branch'
   const fields = FIELDS_OF[topic].filter((field) => !(isDefaultOnly && field === 'author'))
-  return wish.filters.filter(({ field }) => fields.includes(field))
+  return watchOptions.filters.filter(({ field }) => fields.includes(field))
 }
 
 /** Whether an event belongs in a watch's record, wanted or not. */
-export function concerns({ only }: RepositoryWish, event: RepositoryEvent): boolean {
+export function concerns({ only }: RepositoryOptions, event: RepositoryEvent): boolean {
   if (!only) return true
   if (event.type !== 'run') return 'number' in event && event.number === only.number
   // GitHub attaches no pull request to a fork's run.
@@ -55,22 +60,28 @@ export function concerns({ only }: RepositoryWish, event: RepositoryEvent): bool
 
 /** `changedPaths` is asked only if it decides the matter. Where it cannot say, the event is wanted. */
 export async function wants(
-  wish: RepositoryWish,
-  origin: OriginDetails,
+  watchOptions: RepositoryOptions,
+  watchTarget: TargetDetails,
   event: RepositoryEvent,
   changedPaths: () => Promise<string[] | undefined>,
 ): Promise<boolean> {
   const topic = TOPIC_OF[event.type]
-  if (wish.only) return true
-  if (!topic || !topicsOf(wish).includes(topic)) return false
-  if (event.type === 'run' && !isWithinReach(event, reachOf(wish, origin))) return false
-  if (event.type === 'issue' && isWantedOnlyIfBug(wish, event) && isBugByLabels(event) === false)
+  if (watchOptions.only) return true
+  if (!topic || !topicsOf(watchOptions).includes(topic)) return false
+  if (event.type === 'run' && !isWithinReach(event, reachOf(watchOptions, watchTarget)))
     return false
-  if (event.type === 'release' && event.isPrerelease && wish.topics.length === 0) return false
-  if (isUnaskedBot(wish, event)) return false
+  if (
+    event.type === 'issue' &&
+    isWantedOnlyIfBug(watchOptions, event) &&
+    isBugByLabels(event) === false
+  )
+    return false
+  if (event.type === 'release' && event.isPrerelease && watchOptions.topics.length === 0)
+    return false
+  if (isUnaskedBot(watchOptions, event)) return false
 
   const isOnDefault = event.type === 'run' && event.on === 'default-branch'
-  const filters = filtersOn(topic, wish, origin)
+  const filters = filtersOn(topic, watchOptions, watchTarget)
   const on = (field: Field): Filter[] => filters.filter((filter) => filter.field === field)
   const isPassed =
     passes(on('branch'), ['branch' in event ? (event.branch ?? '?') : '?']) &&
@@ -82,13 +93,16 @@ export async function wants(
 }
 
 /** Whether one of the labels is one that the watch asks for by name. */
-export function asksForLabel({ filters }: RepositoryWish, labels: string[]): boolean {
+export function asksForLabel({ filters }: RepositoryOptions, labels: string[]): boolean {
   return isAskedFor(filters, 'label', labels)
 }
 
 /** Whether a watch asks for an issue only if that is a bug report. */
-export function isWantedOnlyIfBug(wish: RepositoryWish, { labels }: IssueEvent): boolean {
-  return isBugsOnly(wish) && !asksForLabel(wish, labels)
+export function isWantedOnlyIfBug(
+  watchOptions: RepositoryOptions,
+  { labels }: IssueEvent,
+): boolean {
+  return isBugsOnly(watchOptions) && !asksForLabel(watchOptions, labels)
 }
 
 function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boolean {
@@ -97,7 +111,7 @@ function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boo
   )
 }
 
-function isUnaskedBot({ withBots, filters }: RepositoryWish, event: RepositoryEvent): boolean {
+function isUnaskedBot({ withBots, filters }: RepositoryOptions, event: RepositoryEvent): boolean {
   const isProposal =
     event.type === 'run' ? event.on === 'pull' : ['issue', 'pull'].includes(event.type)
   if (!isProposal || !event.author?.isBot) return false

@@ -1,4 +1,4 @@
-import type { Wish } from '../../report/watch.ts'
+import type { WatchOptions } from '../../report/watch.ts'
 
 export const TOPICS = ['ci', 'issues', 'pulls', 'releases', 'security'] as const
 
@@ -16,7 +16,7 @@ export interface Filter {
 }
 
 /** What a watch asks for. This shape is stored: add fields, and never change one. */
-export interface RepositoryWish extends Wish {
+export interface RepositoryOptions extends WatchOptions {
   /** Empty for the default. */
   topics: Topic[]
   /** Whether `issues` stands for bug reports alone. By default it does. */
@@ -27,26 +27,26 @@ export interface RepositoryWish extends Wish {
   only?: { number: number; head?: string }
 }
 
-/** Every wish of a repository's watch was made by `parseWish`. */
-export function ownWish(wish: Wish): RepositoryWish {
-  return wish as RepositoryWish
+/** Every options of a repository's watch was made by `parseWish`. */
+export function ownWatchOptions(watchOptions: WatchOptions): RepositoryOptions {
+  return watchOptions as RepositoryOptions
 }
 
 export const DEFAULT_TOPICS: Topic[] = ['ci', 'issues', 'security', 'releases']
 
-export function topicsOf({ topics, only }: RepositoryWish): Topic[] {
+export function topicsOf({ topics, only }: RepositoryOptions): Topic[] {
   if (only) return ['ci', 'issues', 'pulls']
   return topics.length > 0 ? topics : DEFAULT_TOPICS
 }
 
-/** A wish as it is stored, in the words that would ask for it again. */
-export function wishText({
+/** An options as it is stored, in the words that would ask for it again. */
+export function optionsText({
   topics,
   onlyBugs,
   filters,
   withBots,
   instruction,
-}: RepositoryWish): string {
+}: RepositoryOptions): string {
   const names = topics.map((topic) => (topic === 'issues' && onlyBugs ? 'bugs' : topic))
   const rest = [withBots && 'bots', instruction && `"${instruction}"`]
   return [...names, ...filters.map(filterText), ...rest].filter(Boolean).join(' ')

@@ -1,4 +1,4 @@
-import type { Envelope, Trouble } from '../../report/event.ts'
+import type { Envelope, ProviderError } from '../../report/event.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 
 // These shapes are stored: add fields, and never change one.
@@ -82,18 +82,18 @@ export interface FailedJob {
   /** Left out for a job whose log was not read. */
   log?: LogExcerpt
   /** Why its log could not be read. */
-  trouble?: Trouble
+  providerError?: ProviderError
 }
 
 /** What a failed run's jobs and logs show. The first job is the likeliest cause. */
 export interface Examination {
   jobs: FailedJob[]
   /** Why its jobs could not be listed. */
-  trouble?: Trouble
+  providerError?: ProviderError
 }
 
-declare module '../../report/bulletin.ts' {
-  interface Bulletin {
+declare module '../../report/event-card.ts' {
+  interface EventCard {
     /** Whether its thread has been given the ticket. */
     hasTicket?: boolean
   }

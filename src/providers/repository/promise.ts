@@ -2,51 +2,58 @@ import type { Messages } from '../../i18n/en.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { unique } from '../../lib/text.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { Plan } from '../provider.ts'
 import { filtersOn, isBugsOnly, reachOf } from './matching.ts'
-import type { Field, Filter, RepositoryWish, Topic } from './options.ts'
-import { ownWish, topicsOf } from './options.ts'
+import type { Field, Filter, RepositoryOptions, Topic } from './options.ts'
+import { ownWatchOptions, topicsOf } from './options.ts'
 
-/** What a watch will post, in words. It reads the wish with the rules that match events. */
-export function promiseOf(wish: RepositoryWish, origin: OriginDetails, words: Messages): string[] {
-  const topics = topicsOf(wish)
+/** What a watch will post, in words. It reads the options with the rules that match events. */
+export function promiseOf(
+  watchOptions: RepositoryOptions,
+  watchTarget: TargetDetails,
+  words: Messages,
+): string[] {
+  const topics = topicsOf(watchOptions)
   const lines = topics.map((topic) => {
-    const conditions = conditionsOf(filtersOn(topic, wish, origin), words)
-    return `• ${[subjectOf(topic, wish, origin, words), ...conditions].join('; ')}`
+    const conditions = conditionsOf(filtersOn(topic, watchOptions, watchTarget), words)
+    return `• ${[subjectOf(topic, watchOptions, watchTarget, words), ...conditions].join('; ')}`
   })
   const hasProposals = topics.includes('issues') || topics.includes('pulls')
-  const bots = wish.withBots ? words.watch.withBots : words.watch.withoutBots
+  const bots = watchOptions.withBots ? words.watch.withBots : words.watch.withoutBots
   return [
-    words.watch.willPost(origin.name),
+    words.watch.willPost(watchTarget.name),
     ...lines,
-    ...(hasProposals && !asksBy('author', wish) ? [bots] : []),
+    ...(hasProposals && !asksBy('author', watchOptions) ? [bots] : []),
   ]
 }
 
 /** Refuses a plan with a filter that would have no effect. */
 export function withoutIdleFilters(plan: Plan | string, language: Language): Plan | string {
   if (typeof plan === 'string') return plan
-  const { origin } = plan
-  const wish = ownWish(plan.wish)
-  const used = topicsOf(wish).flatMap((topic) => filtersOn(topic, wish, origin.details))
-  const idle = wish.filters.find((filter) => !used.includes(filter))
+  const { watchTarget } = plan
+  const watchOptions = ownWatchOptions(plan.watchOptions)
+  const used = topicsOf(watchOptions).flatMap((topic) =>
+    filtersOn(topic, watchOptions, watchTarget.details),
+  )
+  const idle = watchOptions.filters.find((filter) => !used.includes(filter))
   return idle ? messages[language].watch.idleFilter(`${idle.field}:`) : plan
 }
 
 function subjectOf(
   topic: Topic,
-  wish: RepositoryWish,
-  origin: OriginDetails,
+  watchOptions: RepositoryOptions,
+  watchTarget: TargetDetails,
   { watch }: Messages,
 ): string {
-  if (topic === 'issues' && isBugsOnly(wish) && !asksBy('label', wish)) return watch.bugs
+  if (topic === 'issues' && isBugsOnly(watchOptions) && !asksBy('label', watchOptions))
+    return watch.bugs
   if (topic !== 'ci') return watch.topic[topic]
-  if (asksBy('branch', wish)) return watch.namedFailures
-  return watch.failures[reachOf(wish, origin)](origin.defaultBranch ?? '')
+  if (asksBy('branch', watchOptions)) return watch.namedFailures
+  return watch.failures[reachOf(watchOptions, watchTarget)](watchTarget.defaultBranch ?? '')
 }
 
-function asksBy(field: Field, { filters }: RepositoryWish): boolean {
+function asksBy(field: Field, { filters }: RepositoryOptions): boolean {
   return filters.some((filter) => filter.field === field && !filter.isNegated)
 }
 

@@ -1,9 +1,9 @@
-import type { Card, Memo, Subject } from '../../db/tables/subjects.ts'
+import type { Card, Subject, SubjectState } from '../../db/tables/subjects.ts'
 import type { Envelope } from '../../report/event.ts'
 import type { CardState, Trigger } from '../provider.ts'
 import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
-import type { RepositoryWish } from './options.ts'
+import type { RepositoryOptions } from './options.ts'
 import type { RepositoryEvent, RunEvent } from './payloads.ts'
 
 // What a watch does about an event. Code decides this, and nothing here writes.
@@ -13,13 +13,13 @@ export type CardUpdate = 'again' | 'fixed' | 'flaky' | 'changed'
 interface Reaction {
   /** Whether the event now says how its subject stands. */
   isLatest: boolean
-  memo: Memo
+  subjectState: SubjectState
   updates: { card: Card; cardUpdate: CardUpdate }[]
   trigger?: Trigger
 }
 
 interface Situation {
-  wish: RepositoryWish
+  watchOptions: RepositoryOptions
   subject: Subject<RepositoryEvent> | undefined
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
@@ -31,8 +31,8 @@ const MAX_OPEN_FAILURES = 10
 
 export async function reactTo(event: RepositoryEvent, situation: Situation): Promise<Reaction> {
   const { subject } = situation
-  const memo = subject?.memo ?? { cards: [], announced: [] }
-  const none = { isLatest: false, memo, updates: [] }
+  const subjectState = subject?.subjectState ?? { cards: [], announced: [] }
+  const none = { isLatest: false, subjectState, updates: [] }
   return event.type === 'run' ? toRun(event, situation, none) : toOther(event, situation, none)
 }
 
@@ -44,21 +44,24 @@ async function toRun(run: RunEvent, situation: Situation, none: Reaction): Promi
   const isSameCommit = (commit: string | undefined): boolean => !!commit && commit === run.commit
   // One commit can be built for a push and for a pull request. One passing does not mend the other.
   if (last?.change === 'failed' && isSameCommit(last.commit) && !run.isRerun) return none
-  const updates = none.memo.cards.map((card) => ({
+  const updates = none.subjectState.cards.map((card) => ({
     card,
     cardUpdate: isSameCommit(card.commit) ? ('flaky' as const) : ('fixed' as const),
   }))
-  return { ...none, isLatest: true, memo: { ...none.memo, cards: [] }, updates }
+  return { ...none, isLatest: true, subjectState: { ...none.subjectState, cards: [] }, updates }
 }
 
 async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): Promise<Reaction> {
   if (!(await situation.isWanted())) return kept
-  const cards = kept.memo.cards.slice(-MAX_OPEN_FAILURES)
+  const cards = kept.subjectState.cards.slice(-MAX_OPEN_FAILURES)
   for (const open of cards.toReversed()) {
     if (!(await situation.repeats(open))) continue
     const card = { ...open, times: open.times + 1, commit: run.commit }
-    const memo = { ...kept.memo, cards: kept.memo.cards.map((one) => (one === open ? card : one)) }
-    return { ...kept, memo, updates: [{ card, cardUpdate: 'again' }] }
+    const subjectState = {
+      ...kept.subjectState,
+      cards: kept.subjectState.cards.map((one) => (one === open ? card : one)),
+    }
+    return { ...kept, subjectState, updates: [{ card, cardUpdate: 'again' }] }
   }
   return { ...kept, trigger: { kind: 'diagnosis', isSeparate: true, commit: run.commit } }
 }
@@ -72,8 +75,8 @@ async function toOther(
   situation: Situation,
   none: Reaction,
 ): Promise<Reaction> {
-  const { wish, subject } = situation
-  const { cards, announced } = none.memo
+  const { watchOptions, subject } = situation
+  const { cards, announced } = none.subjectState
   const isOpening = event.change === 'opened' || event.change === 'labeled'
   const isLatest = !subject || (!isOpening && supersedes(event, subject.event))
   const isStale = isOpening ? subject && hasEnded(subject.event) : !isLatest
@@ -81,10 +84,10 @@ async function toOther(
 
   const updates = isLatest ? cards.map((card) => ({ card, cardUpdate: 'changed' as const })) : []
   const reaction = { ...none, isLatest, updates }
-  const trigger = triggerOf(event, wish)
+  const trigger = triggerOf(event, watchOptions)
   if (!trigger) return reaction
   if (isOld(trigger.name, announced) || !(await situation.isWanted())) return reaction
-  return { ...reaction, trigger, memo: { cards, announced: [...announced, trigger.name] } }
+  return { ...reaction, trigger, subjectState: { cards, announced: [...announced, trigger.name] } }
 }
 
 /** An opening is no news after anything else, except a held triage, which may have shown nothing. */
@@ -106,10 +109,10 @@ export function hasEnded({ change }: RepositoryEvent): boolean {
 /** Each `name` is announced once for a subject. */
 function triggerOf(
   event: RepositoryEvent,
-  wish: RepositoryWish,
+  watchOptions: RepositoryOptions,
 ): (Trigger & { name: string }) | undefined {
   const note = { name: event.change, kind: 'note' } as const
-  if (wish.only) return hasEnded(event) ? note : undefined
+  if (watchOptions.only) return hasEnded(event) ? note : undefined
   if (event.type === 'alert') return event.change === 'opened' ? note : undefined
   if (event.type === 'release' || event.change === 'merged') return note
   if (!('isOpen' in event) || !event.isOpen) return undefined
@@ -118,20 +121,22 @@ function triggerOf(
   const added = event.added ? [event.added] : []
   const isBug = event.type === 'issue' && isBugByLabels(event)
   const isNew =
-    event.change === 'opened' || asksForLabel(wish, added) || (isBug && added.some(isBugLabel))
+    event.change === 'opened' ||
+    asksForLabel(watchOptions, added) ||
+    (isBug && added.some(isBugLabel))
   if (!isNew) return undefined
   if (isBug) return { name: 'ticket', kind: 'ticket' }
   if (event.type !== 'issue' || isBug === false) return { name: 'opened' }
-  const isHeld = isWantedOnlyIfBug(wish, event)
+  const isHeld = isWantedOnlyIfBug(watchOptions, event)
   return { name: isHeld ? 'triage' : 'opened', kind: 'triage', isHeld }
 }
 
 /** An open triage may yet find no bug, so a label's run waits behind it, and ends at once if there is a ticket. */
 export function covers(
   { kind }: Trigger,
-  { bulletin, running }: CardState,
+  { eventCard, running }: CardState,
 ): 'wholly' | 'behind' | undefined {
-  if (bulletin?.hasTicket || (kind === 'triage' && !bulletin?.isHeld)) return 'wholly'
+  if (eventCard?.hasTicket || (kind === 'triage' && !eventCard?.isHeld)) return 'wholly'
   return kind === 'ticket' && running === 'triage' ? 'behind' : undefined
 }
 

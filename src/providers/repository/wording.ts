@@ -1,8 +1,8 @@
 import type { Card } from '../../db/tables/subjects.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { clip, timeOf } from '../../lib/text.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { EventCard } from '../../report/event-card.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { Description } from '../provider.ts'
 import { isBugByLabels, visibleText } from './bug-report.ts'
 import type { RepositoryEvent, RunEvent } from './payloads.ts'
@@ -37,7 +37,7 @@ function shortCommit(commit: string): string {
 /** Where it happened, and who did it. */
 export function particularsOf(
   event: RepositoryEvent,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   words: Messages,
 ): string {
   const change = event.type === 'run' && [
@@ -46,26 +46,26 @@ export function particularsOf(
   ]
   const labels = 'labels' in event && event.labels.join(', ')
   const author = event.author && words.event.by(event.author.name)
-  return [origin.name, change, author, labels].flat().filter(Boolean).join(' · ')
+  return [watchTarget.name, change, author, labels].flat().filter(Boolean).join(' · ')
 }
 
 export function descriptionOf(
   event: RepositoryEvent,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   words: Messages,
 ): Description {
   return {
     headline: headlineOf(event, words),
-    topic: topicOf(event, origin, words),
+    topic: topicOf(event, watchTarget, words),
     mark: markOf(event),
-    details: particularsOf(event, origin, words),
-    signal: signalOf(event, origin, words),
+    details: particularsOf(event, watchTarget, words),
+    signal: signalOf(event, watchTarget, words),
     entry: entryOf(event, words),
     state: stateOf(event, words),
   }
 }
 
-function markOf(event: RepositoryEvent): Bulletin['mark'] {
+function markOf(event: RepositoryEvent): EventCard['mark'] {
   const { type, change } = event
   if (change === 'closed' || change === 'failed') return change
   if (change === 'merged' || change === 'passed') return 'good'
@@ -79,7 +79,7 @@ export function updateOf(
   event: RepositoryEvent,
   { card, cardUpdate }: { card: Card; cardUpdate: CardUpdate },
   words: Messages,
-): Partial<Bulletin> {
+): Partial<EventCard> {
   const { url } = event
   const mark = cardUpdate === 'flaky' ? 'flaky' : markOf(event)
   if (cardUpdate === 'changed') return { mark, heading: { text: headlineOf(event, words), url } }
@@ -96,20 +96,20 @@ function entryOf(event: RepositoryEvent, words: Messages): string {
 }
 
 /** What the supervisor is told. */
-function signalOf(event: RepositoryEvent, origin: OriginDetails, words: Messages): string {
+function signalOf(event: RepositoryEvent, watchTarget: TargetDetails, words: Messages): string {
   const body = 'body' in event ? visibleText(event.body) : ''
-  const text = [headlineOf(event, words), particularsOf(event, origin, words), body].join('\n')
+  const text = [headlineOf(event, words), particularsOf(event, watchTarget, words), body].join('\n')
   return clip(text.trim(), MAX_SIGNAL_CHARACTERS)
 }
 
 /** A run's topic counts as a person's words, so it has nothing that the event's author wrote. */
 export function topicOf(
   event: RepositoryEvent,
-  origin: OriginDetails,
+  watchTarget: TargetDetails,
   { event: words }: Messages,
 ): string {
   const number = event.type === 'run' ? event.pull : 'number' in event && event.number
-  const name = number ? `${origin.name}#${number}` : origin.name
+  const name = number ? `${watchTarget.name}#${number}` : watchTarget.name
   return event.type === 'run'
     ? words.failureIn(name)
     : `${words.type[event.type]} ${words.change[event.change]}: ${name}`

@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import { messageOf } from '../../lib/errors.ts'
 import { clip } from '../../lib/text.ts'
 import type { Conversation, Reply } from './contract.ts'
@@ -9,7 +9,7 @@ import { inert, paragraphs } from './prompt.ts'
 // Agents reply in plain JSON, since not every OpenAI-compatible server has structured output. Mastra's
 // own reading of such text refuses single quotes and a stray comma in a list, which small models write.
 
-export type Answer<Value> = { value: Value } | { setback: Setback }
+export type JsonReply<Value> = { value: Value } | { runError: RunError }
 
 export interface Question<Value> {
   agent: string
@@ -22,7 +22,7 @@ export async function askForJson<Value>(
   conversation: Conversation,
   { agent, brief, shape }: Question<Value>,
   reply?: Reply,
-): Promise<Answer<Value>> {
+): Promise<JsonReply<Value>> {
   const first = read(reply ?? (await conversation.consult(agent, { brief })), shape)
   if (!('fault' in first)) return first
   const reminder = `Your last answer could not be read: ${inert(clip(first.fault, 500))}
@@ -31,11 +31,11 @@ Answer again with the JSON object alone.`
     await conversation.consult(agent, { brief: paragraphs(brief, reminder) }),
     shape,
   )
-  return 'fault' in second ? { setback: 'unreadable' } : second
+  return 'fault' in second ? { runError: 'unreadable' } : second
 }
 
-function read<Value>(reply: Reply, shape: z.ZodType<Value>): Answer<Value> | { fault: string } {
-  return 'setback' in reply ? reply : readJson(reply.text, shape)
+function read<Value>(reply: Reply, shape: z.ZodType<Value>): JsonReply<Value> | { fault: string } {
+  return 'runError' in reply ? reply : readJson(reply.text, shape)
 }
 
 /** Smaller models wrap their JSON in prose or a code fence, or leave a stray comma in it. */

@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod'
 import type { Tokens } from '../../config/prices.ts'
 import type { Language } from '../../i18n/language.ts'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Goal, Verdict } from '../../report/goal.ts'
 
@@ -71,7 +71,7 @@ export interface Conversation {
   /** Brings the supervisor's objective into line with the thread's goal. */
   pursue(goal: Goal): Promise<void>
   /** Has the judge of the thread's objective decide on a round. */
-  judge(hearing: Hearing): Promise<Verdict | { setback: Setback }>
+  judge(request: JudgeRequest): Promise<Verdict | { runError: RunError }>
   /** The places that a researcher is limited to, if it is. */
   placesOf(agent: string): string[] | undefined
   /** A skill's instructions. */
@@ -96,9 +96,9 @@ export type Input =
   /** How something stands. It is passed on only if it differs from the last with the same id. */
   | { type: 'state'; id: string; text: string }
 
-export type Reply = { text: string } | { setback: Setback }
+export type Reply = { text: string } | { runError: RunError }
 
-export interface Hearing {
+export interface JudgeRequest {
   /** The signal that tells the supervisor that the round is over. */
   cue: Input
   /** What the judge's one tool returns. */
@@ -142,7 +142,7 @@ export interface Delegation extends Task {
 /** A researcher's tools, bound to its slice. Each returns what the researcher is told. */
 export interface ToolContext {
   slice: number
-  /** Aborted, with a `Setback` as its reason, when this worker alone must stop. */
+  /** Aborted, with a `RunError` as its reason, when this worker alone must stop. */
   signal(): AbortSignal
   tools: OfferedTool[]
   record(findings: Finding[]): Promise<string>
@@ -165,16 +165,16 @@ export interface Caller {
 
 export interface Meter {
   /** Counts a call before it is made. Returns why it may not be, if it may not. */
-  start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | Setback>
+  start(caller: Caller, model: string, estimate: Tokens): Promise<MeteredCall | RunError>
   /** Records why a call came to nothing. */
-  note(setback: Setback): void
+  note(runError: RunError): void
 }
 
 export interface MeteredCall {
   /** Counts what a request came to. The first takes the estimate's place. */
   add(tokens: Tokens): Promise<void>
   /** For another request of the same call. Returns why there may be none, if there may not. */
-  resume(): Promise<MeteredCall | Setback>
+  resume(): Promise<MeteredCall | RunError>
   /** The provider turned the request away, so nothing was spent. */
   cancel(): Promise<void>
 }

@@ -4,10 +4,10 @@ import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
 import type { InlineSkill } from '@mastra/core/skills'
 import type { ChunkType } from '@mastra/core/stream'
+import { type AgentContext, setAgentContext } from './context.ts'
 import type { Conversation, Input, Reply, Task, ThreadRef } from './contract.ts'
 import { hear, mirrorGoal } from './objective.ts'
 import { inert } from './prompt.ts'
-import { type Scope, setScope } from './scope.ts'
 import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
 
 interface Output {
@@ -21,9 +21,9 @@ const PERSIST = { behavior: 'persist' } as const
 export function createConversation(
   agents: { supervisor: Agent; subagents: Record<string, Agent>; skills: InlineSkill[] },
   thread: ThreadRef,
-  scope: Scope,
+  agentContext: AgentContext,
 ): Omit<Conversation, 'placesOf'> {
-  const abortSignal = scope.signal
+  const abortSignal = agentContext.signal
   const address = { threadId: thread.id, resourceId: thread.channel }
 
   /** Mastra refuses to store an input on a thread that does not exist yet. */
@@ -66,9 +66,9 @@ export function createConversation(
   async function callDirectly(agent: string, { brief, toolContext }: Task): Promise<Reply> {
     const subagent = agents.subagents[agent]
     // A specialist's file can be removed between two attempts at a run.
-    if (!subagent) return { setback: 'no-research' }
+    if (!subagent) return { runError: 'no-research' }
     const output = await subagent.stream(brief, {
-      requestContext: setScope(new RequestContext(), { ...scope, toolContext }),
+      requestContext: setAgentContext(new RequestContext(), { ...agentContext, toolContext }),
       memory: {
         thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
         resource: `${thread.channel}-${agent}`,
@@ -108,13 +108,15 @@ export function createConversation(
     skill: (name) => agents.skills.find((skill) => skill.name === name)?.instructions,
 
     relay: (inputs, supervisorOptions) =>
-      wake(inputs, supervision(supervisorOptions, thread.id, scope, agents.skills)),
+      wake(inputs, supervision(supervisorOptions, thread.id, agentContext, agents.skills)),
     pursue: (goal) => mirrorGoal(agents.supervisor, thread.id, goal),
-    judge: ({ cue, report }) => hear(report, scope, (...how) => wake([cue], ...how)),
+    judge: ({ cue, report }) => hear(report, agentContext, (...how) => wake([cue], ...how)),
 
     async consult(agent, task) {
-      await scope.seats.acquire()
-      return scope.guard(() => callDirectly(agent, task)).finally(() => scope.seats.release())
+      await agentContext.seats.acquire()
+      return agentContext
+        .guard(() => callDirectly(agent, task))
+        .finally(() => agentContext.seats.release())
     },
 
     async remember(id, text) {

@@ -3,9 +3,9 @@ import { Agent, type AgentConfig } from '@mastra/core/agent'
 import { ProviderHistoryCompat } from '@mastra/core/processors'
 import type { RequestContext } from '@mastra/core/request-context'
 import type { Memory } from '@mastra/memory'
+import { agentContextOf } from './context.ts'
 import type { Role } from './contract.ts'
 import type { NamedModel } from './models/catalog.ts'
-import { scopeOf } from './scope.ts'
 
 // These are plain agents. A durable one's recovery on one replica can take another's live run, and
 // both then report.
@@ -26,7 +26,7 @@ type ModelChoice = (given: {
 /** A list of fallbacks, each behind the meter of whichever run is calling. */
 export function metered(models: NamedModel[], agent: string, role: Role): ModelChoice {
   return ({ requestContext }) => {
-    const { metering, toolContext } = scopeOf(requestContext)
+    const { metering, toolContext } = agentContextOf(requestContext)
     return models.map((model) => ({
       model: metering(model, { agent, role, toolContext }),
       maxRetries: 0,

@@ -1,11 +1,11 @@
 import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import { RequestContext } from '@mastra/core/request-context'
 import type { ChunkType, GoalEvaluationPayload } from '@mastra/core/stream'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import { type Goal, isLive, type Verdict } from '../../report/goal.ts'
+import { type AgentContext, type JudgeState, setAgentContext } from './context.ts'
 import type { Reply } from './contract.ts'
 import { inert } from './prompt.ts'
-import { type Bench, type Scope, setScope } from './scope.ts'
 
 /** Mastra reports the judge's decision as a score. */
 const DECISIONS: Record<number, Verdict['decision']> = { 1: 'done', 0.5: 'waiting', 0: 'continue' }
@@ -34,16 +34,16 @@ export async function mirrorGoal(supervisor: Agent, threadId: string, goal: Goal
  */
 export async function hear(
   report: string,
-  scope: Scope,
+  agentContext: AgentContext,
   wake: (
     options: AgentExecutionOptions,
     onChunk: (chunk: ChunkType<unknown>) => void,
   ) => Promise<Reply>,
-): Promise<Verdict | { setback: Setback }> {
-  const bench: Bench = { report, hasRead: false }
+): Promise<Verdict | { runError: RunError }> {
+  const judging: JudgeState = { report, hasRead: false }
   let evaluation: GoalEvaluationPayload | undefined
   const options: AgentExecutionOptions = {
-    requestContext: setScope(new RequestContext(), { ...scope, bench }),
+    requestContext: setAgentContext(new RequestContext(), { ...agentContext, judging }),
     system: BRIEFING,
     toolChoice: 'none',
     maxSteps: 1,
@@ -51,11 +51,11 @@ export async function hear(
   const reply = await wake(options, (chunk) => {
     if (chunk.type === 'goal' && !chunk.payload.pending) evaluation ??= chunk.payload
   })
-  if ('setback' in reply) return reply
+  if ('runError' in reply) return reply
   // Past the last round, the evaluation's own reason is Mastra's and not the judge's.
   const { score = -1, reason = '', errored } = evaluation?.results[0] ?? {}
   const decision = DECISIONS[score]
-  if (bench.setback || errored || !decision || !bench.hasRead)
-    return { setback: bench.setback ?? 'unreadable' }
+  if (judging.runError || errored || !decision || !judging.hasRead)
+    return { runError: judging.runError ?? 'unreadable' }
   return { decision, reason }
 }

@@ -3,12 +3,12 @@ import type { LanguageModelV3, LanguageModelV3StreamPart as Part } from '@ai-sdk
 import type { GoalConfig } from '@mastra/core/agent'
 import { createTool } from '@mastra/core/tools'
 import { z } from 'zod'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import { readJson } from './answer.ts'
+import { type AgentContext, agentContextOf, type JudgeState } from './context.ts'
 import type { NamedModel } from './models/catalog.ts'
 import { findModelFailure } from './models/failure.ts'
 import { receive, replay, textOf, withText } from './models/response.ts'
-import { type Bench, type Scope, scopeOf } from './scope.ts'
 
 const prompt = `You are penilai, the judge of a research goal. First call readReport. Judge by what it
 returns and by nothing else: the assistant's message says nothing of the work. Then decide:
@@ -28,9 +28,9 @@ const readReport = createTool({
   description: 'Returns the report as it was committed, and what has been searched for and said.',
   inputSchema: z.object({}),
   async execute(_input, { requestContext }) {
-    const { bench } = scopeOf(requestContext)
-    if (bench) bench.hasRead = true
-    return bench?.report
+    const { judging } = agentContextOf(requestContext)
+    if (judging) judging.hasRead = true
+    return judging?.report
   },
 })
 
@@ -49,31 +49,31 @@ export function penilai(models: NamedModel[]): GoalConfig {
     tools: { readReport },
     maxSteps: 3,
     judge({ requestContext }) {
-      const scope = scopeOf(requestContext)
-      return scope.bench && judgeOn(models, scope, scope.bench)
+      const agentContext = agentContextOf(requestContext)
+      return agentContext.judging && judgeOn(models, agentContext, agentContext.judging)
     },
   }
 }
 
 /**
- * Mastra takes one model for a judge. This one tries each in turn, and leaves the setback on the
+ * Mastra takes one model for a judge. This one tries each in turn, and leaves the error on the
  * bench. It never throws, since Mastra would print the error, prompt and all, to the console.
  */
 function judgeOn(
   named: NamedModel[],
-  { metering }: Scope,
-  bench: Bench,
+  { metering }: AgentContext,
+  judging: JudgeState,
 ): LanguageModelV3 | undefined {
   const models = named.map((model) => metering(model, { agent: 'penilai', role: 'penilai' }))
   const doStream: LanguageModelV3['doStream'] = async (options) => {
-    let setback: Setback = 'unreadable'
+    let runError: RunError = 'unreadable'
     for (const model of models) {
       // Not every server has a JSON mode, and some let a model that is in it call no tool.
       const { parts, error } = await receive(model, { ...options, responseFormat: undefined })
-      if (!error) return { stream: replay(bench.hasRead ? asJson(parts) : readingFirst(parts)) }
-      setback = findModelFailure(error)?.setback ?? setback
+      if (!error) return { stream: replay(judging.hasRead ? asJson(parts) : readingFirst(parts)) }
+      runError = findModelFailure(error)?.runError ?? runError
     }
-    bench.setback = setback
+    judging.runError = runError
     return { stream: replay(NO_VERDICT) }
   }
   return models[0] && { ...models[0], doStream }

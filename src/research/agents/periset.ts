@@ -5,9 +5,9 @@ import { z } from 'zod'
 import { oneLine } from '../../lib/text.ts'
 import { liftCitations } from '../../report/fields.ts'
 import type { Finding, Measurement } from '../../report/finding.ts'
+import { agentContextOf, toolContextOf } from './context.ts'
 import type { ToolContext } from './contract.ts'
 import type { AgentDefinition } from './define.ts'
-import { scopeOf, toolContextOf } from './scope.ts'
 
 const instructions = `You are periset, a researcher. You get one slice of a larger request.
 
@@ -61,7 +61,8 @@ function researchTools(context: RequestContext): ToolsInput {
   const tools = toolContextOf(context)?.tools ?? []
   return Object.fromEntries(
     tools.map(({ id, description, input: inputSchema, call }) => {
-      const execute = (input: unknown): Promise<string> => scopeOf(context).guard(() => call(input))
+      const execute = (input: unknown): Promise<string> =>
+        agentContextOf(context).guard(() => call(input))
       return [id, createTool({ id, description, inputSchema, execute })]
     }),
   )
@@ -89,7 +90,7 @@ function withToolContext(
   context: RequestContext | undefined,
   work: (toolContext: ToolContext) => Promise<string>,
 ): Promise<string> {
-  const { toolContext, guard } = scopeOf(context)
+  const { toolContext, guard } = agentContextOf(context)
   return guard(() =>
     toolContext ? work(toolContext) : Promise.reject(new Error('periset has no slice')),
   )
@@ -104,6 +105,6 @@ export const periset: AgentDefinition = {
   instructions,
   tools: ({ requestContext }) => ({ ...researchTools(requestContext), recordFindings }),
   defaultOptions: ({ requestContext }) => ({
-    stopWhen: () => scopeOf(requestContext).toolContext?.isDone() ?? true,
+    stopWhen: () => agentContextOf(requestContext).toolContext?.isDone() ?? true,
   }),
 }

@@ -8,7 +8,7 @@ export interface Round {
 }
 
 /** Where a run stands, as far as the policy needs to know. */
-export interface Standing {
+export interface PolicyState {
   rounds: readonly Round[]
   slices: readonly Slice[]
   /** The slices of the earlier runs that this one carries on from. */
@@ -23,14 +23,14 @@ export interface Standing {
   hasGap: boolean
 }
 
-type Rule = (standing: Standing, prompt: string) => string | false
+type Rule = (policyState: PolicyState, prompt: string) => string | false
 
 const WRITE_NOW = 'Delegate to penulis now.'
 
 const notSettled: Rule = ({ isSettled }) => isSettled && 'This run has its outcome. Stop.'
 
-const withinRounds: Rule = (standing) =>
-  !mayStartRound(standing) && `No more rounds of research are allowed. ${WRITE_NOW}`
+const withinRounds: Rule = (policyState) =>
+  !mayStartRound(policyState) && `No more rounds of research are allowed. ${WRITE_NOW}`
 
 const withinSlices: Rule = ({ rounds, slices, round }) =>
   slices.filter((slice) => slice.round === round).length >= (rounds[round - 1]?.slices ?? 0) &&
@@ -64,9 +64,13 @@ export interface Refusal {
   losesResearch: boolean
 }
 
-export function refusalOf(agent: string, prompt: string, standing: Standing): Refusal | undefined {
+export function refusalOf(
+  agent: string,
+  prompt: string,
+  policyState: PolicyState,
+): Refusal | undefined {
   for (const rule of agent === 'penulis' ? RULES.writing : RULES.research) {
-    const text = rule(standing, prompt)
+    const text = rule(policyState, prompt)
     if (text) return { text, losesResearch: rule === withinRounds || rule === withinSlices }
   }
   return undefined
@@ -99,7 +103,7 @@ export function mayStartRound({
   rounds,
   round,
   hasGap,
-}: Pick<Standing, 'rounds' | 'round' | 'hasGap'>): boolean {
+}: Pick<PolicyState, 'rounds' | 'round' | 'hasGap'>): boolean {
   const limit = rounds[round - 1]
   return limit !== undefined && (hasGap || !limit.onlyForGap)
 }

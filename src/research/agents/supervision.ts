@@ -4,11 +4,11 @@ import { createScorer } from '@mastra/core/evals'
 import { RequestContext } from '@mastra/core/request-context'
 import type { InlineSkill } from '@mastra/core/skills'
 import { unique } from '../../lib/text.ts'
+import { type AgentContext, setAgentContext } from './context.ts'
 import type { Delegation, DelegationCall, Reply, SupervisorOptions } from './contract.ts'
 import { readingArguments, withArguments } from './delegation-arguments.ts'
 import { findModelFailure } from './models/failure.ts'
 import { historyForSubagent } from './policy.ts'
-import { type Scope, setScope } from './scope.ts'
 
 // Every delegation of a step must reach its hook at once, to be stored before any of them can be
 // interrupted. The scope's seats are the real cap.
@@ -21,14 +21,14 @@ export const SUBAGENT_MAX_STEPS = 4
 export function supervision(
   supervisorOptions: SupervisorOptions,
   threadId: string,
-  scope: Scope,
+  agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
   const { limitSources } = supervisorOptions
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
   return {
-    requestContext: setScope(new RequestContext(), { ...scope, supervisorOptions }),
+    requestContext: setAgentContext(new RequestContext(), { ...agentContext, supervisorOptions }),
     system: supervisorOptions.briefing,
     maxSteps: supervisorOptions.maxSteps,
     savePerStep: true,
@@ -43,18 +43,18 @@ export function supervision(
       readingArguments((byCall) => {
         argumentsByCall = byCall
         const limits = unique([...byCall.values()].map(({ sources }) => sources))
-        return scope.guard(async () => limitSources?.(limits))
+        return agentContext.guard(async () => limitSources?.(limits))
       }),
     ],
     hooks: {
       async beforeToolCall({ toolName, input }) {
         const skill = toolName === 'skill' && skills.find(({ name }) => name === nameIn(input))
         if (skill)
-          await scope.guard(() => supervisorOptions.onSkill(skill.name, skill.instructions))
+          await agentContext.guard(() => supervisorOptions.onSkill(skill.name, skill.instructions))
       },
     },
     stopWhen: supervisorOptions.isOver,
-    delegation: delegationHooks(supervisorOptions, threadId, scope, (id) => ({
+    delegation: delegationHooks(supervisorOptions, threadId, agentContext, (id) => ({
       ...argumentsByCall.get(id),
       step,
     })),
@@ -70,13 +70,13 @@ function nameIn(input: unknown): unknown {
 export function replyToError(error: unknown): Reply {
   const failure = findModelFailure(error)
   if (!failure) throw error
-  return { setback: failure.setback }
+  return { runError: failure.runError }
 }
 
 function delegationHooks(
   supervisorOptions: SupervisorOptions,
   parentThreadId: string,
-  scope: Scope,
+  agentContext: AgentContext,
   argumentsOf: (toolCallId: string) => Omit<DelegationCall, 'agent' | 'prompt'>,
 ): DelegationConfig {
   const running = new Map<string, Delegation>()
@@ -85,16 +85,16 @@ function delegationHooks(
     hookErrorStrategy: 'throw',
     messageFilter: historyForSubagent,
     onDelegationStart: ({ primitiveId, prompt, toolCallId, requestContext }) =>
-      scope.guard(async () => {
+      agentContext.guard(async () => {
         const threadMetadata = { parentThreadId }
         const call = { ...argumentsOf(toolCallId), agent: primitiveId, prompt }
         const delegation = await supervisorOptions.delegate(call)
         if ('refusal' in delegation) {
           return { proceed: false, rejectionReason: delegation.refusal, threadMetadata }
         }
-        await scope.seats.acquire()
+        await agentContext.seats.acquire()
         running.set(toolCallId, delegation)
-        setScope(requestContext, { ...scope, toolContext: delegation.toolContext })
+        setAgentContext(requestContext, { ...agentContext, toolContext: delegation.toolContext })
         // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
         const overrides = { modifiedInstructions: '', modifiedMaxSteps: SUBAGENT_MAX_STEPS }
         return { modifiedPrompt: delegation.brief, ...overrides, threadMetadata }
@@ -103,8 +103,8 @@ function delegationHooks(
       const delegation = running.get(toolCallId)
       if (!delegation) return undefined
       running.delete(toolCallId)
-      scope.seats.release()
-      return scope.guard(async () => ({
+      agentContext.seats.release()
+      return agentContext.guard(async () => ({
         resultText: await delegation.finish(success ? { text: result.text } : replyToError(error)),
       }))
     },

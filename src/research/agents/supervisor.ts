@@ -4,8 +4,8 @@ import type { InlineSkill } from '@mastra/core/skills'
 import { createTool } from '@mastra/core/tools'
 import { z } from 'zod'
 import { oneLine } from '../../lib/text.ts'
+import { agentContextOf, supervisorOptionsOf } from './context.ts'
 import type { AgentDefinition } from './define.ts'
-import { scopeOf, supervisorOptionsOf } from './scope.ts'
 
 const instructions = `You lead Riset, a research team that answers with short, cited reports.
 You plan and delegate. You never answer from your own knowledge, and never say that you have done or
@@ -40,7 +40,7 @@ const askFirst = createTool({
     'so different that the wrong one would waste the report. Name the readings. No figures or links.',
   inputSchema: z.object({ question: z.string() }),
   execute: ({ question }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.ask?.(oneLine(question)))
   },
 })
@@ -50,7 +50,7 @@ const propose = createTool({
   description: 'Shows people a command with a button that runs it. It does not run it.',
   inputSchema: z.object({ command: z.string().describe('As typed, such as "remember: be brief"') }),
   execute: ({ command }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.propose?.(oneLine(command)))
   },
 })
@@ -60,7 +60,7 @@ const staySilent = createTool({
   description: 'Ends your work with nothing posted.',
   inputSchema: z.object({}),
   async execute(_input, { requestContext }) {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     await guard(async () => supervisorOptions?.staySilent?.())
     return 'Nothing is posted.'
   },
@@ -74,7 +74,7 @@ const activity = createTool({
     'to penulis.',
   inputSchema: z.object({ days: z.number().describe('How far back to look, such as 7') }),
   execute: ({ days }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.activity?.(days))
   },
 })

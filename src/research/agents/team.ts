@@ -2,6 +2,7 @@ import { Mastra } from '@mastra/core/mastra'
 import type { ModelConfig } from '../../config/config.ts'
 import type { Closers } from '../../lib/closers.ts'
 import type { Log } from '../../lib/log.ts'
+import { openAgentContext } from './context.ts'
 import type { FeatureAgent, Team } from './contract.ts'
 import { createConversation } from './conversation.ts'
 import { type AgentDefinition, createAgent } from './define.ts'
@@ -12,7 +13,6 @@ import { penilai } from './penilai.ts'
 import { penulis } from './penulis.ts'
 import { penyunting } from './penyunting.ts'
 import { periset } from './periset.ts'
-import { openScope } from './scope.ts'
 import { loadSkills } from './skills.ts'
 import { loadSpecialists } from './specialists.ts'
 import { type Subagent, supervisor } from './supervisor.ts'
@@ -60,17 +60,17 @@ export async function createTeam(
 
   return {
     join(thread, meter, runSignal) {
-      const scope = openScope(runSignal)
+      const agentContext = openAgentContext(runSignal)
       const threadLog = log.child({ thread: thread.id })
       const metering = createMetering(
         meter,
         { timeoutMs, maxWaitMs: timeoutMs },
-        scope.signal,
+        agentContext.signal,
         threadLog,
       )
       return {
         ...createConversation({ supervisor: lead, subagents, skills }, thread, {
-          ...scope,
+          ...agentContext,
           metering,
         }),
         placesOf: (agent) =>

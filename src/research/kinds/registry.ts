@@ -14,7 +14,7 @@ const researched: Kind = {
   ownsCard: true,
   limits: ({ depth }) => DEPTH_LIMITS[depth],
   perform,
-  withoutModel: (run, setback) => quotesOnly(run, setback),
+  withoutModel: (run, runError) => quotesOnly(run, runError),
 }
 
 const report: Kind = askingForFile(
@@ -27,20 +27,20 @@ const dig: Kind = { ...researched, ownsCard: false, isFollowUp: true, topicFrom:
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   run.enter('planning')
-  const isUntouched = (): boolean => run.slices.length === 0 && !run.notebook.question
-  const ending = await research(run, conversation, {
+  const isUntouched = (): boolean => run.slices.length === 0 && !run.checkpoint.question
+  const supervised = await research(run, conversation, {
     briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${DEPTH_LIMITS[run.request.depth].plan}.`,
     delegates: ['periset', 'penulis'],
     unfinished: () =>
-      isUntouched() && !run.notebook.proposals
+      isUntouched() && !run.checkpoint.proposals
         ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'
         : undefined,
   })
 
-  const { question, proposals } = run.notebook
+  const { question, proposals } = run.checkpoint
   if (question) return conclude(run, { type: 'question', question })
-  if (isUntouched() && proposals && !ending.research) return conclude(run, { type: 'silence' })
-  return publish(run, conversation, ending)
+  if (isUntouched() && proposals && !supervised.research) return conclude(run, { type: 'silence' })
+  return publish(run, conversation, supervised)
 }
 
 /** Shows what a stopped run had found. Someone said stop, so it calls no model. */

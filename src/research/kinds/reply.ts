@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../i18n/messages.ts'
+import { messages, type RunError } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { clip, isoDay, oneLine } from '../../lib/text.ts'
 import { type Finding, mergeFindings } from '../../report/finding.ts'
@@ -16,7 +16,7 @@ import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
 import type { Evidence, Run, RunState, ThreadContext } from '../run.ts'
-import { hasDelegated, isSilent } from '../standing.ts'
+import { hasDelegated, isSilent } from '../run-state.ts'
 
 const MAX_LABEL_CHARACTERS = 200
 
@@ -61,7 +61,7 @@ export const reply: Kind = askingForFile(
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const signals = await gatherSignals(run)
   await recall(run)
-  const ending = await research(run, conversation, {
+  const supervised = await research(run, conversation, {
     briefing: paragraphs(
       SUPERVISOR_TASK,
       signals.length > 0 && ON_SIGNAL,
@@ -71,33 +71,34 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     delegates: ['periset', 'penulis'],
     mayStaySilent: true,
     unfinished: (said) =>
-      hasDelegated(run) || isSilent(run) || run.notebook.proposals || isTalk(said, run)
+      hasDelegated(run) || isSilent(run) || run.checkpoint.proposals || isTalk(said, run)
         ? undefined
         : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
   })
 
   if (hasDelegated(run)) {
-    const conclusion = await publish(run, conversation, ending)
+    const conclusion = await publish(run, conversation, supervised)
     return {
       ...conclusion,
-      isHeadline: isWritten(conclusion) && run.notebook.commission?.isRewrite === true,
+      isHeadline: isWritten(conclusion) && run.checkpoint.writeRequest?.isRewrite === true,
     }
   }
   // Beside a proposal, the supervisor's own words could only suggest that it had acted.
-  if (isSilent(run) || (run.notebook.proposals && !ending.research))
+  if (isSilent(run) || (run.checkpoint.proposals && !supervised.research))
     return conclude(run, { type: 'silence' })
-  if (ending.research || !ending.said) return withoutModel(run, ending.research ?? 'no-research')
-  if (!isTalk(ending.said, run)) return withoutModel(run, 'no-research')
-  return (await passesAsTalk(run, conversation, ending.said))
-    ? conclude(run, { type: 'talk', text: ending.said })
+  if (supervised.research || !supervised.said)
+    return withoutModel(run, supervised.research ?? 'no-research')
+  if (!isTalk(supervised.said, run)) return withoutModel(run, 'no-research')
+  return (await passesAsTalk(run, conversation, supervised.said))
+    ? conclude(run, { type: 'talk', text: supervised.said })
     : conclude(run, { type: 'no-report', why: 'noAnswer' })
 }
 
-async function withoutModel(run: Run, setback: Setback): Promise<Conclusion> {
+async function withoutModel(run: Run, runError: RunError): Promise<Conclusion> {
   const signals = await gatherSignals(run)
   return signals.length === 0 && isSmallTalk(run.request.topic)
     ? conclude(run, { type: 'silence' })
-    : quotesOnly(run, setback)
+    : quotesOnly(run, runError)
 }
 
 /** What a script said is a source like any other, and never a person's word. */

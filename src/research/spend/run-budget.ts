@@ -7,7 +7,7 @@ import type { Thread } from '../../db/tables/threads.ts'
 import { isForRiset, isFromPerson, listTurnsOf } from '../../db/tables/turns.ts'
 import { claimWarning } from '../../db/tables/warnings.ts'
 import type { Language } from '../../i18n/language.ts'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import { isUnasked } from '../../report/request.ts'
 import type { Place } from '../../report/source.ts'
 import type { Role } from '../agents/contract.ts'
@@ -27,7 +27,7 @@ export type Hold = 'paused' | 'daily-limit'
 /** One run's door to the budgets. Everything that costs is asked about first, and charged after. */
 export interface RunBudget {
   /** Why nothing more may be spent, if it may not. `spent` is what the run's models have used. */
-  refusal(spent: Amount, role?: Role): Promise<Setback | undefined>
+  refusal(spent: Amount, role?: Role): Promise<RunError | undefined>
   charge(charge: Charge): Promise<void>
   chargeSearch(places: Place[]): Promise<void>
   /** What the run's searches have cost. */

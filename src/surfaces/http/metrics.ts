@@ -34,7 +34,7 @@ export function createMetrics(token: string | undefined): Metrics {
   const dollars = new Counter(
     of('cost_usd_total', 'What those runs cost, where the price is known'),
   )
-  const setBack = new Counter(
+  const failed = new Counter(
     of('setbacks_total', 'Runs in which a model failed or was refused', 'cause'),
   )
   const paused = new Gauge(of('paused', '1 while an admin has paused Riset'))
@@ -57,8 +57,8 @@ export function createMetrics(token: string | undefined): Metrics {
 
   return {
     countSlackError: (code) => slackErrors.inc({ code }),
-    countRun(kind, { outcome, setbacks }) {
-      for (const cause of setbacks) setBack.inc({ cause })
+    countRun(kind, { outcome, runErrors }) {
+      for (const cause of runErrors) failed.inc({ cause })
       dollars.inc(outcome.usage.costUsd ?? 0)
       runs.observe({ kind, outcome: outcome.type }, outcome.durationMs / 1000)
       tokens.inc({ direction: 'input' }, outcome.usage.inputTokens)

@@ -1,7 +1,7 @@
 import type { CardContent, OutcomeContent } from '../../db/tables/posts.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Log } from '../../lib/log.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
+import type { EventCard } from '../../report/event-card.ts'
 import {
   type Announced,
   type Delivered,
@@ -15,7 +15,7 @@ import { postOnce, respond } from './posting.ts'
 import type { Cards } from './progress.ts'
 import { mention } from './text.ts'
 import {
-  bulletinMessage,
+  eventCardMessage,
   finalCard,
   liveCard,
   type Message,
@@ -66,12 +66,12 @@ async function explainRefusedCard(
   await postDirect(sender, delivery, asker, [notice])
 }
 
-export async function postBulletin(
+export async function postEventCard(
   sender: Sender,
-  delivery: Delivery<Bulletin>,
+  delivery: Delivery<EventCard>,
 ): Promise<Announced | 'refused'> {
   const { api } = sender
-  const message = rendered(() => bulletinMessage(delivery.content))
+  const message = rendered(() => eventCardMessage(delivery.content))
   const { channel, root } = inThreadOf(delivery.thread)
   try {
     if (!root) return { root: await postOnce(api, { channel }, [message], delivery) }

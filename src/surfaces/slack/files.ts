@@ -8,7 +8,7 @@ import { UnreadableError } from '../../documents/document.ts'
 import { MAX_FILE_BYTES } from '../../documents/parser.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
-import type { GivenFile } from '../../report/given.ts'
+import type { AttachedFile } from '../../report/given.ts'
 
 const MAX_NAME_CHARACTERS = 150
 const MAX_REDIRECTS = 3
@@ -24,7 +24,7 @@ const listed = z.object({
   url_private_download: z.string().nullish(),
 })
 
-export function filesOf(files: unknown[] = []): GivenFile[] {
+export function filesOf(files: unknown[] = []): AttachedFile[] {
   return files.flatMap((given) => {
     const file = listed.safeParse(given).data
     if (!file) return []

@@ -7,9 +7,9 @@ import { explainRefusal, finalRefusal, patiently, refusalOf, type SlackApi } fro
 import { channelOf, enterChannel, inThreadOf, openDirect, standingIn } from './channels.ts'
 import {
   logRefusal,
-  postBulletin,
   postCard,
   postDirect,
+  postEventCard,
   postOutcome,
   unlessRefused,
 } from './delivering.ts'
@@ -28,7 +28,7 @@ export function createSlackSurface(api: SlackApi, db: Db, log: Log): Surface {
   return {
     ...createChannels(api, log),
     open: (delivery) => postCard(sender, delivery),
-    announce: (delivery) => postBulletin(sender, delivery),
+    announce: (delivery) => postEventCard(sender, delivery),
     deliver: (delivery) => postOutcome(sender, delivery),
 
     notify(delivery) {
@@ -107,6 +107,6 @@ async function destinationsOf(
   if (content.type === 'notice' && content.to)
     return [{ channel: await openDirect(api, content.to, signal) }]
   const { channel, root } = inThreadOf(thread)
-  const mayBeRoot = content.type === 'card' || content.type === 'bulletin'
+  const mayBeRoot = content.type === 'card' || content.type === 'eventCard'
   return root && mayBeRoot ? [{ channel }, { channel, root }] : [{ channel, root }]
 }

@@ -1,5 +1,5 @@
 import { plainLines } from '../../lib/text.ts'
-import type { Phrase } from '../../report/bulletin.ts'
+import type { Phrase } from '../../report/event-card.ts'
 import { ADDRESS, replaceSiteNames } from '../../report/links.ts'
 import { joinLines } from '../../report/phrases.ts'
 import {

@@ -5,7 +5,7 @@ import { statusOf } from '../../features/goals/wording.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, inGroups } from '../../lib/text.ts'
-import type { Bulletin } from '../../report/bulletin.ts'
+import type { EventCard } from '../../report/event-card.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Outcome } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
@@ -38,7 +38,7 @@ export interface Message {
 }
 
 const MAX_TOPIC_CHARACTERS = 200
-const MARKS: Record<Bulletin['mark'], string> = {
+const MARKS: Record<EventCard['mark'], string> = {
   failed: '🔴',
   flaky: '🟡',
   good: '🟢',
@@ -139,7 +139,7 @@ function joined(parts: Message[]): Message {
   }
 }
 
-export function bulletinMessage({ mark, heading, lines, status, summary }: Bulletin): Message {
+export function eventCardMessage({ mark, heading, lines, status, summary }: EventCard): Message {
   const head = `${MARKS[mark]} *${phrase(heading)}*`
   const texts = [
     head,

@@ -1,4 +1,4 @@
-import { findRun, type Notebook, type RunRecord } from '../../db/tables/runs.ts'
+import { type Checkpoint, findRun, type RunRecord } from '../../db/tables/runs.ts'
 import { listSlices, type Slice } from '../../db/tables/slices.ts'
 import { messages } from '../../i18n/messages.ts'
 import { oneLine } from '../../lib/text.ts'
@@ -31,13 +31,13 @@ export async function act(
     case 'retry': {
       const request = { ...run.request, steers: run.outcome?.heard, isByHand: true }
       const again = slices.map((slice) => reopened(slice, kindOf(request)))
-      await tx.start(request, { slices: again, notebook: worthKeeping(run, kindOf(request)) })
+      await tx.start(request, { slices: again, checkpoint: worthKeeping(run, kindOf(request)) })
       return undefined
     }
     case 'show-found':
       await tx.start(
         { ...run.request, kind: 'quotes', goal: undefined, scheduleId: undefined },
-        { slices, notebook: { narrowings: run.notebook.narrowings } },
+        { slices, checkpoint: { narrowings: run.checkpoint.narrowings } },
       )
       return undefined
     case 'export': {
@@ -55,18 +55,18 @@ export async function act(
 
 function reopened(slice: Slice, kind: Kind): Slice {
   const isUnfound = kind.retriesEmptySlices && slice.findings.length === 0
-  return slice.state === 'failed' || isUnfound ? { ...slice, state: 'open', setback: null } : slice
+  return slice.state === 'failed' || isUnfound ? { ...slice, state: 'open', runError: null } : slice
 }
 
 /** A draft that was reviewed and came to nothing would only do so again. */
-function worthKeeping({ notebook, outcome }: RunRecord, kind: Kind): Notebook {
-  const { skills, commission, writings, draft, verdicts } = notebook
+function worthKeeping({ checkpoint, outcome }: RunRecord, kind: Kind): Checkpoint {
+  const { skills, writeRequest, writings, draft, verdicts } = checkpoint
   const wasSpent = outcome?.type === 'report' && outcome.report.mode === 'quotes-only'
   return {
     skills,
-    commission,
-    ...kind.keptOnRetry?.(notebook),
-    narrowings: notebook.narrowings?.filter(({ isDoubt }) => !isDoubt),
+    writeRequest,
+    ...kind.keptOnRetry?.(checkpoint),
+    narrowings: checkpoint.narrowings?.filter(({ isDoubt }) => !isDoubt),
     writings: writings && 1,
     ...(wasSpent ? {} : { draft, verdicts }),
   }

@@ -23,7 +23,7 @@ type Clicker = Pick<Input, 'key' | 'author'>
 type Slash = Input & { channel: string; replyTo?: string }
 
 /** What its sender alone is told, and the thread if one was opened. */
-type Answer = Notice & { thread?: Thread }
+type Acknowledgement = Notice & { thread?: Thread }
 
 /** A message in a channel or a thread. */
 export interface Message extends Input, Manner {
@@ -37,7 +37,7 @@ export interface Message extends Input, Manner {
 /** Where every surface brings what people do. Acknowledge the sender only when a method resolves. */
 export interface Router extends Pick<Inbox, 'find' | 'isOpeningIn' | 'isIdle'> {
   /** What is typed after the slash. With `request`, the caller has read the text already. */
-  command(slash: Slash, request?: Request): Promise<Answer>
+  command(slash: Slash, request?: Request): Promise<Acknowledgement>
   /** A message in one of Riset's threads, or one that is addressed to Riset. */
   message(message: Message): Promise<void>
   /** Starts a run under someone's message. `author` is who asks. */
@@ -64,7 +64,7 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
   const { features, grammar, kindOf } = registry
   const { inbox, access } = needs
 
-  async function receiveCommand(slash: Slash, request?: Request): Promise<Answer> {
+  async function receiveCommand(slash: Slash, request?: Request): Promise<Acknowledgement> {
     const { channel, author, text } = slash
     const parsed: Parsed<Needs> = request
       ? { type: 'report', request, isExplicit: true }
@@ -79,7 +79,10 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
     })
   }
 
-  async function open(asked: Request, { channel, replyTo, ...input }: Slash): Promise<Answer> {
+  async function open(
+    asked: Request,
+    { channel, replyTo, ...input }: Slash,
+  ): Promise<Acknowledgement> {
     const request = (await firstOf(features, (one) => one.interpret?.(asked.topic))) ?? asked
     if ('text' in request) return request
     const { topic, language } = request

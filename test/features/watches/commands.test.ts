@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { PLUGINS } from '../../../src/app.ts'
 import { en } from '../../../src/i18n/en.ts'
 import { registerProviders } from '../../../src/providers/registry.ts'
-import { wishText } from '../../../src/providers/repository/options.ts'
-import { parseWish } from '../../../src/providers/repository/wish.ts'
+import { optionsText } from '../../../src/providers/repository/options.ts'
+import { parseWatchOptions } from '../../../src/providers/repository/watch-options.ts'
 import { grammar } from '../../support/grammar.ts'
 
 const config = { github: { apiUrl: 'https://git.acme.test/api/v3' } }
@@ -105,10 +105,10 @@ test.each([
   ['only tell me about security fixes', '"only tell me about security fixes"'],
   ['ci “skip the docs job” branch:dev', 'ci branch:dev "skip the docs job"'],
 ])('“%s” is stored as “%s”, which asks for the same', (text, stored) => {
-  const wish = parseWish(text, en)
+  const watchOptions = parseWatchOptions(text, en)
 
-  expect(wishText(wish)).toBe(stored)
-  expect(parseWish(stored, en)).toEqual(wish)
+  expect(optionsText(watchOptions)).toBe(stored)
+  expect(parseWatchOptions(stored, en)).toEqual(watchOptions)
 })
 
 test.each([
@@ -124,5 +124,5 @@ test.each([
   [`label:${Array.from({ length: 13 }, (_, n) => n)}`, '12 filters'],
   ['be brief '.repeat(40), 'the limit is 300'],
 ])('“%s” is refused with the cause', (text, cause) => {
-  expect(parseWish(text, en).refusal).toContain(cause)
+  expect(parseWatchOptions(text, en).refusal).toContain(cause)
 })

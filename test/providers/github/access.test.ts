@@ -28,7 +28,7 @@ test("what is no repository's name is not sent", async () => {
   const { fake, github } = await setUp()
   for (const name of ['acme', 'acme/..', '../user', 'acme/shop/issues', 'acme/shop?x']) {
     await expect(github.findRepository(name, signal)).rejects.toMatchObject({
-      trouble: 'not-found',
+      providerError: 'not-found',
     })
   }
   expect(fake.requests).toEqual([])
@@ -55,14 +55,14 @@ test('the token serves where the App is not installed', async () => {
 test('a lookup of the installation that fails is not remembered', async () => {
   const { fake, poll } = await setUp({ config: (fake) => ({ app: fake.app() }) })
   fake.failWith(500, { times: 1 })
-  await expect(poll()).rejects.toMatchObject({ trouble: 'down' })
+  await expect(poll()).rejects.toMatchObject({ providerError: 'down' })
   await poll()
   expect(fake.requests.at(-1)?.caller).toBe('installation')
 })
 
 test('a private key that cannot sign is a bad key', async () => {
   const { poll } = await setUp({ config: () => ({ app: { id: '1', privateKey: 'nonsense' } }) })
-  await expect(poll()).rejects.toMatchObject({ trouble: 'bad-key' })
+  await expect(poll()).rejects.toMatchObject({ providerError: 'bad-key' })
 })
 
 test('a deprecation is not written to the console', async () => {
@@ -87,22 +87,25 @@ test('a silent server is down, unless the caller gave up first with a reason', a
   await vi.advanceTimersByTimeAsync(1)
   caller.abort('Stopped')
   await vi.advanceTimersByTimeAsync(15_000)
-  expect(await outcomes).toMatchObject([{ reason: { trouble: 'down' } }, { reason: 'Stopped' }])
+  expect(await outcomes).toMatchObject([
+    { reason: { providerError: 'down' } },
+    { reason: 'Stopped' },
+  ])
 })
 
 test("a pull request's head is spelt as its runs spell it", async () => {
-  const { repo, github, origin, hear } = await setUp()
+  const { repo, github, watchTarget, hear } = await setUp()
   repo.openIssue({ title: 'Slow' })
   repo.merge(repo.openPull({ fork: 'budi', branch: 'main' }))
-  const pull = await github.findNumbered(origin, 2, signal)
+  const pull = await github.findNumbered(watchTarget, 2, signal)
   expect(pull).toMatchObject({ type: 'pull', state: 'merged' })
   expect(await hear(repo.run({ fork: 'budi' }))).toMatchObject({ branch: pull.head })
-  expect(await github.findNumbered(origin, 1, signal)).toEqual({
+  expect(await github.findNumbered(watchTarget, 1, signal)).toEqual({
     type: 'issue',
     title: 'Slow',
     state: 'open',
   })
-  await expect(github.findNumbered(origin, 3, signal)).rejects.toMatchObject({
-    trouble: 'not-found',
+  await expect(github.findNumbered(watchTarget, 3, signal)).rejects.toMatchObject({
+    providerError: 'not-found',
   })
 })

@@ -39,9 +39,9 @@ test('a poll finds each happening under the key that its webhook has', async () 
 test('a repository where nothing has changed costs no quota', async () => {
   const { fake, repo, poll } = await setUp()
   repo.run()
-  const { origin } = await poll()
+  const { watchTarget } = await poll()
   fake.requests.length = 0
-  expect(await poll()).toMatchObject({ origin, events: [] })
+  expect(await poll()).toMatchObject({ watchTarget, events: [] })
   expect(fake.requests.map(({ status }) => status)).toEqual(Array(8).fill(304))
 })
 
@@ -114,34 +114,37 @@ test("a rename is followed, but another repository's taking the name is not", as
   await poll()
   repo.rename('acme/store')
   repo.run()
-  expect(await poll()).toMatchObject({ origin: { name: 'acme/store' }, events: [{ type: 'run' }] })
+  expect(await poll()).toMatchObject({
+    watchTarget: { name: 'acme/store' },
+    events: [{ type: 'run' }],
+  })
   fake.addRepository({ name: 'acme/shop' })
-  await expect(poll()).rejects.toMatchObject({ trouble: 'not-found' })
+  await expect(poll()).rejects.toMatchObject({ providerError: 'not-found' })
 })
 
 test('a feed that is refused rests for an hour, and then catches up', async () => {
   const { fake, repo, poll } = await setUp()
   repo.run()
   fake.failWith(403, { path: '/actions/runs', times: 1 })
-  expect((await poll()).troubles).toEqual({ ci: 'forbidden' })
-  expect(await poll()).toMatchObject({ events: [], troubles: { ci: 'forbidden' } })
+  expect((await poll()).providerErrors).toEqual({ ci: 'forbidden' })
+  expect(await poll()).toMatchObject({ events: [], providerErrors: { ci: 'forbidden' } })
   fake.skipTime(HOUR_MS)
-  const { events, troubles } = await poll()
-  expect([events.length, troubles]).toEqual([1, {}])
+  const { events, providerErrors } = await poll()
+  expect([events.length, providerErrors]).toEqual([1, {}])
 })
 
 test('security is in trouble only if no list of alerts can be read', async () => {
   const { fake, poll } = await setUp()
   fake.failWith(404, { path: '/code-scanning' })
-  expect((await poll()).troubles).toEqual({})
+  expect((await poll()).providerErrors).toEqual({})
   fake.failWith(403, { path: '/alerts' })
-  expect((await poll()).troubles).toEqual({ security: 'forbidden' })
+  expect((await poll()).providerErrors).toEqual({ security: 'forbidden' })
 })
 
 test('alerts are asked for only when they are wanted and there are credentials', async () => {
   const anonymous = await setUp({ config: (fake) => ({ token: undefined, app: fake.app() }) })
   anonymous.repo.hasApp = false
-  expect((await anonymous.poll()).troubles).toEqual({ security: 'forbidden' })
+  expect((await anonymous.poll()).providerErrors).toEqual({ security: 'forbidden' })
   const { fake, poll } = await setUp()
   await poll(['ci'])
   expect(JSON.stringify([fake.requests, anonymous.fake.requests])).not.toContain('alerts')
@@ -151,25 +154,28 @@ test('a rate limit says when to come back', async () => {
   const { fake, poll } = await setUp()
   const retryAt = new Date(timestamp(HOUR_MS))
   fake.rateLimit(retryAt)
-  await expect(poll()).rejects.toMatchObject({ trouble: 'rate-limited', retryAt })
+  await expect(poll()).rejects.toMatchObject({ providerError: 'rate-limited', retryAt })
   fake.failWith(403, { path: '/issues', headers: { 'retry-after': '30' } })
-  await expect(poll()).rejects.toMatchObject({ trouble: 'rate-limited', retryAt: expect.any(Date) })
+  await expect(poll()).rejects.toMatchObject({
+    providerError: 'rate-limited',
+    retryAt: expect.any(Date),
+  })
 })
 
 test.each([
   [401, 'bad-key'],
   [429, 'rate-limited'],
   [502, 'down'],
-])('a feed that answers %i ends the poll as %s', async (status, trouble) => {
+])('a feed that answers %i ends the poll as %s', async (status, providerError) => {
   const { fake, poll } = await setUp()
   fake.failWith(status, { path: '/pulls' })
-  await expect(poll()).rejects.toMatchObject({ name: 'Unavailable', trouble })
+  await expect(poll()).rejects.toMatchObject({ name: 'Unavailable', providerError })
 })
 
 test('a cursor that cannot be read starts afresh', async () => {
-  const { github, repo, origin } = await setUp()
+  const { github, repo, watchTarget } = await setUp()
   const since = new Date()
   repo.run()
-  const polled = await github.poller.poll(origin, { cursor: [1], since, topics: [] }, signal)
+  const polled = await github.poller.poll(watchTarget, { cursor: [1], since, topics: [] }, signal)
   expect(polled.events).toHaveLength(1)
 })

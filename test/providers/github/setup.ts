@@ -4,7 +4,7 @@ import { createGitHub, type GitHub } from '../../../src/providers/github/provide
 import type { Polled } from '../../../src/providers/provider.ts'
 import type { Topic } from '../../../src/providers/repository/options.ts'
 import type { Event } from '../../../src/report/event.ts'
-import type { OriginDetails } from '../../../src/report/watch.ts'
+import type { TargetDetails } from '../../../src/report/watch.ts'
 import { type FakeGitHub, signed, startFakeGitHub } from '../../support/fake-github.ts'
 import type { FakeRepository, RepositoryOptions } from '../../support/fake-repository.ts'
 
@@ -20,7 +20,7 @@ interface World {
   fake: FakeGitHub
   repo: FakeRepository
   github: GitHub
-  origin: OriginDetails
+  watchTarget: TargetDetails
   /** The event that a webhook makes of it. */
   hear(happening: { name: string; payload: unknown }): Promise<Event | undefined>
   /** Goes on from the last poll, for a watch that began two hours ago. */
@@ -41,17 +41,17 @@ export async function setUp({ prefix, config, ...options }: Options = {}): Promi
   const repo = fake.addRepository(options)
   const { GITHUB_API_URL: apiUrl, GITHUB_TOKEN: token, GITHUB_WEBHOOK_SECRET: secret } = fake.env
   const github = gitHubWith({ apiUrl, token, webhookSecret: secret, ...config?.(fake) })
-  const origin = { id: `${repo.json.id}`, name: repo.name, isPrivate: repo.json.private }
+  const watchTarget = { id: `${repo.json.id}`, name: repo.name, isPrivate: repo.json.private }
   const since = new Date(Date.now() - 2 * HOUR_MS)
   let cursor: unknown = null
   return {
     fake,
     repo,
     github,
-    origin,
+    watchTarget,
     hear: async (happening) => (await github.receive?.(signed(happening)))?.event,
     async poll(topics = ['ci', 'security']) {
-      const polled = await github.poller.poll(origin, { cursor, since, topics }, signal)
+      const polled = await github.poller.poll(watchTarget, { cursor, since, topics }, signal)
       cursor = JSON.parse(JSON.stringify(polled.cursor))
       return polled
     },

@@ -83,7 +83,7 @@ test('what Riset does not use gives only its origin, if it has one', async () =>
   const repository = { ...new FakeRepository().json, visibility: 'internal' }
   expect(await receive('ping', { zen: 'Hello' })).toBeUndefined()
   expect(await receive('workflow_run', { action: 'requested', repository })).toEqual({
-    origin: expect.objectContaining({ id: `${repository.id}`, isPrivate: true }),
+    watchTarget: expect.objectContaining({ id: `${repository.id}`, isPrivate: true }),
   })
 })
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { en } from '../../../src/i18n/en.ts'
 import { wants } from '../../../src/providers/repository/matching.ts'
-import { parseWish } from '../../../src/providers/repository/wish.ts'
+import { parseWatchOptions } from '../../../src/providers/repository/watch-options.ts'
 
 const BOT = { name: 'dependabot[bot]', isBot: true }
 const common = { author: { name: 'scott', isBot: false }, title: 'Title', labels: [] }
@@ -21,9 +21,11 @@ const EVENTS = {
 }
 
 async function wanted(words, paths = ['src/a/b.ts', 'README.md']) {
-  const origin = { defaultBranch: 'main' }
+  const watchTarget = { defaultBranch: 'main' }
   const asked = Object.entries(EVENTS).map(async ([name, event]) =>
-    (await wants(parseWish(words, en), origin, event, async () => paths ?? undefined)) ? name : [],
+    (await wants(parseWatchOptions(words, en), watchTarget, event, async () => paths ?? undefined))
+      ? name
+      : [],
   )
   return (await Promise.all(asked)).flat().join(' ')
 }

@@ -20,8 +20,8 @@ test.each([
   [refusal(500), 'down'],
   [new Error('terminated'), 'cut-off'],
   [undefined, 'cut-off'],
-])('an error that no wait would mend is named: %#', (error, setback) => {
-  expect(failureOf(error, 'cut-off')).toMatchObject({ setback, busy: undefined })
+])('an error that no wait would mend is named: %#', (error, runError) => {
+  expect(failureOf(error, 'cut-off')).toMatchObject({ runError, busy: undefined })
 })
 
 test.each([
@@ -37,7 +37,7 @@ test.each([
   [{ code: 429, details: [{ retryDelay: '3s' }] }, 3000],
   ['overloaded', undefined],
 ])('a provider that is busy is known, with its wait: %#', (error, waitMs) => {
-  expect(failureOf(error, 'cut-off')).toMatchObject({ setback: 'down', busy: { waitMs } })
+  expect(failureOf(error, 'cut-off')).toMatchObject({ runError: 'down', busy: { waitMs } })
 })
 
 test('a wait may be given as a date', () => {

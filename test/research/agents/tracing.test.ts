@@ -55,7 +55,7 @@ test('closing sends the spans, with ids and tokens and no prompt, answer or erro
   })
   await close()
 
-  expect(replies).toEqual([{ text: 'SECRET answer' }, { setback: 'refused' }])
+  expect(replies).toEqual([{ text: 'SECRET answer' }, { runError: 'refused' }])
   for (const part of ['agent_run pemilah', 'the-thread', 'the-run', 'input_tokens', 'error.type']) {
     expect(received).toContain(part)
   }

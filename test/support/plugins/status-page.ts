@@ -24,17 +24,17 @@ export const statusPage = (site: string): SignalProvider<Incident> => ({
     return name ? { target: { name }, rest } : undefined
   },
 
-  plan: async ({ name }, { wish }) => ({
-    origin: { details: { id: name.slice('status:'.length), name, isPrivate: false } },
-    wish,
+  plan: async ({ name }, { watchOptions }) => ({
+    watchTarget: { details: { id: name.slice('status:'.length), name, isPrivate: false } },
+    watchOptions,
     lines: [`Watching ${name} for incidents.`],
   }),
 
   poller: {
     intervalMs: 60_000,
     patienceWith: () => 3,
-    async poll(origin, _asked, signal) {
-      const response = await fetch(`${site}/${origin.id}.json`, { signal })
+    async poll(watchTarget, _asked, signal) {
+      const response = await fetch(`${site}/${watchTarget.id}.json`, { signal })
       if (!response.ok) throw new Unavailable('site-down')
       const events = incidents.parse(await response.json()).map(({ id, at, title, text }) => ({
         key: `${id}`,
@@ -44,7 +44,7 @@ export const statusPage = (site: string): SignalProvider<Incident> => ({
         url: `${site}/incidents/${id}`,
         text: cleanBody(text),
       }))
-      return { origin, events, cursor: null, troubles: {}, malformed: [] }
+      return { watchTarget, events, cursor: null, providerErrors: {}, malformed: [] }
     },
   },
 

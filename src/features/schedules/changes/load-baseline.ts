@@ -8,7 +8,7 @@ import type { Loading } from '../../../research/kind.ts'
 import type { OwnEntries, RunState, SourceAccess } from '../../../research/run.ts'
 import { privatePassages, textsOf } from '../../../research/screen.ts'
 
-/** What an occurrence of a schedule adds to its notebook. */
+/** What an occurrence of a schedule adds to its checkpoint. */
 export interface ComparisonEntries {
   /** Whether its schedule's baseline was dropped, since its channel may no longer see that. */
   hasLostBaseline?: boolean

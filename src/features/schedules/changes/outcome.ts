@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../../i18n/messages.ts'
+import { messages, type RunError } from '../../../i18n/messages.ts'
 import { clip } from '../../../lib/text.ts'
 import { type Baseline, type Changes, hasNews, type Observation } from '../../../report/baseline.ts'
 import type { Conclusion } from '../../../report/report.ts'
@@ -11,7 +11,7 @@ export interface Compared {
   changes: Changes
   next: Baseline
   /** What kept the research from being whole. */
-  setback?: Setback
+  runError?: RunError
 }
 
 const MAX_MISSING_LISTED = 5
@@ -69,12 +69,12 @@ function faultIn(
 ): string | undefined {
   const words = messages[verifyContext.language]
   const isSearchUp = lacksOnlyFolders(passageStore.places())
-  const setback = [
-    compared.setback,
-    ...(compared.setback ? slices.map((slice) => slice.setback) : []),
+  const runError = [
+    compared.runError,
+    ...(compared.runError ? slices.map((slice) => slice.runError) : []),
   ].find((one) => one && !(isSearchUp && one === 'search-down'))
-  if (setback) return words.setback[setback]
-  if (passageStore.hasOutage() && !isSearchUp) return words.setback['search-down']
+  if (runError) return words.runError[runError]
+  if (passageStore.hasOutage() && !isSearchUp) return words.runError['search-down']
   if (passageStore.places().length === 0) return words.changes.nowhere
   const unread = passageStore.skipped().map(({ location }) => location)
   const sources = compared.changes.missing.flatMap(({ excerpts }) =>

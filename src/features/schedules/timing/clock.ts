@@ -3,8 +3,8 @@ import {
   isRefusal,
   NUMBER_WORD,
   numberOf,
+  type Parsed,
   phrase,
-  type Reading,
   refuse,
   takenFrom,
 } from './phrases.ts'
@@ -49,7 +49,7 @@ const takeQuantity = phrase('percent|persen|[mb]illion|trillion|ribu|juta|miliar
 const takeMangled = phrase(String.raw`\d{1,2}:\d\S{0,9}|\d{1,4}(?:[.:]\d{1,4})? ?[ap]m`)
 const takeNumber = phrase(String.raw`\d\S{0,9}`, '')
 
-export function readClock(text: string): Reading<Clock> {
+export function readClock(text: string): Parsed<Clock> {
   const start = text.replace(/^ ?,/, '')
   const before = takePartBeforeTime(start)
   const time = readTime(before?.rest.replace(/^,/, '') ?? start, before?.groups.part)
@@ -71,7 +71,7 @@ export function timeAtEnd(text: string): { before: string; time: string } | unde
   return undefined
 }
 
-function readTime(text: string, partBefore: string | undefined): Reading<Clock> {
+function readTime(text: string, partBefore: string | undefined): Parsed<Clock> {
   const lead = takeLead(text)
   const start = lead?.rest ?? text
   const named = takeNamed(start)
@@ -113,7 +113,7 @@ function standsAsTime({ hour, minute, shiftMinutes, rest }: Face): boolean {
   return !takeQuantity(rest)
 }
 
-function settle(face: Face, parts: string[], text: string): Reading<Clock> {
+function settle(face: Face, parts: string[], text: string): Parsed<Clock> {
   const { rest } = face
   const typed = takenFrom(text, rest).trim()
   const hour = numberOf(face.hour)

@@ -1,5 +1,5 @@
 import { nextTimes } from '../times.ts'
-import { phrase, type Reading, refuse } from './phrases.ts'
+import { type Parsed, phrase, refuse } from './phrases.ts'
 
 const QUOTES = '"\'`“”‘’'
 const FIELD = String.raw`[\d*?][\d*?,/#LW-]{0,99}`
@@ -10,7 +10,7 @@ const takeUnquoted = phrase(`(?:cron )?[${QUOTES}]?(?=[^*]{0,40}[*])(?:${FIELD} 
 // A quoted title, such as "24 hour fitness", is a topic.
 const takeCronLike = phrase(String.raw`@[a-z]+$|${FIELD} ${FIELD}|[^*]*\*|(?:\S+ ){4}\d+$`, '')
 
-export function readCron(text: string): Reading<{ cron: string }> {
+export function readCron(text: string): Parsed<{ cron: string }> {
   const quoted = takeQuoted(text)
   if (!quoted) return takeUnquoted(text) && refuse((words) => words.badCron)
   const cron = quoted.groups.inside?.trim() ?? ''

@@ -1,7 +1,7 @@
 import { ascending } from '../../../lib/text.ts'
 import { LAST_DAY_OF_EVERY_MONTH } from '../describe.ts'
 import { readClock } from './clock.ts'
-import { phrase, type Reading, refuse } from './phrases.ts'
+import { type Parsed, phrase, refuse } from './phrases.ts'
 
 const listOf = (item: string): string =>
   `${item}(?:(?:,? (?:and|dan|&|&amp;) |, ?)(?:the |tanggal |tgl )?${item}){0,30}`
@@ -25,7 +25,7 @@ const takeTanggal = phrase(`(?:${MONTH_ON})?${TANGGAL}(?<numbers>${NUMBERS})${EA
 const takeOrdinals = phrase(`(?:the )?(?<ordinals>${ORDINALS})(?<ofMonth>${OF_MONTH})?`)
 
 /** Days of the month, as that field of cron. */
-export function readDates(text: string): Reading<{ field: string }> {
+export function readDates(text: string): Parsed<{ field: string }> {
   const last = takeLast(text)
   if (last) return { field: 'L', rest: last.rest }
   const first = takeFirst(text)
@@ -46,7 +46,7 @@ function endsDays(rest: string): boolean {
   return /^ ?(?::|$)/.test(rest) || readClock(rest) !== undefined
 }
 
-function fieldOf(list: string, rest: string): Reading<{ field: string }> {
+function fieldOf(list: string, rest: string): Parsed<{ field: string }> {
   const dates = ascending((list.match(/\d+/g) ?? []).map(Number))
   const impossible = dates.find((date) => date < 1 || date > 31)
   if (impossible !== undefined) return refuse((words) => words.noSuchDate(impossible))

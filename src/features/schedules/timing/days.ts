@@ -1,7 +1,7 @@
 import { readClock } from './clock.ts'
 import { readDates } from './dates.ts'
 import { takePartBeforeTime } from './day-parts.ts'
-import { isRefusal, NUMBER_WORD, phrase, type Reading, refuse, takenFrom } from './phrases.ts'
+import { isRefusal, NUMBER_WORD, type Parsed, phrase, refuse, takenFrom } from './phrases.ts'
 import { DAY_NAME, takeWeekdays } from './weekdays.ts'
 
 /** The last three fields of cron. */
@@ -24,7 +24,7 @@ const takeUnsupported = phrase(
   `(?:${NTH}) (?:${PERIOD}|hour)|(?!1 )(?:${SEVERAL}) (?:${PERIOD})|${LONG_PERIOD}|${HOLIDAY}`,
 )
 
-export function readDays(text: string): Reading<Days> {
+export function readDays(text: string): Parsed<Days> {
   const nth = takeNthWeekday(text)
   if (nth) return refuse((words) => words.unsupported(nth.typed))
   const dates = readDates(text)
@@ -39,7 +39,7 @@ export function readDays(text: string): Reading<Days> {
   return day && { fields: EVERY_DAY, rest: day.rest }
 }
 
-function readWeekdays(text: string): Reading<Days> {
+function readWeekdays(text: string): Parsed<Days> {
   const weekdays = takeWeekdays(takeWeekOn(text)?.rest ?? '') ?? takeWeekdays(text)
   if (!weekdays) return undefined
   const { field, rest } = weekdays

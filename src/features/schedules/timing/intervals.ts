@@ -1,4 +1,4 @@
-import { NUMBER_WORD, numberOf, phrase, type Reading, refuse } from './phrases.ts'
+import { NUMBER_WORD, numberOf, type Parsed, phrase, refuse } from './phrases.ts'
 
 const COUNT = String.raw`(?<count>\d{1,4}(?:[.,]\d{1,2})?|${NUMBER_WORD}) ?`
 const HALF = '(?<half>half(?: an)?[ -]|setengah )'
@@ -12,7 +12,7 @@ const takeUnsupported = phrase(
 )
 
 /** Steps of hours or minutes. "24 hours" is left to be read as a day. */
-export function readInterval(text: string): Reading<{ cron: string }> {
+export function readInterval(text: string): Parsed<{ cron: string }> {
   const unsupported = takeUnsupported(text)
   if (unsupported) return refuse((words) => words.unsupported(unsupported.typed))
   const taken = takeInterval(text)

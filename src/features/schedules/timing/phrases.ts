@@ -9,7 +9,7 @@ export interface Refusal {
 }
 
 /** Undefined when the text does not start with such a phrase. */
-export type Reading<Value> = (Value & { rest: string }) | Refusal | undefined
+export type Parsed<Value> = (Value & { rest: string }) | Refusal | undefined
 
 export interface Taken {
   typed: string

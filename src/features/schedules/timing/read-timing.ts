@@ -4,7 +4,7 @@ import { readCron } from './cron.ts'
 import { takePartAfterTime } from './day-parts.ts'
 import { type Days, EVERY_DAY, readDays } from './days.ts'
 import { readInterval } from './intervals.ts'
-import { isRefusal, phrase, type Reading, type Refusal, takenFrom } from './phrases.ts'
+import { isRefusal, type Parsed, phrase, type Refusal, takenFrom } from './phrases.ts'
 import { misspeltDay, strayWords } from './slips.ts'
 import { readZone } from './zones.ts'
 
@@ -16,7 +16,7 @@ export interface ReadTiming {
 }
 
 /** `zone` is here when it came in the middle. `isTimeAssumed` when the default stands in. */
-type Recurrence = Reading<{ cron: string; zone?: string; isTimeAssumed?: boolean }>
+type Recurrence = Parsed<{ cron: string; zone?: string; isTimeAssumed?: boolean }>
 
 const DEFAULT_MINUTES = 9 * 60
 

@@ -1,5 +1,5 @@
 import { INDONESIAN_ZONES } from '../describe.ts'
-import { phrase, type Reading, refuse, type Taken } from './phrases.ts'
+import { type Parsed, phrase, refuse, type Taken } from './phrases.ts'
 
 const OPENING = String.raw`,? ?(?:in )?\(?`
 const CONTINENT = /^(?:africa|america|antarctica|asia|atlantic|australia|europe|indian|pacific)\//i
@@ -20,7 +20,7 @@ const takeUnusable = phrase(
 const takePacific = phrase(`${OPENING}(?<name>pt)`)
 
 /** `before` is the schedule so far. PT is Pacific Time after "9am", and otherwise a company. */
-export function readZone(text: string, before: string): Reading<{ zone: string }> {
+export function readZone(text: string, before: string): Parsed<{ zone: string }> {
   const unusable = takeUnusable(text) ?? (/[ap]\.?m\.?$/i.test(before) && takePacific(text))
   if (unusable) return refuseZone(unusable)
   const abbreviated = takeAbbreviatedZone(text)
@@ -36,7 +36,7 @@ export function readZone(text: string, before: string): Reading<{ zone: string }
   return CONTINENT.test(name) ? refuseZone(named) : undefined
 }
 
-function refuseZone({ groups }: Taken): Reading<never> {
+function refuseZone({ groups }: Taken): Parsed<never> {
   return refuse((words) => words.unknownZone(groups.name ?? ''))
 }
 

@@ -8,7 +8,7 @@ import { activityLines, stateLines } from '../activity.ts'
 import { followedIn } from '../followed.ts'
 
 const DAYS = 7
-/** Shared among the channel's origins. */
+/** Shared among the channel's watch targets. */
 const MAX_LINES = 20
 const MIN_LINES = 3
 
@@ -23,7 +23,9 @@ export const activity: Command<{ db: Db; access: Access; providers: Providers }>
     const watches = await listWatches(db, { channel })
     if (watches.length === 0) return { text: words.watch.none }
     const all = await followedIn(db, access, channel)
-    const idle = all.filter(({ origin }) => !origin.heardAt && !origin.troubles.all)
+    const idle = all.filter(
+      ({ watchTarget }) => !watchTarget.heardAt && !watchTarget.providerErrors.all,
+    )
     const busy = all.filter((followed) => !idle.includes(followed))
     const asked = { days: DAYS, limit: Math.max(MIN_LINES, Math.ceil(MAX_LINES / busy.length)) }
     const parts = busy.map(async (followed) => {
@@ -34,13 +36,13 @@ export const activity: Command<{ db: Db; access: Access; providers: Providers }>
         ...(await activityLines({ db, providers }, followed, asked, language)),
       ].join('\n')
     })
-    const names = idle.map(({ origin }) => origin.details.name).join(', ')
+    const names = idle.map(({ watchTarget }) => watchTarget.details.name).join(', ')
     const isAnyPaused = all.flatMap((followed) => followed.watches).length < watches.length
     const remarks = [
       names && `${names}: ${words.watch.notHeard}`,
       isAnyPaused && words.watch.paused,
     ]
     const text = [...(await Promise.all(parts)), ...remarks].filter(Boolean).join('\n\n')
-    return { text, originKeys: all.map(({ origin }) => origin.key) }
+    return { text, targetKeys: all.map(({ watchTarget }) => watchTarget.key) }
   },
 }

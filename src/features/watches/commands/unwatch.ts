@@ -6,7 +6,7 @@ import { startsWithTarget } from '../../../providers/target.ts'
 import type { Command } from '../../../threads/commands/command.ts'
 import { isId } from '../../../threads/commands/keywords.ts'
 import { eraseEndedFeeds } from '../../../threads/erasure.ts'
-import { listWatchesWithOrigins, type WatchWithOrigin } from '../followed.ts'
+import { listWatchesWithTargets, type WatchWithTarget } from '../followed.ts'
 import { redrawCard } from '../home.ts'
 import type { WatchNeeds } from './plan.ts'
 
@@ -31,21 +31,22 @@ export const unwatch: Command<Pick<WatchNeeds, 'providers'>> = {
     const { target, rest } = providers.targetIn(text) ?? {}
     if (rest) return { text: words.unwatchIsWhole }
     return async ({ db, thread, take }) => {
-      const watches = await listWatchesWithOrigins(db, channel)
+      const watches = await listWatchesWithTargets(db, channel)
       const named = target
         ? namedBy(target, watches)
         : watches.filter(({ id }) => ALL.test(text) || id === text)
       const ended = ALL.test(text) ? named : narrowest(named, thread?.id)
       for (const watch of ended) {
         await deleteWatch(db, watch.id)
-        const { details } = watch.origin
+        const { details } = watch.watchTarget
         await recordChange(
           db,
-          { channel, author, originKey: watch.originKey },
+          { channel, author, targetKey: watch.targetKey },
           `unwatch ${details.name}`,
         )
         const status = messages[watch.language].feed.card.ended
-        if (providers.of(watch.origin).hasOneThread) await redrawCard(take, watch, details, status)
+        if (providers.of(watch.watchTarget).hasOneThread)
+          await redrawCard(take, watch, details, status)
       }
       await eraseEndedFeeds(db, channel)
       return { text: ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch }
@@ -54,20 +55,25 @@ export const unwatch: Command<Pick<WatchNeeds, 'providers'>> = {
 }
 
 /** The channel's own watch. Failing that, this thread's, and failing that, any thread's. */
-function narrowest(named: WatchWithOrigin[], id: string | undefined): WatchWithOrigin[] {
+function narrowest(named: WatchWithTarget[], id: string | undefined): WatchWithTarget[] {
   const tiers = [null, id].map((wanted) => named.filter(({ threadId }) => threadId === wanted))
   return tiers.find((tier) => tier.length > 0) ?? named
 }
 
 /** Addresses that differ only in a secret share a name, so a whole address is looked for first. */
-function namedBy(target: Target, watches: WatchWithOrigin[]): WatchWithOrigin[] {
+function namedBy(target: Target, watches: WatchWithTarget[]): WatchWithTarget[] {
   const exact = watches.filter(
-    ({ channel, origin }) => origin.details.id === target.idIn?.(channel),
+    ({ channel, watchTarget }) => watchTarget.details.id === target.idIn?.(channel),
   )
   return exact.length > 0 ? exact : watches.filter((watch) => isNamed(watch, target))
 }
 
-function isNamed({ origin: { names }, wish }: WatchWithOrigin, target: Target): boolean {
+function isNamed(
+  { watchTarget: { names }, watchOptions }: WatchWithTarget,
+  target: Target,
+): boolean {
   const number = target.number
-  return names.includes(target.name.toLowerCase()) && (!number || wish.only?.number === number)
+  return (
+    names.includes(target.name.toLowerCase()) && (!number || watchOptions.only?.number === number)
+  )
 }

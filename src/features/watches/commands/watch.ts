@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { recordChange } from '../../../db/tables/changes.ts'
-import { originKey, saveOrigin, updateOrigin } from '../../../db/tables/origins.ts'
+import { saveTarget, targetKey, updateTarget } from '../../../db/tables/watch-targets.ts'
 import { listWatches, saveWatch } from '../../../db/tables/watches.ts'
 import { detectLanguage } from '../../../i18n/detect.ts'
 import { messages } from '../../../i18n/messages.ts'
@@ -33,11 +33,12 @@ export const watch: Command<WatchNeeds> = {
     }
     const { provider, rest } = claimed
     const parse = provider.parseOptions ?? parseWhatMatters
-    const wish = parse(rest, messages[given.language])
-    if ('refusal' in wish) return { text: wish.refusal }
-    const isIndonesian = wish.instruction && detectLanguage(wish.instruction) === 'id'
+    const watchOptions = parse(rest, messages[given.language])
+    if ('refusal' in watchOptions) return { text: watchOptions.refusal }
+    const isIndonesian =
+      watchOptions.instruction && detectLanguage(watchOptions.instruction) === 'id'
     const asker = { ...given, language: isIndonesian ? 'id' : given.language } as const
-    const plan = await planFor(needs, asker, claimed, wish)
+    const plan = await planFor(needs, asker, claimed, watchOptions)
     if (typeof plan === 'string') return { text: plan }
     return provider.hasOneThread
       ? subscribeInThread(needs.providers, asker, plan)
@@ -45,34 +46,48 @@ export const watch: Command<WatchNeeds> = {
   },
 }
 
-/** A channel has one watch of an origin, and a thread one of a number. Another replaces it. */
+/** A channel has one watch of a watch target, and a thread one of a number. Another replaces it. */
 function subscribe(
   providers: Providers,
   { channel, author, language }: Asker,
   plan: CheckedPlan,
 ): Commit {
-  const { wish, lines, credentials } = plan
+  const { watchOptions, lines, credentials } = plan
   const words = messages[language].watch
   return async ({ db, thread }): Promise<Notice> => {
-    if (wish.only && !thread) return { text: words.needsThread }
-    const threadId = (wish.only && thread?.id) ?? null
-    const origin = await saveOrigin(db, plan.origin)
+    if (watchOptions.only && !thread) return { text: words.needsThread }
+    const threadId = (watchOptions.only && thread?.id) ?? null
+    const watchTarget = await saveTarget(db, plan.watchTarget)
     const watches = await listWatches(db, { channel })
     const old = watches.find(
       (one) =>
-        one.originKey === origin.key &&
+        one.targetKey === watchTarget.key &&
         one.threadId === threadId &&
-        one.wish.only?.number === wish.only?.number,
+        one.watchOptions.only?.number === watchOptions.only?.number,
     )
     if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
     const id = old?.id ?? randomUUID()
-    await saveWatch(db, { id, channel, originKey: origin.key, threadId, wish, language, author })
-    const command = `watch ${providers.commandOf(plan.origin, wish)}`
-    await recordChange(db, { channel, author, originKey: origin.key }, command)
-    const replaced = old ? [words.replaced(providers.commandOf(plan.origin, old.wish))] : []
+    await saveWatch(db, {
+      id,
+      channel,
+      targetKey: watchTarget.key,
+      threadId,
+      watchOptions,
+      language,
+      author,
+    })
+    const command = `watch ${providers.commandOf(plan.watchTarget, watchOptions)}`
+    await recordChange(db, { channel, author, targetKey: watchTarget.key }, command)
+    const replaced = old
+      ? [words.replaced(providers.commandOf(plan.watchTarget, old.watchOptions))]
+      : []
     const verbatim = credentials ?? command
     const text = [...lines, ...replaced].join('\n')
-    return { text, verbatim, ...(credentials ? { isSecret: true } : { originKeys: [origin.key] }) }
+    return {
+      text,
+      verbatim,
+      ...(credentials ? { isSecret: true } : { targetKeys: [watchTarget.key] }),
+    }
   }
 }
 
@@ -82,30 +97,38 @@ function subscribeInThread(
   { channel, author, language }: Asker,
   plan: CheckedPlan,
 ): Commit {
-  const { wish, lines, cursor = null } = plan
+  const { watchOptions, lines, cursor = null } = plan
   const { watch: words, feed } = messages[language]
   return async ({ db, thread, take }): Promise<Notice> => {
-    const { realm, provider, details } = plan.origin
-    const key = originKey(realm, provider, details.id)
+    const { mode, provider, details } = plan.watchTarget
+    const key = targetKey(mode, provider, details.id)
     const watches = await listWatches(db, { channel })
-    const old = watches.find((one) => one.originKey === key)
+    const old = watches.find((one) => one.targetKey === key)
     if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
-    await saveOrigin(db, old ? { realm, provider, details } : plan.origin)
-    const start = { cursor, troubles: {}, heardAt: null, polledAt: cursor ? new Date() : null }
-    if (!old) await updateOrigin(db, key, start)
+    await saveTarget(db, old ? { mode, provider, details } : plan.watchTarget)
+    const start = {
+      cursor,
+      providerErrors: {},
+      heardAt: null,
+      polledAt: cursor ? new Date() : null,
+    }
+    if (!old) await updateTarget(db, key, start)
 
-    const asked = { channel, wish, language, author, threadId: old?.threadId ?? null }
+    const asked = { channel, watchOptions, language, author, threadId: old?.threadId ?? null }
     const threadId = thread?.id ?? (await homeOf({ db, take }, asked, details))
-    await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), originKey: key, threadId })
+    await saveWatch(db, { ...asked, id: old?.id ?? randomUUID(), targetKey: key, threadId })
     await recordChange(
       db,
-      { channel, author, originKey: key },
-      `watch ${providers.commandOf(plan.origin, wish)}`,
+      { channel, author, targetKey: key },
+      `watch ${providers.commandOf(plan.watchTarget, watchOptions)}`,
     )
     if (!old) return { text: lines.join('\n') }
     await redrawCard(take, asked, details, threadId === old.threadId ? '' : feed.card.moved)
     return {
-      text: [...lines, words.replaced(providers.commandOf(plan.origin, old.wish))].join('\n'),
+      text: [
+        ...lines,
+        words.replaced(providers.commandOf(plan.watchTarget, old.watchOptions)),
+      ].join('\n'),
     }
   }
 }

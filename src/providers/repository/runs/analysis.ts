@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { newSlice } from '../../../db/tables/slices.ts'
-import type { Setback } from '../../../i18n/messages.ts'
+import type { RunError } from '../../../i18n/messages.ts'
 import { askForJson, readJson } from '../../../research/agents/answer.ts'
 import type {
   Conversation,
@@ -25,7 +25,7 @@ const SHAPES: Record<Analyst, z.ZodType<Analysis[Analyst]>> = {
 
 export interface Analysing extends Pick<SupervisorOptions, 'delegate' | 'isOver'> {
   /** Consults whichever analyst the supervisor left out. Returns why one failed, if one did. */
-  finish(): Promise<Setback | undefined>
+  finish(): Promise<RunError | undefined>
 }
 
 /** The work of `triase` and `reproduksi` on one bug report. `cites` are its passages. */
@@ -34,7 +34,7 @@ export function openAnalysis(
   conversation: Conversation,
   { cites, words }: { cites: string[]; words: number },
 ): Analysing {
-  const started = new Set(Object.keys(run.notebook.analysis ?? {}))
+  const started = new Set(Object.keys(run.checkpoint.analysis ?? {}))
   const refusalOf = (agent: string): string | undefined =>
     refusalOfAnalyst(agent, { words, started })
   const remaining = (): Analyst[] => ANALYSTS.filter((agent) => !refusalOf(agent))
@@ -50,11 +50,11 @@ export function openAnalysis(
 
     async function finish(reply?: Reply): Promise<string> {
       const answer = await askForJson(conversation, { agent, brief, shape: SHAPES[agent] }, reply)
-      if ('setback' in answer) {
-        await run.saveSlice({ ...slice, state: 'failed', setback: answer.setback })
+      if ('runError' in answer) {
+        await run.saveSlice({ ...slice, state: 'failed', runError: answer.runError })
         return 'It failed.'
       }
-      await run.note({ analysis: { ...run.notebook.analysis, [agent]: answer.value } })
+      await run.note({ analysis: { ...run.checkpoint.analysis, [agent]: answer.value } })
       const transcript = [{ type: 'recorded', text: JSON.stringify(answer.value) } as const]
       await run.saveSlice({ ...slice, state: 'done', transcript })
       return 'Recorded.'
@@ -70,7 +70,7 @@ export function openAnalysis(
     },
     async finish() {
       await Promise.all(remaining().map(async (agent) => (await start(agent)).finish()))
-      return run.slices.find(({ setback }) => setback)?.setback ?? undefined
+      return run.slices.find(({ runError }) => runError)?.runError ?? undefined
     },
   }
 }
@@ -84,7 +84,7 @@ export async function askWhetherBug(
   run: RunState & Evidence & OwnEntries<TicketEntries>,
   conversation: Conversation,
 ): Promise<boolean | undefined> {
-  const { analysis } = run.notebook
+  const { analysis } = run.checkpoint
   if (analysis?.isBug !== undefined) return analysis.isBug
   const cites = run.findings()[0]?.cites.slice(0, PASSAGES_TO_TELL) ?? []
   const brief = paragraphs(

@@ -1,4 +1,4 @@
-import { messages, type Setback } from '../../../i18n/messages.ts'
+import { messages, type RunError } from '../../../i18n/messages.ts'
 import type { Conclusion } from '../../../report/report.ts'
 import { conclude, isTransient } from '../../../research/conclude.ts'
 import type { Run } from '../../../research/run.ts'
@@ -25,8 +25,8 @@ log does not show the cause, say that in "gaps" and do not guess.`,
   },
 })
 
-async function undiagnosed(run: Run, setback: Setback): Promise<Conclusion> {
+async function undiagnosed(run: Run, runError: RunError): Promise<Conclusion> {
   const words = messages[run.verifyContext.language]
-  const text = words.event.undiagnosed(words.setback[setback])
-  return conclude(run, { type: 'undiagnosed', text }, { canRetry: isTransient(setback) })
+  const text = words.event.undiagnosed(words.runError[runError])
+  return conclude(run, { type: 'undiagnosed', text }, { canRetry: isTransient(runError) })
 }

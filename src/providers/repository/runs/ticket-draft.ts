@@ -62,7 +62,7 @@ export function ticketOf(
   })
 }
 
-/** What a ticket adds to its notebook. */
+/** What a ticket adds to its checkpoint. */
 export interface TicketEntries {
   /** What `triase` and `reproduksi` made of the bug report. */
   analysis?: Analysis

@@ -1,7 +1,7 @@
 import { markAnnounced } from '../../../db/tables/notifications.ts'
-import type { Notebook } from '../../../db/tables/runs.ts'
-import { messages, type Setback } from '../../../i18n/messages.ts'
-import type { Bulletin } from '../../../report/bulletin.ts'
+import type { Checkpoint } from '../../../db/tables/runs.ts'
+import { messages, type RunError } from '../../../i18n/messages.ts'
+import type { EventCard } from '../../../report/event-card.ts'
 import { type Conclusion, gapLine, type Line } from '../../../report/report.ts'
 import type { Conversation } from '../../../research/agents/contract.ts'
 import { MIN_REPORT_WORDS } from '../../../research/agents/policy.ts'
@@ -10,7 +10,7 @@ import { inputOf, inputsFor } from '../../../research/inputs.ts'
 import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
 import type { Evidence, OwnEntries, Run, RunState } from '../../../research/run.ts'
-import { isSilent } from '../../../research/standing.ts'
+import { isSilent } from '../../../research/run-state.ts'
 import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
@@ -56,9 +56,9 @@ export const triage = issueKind({
     await conversation.keep(run.turns.map(inputOf))
     return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
-  async withoutModel(run: Run & OwnEntries<TicketEntries>, setback, eventEvidence) {
-    const isBug = run.notebook.analysis?.isBug
-    if (isBug) return unlessWritten(withoutModel)(run, setback, eventEvidence)
+  async withoutModel(run: Run & OwnEntries<TicketEntries>, runError, eventEvidence) {
+    const isBug = run.checkpoint.analysis?.isBug
+    if (isBug) return unlessWritten(withoutModel)(run, runError, eventEvidence)
     return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   limits: {
@@ -72,26 +72,26 @@ export const triage = issueKind({
 function issueKind(work: Parameters<typeof eventKind>[0]): RunKind {
   return {
     ...eventKind(work),
-    keptOnRetry: ({ analysis }: Notebook & TicketEntries): Notebook & TicketEntries => ({
+    keptOnRetry: ({ analysis }: Checkpoint & TicketEntries): Checkpoint & TicketEntries => ({
       analysis: { isBug: analysis?.isBug },
     }),
     async onFinish(ending) {
       const { db, performed, thread } = ending
-      const changes: Partial<Bulletin> = { ...performed.bulletin }
-      if (performed.triage === 'unknown' && thread.bulletin?.isHeld) changes.isHeld = false
-      if (performed.triage === 'bug' && thread.bulletin?.mark === 'open') changes.mark = 'bug'
+      const changes: Partial<EventCard> = { ...performed.eventCard }
+      if (performed.triage === 'unknown' && thread.eventCard?.isHeld) changes.isHeld = false
+      if (performed.triage === 'bug' && thread.eventCard?.mark === 'open') changes.mark = 'bug'
       if (performed.triage === 'bug' && performed.outcome.type === 'report')
         changes.hasTicket = true
       if (changes.isHeld === false) await markAnnounced(db, thread.id)
-      const bulletin = Object.keys(changes).length > 0 ? changes : undefined
-      return tell(ending, { ...performed, bulletin })
+      const eventCard = Object.keys(changes).length > 0 ? changes : undefined
+      return tell(ending, { ...performed, eventCard })
     },
   }
 }
 
 /** People often label an issue just after `triase` has found it to be a bug. Past the allowance there is no ticket either. */
-function unlessWritten<Given>(
-  write: (run: Run, given: Given, eventEvidence: Loaded) => Promise<Conclusion>,
+function unlessWritten<LoadedAttachments>(
+  write: (run: Run, given: LoadedAttachments, eventEvidence: Loaded) => Promise<Conclusion>,
 ): typeof write {
   return async (run, given, eventEvidence) =>
     hasTicket(run) || !(await eventEvidence.mayPost())
@@ -101,7 +101,7 @@ function unlessWritten<Given>(
 
 /** Retry asks for it again. */
 function hasTicket({ thread, request }: RunState): boolean {
-  return thread.bulletin?.hasTicket === true && !request.isByHand
+  return thread.eventCard?.hasTicket === true && !request.isByHand
 }
 
 function asBug(conclusion: Conclusion): Conclusion {
@@ -130,25 +130,25 @@ async function lead(
     await conversation.relay(inputsFor(run), options)
     if (isSilent(run)) return conclude(run, { type: 'silence' })
   }
-  const setback = await analysis.finish()
+  const runError = await analysis.finish()
   const written = ticketOf(
-    run.notebook.analysis ?? {},
+    run.checkpoint.analysis ?? {},
     cites,
     messages[run.verifyContext.language].ticket,
   )
-  if (!written) return withoutModel(run, setback ?? 'no-research', eventEvidence)
+  if (!written) return withoutModel(run, runError ?? 'no-research', eventEvidence)
   await run.note({ draft: { written, findings: run.findings().length, heard: [] } })
-  return withQuestions(run, await publish(run, conversation, { said: '', research: setback }))
+  return withQuestions(run, await publish(run, conversation, { said: '', research: runError }))
 }
 
 async function withoutModel(
   run: Run,
-  setback: Setback,
+  runError: RunError,
   eventEvidence: EventEvidence,
 ): Promise<Conclusion> {
   const { usualQuestions } = messages[run.verifyContext.language].ticket
   const questions = wordCountOf(eventEvidence) < MIN_REPORT_WORDS ? usualQuestions.map(gapLine) : []
-  return withQuestions(run, await quotesOnly(run, setback), questions)
+  return withQuestions(run, await quotesOnly(run, runError), questions)
 }
 
 /** A ticket's gaps are what to ask the reporter. */

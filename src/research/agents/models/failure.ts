@@ -1,17 +1,17 @@
 import { z } from 'zod'
 import { faultOf, statedWaitMs } from '../../../config/model-providers.ts'
-import type { Setback } from '../../../i18n/messages.ts'
+import type { RunError } from '../../../i18n/messages.ts'
 import { parseRetryAfter } from '../../../lib/waiting.ts'
 
 export class ModelFailure extends Error {
   override readonly name = 'ModelFailure'
-  readonly setback: Setback
+  readonly runError: RunError
   /** Set for a rate limit or an overload, with the wait that the provider asked for, if it did. */
   readonly busy: { waitMs: number | undefined } | undefined
 
-  constructor(setback: Setback, cause?: unknown, busy?: ModelFailure['busy']) {
-    super(cause instanceof Error ? cause.message : setback, { cause })
-    this.setback = setback
+  constructor(runError: RunError, cause?: unknown, busy?: ModelFailure['busy']) {
+    super(cause instanceof Error ? cause.message : runError, { cause })
+    this.runError = runError
     this.busy = busy
   }
 }
@@ -28,12 +28,12 @@ export const MORE_CONTEXT =
 
 /** What an operator can do about a way in which a model itself fails. Undefined for Riset's own limits. */
 export function remedyFor(
-  { setback, busy }: Pick<ModelFailure, 'setback' | 'busy'>,
+  { runError, busy }: Pick<ModelFailure, 'runError' | 'busy'>,
   { key, unversionedUrl }: ModelSettings,
 ): string | undefined {
   if (busy) return 'The provider is overloaded, or this key is at its rate limit. Try again later'
   const orUrl = unversionedUrl ? `, or add the API’s version to ${unversionedUrl}, as in /v1` : ''
-  const remedies: Partial<Record<Setback, string>> = {
+  const remedies: Partial<Record<RunError, string>> = {
     'bad-key': `Correct ${key}, and see that it may use this model`,
     'no-credit': 'Add credit to the account at the provider, or raise its limit there',
     'no-such-model': `Name another in RISET_MODEL or RISET_FAST_MODEL${orUrl}`,
@@ -43,7 +43,7 @@ export function remedyFor(
     down: UNREACHED,
     'cut-off': UNREACHED,
   }
-  return remedies[setback]
+  return remedies[runError]
 }
 
 const optional = <Shape extends z.ZodType>(shape: Shape) => shape.optional().catch(undefined)
@@ -62,7 +62,7 @@ const ProviderError = z
   .catch(({ value }) => ({ message: typeof value === 'string' ? value : undefined }))
 
 /** What a provider's error means. `otherwise` is for one that says nothing, such as a network's. */
-export function failureOf(error: unknown, otherwise: Setback): ModelFailure {
+export function failureOf(error: unknown, otherwise: RunError): ModelFailure {
   const { statusCode, code, type, message, responseBody, responseHeaders, details } =
     ProviderError.parse(error)
   // A stream that breaks has the status that it began with, which says nothing.

@@ -5,7 +5,7 @@ import type {
   LanguageModelV3StreamPart as Part,
 } from '@ai-sdk/provider'
 import { RATE_LIMIT_WAIT_MS } from '../../../config/model-providers.ts'
-import { messages, type Setback } from '../../../i18n/messages.ts'
+import { messages, type RunError } from '../../../i18n/messages.ts'
 import type { Log } from '../../../lib/log.ts'
 import type { Caller, Meter, MeteredCall } from '../contract.ts'
 import type { NamedModel } from './catalog.ts'
@@ -29,7 +29,7 @@ interface Request {
 const RETRY_DELAYS_MS = [500, 2000, 4000, 8000, 15_000, 30_000]
 const RETRIES = 2
 /** After one of these a model is not tried again in the run, so that each agent need not wait. */
-const LASTING: Setback[] = ['bad-key', 'no-credit', 'no-such-model', 'down', 'silent']
+const LASTING: RunError[] = ['bad-key', 'no-credit', 'no-such-model', 'down', 'silent']
 
 /**
  * The one way to a model, for one run: it counts, caps, times and retries every call. `timeoutMs` is
@@ -68,7 +68,7 @@ export function createMetering(
     const spent = counted ?? estimateOf(options, parts)
     const failure = error ? failureOf(error, parts.length > 0 ? 'cut-off' : 'down') : undefined
     const isTurnedAway =
-      failure && failure.setback !== 'cut-off' && spent.output === 0 && !timed.abortSignal.aborted
+      failure && failure.runError !== 'cut-off' && spent.output === 0 && !timed.abortSignal.aborted
     if (!isTurnedAway) await call.add(spent)
     else if (!interrupted) await call.cancel()
     if (failure?.busy && (interrupted || !isTurnedAway)) request.interrupted = call
@@ -91,7 +91,7 @@ export function createMetering(
       } catch (error) {
         if (!(error instanceof ModelFailure)) throw error
         const delayMs = delayAfter(error)
-        const fields = { agent: caller.agent, setback: error.setback, err: error.cause }
+        const fields = { agent: caller.agent, runError: error.runError, err: error.cause }
         log.warn(fields, describeFailure(named, error, delayMs))
         if (delayMs === undefined) throw giveUp(request, error)
         // The next attempt says why, if the wait was cut short.
@@ -101,9 +101,9 @@ export function createMetering(
   }
 
   function giveUp({ named, caller }: Request, failure: ModelFailure): ModelFailure {
-    meter.note(failure.setback)
+    meter.note(failure.runError)
     // The observer's long prompts can fail where the others' would not.
-    const isLasting = LASTING.includes(failure.setback) && caller.role !== 'observer'
+    const isLasting = LASTING.includes(failure.runError) && caller.role !== 'observer'
     if (isLasting) givenUp.set(named.name, failure)
     return failure
   }
@@ -131,9 +131,9 @@ function retrySchedule(
 ): (failure: ModelFailure) => number | undefined {
   let leftMs = fallback ? Math.min(maxWaitMs, RATE_LIMIT_WAIT_MS) : maxWaitMs
   const seen = { waits: 0, faults: 0, cuts: 0 }
-  return ({ setback, busy }) => {
-    if (setback === 'cut-off') return seen.cuts++ === 0 ? 0 : undefined
-    if (setback !== 'down') return undefined
+  return ({ runError, busy }) => {
+    if (runError === 'cut-off') return seen.cuts++ === 0 ? 0 : undefined
+    if (runError !== 'down') return undefined
     // A listed fallback is there for an overload. The main model would do the work at a far higher price.
     const isWorthWaiting = busy && (!fallback?.isListed || busy.waitMs)
     if (!isWorthWaiting && seen.faults++ >= RETRIES) return undefined
@@ -151,7 +151,7 @@ function describeFailure(
   failure: ModelFailure,
   delayMs: number | undefined,
 ): string {
-  const fault = `a call to ${name} came to nothing, because ${messages.en.setback[failure.setback]}`
+  const fault = `a call to ${name} came to nothing, because ${messages.en.runError[failure.runError]}`
   if (delayMs !== undefined) return `${fault}. It is tried again in ${Math.round(delayMs / 1000)} s`
   const remedy = remedyFor(failure, settings)
   if (!remedy) return fault

@@ -5,7 +5,7 @@ export interface Phrase {
 }
 
 /** The card of a thread that an event opened. It is the thread's root, and is edited in place. */
-export interface Bulletin {
+export interface EventCard {
   mark: 'failed' | 'flaky' | 'good' | 'open' | 'bug' | 'closed' | 'alert' | 'news'
   heading: Phrase
   lines: Phrase[]

@@ -8,7 +8,7 @@ import type { Evidence, RunState, ThreadContext } from './run.ts'
 
 /** There are findings, and no draft yet has used them and all that people said. */
 export function needsDraft(run: RunState & ThreadContext & Evidence): boolean {
-  const { draft } = run.notebook
+  const { draft } = run.checkpoint
   const findings = allFindings(run).length
   if (!draft) return findings > 0
   return findings > draft.findings || steersIn(run).length < run.runInbox.heard().length
@@ -16,7 +16,7 @@ export function needsDraft(run: RunState & ThreadContext & Evidence): boolean {
 
 /** The replies that arrived in time for the draft. Any others wake the thread again. */
 export function steersIn(run: RunState): Turn[] {
-  return run.runInbox.heard().filter(({ id }) => run.notebook.draft?.heard.includes(id))
+  return run.runInbox.heard().filter(({ id }) => run.checkpoint.draft?.heard.includes(id))
 }
 
 export function nextRound(run: RunState): number {
@@ -29,13 +29,13 @@ export function mayResearchGap(run: RunState): boolean {
 
 /** What the writer said was missing, if a round is left to look for it. */
 export function openGap(run: RunState): string | undefined {
-  const missing = run.notebook.draft?.written.missing
+  const missing = run.checkpoint.draft?.written.missing
   return missing && mayResearchGap(run) ? missing : undefined
 }
 
 /** The run has its question, or a draft that more research may not improve. */
 export function isSettled(run: RunState & ThreadContext & Evidence): boolean {
-  const { question, draft } = run.notebook
+  const { question, draft } = run.checkpoint
   if (question) return true
   const isResearching = run.slices.some(({ state }) => state === 'open')
   if (!draft || isResearching || needsDraft(run)) return false
@@ -44,9 +44,9 @@ export function isSettled(run: RunState & ThreadContext & Evidence): boolean {
 
 /** The supervisor chose to post nothing, and has set no subagent to work all the same. */
 export function isSilent(run: RunState): boolean {
-  return run.notebook.isSilent === true && !hasDelegated(run)
+  return run.checkpoint.isSilent === true && !hasDelegated(run)
 }
 
-export function hasDelegated({ slices, notebook }: RunState): boolean {
-  return !slices.every(isGathered) || Boolean(notebook.writings)
+export function hasDelegated({ slices, checkpoint }: RunState): boolean {
+  return !slices.every(isGathered) || Boolean(checkpoint.writings)
 }

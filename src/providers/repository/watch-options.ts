@@ -2,7 +2,7 @@ import type { Messages } from '../../i18n/en.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { MAX_INSTRUCTION_CHARACTERS, QUOTED } from '../instruction.ts'
 import { readFilters } from './filters.ts'
-import { DEFAULT_TOPICS, type RepositoryWish, TOPICS, type Topic } from './options.ts'
+import { DEFAULT_TOPICS, type RepositoryOptions, TOPICS, type Topic } from './options.ts'
 
 // The words after `watch <target>`: event names, filters, and then a standing instruction.
 
@@ -23,7 +23,10 @@ const FILLER = new Set(
 )
 const NEGATIONS = new Set(['no', 'without', 'except', 'tanpa', 'kecuali'])
 const MIN_INSTRUCTION_WORDS = 3
-export function parseWish(text: string, words: Messages): RepositoryWish | { refusal: string } {
+export function parseWatchOptions(
+  text: string,
+  words: Messages,
+): RepositoryOptions | { refusal: string } {
   const read = readFilters(text, words)
   if ('refusal' in read) return read
   const { tokens, instruction } = split(read.rest)

@@ -1,11 +1,11 @@
 import type { RequestContext } from '@mastra/core/request-context'
 import { Sema } from 'async-sema'
-import type { Setback } from '../../i18n/messages.ts'
+import type { RunError } from '../../i18n/messages.ts'
 import type { SupervisorOptions, ToolContext } from './contract.ts'
 import type { Metering } from './models/metered.ts'
 
 /** What belongs to one run. All runs share the agents, which reach it through their context. */
-export interface Scope {
+export interface AgentContext {
   /** Aborted with the run, and when guarded work fails. */
   signal: AbortSignal
   /** Mastra shows a tool's error to the model and carries on. This ends the attempt instead. */
@@ -15,21 +15,21 @@ export interface Scope {
   metering: Metering
   toolContext?: ToolContext
   supervisorOptions?: SupervisorOptions
-  bench?: Bench
+  judging?: JudgeState
 }
 
 /** A hearing while it lasts. */
-export interface Bench {
+export interface JudgeState {
   report: string
   hasRead: boolean
   /** Why the judge's models gave no verdict. */
-  setback?: Setback
+  runError?: RunError
 }
 
 const KEY = 'riset'
 const SUBAGENTS_AT_ONCE = 4
 
-export function openScope(runSignal: AbortSignal): Omit<Scope, 'metering'> {
+export function openAgentContext(runSignal: AbortSignal): Omit<AgentContext, 'metering'> {
   const fault = new AbortController()
   const signal = AbortSignal.any([runSignal, fault.signal])
   return {
@@ -47,22 +47,25 @@ export function openScope(runSignal: AbortSignal): Omit<Scope, 'metering'> {
   }
 }
 
-export function setScope(context: RequestContext, scope: Scope): RequestContext {
-  context.set(KEY, scope)
+export function setAgentContext(
+  context: RequestContext,
+  agentContext: AgentContext,
+): RequestContext {
+  context.set(KEY, agentContext)
   return context
 }
 
 /** Mastra also asks for an agent's tools and subagents outside any run. */
 export function supervisorOptionsOf(context: RequestContext): SupervisorOptions | undefined {
-  return (context.get(KEY) as Scope | undefined)?.supervisorOptions
+  return (context.get(KEY) as AgentContext | undefined)?.supervisorOptions
 }
 
 export function toolContextOf(context: RequestContext): ToolContext | undefined {
-  return (context.get(KEY) as Scope | undefined)?.toolContext
+  return (context.get(KEY) as AgentContext | undefined)?.toolContext
 }
 
-export function scopeOf(context: RequestContext | undefined): Scope {
-  const scope = context?.get(KEY)
-  if (!scope) throw new Error('An agent was called outside a run')
-  return scope as Scope
+export function agentContextOf(context: RequestContext | undefined): AgentContext {
+  const agentContext = context?.get(KEY)
+  if (!agentContext) throw new Error('An agent was called outside a run')
+  return agentContext as AgentContext
 }

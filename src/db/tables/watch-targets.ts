@@ -1,17 +1,17 @@
 import { sql } from 'kysely'
-import type { Trouble } from '../../report/event.ts'
-import type { OriginDetails } from '../../report/watch.ts'
+import type { ProviderError } from '../../report/event.ts'
+import type { TargetDetails } from '../../report/watch.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 import { IS_LIVE } from './watches.ts'
 
-/** Who serves an origin's watches. A terminal may share a database with the Slack bot. */
-export type Realm = 'server' | 'terminal'
+/** Who serves a watch target's watches. A terminal may share a database with the Slack bot. */
+export type Mode = 'server' | 'terminal'
 
-export interface NewOrigin {
-  realm: Realm
+export interface NewTarget {
+  mode: Mode
   provider: string
-  details: OriginDetails
+  details: TargetDetails
   /** For one that proves its deliveries with a secret of its own. */
   secretHash?: string
   /** For one that is polled. */
@@ -19,7 +19,7 @@ export interface NewOrigin {
 }
 
 /** Something that events come from, such as a repository. All its watches share it. */
-export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
+export interface WatchTarget extends Omit<NewTarget, 'secretHash' | 'pollAt'> {
   key: string
   /** Every name that it has had, in lower case. */
   names: string[]
@@ -27,7 +27,7 @@ export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
   /** It can hold a whole page, so lists leave it out. */
   cursor?: unknown
   /** What its last poll could not read. */
-  troubles: Partial<Record<Lowercase<string>, Trouble>> & {
+  providerErrors: Partial<Record<Lowercase<string>, ProviderError>> & {
     /** How many polls in a row have failed, and whether its channels have been told. */
     failedPolls?: number
     isTold?: boolean
@@ -38,52 +38,53 @@ export interface Origin extends Omit<NewOrigin, 'secretHash' | 'pollAt'> {
   pollAt: Date | null
 }
 
-export interface OriginsTable extends Omit<Origin, 'details' | 'names' | 'cursor' | 'troubles'> {
-  details: Json<OriginDetails>
+export interface WatchTargetsTable
+  extends Omit<WatchTarget, 'details' | 'names' | 'cursor' | 'providerErrors'> {
+  details: Json<TargetDetails>
   names: Json<string[]>
   cursor: Json<unknown, string | undefined>
-  troubles: Json<Origin['troubles'], string | undefined>
+  providerErrors: Json<WatchTarget['providerErrors'], string | undefined>
 }
 
 declare module '../schema.ts' {
   interface Tables {
-    origins: OriginsTable
+    watchTargets: WatchTargetsTable
   }
 }
 
-export function originKey(realm: Realm, provider: string, id: string): string {
-  return `${realm}:${provider}:${id}`
+export function targetKey(mode: Mode, provider: string, id: string): string {
+  return `${mode}:${provider}:${id}`
 }
 
 /** Adds it, or brings its details up to date. */
-export function saveOrigin(db: Db, { details, ...origin }: NewOrigin): Promise<Origin> {
-  const key = originKey(origin.realm, origin.provider, details.id)
+export function saveTarget(db: Db, { details, ...watchTarget }: NewTarget): Promise<WatchTarget> {
+  const key = targetKey(watchTarget.mode, watchTarget.provider, details.id)
   const names = JSON.stringify([details.name.toLowerCase()])
   const row = { key, details: JSON.stringify(details), names }
   const allNames = sql<string>`(origins.names - ${details.name.toLowerCase()}) || excluded.names`
   return db
-    .insertInto('origins')
-    .values({ ...origin, ...row })
+    .insertInto('watchTargets')
+    .values({ ...watchTarget, ...row })
     .onConflict((conflict) =>
-      conflict.column('key').doUpdateSet({ ...row, names: allNames, pollAt: origin.pollAt }),
+      conflict.column('key').doUpdateSet({ ...row, names: allNames, pollAt: watchTarget.pollAt }),
     )
     .returningAll()
     .executeTakeFirstOrThrow()
 }
 
-export async function listOrigins(db: Db, keys: string[]): Promise<Origin[]> {
+export async function listTargets(db: Db, keys: string[]): Promise<WatchTarget[]> {
   if (keys.length === 0) return []
   return db
-    .selectFrom('origins')
-    .select(['key', 'realm', 'provider', 'details', 'names', 'secretHash'])
-    .select(['troubles', 'heardAt', 'polledAt', 'pollAt'])
+    .selectFrom('watchTargets')
+    .select(['key', 'mode', 'provider', 'details', 'names', 'secretHash'])
+    .select(['providerErrors', 'heardAt', 'polledAt', 'pollAt'])
     .where('key', 'in', keys)
     .execute()
 }
 
 /** Within a transaction, it stays as it is until that ends. */
-export function findOrigin(db: Db, key: string): Promise<Origin> {
-  const query = db.selectFrom('origins').selectAll().where('key', '=', key)
+export function findTarget(db: Db, key: string): Promise<WatchTarget> {
+  const query = db.selectFrom('watchTargets').selectAll().where('key', '=', key)
   return query.forNoKeyUpdate().executeTakeFirstOrThrow()
 }
 
@@ -91,38 +92,40 @@ const IS_WATCHED = sql<boolean>`exists (
   select from watches where origin_key = origins.key and ${IS_LIVE}
 )`
 
-export function findWatchedOrigin(db: Db, key: string): Promise<Origin | undefined> {
-  const query = db.selectFrom('origins').selectAll().where('key', '=', key)
+export function findWatchedTarget(db: Db, key: string): Promise<WatchTarget | undefined> {
+  const query = db.selectFrom('watchTargets').selectAll().where('key', '=', key)
   return query.where(IS_WATCHED).executeTakeFirst()
 }
 
-export async function updateOrigin(
+export async function updateTarget(
   db: Db,
   key: string,
-  changes: Partial<Pick<Origin, 'cursor' | 'troubles' | 'heardAt' | 'polledAt' | 'pollAt'>>,
+  changes: Partial<
+    Pick<WatchTarget, 'cursor' | 'providerErrors' | 'heardAt' | 'polledAt' | 'pollAt'>
+  >,
 ): Promise<void> {
   const json = {
     cursor: JSON.stringify(changes.cursor),
-    troubles: JSON.stringify(changes.troubles),
+    providerErrors: JSON.stringify(changes.providerErrors),
   }
   await db
-    .updateTable('origins')
+    .updateTable('watchTargets')
     .set({ ...changes, ...json })
     .where('key', '=', key)
     .execute()
 }
 
-/** Takes watched origins whose poll is due. No other replica takes them before `until`. */
-export function claimDueOrigins(
+/** Takes watched watch targets whose poll is due. No other replica takes them before `until`. */
+export function claimDueTargets(
   db: Db,
-  realm: Realm,
+  mode: Mode,
   limit: number,
   until: Date,
-): Promise<Origin[]> {
+): Promise<WatchTarget[]> {
   const due = db
-    .selectFrom('origins')
+    .selectFrom('watchTargets')
     .select('key')
-    .where('realm', '=', realm)
+    .where('mode', '=', mode)
     .where('pollAt', '<=', new Date())
     .where(IS_WATCHED)
     .orderBy('pollAt')
@@ -130,7 +133,7 @@ export function claimDueOrigins(
     .forNoKeyUpdate()
     .skipLocked()
   return db
-    .updateTable('origins')
+    .updateTable('watchTargets')
     .set({ pollAt: until })
     .where('key', 'in', due)
     .returningAll()
@@ -138,11 +141,11 @@ export function claimDueOrigins(
 }
 
 /** Makes every poll due, but for those that a rate limit holds back. */
-export async function hastenPolls(db: Db, realm: Realm): Promise<void> {
+export async function hastenPolls(db: Db, mode: Mode): Promise<void> {
   await db
-    .updateTable('origins')
+    .updateTable('watchTargets')
     .set({ pollAt: new Date() })
-    .where('realm', '=', realm)
+    .where('mode', '=', mode)
     .where('pollAt', '>', new Date())
     .where(sql<boolean>`troubles ->> 'all' is distinct from 'rate-limited'`)
     .execute()
