@@ -1,4 +1,4 @@
-import { CamelCasePlugin } from 'kysely'
+import { CamelCasePlugin, type UnknownRow } from 'kysely'
 
 /** Tables and columns that are stored under another name than the code has for them. Raw SQL uses the stored one. */
 const STORED_AS = new Map([
@@ -18,6 +18,18 @@ const STORED_AS = new Map([
 ])
 const READ_AS = new Map([...STORED_AS].map(([name, stored]) => [stored, name]))
 
+/** What 0.1.0 wrote within JSON. A quote inside a string is escaped, so no text can match. */
+const WITHIN_JSON: Record<string, Record<string, string>> = {
+  checkpoint: { '"commission":': '"writeRequest":' },
+  content: {
+    '"type":"bulletin"': '"type":"eventCard"',
+    '"originKeys":': '"targetKeys":',
+    '"isFromOrigins":': '"isFromTargets":',
+  },
+  cursor: { '"trouble":': '"providerError":' },
+  examination: { '"trouble":': '"providerError":' },
+}
+
 /** Any other name is stored in snake case. */
 export class StoredNames extends CamelCasePlugin {
   constructor() {
@@ -30,5 +42,16 @@ export class StoredNames extends CamelCasePlugin {
 
   protected override camelCase(stored: string): string {
     return READ_AS.get(stored) ?? super.camelCase(stored)
+  }
+
+  protected override mapRow(stored: UnknownRow): UnknownRow {
+    const row = super.mapRow(stored)
+    for (const [column, names] of Object.entries(WITHIN_JSON)) {
+      if (!row[column]) continue
+      const json = JSON.stringify(row[column])
+      const renamed = Object.entries(names).reduce((text, pair) => text.replaceAll(...pair), json)
+      if (renamed !== json) row[column] = JSON.parse(renamed)
+    }
+    return row
   }
 }

@@ -42,7 +42,11 @@ export function supervisorOptionsFor(
     propose: hasPerson ? (command) => propose(run, command) : undefined,
     activity: run.state.length > 0 && !eventId ? (days) => readActivity(run, days) : undefined,
     // Only a standing instruction can have an event passed over, so no event can ask for that itself.
-    staySilent: task.mayStaySilent || instruction ? () => run.note({ isSilent: true }) : undefined,
+    async staySilent() {
+      if (!task.mayStaySilent && !instruction) return 'This run must have an answer. Carry on.'
+      await run.note({ isSilent: true })
+      return 'Nothing is posted.'
+    },
     onSkill: (name, method) => useSkill(run, name, method),
   }
 }

@@ -7,6 +7,7 @@ import { dump } from '../../src/db/backup/dump.ts'
 import { verifyBackup } from '../../src/db/backup/file.ts'
 import { load } from '../../src/db/backup/load.ts'
 import { migrate } from '../../src/db/migrate.ts'
+import { findEvent } from '../../src/db/tables/events.ts'
 import { listNotes } from '../../src/db/tables/notes.ts'
 import { targetAt } from '../../src/documents/snapshots/address.ts'
 import { newFolder } from '../support/storage.ts'
@@ -123,7 +124,7 @@ describe('a database of release 0.1.0', () => {
     await dump(riset.server.database.db, upgraded)
 
     expect(JSON.stringify(entriesIn(upgraded))).not.toMatch(/opensesame|longforgotten/)
-    const { origins, events, turns, subjects, notifications } = tablesIn(upgraded)
+    const { origins, turns, subjects, notifications } = tablesIn(upgraded)
     expect(await listNotes(riset.server.database.db, channel)).toEqual([
       'no gossip.com -site:gossip.com',
       'don’t ignore bi.go.id',
@@ -131,7 +132,7 @@ describe('a database of release 0.1.0', () => {
     ])
     const page = JSON.parse(origins.rows.find(({ key }) => key === 'page').details)
     expect([page.address, page.isPrivate]).toEqual([undefined, false])
-    expect(JSON.parse(events.rows[0].examination)).toEqual({
+    expect((await findEvent(riset.server.database.db, '1')).examination).toEqual({
       jobs: [{ name: '"trouble": yes', providerError: 'expired' }],
     })
     expect(turns.rows.map(({ text }) => text).sort()).toEqual([

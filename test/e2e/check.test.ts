@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { callCli } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { hold, json, judges, record, search, tagged, write } from '../support/scripts.ts'
+import { hold, json, judges, record, rewrite, search, tagged } from '../support/scripts.ts'
 import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace()
@@ -88,7 +88,7 @@ test('a draft gets its verdicts worst first, through a restart, and can be follo
 
 test('a check leaves its thread’s report the current one, and is exported by its own button', async () => {
   const { channel } = await riset.ask(TOPIC)
-  play([SLIP], { supervisor: () => write({ rewrite: true }) })
+  play([SLIP], { supervisor: () => rewrite() })
   const { replies } = await riset.followUp(channel, `<@UBOT> cek: ${SLIP}`)
   await riset.followUp(channel, 'ekspor md')
   await riset.click(replies.at(-1), 'Ekspor')

@@ -1,6 +1,16 @@
 import { describe, expect, test } from 'vitest'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { factsIn, followsUp, json, judges, propose, research, write } from '../support/scripts.ts'
+import {
+  factsIn,
+  followsUp,
+  json,
+  judges,
+  propose,
+  research,
+  rewrite,
+  staySilent,
+  write,
+} from '../support/scripts.ts'
 import { ASKER, TOPIC, useWorkspace } from '../support/workspace.ts'
 
 const tavily = await startFakeTavily()
@@ -47,7 +57,7 @@ describe('a reply in a research thread', () => {
   test('can have the report rewritten, which the root follows and earlier versions survive', async () => {
     const channel = await reported()
     riset.model.play({
-      supervisor: followsUp(write({ rewrite: true, language: 'en' })),
+      supervisor: followsUp(rewrite('en')),
       penulis: (call) =>
         json({
           title: 'EVs',
@@ -55,7 +65,7 @@ describe('a reply in a research thread', () => {
         }),
     })
     const english = await riset.followUp(channel, 'pakai bahasa Inggris dong')
-    riset.model.script.supervisor = followsUp(write({ rewrite: true }))
+    riset.model.script.supervisor = followsUp(rewrite())
     const shorter = await riset.followUp(channel, 'lebih singkat')
 
     expect(agents(english)).toBe('supervisor penulis penyunting')

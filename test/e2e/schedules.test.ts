@@ -123,7 +123,7 @@ describe('making a schedule', () => {
     ['every 15 minutes rice prices', 'at least 60 minutes apart'],
     ['every other monday rice prices', 'every monday'],
     ['setiap senin jam 9 harga beras WITA', 'tepat setelah jam'],
-    ['daily 9am rice prices', 'Shall I run “every day'],
+    ['rice prices every day at 9am', 'Shall I run “every day'],
     ['harga beras setiap senin jam 9', 'Jalankan “setiap senin'],
     ['every monday 09:00', 'Say when and what'],
     ['every monday 09:00 goal: find rice prices', 'Set the goal first'],

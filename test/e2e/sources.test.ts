@@ -2,7 +2,16 @@ import { writeXlsx } from 'hucre'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { startFakeSite } from '../support/fake-site.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { hold, record, research, researches, search, tagged, write } from '../support/scripts.ts'
+import {
+  hold,
+  record,
+  research,
+  researches,
+  rewrite,
+  search,
+  tagged,
+  write,
+} from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { ASKER, useWorkspace } from '../support/workspace.ts'
 
@@ -141,7 +150,7 @@ describe('a file', () => {
 
     const files = [riset.slack.addFile('pala.txt', 'Harga pala naik.')]
     await riset.followUp(channel, 'cari juga di web', { subtype: 'file_share', files })
-    riset.model.play({ supervisor: () => write({ rewrite: true }) })
+    riset.model.play({ supervisor: () => rewrite() })
     expect((await riset.followUp(channel, 'lebih ringkas')).text).toContain('Ekspor kopi')
   })
 

@@ -9,6 +9,7 @@ import {
   research,
   researches,
   search,
+  staySilent,
   THREE_SLICES,
   write,
   writes,
@@ -67,6 +68,16 @@ describe('the delegation policy', () => {
       expect.stringContaining('all the slices'),
     ])
     expect(outcome.caveats).toEqual([expect.stringContaining('riset mencapai batas')])
+  })
+
+  test('refuses silence where people wait for a report', async () => {
+    const [slice] = brands(1)
+    const steps = [staySilent(), research(slice), write()]
+    riset.model.play({ supervisor: ({ step }) => steps[step] })
+    const { outcome } = await riset.ask(TOPIC)
+
+    expect(riset.model.callsBy('supervisor')[1].results[0]).toContain('must have an answer')
+    expect(outcome.report.mode).toBe('written')
   })
 
   test('refuses to have anything written before there are findings', async () => {

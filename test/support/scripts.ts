@@ -11,9 +11,9 @@ export const json = (value) => ({ text: JSON.stringify(value) })
 export const research = (...slices) => ({
   toolCalls: slices.map((prompt) => ['agent-periset', { prompt }]),
 })
-export const write = (given = {}) => ({
-  toolCalls: [['agent-penulis', { prompt: 'Write it.', ...given }]],
-})
+const toWriter = (input) => ({ toolCalls: [['agent-penulis', input]] })
+export const write = () => toWriter({ prompt: 'Write it.' })
+export const rewrite = (language) => toWriter({ prompt: 'Change it.', rewrite: true, language })
 export const staySilent = () => ({ toolCalls: [['staySilent', {}]] })
 export const propose = (command) => ({ toolCalls: [['propose', { command }]] })
 export const isFollowUp = (call) => call.system.includes('People have followed up')

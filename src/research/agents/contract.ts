@@ -121,8 +121,8 @@ export interface SupervisorOptions {
   propose: ((command: string) => Promise<string>) | undefined
   /** Present in a channel with watches. Adds what they heard to the run's findings. */
   activity: ((days: number) => Promise<string>) | undefined
-  /** Present when it may end the run with nothing posted. */
-  staySilent: (() => Promise<void>) | undefined
+  /** Ends the run with nothing posted, if it may. Returns what the supervisor is told. */
+  staySilent(): Promise<string>
   onSkill(name: string, instructions: string): Promise<void>
   isOver(): boolean
   /** Why the supervisor may not stop with these words, if it may not. */

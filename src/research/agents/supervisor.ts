@@ -57,12 +57,11 @@ const propose = createTool({
 
 const staySilent = createTool({
   id: 'staySilent',
-  description: 'Ends your work with nothing posted.',
+  description: 'Ends your work with nothing posted. Only when you are told that you may.',
   inputSchema: z.object({}),
-  async execute(_input, { requestContext }) {
+  execute: (_input, { requestContext }) => {
     const { supervisorOptions, guard } = agentContextOf(requestContext)
-    await guard(async () => supervisorOptions?.staySilent?.())
-    return 'Nothing is posted.'
+    return guard(async () => supervisorOptions?.staySilent())
   },
 })
 
@@ -105,9 +104,10 @@ export function supervisor(staff: Subagent[], skills: InlineSkill[]): AgentDefin
     tools: ({ requestContext }): ToolsInput => {
       const supervisorOptions = supervisorOptionsOf(requestContext)
       return {
+        // Offered in every run, since a change of tools would void the provider's cache of the prompt.
+        ...(supervisorOptions && { staySilent }),
         ...(supervisorOptions?.propose && { propose }),
         ...(supervisorOptions?.ask && { askFirst }),
-        ...(supervisorOptions?.staySilent && { staySilent }),
         ...(supervisorOptions?.activity && { activity }),
       }
     },
