@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config'
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
 import { WORKER_FLAGS } from './test/support/v8-flags.ts'
 
-const SLOW_FOR_THEIR_SIZE = /e2e\/(?:cli|resume|interleaving|memory)\.test\.ts$/
+const SLOW_FOR_THEIR_SIZE = /\/(?:cli|resume|interleaving|memory)\.test\.ts$/
 
 /** Without an earlier run, vitest orders by size, and the last of these would run on alone. */
 class SlowestFirst extends BaseSequencer {
