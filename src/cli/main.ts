@@ -7,6 +7,7 @@ import { DEPTHS } from '../report/request.ts'
 import type { AskOptions } from './ask.ts'
 import { EXIT } from './exit.ts'
 import type { SearchOptions } from './options.ts'
+import type { ReadOptions } from './read.ts'
 import type { SearchCommandOptions } from './search.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
@@ -56,6 +57,17 @@ searching(program.command('search'))
     const query = words.length > 0 ? words.join(' ') : undefined
     process.exitCode = await (await import('./search.ts')).search(query, options)
   })
+
+program
+  .command('read')
+  .description('print a document’s outline, a page or a section, as Riset reads it')
+  .argument('<file>', 'a document in any format that Riset reads, or - for standard input')
+  .option('--page <number>', 'only this page or slide')
+  .option('--section <title>', 'only the sections, or the sheet, with these words in their title')
+  .option('--json', 'print JSON')
+  .action(async (file: string, options: ReadOptions) =>
+    (await import('./read.ts')).read(file, options),
+  )
 
 program
   .command('runs')

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { type OpenSources, openSources } from '../connectors/sources.ts'
+import { positionText } from '../documents/outline.ts'
 import type { Language } from '../i18n/language.ts'
 import { UsageError } from '../lib/errors.ts'
 import { createPlainLog } from '../lib/log.ts'
@@ -88,8 +89,8 @@ function description(query: string, excerpts: Excerpt[]): string {
 
 function describeHit(excerpt: Excerpt, index: number): string {
   const { location, title, date, isSnippet } = excerpt.source
-  const position = Object.entries(positionOf(excerpt)).map((part) => part.join(' '))
-  const heading = [title, [location, ...position].join(', '), date, isSnippet && 'snippet only']
+  const position = positionText(excerpt)
+  const heading = [title, [location, position].filter(Boolean).join(', '), date, isSnippet && 'snippet only']
     .filter(Boolean)
     .join(' · ')
   const text = plainLines(excerpt.text).replace(/^/gm, '    ')

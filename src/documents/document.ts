@@ -7,6 +7,8 @@ export interface TextBlock extends Position {
   /** An `item` belongs to a list, or is a note below a table. */
   kind: 'heading' | 'paragraph' | 'item'
   text: string
+  /** A heading's depth, from 1, where the format tells it. */
+  level?: number
 }
 
 /** A table, or the part of one that stands on a page. */
@@ -24,8 +26,19 @@ export interface Link {
   url: string
 }
 
+/** A line of a table of contents. */
+export interface OutlineEntry extends Position {
+  title: string
+  /** From 1. */
+  level: number
+}
+
 interface Body {
   blocks: Block[]
+  /** How many pages or slides it has, empty ones included. */
+  pageCount?: number
+  /** A PDF's own outline. */
+  bookmarks?: OutlineEntry[]
   /** The pages that are pictures, in a file whose other pages have text. */
   scannedPages?: number[]
   links?: Link[]
@@ -108,13 +121,13 @@ export function inBatches(blocks: Block[]): Block[][] {
 }
 
 /** What is known of a file from outside it. */
-export interface Origin {
+export interface FileHints {
   charset?: string
   /** Set for a page from the web. */
   url?: string
 }
 
-export type Reader = (bytes: Uint8Array, origin?: Origin) => Content | Promise<Content>
+export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise<Content>
 
 export class UnreadableError extends Error {
   override readonly name = 'UnreadableError'

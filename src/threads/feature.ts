@@ -6,17 +6,18 @@ import type { Notice } from '../report/notice.ts'
 import type { Request } from '../report/request.ts'
 import type { FeatureAgent } from '../research/agents/contract.ts'
 import type { Kind } from '../research/kind.ts'
+import type { Watched } from '../research/watched.ts'
 import type { Asker, Command } from './commands/command.ts'
 import type { Keywords } from './commands/keywords.ts'
 import type { Ending } from './ending.ts'
 import type { Delivered, Delivery } from './surface.ts'
-import type { StopListener, ThreadTransaction } from './transaction.ts'
+import type { ThreadHooks, ThreadTransaction } from './transaction.ts'
 
 /**
  * What a folder of `features/` adds to Riset. `Needs` names the dependencies that it uses, and the
  * compiler checks that Riset has them. The rest is plain data, so a text is parsed with nothing open.
  */
-export interface Feature<Needs = unknown> extends StopListener {
+export interface Feature<Needs = unknown> extends ThreadHooks {
   commands?: Command<Needs>[]
   /** By the name that is stored with each run. */
   runKinds?: Record<string, RunKind<Needs>>
@@ -32,6 +33,8 @@ export interface Feature<Needs = unknown> extends StopListener {
   interpret?(text: string, tx?: ThreadTransaction): Promise<Request | Notice | undefined>
   /** Makes and posts the file that a notice names. */
   attach?: (needs: Needs, delivery: FileDelivery) => Promise<Delivered>
+  /** Gives runs the events that their channel has heard. One feature may have it. */
+  openWatched?: (needs: Needs) => Watched
   /** Begins its background work, in a process that stays up. */
   start?: (needs: Needs, closers: Closers) => Promise<void> | void
 }

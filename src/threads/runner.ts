@@ -25,7 +25,7 @@ import type { Registry } from './registry.ts'
 import type { Surface } from './surface.ts'
 import { type Handler, type Job, STOPPING } from './worker.ts'
 
-export interface RunnerParts {
+export interface RunnerParts extends Pick<Registry, 'features' | 'kindOf'> {
   db: Db
   perform: Perform
   listen: Listen
@@ -33,7 +33,6 @@ export interface RunnerParts {
   surface: Surface
   outbox: Outbox
   runs: Queue
-  kindOf: Registry['kindOf']
   privacy: Privacy
   onEnd(kind: StoredRun['request']['kind'], performed: Performed): void
   log: Log
@@ -53,7 +52,7 @@ export function createRunner(parts: RunnerParts): Handler {
       findThread(db, { id: thread.id }),
     )
     const announce: Attempt['announce'] = (transaction, notice) =>
-      outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromOrigins: true })
+      outbox.add(transaction, thread.id, { type: 'notice', ...notice, isFromTargets: true })
     try {
       return await withIds({ thread: thread.id, run: stored.id }, () =>
         perform({ thread, stored, signal, runInbox, announce, onProgress: view.show }),
@@ -85,7 +84,7 @@ export function createRunner(parts: RunnerParts): Handler {
     while (!(await isCommitted())) performed = await attempt(thread, stored, signal)
     parts.onEnd(stored.request.kind, performed)
     const { type, usage } = performed.outcome
-    const ended = { outcome: type, setback: performed.setbacks, ...usage }
+    const ended = { outcome: type, runError: performed.runErrors, ...usage }
     log.info({ thread: thread.id, run: runId, ...ended }, 'run ended')
   }
 
@@ -103,7 +102,9 @@ export function createRunner(parts: RunnerParts): Handler {
   }
 
   return async (job) => {
-    const work = await db.transaction().execute((transaction) => nextWork(transaction, job.id))
+    const work = await db
+      .transaction()
+      .execute((transaction) => nextWork(transaction, job.id, parts.features))
     if (!work) return job.complete(db)
     await (work.type === 'run' ? run(work.thread, work.runId, job) : forget(work.thread, job))
     return outbox.poke()

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import { addAttachments } from '../db/tables/attachments.ts'
 import type { NoticeContent } from '../db/tables/posts.ts'
-import { findOpenRun, insertRun, type Notebook } from '../db/tables/runs.ts'
+import { type Checkpoint, findOpenRun, insertRun } from '../db/tables/runs.ts'
 import { type Slice, saveSlice } from '../db/tables/slices.ts'
 import {
   type NewThread,
@@ -17,15 +17,16 @@ import {
   type Turn,
   updateTurns,
 } from '../db/tables/turns.ts'
-import type { Bulletin } from '../report/bulletin.ts'
-import { type GivenFile, linksIn } from '../report/given.ts'
+import type { Messages } from '../i18n/en.ts'
+import type { EventCard } from '../report/event-card.ts'
+import { type AttachedFile, linksIn } from '../report/given.ts'
 import { isUnasked, type Request } from '../report/request.ts'
 import type { TraitsOf } from '../research/kind-traits.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
 
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
-export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: GivenFile[] }
+export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[] }
 
 export type Earlier = Input & { type: 'aside' | 'event' }
 
@@ -38,10 +39,10 @@ export type Take = (to: Destination, input: Input) => Promise<ThreadTransaction 
 /** What a new run has in hand, and where a refusal of its card can be explained. */
 export interface Start {
   slices?: Slice[]
-  notebook?: Notebook
+  checkpoint?: Checkpoint
   replyTo?: string
   /** The card that is to open the thread first, for a run that an event wakes. */
-  bulletin?: Bulletin
+  eventCard?: EventCard
 }
 
 /** A thread, as it is now that a transaction holds its lock. */
@@ -58,7 +59,8 @@ export type StopReason = 'stopped' | 'deleted'
 /** What an input can do to its thread. All of it commits with the input, or none. */
 export interface ThreadTransaction extends Locked {
   turn: Turn
-  files: GivenFile[]
+  files: AttachedFile[]
+  features: readonly ThreadHooks[]
   /** Brings an input to another thread, in the same transaction. */
   elsewhere: Take
   /** Keeps it as context. */
@@ -76,17 +78,37 @@ export interface ThreadTransaction extends Locked {
   forget(): Promise<void>
   change(changes: Parameters<typeof updateThread>[2]): Promise<void>
   say(notice: Omit<NoticeContent, 'type'>): Promise<void>
-  show(changes: Partial<Bulletin>, showing?: Showing): Promise<void>
+  show(changes: Partial<EventCard>, showing?: Showing): Promise<void>
 }
 
-export interface StopListener {
+/** Work that goes on in a thread from one run to the next. */
+export interface Ongoing {
+  /** Whether it will make another run with nothing more being said. */
+  isActive: boolean
+  /** Whether a waiting turn gets an answer of its own, and is no input to this work. */
+  leaves(turn: Turn): boolean
+  /** Makes its next run if one is due, and returns that run's id. */
+  nextRun(db: Db, waiting: Turn[]): Promise<string | undefined>
+  /** Records that someone stopped it with the command or a run's button. */
+  recordStop(tx: ThreadTransaction): Promise<void>
+}
+
+/** How a feature takes part in a thread's life between runs. */
+export interface ThreadHooks {
+  ongoingIn?(thread: Thread): Ongoing | undefined
   /** Commits with the stop of a thread's work. */
   onStop?(tx: ThreadTransaction, reason: StopReason): Promise<void>
+  /** For someone who said `stop` where nothing runs: what of this feature's goes on. */
+  outlastsStop?(tx: ThreadTransaction, words: Messages): Promise<string | undefined>
+}
+
+export function ongoingIn(features: readonly ThreadHooks[], thread: Thread): Ongoing | undefined {
+  return features.map((feature) => feature.ongoingIn?.(thread)).find(Boolean)
 }
 
 /** What a transaction needs of the registry. */
 interface Registered {
-  features: readonly StopListener[]
+  features: readonly ThreadHooks[]
   kindOf: TraitsOf
 }
 
@@ -121,10 +143,10 @@ export function threadTransactionOf(
   async function release(
     runId: string,
     request: Request,
-    { replyTo, bulletin }: Start,
+    { replyTo, eventCard }: Start,
   ): Promise<void> {
-    if (bulletin) await outbox.show(db, thread.id, bulletin, { runId })
-    if (bulletin && !bulletin.isHeld) return undefined
+    if (eventCard) await outbox.show(db, thread.id, eventCard, { runId })
+    if (eventCard && !eventCard.isHeld) return undefined
     if (!thread.card && kindOf(request).ownsCard) {
       return outbox.add(db, thread.id, {
         type: 'card',
@@ -140,6 +162,7 @@ export function threadTransactionOf(
 
   const tx: ThreadTransaction = {
     ...parts,
+    features,
     isRunning: async () => (await findOpenRun(db, thread.id)) !== undefined,
     keep: (type = 'aside') => become({ type }),
     show: (changes, showing) => outbox.show(db, thread.id, changes, showing),
@@ -153,9 +176,9 @@ export function threadTransactionOf(
       await wake(type === 'signal')
     },
 
-    async start(request, { slices = [], notebook, ...opening } = {}) {
+    async start(request, { slices = [], checkpoint, ...opening } = {}) {
       const run = { id: randomUUID(), threadId: thread.id, asker: turn.author, request }
-      await insertRun(db, { ...run, lastTurn: turn.id }, notebook)
+      await insertRun(db, { ...run, lastTurn: turn.id }, checkpoint)
       for (const slice of slices) await saveSlice(db, run.id, slice)
       await become(
         request.eventId || request.scheduleId

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
-import { detectLanguage, dominantLanguage } from '../../src/i18n/detect.ts'
+import { detectLanguage } from '../../src/i18n/detect.ts'
+import { dominantLanguage } from '../../src/i18n/known-words.ts'
 
 it.each([
   'harga nikel 2025',

@@ -1,29 +1,29 @@
 import { type Generated, sql } from 'kysely'
-import type { Envelope, Examination, RunEvent } from '../../report/event.ts'
+import type { Envelope } from '../../report/event.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
 export interface NewEvent {
   event: Envelope
   isPolled: boolean
-  /** For a failed run whose log came with it. */
-  examination?: Examination
+  /** What its provider has found out about it besides, such as from a log. It is stored as JSON. */
+  examination?: unknown
 }
 
 export interface StoredEvent<Event extends Envelope = Envelope> extends Pick<NewEvent, 'isPolled'> {
   event: Event
   id: string
-  originKey: string
-  examination: Examination | null
+  targetKey: string
+  examination: unknown
   receivedAt: Date
 }
 
-export interface EventsTable extends Pick<StoredEvent, 'originKey' | 'isPolled'> {
+export interface EventsTable extends Pick<StoredEvent, 'targetKey' | 'isPolled'> {
   id: Generated<string>
   key: string
   subject: string
   event: Json<Envelope>
-  examination: Json<Examination | null, string | undefined>
+  examination: Json<unknown, string | undefined>
   /** Whether it is a failure whose commit then passed. */
   isFlaky: Generated<boolean>
   receivedAt: Generated<Date>
@@ -35,20 +35,18 @@ declare module '../schema.ts' {
   }
 }
 
-const MAX_FLAKES = 100
-
 /** Returns its id, or undefined if it was already there. */
 export async function insertEvent(
   db: Db,
-  originKey: string,
+  targetKey: string,
   { event, isPolled, examination }: NewEvent,
 ): Promise<string | undefined> {
   const { key, subject } = event
   const json = { event: JSON.stringify(event), examination: JSON.stringify(examination) }
   const inserted = await db
     .insertInto('events')
-    .values({ originKey, key, subject, isPolled, ...json })
-    .onConflict((conflict) => conflict.columns(['originKey', 'key']).doNothing())
+    .values({ targetKey, key, subject, isPolled, ...json })
+    .onConflict((conflict) => conflict.columns(['targetKey', 'key']).doNothing())
     .returning('id')
     .executeTakeFirst()
   return inserted?.id
@@ -66,13 +64,13 @@ export function findKeptEvent(db: Db, id: string): Promise<StoredEvent | undefin
 /** The subject's event that arrived last. */
 export function findLastEvent(
   db: Db,
-  originKey: string,
+  targetKey: string,
   subject: string,
 ): Promise<StoredEvent | undefined> {
   return db
     .selectFrom('events')
     .selectAll()
-    .where((where) => where.and({ originKey, subject }))
+    .where((where) => where.and({ targetKey, subject }))
     .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst()
@@ -82,7 +80,7 @@ export function findLastEvent(
 export async function countWaitingNews(db: Db, channel: string, since: Date): Promise<number> {
   const waiting = await db
     .selectFrom('events')
-    .innerJoin('watches', 'watches.originKey', 'events.originKey')
+    .innerJoin('watches', 'watches.targetKey', 'events.targetKey')
     .select('events.id')
     .where('channel', '=', channel)
     .where('subject', '=', 'news')
@@ -94,31 +92,9 @@ export async function countWaitingNews(db: Db, channel: string, since: Date): Pr
   return waiting.length
 }
 
-export async function saveExamination(db: Db, id: string, found: Examination): Promise<void> {
+export async function saveExamination(db: Db, id: string, found: unknown): Promise<void> {
   const examination = JSON.stringify(found)
   await db.updateTable('events').set({ examination }).where('id', '=', id).execute()
-}
-
-/** Marks the earlier failures of a run's commit, now that it has passed. */
-export async function markFlakes(db: Db, originKey: string, passed: RunEvent): Promise<void> {
-  await db
-    .updateTable('events')
-    .set({ isFlaky: true })
-    .where((where) => where.and({ originKey, subject: passed.subject }))
-    .where(sql<boolean>`event @> ${JSON.stringify({ change: 'failed', commit: passed.commit })}`)
-    .execute()
-}
-
-/** Newest first. */
-export function listFlakes(db: Db, originKey: string, since: Date): Promise<StoredEvent[]> {
-  return db
-    .selectFrom('events')
-    .selectAll()
-    .where((where) => where.and({ originKey, isFlaky: true }))
-    .where('receivedAt', '>', since)
-    .orderBy('receivedAt', 'desc')
-    .limit(MAX_FLAKES)
-    .execute()
 }
 
 /** Providers give times to the second. What a webhook brings is news, whatever its date. */

@@ -32,11 +32,11 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
   let linked = ''
   let marker = ''
 
-  function endBlock(kind: TextBlock['kind']): void {
+  function endBlock(kind: TextBlock['kind'], level?: number): void {
     const whole = tidy(text)
     const isMenu = tidy(linked).length > whole.length * MAX_LINK_SHARE
     if (whole && (keepLinks || kind === 'heading' || !isMenu)) {
-      blocks.push({ kind, text: marker + whole })
+      blocks.push({ kind, text: marker + whole, ...(level && { level }) })
     }
     if (whole) marker = ''
     text = ''
@@ -57,7 +57,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
       const inner = HEADING.test(name) ? 'heading' : /^(?:li|dd)$/.test(name) ? 'item' : kind
       endBlock(kind)
       visitChildren(node, inner, isInLink)
-      endBlock(inner)
+      endBlock(inner, Number(/^h(\d)$/.exec(name)?.[1]))
     } else {
       // Without a mark, 10<sup>6</sup> would read as 106.
       if (name === 'sup' && /^\d\d/.test(text.slice(-1) + node.textContent)) text += '^'

@@ -1,4 +1,4 @@
-import { type Block, type Content, type Origin, tidy } from '../document.ts'
+import { type Block, type Content, type FileHints, tidy } from '../document.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import { gridRow } from '../tables/grid.ts'
 import { alignedRowsOf, hasWideGap } from './aligned-table.ts'
@@ -10,8 +10,8 @@ import { checkSize } from './size.ts'
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 const RULE_IN_TABLE = /\n[-=_]{3,}[ \t]*(?=\n.*\S {2,}\S)/g
 
-export async function readPlainText(bytes: Uint8Array, origin?: Origin): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', origin?.charset))
+export async function readPlainText(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
+  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
   checkSize(body.length)
   const paragraphs = body
     .replace(RULE_IN_TABLE, '')

@@ -21,7 +21,7 @@ export function readPptx(bytes: Uint8Array): Content {
       slide: index + 1,
     })),
   )
-  return { ...detailsOf(parts), blocks }
+  return { ...detailsOf(parts), blocks, pageCount: tagsIn(list, 'sldId').length }
 }
 
 function slideBlocks(parts: Parts, path: string): Block[] {

@@ -1,4 +1,4 @@
-import { dominantLanguage } from '../../i18n/detect.ts'
+import { dominantLanguage } from '../../i18n/known-words.ts'
 import { decimalMarkOf, digitsOf, isAmbiguous } from '../../report/tables/figure.ts'
 import type { Column, DecimalMark, Table } from '../../report/tables/table.ts'
 import { type Block, tablesIn } from '../document.ts'

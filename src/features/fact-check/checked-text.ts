@@ -1,5 +1,5 @@
 import { tidy } from '../../documents/document.ts'
-import { dominantLanguage } from '../../i18n/detect.ts'
+import { dominantLanguage } from '../../i18n/known-words.ts'
 import type { Language } from '../../i18n/language.ts'
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { plainLines } from '../../lib/text.ts'

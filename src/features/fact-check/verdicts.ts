@@ -1,7 +1,7 @@
 import { clip, unique } from '../../lib/text.ts'
 import { problemWith } from '../../report/checks.ts'
 import type { Statement } from '../../report/statement.ts'
-import { type Answer, askForJson } from '../../research/agents/answer.ts'
+import { askForJson, type JsonReply } from '../../research/agents/answer.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
 import { paragraphs, showPassages, tag } from '../../research/agents/prompt.ts'
 import { languageAndDate } from '../../research/brief.ts'
@@ -15,6 +15,8 @@ import { opinions } from './pemeriksa.ts'
 import type { CheckEntries, ClaimVerdict, Opinion, Unchecked } from './types.ts'
 
 const MAX_SAYS_CHARACTERS = 500
+
+type Judging = RunState & Evidence & Pick<Run, 'isLocal'>
 
 /** A verdict that stands only if the editor passes all of its statements. */
 interface Pending {
@@ -34,7 +36,7 @@ export async function ruleOn(
   run.enter('checking')
   const pending = claims.map((claim, index): Pending => {
     if (citesFor(run, claim).length === 0) return settled(unfound(run, claim))
-    if ('setback' in answer) return settled(unchecked(claim, answer.setback))
+    if ('runError' in answer) return settled(unchecked(claim, answer.runError))
     const opinion = answer.value.find(({ n }) => n === index + 1)
     if (!opinion) return settled(unchecked(claim, 'unreadable'))
     return screen(run, claim, opinion, checkedText)
@@ -49,8 +51,8 @@ async function askOpinions(
   conversation: Conversation,
   claims: Span[],
   checkedText: CheckedText,
-): Promise<Answer<Opinion[]>> {
-  if (run.notebook.opinions) return { value: run.notebook.opinions }
+): Promise<JsonReply<Opinion[]>> {
+  if (run.checkpoint.opinions) return { value: run.checkpoint.opinions }
   const shown = claims.flatMap((claim, index) => {
     const passages = citesFor(run, claim).join()
     const context = contextOf(claim, checkedText)
@@ -60,7 +62,7 @@ async function askOpinions(
   const passages = run.passageStore.lookUp(claims.flatMap((claim) => citesFor(run, claim)))
   const brief = paragraphs(languageAndDate(run), showPassages(passages), shown.join('\n'))
   const answer = await askForJson(conversation, { agent: 'pemeriksa', brief, shape: opinions })
-  if ('setback' in answer) return answer
+  if ('runError' in answer) return answer
   await run.note({ opinions: answer.value.verdicts })
   return { value: answer.value.verdicts }
 }
@@ -70,12 +72,7 @@ function citesFor(run: RunState & Evidence, claim: Span): string[] {
 }
 
 /** Puts an opinion through the code checks, and words what the editor is to judge of it. */
-function screen(
-  run: RunState & Evidence,
-  claim: Span,
-  opinion: Opinion,
-  checkedText: CheckedText,
-): Pending {
+function screen(run: Judging, claim: Span, opinion: Opinion, checkedText: CheckedText): Pending {
   const { verdict, cites } = opinion
   if (verdict === 'not-found') return settled(unfound(run, claim))
   const fact = (text: string): Statement => ({ kind: 'fact', text, cites, restsOn: [] })
@@ -100,7 +97,7 @@ function screen(
 }
 
 function afterEditor(
-  run: RunState & Evidence,
+  run: Judging,
   { claimVerdict, statements }: Pending,
   editing: Editing,
 ): ClaimVerdict {
@@ -111,21 +108,21 @@ function afterEditor(
 }
 
 /** For a claim that `pemeriksa` held to be supported, and that code or the editor did not. */
-function near(run: RunState & Evidence, claim: Span): ClaimVerdict {
+function near(run: Judging, claim: Span): ClaimVerdict {
   const claimVerdict = unfound(run, claim)
   return claimVerdict.verdict === 'not-found' ? { ...claimVerdict, wasNear: true } : claimVerdict
 }
 
 /** "Not found" is said only when the researcher finished and every place answered. */
-function unfound(run: RunState & Evidence, claim: Span): ClaimVerdict {
+function unfound(run: Judging, claim: Span): ClaimVerdict {
   const slice = sliceOf(run, claim)
-  if (slice?.state !== 'done') return unchecked(claim, slice?.setback ?? 'no-research')
+  if (slice?.state !== 'done') return unchecked(claim, slice?.runError ?? 'no-research')
   const places = run.passageStore.places()
   if (places.length === 0) return unchecked(claim, 'nowhere')
   if (places.some(isDown)) return unchecked(claim, 'search-down')
-  const hasWeb = places.some(({ name }) => name !== 'library' && name !== 'given')
+  const hasOutside = !places.every(run.isLocal)
   const queries = slice.transcript.filter(({ type }) => type === 'query')
-  const wasWithheld = hasWeb && !queries.some(({ text }) => run.passageStore.wasSent(text))
+  const wasWithheld = hasOutside && !queries.some(({ text }) => run.passageStore.wasSent(text))
   if (wasWithheld || run.passageStore.hasOutage()) return unchecked(claim, 'withheld')
   return { claim, verdict: 'not-found' }
 }

@@ -1,10 +1,19 @@
+import { findEvent } from '../../db/tables/events.ts'
+import {
+  deleteNotification,
+  listNotificationsIn,
+  markAnnounced,
+} from '../../db/tables/notifications.ts'
 import { findOpenRun } from '../../db/tables/runs.ts'
 import { type Card, type Subject, saveSubject } from '../../db/tables/subjects.ts'
-import { findThread } from '../../db/tables/threads.ts'
-import { updateWatch } from '../../db/tables/watches.ts'
+import { findThread, type Thread } from '../../db/tables/threads.ts'
+import { findTarget } from '../../db/tables/watch-targets.ts'
+import { listWatches, lockChannel, updateWatch } from '../../db/tables/watches.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Request } from '../../report/request.ts'
-import { findStorm, hasAllowance, isHeldTriage, summaryOf } from './allowance.ts'
+import type { Inbox } from '../../threads/inbox.ts'
+import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
 import { describe, type EventContext, enter, note } from './event-context.ts'
 import { homeOf } from './home.ts'
 
@@ -19,42 +28,42 @@ export async function carryOut(
   reaction: Reaction,
   subject: Subject | undefined,
 ): Promise<void> {
-  const { db, watch, origin, stored, providers } = context
+  const { db, watch, watchTarget, stored, providers } = context
   const { trigger, updates = [], isLatest = true, hasEnded } = reaction
-  const memo = reaction.memo ?? subject?.memo ?? { cards: [], announced: [] }
+  const subjectState = reaction.subjectState ??
+    subject?.subjectState ?? { cards: [], announced: [] }
   for (const change of updates) await update(context, change, trigger !== undefined)
 
-  const tell = providers.of(origin).hasOneThread ? wakeHome : announce
-  let cards = memo.cards
-  if (!trigger || (await joinsTriage(context, trigger, cards[0]))) await note(context, 'minor')
+  const tell = providers.of(watchTarget).hasOneThread ? wakeHome : announce
+  let cards = subjectState.cards
+  if (!trigger || (await isCovered(context, trigger, cards[0]))) await note(context, 'minor')
   else if (await hasAllowance(db, context, trigger)) cards = await tell(context, trigger, cards)
-  else if (watch.threadId && watch.wish.only) {
+  else if (watch.threadId && watch.watchOptions.only) {
     await tellInLine(context, watch.threadId)
     cards = [...cards, cardFor(stored, trigger, watch.threadId)]
   } else await merge(context)
 
   const latest = isLatest ? { eventId: stored.id, event: stored.event } : subject
-  if (latest) await saveSubject(db, watch.id, { ...latest, memo: { ...memo, cards } })
-  if (watch.wish.only && hasEnded !== undefined) {
+  if (latest)
+    await saveSubject(db, watch.id, { ...latest, subjectState: { ...subjectState, cards } })
+  if (watch.watchOptions.only && hasEnded !== undefined) {
     await updateWatch(db, watch.id, { endsAt: hasEnded ? new Date(Date.now() + LINGER_MS) : null })
   }
 }
 
-/**
- * Whether the issue's triage covers a later trigger, which then spends nothing. While that is open
- * it may yet find no bug, so a label's run waits behind it, and ends at once if there is a ticket.
- */
-async function joinsTriage(
+/** Whether the run of the subject's card deals with a later trigger, which then spends nothing. */
+async function isCovered(
   context: EventContext,
   trigger: Trigger,
   card: Card | undefined,
 ): Promise<boolean> {
   if (!card || trigger.isSeparate || context.watch.threadId) return false
-  // In this order, so that a triage that ends in between is seen by one of the two.
+  // In this order, so that a run that ends in between is seen by one of the two.
   const open = await findOpenRun(context.db, card.threadId)
-  const bulletin = (await findThread(context.db, { id: card.threadId }))?.bulletin
-  if (bulletin?.hasTicket || (trigger.kind === 'triage' && !bulletin?.isHeld)) return true
-  if (trigger.kind !== 'ticket' || open?.request.kind !== 'triage') return false
+  const eventCard = (await findThread(context.db, { id: card.threadId }))?.eventCard ?? undefined
+  const state = { eventCard, running: open?.request.kind }
+  const cover = context.providers.of(context.watchTarget).covers?.(trigger, state)
+  if (cover !== 'behind') return cover === 'wholly'
   const tx = await enter(context, 'announce', card.threadId)
   const request = requestFor(context, trigger)
   await tx?.change({ eventId: context.stored.id })
@@ -77,7 +86,7 @@ async function update(
     await tx?.show(changes, { delaySeconds: change.card.times > 2 ? EDIT_DELAY_SECONDS : 0 })
   } else if (isNews) {
     const text = [describe(context).headline, changes.status?.text].filter(Boolean).join(' · ')
-    await tx?.say({ text, originKeys: [watch.originKey] })
+    await tx?.say({ text, targetKeys: [watch.targetKey] })
   }
 }
 
@@ -88,33 +97,34 @@ async function announce(context: EventContext, trigger: Trigger, cards: Card[]):
   const own = trigger.isSeparate ? undefined : cards[0]
   const existing = watch.threadId ?? own?.threadId
   const tx = await enter(context, 'announce', existing)
-  await note(context, tx && !isHeldTriage(trigger) ? 'announced' : 'minor', tx?.thread.id)
+  await note(context, tx && !trigger.isHeld ? 'announced' : 'minor', tx?.thread.id)
   if (!tx) return cards
 
   await tx.change({ eventId })
   const request = requestFor(context, trigger)
-  const isHeld = request !== undefined && (trigger.isHeld || watch.wish.instruction !== undefined)
+  const isHeld =
+    request !== undefined && (trigger.isHeld || watch.watchOptions.instruction !== undefined)
   const { mark, headline, details } = describe(context)
-  const bulletin = {
+  const eventCard = {
     mark,
     heading: { text: headline, url: event.url },
     lines: [{ text: details }],
     isHeld,
   }
-  if (request && !isHeld && own?.isHeld && tx.thread.bulletin?.isHeld) await tx.show({ isHeld })
-  if (request) await tx.start(request, { bulletin: existing ? undefined : bulletin })
-  else await tx.keep('event').then(() => tx.show(bulletin))
+  if (request && !isHeld && own?.isHeld && tx.thread.eventCard?.isHeld) await tx.show({ isHeld })
+  if (request) await tx.start(request, { eventCard: existing ? undefined : eventCard })
+  else await tx.keep('event').then(() => tx.show(eventCard))
   return own ? cards : [...cards, cardFor(stored, trigger, tx.thread.id)]
 }
 
 /** News has no card of its own. It wakes its watch's thread. */
 async function wakeHome(context: EventContext, trigger: Trigger): Promise<Card[]> {
-  const { db, watch, origin } = context
-  const threadId = await homeOf(context, watch, origin.details)
+  const { db, watch, watchTarget } = context
+  const threadId = await homeOf(context, watch, watchTarget.details)
   if (threadId !== watch.threadId) await updateWatch(db, watch.id, { threadId })
   const tx = threadId ? await enter(context, 'announce', threadId) : undefined
   await note(context, 'announced', threadId)
-  const request = requestFor(context, { kind: 'news', ...trigger })
+  const request = requestFor(context, { kind: 'note', ...trigger })
   if (request) await tx?.start(request)
   return []
 }
@@ -135,19 +145,44 @@ async function tellInLine(context: EventContext, threadId: string): Promise<void
   await tx?.keep('event')
   await tx?.say({
     text: describe(context).headline,
-    originKeys: [watch.originKey],
+    targetKeys: [watch.targetKey],
   })
 }
 
 /** Only a model can apply an instruction, so under one, even a plain card needs a run. */
 function requestFor(context: EventContext, trigger: Trigger): Request | undefined {
   const { watch, stored } = context
-  const { language, wish } = watch
-  const { instruction } = wish
+  const { language, watchOptions } = watch
+  const { instruction } = watchOptions
   const kind = trigger.kind ?? (instruction ? 'note' : undefined)
   const { topic } = describe(context)
   const common = { depth: 'quick', canAnswer: false, eventId: stored.id } as const
   return kind ? { ...common, kind, topic, language, instruction } : undefined
+}
+
+/**
+ * A held card spends the allowance when its run has something to say. If other events have used
+ * that up meanwhile, its event joins the summary card instead. Asking again gives the same answer.
+ */
+export function claimPost(
+  { inbox, providers }: { inbox: Inbox; providers: Providers },
+  thread: Thread,
+): Promise<boolean> {
+  return inbox.takeTogether(async (db, take) => {
+    await lockChannel(db, thread.channel)
+    const all = await listNotificationsIn(db, thread.id)
+    if (all.some(({ disposition }) => disposition === 'announced')) return true
+    const [held] = all
+    const [watch] = held ? await listWatches(db, { id: held.watchId }) : []
+    if (!held || !watch) return false
+    const stored = await findEvent(db, held.eventId)
+    const watchTarget = await findTarget(db, stored.targetKey)
+    const context = { db, take, watch, watchTarget, stored, providers }
+    if (await hasAllowance(db, context)) return markAnnounced(db, thread.id).then(() => true)
+    await deleteNotification(db, held)
+    await merge(context)
+    return false
+  })
 }
 
 async function merge(context: EventContext): Promise<void> {

@@ -4,10 +4,10 @@ import { z } from 'zod'
 import type { NewEvent } from '../../db/tables/events.ts'
 import { excerptOf } from '../../documents/logs/excerpt.ts'
 import { maskSecrets } from '../../lib/secrets.ts'
-import type { RunEvent } from '../../report/event.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { cleanName } from '../clean.ts'
 import { Rejection } from '../provider.ts'
+import type { RunEvent } from '../repository/payloads.ts'
 
 // The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
 
@@ -33,7 +33,7 @@ const report = z.object({
     .string()
     .toLowerCase()
     .pipe(z.enum(Object.values(STATUSES).flat())),
-  // Jenkins gives origin/main.
+  // Jenkins gives watch target/main.
   branch: optional(name.transform((text) => text.replace(/^(?:origin|refs\/heads)\//, ''))),
   url: optional(z.string().max(MAX_FIELD_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
   log: optional(z.string()),

@@ -1,4 +1,4 @@
-import { dominantLanguage } from '../../i18n/detect.ts'
+import { dominantLanguage } from '../../i18n/known-words.ts'
 import type { Language } from '../../i18n/language.ts'
 import { unique } from '../../lib/text.ts'
 import { separatorStyles } from './digits.ts'

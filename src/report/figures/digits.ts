@@ -1,4 +1,4 @@
-import { dominantLanguage } from '../../i18n/detect.ts'
+import { dominantLanguage } from '../../i18n/known-words.ts'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { wordSet } from '../../i18n/word-set.ts'
 import type { Amount } from './mention.ts'

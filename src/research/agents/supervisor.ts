@@ -4,8 +4,8 @@ import type { InlineSkill } from '@mastra/core/skills'
 import { createTool } from '@mastra/core/tools'
 import { z } from 'zod'
 import { oneLine } from '../../lib/text.ts'
+import { agentContextOf, supervisorOptionsOf } from './context.ts'
 import type { AgentDefinition } from './define.ts'
-import { scopeOf, supervisorOptionsOf } from './scope.ts'
 
 const instructions = `You lead Riset, a research team that answers with short, cited reports.
 You plan and delegate. You never answer from your own knowledge, and never say that you have done or
@@ -40,7 +40,7 @@ const askFirst = createTool({
     'so different that the wrong one would waste the report. Name the readings. No figures or links.',
   inputSchema: z.object({ question: z.string() }),
   execute: ({ question }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.ask?.(oneLine(question)))
   },
 })
@@ -50,19 +50,18 @@ const propose = createTool({
   description: 'Shows people a command with a button that runs it. It does not run it.',
   inputSchema: z.object({ command: z.string().describe('As typed, such as "remember: be brief"') }),
   execute: ({ command }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.propose?.(oneLine(command)))
   },
 })
 
 const staySilent = createTool({
   id: 'staySilent',
-  description: 'Ends your work with nothing posted.',
+  description: 'Ends your work with nothing posted. Only when you are told that you may.',
   inputSchema: z.object({}),
-  async execute(_input, { requestContext }) {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
-    await guard(async () => supervisorOptions?.staySilent?.())
-    return 'Nothing is posted.'
+  execute: (_input, { requestContext }) => {
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
+    return guard(async () => supervisorOptions?.staySilent())
   },
 })
 
@@ -74,7 +73,7 @@ const activity = createTool({
     'to penulis.',
   inputSchema: z.object({ days: z.number().describe('How far back to look, such as 7') }),
   execute: ({ days }, { requestContext }) => {
-    const { supervisorOptions, guard } = scopeOf(requestContext)
+    const { supervisorOptions, guard } = agentContextOf(requestContext)
     return guard(async () => supervisorOptions?.activity?.(days))
   },
 })
@@ -105,9 +104,10 @@ export function supervisor(staff: Subagent[], skills: InlineSkill[]): AgentDefin
     tools: ({ requestContext }): ToolsInput => {
       const supervisorOptions = supervisorOptionsOf(requestContext)
       return {
+        // Offered in every run, since a change of tools would void the provider's cache of the prompt.
+        ...(supervisorOptions && { staySilent }),
         ...(supervisorOptions?.propose && { propose }),
         ...(supervisorOptions?.ask && { askFirst }),
-        ...(supervisorOptions?.staySilent && { staySilent }),
         ...(supervisorOptions?.activity && { activity }),
       }
     },

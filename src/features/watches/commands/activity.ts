@@ -2,28 +2,30 @@ import type { Db } from '../../../db/schema.ts'
 import { listWatches } from '../../../db/tables/watches.ts'
 import { messages } from '../../../i18n/messages.ts'
 import type { Providers } from '../../../providers/registry.ts'
+import type { Access } from '../../../threads/access.ts'
 import type { Command } from '../../../threads/commands/command.ts'
-import type { Access } from '../access.ts'
 import { activityLines, stateLines } from '../activity.ts'
 import { followedIn } from '../followed.ts'
 
 const DAYS = 7
-/** Shared among the channel's origins. */
+/** Shared among the channel's watch targets. */
 const MAX_LINES = 20
 const MIN_LINES = 3
 
 /** The state and the record as they are, which needs no model. */
-export const activity: Command<{ db: Db; access: Access; signals: { providers: Providers } }> = {
+export const activity: Command<{ db: Db; access: Access; providers: Providers }> = {
   keywords: { en: 'activity', id: 'aktivitas' },
   takes: (rest) => !rest,
   purpose: 'lists the week’s events in what this channel watches',
 
-  async prepare({ db, access, signals: { providers } }, { channel, language }) {
+  async prepare({ db, access, providers }, { channel, language }) {
     const words = messages[language]
     const watches = await listWatches(db, { channel })
     if (watches.length === 0) return { text: words.watch.none }
     const all = await followedIn(db, access, channel)
-    const idle = all.filter(({ origin }) => !origin.heardAt && !origin.troubles.all)
+    const idle = all.filter(
+      ({ watchTarget }) => !watchTarget.heardAt && !watchTarget.providerErrors.all,
+    )
     const busy = all.filter((followed) => !idle.includes(followed))
     const asked = { days: DAYS, limit: Math.max(MIN_LINES, Math.ceil(MAX_LINES / busy.length)) }
     const parts = busy.map(async (followed) => {
@@ -34,13 +36,13 @@ export const activity: Command<{ db: Db; access: Access; signals: { providers: P
         ...(await activityLines({ db, providers }, followed, asked, language)),
       ].join('\n')
     })
-    const names = idle.map(({ origin }) => origin.details.name).join(', ')
+    const names = idle.map(({ watchTarget }) => watchTarget.details.name).join(', ')
     const isAnyPaused = all.flatMap((followed) => followed.watches).length < watches.length
     const remarks = [
       names && `${names}: ${words.watch.notHeard}`,
       isAnyPaused && words.watch.paused,
     ]
     const text = [...(await Promise.all(parts)), ...remarks].filter(Boolean).join('\n\n')
-    return { text, originKeys: all.map(({ origin }) => origin.key) }
+    return { text, targetKeys: all.map(({ watchTarget }) => watchTarget.key) }
   },
 }

@@ -1,7 +1,7 @@
 import { markAnnounced } from '../../../db/tables/notifications.ts'
-import type { Notebook } from '../../../db/tables/runs.ts'
-import { messages, type Setback } from '../../../i18n/messages.ts'
-import type { Bulletin } from '../../../report/bulletin.ts'
+import type { Checkpoint } from '../../../db/tables/runs.ts'
+import { messages, type RunError } from '../../../i18n/messages.ts'
+import type { EventCard } from '../../../report/event-card.ts'
 import { type Conclusion, gapLine, type Line } from '../../../report/report.ts'
 import type { Conversation } from '../../../research/agents/contract.ts'
 import { MIN_REPORT_WORDS } from '../../../research/agents/policy.ts'
@@ -9,14 +9,14 @@ import { conclude } from '../../../research/conclude.ts'
 import { inputOf, inputsFor } from '../../../research/inputs.ts'
 import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
-import type { Evidence, OwnEntries, Run } from '../../../research/run.ts'
-import { isSilent } from '../../../research/standing.ts'
+import type { Evidence, OwnEntries, Run, RunState } from '../../../research/run.ts'
+import { isSilent } from '../../../research/run-state.ts'
 import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
+import { eventKind, type Loaded, writeUp } from '../../event-kind.ts'
 import { ANALYSTS, askWhetherBug, openAnalysis } from './analysis.ts'
-import { eventKind, writeUp } from './event-kind.ts'
 import { type TicketEntries, ticketOf } from './ticket-draft.ts'
 
 // Code builds the ticket from the analysts' JSON, since a writer could drop the severity or the
@@ -50,16 +50,16 @@ export const triage = issueKind({
   async lead(run, conversation, eventEvidence) {
     if (hasTicket(run)) return noTicket(run)
     const isBug = await askWhetherBug(run, conversation)
-    if (isBug) return asBug(await lead(run, conversation, eventEvidence))
+    if (isBug) return unlessWritten(lead)(run, conversation, eventEvidence)
     const isJudged = isBug === false && run.request.instruction && !eventEvidence.isWantedOnlyIfBug
     if (isJudged) return writeUp(run, conversation)
     await conversation.keep(run.turns.map(inputOf))
-    return isBug === false ? noTicket(run) : plainCard(run)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
-  async withoutModel(run: Run & OwnEntries<TicketEntries>, setback, eventEvidence) {
-    const isBug = run.notebook.analysis?.isBug
-    if (isBug) return asBug(await withoutModel(run, setback, eventEvidence))
-    return isBug === false ? noTicket(run) : plainCard(run)
+  async withoutModel(run: Run & OwnEntries<TicketEntries>, runError, eventEvidence) {
+    const isBug = run.checkpoint.analysis?.isBug
+    if (isBug) return unlessWritten(withoutModel)(run, runError, eventEvidence)
+    return isBug === false ? noTicket(run) : plainCard(run, eventEvidence)
   },
   limits: {
     ...LIMITS,
@@ -72,34 +72,36 @@ export const triage = issueKind({
 function issueKind(work: Parameters<typeof eventKind>[0]): RunKind {
   return {
     ...eventKind(work),
-    keptOnRetry: ({ analysis }: Notebook & TicketEntries): Notebook & TicketEntries => ({
+    keptOnRetry: ({ analysis }: Checkpoint & TicketEntries): Checkpoint & TicketEntries => ({
       analysis: { isBug: analysis?.isBug },
     }),
     async onFinish(ending) {
       const { db, performed, thread } = ending
-      const changes: Partial<Bulletin> = { ...performed.bulletin }
-      if (performed.triage === 'unknown' && thread.bulletin?.isHeld) changes.isHeld = false
-      if (performed.triage === 'bug' && thread.bulletin?.mark === 'open') changes.mark = 'bug'
+      const changes: Partial<EventCard> = { ...performed.eventCard }
+      if (performed.triage === 'unknown' && thread.eventCard?.isHeld) changes.isHeld = false
+      if (performed.triage === 'bug' && thread.eventCard?.mark === 'open') changes.mark = 'bug'
       if (performed.triage === 'bug' && performed.outcome.type === 'report')
         changes.hasTicket = true
       if (changes.isHeld === false) await markAnnounced(db, thread.id)
-      const bulletin = Object.keys(changes).length > 0 ? changes : undefined
-      return tell(ending, { ...performed, bulletin })
+      const eventCard = Object.keys(changes).length > 0 ? changes : undefined
+      return tell(ending, { ...performed, eventCard })
     },
   }
 }
 
-/** People often label an issue just after `triase` has found it to be a bug. */
-function unlessWritten<Given>(
-  write: (run: Run, given: Given, eventEvidence: EventEvidence) => Promise<Conclusion>,
+/** People often label an issue just after `triase` has found it to be a bug. Past the allowance there is no ticket either. */
+function unlessWritten<LoadedAttachments>(
+  write: (run: Run, given: LoadedAttachments, eventEvidence: Loaded) => Promise<Conclusion>,
 ): typeof write {
   return async (run, given, eventEvidence) =>
-    hasTicket(run) ? noTicket(run) : asBug(await write(run, given, eventEvidence))
+    hasTicket(run) || !(await eventEvidence.mayPost())
+      ? noTicket(run)
+      : asBug(await write(run, given, eventEvidence))
 }
 
 /** Retry asks for it again. */
-function hasTicket({ thread, request }: Run): boolean {
-  return thread.bulletin?.hasTicket === true && !request.isByHand
+function hasTicket({ thread, request }: RunState): boolean {
+  return thread.eventCard?.hasTicket === true && !request.isByHand
 }
 
 function asBug(conclusion: Conclusion): Conclusion {
@@ -110,7 +112,8 @@ function noTicket(run: Run): Conclusion {
   return { ...conclude(run, { type: 'silence' }), isHeadline: false }
 }
 
-function plainCard(run: Run): Conclusion {
+async function plainCard(run: Run, loaded: Loaded): Promise<Conclusion> {
+  if (!(await loaded.mayPost())) return noTicket(run)
   return { ...noTicket(run), handover: { triage: 'unknown' } }
 }
 
@@ -127,25 +130,25 @@ async function lead(
     await conversation.relay(inputsFor(run), options)
     if (isSilent(run)) return conclude(run, { type: 'silence' })
   }
-  const setback = await analysis.finish()
+  const runError = await analysis.finish()
   const written = ticketOf(
-    run.notebook.analysis ?? {},
+    run.checkpoint.analysis ?? {},
     cites,
     messages[run.verifyContext.language].ticket,
   )
-  if (!written) return withoutModel(run, setback ?? 'no-research', eventEvidence)
+  if (!written) return withoutModel(run, runError ?? 'no-research', eventEvidence)
   await run.note({ draft: { written, findings: run.findings().length, heard: [] } })
-  return withQuestions(run, await publish(run, conversation, { said: '', research: setback }))
+  return withQuestions(run, await publish(run, conversation, { said: '', research: runError }))
 }
 
 async function withoutModel(
   run: Run,
-  setback: Setback,
+  runError: RunError,
   eventEvidence: EventEvidence,
 ): Promise<Conclusion> {
   const { usualQuestions } = messages[run.verifyContext.language].ticket
   const questions = wordCountOf(eventEvidence) < MIN_REPORT_WORDS ? usualQuestions.map(gapLine) : []
-  return withQuestions(run, await quotesOnly(run, setback), questions)
+  return withQuestions(run, await quotesOnly(run, runError), questions)
 }
 
 /** A ticket's gaps are what to ask the reporter. */

@@ -1,25 +1,30 @@
-import { messages, type Setback } from '../../../i18n/messages.ts'
-import { type Conclusion, isWritten, type ShownLog } from '../../../report/report.ts'
-import { briefLog, type NamedLog, wholeLog } from '../../../report/shown-log.ts'
-import type { Conversation } from '../../../research/agents/contract.ts'
-import { conclude } from '../../../research/conclude.ts'
-import type { Limits } from '../../../research/depths.ts'
-import { gather } from '../../../research/evidence-groups.ts'
-import { inputOf } from '../../../research/inputs.ts'
-import type { Kind } from '../../../research/kind.ts'
-import { type FallBack, publish } from '../../../research/publish.ts'
-import { quotesOnly } from '../../../research/quotes-only.ts'
-import { research } from '../../../research/research.ts'
-import type { Run, RunState } from '../../../research/run.ts'
-import { isSilent } from '../../../research/standing.ts'
-import { useSkill } from '../../../research/supervisor-options.ts'
-import type { EventEvidence } from '../../../research/watched.ts'
+import { messages, type RunError } from '../i18n/messages.ts'
+import { type Conclusion, isWritten, type ShownLog } from '../report/report.ts'
+import { briefLog, type NamedLog, wholeLog } from '../report/shown-log.ts'
+import type { Conversation } from '../research/agents/contract.ts'
+import { conclude } from '../research/conclude.ts'
+import type { Limits } from '../research/depths.ts'
+import { gather } from '../research/evidence-groups.ts'
+import { inputOf } from '../research/inputs.ts'
+import type { Kind } from '../research/kind.ts'
+import { type FallBack, publish } from '../research/publish.ts'
+import { quotesOnly } from '../research/quotes-only.ts'
+import { research } from '../research/research.ts'
+import type { Run, RunState } from '../research/run.ts'
+import { isSilent } from '../research/run-state.ts'
+import { useSkill } from '../research/supervisor-options.ts'
+import type { EventEvidence } from '../research/watched.ts'
+
+export interface Loaded extends EventEvidence {
+  /** Whether the channel's allowance has room for the outcome. Ask early, to save work that has none. */
+  mayPost(): Promise<boolean>
+}
 
 interface Work {
   limits: Omit<Limits, 'rounds'>
-  lead(run: Run, conversation: Conversation, eventEvidence: EventEvidence): Promise<Conclusion>
+  lead(run: Run, conversation: Conversation, eventEvidence: Loaded): Promise<Conclusion>
   /** By default, the start of the evidence is quoted. */
-  withoutModel?(run: Run, setback: Setback, eventEvidence: EventEvidence): Promise<Conclusion>
+  withoutModel?(run: Run, runError: RunError, eventEvidence: Loaded): Promise<Conclusion>
 }
 
 const SECURITY_SKILL = 'security'
@@ -27,19 +32,20 @@ const BRIEFING = `The last notification tells of an event, and code has gathered
 is nothing to research. Delegate to penulis.`
 
 /** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
-export function eventKind({
-  limits,
-  lead,
-  withoutModel = quote,
-}: Work): Kind<EventEvidence | undefined> {
+export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Loaded | undefined> {
   return {
     ownsCard: false,
     limits: () => ({ ...limits, rounds: [] }),
-    load: async ({ thread, request: { eventId, language } }, { watched, signal }) =>
-      eventId ? watched.eventEvidence({ thread, language, signal }, eventId) : undefined,
-    withoutModel: (run, setback, loaded) =>
+    async load({ thread, request: { eventId, language } }, { watched, signal }) {
+      if (!eventId) return undefined
+      const found = await watched.eventEvidence({ thread, language, signal }, eventId)
+      const mayPost = async (): Promise<boolean> =>
+        !thread.eventCard?.isHeld || watched.claimPost(thread)
+      return found && { ...found, mayPost }
+    },
+    withoutModel: (run, runError, loaded) =>
       onEventEvidence(run, loaded, (eventEvidence) =>
-        withoutModel(run, eventEvidence.needless ?? setback, eventEvidence),
+        withoutModel(run, eventEvidence.needless ?? runError, eventEvidence),
       ),
     perform: (run, conversation, loaded) =>
       onEventEvidence(run, loaded, async (eventEvidence) => {
@@ -58,25 +64,25 @@ export async function writeUp(
   fallBack?: FallBack,
   briefing = BRIEFING,
 ): Promise<Conclusion> {
-  const ending = await research(run, conversation, {
+  const supervised = await research(run, conversation, {
     briefing,
     delegates: ['penulis'],
     unfinished: () => undefined,
   })
   return isSilent(run)
     ? conclude(run, { type: 'silence' })
-    : publish(run, conversation, ending, fallBack)
+    : publish(run, conversation, supervised, fallBack)
 }
 
 /** Takes no evidence, which `quotesOnly` would read as its list of removed claims. */
-function quote(run: Run, setback: Setback): Promise<Conclusion> {
-  return quotesOnly(run, setback)
+function quote(run: Run, runError: RunError): Promise<Conclusion> {
+  return quotesOnly(run, runError)
 }
 
 async function onEventEvidence(
   run: Run,
-  eventEvidence: EventEvidence | undefined,
-  work: (eventEvidence: EventEvidence) => Promise<Conclusion>,
+  eventEvidence: Loaded | undefined,
+  work: (eventEvidence: Loaded) => Promise<Conclusion>,
 ): Promise<Conclusion> {
   const { thread, request } = run
   // The event was pruned, or its watch has ended. Only someone who pressed Retry waits for a word.
@@ -87,12 +93,14 @@ async function onEventEvidence(
     )
   await gather(run, messages[request.language].event.evidence, eventEvidence.groups)
   const conclusion = await work(eventEvidence)
+  if (conclusion.type !== 'silence' && !(await eventEvidence.mayPost()))
+    return { ...conclude(run, { type: 'silence' }), isHeadline: false }
   return {
     ...conclusion,
     log: eventEvidence.log && logBeside(conclusion, eventEvidence.log),
     caveats: [...conclusion.caveats, ...eventEvidence.caveats],
     isUnasked: true,
-    isHeadline: conclusion.isHeadline ?? (thread.bulletin !== null && thread.card === null),
+    isHeadline: conclusion.isHeadline ?? (thread.eventCard !== null && thread.card === null),
   }
 }
 
