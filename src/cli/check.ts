@@ -2,9 +2,9 @@ import { basename } from 'node:path'
 import { textOf } from '../documents/document.ts'
 import { checkRequest } from '../features/fact-check/command.ts'
 import { detectLanguage } from '../i18n/detect.ts'
-import { readDocument } from './read-file.ts'
 import { type AskOptions, carryOut } from './ask.ts'
 import { configFor } from './options.ts'
+import { readDocument } from './read-file.ts'
 import { prepareToSave } from './save.ts'
 
 /** Returns the exit code. */

@@ -90,7 +90,12 @@ function description(query: string, excerpts: Excerpt[]): string {
 function describeHit(excerpt: Excerpt, index: number): string {
   const { location, title, date, isSnippet } = excerpt.source
   const position = positionText(excerpt)
-  const heading = [title, [location, position].filter(Boolean).join(', '), date, isSnippet && 'snippet only']
+  const heading = [
+    title,
+    [location, position].filter(Boolean).join(', '),
+    date,
+    isSnippet && 'snippet only',
+  ]
     .filter(Boolean)
     .join(' · ')
   const text = plainLines(excerpt.text).replace(/^/gm, '    ')

@@ -1,5 +1,16 @@
 import { eld } from 'eld/extrasmall'
-import { ENGLISH_QUESTION, ENGLISH_GRAMMAR, INDONESIAN_WORDS, ENGLISH_SPELLING, dominantLanguage, wordsIn, isIndonesianGrammar, isIndonesian, isEnglish, count } from './known-words.ts'
+import {
+  count,
+  dominantLanguage,
+  ENGLISH_GRAMMAR,
+  ENGLISH_QUESTION,
+  ENGLISH_SPELLING,
+  INDONESIAN_WORDS,
+  isEnglish,
+  isIndonesian,
+  isIndonesianGrammar,
+  wordsIn,
+} from './known-words.ts'
 import type { Language } from './language.ts'
 import { wordSet } from './word-set.ts'
 
@@ -71,4 +82,3 @@ function guessFromLetters(list: readonly string[]): Language {
   const { ms = 0, en = 0 } = eld.detect(telling.join(' ')).getScores()
   return ms - en > (isSpelledIndonesian ? -MARGIN : MARGIN) ? 'id' : 'en'
 }
-

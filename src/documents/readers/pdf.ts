@@ -27,7 +27,11 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     const blocks = pdfBlocks(
       pages.map((lines, index) => (scannedPages.includes(index + 1) ? [] : lines)),
     )
-    const body = { blocks, pageCount: pdf.numPages, ...(scannedPages.length > 0 && { scannedPages }) }
+    const body = {
+      blocks,
+      pageCount: pdf.numPages,
+      ...(scannedPages.length > 0 && { scannedPages }),
+    }
     const { Title, Author, CreationDate } = Details.parse((await getMeta(pdf)).info)
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body
