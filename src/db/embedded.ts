@@ -94,7 +94,7 @@ async function takeFolder(
       return true
     }
     if (role === 'terminal') return false
-    if (lock.heldBy !== 'terminal') {
+    if (['server', 'unknown'].includes(lock.heldBy)) {
       throw new SettingError(
         'RISET_DATA_DIR',
         'is in use by another riset serve',

@@ -26,7 +26,7 @@ const WITHIN_JSON: Record<string, Record<string, string>> = {
     '"originKeys":': '"targetKeys":',
     '"isFromOrigins":': '"isFromTargets":',
   },
-  cursor: { '"trouble":': '"providerError":' },
+  cursor: { '"origin":': '"watchTarget":', '"trouble":': '"providerError":' },
   examination: { '"trouble":': '"providerError":' },
 }
 

@@ -24,7 +24,7 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   parseTarget(text: string): Found<Named> | undefined
   /** Reads the words after the target. By default they are all a standing instruction. */
   parseOptions?(text: string, words: Messages): WatchOptions | { refusal: string }
-  /** With `parseOptions`: the words that would ask for an options again. */
+  /** With `parseOptions`: the words that would ask for those options again. */
   writeOptions?(watchOptions: WatchOptions): string
   /** Looks a target up. A string says why it cannot be watched. May throw `Unavailable`. */
   plan(target: Named, context: PlanContext): Promise<Plan | string>

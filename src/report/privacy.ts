@@ -28,13 +28,13 @@ export function isFromLibrary({ via, plugin, location }: Source): boolean {
   return !via && !plugin && !isWebAddress(location)
 }
 
-/** What a thread rests on once it has read a source. Origins are recorded where they are read. */
+/** What a thread rests on once it has read a source. Watch targets are recorded where they are read. */
 export function privateSourcesOf(source: Source): PrivateSources {
   if (isFromLibrary(source)) return { libraryFiles: [source.location] }
   return source.plugin?.isPrivate ? { connectorIds: [source.plugin.id] } : {}
 }
 
-/** All but the web's pages and a public plug-in's text. A watched watch target counts even where its address is a public one. */
+/** All but the web's pages and a public plug-in's text. A watched target counts even where its address is a public one. */
 export function isPrivateText({ via, plugin, location }: Source): boolean {
   if (plugin) return plugin.isPrivate
   return via === 'watch' || !isWebAddress(location)

@@ -53,7 +53,7 @@ export async function research(
   }
 }
 
-/** Answers the supervisor's delegations, and notes in `ending` what went wrong with them. */
+/** Answers the supervisor's delegations, and notes in `supervised` what went wrong with them. */
 function delegating(
   run: Run,
   conversation: Conversation,

@@ -85,14 +85,14 @@ function askWriter(
 }
 
 function writeRequestOf(
-  { prompt, language, rewrite }: DelegationCall,
+  { question = '', language, rewrite }: DelegationCall,
   { history, limits }: RunState & ThreadContext,
 ): WriteRequest {
   const current = limits.buildsOnThread && rewrite ? history.current : undefined
   return {
     isRewrite: current !== undefined,
     language: language ?? current?.language,
-    gloss: limits.buildsOnThread ? clip(oneLine(prompt), MAX_GLOSS_CHARACTERS) : '',
+    gloss: limits.buildsOnThread ? clip(oneLine(question), MAX_GLOSS_CHARACTERS) : '',
   }
 }
 

@@ -18,14 +18,14 @@ export function watchForStalls(
   let stall: string | undefined
 
   async function look(): Promise<void> {
-    const [providerError] = Object.entries(queues).flatMap(([name, queue]) => {
+    const [stalled] = Object.entries(queues).flatMap(([name, queue]) => {
       const state = queue.state()
       if (state === 'working') return []
       return state === 'hung' ? `a job hangs in ${name}` : `no job is being taken from ${name}`
     })
     // While the database itself is at fault, a new process would do no better.
-    looks = providerError && (await canWork()) ? looks + 1 : 0
-    stall = looks >= STALLED_LOOKS ? providerError : undefined
+    looks = stalled && (await canWork()) ? looks + 1 : 0
+    stall = looks >= STALLED_LOOKS ? stalled : undefined
     if (looks === STALLED_LOOKS) log.error(`work has stalled, and Riset needs a restart: ${stall}`)
   }
 

@@ -74,6 +74,10 @@ describe('a database of release 0.1.0', () => {
       entriesIn(fixture())[0],
       ...table('origins', origin('feed', targetAt(new URL(address), channel)), origin('repo', {})),
       ...table('origins', {
+        ...origin('polled', {}),
+        cursor: { repository: { origin: { id: '7' } } },
+      }),
+      ...table('origins', {
         ...origin('page', { ...targetAt(new URL(filing), channel), isPrivate: false }),
         cursor: { memory: { type: 'page' } },
       }),
@@ -135,6 +139,10 @@ describe('a database of release 0.1.0', () => {
     expect((await findEvent(riset.server.database.db, '1')).examination).toEqual({
       jobs: [{ name: '"trouble": yes', providerError: 'expired' }],
     })
+    const polled = riset.server.database.db.selectFrom('watchTargets').where('key', '=', 'polled')
+    expect(await polled.select('cursor').execute()).toEqual([
+      { cursor: { repository: { watchTarget: { id: '7' } } } },
+    ])
     expect(turns.rows.map(({ text }) => text).sort()).toEqual([
       '',
       `read ${filing}`,

@@ -57,6 +57,8 @@ test('the events of a provider that is no longer registered are listed, and wake
 
 test('the manual shows this example', () => {
   const textOf = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
-  const example = textOf('../support/plugins/status-page.ts').replace(/^import .*\n/gm, '')
+  const example = textOf('../support/plugins/status-page.ts')
+    .replaceAll('../../../src/providers/', './')
+    .replaceAll('../../../src/', '../')
   expect(textOf('../../docs/extending.md')).toContain(example.trim())
 })

@@ -41,7 +41,7 @@ export interface Pages {
 export function openPages(config: SearchConfig, parser: Parser): Pages {
   const fetcher = createFetcher(config)
   const getOnce = politely(fetcher)
-  const visit = createTerminal(getOnce, parser.parse)
+  const visit = createVisit(getOnce, parser.parse)
 
   function admit(target: URL, scope: Scope): URL {
     const url = new URL(target)
@@ -90,7 +90,7 @@ export function documentOfPage(
 }
 
 /** What one address gives, with no redirect followed. Visits are cached, and shared while under way. */
-function createTerminal(
+function createVisit(
   getOnce: Fetcher['getOnce'],
   parse: Parser['parse'],
 ): (url: URL, signal: AbortSignal) => Promise<Outcome> {

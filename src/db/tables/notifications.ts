@@ -43,7 +43,7 @@ export async function insertNotification(db: Db, notification: Notification): Pr
   await db.insertInto('notifications').values(notification).execute()
 }
 
-/** Those of one fate, newest first. */
+/** Those of one disposition, newest first. */
 export function listNotifications(
   db: Db,
   matching: Pick<Notification, 'channel' | 'disposition'>,

@@ -5,7 +5,7 @@ import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 import { IS_LIVE } from './watches.ts'
 
-/** Who serves a watch target's watches. A terminal may share a database with the Slack bot. */
+/** Who serves a target's watches. A terminal may share a database with the Slack bot. */
 export type Mode = 'server' | 'terminal'
 
 export interface NewTarget {
@@ -115,7 +115,7 @@ export async function updateTarget(
     .execute()
 }
 
-/** Takes watched watch targets whose poll is due. No other replica takes them before `until`. */
+/** Takes watched targets whose poll is due. No other replica takes them before `until`. */
 export function claimDueTargets(
   db: Db,
   mode: Mode,

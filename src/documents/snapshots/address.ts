@@ -16,7 +16,7 @@ const SECRET_NAME = /token|secret|pass|auth(?!or)|key(?!word)|^sig|jwt|session|c
 const CREDENTIAL_NAME = /token|secret|passw|credential|jwt|api.?key/i
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i
 
-/** Each channel has its own origin for an address, so nothing of it can reach another. */
+/** Each channel has its own watch target for an address, so nothing of it can reach another. */
 export function targetAt(
   url: URL,
   channel: string,

@@ -29,13 +29,13 @@ function claimParts({ line, remarks, quotes }: Evidenced, n: number): string[] {
 }
 
 function quoted({ stretches, source, url, details }: Quote): string {
-  const watchTarget = [url ? link(source, url) : text(source), ...details.map(text)].join(' · ')
+  const citation = [url ? link(source, url) : text(source), ...details.map(text)].join(' · ')
   const passage = stretches
     .map(marked)
     .join('')
     .trim()
     .replace(/\s*\n\s*/g, '  \n> ')
-  return `> ${passage}\n>\n> ${watchTarget}`
+  return `> ${passage}\n>\n> ${citation}`
 }
 
 /** Escaping trims, so the space around each line of a stretch is kept out of it. */

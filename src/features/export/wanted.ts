@@ -11,16 +11,18 @@ const NAMES: Record<Format, string[]> = {
 }
 
 const NAME = `(?:an? )?(?:${Object.values(NAMES).flat().join('|')})(?: ?nya)?(?: (?:file|version|document|format))?`
-const PLEASE = '(?:(?:please|pls|dong|ya|too|juga) )*'
+const PLEASE = '(?:(?:please|pls|thanks|dong|ya|too|juga) ){0,2}'
 const PARTS = [
-  '(?:(?:can|could) (?:i|we|you) |(?:tolong|mohon|bisa|boleh) )?',
+  // "Ini PDF-nya" offers a file.
+  '(?!(?:this|that|the|ini|itu) )',
+  '(?:(?:can|could|would) (?:i|we|you) |(?:i|we) (?:want|need) |(?:tolong|mohon|bisa|boleh) )?',
   PLEASE,
   '(?:(?:get|have|give|send|make|export|download|save|minta|kirim(?:kan)?|buat(?:kan)?|(?:di)?jadikan|(?:di)?ekspor|unduh|simpan)(?: me| us)? )?',
   '(?:(?:this|that|it|(?:the|this) (?:report|findings)|(?:laporan|temuan)(?:nya)?(?: ini)?|ini) )?',
-  '(?:(?:as|to|in|into|the|both|sebagai|ke|jadi|dalam|bentuk|versi|format|file) )*',
-  `(?<names>${NAME} (?:(?:(?:and|plus|dan|serta) )?${NAME} )*)?`,
+  '(?:(?:as|to|in|into|the|both|sebagai|ke|jadi|dalam|bentuk|versi|format|file) ){0,3}',
+  `(?<names>${NAME} (?:(?:(?:and|plus|dan|serta) )?${NAME} ){0,5})?`,
   PLEASE,
-  '(?:(?:(?<with>with|and|plus|dengan|dan)|without|no|tanpa) (?:the )?(?:evidence|appendix|quotes|passages|bukti(?:nya)?|lampiran|kutipan) )?',
+  '(?:(?:(?<with>with|and|plus|dengan|beserta|dan)|without|no|tanpa) (?:the )?(?:evidence|appendix|quotes|passages|bukti(?:nya)?|lampiran|kutipan) )?',
   PLEASE,
 ]
 const REQUEST = new RegExp(`^${PARTS.join('')}$`)

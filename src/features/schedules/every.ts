@@ -46,6 +46,9 @@ export interface EveryNeeds extends ScheduleNeeds {
 const DIGEST = /^(?:(?:a|the) )?(?:digest|rangkuman|ringkasan|rekap)[.!]?$/i
 const ORDER =
   /^(?:please |tolong )?(?:(?:re-?)?check|research|find|look|track|update|cek|periksa|riset|cari|pantau|perbarui)\b/i
+/** The whole of what follows the time, where it points at the thread's own topic. */
+const AGAIN =
+  /^(?:(?:re-?)?check(?: it| this)?(?: again)?|(?:cek|periksa)(?: ini)?(?: lagi)?|this|it|ini)[.!]?$/i
 const ZONE_AT_END = / (?:WIB|WITA|WIT|UTC)\.?$/
 
 const MAX_SCHEDULES = 20
@@ -101,7 +104,7 @@ function taskIn(
   language: Language,
 ): { task?: Task; language: Language } | Notice {
   if (DIGEST.test(text)) return { task: { type: 'digest' }, language }
-  if (!hasWords(text)) return { language }
+  if (!hasWords(text) || AGAIN.test(text)) return { language }
   const asked = grammar.readRequest(text, {
     canAnswer: false,
     language: language === 'id' ? 'id' : undefined,
@@ -136,15 +139,14 @@ async function zoneFor(
 /** Stores a schedule that has been checked. A mention that starts a thread counts as the channel. */
 function addSchedule(
   { mode, now, kindOf }: ScheduleNeeds & { kindOf: KindOf },
-  watchOptions: Asker & { timing: Timing; task?: Task },
+  wanted: Asker & { timing: Timing; task?: Task },
 ): Commit {
-  const { channel, author, language, timing } = watchOptions
+  const { channel, author, language, timing } = wanted
   const words = messages[language].schedule
   return async ({ db, thread: given }) => {
-    const isInThread =
-      watchOptions.task?.type !== 'digest' && (watchOptions.threadId || given?.isMuted)
+    const isInThread = wanted.task?.type !== 'digest' && (wanted.threadId || given?.isMuted)
     const thread = isInThread ? given : undefined
-    const task = watchOptions.task ?? (thread && (await topicOf(db, thread, kindOf)))
+    const task = wanted.task ?? (thread && (await topicOf(db, thread, kindOf)))
     if (!task) return { text: words.usage }
     const times = nextTimes(timing, now(), TIMES_SHOWN)
     const goal = thread?.goal && isPursuable(thread.goal) ? thread.goal : undefined
@@ -165,7 +167,7 @@ function addSchedule(
     if (others.some((other) => isSame(other, added))) return { text: words.exists(nameOf(added)) }
     if (others.length >= MAX_SCHEDULES) return { text: words.full(MAX_SCHEDULES) }
     await insertSchedule(db, added)
-    await recordChange(db, watchOptions, `schedule ${nameOf(added)}`)
+    await recordChange(db, wanted, `schedule ${nameOf(added)}`)
     return confirmation(db, added, times)
   }
 }

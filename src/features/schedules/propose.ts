@@ -12,7 +12,10 @@ import { readTiming } from './timing/read-timing.ts'
 export const MAX_PROPOSED_CHARACTERS = 800
 
 const TOPIC_FIRST =
-  /^(?:please |tolong )?(?<verb>(?:track|watch|monitor|pantau) )?(?<topic>.*[^ ,])?[ ,]*\b(?<keyword>every|setiap|tiap) (?<when>.+?)(?:,? (?:please|ya|dong))?[.!]?$/i
+  /^(?:please |can you |tolong )?(?<verb>(?:track|watch|monitor|pantau) )?(?<topic>.*[^ ,])?[ ,]*\b(?<keyword>every|setiap|tiap) (?<when>.+?)(?:,? (?:please|ya|dong))?[.!?]?$/i
+/** In "people who commute every day at 7" the time belongs to the topic, so such words are left to be read. */
+const HAS_CLAUSE =
+  /\b(?:who|that|which|what|how|why|whether|are|is|yang|yg|apa|berapa|kenapa|mengapa)\b/i
 const TIME_OF_DAY = /\d[:.]\d\d|\d ?[ap]\.?m\b|\b(?:at|jam|pukul) \S|^["“`]/i
 
 /** Whether the words of a schedule have a time of day, or are a cron expression. */
@@ -22,7 +25,7 @@ export function hasTimeOfDay(when: string): boolean {
 
 export function scheduleAskedIn(text: string): { command: string; topic: string } | undefined {
   const { verb, topic, keyword = '', when = '' } = TOPIC_FIRST.exec(oneLine(text))?.groups ?? {}
-  if (!topic || !(verb || hasTimeOfDay(when))) return undefined
+  if (!topic || HAS_CLAUSE.test(topic) || !(verb || hasTimeOfDay(when))) return undefined
   const every = keyword.toLowerCase() === 'every' ? 'every' : 'setiap'
   // The colon is for a topic that starts like more of the schedule, such as "Friday sales".
   const argument = [`${when} ${topic}`, `${when}: ${topic}`].find((candidate) => {

@@ -46,7 +46,7 @@ export async function poll(
       const pollAt = after(Math.min(WAIT_FOR_ALLOWANCE_MS, poller.intervalMs))
       return updateTarget(db, key, { pollAt })
     }
-    log.warn({ watchTarget: key, err: error }, 'an origin could not be polled')
+    log.warn({ watchTarget: key, err: error }, 'a watch target could not be polled')
     const fault = new Unavailable(poller.fault ?? 'site-down')
     const { providerError, retryAt } = error instanceof Unavailable ? error : fault
     const pollAt = retryAt ?? after(poller.intervalMs)

@@ -8,7 +8,7 @@ const POLLS_AT_ONCE = 8
 /** If a replica dies during a poll, another takes it after this long. */
 const CLAIM_MS = 5 * 60 * 1000
 
-/** Polls each watched watch target when it is due, on one replica, and all at once after a start. */
+/** Polls each watched target when it is due, on one replica, and all at once after a start. */
 export async function startPolling(
   parts: Parts & { mode: Mode; providers: Providers },
   closers: Closers,

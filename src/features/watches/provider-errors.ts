@@ -15,7 +15,7 @@ export interface FailedPoll {
   pollAt: Date
 }
 
-/** People take a quiet channel for a green one, so error that will not pass is announced, once. */
+/** People take a quiet channel for a green one, so an error that will not pass is announced, once. */
 export function saveProviderError(inbox: Inbox, failed: FailedPoll): Promise<void> {
   const { poller, watchTarget, watches, providerError, pollAt } = failed
   const { key, details, providerErrors, polledAt } = watchTarget

@@ -82,7 +82,7 @@ export const conversation = {
     nothingFound: 'I found no evidence on this, so there is no report. Try other words.',
     searchUnavailable: 'Search is unavailable, so there is no report. Try again later.',
     nowhereToSearch:
-      'I have nowhere to search, so there is no report. Set RISET_LIBRARY or RISET_SEARCH.',
+      'I have nowhere to search, so there is no report. Either the request rules out all that is set up, or RISET_LIBRARY or RISET_SEARCH must be set.',
     eventGone: 'I can no longer look at that event: it is too old, or its watch has ended.',
     checkFailed: 'The scheduled check failed, so I cannot tell whether anything has changed.',
     withheld:

@@ -83,7 +83,7 @@ export const conversation: typeof english = {
     nothingFound: 'Saya tidak menemukan bukti, jadi tidak ada laporan. Coba dengan kata lain.',
     searchUnavailable: 'Pencarian sedang tidak tersedia, jadi tidak ada laporan. Coba lagi nanti.',
     nowhereToSearch:
-      'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Atur RISET_LIBRARY atau RISET_SEARCH.',
+      'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Mungkin permintaan ini mengecualikan semua sumber yang ada. Jika tidak, atur RISET_LIBRARY atau RISET_SEARCH.',
     failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',
     eventGone:
       'Peristiwa itu tidak dapat saya tinjau lagi: sudah terlalu lama, atau pantauannya telah berakhir.',

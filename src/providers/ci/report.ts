@@ -33,7 +33,7 @@ const report = z.object({
     .string()
     .toLowerCase()
     .pipe(z.enum(Object.values(STATUSES).flat())),
-  // Jenkins gives watch target/main.
+  // Jenkins gives origin/main.
   branch: optional(name.transform((text) => text.replace(/^(?:origin|refs\/heads)\//, ''))),
   url: optional(z.string().max(MAX_FIELD_CHARACTERS).refine(isWebAddress, 'Give an http(s) URL')),
   log: optional(z.string()),

@@ -46,9 +46,9 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
     signal: AbortSignal,
   ): Promise<ApiResponse> {
     const headers = { authorization: key && `token ${key}`, 'if-none-match': asking.etag }
-    const listContext = { parseSuccessResponseBody: !asking.isStream }
+    const options = { parseSuccessResponseBody: !asking.isStream }
     return attempt(signal, (limited) =>
-      request({ method: 'GET', url, headers, request: { signal: limited, ...listContext } }).catch(
+      request({ method: 'GET', url, headers, request: { signal: limited, ...options } }).catch(
         acceptUnchanged,
       ),
     )

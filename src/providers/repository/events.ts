@@ -46,7 +46,7 @@ export function repositoryEvents(
     },
     concerns: (stored, watch) =>
       concerns(ownWatchOptions(watch.watchOptions), stored.event) &&
-      // Alerts are polled only while they are wished for, so a new options can turn up old ones.
+      // Alerts are polled only while they are asked for, so new options can turn up old ones.
       !(stored.event.type === 'alert' && predates(stored, watch.optionsSetAt)),
     isUrgent: (event) =>
       event.type === 'run'

@@ -27,7 +27,7 @@ export interface RepositoryOptions extends WatchOptions {
   only?: { number: number; head?: string }
 }
 
-/** Every options of a repository's watch was made by `parseWish`. */
+/** The options of a repository's watch are always made by `parseWatchOptions`. */
 export function ownWatchOptions(watchOptions: WatchOptions): RepositoryOptions {
   return watchOptions as RepositoryOptions
 }
@@ -39,7 +39,7 @@ export function topicsOf({ topics, only }: RepositoryOptions): Topic[] {
   return topics.length > 0 ? topics : DEFAULT_TOPICS
 }
 
-/** An options as it is stored, in the words that would ask for it again. */
+/** Stored options, in the words that would ask for them again. */
 export function optionsText({
   topics,
   onlyBugs,

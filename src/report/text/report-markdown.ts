@@ -96,11 +96,11 @@ function workingBlock({ working }: Line, pen: Pen): Block[] {
   if (!working) return []
   const { markup, words } = pen
   const inputs = working.inputs.map(({ figure, label, citations }) => {
-    const watchTarget =
+    const citation =
       citations.length > 0
         ? marks({ kind: 'fact', text: `${figure} ${label}`, citations }, pen)
         : `(${words.report.assumed})`
-    return `${markup.text(`${figure}: ${label}`)} ${watchTarget}.`
+    return `${markup.text(`${figure}: ${label}`)} ${citation}.`
   })
   const sum = `*${words.report.working}:* ${markup.text(working.sum)}.`
   return [{ ...prose([sum, ...inputs]), head: '> ' }]

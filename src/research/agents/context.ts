@@ -18,7 +18,7 @@ export interface AgentContext {
   judging?: JudgeState
 }
 
-/** A hearing while it lasts. */
+/** The judge's work on one round, while it lasts. */
 export interface JudgeState {
   report: string
   hasRead: boolean

@@ -39,6 +39,8 @@ export interface DelegationArguments {
   sources: SourceLimit
   /** For the writer: the language that people asked for, and whether to change the current report. */
   language?: Language
+  /** A follow-up, put so that it stands alone. */
+  question?: string
   rewrite: boolean
 }
 

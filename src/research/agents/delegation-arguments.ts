@@ -25,6 +25,7 @@ const WRITING = {
     enum: LANGUAGES,
     description: 'Only if people or the channel’s notes ask for a language.',
   },
+  question: { type: 'string', description: 'Only in a follow-up: what it asks.' },
   rewrite: { type: 'boolean', description: 'True to change the thread’s current report.' },
 }
 
@@ -55,6 +56,7 @@ const Arguments = z
     // A value that cannot be read was meant as some limit, so it keeps queries in.
     sources: z.preprocess((value) => value || 'any', z.enum(SOURCE_LIMITS).catch('no-web')),
     language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).optional().catch(undefined),
+    question: z.string().optional().catch(undefined),
     rewrite: z.union([z.boolean(), z.stringbool()]).catch(false),
   })
   .catch({ sources: 'any', rewrite: false })

@@ -42,7 +42,7 @@ const NO_VERDICT: Part[] = [
   { type: 'text-end', id: 'none' },
 ]
 
-/** Mastra judges whatever the supervisor says last. Outside a hearing there is no judge, so it does not. */
+/** Mastra judges whatever the supervisor says last. Outside `judge` there is no judge, so it does not. */
 export function penilai(models: NamedModel[]): GoalConfig {
   return {
     prompt,
@@ -56,8 +56,8 @@ export function penilai(models: NamedModel[]): GoalConfig {
 }
 
 /**
- * Mastra takes one model for a judge. This one tries each in turn, and leaves the error on the
- * bench. It never throws, since Mastra would print the error, prompt and all, to the console.
+ * Mastra takes one model for a judge. This one tries each in turn, and leaves the error in its
+ * state. It never throws, since Mastra would print the error, prompt and all, to the console.
  */
 function judgeOn(
   named: NamedModel[],

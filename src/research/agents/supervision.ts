@@ -11,7 +11,7 @@ import { findModelFailure } from './models/failure.ts'
 import { historyForSubagent } from './policy.ts'
 
 // Every delegation of a step must reach its hook at once, to be stored before any of them can be
-// interrupted. The scope's seats are the real cap.
+// interrupted. The context's seats are the real cap.
 const TOOL_CALLS_AT_ONCE = 100
 
 /** Enough to search, search again, record, and correct the record. */

@@ -2,6 +2,8 @@ import { messages, type RunError } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { clip, isoDay, oneLine } from '../../lib/text.ts'
 import { type Finding, mergeFindings } from '../../report/finding.ts'
+import { withoutOperators } from '../../report/operators.ts'
+import { withoutLimits } from '../../report/phrases.ts'
 import { type Conclusion, isWritten } from '../../report/report.ts'
 import type { Conversation } from '../agents/contract.ts'
 import { paragraphs } from '../agents/prompt.ts'
@@ -31,16 +33,15 @@ const LIMITS: Limits = {
 }
 
 const SUPERVISOR_TASK = `People have followed up. Messages marked to="others" were not for you. Do one of these:
-- The stored findings answer it: delegate to penulis, with the question as its prompt, put so that it
-  stands alone. Do not research.
+- The stored findings answer it: delegate to penulis, with "question" put so that it stands alone. Do not research.
 - They leave a gap, or are too thin on it: research just that gap, in one round of up to two slices. Then do the same.
 - People want the report changed (shorter, as a table, narrower, another language): delegate to
-  penulis with "rewrite" set, and the change as its prompt.
+  penulis with "rewrite" set.
 - It needs no answer, as with thanks, or talk among people: call staySilent.
 - It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`
 
 const ON_SIGNAL = `A script has sent this thread a notification. It is among the stored findings.
-Delegate to penulis, asking what it means for what this thread is about. Research first
+Delegate to penulis, with a "question" on what it means for this thread. Research first
 only if that needs it. If it tells the thread nothing new, call staySilent.`
 
 const ON_REPOSITORY = `To read a file of this thread's repository, have periset search for its path.`
@@ -88,6 +89,8 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     return conclude(run, { type: 'silence' })
   if (supervised.research || !supervised.said)
     return withoutModel(run, supervised.research ?? 'no-research')
+  // A thread from 0.1.0 remembers this word as the way to stay silent, and a model may copy it.
+  if (supervised.said === 'SILENT') return conclude(run, { type: 'silence' })
   if (!isTalk(supervised.said, run)) return withoutModel(run, 'no-research')
   return (await passesAsTalk(run, conversation, supervised.said))
     ? conclude(run, { type: 'talk', text: supervised.said })
@@ -96,7 +99,9 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
 
 async function withoutModel(run: Run, runError: RunError): Promise<Conclusion> {
   const signals = await gatherSignals(run)
-  return signals.length === 0 && isSmallTalk(run.request.topic)
+  // A limit on sources is applied from the thread's record, and by itself asks nothing.
+  const asked = withoutOperators(withoutLimits(run.request.topic))
+  return signals.length === 0 && isSmallTalk(asked)
     ? conclude(run, { type: 'silence' })
     : quotesOnly(run, runError)
 }

@@ -31,7 +31,7 @@ const Scopes = z.object({ needed: z.string(), provided: z.string() }).partial().
 export const TIMEOUT_MS = 15_000
 const PAGE_SIZE = 200
 
-/** Errors that are Slack's own error and pass. */
+/** Errors that are Slack's own fault and pass. */
 const PASSING = [
   'internal_error',
   'fatal_error',
@@ -92,7 +92,7 @@ class RetryingClient extends WebClient {
   }
 }
 
-/** Waits for as long as Slack's error lasts, since no setting would mend it. */
+/** Waits for as long as Slack's outage lasts, since no setting would mend it. */
 export async function connectApi(...given: Parameters<typeof connectOnce>): Promise<SlackApi> {
   const [, log] = given
   for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, MAX_START_WAIT_MS)) {

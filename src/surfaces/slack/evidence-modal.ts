@@ -77,11 +77,11 @@ function quoteBlocks({ stretches, source, url, details }: Quote): KnownBlock[] {
   const quote = stretches.map((one) =>
     text(one.text, one.isMarked ? { bold: true, code: true } : undefined),
   )
-  const watchTarget = [
+  const citation = [
     phrase({ text: clip(source, MAX_TITLE_CHARACTERS), url }),
     ...details.map((one) => escapeMrkdwn(clip(one, MAX_TITLE_CHARACTERS))),
   ]
-  return [rich('rich_text_quote', quote), context(watchTarget.join(' · '))]
+  return [rich('rich_text_quote', quote), context(citation.join(' · '))]
 }
 
 function removedBlock({ text: claim, reason }: Removed): KnownBlock {

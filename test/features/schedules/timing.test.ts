@@ -191,6 +191,7 @@ test.each([
   ['tolong pantau harga motor listrik tiap senin', 'setiap senin', 'harga motor listrik'],
   ['please track e-scooter prices every monday at 8am', 'every monday at 8am', 'e-scooter prices'],
   ['pantau nikel setiap hari jam 7 pagi ya', 'setiap hari jam 7 pagi', 'nikel'],
+  ['can you track nickel every friday?', 'every friday', 'nickel'],
   ['rice prices every day at 8am', 'every day at 8am', 'rice prices'],
   ['track Friday sales every monday', 'every monday:', 'Friday sales'],
 ])('"%s" asks for a schedule', (text, when, topic) => {
@@ -204,7 +205,8 @@ test.each([
   'daily active users of Gojek',
   'track daily active users of Gojek',
   'report on people who commute every day',
-  'orang yang naik KRL setiap hari',
+  'pantau orang yang naik KRL setiap hari',
+  'how many people commute every day at 7am',
   'keep an eye on nickel weekly',
   'kabari kami tiap senin soal nikel ya',
   'Can you send us a monthly report on nickel?',

@@ -90,8 +90,8 @@ function issueKind(work: Parameters<typeof eventKind>[0]): RunKind {
 }
 
 /** People often label an issue just after `triase` has found it to be a bug. Past the allowance there is no ticket either. */
-function unlessWritten<LoadedAttachments>(
-  write: (run: Run, given: LoadedAttachments, eventEvidence: Loaded) => Promise<Conclusion>,
+function unlessWritten<Input>(
+  write: (run: Run, given: Input, eventEvidence: Loaded) => Promise<Conclusion>,
 ): typeof write {
   return async (run, given, eventEvidence) =>
     hasTicket(run) || !(await eventEvidence.mayPost())
