@@ -48,7 +48,7 @@ export function createRunner(parts: RunnerParts): Handler {
     signal: AbortSignal,
   ): Promise<Performed> {
     const runInbox = await listen(stored)
-    const view = guardedView(surface.watch(thread, stored), privacy, () =>
+    const view = guardedView(surface.progressOf(thread, stored), privacy, () =>
       findThread(db, { id: thread.id }),
     )
     const announce: Attempt['announce'] = (transaction, notice) =>

@@ -77,5 +77,5 @@ export interface Surface extends Channels {
   react(delivery: Delivery<ReactionContent>): Promise<Delivered>
   /** Leaves one copy of a post that is settled: the thread's root or card, or else the first. */
   removeCopies(delivery: Delivery<Post['content']>): Promise<void>
-  watch(thread: Thread, run: NewRun): ProgressView
+  progressOf(thread: Thread, run: NewRun): ProgressView
 }

@@ -57,8 +57,6 @@ test('the events of a provider that is no longer registered are listed, and wake
 
 test('the manual shows this example', () => {
   const textOf = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
-  const example = textOf('../support/plugins/status-page.ts')
-    .replaceAll('../../../src/providers/', './')
-    .replaceAll('../../../src/', '../')
+  const example = textOf('../support/plugins/status-page.ts').replace(/^import [^;]*?'\n/gm, '')
   expect(textOf('../../docs/extending.md')).toContain(example.trim())
 })

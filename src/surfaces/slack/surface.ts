@@ -69,7 +69,7 @@ export function createSlackSurface(api: SlackApi, db: Db, log: Log): Surface {
       })
     },
 
-    watch(thread, run) {
+    progressOf(thread, run) {
       const editor = thread.card
         ? cards.editorOf({ channel: channelOf(thread), ts: thread.card })
         : undefined

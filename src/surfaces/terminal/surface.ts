@@ -69,7 +69,7 @@ export function createTerminal(screen: Screen): Surface {
     },
 
     // A terminal scrolls, so each step is printed as it starts and as it ends.
-    watch() {
+    progressOf() {
       const shown = new Set<string>()
       return {
         show(progress) {
