@@ -33,7 +33,7 @@ const MAX_CHANGES = 1000
 const watches: View = async ({ db, providers }) =>
   (await listWatchesWithTargets(db)).map((one) => ({
     ...one,
-    text: providers.commandOf(one.watchTarget, one.wanted),
+    text: providers.commandOf(one.watchTarget, one.watchOptions),
   }))
 
 const schedules: View = async ({ db }) =>

@@ -56,12 +56,12 @@ function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
 
 function gridOf(rows: Span[][][], columns: Measured[]): Grid {
   const spare = Math.max(0, PAGE_CHARACTERS - leastOf(columns))
-  const wanted = ({ ideal, least }: Measured): number => ideal - least + 1
-  const allOptions = columns.reduce((sum, column) => sum + wanted(column), 0)
+  const roomFor = ({ ideal, least }: Measured): number => ideal - least + 1
+  const allRoom = columns.reduce((sum, column) => sum + roomFor(column), 0)
   return {
     type: 'table',
     columns: columns.map((column) => ({
-      share: (column.least + (spare * wanted(column)) / allOptions) / (leastOf(columns) + spare),
+      share: (column.least + (spare * roomFor(column)) / allRoom) / (leastOf(columns) + spare),
       // The last column holds the sources, which would otherwise crowd the figures before them.
       isFlushRight: column.isNumeric || column === columns.at(-1),
     })),
