@@ -122,13 +122,7 @@ function figureProblem(
     (figure) => !(anyYear && figure.isYear),
   )
   const { problem } = messages[language]
-  const absent = figures.filter(({ lacksMinus }) => !lacksMinus).map((figure) => figure.text)
-  const negative = figures.filter(({ lacksMinus }) => lacksMinus).map((figure) => figure.text)
-  const problems = [
-    ...(absent.length > 0 ? [problem.figure(absent.join('; '))] : []),
-    ...(negative.length > 0 ? [problem.negative(negative.join('; '))] : []),
-  ]
-  return problems.join(' ') || undefined
+  return figures.length > 0 ? problem.figure(figures.map(({ text }) => text).join('; ')) : undefined
 }
 
 function evidenceFor(cites: string[], { passages, askerWords }: VerifyContext): string[] {

@@ -7,13 +7,11 @@ import {
   type Mention,
   ORDINAL,
   type Unit,
+  writtenValue,
   YEAR,
   YEAR_OR_COUNT,
 } from './mention.ts'
 import { honestValues, type Interval } from './rounding.ts'
-
-/** The evidence's values in base units, sorted, for each dimension. */
-export type Values = ReadonlyMap<string, Float64Array>
 
 const DAYS = Array.from({ length: 12 }, (_, month) => dayOf(month + 1))
 
@@ -31,30 +29,17 @@ const NEVER_ROUNDED = new Set([DECADE, YEAR, YEAR_OR_COUNT, ORDINAL, CLOCK])
 /** Absorbs the error of binary fractions: 1.1 × 1,000 is not quite 1,100. */
 const EPSILON = 1e-14
 
-export function indexValues(mentions: readonly Mention[]): Values {
-  const lists = new Map<string, number[]>()
-  for (const mention of mentions) {
-    for (const unit of unitsOf(mention)) {
-      const list = lists.get(unit.dimension) ?? []
-      lists.set(unit.dimension, list)
-      for (const factor of factorsOf(mention, unit)) {
-        list.push(...mention.amounts.map(({ value }) => value * factor))
-      }
-    }
-  }
-  return new Map([...lists].map(([dimension, list]) => [dimension, Float64Array.from(list).sort()]))
-}
-
-export function isSupported(mention: Mention, values: Values): boolean {
+/** Whether a figure is a stated one, in the same unit and currency, exactly or honestly rounded. */
+export function isSupported(mention: Mention, stated: Mention): boolean {
   const { years } = mention
-  const isInPeriod = ({ dimension }: Unit): boolean =>
-    years !== undefined && hasValueBetween(values.get(dimension), ...years)
+  const isInPeriod = (kind: Unit): boolean =>
+    years !== undefined && hasValueBetween(stated, kind, ...years)
   if ([DECADE, YEAR, YEAR_OR_COUNT].some(isInPeriod)) return true
   return unitsOf(mention).some((unit) =>
     mention.amounts.some((amount) => {
       const holds = (kind: Unit, [low, high]: Interval): boolean =>
         factorsOf(mention, unit).some((factor) =>
-          hasValueBetween(values.get(kind.dimension), low * factor, high * factor),
+          hasValueBetween(stated, kind, low * factor, high * factor),
         )
       const exact: Interval = [amount.value, amount.value]
       const honest = NEVER_ROUNDED.has(unit) || isDay(unit) ? exact : honestValues(amount, mention)
@@ -62,6 +47,12 @@ export function isSupported(mention: Mention, values: Values): boolean {
       return holds(unit, honest) || standIns.some((kind) => holds(kind, exact))
     }),
   )
+}
+
+/** Its likeliest value, signed and scaled, in the base unit of its dimension. */
+export function sizeOf(mention: Mention): number {
+  const [unit = COUNT] = mention.units
+  return writtenValue(mention) * (factorsOf(mention, unit)[0] ?? 1)
 }
 
 function unitsOf({ units }: Mention): readonly Unit[] {
@@ -74,15 +65,14 @@ function factorsOf({ scale = 1, sign }: Mention, unit: Unit): number[] {
   return [sign === 'negative' ? -factor : factor]
 }
 
-function hasValueBetween(sorted: Float64Array | undefined, one: number, other: number): boolean {
-  if (!sorted) return false
+function hasValueBetween(stated: Mention, kind: Unit, one: number, other: number): boolean {
   const margin = Math.abs(one) * EPSILON
-  const low = Math.min(one, other) - margin
-  let [start, end] = [0, sorted.length]
-  while (start < end) {
-    const middle = (start + end) >>> 1
-    if ((sorted[middle] ?? low) < low) start = middle + 1
-    else end = middle
-  }
-  return (sorted[start] ?? Number.NaN) <= Math.max(one, other) + margin
+  const [low, high] = [Math.min(one, other) - margin, Math.max(one, other) + margin]
+  return unitsOf(stated).some(
+    (unit) =>
+      unit.dimension === kind.dimension &&
+      factorsOf(stated, unit).some((factor) =>
+        stated.amounts.some(({ value }) => value * factor >= low && value * factor <= high),
+      ),
+  )
 }

@@ -72,3 +72,8 @@ export function currency(code: string, factor = 1): Unit {
 export function isMoney({ dimension }: Unit): boolean {
   return dimension.startsWith('money in ')
 }
+
+/** A year, a day, a time or a place in an order, as opposed to an amount. */
+export function isPeriod(mention: Mention): boolean {
+  return isYear(mention) || mention.units.some((one) => one === ORDINAL || one === CLOCK || isDay(one))
+}

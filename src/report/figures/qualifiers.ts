@@ -63,5 +63,9 @@ export function isFall(tokens: Tokens, { first, next }: Mention): boolean {
   const before = tokens.slice(Math.max(0, first - WORDS_BEFORE), first)
   const sentence = before.slice(before.findLastIndex(({ key }) => key === '.' || key === ';') + 1)
   const after = tokens.slice(next, next + WORDS_AFTER)
-  return [...sentence, ...after].some(({ key }) => FALLING.test(key))
+  return [...sentence, ...after].some(({ key }) => isNegativeWord(key))
+}
+
+export function isNegativeWord(word: string): boolean {
+  return FALLING.test(word)
 }

@@ -1,7 +1,7 @@
 import { readMonth } from './calendar.ts'
 import { separatorStyles } from './digits.ts'
-import { indexValues, isSupported } from './match.ts'
-import { CLOCK, isDay, isYear, type Mention, ORDINAL } from './mention.ts'
+import { isSupported } from './match.ts'
+import { isPeriod, type Mention } from './mention.ts'
 import { readMentions } from './read.ts'
 import { type Tokens, tokenize } from './tokens.ts'
 
@@ -59,7 +59,7 @@ export function isSameAmount(one: Quantity, other: Quantity): boolean {
 
 /** Whether one is the other, or an honest rounding of it. */
 export function reports({ mention }: Quantity, other: Quantity): boolean {
-  return isSupported(mention, indexValues([other.mention]))
+  return isSupported(mention, other.mention)
 }
 
 /** Rounding is not disagreement, whichever of the two is rounded. */
@@ -69,13 +69,6 @@ export function agrees(one: Quantity, other: Quantity): boolean {
 
 export function isSameKind({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
   return one.units[0]?.dimension === other.units[0]?.dimension
-}
-
-function isPeriod(mention: Mention): boolean {
-  return (
-    isYear(mention) ||
-    mention.units.some((unit) => unit === ORDINAL || unit === CLOCK || isDay(unit))
-  )
 }
 
 function monthAt(tokens: Tokens, index: number): string | undefined {

@@ -1,0 +1,47 @@
+import { dominantLanguage } from '../../i18n/known-words.ts'
+import type { Language } from '../../i18n/language.ts'
+import type { Mention } from './mention.ts'
+import { readMentions } from './read.ts'
+import { keyAt, type Tokens, tokenize } from './tokens.ts'
+
+const STEM_LETTERS = 4
+
+export function mayBeTally(tokens: Tokens, mention: Mention): boolean {
+  const isSmall = !mention.scale && mention.amounts.every(({ value }) => value < 10)
+  return tokens[mention.first]?.kind === 'word' && isSmall && isCount(mention)
+}
+
+/**
+ * A writer who reads three names may say "three suspects", and no passage holds that number. This
+ * gives the test for such a tally: a spelled count below ten, of something that the evidence does
+ * not count itself. Nouns can be compared only in one language, so other evidence excuses nothing.
+ */
+export function tallyTest(
+  texts: readonly string[],
+  language: Language,
+): (tokens: Tokens, mention: Mention) => boolean {
+  const languages = new Set(texts.flatMap((text) => dominantLanguage(text) ?? []))
+  if (languages.size !== 1 || !languages.has(language)) return () => false
+  const counted = new Set(
+    texts.map(tokenize).flatMap((tokens) =>
+      readMentions(tokens, [language]).filter(isCount).flatMap((mention) => nounsOf(tokens, mention)),
+    ),
+  )
+  return (tokens, mention) => {
+    const nouns = nounsOf(tokens, mention)
+    return nouns.length > 0 && !nouns.some((noun) => counted.has(noun))
+  }
+}
+
+function isCount({ units, isIncidental, amounts }: Mention): boolean {
+  return units.length === 0 && (!isIncidental || amounts[0]?.value === 1)
+}
+
+/** The two words after a number ("two new plants"), and the heading before it ("Plants: 2"). */
+function nounsOf(tokens: Tokens, { first, next }: Mention): string[] {
+  const heading =
+    keyAt(tokens, first - 1) === ':' ? tokens.slice(Math.max(0, first - 3), first) : []
+  return [...heading, ...tokens.slice(next, next + 2)]
+    .filter(({ kind, key }) => kind === 'word' && key.length >= STEM_LETTERS)
+    .map(({ key }) => key.slice(0, STEM_LETTERS))
+}
