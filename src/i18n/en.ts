@@ -2,6 +2,7 @@ import { checking } from './en/checking.ts'
 import { conversation } from './en/conversation.ts'
 import { exporting } from './en/exporting.ts'
 import { feeds } from './en/feeds.ts'
+import { figures } from './en/figures.ts'
 import { goals } from './en/goals.ts'
 import { operating } from './en/operating.ts'
 import { reports } from './en/reports.ts'
@@ -16,6 +17,7 @@ export const en = {
   ...feeds,
   ...operating,
   ...exporting,
+  ...figures,
   ...goals,
   ...reports,
   ...schedules,

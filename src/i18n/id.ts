@@ -3,6 +3,7 @@ import { checking } from './id/checking.ts'
 import { conversation } from './id/conversation.ts'
 import { exporting } from './id/exporting.ts'
 import { feeds } from './id/feeds.ts'
+import { figures } from './id/figures.ts'
 import { goals } from './id/goals.ts'
 import { operating } from './id/operating.ts'
 import { reports } from './id/reports.ts'
@@ -17,6 +18,7 @@ export const id: Messages = {
   ...feeds,
   ...operating,
   ...exporting,
+  ...figures,
   ...goals,
   ...reports,
   ...schedules,

@@ -1,7 +1,9 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { RESULT, workOut } from './estimate.ts'
-import { unsupportedFigures } from './figures/check.ts'
+import { type CheckedFigure, checkFigures } from './figures/check.ts'
+import type { Evidence } from './figures/evidence.ts'
+import { explain } from './figures/explain.ts'
 import { addressesIn, siteNamesIn } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
@@ -22,7 +24,7 @@ export function problemWith(
   statement: Statement,
   verifyContext: VerifyContext,
 ): string | undefined {
-  for (const check of [checkCitations, checkLinks, checkFigures]) {
+  for (const check of [checkCitations, checkLinks, checkAmounts]) {
     const problem = check(statement, verifyContext)
     if (problem) return problem
   }
@@ -59,14 +61,14 @@ const checkLinks: Check = (statement, { language, passages, askerWords }) => {
   const given = [...stored.map(({ source }) => source.location), ...askerWords]
   const isGiven = (address: string): boolean => given.flatMap(addressesIn).includes(address)
   const isNamed = (name: string): boolean =>
-    [...given, ...stored.flatMap(evidenceOf)].some((known) => siteNamesIn(known).includes(name))
+    [...given, ...stored.flatMap(textsOf)].some((known) => siteNamesIn(known).includes(name))
   const foreign =
     addressesIn(text).find((address) => !isGiven(address)) ??
     siteNamesIn(text).find((name) => !isNamed(name))
   return foreign && messages[language].problem.link(foreign)
 }
 
-const checkFigures: Check = (statement, verifyContext) => {
+const checkAmounts: Check = (statement, verifyContext) => {
   const { text, cites, restsOn } = statement
   switch (statement.kind) {
     case 'fact':
@@ -80,7 +82,11 @@ const checkFigures: Check = (statement, verifyContext) => {
       })
     case 'judgement': {
       const basis = restsOn.map((ground) => wordingOf(ground, verifyContext.language))
-      return figureProblem(text, [...basis, ...verifyContext.askerWords], verifyContext)
+      return figureProblem(
+        text,
+        [...basis.map((said) => ({ text: said })), ...evidenceFor([], verifyContext)],
+        verifyContext,
+      )
     }
     case 'talk':
       return figureProblem(text, [], verifyContext, { anyYear: true })
@@ -103,7 +109,10 @@ function estimateProblem(estimate: Estimate, verifyContext: VerifyContext): stri
     // A projection is about a year that no passage has reached.
     figureProblem(
       sentence,
-      [...figures, ...evidenceFor(estimate.cites, verifyContext)],
+      [
+        ...figures.map((figure) => ({ text: figure })),
+        ...evidenceFor(estimate.cites, verifyContext),
+      ],
       verifyContext,
       {
         anyYear: true,
@@ -114,23 +123,29 @@ function estimateProblem(estimate: Estimate, verifyContext: VerifyContext): stri
 
 function figureProblem(
   text: string,
-  evidence: string[],
+  evidence: Evidence[],
   { language }: VerifyContext,
   { anyYear } = { anyYear: false },
 ): string | undefined {
-  const figures = unsupportedFigures(text, language, evidence).filter(
-    (figure) => !(anyYear && figure.isYear),
+  const refused = checkFigures(text, language, evidence).filter(
+    ({ status, isYear }) => status === 'refused' && !(anyYear && isYear),
   )
-  const { problem } = messages[language]
-  return figures.length > 0 ? problem.figure(figures.map(({ text }) => text).join('; ')) : undefined
+  return refused.map((figure) => explain(figure, language)).join(' ') || undefined
 }
 
-function evidenceFor(cites: string[], { passages, askerWords }: VerifyContext): string[] {
+/** What code makes of each figure of a fact. */
+export function figuresOfFact(
+  { text, cites }: Pick<Statement, 'text' | 'cites'>,
+  verifyContext: VerifyContext,
+): CheckedFigure[] {
+  return checkFigures(text, verifyContext.language, evidenceFor(cites, verifyContext))
+}
+
+function evidenceFor(cites: string[], { passages, askerWords }: VerifyContext): Evidence[] {
   const cited = cites.flatMap((id) => passages.get(id) ?? [])
-  return [...cited.flatMap(evidenceOf), ...askerWords]
+  return [...cited, ...askerWords.map((text) => ({ text, isHearsay: true as const }))]
 }
 
-/** A claim may say who reported a figure and when, so the source's own details count too. */
-function evidenceOf({ text, source, sheet = '' }: Passage): string[] {
-  return [text, sheet, source.title, source.publisher ?? '', source.date ?? '']
+function textsOf({ text, source, sheet = '' }: Passage): string[] {
+  return [text, sheet, source.title, source.publisher ?? '']
 }

@@ -176,3 +176,12 @@ test('years that could belong to any of several columns are given to none', asyn
   expect(cells[0].period).toBeUndefined()
   expect(texts[0]).toContain('2022 2023')
 })
+
+test('a unit that is typed under one of several years is that of them all', async () => {
+  const { cells } = await csv(',,Year ended,', ',2031,2030,2029', ',,(in thousands),', 'Fees,5,6,7')
+  expect(cells.map(({ heading, scale }) => `${heading} ${scale}`)).toEqual([
+    '2031 1000',
+    '2030 1000',
+    '2029 1000',
+  ])
+})

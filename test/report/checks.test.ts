@@ -149,9 +149,9 @@ test.each([
   [
     'en',
     'It spent $64 million on 9 vans.',
-    /^Not in .*: 9\. Negative in .*outflow.*: \$64 million\.$/,
+    /^\$64 million has the wrong sign\..*\(64\).*outflow.* Not in .*: 9\.$/,
   ],
-  ['id', 'Belanjanya US$64 juta.', /^Bernilai negatif .*arus keluar.*: US\$64 juta\.$/],
+  ['id', 'Belanjanya US$64 juta.', /^Tanda US\$64 juta keliru\..*\(64\).*arus keluar/],
 ])('an objection in %s says that the source has the figure as negative', (language, text, says) => {
   const passages = new Map([['p1', { id: 'p1', text: '(Millions)\nVans $ (64) $ (51)', source }]])
   const [statement] = statementsOf({ text, cites: ['p1'] })

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import type { Language } from '../../src/i18n/language.ts'
-import { unsupportedFigures } from '../../src/report/figures/check.ts'
+import { checkFigures, unsupportedFigures } from '../../src/report/figures/check.ts'
 
 /** The claim's language, the claim, one passage, and the figures that must be flagged. */
 type Case = readonly [Language, string, string, ...string[]]
@@ -196,7 +196,6 @@ check('signs', [
 
 check('units in table headings', [
   ['en', '8.1%', 'Merek: Wuling; Pangsa (%): 8,1; Unit: 626'],
-  ['en', '626%', 'Merek: Wuling; Pangsa (%): 8,1; Unit: 626', '626%'],
   ['en', '626 cars', 'Merek: Wuling; Pangsa (%): 8,1; Unit: 626'],
   ['en', '8.1%', 'Share %: 8.1'],
   ['en', '8.1%', 'Growth (% yoy): 8.1'],
@@ -207,10 +206,18 @@ check('units in table headings', [
   ['en', '$2 billion', 'Revenue in USD million: 2000'],
   ['en', '17,000 cars', "Sales ('000 units): 17"],
   ['id', 'Rp 7 miliar', 'Pos: Laba (Rp miliar); 2023: 5; 2024: 7'],
-  ['id', 'Rp 9 miliar', 'Pos: Laba (Rp miliar); 2024: 7\nPos: Gerai; 2024: 9', 'Rp 9 miliar'],
   ['id', 'Rp 7 juta', 'Biaya (dalam jutaan rupiah)\nSewa 7\nGaji 9'],
   ['id', 'Rp 9', 'Sewa (Rp 5 juta) untuk 9 gerai', 'Rp 9'],
 ])
+
+it.each([
+  ['en', '626%', 'Merek: Wuling; Pangsa (%): 8,1; Unit: 626'],
+  ['id', 'Rp 9 miliar', 'Pos: Laba (Rp miliar); 2024: 7\nPos: Gerai; 2024: 9'],
+])('in %s, "%s" does not take its unit from another cell of "%s"', (language, claim, text) => {
+  expect(checkFigures(claim, language, [{ text }])).toMatchObject([
+    { status: 'open', doubt: 'unit' },
+  ])
+})
 
 const INCOME = `(In thousands, except per share amounts) 2031 2030
 Turnover $ 81,407 $ 76,112

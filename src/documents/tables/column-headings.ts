@@ -1,7 +1,7 @@
 import { unique } from '../../lib/text.ts'
-import { statesMeasure } from '../../report/tables/measure.ts'
+import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
 import { namesMonth, yearsIn } from '../../report/tables/period.ts'
-import { type GridRow, lineOf, textsOf } from './grid.ts'
+import { type GridRow, hasOneCell, lineOf, textsOf } from './grid.ts'
 import { numbersColumns } from './headings.ts'
 
 /** A table's heading rows, read. */
@@ -18,9 +18,12 @@ const OF_PERIODS = /^(?:fiscal )?(?:tahun|years?|period[e]?|bulan|months?)$|\b(?
 /** `stub` is the first column that is used. */
 export function headingsOf(rows: GridRow[], stub: number, stubHoldsPeriods: boolean): Headings {
   const tiers: string[][] = []
-  for (const row of rows.filter((one) => !numbersColumns(one)).toReversed())
+  const overYears = linesOverYears(rows, stub)
+  for (const row of rows
+    .filter((one) => !numbersColumns(one) && !overYears.includes(one))
+    .toReversed())
     tiers.unshift(spread(row, stub, tiers[0]))
-  const caption: string[] = []
+  const caption = overYears.map(lineOf)
   for (const tier of tiers) {
     const corner = tier[stub] ?? ''
     if (stubHoldsPeriods || !isNote(corner, tiers)) continue
@@ -42,6 +45,28 @@ export function headingsOf(rows: GridRow[], stub: number, stubHoldsPeriods: bool
     (row) => !numbersColumns(row) && textsOf(row).some((text) => !said.includes(text)),
   )
   return { columns, caption: unique([...caption, ...unplaced.map(lineOf)]) }
+}
+
+/** Where every column is a year, a lone line above or below them is of them all, wherever it was typed. */
+function linesOverYears(rows: GridRow[], stub: number): GridRow[] {
+  const isOfYears = ({ cells, filled }: GridRow): boolean => {
+    const over = filled.filter((column) => column > stub)
+    return over.length > 1 && over.every((column) => yearsIn(cells[column] ?? '').length === 1)
+  }
+  const years = rows.find(isOfYears)
+  const isLone = (row: GridRow): boolean =>
+    hasOneCell(row) &&
+    !row.spills &&
+    years?.filled.includes(row.filled[0] ?? 0) === true &&
+    row.filled[0] !== stub
+  const isUnique = new Set(years && textsOf(years)).size === years?.filled.length
+  const isOfAll = (row: GridRow): boolean =>
+    row.number < (years?.number ?? 0)
+      ? lineOf(row).includes(' ') || row.filled[0] !== years?.filled.find((column) => column > stub)
+      : measureIn(lineOf(row)).scale !== undefined
+  return rows.filter(
+    (row) => isUnique && isLone(row) && isOfAll(row) && yearsIn(lineOf(row)).length === 0,
+  )
 }
 
 function isNote(corner: string, tiers: string[][]): boolean {
@@ -87,7 +112,9 @@ function spread({ cells, spills }: GridRow, stub: number, below: string[] = []):
   }
   const [first = 0] = groups[0] ?? []
   // A year that is neither centred nor over the first column could belong to any, so none gets it.
-  if (!tier[first] && groups.flat().filter((at) => yearsIn(tier[at] ?? '')[0]).length > 1)
+  const dated = groups.flat().filter((at) => yearsIn(tier[at] ?? '')[0])
+  const hasGaps = groups.flat().some((at) => !tier[at] && at > (dated[0] ?? 0))
+  if (!tier[first] && dated.length > 1 && hasGaps)
     return tier.map((text, column) => (column > stub && below[column] ? '' : text))
   // Otherwise it stands over the first of its columns, as a merged cell does in a CSV file.
   for (const column of groups.flat().slice(1))

@@ -118,7 +118,7 @@ function holdsPeriods(rows: GridRow[], index: number): boolean {
     (cell.split(' ').length <= 3 && (namesMonth(cell) || /^(?:Q\d|\dQ|FY|Triwulan)/i.test(cell)))
   return (
     cells.length > 0 &&
-    cells.slice(0, SAMPLE_ROWS).filter(isDate).length > Math.min(cells.length, SAMPLE_ROWS) * 0.7
+    cells.slice(0, SAMPLE_ROWS).filter(isDate).length > Math.min(cells.length, SAMPLE_ROWS) * 0.6
   )
 }
 

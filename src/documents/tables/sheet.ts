@@ -1,5 +1,6 @@
 import { clip, unique } from '../../lib/text.ts'
 import { isFigure } from '../../report/tables/figure.ts'
+import { bracketsIn, statesMeasure } from '../../report/tables/measure.ts'
 import { isPeriod } from '../../report/tables/period.ts'
 import { type Block, MAX_HEADING_CHARACTERS } from '../document.ts'
 import { MAX_TITLE_CHARACTERS } from './captions.ts'
@@ -43,8 +44,8 @@ function titleBlocks(lines: string[]): Block[] {
   if (fits && lines.join('\n').length < MAX_TITLE_CHARACTERS) {
     return lines.map((text) => ({ kind: 'heading', text }))
   }
-  const [first = '', ...rest] = lines
-  const units = rest.findLast((line) => /^\(.{1,80}\)$/.test(line))
+  const [first = ''] = lines
+  const units = lines.map(bracketsIn).findLast((note) => note.length <= 120 && statesMeasure(note))
   const titles = [clip(first, MAX_HEADING_CHARACTERS - 2), ...(units ? [units] : [])]
   return [
     ...lines.map((text): Block => ({ kind: 'paragraph', text })),

@@ -159,9 +159,6 @@ export const reports = {
   problem: {
     noCitation: 'It cites no passage.',
     unknownCitation: (ids: string) => `It cites a passage that was never read: ${ids}.`,
-    figure: (figures: string) => `Not in the cited passages: ${figures}.`,
-    negative: (figures: string) =>
-      `Negative in the cited passages, so it must be stated as an outflow, a loss or with a minus: ${figures}.`,
     link: (links: string) => `It holds a link that is no stored source: ${links}.`,
     noBasis: 'It does not name the facts that it rests on.',
     basisRemoved: 'It rests on a statement that was removed.',

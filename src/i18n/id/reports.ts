@@ -155,9 +155,6 @@ export const reports: typeof english = {
   problem: {
     noCitation: 'Tidak merujuk kutipan apa pun.',
     unknownCitation: (ids) => `Merujuk kutipan yang tidak pernah dibaca: ${ids}.`,
-    figure: (figures) => `Tidak ada dalam kutipan yang dirujuk: ${figures}.`,
-    negative: (figures) =>
-      `Bernilai negatif dalam kutipan yang dirujuk, jadi harus ditulis sebagai arus keluar, kerugian, atau dengan tanda minus: ${figures}.`,
     link: (links) => `Memuat tautan yang bukan sumber tersimpan: ${links}.`,
     noBasis: 'Tidak menyebut fakta yang mendasarinya.',
     basisRemoved: 'Bersandar pada pernyataan yang dihapus.',

@@ -32,32 +32,53 @@ export function figuresIn(text: string, language: Language): Figure[] {
  * Each figure of a claim is matched with the cell or the clause that it is from, or left open where code
  * cannot tell whether the words mean that one, or refused. The same array of evidence is read only once.
  */
-export function checkFigures(claim: string, language: Language, evidence: readonly Evidence[]): CheckedFigure[] {
+export function checkFigures(
+  claim: string,
+  language: Language,
+  evidence: readonly Evidence[],
+): CheckedFigure[] {
   const claimed = claimedIn(claim, language)
   if (claimed.length === 0) return []
   const figures = figuresOf(evidence)
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))
   const tokens = tokenize(claim)
   const checked = claimed.map((figure): CheckedFigure => {
-    const sound = figure.sentence.figures.filter((one) => one !== figure && stated.get(one)?.status !== 'refused')
+    const sound = figure.sentence.figures.filter(
+      (one) => one !== figure && stated.get(one)?.status !== 'refused',
+    )
     const outcome = orWorkedOut(figure, stated.get(figure) ?? ABSENT, sound, figures)
     const isTally =
       outcome.status === 'refused' &&
       mayBeTally(tokens, figure.mention) &&
-      tallyTest(evidence.map(({ text }) => text), language)(tokens, figure.mention)
-    const settled = isTally ? ({ status: 'open', doubt: 'words' } as const) : (contradiction(figure, outcome, sound) ?? outcome)
+      tallyTest(
+        evidence.map(({ text }) => text),
+        language,
+      )(tokens, figure.mention)
+    const settled = isTally
+      ? ({ status: 'open', doubt: 'words' } as const)
+      : (contradiction(figure, outcome, sound) ?? outcome)
     return { ...toFigure(figure), ...settled, bound: figure }
   })
   // The day and the year of 2024-06-17 are checked apart, but reported once.
   return checked.filter((one, index) => {
     const twins = checked.filter(({ bound }) => bound.start === one.bound.start)
-    return checked.indexOf(twins.find(({ status }) => status === 'refused') ?? twins[0] ?? one) === index
+    return (
+      checked.indexOf(twins.find(({ status }) => status === 'refused') ?? twins[0] ?? one) === index
+    )
   })
 }
 
 /** The figures of a claim that some texts refuse. With no text, that is all of them. */
-export function unsupportedFigures(claim: string, language: Language, texts: readonly string[]): Figure[] {
-  return checkFigures(claim, language, texts.map((text) => ({ text })))
+export function unsupportedFigures(
+  claim: string,
+  language: Language,
+  texts: readonly string[],
+): Figure[] {
+  return checkFigures(
+    claim,
+    language,
+    texts.map((text) => ({ text })),
+  )
     .filter(({ status }) => status === 'refused')
     .map(({ bound }) => toFigure(bound))
 }
@@ -74,8 +95,12 @@ function asStated(figure: Bound, { prose, tables }: Figures): Outcome {
   const inProse = prose.flatMap((found) => againstClause(figure, found, prose) ?? [])
   // Four digits may be a year or a count.
   const isDate = isPeriod(figure.mention) && (inProse.length > 0 || !isYear(figure.mention))
-  const bare = isYear(figure.mention) ? { ...figure, mention: { ...figure.mention, units: [] } } : figure
-  const inTables = isDate ? [] : tables.flatMap((table) => table.flatMap((found) => againstCell(bare, found) ?? []))
+  const bare = isYear(figure.mention)
+    ? { ...figure, mention: { ...figure.mention, units: [] } }
+    : figure
+  const inTables = isDate
+    ? []
+    : tables.flatMap((table) => table.flatMap((found) => againstCell(bare, found) ?? []))
   return bestOf([...inTables, ...inProse]) ?? ABSENT
 }
 
@@ -91,10 +116,14 @@ function contradiction(figure: Bound, outcome: Outcome, others: Bound[]): Outcom
   if (outcome.status === 'refused' || !direction || role !== 'to') return undefined
   const bases = others.filter((one) => one.role === 'from' && isSameKind(one.mention, mention))
   const [base, another] = bases
-  const isOnly = others.every((one) => one === base || !isSameKind(one.mention, mention) || !one.role)
-  if (!base || another || !isOnly || base.direction !== direction || !isEarlier(base, figure)) return undefined
+  const isOnly = others.every(
+    (one) => one === base || !isSameKind(one.mention, mention) || !one.role,
+  )
+  if (!base || another || !isOnly || base.direction !== direction || !isEarlier(base, figure))
+    return undefined
   const [before, after] = [sizeOf(base.mention), sizeOf(mention)]
-  const isWrong = before > 0 && after > 0 && before !== after && after > before !== (direction === 'up')
+  const isWrong =
+    before > 0 && after > 0 && before !== after && after > before !== (direction === 'up')
   return isWrong ? { status: 'refused', fault: 'direction', found: outcome.found } : undefined
 }
 

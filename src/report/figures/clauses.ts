@@ -2,6 +2,7 @@ import type { Language } from '../../i18n/language.ts'
 import { wordSet } from '../../i18n/word-set.ts'
 import { unique } from '../../lib/text.ts'
 import { periodIn, yearsIn } from '../tables/period.ts'
+import { isYearLike } from './dates.ts'
 import { isPeriod, type Mention } from './mention.ts'
 import { readMentions } from './read.ts'
 import { keyAt, type Tokens, tokenize } from './tokens.ts'
@@ -38,11 +39,15 @@ interface Span {
 }
 
 /** Each begins a new phrase, with at most one period. */
-const FROM = wordSet('from than compared versus vs against since dari daripada dibandingkan dibanding sejak')
+const FROM = wordSet(
+  'from than compared versus vs against since dari daripada dibandingkan dibanding sejak',
+)
 const TO = wordSet('to menjadi jadi ke')
 const JOINS = wordSet(', ; and or dan atau serta between antara')
 /** Each also begins a new statement, with a direction of its own. */
-const TURNS = wordSet('while whereas but although though despite sedangkan sementara tetapi namun tapi meski meskipun')
+const TURNS = wordSet(
+  'while whereas but although though despite sedangkan sementara tetapi namun tapi meski meskipun',
+)
 const LISTED = /\brespectively\b|\b(?:masing-masing|berturut-turut)\b/i
 
 /** Every number of a text. `styles` says whose separators it uses. */
@@ -59,7 +64,8 @@ export function bind(text: string, styles: readonly Language[], tokens = tokeniz
 function sentenceSpansOf(tokens: Tokens, mentions: readonly Mention[]): Span[] {
   const inside = new Set(mentions.flatMap(({ first, next }) => range(first + 1, next)))
   const starts = tokens.flatMap((token, index) => {
-    const isAfterStop = /^[.!?]$/.test(keyAt(tokens, index - 1)) && !token.isJoined && /^\p{Lu}/u.test(token.text)
+    const isAfterStop =
+      /^[.!?]$/.test(keyAt(tokens, index - 1)) && !token.isJoined && /^\p{Lu}/u.test(token.text)
     const isAbbreviation = /^\p{Lu}\p{L}{0,2}$/u.test(tokens[index - 2]?.text ?? '')
     return token.startsLine || (isAfterStop && !isAbbreviation && !inside.has(index)) ? [index] : []
   })
@@ -67,14 +73,26 @@ function sentenceSpansOf(tokens: Tokens, mentions: readonly Mention[]): Span[] {
 }
 
 function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mention[]): Bound[] {
-  const textOf = ({ first, next }: Span): string => text.slice(tokens[first]?.start, tokens[next - 1]?.end)
+  const textOf = ({ first, next }: Span): string =>
+    text.slice(tokens[first]?.start, tokens[next - 1]?.end)
   const amounts = mentions.filter((mention) => !isPeriod(mention) && !mention.isIncidental)
-  const isAmount = (index: number): boolean => amounts.some((one) => one.first <= index && index < one.next)
+  const isAmount = (index: number): boolean =>
+    amounts.some((one) => one.first <= index && index < one.next)
   /** A span's text, in which no amount can be taken for a year. */
   const datesOf = ({ first, next }: Span): string =>
-    range(first, next).map((index) => (isAmount(index) ? ' ' : (tokens[index]?.isJoined ? '' : ' ') + tokens[index]?.text)).join('')
+    range(first, next)
+      .map((index) =>
+        isAmount(index) ? ' ' : (tokens[index]?.isJoined ? '' : ' ') + tokens[index]?.text,
+      )
+      .join('')
   const wordsIn = ({ first, next }: Span, own?: Span): Words =>
-    wordsOf(tokens.slice(first, next).filter((_, at) => (own ? first + at < own.first || first + at >= own.next : !isAmount(first + at))))
+    wordsOf(
+      tokens
+        .slice(first, next)
+        .filter((_, at) =>
+          own ? first + at < own.first || first + at >= own.next : !isAmount(first + at),
+        ),
+    )
 
   const phrases = phrasesOf(tokens, span, mentions)
   const phraseOf = ({ first }: Span): Span => phrases.findLast((one) => one.first <= first) ?? span
@@ -95,7 +113,9 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
   function periodOf(mention: Mention, role: Bound['role']): string | undefined {
     if (sentence.isListed) {
       const years = unique(datesOf(span).match(/\b(?:19|20)\d\d\b/g) ?? [])
-      return years.length === amounts.length || years.length === 1 ? (years[amounts.indexOf(mention)] ?? years[0]) : undefined
+      return years.length === amounts.length || years.length === 1
+        ? (years[amounts.indexOf(mention)] ?? years[0])
+        : undefined
     }
     const own = datesOf(phraseOf(mention))
     if (yearsIn(own).length > 0) return periodIn(own)
@@ -104,7 +124,12 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
     const isBase = only && FROM.has(keyAt(tokens, only.phrase.first))
     if (!only || other || isBase || role === 'from') return undefined
     const isBefore = only.phrase.first < mention.first
-    const hasOwn = amounts.some((one) => one !== mention && yearsIn(datesOf(phraseOf(one))).length > 0 && roleOf(tokens, phraseOf(one), one) !== 'from')
+    const hasOwn = amounts.some(
+      (one) =>
+        one !== mention &&
+        yearsIn(datesOf(phraseOf(one))).length > 0 &&
+        roleOf(tokens, phraseOf(one), one) !== 'from',
+    )
     return (isBefore || amounts.length === 1) && !hasOwn ? only.period : undefined
   }
 
@@ -120,7 +145,13 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
     }
     const role = roleOf(tokens, phraseOf(mention), mention)
     const direction = directionOf(tokens, span, mention)
-    const figure = { ...common, role, direction, period: periodOf(mention, role), clause: wordsIn(clause) }
+    const figure = {
+      ...common,
+      role,
+      direction,
+      period: periodOf(mention, role),
+      clause: wordsIn(clause),
+    }
     sentence.figures.push(figure)
     return figure
   })
@@ -132,10 +163,22 @@ function phrasesOf(tokens: Tokens, span: Span, mentions: Mention[]): Span[] {
     if (index === span.first) return true
     if (![FROM, TO, JOINS, TURNS].some((words) => words.has(key))) return false
     // Not within "June 30, 2023" or "Q1 to Q3", nor the "with" of "compared with".
-    const isInDate = key === ',' && tokens[index - 1]?.kind === 'digits' && /^\d{4}$/.test(keyAt(tokens, index + 1)) && keyAt(tokens, index - 1).length < 3
-    const isBound = key === 'than' || key === 'dari' ? /^(?:more|less|fewer|lebih|kurang)$/.test(keyAt(tokens, index - 1)) : false
+    const isInDate =
+      key === ',' &&
+      tokens[index - 1]?.kind === 'digits' &&
+      /^\d{4}$/.test(keyAt(tokens, index + 1)) &&
+      keyAt(tokens, index - 1).length < 3
+    const isBound =
+      key === 'than' || key === 'dari'
+        ? /^(?:more|less|fewer|lebih|kurang)$/.test(keyAt(tokens, index - 1))
+        : false
     const isOfFrom = key === 'to' && FROM.has(keyAt(tokens, index - 1))
-    return !isInDate && !isBound && !isOfFrom && !mentions.some(({ first, next }) => first < index && index < next)
+    return (
+      !isInDate &&
+      !isBound &&
+      !isOfFrom &&
+      !mentions.some(({ first, next }) => first < index && index < next)
+    )
   })
   return starts.map((first, index) => ({ first, next: starts[index + 1] ?? span.next }))
 }
@@ -144,7 +187,13 @@ function phrasesOf(tokens: Tokens, span: Span, mentions: Mention[]): Span[] {
 function roleOf(tokens: Tokens, phrase: Span, mention: Mention): Bound['role'] {
   if (mention.first - phrase.first > 3 || mention.first === phrase.first) return undefined
   const between = tokens.slice(phrase.first + 1, mention.first)
-  if (between.some(({ key }) => !/^(?:to|with|dengan|about|around|just|only|sekitar|hanya|a|an|[($-])$/.test(key))) return undefined
+  if (
+    between.some(
+      ({ key }) =>
+        !/^(?:to|with|dengan|about|around|just|only|sekitar|hanya|a|an|[($-])$/.test(key),
+    )
+  )
+    return undefined
   const key = keyAt(tokens, phrase.first)
   return FROM.has(key) ? 'from' : TO.has(key) ? 'to' : undefined
 }
@@ -153,14 +202,12 @@ function roleOf(tokens: Tokens, phrase: Span, mention: Mention): Bound['role'] {
 function directionOf(tokens: Tokens, span: Span, { first, next }: Mention): Direction | undefined {
   const after = next < span.next ? directionAt(tokens, next) : undefined
   if (after) return after
-  let hasPassedFigure = false
   for (let index = first - 1; index >= span.first; index--) {
     const key = keyAt(tokens, index)
-    if (TURNS.has(key) || key === ';' || (hasPassedFigure && JOINS.has(key) && key !== ',')) return undefined
+    const isBetweenYears = isYearLike(keyAt(tokens, index + 1))
+    if (TURNS.has(key) || (/^(?:;|and|dan|serta)$/.test(key) && !isBetweenYears)) return undefined
     const direction = directionAt(tokens, index)
     if (direction) return direction
-    if (JOINS.has(key) && key !== ',' && !/^\d{4}$/.test(keyAt(tokens, index + 1))) return undefined
-    hasPassedFigure ||= tokens[index]?.kind === 'digits' && !/^\d{4}$/.test(key)
   }
   return undefined
 }

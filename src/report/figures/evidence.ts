@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { grouped, unique } from '../../lib/text.ts'
 import type { Excerpt } from '../source.ts'
 import { type Cell, cellAt } from '../tables/cell.ts'
+import { yearsIn } from '../tables/period.ts'
 import type { Table } from '../tables/table.ts'
 import { type Bound, bind } from './clauses.ts'
 import { separatorStyles } from './digits.ts'
@@ -49,7 +50,10 @@ export interface Figures {
 }
 
 /** A run checks each of its claims against the same few passages. */
-const bound = new LRUCache<string, Bound[]>({ maxSize: 200_000, sizeCalculation: (_, text) => text.length + 1 })
+const bound = new LRUCache<string, Bound[]>({
+  maxSize: 200_000,
+  sizeCalculation: (_, text) => text.length + 1,
+})
 const read = new WeakMap<readonly Evidence[], Figures>()
 
 export function figuresOf(all: readonly Evidence[]): Figures {
@@ -74,8 +78,12 @@ function proseOf(evidence: Evidence): InProse[] {
   const details = source ? [sheet, source.title, source.publisher ?? '', source.date ?? ''] : []
   const names = [...details, ...(table ? namesIn(table) : [])]
   return [
-    ...(table ? sentencesIn(table, text) : [text]).flatMap(bindText).map((one) => ({ ...one, evidence })),
-    ...unique(names).flatMap(bindText).map((one) => ({ ...one, evidence, isName: true as const })),
+    ...(table ? sentencesIn(table, text) : [text])
+      .flatMap(bindText)
+      .map((one) => ({ ...one, evidence })),
+    ...unique(names)
+      .flatMap(bindText)
+      .map((one) => ({ ...one, evidence, isName: true as const })),
   ]
 }
 
@@ -84,7 +92,9 @@ function namesIn({ title, caption, columns, rows }: Table): string[] {
     section,
     ...cells.filter((_, index) => columns[index]?.holds !== 'figures' && isShort(cells[index])),
   ])
-  return [...title, ...caption, ...columns.map(({ heading }) => heading), ...labels]
+  const names = [...title, ...caption, ...columns.map(({ heading }) => heading), ...labels]
+  // In "2019 RMB", the figure reader would take the year for an amount.
+  return [...names, ...names.flatMap(yearsIn)]
 }
 
 /** Cells that are neither a name nor one number, and the notes below the last row. */
@@ -119,7 +129,16 @@ function bindText(text: string): Bound[] {
 }
 
 function tableKeyOf({ source, page, slide, sheet, table }: Evidence): string {
-  return JSON.stringify([source?.location, source?.readOn, page, slide, sheet, table?.title, table?.caption, table?.columns.map(({ heading }) => heading).filter(Boolean)])
+  return JSON.stringify([
+    source?.location,
+    source?.readOn,
+    page,
+    slide,
+    sheet,
+    table?.title,
+    table?.caption,
+    table?.columns.map(({ heading }) => heading).filter(Boolean),
+  ])
 }
 
 /** The passages of one table, put together again. */
@@ -140,7 +159,18 @@ function cellsOf(parts: Evidence[]): InTable[] {
         const inColumn = columns.get(key) ?? []
         const heading = headings.get(cell.heading) ?? wordsOfLabel(cell.heading)
         names ??= { label: wordsOfLabel(cell.label), section: wordsOfLabel(cell.section) }
-        const one = { evidence, cell, row, column, ...names, heading, inRow, inColumn, table, context }
+        const one = {
+          evidence,
+          cell,
+          row,
+          column,
+          ...names,
+          heading,
+          inRow,
+          inColumn,
+          table,
+          context,
+        }
         inRow.push(one)
         inColumn.push(one)
         columns.set(key, inColumn)

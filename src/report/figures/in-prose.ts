@@ -18,39 +18,71 @@ export function againstClause(figure: Bound, found: InProse, all: InProse[]): Ou
   if (isPeriod(mention) || isPeriod(found.mention)) return { status: 'matched', found }
   const said = telling(figure.sentence.words)
   if (found.isName) {
-    const isNamed = shared(found.sentence.words, figure.sentence.words) === found.sentence.words.size
+    const isNamed =
+      shared(found.sentence.words, figure.sentence.words) === found.sentence.words.size
     return isNamed ? { status: 'matched', found } : { status: 'open', doubt: 'words', found }
   }
   const rivals = all.filter(
-    (one) => one.evidence === found.evidence && !one.isName && isSameKind(one.mention, found.mention) && !isSupported(mention, one.mention),
+    (one) =>
+      one.evidence === found.evidence &&
+      !one.isName &&
+      isSameKind(one.mention, found.mention) &&
+      !isSupported(mention, one.mention),
   )
   const { period, direction } = figure
-  const isOtherPeriod = (one: Bound): boolean => Boolean(period && one.period && !overlaps(period, one.period))
+  const isOtherPeriod = (one: Bound): boolean =>
+    Boolean(period && one.period && !overlaps(period, one.period))
   if (isOtherPeriod(found)) {
-    const meant = rivals.find((one) => one.sentence === found.sentence && one.period && !isOtherPeriod(one))
-    return meant ? { status: 'refused', fault: 'period', found, meant } : { status: 'open', doubt: 'period', found }
+    const meant = rivals.find(
+      (one) =>
+        shared(said, one.sentence.words) >= shared(said, found.sentence.words) &&
+        one.period &&
+        !isOtherPeriod(one),
+    )
+    return meant
+      ? { status: 'refused', fault: 'period', found, meant }
+      : { status: 'open', doubt: 'period', found }
   }
   if (direction && found.direction && direction !== found.direction) {
-    const isSameSubject = shared(said, found.sentence.words) === said.size && figure.role === found.role
-    return isSameSubject ? { status: 'refused', fault: 'direction', found } : { status: 'open', doubt: 'sign', found }
+    const isSameSubject =
+      shared(said, found.sentence.words) === said.size && figure.role === found.role
+    return isSameSubject
+      ? { status: 'refused', fault: 'direction', found }
+      : { status: 'open', doubt: 'sign', found }
   }
   if (found.mention.amounts.length > 1) return { status: 'open', doubt: 'notation', found }
-  if (new Set(found.mention.units.map(({ factor }) => factor)).size > 1 || (found.mention.bound && !mention.bound))
+  if (
+    new Set(found.mention.units.map(({ factor }) => factor)).size > 1 ||
+    (found.mention.bound && !mention.bound)
+  )
     return { status: 'open', doubt: 'unit', found }
-  const known = [found.sentence.words, contextOf(found.evidence), wordsIn(found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? '')]
-  const fit = (one: Bound): number => shared(said, subjectOf(one)) * 2 + shared(said, one.sentence.words)
+  const known = [
+    found.sentence.words,
+    contextOf(found.evidence),
+    wordsIn(found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? ''),
+  ]
+  const overlapOf = (one: Bound): number =>
+    shared(said, subjectOf(one)) * 2 + shared(said, one.sentence.words)
   const isOwn =
     [...said].every((word) => known.some((words) => words.has(word))) &&
-    rivals.every((one) => isOtherPeriod(one) || (one.role === 'from' && figure.role !== 'from') || fit(one) < fit(found))
+    rivals.every(
+      (one) =>
+        isOtherPeriod(one) ||
+        (one.role === 'from' && figure.role !== 'from') ||
+        overlapOf(one) < overlapOf(found),
+    )
   if (!isOwn || (direction && !found.direction)) return { status: 'open', doubt: 'words', found }
-  const isDated = period ? found.period?.startsWith(period) : !found.period || figure.sentence.years.length === 0
+  const isDated = period
+    ? found.period?.startsWith(period)
+    : !found.period || figure.sentence.years.length === 0
   return isDated ? { status: 'matched', found } : { status: 'open', doubt: 'period', found }
 }
 
 /** The same digits with another sign or scale, or with a unit that a bare cell of a flattened table leaves out. */
 function slipOf({ mention }: Bound, found: InProse): Outcome | undefined {
   if (isPeriod(mention) || isPeriod(found.mention) || found.evidence.isHearsay) return undefined
-  if (isSupported({ ...mention, sign: 'either' }, found.mention)) return { status: 'refused', fault: 'sign', found }
+  if (isSupported({ ...mention, sign: 'either' }, found.mention))
+    return { status: 'refused', fault: 'sign', found }
   const digits = found.mention.amounts.map(({ value }) => value)
   if (!mention.amounts.some(({ value }) => digits.includes(value))) return undefined
   const isBare = found.mention.units.length === 0 && !found.mention.scale
@@ -72,5 +104,7 @@ function telling(words: Words): Words {
 }
 
 export function isSameKind(one: Mention, other: Mention): boolean {
-  return !isPeriod(one) && !one.isIncidental && one.units[0]?.dimension === other.units[0]?.dimension
+  return (
+    !isPeriod(one) && !one.isIncidental && one.units[0]?.dimension === other.units[0]?.dimension
+  )
 }

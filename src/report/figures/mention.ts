@@ -75,5 +75,7 @@ export function isMoney({ dimension }: Unit): boolean {
 
 /** A year, a day, a time or a place in an order, as opposed to an amount. */
 export function isPeriod(mention: Mention): boolean {
-  return isYear(mention) || mention.units.some((one) => one === ORDINAL || one === CLOCK || isDay(one))
+  return (
+    isYear(mention) || mention.units.some((one) => one === ORDINAL || one === CLOCK || isDay(one))
+  )
 }

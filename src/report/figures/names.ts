@@ -37,6 +37,13 @@ function endsName(tokens: Tokens, { first, units, scale }: Mention, index: numbe
 
 function startsName(tokens: Tokens, { first, next }: Mention, index: number): boolean {
   const after = tokens[index + 1]
+  // A form's number, as in 10-K and 20-F.
+  if (
+    first === index &&
+    isHyphen(tokens, index + 1) &&
+    /^\p{Lu}$/u.test(tokens[index + 2]?.text ?? '')
+  )
+    return true
   if (first < index || after?.kind !== 'word' || !after.isJoined) return false
   const isCode = tokens[index + 2]?.kind === 'digits' && tokens[index + 2]?.isJoined === true
   if (after.key === 'x' || next > index + (isCode ? 2 : 1)) return false

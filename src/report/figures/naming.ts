@@ -6,9 +6,7 @@ import { isReporting, isWithin, shared, type Words, wordsIn } from './words.ts'
 
 export type Naming =
   /** `isWhole` if the claim says nothing more of what the figure counts. */
-  | { type: 'own'; isWhole: boolean }
-  | { type: 'other'; other: InTable }
-  | { type: 'unclear' }
+  { type: 'own'; isWhole: boolean } | { type: 'other'; other: InTable } | { type: 'unclear' }
 
 type NameOf = (cell: InTable) => Words
 
@@ -28,7 +26,10 @@ export function namingOf(figure: Bound, own: InTable): Naming {
   const other = row.other ?? column.other
   if (other) return { type: 'other', other }
   if (!row.words || !column.words) return { type: 'unclear' }
-  return { type: 'own', isWhole: strayWords(new Set([...row.words, ...figure.clause]), [own]) === 0 }
+  return {
+    type: 'own',
+    isWhole: strayWords(new Set([...row.words, ...figure.clause]), [own]) === 0,
+  }
 }
 
 /** How many of some words say something that these cells' own words do not. */
@@ -37,7 +38,8 @@ export function strayWords(words: Words, cells: InTable[]): number {
     context,
     wordsIn(`${cell.label}\n${cell.section}\n${cell.heading}\n${cell.unit ?? ''}`),
   ])
-  return [...words].filter((word) => !isReporting(word) && !known.some((some) => some.has(word))).length
+  return [...words].filter((word) => !isReporting(word) && !known.some((some) => some.has(word)))
+    .length
 }
 
 /** Its own clause, then those before it, whose subject it may share, and last the whole sentence. */
@@ -55,22 +57,27 @@ function choose(
   nameOf: NameOf,
 ): { words?: Words; other?: InTable } {
   const name = nameOf(own)
-  if (rivals.length === 0 && (nameOf === columnName || name.size === 0)) return { words: figure.clause }
+  if (rivals.length === 0 && (nameOf === columnName || name.size === 0))
+    return { words: figure.clause }
   const isPlain = (words: Words, other: InTable): boolean =>
     !figure.sentence.isListed && strayWords(words, [other]) <= MOST_STRAY_WORDS
   for (const words of scopesOf(figure)) {
-    const fit = (cell: InTable): number =>
+    const overlapOf = (cell: InTable): number =>
       shared(new Set([...nameOf(cell), ...cell.section]), words)
-    const named = rivals.filter((rival) => isWithin(nameOf(rival), words) && !isCommon(nameOf(rival), own, name))
-    const [best] = named.toSorted((one, other) => fit(other) - fit(one))
+    const named = rivals.filter(
+      (rival) => isWithin(nameOf(rival), words) && !isCommon(nameOf(rival), own, name),
+    )
+    const [best] = named.toSorted((one, other) => overlapOf(other) - overlapOf(one))
     if (!best && !isWithin(name, words)) continue
     if (!best) return { words }
     const hasOwnWord = [...name, ...own.section].some(
       (word) => words.has(word) && !nameOf(best).has(word) && !best.section.has(word),
     )
-    if (!hasOwnWord && fit(best) > fit(own)) return isPlain(words, best) ? { other: best } : {}
+    if (!hasOwnWord && overlapOf(best) > overlapOf(own))
+      return isPlain(words, best) ? { other: best } : {}
     const isInOwn = (rival: InTable): boolean =>
-      [...nameOf(rival)].every((word) => name.has(word) || own.section.has(word)) && fit(rival) < fit(own)
+      [...nameOf(rival)].every((word) => name.has(word) || own.section.has(word)) &&
+      overlapOf(rival) < overlapOf(own)
     return isWithin(name, words) && named.every(isInOwn) ? { words } : {}
   }
   return chooseInPart(figure, own, rivals, nameOf)
@@ -89,11 +96,18 @@ function chooseInPart(
   rivals: InTable[],
   nameOf: NameOf,
 ): { words?: Words; other?: InTable } {
-  const fit = (cell: InTable): number => shared(new Set([...nameOf(cell), ...cell.section]), words)
-  const [best] = rivals.toSorted((one, other) => fit(other) - fit(one))
-  const isMost = (cell: InTable): boolean => shared(nameOf(cell), words) * 2 >= nameOf(cell).size
-  if (fit(own) > (best ? fit(best) : 0)) return isMost(own) ? { words } : {}
+  const overlapOf = (cell: InTable): number =>
+    shared(new Set([...nameOf(cell), ...cell.section]), words)
+  const [best] = rivals.toSorted((one, other) => overlapOf(other) - overlapOf(one))
+  const isMost = (cell: InTable): boolean =>
+    shared(nameOf(cell), words) * 2 >= nameOf(cell).size || shared(nameOf(cell), words) >= 2
+  if (overlapOf(own) > (best ? overlapOf(best) : 0)) return isMost(own) ? { words } : {}
   const isAlone = !isListed && figures.filter(({ role }) => role !== 'from').length === 1
-  const isOther = best && isAlone && fit(best) >= fit(own) + 2 && isMost(best) && strayWords(words, [best]) === 0
+  const isOther =
+    best &&
+    isAlone &&
+    overlapOf(best) >= overlapOf(own) + 2 &&
+    isMost(best) &&
+    strayWords(words, [best]) === 0
   return isOther ? { other: best } : {}
 }

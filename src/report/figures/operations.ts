@@ -1,4 +1,12 @@
-export const OPERATIONS = ['change', 'growth', 'compound-growth', 'share', 'ratio', 'sum', 'mean'] as const
+export const OPERATIONS = [
+  'change',
+  'growth',
+  'compound-growth',
+  'share',
+  'ratio',
+  'sum',
+  'mean',
+] as const
 
 export type Operation = (typeof OPERATIONS)[number]
 

@@ -20,7 +20,16 @@ export interface Calculation {
 export type Doubt = 'words' | 'period' | 'unit' | 'sign' | 'notation' | 'calculation' | 'hearsay'
 
 /** What is wrong. The later in this list, the more of the claim was right. */
-export const FAULTS = ['value', 'unit', 'arithmetic', 'row', 'period', 'scale', 'sign', 'direction'] as const
+export const FAULTS = [
+  'value',
+  'unit',
+  'arithmetic',
+  'row',
+  'period',
+  'scale',
+  'sign',
+  'direction',
+] as const
 
 export type Fault = (typeof FAULTS)[number]
 
@@ -48,7 +57,12 @@ export function worstOf(outcomes: readonly { status: Status }[]): Status {
 export function bestOf(outcomes: Outcome[]): Outcome | undefined {
   const rank = (outcome: Outcome): number => {
     if (outcome.status === 'refused') return 10 - FAULTS.indexOf(outcome.fault) + 10
-    return outcome.status === 'matched' ? 0 : 1 + ['words', 'period', 'sign', 'notation', 'calculation', 'unit', 'hearsay'].indexOf(outcome.doubt)
+    return outcome.status === 'matched'
+      ? 0
+      : 1 +
+          ['words', 'period', 'sign', 'notation', 'calculation', 'unit', 'hearsay'].indexOf(
+            outcome.doubt,
+          )
   }
   return outcomes.toSorted((one, other) => rank(one) - rank(other))[0]
 }

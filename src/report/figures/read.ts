@@ -2,7 +2,7 @@ import type { Language } from '../../i18n/language.ts'
 import { wordSet } from '../../i18n/word-set.ts'
 import { asCalendar } from './calendar.ts'
 import { CURRENCY_SIGNS } from './currencies.ts'
-import { readNumericDate } from './dates.ts'
+import { isYearLike, readNumericDate } from './dates.ts'
 import { readDigits } from './digits.ts'
 import { applyHeadings } from './headings.ts'
 import { COUNT, isMoney, type Mention, ORDINAL, unit, whole, writtenValue } from './mention.ts'
@@ -44,9 +44,16 @@ function fromDigits(tokens: Tokens, index: number, styles: readonly Language[]):
   const mention =
     amounts.length === 0
       ? { ...bare, amounts: whole(0), units: [unit(written)] }
-      : (asOrdinal(tokens, bare) ?? withMeasure(tokens, bare))
+      : (asOrdinal(tokens, bare) ?? (isPlainYear(tokens, index) ? bare : withMeasure(tokens, bare)))
   if (isLabel(tokens, mention, index)) return yearInName(tokens, index)
   return [qualify(tokens, asCalendar(tokens, mention, index), index)]
+}
+
+/** What follows it is no unit of its own: "FY2019 days inventory", "2019 year end". */
+function isPlainYear(tokens: Tokens, index: number): boolean {
+  if (!isYearLike(keyAt(tokens, index)) || readCurrency(tokens, index)) return false
+  const isFiscal = /^(?:fy|fiscal)$/.test(keyAt(tokens, index - 1))
+  return isFiscal || /^(?:year|second)$/.test(keyAt(tokens, index + 1))
 }
 
 function fromWords(tokens: Tokens, index: number): Mention[] {

@@ -4,7 +4,7 @@ export type Interval = readonly [low: number, high: number]
 
 /** However coarse the last digit, rounding may not move a value further than this share of it. */
 const MOST_ROUNDING = 0.1
-/** A bare "17,000" does not announce that it was rounded, so it gets less room. */
+/** A bare "17,000" does not announce that it was rounded, so it gets less room, and 8,500 is no rounding of 8,412. */
 const MOST_UNANNOUNCED_ROUNDING = 0.025
 /** "More than 100" is true of a million, but it is not a report of it. */
 const MOST_BEYOND_BOUND = 0.5
@@ -27,7 +27,9 @@ export function honestValues(amount: Amount, { bound, scale }: Mention): Interva
       return around(half(roundStep, MOST_ROUNDING))
     case undefined: {
       const isLarge = value * (scale ?? 1) >= 1000 && value % 10 === 0
-      const byZeros = isLarge ? half(roundStep, MOST_UNANNOUNCED_ROUNDING) : 0
+      const byZeros = isLarge
+        ? half(10 ** Math.floor(Math.log10(roundStep)), MOST_UNANNOUNCED_ROUNDING)
+        : 0
       return around(Math.max(half(amount.step, MOST_ROUNDING), byZeros))
     }
   }

@@ -24,7 +24,9 @@ export function tallyTest(
   if (languages.size !== 1 || !languages.has(language)) return () => false
   const counted = new Set(
     texts.map(tokenize).flatMap((tokens) =>
-      readMentions(tokens, [language]).filter(isCount).flatMap((mention) => nounsOf(tokens, mention)),
+      readMentions(tokens, [language])
+        .filter(isCount)
+        .flatMap((mention) => nounsOf(tokens, mention)),
     ),
   )
   return (tokens, mention) => {

@@ -120,6 +120,14 @@ export function readUnit(tokens: Tokens, index: number): Found<readonly Unit[]> 
   if (!token || !found) return undefined
   // 5G is a network, and 1945 M a year.
   if (found.next === start + 1 && /^[GMT]$/.test(token.text)) return undefined
+  // "Ten Foot Locker nominees".
+  const isName = (one?: { text: string }): boolean => /^\p{Lu}\p{Ll}{3}/u.test(one?.text ?? '')
+  if (
+    isName(token) &&
+    isName(tokens[found.next]) &&
+    found.value.every(({ dimension }) => dimension === 'length')
+  )
+    return undefined
   return leadsAnotherNumber(tokens, found) ? undefined : found
 }
 

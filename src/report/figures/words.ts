@@ -11,12 +11,15 @@ import { type Tokens, tokenize } from './tokens.ts'
 export type Words = ReadonlySet<string>
 export type Direction = 'up' | 'down'
 
-const UP = wordSet(`rose rise rises risen rising grew grow grows grown growing increase increases increased
+const UP =
+  wordSet(`rose rise rises risen rising grew grow grows grown growing increase increases increased
   increasing up higher climbed jumped surged soared doubled tripled
   naik kenaikan meningkat peningkatan tumbuh bertumbuh bertambah melonjak melesat`)
-const DOWN = wordSet(`fell fall falls fallen falling drop drops dropped decline declines declined declining
+const DOWN =
+  wordSet(`fell fall falls fallen falling drop drops dropped decline declines declined declining
   decrease decreases decreased decreasing down lower shrank shrunk slumped plunged slid slipped dipped contracted
   turun menurun penurunan merosot anjlok menyusut susut berkurang terkontraksi`)
+const PARTS_OF_YEAR = wordSet('q quarter half kuartal triwulan semester')
 const NEGATIONS = wordSet('not never no tidak tak belum bukan')
 
 /** They report a figure, and say nothing of what it counts. */
@@ -41,7 +44,7 @@ export function wordsOf(tokens: Tokens): Set<string> {
 /** A label's words. Those in brackets are footnote marks, units and alternatives such as "(loss)". */
 export function wordsOfLabel(label: string): Set<string> {
   const own = wordsOf(tokenize(label.replace(/\([^()]*\)|\^\d|(?<=\p{Ll})\d\b/gu, ' ')))
-  return own.size > 0 ? own : wordsIn(label)
+  return own.size > 0 || !label.startsWith('(') ? own : wordsIn(label)
 }
 
 export function wordsIn(text: string): Set<string> {
@@ -56,8 +59,15 @@ export function directionAt(tokens: Tokens, index: number): Direction | undefine
   const key = tokens[index]?.key ?? ''
   const [before = '', after = ''] = [tokens[index - 1]?.key, tokens[index + 1]?.key]
   // "Up to 5" is a bound, "made up 5%" a share, and "(decrease)" part of a label.
-  const isIdiom = key === 'up' && (after === 'to' || /^(?:ma[dk]e|makes|making|set|t[ao][ok]k?e?)$/.test(before))
-  if (isIdiom || NEGATIONS.has(before) || before === '(' || after === '(' || /[/-]/.test(before + after))
+  const isIdiom =
+    key === 'up' && (after === 'to' || /^(?:ma[dk]e|makes|making|set|t[ao][ok]k?e?)$/.test(before))
+  if (
+    isIdiom ||
+    NEGATIONS.has(before) ||
+    before === '(' ||
+    after === '(' ||
+    /[/-]/.test(before + after)
+  )
     return undefined
   return UP.has(key) ? 'up' : DOWN.has(key) ? 'down' : undefined
 }
@@ -74,11 +84,21 @@ export function isWithin(part: Words, whole: Words): boolean {
 
 function isDate(tokens: Tokens, index: number): boolean {
   const token = tokens[index]
+  const isPart = (at: number): boolean => PARTS_OF_YEAR.has(tokens[at]?.key ?? '')
+  const isNumbering = /^(?:[1-4]|i{1,3}|iv|first|second|third|fourth)$/.test(token?.key ?? '')
+  if (isPart(index) || (isNumbering && (isPart(index - 1) || isPart(index + 1)))) return true
   if (token?.kind !== 'digits') return readMonth(tokens, index) !== undefined
   const isJoined = (step: number): boolean =>
-    /^[-/]$/.test(tokens[index + step]?.key ?? '') && tokens.slice(Math.max(index - 4, 0), index + 5).some(({ key }) => isYearLike(key))
+    /^[-/]$/.test(tokens[index + step]?.key ?? '') &&
+    tokens.slice(Math.max(index - 4, 0), index + 5).some(({ key }) => isYearLike(key))
   const isDay = readMonth(tokens, index - 1) ?? readMonth(tokens, index + 1)
-  return isYearLike(token.key) || isDay !== undefined || isJoined(-1) || isJoined(1) || tokens[index - 1]?.key === 'fy'
+  return (
+    isYearLike(token.key) ||
+    isDay !== undefined ||
+    isJoined(-1) ||
+    isJoined(1) ||
+    tokens[index - 1]?.key === 'fy'
+  )
 }
 
 function singular(word: string): string {

@@ -1,0 +1,56 @@
+/** What code found of a figure. `source` is a cell, a sentence or a calculation. */
+export const figures = {
+  figures: {
+    scales: ['', 'thousand', 'million', 'billion', 'trillion'],
+    cell: (amount: string, row: string, column: string) =>
+      `${amount} (${[row && `row “${row}”`, column && `column “${column}”`].filter(Boolean).join(', ') || 'a table'})`,
+    operation: {
+      change: 'change between',
+      growth: 'growth between',
+      'compound-growth': 'yearly growth between',
+      share: 'share of',
+      ratio: 'ratio of',
+      sum: 'sum of',
+      mean: 'mean of',
+    },
+    working: (operation: string, cells: string, result: string) =>
+      `${result}, the ${operation} ${cells}`,
+    absent: (figure: string) => `Not in the cited passages: ${figure}.`,
+    backwards: (figure: string) => `${figure}: the figures move the other way.`,
+    meant: (source: string) => `The words point at ${source}.`,
+    fault: {
+      value: (figure: string, source: string) => `${figure} is not ${source}.`,
+      unit: (figure: string, source: string) =>
+        `${figure} has another unit or currency in the source: ${source}.`,
+      arithmetic: (figure: string, source: string) =>
+        `${figure} is miscalculated. It comes to ${source}.`,
+      row: (figure: string, source: string) =>
+        `${figure} is the figure of another row or column: ${source}.`,
+      period: (figure: string, source: string) =>
+        `${figure} is the figure of another period: ${source}.`,
+      scale: (figure: string, source: string) =>
+        `${figure} has the wrong scale. The source has ${source}.`,
+      sign: (figure: string, source: string) =>
+        `${figure} has the wrong sign. The source has ${source}. State a negative figure as an outflow, a loss or with a minus.`,
+      direction: (figure: string, source: string) =>
+        `${figure}: the change goes the other way. The source has ${source}.`,
+    },
+    doubt: {
+      words: (figure: string, source: string) =>
+        source
+          ? `Do the words around ${figure} mean ${source}?`
+          : `Do the passages bear out the count “${figure}”?`,
+      period: (figure: string, source: string) => `Is ${figure} given for the period of ${source}?`,
+      unit: (figure: string, source: string) =>
+        `Does the source bear out the unit and scale of ${figure}? It has ${source}.`,
+      sign: (figure: string, source: string) =>
+        `Do the words give ${figure} the right sign or direction? ${source && `The source has ${source}.`}`,
+      notation: (figure: string, source: string) =>
+        `Is ${figure} the right reading of ${source}, whose mark may part thousands or decimals?`,
+      calculation: (figure: string, source: string) =>
+        `Do the words around ${figure} mean ${source}?`,
+      hearsay: (figure: string) =>
+        `${figure} is only in what people wrote. Is it told as theirs, or as an assumption?`,
+    },
+  },
+}

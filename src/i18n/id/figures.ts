@@ -1,0 +1,51 @@
+import type { Messages } from '../en.ts'
+
+export const figures: Pick<Messages, 'figures'> = {
+  figures: {
+    scales: ['', 'ribu', 'juta', 'miliar', 'triliun'],
+    cell: (amount, row, column) =>
+      `${amount} (${[row && `baris “${row}”`, column && `kolom “${column}”`].filter(Boolean).join(', ') || 'sebuah tabel'})`,
+    operation: {
+      change: 'selisih antara',
+      growth: 'pertumbuhan antara',
+      'compound-growth': 'pertumbuhan tahunan antara',
+      share: 'porsi dari',
+      ratio: 'rasio dari',
+      sum: 'jumlah dari',
+      mean: 'rata-rata dari',
+    },
+    working: (operation, cells, result) => `${result}, yaitu ${operation} ${cells}`,
+    absent: (figure) => `Tidak ada dalam kutipan yang dirujuk: ${figure}.`,
+    backwards: (figure) => `${figure}: angkanya bergerak ke arah sebaliknya.`,
+    meant: (source) => `Kata-katanya menunjuk ${source}.`,
+    fault: {
+      value: (figure, source) => `${figure} bukan ${source}.`,
+      unit: (figure, source) =>
+        `${figure} memakai satuan atau mata uang lain di sumbernya: ${source}.`,
+      arithmetic: (figure, source) => `${figure} salah hitung. Hasilnya ${source}.`,
+      row: (figure, source) => `${figure} adalah angka baris atau kolom lain: ${source}.`,
+      period: (figure, source) => `${figure} adalah angka periode lain: ${source}.`,
+      scale: (figure, source) => `Skala ${figure} keliru. Sumbernya menulis ${source}.`,
+      sign: (figure, source) =>
+        `Tanda ${figure} keliru. Sumbernya menulis ${source}. Tulis angka negatif sebagai arus keluar, kerugian, atau dengan tanda minus.`,
+      direction: (figure, source) =>
+        `${figure}: arah perubahannya terbalik. Sumbernya menulis ${source}.`,
+    },
+    doubt: {
+      words: (figure, source) =>
+        source
+          ? `Apakah kata-kata di sekitar ${figure} berarti ${source}?`
+          : `Apakah kutipannya mendukung hitungan “${figure}”?`,
+      period: (figure, source) => `Apakah ${figure} disebut untuk periode ${source}?`,
+      unit: (figure, source) =>
+        `Apakah sumbernya mendukung satuan dan skala ${figure}? Sumbernya menulis ${source}.`,
+      sign: (figure, source) =>
+        `Apakah tanda atau arah ${figure} sudah benar? ${source && `Sumbernya menulis ${source}.`}`,
+      notation: (figure, source) =>
+        `Apakah ${figure} bacaan yang benar atas ${source}, yang tandanya bisa memisahkan ribuan atau desimal?`,
+      calculation: (figure, source) => `Apakah kata-kata di sekitar ${figure} berarti ${source}?`,
+      hearsay: (figure) =>
+        `${figure} hanya ada dalam tulisan orang di sini. Apakah disebut sebagai angka mereka, atau sebagai asumsi?`,
+    },
+  },
+}

@@ -1,0 +1,67 @@
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { clip } from '../../lib/text.ts'
+import type { CheckedFigure } from './check.ts'
+import { IN_PERCENT } from './operations.ts'
+import { type Calculation, type Found, isInTable } from './outcome.ts'
+
+const MAX_NAME_CHARACTERS = 120
+const MAX_SENTENCE_CHARACTERS = 240
+
+/** Exactly what is wrong with a figure, or what code could not tell of it. Empty if it is matched. */
+export function explain(figure: CheckedFigure, language: Language): string {
+  const { figures: words } = messages[language]
+  const { text, found, calculation } = figure
+  if (figure.status === 'matched') return ''
+  const source = calculation ? workingOf(calculation, language) : found && describe(found, language)
+  if (figure.status === 'open') return words.doubt[figure.doubt](text, source ?? '').trim()
+  if (!source) return figure.fault === 'direction' ? words.backwards(text) : words.absent(text)
+  const meant = figure.meant ? words.meant(describe(figure.meant, language)) : ''
+  return `${words.fault[figure.fault](text, source)} ${meant}`.trim()
+}
+
+/** A cell with its row, its column and its scale, or a figure with its sentence. */
+export function describe(found: Found, language: Language): string {
+  const { figures: words } = messages[language]
+  if (!isInTable(found)) return `“${clip(found.sentence.text, MAX_SENTENCE_CHARACTERS)}”`
+  const { section, label, heading, period = '' } = found.cell
+  const row = [section, label].filter(Boolean).join(' › ')
+  const column = heading.includes(period.slice(0, 4)) ? heading : `${heading} ${period}`.trim()
+  const [shortRow = '', shortColumn = ''] = [row, column].map((name) =>
+    clip(name, MAX_NAME_CHARACTERS),
+  )
+  return words.cell(amountOf(found.cell, language), shortRow, shortColumn)
+}
+
+/** Such as "(9,497 − 4,713) ÷ 4,713 = 101.5%", and the cells that those are. */
+function workingOf({ operation, inputs, value }: Calculation, language: Language): string {
+  const { figures: words, locale } = messages[language]
+  const [first] = inputs
+  const number = value.toLocaleString(locale, { maximumFractionDigits: 2 })
+  const isPlain = operation === 'ratio' || !first
+  const result = IN_PERCENT.includes(operation)
+    ? `${number}%`
+    : isPlain
+      ? number
+      : amountOf({ ...first.cell, text: number }, language)
+  const shown = inputs.length > 3 ? [...inputs.slice(0, 1), ...inputs.slice(-1)] : inputs
+  const cells = shown.map((input) => describe(input, language))
+  return words.working(
+    words.operation[operation],
+    cells.join(shown === inputs ? ', ' : ' … '),
+    result,
+  )
+}
+
+function amountOf(
+  { text, scale = 1, unit = '' }: { text: string; scale?: number; unit?: string },
+  language: Language,
+): string {
+  const word = /\p{L}$/u.test(text)
+    ? ''
+    : messages[language].figures.scales[Math.round(Math.log10(scale) / 3)]
+  const sign = unit === '%' && !text.includes('%') ? '%' : ''
+  return [text + sign, word, unit === '%' || text.includes(unit) ? '' : unit]
+    .filter(Boolean)
+    .join(' ')
+}

@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest'
+import { checkFigures, figuresIn } from '../../src/report/figures/check.ts'
+import { explain } from '../../src/report/figures/explain.ts'
+import { worstOf } from '../../src/report/figures/outcome.ts'
+import { readOne } from '../documents/reading.ts'
+
+/** The worst outcome of a claim's figures, with its fault or doubt. */
+function outcomeOf(claim, language, evidence) {
+  const figures = checkFigures(claim, language, evidence)
+  const worst = figures.find(({ status }) => status === worstOf(figures))
+  return [worst.status, worst.fault ?? worst.doubt].filter(Boolean).join(' ')
+}
+
+function against(name, source, cases) {
+  describe(name, async () => {
+    const { excerpts } = await readOne(name, source)
+    test.each(cases)('%s “%s” is %s', (language, claim, outcome) => {
+      expect(outcomeOf(claim, language, excerpts)).toBe(outcome)
+    })
+  })
+}
+
+const STATEMENT = `Ferry results
+"(Dollars in millions, except per share amounts)"
+,2031,2030,% change
+Net sales,"$8,412","$7,905",6.4
+Fuel,"1,260","1,310",(3.8)
+Net gain (loss) on disposals,(37),22,
+Purchases of vessels,(950),(880),
+Earnings per share,2.15,1.90,13.2`
+
+against('statement.csv', STATEMENT, [
+  ['en', 'Net sales were $8,412 million in 2031.', 'matched'],
+  ['en', 'In 2031, net sales reached $8.4 billion.', 'matched'],
+  ['en', 'Earnings per share were $2.15 in 2031.', 'matched'],
+  ['en', 'Net sales were $8,412 in 2031.', 'refused scale'],
+  ['en', 'Net sales were $8,412 billion in 2031.', 'refused scale'],
+  ['en', 'Net sales were €8,412 million in 2031.', 'refused unit'],
+  ['en', 'Net sales were $7,905 million in 2031.', 'refused period'],
+  ['en', 'Net sales were $1,260 million in 2031.', 'refused row'],
+  ['en', 'Net sales were $8,500 million in 2031.', 'refused value'],
+  ['en', 'Net gain (loss) on disposals was $37 million in 2031.', 'refused sign'],
+  ['en', 'Net sales fell to $8,412 million in 2031.', 'refused direction'],
+  ['en', 'Fuel rose from $1,310 million in 2030 to $1,260 million in 2031.', 'refused direction'],
+  ['en', 'Net sales were $1,260 million and fuel $8,412 million in 2031.', 'refused row'],
+  ['en', 'Ticket takings were $8,412 million in 2031.', 'open words'],
+  ['id', 'Penjualan bersih mencapai US$8.412 juta pada 2031.', 'open words'],
+  ['en', 'Net sales were $8,412 million.', 'open period'],
+  ['en', 'Purchases of vessels were $950 million in 2031.', 'open sign'],
+  ['en', 'Fuel fell 3.8 percent in 2031.', 'matched'],
+  ['en', 'Fuel rose 3.8% in 2031.', 'refused direction'],
+  ['en', 'Net sales rose by $507 million from 2030 to 2031.', 'matched'],
+  ['en', 'Net sales grew 6.0% from 2030 to 2031.', 'refused arithmetic'],
+  ['en', 'Fuel averaged $1,285 million over 2030 and 2031.', 'open calculation'],
+  ['en', 'Fuel was 15.0% of net sales in 2031.', 'matched'],
+])
+
+against(
+  'kemiskinan.csv',
+  'Provinsi,Persentase penduduk miskin 2030\nMaluku,15.97\nMaluku Utara,6.23',
+  [
+    ['id', 'Persentase penduduk miskin Maluku 15,97% pada 2030.', 'matched'],
+    ['id', 'Persentase penduduk miskin Maluku Utara 15,97% pada 2030.', 'refused row'],
+    ['id', 'Persentase penduduk buta huruf Maluku 15,97% pada 2030.', 'open words'],
+  ],
+)
+
+against('bare.csv', 'Provinsi,2030\nMaluku,15.97\nJambi,7.62', [
+  ['id', 'Maluku mencatat 15,97% pada 2030.', 'open unit'],
+])
+
+against('prose.md', 'Clove exports rose from 9,400 tonnes in 2030 to 12,150 tonnes in 2031.', [
+  ['en', 'Clove exports were 12,150 tonnes in 2031.', 'matched'],
+  [
+    'en',
+    'Clove exports rose 29.3%, from 9,400 tonnes in 2030 to 12,150 tonnes in 2031.',
+    'matched',
+  ],
+  [
+    'en',
+    'Clove exports fell from 12,150 tonnes in 2030 to 9,400 tonnes in 2031.',
+    'refused period',
+  ],
+  ['en', 'Pepper imports were 12,150 tonnes in 2030.', 'refused period'],
+  ['en', 'Clove exports fell to 12,150 tonnes in 2031.', 'refused direction'],
+  ['en', 'Pepper imports were 12,150 tonnes in 2031.', 'open words'],
+])
+
+test.each([
+  [
+    'Net sales were $8,412 in 2031.',
+    '$8,412 has the wrong scale. The source has $8,412 million (row “Net sales”, column “2031”).',
+  ],
+  [
+    'Net sales were $7,905 million in 2031.',
+    '$7,905 million is the figure of another period: $7,905 million (row “Net sales”, column “2030”). ' +
+      'The words point at $8,412 million (row “Net sales”, column “2031”).',
+  ],
+  [
+    'Takings were $8,412 million in 2031.',
+    'Do the words around $8,412 million mean $8,412 million (row “Net sales”, column “2031”)?',
+  ],
+])('“%s” is explained', async (claim, reason) => {
+  const [figure] = checkFigures(claim, 'en', (await readOne('a.csv', STATEMENT)).excerpts)
+  expect(explain(figure, 'en')).toBe(reason)
+})
+
+test('a figure that only the asker gave is open', () => {
+  const evidence = [{ text: 'Did sales reach 5,400 units?', isHearsay: true }]
+  expect(outcomeOf('Sales reached 5,400 units.', 'en', evidence)).toBe('open hearsay')
+})
+
+test.each([
+  ['It filed Form 20-F.', []],
+  ['ten Yard Works nominees', ['ten']],
+  ['FY2031 days inventory', ['2031']],
+])('“%s” has the figures %j', (text, figures) => {
+  expect(figuresIn(text, 'en').map((figure) => figure.text)).toEqual(figures)
+})
