@@ -73,7 +73,7 @@ export async function startCore(
   const registry = createRegistry(featuresOf(plugins))
   const { features, grammar, kindOf } = registry
 
-  const sources = await openSources(config.search, log)
+  const sources = await openSources(config.search, log, setting.isOneOff ?? false)
   closers.add(sources.close)
   let answer: Answerer = async () => ''
   const opener = { role, answer: (question: string) => answer(question) }

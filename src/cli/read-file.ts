@@ -2,12 +2,20 @@ import { readFile } from 'node:fs/promises'
 import { basename, parse } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { type Document, documentOf, UnreadableError } from '../documents/document.ts'
+import type { OcrProgress } from '../documents/ocr/read-scans.ts'
 import { createParser } from '../documents/parser.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 
-/** A file that a command was given, or standard input for `-`. What was left out of it goes to stderr. */
-export async function readDocument(path: string): Promise<Document> {
+function onProgress({ done, total }: OcrProgress): void {
+  if (total > 1) console.error(`riset: ${messages.en.progress.ocr(done, total)}`)
+}
+
+/**
+ * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
+ * Given a page, OCR reads no other.
+ */
+export async function readDocument(path: string, page?: number): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
     throw new UsageError(`${path} cannot be read: ${messageOf(error)}`)
@@ -16,10 +24,10 @@ export async function readDocument(path: string): Promise<Document> {
   const name = isPiped ? piped : basename(path)
   const parser = createParser()
   try {
-    const content = await parser.parse({ bytes, name })
-    const { scannedPages = [] } = content
+    const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
+    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
     if (scannedPages.length > 0)
-      console.error(`riset: scanned pages are not checked: ${scannedPages.join(', ')}`)
+      console.error(`riset: these scanned pages were not read: ${scannedPages.join(', ')}`)
     return documentOf(content, name, parse(name).name)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error

@@ -23,7 +23,7 @@ export interface ReadOptions {
 const MAX_WHOLE_CHARACTERS = 20_000
 
 export async function read(path: string, options: ReadOptions): Promise<void> {
-  const document = await readDocument(path)
+  const document = await readDocument(path, options.page ? Number(options.page) : undefined)
   const { source, pageCount } = document
   const outline = outlineOf(document)
   const text = asText(chosen(document, outline, options))

@@ -16,20 +16,23 @@ export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, '
   library: Library
   web: Outside
   parser: Parser
+  /** Whether searches wait for the library's scans, as those of a one-off command do. */
+  waitsForOcr: boolean
   /** Searches both, outside any run. */
   search(search: OperatorSearch): Promise<SearchResult>
   close(): Promise<void>
 }
 
-export async function openSources(config: SearchConfig, log: Log): Promise<OpenSources> {
+export async function openSources(config: SearchConfig, log: Log, waitsForOcr = true): Promise<OpenSources> {
   const parser = createParser()
   const web = openOutside(config, parser, log)
   const library = await openLibrary(config, parser, log)
-  const connectors = [libraryConnector({ library }), webConnector({ web, parser })]
+  const connectors = [libraryConnector({ library, waitsForOcr }), webConnector({ web, parser })]
   return {
     library,
     web,
     parser,
+    waitsForOcr,
     revisit: web.revisit,
     isOffline: (channelId = '') => config.offlineChannels.includes(channelId),
     search: (search) => searchAll(connectors, { scope: ANYWHERE, ...search }, undefined),

@@ -1,3 +1,4 @@
+import type { StructuredTextItem } from 'unpdf'
 import { oneLine } from '../lib/text.ts'
 import type { Position, Source, Unreadable } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
@@ -39,7 +40,7 @@ interface Body {
   pageCount?: number
   /** A PDF's own outline. */
   bookmarks?: OutlineEntry[]
-  /** The pages that are pictures, in a file whose other pages have text. */
+  /** The pages that are pictures and were not read, in a file whose other pages have text. */
   scannedPages?: number[]
   links?: Link[]
   /** The address that a page gives as its own. It is the page's word, and may be false. */
@@ -120,8 +121,11 @@ export function inBatches(blocks: Block[]): Block[][] {
   return batches
 }
 
+/** What OCR read, by page. A picture with no writing has no items. */
+export type Recognized = Partial<Record<number, StructuredTextItem[]>>
+
 /** What is known of a file from outside it. */
-export interface FileHints {
+export interface FileHints extends Pick<File, 'scans'> {
   charset?: string
   /** Set for a page from the web. */
   url?: string
@@ -132,10 +136,13 @@ export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise
 export class UnreadableError extends Error {
   override readonly name = 'UnreadableError'
   readonly reason: Unreadable
+  /** With `no-text`: the pages in which OCR may find some. */
+  readonly scannedPages: number[] | undefined
 
-  constructor(reason: Unreadable) {
+  constructor(reason: Unreadable, scannedPages?: number[]) {
     super(`The file cannot be read: ${reason}`)
     this.reason = reason
+    this.scannedPages = scannedPages
   }
 }
 
@@ -154,4 +161,6 @@ export interface File {
   contentType?: string
   /** Set for a web page, of which only the article is wanted. Its links start from here. */
   url?: string
+  /** After OCR: the pages that were found to be pictures, and what was read of them. */
+  scans?: { pages: number[]; recognized: Recognized }
 }

@@ -61,8 +61,9 @@ export function asText(blocks: Block[]): string {
 }
 
 export function positionText(position: Position): string {
-  const parts = Object.entries(positionOf(position)).map((part) => part.join(' '))
-  return parts.join(', ')
+  const { isOcr, ...place } = positionOf(position)
+  const parts = Object.entries(place).map((part) => part.join(' '))
+  return [...parts, ...(isOcr ? ['read by OCR'] : [])].join(', ')
 }
 
 function markOf(position: Position): string {

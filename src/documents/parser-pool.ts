@@ -52,8 +52,10 @@ export function createPool(limits: Limits): Pool {
       const started = await workers
       signal?.throwIfAborted()
       if (isClosed) throw new Error('The parser is closed.')
-      const answer = await runWithin(limits.timeMs, started, name, file, signal)
-      if ('cause' in answer) throw new UnreadableError(answer.cause)
+      const { bytes, contentType, url, scans } = file
+      const task: File = { bytes, name: file.name, contentType, url, scans }
+      const answer = await runWithin<Answers[Name]>(limits.timeMs, started, name, task, signal)
+      if ('cause' in answer) throw new UnreadableError(answer.cause, answer.scannedPages)
       return answer
     } finally {
       turns.release()
@@ -75,13 +77,13 @@ export function createPool(limits: Limits): Pool {
   }
 }
 
-async function runWithin<Name extends keyof Answers>(
+export async function runWithin<Answer>(
   timeMs: number,
   workers: Piscina,
-  name: Name,
-  file: File,
+  name: string,
+  task: Pick<File, 'bytes'>,
   signal?: AbortSignal,
-): Promise<Answers[Name] | Refusal> {
+): Promise<Answer | Refusal> {
   const stop = new AbortController()
   const abort = (): void => stop.abort()
   const ceiling = process.memoryUsage.rss() + MAX_PROCESS_GROWTH_BYTES
@@ -90,9 +92,9 @@ async function runWithin<Name extends keyof Answers>(
   signal?.addEventListener('abort', abort)
   try {
     // The caller keeps its bytes. Handing over a copy costs half of what cloning them does.
-    const bytes = new Uint8Array(file.bytes)
-    const task: File = { bytes, name: file.name, contentType: file.contentType, url: file.url }
-    return await workers.run(task, { name, signal: stop.signal, transferList: [bytes.buffer] })
+    const bytes = new Uint8Array(task.bytes)
+    const options = { name, signal: stop.signal, transferList: [bytes.buffer] }
+    return await workers.run({ ...task, bytes }, options)
   } catch (error) {
     const isOutOfMemory = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
     if (stop.signal.aborted || isOutOfMemory) return { cause: 'too-complex' }

@@ -12,6 +12,7 @@ export interface Reply {
 
 export interface Refusal {
   cause: Unreadable
+  scannedPages?: number[]
 }
 
 export default async function reply(file: File): Promise<unknown> {
@@ -37,6 +38,6 @@ export async function snapshot(file: File): Promise<Snapshot | Refusal> {
 
 /** An error loses its class on the way to the main thread. */
 function refusalOf(error: unknown): Refusal {
-  if (error instanceof UnreadableError) return { cause: error.reason }
+  if (error instanceof UnreadableError) return { cause: error.reason, scannedPages: error.scannedPages }
   throw error
 }

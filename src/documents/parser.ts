@@ -1,11 +1,13 @@
 import { type Content, type File, UnreadableError } from './document.ts'
+import { createOcr } from './ocr/ocr.ts'
+import { type OcrOptions, readWithOcr } from './ocr/read-scans.ts'
 import { createPool, type Limits } from './parser-pool.ts'
 import { formatOf } from './readers/registry.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 3
+export const READERS_VERSION = 4
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 
@@ -19,6 +21,8 @@ const SAMPLE_PAGE: File = {
 export interface Parser {
   /** Throws `UnreadableError`, or the signal's reason. What it returns has some text. */
   parse(file: File, signal?: AbortSignal): Promise<Content>
+  /** As `parse`, and reads scanned pages and images too, which takes seconds for each. */
+  parseWithOcr(file: File, options?: OcrOptions): Promise<Content>
   /** A feed, a page or a document, for comparing with its next version. It throws as `parse` does. */
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
   /** Starts its threads and has them load the reader of pages, which takes half a second. */
@@ -33,15 +37,20 @@ export function isSupported(name: string): boolean {
 
 export function createParser(limits: Partial<Limits> = {}): Parser {
   const pool = createPool({ ...LIMITS, ...limits })
+  const { readPage, close: closeOcr } = createOcr({ ...LIMITS, ...limits })
+  async function parse(file: File, signal?: AbortSignal): Promise<Content> {
+    signal?.throwIfAborted()
+    if (!formatOf(file.name, file.contentType)) throw new UnreadableError('unsupported')
+    if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
+    return pool.read(file, signal)
+  }
   return {
-    async parse(file, signal) {
-      signal?.throwIfAborted()
-      if (!formatOf(file.name, file.contentType)) throw new UnreadableError('unsupported')
-      if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
-      return pool.read(file, signal)
-    },
+    parse,
+    parseWithOcr: (file, options) => readWithOcr(file, { parse, readPage }, options),
     snapshot: pool.snapshot,
     warmUp: () => pool.warmUp(SAMPLE_PAGE),
-    close: pool.close,
+    async close() {
+      await Promise.all([pool.close(), closeOcr()])
+    },
   }
 }

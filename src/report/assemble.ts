@@ -83,6 +83,7 @@ export function numberSources(earlier: NumberedSource[]): {
     const n = numbers.get(identityOf(source)) ?? Math.max(0, ...numbers.values()) + 1
     numbers.set(identityOf(source), n)
     if (!sources.some((listed) => listed.n === n)) sources.push({ n, ...source })
+    for (const listed of sources) if (listed.n === n && passage.isOcr) listed.hasOcr = true
     sources.sort((a, b) => a.n - b.n)
     return { source: n, passage: id, quote: text, readAt, ...positionOf(passage) }
   }

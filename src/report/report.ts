@@ -41,6 +41,8 @@ export interface Line {
 
 export interface NumberedSource extends Source {
   n: number
+  /** Set if some of what is cited from it was read by OCR. */
+  hasOcr?: true
 }
 
 export interface Removed {

@@ -33,10 +33,13 @@ export interface Position {
   page?: number
   slide?: number
   sheet?: string
+  /** Set if it stands in a picture. OCR read it from there, and may have misread its figures. */
+  isOcr?: true
 }
 
-export function positionOf({ page, slide, sheet }: Position): Position {
-  return { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+export function positionOf({ page, slide, sheet, isOcr }: Position): Position {
+  const place = { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+  return { ...place, ...(isOcr && { isOcr }) }
 }
 
 export function isSamePosition(one: Position, other: Position): boolean {
@@ -103,6 +106,8 @@ export type Unreadable =
   | 'too-complex'
   /** Some of its pages are pictures. The rest was read. */
   | 'partly-scanned'
+  /** It is a scan or an image, or has such pages, and OCR has yet to read them. */
+  | 'ocr-pending'
   /** Its address is private, or is not among those that the operator allows. */
   | 'refused-address'
   /** The request or the channel rules its site out. */
@@ -123,7 +128,7 @@ export type Unreadable =
 export interface SkippedFile {
   location: string
   cause: Unreadable
-  /** For `partly-scanned`. */
+  /** For `partly-scanned`, and for `ocr-pending` if the other pages were read. */
   pages?: number[]
 }
 

@@ -19,6 +19,8 @@ export interface AttachmentsWanted {
   /** The turns whose own links and files are meant, if they have any, as by "summarise this file". */
   focus: string[]
   signal: AbortSignal
+  /** Told how many of a file's scanned pages have been read. */
+  onOcr?(progress: { done: number; total: number }): void
 }
 
 /** A run needs a thread's attachments whole as well as searched: to outline them, or to check one. */

@@ -1,6 +1,7 @@
 import type { Db } from '../db/schema.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { isForRiset } from '../db/tables/turns.ts'
+import { messages } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { persistently } from '../lib/waiting.ts'
 import { scopeOfNotes } from '../report/banned-sites.ts'
@@ -8,7 +9,7 @@ import { asksForGist, pointsAtAttachment } from '../report/given.ts'
 import { phrasesIn } from '../report/phrases.ts'
 import { type Bar, isPrivateText, type Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
-import type { Attachments, LoadedAttachments } from './attachments.ts'
+import type { Attachments, AttachmentsWanted, LoadedAttachments } from './attachments.ts'
 import { outlinesOf } from './brief.ts'
 import { isPrivate, type Sources } from './connector.ts'
 import { createFind } from './find.ts'
@@ -136,7 +137,7 @@ async function barsOn(
 /** Reads the thread's links and files, and keeps a draft that is being checked apart from them. */
 async function openAttachments(
   { attachments, kindOf }: SourceDependencies,
-  { thread, stored: { request }, signal, runInbox }: Attempt,
+  { thread, stored: { request }, signal, runInbox, onProgress }: Attempt,
   { limits, turns, write }: Parts,
   { channelScope, history }: Pick<Run, 'history'> & { channelScope: Scope },
 ): Promise<
@@ -147,7 +148,12 @@ async function openAttachments(
     (one) => one.meaning === 'only-given' && one.namesFile,
   )
   const focus = isSummary || isOnFile ? turns.filter(isForRiset).map(({ id }) => id) : []
-  const readAll = attachments.open({ write, signal, channelScope, focus, threadId: thread.id })
+  const onOcr: AttachmentsWanted['onOcr'] = ({ done, total }) => {
+    const label = messages[request.language].progress.ocr(done, total)
+    onProgress([{ label, state: done < total ? 'running' : 'done' }])
+  }
+  const wanted = { write, signal, channelScope, focus, onOcr, threadId: thread.id }
+  const readAll = attachments.open(wanted)
   const unlessStopped = (error: unknown): LoadedAttachments => {
     if (runInbox.stop.aborted) return NO_ATTACHMENTS
     throw error

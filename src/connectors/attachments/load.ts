@@ -115,18 +115,29 @@ async function load(
 }
 
 async function read(
-  { sources, download, channelScope, signal }: Parts,
+  { sources, download, channelScope, signal, onOcr }: Parts,
   { url, file, location }: Attachment & { location: string },
 ): Promise<Document> {
-  if (!file) return sources.web.read(url, channelScope, signal)
+  if (!file) return sources.web.readWithOcr(url, channelScope, { signal, onProgress: onOcr })
   const { name, size } = file
   if (!download || !isSupported(name)) throw new UnreadableError('unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
   const parsing = downloads.acquire().then(async () => {
+    let hasTurn = true
+    const release = (): void => {
+      if (hasTurn) downloads.release()
+      hasTurn = false
+    }
+    // OCR takes minutes, for which other downloads must not wait.
+    const onProgress: typeof onOcr = (progress) => {
+      release()
+      onOcr?.(progress)
+    }
     try {
-      return await sources.parser.parse({ bytes: await download(file, signal), name }, signal)
+      const bytes = await download(file, signal)
+      return await sources.parser.parseWithOcr({ bytes, name }, { signal, onProgress })
     } finally {
-      downloads.release()
+      release()
     }
   })
   return documentOf(await untilAborted(parsing, signal), location, name)

@@ -4,10 +4,13 @@ import { type Block, type Content, inBatches } from '../../documents/document.ts
 import { giveWay } from '../../lib/give-way.ts'
 import type { Unreadable } from '../../report/source.ts'
 
-const compress = promisify(gzip)
-const decompress = promisify(gunzip)
+export const compress = promisify(gzip)
+export const decompress = promisify(gunzip)
 
-export type Parsed = { content: Content } | { cause: Unreadable }
+export type Parsed = ({ content: Content } | { cause: Unreadable }) & {
+  /** Set while it has scans that OCR has not been through. */
+  awaitsOcr?: true
+}
 
 export interface CacheEntry {
   /** Tells this version of the file, and of the readers, from any other. */
@@ -19,7 +22,7 @@ export interface CacheEntry {
 /** Lines of JSON, so that a large document takes many short steps. Gzip's checksum shows damage. */
 export async function encode(entry: CacheEntry): Promise<Buffer> {
   const content = 'content' in entry.parsed ? entry.parsed.content : undefined
-  const head = content ? { ...entry, parsed: { content: { ...content, blocks: [] } } } : entry
+  const head = content ? { ...entry, parsed: { ...entry.parsed, content: { ...content, blocks: [] } } } : entry
   const lines: Buffer[] = []
   for (const value of [head, ...inBatches(content?.blocks ?? [])]) {
     lines.push(Buffer.from(`${JSON.stringify(value)}\n`))

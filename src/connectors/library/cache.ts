@@ -1,13 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { z } from 'zod'
+import type { Recognized } from '../../documents/document.ts'
 import { codeOf, messageOf } from '../../lib/errors.ts'
 import type { Log } from '../../lib/log.ts'
 import type { Layout } from './absences.ts'
-import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
+import { type CacheEntry, compress, decode, decompress, encode, type Parsed } from './cache-format.ts'
 
 const DRAFT = '.draft'
+const RECOGNIZED = '.ocr'
 const LAYOUT = 'layout.json'
 const StoredLayout = z.record(
   z.string(),
@@ -22,6 +24,9 @@ const ABANDONED_AFTER_MS = 3_600_000
 export interface Cache {
   get(path: string, stamp: string): Promise<Parsed | undefined>
   set(path: string, entry: CacheEntry): Promise<void>
+  /** What OCR has read of a file, kept by the page, so that a restart loses at most one. */
+  getRecognized(path: string, stamp: string): Promise<Recognized>
+  setRecognized(path: string, stamp: string, recognized: Recognized): Promise<void>
   keepOnly(paths: Iterable<string>): Promise<void>
   /** Stored, so that a subfolder that was not mounted at start is noticed too. */
   getLayout(): Promise<Layout>
@@ -57,6 +62,16 @@ function cacheIn(directory: string, complain: Complain): Cache {
       encode(entry)
         .then((bytes) => write(directory, nameOf(path), bytes))
         .catch(complain),
+    async getRecognized(path, stamp) {
+      const byStamp: Record<string, Recognized> | undefined = await readFile(join(directory, nameOf(path) + RECOGNIZED))
+        .then(async (bytes) => JSON.parse(String(await decompress(bytes))))
+        .catch(complain)
+      return byStamp?.[stamp] ?? {}
+    },
+    setRecognized: (path, stamp, recognized) =>
+      compress(JSON.stringify({ [stamp]: recognized }))
+        .then((bytes) => write(directory, nameOf(path) + RECOGNIZED, bytes))
+        .catch(complain),
     async getLayout() {
       const layout = await readFile(join(directory, LAYOUT), 'utf8')
         .then((text) => StoredLayout.parse(JSON.parse(text)))
@@ -84,7 +99,7 @@ async function write(directory: string, name: string, content: Buffer | string):
 async function prune(directory: string, kept: Set<string>): Promise<void> {
   for (const name of await readdir(directory)) {
     const path = join(directory, name)
-    if (kept.has(name) || (name.endsWith(DRAFT) && !(await isAbandoned(path)))) continue
+    if (kept.has(basename(name, RECOGNIZED)) || (name.endsWith(DRAFT) && !(await isAbandoned(path)))) continue
     await rm(path, { force: true })
   }
   // Its time of change is how `removeUnusedCaches` knows that a library still has this folder.

@@ -3,8 +3,14 @@ import { MAX_FILES_NAMED } from '../../report/source.ts'
 import type { Connector } from '../../research/connector.ts'
 import type { Library } from './library.ts'
 
+interface Parts {
+  library: Library
+  /** Otherwise a search names the files that OCR has yet to read. */
+  waitsForOcr?: boolean
+}
+
 /** The operator's folders. */
-export function libraryConnector({ library }: { library: Library }): Connector<unknown> {
+export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unknown> {
   return {
     id: 'library',
     isBuiltIn: true,
@@ -12,7 +18,7 @@ export function libraryConnector({ library }: { library: Library }): Connector<u
     allows: (channelId) => library.viewFor(channelId) !== undefined,
     async search({ scope, channelId, signal }) {
       if (scope.sites.length > 0) return {}
-      await showLifeDuring(library.ready(signal))
+      await showLifeDuring(waitsForOcr ? library.scansRead(signal) : library.ready(signal))
       const view = library.viewFor(channelId)
       if (!view) return {}
       const { indexes, place, skipped } = view

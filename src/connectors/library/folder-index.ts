@@ -17,10 +17,12 @@ import type { LibraryFile } from './files.ts'
 import type { Folder } from './folders.ts'
 import { type FileResult, readLibraryFile } from './read-file.ts'
 
-interface Entry extends LibraryFile {
+export interface Entry extends LibraryFile {
   indexed: IndexedDocument | undefined
   skipped: SkippedFile | undefined
   isTransient: boolean
+  /** False if the file changed since the start, which its size and time need not show. */
+  trustsCache: boolean
 }
 
 /** What the library holds of one folder. */
@@ -74,18 +76,31 @@ export async function takeIn(
   file: LibraryFile,
   intake: Intake,
 ): Promise<void> {
-  const { cache, entries, index } = folderIndex
-  const { parser, log, signal } = intake
+  const { cache, entries } = folderIndex
+  const { parser, signal } = intake
   const known = entries.get(file.location)
   const trustsCache = !known || known.isTransient
   const result = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
+  return keep(folderIndex, { ...file, trustsCache }, result, intake)
+}
+
+/** Puts what was read of a file in place of what was known of it. */
+export async function keep(
+  folderIndex: FolderIndex,
+  file: LibraryFile & Pick<Entry, 'trustsCache'>,
+  result: FileResult | undefined,
+  { log, signal }: Intake,
+): Promise<void> {
   if (!result) return forget(folderIndex, file.location)
+  const { entries, index } = folderIndex
+  const known = entries.get(file.location)
   const replaced = known?.indexed
   const document = documentIn(result, file)
   const indexed = document && (await addDocument(index, document, { replaced, signal }))
   if (replaced && !indexed) await removeDocument(index, replaced)
   const skipped = skippedOf(result, file.location)
-  if (skipped && !isDeepStrictEqual(skipped, known?.skipped)) log.warn(warningOf(skipped))
+  const isNews = skipped?.cause !== 'ocr-pending' && !isDeepStrictEqual(skipped, known?.skipped)
+  if (skipped && isNews) log.warn(warningOf(skipped))
   entries.set(file.location, { ...file, indexed, skipped, isTransient: 'isTransient' in result })
 }
 
@@ -100,8 +115,9 @@ function documentIn(result: FileResult, { path, location }: LibraryFile): Docume
 }
 
 function skippedOf(result: FileResult, location: string): SkippedFile | undefined {
+  const pages = 'content' in result ? result.content.scannedPages : undefined
+  if ('awaitsOcr' in result) return { location, cause: 'ocr-pending', ...(pages && { pages }) }
   if ('cause' in result) return { location, cause: result.cause }
-  const pages = result.content.scannedPages
   return pages?.length ? { location, cause: 'partly-scanned', pages } : undefined
 }
 

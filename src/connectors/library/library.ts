@@ -1,3 +1,4 @@
+import { Sema } from 'async-sema'
 import type { SearchConfig } from '../../config/config.ts'
 import type { Parser } from '../../documents/parser.ts'
 import type { PassageIndex } from '../../documents/passage-index.ts'
@@ -10,6 +11,7 @@ import { limitsOnLocation } from './citations.ts'
 import { createFolderIndex, type FolderIndex, skippedIn } from './folder-index.ts'
 import { type Folder, isOpenTo, openFolders } from './folders.ts'
 import { makePass, type PassResult } from './pass.ts'
+import { createScans } from './scans.ts'
 import { schedulePasses } from './schedule.ts'
 import { TIMING, type Timing } from './timing.ts'
 import { createWatchers } from './watchers.ts'
@@ -26,6 +28,8 @@ export interface LibraryView {
 export interface Library {
   /** Resolves when the first pass has ended. Rejects only with the signal's reason. */
   ready(signal: AbortSignal): Promise<void>
+  /** As `ready`, and waits until OCR has read the scans too. */
+  scansRead(signal: AbortSignal): Promise<void>
   /** Undefined if the channel may search no folder. With no channel, it is the whole library. */
   viewFor(channelId?: string): LibraryView | undefined
   /** Whether a channel may see a stored citation's file. True if it is in no limited folder. */
@@ -49,15 +53,26 @@ export async function openLibrary(
   const closing = new AbortController()
   const { signal } = closing
   const watchers = createWatchers(() => passes.onChange(), log)
-  const pass = (): Promise<PassResult> =>
-    makePass(folderIndexes, { cacheFolder, watchers, timing, parser, log, signal }).catch((err) => {
+  const intake = { parser, log, signal }
+  const lock = new Sema(1)
+  const scans = createScans(folderIndexes, { ...intake, lock, progressMs: timing.progressMs })
+  async function pass(): Promise<PassResult> {
+    await lock.acquire()
+    try {
+      return await makePass(folderIndexes, { ...intake, cacheFolder, watchers, timing })
+    } catch (err) {
       if (!signal.aborted) log.warn({ err }, 'The library could not be brought up to date')
       return { listingMs: 0, hasUnsettled: false }
-    })
+    } finally {
+      lock.release()
+      scans.start()
+    }
+  }
   const passes = schedulePasses(pass, timing, signal)
 
   return {
     ready: (waiting) => untilAborted(passes.first, waiting),
+    scansRead: (waiting) => untilAborted(passes.first.then(scans.ended), waiting),
     viewFor: (channelId) =>
       viewOf(folderIndexes.filter(({ folder }) => isOpenTo(folder, channelId))),
     allows: (location, channelId) =>
@@ -67,6 +82,7 @@ export async function openLibrary(
     async close() {
       closing.abort()
       await passes.ended()
+      await scans.ended()
       watchers.close()
     },
   }

@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs'
 import { access, constants, lstat, readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { UnreadableError } from '../../documents/document.ts'
+import { type Content, type File, UnreadableError } from '../../documents/document.ts'
+import type { OcrProgress } from '../../documents/ocr/read-scans.ts'
 import {
   isSupported,
   MAX_FILE_BYTES,
@@ -24,6 +25,8 @@ export interface Means {
   cache: Cache
   /** False for a file that is known to have changed, whatever its size and time say. */
   trustsCache: boolean
+  /** With this, scans are read too. */
+  onOcr?(progress: OcrProgress): void
   signal: AbortSignal
 }
 
@@ -45,23 +48,40 @@ async function readThroughCache(path: string, stamp: string, means: Means): Prom
   // The cache must not hand out what Riset may no longer read.
   await access(path, constants.R_OK)
   const cached = means.trustsCache ? await means.cache.get(path, stamp) : undefined
-  if (cached) return cached
-  const parsed = await parse(path, means)
-  const isWorthRetrying = 'cause' in parsed && parsed.cause === 'too-complex'
+  if (cached && !(cached.awaitsOcr && means.onOcr)) return cached
+  const parsed = await parse(path, stamp, means)
+  // So can a page of OCR. The pages that it did read are kept apart, and are not read again.
+  const isWorthRetrying =
+    'cause' in parsed ? parsed.cause === 'too-complex' : means.onOcr && parsed.content.scannedPages
   const expiry = isWorthRetrying ? { expiresAt: Date.now() + RETRY_TOO_COMPLEX_AFTER_MS } : {}
   const isUnchanged = stampOf(await stat(path)) === stamp
   if (isUnchanged) await means.cache.set(path, { stamp, parsed, ...expiry })
   return parsed
 }
 
-async function parse(path: string, { parser, signal }: Means): Promise<Parsed> {
-  const bytes = await readFile(path, { signal })
+async function parse(path: string, stamp: string, means: Means): Promise<Parsed> {
+  const { parser, signal, onOcr } = means
+  const file = { bytes: await readFile(path, { signal }), name: basename(path) }
   try {
-    return { content: await parser.parse({ bytes, name: basename(path) }, signal) }
+    if (onOcr) return { content: await parseWithOcr(file, path, stamp, means) }
+    const content = await parser.parse(file, signal)
+    return { content, ...(content.scannedPages && { awaitsOcr: true }) }
   } catch (error) {
     if (signal.aborted || !(error instanceof UnreadableError)) throw error
-    return { cause: error.reason }
+    return { cause: error.reason, ...(error.scannedPages && { awaitsOcr: true }) }
   }
+}
+
+async function parseWithOcr(file: File, path: string, stamp: string, means: Means): Promise<Content> {
+  const { parser, cache, trustsCache, signal, onOcr } = means
+  return parser.parseWithOcr(file, {
+    signal,
+    recognized: trustsCache ? await cache.getRecognized(path, stamp) : {},
+    async onProgress(progress) {
+      await cache.setRecognized(path, stamp, progress.recognized)
+      onOcr?.(progress)
+    },
+  })
 }
 
 async function failureOf(path: string, error: unknown): Promise<FileResult | undefined> {

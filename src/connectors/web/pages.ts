@@ -6,6 +6,7 @@ import {
   type Content,
   type Document,
   documentOf,
+  type File,
   UnreadableError,
 } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
@@ -32,6 +33,8 @@ export interface Page {
 export interface Pages {
   /** Throws `UnreadableError`, or the signal's reason. */
   read(address: string, scope: Scope, signal: AbortSignal): Promise<Page>
+  /** What an address gives, neither parsed nor cached. It throws as `read` does. */
+  download(address: string, scope: Scope, signal: AbortSignal): Promise<{ url: URL; file: File }>
   /** For a watch: undefined if the site says that nothing has changed. It throws as `read` does. */
   revisit(address: string, revisiting: Revisiting): Promise<Revisit | undefined>
   close(): Promise<void>
@@ -62,6 +65,14 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
     read: (address, scope, signal) =>
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
         followRedirects(new URL(address), (url) => step(url, scope, timely)),
+      ),
+    download: (address, scope, signal) =>
+      inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
+        followRedirects(new URL(address), async (target) => {
+          const url = admit(target, scope)
+          const reply = await getOnce(url, { signal: timely })
+          return redirectOf(reply, url) ?? { url, file: fileOf(reply, url) }
+        }),
       ),
     revisit: (address, { signal, ...rest }) =>
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>

@@ -1,5 +1,6 @@
 import type { Amount, SearchConfig } from '../../config/config.ts'
-import type { Document } from '../../documents/document.ts'
+import { type Document, UnreadableError } from '../../documents/document.ts'
+import type { OcrOptions } from '../../documents/ocr/read-scans.ts'
 import type { Parser } from '../../documents/parser.ts'
 import type { Log } from '../../lib/log.ts'
 import { reaches, type Scope } from '../../report/scope.ts'
@@ -28,6 +29,8 @@ export interface Outside extends Pick<Pages, 'revisit'> {
   ): Promise<{ taken: Taken | undefined; places: Place[] }>
   /** One page or file. Throws `UnreadableError`, or the signal's reason. */
   read(url: string, scope: Scope, signal: AbortSignal): Promise<Document>
+  /** As `read`, and reads scans too. It is for a link that a person gave. */
+  readWithOcr(url: string, scope: Scope, options: OcrOptions & { signal: AbortSignal }): Promise<Document>
   close(): Promise<void>
 }
 
@@ -54,6 +57,15 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       return { taken: undefined, places }
     },
     read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
+    async readWithOcr(address, scope, options) {
+      const typed = await pages.read(address, scope, options.signal).catch((error: unknown) => {
+        if (!(error instanceof UnreadableError && error.scannedPages)) throw error
+      })
+      if (typed && !typed.content.scannedPages) return documentOfPage(typed)
+      // The cache of pages keeps no bytes.
+      const { url, file } = await pages.download(address, scope, options.signal)
+      return documentOfPage({ url, content: await parser.parseWithOcr(file, options) })
+    },
     revisit: pages.revisit,
     close: pages.close,
   }

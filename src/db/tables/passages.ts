@@ -13,6 +13,7 @@ export interface PassagesTable {
   page: number | null
   slide: number | null
   sheet: string | null
+  isOcr: Generated<boolean>
   text: string
   readAt: Generated<Date>
 }
@@ -32,13 +33,14 @@ export async function appendPassages(
   alreadyStored: number,
   excerpts: Excerpt[],
 ): Promise<Passage[]> {
-  const rows = excerpts.map(({ source, page, slide, sheet, text }, index) => ({
+  const rows = excerpts.map(({ source, page, slide, sheet, isOcr, text }, index) => ({
     threadId,
     number: alreadyStored + index + 1,
     source: JSON.stringify(source),
     page,
     slide,
     sheet,
+    isOcr: isOcr ?? false,
     text,
   }))
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
@@ -57,7 +59,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, slide, sheet, text, readAt }) => ({
+  return rows.map(({ number, source, page, slide, sheet, isOcr, text, readAt }) => ({
     readAt: readAt.toISOString(),
     id: idOf(number),
     source,
@@ -65,5 +67,6 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     page: page ?? undefined,
     slide: slide ?? undefined,
     sheet: sheet ?? undefined,
+    ...(isOcr && { isOcr }),
   }))
 }

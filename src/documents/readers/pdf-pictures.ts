@@ -1,6 +1,8 @@
 import { type getDocumentProxy, getResolvedPDFJS } from 'unpdf'
 import { z } from 'zod'
-import type { Line } from './pdf-lines.ts'
+import type { Block, File } from '../document.ts'
+import { type Line, linesOf } from './pdf-lines.ts'
+import { withoutMargins } from './pdf-margins.ts'
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 
@@ -10,7 +12,11 @@ const MAX_SEARCH_MS = 10_000
 const MAX_PATHS_WHEN_BLANK = 50
 /** As many as a scanner's stamp has. */
 const MAX_WORDS_ON_A_SCAN = 12
-/** A logo beside a few words is smaller. */
+/** A header or a footer may be typed onto a scan, within this share of the page's height. */
+const MARGIN = 0.13
+const MAX_WORDS_WITH_MARGINS = 100
+const MAX_SHARE_OF_A_LOGO = 0.08
+/** An illustration beside a few words is smaller. */
 const MIN_SHARE_OF_A_SCAN = 0.5
 
 const Matrix = z.array(z.number()).catch([])
@@ -34,22 +40,58 @@ interface Drawing {
   shares: number[]
 }
 
+interface Pages {
+  pages: Line[][]
+  /** The pictures that are still unread. */
+  scannedPages: number[]
+  /** Says of a block that OCR read it, if it did. */
+  marked(block: Block): Block
+}
+
+/** Finds the pages that are pictures, and gives them the text that OCR has read, if it has run. */
+export async function withScans(typed: Line[][], pdf: Pdf, scans?: File['scans']): Promise<Pages> {
+  const { pages: pictures = await scansAmong(typed, pdf), recognized = {} } = scans ?? {}
+  const scannedPages = pictures.filter((page) => !recognized[page])
+  const read = withoutMargins(typed.map((_, index) => linesOf(recognized[index + 1] ?? [])))
+  // OCR reads a page's typed words too. If it finds no others, as on a photo, the typed ones are exact.
+  const isOcr = typed.map((lines, index) => wordsIn(read[index] ?? []) > wordsIn(lines))
+  const pages = typed.map((lines, index) => {
+    if (isOcr[index]) return read[index] ?? []
+    const isStamp = wordsIn(lines) <= MAX_WORDS_ON_A_SCAN && scannedPages.includes(index + 1)
+    return isStamp ? [] : lines
+  })
+  const marked = (block: Block): Block =>
+    isOcr[(block.page ?? 0) - 1] ? { ...block, isOcr: true } : block
+  return { pages, scannedPages, marked }
+}
+
 /** The numbers of the pages that are pictures. One with no text counts if time runs out. */
-export async function scansAmong(pages: Line[][], pdf: Pdf): Promise<number[]> {
+async function scansAmong(pages: Line[][], pdf: Pdf): Promise<number[]> {
+  if (pages.every((lines) => lines.length === 0)) return pages.map((_, index) => index + 1)
   const deadline = performance.now() + MAX_SEARCH_MS
   const scans: number[] = []
   for (const [index, lines] of pages.entries()) {
-    const words = lines.flatMap(({ text }) => text.split(' ')).length
-    if (words > MAX_WORDS_ON_A_SCAN) continue
+    const words = wordsIn(lines)
+    if (words > MAX_WORDS_WITH_MARGINS) continue
+    const [, bottom = 0, , top = 0] = (await pdf.getPage(index + 1)).view
+    const margin = MARGIN * (top - bottom)
+    const body = lines.filter(({ y }) => y > bottom + margin && y < top - margin)
+    if (wordsIn(body) > MAX_WORDS_ON_A_SCAN) continue
     const isLate = performance.now() > deadline
-    if (isLate ? words === 0 : isScan(await drawingOf(index + 1, pdf), words)) scans.push(index + 1)
+    if (isLate ? body.length === 0 : isScan(await drawingOf(index + 1, pdf), words))
+      scans.push(index + 1)
   }
   return scans
 }
 
+function wordsIn(lines: Line[]): number {
+  return lines.reduce((sum, { text }) => sum + text.split(' ').length, 0)
+}
+
 function isScan({ paths, shares }: Drawing, words: number): boolean {
-  if (words === 0) return paths > MAX_PATHS_WHEN_BLANK || shares.length > 0
-  return shares.reduce((sum, share) => sum + share, 0) >= MIN_SHARE_OF_A_SCAN
+  const covered = shares.reduce((sum, share) => sum + share, 0)
+  if (words === 0) return paths > MAX_PATHS_WHEN_BLANK || covered > MAX_SHARE_OF_A_LOGO
+  return covered >= MIN_SHARE_OF_A_SCAN
 }
 
 async function drawingOf(number: number, pdf: Pdf): Promise<Drawing> {

@@ -1,18 +1,18 @@
 import { extractTextItems, getDocumentProxy, getMeta } from 'unpdf'
 import { z } from 'zod'
 import { dateOf } from '../dates.ts'
-import { type Content, tidy, UnreadableError } from '../document.ts'
+import { type Content, type FileHints, tidy, UnreadableError } from '../document.ts'
 import { pdfBlocks } from './pdf-blocks.ts'
 import { linesOf } from './pdf-lines.ts'
 import { withoutMargins } from './pdf-margins.ts'
-import { scansAmong } from './pdf-pictures.ts'
+import { withScans } from './pdf-pictures.ts'
 
 const field = z.string().transform(tidy).catch('')
 const Details = z.object({ Title: field, Author: field, CreationDate: field })
 const PRINT_JOB =
   /^(?:Microsoft \w+ - |untitled$|PowerPoint Presentation$)|\.(?:docx?|pdf|pptx?|xlsx?|odt|rtf|indd|dvi)$/i
 
-export async function readPdf(bytes: Uint8Array): Promise<Content> {
+export async function readPdf(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
   // PDF.js refuses a Buffer, and unless silenced prints its warnings on standard output.
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(
     (error: Error) => {
@@ -21,12 +21,9 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   )
   try {
     const { items } = await extractTextItems(pdf)
-    const pages = withoutMargins(items.map(linesOf))
-    const hasText = pages.some((lines) => lines.length > 0)
-    const scannedPages = hasText ? await scansAmong(pages, pdf) : []
-    const blocks = pdfBlocks(
-      pages.map((lines, index) => (scannedPages.includes(index + 1) ? [] : lines)),
-    )
+    const typed = withoutMargins(items.map(linesOf))
+    const { pages, scannedPages, marked } = await withScans(typed, pdf, hints?.scans)
+    const blocks = pdfBlocks(pages).map(marked)
     const body = {
       blocks,
       pageCount: pdf.numPages,

@@ -9,12 +9,13 @@ import { checkSize } from './size.ts'
 const MAX_DETAIL_CHARACTERS = 300
 
 /** Reads a file in this thread, under no limit of time or memory. */
-export async function readContent({ bytes, name, contentType, url }: File): Promise<Content> {
+export async function readContent(file: File): Promise<Content> {
+  const { bytes, name, contentType, url, scans } = file
   const read = await formatOf(name, contentType)?.load()
   if (!read) throw new UnreadableError('unsupported')
   if (bytes.length === 0) throw new UnreadableError('no-text')
   return orUnreadable(async () =>
-    checked(await read(bytes, { charset: charsetOf(contentType), url })),
+    checked(await read(bytes, { charset: charsetOf(contentType), url, scans })),
   )
 }
 
@@ -31,7 +32,8 @@ export async function orUnreadable<Result>(read: () => Promise<Result>): Promise
 
 function checked({ title, publisher, ...content }: Content): Content {
   const blocks = withCaptions(content.blocks)
-  if (blocks.every(({ kind }) => kind === 'heading')) throw new UnreadableError('no-text')
+  if (blocks.every(({ kind }) => kind === 'heading'))
+    throw new UnreadableError('no-text', content.scannedPages)
   checkSize(charactersIn(blocks), blocks.length)
   settleNotation(blocks)
   return {

@@ -52,6 +52,11 @@ const FORMATS: Format[] = [
     types: [`${OFFICE}.spreadsheetml.sheet`],
     load: async () => (await import('./xlsx.ts')).readWorkbook,
   },
+  {
+    extensions: ['.png', '.jpg', '.jpeg', '.webp', '.gif', '.bmp', '.tif', '.tiff'],
+    types: ['image/png', 'image/jpeg', 'image/webp', 'image/gif', 'image/bmp', 'image/tiff'],
+    load: async () => (await import('./image.ts')).readImage,
+  },
 ]
 
 /** The type tells the format, unless it is one that servers give to anything. */

@@ -26,6 +26,7 @@ const COLUMNS = [
   'working',
   'section',
   'bound',
+  'ocr',
 ] as const
 
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>
@@ -92,7 +93,8 @@ function datumRow({ citations: [first], ...measurement }: Datum, report: Report)
   return { kind: 'data', ...measurement, ...(first && targetOf(first, report)) }
 }
 
-function targetOf({ source, page, slide, sheet, quote }: Citation, { sources }: Report): Row {
+function targetOf(citation: Citation, { sources }: Report): Row {
+  const { source, page, slide, sheet, quote, isOcr } = citation
   const { title, location, date } = sources.find(({ n }) => n === source) ?? {}
-  return { source, title, location, date, page, slide, sheet, quote }
+  return { source, title, location, date, page, slide, sheet, quote, ocr: isOcr && 'yes' }
 }

@@ -60,6 +60,7 @@ export const conversation = {
     place: (n: number) => `joined the line at place ${n}`,
     planning: 'Planning',
     slice: (n: number) => `Slice ${n}`,
+    ocr: (done: number, total: number) => `Reading scanned pages: ${done} of ${total}`,
     sourcesRead: (n: number) => `${count(n, 'source')} read`,
     writing: 'Writing',
     checking: 'Checking',

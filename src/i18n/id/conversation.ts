@@ -61,6 +61,7 @@ export const conversation: typeof english = {
     place: (n) => `masuk antrean di urutan ${n}`,
     planning: 'Menyusun rencana',
     slice: (n) => `Bagian ${n}`,
+    ocr: (done, total) => `Membaca halaman hasil pindai: ${done} dari ${total}`,
     sourcesRead: (n) => `${n} sumber dibaca`,
     writing: 'Menulis',
     checking: 'Memeriksa',

@@ -17,9 +17,10 @@ export function placesIn(positions: Position[], { report }: Messages): string[] 
     [report.slide, ascending(positions.flatMap(({ slide }) => slide ?? []))],
     [report.sheet, unique(positions.flatMap(({ sheet }) => (sheet ? `“${sheet}”` : [])))],
   ]
-  return parts.flatMap(([label, values]) =>
+  const places = parts.flatMap(([label, values]) =>
     values.length > 0 ? `${label} ${values.join(', ')}` : [],
   )
+  return positions.some(({ isOcr }) => isOcr) ? [...places, 'OCR'] : places
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */

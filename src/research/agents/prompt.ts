@@ -20,7 +20,9 @@ export function showPassages(passages: Passage[]): string {
   const shown = passages.map((passage) => {
     const { title, publisher, date, isSnippet } = passage.source
     const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
-    return tag('passage', passage.text, { id: passage.id, ...details, ...positionOf(passage) })
+    const { isOcr, ...place } = positionOf(passage)
+    const ocr = isOcr && 'figures may be misread'
+    return tag('passage', passage.text, { id: passage.id, ...details, ...place, ocr })
   })
   return shown.join('\n')
 }
