@@ -42,7 +42,7 @@ export function transformed(bitmap: Bitmap, degrees: number, scale = 1): Bitmap 
   return { width, height, pixels }
 }
 
-export function mix(one: number | undefined, other: number | undefined, share: number): number {
+function mix(one: number | undefined, other: number | undefined, share: number): number {
   return (one ?? WHITE) * (1 - share) + (other ?? WHITE) * share
 }
 
@@ -60,6 +60,24 @@ function halved({ width: across, height: down, pixels: source }: Bitmap): Bitmap
   return { width, height, pixels }
 }
 
+/** A part of a picture, with a white margin around it. */
+export function cropped(bitmap: Bitmap, box: Box, margin: number): Bitmap {
+  const width = box.right - box.left + 2 * margin
+  const height = box.bottom - box.top + 2 * margin
+  const pixels = new Uint8Array(width * height).fill(WHITE)
+  const left = Math.max(box.left, 0)
+  const right = Math.min(box.right, bitmap.width)
+  for (let y = Math.max(box.top, 0); y < Math.min(box.bottom, bitmap.height); y++) {
+    const row = bitmap.pixels.subarray(y * bitmap.width + left, y * bitmap.width + right)
+    pixels.set(row, (y - box.top + margin) * width + left - box.left + margin)
+  }
+  return { width, height, pixels }
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((one, other) => one - other)[Math.floor(values.length * share)] ?? 0
+}
+
 export function median(values: number[]): number {
-  return values.toSorted((one, other) => one - other)[values.length >> 1] ?? 0
+  return percentile(values, 0.5)
 }

@@ -1,4 +1,4 @@
-import { type Bitmap, type Box, median, mix, WHITE } from './bitmap.ts'
+import { type Bitmap, type Box, median, WHITE } from './bitmap.ts'
 
 // Tells print from paper, and letters from everything else that is printed.
 
@@ -8,12 +8,13 @@ export interface Shape extends Box {
 }
 
 /** Darker than this is ink, once the paper is white. */
-const INK = 170
-/** Paper is measured in squares of this many pixels. */
-const TILE = 48
+const INK = 185
+/** Paper has grain, so this share of its lightest shade is white too. */
+const PAPER = 0.88
 const MIN_LETTER_PIXELS = 5
 // In letter sizes.
 const MIN_RULE = { across: 4, down: 2.6 }
+const MIN_FRAME = 8
 const MAX_RULE_THICKNESS = 0.45
 
 /** Dark print on white, from a dark screen, tinted paper or uneven light. */
@@ -23,25 +24,39 @@ export function whitened({ width, height, pixels: given }: Bitmap): Bitmap {
   const isDark = shade(0.5) < 128 && shade(0.999) - shade(0.5) > shade(0.5) - shade(0.001)
   const bitmap = { width, height, pixels: given.map((grey) => (isDark ? WHITE - grey : grey)) }
   // Anything much darker than most of the paper is a filled band, not a shadow.
-  const darkest = Math.max(1, 0.6 * shadeIn(bitmap, whole, 0.6))
-  const columns = Math.ceil(width / TILE) + 1
-  const paper = Uint8Array.from({ length: columns * (Math.ceil(height / TILE) + 1) }, (_, at) => {
-    const x = Math.min((at % columns) * TILE, width)
-    const y = Math.min(Math.floor(at / columns) * TILE, height)
-    const tile = { left: x - TILE / 2, top: y - TILE / 2, right: x + TILE / 2, bottom: y + TILE / 2 }
-    const own = shadeIn(bitmap, tile, 0.7)
-    return own < darkest ? darkest / 0.6 : own
-  })
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const at = Math.floor(y / TILE) * columns + Math.floor(x / TILE)
-      const above = mix(paper[at], paper[at + 1], (x % TILE) / TILE)
-      const below = mix(paper[at + columns], paper[at + columns + 1], (x % TILE) / TILE)
-      const grey = (bitmap.pixels[y * width + x] ?? 0) / mix(above, below, (y % TILE) / TILE)
-      bitmap.pixels[y * width + x] = Math.min(WHITE, grey * WHITE)
-    }
+  const usual = Math.max(1, shadeIn(bitmap, whole, 0.6))
+  const paper = paperUnder(bitmap)
+  for (let at = 0; at < paper.length; at++) {
+    const own = paper[at] ?? usual
+    const share = (bitmap.pixels[at] ?? 0) / (own < 0.55 * usual ? usual : own)
+    bitmap.pixels[at] = Math.min(WHITE, (WHITE * share) / PAPER)
   }
   return bitmap
+}
+
+/** A morphological closing: strokes vanish, while the edges of tinted areas stay where they are. */
+function paperUnder({ width, pixels }: Bitmap): Uint8Array {
+  const steps = [1, 3, 9].flatMap((step) => [step, step * width])
+  let from = pixels.slice()
+  let to = new Uint8Array(pixels.length)
+  for (const pick of [lightest, darkest]) {
+    for (const step of steps) {
+      to.set(from)
+      pick(from, to, step)
+      ;[from, to] = [to, from]
+    }
+  }
+  return from
+}
+
+function lightest(from: Uint8Array, to: Uint8Array, step: number): void {
+  for (let at = step; at < from.length - step; at++)
+    to[at] = Math.max(from[at - step] ?? 0, from[at] ?? 0, from[at + step] ?? 0)
+}
+
+function darkest(from: Uint8Array, to: Uint8Array, step: number): void {
+  for (let at = step; at < from.length - step; at++)
+    to[at] = Math.min(from[at - step] ?? 0, from[at] ?? 0, from[at + step] ?? 0)
 }
 
 /** The grey that this share of a box is no lighter than. */
@@ -128,10 +143,10 @@ export function clearBands(bitmap: Bitmap, letterSize: number): void {
 
 /** Erases the lines of a table, which the engine would take for letters or for a picture. */
 export function eraseRules(bitmap: Bitmap, letterSize: number): void {
-  const { width, height, pixels } = bitmap
+  const { width, pixels } = bitmap
   const original = pixels.slice()
   const reach = Math.max(2, Math.round(MAX_RULE_THICKNESS * letterSize))
-  const isDark = (at: number): boolean => (original[at] ?? WHITE) < INK + 30
+  const isDark = (at: number): boolean => (original[at] ?? WHITE) < INK + 25
 
   /** `along` and `aside` are the steps to the next pixel on a line, and to the one beside it. */
   function eraseOn(first: number, count: number, along: number, aside: number, min: number): void {
@@ -156,6 +171,14 @@ export function eraseRules(bitmap: Bitmap, letterSize: number): void {
     for (let step = -before; step <= after; step++) pixels[at + step * aside] = WHITE
   }
 
-  for (let y = 0; y < height; y++) eraseOn(y * width, width, 1, width, MIN_RULE.across * letterSize)
-  for (let x = 0; x < width; x++) eraseOn(x, height, width, 1, MIN_RULE.down * letterSize)
+  // A large letter has long strokes too, but is neither as large as a table nor as thin as a rule.
+  for (const shape of shapesIn(bitmap)) {
+    const { left, top, right, bottom } = shape
+    const isThin = sizeOf(shape) > 15 * Math.min(right - left, bottom - top)
+    if (!isThin && sizeOf(shape) < MIN_FRAME * letterSize) continue
+    for (let y = top; y < bottom; y++)
+      eraseOn(y * width + left, right - left, 1, width, MIN_RULE.across * letterSize)
+    for (let x = left; x < right; x++)
+      eraseOn(top * width + x, bottom - top, width, 1, MIN_RULE.down * letterSize)
+  }
 }

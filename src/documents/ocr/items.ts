@@ -1,45 +1,58 @@
 import type { StructuredTextItem } from 'unpdf'
 import { median } from './bitmap.ts'
-import type { TextLine, Word } from './tesseract.ts'
+import { inLines, type Run } from './runs.ts'
+import type { Word } from './tesseract.ts'
 
 // What the engine read, less the noise, in the form of a PDF's own text.
 
-const CONFIDENCE = { sure: 75, line: 45, word: 25 }
+interface ReadRun extends Run {
+  words: Word[]
+}
+
+const CONFIDENCE = { sure: 75, text: 40, figure: 15 }
 /** An image has no size on paper, so its usual text is given this one. */
 const USUAL_POINTS = 10
+const CAPITALS_TO_FONT_SIZE = 1.45
 /** Measured sizes vary from line to line. Within this ratio they are the usual size. */
 const SAME_SIZE = 1.3
+/** Too few to measure: they may all be small letters, or brackets. */
+const FEW_LETTERS = 4
 /** In font sizes. Words further apart are separate items, as a table's cells are. */
 const MAX_SPACE = 0.8
 /** What is left of a rule, a row of dots or a speck. */
-const STRAY = /^[|_~¦'"‘’“”`.,:;!\\[\]{}]+$/
+const STRAY = /^[|_~¦'"‘’“”`.,;!\\[\]{}]+$/
+const FIGURE = /^\P{L}*\d\P{L}*$/u
 
-export function sureCharactersIn(lines: TextLine[]): number {
-  const isSure = ({ text, confidence }: Word): boolean =>
-    confidence >= CONFIDENCE.sure && /[\p{L}\d].*[\p{L}\d]/u.test(text)
-  return lengthOf(lines.flatMap(({ words }) => words).filter(isSure))
+/** The share of the characters that are in words and figures which the engine is sure of. */
+export function legibilityOf(words: Word[]): number {
+  const sure = words.filter(
+    ({ text, confidence }) => confidence >= CONFIDENCE.sure && /\p{L}{3}|\d\d/u.test(text),
+  )
+  return lengthOf(sure) / Math.max(1, lengthOf(words))
 }
 
-/** The share of the characters that are in words which the engine is sure of. */
-export function legibilityOf(lines: TextLine[]): number {
-  const words = lines.flatMap((line) => line.words).filter(({ text }) => /[\p{L}\d]/u.test(text))
-  return sureCharactersIn(lines) / Math.max(1, lengthOf(words))
-}
-
-export function itemsOf(all: TextLine[], pageHeight: number, points?: number): StructuredTextItem[] {
-  const lines = all.map((line) => ({ ...line, words: line.words.filter(isWord) })).filter(isLegible)
-  const usual = median(lines.flatMap((line) => line.words.map(() => line.rowAttributes.rowHeight)))
+export function itemsOf(all: ReadRun[], pageHeight: number, points?: number): StructuredTextItem[] {
+  const runs = all
+    .map((run) => ({ ...run, words: run.words.filter(({ text }) => !STRAY.test(text)) }))
+    .filter(({ words }) => isLegible(words))
+  const usual = median(runs.flatMap(({ words, size }) => words.map(() => size)))
   const inPoints = (pixels: number): number =>
-    Math.round(pixels * (points ?? USUAL_POINTS / usual) * 10) / 10
-  return lines.flatMap(({ words, baseline, rowAttributes: { rowHeight } }) => {
-    const size = rowHeight < usual * SAME_SIZE && rowHeight > usual / SAME_SIZE ? usual : rowHeight
-    return joined(words, size * MAX_SPACE).map(({ text, bbox }, index, { length }) => ({
+    Math.round(pixels * (points ?? USUAL_POINTS / CAPITALS_TO_FONT_SIZE / usual) * 10) / 10
+  const fontSizeOf = ({ size, letters }: Run): number => {
+    const differs = letters > FEW_LETTERS && (size > usual * SAME_SIZE || size < usual / SAME_SIZE)
+    return (differs ? size : usual) * CAPITALS_TO_FONT_SIZE
+  }
+  return inLines(runs).flatMap((line) => {
+    const fontSize = median(line.map(fontSizeOf))
+    const y = inPoints(pageHeight - median(line.map(({ baseline }) => baseline)))
+    const words = line.flatMap((run) => run.words)
+    return joined(words, fontSize * MAX_SPACE).map(({ text, left, right }, index, { length }) => ({
       str: text,
-      x: inPoints(bbox.x0),
-      y: inPoints(pageHeight - (baseline.y0 + baseline.y1) / 2),
-      width: inPoints(bbox.x1 - bbox.x0),
-      height: inPoints(size),
-      fontSize: inPoints(size),
+      x: inPoints(left),
+      y,
+      width: inPoints(right - left),
+      height: inPoints(fontSize),
+      fontSize: inPoints(fontSize),
       fontFamily: '',
       dir: 'ltr',
       hasEOL: index === length - 1,
@@ -47,29 +60,26 @@ export function itemsOf(all: TextLine[], pageHeight: number, points?: number): S
   })
 }
 
-/** A doubtful figure stays: without it, its sentence or its row would say something else. */
-function isWord({ text, confidence }: Word): boolean {
-  if (STRAY.test(text)) return text === ':' && confidence >= CONFIDENCE.sure
-  return confidence >= CONFIDENCE.word || /\d|\p{L}{3}/u.test(text)
-}
-
-function isLegible(line: TextLine): boolean {
-  const { words } = line
+/** A doubtful word among legible ones stays: without it, its sentence would say something else. */
+function isLegible(words: Word[]): boolean {
+  if (words.length === 0) return false
   const sum = words.reduce((total, { text, confidence }) => total + text.length * confidence, 0)
-  const least = sureCharactersIn([line]) > 0 ? CONFIDENCE.line : CONFIDENCE.sure
-  return words.length > 0 && sum / lengthOf(words) >= least
+  const confidence = sum / lengthOf(words)
+  if (words.some(({ text }) => FIGURE.test(text))) return confidence >= CONFIDENCE.figure
+  const hasWord = words.some(({ text }) => /[\p{L}\d]{3}/u.test(text))
+  return confidence >= (hasWord ? CONFIDENCE.text : CONFIDENCE.sure)
 }
 
 function joined(words: Word[], maxSpace: number): Word[] {
-  const runs: Word[] = []
+  const phrases: Word[] = []
   for (const word of words) {
-    const last = runs.at(-1)
-    if (last && word.bbox.x0 - last.bbox.x1 < maxSpace) {
+    const last = phrases.at(-1)
+    if (last && word.left - last.right < maxSpace) {
       last.text += ` ${word.text}`
-      last.bbox.x1 = word.bbox.x1
-    } else runs.push({ ...word, bbox: { ...word.bbox } })
+      last.right = word.right
+    } else phrases.push({ ...word })
   }
-  return runs
+  return phrases
 }
 
 function lengthOf(words: Word[]): number {

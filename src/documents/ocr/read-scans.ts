@@ -46,7 +46,7 @@ export async function readWithOcr(
   const pages = scannedPages.filter((page) => page === (only ?? page)).slice(0, MAX_OCR_PAGES)
   const recognized = { ...options.recognized }
   const failures: Unreadable[] = []
-  const isPdf = formatOf(file.name, file.contentType) === formatOf('.pdf')
+  const isPdf = formatOf(file.name, file.contentType) === formatOf('', 'application/pdf')
   await onProgress?.({ done: 0, total: pages.length, recognized })
   for (const [index, page] of pages.entries()) {
     if (failures.filter((cause) => cause === 'too-complex').length >= MAX_TIMEOUTS) break

@@ -1,21 +1,26 @@
 import type { StructuredTextItem } from 'unpdf'
 import { levellingAngle } from './angle.ts'
-import { type Bitmap, median, transformed } from './bitmap.ts'
+import { type Bitmap, cropped, median, transformed } from './bitmap.ts'
 import { clearBands, eraseRules, lettersAmong, shapesIn, sizeOf, whitened } from './ink.ts'
-import { itemsOf, legibilityOf, sureCharactersIn } from './items.ts'
-import type { Bounds, Engine, TextLine } from './tesseract.ts'
+import { itemsOf, legibilityOf } from './items.ts'
+import { type Run, runsOf } from './runs.ts'
+import type { Engine, Word } from './tesseract.ts'
 
 /** A4 at 350 dots an inch. A larger picture is scaled down. */
 export const MAX_PAGE_PIXELS = 12_000_000
 /** The engine loses commas and points among smaller letters, and gains nothing from larger ones. */
 const LETTER_PIXELS = { min: 22, max: 40 }
 const MAX_ENLARGEMENT = 4
-const MIN_LEGIBILITY = 0.4
-const MIN_SURE_CHARACTERS = 6
-/** A page with so many words, mostly illegible, has writing that was not read. A photo has fewer. */
-const MIN_WORDS_OF_WRITING = 30
-/** In letter sizes: three or four lines. */
-const SAMPLE_HEIGHT = 7
+/** The longest runs tell which way up a page is, and whether it can be read at all. */
+const SAMPLE_RUNS = { quick: 2, thorough: 10 }
+const LEGIBILITY = { clear: 0.7, least: 0.25 }
+/** Writing has so many long, flat runs. A photo has none. */
+const WRITING = { runs: 5, letters: 20 }
+
+interface Page extends Bitmap {
+  letterSize: number
+  runs: Run[]
+}
 
 /**
  * A page's text, placed as a PDF's is, with `points` to each pixel. It is empty for a picture with
@@ -26,65 +31,67 @@ export function recognize(
   picture: Bitmap,
   points?: number,
 ): StructuredTextItem[] | undefined {
-  const { page, scale, letterSize } = prepared(picture)
-  if (letterSize === 0) return []
-  const upright = isUpsideDown(engine, page, letterSize) ? transformed(page, 180) : page
-  const lines = engine.read(upright, hasColumns(engine.layOut(upright)) ? 'columns' : 'rows')
-  if (legibilityOf(lines) < MIN_LEGIBILITY || sureCharactersIn(lines) < MIN_SURE_CHARACTERS) {
-    const words = lines.flatMap((line) => line.words).filter(({ text }) => text.length > 3)
-    return words.length >= MIN_WORDS_OF_WRITING ? undefined : []
-  }
-  return itemsOf(lines, upright.height, points && points / scale)
+  const { level, scale } = prepared(picture)
+  const page = upright(engine, level)
+  if (!page) return hasWriting(level) ? undefined : []
+  const runs = page.runs.map((run) => ({ ...run, words: wordsIn(engine, page, run) }))
+  return itemsOf(runs, page.height, points && points / scale)
 }
 
 /** Dark letters of a good size, in level lines, on white, with no rules. */
-function prepared(picture: Bitmap): { page: Bitmap; scale: number; letterSize: number } {
+function prepared(picture: Bitmap): { level: Page; scale: number } {
   const room = ({ pixels }: Bitmap): number => Math.sqrt(MAX_PAGE_PIXELS / pixels.length)
   const shrinking = Math.min(1, room(picture))
   const white = whitened(transformed(picture, 0, shrinking))
   const letters = lettersAmong(shapesIn(white))
   const found = median(letters.map(sizeOf))
-  if (found === 0) return { page: white, scale: shrinking, letterSize: 0 }
+  if (found === 0) return { level: { ...white, letterSize: 0, runs: [] }, scale: shrinking }
   const wanted = Math.min(Math.max(found, LETTER_PIXELS.min), LETTER_PIXELS.max)
   const scale = Math.min(wanted / found, MAX_ENLARGEMENT, room(white))
-  const page = transformed(white, levellingAngle(white, letters, found), scale)
+  const bitmap = transformed(white, levellingAngle(white, letters, found), scale)
   const letterSize = found * scale
-  clearBands(page, letterSize)
-  eraseRules(page, letterSize)
-  return { page, scale: scale * shrinking, letterSize }
+  clearBands(bitmap, letterSize)
+  eraseRules(bitmap, letterSize)
+  return { level: pageOf(bitmap, letterSize), scale: scale * shrinking }
 }
 
-/** Tries the strip that has most letters, since reading a whole page the wrong way up is slow. */
-function isUpsideDown(engine: Engine, page: Bitmap, letterSize: number): boolean {
-  const { width, pixels } = page
-  const height = Math.min(Math.round(SAMPLE_HEIGHT * letterSize), page.height)
-  const tops = lettersAmong(shapesIn(page)).map(({ top }) => top)
-  let best = { top: 0, count: 0 }
-  let end = 0
-  tops.forEach((top, start) => {
-    while ((tops[end] ?? Infinity) < top + height - 2 * letterSize) end += 1
-    if (end - start > best.count) best = { top, count: end - start }
-  })
-  const top = Math.max(0, Math.min(Math.round(best.top - letterSize / 2), page.height - height))
-  const strip = { width, height, pixels: pixels.subarray(top * width, (top + height) * width) }
-  const asItIs = engine.read(strip, 'rows')
-  if (legibilityOf(asItIs) > 0.7) return false
-  return sureCharactersIn(engine.read(transformed(strip, 180), 'rows')) > sureCharactersIn(asItIs)
+function pageOf(bitmap: Bitmap, letterSize: number): Page {
+  return { ...bitmap, letterSize, runs: runsOf(shapesIn(bitmap), letterSize) }
 }
 
-/** Whether two blocks of running text stand side by side. A table's columns are narrow or have gaps. */
-function hasColumns(blocks: TextLine[][]): boolean {
-  const prose = blocks.filter((lines) => lines.filter(isRunningText).length >= 4)
-  const sides = prose.map((lines) => lines.filter(isRunningText).map(({ bbox }) => bbox))
-  const isBeside = (one: Bounds, other: Bounds): boolean =>
-    one.x1 < other.x0 && one.y0 < other.y1 && other.y0 < one.y1
-  return sides.some((left) =>
-    sides.some((right) => left.filter((one) => right.some((other) => isBeside(one, other))).length >= 3),
-  )
+/** Undefined if it is illegible either way up. */
+function upright(engine: Engine, page: Page): Page | undefined {
+  const legibility = (one: Page, count: number): number => {
+    const longest = one.runs.filter(isFlat).sort((a, b) => b.letters - a.letters)
+    return legibilityOf(longest.slice(0, count).flatMap((run) => wordsIn(engine, one, run)))
+  }
+  if (legibility(page, SAMPLE_RUNS.quick) >= LEGIBILITY.clear) return page
+  const turned = pageOf({ ...page, pixels: page.pixels.toReversed() }, page.letterSize)
+  if (legibility(turned, SAMPLE_RUNS.quick) >= LEGIBILITY.clear) return turned
+  const asItIs = legibility(page, SAMPLE_RUNS.thorough)
+  const asTurned = legibility(turned, SAMPLE_RUNS.thorough)
+  if (Math.max(asItIs, asTurned) < LEGIBILITY.least) return undefined
+  return asTurned > asItIs ? turned : page
 }
 
-function isRunningText({ bbox, words }: TextLine): boolean {
-  const height = bbox.y1 - bbox.y0
-  const gaps = words.slice(1).map((word, index) => word.bbox.x0 - (words[index]?.bbox.x1 ?? 0))
-  return bbox.x1 - bbox.x0 > 12 * height && gaps.every((gap) => gap < 1.5 * height)
+function isFlat({ top, bottom, size }: Run): boolean {
+  return bottom - top < 2 * size
+}
+
+function hasWriting({ runs }: Page): boolean {
+  return runs.filter((run) => isFlat(run) && run.letters >= WRITING.letters).length >= WRITING.runs
+}
+
+function wordsIn(engine: Engine, page: Page, run: Run): Word[] {
+  // Points, commas and signs are too small to count as letters, and lie just outside.
+  const aside = Math.round(1.1 * page.letterSize)
+  const above = Math.round(0.25 * run.size)
+  const left = run.left - aside
+  const box = { left, right: run.right + aside, top: run.top - above, bottom: run.bottom + above }
+  const margin = Math.round(run.size / 2)
+  return engine.read(cropped(page, box, margin)).map((word) => ({
+    ...word,
+    left: word.left + left - margin,
+    right: word.right + left - margin,
+  }))
 }

@@ -7,38 +7,24 @@ import { type Bitmap, WHITE } from './bitmap.ts'
 // Tesseract's WebAssembly build, without the tesseract.js wrapper: that starts a thread outside our
 // limits, and takes two languages only from one folder or from the network. Its files are in memory.
 
-const LANGUAGES = ['ind', 'eng']
+/** The first is preferred. The Indonesian model reads 5% as 596. */
+const LANGUAGES = process.env.L?.split('+') ?? ['eng', 'ind']
 const LSTM_ONLY = 1
-const SEGMENTATION = { columns: 3, rows: 6 }
-
-export interface Bounds {
-  x0: number
-  y0: number
-  x1: number
-  y1: number
-}
+const ONE_BLOCK = '6'
 
 export interface Word {
   text: string
   /** From 0 to 100. */
   confidence: number
-  bbox: Bounds
-}
-
-export interface TextLine {
-  bbox: Bounds
-  baseline: Bounds
-  rowAttributes: { rowHeight: number }
-  words: Word[]
+  left: number
+  right: number
 }
 
 export interface Engine {
   /** `orientation` is EXIF's. */
   decode(image: Uint8Array, orientation: number): Bitmap
-  /** The lines of each block of text, not yet read. */
-  layOut(bitmap: Bitmap): TextLine[][]
-  /** By `rows`, a line runs across the whole page, as a table's does. */
-  read(bitmap: Bitmap, by: keyof typeof SEGMENTATION): TextLine[]
+  /** A line, or lines that touch. */
+  read(bitmap: Bitmap): Word[]
 }
 
 /** Leptonica's picture: rows of 32-bit words, with the first pixel in the highest bits. */
@@ -56,14 +42,13 @@ interface Api {
   /** Reads `/input`. Returns 1 if it cannot. */
   SetImageFile(orientation: number, radians: number): number
   GetInputImage(): Pix
-  AnalyseLayout(): unknown
   Recognize(monitor: null): number
-  GetJSONText(): string
+  GetTSVText(page: number): string
 }
 
 interface Core {
   FS: { writeFile(path: string, bytes: Uint8Array): void }
-  HEAPU8: Uint8Array
+  getValue(address: number, type: 'i32'): number
   TessBaseAPI: new () => Api
 }
 
@@ -80,19 +65,12 @@ export async function startEngine(): Promise<Engine> {
   const api = new core.TessBaseAPI()
   if (api.Init(null, LANGUAGES.join('+'), LSTM_ONLY) !== 0) throw new Error('OCR could not start.')
   api.SetVariable('user_defined_dpi', '300')
+  api.SetVariable('tessedit_pageseg_mode', ONE_BLOCK)
+  api.SetVariable('tessedit_do_invert', '0')
 
   function setImage(image: Uint8Array, orientation = 1): void {
     core.FS.writeFile('/input', image)
     if (api.SetImageFile(orientation, 0) === 1) throw new UnreadableError('damaged')
-  }
-
-  function blocksOf(bitmap: Bitmap, segmentation: number, work: () => unknown): TextLine[][] {
-    const { width, height, pixels } = bitmap
-    api.SetVariable('tessedit_pageseg_mode', String(segmentation))
-    setImage(Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]))
-    work()
-    const page: { blocks: { paragraphs: { lines: TextLine[] }[] }[] } = JSON.parse(api.GetJSONText())
-    return page.blocks.map(({ paragraphs }) => paragraphs.flatMap(({ lines }) => lines))
   }
 
   return {
@@ -100,20 +78,29 @@ export async function startEngine(): Promise<Engine> {
       setImage(image, orientation)
       return bitmapOf(api.GetInputImage(), core)
     },
-    layOut: (bitmap) => blocksOf(bitmap, SEGMENTATION.columns, () => api.AnalyseLayout()),
-    read: (bitmap, by) => blocksOf(bitmap, SEGMENTATION[by], () => api.Recognize(null)).flat(),
+    read({ width, height, pixels }) {
+      setImage(Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]))
+      api.Recognize(null)
+      return api.GetTSVText(0).split('\n').flatMap(wordOf)
+    },
   }
+}
+
+function wordOf(row: string): Word[] {
+  const [left, , width, , confidence, text = ''] = row.split('\t').slice(6)
+  const place = { left: Number(left), right: Number(left) + Number(width) }
+  return text.trim() ? [{ text: text.trim(), confidence: Number(confidence), ...place }] : []
 }
 
 /** Tesseract has by now made it black and white, grey, or RGB. */
 function bitmapOf(pix: Pix, core: Core): Bitmap {
   const [width, height, depth, stride] = [pix.get_w(), pix.get_h(), pix.get_d(), pix.get_wpl()]
-  const words = new Uint32Array(core.HEAPU8.buffer, pix.get_data(), stride * height)
+  const data = pix.get_data()
   const pixels = new Uint8Array(width * height)
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       const bit = x * depth
-      const word = (words[y * stride + (bit >> 5)] ?? 0) << (bit & 31)
+      const word = core.getValue(data + 4 * (y * stride + (bit >> 5)), 'i32') << (bit & 31)
       pixels[y * width + x] = greyOf(word, depth)
     }
   }
