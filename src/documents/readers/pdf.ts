@@ -1,16 +1,26 @@
-import { extractTextItems, getDocumentProxy, getMeta } from 'unpdf'
+import { getDocumentProxy, getMeta } from 'unpdf'
 import { z } from 'zod'
 import { dateOf } from '../dates.ts'
 import { type Content, tidy, UnreadableError } from '../document.ts'
 import { pdfBlocks } from './pdf-blocks.ts'
+import { bookmarksOf } from './pdf-bookmarks.ts'
 import { linesOf } from './pdf-lines.ts'
 import { withoutMargins } from './pdf-margins.ts'
 import { scansAmong } from './pdf-pictures.ts'
+import { textItemsOf } from './pdf-text.ts'
 
 const field = z.string().transform(tidy).catch('')
-const Details = z.object({ Title: field, Author: field, CreationDate: field })
+const Details = z.object({
+  Title: field,
+  Author: field,
+  CreationDate: field,
+  IsAcroFormPresent: z.boolean().catch(false),
+})
 const PRINT_JOB =
   /^(?:Microsoft \w+ - |untitled$|PowerPoint Presentation$)|\.(?:docx?|pdf|pptx?|xlsx?|odt|rtf|indd|dvi)$/i
+/** An accession number or the like: one word, of which a third or more is digits. */
+const isCode = (title: string): boolean =>
+  !title.includes(' ') && title.replace(/\D/g, '').length * 3 >= title.length
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
   // PDF.js refuses a Buffer, and unless silenced prints its warnings on standard output.
@@ -20,7 +30,9 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     },
   )
   try {
-    const { items } = await extractTextItems(pdf)
+    const { Title, Author, CreationDate, IsAcroFormPresent } = Details.parse((await getMeta(pdf)).info)
+    const bookmarks = await bookmarksOf(pdf)
+    const items = await textItemsOf(pdf, IsAcroFormPresent)
     const pages = withoutMargins(items.map(linesOf))
     const hasText = pages.some((lines) => lines.length > 0)
     const scannedPages = hasText ? await scansAmong(pages, pdf) : []
@@ -28,14 +40,14 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
       pages.map((lines, index) => (scannedPages.includes(index + 1) ? [] : lines)),
     )
     const body = {
+      ...(bookmarks.length > 0 && { bookmarks }),
       blocks,
       pageCount: pdf.numPages,
       ...(scannedPages.length > 0 && { scannedPages }),
     }
-    const { Title, Author, CreationDate } = Details.parse((await getMeta(pdf)).info)
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body
-    return { title: Title, publisher: Author, date: dateOf(CreationDate), ...body }
+    return { title: isCode(Title) ? '' : Title, publisher: Author, date: dateOf(CreationDate), ...body }
   } finally {
     await pdf.loadingTask.destroy()
   }

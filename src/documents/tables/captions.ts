@@ -40,7 +40,7 @@ export function withCaptions(blocks: Block[]): Block[] {
   return result
 }
 
-function isUnitLine(text: string): boolean {
+export function isUnitLine(text: string): boolean {
   return (BRACKETED.test(text) || UNIT_LINE.test(text)) && statesMeasure(text)
 }
 

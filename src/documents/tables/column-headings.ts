@@ -100,7 +100,7 @@ function repeats(column: number, headings: string[]): boolean {
 }
 
 /** Columns in the groups that their headings show by coming round again: Q1 Q2, Q1 Q2. */
-function groupsOf(columns: number[], headings: string[]): number[][] {
+export function groupsOf(columns: number[], headings: string[]): number[][] {
   const groups: number[][] = []
   for (const column of columns) {
     const last = groups.at(-1)

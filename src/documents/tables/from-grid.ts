@@ -15,6 +15,8 @@ import { withSignsJoined } from './signs.ts'
 export interface GridOptions {
   /** How many rows the markup or the layout gives as headings. More may be found below them. */
   headingRows?: number
+  /** No more are looked for, since the layout has shown them all. */
+  isExact?: boolean
   /** Whether a first row of words heads a table of words, as it does in a sheet. */
   expectHeadings?: boolean
   /** A CSV file's. */
@@ -33,7 +35,7 @@ const SIGN = /[A-Z]{0,2}\p{Sc}|Rp|%/u
 /** The tables in a grid. There are several where new headings follow some rows. */
 export function tableBlocks(grid: GridRow[], options: GridOptions = {}): TableBlock[] {
   const rows = withSignsJoined(withoutRules(grid))
-  const headingRows = headingRowsOf(rows, options)
+  const headingRows = options.isExact ? rows.slice(0, options.headingRows) : headingRowsOf(rows, options)
   let caption = options.caption ?? []
   return bandsUnder(headingRows, rows.slice(headingRows.length)).flatMap(({ headings, body }) => {
     const table = tableOf(headings, body, { ...options, caption })

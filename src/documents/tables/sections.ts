@@ -1,5 +1,5 @@
 import type { Row } from '../../report/tables/table.ts'
-import { type GridRow, hasOneCell, isWord, lineOf } from './grid.ts'
+import { type GridRow, hasOneCell, isGapBetween, isWord, lineOf } from './grid.ts'
 
 const TOTAL = /^(?:sub-?)?(?:total|jumlah)\b/i
 
@@ -18,7 +18,8 @@ export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row
   body.forEach((row, position) => {
     const label = row.cells[stub] ?? ''
     const opens = isLine(row) && position < lastWide
-    if (opens && (isSectioned || isMarked(row, body.slice(position + 1, position + 40), stub))) {
+    const isApart = isGapBetween(body[position - 1], row) && !isGapBetween(row, body[position + 1])
+    if (opens && (isSectioned || isApart || isMarked(row, body.slice(position + 1, position + 40), stub))) {
       const text = label.replace(/ ?:$/, '')
       open = { text: isAfterSection ? `${open.text} › ${text}` : text, indent: row.indent }
       isAfterSection = true
