@@ -1,4 +1,4 @@
-import type { StructuredTextItem } from 'unpdf'
+import type { TextItem } from './readers/pdf-lines.ts'
 import { oneLine } from '../lib/text.ts'
 import type { Position, Source, Unreadable } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
@@ -122,7 +122,7 @@ export function inBatches(blocks: Block[]): Block[][] {
 }
 
 /** What OCR read, by page. A picture with no writing has no items. */
-export type Recognized = Partial<Record<number, StructuredTextItem[]>>
+export type Recognized = Partial<Record<number, TextItem[]>>
 
 /** What is known of a file from outside it. */
 export interface FileHints extends Pick<File, 'scans'> {

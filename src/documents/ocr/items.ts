@@ -1,4 +1,4 @@
-import type { StructuredTextItem } from 'unpdf'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import { median } from './bitmap.ts'
 import { inLines, type Run } from './runs.ts'
 import type { Word } from './tesseract.ts'
@@ -31,7 +31,7 @@ export function legibilityOf(words: Word[]): number {
   return lengthOf(sure) / Math.max(1, lengthOf(words))
 }
 
-export function itemsOf(all: ReadRun[], pageHeight: number, points?: number): StructuredTextItem[] {
+export function itemsOf(all: ReadRun[], pageHeight: number, points?: number): TextItem[] {
   const runs = all
     .map((run) => ({ ...run, words: run.words.filter(({ text }) => !STRAY.test(text)) }))
     .filter(({ words }) => isLegible(words))
@@ -46,16 +46,13 @@ export function itemsOf(all: ReadRun[], pageHeight: number, points?: number): St
     const fontSize = median(line.map(fontSizeOf))
     const y = inPoints(pageHeight - median(line.map(({ baseline }) => baseline)))
     const words = line.flatMap((run) => run.words)
-    return joined(words, fontSize * MAX_SPACE).map(({ text, left, right }, index, { length }) => ({
+    return joined(words, fontSize * MAX_SPACE).map(({ text, left, right }) => ({
       str: text,
       x: inPoints(left),
       y,
       width: inPoints(right - left),
-      height: inPoints(fontSize),
       fontSize: inPoints(fontSize),
-      fontFamily: '',
-      dir: 'ltr',
-      hasEOL: index === length - 1,
+      hasEOL: true,
     }))
   })
 }

@@ -1,6 +1,6 @@
 import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
-import type { StructuredTextItem } from 'unpdf'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import { startWorkers } from '../../lib/workers.ts'
 import { type Limits, runWithin } from '../parser-pool.ts'
@@ -9,7 +9,7 @@ import type { Task } from './worker.ts'
 
 export interface Ocr {
   /** Rejects with the signal's reason, or if the engine cannot start. */
-  readPage(task: Task, signal?: AbortSignal): Promise<StructuredTextItem[] | Refusal>
+  readPage(task: Task, signal?: AbortSignal): Promise<TextItem[] | Refusal>
   close(): Promise<void>
 }
 
@@ -29,7 +29,7 @@ export function createOcr({ timeMs, heapMb }: Limits): Ocr {
       workers ??= startWorkers('documents/ocr/worker.js', { maxThreads: 1, heapMb })
       const started = await workers
       signal?.throwIfAborted()
-      return await runWithin<StructuredTextItem[]>(timeMs, started, 'default', task, signal)
+      return await runWithin<TextItem[]>(timeMs, started, 'default', task, signal)
     } finally {
       turns.release()
     }

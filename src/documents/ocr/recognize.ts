@@ -1,4 +1,4 @@
-import type { StructuredTextItem } from 'unpdf'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import { levellingAngle } from './angle.ts'
 import { type Bitmap, cropped, median, transformed } from './bitmap.ts'
 import { clearBands, eraseRules, lettersAmong, shapesIn, sizeOf, whitened } from './ink.ts'
@@ -30,7 +30,7 @@ export function recognize(
   engine: Engine,
   picture: Bitmap,
   points?: number,
-): StructuredTextItem[] | undefined {
+): TextItem[] | undefined {
   const { level, scale } = prepared(picture)
   const page = upright(engine, level)
   if (!page) return hasWriting(level) ? undefined : []

@@ -1,5 +1,5 @@
 import type { PDFiumLibrary } from '@hyzyla/pdfium'
-import type { StructuredTextItem } from 'unpdf'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import { type File, UnreadableError } from '../document.ts'
 import type { Refusal } from '../parser-worker.ts'
 import { imageOn } from '../readers/image-pages.ts'
@@ -18,7 +18,7 @@ const PIXELS_A_POINT = 300 / 72
 let engine: Promise<Engine> | undefined
 let renderer: Promise<PDFiumLibrary> | undefined
 
-export default async function readPage(task: Task): Promise<StructuredTextItem[] | Refusal> {
+export default async function readPage(task: Task): Promise<TextItem[] | Refusal> {
   engine ??= startEngine()
   const started = await engine
   try {

@@ -1,7 +1,7 @@
 import { type getDocumentProxy, getResolvedPDFJS } from 'unpdf'
 import { z } from 'zod'
 import type { Block, File } from '../document.ts'
-import { type Line, linesOf } from './pdf-lines.ts'
+import { type Line, linesOf, wordCount } from './pdf-lines.ts'
 import { withoutMargins } from './pdf-margins.ts'
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
@@ -73,9 +73,8 @@ async function scansAmong(pages: Line[][], pdf: Pdf): Promise<number[]> {
   for (const [index, lines] of pages.entries()) {
     const words = wordsIn(lines)
     if (words > MAX_WORDS_WITH_MARGINS) continue
-    const [, bottom = 0, , top = 0] = (await pdf.getPage(index + 1)).view
-    const margin = MARGIN * (top - bottom)
-    const body = lines.filter(({ y }) => y > bottom + margin && y < top - margin)
+    const { height } = (await pdf.getPage(index + 1)).getViewport({ scale: 1 })
+    const body = lines.filter(({ y }) => y > MARGIN * height && y < (1 - MARGIN) * height)
     if (wordsIn(body) > MAX_WORDS_ON_A_SCAN) continue
     const isLate = performance.now() > deadline
     if (isLate ? body.length === 0 : isScan(await drawingOf(index + 1, pdf), words))
@@ -85,7 +84,7 @@ async function scansAmong(pages: Line[][], pdf: Pdf): Promise<number[]> {
 }
 
 function wordsIn(lines: Line[]): number {
-  return lines.reduce((sum, { text }) => sum + text.split(' ').length, 0)
+  return lines.reduce((sum, line) => sum + wordCount(line), 0)
 }
 
 function isScan({ paths, shares }: Drawing, words: number): boolean {
