@@ -22,6 +22,7 @@ const heightOf = ({ top, bottom }: Box): number => bottom - top
 
 export function runsOf(shapes: Box[], letterSize: number): Run[] {
   const letters = shapes
+    .map((shape) => (isDash(shape, letterSize) ? asTallAsALetter(shape, letterSize) : shape))
     .filter((shape) => heightOf(shape) >= LETTER_HEIGHT.min * letterSize)
     .filter((shape) => heightOf(shape) <= LETTER_HEIGHT.max * letterSize)
     .sort((one, other) => one.left - other.left)
@@ -40,6 +41,17 @@ export function runsOf(shapes: Box[], letterSize: number): Run[] {
     }
   }
   return withoutFragments(groups.map(runOf), letterSize)
+}
+
+/** A dash joins the words on either side, is a figure's sign, or stands for nil. */
+function isDash(shape: Box, letterSize: number): boolean {
+  const width = shape.right - shape.left
+  return width > 2 * heightOf(shape) && width < 3 * letterSize && heightOf(shape) < 0.3 * letterSize
+}
+
+function asTallAsALetter(shape: Box, letterSize: number): Box {
+  const top = Math.round((shape.top + shape.bottom - 0.8 * letterSize) / 2)
+  return { ...shape, top, bottom: top + Math.round(0.8 * letterSize) }
 }
 
 function runOf(group: Box[]): Run {

@@ -8,7 +8,7 @@ import { type Bitmap, WHITE } from './bitmap.ts'
 // limits, and takes two languages only from one folder or from the network. Its files are in memory.
 
 /** The first is preferred. The Indonesian model reads 5% as 596. */
-const LANGUAGES = process.env.L?.split('+') ?? ['eng', 'ind']
+const LANGUAGES = ['eng', 'ind']
 const LSTM_ONLY = 1
 const ONE_BLOCK = '6'
 
