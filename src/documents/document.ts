@@ -1,5 +1,5 @@
 import { oneLine } from '../lib/text.ts'
-import type { Position, Source, Unreadable } from '../report/source.ts'
+import type { Omission, Position, Source, Unreadable } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
 import { tableLines } from './tables/text.ts'
 
@@ -41,6 +41,8 @@ interface Body {
   bookmarks?: OutlineEntry[]
   /** The pages that are pictures, in a file whose other pages have text. */
   scannedPages?: number[]
+  /** What else its reader left out. */
+  omissions?: Omission[]
   links?: Link[]
   /** The address that a page gives as its own. It is the page's word, and may be false. */
   canonical?: string
@@ -59,6 +61,11 @@ export function documentOf(content: Content, location: string, name: string): Do
   const heading = headingOf(body.blocks)
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
   return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
+}
+
+/** All that was left out of a document that was read. */
+export function omissionsOf({ scannedPages: pages = [], omissions = [] }: Body): Omission[] {
+  return pages.length > 0 ? [{ cause: 'partly-scanned', pages }, ...omissions] : omissions
 }
 
 const LINES_A_BATCH = 1000

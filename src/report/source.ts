@@ -103,6 +103,11 @@ export type Unreadable =
   | 'too-complex'
   /** Some of its pages are pictures. The rest was read. */
   | 'partly-scanned'
+  | 'hidden-sheets'
+  | 'hidden-rows'
+  | 'hidden-columns'
+  /** It matches, but only sources since a date were asked for. */
+  | 'undated'
   /** Its address is private, or is not among those that the operator allows. */
   | 'refused-address'
   /** The request or the channel rules its site out. */
@@ -119,12 +124,19 @@ export type Unreadable =
   /** Slack answered with its login page. */
   | 'missing-scope'
 
-/** A file or a page that could not be searched, or not all of it. */
-export interface SkippedFile {
-  location: string
+/** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
+export interface Omission {
   cause: Unreadable
-  /** For `partly-scanned`. */
   pages?: number[]
+  /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
+  parts?: string[]
+  /** The one sheet that it bears on. */
+  sheet?: string
+}
+
+/** A file or a page that could not be searched, or not all of it. */
+export interface SkippedFile extends Omission {
+  location: string
 }
 
 /** How many of those an answer names. */

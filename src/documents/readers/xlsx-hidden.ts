@@ -1,4 +1,6 @@
 import type { Sheet } from 'hucre'
+import type { Omission } from '../../report/source.ts'
+import { tidy } from '../document.ts'
 import { type GridRow, withColumns } from '../tables/grid.ts'
 
 /** The rows and columns that count, closed up so that no gap parts a table. */
@@ -11,6 +13,33 @@ export function withoutHidden(rows: GridRow[], sheet: Sheet): GridRow[] {
         texts.filter(isShown),
       ),
     )
+}
+
+/** What `withoutHidden` leaves out, where that has anything in it. */
+export function hiddenIn(rows: GridRow[], sheet: Sheet): Omission[] {
+  const hiddenRows = rows.filter((row) => row.filled.length > 0 && isPutAway(row.number, sheet))
+  const columns = (sheet.columns ?? []).flatMap((column, index) =>
+    column?.hidden && rows.some(({ cells }) => cells[index]) ? [index] : [],
+  )
+  const numbers = hiddenRows.map(({ number }) => number + 1)
+  const all: Omission[] = [
+    { cause: 'hidden-rows', parts: rangesOf(numbers, String) },
+    { cause: 'hidden-columns', parts: rangesOf(columns, lettersOf) },
+  ]
+  return all.flatMap((one) => (one.parts?.length ? { ...one, sheet: tidy(sheet.name) } : []))
+}
+
+function rangesOf(ascending: number[], nameOf: (number: number) => string): string[] {
+  const firsts = ascending.filter((number, index) => ascending[index - 1] !== number - 1)
+  const lasts = ascending.filter((number, index) => ascending[index + 1] !== number + 1)
+  return firsts.map((first, index) =>
+    [...new Set([first, lasts[index] ?? first])].map(nameOf).join('–'),
+  )
+}
+
+function lettersOf(column: number): string {
+  const last = String.fromCharCode(65 + (column % 26))
+  return column < 26 ? last : lettersOf(Math.floor(column / 26) - 1) + last
 }
 
 /** A filter or a folded group is only a view of the data. */

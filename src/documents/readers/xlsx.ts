@@ -1,12 +1,13 @@
 import type { Cell, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
+import type { Omission } from '../../report/source.ts'
 import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { sheetBlocks } from '../tables/sheet.ts'
 import { type HtmlNode, tagsIn } from './dom.ts'
 import { displayed, inFullIfScaled } from './number-format.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
-import { withoutHidden } from './xlsx-hidden.ts'
+import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 import { type Parts, zipParts } from './zip.ts'
 
 const TOO_MANY_CELLS = / over the \d+ limit/
@@ -19,14 +20,24 @@ const AFTER_FALSE_LEAP_DAY = Date.UTC(1900, 2, 1)
 export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
   const parts = openOffice(bytes)
   const chartSheets = chartSheetsOf(parts)
+  const hiddenSheets: string[] = []
   const { sheets, dateSystem } = await readXlsx(zipParts(parts), {
     readStyles: true,
-    sheets: ({ index, hidden, veryHidden }) => !hidden && !veryHidden && !chartSheets.has(index),
+    sheets: ({ index, name, hidden, veryHidden }) => {
+      if (hidden || veryHidden) hiddenSheets.push(tidy(name))
+      return !hidden && !veryHidden && !chartSheets.has(index)
+    },
   }).catch((error: Error) => {
     throw new UnreadableError(TOO_MANY_CELLS.test(error.message) ? 'too-complex' : 'damaged')
   })
-  const blocks = sheets.flatMap((sheet) => blocksOf(sheet, dateSystem === '1904'))
-  return { ...detailsOf(parts), blocks }
+  const omissions: Omission[] =
+    hiddenSheets.length > 0 ? [{ cause: 'hidden-sheets', parts: hiddenSheets }] : []
+  const blocks = sheets.flatMap((sheet) => {
+    const grid = gridOf(sheet, dateSystem === '1904')
+    omissions.push(...hiddenIn(grid, sheet))
+    return blocksOf(sheet, grid)
+  })
+  return { ...detailsOf(parts), blocks, ...(omissions.length > 0 && { omissions }) }
 }
 
 /** hucre takes a sheet that is only a chart for a missing one, and refuses the workbook. */
@@ -38,10 +49,10 @@ function chartSheetsOf(parts: Parts): Set<number> {
   return new Set(sheets.flatMap((sheet, index) => (isChart(sheet) ? [index] : [])))
 }
 
-function blocksOf(sheet: Sheet, isFrom1904: boolean): Block[] {
+function blocksOf(sheet: Sheet, grid: GridRow[]): Block[] {
   const boxes = (sheet.textBoxes ?? []).map(({ text }) => tidy(text)).filter(Boolean)
   const blocks = [
-    ...sheetBlocks(withoutHidden(gridOf(sheet, isFrom1904), sheet)),
+    ...sheetBlocks(withoutHidden(grid, sheet)),
     ...boxes.map((text): Block => ({ kind: 'paragraph', text })),
   ]
   const name = tidy(sheet.name)
