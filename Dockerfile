@@ -17,6 +17,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY package.json manifest.yml ./
 COPY examples examples
+COPY dictionary dictionary
 RUN install -d -o node -g node /data && ln -s /app/dist/cli/main.js /usr/local/bin/riset
 # By number, so that Kubernetes can tell that it is not root. This is the image's user `node`.
 USER 1000:1000

@@ -1,3 +1,5 @@
+import { dominantLanguage } from '../i18n/known-words.ts'
+import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { giveWay } from '../lib/give-way.ts'
 import type { Document } from './document.ts'
@@ -15,8 +17,13 @@ import {
 /** A title's terms are kept for each of its passages. */
 const MAX_TITLE_CHARACTERS = 200
 
+/** A document's language is told from so many stretches, at even steps through it. */
+const SAMPLE = { stretches: 12, characters: 1200 }
+
 export interface IndexedDocument {
   passages: IndexedPassage[]
+  /** Undefined if it mixes the languages, or its words do not tell. */
+  language?: Language | undefined
   /** No search meets half of a document. */
   state: 'adding' | 'searchable' | 'removed'
 }
@@ -31,13 +38,14 @@ export interface IndexedPassage extends Candidate {
 }
 
 export interface PassageIndex {
+  documents: Set<IndexedDocument>
   segments: Set<Segment<IndexedPassage>>
   /** The segment that takes new passages. */
   filling: Segment<IndexedPassage> | undefined
 }
 
 export function createIndex(): PassageIndex {
-  return { segments: new Set(), filling: undefined }
+  return { documents: new Set(), segments: new Set(), filling: undefined }
 }
 
 /** It gives way to the event loop, however large a document is. */
@@ -59,7 +67,9 @@ export async function addDocument(
     await giveWay()
     signal?.throwIfAborted()
   }
+  added.language = languageOf(added.passages)
   added.state = 'searchable'
+  index.documents.add(added)
   if (replaced) await removeDocument(index, replaced)
   return added
 }
@@ -67,6 +77,7 @@ export async function addDocument(
 /** Searches stop finding it at once. Its memory is then freed in slices. */
 export async function removeDocument(index: PassageIndex, gone: IndexedDocument): Promise<void> {
   gone.state = 'removed'
+  index.documents.delete(gone)
   for (const segment of new Set(gone.passages.map((passage) => passage.segment))) {
     removeItems(segment, ({ document }) => document === gone)
     dissolveIfSparse(index, segment)
@@ -76,6 +87,26 @@ export async function removeDocument(index: PassageIndex, gone: IndexedDocument)
 
 export function segmentsOf(indexes: PassageIndex[]): Segment<IndexedPassage>[] {
   return indexes.flatMap(({ segments }) => [...segments])
+}
+
+/** The languages that documents are in. An index whose documents mostly do not tell has both. */
+export function languagesIn(indexes: PassageIndex[]): Language[] {
+  const isIn = ({ documents }: PassageIndex, wanted: Language): boolean => {
+    let untold = 0
+    for (const { language } of documents) {
+      if (language === wanted) return true
+      if (!language) untold += 1
+    }
+    return untold > documents.size / 2
+  }
+  return LANGUAGES.filter((language) => indexes.some((index) => isIn(index, language)))
+}
+
+function languageOf(passages: IndexedPassage[]): Language | undefined {
+  const step = Math.ceil(passages.length / SAMPLE.stretches)
+  const sample = passages.filter((_, position) => position % step === 0)
+  const length = SAMPLE.characters / sample.length
+  return dominantLanguage(sample.map(({ excerpt }) => excerpt.text.slice(0, length)).join('\n'))
 }
 
 /** The terms of the title and the heading that a passage stands under. */
