@@ -1,6 +1,7 @@
 import { oneLine } from '../lib/text.ts'
-import type { Position, Source, Unreadable } from '../report/source.ts'
+import { isSamePosition, type Position, type Source, type Unreadable } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
+import { titleOf } from './name.ts'
 import { tableLines } from './tables/text.ts'
 
 export interface TextBlock extends Position {
@@ -56,9 +57,19 @@ export interface Content extends Body, Partial<Pick<Source, 'title' | 'publisher
 /** `name` stands in for a title that the content lacks. */
 export function documentOf(content: Content, location: string, name: string): Document {
   const { title, publisher, date, ...body } = content
-  const heading = headingOf(body.blocks)
+  const names = { stated: title, heading: headingOf(body.blocks), name: tidy(name) }
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
-  return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
+  return { ...body, source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details } }
+}
+
+const FIRST_PAGE = { blocks: 60, characters: 3000 }
+
+/** The opening of the first page or slide that has text. Other files have none. */
+export function firstPageOf(blocks: Block[]): string {
+  const [first] = blocks
+  if (!first?.page && !first?.slide) return ''
+  const onIt = blocks.slice(0, FIRST_PAGE.blocks).filter((block) => isSamePosition(block, first))
+  return onIt.map(textOf).join('\n').slice(0, FIRST_PAGE.characters)
 }
 
 const LINES_A_BATCH = 1000

@@ -2,9 +2,12 @@ import { dominantLanguage } from '../i18n/known-words.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { giveWay } from '../lib/give-way.ts'
-import type { Document } from './document.ts'
+import { isSamePosition } from '../report/source.ts'
+import { type Document, firstPageOf } from './document.ts'
+import { nameTermsOf } from './name.ts'
+import { W } from './ranking/weights.ts'
 import { type Candidate, passagesOf } from './passages.ts'
-import { contextKey, termKey } from './ranking/keys.ts'
+import { keyOf, termKey } from './ranking/keys.ts'
 import {
   addItem,
   createSegment,
@@ -14,27 +17,35 @@ import {
   type Segment,
 } from './ranking/segment.ts'
 
-/** A title's terms are kept for each of its passages. */
-const MAX_TITLE_CHARACTERS = 200
 
 /** A document's language is told from so many stretches, at even steps through it. */
 const SAMPLE = { stretches: 12, characters: 1200 }
 
 export interface IndexedDocument {
   passages: IndexedPassage[]
+  /** The keys of its name and its first page. */
+  keys: Uint32Array
   /** Undefined if it mixes the languages, or its words do not tell. */
   language?: Language | undefined
   /** No search meets half of a document. */
   state: 'adding' | 'searchable' | 'removed'
 }
 
+/** A page, a slide or a sheet. In a file that has none, it is the text under one heading. */
+export interface Page {
+  /** The first lines of a page or a slide, which say what the rest is about. */
+  top: string
+}
+
 export interface IndexedPassage extends Candidate {
   document: IndexedDocument
+  page: Page
   /** Among its document's passages. */
   position: number
   /** In terms. */
   length: number
   segment: Segment<IndexedPassage>
+  slot: number
 }
 
 export interface PassageIndex {
@@ -61,9 +72,10 @@ export async function addDocument(
   document: Document,
   { replaced, signal }: { replaced?: IndexedDocument; signal?: AbortSignal } = {},
 ): Promise<IndexedDocument> {
-  const added: IndexedDocument = { passages: [], state: 'adding' }
+  const added: IndexedDocument = { passages: [], keys: keysOf(document), state: 'adding' }
   for (const candidate of distinctPassagesOf(document)) {
-    added.passages.push(place(index, candidate, added, added.passages.length))
+    const page = pageOf(candidate, added.passages.at(-1))
+    added.passages.push(place(index, { ...candidate, page }, added, added.passages.length))
     await giveWay()
     signal?.throwIfAborted()
   }
@@ -109,9 +121,19 @@ function languageOf(passages: IndexedPassage[]): Language | undefined {
   return dominantLanguage(sample.map(({ excerpt }) => excerpt.text.slice(0, length)).join('\n'))
 }
 
-/** The terms of the title and the heading that a passage stands under. */
-export function contextOf({ excerpt, heading }: Candidate): Set<string> {
-  return new Set(termsOf(`${excerpt.source.title.slice(0, MAX_TITLE_CHARACTERS)}\n${heading}`))
+function keysOf({ source, blocks }: Document): Uint32Array {
+  const firstPage = firstPageOf(blocks)
+  return Uint32Array.from([
+    ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
+    ...[...new Set(termsOf(firstPage.slice(0, W.coverChars)))].map((term) => keyOf('firstPage', term)),
+  ])
+}
+
+function pageOf({ excerpt, section }: Candidate, before: IndexedPassage | undefined): Page {
+  const isPaged = Boolean(excerpt.page ?? excerpt.slide)
+  const goesOn = before && isSamePosition(before.excerpt, excerpt)
+  if (goesOn && (isPaged || excerpt.sheet || before.section === section)) return before.page
+  return { top: isPaged ? excerpt.text.slice(0, W.topChars) : '' }
 }
 
 function* distinctPassagesOf(document: Document): Generator<Candidate> {
@@ -124,16 +146,17 @@ function* distinctPassagesOf(document: Document): Generator<Candidate> {
 
 function place(
   index: PassageIndex,
-  candidate: Candidate,
+  { excerpt, heading, section, page }: Candidate & { page: Page },
   document: IndexedDocument,
   position: number,
 ): IndexedPassage {
-  const { excerpt, heading } = candidate
   const terms = termsOf(excerpt.text)
-  const context = [...contextOf(candidate)]
+  const context = [...new Set(termsOf(`${page.top}\n${heading}`))]
   const segment = segmentWithRoom(index)
-  const passage = { excerpt, heading, document, position, length: terms.length, segment }
-  const keys = terms.map(termKey).concat(context.map(contextKey))
+  const slot = segment.items.length
+  const passage = { excerpt, heading, section, document, page, position, length: terms.length, segment, slot }
+  const keys = terms.map(termKey).concat(context.map((term) => keyOf('context', term)))
+  if (position === 0) keys.push(...document.keys)
   addItem(segment, passage, keys)
   return passage
 }

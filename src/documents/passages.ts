@@ -23,6 +23,8 @@ export interface Candidate {
   excerpt: Excerpt
   /** The sheet and the heading that it stands under, when its text does not repeat them. */
   heading: string
+  /** The nearest heading above it, which a section's passages share. */
+  section: TextBlock | undefined
 }
 
 type Piece = Omit<Excerpt, 'source'>
@@ -37,6 +39,7 @@ export function* passagesOf({ source, blocks }: Document): Generator<Candidate> 
     heading: [piece.sheet, headings.at(-1)?.text]
       .filter((name) => name && !piece.text.includes(name))
       .join(' '),
+    section: headings.at(-1),
   })
   for (const block of blocks) {
     if (isHeading(block)) {

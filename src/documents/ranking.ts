@@ -1,6 +1,8 @@
 import type { Excerpt, Source } from '../report/source.ts'
 import type { PassageIndex } from './passage-index.ts'
 import { lookCloser } from './ranking/closer-look.ts'
+import { spreadOverPages, withPage } from './ranking/page.ts'
+import { W } from './ranking/weights.ts'
 import { weigh } from './ranking/query.ts'
 import { bestFirst, shortlist } from './ranking/shortlist.ts'
 
@@ -16,15 +18,18 @@ export function rank(
   allows: (source: Source) => boolean = () => true,
 ): Excerpt[] {
   const query = weigh(text, indexes)
-  const matches = shortlist(query, indexes, Math.max(limit, SHORTLIST_LENGTH), allows)
+  const length = Math.max(limit, SHORTLIST_LENGTH)
+  const pool = shortlist(query, { length: Math.max(W.pool, length), ofAPage: length }, allows)
+  const matches = spreadOverPages(pool.map(withPage))
+    .slice(0, length)
     .map((match) => lookCloser(match, query))
     .sort(bestFirst)
   const best = matches.find(({ isRelevant }) => isRelevant)
   if (!best) return []
-  return matches
-    .filter(
-      ({ score, isRelevant }) => score >= best.score * MIN_SHARE[isRelevant ? 'relevant' : 'weak'],
-    )
+  const kept = matches.filter(
+    ({ score, isRelevant }) => score >= best.score * (isRelevant ? W.minShare : W.weakShare),
+  )
+  return spreadOverPages(kept)
     .slice(0, limit)
     .map(({ passage }) => passage.excerpt)
 }

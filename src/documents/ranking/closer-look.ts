@@ -1,17 +1,12 @@
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { keywordsOf, termOf } from '../../i18n/terms.ts'
-import { contextOf, type IndexedPassage } from '../passage-index.ts'
+import type { IndexedDocument, IndexedPassage } from '../passage-index.ts'
+import { countsIn, placeOf, TENTHS } from './postings.ts'
+import { W } from './weights.ts'
 import { type QueryWord, saturated, spell, sum, type WeightedQuery } from './query.ts'
 import type { Match } from './shortlist.ts'
 
-/** Each against the passage's BM25 score. */
-const CREDIT = {
-  coverage: 1,
-  oneSentence: 1,
-  sideBySide: 0.25,
-  surroundings: 1,
-  opening: 0.5,
-}
+const CREDIT = W
 /** A word this many terms into a document gets half of the credit for opening it. */
 const OPENING_TERMS = 5
 /** The share of a word's grams that a text must have for it to count in part. */
@@ -24,6 +19,7 @@ const MIN_COVERAGE_BY_ONE_WORD = 0.4
 interface Wording {
   terms: string[]
   spelled: string
+  document: IndexedDocument
 }
 
 export interface Judged extends Match {
@@ -32,31 +28,40 @@ export interface Judged extends Match {
 }
 
 /** Credits a passage for how and where it has the query's words. */
-export function lookCloser({ passage, score }: Match, query: WeightedQuery): Judged {
+export function lookCloser(match: Match, asked: WeightedQuery): Judged {
+  const { passage, query, score } = match
+  const { document } = passage
   const sentences = passage.excerpt.text.split('\n').flatMap(sentencesOf).map(keywordsOf)
-  const whole = wordingOf(sentences.flat())
+  const whole = wordingOf(sentences.flat(), document)
   const pairs = new Set(pairsOf(whole.terms))
   const phrases = pairsOf(query.terms).filter((pair) => pairs.has(pair))
-  const titled = { ...whole, terms: [...whole.terms, ...contextOf(passage)] }
-  const bySentence = sentences.map((keywords) => weightIn(wordingOf(keywords), query))
-  const paired = { terms: phrases.flatMap((pair) => pair.split(' ')), spelled: '' }
+  const place = placeOf(passage, query.places)
+  const above = query.words.filter(
+    ({ inContext, naming }) => inContext[place] || (naming.get(document) ?? 0) > W.cover,
+  )
+  const titled = { ...whole, terms: [...whole.terms, ...above.map(({ term }) => term)] }
+  const bySentence = sentences.map((keywords) => weightIn(wordingOf(keywords, document), query))
+  const paired = new Set(phrases.flatMap((pair) => pair.split(' ')))
   const credit =
     CREDIT.coverage * weightIn(titled, query) +
     CREDIT.oneSentence * Math.max(...bySentence) +
-    CREDIT.sideBySide * weightIn(paired, query) +
+    CREDIT.sideBySide * sum(query.words, ({ term, weight }) => (paired.has(term) ? weight : 0)) +
     CREDIT.surroundings * surroundingsScore(passage, query) +
     CREDIT.opening * (passage.position === 0 ? openingScore(whole, query) : 0)
-  return { passage, score: score + credit, isRelevant: isRelevant(titled, phrases, query) }
+  return { ...match, score: score + credit, isRelevant: isRelevant(titled, phrases, asked) }
 }
 
 function isRelevant(wording: Wording, phrases: string[], query: WeightedQuery): boolean {
-  const matched = query.words.filter(({ term }) => wording.terms.includes(term))
-  const telling = query.words.filter((word) => matched.includes(word) || isLong(word))
-  const coverage = weightIn(wording, { ...query, words: telling }) / query.fullWeight
-  if (matched.length <= 1) return coverage >= MIN_COVERAGE_BY_ONE_WORD
+  const matched = query.words.filter((word) => strengthIn(wording, word) > 0)
+  const weight = sum(query.words, (word) => {
+    if (matched.includes(word)) return word.weight
+    return isLong(word) ? word.weight * likeness(word, wording) : 0
+  })
+  const coverage = weight / query.fullWeight
+  if (matched.length <= 1) return coverage >= W.minOne
   // In a library about "mobil listrik" those words weigh little, yet they name the subject.
   const namesSubject = phrases.some((phrase) => !/\d/.test(phrase))
-  return coverage >= MIN_COVERAGE || (namesSubject && matched.length >= query.words.length / 3)
+  return coverage >= W.minCoverage || (namesSubject && matched.length >= query.words.length / 3)
 }
 
 /** A short word is like another by chance, as "beras" is like "berasal". */
@@ -68,10 +73,20 @@ function weightIn(wording: Wording, query: WeightedQuery): number {
   return sum(query.words, (word) => word.weight * likeness(word, wording))
 }
 
-function likeness({ term, grams }: QueryWord, { terms, spelled }: Wording): number {
+function likeness(word: QueryWord, wording: Wording): number {
+  const strength = strengthIn(wording, word)
+  if (strength === 1) return 1
+  const share = word.grams.filter((gram) => wording.spelled.includes(gram)).length / word.grams.length
+  return Math.max(strength, share >= MIN_LIKENESS ? share : 0)
+}
+
+/** 1 for the word itself, else the strength of the best alternative that stands there. */
+function strengthIn({ terms, document }: Wording, { term, alternatives }: QueryWord): number {
   if (terms.includes(term)) return 1
-  const share = grams.filter((gram) => spelled.includes(gram)).length / grams.length
-  return share >= MIN_LIKENESS ? share : 0
+  const found = alternatives.find(
+    (one) => countsIn(one, document) && one.terms.every((part) => terms.includes(part)),
+  )
+  return found?.strength ?? 0
 }
 
 /** BM25 over the grams of a passage and its neighbours, which often name what it calls "it". */
@@ -80,19 +95,22 @@ function surroundingsScore({ document, position }: IndexedPassage, query: Weight
   const spelled = spell(near.flatMap(({ excerpt }) => keywordsOf(excerpt.text)))
   const relativeLength = sum(near, ({ length }) => length) / (2 * query.meanPassageLength)
   const credit = (gram: string): number => saturated(spelled.split(gram).length - 1, relativeLength)
-  return sum(query.words, ({ weight, grams }) => (weight * sum(grams, credit)) / grams.length)
+  return sum(query.words, ({ weight, grams, inText, alternatives }) => {
+    const count = alternatives.length && sum(near, (one) => inText[placeOf(one, query.places)] ?? 0)
+    return weight * Math.max(sum(grams, credit) / grams.length, saturated(count / TENTHS, relativeLength))
+  })
 }
 
 /** A document's first words say what it is about. */
 function openingScore({ terms }: Wording, query: WeightedQuery): number {
-  return sum(query.words, ({ term, weight }) => {
-    const position = terms.indexOf(term)
+  return sum(query.words, ({ term, weight, alternatives }) => {
+    const position = terms.findIndex((one) => one === term || alternatives.some((a) => a.terms.length === 1 && a.terms[0] === one))
     return position < 0 ? 0 : weight / (1 + position / OPENING_TERMS)
   })
 }
 
-function wordingOf(keywords: string[]): Wording {
-  return { terms: keywords.map(termOf), spelled: spell(keywords) }
+function wordingOf(keywords: string[], document: IndexedDocument): Wording {
+  return { terms: keywords.map(termOf), spelled: spell(keywords), document }
 }
 
 function pairsOf(terms: string[]): string[] {

@@ -12,9 +12,11 @@ export function termKey(term: string): number {
   return hash >>> 0
 }
 
-/** For a term of the title or the heading that a passage stands under. */
-export function contextKey(term: string): number {
-  return termKey(`#${term}`)
+const PREFIXES = { text: '', context: '#', name: '@', firstPage: '^' }
+
+/** `context` is a passage's headings. A document's first passage holds `name` and `firstPage`. */
+export function keyOf(field: keyof typeof PREFIXES, term: string): number {
+  return termKey(PREFIXES[field] + term)
 }
 
 /** Every word and number, whatever its case and the marks around it. */

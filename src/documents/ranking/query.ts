@@ -1,7 +1,10 @@
 import { keywordsOf, termOf, unaccented } from '../../i18n/terms.ts'
-import { type PassageIndex, segmentsOf } from '../passage-index.ts'
-import { termKey } from './keys.ts'
-import { type Segment, visitHolders } from './segment.ts'
+import { type IndexedDocument, languagesIn, type PassageIndex, segmentsOf } from '../passage-index.ts'
+import { type Alternative, alternativesOf } from './alternatives.ts'
+import { keyOf } from './keys.ts'
+import { type Places, type Postings, placesOf, postingsOf } from './postings.ts'
+import { hasKey } from './segment.ts'
+import { W } from './weights.ts'
 
 // BM25's textbook values.
 const SATURATION = 1.2
@@ -14,10 +17,13 @@ const GRAM_LETTERS = 4
 /** Bounds the time that a pasted page takes. */
 const MAX_WORDS = 64
 
-export interface QueryWord {
+export interface QueryWord extends Postings {
   term: string
+  alternatives: Alternative[]
   /** Rarer terms weigh more; those that occur nowhere weigh most. */
   weight: number
+  /** What a document gains from being known by it. */
+  nameWeight: number
   /** Its runs of four letters, by which it meets a form or a spelling that the stemmers miss. */
   grams: string[]
 }
@@ -29,27 +35,63 @@ export interface WeightedQuery {
   /** What a passage's coverage is measured against. */
   fullWeight: number
   meanPassageLength: number
+  places: Places
 }
 
-export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
-  const keywords = keywordsOf(text)
+/** A word that names a document tells little of which of its passages is wanted. */
+export interface DocumentQuery extends WeightedQuery {
+  /** What each of its passages gains. */
+  documentScore: number
+  /** Whether the query has only words that the document is known by. */
+  isName: boolean
+}
+
+export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
+  const all = keywordsOf(text)
+  const distinct = new Map([...new Map(all.map((word) => [termOf(word), word]))].slice(0, MAX_WORDS))
+  const keywords = all.filter((word) => distinct.has(termOf(word))).slice(0, 2 * MAX_WORDS)
   const segments = segmentsOf(indexes)
+  const places = placesOf(segments)
   const passageCount = sum(segments, ({ itemCount }) => itemCount)
-  const size = Math.max(passageCount, MIN_COLLECTION_SIZE)
-  const rarity = (holders: number): number => Math.log((size + 1) / (holders + 0.5))
-  const words = [...new Map(keywords.map((keyword) => [termOf(keyword), keyword]))]
-    .slice(0, MAX_WORDS)
-    .map(([term, keyword]) => ({
-      term,
-      weight: rarity(countHolders(termKey(term), segments)),
-      grams: gramsOf(keyword),
-    }))
-  const wholeWeight = sum(words, ({ weight }) => weight)
+  const documentCount = sum(indexes, ({ documents }) => documents.size)
+  const byTerm = alternativesOf(text, keywords, {
+    languages: languagesIn(indexes),
+    has(term) {
+      const key = keyOf('text', term)
+      return segments.some((segment) => hasKey(segment, key))
+    },
+  })
+  const words = [...distinct].map(([term, keyword]) => {
+    const alternatives = byTerm.get(term) ?? []
+    const postings = postingsOf([{ terms: [term], strength: 1 }, ...alternatives], places)
+    const weight = rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE))
+    const nameWeight =
+      W.namedByWeight * weight + W.namedByRarity * rarity(postings.naming.size, documentCount)
+    return { ...postings, term, alternatives, weight, nameWeight, grams: gramsOf(keyword) }
+  })
+  const mostWeight = MAX_RARE_WORDS * rarity(0, Math.max(passageCount, MIN_COLLECTION_SIZE))
   return {
-    terms: keywords.map(termOf),
+    terms: all.map(termOf),
     words,
-    fullWeight: Math.min(wholeWeight, MAX_RARE_WORDS * rarity(0)),
-    meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount,
+    fullWeight: Math.min(sum(words, ({ weight }) => weight), mostWeight),
+    meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount || 1,
+    places,
+    documentScore: 0,
+    isName: false,
+  }
+}
+
+export function forDocument(query: DocumentQuery, document: IndexedDocument): DocumentQuery {
+  const surenessOf = ({ naming }: QueryWord): number => naming.get(document) ?? 0
+  if (!query.words.some(surenessOf)) return query
+  return {
+    ...query,
+    words: query.words.map((word) => {
+      const sureness = surenessOf(word)
+      return sureness ? { ...word, weight: word.weight * (1 - W.namedDiscount * sureness) } : word
+    }),
+    documentScore: sum(query.words, (word) => word.nameWeight * surenessOf(word)),
+    isName: query.words.every(surenessOf),
   }
 }
 
@@ -70,10 +112,8 @@ export function sum<Item>(items: Iterable<Item>, measure: (item: Item) => number
   return total
 }
 
-function countHolders(key: number, segments: Segment<unknown>[]): number {
-  let holders = 0
-  for (const segment of segments) visitHolders(segment, key, () => holders++)
-  return holders
+function rarity(holders: number, size: number): number {
+  return Math.log((size + 1) / (holders + 0.5))
 }
 
 /** A figure is kept whole: 2023 is not nearly 2024. */

@@ -72,6 +72,14 @@ export function visitHolders(
   }
 }
 
+export function hasKey(segment: Segment<unknown>, key: number): boolean {
+  let isHeld = false
+  visitHolders(segment, key, () => {
+    isHeld = true
+  })
+  return isHeld
+}
+
 function sortIn(segment: Segment<unknown>): void {
   const { keys, slots, unsorted } = segment
   const pairs = new Float64Array(unsorted.length + keys.length)

@@ -1,38 +1,47 @@
 import type { Source } from '../../report/source.ts'
-import { type IndexedPassage, type PassageIndex, segmentsOf } from '../passage-index.ts'
-import { contextKey, termKey } from './keys.ts'
-import { saturated, type WeightedQuery } from './query.ts'
-import { SEGMENT_SIZE, type Segment, visitHolders } from './segment.ts'
-
-/** What a word of the title or the heading counts for, against one in the text. */
-const CONTEXT_WEIGHT = 0.3
+import type { IndexedDocument, IndexedPassage, Page } from '../passage-index.ts'
+import { TENTHS } from './postings.ts'
+import { type DocumentQuery, forDocument, saturated } from './query.ts'
+import { W } from './weights.ts'
 
 export interface Match {
   passage: IndexedPassage
+  /** The query as it bears on the passage's document. */
+  query: DocumentQuery
   score: number
 }
 
-/** The allowed passages with the best BM25 scores, best first. */
+/** The allowed passages with the best BM25 scores, best first, with at most `ofAPage` of one page. */
 export function shortlist(
-  query: WeightedQuery,
-  indexes: PassageIndex[],
-  length: number,
+  query: DocumentQuery,
+  { length, ofAPage }: { length: number; ofAPage: number },
   allows: (source: Source) => boolean,
 ): Match[] {
   let best: Match[] = []
   let floor = 0
-  const scoresIn = createScorer(query)
-  for (const segment of segmentsOf(indexes)) {
-    scoresIn(segment).forEach((score, slot) => {
-      const passage = score > 0 && score >= floor ? segment.items[slot] : undefined
+  const prune = (): Match[] => {
+    const taken = new Map<Page, number>()
+    const fits = ({ passage: { page } }: Match): boolean => {
+      taken.set(page, (taken.get(page) ?? 0) + 1)
+      return (taken.get(page) ?? 0) <= ofAPage
+    }
+    return best.sort(bestFirst).filter(fits).slice(0, length)
+  }
+  let last: { document: IndexedDocument; asked: DocumentQuery } | undefined
+  for (const [segment, start] of query.places) {
+    segment.items.forEach((passage, slot) => {
       if (passage?.document.state !== 'searchable') return
-      if (allows(passage.excerpt.source)) best.push({ passage, score })
+      const { document } = passage
+      if (last?.document !== document) last = { document, asked: forDocument(query, document) }
+      const score = scoreOf(passage, start + slot, last.asked)
+      if (score === 0 || score < floor || !allows(passage.excerpt.source)) return
+      best.push({ passage, query: last.asked, score })
     })
     if (best.length < 2 * length) continue
-    best = best.sort(bestFirst).slice(0, length)
-    floor = best.at(-1)?.score ?? 0
+    best = prune()
+    floor = best[length - 1]?.score ?? floor
   }
-  return best.sort(bestFirst).slice(0, length)
+  return prune()
 }
 
 /** Ties go by location, so that the order does not depend on which file was read first. */
@@ -44,36 +53,16 @@ export function bestFirst(one: Match, other: Match): number {
   return first < second ? -1 : 1
 }
 
-/** Scores by slot, in an array that the next call reuses. A title alone scores nothing. */
-function createScorer(query: WeightedQuery): (segment: Segment<unknown>) => Float64Array {
-  const scores = new Float64Array(SEGMENT_SIZE)
-  const counts = new Float64Array(SEGMENT_SIZE)
-  const hasWord = new Uint8Array(SEGMENT_SIZE)
-  const words = query.words.map(({ term, weight }) => ({
-    weight,
-    inText: termKey(term),
-    inContext: contextKey(term),
-  }))
-  return (segment) => {
-    scores.fill(0)
-    hasWord.fill(0)
-    for (const { weight, inText, inContext } of words) {
-      counts.fill(0)
-      visitHolders(segment, inContext, (slot) => {
-        counts[slot] = CONTEXT_WEIGHT
-      })
-      visitHolders(segment, inText, (slot, count) => {
-        counts[slot] = (counts[slot] ?? 0) + count
-        hasWord[slot] = 1
-      })
-      for (let slot = 0; slot < SEGMENT_SIZE; slot++) {
-        const count = counts[slot] ?? 0
-        if (count === 0) continue
-        const relativeLength = (segment.lengths[slot] ?? 0) / query.meanPassageLength
-        scores[slot] = (scores[slot] ?? 0) + weight * saturated(count, relativeLength)
-      }
-    }
-    for (let slot = 0; slot < SEGMENT_SIZE; slot++) if (!hasWord[slot]) scores[slot] = 0
-    return scores
+/** A heading alone scores nothing. A query that only names a document finds its opening. */
+function scoreOf({ length, position }: IndexedPassage, place: number, query: DocumentQuery): number {
+  let score = query.documentScore
+  let hasWord = position === 0 && query.isName
+  for (const { weight, inText, inContext } of query.words) {
+    const count = inText[place] ?? 0
+    const context = inContext[place] ?? 0
+    if (count === 0 && context === 0) continue
+    if (count > 0) hasWord = true
+    score += weight * saturated((count + W.context * context) / TENTHS, length / query.meanPassageLength)
   }
+  return hasWord ? score : 0
 }
