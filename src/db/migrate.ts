@@ -8,6 +8,7 @@ import { privateSources } from './migrations/0006-private-sources.ts'
 import { editPaceAndGoalChanges } from './migrations/0007-edit-pace-and-goal-changes.ts'
 import { bansInNotes } from './migrations/0008-bans-in-notes.ts'
 import { privateConnectors } from './migrations/0009-private-connectors.ts'
+import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -21,6 +22,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0007-edit-pace-and-goal-changes': { up: editPaceAndGoalChanges },
   '0008-bans-in-notes': { up: bansInNotes },
   '0009-private-connectors': { up: privateConnectors },
+  '0011-tables-and-omissions': { up: tablesAndOmissions },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

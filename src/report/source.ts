@@ -49,6 +49,8 @@ export interface Excerpt extends Position {
   text: string
   /** For rows of a table: those rows, under its columns and caption. */
   table?: Table
+  /** What was left out of its document, or of its sheet. */
+  omissions?: Omission[]
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
@@ -137,6 +139,8 @@ export interface Omission {
 /** A file or a page that could not be searched, or not all of it. */
 export interface SkippedFile extends Omission {
   location: string
+  /** Nothing ties it to the query, so it is named only by a run that finds nothing. */
+  isUnrelated?: true
 }
 
 /** How many of those an answer names. */

@@ -4,9 +4,16 @@ import type { PassageIndex } from '../documents/passage-index.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Excerpt, SkippedFile } from '../report/source.ts'
 
+export interface ReadAttachment {
+  url: string
+  document: Document
+  index: PassageIndex
+  passages: Excerpt[]
+}
+
 /** The links and files of a thread, as they were read. */
 export interface LoadedAttachments {
-  read: { url: string; document: Document; index: PassageIndex; passages: Excerpt[] }[]
+  read: ReadAttachment[]
   /** `isNew` if this run was the one to find it so. */
   skipped: (SkippedFile & { isNew?: true })[]
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Document, tidy, UnreadableError } from '../documents/document.ts'
+import { type Block, type Document, tidy, UnreadableError } from '../documents/document.ts'
 import { indexDocuments } from '../documents/passage-index.ts'
 import { messageOf } from '../lib/errors.ts'
 import { showLifeDuring } from '../lib/liveness.ts'
@@ -8,6 +8,7 @@ import { clip, plainLines } from '../lib/text.ts'
 import { type Work, within } from '../lib/waiting.ts'
 import { isWebAddress } from '../report/links.ts'
 import { type Excerpt, positionOf, type Source } from '../report/source.ts'
+import { type Table } from '../report/tables/table.ts'
 import { type Connector, isPrivate, type Query, type Results } from './connector.ts'
 
 const TIME_LIMIT_MS = 30_000
@@ -23,6 +24,57 @@ const sourceFields = z.object({
     .regex(/^\d{4}(?:-\d\d){0,2}$/, 'Give YYYY, YYYY-MM or YYYY-MM-DD')
     .optional(),
 })
+
+const text = z.string().transform(tidy)
+const scale = z.number().positive().optional()
+const tableFields = z
+  .object({
+    title: z.array(text).default([]),
+    caption: z.array(text).default([]),
+    measure: z
+      .object({
+        unit: text.optional(),
+        currency: text.optional(),
+        exceptions: text.optional(),
+        scale,
+        shareScale: scale,
+      })
+      .default({}),
+    columns: z.array(
+      z.object({
+        heading: text,
+        holds: z.enum(['labels', 'periods', 'figures']),
+        sign: text.optional(),
+        decimalMark: z.enum(['.', ',']).optional(),
+        isAmbiguous: z.literal(true).optional(),
+      }),
+    ),
+    rows: z.array(z.object({ cells: z.array(text), section: text.optional() })),
+    isContinued: z.literal(true).optional(),
+  })
+  .refine(
+    ({ columns, rows }) => rows.every(({ cells }) => cells.length <= columns.length),
+    'A row has more cells than there are columns',
+  )
+
+function tableOf(table: Table): Table {
+  const parsed = tableFields.safeParse(table)
+  if (!parsed.success) throw new Error(`a table is malformed: ${z.prettifyError(parsed.error)}`)
+  return parsed.data
+}
+
+function blockOf(block: Block): Block {
+  return block.kind === 'table'
+    ? { ...block, table: tableOf(block.table) }
+    : { ...block, text: tidy(block.text) }
+}
+
+/** Cells count only where the text, which is what gets quoted, has them all. */
+function quotedTableOf(given: Table, quote: string): Pick<Excerpt, 'table'> {
+  const table = tableOf(given)
+  const words = tidy(quote)
+  return table.rows.every(({ cells }) => cells.every((cell) => words.includes(cell))) ? { table } : {}
+}
 
 /**
  * Does for a plug-in what the built-in connectors do for themselves. It gets a time limit, its failure
@@ -44,17 +96,19 @@ export function guarded<Context>(
 
   const documentOf = ({ source, blocks, links }: Document): Document => ({
     source: labelled(source),
-    blocks: blocks.map((block) =>
-      block.kind === 'table' ? block : { ...block, text: tidy(block.text) },
-    ),
+    blocks: blocks.map(blockOf),
     links: links?.filter(({ url }) => isWebAddress(url)),
   })
 
-  const excerptOf = (excerpt: Excerpt): Excerpt => ({
-    ...positionOf(excerpt),
-    source: labelled(excerpt.source),
-    text: clip(plainLines(excerpt.text), MAX_EXCERPT_CHARACTERS),
-  })
+  function excerptOf(excerpt: Excerpt): Excerpt {
+    const quote = clip(plainLines(excerpt.text), MAX_EXCERPT_CHARACTERS)
+    return {
+      ...positionOf(excerpt),
+      ...(excerpt.table && quotedTableOf(excerpt.table, quote)),
+      source: labelled(excerpt.source),
+      text: quote,
+    }
+  }
 
   async function resultsOf(results: Results): Promise<Results> {
     const { places = [{ name: id }], skipped = [], isFinal } = results

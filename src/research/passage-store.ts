@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Db } from '../db/schema.ts'
 import { appendPassages, listPassages } from '../db/tables/passages.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
@@ -157,7 +158,9 @@ function isSame(a: Excerpt, b: Excerpt): boolean {
     identityOf(a.source) === identityOf(b.source) &&
     a.source.via === b.source.via &&
     a.source.plugin?.id === b.source.plugin?.id
-  return a.text === b.text && isSamePosition(a, b) && isSameSource
+  if (a.text !== b.text || !isSamePosition(a, b) || !isSameSource) return false
+  // The same words may have been stored without their cells, or before a row was hidden.
+  return !a.table === !b.table && isDeepStrictEqual(a.omissions, b.omissions)
 }
 
 /** One entry a place. An outage counts if any search met it, a withheld query only if all were. */

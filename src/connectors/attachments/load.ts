@@ -1,5 +1,3 @@
-import { promisify } from 'node:util'
-import { gunzip, gzip } from 'node:zlib'
 import { Sema } from 'async-sema'
 import type { Db } from '../../db/schema.ts'
 import {
@@ -8,9 +6,10 @@ import {
   listAttachments,
   settleAttachment,
 } from '../../db/tables/attachments.ts'
-import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
-import { isSupported, MAX_FILE_BYTES } from '../../documents/parser.ts'
+import { type Document, documentOf, omissionsOf, textOf, UnreadableError } from '../../documents/document.ts'
+import { isSupported, MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
+import { wordsOf } from '../../documents/ranking/keys.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -20,8 +19,11 @@ import type {
   Attachments,
   AttachmentsWanted,
   LoadedAttachments,
+  ReadAttachment,
 } from '../../research/attachments.ts'
 import type { OpenSources } from '../sources.ts'
+import { type AttachmentCache, createAttachmentCache } from './cache.ts'
+import { packDocument, unpackDocument } from './stored.ts'
 
 /** Fetches a file from where people attached it. Throws `UnreadableError`. */
 export type Download = (file: AttachedFile, signal: AbortSignal) => Promise<Uint8Array>
@@ -33,22 +35,32 @@ interface Services {
   download: Download | undefined
 }
 
-type Parts = Services & AttachmentsWanted
+type Parts = Services & AttachmentsWanted & { cache: AttachmentCache }
+type Named = Attachment & { location: string }
 
 const MAX_ATTACHMENTS = 20
+/** Newer readers may get past these. */
+const READERS_CAUSES: Unreadable[] = ['unsupported', 'no-text', 'encoding']
+/** A link leads to the same document while it opens with this share of the words that it did. */
+const MIN_SHARE_KEPT = 0.8
+const OPENING_BLOCKS = 50
 /** Each can take 50 MB while it is read. */
 const downloads = new Sema(3)
 
 export function createAttachments(services: Services): Attachments {
+  const cache = createAttachmentCache(services.db)
   return {
-    open: (wanted) => openAttachments({ ...services, ...wanted }),
+    open: (wanted) => openAttachments({ ...services, ...wanted, cache }),
     takesFiles: services.download !== undefined,
   }
 }
 
 function openAttachments(parts: Parts): () => Promise<LoadedAttachments> {
   const loads = new Map<string, Promise<LoadedAttachments>>()
+  let sweeping: Promise<void> | undefined
   return async () => {
+    sweeping ??= parts.cache.dropStale()
+    await sweeping
     const all = await listAttachments(parts.db, parts.threadId)
     const named = all.map((one) => ({ ...one, location: locationOf(one, all) }))
     const first = named.findIndex(({ turnId }) => parts.focus.includes(turnId))
@@ -57,6 +69,7 @@ function openAttachments(parts: Parts): () => Promise<LoadedAttachments> {
       meant.map(async (attachment, index): Promise<LoadedAttachments> => {
         const { id, location } = attachment
         const cause = causeToPassOver(attachment, meant.slice(index + 1))
+        if (cause) parts.cache.delete(id)
         if (cause) return { read: [], skipped: [{ location, cause }] }
         const loading = loads.get(id) ?? load(parts, attachment)
         loads.set(id, loading)
@@ -88,35 +101,76 @@ function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
   return place === 0 ? file.name : `${file.name} (${place + 1})`
 }
 
-async function load(
-  parts: Parts,
-  attachment: Attachment & { location: string },
-): Promise<LoadedAttachments> {
-  const { db, write } = parts
-  const { id, url, location, file, cause } = attachment
-  // Slack comes back, and a scope can be granted. A dead link would delay every later run.
-  const mayMend = file && (cause === 'missing-scope' || cause === 'unreachable')
-  if (cause && !mayMend) return { read: [], skipped: [{ location, cause }] }
-  const stored = await findDocument(db, id)
-  if (stored) return indexed(parts, url, JSON.parse((await promisify(gunzip)(stored)).toString()))
+async function load(parts: Parts, attachment: Named): Promise<LoadedAttachments> {
+  const { id, url, location, cause } = attachment
+  if (cause && !isWorthAnotherTry(attachment, cause))
+    return { read: [], skipped: [{ location, cause }] }
+  const cached = parts.cache.get(id)
+  if (cached) return allowed(parts, cached)
   try {
-    const { source, ...body } = await read(parts, attachment)
-    const document: Document = { ...body, source: { ...source, via: 'given' } }
-    const packed = await promisify(gzip)(JSON.stringify(document))
-    await write((transaction) =>
-      settleAttachment(transaction, id, { document: packed, cause: null }),
-    )
-    return await indexed(parts, url, document)
+    const document = await latestOf(parts, attachment)
+    const index = createIndex()
+    const added = await addDocument(index, document, { signal: parts.signal })
+    const indexed = { url, document, index, passages: added.passages.map(({ excerpt }) => excerpt) }
+    await parts.cache.set(id, indexed)
+    return allowed(parts, indexed)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
-    await write((transaction) => settleAttachment(transaction, id, { cause: error.reason }))
+    await settle(parts, id, { cause: error.reason })
     return { read: [], skipped: [{ location, cause: error.reason, isNew: true }] }
   }
 }
 
+function isWorthAnotherTry(attachment: Attachment, cause: Unreadable): boolean {
+  const isOutdated = attachment.readersVersion !== READERS_VERSION
+  return mayMend(attachment, cause) || (isOutdated && READERS_CAUSES.includes(cause))
+}
+
+/** Slack comes back, and a scope can be granted. A dead link would delay every later run. */
+function mayMend({ file }: Attachment, cause: Unreadable): boolean {
+  return file !== null && (cause === 'missing-scope' || cause === 'unreachable')
+}
+
+/** What older readers stored gives way only to a new reading of the same document. */
+async function latestOf(parts: Parts, attachment: Named): Promise<Document> {
+  const { id, file, readersVersion } = attachment
+  const packed = await findDocument(parts.db, id)
+  const stored = packed && (await unpackDocument(packed))
+  if (stored && readersVersion === READERS_VERSION) return stored
+  let document: Document
+  try {
+    const { source, ...body } = await read(parts, attachment)
+    const fresh: Document = { ...body, source: { ...source, via: 'given' } }
+    document = stored && !file && !opensAlike(stored, fresh) ? stored : fresh
+  } catch (error) {
+    if (!stored || parts.signal.aborted || !(error instanceof UnreadableError)) throw error
+    if (mayMend(attachment, error.reason)) return stored
+    document = stored
+  }
+  await settle(parts, id, { document: await packDocument(document), cause: null })
+  return document
+}
+
+/** A link may since have come to lead to a login page, or to other news. */
+function opensAlike(stored: Document, fresh: Document): boolean {
+  const opening = ({ blocks }: Document, count: number): Set<string> =>
+    new Set(blocks.slice(0, count).flatMap((block) => wordsOf(textOf(block).slice(0, 1000))))
+  const [before, now] = [opening(stored, OPENING_BLOCKS), opening(fresh, 2 * OPENING_BLOCKS)]
+  return [...before].filter((word) => now.has(word)).length >= MIN_SHARE_KEPT * before.size
+}
+
+function settle(
+  { write }: Parts,
+  id: string,
+  result: { document: Buffer; cause: null } | { cause: Unreadable },
+): Promise<void> {
+  const settled = { ...result, readersVersion: READERS_VERSION }
+  return write((transaction) => settleAttachment(transaction, id, settled))
+}
+
 async function read(
   { sources, download, channelScope, signal }: Parts,
-  { url, file, location }: Attachment & { location: string },
+  { url, file, location }: Named,
 ): Promise<Document> {
   if (!file) return sources.web.read(url, channelScope, signal)
   const { name, size } = file
@@ -132,21 +186,15 @@ async function read(
   return documentOf(await untilAborted(parsing, signal), location, name)
 }
 
-async function indexed(
-  { channelScope, signal }: Parts,
-  url: string,
-  document: Document,
-): Promise<LoadedAttachments> {
-  const { source, scannedPages: pages = [] } = document
-  const { location } = source
+function allowed({ channelScope }: Parts, attachment: ReadAttachment): LoadedAttachments {
+  const { document } = attachment
+  const { location } = document.source
   // A site can be banned after its page was read.
   if (isWebAddress(location) && !allowsAddress(channelScope, location)) {
     return { read: [], skipped: [{ location, cause: 'ruled-out' }] }
   }
-  const index = createIndex()
-  const added = await addDocument(index, document, { signal })
   return {
-    read: [{ url, document, index, passages: added.passages.map(({ excerpt }) => excerpt) }],
-    skipped: pages.length > 0 ? [{ location, cause: 'partly-scanned', pages }] : [],
+    read: [attachment],
+    skipped: omissionsOf(document).map((one) => ({ ...one, location, isUnrelated: true })),
   }
 }

@@ -1,11 +1,6 @@
-import { promisify } from 'node:util'
-import { gunzip, gzip } from 'node:zlib'
-import { type Block, type Content, inBatches } from '../../documents/document.ts'
-import { giveWay } from '../../lib/give-way.ts'
+import type { Content } from '../../documents/document.ts'
+import { pack, unpack } from '../../documents/packing.ts'
 import type { Unreadable } from '../../report/source.ts'
-
-const compress = promisify(gzip)
-const decompress = promisify(gunzip)
 
 export type Parsed = { content: Content } | { cause: Unreadable }
 
@@ -16,35 +11,15 @@ export interface CacheEntry {
   parsed: Parsed
 }
 
-/** Lines of JSON, so that a large document takes many short steps. Gzip's checksum shows damage. */
-export async function encode(entry: CacheEntry): Promise<Buffer> {
+export function encode(entry: CacheEntry): Promise<Buffer> {
   const content = 'content' in entry.parsed ? entry.parsed.content : undefined
   const head = content ? { ...entry, parsed: { content: { ...content, blocks: [] } } } : entry
-  const lines: Buffer[] = []
-  for (const value of [head, ...inBatches(content?.blocks ?? [])]) {
-    lines.push(Buffer.from(`${JSON.stringify(value)}\n`))
-    await giveWay()
-  }
-  return compress(Buffer.concat(lines), { level: 1 })
+  return pack(head, content?.blocks ?? [])
 }
 
 /** Throws if the bytes are not what `encode` made. */
 export async function decode(bytes: Buffer): Promise<CacheEntry> {
-  const [head, ...rest] = linesOf(await decompress(bytes))
-  const entry: CacheEntry = JSON.parse(String(head))
-  if (!('content' in entry.parsed)) return entry
-  for (const line of rest) {
-    await giveWay()
-    const blocks: Block[] = JSON.parse(line.toString())
-    entry.parsed.content.blocks.push(...blocks)
-  }
+  const { head: entry, blocks } = await unpack<CacheEntry>(bytes)
+  if ('content' in entry.parsed) entry.parsed.content.blocks = blocks
   return entry
-}
-
-function* linesOf(bytes: Buffer): Generator<Buffer> {
-  let start = 0
-  for (let end = bytes.indexOf('\n'); end >= 0; end = bytes.indexOf('\n', start)) {
-    yield bytes.subarray(start, end)
-    start = end + 1
-  }
 }

@@ -1,10 +1,10 @@
-import type { Generated } from 'kysely'
+import { type Generated, sql } from 'kysely'
 import type { AttachedFile } from '../../report/given.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
-/** A link or a file that a person gave in a thread. A run reads it, once. */
+/** A link or a file that a person gave in a thread. A run reads it, once for each version of the readers. */
 export interface Attachment {
   id: string
   /** The message that brought it. */
@@ -14,13 +14,15 @@ export interface Attachment {
   file: AttachedFile | null
   /** Why it could not be read. */
   cause: Unreadable | null
+  /** Of the readers that last tried it. Null if none has, or release 0.1.0 did. */
+  readersVersion: number | null
 }
 
 export interface AttachmentsTable extends Omit<Attachment, 'id' | 'file'> {
   id: Generated<string>
   threadId: string
   file: Json<AttachedFile | null, string | null>
-  /** Its text as gzipped JSON, once it is read. */
+  /** Its text, packed, once it is read. */
   document: Buffer | null
 }
 
@@ -53,7 +55,7 @@ export async function addAttachments(
 
 /** Oldest first. */
 export function listAttachments(db: Db, threadId: string): Promise<Attachment[]> {
-  const query = db.selectFrom('attachments').select(['id', 'turnId', 'url', 'file', 'cause'])
+  const query = db.selectFrom('attachments').select(['id', 'turnId', 'url', 'file', 'cause', 'readersVersion'])
   return query.where('threadId', '=', threadId).orderBy('id').execute()
 }
 
@@ -62,10 +64,22 @@ export async function findDocument(db: Db, id: string): Promise<Buffer | undefin
   return (await query.executeTakeFirst())?.document ?? undefined
 }
 
+/** For each that has a document, what changes when that does: gzip ends with a checksum and a length. */
+export async function findDigests(db: Db, ids: string[]): Promise<Map<string, string>> {
+  if (ids.length === 0) return new Map()
+  const digest = sql<string>`encode(substring(document from length(document) - 7), 'hex')`
+  const rows = await db
+    .selectFrom('attachments')
+    .select(['id', digest.as('digest')])
+    .where(sql<boolean>`id = any(${ids}::bigint[]) and document is not null`)
+    .execute()
+  return new Map(rows.map((row) => [row.id, row.digest]))
+}
+
 export async function settleAttachment(
   db: Db,
   id: string,
-  result: { document: Buffer; cause: null } | { cause: Unreadable },
+  result: Pick<Attachment, 'cause' | 'readersVersion'> & { document?: Buffer },
 ): Promise<void> {
   await db.updateTable('attachments').set(result).where('id', '=', id).execute()
 }

@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely'
-import type { Excerpt, Passage, Source } from '../../report/source.ts'
+import type { Excerpt, Omission, Passage, Source } from '../../report/source.ts'
+import { compact, type Table } from '../../report/tables/table.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
@@ -14,6 +15,8 @@ export interface PassagesTable {
   slide: number | null
   sheet: string | null
   text: string
+  tableRows: Json<Table | null, string | undefined>
+  omissions: Json<Omission[] | null, string | undefined>
   readAt: Generated<Date>
 }
 
@@ -30,9 +33,10 @@ export async function appendPassages(
   db: Db,
   threadId: string,
   alreadyStored: number,
-  excerpts: Excerpt[],
+  given: Excerpt[],
 ): Promise<Passage[]> {
-  const rows = excerpts.map(({ source, page, slide, sheet, text }, index) => ({
+  const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
+  const rows = excerpts.map(({ source, page, slide, sheet, text, table, omissions }, index) => ({
     threadId,
     number: alreadyStored + index + 1,
     source: JSON.stringify(source),
@@ -40,6 +44,8 @@ export async function appendPassages(
     slide,
     sheet,
     text,
+    tableRows: JSON.stringify(table),
+    omissions: JSON.stringify(omissions),
   }))
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
   const readAt = new Date().toISOString()
@@ -57,7 +63,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, slide, sheet, text, readAt }) => ({
+  return rows.map(({ number, source, page, slide, sheet, text, tableRows, omissions, readAt }) => ({
     readAt: readAt.toISOString(),
     id: idOf(number),
     source,
@@ -65,5 +71,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     page: page ?? undefined,
     slide: slide ?? undefined,
     sheet: sheet ?? undefined,
+    table: tableRows ?? undefined,
+    omissions: omissions ?? undefined,
   }))
 }

@@ -78,5 +78,6 @@ function observationOf(
 
 function asRead(passage: Passage): Excerpt {
   const readOn = isoDay(new Date(passage.readAt ?? Date.now()))
-  return { source: { ...passage.source, readOn }, text: passage.text, ...positionOf(passage) }
+  const { source, text, table, omissions } = passage
+  return { source: { ...source, readOn }, text, table, omissions, ...positionOf(passage) }
 }
