@@ -2,12 +2,14 @@ import { createInterface } from 'node:readline'
 import { type OpenSources, openSources } from '../connectors/sources.ts'
 import { positionText } from '../documents/outline.ts'
 import type { Language } from '../i18n/language.ts'
+import { messages } from '../i18n/messages.ts'
 import { UsageError } from '../lib/errors.ts'
 import { createPlainLog } from '../lib/log.ts'
 import { oneLine, plainLines } from '../lib/text.ts'
+import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { operatorRefusal, withOperators, withoutOperators } from '../report/operators.ts'
 import { ANYWHERE } from '../report/scope.ts'
-import { type Excerpt, type Place, positionOf } from '../report/source.ts'
+import { type Excerpt, type Place, positionOf, type SkippedFile } from '../report/source.ts'
 import { regionOf, type SearchResult } from '../research/search.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 import { configFor, type SearchOptions } from './options.ts'
@@ -33,9 +35,10 @@ export async function search(
   process.stdout.on('error', leaveIfUnread)
   try {
     for await (const text of query ? [query] : queriesFromInput()) {
-      const { excerpts, places } = await find(sources, text, options.lang)
+      const { excerpts, places, skipped } = await find(sources, text, options.lang)
       const outages = places.filter(({ outage }) => outage)
       for (const place of outages) console.error(outageOf(place, text))
+      for (const caveat of caveatsOn(excerpts, skipped)) console.error(`riset: ${oneLine(caveat)}`)
       if (outages.length > 0 && excerpts.length === 0) code = EXIT.failure
       console.log(options.json ? jsonOf(text, excerpts) : description(text, excerpts))
     }
@@ -68,6 +71,14 @@ async function* queriesFromInput(): AsyncGenerator<string> {
     const query = line.trim()
     if (query) yield query
   }
+}
+
+function caveatsOn(hits: Excerpt[], skipped: SkippedFile[]): string[] {
+  const undated = skipped.filter(({ cause }) => cause === 'undated')
+  return [
+    ...notRead([...omissionsBehind(hits), ...undated], messages.en),
+    ...ambiguitiesIn(hits, messages.en),
+  ]
 }
 
 function outageOf({ name, outage }: Place, query: string): string {

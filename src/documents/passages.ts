@@ -6,6 +6,7 @@ import {
   type Document,
   isHeading,
   MAX_HEADING_CHARACTERS,
+  omissionsOf,
   type TableBlock,
   type TextBlock,
 } from './document.ts'
@@ -30,12 +31,14 @@ export interface Candidate {
 type Piece = Omit<Excerpt, 'source'>
 
 /** A document's passages in order. Each step is short, however large the document is. */
-export function* passagesOf({ source, blocks }: Document): Generator<Candidate> {
+export function* passagesOf(document: Document): Generator<Candidate> {
+  const { source, blocks } = document
+  const omissionsAt = omissionsBySheet(document)
   let headings: TextBlock[] = []
   /** The section's last passage, which the next block may join. */
   let open: Piece | undefined
   const candidateOf = (piece: Piece): Candidate => ({
-    excerpt: { source, ...piece },
+    excerpt: { source, ...piece, ...omissionsAt(piece) },
     heading: [piece.sheet, headings.at(-1)?.text]
       .filter((name) => name && !piece.text.includes(name))
       .join(' '),
@@ -60,6 +63,21 @@ export function* passagesOf({ source, blocks }: Document): Generator<Candidate> 
     }
   }
   if (open) yield candidateOf(open)
+}
+
+/** A sheet's passages share one list. */
+function omissionsBySheet(document: Document): (piece: Piece) => Pick<Piece, 'omissions'> {
+  const all = omissionsOf(document)
+  const lists = new Map(
+    [undefined, ...all.map(({ sheet }) => sheet)].map((sheet) => [
+      sheet,
+      all.filter((one) => one.sheet === undefined || one.sheet === sheet),
+    ]),
+  )
+  return ({ sheet }) => {
+    const omissions = lists.get(sheet) ?? lists.get(undefined)
+    return omissions?.length ? { omissions } : {}
+  }
 }
 
 function belongsWith(passage: Piece, next: TextBlock): boolean {

@@ -9,6 +9,8 @@ export interface Observation {
   measurement?: Measurement
   /** Whether it has been reported as not found again, which is done once. */
   isMissing?: boolean
+  /** Of the readers that wrote its excerpts, where that is known. */
+  readersVersion?: number
 }
 
 /** What a recurring report knows. This shape is stored: add fields, and never change one. */

@@ -63,6 +63,11 @@ export function allowsSource(scope: Scope, { location, date, via, plugin }: Sour
   return isAddress ? allowsAddress(scope, location) : scope.sites.length === 0
 }
 
+export function lacksOnlyDate(scope: Scope, source: Source): boolean {
+  if (source.date || allowsSource(scope, source)) return false
+  return allowsSource({ ...scope, since: undefined }, source)
+}
+
 /** A source with no date fails, and a partial date such as "2024" counts as its first day. */
 function isRecentEnough({ since }: Scope, date: string | undefined): boolean {
   return !since || (date !== undefined && `${date}-01-01`.slice(0, 10) >= since)

@@ -1,13 +1,15 @@
+import { omissionsOf } from '../documents/document.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages, type RunError } from '../i18n/messages.ts'
-import { clip, unique, uniqueBy } from '../lib/text.ts'
+import { unique } from '../lib/text.ts'
+import { linesOf } from '../report/draft.ts'
+import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
 import { isOnlyThread, NO_WEB, type Scope } from '../report/scope.ts'
-import { type Area, lacksOnlyFolders, MAX_FILES_NAMED, type SkippedFile } from '../report/source.ts'
+import { type Area, type Excerpt, lacksOnlyFolders, type SkippedFile } from '../report/source.ts'
 import { nameOf } from './progress.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
-const MAX_PAGES_CHARACTERS = 40
 const PERMANENT: RunError[] = [
   'no-model',
   'limit',
@@ -28,12 +30,7 @@ export function conclude(
   { caveats = [], canRetry = false }: Remarks = {},
 ): Conclusion {
   const words = messages[run.verifyContext.language]
-  // An attachment that fails is named by the run that tried it, though that may search for nothing.
-  const failedFiles = run.attached.skipped.filter(
-    ({ isNew }) => isNew || result.type === 'question',
-  )
-  const all = [...failedFiles, ...run.passageStore.skipped()]
-  const skipped = uniqueBy(all, ({ location }) => location)
+  const cited = citedIn(result, run)
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
   const onSearch = [
     ...scopeCaveats(run.sourcePolicy.scope(), words),
@@ -41,12 +38,17 @@ export function conclude(
     ...withheldCaveats(run.sourcePolicy.bars, words),
     ...(run.state.length > 0 && !isWritten(result) ? [words.caveat.seeActivity] : []),
   ]
-  const unread = skipped.length > 0 ? [notRead(skipped, words)] : []
+  const unread = notRead(leftOut(run, result, cited), words)
   return {
     ...result,
     canRetry,
     searched: run.passageStore.places(),
-    caveats: [...caveats, ...unread, ...(hasSearched ? onSearch : [])],
+    caveats: [
+      ...caveats,
+      ...unread,
+      ...ambiguitiesIn(cited, words),
+      ...(hasSearched ? onSearch : []),
+    ],
   }
 }
 
@@ -80,13 +82,34 @@ export function unfinishedSlices(run: RunState & Evidence): Line[] {
     .map((slice) => gapLine(unfinishedSlice(nameOf(slice, run.verifyContext))))
 }
 
-function notRead(skipped: SkippedFile[], { caveat, unreadable }: Messages): string {
-  const named = skipped.slice(0, MAX_FILES_NAMED).map(({ location, cause, pages = [] }) => {
-    const listed = clip(pages.join(', '), MAX_PAGES_CHARACTERS)
-    return `${location} (${`${unreadable[cause]} ${listed}`.trim()})`
-  })
-  const more = skipped.length > named.length ? [caveat.andMore(skipped.length - named.length)] : []
-  return caveat.skippedFiles([...named, ...more].join(', '))
+/** What was not read, where that could have changed this result. */
+function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
+  const found = run.passageStore.found()
+  // An attachment that fails is named by the run that tried it, though that may search for nothing.
+  const failedFiles = run.attached.skipped.filter(
+    ({ isNew, isUnrelated }) => isNew || (result.type === 'question' && !isUnrelated),
+  )
+  const checked = run.submitted.files.flatMap(({ document }) =>
+    omissionsOf(document).map((one) => ({ ...one, location: document.source.location })),
+  )
+  const hasNothing = found.length === 0 && result.type === 'no-report'
+  const skipped = run.passageStore.skipped().filter(({ isUnrelated }) => !isUnrelated || hasNothing)
+  return [
+    ...failedFiles,
+    ...checked,
+    ...omissionsBehind(cited),
+    ...skipped,
+    ...omissionsBehind(found),
+  ]
+}
+
+function citedIn(result: Result, { passageStore }: Evidence): Excerpt[] {
+  const lines = result.type === 'report' ? linesOf(result.report) : []
+  const citations = lines.flatMap(({ citations: own, working }) => [
+    ...own,
+    ...(working?.inputs.flatMap((input) => input.citations) ?? []),
+  ])
+  return passageStore.lookUp(citations.map(({ passage }) => passage))
 }
 
 function withheldCaveats(

@@ -73,6 +73,8 @@ export interface Results {
   documents?: Document[]
   /** Passages that it has ranked itself, best first. They take turns with the rest. */
   excerpts?: Excerpt[]
+  /** Every passage of each document that those came from. A copy in an index is then left out. */
+  wholes?: Excerpt[][]
   /** A built-in connector indexes its own documents, and only these are ranked. */
   indexes?: PassageIndex[]
   /** Where it looked. By default, the one place that its id names. */
@@ -80,6 +82,8 @@ export interface Results {
   skipped?: SkippedFile[]
   /** What an answer gives away by naming what was skipped. */
   restsOn?: PrivateSources
+  /** In its place when the search finds nothing, since unrelated files are then named too. */
+  restsOnIfEmpty?: PrivateSources
   /** Whether that settles the query, so that no later connector is asked. */
   isFinal?: boolean
 }

@@ -1,11 +1,18 @@
 import { setMaxListeners } from 'node:events'
 import type { Document } from '../documents/document.ts'
+import type { IndexedDocument } from '../documents/passage-index.ts'
 import { rank } from '../documents/ranking.ts'
 import type { Language } from '../i18n/language.ts'
-import { inTurn } from '../lib/text.ts'
-import type { PrivateSources } from '../report/privacy.ts'
-import { allowsSource, areaOf, reaches, type Scope } from '../report/scope.ts'
-import type { Excerpt, Place, SkippedFile, Source } from '../report/source.ts'
+import { inTurn, uniqueBy } from '../lib/text.ts'
+import { type PrivateSources, privateSourcesOf } from '../report/privacy.ts'
+import { allowsSource, areaOf, lacksOnlyDate, reaches, type Scope } from '../report/scope.ts'
+import {
+  type Excerpt,
+  identityOf,
+  type Place,
+  type SkippedFile,
+  type Source,
+} from '../report/source.ts'
 import type { Connector, Query, Restricted, Results } from './connector.ts'
 
 /** A query, and the rules that it is put under. The operator's own needs none. */
@@ -87,18 +94,61 @@ export function isInScope(restricted: Restricted, scope: Scope): boolean {
   return reaches(scope, areaOf(restricted))
 }
 
-export function merge(all: Results[], { text, scope, limit, isCopy }: Search): SearchResult {
-  const allows = (source: Source): boolean => allowsSource(scope, source)
+export function merge(all: Results[], search: Search): SearchResult {
+  const { scope } = search
+  const copies = copiesAmong(all)
+  const best = (isAllowed: (source: Source) => boolean): Excerpt[] =>
+    bestOf(all, search, (source) => isAllowed(source) && !copies.has(source))
+  const excerpts = best((source) => allowsSource(scope, source))
+  const undated = scope.since ? undatedAmong(best, scope) : []
+  return {
+    excerpts,
+    places: all.flatMap(({ places = [] }) => places),
+    skipped: [
+      ...all.flatMap(({ skipped = [] }) => skipped),
+      ...undated.map(({ location }): SkippedFile => ({ location, cause: 'undated' })),
+    ],
+    documents: all.flatMap(({ documents = [] }) => documents),
+    restsOn: [
+      ...all.flatMap((one) => (excerpts.length === 0 && one.restsOnIfEmpty) || one.restsOn || []),
+      ...undated.map(privateSourcesOf),
+    ],
+  }
+}
+
+function bestOf(
+  all: Results[],
+  { text, limit, isCopy }: Search,
+  allows: (source: Source) => boolean,
+): Excerpt[] {
   const indexes = all.flatMap((results) => results.indexes ?? [])
   const ranked = rank(text, indexes, limit * (isCopy ? ROOM_FOR_COPIES : 1), allows)
   const lists = [...all.map(({ excerpts = [] }) => excerpts), ranked].map((excerpts) =>
     excerpts.filter((excerpt) => allows(excerpt.source) && !isCopy?.(excerpt)),
   )
-  return {
-    excerpts: inTurn(lists).slice(0, limit),
-    places: all.flatMap(({ places = [] }) => places),
-    skipped: all.flatMap(({ skipped = [] }) => skipped),
-    documents: all.flatMap(({ documents = [] }) => documents),
-    restsOn: all.flatMap(({ restsOn }) => restsOn ?? []),
-  }
+  return inTurn(lists).slice(0, limit)
+}
+
+/** The sources that would have been among the hits, had they a date that is late enough. */
+function undatedAmong(
+  best: (isAllowed: (source: Source) => boolean) => Excerpt[],
+  scope: Scope,
+): Source[] {
+  const hits = best((source) => allowsSource(scope, source) || lacksOnlyDate(scope, source))
+  const sources = hits.map(({ source }) => source).filter((one) => lacksOnlyDate(scope, one))
+  return uniqueBy(sources, identityOf)
+}
+
+/** The indexed documents that have, under whatever name, the very passages of an attachment. */
+function copiesAmong(all: Results[]): Set<Source> {
+  const wholes = all.flatMap((results) => results.wholes ?? [])
+  const indexes = wholes.length > 0 ? all.flatMap((results) => results.indexes ?? []) : []
+  const isCopy = ({ passages }: IndexedDocument): boolean =>
+    wholes.some(
+      (whole) =>
+        whole.length === passages.length &&
+        whole.every(({ text }, position) => text === passages[position]?.excerpt.text),
+    )
+  const copies = indexes.flatMap(({ documents }) => [...documents].filter(isCopy))
+  return new Set(copies.flatMap(({ passages }) => passages[0]?.excerpt.source ?? []))
 }

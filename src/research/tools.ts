@@ -5,8 +5,9 @@ import type { OfferedTool } from './agents/contract.ts'
 import { paragraphs, showPassages } from './agents/prompt.ts'
 import type { OpenTool } from './connector.ts'
 import type { Within } from './find.ts'
+import { missingTranslation } from './languages.ts'
 import { type Leads, openLeads } from './leads.ts'
-import { wasHeldBack } from './passage-store.ts'
+import { type Found, wasHeldBack } from './passage-store.ts'
 import type { Run } from './run.ts'
 import { isInScope } from './search.ts'
 
@@ -41,13 +42,37 @@ const readInput = z.object({ link: z.string().describe('Its id, such as "l1"'), 
 
 /** `places` limits where it may look. `onResult` returns anything more that it is to be told. */
 export function openTools(
-  { passageStore, sourcePolicy, tools }: Pick<Run, 'passageStore' | 'sourcePolicy' | 'tools'>,
+  run: Pick<Run, 'passageStore' | 'sourcePolicy' | 'tools' | 'request' | 'isLocal'>,
   places: string[] | undefined,
   onResult: (queries: string[], passages: Passage[]) => Promise<string>,
 ): Tools {
+  const { passageStore, sourcePolicy, tools } = run
   const shown = new Map<string, Passage>()
   const leads = openLeads(sourcePolicy)
   let calls = 0
+  let queriesLeft = MAX_CALLS * MAX_QUERIES
+  let hasAskedWeb = false
+
+  async function ask(wanted: string[], within: Within): Promise<Map<string, Found>> {
+    const queries = wanted.slice(0, queriesLeft)
+    queriesLeft -= queries.length
+    const search = async (query: string): Promise<[string, Found]> => [
+      query,
+      await passageStore.search(query, within),
+    ]
+    return new Map(await Promise.all(queries.map(search)))
+  }
+
+  async function askInEachLanguage(queries: string[], within: Within): Promise<Map<string, Found>> {
+    const answers = await ask(queries, within)
+    // A query that the screen held back must not reach the web translated.
+    const sent = [...answers].flatMap(([query, found]) =>
+      wasHeldBack(found) || found.places.every(run.isLocal) ? [] : query,
+    )
+    const added = !hasAskedWeb && missingTranslation(sent, run.request)
+    hasAskedWeb ||= sent.length > 0
+    return added ? new Map([...answers, ...(await ask([added], within))]) : answers
+  }
 
   /** The wrapper. The store replays what was asked before, and puts the rest under the run's limits. */
   async function call(tool: Tool, input: unknown): Promise<string> {
@@ -55,8 +80,11 @@ export function openTools(
     if ('refusal' in plan) return plan.refusal
     calls += 1
     if (calls > MAX_CALLS) return 'No more searches are allowed. Record your findings.'
-    const { queries, within } = plan
-    const results = await Promise.all(queries.map((query) => passageStore.search(query, within)))
+    const answers = await (tool.id === 'search' ? askInEachLanguage : ask)(
+      plan.queries,
+      plan.within,
+    )
+    const [queries, results] = [[...answers.keys()], [...answers.values()]]
     const passages = unique(inTurn(results.map((found) => found.passages))).slice(0, MAX_PASSAGES)
     for (const passage of passages) shown.set(passage.id, passage)
     const mayGoOn = calls < MAX_CALLS

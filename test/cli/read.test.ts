@@ -59,3 +59,9 @@ test('bookmarks make the outline, and each starts at its title', () => {
   expect(findSections(outline, 'prices')).toMatchObject([{ start: 2, end: 4 }])
   expect(findSections(outline, 'annex')).toMatchObject([{ start: 4, end: 5 }])
 })
+
+test('a column that can be read two ways is told on stderr', async () => {
+  const folder = newFolder({ 'a.csv': 'Item,Qty\nGaharu,1.250\nRotan,2.500\n' })
+
+  expect((await callCli(['read', join(folder, 'a.csv')])).stderr).toContain('1.250 (Qty)')
+})

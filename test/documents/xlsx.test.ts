@@ -184,3 +184,19 @@ test('a merged heading that starts in a hidden column still heads the others', a
     'Data\nMerek: A; Unit 2023: 2; Unit 2024: 3',
   ])
 })
+
+test('hidden sheets, rows and columns that hold something are recorded', async () => {
+  const xml = sheet([['Merek', 'Draf', 'Unit'], ['A', 9, 1], ['B', 8, 2], ['C', 7, 3], []])
+    .replace(
+      '<sheetData>',
+      '<cols><col min="2" max="2" hidden="1"/><col min="9" max="9" hidden="1"/></cols><sheetData>',
+    )
+    .replace(/<row r="[345]"/g, '$& hidden="1"')
+  const { document } = await readOne('a.xlsx', workbook({ Data: xml, Rahasia: xml }))
+
+  expect(document?.omissions).toEqual([
+    { cause: 'hidden-sheets', parts: ['Rahasia'] },
+    { cause: 'hidden-rows', parts: ['3–4'], sheet: 'Data' },
+    { cause: 'hidden-columns', parts: ['B'], sheet: 'Data' },
+  ])
+})

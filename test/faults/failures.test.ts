@@ -213,7 +213,7 @@ describe('models', () => {
   test('are not needed: with none, the best passages are listed verbatim', async () => {
     const library = newFolder({
       'kopi.txt': 'Ekspor kopi naik pada 2024. Hubungi <!channel> di https://kopi.example/beli.',
-      'pindai.doc': 'not a format that is read',
+      'robusta.mp4': '',
     })
     const none = { RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' }
     await riset.start({ ...none, RISET_LIBRARY: library })
@@ -225,7 +225,7 @@ describe('models', () => {
       '> Ekspor kopi naik pada 2024. Hubungi &lt;!channel&gt; di `https://kopi',
     )
     expect(text).toContain('Tidak ada kutipan di atas yang menyebut: robusta.')
-    expect(text).toContain('Tidak terbaca: pindai.doc (format tidak didukung).')
+    expect(text).toContain('Tidak terbaca: robusta.mp4 (format tidak didukung).')
     expect(text).toContain('tanpa biaya model')
   })
 })

@@ -215,3 +215,48 @@ test.each([
     expect([targetAt(url, 'T:C', type).isPrivate, masksFor(url, type).length > 0]).toEqual(expected)
   },
 )
+
+describe('a page that other readers wrote down', () => {
+  const TABLE = `<h2>Balance</h2><table><tr><th></th><th>2022</th><th>2023</th></tr>
+    <tr><td>Cash at bank</td><td>$374</td><td>$410</td></tr>
+    <tr><td>Loans</td><td>(52)</td><td>61</td></tr></table>`
+  const WRITINGS = {
+    'with signs apart': [
+      '2022; 2023',
+      'ASSETS: Cash at bank; 2022: $; 2022: 374; $; 410',
+      'Loans; (52; ); 61',
+    ],
+    'as one paragraph': ['2022 2023 Cash at bank $374 $410 Loans (52) 61'],
+    'with a wrapped label': ['2022 | 2023', 'Cash at', 'bank | 374 | 410', 'Loans | (52) | 61'],
+  }
+
+  async function newsFor(rows, html) {
+    const old = rows.map((text) => ({ key: text, text, under: 'Balance' }))
+    const passages = [...(await read(page('<h2>Balance</h2>'))).passages, ...old]
+    const known = { type: 'page', passages, told: {} }
+    return comparePage(known, (await read(page(html))).passages, 0).entries
+  }
+
+  test.each(Object.entries(WRITINGS))('%s has only its real changes told', async (_, rows) => {
+    expect(await newsFor(rows, TABLE)).toEqual([])
+    for (const [before, now] of [
+      ['410', '415'],
+      ['410', '374'],
+      ['(52)', '52'],
+      ['2023', '2024'],
+    ]) {
+      const news = await newsFor(rows, TABLE.replace(before, now))
+      expect(news.map(({ text }) => text).join()).toContain(now)
+    }
+  })
+
+  test('has two rows’ figures changing places told', async () => {
+    const table =
+      '<h2>Balance</h2><table><tr><th>Plan</th><th>Price</th></tr><tr><td>Basic</td><td>9</td></tr><tr><td>Pro</td><td>5</td></tr></table>'
+
+    expect(await newsFor(['Plan; Price', 'Basic; 5', 'Pro; 9'], table)).toMatchObject([
+      { before: 'Basic; 5', text: 'Plan: Basic; Price: 9' },
+      { before: 'Pro; 9', text: 'Plan: Pro; Price: 5' },
+    ])
+  })
+})

@@ -1,5 +1,10 @@
+import { parse } from 'node:path'
+import { translated } from '../../i18n/dictionary.ts'
+import { LANGUAGES } from '../../i18n/language.ts'
+import { termsOf } from '../../i18n/terms.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
-import { MAX_FILES_NAMED } from '../../report/source.ts'
+import type { PrivateSources } from '../../report/privacy.ts'
+import { MAX_FILES_NAMED, type SkippedFile } from '../../report/source.ts'
 import type { Connector } from '../../research/connector.ts'
 import type { Library } from './library.ts'
 
@@ -10,14 +15,42 @@ export function libraryConnector({ library }: { library: Library }): Connector<u
     isBuiltIn: true,
     isLocal: true,
     allows: (channelId) => library.viewFor(channelId) !== undefined,
-    async search({ scope, channelId, signal }) {
+    async search({ text, scope, channelId, signal }) {
       if (scope.sites.length > 0) return {}
       await showLifeDuring(library.ready(signal))
       const view = library.viewFor(channelId)
       if (!view) return {}
-      const { indexes, place, skipped } = view
-      const libraryFiles = skipped.slice(0, MAX_FILES_NAMED).map(({ location }) => location)
-      return { indexes, places: [place], skipped, restsOn: { libraryFiles } }
+      const { indexes, place, absent } = view
+      const files = view.skipped.slice(absent.length)
+      const named = new Set(files.length > 0 ? files.filter(isNamedBy(text)) : [])
+      const related = [...absent, ...named]
+      const others = files.filter((file) => !named.has(file))
+      const skipped = [
+        ...related,
+        ...others.map((file) => ({ ...file, isUnrelated: true as const })),
+      ]
+      const privacy = { restsOn: whenNamed(related), restsOnIfEmpty: whenNamed(skipped) }
+      return { indexes, places: [place], skipped, ...privacy }
     },
+  }
+}
+
+function whenNamed(files: SkippedFile[]): PrivateSources {
+  return { libraryFiles: files.slice(0, MAX_FILES_NAMED).map(({ location }) => location) }
+}
+
+/** A library may have thousands of pictures, and each search looks at their names. */
+const termsOfNames = new WeakMap<SkippedFile, string[]>()
+
+/** Whether a file's name or folder has a word of the query, in either language. A year alone says too little. */
+function isNamedBy(query: string): (file: SkippedFile) => boolean {
+  const wordings = [query, ...LANGUAGES.map((language) => translated(query, language))]
+  const asked = new Set(wordings.flatMap(termsOf).filter((term) => /\p{L}{2}/u.test(term)))
+  return (file) => {
+    const { dir, name } = parse(file.location)
+    const terms =
+      termsOfNames.get(file) ?? termsOf(`${dir} ${name}`.replace(/[^\p{L}\p{N}]/gu, ' '))
+    termsOfNames.set(file, terms)
+    return terms.some((term) => asked.has(term))
   }
 }

@@ -19,6 +19,8 @@ export interface LibraryView {
   indexes: PassageIndex[]
   /** Folders that are absent come first, since a report names only a few. */
   skipped: SkippedFile[]
+  /** Those at its head that may hold anything, and so are named whatever is asked. */
+  absent: SkippedFile[]
   /** It has an outage while a folder is absent, so that finding nothing is not taken for an answer. */
   place: Place
 }
@@ -80,6 +82,7 @@ function viewOf(folderIndexes: FolderIndex[]): LibraryView | undefined {
   const outage = absent[0]?.cause === 'empty-folder' ? 'empty-folder' : 'unreadable-folder'
   return {
     indexes: folderIndexes.map(({ index }) => index),
+    absent,
     skipped: [...absent, ...folderIndexes.flatMap(skippedIn)],
     place: { name: 'library', ...(absent.length > 0 && { outage }) },
   }

@@ -28,12 +28,15 @@ export function webConnector({
     async search(query) {
       const { text, only, originals = createOriginals() } = query
       if (termsOf(text).length === 0) return { places: web.names(only).map((name) => ({ name })) }
-      const { taken, places } = await web.search(query, async (pages) => {
+      const { taken, places, undated } = await web.search(query, async (pages) => {
         const documents = unique(pages.map(originals))
         const indexes = [await indexDocuments(documents)]
         return rank(text, indexes, 1).length > 0 ? { documents, indexes } : undefined
       })
-      return { ...taken, places }
+      if (undated.length === 0) return { ...taken, places }
+      // The scope keeps these from the hits. They are ranked so that those which match can be named.
+      const indexes = [...(taken?.indexes ?? []), await indexDocuments(undated)]
+      return { ...taken, places, indexes }
     },
     read: async (url, { scope, signal, originals = createOriginals() }) =>
       originals(await web.read(url, scope, signal)),

@@ -5,7 +5,7 @@ import { outOfAmpCache, pageKeyOf, siteOf } from '../../lib/canonical.ts'
 import { grouped } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
 import { isWebAddress } from '../../report/links.ts'
-import { allowsAddress, allowsSource, type Scope } from '../../report/scope.ts'
+import { allowsAddress, allowsSource, lacksOnlyDate, type Scope } from '../../report/scope.ts'
 import type { Hit } from './back-ends/back-end.ts'
 import { documentOfPage, type Pages } from './pages.ts'
 
@@ -18,17 +18,21 @@ interface Readers extends Pick<Pages, 'read'>, Pick<Parser, 'parse'> {
   signal: AbortSignal
 }
 
-/** A back end's hits as documents: one a page, whole where possible, and within the scope. */
-export async function readHits(hits: Hit[], readers: Readers): Promise<Document[]> {
+/** A back end's hits as documents: one a page, whole where possible, and within the scope. `undated` fail only `since`. */
+export async function readHits(
+  hits: Hit[],
+  readers: Readers,
+): Promise<Record<'documents' | 'undated', Document[]>> {
   const { scope, signal } = readers
   const allowed = hits.flatMap(withUsableAddress).filter(({ url }) => allowsAddress(scope, url))
   const chosen = byPage(allowed, ({ url }) => url).flatMap(merge)
   const read = await Promise.all(chosen.slice(0, MAX_PAGES).map((hit) => readHit(hit, readers)))
   signal.throwIfAborted()
   const documents = read.flat().filter(({ source }) => allowsSource(scope, source))
+  const undated = read.flat().filter(({ source }) => lacksOnlyDate(scope, source))
   // Redirects may have led two hits to one page.
   const pages = byPage(withOriginalsFirst(documents), ({ source }) => source.location)
-  return pages.flatMap((versions) => versions.slice(0, 1))
+  return { documents: pages.flatMap((versions) => versions.slice(0, 1)), undated }
 }
 
 function withUsableAddress(hit: Hit): Hit[] {

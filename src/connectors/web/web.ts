@@ -25,7 +25,7 @@ export interface Outside extends Pick<Pages, 'revisit'> {
   search<Taken>(
     enquiry: Enquiry,
     take: (documents: Document[]) => Promise<Taken | undefined>,
-  ): Promise<{ taken: Taken | undefined; places: Place[] }>
+  ): Promise<{ taken: Taken | undefined; places: Place[]; undated: Document[] }>
   /** One page or file. Throws `UnreadableError`, or the signal's reason. */
   read(url: string, scope: Scope, signal: AbortSignal): Promise<Document>
   close(): Promise<void>
@@ -43,15 +43,18 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       const reading = { read: pages.read, parse: parser.parse, scope, signal }
       const asked = among(only).filter(({ covers }) => covers?.(scope) ?? true)
       const places: Place[] = []
+      const undated: Document[] = []
       for (const backEnd of reaches(scope, 'web') ? asked : []) {
         const place: Place = { name: backEnd.name }
         const onCost = (cost: Amount): void => void Object.assign(place, { cost })
         const { hits, outage } = await askBackEnd(backEnd, { ...enquiry, onCost }, log)
         places.push({ ...place, ...(outage && { outage }) })
-        const taken = await take(await readHits(hits, reading))
-        if (taken) return { taken, places }
+        const read = await readHits(hits, reading)
+        undated.push(...read.undated)
+        const taken = await take(read.documents)
+        if (taken) return { taken, places, undated }
       }
-      return { taken: undefined, places }
+      return { taken: undefined, places, undated }
     },
     read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
     revisit: pages.revisit,

@@ -73,6 +73,8 @@ export const reports = {
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
     cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
+    ambiguous: (figures: string) =>
+      `the mark in ${figures} may part thousands or decimals, and the document does not tell which.`,
     onlyGiven:
       'Only what was given in this thread was used. To go further, say “search the web too”.',
     limited: (limits: string) => `Sources: ${limits}.`,

@@ -73,6 +73,8 @@ export const reports: typeof english = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    ambiguous: (figures) =>
+      `tanda pada ${figures} bisa pemisah ribuan atau desimal, dan dokumennya tidak memastikan yang mana.`,
     onlyGiven:
       'Hanya yang diberikan di utas ini yang dipakai. Untuk memperluas, katakan “cari juga di web”.',
     limited: (limits) => `Sumber: ${limits}.`,

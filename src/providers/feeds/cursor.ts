@@ -11,6 +11,8 @@ const PageMemory = z.object({
   type: z.literal('page'),
   /** The page as the channel last heard of it. */
   passages: z.array(z.object({ key: z.string(), text: z.string(), under: z.string() })),
+  /** Of the readers that wrote those. */
+  readersVersion: z.number().optional(),
   /** When each change that has been told was last seen. */
   told: z.record(z.string(), z.number()),
   /** A version that is held back, since the page has had it before. */

@@ -1,5 +1,7 @@
+import { READERS_VERSION } from '../../documents/parser.ts'
+import { linesInBoth } from '../../documents/rewritten.ts'
 import { keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
-import { overlapOf } from '../../lib/text.ts'
+import { overlapOf, unique } from '../../lib/text.ts'
 import type { PageMemory } from './cursor.ts'
 import type { NewsEntry } from './payloads.ts'
 
@@ -24,7 +26,7 @@ export function comparePage(
   passages: PagePassage[],
   time: number,
 ): { memory: PageMemory; entries: NewsEntry[] } {
-  const changes = known ? changesBetween(known.passages, passages) : []
+  const changes = known ? changesSince(known, passages) : []
   const marks = changes.map(({ now, before }) => (now ? `+${now.key}` : `-${before?.key}`))
   const recent = Object.entries(known?.told ?? {}).filter(([, at]) => time - at < FLIP_MS)
   const renewed = new Map([...recent, ...marks.map((mark) => [mark, time] as const)])
@@ -36,21 +38,48 @@ export function comparePage(
     const held = known.held?.key === key ? known.held : { key, since: time }
     if (time - held.since < SETTLED_MS) return { memory: { ...known, told, held }, entries: [] }
   }
-  return { memory: { type: 'page', passages, told }, entries: changes.map(entryOf) }
+  const memory: PageMemory = { type: 'page', passages, told, readersVersion: READERS_VERSION }
+  return { memory, entries: changes.map(entryOf) }
+}
+
+export function isFromOtherReaders({ readersVersion }: PageMemory): boolean {
+  return readersVersion !== READERS_VERSION
 }
 
 function entryOf({ now, before }: Change): NewsEntry {
   return { title: (now ?? before)?.under ?? '', text: now?.text ?? '', before: before?.text }
 }
 
-function changesBetween(earlier: PagePassage[], later: PagePassage[]): Change[] {
-  const [added, removed] = [missingFrom(earlier, later), missingFrom(later, earlier)]
+function changesSince(known: PageMemory, later: PagePassage[]): Change[] {
+  const { passages: earlier } = known
+  const rewritten = new Set(isFromOtherReaders(known) ? rewrittenAmong(earlier, later) : [])
+  const changed = (others: PagePassage[], own: PagePassage[]): PagePassage[] =>
+    missingFrom(others, own).filter((passage) => !rewritten.has(passage))
+  const [added, removed] = [changed(earlier, later), changed(later, earlier)]
   const pairs = pairsOf(added.slice(0, MAX_PAIRED), removed.slice(0, MAX_PAIRED))
   const paired = new Set(pairs.values())
   return [
     ...added.map((now) => ({ now, before: pairs.get(now) })),
     ...removed.filter((before) => !paired.has(before)).map((before) => ({ before })),
   ]
+}
+
+/** What stands under a heading that both versions have is compared only with what did before. */
+function rewrittenAmong(earlier: PagePassage[], later: PagePassage[]): PagePassage[] {
+  const headings = (passages: PagePassage[]): string[] => unique(passages.map(({ under }) => under))
+  const now = new Set(headings(later))
+  const kept = new Set(headings(earlier).filter((under) => now.has(under)))
+  const textsOf = (passages: PagePassage[], heading?: string): string[] =>
+    passages.flatMap(({ text, under }) => (heading === undefined || under === heading ? text : []))
+  const inBoth = new Map(
+    [undefined, ...kept].map((heading) => [
+      heading,
+      linesInBoth(textsOf(earlier, heading), textsOf(later, heading)),
+    ]),
+  )
+  return [...earlier, ...later].filter(({ text, under }) =>
+    inBoth.get(kept.has(under) ? under : undefined)?.has(text),
+  )
 }
 
 function missingFrom(others: PagePassage[], passages: PagePassage[]): PagePassage[] {

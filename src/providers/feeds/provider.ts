@@ -13,7 +13,7 @@ import { type Poller, Unavailable } from '../provider.ts'
 import { Cursor } from './cursor.ts'
 import { compareFeed } from './new-items.ts'
 import { newsOf } from './news-event.ts'
-import { comparePage } from './page-changes.ts'
+import { comparePage, isFromOtherReaders } from './page-changes.ts'
 import type { NewsEvent } from './payloads.ts'
 
 /** RSS, Atom and plain pages. */
@@ -84,17 +84,25 @@ export function createFeeds(parts: Parts): Feeds {
 async function look(parts: Parts, given: Look): Promise<{ cursor: Cursor; events: NewsEvent[] }> {
   const { address, channel, known, instruction, signal } = given
   const scope = await scopeOf(parts, channel)
+  // It is read at once, while it is most likely to be what the other readers saw.
+  const isOutdated = known?.memory.type === 'page' && isFromOtherReaders(known.memory)
   const visit = await parts.sources
-    .revisit(address, { scope, known: known?.validators, signal })
+    .revisit(address, { scope, known: isOutdated ? undefined : known?.validators, signal })
     .catch(asUnavailable)
   if (!visit) return { cursor: Cursor.parse(known), events: [] }
   const at = Date.now()
-  const { memory, entries } = compare(known?.memory, visit.snapshot, at)
+  const isUnchanged = isOutdated && isSameVersion(known.validators, visit.validators)
+  const { memory, entries } = compare(isUnchanged ? undefined : known?.memory, visit.snapshot, at)
   // A version that is held back must be read again, which a 304 would prevent.
   const validators = 'held' in memory ? undefined : visit.validators
   const change = memory.type === 'feed' ? 'published' : 'changed'
   const events = newsOf({ entries, change, after: known?.at ?? at, address, scope, instruction })
   return { cursor: { memory, validators, at }, events }
+}
+
+function isSameVersion(one: Cursor['validators'], other: Cursor['validators']): boolean {
+  const [before, now] = [one, other].map((version) => version?.etag ?? version?.lastModified)
+  return before !== undefined && before === now && one?.url === other?.url
 }
 
 function compare(

@@ -12,8 +12,8 @@ import type { AgentDefinition } from './define.ts'
 const instructions = `You are periset, a researcher. You get one slice of a larger request.
 
 1. Call search once, with up to three queries of two to four keywords each. A passage must match
-   most of a query's words, so long queries find less. Documents are in Indonesian or English and
-   nothing is translated: write at least one query in each language.
+   most of a query's words, so long queries find less. Documents are in Indonesian or English, and
+   code translates only word by word: write at least one query in each language.
    If the passages fall short and a <link> shown with them promises the answer, read one.
 2. Call recordFindings once, with what the passages say about your slice. If none of them bears on
    it, record an empty list.

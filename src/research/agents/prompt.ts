@@ -1,3 +1,5 @@
+import { messages } from '../../i18n/messages.ts'
+import { ambiguityText } from '../../report/omissions.ts'
 import { type Passage, positionOf } from '../../report/source.ts'
 
 type Attributes = Record<string, string | number | undefined>
@@ -20,7 +22,9 @@ export function showPassages(passages: Passage[]): string {
   const shown = passages.map((passage) => {
     const { title, publisher, date, isSnippet } = passage.source
     const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
-    return tag('passage', passage.text, { id: passage.id, ...details, ...positionOf(passage) })
+    const doubt = passage.table && ambiguityText([passage.table], messages.en)
+    const attributes = { id: passage.id, ...details, ...positionOf(passage), doubt }
+    return tag('passage', passage.text, attributes)
   })
   return shown.join('\n')
 }

@@ -227,3 +227,47 @@ describe('with a researcher’s findings', () => {
     expect(changes.added).toHaveLength(Number(isNew))
   })
 })
+
+describe('a baseline that other readers wrote', () => {
+  const OLD = 'ASSETS: Cash; 2021: $; 2021: 374\nASSETS: Loans; 2021: $; 2021: 52'
+  const rows = (cash, loans) => ({
+    ...excerpt(`(in millions)\nCash; 2021: $${cash}\nLoans; 2021: $${loans}`),
+    table: {},
+  })
+  const released = (baseline) => ({
+    ...baseline,
+    observations: baseline.observations.map(({ readersVersion: _none, ...rest }) => rest),
+  })
+  const quoted = (...passages) => observePassages(passages)
+
+  test('has no news in rows that are only written anew, then or later', () => {
+    const now = quoted(rows(374, 52))
+
+    expect(overTime(released(quoted(excerpt(OLD))), now, now, quoted(rows(380, 52)))).toEqual([
+      [],
+      [],
+      ['$374 → Cash; 2021: $380'],
+    ])
+  })
+
+  test('has a figure that changed at that moment, even to another row’s', () => {
+    expect(overTime(released(quoted(excerpt(OLD))), quoted(rows(52, 52)))).toEqual([
+      ['374 → Cash; 2021: $52'],
+    ])
+  })
+
+  test('with a model, takes no finding from an unchanged row for news', () => {
+    const written = (passage, texts, readersVersion) => ({
+      mode: 'written',
+      observations: texts.map((text) => ({ text, excerpts: [passage], readersVersion })),
+      seen: [digestOf(passage)],
+      questions: [],
+    })
+    const before = written(excerpt(OLD), ['Cash was $374 in 2021.'])
+    const now = (cash) =>
+      written(rows(cash, 52), [`Cash was $${cash} in 2021.`, 'Loans were $52 in 2021.'], 3)
+
+    expect(overTime(before, now(374))).toEqual([[]])
+    expect(overTime(before, now(380))).toEqual([['$374 → Cash was $380 in 2021.']])
+  })
+})

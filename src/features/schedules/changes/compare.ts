@@ -14,6 +14,7 @@ import {
   shareSource,
 } from './likeness.ts'
 import { changeIn, isSame, novelIn, type Sides } from './replacing.ts'
+import { rewritingOf } from './rewritten.ts'
 
 const MAX_OBSERVATIONS = 150
 const MAX_SEEN = 1000
@@ -28,14 +29,21 @@ export function compare(before: Baseline, now: Baseline): { changes: Changes; ne
     (seen: string[]) =>
     ({ observation }: Parsed) =>
       observation.excerpts.every((excerpt) => seen.includes(digestOf(excerpt)))
+  const known = before.observations.map(parse)
+  const found = withoutRepeats(now.observations.map(parse))
+  const isQuoted = now.mode === 'quotes-only'
+  const { unchanged, changed: rows } = rewritingOf(known, found, isQuoted)
   const sides: Sides = {
-    old: before.observations.map(parse),
-    fresh: withoutRepeats(now.observations.map(parse)),
-    isQuoted: now.mode === 'quotes-only',
-    isUntouched: isAmong(now.seen),
-    isStale: isAmong(before.seen),
+    // A quoted line gives way to its new form.
+    old: known.filter((one) => !(isQuoted && unchanged.has(one))),
+    fresh: found,
+    isQuoted,
+    isUntouched: (one) => unchanged.has(one) || isAmong(now.seen)(one),
+    isStale: (one) => unchanged.has(one) || isAmong(before.seen)(one),
   }
-  const changed = sides.fresh.flatMap((fresh) => changeIn(fresh, sides) ?? [])
+  const changed = found.flatMap(
+    (one) => rows.find(({ after }) => after === one.observation) ?? changeIn(one, sides) ?? [],
+  )
   const isChanged = ({ observation }: Parsed): boolean =>
     changed.some(({ before: was, after }) => was === observation || after === observation)
   const added = sides.fresh.filter((fresh) => !isChanged(fresh) && isNew(fresh, sides))

@@ -1,3 +1,4 @@
+import { READERS_VERSION } from '../../../documents/parser.ts'
 import { sentencesOf } from '../../../i18n/sentences.ts'
 import { isoDay, unique } from '../../../lib/text.ts'
 import type { Baseline, Observation } from '../../../report/baseline.ts'
@@ -12,7 +13,7 @@ import { digestOf } from './compare.ts'
 export function observeFindings(run: RunState & Evidence): Baseline {
   const slices = run.slices.filter((slice) => !isGathered(slice))
   const findings = run.usable(slices.flatMap((slice) => slice.findings))
-  const observations = findings.map((finding) => observationOf(run, finding))
+  const observations = findings.map((finding) => observationOf(run, finding)).map(asReadNow)
   // What a failed researcher was shown has not been weighed, and may yet be news.
   const isWhole = slices.every(({ state }) => state === 'done')
   const weighed = isWhole
@@ -39,7 +40,7 @@ export function observePassages(passages: Passage[]): Baseline {
     )
     .flatMap((location) => passages.find(({ source }) => source.location === location) ?? [])
     .map((passage) => ({ text: passage.text, excerpts: [asRead(passage)] }))
-  const observations = [...sentences, ...figureless]
+  const observations = [...sentences, ...figureless].map(asReadNow)
   return { mode: 'quotes-only', observations, seen: passages.map(digestOf), questions: [] }
 }
 
@@ -74,6 +75,10 @@ function observationOf(
   { text, cites, measurement }: Finding,
 ): Observation {
   return { text, measurement, excerpts: passageStore.lookUp(cites).map(asRead) }
+}
+
+function asReadNow(observation: Observation): Observation {
+  return { ...observation, readersVersion: READERS_VERSION }
 }
 
 function asRead(passage: Passage): Excerpt {

@@ -1,9 +1,10 @@
 import { messages, type RunError } from '../../../i18n/messages.ts'
 import { clip } from '../../../lib/text.ts'
 import { type Baseline, type Changes, hasNews, type Observation } from '../../../report/baseline.ts'
+import { notRead } from '../../../report/omissions.ts'
 import type { Conclusion } from '../../../report/report.ts'
-import { lacksOnlyFolders } from '../../../report/source.ts'
-import { conclude } from '../../../research/conclude.ts'
+import { lacksOnlyFolders, type SkippedFile } from '../../../report/source.ts'
+import { conclude, withCaveat } from '../../../research/conclude.ts'
 import type { Evidence, Run, RunState } from '../../../research/run.ts'
 import { leadWith } from './lead.ts'
 
@@ -19,6 +20,18 @@ const MAX_MISSING_CHARACTERS = 300
 
 /** `write` is called only if there is news. Research with a hole in it never says that there is none. */
 export async function outcomeOf(
+  run: Run,
+  compared: Compared,
+  write: () => Promise<Conclusion>,
+): Promise<Conclusion> {
+  const conclusion = await conclusionOf(run, compared, write)
+  const unnamed = lostSources(run, compared).filter(
+    ({ location }) => !conclusion.caveats.some((caveat) => caveat.includes(location)),
+  )
+  return withCaveat(conclusion, notRead(unnamed, messages[run.verifyContext.language])[0])
+}
+
+async function conclusionOf(
   run: Run,
   compared: Compared,
   write: () => Promise<Conclusion>,
@@ -76,13 +89,17 @@ function faultIn(
   if (runError) return words.runError[runError]
   if (passageStore.hasOutage() && !isSearchUp) return words.runError['search-down']
   if (passageStore.places().length === 0) return words.changes.nowhere
-  const unread = passageStore.skipped().map(({ location }) => location)
-  const sources = compared.changes.missing.flatMap(({ excerpts }) =>
-    excerpts.map(({ source }) => source),
-  )
-  return sources.some(({ location }) => unread.includes(location))
-    ? words.changes.unreadable
-    : undefined
+  return lostSources({ passageStore }, compared).length > 0 ? words.changes.unreadable : undefined
+}
+
+/** The unread files that had what was not found again. A row that is hidden now is gone. */
+function lostSources(
+  { passageStore }: Pick<Evidence, 'passageStore'>,
+  { changes }: Compared,
+): SkippedFile[] {
+  const excerpts = changes.missing.flatMap((observation) => observation.excerpts)
+  const locations = new Set(excerpts.map(({ source }) => source.location))
+  return passageStore.skipped().filter(({ location, parts }) => locations.has(location) && !parts)
 }
 
 function describe({ text, excerpts }: Observation): string {
