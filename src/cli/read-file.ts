@@ -1,11 +1,18 @@
 import { readFile } from 'node:fs/promises'
 import { basename, parse } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { type Document, documentOf, UnreadableError } from '../documents/document.ts'
+import {
+  type Document,
+  documentOf,
+  omissionsOf,
+  tablesIn,
+  UnreadableError,
+} from '../documents/document.ts'
 import type { OcrProgress } from '../documents/ocr/read-scans.ts'
 import { createParser } from '../documents/parser.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
+import { ambiguityText, omissionText } from '../report/omissions.ts'
 
 function onProgress({ done, total }: OcrProgress): void {
   if (total > 1) console.error(`riset: ${messages.en.progress.ocr(done, total)}`)
@@ -25,9 +32,11 @@ export async function readDocument(path: string, page?: number): Promise<Documen
   const parser = createParser()
   try {
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
-    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
-    if (scannedPages.length > 0)
-      console.error(`riset: these scanned pages were not read: ${scannedPages.join(', ')}`)
+    const ambiguity = ambiguityText(tablesIn(content.blocks), messages.en)
+    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one))
+    for (const omission of omissionsOf({ ...content, scannedPages }))
+      console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
+    if (ambiguity) console.error(`riset: ${ambiguity}`)
     return documentOf(content, name, parse(name).name)
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error

@@ -9,6 +9,7 @@ import { editPaceAndGoalChanges } from './migrations/0007-edit-pace-and-goal-cha
 import { bansInNotes } from './migrations/0008-bans-in-notes.ts'
 import { privateConnectors } from './migrations/0009-private-connectors.ts'
 import { ocr } from './migrations/0010-ocr.ts'
+import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -23,6 +24,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0008-bans-in-notes': { up: bansInNotes },
   '0009-private-connectors': { up: privateConnectors },
   '0010-ocr': { up: ocr },
+  '0011-tables-and-omissions': { up: tablesAndOmissions },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

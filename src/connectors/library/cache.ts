@@ -3,10 +3,11 @@ import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'n
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import type { Recognized } from '../../documents/document.ts'
+import { pack, unpack } from '../../documents/packing.ts'
 import { codeOf, messageOf } from '../../lib/errors.ts'
 import type { Log } from '../../lib/log.ts'
 import type { Layout } from './absences.ts'
-import { type CacheEntry, compress, decode, decompress, encode, type Parsed } from './cache-format.ts'
+import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
 
 const DRAFT = '.draft'
 const RECOGNIZED = '.ocr'
@@ -63,13 +64,13 @@ function cacheIn(directory: string, complain: Complain): Cache {
         .then((bytes) => write(directory, nameOf(path), bytes))
         .catch(complain),
     async getRecognized(path, stamp) {
-      const byStamp: Record<string, Recognized> | undefined = await readFile(join(directory, nameOf(path) + RECOGNIZED))
-        .then(async (bytes) => JSON.parse(String(await decompress(bytes))))
+      const stored = await readFile(join(directory, nameOf(path) + RECOGNIZED))
+        .then(unpack<{ stamp: string; recognized: Recognized }>)
         .catch(complain)
-      return byStamp?.[stamp] ?? {}
+      return stored?.head.stamp === stamp ? stored.head.recognized : {}
     },
     setRecognized: (path, stamp, recognized) =>
-      compress(JSON.stringify({ [stamp]: recognized }))
+      pack({ stamp, recognized }, [])
         .then((bytes) => write(directory, nameOf(path) + RECOGNIZED, bytes))
         .catch(complain),
     async getLayout() {

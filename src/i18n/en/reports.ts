@@ -74,6 +74,8 @@ export const reports = {
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
     cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
+    ambiguous: (figures: string) =>
+      `the mark in ${figures} may part thousands or decimals, and the document does not tell which.`,
     onlyGiven:
       'Only what was given in this thread was used. To go further, say “search the web too”.',
     limited: (limits: string) => `Sources: ${limits}.`,
@@ -146,6 +148,10 @@ export const reports = {
     'too-complex': 'too complex to read in the time and memory allowed',
     'partly-scanned': 'scanned pages',
     'ocr-pending': 'waiting for OCR',
+    'hidden-sheets': 'hidden sheets',
+    'hidden-rows': 'hidden rows',
+    'hidden-columns': 'hidden columns',
+    undated: 'it matches, but has no date',
     'refused-address': 'a private address, or one that the operator has not allowed',
     'ruled-out': 'its site is ruled out',
     robots: 'its robots.txt forbids it',

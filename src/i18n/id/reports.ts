@@ -74,6 +74,8 @@ export const reports: typeof english = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    ambiguous: (figures) =>
+      `tanda pada ${figures} bisa pemisah ribuan atau desimal, dan dokumennya tidak memastikan yang mana.`,
     onlyGiven:
       'Hanya yang diberikan di utas ini yang dipakai. Untuk memperluas, katakan “cari juga di web”.',
     limited: (limits) => `Sumber: ${limits}.`,
@@ -142,6 +144,10 @@ export const reports: typeof english = {
     'too-complex': 'terlalu rumit untuk batas waktu dan memori',
     'partly-scanned': 'halaman hasil pindai',
     'ocr-pending': 'menunggu OCR',
+    'hidden-sheets': 'lembar tersembunyi',
+    'hidden-rows': 'baris tersembunyi',
+    'hidden-columns': 'kolom tersembunyi',
+    undated: 'cocok, tetapi tanpa tanggal',
     'refused-address': 'alamat privat, atau tidak diizinkan operator',
     'ruled-out': 'situsnya dikecualikan',
     robots: 'dilarang oleh robots.txt-nya',
