@@ -23,7 +23,11 @@ export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, '
   close(): Promise<void>
 }
 
-export async function openSources(config: SearchConfig, log: Log, waitsForOcr = true): Promise<OpenSources> {
+export async function openSources(
+  config: SearchConfig,
+  log: Log,
+  waitsForOcr = true,
+): Promise<OpenSources> {
   const parser = createParser()
   const web = openOutside(config, parser, log)
   const library = await openLibrary(config, parser, log)

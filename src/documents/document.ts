@@ -1,4 +1,3 @@
-import type { TextItem } from './readers/pdf-lines.ts'
 import { oneLine } from '../lib/text.ts'
 import {
   isSamePosition,
@@ -9,6 +8,7 @@ import {
 } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
 import { titleOf } from './name.ts'
+import type { TextItem } from './readers/pdf-lines.ts'
 import { tableLines } from './tables/text.ts'
 
 export interface TextBlock extends Position {
@@ -68,7 +68,10 @@ export function documentOf(content: Content, location: string, name: string): Do
   const { title, publisher, date, ...body } = content
   const names = { stated: title, heading: headingOf(body.blocks), name: tidy(name) }
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
-  return { ...body, source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details } }
+  return {
+    ...body,
+    source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details },
+  }
 }
 
 const FIRST_PAGE = { blocks: 60, characters: 3000 }

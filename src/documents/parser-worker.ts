@@ -38,6 +38,7 @@ export async function snapshot(file: File): Promise<Snapshot | Refusal> {
 
 /** An error loses its class on the way to the main thread. */
 function refusalOf(error: unknown): Refusal {
-  if (error instanceof UnreadableError) return { cause: error.reason, scannedPages: error.scannedPages }
+  if (error instanceof UnreadableError)
+    return { cause: error.reason, scannedPages: error.scannedPages }
   throw error
 }

@@ -16,7 +16,7 @@ const soon = (look) => expect.poll(look, { timeout: 10_000, interval: 10 })
 async function start(folders: string, { data, timing, parse = parser.parse } = {}) {
   const RISET_DATA_DIR = data ?? (await folderWith({}))
   const { search } = readConfig({ RISET_LIBRARY: folders, RISET_DATA_DIR })
-  const spies = { parse: vi.fn(parse), warn: vi.fn() }
+  const spies = { parse: vi.fn(parse), parseWithOcr: parse, warn: vi.fn() }
   const library = await openLibrary(search, spies, spies, { ...QUICK, ...timing })
   onTestFinished(library.close)
   const find = (text: string, channelId?: string) =>
@@ -82,6 +82,7 @@ describe('the first pass', () => {
   test('names the scanned pages of a file whose other pages are searched', async () => {
     const parse = async () => ({ blocks: [{ kind: 'row', text: 'Laba.' }], scannedPages: [2, 3] })
     const library = await open(await folderWith({ 'a.pdf': '' }), { parse })
+    await library.scansRead(signal)
     expect(library.find('laba')).toEqual(['a.pdf'])
     expect(library.skipped()).toEqual([
       { location: 'a.pdf', cause: 'partly-scanned', pages: [2, 3] },

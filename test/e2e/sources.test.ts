@@ -1,7 +1,9 @@
 import { writeXlsx } from 'hucre'
 import { afterAll, beforeEach, describe, expect, test } from 'vitest'
+import { causeOf, outsideWith } from '../connectors/web-support.ts'
 import { startFakeSite } from '../support/fake-site.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
+import { screenshotOf } from '../support/pictures.ts'
 import {
   hold,
   record,
@@ -95,6 +97,29 @@ describe('a file', () => {
     expect(JSON.stringify(riset.model.calls)).not.toContain('Papua')
   })
 
+  test('that is a screenshot is read by OCR, and stays marked once its passage is stored', async () => {
+    const file = riset.slack.addFile('layar.png', screenshotOf('Harga vanili naik 14% bulan ini.'))
+    play('harga vanili')
+    const { text, say } = await mention('cepat: berapa harga vanili?', [file])
+    expect(text.replaceAll('\u00a0', ' ')).toContain('[1, OCR]')
+    expect(text).toContain('dibaca dengan OCR')
+
+    play('harga vanili')
+    await say('berapa kenaikannya?')
+    expect(found()[0]).toMatchObject({ id: 'p1', ocr: 'figures may be misread' })
+  })
+
+  test('that is a picture on the web is read if a person links it, but not if a search returns it', async () => {
+    const url = site.serve('/harga.png', {
+      body: screenshotOf('Harga lada naik 17% bulan ini.'),
+      headers: { 'content-type': 'image/png' },
+    })
+    expect(await causeOf(outsideWith().read(url))).toBe('no-text')
+    play('harga lada')
+    await mention(`cepat: berapa harga lada? <${url}>`, [])
+    expect(found()[0].text).toBe('Harga lada naik 17% bulan ini.')
+  })
+
   test('is cited by its sheet, whose name stays text', async () => {
     const rows = [
       ['Produk', 'Omzet'],
@@ -116,7 +141,7 @@ describe('a file', () => {
     const { text } = await mention('quick: what does nutmeg cost?', [
       addFile('login.pdf', '%PDF', { isHidden: true }),
       addFile('huge.pdf', '', { size: 51 * 1024 * 1024 }),
-      addFile('photo.png', ''),
+      addFile('clip.mp4', ''),
       addFile('broken.pdf', 'not a PDF'),
       addFile('drive.docx', '', { url_private: `${site.url}/nikel` }),
       addFile('pala.txt', 'Nutmeg costs $9 a kilo.'),

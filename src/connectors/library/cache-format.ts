@@ -16,7 +16,9 @@ export interface CacheEntry {
 
 export function encode(entry: CacheEntry): Promise<Buffer> {
   const content = 'content' in entry.parsed ? entry.parsed.content : undefined
-  const head = content ? { ...entry, parsed: { ...entry.parsed, content: { ...content, blocks: [] } } } : entry
+  const head = content
+    ? { ...entry, parsed: { ...entry.parsed, content: { ...content, blocks: [] } } }
+    : entry
   return pack(head, content?.blocks ?? [])
 }
 

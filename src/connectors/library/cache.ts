@@ -100,7 +100,11 @@ async function write(directory: string, name: string, content: Buffer | string):
 async function prune(directory: string, kept: Set<string>): Promise<void> {
   for (const name of await readdir(directory)) {
     const path = join(directory, name)
-    if (kept.has(basename(name, RECOGNIZED)) || (name.endsWith(DRAFT) && !(await isAbandoned(path)))) continue
+    if (
+      kept.has(basename(name, RECOGNIZED)) ||
+      (name.endsWith(DRAFT) && !(await isAbandoned(path)))
+    )
+      continue
     await rm(path, { force: true })
   }
   // Its time of change is how `removeUnusedCaches` knows that a library still has this folder.

@@ -72,7 +72,12 @@ async function parse(path: string, stamp: string, means: Means): Promise<Parsed>
   }
 }
 
-async function parseWithOcr(file: File, path: string, stamp: string, means: Means): Promise<Content> {
+async function parseWithOcr(
+  file: File,
+  path: string,
+  stamp: string,
+  means: Means,
+): Promise<Content> {
   const { parser, cache, trustsCache, signal, onOcr } = means
   return parser.parseWithOcr(file, {
     signal,

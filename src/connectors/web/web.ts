@@ -30,7 +30,11 @@ export interface Outside extends Pick<Pages, 'revisit'> {
   /** One page or file. Throws `UnreadableError`, or the signal's reason. */
   read(url: string, scope: Scope, signal: AbortSignal): Promise<Document>
   /** As `read`, and reads scans too. It is for a link that a person gave. */
-  readWithOcr(url: string, scope: Scope, options: OcrOptions & { signal: AbortSignal }): Promise<Document>
+  readWithOcr(
+    url: string,
+    scope: Scope,
+    options: OcrOptions & { signal: AbortSignal },
+  ): Promise<Document>
   close(): Promise<void>
 }
 

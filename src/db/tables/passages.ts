@@ -37,18 +37,20 @@ export async function appendPassages(
   given: Excerpt[],
 ): Promise<Passage[]> {
   const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
-  const rows = excerpts.map(({ source, page, slide, sheet, isOcr, text, table, omissions }, index) => ({
-    threadId,
-    number: alreadyStored + index + 1,
-    source: JSON.stringify(source),
-    page,
-    slide,
-    sheet,
-    isOcr: isOcr ?? false,
-    text,
-    tableRows: JSON.stringify(table),
-    omissions: JSON.stringify(omissions),
-  }))
+  const rows = excerpts.map(
+    ({ source, page, slide, sheet, isOcr, text, table, omissions }, index) => ({
+      threadId,
+      number: alreadyStored + index + 1,
+      source: JSON.stringify(source),
+      page,
+      slide,
+      sheet,
+      isOcr: isOcr ?? false,
+      text,
+      tableRows: JSON.stringify(table),
+      omissions: JSON.stringify(omissions),
+    }),
+  )
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
   const readAt = new Date().toISOString()
   return excerpts.map((excerpt, index) => ({
@@ -65,16 +67,18 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, readAt }) => ({
-    readAt: readAt.toISOString(),
-    id: idOf(number),
-    source,
-    text,
-    page: page ?? undefined,
-    slide: slide ?? undefined,
-    sheet: sheet ?? undefined,
-    ...(isOcr && { isOcr }),
-    table: tableRows ?? undefined,
-    omissions: omissions ?? undefined,
-  }))
+  return rows.map(
+    ({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, readAt }) => ({
+      readAt: readAt.toISOString(),
+      id: idOf(number),
+      source,
+      text,
+      page: page ?? undefined,
+      slide: slide ?? undefined,
+      sheet: sheet ?? undefined,
+      ...(isOcr && { isOcr }),
+      table: tableRows ?? undefined,
+      omissions: omissions ?? undefined,
+    }),
+  )
 }

@@ -54,7 +54,11 @@ function halved({ width: across, height: down, pixels: source }: Bitmap): Bitmap
     for (let x = 0; x < width; x++) {
       const at = 2 * (y * across + x)
       const above = mix(source[at], source[at + 1], 0.5)
-      pixels[y * width + x] = mix(above, mix(source[at + across], source[at + across + 1], 0.5), 0.5)
+      pixels[y * width + x] = mix(
+        above,
+        mix(source[at + across], source[at + across + 1], 0.5),
+        0.5,
+      )
     }
   }
   return { width, height, pixels }

@@ -155,7 +155,8 @@ export function eraseRules(bitmap: Bitmap, letterSize: number): void {
       const end = first + step * along
       if (step < count && isDark(end)) length += 1
       else {
-        for (let back = length >= min ? length : 0; back > 0; back--) erase(end - back * along, aside)
+        for (let back = length >= min ? length : 0; back > 0; back--)
+          erase(end - back * along, aside)
         length = 0
       }
     }

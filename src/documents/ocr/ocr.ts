@@ -1,10 +1,10 @@
 import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
-import type { TextItem } from '../readers/pdf-lines.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import { startWorkers } from '../../lib/workers.ts'
 import { type Limits, runWithin } from '../parser-pool.ts'
 import type { Refusal } from '../parser-worker.ts'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import type { Task } from './worker.ts'
 
 export interface Ocr {

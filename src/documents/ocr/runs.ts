@@ -32,7 +32,9 @@ export function runsOf(shapes: Box[], letterSize: number): Run[] {
     const reach = letter.left - MAX_GAP * LETTER_HEIGHT.max * letterSize
     open = open.filter((group) => (group.at(-1)?.right ?? 0) >= reach)
     // The last letter may be a comma or a quotation mark, so the ones before it count too.
-    const group = open.find((one) => one.slice(-3).some((last) => follows(letter, last, letterSize)))
+    const group = open.find((one) =>
+      one.slice(-3).some((last) => follows(letter, last, letterSize)),
+    )
     if (group) group.push(letter)
     else {
       const started = [letter]
@@ -61,7 +63,10 @@ function runOf(group: Box[]): Run {
     right: Math.max(...group.map(({ right }) => right)),
     bottom: Math.max(...group.map(({ bottom }) => bottom)),
     letters: group.length,
-    baseline: percentile(group.map(({ bottom }) => bottom), 0.4),
+    baseline: percentile(
+      group.map(({ bottom }) => bottom),
+      0.4,
+    ),
     size: percentile(group.map(heightOf), 0.75),
   }
 }
@@ -135,7 +140,12 @@ function gutterOf(runs: Run[], size: number): number | undefined {
     one.right < run.left && Math.abs(one.baseline - run.baseline) < 2 * size
   const starts = wide.filter((run) => wide.some((one) => isBeside(one, run)))
   if (starts.length < MIN_COLUMN_LINES) return undefined
-  return percentile(starts.map(({ left }) => left), 0.25) - size
+  return (
+    percentile(
+      starts.map(({ left }) => left),
+      0.25,
+    ) - size
+  )
 }
 
 /** A line that crosses the gutter stands alone, and a gap across the page ends a section. */

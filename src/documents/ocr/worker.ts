@@ -1,8 +1,8 @@
 import type { PDFiumLibrary } from '@hyzyla/pdfium'
-import type { TextItem } from '../readers/pdf-lines.ts'
 import { type File, UnreadableError } from '../document.ts'
 import type { Refusal } from '../parser-worker.ts'
 import { imageOn } from '../readers/image-pages.ts'
+import type { TextItem } from '../readers/pdf-lines.ts'
 import type { Bitmap } from './bitmap.ts'
 import { MAX_PAGE_PIXELS, recognize } from './recognize.ts'
 import { type Engine, startEngine } from './tesseract.ts'
@@ -52,7 +52,11 @@ async function rendered({ bytes, page: number }: Task): Promise<Picture> {
     const { originalWidth, originalHeight } = page.getOriginalSize()
     const room = Math.sqrt(MAX_PAGE_PIXELS / (originalWidth * originalHeight))
     const scale = Math.min(PIXELS_A_POINT, room)
-    const { width, height, data } = await page.render({ scale, colorSpace: 'Gray', render: 'bitmap' })
+    const { width, height, data } = await page.render({
+      scale,
+      colorSpace: 'Gray',
+      render: 'bitmap',
+    })
     return { picture: { width, height, pixels: data }, points: 1 / scale }
   } finally {
     pdf.destroy()

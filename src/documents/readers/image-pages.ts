@@ -11,7 +11,10 @@ export function pageCountOf(bytes: Uint8Array): number {
 }
 
 /** One page as an image of its own. Its size is checked here, before anything decodes it. */
-export function imageOn(bytes: Uint8Array, page: number): { image: Uint8Array; orientation: number } {
+export function imageOn(
+  bytes: Uint8Array,
+  page: number,
+): { image: Uint8Array; orientation: number } {
   const image = new Uint8Array(bytes)
   // A decoder reads only the page that the header points to.
   const tiff = tiffOf(image)
