@@ -43,7 +43,9 @@ export async function readWithOcr(
   })
   const { scannedPages = [] } = typed
   if (scannedPages.length === 0 && !(typed instanceof UnreadableError)) return typed
-  const pages = scannedPages.filter((page) => page === (only ?? page)).slice(0, MAX_OCR_PAGES)
+  const wanted = scannedPages.filter((page) => page === (only ?? page)).slice(0, MAX_OCR_PAGES)
+  // Asking for a page that a scan lacks must not make the whole file seem empty.
+  const pages = wanted.length === 0 && typed instanceof Error ? scannedPages.slice(0, 1) : wanted
   const recognized = { ...options.recognized }
   const failures: Unreadable[] = []
   const isPdf = formatOf(file.name, file.contentType) === formatOf('', 'application/pdf')
