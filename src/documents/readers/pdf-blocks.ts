@@ -66,7 +66,10 @@ function paragraphsOf(parts: Part[], layout: Layout): Paragraph[] {
     if (position < tableEnd) return
     const rows = rowsOfWordsAt(parts, position)
     if (!isLine(part) || rows.length > 0) {
-      const grid = rows.map(({ cells }, at) => gridRow(cells.map(({ text }) => text), at))
+      const grid = rows.map(({ cells, font }, at) => ({
+        ...gridRow(cells.map(({ text }) => text), at),
+        isBold: font !== rows.at(-1)?.font && font !== rows[1]?.font,
+      }))
       const blocks = isLine(part) ? tableBlocks(grid) : part.blocks
       paragraphs.push(...blocks.map((block) => ({ block, lines: [] })))
       tableEnd = position + rows.length

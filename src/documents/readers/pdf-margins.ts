@@ -112,8 +112,8 @@ function leading(lines: Line[], test: (line: Line, position: number) => boolean)
 /** Two lines share a key if they are the same, or differ by a number that counts the pages. */
 function keysOf({ text, y }: Line, page: number): string[] {
   const counted = (number: string): string => `#${Number(number) - page}`
+  const numbered = [text.replace(/\d+/, counted), text.replace(/\d+$/, counted)]
+  const heights = [Math.floor(y / 4), Math.round(y / 4) + 0.5]
   // A page printed from the web has its number wherever its text ends.
-  if (PAGE_NUMBER.test(text)) return [text.replace(/\d+/, counted)]
-  const forms = [text, text.replace(/\d+/, counted), text.replace(/\d+$/, counted)]
-  return forms.map((form) => `${Math.round(y)} ${form}`)
+  return [...heights.map((at) => `${at} ${text}`), ...numbered.filter((form) => form !== text)]
 }

@@ -21,12 +21,24 @@ function figuresOf({ cells }: Row): Cell[] {
 /** The extents with a row's figures added, or undefined if those stand in other columns. */
 export function withFigures(extents: Extent[], row: Row): Extent[] | undefined {
   const figures = figuresOf(row)
+  // A bracket or a sign may hang a little into the next column.
   const meetsTwo = (one: Extent, others: Extent[]): boolean =>
     others.filter((other) => overlapOf(one, other) > row.fontSize / 2).length > 1
-  const clashes =
-    figures.some((cell) => meetsTwo(cell, extents)) ||
-    extents.some((extent) => meetsTwo(extent, figures))
-  return clashes ? undefined : merged([...extents, ...figures], row.fontSize / 2)
+  if (figures.some((cell) => meetsTwo(cell, extents))) return undefined
+  if (extents.some((extent) => meetsTwo(extent, figures))) return undefined
+  const isPair = (cell: Cell, extent: Extent): boolean =>
+    mostOverlapped(cell, extents) === extent && mostOverlapped(extent, figures) === cell
+  const grown = extents.map((extent) =>
+    extentOf([extent, ...figures.filter((cell) => isPair(cell, extent))]),
+  )
+  const added = figures.filter((cell) => !extents.some((extent) => isPair(cell, extent)))
+  return [...grown, ...added.map((cell) => extentOf([cell]))]
+}
+
+function mostOverlapped<Other extends Extent>(one: Extent, others: Other[]): Other | undefined {
+  const overlaps = others.map((other) => overlapOf(one, other))
+  const most = Math.max(...overlaps)
+  return most > 0 ? others[overlaps.indexOf(most)] : undefined
 }
 
 export function columnsOf(rows: Row[], figureExtents: Extent[]): Column[] {
@@ -40,7 +52,7 @@ export function columnsOf(rows: Row[], figureExtents: Extent[]): Column[] {
     words.some((cells) => [one, other].every((at) => cells.some((cell) => overlapOf(cell, at) > 0)))
   const columns: Omit<Column, 'start'>[] = []
   const all = [
-    ...merged(words.flat(), 0).map((extent) => ({ ...extent, hasFigures: false })),
+    ...merged(words.flat()).map((extent) => ({ ...extent, hasFigures: false })),
     ...figureExtents.map((extent) => ({ ...extent, hasFigures: true })),
   ]
   for (const column of all.sort((one, other) => one.left - other.left)) {
@@ -59,10 +71,29 @@ export function columnsOf(rows: Row[], figureExtents: Extent[]): Column[] {
   })
 }
 
+/** A column with no figure in it shows only by its heading, which must not join its neighbour's. */
+export function withEmptyColumns(columns: Column[], headings: Cell[]): Column[] {
+  const over = headings.filter((cell) => isOverFigures(cell, columns))
+  const hasOther = (cell: Cell): boolean => {
+    const column = columns[nearestTo(cell, columns)]
+    const nearest = column && mostOverlapped(column, over)
+    return !!nearest && overlapOf(nearest, cell) < -cell.fontSize / 2
+  }
+  const empty = over
+    .filter((cell) => !mostOverlapped(cell, columns) && hasOther(cell))
+    .map(({ left, right }) => ({ left, right, start: left, hasFigures: true }))
+  return [...columns, ...empty]
+    .sort((one, other) => one.left - other.left)
+    .map((column, at, all) => {
+      const start = Math.max(column.start, all[at - 1]?.right ?? column.start)
+      return { ...column, start: Math.min(start, column.left) }
+    })
+}
+
 /** The position of the column that a cell of the table's body is in. */
 export function columnAt(cell: Cell, columns: Column[]): number {
-  const own = columns.findIndex((column) => column.hasFigures && standsIn(cell, column))
-  if (own >= 0) return own
+  const own = mostOverlapped(cell, columns.filter((one) => one.hasFigures && standsIn(cell, one)))
+  if (own) return columns.indexOf(own)
   const worded = columns.findIndex((column) => !column.hasFigures && overlapOf(cell, column) > 0)
   return worded >= 0 ? worded : nearestTo(cell, columns)
 }
@@ -90,13 +121,12 @@ function standsIn(cell: Extent, column: Extent): boolean {
   return overlapOf(cell, column) > 0 && centreOf(cell) > column.left - width / 2
 }
 
-/** Left to right, with those that overlap by more than the slack made one. */
-function merged(extents: Extent[], slack: number): Extent[] {
+/** Left to right, with those that overlap made one. */
+function merged(extents: Extent[]): Extent[] {
   const result: Extent[] = []
   for (const { left, right } of extents.toSorted((one, other) => one.left - other.left)) {
     const last = result.at(-1)
-    const least = last ? Math.min(slack, (right - left) / 2, (last.right - last.left) / 2) : 0
-    if (last && overlapOf(last, { left, right }) > least) last.right = Math.max(last.right, right)
+    if (last && left < last.right) last.right = Math.max(last.right, right)
     else result.push({ left, right })
   }
   return result

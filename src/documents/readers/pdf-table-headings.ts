@@ -93,6 +93,8 @@ function place(cells: Cell[], stacks: Stack[]): GridRow {
     }
     texts[first] = joinWrapped(texts[first] ?? '', cell.text)
     spills.fill(cell.text, first + 1, last + 1)
+    // What is said of all the columns may stand below what is said of some.
+    if (stacks.every(({ hasFigures }, at) => !hasFigures || (at >= first && at <= last))) return
     for (const one of stacks.slice(first, last + 1)) one.span = [first, last]
   })
   return { ...gridRow(texts, 0), spills }
@@ -104,11 +106,14 @@ function groupSpans(cells: Cell[], stacks: Stack[]): Span[][] | undefined {
   const headed = stacks.flatMap(({ hasFigures }, at) => (hasFigures && headings[at] ? [at] : []))
   const groups = groupsOf(headed, headings)
   const [first, ...others] = groups.map((group) => group.map((at) => headings[at]).join())
-  if (groups.length !== cells.length || !others[0] || others.some((one) => one !== first))
-    return undefined
-  const isOver = (cell: Cell, at: number): boolean =>
-    !!groups[at]?.includes(nearestTo(cell, stacks)) && !isOwnLine(cell, stacks)
-  return cells.every(isOver) ? groups.map((group) => [[group[0] ?? 0, group.at(-1) ?? 0]]) : undefined
+  if (!others[0] || others.some((one) => one !== first)) return undefined
+  const spans = cells.flatMap((cell): Span[] => {
+    const [start, end] = narrowestFor(cell, stacks)
+    const group = groups.find((one) => one.includes(start) && one.includes(end))
+    return group && !isOwnLine(cell, stacks) ? [[group[0] ?? 0, group.at(-1) ?? 0]] : []
+  })
+  const isOneEach = spans.length === cells.length && new Set(spans.map(String)).size === spans.length
+  return isOneEach && spans.length === groups.length ? spans.map((span) => [span]) : undefined
 }
 
 /** The spans that a heading is centred over, the widest first. */
@@ -157,6 +162,7 @@ function isOwnLine(cell: Cell, stacks: Stack[]): boolean {
   if (!below)
     return isNear(cell.right, stack.right) || isCentred(cell, [first, last], stacks, OFF_CENTRE)
   const isDate = yearsIn(cell.text).length > 0 || namesMonth(cell.text)
+  if (/\b(?:ended|ending)$/i.test(cell.text)) return false
   const isOverYears = stack.lines.length === 1 && isPeriod(below.text)
   if (isOverYears || (isDate && stack.lines.every(({ text }) => !yearsIn(text)[0]))) return false
   const isAligned =

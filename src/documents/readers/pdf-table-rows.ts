@@ -111,9 +111,13 @@ function closedUp(figure: string): string {
 }
 
 function hasFigures(cells: RowCell[]): boolean {
-  if (numbersColumns({ cells })) return false
-  const isFigureAt = (cell: Cell, at: number): boolean =>
-    isAmount(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
+  if (cells.length < 2 || numbersColumns({ cells })) return false
+  // Among headings, "(1)" is a note.
+  const amounts = cells.filter(isAmount)
+  const words = cells.filter(({ text }) => /\p{L}{3}/u.test(text))
+  if (words.length > 2 && amounts.every(({ text }) => /^\(\d\)$/.test(text))) return false
+  const isFigureAt = (cell: RowCell, at: number): boolean =>
+    amounts.includes(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
   const places = cells.flatMap((cell, at) => (isFigureAt(cell, at) ? [at] : []))
   const isApart = (at: number): boolean => {
     const [before, cell] = [cells[at - 1], cells[at]]
@@ -122,11 +126,12 @@ function hasFigures(cells: RowCell[]): boolean {
   const afterFirst = places.filter((at) => at > 0)
   if (afterFirst.some((at) => places.includes(at - 1))) return true
   const last = afterFirst.findLast(isApart)
-  if (last === undefined || !cells.some(isAmount)) return false
+  if (last === undefined || amounts.length === 0) return false
   // A numbered heading in two languages, side by side.
   if (`${cells[0]?.text} `.startsWith(`${cells[last]?.text} `)) return false
   const rest = cells.slice(last + 1)
-  return afterFirst.length > 1 || rest.every((cell) => wordCount(cell) <= 3)
+  const isPlain = /^[\d.()]+$/.test(cells[last]?.text ?? '')
+  return afterFirst.length > 1 || (!isPlain && isApart(last + 1)) || rest.every((cell) => wordCount(cell) <= 3)
 }
 
 function labelBeside(row: Row, above: Row | undefined, below: Row | undefined): Cell[] {

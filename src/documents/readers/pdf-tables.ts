@@ -1,7 +1,5 @@
-import { statesMeasure } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
-import { isUnitLine } from '../tables/captions.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import {
   type Cell,
@@ -19,6 +17,7 @@ import {
   columnsOf,
   figureAreaOf,
   isOverFigures,
+  withEmptyColumns,
   withFigures,
 } from './pdf-table-columns.ts'
 import { headingsOf } from './pdf-table-headings.ts'
@@ -45,7 +44,7 @@ interface Body {
 // In font sizes.
 const MAX_ROW_DISTANCE = 4.5
 const MAX_TIER_DISTANCE = 3
-const MAX_CAPTION_LINE_DISTANCE = 2
+const MAX_LINE_DISTANCE = 2
 
 const MAX_LINES_BETWEEN_ROWS = 8
 const MAX_HEADING_LINES = 16
@@ -62,37 +61,46 @@ export function tablesOn(lines: Line[], runsOn: boolean): PlacedTable[] {
   const rows = rowsOf(lines)
   const page = extentOf(rows)
   const bodies = bodiesIn(rows)
-  const tables: PlacedTable[] = []
   let free = 0
-  let units: string[] = []
-  bodies.forEach(({ first, last, columns }, position) => {
+  return bodies.flatMap(({ first, last, columns }, position) => {
     const above = rows.slice(free, first)
+    const below = rows.slice(last + 1, bodies[position + 1]?.first)
     const labels = labelLinesIn(above.toReversed(), rows[first], columns).reverse()
-    const heading = headingLinesIn(above.slice(0, above.length - labels.length), columns, page, labels[0] ?? rows[first])
-    const next = rows.slice(last + 1, bodies[position + 1]?.first)
-    const around = [...labels, ...rows.slice(first, last + 1), ...labelLinesIn(next, rows[last], columns)]
-    const groups = groupLines(around, columns)
-    const opensPage = runsOn && position === 0 && labels.length === first
+    const higher = above.slice(0, above.length - labels.length)
+    const heading = headingLinesIn(higher, labels[0] ?? rows[first], columns, page)
+    const inner = rows.slice(first, last + 1).map((row) => asInBody(row, columns))
+    const groups = groupLines([...labels, ...inner, ...labelLinesIn(below, rows[last], columns)], columns)
+    // With no headings above them, lines before the first row are more likely its title than sections.
+    const opensPage = runsOn && labels.length === first
     const start = heading.length > 0 || opensPage ? 0 : groups.findIndex(hasFigures)
     const body = groups.slice(start, groups.findLastIndex(hasFigures) + 1)
-    const notes = leadingUnits(body)
     const own = [...heading, ...body.flat()]
-    const top = rows.indexOf(own[0] as Row)
-    const title = captionIn(rows.slice(free, top), own[0])
-    const { tiers, caption } = headingsOf(heading, columns)
-    const stated = [...title.caption, ...caption, ...notes]
-    // The second half of a statement has headings of its own, and the unit of the first.
-    const inherited = top === free && !stated.some(statesMeasure) ? units : []
-    const grid = gridOf(body.slice(notes.length), columns)
-    const options = { headingRows: tiers.length, isExact: true, caption: [...inherited, ...stated] }
-    const blocks = tableBlocks([...tiers, ...grid], options)
+    const outside = higher.length - heading.length + groups.slice(0, start).flat().length
+    const title = captionIn(above.slice(0, outside), own[0])
+    free += outside + own.length
     const used = [...title.rows, ...own]
     const cells = used.flatMap((row) => row.cells.flatMap(({ parts }) => parts))
-    if (blocks.length > 0) tables.push({ blocks, cells, y: used[0]?.y ?? 0 })
-    units = blocks[0]?.table.caption.filter(isUnitLine) ?? []
-    free = top + own.length
+    const blocks = blocksOf(title.caption, heading, body, columns)
+    return blocks.length > 0 ? [{ blocks, cells, y: used[0]?.y ?? 0 }] : []
   })
-  return tables
+}
+
+function blocksOf(title: string[], heading: Row[], body: Row[][], filled: Column[]): TableBlock[] {
+  const lowest = heading.findLast(({ cells }) => cells.length > 2 && !numbersColumns({ cells }))
+  const columns = withEmptyColumns(filled, lowest?.cells ?? [])
+  const { tiers, caption } = headingsOf(heading, columns)
+  const units = leadingUnits(body)
+  return tableBlocks([...tiers, ...gridOf(body.slice(units.length), columns)], {
+    headingRows: tiers.length,
+    isExact: true,
+    caption: [...title, ...caption, ...units],
+  })
+}
+
+/** Between rows of figures, one figure in its column is enough to make a row. */
+function asInBody(row: Row, columns: Column[]): Row {
+  const isFilled = row.hasFigures || row.cells.some((cell) => isOverFigures(cell, columns) && cell.left > figureAreaOf(columns).left)
+  return { ...row, hasFigures: isFilled }
 }
 
 function hasFigures(group: Row[]): boolean {
@@ -164,7 +172,7 @@ function mayHead(line: Row, columns: Column[]): boolean {
   const isLabelled = over.length < line.cells.length
   const dated = over.filter(({ text }) => yearsIn(text).length > 0)
   if (!isLabelled) return dated.length > 0 || !over.every(isValue) || numbersColumns(line)
-  if (dated.length > 0) return dated.length > 1 || over.length > 1 || isUnitLine(line.cells[0]?.text ?? '') || line.cells[0]?.font === undefined || columns.length <= 2
+  if (dated.length > 0) return over.length > 1 || columns.length <= 2
   const count = columns.filter(({ hasFigures }) => hasFigures).length
   const isVaried = new Set(over.map(({ text }) => text)).size > 1 || count === 1
   return numbersColumns(line) || (!over.every(isValue) && isVaried && over.length > count / 2)
@@ -184,42 +192,53 @@ function labelLinesIn(lines: Row[], from: Row | undefined, columns: Column[]): R
 }
 
 /** The last of these lines, as far up as they stand over the figures and are no title or prose. */
-function headingLinesIn(lines: Row[], columns: Column[], page: Extent, body: Row | undefined): Row[] {
+function headingLinesIn(lines: Row[], body: Row | undefined, columns: Column[], page: Extent): Row[] {
   const found: Row[] = []
-  const area = figureAreaOf(columns)
-  const table = extentOf(columns)
   let count = 0
   for (const line of lines.slice(-MAX_HEADING_LINES).reverse()) {
     const below = found.at(-1)
     const distance = distanceBetween(line, below ?? body ?? line)
-    const over = line.cells.filter((cell) => isOverFigures(cell, columns))
-    const isCentredOn = (extent: Extent): boolean =>
-      Math.abs(centreOf(line) - centreOf(extent)) < line.fontSize
-    const isTitle =
-      line.cells.length === 1 &&
-      (isCentredOn(page) || isCentredOn(table)) &&
-      (below !== undefined || line.left < area.left) &&
-      !isCentredOn(area)
-    const isText = (cell: Cell): boolean =>
-      (wordCount(cell) > MAX_WORDS_IN_A_HEADING && !isUnitLine(cell.text)) ||
-      cell.left < area.left - cell.fontSize * 4
-    if (distance > (below ? MAX_TIER_DISTANCE : MAX_ROW_DISTANCE) || line.cells.every(isAmount) && !numbersColumns(line)) break
-    if (isTitle || over.some(isText) || reachesFigures(line, columns)) break
-    if (overlapOf(line, table) < -line.fontSize * 2 || CAPTION_WORD.test(line.cells[0]?.text ?? '')) break
-    // A corner's lines stand close among the others.
-    if (over.length === 0 && distance > MAX_CAPTION_LINE_DISTANCE) break
+    const isOver = line.cells.some((cell) => isOverFigures(cell, columns))
+    const isClose = isOver || !below || numbersColumns(below) || distance < MAX_LINE_DISTANCE
+    if (!isClose || distance > (below ? MAX_TIER_DISTANCE : MAX_ROW_DISTANCE)) break
+    if (isTitle(line, columns, page, !below) || isOtherText(line, columns)) break
     found.push(line)
-    const isCorner = count === found.length - 1 && distance < 1
-    if (over.length > 0 || isCorner) count = found.length
+    // A corner of two lines reaches above a heading of one.
+    if (isOver || (count === found.length - 1 && distance < 1)) count = found.length
   }
   return found.slice(0, count).reverse()
+}
+
+/** A title is centred on the page or the table, and a heading on its figures. */
+function isTitle(line: Row, columns: Column[], page: Extent, isLowest: boolean): boolean {
+  const area = figureAreaOf(columns)
+  const isCentredOn = (extent: Extent): boolean =>
+    Math.abs(centreOf(line) - centreOf(extent)) < line.fontSize
+  if (line.cells.length > 1 || isCentredOn(area) || (isLowest && line.left >= area.left)) return false
+  return isCentredOn(page) || isCentredOn(extentOf(columns))
+}
+
+/** Prose, a caption, the scale of a chart, or what stands to one side of the table. */
+function isOtherText(line: Row, columns: Column[]): boolean {
+  const { cells, fontSize } = line
+  const isProse = (cell: Cell): boolean =>
+    wordCount(cell) > (/[.:]$/.test(cell.text) ? MAX_WORDS_IN_A_HEADING / 2 : MAX_WORDS_IN_A_HEADING)
+  const reachesIn = (cell: Cell): boolean =>
+    isOverFigures(cell, columns) && cell.left < figureAreaOf(columns).left - fontSize * 4
+  return (
+    cells.some((cell) => (isProse(cell) && !/^\(.*\)$/.test(cell.text)) || reachesIn(cell)) ||
+    reachesFigures(line, columns) ||
+    CAPTION_WORD.test(cells[0]?.text ?? '') ||
+    (cells.every(isAmount) && !numbersColumns(line)) ||
+    overlapOf(line, extentOf(columns)) < -fontSize * 2
+  )
 }
 
 /** A caption set in columns: "Tabel" above "Table", then its number, then its title in each language. */
 function captionIn(lines: Row[], top: Row | undefined): { rows: Row[]; caption: string[] } {
   const near = lines.slice(-MAX_CAPTION_LINES)
   const start = near.findLastIndex(
-    (line, at) => distanceBetween(near[at - 1] ?? line, line) > MAX_CAPTION_LINE_DISTANCE,
+    (line, at) => distanceBetween(near[at - 1] ?? line, line) > MAX_LINE_DISTANCE,
   )
   const rows = near.slice(Math.max(start, 0))
   const cells = rows.flatMap((row) => row.cells)

@@ -27,7 +27,8 @@ export function withCaptions(blocks: Block[]): Block[] {
       const lines = takeCaption(result, block)
       const title = headings.filter((one) => isSamePosition(one, block)).map(({ text }) => text)
       const above = note && isSamePosition(note, block) ? [note.text] : []
-      const table = captioned(block.table, title, [lines, introductionTo(block, result), above])
+      const around = [lines, introductionTo(block, result), [...above, ...firstHalfOf(block, result)]]
+      const table = captioned(block.table, title, around)
       const earlier = tableBefore(block, result)
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
       continue
@@ -68,6 +69,15 @@ function introductionTo(table: TableBlock, before: Block[]): string[] {
   return note ? [note] : []
 }
 
+/** The unit of the table straight above on a page, if this one has the same columns under new headings. */
+function firstHalfOf(block: TableBlock, before: Block[]): string[] {
+  const last = before.at(-1)
+  if (last?.kind !== 'table' || !block.page || last.page !== block.page) return []
+  const { columns, caption } = last.table
+  const isAlike = columns.length === block.table.columns.length
+  return isAlike ? caption.filter((line) => measureOf([line]).scale) : []
+}
+
 function captioned(
   table: Table,
   headings: string[],
@@ -101,10 +111,14 @@ function nearest(headings: string[], room: number): string[] {
   return kept
 }
 
-/** The table that this one may go on with: it ends the page before, with nothing but "continued" between. */
+/** The table that this one may go on with: it ends the page before, with nothing but its title or "continued" between. */
 function tableBefore(block: TableBlock, before: Block[]): Table | undefined {
-  const last = before.slice(-4).findLast((one) => one.kind === 'table' || !CONTINUED.test(one.text))
-  if (last?.kind !== 'table') return undefined
+  const near = before.slice(-5)
+  const last = near.findLast((one) => one.kind === 'table')
+  if (!last) return undefined
+  const isRepeat = (one: Block): boolean =>
+    one.kind !== 'table' && (CONTINUED.test(one.text) || last.table.title.includes(one.text))
+  if (!near.slice(near.indexOf(last) + 1).every(isRepeat)) return undefined
   const isNextPage = last.page !== undefined && last.page + 1 === block.page
   return block.table.isContinued || isNextPage ? last.table : undefined
 }

@@ -87,7 +87,7 @@ function measureOf(
     measureIn(column.heading),
     measureInLabel(row.label),
     measureInLabel(row.section),
-    captionsMeasureFor(row, table),
+    captionsMeasureFor(row, column, table),
     SHARE_COUNT.test(`${row.section} ${row.label}`) ? {} : measureIn(`(${column.sign ?? ''})`),
   ]
   const kind = stated.find(({ unit, currency }) => unit ?? currency)
@@ -110,11 +110,13 @@ function measureInLabel(label: string): Measure {
 /** Amounts per share are never in millions, and the caption may except other rows. */
 function captionsMeasureFor(
   { label, section }: Pick<Cell, 'label' | 'section'>,
+  { heading }: Column,
   { measure: { exceptions = '', shareScale, ...measure } }: Table,
 ): Measure {
+  const { scale, ...unscaled } = measure
+  if (PER_SHARE.test(heading)) return { ...unscaled, scale: scale && 1 }
   if (OWN_AMOUNT.test(label)) return measure
   const words = `${section} ${label}`
-  const { scale, ...unscaled } = measure
   if (SHARE_COUNT.test(words)) {
     const isExcepted = /share|saham/.test(
       exceptions.replace(/per[ -](?:\w+ )?(?:share|saham)/g, ''),
@@ -126,6 +128,6 @@ function captionsMeasureFor(
     .replace(/\b(?:for|number of|amounts?|data)\b/g, '')
     .split(/,|\b(?:and|dan)\b/)
     .map((words) => words.trim().replace(/s$/, ''))
-    .some((words) => words && !/share|saham/.test(words) && label.toLowerCase().includes(words))
+    .some((words) => words && !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words))
   return PER.test(label) || isExcepted ? unscaled : measure
 }
