@@ -1,4 +1,5 @@
 import { messageOf } from '../src/lib/errors.ts'
+import { cellScorer } from './cells.ts'
 import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
 import { extractionScorer } from './extraction.ts'
@@ -14,6 +15,7 @@ const SCORERS: readonly Scorer[] = [
   languageScorer,
   excerptScorer,
   extractionScorer,
+  cellScorer,
   rankingScorer,
   feedScorer,
 ]

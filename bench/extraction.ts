@@ -4,6 +4,8 @@ import { gunzipSync } from 'node:zlib'
 import { z } from 'zod'
 import { type Block, type File, tidy, UnreadableError } from '../src/documents/document.ts'
 import { createParser, type Parser } from '../src/documents/parser.ts'
+import { unique } from '../src/lib/text.ts'
+import type { Table } from '../src/report/tables/table.ts'
 import { readRecords } from './data.ts'
 import type { DataSet, Score, Scorer } from './scorer.ts'
 
@@ -83,7 +85,16 @@ async function blocksOf(file: File, parser: Parser): Promise<Block[]> {
 }
 
 function textOf(blocks: Block[]): string {
-  return blocks.map(({ text }) => text).join(' ')
+  return blocks
+    .flatMap((block) => (block.kind === 'table' ? textsIn(block.table) : block.text))
+    .join(' ')
+}
+
+/** As it is printed, with its headings and sections once. */
+function textsIn({ caption, columns, rows }: Table): string[] {
+  const sections = unique(rows.map(({ section }) => section ?? ''))
+  const cells = rows.flatMap((row) => row.cells)
+  return [...caption, ...columns.map(({ heading }) => heading), ...sections, ...cells]
 }
 
 /** Words are counted with their repeats, in any order. */

@@ -38,8 +38,8 @@ export function pdfBlocks(pages: Line[][]): Block[] {
     lineDistance: usualLineDistance(prose),
     words: new Set(unbroken.toLowerCase().match(/\p{L}+/gu)),
   }
-  return withHeadings(laidOut.map((parts) => paragraphsOf(parts, layout))).flatMap((blocks, index) =>
-    blocks.map((block) => ({ ...block, page: index + 1 })),
+  return withHeadings(laidOut.map((parts) => paragraphsOf(parts, layout))).flatMap(
+    (blocks, index) => blocks.map((block) => ({ ...block, page: index + 1 })),
   )
 }
 
@@ -67,7 +67,10 @@ function paragraphsOf(parts: Part[], layout: Layout): Paragraph[] {
     const rows = rowsOfWordsAt(parts, position)
     if (!isLine(part) || rows.length > 0) {
       const grid = rows.map(({ cells, font }, at) => ({
-        ...gridRow(cells.map(({ text }) => text), at),
+        ...gridRow(
+          cells.map(({ text }) => text),
+          at,
+        ),
         isBold: font !== rows.at(-1)?.font && font !== rows[1]?.font,
       }))
       const blocks = isLine(part) ? tableBlocks(grid) : part.blocks

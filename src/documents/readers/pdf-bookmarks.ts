@@ -33,6 +33,7 @@ function* walk(bookmarks: Bookmark[], level: number): Generator<[Bookmark, numbe
 }
 
 async function pageOf({ dest }: Bookmark, pdf: Pdf): Promise<number> {
-  const [target]: unknown[] = (typeof dest === 'string' ? await pdf.getDestination(dest) : dest) ?? []
+  const [target]: unknown[] =
+    (typeof dest === 'string' ? await pdf.getDestination(dest) : dest) ?? []
   return 1 + (typeof target === 'number' ? target : await pdf.getPageIndex(Reference.parse(target)))
 }

@@ -27,8 +27,16 @@ const MIN_HEADINGS_A_PAGE = 0.3
 
 export function withHeadings(pages: Paragraph[][]): Block[][] {
   const all = pages.flat().flatMap(({ lines }) => lines)
-  const body = { size: usualSizeOf(all), font: commonest(all.filter(({ font }) => font), ({ font }) => font) }
-  const styles = pages.map((page) => withoutLists(page.map((one) => styleOf(one, body))))
+  const body = {
+    size: usualSizeOf(all),
+    font: commonest(
+      all.filter(({ font }) => font),
+      ({ font }) => font,
+    ),
+  }
+  const styles = pages.map((page) =>
+    withoutLists(page.map((one, at) => styleOf(one, body, isOverTable(page, at)))),
+  )
   const levelOf = levelsOf(styles)
   const isStyled = styles.flat().filter(Boolean).length >= pages.length * MIN_HEADINGS_A_PAGE
   return pages.map((page, index) =>
@@ -49,20 +57,35 @@ function leadsToTable(page: Paragraph[], position: number): boolean {
   return page.slice(position + 1, position + 4).some(({ block }) => block.kind === 'table')
 }
 
-function styleOf({ block, lines }: Paragraph, body: { size: number; font?: string }): Style | undefined {
+/** With nothing between but lines in brackets. */
+function isOverTable(page: Paragraph[], position: number): boolean {
+  const ahead = page.slice(position + 1, position + 4).map(({ block }) => block)
+  return (
+    ahead.find((block) => block.kind === 'table' || !block.text.startsWith('('))?.kind === 'table'
+  )
+}
+
+function styleOf(
+  { block, lines }: Paragraph,
+  body: { size: number; font?: string },
+  isTitle: boolean,
+): Style | undefined {
   const [first] = lines
-  if (block.kind === 'table' || !first || first.isTurned || lines.length > MAX_LINES) return undefined
+  if (block.kind === 'table' || !first || first.isTurned || lines.length > MAX_LINES)
+    return undefined
   const { text } = block
   const isShort = text.length < MAX_HEADING_CHARACTERS && first.cells.length <= 2
   const isWorded = /^[\p{Lu}\d]/u.test(text) && /\p{L}{3}/u.test(text) && !/: \D{0,4}\d/.test(text)
   if (!isShort || !isWorded || isUnitLine(text)) return undefined
   const isLarger = first.fontSize >= body.size * LARGER
+  const isInCapitals = !/\p{Ll}/u.test(text)
   const hasOwnFont =
-    first.fontSize >= body.size * 0.95 && lines.every(({ font }) => font && font !== body.font)
+    (isTitle || first.fontSize >= body.size * 0.95) &&
+    lines.every(({ font }) => font && font !== body.font)
   // "Item 7. Results of Operations." is a title, and a sentence in italics is not.
   const isSentence = /[,;:]$/.test(text) || (text.endsWith('.') && !/^\p{L}+ \d+\w?\./u.test(text))
-  if (isSentence || (!isLarger && !hasOwnFont)) return undefined
-  return { size: Math.round(first.fontSize), isInCapitals: !/\p{Ll}/u.test(text) }
+  if (isSentence || !(isLarger || hasOwnFont || (isTitle && isInCapitals))) return undefined
+  return { size: Math.round(first.fontSize), isInCapitals }
 }
 
 /** A long run is a list or a cover, and one at the end leads to nothing. Either would be lost as headings. */

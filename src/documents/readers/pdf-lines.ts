@@ -45,8 +45,9 @@ const SAME_LINE = 0.6
 const OVERPRINT = 0.1
 const LETTER_WIDTH = 0.5
 
+const MAX_ITEMS_ON_A_LINE = 200
 const LETTER_SPACED = /^(?:\p{L} ){3,}\p{L}$/u
-const LEADER = /(?:[.·…] ?){4,}/g
+const LEADER = /(?:[.·…] ?){4,}/
 const DOTS = '....'
 const FIGURE = /(?:\p{Sc} ?)?\(?[-−]?\d[\d.,]*(?: ?\))?(?: ?%)?|[–—]|\p{Sc}/gu
 const GROUPED_BY_SPACES = /^\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*$/
@@ -135,17 +136,17 @@ export function commonest<Key>(lines: Cell[], keyOf: (line: Cell) => Key): Key |
 
 /** Bold type and shadows are often the same text drawn again, a hair to the side. */
 function withoutCopies(items: TextItem[]): TextItem[] {
-  const drawn = new Map<string, TextItem[]>()
+  const drawn = new Map<number, TextItem[]>()
   return items.filter((item) => {
     if (!item.str.trim()) return true
     const row = Math.round(item.y)
     const isCopy = [row - 1, row, row + 1].some((near) =>
       drawn
-        .get(`${near} ${item.str}`)
-        ?.some(({ x }) => Math.abs(x - item.x) < item.fontSize * OVERPRINT),
+        .get(near)
+        ?.slice(-MAX_ITEMS_ON_A_LINE)
+        .some(({ x, str }) => Math.abs(x - item.x) < item.fontSize * OVERPRINT && str === item.str),
     )
-    const key = `${row} ${item.str}`
-    drawn.set(key, [...(drawn.get(key) ?? []).slice(-50), item])
+    if (!isCopy && !drawn.get(row)?.push(item)) drawn.set(row, [item])
     return !isCopy
   })
 }
@@ -153,12 +154,13 @@ function withoutCopies(items: TextItem[]): TextItem[] {
 /** PDF.js gives as one item a label with its dot leader, and figures that stand close together. */
 function partsOf(item: TextItem): TextItem[] {
   const { str, x, width, fontSize } = item
-  const leader = [...str.matchAll(LEADER)].at(-1)
+  const leader = LEADER.exec(str)
   if (leader) {
     const [label, rest] = [str.slice(0, leader.index), str.slice(leader.index + leader[0].length)]
     const widthOf = ({ length }: string): number =>
       Math.min(length * fontSize * LETTER_WIDTH, (width * length * 1.5) / str.length)
     const after = { ...item, str: rest, x: x + width - widthOf(rest), width: widthOf(rest) }
+    // A second leader in one item stays as it is written.
     return [{ ...item, str: label, width: widthOf(label) }, { ...item, str: DOTS }, after]
   }
   const isOfFigures = str.includes(' ') && !/\p{L}/u.test(str) && !str.replace(FIGURE, '').trim()
@@ -193,7 +195,11 @@ function addCell(cells: Cell[], cell: Cell, isAfterSpace: boolean): void {
   const size = Math.max(last.fontSize, cell.fontSize)
   const gap = (cell.left - last.right) / size
   const again = gap < -OVERPRINT ? overprinted(last, cell) : 0
-  if (!again && Math.abs(gap) >= FIGURE_GAP && Math.abs(gap) >= gapBetweenCells(last.text, cell.text)) {
+  if (
+    !again &&
+    Math.abs(gap) >= FIGURE_GAP &&
+    Math.abs(gap) >= gapBetweenCells(last.text, cell.text)
+  ) {
     cells.push(cell)
     return
   }

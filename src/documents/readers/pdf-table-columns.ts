@@ -11,10 +11,10 @@ export interface Column extends Extent {
 }
 
 /** Not a year or a serial number that opens the row, nor a dash before its label. */
-function figuresOf({ cells }: Row): Cell[] {
+function figuresOf({ cells, endsLabel }: Row): Cell[] {
   const [first, second] = cells
   const opensLabel = first && (isPeriod(first.text) || /\p{L}{3}/u.test(first.text))
-  const isLabel = opensLabel || (second && !isValue(second))
+  const isLabel = opensLabel || endsLabel || (second && !isValue(second))
   return cells.slice(isLabel ? 1 : 0).filter(isValue)
 }
 
@@ -61,6 +61,9 @@ export function columnsOf(rows: Row[], figureExtents: Extent[]): Column[] {
     if (last && !last.hasFigures && !column.hasFigures && !isShared(last, column))
       last.right = column.right
     else columns.push(column)
+    // A long label may run on where its row has no figure.
+    if (last && !last.hasFigures && column.hasFigures)
+      last.right = Math.min(last.right, column.left - (rows[0]?.fontSize ?? 0) * 2)
   }
   return columns.map((column, index) => {
     const [before, after] = [columns[index - 1], columns[index + 1]]
@@ -92,7 +95,10 @@ export function withEmptyColumns(columns: Column[], headings: Cell[]): Column[] 
 
 /** The position of the column that a cell of the table's body is in. */
 export function columnAt(cell: Cell, columns: Column[]): number {
-  const own = mostOverlapped(cell, columns.filter((one) => one.hasFigures && standsIn(cell, one)))
+  const own = mostOverlapped(
+    cell,
+    columns.filter((one) => one.hasFigures && standsIn(cell, one)),
+  )
   if (own) return columns.indexOf(own)
   const worded = columns.findIndex((column) => !column.hasFigures && overlapOf(cell, column) > 0)
   return worded >= 0 ? worded : nearestTo(cell, columns)

@@ -112,7 +112,8 @@ function groupSpans(cells: Cell[], stacks: Stack[]): Span[][] | undefined {
     const group = groups.find((one) => one.includes(start) && one.includes(end))
     return group && !isOwnLine(cell, stacks) ? [[group[0] ?? 0, group.at(-1) ?? 0]] : []
   })
-  const isOneEach = spans.length === cells.length && new Set(spans.map(String)).size === spans.length
+  const isOneEach =
+    spans.length === cells.length && new Set(spans.map(String)).size === spans.length
   return isOneEach && spans.length === groups.length ? spans.map((span) => [span]) : undefined
 }
 

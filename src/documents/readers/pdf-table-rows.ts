@@ -23,6 +23,8 @@ export interface Row extends Line {
   hasFigures: boolean
   /** The lines of a label that its figures stand halfway down. */
   beside: Cell[]
+  /** Its first cell is the last line of a label, whatever it looks like. */
+  endsLabel?: boolean
 }
 
 // In font sizes.
@@ -48,6 +50,7 @@ export function rowsOf(lines: Line[]): Row[] {
   })
   rows.forEach((row, position) => {
     row.beside = labelBeside(row, rows[position - 1], rows[position + 1])
+    row.endsLabel = endsLabel(row, rows[position - 1])
     row.hasFigures ||= row.beside.length > 0 && row.cells.every(isAmount)
   })
   return rows
@@ -56,7 +59,10 @@ export function rowsOf(lines: Line[]): Row[] {
 /** One number. With no currency sign, "31 Dec" and "5 years" are more often headings. */
 export function isAmount({ text }: Pick<Cell, 'text'>): boolean {
   if (!isFigure(text) || isPeriod(text) || digitsOf(text) === undefined) return false
-  return !/^[<>≤≥]|\d[+.,]$/.test(text) && (!UNIT_AFTER.test(text) || /^(?:\p{Sc}|Rp)|\d[.,]\d/u.test(text))
+  return (
+    !/^[<>≤≥]|\d[+.,]$/.test(text) &&
+    (!UNIT_AFTER.test(text) || /^(?:\p{Sc}|Rp)|\d[.,]\d/u.test(text))
+  )
 }
 
 /** Anything that a column of figures may hold. */
@@ -131,7 +137,18 @@ function hasFigures(cells: RowCell[]): boolean {
   if (`${cells[0]?.text} `.startsWith(`${cells[last]?.text} `)) return false
   const rest = cells.slice(last + 1)
   const isPlain = /^[\d.()]+$/.test(cells[last]?.text ?? '')
-  return afterFirst.length > 1 || (!isPlain && isApart(last + 1)) || rest.every((cell) => wordCount(cell) <= 3)
+  return (
+    afterFirst.length > 1 ||
+    (!isPlain && isApart(last + 1)) ||
+    rest.every((cell) => wordCount(cell) <= 3)
+  )
+}
+
+function endsLabel({ cells: [first, second] }: Row, above: Row | undefined): boolean {
+  const [label] = above?.cells ?? []
+  if (!first || !second || !label || wordCount(label) < MIN_WORDS_IN_PROSE) return false
+  const isSetIn = first.left > label.left - 1 && first.left - label.left < first.fontSize * 3
+  return isSetIn && second.left > label.right && distanceBetween(label, first) < TWO_LINES
 }
 
 function labelBeside(row: Row, above: Row | undefined, below: Row | undefined): Cell[] {

@@ -69,7 +69,10 @@ export function tablesOn(lines: Line[], runsOn: boolean): PlacedTable[] {
     const higher = above.slice(0, above.length - labels.length)
     const heading = headingLinesIn(higher, labels[0] ?? rows[first], columns, page)
     const inner = rows.slice(first, last + 1).map((row) => asInBody(row, columns))
-    const groups = groupLines([...labels, ...inner, ...labelLinesIn(below, rows[last], columns)], columns)
+    const groups = groupLines(
+      [...labels, ...inner, ...labelLinesIn(below, rows[last], columns)],
+      columns,
+    )
     // With no headings above them, lines before the first row are more likely its title than sections.
     const opensPage = runsOn && labels.length === first
     const start = heading.length > 0 || opensPage ? 0 : groups.findIndex(hasFigures)
@@ -99,7 +102,12 @@ function blocksOf(title: string[], heading: Row[], body: Row[][], filled: Column
 
 /** Between rows of figures, one figure in its column is enough to make a row. */
 function asInBody(row: Row, columns: Column[]): Row {
-  const isFilled = row.hasFigures || row.cells.some((cell) => isOverFigures(cell, columns) && cell.left > figureAreaOf(columns).left)
+  const isFilled =
+    row.hasFigures ||
+    (row.cells.length > 1 &&
+      row.cells.some(
+        (cell) => isOverFigures(cell, columns) && cell.left > figureAreaOf(columns).left,
+      ))
   return { ...row, hasFigures: isFilled }
 }
 
@@ -109,7 +117,9 @@ function hasFigures(group: Row[]): boolean {
 
 /** A unit may stand below the headings, where a section would. */
 function leadingUnits(body: Row[][]): string[] {
-  const texts = body.map((group) => (hasFigures(group) ? '' : group.map(({ text }) => text).join(' ')))
+  const texts = body.map((group) =>
+    hasFigures(group) ? '' : group.map(({ text }) => text).join(' '),
+  )
   const end = texts.findIndex((text) => !/^\(.*\)$/.test(text))
   return texts.slice(0, Math.max(end, 0))
 }
@@ -129,17 +139,28 @@ function bodiesIn(rows: Row[]): Body[] {
         return
       }
     }
-    runs.push({ first: position, last: position, figures: [row], extents: withFigures([], row) ?? [] })
+    runs.push({
+      first: position,
+      last: position,
+      figures: [row],
+      extents: withFigures([], row) ?? [],
+    })
   })
   return runs
     .filter(({ extents, figures }) => extents.length > 0 && !figures.every(leadsToPage))
-    .map(({ first, last, figures, extents }) => ({ first, last, columns: columnsOf(figures, extents) }))
+    .map(({ first, last, figures, extents }) => ({
+      first,
+      last,
+      columns: columnsOf(figures, extents),
+    }))
 }
 
 /** As a line of a table of contents does. */
 function leadsToPage({ cells }: Row): boolean {
   const last = cells.at(-1)
-  return last?.isLed ? /^\d{1,3}$/.test(last.text) : cells.some(({ text }) => CAPTION_WORD.test(text))
+  return last?.isLed
+    ? /^\d{1,3}$/.test(last.text)
+    : cells.some(({ text }) => CAPTION_WORD.test(text))
 }
 
 function areClose(lines: Row[]): boolean {
@@ -151,7 +172,9 @@ function areClose(lines: Row[]): boolean {
 
 /** Whether lines between two rows of figures are labels and sections, and not prose or new headings. */
 function standInBody(lines: Row[], columns: Column[]): boolean {
-  const long = lines.filter((line) => reachesFigures(line, columns))
+  const long = lines.filter(
+    (line) => reachesFigures(line, columns) || isCentredSection(line, columns),
+  )
   if (long.length > 1 || long.some(({ text }) => text.endsWith('.'))) return false
   return lines.every((line) => long.includes(line) || !mayHead(line, columns))
 }
@@ -161,8 +184,15 @@ function reachesFigures({ cells: [first] }: Row, columns: Column[]): boolean {
   const [stub] = columns
   const figures = columns.find(({ hasFigures }) => hasFigures)
   if (!first || !figures || !stub) return false
-  const startsLeft = first.left < Math.min(stub.left + first.fontSize * 4, figures.start - first.fontSize)
+  const startsLeft =
+    first.left < Math.min(stub.left + first.fontSize * 4, figures.start - first.fontSize)
   return startsLeft && first.right > figures.left + first.fontSize
+}
+
+/** As "LIABILITIES AND EQUITY" may be, in the middle of a balance sheet. */
+function isCentredSection(line: Row, columns: Column[]): boolean {
+  const isCentred = Math.abs(centreOf(line) - centreOf(extentOf(columns))) < line.fontSize * 2
+  return line.cells.length === 1 && isCentred && yearsIn(line.text).length === 0
 }
 
 /** A row such as "Trademarks | Indefinite" has no figures, and heads nothing. */
@@ -192,7 +222,12 @@ function labelLinesIn(lines: Row[], from: Row | undefined, columns: Column[]): R
 }
 
 /** The last of these lines, as far up as they stand over the figures and are no title or prose. */
-function headingLinesIn(lines: Row[], body: Row | undefined, columns: Column[], page: Extent): Row[] {
+function headingLinesIn(
+  lines: Row[],
+  body: Row | undefined,
+  columns: Column[],
+  page: Extent,
+): Row[] {
   const found: Row[] = []
   let count = 0
   for (const line of lines.slice(-MAX_HEADING_LINES).reverse()) {
@@ -214,7 +249,8 @@ function isTitle(line: Row, columns: Column[], page: Extent, isLowest: boolean):
   const area = figureAreaOf(columns)
   const isCentredOn = (extent: Extent): boolean =>
     Math.abs(centreOf(line) - centreOf(extent)) < line.fontSize
-  if (line.cells.length > 1 || isCentredOn(area) || (isLowest && line.left >= area.left)) return false
+  if (line.cells.length > 1 || isCentredOn(area) || (isLowest && line.left >= area.left))
+    return false
   return isCentredOn(page) || isCentredOn(extentOf(columns))
 }
 
@@ -222,7 +258,8 @@ function isTitle(line: Row, columns: Column[], page: Extent, isLowest: boolean):
 function isOtherText(line: Row, columns: Column[]): boolean {
   const { cells, fontSize } = line
   const isProse = (cell: Cell): boolean =>
-    wordCount(cell) > (/[.:]$/.test(cell.text) ? MAX_WORDS_IN_A_HEADING / 2 : MAX_WORDS_IN_A_HEADING)
+    wordCount(cell) >
+    (/[.:]$/.test(cell.text) ? MAX_WORDS_IN_A_HEADING / 2 : MAX_WORDS_IN_A_HEADING)
   const reachesIn = (cell: Cell): boolean =>
     isOverFigures(cell, columns) && cell.left < figureAreaOf(columns).left - fontSize * 4
   return (
@@ -260,7 +297,9 @@ function captionIn(lines: Row[], top: Row | undefined): { rows: Row[]; caption: 
 
 /** The lines without the cells that tables took. */
 export function linesOutside(lines: Line[], tables: PlacedTable[]): (Line | PlacedTable)[] {
-  const owners = new Map(tables.flatMap((table) => table.cells.map((cell) => [cell, table] as const)))
+  const owners = new Map(
+    tables.flatMap((table) => table.cells.map((cell) => [cell, table] as const)),
+  )
   const parts = lines.flatMap((line): (Line | PlacedTable)[] => {
     const rest = line.cells.filter((cell) => !owners.has(cell))
     if (rest.length === line.cells.length) return [line]

@@ -30,7 +30,9 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     },
   )
   try {
-    const { Title, Author, CreationDate, IsAcroFormPresent } = Details.parse((await getMeta(pdf)).info)
+    const { Title, Author, CreationDate, IsAcroFormPresent } = Details.parse(
+      (await getMeta(pdf)).info,
+    )
     const bookmarks = await bookmarksOf(pdf)
     const items = await textItemsOf(pdf, IsAcroFormPresent)
     const pages = withoutMargins(items.map(linesOf))
@@ -47,7 +49,12 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     }
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body
-    return { title: isCode(Title) ? '' : Title, publisher: Author, date: dateOf(CreationDate), ...body }
+    return {
+      title: isCode(Title) ? '' : Title,
+      publisher: Author,
+      date: dateOf(CreationDate),
+      ...body,
+    }
   } finally {
     await pdf.loadingTask.destroy()
   }

@@ -27,7 +27,11 @@ export function withCaptions(blocks: Block[]): Block[] {
       const lines = takeCaption(result, block)
       const title = headings.filter((one) => isSamePosition(one, block)).map(({ text }) => text)
       const above = note && isSamePosition(note, block) ? [note.text] : []
-      const around = [lines, introductionTo(block, result), [...above, ...firstHalfOf(block, result)]]
+      const around = [
+        lines,
+        introductionTo(block, result),
+        [...above, ...firstHalfOf(block, result)],
+      ]
       const table = captioned(block.table, title, around)
       const earlier = tableBefore(block, result)
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })

@@ -35,7 +35,9 @@ const SIGN = /[A-Z]{0,2}\p{Sc}|Rp|%/u
 /** The tables in a grid. There are several where new headings follow some rows. */
 export function tableBlocks(grid: GridRow[], options: GridOptions = {}): TableBlock[] {
   const rows = withSignsJoined(withoutRules(grid))
-  const headingRows = options.isExact ? rows.slice(0, options.headingRows) : headingRowsOf(rows, options)
+  const headingRows = options.isExact
+    ? rows.slice(0, options.headingRows)
+    : headingRowsOf(rows, options)
   let caption = options.caption ?? []
   return bandsUnder(headingRows, rows.slice(headingRows.length)).flatMap(({ headings, body }) => {
     const table = tableOf(headings, body, { ...options, caption })

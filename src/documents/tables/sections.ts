@@ -19,7 +19,10 @@ export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row
     const label = row.cells[stub] ?? ''
     const opens = isLine(row) && position < lastWide
     const isApart = isGapBetween(body[position - 1], row) && !isGapBetween(row, body[position + 1])
-    if (opens && (isSectioned || isApart || isMarked(row, body.slice(position + 1, position + 40), stub))) {
+    if (
+      opens &&
+      (isSectioned || isApart || isMarked(row, body.slice(position + 1, position + 40), stub))
+    ) {
       const text = label.replace(/ ?:$/, '')
       open = { text: isAfterSection ? `${open.text} › ${text}` : text, indent: row.indent }
       isAfterSection = true

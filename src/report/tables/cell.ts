@@ -128,6 +128,9 @@ function captionsMeasureFor(
     .replace(/\b(?:for|number of|amounts?|data)\b/g, '')
     .split(/,|\b(?:and|dan)\b/)
     .map((words) => words.trim().replace(/s$/, ''))
-    .some((words) => words && !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words))
+    .some(
+      (words) =>
+        words && !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words),
+    )
   return PER.test(label) || isExcepted ? unscaled : measure
 }
