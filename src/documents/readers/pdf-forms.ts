@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { TextItem } from './pdf-lines.ts'
+import { LETTER_WIDTH, type TextItem } from './pdf-lines.ts'
 
 // What is typed into a form is kept apart from the text of its page.
 
@@ -25,31 +25,33 @@ export function withFieldValues(items: TextItem[], annotations: unknown[]): Text
     .flatMap((annotation) => Field.safeParse(annotation).data ?? [])
     .sort((one, other) => one.rect[0] - other.rect[0])
   const printed = items.filter(({ str, isTurned }) => /[\p{L}\d]/u.test(str) && !isTurned)
-  const neighbours = fields.map((field) => neighbourOf(field, printed))
-  const before = new Map<TextItem | undefined, TextItem[]>()
-  const after = new Map<TextItem | undefined, TextItem[]>()
-  fields.forEach((field, position) => {
-    const str = textOf(field)
-    if (!str) return
-    const neighbour = neighbours[position]
-    const [left, bottom, right, top] = field.rect
-    const { fontSize = USUAL_SIZE, font } = neighbour ?? {}
-    const y = neighbour && isLevel(field, neighbour) ? neighbour.y : (top + bottom - fontSize) / 2
-    const value = { str, x: left, y, width: right - left, fontSize, font, hasEOL: true }
-    const isOnly = neighbours.indexOf(neighbour) === neighbours.lastIndexOf(neighbour)
-    const isLabelled = neighbour && isOnly && field.fieldType !== 'Btn'
-    const side = neighbour && neighbour.x >= right - 1 ? before : after
-    side.set(neighbour, [
-      ...(side.get(neighbour) ?? []),
-      isLabelled ? joinedTo(neighbour, value) : value,
-    ])
+  const byNeighbour = new Map<TextItem | undefined, Field[]>()
+  for (const field of fields) {
+    const neighbour = neighbourOf(field, printed)
+    if (!byNeighbour.get(neighbour)?.push(field)) byNeighbour.set(neighbour, [field])
+  }
+  const filled = items.flatMap((item) => {
+    const own = byNeighbour.get(item) ?? []
+    const [only, second] = own
+    if (only && !second && only.fieldType !== 'Btn') return [withValue(item, textOf(only))]
+    // Several fields on one line are a row of a table, and stay where they are.
+    return [item, ...own.map((field) => itemOf(field, item))].sort((one, other) => one.x - other.x)
   })
-  const placed = items.flatMap((item) => [
-    ...(before.get(item) ?? []),
-    item,
-    ...(after.get(item) ?? []),
-  ])
-  return [...placed, ...(after.get(undefined) ?? [])]
+  return [...filled, ...(byNeighbour.get(undefined) ?? []).map((field) => itemOf(field))]
+}
+
+function withValue(label: TextItem, value: string): TextItem {
+  const name = label.str.replace(/(?<![\s._])[\s._]+$/, '')
+  return value ? { ...label, str: `${name}${/[:?]$/.test(name) ? '' : ':'} ${value}` } : label
+}
+
+function itemOf(field: Field, neighbour?: TextItem): TextItem {
+  const [left, bottom, right, top] = field.rect
+  const { fontSize = USUAL_SIZE, font } = neighbour ?? {}
+  const y = neighbour && isLevel(field, neighbour) ? neighbour.y : (top + bottom - fontSize) / 2
+  const str = textOf(field)
+  const width = Math.min(right - left, str.length * fontSize * LETTER_WIDTH)
+  return { str, x: left, y, width, fontSize, font, hasEOL: true }
 }
 
 function textOf({ fieldType, fieldValue, exportValue, buttonValue, options }: Field): string {
@@ -75,9 +77,4 @@ function neighbourOf(field: Field, items: TextItem[]): TextItem | undefined {
 
 function isLevel({ rect: [, bottom, , top] }: Field, { y, fontSize }: TextItem): boolean {
   return y + fontSize / 3 > bottom && y + fontSize / 3 < top
-}
-
-function joinedTo(label: TextItem, value: TextItem): TextItem {
-  const str = /[\p{L})]$/u.test(label.str.trim()) ? `: ${value.str}` : ` ${value.str}`
-  return { ...value, str, x: label.x + label.width, y: label.y, width: 0 }
 }

@@ -43,7 +43,7 @@ const HEADING_GAP = 0.65
 const CELL_GAP = 1
 const SAME_LINE = 0.6
 const OVERPRINT = 0.1
-const LETTER_WIDTH = 0.5
+export const LETTER_WIDTH = 0.5
 
 const MAX_ITEMS_ON_A_LINE = 200
 const LETTER_SPACED = /^(?:\p{L} ){3,}\p{L}$/u

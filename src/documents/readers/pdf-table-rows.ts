@@ -36,6 +36,10 @@ const TWO_LINES = 1.7
 
 const MIN_LINES_OF_PROSE = 4
 const MIN_WORDS_IN_PROSE = 4
+/** Against the size of the text that it marks. */
+const SMALL = 0.85
+const MAX_NOTES = 200
+const NOTE = /^(?:\(\w{1,2}\)[, ]*)+$|^[*†‡]+$/
 const OPENER = /^(?:(?:[A-Z]{0,2}\p{Sc}|Rp\.?)(?: ?\()?|\()$/u
 const CLOSER = /^(?:\) ?%?|%\)?|pts?\.?|bps|x)$/
 const UNIT_AFTER = /\d.*\p{L}{2}/u
@@ -52,6 +56,14 @@ export function rowsOf(lines: Line[]): Row[] {
     row.beside = labelBeside(row, rows[position - 1], rows[position + 1])
     row.endsLabel = endsLabel(row, rows[position - 1])
     row.hasFigures ||= row.beside.length > 0 && row.cells.every(isAmount)
+  })
+  // Years head a table once. Row after row of them are its values.
+  const dated = rows.map(({ cells }) => cells.length > 1 && cells.slice(1).some(({ text }) => isPeriod(text)))
+  rows.forEach((_, position) => {
+    if (!dated[position] || !dated[position + 1] || !dated[position + 2]) return
+    const run = rows.slice(position, position + 3)
+    if (run.every((row) => !row.cells.some(isAmount) && /\p{L}{3}/u.test(row.cells[0]?.text ?? '')))
+      for (const row of run) row.hasFigures = true
   })
   return rows
 }
@@ -79,17 +91,26 @@ export function numbersColumns({ cells }: Pick<Row, 'cells'>): boolean {
 }
 
 function byHeight(cells: Cell[]): Cell[][] {
+  const notes = cells.filter(({ text }) => NOTE.test(text)).slice(0, MAX_NOTES)
+  const heights = new Map(notes.map((note) => [note, cells.find((cell) => isNoteOn(cell, note))?.y]))
   const rows: Cell[][] = []
-  let anchor: Cell | undefined
-  for (const cell of topDown(cells)) {
-    const size = Math.max(anchor?.fontSize ?? 0, cell.fontSize)
-    const isSame = anchor && anchor.y - cell.y <= size * SAME_ROW
+  let anchor = { y: Infinity, fontSize: 0 }
+  for (const { cell, y } of topDown(cells.map((cell) => ({ cell, y: heights.get(cell) ?? cell.y })))) {
+    const { fontSize } = cell
+    const isSame = anchor.y - y <= Math.max(anchor.fontSize, fontSize) * SAME_ROW
     if (isSame) rows.at(-1)?.push(cell)
     else rows.push([cell])
-    // A raised note comes first, and the row's own baseline after it.
-    if (!isSame || cell.fontSize > (anchor?.fontSize ?? 0)) anchor = cell
+    if (!isSame || fontSize > anchor.fontSize) anchor = { y, fontSize }
   }
   return rows.map((row) => row.sort((one, other) => one.left - other.left))
+}
+
+/** Whether the other is a small raised mark after the cell, as in "1,200 (a)". */
+function isNoteOn(cell: Cell, note: Cell): boolean {
+  const rise = (note.y - cell.y) / cell.fontSize
+  const gap = (note.left - cell.right) / cell.fontSize
+  const isNear = rise >= 0 && rise < 1 && gap > -TOUCHING && gap < MAX_WORD_GAP
+  return isNear && note.fontSize < cell.fontSize * SMALL && NOTE.test(note.text)
 }
 
 /** Accounts line their digits up by setting "$", ")" and "%" apart. */
@@ -100,9 +121,9 @@ function joinedCells(parts: Cell[]): RowCell[] {
     const gap = last ? (part.left - last.right) / part.fontSize : Infinity
     const isSigned = last && OPENER.test(last.text) && isValue(part) && !OPENER.test(part.text)
     const isClosed = last && CLOSER.test(part.text) && isValue(last) && !isPeriod(last.text)
-    const isNote = last && part.fontSize < last.fontSize * 0.85 && /^\(\w\)/.test(part.text)
+    const isNote = last && isNoteOn(last, part)
     const isSign = isSigned || (isClosed && gap < MAX_WORD_GAP)
-    if (last && (isSign || gap < (isNote ? COLUMN_GAP : TOUCHING))) {
+    if (last && (isSign || isNote || gap < TOUCHING)) {
       last.text += (isSign ? '' : ' ') + part.text
       if (!isNote) last.right = Math.max(last.right, part.right)
       last.parts.push(part)
@@ -118,10 +139,12 @@ function closedUp(figure: string): string {
 
 function hasFigures(cells: RowCell[]): boolean {
   if (cells.length < 2 || numbersColumns({ cells })) return false
-  // Among headings, "(1)" is a note.
   const amounts = cells.filter(isAmount)
+  // Among headings, "(1)" is a note, and a digit is the last line of "Level 2".
+  const isOfHeading = (cell: RowCell): boolean =>
+    /^\(\d\)$/.test(cell.text) || (/^\d$/.test(cell.text) && cell !== cells.at(-1))
   const words = cells.filter(({ text }) => /\p{L}{3}/u.test(text))
-  if (words.length > 2 && amounts.every(({ text }) => /^\(\d\)$/.test(text))) return false
+  if (words.length > 2 && amounts.every(isOfHeading)) return false
   const isFigureAt = (cell: RowCell, at: number): boolean =>
     amounts.includes(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
   const places = cells.flatMap((cell, at) => (isFigureAt(cell, at) ? [at] : []))

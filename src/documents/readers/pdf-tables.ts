@@ -43,7 +43,7 @@ interface Body {
 
 // In font sizes.
 const MAX_ROW_DISTANCE = 4.5
-const MAX_TIER_DISTANCE = 3
+const MAX_TIER_DISTANCE = 2.6
 const MAX_LINE_DISTANCE = 2
 
 const MAX_LINES_BETWEEN_ROWS = 8
@@ -266,6 +266,7 @@ function isOtherText(line: Row, columns: Column[]): boolean {
     cells.some((cell) => (isProse(cell) && !/^\(.*\)$/.test(cell.text)) || reachesIn(cell)) ||
     reachesFigures(line, columns) ||
     CAPTION_WORD.test(cells[0]?.text ?? '') ||
+    /^\d+\.\d+\W?$/.test(cells[0]?.text ?? '') ||
     (cells.every(isAmount) && !numbersColumns(line)) ||
     overlapOf(line, extentOf(columns)) < -fontSize * 2
   )

@@ -78,7 +78,8 @@ function firstHalfOf(block: TableBlock, before: Block[]): string[] {
   const last = before.at(-1)
   if (last?.kind !== 'table' || !block.page || last.page !== block.page) return []
   const { columns, caption } = last.table
-  const isAlike = columns.length === block.table.columns.length
+  const own = block.table.columns
+  const isAlike = columns.length === own.length && columns[0]?.heading === own[0]?.heading
   return isAlike ? caption.filter((line) => measureOf([line]).scale) : []
 }
 

@@ -2,6 +2,7 @@ import type { Row } from '../../report/tables/table.ts'
 import { type GridRow, hasOneCell, isGapBetween, isWord, lineOf } from './grid.ts'
 
 const TOTAL = /^(?:sub-?)?(?:total|jumlah)\b/i
+const LABELLED_FIGURE = /: \p{Sc}?\d[\d.,]{4,}$/u
 
 /**
  * A table's rows, each with the line that it stands under. A line with no figures may also be a row
@@ -17,7 +18,7 @@ export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row
   let isAfterSection = false
   body.forEach((row, position) => {
     const label = row.cells[stub] ?? ''
-    const opens = isLine(row) && position < lastWide
+    const opens = isLine(row) && position < lastWide && !LABELLED_FIGURE.test(label)
     const isApart = isGapBetween(body[position - 1], row) && !isGapBetween(row, body[position + 1])
     if (
       opens &&
@@ -60,18 +61,18 @@ function isMarked(line: GridRow, below: GridRow[], stub: number): boolean {
 /** A total ends its section, unless it is plainly the total of something else. */
 function closes(label: string, section: string): boolean {
   const innermost = section.split(' › ').at(-1) ?? ''
-  return innermost !== '' && (TOTAL.test(label) || endsWith(label, innermost))
+  return innermost !== '' && (TOTAL.test(label) || isNetOf(label, innermost))
 }
 
 function isTotalOf(label: string, section: string): boolean {
-  return TOTAL.test(label) && endsWith(label, section)
+  return TOTAL.test(label) && label.toLowerCase().endsWith(` ${section.toLowerCase()}`)
 }
 
-/** As "Net cash used in investing activities" does with "Investing activities". */
-function endsWith(label: string, section: string): boolean {
-  return section.includes(' ') || TOTAL.test(label)
-    ? label.toLowerCase().endsWith(` ${section.toLowerCase()}`)
-    : false
+/** As "Net cash used in investing activities" is of "Cash flows from investing activities". */
+function isNetOf(label: string, section: string): boolean {
+  const ending = section.toLowerCase().split(' ').slice(-2)
+  const text = label.toLowerCase()
+  return ending.length > 1 && /^(?:net|cash) /.test(text) && text.endsWith(` ${ending.join(' ')}`)
 }
 
 function isInCapitals(text = ''): boolean {
