@@ -8,13 +8,21 @@ import {
   tablesIn,
   UnreadableError,
 } from '../documents/document.ts'
+import type { OcrProgress } from '../documents/ocr/read-scans.ts'
 import { createParser } from '../documents/parser.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 import { ambiguityText, omissionText } from '../report/omissions.ts'
 
-/** A file that a command was given, or standard input for `-`. What was left out of it goes to stderr. */
-export async function readDocument(path: string): Promise<Document> {
+function onProgress({ done, total }: OcrProgress): void {
+  if (total > 1) console.error(`riset: ${messages.en.progress.ocr(done, total)}`)
+}
+
+/**
+ * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
+ * Given a page, OCR reads no other.
+ */
+export async function readDocument(path: string, page?: number): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
     throw new UsageError(`${path} cannot be read: ${messageOf(error)}`)
@@ -23,9 +31,10 @@ export async function readDocument(path: string): Promise<Document> {
   const name = isPiped ? piped : basename(path)
   const parser = createParser()
   try {
-    const content = await parser.parse({ bytes, name })
+    const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
+    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
     const ambiguity = ambiguityText(tablesIn(content.blocks), messages.en)
-    for (const omission of omissionsOf(content))
+    for (const omission of omissionsOf({ ...content, scannedPages }))
       console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
     if (ambiguity) console.error(`riset: ${ambiguity}`)
     return documentOf(content, name, parse(name).name)

@@ -33,10 +33,13 @@ export interface Position {
   page?: number
   slide?: number
   sheet?: string
+  /** Set if it stands in a picture. OCR read it from there, and may have misread its figures. */
+  isOcr?: true
 }
 
-export function positionOf({ page, slide, sheet }: Position): Position {
-  return { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+export function positionOf({ page, slide, sheet, isOcr }: Position): Position {
+  const place = { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+  return { ...place, ...(isOcr && { isOcr }) }
 }
 
 export function isSamePosition(one: Position, other: Position): boolean {
@@ -105,6 +108,8 @@ export type Unreadable =
   | 'too-complex'
   /** Some of its pages are pictures. The rest was read. */
   | 'partly-scanned'
+  /** It is a scan or an image, or has such pages, and OCR has yet to read them. */
+  | 'ocr-pending'
   | 'hidden-sheets'
   | 'hidden-rows'
   | 'hidden-columns'
@@ -129,6 +134,7 @@ export type Unreadable =
 /** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
 export interface Omission {
   cause: Unreadable
+  /** For `partly-scanned`, and for `ocr-pending` if the other pages were read. */
   pages?: number[]
   /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
   parts?: string[]

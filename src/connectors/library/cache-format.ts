@@ -2,7 +2,10 @@ import type { Content } from '../../documents/document.ts'
 import { pack, unpack } from '../../documents/packing.ts'
 import type { Unreadable } from '../../report/source.ts'
 
-export type Parsed = { content: Content } | { cause: Unreadable }
+export type Parsed = ({ content: Content } | { cause: Unreadable }) & {
+  /** Set while it has scans that OCR has not been through. */
+  awaitsOcr?: true
+}
 
 export interface CacheEntry {
   /** Tells this version of the file, and of the readers, from any other. */
@@ -13,7 +16,9 @@ export interface CacheEntry {
 
 export function encode(entry: CacheEntry): Promise<Buffer> {
   const content = 'content' in entry.parsed ? entry.parsed.content : undefined
-  const head = content ? { ...entry, parsed: { content: { ...content, blocks: [] } } } : entry
+  const head = content
+    ? { ...entry, parsed: { ...entry.parsed, content: { ...content, blocks: [] } } }
+    : entry
   return pack(head, content?.blocks ?? [])
 }
 

@@ -8,8 +8,14 @@ import { MAX_FILES_NAMED, type SkippedFile } from '../../report/source.ts'
 import type { Connector } from '../../research/connector.ts'
 import type { Library } from './library.ts'
 
+interface Parts {
+  library: Library
+  /** Otherwise a search names the files that OCR has yet to read. */
+  waitsForOcr?: boolean
+}
+
 /** The operator's folders. */
-export function libraryConnector({ library }: { library: Library }): Connector<unknown> {
+export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unknown> {
   return {
     id: 'library',
     isBuiltIn: true,
@@ -17,12 +23,12 @@ export function libraryConnector({ library }: { library: Library }): Connector<u
     allows: (channelId) => library.viewFor(channelId) !== undefined,
     async search({ text, scope, channelId, signal }) {
       if (scope.sites.length > 0) return {}
-      await showLifeDuring(library.ready(signal))
+      await showLifeDuring(waitsForOcr ? library.scansRead(signal) : library.ready(signal))
       const view = library.viewFor(channelId)
       if (!view) return {}
       const { indexes, place, absent } = view
       const files = view.skipped.slice(absent.length)
-      const named = new Set(files.length > 0 ? files.filter(isNamedBy(text)) : [])
+      const named = new Set(files.length > 0 ? files.filter(mayAnswer(text)) : [])
       const related = [...absent, ...named]
       const others = files.filter((file) => !named.has(file))
       const skipped = [
@@ -42,11 +48,15 @@ function whenNamed(files: SkippedFile[]): PrivateSources {
 /** A library may have thousands of pictures, and each search looks at their names. */
 const termsOfNames = new WeakMap<SkippedFile, string[]>()
 
-/** Whether a file's name or folder has a word of the query, in either language. A year alone says too little. */
-function isNamedBy(query: string): (file: SkippedFile) => boolean {
+/**
+ * Whether a file's name or folder has a word of the query, in either language; a year alone says too
+ * little. One that waits for OCR counts too, since asking again later may give another answer.
+ */
+function mayAnswer(query: string): (file: SkippedFile) => boolean {
   const wordings = [query, ...LANGUAGES.map((language) => translated(query, language))]
   const asked = new Set(wordings.flatMap(termsOf).filter((term) => /\p{L}{2}/u.test(term)))
   return (file) => {
+    if (file.cause === 'ocr-pending') return true
     const { dir, name } = parse(file.location)
     const terms =
       termsOfNames.get(file) ?? termsOf(`${dir} ${name}`.replace(/[^\p{L}\p{N}]/gu, ' '))

@@ -23,8 +23,9 @@ export function showPassages(passages: Passage[]): string {
     const { title, publisher, date, isSnippet } = passage.source
     const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
-    const attributes = { id: passage.id, ...details, ...positionOf(passage), doubt }
-    return tag('passage', passage.text, attributes)
+    const { isOcr, ...place } = positionOf(passage)
+    const ocr = isOcr && 'figures may be misread'
+    return tag('passage', passage.text, { id: passage.id, ...details, ...place, ocr, doubt })
   })
   return shown.join('\n')
 }
