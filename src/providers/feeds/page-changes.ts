@@ -1,7 +1,7 @@
 import { READERS_VERSION } from '../../documents/parser.ts'
 import { linesInBoth } from '../../documents/rewritten.ts'
 import { keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
-import { overlapOf, unique } from '../../lib/text.ts'
+import { grouped, overlapOf } from '../../lib/text.ts'
 import type { PageMemory } from './cursor.ts'
 import type { NewsEntry } from './payloads.ts'
 
@@ -64,22 +64,27 @@ function changesSince(known: PageMemory, later: PagePassage[]): Change[] {
   ]
 }
 
-/** What stands under a heading that both versions have is compared only with what did before. */
+/** A line does not move between two headings that both versions have: one plan's price is not another's. */
 function rewrittenAmong(earlier: PagePassage[], later: PagePassage[]): PagePassage[] {
-  const headings = (passages: PagePassage[]): string[] => unique(passages.map(({ under }) => under))
-  const now = new Set(headings(later))
-  const kept = new Set(headings(earlier).filter((under) => now.has(under)))
-  const textsOf = (passages: PagePassage[], heading?: string): string[] =>
-    passages.flatMap(({ text, under }) => (heading === undefined || under === heading ? text : []))
-  const inBoth = new Map(
-    [undefined, ...kept].map((heading) => [
-      heading,
-      linesInBoth(textsOf(earlier, heading), textsOf(later, heading)),
-    ]),
-  )
-  return [...earlier, ...later].filter(({ text, under }) =>
-    inBoth.get(kept.has(under) ? under : undefined)?.has(text),
-  )
+  const [was, now] = [byHeading(earlier), byHeading(later)]
+  const isKept = (under: string): boolean => under !== '' && was.has(under) && now.has(under)
+  const textsOf = (passages: PagePassage[] = []): string[] => passages.map(({ text }) => text)
+  const loose = (passages: PagePassage[]): PagePassage[] =>
+    passages.filter(({ under }) => !isKept(under))
+  const inBoth = (one?: PagePassage[], other?: PagePassage[]): PagePassage[] => {
+    const lines = linesInBoth(textsOf(one), textsOf(other))
+    return [...(one ?? []), ...(other ?? [])].filter(({ text }) => lines.has(text))
+  }
+  return [
+    ...[...was.keys()].filter(isKept).flatMap((under) => inBoth(was.get(under), now.get(under))),
+    ...inBoth(loose(earlier), later),
+    ...inBoth(earlier, loose(later)),
+  ]
+}
+
+function byHeading(passages: PagePassage[]): Map<string, PagePassage[]> {
+  const groups = grouped(passages, ({ under }) => under)
+  return new Map(groups.map((group) => [group[0]?.under ?? '', group]))
 }
 
 function missingFrom(others: PagePassage[], passages: PagePassage[]): PagePassage[] {
