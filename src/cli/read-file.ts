@@ -32,8 +32,8 @@ export async function readDocument(path: string, page?: number): Promise<Documen
   const parser = createParser()
   try {
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
+    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
     const ambiguity = ambiguityText(tablesIn(content.blocks), messages.en)
-    const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one))
     for (const omission of omissionsOf({ ...content, scannedPages }))
       console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
     if (ambiguity) console.error(`riset: ${ambiguity}`)

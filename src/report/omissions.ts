@@ -28,7 +28,9 @@ export function notRead(skipped: SkippedFile[], words: Messages): string[] {
   const isUndated = ({ cause }: Omission): number => Number(cause === 'undated')
   const ordered = skipped.toSorted((one, other) => isUndated(one) - isUndated(other))
   const files = grouped(ordered, ({ location }) => location).map((omissions) => {
-    const texts = unique(omissions.map((one) => omissionText(one, words, MAX_PARTS_CHARACTERS)))
+    const isPending = omissions.some(({ cause }) => cause === 'ocr-pending')
+    const told = omissions.filter(({ cause }) => !(isPending && cause === 'partly-scanned'))
+    const texts = unique(told.map((one) => omissionText(one, words, MAX_PARTS_CHARACTERS)))
     return `${omissions[0]?.location} (${first(texts, MAX_OMISSIONS_A_FILE, words).join('; ')})`
   })
   const named = first(files, MAX_FILES_NAMED, words)

@@ -134,6 +134,7 @@ export type Unreadable =
 /** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
 export interface Omission {
   cause: Unreadable
+  /** For `partly-scanned`, and for `ocr-pending` if the other pages were read. */
   pages?: number[]
   /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
   parts?: string[]

@@ -171,7 +171,7 @@ test('a page that never arrives is given up on for its snippet', async () => {
   const hit = { url: 'https://koran.example/a', title: 'Nikel', snippet: NICKEL.text }
   const reading = readHits([hit], { read: never, parse: never, scope: ANYWHERE, signal })
   await vi.runAllTimersAsync()
-  expect(await reading).toMatchObject([{ source: { isSnippet: true } }])
+  expect((await reading).documents).toMatchObject([{ source: { isSnippet: true } }])
 })
 
 test('an abort while pages are being read rejects the search', async () => {

@@ -64,13 +64,13 @@ function cacheIn(directory: string, complain: Complain): Cache {
         .then((bytes) => write(directory, nameOf(path), bytes))
         .catch(complain),
     async getRecognized(path, stamp) {
-      const stored = await readFile(join(directory, nameOf(path) + RECOGNIZED))
-        .then(unpack<{ stamp: string; recognized: Recognized }>)
+      const byStamp = await readFile(join(directory, nameOf(path) + RECOGNIZED))
+        .then(async (bytes) => (await unpack<Record<string, Recognized>>(bytes)).head)
         .catch(complain)
-      return stored?.head.stamp === stamp ? stored.head.recognized : {}
+      return byStamp?.[stamp] ?? {}
     },
     setRecognized: (path, stamp, recognized) =>
-      pack({ stamp, recognized }, [])
+      pack({ [stamp]: recognized }, [])
         .then((bytes) => write(directory, nameOf(path) + RECOGNIZED, bytes))
         .catch(complain),
     async getLayout() {

@@ -28,9 +28,7 @@ export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unk
       if (!view) return {}
       const { indexes, place, absent } = view
       const files = view.skipped.slice(absent.length)
-      // A file that waits for OCR may hold anything, and asking again later will tell.
-      const pending = files.filter(({ cause }) => cause === 'ocr-pending')
-      const named = new Set(files.length > 0 ? [...files.filter(isNamedBy(text)), ...pending] : [])
+      const named = new Set(files.length > 0 ? files.filter(mayAnswer(text)) : [])
       const related = [...absent, ...named]
       const others = files.filter((file) => !named.has(file))
       const skipped = [
@@ -50,11 +48,15 @@ function whenNamed(files: SkippedFile[]): PrivateSources {
 /** A library may have thousands of pictures, and each search looks at their names. */
 const termsOfNames = new WeakMap<SkippedFile, string[]>()
 
-/** Whether a file's name or folder has a word of the query, in either language. A year alone says too little. */
-function isNamedBy(query: string): (file: SkippedFile) => boolean {
+/**
+ * Whether a file's name or folder has a word of the query, in either language; a year alone says too
+ * little. One that waits for OCR counts too, since asking again later may give another answer.
+ */
+function mayAnswer(query: string): (file: SkippedFile) => boolean {
   const wordings = [query, ...LANGUAGES.map((language) => translated(query, language))]
   const asked = new Set(wordings.flatMap(termsOf).filter((term) => /\p{L}{2}/u.test(term)))
   return (file) => {
+    if (file.cause === 'ocr-pending') return true
     const { dir, name } = parse(file.location)
     const terms =
       termsOfNames.get(file) ?? termsOf(`${dir} ${name}`.replace(/[^\p{L}\p{N}]/gu, ' '))

@@ -21,7 +21,7 @@ export interface LibraryView {
   indexes: PassageIndex[]
   /** Folders that are absent come first, since a report names only a few. */
   skipped: SkippedFile[]
-  /** Those at its head that may hold anything, and so are named whatever is asked. */
+  /** Those folders. They may hold anything, and so are named whatever is asked. */
   absent: SkippedFile[]
   /** It has an outage while a folder is absent, so that finding nothing is not taken for an answer. */
   place: Place

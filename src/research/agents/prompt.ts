@@ -25,8 +25,7 @@ export function showPassages(passages: Passage[]): string {
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
     const { isOcr, ...place } = positionOf(passage)
     const ocr = isOcr && 'figures may be misread'
-    const attributes = { id: passage.id, ...details, ...place, ocr, doubt }
-    return tag('passage', passage.text, attributes)
+    return tag('passage', passage.text, { id: passage.id, ...details, ...place, ocr, doubt })
   })
   return shown.join('\n')
 }
