@@ -15,6 +15,9 @@ export function readSnapshot(file: File): Promise<Snapshot> {
   const charset = charsetOf(contentType)
   return orUnreadable(async () => {
     if (bytes.length === 0) throw new UnreadableError('no-text')
+    // A watch gets no OCR: each misreading would look like a change.
+    if (formatOf(name, contentType)?.types.includes('image/png'))
+      throw new UnreadableError('unsupported')
     // Servers give feeds every type, text/html included.
     if (isFeed(bytes)) return readFeed(bytes, { charset, url })
     const isHtml = formatOf(name, contentType)?.types.includes('text/html')
