@@ -1,6 +1,14 @@
 import { oneLine } from '../lib/text.ts'
-import type { Position, Source, Unreadable } from '../report/source.ts'
+import {
+  isSamePosition,
+  type Omission,
+  type Position,
+  type Source,
+  type Unreadable,
+} from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
+import { titleOf } from './name.ts'
+import type { TextItem } from './readers/pdf-lines.ts'
 import { tableLines } from './tables/text.ts'
 
 export interface TextBlock extends Position {
@@ -39,8 +47,10 @@ interface Body {
   pageCount?: number
   /** A PDF's own outline. */
   bookmarks?: OutlineEntry[]
-  /** The pages that are pictures, in a file whose other pages have text. */
+  /** The pages that are pictures and were not read, in a file whose other pages have text. */
   scannedPages?: number[]
+  /** What else its reader left out. */
+  omissions?: Omission[]
   links?: Link[]
   /** The address that a page gives as its own. It is the page's word, and may be false. */
   canonical?: string
@@ -56,9 +66,27 @@ export interface Content extends Body, Partial<Pick<Source, 'title' | 'publisher
 /** `name` stands in for a title that the content lacks. */
 export function documentOf(content: Content, location: string, name: string): Document {
   const { title, publisher, date, ...body } = content
-  const heading = headingOf(body.blocks)
+  const names = { stated: title, heading: headingOf(body.blocks), name: tidy(name) }
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
-  return { ...body, source: { location, title: title || heading || tidy(name), ...details } }
+  return {
+    ...body,
+    source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details },
+  }
+}
+
+const FIRST_PAGE = { blocks: 60, characters: 3000 }
+
+/** The opening of the first page or slide that has text. Other files have none. */
+export function firstPageOf(blocks: Block[]): string {
+  const [first] = blocks
+  if (!first?.page && !first?.slide) return ''
+  const onIt = blocks.slice(0, FIRST_PAGE.blocks).filter((block) => isSamePosition(block, first))
+  return onIt.map(textOf).join('\n').slice(0, FIRST_PAGE.characters)
+}
+
+/** All that was left out of a document that was read. */
+export function omissionsOf({ scannedPages: pages = [], omissions = [] }: Body): Omission[] {
+  return pages.length > 0 ? [{ cause: 'partly-scanned', pages }, ...omissions] : omissions
 }
 
 const LINES_A_BATCH = 1000
@@ -120,8 +148,11 @@ export function inBatches(blocks: Block[]): Block[][] {
   return batches
 }
 
+/** What OCR read, by page. A picture with no writing has no items. */
+export type Recognized = Partial<Record<number, TextItem[]>>
+
 /** What is known of a file from outside it. */
-export interface FileHints {
+export interface FileHints extends Pick<File, 'scans'> {
   charset?: string
   /** Set for a page from the web. */
   url?: string
@@ -132,10 +163,13 @@ export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise
 export class UnreadableError extends Error {
   override readonly name = 'UnreadableError'
   readonly reason: Unreadable
+  /** With `no-text`: the pages in which OCR may find some. */
+  readonly scannedPages: number[] | undefined
 
-  constructor(reason: Unreadable) {
+  constructor(reason: Unreadable, scannedPages?: number[]) {
     super(`The file cannot be read: ${reason}`)
     this.reason = reason
+    this.scannedPages = scannedPages
   }
 }
 
@@ -154,4 +188,6 @@ export interface File {
   contentType?: string
   /** Set for a web page, of which only the article is wanted. Its links start from here. */
   url?: string
+  /** After OCR: the pages that were found to be pictures, and what was read of them. */
+  scans?: { pages: number[]; recognized: Recognized }
 }

@@ -1,8 +1,13 @@
+import { dominantLanguage } from '../i18n/known-words.ts'
+import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { giveWay } from '../lib/give-way.ts'
-import type { Document } from './document.ts'
+import { isSamePosition } from '../report/source.ts'
+import { type Document, firstPageOf } from './document.ts'
+import { nameTermsOf } from './name.ts'
+import { W } from './ranking/weights.ts'
 import { type Candidate, passagesOf } from './passages.ts'
-import { contextKey, termKey } from './ranking/keys.ts'
+import { keyOf, termKey } from './ranking/keys.ts'
 import {
   addItem,
   createSegment,
@@ -12,32 +17,46 @@ import {
   type Segment,
 } from './ranking/segment.ts'
 
-/** A title's terms are kept for each of its passages. */
-const MAX_TITLE_CHARACTERS = 200
+
+/** A document's language is told from so many stretches, at even steps through it. */
+const SAMPLE = { stretches: 12, characters: 1200 }
 
 export interface IndexedDocument {
   passages: IndexedPassage[]
+  /** The keys of its name and its first page. */
+  keys: Uint32Array
+  /** Undefined if it mixes the languages, or its words do not tell. */
+  language?: Language | undefined
   /** No search meets half of a document. */
   state: 'adding' | 'searchable' | 'removed'
 }
 
+/** A page, a slide or a sheet. In a file that has none, it is the text under one heading. */
+export interface Page {
+  /** The first lines of a page or a slide, which say what the rest is about. */
+  top: string
+}
+
 export interface IndexedPassage extends Candidate {
   document: IndexedDocument
+  page: Page
   /** Among its document's passages. */
   position: number
   /** In terms. */
   length: number
   segment: Segment<IndexedPassage>
+  slot: number
 }
 
 export interface PassageIndex {
+  documents: Set<IndexedDocument>
   segments: Set<Segment<IndexedPassage>>
   /** The segment that takes new passages. */
   filling: Segment<IndexedPassage> | undefined
 }
 
 export function createIndex(): PassageIndex {
-  return { segments: new Set(), filling: undefined }
+  return { documents: new Set(), segments: new Set(), filling: undefined }
 }
 
 /** It gives way to the event loop, however large a document is. */
@@ -53,13 +72,16 @@ export async function addDocument(
   document: Document,
   { replaced, signal }: { replaced?: IndexedDocument; signal?: AbortSignal } = {},
 ): Promise<IndexedDocument> {
-  const added: IndexedDocument = { passages: [], state: 'adding' }
+  const added: IndexedDocument = { passages: [], keys: keysOf(document), state: 'adding' }
   for (const candidate of distinctPassagesOf(document)) {
-    added.passages.push(place(index, candidate, added, added.passages.length))
+    const page = pageOf(candidate, added.passages.at(-1))
+    added.passages.push(place(index, { ...candidate, page }, added, added.passages.length))
     await giveWay()
     signal?.throwIfAborted()
   }
+  added.language = languageOf(added.passages)
   added.state = 'searchable'
+  index.documents.add(added)
   if (replaced) await removeDocument(index, replaced)
   return added
 }
@@ -67,6 +89,7 @@ export async function addDocument(
 /** Searches stop finding it at once. Its memory is then freed in slices. */
 export async function removeDocument(index: PassageIndex, gone: IndexedDocument): Promise<void> {
   gone.state = 'removed'
+  index.documents.delete(gone)
   for (const segment of new Set(gone.passages.map((passage) => passage.segment))) {
     removeItems(segment, ({ document }) => document === gone)
     dissolveIfSparse(index, segment)
@@ -78,9 +101,39 @@ export function segmentsOf(indexes: PassageIndex[]): Segment<IndexedPassage>[] {
   return indexes.flatMap(({ segments }) => [...segments])
 }
 
-/** The terms of the title and the heading that a passage stands under. */
-export function contextOf({ excerpt, heading }: Candidate): Set<string> {
-  return new Set(termsOf(`${excerpt.source.title.slice(0, MAX_TITLE_CHARACTERS)}\n${heading}`))
+/** The languages that documents are in. An index whose documents mostly do not tell has both. */
+export function languagesIn(indexes: PassageIndex[]): Language[] {
+  const isIn = ({ documents }: PassageIndex, wanted: Language): boolean => {
+    let untold = 0
+    for (const { language } of documents) {
+      if (language === wanted) return true
+      if (!language) untold += 1
+    }
+    return untold > documents.size / 2
+  }
+  return LANGUAGES.filter((language) => indexes.some((index) => isIn(index, language)))
+}
+
+function languageOf(passages: IndexedPassage[]): Language | undefined {
+  const step = Math.ceil(passages.length / SAMPLE.stretches)
+  const sample = passages.filter((_, position) => position % step === 0)
+  const length = SAMPLE.characters / sample.length
+  return dominantLanguage(sample.map(({ excerpt }) => excerpt.text.slice(0, length)).join('\n'))
+}
+
+function keysOf({ source, blocks }: Document): Uint32Array {
+  const firstPage = firstPageOf(blocks)
+  return Uint32Array.from([
+    ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
+    ...[...new Set(termsOf(firstPage.slice(0, W.coverChars)))].map((term) => keyOf('firstPage', term)),
+  ])
+}
+
+function pageOf({ excerpt, section }: Candidate, before: IndexedPassage | undefined): Page {
+  const isPaged = Boolean(excerpt.page ?? excerpt.slide)
+  const goesOn = before && isSamePosition(before.excerpt, excerpt)
+  if (goesOn && (isPaged || excerpt.sheet || before.section === section)) return before.page
+  return { top: isPaged ? excerpt.text.slice(0, W.topChars) : '' }
 }
 
 function* distinctPassagesOf(document: Document): Generator<Candidate> {
@@ -93,16 +146,17 @@ function* distinctPassagesOf(document: Document): Generator<Candidate> {
 
 function place(
   index: PassageIndex,
-  candidate: Candidate,
+  { excerpt, heading, section, page }: Candidate & { page: Page },
   document: IndexedDocument,
   position: number,
 ): IndexedPassage {
-  const { excerpt, heading } = candidate
   const terms = termsOf(excerpt.text)
-  const context = [...contextOf(candidate)]
+  const context = [...new Set(termsOf(`${page.top}\n${heading}`))]
   const segment = segmentWithRoom(index)
-  const passage = { excerpt, heading, document, position, length: terms.length, segment }
-  const keys = terms.map(termKey).concat(context.map(contextKey))
+  const slot = segment.items.length
+  const passage = { excerpt, heading, section, document, page, position, length: terms.length, segment, slot }
+  const keys = terms.map(termKey).concat(context.map((term) => keyOf('context', term)))
+  if (position === 0) keys.push(...document.keys)
   addItem(segment, passage, keys)
   return passage
 }

@@ -4,9 +4,16 @@ import type { PassageIndex } from '../documents/passage-index.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Excerpt, SkippedFile } from '../report/source.ts'
 
+export interface ReadAttachment {
+  url: string
+  document: Document
+  index: PassageIndex
+  passages: Excerpt[]
+}
+
 /** The links and files of a thread, as they were read. */
 export interface LoadedAttachments {
-  read: { url: string; document: Document; index: PassageIndex; passages: Excerpt[] }[]
+  read: ReadAttachment[]
   /** `isNew` if this run was the one to find it so. */
   skipped: (SkippedFile & { isNew?: true })[]
 }
@@ -19,6 +26,8 @@ export interface AttachmentsWanted {
   /** The turns whose own links and files are meant, if they have any, as by "summarise this file". */
   focus: string[]
   signal: AbortSignal
+  /** Told how many of a file's scanned pages have been read. */
+  onOcr?(progress: { done: number; total: number }): void
 }
 
 /** A run needs a thread's attachments whole as well as searched: to outline them, or to check one. */

@@ -1,5 +1,6 @@
 import type { Amount, SearchConfig } from '../../config/config.ts'
-import type { Document } from '../../documents/document.ts'
+import { type Document, UnreadableError } from '../../documents/document.ts'
+import type { OcrOptions } from '../../documents/ocr/read-scans.ts'
 import type { Parser } from '../../documents/parser.ts'
 import type { Log } from '../../lib/log.ts'
 import { reaches, type Scope } from '../../report/scope.ts'
@@ -25,9 +26,15 @@ export interface Outside extends Pick<Pages, 'revisit'> {
   search<Taken>(
     enquiry: Enquiry,
     take: (documents: Document[]) => Promise<Taken | undefined>,
-  ): Promise<{ taken: Taken | undefined; places: Place[] }>
+  ): Promise<{ taken: Taken | undefined; places: Place[]; undated: Document[] }>
   /** One page or file. Throws `UnreadableError`, or the signal's reason. */
   read(url: string, scope: Scope, signal: AbortSignal): Promise<Document>
+  /** As `read`, and reads scans too. It is for a link that a person gave. */
+  readWithOcr(
+    url: string,
+    scope: Scope,
+    options: OcrOptions & { signal: AbortSignal },
+  ): Promise<Document>
   close(): Promise<void>
 }
 
@@ -43,17 +50,29 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       const reading = { read: pages.read, parse: parser.parse, scope, signal }
       const asked = among(only).filter(({ covers }) => covers?.(scope) ?? true)
       const places: Place[] = []
+      const undated: Document[] = []
       for (const backEnd of reaches(scope, 'web') ? asked : []) {
         const place: Place = { name: backEnd.name }
         const onCost = (cost: Amount): void => void Object.assign(place, { cost })
         const { hits, outage } = await askBackEnd(backEnd, { ...enquiry, onCost }, log)
         places.push({ ...place, ...(outage && { outage }) })
-        const taken = await take(await readHits(hits, reading))
-        if (taken) return { taken, places }
+        const read = await readHits(hits, reading)
+        undated.push(...read.undated)
+        const taken = await take(read.documents)
+        if (taken) return { taken, places, undated }
       }
-      return { taken: undefined, places }
+      return { taken: undefined, places, undated }
     },
     read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
+    async readWithOcr(address, scope, options) {
+      const typed = await pages.read(address, scope, options.signal).catch((error: unknown) => {
+        if (!(error instanceof UnreadableError && error.scannedPages)) throw error
+      })
+      if (typed && !typed.content.scannedPages) return documentOfPage(typed)
+      // The cache of pages keeps no bytes.
+      const { url, file } = await pages.download(address, scope, options.signal)
+      return documentOfPage({ url, content: await parser.parseWithOcr(file, options) })
+    },
     revisit: pages.revisit,
     close: pages.close,
   }

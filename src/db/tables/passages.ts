@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely'
-import type { Excerpt, Passage, Source } from '../../report/source.ts'
+import type { Excerpt, Omission, Passage, Source } from '../../report/source.ts'
+import { compact, type Table } from '../../report/tables/table.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
 
@@ -13,7 +14,10 @@ export interface PassagesTable {
   page: number | null
   slide: number | null
   sheet: string | null
+  isOcr: Generated<boolean>
   text: string
+  tableRows: Json<Table | null, string | undefined>
+  omissions: Json<Omission[] | null, string | undefined>
   readAt: Generated<Date>
 }
 
@@ -30,17 +34,23 @@ export async function appendPassages(
   db: Db,
   threadId: string,
   alreadyStored: number,
-  excerpts: Excerpt[],
+  given: Excerpt[],
 ): Promise<Passage[]> {
-  const rows = excerpts.map(({ source, page, slide, sheet, text }, index) => ({
-    threadId,
-    number: alreadyStored + index + 1,
-    source: JSON.stringify(source),
-    page,
-    slide,
-    sheet,
-    text,
-  }))
+  const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
+  const rows = excerpts.map(
+    ({ source, page, slide, sheet, isOcr, text, table, omissions }, index) => ({
+      threadId,
+      number: alreadyStored + index + 1,
+      source: JSON.stringify(source),
+      page,
+      slide,
+      sheet,
+      isOcr: isOcr ?? false,
+      text,
+      tableRows: JSON.stringify(table),
+      omissions: JSON.stringify(omissions),
+    }),
+  )
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
   const readAt = new Date().toISOString()
   return excerpts.map((excerpt, index) => ({
@@ -57,13 +67,18 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(({ number, source, page, slide, sheet, text, readAt }) => ({
-    readAt: readAt.toISOString(),
-    id: idOf(number),
-    source,
-    text,
-    page: page ?? undefined,
-    slide: slide ?? undefined,
-    sheet: sheet ?? undefined,
-  }))
+  return rows.map(
+    ({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, readAt }) => ({
+      readAt: readAt.toISOString(),
+      id: idOf(number),
+      source,
+      text,
+      page: page ?? undefined,
+      slide: slide ?? undefined,
+      sheet: sheet ?? undefined,
+      ...(isOcr && { isOcr }),
+      table: tableRows ?? undefined,
+      omissions: omissions ?? undefined,
+    }),
+  )
 }

@@ -1,18 +1,28 @@
-import { extractTextItems, getDocumentProxy, getMeta } from 'unpdf'
+import { getDocumentProxy, getMeta } from 'unpdf'
 import { z } from 'zod'
 import { dateOf } from '../dates.ts'
-import { type Content, tidy, UnreadableError } from '../document.ts'
+import { type Content, type FileHints, tidy, UnreadableError } from '../document.ts'
 import { pdfBlocks } from './pdf-blocks.ts'
+import { bookmarksOf } from './pdf-bookmarks.ts'
 import { linesOf } from './pdf-lines.ts'
 import { withoutMargins } from './pdf-margins.ts'
-import { scansAmong } from './pdf-pictures.ts'
+import { withScans } from './pdf-pictures.ts'
+import { textItemsOf } from './pdf-text.ts'
 
 const field = z.string().transform(tidy).catch('')
-const Details = z.object({ Title: field, Author: field, CreationDate: field })
+const Details = z.object({
+  Title: field,
+  Author: field,
+  CreationDate: field,
+  IsAcroFormPresent: z.boolean().catch(false),
+})
 const PRINT_JOB =
   /^(?:Microsoft \w+ - |untitled$|PowerPoint Presentation$)|\.(?:docx?|pdf|pptx?|xlsx?|odt|rtf|indd|dvi)$/i
+/** An accession number or the like: one word, of which a third or more is digits. */
+const isCode = (title: string): boolean =>
+  !title.includes(' ') && title.replace(/\D/g, '').length * 3 >= title.length
 
-export async function readPdf(bytes: Uint8Array): Promise<Content> {
+export async function readPdf(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
   // PDF.js refuses a Buffer, and unless silenced prints its warnings on standard output.
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(
     (error: Error) => {
@@ -20,22 +30,28 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     },
   )
   try {
-    const { items } = await extractTextItems(pdf)
-    const pages = withoutMargins(items.map(linesOf))
-    const hasText = pages.some((lines) => lines.length > 0)
-    const scannedPages = hasText ? await scansAmong(pages, pdf) : []
-    const blocks = pdfBlocks(
-      pages.map((lines, index) => (scannedPages.includes(index + 1) ? [] : lines)),
+    const { Title, Author, CreationDate, IsAcroFormPresent } = Details.parse(
+      (await getMeta(pdf)).info,
     )
+    const bookmarks = await bookmarksOf(pdf)
+    const items = await textItemsOf(pdf, IsAcroFormPresent)
+    const typed = withoutMargins(items.map(linesOf))
+    const { pages, scannedPages, marked } = await withScans(typed, pdf, hints?.scans)
+    const blocks = pdfBlocks(pages).map(marked)
     const body = {
+      ...(bookmarks.length > 0 && { bookmarks }),
       blocks,
       pageCount: pdf.numPages,
       ...(scannedPages.length > 0 && { scannedPages }),
     }
-    const { Title, Author, CreationDate } = Details.parse((await getMeta(pdf)).info)
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body
-    return { title: Title, publisher: Author, date: dateOf(CreationDate), ...body }
+    return {
+      title: isCode(Title) ? '' : Title,
+      publisher: Author,
+      date: dateOf(CreationDate),
+      ...body,
+    }
   } finally {
     await pdf.loadingTask.destroy()
   }
