@@ -27,7 +27,7 @@ const riset = useWorkspace({
   },
 })
 // Requests to one host are spaced out, so each address is on a site of its own.
-const sites = await Promise.all(Array.from({ length: 23 }, startFakeSite))
+const sites = await Promise.all(Array.from({ length: 24 }, startFakeSite))
 const unused = [...sites]
 const unlisted = await startFakeSite()
 
@@ -74,6 +74,22 @@ async function poll() {
   await until(async () => (await riset.sql(isOpen)).length === 0)
   await riset.settled()
 }
+
+test('a page that other readers wrote down is read again at once, and is no news while its server says it is the same', async () => {
+  const channel = riset.slack.addChannel()
+  await told(channel, `watch ${published(prices(9)).url}`)
+  const memory = { type: 'page', passages: [{ key: 'a', text: 'Misread', under: '' }], told: {} }
+  const watched = 'key in (select origin_key from watches)'
+  await riset.sql(
+    `update origins set cursor = jsonb_set(cursor, '{memory}', $1) where ${watched}`,
+    memory,
+  )
+  await poll()
+  const [{ cursor }] = await riset.sql(`select cursor from origins where ${watched}`)
+
+  expect(JSON.stringify(cursor.memory)).toContain('Pro costs $9')
+  expect([notesIn(channel), riset.model.calls]).toEqual([[], []])
+})
 
 test('only what matters in a feed or a page is told, in the watch’s own thread and to the channel', async () => {
   const channel = riset.slack.addChannel()
