@@ -8,7 +8,7 @@ import { clip, plainLines } from '../lib/text.ts'
 import { type Work, within } from '../lib/waiting.ts'
 import { isWebAddress } from '../report/links.ts'
 import { type Excerpt, positionOf, type Source } from '../report/source.ts'
-import { type Table } from '../report/tables/table.ts'
+import type { Table } from '../report/tables/table.ts'
 import { type Connector, isPrivate, type Query, type Results } from './connector.ts'
 
 const TIME_LIMIT_MS = 30_000
@@ -73,7 +73,9 @@ function blockOf(block: Block): Block {
 function quotedTableOf(given: Table, quote: string): Pick<Excerpt, 'table'> {
   const table = tableOf(given)
   const words = tidy(quote)
-  return table.rows.every(({ cells }) => cells.every((cell) => words.includes(cell))) ? { table } : {}
+  return table.rows.every(({ cells }) => cells.every((cell) => words.includes(cell)))
+    ? { table }
+    : {}
 }
 
 /**

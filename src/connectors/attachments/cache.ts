@@ -31,7 +31,10 @@ export function createAttachmentCache(db: Db, maxBytes = MAX_BYTES): AttachmentC
   return {
     async dropStale() {
       const held = [...entries.entries()]
-      const digests = await findDigests(db, held.map(([id]) => id))
+      const digests = await findDigests(
+        db,
+        held.map(([id]) => id),
+      )
       for (const [id, { digest }] of held) if (digests.get(id) !== digest) entries.delete(id)
     },
     get: (id) => entries.get(id)?.read,

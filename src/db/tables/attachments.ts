@@ -55,7 +55,9 @@ export async function addAttachments(
 
 /** Oldest first. */
 export function listAttachments(db: Db, threadId: string): Promise<Attachment[]> {
-  const query = db.selectFrom('attachments').select(['id', 'turnId', 'url', 'file', 'cause', 'readersVersion'])
+  const query = db
+    .selectFrom('attachments')
+    .select(['id', 'turnId', 'url', 'file', 'cause', 'readersVersion'])
   return query.where('threadId', '=', threadId).orderBy('id').execute()
 }
 
