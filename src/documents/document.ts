@@ -132,6 +132,8 @@ export interface FileHints {
   charset?: string
   /** Set for a page from the web. */
   url?: string
+  /** Reads a file that is inside this one. */
+  readInner?: (file: File) => Promise<Content>
 }
 
 export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise<Content>

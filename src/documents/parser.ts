@@ -1,11 +1,11 @@
 import { type Content, type File, UnreadableError } from './document.ts'
 import { createPool, type Limits } from './parser-pool.ts'
-import { formatOf } from './readers/registry.ts'
+import { formatFor } from './readers/registry.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 3
+export const READERS_VERSION = 4
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 
@@ -26,17 +26,13 @@ export interface Parser {
   close(): Promise<void>
 }
 
-/** Whether a file of this name is worth loading. */
-export function isSupported(name: string): boolean {
-  return formatOf(name) !== undefined
-}
-
 export function createParser(limits: Partial<Limits> = {}): Parser {
   const pool = createPool({ ...LIMITS, ...limits })
   return {
     async parse(file, signal) {
       signal?.throwIfAborted()
-      if (!formatOf(file.name, file.contentType)) throw new UnreadableError('unsupported')
+      // What is in no format is refused here, without waiting for a thread.
+      formatFor(file)
       if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
       return pool.read(file, signal)
     },

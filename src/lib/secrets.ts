@@ -29,10 +29,11 @@ const INTRODUCED = [
   /(authorization["']?[ \t]{0,8}[:=][ \t]{0,8}["']?(?:bearer|basic|token) {1,4})[\w+/=.~-]{4,}/gi,
   /(\b[Bb]earer {1,4})(?=[\w+/.~-]{0,40}\d)[\w+/=.~-]{12,}/g,
   /((?:^|\s)--(?:password|token|api-key|client-secret) )(?=[^\s$]{0,40}\d)[^\s"'$-][^\s"']{5,}/g,
+  /(<[\w:.-]{0,40}(?:password|passphrase|secret|token|api[_-]?key)>)(?!\$\{)[^<\s]{4,500}(?=<\/)/gi,
 ]
 
-const NAME = /token|secret|pass(?:word|wd|phrase)|_(?:pass|auth)(?!:\w)/
-const KEY_NAME = /(?:api|access|account|secret|private)[_-]?key/
+const NAME = /token|secret|pass(?:word|wd|phrase)|_(?:pass|auth)(?!:\w)|(?<=[;_])pwd|kata[ _]?sandi/
+const KEY_NAME = /(?:api|access|account|secret|private|signing|encryption|master)[_-]?key(?:_base)?/
 const ASSIGNMENT = new RegExp(
   `(?<!(?:unexpected|invalid|unknown) )(${NAME.source}|${KEY_NAME.source})` +
     String.raw`((?:\\?["'])?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8})` +

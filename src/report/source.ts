@@ -99,6 +99,8 @@ export type Unreadable =
   | 'locked'
   | 'damaged'
   | 'encoding'
+  /** A key, or a file of credentials or of environment variables. */
+  | 'secret'
   /** Parsing it ran out of time or memory. */
   | 'too-complex'
   /** Some of its pages are pictures. The rest was read. */

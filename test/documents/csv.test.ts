@@ -1,3 +1,4 @@
+import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js'
 import { expect, test } from 'vitest'
 import { readOne } from './reading.ts'
 
@@ -119,9 +120,30 @@ test('a title too long to repeat is given once in full, and then cut short', asy
   expect(rows).toMatch(/^Jumlah kendaraan .*…\nMerek: A; Unit: 1$/)
 })
 
-test('a file in an old encoding is refused, unless its server names the encoding', async () => {
+test.each(['é', '£12', '€5', '30°C', '5 m²', '½ kg', '“A” – B'])(
+  'a short file with %s in it is read from Windows and from UTF-8 alike',
+  async (text) => {
+    const csv = `Merek;Unit\r\n${text};1`
+    const windows = createSinglebyteEncoder('windows-1252')(csv)
+    for (const bytes of [csv, windows]) {
+      expect((await readOne('a.csv', bytes)).texts.join()).toContain(text)
+    }
+  },
+)
+
+test('one accent at the end of a long file from Windows is read', async () => {
+  const bytes = Buffer.from(`${'Laba naik. '.repeat(40_000)}Café.`, 'latin1')
+  expect((await readOne('a.txt', bytes)).texts.at(-1)).toMatch(/Café\.$/)
+})
+
+test('a fence around a file is no part of it', async () => {
+  expect(await textsOf(`\`\`\`csv\n${CLEAN}\n\`\`\`\n`)).toEqual([ROWS])
+})
+
+test('a file is read in the encoding that its server names, and refused if it is in another', async () => {
   const bytes = Buffer.from(CLEAN, 'latin1')
-  expect((await readOne('a.csv', bytes)).cause).toBe('encoding')
+  const mistaken = { contentType: 'text/csv; charset=utf-8' }
+  expect((await readOne('a.csv', bytes, mistaken)).cause).toBe('encoding')
   const contentType = 'text/csv; charset="windows-1252"'
   expect((await readOne('export', bytes, { contentType })).texts).toEqual([ROWS])
 })

@@ -61,3 +61,12 @@ test.each([
   const page = `<html><body><h1>Sawit</h1><p>${text}</p></body></html>`
   expect((await readOne('a.html', page, { url: 'https://example.com/a' })).cause).toBe(cause)
 })
+
+test('a cell that is only a picture says what the picture stands for', async () => {
+  const page = `<table><tr><th>Paket<th>Ekspor<th>API</tr>
+    <tr><td><img alt="Logo">Dasar<td><img alt="Ya"><td><img alt="Tidak"></tr>
+    <tr><td><img alt="Pro"><td><img alt="Ya"><td><img alt="Ya"></tr></table>`
+  expect((await readOne('a.html', page)).texts).toEqual([
+    'Paket: Dasar; Ekspor: Ya; API: Tidak\nPaket: Pro; Ekspor: Ya; API: Ya',
+  ])
+})

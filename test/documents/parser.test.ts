@@ -3,12 +3,8 @@ import { constants, deflateRawSync } from 'node:zlib'
 import { zipSync } from 'fflate'
 import { expect, onTestFinished, test } from 'vitest'
 import type { File } from '../../src/documents/document.ts'
-import {
-  createParser,
-  isSupported,
-  MAX_FILE_BYTES,
-  type Parser,
-} from '../../src/documents/parser.ts'
+import { createParser, MAX_FILE_BYTES, type Parser } from '../../src/documents/parser.ts'
+import { refusalOf } from '../../src/documents/readers/registry.ts'
 import { readOne } from './reading.ts'
 
 const SMALL = fileOf('a.txt', 'Laba naik.')
@@ -70,8 +66,8 @@ test('a file over the size limit, or of an old format, is refused unread', async
   const { parse } = parserWith()
   const bytes = new Uint8Array(MAX_FILE_BYTES + 1)
   await expect(parse({ name: 'a.pdf', bytes })).rejects.toMatchObject({ reason: 'too-large' })
-  await expect(parse(fileOf('a.xls', 'x'))).rejects.toMatchObject({ reason: 'unsupported' })
-  expect(['A.XLSX', 'a.doc'].map(isSupported)).toEqual([true, false])
+  await expect(parse(fileOf('a.ppt', 'x'))).rejects.toMatchObject({ reason: 'unsupported' })
+  expect(['A.XLSX', 'a.ppt'].map((name) => refusalOf(name))).toEqual([undefined, 'unsupported'])
 })
 
 test('a file with too much text is refused, not cut short', async () => {

@@ -7,7 +7,8 @@ import { readOne } from './reading.ts'
 const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/><numFmt numFmtId="165" formatCode="#,##0,"/></numFmts>
   <fonts><font/><font><strike/></font></fonts>
   <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/>
-  <xf numFmtId="0" fontId="1"/><xf numFmtId="165"/></cellXfs>
+  <xf numFmtId="0" fontId="1"/><xf numFmtId="165"/>
+  <xf numFmtId="0" applyAlignment="1"><alignment horizontal="centerContinuous"/></xf></cellXfs>
   </styleSheet>`
 
 /** A string is a cell's text, unless it is a cell's XML. */
@@ -183,4 +184,16 @@ test('a merged heading that starts in a hidden column still heads the others', a
   expect((await readOne('a.xlsx', workbook({ Data: xml }))).texts).toEqual([
     'Data\nMerek: A; Unit 2023: 2; Unit 2024: 3',
   ])
+})
+
+test('a heading that is centred across a selection heads all of its columns', async () => {
+  const centred = (text: string): string => `<c s="6" t="inlineStr"><is><t>${text}</t></is></c>`
+  const rows = [
+    ['', centred('Ekspor'), '<c s="6"/>', centred('Impor'), '<c s="6"/>', ''],
+    ['Barang', 'Ton', 'Nilai', 'Ton', 'Nilai', 'Stok'],
+    ['Kopi', 1, 2, 3, 4, 5],
+  ]
+  expect((await readOne('a.xlsx', workbook({ Data: sheet(rows) }))).texts.join()).toContain(
+    'Ekspor Ton: 1; Ekspor Nilai: 2; Impor Ton: 3; Impor Nilai: 4; Stok: 5',
+  )
 })

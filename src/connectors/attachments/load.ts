@@ -9,8 +9,9 @@ import {
   settleAttachment,
 } from '../../db/tables/attachments.ts'
 import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
-import { isSupported, MAX_FILE_BYTES } from '../../documents/parser.ts'
+import { MAX_FILE_BYTES } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
+import { refusalOf } from '../../documents/readers/registry.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -120,7 +121,8 @@ async function read(
 ): Promise<Document> {
   if (!file) return sources.web.read(url, channelScope, signal)
   const { name, size } = file
-  if (!download || !isSupported(name)) throw new UnreadableError('unsupported')
+  const refusal = refusalOf(name)
+  if (!download || refusal) throw new UnreadableError(refusal ?? 'unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
   const parsing = downloads.acquire().then(async () => {
     try {

@@ -1,6 +1,10 @@
-import type { Stats } from 'node:fs'
+import { createReadStream, type Stats } from 'node:fs'
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { HEAD_BYTES } from '../../documents/readers/binary.ts'
+import { formatOf, refusalOf } from '../../documents/readers/registry.ts'
+import type { Unreadable } from '../../report/source.ts'
 import { type Folder, identityOf, isWithin, limitOn } from './folders.ts'
 
 export interface LibraryFile {
@@ -34,9 +38,23 @@ interface Place {
 
 /** Dot files, Office's lock files, and what Windows and macOS leave in folders. */
 const HIDDEN = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx)$)/i
+/** What tools put in a checkout of code. A folder named "vendor" or "build" may be anyone's. */
+const GENERATED = [
+  /^(?:node_modules|bower_components|site-packages|__pycache__|venv)$/,
+  /(?:\.lockb?|\.lockfile|[-.]lock\.(?:json|ya?ml)|^npm-shrinkwrap\.json|^go\.sum)$/,
+  /\.(?:min\.(?:js|css)|(?:[cm]?[jt]s|css)\.map)$/,
+]
 
 export function isHidden(name: string): boolean {
-  return HIDDEN.test(name)
+  return HIDDEN.test(name) || GENERATED.some((pattern) => pattern.test(name))
+}
+
+/** Why a file is not to be read, told by its name or else by its first bytes. */
+export async function refusalAt(path: string): Promise<Unreadable | undefined> {
+  const name = basename(path)
+  const refusal = refusalOf(name)
+  if (refusal || formatOf(name)) return refusal
+  return refusalOf(name, await buffer(createReadStream(path, { end: HEAD_BYTES - 1 })))
 }
 
 /** The files that belong to one folder, once each, in a fixed order. */

@@ -2,16 +2,12 @@ import type { Stats } from 'node:fs'
 import { access, constants, lstat, readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { UnreadableError } from '../../documents/document.ts'
-import {
-  isSupported,
-  MAX_FILE_BYTES,
-  type Parser,
-  READERS_VERSION,
-} from '../../documents/parser.ts'
+import { MAX_FILE_BYTES, type Parser, READERS_VERSION } from '../../documents/parser.ts'
 import { codeOf } from '../../lib/errors.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { Cache } from './cache.ts'
 import type { Parsed } from './cache-format.ts'
+import { refusalAt } from './files.ts'
 
 /** A parse can run out of time only because the machine was busy. */
 const RETRY_TOO_COMPLEX_AFTER_MS = 86_400_000
@@ -32,7 +28,8 @@ export async function readLibraryFile(path: string, means: Means): Promise<FileR
   try {
     const details = await stat(path)
     if (details.isDirectory()) return { cause: 'locked', isTransient: true }
-    if (!details.isFile() || !isSupported(path)) return { cause: 'unsupported' }
+    const cause = details.isFile() ? await refusalAt(path) : 'unsupported'
+    if (cause) return { cause }
     if (details.size > MAX_FILE_BYTES) return { cause: 'too-large' }
     return await readThroughCache(path, stampOf(details), means)
   } catch (error) {

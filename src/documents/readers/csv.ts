@@ -8,11 +8,13 @@ import { checkSize } from './size.ts'
 /** A comma is last, because it is also a decimal mark. */
 const DELIMITERS = ['\t', ';', '|', ',']
 const DECLARATION = /^"?sep=(.)"?[,;\t]*\n/i
+/** A table that was copied from a chat or from Markdown comes in its fence. */
+const FENCED = /^\s*(```|~~~)[`~]* ?\w*[ \t]*\n([\s\S]*)\n\1[`~]*\s*$/
 const SAMPLE_ROWS = 200
 const ONE_NUMBER = /^(?:Rp ?|[-$])?[\d.]+,\d+%?$/
 
 export function readCsv(bytes: Uint8Array, hints?: FileHints): Content {
-  const whole = decode(bytes, 'text', hints?.charset)
+  const whole = decode(bytes, 'text', hints?.charset).replace(FENCED, '$2')
   checkSize(whole.length)
   const text = whole.replace(DECLARATION, '')
   const delimiter = DECLARATION.exec(whole)?.[1] ?? delimiterOf(text)

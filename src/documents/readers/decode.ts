@@ -1,13 +1,21 @@
 import { stripVTControlCharacters } from 'node:util'
 import { TextDecoder } from '@exodus/bytes/encoding.js'
 import sniffEncoding from 'html-encoding-sniffer'
+import { chardet } from 'jschardet'
 import { UnreadableError } from '../document.ts'
 
-/** UTF-8, unless a byte-order mark, a server or a page's own declaration says otherwise. */
+/** Given more to choose from, the detector takes the £ of a short file for a Polish letter. */
+const UNDECLARED = ['utf-8', 'cp1252']
+
+/** In the encoding that a byte-order mark, a server or the page declares, or else that is detected. */
 export function decode(bytes: Uint8Array, format: 'html' | 'text', charset?: string): string {
+  const detected = chardet.detect(bytes, {
+    includeEncodings: UNDECLARED,
+    maxBytes: bytes.length || 1,
+  })
   // As XML, a text that merely mentions <meta charset> is not taken at its word.
   const options = {
-    defaultEncoding: 'UTF-8',
+    defaultEncoding: detected.encoding ?? 'UTF-8',
     xml: format === 'text',
     transportLayerEncodingLabel: charset,
   }

@@ -1,5 +1,7 @@
 import mammoth from 'mammoth'
 import type { Content } from '../document.ts'
+import { withEquationsAsText } from './docx-equations.ts'
+import { withNumbers } from './docx-numbering.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
 import { htmlBlocks } from './html-blocks.ts'
 import { detailsOf, openOffice } from './office.ts'
@@ -18,7 +20,7 @@ const HIDDEN = /<w:(?:vanish|dstrike)(?:\s+w:val=["'](?:1|true|on)["'])?\s*\/?>/
 export async function readDocx(bytes: Uint8Array): Promise<Content> {
   const parts = openOffice(bytes)
   const { value } = await mammoth.convertToHtml(
-    { buffer: Buffer.from(zipParts(withoutHidden(parts))) },
+    { buffer: Buffer.from(zipParts(withNumbers(rewritten(parts)))) },
     OPTIONS,
   )
   const body = withNotesInPlace(parseHtml(`<div>${value.replace(BACK_LINK, '')}</div>`))
@@ -28,14 +30,14 @@ export async function readDocx(bytes: Uint8Array): Promise<Content> {
   }
 }
 
-/** Mammoth reads hidden and doubly struck text as any other. */
-function withoutHidden(parts: Parts): Parts {
+/** Mammoth reads hidden and doubly struck text as any other, and drops equations. */
+function rewritten(parts: Parts): Parts {
   const shown = new Map(parts)
   for (const [path, bytes] of parts) {
     const xml = new TextDecoder().decode(bytes)
-    if (!HIDDEN.test(xml)) continue
-    const pieces = xml.split(RUN_EDGE).filter((piece) => !isHiddenRun(piece))
-    shown.set(path, Buffer.from(pieces.join('')))
+    const pieces = HIDDEN.test(xml) ? xml.split(RUN_EDGE) : [xml]
+    const changed = withEquationsAsText(pieces.filter((piece) => !isHiddenRun(piece)).join(''))
+    if (changed !== xml) shown.set(path, Buffer.from(changed))
   }
   return shown
 }

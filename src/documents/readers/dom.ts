@@ -10,6 +10,7 @@ export interface HtmlNode {
   attributes?: Iterable<{ name: string; value: string }>
 }
 
+const ELEMENT_NODE = 1
 export const TEXT_NODE = 3
 
 export function parseHtml(html: string): HtmlNode {
@@ -47,4 +48,29 @@ export function tagsIn(node: HtmlNode | undefined, ...names: string[]): HtmlNode
   return (node?.childNodes ?? []).flatMap((child) =>
     names.includes(tagOf(child)) ? [child] : tagsIn(child, ...names),
   )
+}
+
+/** An XML attribute, whatever its prefix. `name` is in small letters. */
+export function fieldOf(node: HtmlNode | undefined, name: string): string | undefined {
+  return [...(node?.attributes ?? [])].find((each) => each.name.toLowerCase().endsWith(`:${name}`))
+    ?.value
+}
+
+export function textNode(text: string): HtmlNode {
+  return { nodeType: TEXT_NODE, textContent: text, childNodes: [] }
+}
+
+/** For a reader that rewrites its format as HTML. */
+export function element(
+  localName: string,
+  childNodes: HtmlNode[],
+  attributes: Record<string, string | number> = {},
+): HtmlNode {
+  return {
+    nodeType: ELEMENT_NODE,
+    localName,
+    childNodes,
+    textContent: childNodes.map(({ textContent }) => textContent).join(''),
+    attributes: Object.entries(attributes).map(([name, value]) => ({ name, value: `${value}` })),
+  }
 }

@@ -1,6 +1,6 @@
 import { type Block, type TextBlock, textOf, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode, TEXT_NODE } from './dom.ts'
-import { htmlTableBlocks, isDataTable } from './html-table.ts'
+import { altTextIn, htmlTableBlocks, isDataTable } from './html-table.ts'
 
 const NOT_CONTENT =
   /^(?:title|script|style|noscript|template|svg|iframe|nav|footer|button|select|textarea|dialog|del|s|strike)$/
@@ -81,7 +81,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
 }
 
 function cellText(cell: HtmlNode): string {
-  return htmlBlocks(cell, { keepLinks: true }).map(textOf).join(' ')
+  return htmlBlocks(cell, { keepLinks: true }).map(textOf).join(' ') || altTextIn(cell)
 }
 
 export function isFurniture(node: HtmlNode): boolean {

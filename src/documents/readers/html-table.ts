@@ -42,13 +42,22 @@ export function htmlTableBlocks(
 function rowsOf(table: HtmlNode): HtmlNode[][] {
   return elementsIn(table, /^tr$/)
     .map((row) => elementsIn(row, /^t[dh]$/))
-    .filter((cells) => cells.some((cell) => cell.textContent?.trim()))
+    .filter((cells) => cells.some((cell) => cell.textContent?.trim() || altTextIn(cell)))
+}
+
+/** What the pictures in a cell stand for, such as a tick for "Yes". */
+export function altTextIn(cell: HtmlNode): string {
+  const texts = elementsIn(cell, /^img$/).map((image) => attributeOf(image, 'alt') ?? '')
+  return tidy(texts.join(' '))
 }
 
 /** Word processors export heading cells as ordinary ones in bold. */
 function isHeadingCell(cell: HtmlNode): boolean {
   const bold = elementsIn(cell, /^(?:b|strong)$/).map((part) => part.textContent)
-  return cell.localName === 'th' || tidy(bold.join('')) === tidy(cell.textContent ?? '')
+  return (
+    cell.localName === 'th' ||
+    tidy(bold.join('')) === (tidy(cell.textContent ?? '') || altTextIn(cell))
+  )
 }
 
 /** Puts each cell in its column. A merged cell is repeated down. */

@@ -18,10 +18,26 @@ interface Relation {
   path: string
 }
 
+export type Details = Pick<Content, 'title' | 'publisher' | 'date'>
+
 export function openOffice(bytes: Uint8Array): Parts {
+  if (isOffice97(bytes)) throw new UnreadableError('unsupported')
+  return unzipParts(bytes)
+}
+
+/** Throws for a newer file that has a password. */
+export function isOffice97(bytes: Uint8Array): boolean {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-  if (!file.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) return unzipParts(bytes)
-  throw new UnreadableError(file.includes(ENCRYPTED) ? 'locked' : 'unsupported')
+  if (!file.subarray(0, COMPOUND_FILE.length).equals(COMPOUND_FILE)) return false
+  if (file.includes(ENCRYPTED)) throw new UnreadableError('locked')
+  return true
+}
+
+export function openOpenDocument(bytes: Uint8Array): Parts {
+  const parts = unzipParts(bytes)
+  const manifest = xmlOf(parts, 'META-INF/manifest.xml')
+  if (tagsIn(manifest, 'encryption-data').length > 0) throw new UnreadableError('locked')
+  return parts
 }
 
 export function xmlOf(parts: Parts, path: string | undefined): HtmlNode {
@@ -51,14 +67,23 @@ export function relationIdOf(node: HtmlNode): string {
   return [...(node.attributes ?? [])].find((each) => each.name.endsWith(':id'))?.value ?? ''
 }
 
-export function detailsOf(parts: Parts): Pick<Content, 'title' | 'publisher' | 'date'> {
-  const path = relationsOf(parts, '').find(({ type }) => type === 'core-properties')?.path
-  if (!path || !parts.has(path)) return {}
+export function detailsOf(parts: Parts): Details {
+  const core = relationsOf(parts, '').find(({ type }) => type === 'core-properties')?.path
+  // The second is OpenDocument's.
+  const path = core ?? 'meta.xml'
+  if (!parts.has(path)) return {}
   const properties = xmlOf(parts, path)
-  const field = (name: string): string => tidy(tagsIn(properties, name)[0]?.textContent ?? '')
+  const field = (...names: string[]): string | undefined =>
+    names.map((name) => tidy(tagsIn(properties, name)[0]?.textContent ?? '')).find(Boolean)
+  const date = field('modified', 'created', 'date', 'creation-date')
+  return statedDetails(field('title'), field('initial-creator', 'creator'), date)
+}
+
+/** Without the values that a program fills in by itself. */
+export function statedDetails(title = '', author = '', date = ''): Details {
   return {
-    title: field('title').replace(STOCK_TITLE, ''),
-    publisher: field('creator').replace(STOCK_AUTHOR, ''),
-    date: dateOf(field('modified') || field('created')),
+    title: tidy(title).replace(STOCK_TITLE, ''),
+    publisher: tidy(author).replace(STOCK_AUTHOR, ''),
+    date: dateOf(date),
   }
 }

@@ -1,7 +1,9 @@
-import { type Block, type Content, type FileHints, tidy } from '../document.ts'
+import { maskSecrets } from '../../lib/secrets.ts'
+import { type Block, type Content, type FileHints, tidy, UnreadableError } from '../document.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import { gridRow } from '../tables/grid.ts'
 import { alignedRowsOf, hasWideGap } from './aligned-table.ts'
+import { holdsCredentials } from './credentials.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
@@ -11,14 +13,21 @@ const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
 const RULE_IN_TABLE = /\n[-=_]{3,}[ \t]*(?=\n.*\S {2,}\S)/g
 
 export async function readPlainText(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
-  const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
+  const text = decode(bytes, 'text', hints?.charset)
+  if (!hints?.url && holdsCredentials(text) && maskSecrets(text) !== text) {
+    throw new UnreadableError('secret')
+  }
+  const { body, ...details } = await splitFrontMatter(text)
+  return { ...details, blocks: plainTextBlocks(body) }
+}
+
+export function plainTextBlocks(body: string): Block[] {
   checkSize(body.length)
   const paragraphs = body
     .replace(RULE_IN_TABLE, '')
     .replace(RULE, '')
     .split(/\n\s*\n/)
-  const blocks = markHeadings(paragraphs.flatMap(blocksOf))
-  return { ...details, blocks }
+  return markHeadings(paragraphs.flatMap(blocksOf))
 }
 
 function blocksOf(paragraph: string): Block[] {

@@ -3,19 +3,34 @@ import { clip } from '../../lib/text.ts'
 import { type Content, charactersIn, type File, UnreadableError } from '../document.ts'
 import { withCaptions } from '../tables/captions.ts'
 import { settleNotation } from '../tables/notation.ts'
-import { formatOf } from './registry.ts'
+import { masked } from './credentials.ts'
+import { formatFor } from './registry.ts'
 import { checkSize } from './size.ts'
 
 const MAX_DETAIL_CHARACTERS = 300
+/** Of e-mails attached to e-mails. */
+const MAX_DEPTH = 5
 
 /** Reads a file in this thread, under no limit of time or memory. */
-export async function readContent({ bytes, name, contentType, url }: File): Promise<Content> {
-  const read = await formatOf(name, contentType)?.load()
-  if (!read) throw new UnreadableError('unsupported')
+export function readContent(file: File): Promise<Content> {
+  return readAs(file, 0, checked)
+}
+
+async function readAs(
+  file: File,
+  depth: number,
+  finish = (content: Content) => content,
+): Promise<Content> {
+  const { bytes, contentType, url } = file
+  const format = formatFor(file)
+  const read = await format.load()
   if (bytes.length === 0) throw new UnreadableError('no-text')
-  return orUnreadable(async () =>
-    checked(await read(bytes, { charset: charsetOf(contentType), url })),
-  )
+  if (depth > MAX_DEPTH) throw new UnreadableError('too-complex')
+  const readInner = (inner: File): Promise<Content> => readAs(inner, depth + 1)
+  return orUnreadable(async () => {
+    const content = await read(bytes, { charset: charsetOf(contentType), url, readInner })
+    return finish(format.isMasked ? masked(content) : content)
+  })
 }
 
 /** Whatever a reader throws becomes an `UnreadableError`. */

@@ -1,15 +1,29 @@
 import { extname } from 'node:path'
-import type { Reader } from '../document.ts'
+import type { Unreadable } from '../../report/source.ts'
+import { type File, type Reader, UnreadableError } from '../document.ts'
+import { hasBinaryName, isBinary } from './binary.ts'
+import { hasCredentialsName } from './credentials.ts'
 
 interface Format {
   extensions: string[]
   types: string[]
+  /** Whether what looks like a token or a password in it is masked. */
+  isMasked?: true
   /** A reader, and the libraries behind it, loads when the first file needs it. */
   load(): Promise<Reader>
 }
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument'
-const OLD_OFFICE = /^\.(?:doc|xls|ppt)$/
+const OPEN_DOCUMENT = 'application/vnd.oasis.opendocument'
+/** Servers give these to files of many formats. Windows calls a CSV file Excel's. */
+const VAGUE_TYPES = ['text/plain', 'application/vnd.ms-excel', 'application/msword']
+
+/** Logs, data, code: any text that is in no format below. Its reader masks it. */
+const LINES: Format = {
+  extensions: [],
+  types: [],
+  load: async () => (await import('./lines.ts')).readLines,
+}
 
 const FORMATS: Format[] = [
   {
@@ -43,6 +57,42 @@ const FORMATS: Format[] = [
     load: async () => (await import('./docx.ts')).readDocx,
   },
   {
+    extensions: ['.doc'],
+    types: ['application/msword'],
+    isMasked: true,
+    load: async () => (await import('./old-office.ts')).readOldDocument,
+  },
+  {
+    extensions: ['.rtf'],
+    types: ['application/rtf', 'text/rtf'],
+    isMasked: true,
+    load: async () => (await import('./old-office.ts')).readOldDocument,
+  },
+  {
+    extensions: ['.odt'],
+    types: [`${OPEN_DOCUMENT}.text`],
+    isMasked: true,
+    load: async () => (await import('./odt.ts')).readOdt,
+  },
+  {
+    extensions: ['.xls'],
+    types: ['application/vnd.ms-excel'],
+    isMasked: true,
+    load: async () => (await import('./old-office.ts')).readOldWorkbook,
+  },
+  {
+    extensions: ['.ods'],
+    types: [`${OPEN_DOCUMENT}.spreadsheet`],
+    isMasked: true,
+    load: async () => (await import('./ods.ts')).readOds,
+  },
+  {
+    extensions: ['.eml'],
+    types: ['message/rfc822'],
+    isMasked: true,
+    load: async () => (await import('./email.ts')).readEmail,
+  },
+  {
     extensions: ['.pptx'],
     types: [`${OFFICE}.presentationml.presentation`],
     load: async () => (await import('./pptx.ts')).readPptx,
@@ -59,6 +109,24 @@ export function formatOf(name: string, contentType = ''): Format | undefined {
   const extension = extname(name).toLowerCase()
   const type = contentType.split(';')[0]?.trim().toLowerCase() ?? ''
   const named = FORMATS.find(({ extensions }) => extensions.includes(extension))
-  if (type === 'text/plain' && (named || OLD_OFFICE.test(extension))) return named
+  if (VAGUE_TYPES.includes(type) && (named || extension === '.ppt')) return named
   return FORMATS.find(({ types }) => types.includes(type)) ?? named
+}
+
+/** Why a file of someone's own is not read, as far as its name and its first bytes tell. */
+export function refusalOf(
+  name: string,
+  head: Uint8Array = new Uint8Array(),
+): Unreadable | undefined {
+  if (hasCredentialsName(name)) return 'secret'
+  if (formatOf(name)) return undefined
+  return hasBinaryName(name) || isBinary(head) ? 'unsupported' : undefined
+}
+
+/** Throws `UnreadableError`. From the web only known formats are read, so no script or stylesheet is. */
+export function formatFor({ name, bytes, contentType, url }: File): Format {
+  const format = formatOf(name, contentType)
+  const cause = url || contentType ? !format && 'unsupported' : refusalOf(name, bytes)
+  if (cause) throw new UnreadableError(cause)
+  return format ?? LINES
 }

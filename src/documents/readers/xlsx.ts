@@ -1,21 +1,11 @@
-import type { Cell, CellValue, Sheet } from 'hucre'
 import { readXlsx } from 'hucre/xlsx'
-import type { Omission } from '../../report/source.ts'
-import { type Block, type Content, tidy, UnreadableError } from '../document.ts'
-import { type GridRow, gridRow } from '../tables/grid.ts'
-import { sheetBlocks } from '../tables/sheet.ts'
+import { type Content, tidy, UnreadableError } from '../document.ts'
 import { type HtmlNode, tagsIn } from './dom.ts'
-import { displayed, inFullIfScaled } from './number-format.ts'
 import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
-import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
+import { workbookContent } from './workbook.ts'
 import { type Parts, zipParts } from './zip.ts'
 
 const TOO_MANY_CELLS = / over the \d+ limit/
-const DAY_MS = 86_400_000
-const EPOCH_1904 = Date.UTC(1904, 0, 1)
-const EPOCH_1900 = Date.UTC(1899, 11, 30)
-/** Excel counts a 29 February 1900, so earlier days are one out. */
-const AFTER_FALSE_LEAP_DAY = Date.UTC(1900, 2, 1)
 
 export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
   const parts = openOffice(bytes)
@@ -30,14 +20,7 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
   }).catch((error: Error) => {
     throw new UnreadableError(TOO_MANY_CELLS.test(error.message) ? 'too-complex' : 'damaged')
   })
-  const omissions: Omission[] =
-    hiddenSheets.length > 0 ? [{ cause: 'hidden-sheets', parts: hiddenSheets }] : []
-  const blocks = sheets.flatMap((sheet) => {
-    const grid = gridOf(sheet, dateSystem === '1904')
-    omissions.push(...hiddenIn(grid, sheet))
-    return blocksOf(sheet, grid)
-  })
-  return { ...detailsOf(parts), blocks, ...(omissions.length > 0 && { omissions }) }
+  return { ...detailsOf(parts), ...workbookContent(sheets, hiddenSheets, dateSystem === '1904') }
 }
 
 /** hucre takes a sheet that is only a chart for a missing one, and refuses the workbook. */
@@ -47,75 +30,4 @@ function chartSheetsOf(parts: Parts): Set<number> {
   const isChart = (sheet: HtmlNode): boolean => types.get(relationIdOf(sheet)) !== 'worksheet'
   const sheets = tagsIn(xmlOf(parts, path), 'sheet')
   return new Set(sheets.flatMap((sheet, index) => (isChart(sheet) ? [index] : [])))
-}
-
-function blocksOf(sheet: Sheet, grid: GridRow[]): Block[] {
-  const boxes = (sheet.textBoxes ?? []).map(({ text }) => tidy(text)).filter(Boolean)
-  const blocks = [
-    ...sheetBlocks(withoutHidden(grid, sheet)),
-    ...boxes.map((text): Block => ({ kind: 'paragraph', text })),
-  ]
-  const name = tidy(sheet.name)
-  return blocks.map((block) => ({ ...block, sheet: name }))
-}
-
-function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
-  const cellAt = (row: number, column: number): Cell | undefined =>
-    sheet.cells?.get(`${row},${column}`)
-  const texts = sheet.rows.map((values, row) =>
-    values.map((value, column) => {
-      const cell = cellAt(row, column)
-      return textOf(unstruck(value, cell), cell?.style?.numFmt, isFrom1904)
-    }),
-  )
-  const spills = applyMerges(sheet, texts)
-  return texts.map((cells, number) => {
-    const row = gridRow(cells, number)
-    const isBold = row.filled.every((column) => cellAt(number, column)?.style?.font?.bold)
-    const inFull = cells.map((text, column) => {
-      const value = sheet.rows[number]?.[column]
-      const pattern = cellAt(number, column)?.style?.numFmt
-      return text && pattern && typeof value === 'number' ? inFullIfScaled(value, pattern) : ''
-    })
-    const { indent = 0 } = cellAt(number, row.filled[0] ?? 0)?.style?.alignment ?? {}
-    return {
-      ...row,
-      isBold,
-      indent,
-      spills: spills.get(number),
-      ...(inFull.some(Boolean) && { inFull }),
-    }
-  })
-}
-
-function unstruck(value: CellValue, cell: Cell | undefined): CellValue {
-  const font = cell?.style?.font
-  if (!cell?.richText) return font?.strikethrough ? null : value
-  return cell.richText.map((run) => ((run.font ?? font)?.strikethrough ? ' ' : run.text)).join('')
-}
-
-/** Repeats each merged cell down its rows, and gives what reaches across each row. */
-function applyMerges({ merges = [] }: Sheet, texts: string[][]): Map<number, string[]> {
-  const spills = new Map<number, string[]>()
-  for (const { startRow, endRow, startCol, endCol } of merges) {
-    const text = texts[startRow]?.[startCol] ?? ''
-    texts.slice(startRow, endRow + 1).forEach((cells, offset) => {
-      cells.fill('', startCol, endCol + 1).fill(text, startCol, startCol + 1)
-      if (endCol === startCol) return
-      const spill = spills.get(startRow + offset) ?? cells.map(() => '')
-      spills.set(startRow + offset, spill.fill(text, startCol + 1, endCol + 1))
-    })
-  }
-  return spills
-}
-
-function textOf(value: CellValue, pattern: string | undefined, isFrom1904: boolean): string {
-  if (typeof value === 'number') return displayed(value, pattern)
-  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE'
-  if (!(value instanceof Date)) return tidy(value ?? '')
-  const time = value.getTime()
-  const isDuration = /\[[hms]+\]/i.test(pattern ?? '')
-  const epoch = isFrom1904 && isDuration ? EPOCH_1904 : EPOCH_1900
-  const serial = (time - epoch) / DAY_MS - (time < AFTER_FALSE_LEAP_DAY ? 1 : 0)
-  return displayed(serial, pattern ?? 'yyyy-mm-dd')
 }

@@ -13,7 +13,7 @@ export const siteError = {
   'no-feed': 'it now gives a page in place of the feed',
   unsupported: 'it is not a feed, a page or a document that I can read',
   'too-large': 'it is too large to compare',
-  encoding: 'its text is not in the encoding that it declares, or else in UTF-8',
+  encoding: 'its text is not in the encoding that it declares or seems to have',
   damaged: 'it is damaged or cut short',
 }
 

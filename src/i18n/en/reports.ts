@@ -157,7 +157,8 @@ export const reports = {
     replaced: 'replaced by a newer file of that name',
     'too-many': 'a thread uses only its newest twenty links and files',
     'missing-scope': 'Slack refused it: the app needs the files:read scope, and then a reinstall',
-    encoding: 'not saved as UTF-8',
+    encoding: 'its text is not in the encoding that it declares or seems to have',
+    secret: 'it may hold keys or passwords, so it is never read',
   },
 
   problem: {

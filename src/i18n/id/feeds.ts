@@ -12,7 +12,7 @@ export const siteError: typeof englishError = {
   'no-feed': 'alamat itu kini berisi halaman, bukan feed',
   unsupported: 'itu bukan feed, halaman, atau dokumen yang bisa saya baca',
   'too-large': 'terlalu besar untuk dibandingkan',
-  encoding: 'teksnya tidak memakai pengodean yang dinyatakannya, ataupun UTF-8',
+  encoding: 'teksnya tidak sesuai dengan pengodean yang dinyatakan atau dikenali',
   damaged: 'isinya rusak atau terpotong',
 }
 

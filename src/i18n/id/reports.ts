@@ -153,7 +153,8 @@ export const reports: typeof english = {
     replaced: 'digantikan berkas baru yang bernama sama',
     'too-many': 'satu utas hanya memakai dua puluh tautan dan berkas terbarunya',
     'missing-scope': 'ditolak Slack: aplikasi perlu scope files:read, lalu dipasang ulang',
-    encoding: 'tidak disimpan sebagai UTF-8',
+    encoding: 'teksnya tidak sesuai dengan pengodean yang dinyatakan atau dikenali',
+    secret: 'mungkin berisi kunci atau kata sandi, jadi tidak pernah dibaca',
   },
 
   problem: {
