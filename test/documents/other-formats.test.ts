@@ -57,6 +57,7 @@ test('a CSV file that its server calls a workbook is read as CSV', async () => {
 function openDocument(body: string, styles = '', entry = ''): Uint8Array {
   const files = {
     'META-INF/manifest.xml': `<manifest:manifest><manifest:file-entry manifest:full-path="content.xml">${entry}</manifest:file-entry></manifest:manifest>`,
+    'styles.xml': '<office:document-styles/>',
     'meta.xml':
       '<office:meta><dc:title>Laba</dc:title><dc:date>2024-06-17T08:00:00</dc:date></office:meta>',
     'content.xml': `<office:document-content><office:automatic-styles>${styles}</office:automatic-styles><office:body>${body}</office:body></office:document-content>`,

@@ -6,12 +6,14 @@ import { UnreadableError } from '../document.ts'
 
 /** Given more to choose from, the detector takes the £ of a short file for a Polish letter. */
 const UNDECLARED = ['utf-8', 'cp1252']
+/** As much as a text may have, since its only accent can be in the last row. */
+const DETECTED_BYTES = 10_000_000
 
 /** In the encoding that a byte-order mark, a server or the page declares, or else that is detected. */
 export function decode(bytes: Uint8Array, format: 'html' | 'text', charset?: string): string {
   const detected = chardet.detect(bytes, {
     includeEncodings: UNDECLARED,
-    maxBytes: bytes.length || 1,
+    maxBytes: DETECTED_BYTES,
   })
   // As XML, a text that merely mentions <meta charset> is not taken at its word.
   const options = {
