@@ -86,3 +86,8 @@ test('a library passes over what tools put in a checkout', () => {
   const generated = ['node_modules', 'package-lock.json', 'yarn.lock', 'app.min.js', 'app.js.map']
   expect([...generated, 'vendor', 'package.json'].filter(isHidden)).toEqual(generated)
 })
+
+test('a log with colours and a stray zero byte is still text', async () => {
+  const { texts } = await readOne('a.log', '\x1b[31mcafe\u0301\x1b[0m\0 failed')
+  expect(texts).toEqual(['café failed'])
+})

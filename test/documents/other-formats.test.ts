@@ -190,3 +190,8 @@ test('a token in a cell of a newly read format is masked', async () => {
   const { texts } = await readOne('a.xls', `Nama\tKunci\nCI\t${TOKEN}`)
   expect(texts).toEqual(['Nama: CI; Kunci: [masked]'])
 })
+
+test('an e-mail that an editor saved keeps its headers and its body', async () => {
+  const { texts } = await readOne('a.eml', '\ufeffSubject: Laba\r\rNaik.\r')
+  expect(texts).toEqual(['Laba\nNaik.'])
+})

@@ -18,7 +18,6 @@ export function isBinary(bytes: Uint8Array): boolean {
   const opening = head.toString('latin1', 0, 5)
   if (UTF_16_MARK.test(opening)) return false
   const controls = head.filter((byte) => byte < 32 && !TEXT_CONTROLS.has(byte))
-  return (
-    opening === '%PDF-' || head.includes(0) || controls.length > head.length * MAX_CONTROL_SHARE
-  )
+  // A log may have a stray one, however short it is.
+  return opening === '%PDF-' || controls.length > 1 + head.length * MAX_CONTROL_SHARE
 }

@@ -16,7 +16,7 @@ const EXTENSIONS: Record<string, string> = {
 }
 
 export async function readEmail(bytes: Uint8Array, hints: FileHints = {}): Promise<Content> {
-  const email = await PostalMime.parse(bytes, { rfc822Attachments: true })
+  const email = await PostalMime.parse(asSent(bytes), { rfc822Attachments: true })
   const title = tidy(email.subject ?? '')
   const sender = tidy(email.from?.name || email.from?.address || '')
   // The library's own date is in UTC, where it may be another day than the sender's.
@@ -42,6 +42,12 @@ export async function readEmail(bytes: Uint8Array, hints: FileHints = {}): Promi
     ],
     ...(omissions.length > 0 && { omissions }),
   }
+}
+
+/** An editor may add a byte-order mark, or end lines with CR alone. Either would hide headers. */
+function asSent(bytes: Uint8Array): Buffer {
+  const raw = Buffer.from(bytes).toString('latin1').replace(/^\xef\xbb\xbf/, '')
+  return Buffer.from(raw.includes('\n') ? raw : raw.replaceAll('\r', '\n'), 'latin1')
 }
 
 /** Both forms say the same, but only HTML keeps tables. */

@@ -13,7 +13,7 @@ export function readLines(bytes: Uint8Array): Content {
   const text = decode(bytes, 'text')
   checkSize(text.length)
   if (holdsCredentials(text)) throw new UnreadableError('secret')
-  const lines = maskSecrets(plainLines(text)).split('\n')
+  const lines = maskSecrets(plainLines(text).normalize()).split('\n')
   const blocks: TextBlock[] = []
   for (const line of lines.map((one) => one.trimEnd()).filter(Boolean)) {
     const last = blocks.at(-1)
