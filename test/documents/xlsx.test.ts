@@ -197,3 +197,19 @@ test('a heading that is centred across a selection heads all of its columns', as
     'Ekspor Ton: 1; Ekspor Nilai: 2; Impor Ton: 3; Impor Nilai: 4; Stok: 5',
   )
 })
+
+test('hidden sheets, rows and columns that hold something are recorded', async () => {
+  const xml = sheet([['Merek', 'Draf', 'Unit'], ['A', 9, 1], ['B', 8, 2], ['C', 7, 3], []])
+    .replace(
+      '<sheetData>',
+      '<cols><col min="2" max="2" hidden="1"/><col min="9" max="9" hidden="1"/></cols><sheetData>',
+    )
+    .replace(/<row r="[345]"/g, '$& hidden="1"')
+  const { document } = await readOne('a.xlsx', workbook({ Data: xml, Rahasia: xml }))
+
+  expect(document?.omissions).toEqual([
+    { cause: 'hidden-sheets', parts: ['Rahasia'] },
+    { cause: 'hidden-rows', parts: ['3–4'], sheet: 'Data' },
+    { cause: 'hidden-columns', parts: ['B'], sheet: 'Data' },
+  ])
+})
