@@ -6,7 +6,13 @@ import {
   listAttachments,
   settleAttachment,
 } from '../../db/tables/attachments.ts'
-import { type Document, documentOf, omissionsOf, textOf, UnreadableError } from '../../documents/document.ts'
+import {
+  type Document,
+  documentOf,
+  omissionsOf,
+  textOf,
+  UnreadableError,
+} from '../../documents/document.ts'
 import { MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
 import { wordsOf } from '../../documents/ranking/keys.ts'

@@ -46,7 +46,9 @@ export async function readEmail(bytes: Uint8Array, hints: FileHints = {}): Promi
 
 /** An editor may add a byte-order mark, or end lines with CR alone. Either would hide headers. */
 function asSent(bytes: Uint8Array): Buffer {
-  const raw = Buffer.from(bytes).toString('latin1').replace(/^\xef\xbb\xbf/, '')
+  const raw = Buffer.from(bytes)
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '')
   return Buffer.from(raw.includes('\n') ? raw : raw.replaceAll('\r', '\n'), 'latin1')
 }
 
