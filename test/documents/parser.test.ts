@@ -39,7 +39,7 @@ test('files that run out of time are too complex, and one that waited is read', 
 })
 
 test('a file that runs out of memory is too complex, and the next is read', async () => {
-  const { parse } = parserWith({ heapMb: 64 })
+  const { parse } = parserWith({ heapMb: 48 })
   await expect(parse(HEAVY)).rejects.toMatchObject({ reason: 'too-complex' })
   expect((await parse(SMALL)).blocks).toHaveLength(1)
 })
