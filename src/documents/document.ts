@@ -156,6 +156,8 @@ export interface FileHints extends Pick<File, 'scans'> {
   charset?: string
   /** Set for a page from the web. */
   url?: string
+  /** Reads a file that is inside this one. */
+  readInner?: (file: File) => Promise<Content>
 }
 
 export type Reader = (bytes: Uint8Array, hints?: FileHints) => Content | Promise<Content>

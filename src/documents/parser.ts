@@ -2,7 +2,7 @@ import { type Content, type File, UnreadableError } from './document.ts'
 import { createOcr } from './ocr/ocr.ts'
 import { type OcrOptions, readWithOcr } from './ocr/read-scans.ts'
 import { createPool, type Limits } from './parser-pool.ts'
-import { formatOf } from './readers/registry.ts'
+import { formatFor } from './readers/registry.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
@@ -30,17 +30,13 @@ export interface Parser {
   close(): Promise<void>
 }
 
-/** Whether a file of this name is worth loading. */
-export function isSupported(name: string): boolean {
-  return formatOf(name) !== undefined
-}
-
 export function createParser(limits: Partial<Limits> = {}): Parser {
   const pool = createPool({ ...LIMITS, ...limits })
   const { readPage, close: closeOcr } = createOcr({ ...LIMITS, ...limits })
   async function parse(file: File, signal?: AbortSignal): Promise<Content> {
     signal?.throwIfAborted()
-    if (!formatOf(file.name, file.contentType)) throw new UnreadableError('unsupported')
+    // What is in no format is refused here, without waiting for a thread.
+    formatFor(file)
     if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
     return pool.read(file, signal)
   }

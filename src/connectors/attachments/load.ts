@@ -13,9 +13,10 @@ import {
   textOf,
   UnreadableError,
 } from '../../documents/document.ts'
-import { isSupported, MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
+import { MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
 import { wordsOf } from '../../documents/ranking/keys.ts'
+import { refusalOf } from '../../documents/readers/registry.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -180,7 +181,8 @@ async function read(
 ): Promise<Document> {
   if (!file) return sources.web.readWithOcr(url, channelScope, { signal, onProgress: onOcr })
   const { name, size } = file
-  if (!download || !isSupported(name)) throw new UnreadableError('unsupported')
+  const refusal = refusalOf(name)
+  if (!download || refusal) throw new UnreadableError(refusal ?? 'unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
   const parsing = downloads.acquire().then(async () => {
     let hasTurn = true
