@@ -13,13 +13,16 @@ export interface Paragraph {
 
 interface Style {
   size: number
+  /** As "Item 7." and "BAB II" are. */
+  isNumbered: boolean
   isInCapitals: boolean
 }
 
+const NUMBERED = /^\p{L}+ (?:\d+[A-Z]?|[IVX]+)(?:$|[.:] | [–—-] )/u
 const LARGER = 1.12
 const MAX_LINES = 3
 const MAX_IN_A_ROW = 5
-const MAX_LEVEL = 4
+const MAX_LEVEL = 6
 /** A style on fewer pages, as those of a cover are, makes no level of its own. */
 const MIN_SHARE_OF_PAGES = 0.03
 /** With fewer headings in a type of their own, a document is taken to mark none that way. */
@@ -45,10 +48,10 @@ export function withHeadings(pages: Paragraph[][]): Block[][] {
       if (block.kind === 'table') return block
       if (style) return { ...block, kind: 'heading', level: levelOf(style) }
       if (block.kind !== 'heading' || !isStyled) return block
-      const isInCapitals = !/\p{Ll}/u.test(block.text)
-      const isTitle = isInCapitals || isDivision(block.text) || leadsToTable(page, position)
+      const plain = styleFor(block.text, body.size)
+      const isTitle = plain.isInCapitals || isDivision(block.text) || leadsToTable(page, position)
       if (!isTitle) return { ...block, kind: 'paragraph' }
-      return { ...block, level: levelOf({ size: body.size, isInCapitals }) }
+      return { ...block, level: levelOf(plain) }
     }),
   )
 }
@@ -78,14 +81,22 @@ function styleOf(
   const isWorded = /^[\p{Lu}\d]/u.test(text) && /\p{L}{3}/u.test(text) && !/: \D{0,4}\d/.test(text)
   if (!isShort || !isWorded || isUnitLine(text)) return undefined
   const isLarger = first.fontSize >= body.size * LARGER
-  const isInCapitals = !/\p{Ll}/u.test(text)
+  const style = styleFor(text, first.fontSize)
   const hasOwnFont =
     (isTitle || first.fontSize >= body.size * 0.95) &&
-    lines.every(({ font }) => font && font !== body.font)
+    lines.every(({ cells }) => cells.every(({ font }) => font && font !== body.font))
   // "Item 7. Results of Operations." is a title, and a sentence in italics is not.
-  const isSentence = /[,;:]$/.test(text) || (text.endsWith('.') && !/^\p{L}+ \d+\w?\./u.test(text))
-  if (isSentence || !(isLarger || hasOwnFont || (isTitle && isInCapitals))) return undefined
-  return { size: Math.round(first.fontSize), isInCapitals }
+  const isSentence = /[,;:]$/.test(text) || (text.endsWith('.') && !style.isNumbered)
+  if (isSentence || !(isLarger || hasOwnFont || (isTitle && style.isInCapitals))) return undefined
+  return style
+}
+
+function styleFor(text: string, size: number): Style {
+  return {
+    size: Math.round(size),
+    isNumbered: NUMBERED.test(text),
+    isInCapitals: !/\p{Ll}/u.test(text),
+  }
 }
 
 /** A long run is a list or a cover, and one at the end leads to nothing. Either would be lost as headings. */
@@ -100,9 +111,10 @@ function withoutLists(styles: (Style | undefined)[]): (Style | undefined)[] {
   return kept.fill(undefined, start + 1)
 }
 
-/** Larger type ranks higher, and capitals above small letters of their size. */
+/** Larger type ranks higher. Within a size, numbered headings do, and then capitals. */
 function levelsOf(pages: (Style | undefined)[][]): (style: Style) => number {
-  const rankOf = ({ size, isInCapitals }: Style): number => size * 2 + Number(isInCapitals)
+  const rankOf = ({ size, isNumbered, isInCapitals }: Style): number =>
+    size * 4 + Number(isNumbered) * 2 + Number(isInCapitals)
   const counts = new Map<number, number>()
   for (const styles of pages) {
     for (const rank of new Set(styles.flatMap((style) => (style ? [rankOf(style)] : []))))

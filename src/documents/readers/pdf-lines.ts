@@ -70,9 +70,9 @@ export function linesOf(items: TextItem[]): Line[] {
     isAfterSpace = Boolean(item.hasEOL) || /\s$/.test(item.str)
   }
   return lines.flatMap(({ cells, isTurned }) => {
-    const tidied = cells.map((cell) => ({ ...cell, text: tidy(cell.text) }))
-    const kept = tidied.filter(({ text }) => text)
-    return kept.length > 0 ? [{ ...lineOf(kept), isTurned }] : []
+    for (const cell of cells) cell.text = tidy(cell.text)
+    const kept = cells.filter(({ text }) => text)
+    return kept.length > 0 ? [Object.assign(lineOf(kept), { isTurned })] : []
   })
 }
 
@@ -81,9 +81,14 @@ export function lineOf(cells: Cell[]): Line {
   const largest = sorted.reduce((one, other) => (other.fontSize > one.fontSize ? other : one))
   const [font, otherFont] = new Set(sorted.map((cell) => cell.font))
   // Scripts that run from the right are drawn in the order in which they are read.
-  const read = cells.some(({ text }) => /[\p{sc=Arab}\p{sc=Hebr}]/u.test(text)) ? cells : sorted
+  const read =
+    cells.length > 1 && cells.some(({ text }) => /[\p{sc=Arab}\p{sc=Hebr}]/u.test(text))
+      ? cells
+      : sorted
+  const { left, right } = extentOf(sorted)
   return {
-    ...extentOf(sorted),
+    left,
+    right,
     text: read.map(({ text }) => text).join(' '),
     cells: sorted,
     y: largest.y,

@@ -18,15 +18,20 @@ type Repeats = Map<string, number[]>
 export function withoutMargins(allPages: Line[][]): Line[][] {
   const pages = withoutStamps(allPages)
   const edges = pages.map(edgesOf)
+  // A page that was shrunk to fit has its first line at another height.
+  const keysOn = (line: Line, page: number): string[] => [
+    ...keysOf(line, page),
+    ...(edges[page]?.head[0] === line ? [line.text] : []),
+  ]
   const repeats = repeatsIn(
     edges.map(({ head, foot }) => [...head, ...foot]),
-    keysOf,
+    keysOn,
   )
   const often = Math.max(MIN_PAGES_TO_REPEAT, pages.length / 2)
   return pages.map((lines, page) => {
     const { head = [], foot = [] } = edges[page] ?? {}
     const repeatsOf = (line: Line): number[][] =>
-      keysOf(line, page).map((key) => repeats.get(key) ?? [])
+      keysOn(line, page).map((key) => repeats.get(key) ?? [])
     const isRunning = (line: Line): boolean =>
       line.text.replace(/^[-– ]+|[-– ]+$/g, '') === String(page + 1) ||
       repeatsOf(line).some((on) => on.length >= often || fillsChapter(on))

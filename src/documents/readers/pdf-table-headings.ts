@@ -158,18 +158,14 @@ function isOwnLine(cell: Cell, stacks: Stack[]): boolean {
   const stack = stacks[first]
   if (!stack || first !== last || stack.span) return false
   const [below] = stack.lines
-  const isNear = (one: number, other: number): boolean =>
-    Math.abs(one - other) < cell.fontSize * OFF_CENTRE
-  if (!below)
-    return isNear(cell.right, stack.right) || isCentred(cell, [first, last], stacks, OFF_CENTRE)
+  const endsWithIt = Math.abs(cell.right - stack.right) < cell.fontSize * OFF_CENTRE
+  if (!below) return endsWithIt || isCentred(cell, [first, last], stacks, OFF_CENTRE)
   const isDate = yearsIn(cell.text).length > 0 || namesMonth(cell.text)
   if (/\b(?:ended|ending)$/i.test(cell.text)) return false
   const isOverYears = stack.lines.length === 1 && isPeriod(below.text)
   if (isOverYears || (isDate && stack.lines.every(({ text }) => !yearsIn(text)[0]))) return false
-  const isAligned =
-    isNear(centreOf(cell), centreOf(below)) ||
-    isNear(cell.right, below.right) ||
-    isNear(cell.left, below.left)
+  const narrower = Math.min(cell.right - cell.left, below.right - below.left)
+  const isAligned = overlapOf(cell, below) > narrower * 0.8
   return isAligned && distanceBetween(cell, below) < WRAPPED
 }
 

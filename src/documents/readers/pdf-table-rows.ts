@@ -50,20 +50,18 @@ export function rowsOf(lines: Line[]): Row[] {
   const cells = level.filter((line) => !beside.has(line)).flatMap((line) => line.cells)
   const rows = byHeight(cells).map((parts): Row => {
     const joined = joinedCells(parts)
-    return { ...lineOf(joined), cells: joined, hasFigures: hasFigures(joined), beside: [] }
+    return Object.assign(lineOf(joined), {
+      cells: joined,
+      hasFigures: hasFigures(joined),
+      beside: [],
+    })
   })
   rows.forEach((row, position) => {
     row.beside = labelBeside(row, rows[position - 1], rows[position + 1])
     row.endsLabel = endsLabel(row, rows[position - 1])
+    // Years head a table once. Row after row of them are its values.
+    row.hasFigures ||= hasYears(row) && [rows[position - 1], rows[position + 1]].some(hasYears)
     row.hasFigures ||= row.beside.length > 0 && row.cells.every(isAmount)
-  })
-  // Years head a table once. Row after row of them are its values.
-  const dated = rows.map(({ cells }) => cells.length > 1 && cells.slice(1).some(({ text }) => isPeriod(text)))
-  rows.forEach((_, position) => {
-    if (!dated[position] || !dated[position + 1] || !dated[position + 2]) return
-    const run = rows.slice(position, position + 3)
-    if (run.every((row) => !row.cells.some(isAmount) && /\p{L}{3}/u.test(row.cells[0]?.text ?? '')))
-      for (const row of run) row.hasFigures = true
   })
   return rows
 }
@@ -92,10 +90,14 @@ export function numbersColumns({ cells }: Pick<Row, 'cells'>): boolean {
 
 function byHeight(cells: Cell[]): Cell[][] {
   const notes = cells.filter(({ text }) => NOTE.test(text)).slice(0, MAX_NOTES)
-  const heights = new Map(notes.map((note) => [note, cells.find((cell) => isNoteOn(cell, note))?.y]))
+  const heights = new Map(
+    notes.map((note) => [note, cells.find((cell) => isNoteOn(cell, note))?.y]),
+  )
   const rows: Cell[][] = []
   let anchor = { y: Infinity, fontSize: 0 }
-  for (const { cell, y } of topDown(cells.map((cell) => ({ cell, y: heights.get(cell) ?? cell.y })))) {
+  for (const { cell, y } of topDown(
+    cells.map((cell) => ({ cell, y: heights.get(cell) ?? cell.y })),
+  )) {
     const { fontSize } = cell
     const isSame = anchor.y - y <= Math.max(anchor.fontSize, fontSize) * SAME_ROW
     if (isSame) rows.at(-1)?.push(cell)
@@ -127,7 +129,7 @@ function joinedCells(parts: Cell[]): RowCell[] {
       last.text += (isSign ? '' : ' ') + part.text
       if (!isNote) last.right = Math.max(last.right, part.right)
       last.parts.push(part)
-    } else cells.push({ ...part, parts: [part] })
+    } else cells.push({ parts: [part], ...part })
   }
   for (const cell of cells) if (isFigure(cell.text)) cell.text = closedUp(cell.text)
   return cells
@@ -144,7 +146,7 @@ function hasFigures(cells: RowCell[]): boolean {
   const isOfHeading = (cell: RowCell): boolean =>
     /^\(\d\)$/.test(cell.text) || (/^\d$/.test(cell.text) && cell !== cells.at(-1))
   const words = cells.filter(({ text }) => /\p{L}{3}/u.test(text))
-  if (words.length > 2 && amounts.every(isOfHeading)) return false
+  if (words.length > (cells.length > 3 ? 2 : 1) && amounts.every(isOfHeading)) return false
   const isFigureAt = (cell: RowCell, at: number): boolean =>
     amounts.includes(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
   const places = cells.flatMap((cell, at) => (isFigureAt(cell, at) ? [at] : []))
@@ -165,6 +167,12 @@ function hasFigures(cells: RowCell[]): boolean {
     (!isPlain && isApart(last + 1)) ||
     rest.every((cell) => wordCount(cell) <= 3)
   )
+}
+
+function hasYears(row: Row | undefined): boolean {
+  const [label, ...others] = row?.cells ?? []
+  const isYear = ({ text }: Cell): boolean => /^(?:19|20)\d\d(?:$| \(|\/)/.test(text)
+  return others.length > 0 && others.every(isYear) && /^\p{L}{3}/u.test(label?.text ?? '')
 }
 
 function endsLabel({ cells: [first, second] }: Row, above: Row | undefined): boolean {
