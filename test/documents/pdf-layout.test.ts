@@ -156,6 +156,33 @@ test('a table in two languages keeps its caption, and the labels around its figu
   expect(cellsIn(content)[0]).toMatchObject({ value: 1204.5, scale: 1000, unit: 'ton' })
 })
 
+test.each<[string, Drawn[]]>([
+  ['between the lines of its title', [left('$ in millions', 14), bold('At year end', 34)]],
+  ['below its headings', [left('In millions', 72)]],
+  ['in its corner', [left('At year end (in millions)', 60)]],
+])('a unit %s reaches a table', async (_, lines) => {
+  const table = [...row(60, '', '2023', '2024'), ...row(84, 'Cash', '1,410', '1,520')]
+  const [cell] = cellsIn(await read([[bold('Balance sheet', 0, 14), ...lines, ...table]]))
+  expect(cell).toMatchObject({ label: 'Cash', period: '2023', scale: 1e6 })
+})
+
+test('a raised note is no row, and rows of years are no headings', async () => {
+  const content = await read([
+    [
+      ...row(0, 'Vessel', 'Built', 'Refitted'),
+      ...row(14, 'Heron', '1998', '2011'),
+      ...row(28, 'Egret', '2004', '2019'),
+      ...row(42, 'Cost', '41', '17'),
+      { ...left('(1)', 37, 382), size: 6 },
+    ],
+  ])
+  expect(linesIn(content)).toEqual([
+    'Vessel: Heron; Built: 1998; Refitted: 2011',
+    'Vessel: Egret; Built: 2004; Refitted: 2019',
+    'Vessel: Cost; Built: 41; Refitted: 17 (1)',
+  ])
+})
+
 test('a second half has its own years, and the unit of the first', async () => {
   const half = [...row(110, '', '2021', '2022'), ...row(124, 'Fares', '990', '1,200')]
   const cell = cellsIn(await read([[...STATEMENT, ...half]])).at(-1)

@@ -1,3 +1,4 @@
+import { isUnitLine } from '../tables/captions.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { commonest, distanceBetween } from './pdf-lines.ts'
 import { type Column, columnAt } from './pdf-table-columns.ts'
@@ -129,7 +130,7 @@ function centreLabels(
 /** Whether a line with no figures goes on in the line below. */
 function wraps(above: Row, line: Row, columns: Column[], isTight: boolean): boolean {
   const [label] = line.cells
-  if (!label || above.text.endsWith(':')) return false
+  if (!label || above.text.endsWith(':') || isUnitLine(above.text)) return false
   if (GOES_ON.test(label.text) && (/^\(?\p{Ll}/u.test(label.text) || above.text.length > 40))
     return true
   if (UNFINISHED.test(above.text)) return true

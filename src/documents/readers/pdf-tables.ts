@@ -1,5 +1,6 @@
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
+import { isUnitLine } from '../tables/captions.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import {
   type Cell,
@@ -120,7 +121,7 @@ function leadingUnits(body: Row[][]): string[] {
   const texts = body.map((group) =>
     hasFigures(group) ? '' : group.map(({ text }) => text).join(' '),
   )
-  const end = texts.findIndex((text) => !/^\(.*\)$/.test(text))
+  const end = texts.findIndex((text) => !/^\(.*\)$/.test(text) && !isUnitLine(text))
   return texts.slice(0, Math.max(end, 0))
 }
 
@@ -263,7 +264,8 @@ function isOtherText(line: Row, columns: Column[]): boolean {
   const reachesIn = (cell: Cell): boolean =>
     isOverFigures(cell, columns) && cell.left < figureAreaOf(columns).left - fontSize * 4
   return (
-    cells.some((cell) => (isProse(cell) && !/^\(.*\)$/.test(cell.text)) || reachesIn(cell)) ||
+    // A corner may be long, if it ends in its unit.
+    cells.some((cell) => (isProse(cell) && !cell.text.endsWith(')')) || reachesIn(cell)) ||
     reachesFigures(line, columns) ||
     CAPTION_WORD.test(cells[0]?.text ?? '') ||
     /^\d+\.\d+\W?$/.test(cells[0]?.text ?? '') ||

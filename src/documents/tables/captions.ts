@@ -12,7 +12,7 @@ export const MAX_TITLE_CHARACTERS = 300
 const MAX_LINE_CHARACTERS = 200
 const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
 const BRACKETED = /^\([^()]{1,120}\)$/
-const UNIT_LINE = /^(?:\w+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/i
+const UNIT_LINE = /^(?:[\w\p{Sc}]+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/iu
 const IN_A_SCALE = /\b(?:in|dalam) (?:\S+ )?(?:thousands|[mb]illions|ribuan|jutaan|miliaran)\b/i
 const CONTINUED = /\b(?:continued|cont['’]d|lanjutan|sambungan)\b/i
 
@@ -37,12 +37,19 @@ export function withCaptions(blocks: Block[]): Block[] {
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
       continue
     }
-    if (isHeading(block) && !isHeading(result.at(-1))) [headings, note] = [[], undefined]
+    if (isHeading(block) && !isInTitle(result)) [headings, note] = [[], undefined]
     if (isHeading(block)) headings.push(block)
     if (isUnitLine(block.text)) note = block
     result.push(block)
   }
   return result
+}
+
+/** Whether these end in a heading. On a page, a statement's unit may stand between the lines of its title. */
+function isInTitle(before: Block[]): boolean {
+  const last = before.at(-1)
+  const isUnit = last?.kind === 'paragraph' && last.page !== undefined && isUnitLine(last.text)
+  return isHeading(isUnit ? before.at(-2) : last)
 }
 
 export function isUnitLine(text: string): boolean {
