@@ -183,6 +183,30 @@ test('a raised note is no row, and rows of years are no headings', async () => {
   ])
 })
 
+test('a column that the unit line excepts has no scale', async () => {
+  const content = await read([
+    [
+      left('(In millions, except staff and per share data)', 0),
+      ...row(24, '', 'Fares', 'Staff', 'Per share'),
+      ...row(38, 'North', '410', '1,200', '1.25'),
+    ],
+  ])
+  expect(cellsIn(content).map(({ scale }) => scale)).toEqual([1e6, undefined, 1])
+})
+
+test('a section ends at its net amount, and not at a row that only ends like it', async () => {
+  const content = await read([
+    [
+      ...row(0, '', '2024'),
+      left('Flows from investing activities:', 14),
+      ...row(28, 'Other investing activities', '5'),
+      ...row(42, 'Net cash from investing activities', '6'),
+      ...row(56, 'Cash at year end', '7'),
+    ],
+  ])
+  expect(cellsIn(content).map(({ section }) => section !== '')).toEqual([true, true, false])
+})
+
 test('a second half has its own years, and the unit of the first', async () => {
   const half = [...row(110, '', '2021', '2022'), ...row(124, 'Fares', '990', '1,200')]
   const cell = cellsIn(await read([[...STATEMENT, ...half]])).at(-1)

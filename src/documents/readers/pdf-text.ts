@@ -29,7 +29,7 @@ export async function textItemsOf(pdf: Pdf, hasForm: boolean): Promise<TextItem[
 }
 
 /** Turns a page so that most of its text is level, whatever rotation the page itself states. */
-export function upright(items: Drawn[]): TextItem[] {
+function upright(items: Drawn[]): TextItem[] {
   const letters = new Map<number, number>()
   for (const item of items)
     letters.set(angleOf(item), (letters.get(angleOf(item)) ?? 0) + item.str.length)
