@@ -1,9 +1,11 @@
 import { messageOf } from '../src/lib/errors.ts'
+import { crossLanguageScorer } from './cross-language.ts'
 import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
 import { extractionScorer } from './extraction.ts'
 import { feedScorer } from './feeds.ts'
 import { figureScorer } from './figures.ts'
+import { filingScorer } from './filings.ts'
 import { languageScorer } from './language.ts'
 import { rankingScorer } from './ranking.ts'
 import { missesTarget, type Score, type Scorer } from './scorer.ts'
@@ -15,6 +17,8 @@ const SCORERS: readonly Scorer[] = [
   excerptScorer,
   extractionScorer,
   rankingScorer,
+  crossLanguageScorer,
+  filingScorer,
   feedScorer,
 ]
 

@@ -23,7 +23,7 @@ const SEEDS = ['1', '2', '3']
 
 export const figureScorer: Scorer = {
   title: 'Figure check',
-  folders: ['claims-*'],
+  folders: ['claims-*-*'],
   async score(sets) {
     const scores = (await Promise.all(sets.map(scoreSet))).flat()
     return [FLAGGED, FLAGGED_WITH_FIGURE, MUTATIONS, UNSUPPORTED].flatMap((measure) => [

@@ -6,8 +6,10 @@ const WORD = /\d+(?:[.,]\d+)+|[\p{L}\p{N}]+/gu
 const ENGLISH_CLITIC = /(?<=\p{L})['’](?:s|t|d|m|re|ve|ll)\b/gu
 /** "tahun 2023" says no more than "2023". */
 const YEAR_LABEL = /\b(?:tahun|year)(?=\s+\d{4}\b)/g
-/** A year that is written against a period's letters: "FY2023", "2023Q2", "Q2FY2023". */
-const JOINED_YEAR = /(?<![\p{L}\d])([qh]\d|\d[qh])?(?:[fc]y ?['’]?(\d\d|\d{4})|((?:19|20)\d\d))([qh]\d)?(?![\p{L}\d]|[.,]\d)/gu
+/** Nor do "FY2023" and "FY23". */
+const FISCAL_YEAR = /fy(?<!\p{L}fy) ?['’]?(\d{4}|\d\d)(?![.,]?\d)/gu
+/** A quarter or a half that is written against its year: "2023Q2", "Q22023". */
+const JOINED_PERIOD = /[qh][1-4](?:(?<=(?<![a-z\d])20\d\d..)(?![a-z\d])|(?<=\b..)(?=20\d\d\b))/g
 /** The Indonesian stemmer leaves this prefix on "selama", "sejumlah" and "sebesar". */
 const SE_PREFIX = /^se(?=[^aeiou][aeiou]\p{L}{2})/u
 const MAX_REMEMBERED_STEMS = 200_000
@@ -17,14 +19,15 @@ const stems = new Map<string, string>()
 
 /** The words that say what a text is about, in lower case and otherwise as written. */
 export function keywordsOf(text: string): string[] {
-  const plain = text.normalize('NFKC').toLowerCase().replace(JOINED_YEAR, yearApart)
-  const words = plain.replace(ENGLISH_CLITIC, '').replace(YEAR_LABEL, '').match(WORD) ?? []
+  const plain = text.normalize('NFKC').toLowerCase()
+  const spaced = plain.replace(FISCAL_YEAR, wholeYear).replace(JOINED_PERIOD, ' $& ')
+  const words = spaced.replace(ENGLISH_CLITIC, '').replace(YEAR_LABEL, '').match(WORD) ?? []
   return words.filter((word) => !STOP_WORDS.has(word))
 }
 
-function yearApart(_all: string, before = '', fiscal = '', plain = '', after = ''): string {
-  const year = fiscal.length === 2 ? `${Number(fiscal) < 70 ? 20 : 19}${fiscal}` : fiscal || plain
-  return `${before} ${year} ${after}`
+function wholeYear(_label: string, digits: string): string {
+  const century = Number(digits) < 70 ? '20' : '19'
+  return ` ${digits.padStart(4, century)} `
 }
 
 /** Keywords reduced to stems, so that "penjualan" meets "terjual", and 10.000 meets 10,000. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { keywordsOf, termOf } from '../../i18n/terms.ts'
 import type { IndexedDocument, IndexedPassage } from '../passage-index.ts'
@@ -19,8 +20,14 @@ const MIN_COVERAGE_BY_ONE_WORD = 0.4
 interface Wording {
   terms: string[]
   spelled: string
-  document: IndexedDocument
 }
+
+interface Reading extends Wording {
+  sentences: Wording[]
+}
+
+// Reading passages is most of a search's time, and a run's searches meet the same ones.
+const readings = new LRUCache<string, Reading>({ max: 2000, memoMethod: read })
 
 export interface Judged extends Match {
   /** Whether it has enough of the query to be more than a chance match. */
@@ -29,10 +36,10 @@ export interface Judged extends Match {
 
 /** Credits a passage for how and where it has the query's words. */
 export function lookCloser(match: Match, asked: WeightedQuery): Judged {
-  const { passage, query, score } = match
+  const { passage, score } = match
   const { document } = passage
-  const sentences = passage.excerpt.text.split('\n').flatMap(sentencesOf).map(keywordsOf)
-  const whole = wordingOf(sentences.flat(), document)
+  const query = inLanguageOf(document, match.query)
+  const whole = readings.memo(passage.excerpt.text)
   const pairs = new Set(pairsOf(whole.terms))
   const phrases = pairsOf(query.terms).filter((pair) => pairs.has(pair))
   const place = placeOf(passage, query.places)
@@ -40,7 +47,7 @@ export function lookCloser(match: Match, asked: WeightedQuery): Judged {
     ({ inContext, naming }) => inContext[place] || (naming.get(document) ?? 0) > W.cover,
   )
   const titled = { ...whole, terms: [...whole.terms, ...above.map(({ term }) => term)] }
-  const bySentence = sentences.map((keywords) => weightIn(wordingOf(keywords, document), query))
+  const bySentence = whole.sentences.map((sentence) => weightIn(sentence, query))
   const paired = new Set(phrases.flatMap((pair) => pair.split(' ')))
   const credit =
     CREDIT.coverage * weightIn(titled, query) +
@@ -48,7 +55,15 @@ export function lookCloser(match: Match, asked: WeightedQuery): Judged {
     CREDIT.sideBySide * sum(query.words, ({ term, weight }) => (paired.has(term) ? weight : 0)) +
     CREDIT.surroundings * surroundingsScore(passage, query) +
     CREDIT.opening * (passage.position === 0 ? openingScore(whole, query) : 0)
-  return { ...match, score: score + credit, isRelevant: isRelevant(titled, phrases, asked) }
+  return { ...match, score: score + credit, isRelevant: isRelevant(titled, phrases, inLanguageOf(document, asked)) }
+}
+
+function inLanguageOf(document: IndexedDocument, query: WeightedQuery): WeightedQuery {
+  const words = query.words.map((word) => ({
+    ...word,
+    alternatives: word.alternatives.filter((one) => countsIn(one, document)),
+  }))
+  return { ...query, words }
 }
 
 function isRelevant(wording: Wording, phrases: string[], query: WeightedQuery): boolean {
@@ -81,10 +96,10 @@ function likeness(word: QueryWord, wording: Wording): number {
 }
 
 /** 1 for the word itself, else the strength of the best alternative that stands there. */
-function strengthIn({ terms, document }: Wording, { term, alternatives }: QueryWord): number {
+function strengthIn({ terms }: Wording, { term, alternatives }: QueryWord): number {
   if (terms.includes(term)) return 1
   const found = alternatives.find(
-    (one) => countsIn(one, document) && one.terms.every((part) => terms.includes(part)),
+    (one) => one.terms.every((part) => terms.includes(part)),
   )
   return found?.strength ?? 0
 }
@@ -92,9 +107,9 @@ function strengthIn({ terms, document }: Wording, { term, alternatives }: QueryW
 /** BM25 over the grams of a passage and its neighbours, which often name what it calls "it". */
 function surroundingsScore({ document, position }: IndexedPassage, query: WeightedQuery): number {
   const near = document.passages.slice(Math.max(position - 1, 0), position + 2)
-  const spelled = spell(near.flatMap(({ excerpt }) => keywordsOf(excerpt.text)))
+  const spelled = near.map(({ excerpt }) => readings.memo(excerpt.text).spelled).join('')
   const relativeLength = sum(near, ({ length }) => length) / (2 * query.meanPassageLength)
-  const credit = (gram: string): number => saturated(spelled.split(gram).length - 1, relativeLength)
+  const credit = (gram: string): number => saturated(timesIn(spelled, gram), relativeLength)
   return sum(query.words, ({ weight, grams, inText, alternatives }) => {
     const count = alternatives.length && sum(near, (one) => inText[placeOf(one, query.places)] ?? 0)
     return weight * Math.max(sum(grams, credit) / grams.length, saturated(count / TENTHS, relativeLength))
@@ -109,8 +124,19 @@ function openingScore({ terms }: Wording, query: WeightedQuery): number {
   })
 }
 
-function wordingOf(keywords: string[], document: IndexedDocument): Wording {
-  return { terms: keywords.map(termOf), spelled: spell(keywords), document }
+function timesIn(text: string, part: string): number {
+  let times = 0
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) times += 1
+  return times
+}
+
+function read(text: string): Reading {
+  const sentences = text.split('\n').flatMap(sentencesOf).map(keywordsOf)
+  return { ...wordingOf(sentences.flat()), sentences: sentences.map(wordingOf) }
+}
+
+function wordingOf(keywords: string[]): Wording {
+  return { terms: keywords.map(termOf), spelled: spell(keywords) }
 }
 
 function pairsOf(terms: string[]): string[] {

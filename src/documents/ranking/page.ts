@@ -18,7 +18,7 @@ export function withPage(match: Match): Match {
   const relativeLength = Math.max(sum(near, ({ length }) => length) / (PAGE_PASSAGES * query.meanPassageLength), 1)
   const place = placeOf(passage, query.places)
   const credit = sum(query.words, ({ weight, inText, inContext }) => {
-    const count = sum(places, (other) => inText[other] ?? 0) / TENTHS
+    const count = sum(places, (other) => (other === place && W.pageMode === 1) || (W.pageMode === 2 && inText[place]) || !page.top ? 0 : inText[other] ?? 0) / TENTHS
     return weight * (W.page * saturated(count, relativeLength) + (W.pageTop * (inContext[place] ?? 0)) / TENTHS)
   })
   return { ...match, score: score + credit }

@@ -66,7 +66,7 @@ export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
     const postings = postingsOf([{ terms: [term], strength: 1 }, ...alternatives], places)
     const weight = rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE))
     const nameWeight =
-      W.namedByWeight * weight + W.namedByRarity * rarity(postings.naming.size, documentCount)
+      W.byMax * Math.max(weight, rarity(sum(postings.naming.values(), (s) => s), documentCount)) + W.namedByWeight * weight + W.namedByRarity * rarity(sum(postings.naming.values(), (s) => s), documentCount)
     return { ...postings, term, alternatives, weight, nameWeight, grams: gramsOf(keyword) }
   })
   const mostWeight = MAX_RARE_WORDS * rarity(0, Math.max(passageCount, MIN_COLLECTION_SIZE))
