@@ -18,7 +18,7 @@ export function rank(
   allows: (source: Source) => boolean = () => true,
 ): Excerpt[] {
   const query = weigh(text, indexes)
-  const length = Math.max(limit, SHORTLIST_LENGTH)
+  const length = Math.max(limit, W.look)
   const pool = shortlist(query, { length: Math.max(W.pool, length), ofAPage: length }, allows)
   const matches = spreadOverPages(pool.map(withPage))
     .slice(0, length)

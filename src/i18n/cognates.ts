@@ -1,57 +1,81 @@
-import type { Language } from './language.ts'
+import { type Language, otherThan } from './language.ts'
 
 // Indonesian respells the words that it borrows by regular rules, so most need no dictionary.
 
-const MIN_LETTERS = 4
-const MAX_SPELLINGS = 96
+const LETTERS = { least: 4, most: 24 }
+const MAX_SPELLINGS = 32
 
-/** English first. The empty ending is tried too. */
-const ENDINGS = pairsOf(`
-  tion:si sion:si ity:itas ty:tas ive:if ism:isme ist:is ic:ik ic:is ics:ika ics:ik ical:is ical:ik
-  y:i cy:si ce:si ce:s ure:ur ture:tur ent:en ant:an ct:k e: e:a e:i :a :i ary:er aire:er al:il
-  ize:isasi ate:asi ian:ia an:a ar:er or:ur ous:us sis:sa le:el re:er ue: ium: ia:i st:s rt:r rd:r`)
-const LETTERS = pairsOf(`
-  c:k c:s ch:k cc:ks cc:k ck:k ph:f th:t rh:r x:ks qu:ku qu:k y:i sc:s sch:sk ou:u oo:u ea:e ae:e
-  ll:l ss:s mm:m nn:n pp:p rr:r tt:t ff:f ti:si`)
+/** English first. Endings that the stemmers take off anyway are left out. */
+const ENDINGS = `
+  tion:si sion:si ity:itas ty:tas ive:if ism:isme ist:is ic:ik ic:is ics:ika ical:is y:i cy:si
+  ce:si ent:en ant:an ct:k e:a :a ary:er al:il ize:isasi ate:asi ian:ia ar:er or:ur le:el re:er`
+  .trim()
+  .split(/\s+/)
+  .map((pair) => {
+    const [en = '', id = ''] = pair.split(':')
+    return { en, id }
+  })
+
+/** What letters may turn into, by the language that they go to. */
+const RESPELLINGS: Record<Language, [RegExp, string][]> = {
+  id: [
+    [/s?c(?=[eiy])/g, 's'],
+    [/cc(?=[eiy])|x/g, 'ks'],
+    [/c[chk]?|q/g, 'k'],
+    [/ph/g, 'f'],
+    [/(?<=[rt])h|(?<=([b-df-hj-np-tv-z]))\1/g, ''],
+    [/y/g, 'i'],
+    [/o[ou]/g, 'u'],
+    [/t(?=i[aeo])/g, 's'],
+  ],
+  en: [
+    [/k(?![eih])/g, 'c'],
+    [/k(?=[aeior])/g, 'ch'],
+    [/ks/g, 'x'],
+    [/k(?=u[aeio])/g, 'q'],
+    [/s(?=[ei])/g, 'c'],
+    [/s(?=i[aeo])/g, 't'],
+    [/f/g, 'ph'],
+    [/(?<=t)(?=[aeio])/g, 'h'],
+    [/(?<=[^aeiou])i(?=[^aeiou])/g, 'y'],
+    [/(?<=[aeiou])[flmnprst](?=[aeiou])/g, '$&$&'],
+  ],
+}
 
 /** How the other language might spell a word. Most of these are no words, and match nothing. */
 export function spellingsIn(to: Language, word: string): string[] {
-  if (word.length < MIN_LETTERS || !/^[a-z]+$/.test(word)) return []
-  const from = to === 'id' ? 'en' : 'id'
-  const singular = from === 'en' ? word.replace(/ies$/, 'y').replace(/(?<![sui])s$/, '') : word.replace(/nya$/, '')
-  const ends = [{ en: '', id: '' }, ...ENDINGS].filter((ending) => singular.endsWith(ending[from]))
-  return ends.flatMap((ending) => {
-    const stem = singular.slice(0, singular.length - ending[from].length)
-    if (stem.length < MIN_LETTERS - 1) return []
-    return respelled(stem, from, to).map((spelling) => spelling + ending[to])
+  if (word.length < LETTERS.least || word.length > LETTERS.most || /[^a-z]/.test(word)) return []
+  const from = otherThan(to)
+  const bare = word.replace(/ies$/, 'y').replace(from === 'en' ? /(?<![sui])s$/ : /nya$/, '')
+  return [{ en: '', id: '' }, ...ENDINGS].flatMap((ending) => {
+    const stem = bare.slice(0, bare.length - ending[from].length)
+    if (!bare.endsWith(ending[from]) || stem.length < LETTERS.least - 1) return []
+    return respelled(stem, to).map((spelling) => spelling + ending[to])
   })
 }
 
-/** Those with the fewest changes come first. */
-function respelled(stem: string, from: Language, to: Language): string[] {
-  let ways = [{ done: '', rest: stem, changes: 0 }]
-  while (ways.some(({ rest }) => rest)) {
-    const next = ways.flatMap((way) => {
-      const { done, rest, changes } = way
-      if (!rest) return [way]
-      const changed = LETTERS.filter((pair) => rest.startsWith(pair[from])).map((pair) => ({
-        done: done + pair[to],
-        rest: rest.slice(pair[from].length),
-        changes: changes + 1,
+/** Each choice among the changes that fit, the fewest changes first. */
+function respelled(stem: string, to: Language): string[] {
+  const changes = RESPELLINGS[to]
+    .flatMap(([pattern, letters]) =>
+      [...stem.matchAll(pattern)].map(({ 0: found, index }) => ({
+        start: index,
+        end: index + found.length,
+        letters: letters.replaceAll('$&', found),
+      })),
+    )
+    .sort((one, other) => other.start - one.start || other.end - one.end)
+  // From the right, so that a change moves none of those still to come.
+  let ways = [{ spelling: stem, changedFrom: stem.length, count: 0 }]
+  for (const { start, end, letters } of changes) {
+    const changed = ways
+      .filter(({ changedFrom }) => end <= changedFrom)
+      .map(({ spelling, count }) => ({
+        spelling: spelling.slice(0, start) + letters + spelling.slice(end),
+        changedFrom: start,
+        count: count + 1,
       }))
-      return [{ done: done + rest.charAt(0), rest: rest.slice(1), changes }, ...changed]
-    })
-    ways = next.sort((one, other) => one.changes - other.changes).slice(0, MAX_SPELLINGS)
+    ways = [...ways, ...changed].sort((one, other) => one.count - other.count).slice(0, MAX_SPELLINGS)
   }
-  return ways.map(({ done }) => done)
-}
-
-function pairsOf(list: string): Record<Language, string>[] {
-  return list
-    .trim()
-    .split(/\s+/)
-    .map((pair) => {
-      const [en = '', id = ''] = pair.split(':')
-      return { en, id }
-    })
+  return ways.map(({ spelling }) => spelling)
 }

@@ -49,7 +49,16 @@ export function lookCloser(match: Match, asked: WeightedQuery): Judged {
   const titled = { ...whole, terms: [...whole.terms, ...above.map(({ term }) => term)] }
   const bySentence = whole.sentences.map((sentence) => weightIn(sentence, query))
   const paired = new Set(phrases.flatMap((pair) => pair.split(' ')))
+  const labelled = (text: string): number => {
+    const label = readings.memo(text)
+    const terms = label.terms.filter((term) => !/^\d/.test(term))
+    const isAsked = (term: string): boolean => query.words.some((word) => word.term === term || word.alternatives.some((one) => one.terms.includes(term)))
+    return terms.length && (weightIn(label, query) * terms.filter(isAsked).length) / terms.length
+  }
   const credit =
+    W.label * Math.max(0, ...(passage.excerpt.table?.rows ?? []).map((row) => labelled(row.cells[0] || ' '))) +
+    W.line * Math.max(0, ...passage.excerpt.text.split('\n').map((line) => labelled(line || ' '))) +
+    (passage.excerpt.table ? W.table * score : 0) +
     CREDIT.coverage * weightIn(titled, query) +
     CREDIT.oneSentence * Math.max(...bySentence) +
     CREDIT.sideBySide * sum(query.words, ({ term, weight }) => (paired.has(term) ? weight : 0)) +
