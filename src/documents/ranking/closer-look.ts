@@ -57,8 +57,7 @@ export function lookCloser(match: Match, asked: WeightedQuery): Judged {
   }
   const credit =
     W.label * Math.max(0, ...(passage.excerpt.table?.rows ?? []).map((row) => labelled(row.cells[0] || ' '))) +
-    W.line * Math.max(0, ...passage.excerpt.text.split('\n').map((line) => labelled(line || ' '))) +
-    (passage.excerpt.table ? W.table * score : 0) +
+    (passage.excerpt.table ? W.table * weightIn(whole, query) : 0) +
     CREDIT.coverage * weightIn(titled, query) +
     CREDIT.oneSentence * Math.max(...bySentence) +
     CREDIT.sideBySide * sum(query.words, ({ term, weight }) => (paired.has(term) ? weight : 0)) +

@@ -17,7 +17,8 @@ export function withPage(match: Match): Match {
   const places = near.map((other) => placeOf(other, query.places))
   const relativeLength = Math.max(sum(near, ({ length }) => length) / (PAGE_PASSAGES * query.meanPassageLength), 1)
   const place = placeOf(passage, query.places)
-  const credit = sum(query.words, ({ weight, inText, inContext }) => {
+  const credit = sum(query.words, ({ weight, inText, inContext, naming }) => {
+    if (naming.get(document) === 1) return 0
     const count = sum(places, (other) => (other === place && W.pageMode === 1) || (W.pageMode === 2 && inText[place]) || !page.top ? 0 : inText[other] ?? 0) / TENTHS
     return weight * (W.page * saturated(count, relativeLength) + (W.pageTop * (inContext[place] ?? 0)) / TENTHS)
   })
@@ -33,7 +34,7 @@ export function spreadOverPages<One extends Match>(matches: One[]): One[] {
   const spread = matches.toSorted(bestFirst).map((match) => {
     const { passage, query } = match
     const place = placeOf(passage, query.places)
-    const isHeld = ({ inText }: QueryWord): boolean => (inText[place] ?? 0) > 0
+    const isHeld = ({ inText, naming }: QueryWord): boolean => (inText[place] ?? 0) > 0 && naming.get(passage.document) !== 1
     const terms = query.words.filter(isHeld).map(({ term }) => term)
     const seen = pages.get(passage.page) ?? { terms: new Set<string>(), share: 1 }
     const addsWord = !pages.has(passage.page) || (terms.some((term) => !seen.terms.has(term)) && (!passage.excerpt.page || !!passage.excerpt.table))

@@ -64,7 +64,7 @@ export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
   const words = [...distinct].map(([term, keyword]) => {
     const alternatives = byTerm.get(term) ?? []
     const postings = postingsOf([{ terms: [term], strength: 1 }, ...alternatives], places)
-    const burst = W.burst ? ((sum(postings.inText, (c) => c) / 10 + 2) / (postings.holders + 2)) ** W.burst : 1
+    const burst = W.burst ? ((sum(postings.inText, (c) => c) / 10 + 2) / (postings.holders + 2)) ** (W.burst * Math.min(Math.max(distinct.size - W.from, 0) / 8, 1)) : 1
     const weight = burst * Math.min(W.cap, rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE)))
     const nameWeight =
       W.byMax * Math.max(weight, rarity(sum(postings.naming.values(), (s) => s), documentCount)) + W.namedByWeight * weight + W.namedByRarity * rarity(sum(postings.naming.values(), (s) => s), documentCount)
