@@ -1,4 +1,5 @@
 import { messageOf } from '../src/lib/errors.ts'
+import { cellScorer } from './cells.ts'
 import { crossLanguageScorer } from './cross-language.ts'
 import { findSets } from './data.ts'
 import { excerptScorer } from './excerpts.ts'
@@ -16,6 +17,7 @@ const SCORERS: readonly Scorer[] = [
   languageScorer,
   excerptScorer,
   extractionScorer,
+  cellScorer,
   rankingScorer,
   crossLanguageScorer,
   filingScorer,

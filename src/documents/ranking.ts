@@ -1,7 +1,7 @@
 import type { Excerpt, Source } from '../report/source.ts'
 import type { PassageIndex } from './passage-index.ts'
 import { lookCloser } from './ranking/closer-look.ts'
-import { spreadOverPages, withPage } from './ranking/page.ts'
+import { spreadOverPages } from './ranking/page.ts'
 import { W } from './ranking/weights.ts'
 import { weigh } from './ranking/query.ts'
 import { bestFirst, shortlist } from './ranking/shortlist.ts'
@@ -20,7 +20,7 @@ export function rank(
   const query = weigh(text, indexes)
   const length = Math.max(limit, W.look)
   const pool = shortlist(query, { length: Math.max(W.pool, length), ofAPage: length }, allows)
-  const matches = spreadOverPages(pool.map(withPage))
+  const matches = spreadOverPages(pool)
     .slice(0, length)
     .map((match) => lookCloser(match, query))
     .sort(bestFirst)

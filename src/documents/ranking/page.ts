@@ -1,29 +1,8 @@
 import type { Page } from '../passage-index.ts'
-import { placeOf, TENTHS } from './postings.ts'
-import { type QueryWord, saturated, sum } from './query.ts'
+import { placeOf } from './postings.ts'
+import type { QueryWord } from './query.ts'
 import { bestFirst, type Match } from './shortlist.ts'
 import { W } from './weights.ts'
-
-/** An ordinary page has about so many passages. */
-const PAGE_PASSAGES = 6
-
-/** Credits a passage for the query's words on its page, and above all in its headings. */
-export function withPage(match: Match): Match {
-  const { passage, query, score } = match
-  const { document, position, page } = passage
-  const near = document.passages
-    .slice(Math.max(position - W.pageReach, 0), position + W.pageReach + 1)
-    .filter((other) => other.page === page)
-  const places = near.map((other) => placeOf(other, query.places))
-  const relativeLength = Math.max(sum(near, ({ length }) => length) / (PAGE_PASSAGES * query.meanPassageLength), 1)
-  const place = placeOf(passage, query.places)
-  const credit = sum(query.words, ({ weight, inText, inContext, naming }) => {
-    if (naming.get(document) === 1) return 0
-    const count = sum(places, (other) => (other === place && W.pageMode === 1) || (W.pageMode === 2 && inText[place]) || !page.top ? 0 : inText[other] ?? 0) / TENTHS
-    return weight * (W.page * saturated(count, relativeLength) + (W.pageTop * (inContext[place] ?? 0)) / TENTHS)
-  })
-  return { ...match, score: score + credit }
-}
 
 /**
  * Best first, but a page's further passages fall behind, unless they have a word of the query that

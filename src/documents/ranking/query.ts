@@ -24,6 +24,8 @@ export interface QueryWord extends Postings {
   weight: number
   /** What a document gains from being known by it. */
   nameWeight: number
+  repeats: number
+  isName?: boolean
   /** Its runs of four letters, by which it meets a form or a spelling that the stemmers miss. */
   grams: string[]
 }
@@ -64,11 +66,10 @@ export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
   const words = [...distinct].map(([term, keyword]) => {
     const alternatives = byTerm.get(term) ?? []
     const postings = postingsOf([{ terms: [term], strength: 1 }, ...alternatives], places)
-    const burst = W.burst ? ((sum(postings.inText, (c) => c) / 10 + 2) / (postings.holders + 2)) ** (W.burst * Math.min(Math.max(distinct.size - W.from, 0) / 8, 1)) : 1
-    const weight = burst * Math.min(W.cap, rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE)))
-    const nameWeight =
-      W.byMax * Math.max(weight, rarity(sum(postings.naming.values(), (s) => s), documentCount)) + W.namedByWeight * weight + W.namedByRarity * rarity(sum(postings.naming.values(), (s) => s), documentCount)
-    return { ...postings, term, alternatives, weight, nameWeight, grams: gramsOf(keyword) }
+    const weight = rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE))
+    const nameWeight = rarity(sum(postings.naming.values(), (sureness) => sureness), documentCount)
+    const repeats = (sum(postings.inText, (count) => count) / 10 + 2) / (postings.holders + 2)
+    return { ...postings, term, alternatives, weight, nameWeight, repeats, grams: gramsOf(keyword) }
   })
   const mostWeight = MAX_RARE_WORDS * rarity(0, Math.max(passageCount, MIN_COLLECTION_SIZE))
   return {
@@ -84,14 +85,17 @@ export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
 
 export function forDocument(query: DocumentQuery, document: IndexedDocument): DocumentQuery {
   const surenessOf = ({ naming }: QueryWord): number => naming.get(document) ?? 0
-  if (!query.words.some(surenessOf)) return query
+  const isLong = document.passages.length >= 100
+  if (!isLong && !query.words.some(surenessOf)) return query
+  const mean = W.norm ? sum(query.words, (word) => word.weight * word.repeats) / sum(query.words, (word) => word.weight) : 1
+  const weightOf = ({ weight, repeats }: QueryWord): number => isLong ? (weight * repeats) / mean : weight
   return {
     ...query,
     words: query.words.map((word) => {
       const sureness = surenessOf(word)
-      return sureness ? { ...word, weight: word.weight * (1 - W.namedDiscount * sureness) } : word
+      return { ...word, isName: sureness === 1, weight: weightOf(word) * (1 - W.namedDiscount * sureness) }
     }),
-    documentScore: sum(query.words, (word) => word.nameWeight * surenessOf(word)),
+    documentScore: sum(query.words, (word) => W.byMax * Math.max(word.nameWeight, weightOf(word)) * surenessOf(word)),
     isName: query.words.every(surenessOf),
   }
 }

@@ -57,11 +57,12 @@ export function bestFirst(one: Match, other: Match): number {
 function scoreOf({ length, position }: IndexedPassage, place: number, query: DocumentQuery): number {
   let score = query.documentScore
   let hasWord = position === 0 && query.isName
-  for (const { weight, inText, inContext } of query.words) {
+  for (const { weight, inText, inContext, isName } of query.words) {
     const count = inText[place] ?? 0
     const context = inContext[place] ?? 0
     if (count === 0 && context === 0) continue
     if (count > 0) hasWord = true
+    if (!isName) score += (weight * W.pageTop * context) / TENTHS
     score += weight * saturated((count + W.context * context) / TENTHS, length / query.meanPassageLength)
   }
   return hasWord ? score : 0

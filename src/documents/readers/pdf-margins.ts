@@ -18,15 +18,20 @@ type Repeats = Map<string, number[]>
 export function withoutMargins(allPages: Line[][]): Line[][] {
   const pages = withoutStamps(allPages)
   const edges = pages.map(edgesOf)
+  // A page that was shrunk to fit has its first line at another height.
+  const keysOn = (line: Line, page: number): string[] => [
+    ...keysOf(line, page),
+    ...(edges[page]?.head[0] === line ? [line.text] : []),
+  ]
   const repeats = repeatsIn(
     edges.map(({ head, foot }) => [...head, ...foot]),
-    keysOf,
+    keysOn,
   )
   const often = Math.max(MIN_PAGES_TO_REPEAT, pages.length / 2)
   return pages.map((lines, page) => {
     const { head = [], foot = [] } = edges[page] ?? {}
     const repeatsOf = (line: Line): number[][] =>
-      keysOf(line, page).map((key) => repeats.get(key) ?? [])
+      keysOn(line, page).map((key) => repeats.get(key) ?? [])
     const isRunning = (line: Line): boolean =>
       line.text.replace(/^[-– ]+|[-– ]+$/g, '') === String(page + 1) ||
       repeatsOf(line).some((on) => on.length >= often || fillsChapter(on))
@@ -112,8 +117,8 @@ function leading(lines: Line[], test: (line: Line, position: number) => boolean)
 /** Two lines share a key if they are the same, or differ by a number that counts the pages. */
 function keysOf({ text, y }: Line, page: number): string[] {
   const counted = (number: string): string => `#${Number(number) - page}`
+  const numbered = [text.replace(/\d+/, counted), text.replace(/\d+$/, counted)]
+  const heights = [Math.floor(y / 4), Math.round(y / 4) + 0.5]
   // A page printed from the web has its number wherever its text ends.
-  if (PAGE_NUMBER.test(text)) return [text.replace(/\d+/, counted)]
-  const forms = [text, text.replace(/\d+/, counted), text.replace(/\d+$/, counted)]
-  return forms.map((form) => `${Math.round(y)} ${form}`)
+  return [...heights.map((at) => `${at} ${text}`), ...numbered.filter((form) => form !== text)]
 }

@@ -23,6 +23,8 @@ export interface Row extends Line {
   hasFigures: boolean
   /** The lines of a label that its figures stand halfway down. */
   beside: Cell[]
+  /** Its first cell is the last line of a label, whatever it looks like. */
+  endsLabel?: boolean
 }
 
 // In font sizes.
@@ -34,6 +36,10 @@ const TWO_LINES = 1.7
 
 const MIN_LINES_OF_PROSE = 4
 const MIN_WORDS_IN_PROSE = 4
+/** Against the size of the text that it marks. */
+const SMALL = 0.85
+const MAX_NOTES = 200
+const NOTE = /^(?:\(\w{1,2}\)[, ]*)+$|^[*†‡]+$/
 const OPENER = /^(?:(?:[A-Z]{0,2}\p{Sc}|Rp\.?)(?: ?\()?|\()$/u
 const CLOSER = /^(?:\) ?%?|%\)?|pts?\.?|bps|x)$/
 const UNIT_AFTER = /\d.*\p{L}{2}/u
@@ -44,10 +50,17 @@ export function rowsOf(lines: Line[]): Row[] {
   const cells = level.filter((line) => !beside.has(line)).flatMap((line) => line.cells)
   const rows = byHeight(cells).map((parts): Row => {
     const joined = joinedCells(parts)
-    return { ...lineOf(joined), cells: joined, hasFigures: hasFigures(joined), beside: [] }
+    return Object.assign(lineOf(joined), {
+      cells: joined,
+      hasFigures: hasFigures(joined),
+      beside: [],
+    })
   })
   rows.forEach((row, position) => {
     row.beside = labelBeside(row, rows[position - 1], rows[position + 1])
+    row.endsLabel = endsLabel(row, rows[position - 1])
+    // Years head a table once. Row after row of them are its values.
+    row.hasFigures ||= hasYears(row) && [rows[position - 1], rows[position + 1]].some(hasYears)
     row.hasFigures ||= row.beside.length > 0 && row.cells.every(isAmount)
   })
   return rows
@@ -56,7 +69,10 @@ export function rowsOf(lines: Line[]): Row[] {
 /** One number. With no currency sign, "31 Dec" and "5 years" are more often headings. */
 export function isAmount({ text }: Pick<Cell, 'text'>): boolean {
   if (!isFigure(text) || isPeriod(text) || digitsOf(text) === undefined) return false
-  return !/^[<>≤≥]|\d[+.,]$/.test(text) && (!UNIT_AFTER.test(text) || /^(?:\p{Sc}|Rp)|\d[.,]\d/u.test(text))
+  return (
+    !/^[<>≤≥]|\d[+.,]$/.test(text) &&
+    (!UNIT_AFTER.test(text) || /^(?:\p{Sc}|Rp)|\d[.,]\d/u.test(text))
+  )
 }
 
 /** Anything that a column of figures may hold. */
@@ -73,17 +89,30 @@ export function numbersColumns({ cells }: Pick<Row, 'cells'>): boolean {
 }
 
 function byHeight(cells: Cell[]): Cell[][] {
+  const notes = cells.filter(({ text }) => NOTE.test(text)).slice(0, MAX_NOTES)
+  const heights = new Map(
+    notes.map((note) => [note, cells.find((cell) => isNoteOn(cell, note))?.y]),
+  )
   const rows: Cell[][] = []
-  let anchor: Cell | undefined
-  for (const cell of topDown(cells)) {
-    const size = Math.max(anchor?.fontSize ?? 0, cell.fontSize)
-    const isSame = anchor && anchor.y - cell.y <= size * SAME_ROW
+  let anchor = { y: Infinity, fontSize: 0 }
+  for (const { cell, y } of topDown(
+    cells.map((cell) => ({ cell, y: heights.get(cell) ?? cell.y })),
+  )) {
+    const { fontSize } = cell
+    const isSame = anchor.y - y <= Math.max(anchor.fontSize, fontSize) * SAME_ROW
     if (isSame) rows.at(-1)?.push(cell)
     else rows.push([cell])
-    // A raised note comes first, and the row's own baseline after it.
-    if (!isSame || cell.fontSize > (anchor?.fontSize ?? 0)) anchor = cell
+    if (!isSame || fontSize > anchor.fontSize) anchor = { y, fontSize }
   }
   return rows.map((row) => row.sort((one, other) => one.left - other.left))
+}
+
+/** Whether the other is a small raised mark after the cell, as in "1,200 (a)". */
+function isNoteOn(cell: Cell, note: Cell): boolean {
+  const rise = (note.y - cell.y) / cell.fontSize
+  const gap = (note.left - cell.right) / cell.fontSize
+  const isNear = rise >= 0 && rise < 1 && gap > -TOUCHING && gap < MAX_WORD_GAP
+  return isNear && note.fontSize < cell.fontSize * SMALL && NOTE.test(note.text)
 }
 
 /** Accounts line their digits up by setting "$", ")" and "%" apart. */
@@ -94,13 +123,13 @@ function joinedCells(parts: Cell[]): RowCell[] {
     const gap = last ? (part.left - last.right) / part.fontSize : Infinity
     const isSigned = last && OPENER.test(last.text) && isValue(part) && !OPENER.test(part.text)
     const isClosed = last && CLOSER.test(part.text) && isValue(last) && !isPeriod(last.text)
-    const isNote = last && part.fontSize < last.fontSize * 0.85 && /^\(\w\)/.test(part.text)
+    const isNote = last && isNoteOn(last, part)
     const isSign = isSigned || (isClosed && gap < MAX_WORD_GAP)
-    if (last && (isSign || gap < (isNote ? COLUMN_GAP : TOUCHING))) {
+    if (last && (isSign || isNote || gap < TOUCHING)) {
       last.text += (isSign ? '' : ' ') + part.text
       if (!isNote) last.right = Math.max(last.right, part.right)
       last.parts.push(part)
-    } else cells.push({ ...part, parts: [part] })
+    } else cells.push({ parts: [part], ...part })
   }
   for (const cell of cells) if (isFigure(cell.text)) cell.text = closedUp(cell.text)
   return cells
@@ -111,9 +140,15 @@ function closedUp(figure: string): string {
 }
 
 function hasFigures(cells: RowCell[]): boolean {
-  if (numbersColumns({ cells })) return false
-  const isFigureAt = (cell: Cell, at: number): boolean =>
-    isAmount(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
+  if (cells.length < 2 || numbersColumns({ cells })) return false
+  const amounts = cells.filter(isAmount)
+  // Among headings, "(1)" is a note, and a digit is the last line of "Level 2".
+  const isOfHeading = (cell: RowCell): boolean =>
+    /^\(\d\)$/.test(cell.text) || (/^\d$/.test(cell.text) && cell !== cells.at(-1))
+  const words = cells.filter(({ text }) => /\p{L}{3}/u.test(text))
+  if (words.length > (cells.length > 3 ? 2 : 1) && amounts.every(isOfHeading)) return false
+  const isFigureAt = (cell: RowCell, at: number): boolean =>
+    amounts.includes(cell) || (at > 0 && /^\p{Sc}?[-–—]+%?$/u.test(cell.text))
   const places = cells.flatMap((cell, at) => (isFigureAt(cell, at) ? [at] : []))
   const isApart = (at: number): boolean => {
     const [before, cell] = [cells[at - 1], cells[at]]
@@ -122,11 +157,29 @@ function hasFigures(cells: RowCell[]): boolean {
   const afterFirst = places.filter((at) => at > 0)
   if (afterFirst.some((at) => places.includes(at - 1))) return true
   const last = afterFirst.findLast(isApart)
-  if (last === undefined || !cells.some(isAmount)) return false
+  if (last === undefined || amounts.length === 0) return false
   // A numbered heading in two languages, side by side.
   if (`${cells[0]?.text} `.startsWith(`${cells[last]?.text} `)) return false
   const rest = cells.slice(last + 1)
-  return afterFirst.length > 1 || rest.every((cell) => wordCount(cell) <= 3)
+  const isPlain = /^[\d.()]+$/.test(cells[last]?.text ?? '')
+  return (
+    afterFirst.length > 1 ||
+    (!isPlain && isApart(last + 1)) ||
+    rest.every((cell) => wordCount(cell) <= 3)
+  )
+}
+
+function hasYears(row: Row | undefined): boolean {
+  const [label, ...others] = row?.cells ?? []
+  const isYear = ({ text }: Cell): boolean => /^(?:19|20)\d\d(?:$| \(|\/)/.test(text)
+  return others.length > 0 && others.every(isYear) && /^\p{L}{3}/u.test(label?.text ?? '')
+}
+
+function endsLabel({ cells: [first, second] }: Row, above: Row | undefined): boolean {
+  const [label] = above?.cells ?? []
+  if (!first || !second || !label || wordCount(label) < MIN_WORDS_IN_PROSE) return false
+  const isSetIn = first.left > label.left - 1 && first.left - label.left < first.fontSize * 3
+  return isSetIn && second.left > label.right && distanceBetween(label, first) < TWO_LINES
 }
 
 function labelBeside(row: Row, above: Row | undefined, below: Row | undefined): Cell[] {

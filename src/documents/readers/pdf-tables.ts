@@ -1,7 +1,5 @@
-import { statesMeasure } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
-import { isUnitLine } from '../tables/captions.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import {
   type Cell,
@@ -19,6 +17,7 @@ import {
   columnsOf,
   figureAreaOf,
   isOverFigures,
+  withEmptyColumns,
   withFigures,
 } from './pdf-table-columns.ts'
 import { headingsOf } from './pdf-table-headings.ts'
@@ -44,8 +43,8 @@ interface Body {
 
 // In font sizes.
 const MAX_ROW_DISTANCE = 4.5
-const MAX_TIER_DISTANCE = 3
-const MAX_CAPTION_LINE_DISTANCE = 2
+const MAX_TIER_DISTANCE = 2.6
+const MAX_LINE_DISTANCE = 2
 
 const MAX_LINES_BETWEEN_ROWS = 8
 const MAX_HEADING_LINES = 16
@@ -62,37 +61,54 @@ export function tablesOn(lines: Line[], runsOn: boolean): PlacedTable[] {
   const rows = rowsOf(lines)
   const page = extentOf(rows)
   const bodies = bodiesIn(rows)
-  const tables: PlacedTable[] = []
   let free = 0
-  let units: string[] = []
-  bodies.forEach(({ first, last, columns }, position) => {
+  return bodies.flatMap(({ first, last, columns }, position) => {
     const above = rows.slice(free, first)
+    const below = rows.slice(last + 1, bodies[position + 1]?.first)
     const labels = labelLinesIn(above.toReversed(), rows[first], columns).reverse()
-    const heading = headingLinesIn(above.slice(0, above.length - labels.length), columns, page, labels[0] ?? rows[first])
-    const next = rows.slice(last + 1, bodies[position + 1]?.first)
-    const around = [...labels, ...rows.slice(first, last + 1), ...labelLinesIn(next, rows[last], columns)]
-    const groups = groupLines(around, columns)
-    const opensPage = runsOn && position === 0 && labels.length === first
+    const higher = above.slice(0, above.length - labels.length)
+    const heading = headingLinesIn(higher, labels[0] ?? rows[first], columns, page)
+    const inner = rows.slice(first, last + 1).map((row) => asInBody(row, columns))
+    const groups = groupLines(
+      [...labels, ...inner, ...labelLinesIn(below, rows[last], columns)],
+      columns,
+    )
+    // With no headings above them, lines before the first row are more likely its title than sections.
+    const opensPage = runsOn && labels.length === first
     const start = heading.length > 0 || opensPage ? 0 : groups.findIndex(hasFigures)
     const body = groups.slice(start, groups.findLastIndex(hasFigures) + 1)
-    const notes = leadingUnits(body)
     const own = [...heading, ...body.flat()]
-    const top = rows.indexOf(own[0] as Row)
-    const title = captionIn(rows.slice(free, top), own[0])
-    const { tiers, caption } = headingsOf(heading, columns)
-    const stated = [...title.caption, ...caption, ...notes]
-    // The second half of a statement has headings of its own, and the unit of the first.
-    const inherited = top === free && !stated.some(statesMeasure) ? units : []
-    const grid = gridOf(body.slice(notes.length), columns)
-    const options = { headingRows: tiers.length, isExact: true, caption: [...inherited, ...stated] }
-    const blocks = tableBlocks([...tiers, ...grid], options)
+    const outside = higher.length - heading.length + groups.slice(0, start).flat().length
+    const title = captionIn(above.slice(0, outside), own[0])
+    free += outside + own.length
     const used = [...title.rows, ...own]
     const cells = used.flatMap((row) => row.cells.flatMap(({ parts }) => parts))
-    if (blocks.length > 0) tables.push({ blocks, cells, y: used[0]?.y ?? 0 })
-    units = blocks[0]?.table.caption.filter(isUnitLine) ?? []
-    free = top + own.length
+    const blocks = blocksOf(title.caption, heading, body, columns)
+    return blocks.length > 0 ? [{ blocks, cells, y: used[0]?.y ?? 0 }] : []
   })
-  return tables
+}
+
+function blocksOf(title: string[], heading: Row[], body: Row[][], filled: Column[]): TableBlock[] {
+  const lowest = heading.findLast(({ cells }) => cells.length > 2 && !numbersColumns({ cells }))
+  const columns = withEmptyColumns(filled, lowest?.cells ?? [])
+  const { tiers, caption } = headingsOf(heading, columns)
+  const units = leadingUnits(body)
+  return tableBlocks([...tiers, ...gridOf(body.slice(units.length), columns)], {
+    headingRows: tiers.length,
+    isExact: true,
+    caption: [...title, ...caption, ...units],
+  })
+}
+
+/** Between rows of figures, one figure in its column is enough to make a row. */
+function asInBody(row: Row, columns: Column[]): Row {
+  const isFilled =
+    row.hasFigures ||
+    (row.cells.length > 1 &&
+      row.cells.some(
+        (cell) => isOverFigures(cell, columns) && cell.left > figureAreaOf(columns).left,
+      ))
+  return { ...row, hasFigures: isFilled }
 }
 
 function hasFigures(group: Row[]): boolean {
@@ -101,7 +117,9 @@ function hasFigures(group: Row[]): boolean {
 
 /** A unit may stand below the headings, where a section would. */
 function leadingUnits(body: Row[][]): string[] {
-  const texts = body.map((group) => (hasFigures(group) ? '' : group.map(({ text }) => text).join(' ')))
+  const texts = body.map((group) =>
+    hasFigures(group) ? '' : group.map(({ text }) => text).join(' '),
+  )
   const end = texts.findIndex((text) => !/^\(.*\)$/.test(text))
   return texts.slice(0, Math.max(end, 0))
 }
@@ -121,17 +139,28 @@ function bodiesIn(rows: Row[]): Body[] {
         return
       }
     }
-    runs.push({ first: position, last: position, figures: [row], extents: withFigures([], row) ?? [] })
+    runs.push({
+      first: position,
+      last: position,
+      figures: [row],
+      extents: withFigures([], row) ?? [],
+    })
   })
   return runs
     .filter(({ extents, figures }) => extents.length > 0 && !figures.every(leadsToPage))
-    .map(({ first, last, figures, extents }) => ({ first, last, columns: columnsOf(figures, extents) }))
+    .map(({ first, last, figures, extents }) => ({
+      first,
+      last,
+      columns: columnsOf(figures, extents),
+    }))
 }
 
 /** As a line of a table of contents does. */
 function leadsToPage({ cells }: Row): boolean {
   const last = cells.at(-1)
-  return last?.isLed ? /^\d{1,3}$/.test(last.text) : cells.some(({ text }) => CAPTION_WORD.test(text))
+  return last?.isLed
+    ? /^\d{1,3}$/.test(last.text)
+    : cells.some(({ text }) => CAPTION_WORD.test(text))
 }
 
 function areClose(lines: Row[]): boolean {
@@ -143,7 +172,9 @@ function areClose(lines: Row[]): boolean {
 
 /** Whether lines between two rows of figures are labels and sections, and not prose or new headings. */
 function standInBody(lines: Row[], columns: Column[]): boolean {
-  const long = lines.filter((line) => reachesFigures(line, columns))
+  const long = lines.filter(
+    (line) => reachesFigures(line, columns) || isCentredSection(line, columns),
+  )
   if (long.length > 1 || long.some(({ text }) => text.endsWith('.'))) return false
   return lines.every((line) => long.includes(line) || !mayHead(line, columns))
 }
@@ -153,8 +184,15 @@ function reachesFigures({ cells: [first] }: Row, columns: Column[]): boolean {
   const [stub] = columns
   const figures = columns.find(({ hasFigures }) => hasFigures)
   if (!first || !figures || !stub) return false
-  const startsLeft = first.left < Math.min(stub.left + first.fontSize * 4, figures.start - first.fontSize)
+  const startsLeft =
+    first.left < Math.min(stub.left + first.fontSize * 4, figures.start - first.fontSize)
   return startsLeft && first.right > figures.left + first.fontSize
+}
+
+/** As "LIABILITIES AND EQUITY" may be, in the middle of a balance sheet. */
+function isCentredSection(line: Row, columns: Column[]): boolean {
+  const isCentred = Math.abs(centreOf(line) - centreOf(extentOf(columns))) < line.fontSize * 2
+  return line.cells.length === 1 && isCentred && yearsIn(line.text).length === 0
 }
 
 /** A row such as "Trademarks | Indefinite" has no figures, and heads nothing. */
@@ -164,7 +202,7 @@ function mayHead(line: Row, columns: Column[]): boolean {
   const isLabelled = over.length < line.cells.length
   const dated = over.filter(({ text }) => yearsIn(text).length > 0)
   if (!isLabelled) return dated.length > 0 || !over.every(isValue) || numbersColumns(line)
-  if (dated.length > 0) return dated.length > 1 || over.length > 1 || isUnitLine(line.cells[0]?.text ?? '') || line.cells[0]?.font === undefined || columns.length <= 2
+  if (dated.length > 0) return over.length > 1 || columns.length <= 2
   const count = columns.filter(({ hasFigures }) => hasFigures).length
   const isVaried = new Set(over.map(({ text }) => text)).size > 1 || count === 1
   return numbersColumns(line) || (!over.every(isValue) && isVaried && over.length > count / 2)
@@ -184,42 +222,61 @@ function labelLinesIn(lines: Row[], from: Row | undefined, columns: Column[]): R
 }
 
 /** The last of these lines, as far up as they stand over the figures and are no title or prose. */
-function headingLinesIn(lines: Row[], columns: Column[], page: Extent, body: Row | undefined): Row[] {
+function headingLinesIn(
+  lines: Row[],
+  body: Row | undefined,
+  columns: Column[],
+  page: Extent,
+): Row[] {
   const found: Row[] = []
-  const area = figureAreaOf(columns)
-  const table = extentOf(columns)
   let count = 0
   for (const line of lines.slice(-MAX_HEADING_LINES).reverse()) {
     const below = found.at(-1)
     const distance = distanceBetween(line, below ?? body ?? line)
-    const over = line.cells.filter((cell) => isOverFigures(cell, columns))
-    const isCentredOn = (extent: Extent): boolean =>
-      Math.abs(centreOf(line) - centreOf(extent)) < line.fontSize
-    const isTitle =
-      line.cells.length === 1 &&
-      (isCentredOn(page) || isCentredOn(table)) &&
-      (below !== undefined || line.left < area.left) &&
-      !isCentredOn(area)
-    const isText = (cell: Cell): boolean =>
-      (wordCount(cell) > MAX_WORDS_IN_A_HEADING && !isUnitLine(cell.text)) ||
-      cell.left < area.left - cell.fontSize * 4
-    if (distance > (below ? MAX_TIER_DISTANCE : MAX_ROW_DISTANCE) || line.cells.every(isAmount) && !numbersColumns(line)) break
-    if (isTitle || over.some(isText) || reachesFigures(line, columns)) break
-    if (overlapOf(line, table) < -line.fontSize * 2 || CAPTION_WORD.test(line.cells[0]?.text ?? '')) break
-    // A corner's lines stand close among the others.
-    if (over.length === 0 && distance > MAX_CAPTION_LINE_DISTANCE) break
+    const isOver = line.cells.some((cell) => isOverFigures(cell, columns))
+    const isClose = isOver || !below || numbersColumns(below) || distance < MAX_LINE_DISTANCE
+    if (!isClose || distance > (below ? MAX_TIER_DISTANCE : MAX_ROW_DISTANCE)) break
+    if (isTitle(line, columns, page, !below) || isOtherText(line, columns)) break
     found.push(line)
-    const isCorner = count === found.length - 1 && distance < 1
-    if (over.length > 0 || isCorner) count = found.length
+    // A corner of two lines reaches above a heading of one.
+    if (isOver || (count === found.length - 1 && distance < 1)) count = found.length
   }
   return found.slice(0, count).reverse()
+}
+
+/** A title is centred on the page or the table, and a heading on its figures. */
+function isTitle(line: Row, columns: Column[], page: Extent, isLowest: boolean): boolean {
+  const area = figureAreaOf(columns)
+  const isCentredOn = (extent: Extent): boolean =>
+    Math.abs(centreOf(line) - centreOf(extent)) < line.fontSize
+  if (line.cells.length > 1 || isCentredOn(area) || (isLowest && line.left >= area.left))
+    return false
+  return isCentredOn(page) || isCentredOn(extentOf(columns))
+}
+
+/** Prose, a caption, the scale of a chart, or what stands to one side of the table. */
+function isOtherText(line: Row, columns: Column[]): boolean {
+  const { cells, fontSize } = line
+  const isProse = (cell: Cell): boolean =>
+    wordCount(cell) >
+    (/[.:]$/.test(cell.text) ? MAX_WORDS_IN_A_HEADING / 2 : MAX_WORDS_IN_A_HEADING)
+  const reachesIn = (cell: Cell): boolean =>
+    isOverFigures(cell, columns) && cell.left < figureAreaOf(columns).left - fontSize * 4
+  return (
+    cells.some((cell) => (isProse(cell) && !/^\(.*\)$/.test(cell.text)) || reachesIn(cell)) ||
+    reachesFigures(line, columns) ||
+    CAPTION_WORD.test(cells[0]?.text ?? '') ||
+    /^\d+\.\d+\W?$/.test(cells[0]?.text ?? '') ||
+    (cells.every(isAmount) && !numbersColumns(line)) ||
+    overlapOf(line, extentOf(columns)) < -fontSize * 2
+  )
 }
 
 /** A caption set in columns: "Tabel" above "Table", then its number, then its title in each language. */
 function captionIn(lines: Row[], top: Row | undefined): { rows: Row[]; caption: string[] } {
   const near = lines.slice(-MAX_CAPTION_LINES)
   const start = near.findLastIndex(
-    (line, at) => distanceBetween(near[at - 1] ?? line, line) > MAX_CAPTION_LINE_DISTANCE,
+    (line, at) => distanceBetween(near[at - 1] ?? line, line) > MAX_LINE_DISTANCE,
   )
   const rows = near.slice(Math.max(start, 0))
   const cells = rows.flatMap((row) => row.cells)
@@ -241,7 +298,9 @@ function captionIn(lines: Row[], top: Row | undefined): { rows: Row[]; caption: 
 
 /** The lines without the cells that tables took. */
 export function linesOutside(lines: Line[], tables: PlacedTable[]): (Line | PlacedTable)[] {
-  const owners = new Map(tables.flatMap((table) => table.cells.map((cell) => [cell, table] as const)))
+  const owners = new Map(
+    tables.flatMap((table) => table.cells.map((cell) => [cell, table] as const)),
+  )
   const parts = lines.flatMap((line): (Line | PlacedTable)[] => {
     const rest = line.cells.filter((cell) => !owners.has(cell))
     if (rest.length === line.cells.length) return [line]
