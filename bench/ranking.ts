@@ -5,7 +5,7 @@ import { languageOf, readRecords } from './data.ts'
 import type { DataSet, Score, Scorer } from './scorer.ts'
 import { ranksAmong, recallOf } from './searching.ts'
 
-const TARGETS = { id: { 1: 0.785, 5: 0.92 }, en: { 1: 0.825, 5: 0.95 } }
+const TARGETS = { id: { 1: 0.788, 5: 0.92 }, en: { 1: 0.825, 5: 0.95 } }
 
 const Passage = z.object({ id: z.string(), text: z.string() })
 const Question = z.object({ question: z.string(), answerable: z.boolean(), passage_id: z.string() })

@@ -59,7 +59,10 @@ export function documentOf(content: Content, location: string, name: string): Do
   const { title, publisher, date, ...body } = content
   const names = { stated: title, heading: headingOf(body.blocks), name: tidy(name) }
   const details = { ...(publisher && { publisher }), ...(date && { date }) }
-  return { ...body, source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details } }
+  return {
+    ...body,
+    source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details },
+  }
 }
 
 const FIRST_PAGE = { blocks: 60, characters: 3000 }

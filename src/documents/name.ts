@@ -21,7 +21,11 @@ export function nameTermsOf({ title, location }: Source, firstPage: string): str
  * gives way to a file name that the page bears out and that the heading says nothing of.
  */
 export function titleOf(
-  { stated, heading, name }: { stated: string | undefined; heading: string | undefined; name: string },
+  {
+    stated,
+    heading,
+    name,
+  }: { stated: string | undefined; heading: string | undefined; name: string },
   firstPage: string,
 ): string {
   if (stated && (/\p{L}/u.test(stated) || !firstPage)) return stated
@@ -29,7 +33,9 @@ export function titleOf(
   const words = wordsOfName(name.replace(EXTENSION, ''), firstPage)
   const isNamedIn = (text: string): boolean => {
     const terms = new Set(termsOf(text))
-    return words.some((word) => /^\d?\p{L}+$/u.test(word) && word.length > 1 && terms.has(termOf(word)))
+    return words.some(
+      (word) => /^\d?\p{L}+$/u.test(word) && word.length > 1 && terms.has(termOf(word)),
+    )
   }
   const saysMore = words.length > 1 && isNamedIn(firstPage) && !isNamedIn(heading ?? '')
   return saysMore ? spaced : heading || name

@@ -5,7 +5,6 @@ import { giveWay } from '../lib/give-way.ts'
 import { isSamePosition } from '../report/source.ts'
 import { type Document, firstPageOf } from './document.ts'
 import { nameTermsOf } from './name.ts'
-import { W } from './ranking/weights.ts'
 import { type Candidate, passagesOf } from './passages.ts'
 import { keyOf, termKey } from './ranking/keys.ts'
 import {
@@ -17,7 +16,9 @@ import {
   type Segment,
 } from './ranking/segment.ts'
 
-
+/** How much of a first page names its document, and how much of any page says what it is about. */
+const FIRST_PAGE_CHARACTERS = 1500
+const TOP_CHARACTERS = 120
 /** A document's language is told from so many stretches, at even steps through it. */
 const SAMPLE = { stretches: 12, characters: 1200 }
 
@@ -125,7 +126,9 @@ function keysOf({ source, blocks }: Document): Uint32Array {
   const firstPage = firstPageOf(blocks)
   return Uint32Array.from([
     ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
-    ...[...new Set(termsOf(firstPage.slice(0, W.coverChars)))].map((term) => keyOf('firstPage', term)),
+    ...[...new Set(termsOf(firstPage.slice(0, FIRST_PAGE_CHARACTERS)))].map((term) =>
+      keyOf('firstPage', term),
+    ),
   ])
 }
 
@@ -133,7 +136,7 @@ function pageOf({ excerpt, section }: Candidate, before: IndexedPassage | undefi
   const isPaged = Boolean(excerpt.page ?? excerpt.slide)
   const goesOn = before && isSamePosition(before.excerpt, excerpt)
   if (goesOn && (isPaged || excerpt.sheet || before.section === section)) return before.page
-  return { top: isPaged ? excerpt.text.slice(0, W.topChars) : '' }
+  return { top: isPaged ? excerpt.text.slice(0, TOP_CHARACTERS) : '' }
 }
 
 function* distinctPassagesOf(document: Document): Generator<Candidate> {
@@ -154,7 +157,17 @@ function place(
   const context = [...new Set(termsOf(`${page.top}\n${heading}`))]
   const segment = segmentWithRoom(index)
   const slot = segment.items.length
-  const passage = { excerpt, heading, section, document, page, position, length: terms.length, segment, slot }
+  const passage = {
+    excerpt,
+    heading,
+    section,
+    document,
+    page,
+    position,
+    length: terms.length,
+    segment,
+    slot,
+  }
   const keys = terms.map(termKey).concat(context.map((term) => keyOf('context', term)))
   if (position === 0) keys.push(...document.keys)
   addItem(segment, passage, keys)

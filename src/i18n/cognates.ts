@@ -75,7 +75,9 @@ function respelled(stem: string, to: Language): string[] {
         changedFrom: start,
         count: count + 1,
       }))
-    ways = [...ways, ...changed].sort((one, other) => one.count - other.count).slice(0, MAX_SPELLINGS)
+    ways = [...ways, ...changed]
+      .sort((one, other) => one.count - other.count)
+      .slice(0, MAX_SPELLINGS)
   }
   return ways.map(({ spelling }) => spelling)
 }

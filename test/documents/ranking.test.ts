@@ -6,7 +6,8 @@ import type { Excerpt } from '../../src/report/source.ts'
 import { readOne } from './reading.ts'
 
 /** Long enough to be a passage of its own. */
-const padded = (text: string): string => `${text} ${'Lorem ipsum dolor sit amet. '.repeat(8)}`.trim()
+const padded = (text: string): string =>
+  `${text} ${'Lorem ipsum dolor sit amet. '.repeat(8)}`.trim()
 
 function paged(location: string, pages: string[][], details: Partial<Content> = {}) {
   const blocks = pages.flatMap((texts, index) =>
@@ -126,7 +127,8 @@ describe('across languages', async () => {
   })
 
   test('an index tells its languages, and has both if its words do not tell', async () => {
-    const indexOf = async (text: string) => indexDocuments([(await readOne('a.txt', text)).document])
+    const indexOf = async (text: string) =>
+      indexDocuments([(await readOne('a.txt', text)).document])
     const [en, id, neither] = await Promise.all(
       [english['flow.txt'], indonesian['beras.txt'], 'Wuling 626'].map(indexOf),
     )

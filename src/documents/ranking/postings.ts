@@ -1,19 +1,22 @@
 import type { IndexedDocument, IndexedPassage } from '../passage-index.ts'
-import type { Alternative } from './alternatives.ts'
 import { keyOf } from './keys.ts'
 import { SEGMENT_SIZE, type Segment, visitHolders } from './segment.ts'
-import { W } from './weights.ts'
+import type { Translation } from './translations.ts'
 
 /** Counts are kept in tenths, so that one fits in a byte. BM25 has saturated long before 25. */
 export const TENTHS = 10
+/** How surely a word of its first page names a document, against a word of its name. */
+export const FIRST_PAGE_SURENESS = 0.5
 
-/** Where a word of the query stands, itself or as an alternative. The arrays go by `placeOf`. */
+/** Where a word of the query stands, itself or as a translation. The arrays go by `placeOf`. */
 export interface Postings {
   inText: Uint8ClampedArray
   /** In the heading that a passage stands under, or at the top of its page. */
   inContext: Uint8ClampedArray
   /** How many passages have it in their text. */
   holders: number
+  /** How often they have it, together. */
+  occurrences: number
   /** The documents that are known by it, and how surely, up to 1. */
   naming: Map<IndexedDocument, number>
 }
@@ -21,7 +24,7 @@ export interface Postings {
 /** The segments of one search, each with the place of its first slot. */
 export type Places = Map<Segment<IndexedPassage>, number>
 
-type Form = Pick<Alternative, 'terms' | 'strength'> & Partial<Pick<Alternative, 'language'>>
+type Form = Pick<Translation, 'terms' | 'strength'> & Partial<Pick<Translation, 'language'>>
 
 export function placesOf(segments: Segment<IndexedPassage>[]): Places {
   return new Map(segments.map((segment, number) => [segment, number * SEGMENT_SIZE]))
@@ -40,16 +43,21 @@ export function postingsOf(forms: Form[], places: Places): Postings {
   const inContext = new Uint8ClampedArray(inText.length)
   const naming = new Map<IndexedDocument, number>()
   let holders = 0
+  let occurrences = 0
   for (const form of forms) {
     const { strength } = form
     visitForm(form, 'text', places, (place, count) => {
       if (inText[place] === 0) holders += 1
+      occurrences += count * strength
       inText[place] = (inText[place] ?? 0) + count * strength * TENTHS
     })
     visitForm(form, 'context', places, (place) => {
       inContext[place] = Math.max(inContext[place] ?? 0, strength * TENTHS)
     })
-    for (const [field, sureness] of [['name', 1], ['firstPage', W.cover]] as const) {
+    for (const [field, sureness] of [
+      ['name', 1],
+      ['firstPage', FIRST_PAGE_SURENESS],
+    ] as const) {
       visitForm(form, field, places, (_place, _count, { items }, slot) => {
         const document = items[slot]?.document
         if (document?.state !== 'searchable') return
@@ -57,7 +65,7 @@ export function postingsOf(forms: Form[], places: Places): Postings {
       })
     }
   }
-  return { inText, inContext, holders, naming }
+  return { inText, inContext, holders, occurrences, naming }
 }
 
 /** The index has no word order, so a passage has a phrase as often as it has its rarest word. */

@@ -1,10 +1,9 @@
 import { keywordsOf, termOf, unaccented } from '../../i18n/terms.ts'
-import { type IndexedDocument, languagesIn, type PassageIndex, segmentsOf } from '../passage-index.ts'
-import { type Alternative, alternativesOf } from './alternatives.ts'
+import { languagesIn, type PassageIndex, segmentsOf } from '../passage-index.ts'
 import { keyOf } from './keys.ts'
 import { type Places, type Postings, placesOf, postingsOf } from './postings.ts'
 import { hasKey } from './segment.ts'
-import { W } from './weights.ts'
+import { type Translation, translationsOf } from './translations.ts'
 
 // BM25's textbook values.
 const SATURATION = 1.2
@@ -19,12 +18,14 @@ const MAX_WORDS = 64
 
 export interface QueryWord extends Postings {
   term: string
-  alternatives: Alternative[]
+  translations: Translation[]
   /** Rarer terms weigh more; those that occur nowhere weigh most. */
   weight: number
-  /** What a document gains from being known by it. */
+  /** Its rarity among the names of documents. */
   nameWeight: number
+  /** How often a passage that has it does, on average. */
   repeats: number
+  /** Set for the document whose title or path has it. */
   isName?: boolean
   /** Its runs of four letters, by which it meets a form or a spelling that the stemmers miss. */
   grams: string[]
@@ -40,63 +41,46 @@ export interface WeightedQuery {
   places: Places
 }
 
-/** A word that names a document tells little of which of its passages is wanted. */
-export interface DocumentQuery extends WeightedQuery {
-  /** What each of its passages gains. */
-  documentScore: number
-  /** Whether the query has only words that the document is known by. */
-  isName: boolean
-}
-
-export function weigh(text: string, indexes: PassageIndex[]): DocumentQuery {
-  const all = keywordsOf(text)
-  const distinct = new Map([...new Map(all.map((word) => [termOf(word), word]))].slice(0, MAX_WORDS))
-  const keywords = all.filter((word) => distinct.has(termOf(word))).slice(0, 2 * MAX_WORDS)
+export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
+  const keywords = keywordsOf(text)
+  const distinct = [...new Map(keywords.map((word) => [termOf(word), word]))].slice(0, MAX_WORDS)
   const segments = segmentsOf(indexes)
   const places = placesOf(segments)
   const passageCount = sum(segments, ({ itemCount }) => itemCount)
+  const size = Math.max(passageCount, MIN_COLLECTION_SIZE)
   const documentCount = sum(indexes, ({ documents }) => documents.size)
-  const byTerm = alternativesOf(text, keywords, {
+  const byTerm = translationsOf(text, keywords.slice(0, MAX_WORDS), {
     languages: languagesIn(indexes),
-    has(term) {
-      const key = keyOf('text', term)
-      return segments.some((segment) => hasKey(segment, key))
-    },
+    has: (term) =>
+      [keyOf('text', term), keyOf('name', term)].some((key) =>
+        segments.some((segment) => hasKey(segment, key)),
+      ),
   })
-  const words = [...distinct].map(([term, keyword]) => {
-    const alternatives = byTerm.get(term) ?? []
-    const postings = postingsOf([{ terms: [term], strength: 1 }, ...alternatives], places)
-    const weight = rarity(postings.holders, Math.max(passageCount, MIN_COLLECTION_SIZE))
-    const nameWeight = rarity(sum(postings.naming.values(), (sureness) => sureness), documentCount)
-    const repeats = (sum(postings.inText, (count) => count) / 10 + 2) / (postings.holders + 2)
-    return { ...postings, term, alternatives, weight, nameWeight, repeats, grams: gramsOf(keyword) }
+  const words = distinct.map(([term, keyword]): QueryWord => {
+    const translations = byTerm.get(term) ?? []
+    const postings = postingsOf([{ terms: [term], strength: 1 }, ...translations], places)
+    const { holders, occurrences, naming } = postings
+    return {
+      ...postings,
+      term,
+      translations,
+      weight: rarity(holders, size),
+      nameWeight: rarity(
+        sum(naming.values(), (sureness) => sureness),
+        documentCount,
+      ),
+      // Two more passages that have it once, since a rare word's own few tell little.
+      repeats: (occurrences + 2) / (holders + 2),
+      grams: gramsOf(keyword),
+    }
   })
-  const mostWeight = MAX_RARE_WORDS * rarity(0, Math.max(passageCount, MIN_COLLECTION_SIZE))
+  const wholeWeight = sum(words, ({ weight }) => weight)
   return {
-    terms: all.map(termOf),
+    terms: keywords.map(termOf),
     words,
-    fullWeight: Math.min(sum(words, ({ weight }) => weight), mostWeight),
+    fullWeight: Math.min(wholeWeight, MAX_RARE_WORDS * rarity(0, size)),
     meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount || 1,
     places,
-    documentScore: 0,
-    isName: false,
-  }
-}
-
-export function forDocument(query: DocumentQuery, document: IndexedDocument): DocumentQuery {
-  const surenessOf = ({ naming }: QueryWord): number => naming.get(document) ?? 0
-  const isLong = document.passages.length >= 100
-  if (!isLong && !query.words.some(surenessOf)) return query
-  const mean = W.norm ? sum(query.words, (word) => word.weight * word.repeats) / sum(query.words, (word) => word.weight) : 1
-  const weightOf = ({ weight, repeats }: QueryWord): number => isLong ? (weight * repeats) / mean : weight
-  return {
-    ...query,
-    words: query.words.map((word) => {
-      const sureness = surenessOf(word)
-      return { ...word, isName: sureness === 1, weight: weightOf(word) * (1 - W.namedDiscount * sureness) }
-    }),
-    documentScore: sum(query.words, (word) => W.byMax * Math.max(word.nameWeight, weightOf(word)) * surenessOf(word)),
-    isName: query.words.every(surenessOf),
   }
 }
 

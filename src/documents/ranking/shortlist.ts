@@ -1,8 +1,11 @@
 import type { Source } from '../../report/source.ts'
 import type { IndexedDocument, IndexedPassage, Page } from '../passage-index.ts'
+import { type DocumentQuery, forDocuments } from './for-document.ts'
 import { TENTHS } from './postings.ts'
-import { type DocumentQuery, forDocument, saturated } from './query.ts'
-import { W } from './weights.ts'
+import { saturated, type WeightedQuery } from './query.ts'
+
+/** What a word of a passage's headings adds to its count in the text, and what it earns besides. */
+const CONTEXT = { count: 0.3, credit: 1.5 }
 
 export interface Match {
   passage: IndexedPassage
@@ -13,7 +16,7 @@ export interface Match {
 
 /** The allowed passages with the best BM25 scores, best first, with at most `ofAPage` of one page. */
 export function shortlist(
-  query: DocumentQuery,
+  query: WeightedQuery,
   { length, ofAPage }: { length: number; ofAPage: number },
   allows: (source: Source) => boolean,
 ): Match[] {
@@ -27,12 +30,13 @@ export function shortlist(
     }
     return best.sort(bestFirst).filter(fits).slice(0, length)
   }
+  const forDocument = forDocuments(query)
   let last: { document: IndexedDocument; asked: DocumentQuery } | undefined
   for (const [segment, start] of query.places) {
     segment.items.forEach((passage, slot) => {
       if (passage?.document.state !== 'searchable') return
       const { document } = passage
-      if (last?.document !== document) last = { document, asked: forDocument(query, document) }
+      if (last?.document !== document) last = { document, asked: forDocument(document) }
       const score = scoreOf(passage, start + slot, last.asked)
       if (score === 0 || score < floor || !allows(passage.excerpt.source)) return
       best.push({ passage, query: last.asked, score })
@@ -54,16 +58,22 @@ export function bestFirst(one: Match, other: Match): number {
 }
 
 /** A heading alone scores nothing. A query that only names a document finds its opening. */
-function scoreOf({ length, position }: IndexedPassage, place: number, query: DocumentQuery): number {
+function scoreOf(
+  { length, position }: IndexedPassage,
+  place: number,
+  query: DocumentQuery,
+): number {
   let score = query.documentScore
-  let hasWord = position === 0 && query.isName
+  let hasWord = position === 0 && query.words.every(({ isName }) => isName)
   for (const { weight, inText, inContext, isName } of query.words) {
     const count = inText[place] ?? 0
     const context = inContext[place] ?? 0
     if (count === 0 && context === 0) continue
     if (count > 0) hasWord = true
-    if (!isName) score += (weight * W.pageTop * context) / TENTHS
-    score += weight * saturated((count + W.context * context) / TENTHS, length / query.meanPassageLength)
+    if (!isName) score += (weight * CONTEXT.credit * context) / TENTHS
+    score +=
+      weight *
+      saturated((count + CONTEXT.count * context) / TENTHS, length / query.meanPassageLength)
   }
   return hasWord ? score : 0
 }
