@@ -3,11 +3,7 @@ import { access, constants, lstat, readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type Content, type File, UnreadableError } from '../../documents/document.ts'
 import type { OcrProgress } from '../../documents/ocr/read-scans.ts'
-import {
-  MAX_FILE_BYTES,
-  type Parser,
-  READERS_VERSION,
-} from '../../documents/parser.ts'
+import { MAX_FILE_BYTES, type Parser, READERS_VERSION } from '../../documents/parser.ts'
 import { codeOf } from '../../lib/errors.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { Cache } from './cache.ts'
