@@ -33,10 +33,13 @@ export interface Position {
   page?: number
   slide?: number
   sheet?: string
+  /** Set if it stands in a picture. OCR read it from there, and may have misread its figures. */
+  isOcr?: true
 }
 
-export function positionOf({ page, slide, sheet }: Position): Position {
-  return { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+export function positionOf({ page, slide, sheet, isOcr }: Position): Position {
+  const place = { ...(page && { page }), ...(slide && { slide }), ...(sheet && { sheet }) }
+  return { ...place, ...(isOcr && { isOcr }) }
 }
 
 export function isSamePosition(one: Position, other: Position): boolean {
@@ -49,6 +52,8 @@ export interface Excerpt extends Position {
   text: string
   /** For rows of a table: those rows, under its columns and caption. */
   table?: Table
+  /** What was left out of its document, or of its sheet. */
+  omissions?: Omission[]
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
@@ -99,10 +104,19 @@ export type Unreadable =
   | 'locked'
   | 'damaged'
   | 'encoding'
+  /** A key, or a file of credentials or of environment variables. */
+  | 'secret'
   /** Parsing it ran out of time or memory. */
   | 'too-complex'
   /** Some of its pages are pictures. The rest was read. */
   | 'partly-scanned'
+  /** It is a scan or an image, or has such pages, and OCR has yet to read them. */
+  | 'ocr-pending'
+  | 'hidden-sheets'
+  | 'hidden-rows'
+  | 'hidden-columns'
+  /** It matches, but only sources since a date were asked for. */
+  | 'undated'
   /** Its address is private, or is not among those that the operator allows. */
   | 'refused-address'
   /** The request or the channel rules its site out. */
@@ -119,12 +133,22 @@ export type Unreadable =
   /** Slack answered with its login page. */
   | 'missing-scope'
 
-/** A file or a page that could not be searched, or not all of it. */
-export interface SkippedFile {
-  location: string
+/** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
+export interface Omission {
   cause: Unreadable
-  /** For `partly-scanned`. */
+  /** For `partly-scanned`, and for `ocr-pending` if the other pages were read. */
   pages?: number[]
+  /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
+  parts?: string[]
+  /** The one sheet that it bears on. */
+  sheet?: string
+}
+
+/** A file or a page that could not be searched, or not all of it. */
+export interface SkippedFile extends Omission {
+  location: string
+  /** Nothing ties it to the query, so it is named only by a run that finds nothing. */
+  isUnrelated?: true
 }
 
 /** How many of those an answer names. */

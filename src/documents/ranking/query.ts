@@ -1,7 +1,9 @@
 import { keywordsOf, termOf, unaccented } from '../../i18n/terms.ts'
-import { type PassageIndex, segmentsOf } from '../passage-index.ts'
-import { termKey } from './keys.ts'
-import { type Segment, visitHolders } from './segment.ts'
+import { languagesIn, type PassageIndex, segmentsOf } from '../passage-index.ts'
+import { keyOf } from './keys.ts'
+import { type Places, type Postings, placesOf, postingsOf } from './postings.ts'
+import { hasKey } from './segment.ts'
+import { type Translation, translationsOf } from './translations.ts'
 
 // BM25's textbook values.
 const SATURATION = 1.2
@@ -14,10 +16,17 @@ const GRAM_LETTERS = 4
 /** Bounds the time that a pasted page takes. */
 const MAX_WORDS = 64
 
-export interface QueryWord {
+export interface QueryWord extends Postings {
   term: string
+  translations: Translation[]
   /** Rarer terms weigh more; those that occur nowhere weigh most. */
   weight: number
+  /** Its rarity among the names of documents. */
+  nameWeight: number
+  /** How often a passage that has it does, on average. */
+  repeats: number
+  /** Set for the document whose title or path has it. */
+  isName?: boolean
   /** Its runs of four letters, by which it meets a form or a spelling that the stemmers miss. */
   grams: string[]
 }
@@ -29,27 +38,49 @@ export interface WeightedQuery {
   /** What a passage's coverage is measured against. */
   fullWeight: number
   meanPassageLength: number
+  places: Places
 }
 
 export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
   const keywords = keywordsOf(text)
+  const distinct = [...new Map(keywords.map((word) => [termOf(word), word]))].slice(0, MAX_WORDS)
   const segments = segmentsOf(indexes)
+  const places = placesOf(segments)
   const passageCount = sum(segments, ({ itemCount }) => itemCount)
   const size = Math.max(passageCount, MIN_COLLECTION_SIZE)
-  const rarity = (holders: number): number => Math.log((size + 1) / (holders + 0.5))
-  const words = [...new Map(keywords.map((keyword) => [termOf(keyword), keyword]))]
-    .slice(0, MAX_WORDS)
-    .map(([term, keyword]) => ({
+  const documentCount = sum(indexes, ({ documents }) => documents.size)
+  const byTerm = translationsOf(text, keywords.slice(0, MAX_WORDS), {
+    languages: languagesIn(indexes),
+    has: (term) =>
+      [keyOf('text', term), keyOf('name', term)].some((key) =>
+        segments.some((segment) => hasKey(segment, key)),
+      ),
+  })
+  const words = distinct.map(([term, keyword]): QueryWord => {
+    const translations = byTerm.get(term) ?? []
+    const postings = postingsOf([{ terms: [term], strength: 1 }, ...translations], places)
+    const { holders, occurrences, naming } = postings
+    return {
+      ...postings,
       term,
-      weight: rarity(countHolders(termKey(term), segments)),
+      translations,
+      weight: rarity(holders, size),
+      nameWeight: rarity(
+        sum(naming.values(), (sureness) => sureness),
+        documentCount,
+      ),
+      // Two more passages that have it once, since a rare word's own few tell little.
+      repeats: (occurrences + 2) / (holders + 2),
       grams: gramsOf(keyword),
-    }))
+    }
+  })
   const wholeWeight = sum(words, ({ weight }) => weight)
   return {
     terms: keywords.map(termOf),
     words,
-    fullWeight: Math.min(wholeWeight, MAX_RARE_WORDS * rarity(0)),
-    meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount,
+    fullWeight: Math.min(wholeWeight, MAX_RARE_WORDS * rarity(0, size)),
+    meanPassageLength: sum(segments, ({ termCount }) => termCount) / passageCount || 1,
+    places,
   }
 }
 
@@ -70,10 +101,8 @@ export function sum<Item>(items: Iterable<Item>, measure: (item: Item) => number
   return total
 }
 
-function countHolders(key: number, segments: Segment<unknown>[]): number {
-  let holders = 0
-  for (const segment of segments) visitHolders(segment, key, () => holders++)
-  return holders
+function rarity(holders: number, size: number): number {
+  return Math.log((size + 1) / (holders + 0.5))
 }
 
 /** A figure is kept whole: 2023 is not nearly 2024. */

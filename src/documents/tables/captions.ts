@@ -12,7 +12,7 @@ export const MAX_TITLE_CHARACTERS = 300
 const MAX_LINE_CHARACTERS = 200
 const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
 const BRACKETED = /^\([^()]{1,120}\)$/
-const UNIT_LINE = /^(?:\w+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/i
+const UNIT_LINE = /^(?:[\w\p{Sc}]+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/iu
 const IN_A_SCALE = /\b(?:in|dalam) (?:\S+ )?(?:thousands|[mb]illions|ribuan|jutaan|miliaran)\b/i
 const CONTINUED = /\b(?:continued|cont['’]d|lanjutan|sambungan)\b/i
 
@@ -27,12 +27,17 @@ export function withCaptions(blocks: Block[]): Block[] {
       const lines = takeCaption(result, block)
       const title = headings.filter((one) => isSamePosition(one, block)).map(({ text }) => text)
       const above = note && isSamePosition(note, block) ? [note.text] : []
-      const table = captioned(block.table, title, [lines, introductionTo(block, result), above])
+      const around = [
+        lines,
+        introductionTo(block, result),
+        [...above, ...firstHalfOf(block, result)],
+      ]
+      const table = captioned(block.table, title, around)
       const earlier = tableBefore(block, result)
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
       continue
     }
-    if (isHeading(block) && !isHeading(result.at(-1))) [headings, note] = [[], undefined]
+    if (isHeading(block) && !isInTitle(result)) [headings, note] = [[], undefined]
     if (isHeading(block)) headings.push(block)
     if (isUnitLine(block.text)) note = block
     result.push(block)
@@ -40,7 +45,14 @@ export function withCaptions(blocks: Block[]): Block[] {
   return result
 }
 
-function isUnitLine(text: string): boolean {
+/** Whether these end in a heading. On a page, a statement's unit may stand between the lines of its title. */
+function isInTitle(before: Block[]): boolean {
+  const last = before.at(-1)
+  const isUnit = last?.kind === 'paragraph' && last.page !== undefined && isUnitLine(last.text)
+  return isHeading(isUnit ? before.at(-2) : last)
+}
+
+export function isUnitLine(text: string): boolean {
   return (BRACKETED.test(text) || UNIT_LINE.test(text)) && statesMeasure(text)
 }
 
@@ -66,6 +78,16 @@ function introductionTo(table: TableBlock, before: Block[]): string[] {
   if (!sentence.endsWith(':') && !(note && isSamePosition(last, table))) return []
   if (sentence.length < MAX_LINE_CHARACTERS && sentence.endsWith(':')) return [sentence]
   return note ? [note] : []
+}
+
+/** The unit of the table straight above on a page, if this one has the same columns under new headings. */
+function firstHalfOf(block: TableBlock, before: Block[]): string[] {
+  const last = before.at(-1)
+  if (last?.kind !== 'table' || !block.page || last.page !== block.page) return []
+  const { columns, caption } = last.table
+  const own = block.table.columns
+  const isAlike = columns.length === own.length && columns[0]?.heading === own[0]?.heading
+  return isAlike ? caption.filter((line) => measureOf([line]).scale) : []
 }
 
 function captioned(
@@ -101,10 +123,14 @@ function nearest(headings: string[], room: number): string[] {
   return kept
 }
 
-/** The table that this one may go on with: it ends the page before, with nothing but "continued" between. */
+/** The table that this one may go on with: it ends the page before, with nothing but its title or "continued" between. */
 function tableBefore(block: TableBlock, before: Block[]): Table | undefined {
-  const last = before.slice(-4).findLast((one) => one.kind === 'table' || !CONTINUED.test(one.text))
-  if (last?.kind !== 'table') return undefined
+  const near = before.slice(-5)
+  const last = near.findLast((one) => one.kind === 'table')
+  if (!last) return undefined
+  const isRepeat = (one: Block): boolean =>
+    one.kind !== 'table' && (CONTINUED.test(one.text) || last.table.title.includes(one.text))
+  if (!near.slice(near.indexOf(last) + 1).every(isRepeat)) return undefined
   const isNextPage = last.page !== undefined && last.page + 1 === block.page
   return block.table.isContinued || isNextPage ? last.table : undefined
 }

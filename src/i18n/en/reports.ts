@@ -17,6 +17,7 @@ export const reports = {
     slide: 'slide',
     sheet: 'sheet',
     snippet: 'only a search snippet was read',
+    ocr: 'read by OCR, which can misread figures',
     given: 'what was given in this thread',
     asReadOn: (day: string) => `as read on ${day}`,
     undated: 'undated',
@@ -73,6 +74,8 @@ export const reports = {
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',
     cutShort: (why: string) => `This report may be incomplete, because ${why}.`,
     skippedFiles: (files: string) => `Not read: ${files}.`,
+    ambiguous: (figures: string) =>
+      `the mark in ${figures} may part thousands or decimals, and the document does not tell which.`,
     onlyGiven:
       'Only what was given in this thread was used. To go further, say “search the web too”.',
     limited: (limits: string) => `Sources: ${limits}.`,
@@ -139,11 +142,16 @@ export const reports = {
   unreadable: {
     unsupported: 'unsupported format',
     'too-large': 'too large',
-    'no-text': 'no text, perhaps a scan',
+    'no-text': 'no legible text',
     locked: 'locked',
     damaged: 'damaged',
     'too-complex': 'too complex to read in the time and memory allowed',
     'partly-scanned': 'scanned pages',
+    'ocr-pending': 'waiting for OCR',
+    'hidden-sheets': 'hidden sheets',
+    'hidden-rows': 'hidden rows',
+    'hidden-columns': 'hidden columns',
+    undated: 'it matches, but has no date',
     'refused-address': 'a private address, or one that the operator has not allowed',
     'ruled-out': 'its site is ruled out',
     robots: 'its robots.txt forbids it',
@@ -153,7 +161,8 @@ export const reports = {
     replaced: 'replaced by a newer file of that name',
     'too-many': 'a thread uses only its newest twenty links and files',
     'missing-scope': 'Slack refused it: the app needs the files:read scope, and then a reinstall',
-    encoding: 'not saved as UTF-8',
+    encoding: 'its text is not in the encoding that it declares or seems to have',
+    secret: 'it may hold keys or passwords, so it is never read',
   },
 
   problem: {

@@ -17,6 +17,7 @@ export const reports: typeof english = {
     slide: 'slide',
     sheet: 'lembar',
     snippet: 'hanya cuplikan pencarian yang terbaca',
+    ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     given: 'yang diberikan di utas ini',
     asReadOn: (day) => `sebagaimana dibaca ${day}`,
     undated: 'tanpa tanggal',
@@ -73,6 +74,8 @@ export const reports: typeof english = {
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',
     cutShort: (why) => `Laporan ini mungkin belum lengkap, karena ${why}.`,
     skippedFiles: (files) => `Tidak terbaca: ${files}.`,
+    ambiguous: (figures) =>
+      `tanda pada ${figures} bisa pemisah ribuan atau desimal, dan dokumennya tidak memastikan yang mana.`,
     onlyGiven:
       'Hanya yang diberikan di utas ini yang dipakai. Untuk memperluas, katakan “cari juga di web”.',
     limited: (limits) => `Sumber: ${limits}.`,
@@ -135,11 +138,16 @@ export const reports: typeof english = {
   unreadable: {
     unsupported: 'format tidak didukung',
     'too-large': 'terlalu besar',
-    'no-text': 'tanpa teks, mungkin hasil pindai',
+    'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
     damaged: 'rusak',
     'too-complex': 'terlalu rumit untuk batas waktu dan memori',
     'partly-scanned': 'halaman hasil pindai',
+    'ocr-pending': 'menunggu OCR',
+    'hidden-sheets': 'lembar tersembunyi',
+    'hidden-rows': 'baris tersembunyi',
+    'hidden-columns': 'kolom tersembunyi',
+    undated: 'cocok, tetapi tanpa tanggal',
     'refused-address': 'alamat privat, atau tidak diizinkan operator',
     'ruled-out': 'situsnya dikecualikan',
     robots: 'dilarang oleh robots.txt-nya',
@@ -149,7 +157,8 @@ export const reports: typeof english = {
     replaced: 'digantikan berkas baru yang bernama sama',
     'too-many': 'satu utas hanya memakai dua puluh tautan dan berkas terbarunya',
     'missing-scope': 'ditolak Slack: aplikasi perlu scope files:read, lalu dipasang ulang',
-    encoding: 'tidak disimpan sebagai UTF-8',
+    encoding: 'teksnya tidak sesuai dengan pengodean yang dinyatakan atau dikenali',
+    secret: 'mungkin berisi kunci atau kata sandi, jadi tidak pernah dibaca',
   },
 
   problem: {
