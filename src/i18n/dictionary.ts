@@ -67,11 +67,11 @@ function indexSide(all: Sense[], language: Language): Side {
     sense[language].map((phrase, place) => ({ sense, phrase, place })),
   )
   for (const { sense, phrase } of listed.sort((one, other) => one.place - other.place)) {
-    const keywords = keywordsOf(phrase)
+    const keywords = /^[a-z]+$/.test(phrase) ? [phrase] : keywordsOf(phrase)
     // "di bawah umur" is no phrase of "umur" alone, when its other words are stop words.
-    const isWhole = keywords.length > 1 || !phrase.includes(' ')
-    if (isWhole) add(side.byWords, keywords.join(' '), sense)
-    if (isWhole) add(side.byStems, keywords.map(termOf).join(' '), sense)
+    if (keywords.length < 2 && phrase.includes(' ')) continue
+    add(side.byWords, keywords.join(' '), sense)
+    add(side.byStems, keywords.map(termOf).join(' '), sense)
   }
   return side
 }

@@ -113,3 +113,29 @@ it('says what is wrong with a missing folder or argument', async () => {
   )
   expect(await evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
 })
+
+it('scores search across languages, each way, and passes over claims about tables', async () => {
+  const passage = (id: string, en: string, indonesian: string) => ({
+    id,
+    text: { en, id: indonesian },
+  })
+  const { status, output } = await evaluate(
+    folderWith({
+      'claims-tables/claims.jsonl': '{}',
+      'cross-language/passages.jsonl': lines(
+        passage('a', 'The price of rice has risen.', 'Harga beras di sana sudah naik.'),
+        passage('b', 'The school is closed.', 'Sekolah itu sudah tutup.'),
+      ),
+      'cross-language/questions.jsonl': lines(
+        {
+          passage_id: 'a',
+          question: { en: 'What is the price of rice?', id: 'Berapa harga beras?' },
+        },
+        { passage_id: 'b', question: { en: 'Is the school closed?', id: 'Di mana gunungnya?' } },
+      ),
+    }),
+  )
+  expect(output).toContain('recall at 5 en to id 100.0% 2/2 met')
+  expect(output).toContain('recall at 5 id to en 50.0% 1/2 MISSED')
+  expect(status).toBe(1)
+})
