@@ -16,8 +16,8 @@ const ENDINGS = `
     return { en, id }
   })
 
-/** What letters may turn into, by the language that they go to. */
-const RESPELLINGS: Record<Language, [RegExp, string][]> = {
+/** What letters may turn into, by the language that they go to. `usual` ones mostly do. */
+const RESPELLINGS: Record<Language, [RegExp, string, 'usual'?][]> = {
   id: [
     [/s?c(?=[eiy])/g, 's'],
     [/cc(?=[eiy])|x/g, 'ks'],
@@ -29,7 +29,7 @@ const RESPELLINGS: Record<Language, [RegExp, string][]> = {
     [/t(?=i[aeo])/g, 's'],
   ],
   en: [
-    [/k(?![eih])/g, 'c'],
+    [/k(?![eih])/g, 'c', 'usual'],
     [/k(?=[aeior])/g, 'ch'],
     [/ks/g, 'x'],
     [/k(?=u[aeio])/g, 'q'],
@@ -54,26 +54,27 @@ export function spellingsIn(to: Language, word: string): string[] {
   })
 }
 
-/** Each choice among the changes that fit, the fewest changes first. */
+/** Each choice among the changes that fit, the likeliest first. */
 function respelled(stem: string, to: Language): string[] {
   const changes = RESPELLINGS[to]
-    .flatMap(([pattern, letters]) =>
+    .flatMap(([pattern, letters, usual]) =>
       [...stem.matchAll(pattern)].map(({ 0: found, index }) => ({
         start: index,
         end: index + found.length,
         letters: letters.replaceAll('$&', found),
+        cost: usual ? -1 : 1,
       })),
     )
     .sort((one, other) => other.start - one.start || other.end - one.end)
   // From the right, so that a change moves none of those still to come.
   let ways = [{ spelling: stem, changedFrom: stem.length, count: 0 }]
-  for (const { start, end, letters } of changes) {
+  for (const { start, end, letters, cost } of changes) {
     const changed = ways
       .filter(({ changedFrom }) => end <= changedFrom)
       .map(({ spelling, count }) => ({
         spelling: spelling.slice(0, start) + letters + spelling.slice(end),
         changedFrom: start,
-        count: count + 1,
+        count: count + cost,
       }))
     ways = [...ways, ...changed]
       .sort((one, other) => one.count - other.count)
