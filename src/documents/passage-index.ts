@@ -19,6 +19,8 @@ import {
 /** How much of a first page names its document, and how much of any page says what it is about. */
 const FIRST_PAGE_CHARACTERS = 1500
 const TOP_CHARACTERS = 120
+/** In a shorter document the first page is no cover, but much of the text. */
+const MIN_PAGES_FOR_COVER = 5
 /** A document's language is told from so many stretches, at even steps through it. */
 const SAMPLE = { stretches: 12, characters: 1200 }
 
@@ -122,11 +124,12 @@ function languageOf(passages: IndexedPassage[]): Language | undefined {
   return dominantLanguage(sample.map(({ excerpt }) => excerpt.text.slice(0, length)).join('\n'))
 }
 
-function keysOf({ source, blocks }: Document): Uint32Array {
+function keysOf({ source, blocks, pageCount = 0 }: Document): Uint32Array {
   const firstPage = firstPageOf(blocks)
+  const cover = pageCount < MIN_PAGES_FOR_COVER ? '' : firstPage.slice(0, FIRST_PAGE_CHARACTERS)
   return Uint32Array.from([
     ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
-    ...[...new Set(termsOf(firstPage.slice(0, FIRST_PAGE_CHARACTERS)))].map((term) =>
+    ...[...new Set(termsOf(cover))].map((term) =>
       keyOf('firstPage', term),
     ),
   ])

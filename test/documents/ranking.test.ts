@@ -32,7 +32,7 @@ describe('a document', async () => {
     paged('ACME_2019_10K.pdf', [['Annual report'], ['Long-term debt has risen since 2018.']]),
     paged('BLUEHERON_2018.pdf', [['Blue Heron Inc.'], debt]),
     paged('Zenith/annualReport2018.pdf', [['To our owners'], debt]),
-    paged('scan7.pdf', [['Kestrel Mining'], debt]),
+    paged('scan7.pdf', [['Kestrel Mining'], debt], { pageCount: 40 }),
   ])
 
   test.each([
