@@ -129,9 +129,7 @@ function keysOf({ source, blocks, pageCount = 0 }: Document): Uint32Array {
   const cover = pageCount < MIN_PAGES_FOR_COVER ? '' : firstPage.slice(0, FIRST_PAGE_CHARACTERS)
   return Uint32Array.from([
     ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
-    ...[...new Set(termsOf(cover))].map((term) =>
-      keyOf('firstPage', term),
-    ),
+    ...[...new Set(termsOf(cover))].map((term) => keyOf('firstPage', term)),
   ])
 }
 
