@@ -16,8 +16,17 @@ export interface DocumentQuery extends WeightedQuery {
 
 /** Returns a function, so that the many documents that the query does not name share one answer. */
 export function forDocuments(query: WeightedQuery): (document: IndexedDocument) => DocumentQuery {
-  const inShort = { ...query, documentScore: 0 }
-  const inLong = { ...inShort, words: byRepeats(query.words) }
+  const { terms, fullWeight, meanPassageLength, places } = query
+  const queryOf = (words: QueryWord[], documentScore = 0): DocumentQuery => ({
+    terms,
+    words,
+    fullWeight,
+    meanPassageLength,
+    places,
+    documentScore,
+  })
+  const inShort = queryOf(query.words)
+  const inLong = queryOf(byRepeats(query.words))
   return (document) => {
     const usual = document.passages.length < LONG_DOCUMENT_PASSAGES ? inShort : inLong
     if (!usual.words.some(({ naming }) => naming.has(document))) return usual
@@ -28,9 +37,9 @@ export function forDocuments(query: WeightedQuery): (document: IndexedDocument) 
       // A year is common among passages, and may still tell one report from the others.
       documentScore += NAME_CREDIT * sureness * Math.max(word.weight, word.nameWeight)
       const weight = word.weight * (1 - NAME_DISCOUNT * sureness)
-      return { ...word, weight, isName: sureness > FIRST_PAGE_SURENESS }
+      return reweighed(word, weight, sureness > FIRST_PAGE_SURENESS)
     })
-    return { ...usual, words, documentScore }
+    return queryOf(words, documentScore)
   }
 }
 
@@ -50,5 +59,22 @@ export function inLanguageOf(document: IndexedDocument, query: WeightedQuery): W
 function byRepeats(words: QueryWord[]): QueryWord[] {
   const mean =
     sum(words, ({ weight, repeats }) => weight * repeats) / sum(words, ({ weight }) => weight)
-  return words.map((word) => ({ ...word, weight: (word.weight * word.repeats) / mean }))
+  return words.map((word) => reweighed(word, (word.weight * word.repeats) / mean, false))
+}
+
+/** Spelled out, since copies made by `...` slow the scoring of a large library severalfold. */
+function reweighed(word: QueryWord, weight: number, isName: boolean): QueryWord {
+  const { inText, inContext, naming, term, translations, nameWeight, repeats, grams } = word
+  return {
+    inText,
+    inContext,
+    naming,
+    isName,
+    term,
+    translations,
+    weight,
+    nameWeight,
+    repeats,
+    grams,
+  }
 }

@@ -16,7 +16,7 @@ const GRAM_LETTERS = 4
 /** Bounds the time that a pasted page takes. */
 const MAX_WORDS = 64
 
-export interface QueryWord extends Postings {
+export interface QueryWord extends Omit<Postings, 'holders' | 'occurrences'> {
   term: string
   translations: Translation[]
   /** Rarer terms weigh more; those that occur nowhere weigh most. */
@@ -25,8 +25,8 @@ export interface QueryWord extends Postings {
   nameWeight: number
   /** How often a passage that has it does, on average. */
   repeats: number
-  /** Set for the document whose title or path has it. */
-  isName?: boolean
+  /** True only as weighed for a document whose title or path has it. */
+  isName: boolean
   /** Its runs of four letters, by which it meets a form or a spelling that the stemmers miss. */
   grams: string[]
 }
@@ -58,10 +58,15 @@ export function weigh(text: string, indexes: PassageIndex[]): WeightedQuery {
   })
   const words = distinct.map(([term, keyword]): QueryWord => {
     const translations = byTerm.get(term) ?? []
-    const postings = postingsOf([{ terms: [term], strength: 1 }, ...translations], places)
-    const { holders, occurrences, naming } = postings
+    const { inText, inContext, holders, occurrences, naming } = postingsOf(
+      [{ terms: [term], strength: 1 }, ...translations],
+      places,
+    )
     return {
-      ...postings,
+      inText,
+      inContext,
+      naming,
+      isName: false,
       term,
       translations,
       weight: rarity(holders, size),
