@@ -1,7 +1,7 @@
 import type { Measurement } from './finding.ts'
 import type { Excerpt } from './source.ts'
 
-/** A finding, or with no model a sentence of a passage, in a form that outlasts its thread. */
+/** A finding, or with no model a sentence or a row of a passage, in a form that outlasts its thread. */
 export interface Observation {
   text: string
   /** Each source has the day on which it was read. */
@@ -29,11 +29,14 @@ export interface Baseline {
 
 export interface Changes {
   added: Observation[]
-  /** `was` has the figures of `before` that have been replaced. */
+  /** `was` has the figures or the words behind `before` that have been replaced. */
   changed: { before: Observation; after: Observation; was: string }[]
+  /** Their source was read, and no longer says them. */
+  gone: Observation[]
+  /** Their source was not met. */
   missing: Observation[]
 }
 
-export function hasNews({ added, changed }: Changes): boolean {
-  return added.length + changed.length > 0
+export function hasNews({ added, changed, gone }: Changes): boolean {
+  return added.length + changed.length + gone.length > 0
 }

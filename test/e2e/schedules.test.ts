@@ -284,16 +284,21 @@ describe('an occurrence', () => {
 
 const REWORDED =
   '# Harga motor listrik\n\nSepanjang 2026, motor listrik Volta dijual dengan harga Rp 17 juta.\n\nPemerintah memberi subsidi Rp 7 juta untuk tiap motor listrik pada 2026.'
-const REVISED = REWORDED.replace('Rp 17 juta', 'Rp 17,4 juta')
 const GESITS = '# Harga Gesits\n\nHarga motor listrik Gesits pada 2026 adalah Rp 28 juta.'
 
 /** No change, a reworded document, a revised figure, a new document. Returns the agents of each week. */
-async function fourWeeks() {
+async function fourWeeks(reworded = REWORDED) {
   await shelve('gesits.md')
   await shelve('harga.md', PRICES)
   const { channel } = await scheduled()
   const called = []
-  const edits = [[], [], ['harga.md', REWORDED], ['harga.md', REVISED], ['gesits.md', GESITS]]
+  const edits = [
+    [],
+    [],
+    ['harga.md', reworded],
+    ['harga.md', reworded.replace('Rp 17 juta', 'Rp 17,4 juta')],
+    ['gesits.md', GESITS],
+  ]
   for (const [week, edit] of edits.entries()) {
     if (edit.length > 0) await shelve(...edit)
     play()
@@ -307,6 +312,9 @@ async function fourWeeks() {
   expect(repliesTo(channel, revised)).toMatch(
     /^[^#]*### Berubah sejak laporan terakhir\s+- [^\n]*Rp 17,4 juta\. \[1\] \*Sebelumnya:\* Rp 17 juta \[2\]\n\n### Keadaan sekarang.*\[2\].*sebagaimana dibaca/s,
   )
+  expect(repliesTo(channel, revised)).toMatch(
+    /naik Rp 0,4 juta \(2,4%\).*17,4 − 17 = 0,4.*sebelumnya \[2\].*sekarang \[1\]/s,
+  )
   expect(repliesTo(channel, added)).toMatch(
     /^[^#]*### Baru sejak laporan terakhir\s+- [^\n]*Gesits[^\n]*Rp 28 juta[^\n]*\n\n### Keadaan sekarang/,
   )
@@ -318,6 +326,7 @@ describe('four weeks of a changing library', () => {
   test('post twice after the first report, and the writer is called only then', async () => {
     const { channel, called } = await fourWeeks()
     expect(called.map((week) => week.includes('penulis'))).toEqual([true, false, false, true, true])
+    expect(called.slice(1, 3).map((week) => week.includes('penyunting'))).toEqual([false, true])
     expect(tagged(riset.model.callsBy('periset')[0].prompt, 'found-last-time')).toContainEqual(
       expect.objectContaining({
         subject: 'Volta',
@@ -342,6 +351,27 @@ describe('four weeks of a changing library', () => {
     expect(shown(cardsIn(channel)[3])).toContain('Sebelumnya: Rp 17,4 juta')
   })
 
+  test('tell what the researcher no longer looks at, once the editor finds that it has changed', async () => {
+    await shelve('gesits.md')
+    await shelve('harga.md', PRICES)
+    const { channel } = await scheduled()
+    await riset.at(monday(0))
+    await shelve(
+      'harga.md',
+      PRICES.replace(/Harga motor listrik Volta.*\n\n/, '').replace('Subsidi', 'Pajak'),
+    )
+    play({
+      periset: (call) => (call.step === 0 ? search('panen padi') : record()),
+      penyunting: judges((text) => text.startsWith('Subsidi')),
+    })
+    await riset.at(monday(1))
+
+    const [, card] = cardsIn(channel)
+    expect(shown(card)).toMatch(/2 berubah, 0 baru.*Pajak motor.*Sebelumnya: Subsidi motor/)
+    expect(repliesTo(channel, card)).toMatch(/### Tidak ada lagi di sumbernya\s+- [^\n]*Volta/)
+    await shelve('harga.md', PRICES)
+  })
+
   test('lose nothing that a failed researcher was shown', async () => {
     await shelve('gesits.md', GESITS)
     const { channel } = await scheduled()
@@ -361,7 +391,8 @@ describe('four weeks of a changing library', () => {
 
   test('do the same with no model, where a goal says that it needs one', async () => {
     await riset.start({ RISET_MODEL: '', RISET_MODEL_URL: '', RISET_MODEL_KEY: '' })
-    expect((await fourWeeks()).called.flat()).toEqual([])
+    // With no editor, other words would be news.
+    expect((await fourWeeks(`${PRICES}\n\nDiperbarui 18 Mei 2026.`)).called.flat()).toEqual([])
 
     const { channel, answer } = await scheduled('goal: find three sources on scooters')
     expect([answer.text, channel.messages]).toEqual([

@@ -71,13 +71,16 @@ function isAhead(text: string): boolean {
 }
 
 /** For comparing, never for showing. Empty if the text is nothing but stamps. */
-export function withoutStamps(text: string, label = ''): string {
+export function withoutStamps(text: string, label = '', { keepsCounters = false } = {}): string {
   if (COPYRIGHT.test(text)) return ''
   const parts = text
     .split(SEPARATOR)
     .map((part) => part.replace(AGE, ''))
     .map((part) => (announcesDate(part) ? part : part.replace(STAMP, '')).trim())
-    .filter((part) => !COUNTER.test(part) && !/^(?:last|terakhir)?[\p{P} ]*$/iu.test(part))
+    .filter(
+      (part) =>
+        (keepsCounters || !COUNTER.test(part)) && !/^(?:last|terakhir)?[\p{P} ]*$/iu.test(part),
+    )
   const isStamp = (part: string): boolean => /\w/.test(part) && BARE_STAMP.test(part)
   if (!announcesDate(label) && !isAhead(text) && parts.every(isStamp)) return ''
   return parts

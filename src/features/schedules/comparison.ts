@@ -1,5 +1,5 @@
 import { messages, type RunError } from '../../i18n/messages.ts'
-import { type Baseline, hasNews, type Observation } from '../../report/baseline.ts'
+import { type Baseline, type Changes, hasNews, type Observation } from '../../report/baseline.ts'
 import { type Conclusion, isWritten } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
@@ -18,9 +18,11 @@ import { compare, digestOf } from './changes/compare.ts'
 import { type ComparisonEntries, loadBaseline } from './changes/load-baseline.ts'
 import { baselineOf, observeFindings, observePassages } from './changes/observe.ts'
 import { failedCheck, outcomeOf } from './changes/outcome.ts'
-import { rejectedAmong } from './changes/review.ts'
+import { reread } from './changes/reread.ts'
+import { review } from './changes/review.ts'
 
 const MAX_SHOWN = 40
+const NO_CHANGES: Changes = { added: [], changed: [], gone: [], missing: [] }
 
 /** An occurrence of a schedule: a report the first time, and then one only if something changed. */
 export const comparison: Kind<Baseline | undefined> = {
@@ -78,13 +80,20 @@ async function perform(
   // What the channel's watches heard is of its own period, and has nothing to be compared with.
   if (isOnWatches(run)) return withBaseline(await write(), before, supervised)
 
-  const found = compare(before, now)
-  const { rejected, isUnreviewed } = await rejectedAmong(run, conversation, found.changes)
-  const { changes, next } =
-    rejected.length > 0 ? compare(without(rejected, before), without(rejected, now)) : found
-  const isUndone = hasNews(found.changes) && !hasNews(changes)
-  const runError = shortfallOf(now, before, supervised) ?? (isUndone ? 'nothing-held' : undefined)
-  const conclusion = await outcomeOf(run, { changes, next, runError }, write)
+  const skipped = run.passageStore.skipped()
+  const reading = await reread(run, before)
+  const found = compare(before, now, reading)
+  const { rejected, upheld, isUnreviewed } = await review(run, conversation, found, now)
+  const compared = compare(without(rejected, before), without(rejected, now), reading, upheld)
+  // An editor that rejects all that would be told leaves nothing to go by.
+  const { added, changed, gone } = found.changes
+  const told = [...added, ...changed.map(({ after }) => after), ...gone]
+  const isUndone = hasNews(found.changes) && told.every((one) => rejected.includes(one))
+  const isSilenced = !hasNews(compared.changes) && told.some((one) => rejected.includes(one))
+  const runError =
+    shortfallOf(now, before, supervised) ?? (isUndone || isSilenced ? 'nothing-held' : undefined)
+  const changes = isUndone ? NO_CHANGES : compared.changes
+  const conclusion = await outcomeOf(run, { ...compared, changes, skipped, runError }, write)
   const { notReviewed } = messages[run.verifyContext.language].caveat
   return withCaveat(conclusion, isUnreviewed && notReviewed)
 }
@@ -103,7 +112,9 @@ async function withoutModel(
   const before = baselineOf(run, stored, 'quotes-only')
   const write = (): Promise<Conclusion> => quotesOnly(run, runError)
   if (!before) return withBaseline(await write(), now, {})
-  const conclusion = await outcomeOf(run, compare(before, now), write)
+  const skipped = run.passageStore.skipped()
+  const compared = compare(before, now, await reread(run, before))
+  const conclusion = await outcomeOf(run, { ...compared, skipped }, write)
   const { onlyBest } = messages[run.verifyContext.language].changes
   return withCaveat(conclusion, passages.length >= PASSAGES_PER_QUERY && onlyBest(passages.length))
 }

@@ -47,6 +47,15 @@ export const schedules = {
   changes: {
     added: 'New since the last report',
     changed: 'Changed since the last report',
+    gone: 'No longer in its source',
+    moved: 'The change in figures',
+    rose: (subject: string, by: string, from: string, to: string) =>
+      `“${subject}”: this rose by ${by}, from ${from} to ${to}.`,
+    fell: (subject: string, by: string, from: string, to: string) =>
+      `“${subject}”: this fell by ${by}, from ${from} to ${to}.`,
+    points: (size: string) => `${size} percentage ${size === '1' ? 'point' : 'points'}`,
+    lastTime: 'last time',
+    thisTime: 'now',
     missing: 'Not found again',
     now: 'How it stands now',
     was: 'Was',

@@ -47,6 +47,13 @@ export const schedules: typeof english = {
   changes: {
     added: 'Baru sejak laporan terakhir',
     changed: 'Berubah sejak laporan terakhir',
+    gone: 'Tidak ada lagi di sumbernya',
+    moved: 'Perubahan dalam angka',
+    rose: (subject, by, from, to) => `“${subject}”: naik ${by}, dari ${from} menjadi ${to}.`,
+    fell: (subject, by, from, to) => `“${subject}”: turun ${by}, dari ${from} menjadi ${to}.`,
+    points: (size) => `${size} poin persentase`,
+    lastTime: 'sebelumnya',
+    thisTime: 'sekarang',
     missing: 'Tidak ditemukan lagi',
     now: 'Keadaan sekarang',
     was: 'Sebelumnya',

@@ -67,10 +67,6 @@ export function agrees(one: Quantity, other: Quantity): boolean {
   return reports(one, other) || reports(other, one)
 }
 
-export function isSameKind({ mention: one }: Quantity, { mention: other }: Quantity): boolean {
-  return one.units[0]?.dimension === other.units[0]?.dimension
-}
-
 function monthAt(tokens: Tokens, index: number): string | undefined {
   const month = readMonth(tokens, index)
   return month && `month ${month.value}`

@@ -43,7 +43,13 @@ function openingOf(report: Report, words: Messages): string[] {
   const { answer, changes = [], tally } = report
   const news = changes
     .filter(({ heading }) => heading?.text !== words.changes.missing)
-    .flatMap(({ body }) => body)
+    .flatMap(({ heading, body }) =>
+      body.map((line) =>
+        heading?.text === words.changes.gone
+          ? { ...line, text: `${heading.text}: ${line.text}` }
+          : line,
+      ),
+    )
   const usual = answer.some(isClaim) ? answer : linesOf(report).filter(isClaim).slice(0, 1)
   const sentences = (tally ? news : usual).map((line) =>
     [labelOf(line, words), line.text, line.was && `(${words.changes.was}: ${line.was.text})`]

@@ -1,95 +1,268 @@
+import { READERS_VERSION } from '../../../documents/parser.ts'
 import { keyOf } from '../../../documents/snapshots/snapshot.ts'
-import { unique } from '../../../lib/text.ts'
-import type { Baseline, Changes } from '../../../report/baseline.ts'
+import { unique, uniqueBy } from '../../../lib/text.ts'
+import type { Baseline, Changes, Observation } from '../../../report/baseline.ts'
+import { shared } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
-import {
-  areKin,
-  areOneSeries,
-  areTwins,
-  holds,
-  type Parsed,
-  parse,
-  sayTheSame,
-  shareFrame,
-  shareSource,
-} from './likeness.ts'
-import { changeIn, isSame, novelIn, type Sides } from './replacing.ts'
-import { rewritingOf } from './rewritten.ts'
+import { AFTER_CAPTION, type Fact, factOf } from './cited.ts'
+import { type Fate, fateOf, isOfOneSource, type Pair, type Today } from './fate.ts'
+import { holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
+import { type Line, linesOf } from './lines.ts'
+import { rewrittenLines } from './rewritten.ts'
+
+// If the text behind a known fact has changed, that is news, unless code or the editor finds that it
+// means the same. So the sources are compared, whatever the researchers made of them this time.
 
 const MAX_OBSERVATIONS = 150
 const MAX_SEEN = 1000
+const MAX_PASSAGES_SHOWN = 4
+/** A sentence with no figure is on a known subject if it shares so many words with a known line. */
+const ON_SUBJECT = 2
+
+/** What was read today. */
+export interface Reading {
+  excerpts: Excerpt[]
+  /** Whether the source of a known excerpt was searched for it. */
+  wasSought(excerpt: Excerpt): boolean
+}
+
+/** A known fact whose text has changed, and today's passages, by which it may still hold. */
+export interface Doubt {
+  observation: Observation
+  excerpts: Excerpt[]
+}
+
+/** A measure's value last time and now, and the passages that give them. */
+export interface Movement {
+  pair: Pair
+  lines: [Line, Line]
+}
+
+export interface Comparison {
+  changes: Changes
+  movements: Movement[]
+  /** The changes and losses that code cannot be sure of. */
+  doubts: Doubt[]
+  /** The baseline for the next occurrence. */
+  next: Baseline
+}
+
+type Moved = Extract<Fate, { type: 'changed' | 'superseded' }>
 
 export function digestOf({ text }: Excerpt): string {
   return keyOf(text)
 }
 
-/** What an occurrence found that the earlier ones did not, and the baseline for the next. */
-export function compare(before: Baseline, now: Baseline): { changes: Changes; next: Baseline } {
-  const isAmong =
-    (seen: string[]) =>
-    ({ observation }: Parsed) =>
-      observation.excerpts.every((excerpt) => seen.includes(digestOf(excerpt)))
-  const known = before.observations.map(parse)
-  const found = withoutRepeats(now.observations.map(parse))
-  const isQuoted = now.mode === 'quotes-only'
-  const { unchanged, changed: rows } = rewritingOf(known, found, isQuoted)
-  const sides: Sides = {
-    // A quoted line gives way to its new form.
-    old: known.filter((one) => !(isQuoted && unchanged.has(one))),
-    fresh: found,
-    isQuoted,
-    isUntouched: (one) => unchanged.has(one) || isAmong(now.seen)(one),
-    isStale: (one) => unchanged.has(one) || isAmong(before.seen)(one),
+/** `upheld` are the known facts that the editor has found to hold still. */
+export function compare(
+  before: Baseline,
+  now: Baseline,
+  reading: Reading = readingOf(now),
+  upheld: Observation[] = [],
+): Comparison {
+  const known = before.observations.map(factOf)
+  const today = todayOf(before, now, reading)
+  const rivals = known
+    .flatMap(({ cited }) => cited)
+    .filter((cited) => !today.lines.some((line) => saysTheSame(cited, line)))
+    .map(({ line }) => line)
+  const changes: Changes = { added: [], changed: [], gone: [], missing: [] }
+  const movements: Movement[] = []
+  const doubts: Doubt[] = []
+  const carried: Observation[] = []
+  /** The facts that are still true, or may be, and the lines that now say so in other words. */
+  const standing: Fact[] = []
+  const reworded: Moved[] = []
+  const told = new Map<Line, Observation>()
+
+  function tell(fact: Fact, fate: Moved): void {
+    const { line, cited, pair } = fate
+    const found = findingOn(fate, fact, today.fresh)
+    if (!found && told.has(line)) return
+    const after = found ?? quote(fate)
+    if ([...told.values()].includes(after)) return
+    told.set(line, after)
+    if (!found && !today.fresh.some(({ said }) => said.text === line.text)) carried.push(after)
+    if (fate.type === 'superseded') changes.added.push(after)
+    else changes.changed.push({ before: fact.observation, after, was: fate.was })
+    if (pair && cited.isStated) movements.push({ pair, lines: [cited.line, line] })
   }
-  const changed = found.flatMap(
-    (one) => rows.find(({ after }) => after === one.observation) ?? changeIn(one, sides) ?? [],
-  )
-  const isChanged = ({ observation }: Parsed): boolean =>
-    changed.some(({ before: was, after }) => was === observation || after === observation)
-  const added = sides.fresh.filter((fresh) => !isChanged(fresh) && isNew(fresh, sides))
-  const kept = sides.old.filter((old) => !isChanged(old) && !isRestated(old, sides))
-  const missing = kept.filter((old) => isMissing(old, sides)).map(({ observation }) => observation)
-  const carried = kept.map(({ observation }) =>
-    missing.includes(observation) ? { ...observation, isMissing: true } : observation,
+
+  for (const fact of known) {
+    const { observation } = fact
+    const fates = fact.cited.map((cited) => fateOf(fact, cited, rivals, today))
+    // What has been told as not found again is not told as gone too.
+    const news = fates.filter(
+      ({ type }) =>
+        type !== 'same' && type !== 'unmet' && !(type === 'gone' && observation.isMissing),
+    )
+    const sure = news.filter((fate) => isSure(fate, fact))
+    const isUpheld = sure.length === 0 && upheld.includes(observation)
+    const [fate] = sure.length > 0 ? sure : closestFirst(news, fact)
+    if (fate && sure.length === 0) doubts.push({ observation, excerpts: passagesFor(news, fates) })
+    if (!fate || isUpheld) {
+      standing.push(fact)
+      reworded.push(...news.filter((one) => 'line' in one && one.type !== 'same'))
+      const isUnmet = fates.length > 0 && fates.every(({ type }) => type === 'unmet')
+      if (isRestated(fact, fates, now, today)) continue
+      if (isUnmet && !observation.isMissing) changes.missing.push(observation)
+      if (isUnmet) carried.push({ ...observation, isMissing: true })
+      else carried.push(fate ? movedTo(observation, passagesFor(news, fates)) : observation)
+    } else if (fate.type === 'gone') changes.gone.push(observation)
+    else if (fate.type === 'changed' || fate.type === 'superseded') tell(fact, fate)
+  }
+
+  const isNew = (fact: Fact): boolean => {
+    const { observation, cited, said } = fact
+    const isTold =
+      [...told.values()].includes(observation) ||
+      cited.some(({ line }) => told.has(line) && line.text === said.text)
+    // What a researcher only now picks out of a passage that has not changed is no news.
+    const isStale = observation.excerpts.every((one) => before.seen.includes(digestOf(one)))
+    const isKnown = cited.every(
+      (one) =>
+        !today.unknown.has(one.line) ||
+        known.some((old) => linesAround(old).some((line) => saysTheSame(one, line))) ||
+        reworded.some(
+          ({ line }) =>
+            line === one.line &&
+            one.figures.every((figure) =>
+              reworded.some((old) => old.line === line && holds(old.cited.line, figure)),
+            ),
+        ),
+    )
+    if (isTold || isStale || isKnown || isAside(fact, known, now)) return false
+    return !standing.some((old) => repeats(fact, old))
+  }
+  changes.added.push(...today.fresh.filter(isNew).map(({ observation }) => observation))
+
+  const fresh = today.fresh.map(({ observation }) => observation)
+  const next = {
+    ...now,
+    observations: [...fresh, ...carried].slice(0, Math.max(MAX_OBSERVATIONS, fresh.length)),
+    seen: unique([...now.seen, ...before.seen]).slice(0, MAX_SEEN),
+  }
+  return { changes, movements, doubts, next }
+}
+
+/** The known lines that today's passages do not have as they were. */
+export function linesNotMet(before: Baseline, excerpts: Excerpt[]): Line[] {
+  const lines = excerpts.flatMap(linesOf)
+  const rewritten = rewrittenLines(before.observations, excerpts)
+  return before.observations
+    .filter(({ isMissing }) => !isMissing)
+    .flatMap((observation) => factOf(observation).cited)
+    .filter(
+      (cited) => !lines.some((one) => isOfOneSource(one, cited.line) && saysTheSame(cited, one)),
+    )
+    .map(({ line }) => line)
+    .filter((line) => !rewritten.has(line))
+}
+
+function readingOf({ observations }: Baseline): Reading {
+  return { excerpts: observations.flatMap(({ excerpts }) => excerpts), wasSought: () => true }
+}
+
+function todayOf(before: Baseline, now: Baseline, reading: Reading): Today {
+  const excerpts = unique([...readingOf(now).excerpts, ...reading.excerpts])
+  const lines = excerpts.flatMap(linesOf)
+  const rewritten = rewrittenLines(before.observations, excerpts)
+  const known = unique(before.observations.map(factOf).flatMap(linesAround))
+  const isKnown = (line: Line): boolean =>
+    rewritten.has(line) ||
+    known.some(
+      (old) =>
+        isOfOneSource(old, line) &&
+        saysTheSame({ line, figures: line.figures }, old) &&
+        saysTheSame({ line: old, figures: old.figures }, line),
+    )
+  // Two slices, or two passages of a source, often give one fact.
+  const fresh = uniqueBy(now.observations, ({ text, excerpts: cited }) =>
+    JSON.stringify([text, cited.map((one) => [one.source.location, linesOf(one)[0]?.caption])]),
   )
   return {
-    changes: { added: added.map(({ observation }) => observation), changed, missing },
-    next: {
-      ...now,
-      observations: [...sides.fresh.map(({ observation }) => observation), ...carried].slice(
-        0,
-        MAX_OBSERVATIONS,
-      ),
-      seen: unique([...now.seen, ...before.seen]).slice(0, MAX_SEEN),
-    },
+    lines,
+    unknown: new Set(lines.filter((line) => !isKnown(line))),
+    fresh: fresh.map(factOf),
+    rewritten,
+    isSeen: ({ excerpt }) => now.seen.includes(digestOf(excerpt)),
+    wasSought: ({ excerpt }) => reading.wasSought(excerpt),
   }
 }
 
-/** Two slices, or two passages of a source, often give one fact. */
-function withoutRepeats(all: Parsed[]): Parsed[] {
-  return all.filter((one, index) => !all.slice(0, index).some((earlier) => isSame(earlier, one)))
+/** All the lines of its passages, whether it rests on them or not. */
+function linesAround({ observation }: Fact): Line[] {
+  return observation.excerpts.flatMap(linesOf)
 }
 
-/** What a researcher only now picks out of a passage that has not changed is no news. */
-function isNew(fresh: Parsed, sides: Sides): boolean {
-  if (sides.isStale(fresh)) return false
-  if (sides.isQuoted && !sides.old.some((old) => shareSource(old, fresh))) return true
-  if (fresh.quantities.length > 0) return novelIn(fresh, sides).length > 0
-  return !sides.isQuoted && !sides.old.some((old) => sayTheSame(old, fresh))
+function isSure(fate: Fate, { said }: Fact): boolean {
+  if (fate.type === 'changed') return fate.isSure
+  if (fate.type !== 'gone') return fate.cited.isStated
+  const { cited, others } = fate
+  const isItsOwn = cited.isStated || shared(said.words, cited.line.words) * 2 > said.words.size
+  const hasFigures = cited.figures.every((figure) => others.some((one) => holds(one, figure)))
+  return (isItsOwn && others.length === 0) || (cited.isStated && !hasFigures)
 }
 
-function isRestated(old: Parsed, { fresh, isQuoted }: Sides): boolean {
-  if (old.quantities.length === 0)
-    return fresh.some((one) => (isQuoted ? shareSource : sayTheSame)(old, one))
-  if (fresh.some((one) => shareFrame(old, one))) return fresh.some((one) => isSame(old, one))
-  const kin = fresh.filter((one) => areKin(old, one))
-  return old.quantities.every((quantity) => kin.some((one) => holds(one, quantity)))
+function closestFirst(fates: Fate[], { said }: Fact): Fate[] {
+  const rank = ({ cited }: Fate): number => shared(said.words, cited.line.words)
+  return fates.toSorted((one, other) => rank(other) - rank(one))
 }
 
-/** A period that has given way to a later one is not missed. */
-function isMissing(old: Parsed, { fresh, isUntouched }: Sides): boolean {
-  const related = fresh.filter((one) => shareSource(old, one))
-  const isEchoed = old.quantities.some((quantity) => related.some((one) => holds(one, quantity)))
-  const isOutdated = fresh.some((one) => areOneSeries(old, one) && !areTwins(old, one))
-  return !old.observation.isMissing && !isUntouched(old) && !isEchoed && !isOutdated
+/** A source that still says it must not vouch for one that has changed. */
+function passagesFor(news: Fate[], all: Fate[]): Excerpt[] {
+  const lines = all
+    .filter((fate) => news.some(({ cited }) => isOfOneSource(cited.line, fate.cited.line)))
+    .flatMap((fate) => ('line' in fate && fate.line ? fate.line : []))
+  const others = news.flatMap((fate) => (fate.type === 'gone' ? fate.others : []))
+  const excerpts = [...lines, ...others].map(({ excerpt }) => excerpt)
+  return uniqueBy(excerpts, digestOf).slice(0, MAX_PASSAGES_SHOWN)
+}
+
+/** So that the editor is not asked about it again. */
+function movedTo(observation: Observation, excerpts: Excerpt[]): Observation {
+  return { ...observation, excerpts, readersVersion: READERS_VERSION }
+}
+
+/** Whether one of today's observations takes its place in the baseline. */
+function isRestated(fact: Fact, fates: Fate[], { mode }: Baseline, { fresh }: Today): boolean {
+  const isUnmet = fates.every(({ type }) => type === 'unmet')
+  const isRewritten = fates.every((fate) => fate.type === 'same' && !fate.line)
+  return fresh.some((one) => {
+    const isOwn = shareSource(one.observation, fact.observation)
+    if (mode === 'quotes-only' && isOwn && isRewritten) return true
+    const isMoved = fates.some((fate) => 'line' in fate && one.cited[0]?.line === fate.line)
+    return (isOwn || isUnmet || isMoved) && repeats(fact, one)
+  })
+}
+
+/** Today's finding on the line that has changed, if it gives the figure that did. */
+function findingOn(fate: Moved, { observation }: Fact, fresh: Fact[]): Observation | undefined {
+  const { line, pair, cited: old } = fate
+  if (lostCaption(old.line, line).length > 0) return undefined
+  return fresh.find(
+    ({ cited, said }) =>
+      said.text !== observation.text &&
+      cited.some(
+        (one) =>
+          one.line.text === line.text &&
+          isOfOneSource(one.line, line) &&
+          (one.isStated || shared(said.words, line.words) * 2 > said.words.size) &&
+          (!pair || one.figures.some(({ text }) => text === pair[1].text)),
+      ),
+  )?.observation
+}
+
+/** Where no finding tells of a change, the source's own line does. */
+function quote({ line, cited }: Moved): Observation {
+  const caption = lostCaption(cited.line, line).length > 0 ? line.caption.join(' ') : ''
+  const text = caption ? caption + AFTER_CAPTION + line.text : line.text
+  return { text, excerpts: [line.excerpt], readersVersion: READERS_VERSION }
+}
+
+/** With no model: a sentence with no figure that a known source has gained, on some other subject. */
+function isAside({ observation, said }: Fact, known: Fact[], { mode }: Baseline): boolean {
+  if (mode !== 'quotes-only' || said.figures.length > 0) return false
+  const own = known.filter((old) => shareSource(old.observation, observation))
+  return own.length > 0 && own.every((old) => shared(old.said.words, said.words) < ON_SUBJECT)
 }

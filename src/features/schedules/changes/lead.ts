@@ -5,13 +5,15 @@ import type { Section } from '../../../report/draft.ts'
 import { gapLine, type Line, type Report } from '../../../report/report.ts'
 import type { Passage } from '../../../report/source.ts'
 import type { Evidence, ThreadContext } from '../../../research/run.ts'
+import type { Movement } from './compare.ts'
+import { workOutMovement } from './movement.ts'
 
 const MAX_LINES = 10
 
 /** An observation's passages in this thread. An old one's are stored apart from today's version. */
 export function passagesOf(
   run: Evidence,
-  { excerpts }: Observation,
+  { excerpts }: Pick<Observation, 'excerpts'>,
   age: 'old' | 'fresh',
 ): Promise<Passage[]> {
   const current = excerpts.map((excerpt) => ({
@@ -21,11 +23,12 @@ export function passagesOf(
   return run.passageStore.admit(age === 'old' ? excerpts : current)
 }
 
-/** Puts what changed, what is new and what was not found again at the head of a report. */
+/** Puts what changed, what is new and what is gone at the head of a report, and the sums at its end. */
 export async function leadWith(
   run: ThreadContext & Evidence,
   report: Report,
   changes: Changes,
+  movements: Movement[],
 ): Promise<Report> {
   const { changes: words, caveat } = messages[run.verifyContext.language]
   const { joinedWith, cite } = numberSources([...run.history.sources, ...report.sources])
@@ -53,8 +56,29 @@ export async function leadWith(
       ...(await lineOf(after, 'fresh')),
       was: { text: was, citations: (await lineOf(before, 'old')).citations },
     }))),
+    ...(await listOf(words.gone, changes.gone, (gone) => lineOf(gone, 'old'))),
     ...(await listOf(words.missing, changes.missing, (missing) => lineOf(missing, 'old'))),
   ]
-  const tally = words.tally(changes.changed.length, changes.added.length)
-  return { ...report, changes: lead, tally, sources: joinedWith(report.sources) }
+  const worked = movements.flatMap((movement) => {
+    const one = workOutMovement(movement, messages[run.verifyContext.language])
+    return one ? { ...one, lines: movement.lines } : []
+  })
+  const sums = await listOf(words.moved, worked, async ({ text, sum, figures, lines }) => {
+    const [then, now] = [
+      (await passagesOf(run, { excerpts: [lines[0].excerpt] }, 'old')).map(cite),
+      (await passagesOf(run, { excerpts: [lines[1].excerpt] }, 'fresh')).map(cite),
+    ]
+    const inputs = [
+      { figure: figures[0], label: words.lastTime, citations: then },
+      { figure: figures[1], label: words.thisTime, citations: now },
+    ]
+    return { kind: 'fact', text, citations: [...now, ...then], working: { sum, inputs } }
+  })
+  return {
+    ...report,
+    changes: lead,
+    sections: [...report.sections, ...sums],
+    tally: words.tally(changes.changed.length + changes.gone.length, changes.added.length),
+    sources: joinedWith(report.sources),
+  }
 }

@@ -1,155 +1,143 @@
-import { termsOf } from '../../../i18n/terms.ts'
 import { overlapOf } from '../../../lib/text.ts'
 import type { Observation } from '../../../report/baseline.ts'
-import {
-  type Dissected,
-  dissect,
-  isSameAmount,
-  type Quantity,
-} from '../../../report/figures/quantities.ts'
+import { isSameKind } from '../../../report/figures/in-prose.ts'
+import { writtenValue } from '../../../report/figures/mention.ts'
+import { isSameAmount } from '../../../report/figures/quantities.ts'
+import { isWithin, type Words, wordsIn } from '../../../report/figures/words.ts'
+import type { Cited, Fact } from './cited.ts'
+import { type Figure, type Line, unstamped } from './lines.ts'
 
-// When two observations are about the same thing, and when they say the same of it.
+// When two lines say the same, and when one has taken the other's place.
 
-export interface Parsed extends Pick<Dissected, 'quantities'> {
-  observation: Observation
-  periods: Set<string>
-  terms: Set<string>
-  isNegative: boolean
-  /** Its words and periods in order. Two with the same differ only in their figures. */
-  frame: string
-  /** Which way it moved, and what it is for each of, where it says so. */
-  sense: (string | undefined)[]
-  /** What it measures, where a researcher named that. */
-  name: { thing: string; period: string } | undefined
-}
-
-/** The share of their words that two sentences must have in common to be on one subject. */
+/** The share of their words that two lines must have in common to be on one subject. */
 const RELATED = 0.5
-/** With no figure to go by, more is needed. */
-const SAME = 0.6
+/** Only ever keeps two sentences apart. */
 const NEGATION = /\b(?:not?|never|tidak|tak|belum|bukan|batal)\b|n['’]t\b/i
 
-const UP = /\b(?:ros?e|risen|rises?|up|grew|grown|increased?|naik|meningkat|tumbuh|menguat)\b/gi
-const DOWN = /\b(?:fell|fall(?:en|s)?|down|dropped|declined?|decreased?|turun|menurun|melemah)\b/gi
-const PER = /(?:\bper|\/) ?(hour|day|week|month|year|jam|hari|minggu|bulan|tahun)\b/gi
-const IN_ENGLISH: Record<string, string> = {
-  jam: 'hour',
-  hari: 'day',
-  minggu: 'week',
-  bulan: 'month',
-  tahun: 'year',
+/** Code knows this only if the words, the caption and the figures are all the same. */
+export function saysTheSame({ line, figures }: Omit<Cited, 'isStated'>, other: Line): boolean {
+  const compared = line.row === undefined ? line.figures : figures
+  return (
+    line.wording === other.wording &&
+    lostCaption(line, other).length === 0 &&
+    compared.every((figure) => isSameFigure(figure, counterpartOf(figure, line, other)))
+  )
 }
 
-export function parse(observation: Observation): Parsed {
-  const { text, measurement, excerpts } = observation
-  const passage = excerpts.find((excerpt) => excerpt.text.includes(text))
-  const { quantities, periods, words } = dissect(text, passage?.text)
-  const thing =
-    measurement && termsOf(`${measurement.subject} ${measurement.measure}`).sort().join()
-  return {
-    observation,
-    quantities,
-    periods: new Set(periods),
-    terms: new Set(termsOf(words.replace(UP, '').replace(DOWN, '').replace(PER, ''))),
-    frame: [words.toLowerCase(), periods, quantities.length].join(),
-    sense: senseOf(text),
-    isNegative: NEGATION.test(text),
-    name: thing && measurement ? { thing, period: measurement.period.toLowerCase() } : undefined,
+/** Only a section's first passage has its heading, so prose may lose that by being cut elsewhere. */
+export function lostCaption({ caption }: Line, other: Line): string[] {
+  if (other.row === undefined && other.caption.length === 0) return []
+  const kept = other.caption.map((line) => unstamped(line))
+  return caption.filter((line) => !kept.includes(unstamped(line)))
+}
+
+/** The figure of another line that has the same label and period. */
+export function counterpartOf(figure: Figure, line: Line, other: Line): Figure | undefined {
+  if (figure.bound && line.wording === other.wording)
+    return other.figures[line.figures.indexOf(figure)]
+  const [only, another] = other.figures.filter(
+    (one) => one.name === figure.name && (one.cell || isOneKind(one, figure)),
+  )
+  return another ? undefined : only
+}
+
+export function isSameFigure(one: Figure, other: Figure | undefined): boolean {
+  if (!other || !isSameValue(one, other)) return false
+  if (one.cell && other.cell) return isOneKind(one, other)
+  const [way, otherWay] = [one.bound?.direction, other.bound?.direction]
+  return !way || !otherWay || way === otherWay
+}
+
+export function isSameValue(one: Figure, other: Figure): boolean {
+  if (one.bound && other.bound) return isSameAmount(one.bound, other.bound)
+  return sizeOf(one) === sizeOf(other)
+}
+
+export function isOneKind(one: Figure, other: Figure): boolean {
+  if (one.bound && other.bound) return isSameKind(one.bound.mention, other.bound.mention)
+  return one.cell?.unit === other.cell?.unit && one.cell?.currency === other.cell?.currency
+}
+
+/** With its sign, and before its scale. */
+export function valueIn({ cell, bound }: Figure): number {
+  if (cell) return cell.value
+  return writtenValue(bound.mention) * (bound.mention.sign === 'negative' ? -1 : 1)
+}
+
+export function scaleOf({ cell, bound }: Figure): number {
+  return (cell ? cell.scale : bound.mention.scale) ?? 1
+}
+
+/** How surely a later line has taken a line's place. Zero if nothing says so. */
+export function closeness(line: Line, later: Line): number {
+  const overlap = overlapOf(new Set(line.words), new Set(later.words))
+  const kept = line.figures.filter((figure) => holds(later, figure)).length
+  if (line.wording === later.wording) {
+    // A line of a list is known by its first figures, such as a model and a size.
+    const first = line.figures.findIndex(
+      (figure) => !isSameFigure(figure, counterpartOf(figure, line, later)),
+    )
+    const isOtherTable = lostCaption(line, later).length > 0
+    return (isOtherTable ? 4 : 5) + (first < 0 ? line.figures.length : first) / 100
   }
+  if (isOneSeries(line, later)) return 3 + kept / 100
+  if (!areNested(new Set(line.periods), new Set(later.periods)) && line.figures.length > 0) return 0
+  if (kept > 0) return kept === line.figures.length || overlap >= RELATED ? 2 + overlap : 0
+  // With other words and other figures it is another item, as a second brand in a price list is.
+  const isRevised = line.figures.length === 0 || areNested(line.words, later.words)
+  return isRevised && overlap >= RELATED ? 1 + overlap : 0
 }
 
-function senseOf(text: string): Parsed['sense'] {
-  const [rises, falls] = [UP, DOWN].map((way) => text.search(way) >= 0)
-  const per = [...text.matchAll(PER)].map(
-    ([, span = '']) => IN_ENGLISH[span.toLowerCase()] ?? span.toLowerCase(),
+/** The same words, for whatever period. */
+export function isOneSeries(line: Line, other: Line): boolean {
+  return line.words.size > 0 && [...line.words].join() === [...other.words].join()
+}
+
+/** Whether researchers gave two findings one subject and measure. */
+export function shareName(
+  { measurement: one }: Observation,
+  { measurement: other }: Observation,
+): boolean {
+  if (!one || !other) return false
+  const [name, otherName] = [one, other].map(({ subject, measure }) =>
+    [...wordsIn(`${subject} ${measure}`)].sort().join(),
   )
-  return [
-    rises === falls ? undefined : rises ? 'up' : 'down',
-    per.length === 1 ? per[0] : undefined,
-  ]
+  return name === otherName
 }
 
-/** A rise for a fall, or a year's price for a month's. */
-export function differInSense(one: Parsed, other: Parsed): boolean {
-  return one.sense.some((own, n) => own && other.sense[n] && own !== other.sense[n])
+export function areTwins(one: Observation, other: Observation): boolean {
+  return shareName(one, other) && one.measurement?.period === other.measurement?.period
 }
 
-/** Such as two rows of a table, or one row at two times. Their figures are compared by position. */
-export function shareFrame(one: Parsed, other: Parsed): boolean {
-  return one.frame === other.frame && shareSource(one, other)
-}
-
-/** The figures of the first, where one that shares its frame has others. */
-export function replacedIn(old: Parsed, { quantities }: Parsed): Quantity[] {
-  return old.quantities.filter((own, n) => !(quantities[n] && isSameAmount(own, quantities[n])))
-}
-
-/** The same measure, in whatever period. */
-export function areOneSeries(one: Parsed, other: Parsed): boolean {
-  if (one.name && other.name) return one.name.thing === other.name.thing
-  return shareSource(one, other) && areEqual(one.terms, other.terms)
-}
-
-/** The same measure for the same period: by its name, or by the same words in the same source. */
-export function areTwins(one: Parsed, other: Parsed): boolean {
-  if (one.name && one.name.thing === other.name?.thing) return one.name.period === other.name.period
-  return isInSameSpot(one, other) && areEqual(one.terms, other.terms)
-}
-
-/** As twins, but that words were only added or only dropped, as "revised" might be. */
-export function areNearTwins(one: Parsed, other: Parsed): boolean {
+/** Whether a fact adds nothing to one that is known, as when a second source gives its figure. */
+export function repeats(fact: Fact, known: Fact): boolean {
+  const [line, other] = [fact.said, known.said]
+  if (!line.figures.every((figure) => other.figures.some((one) => isSameFigure(figure, one))))
+    return false
+  if (line.figures.length > 0 && areTwins(fact.observation, known.observation)) return true
+  const isSecondSource =
+    line.figures.length > 0 && !shareSource(fact.observation, known.observation)
   return (
-    isInSameSpot(one, other) &&
-    areNested(one.terms, other.terms) &&
-    overlapOf(one.terms, other.terms) >= RELATED
+    NEGATION.test(line.text) === NEGATION.test(other.text) &&
+    areNested(new Set(line.periods), new Set(other.periods)) &&
+    overlapOf(new Set(line.words), new Set(other.words)) >= RELATED &&
+    (isSecondSource || areNested(line.words, other.words))
   )
 }
 
-/** Whether a figure that both give is the same fact, and no coincidence. */
-export function areKin(one: Parsed, other: Parsed): boolean {
-  if (one.name && other.name && areTwins(one, other)) return true
-  return (
-    areNested(one.periods, other.periods) &&
-    (shareSource(one, other) || overlapOf(one.terms, other.terms) >= RELATED)
-  )
+export function holds({ figures }: Line, figure: Figure): boolean {
+  return figures.some((one) => isSameValue(one, figure))
 }
 
-/** Like two rows of a price list: much the same words, but each has some of its own. */
-export function areSiblings(one: Parsed, other: Parsed): boolean {
-  return (
-    shareSource(one, other) &&
-    overlapOf(one.terms, other.terms) >= RELATED &&
-    !areNested(one.terms, other.terms)
-  )
+export function shareSource(one: Observation, other: Observation): boolean {
+  const locations = one.excerpts.map(({ source }) => source.location)
+  return other.excerpts.some(({ source }) => locations.includes(source.location))
 }
 
-/** For those with no figure. */
-export function sayTheSame(one: Parsed, other: Parsed): boolean {
-  const isAlike = overlapOf(one.terms, other.terms) >= SAME && one.isNegative === other.isNegative
-  return isAlike && areNested(one.periods, other.periods)
+function sizeOf(figure: Figure): number {
+  return Number((valueIn(figure) * scaleOf(figure)).toPrecision(15))
 }
 
-export function holds({ quantities }: Parsed, quantity: Quantity): boolean {
-  return quantities.some((own) => isSameAmount(own, quantity))
-}
-
-export function shareSource(one: Parsed, other: Parsed): boolean {
-  const locations = one.observation.excerpts.map(({ source }) => source.location)
-  return other.observation.excerpts.some(({ source }) => locations.includes(source.location))
-}
-
-function isInSameSpot(one: Parsed, other: Parsed): boolean {
-  return shareSource(one, other) && areEqual(one.periods, other.periods)
-}
-
-function isWithin(one: Set<string>, other: Set<string>): boolean {
-  return [...one].every((item) => other.has(item))
-}
-
-function areNested(one: Set<string>, other: Set<string>): boolean {
-  return isWithin(one, other) || isWithin(other, one)
-}
-
-function areEqual(one: Set<string>, other: Set<string>): boolean {
-  return one.size === other.size && isWithin(one, other)
+function areNested(one: Words, other: Words): boolean {
+  return one.size === 0 || other.size === 0 || isWithin(one, other) || isWithin(other, one)
 }

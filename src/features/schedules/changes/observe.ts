@@ -1,13 +1,12 @@
 import { READERS_VERSION } from '../../../documents/parser.ts'
-import { sentencesOf } from '../../../i18n/sentences.ts'
-import { isoDay, unique } from '../../../lib/text.ts'
+import { isoDay } from '../../../lib/text.ts'
 import type { Baseline, Observation } from '../../../report/baseline.ts'
-import { dissect } from '../../../report/figures/quantities.ts'
 import type { Finding } from '../../../report/finding.ts'
 import { type Excerpt, type Passage, positionOf } from '../../../report/source.ts'
 import { isGathered } from '../../../research/evidence-groups.ts'
 import type { Evidence, RunState, SourceAccess, ThreadContext } from '../../../research/run.ts'
 import { digestOf } from './compare.ts'
+import { linesOf } from './lines.ts'
 
 /** What a run's researchers found. */
 export function observeFindings(run: RunState & Evidence): Baseline {
@@ -27,20 +26,12 @@ export function observeFindings(run: RunState & Evidence): Baseline {
   }
 }
 
-/** With no model: each sentence with a figure, and for a source that has none, its best passage. */
+/** With no model: each sentence and each row. */
 export function observePassages(passages: Passage[]): Baseline {
-  const sentences = passages.flatMap((passage) =>
-    unique(passage.text.split('\n').flatMap(sentencesOf))
-      .filter((text) => dissect(text, passage.text).quantities.length > 0)
-      .map((text) => ({ text, excerpts: [asRead(passage)] })),
-  )
-  const figureless = unique(passages.map(({ source }) => source.location))
-    .filter(
-      (location) => !sentences.some(({ excerpts }) => excerpts[0]?.source.location === location),
-    )
-    .flatMap((location) => passages.find(({ source }) => source.location === location) ?? [])
-    .map((passage) => ({ text: passage.text, excerpts: [asRead(passage)] }))
-  const observations = [...sentences, ...figureless].map(asReadNow)
+  const observations = passages
+    .map(asRead)
+    .flatMap(linesOf)
+    .map(({ text, excerpt }) => asReadNow({ text, excerpts: [excerpt] }))
   return { mode: 'quotes-only', observations, seen: passages.map(digestOf), questions: [] }
 }
 
@@ -81,7 +72,7 @@ function asReadNow(observation: Observation): Observation {
   return { ...observation, readersVersion: READERS_VERSION }
 }
 
-function asRead(passage: Passage): Excerpt {
+export function asRead(passage: Passage): Excerpt {
   const readOn = isoDay(new Date(passage.readAt ?? Date.now()))
   const { source, text, table, omissions } = passage
   return { source: { ...source, readOn }, text, table, omissions, ...positionOf(passage) }

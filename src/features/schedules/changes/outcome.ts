@@ -1,16 +1,18 @@
 import { messages, type RunError } from '../../../i18n/messages.ts'
 import { clip } from '../../../lib/text.ts'
-import { type Baseline, type Changes, hasNews, type Observation } from '../../../report/baseline.ts'
+import { quotePassages } from '../../../report/assemble.ts'
+import { type Baseline, hasNews, type Observation } from '../../../report/baseline.ts'
 import { notRead } from '../../../report/omissions.ts'
 import type { Conclusion } from '../../../report/report.ts'
 import { lacksOnlyFolders, type SkippedFile } from '../../../report/source.ts'
 import { conclude, withCaveat } from '../../../research/conclude.ts'
 import type { Evidence, Run, RunState } from '../../../research/run.ts'
+import type { Comparison } from './compare.ts'
 import { leadWith } from './lead.ts'
 
-export interface Compared {
-  changes: Changes
-  next: Baseline
+export interface Compared extends Comparison {
+  /** The files that the research itself could not read. */
+  skipped: SkippedFile[]
   /** What kept the research from being whole. */
   runError?: RunError
 }
@@ -25,7 +27,7 @@ export async function outcomeOf(
   write: () => Promise<Conclusion>,
 ): Promise<Conclusion> {
   const conclusion = await conclusionOf(run, compared, write)
-  const unnamed = lostSources(run, compared).filter(
+  const unnamed = lostSources(compared).filter(
     ({ location }) => !conclusion.caveats.some((caveat) => caveat.includes(location)),
   )
   return withCaveat(conclusion, notRead(unnamed, messages[run.verifyContext.language])[0])
@@ -50,16 +52,22 @@ async function conclusionOf(
     if (more > 0) missing.push(messages[run.verifyContext.language].caveat.andMore(more))
     return { ...conclude(run, { type: 'unchanged', missing }), handover: { baseline: next } }
   }
-  const written = await write()
+  const written = orEmptyReport(run, await write())
   if (written.type !== 'report') return written
   const missing = hole ? [] : changes.missing
   const remark = hole ? words.partial(hole) : missing.length > 0 && words.notUntrue
   return {
     ...written,
-    report: await leadWith(run, written.report, { ...changes, missing }),
+    report: await leadWith(run, written.report, { ...changes, missing }, compared.movements),
     caveats: [...written.caveats, ...(remark ? [remark] : [])],
     handover: { baseline: hole ? withUntold(next, changes.missing) : next },
   }
+}
+
+/** That a known fact is gone is news, even if nothing is left to report. */
+function orEmptyReport(run: Run, written: Conclusion): Conclusion {
+  if (written.type !== 'no-report' || written.why !== 'nothingFound') return written
+  return conclude(run, { type: 'report', report: quotePassages([], run.history.sources) })
 }
 
 /** Takes the mark off what was left out of the report as missing, so that a later one can list it. */
@@ -89,17 +97,14 @@ function faultIn(
   if (runError) return words.runError[runError]
   if (passageStore.hasOutage() && !isSearchUp) return words.runError['search-down']
   if (passageStore.places().length === 0) return words.changes.nowhere
-  return lostSources({ passageStore }, compared).length > 0 ? words.changes.unreadable : undefined
+  return lostSources(compared).length > 0 ? words.changes.unreadable : undefined
 }
 
 /** The unread files that had what was not found again. A row that is hidden now is gone. */
-function lostSources(
-  { passageStore }: Pick<Evidence, 'passageStore'>,
-  { changes }: Compared,
-): SkippedFile[] {
+function lostSources({ changes, skipped }: Compared): SkippedFile[] {
   const excerpts = changes.missing.flatMap((observation) => observation.excerpts)
   const locations = new Set(excerpts.map(({ source }) => source.location))
-  return passageStore.skipped().filter(({ location, parts }) => locations.has(location) && !parts)
+  return skipped.filter(({ location, parts }) => locations.has(location) && !parts)
 }
 
 function describe({ text, excerpts }: Observation): string {

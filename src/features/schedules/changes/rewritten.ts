@@ -1,65 +1,51 @@
-import { figuresReplaced, linesInBoth } from '../../../documents/rewritten.ts'
+import { READERS_VERSION } from '../../../documents/parser.ts'
+import { linesInBoth } from '../../../documents/rewritten.ts'
 import { grouped, unique } from '../../../lib/text.ts'
-import type { Changes } from '../../../report/baseline.ts'
-import { dissect, isSameAmount } from '../../../report/figures/quantities.ts'
+import type { Observation } from '../../../report/baseline.ts'
 import type { Excerpt } from '../../../report/source.ts'
-import { type Parsed, shareSource } from './likeness.ts'
+import { measureIn } from '../../../report/tables/measure.ts'
+import { isSentence, type Line, linesOf } from './lines.ts'
 
-/** How today's observations stand to those whose excerpts other readers wrote. */
-export interface Rewriting {
-  /** Those, of both sides, that rest on lines which the other side has too. */
-  unchanged: Set<Parsed>
-  /** With no model: the rows in which a figure has been replaced. */
-  changed: Changes['changed']
+export function isOfOtherReaders({ readersVersion }: Observation): boolean {
+  return readersVersion !== READERS_VERSION
 }
 
-export function rewritingOf(known: Parsed[], fresh: Parsed[], isQuoted: boolean): Rewriting {
-  const version = fresh[0]?.observation.readersVersion
-  const old = known.filter(({ observation }) => observation.readersVersion !== version)
-  const [earlier, later] = [linesBySource(old), linesBySource(fresh)]
-  const inBoth = new Map(
-    [...earlier].map(([source, lines]) => [source, linesInBoth(lines, later.get(source) ?? [])]),
-  )
-  const isUnchanged = (one: Parsed): boolean =>
-    one.observation.excerpts.every((excerpt) =>
-      linesBehind(one, excerpt).every((line) => inBoth.get(excerpt.source.location)?.has(line)),
+/** The lines, of either side, that other readers wrote one way and today's write another. */
+export function rewrittenLines(known: Observation[], today: Excerpt[]): Set<Line> {
+  const old = known.filter(isOfOtherReaders).flatMap(({ excerpts }) => excerpts)
+  const lines = grouped(old, ({ source }) => source.location).flatMap((earlier) => {
+    const later = today.filter(({ source }) => source.location === earlier[0]?.source.location)
+    const [before, after] = [earlier.flatMap(linesOf), later.flatMap(linesOf)]
+    // Readers write a sentence as it stands, and one with a word more may say the opposite.
+    const isRewritable = ({ row, text }: Line): boolean => row !== undefined || !isSentence(text)
+    const sentences = after.filter((line) => !isRewritable(line)).map(({ text }) => text)
+    const inBoth = linesInBoth(textsOf(earlier), textsOf(later))
+    const isInBoth = ({ text, excerpt }: Line): boolean =>
+      textsOf([excerpt]).some((whole) => whole.includes(text) && inBoth.has(whole))
+    const inRows = linesInBoth(
+      textsOf(earlier),
+      textsOf(later).filter((whole) => !sentences.some((text) => whole.includes(text))),
     )
-  const unchanged = new Set(old.length > 0 ? [...old, ...fresh].filter(isUnchanged) : [])
-  const others = (side: Parsed[]): Parsed[] => side.filter((one) => !unchanged.has(one))
-  return { unchanged, changed: isQuoted ? changedRows(others(old), others(fresh)) : [] }
-}
-
-function linesBySource(side: Parsed[]): Map<string, string[]> {
-  const excerpts = side.flatMap(({ observation }) => observation.excerpts)
-  return new Map(
-    grouped(excerpts, ({ source }) => source.location).map((group) => [
-      group[0]?.source.location ?? '',
-      unique(group.flatMap(({ text }) => text.split('\n'))),
-    ]),
-  )
-}
-
-/** The lines that have its words, or else one of its figures, or else all of them. */
-function linesBehind({ observation, quantities }: Parsed, { text }: Excerpt): string[] {
-  const lines = text.split('\n')
-  const quoted = lines.filter((line) => line.includes(observation.text))
-  if (quoted.length > 0) return quoted
-  const withFigure = lines.filter((line) =>
-    dissect(line, text).quantities.some((given) =>
-      quantities.some((own) => isSameAmount(own, given)),
-    ),
-  )
-  return withFigure.length > 0 ? withFigure : lines
-}
-
-function changedRows(old: Parsed[], fresh: Parsed[]): Changes['changed'] {
-  const left = new Set(old)
-  const rows = fresh.filter(({ observation }) => observation.excerpts.some(({ table }) => table))
-  return rows.flatMap((row) => {
-    for (const one of [...left].filter((other) => shareSource(other, row))) {
-      const was = figuresReplaced(one.observation.text, row.observation.text).join('; ')
-      if (was && left.delete(one)) return { before: one.observation, after: row.observation, was }
+    const isRescaled = (line: Line, others: Excerpt[]): boolean => {
+      const [own, scales] = [scaleIn(line.excerpt), others.flatMap((one) => scaleIn(one) ?? [])]
+      return own !== undefined && scales.length > 0 && !scales.includes(own)
     }
-    return []
+    const isSplitRow = ({ text }: Line): boolean => [...inRows].some((one) => one.includes(text))
+    return [
+      ...before.filter(
+        (line) =>
+          isInBoth(line) && (isRewritable(line) || isSplitRow(line)) && !isRescaled(line, later),
+      ),
+      ...after.filter((line) => isInBoth(line) && isRewritable(line) && !isRescaled(line, earlier)),
+    ]
   })
+  return new Set(lines)
+}
+
+function textsOf(excerpts: Excerpt[]): string[] {
+  return unique(excerpts.flatMap(({ text }) => text.split('\n')))
+}
+
+function scaleIn(excerpt: Excerpt): number | undefined {
+  return measureIn(linesOf(excerpt).at(-1)?.caption.join('\n') ?? '').scale
 }
