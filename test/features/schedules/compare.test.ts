@@ -441,6 +441,24 @@ describe('the text behind a known fact', () => {
     expect([told(changes), doubts, told((await quoted(was, is)).changes)]).toEqual([[], [], []])
   })
 
+  test('that goes back to a value is a change, though another fact still has the first passage', () => {
+    const passage = (price) => excerpt(`Volta costs $${price}. The fee is $2.`)
+    const found = (price, text = `Volta costs $${price}.`, ...others) => ({
+      mode: 'written',
+      observations: [text, ...others].map((one) => ({
+        text: one,
+        excerpts: [passage(price)],
+        readersVersion: READERS_VERSION,
+      })),
+      seen: [digestOf(passage(price))],
+      questions: [],
+    })
+    expect(overTime(found(5, 'Volta costs $5.', 'The fee is $2.'), found(6), found(5))).toEqual([
+      ['$5 → Volta costs $6.'],
+      ['$6 → Volta costs $5.'],
+    ])
+  })
+
   test('is not changed by another row, or another cell of its own', async () => {
     const { changes, doubts } = await unmentioned(
       VOLTA,

@@ -3,6 +3,7 @@ import type { Observation } from '../../../report/baseline.ts'
 import { type CheckedFigure, checkFigures } from '../../../report/figures/check.ts'
 import { type Found, isInTable } from '../../../report/figures/outcome.ts'
 import { isReporting, wordsIn } from '../../../report/figures/words.ts'
+import type { Excerpt } from '../../../report/source.ts'
 import { type Figure, type Line, linesOf, sentenceOf } from './lines.ts'
 
 /** A line that an observation rests on. */
@@ -38,17 +39,16 @@ export function factOf(observation: Observation): Fact {
   return fact
 }
 
-function citedBy(observation: Observation): Cited[] {
-  const { text, excerpts } = observation
-  const found = foundFor(observation)
+function citedBy({ text, excerpts }: Observation): Cited[] {
   return excerpts.flatMap((excerpt) => {
     const lines = linesOf(excerpt)
     const quoted = lines.find(
       (line) => line.text === text || text.endsWith(AFTER_CAPTION + line.text),
     )
     if (quoted) return [{ line: quoted, figures: quoted.figures, isStated: true }]
+    const found = foundIn(excerpt, text)
     const stated = lines.flatMap((line) => {
-      const figures = line.figures.filter((one) => found(excerpt).some((at) => isAt(at, line, one)))
+      const figures = line.figures.filter((one) => found.some((at) => isAt(at, line, one)))
       return figures.length > 0 ? [{ line, figures, isStated: true }] : []
     })
     // "The $5m merger was approved" may have its figure from one sentence and its verb from the next.
@@ -63,22 +63,20 @@ function citedBy(observation: Observation): Cited[] {
   })
 }
 
-/** The cells and clauses of an excerpt that its figures are from. A baseline does not store its language. */
-function foundFor({ text }: Observation): (excerpt: Line['excerpt']) => Found[] {
-  const known = new Map<Line['excerpt'], Found[]>()
-  const isFound = ({ status, bound }: CheckedFigure): boolean =>
-    status !== 'refused' && bound.sentence.figures.includes(bound)
-  return (excerpt) => {
-    const found =
-      known.get(excerpt) ??
-      LANGUAGES.flatMap((language) => checkFigures(text, language, [excerpt]))
-        .filter(isFound)
-        .flatMap(
-          (figure): Found[] => figure.calculation?.inputs ?? (figure.found ? [figure.found] : []),
-        )
-    known.set(excerpt, found)
-    return found
-  }
+/**
+ * The cells and clauses of an excerpt that a text's figures are from. A baseline does not store its
+ * language, and an older check may have passed a figure that is now refused for its unit or scale.
+ */
+function foundIn(excerpt: Excerpt, text: string): Found[] {
+  const figures = LANGUAGES.flatMap((language) => checkFigures(text, language, [excerpt])).filter(
+    ({ bound }) => bound.sentence.figures.includes(bound),
+  )
+  const isBest = ({ status, bound }: CheckedFigure): boolean =>
+    status !== 'refused' ||
+    figures.every((one) => one.bound.start !== bound.start || one.status === 'refused')
+  return figures
+    .filter(isBest)
+    .flatMap(({ calculation, found }): Found[] => calculation?.inputs ?? (found ? [found] : []))
 }
 
 function isAt(found: Found, line: Line, figure: Figure): boolean {

@@ -8,7 +8,7 @@ import { AFTER_CAPTION, type Fact, factOf } from './cited.ts'
 import { type Fate, fateOf, isOfOneSource, type Pair, type Today } from './fate.ts'
 import { holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
 import { type Line, linesOf } from './lines.ts'
-import { rewrittenLines } from './rewritten.ts'
+import { isOfOtherReaders, rewrittenLines } from './rewritten.ts'
 
 // If the text behind a known fact has changed, that is news, unless code or the editor finds that it
 // means the same. So the sources are compared, whatever the researchers made of them this time.
@@ -121,7 +121,7 @@ export function compare(
     const isStale = observation.excerpts.every((one) => before.seen.includes(digestOf(one)))
     const isKnown = cited.every(
       (one) =>
-        !today.unknown.has(one.line) ||
+        today.rewritten.has(one.line) ||
         known.some((old) => linesAround(old).some((line) => saysTheSame(one, line))) ||
         reworded.some(
           ({ line }) =>
@@ -145,12 +145,12 @@ export function compare(
   return { changes, movements, doubts, next }
 }
 
-/** The known lines that today's passages do not have as they were. */
+/** The known lines that today's passages do not have as they were, those never yet missed first. */
 export function linesNotMet(before: Baseline, excerpts: Excerpt[]): Line[] {
   const lines = excerpts.flatMap(linesOf)
   const rewritten = rewrittenLines(before.observations, excerpts)
   return before.observations
-    .filter(({ isMissing }) => !isMissing)
+    .toSorted((one, other) => Number(!!one.isMissing) - Number(!!other.isMissing))
     .flatMap((observation) => factOf(observation).cited)
     .filter(
       (cited) => !lines.some((one) => isOfOneSource(one, cited.line) && saysTheSame(cited, one)),
@@ -167,22 +167,19 @@ function todayOf(before: Baseline, now: Baseline, reading: Reading): Today {
   const excerpts = unique([...readingOf(now).excerpts, ...reading.excerpts])
   const lines = excerpts.flatMap(linesOf)
   const rewritten = rewrittenLines(before.observations, excerpts)
-  const known = unique(before.observations.map(factOf).flatMap(linesAround))
-  const isKnown = (line: Line): boolean =>
-    rewritten.has(line) ||
+  const cited = before.observations.flatMap((one) => factOf(one).cited).map(({ line }) => line)
+  const isAmong = (known: Line[], line: Line): boolean =>
     known.some(
-      (old) =>
-        isOfOneSource(old, line) &&
-        saysTheSame({ line, figures: line.figures }, old) &&
-        saysTheSame({ line: old, figures: old.figures }, line),
+      (old) => isOfOneSource(old, line) && saysTheSame({ line: old, figures: old.figures }, line),
     )
+  const taken = new Set(lines.filter((line) => rewritten.has(line) || isAmong(cited, line)))
   // Two slices, or two passages of a source, often give one fact.
-  const fresh = uniqueBy(now.observations, ({ text, excerpts: cited }) =>
-    JSON.stringify([text, cited.map((one) => [one.source.location, linesOf(one)[0]?.caption])]),
+  const fresh = uniqueBy(now.observations, ({ text, excerpts: own }) =>
+    JSON.stringify([text, own.map((one) => [one.source.location, linesOf(one)[0]?.caption])]),
   )
   return {
     lines,
-    unknown: new Set(lines.filter((line) => !isKnown(line))),
+    isFree: (line, fact) => !taken.has(line) && !isAmong(linesAround(fact), line),
     fresh: fresh.map(factOf),
     rewritten,
     isSeen: ({ excerpt }) => now.seen.includes(digestOf(excerpt)),
@@ -264,5 +261,8 @@ function quote({ line, cited }: Moved): Observation {
 function isAside({ observation, said }: Fact, known: Fact[], { mode }: Baseline): boolean {
   if (mode !== 'quotes-only' || said.figures.length > 0) return false
   const own = known.filter((old) => shareSource(old.observation, observation))
-  return own.length > 0 && own.every((old) => shared(old.said.words, said.words) < ON_SUBJECT)
+  // The first baselines kept no such sentences, so nothing tells whether it is new.
+  const isApart = (old: Fact): boolean =>
+    isOfOtherReaders(old.observation) || shared(old.said.words, said.words) < ON_SUBJECT
+  return own.length > 0 && own.every(isApart)
 }

@@ -9,10 +9,11 @@ import {
   isOneSeries,
   isSameFigure,
   isSameValue,
+  isSequel,
   lostCaption,
+  precedes,
   saysTheSame,
   scaleOf,
-  shareName,
 } from './likeness.ts'
 import type { Figure, Line } from './lines.ts'
 import { isOfOtherReaders } from './rewritten.ts'
@@ -36,8 +37,8 @@ export type Pair = [Figure, Figure]
 
 export interface Today {
   lines: Line[]
-  /** Those that no known fact's passage had. */
-  unknown: Set<Line>
+  /** Whether a line is neither another known fact's, nor one that stood beside this fact's own. */
+  isFree(line: Line, fact: Fact): boolean
   fresh: Fact[]
   rewritten: Set<Line>
   /** Whether a search returned this passage again, word for word. */
@@ -53,7 +54,7 @@ export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): 
   if (same || today.rewritten.has(line)) return { cited, type: 'same', line: same }
   if (own.length === 0 && today.isSeen(line)) return { cited, type: 'same' }
 
-  const others = (own.length > 0 ? own : today.lines).filter((one) => today.unknown.has(one))
+  const others = (own.length > 0 ? own : today.lines).filter((one) => today.isFree(one, fact))
   const named = (are: typeof areTwins): Line | undefined =>
     today.fresh
       .filter(({ observation }) => cited.isStated && are(fact.observation, observation))
@@ -64,8 +65,16 @@ export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): 
   const successor = byWords && (!twin || closeness(line, byWords) > 3) ? byWords : twin
   const rewritten = isOfOtherReaders(fact.observation) && replacedInRow(cited, others, own)
   if (rewritten) return rewritten
-  if (successor) return against(cited, successor, successor === twin)
-  const later = named(shareName)
+  if (successor) {
+    const fate = against(cited, successor, successor === twin)
+    if (fate.type !== 'superseded') return fate
+    // The oldest row of a series may drop out, but it is not last time's latest.
+    const isLatest = !own.some(
+      (one) => one !== successor && isOneSeries(line, one) && precedes(line, one),
+    )
+    if (today.wasSought(line)) return isLatest ? fate : { ...fate, pair: undefined }
+  }
+  const later = named(isSequel)
   if (later) return { cited, type: 'superseded', line: later, pair: solePair(cited, later) }
   if (today.isSeen(line)) return { cited, type: 'same' }
   return own.length > 0 && today.wasSought(line)

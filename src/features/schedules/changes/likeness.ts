@@ -80,7 +80,8 @@ export function closeness(line: Line, later: Line): number {
     const isOtherTable = lostCaption(line, later).length > 0
     return (isOtherTable ? 4 : 5) + (first < 0 ? line.figures.length : first) / 100
   }
-  if (isOneSeries(line, later)) return 3 + kept / 100
+  if (isOneSeries(line, later))
+    return line.figures.length > 0 && precedes(later, line) ? 0 : 3 + kept / 100
   if (!areNested(new Set(line.periods), new Set(later.periods)) && line.figures.length > 0) return 0
   if (kept > 0) return kept === line.figures.length || overlap >= RELATED ? 2 + overlap : 0
   // With other words and other figures it is another item, as a second brand in a price list is.
@@ -90,11 +91,17 @@ export function closeness(line: Line, later: Line): number {
 
 /** The same words, for whatever period. */
 export function isOneSeries(line: Line, other: Line): boolean {
-  return line.words.size > 0 && [...line.words].join() === [...other.words].join()
+  const isNamed =
+    line.words.size > 0 || (line.row !== undefined && line.caption.join() === other.caption.join())
+  return isNamed && [...line.words].join() === [...other.words].join()
+}
+
+export function precedes({ period }: Line, other: Line): boolean {
+  return period !== undefined && other.period !== undefined && period < other.period
 }
 
 /** Whether researchers gave two findings one subject and measure. */
-export function shareName(
+function shareName(
   { measurement: one }: Observation,
   { measurement: other }: Observation,
 ): boolean {
@@ -103,6 +110,12 @@ export function shareName(
     [...wordsIn(`${subject} ${measure}`)].sort().join(),
   )
   return name === otherName
+}
+
+export function isSequel(one: Observation, later: Observation): boolean {
+  return (
+    shareName(one, later) && (one.measurement?.period ?? '') < (later.measurement?.period ?? '')
+  )
 }
 
 export function areTwins(one: Observation, other: Observation): boolean {

@@ -5,11 +5,12 @@ import { type Bound, bind } from '../../../report/figures/clauses.ts'
 import { separatorStyles } from '../../../report/figures/digits.ts'
 import { isPeriod } from '../../../report/figures/mention.ts'
 import { dissect } from '../../../report/figures/quantities.ts'
-import { type Tokens, tokenize } from '../../../report/figures/tokens.ts'
+import { tokenize } from '../../../report/figures/tokens.ts'
 import { isReporting, type Words, wordsIn, wordsOf } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import { type Cell, cellAt } from '../../../report/tables/cell.ts'
 import { statesMeasure } from '../../../report/tables/measure.ts'
+import { periodIn } from '../../../report/tables/period.ts'
 import type { Row, Table } from '../../../report/tables/table.ts'
 
 // A passage as the sentences and rows that are compared, each figure bound to its clause or its cell.
@@ -32,7 +33,9 @@ export interface Line {
   wording: string
   /** Those that carry its meaning, in order and without dates. */
   words: Words
+  /** The years, months and days that it names, and the one period that they make. */
   periods: string[]
+  period: string | undefined
 }
 
 const SENTENCE_END = /[.!?]["'”’)]*$/
@@ -87,6 +90,7 @@ function rowOf(table: Table, row: Row): Omit<Line, 'excerpt' | 'caption'> {
     wording: label.toLowerCase(),
     words: wordsIn(label),
     periods: dissect(label).periods,
+    period: periodIn(label),
   }
 }
 
@@ -118,19 +122,20 @@ export function sentenceOf(
   caption: string[] = [],
   label = '',
 ): Line {
-  const tokens = tokenize(text)
-  const kept = new Set(tokenize(unstamped(text, label)).map(({ key }) => key))
-  const isStamp = ({ key, kind }: Tokens[number]): boolean => kind !== 'symbol' && !kept.has(key)
-  const amounts = bind(text, separatorStyles(excerpt.text, tokenize(excerpt.text)), tokens).filter(
-    ({ mention }) =>
-      !mention.isIncidental &&
-      !isPeriod(mention) &&
-      !tokens.slice(mention.first, mention.next).every(isStamp),
+  const plain = blankStamps(text, label)
+  const tokens = tokenize(plain)
+  const amounts = bind(plain, separatorStyles(excerpt.text, tokenize(excerpt.text)), tokens).filter(
+    ({ mention }) => !mention.isIncidental && !isPeriod(mention),
   )
+  // The "about" of a rounded amount is weighed with that amount.
   const rest = tokens.filter(
-    (token, at) =>
-      !isStamp(token) && !amounts.some(({ mention }) => mention.first <= at && at < mention.next),
+    (_, at) =>
+      !amounts.some(
+        ({ mention: { first, next, bound } }) =>
+          first - Number(bound === 'about') <= at && at < next,
+      ),
   )
+  const dated = rest.map((one) => (one.isJoined ? '' : ' ') + one.text).join('')
   const words = wordsOf(rest)
   const all = rest.filter(({ kind }) => kind !== 'symbol').map(({ key }) => key)
   return {
@@ -140,8 +145,19 @@ export function sentenceOf(
     figures: amounts.map((bound) => ({ text: bound.text, name: nameOf(bound), bound })),
     wording: JSON.stringify([[...words], all.sort(), amounts.map(({ period }) => period)]),
     words,
-    periods: dissect(rest.map((one) => (one.isJoined ? '' : ' ') + one.text).join('')).periods,
+    periods: dissect(dated).periods,
+    period: periodIn(dated),
   }
+}
+
+function blankStamps(text: string, label: string): string {
+  const kept = new Set(tokenize(unstamped(text, label)).map(({ key }) => key))
+  return tokenize(text)
+    .filter(({ key, kind }) => kind !== 'symbol' && !kept.has(key))
+    .reduce(
+      (all, { start, end }) => all.slice(0, start) + ' '.repeat(end - start) + all.slice(end),
+      text,
+    )
 }
 
 function nameOf({ clause, period, role }: Bound): string {

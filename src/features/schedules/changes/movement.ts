@@ -1,4 +1,4 @@
-import type { Messages } from '../../../i18n/messages.ts'
+import type { Messages } from '../../../i18n/en.ts'
 import { PERCENT } from '../../../report/figures/mention.ts'
 import { calculate } from '../../../report/figures/operations.ts'
 import type { Movement } from './compare.ts'
@@ -19,6 +19,7 @@ export function workOutMovement({ pair, lines }: Movement, words: Messages): Wor
   const [then, now] = pair
   const isComparable =
     pair.every(isExact) &&
+    lines.every(({ excerpt }) => !excerpt.isOcr) &&
     isOneKind(then, now) &&
     scaleOf(then) === scaleOf(now) &&
     then.bound?.mention.units[0]?.factor === now.bound?.mention.units[0]?.factor

@@ -6,8 +6,9 @@ import type { Excerpt } from '../../../report/source.ts'
 import { measureIn } from '../../../report/tables/measure.ts'
 import { isSentence, type Line, linesOf } from './lines.ts'
 
-export function isOfOtherReaders({ readersVersion }: Observation): boolean {
-  return readersVersion !== READERS_VERSION
+/** A thread's findings have no version. The first readers stored no cells. */
+export function isOfOtherReaders({ readersVersion, excerpts }: Observation): boolean {
+  return readersVersion ? readersVersion !== READERS_VERSION : !excerpts.every(({ table }) => table)
 }
 
 /** The lines, of either side, that other readers wrote one way and today's write another. */
