@@ -89,7 +89,7 @@ export function omissionsOf({ scannedPages: pages = [], omissions = [] }: Body):
   return pages.length > 0 ? [{ cause: 'partly-scanned', pages }, ...omissions] : omissions
 }
 
-const LINES_A_BATCH = 1000
+const SEPARATORS = ': ; '
 
 /** A table that opens a file may have its title among its heading rows. */
 function headingOf(blocks: Block[]): string | undefined {
@@ -111,13 +111,26 @@ export function textOf(block: Block): string {
   return block.kind === 'table' ? tableLines(block.table).join('\n') : block.text
 }
 
+/** As its passages will have them, with each cell under its heading. */
 export function charactersIn(blocks: Block[]): number {
-  const inRows = ({ rows }: Table): number =>
-    rows.reduce((sum, { cells }) => sum + cells.join(' ').length, 0)
+  function inRows({ columns, rows }: Table): number {
+    let sum = 0
+    for (const { cells } of rows) {
+      cells.forEach((cell, at) => {
+        if (cell) sum += cell.length + (columns[at]?.heading.length ?? 0) + SEPARATORS.length
+      })
+    }
+    return sum
+  }
   return blocks.reduce(
     (sum, block) => sum + (block.kind === 'table' ? inRows(block.table) : block.text.length),
     0,
   )
+}
+
+/** A table has as many as it has rows. */
+export function linesIn(block: Block): number {
+  return block.kind === 'table' ? block.table.rows.length : 1
 }
 
 /** Each table whole, with the rows of the parts that continue it. */
@@ -131,21 +144,6 @@ export function tablesIn(blocks: Block[]): Table[] {
     else tables.push({ ...table, rows: [...table.rows] })
   }
   return tables
-}
-
-/** Blocks in groups that can each be written or parsed as JSON without holding up the event loop. */
-export function inBatches(blocks: Block[]): Block[][] {
-  const batches: Block[][] = []
-  let room = 0
-  for (const block of blocks) {
-    if (room <= 0) {
-      batches.push([])
-      room = LINES_A_BATCH
-    }
-    batches.at(-1)?.push(block)
-    room -= block.kind === 'table' ? block.table.rows.length : 1
-  }
-  return batches
 }
 
 /** What OCR read, by page. A picture with no writing has no items. */

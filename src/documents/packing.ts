@@ -1,7 +1,7 @@
 import { promisify } from 'node:util'
 import { gunzip, gzip } from 'node:zlib'
 import { giveWay } from '../lib/give-way.ts'
-import { type Block, inBatches } from './document.ts'
+import { type Block, linesIn } from './document.ts'
 
 const compress = promisify(gzip)
 const decompress = promisify(gunzip)
@@ -36,4 +36,21 @@ function* linesOf(bytes: Buffer): Generator<Buffer> {
     yield bytes.subarray(start, end)
     start = end
   }
+}
+
+const LINES_A_BATCH = 1000
+
+/** Blocks in groups that can each be written or parsed as JSON without holding up the event loop. */
+export function inBatches(blocks: Block[]): Block[][] {
+  const batches: Block[][] = []
+  let room = 0
+  for (const block of blocks) {
+    if (room <= 0) {
+      batches.push([])
+      room = LINES_A_BATCH
+    }
+    batches.at(-1)?.push(block)
+    room -= linesIn(block)
+  }
+  return batches
 }

@@ -1,6 +1,7 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina'
 import type { Unreadable } from '../report/source.ts'
-import { type Content, type File, inBatches, UnreadableError } from './document.ts'
+import { type Content, type File, UnreadableError } from './document.ts'
+import { inBatches } from './packing.ts'
 import { readContent } from './readers/read.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 

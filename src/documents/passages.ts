@@ -1,7 +1,7 @@
 import { cutToFit } from '../i18n/sentences.ts'
 import { clip } from '../lib/text.ts'
 import { type Excerpt, isSamePosition, positionOf } from '../report/source.ts'
-import type { Row, Table } from '../report/tables/table.ts'
+import { compact, type Row, type Table } from '../report/tables/table.ts'
 import {
   type Document,
   isHeading,
@@ -16,7 +16,7 @@ import { cutRow } from './tables/text.ts'
 const MAX_CHARACTERS = 600
 /** Text shorter than this seldom stands alone, so the next paragraph joins it. */
 const SHORT_CHARACTERS = 200
-const MAX_SECTION_CHARACTERS = 100
+const MANY_COLUMNS = 50
 /** So much text is cut into passages without holding up the event loop. */
 const PORTION_CHARACTERS = 100_000
 
@@ -120,13 +120,14 @@ function* cutTable(block: TableBlock): Generator<Piece> {
   const pieceOf = (text: string, rows: Row[]): Piece => ({
     text: signLineOf(table, text, lead) + lead + text,
     ...positionOf(block),
-    table: { ...table, rows },
+    // A part of a very wide row would otherwise hold an empty cell for each of the others.
+    table: table.columns.length > MANY_COLUMNS ? compact({ ...table, rows }) : { ...table, rows },
   })
   const room = MAX_CHARACTERS - lead.length - signLineOf(table, '', lead).length
   let text = ''
   let rows: Row[] = []
   for (const whole of table.rows) {
-    const section = whole.section ? `${clip(whole.section, MAX_SECTION_CHARACTERS)}:\n` : ''
+    const section = whole.section ? `${whole.section}:\n` : ''
     for (const { text: line, row } of cutRow(table, whole, room - section.length)) {
       const last = rows.at(-1)
       // A row below a section's last would seem to be in it.

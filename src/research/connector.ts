@@ -74,7 +74,7 @@ export interface Results {
   /** Passages that it has ranked itself, best first. They take turns with the rest. */
   excerpts?: Excerpt[]
   /** Every passage of each document that those came from. A copy in an index is then left out. */
-  wholes?: Excerpt[][]
+  wholeDocuments?: Excerpt[][]
   /** A built-in connector indexes its own documents, and only these are ranked. */
   indexes?: PassageIndex[]
   /** Where it looked. By default, the one place that its id names. */

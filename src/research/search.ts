@@ -141,10 +141,10 @@ function undatedAmong(
 
 /** The indexed documents that have, under whatever name, the very passages of an attachment. */
 function copiesAmong(all: Results[]): Set<Source> {
-  const wholes = all.flatMap((results) => results.wholes ?? [])
-  const indexes = wholes.length > 0 ? all.flatMap((results) => results.indexes ?? []) : []
+  const wholeDocuments = all.flatMap((results) => results.wholeDocuments ?? [])
+  const indexes = wholeDocuments.length > 0 ? all.flatMap((results) => results.indexes ?? []) : []
   const isCopy = ({ passages }: IndexedDocument): boolean =>
-    wholes.some(
+    wholeDocuments.some(
       (whole) =>
         whole.length === passages.length &&
         whole.every(({ text }, position) => text === passages[position]?.excerpt.text),

@@ -176,3 +176,23 @@ test('years that could belong to any of several columns are given to none', asyn
   expect(cells[0].period).toBeUndefined()
   expect(texts[0]).toContain('2022 2023')
 })
+
+test('a column of units stays apart from the year beside it', async () => {
+  const { texts } = await csv(
+    'Indikator,Tahun,Satuan,Nilai',
+    'Inflasi,2023,%,3.7',
+    'Upah,2023,Rp,9',
+  )
+  expect(texts[0]).toContain('Tahun: 2023; Satuan: %; Nilai: 3.7')
+})
+
+test('a first row whose figures are missing is no section', async () => {
+  const { cells } = await csv('Kota,2024', 'Aceh,', 'Bali,5', 'Banten,7')
+  expect(cells.map(({ section }) => section)).toEqual(['', ''])
+})
+
+test('a table’s headings count towards the limit on text once for each cell', async () => {
+  const headings = Array.from({ length: 100 }, (_, n) => `${'Pertanyaan '.repeat(20)}${n}x`)
+  const rows = Array.from({ length: 500 }, () => headings.map(() => 5).join())
+  expect((await csv(headings.join(), ...rows)).cause).toBe('too-large')
+})

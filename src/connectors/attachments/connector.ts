@@ -18,7 +18,7 @@ export const attachmentsConnector: Connector = {
     const { read, skipped } = await attached()
     return {
       excerpts: passagesFor(text, read, request.topic),
-      wholes: read.map(({ passages }) => passages),
+      wholeDocuments: read.map(({ passages }) => passages),
       documents: read.map(({ document }) => document),
       places: read.length > 0 ? [{ name: 'given' }] : [],
       skipped,

@@ -10,12 +10,10 @@ import {
   type Document,
   documentOf,
   omissionsOf,
-  textOf,
   UnreadableError,
 } from '../../documents/document.ts'
 import { MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
-import { wordsOf } from '../../documents/ranking/keys.ts'
 import { refusalOf } from '../../documents/readers/registry.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
@@ -48,11 +46,9 @@ type Named = Attachment & { location: string }
 const MAX_ATTACHMENTS = 20
 /** Newer readers may get past these. */
 const READERS_CAUSES: Unreadable[] = ['unsupported', 'no-text', 'encoding']
-/** A link leads to the same document while it opens with this share of the words that it did. */
-const MIN_SHARE_KEPT = 0.8
-const OPENING_BLOCKS = 50
 /** Each can take 50 MB while it is read. */
 const downloads = new Sema(3)
+const scans = new Sema(6)
 
 export function createAttachments(services: Services): Attachments {
   const cache = createAttachmentCache(services.db)
@@ -138,17 +134,16 @@ function mayMend({ file }: Attachment, cause: Unreadable): boolean {
   return file !== null && (cause === 'missing-scope' || cause === 'unreachable')
 }
 
-/** What older readers stored gives way only to a new reading of the same document. */
+/** A file that older readers stored is read again. A link is not, since it may lead to other text by now. */
 async function latestOf(parts: Parts, attachment: Named): Promise<Document> {
   const { id, file, readersVersion } = attachment
   const packed = await findDocument(parts.db, id)
   const stored = packed && (await unpackDocument(packed))
-  if (stored && readersVersion === READERS_VERSION) return stored
+  if (stored && (!file || readersVersion === READERS_VERSION)) return stored
   let document: Document
   try {
     const { source, ...body } = await read(parts, attachment)
-    const fresh: Document = { ...body, source: { ...source, via: 'given' } }
-    document = stored && !file && !opensAlike(stored, fresh) ? stored : fresh
+    document = { ...body, source: { ...source, via: 'given' } }
   } catch (error) {
     if (!stored || parts.signal.aborted || !(error instanceof UnreadableError)) throw error
     if (mayMend(attachment, error.reason)) return stored
@@ -156,14 +151,6 @@ async function latestOf(parts: Parts, attachment: Named): Promise<Document> {
   }
   await settle(parts, id, { document: await packDocument(document), cause: null })
   return document
-}
-
-/** A link may since have come to lead to a login page, or to other news. */
-function opensAlike(stored: Document, fresh: Document): boolean {
-  const opening = ({ blocks }: Document, count: number): Set<string> =>
-    new Set(blocks.slice(0, count).flatMap((block) => wordsOf(textOf(block).slice(0, 1000))))
-  const [before, now] = [opening(stored, OPENING_BLOCKS), opening(fresh, 2 * OPENING_BLOCKS)]
-  return [...before].filter((word) => now.has(word)).length >= MIN_SHARE_KEPT * before.size
 }
 
 function settle(
@@ -185,21 +172,20 @@ async function read(
   if (!download || refusal) throw new UnreadableError(refusal ?? 'unsupported')
   if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
   const parsing = downloads.acquire().then(async () => {
-    let hasTurn = true
-    const release = (): void => {
-      if (hasTurn) downloads.release()
-      hasTurn = false
-    }
-    // OCR takes minutes, for which other downloads must not wait.
+    let held = downloads
+    // OCR takes minutes, for which other downloads must not wait while there is room beside them.
     const onProgress: typeof onOcr = (progress) => {
-      release()
+      if (held === downloads && scans.tryAcquire()) {
+        downloads.release()
+        held = scans
+      }
       onOcr?.(progress)
     }
     try {
       const bytes = await download(file, signal)
       return await sources.parser.parseWithOcr({ bytes, name }, { signal, onProgress })
     } finally {
-      release()
+      held.release()
     }
   })
   return documentOf(await untilAborted(parsing, signal), location, name)

@@ -60,7 +60,10 @@ async function parse(path: string, stamp: string, means: Means): Promise<Parsed>
   const { parser, signal, onOcr } = means
   const file = { bytes: await readFile(path, { signal }), name: basename(path) }
   try {
-    if (onOcr) return { content: await parseWithOcr(file, path, stamp, means) }
+    // If OCR fails, the pages that have text of their own stay searchable.
+    const withoutScans = (error: unknown): Promise<Content> =>
+      parser.parse(file, signal).catch(() => Promise.reject(error))
+    if (onOcr) return { content: await parseWithOcr(file, path, stamp, means).catch(withoutScans) }
     const content = await parser.parse(file, signal)
     return { content, ...(content.scannedPages && { awaitsOcr: true }) }
   } catch (error) {

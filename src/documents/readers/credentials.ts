@@ -5,7 +5,7 @@ import type { Content } from '../document.ts'
 // These fail closed: a harmless file that is refused is named, while a secret that is quoted is out.
 
 const NAMES = [
-  /(?:^|\.)env(?:rc)?(?:$|[._-])|^\.env/,
+  /\.env(?:rc)?(?:$|[._-])|^env(?:rc)?(?:$|\.)|^\.env/,
   /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|gpg|asc|ovpn|jwk|tfstate|tfvars|kubeconfig)(?:$|\.)/,
   /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|ssh_host_|kubeconfig|wp-config\.php|client_secret)/,
   /^[._]?(?:npmrc|yarnrc|pypirc|netrc|pgpass|htpasswd|dockercfg|s3cfg|boto|my\.cnf|shadow|\w+_history)(?:$|\.(?:bak|old|ya?ml))/,

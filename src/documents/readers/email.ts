@@ -1,4 +1,5 @@
 import PostalMime, { type Attachment, type Email } from 'postal-mime'
+import { maskSecrets } from '../../lib/secrets.ts'
 import type { Omission } from '../../report/source.ts'
 import { dateOf } from '../dates.ts'
 import { type Block, type Content, type FileHints, tidy, UnreadableError } from '../document.ts'
@@ -55,7 +56,7 @@ function asSent(bytes: Uint8Array): Buffer {
 /** Both forms say the same, but only HTML keeps tables. */
 function bodyOf({ html = '', text = '' }: Email): Block[] {
   const blocks = htmlBlocks(parseHtml(`<div>${html}</div>`), { keepLinks: true })
-  return blocks.length > 0 ? blocks : plainTextBlocks(text.replace(/\r\n?/g, '\n'))
+  return blocks.length > 0 ? blocks : plainTextBlocks(maskSecrets(text.replace(/\r\n?/g, '\n')))
 }
 
 function isShownAsFile({ related, mimeType }: Attachment): boolean {
@@ -77,6 +78,9 @@ async function readAttachment(attachment: Attachment, { readInner }: FileHints):
     return { blocks: [{ kind: 'heading', text: name, level: 1 }, ...blocks], omissions }
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
-    return { blocks: [], omissions: [{ cause: error.reason, parts: [name] }] }
+    return {
+      blocks: [],
+      omissions: [{ cause: error.scannedPages ? 'partly-scanned' : error.reason, parts: [name] }],
+    }
   }
 }

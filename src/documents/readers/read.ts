@@ -1,6 +1,6 @@
 import { MIMEType } from 'node:util'
 import { clip } from '../../lib/text.ts'
-import { type Content, charactersIn, type File, UnreadableError } from '../document.ts'
+import { type Content, charactersIn, type File, linesIn, UnreadableError } from '../document.ts'
 import { withCaptions } from '../tables/captions.ts'
 import { settleNotation } from '../tables/notation.ts'
 import { masked } from './credentials.ts'
@@ -29,7 +29,7 @@ async function readAs(
   const readInner = (inner: File): Promise<Content> => readAs(inner, depth + 1)
   return orUnreadable(async () => {
     const content = await read(bytes, { charset: charsetOf(contentType), url, scans, readInner })
-    return finish(format.isMasked ? masked(content) : content)
+    return finish(format.isMasked || scans ? masked(content) : content)
   })
 }
 
@@ -48,7 +48,10 @@ function checked({ title, publisher, ...content }: Content): Content {
   const blocks = withCaptions(content.blocks)
   if (blocks.every(({ kind }) => kind === 'heading'))
     throw new UnreadableError('no-text', content.scannedPages)
-  checkSize(charactersIn(blocks), blocks.length)
+  checkSize(
+    charactersIn(blocks),
+    blocks.reduce((sum, block) => sum + linesIn(block), 0),
+  )
   settleNotation(blocks)
   return {
     ...content,

@@ -1,6 +1,8 @@
 import type { Row } from '../../report/tables/table.ts'
 import { type GridRow, hasOneCell, isGapBetween, isWord, lineOf } from './grid.ts'
 
+/** A section is repeated in each passage of its rows. A longer line stays a row. */
+const MAX_SECTION_CHARACTERS = 120
 const TOTAL = /^(?:sub-?)?(?:total|jumlah)\b/i
 const LABELLED_FIGURE = /: \p{Sc}?\d[\d.,]{4,}$/u
 
@@ -11,7 +13,7 @@ const LABELLED_FIGURE = /: \p{Sc}?\d[\d.,]{4,}$/u
 export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row[] {
   const isLine = (row: GridRow | undefined): row is GridRow =>
     row !== undefined && hasOneCell(row) && row.filled[0] === stub
-  const isSectioned = opening !== '' || isLine(body[0])
+  const isSectioned = opening !== '' || (isLine(body[0]) && body.slice(1, -1).some(isLine))
   const lastWide = body.findLastIndex((row) => !isLine(row))
   const rows: Row[] = []
   let open: { text: string; indent?: number; isIndented?: boolean } = { text: opening }
@@ -20,11 +22,13 @@ export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row
     const label = row.cells[stub] ?? ''
     const opens = isLine(row) && position < lastWide && !LABELLED_FIGURE.test(label)
     const isApart = isGapBetween(body[position - 1], row) && !isGapBetween(row, body[position + 1])
+    const text = label.replace(/ ?:$/, '')
+    const fits = (isAfterSection ? open.text : '').length + text.length <= MAX_SECTION_CHARACTERS
     if (
       opens &&
+      fits &&
       (isSectioned || isApart || isMarked(row, body.slice(position + 1, position + 40), stub))
     ) {
-      const text = label.replace(/ ?:$/, '')
       open = { text: isAfterSection ? `${open.text} › ${text}` : text, indent: row.indent }
       isAfterSection = true
       return

@@ -1,5 +1,5 @@
 import { isFigure, isPlaceholder } from '../../report/tables/figure.ts'
-import { type GridRow, gridRow, withColumns } from './grid.ts'
+import { type GridRow, gridRow, hasOneCell, isWord, withColumns } from './grid.ts'
 
 // Accounts line their digits up by giving "$", ")" and "%" cells of their own.
 
@@ -11,7 +11,11 @@ export function withSignsJoined(grid: GridRow[]): GridRow[] {
   if (!grid.some(({ cells }) => cells.some(isSign))) return grid
   /** The left one of each two columns that were one cell in some row. */
   const seams = new Set<number>()
-  const joined = grid.map((row) => joinedRow(row, seams))
+  // "Tahun | Satuan" are two columns, though "2023 | %" stands below them.
+  const [top] = grid.filter((row) => !hasOneCell(row))
+  const isApart = (left: number): boolean =>
+    [top?.cells[left], top?.cells[left + 1]].every((cell) => isWord(cell) && !isSign(cell ?? ''))
+  const joined = grid.map((row) => joinedRow(row, seams, isApart))
   return [...seams].sort((one, other) => other - one).reduce(closeSeam, joined)
 }
 
@@ -19,17 +23,17 @@ function isSign(cell: string): boolean {
   return cell.length <= 4 && (OPENER.test(cell) || CLOSER.test(cell))
 }
 
-function joinedRow(row: GridRow, seams: Set<number>): GridRow {
+function joinedRow(row: GridRow, seams: Set<number>, isApart: (left: number) => boolean): GridRow {
   const cells = [...row.cells]
   cells.forEach((cell, column) => {
     const after = cells[column + 1] ?? ''
     // A figure with no currency sign often takes that sign's cell too.
     const start = row.spills?.[column - 1] ? column - 2 : column - 1
     const before = cells[start] ?? ''
-    if (OPENER.test(cell) && (isFigure(after) || isPlaceholder(after))) {
+    if (OPENER.test(cell) && !isApart(column) && (isFigure(after) || isPlaceholder(after))) {
       cells.splice(column, 2, '', cell + after)
       seams.add(column)
-    } else if (CLOSER.test(cell) && isFigure(before)) {
+    } else if (CLOSER.test(cell) && !isApart(column - 1) && isFigure(before)) {
       cells.fill('', start, column + 1).splice(start, 1, before + cell)
       seams.add(column - 1)
     }
