@@ -1,60 +1,85 @@
+import { type ChildProcess, fork } from 'node:child_process'
+import { once } from 'node:events'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Sema } from 'async-sema'
-import type { Piscina } from 'piscina'
-import { codeOf } from '../lib/errors.ts'
 import { untilAborted } from '../lib/waiting.ts'
-import { startWorkers } from '../lib/workers.ts'
 import { type Block, type Content, type File, UnreadableError } from './document.ts'
-import type { Refusal, Reply } from './parser-worker.ts'
+import type { Answers, Refusal, Reply, Task } from './parser-process.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
-const MAX_WORKERS = 2
-const WATCH_MS = 100
-/** Buffers escape the heap limit, and a PDF's streams can unpack to any size. */
-const MAX_PROCESS_GROWTH_BYTES = 2 * 1024 ** 3
+// Files are read in processes, not threads: one large allocation at a thread's heap limit aborts
+// the whole of its process.
+
+const MAX_PROCESSES = 2
+const IDLE_MS = 10_000
+/** Within dist/, even when this runs from src/, since not every supported Node runs TypeScript. */
+const PROGRAM = new URL('../../dist/documents/parser-process.js', import.meta.url)
+const HEAP_FLAG = /--max[-_]old[-_]space[-_]size=\d+/g
+/** How Windows reports an abort. */
+const ABORT_CODE = 134
 
 export interface Limits {
   timeMs: number
   heapMb: number
 }
 
-/** What each of the worker's exports answers. */
-interface Answers {
-  default: Reply
-  snapshot: Snapshot
-}
-
 interface Pool {
   read(file: File, signal?: AbortSignal): Promise<Content>
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
-  /** Gives each thread a file, unless files are waiting. Whatever fails here fails the next file too. */
+  /** Gives each process a file, unless files are waiting. Whatever fails here fails the next file too. */
   warmUp(file: File): void
   close(): Promise<void>
 }
 
-export function createPool(limits: Limits): Pool {
-  // Files wait here and not in Piscina's queue, so that waiting uses none of their time.
-  const turns = new Sema(MAX_WORKERS)
-  let workers: Promise<Piscina> | undefined
+export function createPool({ timeMs, heapMb }: Limits): Pool {
+  // Waiting for a turn uses none of a file's time.
+  const turns = new Sema(MAX_PROCESSES)
+  const children = new Set<ChildProcess>()
+  const idle = new Map<ChildProcess, NodeJS.Timeout>()
   let isClosed = false
+
+  function take(): ChildProcess {
+    const child = [...idle.keys()].at(-1) ?? start()
+    wake(child)
+    return child
+  }
+
+  function start(): ChildProcess {
+    const child = startProcess(heapMb)
+    const forget = (): void => {
+      wake(child)
+      children.delete(child)
+    }
+    children.add(child)
+    return child.on('exit', forget).on('error', forget)
+  }
+
+  function wake(child: ChildProcess): void {
+    clearTimeout(idle.get(child))
+    idle.delete(child)
+  }
+
+  function end(child: ChildProcess): void {
+    wake(child)
+    child.kill('SIGKILL')
+  }
 
   async function run<Name extends keyof Answers>(
     name: Name,
-    file: File,
+    { bytes, name: fileName, contentType, url, scans }: File,
     signal?: AbortSignal,
   ): Promise<Answers[Name]> {
     await turns.acquire()
     try {
-      workers ??= startWorkers('documents/parser-worker.js', {
-        maxThreads: MAX_WORKERS,
-        heapMb: limits.heapMb,
-      })
-      const started = await workers
       signal?.throwIfAborted()
       if (isClosed) throw new Error('The parser is closed.')
-      const { bytes, contentType, url, scans } = file
-      const task: File = { bytes, name: file.name, contentType, url, scans }
-      const answer = await runWithin<Answers[Name]>(limits.timeMs, started, name, task, signal)
+      const child = take()
+      const task = { name, file: { bytes, name: fileName, contentType, url, scans } }
+      const answer = await ask<Answers[Name]>(child, task, timeMs, signal)
+      if (isClosed) throw new Error('The parser is closed.')
+      if (children.has(child) && !child.killed)
+        idle.set(child, setTimeout(end, IDLE_MS, child).unref())
+      if (answer instanceof Error) throw answer
       if ('cause' in answer) throw new UnreadableError(answer.cause, answer.scannedPages)
       return answer
     } finally {
@@ -63,47 +88,65 @@ export function createPool(limits: Limits): Pool {
   }
 
   return {
-    read: async (file, signal) =>
-      contentOf(await untilAborted(run('default', file, signal), signal)),
+    read: async (file, signal) => contentOf(await untilAborted(run('read', file, signal), signal)),
     snapshot: (file, signal) => untilAborted(run('snapshot', file, signal), signal),
     warmUp(file) {
       if (turns.nrWaiting() > 0) return
-      for (let n = 0; n < MAX_WORKERS; n++) run('default', file).catch(() => undefined)
+      for (let n = 0; n < MAX_PROCESSES; n++) run('read', file).catch(() => undefined)
     },
     async close() {
       isClosed = true
-      await (await workers)?.destroy()
+      await Promise.all(
+        [...children].map((child) => {
+          child.ref()
+          end(child)
+          return once(child, 'exit')
+        }),
+      )
     },
   }
 }
 
-export async function runWithin<Answer>(
+/** It does not keep this process alive. A heap size that Node was given overrides `heapMb`. */
+function startProcess(heapMb: number): ChildProcess {
+  const { NODE_OPTIONS, TZ } = process.env
+  const given = [NODE_OPTIONS, ...process.execArgv].join(' ').match(HEAP_FLAG) ?? []
+  const child = fork(PROGRAM, {
+    execArgv: [`--max-old-space-size=${heapMb}`, ...given],
+    env: { TZ },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  })
+  child.unref()
+  child.channel?.unref()
+  return child
+}
+
+/** A process that is killed, for its time or its memory, has met a file that is too complex. */
+function ask<Answer>(
+  child: ChildProcess,
+  task: Task,
   timeMs: number,
-  workers: Piscina,
-  name: string,
-  task: Pick<File, 'bytes'>,
   signal?: AbortSignal,
-): Promise<Answer | Refusal> {
-  const stop = new AbortController()
-  const abort = (): void => stop.abort()
-  const ceiling = process.memoryUsage.rss() + MAX_PROCESS_GROWTH_BYTES
-  const deadline = setTimeout(abort, timeMs)
-  const watch = setInterval(() => process.memoryUsage.rss() > ceiling && abort(), WATCH_MS)
-  signal?.addEventListener('abort', abort)
-  try {
-    // The caller keeps its bytes. Handing over a copy costs half of what cloning them does.
-    const bytes = new Uint8Array(task.bytes)
-    const options = { name, signal: stop.signal, transferList: [bytes.buffer] }
-    return await workers.run({ ...task, bytes }, options)
-  } catch (error) {
-    const isOutOfMemory = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY'
-    if (stop.signal.aborted || isOutOfMemory) return { cause: 'too-complex' }
-    throw error
-  } finally {
-    clearTimeout(deadline)
-    clearInterval(watch)
-    signal?.removeEventListener('abort', abort)
-  }
+): Promise<Answer | Refusal | Error> {
+  return new Promise((resolve) => {
+    const kill = (): boolean => child.kill('SIGKILL')
+    const deadline = setTimeout(kill, timeMs)
+    function settle(answer: Answer | Refusal | Error): void {
+      clearTimeout(deadline)
+      signal?.removeEventListener('abort', kill)
+      child.off('message', settle).off('error', settle).off('exit', onExit).unref()
+      resolve(answer)
+    }
+    function onExit(code: number | null): void {
+      const isKilled = code === null || code === ABORT_CODE
+      settle(isKilled ? { cause: 'too-complex' } : new Error(`The parser ended with code ${code}.`))
+    }
+    signal?.addEventListener('abort', kill)
+    child.on('message', settle).on('error', settle).on('exit', onExit).ref()
+    // It fails only if the process has ended, which is reported with its cause.
+    child.send(task, () => undefined)
+  })
 }
 
 async function contentOf(reply: Reply): Promise<Content> {

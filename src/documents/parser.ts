@@ -7,7 +7,7 @@ import type { Snapshot } from './snapshots/snapshot.ts'
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 4
+export const READERS_VERSION = 5
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 
@@ -25,7 +25,7 @@ export interface Parser {
   parseWithOcr(file: File, options?: OcrOptions): Promise<Content>
   /** A feed, a page or a document, for comparing with its next version. It throws as `parse` does. */
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
-  /** Starts its threads and has them load the reader of pages, which takes half a second. */
+  /** Starts its processes and has them load the reader of pages, which takes half a second. */
   warmUp(): void
   close(): Promise<void>
 }
@@ -35,7 +35,7 @@ export function createParser(limits: Partial<Limits> = {}): Parser {
   const { readPage, close: closeOcr } = createOcr({ ...LIMITS, ...limits })
   async function parse(file: File, signal?: AbortSignal): Promise<Content> {
     signal?.throwIfAborted()
-    // What is in no format is refused here, without waiting for a thread.
+    // What is in no format is refused here, without waiting for a process.
     formatFor(file)
     if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
     return pool.read(file, signal)

@@ -44,6 +44,15 @@ test('a file that runs out of memory is too complex, and the next is read', asyn
   expect((await parse(SMALL)).blocks).toHaveLength(1)
 })
 
+test('one allocation far beyond the heap costs only its own file', async () => {
+  const { parse } = parserWith({ heapMb: 32 })
+  const lines = fileOf('a.csv', '\n'.repeat(9_000_000).concat('a,b'))
+  expect(await Promise.allSettled([lines, SMALL].map((file) => parse(file)))).toMatchObject([
+    { reason: { reason: 'too-complex' } },
+    { value: { blocks: [{ text: 'Laba naik.' }] } },
+  ])
+})
+
 test('a stop ends the files being read and those waiting, with its own reason', async () => {
   const { parse } = parserWith()
   const stop = new AbortController()

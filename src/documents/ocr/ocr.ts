@@ -2,9 +2,10 @@ import { Sema } from 'async-sema'
 import type { Piscina } from 'piscina'
 import { untilAborted } from '../../lib/waiting.ts'
 import { startWorkers } from '../../lib/workers.ts'
-import { type Limits, runWithin } from '../parser-pool.ts'
-import type { Refusal } from '../parser-worker.ts'
+import type { Limits } from '../parser-pool.ts'
+import type { Refusal } from '../parser-process.ts'
 import type { TextItem } from '../readers/pdf-lines.ts'
+import { runWithin } from './run-within.ts'
 import type { Task } from './worker.ts'
 
 export interface Ocr {

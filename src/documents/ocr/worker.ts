@@ -1,6 +1,6 @@
 import type { PDFiumLibrary } from '@hyzyla/pdfium'
 import { type File, UnreadableError } from '../document.ts'
-import type { Refusal } from '../parser-worker.ts'
+import type { Refusal } from '../parser-process.ts'
 import { imageOn } from '../readers/image-pages.ts'
 import type { TextItem } from '../readers/pdf-lines.ts'
 import type { Bitmap } from './bitmap.ts'
