@@ -1,4 +1,4 @@
-import { format, getFormatDateInfo, isDateFormat } from 'numfmt'
+import { format, getFormatDateInfo, getFormatInfo, isDateFormat } from 'numfmt'
 import { tidy } from '../document.ts'
 
 /** 1.250 is a thousand and more to an Indonesian reader. 0.250 and 1.2500 are not. */
@@ -26,6 +26,16 @@ export function displayed(value: number, pattern = 'General'): string {
 export function inFullIfScaled(value: number, pattern: string): string {
   const unscaled = pattern.replace(SCALING, '$1')
   return unscaled === pattern ? '' : displayed(value, unscaled)
+}
+
+/** The number that `text` was rounded from, as a percentage or in thousands if it is shown so. Otherwise empty. */
+export function exactIfRounded(value: number, pattern: string, text: string): string {
+  const { isDate, scale } = getFormatInfo(pattern)
+  const exact = Number((value * scale).toPrecision(15))
+  const [digits = '', decimals = ''] = /\d*\.(\d+)|\d+/.exec(text) ?? []
+  const error = Math.abs(Number(digits) - Math.abs(exact))
+  // A format may also show a fraction or a code, or scale a loss differently.
+  return digits && !isDate && error > 0 && error < 10 ** -decimals.length ? String(exact) : ''
 }
 
 function unambiguous(value: number, pattern: string): string {

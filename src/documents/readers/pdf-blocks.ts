@@ -1,5 +1,5 @@
 import type { Block, TextBlock } from '../document.ts'
-import { isUnitLine } from '../tables/captions.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import { gridRow } from '../tables/grid.ts'
 import { isDivision } from './headings.ts'

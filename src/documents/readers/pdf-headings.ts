@@ -1,5 +1,5 @@
 import { type Block, MAX_HEADING_CHARACTERS } from '../document.ts'
-import { isUnitLine } from '../tables/captions.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { isDivision, markHeadings } from './headings.ts'
 import { commonest, type Line, usualSizeOf } from './pdf-lines.ts'
 

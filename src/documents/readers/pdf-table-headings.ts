@@ -1,6 +1,6 @@
 import { statesMeasure } from '../../report/tables/measure.ts'
 import { isPeriod, namesMonth, yearsIn } from '../../report/tables/period.ts'
-import { isUnitLine } from '../tables/captions.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { groupsOf } from '../tables/column-headings.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { type Cell, centreOf, distanceBetween, extentOf, overlapOf } from './pdf-lines.ts'

@@ -1,4 +1,4 @@
-import { isUnitLine } from '../tables/captions.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { commonest, distanceBetween } from './pdf-lines.ts'
 import { type Column, columnAt } from './pdf-table-columns.ts'

@@ -1,6 +1,6 @@
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
-import { isUnitLine } from '../tables/captions.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import {
   type Cell,

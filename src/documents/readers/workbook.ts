@@ -3,7 +3,7 @@ import type { Omission } from '../../report/source.ts'
 import { type Block, type Content, tidy } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { sheetBlocks } from '../tables/sheet.ts'
-import { displayed, inFullIfScaled } from './number-format.ts'
+import { displayed, exactIfRounded, inFullIfScaled } from './number-format.ts'
 import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 
 const DAY_MS = 86_400_000
@@ -51,18 +51,22 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
   return texts.map((cells, number) => {
     const row = gridRow(cells, number)
     const isBold = row.filled.every((column) => cellAt(number, column)?.style?.font?.bold)
-    const inFull = cells.map((text, column) => {
-      const value = sheet.rows[number]?.[column]
-      const pattern = cellAt(number, column)?.style?.numFmt
-      return text && pattern && typeof value === 'number' ? inFullIfScaled(value, pattern) : ''
-    })
+    const byColumn = (write: typeof exactIfRounded): string[] | undefined => {
+      const written = cells.map((text, column) => {
+        const value = sheet.rows[number]?.[column]
+        const pattern = cellAt(number, column)?.style?.numFmt
+        return text && pattern && typeof value === 'number' ? write(value, pattern, text) : ''
+      })
+      return written.some(Boolean) ? written : undefined
+    }
     const { indent = 0 } = cellAt(number, row.filled[0] ?? 0)?.style?.alignment ?? {}
     return {
       ...row,
       isBold,
       indent,
       spills: spills.get(number),
-      ...(inFull.some(Boolean) && { inFull }),
+      inFull: byColumn(inFullIfScaled),
+      exact: byColumn(exactIfRounded),
     }
   })
 }

@@ -2,8 +2,10 @@ import { sentencesOf } from '../../i18n/sentences.ts'
 import { unique } from '../../lib/text.ts'
 import { isSamePosition } from '../../report/source.ts'
 import { bracketsIn, measureIn, statesMeasure } from '../../report/tables/measure.ts'
+import { yearsIn } from '../../report/tables/period.ts'
 import type { Column, Table, TableMeasure } from '../../report/tables/table.ts'
 import { type Block, isHeading, type TableBlock, type TextBlock } from '../document.ts'
+import { BRACKETED, isUnitLine, unitBelow, unitsOfNumberedNotes } from './unit-notes.ts'
 
 // What the text around a table says of it: its title, its caption, and whether it goes on from another.
 
@@ -11,8 +13,6 @@ import { type Block, isHeading, type TableBlock, type TextBlock } from '../docum
 export const MAX_TITLE_CHARACTERS = 300
 const MAX_LINE_CHARACTERS = 200
 const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
-const BRACKETED = /^\([^()]{1,120}\)$/
-const UNIT_LINE = /^(?:[\w\p{Sc}]+ ){0,4}(?:in|dalam|satuan:?|unit:) [^.]{1,80}$/iu
 const IN_A_SCALE = /\b(?:in|dalam) (?:\S+ )?(?:thousands|[mb]illions|ribuan|jutaan|miliaran)\b/i
 const CONTINUED = /\b(?:continued|cont['’]d|lanjutan|sambungan)\b/i
 
@@ -22,17 +22,16 @@ export function withCaptions(blocks: Block[]): Block[] {
   let headings: TextBlock[] = []
   /** A line of its own that states a unit holds until the next heading or page. */
   let note: TextBlock | undefined
-  for (const block of blocks) {
+  const ofNotes = unitsOfNumberedNotes(blocks)
+  for (const [position, block] of blocks.entries()) {
     if (block.kind === 'table') {
       const lines = takeCaption(result, block)
       const title = headings.filter((one) => isSamePosition(one, block)).map(({ text }) => text)
       const above = note && isSamePosition(note, block) ? [note.text] : []
-      const around = [
-        lines,
-        introductionTo(block, result),
-        [...above, ...firstHalfOf(block, result)],
-      ]
-      const table = captioned(block.table, title, around)
+      const own = [...introductionTo(block, result), ...lines]
+      const near = [...above, ...firstHalfOf(block, result)]
+      const far = [...unitBelow(blocks, lastPartOf(blocks, position)), ofNotes.get(block) ?? ''].filter(Boolean)
+      const table = captioned(block.table, title, { own, near, far })
       const earlier = tableBefore(block, result)
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
       continue
@@ -50,10 +49,6 @@ function isInTitle(before: Block[]): boolean {
   const last = before.at(-1)
   const isUnit = last?.kind === 'paragraph' && last.page !== undefined && isUnitLine(last.text)
   return isHeading(isUnit ? before.at(-2) : last)
-}
-
-export function isUnitLine(text: string): boolean {
-  return (BRACKETED.test(text) || UNIT_LINE.test(text)) && statesMeasure(text)
 }
 
 /** "Tabel 3. Penjualan" above a table, and lines such as "(juta Rp)" between the two. */
@@ -74,10 +69,18 @@ function introductionTo(table: TableBlock, before: Block[]): string[] {
   const last = before.at(-1)
   if (last?.kind !== 'paragraph' || (!table.page && !isSamePosition(last, table))) return []
   const sentence = sentencesOf(last.text.slice(-1000)).at(-1) ?? ''
+  if (isTitleLine(last, table)) return [last.text]
   const note = [bracketsIn(sentence), IN_A_SCALE.exec(sentence)?.[0] ?? ''].find(statesMeasure)
   if (!sentence.endsWith(':') && !(note && isSamePosition(last, table))) return []
   if (sentence.length < MAX_LINE_CHARACTERS && sentence.endsWith(':')) return [sentence]
   return note ? [note] : []
+}
+
+/** People often type a table's title as a plain line. On a page, such a line may be anything. */
+function isTitleLine(line: TextBlock, table: TableBlock): boolean {
+  const isShort = line.text.length < MAX_LINE_CHARACTERS / 2 && !/[.!?:]/.test(line.text)
+  const isInformative = yearsIn(line.text).length > 0 || statesMeasure(bracketsIn(line.text))
+  return isShort && isInformative && !table.page && isSamePosition(line, table)
 }
 
 /** The unit of the table straight above on a page, if this one has the same columns under new headings. */
@@ -90,18 +93,40 @@ function firstHalfOf(block: TableBlock, before: Block[]): string[] {
   return isAlike ? caption.filter((line) => measureOf([line]).scale) : []
 }
 
-function captioned(
-  table: Table,
-  headings: string[],
-  [lines = [], introduction = [], note = []]: string[][],
-): Table {
-  const own = [...introduction, ...lines, ...table.caption]
-  const hasOwn = Boolean(measureOf(own).scale)
-  const caption = unique([...(hasOwn ? [] : note), ...own]).filter(
+/** A long table is several blocks, and its notes follow the last. */
+function lastPartOf(blocks: Block[], position: number): number {
+  const next = blocks[position + 1]
+  return next?.kind === 'table' && next.table.isContinued ? lastPartOf(blocks, position + 1) : position
+}
+
+/** The lines about a table, by how surely they are its own. */
+interface Lines {
+  own: string[]
+  /** A unit stated above it, which counts unless it has a scale of its own. */
+  near: string[]
+  /** A unit stated below it or pages before, which counts only if nothing else states a scale. */
+  far: string[]
+}
+
+function captioned(table: Table, headings: string[], lines: Lines): Table {
+  const own = [...lines.own, ...table.caption]
+  const stated = [...(measureOf(own).scale ? [] : lines.near), ...own]
+  const inColumns = table.columns.map(({ heading }) => heading)
+  const hasScale = measureOf([...headings, ...stated, ...inColumns]).scale
+  const caption = unique([...(hasScale ? [] : lines.far.slice(0, 1)), ...stated]).filter(
     (line) => !headings.includes(line),
   )
   const title = nearest(headings, MAX_TITLE_CHARACTERS - caption.join('\n').length)
-  return { ...table, title, caption, measure: measureOf([...headings, ...caption]) }
+  const all = [...headings, ...caption]
+  const measure = measureOf(all)
+  // "Number and percentage of the poor" names the column that has percentages, and not the others.
+  const isOfOneColumn =
+    measure.unit === '%' && measureOf(all.map(bracketsIn)).unit !== '%' && inColumns.some(isNamedPercentage)
+  return { ...table, title, caption, measure: isOfOneColumn ? {} : measure }
+}
+
+function isNamedPercentage(heading: string): boolean {
+  return measureIn(heading).unit === '%'
 }
 
 /** The lowest line that states one. A sentence counts only by its brackets, or "in millions". */

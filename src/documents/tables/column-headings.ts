@@ -38,13 +38,19 @@ export function headingsOf(rows: GridRow[], stub: number, stubHoldsPeriods: bool
   }
   const length = Math.max(0, ...tiers.map((tier) => tier.length))
   const columns = Array.from({ length }, (_, column) =>
-    unique(tiers.map((tier) => tier[column]).filter(Boolean)).join(' '),
+    unique(tiers.map((tier) => tier[column] ?? '').filter(Boolean)).map(withUnitBracketed).join(' '),
   )
   const said = [...columns, ...caption].join('\n')
   const unplaced = rows.filter(
     (row) => !numbersColumns(row) && textsOf(row).some((text) => !said.includes(text)),
   )
   return { columns, caption: unique([...caption, ...unplaced.map(lineOf)]) }
+}
+
+/** Below a heading, "ha" is its unit, and a unit is known by its brackets. */
+function withUnitBracketed(text: string, tier: number): string {
+  const isUnit = tier > 0 && !statesMeasure(text) && measureIn(`(${text})`).unit !== undefined
+  return isUnit && /^\p{Ll}/u.test(text) ? `(${text})` : text
 }
 
 /** Where every column is a year, a lone line above or below them is of them all, wherever it was typed. */

@@ -1,11 +1,10 @@
 import { inGroups, unique } from '../../lib/text.ts'
-import { isFigure } from '../../report/tables/figure.ts'
 import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
-import { isPeriod, namesMonth, yearsIn } from '../../report/tables/period.ts'
-import type { Column, Row, Table } from '../../report/tables/table.ts'
+import type { Row, Table } from '../../report/tables/table.ts'
 import type { TableBlock } from '../document.ts'
 import { headingsOf } from './column-headings.ts'
-import { type GridRow, hasValue, holdsFigures, SAMPLE_ROWS } from './grid.ts'
+import { columnsOf, holdsPeriods, withGroupsFilled } from './columns.ts'
+import { type GridRow, rowOf, SAMPLE_ROWS } from './grid.ts'
 import { bandsUnder, headingRowsOf } from './headings.ts'
 import { isFirstSection, rowsInSections } from './sections.ts'
 import { withSignsJoined } from './signs.ts'
@@ -30,7 +29,6 @@ export interface GridOptions {
 /** So that no block is too large to hand over or to store in one step. */
 const ROWS_A_BLOCK = 2000
 const RULE = /^[-–=_]+$/
-const SIGN = /[A-Z]{0,2}\p{Sc}|Rp|%/u
 
 /** The tables in a grid. There are several where new headings follow some rows. */
 export function tableBlocks(grid: GridRow[], options: GridOptions = {}): TableBlock[] {
@@ -72,14 +70,14 @@ function tableOf(headingRows: GridRow[], body: GridRow[], options: GridOptions):
   const width = whole.reduce((widest, { cells }) => Math.max(widest, cells.length), labels.length)
   if (options.delimiter && labels.length > 0 && width > labels.length)
     labels.push(labels.join(options.delimiter))
-  const columns: Column[] = []
-  for (let index = 0; index < width; index++)
-    columns.push(columnOf(labels[index] ?? '', sample, index, columns))
+  const columns = columnsOf(labels, sample, width)
   const hasFigures = columns.some(({ holds }) => holds === 'figures')
+  // On a page, an empty cell is as often a label that wrapped.
+  const named = hasFigures && !options.isExact ? withGroupsFilled(whole, columns, stub) : whole
   const rows: Row[] =
     hasFigures && columns[stub]?.holds !== 'figures'
-      ? rowsInSections(whole, stub, opening)
-      : whole.map(({ cells }) => ({ cells }))
+      ? rowsInSections(named, stub, opening)
+      : named.map(rowOf)
   return { title: [], caption, measure: {}, columns, rows }
 }
 
@@ -92,45 +90,13 @@ function asMeant(row: GridRow, width: number, isScaled: boolean, delimiter?: str
       cells: [...Array.from({ length: width }, () => ''), cells.join(delimiter)],
       filled: [width],
     }
-  return inFull && !isScaled ? { ...row, cells: cells.map((text, at) => inFull[at] || text) } : row
+  if (!inFull || isScaled) return row
+  const exact = row.exact?.map((digits, at) => (inFull[at] ? '' : digits))
+  return { ...row, cells: cells.map((text, at) => inFull[at] || text), exact }
 }
 
 /** Rows from all through a table, since a column may be empty for its first few thousand. */
 function spreadSample(body: GridRow[]): GridRow[] {
   const step = Math.ceil(body.length / (SAMPLE_ROWS * 30))
   return body.filter((_, position) => position % step === 0)
-}
-
-function columnOf(heading: string, rows: GridRow[], index: number, before: Column[]): Column {
-  const cells = rows.map((row) => row.cells[index] ?? '').filter(hasValue)
-  const isLeading = before.every(({ holds }) => holds !== 'figures')
-  const hasDates = cells.some((cell) => cell.length > 4)
-  if (holdsPeriods(rows, index) && !yearsIn(heading)[0] && (isLeading || hasDates))
-    return { heading, holds: 'periods' }
-  const isEmpty = cells.length === 0 && heading !== '' && before.length > 0
-  if (!isEmpty && (!holdsFigures(rows, index) || areCodes(cells, before)))
-    return { heading, holds: 'labels' }
-  const [sign] = SIGN.exec(cells.find(isFigure) ?? '') ?? []
-  const isOfColumn = sign !== '%' || !cells.some((cell) => /\p{Sc}/u.test(cell))
-  return { heading, holds: 'figures', ...(sign && isOfColumn && { sign }) }
-}
-
-function holdsPeriods(rows: GridRow[], index: number): boolean {
-  const cells = rows.map((row) => row.cells[index] ?? '').filter(hasValue)
-  const isDate = (cell: string): boolean =>
-    isPeriod(cell) ||
-    (cell.split(' ').length <= 3 && (namesMonth(cell) || /^(?:Q\d|\dQ|FY|Triwulan)/i.test(cell)))
-  return (
-    cells.length > 0 &&
-    cells.slice(0, SAMPLE_ROWS).filter(isDate).length > Math.min(cells.length, SAMPLE_ROWS) * 0.6
-  )
-}
-
-/** Serial numbers in the first column, and codes with a zero in front, name their rows. */
-function areCodes(cells: string[], before: Column[]): boolean {
-  const isFirst = before.length === 0
-  const counts =
-    cells.length > 1 &&
-    cells.slice(0, 3).every((cell, at) => cell.replace(/[.)]$/, '') === String(at + 1))
-  return (isFirst && counts) || cells.some((cell) => /^0\d+$/.test(cell))
 }

@@ -1,5 +1,6 @@
 import { isFigure, isPlaceholder } from '../../report/tables/figure.ts'
 import { isPeriod } from '../../report/tables/period.ts'
+import type { Row } from '../../report/tables/table.ts'
 
 /** A row as a reader found it, before anything is known of what it means. */
 export interface GridRow {
@@ -15,6 +16,8 @@ export interface GridRow {
   spills?: string[]
   /** By column, the whole of a number that its format shows in thousands or millions without saying so. */
   inFull?: string[]
+  /** As a table's row has it. */
+  exact?: string[]
 }
 
 /** Rows enough to tell what a column holds. */
@@ -26,9 +29,15 @@ export function gridRow(cells: string[], number: number): GridRow {
 
 /** The row with its columns chosen or moved alike in all that it has by column. */
 export function withColumns(row: GridRow, arrange: (texts: string[]) => string[]): GridRow {
-  const { cells, number, spills, inFull } = row
-  const moved = { spills: spills && arrange(spills), inFull: inFull && arrange(inFull) }
-  return { ...row, ...gridRow(arrange(cells), number), ...moved }
+  const [spills, inFull, exact] = [row.spills, row.inFull, row.exact].map(
+    (texts) => texts && arrange(texts),
+  )
+  return { ...row, ...gridRow(arrange(row.cells), row.number), spills, inFull, exact }
+}
+
+/** What a table keeps of it. */
+export function rowOf({ cells, exact }: GridRow): Row {
+  return exact?.some(Boolean) ? { cells, exact } : { cells }
 }
 
 export function textsOf({ cells }: GridRow): string[] {

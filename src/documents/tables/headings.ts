@@ -1,4 +1,5 @@
 import { isFigure } from '../../report/tables/figure.ts'
+import { statesMeasure } from '../../report/tables/measure.ts'
 import { isPeriod, yearsIn } from '../../report/tables/period.ts'
 import {
   type GridRow,
@@ -182,12 +183,19 @@ function continuesHeadings(rows: GridRow[], position: number): boolean {
   if (!above || !row || below.length === 0 || isGapBetween(above, row)) return false
   if (numbersColumns(row) || isMiddleTier(rows, position) || hasNoLabel(row, above, below))
     return true
-  if (textsOf(row).every((text) => /^\(\D+\)$/.test(text))) return true
+  if (textsOf(row).every((text) => /^\(\D+\)$/.test(text)) || statesUnits(row, below)) return true
   const fillsGap = row.filled.some((column) => !above.cells[column])
   if (above.spills && fillsGap && hasOnlyLabels(row)) return true
   const hasEmptyCorner = (row.filled[0] ?? 0) > (above.filled[0] ?? 0)
   const hasRepeats = new Set(textsOf(above)).size < above.filled.length
   return (fillsGap || hasEmptyCorner || hasRepeats) && labelsFigures(row, below)
+}
+
+/** A row such as "Unit | ha | tonnes", with no figures of its own. */
+function statesUnits(row: GridRow, below: GridRow[]): boolean {
+  const over = row.filled.flatMap((at) => (holdsFigures(below, at) ? (row.cells[at] ?? '') : []))
+  const units = over.filter((text) => statesMeasure(`(${text})`))
+  return over.every(isWord) && units.length > over.length / 2
 }
 
 /** Words or years over the figures, with nothing but a merged corner where the rows below have their names. */

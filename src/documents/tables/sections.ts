@@ -1,14 +1,16 @@
 import type { Row } from '../../report/tables/table.ts'
-import { type GridRow, hasOneCell, isGapBetween, isWord, lineOf } from './grid.ts'
+import { type GridRow, gridRow, hasOneCell, isGapBetween, isWord, lineOf, rowOf } from './grid.ts'
 
 const TOTAL = /^(?:sub-?)?(?:total|jumlah)\b/i
+const SECTION_LETTER = /^(?:[A-Z]|[IVX]+)\.?$/
 const LABELLED_FIGURE = /: \p{Sc}?\d[\d.,]{4,}$/u
 
 /**
  * A table's rows, each with the line that it stands under. A line with no figures may also be a row
  * whose figures are missing, so it is a section only if something marks it as one.
  */
-export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row[] {
+export function rowsInSections(grid: GridRow[], stub: number, opening = ''): Row[] {
+  const body = grid.map((row, position) => withLetterJoined(row, grid[position + 1], stub))
   const isLine = (row: GridRow | undefined): row is GridRow =>
     row !== undefined && hasOneCell(row) && row.filled[0] === stub
   const isSectioned = opening !== '' || isLine(body[0])
@@ -31,12 +33,24 @@ export function rowsInSections(body: GridRow[], stub: number, opening = ''): Row
     }
     const isSetIn = (row.indent ?? 0) > (open.indent ?? Infinity)
     if (isAfterSection) open.isIndented = isSetIn
-    if (opens || (open.isIndented && !isSetIn && !TOTAL.test(label))) open = { text: '' }
-    rows.push({ cells: row.cells, ...(open.text && { section: open.text }) })
+    if (opens || (open.isIndented && !isSetIn && !isTotal(label))) open = { text: '' }
+    rows.push({ ...rowOf(row), ...(open.text && { section: open.text }) })
     if (closes(label, open.text)) open = { text: open.text.split(' › ').slice(0, -1).join(' › ') }
     isAfterSection = false
   })
   return rows
+}
+
+/** "A | Income" above rows that are numbered from 1 is a line that opens their section. */
+function withLetterJoined(row: GridRow, next: GridRow | undefined, stub: number): GridRow {
+  const [letter = '', name] = row.cells.slice(stub)
+  const isLettered = row.filled.length === 2 && SECTION_LETTER.test(letter) && isWord(name)
+  if (!isLettered || !/^[1a][.)]?$/.test(next?.cells[stub] ?? '')) return row
+  return { ...row, ...gridRow(row.cells.toSpliced(stub, 2, `${letter} ${name}:`, ''), row.number) }
+}
+
+export function isTotal(label: string): boolean {
+  return TOTAL.test(label)
 }
 
 /** The corner of a balance sheet may be its first section: ASSETS, with LIABILITIES further down. */
@@ -61,11 +75,11 @@ function isMarked(line: GridRow, below: GridRow[], stub: number): boolean {
 /** A total ends its section, unless it is plainly the total of something else. */
 function closes(label: string, section: string): boolean {
   const innermost = section.split(' › ').at(-1) ?? ''
-  return innermost !== '' && (TOTAL.test(label) || isNetOf(label, innermost))
+  return innermost !== '' && (isTotal(label) || isNetOf(label, innermost))
 }
 
 function isTotalOf(label: string, section: string): boolean {
-  return TOTAL.test(label) && label.toLowerCase().endsWith(` ${section.toLowerCase()}`)
+  return isTotal(label) && label.toLowerCase().endsWith(` ${section.toLowerCase()}`)
 }
 
 /** As "Net cash used in investing activities" is of "Cash flows from investing activities". */

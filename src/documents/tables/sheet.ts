@@ -8,6 +8,7 @@ import { tableBlocks, withoutRules } from './from-grid.ts'
 import { type GridRow, hasOneCell, isGapBetween, lineOf, sampleOf, textsOf } from './grid.ts'
 import { hasOnlyLabels, isClearlyHeadings, labelsFigures } from './headings.ts'
 import { dividingColumnOf, sliced } from './side-by-side.ts'
+import { isUnitLine } from './unit-notes.ts'
 
 const NOTE = /^(?:[*†]|\d\)|(?:sumber|sources?|catatan|notes?|keterangan|ket|nb)\b.{0,12}:)/i
 const MAX_PREAMBLE_ROWS = 20
@@ -199,6 +200,6 @@ function isNote(row: GridRow): boolean {
 
 /** A last row with one value, as opposed to a note below the table. */
 function isSparseRow(row: GridRow | undefined, above: GridRow | undefined): boolean {
-  if (!row || isGapBetween(above, row) || isNote(row)) return false
+  if (!row || isGapBetween(above, row) || isNote(row) || isUnitLine(lineOf(row))) return false
   return textsOf(row).join(' ').split(' ').length <= 3
 }

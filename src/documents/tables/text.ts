@@ -1,6 +1,6 @@
 import { cutToFit } from '../../i18n/sentences.ts'
 import { clip } from '../../lib/text.ts'
-import type { Row, Table } from '../../report/tables/table.ts'
+import type { Column, Row, Table } from '../../report/tables/table.ts'
 
 // A table as text in which each row makes sense alone: "Heading: cell; Heading: cell".
 
@@ -39,7 +39,7 @@ export function cutRow(table: Table, row: Row, maxCharacters: number): RowPart[]
   const text = rowText(table, row)
   if (text.length <= maxCharacters) return [{ text, row }]
   const entries = entriesOf(table, row)
-  const naming = namingEntriesOf(entries)
+  const naming = namingEntriesOf(entries, table.columns)
   const room = maxCharacters - naming.map((entry) => written(entry) + SEPARATOR).join('').length
   const parts: Entry[][] = []
   let left = 0
@@ -55,7 +55,8 @@ export function cutRow(table: Table, row: Row, maxCharacters: number): RowPart[]
   return parts.map((part) => {
     const cells: string[] = []
     for (const entry of part) cells[entry.column] = entry.text
-    const own = { ...row, cells: Array.from(cells, (cell) => cell ?? '') }
+    const own: Row = { ...row, cells: Array.from(cells, (cell) => cell ?? '') }
+    if (row.exact) own.exact = own.cells.map((cell, at) => (cell && row.exact?.[at]) || '')
     return { text: part.map(written).join(SEPARATOR), row: own }
   })
 }
@@ -66,10 +67,11 @@ function entriesOf({ columns }: Table, { cells }: Row): Entry[] {
   )
 }
 
-/** The first cell, or the first few if the row opens with a serial number or a date. */
-function namingEntriesOf(entries: Entry[]): Entry[] {
+/** The first cell, or the first few if the row opens with a serial number or a date, or has a unit. */
+function namingEntriesOf(entries: Entry[], columns: Column[]): Entry[] {
   const firstWorded = entries.slice(0, MAX_NAME_CELLS).findIndex(({ text }) => /\p{L}/u.test(text))
-  const naming = entries.slice(0, Math.max(firstWorded, 0) + 1)
+  const unit = entries.slice(0, MAX_NAME_CELLS).findIndex(({ column }) => columns[column]?.isOfUnits)
+  const naming = entries.slice(0, Math.max(firstWorded, unit, 0) + 1)
   while (naming.map(written).join(SEPARATOR).length > MAX_NAME_CHARACTERS) naming.pop()
   return naming
 }

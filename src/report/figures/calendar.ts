@@ -35,7 +35,7 @@ const BEFORE_YEAR = wordSet('in since until during year fy tahun pada sejak sela
 const BEFORE_SHORT_DECADE = wordSet("the ' tahun era dekade")
 const BEFORE_TIME = wordSet('pukul jam pkl')
 const AFTER_NOON = wordSet('pm siang sore petang malam')
-const COUNTED = wordSet(`
+export const COUNTED = wordSet(`
   unit units orang people persons buah ekor jiwa cars vehicles mobil kendaraan users pengguna
   employees workers karyawan pekerja stores outlets toko gerai students siswa times kali
 `)

@@ -1,6 +1,6 @@
 import { digitsOf, type Figure, isAmbiguous, readFigure } from './figure.ts'
-import { bracketsIn, measureIn } from './measure.ts'
-import { namesMonth, periodIn, yearsIn } from './period.ts'
+import { bracketsIn, measureIn, statesMeasure } from './measure.ts'
+import { isRelative, namesMonth, periodIn, withoutBaseYear, yearsIn } from './period.ts'
 import type { Column, Measure, Row, Table } from './table.ts'
 
 /** A figure of a table, with all that the table says of it. What cannot be told is left out. */
@@ -11,6 +11,8 @@ export interface Cell extends Figure {
   section: string
   heading: string
   period?: string
+  /** To calculate with: what a workbook holds, where `value` is the rounded number that it shows. */
+  exact?: number
   /** Its value was read with a thousands mark, which may be a decimal one. */
   isAmbiguous?: true
 }
@@ -46,7 +48,8 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
     heading: column.heading,
     value,
     step,
-    ...measureOf(own, table, column, { label, section }),
+    ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
+    ...measureOf([own, unitOfRow(table, row, column)], table, column, { label, section }),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }
@@ -62,28 +65,34 @@ function periodOf(table: Table, row: Row, { heading }: Column): string | undefin
   const dating = row.cells.filter(
     (text, index) => table.columns[index]?.holds === 'periods' || namesMonth(text),
   )
-  const near = [heading, dating.join(' ')]
-  const texts = [...near, row.section ?? '', ...[...table.title, ...table.caption].toReversed()]
-  const dated = texts.find((text) => yearsIn(text).length > 0)
-  if (dated === undefined) return undefined
+  const near = [heading, dating.join(' ')].map(withoutBaseYear)
+  const far = [row.section ?? '', ...[...table.title, ...table.caption].toReversed()]
+  const dated = [...near, ...far.map(withoutBaseYear)].find((text) => yearsIn(text).length > 0)
+  if (dated === undefined || isRelative(near.includes(dated) ? '' : heading)) return undefined
+  const otherYears = yearsIn(withoutBaseYear(labelOf(table, row))).filter((year) => !yearsIn(dated).includes(year))
+  // "Revenue 2023" under a title of 2024 is of 2023, and "Notes due 2030" is not of 2030.
+  if (!near.includes(dated) && otherYears.length > 0) return undefined
   // The year may stand in one place, and its month or quarter in another.
   const own = periodIn(dated)
   if (own?.length !== 4) return own
   const undated = near.filter((text) => yearsIn(text).length === 0)
   const above = table.caption.filter((line) => yearsIn(line).length === 0)
-  const finer = [...undated, ...above].map((text) => periodIn(`${text} ${own}`))
+  const numbered = row.cells.flatMap((text, index) =>
+    /^I[IV]{0,2}$/.test(text) ? `${table.columns[index]?.heading} ${text}` : [],
+  )
+  const finer = [...undated, ...numbered, ...above].map((text) => periodIn(`${text} ${own}`))
   return finer.find((period) => period !== own) ?? own
 }
 
 /** The nearest statement wins, and one of another kind of thing ends the search. */
 function measureOf(
-  own: Measure,
+  own: Measure[],
   table: Table,
   column: Column,
   row: Pick<Cell, 'label' | 'section'>,
 ): Measure {
   const stated = [
-    own,
+    ...own,
     measureIn(column.heading),
     measureInLabel(row.label),
     measureInLabel(row.section),
@@ -98,6 +107,13 @@ function measureOf(
     ...(kind?.currency ? { currency: kind.currency } : kind?.unit && { unit: kind.unit }),
     ...(scale && { scale }),
   }
+}
+
+/** What a column of units says is the whole of it, but a column's own unit is nearer. */
+function unitOfRow({ columns }: Table, { cells }: Row, { heading }: Column): Measure {
+  const unit = cells[columns.findIndex(({ isOfUnits }) => isOfUnits)] ?? ''
+  if (!/[\p{L}%\p{Sc}]/u.test(unit) || statesMeasure(heading)) return {}
+  return { scale: 1, ...(statesMeasure(`(${unit})`) ? measureIn(`(${unit})`) : { unit }) }
 }
 
 function measureInLabel(label: string): Measure {

@@ -1,5 +1,6 @@
 import { CURRENCY_SIGNS } from '../figures/currencies.ts'
 import { readDigits } from '../figures/digits.ts'
+import { scaleLetter } from '../figures/scales.ts'
 import { tokenize } from '../figures/tokens.ts'
 import { codeOf, measureIn } from './measure.ts'
 import type { DecimalMark, Measure } from './table.ts'
@@ -20,7 +21,7 @@ const LOOKS_LIKE_FIGURE =
 const HEADING = /^\D*['’]000s?\)?$|^(?:19|20)\d\d\W* \(?(?:\p{Lu}|\p{Sc}|%)/u
 const PARTS =
   /^(?<before>[^\d]*?)(?<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<!\p{L})\.\d+)(?<after>\D*)$/u
-const FOOTNOTE_MARKS = /(?<=[\d%)]) ?(?:[*†‡]+\)?|\^\d\)?|\((?:\d|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]+⁾?)+$/
+const FOOTNOTE_MARKS = /(?<=[\d%)]) ?(?:[*†‡]+\)?|\^\d\)?|\((?:\d|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]+⁾?|(?<= )\d\))+$/
 const MINUS = /[-−–]/
 const NO_VALUE =
   /^(?:[^\p{L}\d%$€£]+|\p{Sc} ?[-–—]+|[-–—]+ ?%|#.*|n\.?\/?[adm]\.?|nan|null|none|nil|tb[acd]|tidak (?:ada|tersedia))$/iu
@@ -89,5 +90,8 @@ function measureAround(before: string, after: string): Measure | undefined {
   if (sign && money?.next !== tokens.length) return undefined
   const { exceptions: _none, ...measure } = measureIn(`(${sign} ${unit})`)
   if (unit && !/^[\p{L}%\p{Sc}]/u.test(unit)) return undefined
-  return money ? { ...measure, currency: codeOf(money.value) } : measure
+  if (money) return { ...measure, currency: codeOf(money.value) }
+  const letter = tokenize(`1${after}`)[1]
+  const scale = letter && unit.length === 1 && scaleLetter(letter, [])
+  return scale ? { scale } : measure
 }

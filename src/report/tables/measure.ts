@@ -1,3 +1,4 @@
+import { COUNTED } from '../figures/calendar.ts'
 import { CURRENCY_NAMES, CURRENCY_SIGNS } from '../figures/currencies.ts'
 import { isYearLike } from '../figures/dates.ts'
 import { isMoney, PERCENT, type Unit } from '../figures/mention.ts'
@@ -105,6 +106,7 @@ function unitAt(tokens: Tokens, index: number, takesAnyWord: boolean): string | 
   const rest = tokens.slice(index)
   const isWhole = known && /^(?:|\/|per|,)$/.test(keyAt(tokens, known.next))
   if (known?.value.some((unit) => unit === PERCENT || isMoney(unit))) return undefined
-  if (!isWhole && !(takesAnyWord && rest[0]?.kind === 'word' && rest.length <= 2)) return undefined
+  const isCount = rest.length === 1 && COUNTED.has(keyAt(tokens, index))
+  if (!isWhole && !isCount && !(takesAnyWord && rest[0]?.kind === 'word' && rest.length <= 2)) return undefined
   return rest.map(({ text, isJoined }, at) => (at > 0 && !isJoined ? ` ${text}` : text)).join('')
 }

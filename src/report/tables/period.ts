@@ -7,6 +7,11 @@ const PERIOD =
   /^(?:(?:FY ?)?(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[EFPRA]|[ -]?[QH]\d)?|\d\d?[-/]\d\d?[-/]\d{4})(?: ?(?:[*)]+|\(\w\)|\^\w\)?))*$/i
 const YEAR = /(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)/g
 const SHORT_YEAR = /\b(?:FY|[1-4]Q|Q[1-4]) ?['’]?(\d\d)\b/i
+/** As Excel shows a month. "Jun-30" and "Dec-31" are days. */
+const SHORT_MONTH = /\b(\p{L}{3,9})(?:-| ?['’])([0-2]\d)(?=[ ]\D|$)/u
+const BASE_YEAR =
+  /\b\d{4} ?= ?100\b|\b(?:konstan|ADHK|tahun dasar|constant|chained|base year) \(?\d{4}\b|\b\d{4} prices\b/gi
+const RELATIVE = /\b(?:lalu|sebelumnya|depan|berikutnya|last|prior|previous|next|ago)\b/i
 const ISO = /\b\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d)?\b/
 const SEASON = /\b(\d{4})\/(\d\d|\d{4})\b/
 const ORDINALS = ['first', 'second', 'third', 'fourth']
@@ -24,7 +29,8 @@ export function isPeriod(cell: string): boolean {
  * The one period that a text names: `2024`, `2023/2024`, `2024-Q1`, `2024-H1`, `2024-05`, `2024-05-17` or
  * `2024-01/2024-06`. Undefined if it names no year, or several.
  */
-export function periodIn(text: string): string | undefined {
+export function periodIn(written: string): string | undefined {
+  const text = withYearInFull(written)
   const [, start, end] = SEASON.exec(text) ?? []
   if (start && end && String(Number(start) + 1).endsWith(end))
     return `${start}/${Number(start) + 1}`
@@ -36,7 +42,22 @@ export function periodIn(text: string): string | undefined {
 
 export function yearsIn(text: string): string[] {
   const [, short] = SHORT_YEAR.exec(text) ?? []
-  return unique(text.match(YEAR) ?? (short ? [`20${short}`] : []))
+  return unique(withYearInFull(text).match(YEAR) ?? (short ? [`20${short}`] : []))
+}
+
+function withYearInFull(text: string): string {
+  if (text.search(YEAR) >= 0) return text
+  return text.replace(SHORT_MONTH, (all, name, year) => (namesMonth(name) ? `${name} 20${year}` : all))
+}
+
+/** The year of constant prices, or of an index's 100, is not when a figure was measured. */
+export function withoutBaseYear(text: string): string {
+  return text.replace(BASE_YEAR, '')
+}
+
+/** A column such as "Last year" is not of the year that its table's title names. */
+export function isRelative(heading: string): boolean {
+  return RELATIVE.test(heading)
 }
 
 export function namesMonth(text: string): boolean {

@@ -28,6 +28,8 @@ export interface Column {
   decimalMark?: DecimalMark
   /** It has figures such as 1.250, and nothing tells a thousands mark from a decimal one. */
   isAmbiguous?: true
+  /** Its labels are the units of their rows. */
+  isOfUnits?: true
 }
 
 export interface Row {
@@ -35,6 +37,8 @@ export interface Row {
   cells: string[]
   /** The line within the table that it stands under, such as "Current liabilities". */
   section?: string
+  /** By column, the number that a workbook holds where it shows a rounded one. Otherwise empty. */
+  exact?: string[]
 }
 
 export interface Table {
@@ -53,6 +57,7 @@ export interface Table {
 export function compact(table: Table): Table {
   const isUsed = table.columns.map((_, index) => table.rows.some(({ cells }) => cells[index]))
   const used = <Item>(items: Item[]): Item[] => items.filter((_, index) => isUsed[index])
-  const rows = table.rows.map((row) => ({ ...row, cells: used(row.cells) }))
+  const rows = table.rows.map((row) => ({
+...row, cells: used(row.cells), ...(row.exact && { exact: used(row.exact) }) }))
   return { ...table, columns: used(table.columns), rows }
 }
