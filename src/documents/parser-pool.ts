@@ -109,6 +109,7 @@ export function createPool({ timeMs, heapMb }: Limits): Pool {
 
 /** It does not keep this process alive. A heap size that Node was given overrides `heapMb`. */
 function startProcess(heapMb: number): ChildProcess {
+  // biome-ignore lint/style/noProcessEnv: These are Node's own, and the child gets no secrets.
   const { NODE_OPTIONS, TZ } = process.env
   const given = [NODE_OPTIONS, ...process.execArgv].join(' ').match(HEAP_FLAG) ?? []
   const child = fork(PROGRAM, {

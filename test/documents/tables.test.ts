@@ -1,4 +1,9 @@
 import { describe, expect, test } from 'vitest'
+import { tablesIn } from '../../src/documents/document.ts'
+import { withCaptions } from '../../src/documents/tables/captions.ts'
+import { tableBlocks } from '../../src/documents/tables/from-grid.ts'
+import { gridRow } from '../../src/documents/tables/grid.ts'
+import { cellsOf } from '../../src/report/tables/cell.ts'
 import { readFigure } from '../../src/report/tables/figure.ts'
 import { measureIn } from '../../src/report/tables/measure.ts'
 import { periodIn } from '../../src/report/tables/period.ts'
@@ -20,6 +25,7 @@ test.each([
   ['12 500', { value: 12_500, step: 1 }],
   ['718 (1)', { value: 718, step: 1 }],
   ['5,1*', { value: 5.1, step: 0.1 }],
+  ['5,1 2)', { value: 5.1, step: 0.1 }],
   ['Q3', undefined],
   ['<5', undefined],
   ['18-24', undefined],
@@ -184,4 +190,143 @@ test('a unit that is typed under one of several years is that of them all', asyn
     '2030 1000',
     '2029 1000',
   ])
+})
+
+const facts = ({ cells }, ...keys) =>
+  cells.map((cell) => keys.map((key) => cell[key] ?? '-').join(' '))
+
+describe('a unit', () => {
+  test.each([
+    [
+      'in a row below the headings',
+      ['Desa;Luas;Nilai', 'Satuan;ha;Rp juta', 'Sari;12;7'],
+      ['ha - -', '- IDR 1000000'],
+    ],
+    [
+      'in a column of units',
+      ['Output (in thousands)', 'Item;Unit;2031', 'Sales;EUR million;12', 'Staff;people;7'],
+      ['- EUR 1000000', 'people - 1'],
+    ],
+    [
+      'of a quantity, and not of its price',
+      ['Barang;Volume;Satuan;Harga', 'Gula;5;kg;900'],
+      ['kg - 1', '- - -'],
+    ],
+    [
+      'in a note below',
+      ['Item;2031', 'Sales;12', '', 'Note: all figures in EUR thousands'],
+      ['- EUR 1000'],
+    ],
+    ['in brackets below', ['Pos;2031', 'Laba;12', '(dalam jutaan rupiah)'], ['- IDR 1000000']],
+    [
+      'of a row that counts something else',
+      ['(Rp miliar)', 'Pos;2031', 'Laba;12', 'Staf (orang);7', 'Rasio (x);2'],
+      ['- IDR 1000000000', 'orang - 1', 'x - 1'],
+    ],
+    [
+      'that a title names for one column',
+      ['Jumlah dan persentase petani', 'Desa;Jumlah;Persentase', 'Sari;812;14'],
+      ['- - -', '% - -'],
+    ],
+    [
+      'of months, which is no scale',
+      ['Produk;Tenor (bln);Plafon (USD bln)', 'KPR;120;5'],
+      ['- - -', '- USD 1000000000'],
+    ],
+    ['joined to its figure', ['Kanal;Pengikut', 'Radio;15K'], ['- - 1000']],
+  ])('%s is read', async (_where, lines, expected) =>
+    expect(facts(await csv(...lines), 'unit', 'currency', 'scale')).toEqual(expected),
+  )
+
+  test('between two tables is that of the second', async () => {
+    const table = '| x | 2031 |\n|-|-|\n| A | 12 |'
+    const read = await readOne('a.md', `${table}\n\n(in millions)\n\n${table}`)
+    expect(facts(read, 'scale')).toEqual(['-', '1000000'])
+  })
+
+  test('above numbered notes reaches their tables of money on later pages, and no others', () => {
+    const heading = (text, page) => ({ kind: 'heading', text, page })
+    const table = (figure, page) =>
+      tableBlocks([gridRow(['', '2031'], 0), gridRow(['Item', figure], 1)]).map((block) => ({
+        ...block,
+        page,
+      }))
+    const blocks = withCaptions([
+      heading('Notes to the accounts', 1),
+      { kind: 'paragraph', text: '(Dollars in millions)', page: 1 },
+      heading('Note 1 Policies', 1),
+      heading('Note 2 Loans', 2),
+      ...table('$410', 2),
+      heading('Options', 3),
+      ...table('$12.50', 3),
+      heading('Vessels', 3),
+      ...table('48', 3),
+      heading('Note 3 Leases', 4),
+      ...table('$75', 4),
+      heading('Pay of directors', 5),
+      ...table('$90,000', 5),
+    ])
+    expect(facts({ cells: tablesIn(blocks).flatMap(cellsOf) }, 'scale')).toEqual([
+      '1000000',
+      '-',
+      '-',
+      '1000000',
+      '-',
+    ])
+  })
+})
+
+test.each([
+  [
+    'a year typed once for its rows',
+    ['Sales 2031', 'Year;Month;Units', '2030;Nov;1', ';Dec;2', '2031;Jan;3'],
+    '2030-11 2030-12 2031-01',
+  ],
+  ['quarters in Roman numerals', ['Tahun;Triwulan;Unit', '2030;III;1', ';IV;2'], '2030-Q3 2030-Q4'],
+  ['a last column of years', ['Produk;Unit;Tahun', 'Kopi;12;2030', 'Teh;14;2031'], '2030 2031'],
+  ['counts that look like years', ['Toko;Unit', 'A;1950', 'B;2010', 'C;1999'], '- - -'],
+  [
+    'months as Excel shows them',
+    ['Sales 2024', 'Item;Dec-23;Jan-24;Jun-30', 'Tea;1;2;3'],
+    '2023-12 2024-01 2024-06',
+  ],
+  ['a column for last year', ['Kinerja 2031', 'Produk;Tahun ini;Tahun lalu', 'Teh;9;8'], '2031 -'],
+  ['a row of another year', ['Results 2031', 'Item;Amount', 'Sales 2030;9', 'Costs;8'], '- 2031'],
+  [
+    'a total of several years',
+    ['Sales 2031', 'Year;Units', '2030;9', '2031;8', 'Total;17'],
+    '2030 2031 -',
+  ],
+  ['constant prices', ['PDRB harga konstan 2010, 2031', 'Sektor;Nilai', 'Tani;9'], '2031'],
+  ['an index’s base', ['Prices (2018=100)', 'Town;Index', 'Solo;109'], '-'],
+  [
+    'people named after months',
+    ['Rapor 2031', 'Nama;Nilai', 'Mei;8', 'Budi;9', 'Ani;7'],
+    '2031 2031 2031',
+  ],
+])('with %s, figures get their own period or none', async (_with, lines, periods) =>
+  expect(facts(await csv(...lines), 'period').join(' ')).toBe(periods),
+)
+
+test('a plain line above a table in a text is its title', async () => {
+  const read = await readOne('a.md', 'Panen 2031 (ton)\n\n| Bulan | Padi |\n|-|-|\n| Mei | 12 |')
+  expect(read.cells).toMatchObject([{ period: '2031-05', unit: 'ton' }])
+})
+
+test.each([
+  ['classes', ['Umur;Orang', '0-4;12', '5-9;13'], ['0-4', '5-9']],
+  ['codes', ['Kode;Kota;Unit', '11;Solo;12', '31;Tegal;13'], ['11, Solo', '31, Tegal']],
+  ['serial numbers after empty columns', [';;No;Kota;Unit', ';;1;Solo;12'], ['1, Solo']],
+  [
+    'regions typed once',
+    ['Pulau;Kota;Unit', 'Jawa;Solo;1', ';Tegal;2', 'Bali;Kuta;3', ';Ubud;4', ';Total;10'],
+    ['Jawa, Solo', 'Jawa, Tegal', 'Bali, Kuta', 'Bali, Ubud', 'Total'],
+  ],
+])('%s name their rows', async (_what, lines, labels) =>
+  expect(facts(await csv(...lines), 'label')).toEqual(labels),
+)
+
+test('a lettered line opens the section of the numbered rows below it', async () => {
+  const read = await csv('No;Pos;Nilai', 'A;Masuk;', '1;Pajak;50', 'B;Keluar;', '1;Gaji;30')
+  expect(facts(read, 'section', 'value')).toEqual(['A Masuk 50', 'B Keluar 30'])
 })

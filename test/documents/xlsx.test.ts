@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { displayed, inFullIfScaled } from '../../src/documents/readers/number-format.ts'
 import { readDigits } from '../../src/report/figures/digits.ts'
+import { cellsOf } from '../../src/report/tables/cell.ts'
+import { compact } from '../../src/report/tables/table.ts'
 import { DETAILS, officeFile, R, relations } from './office-files.ts'
 import { readOne } from './reading.ts'
 
@@ -211,5 +213,19 @@ test('hidden sheets, rows and columns that hold something are recorded', async (
     { cause: 'hidden-sheets', parts: ['Rahasia'] },
     { cause: 'hidden-rows', parts: ['3–4'], sheet: 'Data' },
     { cause: 'hidden-columns', parts: ['B'], sheet: 'Data' },
+  ])
+})
+
+test('a cell that shows a rounded number keeps the exact one, in the unit that it shows', async () => {
+  const styled = (style: number, value: number): string => `<c s="${style}"><v>${value}</v></c>`
+  const rows = [
+    ['Kota', 'Pangsa', 'Omzet (ribu)', 'Laju'],
+    ['Solo', styled(1, 0.123456), styled(5, 45_600_400), styled(3, -2.5)],
+  ]
+  const { excerpts } = await readOne('a.xlsx', workbook({ Data: sheet(rows) }))
+  expect(cellsOf(compact(excerpts[0].table)).map(({ value, exact }) => [value, exact])).toEqual([
+    [12.35, 12.3456],
+    [45_600, 45_600.4],
+    [-2.5, undefined],
   ])
 })

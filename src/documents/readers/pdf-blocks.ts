@@ -1,7 +1,7 @@
 import type { Block, TextBlock } from '../document.ts'
-import { isUnitLine } from '../tables/unit-notes.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
 import { gridRow } from '../tables/grid.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { isDivision } from './headings.ts'
 import { type Paragraph, withHeadings } from './pdf-headings.ts'
 import { centreOf, distanceBetween, type Line, topDown, wordCount } from './pdf-lines.ts'

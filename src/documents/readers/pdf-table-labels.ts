@@ -1,5 +1,5 @@
-import { isUnitLine } from '../tables/unit-notes.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import { commonest, distanceBetween } from './pdf-lines.ts'
 import { type Column, columnAt } from './pdf-table-columns.ts'
 import type { Row } from './pdf-table-rows.ts'

@@ -1,7 +1,7 @@
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
-import { isUnitLine } from '../tables/unit-notes.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
+import { isUnitLine } from '../tables/unit-notes.ts'
 import {
   type Cell,
   centreOf,

@@ -30,7 +30,10 @@ export function withCaptions(blocks: Block[]): Block[] {
       const above = note && isSamePosition(note, block) ? [note.text] : []
       const own = [...introductionTo(block, result), ...lines]
       const near = [...above, ...firstHalfOf(block, result)]
-      const far = [...unitBelow(blocks, lastPartOf(blocks, position)), ofNotes.get(block) ?? ''].filter(Boolean)
+      const far = [
+        ...unitBelow(blocks, lastPartOf(blocks, position)),
+        ofNotes.get(block) ?? '',
+      ].filter(Boolean)
       const table = captioned(block.table, title, { own, near, far })
       const earlier = tableBefore(block, result)
       result.push({ ...block, table: earlier ? continuing(earlier, table, block.table) : table })
@@ -96,7 +99,9 @@ function firstHalfOf(block: TableBlock, before: Block[]): string[] {
 /** A long table is several blocks, and its notes follow the last. */
 function lastPartOf(blocks: Block[], position: number): number {
   const next = blocks[position + 1]
-  return next?.kind === 'table' && next.table.isContinued ? lastPartOf(blocks, position + 1) : position
+  return next?.kind === 'table' && next.table.isContinued
+    ? lastPartOf(blocks, position + 1)
+    : position
 }
 
 /** The lines about a table, by how surely they are its own. */
@@ -121,7 +126,9 @@ function captioned(table: Table, headings: string[], lines: Lines): Table {
   const measure = measureOf(all)
   // "Number and percentage of the poor" names the column that has percentages, and not the others.
   const isOfOneColumn =
-    measure.unit === '%' && measureOf(all.map(bracketsIn)).unit !== '%' && inColumns.some(isNamedPercentage)
+    measure.unit === '%' &&
+    measureOf(all.map(bracketsIn)).unit !== '%' &&
+    inColumns.some(isNamedPercentage)
   return { ...table, title, caption, measure: isOfOneColumn ? {} : measure }
 }
 

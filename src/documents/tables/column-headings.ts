@@ -38,7 +38,9 @@ export function headingsOf(rows: GridRow[], stub: number, stubHoldsPeriods: bool
   }
   const length = Math.max(0, ...tiers.map((tier) => tier.length))
   const columns = Array.from({ length }, (_, column) =>
-    unique(tiers.map((tier) => tier[column] ?? '').filter(Boolean)).map(withUnitBracketed).join(' '),
+    unique(tiers.map((tier) => tier[column] ?? '').filter(Boolean))
+      .map(withUnitBracketed)
+      .join(' '),
   )
   const said = [...columns, ...caption].join('\n')
   const unplaced = rows.filter(

@@ -70,7 +70,9 @@ function entriesOf({ columns }: Table, { cells }: Row): Entry[] {
 /** The first cell, or the first few if the row opens with a serial number or a date, or has a unit. */
 function namingEntriesOf(entries: Entry[], columns: Column[]): Entry[] {
   const firstWorded = entries.slice(0, MAX_NAME_CELLS).findIndex(({ text }) => /\p{L}/u.test(text))
-  const unit = entries.slice(0, MAX_NAME_CELLS).findIndex(({ column }) => columns[column]?.isOfUnits)
+  const unit = entries
+    .slice(0, MAX_NAME_CELLS)
+    .findIndex(({ column }) => columns[column]?.isOfUnits)
   const naming = entries.slice(0, Math.max(firstWorded, unit, 0) + 1)
   while (naming.map(written).join(SEPARATOR).length > MAX_NAME_CHARACTERS) naming.pop()
   return naming

@@ -49,7 +49,7 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
     value,
     step,
     ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
-    ...measureOf([own, unitOfRow(table, row, column)], table, column, { label, section }),
+    ...measureOf([own, unitOfRow(table, row, index)], table, column, { label, section }),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }
@@ -62,26 +62,44 @@ export function labelOf({ columns }: Table, { cells }: Row): string {
 
 /** The nearest that names a year: the heading, the row, its section, or the caption. */
 function periodOf(table: Table, row: Row, { heading }: Column): string | undefined {
-  const dating = row.cells.filter(
-    (text, index) => table.columns[index]?.holds === 'periods' || namesMonth(text),
-  )
-  const near = [heading, dating.join(' ')].map(withoutBaseYear)
-  const far = [row.section ?? '', ...[...table.title, ...table.caption].toReversed()]
-  const dated = [...near, ...far.map(withoutBaseYear)].find((text) => yearsIn(text).length > 0)
-  if (dated === undefined || isRelative(near.includes(dated) ? '' : heading)) return undefined
-  const otherYears = yearsIn(withoutBaseYear(labelOf(table, row))).filter((year) => !yearsIn(dated).includes(year))
-  // "Revenue 2023" under a title of 2024 is of 2023, and "Notes due 2030" is not of 2030.
-  if (!near.includes(dated) && otherYears.length > 0) return undefined
+  const near = [heading, datesOf(table, row)].map(withoutBaseYear)
+  const dated = near.find(hasYear) ?? datedLineAbove(table, row, heading)
+  if (dated === undefined) return undefined
   // The year may stand in one place, and its month or quarter in another.
   const own = periodIn(dated)
   if (own?.length !== 4) return own
-  const undated = near.filter((text) => yearsIn(text).length === 0)
-  const above = table.caption.filter((line) => yearsIn(line).length === 0)
   const numbered = row.cells.flatMap((text, index) =>
     /^I[IV]{0,2}$/.test(text) ? `${table.columns[index]?.heading} ${text}` : [],
   )
-  const finer = [...undated, ...numbered, ...above].map((text) => periodIn(`${text} ${own}`))
+  const undated = [...near, ...numbered, ...table.caption].filter((text) => !hasYear(text))
+  const finer = undated.map((text) => periodIn(`${text} ${own}`))
   return finer.find((period) => period !== own) ?? own
+}
+
+function hasYear(text: string): boolean {
+  return yearsIn(text).length > 0
+}
+
+/** Among other labels, a bare "April" or "Mei Lestari" is somebody's name. */
+function datesOf({ columns }: Table, { cells }: Row): string {
+  const isDate = (text: string, index: number): boolean =>
+    columns[index]?.holds === 'periods' ||
+    namesMonth(/\d/.test(text) ? text : text.replace(/^\S+/, ''))
+  return cells.filter(isDate).join(' ')
+}
+
+/** The section or the title that dates a cell, unless something nearer puts that in doubt. */
+function datedLineAbove(table: Table, row: Row, heading: string): string | undefined {
+  const lines = [...table.title, ...table.caption, row.section ?? ''].map(withoutBaseYear)
+  const line = lines.findLast(hasYear)
+  if (line === undefined || isRelative(heading)) return undefined
+  // A total below rows of several years is of none of them.
+  const isOfYears = table.columns.some(
+    ({ holds }, index) => holds === 'periods' && hasYear(table.rows[0]?.cells[index] ?? ''),
+  )
+  // Under a title of 2024, "Revenue 2023" is of 2023, but "Notes due 2030" is not of 2030.
+  const named = yearsIn(withoutBaseYear(labelOf(table, row)))
+  return isOfYears || named.some((year) => !yearsIn(line).includes(year)) ? undefined : line
 }
 
 /** The nearest statement wins, and one of another kind of thing ends the search. */
@@ -109,10 +127,13 @@ function measureOf(
   }
 }
 
-/** What a column of units says is the whole of it, but a column's own unit is nearer. */
-function unitOfRow({ columns }: Table, { cells }: Row, { heading }: Column): Measure {
-  const unit = cells[columns.findIndex(({ isOfUnits }) => isOfUnits)] ?? ''
+/** What a column of units says is the whole of it. In a price list, "kg" is only of the quantity before it. */
+function unitOfRow({ columns }: Table, { cells }: Row, index: number): Measure {
+  const at = columns.findIndex(({ isOfUnits }) => isOfUnits)
+  const [unit = '', heading = ''] = [cells[at], columns[index]?.heading]
   if (!/[\p{L}%\p{Sc}]/u.test(unit) || statesMeasure(heading)) return {}
+  const isOfRow = hasYear(heading) || namesMonth(heading) || statesMeasure(unit)
+  if (!isOfRow && index !== at - 1) return {}
   return { scale: 1, ...(statesMeasure(`(${unit})`) ? measureIn(`(${unit})`) : { unit }) }
 }
 

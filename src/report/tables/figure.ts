@@ -21,7 +21,8 @@ const LOOKS_LIKE_FIGURE =
 const HEADING = /^\D*['’]000s?\)?$|^(?:19|20)\d\d\W* \(?(?:\p{Lu}|\p{Sc}|%)/u
 const PARTS =
   /^(?<before>[^\d]*?)(?<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<!\p{L})\.\d+)(?<after>\D*)$/u
-const FOOTNOTE_MARKS = /(?<=[\d%)]) ?(?:[*†‡]+\)?|\^\d\)?|\((?:\d|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]+⁾?|(?<= )\d\))+$/
+const FOOTNOTE_MARKS =
+  /(?<=[\d%)]) ?(?:[*†‡]+\)?|\^\d\)?|\((?:\d|[a-z])\)|[¹²³⁴⁵⁶⁷⁸⁹]+⁾?|(?<= )\d\))+$/
 const MINUS = /[-−–]/
 const NO_VALUE =
   /^(?:[^\p{L}\d%$€£]+|\p{Sc} ?[-–—]+|[-–—]+ ?%|#.*|n\.?\/?[adm]\.?|nan|null|none|nil|tb[acd]|tidak (?:ada|tersedia))$/iu

@@ -66,8 +66,13 @@ function noteIn(tokens: Tokens, isBracketed: boolean): Measure {
   let money: readonly Unit[] = []
   let scaleEnd = -1
   for (let index = 0; index < tokens.length; index++) {
-    if (isOfAmount(tokens, index)) continue
     const token = tokens[index]
+    // Without a currency, "bln" is Indonesian shorthand for months.
+    if (
+      isOfAmount(tokens, index) ||
+      (token?.key === 'bln' && !tokens.some((_, at) => CURRENCY_SIGNS.from(tokens, at)))
+    )
+      continue
     const currency = CURRENCY_SIGNS.from(tokens, index) ?? NAMES_OF_MONEY.from(tokens, index)
     const letter = token && money.length > 0 ? scaleLetter(token, money) : undefined
     const scale = letter ? { value: letter, next: index + 1 } : scaleAt(tokens, index)
@@ -106,7 +111,8 @@ function unitAt(tokens: Tokens, index: number, takesAnyWord: boolean): string | 
   const rest = tokens.slice(index)
   const isWhole = known && /^(?:|\/|per|,)$/.test(keyAt(tokens, known.next))
   if (known?.value.some((unit) => unit === PERCENT || isMoney(unit))) return undefined
-  const isCount = rest.length === 1 && COUNTED.has(keyAt(tokens, index))
-  if (!isWhole && !isCount && !(takesAnyWord && rest[0]?.kind === 'word' && rest.length <= 2)) return undefined
+  const isCount = rest.length === 1 && (COUNTED.has(keyAt(tokens, index)) || rest[0]?.key === 'x')
+  if (!isWhole && !isCount && !(takesAnyWord && rest[0]?.kind === 'word' && rest.length <= 2))
+    return undefined
   return rest.map(({ text, isJoined }, at) => (at > 0 && !isJoined ? ` ${text}` : text)).join('')
 }

@@ -18,7 +18,7 @@ const ORDINALS = ['first', 'second', 'third', 'fourth']
 const ROMANS = ['i', 'ii', 'iii', 'iv']
 const QUARTER =
   /\b(?:Q|(?:quarter|triwulan|kuartal|tw)[ .-]*)([1-4]|iv|i{1,3})\b|\b([1-4])Q|\b(first|second|third|fourth) quarter/i
-const HALF = /\b(?:H|semester[ -]*)([12]|ii?)\b|\b([12])H\b|\b(first|second) half/i
+const HALF = /\b(?:H|sem(?:ester)?[ .-]*)([12]|ii?)\b|\b([12])H\b|\b(first|second) half/i
 
 /** Whether a cell is a year or a date in digits, and nothing else. */
 export function isPeriod(cell: string): boolean {
@@ -47,7 +47,9 @@ export function yearsIn(text: string): string[] {
 
 function withYearInFull(text: string): string {
   if (text.search(YEAR) >= 0) return text
-  return text.replace(SHORT_MONTH, (all, name, year) => (namesMonth(name) ? `${name} 20${year}` : all))
+  return text.replace(SHORT_MONTH, (all, name, year) =>
+    namesMonth(name) ? `${name} 20${year}` : all,
+  )
 }
 
 /** The year of constant prices, or of an index's 100, is not when a figure was measured. */

@@ -58,6 +58,9 @@ export function compact(table: Table): Table {
   const isUsed = table.columns.map((_, index) => table.rows.some(({ cells }) => cells[index]))
   const used = <Item>(items: Item[]): Item[] => items.filter((_, index) => isUsed[index])
   const rows = table.rows.map((row) => ({
-...row, cells: used(row.cells), ...(row.exact && { exact: used(row.exact) }) }))
+    ...row,
+    cells: used(row.cells),
+    ...(row.exact && { exact: used(row.exact) }),
+  }))
   return { ...table, columns: used(table.columns), rows }
 }
