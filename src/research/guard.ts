@@ -47,9 +47,16 @@ const tableFields = z
         sign: text.optional(),
         decimalMark: z.enum(['.', ',']).optional(),
         isAmbiguous: z.literal(true).optional(),
+        isOfUnits: z.literal(true).optional(),
       }),
     ),
-    rows: z.array(z.object({ cells: z.array(text), section: text.optional() })),
+    rows: z.array(
+      z.object({
+        cells: z.array(text),
+        section: text.optional(),
+        exact: z.array(z.string().regex(/^[-+.\de]*$/)).optional(),
+      }),
+    ),
     isContinued: z.literal(true).optional(),
   })
   .refine(

@@ -26,6 +26,7 @@ test.each([
   ['718 (1)', { value: 718, step: 1 }],
   ['5,1*', { value: 5.1, step: 0.1 }],
   ['5,1 2)', { value: 5.1, step: 0.1 }],
+  ['3400.50-', { value: -3400.5, step: 0.01 }],
   ['Q3', undefined],
   ['<5', undefined],
   ['18-24', undefined],
@@ -56,6 +57,10 @@ test.each([
   ['Triwulan III 2024', '2024-Q3'],
   ['Januari–Juni 2023', '2023-01/2023-06'],
   ['2023/24', '2023/2024'],
+  ['17.06.2024', '2024-06-17'],
+  ['6/17/2024', '2024-06-17'],
+  ['2024/6/7', '2024-06-07'],
+  ['01/02/2024', '2024'],
   ['2022 vs 2021', undefined],
   ['1,2019', undefined],
 ])('"%s" names the period %s', (text, period) => expect(periodIn(text)).toBe(period))

@@ -76,9 +76,12 @@ function partsOf(cell: string): { before: string; digits: string; after: string 
   return digits ? { before, digits: digits.replace(/[ '’]/g, ''), after } : undefined
 }
 
-/** Indonesians close a round amount with ",-". */
+/** Indonesians close a round amount with ",-", and ledgers put a minus last. */
 function bare(cell: string): string {
-  return cell.replace(FOOTNOTE_MARKS, '').replace(/,-+$/, '')
+  return cell
+    .replace(FOOTNOTE_MARKS, '')
+    .replace(/,-+$/, '')
+    .replace(/^(\d[\d.,]{2,})-$/, '-$1')
 }
 
 /** Undefined if what stands around the digits is no sign or unit, as in "Q3" or "<5". */

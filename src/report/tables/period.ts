@@ -4,7 +4,7 @@ import { tokenize } from '../figures/tokens.ts'
 
 /** 2024, 2024*, 2025F, FY2024, 2023/24, 2024 Q1, 2024-06, 2024-06-17 or 17/06/2024. */
 const PERIOD =
-  /^(?:(?:FY ?)?(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[EFPRA]|[ -]?[QH]\d)?|\d\d?[-/]\d\d?[-/]\d{4})(?: ?(?:[*)]+|\(\w\)|\^\w\)?))*$/i
+  /^(?:(?:FY ?)?(?:19|20)\d\d(?:[-/–]\d{1,4}){0,2}(?:[EFPRA]|[ -]?[QH]\d)?|\d\d?[-/.]\d\d?[-/.]\d{4})(?: ?(?:[*)]+|\(\w\)|\^\w\)?))*$/i
 const YEAR = /(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)/g
 const SHORT_YEAR = /\b(?:FY|[1-4]Q|Q[1-4]) ?['’]?(\d\d)\b/i
 /** As Excel shows a month. "Jun-30" and "Dec-31" are days. */
@@ -12,6 +12,7 @@ const SHORT_MONTH = /\b(\p{L}{3,9})(?:-| ?['’])([0-2]\d)(?=[ ]\D|$)/u
 const BASE_YEAR =
   /\b\d{4} ?= ?100\b|\b(?:konstan|ADHK|tahun dasar|constant|chained|base year) \(?\d{4}\b|\b\d{4} prices\b/gi
 const RELATIVE = /\b(?:lalu|sebelumnya|depan|berikutnya|last|prior|previous|next|ago)\b/i
+const IN_DIGITS = /\b(?:(\d{4})\/(\d\d?)\/(\d\d?)|(\d\d?)[-/.](\d\d?)[-/.](\d{4}))\b/g
 const ISO = /\b\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d)?\b/
 const SEASON = /\b(\d{4})\/(\d\d|\d{4})\b/
 const ORDINALS = ['first', 'second', 'third', 'fourth']
@@ -30,7 +31,7 @@ export function isPeriod(cell: string): boolean {
  * `2024-01/2024-06`. Undefined if it names no year, or several.
  */
 export function periodIn(written: string): string | undefined {
-  const text = withYearInFull(written)
+  const text = withDatesInFull(written)
   const [, start, end] = SEASON.exec(text) ?? []
   if (start && end && String(Number(start) + 1).endsWith(end))
     return `${start}/${Number(start) + 1}`
@@ -42,14 +43,24 @@ export function periodIn(written: string): string | undefined {
 
 export function yearsIn(text: string): string[] {
   const [, short] = SHORT_YEAR.exec(text) ?? []
-  return unique(withYearInFull(text).match(YEAR) ?? (short ? [`20${short}`] : []))
+  return unique(withDatesInFull(text).match(YEAR) ?? (short ? [`20${short}`] : []))
 }
 
-function withYearInFull(text: string): string {
+function withDatesInFull(written: string): string {
+  const text = written.replace(IN_DIGITS, (date) => asIso(date.split(/\D/).map(Number)))
   if (text.search(YEAR) >= 0) return text
   return text.replace(SHORT_MONTH, (all, name, year) =>
     namesMonth(name) ? `${name} 20${year}` : all,
   )
+}
+
+/** Of 01/02/2024, which is February or January, only the year is sure. */
+function asIso([first = 0, second = 0, third = 0]: number[]): string {
+  const [lesser, greater] = [Math.min(first, second), Math.max(first, second)]
+  const isYearFirst = first > 31
+  if (!isYearFirst && greater <= 12 && lesser !== greater) return String(third)
+  const parts = isYearFirst ? [first, second, third] : [third, lesser, greater]
+  return parts.map((part) => String(part).padStart(2, '0')).join('-')
 }
 
 /** The year of constant prices, or of an index's 100, is not when a figure was measured. */
