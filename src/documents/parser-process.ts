@@ -59,8 +59,9 @@ new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref()
 // These reach a whole process group, and the parent may want to finish its files first.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined)
 process.on('disconnect', () => process.exit())
-process.on('message', async ({ name, file }: Task) => {
+process.on('message', ({ name, file }: Task) => {
   // A Buffer arrives as a view of the whole message, which pdf.js would refuse or take over.
   const own = { ...file, bytes: new Uint8Array(file.bytes) }
-  process.send?.(await { read, snapshot }[name](own).catch(failureOf))
+  const answer: Promise<unknown> = { read, snapshot }[name](own)
+  void answer.catch(failureOf).then((message) => process.send?.(message))
 })
