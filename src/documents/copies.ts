@@ -1,6 +1,6 @@
 import { pageKeyOf, siteOf } from '../lib/canonical.ts'
 import { isWebAddress } from '../report/links.ts'
-import type { Document } from './document.ts'
+import type { Block, Document } from './document.ts'
 import { isSameText, likenessOf, proseLengthOf } from './likeness.ts'
 
 /** A site's own pages share its boilerplate, so they must be more alike than those of two sites. */
@@ -46,6 +46,12 @@ export function withOriginalsFirst(documents: Document[]): Document[] {
     else groups.push([known])
   }
   return groups.flatMap((group) => inOrderOfMerit(group.map(({ document }) => document)))
+}
+
+/** Whether one of two passages, from different sources, is largely the other. */
+export function isCopiedText(one: string, other: string): boolean {
+  const blocksOf = (text: string): Block[] => [{ kind: 'paragraph', text }]
+  return likenessOf(blocksOf(one), blocksOf(other)) >= MIN_LIKENESS.twoSites
 }
 
 function inOrderOfMerit(copies: Document[]): Document[] {

@@ -1,6 +1,4 @@
-import type { Language } from '../i18n/language.ts'
 import { unique } from '../lib/text.ts'
-import { type Figure, figuresIn } from './figures/check.ts'
 
 /** A figure in parts, for charts and comparisons. */
 export interface Measurement {
@@ -20,39 +18,21 @@ export interface Finding {
   others?: Measurement[]
 }
 
+/** What a researcher says that one figure of its finding counts. Code takes the rest from the source. */
+export interface NamedFigure extends Pick<Measurement, 'subject' | 'measure'> {
+  /** As the finding's text writes it. */
+  figure: string
+  /** Whether its table's other periods are wanted too. */
+  wholeSeries?: boolean
+}
+
+/** A finding as a researcher records it. */
+export interface OfferedFinding extends Pick<Finding, 'text' | 'cites'> {
+  figures?: NamedFigure[]
+}
+
 export function measurementsOf({ measurement, others = [] }: Finding): Measurement[] {
   return measurement ? [measurement, ...others] : others
-}
-
-const PART = String.raw`\d{4}(?:-(?:[QH]\d|\d\d(?:-\d\d)?))?`
-const PERIOD = new RegExp(`^${PART}(?:/${PART})?$`)
-
-/** Drops each measurement whose value, currency or years are not those of its finding's checked text. */
-export function withCheckedMeasurements(finding: Finding, language: Language): Finding {
-  const { text, cites } = finding
-  const stated = figuresIn(text, language)
-  // "Fell 7%" and "a loss of Rp 3 miliar" have their sign in words, which the editor judges.
-  const isStated = (measurement: Measurement): boolean => {
-    const size = sizeOf(measurement)
-    return stated.some(
-      ({ isYear, value, currency }) =>
-        !isYear && Math.abs(value) === size?.value && currency === size.currency,
-    )
-  }
-  const isDated = ({ period }: Measurement): boolean =>
-    PERIOD.test(period) &&
-    (period.match(/\d{4}/g) ?? []).every((year) => stated.some(({ value }) => value === +year))
-  const [measurement, ...others] = measurementsOf(finding).filter(
-    (one) => isStated(one) && isDated(one),
-  )
-  return { text, cites, ...(measurement && { measurement }), ...(others.length > 0 && { others }) }
-}
-
-/** Its value and unit as an unsigned figure. A currency may be one that is written before its number. */
-function sizeOf({ value, unit }: Measurement): Figure | undefined {
-  const orders = [`${Math.abs(value)} ${unit}`, `${unit} ${Math.abs(value)}`]
-  const readings = orders.flatMap((written) => figuresIn(written, 'en'))
-  return readings.find(({ currency }) => currency) ?? readings[0]
 }
 
 /** The same words may have been recorded from several passages, and none of those may be lost. */

@@ -1,11 +1,12 @@
 import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
 import { problemWith, type VerifyContext } from '../report/checks.ts'
-import { type Finding, mergeFindings, withCheckedMeasurements } from '../report/finding.ts'
+import { type Finding, mergeFindings, type OfferedFinding } from '../report/finding.ts'
 import type { Passage } from '../report/source.ts'
 import type { Conversation, Delegation } from './agents/contract.ts'
 import { inert, paragraphs, tag } from './agents/prompt.ts'
 import { sharedBrief, showFindings, showSteers, unreadSteers } from './brief.ts'
+import { withMeasurements } from './data/measured.ts'
 import { isDown } from './passage-store.ts'
 import type { Run, RunState } from './run.ts'
 import { openTools } from './tools.ts'
@@ -59,7 +60,7 @@ export function researchSlice(run: Run, stored: Slice, places: string[] | undefi
     return added
   })
 
-  async function record(offered: Finding[]): Promise<string> {
+  async function record(offered: OfferedFinding[]): Promise<string> {
     if (tools.calls() === 0) return 'Nothing was recorded. Search first.'
     const { sound, objections } = sift(offered, { ...run.verifyContext, passages: tools.shown })
     if (objections.length > 0) doubt = 'nothing-held'
@@ -130,7 +131,7 @@ function labelOf({ id, source }: Passage): string {
 }
 
 function sift(
-  findings: Finding[],
+  findings: OfferedFinding[],
   verifyContext: VerifyContext,
 ): { sound: Finding[]; objections: string[] } {
   const checked = findings.map((finding) => ({
@@ -140,7 +141,7 @@ function sift(
   return {
     sound: checked
       .filter(({ problem }) => !problem)
-      .map(({ finding }) => withCheckedMeasurements(finding, verifyContext.language)),
+      .map(({ finding }) => withMeasurements(finding, verifyContext)),
     objections: checked.flatMap(({ finding, problem }) =>
       problem ? `“${finding.text}” ${problem}` : [],
     ),

@@ -36,13 +36,7 @@ function periset(call) {
       ([line, subject, value]) => ({
         text: line,
         cites: [id],
-        measurement: {
-          subject,
-          measure: 'harga',
-          period: '2026',
-          value: Number(value.replace(',', '.')) * 1e6,
-          unit: 'IDR',
-        },
+        figures: [{ figure: value, subject, measure: 'harga' }],
       }),
     ),
   )

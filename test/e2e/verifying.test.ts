@@ -26,36 +26,20 @@ const library = newFolder({
 const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
 
 const TOPIC = 'penjualan dan ekspor skuter di Indonesia'
-const figure = (measure, period, value) => ({
-  subject: 'skuter',
-  measure,
-  period,
-  value,
-  unit: 'unit',
-})
 const FINDINGS = [
-  [
-    SERIES,
-    figure('penjualan', '2023', 17_051),
-    [
-      figure('penjualan', '2022', 10_000),
-      figure('penjualan', '2021', 300),
-      figure('penjualan', '2021', 999),
-    ],
-  ],
-  ['Ekspor skuter pada 2023 sebanyak 1.827 unit.', figure('ekspor', '2023', 1827)],
-  ['Penjualan skuter pada 2023 sekitar 17.000 unit.', figure('penjualan', '2023', 17_000)],
-  ['Ekspor skuter pada 2023 tercatat 1.928 unit.', figure('ekspor', '2023', 1928)],
+  [SERIES, 'penjualan', '300', '10.000', '17.051', '999'],
+  ['Ekspor skuter pada 2023 sebanyak 1.827 unit.', 'ekspor', '1.827'],
+  ['Penjualan skuter pada 2023 sekitar 17.000 unit.', 'penjualan', '17.000'],
+  ['Ekspor skuter pada 2023 tercatat 1.928 unit.', 'ekspor', '1.928'],
 ]
 
 function periset(call) {
   if (call.step === 0) return search('penjualan skuter', 'ekspor skuter')
   const passages = tagged(call.results[0], 'passage')
   return record(
-    ...FINDINGS.map(([text, measurement, others]) => ({
+    ...FINDINGS.map(([text, measure, ...figures]) => ({
       text,
-      measurement,
-      others,
+      figures: figures.map((figure) => ({ figure, subject: 'skuter', measure })),
       cites: [passages.find((one) => one.text.includes(text)).id],
     })),
   )
@@ -64,7 +48,7 @@ function periset(call) {
 /** It knows only the first source, and invents a figure. */
 function penulis(call) {
   const [series, exports] = factsIn(call)
-  const latest = { ...series, text: 'Pada 2023 terjual 17.051 skuter.' }
+  const latest = { ...series, text: 'Pada 2023 terjual sekitar 17.000 skuter.' }
   return json({
     title: 'Pasar skuter',
     answer: [latest, series, exports, { ...series, text: 'Pasar tumbuh 73%.' }],
@@ -110,7 +94,7 @@ describe('a report', () => {
       'single',
       'single',
     ])
-    expect(text).toMatch(/17\.051 skuter\. \[1\]\[2\]\s✓ Penjualan/)
+    expect(text).toMatch(/17\.000 skuter\. \[1\]\[2\]\s✓ Penjualan/)
     expect(outcome.report.charts.map(({ points }) => points.map(({ value }) => value))).toEqual([
       [300, 10_000, 17_051],
     ])

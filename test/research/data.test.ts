@@ -8,19 +8,17 @@ import { agree, conflict, measuredIn } from '../../src/research/data/measured.ts
 import { areSeveralVoices, withData } from '../../src/research/data/with-data.ts'
 import { fact, outcomeOf, reportOf } from '../support/outcomes.ts'
 
-const measured = (written, value, fields) =>
-  measuredIn({
-    text: `Sales were ${written}.`,
-    cites: [],
-    measurement: {
-      subject: 'BEV',
-      measure: 'sales',
-      period: '2023',
-      unit: 'units',
-      value,
-      ...fields,
-    },
-  })[0]
+const passages = new Map()
+const verifyContext = { language: 'en', passages, askerWords: [] }
+
+/** What a source of its own says, as a finding that repeats it. */
+function measured(written, value, fields) {
+  const text = `In 2023, sales were ${written}.`
+  passages.set(text, { id: text, text, source: { location: text, title: 'Report' } })
+  const measurement = { subject: 'BEV', measure: 'sales', period: '2023', unit: 'units', value }
+  const finding = { text, cites: [text], measurement: { ...measurement, ...fields } }
+  return { ...measuredIn(finding, verifyContext)[0], ...fields }
+}
 
 test.each([
   ['1,827', 1827, '1,828', 1828, false],
@@ -36,12 +34,12 @@ test.each([
 test.each([
   ['17,000', 17_000, undefined],
   ['more than 17,000', 17_000, 'above'],
-  ['sekitar 10.000', 10_000, 'about'],
+  ['sekitar 10 ribu', 10_000, 'about'],
   ['nearly 2 million', 2e6, 'about'],
   ['up to 40', 40, 'below'],
   ['down more than 7%', -7, 'below'],
   ['above -7%', -7, 'above'],
-  ['500 in May and over 500 in June', 500, 'above'],
+  ['400 in May 2023 and over 500 in June 2023', 500, 'above'],
   ['10–12 million', 10e6, 'above'],
   ['between 300 and 400', 400, 'below'],
   ['up from 300 to 400', 400, undefined],
@@ -68,6 +66,11 @@ describe('a chart', () => {
     [
       'takes no other unit or measure',
       [...YEARS, point('2024', 8, { unit: '%' }), point('2025', 60, { measure: 'sales forecast' })],
+      ['line 3,10,17'],
+    ],
+    [
+      'is a line for the ends of fiscal years',
+      [point('2023-01-28', 17), point('2021-01-30', 3), point('2022-01-29', 10)],
       ['line 3,10,17'],
     ],
     ['is none for two periods', YEARS.slice(1), []],
@@ -121,16 +124,14 @@ test('each disagreement has a paragraph, with the writer’s side beside the one
     ['exports', 30],
     ['sales', 911],
     ['exports', 55],
-  ].map(([measure, value]) => ({
-    ...measured(value, value, { measure }).finding,
-    cites: [`Sales were ${value}.`],
-  }))
-  const lookUp = (ids) => ids.map((id) => ({ id, text: id, source: { location: id, title: id } }))
+  ].map(([measure, value]) => measured(value, value, { measure }).finding)
+  const lookUp = (ids) => ids.map((id) => passages.get(id))
   const told = fact('One counts 624.', 1, {
-    citations: [{ source: 1, passage: 'Sales were 624.', quote: '' }],
+    citations: [{ source: 1, passage: findings[0].text, quote: '' }],
   })
   const written = reportOf({ disagreements: [told, fact('The date is disputed.')] })
-  const report = withData({ history: { sources: [] }, passageStore: { lookUp } }, written, findings)
+  const run = { history: { sources: [] }, passageStore: { lookUp }, verifyContext }
+  const report = withData(run, written, findings)
   const paragraphs = toMarkdown(outcomeOf({ type: 'report', report })).split('\n\n')
 
   expect(

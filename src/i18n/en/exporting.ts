@@ -37,6 +37,7 @@ export const exporting = {
       bar: 'Bar chart',
       source: 'Source',
       omitsDisputed: 'Figures on which sources disagree are left out.',
+      restsOnOcr: 'Some figures were read by OCR, and may be misread.',
       quarter: (n: number, year: number) => `Q${n} ${year}`,
       half: (n: number, year: number) => `H${n} ${year}`,
       more: (n: number) => `and ${n} more`,

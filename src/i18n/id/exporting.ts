@@ -39,6 +39,7 @@ export const exporting: typeof english = {
       bar: 'Grafik batang',
       source: 'Sumber',
       omitsDisputed: 'Angka yang berbeda antarsumber tidak ditampilkan.',
+      restsOnOcr: 'Sebagian angka dibaca dengan OCR dan mungkin keliru.',
       quarter: (n, year) => `Kuartal ${n} ${year}`,
       half: (n, year) => `Semester ${n} ${year}`,
       more: (n) => `dan ${n} lainnya`,

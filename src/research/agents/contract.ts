@@ -2,7 +2,7 @@ import type { ZodType } from 'zod'
 import type { Tokens } from '../../config/prices.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { RunError } from '../../i18n/messages.ts'
-import type { Finding } from '../../report/finding.ts'
+import type { OfferedFinding } from '../../report/finding.ts'
 import type { Goal, Verdict } from '../../report/goal.ts'
 
 // What the rest of Riset knows of the agents. No Mastra type appears here.
@@ -147,7 +147,7 @@ export interface ToolContext {
   /** Aborted, with a `RunError` as its reason, when this worker alone must stop. */
   signal(): AbortSignal
   tools: OfferedTool[]
-  record(findings: Finding[]): Promise<string>
+  record(findings: OfferedFinding[]): Promise<string>
   isDone(): boolean
 }
 

@@ -12,9 +12,6 @@ const MIN_POINTS_IN_LINE = 3
 const MAX_LINES = 5
 const MAX_BARS = 12
 
-/** A period of any other form, such as January to May, is compared only with itself. */
-const LENGTHS = [/^\d{4}$/, /^\d{4}-H[12]$/, /^\d{4}-Q[1-4]$/, /^\d{4}-(?:0[1-9]|1[0-2])$/]
-
 /** The series and comparisons among some measurements. Each must show two figures that `isTold`. */
 export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Plot[] {
   const kinds = grouped(all, (one) => `${keyOf(one.measure)} in ${unitOf(one)}`)
@@ -29,8 +26,8 @@ export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Pl
 }
 
 function linesIn(kind: Measured[]): Plot[] {
-  return LENGTHS.flatMap((length) => {
-    const { points, disputed } = settled(kind.filter(({ period }) => length.test(period)))
+  return grouped(kind, lengthOf).flatMap((ofLength) => {
+    const { points, disputed } = settled(ofLength)
     const series = grouped(points, ({ subject }) => keyOf(subject))
       .filter((one) => one.length >= 2)
       .sort((a, b) => b.length - a.length)
@@ -43,6 +40,13 @@ function linesIn(kind: Measured[]): Plot[] {
       omitsDisputed: disputed.some(({ subject }) => subjects.includes(keyOf(subject))),
     }
   })
+}
+
+/** January to May is in a line only with other years' January to May, and a day with days of its month. */
+function lengthOf({ period }: Measured): string {
+  const [, part] = /^\d{4}-([QH]|\d(?=\d$))\d$/.exec(period) ?? []
+  if (part) return /\d/.test(part) ? 'month' : part
+  return period.replace(/^(\d{4}-\d\d)-\d\d$/, '$1-day').replace(/\d{4}/g, 'year')
 }
 
 function barsIn(kind: Measured[]): Plot[] {
@@ -61,10 +65,14 @@ function settled(all: Measured[]): { points: Measured[]; disputed: Measured[] } 
   const isAgreed = (group: Measured[]): boolean =>
     group.every((one) => group.every((other) => agree(one, other)))
   const digits = ({ value }: Measured): number => value.toExponential().indexOf('e')
+  const isOcr = ({ given }: Measured): number =>
+    Number(given.every(({ found }) => found.evidence.isOcr))
   return {
     points: groups
       .filter(isAgreed)
-      .flatMap((group) => group.toSorted((a, b) => digits(b) - digits(a)).slice(0, 1)),
+      .flatMap((group) =>
+        group.toSorted((a, b) => digits(b) - digits(a) || isOcr(a) - isOcr(b)).slice(0, 1),
+      ),
     disputed: groups.filter((group) => !isAgreed(group)).flat(),
   }
 }

@@ -1,28 +1,94 @@
-import { directionsIn, termsOf } from '../../i18n/terms.ts'
-import { problemWith } from '../../report/checks.ts'
-import { figuresIn } from '../../report/figures/check.ts'
-import { agrees, dissect, type Quantity } from '../../report/figures/quantities.ts'
-import { type Finding, type Measurement, measurementsOf } from '../../report/finding.ts'
+import { directionsIn } from '../../i18n/terms.ts'
+import { clip, unique, uniqueBy } from '../../lib/text.ts'
+import { problemWith, type VerifyContext } from '../../report/checks.ts'
+import type { CheckedFigure } from '../../report/figures/check.ts'
+import { bind } from '../../report/figures/clauses.ts'
+import { isSupported } from '../../report/figures/match.ts'
+import { type Mention, writtenValue } from '../../report/figures/mention.ts'
+import { isInTable } from '../../report/figures/outcome.ts'
+import { wordsIn } from '../../report/figures/words.ts'
+import {
+  type Finding,
+  type Measurement,
+  measurementsOf,
+  type OfferedFinding,
+} from '../../report/finding.ts'
 import type { Datum } from '../../report/report.ts'
 import type { Statement } from '../../report/statement.ts'
 import { allFindings } from '../findings.ts'
 import type { Evidence, RunState, ThreadContext } from '../run.ts'
+import {
+  amountsBySource,
+  amountsOf,
+  magnitudeOf,
+  restOfSeries,
+  type SourceFigure,
+  sourceFigureOf,
+  unitsIn,
+} from './source-figures.ts'
 
-/** One measurement, with the finding that it is from and its figure as that writes it. */
+/** A measurement that code has matched with a cell or a clause. */
 export interface Measured extends Omit<Datum, 'citations'> {
   finding: Finding
-  written: Quantity | undefined
+  mention: Mention
+  /** Where the finding's sources give it. */
+  given: SourceFigure[]
+  /** Whether the finding's text has it. The rest of a series is only in the table. */
+  isInText: boolean
 }
 
 const MAX_FINDINGS = 40
 const MAX_NAME_CHARACTERS = 80
-const DASH = /^\s*[-–]\s*$/
-const BETWEEN = /\b(?:between|antara|berkisar|kisaran) $/i
-const AND = /^ (?:and|to|dan|hingga|sampai) $/i
+const MAX_PERIODS = 12
+const MAX_MEASUREMENTS = 36
+/** `wordsIn` leaves out a negation and the letter of "Series A", which tell two names apart. */
+const MARKS = /(?<![\p{L}\d])(?:\p{Lu}|not?|tidak|belum)(?![\p{L}\d])/gu
+
+/** Takes the measurement of each figure that a researcher named from its cell or its clause. */
+export function withMeasurements(
+  { text, cites, figures = [] }: OfferedFinding,
+  verifyContext: VerifyContext,
+): Finding {
+  const unnamed = new Set(figures.length > 0 ? amountsOf({ text, cites }, verifyContext) : [])
+  const taken = figures.flatMap(({ figure: written, subject, measure, wholeSeries }) => {
+    const figure = figureWritten(written, [...unnamed], verifyContext)
+    if (figure) unnamed.delete(figure)
+    const own = figure && sourceFigureOf(figure, measure)
+    // One that only the finding dates still names a thing for recurring reports. `measuredIn` skips it.
+    const period = own?.period ?? figure?.bound.period
+    if (!own || !period) return []
+    const rest = wholeSeries ? restOfSeries(own).slice(0, MAX_PERIODS - 1) : []
+    const named = ({ value, unit, period: its = period }: SourceFigure): Measurement => ({
+      subject,
+      measure,
+      period: its,
+      value,
+      unit,
+    })
+    return { own: named(own), rest: rest.map(named) }
+  })
+  const stated = taken.map(({ own }) => own).sort((a, b) => b.period.localeCompare(a.period))
+  const all = uniqueBy([...stated, ...taken.flatMap(({ rest }) => rest)], (one) =>
+    JSON.stringify(one),
+  )
+  const [measurement, ...others] = all.slice(0, MAX_MEASUREMENTS)
+  return { text, cites, ...(measurement && { measurement }), ...(others.length > 0 && { others }) }
+}
+
+/** A researcher may leave out the figure's scale or its unit. */
+function figureWritten(
+  written: string,
+  figures: CheckedFigure[],
+  { language }: VerifyContext,
+): CheckedFigure | undefined {
+  const digits = bind(written, [language]).map(({ mention }) => writtenValue(mention))
+  const alike = figures.filter(({ bound }) => digits.includes(writtenValue(bound.mention)))
+  return alike.find(({ text }) => text === written) ?? alike[0]
+}
 
 /**
  * The measured findings behind a draft, and those on the same things, each as a statement for the
- * editor. Code has found each value in its passages, but cannot tell whose it is, or of when.
+ * editor. Code has taken each value and period from a source, but cannot tell if the names fit them.
  */
 export function measuredBehind(
   run: RunState & ThreadContext & Evidence,
@@ -35,66 +101,69 @@ export function measuredBehind(
   const related = measured.filter((one) =>
     measurementsOf(one).some((its) => things.has(thingOf(its))),
   )
-  const findings = [...new Set([...used, ...related])].filter((one) => hasSoundNames(run, one))
-  return new Map(findings.slice(0, MAX_FINDINGS).map((finding) => [statementOf(finding), finding]))
+  const statements = unique([...used, ...related]).flatMap((finding) => {
+    const data = measuredIn(finding, run.verifyContext)
+    const isFit = data.length > 0 && hasSoundNames(run, finding)
+    return isFit ? [[statementOf(finding, data), finding] as const] : []
+  })
+  return new Map(statements.slice(0, MAX_FINDINGS))
 }
 
-export function measuredIn(finding: Finding): Measured[] {
-  const { quantities } = dissect(finding.text)
-  return measurementsOf(finding).map((measurement) => {
-    const stating = quantities.filter(({ mention: { amounts, scale = 1 } }) =>
-      amounts.some(
-        ({ value }) => Number((value * scale).toPrecision(15)) === Math.abs(measurement.value),
-      ),
+/**
+ * Finds each stored measurement in its sources again, and believes only them. One that a model typed,
+ * as in earlier releases, is known by the figure that the finding's text has for it.
+ */
+export function measuredIn(finding: Finding, verifyContext: VerifyContext): Measured[] {
+  const figures = amountsBySource(finding, verifyContext)
+  return measurementsOf(finding).flatMap((stored) => {
+    const inText = (some: CheckedFigure[]): SourceFigure[] =>
+      some.flatMap((figure) => sourceFigureOf(figure, stored.measure) ?? [])
+    const stated = inText(figures)
+    const all = [...stated, ...stated.flatMap(restOfSeries)]
+    const typed = figures.filter(
+      ({ bound }) => magnitudeOf(bound.mention) === Math.abs(stored.value),
     )
-    const [bound] = stating.flatMap(
-      (one) => boundOf(one, measurement.value, endOfRange(one, quantities, finding.text)) ?? [],
-    )
-    return { ...measurement, finding, written: stating[0], bound }
+    const own = all.find((one) => isSame(one, stored)) ?? inText(typed)[0]
+    if (!own?.period) return []
+    const { value, period, bound, mention } = own
+    // A count's noun is a name like any other.
+    const unit = own.unit || (unitOf(stored) ? '' : stored.unit)
+    const given = all.filter((one) => isSame(one, own) && one.bound === bound)
+    const isInText = stated.includes(own)
+    return { ...stored, period, value, unit, bound, finding, mention, given, isInText }
   })
 }
 
-function boundOf({ mention }: Quantity, value: number, end: Datum['bound']): Datum['bound'] {
-  const bound = end ?? mention.bound
-  if (bound !== 'above' && bound !== 'below') return bound && 'about'
-  // "Fell more than 7%" is below -7.
-  const isMirrored = value < 0 && mention.sign !== 'negative'
-  return (bound === 'above') === isMirrored ? 'below' : 'above'
+type Reading = Pick<SourceFigure, 'value' | 'period' | 'unit'>
+
+function isSame(one: Reading, other: Reading): boolean {
+  return one.value === other.value && one.period === other.period && unitOf(one) === unitOf(other)
 }
 
-/** "10–12 million" is at least the one, and at most the other. */
-function endOfRange(one: Quantity, all: Quantity[], text: string): Datum['bound'] {
-  const isRange = (low?: Quantity, high?: Quantity): boolean => {
-    if (!low || !high) return false
-    const link = text.slice(low.start + low.text.length, high.start)
-    return DASH.test(link) || (AND.test(link) && BETWEEN.test(text.slice(0, low.start)))
-  }
-  const n = all.indexOf(one)
-  if (isRange(one, all[n + 1])) return 'above'
-  return isRange(all[n - 1], one) ? 'below' : undefined
-}
-
+/** Rounding is not disagreement, whichever of the two is rounded. */
 export function agree(one: Measured, other: Measured): boolean {
-  const [a, b] = [one.written, other.written]
-  if (one.value * other.value < 0) return false
-  return one.value === other.value || Boolean(a && b && agrees(a, b))
+  const [a, b] = [one.mention, other.mention]
+  return one.value === other.value || isSupported(a, b) || isSupported(b, a)
 }
 
 /** "More than 1,000" and 1,640 can both be true. */
 export function conflict(one: Measured, other: Measured): boolean {
-  const allows = ({ written, value }: Measured, given: number): boolean =>
-    written?.mention.bound === (given > value ? 'above' : 'below')
+  const allows = ({ bound, value }: Measured, given: number): boolean =>
+    bound === (given > value ? 'above' : 'below')
   return !agree(one, other) && !allows(one, other.value) && !allows(other, one.value)
 }
 
-/** One currency has several spellings. */
-export function unitOf({ unit }: Measurement): string {
-  return figuresIn(`${unit} 1`, 'en')[0]?.currency ?? keyOf(unit)
+/** Equal for all spellings of one unit or currency, and empty for a count of anything. */
+export function unitOf({ unit }: Pick<Measurement, 'unit'>): string {
+  const [known] = unitsIn(unit)
+  return known ? `${known.factor} ${known.dimension}` : ''
 }
 
-/** Equal for names that differ only in their order, case or endings. */
+/** Equal for names that differ only in their order, case or plurals. */
 export function keyOf(name: string): string {
-  return [...termsOf(name), ...directionsIn(name)].sort().join() || name.toLowerCase()
+  const marks = name.match(MARKS) ?? []
+  const words = unique([...wordsIn(name), ...directionsIn(name), ...marks])
+  return words.sort().join() || name.toLowerCase()
 }
 
 export function thingOf(one: Measurement): string {
@@ -110,7 +179,7 @@ function hasSoundNames({ verifyContext }: Evidence, finding: Finding): boolean {
   ])
   const statement: Statement = {
     kind: 'fact',
-    text: names.join('; '),
+    text: unique(names).join('; '),
     cites: finding.cites,
     restsOn: [],
   }
@@ -120,11 +189,18 @@ function hasSoundNames({ verifyContext }: Evidence, finding: Finding): boolean {
   )
 }
 
-function statementOf(finding: Finding): Statement {
-  const data = measurementsOf(finding).map(
-    ({ subject, measure, period, value, unit }) =>
-      `${subject}, ${measure}, ${period} = ${value} ${unit}`,
-  )
+function statementOf(finding: Finding, measured: Measured[]): Statement {
+  const data = measured.map(({ subject, measure, period, value, unit, given }) => {
+    const places = unique(given.map(whereIs)).join('; ')
+    return `${`${subject}, ${measure}, ${period} = ${value} ${unit}`.trim()} (${places})`
+  })
   const text = `${finding.text} As data: ${data.join('; ')}`
   return { kind: 'fact', text, cites: finding.cites, restsOn: [] }
+}
+
+/** A cell's own words, against which the editor holds the researcher's names. */
+function whereIs({ found }: SourceFigure): string {
+  const cell = isInTable(found) ? [found.cell.section, found.cell.label, found.cell.heading] : []
+  const names = cell.filter(Boolean).map((name) => clip(name, MAX_NAME_CHARACTERS))
+  return [found.evidence.id, ...names].join(' › ')
 }

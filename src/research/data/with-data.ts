@@ -1,16 +1,24 @@
-import { grouped, unique } from '../../lib/text.ts'
+import { isCopiedText } from '../../documents/copies.ts'
+import { messages } from '../../i18n/messages.ts'
+import { grouped, unique, uniqueBy } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
+import type { VerifyContext } from '../../report/checks.ts'
 import { linesOf } from '../../report/draft.ts'
-import { agrees, dissect, type Quantity, reports } from '../../report/figures/quantities.ts'
+import type { CheckedFigure } from '../../report/figures/check.ts'
+import { isSupported } from '../../report/figures/match.ts'
+import { isInTable } from '../../report/figures/outcome.ts'
 import type { Finding } from '../../report/finding.ts'
 import { isWebAddress } from '../../report/links.ts'
 import type { Citation, Datum, Line, Report } from '../../report/report.ts'
-import { identityOf, type Passage, type Source } from '../../report/source.ts'
+import { identityOf, type Source } from '../../report/source.ts'
 import type { Evidence, ThreadContext } from '../run.ts'
 import { plotsOf } from './charts.ts'
 import { agree, conflict, type Measured, measuredIn, thingOf } from './measured.ts'
+import { amountsBySource, isSamePlace, placeOf, type SourceFigure } from './source-figures.ts'
 
 type Cite = (ids: string[]) => Citation[]
+/** A line's amounts, once for each source that it cites. */
+type AmountsIn = (line: Line) => CheckedFigure[]
 
 /** Such as `co.id` and `gov.uk`, under which a site's own name is the third part. */
 const SHARED_ENDING = /\.(?:ac|co|com|edu|go|gov|net|or|org|web)\.[a-z]{2}$/
@@ -24,22 +32,39 @@ export function withData(
   const report = structuredClone(written)
   const numbering = numberSources([...run.history.sources, ...report.sources])
   const cite: Cite = (ids) => run.passageStore.lookUp(ids).map(numbering.cite)
-  const all = findings.flatMap(measuredIn)
+  const all = findings.flatMap((finding) => measuredIn(finding, run.verifyContext))
   const groups = grouped(all, (one) => `${thingOf(one)} ${one.period}`)
+  const amountsIn = amountsReader(run.verifyContext)
+  const tells = (line: Line, one: Measured): boolean =>
+    amountsIn(line).some((figure) => isBoundTo(figure, one))
 
-  for (const [n, group] of groups.filter((one) => isDisputed(run, one)).entries()) {
-    report.disagreements.push(...untoldSides(group, report.disagreements, cite))
-    const sides = report.disagreements.filter((line) => group.some((one) => tells(line, one)))
+  for (const [n, group] of groups.filter(isDisputed).entries()) {
+    const told = report.disagreements.filter((line) => group.some((one) => tells(line, one)))
+    const untold = group.filter(
+      (one, at) =>
+        !group.slice(0, at).some((earlier) => agree(one, earlier)) &&
+        !told.some((line) => tells(line, one)),
+    )
+    const added = uniqueBy(
+      untold.map((side) => lineOf(side, run.verifyContext, cite)),
+      ({ text }) => text,
+    )
+    report.disagreements.push(...added)
     // A sentence that is a side of two disagreements holds them together.
-    const dispute = sides.find((line) => line.dispute !== undefined)?.dispute ?? n
-    for (const line of sides) line.dispute ??= dispute
+    const dispute = told.find((line) => line.dispute !== undefined)?.dispute ?? n
+    for (const line of [...told, ...added]) line.dispute ??= dispute
   }
   const facts = linesOf(report).filter(({ kind }) => kind === 'fact')
-  for (const line of facts) Object.assign(line, supported(run, line, groups, cite))
+  for (const line of facts) Object.assign(line, supported(run, line, amountsIn(line), groups, cite))
 
-  const datumOf = ({ finding, written: _written, ...measurement }: Measured): Datum => ({
-    ...measurement,
-    citations: cite(finding.cites),
+  const datumOf = ({ subject, measure, period, value, unit, bound, given }: Measured): Datum => ({
+    subject,
+    measure,
+    period,
+    value,
+    unit,
+    bound,
+    citations: cite(idsOf(given)),
   })
   const charts = plotsOf(all, (one) => facts.some((line) => tells(line, one))).map((plot) => ({
     ...plot,
@@ -49,9 +74,28 @@ export function withData(
   return { ...report, data, charts, sources: numbering.joinedWith(report.sources) }
 }
 
-function isDisputed({ passageStore }: Evidence, group: Measured[]): boolean {
-  const sourcesOf = ({ finding }: Measured): string =>
-    unique(passageStore.lookUp(finding.cites).map(({ source }) => identityOf(source)))
+function amountsReader(verifyContext: VerifyContext): AmountsIn {
+  const known = new Map<Line, CheckedFigure[]>()
+  return (line) => {
+    const cites = line.citations.map(({ passage }) => passage)
+    const amounts = known.get(line) ?? amountsBySource({ text: line.text, cites }, verifyContext)
+    known.set(line, amounts)
+    return amounts
+  }
+}
+
+/** Whether a sentence's figure is from a measurement's own cell or clause, and has no other period. */
+function isBoundTo(figure: CheckedFigure, { given, period }: Measured): boolean {
+  const place = placeOf(figure)
+  const { period: own, sentence } = figure.bound
+  const named = own ? [own] : sentence.years
+  const isOfPeriod = named.length === 0 || named.some((one) => period.startsWith(one))
+  return isOfPeriod && given.some(({ found }) => place && isSamePlace(found, place))
+}
+
+function isDisputed(group: Measured[]): boolean {
+  const sourcesOf = ({ given }: Measured): string =>
+    unique(given.flatMap(({ found }) => found.evidence.source ?? []).map(identityOf))
       .sort()
       .join()
   return group.some((one) =>
@@ -59,15 +103,13 @@ function isDisputed({ passageStore }: Evidence, group: Measured[]): boolean {
   )
 }
 
-/** Each side in its finding's words, unless the writer has given it among the disagreements already. */
-function untoldSides(group: Measured[], told: Line[], cite: Cite): Line[] {
-  const sides = group.filter((one, n) => !group.slice(0, n).some((earlier) => agree(one, earlier)))
-  const untold = sides.filter((side) => !told.some((line) => tells(line, side)))
-  return unique(untold.map(({ finding }) => finding)).map(({ text, cites }) => ({
-    kind: 'fact',
-    text,
-    citations: cite(cites),
-  }))
+/** One side of a disagreement, in its finding's words if those have it. */
+function lineOf(side: Measured, { language }: VerifyContext, cite: Cite): Line {
+  const { finding, subject, measure, period, value, unit, given } = side
+  if (side.isInText) return { kind: 'fact', text: finding.text, citations: cite(finding.cites) }
+  const figure = value.toLocaleString(messages[language].locale, { maximumSignificantDigits: 15 })
+  const text = `${subject}, ${measure}, ${period}: ${`${figure} ${unit}`.trim()}.`
+  return { kind: 'fact', text, citations: cite(idsOf(given)) }
 }
 
 /**
@@ -77,40 +119,57 @@ function untoldSides(group: Measured[], told: Line[], cite: Cite): Line[] {
 function supported(
   { passageStore }: Evidence,
   line: Line,
+  amounts: CheckedFigure[],
   groups: Measured[][],
   cite: Cite,
 ): Partial<Line> {
   const own = line.citations.map(({ passage }) => passage)
-  const { quantities } = dissect(line.text)
   const isOfEvent = passageStore.lookUp(own).every(({ source }) => source.via === 'watch')
-  if (quantities.length === 0 || isOfEvent) return {}
-  const giving = (group: Measured[], quantity: Quantity): Passage[] => {
-    const told = group.filter(
-      (one) => tells(line, one) && one.written && reports(quantity, one.written),
-    )
-    const agreeing = group.filter((other) => told.some((one) => agree(one, other)))
-    return passageStore
-      .lookUp(agreeing.flatMap(({ finding }) => finding.cites))
-      .filter(({ text }) => dissect(text).quantities.some((given) => agrees(quantity, given)))
-  }
-  const backing = quantities.map((quantity) =>
-    groups.map((group) => giving(group, quantity)).filter(({ length }) => length > 0),
-  )
-  const isConfirmed = backing.every(
-    (things) =>
-      things.length > 0 &&
-      things.every((passages) => areSeveralVoices(passages.map(({ source }) => source))),
-  )
+  if (amounts.length === 0 || isOfEvent) return {}
+  const backing = grouped(amounts, ({ bound }) => String(bound.start)).map((readings) => {
+    const figures = readings.filter(({ found }) => !found?.evidence.isOcr)
+    return groups
+      .filter((group) => group.some((one) => figures.some((figure) => isBoundTo(figure, one))))
+      .map((group) =>
+        group
+          .flatMap(({ given }) => given)
+          .filter((one) => figures.some((figure) => states(one, figure))),
+      )
+  })
+  const isConfirmed = backing.every((things) => things.length > 0 && things.every(hasTwoSources))
   if (!isConfirmed) return { support: 'single' }
-  return {
-    support: 'confirmed',
-    citations: cite(unique([...own, ...backing.flat(2).map(({ id }) => id)])),
-  }
+  return { support: 'confirmed', citations: cite(unique([...own, ...idsOf(backing.flat(2))])) }
 }
 
-function tells({ text, citations }: Line, { finding, written }: Measured): boolean {
-  if (!written || !citations.some(({ passage }) => finding.cites.includes(passage))) return false
-  return dissect(text).quantities.some((quantity) => reports(quantity, written))
+/** 17,051 states "about 17,000", but neither "about 17,000" nor "more than 10,000" states 17,051. */
+function states({ found, mention, bound }: SourceFigure, figure: CheckedFigure): boolean {
+  const claimed = figure.bound.mention
+  const isAsSure = !bound || (mention.bound !== undefined && mention.bound === claimed.bound)
+  // A sentence may leave out a currency that its table has.
+  const units = claimed.units.length > 0 ? claimed.units : mention.units
+  return !found.evidence.isOcr && isAsSure && isSupported({ ...claimed, units }, mention)
+}
+
+function hasTwoSources(given: SourceFigure[]): boolean {
+  return given.some((one, n) =>
+    given.slice(0, n).some((other) => {
+      const [first, second] = [one.found.evidence, other.found.evidence]
+      const isCopy = wordingOf(one) === wordingOf(other) || isCopiedText(first.text, second.text)
+      return !isCopy && areSeveralVoices([first, second].flatMap(({ source }) => source ?? []))
+    }),
+  )
+}
+
+/** The letters and digits of its sentence or its row, which a copy keeps whatever its format. */
+function wordingOf({ found }: SourceFigure): string {
+  const text = isInTable(found)
+    ? [found.cell.label, ...found.inRow.flatMap(({ cell }) => [cell.heading, cell.text])].join()
+    : found.sentence.text
+  return text.toLowerCase().replace(/[^\p{L}\d]/gu, '')
+}
+
+function idsOf(given: SourceFigure[]): string[] {
+  return unique(given.flatMap(({ found }) => found.evidence.id ?? []))
 }
 
 /** Whether some sources are of two publishers. Pages of one site are not, nor files that name none. */

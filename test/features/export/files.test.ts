@@ -4,7 +4,7 @@ import { marked } from 'marked'
 import Papa from 'papaparse'
 import { extractLinks, extractText } from 'unpdf'
 import { describe, expect, test } from 'vitest'
-import { scaleOf } from '../../../src/features/export/chart/labels.ts'
+import { altTextOf, scaleOf } from '../../../src/features/export/chart/labels.ts'
 import { spanOf } from '../../../src/features/export/chart/periods.ts'
 import { inWorker } from '../../../src/features/export/file-pool.ts'
 import { makeFile } from '../../../src/features/export/files.ts'
@@ -152,7 +152,10 @@ describe('a chart', () => {
   })
 
   test.each([
-    [{ value: 15.429e12 }, '15,43 triliun'],
+    [{ value: 15.429e12 }, '≈ 15,43 triliun'],
+    [{ value: 11_964.95e12 }, '≈ 11.965 triliun'],
+    [{ value: 11_964.95 }, '11.964,95'],
+    [{ value: 15.43e12 }, '15,43 triliun'],
     [{ value: 850e6 }, '850 juta'],
     [{ value: -17_051 }, '-17.051'],
     [{ value: 10_000, bound: 'about' }, '≈ 10.000'],
@@ -161,6 +164,14 @@ describe('a chart', () => {
   ] as const)('labels %o so that it reads without the axis', (point, label) => {
     const bars = sampleReport().charts?.[1] as Chart
     expect(scaleOf(bars, messages.id).label(point).replace(/\s/g, ' ')).toBe(label)
+  })
+
+  test('says that it rests on OCR', () => {
+    const bars = sampleReport().charts?.[1] as Chart
+    const citations = [{ source: 1, passage: 'p1', quote: '', isOcr: true as const }]
+    const scanned = { ...bars, points: bars.points.map((point) => ({ ...point, citations })) }
+    expect(altTextOf(scanned, messages.en)).toContain('read by OCR')
+    expect(altTextOf(bars, messages.en)).not.toContain('OCR')
   })
 
   test('keeps room for periods that have no figure', () => {

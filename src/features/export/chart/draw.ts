@@ -6,7 +6,7 @@ import { messages } from '../../../i18n/messages.ts'
 import type { Chart, NumberedSource } from '../../../report/report.ts'
 import { COLOUR, type Picture } from '../document/layout.ts'
 import { CHART_FONT_FILES, missingFontsNote, widthOf } from '../fonts.ts'
-import { altTextOf, chartTitleOf, sourceLineOf } from './labels.ts'
+import { altTextOf, chartTitleOf, remarksOn, sourceLineOf } from './labels.ts'
 import { barPlot, drawable, LABEL_SIZE, linePlot, WIDTH } from './plots.ts'
 
 export interface Drawing {
@@ -38,7 +38,7 @@ export async function drawChart({ chart, sources, language }: Drawing): Promise<
   const plot = chart.type === 'line' ? linePlot(chart, words) : barPlot(chart, words)
   const source = sourceLineOf(chart, sources, words)
   const notes = [
-    chart.omitsDisputed && words.exported.chart.omitsDisputed,
+    ...remarksOn(chart, words),
     source,
     missingFontsNote(JSON.stringify([title, plot, drawable(source)]), words),
   ].flatMap((note) => (note ? wrapped(note, NOTE_SIZE) : []))

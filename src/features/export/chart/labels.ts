@@ -42,12 +42,17 @@ export function scaleOf({ points }: Chart, { locale }: Messages): Scale {
     title: unit && word ? `${unit} (${word})` : (word ?? unit),
     label({ value, bound }) {
       const isLarge = Math.abs(value) >= 1e6
-      const figure = value.toLocaleString(locale, {
-        ...(isLarge && IN_WORDS),
-        maximumSignificantDigits: isLarge ? 4 : 8,
-        roundingMode: ROUNDING[bound ?? 'about'],
-      })
-      return qualified(figure, bound)
+      const written = (digits: number): string =>
+        value.toLocaleString(locale, {
+          ...(isLarge && IN_WORDS),
+          maximumSignificantDigits: digits,
+          // Never rounded to tens, whose zero would pass for a digit.
+          maximumFractionDigits: 0,
+          roundingPriority: 'morePrecision',
+          roundingMode: ROUNDING[bound ?? 'about'],
+        })
+      const figure = written(isLarge ? 4 : 8)
+      return qualified(figure, bound ?? (figure === written(15) ? undefined : 'about'))
     },
   }
 }
@@ -72,10 +77,21 @@ export function sourceLineOf(
   return `${words.exported.chart.source}: ${names.join('; ')}`
 }
 
+/** What a reader must know before trusting it. */
+export function remarksOn({ points, omitsDisputed }: Chart, { exported }: Messages): string[] {
+  const restsOnOcr = points.some(({ citations }) => citations.some(({ isOcr }) => isOcr))
+  return [
+    ...(omitsDisputed ? [exported.chart.omitsDisputed] : []),
+    ...(restsOnOcr ? [exported.chart.restsOnOcr] : []),
+  ]
+}
+
 export function altTextOf(chart: Chart, words: Messages): string {
   const labels = words.exported.chart
   const unit = clip(chart.points[0]?.unit ?? '', MAX_NAME_CHARACTERS)
-  const remark = chart.omitsDisputed ? ` ${labels.omitsDisputed}` : ''
+  const remark = remarksOn(chart, words)
+    .map((one) => ` ${one}`)
+    .join('')
   const head = `${labels[chart.type]}. ${chartTitleOf(chart, words)}${unit && ` (${unit})`}.${remark}`
   const figures = chart.points.map((point) => figureOf(point, chart, words))
   const fitting = figures.filter(
