@@ -52,7 +52,7 @@ export interface Removed {
 
 /** A finding's measurement that the editor has passed. */
 export interface Datum extends Measurement {
-  /** Where the true value lies, if the finding does not give it exactly. */
+  /** Where the true value lies, if its source does not give it exactly. */
   bound?: 'about' | 'above' | 'below'
   citations: Citation[]
 }

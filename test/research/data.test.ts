@@ -125,7 +125,7 @@ test('each disagreement has a paragraph, with the writer’s side beside the one
     ['sales', 911],
     ['exports', 55],
   ].map(([measure, value]) => measured(value, value, { measure }).finding)
-  const lookUp = (ids) => ids.map((id) => passages.get(id))
+  const lookUp = (ids) => ids.flatMap((id) => passages.get(id) ?? [])
   const told = fact('One counts 624.', 1, {
     citations: [{ source: 1, passage: findings[0].text, quote: '' }],
   })

@@ -162,6 +162,7 @@ describe('a tick', () => {
 
   test.each([
     [ROSE, 'confirmed'],
+    ['Tea exports rose from 41,200 t to 48,350 t in 2024.', 'confirmed'],
     ['In 2024, 48,350 t of tea went abroad.', 'confirmed'],
     ['Tea exports fell from 48,350 t in 2023 to 41,200 t in 2024.', 'single'],
     ['Tea exports fell to 48,350 t in 2024.', 'single'],

@@ -87,8 +87,9 @@ function amountsReader(verifyContext: VerifyContext): AmountsIn {
 /** Whether a sentence's figure is from a measurement's own cell or clause, and has no other period. */
 function isBoundTo(figure: CheckedFigure, { given, period }: Measured): boolean {
   const place = placeOf(figure)
-  const { period: own, sentence } = figure.bound
-  const named = own ? [own] : sentence.years
+  const { period: own, role, sentence } = figure.bound
+  // In "from 5 to 7 in 2024", the year is not the first figure's.
+  const named = own ? [own] : role === 'from' ? [] : sentence.years
   const isOfPeriod = named.length === 0 || named.some((one) => period.startsWith(one))
   return isOfPeriod && given.some(({ found }) => place && isSamePlace(found, place))
 }
