@@ -69,7 +69,8 @@ describe('a measurement', () => {
   })
 
   test.each([
-    ['Exports were 17,051 cars in 2023.', '17,051', 'exports', ['2023 17051']],
+    ['Exports were 17,051 cars in 2023.', '17,051', 'exports', ['2023 17051 cars']],
+    ['Exports were 17,051 electric cars in 2023.', '17,051', 'exports', ['2023 17051']],
     ['Exports were Rp 5 trillion in Q4 2023.', '5', 'exports', ['2023-Q4 5000000000000 IDR']],
     ['Exports were 48.4 thousand tonnes in 2023.', '48.4', 'exports', ['2023 48400 tonnes']],
     ['Exports fell by 1.7% in 2023.', '1.7%', 'growth', ['2023 -1.7 %']],

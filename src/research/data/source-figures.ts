@@ -1,3 +1,4 @@
+import { STOP_WORDS } from '../../i18n/stop-words.ts'
 import { grouped } from '../../lib/text.ts'
 import { figuresOfFact, type VerifyContext } from '../../report/checks.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
@@ -17,6 +18,7 @@ import { isInTable } from '../../report/figures/outcome.ts'
 import { isNegativeWord } from '../../report/figures/qualifiers.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
 import { UNITS } from '../../report/figures/units.ts'
+import { isReporting } from '../../report/figures/words.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Datum } from '../../report/report.ts'
 import { identityOf } from '../../report/source.ts'
@@ -27,7 +29,7 @@ export interface SourceFigure {
   found: InProse | InTable
   /** Signed and scaled. */
   value: number
-  /** Empty for a plain count. */
+  /** For a count, its noun or nothing. */
   unit: string
   period: string | undefined
   bound: Datum['bound']
@@ -186,7 +188,7 @@ function around({ sentence, start }: Bound): { before: string; after: string } {
 /** The source's unit, spelt as the report's language does if the claim has the same one. */
 function unitOf(found: InProse, claimed: Bound): string {
   const [unit] = found.mention.units
-  if (!unit) return ''
+  if (!unit) return nounAfter(claimed)
   if (isMoney(unit)) return codeOf([unit]) ?? ''
   if (unit === PERCENT) return '%'
   const endings = [...claimed.sentence.figures, ...found.sentence.figures].flatMap(({ text }) =>
@@ -195,4 +197,12 @@ function unitOf(found: InProse, claimed: Bound): string {
   const isOwn = ({ dimension, factor }: Unit): boolean =>
     dimension === unit.dimension && factor === unit.factor
   return endings.find((ending) => unitsIn(ending).some(isOwn)) ?? ''
+}
+
+/** The "ships" of "2,300 ships in 2024", if it is one word. It only labels a count, and is never compared. */
+function nounAfter(figure: Bound): string {
+  const [noun, next] = tokenize(around(figure).after).map(({ kind, key }) =>
+    kind === 'word' && !STOP_WORDS.has(key) && !isReporting(key) ? key : '',
+  )
+  return noun && !next && unitsIn(noun).length === 0 ? noun : ''
 }
