@@ -7,6 +7,21 @@ import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
+import type { CitedTable } from './tables/cited.ts'
+import type { Measure } from './tables/table.ts'
+
+/** A cell that a figure was taken from, or worked out from. */
+export interface CitedCell extends Measure {
+  /** Its row's label and its column's heading. */
+  row: string
+  column: string
+  section?: string
+  /** As written. */
+  text: string
+  /** With its sign, and before its scale. */
+  value: number
+  period?: string
+}
 
 export interface Citation extends Position {
   /** The source's number in the report. */
@@ -16,6 +31,13 @@ export interface Citation extends Position {
   quote: string
   /** When the passage was read, in ISO form. */
   readAt?: string
+  cells?: CitedCell[]
+  /** The title and the caption of their table. */
+  caption?: string
+  /** Shown in place of the quote. */
+  table?: CitedTable
+  /** Where the claim's figures stand in the quote's prose. */
+  marks?: [start: number, end: number][]
 }
 
 export interface Working {

@@ -3,7 +3,9 @@ import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import { messages, type RunError } from '../i18n/messages.ts'
 import { persistently } from '../lib/waiting.ts'
+import { withCitedFigures } from '../report/cited-figures.ts'
 import type { EventCard } from '../report/event-card.ts'
+import type { Report } from '../report/report.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../report/report.ts'
 import { summaryOf } from '../report/text/card.ts'
 import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
@@ -120,6 +122,7 @@ function performedOf(
   ]
   const outcome: Outcome = {
     ...conclusion,
+    ...(run && conclusion.type === 'report' && { report: citingFigures(conclusion.report, run) }),
     runId: stored.id,
     topic: stored.request.topic,
     language: run?.verifyContext.language ?? stored.request.language,
@@ -133,6 +136,11 @@ function performedOf(
   const card = outcome.isHeadline ? shown : undefined
   const eventCard = eventCardAfter(outcome, thread)
   return { ...handover, outcome, steers, card, eventCard, runErrors: meter.runErrors() }
+}
+
+/** Done last, since ticks and changes add citations to a report that has passed the gate. */
+function citingFigures(report: Report, { verifyContext, passageStore }: Run): Report {
+  return withCitedFigures(report, verifyContext.language, (ids) => passageStore.lookUp(ids))
 }
 
 /** Whatever is said in a thread needs its event card up. With no other card, that shows the answer. */

@@ -2,6 +2,8 @@
 
 const BY_CHANNEL_TYPE = { public: 'channels', private: 'groups', im: 'im', mpim: 'mpim' }
 
+const MESSAGES_ONLY = ['markdown', 'table', 'file']
+
 const ENTITIES = { lt: '<', gt: '>', amp: '&' }
 
 /** The scope that a method needs, given the type of channel that it is called on. */
@@ -81,9 +83,13 @@ function isValidBlock({ type, text, elements, block_id = '' }) {
       elements.every(isValidButton) &&
       new Set(elements.map(({ action_id }) => action_id)).size === elements.length
     )
-  if (type === 'rich_text') return elements.every((part) => part.elements.every((one) => one.text))
+  if (type === 'rich_text') return elements.length > 0 && elements.every(isValidRichText)
   if (type === 'divider' || type === 'input') return true
   return type === 'context' && elements.length <= 10 && elements.every(isText)
+}
+
+function isValidRichText({ elements }) {
+  return elements.length > 0 && elements.every((one) => one.text)
 }
 
 function isValidButton({ text, value }) {
@@ -92,7 +98,10 @@ function isValidButton({ text, value }) {
 
 export function faultInView({ type, title, blocks }) {
   const isValid =
-    blocks.length <= 100 && JSON.stringify(blocks).length < 250_000 && blocks.every(isValidBlock)
+    !blocks.some((block) => MESSAGES_ONLY.includes(block.type)) &&
+    blocks.length <= 100 &&
+    JSON.stringify(blocks).length < 250_000 &&
+    blocks.every(isValidBlock)
   return isValid && (type === 'home' || title.text.length <= 24) ? undefined : 'invalid_arguments'
 }
 

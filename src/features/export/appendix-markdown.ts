@@ -2,6 +2,7 @@ import { messages } from '../../i18n/messages.ts'
 import type { Outcome } from '../../report/report.ts'
 import { claimsOf, type Evidenced, evidenceFor, type Quote } from '../../report/text/evidence.ts'
 import { commonMark } from '../../report/text/markup.ts'
+import type { QuotedTable } from '../../report/text/quoted-table.ts'
 import type { Stretch } from '../../report/text/quotes.ts'
 
 const { text, link } = commonMark
@@ -28,14 +29,24 @@ function claimParts({ line, remarks, quotes }: Evidenced, n: number): string[] {
   return [`**${n}.** ${text(line.text)}`, ...remarked, ...quotes.map(quoted)]
 }
 
-function quoted({ stretches, source, url, details }: Quote): string {
+function quoted({ caption, tables, stretches, source, url, details }: Quote): string {
   const citation = [url ? link(source, url) : text(source), ...details.map(text)].join(' · ')
   const passage = stretches
     .map(marked)
     .join('')
     .trim()
-    .replace(/\s*\n\s*/g, '  \n> ')
-  return `> ${passage}\n>\n> ${citation}`
+    .replace(/\s*\n\s*/g, '  \n')
+  const parts = [text(caption ?? ''), ...tables.map(tableOf), passage, citation]
+  return parts
+    .filter(Boolean)
+    .map((part) => `> ${part.replaceAll('\n', '\n> ')}`)
+    .join('\n>\n')
+}
+
+function tableOf({ widths, rows }: QuotedTable): string {
+  const [headings = [], ...body] = rows.map((row) => row.map(marked))
+  const rule = widths.map((_, column) => (column === 0 ? '---' : '---:'))
+  return [headings, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
 /** Escaping trims, so the space around each line of a stretch is kept out of it. */

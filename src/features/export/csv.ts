@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
-import { plainLines } from '../../lib/text.ts'
+import { oneLine, plainLines } from '../../lib/text.ts'
 import { linesOf, linesOfSection } from '../../report/draft.ts'
-import type { Citation, Datum, Line, Outcome, Report } from '../../report/report.ts'
+import type { Citation, CitedCell, Datum, Line, Outcome, Report } from '../../report/report.ts'
 import { summaryOf } from '../../report/text/card.ts'
 import { claimsOf } from '../../report/text/evidence.ts'
 
@@ -27,6 +27,11 @@ const COLUMNS = [
   'section',
   'bound',
   'ocr',
+  'cell',
+  'cell_row',
+  'cell_column',
+  'cell_period',
+  'caption',
 ] as const
 
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>
@@ -96,5 +101,19 @@ function datumRow({ citations: [first], ...measurement }: Datum, report: Report)
 function targetOf(citation: Citation, { sources }: Report): Row {
   const { source, page, slide, sheet, quote, isOcr } = citation
   const { title, location, date } = sources.find(({ n }) => n === source) ?? {}
-  return { source, title, location, date, page, slide, sheet, quote, ocr: isOcr && 'yes' }
+  const ocr = isOcr && 'yes'
+  return { source, title, location, date, page, slide, sheet, quote, ocr, ...cellsOf(citation) }
+}
+
+/** Several cells have a line each, so that a claim and a citation are still one row. */
+function cellsOf({ cells = [], caption }: Citation): Row {
+  const each = (read: (cell: CitedCell) => string): string =>
+    cells.map(read).map(oneLine).join('\n')
+  return {
+    cell: each(({ text }) => text),
+    cell_row: each(({ section, row }) => (section ? `${section}: ${row}` : row)),
+    cell_column: each(({ column }) => column),
+    cell_period: each(({ period = '' }) => period),
+    caption,
+  }
 }

@@ -1,14 +1,19 @@
 import type { Messages } from '../../i18n/en.ts'
-import { uniqueBy } from '../../lib/text.ts'
 import { linesOf } from '../draft.ts'
 import type { Citation, Line, Report } from '../report.ts'
 import { isClaim } from '../statement.ts'
+import { type QuotedTable, quotedTablesOf } from './quoted-table.ts'
 import { highlighted, linkTo, type Stretch } from './quotes.ts'
 import { formatDate, placesIn } from './wording.ts'
 
 // A report's claims beside their passages, for any view or format.
 
 export interface Quote {
+  /** The title and the caption of its table. */
+  caption: string | undefined
+  /** The cited cells in their rows and columns. Empty for prose. */
+  tables: QuotedTable[]
+  /** Its words. Below a table there are only the table's notes, unless a figure stands in a sentence. */
   stretches: Stretch[]
   /** Its source's number and title. */
   source: string
@@ -33,7 +38,9 @@ export function citationsOf({ citations, was, working }: Line): Citation[] {
   const all = [{ citations }, was ?? [], working?.inputs ?? []]
     .flat()
     .flatMap((one) => one.citations)
-  return uniqueBy(all, ({ passage }) => passage)
+  return all.filter(
+    (one, index) => all.findIndex(({ passage }) => passage === one.passage) === index,
+  )
 }
 
 export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {
@@ -71,8 +78,12 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     isSnippet && words.report.snippet,
     day && words.evidence.read(`${formatDate(day, words.locale)}${readOn ? '' : `, ${time} UTC`}`),
   ]
+  const { table, caption, marks } = citation
+  const notes = table?.notes ? [{ text: table.notes, isMarked: false }] : []
   return {
-    stretches: highlighted(citation, line),
+    caption,
+    tables: table ? quotedTablesOf(table) : [],
+    stretches: table && !marks?.length ? notes : highlighted(citation, line),
     source: `[${citation.source}] ${title}`,
     url,
     details: details.flatMap((detail) => detail || []),

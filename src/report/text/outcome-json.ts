@@ -5,7 +5,7 @@ import type { Place } from '../source.ts'
 import { isClaim } from '../statement.ts'
 import { titleOf, toMarkdown } from './outcome-markdown.ts'
 
-type CitationJson = Omit<Citation, 'passage'>
+type CitationJson = Omit<Citation, 'passage' | 'table' | 'marks'>
 
 interface ClaimJson {
   kind: string
@@ -49,7 +49,7 @@ export function toJson(outcome: Outcome): OutcomeJson {
 
 function claimOf({ kind, text, citations, working }: Line): ClaimJson {
   const quoted = (all: Citation[]): CitationJson[] =>
-    all.map(({ passage: _passage, ...citation }) => citation)
+    all.map(({ passage: _passage, table: _table, marks: _marks, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
   const shown = working && inputs && { sum: working.sum, inputs }
   return { kind, text, citations: quoted(citations), working: shown }

@@ -15,13 +15,14 @@ export interface Stretch {
 const WORDS_AT_EACH_END = 4
 const MAX_FRAGMENT_CHARACTERS = 300
 
-export function highlighted({ quote }: Citation, line: Line): Stretch[] {
+export function highlighted(citation: Citation, line: Line): Stretch[] {
+  const { quote } = citation
   const stretches: Stretch[] = []
   let end = 0
-  for (const { text, start } of figuresOf(line, quote).filter((one) => one.text)) {
+  for (const [start, next] of marksOf(citation, line)) {
     if (start < end) continue
     stretches.push({ text: quote.slice(end, start), isMarked: false })
-    end = start + text.length
+    end = next
     stretches.push({ text: quote.slice(start, end), isMarked: true })
   }
   return [...stretches, { text: quote.slice(end), isMarked: false }].filter(({ text }) => text)
@@ -32,7 +33,7 @@ export function linkTo(location: string, citation: Citation, line: Line): string
   if (!isWebAddress(location)) return undefined
   if (location.includes('#') || citation.slide || citation.sheet) return location
   if (citation.page) return `${location}#page=${citation.page}`
-  const words = tellingWords(citation.quote, line).split(' ')
+  const words = tellingWords(citation, line).split(' ')
   const ends =
     words.length > 2 * WORDS_AT_EACH_END
       ? [words.slice(0, WORDS_AT_EACH_END), words.slice(-WORDS_AT_EACH_END)]
@@ -46,9 +47,13 @@ export function linkTo(location: string, citation: Citation, line: Line): string
 }
 
 /** The sentence or the cell that bears most on the claim. Neither spans two blocks of the page. */
-function tellingWords(quote: string, line: Line): string {
+function tellingWords(citation: Citation, line: Line): string {
+  const { quote, cells = [] } = citation
   const terms = new Set(termsOf(line.text))
-  const figures = figuresOf(line, quote).map(({ text }) => text)
+  const figures = [
+    ...cells.map(({ text }) => text),
+    ...marksOf(citation, line).map(([start, end]) => quote.slice(start, end)),
+  ]
   const weigh = (piece: string): number =>
     10 * figures.filter((figure) => piece.includes(figure)).length +
     termsOf(piece).filter((term) => terms.has(term)).length
@@ -61,6 +66,11 @@ function tellingWords(quote: string, line: Line): string {
     (best, piece) => (weigh(piece) > weigh(best) ? piece : best),
     pieces[0] ?? '',
   )
+}
+
+/** Where the check bound no figure, or the report is older than that, all like numbers are marked. */
+function marksOf({ quote, marks }: Citation, line: Line): NonNullable<Citation['marks']> {
+  return marks ?? figuresOf(line, quote).map(({ text, start }) => [start, start + text.length])
 }
 
 function figuresOf({ text, working, was }: Line, quote: string): Quantity[] {

@@ -1,4 +1,4 @@
-import type { KnownBlock, ModalView, RichTextText } from '@slack/types'
+import type { KnownBlock, ModalView, RichTextBlockElement, RichTextText } from '@slack/types'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, inGroups } from '../../lib/text.ts'
@@ -8,6 +8,7 @@ import { context, DIVIDER, header, modal, section } from './blocks.ts'
 import { actionBlocks, type SlackButton } from './buttons.ts'
 import { pack } from './split.ts'
 import { escapeMrkdwn, phrase } from './text.ts'
+import { textTable } from './text-table.ts'
 
 export const EVIDENCE = 'evidence'
 
@@ -68,24 +69,33 @@ function claimItems(line: Line, number: number, report: Report, words: Messages)
         ...remarks.map((one) => text(`\n${one}`, { italic: true })),
       ]
       const own = quotes.slice(part * QUOTES_TOGETHER, (part + 1) * QUOTES_TOGETHER)
-      return [DIVIDER, rich('rich_text_section', claim), ...own.flatMap(quoteBlocks)]
+      return [DIVIDER, rich(claim), ...own.flatMap(quoteBlocks)]
     },
   }))
 }
 
-function quoteBlocks({ stretches, source, url, details }: Quote): KnownBlock[] {
+function quoteBlocks({ caption, tables, stretches, source, url, details }: Quote): KnownBlock[] {
   const quote = stretches.map((one) =>
     text(one.text, one.isMarked ? { bold: true, code: true } : undefined),
   )
+  const grids = tables.map((table) =>
+    textTable(table).map((one) => text(one.text, one.isMarked ? { bold: true } : undefined)),
+  )
+  const parts = [
+    { type: 'rich_text_section' as const, elements: caption ? [text(caption)] : [] },
+    ...grids.map((elements) => ({ type: 'rich_text_preformatted' as const, elements })),
+    { type: 'rich_text_quote' as const, elements: quote },
+  ]
+  const elements: RichTextBlockElement[] = parts.filter((part) => part.elements.length > 0)
   const citation = [
     phrase({ text: clip(source, MAX_TITLE_CHARACTERS), url }),
     ...details.map((one) => escapeMrkdwn(clip(one, MAX_TITLE_CHARACTERS))),
   ]
-  return [rich('rich_text_quote', quote), context(citation.join(' · '))]
+  return [{ type: 'rich_text', elements }, context(citation.join(' · '))]
 }
 
 function removedBlock({ text: claim, reason }: Removed): KnownBlock {
-  return rich('rich_text_section', [text(claim, { strike: true }), text(`\n${reason}`)])
+  return rich([text(claim, { strike: true }), text(`\n${reason}`)])
 }
 
 /** A report with nothing to show still has one page. */
@@ -96,8 +106,8 @@ function paged(items: Item[]): Item[][] {
 }
 
 /** Rich text is shown as it is, so a passage needs no escaping and stays verbatim. */
-function rich(type: 'rich_text_section' | 'rich_text_quote', elements: RichTextText[]): KnownBlock {
-  return { type: 'rich_text', elements: [{ type, elements }] }
+function rich(elements: RichTextText[]): KnownBlock {
+  return { type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] }
 }
 
 function text(content: string, style?: RichTextText['style']): RichTextText {

@@ -1,7 +1,10 @@
 import type { Messages } from '../../../i18n/en.ts'
 import type { Report } from '../../../report/report.ts'
 import { claimsOf, type Evidenced, evidenceFor, type Quote } from '../../../report/text/evidence.ts'
-import { type Cell, heading, type Part } from './layout.ts'
+import type { QuotedTable } from '../../../report/text/quoted-table.ts'
+import { type Cell, type Grid, heading, type Part } from './layout.ts'
+
+const PADDING_CHARACTERS = 3
 
 export function appendixParts(report: Report, words: Messages): Part[] {
   const { appendix, claim, passages, reason } = words.exported
@@ -21,15 +24,27 @@ function claimRow({ line, remarks, quotes }: Evidenced): Cell[] {
   return [[...plain(line.text), ...asides], quotes.length > 0 ? quotes.flatMap(quoted) : plain('–')]
 }
 
-function quoted({ stretches, source, url, details }: Quote): Cell {
+function quoted({ caption, tables, stretches, source, url, details }: Quote): Cell {
   const rest = details.map((detail) => ` · ${detail}`).join('')
   return [
-    stretches,
+    ...(caption ? plain(caption) : []),
+    ...tables.flatMap((table, index) => [...(index > 0 ? plain('') : []), gridOf(table)]),
+    ...(stretches.length > 0 ? [stretches] : []),
     [
       { text: source, url, isAside: true },
       { text: rest, isAside: true },
     ],
   ]
+}
+
+function gridOf({ widths, rows }: QuotedTable): Grid {
+  const padded = widths.map((width) => width + PADDING_CHARACTERS)
+  const whole = padded.reduce((sum, width) => sum + width)
+  return {
+    type: 'table',
+    columns: padded.map((width, index) => ({ share: width / whole, isFlushRight: index > 0 })),
+    rows: rows.map((row) => row.map((stretch) => [[stretch]])),
+  }
 }
 
 function sideBySide(rows: Cell[][]): Part {

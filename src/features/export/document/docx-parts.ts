@@ -25,6 +25,7 @@ import {
 
 export const STEPS = 'steps'
 const PIXELS_IN_A_POINT = 96 / 72
+const CELL_PADDING = 5
 
 export function twips(points: number): number {
   return Math.round(points * 20)
@@ -67,7 +68,10 @@ export function childrenOf(part: Part, index: number): (Paragraph | Table)[] {
       return [pictureOf(part.picture, index)]
     case 'table':
       // Word joins two tables that have no paragraph between them.
-      return [tableOf(part), new Paragraph({ spacing: { after: 0, line: 160, lineRule: 'exact' } })]
+      return [
+        tableOf(part, TEXT_WIDTH),
+        new Paragraph({ spacing: { after: 0, line: 160, lineRule: 'exact' } }),
+      ]
   }
 }
 
@@ -102,24 +106,29 @@ function pictureOf(picture: Picture, index: number): Paragraph {
   return new Paragraph({ children: [image], spacing: { line: 240, lineRule: 'auto' } })
 }
 
-function tableOf({ columns, rows }: Grid): Table {
+function tableOf({ columns, rows }: Grid, width: number): Table {
   const rule = { style: 'single', size: 4, color: COLOUR.rule } as const
   const rowOf = (row: Cell[], n: number): TableRow =>
     new TableRow({
       tableHeader: n === 0 || undefined,
-      children: columns.map((column, index) => cellOf(row[index] ?? [], column, n === 0)),
+      children: columns.map((column, index) => cellOf(row[index] ?? [], column, width, n === 0)),
     })
   return new Table({
     layout: 'fixed',
-    width: { size: twips(TEXT_WIDTH), type: 'dxa' },
-    columnWidths: columns.map(({ share }) => twips(share * TEXT_WIDTH)),
+    width: { size: twips(width), type: 'dxa' },
+    columnWidths: columns.map(({ share }) => twips(share * width)),
     borders: { ...TableBorders.NONE, insideHorizontal: rule, bottom: rule },
-    margins: { left: twips(5), right: twips(5) },
+    margins: { left: twips(CELL_PADDING), right: twips(CELL_PADDING) },
     rows: rows.map(rowOf),
   })
 }
 
-function cellOf(cell: Cell, { share, isFlushRight }: Column, isHeader: boolean): TableCell {
+function cellOf(
+  cell: Cell,
+  { share, isFlushRight }: Column,
+  width: number,
+  isHeader: boolean,
+): TableCell {
   const paragraphOf = (spans: Span[]): Paragraph =>
     new Paragraph({
       style: 'Cell',
@@ -128,8 +137,10 @@ function cellOf(cell: Cell, { share, isFlushRight }: Column, isHeader: boolean):
       children: runsOf(isHeader ? spans.map((span) => ({ ...span, isBold: true })) : spans),
     })
   return new TableCell({
-    width: { size: twips(share * TEXT_WIDTH), type: 'dxa' },
+    width: { size: twips(share * width), type: 'dxa' },
     shading: isHeader ? { type: 'clear', fill: COLOUR.shade } : undefined,
-    children: cell.map(paragraphOf),
+    children: cell.map((one) =>
+      Array.isArray(one) ? paragraphOf(one) : tableOf(one, share * width - 2 * CELL_PADDING),
+    ),
   })
 }

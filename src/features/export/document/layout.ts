@@ -20,11 +20,11 @@ export interface Picture {
   altText: string
 }
 
-/** Its paragraphs. */
-export type Cell = Span[][]
+/** Its paragraphs, and any tables between them. Word needs a paragraph last. */
+export type Cell = (Span[] | Grid)[]
 
 export interface Column {
-  /** Its part of the page's width. Together they make 1. */
+  /** Its part of the table's width. Together they make 1. */
   share: number
   isFlushRight?: boolean
 }

@@ -80,7 +80,7 @@ export function contentOf(part: Part): Content {
       return { image, ...sizeOf(part.picture), marginBottom: GAP }
     }
     case 'table':
-      return tableOf(part)
+      return tableOf(part, TEXT_WIDTH)
   }
 }
 
@@ -114,17 +114,24 @@ function barred(content: Content): Content {
   }
 }
 
-function tableOf({ columns, rows }: Grid): Content {
-  const widths = columns.map(({ share }) => share * TEXT_WIDTH - 2 * CELL_PADDING)
+function tableOf({ columns, rows }: Grid, width: number): Content {
+  const widths = columns.map(({ share }) => share * width - 2 * CELL_PADDING)
   const body = rows.map((row, rowIndex) =>
     row.map(
       (cell, index): Content => ({
-        stack: cell.map((spans) => ({ text: inlinesOf(spans), marginBottom: 3 })),
+        stack: cell.map((one) =>
+          Array.isArray(one)
+            ? { text: inlinesOf(one), marginBottom: 3 }
+            : tableOf(one, widths[index] ?? width),
+        ),
         bold: rowIndex === 0,
         alignment: columns[index]?.isFlushRight ? 'right' : 'left',
       }),
     ),
   )
+  // pdfmake misplaces rows that are kept whole, or repeated, within a row that is kept whole.
+  if (width < TEXT_WIDTH)
+    return { table: { widths, body }, layout: RULED, fontSize: 7.5, marginBottom: 4 }
   const isShort = (row: Cell[]): boolean =>
     row.every((cell, index) => linesIn(cell, widths[index] ?? 1) <= MAX_WHOLE_ROW_LINES)
   const headerRows = rows.slice(0, 1).every(isShort) ? 1 : 0
@@ -133,9 +140,13 @@ function tableOf({ columns, rows }: Grid): Content {
 }
 
 function linesIn(cell: Cell, width: number): number {
-  const lines = cell.flatMap((spans) => textOf(spans).split('\n'))
-  return lines.reduce(
-    (sum, { length }) => sum + 1 + Math.floor((length * TABLE_CHARACTER_WIDTH) / width),
-    0,
-  )
+  const ofText = ({ length }: string): number =>
+    1 + Math.floor((length * TABLE_CHARACTER_WIDTH) / width)
+  const ofGrid = ({ columns, rows }: Grid): number[] =>
+    rows.map((row) =>
+      Math.max(...row.map((inner, index) => linesIn(inner, width * (columns[index]?.share ?? 1)))),
+    )
+  return cell
+    .flatMap((one) => (Array.isArray(one) ? textOf(one).split('\n').map(ofText) : ofGrid(one)))
+    .reduce((sum, lines) => sum + lines, 0)
 }

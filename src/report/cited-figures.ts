@@ -1,0 +1,136 @@
+import type { Language } from '../i18n/language.ts'
+import { clip, oneLine, unique, uniqueBy } from '../lib/text.ts'
+import { linesOf } from './draft.ts'
+import { type CheckedFigure, checkFigures } from './figures/check.ts'
+import type { InProse, InTable } from './figures/evidence.ts'
+import { isPeriod } from './figures/mention.ts'
+import { type Found, isInTable } from './figures/outcome.ts'
+import type { Citation, CitedCell, Line, Report } from './report.ts'
+import type { Passage } from './source.ts'
+import { citedTableOf } from './tables/cited.ts'
+
+// Records in a report's citations where the figure check finds each figure: in which cell or clause.
+
+/** A text that cites passages. `label` says what a bare figure is of. */
+interface Citing {
+  label?: string
+  text: string
+  citations: Citation[]
+  /** Whether it holds a result of its own, which a passage may happen to have too. */
+  isWorked?: boolean
+}
+
+type LookUp = (ids: string[]) => Passage[]
+type Find = (citing: Citing) => Found[]
+
+const MAX_CAPTION_LINE_CHARACTERS = 200
+
+export function withCitedFigures(given: Report, language: Language, lookUp: LookUp): Report {
+  if (given.mode === 'quotes-only') return given
+  const report = structuredClone(given)
+  for (const line of unique(linesOf(report))) recordIn(line, finder(language, lookUp))
+  // A measurement's value is a number, which is written here with a decimal point.
+  const find = finder('en', lookUp)
+  for (const datum of report.data ?? []) {
+    const { subject, measure, period, value, unit, citations } = datum
+    const label = `${subject}, ${measure}, ${period}`
+    datum.citations = withCells(citations, find({ label, text: `${value} ${unit}`, citations }))
+  }
+  return report
+}
+
+/** A passage is shown once for a line, so its first citation has the marks of all the line's parts. */
+function recordIn(line: Line, find: Find): void {
+  const { working, was } = line
+  const parts = [
+    { part: line, found: find({ ...line, isWorked: working !== undefined }) },
+    ...(was ? [{ part: was, found: find(was) }] : []),
+    ...(working?.inputs ?? []).map((part) => ({
+      part,
+      found: find({ ...part, text: part.figure }),
+    })),
+  ]
+  const all = parts.flatMap(({ found }) => found)
+  if (all.length === 0) return
+  const shown = new Set<string>()
+  for (const { part, found } of parts) {
+    part.citations = withCells(part.citations, found).map((citation) => {
+      if (shown.has(citation.passage)) return citation
+      shown.add(citation.passage)
+      return { ...citation, ...marksOf(citation, within(citation, all)) }
+    })
+  }
+}
+
+function finder(language: Language, lookUp: LookUp): Find {
+  return ({ label, text, citations, isWorked }) => {
+    const passages = lookUp(citations.map(({ passage }) => passage))
+    const lead = label ? `${label}: ` : ''
+    const against = (evidence: Passage[]): CheckedFigure[] =>
+      checkFigures(lead + text, language, evidence).filter(
+        ({ status, bound }) =>
+          bound.start >= lead.length && (isWorked ? status === 'matched' : status !== 'refused'),
+      )
+    const together = passages.length > 0 ? against(passages).flatMap(placesOf) : []
+    // The check names one place for a figure, and a second source may give it too.
+    const alone = (passages.length > 1 ? passages : []).flatMap((passage) => {
+      const isUsed = together.some(({ evidence }) => evidence.id === passage.id)
+      return against([passage]).filter(({ status }) => !isUsed || status === 'matched')
+    })
+    return [...together, ...alone.flatMap(placesOf)]
+  }
+}
+
+/** A date is checked too, but is no figure to point at. */
+function placesOf({ found, calculation }: CheckedFigure): Found[] {
+  if (calculation) return calculation.inputs
+  return found && (isInTable(found) || !isPeriod(found.mention)) ? [found] : []
+}
+
+function within({ passage }: Citation, found: Found[]): Found[] {
+  return found.filter(({ evidence }) => evidence.id === passage)
+}
+
+function cellsAmong(found: Found[]): InTable[] {
+  return uniqueBy(found.filter(isInTable), ({ row, column }) => `${row} ${column}`)
+}
+
+function withCells(citations: Citation[], found: Found[]): Citation[] {
+  return citations.map((citation) => {
+    const cells = cellsAmong(within(citation, found))
+    return cells[0]
+      ? { ...citation, ...captionOf(cells[0]), cells: cells.map(citedCellOf) }
+      : citation
+  })
+}
+
+function captionOf({ table: { title, caption } }: InTable): Pick<Citation, 'caption'> {
+  const lines = unique([...title, ...caption].slice(-4)).map((line) =>
+    clip(oneLine(line), MAX_CAPTION_LINE_CHARACTERS),
+  )
+  return lines.length > 0 ? { caption: lines.join(' · ') } : {}
+}
+
+function citedCellOf({ cell }: InTable): CitedCell {
+  const { label, heading, section, text, value, unit, currency, scale, period } = cell
+  const known = { section: section || undefined, unit, currency, scale, period }
+  return { row: label, column: heading, text, value, ...known }
+}
+
+function marksOf({ quote }: Citation, found: Found[]): Partial<Citation> {
+  const cells = cellsAmong(found)
+  const marks = found.flatMap((one) => (isInTable(one) ? [] : markOf(one, quote)))
+  return {
+    ...(cells[0] && { ...captionOf(cells[0]), table: citedTableOf(cells[0].table, cells, quote) }),
+    marks: uniqueBy(marks, String).sort(([a], [b]) => a - b),
+  }
+}
+
+/** A table's notes and wordy cells are read apart from its passage, so they are looked for in it. */
+function markOf(found: InProse, quote: string): [start: number, end: number][] {
+  const { evidence, isName, sentence, text } = found
+  if (!evidence.table && !isName) return [[found.start, found.start + text.length]]
+  const opening = quote.indexOf(sentence.text)
+  const start = opening + sentence.text.indexOf(text)
+  return opening < 0 ? [] : [[start, start + text.length]]
+}
