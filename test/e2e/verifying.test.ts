@@ -19,6 +19,7 @@ import { until, useWorkspace } from '../support/workspace.ts'
 const SERIES =
   'Penjualan skuter adalah 300 unit pada 2021, sekitar 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
 const library = newFolder({
+  'feri.csv': 'Pelabuhan,2030,2031\nAmbon,412,530\nBitung,530,618',
   'asosiasi.md': `---\npublisher: AISI\n---\n# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
   'koran.md':
     '# Koran\n\nPenjualan skuter pada 2023 sekitar 17.000 unit.\n\n## Luar negeri\n\nEkspor skuter pada 2023 tercatat 1.928 unit.',
@@ -97,6 +98,20 @@ beforeEach(() => {
   play()
 })
 
+test('the Evidence view shows a figure from a table in its cell', async () => {
+  const text = 'Pelabuhan Bitung mencatat 530 pada 2030.'
+  play({
+    periset: (call) =>
+      call.step === 0
+        ? search('pelabuhan Bitung')
+        : record({ text, cites: [tagged(call.results[0], 'passage')[0].id] }),
+    penulis: (call) => json({ title: 'Feri', answer: factsIn(call) }),
+  })
+  const { channel } = await riset.ask('penumpang feri di pelabuhan Bitung')
+  const view = await open(reportIn(channel), 'Bukti')
+  expect(textsIn(view).join('')).toMatch(/Ambon +412 +530\nBitung +»530« +618/)
+})
+
 describe('a report', () => {
   test('shows both sides of a disagreement, ticks what is confirmed, and carries a chart of checked figures', async () => {
     const { text, channel, outcome } = await riset.ask(TOPIC)
@@ -167,7 +182,7 @@ describe('an export', () => {
     expect(filesIn(channel).map(({ name }) => name.split('.').at(-1))).toEqual(['md', 'csv'])
     expect(filesIn(channel).map(({ bytes }) => bytes.toString())).toEqual([
       expect.stringMatching(/17\.000.*dibaca/s),
-      expect.stringMatching(/,17000,.*\n.*17\.000.*,about\r/),
+      expect.stringMatching(/,17000,.*\n.*17\.000.*,about,{6}\r/),
     ])
     expect(calls).toEqual([])
     expect((await riset.followUp(channel, 'ekspor md dan csv')).calls).toEqual([])

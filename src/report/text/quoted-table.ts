@@ -4,7 +4,7 @@ import type { Stretch } from './quotes.ts'
 
 /** A table narrow enough for a modal, and for the appendix's column of passages. */
 export interface QuotedTable {
-  /** In characters. A longer heading or label is wrapped, and a figure never is. */
+  /** In characters. A longer text is wrapped, and a cited figure never is. */
   widths: number[]
   /** The first has the headings. All columns but the first hold figures. */
   rows: Stretch[][]
@@ -13,6 +13,7 @@ export interface QuotedTable {
 const MAX_CHARACTERS = 58
 /** Between two columns. It has room for the signs that stand around a cited cell in plain text. */
 const GUTTER_CHARACTERS = 2
+const MAX_CELL_CHARACTERS = 24
 const LEAST_LABEL_CHARACTERS = 18
 const LEAST_HEADING_CHARACTERS = 12
 
@@ -23,7 +24,11 @@ export function quotedTablesOf(table: CitedTable): QuotedTable[] {
     Math.max(1, ...among.map((row) => row[column]?.text.length ?? 0))
   const widthOf = (column: number): number =>
     Math.max(
-      longest(column, rows.slice(1)),
+      longest(
+        column,
+        rows.filter((row) => row[column]?.isMarked),
+      ),
+      Math.min(longest(column, rows.slice(1)), MAX_CELL_CHARACTERS),
       Math.min(longest(column, rows), LEAST_HEADING_CHARACTERS),
     )
   const roomBeside = (columns: number[]): number =>

@@ -1,6 +1,6 @@
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { termsOf } from '../../i18n/terms.ts'
-import { agrees, dissect, type Quantity } from '../figures/quantities.ts'
+import { agrees, dissect, type Quantity, reports } from '../figures/quantities.ts'
 import { addressesIn, isWebAddress, siteNamesIn } from '../links.ts'
 import type { Citation, Line } from '../report.ts'
 
@@ -68,14 +68,23 @@ function tellingWords(citation: Citation, line: Line): string {
   )
 }
 
-/** Where the check bound no figure, or the report is older than that, all like numbers are marked. */
-function marksOf({ quote, marks }: Citation, line: Line): NonNullable<Citation['marks']> {
-  return marks ?? figuresOf(line, quote).map(({ text, start }) => [start, start + text.length])
+/**
+ * The check binds no figure to a source that gives it more roughly, as one that confirms it may.
+ * A citation that was stored without marks has all of its like numbers marked.
+ */
+function marksOf({ quote, marks, table }: Citation, line: Line): NonNullable<Citation['marks']> {
+  if (marks && (marks.length > 0 || table)) return marks
+  const figures = figuresOf(line, quote, marks ? isRougher : agrees)
+  return figures.map(({ text, start }) => [start, start + text.length])
 }
 
-function figuresOf({ text, working, was }: Line, quote: string): Quantity[] {
+function isRougher(claimed: Quantity, given: Quantity): boolean {
+  return reports(given, claimed) && !reports(claimed, given)
+}
+
+function figuresOf({ text, working, was }: Line, quote: string, isLike: typeof agrees): Quantity[] {
   if (text === quote) return dissect(quote).quantities
   const said = [text, was?.text ?? '', ...(working?.inputs.map(({ figure }) => figure) ?? [])]
   const claimed = said.flatMap((part) => dissect(part).quantities)
-  return dissect(quote).quantities.filter((given) => claimed.some((one) => agrees(one, given)))
+  return dissect(quote).quantities.filter((given) => claimed.some((one) => isLike(one, given)))
 }

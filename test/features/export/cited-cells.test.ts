@@ -223,6 +223,36 @@ test('the words of a table stay text', async () => {
   expect(html).toContain('```</td>\n<td align="right"><strong>4312</strong></td>')
 })
 
+test('sections are named, rows that are left out leave a sign, and a wordy cell is wrapped', () => {
+  const columns = [
+    { heading: '', holds: 'labels' },
+    { heading: '2031', holds: 'figures' },
+  ]
+  const wordy = 'not counted, as the pier was shut for repairs'
+  const rows = ['Ambon', 'Bitung', 'Dumai', 'Ende', 'Fakfak', 'Gresik', 'Jambi'].map((port, n) => ({
+    cells: [port, n === 1 ? wordy : `${n + 1}07`],
+    section: n < 5 ? 'Ferries' : undefined,
+  }))
+  const table = { title: [], caption: [], measure: {}, columns, rows }
+  const outcome = claiming(
+    [{ ...statement[0], text: '', table }],
+    'Ambon had 107 and Jambi 707 in 2031.',
+  )
+  const lines = inModal(outcome, 'preformatted')[0].split('\n').slice(2)
+  expect(lines.map((line) => line.replace(/ +/g, ' '))).toEqual([
+    'Ferries:',
+    'Ambon »107«',
+    'Bitung not counted, as the pier',
+    ' was shut for repairs',
+    'Dumai 307',
+    '…',
+    'Fakfak 507',
+    '',
+    'Gresik 607',
+    'Jambi »707«',
+  ])
+})
+
 test('the notes below a table are shown with it', () => {
   const noted = statement.map((one) => ({ ...one, text: `${one.text}\n- Unaudited.` }))
   expect(inModal(claiming(noted, SALES), 'quote')).toEqual(['- Unaudited.'])
