@@ -1,19 +1,30 @@
-import type { Language } from '../i18n/language.ts'
-import { type VerifyContext, wordingOf } from './checks.ts'
+import type { Operand } from './calculation/operand.ts'
+import type { Checked, Checks, VerifyContext } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
-import { workOut } from './estimate.ts'
-import type { Citation, Line, NumberedSource, Removed, Report } from './report.ts'
+import type { Worked } from './estimate.ts'
+import { isInTable } from './figures/outcome.ts'
+import type {
+  Citation,
+  Line,
+  NumberedSource,
+  Removed,
+  Report,
+  Working,
+  WorkingInput,
+} from './report.ts'
 import { identityOf, type Passage, positionOf } from './source.ts'
 import { isClaim, type Statement } from './statement.ts'
 
 /** Why each failing statement fails. */
 export type Problems = ReadonlyMap<Statement, string>
 
+type Cite = (ids: string[]) => Citation[]
 type Publish = (statement: Statement | undefined) => Line[]
 
 /** Builds the report from what passed, and lists the rest as removed. */
 export function assembleReport(
   draft: Outline<Statement>,
+  checks: Checks,
   problems: Problems,
   verifyContext: VerifyContext,
   earlier: NumberedSource[],
@@ -24,9 +35,7 @@ export function assembleReport(
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => passages.get(id) ?? []).map(cite)
   const publish: Publish = (statement) =>
-    statement && !problems.has(statement)
-      ? [lineOf(statement, citeIds, verifyContext.language)]
-      : []
+    statement && !problems.has(statement) ? [lineOf(statement, checks.get(statement), citeIds)] : []
 
   return {
     mode: 'written',
@@ -40,7 +49,7 @@ export function assembleReport(
     claimsChecked: linesOf(draft).filter((line) => isClaim(line) || problems.has(line)).length,
     removed: [...problems].map(
       ([statement, reason]): Removed => ({
-        text: wordingOf(statement, verifyContext.language),
+        text: checks.get(statement)?.text ?? statement.text,
         reason,
       }),
     ),
@@ -103,19 +112,45 @@ function publishSection(section: Section<Statement>, publish: Publish): Section<
   return [{ ...section, heading: publish(section.heading)[0], body, table }]
 }
 
-function lineOf(
-  statement: Statement,
-  cite: (ids: string[]) => Citation[],
-  language: Language,
-): Line {
-  const { kind, text, cells } = statement
+function lineOf(statement: Statement, checked: Checked | undefined, cite: Cite): Line {
+  const { kind, cells } = statement
+  const { text = statement.text, workings = [] } = checked ?? {}
   const citations = isClaim(statement) ? cite(statement.cites) : []
-  const worked = statement.kind === 'estimate' ? workOut(statement, language) : undefined
-  if (!worked || 'problem' in worked) return { kind, text, citations, cells }
-  const inputs = worked.inputs.map(({ figure, label, cites }) => ({
+  const line = { kind, text, citations, cells }
+  return workings.length > 0 ? { ...line, working: workingFrom(workings, cite) } : line
+}
+
+/** A sentence may hold a change and a growth, whose inputs are then listed once. */
+function workingFrom(workings: Worked[], cite: Cite): Working {
+  const isSame = (one: Operand, other: Operand): boolean =>
+    one === other || (one.found === other.found && one.label === other.label && !one.name)
+  const all = workings.flatMap(({ operands }) => operands)
+  const inputs = all.filter((one) => all.find((other) => isSame(one, other)) === one)
+  return {
+    sum: workings.map(({ sum }) => sum).join('; '),
+    inputs: inputs.map((operand) => inputOf(operand, cite)),
+    calculations: workings.map(({ method, operands, value }) => ({
+      ...method,
+      inputs: operands.map((one) => inputs.findIndex((other) => isSame(one, other))),
+      value,
+    })),
+  }
+}
+
+function inputOf(operand: Operand, cite: Cite): WorkingInput {
+  const { figure, label, name, amount, period, labelPeriod, found, cites } = operand
+  const id = found?.evidence.id
+  const input = {
     figure,
     label,
-    citations: cite(cites),
-  }))
-  return { kind, text: worked.text, citations, working: { sum: worked.sum, inputs } }
+    citations: cite(id ? [id] : cites),
+    ...(name && { name }),
+    value: amount,
+    period: period ?? labelPeriod,
+  }
+  if (!found || !id) return input
+  if (!isInTable(found)) return { ...input, sentence: found.sentence.text }
+  const { row, column, cell } = found
+  const { text, section, heading } = cell
+  return { ...input, cell: { text, label: cell.label, section, heading, row, column } }
 }

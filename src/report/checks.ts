@@ -1,12 +1,17 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
-import { RESULT, workOut } from './estimate.ts'
+import { unique } from '../lib/text.ts'
+import { type Operand, operandOf } from './calculation/operand.ts'
+import { inputsOf, type Worked, withGaps, workingOf, workOut } from './estimate.ts'
 import { type CheckedFigure, checkFigures } from './figures/check.ts'
 import type { Evidence } from './figures/evidence.ts'
 import { explain } from './figures/explain.ts'
+import { isPeriod } from './figures/mention.ts'
+import type { Doubt } from './figures/outcome.ts'
 import { addressesIn, siteNamesIn } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
+import { bracketsIn, measureIn } from './tables/measure.ts'
 
 /** What a statement is held against. */
 export interface VerifyContext {
@@ -17,18 +22,41 @@ export interface VerifyContext {
   askerWords: string[]
 }
 
+/** What code makes of a statement. */
+export interface Checked {
+  /** The reason against it, in the reader's language. */
+  problem?: string
+  /** As it will be read: an estimate has its result filled in. */
+  text: string
+  /** Its own, and an estimate's cited inputs. */
+  figures: CheckedFigure[]
+  workings: Worked[]
+}
+
+export type Checks = ReadonlyMap<Statement, Checked>
+
 type Check = (statement: Statement, verifyContext: VerifyContext) => string | undefined
+
+/** One pass over some statements, in which each is checked once and each set of passages is read once. */
+interface Pass extends VerifyContext {
+  check(statement: Statement): Checked
+  evidenceFor(cites: string[]): Evidence[]
+}
+
+/** Such a figure may be off by a factor of a thousand, or be no more than the asker's guess. */
+const NEED_VERDICT: readonly Doubt[] = ['unit', 'notation', 'hearsay']
+
+export function checkAll(statements: Statement[], verifyContext: VerifyContext): Checks {
+  const { check } = startPass(verifyContext)
+  return new Map(statements.map((statement) => [statement, check(statement)]))
+}
 
 /** The first reason that code can find against a statement, in the reader's language. */
 export function problemWith(
   statement: Statement,
   verifyContext: VerifyContext,
 ): string | undefined {
-  for (const check of [checkCitations, checkLinks, checkAmounts]) {
-    const problem = check(statement, verifyContext)
-    if (problem) return problem
-  }
-  return undefined
+  return startPass(verifyContext).check(statement).problem
 }
 
 /** Whether a model's text may be shown without evidence, as a slice's name or a question is. */
@@ -36,10 +64,73 @@ export function isHarmless(text: string, verifyContext: VerifyContext): boolean 
   return !problemWith({ kind: 'scope', text, cites: [], restsOn: [] }, verifyContext)
 }
 
-/** A statement as it will be read: an estimate has its result filled in. */
-export function wordingOf(statement: Statement, language: Language): string {
-  const worked = statement.kind === 'estimate' ? workOut(statement, language) : statement
-  return 'text' in worked ? worked.text : statement.text
+/** What the editor is asked about a statement's open figures. Empty if it has none. */
+export function questionOn({ figures }: Checked, language: Language): string {
+  return explainAll(
+    figures.filter(({ status }) => status === 'open'),
+    language,
+  )
+}
+
+/** The reason against a statement that the editor has not judged, if it cannot go without that. */
+export function problemIfUnjudged({ figures }: Checked, language: Language): string | undefined {
+  const unsure = figures.filter((one) => one.status === 'open' && NEED_VERDICT.includes(one.doubt))
+  if (unsure.length === 0) return undefined
+  return messages[language].problem.unjudged(explainAll(unsure, language))
+}
+
+/** Those that a footer counts: no date, and no repeat of an assumption or of another statement. */
+export function amountsOf({ figures }: Checked): CheckedFigure[] {
+  return figures.filter(
+    ({ bound, found }) =>
+      !isPeriod(bound.mention) && (!found || found.evidence.id || found.evidence.isHearsay),
+  )
+}
+
+/** What code makes of each figure of a fact. */
+export function figuresOfFact(
+  { text, cites }: Pick<Statement, 'text' | 'cites'>,
+  verifyContext: VerifyContext,
+): CheckedFigure[] {
+  return checkFigures(text, verifyContext.language, startPass(verifyContext).evidenceFor(cites))
+}
+
+/** A run's context is made of getters, which are read here once. */
+function startPass({ language, passages, askerWords }: VerifyContext): Pass {
+  const hearsay = askerWords.map((text) => ({ text, isHearsay: true as const }))
+  const sets = new Map<string, Evidence[]>()
+  const done = new Map<Statement, Checked>()
+  const pass: Pass = {
+    language,
+    passages,
+    askerWords,
+    evidenceFor(cites) {
+      const key = cites.toSorted().join()
+      const evidence = sets.get(key) ?? [
+        ...cites.flatMap((id) => passages.get(id) ?? []),
+        ...hearsay,
+      ]
+      sets.set(key, evidence)
+      return evidence
+    },
+    check(statement) {
+      const checked = done.get(statement) ?? checkStatement(statement, pass)
+      done.set(statement, checked)
+      return checked
+    },
+  }
+  return pass
+}
+
+function checkStatement(statement: Statement, pass: Pass): Checked {
+  const text = statement.kind === 'estimate' ? withGaps(statement) : statement.text
+  const { language } = pass
+  const problem = checkCitations(statement, pass) ?? checkLinks(statement, pass)
+  if (problem) return { problem, text, figures: [], workings: [] }
+  if (statement.kind === 'estimate') return checkEstimate(statement, pass)
+  const figures = figuresOfStatement(statement, pass)
+  const workings = isClaim(statement) ? figures.flatMap((one) => workingOf(one, language)) : []
+  return { problem: refusalOf(figures, language), text, figures, workings }
 }
 
 const checkCitations: Check = (statement, { language, passages }) => {
@@ -68,82 +159,91 @@ const checkLinks: Check = (statement, { language, passages, askerWords }) => {
   return foreign && messages[language].problem.link(foreign)
 }
 
-const checkAmounts: Check = (statement, verifyContext) => {
-  const { text, cites, restsOn } = statement
-  switch (statement.kind) {
-    case 'fact':
-    case 'heading':
-      return figureProblem(text, evidenceFor(cites, verifyContext), verifyContext)
-    case 'scope':
-    case 'gap':
-      // "Nothing was found for 2026" names a year that no passage can hold.
-      return figureProblem(text, evidenceFor(cites, verifyContext), verifyContext, {
-        anyYear: true,
-      })
-    case 'judgement': {
-      const basis = restsOn.map((ground) => wordingOf(ground, verifyContext.language))
-      return figureProblem(
-        text,
-        [...basis.map((said) => ({ text: said })), ...evidenceFor([], verifyContext)],
-        verifyContext,
-      )
-    }
-    case 'talk':
-      return figureProblem(text, [], verifyContext, { anyYear: true })
-    case 'estimate':
-      return estimateProblem(statement, verifyContext)
+function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
+  const { kind, text, cites, restsOn } = statement
+  const { language, evidenceFor } = pass
+  if (kind === 'fact')
+    return checkFigures(readOut(statement, language), language, evidenceFor(cites))
+  if (kind === 'judgement') {
+    const basis = restsOn.map((one) => ({ text: pass.check(one).text }))
+    return checkFigures(text, language, [...basis, ...evidenceFor([])])
+  }
+  const figures = checkFigures(text, language, kind === 'talk' ? [] : evidenceFor(cites))
+  // "Nothing was found for 2026" names a year that no passage can hold.
+  return figures.filter(
+    ({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'),
+  )
+}
+
+/** In a table's row, a bare number is read with the unit in its heading: "Sales (USD million)". */
+function readOut({ text, cells, restsOn: [header] }: Statement, language: Language): string {
+  if (!cells || !header?.cells) return text
+  const { scales } = messages[language].figures
+  const read = header.cells.flatMap((name, index) => {
+    const cell = cells[index] ?? ''
+    if (!/[\p{L}\p{N}]/u.test(cell)) return []
+    const { scale = 1, currency, unit } = measureIn(bracketsIn(name))
+    const measure = [scales[Math.log10(scale) / 3], currency ?? unit].filter(Boolean).join(' ')
+    const isBare = /^[-−]?[\d.,]+$/.test(cell)
+    return measure && isBare
+      ? `${name.replace(/ ?\([^()\d]*\)/g, '')}: ${cell} ${measure}`
+      : `${name}: ${cell}`
+  })
+  return read.join('; ')
+}
+
+function checkEstimate(estimate: Estimate, pass: Pass): Checked {
+  const { language, evidenceFor } = pass
+  const failed = (problem: string): Checked => ({
+    problem,
+    text: withGaps(estimate),
+    figures: [],
+    workings: [],
+  })
+  const operands: Operand[] = []
+  const cited: CheckedFigure[] = []
+  for (const input of inputsOf(estimate)) {
+    // With its label, a figure from another row or year is refused.
+    const lead = `${input.label}: `
+    const [figure, another] = checkFigures(
+      lead + input.figure,
+      language,
+      evidenceFor(input.cites),
+    ).filter(({ bound }) => bound.start >= lead.length)
+    if (!figure || another)
+      return failed(messages[language].problem.input(input.name || input.figure))
+    if (input.cites.length > 0) cited.push(figure)
+    operands.push(operandOf(input, figure, language))
+  }
+  const refusal = refusalOf(cited, language)
+  if (refusal) return failed(refusal)
+  const done = workOut(estimate, operands, language)
+  if ('problem' in done) return failed(done.problem)
+
+  const assumed = operands
+    .filter(({ cites }) => cites.length === 0)
+    .map(({ figure }) => ({ text: figure }))
+  const passages = evidenceFor(estimate.cites)
+  const evidence = assumed.length > 0 ? [...assumed, ...passages] : passages
+  // A projection is about a year that no passage has reached.
+  const others = [withGaps(estimate), ...operands.map(({ label }) => label)]
+    .flatMap((text) => checkFigures(text, language, evidence))
+    .filter(({ isYear }) => !isYear)
+  return {
+    problem: refusalOf(others, language),
+    text: done.text,
+    figures: [...cited, ...others],
+    workings: [done.worked],
   }
 }
 
-function estimateProblem(estimate: Estimate, verifyContext: VerifyContext): string | undefined {
-  const worked = workOut(estimate, verifyContext.language)
-  if ('problem' in worked) return worked.problem
-  const cited = worked.inputs.filter(({ cites }) => cites.length > 0)
-  const labels = worked.inputs.map(({ label }) => label)
-  const sentence = [estimate.text.replaceAll(RESULT, '…'), ...labels].join('; ')
-  const figures = worked.inputs.map(({ figure }) => figure)
-  return [
-    ...cited.map(({ figure, cites }) =>
-      figureProblem(figure, evidenceFor(cites, verifyContext), verifyContext),
-    ),
-    // A projection is about a year that no passage has reached.
-    figureProblem(
-      sentence,
-      [
-        ...figures.map((figure) => ({ text: figure })),
-        ...evidenceFor(estimate.cites, verifyContext),
-      ],
-      verifyContext,
-      {
-        anyYear: true,
-      },
-    ),
-  ].find(Boolean)
+function refusalOf(figures: CheckedFigure[], language: Language): string | undefined {
+  const refused = figures.filter(({ status }) => status === 'refused')
+  return explainAll(refused, language) || undefined
 }
 
-function figureProblem(
-  text: string,
-  evidence: Evidence[],
-  { language }: VerifyContext,
-  { anyYear } = { anyYear: false },
-): string | undefined {
-  const refused = checkFigures(text, language, evidence).filter(
-    ({ status, isYear }) => status === 'refused' && !(anyYear && isYear),
-  )
-  return refused.map((figure) => explain(figure, language)).join(' ') || undefined
-}
-
-/** What code makes of each figure of a fact. */
-export function figuresOfFact(
-  { text, cites }: Pick<Statement, 'text' | 'cites'>,
-  verifyContext: VerifyContext,
-): CheckedFigure[] {
-  return checkFigures(text, verifyContext.language, evidenceFor(cites, verifyContext))
-}
-
-function evidenceFor(cites: string[], { passages, askerWords }: VerifyContext): Evidence[] {
-  const cited = cites.flatMap((id) => passages.get(id) ?? [])
-  return [...cited, ...askerWords.map((text) => ({ text, isHearsay: true as const }))]
+function explainAll(figures: CheckedFigure[], language: Language): string {
+  return unique(figures.map((figure) => explain(figure, language))).join(' ')
 }
 
 function textsOf({ text, source, sheet = '' }: Passage): string[] {

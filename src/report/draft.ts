@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { unique } from '../lib/text.ts'
+import { RESULT } from './calculation/result.ts'
 import { liftCitations, lineField as line, listField } from './fields.ts'
+import { OPERATIONS } from './figures/operations.ts'
 import type { Statement } from './statement.ts'
 
 export interface Section<Line> {
@@ -33,8 +35,14 @@ const writtenStatement = z.object({
   text: line.pipe(z.string().min(1)),
   cites,
   basis: listField(line),
+  operation: line
+    .transform((name) => name.toLowerCase().replace(/[ _]/, '-'))
+    .pipe(z.enum(OPERATIONS))
+    .optional()
+    .catch(undefined),
   formula: line.nullish(),
-  inputs: listField(z.object({ name: line, figure: line, label: line, cites })),
+  decimals: line.transform(Number).pipe(z.int().min(0).max(12)).optional().catch(undefined),
+  inputs: listField(z.object({ name: line.default(''), figure: line, label: line, cites })),
 })
 
 const writtenTable = z.object({
@@ -100,17 +108,17 @@ export function linesOfSection<Line>({ heading, body, table }: Section<Line>): L
 /** Judgements may name statements that come after them, so those are all made first. */
 function resolverFor(draft: WrittenDraft): Resolve {
   const bodies = draft.sections.flatMap((section) => section.body)
-  const verifyContext = new Map(
+  const citing = new Map(
     [...draft.answer, ...bodies, ...draft.disagreements]
       .filter(({ kind }) => kind === 'fact' || kind === 'estimate')
-      .map((written) => [written, groundOf(written)]),
+      .map((written) => [written, factOrEstimateOf(written)]),
   )
   const named = (id: string): Statement[] =>
-    [...verifyContext].filter(([written]) => written.id === id).map(([, ground]) => ground)
+    [...citing].filter(([written]) => written.id === id).map(([, statement]) => statement)
 
   return (written) => {
-    const ground = verifyContext.get(written)
-    if (ground) return ground
+    const made = citing.get(written)
+    if (made) return made
     const { text } = liftCitations(written.text, [])
     if (written.kind === 'talk') return { kind: 'talk', text, cites: [], restsOn: [] }
     const basis = written.basis.map(named)
@@ -119,14 +127,23 @@ function resolverFor(draft: WrittenDraft): Resolve {
   }
 }
 
-function groundOf(written: WrittenStatement): Statement {
+function factOrEstimateOf(written: WrittenStatement): Statement {
   const inputs = written.inputs.map((input) => {
     const { text: label, cites: inputCites } = liftCitations(input.label, input.cites)
     return { ...input, label, cites: inputCites }
   })
   const cited = liftCitations(written.text, [...written.cites, ...citesOf(inputs)])
-  return written.kind === 'estimate'
-    ? { kind: 'estimate', ...cited, restsOn: [], formula: written.formula ?? '', inputs }
+  const { kind, operation, formula, decimals } = written
+  return kind === 'estimate' || cited.text.includes(RESULT)
+    ? {
+        kind: 'estimate',
+        ...cited,
+        restsOn: [],
+        operation,
+        formula: formula ?? '',
+        decimals,
+        inputs,
+      }
     : { kind: 'fact', ...cited, restsOn: [] }
 }
 

@@ -1,139 +1,87 @@
-import { Parser } from 'expr-eval-fork'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
-import { type Figure, figuresIn } from './figures/check.ts'
+import { unique } from '../lib/text.ts'
+import { byFormula, tokensOf } from './calculation/formula.ts'
+import { isPercentage, type Operand, operandOfCell } from './calculation/operand.ts'
+import { byOperation, resultOf } from './calculation/operation.ts'
+import { type Failure, RESULT, type Result, slotIn, writeResult } from './calculation/result.ts'
+import type { CheckedFigure } from './figures/check.ts'
 import type { Estimate, EstimateInput } from './statement.ts'
+import { yearsIn } from './tables/period.ts'
 
-export interface Worked {
-  /** The estimate's sentence, with the result in it. */
-  text: string
-  /** The formula with figures in place of names, and what it comes to. */
+/** A calculation with its working: its figures, and what they come to. */
+export interface Worked extends Result {
   sum: string
-  /** The inputs that the formula uses. */
-  inputs: EstimateInput[]
 }
 
-export const RESULT = '{result}'
+const DIRECTION = '{direction}'
 
-const ARITHMETIC = /^[\w\s.+\-*/^()]{1,1000}$/
-const TOKEN = /[a-z_]\w*|[\d.]+(?:e[+-]?\d+)?|\S/gi
-const SIGNS = new Map(Object.entries({ '*': ' × ', '/': ' ÷ ', '+': ' + ', '-': ' − ' }))
-const MILLION = 1_000_000
-const CALENDAR = [24, 30, 52, 60, 365]
-
-const parser = new Parser({ allowMemberAccess: false })
-
-/** Does an estimate's arithmetic, or says why it cannot be done. */
-export function workOut(estimate: Estimate, language: Language): Worked | { problem: string } {
-  const written: string[] = estimate.formula.match(TOKEN) ?? []
-  const inputs = estimate.inputs.filter(({ name }) => written.includes(name))
-  const unit = resultUnitIn(estimate.text, language)
-  const problem = formProblem(written, inputs, unit, language)
-  if (problem) return { problem }
-
-  // A fraction that is shown with a % sign must be multiplied first, and writers forget.
-  const isBareFraction = unit?.factor === 0.01 && !written.includes('100')
-  const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
-  const figures = new Map(inputs.map(({ name, figure }) => [name, figure]))
-  const value = evaluate(tokens, figures, language)
-  if (value === undefined) return { problem: messages[language].problem.formula }
-
-  const rounded = round(value, tokens, inputs)
-  const result = format(rounded, messages[language].locale)
-  const shown = tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join('')
-  const sum = `${shown} ${rounded === significant(value, 12) ? '=' : '≈'} ${result}`
-  return { text: estimate.text.replaceAll(RESULT, result), sum, inputs }
+/** The inputs that its calculation uses. */
+export function inputsOf({ operation, formula, inputs }: Estimate): EstimateInput[] {
+  return operation ? inputs : inputs.filter(({ name }) => tokensOf(formula).includes(name))
 }
 
-/** What the words around the result make of it: `Rp {result} juta` is money, times a million. */
-interface ResultUnit {
-  factor: number
-  currency: string | undefined
+/** Its sentence, with a gap for each thing that code would write. */
+export function withGaps({ text }: Estimate): string {
+  return text.replaceAll(RESULT, '…').replaceAll(DIRECTION, '…')
 }
 
-function resultUnitIn(text: string, language: Language): ResultUnit | undefined {
-  // A number stands in for the result, so that the figure reader can read the words around it.
-  const probe = '70707'
-  const figures = figuresIn(text.replaceAll(RESULT, probe), language)
-  const [figure, another] = figures.filter((candidate) => candidate.text.includes(probe))
-  if (!figure || another) return undefined
-  return {
-    factor: significant(Math.abs(figure.value) / Number(probe), 6),
-    currency: figure.currency,
-  }
-}
-
-function formProblem(
-  tokens: string[],
-  inputs: EstimateInput[],
-  unit: ResultUnit | undefined,
+/** Does an estimate's arithmetic and completes its sentence, or says why it cannot be done. */
+export function workOut(
+  estimate: Estimate,
+  operands: Operand[],
   language: Language,
-): string | undefined {
-  const { problem } = messages[language]
-  const unclear = inputs.find(({ figure }) => soleFigure(figure, language) === undefined)
-  const unnamed = tokens.filter((token) => /^[\d.]/.test(token) && !isConstant(Number(token)))
-  const currencies = inputs.map(({ figure }) => soleFigure(figure, language)?.currency)
-  const hasPercentage = inputs.some(({ figure }) => /%|persen|per ?cent/i.test(figure))
+): { text: string; worked: Worked } | Failure {
+  const { problem, figures: words } = messages[language]
+  const { operation, formula, decimals } = estimate
+  const slot = slotIn(estimate.text, language)
+  if (!slot) return { problem: problem.noResult }
+  const result = operation
+    ? byOperation(operation, operands, slot, language)
+    : byFormula(formula, operands, slot, language)
+  if ('problem' in result) return result
+  if (operands.every(({ cites }) => cites.length === 0)) return { problem: problem.onlyAssumptions }
 
-  if (!unit) return problem.noResult
-  if (unit.factor > 1) return problem.scaledResult
-  if (unit.currency && !currencies.includes(unit.currency)) return problem.otherCurrency
-  if (unclear) return problem.input(unclear.name)
-  if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
-  if (hasPercentage && /\/100\b/.test(tokens.join(''))) return problem.dividedPercentage
-  return inputs.every(({ cites }) => cites.length === 0) ? problem.onlyAssumptions : undefined
+  const { movement, value } = result
+  const leavesDirection = estimate.text.includes(DIRECTION)
+  if (leavesDirection && !movement)
+    return { problem: movement === 0 ? problem.unmoved : problem.noDirection }
+  const moved = (movement ?? value) > 0 ? 'up' : 'down'
+  const isDirected = slot.direction !== undefined && (movement !== undefined || value < 0)
+  const isUnsigned = leavesDirection || isDirected
+  const { text, sum } = writeResult(result, slot, { decimals, isUnsigned }, language)
+  // A loss that goes from -5 to -7 may be said to rise or to fall.
+  const isOfLosses = result.operands.every(({ amount }) => amount < 0)
+  if (isDirected && !leavesDirection && slot.direction !== moved && !isOfLosses)
+    return { problem: movement === 0 ? problem.unmoved : problem.otherWay(words.moved[moved], sum) }
+  const misdated = operation && movement !== undefined && otherYears(estimate.text, result.operands)
+  if (misdated) return { problem: problem.otherYears(misdated) }
+
+  const sentence = estimate.text.replaceAll(RESULT, () => text)
+  return { text: sentence.replaceAll(DIRECTION, words.moved[moved]), worked: { ...result, sum } }
 }
 
-/** Counts, powers of ten and lengths of time may stand bare. Any other number must be an input. */
-function isConstant(number: number): boolean {
-  if (!Number.isInteger(number)) return false
-  return number <= 12 || CALENDAR.includes(number) || Number.isInteger(Math.log10(number))
+/** The working behind a figure that stands nowhere, and that the check has worked out from cells. */
+export function workingOf({ calculation, bound }: CheckedFigure, language: Language): Worked[] {
+  if (!calculation) return []
+  const operands = calculation.inputs.map((cell) => operandOfCell(cell, language))
+  const [first = 0, last = 0] = operands.map(({ period = '' }) => Number(period.slice(0, 4)))
+  const result = resultOf(calculation.operation, operands, {}, language, last - first)
+  if ('problem' in result) return []
+  const { amounts, units } = bound.mention
+  const isAsFine = result.type === 'percentage' && isPercentage(units[0])
+  const decimals = isAsFine
+    ? Math.max(1, Math.round(-Math.log10(amounts[0]?.step ?? 1)))
+    : undefined
+  return [{ ...result, sum: writeResult(result, {}, { decimals }, language).sum }]
 }
 
-function evaluate(
-  tokens: string[],
-  figures: Map<string, string>,
-  language: Language,
-): number | undefined {
-  // Names become numbers first, so the parser never sees a word that it could take for a function.
-  // A percentage becomes a fraction, so that the working is true as it is printed.
-  const numeric = tokens
-    .map((token) => {
-      const figure = figures.get(token)
-      if (figure) return `(${soleFigure(figure, language)?.value})`
-      return /^[a-z_]/i.test(token) ? '?' : token
-    })
-    .join(' ')
-  if (!ARITHMETIC.test(numeric)) return undefined
-  try {
-    const value: unknown = parser.evaluate(numeric)
-    return typeof value === 'number' && Number.isFinite(value) ? value : undefined
-  } catch {
-    return undefined
-  }
-}
-
-function soleFigure(text: string, language: Language): Figure | undefined {
-  const [figure, another] = figuresIn(text, language)
-  return another ? undefined : figure
-}
-
-/** Only a sum of cited figures is exact. What rests on an assumption is rounded most. */
-function round(value: number, tokens: string[], inputs: EstimateInput[]): number {
-  if (inputs.some(({ cites }) => cites.length === 0)) return significant(value, 2)
-  const isSum = !tokens.some((token) => '*/^'.includes(token))
-  return significant(value, isSum ? 6 : Math.abs(value) < 1 ? 2 : 3)
-}
-
-function significant(value: number, digits: number): number {
-  return Number(value.toPrecision(digits))
-}
-
-function format(value: number, locale: string): string {
-  const notation = Math.abs(value) < MILLION ? 'standard' : 'compact'
-  return value.toLocaleString(locale, {
-    notation,
-    compactDisplay: 'long',
-    maximumSignificantDigits: 6,
-  })
+/** The years of a change's inputs, if its sentence names only others. */
+function otherYears(text: string, operands: Operand[]): string | undefined {
+  const named = yearsIn(text)
+  const own = unique(
+    operands.flatMap(({ period = '', labelPeriod = '' }) => yearsIn(`${period} ${labelPeriod}`)),
+  )
+  const isOther = named.length > 0 && own.length > 0 && !named.some((year) => own.includes(year))
+  return isOther ? own.join(', ') : undefined
 }

@@ -1,5 +1,6 @@
 import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
+import type { Method } from './calculation/result.ts'
 import type { Outline } from './draft.ts'
 import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
@@ -7,6 +8,7 @@ import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
+import type { Cell } from './tables/cell.ts'
 
 export interface Citation extends Position {
   /** The source's number in the report. */
@@ -18,10 +20,36 @@ export interface Citation extends Position {
   readAt?: string
 }
 
+/** An input with no citations is an assumption. Older reports have only the first three fields. */
+export interface WorkingInput {
+  figure: string
+  label: string
+  citations: Citation[]
+  /** Its name in a formula. */
+  name?: string
+  /** Signed and scaled, in its own unit: 8 for 8%. */
+  value?: number
+  period?: string
+  /** The cell that it is, in the table of its one citation. `row` and `column` count from 0. */
+  cell?: Pick<Cell, 'text' | 'label' | 'section' | 'heading'> & { row: number; column: number }
+  /** Or the sentence that it is from. */
+  sentence?: string
+}
+
 export interface Working {
   sum: string
-  /** An input with no citations is an assumption. */
-  inputs: { figure: string; label: string; citations: Citation[] }[]
+  inputs: WorkingInput[]
+  /** Enough to do each again. `inputs` are places in the list above, and `value` is not rounded. */
+  calculations?: (Method & { inputs: number[]; value: number })[]
+}
+
+/** The amounts of a report's text, by what stands behind them. */
+export interface FigureCounts {
+  matched: number
+  /** Left open by code, and passed by the editor. */
+  judged: number
+  /** Left open by code, with no verdict. */
+  unreviewed: number
 }
 
 /** A statement that passed the gate, with the quotes that code supplied for it. */
@@ -79,6 +107,8 @@ export interface Report extends Outline<Line> {
   /** Counts its changes, in a sentence. */
   tally?: string
   claimsChecked: number
+  /** Absent from older reports, and from those that are not a writer's. */
+  figures?: FigureCounts
   removed: Removed[]
 }
 

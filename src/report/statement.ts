@@ -1,3 +1,5 @@
+import type { Operation } from './figures/operations.ts'
+
 interface Common {
   text: string
   /** Ids of passages. */
@@ -18,10 +20,14 @@ export interface EstimateInput {
   cites: string[]
 }
 
-/** Its text holds `{result}` where the computed value goes. */
+/** Its text holds `{result}` where the computed value goes, and may hold `{direction}` for "rose" or "fell". */
 export interface Estimate extends Common {
   kind: 'estimate'
+  /** Without one, the formula is used. */
+  operation?: Operation
   formula: string
+  /** The decimal places that were asked for. */
+  decimals?: number
   inputs: EstimateInput[]
 }
 

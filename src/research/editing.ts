@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto'
-import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../lib/text.ts'
-import { wordingOf } from '../report/checks.ts'
-import { workOut } from '../report/estimate.ts'
+import { type Checks, questionOn } from '../report/checks.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
 import { askForJson } from './agents/answer.ts'
 import type { Conversation } from './agents/contract.ts'
@@ -22,19 +20,23 @@ export interface Editing {
 const MAX_ASKINGS = 2
 const MAX_REASON_CHARACTERS = 300
 
-/** Has the editor judge, in one call, the statements that it has not seen in this run. */
+/**
+ * Has the editor judge, in one call, the statements that it has not seen in this run.
+ * With `checks`, it is shown each working and asked about each open figure.
+ */
 export async function edit(
   run: Run,
   conversation: Conversation,
   statements: Statement[],
+  checks: Checks = new Map(),
 ): Promise<Editing> {
   const { language } = run.verifyContext
   const verdictOn = (statement: Statement): string | null | undefined =>
-    run.checkpoint.verdicts?.[keyOf(statement, language)]
+    run.checkpoint.verdicts?.[keyOf(statement, checks)]
   // An editor that skips statements is asked about those once more.
   for (let asked = 0; asked < MAX_ASKINGS; asked += 1) {
     const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
-    if (unseen.length === 0 || !(await judge(run, conversation, unseen))) break
+    if (unseen.length === 0 || !(await judge(run, conversation, unseen, checks))) break
   }
   return {
     hasJudged: (statement) => verdictOn(statement) !== undefined,
@@ -50,15 +52,19 @@ async function judge(
   run: Run,
   conversation: Conversation,
   statements: Statement[],
+  checks: Checks,
 ): Promise<boolean> {
   const { language } = run.verifyContext
-  const shown = statements.map((statement, index) =>
-    tag('statement', describe(statement, language), {
-      n: index + 1,
-      kind: statement.kind,
-      cites: isClaim(statement) ? statement.cites.join() : undefined,
-    }),
-  )
+  const shown = statements.flatMap((statement, index) => {
+    const n = index + 1
+    const cites = isClaim(statement) ? statement.cites.join() : undefined
+    const checked = checks.get(statement)
+    const question = checked && questionOn(checked, language)
+    return [
+      tag('statement', describe(statement, checks), { n, kind: statement.kind, cites }),
+      ...(question ? [tag('open-figures', question, { n })] : []),
+    ]
+  })
   const passages = run.passageStore.lookUp(statements.flatMap(({ cites }) => cites))
   const brief = paragraphs(sharedBrief(run), showPassages(passages), shown.join('\n'))
   const shape = verdictsOn(statements.length)
@@ -69,28 +75,29 @@ async function judge(
     const own = answer.value.verdicts.filter(({ n }) => n === index + 1)
     const objection = own.find(({ supported }) => !supported)
     const reason = objection ? clip(objection.reason ?? '', MAX_REASON_CHARACTERS) : null
-    return own.length > 0 ? [[keyOf(statement, language), reason] as const] : []
+    return own.length > 0 ? [[keyOf(statement, checks), reason] as const] : []
   })
   await run.note({ verdicts: { ...run.checkpoint.verdicts, ...Object.fromEntries(given) } })
   return true
 }
 
-function describe(statement: Statement, language: Language): string {
+function describe(statement: Statement, checks: Checks): string {
+  const wordingOf = (one: Statement): string => checks.get(one)?.text ?? one.text
   if (statement.kind === 'judgement') {
-    const basis = statement.restsOn.map((ground) => `\nRests on: ${wordingOf(ground, language)}`)
+    const basis = statement.restsOn.map((one) => `\nRests on: ${wordingOf(one)}`)
     return statement.text + basis.join('')
   }
-  const worked = statement.kind === 'estimate' ? workOut(statement, language) : undefined
-  if (!worked || 'problem' in worked) return statement.text
-  const inputs = worked.inputs.map(
+  const [worked] = statement.kind === 'estimate' ? (checks.get(statement)?.workings ?? []) : []
+  if (!worked) return statement.text
+  const inputs = worked.operands.map(
     ({ figure, label, cites }) => `\nInput ${figure}: ${label} (${cites.join() || 'assumed'})`,
   )
-  return `${worked.text}\nWorking: ${worked.sum}${inputs.join('')}`
+  return `${wordingOf(statement)}\nWorking: ${worked.sum}${inputs.join('')}`
 }
 
 /** A statement that a revision leaves as it was keeps its verdict, good or bad. */
-function keyOf(statement: Statement, language: Language): string {
+function keyOf(statement: Statement, checks: Checks): string {
   const cites = isClaim(statement) ? statement.cites.toSorted() : []
-  const identity = JSON.stringify([statement.kind, describe(statement, language), cites])
+  const identity = JSON.stringify([statement.kind, describe(statement, checks), cites])
   return createHash('sha256').update(identity).digest('base64url')
 }

@@ -1,10 +1,15 @@
-import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { assembleReport } from '../report/assemble.ts'
-import { problemWith, wordingOf } from '../report/checks.ts'
+import {
+  amountsOf,
+  type Checks,
+  checkAll,
+  problemIfUnjudged,
+  problemWith,
+} from '../report/checks.ts'
 import { linesOf, outlineOf, type WrittenDraft } from '../report/draft.ts'
-import type { Removed, Report } from '../report/report.ts'
+import type { FigureCounts, Removed, Report } from '../report/report.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
 import { measuredBehind } from './data/measured.ts'
@@ -18,6 +23,7 @@ const MAX_TALK_CHARACTERS = 500
 interface Review {
   report: Report
   statements: Statement[]
+  checks: Checks
   problems: Map<Statement, string>
   /** Whether the editor judged any of it. */
   hadEditor: boolean
@@ -41,7 +47,7 @@ export async function passGate(
   const second = revision && (await review(run, conversation, revision))
   if (!second || !isFitToReplace(second.report, first)) return first.report
 
-  const withdrawn = withdrawnClaims(first, second, run.verifyContext.language)
+  const withdrawn = withdrawnClaims(first, second)
   const { removed, claimsChecked } = second.report
   return {
     ...second.report,
@@ -89,30 +95,48 @@ async function review(
       if (problem) problems.set(statement, problem)
     }
   }
-  const { basisRemoved } = messages[run.verifyContext.language].problem
+  const { language } = run.verifyContext
+  const { basisRemoved } = messages[language].problem
   const withoutBasis = ({ restsOn }: Statement): string | undefined =>
-    restsOn.some((ground) => problems.has(ground)) ? basisRemoved : undefined
+    restsOn.some((basis) => problems.has(basis)) ? basisRemoved : undefined
 
-  fail((statement) => problemWith(statement, run.verifyContext))
+  const checks = checkAll(statements, run.verifyContext)
+  fail((statement) => checks.get(statement)?.problem)
   fail(withoutBasis)
   const measured = measuredBehind(run, standing())
   const submitted = standing().some(isClaim) ? [...standing(), ...measured.keys()] : []
-  const { hasJudged, objectionTo } = await edit(run, conversation, submitted)
+  const { hasJudged, objectionTo } = await edit(run, conversation, submitted, checks)
   fail(objectionTo)
-  // "Is it true that sales grew 73%?" Only the editor can tell an answer from an echo of that.
-  const sourcesAlone = { ...run.verifyContext, askerWords: [] }
-  fail((claim) =>
-    isClaim(claim) && !hasJudged(claim) ? problemWith(claim, sourcesAlone) : undefined,
-  )
+  fail((statement) => {
+    const checked = checks.get(statement)
+    const isUnjudged = submitted.includes(statement) && !hasJudged(statement)
+    return checked && isUnjudged ? problemIfUnjudged(checked, language) : undefined
+  })
   fail(withoutBasis)
 
   const isUnreviewed = !standing().every(hasJudged)
-  const assembled = assembleReport(draft, problems, run.verifyContext, run.history.sources)
+  const assembled = assembleReport(draft, checks, problems, run.verifyContext, run.history.sources)
   const passed = [...measured].flatMap(([one, finding]) =>
     hasJudged(one) && !objectionTo(one) ? finding : [],
   )
-  const report = withData(run, { ...assembled, isUnreviewed }, passed)
-  return { report, statements, problems, hadEditor: statements.some(hasJudged) }
+  const figures = countFigures(standing(), checks, hasJudged)
+  const report = withData(run, { ...assembled, isUnreviewed, figures }, passed)
+  return { report, statements, checks, problems, hadEditor: statements.some(hasJudged) }
+}
+
+function countFigures(
+  published: Statement[],
+  checks: Checks,
+  hasJudged: (statement: Statement) => boolean,
+): FigureCounts {
+  const counts = { matched: 0, judged: 0, unreviewed: 0 }
+  for (const statement of published) {
+    const checked = checks.get(statement)
+    const open = hasJudged(statement) ? 'judged' : 'unreviewed'
+    for (const { status } of checked ? amountsOf(checked) : [])
+      counts[status === 'matched' ? status : open] += 1
+  }
+  return counts
 }
 
 /** An unreviewed revision may hold a rejected claim in other words. */
@@ -121,7 +145,7 @@ function isFitToReplace(revised: Report, { hadEditor }: Review): boolean {
 }
 
 /** The failed statements that the writer left out, as opposed to corrected or repeated. */
-function withdrawnClaims(first: Review, second: Review, language: Language): Removed[] {
+function withdrawnClaims(first: Review, second: Review): Removed[] {
   const passed = first.statements.filter((statement) => !first.problems.has(statement))
   const successors = second.statements
     .filter(({ text }) => !passed.some((statement) => statement.text === text))
@@ -134,5 +158,8 @@ function withdrawnClaims(first: Review, second: Review, language: Language): Rem
   }
   return [...first.problems]
     .filter(([statement]) => !hasSuccessor(statement))
-    .map(([statement, reason]) => ({ text: wordingOf(statement, language), reason }))
+    .map(([statement, reason]) => ({
+      text: first.checks.get(statement)?.text ?? statement.text,
+      reason,
+    }))
 }

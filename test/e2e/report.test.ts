@@ -27,7 +27,9 @@ describe.each(['http', 'socket'])('over %s', (transport) => {
     expect(text).toContain('### Belum ditemukan\n\n- Data sepeda motor.')
     expect(text).toContain('**Cakupan:** Mobil penumpang di Indonesia.')
     expect(text).toContain('**Dicari di:** pustaka tim')
-    expect(text).toMatch(/3 klaim diperiksa · 0 dihapus · \d sumber · \d+ dtk · 11\.000 token/)
+    expect(text).toMatch(
+      /3 klaim diperiksa · 0 dihapus · \d+ dari \d+ angka [^·]+ · \d sumber · \d+ dtk · 11\.000 token/,
+    )
     expect(root.text).toContain('sekitar 17.000 unit pada 2023')
     expect(root.text).not.toContain('Menulis')
   })
@@ -77,7 +79,9 @@ describe('a report', () => {
 
     // 6,000 tokens in at $0.25 a million, and 600 out at $2.
     expect(outcome.usage.costUsd).toBeCloseTo(0.0027, 6)
-    expect(text).toMatch(/1 claim checked · 0 removed · 1 source · \d+ s · \$0\.0027$/)
+    expect(text).toMatch(
+      /1 claim checked · 0 removed · \d+ of \d+ figures? [^·]+ · 1 source · \d+ s · \$0\.0027$/,
+    )
   })
 
   test('shows a live checklist in the root while it is written', async () => {
@@ -118,9 +122,9 @@ describe('a report', () => {
     })
     const { text, root } = await riset.ask(TOPIC)
 
-    expect(text).toContain('*Perkiraan:* Transaksi naik 304% pada 2023. [1]')
+    expect(text).toContain('*Perkiraan:* Transaksi naik 303,7% pada 2023. [1]')
     expect(text).toContain('*Pandangan Riset:* Pasar ini layak dimasuki. [1]')
-    expect(text).toContain('> *Perhitungan:* (119.600 − 29.627) ÷ 29.627 × 100 ≈ 304.')
+    expect(text).toContain('> *Perhitungan:* (119.600 − 29.627) ÷ 29.627 × 100 ≈ 303,7.')
     expect(text).toContain('### Sumber berbeda pendapat')
     expect(root.text).toContain('Pandangan Riset: Pasar ini layak dimasuki.')
   })

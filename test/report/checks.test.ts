@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { isHarmless, problemWith, wordingOf } from '../../src/report/checks.ts'
+import { checkAll, isHarmless, problemWith } from '../../src/report/checks.ts'
 import { outlineOf, writtenDraft } from '../../src/report/draft.ts'
 
 const source = { location: 'https://news.example/ev', title: 'EV sales', date: '2024-04-15' }
@@ -14,6 +14,7 @@ const verifyContext = {
 }
 const statementsOf = (...answer) => outlineOf(writtenDraft.parse({ answer })).answer
 const problemOf = (...answer) => problemWith(statementsOf(...answer).at(-1), verifyContext)
+const wordingOf = (statement) => checkAll([statement], verifyContext).get(statement).text
 
 describe('a fact', () => {
   test.each([
@@ -78,7 +79,7 @@ describe('an estimate', () => {
     ['now * 4', '23,700'],
   ])('%s is worked out by code as %s', (formula, result) => {
     expect(problemOf(estimate(formula))).toBeUndefined()
-    expect(wordingOf(statementsOf(estimate(formula))[0], 'en')).toBe(`It is ${result}.`)
+    expect(wordingOf(statementsOf(estimate(formula))[0])).toBe(`It is ${result}.`)
   })
 
   test.each([
@@ -102,14 +103,16 @@ describe('an estimate', () => {
     (formula) => {
       const [growth] = statementsOf(estimate(formula, 'Up {result}%.'))
 
-      expect(wordingOf(growth, 'en')).toBe('Up 229%.')
+      expect(wordingOf(growth)).toBe('Up 228.7%.')
     },
   )
 
-  test('cannot change the scale or the currency of its result', () => {
+  test('is converted to the scale that it asks for, and to no other currency', () => {
     expect(problemOf(estimate('now * price', 'It is IDR {result}.'))).toBeUndefined()
-    expect(problemOf(estimate('now * price', 'It is Rp {result} trillion.'))).toContain(
-      'scale word',
+    const [scaled] = statementsOf(estimate('now * price', 'It is Rp {result} billion.'))
+    expect(wordingOf(scaled)).toBe('It is Rp 2,370 billion.')
+    expect(problemOf(estimate('now * price / 1e12', 'It is Rp {result} trillion.'))).toContain(
+      'the formula must not',
     )
     expect(problemOf(estimate('now * price', 'It is USD {result}.'))).toContain('currency')
   })
@@ -121,17 +124,17 @@ describe('an estimate', () => {
 })
 
 describe('a judgement', () => {
-  const ground = { id: 'a', text: 'Sales reached 5,919 cars.', cites: ['p1'] }
+  const fact = { id: 'a', text: 'Sales reached 5,919 cars.', cites: ['p1'] }
   const judgement = (text, ...basis) => ({ kind: 'judgement', text, basis })
 
   test('may repeat a figure of the facts that it rests on, and bring no other', () => {
-    expect(problemOf(ground, judgement('At 5,919 cars it is small.', 'a'))).toBeUndefined()
-    expect(problemOf(ground, judgement('At 1,801 cars it is small.', 'a'))).toContain('1,801')
+    expect(problemOf(fact, judgement('At 5,919 cars it is small.', 'a'))).toBeUndefined()
+    expect(problemOf(fact, judgement('At 1,801 cars it is small.', 'a'))).toContain('1,801')
   })
 
   test('must rest on facts that exist', () => {
-    expect(problemOf(ground, judgement('It is small.'))).toContain('does not name the facts')
-    expect(problemOf(ground, judgement('It is small.', 'a', 'z'))).toContain('does not name')
+    expect(problemOf(fact, judgement('It is small.'))).toContain('does not name the facts')
+    expect(problemOf(fact, judgement('It is small.', 'a', 'z'))).toContain('does not name')
   })
 })
 

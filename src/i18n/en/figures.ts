@@ -15,6 +15,7 @@ export const figures = {
     },
     working: (operation: string, cells: string, result: string) =>
       `${result}, the ${operation} ${cells}`,
+    moved: { up: 'rose', down: 'fell' },
     absent: (figure: string) => `Not in the cited passages: ${figure}.`,
     backwards: (figure: string) => `${figure}: the figures move the other way.`,
     meant: (source: string) => `The words point at ${source}.`,

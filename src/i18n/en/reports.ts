@@ -59,6 +59,9 @@ export const reports = {
   footer: {
     checked: (n: number) => `${count(n, 'claim')} checked`,
     removed: (n: number) => `${n} removed`,
+    matched: (n: number, all: number) => `${n} of ${count(all, 'figure')} matched by code`,
+    judged: (n: number) => `${n} judged only by the editor`,
+    unreviewed: (n: number) => `${n} not reviewed`,
     sources: (n: number) => count(n, 'source'),
     duration: (minutes: number, seconds: number) =>
       minutes > 0 ? `${minutes} min ${seconds} s` : `${seconds} s`,
@@ -174,9 +177,28 @@ export const reports = {
     formula: 'Its formula is not plain arithmetic over its inputs.',
     unnamedNumber: (numbers: string) => `Its formula has numbers that are no input: ${numbers}.`,
     input: (name: string) => `Its input “${name}” is not a single figure.`,
-    onlyAssumptions: 'Its formula uses no cited figure.',
+    onlyAssumptions: 'It uses no cited figure.',
     noResult: 'Its text must have one {result} for the computed value.',
-    scaledResult: 'Its {result} is the whole amount, so no scale word may follow it.',
+    noMethod:
+      'It needs a formula, or an operation: change, growth, compound-growth, share, ratio, sum or mean.',
+    twoInputs: (operation: string) => `The operation “${operation}” takes exactly two inputs.`,
+    tooFewInputs: 'A sum or a mean takes two inputs or more.',
+    mixedUnits: (figures: string) => `Its inputs differ in unit or currency: ${figures}.`,
+    noPeriods:
+      'Its inputs are not of two known periods. Name each period in its label, or use a formula to compare two things.',
+    noValue: 'It has no result: its base is zero, or it compounds a negative figure.',
+    laterBase: (later: string, earlier: string) =>
+      `Its growth is worked out on the later figure, ${later}, but the base is ${earlier}. Use the operation “growth”.`,
+    otherWay: (moved: string, sum: string) => `The change goes the other way. It ${moved}: ${sum}.`,
+    unmoved: 'The figure neither rose nor fell.',
+    noDirection: 'Only a change or a growth over time has a {direction}.',
+    otherYears: (years: string) => `It names another period than those of its inputs: ${years}.`,
+    inPoints: 'A change between two percentages is in percentage points.',
+    otherUnit: (operation: string) =>
+      `The unit beside {result} is not the one that “${operation}” gives. Leave it out, and code writes it.`,
+    scaledTwice: 'Code converts {result} to the scale that follows it, so the formula must not.',
+    unjudged: (questions: string) =>
+      `The editor gave no verdict, and code cannot tell: ${questions}`,
     otherCurrency: 'Its result is in a currency that no input has.',
     dividedPercentage: 'Its formula divides by 100, though a percentage is already a fraction.',
     editor: (reason: string) => `The editor found it unsupported. ${reason}`.trim(),

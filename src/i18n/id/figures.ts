@@ -15,6 +15,7 @@ export const figures: Pick<Messages, 'figures'> = {
       mean: 'rata-rata dari',
     },
     working: (operation, cells, result) => `${result}, yaitu ${operation} ${cells}`,
+    moved: { up: 'naik', down: 'turun' },
     absent: (figure) => `Tidak ada dalam kutipan yang dirujuk: ${figure}.`,
     backwards: (figure) => `${figure}: angkanya bergerak ke arah sebaliknya.`,
     meant: (source) => `Kata-katanya menunjuk ${source}.`,

@@ -59,6 +59,9 @@ export const reports: typeof english = {
   footer: {
     checked: (n) => `${n} klaim diperiksa`,
     removed: (n) => `${n} dihapus`,
+    matched: (n, all) => `${n} dari ${all} angka dicocokkan oleh kode`,
+    judged: (n) => `${n} hanya dinilai penyunting`,
+    unreviewed: (n) => `${n} belum ditinjau`,
     sources: (n) => `${n} sumber`,
     duration: (minutes, seconds) =>
       minutes > 0 ? `${minutes} mnt ${seconds} dtk` : `${seconds} dtk`,
@@ -170,9 +173,29 @@ export const reports: typeof english = {
     formula: 'Rumusnya bukan aritmetika biasa atas masukannya.',
     unnamedNumber: (numbers) => `Rumusnya memuat angka yang bukan masukan: ${numbers}.`,
     input: (name) => `Masukan “${name}” bukan satu angka tunggal.`,
-    onlyAssumptions: 'Rumusnya tidak memakai angka yang bersumber.',
+    onlyAssumptions: 'Tidak memakai angka yang bersumber.',
     noResult: 'Teksnya harus memuat satu {result} untuk hasil hitungan.',
-    scaledResult: '{result} sudah berupa nilai utuh, jadi tidak boleh diikuti kata seperti juta.',
+    noMethod:
+      'Perlu rumus, atau salah satu operasi: change, growth, compound-growth, share, ratio, sum, mean.',
+    twoInputs: (operation) => `Operasi “${operation}” memerlukan tepat dua masukan.`,
+    tooFewInputs: 'Jumlah atau rata-rata memerlukan sedikitnya dua masukan.',
+    mixedUnits: (figures) => `Satuan atau mata uang masukannya berbeda: ${figures}.`,
+    noPeriods:
+      'Masukannya bukan dari dua periode yang diketahui. Sebutkan periode pada tiap label, atau pakai rumus untuk membandingkan dua hal.',
+    noValue: 'Tidak ada hasilnya: dasarnya nol, atau pertumbuhan majemuknya atas angka negatif.',
+    laterBase: (later, earlier) =>
+      `Pertumbuhannya dihitung atas angka yang lebih baru, ${later}, padahal dasarnya ${earlier}. Pakai operasi “growth”.`,
+    otherWay: (moved, sum) => `Arah perubahannya terbalik. Angkanya ${moved}: ${sum}.`,
+    unmoved: 'Angkanya tidak naik dan tidak turun.',
+    noDirection: 'Hanya perubahan atau pertumbuhan antarwaktu yang punya {direction}.',
+    otherYears: (years) => `Periode yang disebut bukan periode masukannya: ${years}.`,
+    inPoints: 'Perubahan antara dua persentase dinyatakan dalam poin persentase.',
+    otherUnit: (operation) =>
+      `Satuan di samping {result} bukan satuan hasil “${operation}”. Hapus saja, nanti kode yang menulisnya.`,
+    scaledTwice:
+      'Kode mengubah {result} ke skala yang mengikutinya, jadi rumusnya tidak perlu membagi.',
+    unjudged: (questions) =>
+      `Penyunting tidak memberi putusan, dan kode tidak dapat memastikan: ${questions}`,
     otherCurrency: 'Mata uang hasilnya tidak ada pada masukan mana pun.',
     dividedPercentage: 'Rumusnya membagi dengan 100, padahal persentase sudah berupa pecahan.',
     editor: (reason) => `Menurut penyunting tidak didukung. ${reason}`.trim(),

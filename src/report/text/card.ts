@@ -74,9 +74,20 @@ export function buttonsOf(outcome: Outcome): Button[] {
   return [...(outcome.findings > 0 ? [found] : []), retry(words.carryOn)]
 }
 
-function countsOf({ claimsChecked, removed, sources }: Report, { footer }: Messages): string[] {
+function countsOf(report: Report, { footer }: Messages): string[] {
+  const { claimsChecked, removed, sources } = report
+  const { matched = 0, judged = 0, unreviewed = 0 } = report.figures ?? {}
+  const figures = [
+    footer.matched(matched, matched + judged + unreviewed),
+    ...(judged > 0 ? [footer.judged(judged)] : []),
+    ...(unreviewed > 0 ? [footer.unreviewed(unreviewed)] : []),
+  ]
   const checks = [footer.checked(claimsChecked), footer.removed(removed.length)]
-  return [...(claimsChecked > 0 ? checks : []), footer.sources(sources.length)]
+  return [
+    ...(claimsChecked > 0 ? checks : []),
+    ...(matched + judged + unreviewed > 0 ? [figures.join(', ')] : []),
+    footer.sources(sources.length),
+  ]
 }
 
 function costOf(usage: Usage, { footer, locale }: Messages): string {

@@ -1,6 +1,16 @@
 import type { Language } from '../../i18n/language.ts'
 import { linesOf } from '../draft.ts'
-import type { Citation, Line, NumberedSource, Outcome, Removed, Usage } from '../report.ts'
+import type {
+  Citation,
+  FigureCounts,
+  Line,
+  NumberedSource,
+  Outcome,
+  Removed,
+  Usage,
+  Working,
+  WorkingInput,
+} from '../report.ts'
 import type { Place } from '../source.ts'
 import { isClaim } from '../statement.ts'
 import { titleOf, toMarkdown } from './outcome-markdown.ts'
@@ -11,7 +21,9 @@ interface ClaimJson {
   kind: string
   text: string
   citations: CitationJson[]
-  working?: { sum: string; inputs: { figure: string; label: string; citations: CitationJson[] }[] }
+  working?: Omit<Working, 'inputs'> & {
+    inputs: (Omit<WorkingInput, 'citations'> & { citations: CitationJson[] })[]
+  }
 }
 
 /** What `riset ask --json` prints. Programs rely on it: add fields, and never change one. */
@@ -23,6 +35,8 @@ export interface OutcomeJson {
   claims: ClaimJson[]
   sources: NumberedSource[]
   removed: Removed[]
+  /** Null where no figures were counted, as in a report of quotes. */
+  figures: FigureCounts | null
   gaps: string[]
   caveats: string[]
   searched: Place[]
@@ -40,6 +54,7 @@ export function toJson(outcome: Outcome): OutcomeJson {
     claims: claims.map(claimOf),
     sources: report?.sources ?? [],
     removed: report?.removed ?? [],
+    figures: report?.figures ?? null,
     gaps: report?.gaps.map((gap) => gap.text) ?? [],
     caveats: outcome.caveats,
     searched: outcome.searched,
@@ -51,6 +66,6 @@ function claimOf({ kind, text, citations, working }: Line): ClaimJson {
   const quoted = (all: Citation[]): CitationJson[] =>
     all.map(({ passage: _passage, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
-  const shown = working && inputs && { sum: working.sum, inputs }
+  const shown = working && inputs && { ...working, inputs }
   return { kind, text, citations: quoted(citations), working: shown }
 }

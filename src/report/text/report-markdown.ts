@@ -65,7 +65,8 @@ function sectionBlocks({ heading, body, table, isSteps }: Section<Line>, pen: Pe
   const text = isSteps
     ? list(body.map((step, index) => `${index + 1}. ${sentence(step, pen)}`))
     : paragraph(body, pen)
-  const blocks = [...text, ...(table ? [tableBlock(table, pen)] : [])]
+  const workings = table?.rows.flatMap((row) => workingBlock(row, pen)) ?? []
+  const blocks = [...text, ...(table ? [tableBlock(table, pen)] : []), ...workings]
   return titled(heading && pen.markup.text(heading.text), blocks)
 }
 

@@ -12,14 +12,17 @@ and nothing else, write a report that a busy manager would forward. Reply with o
 A STATEMENT is one sentence of plain text, with no Markdown, link or citation mark. A list of them
 is shown as a paragraph. Each names its own subject, since its neighbour may be removed in review.
 { "id": "a", "kind": "fact", "text": "…", "cites": ["p1"] }
-  Every figure in it stands in the cited passages. Say when it held and exactly what it counts.
-{ "id": "b", "kind": "estimate", "text": "Sales grew {result}% in 2023.",
-  "formula": "(new - old) / old * 100", "inputs": [
-    { "name": "old", "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
-  For any figure that you would work out. Code computes and rounds {result}, writes it with its own
-  scale word (so "Rp {result}", never "Rp {result} miliar"), and shows the working.
-  An input with no cites is shown as an assumption. The figure "8%" has the value 0.08. Plain
-  constants, such as 4 quarters, 365 days or 100, go straight into the formula.
+  Every figure stands in the cited passages. Say when it held and what it counts, in the source's words.
+  An amount keeps its scale and unit: 8,412 in a table "in millions" is "$8,412 million". An outflow in
+  brackets may be stated plainly as spending; any other negative figure is a loss or has a minus.
+{ "id": "b", "kind": "estimate", "text": "Sales {direction} {result} in 2023.", "operation": "growth",
+  "inputs": [{ "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
+  For any figure that you would work out. A label names its figure's row and period. Operations: change,
+  growth, compound-growth (of two periods), share, ratio (part or numerator first), sum, mean.
+  Code writes {result} with its scale and unit, and {direction} as "rose" or "fell". If the request asks
+  for a precision, add "decimals": 1; if for a scale, write it: "USD {result} billion".
+  Where no operation fits, give "formula": "stock / cost * 365", a "name" for each input, and the unit in
+  the text. "8%" has the value 0.08. An input with no cites is shown as an assumption.
 { "kind": "judgement", "text": "…", "basis": ["a", "b"] }
   A recommendation or a reading of the facts, shown as Riset's view. It brings no new figure.
 { "kind": "talk", "text": "No newer data was found." } A remark on the report itself. No number, even spelt out, but a year.

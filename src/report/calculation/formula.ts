@@ -1,0 +1,128 @@
+import { Parser } from 'expr-eval-fork'
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { isMoney, PERCENT } from '../figures/mention.ts'
+import { inOrderOfTime, isPercentage, type Operand } from './operand.ts'
+import type { Failure, Result, Slot } from './result.ts'
+
+const ARITHMETIC = /^[\w\s.+\-*/^()]{1,1000}$/
+const TOKEN = /[a-z_]\w*|[\d.]+(?:e[+-]?\d+)?|\S/gi
+const SIGNS = new Map(Object.entries({ '*': ' × ', '/': ' ÷ ', '+': ' + ', '-': ' − ' }))
+const CALENDAR = [24, 30, 52, 60, 365]
+
+const parser = new Parser({ allowMemberAccess: false })
+
+export function tokensOf(formula: string): string[] {
+  return formula.match(TOKEN) ?? []
+}
+
+/** Does the arithmetic of a free formula, on the inputs that it names. */
+export function byFormula(
+  formula: string,
+  operands: Operand[],
+  slot: Slot,
+  language: Language,
+): Result | Failure {
+  const { problem } = messages[language]
+  const written = tokensOf(formula)
+  const formFault = formProblem(written, operands, slot, language)
+  if (formFault) return { problem: formFault }
+
+  // A fraction that is shown with a % sign must be multiplied first, and writers forget.
+  const isInPercent = isPercentage(slot.unit)
+  const isBareFraction = isInPercent && !written.includes('100')
+  const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
+  const value = evaluate(
+    tokens,
+    new Map(operands.map((one) => [one.name, one.amount * factorOf(one)])),
+  )
+  if (value === undefined) return { problem: problem.formula }
+
+  const order = inOrderOfTime(operands)
+  const shape = order && shapeOf(written, order.earlier.name, order.later.name)
+  if (order && shape === 'growth on the later')
+    return { problem: problem.laterBase(order.later.figure, order.earlier.figure) }
+  const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
+  if (shape === 'change' && isOfPercentages && slot.unit?.dimension === PERCENT.dimension)
+    return { problem: problem.inPoints }
+
+  const figures = new Map(operands.map(({ name, figure }) => [name, figure]))
+  const isSum = !written.some((token) => '*/^'.includes(token))
+  const step = Math.min(...operands.map((one) => one.step * factorOf(one)))
+  return {
+    method: { formula: tokens.join(' ') },
+    operands,
+    shown: tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join(''),
+    value: value / (isInPercent ? (slot.unit?.factor ?? 1) : 1),
+    type: isSum ? 'sum' : isInPercent ? 'percentage' : 'other',
+    step: isBareFraction ? step * 100 : step,
+    prefix: '',
+    suffix: '',
+    ...(order && shape && { movement: order.later.amount - order.earlier.amount }),
+  }
+}
+
+/** A percentage becomes a fraction, so that the working is true as it is printed. */
+function factorOf({ unit }: Operand): number {
+  return unit && isPercentage(unit) ? unit.factor / 100 : 1
+}
+
+function formProblem(
+  tokens: string[],
+  operands: Operand[],
+  { unit, scale }: Slot,
+  language: Language,
+): string | undefined {
+  const { problem } = messages[language]
+  const unnamed = tokens.filter((token) => /^[\d.]/.test(token) && !isConstant(Number(token)))
+  const divisors = tokens.filter((_, index) => tokens[index - 1] === '/').map(Number)
+  const isCarried = operands.some((one) => one.unit?.dimension === unit?.dimension)
+
+  if (tokens.length === 0) return problem.noMethod
+  if (scale && divisors.some((divisor) => divisor >= 1000)) return problem.scaledTwice
+  if (unit && isMoney(unit) && !isCarried) return problem.otherCurrency
+  if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
+  const hasPercentage = operands.some((one) => isPercentage(one.unit))
+  return hasPercentage && divisors.includes(100) ? problem.dividedPercentage : undefined
+}
+
+/** Counts, powers of ten and lengths of time may stand bare. Any other number must be an input. */
+function isConstant(number: number): boolean {
+  if (!Number.isInteger(number)) return false
+  return number <= 12 || CALENDAR.includes(number) || Number.isInteger(Math.log10(number))
+}
+
+/** What a formula over two periods does, however it is written, is seen from what it makes of two numbers. */
+function shapeOf(
+  tokens: string[],
+  earlier: string,
+  later: string,
+): 'change' | 'growth' | 'growth on the later' | undefined {
+  const [before, after] = [37, 101]
+  const trial = new Map([
+    [earlier, before],
+    [later, after],
+  ])
+  const size = Math.abs(evaluate(tokens, trial) ?? 0)
+  const isOver = (base: number): boolean =>
+    [1, 100].some((factor) => Math.abs(size - ((after - before) / base) * factor) < 1e-9)
+  if (isOver(after)) return 'growth on the later'
+  return isOver(before) ? 'growth' : isOver(1) ? 'change' : undefined
+}
+
+function evaluate(tokens: string[], values: Map<string, number>): number | undefined {
+  // Names become numbers first, so the parser never sees a word that it could take for a function.
+  const numeric = tokens
+    .map((token) => {
+      if (values.has(token)) return `(${values.get(token)})`
+      return /^[a-z_]/i.test(token) ? '?' : token
+    })
+    .join(' ')
+  if (!ARITHMETIC.test(numeric)) return undefined
+  try {
+    const value: unknown = parser.evaluate(numeric)
+    return typeof value === 'number' && Number.isFinite(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
