@@ -2,7 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import { clip, oneLine, unique, uniqueBy } from '../lib/text.ts'
 import { linesOf } from './draft.ts'
 import { type CheckedFigure, checkFigures } from './figures/check.ts'
-import type { InProse, InTable } from './figures/evidence.ts'
+import { figuresOf, type InProse, type InTable } from './figures/evidence.ts'
 import { isPeriod } from './figures/mention.ts'
 import { type Found, isInTable } from './figures/outcome.ts'
 import type { Citation, CitedCell, Line, Report } from './report.ts'
@@ -18,6 +18,8 @@ interface Citing {
   citations: Citation[]
   /** Whether it holds a result of its own, which a passage may happen to have too. */
   isWorked?: boolean
+  /** Set for a calculation's input, whose cell is known. */
+  cell?: Pick<InTable, 'row' | 'column'>
 }
 
 type LookUp = (ids: string[]) => Passage[]
@@ -63,8 +65,12 @@ function recordIn(line: Line, find: Find): void {
 }
 
 function finder(language: Language, lookUp: LookUp): Find {
-  return ({ label, text, citations, isWorked }) => {
+  return ({ label, text, citations, isWorked, cell }) => {
     const passages = lookUp(citations.map(({ passage }) => passage))
+    if (cell) {
+      const cells = figuresOf(passages).tables.flat()
+      return cells.filter(({ row, column }) => row === cell.row && column === cell.column)
+    }
     const lead = label ? `${label}: ` : ''
     const against = (evidence: Passage[]): CheckedFigure[] =>
       checkFigures(lead + text, language, evidence).filter(

@@ -108,6 +108,16 @@ describe('a citation records the cells', () => {
     expect(JSON.stringify(outcome).match(/"headings"/g)).toHaveLength(1)
   })
 
+  test('that a calculation’s input names, though another has its value', () => {
+    const outcome = told(statement, (cite) => {
+      const cell = { row: 1, column: 2 }
+      const inputs = [{ figure: '$1,260 million', label: 'before', citations: cite(), cell }]
+      const working = { sum: 'a − b', inputs }
+      return { answer: [{ kind: 'fact', text: 'Fuel was flat.', citations: cite(), working }] }
+    })
+    expect(inModal(outcome, 'preformatted')[0]).toMatch(/^Fuel +1,260 +»1,260«/m)
+  })
+
   test('of a measurement, with no table', () => {
     const datum = { subject: 'Ferry', measure: 'fuel', period: '2030', value: 1.26e9, unit: 'USD' }
     const outcome = told(statement, (cite) => ({ data: [{ ...datum, citations: cite() }] }))
