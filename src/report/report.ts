@@ -1,5 +1,6 @@
 import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
+import type { Method } from './calculation/result.ts'
 import type { Outline } from './draft.ts'
 import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
@@ -7,6 +8,22 @@ import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
+import type { Cell } from './tables/cell.ts'
+import type { CitedTable } from './tables/cited.ts'
+import type { Measure } from './tables/table.ts'
+
+/** A cell that a figure was taken from, or worked out from. */
+export interface CitedCell extends Measure {
+  /** Its row's label and its column's heading. */
+  row: string
+  column: string
+  section?: string
+  /** As written. */
+  text: string
+  /** With its sign, and before its scale. */
+  value: number
+  period?: string
+}
 
 export interface Citation extends Position {
   /** The source's number in the report. */
@@ -16,12 +33,45 @@ export interface Citation extends Position {
   quote: string
   /** When the passage was read, in ISO form. */
   readAt?: string
+  cells?: CitedCell[]
+  /** The title and the caption of their table. */
+  caption?: string
+  /** Shown in place of the quote. */
+  table?: CitedTable
+  /** Where the claim's figures stand in the quote's prose. */
+  marks?: [start: number, end: number][]
+}
+
+/** An input with no citations is an assumption. Older reports have only the first three fields. */
+export interface WorkingInput {
+  figure: string
+  label: string
+  citations: Citation[]
+  /** Its name in a formula. */
+  name?: string
+  /** Signed and scaled, in its own unit: 8 for 8%. */
+  value?: number
+  period?: string
+  /** The cell that it is, in the table of its one citation. `row` and `column` count from 0. */
+  cell?: Pick<Cell, 'text' | 'label' | 'section' | 'heading'> & { row: number; column: number }
+  /** Or the sentence that it is from. */
+  sentence?: string
 }
 
 export interface Working {
   sum: string
-  /** An input with no citations is an assumption. */
-  inputs: { figure: string; label: string; citations: Citation[] }[]
+  inputs: WorkingInput[]
+  /** Enough to do each again. `inputs` are places in the list above, and `value` is not rounded. */
+  calculations?: (Method & { inputs: number[]; value: number })[]
+}
+
+/** The amounts of a report's text, by what stands behind them. */
+export interface FigureCounts {
+  matched: number
+  /** Left open by code, and passed by the editor. */
+  judged: number
+  /** Left open by code, with no verdict. */
+  unreviewed: number
 }
 
 /** A statement that passed the gate, with the quotes that code supplied for it. */
@@ -79,6 +129,8 @@ export interface Report extends Outline<Line> {
   /** Counts its changes, in a sentence. */
   tally?: string
   claimsChecked: number
+  /** Absent from older reports, and from those that are not a writer's. */
+  figures?: FigureCounts
   removed: Removed[]
 }
 
