@@ -34,7 +34,7 @@ export function workOut(
 ): { text: string; worked: Worked } | Failure {
   const { problem, figures: words } = messages[language]
   const { operation, formula, decimals } = estimate
-  const slot = slotIn(estimate.text, language)
+  const slot = slotIn(estimate.text, operands, language)
   if (!slot) return { problem: problem.noResult }
   const result = operation
     ? byOperation(operation, operands, slot, language)

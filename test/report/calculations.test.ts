@@ -138,7 +138,7 @@ describe('a formula', () => {
     ['(now - old) / now * 100', 'It grew {result}%.', 'the base is $7,905 million'],
     ['1 - old / now', 'It grew {result}%.', 'the base is $7,905 million'],
     ['(now - old) / old', 'It fell {result}%.', 'the other way'],
-    ['old - now', 'It fell ${result}.', 'the other way'],
+    ['old - now', 'It fell USD {result}.', 'the other way'],
   ])('%s is refused in “%s”', (formula, text, problem) => {
     expect(checked(estimate(text, undefined, sales, { formula })).problem).toContain(problem)
   })

@@ -6,6 +6,7 @@ import type { Direction } from '../figures/words.ts'
 import {
   affixesOf,
   decimalsOf,
+  isPercentage,
   type Notation,
   namedScale,
   type Operand,
@@ -48,7 +49,7 @@ export interface Failure {
 const MILLION = 1_000_000
 
 /** Undefined unless the text has one place for a result. */
-export function slotIn(text: string, language: Language): Slot | undefined {
+export function slotIn(text: string, operands: Operand[], language: Language): Slot | undefined {
   // A number stands in for the result, so that the figure reader can read the words around it.
   const probe = '70707'
   const [figure, another] = bind(text.replaceAll(RESULT, probe), [language]).filter((one) =>
@@ -56,7 +57,10 @@ export function slotIn(text: string, language: Language): Slot | undefined {
   )
   if (!figure || another) return undefined
   const { mention, direction } = figure
-  return { scale: mention.scale, unit: mention.units[0], direction, affixes: affixesOf(figure) }
+  // "Points" are those of an index, unless the inputs are percentages.
+  const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
+  const unit = mention.units.find((one) => isOfPercentages && isPercentage(one)) ?? mention.units[0]
+  return { scale: mention.scale, unit, direction, affixes: affixesOf(figure) }
 }
 
 /**
