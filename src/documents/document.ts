@@ -8,7 +8,6 @@ import {
 } from '../report/source.ts'
 import type { Table } from '../report/tables/table.ts'
 import { titleOf } from './name.ts'
-import type { TextItem } from './readers/pdf-lines.ts'
 import { tableLines } from './tables/text.ts'
 
 export interface TextBlock extends Position {
@@ -144,6 +143,21 @@ export function tablesIn(blocks: Block[]): Table[] {
     else tables.push({ ...table, rows: [...table.rows] })
   }
   return tables
+}
+
+/** Text where it stands on an upright page. */
+export interface TextItem {
+  str: string
+  x: number
+  /** Of its baseline, above the foot of the page. */
+  y: number
+  width: number
+  fontSize: number
+  hasEOL?: boolean
+  /** Tells one font from another, and nothing more. */
+  font?: string
+  /** It runs in another direction than the page's text, and is placed as if that were upright. */
+  isTurned?: boolean
 }
 
 /** What OCR read, by page. A picture with no writing has no items. */

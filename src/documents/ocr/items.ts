@@ -1,4 +1,4 @@
-import type { TextItem } from '../readers/pdf-lines.ts'
+import type { TextItem } from '../document.ts'
 import { median } from './bitmap.ts'
 import { inLines, type Run } from './runs.ts'
 import type { Word } from './tesseract.ts'

@@ -4,7 +4,7 @@ import { untilAborted } from '../../lib/waiting.ts'
 import { startWorkers } from '../../lib/workers.ts'
 import type { Limits } from '../parser-pool.ts'
 import type { Refusal } from '../parser-process.ts'
-import type { TextItem } from '../readers/pdf-lines.ts'
+import type { TextItem } from '../document.ts'
 import { runWithin } from './run-within.ts'
 import type { Task } from './worker.ts'
 

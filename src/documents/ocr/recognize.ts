@@ -1,4 +1,4 @@
-import type { TextItem } from '../readers/pdf-lines.ts'
+import type { TextItem } from '../document.ts'
 import { levellingAngle } from './angle.ts'
 import { type Bitmap, cropped, median, transformed } from './bitmap.ts'
 import { clearBands, eraseRules, lettersAmong, shapesIn, sizeOf, whitened } from './ink.ts'

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { LETTER_WIDTH, type TextItem } from './pdf-lines.ts'
+import type { TextItem } from '../document.ts'
+import { LETTER_WIDTH } from './pdf-lines.ts'
 
 // What is typed into a form is kept apart from the text of its page.
 

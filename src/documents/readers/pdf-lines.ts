@@ -1,19 +1,4 @@
-import { tidy } from '../document.ts'
-
-/** Text where it stands on an upright page. */
-export interface TextItem {
-  str: string
-  x: number
-  /** Of its baseline, above the foot of the page. */
-  y: number
-  width: number
-  fontSize: number
-  hasEOL?: boolean
-  /** Tells one font from another, and nothing more. */
-  font?: string
-  /** It runs in another direction than the page's text, and is placed as if that were upright. */
-  isTurned?: boolean
-}
+import { type TextItem, tidy } from '../document.ts'
 
 export interface Extent {
   left: number
