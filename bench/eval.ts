@@ -11,9 +11,11 @@ import { languageScorer } from './language.ts'
 import { rankingScorer } from './ranking.ts'
 import { missesTarget, type Score, type Scorer } from './scorer.ts'
 import { formatTable } from './table.ts'
+import { tableClaimScorer } from './table-claims.ts'
 
 const SCORERS: readonly Scorer[] = [
   figureScorer,
+  tableClaimScorer,
   languageScorer,
   excerptScorer,
   extractionScorer,

@@ -38,8 +38,17 @@ reporting(searching(program.command('ask')))
 reporting(searching(program.command('check')))
   .description('check the claims and the arithmetic of a draft')
   .argument('<file>', 'a document in any format that Riset reads, or - for standard input')
+  .option('--strict', 'exit with 4 when a claim is contradicted or its arithmetic is wrong')
   .action(async (file: string, options: AskOptions) => {
     process.exitCode = await (await import('./check.ts')).check(file, options)
+  })
+
+program
+  .command('verify')
+  .description('check the figures of claims against files: a line of {claim, files} each, from stdin')
+  .option('--json', 'print one line of JSON for each claim (the default, except at a terminal)')
+  .action(async (options: { json?: boolean }) => {
+    process.exitCode = await (await import('./verify.ts')).verify(options)
   })
 
 searching(program.command('chat'))

@@ -9,7 +9,7 @@ import {
   UnreadableError,
 } from '../documents/document.ts'
 import type { OcrProgress } from '../documents/ocr/read-scans.ts'
-import { createParser } from '../documents/parser.ts'
+import { createParser, type Parser } from '../documents/parser.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 import { ambiguityText, omissionText } from '../report/omissions.ts'
@@ -20,16 +20,16 @@ function onProgress({ done, total }: OcrProgress): void {
 
 /**
  * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
- * Given a page, OCR reads no other.
+ * Given a page, OCR reads no other. A parser that is given stays open.
  */
-export async function readDocument(path: string, page?: number): Promise<Document> {
+export async function readDocument(path: string, page?: number, shared?: Parser): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
     throw new UsageError(`${path} cannot be read: ${messageOf(error)}`)
   })
   const piped = bytes.subarray(0, 5).toString() === '%PDF-' ? 'stdin.pdf' : 'stdin.md'
   const name = isPiped ? piped : basename(path)
-  const parser = createParser()
+  const parser = shared ?? createParser()
   try {
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
     const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
@@ -42,6 +42,6 @@ export async function readDocument(path: string, page?: number): Promise<Documen
     if (!(error instanceof UnreadableError)) throw error
     throw new UsageError(`${path} cannot be read: ${messages.en.unreadable[error.reason]}.`)
   } finally {
-    await parser.close()
+    if (!shared) await parser.close()
   }
 }

@@ -50,8 +50,13 @@ export const checking = {
       `A check reads ${most} characters at most, so the last ${rest} were not checked.`,
     scope: (sums: number) =>
       `${count(sums, 'sum')} recomputed. The draft, and any passage that copies it, did not count as evidence. A source can itself be wrong.`,
-    noVerdicts: (why: string) =>
-      `No claim has a verdict, because ${why}. The passages for each sentence with a figure are verbatim, and nobody has weighed them.`,
+    outcomes: {
+      matched: (figures: string) => `Matched by code: ${figures}.`,
+      open: (figures: string) => `Found, but code cannot tell whether the same thing is meant: ${figures}.`,
+      refused: (figures: string) => `Not borne out by what was found: ${figures}.`,
+    },
+    noVerdicts: (why: string, hasSome: boolean) =>
+      `No ${hasSome ? 'other ' : ''}claim has a verdict, because ${why}. The passages for each sentence with a figure are verbatim, and nobody has weighed them.`,
     passagesFor: (quote: string) => `Passages for ${quote}`,
     noPassage: 'No passage has these words.',
     searchFailed: 'Not checked: search was unavailable.',

@@ -16,6 +16,9 @@ export const figures = {
     working: (operation: string, cells: string, result: string) =>
       `${result}, the ${operation} ${cells}`,
     absent: (figure: string) => `Not in the cited passages: ${figure}.`,
+    none: 'The claim has no amount to check.',
+    matched: (figure: string, source: string) =>
+      source ? `${figure} agrees with ${source}.` : `${figure} follows from the claim’s other figures.`,
     backwards: (figure: string) => `${figure}: the figures move the other way.`,
     meant: (source: string) => `The words point at ${source}.`,
     fault: {

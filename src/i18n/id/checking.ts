@@ -51,8 +51,13 @@ export const checking: typeof english = {
       `Satu pemeriksaan membaca paling banyak ${most} karakter, jadi ${rest} karakter terakhir belum diperiksa.`,
     scope: (sums) =>
       `${sums} hitungan dihitung ulang. Draf ini, dan kutipan yang menyalinnya, tidak dianggap bukti. Sumber pun bisa keliru.`,
-    noVerdicts: (why) =>
-      `Tidak ada putusan atas klaim, karena ${why}. Kutipan untuk tiap kalimat berangka disalin apa adanya dan belum ditimbang.`,
+    outcomes: {
+      matched: (figures) => `Cocok menurut kode: ${figures}.`,
+      open: (figures) => `Ditemukan, tetapi kode tidak dapat memastikan maksudnya sama: ${figures}.`,
+      refused: (figures) => `Tidak terbukti dari yang ditemukan: ${figures}.`,
+    },
+    noVerdicts: (why, hasSome) =>
+      `Tidak ada putusan atas klaim${hasSome ? ' lainnya' : ''}, karena ${why}. Kutipan untuk tiap kalimat berangka disalin apa adanya dan belum ditimbang.`,
     passagesFor: (quote) => `Kutipan untuk ${quote}`,
     noPassage: 'Tidak ada kutipan yang memuat kata-kata ini.',
     searchFailed: 'Belum diperiksa: pencarian tidak tersedia.',

@@ -16,6 +16,9 @@ export const figures: Pick<Messages, 'figures'> = {
     },
     working: (operation, cells, result) => `${result}, yaitu ${operation} ${cells}`,
     absent: (figure) => `Tidak ada dalam kutipan yang dirujuk: ${figure}.`,
+    none: 'Klaim ini tidak memuat besaran untuk diperiksa.',
+    matched: (figure, source) =>
+      source ? `${figure} sesuai dengan ${source}.` : `${figure} sesuai dengan angka lain dalam klaim.`,
     backwards: (figure) => `${figure}: angkanya bergerak ke arah sebaliknya.`,
     meant: (source) => `Kata-katanya menunjuk ${source}.`,
     fault: {

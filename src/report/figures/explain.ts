@@ -11,13 +11,22 @@ const MAX_SENTENCE_CHARACTERS = 240
 /** Exactly what is wrong with a figure, or what code could not tell of it. Empty if it is matched. */
 export function explain(figure: CheckedFigure, language: Language): string {
   const { figures: words } = messages[language]
-  const { text, found, calculation } = figure
+  const { text } = figure
   if (figure.status === 'matched') return ''
-  const source = calculation ? workingOf(calculation, language) : found && describe(found, language)
+  const source = sourceOf(figure, language)
   if (figure.status === 'open') return words.doubt[figure.doubt](text, source ?? '').trim()
-  if (!source) return figure.fault === 'direction' ? words.backwards(text) : words.absent(text)
-  const meant = figure.meant ? words.meant(describe(figure.meant, language)) : ''
-  return `${words.fault[figure.fault](text, source)} ${meant}`.trim()
+  const unfound = figure.fault === 'direction' ? words.backwards : words.absent
+  const fault = source ? words.fault[figure.fault](text, source) : unfound(text)
+  return figure.meant ? `${fault} ${words.meant(describe(figure.meant, language))}` : fault
+}
+
+/** What a matched figure was matched with. */
+export function explainMatch(figure: CheckedFigure, language: Language): string {
+  return messages[language].figures.matched(figure.text, sourceOf(figure, language) ?? '')
+}
+
+function sourceOf({ found, calculation }: CheckedFigure, language: Language): string | undefined {
+  return calculation ? workingOf(calculation, language) : found && describe(found, language)
 }
 
 /** A cell with its row, its column and its scale, or a figure with its sentence. */
