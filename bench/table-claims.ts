@@ -41,7 +41,13 @@ async function scoreSet(set: DataSet): Promise<Score[]> {
     cases: Claim[],
     isHit: (claim: Claim) => boolean,
     target?: Target,
-  ): Score => ({ set: set.name, measure, hits: cases.filter(isHit).length, total: cases.length, target })
+  ): Score => ({
+    set: set.name,
+    measure,
+    hits: cases.filter(isHit).length,
+    total: cases.length,
+    target,
+  })
 
   const generated = claims.filter(({ group }) => group !== 'free')
   const free = claims.filter(({ group }) => group === 'free')

@@ -54,7 +54,8 @@ function numberCell(written: string): Partial<Cell> | undefined {
   if (!whole || (sign === '(') !== (closing === ')')) return undefined
   const percent = inner || outer ? '%' : ''
   const size = Number(`${whole.replaceAll(',', '')}.${decimals}0e${percent ? -2 : 0}`)
-  const digits = (whole.includes(',') ? '#,##0' : '0') + (decimals && `.${'0'.repeat(decimals.length)}`)
+  const digits =
+    (whole.includes(',') ? '#,##0' : '0') + (decimals && `.${'0'.repeat(decimals.length)}`)
   const form = `${before || after ? '"$"' : ''}${digits}${percent}`
   const numFmt = sign === '(' ? `${form};(${form})` : form
   return { type: 'number', value: sign ? -size : size, style: { numFmt } }

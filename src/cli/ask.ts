@@ -22,6 +22,8 @@ export interface AskOptions extends SearchOptions, SaveOptions {
   depth?: Depth
   lang?: Language
   json?: boolean
+  /** For a check: whether a wrong claim fails the command. */
+  strict?: boolean
 }
 
 /** Returns the exit code. */
@@ -57,7 +59,7 @@ export async function carryOut(
   // Unlike a bare write, the console does not mind a reader that has closed the pipe.
   console.log((options.json ? asJson : toMarkdown)(outcome).trimEnd())
   await save(outcome)
-  return exitCodeOf(outcome)
+  return exitCodeOf(outcome, options)
 }
 
 /** Undefined when the person interrupts it. */
@@ -77,8 +79,9 @@ async function prompt(question: string): Promise<string | undefined> {
   return answer
 }
 
-function exitCodeOf(outcome: Outcome): number {
-  if (outcome.type === 'report') return EXIT.ok
+function exitCodeOf(outcome: Outcome, { strict }: AskOptions): number {
+  if (outcome.type === 'report')
+    return strict && outcome.report.wrongClaims ? EXIT.wrongClaim : EXIT.ok
   return outcome.type === 'no-report' && outcome.why === 'nothingFound'
     ? EXIT.nothingFound
     : EXIT.failure

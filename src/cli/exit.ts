@@ -1,6 +1,13 @@
 import { once } from 'node:events'
 
-export const EXIT = { ok: 0, failure: 1, usage: 2, nothingFound: 3, wrongClaim: 4, interrupted: 130 } as const
+export const EXIT = {
+  ok: 0,
+  failure: 1,
+  usage: 2,
+  nothingFound: 3,
+  wrongClaim: 4,
+  interrupted: 130,
+} as const
 
 /** Resolves on the first SIGINT or SIGTERM. A second one ends the process at once, as usual. */
 export async function stopRequested(): Promise<void> {

@@ -45,7 +45,9 @@ reporting(searching(program.command('check')))
 
 program
   .command('verify')
-  .description('check the figures of claims against files: a line of {claim, files} each, from stdin')
+  .description(
+    'check the figures of claims against files: a line of {claim, files} each, from stdin',
+  )
   .option('--json', 'print one line of JSON for each claim (the default, except at a terminal)')
   .action(async (options: { json?: boolean }) => {
     process.exitCode = await (await import('./verify.ts')).verify(options)

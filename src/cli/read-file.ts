@@ -22,7 +22,11 @@ function onProgress({ done, total }: OcrProgress): void {
  * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
  * Given a page, OCR reads no other. A parser that is given stays open.
  */
-export async function readDocument(path: string, page?: number, shared?: Parser): Promise<Document> {
+export async function readDocument(
+  path: string,
+  page?: number,
+  shared?: Parser,
+): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
     throw new UsageError(`${path} cannot be read: ${messageOf(error)}`)

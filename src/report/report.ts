@@ -78,6 +78,8 @@ export interface Report extends Outline<Line> {
   gapsHeading?: string
   /** Counts its changes, in a sentence. */
   tally?: string
+  /** In the check of a draft: its contradicted claims and its wrong sums. */
+  wrongClaims?: number
   claimsChecked: number
   removed: Removed[]
 }

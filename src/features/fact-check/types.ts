@@ -21,7 +21,8 @@ export type Unchecked = RunError | 'beyond' | 'passed-over' | 'unreviewed' | 'wi
 /** What a check reports of a claim, after the gate. */
 export type ClaimVerdict = { claim: Span } & (
   | { verdict: 'supported'; cites: string[] }
-  | { verdict: 'contradicted'; cites: string[]; says: string }
+  /** With `isByCode`, `says` is the figure check's reason. */
+  | { verdict: 'contradicted'; cites: string[]; says: string; isByCode?: true }
   | { verdict: 'not-found'; wasNear?: true }
   | { verdict: 'not-checked'; why: Unchecked }
 )

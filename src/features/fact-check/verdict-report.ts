@@ -52,6 +52,8 @@ export function verdictReport(
     gaps: [],
     sources,
     isUnreviewed: false,
+    wrongClaims:
+      slips.length + claimVerdicts.filter((one) => one.verdict === 'contradicted').length,
     claimsChecked:
       slips.length + claimVerdicts.filter((one) => one.verdict !== 'not-checked').length,
     removed: [],
@@ -66,7 +68,9 @@ function lineOf(claimVerdict: ClaimVerdict, cite: Cite, words: Messages): Line {
     case 'contradicted':
       return {
         kind: 'fact',
-        text: words.check.says(quote, claimVerdict.says),
+        text: claimVerdict.isByCode
+          ? `${quote} ${claimVerdict.says}`
+          : words.check.says(quote, claimVerdict.says),
         citations: cite(claimVerdict),
       }
     case 'not-found':

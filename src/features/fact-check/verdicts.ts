@@ -1,5 +1,6 @@
 import { clip, unique } from '../../lib/text.ts'
 import { problemWith } from '../../report/checks.ts'
+import { checkFigures } from '../../report/figures/check.ts'
 import type { Statement } from '../../report/statement.ts'
 import { askForJson, type JsonReply } from '../../research/agents/answer.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
@@ -11,6 +12,7 @@ import type { Evidence, OwnEntries, Run, RunState } from '../../research/run.ts'
 import type { Span } from './arithmetic/terms.ts'
 import { type CheckedText, withoutLinks } from './checked-text.ts'
 import { contextOf, sliceOf } from './claims.ts'
+import { contradiction } from './contradiction.ts'
 import { opinions } from './pemeriksa.ts'
 import type { CheckEntries, ClaimVerdict, Opinion, Unchecked } from './types.ts'
 
@@ -36,6 +38,8 @@ export async function ruleOn(
   run.enter('checking')
   const pending = claims.map((claim, index): Pending => {
     if (citesFor(run, claim).length === 0) return settled(unfound(run, claim))
+    const byCode = contradictionOf(run, claim, checkedText)
+    if (byCode) return settled(byCode)
     if ('runError' in answer) return settled(unchecked(claim, answer.runError))
     const opinion = answer.value.find(({ n }) => n === index + 1)
     if (!opinion) return settled(unchecked(claim, 'unreadable'))
@@ -69,6 +73,17 @@ async function askOpinions(
 
 function citesFor(run: RunState & Evidence, claim: Span): string[] {
   return unique(run.usable(sliceOf(run, claim)?.findings ?? []).flatMap(({ cites }) => cites))
+}
+
+/** No opinion can save a figure that its own cell refutes. */
+function contradictionOf(
+  run: Judging,
+  claim: Span,
+  { language }: CheckedText,
+): ClaimVerdict | undefined {
+  const passages = run.passageStore.lookUp(citesFor(run, claim))
+  const figures = checkFigures(withoutLinks(claim.text), language, passages)
+  return contradiction(claim, figures, run.verifyContext.language)
 }
 
 /** Puts an opinion through the code checks, and words what the editor is to judge of it. */

@@ -52,7 +52,8 @@ export const checking = {
       `${count(sums, 'sum')} recomputed. The draft, and any passage that copies it, did not count as evidence. A source can itself be wrong.`,
     outcomes: {
       matched: (figures: string) => `Matched by code: ${figures}.`,
-      open: (figures: string) => `Found, but code cannot tell whether the same thing is meant: ${figures}.`,
+      open: (figures: string) =>
+        `Found, but code cannot tell whether the same thing is meant: ${figures}.`,
       refused: (figures: string) => `Not borne out by what was found: ${figures}.`,
     },
     noVerdicts: (why: string, hasSome: boolean) =>

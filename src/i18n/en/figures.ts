@@ -18,7 +18,9 @@ export const figures = {
     absent: (figure: string) => `Not in the cited passages: ${figure}.`,
     none: 'The claim has no amount to check.',
     matched: (figure: string, source: string) =>
-      source ? `${figure} agrees with ${source}.` : `${figure} follows from the claim’s other figures.`,
+      source
+        ? `${figure} agrees with ${source}.`
+        : `${figure} follows from the claim’s other figures.`,
     backwards: (figure: string) => `${figure}: the figures move the other way.`,
     meant: (source: string) => `The words point at ${source}.`,
     fault: {
@@ -51,7 +53,9 @@ export const figures = {
       notation: (figure: string, source: string) =>
         `Is ${figure} the right reading of ${source}, whose mark may part thousands or decimals?`,
       calculation: (figure: string, source: string) =>
-        `Do the words around ${figure} mean ${source}?`,
+        source
+          ? `Do the words around ${figure} mean ${source}?`
+          : `Does ${figure} follow from the claim’s other figures as the words say?`,
       hearsay: (figure: string) =>
         `${figure} is only in what people wrote. Is it told as theirs, or as an assumption?`,
     },

@@ -53,7 +53,8 @@ export const checking: typeof english = {
       `${sums} hitungan dihitung ulang. Draf ini, dan kutipan yang menyalinnya, tidak dianggap bukti. Sumber pun bisa keliru.`,
     outcomes: {
       matched: (figures) => `Cocok menurut kode: ${figures}.`,
-      open: (figures) => `Ditemukan, tetapi kode tidak dapat memastikan maksudnya sama: ${figures}.`,
+      open: (figures) =>
+        `Ditemukan, tetapi kode tidak dapat memastikan maksudnya sama: ${figures}.`,
       refused: (figures) => `Tidak terbukti dari yang ditemukan: ${figures}.`,
     },
     noVerdicts: (why, hasSome) =>

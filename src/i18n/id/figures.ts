@@ -18,7 +18,9 @@ export const figures: Pick<Messages, 'figures'> = {
     absent: (figure) => `Tidak ada dalam kutipan yang dirujuk: ${figure}.`,
     none: 'Klaim ini tidak memuat besaran untuk diperiksa.',
     matched: (figure, source) =>
-      source ? `${figure} sesuai dengan ${source}.` : `${figure} sesuai dengan angka lain dalam klaim.`,
+      source
+        ? `${figure} sesuai dengan ${source}.`
+        : `${figure} sesuai dengan angka lain dalam klaim.`,
     backwards: (figure) => `${figure}: angkanya bergerak ke arah sebaliknya.`,
     meant: (source) => `Kata-katanya menunjuk ${source}.`,
     fault: {
@@ -46,7 +48,10 @@ export const figures: Pick<Messages, 'figures'> = {
         `Apakah tanda atau arah ${figure} sudah benar? ${source && `Sumbernya menulis ${source}.`}`,
       notation: (figure, source) =>
         `Apakah ${figure} bacaan yang benar atas ${source}, yang tandanya bisa memisahkan ribuan atau desimal?`,
-      calculation: (figure, source) => `Apakah kata-kata di sekitar ${figure} berarti ${source}?`,
+      calculation: (figure, source) =>
+        source
+          ? `Apakah kata-kata di sekitar ${figure} berarti ${source}?`
+          : `Apakah ${figure} dihitung dari angka lain dalam klaim sesuai kata-katanya?`,
       hearsay: (figure) =>
         `${figure} hanya ada dalam tulisan orang di sini. Apakah disebut sebagai angka mereka, atau sebagai asumsi?`,
     },

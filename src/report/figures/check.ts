@@ -1,12 +1,15 @@
 import type { Language } from '../../i18n/language.ts'
+import { grouped } from '../../lib/text.ts'
 import { type Bound, bind } from './clauses.ts'
-import { asCalculated, fromOwnFigures, isEarlier } from './derived.ts'
+import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
+import { fromOwnFigures, fromSourcesSentence, isEarlier } from './derived/from-prose.ts'
 import { type Evidence, type Figures, figuresOf } from './evidence.ts'
 import { againstClause, isSameKind } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
 import { sizeOf } from './match.ts'
-import { isMoney, isPeriod, isYear, PERCENT, POINTS, writtenValue } from './mention.ts'
-import { bestOf, type Outcome } from './outcome.ts'
+import { cellsAgainst, weigh } from './meant.ts'
+import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
+import { ABSENT, bestOf, type Fault, type Outcome } from './outcome.ts'
 import { mayBeTally, tallyTest } from './tally.ts'
 import { tokenize } from './tokens.ts'
 
@@ -22,7 +25,9 @@ export interface Figure {
 
 export type CheckedFigure = Figure & Outcome & { bound: Bound }
 
-const ABSENT: Outcome = { status: 'refused', fault: 'value' }
+const TALLY: Outcome = { status: 'open', doubt: 'words' }
+/** The faults of a figure that the evidence does not have at all. */
+const UNFOUND: readonly Fault[] = ['value', 'unit', 'arithmetic']
 
 export function figuresIn(text: string, language: Language): Figure[] {
   return claimedIn(text, language).filter(isFirstOfText).map(toFigure)
@@ -41,31 +46,26 @@ export function checkFigures(
   if (claimed.length === 0) return []
   const figures = figuresOf(evidence)
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))
+  const isSound = (figure: Bound): boolean =>
+    stated.get(figure)?.some(({ status }) => status !== 'refused') === true
   const tokens = tokenize(claim)
+  const isTally = ({ mention }: Bound): boolean =>
+    mayBeTally(tokens, mention) &&
+    tallyTest(
+      evidence.map(({ text }) => text),
+      language,
+    )(tokens, mention)
+
   const checked = claimed.map((figure): CheckedFigure => {
-    const sound = figure.sentence.figures.filter(
-      (one) => one !== figure && stated.get(one)?.status !== 'refused',
-    )
-    const outcome = orWorkedOut(figure, stated.get(figure) ?? ABSENT, sound, figures)
-    const isTally =
-      outcome.status === 'refused' &&
-      mayBeTally(tokens, figure.mention) &&
-      tallyTest(
-        evidence.map(({ text }) => text),
-        language,
-      )(tokens, figure.mention)
-    const settled = isTally
-      ? ({ status: 'open', doubt: 'words' } as const)
-      : (contradiction(figure, outcome, sound) ?? outcome)
+    const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))
+    const outcome = outcomeOf(figure, stated.get(figure) ?? [], others, figures)
+    const settled = outcome.status === 'refused' && isTally(figure) ? TALLY : outcome
     return { ...toFigure(figure), ...settled, bound: figure }
   })
   // The day and the year of 2024-06-17 are checked apart, but reported once.
-  return checked.filter((one, index) => {
-    const twins = checked.filter(({ bound }) => bound.start === one.bound.start)
-    return (
-      checked.indexOf(twins.find(({ status }) => status === 'refused') ?? twins[0] ?? one) === index
-    )
-  })
+  return grouped(checked, ({ bound }) => `${bound.start}`).flatMap(
+    (parts) => parts.find(({ status }) => status === 'refused') ?? parts.slice(0, 1),
+  )
 }
 
 /** The figures of a claim that some texts refuse. With no text, that is all of them. */
@@ -91,47 +91,57 @@ function isFirstOfText({ start }: Bound, index: number, all: Bound[]): boolean {
   return all[index - 1]?.start !== start
 }
 
-function asStated(figure: Bound, { prose, tables }: Figures): Outcome {
+/** What each cell and each clause that has its digits makes of it. */
+function asStated(figure: Bound, { prose, tables }: Figures): Outcome[] {
+  const { mention } = figure
   const inProse = prose.flatMap((found) => againstClause(figure, found, prose) ?? [])
   // Four digits may be a year or a count.
-  const isDate = isPeriod(figure.mention) && (inProse.length > 0 || !isYear(figure.mention))
-  const bare = isYear(figure.mention)
-    ? { ...figure, mention: { ...figure.mention, units: [] } }
-    : figure
-  const inTables = isDate
-    ? []
-    : tables.flatMap((table) => table.flatMap((found) => againstCell(bare, found) ?? []))
-  return bestOf([...inTables, ...inProse]) ?? ABSENT
+  const mayBeCount = isYear(mention) && inProse.length === 0
+  if (isPeriod(mention) && !mayBeCount) return inProse
+  const amount = mayBeCount ? { ...figure, mention: { ...mention, units: [] } } : figure
+  const inTables = tables.flatMap((table) =>
+    table.flatMap((found) => againstCell(amount, found) ?? []),
+  )
+  return [...inTables, ...inProse]
 }
 
-function orWorkedOut(figure: Bound, stated: Outcome, sound: Bound[], { tables }: Figures): Outcome {
-  if (stated.status === 'matched' || isPeriod(figure.mention)) return stated
-  const own = fromOwnFigures(figure, sound)
-  return bestOf([stated, ...asCalculated(figure, tables), ...(own ? [own] : [])]) ?? stated
+/** `others` are the figures of its sentence that the evidence has. */
+function outcomeOf(
+  figure: Bound,
+  stated: Outcome[],
+  others: Bound[],
+  { prose, tables }: Figures,
+): Outcome {
+  if (isPeriod(figure.mention)) return bestOf(stated) ?? ABSENT
+  const isMatched = stated.some(({ status }) => status === 'matched')
+  const workedOut = isMatched
+    ? []
+    : [...asCalculated(figure, tables), ...fromOwnFigures(figure, others)]
+  const outcome = weigh(figure, [...stated, ...workedOut], tables)
+  if (outcome.status !== 'refused')
+    return goesOtherWay(figure, others)
+      ? { status: 'refused', fault: 'direction', found: outcome.found }
+      : outcome
+  const isRefuted = cellsAgainst({ ...outcome, bound: figure }).length > 0
+  if (isRefuted || !UNFOUND.includes(outcome.fault)) return outcome
+  return asPerhapsCalculated(figure, tables) ?? fromSourcesSentence(figure, prose) ?? outcome
 }
 
 /** "Fell from 5 to 7" is wrong whatever the sources say. */
-function contradiction(figure: Bound, outcome: Outcome, others: Bound[]): Outcome | undefined {
+function goesOtherWay(figure: Bound, others: Bound[]): boolean {
   const { mention, direction, role } = figure
-  if (outcome.status === 'refused' || !direction || role !== 'to') return undefined
-  const bases = others.filter((one) => one.role === 'from' && isSameKind(one.mention, mention))
-  const [base, another] = bases
-  const isOnly = others.every(
-    (one) => one === base || !isSameKind(one.mention, mention) || !one.role,
-  )
-  if (!base || another || !isOnly || base.direction !== direction || !isEarlier(base, figure))
-    return undefined
+  const [base, another] = others.filter((one) => one.role && isSameKind(one.mention, mention))
+  if (!direction || role !== 'to' || base?.role !== 'from' || another) return false
+  if (base.direction !== direction || !isEarlier(base, figure)) return false
   const [before, after] = [sizeOf(base.mention), sizeOf(mention)]
-  const isWrong =
-    before > 0 && after > 0 && before !== after && after > before !== (direction === 'up')
-  return isWrong ? { status: 'refused', fault: 'direction', found: outcome.found } : undefined
+  if (before <= 0 || after <= 0) return false
+  return direction === 'up' ? after < before : after > before
 }
 
 function toFigure({ mention, text }: Bound): Figure {
   const { units, scale = 1, sign } = mention
   const [unit] = units
-  const isShare = unit?.dimension === PERCENT.dimension || unit?.dimension === POINTS.dimension
-  const size = writtenValue(mention) * scale * (isShare ? unit.factor / 100 : 1)
+  const size = writtenValue(mention) * scale * (unit && isShare(unit) ? unit.factor / 100 : 1)
   return {
     text,
     isYear: isYear(mention),

@@ -1,12 +1,21 @@
 import type { Language } from '../../i18n/language.ts'
-import { wordSet } from '../../i18n/word-set.ts'
 import { unique } from '../../lib/text.ts'
 import { periodIn, yearsIn } from '../tables/period.ts'
-import { isYearLike } from './dates.ts'
 import { isPeriod, type Mention } from './mention.ts'
 import { readMentions } from './read.ts'
-import { keyAt, type Tokens, tokenize } from './tokens.ts'
-import { type Direction, directionAt, type Words, wordsOf } from './words.ts'
+import {
+  directionOf,
+  isBase,
+  isJoinedOn,
+  phrasesIn,
+  type Role,
+  range,
+  roleOf,
+  type Span,
+  sentencesIn,
+} from './spans.ts'
+import { type Tokens, tokenize } from './tokens.ts'
+import { type Direction, telling, type Words, wordsOf } from './words.ts'
 
 /** A figure with what its clause and its sentence say of it. */
 export interface Bound {
@@ -16,10 +25,11 @@ export interface Bound {
   start: number
   /** The period that its clause gives it. */
   period?: string
-  /** Whether it is where a change starts, or where it ends: from 5 to 7. */
-  role?: 'from' | 'to'
+  role?: Role
   direction?: Direction
   clause: Words
+  /** The words that lead up to it with no comma or conjunction between, or its own item of a list. */
+  lead?: Words
   sentence: Sentence
 }
 
@@ -33,185 +43,155 @@ export interface Sentence {
   isListed: boolean
 }
 
-interface Span {
-  first: number
-  next: number
+/** A sentence in tokens. */
+interface Parsed {
+  tokens: Tokens
+  span: Span
+  phrases: Span[]
+  amounts: Mention[]
 }
 
-/** Each begins a new phrase, with at most one period. */
-const FROM = wordSet(
-  'from than compared versus vs against since dari daripada dibandingkan dibanding sejak',
-)
-const TO = wordSet('to menjadi jadi ke')
-const JOINS = wordSet(', ; and or dan atau serta between antara')
-/** Each also begins a new statement, with a direction of its own. */
-const TURNS = wordSet(
-  'while whereas but although though despite sedangkan sementara tetapi namun tapi meski meskipun',
-)
 const LISTED = /\brespectively\b|\b(?:masing-masing|berturut-turut)\b/i
 
 /** Every number of a text. `styles` says whose separators it uses. */
 export function bind(text: string, styles: readonly Language[], tokens = tokenize(text)): Bound[] {
   const mentions = readMentions(tokens, styles)
   let at = 0
-  return sentenceSpansOf(tokens, mentions).flatMap((span) => {
+  return sentencesIn(tokens, mentions).flatMap((span) => {
     const start = at
     while ((mentions[at]?.first ?? Infinity) < span.next) at += 1
     return at > start ? bindSentence(text, tokens, span, mentions.slice(start, at)) : []
   })
 }
 
-function sentenceSpansOf(tokens: Tokens, mentions: readonly Mention[]): Span[] {
-  const inside = new Set(mentions.flatMap(({ first, next }) => range(first + 1, next)))
-  const starts = tokens.flatMap((token, index) => {
-    const isAfterStop =
-      /^[.!?]$/.test(keyAt(tokens, index - 1)) && !token.isJoined && /^\p{Lu}/u.test(token.text)
-    const isAbbreviation = /^\p{Lu}\p{L}{0,2}$/u.test(tokens[index - 2]?.text ?? '')
-    return token.startsLine || (isAfterStop && !isAbbreviation && !inside.has(index)) ? [index] : []
-  })
-  return starts.map((first, index) => ({ first, next: starts[index + 1] ?? tokens.length }))
+/** A figure with no words of its own has the subject of the one before it. */
+export function subjectOf({ sentence, start, clause }: Bound): Words {
+  const upTo = sentence.figures.filter((one) => one.start <= start)
+  return upTo.map((one) => telling(one.clause)).findLast(({ size }) => size > 0) ?? telling(clause)
 }
 
 function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mention[]): Bound[] {
   const textOf = ({ first, next }: Span): string =>
     text.slice(tokens[first]?.start, tokens[next - 1]?.end)
   const amounts = mentions.filter((mention) => !isPeriod(mention) && !mention.isIncidental)
-  const isAmount = (index: number): boolean =>
-    amounts.some((one) => one.first <= index && index < one.next)
-  /** A span's text, in which no amount can be taken for a year. */
-  const datesOf = ({ first, next }: Span): string =>
-    range(first, next)
-      .map((index) =>
-        isAmount(index) ? ' ' : (tokens[index]?.isJoined ? '' : ' ') + tokens[index]?.text,
-      )
-      .join('')
-  const wordsIn = ({ first, next }: Span, own?: Span): Words =>
-    wordsOf(
-      tokens
-        .slice(first, next)
-        .filter((_, at) =>
-          own ? first + at < own.first || first + at >= own.next : !isAmount(first + at),
-        ),
-    )
-
-  const phrases = phrasesOf(tokens, span, mentions)
-  const phraseOf = ({ first }: Span): Span => phrases.findLast((one) => one.first <= first) ?? span
-  const whole = textOf(span)
+  const parsed = { tokens, span, amounts, phrases: phrasesIn(tokens, span, mentions) }
   const sentence: Sentence = {
-    text: whole,
-    words: wordsIn(span),
-    years: yearsIn(datesOf(span)),
+    text: textOf(span),
+    words: wordsIn(parsed, span),
+    years: yearsIn(datesIn(parsed, span)),
     figures: [],
-    isListed: LISTED.test(whole),
+    isListed: LISTED.test(textOf(span)),
   }
-  const loose = phrases.filter((phrase) => !amounts.some((one) => phraseOf(one) === phrase))
-  const dated = loose.flatMap((phrase) => {
-    const period = periodIn(datesOf(phrase))
-    return period ? { period, phrase } : []
-  })
-
-  function periodOf(mention: Mention, role: Bound['role']): string | undefined {
-    if (sentence.isListed) {
-      const years = unique(datesOf(span).match(/\b(?:19|20)\d\d\b/g) ?? [])
-      return years.length === amounts.length || years.length === 1
-        ? (years[amounts.indexOf(mention)] ?? years[0])
-        : undefined
-    }
-    const own = datesOf(phraseOf(mention))
-    if (yearsIn(own).length > 0) return periodIn(own)
-    // "In 2024, sales rose to 7 from 5" gives its year to the first figure alone.
-    const [only, other] = dated
-    const isBase = only && FROM.has(keyAt(tokens, only.phrase.first))
-    if (!only || other || isBase || role === 'from') return undefined
-    const isBefore = only.phrase.first < mention.first
-    const hasOwn = amounts.some(
-      (one) =>
-        one !== mention &&
-        yearsIn(datesOf(phraseOf(one))).length > 0 &&
-        roleOf(tokens, phraseOf(one), one) !== 'from',
-    )
-    return (isBefore || amounts.length === 1) && !hasOwn ? only.period : undefined
-  }
-
+  const periods = sentence.isListed ? listedPeriods(parsed) : periodsOf(parsed)
+  const leads = sentence.isListed ? listedSubjects(parsed) : leadsOf(parsed)
   return mentions.map((mention) => {
     const start = tokens[mention.first]?.start ?? 0
     const common = { mention, text: textOf(mention), start, sentence }
     const position = amounts.indexOf(mention)
     if (position < 0) return { ...common, clause: sentence.words }
-    const [before, after] = [amounts[position - 1], amounts[position + 1]]
-    const clause = {
-      first: before ? Math.min(phraseOf(before).next, mention.first) : span.first,
-      next: after ? Math.min(phraseOf(mention).next, after.first) : span.next,
-    }
-    const role = roleOf(tokens, phraseOf(mention), mention)
-    const direction = directionOf(tokens, span, mention)
     const figure = {
       ...common,
-      role,
-      direction,
-      period: periodOf(mention, role),
-      clause: wordsIn(clause),
+      role: roleIn(parsed, mention),
+      direction: directionOf(tokens, span, mention),
+      period: periods[position],
+      clause: wordsIn(parsed, clauseOf(parsed, mention, position)),
+      lead: leads[position],
     }
     sentence.figures.push(figure)
     return figure
   })
 }
 
-function phrasesOf(tokens: Tokens, span: Span, mentions: Mention[]): Span[] {
-  const starts = range(span.first, span.next).filter((index) => {
-    const key = keyAt(tokens, index)
-    if (index === span.first) return true
-    if (![FROM, TO, JOINS, TURNS].some((words) => words.has(key))) return false
-    // Not within "June 30, 2023" or "Q1 to Q3", nor the "with" of "compared with".
-    const isInDate =
-      key === ',' &&
-      tokens[index - 1]?.kind === 'digits' &&
-      /^\d{4}$/.test(keyAt(tokens, index + 1)) &&
-      keyAt(tokens, index - 1).length < 3
-    const isBound =
-      key === 'than' || key === 'dari'
-        ? /^(?:more|less|fewer|lebih|kurang)$/.test(keyAt(tokens, index - 1))
-        : false
-    const isOfFrom = key === 'to' && FROM.has(keyAt(tokens, index - 1))
-    return (
-      !isInDate &&
-      !isBound &&
-      !isOfFrom &&
-      !mentions.some(({ first, next }) => first < index && index < next)
-    )
-  })
-  return starts.map((first, index) => ({ first, next: starts[index + 1] ?? span.next }))
-}
-
-/** Only a figure that follows the word closely: not that of "revenue from services was 5". */
-function roleOf(tokens: Tokens, phrase: Span, mention: Mention): Bound['role'] {
-  if (mention.first - phrase.first > 3 || mention.first === phrase.first) return undefined
-  const between = tokens.slice(phrase.first + 1, mention.first)
-  if (
-    between.some(
-      ({ key }) =>
-        !/^(?:to|with|dengan|about|around|just|only|sekitar|hanya|a|an|[($-])$/.test(key),
-    )
-  )
-    return undefined
-  const key = keyAt(tokens, phrase.first)
-  return FROM.has(key) ? 'from' : TO.has(key) ? 'to' : undefined
-}
-
-/** The word just after it, as in "a 5% drop", or else the nearest before it in the same statement. */
-function directionOf(tokens: Tokens, span: Span, { first, next }: Mention): Direction | undefined {
-  const after = next < span.next ? directionAt(tokens, next) : undefined
-  if (after) return after
-  for (let index = first - 1; index >= span.first; index--) {
-    const key = keyAt(tokens, index)
-    const isBetweenYears = isYearLike(keyAt(tokens, index + 1))
-    if (TURNS.has(key) || (/^(?:;|and|dan|serta)$/.test(key) && !isBetweenYears)) return undefined
-    const direction = directionAt(tokens, index)
-    if (direction) return direction
+/** From the end of the phrase of the amount before it, to the end of its own. */
+function clauseOf(parsed: Parsed, amount: Mention, position: number): Span {
+  const { amounts, span } = parsed
+  const [before, after] = [amounts[position - 1], amounts[position + 1]]
+  return {
+    first: before ? Math.min(phraseOf(parsed, before).next, amount.first) : span.first,
+    next: after ? Math.min(phraseOf(parsed, amount).next, after.first) : span.next,
   }
-  return undefined
 }
 
-function range(first: number, next: number): number[] {
-  return Array.from({ length: Math.max(next - first, 0) }, (_, index) => first + index)
+function leadsOf(parsed: Parsed): (Words | undefined)[] {
+  return parsed.amounts.map((amount, position) => {
+    const phrase = phraseOf(parsed, amount)
+    const first = Math.max(phrase.first, parsed.amounts[position - 1]?.next ?? 0)
+    return isBase(parsed.tokens, phrase)
+      ? undefined
+      : wordsIn(parsed, { first, next: amount.first })
+  })
+}
+
+/** The A and the B of "A and B were 5 and 7, respectively", if that is the sentence's only list. */
+function listedSubjects(parsed: Parsed): Words[] {
+  const { tokens, span, phrases, amounts } = parsed
+  const [first, last] = [amounts[0]?.first ?? 0, amounts.at(-1)?.next ?? 0]
+  const joins = phrases.filter((phrase) => isJoinedOn(tokens, phrase)).map((one) => one.first)
+  if (joins.some((index) => index >= last && tokens[index]?.kind === 'word')) return []
+  const starts = [span.first, ...joins.filter((index) => index < first)]
+  const items = starts
+    .map((start, index) => wordsIn(parsed, { first: start, next: starts[index + 1] ?? first }))
+    .filter(({ size }) => size > 0)
+  return items.length === amounts.length && listedYears(parsed).length <= 1 ? items : []
+}
+
+function listedPeriods(parsed: Parsed): (string | undefined)[] {
+  const years = listedYears(parsed)
+  if (years.length === 1) return parsed.amounts.map(() => years[0])
+  return years.length === parsed.amounts.length ? years : []
+}
+
+function listedYears(parsed: Parsed): string[] {
+  return unique(datesIn(parsed, parsed.span).match(/\b(?:19|20)\d\d\b/g) ?? [])
+}
+
+/** That of an amount's own phrase, or else the one that the sentence sets for all of them. */
+function periodsOf(parsed: Parsed): (string | undefined)[] {
+  const { amounts } = parsed
+  const dates = amounts.map((amount) => datesIn(parsed, phraseOf(parsed, amount)))
+  const isDated = dates.map((text) => yearsIn(text).length > 0)
+  const isStart = amounts.map((amount) => roleIn(parsed, amount) === 'from')
+  const setting = isDated.some((dated, at) => dated && !isStart[at]) ? undefined : settingOf(parsed)
+  return amounts.map((amount, at) => {
+    if (isDated[at]) return periodIn(dates[at] ?? '')
+    // "In 2024, sales rose to 7 from 5" does not give its year to the 5.
+    if (!setting || isStart[at]) return undefined
+    return setting.first < amount.first || amounts.length === 1 ? setting.period : undefined
+  })
+}
+
+/** The only phrase with a period and no amount, such as "In 2024,". */
+function settingOf(parsed: Parsed): { period: string; first: number } | undefined {
+  const taken = new Set(parsed.amounts.map((amount) => phraseOf(parsed, amount)))
+  const [only, another] = parsed.phrases.flatMap((phrase) => {
+    const period = taken.has(phrase) ? undefined : periodIn(datesIn(parsed, phrase))
+    return period ? { ...phrase, period } : []
+  })
+  return only && !another && !isBase(parsed.tokens, only) ? only : undefined
+}
+
+function phraseOf({ phrases, span }: Parsed, { first }: Span): Span {
+  return phrases.findLast((phrase) => phrase.first <= first) ?? span
+}
+
+function roleIn(parsed: Parsed, amount: Mention): Role | undefined {
+  return roleOf(parsed.tokens, phraseOf(parsed, amount), amount)
+}
+
+function wordsIn(parsed: Parsed, { first, next }: Span): Words {
+  return wordsOf(parsed.tokens.slice(first, next).filter((_, at) => !isAmount(parsed, first + at)))
+}
+
+/** A span's text, in which no amount can be taken for a year. */
+function datesIn(parsed: Parsed, { first, next }: Span): string {
+  const pieces = range(first, next).map((index) => {
+    const token = parsed.tokens[index]
+    if (!token || isAmount(parsed, index)) return ' '
+    return token.isJoined ? token.text : ` ${token.text}`
+  })
+  return pieces.join('')
+}
+
+function isAmount({ amounts }: Parsed, index: number): boolean {
+  return amounts.some(({ first, next }) => first <= index && index < next)
 }

@@ -1,10 +1,10 @@
-import type { Bound } from './clauses.ts'
+import { type Bound, subjectOf } from './clauses.ts'
+import { overlaps } from './dating.ts'
 import { contextOf, type InProse } from './evidence.ts'
-import { overlaps } from './in-table.ts'
 import { isSupported } from './match.ts'
 import { isPeriod, type Mention } from './mention.ts'
-import type { Outcome } from './outcome.ts'
-import { isReporting, shared, type Words, wordsIn } from './words.ts'
+import type { Doubt, Outcome } from './outcome.ts'
+import { isNegated, shared, telling, type Words, wordsIn } from './words.ts'
 
 // One figure of a claim against one figure of a sentence.
 
@@ -12,70 +12,71 @@ const SCALES = [undefined, 1e3, 1e6, 1e9, 1e12]
 
 /** Undefined if its digits are not the figure's. `all` are the figures of the same evidence. */
 export function againstClause(figure: Bound, found: InProse, all: InProse[]): Outcome | undefined {
-  const { mention } = figure
+  const { mention, direction } = figure
   if (!isSupported(mention, found.mention)) return slipOf(figure, found)
-  if (found.evidence.isHearsay) return { status: 'open', doubt: 'hearsay', found }
-  if (isPeriod(mention) || isPeriod(found.mention)) return { status: 'matched', found }
+  const matched: Outcome = { status: 'matched', found }
+  const open = (doubt: Doubt): Outcome => ({ status: 'open', doubt, found })
+  if (found.evidence.isHearsay) return open('hearsay')
+  if (isPeriod(mention) || isPeriod(found.mention)) return matched
+  if (found.isName)
+    return isWhollySaid(found.sentence.words, figure.sentence.words) ? matched : open('words')
+
   const said = telling(figure.sentence.words)
-  if (found.isName) {
-    const isNamed =
-      shared(found.sentence.words, figure.sentence.words) === found.sentence.words.size
-    return isNamed ? { status: 'matched', found } : { status: 'open', doubt: 'words', found }
-  }
-  const rivals = all.filter(
-    (one) =>
-      one.evidence === found.evidence &&
-      !one.isName &&
-      isSameKind(one.mention, found.mention) &&
-      !isSupported(mention, one.mention),
-  )
-  const { period, direction } = figure
-  const isOtherPeriod = (one: Bound): boolean =>
-    Boolean(period && one.period && !overlaps(period, one.period))
-  if (isOtherPeriod(found)) {
+  const rivals = all.filter((one) => isRival(one, found) && !isSupported(mention, one.mention))
+  if (isOtherPeriod(figure, found)) {
+    const overlap = shared(said, found.sentence.words)
     const meant = rivals.find(
       (one) =>
-        shared(said, one.sentence.words) >= shared(said, found.sentence.words) &&
-        one.period &&
-        !isOtherPeriod(one),
+        one.period && !isOtherPeriod(figure, one) && shared(said, one.sentence.words) >= overlap,
     )
-    return meant
-      ? { status: 'refused', fault: 'period', found, meant }
-      : { status: 'open', doubt: 'period', found }
+    return meant ? { status: 'refused', fault: 'period', found, meant } : open('period')
   }
   if (direction && found.direction && direction !== found.direction) {
-    const isSameSubject =
-      shared(said, found.sentence.words) === said.size && figure.role === found.role
-    return isSameSubject
-      ? { status: 'refused', fault: 'direction', found }
-      : { status: 'open', doubt: 'sign', found }
+    const isSameSubject = isWhollySaid(said, found.sentence.words) && figure.role === found.role
+    return isSameSubject ? { status: 'refused', fault: 'direction', found } : open('sign')
   }
-  if (found.mention.amounts.length > 1) return { status: 'open', doubt: 'notation', found }
-  if (
-    new Set(found.mention.units.map(({ factor }) => factor)).size > 1 ||
-    (found.mention.bound && !mention.bound)
-  )
-    return { status: 'open', doubt: 'unit', found }
-  const known = [
-    found.sentence.words,
-    contextOf(found.evidence),
-    wordsIn(found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? ''),
-  ]
+  if (found.mention.amounts.length > 1) return open('notation')
+  const hasTwoSizes = new Set(found.mention.units.map(({ factor }) => factor)).size > 1
+  if (hasTwoSizes || (found.mention.bound && !mention.bound)) return open('unit')
+  if (!saysTheSame(figure, found) || !isBestNamed(figure, found, rivals)) return open('words')
+  return isSamePeriod(figure, found) ? matched : open('period')
+}
+
+function isWhollySaid(words: Words, within: Words): boolean {
+  return shared(words, within) === words.size
+}
+
+function isRival(one: InProse, found: InProse): boolean {
+  return one.evidence === found.evidence && !one.isName && isSameKind(one.mention, found.mention)
+}
+
+function isOtherPeriod({ period }: Bound, one: Bound): boolean {
+  return Boolean(period && one.period && !overlaps(period, one.period))
+}
+
+function isSamePeriod({ period, sentence }: Bound, found: Bound): boolean {
+  if (period) return found.period?.startsWith(period) === true
+  return !found.period || sentence.years.length === 0
+}
+
+/** Whether the claim adds nothing to the sentence, its passage's first line and its source's name. */
+function saysTheSame(figure: Bound, found: InProse): boolean {
+  if (isNegated(figure.clause) !== isNegated(found.clause)) return false
+  // "Rose by 5" is neither "was 5" nor "rose to 5".
+  if (figure.direction && (!found.direction || !figure.role !== !found.role)) return false
+  const firstLine = found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? ''
+  const known = [found.sentence.words, contextOf(found.evidence), wordsIn(firstLine)]
+  return [...telling(figure.sentence.words)].every((word) => known.some((words) => words.has(word)))
+}
+
+/** Whether the claim's words are nearer to this figure than to any other that they could mean. */
+function isBestNamed(figure: Bound, found: InProse, rivals: InProse[]): boolean {
+  const said = telling(figure.sentence.words)
   const overlapOf = (one: Bound): number =>
     shared(said, subjectOf(one)) * 2 + shared(said, one.sentence.words)
-  const isOwn =
-    [...said].every((word) => known.some((words) => words.has(word))) &&
-    rivals.every(
-      (one) =>
-        isOtherPeriod(one) ||
-        (one.role === 'from' && figure.role !== 'from') ||
-        overlapOf(one) < overlapOf(found),
-    )
-  if (!isOwn || (direction && !found.direction)) return { status: 'open', doubt: 'words', found }
-  const isDated = period
-    ? found.period?.startsWith(period)
-    : !found.period || figure.sentence.years.length === 0
-  return isDated ? { status: 'matched', found } : { status: 'open', doubt: 'period', found }
+  const couldBeMeant = (one: Bound): boolean =>
+    !isOtherPeriod(figure, one) && (one.role !== 'from' || figure.role === 'from')
+  return rivals.filter(couldBeMeant).every((one) => overlapOf(one) < overlapOf(found))
 }
 
 /** The same digits with another sign or scale, or with a unit that a bare cell of a flattened table leaves out. */
@@ -90,17 +91,6 @@ function slipOf({ mention }: Bound, found: InProse): Outcome | undefined {
     return { status: 'open', doubt: 'unit', found }
   const isRescaled = SCALES.some((scale) => isSupported({ ...mention, scale }, found.mention))
   return { status: 'refused', fault: isRescaled ? 'scale' : 'unit', found }
-}
-
-/** A figure with no words of its own has the subject of the one before it. */
-function subjectOf(figure: Bound): Words {
-  const { figures } = figure.sentence
-  const upTo = figures.slice(0, figures.findIndex(({ start }) => start === figure.start) + 1)
-  return upTo.map(({ clause }) => telling(clause)).findLast(({ size }) => size > 0) ?? figure.clause
-}
-
-function telling(words: Words): Words {
-  return new Set([...words].filter((word) => !isReporting(word)))
 }
 
 export function isSameKind(one: Mention, other: Mention): boolean {

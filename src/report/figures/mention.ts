@@ -53,6 +53,18 @@ export const YEAR = unit('year')
 export const YEAR_OR_COUNT = unit('year or count')
 export const DECADE = unit('decade')
 
+export function isPercent({ dimension }: Unit): boolean {
+  return dimension === PERCENT.dimension
+}
+
+export function isPoints({ dimension }: Unit): boolean {
+  return dimension === POINTS.dimension
+}
+
+export function isShare(one: Unit): boolean {
+  return isPercent(one) || isPoints(one)
+}
+
 export function isYear({ units }: Mention): boolean {
   return units.some((each) => each === YEAR || each === YEAR_OR_COUNT || each === DECADE)
 }

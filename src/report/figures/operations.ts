@@ -13,6 +13,9 @@ export type Operation = (typeof OPERATIONS)[number]
 /** Those whose result is in percent. */
 export const IN_PERCENT: readonly Operation[] = ['growth', 'compound-growth', 'share']
 
+/** Those that go from an earlier value to a later one. */
+export const MOVEMENTS: readonly Operation[] = ['change', 'growth', 'compound-growth']
+
 /**
  * A change goes from the first value to the second, `years` later. A share and a ratio are of the first in
  * the second. Undefined where it has no meaning, as growth from nothing has none.

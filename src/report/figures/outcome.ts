@@ -16,8 +16,11 @@ export interface Calculation {
   value: number
 }
 
+/** The slightest first. */
+const DOUBTS = ['words', 'period', 'sign', 'notation', 'calculation', 'unit', 'hearsay'] as const
+
 /** Why code cannot tell. A figure that only `unit` or `hearsay` stands behind needs the editor's word. */
-export type Doubt = 'words' | 'period' | 'unit' | 'sign' | 'notation' | 'calculation' | 'hearsay'
+export type Doubt = (typeof DOUBTS)[number]
 
 /** What is wrong. The later in this list, the more of the claim was right. */
 export const FAULTS = [
@@ -45,6 +48,8 @@ export type Outcome = {
   | { status: 'refused'; fault: Fault; meant?: Found }
 )
 
+export const ABSENT: Outcome = { status: 'refused', fault: 'value' }
+
 export function isInTable(found: Found | undefined): found is InTable {
   return found !== undefined && 'cell' in found
 }
@@ -55,14 +60,11 @@ export function worstOf(outcomes: readonly { status: Status }[]): Status {
 
 /** A figure is as good as the best that any evidence makes of it. */
 export function bestOf(outcomes: Outcome[]): Outcome | undefined {
-  const rank = (outcome: Outcome): number => {
-    if (outcome.status === 'refused') return 10 - FAULTS.indexOf(outcome.fault) + 10
-    return outcome.status === 'matched'
-      ? 0
-      : 1 +
-          ['words', 'period', 'sign', 'notation', 'calculation', 'unit', 'hearsay'].indexOf(
-            outcome.doubt,
-          )
-  }
-  return outcomes.toSorted((one, other) => rank(one) - rank(other))[0]
+  return outcomes.toSorted((one, other) => rankOf(one) - rankOf(other))[0]
+}
+
+function rankOf(outcome: Outcome): number {
+  if (outcome.status === 'matched') return -1
+  if (outcome.status === 'open') return DOUBTS.indexOf(outcome.doubt)
+  return DOUBTS.length + FAULTS.length - FAULTS.indexOf(outcome.fault)
 }

@@ -13,12 +13,17 @@ export type Direction = 'up' | 'down'
 
 const UP =
   wordSet(`rose rise rises risen rising grew grow grows grown growing increase increases increased
-  increasing up higher climbed jumped surged soared doubled tripled
+  increasing up higher climbed jumped surged soared doubled tripled expanded widened
   naik kenaikan meningkat peningkatan tumbuh bertumbuh bertambah melonjak melesat`)
 const DOWN =
   wordSet(`fell fall falls fallen falling drop drops dropped decline declines declined declining
   decrease decreases decreased decreasing down lower shrank shrunk slumped plunged slid slipped dipped contracted
-  turun menurun penurunan merosot anjlok menyusut susut berkurang terkontraksi`)
+  narrowed eased tumbled sank
+  turun menurun penurunan merosot anjlok menyusut susut berkurang terkontraksi terkoreksi`)
+const MOVEMENTS = wordSet(`change difference growth variance increase decrease yoy
+  perubahan selisih pertumbuhan kenaikan penurunan`)
+const AVERAGES = wordSet('average mean rata')
+const PART_OF_YEAR = /\b(?:Q[1-4]|[1-4]Q|H[12]\b|quarter|half\b|kuartal|triwulan|semester)/i
 const PARTS_OF_YEAR = wordSet('q quarter half kuartal triwulan semester')
 const NEGATIONS = wordSet('not never no tidak tak belum bukan')
 
@@ -35,6 +40,7 @@ const REPORTING = wordSet(`
 export function wordsOf(tokens: Tokens): Set<string> {
   const words = tokens.flatMap((token, index) => {
     const { kind, key } = token
+    if (NEGATIONS.has(key)) return key
     if (kind === 'symbol' || STOP_WORDS.has(key) || isDate(tokens, index)) return []
     return kind === 'word' && key.length === 1 ? [] : singular(unaccented(key))
   })
@@ -55,20 +61,35 @@ export function isReporting(word: string): boolean {
   return REPORTING.has(word) || UP.has(word) || DOWN.has(word)
 }
 
+/** Those that say what a figure counts. */
+export function telling(words: Words): Words {
+  return new Set([...words].filter((word) => !isReporting(word)))
+}
+
+export function isMovementWord(word: string): boolean {
+  return MOVEMENTS.has(word)
+}
+
+export function isAverageWord(word: string): boolean {
+  return AVERAGES.has(word)
+}
+
+export function isNegated(words: Words): boolean {
+  return shared(NEGATIONS, words) > 0
+}
+
+export function namesPartOfYear(text: string): boolean {
+  return PART_OF_YEAR.test(text)
+}
+
 export function directionAt(tokens: Tokens, index: number): Direction | undefined {
   const key = tokens[index]?.key ?? ''
   const [before = '', after = ''] = [tokens[index - 1]?.key, tokens[index + 1]?.key]
   // "Up to 5" is a bound, "made up 5%" a share, and "(decrease)" part of a label.
   const isIdiom =
     key === 'up' && (after === 'to' || /^(?:ma[dk]e|makes|making|set|t[ao][ok]k?e?)$/.test(before))
-  if (
-    isIdiom ||
-    NEGATIONS.has(before) ||
-    before === '(' ||
-    after === '(' ||
-    /[/-]/.test(before + after)
-  )
-    return undefined
+  const isInLabel = /[(/-]/.test(before + after)
+  if (isIdiom || isInLabel || NEGATIONS.has(before)) return undefined
   return UP.has(key) ? 'up' : DOWN.has(key) ? 'down' : undefined
 }
 
@@ -103,5 +124,8 @@ function isDate(tokens: Tokens, index: number): boolean {
 
 function singular(word: string): string {
   if (word.length < 4 || /(?:ss|us|is)$/.test(word)) return word
-  return word.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|s$/, '')
+  return word
+    .replace(/(?<=\p{L}{4})nya$/u, '')
+    .replace(/ies$/, 'y')
+    .replace(/(?<=ss|x|ch|sh)es$|s$/, '')
 }

@@ -22,6 +22,7 @@ const SHARE_COUNT =
 /** "Dividends ($1.20 per share)" and "Common stock, 5,000 shares issued" speak of amounts of their own. */
 const OWN_AMOUNT = /\p{Sc} ?[\d.]|\d,\d{3}/u
 const PERCENT_ROW = /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b/i
+const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
 
 export function cellsOf(table: Table): Cell[] {
   return table.rows.flatMap((row) =>
@@ -102,7 +103,8 @@ function measureOf(
 
 function measureInLabel(label: string): Measure {
   if (PERCENT_ROW.test(label)) return { unit: '%' }
-  const measure = measureIn(bracketsIn(label))
+  const [, counted] = COUNTED.exec(label) ?? []
+  const measure = counted ? { unit: counted } : measureIn(bracketsIn(label))
   // A unit of its own, as in "Price (Rp)", is the whole of it.
   return (measure.unit ?? measure.currency) ? { scale: 1, ...measure } : measure
 }
