@@ -128,6 +128,8 @@ export interface Report extends Outline<Line> {
   gapsHeading?: string
   /** Counts its changes, in a sentence. */
   tally?: string
+  /** In the check of a draft: its contradicted claims and its wrong sums. */
+  wrongClaims?: number
   claimsChecked: number
   /** Absent from older reports, and from those that are not a writer's. */
   figures?: FigureCounts
