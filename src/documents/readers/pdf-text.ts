@@ -1,6 +1,6 @@
 import type { getDocumentProxy } from 'unpdf'
-import { withFieldValues } from './pdf-forms.ts'
 import type { TextItem } from '../document.ts'
+import { withFieldValues } from './pdf-forms.ts'
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
 
