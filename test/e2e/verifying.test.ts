@@ -19,6 +19,7 @@ import { until, useWorkspace } from '../support/workspace.ts'
 const SERIES =
   'Penjualan skuter adalah 300 unit pada 2021, sekitar 10.000 unit pada 2022 dan 17.051 unit pada 2023.'
 const library = newFolder({
+  'feri.csv': 'Pelabuhan,2030,2031\nAmbon,412,530\nBitung,530,618',
   'asosiasi.md': `---\npublisher: AISI\n---\n# Asosiasi\n\n${SERIES}\n\n## Ekspor\n\nEkspor skuter pada 2023 sebanyak 1.827 unit. <!channel>`,
   'koran.md':
     '# Koran\n\nPenjualan skuter pada 2023 sekitar 17.000 unit.\n\n## Luar negeri\n\nEkspor skuter pada 2023 tercatat 1.928 unit.',
@@ -26,36 +27,20 @@ const library = newFolder({
 const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
 
 const TOPIC = 'penjualan dan ekspor skuter di Indonesia'
-const figure = (measure, period, value) => ({
-  subject: 'skuter',
-  measure,
-  period,
-  value,
-  unit: 'unit',
-})
 const FINDINGS = [
-  [
-    SERIES,
-    figure('penjualan', '2023', 17_051),
-    [
-      figure('penjualan', '2022', 10_000),
-      figure('penjualan', '2021', 300),
-      figure('penjualan', '2021', 999),
-    ],
-  ],
-  ['Ekspor skuter pada 2023 sebanyak 1.827 unit.', figure('ekspor', '2023', 1827)],
-  ['Penjualan skuter pada 2023 sekitar 17.000 unit.', figure('penjualan', '2023', 17_000)],
-  ['Ekspor skuter pada 2023 tercatat 1.928 unit.', figure('ekspor', '2023', 1928)],
+  [SERIES, 'penjualan', '300', '10.000', '17.051', '999'],
+  ['Ekspor skuter pada 2023 sebanyak 1.827 unit.', 'ekspor', '1.827'],
+  ['Penjualan skuter pada 2023 sekitar 17.000 unit.', 'penjualan', '17.000'],
+  ['Ekspor skuter pada 2023 tercatat 1.928 unit.', 'ekspor', '1.928'],
 ]
 
 function periset(call) {
   if (call.step === 0) return search('penjualan skuter', 'ekspor skuter')
   const passages = tagged(call.results[0], 'passage')
   return record(
-    ...FINDINGS.map(([text, measurement, others]) => ({
+    ...FINDINGS.map(([text, measure, ...figures]) => ({
       text,
-      measurement,
-      others,
+      figures: figures.map((figure) => ({ figure, subject: 'skuter', measure })),
       cites: [passages.find((one) => one.text.includes(text)).id],
     })),
   )
@@ -64,7 +49,7 @@ function periset(call) {
 /** It knows only the first source, and invents a figure. */
 function penulis(call) {
   const [series, exports] = factsIn(call)
-  const latest = { ...series, text: 'Pada 2023 terjual 17.051 skuter.' }
+  const latest = { ...series, text: 'Pada 2023 terjual sekitar 17.000 skuter.' }
   return json({
     title: 'Pasar skuter',
     answer: [latest, series, exports, { ...series, text: 'Pasar tumbuh 73%.' }],
@@ -97,6 +82,20 @@ beforeEach(() => {
   play()
 })
 
+test('the Evidence view shows a figure from a table in its cell', async () => {
+  const text = 'Pelabuhan Bitung mencatat 530 pada 2030.'
+  play({
+    periset: (call) =>
+      call.step === 0
+        ? search('pelabuhan Bitung')
+        : record({ text, cites: [tagged(call.results[0], 'passage')[0].id] }),
+    penulis: (call) => json({ title: 'Feri', answer: factsIn(call) }),
+  })
+  const { channel } = await riset.ask('penumpang feri di pelabuhan Bitung')
+  const view = await open(reportIn(channel), 'Bukti')
+  expect(textsIn(view).join('')).toMatch(/Ambon +412 +530\nBitung +»530« +618/)
+})
+
 describe('a report', () => {
   test('shows both sides of a disagreement, ticks what is confirmed, and carries a chart of checked figures', async () => {
     const { text, channel, outcome } = await riset.ask(TOPIC)
@@ -110,7 +109,7 @@ describe('a report', () => {
       'single',
       'single',
     ])
-    expect(text).toMatch(/17\.051 skuter\. \[1\]\[2\]\s✓ Penjualan/)
+    expect(text).toMatch(/17\.000 skuter\. \[1\]\[2\]\s✓ Penjualan/)
     expect(outcome.report.charts.map(({ points }) => points.map(({ value }) => value))).toEqual([
       [300, 10_000, 17_051],
     ])
@@ -167,7 +166,7 @@ describe('an export', () => {
     expect(filesIn(channel).map(({ name }) => name.split('.').at(-1))).toEqual(['md', 'csv'])
     expect(filesIn(channel).map(({ bytes }) => bytes.toString())).toEqual([
       expect.stringMatching(/17\.000.*dibaca/s),
-      expect.stringMatching(/,17000,.*\n.*17\.000.*,about\r/),
+      expect.stringMatching(/,17000,unit,.*\n.*17\.000.*,about,{6}\r/),
     ])
     expect(calls).toEqual([])
     expect((await riset.followUp(channel, 'ekspor md dan csv')).calls).toEqual([])
