@@ -122,6 +122,7 @@ describe('a bug report', () => {
     expect(supervisor.tools.filter((tool) => !tool.startsWith('skill')).sort()).toEqual([
       'agent-reproduksi',
       'agent-triase',
+      'staySilent',
     ])
     expect(ticket).toContain('1 removed')
     expect(ticket).not.toMatch(/73%|evil/)

@@ -3,8 +3,8 @@ import { grouped } from '../../lib/text.ts'
 import { figuresOfFact, type VerifyContext } from '../../report/checks.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
+import { seriesOf } from '../../report/figures/dating.ts'
 import type { InProse, InTable } from '../../report/figures/evidence.ts'
-import { seriesOf } from '../../report/figures/in-table.ts'
 import { isSupported } from '../../report/figures/match.ts'
 import {
   isMoney,
