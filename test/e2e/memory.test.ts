@@ -51,6 +51,7 @@ describe('channel notes', () => {
         'agent-periset',
         'agent-penulis',
         'propose',
+        'staySilent',
         'skill',
         'skill_search',
         'skill_read',

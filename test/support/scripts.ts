@@ -1,3 +1,6 @@
+import { detectLanguage } from '../../src/i18n/detect.ts'
+import { dominantLanguage } from '../../src/i18n/known-words.ts'
+
 // The pieces from which scripted models are made. They read their prompts as a model would.
 
 export const THREE_SLICES = [
@@ -74,7 +77,12 @@ export const isHearing = (call) => call.system.includes('a judge will now read')
 export function researches(call) {
   const slice = tagged(call.prompt, 'your-slice')[0].text
   if (call.step === 0) return search(slice.split('\n').at(-1))
-  const best = tagged(call.results[0], 'passage').slice(0, 1)
+  // It copies where a model would translate, so it takes a passage in the slice's language if it can.
+  const isForeign = ({ text }) =>
+    Number(![undefined, detectLanguage(slice)].includes(dominantLanguage(text)))
+  const best = tagged(call.results[0], 'passage')
+    .toSorted((a, b) => isForeign(a) - isForeign(b))
+    .slice(0, 1)
   return record(...best.map(({ id, text }) => ({ text: text.split('\n').at(-1), cites: [id] })))
 }
 
