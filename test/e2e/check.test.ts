@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { callCli } from '../support/cli.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { hold, json, judges, record, rewrite, search, tagged } from '../support/scripts.ts'
+import { newFolder } from '../support/storage.ts'
 import { SAMPLE_LIBRARY, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace()
@@ -205,4 +206,33 @@ test('with no model, riset check does the arithmetic and shows passages with no 
   const { mode, markdown } = JSON.parse(stdout)
   expect(mode).toBe('quotes-only')
   expect(markdown).toMatch(/No claim has a verdict.*304%, not 404%.*Passages for.*411 lokasi/s)
+})
+
+const FERRY = 'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\nFuel,960,910\n'
+const WRONG_YEAR = 'Net sales were $7,905 million in 2031.'
+
+test('with no model, a figure that its own cell refutes is contradicted, and fails --strict', async () => {
+  const library = newFolder({ 'ferry.csv': FERRY })
+  const check = (input, ...more) => callCli(['check', '-', '--library', library, '--offline', ...more], {}, { input })
+  const sound = 'Fuel was $960 million in 2031. Ferry wages were $55 million in 2031.'
+
+  const strict = await check(`${WRONG_YEAR} ${sound}`, '--strict')
+  expect(strict.stdout).toMatch(/1 claim contradicted.*another period.*8,412 million/s)
+  expect(strict.stdout).toMatch(/Matched by code: .?\$960.*Not borne out.*\$55/s)
+  expect(strict.code).toBe(4)
+  expect((await check(sound, '--strict')).code).toBe(0)
+})
+
+test('a model’s “supported” does not save a figure that its own cell refutes', async () => {
+  await riset.start({ RISET_LIBRARY: newFolder({ 'ferry.csv': FERRY }) })
+  play([WRONG_YEAR], {
+    periset: (call) =>
+      call.step === 0
+        ? search('net sales')
+        : record({ text: 'The table has net sales.', cites: [tagged(call.results[0], 'passage')[0].id] }),
+  })
+  const { outcome } = await riset.ask(`check: ${WRONG_YEAR}`)
+
+  expect(sectionsOf(outcome)).toEqual({ Contradicted: expect.stringContaining('another period') })
+  expect(outcome.report.wrongClaims).toBe(1)
 })

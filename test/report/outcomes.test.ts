@@ -117,3 +117,75 @@ test.each([
 ])('“%s” has the figures %j', (text, figures) => {
   expect(figuresIn(text, 'en').map((figure) => figure.text)).toEqual(figures)
 })
+
+const QUARTERS = `Cannery results
+(USD millions)
+,Q3 2031,Q4 2031,FY2031,FY2030
+Revenue,210.4,236.9,861.3,790.2
+Research and development,9.1,9.8,37.9,33.6
+Net income (loss),(4.2),12.6,20.5,(7.7)
+Gross margin (%),28.4,29.9,29.1,27.6
+Staff (people),870,905,905,840`
+
+against('quarters.csv', QUARTERS, [
+  ['en', 'Revenue was $236.9 million in Q4 2031.', 'matched'],
+  ['en', 'Revenue was $861.3 million in Q4 2031.', 'refused period'],
+  ['en', 'Revenue was not $861.3 million in 2031.', 'open words'],
+  ['en', 'Revenue rose by $861.3 million in 2031.', 'refused arithmetic'],
+  ['en', 'Average revenue was $861.3 million in 2031.', 'open words'],
+  ['en', 'Revenue rose 12.6% in Q3 2031.', 'open calculation'],
+  ['en', 'There was a net loss of $12.6 million in Q4 2031.', 'refused sign'],
+  ['en', 'R&D was $37.9 million in 2031, or 4.4% of revenue.', 'open words'],
+  ['en', 'Gross margin widened by 150 basis points in 2031.', 'matched'],
+  ['en', 'Revenue in 2031 ran $71.1 million ahead of 2030.', 'open calculation'],
+  ['en', 'Staff stood at 840 in 2030.', 'matched'],
+])
+
+const FILING = `# Costs
+(in millions)
+
+| | 2031 | 2030 |
+|-|-|-|
+| Marketing | $640 | $575 |
+| Shipping | 410 | 395 |
+
+# Stock pay within costs
+(in millions)
+
+| | 2031 | 2030 |
+|-|-|-|
+| Marketing | $52 | $47 |
+| Legal | 18 | 16 |
+
+# Leases
+(in millions)
+
+| | 2031 | 2030 |
+|-|-|-|
+| Warehouses | $575 | $530 |
+| Offices | 88 | 81 |`
+
+against('filing.md', FILING, [
+  ['en', 'Marketing was $640 million in 2031.', 'matched'],
+  ['en', 'Marketing was $52 million in 2031.', 'open words'],
+  ['en', 'Marketing stock pay was $52 million in 2031.', 'matched'],
+  ['en', 'Marketing was $575 million in 2031.', 'refused period'],
+  ['en', 'Shipping was $88 million in 2031.', 'refused value'],
+  ['en', 'In 2031 marketing was $640 million and shipping $395 million.', 'refused period'],
+  ['en', 'Marketing and shipping were $410 million and $640 million, respectively.', 'refused row'],
+])
+
+against('sagu.csv', 'Provinsi,Produksi 2030 (ton)\nRiau,3140\nKep. Riau,265\nPapua,1720', [
+  ['id', 'Produksi Riau 265 ton pada 2030.', 'refused row'],
+  ['id', 'Produksi Kepulauan Riau 265 ton pada 2030.', 'open words'],
+  ['id', 'Sagu andalan warga Papua dipanen sebanyak 3.140 ton.', 'refused row'],
+  ['id', 'Panen terbesar di luar Papua mencapai 3.140 ton.', 'open words'],
+  ['id', 'Riau dan Papua bersama-sama memanen 4.860 ton.', 'open calculation'],
+])
+
+against('port.md', 'Cargo rose to 5,200 tonnes in 2031, from 4,900 tonnes in 2030.', [
+  ['en', 'Cargo did not reach 5,200 tonnes in 2031.', 'open words'],
+  ['en', 'Cargo rose by 5,200 tonnes in 2031.', 'open words'],
+  ['en', 'Cargo rose by 300 tonnes in 2031.', 'open calculation'],
+  ['en', 'Cargo rose by 400 tonnes in 2031.', 'refused value'],
+])

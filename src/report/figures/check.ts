@@ -1,6 +1,6 @@
 import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
-import { type Bound, bind } from './clauses.ts'
+import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence, isEarlier } from './derived/from-prose.ts'
 import { type Evidence, type Figures, figuresOf } from './evidence.ts'
@@ -42,7 +42,7 @@ export function checkFigures(
   language: Language,
   evidence: readonly Evidence[],
 ): CheckedFigure[] {
-  const claimed = claimedIn(claim, language)
+  const claimed = withoutRepeats(claimedIn(claim, language))
   if (claimed.length === 0) return []
   const figures = figuresOf(evidence)
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))

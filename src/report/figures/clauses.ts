@@ -37,6 +37,8 @@ export interface Sentence {
   text: string
   words: Words
   years: string[]
+  /** Its words in capitals, without their stops and ampersands. */
+  abbreviations: string[]
   /** Its amounts, in order: not its dates. */
   figures: Bound[]
   /** With "respectively", a figure's subject does not stand beside it. */
@@ -64,6 +66,15 @@ export function bind(text: string, styles: readonly Language[], tokens = tokeniz
   })
 }
 
+/** Without the figures of a sentence that only repeats an earlier one. */
+export function withoutRepeats(figures: Bound[]): Bound[] {
+  const firsts = new Map<string, Sentence>()
+  return figures.filter(({ sentence }) => {
+    if (!firsts.has(sentence.text)) firsts.set(sentence.text, sentence)
+    return firsts.get(sentence.text) === sentence
+  })
+}
+
 /** A figure with no words of its own has the subject of the one before it. */
 export function subjectOf({ sentence, start, clause }: Bound): Words {
   const upTo = sentence.figures.filter((one) => one.start <= start)
@@ -79,6 +90,7 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
     text: textOf(span),
     words: wordsIn(parsed, span),
     years: yearsIn(datesIn(parsed, span)),
+    abbreviations: textOf(span).replace(/[&.]/g, '').match(/\b\p{Lu}{2,6}\b/gu) ?? [],
     figures: [],
     isListed: LISTED.test(textOf(span)),
   }

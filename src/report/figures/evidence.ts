@@ -4,7 +4,7 @@ import type { Excerpt } from '../source.ts'
 import { type Cell, cellAt } from '../tables/cell.ts'
 import { yearsIn } from '../tables/period.ts'
 import type { Table } from '../tables/table.ts'
-import { type Bound, bind } from './clauses.ts'
+import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { separatorStyles } from './digits.ts'
 import { tokenize } from './tokens.ts'
 import { type Words, wordsIn, wordsOfLabel } from './words.ts'
@@ -122,7 +122,7 @@ function bindText(text: string): Bound[] {
   const joined = text.replace(/(?<=\b\d{1,3}) (?=\d{3}\b)/g, '\u202f')
   const all = unique([text, joined]).flatMap((one) => {
     const tokens = tokenize(one)
-    return bind(one, separatorStyles(one, tokens), tokens)
+    return withoutRepeats(bind(one, separatorStyles(one, tokens), tokens))
   })
   bound.set(text, all)
   return all

@@ -1,6 +1,6 @@
 import type { Cell } from '../tables/cell.ts'
 import { isSupported } from './match.ts'
-import { currency, isMoney, isShare, type Mention, type Unit } from './mention.ts'
+import { currency, isMoney, isShare, type Mention, PERCENT, type Unit } from './mention.ts'
 import { tokenize } from './tokens.ts'
 import { UNITS } from './units.ts'
 
@@ -57,5 +57,6 @@ function isUnitLeftOut(claimed: readonly Unit[], cell: Sized): boolean {
 
 function unitsOf({ unit, currency: code }: Sized): readonly Unit[] {
   if (code) return [currency(code)]
+  if (unit === '%') return [PERCENT]
   return (unit && UNITS.from(tokenize(unit), 0)?.value) || []
 }

@@ -88,8 +88,7 @@ export function tellsMovement({ direction, role, clause }: Bound): boolean {
 
 /** "R&D" for "Research and development", and "COGS" for "Cost of goods sold". */
 export function isAbbreviated({ sentence }: Bound, { cell }: InTable): boolean {
-  const capitals = sentence.text.replaceAll(/[&.]/g, '').match(/\b\p{Lu}{2,6}\b/gu)
-  if (!capitals) return false
+  if (!sentence.abbreviations.some((short) => cell.label.startsWith(short.charAt(0)))) return false
   const words = cell.label.toLowerCase().match(/\p{L}+/gu) ?? []
   const spellings = [words, words.filter((word) => !STOP_WORDS.has(word))].map((some) =>
     some
@@ -97,7 +96,7 @@ export function isAbbreviated({ sentence }: Bound, { cell }: InTable): boolean {
       .join('')
       .toUpperCase(),
   )
-  return capitals.some((short) => spellings.some((initials) => initials.startsWith(short)))
+  return sentence.abbreviations.some((short) => spellings.some((initials) => initials.startsWith(short)))
 }
 
 function ownWords(found: InTable): Words {

@@ -1,4 +1,5 @@
 import { wordSet } from '../../i18n/word-set.ts'
+import { ascending, unique } from '../../lib/text.ts'
 import { isYearLike } from './dates.ts'
 import type { Mention } from './mention.ts'
 import { keyAt, type Tokens } from './tokens.ts'
@@ -29,13 +30,24 @@ const BOUNDS = wordSet('more less fewer lebih kurang')
 /** They may stand between "from" or "to" and its figure. */
 const FILLERS = wordSet('to with dengan about around just only sekitar hanya a an ( $ -')
 const MOST_FILLERS = 2
+/** A sentence's figures are weighed against each other, so a longer run of them is cut. */
+const MOST_FIGURES = 30
 
 export function sentencesIn(tokens: Tokens, mentions: readonly Mention[]): Span[] {
   const inside = new Set(mentions.flatMap(({ first, next }) => range(first + 1, next)))
   const starts = tokens.flatMap(({ startsLine }, index) =>
     startsLine || (isAfterStop(tokens, index) && !inside.has(index)) ? [index] : [],
   )
-  return spansFrom(starts, tokens.length)
+  return spansFrom(ascending([...starts, ...cutsIn(starts, mentions)]), tokens.length)
+}
+
+function cutsIn(starts: number[], mentions: readonly Mention[]): number[] {
+  let [sentence, count] = [0, 0]
+  return unique(mentions.map(({ first }) => first)).filter((first) => {
+    while ((starts[sentence + 1] ?? Infinity) <= first) [sentence, count] = [sentence + 1, 0]
+    count += 1
+    return count > 1 && count % MOST_FIGURES === 1
+  })
 }
 
 function isAfterStop(tokens: Tokens, index: number): boolean {
