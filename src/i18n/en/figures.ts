@@ -15,6 +15,7 @@ export const figures = {
     },
     working: (operation: string, cells: string, result: string) =>
       `${result}, the ${operation} ${cells}`,
+    moved: { up: 'rose', down: 'fell' },
     absent: (figure: string) => `Not in the cited passages: ${figure}.`,
     none: 'The claim has no amount to check.',
     matched: (figure: string, source: string) =>
