@@ -131,13 +131,18 @@ against('quarters.csv', QUARTERS, [
   ['en', 'Revenue was $236.9 million in Q4 2031.', 'matched'],
   ['en', 'Revenue was $861.3 million in Q4 2031.', 'refused period'],
   ['en', 'Revenue was not $861.3 million in 2031.', 'open words'],
-  ['en', 'Revenue rose by $861.3 million in 2031.', 'refused arithmetic'],
+  ['en', 'Revenue rose by $861.3 million in 2031.', 'open words'],
   ['en', 'Average revenue was $861.3 million in 2031.', 'open words'],
   ['en', 'Revenue rose 12.6% in Q3 2031.', 'open calculation'],
   ['en', 'There was a net loss of $12.6 million in Q4 2031.', 'refused sign'],
   ['en', 'R&D was $37.9 million in 2031, or 4.4% of revenue.', 'open words'],
   ['en', 'Gross margin widened by 150 basis points in 2031.', 'matched'],
   ['en', 'Revenue in 2031 ran $71.1 million ahead of 2030.', 'open calculation'],
+  ['en', 'Revenue was $861.3 million in 2031, down from $790.2 million in 2030.', 'refused direction'],
+  ['en', 'Revenue was $861.3 million in 2031, up from $790.2 million in 2030.', 'matched'],
+  ['en', 'Revenue doubled to $861.3 million in 2031.', 'open words'],
+  ['en', 'Revenue will be $861.3 million in 2031.', 'open words'],
+  ['en', 'Revenue per share was $861.3 million in 2031.', 'open words'],
   ['en', 'Staff stood at 840 in 2030.', 'matched'],
 ])
 
@@ -188,4 +193,9 @@ against('port.md', 'Cargo rose to 5,200 tonnes in 2031, from 4,900 tonnes in 203
   ['en', 'Cargo rose by 5,200 tonnes in 2031.', 'open words'],
   ['en', 'Cargo rose by 300 tonnes in 2031.', 'open calculation'],
   ['en', 'Cargo rose by 400 tonnes in 2031.', 'refused value'],
+])
+
+against('stock.csv', 'Item,Crates\nSKU104,35\nSKU105,48', [
+  ['en', 'SKU104 has 35 crates.', 'matched'],
+  ['en', 'SKU104 has 48 crates.', 'refused row'],
 ])

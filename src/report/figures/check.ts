@@ -2,11 +2,11 @@ import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
 import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
-import { fromOwnFigures, fromSourcesSentence, isEarlier } from './derived/from-prose.ts'
+import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
 import { type Evidence, type Figures, figuresOf } from './evidence.ts'
-import { againstClause, isSameKind } from './in-prose.ts'
+import { goesOtherWay } from './own-direction.ts'
+import { againstClause } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
-import { sizeOf } from './match.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
 import { ABSENT, bestOf, type Fault, type Outcome } from './outcome.ts'
@@ -125,17 +125,6 @@ function outcomeOf(
   const isRefuted = cellsAgainst({ ...outcome, bound: figure }).length > 0
   if (isRefuted || !UNFOUND.includes(outcome.fault)) return outcome
   return asPerhapsCalculated(figure, tables) ?? fromSourcesSentence(figure, prose) ?? outcome
-}
-
-/** "Fell from 5 to 7" is wrong whatever the sources say. */
-function goesOtherWay(figure: Bound, others: Bound[]): boolean {
-  const { mention, direction, role } = figure
-  const [base, another] = others.filter((one) => one.role && isSameKind(one.mention, mention))
-  if (!direction || role !== 'to' || base?.role !== 'from' || another) return false
-  if (base.direction !== direction || !isEarlier(base, figure)) return false
-  const [before, after] = [sizeOf(base.mention), sizeOf(mention)]
-  if (before <= 0 || after <= 0) return false
-  return direction === 'up' ? after < before : after > before
 }
 
 function toFigure({ mention, text }: Bound): Figure {

@@ -1,9 +1,11 @@
 import { STOP_WORDS } from '../../i18n/stop-words.ts'
 import type { Bound } from './clauses.ts'
+import { isShare } from './mention.ts'
 import type { InTable } from './evidence.ts'
 import {
   isAverageWord,
   isMovementWord,
+  isShareWord,
   isWithin,
   shared,
   telling,
@@ -73,10 +75,12 @@ export function strayWords(words: Words, cells: InTable[]): number {
   return [...telling(words)].filter((word) => !known.some((some) => some.has(word))).length
 }
 
-/** A level is not its change, nor its average. */
+/** A level is not its change, its average or its share. */
 export function isSameMeasure(figure: Bound, found: InTable): boolean {
   const written = [...ownWords(found), ...found.context]
   if ([...figure.clause].some(isAverageWord) && !written.some(isAverageWord)) return false
+  const isOfShares = found.cell.unit === '%' || figure.mention.units.some(isShare) || written.some(isShareWord)
+  if ([...figure.clause].some(isShareWord) && !isOfShares) return false
   if (tellsMovement(figure)) return written.some(isMovementWord)
   return ![...found.heading].some(isMovementWord) || [...figure.clause].some(isMovementWord)
 }

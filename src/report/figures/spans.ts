@@ -28,7 +28,7 @@ const TURNS = wordSet(
 const ANDS = wordSet('; and dan serta')
 const BOUNDS = wordSet('more less fewer lebih kurang')
 /** They may stand between "from" or "to" and its figure. */
-const FILLERS = wordSet('to with dengan about around just only sekitar hanya a an ( $ -')
+const FILLERS = wordSet('to with dengan about around just only sekitar hanya a an the ( $ -')
 const MOST_FILLERS = 2
 /** A sentence's figures are weighed against each other, so a longer run of them is cut. */
 const MOST_FIGURES = 30

@@ -26,6 +26,10 @@ const AVERAGES = wordSet('average mean rata')
 const PART_OF_YEAR = /\b(?:Q[1-4]|[1-4]Q|H[12]\b|quarter|half\b|kuartal|triwulan|semester)/i
 const PARTS_OF_YEAR = wordSet('q quarter half kuartal triwulan semester')
 const NEGATIONS = wordSet('not never no tidak tak belum bukan')
+const MODALS = wordSet('will would could might should akan')
+/** They have a direction, and a size too. */
+const MULTIPLES = wordSet('doubled tripled')
+const SHARES = wordSet('share proportion ratio percentage percent porsi pangsa persentase')
 
 /** They report a figure, and say nothing of what it counts. */
 const REPORTING = wordSet(`
@@ -40,7 +44,7 @@ const REPORTING = wordSet(`
 export function wordsOf(tokens: Tokens): Set<string> {
   const words = tokens.flatMap((token, index) => {
     const { kind, key } = token
-    if (NEGATIONS.has(key)) return key
+    if (NEGATIONS.has(key) || MODALS.has(key)) return key
     if (kind === 'symbol' || STOP_WORDS.has(key) || isDate(tokens, index)) return []
     return kind === 'word' && key.length === 1 ? [] : singular(unaccented(key))
   })
@@ -58,6 +62,7 @@ export function wordsIn(text: string): Set<string> {
 }
 
 export function isReporting(word: string): boolean {
+  if (MULTIPLES.has(word)) return false
   return REPORTING.has(word) || UP.has(word) || DOWN.has(word)
 }
 
@@ -72,6 +77,10 @@ export function isMovementWord(word: string): boolean {
 
 export function isAverageWord(word: string): boolean {
   return AVERAGES.has(word)
+}
+
+export function isShareWord(word: string): boolean {
+  return SHARES.has(word)
 }
 
 export function isNegated(words: Words): boolean {

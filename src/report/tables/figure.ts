@@ -19,6 +19,8 @@ const LOOKS_LIKE_FIGURE =
   /^\P{L}*(?:Rp|[A-Z]{3}|US|RM|[A-Z]{1,2}(?=\$))?[^\p{L}\d]*\d\P{L}*(?:\p{L}{1,7}\.?\)?)?$/u
 /** `$'000`, `2019 €m` and `2018 Restated` have digits, and head columns. */
 const HEADING = /^\D*['’]000s?\)?$|^(?:19|20)\d\d\W* \(?(?:\p{Lu}|\p{Sc}|%)/u
+/** SKU104 names a row, while USD104 is an amount. */
+const IDENTIFIER = /^[A-Z]{3}(?=-?\d+$)/
 const PARTS =
   /^(?<before>[^\d]*?)(?<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<!\p{L})\.\d+)(?<after>\D*)$/u
 const FOOTNOTE_MARKS =
@@ -31,6 +33,8 @@ const EITHER = /^[1-9]\d{0,2}[.,]\d{3}$/
 
 /** Whether it is a number of some kind, a range, a date or a code included. */
 export function isFigure(cell: string): boolean {
+  const [letters] = IDENTIFIER.exec(cell) ?? []
+  if (letters && !CURRENCY_SIGNS.from(tokenize(letters), 0)) return false
   return cell.length <= MAX_FIGURE_CHARACTERS && LOOKS_LIKE_FIGURE.test(cell) && !HEADING.test(cell)
 }
 

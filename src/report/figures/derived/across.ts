@@ -95,12 +95,14 @@ function asNamed(figure: Bound, worked: Worked, line: Line): Outcome | undefined
   return unlessSure(worked, isSure(figure, worked, line))
 }
 
-function isSure({ sentence }: Bound, { calculation }: Worked, line: Line): boolean {
+function isSure({ sentence, lead }: Bound, { calculation }: Worked, line: Line): boolean {
   const { operation, inputs } = calculation
   const { first, nameOf, cells, said, totals } = line
   const { words, years } = sentence
   if (operation !== 'share' && operation !== 'sum' && operation !== 'mean') return false
   if (first.cell.period && (years.length !== 1 || !isOnlyOfYear(first))) return false
+  // The part is named before its share, and the whole after it.
+  if (operation === 'share' && !(lead && isWithin(nameOf(first), lead))) return false
   const isWhole = (one: InTable): boolean => one !== first && totals.includes(one)
   /** Where each section has a row of that name, the section must be named too. */
   const isNamed = (one: InTable): boolean => {

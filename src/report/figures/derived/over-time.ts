@@ -61,7 +61,8 @@ function asNamed(figure: Bound, worked: Worked, stretch: Stretch, last: InTable)
       found: last,
       meant: naming.other,
     }
-  return unlessSure(worked, isWhollyOwn(naming) && stretch.isNamed && isByYears(figure, last))
+  const isDated = stretch.isNamed && isByYears(figure, last) && !runsBackwards(figure)
+  return unlessSure(worked, isWhollyOwn(naming) && isDated)
 }
 
 /** What the named cells do come to, so that the writer can be told. */
@@ -80,6 +81,12 @@ function miscalculated(
   const calculation = inputs && resultOf(operation, inputs)
   if (!calculation || namingOf(figure, last).type !== 'own') return []
   return [{ status: 'refused', fault: 'arithmetic', calculation }]
+}
+
+/** "From 2024 to 2023". */
+function runsBackwards({ sentence }: Bound): boolean {
+  const [, from = '', to = ''] = /\b(?:from|dari) (\d{4}) (?:to|ke) (\d{4})\b/i.exec(sentence.text) ?? []
+  return from > to
 }
 
 /** Among quarters or months, years do not tell which two are compared. */
