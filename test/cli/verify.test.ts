@@ -29,7 +29,14 @@ test('each claim gets the worst of its figures, in its own notation', async () =
     { ...SALES, claim: 'Net sales fell in 2031.' },
   ])
 
-  expect(answers.map(({ status }) => status)).toEqual(['matched', 'refused', 'matched', 'refused', 'open', 'open'])
+  expect(answers.map(({ status }) => status)).toEqual([
+    'matched',
+    'refused',
+    'matched',
+    'refused',
+    'open',
+    'open',
+  ])
   expect(answers[0]).toEqual({
     claim: SALES.claim,
     status: 'matched',
@@ -48,7 +55,12 @@ test('a line that cannot be checked says why, and the rest go on', async () => {
     SALES,
   ])
 
-  const error = (claim, cause) => ({ claim, status: 'refused', reason: expect.stringContaining(cause), isError: true })
+  const error = (claim, cause) => ({
+    claim,
+    status: 'refused',
+    reason: expect.stringContaining(cause),
+    isError: true,
+  })
   expect(answers).toEqual([
     error(null, 'not JSON'),
     error('It is 5.', 'files'),
@@ -62,7 +74,9 @@ test('a row is found in a long data file', async () => {
   const rows = Array.from({ length: 4000 }, (_, n) => `Depot D${n},${n + 7},${n + 9}`)
   const files = ['depots.csv']
   const { answers } = await verify(
-    ['Depot D3500 had 3,509 crates in 2031.', 'Depot D3500 had 3,507 crates in 2031.'].map((claim) => ({ claim, files })),
+    ['Depot D3500 had 3,509 crates in 2031.', 'Depot D3500 had 3,507 crates in 2031.'].map(
+      (claim) => ({ claim, files }),
+    ),
     { 'depots.csv': ['Depot,Crates 2030,Crates 2031', ...rows].join('\n') },
   )
 

@@ -208,12 +208,14 @@ test('with no model, riset check does the arithmetic and shows passages with no 
   expect(markdown).toMatch(/No claim has a verdict.*304%, not 404%.*Passages for.*411 lokasi/s)
 })
 
-const FERRY = 'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\nFuel,960,910\n'
+const FERRY =
+  'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\nFuel,960,910\n'
 const WRONG_YEAR = 'Net sales were $7,905 million in 2031.'
 
 test('with no model, a figure that its own cell refutes is contradicted, and fails --strict', async () => {
   const library = newFolder({ 'ferry.csv': FERRY })
-  const check = (input, ...more) => callCli(['check', '-', '--library', library, '--offline', ...more], {}, { input })
+  const check = (input, ...more) =>
+    callCli(['check', '-', '--library', library, '--offline', ...more], {}, { input })
   const sound = 'Fuel was $960 million in 2031. Ferry wages were $55 million in 2031.'
 
   const strict = await check(`${WRONG_YEAR} ${sound}`, '--strict')
@@ -229,7 +231,10 @@ test('a model’s “supported” does not save a figure that its own cell refut
     periset: (call) =>
       call.step === 0
         ? search('net sales')
-        : record({ text: 'The table has net sales.', cites: [tagged(call.results[0], 'passage')[0].id] }),
+        : record({
+            text: 'The table has net sales.',
+            cites: [tagged(call.results[0], 'passage')[0].id],
+          }),
   })
   const { outcome } = await riset.ask(`check: ${WRONG_YEAR}`)
 

@@ -138,11 +138,17 @@ against('quarters.csv', QUARTERS, [
   ['en', 'R&D was $37.9 million in 2031, or 4.4% of revenue.', 'open words'],
   ['en', 'Gross margin widened by 150 basis points in 2031.', 'matched'],
   ['en', 'Revenue in 2031 ran $71.1 million ahead of 2030.', 'open calculation'],
-  ['en', 'Revenue was $861.3 million in 2031, down from $790.2 million in 2030.', 'refused direction'],
+  [
+    'en',
+    'Revenue was $861.3 million in 2031, down from $790.2 million in 2030.',
+    'refused direction',
+  ],
   ['en', 'Revenue was $861.3 million in 2031, up from $790.2 million in 2030.', 'matched'],
   ['en', 'Revenue doubled to $861.3 million in 2031.', 'open words'],
   ['en', 'Revenue will be $861.3 million in 2031.', 'open words'],
   ['en', 'Revenue per share was $861.3 million in 2031.', 'open words'],
+  ['en', 'Revenue was $861.3 million in 2031, the most in two years.', 'open words'],
+  ['en', 'Revenue was $861.3 million in 2031, the most in nine years.', 'refused value'],
   ['en', 'Staff stood at 840 in 2030.', 'matched'],
 ])
 
@@ -198,4 +204,8 @@ against('port.md', 'Cargo rose to 5,200 tonnes in 2031, from 4,900 tonnes in 203
 against('stock.csv', 'Item,Crates\nSKU104,35\nSKU105,48', [
   ['en', 'SKU104 has 35 crates.', 'matched'],
   ['en', 'SKU104 has 48 crates.', 'refused row'],
+])
+
+against('fares.csv', 'Item,2031,2030\nPassenger revenue,640,575\nFuel,410,395', [
+  ['en', 'Revenue per passenger was 640 in 2031.', 'open words'],
 ])

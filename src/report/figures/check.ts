@@ -4,13 +4,13 @@ import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
 import { type Evidence, type Figures, figuresOf } from './evidence.ts'
-import { goesOtherWay } from './own-direction.ts'
 import { againstClause } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
 import { ABSENT, bestOf, type Fault, type Outcome } from './outcome.ts'
-import { mayBeTally, tallyTest } from './tally.ts'
+import { goesOtherWay } from './own-direction.ts'
+import { countsPeriods, mayBeTally, tallyTest } from './tally.ts'
 import { tokenize } from './tokens.ts'
 
 export interface Figure {
@@ -50,11 +50,12 @@ export function checkFigures(
     stated.get(figure)?.some(({ status }) => status !== 'refused') === true
   const tokens = tokenize(claim)
   const isTally = ({ mention }: Bound): boolean =>
-    mayBeTally(tokens, mention) &&
-    tallyTest(
-      evidence.map(({ text }) => text),
-      language,
-    )(tokens, mention)
+    countsPeriods(tokens, mention, figures.tables) ||
+    (mayBeTally(tokens, mention) &&
+      tallyTest(
+        evidence.map(({ text }) => text),
+        language,
+      )(tokens, mention))
 
   const checked = claimed.map((figure): CheckedFigure => {
     const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))

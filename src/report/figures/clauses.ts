@@ -90,7 +90,10 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
     text: textOf(span),
     words: wordsIn(parsed, span),
     years: yearsIn(datesIn(parsed, span)),
-    abbreviations: textOf(span).replace(/[&.]/g, '').match(/\b\p{Lu}{2,6}\b/gu) ?? [],
+    abbreviations:
+      textOf(span)
+        .replace(/[&.]/g, '')
+        .match(/\b\p{Lu}{2,6}\b/gu) ?? [],
     figures: [],
     isListed: LISTED.test(textOf(span)),
   }

@@ -1,7 +1,7 @@
 import { STOP_WORDS } from '../../i18n/stop-words.ts'
 import type { Bound } from './clauses.ts'
-import { isShare } from './mention.ts'
 import type { InTable } from './evidence.ts'
+import { isShare } from './mention.ts'
 import {
   isAverageWord,
   isMovementWord,
@@ -40,6 +40,8 @@ const TOTAL: Words = new Set(['total'])
 /** After one of these, a name is not the figure's subject. */
 const SETS_APART =
   /\b(?:outside|except|excluding|besides|after|behind|unlike|other|rest|non|luar|selain|kecuali|setelah|lain)/i
+/** Not "per cent", nor the "per Desember" of a date. */
+const RATE = /\bper (?!cent|akhir)\p{Ll}/u
 
 const wordsOfCells = new WeakMap<InTable, Words>()
 
@@ -79,10 +81,20 @@ export function strayWords(words: Words, cells: InTable[]): number {
 export function isSameMeasure(figure: Bound, found: InTable): boolean {
   const written = [...ownWords(found), ...found.context]
   if ([...figure.clause].some(isAverageWord) && !written.some(isAverageWord)) return false
-  const isOfShares = found.cell.unit === '%' || figure.mention.units.some(isShare) || written.some(isShareWord)
+  if (isRateOfLevel(figure, found)) return false
+  const isOfShares =
+    found.cell.unit === '%' || figure.mention.units.some(isShare) || written.some(isShareWord)
   if ([...figure.clause].some(isShareWord) && !isOfShares) return false
   if (tellsMovement(figure)) return written.some(isMovementWord)
   return ![...found.heading].some(isMovementWord) || [...figure.clause].some(isMovementWord)
+}
+
+/** "Revenue per passenger" has all the words of "Passenger revenue". */
+function isRateOfLevel({ sentence }: Bound, { cell, table }: InTable): boolean {
+  const written = [cell.label, cell.section, cell.heading, ...table.title, ...table.caption].join(
+    ' ',
+  )
+  return RATE.test(sentence.text) && !/\bper\b|\//i.test(written)
 }
 
 /** "Rose by 5" and "the change was 5", but not "rose to 5". */
@@ -100,7 +112,9 @@ export function isAbbreviated({ sentence }: Bound, { cell }: InTable): boolean {
       .join('')
       .toUpperCase(),
   )
-  return sentence.abbreviations.some((short) => spellings.some((initials) => initials.startsWith(short)))
+  return sentence.abbreviations.some((short) =>
+    spellings.some((initials) => initials.startsWith(short)),
+  )
 }
 
 function ownWords(found: InTable): Words {

@@ -1,14 +1,27 @@
 import { dominantLanguage } from '../../i18n/known-words.ts'
 import type { Language } from '../../i18n/language.ts'
-import type { Mention } from './mention.ts'
+import { unique } from '../../lib/text.ts'
+import type { InTable } from './evidence.ts'
+import { type Mention, writtenValue } from './mention.ts'
 import { readMentions } from './read.ts'
 import { keyAt, type Tokens, tokenize } from './tokens.ts'
+import { YEARS } from './units.ts'
 
 const STEM_LETTERS = 4
 
 export function mayBeTally(tokens: Tokens, mention: Mention): boolean {
   const isSmall = !mention.scale && mention.amounts.every(({ value }) => value < 10)
   return tokens[mention.first]?.kind === 'word' && isSmall && isCount(mention)
+}
+
+/** "The best in three years" counts a table's periods, and no cell holds that number. */
+export function countsPeriods(tokens: Tokens, mention: Mention, tables: InTable[][]): boolean {
+  if (tokens[mention.first]?.kind !== 'word' || mention.scale) return false
+  const isDuration = mention.units.some(({ dimension }) => dimension === YEARS.dimension)
+  if (!isDuration && keyAt(tokens, mention.first - 1) !== 'the') return false
+  const periodsIn = (table: InTable[]): number =>
+    unique(table.flatMap(({ cell }) => cell.period ?? [])).length
+  return tables.some((table) => periodsIn(table) >= Math.max(writtenValue(mention), 2))
 }
 
 /**

@@ -23,7 +23,8 @@ const SHARE_COUNT =
   /\b(?:average|number of)\b.*\bshares\b|\bshares (?:outstanding|used|issued and)|\b(?:jumlah|lembar) saham\b/i
 /** "Dividends ($1.20 per share)" and "Common stock, 5,000 shares issued" speak of amounts of their own. */
 const OWN_AMOUNT = /\p{Sc} ?[\d.]|\d,\d{3}/u
-const PERCENT_ROW = /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
+const PERCENT_ROW =
+  /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
 const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
 
 export function cellsOf(table: Table): Cell[] {

@@ -85,7 +85,8 @@ function miscalculated(
 
 /** "From 2024 to 2023". */
 function runsBackwards({ sentence }: Bound): boolean {
-  const [, from = '', to = ''] = /\b(?:from|dari) (\d{4}) (?:to|ke) (\d{4})\b/i.exec(sentence.text) ?? []
+  const [, from = '', to = ''] =
+    /\b(?:from|dari) (\d{4}) (?:to|ke) (\d{4})\b/i.exec(sentence.text) ?? []
   return from > to
 }
 
