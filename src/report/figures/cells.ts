@@ -8,7 +8,7 @@ import { YEARS } from './units.ts'
 const BORDER = /^[;|]$/
 
 /** Whether the token is a figure, other than a year, that stands in a table and not in a sentence. */
-export function isCell(tokens: Tokens, index: number): boolean {
+function isCell(tokens: Tokens, index: number): boolean {
   const token = tokens[index]
   return token?.kind === 'digits' && !isYearLike(token.key) && endsCell(tokens, index + 1)
 }

@@ -127,7 +127,7 @@ function rowAfter(above?: Row): Row {
 }
 
 /** Prose ends a table. The word must be too long for an abbreviation, or be a year. */
-export function endsSentence(tokens: Tokens, index: number): boolean {
+function endsSentence(tokens: Tokens, index: number): boolean {
   const [word, mark, following] = [tokens[index - 1], tokens[index], tokens[index + 1]]
   if (mark?.key === ':') return /^(?:follows|following|below|berikut)$/.test(word?.key ?? '')
   if (mark?.key !== '.' || !/^(?:\p{Ll}{4,}|\d{4})$/u.test(word?.text ?? '')) return false
@@ -160,7 +160,7 @@ function soleCurrencyOf(tokens: Tokens): readonly Unit[] {
   return signs.every(({ dimension }) => dimension === signs[0]?.dimension) ? signs.slice(0, 1) : []
 }
 
-export function reachOf(tokens: Tokens, start: number, { value, next }: Found<Heading>): Reach {
+function reachOf(tokens: Tokens, start: number, { value, next }: Found<Heading>): Reach {
   const rest = tokens.slice(next, next + 3)
   const end = rest.findIndex(({ key, startsLine }) => startsLine || key === ':' || key === ';')
   if (end < 0 || rest[end]?.startsLine) {
@@ -238,7 +238,7 @@ function isExempted(mention: Mention, heading: Heading, place: Place): boolean {
   return exceptions.some((each) => !/share|saham/.test(each) && label.includes(` ${each}`))
 }
 
-export function readHeading(tokens: Tokens, start: number): Found<Heading> | undefined {
+function readHeading(tokens: Tokens, start: number): Found<Heading> | undefined {
   const opener = keyAt(tokens, start)
   if (opener === '%' && keyAt(tokens, start + 1) === ':') {
     return { value: { units: [PERCENT], scale: undefined }, next: start + 1 }
@@ -270,7 +270,7 @@ export function readHeading(tokens: Tokens, start: number): Found<Heading> | und
 }
 
 /** "Shares in thousands", but not "dollars and shares in thousands". */
-export function countedBefore(tokens: Tokens, index: number): boolean {
+function countedBefore(tokens: Tokens, index: number): boolean {
   if (!FILLERS.has(keyAt(tokens, index)) || !COUNTED.has(keyAt(tokens, index - 1))) return false
   const isJoint = /^(?:and|dan)$/.test(keyAt(tokens, index - 2))
   return !isJoint || COUNTED.has(keyAt(tokens, index - 3))

@@ -20,7 +20,7 @@ const OF_COUNTS =
   /\b(?:number|units?|shares|options|subscribers|users|customers|passengers|population|lembar|pelanggan|pengguna|penumpang|penduduk)\b/
 
 /** The index at which the words start that a note is attached to: "Subscribers (millions)". */
-export function subjectStart(tokens: Tokens, note: number): number {
+function subjectStart(tokens: Tokens, note: number): number {
   let start = note
   while (start > note - MOST_TOKENS && tokens[start]?.startsLine === false) {
     if (/^[.;|(]$/.test(keyAt(tokens, start - 1))) break
