@@ -1,16 +1,16 @@
 import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
-import { type Bound, bind } from './clauses.ts'
+import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
-import { fromOwnFigures, fromSourcesSentence, isEarlier } from './derived/from-prose.ts'
+import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
 import { type Evidence, type Figures, figuresOf } from './evidence.ts'
-import { againstClause, isSameKind } from './in-prose.ts'
+import { againstClause } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
-import { sizeOf } from './match.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
 import { ABSENT, bestOf, type Fault, type Outcome } from './outcome.ts'
-import { mayBeTally, tallyTest } from './tally.ts'
+import { goesOtherWay } from './own-direction.ts'
+import { countsPeriods, mayBeTally, tallyTest } from './tally.ts'
 import { tokenize } from './tokens.ts'
 
 export interface Figure {
@@ -42,7 +42,7 @@ export function checkFigures(
   language: Language,
   evidence: readonly Evidence[],
 ): CheckedFigure[] {
-  const claimed = claimedIn(claim, language)
+  const claimed = withoutRepeats(claimedIn(claim, language))
   if (claimed.length === 0) return []
   const figures = figuresOf(evidence)
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))
@@ -50,11 +50,12 @@ export function checkFigures(
     stated.get(figure)?.some(({ status }) => status !== 'refused') === true
   const tokens = tokenize(claim)
   const isTally = ({ mention }: Bound): boolean =>
-    mayBeTally(tokens, mention) &&
-    tallyTest(
-      evidence.map(({ text }) => text),
-      language,
-    )(tokens, mention)
+    countsPeriods(tokens, mention, figures.tables) ||
+    (mayBeTally(tokens, mention) &&
+      tallyTest(
+        evidence.map(({ text }) => text),
+        language,
+      )(tokens, mention))
 
   const checked = claimed.map((figure): CheckedFigure => {
     const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))
@@ -125,17 +126,6 @@ function outcomeOf(
   const isRefuted = cellsAgainst({ ...outcome, bound: figure }).length > 0
   if (isRefuted || !UNFOUND.includes(outcome.fault)) return outcome
   return asPerhapsCalculated(figure, tables) ?? fromSourcesSentence(figure, prose) ?? outcome
-}
-
-/** "Fell from 5 to 7" is wrong whatever the sources say. */
-function goesOtherWay(figure: Bound, others: Bound[]): boolean {
-  const { mention, direction, role } = figure
-  const [base, another] = others.filter((one) => one.role && isSameKind(one.mention, mention))
-  if (!direction || role !== 'to' || base?.role !== 'from' || another) return false
-  if (base.direction !== direction || !isEarlier(base, figure)) return false
-  const [before, after] = [sizeOf(base.mention), sizeOf(mention)]
-  if (before <= 0 || after <= 0) return false
-  return direction === 'up' ? after < before : after > before
 }
 
 function toFigure({ mention, text }: Bound): Figure {
