@@ -98,7 +98,7 @@ test.each([
   ],
   [
     'Takings were $8,412 million in 2031.',
-    'Do the words around $8,412 million mean $8,412 million (row “Net sales”, column “2031”)?',
+    'Is $8,412 million said of the same thing as the source’s $8,412 million (row “Net sales”, column “2031”)?',
   ],
 ])('“%s” is explained', async (claim, reason) => {
   const [figure] = checkFigures(claim, 'en', (await readOne('a.csv', STATEMENT)).excerpts)
@@ -209,3 +209,12 @@ against('stock.csv', 'Item,Crates\nSKU104,35\nSKU105,48', [
 against('fares.csv', 'Item,2031,2030\nPassenger revenue,640,575\nFuel,410,395', [
   ['en', 'Revenue per passenger was 640 in 2031.', 'open words'],
 ])
+
+against('results.csv', `7B Ferries results\n(Dollars in millions)\n,2031\nNet sales,"$8,412"`, [
+  ['en', '7B had net sales of $8,412 million in 2031.', 'matched'],
+  ['en', 'Net sales were $8,412 million in 2031, on 9B tickets.', 'refused value'],
+])
+
+test('a name that looks like an amount is no figure where it owns something', () => {
+  expect(figuresIn('7B’s sales and 7B tickets', 'en').map(({ text }) => text)).toEqual(['7B'])
+})

@@ -44,7 +44,7 @@ export const figures = {
     doubt: {
       words: (figure: string, source: string) =>
         source
-          ? `Do the words around ${figure} mean ${source}?`
+          ? `Is ${figure} said of the same thing as the source’s ${source}?`
           : `Do the passages bear out the count “${figure}”?`,
       period: (figure: string, source: string) => `Is ${figure} given for the period of ${source}?`,
       unit: (figure: string, source: string) =>

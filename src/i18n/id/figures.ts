@@ -40,7 +40,7 @@ export const figures: Pick<Messages, 'figures'> = {
     doubt: {
       words: (figure, source) =>
         source
-          ? `Apakah kata-kata di sekitar ${figure} berarti ${source}?`
+          ? `Apakah ${figure} menyebut hal yang sama dengan angka sumbernya, ${source}?`
           : `Apakah kutipannya mendukung hitungan “${figure}”?`,
       period: (figure, source) => `Apakah ${figure} disebut untuk periode ${source}?`,
       unit: (figure, source) =>

@@ -42,9 +42,10 @@ export function checkFigures(
   language: Language,
   evidence: readonly Evidence[],
 ): CheckedFigure[] {
-  const claimed = withoutRepeats(claimedIn(claim, language))
-  if (claimed.length === 0) return []
+  const written = withoutRepeats(claimedIn(claim, language))
+  if (written.length === 0) return []
   const figures = figuresOf(evidence)
+  const claimed = written.filter((figure) => !isName(figure, figures))
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))
   const isSound = (figure: Bound): boolean =>
     stated.get(figure)?.some(({ status }) => status !== 'refused') === true
@@ -86,6 +87,11 @@ export function unsupportedFigures(
 
 function claimedIn(text: string, language: Language): Bound[] {
   return bind(text, [language]).filter(({ mention }) => !mention.isIncidental)
+}
+
+/** "3M" or "4K" may be an amount, unless a source or a table is called that. */
+function isName({ text }: Bound, { prose }: Figures): boolean {
+  return /^\d\d?\p{Lu}$/u.test(text) && prose.some((one) => one.isName && one.text === text)
 }
 
 function isFirstOfText({ start }: Bound, index: number, all: Bound[]): boolean {

@@ -46,10 +46,17 @@ function startsName(tokens: Tokens, { first, next }: Mention, index: number): bo
     return true
   if (first < index || after?.kind !== 'word' || !after.isJoined) return false
   const isCode = tokens[index + 2]?.kind === 'digits' && tokens[index + 2]?.isJoined === true
+  if (next === index + 2 && isPossessive(tokens, next)) return true
   if (after.key === 'x' || next > index + (isCode ? 2 : 1)) return false
   if (isCode) return true
   const isShort = /^\d\d?$/.test(keyAt(tokens, index)) && after.text.length <= 3
   return isShort && next === index + 1 && !/^(?:am|pm)$/.test(after.key) && !pluralEnd(tokens, next)
+}
+
+/** "3M's sales". */
+function isPossessive(tokens: Tokens, index: number): boolean {
+  const isAfterCapital = /^\p{Lu}$/u.test(tokens[index - 1]?.text ?? '')
+  return isAfterCapital && /^['’]$/.test(keyAt(tokens, index)) && keyAt(tokens, index + 1) === 's'
 }
 
 function isPeriod(tokens: Tokens, mention: Mention, index: number): boolean {
