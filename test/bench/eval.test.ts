@@ -114,14 +114,13 @@ it('says what is wrong with a missing folder or argument', async () => {
   expect(await evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
 })
 
-it('scores search across languages, each way, and passes over claims about tables', async () => {
+it('scores search across languages, each way', async () => {
   const passage = (id: string, en: string, indonesian: string) => ({
     id,
     text: { en, id: indonesian },
   })
   const { status, output } = await evaluate(
     folderWith({
-      'claims-tables/claims.jsonl': '{}',
       'cross-language/passages.jsonl': lines(
         passage('a', 'The price of rice has risen.', 'Harga beras di sana sudah naik.'),
         passage('b', 'The school is closed.', 'Sekolah itu sudah tutup.'),
@@ -137,5 +136,36 @@ it('scores search across languages, each way, and passes over claims about table
   )
   expect(output).toContain('recall at 5 en to id 100.0% 2/2 met')
   expect(output).toContain('recall at 5 id to en 50.0% 1/2 MISSED')
+  expect(status).toBe(1)
+})
+
+it('scores claims on tables, in each format, against their twins', async () => {
+  const source = {
+    title: 'Ferry results',
+    caption: '(Dollars in millions)',
+    header_rows: 1,
+    table: [
+      ['', '2031', '2030'],
+      ['Net sales', '$8,412', '$7,905'],
+      ['Fuel', '1,260', '1,310'],
+    ],
+  }
+  const claims = ['csv', 'md', 'xlsx'].flatMap((format) => {
+    const common = { format, source, group: 'generated', kind: 'cell' }
+    const wrong = { ...common, right: false, twin: format }
+    return [
+      { ...common, id: format, right: true, claim: 'Net sales were $8,412 million in 2031.' },
+      { ...wrong, id: `${format} year`, claim: 'Net sales were $7,905 million in 2031.' },
+      { ...wrong, id: `${format} row`, claim: 'Takings were $1,260 million in 2031.' },
+    ]
+  })
+  const { status, output } = await evaluate(
+    folderWith({ 'claims-tables/claims.jsonl': lines(...claims) }),
+  )
+  expect(output).toContain('true claims matched claims-tables 100.0% 3/3 met')
+  expect(output).toContain('wrong claims matched claims-tables 0.0% 0/6 met')
+  expect(output).toContain(
+    'wrong claims refused, and their twin not claims-tables 50.0% 3/6 MISSED',
+  )
   expect(status).toBe(1)
 })
