@@ -1,7 +1,7 @@
 import type { Operand } from './calculation/operand.ts'
 import type { Checked, Checks, VerifyContext } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
-import type { Worked } from './estimate.ts'
+import type { WrittenResult } from './estimate.ts'
 import { isInTable } from './figures/outcome.ts'
 import type {
   Citation,
@@ -121,7 +121,7 @@ function lineOf(statement: Statement, checked: Checked | undefined, cite: Cite):
 }
 
 /** A sentence may hold a change and a growth, whose inputs are then listed once. */
-function workingFrom(workings: Worked[], cite: Cite): Working {
+function workingFrom(workings: WrittenResult[], cite: Cite): Working {
   const isSame = (one: Operand, other: Operand): boolean =>
     one === other || (one.found === other.found && one.label === other.label && !one.name)
   const all = workings.flatMap(({ operands }) => operands)

@@ -2,13 +2,13 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { type Operand, operandOf } from './calculation/operand.ts'
-import { inputsOf, type Worked, withGaps, workingOf, workOut } from './estimate.ts'
+import { inputsOf, type WrittenResult, withGaps, workingOf, workOut } from './estimate.ts'
 import { type CheckedFigure, checkFigures } from './figures/check.ts'
 import type { Evidence } from './figures/evidence.ts'
 import { explain } from './figures/explain.ts'
 import { isPeriod } from './figures/mention.ts'
 import type { Doubt } from './figures/outcome.ts'
-import { addressesIn, siteNamesIn } from './links.ts'
+import { addressesIn, siteNamesIn, withoutAddresses } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
 import { bracketsIn, measureIn } from './tables/measure.ts'
@@ -30,7 +30,9 @@ export interface Checked {
   text: string
   /** Its own, and an estimate's cited inputs. */
   figures: CheckedFigure[]
-  workings: Worked[]
+  workings: WrittenResult[]
+  /** What code cannot tell of an estimate's calculation. */
+  question?: string
 }
 
 export type Checks = ReadonlyMap<Statement, Checked>
@@ -64,19 +66,19 @@ export function isHarmless(text: string, verifyContext: VerifyContext): boolean 
   return !problemWith({ kind: 'scope', text, cites: [], restsOn: [] }, verifyContext)
 }
 
-/** What the editor is asked about a statement's open figures. Empty if it has none. */
-export function questionOn({ figures }: Checked, language: Language): string {
-  return explainAll(
-    figures.filter(({ status }) => status === 'open'),
-    language,
-  )
+/** What the editor is asked about a statement's open figures and its calculation. Empty if nothing. */
+export function questionOn({ figures, question = '' }: Checked, language: Language): string {
+  const open = figures.filter(({ status }) => status === 'open')
+  return `${explainAll(open, language)} ${question}`.trim()
 }
 
 /** The reason against a statement that the editor has not judged, if it cannot go without that. */
-export function problemIfUnjudged({ figures }: Checked, language: Language): string | undefined {
-  const unsure = figures.filter((one) => one.status === 'open' && NEED_VERDICT.includes(one.doubt))
-  if (unsure.length === 0) return undefined
-  return messages[language].problem.unjudged(explainAll(unsure, language))
+export function problemIfUnjudged(checked: Checked, language: Language): string | undefined {
+  const figures = checked.figures.filter(
+    (one) => one.status === 'open' && NEED_VERDICT.includes(one.doubt),
+  )
+  const questions = questionOn({ ...checked, figures }, language)
+  return questions ? messages[language].problem.unjudged(questions) : undefined
 }
 
 /** Those that a footer counts: no date, and no repeat of an assumption or of another statement. */
@@ -141,7 +143,9 @@ const checkCitations: Check = (statement, { language, passages }) => {
   }
   if (statement.cites.length === 0) return problem.noCitation
   const unknown = statement.cites.filter((id) => !passages.has(id))
-  return unknown.length > 0 ? problem.unknownCitation(unknown.join(', ')) : undefined
+  return unknown.length > 0
+    ? problem.unknownCitation(withoutAddresses(unknown.join(', ')))
+    : undefined
 }
 
 /** A site that a page names may be named, but an address that a page plants is never repeated. */
@@ -211,7 +215,7 @@ function checkEstimate(estimate: Estimate, pass: Pass): Checked {
       evidenceFor(input.cites),
     ).filter(({ bound }) => bound.start >= lead.length)
     if (!figure || another)
-      return failed(messages[language].problem.input(input.name || input.figure))
+      return failed(messages[language].problem.input(withoutAddresses(input.name || input.figure)))
     if (input.cites.length > 0) cited.push(figure)
     operands.push(operandOf(input, figure, language))
   }
@@ -233,7 +237,8 @@ function checkEstimate(estimate: Estimate, pass: Pass): Checked {
     problem: refusalOf(others, language),
     text: done.text,
     figures: [...cited, ...others],
-    workings: [done.worked],
+    workings: [done.working],
+    question: done.question,
   }
 }
 
@@ -242,8 +247,9 @@ function refusalOf(figures: CheckedFigure[], language: Language): string | undef
   return explainAll(refused, language) || undefined
 }
 
+/** An explanation quotes its source, and is shown if its claim is removed. */
 function explainAll(figures: CheckedFigure[], language: Language): string {
-  return unique(figures.map((figure) => explain(figure, language))).join(' ')
+  return withoutAddresses(unique(figures.map((figure) => explain(figure, language))).join(' '))
 }
 
 function textsOf({ text, source, sheet = '' }: Passage): string[] {

@@ -31,13 +31,6 @@ export function withCitedFigures(given: Report, language: Language, lookUp: Look
   if (given.mode === 'quotes-only') return given
   const report = structuredClone(given)
   for (const line of unique(linesOf(report))) recordIn(line, finder(language, lookUp))
-  // A measurement's value is a number, which is written here with a decimal point.
-  const find = finder('en', lookUp)
-  for (const datum of report.data ?? []) {
-    const { subject, measure, period, value, unit, citations } = datum
-    const label = `${subject}, ${measure}, ${period}`
-    datum.citations = withCells(citations, find({ label, text: `${value} ${unit}`, citations }))
-  }
   return report
 }
 
@@ -101,7 +94,8 @@ function cellsAmong(found: Found[]): InTable[] {
   return uniqueBy(found.filter(isInTable), ({ row, column }) => `${row} ${column}`)
 }
 
-function withCells(citations: Citation[], found: Found[]): Citation[] {
+/** Gives each citation the cells that were found in its passage. */
+export function withCells(citations: Citation[], found: Found[]): Citation[] {
   return citations.map((citation) => {
     const cells = cellsAmong(within(citation, found))
     return cells[0]

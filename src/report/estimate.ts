@@ -4,13 +4,16 @@ import { unique } from '../lib/text.ts'
 import { byFormula, tokensOf } from './calculation/formula.ts'
 import { isPercentage, type Operand, operandOfCell } from './calculation/operand.ts'
 import { byOperation, resultOf } from './calculation/operation.ts'
+import { otherYears, unlikePeriods } from './calculation/periods.ts'
 import { type Failure, RESULT, type Result, slotIn, writeResult } from './calculation/result.ts'
+import { mayBeNegative } from './calculation/signs.ts'
 import type { CheckedFigure } from './figures/check.ts'
+import { describe } from './figures/explain.ts'
+import { withoutAddresses } from './links.ts'
 import type { Estimate, EstimateInput } from './statement.ts'
-import { yearsIn } from './tables/period.ts'
 
 /** A calculation with its working: its figures, and what they come to. */
-export interface Worked extends Result {
+export interface WrittenResult extends Result {
   sum: string
 }
 
@@ -31,7 +34,7 @@ export function workOut(
   estimate: Estimate,
   operands: Operand[],
   language: Language,
-): { text: string; worked: Worked } | Failure {
+): { text: string; working: WrittenResult; question?: string } | Failure {
   const { problem, figures: words } = messages[language]
   const { operation, formula, decimals } = estimate
   const slot = slotIn(estimate.text, operands, language)
@@ -43,26 +46,39 @@ export function workOut(
   if (operands.every(({ cites }) => cites.length === 0)) return { problem: problem.onlyAssumptions }
 
   const { movement, value } = result
+  // A loss that goes from -5 to -7 may be said to rise or to fall, so the editor judges the verb.
+  const isEitherWay = result.operands.some(mayBeNegative)
   const leavesDirection = estimate.text.includes(DIRECTION)
-  if (leavesDirection && !movement)
-    return { problem: movement === 0 ? problem.unmoved : problem.noDirection }
+  if (leavesDirection) {
+    if (!movement) return { problem: movement === 0 ? problem.unmoved : problem.noDirection }
+    if (slot.isLevel) return { problem: problem.directionOfLevel }
+    if (isEitherWay) return { problem: problem.directionOfNegative }
+  }
   const moved = (movement ?? value) > 0 ? 'up' : 'down'
-  const isDirected = slot.direction !== undefined && (movement !== undefined || value < 0)
+  const isQuotient = operation === 'share' || operation === 'ratio'
+  const isDirected =
+    slot.direction !== undefined && (movement !== undefined || (value < 0 && !isQuotient))
   const isUnsigned = leavesDirection || isDirected
   const { text, sum } = writeResult(result, slot, { decimals, isUnsigned }, language)
-  // A loss that goes from -5 to -7 may be said to rise or to fall.
-  const isOfLosses = result.operands.every(({ amount }) => amount < 0)
-  if (isDirected && !leavesDirection && slot.direction !== moved && !isOfLosses)
-    return { problem: movement === 0 ? problem.unmoved : problem.otherWay(words.moved[moved], sum) }
-  const misdated = operation && movement !== undefined && otherYears(estimate.text, result.operands)
+  if (isDirected && movement === 0) return { problem: problem.unmoved }
+  if (isDirected && !leavesDirection && slot.direction !== moved && !isEitherWay)
+    return { problem: problem.otherWay(words.moved[moved], sum) }
+  // Any other formula may be a projection, to a year that no input has.
+  const misdated = (operation || result.later) && otherYears(estimate.text, slot, result)
   if (misdated) return { problem: problem.otherYears(misdated) }
 
-  const sentence = estimate.text.replaceAll(RESULT, () => text)
-  return { text: sentence.replaceAll(DIRECTION, words.moved[moved]), worked: { ...result, sum } }
+  const sentence = estimate.text
+    .replaceAll(RESULT, () => text)
+    .replaceAll(DIRECTION, words.moved[moved])
+  const working = { ...result, sum }
+  return { text: sentence, working, question: questionOn(working, sentence, language) }
 }
 
 /** The working behind a figure that stands nowhere, and that the check has worked out from cells. */
-export function workingOf({ calculation, bound }: CheckedFigure, language: Language): Worked[] {
+export function workingOf(
+  { calculation, bound }: CheckedFigure,
+  language: Language,
+): WrittenResult[] {
   if (!calculation) return []
   const operands = calculation.inputs.map((cell) => operandOfCell(cell, language))
   const [first = 0, last = 0] = operands.map(({ period = '' }) => Number(period.slice(0, 4)))
@@ -76,12 +92,18 @@ export function workingOf({ calculation, bound }: CheckedFigure, language: Langu
   return [{ ...result, sum: writeResult(result, {}, { decimals }, language).sum }]
 }
 
-/** The years of a change's inputs, if its sentence names only others. */
-function otherYears(text: string, operands: Operand[]): string | undefined {
-  const named = yearsIn(text)
-  const own = unique(
-    operands.flatMap(({ period = '', labelPeriod = '' }) => yearsIn(`${period} ${labelPeriod}`)),
-  )
-  const isOther = named.length > 0 && own.length > 0 && !named.some((year) => own.includes(year))
-  return isOther ? own.join(', ') : undefined
+/** What code cannot tell of a calculation: what is meant by negative inputs, or by unlike periods. */
+function questionOn(
+  { operands, movement, sum }: WrittenResult,
+  text: string,
+  language: Language,
+): string | undefined {
+  const { calculation } = messages[language].figures
+  const sources = operands.map(({ found, figure }) => (found ? describe(found, language) : figure))
+  const unlike = movement !== undefined && unlikePeriods(operands)
+  const questions = [
+    operands.some(mayBeNegative) && calculation.signs(unique(sources).join('; '), sum, text),
+    unlike && calculation.periods(unlike),
+  ]
+  return withoutAddresses(questions.filter(Boolean).join(' ')) || undefined
 }

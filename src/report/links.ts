@@ -13,6 +13,10 @@ export function addressesIn(text: string): string[] {
   return [...text.matchAll(ADDRESS)].map(([found]) => found.replace(/[.,;:!?)'"”’]{1,5}$/, ''))
 }
 
+export function withoutAddresses(text: string): string {
+  return text.replace(ADDRESS, '…')
+}
+
 /** In lower case and without `www.`, those within addresses included. */
 export function siteNamesIn(text: string): string[] {
   const names = text.toLowerCase().match(DOTTED_WORDS) ?? []

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { messages } from '../i18n/messages.ts'
 import { clip } from '../lib/text.ts'
 import { type Checks, questionOn } from '../report/checks.ts'
+import { withoutAddresses } from '../report/links.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
 import { askForJson } from './agents/answer.ts'
 import type { Conversation } from './agents/contract.ts'
@@ -42,7 +43,9 @@ export async function edit(
     hasJudged: (statement) => verdictOn(statement) !== undefined,
     objectionTo(statement) {
       const reason = verdictOn(statement)
-      return typeof reason === 'string' ? messages[language].problem.editor(reason) : undefined
+      return typeof reason === 'string'
+        ? messages[language].problem.editor(withoutAddresses(reason))
+        : undefined
     },
   }
 }

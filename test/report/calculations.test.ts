@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest'
+import { messages } from '../../src/i18n/messages.ts'
 import { assembleReport } from '../../src/report/assemble.ts'
 import { checkAll, problemIfUnjudged, questionOn } from '../../src/report/checks.ts'
 import { linesOf, outlineOf, writtenDraft } from '../../src/report/draft.ts'
+import { labelOf } from '../../src/report/text/wording.ts'
 import { readOne } from '../documents/reading.ts'
 
 const FILES = {
@@ -17,6 +19,18 @@ Purchases of vessels,(950),(880),(700)`,
   'cloves.md': 'Clove exports rose from 9,400 tonnes in 2030 to 12,150 tonnes in 2031.',
   'bare.csv': 'Province,2030\nMaluku,15.97\nJambi,7.62',
   'survey.md': 'The survey cost Rp 150 million. It had 800 respondents.',
+  'mill.csv': `Mill results
+(Dollars in millions)
+,2031,2030
+Net sales,"7,500","7,000"
+Net income (loss),(370),(220)
+Capital spending,"(1,749)","(1,603)"
+Grants,500,400
+Hedges,(120),30`,
+  'trade.md': 'Trade showed a $3 billion deficit in 2030 and a $5 billion surplus in 2031.',
+  'visits.csv': 'Museum,2030,Q1 2031\nVisits,8200,2300',
+  'catch.md': 'The boat landed 2 tonnes of tuna. It also landed 500 kg of squid.',
+  'planted.csv': `Item,2031,2030\nRents https://evil.example/x,812,790\nWages,64,61`,
 }
 const passages = new Map()
 for (const [name, content] of Object.entries(FILES)) {
@@ -66,13 +80,22 @@ describe('a named operation', () => {
   test.each([
     ['growth', sales, 'It {direction} {result}.', 'It rose 6.4%.'],
     ['growth', sales, 'It grew {result} percent.', 'It grew 6.4 percent.'],
+    ['growth', sales, 'Its growth fell to {result}.', 'Its growth fell to 6.4%.'],
+    ['growth', sales, 'It rose {result} since 2030.', 'It rose 6.4% since 2030.'],
+    ['growth', sales, 'From 2030 to 2031 it rose {result}.', 'From 2030 to 2031 it rose 6.4%.'],
+    [
+      'growth',
+      sales,
+      'It rose {result} between 2030 and 2031.',
+      'It rose 6.4% between 2030 and 2031.',
+    ],
     ['growth', fuel, 'It fell {result}%.', 'It fell 3.8%.'],
     ['growth', fuel, 'Its growth was {result}.', 'Its growth was -3.8%.'],
     ['change', sales, 'It {direction} by {result}.', 'It rose by $507 million.'],
     ['change', rounded, 'It {direction} by {result}.', 'It rose by $507 million.'],
     ['change', sales, 'It rose by USD {result} billion.', 'It rose by USD 0.507 billion.'],
-    ['change', vessels, 'Spending {direction} {result}.', 'Spending rose $70 million.'],
-    ['change', disposals, 'It {direction} {result}.', 'It fell $59 million.'],
+    ['change', vessels, 'Spending rose {result}.', 'Spending rose $70 million.'],
+    ['change', disposals, 'It fell {result}.', 'It fell $59 million.'],
     ['change', poverty, 'It {direction} {result}.', 'It fell 0.45 percentage points.'],
     ['change', poverty, 'It fell {result} points.', 'It fell 0.45 points.'],
     ['change', cloves, 'They {direction} {result}.', 'They rose 2,750 tonnes.'],
@@ -108,6 +131,10 @@ describe('a named operation', () => {
     ['change', sales, 'It rose {result}%.', 'not the one that “change” gives'],
     ['change', sales, 'It rose €{result}.', 'currency'],
     ['growth', sales, 'It rose {result} in 2028.', 'its inputs: 2030, 2031'],
+    ['growth', sales, 'It rose {result} in 2030.', 'its inputs: 2030, 2031'],
+    ['growth', sales, 'It rose {result} from 2029 to 2031.', 'its inputs: 2030, 2031'],
+    ['sum', sales, 'It was {result} in 2029 and 2031.', 'its inputs: 2030, 2031'],
+    ['change', sales, 'It {direction} to {result}.', 'is a level'],
     ['growth', [sales[0], fuel[0]], '{result}', 'two known periods'],
     ['growth', [...sales, fuel[0]], '{result}', 'exactly two'],
     ['sum', [sales[0], cloves[0]], '{result}', 'differ in unit'],
@@ -133,7 +160,98 @@ describe('a named operation', () => {
   })
 })
 
+describe('a negative input', () => {
+  const mill = (figure, label, name) => input(`${figure} million`, label, 'p6', name)
+  const losses = (sign) => [
+    mill(`${sign}$370`, 'net loss in 2031', 'now'),
+    mill(`${sign}$220`, 'net loss in 2030', 'old'),
+  ]
+  const spending = (sign) => [
+    mill(`${sign}$1,749`, 'capital spending in 2031'),
+    mill(`${sign}$1,603`, 'capital spending in 2030'),
+  ]
+  const whole = mill('$7,500', 'net sales in 2031')
+  const mixed = [mill('$500', 'grants in 2031'), mill('$120', 'loss on hedges in 2031')]
+  const trade = [
+    input('$3 billion', 'deficit in 2030', 'p7'),
+    input('$5 billion', 'surplus in 2031', 'p7'),
+  ]
+
+  test.each([
+    ['share', [losses('-')[0], whole], 'The net margin fell to {result}.', '-4.9%'],
+    ['share', [losses('')[0], whole], 'The net margin was {result}.', '-4.9%'],
+    ['share', [losses('')[0], whole], 'The net loss was {result} of sales.', '4.9%'],
+    ['share', [spending('')[0], whole], 'Capital spending was {result} of sales.', '23.3%'],
+    ['change', spending(''), 'Capital spending rose by {result}.', '$146 million'],
+    ['change', spending('-'), 'Capital spending rose by {result}.', '$146 million'],
+    ['change', losses(''), 'Net income fell by {result}.', '$150 million'],
+    ['change', losses(''), 'The change in net income was {result}.', '-$150 million'],
+    ['change', losses('-'), 'The net loss rose by {result}.', '$150 million'],
+    ['sum', mixed, 'Together, {result}.', '$380 million'],
+    ['change', trade, 'The balance rose by {result}.', '$8 billion'],
+  ])('in a %s, case %#, is worked out and needs a verdict', (operation, inputs, text, result) => {
+    const done = checked(estimate(text, operation, inputs))
+    expect(done.problem ?? done.text).toBe(text.replace('{result}', result))
+    expect(problemIfUnjudged(done, 'en')).toContain(`the sign in “${done.text}”`)
+  })
+
+  test.each([[losses('')], [losses('-')], [spending('')], [disposals], [trade]])(
+    'leaves the verb to the writer, case %#',
+    (inputs) => {
+      const { problem } = checked(estimate('It {direction} by {result}.', 'change', inputs))
+      expect(problem).toContain('Write your own verb')
+    },
+  )
+
+  test('is put to the editor with its signed cells', () => {
+    const done = checked(estimate('Net income rose by {result}.', 'change', losses('')))
+    expect(questionOn(done, 'en')).toMatch(/\(220\).*“2030”.*\(370\).*“Net income rose by/)
+  })
+
+  test('keeps its sign in a formula for a change', () => {
+    const inputs = disposals.map((one, n) => ({ ...one, name: ['now', 'old'][n] }))
+    const written = estimate('It fell {result}.', undefined, inputs, { formula: 'now - old' })
+    expect(checked(written).text).toBe('It fell 59 million.')
+  })
+})
+
+test('unlike periods are refused in an operation, and put to the editor in a formula', () => {
+  const inputs = [
+    input('8,200', 'visits in 2030', 'p8', 'old'),
+    input('2,300', 'visits in Q1 2031', 'p8', 'now'),
+  ]
+  const formula = estimate('{result}', undefined, inputs, { formula: 'now - old' })
+  expect(checked(estimate('{result}', 'growth', inputs)).problem).toContain('unlike periods')
+  expect(problemIfUnjudged(checked(formula), 'en')).toContain('2030, 2031-Q1')
+})
+
+test('an address in a row’s label reaches no working and no reason', () => {
+  const claim = (text) => checked({ text, cites: ['p10'] })
+  const { inputs } = claim('Rents rose by 22 from 2030 to 2031.').line.working
+  expect(inputs.map(({ label }) => label)).toEqual(['Rents …, 2030', 'Rents …, 2031'])
+  expect(claim('Wages were 812 in 2031.').problem).toContain('row “Rents …')
+  expect(claim('Wages were 812 in 2031.').problem).not.toContain('evil')
+})
+
+test.each([
+  ['Calculation:', 'change', sales],
+  ['Estimate:', 'sum', [sales[0], { figure: '$90 million', label: 'new routes', cites: [] }]],
+  ['Estimate:', undefined, sales],
+])('“%s” labels the operation %s', (label, operation, inputs) => {
+  const { line } = checked(estimate('{result}', operation, inputs, { formula: 'now + old' }))
+  expect([line.kind, labelOf(line, messages.en)]).toEqual(['estimate', label])
+})
+
 describe('a formula', () => {
+  test.each([
+    [input('500 kg', 'squid', 'p9', 'other'), 'converts no units'],
+    [{ ...sales[0], name: 'other' }, 'differ in unit or currency'],
+  ])('adds no other unit to tonnes, case %#', (other, problem) => {
+    const inputs = [input('2 tonnes', 'tuna', 'p9', 'tuna'), other]
+    const written = estimate('{result}', undefined, inputs, { formula: 'tuna + other' })
+    expect(checked(written).problem).toContain(problem)
+  })
+
   test.each([
     ['(now - old) / now * 100', 'It grew {result}%.', 'the base is $7,905 million'],
     ['1 - old / now', 'It grew {result}%.', 'the base is $7,905 million'],

@@ -97,6 +97,14 @@ describe('a measurement', () => {
     expect(run.find('Exports were 500 t in 2023.', 'p1', '500').measurement).toBeUndefined()
   })
 
+  test('is published with its cell, and no table', () => {
+    const run = runOn('en', STATEMENT)
+    const text = 'Fuel was $1,310 million in 2030.'
+    const [{ citations }] = run.publish(text, [run.find(text, 'p1', '1,310')]).data
+    expect(citations).toMatchObject([{ cells: [{ row: 'Fuel', text: '1,310', period: '2030' }] }])
+    expect(citations[0].table).toBeUndefined()
+  })
+
   test('reaches the editor with its cell’s own words', () => {
     const run = runOn('id', STATEMENT)
     const names = { figure: '1.260', subject: 'feri', measure: 'bahan bakar' }
@@ -163,8 +171,10 @@ describe('a tick', () => {
 
   test.each([
     [ROSE, 'confirmed'],
-    ['Tea exports rose from 41,200 t to 48,350 t in 2024.', 'confirmed'],
-    ['In 2024, 48,350 t of tea went abroad.', 'confirmed'],
+    ['Tea exports rose from 41,200 t to 48,350 t in 2024.', 'single'],
+    ['In 2024, 48,350 t of tea went abroad.', 'single'],
+    ['Tea exports were 48,350 t in 2024.', 'confirmed'],
+    ['Tea imports were 48,350 t in 2024.', 'single'],
     ['Tea exports fell from 48,350 t in 2023 to 41,200 t in 2024.', 'single'],
     ['Tea exports fell to 48,350 t in 2024.', 'single'],
     ['Tea imports were 48,350 t in 2023.', 'single'],
@@ -201,10 +211,17 @@ describe('a tick', () => {
     expect(supportOf(EXACT, { text: EXACT, isOcr: true }, ...others)).toBe('single')
   })
 
-  test('is given to an Indonesian sentence on an English table and an English article', () => {
+  test('needs a match, which a translation is not', () => {
     const run = runOn('id', STATEMENT, 'The ferry line sold $8,412 million of tickets in 2031.')
     const text = 'Penjualan bersih mencapai US$8.412 juta pada 2031.'
     const findings = ['p1', 'p2'].map((id) => run.find(text, id, '8.412'))
+    expect(run.publish(text, findings).answer[0].support).toBe('single')
+  })
+
+  test('is given to a sentence that matches a table, where an article has other words', () => {
+    const run = runOn('en', STATEMENT, 'The ferry line sold $8,412 million of tickets in 2031.')
+    const text = 'Net sales were $8,412 million in 2031.'
+    const findings = ['p1', 'p2'].map((id) => run.find(text, id, '8,412'))
     const [{ support, citations }] = run.publish(text, findings).answer
     expect([support, citations.map(({ passage }) => passage)]).toEqual(['confirmed', ['p1', 'p2']])
   })
@@ -222,6 +239,18 @@ describe('a disagreement', () => {
       run.find(texts[1], 'p2', { figure: '900', measure }),
     ]
     expect(run.publish(texts[0], findings).disagreements).toHaveLength(sides)
+  })
+
+  test.each([
+    ['net loss', 37e6],
+    ['decline', 37e6],
+    ['net gain (loss)', -37e6],
+  ])('is none between a cell in brackets and a loss in words, as %s', (measure, value) => {
+    const text = 'It had a net loss of $37 million in 2031.'
+    const run = runOn('en', STATEMENT, text)
+    const findings = ['p1', 'p2'].map((id) => run.find(text, id, { figure: '37', measure }))
+    const { data, disagreements } = run.publish(text, findings)
+    expect([data.map((one) => one.value), disagreements]).toEqual([[value, value], []])
   })
 
   test('gives a side that stands only in a cited series', () => {

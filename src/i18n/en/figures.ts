@@ -41,6 +41,12 @@ export const figures = {
       direction: (figure: string, source: string) =>
         `${figure}: the change goes the other way. The source has ${source}.`,
     },
+    calculation: {
+      signs: (sources: string, sum: string, text: string) =>
+        `An input is or may be negative: ${sources}. Code worked out ${sum}. Are those signs right, and are the verb and the sign in “${text}” right for what it speaks of?`,
+      periods: (periods: string) =>
+        `Are the inputs levels at a date, which can be compared though their periods are unlike (${periods})?`,
+    },
     doubt: {
       words: (figure: string, source: string) =>
         source

@@ -3,6 +3,7 @@ import { count } from './count.ts'
 export const reports = {
   report: {
     estimate: 'Estimate',
+    calculation: 'Calculation',
     judgement: 'Riset’s view',
     working: 'Working',
     assumed: 'assumed',
@@ -192,6 +193,14 @@ export const reports = {
     otherWay: (moved: string, sum: string) => `The change goes the other way. It ${moved}: ${sum}.`,
     unmoved: 'The figure neither rose nor fell.',
     noDirection: 'Only a change or a growth over time has a {direction}.',
+    directionOfLevel:
+      'After “to” or “from”, {result} is a level and has no {direction}. For a change, write “by”.',
+    directionOfNegative:
+      'An input is or may be negative, so code cannot tell whether the sentence means the amount or its size. Write your own verb in place of {direction}: a loss that goes from 5 to 7 rose, and the income fell.',
+    unlikePeriods: (periods: string) =>
+      `Its inputs are of unlike periods: ${periods}. Compare like periods, or use a formula if each is a level at a date.`,
+    unconverted: (figures: string) =>
+      `A formula converts no units, and its inputs or its result differ in size of unit: ${figures}. Use a named operation.`,
     otherYears: (years: string) => `It names another period than those of its inputs: ${years}.`,
     inPoints: 'A change between two percentages is in percentage points.',
     otherUnit: (operation: string) =>

@@ -37,6 +37,12 @@ export const figures: Pick<Messages, 'figures'> = {
       direction: (figure, source) =>
         `${figure}: arah perubahannya terbalik. Sumbernya menulis ${source}.`,
     },
+    calculation: {
+      signs: (sources, sum, text) =>
+        `Ada masukan yang negatif atau mungkin negatif: ${sources}. Program menghitung ${sum}. Benarkah tanda-tanda itu, dan tepatkah kata kerja serta tanda dalam “${text}” untuk hal yang dibicarakannya?`,
+      periods: (periods) =>
+        `Apakah masukannya posisi pada suatu tanggal, yang dapat dibandingkan meski periodenya tidak sejenis (${periods})?`,
+    },
     doubt: {
       words: (figure, source) =>
         source

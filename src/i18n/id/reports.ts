@@ -3,6 +3,7 @@ import type { reports as english } from '../en/reports.ts'
 export const reports: typeof english = {
   report: {
     estimate: 'Perkiraan',
+    calculation: 'Hasil hitung',
     judgement: 'Pandangan Riset',
     working: 'Perhitungan',
     assumed: 'asumsi',
@@ -188,6 +189,14 @@ export const reports: typeof english = {
     otherWay: (moved, sum) => `Arah perubahannya terbalik. Angkanya ${moved}: ${sum}.`,
     unmoved: 'Angkanya tidak naik dan tidak turun.',
     noDirection: 'Hanya perubahan atau pertumbuhan antarwaktu yang punya {direction}.',
+    directionOfLevel:
+      'Setelah “menjadi” atau “dari”, {result} adalah tingkat dan tidak punya {direction}. Untuk perubahan, tulis “sebesar”.',
+    directionOfNegative:
+      'Ada masukan yang negatif atau mungkin negatif, sehingga program tidak tahu apakah kalimatnya tentang nilai atau besarnya. Ganti {direction} dengan kata kerja sendiri: rugi dari 5 menjadi 7 berarti ruginya naik dan labanya turun.',
+    unlikePeriods: (periods) =>
+      `Periode masukannya tidak sebanding: ${periods}. Bandingkan periode yang sejenis, atau pakai rumus jika keduanya posisi pada suatu tanggal.`,
+    unconverted: (figures) =>
+      `Rumus tidak mengonversi satuan, padahal satuan masukan atau hasilnya berbeda besar: ${figures}. Pakai operasi bernama.`,
     otherYears: (years) => `Periode yang disebut bukan periode masukannya: ${years}.`,
     inPoints: 'Perubahan antara dua persentase dinyatakan dalam poin persentase.',
     otherUnit: (operation) =>

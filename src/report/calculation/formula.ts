@@ -4,6 +4,7 @@ import { messages } from '../../i18n/messages.ts'
 import { isMoney, PERCENT } from '../figures/mention.ts'
 import { inOrderOfTime, isPercentage, type Operand } from './operand.ts'
 import type { Failure, Result, Slot } from './result.ts'
+import { withSourceSigns } from './signs.ts'
 
 const ARITHMETIC = /^[\w\s.+\-*/^()]{1,1000}$/
 const TOKEN = /[a-z_]\w*|[\d.]+(?:e[+-]?\d+)?|\S/gi
@@ -19,14 +20,20 @@ export function tokensOf(formula: string): string[] {
 /** Does the arithmetic of a free formula, on the inputs that it names. */
 export function byFormula(
   formula: string,
-  operands: Operand[],
+  given: Operand[],
   slot: Slot,
   language: Language,
 ): Result | Failure {
   const { problem } = messages[language]
   const written = tokensOf(formula)
-  const formFault = formProblem(written, operands, slot, language)
+  const formFault =
+    formProblem(written, given, slot, language) ?? unitProblem(written, given, slot, language)
   if (formFault) return { problem: formFault }
+
+  const asGiven = inOrderOfTime(given)
+  const shape = asGiven && shapeOf(written, asGiven.earlier.name, asGiven.later.name)
+  // Any other formula has the writer's own signs, as "cash - spending" has.
+  const operands = shape ? withSourceSigns(given, slot, false, language) : given
 
   // A fraction that is shown with a % sign must be multiplied first, and writers forget.
   const isInPercent = isPercentage(slot.unit)
@@ -39,26 +46,27 @@ export function byFormula(
   if (value === undefined) return { problem: problem.formula }
 
   const order = inOrderOfTime(operands)
-  const shape = order && shapeOf(written, order.earlier.name, order.later.name)
   if (order && shape === 'growth on the later')
     return { problem: problem.laterBase(order.later.figure, order.earlier.figure) }
   const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
   if (shape === 'change' && isOfPercentages && slot.unit?.dimension === PERCENT.dimension)
     return { problem: problem.inPoints }
 
-  const figures = new Map(operands.map(({ name, figure }) => [name, figure]))
-  const isSum = !written.some((token) => '*/^'.includes(token))
+  const figures = new Map(
+    operands.map(({ name, figure, amount }) => [name, amount < 0 ? `(${figure})` : figure]),
+  )
   const step = Math.min(...operands.map((one) => one.step * factorOf(one)))
   return {
     method: { formula: tokens.join(' ') },
     operands,
     shown: tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join(''),
     value: value / (isInPercent ? (slot.unit?.factor ?? 1) : 1),
-    type: isSum ? 'sum' : isInPercent ? 'percentage' : 'other',
+    type: isSum(written) ? 'sum' : isInPercent ? 'percentage' : 'other',
     step: isBareFraction ? step * 100 : step,
     prefix: '',
     suffix: '',
-    ...(order && shape && { movement: order.later.amount - order.earlier.amount }),
+    ...(order &&
+      shape && { movement: order.later.amount - order.earlier.amount, later: order.later }),
   }
 }
 
@@ -84,6 +92,30 @@ function formProblem(
   if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
   const hasPercentage = operands.some((one) => isPercentage(one.unit))
   return hasPercentage && divisors.includes(100) ? problem.dividedPercentage : undefined
+}
+
+function isSum(tokens: string[]): boolean {
+  return !tokens.some((token) => '*/^'.includes(token))
+}
+
+/** A formula converts no unit. Only in a product may tonnes meet kilograms, or hours days. */
+function unitProblem(
+  tokens: string[],
+  operands: Operand[],
+  slot: Slot,
+  language: Language,
+): string | undefined {
+  const { problem } = messages[language]
+  const units = operands.flatMap(({ unit }) => (!unit || isPercentage(unit) ? [] : unit))
+  const figures = operands.map(({ figure }) => figure).join('; ')
+  if (isSum(tokens) && units.some(({ dimension }) => dimension !== units[0]?.dimension))
+    return problem.mixedUnits(figures)
+  const all = isSum(tokens) && slot.unit ? [...units, slot.unit] : units
+  const isUnconverted = all.some((one) =>
+    units.some(({ dimension, factor }) => dimension === one.dimension && factor !== one.factor),
+  )
+  const isProduct = !tokens.some((token) => '+-/'.includes(token))
+  return isUnconverted && !isProduct ? problem.unconverted(figures) : undefined
 }
 
 /** Counts, powers of ten and lengths of time may stand bare. Any other number must be an input. */

@@ -1,5 +1,6 @@
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { clip } from '../../lib/text.ts'
 import type { CheckedFigure } from '../figures/check.ts'
 import type { Bound } from '../figures/clauses.ts'
 import { CURRENCY_SIGNS } from '../figures/currencies.ts'
@@ -9,6 +10,7 @@ import { type Found, isInTable } from '../figures/outcome.ts'
 import { readScale } from '../figures/scales.ts'
 import { tokenize } from '../figures/tokens.ts'
 import { UNITS } from '../figures/units.ts'
+import { withoutAddresses } from '../links.ts'
 import type { EstimateInput } from '../statement.ts'
 
 /** What stands around a number: `$`, a million, ` tonnes`. */
@@ -34,6 +36,7 @@ export interface Operand extends EstimateInput, Notation {
 
 /** No honest rounding is further from its source. A figure that is has another unit. */
 const MOST_ROUNDING = 0.1
+const MAX_NAME_CHARACTERS = 80
 const SCALES = [1, 1e3, 1e6, 1e9, 1e12]
 
 /** An input that the writer rounded gets its source's digits back. */
@@ -75,7 +78,9 @@ export function operandOfCell(found: InTable, language: Language): Operand {
   const operand: Operand = {
     name: '',
     figure: '',
-    label: [section, label, heading].filter(Boolean).join(', '),
+    label: [section, label, heading]
+      .flatMap((name) => (name ? clip(withoutAddresses(name), MAX_NAME_CHARACTERS) : []))
+      .join(', '),
     cites: found.evidence.id ? [found.evidence.id] : [],
     ...digits,
     ...measureOf(found, language),

@@ -2,14 +2,14 @@ import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { unique } from '../../lib/text.ts'
 import { isMoney, PERCENT, POINTS, type Unit } from '../figures/mention.ts'
-import { calculate, IN_PERCENT, type Operation } from '../figures/operations.ts'
-import { isInTable } from '../figures/outcome.ts'
-import { inOrderOfTime, isPercentage, type Operand, withAmount } from './operand.ts'
+import { calculate, IN_PERCENT, MOVEMENTS, type Operation } from '../figures/operations.ts'
+import { inOrderOfTime, isPercentage, type Operand } from './operand.ts'
+import { unlikePeriods } from './periods.ts'
 import type { Failure, Result, Slot } from './result.ts'
+import { withSourceSigns } from './signs.ts'
 
 type Measure = Pick<Operand, 'unit' | 'prefix' | 'suffix'>
 
-const OVER_TIME: readonly Operation[] = ['change', 'growth', 'compound-growth']
 const PLAIN: Measure = { unit: undefined, prefix: '', suffix: '' }
 const IN_HUNDREDTHS: Measure = { unit: PERCENT, prefix: '', suffix: '%' }
 
@@ -29,14 +29,18 @@ export function byOperation(
   if (dimensions.length > 1 && (operation !== 'ratio' || isOfMoney))
     return { problem: problem.mixedUnits(given.map(({ figure }) => figure).join('; ')) }
 
-  const operands = withSourceSigns(given, language)
-  if (!OVER_TIME.includes(operation)) return resultOf(operation, operands, slot, language)
+  const isMovement = MOVEMENTS.includes(operation)
+  const unlike = (isMovement || operation === 'mean') && unlikePeriods(given)
+  if (unlike) return { problem: problem.unlikePeriods(unlike) }
+
+  const operands = withSourceSigns(given, slot, !isMovement && !isOfMany, language)
+  if (!isMovement) return resultOf(operation, operands, slot, language)
   const order = inOrderOfTime(operands)
   if (!order || (operation === 'compound-growth' && !order.years))
     return { problem: problem.noPeriods }
   const { earlier, later, years } = order
   const result = resultOf(operation, [earlier, later], slot, language, years)
-  return 'problem' in result ? result : { ...result, movement: result.value }
+  return 'problem' in result ? result : { ...result, movement: result.value, later }
 }
 
 /** For operands that are already in order. */
@@ -107,18 +111,6 @@ function misfit(
   if (own?.dimension === POINTS.dimension) return problem.inPoints
   if (isMoney(said)) return problem.otherCurrency
   return own || isPercentage(said) ? problem.otherUnit(operation) : undefined
-}
-
-/** Outflows may all be given as spending, but a series that crosses zero keeps its signs. */
-function withSourceSigns(operands: Operand[], language: Language): Operand[] {
-  const isNegative = ({ found, amount }: Operand): boolean =>
-    amount < 0 || (isInTable(found) ? found.cell.value < 0 : found?.mention.sign === 'negative')
-  const periods = unique(operands.flatMap((one) => one.period ?? one.labelPeriod ?? []))
-  if (periods.length < operands.length) return operands
-  if (operands.every((one) => isNegative(one) && one.amount > 0)) return operands
-  return operands.map((one) =>
-    isNegative(one) && one.amount > 0 ? withAmount(one, -one.amount, language) : one,
-  )
 }
 
 function show(operation: Operation, operands: Operand[], years: string): string {

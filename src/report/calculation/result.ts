@@ -2,6 +2,7 @@ import type { Language } from '../../i18n/language.ts'
 import { bind } from '../figures/clauses.ts'
 import type { Unit } from '../figures/mention.ts'
 import type { Operation } from '../figures/operations.ts'
+import { namesLoss } from '../figures/stated-sign.ts'
 import type { Direction } from '../figures/words.ts'
 import {
   affixesOf,
@@ -19,7 +20,12 @@ export const RESULT = '{result}'
 export interface Slot {
   scale?: number
   unit?: Unit
+  /** Whether it is where something went from or to, and so no movement: "fell to {result}". */
+  isLevel?: boolean
   direction?: Direction
+  period?: string
+  /** Whether its sentence speaks of a loss or a deficit. */
+  isOfLoss?: boolean
   affixes?: Pick<Notation, 'prefix' | 'suffix'>
 }
 
@@ -40,6 +46,7 @@ export interface Result extends Pick<Notation, 'prefix' | 'suffix'> {
   step: number
   /** For a change over time: the later figure less the earlier. */
   movement?: number
+  later?: Operand
 }
 
 export interface Failure {
@@ -56,11 +63,19 @@ export function slotIn(text: string, operands: Operand[], language: Language): S
     one.text.includes(probe),
   )
   if (!figure || another) return undefined
-  const { mention, direction } = figure
+  const { mention, role, direction, period } = figure
   // "Points" are those of an index, unless the inputs are percentages.
   const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
   const unit = mention.units.find((one) => isOfPercentages && isPercentage(one)) ?? mention.units[0]
-  return { scale: mention.scale, unit, direction, affixes: affixesOf(figure) }
+  return {
+    scale: mention.scale,
+    unit,
+    isLevel: role !== undefined,
+    direction: role ? undefined : direction,
+    period,
+    isOfLoss: namesLoss(text),
+    affixes: affixesOf(figure),
+  }
 }
 
 /**

@@ -46,6 +46,13 @@ export function yearsIn(text: string): string[] {
   return unique(withDatesInFull(text).match(YEAR) ?? (short ? [`20${short}`] : []))
 }
 
+/** Equal for like periods. January to May is like other years' January to May, and a day like days of its month. */
+export function lengthOf(period: string): string {
+  const [, part] = /^\d{4}-([QH]|\d(?=\d$))\d$/.exec(period) ?? []
+  if (part) return /\d/.test(part) ? 'month' : part
+  return period.replace(/^(\d{4}-\d\d)-\d\d$/, '$1-day').replace(/\d{4}/g, 'year')
+}
+
 function withDatesInFull(written: string): string {
   const text = written.replace(IN_DIGITS, (date) => asIso(date.split(/\D/).map(Number)))
   if (text.search(YEAR) >= 0) return text

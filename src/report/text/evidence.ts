@@ -4,7 +4,7 @@ import type { Citation, Line, Report } from '../report.ts'
 import { isClaim } from '../statement.ts'
 import { type QuotedTable, quotedTablesOf } from './quoted-table.ts'
 import { highlighted, linkTo, type Stretch } from './quotes.ts'
-import { formatDate, placesIn } from './wording.ts'
+import { formatDate, kindOf, placesIn } from './wording.ts'
 
 // A report's claims beside their passages, for any view or format.
 
@@ -44,9 +44,9 @@ export function citationsOf({ citations, was, working }: Line): Citation[] {
 }
 
 export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {
-  const { kind, support, working, was } = line
+  const { support, working, was } = line
   const remarks = [
-    (kind === 'estimate' || kind === 'judgement') && words.report[kind],
+    kindOf(line, words),
     working && `${words.report.working}: ${working.sum}`,
     was && `${words.changes.was}: ${was.text}`,
     support && words.evidence.support[support],

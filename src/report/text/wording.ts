@@ -7,8 +7,18 @@ import type { Position } from '../source.ts'
 // The small words of a report, which all formats share.
 
 /** The words that mark a line as something other than a fact. */
-export function labelOf({ kind }: Line, words: Messages): string | undefined {
-  return kind === 'estimate' || kind === 'judgement' ? `${words.report[kind]}:` : undefined
+export function labelOf(line: Line, words: Messages): string | undefined {
+  const name = kindOf(line, words)
+  return name && `${name}:`
+}
+
+/** A named operation on cited figures is exact. A formula or an assumption makes an estimate. */
+export function kindOf({ kind, working }: Line, { report }: Messages): string | undefined {
+  if (kind !== 'estimate') return kind === 'judgement' ? report.judgement : undefined
+  const isExact =
+    working?.calculations?.every((one) => 'operation' in one) &&
+    working.inputs.every(({ citations }) => citations.length > 0)
+  return isExact ? report.calculation : report.estimate
 }
 
 export function placesIn(positions: Position[], { report }: Messages): string[] {

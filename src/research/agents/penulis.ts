@@ -19,8 +19,8 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
   "inputs": [{ "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
   For any figure that you would work out. A label names its figure's row and period. Operations: change,
   growth, compound-growth (of two periods), share, ratio (part or numerator first), sum, mean.
-  Code writes {result} with its scale and unit, and {direction} as "rose" or "fell". If the request asks
-  for a precision, add "decimals": 1; if for a scale, write it: "USD {result} billion".
+  Code writes {result} with its scale and unit, and {direction} as "rose" or "fell". For a loss or an
+  outflow, write your own verb. If the request asks for a precision, add "decimals": 1; if for a scale, write it: "USD {result} billion".
   Where no operation fits, give "formula": "stock / cost * 365", a "name" for each input, and the unit in
   the text. "8%" has the value 0.08. An input with no cites is shown as an assumption.
 { "kind": "judgement", "text": "…", "basis": ["a", "b"] }

@@ -1,4 +1,5 @@
 import { grouped } from '../../lib/text.ts'
+import { lengthOf } from '../../report/tables/period.ts'
 import { agree, keyOf, type Measured, unitOf } from './measured.ts'
 
 export interface Plot {
@@ -26,7 +27,7 @@ export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Pl
 }
 
 function linesIn(kind: Measured[]): Plot[] {
-  return grouped(kind, lengthOf).flatMap((ofLength) => {
+  return grouped(kind, ({ period }) => lengthOf(period)).flatMap((ofLength) => {
     const { points, disputed } = settled(ofLength)
     const series = grouped(points, ({ subject }) => keyOf(subject))
       .filter((one) => one.length >= 2)
@@ -40,13 +41,6 @@ function linesIn(kind: Measured[]): Plot[] {
       omitsDisputed: disputed.some(({ subject }) => subjects.includes(keyOf(subject))),
     }
   })
-}
-
-/** January to May is in a line only with other years' January to May, and a day with days of its month. */
-function lengthOf({ period }: Measured): string {
-  const [, part] = /^\d{4}-([QH]|\d(?=\d$))\d$/.exec(period) ?? []
-  if (part) return /\d/.test(part) ? 'month' : part
-  return period.replace(/^(\d{4}-\d\d)-\d\d$/, '$1-day').replace(/\d{4}/g, 'year')
 }
 
 function barsIn(kind: Measured[]): Plot[] {

@@ -57,7 +57,7 @@ export function withMeasurements(
     // One that only the finding dates still names a thing for recurring reports. `measuredIn` skips it.
     const period = own?.period ?? figure?.bound.period
     if (!own || !period) return []
-    const rest = wholeSeries ? restOfSeries(own).slice(0, MAX_PERIODS - 1) : []
+    const rest = wholeSeries ? restOfSeries(own, measure).slice(0, MAX_PERIODS - 1) : []
     const named = ({ value, unit, period: its = period }: SourceFigure): Measurement => ({
       subject,
       measure,
@@ -119,7 +119,7 @@ export function measuredIn(finding: Finding, verifyContext: VerifyContext): Meas
     const inText = (some: CheckedFigure[]): SourceFigure[] =>
       some.flatMap((figure) => sourceFigureOf(figure, stored.measure) ?? [])
     const stated = inText(figures)
-    const all = [...stated, ...stated.flatMap(restOfSeries)]
+    const all = [...stated, ...stated.flatMap((one) => restOfSeries(one, stored.measure))]
     const typed = figures.filter(
       ({ bound }) => magnitudeOf(bound.mention) === Math.abs(stored.value),
     )

@@ -16,6 +16,7 @@ import {
 } from '../../report/figures/mention.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
 import { isNegativeWord } from '../../report/figures/qualifiers.ts'
+import { around, namesGain, namesSize, signInProse } from '../../report/figures/stated-sign.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
 import { UNITS } from '../../report/figures/units.ts'
 import { isReporting } from '../../report/figures/words.ts'
@@ -40,7 +41,6 @@ export interface SourceFigure {
 const DASH = /^\s*[-–]\s*$/
 const BETWEEN = /\b(?:between|antara|berkisar|kisaran) $/i
 const AND = /^ (?:and|to|dan|hingga|sampai) $/i
-const BY = /^(?:by|of|sebesar|senilai|sebanyak)$/
 
 /** The amounts of a text, checked against each source that it cites in turn. */
 export function amountsBySource(
@@ -81,16 +81,18 @@ export function placeOf(figure: CheckedFigure): InProse | InTable | undefined {
 /** `measure` is what it is said to count: a loss of 3 is 3 of "net loss", and -3 of "profit". */
 export function sourceFigureOf(figure: CheckedFigure, measure: string): SourceFigure | undefined {
   const found = placeOf(figure)
-  return found && (isInTable(found) ? ofCell(found) : ofClause(found, figure.bound, measure))
+  return (
+    found && (isInTable(found) ? ofCell(found, measure) : ofClause(found, figure.bound, measure))
+  )
 }
 
 /** The same thing in a table's other periods, the latest first. */
-export function restOfSeries({ found }: SourceFigure): SourceFigure[] {
+export function restOfSeries({ found }: SourceFigure, measure: string): SourceFigure[] {
   if (!isInTable(found) || !found.cell.period) return []
   const kindOf = ({ cell }: InTable): string => [cell.unit, cell.currency, !cell.scale].join()
   return seriesOf(found)
     .filter((one) => !one.cell.isAmbiguous && kindOf(one) === kindOf(found))
-    .map(ofCell)
+    .map((one) => ofCell(one, measure))
     .sort((a, b) => (b.period ?? '').localeCompare(a.period ?? ''))
 }
 
@@ -109,8 +111,12 @@ export function magnitudeOf(mention: Mention): number {
   return Number((writtenValue(mention) * (mention.scale ?? 1)).toPrecision(15))
 }
 
-function ofCell(found: InTable): SourceFigure {
-  const { value, step, scale, period, currency, unit = currency ?? '' } = found.cell
+function ofCell(found: InTable, measure: string): SourceFigure {
+  const { step, scale, period, currency, unit = currency ?? '' } = found.cell
+  // Where a table shows losses as negative, (370) is 370 of "net loss", and a year's profit is below zero.
+  const isReversed =
+    namesSize(measure) && [found, ...seriesOf(found)].some(({ cell }) => cell.value < 0)
+  const value = isReversed ? -found.cell.value : found.cell.value
   const mention: Mention = {
     first: 0,
     next: 0,
@@ -128,7 +134,7 @@ function ofClause(found: InProse, claimed: Bound, measure: string): SourceFigure
   const mention: Mention = { ...found.mention, sign: sign < 0 ? 'negative' : undefined }
   const given = endOfRange(found) ?? mention.bound
   // "Fell more than 7%" is below -7.
-  const isMirrored = sign < 0 && found.mention.sign !== 'negative'
+  const isMirrored = sign < 0 !== (found.mention.sign === 'negative')
   const side = (given === 'above') === isMirrored ? 'below' : 'above'
   return {
     found,
@@ -144,19 +150,10 @@ function signedValueOf(mention: Mention): number {
   return mention.sign === 'negative' ? -magnitudeOf(mention) : magnitudeOf(mention)
 }
 
-/** "Fell 7%" is -7 and "fell to 7%" is 7. Undefined if the word for a fall or a loss stands further off. */
 function signOf(found: InProse, measure: string): 1 | -1 | undefined {
-  const { sign, bound } = found.mention
-  if (sign !== 'either') return sign === 'negative' ? -1 : 1
-  if (tokenize(measure).some(({ key }) => isNegativeWord(key))) return 1
-  if (found.role) return found.direction === 'down' ? 1 : undefined
-  const { before, after } = around(found)
-  const words = tokenize(before).filter(({ key }) => !BY.test(key))
-  const beside = [
-    ...(bound ? words.slice(-3, -1) : words.slice(-1)),
-    ...tokenize(after).slice(0, 1),
-  ]
-  return beside.some(({ key }) => isNegativeWord(key)) ? -1 : undefined
+  const isWorded =
+    found.mention.sign === 'either' && tokenize(measure).some(({ key }) => isNegativeWord(key))
+  return namesSize(measure) || (isWorded && !namesGain(measure)) ? 1 : signInProse(found)
 }
 
 /** "10–12 million" is at least the one, and at most the other. */
@@ -170,19 +167,6 @@ function endOfRange(found: InProse): Datum['bound'] {
   const n = figures.findIndex(({ start }) => start === found.start)
   if (isRange(found, figures[n + 1])) return 'above'
   return isRange(figures[n - 1], found) ? 'below' : undefined
-}
-
-/** The text of its sentence since the amount before it, and all that follows it. */
-function around({ sentence, start }: Bound): { before: string; after: string } {
-  let [before, after] = ['', sentence.text]
-  for (const { text } of sentence.figures.filter((one) => one.start <= start)) {
-    const at = [...after.matchAll(/(?<![\p{L}\d]|\d[.,])/gu)].find(
-      ({ index }) => after.startsWith(text, index) && !/\d/.test(after[index + text.length] ?? ''),
-    )?.index
-    before = after.slice(0, at ?? 0)
-    after = after.slice((at ?? 0) + text.length)
-  }
-  return { before, after }
 }
 
 /** The source's unit, spelt as the report's language does if the claim has the same one. */

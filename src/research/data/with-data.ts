@@ -3,6 +3,7 @@ import { messages } from '../../i18n/messages.ts'
 import { grouped, unique, uniqueBy } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
 import type { VerifyContext } from '../../report/checks.ts'
+import { withCells } from '../../report/cited-figures.ts'
 import { linesOf } from '../../report/draft.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
 import { isSupported } from '../../report/figures/match.ts'
@@ -64,7 +65,10 @@ export function withData(
     value,
     unit,
     bound,
-    citations: cite(idsOf(given)),
+    citations: withCells(
+      cite(idsOf(given)),
+      given.map(({ found }) => found),
+    ),
   })
   const charts = plotsOf(all, (one) => facts.some((line) => tells(line, one))).map((plot) => ({
     ...plot,
@@ -115,6 +119,7 @@ function lineOf(side: Measured, { language }: VerifyContext, cite: Cite): Line {
 
 /**
  * A figure is confirmed by measurements of one thing and period, since a number alone can be anything's.
+ * Code must have matched it with one of them, or the sentence may be about something else.
  * The sources that confirm a line are added to its citations.
  */
 function supported(
@@ -128,7 +133,9 @@ function supported(
   const isOfEvent = passageStore.lookUp(own).every(({ source }) => source.via === 'watch')
   if (amounts.length === 0 || isOfEvent) return {}
   const backing = grouped(amounts, ({ bound }) => String(bound.start)).map((readings) => {
-    const figures = readings.filter(({ found }) => !found?.evidence.isOcr)
+    const figures = readings.filter(
+      ({ status, found }) => status === 'matched' && !found?.evidence.isOcr,
+    )
     return groups
       .filter((group) => group.some((one) => figures.some((figure) => isBoundTo(figure, one))))
       .map((group) =>

@@ -10,7 +10,8 @@ import { toDocx } from '../../../src/features/export/document/docx.ts'
 import { layOut } from '../../../src/features/export/document/from-outcome.ts'
 import { toPdf } from '../../../src/features/export/document/pdf.ts'
 import { numberSources, quotePassages } from '../../../src/report/assemble.ts'
-import { withCitedFigures } from '../../../src/report/cited-figures.ts'
+import { withCells, withCitedFigures } from '../../../src/report/cited-figures.ts'
+import { figuresOf } from '../../../src/report/figures/evidence.ts'
 import { toJson } from '../../../src/report/text/outcome-json.ts'
 import { evidenceModal } from '../../../src/surfaces/slack/evidence-modal.ts'
 import { readOne } from '../../documents/reading.ts'
@@ -120,7 +121,12 @@ describe('a citation records the cells', () => {
 
   test('of a measurement, with no table', () => {
     const datum = { subject: 'Ferry', measure: 'fuel', period: '2030', value: 1.26e9, unit: 'USD' }
-    const outcome = told(statement, (cite) => ({ data: [{ ...datum, citations: cite() }] }))
+    const found = figuresOf(statement)
+      .tables.flat()
+      .filter(({ row, column }) => row === 1 && column === 2)
+    const outcome = told(statement, (cite) => ({
+      data: [{ ...datum, citations: withCells(cite(), found) }],
+    }))
     expect(rowsIn(outcome)[0]).toMatchObject({ kind: 'data', cell: '1,260', cell_period: '2030' })
     expect(outcome.report.data[0].citations[0].table).toBeUndefined()
   })

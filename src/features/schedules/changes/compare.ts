@@ -27,7 +27,7 @@ export interface Reading {
 }
 
 /** A known fact whose text has changed, and today's passages, by which it may still hold. */
-export interface Doubt {
+export interface DoubtedObservation {
   observation: Observation
   excerpts: Excerpt[]
 }
@@ -42,7 +42,7 @@ export interface Comparison {
   changes: Changes
   movements: Movement[]
   /** The changes and losses that code cannot be sure of. */
-  doubts: Doubt[]
+  doubts: DoubtedObservation[]
   /** The baseline for the next occurrence. */
   next: Baseline
 }
@@ -68,7 +68,7 @@ export function compare(
     .map(({ line }) => line)
   const changes: Changes = { added: [], changed: [], gone: [], missing: [] }
   const movements: Movement[] = []
-  const doubts: Doubt[] = []
+  const doubts: DoubtedObservation[] = []
   const carried: Observation[] = []
   /** The facts that are still true, or may be, and the lines that now say so in other words. */
   const standing: Fact[] = []

@@ -5,7 +5,7 @@ import type { Movement } from './compare.ts'
 import { isOneKind, scaleOf, valueIn } from './likeness.ts'
 import type { Figure } from './lines.ts'
 
-export interface Worked {
+export interface WorkedMovement {
   text: string
   sum: string
   /** Last time's figure and today's, with their units. */
@@ -15,7 +15,10 @@ export interface Worked {
 const DIGITS = /\d(?:[\d.,]*\d)?/g
 
 /** The change since last time. Undefined unless both figures are exact, and in one unit and scale. */
-export function workOutMovement({ pair, lines }: Movement, words: Messages): Worked | undefined {
+export function workOutMovement(
+  { pair, lines }: Movement,
+  words: Messages,
+): WorkedMovement | undefined {
   const [then, now] = pair
   const isComparable =
     pair.every(isExact) &&

@@ -1,0 +1,35 @@
+import { unique } from '../../lib/text.ts'
+import { lengthOf, yearsIn } from '../tables/period.ts'
+import type { Operand } from './operand.ts'
+import type { Result, Slot } from './result.ts'
+
+const DAY = /^\d{4}-\d\d-\d\d$/
+
+/** The periods of some inputs, if they are unlike, as a year and a quarter are. Any two days are alike. */
+export function unlikePeriods(operands: Operand[]): string | undefined {
+  const periods = unique(operands.flatMap((one) => one.period ?? one.labelPeriod ?? []))
+  const lengths = unique(periods.map((period) => (DAY.test(period) ? 'day' : lengthOf(period))))
+  return lengths.length > 1 ? periods.join(', ') : undefined
+}
+
+/** The years of a result's inputs, if its sentence names another, or dates a change by its base. */
+export function otherYears(
+  text: string,
+  { period = '' }: Slot,
+  { operands, later }: Result,
+): string | undefined {
+  const named = yearsIn(text)
+  const own = unique(operands.flatMap(yearsOf)).sort()
+  const isOwn = (year: string): boolean => own.includes(year)
+  if (named.length === 0 || own.length === 0) return undefined
+  // An input with no period may be of any year that is named.
+  const areAllDated = operands.every((one) => yearsOf(one).length > 0)
+  const ends = yearsIn(period)
+  const isOfBase = later && ends.length > 0 && !ends.some((year) => yearsOf(later).includes(year))
+  const isRight = areAllDated ? named.every(isOwn) && !isOfBase : !later || named.some(isOwn)
+  return isRight ? undefined : own.join(', ')
+}
+
+function yearsOf({ period = '', labelPeriod = '' }: Operand): string[] {
+  return yearsIn(`${period} ${labelPeriod}`)
+}
