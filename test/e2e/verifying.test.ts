@@ -49,7 +49,7 @@ function periset(call) {
 /** It knows only the first source, and invents a figure. */
 function penulis(call) {
   const [series, exports] = factsIn(call)
-  const latest = { ...series, text: 'Pada 2023 terjual sekitar 17.000 skuter.' }
+  const latest = { ...series, text: 'Pada 2023 penjualan sekitar 17.000 skuter.' }
   return json({
     title: 'Pasar skuter',
     answer: [latest, series, exports, { ...series, text: 'Pasar tumbuh 73%.' }],
@@ -235,7 +235,7 @@ describe('the evidence view', () => {
     expect(marked.slice(0, 2).map(({ text }) => text)).toEqual(['17.051', '17.000'])
     expect(textsIn(view).join('')).toMatch(
       new RegExp(
-        `^1\\. Pada 2023 terjual.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · AISI · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*kutipan`,
+        `^1\\. Pada 2023 penjualan.*Dikuatkan dua sumber.*${SERIES}.*\\[1\\] Asosiasi · AISI · tanpa tanggal · asosiasi.+md · dibaca \\d+ \\w+ \\d{4}, \\d\\d:\\d\\d UTC.*Satu sumber.*Klaim yang dihapus.*73%.*kutipan`,
         's',
       ),
     )
