@@ -175,11 +175,11 @@ function supervisorTaskFor(run: RunState, before: Baseline | undefined): Supervi
 
 function showLastTime(observations: Observation[]): string {
   const shown = observations.slice(0, MAX_SHOWN).map(({ text, measurement }) => {
-    const { subject, measure, period, unit } = measurement ?? {}
-    return tag('found-last-time', text, { subject, measure, period, unit })
+    const { subject, measure, period } = measurement ?? {}
+    return tag('found-last-time', text, { subject, measure, period })
   })
   return `These were found last time. They are no evidence now. Record again each one of your slice that today's
 passages still support, word for word. If its figure has changed, change only the figure (if sources now differ, record each). Give the same
-thing the same subject, measure and unit, also for a new period. Then record whatever else you find.
+thing the same subject and measure, also for a new period. Then record whatever else you find.
 ${shown.join('\n')}`
 }

@@ -26,7 +26,9 @@ export function explainMatch(figure: CheckedFigure, language: Language): string 
 }
 
 function sourceOf({ found, calculation }: CheckedFigure, language: Language): string | undefined {
-  return calculation ? workingOf(calculation, language) : found && describe(found, language)
+  return calculation
+    ? describeCalculation(calculation, language)
+    : found && describe(found, language)
 }
 
 /** A cell with its row, its column and its scale, or a figure with its sentence. */
@@ -43,7 +45,10 @@ export function describe(found: Found, language: Language): string {
 }
 
 /** Such as "(9,497 − 4,713) ÷ 4,713 = 101.5%", and the cells that those are. */
-function workingOf({ operation, inputs, value }: Calculation, language: Language): string {
+function describeCalculation(
+  { operation, inputs, value }: Calculation,
+  language: Language,
+): string {
   const { figures: words, locale } = messages[language]
   const [first] = inputs
   const number = value.toLocaleString(locale, { maximumFractionDigits: 2 })

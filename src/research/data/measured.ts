@@ -19,7 +19,7 @@ import { allFindings } from '../findings.ts'
 import type { Evidence, RunState, ThreadContext } from '../run.ts'
 import {
   amountsBySource,
-  amountsOf,
+  amountsOfFact,
   magnitudeOf,
   restOfSeries,
   type SourceFigure,
@@ -49,7 +49,7 @@ export function withMeasurements(
   { text, cites, figures = [] }: OfferedFinding,
   verifyContext: VerifyContext,
 ): Finding {
-  const unnamed = new Set(figures.length > 0 ? amountsOf({ text, cites }, verifyContext) : [])
+  const unnamed = new Set(figures.length > 0 ? amountsOfFact({ text, cites }, verifyContext) : [])
   const taken = figures.flatMap(({ figure: written, subject, measure, wholeSeries }) => {
     const figure = figureWritten(written, [...unnamed], verifyContext)
     if (figure) unnamed.delete(figure)

@@ -49,11 +49,11 @@ export function amountsBySource(
 ): CheckedFigure[] {
   const passages = cites.flatMap((id) => verifyContext.passages.get(id) ?? [])
   return grouped(passages, ({ source }) => identityOf(source)).flatMap((ofSource) =>
-    amountsOf({ text, cites: ofSource.map(({ id }) => id) }, verifyContext),
+    amountsOfFact({ text, cites: ofSource.map(({ id }) => id) }, verifyContext),
   )
 }
 
-export function amountsOf(
+export function amountsOfFact(
   fact: Pick<Finding, 'text' | 'cites'>,
   verifyContext: VerifyContext,
 ): CheckedFigure[] {

@@ -5,10 +5,10 @@ import type { Baseline, Changes, Observation } from '../../../report/baseline.ts
 import { shared } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import { AFTER_CAPTION, type Fact, factOf } from './cited.ts'
-import { type Fate, fateOf, isOfOneSource, type Pair, type Today } from './fate.ts'
 import { holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
 import { type Line, linesOf } from './lines.ts'
 import { isOfOtherReaders, rewrittenLines } from './rewritten.ts'
+import { isOfOneSource, type Pair, type Status, statusOf, type Today } from './status.ts'
 
 // If the text behind a known fact has changed, that is news, unless code or the editor finds that it
 // means the same. So the sources are compared, whatever the researchers made of them this time.
@@ -47,7 +47,7 @@ export interface Comparison {
   next: Baseline
 }
 
-type Moved = Extract<Fate, { type: 'changed' | 'superseded' }>
+type Moved = Extract<Status, { type: 'changed' | 'superseded' }>
 
 export function digestOf({ text }: Excerpt): string {
   return keyOf(text)
@@ -75,41 +75,42 @@ export function compare(
   const reworded: Moved[] = []
   const told = new Map<Line, Observation>()
 
-  function tell(fact: Fact, fate: Moved): void {
-    const { line, cited, pair } = fate
-    const found = findingOn(fate, fact, today.fresh)
+  function tell(fact: Fact, status: Moved): void {
+    const { line, cited, pair } = status
+    const found = findingOn(status, fact, today.fresh)
     if (!found && told.has(line)) return
-    const after = found ?? quote(fate)
+    const after = found ?? quote(status)
     if ([...told.values()].includes(after)) return
     told.set(line, after)
     if (!found && !today.fresh.some(({ said }) => said.text === line.text)) carried.push(after)
-    if (fate.type === 'superseded') changes.added.push(after)
-    else changes.changed.push({ before: fact.observation, after, was: fate.was })
+    if (status.type === 'superseded') changes.added.push(after)
+    else changes.changed.push({ before: fact.observation, after, was: status.was })
     if (pair && cited.isStated) movements.push({ pair, lines: [cited.line, line] })
   }
 
   for (const fact of known) {
     const { observation } = fact
-    const fates = fact.cited.map((cited) => fateOf(fact, cited, rivals, today))
+    const statuses = fact.cited.map((cited) => statusOf(fact, cited, rivals, today))
     // What has been told as not found again is not told as gone too.
-    const news = fates.filter(
+    const news = statuses.filter(
       ({ type }) =>
         type !== 'same' && type !== 'unmet' && !(type === 'gone' && observation.isMissing),
     )
-    const sure = news.filter((fate) => isSure(fate, fact))
+    const sure = news.filter((status) => isSure(status, fact))
     const isUpheld = sure.length === 0 && upheld.includes(observation)
-    const [fate] = sure.length > 0 ? sure : closestFirst(news, fact)
-    if (fate && sure.length === 0) doubts.push({ observation, excerpts: passagesFor(news, fates) })
-    if (!fate || isUpheld) {
+    const [status] = sure.length > 0 ? sure : closestFirst(news, fact)
+    if (status && sure.length === 0)
+      doubts.push({ observation, excerpts: passagesFor(news, statuses) })
+    if (!status || isUpheld) {
       standing.push(fact)
       reworded.push(...news.filter((one) => 'line' in one && one.type !== 'same'))
-      const isUnmet = fates.length > 0 && fates.every(({ type }) => type === 'unmet')
-      if (isRestated(fact, fates, now, today)) continue
+      const isUnmet = statuses.length > 0 && statuses.every(({ type }) => type === 'unmet')
+      if (isRestated(fact, statuses, now, today)) continue
       if (isUnmet && !observation.isMissing) changes.missing.push(observation)
       if (isUnmet) carried.push({ ...observation, isMissing: true })
-      else carried.push(fate ? movedTo(observation, passagesFor(news, fates)) : observation)
-    } else if (fate.type === 'gone') changes.gone.push(observation)
-    else if (fate.type === 'changed' || fate.type === 'superseded') tell(fact, fate)
+      else carried.push(status ? movedTo(observation, passagesFor(news, statuses)) : observation)
+    } else if (status.type === 'gone') changes.gone.push(observation)
+    else if (status.type === 'changed' || status.type === 'superseded') tell(fact, status)
   }
 
   const isNew = (fact: Fact): boolean => {
@@ -192,26 +193,26 @@ function linesAround({ observation }: Fact): Line[] {
   return observation.excerpts.flatMap(linesOf)
 }
 
-function isSure(fate: Fate, { said }: Fact): boolean {
-  if (fate.type === 'changed') return fate.isSure
-  if (fate.type !== 'gone') return fate.cited.isStated
-  const { cited, others } = fate
+function isSure(status: Status, { said }: Fact): boolean {
+  if (status.type === 'changed') return status.isSure
+  if (status.type !== 'gone') return status.cited.isStated
+  const { cited, others } = status
   const isItsOwn = cited.isStated || shared(said.words, cited.line.words) * 2 > said.words.size
   const hasFigures = cited.figures.every((figure) => others.some((one) => holds(one, figure)))
   return (isItsOwn && others.length === 0) || (cited.isStated && !hasFigures)
 }
 
-function closestFirst(fates: Fate[], { said }: Fact): Fate[] {
-  const rank = ({ cited }: Fate): number => shared(said.words, cited.line.words)
-  return fates.toSorted((one, other) => rank(other) - rank(one))
+function closestFirst(statuses: Status[], { said }: Fact): Status[] {
+  const rank = ({ cited }: Status): number => shared(said.words, cited.line.words)
+  return statuses.toSorted((one, other) => rank(other) - rank(one))
 }
 
 /** A source that still says it must not vouch for one that has changed. */
-function passagesFor(news: Fate[], all: Fate[]): Excerpt[] {
+function passagesFor(news: Status[], all: Status[]): Excerpt[] {
   const lines = all
-    .filter((fate) => news.some(({ cited }) => isOfOneSource(cited.line, fate.cited.line)))
-    .flatMap((fate) => ('line' in fate && fate.line ? fate.line : []))
-  const others = news.flatMap((fate) => (fate.type === 'gone' ? fate.others : []))
+    .filter((status) => news.some(({ cited }) => isOfOneSource(cited.line, status.cited.line)))
+    .flatMap((status) => ('line' in status && status.line ? status.line : []))
+  const others = news.flatMap((status) => (status.type === 'gone' ? status.others : []))
   const excerpts = [...lines, ...others].map(({ excerpt }) => excerpt)
   return uniqueBy(excerpts, digestOf).slice(0, MAX_PASSAGES_SHOWN)
 }
@@ -222,20 +223,22 @@ function movedTo(observation: Observation, excerpts: Excerpt[]): Observation {
 }
 
 /** Whether one of today's observations takes its place in the baseline. */
-function isRestated(fact: Fact, fates: Fate[], { mode }: Baseline, { fresh }: Today): boolean {
-  const isUnmet = fates.every(({ type }) => type === 'unmet')
-  const isRewritten = fates.every((fate) => fate.type === 'same' && !fate.line)
+function isRestated(fact: Fact, statuses: Status[], { mode }: Baseline, { fresh }: Today): boolean {
+  const isUnmet = statuses.every(({ type }) => type === 'unmet')
+  const isRewritten = statuses.every((status) => status.type === 'same' && !status.line)
   return fresh.some((one) => {
     const isOwn = shareSource(one.observation, fact.observation)
     if (mode === 'quotes-only' && isOwn && isRewritten) return true
-    const isMoved = fates.some((fate) => 'line' in fate && one.cited[0]?.line === fate.line)
+    const isMoved = statuses.some(
+      (status) => 'line' in status && one.cited[0]?.line === status.line,
+    )
     return (isOwn || isUnmet || isMoved) && repeats(fact, one)
   })
 }
 
 /** Today's finding on the line that has changed, if it gives the figure that did. */
-function findingOn(fate: Moved, { observation }: Fact, fresh: Fact[]): Observation | undefined {
-  const { line, pair, cited: old } = fate
+function findingOn(status: Moved, { observation }: Fact, fresh: Fact[]): Observation | undefined {
+  const { line, pair, cited: old } = status
   if (lostCaption(old.line, line).length > 0) return undefined
   return fresh.find(
     ({ cited, said }) =>

@@ -20,7 +20,7 @@ import { isOfOtherReaders } from './rewritten.ts'
 
 // What has become of a line that a known fact rests on.
 
-export type Fate = { cited: Cited } & (
+export type Status = { cited: Cited } & (
   | { type: 'same'; line?: Line }
   /** Its source was not read, so nothing is known of it. */
   | { type: 'unmet' }
@@ -47,7 +47,7 @@ export interface Today {
   wasSought(line: Line): boolean
 }
 
-export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): Fate {
+export function statusOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): Status {
   const { line } = cited
   const own = today.lines.filter((one) => isOfOneSource(one, line))
   const same = (own.length > 0 ? own : today.lines).find((one) => saysTheSame(cited, one))
@@ -66,13 +66,13 @@ export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): 
   const rewritten = isOfOtherReaders(fact.observation) && replacedInRow(cited, others, own)
   if (rewritten) return rewritten
   if (successor) {
-    const fate = against(cited, successor, successor === twin)
-    if (fate.type !== 'superseded') return fate
+    const status = against(cited, successor, successor === twin)
+    if (status.type !== 'superseded') return status
     // The oldest row of a series may drop out, but it is not last time's latest.
     const isLatest = !own.some(
       (one) => one !== successor && isOneSeries(line, one) && precedes(line, one),
     )
-    if (today.wasSought(line)) return isLatest ? fate : { ...fate, pair: undefined }
+    if (today.wasSought(line)) return isLatest ? status : { ...status, pair: undefined }
   }
   const later = named(isSequel)
   if (later) return { cited, type: 'superseded', line: later, pair: solePair(cited, later) }
@@ -113,7 +113,7 @@ function repeated(line: Line, others: Line[]): Line[] {
 }
 
 /** Other readers stored no cells, so their rows are compared by the order of their values. */
-function replacedInRow(cited: Cited, others: Line[], own: Line[]): Fate | undefined {
+function replacedInRow(cited: Cited, others: Line[], own: Line[]): Status | undefined {
   if (cited.line.row !== undefined) return undefined
   for (const line of others.filter((one) => one.row !== undefined && own.includes(one))) {
     const replaced = figuresReplaced(cited.line.text, line.text)
@@ -125,7 +125,7 @@ function replacedInRow(cited: Cited, others: Line[], own: Line[]): Fate | undefi
   return undefined
 }
 
-function against(cited: Cited, line: Line, isTwin: boolean): Fate {
+function against(cited: Cited, line: Line, isTwin: boolean): Status {
   const { line: old, figures, isStated } = cited
   if (!isTwin && figures.length > 0 && isOneSeries(old, line) && isLater(cited, line))
     return { cited, type: 'superseded', line, pair: solePair(cited, line) }
