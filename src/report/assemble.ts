@@ -121,7 +121,7 @@ function lineOf(statement: Statement, checked: Checked | undefined, cite: Cite):
 }
 
 /** A sentence may hold a change and a growth, whose inputs are then listed once. */
-function workingFrom(workings: Worked[], cite: Cite): Working {
+export function workingFrom(workings: Worked[], cite: Cite): Working {
   const isSame = (one: Operand, other: Operand): boolean =>
     one === other || (one.found === other.found && one.label === other.label && !one.name)
   const all = workings.flatMap(({ operands }) => operands)

@@ -307,7 +307,7 @@ async function fourWeeks(reworded = REWORDED) {
     /^[^#]*### Berubah sejak laporan terakhir\s+- [^\n]*Rp 17,4 juta\. \[1\] \*Sebelumnya:\* Rp 17 juta \[2\]\n\n### Keadaan sekarang.*\[2\].*sebagaimana dibaca/s,
   )
   expect(repliesTo(channel, revised)).toMatch(
-    /naik Rp 0,4 juta \(2,4%\).*17,4 − 17 = 0,4.*sebelumnya \[2\].*sekarang \[1\]/s,
+    /naik Rp 0,4 juta \(2,4%\).*Rp 17,4 juta − Rp 17 juta = Rp 0,4 juta.*sebelumnya \[2\].*sekarang \[1\]/s,
   )
   expect(repliesTo(channel, added)).toMatch(
     /^[^#]*### Baru sejak laporan terakhir\s+- [^\n]*Gesits[^\n]*Rp 28 juta[^\n]*\n\n### Keadaan sekarang/,

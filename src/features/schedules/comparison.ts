@@ -82,9 +82,9 @@ async function perform(
 
   const skipped = run.passageStore.skipped()
   const reading = await reread(run, before)
-  const found = compare(before, now, reading)
+  const found = await compare(before, now, reading)
   const { rejected, upheld, isUnreviewed } = await review(run, conversation, found, now)
-  const compared = compare(without(rejected, before), without(rejected, now), reading, upheld)
+  const compared = await compare(without(rejected, before), without(rejected, now), reading, upheld)
   // An editor that rejects all that would be told leaves nothing to go by.
   const { added, changed, gone } = found.changes
   const told = [...added, ...changed.map(({ after }) => after), ...gone]
@@ -113,7 +113,7 @@ async function withoutModel(
   const write = (): Promise<Conclusion> => quotesOnly(run, runError)
   if (!before) return withBaseline(await write(), now, {})
   const skipped = run.passageStore.skipped()
-  const compared = compare(before, now, await reread(run, before))
+  const compared = await compare(before, now, await reread(run, before))
   const conclusion = await outcomeOf(run, { ...compared, skipped }, write)
   const { onlyBest } = messages[run.verifyContext.language].changes
   return withCaveat(conclusion, passages.length >= PASSAGES_PER_QUERY && onlyBest(passages.length))

@@ -3,7 +3,6 @@ import { READERS_VERSION } from '../../../src/documents/parser.ts'
 import { compare, digestOf } from '../../../src/features/schedules/changes/compare.ts'
 import { workOutMovement } from '../../../src/features/schedules/changes/movement.ts'
 import { observePassages } from '../../../src/features/schedules/changes/observe.ts'
-import { messages } from '../../../src/i18n/messages.ts'
 import { readOne } from '../../documents/reading.ts'
 
 const excerpt = (text, location = 'a.md') => ({ source: { location, title: location }, text })
@@ -15,16 +14,18 @@ const told = ({ added, changed, gone, missing }) => [
 ]
 
 /** What each check after the first tells. */
-function overTime(first, ...later) {
+async function overTime(first, ...later) {
   let baseline = first
-  return later.map((now) => {
-    const { doubts } = compare(baseline, now)
+  const all = []
+  for (const now of later) {
+    const { doubts } = await compare(baseline, now)
     // The editor finds each rewording the same.
     const upheld = now.mode === 'written' ? doubts.map(({ observation }) => observation) : []
-    const { changes, next } = compare(baseline, now, undefined, upheld)
+    const { changes, next } = await compare(baseline, now, undefined, upheld)
     baseline = next
-    return told(changes)
-  })
+    all.push(told(changes))
+  }
+  return all
 }
 
 describe('with no model', () => {
@@ -136,23 +137,39 @@ describe('with no model', () => {
       'Sales were 50 cars in Q2 2025.',
       ['new: Sales were 50 cars in Q2 2025.'],
     ],
-  ])('%s', (_change, before, after, expected) => {
-    expect(overTime(read(before), read(after))).toEqual([expected])
+  ])('%s', async (_change, before, after, expected) => {
+    expect(await overTime(read(before), read(after))).toEqual([expected])
   })
 
-  test('a new source is news though it has no figure, and a renamed file is none', () => {
+  test('other work has a turn for each line that is compared', async () => {
+    const prices = (more) =>
+      read([1, 2, 3, 4].map((n) => `Item ${n} costs $${n + more}.`).join('\n'))
+    let [turns, isDone] = [0, false]
+    const count = () => {
+      turns += 1
+      if (!isDone) setImmediate(count)
+    }
+    count()
+    await compare(prices(10), prices(20))
+    isDone = true
+    expect(turns).toBeGreaterThan(4)
+  })
+
+  test('a new source is news though it has no figure, and a renamed file is none', async () => {
     const both = observePassages([excerpt('It costs $5.'), excerpt('A ban was announced.', 'b.md')])
-    expect(overTime(read('It costs $5.'), both, both)).toEqual([['new: A ban was announced.'], []])
-    expect(overTime(read('It costs $5.'), read('It costs $5.', 'renamed.md'))).toEqual([[]])
+    expect(await overTime(read('It costs $5.'), both, both)).toEqual([
+      ['new: A ban was announced.'],
+      [],
+    ])
+    expect(await overTime(read('It costs $5.'), read('It costs $5.', 'renamed.md'))).toEqual([[]])
   })
 
-  test('a value that goes back is a change again, and what is missed is told once and is not new on its return', () => {
-    expect(overTime(read('It costs $5.'), read('It costs $6.'), read('It costs $5.'))).toEqual([
-      ['$5 → It costs $6.'],
-      ['$6 → It costs $5.'],
-    ])
+  test('a value that goes back is a change again, and what is missed is told once and is not new on its return', async () => {
+    expect(
+      await overTime(read('It costs $5.'), read('It costs $6.'), read('It costs $5.')),
+    ).toEqual([['$5 → It costs $6.'], ['$6 → It costs $5.']])
     const none = observePassages([])
-    expect(overTime(read('It costs $5.'), none, none, read('It costs $5.'))).toEqual([
+    expect(await overTime(read('It costs $5.'), none, none, read('It costs $5.'))).toEqual([
       ['missing: It costs $5.'],
       [],
       [],
@@ -203,34 +220,36 @@ describe('with a researcher’s findings', () => {
       finding('BEV sales were 900 in 2023.', { subject: 'BEV', passage: OLD.text }),
       [],
     ],
-  ])('%s', (_change, now, expected) => {
-    expect(overTime(found([OLD]), found([now]))).toEqual([expected])
+  ])('%s', async (_change, now, expected) => {
+    expect(await overTime(found([OLD]), found([now]))).toEqual([expected])
   })
 
-  test('a source that revises its figure has changed, though another still gives the old one', () => {
+  test('a source that revises its figure has changed, though another still gives the old one', async () => {
     const copy = finding(OLD.text, { subject: 'BEV', location: 'b.md', passage: 'Sales: 17,000' })
     const both = { ...OLD, excerpts: [...OLD.excerpts, ...copy.excerpts] }
     const revised = finding('BEV sales were 17,400 in 2023.', { subject: 'BEV' })
-    expect(overTime(found([both]), found([copy, revised, revised]))).toEqual([
+    expect(await overTime(found([both]), found([copy, revised, revised]))).toEqual([
       [`17,000 → ${revised.text}`],
     ])
   })
 
-  test('a second source’s value is new and no change, while the first still stands', () => {
+  test('a second source’s value is new and no change, while the first still stands', async () => {
     const rival = finding('BEV sales were 18,300 in 2023.', { subject: 'BEV', location: 'b.md' })
-    expect(overTime(found([OLD]), found([rival], [OLD.text]), found([OLD], [rival.text]))).toEqual([
-      [`new: ${rival.text}`],
-      [],
-    ])
+    expect(
+      await overTime(found([OLD]), found([rival], [OLD.text]), found([OLD], [rival.text])),
+    ).toEqual([[`new: ${rival.text}`], []])
   })
 
   test.each([
     ['Next year the government will extend the scooter subsidy.', false],
     ['The government will not extend the scooter subsidy.', true],
     ['Jakarta has banned petrol scooters.', true],
-  ])('with no figure, “%s” is new: %s', (text, isNew) => {
+  ])('with no figure, “%s” is new: %s', async (text, isNew) => {
     const known = finding('The government will extend the scooter subsidy.')
-    const { changes } = compare(found([known]), found([known, finding(text, { location: 'b.md' })]))
+    const { changes } = await compare(
+      found([known]),
+      found([known, finding(text, { location: 'b.md' })]),
+    )
     expect(changes.added).toHaveLength(Number(isNew))
   })
 })
@@ -253,13 +272,13 @@ describe('a baseline that other readers wrote', () => {
   test('has no news in rows that are only written anew, then or later', async () => {
     const now = quoted(await rows(374, 52))
 
-    expect(overTime(released(quoted(excerpt(OLD))), now, now, quoted(await rows(380, 52)))).toEqual(
-      [[], [], ['$374 → Cash; 2021: $380']],
-    )
+    expect(
+      await overTime(released(quoted(excerpt(OLD))), now, now, quoted(await rows(380, 52))),
+    ).toEqual([[], [], ['$374 → Cash; 2021: $380']])
   })
 
   test('has a figure that changed at that moment, even to another row’s', async () => {
-    expect(overTime(released(quoted(excerpt(OLD))), quoted(await rows(52, 52)))).toEqual([
+    expect(await overTime(released(quoted(excerpt(OLD))), quoted(await rows(52, 52)))).toEqual([
       ['374 → Cash; 2021: $52'],
     ])
   })
@@ -279,15 +298,15 @@ describe('a baseline that other readers wrote', () => {
         READERS_VERSION,
       )
 
-    expect(overTime(before, await now(374))).toEqual([[]])
-    expect(overTime(before, await now(380))).toEqual([['374 → Cash was $380 in 2021.']])
+    expect(await overTime(before, await now(374))).toEqual([[]])
+    expect(await overTime(before, await now(380))).toEqual([['374 → Cash was $380 in 2021.']])
   })
 
   test('has a scale that changed at that moment, and a sentence that gained a “not”', async () => {
     const before = released(quoted(excerpt(`(in thousands)\n${OLD}`)))
-    expect(overTime(before, quoted(await rows(374, 52)))[0]).not.toEqual([])
+    expect((await overTime(before, quoted(await rows(374, 52))))[0]).not.toEqual([])
     const [was, is] = ['The plan was approved.', 'The plan was not approved.']
-    expect(overTime(released(quoted(excerpt(was))), quoted(excerpt(is)))).toEqual([
+    expect(await overTime(released(quoted(excerpt(was))), quoted(excerpt(is)))).toEqual([
       [`${was} → ${is}`],
     ])
   })
@@ -311,8 +330,8 @@ describe('the text behind a known fact', () => {
     })
     const known = { text: fact, excerpts: old.slice(0, 1), readersVersion: READERS_VERSION }
     const [now, reading] = [baseline([], excerpts), { excerpts, wasSought: () => true }]
-    const compared = compare(baseline([known], old), now, reading, upholds ? [known] : [])
-    return { ...compared, again: compare(compared.next, now, reading) }
+    const compared = await compare(baseline([known], old), now, reading, upholds ? [known] : [])
+    return { ...compared, again: await compare(compared.next, now, reading) }
   }
   const quoted = async (was, is) =>
     compare(observePassages(await read(was)), observePassages(await read(is)))
@@ -415,6 +434,127 @@ describe('the text behind a known fact', () => {
     expect(told((await quoted(was, is)).changes)).toContainEqual(expect.stringContaining(line))
   })
 
+  const paragraphs = (text) => text.replaceAll(' / ', '\n\n')
+  const swapped = (text, one, other) =>
+    text
+      .split(one)
+      .map((part) => part.replaceAll(other, one))
+      .join(other)
+  const PRICES = paragraphs('Volta / Price: $10 / Ampere / Price: $20')
+  const PERMITS = 'Brand,Approved,Rejected,2031\nVolta,x,,310\nGesits,,x,205'
+
+  // In each text, the last two change places.
+  test.each([
+    ['Volta costs $10.', PRICES, '$10', '$20'],
+    [
+      'Volta goes 50 km.',
+      'Volta / Price: $10 / Range: 50 km / Ampere / Price: $20 / Range: 80 km',
+      '50',
+      '80',
+    ],
+    [
+      'The 100 GB plan costs $15.',
+      'Plans / Plan 100 GB / Price: $15 / Plan 200 GB / Price: $25',
+      '$15',
+      '$25',
+    ],
+    [
+      'Volta is approved.',
+      'Permits / Volta / Status: approved / Ampere / Status: rejected',
+      'approved',
+      'rejected',
+    ],
+    ['Volta is approved.', 'Permits / Approved: / Volta / Rejected: / Ampere', 'Volta', 'Ampere'],
+    [
+      'Volta is approved.',
+      'Permits / Volta / Approved / Ampere / Rejected',
+      'Approved',
+      'Rejected',
+    ],
+    ['Volta is approved.', PERMITS, 'Volta,x,,', 'Volta,,x,'],
+    ['Volta is rated AA+.', 'Volta is rated AA+.', 'AA+', 'AA-'],
+    ['Volta is rated Aaa.', 'Volta is rated Aaa.', 'Aaa', 'AAA'],
+    ['Latency is under 5 ms.', 'Latency is < 5 ms.', '<', '>'],
+    ['It has more than 10,000 users.', 'It has more than 10,000 users.', '10,000', '14,000'],
+    ['It has about 10,000 users.', 'It has about 10,000 users.', '10,000', '14,000'],
+    ['It has 14,000 users.', 'It has 14,000 users.', '14,000', 'about 10,000'],
+    ['It has 500 users.', 'It has 500+ users.', '500+', '500'],
+    ['Bids open on 3 May.', 'Open 3 May, close 10 June.', '3', '10'],
+    ['Volta opened in 2019.', 'Volta opened in 2019 and closed in 2021.', '2019', '2021'],
+    [
+      'The $5 million merger was approved.',
+      'The merger is worth $5 million. It was approved by 7 judges.',
+      'approved',
+      'rejected',
+    ],
+    [
+      'The $5 million merger got the nod.',
+      'The merger is worth $5 million. It was approved by 7 judges.',
+      'approved',
+      'rejected',
+    ],
+    ['Flights go to Bali.', 'Flights go from Jakarta to Bali.', 'from', 'to'],
+    ['A bought B.', 'Firm A bought firm B.', 'A', 'B'],
+    ['Volta passed.', 'Volta passed ✓', '✓', '✗'],
+    ['It draws 5 mW.', 'It draws 5 mW.', 'mW', 'MW'],
+    ['It costs $5.', 'It costs $5.', '$', 'S$'],
+    ['Growth was 5%.', 'Growth was 5%.', ' 5', ' -5'],
+    ['Apply online.', 'Apply at https://a.example/old today.', 'old', 'new'],
+    ['It opens at 9:00.', 'It opens at 9:00 and closes at 17:00.', '9:', '17:'],
+    ['It needs version 2.1.', 'It needs version 2.1 or later.', '2.1', '2.10'],
+  ])('is never taken for the same: %s, in %j', async (fact, text, one, other) => {
+    const was = paragraphs(text)
+    const is = swapped(was, one, other)
+    const { changes, again } = await unmentioned(fact, was, is)
+    expect(told(changes)).not.toEqual([])
+    expect(told(again.changes)).toEqual([])
+    expect(told((await quoted(was, is)).changes)).not.toEqual([])
+    expect(told((await quoted(was, was)).changes)).toEqual([])
+  })
+
+  test('is quoted with the line above it, where that alone names it', async () => {
+    expect(told((await quoted(PRICES, swapped(PRICES, '$10', '$20'))).changes)).toEqual([
+      '$10 → Volta — Price: $20',
+      '$20 → Ampere — Price: $10',
+    ])
+    const permits = paragraphs('Volta / Status: open / Ampere / Status: shut')
+    expect(told((await quoted(permits, swapped(permits, 'open', 'shut'))).changes)).toEqual([
+      'Volta — Status: open → Volta — Status: shut',
+      'Ampere — Status: shut → Ampere — Status: open',
+    ])
+  })
+
+  test('is told line by line, if a fact rests on two', async () => {
+    const was = 'Volta costs $10. Ampere costs $20.'
+    const [fact, is] = ['Volta costs $10 and Ampere $20.', 'Volta costs $11. Ampere costs $22.']
+    const { changes, movements } = await unmentioned(fact, was, is)
+    expect(told(changes)).toEqual(['$10 → Volta costs $11.', '$20 → Ampere costs $22.'])
+    expect(movements).toHaveLength(2)
+
+    const found = (text, passage) => ({
+      mode: 'written',
+      observations: [{ text, excerpts: [excerpt(passage)], readersVersion: READERS_VERSION }],
+      seen: [],
+      questions: [],
+    })
+    const after = 'Volta costs $11 and Ampere $22.'
+    expect(await overTime(found(fact, was), found(after, is))).toEqual([[`$10; $20 → ${after}`]])
+  })
+
+  test.each([
+    ['Sales were $400 million in 2030.', 'Sales were $110 million in Q1 2031.'],
+    ['Sales were 40 cars in April.', 'Sales were 120 cars in Q3.'],
+    ['Costs rose by $3 million.', 'Costs rose by $1 million.'],
+    ['Costs rose to $9 million from $3 million.', 'Costs rose to $9 million from $1 million.'],
+    ...['Net loss,(220),(90)', 'Increase in cash,220,90'].map((row) =>
+      [row, row.replace('220', '370')].map((one) => table('Results', one, 'Tax,20,10')),
+    ),
+  ])('is news, but no rise or fall: %j', async (was, is) => {
+    const { changes, movements } = await quoted(was, is)
+    expect(told(changes)).not.toEqual([])
+    expect(movements).toEqual([])
+  })
+
   test('is no news if the editor finds that it means the same, and is not asked about again', async () => {
     const [was, is] = ['Sales in 2023 were 17,051 cars.', 'In 2023, dealers sold 17,051 vehicles.']
     const { changes, doubts, again } = await unmentioned(was, was, is, { upholds: true })
@@ -441,7 +581,7 @@ describe('the text behind a known fact', () => {
     expect([told(changes), doubts, told((await quoted(was, is)).changes)]).toEqual([[], [], []])
   })
 
-  test('that goes back to a value is a change, though another fact still has the first passage', () => {
+  test('that goes back to a value is a change, though another fact still has the first passage', async () => {
     const passage = (price) => excerpt(`Volta costs $${price}. The fee is $2.`)
     const found = (price, text = `Volta costs $${price}.`, ...others) => ({
       mode: 'written',
@@ -453,10 +593,9 @@ describe('the text behind a known fact', () => {
       seen: [digestOf(passage(price))],
       questions: [],
     })
-    expect(overTime(found(5, 'Volta costs $5.', 'The fee is $2.'), found(6), found(5))).toEqual([
-      ['$5 → Volta costs $6.'],
-      ['$6 → Volta costs $5.'],
-    ])
+    expect(
+      await overTime(found(5, 'Volta costs $5.', 'The fee is $2.'), found(6), found(5)),
+    ).toEqual([['$5 → Volta costs $6.'], ['$6 → Volta costs $5.']])
   })
 
   test('is not changed by another row, or another cell of its own', async () => {
@@ -474,21 +613,21 @@ describe('the text behind a known fact', () => {
       'Harganya Rp 17 juta.',
       'Harganya Rp 17,4 juta.',
       '“Harganya Rp 17,4 juta.”: naik Rp 0,4 juta (2,4%), dari Rp 17 juta menjadi Rp 17,4 juta.',
-      '17,4 − 17 = 0,4; 0,4 ÷ 17 ≈ 2,4%',
+      'Rp 17,4 juta − Rp 17 juta = Rp 0,4 juta; (Rp 17,4 juta − Rp 17 juta) ÷ Rp 17 juta × 100 ≈ 2,4%',
     ],
     [
       'en',
       'Inflation was 3.1% in April 2031.',
       'Inflation was 2.8% in June 2031.',
       '“Inflation was 2.8% in June 2031.”: this fell by 0.3 percentage points, from 3.1% to 2.8%.',
-      '2.8 − 3.1 = −0.3',
+      '2.8% − 3.1% = -0.3 percentage points',
     ],
     [
       'en',
       SALES,
       SALES.replace('310', '248'),
       '“Volta, 2031”: this fell by 62 thousand (20%), from 310 thousand to 248 thousand.',
-      '248 − 310 = −62; 62 ÷ 310 ≈ 20%',
+      '248 thousand − 310 thousand = -62 thousand; (248 thousand − 310 thousand) ÷ 310 thousand × 100 = -20%',
     ],
     ['en', 'It costs $5.', 'It costs €6.', undefined, undefined],
     ['en', 'It costs about $50.', 'It costs about $90.', undefined, undefined],
@@ -496,8 +635,8 @@ describe('the text behind a known fact', () => {
     'gives the change as a calculation where both figures are exact and alike: %s, %s',
     async (language, was, is, text, sum) => {
       const [movement] = (await quoted(was, is)).movements
-      const worked = movement && workOutMovement(movement, messages[language])
-      expect([worked?.text, worked?.sum]).toEqual([text, sum])
+      const worked = movement && workOutMovement(movement, ['p1', 'p2'], language)
+      expect([worked?.text, worked?.workings.map((one) => one.sum).join('; ')]).toEqual([text, sum])
     },
   )
 })

@@ -1,9 +1,11 @@
+import { setImmediate } from 'node:timers/promises'
 import { LANGUAGES } from '../../../i18n/language.ts'
 import type { Observation } from '../../../report/baseline.ts'
 import { type CheckedFigure, checkFigures } from '../../../report/figures/check.ts'
 import { type Found, isInTable } from '../../../report/figures/outcome.ts'
-import { isReporting, wordsIn } from '../../../report/figures/words.ts'
+import { shared, telling, type Words, wordsIn } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
+import { AFTER_CAPTION, inContext } from './context.ts'
 import { type Figure, type Line, linesOf, sentenceOf } from './lines.ts'
 
 /** A line that an observation rests on. */
@@ -22,12 +24,19 @@ export interface Fact {
   cited: Cited[]
 }
 
-/** Stands between a caption and its line, where both are quoted. */
-export const AFTER_CAPTION = ' — '
-
 const facts = new WeakMap<Observation, Fact>()
 
-export function factOf(observation: Observation): Fact {
+/** Other work has its turn between two, since a baseline may have hundreds. */
+export async function factsOf(observations: Observation[]): Promise<Fact[]> {
+  const all: Fact[] = []
+  for (const observation of observations) {
+    if (!facts.has(observation)) await setImmediate()
+    all.push(factOf(observation))
+  }
+  return all
+}
+
+function factOf(observation: Observation): Fact {
   const { text, excerpts } = observation
   const [excerpt = { source: { location: '', title: '' }, text }] = excerpts
   const fact = facts.get(observation) ?? {
@@ -42,25 +51,36 @@ export function factOf(observation: Observation): Fact {
 function citedBy({ text, excerpts }: Observation): Cited[] {
   return excerpts.flatMap((excerpt) => {
     const lines = linesOf(excerpt)
-    const quoted = lines.find(
-      (line) => line.text === text || text.endsWith(AFTER_CAPTION + line.text),
-    )
-    if (quoted) return [{ line: quoted, figures: quoted.figures, isStated: true }]
+    const exact = lines.filter((line) => inContext(line) === text)
+    const quoted =
+      exact.length > 0
+        ? exact
+        : lines.filter((line) => line.text === text || text.endsWith(AFTER_CAPTION + line.text))
+    if (quoted.length > 0)
+      return quoted.map((line) => ({ line, figures: line.figures, isStated: true }))
     const found = foundIn(excerpt, text)
     const stated = lines.flatMap((line) => {
       const figures = line.figures.filter((one) => found.some((at) => isAt(at, line, one)))
       return figures.length > 0 ? [{ line, figures, isStated: true }] : []
     })
     // "The $5m merger was approved" may have its figure from one sentence and its verb from the next.
-    const known = wordsIn(stated.flatMap(({ line }) => [...line.caption, line.text]).join('\n'))
-    const saysMore = [...wordsIn(text)].some(
-      (word) => /\p{L}/u.test(word) && !known.has(word) && !isReporting(word),
-    )
+    const more = wordsBeyond(text, stated)
+    const mayRestOn = ({ row, figures, words }: Line): boolean =>
+      stated.length === 0 ||
+      shared(more, words) > 0 ||
+      (telling(more).size > 0 && (row === undefined || figures.length === 0))
     const others = lines.filter(
-      ({ figures }) => stated.length === 0 || (saysMore && figures.length === 0),
+      (line) => !stated.some((one) => one.line === line) && mayRestOn(line),
     )
     return [...stated, ...others.map((line) => ({ line, figures: line.figures, isStated: false }))]
   })
+}
+
+/** The words of a text that the lines which it states do not have. */
+export function wordsBeyond(text: string, cited: Cited[]): Words {
+  const stated = cited.filter(({ isStated }) => isStated)
+  const known = wordsIn(stated.flatMap(({ line }) => [...line.caption, inContext(line)]).join('\n'))
+  return new Set([...wordsIn(text)].filter((word) => /\p{L}/u.test(word) && !known.has(word)))
 }
 
 /**

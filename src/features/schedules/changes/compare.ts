@@ -1,14 +1,17 @@
+import { setImmediate } from 'node:timers/promises'
 import { READERS_VERSION } from '../../../documents/parser.ts'
 import { keyOf } from '../../../documents/snapshots/snapshot.ts'
 import { unique, uniqueBy } from '../../../lib/text.ts'
 import type { Baseline, Changes, Observation } from '../../../report/baseline.ts'
-import { shared } from '../../../report/figures/words.ts'
+import { shared, telling } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
-import { AFTER_CAPTION, type Fact, factOf } from './cited.ts'
-import { holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
+import { type Fact, factsOf, wordsBeyond } from './cited.ts'
+import { AFTER_CAPTION, hasSameContext, inContext } from './context.ts'
+import { closeness, holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
 import { type Line, linesOf } from './lines.ts'
+import { isComparable, type Movement } from './movement.ts'
 import { isOfOtherReaders, rewrittenLines } from './rewritten.ts'
-import { isOfOneSource, type Pair, type Status, statusOf, type Today } from './status.ts'
+import { isOfOneSource, type Status, statusOf, type Today } from './status.ts'
 
 // If the text behind a known fact has changed, that is news, unless code or the editor finds that it
 // means the same. So the sources are compared, whatever the researchers made of them this time.
@@ -32,12 +35,6 @@ export interface Doubt {
   excerpts: Excerpt[]
 }
 
-/** A measure's value last time and now, and the passages that give them. */
-export interface Movement {
-  pair: Pair
-  lines: [Line, Line]
-}
-
 export interface Comparison {
   changes: Changes
   movements: Movement[]
@@ -54,18 +51,14 @@ export function digestOf({ text }: Excerpt): string {
 }
 
 /** `upheld` are the known facts that the editor has found to hold still. */
-export function compare(
+export async function compare(
   before: Baseline,
   now: Baseline,
   reading: Reading = readingOf(now),
   upheld: Observation[] = [],
-): Comparison {
-  const known = before.observations.map(factOf)
-  const today = todayOf(before, now, reading)
-  const rivals = known
-    .flatMap(({ cited }) => cited)
-    .filter((cited) => !today.lines.some((line) => saysTheSame(cited, line)))
-    .map(({ line }) => line)
+): Promise<Comparison> {
+  const known = await factsOf(before.observations)
+  const today = await todayOf(known, now, reading)
   const changes: Changes = { added: [], changed: [], gone: [], missing: [] }
   const movements: Movement[] = []
   const doubts: Doubt[] = []
@@ -78,19 +71,27 @@ export function compare(
   function tell(fact: Fact, status: Moved): void {
     const { line, cited, pair } = status
     const found = findingOn(status, fact, today.fresh)
-    if (!found && told.has(line)) return
+    if (told.has(line) && (!found || told.get(line) === found)) return
     const after = found ?? quote(status)
-    if ([...told.values()].includes(after)) return
-    told.set(line, after)
-    if (!found && !today.fresh.some(({ said }) => said.text === line.text)) carried.push(after)
-    if (status.type === 'superseded') changes.added.push(after)
+    const isTold = [...told.values()].includes(after)
+    // One finding may give the new figures of two lines, and two sources one new figure.
+    const entry = changes.changed.find((one) => one.after === after)
+    if (isTold) {
+      if (status.type !== 'changed' || !entry || entry.was.split('; ').includes(status.was)) return
+      entry.was += `; ${status.was}`
+    } else if (status.type === 'superseded') changes.added.push(after)
     else changes.changed.push({ before: fact.observation, after, was: status.was })
-    if (pair && cited.isStated) movements.push({ pair, lines: [cited.line, line] })
+    told.set(line, after)
+    if (!found && !today.fresh.some(({ said }) => said.text === inContext(line)))
+      carried.push(after)
+    const movement: Movement | undefined = pair && { pair, lines: [cited.line, line] }
+    if (movement && cited.isStated && isComparable(movement)) movements.push(movement)
   }
 
   for (const fact of known) {
+    await setImmediate()
     const { observation } = fact
-    const statuses = fact.cited.map((cited) => statusOf(fact, cited, rivals, today))
+    const statuses = fact.cited.map((cited) => statusOf(fact, cited, today))
     // What has been told as not found again is not told as gone too.
     const news = statuses.filter(
       ({ type }) =>
@@ -103,21 +104,28 @@ export function compare(
       doubts.push({ observation, excerpts: passagesFor(news, statuses) })
     if (!status || isUpheld) {
       standing.push(fact)
-      reworded.push(...news.filter((one) => 'line' in one && one.type !== 'same'))
+      // That a fact still holds says nothing of the lines that only stand beside its own.
+      const stated = fact.cited.some(({ isStated }) => isStated)
+      reworded.push(...news.filter(isMoved).filter(({ cited }) => cited.isStated || !stated))
       const isUnmet = statuses.length > 0 && statuses.every(({ type }) => type === 'unmet')
       if (isRestated(fact, statuses, now, today)) continue
       if (isUnmet && !observation.isMissing) changes.missing.push(observation)
       if (isUnmet) carried.push({ ...observation, isMissing: true })
       else carried.push(status ? movedTo(observation, passagesFor(news, statuses)) : observation)
-    } else if (status.type === 'gone') changes.gone.push(observation)
-    else if (status.type === 'changed' || status.type === 'superseded') tell(fact, status)
+      continue
+    }
+    const more = telling(wordsBeyond(observation.text, fact.cited))
+    const bearsOnIt = ({ cited }: Status): boolean =>
+      cited.isStated || shared(more, cited.line.words) > 0
+    if ([status, ...sure].some(({ type }) => type === 'gone')) changes.gone.push(observation)
+    for (const one of unique([status, ...news.filter(bearsOnIt)]).filter(isMoved)) tell(fact, one)
   }
 
   const isNew = (fact: Fact): boolean => {
     const { observation, cited, said } = fact
     const isTold =
       [...told.values()].includes(observation) ||
-      cited.some(({ line }) => told.has(line) && line.text === said.text)
+      cited.some(({ line }) => told.has(line) && inContext(line) === said.text)
     // What a researcher only now picks out of a passage that has not changed is no news.
     const isStale = observation.excerpts.every((one) => before.seen.includes(digestOf(one)))
     const isKnown = cited.every(
@@ -135,7 +143,10 @@ export function compare(
     if (isTold || isStale || isKnown || isAside(fact, known, now)) return false
     return !standing.some((old) => repeats(fact, old))
   }
-  changes.added.push(...today.fresh.filter(isNew).map(({ observation }) => observation))
+  for (const fact of today.fresh) {
+    await setImmediate()
+    if (isNew(fact)) changes.added.push(fact.observation)
+  }
 
   const fresh = today.fresh.map(({ observation }) => observation)
   const next = {
@@ -147,12 +158,16 @@ export function compare(
 }
 
 /** The known lines that today's passages do not have as they were, those never yet missed first. */
-export function linesNotMet(before: Baseline, excerpts: Excerpt[]): Line[] {
+export async function linesNotMet(before: Baseline, excerpts: Excerpt[]): Promise<Line[]> {
   const lines = excerpts.flatMap(linesOf)
   const rewritten = rewrittenLines(before.observations, excerpts)
-  return before.observations
-    .toSorted((one, other) => Number(!!one.isMissing) - Number(!!other.isMissing))
-    .flatMap((observation) => factOf(observation).cited)
+  const known = await factsOf(
+    before.observations.toSorted(
+      (one, other) => Number(!!one.isMissing) - Number(!!other.isMissing),
+    ),
+  )
+  return known
+    .flatMap(({ cited }) => cited)
     .filter(
       (cited) => !lines.some((one) => isOfOneSource(one, cited.line) && saysTheSame(cited, one)),
     )
@@ -164,16 +179,35 @@ function readingOf({ observations }: Baseline): Reading {
   return { excerpts: observations.flatMap(({ excerpts }) => excerpts), wasSought: () => true }
 }
 
-function todayOf(before: Baseline, now: Baseline, reading: Reading): Today {
+async function todayOf(facts: Fact[], now: Baseline, reading: Reading): Promise<Today> {
   const excerpts = unique([...readingOf(now).excerpts, ...reading.excerpts])
   const lines = excerpts.flatMap(linesOf)
-  const rewritten = rewrittenLines(before.observations, excerpts)
-  const cited = before.observations.flatMap((one) => factOf(one).cited).map(({ line }) => line)
+  const rewritten = rewrittenLines(
+    facts.map(({ observation }) => observation),
+    excerpts,
+  )
+  const cited = facts.flatMap((one) => one.cited).map(({ line }) => line)
   const isAmong = (known: Line[], line: Line): boolean =>
     known.some(
-      (old) => isOfOneSource(old, line) && saysTheSame({ line: old, figures: old.figures }, line),
+      (old) =>
+        old.wording === line.wording &&
+        isOfOneSource(old, line) &&
+        saysTheSame({ line: old, figures: old.figures }, line),
     )
   const taken = new Set(lines.filter((line) => rewritten.has(line) || isAmong(cited, line)))
+  const rivals = facts
+    .flatMap((one) => one.cited)
+    .filter((one) => !lines.some((line) => saysTheSame(one, line)))
+  const claims = new Map<Line, number>()
+  const bestClaimTo = (line: Line): number => {
+    const best =
+      claims.get(line) ??
+      rivals
+        .filter((old) => isOfOneSource(old.line, line))
+        .reduce((most, old) => Math.max(most, closeness(old.line, line)), 0)
+    claims.set(line, best)
+    return best
+  }
   // Two slices, or two passages of a source, often give one fact.
   const fresh = uniqueBy(now.observations, ({ text, excerpts: own }) =>
     JSON.stringify([text, own.map((one) => [one.source.location, linesOf(one)[0]?.caption])]),
@@ -181,7 +215,8 @@ function todayOf(before: Baseline, now: Baseline, reading: Reading): Today {
   return {
     lines,
     isFree: (line, fact) => !taken.has(line) && !isAmong(linesAround(fact), line),
-    fresh: fresh.map(factOf),
+    bestClaimTo,
+    fresh: await factsOf(fresh),
     rewritten,
     isSeen: ({ excerpt }) => now.seen.includes(digestOf(excerpt)),
     wasSought: ({ excerpt }) => reading.wasSought(excerpt),
@@ -190,7 +225,12 @@ function todayOf(before: Baseline, now: Baseline, reading: Reading): Today {
 
 /** All the lines of its passages, whether it rests on them or not. */
 function linesAround({ observation }: Fact): Line[] {
-  return observation.excerpts.flatMap(linesOf)
+  const [only, another] = observation.excerpts
+  return only && !another ? linesOf(only) : observation.excerpts.flatMap(linesOf)
+}
+
+function isMoved(status: Status): status is Moved {
+  return status.type === 'changed' || status.type === 'superseded'
 }
 
 function isSure(status: Status, { said }: Fact): boolean {
@@ -229,23 +269,24 @@ function isRestated(fact: Fact, statuses: Status[], { mode }: Baseline, { fresh 
   return fresh.some((one) => {
     const isOwn = shareSource(one.observation, fact.observation)
     if (mode === 'quotes-only' && isOwn && isRewritten) return true
-    const isMoved = statuses.some(
+    const isOnItsLine = statuses.some(
       (status) => 'line' in status && one.cited[0]?.line === status.line,
     )
-    return (isOwn || isUnmet || isMoved) && repeats(fact, one)
+    return (isOwn || isUnmet || isOnItsLine) && repeats(fact, one)
   })
 }
 
 /** Today's finding on the line that has changed, if it gives the figure that did. */
 function findingOn(status: Moved, { observation }: Fact, fresh: Fact[]): Observation | undefined {
   const { line, pair, cited: old } = status
-  if (lostCaption(old.line, line).length > 0) return undefined
+  if (lostCaption(old.line, line).length > 0 || !hasSameContext(old.line, line)) return undefined
   return fresh.find(
     ({ cited, said }) =>
       said.text !== observation.text &&
       cited.some(
         (one) =>
           one.line.text === line.text &&
+          hasSameContext(one.line, line) &&
           isOfOneSource(one.line, line) &&
           (one.isStated || shared(said.words, line.words) * 2 > said.words.size) &&
           (!pair || one.figures.some(({ text }) => text === pair[1].text)),
@@ -256,7 +297,7 @@ function findingOn(status: Moved, { observation }: Fact, fresh: Fact[]): Observa
 /** Where no finding tells of a change, the source's own line does. */
 function quote({ line, cited }: Moved): Observation {
   const caption = lostCaption(cited.line, line).length > 0 ? line.caption.join(' ') : ''
-  const text = caption ? caption + AFTER_CAPTION + line.text : line.text
+  const text = caption ? caption + AFTER_CAPTION + line.text : inContext(line, cited.line)
   return { text, excerpts: [line.excerpt], readersVersion: READERS_VERSION }
 }
 

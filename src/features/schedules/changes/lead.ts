@@ -1,12 +1,11 @@
 import { messages } from '../../../i18n/messages.ts'
-import { numberSources } from '../../../report/assemble.ts'
+import { numberSources, workingFrom } from '../../../report/assemble.ts'
 import type { Changes, Observation } from '../../../report/baseline.ts'
 import type { Section } from '../../../report/draft.ts'
 import { gapLine, type Line, type Report } from '../../../report/report.ts'
 import type { Passage } from '../../../report/source.ts'
 import type { Evidence, ThreadContext } from '../../../research/run.ts'
-import type { Movement } from './compare.ts'
-import { workOutMovement } from './movement.ts'
+import { type Movement, workOutMovement } from './movement.ts'
 
 const MAX_LINES = 10
 
@@ -59,21 +58,23 @@ export async function leadWith(
     ...(await listOf(words.gone, changes.gone, (gone) => lineOf(gone, 'old'))),
     ...(await listOf(words.missing, changes.missing, (missing) => lineOf(missing, 'old'))),
   ]
-  const worked = movements.flatMap((movement) => {
-    const one = workOutMovement(movement, messages[run.verifyContext.language])
-    return one ? { ...one, lines: movement.lines } : []
-  })
-  const sums = await listOf(words.moved, worked, async ({ text, sum, figures, lines }) => {
-    const [then, now] = [
-      (await passagesOf(run, { excerpts: [lines[0].excerpt] }, 'old')).map(cite),
-      (await passagesOf(run, { excerpts: [lines[1].excerpt] }, 'fresh')).map(cite),
-    ]
-    const inputs = [
-      { figure: figures[0], label: words.lastTime, citations: then },
-      { figure: figures[1], label: words.thisTime, citations: now },
-    ]
-    return { kind: 'fact', text, citations: [...now, ...then], working: { sum, inputs } }
-  })
+  const worked = []
+  for (const movement of movements) {
+    const [old, line] = movement.lines
+    const [then] = await passagesOf(run, { excerpts: [old.excerpt] }, 'old')
+    const [now] = await passagesOf(run, { excerpts: [line.excerpt] }, 'fresh')
+    if (!then || !now) continue
+    const one = workOutMovement(movement, [then.id, now.id], run.verifyContext.language)
+    if (one) worked.push({ ...one, passages: [now, then] })
+  }
+  const sums = await listOf(words.moved, worked, async ({ text, workings, passages }) => ({
+    kind: 'fact',
+    text,
+    citations: passages.map(cite),
+    working: workingFrom(workings, (ids) =>
+      passages.filter(({ id }) => ids.includes(id)).map(cite),
+    ),
+  }))
   return {
     ...report,
     changes: lead,

@@ -1,32 +1,48 @@
 import { overlapOf } from '../../../lib/text.ts'
 import type { Observation } from '../../../report/baseline.ts'
+import type { Bound } from '../../../report/figures/clauses.ts'
 import { isSameKind } from '../../../report/figures/in-prose.ts'
+import { sizeOf as amountOf } from '../../../report/figures/match.ts'
 import { writtenValue } from '../../../report/figures/mention.ts'
 import { isSameAmount } from '../../../report/figures/quantities.ts'
-import { isWithin, type Words, wordsIn } from '../../../report/figures/words.ts'
+import { isWithin, shared, type Words, wordsIn } from '../../../report/figures/words.ts'
 import type { Cited, Fact } from './cited.ts'
+import { hasSameContext, isOneField } from './context.ts'
 import { type Figure, type Line, unstamped } from './lines.ts'
 
 // When two lines say the same, and when one has taken the other's place.
 
 /** The share of their words that two lines must have in common to be on one subject. */
 const RELATED = 0.5
+/** How far "about 17,000" may be from the exact figure that it stands for. */
+const MOST_ROUNDING = 0.01
 /** Only ever keeps two sentences apart. */
 const NEGATION = /\b(?:not?|never|tidak|tak|belum|bukan|batal)\b|n['’]t\b/i
 
-/** Code knows this only if the words, the caption and the figures are all the same. */
+/** Code knows this only if the words, the lines above and the figures are all the same. */
 export function saysTheSame({ line, figures }: Omit<Cited, 'isStated'>, other: Line): boolean {
-  const compared = line.row === undefined ? line.figures : figures
+  if (line.wording !== other.wording || !hasSameContext(line, other)) return false
+  // Rows with one label are known only by their other cells.
+  const compared = line.row === undefined || line.isRepeated ? line.figures : figures
   return (
-    line.wording === other.wording &&
-    lostCaption(line, other).length === 0 &&
-    compared.every((figure) => isSameFigure(figure, counterpartOf(figure, line, other)))
+    compared.every((figure) => {
+      const now = counterpartOf(figure, line, other)
+      return now && isWrittenAlike(figure, now) && isSameFigure(figure, now)
+    }) && lostCaption(line, other).length === 0
   )
+}
+
+/** "5 mW" is not "5 MW", nor version 2.1 version 2.10. Only a figure that became rough has other digits. */
+function isWrittenAlike(one: Figure, other: Figure): boolean {
+  const isRounded = one.bound?.mention.bound !== other.bound?.mention.bound
+  const ignored = isRounded ? /[\d.,\s]/g : /[.,\s]/g
+  return one.text.replace(ignored, '') === other.text.replace(ignored, '')
 }
 
 /** Only a section's first passage has its heading, so prose may lose that by being cut elsewhere. */
 export function lostCaption({ caption }: Line, other: Line): string[] {
   if (other.row === undefined && other.caption.length === 0) return []
+  if (caption.every((line) => other.caption.includes(line))) return []
   const kept = other.caption.map((line) => unstamped(line))
   return caption.filter((line) => !kept.includes(unstamped(line)))
 }
@@ -49,8 +65,23 @@ export function isSameFigure(one: Figure, other: Figure | undefined): boolean {
 }
 
 export function isSameValue(one: Figure, other: Figure): boolean {
-  if (one.bound && other.bound) return isSameAmount(one.bound, other.bound)
-  return sizeOf(one) === sizeOf(other)
+  if (one.bound && other.bound) return isOneAmount(one.bound, other.bound)
+  const [size, otherSize] = [sizeOf(one), sizeOf(other)]
+  return Math.abs(size - otherSize) <= Math.abs(size) * 4 * Number.EPSILON
+}
+
+/** A rough figure may stand for an exact one that is close to it, but not for another rough one. */
+function isOneAmount(one: Bound, other: Bound): boolean {
+  const [size = 0, otherSize = 0] = [one, other].map(({ mention }) => Math.abs(amountOf(mention)))
+  const isOneRough = !one.mention.bound !== !other.mention.bound
+  if (isOneRough && Math.abs(size - otherSize) <= size * MOST_ROUNDING)
+    return isSameAmount(one, other)
+  return isSameAmount(asExact(one), asExact(other))
+}
+
+function asExact(figure: Bound): Bound {
+  const { mention } = figure
+  return mention.bound ? { ...figure, mention: { ...mention, bound: undefined } } : figure
 }
 
 export function isOneKind(one: Figure, other: Figure): boolean {
@@ -70,19 +101,20 @@ export function scaleOf({ cell, bound }: Figure): number {
 
 /** How surely a later line has taken a line's place. Zero if nothing says so. */
 export function closeness(line: Line, later: Line): number {
-  const overlap = overlapOf(new Set(line.words), new Set(later.words))
-  const kept = line.figures.filter((figure) => holds(later, figure)).length
   if (line.wording === later.wording) {
     // A line of a list is known by its first figures, such as a model and a size.
     const first = line.figures.findIndex(
       (figure) => !isSameFigure(figure, counterpartOf(figure, line, later)),
     )
-    const isOtherTable = lostCaption(line, later).length > 0
-    return (isOtherTable ? 4 : 5) + (first < 0 ? line.figures.length : first) / 100
+    const isElsewhere = !hasSameContext(line, later) || lostCaption(line, later).length > 0
+    return (isElsewhere ? 4 : 5) + (first < 0 ? line.figures.length : first) / 100
   }
+  if (isOneField(line, later)) return 4.5
+  const kept = line.figures.filter((figure) => holds(later, figure)).length
   if (isOneSeries(line, later))
     return line.figures.length > 0 && precedes(later, line) ? 0 : 3 + kept / 100
   if (!areNested(new Set(line.periods), new Set(later.periods)) && line.figures.length > 0) return 0
+  const overlap = overlapOf(new Set(line.words), new Set(later.words))
   if (kept > 0) return kept === line.figures.length || overlap >= RELATED ? 2 + overlap : 0
   // With other words and other figures it is another item, as a second brand in a price list is.
   const isRevised = line.figures.length === 0 || areNested(line.words, later.words)
@@ -93,7 +125,9 @@ export function closeness(line: Line, later: Line): number {
 export function isOneSeries(line: Line, other: Line): boolean {
   const isNamed =
     line.words.size > 0 || (line.row !== undefined && line.caption.join() === other.caption.join())
-  return isNamed && [...line.words].join() === [...other.words].join()
+  const isAlike =
+    line.words.size === other.words.size && shared(line.words, other.words) === line.words.size
+  return isNamed && isAlike && [...line.words].join() === [...other.words].join()
 }
 
 export function precedes({ period }: Line, other: Line): boolean {
@@ -148,7 +182,7 @@ export function shareSource(one: Observation, other: Observation): boolean {
 }
 
 function sizeOf(figure: Figure): number {
-  return Number((valueIn(figure) * scaleOf(figure)).toPrecision(15))
+  return valueIn(figure) * scaleOf(figure)
 }
 
 function areNested(one: Words, other: Words): boolean {

@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache'
 import { withoutStamps } from '../../../documents/snapshots/stamps.ts'
 import { rowText } from '../../../documents/tables/text.ts'
+import type { Language } from '../../../i18n/language.ts'
 import { sentencesOf } from '../../../i18n/sentences.ts'
 import { type Bound, bind } from '../../../report/figures/clauses.ts'
 import { separatorStyles } from '../../../report/figures/digits.ts'
@@ -12,6 +14,7 @@ import { type Cell, cellAt } from '../../../report/tables/cell.ts'
 import { statesMeasure } from '../../../report/tables/measure.ts'
 import { periodIn } from '../../../report/tables/period.ts'
 import type { Row, Table } from '../../../report/tables/table.ts'
+import { type Context, isSentence, withContext } from './context.ts'
 
 // A passage as the sentences and rows that are compared, each figure bound to its clause or its cell.
 
@@ -21,7 +24,7 @@ export type Figure = {
   name: string
 } & ({ cell: Cell; column: number; bound?: never } | { bound: Bound; cell?: never })
 
-export interface Line {
+export interface Line extends Context {
   text: string
   excerpt: Excerpt
   /** Its place in the passage's table, if it is a row. */
@@ -29,7 +32,7 @@ export interface Line {
   /** The lines above it that say what it is about, and in what unit. */
   caption: string[]
   figures: Figure[]
-  /** Equal for two lines that differ only in their amounts, their time stamps or where a date stands. */
+  /** Equal for two lines that differ only in their amounts, their time stamps or a date moved to the front. */
   wording: string
   /** Those that carry its meaning, in order and without dates. */
   words: Words
@@ -38,12 +41,23 @@ export interface Line {
   period: string | undefined
 }
 
-const SENTENCE_END = /[.!?]["'”’)]*$/
+const FOOTNOTE = /\[\d{1,2}\]/g
 const read = new WeakMap<Excerpt, Line[]>()
+/** A stored baseline has a copy of a passage for each of its facts. */
+const copies = new LRUCache<string, Line[]>({
+  maxSize: 500_000,
+  sizeCalculation: (_, key) => key.length,
+})
+const styles = new WeakMap<Excerpt, readonly Language[]>()
 
 /** Without captions, and without lines that are nothing but a time stamp. */
 export function linesOf(excerpt: Excerpt): Line[] {
-  const lines = read.get(excerpt) ?? [...rowsOf(excerpt), ...proseOf(excerpt)]
+  const known = read.get(excerpt)
+  if (known) return known
+  const key = JSON.stringify([excerpt.text, excerpt.table])
+  const first = copies.get(key) ?? [...withContext(rowsOf(excerpt)), ...proseOf(excerpt)]
+  copies.set(key, first)
+  const lines = first.map((line) => ({ ...line, excerpt }))
   read.set(excerpt, lines)
   return lines
 }
@@ -51,10 +65,6 @@ export function linesOf(excerpt: Excerpt): Line[] {
 /** A line or a caption as it is compared. A count of visitors may be the very fact that is followed. */
 export function unstamped(text: string, label = ''): string {
   return withoutStamps(text, label, { keepsCounters: true })
-}
-
-export function isSentence(text: string): boolean {
-  return SENTENCE_END.test(text)
 }
 
 function rowsOf(excerpt: Excerpt): Line[] {
@@ -77,17 +87,22 @@ function rowsOf(excerpt: Excerpt): Line[] {
 function rowOf(table: Table, row: Row): Omit<Line, 'excerpt' | 'caption'> {
   const figures: Figure[] = []
   const labels = [row.section ?? '']
+  const entries = [...labels]
   table.columns.forEach(({ heading }, column) => {
     const [text, cell] = [row.cells[column], cellAt(table, row, column)]
     const twins = table.columns.slice(0, column).filter((one) => one.heading === heading)
-    if (cell) figures.push({ text: cell.text, name: `${twins.length} ${heading}`, cell, column })
-    else if (text && (!heading || unstamped(`${heading}: ${text}`))) labels.push(text)
+    const name = `${twins.length} ${heading}`
+    if (cell) figures.push({ text: cell.text, name, cell, column })
+    else if (text && (!heading || unstamped(`${heading}: ${text}`))) {
+      labels.push(text)
+      entries.push(name, text)
+    }
   })
   const label = labels.join('; ')
   return {
     text: rowText(table, row),
     figures,
-    wording: label.toLowerCase(),
+    wording: JSON.stringify(entries),
     words: wordsIn(label),
     periods: dissect(label).periods,
     period: periodIn(label),
@@ -101,7 +116,7 @@ function proseOf(excerpt: Excerpt): Line[] {
   const end = last && excerpt.table ? all.lastIndexOf(rowText(excerpt.table, last)) : -1
   const written = last && end < 0 ? [] : all.slice(end + 1)
   const caption: string[] = []
-  return written.flatMap((whole, index) => {
+  const sentences = written.flatMap((whole, index) => {
     const lines = sentencesOf(whole)
       .filter((text) => unstamped(text, written[index - 1]))
       .map((text) => sentenceOf(text, excerpt, [...caption], written[index - 1]))
@@ -111,8 +126,9 @@ function proseOf(excerpt: Excerpt): Line[] {
       lines[0]?.figures.length === 0 &&
       ((index === 0 && !isSentence(whole)) || statesMeasure(whole))
     if (isCaption) caption.push(whole)
-    return isCaption ? [] : lines
+    return lines.map((line) => ({ ...line, isCaption }))
   })
+  return withContext(sentences).filter(({ isCaption }) => !isCaption)
 }
 
 /** `excerpt` shows whose separators it uses, and `label` is the line above it. */
@@ -124,30 +140,46 @@ export function sentenceOf(
 ): Line {
   const plain = blankStamps(text, label)
   const tokens = tokenize(plain)
-  const amounts = bind(plain, separatorStyles(excerpt.text, tokenize(excerpt.text)), tokens).filter(
+  const amounts = bind(plain, stylesOf(excerpt), tokens).filter(
     ({ mention }) => !mention.isIncidental && !isPeriod(mention),
   )
   // The "about" of a rounded amount is weighed with that amount.
-  const rest = tokens.filter(
-    (_, at) =>
-      !amounts.some(
-        ({ mention: { first, next, bound } }) =>
-          first - Number(bound === 'about') <= at && at < next,
-      ),
+  const spans = amounts.map(({ mention: { first, next, bound } }) => ({
+    first: first - Number(bound === 'about'),
+    next,
+  }))
+  const rest = tokens.filter((_, at) => !spans.some(({ first, next }) => first <= at && at < next))
+  const between = [...spans, undefined].map((span, at) =>
+    plain.slice(tokens[(spans[at - 1]?.next ?? 0) - 1]?.end, span && tokens[span.first]?.start),
   )
   const dated = rest.map((one) => (one.isJoined ? '' : ' ') + one.text).join('')
   const words = wordsOf(rest)
-  const all = rest.filter(({ kind }) => kind !== 'symbol').map(({ key }) => key)
   return {
     text,
     excerpt,
     caption,
     figures: amounts.map((bound) => ({ text: bound.text, name: nameOf(bound), bound })),
-    wording: JSON.stringify([[...words], all.sort(), amounts.map(({ period }) => period)]),
+    wording: JSON.stringify([wordingOf(between.join('\0')), amounts.map(({ period }) => period)]),
     words,
     periods: dissect(dated).periods,
     period: periodIn(dated),
   }
+}
+
+/** Every word and sign counts, in its order. Only "In 2023, sales fell" is "Sales fell in 2023". */
+function wordingOf(text: string): string {
+  const plain = text.replace(FOOTNOTE, '').replace(/\s+/g, ' ').trim().replace(/\.$/, '')
+  const [, opening = '', rest = ''] = /^([^,\0]+), (.+)$/.exec(plain) ?? []
+  const isDate = periodIn(opening) && wordsIn(opening).size === 0 && !periodIn(rest)
+  return (isDate ? [rest, opening] : [plain])
+    .map((part) => part.replace(/^./, (first) => first.toLowerCase()))
+    .join(' ')
+}
+
+function stylesOf(excerpt: Excerpt): readonly Language[] {
+  const own = styles.get(excerpt) ?? separatorStyles(excerpt.text, tokenize(excerpt.text))
+  styles.set(excerpt, own)
+  return own
 }
 
 function blankStamps(text: string, label: string): string {

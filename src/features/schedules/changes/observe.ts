@@ -6,6 +6,7 @@ import { type Excerpt, type Passage, positionOf } from '../../../report/source.t
 import { isGathered } from '../../../research/evidence-groups.ts'
 import type { Evidence, RunState, SourceAccess, ThreadContext } from '../../../research/run.ts'
 import { digestOf } from './compare.ts'
+import { inContext } from './context.ts'
 import { linesOf } from './lines.ts'
 
 /** What a run's researchers found. */
@@ -31,7 +32,7 @@ export function observePassages(passages: Passage[]): Baseline {
   const observations = passages
     .map(asRead)
     .flatMap(linesOf)
-    .map(({ text, excerpt }) => asReadNow({ text, excerpts: [excerpt] }))
+    .map((line) => asReadNow({ text: inContext(line), excerpts: [line.excerpt] }))
   return { mode: 'quotes-only', observations, seen: passages.map(digestOf), questions: [] }
 }
 

@@ -15,7 +15,7 @@ const MAX_QUERY_CHARACTERS = 600
  * model, and sends its words to no search engine.
  */
 export async function reread({ passageStore }: Evidence, before: Baseline): Promise<Reading> {
-  const unmet = linesNotMet(before, passageStore.found()).filter(({ excerpt }) =>
+  const unmet = (await linesNotMet(before, passageStore.found())).filter(({ excerpt }) =>
     placeOf(excerpt.source),
   )
   const sought = new Set<string>()

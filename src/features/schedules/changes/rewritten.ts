@@ -4,7 +4,8 @@ import { grouped, unique } from '../../../lib/text.ts'
 import type { Observation } from '../../../report/baseline.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import { measureIn } from '../../../report/tables/measure.ts'
-import { isSentence, type Line, linesOf } from './lines.ts'
+import { isSentence } from './context.ts'
+import { type Line, linesOf } from './lines.ts'
 
 /** A thread's findings have no version. The first readers stored no cells. */
 export function isOfOtherReaders({ readersVersion, excerpts }: Observation): boolean {

@@ -1,5 +1,6 @@
 import { figuresReplaced } from '../../../documents/rewritten.ts'
 import type { Cited, Fact } from './cited.ts'
+import { hasSameContext, inContext } from './context.ts'
 import {
   areTwins,
   closeness,
@@ -39,6 +40,8 @@ export interface Today {
   lines: Line[]
   /** Whether a line is neither another known fact's, nor one that stood beside this fact's own. */
   isFree(line: Line, fact: Fact): boolean
+  /** How close to a line the closest known line of its source is, of those that have changed. */
+  bestClaimTo(line: Line): number
   fresh: Fact[]
   rewritten: Set<Line>
   /** Whether a search returned this passage again, word for word. */
@@ -47,10 +50,13 @@ export interface Today {
   wasSought(line: Line): boolean
 }
 
-export function statusOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): Status {
+export function statusOf(fact: Fact, cited: Cited, today: Today): Status {
   const { line } = cited
   const own = today.lines.filter((one) => isOfOneSource(one, line))
-  const same = (own.length > 0 ? own : today.lines).find((one) => saysTheSame(cited, one))
+  // Its wording may be repeated in another passage, so the one under the same line goes first.
+  const alike = (own.length > 0 ? own : today.lines).filter((one) => one.wording === line.wording)
+  const inPlace = alike.filter(({ above }) => above !== undefined && above === line.above)
+  const same = (inPlace.length > 0 ? inPlace : alike).find((one) => saysTheSame(cited, one))
   if (same || today.rewritten.has(line)) return { cited, type: 'same', line: same }
   if (own.length === 0 && today.isSeen(line)) return { cited, type: 'same' }
 
@@ -60,7 +66,7 @@ export function statusOf(fact: Fact, cited: Cited, rivals: Line[], today: Today)
       .filter(({ observation }) => cited.isStated && are(fact.observation, observation))
       .flatMap((one) => one.cited)
       .find((one) => one.isStated && others.includes(one.line))?.line
-  const byWords = successorOf(line, rivals, own.length > 0 ? others : repeated(line, others))
+  const byWords = successorOf(line, today, own.length > 0 ? others : repeated(line, others))
   const twin = named(areTwins)
   const successor = byWords && (!twin || closeness(line, byWords) > 3) ? byWords : twin
   const rewritten = isOfOtherReaders(fact.observation) && replacedInRow(cited, others, own)
@@ -86,21 +92,16 @@ export function isOfOneSource(one: Line, other: Line): boolean {
   return one.excerpt.source.location === other.excerpt.source.location
 }
 
-/** The closest, unless another known line that has changed is closer to it. */
-function successorOf(line: Line, rivals: Line[], candidates: Line[]): Line | undefined {
+/**
+ * The closest, unless another known line that has changed is closer to it. Two sentences may have
+ * been made one, so only a sure claim to a line takes it.
+ */
+function successorOf(line: Line, today: Today, candidates: Line[]): Line | undefined {
   return candidates
     .map((one) => ({ one, rank: closeness(line, one) }))
-    .filter(({ one, rank }) => rank > 0 && (rank < 3 ? !isTaken(one) : isBest(one, rank)))
-    .sort((a, b) => b.rank - a.rank)[0]?.one
-
-  function isBest(one: Line, rank: number): boolean {
-    return rivals.every((rival) => !isOfOneSource(rival, one) || closeness(rival, one) <= rank)
-  }
-
-  /** Two sentences may have been made one, so only a sure claim to a line takes it. */
-  function isTaken(one: Line): boolean {
-    return !isBest(one, 3)
-  }
+    .filter(({ rank }) => rank > 0)
+    .sort((a, b) => b.rank - a.rank)
+    .find(({ one, rank }) => today.bestClaimTo(one) <= Math.max(rank, 3))?.one
 }
 
 /** In another source, only a line with the same figures on the same subject can stand for it. */
@@ -141,7 +142,10 @@ function against(cited: Cited, line: Line, isTwin: boolean): Status {
   const replaced = bound.filter((pair) => !isSameValue(...pair)).map(([figure]) => figure)
   const named = replaced.length > 0 ? replaced : lost
   const caption = lostCaption(old, line)
-  const was = named.length > 0 ? named.map(({ text }) => text).join('; ') : old.text
+  const was =
+    named.length > 0 && hasSameContext(old, line)
+      ? named.map(({ text }) => text).join('; ')
+      : inContext(old, line)
   const isOneMeasure = old.wording === line.wording || isTwin
   const rescaled = bound.some((pair) => scaleOf(pair[0]) !== scaleOf(pair[1]))
   return {
