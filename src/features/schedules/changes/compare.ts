@@ -30,7 +30,7 @@ export interface Reading {
 }
 
 /** A known fact whose text has changed, and today's passages, by which it may still hold. */
-export interface Doubt {
+export interface DoubtedObservation {
   observation: Observation
   excerpts: Excerpt[]
 }
@@ -39,7 +39,7 @@ export interface Comparison {
   changes: Changes
   movements: Movement[]
   /** The changes and losses that code cannot be sure of. */
-  doubts: Doubt[]
+  doubts: DoubtedObservation[]
   /** The baseline for the next occurrence. */
   next: Baseline
 }
@@ -61,7 +61,7 @@ export async function compare(
   const today = await todayOf(known, now, reading)
   const changes: Changes = { added: [], changed: [], gone: [], missing: [] }
   const movements: Movement[] = []
-  const doubts: Doubt[] = []
+  const doubts: DoubtedObservation[] = []
   const carried: Observation[] = []
   /** The facts that are still true, or may be, and the lines that now say so in other words. */
   const standing: Fact[] = []

@@ -9,7 +9,7 @@ import {
 } from '../../../report/calculation/operand.ts'
 import { resultOf } from '../../../report/calculation/operation.ts'
 import { type Result, writeResult } from '../../../report/calculation/result.ts'
-import type { Worked } from '../../../report/estimate.ts'
+import type { WrittenResult } from '../../../report/estimate.ts'
 import { figuresOf } from '../../../report/figures/evidence.ts'
 import { isPoints } from '../../../report/figures/mention.ts'
 import { tellsMovement } from '../../../report/figures/naming.ts'
@@ -48,7 +48,7 @@ export function workOutMovement(
   { pair, lines }: Movement,
   ids: [string, string],
   language: Language,
-): { text: string; workings: Worked[] } | undefined {
+): { text: string; workings: WrittenResult[] } | undefined {
   const { changes: words } = messages[language]
   const then = operandAt(pair[0], lines[0], ids[0], language)
   const now = operandAt(pair[1], lines[1], ids[1], language)
@@ -92,10 +92,12 @@ function isExactLevel(figure: Figure, { excerpt, caption }: Line): boolean {
   return !roughly && sign !== 'either' && amounts.length === 1 && text.match(DIGITS)?.length === 1
 }
 
-/** A month or a quarter that is named with no year has a length too. */
+/** A month or a quarter that is named with no year has a length too. Any two days are alike. */
 function durationOf({ cell, bound }: Figure, line: Line): string {
   const period = (cell ?? bound).period ?? line.period
-  return period ? lengthOf(period) : line.periods.join().replace(/\d+/g, '#')
+  return period
+    ? lengthOf(period).replace(/.*-day$/, 'day')
+    : line.periods.join().replace(/\d+/g, '#')
 }
 
 function operandAt(
