@@ -3,6 +3,7 @@ import { READERS_VERSION } from '../../../src/documents/parser.ts'
 import { compare, digestOf } from '../../../src/features/schedules/changes/compare.ts'
 import { workOutMovement } from '../../../src/features/schedules/changes/movement.ts'
 import { observePassages } from '../../../src/features/schedules/changes/observe.ts'
+import { workingFrom } from '../../../src/report/assemble.ts'
 import { readOne } from '../../documents/reading.ts'
 
 const excerpt = (text, location = 'a.md') => ({ source: { location, title: location }, text })
@@ -553,6 +554,22 @@ describe('the text behind a known fact', () => {
     const { changes, movements } = await quoted(was, is)
     expect(told(changes)).not.toEqual([])
     expect(movements).toEqual([])
+  })
+
+  test('has a movement that can be worked out again, between any two days', async () => {
+    const [was, is] = ['It cost $50 on 3 May 2031.', 'It cost $60 on 3 June 2031.']
+    const [movement] = (await quoted(was, is)).movements
+    const { workings } = workOutMovement(movement, ['p1', 'p2'], 'en')
+    expect(workingFrom(workings, (ids) => ids)).toMatchObject({
+      inputs: [
+        { value: 50, sentence: was, citations: ['p1'] },
+        { value: 60, sentence: is, citations: ['p2'] },
+      ],
+      calculations: [
+        { operation: 'change', inputs: [0, 1], value: 10 },
+        { operation: 'growth', inputs: [0, 1], value: expect.closeTo(20) },
+      ],
+    })
   })
 
   test('is no news if the editor finds that it means the same, and is not asked about again', async () => {
