@@ -125,7 +125,7 @@ export function workingFrom(workings: WrittenResult[], cite: Cite): Working {
   const isSame = (one: Operand, other: Operand): boolean =>
     one === other || (one.found === other.found && one.label === other.label && !one.name)
   const all = workings.flatMap(({ operands }) => operands)
-  const inputs = all.filter((one) => all.find((other) => isSame(one, other)) === one)
+  const inputs = all.filter((one, at) => all.findIndex((other) => isSame(one, other)) === at)
   return {
     sum: workings.map(({ sum }) => sum).join('; '),
     inputs: inputs.map((operand) => inputOf(operand, cite)),
