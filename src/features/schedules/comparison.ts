@@ -82,9 +82,9 @@ async function perform(
 
   const skipped = run.passageStore.skipped()
   const reading = await reread(run, before)
-  const found = compare(before, now, reading)
+  const found = await compare(before, now, reading)
   const { rejected, upheld, isUnreviewed } = await review(run, conversation, found, now)
-  const compared = compare(without(rejected, before), without(rejected, now), reading, upheld)
+  const compared = await compare(without(rejected, before), without(rejected, now), reading, upheld)
   // An editor that rejects all that would be told leaves nothing to go by.
   const { added, changed, gone } = found.changes
   const told = [...added, ...changed.map(({ after }) => after), ...gone]
@@ -113,7 +113,7 @@ async function withoutModel(
   const write = (): Promise<Conclusion> => quotesOnly(run, runError)
   if (!before) return withBaseline(await write(), now, {})
   const skipped = run.passageStore.skipped()
-  const compared = compare(before, now, await reread(run, before))
+  const compared = await compare(before, now, await reread(run, before))
   const conclusion = await outcomeOf(run, { ...compared, skipped }, write)
   const { onlyBest } = messages[run.verifyContext.language].changes
   return withCaveat(conclusion, passages.length >= PASSAGES_PER_QUERY && onlyBest(passages.length))
@@ -175,11 +175,11 @@ function supervisorTaskFor(run: RunState, before: Baseline | undefined): Supervi
 
 function showLastTime(observations: Observation[]): string {
   const shown = observations.slice(0, MAX_SHOWN).map(({ text, measurement }) => {
-    const { subject, measure, period, unit } = measurement ?? {}
-    return tag('found-last-time', text, { subject, measure, period, unit })
+    const { subject, measure, period } = measurement ?? {}
+    return tag('found-last-time', text, { subject, measure, period })
   })
   return `These were found last time. They are no evidence now. Record again each one of your slice that today's
 passages still support, word for word. If its figure has changed, change only the figure (if sources now differ, record each). Give the same
-thing the same subject, measure and unit, also for a new period. Then record whatever else you find.
+thing the same subject and measure, also for a new period. Then record whatever else you find.
 ${shown.join('\n')}`
 }

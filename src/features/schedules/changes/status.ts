@@ -1,5 +1,6 @@
 import { figuresReplaced } from '../../../documents/rewritten.ts'
 import type { Cited, Fact } from './cited.ts'
+import { hasSameContext, inContext } from './context.ts'
 import {
   areTwins,
   closeness,
@@ -20,7 +21,7 @@ import { isOfOtherReaders } from './rewritten.ts'
 
 // What has become of a line that a known fact rests on.
 
-export type Fate = { cited: Cited } & (
+export type Status = { cited: Cited } & (
   | { type: 'same'; line?: Line }
   /** Its source was not read, so nothing is known of it. */
   | { type: 'unmet' }
@@ -39,6 +40,8 @@ export interface Today {
   lines: Line[]
   /** Whether a line is neither another known fact's, nor one that stood beside this fact's own. */
   isFree(line: Line, fact: Fact): boolean
+  /** How close to a line the closest known line of its source is, of those that have changed. */
+  bestClaimTo(line: Line): number
   fresh: Fact[]
   rewritten: Set<Line>
   /** Whether a search returned this passage again, word for word. */
@@ -47,10 +50,13 @@ export interface Today {
   wasSought(line: Line): boolean
 }
 
-export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): Fate {
+export function statusOf(fact: Fact, cited: Cited, today: Today): Status {
   const { line } = cited
   const own = today.lines.filter((one) => isOfOneSource(one, line))
-  const same = (own.length > 0 ? own : today.lines).find((one) => saysTheSame(cited, one))
+  // Its wording may be repeated in another passage, so the one under the same line goes first.
+  const alike = (own.length > 0 ? own : today.lines).filter((one) => one.wording === line.wording)
+  const inPlace = alike.filter(({ above }) => above !== undefined && above === line.above)
+  const same = (inPlace.length > 0 ? inPlace : alike).find((one) => saysTheSame(cited, one))
   if (same || today.rewritten.has(line)) return { cited, type: 'same', line: same }
   if (own.length === 0 && today.isSeen(line)) return { cited, type: 'same' }
 
@@ -60,19 +66,19 @@ export function fateOf(fact: Fact, cited: Cited, rivals: Line[], today: Today): 
       .filter(({ observation }) => cited.isStated && are(fact.observation, observation))
       .flatMap((one) => one.cited)
       .find((one) => one.isStated && others.includes(one.line))?.line
-  const byWords = successorOf(line, rivals, own.length > 0 ? others : repeated(line, others))
+  const byWords = successorOf(line, today, own.length > 0 ? others : repeated(line, others))
   const twin = named(areTwins)
   const successor = byWords && (!twin || closeness(line, byWords) > 3) ? byWords : twin
   const rewritten = isOfOtherReaders(fact.observation) && replacedInRow(cited, others, own)
   if (rewritten) return rewritten
   if (successor) {
-    const fate = against(cited, successor, successor === twin)
-    if (fate.type !== 'superseded') return fate
+    const status = against(cited, successor, successor === twin)
+    if (status.type !== 'superseded') return status
     // The oldest row of a series may drop out, but it is not last time's latest.
     const isLatest = !own.some(
       (one) => one !== successor && isOneSeries(line, one) && precedes(line, one),
     )
-    if (today.wasSought(line)) return isLatest ? fate : { ...fate, pair: undefined }
+    if (today.wasSought(line)) return isLatest ? status : { ...status, pair: undefined }
   }
   const later = named(isSequel)
   if (later) return { cited, type: 'superseded', line: later, pair: solePair(cited, later) }
@@ -86,21 +92,16 @@ export function isOfOneSource(one: Line, other: Line): boolean {
   return one.excerpt.source.location === other.excerpt.source.location
 }
 
-/** The closest, unless another known line that has changed is closer to it. */
-function successorOf(line: Line, rivals: Line[], candidates: Line[]): Line | undefined {
+/**
+ * The closest, unless another known line that has changed is closer to it. Two sentences may have
+ * been made one, so only a sure claim to a line takes it.
+ */
+function successorOf(line: Line, today: Today, candidates: Line[]): Line | undefined {
   return candidates
     .map((one) => ({ one, rank: closeness(line, one) }))
-    .filter(({ one, rank }) => rank > 0 && (rank < 3 ? !isTaken(one) : isBest(one, rank)))
-    .sort((a, b) => b.rank - a.rank)[0]?.one
-
-  function isBest(one: Line, rank: number): boolean {
-    return rivals.every((rival) => !isOfOneSource(rival, one) || closeness(rival, one) <= rank)
-  }
-
-  /** Two sentences may have been made one, so only a sure claim to a line takes it. */
-  function isTaken(one: Line): boolean {
-    return !isBest(one, 3)
-  }
+    .filter(({ rank }) => rank > 0)
+    .sort((a, b) => b.rank - a.rank)
+    .find(({ one, rank }) => today.bestClaimTo(one) <= Math.max(rank, 3))?.one
 }
 
 /** In another source, only a line with the same figures on the same subject can stand for it. */
@@ -113,7 +114,7 @@ function repeated(line: Line, others: Line[]): Line[] {
 }
 
 /** Other readers stored no cells, so their rows are compared by the order of their values. */
-function replacedInRow(cited: Cited, others: Line[], own: Line[]): Fate | undefined {
+function replacedInRow(cited: Cited, others: Line[], own: Line[]): Status | undefined {
   if (cited.line.row !== undefined) return undefined
   for (const line of others.filter((one) => one.row !== undefined && own.includes(one))) {
     const replaced = figuresReplaced(cited.line.text, line.text)
@@ -125,7 +126,7 @@ function replacedInRow(cited: Cited, others: Line[], own: Line[]): Fate | undefi
   return undefined
 }
 
-function against(cited: Cited, line: Line, isTwin: boolean): Fate {
+function against(cited: Cited, line: Line, isTwin: boolean): Status {
   const { line: old, figures, isStated } = cited
   if (!isTwin && figures.length > 0 && isOneSeries(old, line) && isLater(cited, line))
     return { cited, type: 'superseded', line, pair: solePair(cited, line) }
@@ -141,7 +142,10 @@ function against(cited: Cited, line: Line, isTwin: boolean): Fate {
   const replaced = bound.filter((pair) => !isSameValue(...pair)).map(([figure]) => figure)
   const named = replaced.length > 0 ? replaced : lost
   const caption = lostCaption(old, line)
-  const was = named.length > 0 ? named.map(({ text }) => text).join('; ') : old.text
+  const was =
+    named.length > 0 && hasSameContext(old, line)
+      ? named.map(({ text }) => text).join('; ')
+      : inContext(old, line)
   const isOneMeasure = old.wording === line.wording || isTwin
   const rescaled = bound.some((pair) => scaleOf(pair[0]) !== scaleOf(pair[1]))
   return {
