@@ -62,7 +62,7 @@ function cutWhere(
 }
 
 /** Joins neighbouring pieces for as long as they fit. */
-export function pack(pieces: string[], separator: string, maxCharacters: number): string[] {
+function pack(pieces: string[], separator: string, maxCharacters: number): string[] {
   const parts: string[] = []
   for (const piece of pieces) {
     const last = parts.at(-1)

@@ -218,3 +218,77 @@ against('results.csv', `7B Ferries results\n(Dollars in millions)\n,2031\nNet sa
 test('a name that looks like an amount is no figure where it owns something', () => {
   expect(figuresIn('7B’s sales and 7B tickets', 'en').map(({ text }) => text)).toEqual(['7B'])
 })
+
+const SEGMENTS = `# Consolidated results
+
+(Dollars in millions)
+
+| | 2031 | 2030 |
+| --- | --- | --- |
+| Revenues | $900 | $600 |
+| Operating income | 65 | 41 |
+| Operating margin | 7% | 7% |
+
+# Harbour segment
+
+(Dollars in millions)
+
+| | 2031 | 2030 |
+| --- | --- | --- |
+| Revenues | $166 | $200 |
+| Operating margin | 12% | 11% |
+
+# Routes in 2030
+
+(Dollars in millions)
+
+| | 2030 |
+| --- | --- |
+| Revenues | $600 |`
+
+against('segments.md', SEGMENTS, [
+  ['en', 'Revenues grew 50% in 2031.', 'matched'],
+  ['en', 'Harbour segment revenues fell 17% in 2031.', 'matched'],
+  ['en', 'Revenues fell 17% in 2031.', 'open calculation'],
+  ['en', 'Operating margin was 12% in 2031.', 'open words'],
+  ['en', 'Consolidated operating margin was 7.2% in 2031.', 'open calculation'],
+  ['en', 'Consolidated operating margin was 7.9% in 2031.', 'refused value'],
+  ['en', 'Revenues were $600 million in 2031.', 'refused period'],
+])
+
+const PLANS = `# Piers
+
+The port plans to repair 85 piers in 2031.
+
+| Item | Q1 2031 | Q2 2031 |
+| --- | --- | --- |
+| Paint | $120,000 | $118,200 |
+| Rope | $64,300 | $79,100 |
+
+# Next year
+
+| Item | Range |
+| --- | --- |
+| New berths | 25-30 |
+
+# Aims
+
+| Item | Target 2032 |
+| --- | --- |
+| Sailings | 4,450 |`
+
+against('plans.md', PLANS, [
+  ['en', 'The port plans to repair 85 piers in 2031.', 'matched'],
+  ['en', 'The port did repair 85 piers in 2031.', 'open words'],
+  ['en', 'The target for sailings is 4,450 in 2032.', 'matched'],
+  ['en', 'Sailings were 4,450 in 2032.', 'open words'],
+  ['en', 'Rope was $80,000 in Q2 2031.', 'matched'],
+  ['en', 'Paint was $120,000 in Q2 2031.', 'open words'],
+  ['en', 'The port closed 25 kiosks.', 'open words'],
+])
+
+test('of two rows with one value, the reason names the one that the claim does', async () => {
+  const { excerpts } = await readOne('a.csv', 'Pulau,2030,2031\nAlor,0.31,0.36\nRote,0.33,0.36')
+  const [figure] = checkFigures('Indeks ketimpangan Rote 0,36 pada 2031.', 'id', excerpts)
+  expect(explain(figure, 'id')).toContain('baris “Rote”')
+})

@@ -36,6 +36,11 @@ export function datingOf(figure: Bound, found: InTable, isNamed: boolean): Datin
   return isTheOne || (isOnlyPeriod && !/[QH]/.test(period)) ? SAME : UNSURE
 }
 
+export function isOtherPeriod(figure: Bound, { cell }: InTable): boolean {
+  const [period, own] = [figure.period, cell.period]
+  return Boolean(period && own && !overlaps(period, own) && !mayBeFiscal(figure, period, own))
+}
+
 /** In "In 2024 sales were 5 and costs 4", a figure with a subject of its own has the year of the other. */
 function sharedPeriod({ role, clause, sentence }: Bound): string | undefined {
   if (role || sentence.years.length !== 1 || telling(clause).size === 0) return undefined

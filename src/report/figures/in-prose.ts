@@ -4,7 +4,7 @@ import { contextOf, type InProse } from './evidence.ts'
 import { isSupported } from './match.ts'
 import { isPeriod, type Mention } from './mention.ts'
 import type { Doubt, Outcome } from './outcome.ts'
-import { isNegated, shared, telling, type Words, wordsIn } from './words.ts'
+import { isForecast, isNegated, shared, telling, type Words, wordsIn } from './words.ts'
 
 // One figure of a claim against one figure of a sentence.
 
@@ -18,8 +18,11 @@ export function againstClause(figure: Bound, found: InProse, all: InProse[]): Ou
   const open = (doubt: Doubt): Outcome => ({ status: 'open', doubt, found })
   if (found.evidence.isHearsay) return open('hearsay')
   if (isPeriod(mention) || isPeriod(found.mention)) return matched
-  if (found.isName)
-    return isWhollySaid(found.sentence.words, figure.sentence.words) ? matched : open('words')
+  if (found.isName) {
+    const { words } = found.sentence
+    const isNamed = telling(words).size > 0 && isWhollySaid(words, figure.sentence.words)
+    return isNamed ? matched : open('words')
+  }
 
   const said = telling(figure.sentence.words)
   const rivals = all.filter((one) => isRival(one, found) && !isSupported(mention, one.mention))
@@ -62,6 +65,7 @@ function isSamePeriod({ period, sentence }: Bound, found: Bound): boolean {
 /** Whether the claim adds nothing to the sentence, its passage's first line and its source's name. */
 function saysTheSame(figure: Bound, found: InProse): boolean {
   if (isNegated(figure.clause) !== isNegated(found.clause)) return false
+  if (isForecast(found.sentence.words) && !isForecast(figure.sentence.words)) return false
   // "Rose by 5" is neither "was 5" nor "rose to 5".
   if (figure.direction && (!found.direction || !figure.role !== !found.role)) return false
   const firstLine = found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? ''

@@ -2,9 +2,11 @@ import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { fitOf } from './fit.ts'
+import { writtenValue } from './mention.ts'
 import { isSameMeasure, isWhollyOwn, namingOf } from './naming.ts'
 import type { Doubt, Fault, Outcome } from './outcome.ts'
 import { contraryBase, signingOf } from './signs.ts'
+import { isForecast } from './words.ts'
 
 /** One figure of a claim against one cell. Undefined if the cell's digits are not the figure's. */
 export function againstCell(figure: Bound, found: InTable): Outcome | undefined {
@@ -35,7 +37,17 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   if (found.cell.isAmbiguous) return open('notation')
   if (signing === 'unsure') return open('sign')
   if (!isWhollyOwn(naming) || !isSameMeasure(figure, found)) return open('words')
+  if (isForecast(found.heading) && !isForecast(figure.sentence.words)) return open('words')
+  if (isExactlyAnother(figure, found)) return open('words')
   return dating.type === 'same' ? { status: 'matched', found } : open('period')
+}
+
+/** $120,000 is a rounding of $118,200, but more likely a slip where the next column says $120,000. */
+function isExactlyAnother({ mention }: Bound, found: InTable): boolean {
+  const size = writtenValue(mention) * (mention.scale ?? 1)
+  const isExact = ({ cell }: InTable): boolean =>
+    cell.unit === found.cell.unit && Math.abs(cell.value) * (cell.scale ?? 1) === size
+  return !isExact(found) && [...found.inRow, ...found.inColumn].some(isExact)
 }
 
 function hasSameDigits({ mention }: Bound, { cell }: InTable): boolean {

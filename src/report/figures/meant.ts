@@ -1,10 +1,10 @@
 import { type Bound, subjectOf } from './clauses.ts'
-import { datingOf, yearOf } from './dating.ts'
+import { datingOf, isOtherPeriod, yearOf } from './dating.ts'
 import { contextOf, type InTable } from './evidence.ts'
 import { isOfKind } from './fit.ts'
 import { isSameMeasure, isWhollyOwn, namingOf, strayWords } from './naming.ts'
 import { ABSENT, bestOf, isInTable, type Outcome } from './outcome.ts'
-import { isWithin, telling } from './words.ts'
+import { isWithin, shared, telling } from './words.ts'
 
 // From a claim's words to a cell, whatever its value. In a long document nearly any number stands
 // somewhere, so what the named cell says counts for more than a like number elsewhere.
@@ -14,20 +14,39 @@ const ROUNDING = 1.01
 
 /** The outcome that stands, of all that the evidence makes of a figure. */
 export function weigh(figure: Bound, outcomes: Outcome[], tables: InTable[][]): Outcome {
-  const meant = tables
-    .flatMap((table) => table.filter((cell) => isMeant(figure, cell)))
+  const cells = tables.flat()
+  const meant = cells
+    .filter((cell) => isMeant(figure, cell))
     .sort((one, other) => sizeOf(other) - sizeOf(one))
-  const all = outcomes.map(
-    (one): Outcome =>
-      isOnlyPart(one, meant) ? { status: 'open', doubt: 'words', found: one.found } : one,
-  )
+  const all = outcomes.map((one): Outcome => {
+    if (one.status !== 'matched') return one
+    const { found, calculation } = one
+    const [input] = calculation?.inputs ?? []
+    if (input && isOnlyPart(input, namesakesOf(figure, input, cells)))
+      return { status: 'open', doubt: 'calculation', calculation }
+    const isPart = isInTable(found) && isOnlyPart(found, meant)
+    return isPart ? { status: 'open', doubt: 'words', found } : one
+  })
   const refutations = all.filter((one) => cellsAgainst({ ...one, bound: figure }).length > 0)
-  if (meant[0]) refutations.push({ status: 'refused', fault: 'value', meant: meant[0] })
-  if (refutations.length === 0) return bestOf(all) ?? ABSENT
+  if (meant[0] && !meant.some((cell) => isCoarser(cell, figure)))
+    refutations.push({ status: 'refused', fault: 'value', meant: meant[0] })
+  if (refutations.length === 0) return nearestOf(figure, all)
   const standing = all.filter(
-    (one) => one.status === 'matched' || (one.status === 'open' && hasAllWords(figure, one)),
+    (one) => one.status === 'matched' || (one.status === 'open' && couldBeMeant(figure, one)),
   )
-  return bestOf([...standing, ...refutations]) ?? ABSENT
+  return nearestOf(figure, [...standing, ...refutations])
+}
+
+/** The best, and of those as good one that has a word of the claim, so that its reason names the right row. */
+function nearestOf({ sentence }: Bound, outcomes: Outcome[]): Outcome {
+  const best = bestOf(outcomes) ?? ABSENT
+  const said = telling(sentence.words)
+  const near = outcomes.filter((one) => {
+    const place = (one.status === 'refused' && one.meant) || one.found || one.calculation?.inputs[0]
+    const words = isInTable(place) ? place.label : place?.sentence.words
+    return one.status === best.status && (!words || shared(said, words) > 0)
+  })
+  return bestOf(near) ?? best
 }
 
 /** The cells that refute a figure: its words name them, and they say otherwise. None, if it is merely not found. */
@@ -53,19 +72,45 @@ function isMeant(figure: Bound, found: InTable): boolean {
   return isWhollyOwn(namingOf(figure, found))
 }
 
-/** Where the words fit two cells of a document, such as marketing and its share of stock pay, they mean the whole. */
-function isOnlyPart({ status, found }: Outcome, meant: InTable[]): boolean {
-  if (status !== 'matched' || !isInTable(found)) return false
-  const isSameSource = ({ evidence }: InTable): boolean =>
-    evidence.source?.location === found.evidence.source?.location
-  return meant.some((one) => isSameSource(one) && sizeOf(one) > sizeOf(found) * ROUNDING)
+/** A table's 7% does not refute 7.2%, which its other rows may give. */
+function isCoarser({ cell }: InTable, { mention }: Bound): boolean {
+  const [{ value, step } = { value: 0, step: 1 }] = mention.amounts
+  const factor = (mention.scale ?? 1) / (cell.scale ?? 1)
+  return (
+    step * factor < cell.step && Math.abs(value * factor - Math.abs(cell.value)) < cell.step / 2
+  )
 }
 
-/** Whether the place where a value was found speaks of all that the claim's subject does. */
-function hasAllWords(figure: Bound, { found, calculation }: Outcome): boolean {
+/** The cells of other tables that the words name as wholly, as "Revenues" does in each segment's. */
+function namesakesOf(figure: Bound, own: InTable, cells: InTable[]): InTable[] {
+  return cells.filter(
+    (one) =>
+      one.context !== own.context &&
+      one.cell.period === own.cell.period &&
+      one.cell.unit === own.cell.unit &&
+      isWithin(own.label, one.label) &&
+      isWhollyOwn(namingOf(figure, one)),
+  )
+}
+
+/**
+ * Where the words fit two cells of a document, such as marketing and its share of stock pay, they mean the whole.
+ * Of two percentages, the larger need not be the whole's.
+ */
+function isOnlyPart(found: InTable, others: InTable[]): boolean {
+  const isLarger = (one: InTable, other: InTable): boolean => sizeOf(one) > sizeOf(other) * ROUNDING
+  return others.some(
+    (one) =>
+      one.evidence.source?.location === found.evidence.source?.location &&
+      (isLarger(one, found) || (found.cell.unit === '%' && isLarger(found, one))),
+  )
+}
+
+/** Whether the place where a value was found speaks of all that the claim's subject does, and of its time. */
+function couldBeMeant(figure: Bound, { found, calculation }: Outcome): boolean {
   const subject = subjectOf(figure)
   if (calculation) return strayWords(subject, calculation.inputs) === 0
-  if (isInTable(found)) return strayWords(subject, [found]) === 0
+  if (isInTable(found)) return strayWords(subject, [found]) === 0 && !isOtherPeriod(figure, found)
   if (!found || found.evidence.isHearsay) return true
   const context = contextOf(found.evidence)
   return [...subject].every((word) => found.sentence.words.has(word) || context.has(word))

@@ -27,6 +27,9 @@ const PART_OF_YEAR = /\b(?:Q[1-4]|[1-4]Q|H[12]\b|quarter|half\b|kuartal|triwulan
 const PARTS_OF_YEAR = wordSet('q quarter half kuartal triwulan semester')
 const NEGATIONS = wordSet('not never no tidak tak belum bukan')
 const MODALS = wordSet('will would could might should akan')
+const FORECASTS =
+  wordSet(`target targeted plan planned expect expected forecast projected projection outlook guidance
+  menargetkan ditargetkan rencana berencana direncanakan proyeksi memproyeksikan diproyeksikan memperkirakan diperkirakan prakiraan`)
 /** They have a direction, and a size too. */
 const MULTIPLES = wordSet('doubled tripled')
 const SHARES = wordSet('share proportion ratio percentage percent porsi pangsa persentase')
@@ -85,6 +88,10 @@ export function isShareWord(word: string): boolean {
 
 export function isNegated(words: Words): boolean {
   return shared(NEGATIONS, words) > 0
+}
+
+export function isForecast(words: Words): boolean {
+  return shared(MODALS, words) + shared(FORECASTS, words) > 0
 }
 
 export function namesPartOfYear(text: string): boolean {
