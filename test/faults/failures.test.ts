@@ -233,7 +233,14 @@ describe('models', () => {
 describe('outside search', async () => {
   const tavily = await startFakeTavily()
   const wikipedia = await startFakeWikipedia()
-  const settings = { ...tavily.env, ...wikipedia.env, RISET_SEARCH: '', RISET_LIBRARY: '' }
+  const settings = {
+    ...tavily.env,
+    ...wikipedia.env,
+    RISET_SEARCH: '',
+    RISET_LIBRARY: '',
+    // Without one, these tests together would use up Wikipedia's ten requests a minute.
+    RISET_CONTACT: 'riset@example.org',
+  }
   const riset = useWorkspace({ settings })
   const text = 'Produksi nikel Indonesia mencapai 1,8 juta ton pada 2023.'
   wikipedia.pages.push({ title: 'Nikel', text, language: 'id' })

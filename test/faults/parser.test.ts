@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import type { File } from '../../src/documents/document.ts'
 import { createParser, MAX_FILE_BYTES, type Parser } from '../../src/documents/parser.ts'
 import { refusalOf } from '../../src/documents/readers/registry.ts'
-import { readOne } from './reading.ts'
+import { readOne } from '../documents/reading.ts'
 
 const SMALL = fileOf('a.txt', 'Laba naik.')
 const HEAVY = fileOf('a.html', '<p>Laba <b>naik</b>.</p>'.repeat(1_000_000))
