@@ -2,13 +2,14 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { byFormula, tokensOf } from './calculation/formula.ts'
-import { isPercentage, type Operand, operandOfCell } from './calculation/operand.ts'
+import { type Operand, operandOfCell } from './calculation/operand.ts'
 import { byOperation, resultOf } from './calculation/operation.ts'
 import { otherYears, unlikePeriods } from './calculation/periods.ts'
 import { type Failure, RESULT, type Result, slotIn, writeResult } from './calculation/result.ts'
 import { mayBeNegative } from './calculation/signs.ts'
 import type { CheckedFigure } from './figures/check.ts'
 import { describe } from './figures/explain.ts'
+import { isShare } from './figures/mention.ts'
 import { withoutAddresses } from './links.ts'
 import type { Estimate, EstimateInput } from './statement.ts'
 
@@ -85,7 +86,7 @@ export function workingOf(
   const result = resultOf(calculation.operation, operands, {}, language, last - first)
   if ('problem' in result) return []
   const { amounts, units } = bound.mention
-  const isAsFine = result.type === 'percentage' && isPercentage(units[0])
+  const isAsFine = result.type === 'percentage' && isShare(units[0])
   const decimals = isAsFine
     ? Math.max(1, Math.round(-Math.log10(amounts[0]?.step ?? 1)))
     : undefined

@@ -1,8 +1,8 @@
 import { Parser } from 'expr-eval-fork'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { isMoney, PERCENT } from '../figures/mention.ts'
-import { inOrderOfTime, isPercentage, type Operand } from './operand.ts'
+import { isMoney, isShare, PERCENT } from '../figures/mention.ts'
+import { inOrderOfTime, type Operand } from './operand.ts'
 import type { Failure, Result, Slot } from './result.ts'
 import { withSourceSigns } from './signs.ts'
 
@@ -36,7 +36,7 @@ export function byFormula(
   const operands = shape ? withSourceSigns(given, slot, false, language) : given
 
   // A fraction that is shown with a % sign must be multiplied first, and writers forget.
-  const isInPercent = isPercentage(slot.unit)
+  const isInPercent = isShare(slot.unit)
   const isBareFraction = isInPercent && !written.includes('100')
   const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
   const value = evaluate(
@@ -48,7 +48,7 @@ export function byFormula(
   const order = inOrderOfTime(operands)
   if (order && shape === 'growth on the later')
     return { problem: problem.laterBase(order.later.figure, order.earlier.figure) }
-  const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
+  const isOfPercentages = operands.every(({ unit }) => isShare(unit))
   if (shape === 'change' && isOfPercentages && slot.unit?.dimension === PERCENT.dimension)
     return { problem: problem.inPoints }
 
@@ -72,7 +72,7 @@ export function byFormula(
 
 /** A percentage becomes a fraction, so that the working is true as it is printed. */
 function factorOf({ unit }: Operand): number {
-  return unit && isPercentage(unit) ? unit.factor / 100 : 1
+  return unit && isShare(unit) ? unit.factor / 100 : 1
 }
 
 function formProblem(
@@ -90,7 +90,7 @@ function formProblem(
   if (scale && divisors.some((divisor) => divisor >= 1000)) return problem.scaledTwice
   if (unit && isMoney(unit) && !isCarried) return problem.otherCurrency
   if (unnamed.length > 0) return problem.unnamedNumber(unnamed.join(', '))
-  const hasPercentage = operands.some((one) => isPercentage(one.unit))
+  const hasPercentage = operands.some((one) => isShare(one.unit))
   return hasPercentage && divisors.includes(100) ? problem.dividedPercentage : undefined
 }
 
@@ -106,7 +106,7 @@ function unitProblem(
   language: Language,
 ): string | undefined {
   const { problem } = messages[language]
-  const units = operands.flatMap(({ unit }) => (!unit || isPercentage(unit) ? [] : unit))
+  const units = operands.flatMap(({ unit }) => (!unit || isShare(unit) ? [] : unit))
   const figures = operands.map(({ figure }) => figure).join('; ')
   if (isSum(tokens) && units.some(({ dimension }) => dimension !== units[0]?.dimension))
     return problem.mixedUnits(figures)

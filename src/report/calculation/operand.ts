@@ -5,11 +5,11 @@ import type { CheckedFigure } from '../figures/check.ts'
 import type { Bound } from '../figures/clauses.ts'
 import { CURRENCY_SIGNS } from '../figures/currencies.ts'
 import type { InTable } from '../figures/evidence.ts'
-import { currency, isPeriod, PERCENT, POINTS, type Unit, writtenValue } from '../figures/mention.ts'
+import { currency, isPeriod, type Unit, writtenValue } from '../figures/mention.ts'
 import { type Found, isInTable } from '../figures/outcome.ts'
-import { readScale } from '../figures/scales.ts'
+import { readScale, SCALES } from '../figures/scales.ts'
 import { tokenize } from '../figures/tokens.ts'
-import { UNITS } from '../figures/units.ts'
+import { unitsIn } from '../figures/units.ts'
 import { withoutAddresses } from '../links.ts'
 import type { EstimateInput } from '../statement.ts'
 
@@ -37,7 +37,6 @@ export interface Operand extends EstimateInput, Notation {
 /** No honest rounding is further from its source. A figure that is has another unit. */
 const MOST_ROUNDING = 0.1
 const MAX_NAME_CHARACTERS = 80
-const SCALES = [1, 1e3, 1e6, 1e9, 1e12]
 
 /** An input that the writer rounded gets its source's digits back. */
 export function operandOf(
@@ -124,10 +123,6 @@ export function decimalsOf(step: number): number {
   return Math.min(Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)), 12)
 }
 
-export function isPercentage(unit: Unit | undefined): boolean {
-  return unit?.dimension === PERCENT.dimension || unit?.dimension === POINTS.dimension
-}
-
 /** The earlier and the later of two, if their periods or the "from" and "to" of their clauses tell. */
 export function inOrderOfTime(
   operands: Operand[],
@@ -186,7 +181,7 @@ function measureOf(
   }
   const { unit = '' } = cell
   const suffix = unit === '' || unit === '%' ? unit : ` ${unit}`
-  return { unit: UNITS.from(tokenize(unit), 0)?.value[0], prefix: '', suffix }
+  return { unit: unitsIn(unit)[0], prefix: '', suffix }
 }
 
 function signOf(code: string, language: Language): string {

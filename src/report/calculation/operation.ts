@@ -1,9 +1,9 @@
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { unique } from '../../lib/text.ts'
-import { isMoney, PERCENT, POINTS, type Unit } from '../figures/mention.ts'
+import { isMoney, isShare, PERCENT, POINTS, type Unit } from '../figures/mention.ts'
 import { calculate, IN_PERCENT, MOVEMENTS, type Operation } from '../figures/operations.ts'
-import { inOrderOfTime, isPercentage, type Operand } from './operand.ts'
+import { inOrderOfTime, type Operand } from './operand.ts'
 import { unlikePeriods } from './periods.ts'
 import type { Failure, Result, Slot } from './result.ts'
 import { withSourceSigns } from './signs.ts'
@@ -91,7 +91,7 @@ function measureOf(
     const [first = PLAIN, second = PLAIN] = operands
     // Money for each head is still money.
     const isRate = first.unit && first.unit.dimension !== second.unit?.dimension
-    return isPercentage(slot.unit) ? IN_HUNDREDTHS : isRate ? first : PLAIN
+    return isShare(slot.unit) ? IN_HUNDREDTHS : isRate ? first : PLAIN
   }
   const measure = operands.find(({ unit }) => unit) ?? PLAIN
   return operation === 'change' && measure.unit?.dimension === PERCENT.dimension
@@ -110,7 +110,7 @@ function misfit(
   if (said.dimension === own?.dimension) return undefined
   if (own?.dimension === POINTS.dimension) return problem.inPoints
   if (isMoney(said)) return problem.otherCurrency
-  return own || isPercentage(said) ? problem.otherUnit(operation) : undefined
+  return own || isShare(said) ? problem.otherUnit(operation) : undefined
 }
 
 function show(operation: Operation, operands: Operand[], years: string): string {

@@ -1,13 +1,13 @@
 import type { Language } from '../../i18n/language.ts'
 import { bind } from '../figures/clauses.ts'
 import type { Unit } from '../figures/mention.ts'
+import { isShare } from '../figures/mention.ts'
 import type { Operation } from '../figures/operations.ts'
 import { namesLoss } from '../figures/stated-sign.ts'
 import type { Direction } from '../figures/words.ts'
 import {
   affixesOf,
   decimalsOf,
-  isPercentage,
   type Notation,
   namedScale,
   type Operand,
@@ -65,8 +65,8 @@ export function slotIn(text: string, operands: Operand[], language: Language): S
   if (!figure || another) return undefined
   const { mention, role, direction, period } = figure
   // "Points" are those of an index, unless the inputs are percentages.
-  const isOfPercentages = operands.every(({ unit }) => isPercentage(unit))
-  const unit = mention.units.find((one) => isOfPercentages && isPercentage(one)) ?? mention.units[0]
+  const isOfPercentages = operands.every(({ unit }) => isShare(unit))
+  const unit = mention.units.find((one) => isOfPercentages && isShare(one)) ?? mention.units[0]
   return {
     scale: mention.scale,
     unit,

@@ -1,8 +1,8 @@
 import type { Cell } from '../tables/cell.ts'
 import { isSupported } from './match.ts'
 import { currency, isMoney, isShare, type Mention, PERCENT, type Unit } from './mention.ts'
-import { tokenize } from './tokens.ts'
-import { UNITS } from './units.ts'
+import { SCALES } from './scales.ts'
+import { unitsIn } from './units.ts'
 
 // How the size of a figure fits a cell's, whatever their signs.
 
@@ -10,8 +10,6 @@ import { UNITS } from './units.ts'
 export type Fit = 'same' | 'unsure' | 'scale' | 'unit'
 
 type Sized = Pick<Cell, 'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous'>
-
-const SCALES = [1, 1e3, 1e6, 1e9, 1e12]
 
 /** Undefined if the cell's digits are not the figure's. `isUnderScale` if its table states a scale. */
 export function fitOf(mention: Mention, cell: Sized, isUnderScale: boolean): Fit | undefined {
@@ -58,5 +56,5 @@ function isUnitLeftOut(claimed: readonly Unit[], cell: Sized): boolean {
 function unitsOf({ unit, currency: code }: Sized): readonly Unit[] {
   if (code) return [currency(code)]
   if (unit === '%') return [PERCENT]
-  return (unit && UNITS.from(tokenize(unit), 0)?.value) || []
+  return unit ? unitsIn(unit) : []
 }

@@ -4,11 +4,10 @@ import { contextOf, type InProse } from './evidence.ts'
 import { isSupported } from './match.ts'
 import { isPeriod, type Mention } from './mention.ts'
 import type { Doubt, Outcome } from './outcome.ts'
+import { SCALES } from './scales.ts'
 import { isForecast, isNegated, shared, telling, type Words, wordsIn } from './words.ts'
 
 // One figure of a claim against one figure of a sentence.
-
-const SCALES = [undefined, 1e3, 1e6, 1e9, 1e12]
 
 /** Undefined if its digits are not the figure's. `all` are the figures of the same evidence. */
 export function againstClause(figure: Bound, found: InProse, all: InProse[]): Outcome | undefined {

@@ -1,3 +1,4 @@
+import { sizeOfCell } from '../tables/cell.ts'
 import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
@@ -46,7 +47,7 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
 function isExactlyAnother({ mention }: Bound, found: InTable): boolean {
   const size = writtenValue(mention) * (mention.scale ?? 1)
   const isExact = ({ cell }: InTable): boolean =>
-    cell.unit === found.cell.unit && Math.abs(cell.value) * (cell.scale ?? 1) === size
+    cell.unit === found.cell.unit && sizeOfCell(cell) === size
   return !isExact(found) && [...found.inRow, ...found.inColumn].some(isExact)
 }
 

@@ -1,3 +1,4 @@
+import { sizeOfCell } from '../tables/cell.ts'
 import { type Bound, subjectOf } from './clauses.ts'
 import { datingOf, isOtherPeriod, yearOf } from './dating.ts'
 import { contextOf, type InTable } from './evidence.ts'
@@ -17,7 +18,7 @@ export function weigh(figure: Bound, outcomes: Outcome[], tables: InTable[][]): 
   const cells = tables.flat()
   const meant = cells
     .filter((cell) => isMeant(figure, cell))
-    .sort((one, other) => sizeOf(other) - sizeOf(one))
+    .sort((one, other) => sizeOfCell(other.cell) - sizeOfCell(one.cell))
   const all = outcomes.map((one): Outcome => {
     if (one.status !== 'matched') return one
     const { found, calculation } = one
@@ -98,7 +99,8 @@ function namesakesOf(figure: Bound, own: InTable, cells: InTable[]): InTable[] {
  * Of two percentages, the larger need not be the whole's.
  */
 function isOnlyPart(found: InTable, others: InTable[]): boolean {
-  const isLarger = (one: InTable, other: InTable): boolean => sizeOf(one) > sizeOf(other) * ROUNDING
+  const isLarger = (one: InTable, other: InTable): boolean =>
+    sizeOfCell(one.cell) > sizeOfCell(other.cell) * ROUNDING
   return others.some(
     (one) =>
       one.evidence.source?.location === found.evidence.source?.location &&
@@ -114,8 +116,4 @@ function couldBeMeant(figure: Bound, { found, calculation }: Outcome): boolean {
   if (!found || found.evidence.isHearsay) return true
   const context = contextOf(found.evidence)
   return [...subject].every((word) => found.sentence.words.has(word) || context.has(word))
-}
-
-function sizeOf({ cell }: InTable): number {
-  return Math.abs(cell.value) * (cell.scale ?? 1)
 }

@@ -61,8 +61,8 @@ export function isPoints({ dimension }: Unit): boolean {
   return dimension === POINTS.dimension
 }
 
-export function isShare(one: Unit): boolean {
-  return isPercent(one) || isPoints(one)
+export function isShare(one: Unit | undefined): boolean {
+  return one !== undefined && (isPercent(one) || isPoints(one))
 }
 
 export function isYear({ units }: Mention): boolean {

@@ -13,6 +13,9 @@ export const SCALE_WORDS = phrases([
   ['quadrillion, kuadriliun', 1e15],
 ])
 
+/** From ones to trillions. */
+export const SCALES = [1, 1e3, 1e6, 1e9, 1e12]
+
 const LETTERS = new Map(Object.entries({ k: 1e3, m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }))
 const RUPIAH = currency('IDR').dimension
 

@@ -2,7 +2,7 @@ import { wordSet } from '../../i18n/word-set.ts'
 import { CURRENCY_NAMES } from './currencies.ts'
 import { COUNT, currency, PERCENT, POINTS, type Unit, unit } from './mention.ts'
 import { phrases } from './phrases.ts'
-import { type Found, isHyphen, keyAt, type Tokens } from './tokens.ts'
+import { type Found, isHyphen, keyAt, type Tokens, tokenize } from './tokens.ts'
 
 const MEASURES: Record<string, Record<string, number>> = {
   length: {
@@ -139,4 +139,9 @@ function leadsAnotherNumber(tokens: Tokens, { next }: Found<unknown>): boolean {
   if (following !== tokens[next]) return last === '$'
   if (last === 'tahun') return /^(?:19|20)\d\d$/.test(following.text)
   return /^(?:[$€]|usd|idr|eur)$/.test(last)
+}
+
+/** What a unit, as a table writes it, may mean. */
+export function unitsIn(written: string): readonly Unit[] {
+  return UNITS.from(tokenize(written), 0)?.value ?? []
 }

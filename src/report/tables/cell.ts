@@ -27,6 +27,11 @@ const PERCENT_ROW =
   /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
 const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
 
+/** Scaled, without its sign. */
+export function sizeOfCell({ value, scale = 1 }: Cell): number {
+  return Math.abs(value) * scale
+}
+
 export function cellsOf(table: Table): Cell[] {
   return table.rows.flatMap((row) =>
     row.cells.flatMap((_, index) => cellAt(table, row, index) ?? []),

@@ -6,6 +6,7 @@ import { bind } from '../../report/figures/clauses.ts'
 import { isSupported } from '../../report/figures/match.ts'
 import { type Mention, writtenValue } from '../../report/figures/mention.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
+import { unitsIn } from '../../report/figures/units.ts'
 import { wordsIn } from '../../report/figures/words.ts'
 import {
   type Finding,
@@ -24,7 +25,6 @@ import {
   restOfSeries,
   type SourceFigure,
   sourceFigureOf,
-  unitsIn,
 } from './source-figures.ts'
 
 /** A measurement that code has matched with a cell or a clause. */

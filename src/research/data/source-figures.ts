@@ -18,7 +18,7 @@ import { isInTable } from '../../report/figures/outcome.ts'
 import { isNegativeWord } from '../../report/figures/qualifiers.ts'
 import { around, namesGain, namesSize, signInProse } from '../../report/figures/stated-sign.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
-import { UNITS } from '../../report/figures/units.ts'
+import { unitsIn } from '../../report/figures/units.ts'
 import { isReporting } from '../../report/figures/words.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Datum } from '../../report/report.ts'
@@ -100,10 +100,6 @@ export function isSamePlace(one: InProse | InTable, other: InProse | InTable): b
   const keyOf = (found: InProse | InTable): string =>
     isInTable(found) ? `${found.row} ${found.column}` : `${found.start} ${found.sentence.text}`
   return one.evidence.id === other.evidence.id && keyOf(one) === keyOf(other)
-}
-
-export function unitsIn(unit: string): readonly Unit[] {
-  return UNITS.from(tokenize(unit), 0)?.value ?? []
 }
 
 /** As written and scaled, without its sign. */

@@ -2,7 +2,6 @@ import type { Language } from '../../../i18n/language.ts'
 import { messages } from '../../../i18n/messages.ts'
 import {
   affixesOf,
-  isPercentage,
   type Operand,
   operandOfCell,
   withAmount,
@@ -11,7 +10,7 @@ import { resultOf } from '../../../report/calculation/operation.ts'
 import { type Result, writeResult } from '../../../report/calculation/result.ts'
 import type { WrittenResult } from '../../../report/estimate.ts'
 import { figuresOf } from '../../../report/figures/evidence.ts'
-import { isPoints } from '../../../report/figures/mention.ts'
+import { isPoints, isShare } from '../../../report/figures/mention.ts'
 import { tellsMovement } from '../../../report/figures/naming.ts'
 import { isMovementWord, wordsIn } from '../../../report/figures/words.ts'
 import { lengthOf } from '../../../report/tables/period.ts'
@@ -59,12 +58,12 @@ export function workOutMovement(
   ]
   const change = resultOf('change', operands, {}, language)
   if ('problem' in change) return undefined
-  const growth = isPercentage(now.unit) ? undefined : resultOf('growth', operands, {}, language)
+  const growth = isShare(now.unit) ? undefined : resultOf('growth', operands, {}, language)
   const percent = growth && !('problem' in growth) ? growth : undefined
 
   const write = (result: Result): { text: string; sum: string } =>
     writeResult(result, {}, { isUnsigned: true }, language)
-  const isInPoints = isPercentage(now.unit) && now.unit && !isPoints(now.unit)
+  const isInPoints = isShare(now.unit) && now.unit && !isPoints(now.unit)
   const by = isInPoints ? words.points(write({ ...change, suffix: '' }).text) : write(change).text
   const { cell } = pair[1]
   return {
