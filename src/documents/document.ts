@@ -22,6 +22,8 @@ export interface TextBlock extends Position {
 export interface TableBlock extends Position {
   kind: 'table'
   table: Table
+  /** The later rows of a very long table are kept here, and not in `table`. Search does not see them. */
+  packed?: { rowCount: number; data: string }
 }
 
 export type Block = TextBlock | TableBlock
