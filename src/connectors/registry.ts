@@ -2,6 +2,7 @@ import { ZodObject } from 'zod'
 import type { Log } from '../lib/log.ts'
 import type { Connector, OpenTool, ResearchTool, Sources } from '../research/connector.ts'
 import { guarded } from '../research/guard.ts'
+import { TOOL_IDS } from '../research/tools/wrapper.ts'
 import type { Watched } from '../research/watched.ts'
 import type { OpenSources } from './sources.ts'
 import { BACK_END_NAMES } from './web/back-ends/registry.ts'
@@ -15,7 +16,7 @@ export interface ResearchPlugins {
 }
 
 const ID = /^[a-z][a-z\d_-]{0,39}$/
-const RESERVED = ['search', 'read', ...BACK_END_NAMES]
+const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES]
 
 export function openPlugins(plugins: ResearchPlugins, services: Services, log: Log): Sources {
   const connectors = plugins.connectors.map((one) =>

@@ -99,7 +99,7 @@ export const SWEEPS: Record<string, Sweep> = {
     sql`cursor = null, secret_hash = null`,
     (before) => sql`${isUnwatched(before)} and (cursor is not null or secret_hash is not null)`,
   ),
-  transcripts: clearing('slices', sql`transcript = '[]'`, isOldTranscript),
+  transcripts: clearing('slices', sql`transcript = '[]', steps = '[]'`, isOldTranscript),
   posts: deleting('posts', (before) => sql`state <> 'pending' and created_at < ${before}`),
   spend: deleting('spend', isOldDay),
   warnings: deleting('warnings', isOldDay),

@@ -1,5 +1,6 @@
 import { isSamePosition, type Position, positionOf } from '../report/source.ts'
 import { type Block, type Document, isHeading, type OutlineEntry, textOf } from './document.ts'
+import type { NamedTable } from './tables/named.ts'
 
 // A document's parts, and the text of each.
 
@@ -40,6 +41,15 @@ export function findSections(outline: Section[], words: string): Section[] {
   const found = exact.length > 0 ? exact : outline.filter(({ title }) => has(title, wanted))
   return found.filter(
     (one, index) => !found.slice(0, index).some(({ end }) => one.end <= end && one.start < end),
+  )
+}
+
+/** The table of that name, or else those whose caption, nearest heading or sheet has those words. */
+export function findTables(tables: NamedTable[], words: string): NamedTable[] {
+  const named = tables.filter(({ name }) => name === words.trim().toLowerCase())
+  if (named.length > 0) return named
+  return tables.filter(({ title, caption, sheet = '' }) =>
+    has([sheet, ...title.slice(-2), ...caption].join(' '), plain(words)),
   )
 }
 

@@ -31,20 +31,23 @@ export interface Candidate {
 type Piece = Omit<Excerpt, 'source'>
 
 /** A document's passages in order. Each step is short, however large the document is. */
-export function* passagesOf(document: Document): Generator<Candidate> {
+export function* passagesOf(document: Document): Generator<Candidate & { block: number }> {
   const { source, blocks } = document
   const omissionsAt = omissionsBySheet(document)
   let headings: TextBlock[] = []
   /** The section's last passage, which the next block may join. */
   let open: Piece | undefined
-  const candidateOf = (piece: Piece): Candidate => ({
+  /** The position of the block in which that began. */
+  let start = 0
+  const candidateOf = (piece: Piece): Candidate & { block: number } => ({
+    block: start,
     excerpt: { source, ...piece, ...omissionsAt(piece) },
     heading: [piece.sheet, headings.at(-1)?.text]
       .filter((name) => name && !piece.text.includes(name))
       .join(' '),
     section: headings.at(-1),
   })
-  for (const block of blocks) {
+  for (const [position, block] of blocks.entries()) {
     if (isHeading(block)) {
       if (open) yield candidateOf(open)
       headings = open ? [block] : [...headings.slice(-9), block]
@@ -59,6 +62,7 @@ export function* passagesOf(document: Document): Generator<Candidate> {
       for (const piece of pieces) {
         if (open) yield candidateOf(open)
         open = piece
+        start = position
       }
     }
   }

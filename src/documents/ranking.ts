@@ -11,6 +11,17 @@ const POOL_TIMES = 3
 /** Of the best relevant passage's score. A weak match is kept only if it comes close. */
 const MIN_SHARE = { relevant: 0.3, weak: 0.75 }
 
+export const MAX_COUNTED = 200
+
+/** How many passages bear on a query, up to `MAX_COUNTED`. */
+export function countMatches(
+  text: string,
+  indexes: PassageIndex[],
+  allows?: (source: Source) => boolean,
+): number {
+  return rank(text, indexes, MAX_COUNTED, allows).length
+}
+
 /** The passages that bear on a query, best first. The indexes are scored as if they were one. */
 export function rank(
   text: string,

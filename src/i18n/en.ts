@@ -1,5 +1,6 @@
 import { checking } from './en/checking.ts'
 import { conversation } from './en/conversation.ts'
+import { documents } from './en/documents.ts'
 import { exporting } from './en/exporting.ts'
 import { feeds } from './en/feeds.ts'
 import { figures } from './en/figures.ts'
@@ -14,6 +15,7 @@ export const en = {
   locale: 'en-GB',
   ...conversation,
   ...checking,
+  ...documents,
   ...feeds,
   ...operating,
   ...exporting,

@@ -1,6 +1,7 @@
 import type { Messages } from './en.ts'
 import { checking } from './id/checking.ts'
 import { conversation } from './id/conversation.ts'
+import { documents } from './id/documents.ts'
 import { exporting } from './id/exporting.ts'
 import { feeds } from './id/feeds.ts'
 import { figures } from './id/figures.ts'
@@ -15,6 +16,7 @@ export const id: Messages = {
   locale: 'id-ID',
   ...conversation,
   ...checking,
+  ...documents,
   ...feeds,
   ...operating,
   ...exporting,

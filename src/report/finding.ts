@@ -13,6 +13,8 @@ export interface Measurement {
 export interface Finding {
   text: string
   cites: string[]
+  /** In a document that was read whole, the chapter that it is from. */
+  chapter?: string
   /** Its latest figure, and any others that it has. */
   measurement?: Measurement
   others?: Measurement[]
@@ -27,7 +29,7 @@ export interface NamedFigure extends Pick<Measurement, 'subject' | 'measure'> {
 }
 
 /** A finding as a researcher records it. */
-export interface OfferedFinding extends Pick<Finding, 'text' | 'cites'> {
+export interface OfferedFinding extends Pick<Finding, 'text' | 'cites' | 'chapter'> {
   figures?: NamedFigure[]
 }
 

@@ -31,9 +31,9 @@ export function notRead(skipped: SkippedFile[], words: Messages): string[] {
     const isPending = omissions.some(({ cause }) => cause === 'ocr-pending')
     const told = omissions.filter(({ cause }) => !(isPending && cause === 'partly-scanned'))
     const texts = unique(told.map((one) => omissionText(one, words, MAX_PARTS_CHARACTERS)))
-    return `${omissions[0]?.location} (${first(texts, MAX_OMISSIONS_A_FILE, words).join('; ')})`
+    return `${omissions[0]?.location} (${firstOf(texts, MAX_OMISSIONS_A_FILE, words).join('; ')})`
   })
-  const named = first(files, MAX_FILES_NAMED, words)
+  const named = firstOf(files, MAX_FILES_NAMED, words)
   return named.length > 0 ? [words.caveat.skippedFiles(named.join(', '))] : []
 }
 
@@ -51,7 +51,7 @@ export function ambiguitiesIn(excerpts: Excerpt[], words: Messages): string[] {
     const text = ambiguityText(tables, words, MAX_COLUMNS_NAMED)
     return text ? `${group[0]?.source.location}: ${text}` : []
   })
-  return first(sources, MAX_FILES_NAMED, words)
+  return firstOf(sources, MAX_FILES_NAMED, words)
 }
 
 export function ambiguityText(
@@ -63,7 +63,9 @@ export function ambiguityText(
   const named = columns.map(({ heading, example }) =>
     heading ? `${example} (${heading})` : example,
   )
-  return named.length > 0 ? words.caveat.ambiguous(first(named, most, words).join(', ')) : undefined
+  return named.length > 0
+    ? words.caveat.ambiguous(firstOf(named, most, words).join(', '))
+    : undefined
 }
 
 function ambiguousColumnsOf(table: Table): AmbiguousColumn[] {
@@ -73,7 +75,7 @@ function ambiguousColumnsOf(table: Table): AmbiguousColumn[] {
   })
 }
 
-function first(texts: string[], count: number, { caveat }: Messages): string[] {
+export function firstOf(texts: string[], count: number, { caveat }: Messages): string[] {
   const more = texts.length - count
   return more > 0 ? [...texts.slice(0, count), caveat.andMore(more)] : texts
 }

@@ -28,6 +28,13 @@ export function identityOf({ location, via, plugin, readOn = '' }: Source): stri
   return `${readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
+/** The connector or the tool that a source came from. */
+export function connectorIdOf({ location, via, plugin }: Source): string {
+  if (plugin) return plugin.id
+  if (via) return via === 'given' ? 'given' : 'repository'
+  return isWebAddress(location) ? 'web' : 'library'
+}
+
 /** Where in a source something stands, in formats that have such parts. Numbers count from 1. */
 export interface Position {
   page?: number

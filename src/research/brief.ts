@@ -1,20 +1,16 @@
+import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
-import type { Block } from '../documents/document.ts'
-import { tableLines } from '../documents/tables/text.ts'
-import { clip, isoDay, unique } from '../lib/text.ts'
+import { clip, isoDay } from '../lib/text.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Outcome } from '../report/report.ts'
 import { isOnlyThread, reaches } from '../report/scope.ts'
-import type { Excerpt } from '../report/source.ts'
 import { toMarkdown } from '../report/text/outcome-markdown.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
-import type { LoadedAttachments } from './attachments.ts'
 import type { Evidence, Run, RunState, SourceAccess, ThreadContext } from './run.ts'
 
 const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
-const MAX_OUTLINE_CHARACTERS = 2400
-const MAX_LANDMARKS = 20
+const MAX_FINDINGS_SHOWN = 15
 const MAX_REPORT_CHARACTERS = 12_000
 
 /** What every agent is told: the language, the date, the channel's notes and what people gave. */
@@ -23,33 +19,16 @@ export function settingOf(run: ThreadContext & SourceAccess & Evidence): string 
   return [languageAndDate(run), ...notes, ...showAttachments(run)].join('\n')
 }
 
-/** Enough of each link and file to plan by, and to word a query in its own terms. */
-export function outlinesOf({ read }: LoadedAttachments): Excerpt[] {
-  const room = Math.floor(MAX_OUTLINE_CHARACTERS / read.length)
-  return read.map(({ document: { source, blocks } }) => {
-    const landmarks = blocks.flatMap(landmarksIn).slice(0, MAX_LANDMARKS)
-    const outline = landmarks.map((text) => clip(text, Math.floor(room / 4))).filter(Boolean)
-    return { source, text: clip(unique(outline).join('\n'), room) }
-  })
-}
-
-function showAttachments({ attached, sourcePolicy }: SourceAccess): string[] {
-  const shown = outlinesOf(attached).map(({ source: { title }, text }) =>
-    tag('given-source', text, { title }),
+function showAttachments({ documents, sourcePolicy }: SourceAccess): string[] {
+  const shown = documents.overviews.map(({ source, text }) =>
+    tag('given-source', text, { id: documents.idOf(source), title: source.title }),
   )
   if (shown.length === 0 || !reaches(sourcePolicy.scope(), 'thread')) return []
   const reach = isOnlyThread(sourcePolicy.scope()) ? 'these and nothing else' : 'these too'
   return [
-    `People gave these sources, of which only headings and openings are shown. A search covers ${reach}.`,
+    `People gave these sources, of which only outlines are shown. A search covers ${reach}.`,
     ...shown,
   ]
-}
-
-/** The opening, a heading, and a table's first row, which names its columns. */
-function landmarksIn(block: Block, position: number): string[] {
-  if (block.kind !== 'table') return position === 0 || block.kind === 'heading' ? [block.text] : []
-  const { table } = block
-  return table.isContinued ? [] : tableLines({ ...table, rows: table.rows.slice(0, 1) })
 }
 
 export function languageAndDate({ verifyContext }: Evidence): string {
@@ -106,16 +85,42 @@ export function unreadSteers(
 
 export function showFindings(findings: Finding[]): string {
   if (findings.length === 0) return 'Nothing was found.'
-  return findings.map(({ text, cites }) => tag('finding', text, { cites: cites.join() })).join('\n')
+  const shown = findings.map(({ text, cites, chapter }) =>
+    tag('finding', text, { cites: cites.join(), chapter }),
+  )
+  return shown.join('\n')
+}
+
+/** What came of a slice. The supervisor gets only the opening of a long list, since it writes nothing. */
+export function showResult(slice: Slice, { usable }: Evidence): string {
+  if (slice.state !== 'done') return 'This slice failed.'
+  const findings = usable(slice.findings)
+  const more = findings.length - MAX_FINDINGS_SHOWN
+  const shown = [
+    showFindings(findings.slice(0, MAX_FINDINGS_SHOWN)),
+    more > 0 && `And ${more} more findings, which penulis is given.`,
+    ...showGaps(slice),
+  ]
+  return shown.filter(Boolean).join('\n')
+}
+
+export function showGaps({ gaps, ambiguity }: Slice): string[] {
+  return [
+    ...gaps.map((gap) => tag('not-found', gap)),
+    ...(ambiguity ? [tag('unclear', ambiguity)] : []),
+  ]
 }
 
 /** Findings under the question that they answer, so that a slice with none shows as searched. */
 export function showSlices({ slices, usable }: RunState & Evidence): string {
   const shown = slices
     .filter(({ state }) => state === 'done')
-    .map(
-      ({ question, findings }) =>
-        `${tag('searched-for', question)}\n${showFindings(usable(findings))}`,
+    .map((slice) =>
+      [
+        tag('searched-for', slice.question),
+        showFindings(usable(slice.findings)),
+        ...showGaps(slice),
+      ].join('\n'),
     )
   return shown.join('\n\n')
 }

@@ -13,6 +13,7 @@ import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 const PERMANENT: RunError[] = [
   'no-model',
   'limit',
+  'too-many-findings',
   'spend-limit',
   'stopped',
   'superseded',
@@ -103,7 +104,7 @@ function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
   ]
 }
 
-function citedIn(result: Result, { passageStore }: Evidence): Excerpt[] {
+export function citedIn(result: Result, { passageStore }: Evidence): Excerpt[] {
   const lines = result.type === 'report' ? linesOf(result.report) : []
   const citations = lines.flatMap(({ citations: own, working }) => [
     ...own,

@@ -7,7 +7,7 @@ import type { Language } from '../i18n/language.ts'
 import type { PrivateSources } from '../report/privacy.ts'
 import type { Request } from '../report/request.ts'
 import type { Scope } from '../report/scope.ts'
-import type { Area, Excerpt, Place, SkippedFile } from '../report/source.ts'
+import type { Area, Excerpt, Place, SkippedFile, Source } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
 
 /** What decides whether a connector or a tool is used. Each default is the safe one. */
@@ -30,8 +30,13 @@ export interface Restricted {
 /** Somewhere to search and read documents. One that needs nothing of a run also serves `riset search`. */
 export interface Connector<Context = RunContext> extends Restricted {
   search(query: Query, context: Context): Promise<Results>
-  /** The document behind a link, or undefined if the address is not its own. Throws `UnreadableError`. */
-  read?(url: string, query: Query): Promise<Document | undefined>
+  /**
+   * The document behind a link, or at the location of a source that it gave. Undefined if that is
+   * not its own. Throws `UnreadableError`.
+   */
+  read?(location: string, query: Query, context: Context): Promise<Document | undefined>
+  /** All of its documents, if they are few enough to name. */
+  list?(query: Query, context: Context): Promise<Source[]>
   /** The places that it searches, as people see them, if there are others than its id. */
   places?: string[]
   /** What a search of one of its places cost, in US dollars. */
@@ -54,6 +59,8 @@ export interface Query {
   channelId?: string
   /** The places that it is limited to, in lower case. */
   only?: string[]
+  /** Whether the asker is to be told how many passages matched. */
+  isCounted?: boolean
   /** Shared by a run's searches, so that they all take one copy of an article. */
   originals?: Originals
   signal: AbortSignal
@@ -73,6 +80,8 @@ export interface Results {
   documents?: Document[]
   /** Passages that it has ranked itself, best first. They take turns with the rest. */
   excerpts?: Excerpt[]
+  /** How many matched in all, if that is more than those. */
+  matched?: number
   /** Every passage of each document that those came from. A copy in an index is then left out. */
   wholeDocuments?: Excerpt[][]
   /** A built-in connector indexes its own documents, and only these are ranked. */

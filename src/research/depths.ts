@@ -9,6 +9,10 @@ export interface Limits {
    * supervisor's has a call for every slice, for a model that delegates one at a time.
    */
   calls: Partial<Record<Role, number>>
+  /** How often one researcher may call its tools. */
+  toolCalls?: number
+  /** How many parts of documents may be read whole, each by a researcher of its own. */
+  parts?: number
   /** How many passages a quotes-only answer lists. */
   quotes: number
   /** The most that it lists of the passages behind findings. By default it lists them all. */
@@ -28,21 +32,27 @@ interface DepthLimits extends Limits {
 export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
   quick: {
     rounds: [{ slices: 1 }],
-    calls: { supervisor: 4, periset: 4, penulis: 3, penyunting: 2, observer: 1 },
+    calls: { supervisor: 4, periset: 42, penulis: 3, penyunting: 2, observer: 1 },
+    toolCalls: 6,
+    parts: 16,
     quotes: 3,
     plan: 'exactly one slice',
     form: 'One paragraph: two to five statements in "answer", and "sections": [].',
   },
   standard: {
-    rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }],
-    calls: { supervisor: 11, periset: 21, penulis: 6, penyunting: 4, observer: 2 },
+    rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }, { slices: 2, onlyForGap: true }],
+    calls: { supervisor: 14, periset: 170, penulis: 8, penyunting: 4, observer: 2 },
+    toolCalls: 10,
+    parts: 48,
     quotes: 6,
-    plan: 'one round of up to four slices',
+    plan: 'one round of up to four slices, and two more of up to two for what was not found',
     form: 'About a page: two to four statements in "answer", then up to three short sections.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
-    calls: { supervisor: 24, periset: 74, penulis: 8, penyunting: 4, observer: 4 },
+    calls: { supervisor: 24, periset: 370, penulis: 8, penyunting: 4, observer: 4 },
+    toolCalls: 12,
+    parts: 96,
     quotes: 12,
     plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
     form: 'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',

@@ -21,7 +21,8 @@ export interface RunDetails extends RunSummary {
   workers: Worker[]
 }
 
-export interface Worker extends Pick<Slice, 'number' | 'question' | 'findings' | 'transcript'> {
+export interface Worker
+  extends Pick<Slice, 'number' | 'question' | 'findings' | 'gaps' | 'transcript'> {
   /** Why it failed, under the name that is published. */
   setback: Slice['runError']
   name: string
@@ -50,7 +51,14 @@ export async function describeRun(db: Db, id: string): Promise<RunDetails | unde
   if (!run) return undefined
   const slices = await listSlices(db, id)
   const calls = await listModelCalls(db, id)
-  const workerOf = ({ agent, round: _round, runError, ...slice }: Slice): Worker => ({
+  const workerOf = ({
+    agent,
+    round: _round,
+    steps: _steps,
+    ambiguity: _ambiguity,
+    runError,
+    ...slice
+  }: Slice): Worker => ({
     ...slice,
     setback: runError,
     name: `${agent}-${slice.number}`,

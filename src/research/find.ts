@@ -1,23 +1,39 @@
 import { createOriginals } from '../documents/copies.ts'
-import { UnreadableError } from '../documents/document.ts'
-import { indexDocuments } from '../documents/passage-index.ts'
+import { type Document, UnreadableError } from '../documents/document.ts'
+import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { searchWordsOf } from '../report/given.ts'
+import { connectorIdOf, identityOf, type Place, type Source } from '../report/source.ts'
 import type { Connector, OpenTool, Results, RunContext } from './connector.ts'
 import type { Screen } from './screen.ts'
-import { merge, regionOf, type Search, type SearchResult, searchAll } from './search.ts'
+import {
+  merge,
+  placesToAsk,
+  regionOf,
+  type Search,
+  type SearchResult,
+  searchAll,
+} from './search.ts'
 import type { SourcePolicy } from './source-policy.ts'
 import type { Fees } from './spend/run-budget.ts'
 import type { Submitted } from './submissions.ts'
 
-/** Where a query is put, if not everywhere: to some places, one linked page, or a tool. */
+/** Where a query is put, if not everywhere: to some places, one document, one linked page, or a tool. */
 export interface Within {
   only?: string[]
+  document?: Document
   url?: string
   call?: { tool: OpenTool; input: unknown }
 }
 
-export type Find = (query: string, within: Within) => Promise<SearchResult>
+export interface Finder {
+  find(query: string, within: Within): Promise<SearchResult>
+  /** The documents that can be named, in those places or in all. Throws `UnreadableError`. */
+  list(only: string[] | undefined): Promise<Source[]>
+  /** The whole of a source that the run may see. Throws `UnreadableError`, as `follow` does. */
+  open(source: Source): Promise<Document>
+  follow(url: string): Promise<Document>
+}
 
 interface Parts extends Omit<RunContext, 'asked'> {
   connectors: Connector[]
@@ -31,10 +47,14 @@ interface Parts extends Omit<RunContext, 'asked'> {
 export const PASSAGES_PER_QUERY = 12
 
 /** Puts one run's queries to the connectors, under that run's limits. */
-export function createFind(parts: Parts): Find {
+export function createFinder(parts: Parts): Finder {
   const { connectors, sourcePolicy, screen, submitted, fees, signal, ...context } = parts
   const { request } = context
   const originals = createOriginals()
+  /** So that the run reads one version of each, and fetches none twice. */
+  const opened = new Map<string, Promise<Document>>()
+  const indexes = new WeakMap<Document, Promise<PassageIndex>>()
+  const unasked = { ...context, asked: '' }
 
   function searchOf(text: string, only: Within['only']): Search {
     const language = languageInThread(text, request.language)
@@ -50,34 +70,93 @@ export function createFind(parts: Parts): Find {
       mayPay: fees.mayPay,
       holdsBack: screen.holdsBack,
       isCopy: submitted.isCopy,
+      isCounted: true,
       originals,
       signal,
     }
   }
 
+  async function readFrom(some: Connector[], location: string): Promise<Document> {
+    for (const connector of some.filter(sourcePolicy.mayUse)) {
+      const document = await connector.read?.(location, searchOf('', undefined), unasked)
+      if (document) return document
+    }
+    throw new UnreadableError('unsupported')
+  }
+
+  function remember(
+    { source }: Pick<Document, 'source'>,
+    read: () => Promise<Document>,
+  ): Promise<Document> {
+    const document = opened.get(identityOf(source)) ?? read()
+    opened.set(identityOf(source), document)
+    return document
+  }
+
   /** The last connector is asked first, since the web takes any address. */
-  async function follow(url: string, search: Search): Promise<Results> {
+  async function follow(url: string): Promise<Document> {
+    if (!sourcePolicy.mayFollowLinks()) throw new UnreadableError('ruled-out')
+    const document = await readFrom(connectors.toReversed(), url)
+    if (!sourcePolicy.allows(document.source)) throw new UnreadableError('ruled-out')
+    return remember(document, async () => document)
+  }
+
+  async function open(source: Source): Promise<Document> {
+    const owners = connectors.filter(({ id }) => id === connectorIdOf(source))
+    if (!sourcePolicy.allows(source) || !owners.every(sourcePolicy.mayUse))
+      throw new UnreadableError('ruled-out')
+    // An earlier version is gone, and reading its location would give another.
+    if (source.readOn) throw new UnreadableError('not-found')
+    return remember({ source }, () => readFrom(owners, source.location))
+  }
+
+  async function list(only: string[] | undefined): Promise<Source[]> {
+    const search = searchOf('', only)
+    const listing = connectors.filter(sourcePolicy.mayUse).map(async (connector) => {
+      const isWanted = connector.list && (await placesToAsk(connector, search)).length > 0
+      return (isWanted && (await connector.list?.(search, unasked))) || []
+    })
+    return (await Promise.all(listing)).flat().filter(sourcePolicy.allows)
+  }
+
+  async function resultsIn(document: Document): Promise<Results> {
+    const index = indexes.get(document) ?? indexDocuments([document])
+    indexes.set(document, index)
+    return { documents: [document], indexes: [await index], places: placesOf(document.source) }
+  }
+
+  async function resultsAt(url: string): Promise<Results[]> {
+    if (!sourcePolicy.mayFollowLinks()) return []
     try {
-      for (const connector of connectors.filter(sourcePolicy.mayUse).toReversed()) {
-        const document = await connector.read?.(url, search)
-        if (document) return { documents: [document], indexes: [await indexDocuments([document])] }
-      }
-      throw new UnreadableError('unsupported')
+      return [await resultsIn(await readFrom(connectors.toReversed(), url))]
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error
-      return { skipped: [{ location: url, cause: error.reason }] }
+      return [{ skipped: [{ location: url, cause: error.reason }] }]
     }
   }
 
-  return async (asked, { only, url, call }) => {
+  async function find(asked: string, { only, document, url, call }: Within): Promise<SearchResult> {
     if (call)
       return searchAll([call.tool], searchOf(textsIn(call.input).join(' '), only), call.input)
     const search = searchOf(searchWordsOf(asked), only)
-    if (url) return merge(sourcePolicy.mayFollowLinks() ? [await follow(url, search)] : [], search)
+    if (document) return merge([await resultsIn(document)], search)
+    if (url) return merge(await resultsAt(url), search)
     const found = await searchAll(connectors, search, { ...context, asked })
     await fees.charge(found.places)
+    // A search back end may give a page's text that its address does not.
+    const hits = new Set(found.excerpts.map(({ source }) => source))
+    for (const one of found.documents.filter(({ source }) => hits.has(source) && !source.isSnippet))
+      void remember(one, async () => one)
     return found
   }
+
+  return { find, list, open, follow }
+}
+
+/** Where reading a source counts as having looked. A page of the web is no search of the web. */
+export function placesOf(source: Source): Place[] {
+  const name = connectorIdOf(source)
+  return name === 'web' || name === 'repository' ? [] : [{ name }]
 }
 
 /** What is screened of a tool's input. Its keys come last, so that they do not break up a quotation. */

@@ -120,12 +120,13 @@ export function guarded<Context>(
   }
 
   async function resultsOf(results: Results): Promise<Results> {
-    const { places = [{ name: id }], skipped = [], isFinal } = results
+    const { places = [{ name: id }], skipped = [], matched, isFinal } = results
     const documents = results.documents?.map(documentOf) ?? []
     return {
       documents,
       indexes: [await indexDocuments(documents)],
       excerpts: results.excerpts?.map(excerptOf),
+      matched,
       places,
       skipped,
       restsOn: plugin.isPrivate && skipped.length > 0 ? { connectorIds: [id] } : undefined,
@@ -155,8 +156,15 @@ export function guarded<Context>(
           note(error, query)
           return { places: [{ name: id, outage: 'down' }] }
         }),
-    read: (url, query) =>
-      inTime(query, async (signal) => connector.read?.(url, { ...query, signal }))
+    list: (query, context) =>
+      inTime(query, async (signal) => (await connector.list?.({ ...query, signal }, context)) ?? [])
+        .then((sources) => sources.map(labelled))
+        .catch((error) => {
+          note(error, query)
+          throw new UnreadableError('unreachable')
+        }),
+    read: (url, query, context) =>
+      inTime(query, async (signal) => connector.read?.(url, { ...query, signal }, context))
         .then((document) => document && documentOf(document))
         .catch((error) => {
           if (error instanceof UnreadableError) throw error

@@ -2,6 +2,7 @@ import { isForRiset, isFromPerson, type Turn } from '../db/tables/turns.ts'
 import type { EvidenceGroup } from '../report/source.ts'
 import type { Input } from './agents/contract.ts'
 import { paragraphs } from './agents/prompt.ts'
+import { showGaps } from './brief.ts'
 import { isGathered } from './evidence-groups.ts'
 import type { Evidence, RunState, ThreadContext } from './run.ts'
 import { nextRound, openGap } from './run-state.ts'
@@ -39,6 +40,7 @@ function recapOf(run: RunState & Evidence): string {
       ? 'Start from these findings, and research what they leave open.'
       : `Research done: ${rounds} round(s). Do not repeat it. Carry on from here.`,
     `The findings, which come from documents:\n${findings.join('\n')}`,
+    run.slices.flatMap(showGaps).join('\n'),
     gap && `penulis named this gap: ${gap}`,
   )
 }

@@ -17,7 +17,8 @@ import { type CallUsage, usageOf } from './usage.ts'
 export interface RunMeter extends Meter {
   /** Its cost includes the fees of the run's searches. */
   usage(): CallUsage
-  spent(): Amount
+  /** By the researchers of those slices, or by all. */
+  spent(slices?: number[]): Amount
   runErrors(): RunError[]
 }
 
@@ -33,7 +34,10 @@ export async function openMeter(
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
   const runErrors = new Set<RunError>()
-  const spent = (): Amount => sumOf([...calls.values()].map(amountOf))
+  const spent = (slices?: number[]): Amount =>
+    sumOf(
+      [...calls.values()].filter(({ slice }) => slices?.includes(slice ?? 0) ?? true).map(amountOf),
+    )
 
   /** Stores a call as it now stands, and charges what it has come to since it was last stored. */
   async function save(call: ModelCall): Promise<void> {

@@ -12,6 +12,7 @@ import { progressOf, type Stage } from './progress.ts'
 import type { Attempt, Commands, Run, ThreadContext } from './run.ts'
 import { openSourceAccess, type SourceDependencies } from './source-access.ts'
 import type { BudgetConfig, Fees } from './spend/run-budget.ts'
+import { type Spending, sharesIn } from './spend/shares.ts'
 import type { Watched } from './watched.ts'
 
 /** What every run is opened with. */
@@ -28,7 +29,7 @@ export async function openRun(
   dependencies: Dependencies,
   attempt: Attempt,
   limits: Limits,
-  fees: Fees,
+  { fees, spending }: { fees: Fees; spending: Spending },
 ): Promise<Run> {
   const { db, workerTimeoutMs } = dependencies
   const { thread, stored, runInbox } = attempt
@@ -65,6 +66,7 @@ export async function openRun(
     runInbox,
     verifyContext,
     slices,
+    shares: sharesIn(slices, limits.parts ?? 0, spending),
     workerTimeoutMs,
     enter,
     usable,

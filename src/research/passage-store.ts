@@ -17,12 +17,12 @@ import {
   type Place,
   type SkippedFile,
 } from '../report/source.ts'
-import type { Find, Within } from './find.ts'
-import { leadsOf } from './leads.ts'
+import { type Finder, placesOf, type Within } from './find.ts'
 import type { SearchResult } from './search.ts'
+import { leadsOf } from './tools/links.ts'
 
 /** What one query came to. */
-export interface Found extends Pick<StoredSearch, 'places' | 'skipped'> {
+export interface Found extends Pick<StoredSearch, 'matched' | 'places' | 'skipped'> {
   passages: Passage[]
   /** Links of the pages that those are from. They are not stored. */
   leads: Link[]
@@ -34,6 +34,8 @@ export interface PassageStore {
   passages: ReadonlyMap<string, Passage>
   /** A query that repeats an earlier one is answered from what that one fetched. */
   search(query: string, within?: Within): Promise<Found>
+  /** Stores what a call read of documents, or could not. It counts as found. */
+  keep(call: string, excerpts: Excerpt[], skipped?: SkippedFile[]): Promise<Passage[]>
   /** Stores excerpts that no search found. */
   admit(excerpts: Excerpt[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
@@ -47,6 +49,9 @@ export interface PassageStore {
   skipped(): SkippedFile[]
 }
 
+/** The scope of what was read, which no search has. */
+const READ = ':read'
+
 type Asked = Pick<StoredSearch, 'query' | 'scope'>
 type SearchRecord = StoredSearch & { leads?: Link[] }
 
@@ -55,7 +60,7 @@ export async function openPassageStore(
   db: Db,
   write: OwnerWrite,
   { id: runId, threadId }: { id: string; threadId: string },
-  { find, replies }: { find: Find; replies(): number },
+  { find, replies }: Pick<Finder, 'find'> & { replies(): number },
 ): Promise<PassageStore> {
   const passages = new Map((await listPassages(db, threadId)).map((one) => [one.id, one]))
   const searches = await listSearches(db, runId)
@@ -93,9 +98,14 @@ export async function openPassageStore(
     return excerpts.flatMap((excerpt) => storedAs(excerpt) ?? [])
   }
 
-  async function store(transaction: Db, asked: Asked, found: SearchResult): Promise<StoredSearch> {
+  async function store(
+    transaction: Db,
+    asked: Asked,
+    found: Pick<SearchResult, 'excerpts' | 'matched' | 'places' | 'skipped'>,
+  ): Promise<StoredSearch> {
     const passageIds = (await admit(transaction, found.excerpts)).map(({ id }) => id)
-    const search = { ...asked, passageIds, places: found.places, skipped: found.skipped }
+    const { matched = null, places, skipped } = found
+    const search = { ...asked, passageIds, matched, places, skipped }
     await insertSearch(transaction, runId, search)
     return search
   }
@@ -119,9 +129,22 @@ export async function openPassageStore(
       await record(excerpts)
       return write((transaction) => admit(transaction, excerpts))
     },
+    async keep(call, excerpts, skipped = []) {
+      await record(excerpts)
+      const places = mergePlaces(excerpts.flatMap(({ source }) => placesOf(source)))
+      const asked = { query: call, scope: READ }
+      const search = await write((transaction) =>
+        store(transaction, asked, { excerpts, places, skipped }),
+      )
+      searches.push(search)
+      return lookUp(search.passageIds)
+    },
     async search(query, within = {}) {
-      const { only, url, call } = within
-      const scope = [only, url, call?.tool.id, replies()].flat().filter(Boolean).join()
+      const { only, document, url, call } = within
+      const scope = [only, document && identityOf(document.source), url, call?.tool.id, replies()]
+        .flat()
+        .filter(Boolean)
+        .join()
       const asked = { query, scope }
       // The same words in another order are another input to a tool.
       const repeats = (old: string): boolean => (call ? query === old : isRepeat(query, old))

@@ -74,7 +74,9 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
 
     const onProgress = kind.ownsCard ? attempt.onProgress : (): void => undefined
     const fees = feesOf(budget, meter.spent)
-    const run = await openRun(dependencies, { ...attempt, signal, onProgress }, limits, fees)
+    const spending = { allowed: budget.forResearch, spent: meter.spent }
+    const costs = { fees, spending }
+    const run = await openRun(dependencies, { ...attempt, signal, onProgress }, limits, costs)
     const finished = async (conclusion: Conclusion): Promise<Performed> => {
       const notice =
         conclusion.type !== 'silence' && (await budget.notice(run.verifyContext.language))

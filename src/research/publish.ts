@@ -2,6 +2,7 @@ import { messages, type RunError } from '../i18n/messages.ts'
 import type { Conclusion, Removed, Report } from '../report/report.ts'
 import type { Conversation } from './agents/contract.ts'
 import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
+import { withCoverage } from './coverage.ts'
 import { hasClaims, passGate } from './gate.ts'
 import { quotesOnly } from './quotes-only.ts'
 import type { SupervisorResult } from './research.ts'
@@ -24,7 +25,7 @@ export async function publish(
   const { draft } = run.checkpoint
   if (draft) {
     const report = await passGate(run, conversation, draft.written)
-    if (hasClaims(report)) return withRemarks(run, report, runError)
+    if (hasClaims(report)) return withCoverage(run, withRemarks(run, report, runError))
     return fallBack(run, 'nothing-held', report.removed)
   }
 
@@ -32,7 +33,7 @@ export async function publish(
   const wasModelSound = run.slices.every(
     (slice) => (slice.runError ?? 'search-down') === 'search-down',
   )
-  if (isEmptyHanded && wasModelSound) return nothingFound(run)
+  if (isEmptyHanded && wasModelSound) return withCoverage(run, nothingFound(run))
   return fallBack(run, runError ?? 'no-research')
 }
 

@@ -8,6 +8,7 @@ import { type Conclusion, gapLine, type Removed } from '../report/report.ts'
 import { askerWords } from '../report/request.ts'
 import type { Passage } from '../report/source.ts'
 import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
+import { quotedParts } from './coverage.ts'
 import { isGathered } from './evidence-groups.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
@@ -35,7 +36,10 @@ export async function quotesOnly(
     removed,
     claimsChecked: removed.length,
   }
-  const caveats = [words.caveat.quotesOnly(words.runError[runError])]
+  const caveats = [
+    words.caveat.quotesOnly(words.runError[runError]),
+    ...(await quotedParts(run, passages)),
+  ]
   return conclude(run, { type: 'report', report }, { caveats, canRetry: isTransient(runError) })
 }
 

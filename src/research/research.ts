@@ -12,7 +12,16 @@ import { paragraphs, tag } from './agents/prompt.ts'
 import { showSteers, unreadSteers } from './brief.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run, RunState } from './run.ts'
-import { isSettled, isSilent, mayResearchGap, needsDraft, nextRound, openGap } from './run-state.ts'
+import {
+  hasGap,
+  isSettled,
+  isSilent,
+  mayAsk,
+  mayResearchGap,
+  needsDraft,
+  nextRound,
+  openGap,
+} from './run-state.ts'
 import { finishOpenSlices, researchSlice } from './slice.ts'
 import { type SupervisorTask, supervisorOptionsFor } from './supervisor-options.ts'
 import { startWriting } from './writing.ts'
@@ -76,7 +85,8 @@ function delegating(
     round: nextRound(run) - Number(joins(step)),
     isSettled: isWriting || isSettled(run),
     needsDraft: needsDraft(run),
-    hasGap: Boolean(run.checkpoint.draft?.written.missing) || run.runInbox.heard().length > 0,
+    // The round that a slice joins was allowed when it began.
+    hasGap: hasGap(run) || joins(step),
   })
 
   async function startDraft(call: DelegationCall): Promise<Delegation> {
@@ -109,14 +119,18 @@ function delegating(
       roundSteps = joins(step) ? [...roundSteps, step] : [step]
       const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
       await run.saveSlice(slice)
-      return withSteers(researchSlice(run, slice, conversation.placesOf(agent)))
+      return withSteers(researchSlice(run, conversation, slice))
     },
     isOver: () =>
       isSettled(run) ||
       isSilent(run) ||
       supervised.writing !== undefined ||
       refusedSteps.size >= MAX_REFUSED_STEPS ||
-      !((delegates.includes('penulis') && needsDraft(run)) || mayStartRound(policyState())),
+      !(
+        (delegates.includes('penulis') && needsDraft(run)) ||
+        mayStartRound(policyState()) ||
+        (run.slices.length > 0 && mayAsk(run))
+      ),
   }
 }
 

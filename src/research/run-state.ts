@@ -33,6 +33,23 @@ export function openGap(run: RunState): string | undefined {
   return missing && mayResearchGap(run) ? missing : undefined
 }
 
+/** A researcher, the writer or a person has named something more to look for. */
+export function hasGap(run: RunState): boolean {
+  const latest = run.slices.filter(({ round }) => round === nextRound(run) - 1)
+  return (
+    latest.some(({ gaps, ambiguity }) => gaps.length > 0 || ambiguity) ||
+    Boolean(run.checkpoint.draft?.written.missing) ||
+    run.runInbox.heard().length > 0
+  )
+}
+
+/** Before any research, or once a researcher has found the request unclear and nothing is written. */
+export function mayAsk({ request, slices, checkpoint }: RunState): boolean {
+  if (!request.canAnswer || checkpoint.question || checkpoint.writings) return false
+  if (slices.some(({ state }) => state === 'open')) return false
+  return slices.every(isGathered) || slices.some(({ ambiguity }) => ambiguity)
+}
+
 /** The run has its question, or a draft that more research may not improve. */
 export function isSettled(run: RunState & ThreadContext & Evidence): boolean {
   const { question, draft } = run.checkpoint

@@ -10,11 +10,13 @@ import type { EvidenceGroup, Place } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
 import type { OpenTool } from './connector.ts'
 import type { Limits } from './depths.ts'
+import type { Documents } from './documents.ts'
 import type { History } from './history.ts'
 import type { PassageStore } from './passage-store.ts'
 import type { Progress, Stage } from './progress.ts'
 import type { Screen } from './screen.ts'
 import type { SourcePolicy } from './source-policy.ts'
+import type { Shares } from './spend/shares.ts'
 import type { Submitted } from './submissions.ts'
 
 /** What people do while a run is live. */
@@ -50,6 +52,7 @@ export interface Commands {
 export interface RunState extends Readonly<StoredRun> {
   thread: Thread
   limits: Limits
+  shares: Shares
   workerTimeoutMs: number
   /** What woke it, after what was said around Riset since the last run. */
   turns: Turn[]
@@ -80,6 +83,7 @@ export interface ThreadContext {
 export interface SourceAccess {
   sourcePolicy: SourcePolicy
   screen: Screen
+  documents: Documents
   tools: OpenTool[]
   expectSearch(): void
   /** Whether what that place is asked stays within the team. */

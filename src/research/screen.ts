@@ -2,7 +2,7 @@ import type { Db } from '../db/schema.ts'
 import { listRemembered } from '../db/tables/memory.ts'
 import { listPassages } from '../db/tables/passages.ts'
 import { listRunsOf } from '../db/tables/runs.ts'
-import { listFindingsOf } from '../db/tables/slices.ts'
+import { listFindingsOf, listStepsOf } from '../db/tables/slices.ts'
 import { listTurnsSince, type Turn } from '../db/tables/turns.ts'
 import { plainQuery } from '../documents/plain-query.ts'
 import { WORDS_IN_A_ROW, wordsOf } from '../documents/ranking/keys.ts'
@@ -108,10 +108,9 @@ function isNoRequest({ type }: Turn): boolean {
 async function researched(db: Db, threadId: string, runs: Runs): Promise<string[]> {
   const passages = await privatePassages(db, threadId)
   const ids = new Set(passages.map(({ id }) => id))
-  const findings = await listFindingsOf(
-    db,
-    runs.map(({ id }) => id),
-  )
+  const runIds = runs.map(({ id }) => id)
+  const findings = await listFindingsOf(db, runIds)
+  const steps = await listStepsOf(db, runIds)
   const lines = runs.flatMap(({ outcome }) =>
     outcome?.type === 'report' ? linesOf(outcome.report) : [],
   )
@@ -122,7 +121,7 @@ async function researched(db: Db, threadId: string, runs: Runs): Promise<string[
   return [
     ...passages.flatMap(textsOf),
     ...written.map(({ text }) => text),
-    ...runs.flatMap(({ checkpoint }) => checkpoint.outlines ?? []),
+    ...steps.flatMap(({ remark, isPrivate }) => (isPrivate ? remark : [])),
   ]
 }
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import type { Document } from '../documents/document.ts'
 import type { IndexedDocument } from '../documents/passage-index.ts'
-import { rank } from '../documents/ranking.ts'
+import { countMatches, rank } from '../documents/ranking.ts'
 import type { Language } from '../i18n/language.ts'
 import { inTurn, uniqueBy } from '../lib/text.ts'
 import { type PrivateSources, privateSourcesOf } from '../report/privacy.ts'
@@ -30,6 +30,8 @@ export interface Search extends Query {
 export interface SearchResult {
   /** Best first, at most `limit`. */
   excerpts: Excerpt[]
+  /** How many matched in all, if the search asked for that. */
+  matched?: number
   places: Place[]
   skipped: SkippedFile[]
   /** The documents that were read for it. */
@@ -77,7 +79,7 @@ async function ask<Context>(
   return connector.search({ ...query, only: names.map((name) => name.toLowerCase()) }, context)
 }
 
-async function placesToAsk<Context>(
+export async function placesToAsk<Context>(
   connector: Connector<Context>,
   search: Search,
 ): Promise<string[]> {
@@ -99,10 +101,12 @@ export function merge(all: Results[], search: Search): SearchResult {
   const copies = copiesAmong(all)
   const best = (isAllowed: (source: Source) => boolean): Excerpt[] =>
     bestOf(all, search, (source) => isAllowed(source) && !copies.has(source))
-  const excerpts = best((source) => allowsSource(scope, source))
+  const isAllowed = (source: Source): boolean => allowsSource(scope, source) && !copies.has(source)
+  const excerpts = best(isAllowed)
   const undated = scope.since ? undatedAmong(best, scope) : []
   return {
     excerpts,
+    matched: search.isCounted ? matchedIn(all, search, excerpts, isAllowed) : undefined,
     places: all.flatMap(({ places = [] }) => places),
     skipped: [
       ...all.flatMap(({ skipped = [] }) => skipped),
@@ -127,6 +131,22 @@ function bestOf(
     excerpts.filter((excerpt) => allows(excerpt.source) && !isCopy?.(excerpt)),
   )
   return inTurn(lists).slice(0, limit)
+}
+
+/** Only a search that has filled its limit can have left any out. */
+function matchedIn(
+  all: Results[],
+  { text, limit }: Search,
+  { length }: Excerpt[],
+  allows: (source: Source) => boolean,
+): number {
+  if (length < limit) return length
+  const indexes = all.flatMap((results) => results.indexes ?? [])
+  const own = all.map(({ matched, excerpts = [] }) => matched ?? excerpts.length)
+  return Math.max(
+    length,
+    own.reduce((sum, count) => sum + count, countMatches(text, indexes, allows)),
+  )
 }
 
 /** The sources that would have been among the hits, had they a date that is late enough. */

@@ -1,19 +1,33 @@
-import type { Slice, TranscriptEntry } from '../db/tables/slices.ts'
+import type { Slice, Step } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
-import { problemWith, type VerifyContext } from '../report/checks.ts'
-import { type Finding, mergeFindings, type OfferedFinding } from '../report/finding.ts'
-import type { Passage } from '../report/source.ts'
-import type { Conversation, Delegation } from './agents/contract.ts'
-import { inert, paragraphs, tag } from './agents/prompt.ts'
-import { sharedBrief, showFindings, showSteers, unreadSteers } from './brief.ts'
-import { withMeasurements } from './data/measured.ts'
+import { unique } from '../lib/text.ts'
+import type { Conversation, Delegation, Recording, Reply, Task } from './agents/contract.ts'
+import { paragraphs, showPassages, tag } from './agents/prompt.ts'
+import { sharedBrief, showFindings, showResult, showSteers, unreadSteers } from './brief.ts'
+import { readWhole } from './fan-out.ts'
 import { isDown } from './passage-store.ts'
-import type { Run, RunState } from './run.ts'
-import { openTools } from './tools.ts'
+import type { Run } from './run.ts'
+import { type SliceWork, shownIn, startWork } from './slice-work.ts'
+import type { Tool } from './tools/tool.ts'
+import { callOf, openTools } from './tools/wrapper.ts'
 
-const MAX_FINDINGS = 15
+// A researcher works in passes. Each starts from what is stored: its findings, the calls that it has
+// made, and the results that it has yet to record. So its context stays small, and a crash costs nothing.
+
+const MAX_FINDINGS = 40
+/** Of results that it has not recorded. */
+const MAX_CHARACTERS_IN_VIEW = 48_000
+/** After so many calls and records that were refused, its work is over. */
+const MAX_REFUSALS = 3
+const MAX_GAPS = 4
+
 const AFTER_STEER =
   'If that changes your slice, search or record again. If not, record an empty list.'
+const NO_MORE_CALLS = 'No more calls are allowed. Record your findings, and what you did not find.'
+const RECORD_FIRST = 'Record your findings so far with "more": true, and then go on.'
+const REPEATED = 'You have made that call, and its result is above.'
+const LOOK_AGAIN =
+  'Nothing was recorded: one look is too few to tell. Try other words or the other language, or list and read.'
 
 /** Gives those of some slices that are still open to their workers, with no supervisor in between. */
 export async function finishOpenSlices(
@@ -22,128 +36,175 @@ export async function finishOpenSlices(
   slices: readonly Slice[],
 ): Promise<void> {
   const open = slices.filter(({ state }) => state === 'open')
-  await Promise.all(
-    open.map(async (slice) => {
-      const work = researchSlice(run, slice, conversation.placesOf(slice.agent))
-      await work.finish(await conversation.consult(slice.agent, work))
-    }),
-  )
+  await Promise.all(open.map((slice) => researcherOf(run, conversation, slice).finish()))
 }
 
-/** A worker's work on one stored slice. `places` limits where it may search. */
-export function researchSlice(run: Run, stored: Slice, places: string[] | undefined): Delegation {
+/** A worker's work on one stored slice. */
+export function researchSlice(run: Run, conversation: Conversation, slice: Slice): Delegation {
+  const { startPass, finish } = researcherOf(run, conversation, slice)
+  return { ...startPass(), finish }
+}
+
+interface Researcher {
+  startPass(): Task
+  /** Takes the reply to the first pass, if there has been one, and does the rest. */
+  finish(reply?: Reply): Promise<string>
+}
+
+function researcherOf(run: Run, conversation: Conversation, stored: Slice): Researcher {
   run.expectSearch()
-  let slice = stored
-  let isDone = false
+  const work = startWork(run, stored)
+  const clock = work.startClock()
+  const tools = openTools(run, conversation.placesOf(stored.agent), stored.steps)
+  const { toolCalls = 0 } = run.limits
+  let unread = unreadSteers(run)
+  let calls = stored.steps.filter(({ isPart }) => !isPart).length
+  let refusals = 0
+  let wasSentBack = false
+  /** Set when the pass is over: whether another follows. */
+  let next: 'pass' | 'end' | undefined = 'pass'
   /** Why an empty record would not mean that there is nothing to find. */
   let doubt: RunError | undefined
-  const limit = workerLimit(run, slice.number)
-  const unread = unreadSteers(run, (turn) => turn.slice === null || turn.slice === slice.number)
 
-  function log(type: TranscriptEntry['type'], texts: string[]): void {
-    const entries = texts.map((text) => ({ type, text }))
-    slice = { ...slice, transcript: [...slice.transcript, ...entries] }
-  }
+  const inView = (): Step[] => work.slice().steps.filter(({ isRecorded }) => !isRecorded)
+  const hasToRead = (): boolean => work.slice().steps.some(({ toRead }) => toRead)
+  const mayCall = (): boolean => calls < toolCalls && !run.shares.isSpent(stored.number)
 
   function steers(): string {
     const turns = unread()
-    log('told', textsOf(turns))
+    work.log(
+      'told',
+      turns.map(({ text }) => text),
+    )
     return showSteers(turns)
   }
 
-  const tools = openTools(run, places, async (queries, passages) => {
-    if (passages.length === 0 && run.passageStore.places().some(isDown)) doubt = 'search-down'
-    log('query', queries)
-    log('found', passages.map(labelOf))
-    const added = steers()
-    await run.saveSlice(slice)
-    return added
-  })
-
-  async function record(offered: OfferedFinding[]): Promise<string> {
-    if (tools.calls() === 0) return 'Nothing was recorded. Search first.'
-    const { sound, objections } = sift(offered, { ...run.verifyContext, passages: tools.shown })
-    if (objections.length > 0) doubt = 'nothing-held'
-    log('recorded', textsOf(sound))
-    log('refused', objections)
-    const added = steers()
-    if (sound.length > 0 || !doubt) {
-      const findings = mergeFindings([...slice.findings, ...sound]).slice(0, MAX_FINDINGS)
-      slice = { ...slice, state: 'done', findings }
-    }
-    await run.saveSlice(slice)
-    isDone = objections.length === 0 && !added
-    const refused =
-      objections.length > 0 &&
-      `These were refused. Correct them:\n${objections.map(inert).join('\n')}`
-    return paragraphs(refused || 'Recorded.', added && `${added}\n${AFTER_STEER}`)
+  function refuse(text: string): string {
+    refusals += 1
+    return text
   }
 
-  const common = paragraphs(
+  async function call(tool: Tool, input: unknown): Promise<string> {
+    if (!mayCall()) return refuse(NO_MORE_CALLS)
+    if (showSteps(inView(), run).length > MAX_CHARACTERS_IN_VIEW) return refuse(RECORD_FIRST)
+    const isRepeat = (step: Step): boolean =>
+      step.call === callOf(tool, input) && step.passageIds.length > 0
+    if (inView().some(isRepeat) && run.runInbox.heard().length === 0) return refuse(REPEATED)
+    calls += 1
+    const { queries, ...step } = await tools.call(tool, input)
+    const passages = shownIn([step], run)
+    if (passages.length === 0 && run.passageStore.places().some(isDown)) doubt = 'search-down'
+    work.change({ steps: [...work.slice().steps, step] })
+    work.log('query', queries ?? [step.call])
+    work.log(
+      'found',
+      passages.map(({ id, source }) => `${id} ${source.title}`),
+    )
+    const added = steers()
+    await work.save()
+    return paragraphs(showStep(step, run), !mayCall() && NO_MORE_CALLS, added)
+  }
+
+  async function record({ findings, gaps, ambiguity, isPartial }: Recording): Promise<string> {
+    const { steps, findings: earlier } = work.slice()
+    if (steps.length === 0) return refuse('Nothing was recorded. Search first.')
+    const isHasty = steps.length === 1 && earlier.length + findings.length === 0 && !ambiguity
+    if (isHasty && mayCall() && !wasSentBack && !doubt && work.slice().state === 'open') {
+      wasSentBack = true
+      return LOOK_AGAIN
+    }
+    const room = MAX_FINDINGS - earlier.length
+    const { objections, isOverLimit } = work.addFindings(findings, shownIn(steps, run), room)
+    if (objections) doubt = 'nothing-held'
+    if (isOverLimit) work.change({ runError: 'too-many-findings' })
+    const added = steers()
+    const goesOn = isPartial && mayCall() && inView().length > 0 && !isOverLimit
+    const isSound = work.slice().findings.length > 0 || !doubt
+    if (!goesOn && isSound && !hasToRead()) work.change({ state: 'done' })
+    const named = unique([...(objections || added ? work.slice().gaps : []), ...gaps])
+    work.change({ gaps: named.slice(0, MAX_GAPS), ambiguity: ambiguity ?? null })
+    if (!objections && !added) {
+      next = goesOn ? 'pass' : 'end'
+      work.change({ steps: steps.map((step) => ({ ...step, isRecorded: true })) })
+    }
+    await work.save()
+    return paragraphs(
+      objections ? refuse(objections) : 'Recorded.',
+      added && `${added}\n${AFTER_STEER}`,
+    )
+  }
+
+  function startPass(): Task {
+    next = undefined
+    unread = unreadSteers(run, ({ slice }) => slice === null || slice === stored.number)
+    const brief = briefFor(run, work.slice())
+    if (work.slice().steps.length === 0) work.log('brief', [brief])
+    return {
+      brief: paragraphs(brief, showWork(run, work.slice()), !mayCall() && NO_MORE_CALLS, steers()),
+      maxSteps: toolCalls - calls + MAX_REFUSALS + 1,
+      toolContext: {
+        slice: stored.number,
+        signal: clock.signal,
+        isDone: () => next !== undefined || refusals >= MAX_REFUSALS || hasToRead(),
+        tools: tools.all.map((tool) => ({ ...tool, call: (input) => call(tool, input) })),
+        record,
+      },
+    }
+  }
+
+  return {
+    startPass,
+    async finish(first) {
+      let reply = first
+      while (next === 'pass' && !hasToRead())
+        reply = await conversation.consult(stored.agent, startPass())
+      clock.end()
+      if (hasToRead()) await readWhole(run, conversation, work)
+      else if (work.slice().state === 'open')
+        cutShort(work, reply && 'runError' in reply ? reply.runError : (doubt ?? 'no-research'))
+      await work.save()
+      return showResult(work.slice(), run)
+    },
+  }
+}
+
+/** A worker is judged by what it recorded, not by how its last call went. */
+function cutShort(work: SliceWork, runError: RunError): void {
+  work.change({ state: work.slice().findings.length > 0 ? 'done' : 'failed', runError })
+}
+
+function briefFor(run: Run, { question, round }: Slice): string {
+  const known = run.usable(
+    run.slices.filter((one) => one.round < round).flatMap((one) => one.findings),
+  )
+  return paragraphs(
     sharedBrief(run),
     run.checkpoint.lastTime,
-    tag('your-slice', slice.question),
+    known.length > 0 && `Others have found this, so do not look for it:\n${showFindings(known)}`,
+    tag('your-slice', question),
   )
-  log('brief', [common])
-  return {
-    brief: paragraphs(common, steers()),
-    toolContext: {
-      slice: slice.number,
-      signal: limit.signal,
-      isDone: () => isDone,
-      tools: tools.offered,
-      record,
-    },
-    // A worker is judged by what it recorded, not by how its last call went.
-    async finish(reply) {
-      limit.end()
-      if (slice.state === 'done') return showFindings(slice.findings)
-      const runError = 'runError' in reply ? reply.runError : (doubt ?? 'no-research')
-      await run.saveSlice({ ...slice, state: 'failed', runError })
-      return 'This slice failed.'
-    },
-  }
 }
 
-/** A worker's time runs from its first model call, not while it waits for a seat. */
-function workerLimit(run: RunState, slice: number): { signal(): AbortSignal; end(): void } {
-  const overtime = new AbortController()
-  const signal = AbortSignal.any([overtime.signal, run.runInbox.stopOf(slice)])
-  let timer: NodeJS.Timeout | undefined
-  return {
-    signal() {
-      timer ??= setTimeout(
-        () => overtime.abort('overtime' satisfies RunError),
-        run.workerTimeoutMs,
-      ).unref()
-      return signal
-    },
-    end: () => clearTimeout(timer),
-  }
+/** Where a researcher stands when a later pass begins. */
+function showWork(run: Run, { steps, findings }: Slice): string {
+  if (steps.length === 0) return ''
+  const recorded = steps.filter(({ isRecorded }) => isRecorded)
+  const open = steps.filter(({ isRecorded }) => !isRecorded)
+  return paragraphs(
+    'You have begun. Go on from here, and repeat nothing.',
+    recorded.map(({ call, remark }) => `${tag('your-call', call)}\n${remark}`).join('\n'),
+    findings.length > 0 && `You have recorded:\n${showFindings(findings)}`,
+    open.length > 0 && `You have yet to record from these:\n${showSteps(open, run)}`,
+  )
 }
 
-function textsOf(items: { text: string }[]): string[] {
-  return items.map(({ text }) => text)
+function showSteps(steps: Step[], run: Run): string {
+  return paragraphs(
+    ...steps.map((step) => `${tag('your-call', step.call)}\n${showStep(step, run)}`),
+  )
 }
 
-function labelOf({ id, source }: Passage): string {
-  return `${id} ${source.title}`
-}
-
-function sift(
-  findings: OfferedFinding[],
-  verifyContext: VerifyContext,
-): { sound: Finding[]; objections: string[] } {
-  const checked = findings.map((finding) => ({
-    finding,
-    problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, verifyContext),
-  }))
-  return {
-    sound: checked
-      .filter(({ problem }) => !problem)
-      .map(({ finding }) => withMeasurements(finding, verifyContext)),
-    objections: checked.flatMap(({ finding, problem }) =>
-      problem ? `“${finding.text}” ${problem}` : [],
-    ),
-  }
+function showStep(step: Step, run: Run): string {
+  const allowed = shownIn([step], run).filter(({ source }) => run.sourcePolicy.allows(source))
+  return paragraphs(showPassages(allowed, run.documents.idOf), step.remark)
 }

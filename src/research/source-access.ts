@@ -2,17 +2,16 @@ import type { Db } from '../db/schema.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { isForRiset } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
-import { unique } from '../lib/text.ts'
 import { persistently } from '../lib/waiting.ts'
 import { scopeOfNotes } from '../report/banned-sites.ts'
 import { asksForGist, pointsAtAttachment } from '../report/given.ts'
 import { phrasesIn } from '../report/phrases.ts'
-import { type Bar, isPrivateText, type Privacy } from '../report/privacy.ts'
+import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Attachments, AttachmentsWanted, LoadedAttachments } from './attachments.ts'
-import { outlinesOf } from './brief.ts'
 import { isPrivate, type Sources } from './connector.ts'
-import { createFind } from './find.ts'
+import { openDocuments } from './documents.ts'
+import { createFinder } from './find.ts'
 import type { KindOf } from './kind.ts'
 import { openPassageStore } from './passage-store.ts'
 import type { Attempt, Run, SourceAccess, ThreadContext } from './run.ts'
@@ -69,12 +68,6 @@ export async function openSourceAccess(
     narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
   })
-  const outlines = outlinesOf(attached).flatMap(({ source, text }) =>
-    isPrivateText(source) ? [source.title, text] : [],
-  )
-  if (outlines.length > 0) {
-    await parts.note({ outlines: unique([...(stored.checkpoint.outlines ?? []), ...outlines]) })
-  }
   const standing = state.flatMap(({ excerpts }) => excerpts.map(({ text }) => text))
   const screen = createScreen({
     db,
@@ -84,7 +77,7 @@ export async function openSourceAccess(
     drafts: submitted.texts,
     kindOf: dependencies.kindOf,
   })
-  const find = createFind({
+  const finder = createFinder({
     connectors: sources.connectors,
     fees: parts.fees,
     signal,
@@ -98,12 +91,14 @@ export async function openSourceAccess(
   // A narrowing, like a reply, changes what a query finds.
   const replies = (): number =>
     runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
+  const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
   return {
     screen,
     attached,
     submitted,
     sourcePolicy,
-    passageStore: await openPassageStore(db, parts.write, stored, { find, replies }),
+    passageStore,
+    documents: await openDocuments(passageStore, finder, attached, messages[request.language]),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>

@@ -7,6 +7,7 @@ import { paragraphs, tag } from './agents/prompt.ts'
 import { settingOf, showFindings } from './brief.ts'
 import { gather } from './evidence-groups.ts'
 import type { Evidence, Run, RunState, ThreadContext } from './run.ts'
+import { mayAsk } from './run-state.ts'
 
 /** What a kind of run asks of its supervisor. */
 export interface SupervisorTask
@@ -24,7 +25,7 @@ export function supervisorOptionsFor(
   run: Run,
   task: SupervisorTask,
 ): Omit<SupervisorOptions, 'delegate' | 'isOver'> {
-  const { depth, canAnswer, eventId, instruction } = run.request
+  const { canAnswer, eventId, instruction } = run.request
   const hasPerson = run.turns.some((turn) => isForRiset(turn) && isFromPerson(turn))
   const loaded = Object.keys(run.checkpoint.skills ?? {}).join(', ')
   return {
@@ -38,7 +39,7 @@ export function supervisorOptionsFor(
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
-    ask: depth === 'deep' && canAnswer ? (question) => askFirst(run, question) : undefined,
+    ask: canAnswer ? (question) => askFirst(run, question) : undefined,
     propose: hasPerson ? (command) => propose(run, command) : undefined,
     activity: run.state.length > 0 && !eventId ? (days) => readActivity(run, days) : undefined,
     // Only a standing instruction can have an event passed over, so no event can ask for that itself.
@@ -75,7 +76,7 @@ async function askFirst(
   run: RunState & ThreadContext & Evidence,
   question: string,
 ): Promise<string> {
-  if (run.slices.length > 0 || run.checkpoint.question) return 'It is too late to ask. Carry on.'
+  if (!mayAsk(run)) return 'It is too late to ask. Carry on.'
   if (!isFit(question, run)) {
     return 'Not asked: a question must be short and hold no figure or link. Assume a scope and go on.'
   }

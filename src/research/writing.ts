@@ -34,6 +34,10 @@ const REWRITE =
   'Rewrite the current report as the request asks, from the findings. Keep whatever it does not ' +
   'ask you to change, and give the whole report, with its title and scope.'
 
+const WHOLE =
+  'A document was read whole, so be as long as that needs: up to four statements in "answer", and ' +
+  'then a section for each chapter that has substance, or every item that was to be extracted. Code says how much was read.'
+
 /** Code builds the brief from what is stored. The supervisor's call picks only its form. */
 export async function startWriting(
   run: Run,
@@ -96,6 +100,10 @@ function writeRequestOf(
   }
 }
 
+function hasReadWhole({ slices }: RunState): boolean {
+  return slices.some(({ steps }) => steps.some(({ isPart }) => isPart))
+}
+
 function briefFor(run: Run, steers: Turn[], closing: string | false): string {
   const { writeRequest } = run.checkpoint
   const earlier = earlierFindings(run)
@@ -110,7 +118,9 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     showMethods(run),
     writeRequest?.isRewrite
       ? paragraphs(showReport(run.history.current), REWRITE)
-      : run.limits.form,
+      : hasReadWhole(run)
+        ? WHOLE
+        : run.limits.form,
     closing,
   )
 }

@@ -92,5 +92,5 @@ function answerTo({ request, question }: PendingQuestion, answer: string): Reque
 function followUp(said: string, thread: Thread): Request {
   const language = said ? languageInThread(said, thread.language) : thread.language
   const topic = said || messages[language].event.signalTopic
-  return { kind: 'reply', topic, depth: 'quick', language, canAnswer: false }
+  return { kind: 'reply', topic, depth: 'quick', language, canAnswer: said !== '' }
 }

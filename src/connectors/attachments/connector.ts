@@ -1,4 +1,4 @@
-import { rank } from '../../documents/ranking.ts'
+import { countMatches, rank } from '../../documents/ranking.ts'
 import { inTurn } from '../../lib/text.ts'
 import { asksForGist, pointsAtAttachment } from '../../report/given.ts'
 import type { Excerpt } from '../../report/source.ts'
@@ -14,16 +14,24 @@ export const attachmentsConnector: Connector = {
   isPrivate: false,
   isLocal: true,
   area: 'thread',
-  async search({ text }, { attached, request }) {
+  async search({ text, isCounted }, { attached, request }) {
     const { read, skipped } = await attached()
+    const excerpts = passagesFor(text, read, request.topic)
+    const isCut = isCounted && excerpts.length >= PASSAGES_PER_QUERY
+    const indexes = read.map(({ index }) => index)
     return {
-      excerpts: passagesFor(text, read, request.topic),
+      excerpts,
+      matched: isCut ? Math.max(countMatches(text, indexes), excerpts.length) : undefined,
       wholeDocuments: read.map(({ passages }) => passages),
       documents: read.map(({ document }) => document),
       places: read.length > 0 ? [{ name: 'given' }] : [],
       skipped,
     }
   },
+  list: async (_query, { attached }) =>
+    (await attached()).read.map(({ document }) => document.source),
+  read: async (location, _query, { attached }) =>
+    (await attached()).read.find(({ document }) => document.source.location === location)?.document,
 }
 
 function passagesFor(text: string, read: LoadedAttachments['read'], topic: string): Excerpt[] {

@@ -3,6 +3,7 @@ import { translated } from '../../i18n/dictionary.ts'
 import { LANGUAGES } from '../../i18n/language.ts'
 import { termsOf } from '../../i18n/terms.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
+import { isWebAddress } from '../../report/links.ts'
 import type { PrivateSources } from '../../report/privacy.ts'
 import { MAX_FILES_NAMED, type SkippedFile } from '../../report/source.ts'
 import type { Connector } from '../../research/connector.ts'
@@ -16,6 +17,8 @@ interface Parts {
 
 /** The operator's folders. */
 export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unknown> {
+  const ready = (signal: AbortSignal): Promise<void> =>
+    showLifeDuring(waitsForOcr ? library.scansRead(signal) : library.ready(signal))
   return {
     id: 'library',
     isBuiltIn: true,
@@ -23,7 +26,7 @@ export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unk
     allows: (channelId) => library.viewFor(channelId) !== undefined,
     async search({ text, scope, channelId, signal }) {
       if (scope.sites.length > 0) return {}
-      await showLifeDuring(waitsForOcr ? library.scansRead(signal) : library.ready(signal))
+      await ready(signal)
       const view = library.viewFor(channelId)
       if (!view) return {}
       const { indexes, place, absent } = view
@@ -37,6 +40,19 @@ export function libraryConnector({ library, waitsForOcr }: Parts): Connector<unk
       ]
       const privacy = { restsOn: whenNamed(related), restsOnIfEmpty: whenNamed(skipped) }
       return { indexes, places: [place], skipped, ...privacy }
+    },
+    async list({ channelId, signal }) {
+      await ready(signal)
+      const documents =
+        library.viewFor(channelId)?.indexes.flatMap((one) => [...one.documents]) ?? []
+      return documents
+        .flatMap(({ passages }) => passages[0]?.excerpt.source ?? [])
+        .sort((one, other) => (one.location < other.location ? -1 : 1))
+    },
+    async read(location, { channelId, signal }) {
+      if (isWebAddress(location)) return undefined
+      await ready(signal)
+      return showLifeDuring(library.read(location, channelId, signal))
     },
   }
 }

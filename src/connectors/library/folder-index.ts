@@ -1,6 +1,6 @@
 import { parse } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type Document, documentOf } from '../../documents/document.ts'
+import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
 import {
   addDocument,
@@ -82,6 +82,21 @@ export async function takeIn(
   const trustsCache = !known || known.isTransient
   const result = await readLibraryFile(file.path, { parser, cache, trustsCache, signal })
   return keep(folderIndex, { ...file, trustsCache }, result, intake)
+}
+
+/** The index holds only passages. The whole document comes from the cache, as a rule. */
+export async function readAgain(
+  { cache, entries }: FolderIndex,
+  location: string,
+  { parser, signal }: Intake,
+): Promise<Document> {
+  const entry = entries.get(location)
+  const result =
+    entry?.indexed &&
+    (await readLibraryFile(entry.path, { parser, cache, trustsCache: true, signal }))
+  const document = entry && result && documentIn(result, entry)
+  if (!document) throw new UnreadableError(result && 'cause' in result ? result.cause : 'not-found')
+  return document
 }
 
 /** Puts what was read of a file in place of what was known of it. */

@@ -1,5 +1,6 @@
 import { Sema } from 'async-sema'
 import type { SearchConfig } from '../../config/config.ts'
+import { type Document, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
 import type { PassageIndex } from '../../documents/passage-index.ts'
 import type { Log } from '../../lib/log.ts'
@@ -8,7 +9,7 @@ import { isWebAddress } from '../../report/links.ts'
 import type { Place, SkippedFile } from '../../report/source.ts'
 import { createCaches } from './cache.ts'
 import { limitsOnLocation } from './citations.ts'
-import { createFolderIndex, type FolderIndex, skippedIn } from './folder-index.ts'
+import { createFolderIndex, type FolderIndex, readAgain, skippedIn } from './folder-index.ts'
 import { type Folder, isOpenTo, openFolders } from './folders.ts'
 import { makePass, type PassResult } from './pass.ts'
 import { createScans } from './scans.ts'
@@ -34,6 +35,8 @@ export interface Library {
   scansRead(signal: AbortSignal): Promise<void>
   /** Undefined if the channel may search no folder. With no channel, it is the whole library. */
   viewFor(channelId?: string): LibraryView | undefined
+  /** A file that the channel could have found by a search, and no other. Throws `UnreadableError`. */
+  read(location: string, channelId: string | undefined, signal: AbortSignal): Promise<Document>
   /** Whether a channel may see a stored citation's file. True if it is in no limited folder. */
   allows(location: string, channelId: string | undefined): boolean
   /** Whether a stored citation's file lies in a folder that is absent now. */
@@ -77,6 +80,13 @@ export async function openLibrary(
     scansRead: (waiting) => untilAborted(passes.first.then(scans.ended), waiting),
     viewFor: (channelId) =>
       viewOf(folderIndexes.filter(({ folder }) => isOpenTo(folder, channelId))),
+    async read(location, channelId, reading) {
+      const holder = folderIndexes.find(
+        ({ folder, entries }) => isOpenTo(folder, channelId) && entries.has(location),
+      )
+      if (!holder) throw new UnreadableError('not-found')
+      return readAgain(holder, location, { ...intake, signal: reading })
+    },
     allows: (location, channelId) =>
       foldersOf(location, folderIndexes).every((folder) => isOpenTo(folder, channelId)),
     isAbsent: (location) =>

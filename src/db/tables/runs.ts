@@ -35,8 +35,6 @@ export interface Checkpoint {
   revision?: WrittenDraft
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>
-  /** What agents were shown of the thread's files, which a later message may replace. */
-  outlines?: string[]
   /** The limits on its sources that are not syntax, in the order that they were set. */
   narrowings?: Narrowing[]
   /** How often the writer was given a draft to write. */

@@ -9,6 +9,8 @@ export interface StoredSearch {
   scope: string
   /** Best first. */
   passageIds: string[]
+  /** How many passages matched, if that was counted. */
+  matched: number | null
   places: Place[]
   skipped: SkippedFile[]
 }
@@ -19,6 +21,7 @@ export interface SearchesTable {
   query: string
   scope: string
   passageIds: Json<string[]>
+  matched: number | null
   places: Json<Place[]>
   skipped: Json<SkippedFile[]>
 }
@@ -37,6 +40,7 @@ export async function insertSearch(db: Db, runId: string, search: StoredSearch):
       query: search.query,
       scope: search.scope,
       passageIds: JSON.stringify(search.passageIds),
+      matched: search.matched,
       places: JSON.stringify(search.places),
       skipped: JSON.stringify(search.skipped),
     })
@@ -46,7 +50,7 @@ export async function insertSearch(db: Db, runId: string, search: StoredSearch):
 export function listSearches(db: Db, runId: string): Promise<StoredSearch[]> {
   return db
     .selectFrom('searches')
-    .select(['query', 'scope', 'passageIds', 'places', 'skipped'])
+    .select(['query', 'scope', 'passageIds', 'matched', 'places', 'skipped'])
     .where('runId', '=', runId)
     .orderBy('id')
     .execute()

@@ -17,7 +17,8 @@ import { ruleOn, unchecked } from './verdicts.ts'
 
 const LIMITS: Limits = {
   rounds: [{ slices: MAX_CLAIMS }],
-  calls: { pemilah: 3, periset: 4 * MAX_CLAIMS, pemeriksa: 3, penyunting: 4, observer: 2 },
+  calls: { pemilah: 3, periset: 6 * MAX_CLAIMS, pemeriksa: 3, penyunting: 4, observer: 2 },
+  toolCalls: 4,
   quotes: 2,
 }
 

@@ -121,6 +121,7 @@ export const reports = {
     'no-research': 'the model did not do the research',
     'nothing-held': 'no written claim passed the checks',
     limit: 'the research reached the limit for this depth',
+    'too-many-findings': 'there was more than one answer can hold',
     'search-down': 'search was unavailable',
     stopped: 'the work was stopped',
     overtime: 'a researcher ran out of time',

@@ -116,6 +116,7 @@ export const reports: typeof english = {
     'no-research': 'model tidak melakukan risetnya',
     'nothing-held': 'tidak ada klaim tertulis yang lolos pemeriksaan',
     limit: 'riset mencapai batas untuk kedalaman ini',
+    'too-many-findings': 'temuannya lebih banyak daripada yang muat dalam satu jawaban',
     'search-down': 'pencarian tidak tersedia',
     stopped: 'pekerjaan dihentikan',
     overtime: 'seorang periset kehabisan waktu',

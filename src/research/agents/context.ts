@@ -1,7 +1,7 @@
 import type { RequestContext } from '@mastra/core/request-context'
 import { Sema } from 'async-sema'
 import type { RunError } from '../../i18n/messages.ts'
-import type { SupervisorOptions, ToolContext } from './contract.ts'
+import { SUBAGENTS_AT_ONCE, type SupervisorOptions, type ToolContext } from './contract.ts'
 import type { Metering } from './models/metered.ts'
 
 /** What belongs to one run. All runs share the agents, which reach it through their context. */
@@ -27,7 +27,6 @@ export interface JudgeState {
 }
 
 const KEY = 'riset'
-const SUBAGENTS_AT_ONCE = 4
 
 export function openAgentContext(runSignal: AbortSignal): Omit<AgentContext, 'metering'> {
   const fault = new AbortController()

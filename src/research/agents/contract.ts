@@ -17,6 +17,8 @@ export const ROLES = [
   'observer',
 ] as const
 
+export const SUBAGENTS_AT_ONCE = 4
+
 /** One of `ROLES`, or one that a feature's agent brings. Calls are counted and capped by it. */
 export type Role = string
 
@@ -133,6 +135,8 @@ export interface SupervisorOptions {
 
 export interface Task {
   brief: string
+  /** Its model calls. By default one. */
+  maxSteps?: number
   toolContext?: ToolContext
 }
 
@@ -147,8 +151,19 @@ export interface ToolContext {
   /** Aborted, with a `RunError` as its reason, when this worker alone must stop. */
   signal(): AbortSignal
   tools: OfferedTool[]
-  record(findings: OfferedFinding[]): Promise<string>
+  record(recording: Recording): Promise<string>
   isDone(): boolean
+}
+
+/** What a researcher hands in. */
+export interface Recording {
+  findings: OfferedFinding[]
+  /** What it looked for and did not find. */
+  gaps: string[]
+  /** The readings of the request between which it cannot choose. */
+  ambiguity?: string
+  /** Whether it has more to do. */
+  isPartial: boolean
 }
 
 export interface OfferedTool {

@@ -8,7 +8,7 @@ import { type AgentContext, setAgentContext } from './context.ts'
 import type { Conversation, Input, Reply, Task, ThreadRef } from './contract.ts'
 import { hear, mirrorGoal } from './objective.ts'
 import { inert } from './prompt.ts'
-import { replyToError, SUBAGENT_MAX_STEPS, supervision } from './supervision.ts'
+import { replyToError, supervision } from './supervision.ts'
 
 interface Output {
   getFullOutput(): Promise<{ steps: { text: string }[]; error?: unknown }>
@@ -63,7 +63,10 @@ export function createConversation(
     return error ? replyToError(error) : { text: steps.at(-1)?.text ?? '' }
   }
 
-  async function callDirectly(agent: string, { brief, toolContext }: Task): Promise<Reply> {
+  async function callDirectly(
+    agent: string,
+    { brief, maxSteps = 1, toolContext }: Task,
+  ): Promise<Reply> {
     const subagent = agents.subagents[agent]
     // A specialist's file can be removed between two attempts at a run.
     if (!subagent) return { runError: 'no-research' }
@@ -73,7 +76,7 @@ export function createConversation(
         thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
         resource: `${thread.channel}-${agent}`,
       },
-      maxSteps: SUBAGENT_MAX_STEPS,
+      maxSteps,
       abortSignal,
     })
     return replyOf(output)

@@ -30,7 +30,7 @@ const WRITING = {
 }
 
 interface Tool {
-  parameters: { jsonSchema: { properties: object } }
+  parameters: { jsonSchema: { properties: { prompt: object } } }
 }
 
 export function withArguments(
@@ -41,11 +41,12 @@ export function withArguments(
     if (!name.startsWith(PREFIX)) return [name, tool]
     const { parameters } = tool as Tool
     const properties = {
-      ...parameters.jsonSchema.properties,
+      // Mastra also offers instructions, a step limit and a thread, none of which would count.
+      prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
       ...(name === `${PREFIX}penulis` && WRITING),
     }
-    const jsonSchema = { ...parameters.jsonSchema, properties }
+    const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
     return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]
   })
   return Object.fromEntries(entries)

@@ -19,7 +19,7 @@ export interface PolicyState {
   isSettled: boolean
   /** Whether there are findings, and no draft yet has used them and all that people said. */
   needsDraft: boolean
-  /** Whether the writer or a person has named something more to look for. */
+  /** Whether a researcher, the writer or a person has named something more to look for. */
   hasGap: boolean
 }
 

@@ -1,6 +1,6 @@
 import { messages } from '../../i18n/messages.ts'
 import { ambiguityText } from '../../report/omissions.ts'
-import { type Passage, positionOf } from '../../report/source.ts'
+import { type Passage, positionOf, type Source } from '../../report/source.ts'
 
 type Attributes = Record<string, string | number | undefined>
 
@@ -18,14 +18,24 @@ export function tag(name: string, text: string, attributes: Attributes = {}): st
 }
 
 /** Passages under their sources. Models get no addresses, so they have none to mistype. */
-export function showPassages(passages: Passage[]): string {
+export function showPassages(
+  passages: Passage[],
+  idOf?: (source: Source) => string | undefined,
+): string {
   const shown = passages.map((passage) => {
     const { title, publisher, date, isSnippet } = passage.source
     const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
     const { isOcr, ...place } = positionOf(passage)
     const ocr = isOcr && 'figures may be misread'
-    return tag('passage', passage.text, { id: passage.id, ...details, ...place, ocr, doubt })
+    return tag('passage', passage.text, {
+      id: passage.id,
+      document: idOf?.(passage.source),
+      ...details,
+      ...place,
+      ocr,
+      doubt,
+    })
   })
   return shown.join('\n')
 }

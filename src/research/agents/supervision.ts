@@ -14,9 +14,6 @@ import { historyForSubagent } from './policy.ts'
 // interrupted. The context's seats are the real cap.
 const TOOL_CALLS_AT_ONCE = 100
 
-/** Enough to search, search again, record, and correct the record. */
-export const SUBAGENT_MAX_STEPS = 4
-
 /** Binds the supervisor to a run, through Mastra's options and hooks. */
 export function supervision(
   supervisorOptions: SupervisorOptions,
@@ -96,7 +93,7 @@ function delegationHooks(
         running.set(toolCallId, delegation)
         setAgentContext(requestContext, { ...agentContext, toolContext: delegation.toolContext })
         // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
-        const overrides = { modifiedInstructions: '', modifiedMaxSteps: SUBAGENT_MAX_STEPS }
+        const overrides = { modifiedInstructions: '', modifiedMaxSteps: delegation.maxSteps ?? 1 }
         return { modifiedPrompt: delegation.brief, ...overrides, threadMetadata }
       }),
     onDelegationComplete: ({ toolCallId, success, result, error }) => {

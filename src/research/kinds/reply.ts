@@ -23,8 +23,10 @@ import { hasDelegated, isSilent } from '../run-state.ts'
 const MAX_LABEL_CHARACTERS = 200
 
 const LIMITS: Limits = {
-  rounds: [{ slices: 2 }],
-  calls: { supervisor: 6, periset: 8, penulis: 4, penyunting: 4, observer: 3 },
+  rounds: [{ slices: 2 }, { slices: 1, onlyForGap: true }],
+  calls: { supervisor: 8, periset: 110, penulis: 5, penyunting: 4, observer: 3 },
+  toolCalls: 10,
+  parts: 48,
   quotes: 3,
   buildsOnThread: true,
   form:
@@ -34,7 +36,7 @@ const LIMITS: Limits = {
 
 const SUPERVISOR_TASK = `People have followed up. Messages marked to="others" were not for you. Do one of these:
 - The stored findings answer it: delegate to penulis, with "question" put so that it stands alone. Do not research.
-- They leave a gap, or are too thin on it: research just that gap, in one round of up to two slices. Then do the same.
+- They leave a gap or are too thin on it, or it needs more of a document or a table: research just that gap, in one round of up to two slices. Then do the same.
 - People want the report changed (shorter, as a table, narrower, another language): delegate to
   penulis with "rewrite" set.
 - It needs no answer, as with thanks, or talk among people: call staySilent.
@@ -77,6 +79,8 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
         : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
   })
 
+  const { question } = run.checkpoint
+  if (question) return conclude(run, { type: 'question', question })
   if (hasDelegated(run)) {
     const conclusion = await publish(run, conversation, supervised)
     return {

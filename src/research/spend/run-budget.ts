@@ -28,6 +28,8 @@ export type Hold = 'paused' | 'daily-limit'
 export interface RunBudget {
   /** Why nothing more may be spent, if it may not. `spent` is what the run's models have used. */
   refusal(spent: Amount, role?: Role): Promise<RunError | undefined>
+  /** The part of the run's limit that research may use. */
+  forResearch: Amount
   charge(charge: Charge): Promise<void>
   chargeSearch(places: Place[]): Promise<void>
   /** What the run's searches have cost. */
@@ -67,6 +69,10 @@ export async function openRunBudget(
   let hold: Hold | undefined
 
   return {
+    forResearch: {
+      tokens: budgets.run.tokens * RESEARCH_PART,
+      usd: budgets.run.usd * RESEARCH_PART,
+    },
     fees: () => searches.usd,
     hold: () => hold,
     charge: (charge) => addSpend(db, account(), charge),

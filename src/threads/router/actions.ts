@@ -4,6 +4,7 @@ import { messages } from '../../i18n/messages.ts'
 import { oneLine } from '../../lib/text.ts'
 import type { Action } from '../../report/notice.ts'
 import { askerWords, lengthRefusal } from '../../report/request.ts'
+import { isTransient } from '../../research/conclude.ts'
 import type { Kind } from '../../research/kind.ts'
 import { nameOf } from '../../research/progress.ts'
 import { stopThread } from '../commands/built-in.ts'
@@ -55,7 +56,10 @@ export async function act(
 
 function reopened(slice: Slice, kind: Kind): Slice {
   const isUnfound = kind.retriesEmptySlices && slice.findings.length === 0
-  return slice.state === 'failed' || isUnfound ? { ...slice, state: 'open', runError: null } : slice
+  const open = { ...slice, state: 'open', runError: null } as const
+  if (slice.state === 'failed' || isUnfound) return { ...open, steps: [], gaps: [] }
+  // One that was cut short goes on from where it was.
+  return isTransient(slice.runError ?? undefined) ? open : slice
 }
 
 /** A draft that was reviewed and came to nothing would only do so again. */

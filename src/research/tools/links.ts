@@ -1,15 +1,17 @@
 import { extname } from 'node:path'
-import type { Document, Link } from '../documents/document.ts'
-import { termsOf } from '../i18n/terms.ts'
-import { clip, uniqueBy } from '../lib/text.ts'
-import { allowsAddress } from '../report/scope.ts'
-import { tag } from './agents/prompt.ts'
-import type { SourcePolicy } from './source-policy.ts'
+import type { Document, Link } from '../../documents/document.ts'
+import { termsOf } from '../../i18n/terms.ts'
+import { clip, uniqueBy } from '../../lib/text.ts'
+import { allowsAddress } from '../../report/scope.ts'
+import { tag } from '../agents/prompt.ts'
+import type { SourcePolicy } from '../source-policy.ts'
 
 /** The links that one researcher may follow. It names them by id, so it can make up no address. */
-export interface Leads {
+export interface Links {
   offer(links: Link[]): string
   urlOf(id: string): string | undefined
+  /** Those offered since the last call, to be stored. */
+  unsaved(): Record<string, string> | undefined
 }
 
 const MAX_OFFERED = 6
@@ -36,9 +38,15 @@ export function leadsOf(query: string, pages: Document[]): Link[] {
     .map(({ link }) => link)
 }
 
-export function openLeads(sourcePolicy: SourcePolicy): Leads {
-  const urls = new Map<string, string>()
+export function openLinks(sourcePolicy: SourcePolicy, earlier: Record<string, string>): Links {
+  const urls = new Map(Object.entries(earlier))
+  let saved = urls.size
   return {
+    unsaved() {
+      const added = [...urls].slice(saved)
+      saved = urls.size
+      return added.length > 0 ? Object.fromEntries(added) : undefined
+    },
     urlOf: (id) => urls.get(id.trim().toLowerCase()),
     offer(links) {
       const scope = sourcePolicy.scope()

@@ -1,0 +1,138 @@
+import { giveWay } from '../lib/give-way.ts'
+import { ascending, grouped, unique } from '../lib/text.ts'
+import type { Excerpt } from '../report/source.ts'
+import type { Document } from './document.ts'
+import { findSections, findTables, outlineOf } from './outline.ts'
+import { passagesOf } from './passages.ts'
+import { tablesOf } from './tables/named.ts'
+
+// A document's passages in reading order, and the parts in which a long one is read.
+
+export interface Placed {
+  excerpt: Excerpt
+  /** The position of the block in which it begins. */
+  block: number
+  /** The title of the outermost section that holds it, or empty. */
+  chapter: string
+}
+
+/** What is not given does not narrow it. */
+export interface Wanted {
+  pages?: number[] | null
+  /** Words of its heading. */
+  section?: string | null
+  /** Its name, or words of its caption. */
+  table?: string | null
+}
+
+const known = new WeakMap<Document, Promise<Placed[]>>()
+
+/** They are the very passages that a search finds. */
+export function inOrder(document: Document): Promise<Placed[]> {
+  const placed = known.get(document) ?? place(document)
+  known.set(document, placed)
+  return placed
+}
+
+export async function passagesIn(
+  document: Document,
+  { pages, section, table }: Wanted,
+): Promise<Placed[]> {
+  const sections = section ? findSections(outlineOf(document), section) : undefined
+  const tables = table ? findTables(tablesOf(document), table) : undefined
+  const inTables = new Set<unknown>(tables?.flatMap(({ blocks }) => blocks))
+  return (await inOrder(document)).filter(
+    ({ excerpt: { page, slide }, block }) =>
+      (!pages?.length || pages.includes(page ?? slide ?? 0)) &&
+      (!sections || sections.some(({ start, end }) => start <= block && block < end)) &&
+      (!tables || inTables.has(document.blocks[block])),
+  )
+}
+
+async function place(document: Document): Promise<Placed[]> {
+  const chapters = chaptersOf(document)
+  const placed = new Map<string, Placed>()
+  let at = -1
+  for (const { excerpt, block } of passagesOf(document)) {
+    while ((chapters[at + 1]?.start ?? Infinity) <= block) at += 1
+    const chapter = chapters[at]?.title ?? ''
+    if (!placed.has(keyOf(excerpt))) placed.set(keyOf(excerpt), { excerpt, block, chapter })
+    await giveWay()
+  }
+  return [...placed.values()]
+}
+
+/** A lone outermost heading is the document's title, and its chapters lie one level down. */
+function chaptersOf(document: Document): { title: string; start: number }[] {
+  const outline = outlineOf(document)
+  const levels = ascending(outline.map(({ level }) => level))
+  const upTo = (deepest: number): typeof outline => outline.filter(({ level }) => level <= deepest)
+  return levels.map(upTo).find(({ length }) => length > 1) ?? outline
+}
+
+/** Equal for one passage of a document, also once it has been stored. */
+export function keyOf({ page, slide, sheet, text }: Excerpt): string {
+  return `${page ?? slide ?? sheet ?? ''} ${text}`
+}
+
+export function charactersOf(passages: Placed[]): number {
+  return passages.reduce((sum, { excerpt }) => sum + excerpt.text.length, 0)
+}
+
+/** Short chapters share a part. A long one has parts of its own, of about equal size. */
+export function inParts(passages: Placed[], maxCharacters: number): Placed[][] {
+  const parts: Placed[][] = []
+  let room = 0
+  for (const chapter of runsOf(passages)) {
+    const size = charactersOf(chapter)
+    if (size <= room) {
+      parts.at(-1)?.push(...chapter)
+      room -= size
+    } else {
+      parts.push(...cut(chapter, size / Math.ceil(size / maxCharacters)))
+      room = maxCharacters - size
+    }
+  }
+  return parts
+}
+
+/** The first passages, as many as fit, and at least one. */
+export function opening(passages: Placed[], maxCharacters: number): Placed[] {
+  let room = maxCharacters
+  const end = passages.findIndex(({ excerpt }) => {
+    room -= excerpt.text.length
+    return room < 0
+  })
+  return end < 0 ? passages : passages.slice(0, Math.max(end, 1))
+}
+
+function runsOf(passages: Placed[]): Placed[][] {
+  const runs: Placed[][] = []
+  for (const one of passages) {
+    const last = runs.at(-1)
+    if (last?.[0]?.chapter === one.chapter) last.push(one)
+    else runs.push([one])
+  }
+  return runs
+}
+
+function cut(passages: Placed[], size: number): Placed[][] {
+  let before = 0
+  return grouped(passages, ({ excerpt }) => {
+    const part = Math.floor(before / size)
+    before += excerpt.text.length
+    return String(part)
+  })
+}
+
+export function pagesOf(passages: Placed[]): number[] {
+  return unique(passages.flatMap(({ excerpt }) => excerpt.page ?? excerpt.slide ?? []))
+}
+
+/** Such as "3–5, 9". */
+export function asRanges(pages: number[]): string {
+  const has = new Set(pages)
+  const starts = ascending(pages).filter((page) => !has.has(page - 1))
+  const ends = ascending(pages).filter((page) => !has.has(page + 1))
+  return starts.map((start, at) => unique([start, ends[at]]).join('–')).join(', ')
+}

@@ -1,0 +1,70 @@
+import { type Document, UnreadableError } from '../documents/document.ts'
+import { overviewOf } from '../documents/overview.ts'
+import type { Messages } from '../i18n/en.ts'
+import { type Excerpt, identityOf, type Passage, type Source } from '../report/source.ts'
+import type { LoadedAttachments } from './attachments.ts'
+import type { Finder } from './find.ts'
+import type { PassageStore } from './passage-store.ts'
+
+/**
+ * The documents that a run can name. Models name them by id, so they can make up no path or address.
+ * Ids go by the order of the thread's stored passages, and so are the same in every attempt.
+ */
+export interface Documents extends Pick<Finder, 'list' | 'open' | 'follow'> {
+  idOf(source: Source): string | undefined
+  sourceOf(id: string): Source | undefined
+  /** Undefined if it cannot be had any more. */
+  reopen(source: Source | undefined): Promise<Document | undefined>
+  /** What each of the thread's links and files holds, as every agent is told. */
+  overviews: Passage[]
+}
+
+const MAX_OVERVIEWS_CHARACTERS = 3000
+
+export async function openDocuments(
+  passageStore: PassageStore,
+  { list, open, follow }: Finder,
+  attached: LoadedAttachments,
+  words: Messages,
+): Promise<Documents> {
+  const sources = new Map<string, Source>()
+  const ids = new Map<string, string>()
+  let counted = 0
+
+  function catchUp(): void {
+    if (counted === passageStore.passages.size) return
+    for (const { source } of [...passageStore.passages.values()].slice(counted)) {
+      const id = ids.get(identityOf(source)) ?? `d${ids.size + 1}`
+      ids.set(identityOf(source), id)
+      sources.set(id, source)
+    }
+    counted = passageStore.passages.size
+  }
+
+  const room = Math.floor(MAX_OVERVIEWS_CHARACTERS / attached.read.length)
+  const overviewFor = ({ document }: { document: Document }): Excerpt =>
+    overviewOf(document, room, words)
+  return {
+    list,
+    open,
+    follow,
+    async reopen(source) {
+      try {
+        return source && (await open(source))
+      } catch (error) {
+        if (error instanceof UnreadableError) return undefined
+        throw error
+      }
+    },
+    overviews:
+      attached.read.length > 0 ? await passageStore.admit(attached.read.map(overviewFor)) : [],
+    idOf(source) {
+      catchUp()
+      return ids.get(identityOf(source))
+    },
+    sourceOf(id) {
+      catchUp()
+      return sources.get(id.trim().toLowerCase())
+    },
+  }
+}

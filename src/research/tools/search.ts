@@ -1,0 +1,111 @@
+import { z } from 'zod'
+import { MAX_COUNTED } from '../../documents/ranking.ts'
+import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
+import type { Passage } from '../../report/source.ts'
+import { inert, paragraphs } from '../agents/prompt.ts'
+import type { OpenTool } from '../connector.ts'
+import type { Within } from '../find.ts'
+import { missingTranslation } from '../languages.ts'
+import { type Found, wasHeldBack } from '../passage-store.ts'
+import { type CallContext, type Tool, ToolError } from './tool.ts'
+
+// The tools that ask connectors. The store replays what was asked before, and puts the rest under the run's limits.
+
+const MAX_QUERIES = 3
+const MAX_QUERY_CHARACTERS = 300
+const MAX_INPUT_CHARACTERS = 1000
+const MAX_PASSAGES = 18
+/** Of one researcher, in all the places. Each may cost a fee, and counts against a back end's rate. */
+const MAX_QUERIES_EVERYWHERE = 12
+const WITHHELD =
+  'A query was kept from the web, because it has five words in a row from something private. For ' +
+  'the web, search again with two to four general keywords.'
+
+const input = z.object({
+  queries: z.array(z.string()).min(1),
+  document: z.string().nullish().describe('Only in this document or link'),
+})
+
+/** One for each researcher, since it counts that one's queries. */
+export function searchTool(): Tool<z.output<typeof input>> {
+  let queriesLeft = MAX_QUERIES_EVERYWHERE
+  let hasAskedWeb = false
+
+  async function everywhere(wanted: string[], context: CallContext): Promise<Map<string, Found>> {
+    const { run, places: only } = context
+    const queries = wanted.slice(0, queriesLeft)
+    if (queries.length === 0) throw new ToolError('You may now search only within a document.')
+    queriesLeft -= queries.length
+    const answers = await ask(queries, { only }, context)
+    // A query that the screen held back must not reach the web translated.
+    const sent = [...answers].flatMap(([query, found]) =>
+      wasHeldBack(found) || found.places.every(run.isLocal) ? [] : query,
+    )
+    const added = !hasAskedWeb && queriesLeft > 0 && missingTranslation(sent, run.request)
+    hasAskedWeb ||= sent.length > 0
+    if (!added) return answers
+    queriesLeft -= 1
+    return new Map([...answers, ...(await ask([added], { only }, context))])
+  }
+
+  return {
+    id: 'search',
+    description: 'Finds the best passages for each of up to three queries.',
+    input,
+    async execute({ queries, document }, context) {
+      const wanted = queries.slice(0, MAX_QUERIES).map(tidy)
+      const answers = document
+        ? await ask(wanted, { document: await context.open(document) }, context)
+        : await everywhere(wanted, context)
+      const results = [...answers.values()]
+      const passages = unique(inTurn(results.map((one) => one.passages))).slice(0, MAX_PASSAGES)
+      const remark = paragraphs(
+        [...answers].map(([query, found]) => countOf(query, found, passages)).join('\n'),
+        results.some(wasHeldBack) && WITHHELD,
+        !context.places && context.links.offer(results.flatMap((found) => found.leads)),
+      )
+      return { passages, remark, queries: [...answers.keys()] }
+    },
+  }
+}
+
+export function pluginTool(tool: OpenTool): Tool {
+  return {
+    id: tool.id,
+    description: tool.description,
+    input: tool.input,
+    async execute(given, { run }) {
+      const written = JSON.stringify(given)
+      if (written.length > MAX_INPUT_CHARACTERS)
+        throw new ToolError(`The input may have at most ${MAX_INPUT_CHARACTERS} characters.`)
+      const query = `${tool.id} ${written}`
+      const found = await run.passageStore.search(query, { call: { tool, input: given } })
+      const { passages } = found
+      const remark = paragraphs(countOf(tool.id, found, passages), wasHeldBack(found) && WITHHELD)
+      return { passages, remark, queries: [query] }
+    },
+  }
+}
+
+async function ask(
+  queries: string[],
+  within: Within,
+  { run }: CallContext,
+): Promise<Map<string, Found>> {
+  const search = async (query: string): Promise<[string, Found]> => [
+    query,
+    await run.passageStore.search(query, within),
+  ]
+  return new Map(await Promise.all(queries.map(search)))
+}
+
+function countOf(query: string, { matched, passages }: Found, shown: Passage[]): string {
+  const all = matched ?? passages.length
+  if (all === 0) return `“${inert(query)}”: No passage was found.`
+  const count = all >= MAX_COUNTED ? `${MAX_COUNTED} or more` : all
+  return `“${inert(query)}”: ${count} matched, ${passages.filter((one) => shown.includes(one)).length} shown.`
+}
+
+function tidy(query: string): string {
+  return clip(oneLine(query), MAX_QUERY_CHARACTERS)
+}
