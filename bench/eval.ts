@@ -40,10 +40,14 @@ async function evaluate(folder: string): Promise<Score[]> {
   throw new Error(`${folder} holds no data sets. Expected subfolders named ${expected}.`)
 }
 
+async function scoresFor([first, ...rest]: string[]): Promise<Score[]> {
+  if (first === 'answers') return (await import('./answers/command.ts')).scoreAnswers(rest)
+  if (first && rest.length === 0) return evaluate(first)
+  throw new Error('Usage: npm run eval -- DATA_FOLDER, or npm run eval -- answers [FOLDER]')
+}
+
 try {
-  const [folder, ...extra] = process.argv.slice(2)
-  if (!folder || extra.length > 0) throw new Error('Usage: npm run eval -- DATA_FOLDER')
-  process.exitCode = (await evaluate(folder)).some(missesTarget) ? 1 : 0
+  process.exitCode = (await scoresFor(process.argv.slice(2))).some(missesTarget) ? 1 : 0
 } catch (error) {
   console.error(messageOf(error))
   process.exitCode = 2

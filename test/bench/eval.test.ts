@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { expect, it, onTestFinished, vi } from 'vitest'
+import { expect, it } from 'vitest'
+import { evaluate, folderWith, lines, type Result, squeezed } from '../support/eval.ts'
 
 const SOUND = {
   claim: 'It sold 5,919 cars.',
@@ -14,50 +12,10 @@ const SOUND = {
 const SUMMED = { claim: 'Ada 78 gerai.', label: 'supported', evidence: ['Ada 67 dan 11 gerai.'] }
 const WRONG = { claim: 'It grew 9%.', label: 'partial', evidence: ['It grew 4%.'] }
 
-function lines(...records: object[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('')
-}
-
-function folderWith(files: Record<string, string | Buffer>): string {
-  const folder = mkdtempSync(join(tmpdir(), 'riset-eval-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true })
-    writeFileSync(join(folder, name), content)
-  }
-  return folder
-}
-
-interface Result {
-  status: unknown
-  output: string
-}
-
-const squeezed = (text: string): string => text.replace(/ +/g, ' ')
-
 function evaluateInOwnProcess(folder: string): Result {
   const command = ['--import', 'tsx', 'bench/eval.ts', folder]
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' })
   return { status, output: squeezed(stdout + stderr) }
-}
-
-/** Runs the same script here, since a process takes a second to start. */
-async function evaluate(...folder: string[]): Promise<Result> {
-  const { argv, exitCode } = process
-  const printed: string[] = []
-  const spies = (['log', 'error'] as const).map((method) =>
-    vi.spyOn(console, method).mockImplementation((text) => printed.push(text)),
-  )
-  process.argv = [process.execPath, 'bench/eval.ts', ...folder]
-  try {
-    // A module runs only once under each address.
-    const script = `../../bench/eval.ts?run=${randomUUID()}`
-    await import(script)
-    return { status: process.exitCode, output: squeezed(printed.join('\n')) }
-  } finally {
-    Object.assign(process, { argv, exitCode })
-    for (const spy of spies) spy.mockRestore()
-  }
 }
 
 it('scores plain and compressed sets, each and pooled', () => {
