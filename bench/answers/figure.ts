@@ -37,6 +37,8 @@ export interface Expected extends Figure {
   isScaleAsked: boolean
   areDecimalsAsked: boolean
   asksForFall: boolean
+  /** The question's own figures, which an answer may repeat. */
+  inQuestion: Figure[]
 }
 
 export interface Stated extends Figure {
@@ -85,6 +87,7 @@ export function expectedOf({ question, answer, unit, decimals }: Question): Expe
     step: decimals === undefined ? step * toScale : 10 ** -decimals,
     isScaleAsked: asked !== undefined,
     areDecimalsAsked: decimals !== undefined,
+    inQuestion: figuresIn(question, language),
     asksForFall: tokenize(question).some(({ key }) => isNegativeWord(key)),
   }
 }
@@ -126,7 +129,8 @@ export function figuresIn(sentence: string, language: Language, expected?: Expec
 }
 
 /** Whether a reader could take it for the answer: money for money, a share for a share. */
-export function isOfKind({ unit, scale, step }: Stated, expected: Expected): boolean {
+export function isOfKind({ value, unit, scale, step }: Stated, expected: Expected): boolean {
+  if (expected.inQuestion.some((one) => one.value === value && one.scale === scale)) return false
   if (!expected.unit) return !unit || (isMoney(unit) ? Boolean(expected.scale) : !isShare(unit))
   if (!unit) return scale !== undefined || step < 1
   const alike = [isMoney, isShare].some((is) => expected.unit && is(unit) && is(expected.unit))

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { readQuestions } from '../../bench/answers/questions.ts'
@@ -8,7 +8,7 @@ import { evaluate, folderWith, lines } from '../support/eval.ts'
 import { startFakeModel } from '../support/fake-model.ts'
 import { factsIn, json, leads, record, researches } from '../support/scripts.ts'
 
-const MILLIONS = { question: 'What was the capex (in USD millions)?', answer: '$1577.00' }
+const MILLIONS = { question: 'What was the capex of 3M (in USD millions)?', answer: '$1577.00' }
 const BILLIONS = { question: 'What is net PP&E? Answer in USD billions.', answer: '$8.70' }
 const GROWTH = { question: 'What was the change in revenue?', answer: '30.8%' }
 const DAYS = { question: 'What is the DPO?', answer: '93.86', decimals: 2 }
@@ -81,6 +81,18 @@ const QUESTIONS = [
   { id: 'refused', question: 'What was the tonnage of Delta?', answer: '78' },
   { id: 'absent', question: 'What was the tonnage of Echo?', answer: null },
 ]
+const EARLIER = {
+  ...QUESTIONS[4],
+  verdict: { result: 'refused' },
+  reply: { type: 'refused', language: 'en', lines: [] },
+  model: 'fake/main',
+  depth: 'quick',
+  calls: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  costUsd: 0,
+  outcome: { caveats: [] },
+}
 const FILES = {
   'questions.jsonl': lines(...QUESTIONS),
   'library/alpha.txt': 'The revenue of Alpha was $12 million.',
@@ -105,7 +117,7 @@ it('asks, scores and saves each question, past the daily limits, and resumes fro
   for (const [name, value] of Object.entries(settings)) vi.stubEnv(name, value)
   const run = (...args) => evaluate('answers', folder, '--out', out, ...args)
 
-  expect((await run('--only', 'right', '--depth', 'quick')).status).toBe(0)
+  writeFileSync(out, lines(EARLIER))
   const { status, output } = await run()
   expect(output).toContain('4 of the questions. Daily spending limits do not apply')
   expect(Object.fromEntries(saved().map(({ id, verdict }) => [id, labelOf(verdict)]))).toEqual({
@@ -125,13 +137,14 @@ it('asks, scores and saves each question, past the daily limits, and resumes fro
     `model calls: mean ${model.calls.length / 5}, total ${model.calls.length}`,
   )
   expect(status).toBe(1)
-  expect(saved()[0].outcome.claims[0].citations[0].quote).toContain('$12 million')
+  expect(saved().find(({ id }) => id === 'right').outcome.markdown).toContain('alpha.txt')
   expect(JSON.stringify(model.calls)).not.toContain('98,765')
   expect(model.faults).toEqual([])
   expect(existsSync(data)).toBe(false)
 
   vi.stubEnv('RISET_MODEL', 'none')
   expect((await run()).output).toContain('right numeric 50.0% 2/4')
+  expect((await run('--only', 'right,absent')).status).toBe(0)
   expect(saved()).toHaveLength(5)
   expect((await run('--depth', 'deep')).output).toContain('holds answers at depth quick')
 })
