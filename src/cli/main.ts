@@ -7,6 +7,7 @@ import { DEPTHS } from '../report/request.ts'
 import type { AskOptions } from './ask.ts'
 import { EXIT } from './exit.ts'
 import type { SearchOptions } from './options.ts'
+import type { QueryOptions } from './query.ts'
 import type { ReadOptions } from './read.ts'
 import type { SearchCommandOptions } from './search.ts'
 
@@ -78,6 +79,17 @@ program
   .option('--json', 'print JSON')
   .action(async (file: string, options: ReadOptions) =>
     (await import('./read.ts')).read(file, options),
+  )
+
+program
+  .command('query')
+  .description('list the tables of some files, or run one read-only SQL query on them')
+  .argument('<file...>', 'documents in any format that Riset reads')
+  .option('--sql <text>', 'one SELECT, in DuckDB’s dialect')
+  .option('--max-rows <number>', 'how many rows to print (default: 1000, or 100000 as JSON)')
+  .option('--json', 'print JSON')
+  .action(async (files: string[], options: QueryOptions) =>
+    (await import('./query.ts')).query(files, options),
   )
 
 program

@@ -1,5 +1,6 @@
 import type { SearchConfig } from '../config/config.ts'
 import { createParser, type Parser } from '../documents/parser.ts'
+import { createSql, type Sql } from '../documents/sql/sql.ts'
 import type { Log } from '../lib/log.ts'
 import { ANYWHERE } from '../report/scope.ts'
 import type { Sources } from '../research/connector.ts'
@@ -16,6 +17,7 @@ export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, '
   library: Library
   web: Outside
   parser: Parser
+  sql: Sql
   /** Whether searches wait for the library's scans, as those of a one-off command do. */
   waitsForOcr: boolean
   /** Searches both, outside any run. */
@@ -29,6 +31,7 @@ export async function openSources(
   waitsForOcr = true,
 ): Promise<OpenSources> {
   const parser = createParser()
+  const sql = createSql()
   const web = openOutside(config, parser, log)
   const library = await openLibrary(config, parser, log)
   const connectors = [libraryConnector({ library, waitsForOcr }), webConnector({ web, parser })]
@@ -36,12 +39,13 @@ export async function openSources(
     library,
     web,
     parser,
+    sql,
     waitsForOcr,
     revisit: web.revisit,
     isOffline: (channelId = '') => config.offlineChannels.includes(channelId),
     search: (search) => searchAll(connectors, { scope: ANYWHERE, ...search }, undefined),
     async close() {
-      await Promise.all([library.close(), web.close()])
+      await Promise.all([library.close(), web.close(), sql.close()])
       await parser.close()
     },
   }

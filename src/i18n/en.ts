@@ -5,6 +5,7 @@ import { feeds } from './en/feeds.ts'
 import { figures } from './en/figures.ts'
 import { goals } from './en/goals.ts'
 import { operating } from './en/operating.ts'
+import { queries } from './en/queries.ts'
 import { reports } from './en/reports.ts'
 import { schedules } from './en/schedules.ts'
 import { timings } from './en/timings.ts'
@@ -19,6 +20,7 @@ export const en = {
   ...exporting,
   ...figures,
   ...goals,
+  ...queries,
   ...reports,
   ...schedules,
   ...timings,

@@ -6,6 +6,7 @@ import { feeds } from './id/feeds.ts'
 import { figures } from './id/figures.ts'
 import { goals } from './id/goals.ts'
 import { operating } from './id/operating.ts'
+import { queries } from './id/queries.ts'
 import { reports } from './id/reports.ts'
 import { schedules } from './id/schedules.ts'
 import { timings } from './id/timings.ts'
@@ -20,6 +21,7 @@ export const id: Messages = {
   ...exporting,
   ...figures,
   ...goals,
+  ...queries,
   ...reports,
   ...schedules,
   ...timings,

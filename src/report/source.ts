@@ -1,4 +1,5 @@
 import { isWebAddress } from './links.ts'
+import type { Query, QueryTerms } from './query.ts'
 import type { Table } from './tables/table.ts'
 
 /** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
@@ -54,6 +55,13 @@ export interface Excerpt extends Position {
   table?: Table
   /** What was left out of its document, or of its sheet. */
   omissions?: Omission[]
+  /** Set if it is not its source's own words, but the result of a query over tables. */
+  query?: Query<Position & { source: Source }> & { terms: QueryTerms }
+}
+
+/** All that it is from. A query may join the tables of several sources. */
+export function sourcesOf({ source, query }: Excerpt): Source[] {
+  return query?.tables.map((table) => table.source) ?? [source]
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */

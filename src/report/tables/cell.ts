@@ -56,7 +56,8 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
     value,
     step,
     ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
-    ...measureOf([own, unitOfRow(table, row, index)], table, column, { label, section }),
+    ...(column.measure ??
+      measureOf([own, unitOfRow(table, row, index)], table, column, { label, section })),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }

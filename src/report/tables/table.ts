@@ -30,6 +30,10 @@ export interface Column {
   isAmbiguous?: true
   /** Its labels are the units of their rows. */
   isOfUnits?: true
+  /** In a query's result: all that is known of its figures' unit. No heading or label adds to it. */
+  measure?: Measure
+  /** In a query's result: its labels may be the query's own words, so no figure in them is evidence. */
+  isFromQuery?: true
 }
 
 export interface Row {

@@ -1,0 +1,51 @@
+import type { Table } from '../../report/tables/table.ts'
+import type { TableBlock } from '../document.ts'
+import { rowsIn } from '../tables/packed.ts'
+
+/** A table's cells by column. Each block's are one string, since millions of small ones would fill the heap. */
+export interface Cells {
+  head: Table
+  rowCount: number
+  add(block: TableBlock): void
+  texts(column: number): string[]
+  /** Empty if a workbook holds no more than it shows. */
+  exact(column: number): string[]
+  /** Empty if no row has one. */
+  sections(): string[]
+}
+
+export const SEPARATOR = '\n'
+
+export function createCells(table: Table): Cells {
+  const texts = table.columns.map((): string[] => [])
+  const exact = table.columns.map((): string[] => [])
+  const sections: string[] = []
+  const all = (parts: string[] = []): string[] =>
+    parts.length > 0 ? parts.join(SEPARATOR).split(SEPARATOR) : []
+  const ifAny = (parts: string[] = []): string[] =>
+    parts.some((part) => part.trim()) ? all(parts) : []
+  const cells: Cells = {
+    head: { ...table, rows: [] },
+    rowCount: 0,
+    add(block) {
+      const rows = rowsIn(block)
+      if (rows.length === 0) return
+      cells.rowCount += rows.length
+      sections.push(joined(rows.map(({ section }) => section)))
+      table.columns.forEach((_, at) => {
+        texts[at]?.push(joined(rows.map((row) => row.cells[at])))
+        exact[at]?.push(joined(rows.map((row) => row.exact?.[at])))
+      })
+    },
+    texts: (column) => all(texts[column]),
+    exact: (column) => ifAny(exact[column]),
+    sections: () => ifAny(sections),
+  }
+  return cells
+}
+
+function joined(texts: (string | undefined)[]): string {
+  return texts
+    .map((text) => (text?.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text))
+    .join(SEPARATOR)
+}

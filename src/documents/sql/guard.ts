@@ -1,0 +1,96 @@
+import { roleOf } from './functions.ts'
+import { QueryError } from './result.ts'
+import type { Expression, QueryNode, TableRef } from './tree.ts'
+
+// Goes through every part of a parse tree, and refuses what reaches beyond the tables.
+
+/** One place where a query names a table. */
+export interface Read {
+  table: string
+  /** Whether it is named as `<table>_all`. */
+  hasTotals: boolean
+  ref: TableRef
+  /** The SELECT in whose FROM it stands. */
+  select: QueryNode | undefined
+  /** Whether it only helps to choose another table's rows. */
+  isInCondition: boolean
+}
+
+interface Place extends Pick<Read, 'select' | 'isInCondition'> {
+  ctes: string[]
+}
+
+type Part = Partial<Expression & QueryNode & TableRef> & { cte_name?: string; sample?: unknown }
+
+const MAX_NAMES_LISTED = 40
+const FROM_TYPES = ['BASE_TABLE', 'SUBQUERY', 'JOIN', 'EMPTY', 'EXPRESSION_LIST', 'PIVOT']
+const CONDITIONS = ['where_clause', 'having', 'qualify', 'condition']
+/** These are functions, though they are parsed as columns. */
+const OF_THE_SESSION =
+  /^(?:current_(?:date|time|timestamp|user|role|catalog|schema)|localtime(?:stamp)?|session_user)$/i
+const SAME_EACH_TIME = 'A query reads only its tables, and must give the same answer each time'
+
+export function readsIn(root: QueryNode, names: string[]): Read[] {
+  const reads: Read[] = []
+
+  function read(ref: TableRef, { ctes, ...place }: Place): void {
+    const path = ref.qualified_name?.path ?? []
+    const name = path.join('.').toLowerCase()
+    if (path.length === 1 && ctes.includes(name)) return
+    const table = names.includes(name) ? name : name.replace(/_all$/, '')
+    if (!names.includes(table)) throw new QueryError(unknownTable(path.join('.'), names))
+    reads.push({ table, hasTotals: table !== name, ref, ...place })
+  }
+
+  function visit(value: unknown, outer: Place): void {
+    if (typeof value !== 'object' || value === null) return
+    const part: Part = value
+    check(part)
+    if (part.type === 'BASE_TABLE') read(part as TableRef, outer)
+    const place = { ...outer, ...(part.type === 'SELECT_NODE' && { select: part as QueryNode }) }
+    for (const { key, value: cte } of part.cte_map?.map ?? []) {
+      visit(cte, place)
+      place.ctes = [...place.ctes, key.toLowerCase()]
+    }
+    for (const [key, child] of Object.entries(part)) {
+      if (key === 'cte_map') continue
+      const recursive = key === 'right' && part.cte_name ? [part.cte_name.toLowerCase()] : []
+      const isInCondition = place.isInCondition || CONDITIONS.includes(key)
+      visit(child, { ...place, isInCondition, ctes: [...place.ctes, ...recursive] })
+    }
+  }
+
+  visit(root, { ctes: [], select: undefined, isInCondition: false })
+  return reads
+}
+
+function check(part: Part): void {
+  const { from_table, left, right, source, function_name: name, column_names: path } = part
+  const refs = [from_table, source, ...(part.type === 'JOIN' ? [left, right] : [])]
+  if (refs.some((ref) => ref && !FROM_TYPES.includes(ref.type)))
+    throw new QueryError(
+      'FROM takes only the documents’ tables and subqueries. No table function, file or address can be read.',
+    )
+  if (part.sample) throw new QueryError(`Sampling is not allowed. ${SAME_EACH_TIME}.`)
+  if (part.class === 'PARAMETER') throw new QueryError('A query takes no parameters.')
+  if (name && !roleOf(name))
+    throw new QueryError(
+      `The function ${name} is not available. ${SAME_EACH_TIME}. The usual aggregate, window, text and date functions work.`,
+    )
+  // `x.lower()` is a call whose first argument is not among its arguments.
+  if (name && (part.qualified_name?.path ?? []).slice(0, -1).some((one) => one !== 'main'))
+    throw new QueryError(`Write ${name}(…) with nothing before its name.`)
+  if (path?.length === 1 && OF_THE_SESSION.test(path[0] ?? ''))
+    throw new QueryError(`${path[0]} is not available. ${SAME_EACH_TIME}: write the value out.`)
+}
+
+/** In a long list, those that begin as the name does come first. */
+function unknownTable(name: string, names: string[]): string {
+  if (names.length === 0) return `There is no table called ${name}: the documents have no tables.`
+  const likeness = (other: string): number =>
+    [...`${name.toLowerCase()}\n`].findIndex((letter, at) => other[at] !== letter)
+  const nearest = names.toSorted((one, other) => likeness(other) - likeness(one))
+  const more =
+    names.length > MAX_NAMES_LISTED ? `, and ${names.length - MAX_NAMES_LISTED} more` : ''
+  return `There is no table called ${name}. The tables are: ${nearest.slice(0, MAX_NAMES_LISTED).join(', ')}${more}.`
+}

@@ -1,0 +1,180 @@
+import { clip } from '../../lib/text.ts'
+import type { Sampled } from '../../report/query.ts'
+import { isPlaceholder } from '../../report/tables/figure.ts'
+import { namesMonth, yearsIn } from '../../report/tables/period.ts'
+import type { Column, Row, Table } from '../../report/tables/table.ts'
+import { identifier, untaken } from '../tables/named.ts'
+import type { Cells } from './cells.ts'
+import { readDates } from './dates.ts'
+import { type Numbers, readNumbers } from './numbers.ts'
+import type { Schema, SqlColumn } from './result.ts'
+import { totalsOf } from './totals.ts'
+
+// Gives each column of a table its name, its type and its values.
+
+export interface TypedTable {
+  schema: Schema
+  /** By column, as DuckDB reads them for its type. An empty one is NULL. */
+  values: string[][]
+  totals: Set<number>
+}
+
+interface Typed extends Omit<SqlColumn, 'name' | 'heading' | 'samples' | 'unit'> {
+  values: string[]
+  unit?: string
+}
+
+export const IS_TOTAL = 'is_total'
+export const MAX_EXAMPLES = 5
+const MAX_EXAMPLE_CHARACTERS = 60
+const SAMPLES = 3
+/** A longer table is a list of records, whose labels do not state units. */
+const MAX_STATEMENT_ROWS = 2000
+const WHOLE_NUMBER = /^(?:0|[1-9]\d{0,14})$/
+const MARKED_YEAR = /^(\d{4}) ?[*)]+$/
+
+export function typedTable(cells: Cells): TypedTable {
+  const { head, rowCount } = cells
+  const sections = cells.sections()
+  const read = head.columns.map((column, index) => {
+    const texts = cells.texts(index)
+    const own = { texts, exact: cells.exact(index) }
+    const numbers =
+      column.holds === 'figures'
+        ? readNumbers(head, index, own, contextsOf(cells, column, sections))
+        : undefined
+    if (!numbers || 'problem' in numbers) return { column, texts, problem: numbers?.problem }
+    return { column, texts: [], numbers, unread: unreadOf(texts, numbers.values) }
+  })
+  const unsplit = isOfUnsplitLines(head) ? sampled(read.pop()?.texts.filter(Boolean)) : undefined
+  const labels = read.filter(({ numbers, problem }) => !numbers && !problem)
+  const totals = totalsOf({
+    count: rowCount,
+    labels: labels.map(({ column, texts }) => ({ heading: column.heading, texts })),
+    // An ambiguous column adds up the same in either notation.
+    figures: read.flatMap(({ numbers, problem, texts }) => {
+      if (problem) return [texts.map((text) => text.replace(/\D/g, ''))]
+      return numbers ? [numbers.values] : []
+    }),
+    sections,
+  })
+
+  const taken = new Set([IS_TOTAL])
+  const columns: SqlColumn[] = []
+  const values: string[][] = []
+  function add(name: string, heading: string, { values: own, unit, ...typed }: Typed): void {
+    columns.push({ name, heading, unit: unit || null, samples: samplesOf(own), ...typed })
+    values.push(own)
+  }
+  for (const [index, { column, texts, numbers, unread, problem }] of read.entries()) {
+    const { heading } = column
+    if (!heading && !(numbers?.values ?? texts).some(Boolean)) continue
+    const name = untaken(nameOf(column, index, numbers, taken), taken)
+    if (!numbers) {
+      add(
+        name,
+        heading,
+        problem ? { type: 'VARCHAR', values: texts, problem } : asLabels(texts, totals),
+      )
+      continue
+    }
+    const { measures, units, ...typed } = numbers
+    const [[unit, measure] = ['', {}]] = Object.entries(measures)
+    if (units) {
+      const beside = untaken(`${name}_unit`, taken)
+      add(name, heading, { ...typed, measure: {}, unread, units: { column: beside, measures } })
+      add(beside, '', { type: 'VARCHAR', values: units })
+    } else add(name, heading, { ...typed, unit, measure, unread })
+  }
+  if (sections.length > 0) add(untaken('section', taken), '', { type: 'VARCHAR', values: sections })
+
+  const labelOf = (row: number): string =>
+    labels.flatMap(({ texts }) => texts[row] || []).join(', ')
+  const named = sampled([...totals].sort((one, other) => one - other).map(labelOf))
+  return {
+    schema: { rows: rowCount - totals.size, columns, totals: named, unsplit },
+    values,
+    totals,
+  }
+}
+
+export function sampled(texts: string[] = [], count = texts.length): Sampled | undefined {
+  const examples = [...new Set(texts)].slice(0, MAX_EXAMPLES)
+  return count > 0
+    ? { count, examples: examples.map((text) => clip(text, MAX_EXAMPLE_CHARACTERS)) }
+    : undefined
+}
+
+/** The reader keeps such lines whole, in a last column that has all the others' headings. */
+function isOfUnsplitLines({ columns }: Table): boolean {
+  const headings = columns.map(({ heading }) => heading)
+  const last = headings.pop()
+  return (
+    headings.some(Boolean) && [',', ';', '\t', '|'].some((mark) => headings.join(mark) === last)
+  )
+}
+
+/**
+ * The cells of a row that may state the unit of its figures. Under "2024" a row's label says what is
+ * counted, while under "Price" the "(kg)" of "Rice (kg)" is not the price's.
+ */
+function contextsOf(
+  { head, rowCount, texts }: Cells,
+  { heading }: Column,
+  sections: string[],
+): (row: number) => Row | undefined {
+  const isAlone = head.columns.filter(({ holds }) => holds === 'figures').length === 1
+  const isOpen = !heading || yearsIn(heading).length > 0 || namesMonth(heading)
+  const isStatement =
+    rowCount <= MAX_STATEMENT_ROWS && (isOpen || isAlone || head.measure.scale !== undefined)
+  const telling = head.columns.map(({ holds, isOfUnits }, index) =>
+    isOfUnits || (isStatement && holds === 'labels') ? texts(index) : [],
+  )
+  if (telling.every((column) => column.length === 0)) return () => undefined
+  return (row) => ({
+    cells: telling.map((column) => column[row] ?? ''),
+    ...(isStatement && { section: sections[row] }),
+  })
+}
+
+function nameOf(
+  { heading, holds }: Column,
+  index: number,
+  numbers: Numbers | undefined,
+  taken: Set<string>,
+): string {
+  const fallback = { labels: 'label', periods: 'period', figures: `column_${index + 1}` }[holds]
+  const name = identifier(heading, fallback)
+  return taken.has(name) && numbers?.measures['%'] ? `${name}_percent` : name
+}
+
+/** The word "Total" under a column of years or days does not make it text. */
+function asLabels(written: string[], totals: Set<number>): Typed {
+  const texts =
+    totals.size > 0 ? written.map((text, row) => (totals.has(row) ? '' : text)) : written
+  const isWhole = (text: string): boolean =>
+    WHOLE_NUMBER.test(text) || MARKED_YEAR.test(text) || isEmpty(text)
+  if (texts.every(isWhole) && !texts.every(isEmpty))
+    return { type: 'BIGINT', values: texts.map((text) => text.replace(/\D+/, '')) }
+  const dates = readDates(texts)
+  if (dates && 'values' in dates) return { ...dates, unread: unreadOf(texts, dates.values) }
+  return { type: 'VARCHAR', values: written.map((text) => (isEmpty(text) ? '' : text)), ...dates }
+}
+
+/** Among names, "NA" and "None" are names. */
+function isEmpty(text: string): boolean {
+  return /^[-–—]*$/.test(text)
+}
+
+/** A spreadsheet's #REF! stands where a figure should. */
+function unreadOf(texts: string[], values: string[]): Sampled | undefined {
+  return sampled(
+    texts.filter((text, row) => text && !values[row] && (text[0] === '#' || !isPlaceholder(text))),
+  )
+}
+
+function samplesOf(values: string[]): string[] {
+  const found = new Set<string>()
+  for (const value of values) if (value && found.add(value).size === SAMPLES) break
+  return [...found].map((text) => clip(text, MAX_EXAMPLE_CHARACTERS))
+}

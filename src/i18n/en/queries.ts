@@ -1,0 +1,26 @@
+export const queries = {
+  query: {
+    title: 'Query',
+    from: (table: string, rows: number) => `From ${table} (rows: ${rows}).`,
+    covered: (table: string, covered: number, rows: number) =>
+      `Covers ${covered} of ${rows} rows of ${table}.`,
+    totals: (count: number, labels: string, table: string) =>
+      `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
+    unread: (column: string, count: number, examples: string) =>
+      `Cells of ${column} that could not be read, and count as empty: ${count} (${examples}).`,
+    unsplit: (count: number, examples: string) =>
+      `Lines with more cells than there are columns, which count as empty: ${count} (${examples}).`,
+    cut: (shown: number, rows: number) => `These are the first ${shown} of ${rows} rows.`,
+    empty: 'The result has no rows.',
+    value: 'value',
+    operations: {
+      sum: 'total',
+      avg: 'average',
+      median: 'median',
+      min: 'lowest',
+      max: 'highest',
+      count: 'count',
+    },
+    scales: { 1e3: 'thousand', 1e6: 'million', 1e9: 'billion', 1e12: 'trillion' },
+  },
+}

@@ -1,0 +1,27 @@
+import type { queries as english } from '../en/queries.ts'
+
+export const queries: typeof english = {
+  query: {
+    title: 'Kueri',
+    from: (table, rows) => `Dari ${table} (${rows} baris).`,
+    covered: (table, covered, rows) => `Mencakup ${covered} dari ${rows} baris ${table}.`,
+    totals: (count, labels, table) =>
+      `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
+    unread: (column, count, examples) =>
+      `${count} sel ${column} tidak terbaca dan dianggap kosong (${examples}).`,
+    unsplit: (count, examples) =>
+      `${count} baris memiliki lebih banyak sel daripada kolom dan dianggap kosong (${examples}).`,
+    cut: (shown, rows) => `Ini ${shown} baris pertama dari ${rows} baris.`,
+    empty: 'Hasilnya tidak berisi baris.',
+    value: 'nilai',
+    operations: {
+      sum: 'total',
+      avg: 'rata-rata',
+      median: 'median',
+      min: 'terendah',
+      max: 'tertinggi',
+      count: 'jumlah',
+    },
+    scales: { 1e3: 'ribu', 1e6: 'juta', 1e9: 'miliar', 1e12: 'triliun' },
+  },
+}

@@ -1,0 +1,57 @@
+import type { Messages } from '../i18n/en.ts'
+
+// What is kept of a query whose result is evidence: enough to show its working, and to run it again.
+
+/** Some of a table's rows or cells, and the first few of them as written. */
+export interface Sampled {
+  count: number
+  examples: string[]
+}
+
+/** How much of one table a query read. */
+export interface Coverage {
+  name: string
+  /** Its totals count only where the query asked for them. */
+  rows: number
+  /** Those that passed the filters and joins, where that can be told. */
+  covered?: number
+  /** The totals that would have passed too. */
+  totalsLeftOut?: Sampled
+  /** Cells of the columns that it names which are neither empty nor of their column's type. */
+  unread?: (Sampled & { column: string })[]
+  /** Lines of a CSV file with more cells than it has columns. */
+  unsplit?: Sampled
+}
+
+export interface Query<Origin> {
+  sql: string
+  /** Of the cells of all its tables. */
+  dataHash: string
+  tables: (Coverage & Origin)[]
+  /** The size of its result, and how much of that was kept. */
+  rowCount: number
+  rowsShown: number
+}
+
+/** Numbers that say what a query asked. A claim may repeat them, but they are not its results. */
+export interface QueryTerms {
+  thresholds: number[]
+  counts: number[]
+  years: number[]
+}
+
+/** What a reader must know beside a result: a sentence for each table and for each thing left out. */
+export function coverageLines(
+  { tables, rowCount, rowsShown }: Pick<Query<unknown>, 'tables' | 'rowCount' | 'rowsShown'>,
+  { query: words }: Messages,
+): string[] {
+  const listed = ({ count, examples }: Sampled): string =>
+    [...examples.map((text) => `“${text}”`), ...(count > examples.length ? ['…'] : [])].join(', ')
+  const lines = tables.flatMap(({ name, rows, covered, totalsLeftOut, unread = [], unsplit }) => [
+    covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
+    ...(totalsLeftOut ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut), name)] : []),
+    ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
+    ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
+  ])
+  return rowsShown < rowCount ? [...lines, words.cut(rowsShown, rowCount)] : lines
+}
