@@ -1,21 +1,34 @@
 import { readFile } from 'node:fs/promises'
 import { basename, parse } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import {
-  type Document,
-  documentOf,
-  omissionsOf,
-  tablesIn,
-  UnreadableError,
-} from '../documents/document.ts'
+import { type Document, documentOf, omissionsOf, UnreadableError } from '../documents/document.ts'
 import type { OcrProgress } from '../documents/ocr/read-scans.ts'
 import { createParser, type Parser } from '../documents/parser.ts'
+import { tablesOf } from '../documents/tables/named.ts'
+import { rowsIn } from '../documents/tables/packed.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 import { ambiguityText, omissionText } from '../report/omissions.ts'
+import { cellAt } from '../report/tables/cell.ts'
+import type { Row, Table } from '../report/tables/table.ts'
 
 function onProgress({ done, total }: OcrProgress): void {
   if (total > 1) console.error(`riset: ${messages.en.progress.ocr(done, total)}`)
+}
+
+/** Each table with only the first row in which each of its columns is in doubt. That may be a packed one. */
+function ambiguousTablesOf(document: Document): Table[] {
+  return tablesOf(document).map(({ blocks, ...table }) => {
+    const exampleIn = (column: number): Row[] => {
+      for (const block of blocks) {
+        const row = rowsIn(block).find((one) => cellAt(block.table, one, column)?.isAmbiguous)
+        if (row) return [row]
+      }
+      return []
+    }
+    const rows = table.columns.flatMap(({ isAmbiguous }, at) => (isAmbiguous ? exampleIn(at) : []))
+    return { ...table, rows }
+  })
 }
 
 /**
@@ -36,12 +49,13 @@ export async function readDocument(
   const parser = shared ?? createParser()
   try {
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
+    const document = documentOf(content, name, parse(name).name)
     const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
-    const ambiguity = ambiguityText(tablesIn(content.blocks), messages.en)
+    const ambiguity = ambiguityText(ambiguousTablesOf(document), messages.en)
     for (const omission of omissionsOf({ ...content, scannedPages }))
       console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
     if (ambiguity) console.error(`riset: ${ambiguity}`)
-    return documentOf(content, name, parse(name).name)
+    return document
   } catch (error) {
     if (!(error instanceof UnreadableError)) throw error
     throw new UsageError(`${path} cannot be read: ${messages.en.unreadable[error.reason]}.`)

@@ -6,7 +6,7 @@ import {
   type Source,
   type Unreadable,
 } from '../report/source.ts'
-import type { Table } from '../report/tables/table.ts'
+import type { Column, Row, Table } from '../report/tables/table.ts'
 import { titleOf } from './name.ts'
 import { tableLines } from './tables/text.ts'
 
@@ -114,17 +114,18 @@ export function textOf(block: Block): string {
 
 /** As its passages will have them, with each cell under its heading. */
 export function charactersIn(blocks: Block[]): number {
-  function inRows({ columns, rows }: Table): number {
-    let sum = 0
-    for (const { cells } of rows) {
-      cells.forEach((cell, at) => {
-        if (cell) sum += cell.length + (columns[at]?.heading.length ?? 0) + SEPARATORS.length
-      })
-    }
-    return sum
-  }
+  const inRows = ({ columns, rows }: Table): number =>
+    rows.reduce((sum, row) => sum + charactersInRow(row, columns), 0)
   return blocks.reduce(
     (sum, block) => sum + (block.kind === 'table' ? inRows(block.table) : block.text.length),
+    0,
+  )
+}
+
+export function charactersInRow({ cells }: Row, columns: Column[]): number {
+  return cells.reduce(
+    (sum, cell, at) =>
+      cell ? sum + cell.length + (columns[at]?.heading.length ?? 0) + SEPARATORS.length : sum,
     0,
   )
 }
@@ -132,19 +133,6 @@ export function charactersIn(blocks: Block[]): number {
 /** A table has as many as it has rows. */
 export function linesIn(block: Block): number {
   return block.kind === 'table' ? block.table.rows.length : 1
-}
-
-/** Each table whole, with the rows of the parts that continue it. */
-export function tablesIn(blocks: Block[]): Table[] {
-  const tables: Table[] = []
-  for (const block of blocks) {
-    if (block.kind !== 'table') continue
-    const { table } = block
-    const continued = table.isContinued && tables.at(-1)
-    if (continued) for (const row of table.rows) continued.rows.push(row)
-    else tables.push({ ...table, rows: [...table.rows] })
-  }
-  return tables
 }
 
 /** Text where it stands on an upright page. */
@@ -190,10 +178,11 @@ export class UnreadableError extends Error {
 }
 
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\p{Bidi_Control}]/gu
+const MAY_BE_UNTIDY = /[^ -~]|^ | $| {2}/
 
 /** Text as a reader sees it: on one line, with nothing invisible in it. */
 export function tidy(text: string): string {
-  return oneLine(text.replace(INVISIBLE, '')).normalize()
+  return MAY_BE_UNTIDY.test(text) ? oneLine(text.replace(INVISIBLE, '')).normalize() : text
 }
 
 export interface File {

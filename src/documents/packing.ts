@@ -50,7 +50,8 @@ export function inBatches(blocks: Block[]): Block[][] {
       room = LINES_A_BATCH
     }
     batches.at(-1)?.push(block)
-    room -= linesIn(block)
+    // A packed or a wide block fills a batch, though it has few lines.
+    room -= block.kind === 'table' && block.table.isContinued ? LINES_A_BATCH : linesIn(block)
   }
   return batches
 }

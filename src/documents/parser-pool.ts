@@ -4,14 +4,15 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Sema } from 'async-sema'
 import { untilAborted } from '../lib/waiting.ts'
 import { type Block, type Content, type File, UnreadableError } from './document.ts'
-import type { Answers, Refusal, Reply, Task } from './parser-process.ts'
+import type { Answers, Message, Refusal, Reply, Task } from './parser-process.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 // Files are read in processes, not threads: one large allocation at a thread's heap limit aborts
 // the whole of its process.
 
-const MAX_PROCESSES = 2
 const IDLE_MS = 10_000
+/** A message is copied in one step, so a large file goes in pieces. */
+const PIECE_BYTES = 4 * 1024 * 1024
 /** Within dist/, even when this runs from src/, since not every supported Node runs TypeScript. */
 const PROGRAM = new URL('../../dist/documents/parser-process.js', import.meta.url)
 const HEAP_FLAG = /--max[-_]old[-_]space[-_]size=\d+/g
@@ -31,9 +32,9 @@ interface Pool {
   close(): Promise<void>
 }
 
-export function createPool({ timeMs, heapMb }: Limits): Pool {
+export function createPool({ timeMs, heapMb }: Limits, processes: number): Pool {
   // Waiting for a turn uses none of a file's time.
-  const turns = new Sema(MAX_PROCESSES)
+  const turns = new Sema(processes)
   const children = new Set<ChildProcess>()
   const idle = new Map<ChildProcess, NodeJS.Timeout>()
   let isClosed = false
@@ -92,7 +93,7 @@ export function createPool({ timeMs, heapMb }: Limits): Pool {
     snapshot: (file, signal) => untilAborted(run('snapshot', file, signal), signal),
     warmUp(file) {
       if (turns.nrWaiting() > 0) return
-      for (let n = 0; n < MAX_PROCESSES; n++) run('read', file).catch(() => undefined)
+      for (let n = 0; n < processes; n++) run('read', file).catch(() => undefined)
     },
     async close() {
       isClosed = true
@@ -145,9 +146,18 @@ function ask<Answer>(
     }
     signal?.addEventListener('abort', kill)
     child.on('message', settle).on('error', settle).on('exit', onExit).ref()
-    // It fails only if the process has ended, which is reported with its cause.
-    child.send(task, () => undefined)
+    void send(child, task)
   })
+}
+
+/** It fails only if the process has ended, which is reported with its cause. */
+async function send(child: ChildProcess, { name, file: { bytes, ...file } }: Task): Promise<void> {
+  const post = (message: Message): Promise<unknown> =>
+    new Promise((resolve) => child.send(message, resolve))
+  await post({ size: bytes.length })
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+    await post({ start, piece: bytes.subarray(start, start + PIECE_BYTES) })
+  await post({ name, file })
 }
 
 async function contentOf(reply: Reply): Promise<Content> {

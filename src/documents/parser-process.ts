@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import type { Unreadable } from '../report/source.ts'
 import { type Content, type File, UnreadableError } from './document.ts'
@@ -28,8 +29,14 @@ export interface Task {
   file: File
 }
 
+/** A task arrives as its file's size, then the bytes, and then the rest. */
+export type Message =
+  | { size: number }
+  | { start: number; piece: Uint8Array }
+  | { name: Task['name']; file: Omit<File, 'bytes'> }
+
 /** Buffers escape the heap limit, and a PDF's streams can unpack to any size. */
-const MAX_GROWTH_BYTES = 2 * 1024 ** 3
+const MAX_GROWTH_BYTES = Math.max(2 * 1024 ** 3, 1.5 * getHeapStatistics().heap_size_limit)
 /** In a thread of its own, since a reader never yields. It also ends an orphan. */
 const WATCHDOG = `
   const [parent, ceiling] = [process.ppid, process.memoryUsage.rss() + ${MAX_GROWTH_BYTES}]
@@ -60,9 +67,12 @@ new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref()
 // These reach a whole process group, and the parent may want to finish its files first.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined)
 process.on('disconnect', () => process.exit())
-process.on('message', ({ name, file }: Task) => {
-  // A Buffer arrives as a view of the whole message, which pdf.js would refuse or take over.
-  const own = { ...file, bytes: new Uint8Array(file.bytes) }
-  const answer: Promise<unknown> = { read, snapshot }[name](own)
-  void answer.catch(failureOf).then((message) => process.send?.(message))
+let bytes = new Uint8Array()
+process.on('message', (message: Message) => {
+  if ('size' in message) bytes = new Uint8Array(message.size)
+  else if ('piece' in message) bytes.set(message.piece, message.start)
+  else {
+    const answer: Promise<unknown> = { read, snapshot }[message.name]({ ...message.file, bytes })
+    void answer.catch(failureOf).then((reply) => process.send?.(reply))
+  }
 })

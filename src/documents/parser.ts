@@ -2,14 +2,16 @@ import { type Content, type File, UnreadableError } from './document.ts'
 import { createOcr } from './ocr/ocr.ts'
 import { type OcrOptions, readWithOcr } from './ocr/read-scans.ts'
 import { createPool, type Limits } from './parser-pool.ts'
-import { formatFor } from './readers/registry.ts'
+import { byteLimitOf, formatFor } from './readers/registry.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
-export const MAX_FILE_BYTES = 50 * 1024 * 1024
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 5
+export const READERS_VERSION = 6
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
+/** A table is understood whole, which takes more. So large ones have one process, and take turns. */
+const TABLE_LIMITS: Limits = { timeMs: 120_000, heapMb: 2048 }
+const LARGE_TABLE_BYTES = 1024 * 1024
 
 const SAMPLE_PAGE: File = {
   bytes: Buffer.from('<title>Riset</title><article><p>A page.</p></article>'),
@@ -31,14 +33,16 @@ export interface Parser {
 }
 
 export function createParser(limits: Partial<Limits> = {}): Parser {
-  const pool = createPool({ ...LIMITS, ...limits })
+  const pool = createPool({ ...LIMITS, ...limits }, 2)
+  const tablePool = createPool({ ...TABLE_LIMITS, ...limits }, 1)
   const { readPage, close: closeOcr } = createOcr({ ...LIMITS, ...limits })
   async function parse(file: File, signal?: AbortSignal): Promise<Content> {
     signal?.throwIfAborted()
     // What is in no format is refused here, without waiting for a process.
-    formatFor(file)
-    if (file.bytes.length > MAX_FILE_BYTES) throw new UnreadableError('too-large')
-    return pool.read(file, signal)
+    const { isTable } = formatFor(file)
+    const { maxBytes, cause } = byteLimitOf(file.name, file.contentType)
+    if (file.bytes.length > maxBytes) throw new UnreadableError(cause)
+    return (isTable && file.bytes.length > LARGE_TABLE_BYTES ? tablePool : pool).read(file, signal)
   }
   return {
     parse,
@@ -46,7 +50,7 @@ export function createParser(limits: Partial<Limits> = {}): Parser {
     snapshot: pool.snapshot,
     warmUp: () => pool.warmUp(SAMPLE_PAGE),
     async close() {
-      await Promise.all([pool.close(), closeOcr()])
+      await Promise.all([pool.close(), tablePool.close(), closeOcr()])
     },
   }
 }

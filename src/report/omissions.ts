@@ -38,9 +38,10 @@ export function notRead(skipped: SkippedFile[], words: Messages): string[] {
 }
 
 export function omissionText(omission: Omission, words: Messages, room = Infinity): string {
-  const { cause, pages, parts, sheet } = omission
+  const { cause, pages, parts, rows, sheet } = omission
   const listed = clip((parts ?? pages ?? []).join(', '), room)
-  const what = `${words.unreadable[cause]}${parts ? ':' : ''} ${listed}`.trim()
+  const why = rows ? words.caveat.firstRows(rows.searched, rows.total) : words.unreadable[cause]
+  const what = `${why}${parts ? ':' : ''} ${listed}`.trim()
   return sheet ? `${words.report.sheet} “${sheet}”, ${what}` : what
 }
 

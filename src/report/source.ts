@@ -100,6 +100,11 @@ export function lacksOnlyFolders(places: Place[]): boolean {
 export type Unreadable =
   | 'unsupported'
   | 'too-large'
+  /** Files of tables have limits of their own. */
+  | 'table-too-large'
+  | 'workbook-too-large'
+  /** The later rows of a table are not searched. A query reads them. */
+  | 'long-table'
   | 'no-text'
   | 'locked'
   | 'damaged'
@@ -140,6 +145,8 @@ export interface Omission {
   pages?: number[]
   /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
   parts?: string[]
+  /** For `long-table`. */
+  rows?: { searched: number; total: number }
   /** The one sheet that it bears on. */
   sheet?: string
 }

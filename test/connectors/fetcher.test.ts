@@ -5,7 +5,7 @@ import {
   type FetchOptions,
   MAX_HTML_BYTES,
 } from '../../src/connectors/web/fetcher.ts'
-import { MAX_FILE_BYTES } from '../../src/documents/parser.ts'
+import { MAX_FILE_BYTES } from '../../src/documents/readers/size.ts'
 import { startFakeSite } from '../support/fake-site.ts'
 import { causeOf, signal, started } from './web-support.ts'
 

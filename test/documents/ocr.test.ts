@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { PDFDocument } from 'pdf-lib'
 import { afterAll, describe, expect, test, vi } from 'vitest'
-import { type Recognized, tablesIn, textOf } from '../../src/documents/document.ts'
+import { type Recognized, textOf } from '../../src/documents/document.ts'
 import { MAX_OCR_PAGES, readWithOcr } from '../../src/documents/ocr/read-scans.ts'
 import { inLines } from '../../src/documents/ocr/runs.ts'
 import { createParser } from '../../src/documents/parser.ts'
@@ -12,6 +12,7 @@ import { cellsOf } from '../../src/report/tables/cell.ts'
 import { runCli } from '../support/cli.ts'
 import { pngOf, screenshotOf, textAt } from '../support/pictures.ts'
 import { newFolder } from '../support/storage.ts'
+import { tablesIn } from './reading.ts'
 
 const parser = createParser()
 afterAll(parser.close)

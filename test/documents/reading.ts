@@ -1,15 +1,18 @@
 import { parse } from 'node:path'
 import {
+  type Block,
   type Document,
   documentOf,
   type File,
-  tablesIn,
   UnreadableError,
 } from '../../src/documents/document.ts'
 import { passagesOf } from '../../src/documents/passages.ts'
 import { readContent } from '../../src/documents/readers/read.ts'
+import { partsOfTables } from '../../src/documents/tables/named.ts'
+import { rowsIn } from '../../src/documents/tables/packed.ts'
 import type { Excerpt, Source, Unreadable } from '../../src/report/source.ts'
 import { type Cell, cellsOf } from '../../src/report/tables/cell.ts'
+import type { Table } from '../../src/report/tables/table.ts'
 
 interface Reading {
   document?: Document
@@ -18,6 +21,11 @@ interface Reading {
   texts: string[]
   cells: Cell[]
   cause?: Unreadable
+}
+
+/** Each table whole, with all its rows. */
+export function tablesIn(blocks: Block[]): Table[] {
+  return partsOfTables(blocks).map((parts) => ({ ...parts[0].table, rows: parts.flatMap(rowsIn) }))
 }
 
 /** Reads a file as a worker would, but in this thread. */

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest'
-import { tablesIn } from '../../src/documents/document.ts'
 import { withCaptions } from '../../src/documents/tables/captions.ts'
 import { tableBlocks } from '../../src/documents/tables/from-grid.ts'
 import { gridRow } from '../../src/documents/tables/grid.ts'
@@ -7,7 +6,7 @@ import { cellsOf } from '../../src/report/tables/cell.ts'
 import { readFigure } from '../../src/report/tables/figure.ts'
 import { measureIn } from '../../src/report/tables/measure.ts'
 import { periodIn } from '../../src/report/tables/period.ts'
-import { readOne } from './reading.ts'
+import { readOne, tablesIn } from './reading.ts'
 
 const csv = (...lines) => readOne('a.csv', lines.join('\n'))
 const cellOf = ({ cells }, text) => cells.find((cell) => cell.text === text)
@@ -214,7 +213,11 @@ test('a first row whose figures are missing is no section', async () => {
 test('a table’s headings count towards the limit on text once for each cell', async () => {
   const headings = Array.from({ length: 100 }, (_, n) => `${'Pertanyaan '.repeat(20)}${n}x`)
   const rows = Array.from({ length: 500 }, () => headings.map(() => 5).join())
-  expect((await csv(headings.join(), ...rows)).cause).toBe('too-large')
+  expect((await csv(headings.join(), ...rows)).document?.omissions).toEqual([
+    { cause: 'long-table', rows: { searched: 44, total: 500 } },
+  ])
+  const page = [headings.join('|'), headings.map(() => '-').join('|'), ...rows].join('\n')
+  expect((await readOne('a.md', page.replaceAll(',', '|'))).cause).toBe('too-large')
 })
 
 const facts = ({ cells }, ...keys) =>

@@ -3,8 +3,9 @@ import { constants, deflateRawSync } from 'node:zlib'
 import { zipSync } from 'fflate'
 import { expect, onTestFinished, test } from 'vitest'
 import type { File } from '../../src/documents/document.ts'
-import { createParser, MAX_FILE_BYTES, type Parser } from '../../src/documents/parser.ts'
+import { createParser, type Parser } from '../../src/documents/parser.ts'
 import { refusalOf } from '../../src/documents/readers/registry.ts'
+import { MAX_FILE_BYTES } from '../../src/documents/readers/size.ts'
 import { readOne } from '../documents/reading.ts'
 
 const SMALL = fileOf('a.txt', 'Laba naik.')
@@ -46,7 +47,7 @@ test('a file that runs out of memory is too complex, and the next is read', asyn
 
 test('one allocation far beyond the heap costs only its own file', async () => {
   const { parse } = parserWith({ heapMb: 32 })
-  const lines = fileOf('a.csv', '\n'.repeat(9_000_000).concat('a,b'))
+  const lines = fileOf('a.csv', ','.repeat(9_000_000).concat('a,b'))
   expect(await Promise.allSettled([lines, SMALL].map((file) => parse(file)))).toMatchObject([
     { reason: { reason: 'too-complex' } },
     { value: { blocks: [{ text: 'Laba naik.' }] } },

@@ -12,9 +12,10 @@ import {
   omissionsOf,
   UnreadableError,
 } from '../../documents/document.ts'
-import { MAX_FILE_BYTES, READERS_VERSION } from '../../documents/parser.ts'
+import { READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
-import { refusalOf } from '../../documents/readers/registry.ts'
+import { byteLimitOf, refusalOf } from '../../documents/readers/registry.ts'
+import { MAX_FILE_BYTES } from '../../documents/readers/size.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -45,9 +46,19 @@ type Named = Attachment & { location: string }
 
 const MAX_ATTACHMENTS = 20
 /** Newer readers may get past these. */
-const READERS_CAUSES: Unreadable[] = ['unsupported', 'no-text', 'encoding']
+const READERS_CAUSES: Unreadable[] = [
+  'unsupported',
+  'no-text',
+  'encoding',
+  'too-large',
+  'table-too-large',
+  'workbook-too-large',
+  'too-complex',
+]
 /** Each can take 50 MB while it is read. */
 const downloads = new Sema(3)
+/** A table that is larger than that waits for the one before, and keeps no other file waiting. */
+const largeDownloads = new Sema(1)
 const scans = new Sema(6)
 
 export function createAttachments(services: Services): Attachments {
@@ -170,9 +181,10 @@ async function read(
   const { name, size } = file
   const refusal = refusalOf(name)
   if (!download || refusal) throw new UnreadableError(refusal ?? 'unsupported')
-  if (size > MAX_FILE_BYTES) throw new UnreadableError('too-large')
-  const parsing = downloads.acquire().then(async () => {
-    let held = downloads
+  const { maxBytes, cause } = byteLimitOf(name)
+  if (size > maxBytes) throw new UnreadableError(cause)
+  let held = size > MAX_FILE_BYTES ? largeDownloads : downloads
+  const parsing = held.acquire().then(async () => {
     // OCR takes minutes, for which other downloads must not wait while there is room beside them.
     const onProgress: typeof onOcr = (progress) => {
       if (held === downloads && scans.tryAcquire()) {

@@ -3,7 +3,8 @@ import { access, constants, lstat, readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type Content, type File, UnreadableError } from '../../documents/document.ts'
 import type { OcrProgress } from '../../documents/ocr/read-scans.ts'
-import { MAX_FILE_BYTES, type Parser, READERS_VERSION } from '../../documents/parser.ts'
+import { type Parser, READERS_VERSION } from '../../documents/parser.ts'
+import { byteLimitOf } from '../../documents/readers/registry.ts'
 import { codeOf } from '../../lib/errors.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { Cache } from './cache.ts'
@@ -33,7 +34,8 @@ export async function readLibraryFile(path: string, means: Means): Promise<FileR
     if (details.isDirectory()) return { cause: 'locked', isTransient: true }
     const cause = details.isFile() ? await refusalAt(path) : 'unsupported'
     if (cause) return { cause }
-    if (details.size > MAX_FILE_BYTES) return { cause: 'too-large' }
+    const limit = byteLimitOf(path)
+    if (details.size > limit.maxBytes) return { cause: limit.cause }
     return await readThroughCache(path, stampOf(details), means)
   } catch (error) {
     means.signal.throwIfAborted()

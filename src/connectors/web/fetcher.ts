@@ -1,7 +1,7 @@
 import type { Response } from 'undici'
 import type { SearchConfig } from '../../config/config.ts'
 import { UnreadableError } from '../../documents/document.ts'
-import { MAX_FILE_BYTES } from '../../documents/parser.ts'
+import { MAX_FILE_BYTES } from '../../documents/readers/size.ts'
 import { type Work, within } from '../../lib/waiting.ts'
 import { admissionOf } from './addresses.ts'
 import type { Connections } from './connections.ts'

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 import { TextDecoder } from '@exodus/bytes/encoding.js'
 import sniffEncoding from 'html-encoding-sniffer'
@@ -6,18 +7,16 @@ import { UnreadableError } from '../document.ts'
 
 /** Given more to choose from, the detector takes the £ of a short file for a Polish letter. */
 const UNDECLARED = ['utf-8', 'cp1252']
-/** As much as a text may have, since its only accent can be in the last row. */
-const DETECTED_BYTES = 10_000_000
 
 /** In the encoding that a byte-order mark, a server or the page declares, or else that is detected. */
 export function decode(bytes: Uint8Array, format: 'html' | 'text', charset?: string): string {
-  const detected = chardet.detect(bytes, {
-    includeEncodings: UNDECLARED,
-    maxBytes: DETECTED_BYTES,
-  })
+  // All of it is looked at, since its only accent can be in the last row.
+  const detected = isUtf8(bytes)
+    ? undefined
+    : chardet.detect(bytes, { includeEncodings: UNDECLARED, maxBytes: bytes.length })
   // As XML, a text that merely mentions <meta charset> is not taken at its word.
   const options = {
-    defaultEncoding: detected.encoding ?? 'UTF-8',
+    defaultEncoding: detected?.encoding ?? 'UTF-8',
     xml: format === 'text',
     transportLayerEncodingLabel: charset,
   }

@@ -1,11 +1,12 @@
 import { MIMEType } from 'node:util'
 import { clip } from '../../lib/text.ts'
-import { type Content, charactersIn, type File, linesIn, UnreadableError } from '../document.ts'
+import { type Content, type File, UnreadableError } from '../document.ts'
 import { withCaptions } from '../tables/captions.ts'
+import { sizeOf, withLongTablesPacked } from '../tables/long.ts'
 import { settleNotation } from '../tables/notation.ts'
 import { masked } from './credentials.ts'
 import { formatFor } from './registry.ts'
-import { checkSize } from './size.ts'
+import { checkSize, MAX_SEARCHED } from './size.ts'
 
 const MAX_DETAIL_CHARACTERS = 300
 /** Of e-mails attached to e-mails. */
@@ -13,7 +14,13 @@ const MAX_DEPTH = 5
 
 /** Reads a file in this thread, under no limit of time or memory. */
 export function readContent(file: File): Promise<Content> {
-  return readAs(file, 0, checked)
+  return readAs(file, 0, (read) => {
+    const whole = settled(read)
+    const content = formatFor(file).isTable ? withLongTablesPacked(whole, MAX_SEARCHED) : whole
+    const { characters, lines } = sizeOf(content.blocks)
+    checkSize(characters, lines)
+    return content
+  })
 }
 
 async function readAs(
@@ -26,6 +33,8 @@ async function readAs(
   const read = await format.load()
   if (bytes.length === 0) throw new UnreadableError('no-text')
   if (depth > MAX_DEPTH) throw new UnreadableError('too-complex')
+  // Within another file, a table has only the limits of text.
+  if (depth > 0 && format.isTable) checkSize(bytes.length)
   const readInner = (inner: File): Promise<Content> => readAs(inner, depth + 1)
   return orUnreadable(async () => {
     const content = await read(bytes, { charset: charsetOf(contentType), url, scans, readInner })
@@ -44,14 +53,10 @@ export async function orUnreadable<Result>(read: () => Promise<Result>): Promise
   }
 }
 
-function checked({ title, publisher, ...content }: Content): Content {
+function settled({ title, publisher, ...content }: Content): Content {
   const blocks = withCaptions(content.blocks)
   if (blocks.every(({ kind }) => kind === 'heading'))
     throw new UnreadableError('no-text', content.scannedPages)
-  checkSize(
-    charactersIn(blocks),
-    blocks.reduce((sum, block) => sum + linesIn(block), 0),
-  )
   settleNotation(blocks)
   return {
     ...content,

@@ -3,12 +3,15 @@ import type { Unreadable } from '../../report/source.ts'
 import { type File, type Reader, UnreadableError } from '../document.ts'
 import { hasBinaryName, isBinary } from './binary.ts'
 import { hasCredentialsName } from './credentials.ts'
+import { MAX_FILE_BYTES, MAX_TABLE_BYTES } from './size.ts'
 
 interface Format {
   extensions: string[]
   types: string[]
   /** Whether what looks like a token or a password in it is masked. */
   isMasked?: true
+  /** It holds only tables, so it may be larger than can be searched. */
+  isTable?: true
   /** A reader, and the libraries behind it, loads when the first file needs it. */
   load(): Promise<Reader>
 }
@@ -49,6 +52,7 @@ const FORMATS: Format[] = [
   {
     extensions: ['.csv', '.tsv'],
     types: ['text/csv', 'application/csv', 'text/tab-separated-values'],
+    isTable: true,
     load: async () => (await import('./csv.ts')).readCsv,
   },
   {
@@ -78,12 +82,14 @@ const FORMATS: Format[] = [
     extensions: ['.xls'],
     types: ['application/vnd.ms-excel'],
     isMasked: true,
+    isTable: true,
     load: async () => (await import('./old-office.ts')).readOldWorkbook,
   },
   {
     extensions: ['.ods'],
     types: [`${OPEN_DOCUMENT}.spreadsheet`],
     isMasked: true,
+    isTable: true,
     load: async () => (await import('./ods.ts')).readOds,
   },
   {
@@ -100,6 +106,7 @@ const FORMATS: Format[] = [
   {
     extensions: ['.xlsx', '.xlsm'],
     types: [`${OFFICE}.spreadsheetml.sheet`],
+    isTable: true,
     load: async () => (await import('./xlsx.ts')).readWorkbook,
   },
   {
@@ -116,6 +123,18 @@ export function formatOf(name: string, contentType = ''): Format | undefined {
   const named = FORMATS.find(({ extensions }) => extensions.includes(extension))
   if (VAGUE_TYPES.includes(type) && (named || extension === '.ppt')) return named
   return FORMATS.find(({ types }) => types.includes(type)) ?? named
+}
+
+export interface ByteLimit {
+  maxBytes: number
+  /** Why a larger file is refused. */
+  cause: Unreadable
+}
+
+export function byteLimitOf(name: string, contentType?: string): ByteLimit {
+  return formatOf(name, contentType)?.isTable
+    ? { maxBytes: MAX_TABLE_BYTES, cause: 'table-too-large' }
+    : { maxBytes: MAX_FILE_BYTES, cause: 'too-large' }
 }
 
 /** Why a file of someone's own is not read, as far as its name and its first bytes tell. */

@@ -41,6 +41,8 @@ export function passagesOf(blocks: Block[]): PagePassage[] {
 
 function linesOf(block: Block): Line[] {
   if (block.kind !== 'table') return [block]
+  // A change in its packed rows would go unseen.
+  if (block.packed) throw new UnreadableError('too-large')
   return textOf(block)
     .split('\n')
     .map((text) => ({ kind: 'row', text }))

@@ -84,12 +84,13 @@ function namesRows(heading: string, cells: string[], before: Column[]): boolean 
 export function withGroupsFilled(body: GridRow[], columns: Column[], index: number): GridRow[] {
   const [own, next] = [columns[index], columns[index + 1]]
   if (!own || !next || own.holds === 'figures' || next.holds === 'figures') return body
+  if (body.every(({ cells }) => cells[index]) && own.holds !== 'periods') return body
   const named = body.filter(({ cells }) => cells[index + 1] && !isTotal(cells[index + 1] ?? ''))
   const groups = named.flatMap(({ cells }) => cells[index] || [])
   const isSparse = groups.length > 1 && groups.length <= (named.length * 2) / 3
   const isGrouped = own.holds === 'periods' || (isSparse && !groups.some(isFigure))
   if (!named[0]?.cells[index] || !isGrouped) return body
-  const members = new Set(named)
+  const members = new Set(named.filter(({ cells }) => !cells[index]))
   let group = ''
   const filled = body.map((row) => {
     group = row.cells[index] || group

@@ -1,7 +1,7 @@
-import { inGroups, unique } from '../../lib/text.ts'
+import { unique } from '../../lib/text.ts'
 import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
 import type { Row, Table } from '../../report/tables/table.ts'
-import type { TableBlock } from '../document.ts'
+import { charactersInRow, type TableBlock } from '../document.ts'
 import { headingsOf } from './column-headings.ts'
 import { columnsOf, holdsPeriods, withGroupsFilled } from './columns.ts'
 import { type GridRow, rowOf, SAMPLE_ROWS } from './grid.ts'
@@ -27,7 +27,7 @@ export interface GridOptions {
 }
 
 /** So that no block is too large to hand over or to store in one step. */
-const ROWS_A_BLOCK = 2000
+const A_BLOCK = { rows: 2000, characters: 1_000_000 }
 const RULE = /^[-–=_]+$/
 
 /** The tables in a grid. There are several where new headings follow some rows. */
@@ -40,11 +40,25 @@ export function tableBlocks(grid: GridRow[], options: GridOptions = {}): TableBl
   return bandsUnder(headingRows, rows.slice(headingRows.length)).flatMap(({ headings, body }) => {
     const table = tableOf(headings, body, { ...options, caption })
     caption = unique([...(options.caption ?? []), ...table.caption.filter(statesMeasure)])
-    return inGroups(table.rows, ROWS_A_BLOCK).map((part, index) => ({
+    return rowsByBlock(table).map((part, index) => ({
       kind: 'table' as const,
       table: { ...table, rows: part, ...(index > 0 && { isContinued: true as const }) },
     }))
   })
+}
+
+function rowsByBlock({ rows, columns }: Table): Row[][] {
+  const parts: Row[][] = []
+  let room = 0
+  for (const row of rows) {
+    if (room <= 0 || parts.at(-1)?.length === A_BLOCK.rows) {
+      parts.push([])
+      room = A_BLOCK.characters
+    }
+    parts.at(-1)?.push(row)
+    room -= charactersInRow(row, columns)
+  }
+  return parts
 }
 
 export function withoutRules(grid: GridRow[]): GridRow[] {
@@ -98,5 +112,11 @@ function asMeant(row: GridRow, width: number, isScaled: boolean, delimiter?: str
 /** Rows from all through a table, since a column may be empty for its first few thousand. */
 function spreadSample(body: GridRow[]): GridRow[] {
   const step = Math.ceil(body.length / (SAMPLE_ROWS * 30))
-  return body.filter((_, position) => position % step === 0)
+  const counts: number[] = []
+  return body.filter(({ filled }, position) => {
+    // The even steps would miss a column that few rows use.
+    const isTaken = position % step === 0 || filled.some((at) => (counts[at] ?? 0) < SAMPLE_ROWS)
+    if (isTaken) for (const at of filled) counts[at] = (counts[at] ?? 0) + 1
+    return isTaken
+  })
 }

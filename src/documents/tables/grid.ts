@@ -6,7 +6,7 @@ import type { Row } from '../../report/tables/table.ts'
 export interface GridRow {
   cells: string[]
   /** The columns of its cells that are not empty. */
-  filled: number[]
+  filled: readonly number[]
   /** Counted with the empty rows. */
   number: number
   isBold?: boolean
@@ -22,9 +22,19 @@ export interface GridRow {
 
 /** Rows enough to tell what a column holds. */
 export const SAMPLE_ROWS = 30
+const MAX_SHARED_WIDTH = 200
+
+/** By width. Full rows share one list, since there may be millions of them. */
+const allColumns: number[][] = []
 
 export function gridRow(cells: string[], number: number): GridRow {
-  return { cells, number, filled: cells.flatMap((cell, column) => (cell ? [column] : [])) }
+  const all = allColumns[cells.length] ?? [...cells.keys()]
+  if (cells.length <= MAX_SHARED_WIDTH) allColumns[cells.length] = all
+  // A filtered list has room to grow, and its copy has none.
+  const filled = all.every((column) => cells[column])
+    ? all
+    : all.filter((column) => cells[column]).slice()
+  return { cells, number, filled }
 }
 
 /** The row with its columns chosen or moved alike in all that it has by column. */

@@ -1,7 +1,7 @@
 import { parse } from 'node:path'
 import { type Position, positionOf } from '../../report/source.ts'
 import type { Table } from '../../report/tables/table.ts'
-import type { Document, TableBlock } from '../document.ts'
+import type { Block, Document, TableBlock } from '../document.ts'
 import { rowCountOf } from './packed.ts'
 
 /** One whole table of a document, however many pages and blocks it takes. */
@@ -16,13 +16,7 @@ const MAX_NAME_CHARACTERS = 40
 
 /** A file's only table is named after the file. Others add their sheet, page or slide, and a number. */
 export function tablesOf({ source, blocks }: Document): NamedTable[] {
-  const wholes: [TableBlock, ...TableBlock[]][] = []
-  for (const block of blocks) {
-    if (block.kind !== 'table') continue
-    const continued = block.table.isContinued && wholes.at(-1)
-    if (continued) continued.push(block)
-    else wholes.push([block])
-  }
+  const wholes = partsOfTables(blocks)
   const file = identifier(parse(source.location).name, 'data')
   const taken = new Set<string>()
   return wholes.map((parts) => {
@@ -32,6 +26,18 @@ export function tablesOf({ source, blocks }: Document): NamedTable[] {
     const rowCount = parts.reduce((sum, part) => sum + rowCountOf(part), 0)
     return { ...head, ...positionOf(first), name, blocks: parts, rowCount }
   })
+}
+
+/** For each table, its first block and those that continue it. */
+export function partsOfTables(blocks: Block[]): [TableBlock, ...TableBlock[]][] {
+  const wholes: [TableBlock, ...TableBlock[]][] = []
+  for (const block of blocks) {
+    if (block.kind !== 'table') continue
+    const continued = block.table.isContinued && wholes.at(-1)
+    if (continued) continued.push(block)
+    else wholes.push([block])
+  }
+  return wholes
 }
 
 function suffixOf({ sheet, page, slide }: Position): string {

@@ -1,13 +1,20 @@
 import { dominantLanguage } from '../../i18n/known-words.ts'
 import { decimalMarkOf, digitsOf, isAmbiguous } from '../../report/tables/figure.ts'
 import type { Column, DecimalMark, Table } from '../../report/tables/table.ts'
-import { type Block, tablesIn } from '../document.ts'
+import type { Block, TableBlock } from '../document.ts'
+import { partsOfTables } from './named.ts'
 
 // Whether 1.250 is a thousand and more is decided once for a column: by its own figures, or else by its
 // table's, or else by its document's figures and language.
 
 /** How many figures can only have been written with each decimal mark. */
 type Votes = Record<DecimalMark, number>
+
+/** The digits of figures that are written alike, and how many there are. */
+interface Form {
+  digits: string
+  count: number
+}
 
 const NUMBER = /(?<![\d.,])\d+(?:[.,]\d+)+(?![\d]|[.,]\d)/g
 const MAX_PROSE_CHARACTERS = 200_000
@@ -16,33 +23,51 @@ const MAJORITY = 4
 
 /** Sets the columns of a document's tables, which the parts of a continued table share. */
 export function settleNotation(blocks: Block[]): void {
-  const tables = tablesIn(blocks).map((table) => ({ table, digits: digitsByColumn(table) }))
-  if (!tables.some(({ digits }) => digits.some((column) => column.some(isAmbiguous)))) return
+  const tables = partsOfTables(blocks).map((parts) => {
+    const [{ table }] = parts
+    const forms = table.columns.map(({ holds }, at) =>
+      holds === 'figures' ? formsIn(parts, at) : [],
+    )
+    return { table, forms }
+  })
+  const all = tables.flatMap(({ forms }) => forms.flat())
+  if (!all.some(({ digits }) => isAmbiguous(digits))) return
   const words = wordsOf(blocks)
-  const inTables = markOf(tables.flatMap(({ digits }) => digits.flat()))
-  const inDocument = inTables ?? markOf((words.match(NUMBER) ?? []).filter(isNoLabel))
+  const inTables = markOf(all)
+  const inProse = (words.match(NUMBER) ?? []).filter(isNoLabel)
+  const inDocument = inTables ?? markOf(inProse.map((digits) => ({ digits, count: 1 })))
   const usual = { en: '.', id: ',', none: undefined } as const
   const ofLanguage = usual[dominantLanguage(words) ?? 'none']
-  for (const { table, digits } of tables) {
-    const inTable = markOf(digits.flat())
+  for (const { table, forms } of tables) {
+    const inTable = markOf(forms.flat())
     table.columns.forEach((column, index) => {
-      const own = digits[index] ?? []
-      const grouping = own.find(isAmbiguous)?.match(/[.,]/)?.[0]
+      const own = forms[index] ?? []
+      const numbers = own.map(({ digits }) => digits)
+      const grouping = numbers.find(isAmbiguous)?.match(/[.,]/)?.[0]
       if (!grouping) return
       // A language vouches only for thousands: its writers also use the other's decimal mark.
       const asThousands = grouping === '.' ? ',' : '.'
       const likely =
         ofLanguage === asThousands || isMoney(column, table, grouping) ? asThousands : undefined
-      const mark = markOf(own) ?? markByForm(own, asThousands) ?? inTable ?? inDocument ?? likely
+      const mark =
+        markOf(own) ?? markByForm(numbers, asThousands) ?? inTable ?? inDocument ?? likely
       Object.assign(column, mark ? { decimalMark: mark } : { isAmbiguous: true })
     })
   }
 }
 
-function digitsByColumn({ columns, rows }: Table): string[][] {
-  return columns.map(({ holds }, index) =>
-    holds === 'figures' ? rows.flatMap(({ cells }) => digitsOf(cells[index] ?? '') ?? []) : [],
-  )
+/** Of a digit, only whether it is a zero bears on notation. So a million figures have few forms. */
+function formsIn(parts: TableBlock[], column: number): Form[] {
+  const counts = new Map<string, number>()
+  for (const { table } of parts) {
+    const cells = table.rows.map((row) => row.cells[column] ?? '')
+    for (const form of cells.join('\0').replace(/[2-9]/g, '1').split('\0'))
+      counts.set(form, (counts.get(form) ?? 0) + 1)
+  }
+  return [...counts].flatMap(([form, count]) => {
+    const digits = digitsOf(form)
+    return digits ? { digits, count } : []
+  })
 }
 
 function wordsOf(blocks: Block[]): string {
@@ -66,11 +91,11 @@ function isNoLabel(digits: string): boolean {
   return !/^\d\d?\.\d\d?$/.test(digits)
 }
 
-function markOf(numbers: string[]): DecimalMark | undefined {
+function markOf(forms: Form[]): DecimalMark | undefined {
   const votes: Votes = { '.': 0, ',': 0 }
-  for (const digits of numbers) {
+  for (const { digits, count } of forms) {
     const mark = decimalMarkOf(digits)
-    if (mark) votes[mark] += 1
+    if (mark) votes[mark] += count
   }
   if (votes['.'] > votes[','] * MAJORITY) return '.'
   return votes[','] > votes['.'] * MAJORITY ? ',' : undefined

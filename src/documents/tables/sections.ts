@@ -38,8 +38,9 @@ export function rowsInSections(grid: GridRow[], stub: number, opening = ''): Row
     const isSetIn = (row.indent ?? 0) > (open.indent ?? Infinity)
     if (isAfterSection) open.isIndented = isSetIn
     if (opens || (open.isIndented && !isSetIn && !isTotal(label))) open = { text: '' }
-    rows.push({ ...rowOf(row), ...(open.text && { section: open.text }) })
-    if (closes(label, open.text)) open = { text: open.text.split(' › ').slice(0, -1).join(' › ') }
+    rows.push(open.text ? { ...rowOf(row), section: open.text } : rowOf(row))
+    if (open.text && closes(label, open.text))
+      open = { text: open.text.split(' › ').slice(0, -1).join(' › ') }
     isAfterSection = false
   })
   return rows
@@ -47,8 +48,9 @@ export function rowsInSections(grid: GridRow[], stub: number, opening = ''): Row
 
 /** "A | Income" above rows that are numbered from 1 is a line that opens their section. */
 function withLetterJoined(row: GridRow, next: GridRow | undefined, stub: number): GridRow {
+  if (row.filled.length !== 2) return row
   const [letter = '', name] = row.cells.slice(stub)
-  const isLettered = row.filled.length === 2 && SECTION_LETTER.test(letter) && isWord(name)
+  const isLettered = SECTION_LETTER.test(letter) && isWord(name)
   if (!isLettered || !/^[1a][.)]?$/.test(next?.cells[stub] ?? '')) return row
   return { ...row, ...gridRow(row.cells.toSpliced(stub, 2, `${letter} ${name}:`, ''), row.number) }
 }

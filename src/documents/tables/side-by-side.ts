@@ -11,7 +11,8 @@ import {
 
 /** An empty column parts two tables if each side has names and figures, and they do not match. */
 export function dividingColumnOf(rows: GridRow[]): number | undefined {
-  const used = new Set(rows.flatMap(({ filled }) => filled))
+  const used = new Set<number>()
+  for (const { filled } of rows) for (const column of filled) used.add(column)
   const starts = [...used]
     .filter((column) => !used.has(column - 1))
     .sort((one, other) => one - other)

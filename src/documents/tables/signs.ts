@@ -12,7 +12,7 @@ export function withSignsJoined(grid: GridRow[]): GridRow[] {
   /** The left one of each two columns that were one cell in some row. */
   const seams = new Set<number>()
   // "Tahun | Satuan" are two columns, though "2023 | %" stands below them.
-  const [top] = grid.filter((row) => !hasOneCell(row))
+  const top = grid.find((row) => !hasOneCell(row))
   const isApart = (left: number): boolean =>
     [top?.cells[left], top?.cells[left + 1]].every((cell) => isWord(cell) && !isSign(cell ?? ''))
   const joined = grid.map((row) => joinedRow(row, seams, isApart))
@@ -24,6 +24,7 @@ function isSign(cell: string): boolean {
 }
 
 function joinedRow(row: GridRow, seams: Set<number>, isApart: (left: number) => boolean): GridRow {
+  if (!row.cells.some(isSign)) return row
   const cells = [...row.cells]
   cells.forEach((cell, column) => {
     const after = cells[column + 1] ?? ''

@@ -99,6 +99,8 @@ export const reports = {
     seeActivity: 'For what this channel watches, try “activity”.',
     noLog: (why: string) => `A log could not be read: ${why}.`,
     noDiff: (why: string) => `The diff could not be read: ${why}.`,
+    firstRows: (searched: number, total: number) =>
+      `only the first ${searched.toLocaleString('en')} of ${total.toLocaleString('en')} rows are searched; a query covers all`,
     andMore: (n: number) => `and ${n} more`,
     libraryWithheld: 'The library was not searched: this channel is shared with outsiders.',
     pluginWithheld: (id: string) => `${id} was not used: this channel is shared with outsiders.`,
@@ -145,7 +147,12 @@ export const reports = {
 
   unreadable: {
     unsupported: 'unsupported format',
-    'too-large': 'too large',
+    'too-large':
+      'too large: over 50 MB, 10 million characters, 200,000 lines or 50 megapixels, or 5 MB for a web page',
+    'table-too-large': 'too large: a table may have 200 MB, 2 million rows and 20 million cells',
+    'workbook-too-large':
+      'too large: a workbook may have 4 million cells and unpack to 200 MB, so save it as CSV',
+    'long-table': 'only its first rows are searched; a query covers all',
     'no-text': 'no legible text',
     locked: 'locked',
     damaged: 'damaged',

@@ -95,6 +95,8 @@ export const reports: typeof english = {
     noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
     noDiff: (why) => `Diff tidak terbaca: ${why}.`,
     andMore: (n) => `dan ${n} lainnya`,
+    firstRows: (searched, total) =>
+      `hanya ${searched.toLocaleString('id')} baris pertama dari ${total.toLocaleString('id')} yang ditelusuri; kueri mencakup semuanya`,
     libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
     pluginWithheld: (id) => `${id} tidak dipakai: kanal ini dibagi dengan pihak luar.`,
   },
@@ -141,7 +143,12 @@ export const reports: typeof english = {
 
   unreadable: {
     unsupported: 'format tidak didukung',
-    'too-large': 'terlalu besar',
+    'too-large':
+      'terlalu besar: lebih dari 50 MB, 10 juta karakter, 200.000 baris, atau 50 megapiksel, atau 5 MB untuk halaman web',
+    'table-too-large': 'terlalu besar: batas tabel adalah 200 MB, 2 juta baris, dan 20 juta sel',
+    'workbook-too-large':
+      'terlalu besar: batas buku kerja adalah 4 juta sel dan 200 MB setelah diekstrak, jadi simpan sebagai CSV',
+    'long-table': 'hanya baris-baris pertamanya yang ditelusuri; kueri mencakup semuanya',
     'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
     damaged: 'rusak',

@@ -47,6 +47,8 @@ const PROVIDER_ERRORS: Partial<Record<Unreadable, ProviderError>> = {
   'no-text': 'no-text',
   unsupported: 'unsupported',
   'too-large': 'too-large',
+  'table-too-large': 'too-large',
+  'workbook-too-large': 'too-large',
   'too-complex': 'too-large',
   encoding: 'encoding',
 }

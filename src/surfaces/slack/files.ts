@@ -5,7 +5,7 @@ import { z } from 'zod'
 import type { SlackConfig } from '../../config/config.ts'
 import type { Download } from '../../connectors/attachments/load.ts'
 import { UnreadableError } from '../../documents/document.ts'
-import { MAX_FILE_BYTES } from '../../documents/parser.ts'
+import { byteLimitOf } from '../../documents/readers/registry.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
@@ -81,7 +81,8 @@ async function bytesOf({ status, headers, body }: Response, name: string): Promi
   if (isLogin || status === 401 || status === 403) throw new UnreadableError('missing-scope')
   if (status !== 200 || !body) throw new UnreadableError('unreachable')
   const stream = Readable.fromWeb(body).on('error', () => undefined)
-  return readBody(stream, { limit: MAX_FILE_BYTES }).catch((error: { status?: number }) => {
-    throw new UnreadableError(error.status === 413 ? 'too-large' : 'unreachable')
+  const { maxBytes, cause } = byteLimitOf(name)
+  return readBody(stream, { limit: maxBytes }).catch((error: { status?: number }) => {
+    throw new UnreadableError(error.status === 413 ? cause : 'unreachable')
   })
 }
