@@ -74,9 +74,9 @@ async function* queriesFromInput(): AsyncGenerator<string> {
 }
 
 function caveatsOn(hits: Excerpt[], skipped: SkippedFile[]): string[] {
-  const undated = skipped.filter(({ cause }) => cause === 'undated')
+  const unseen = skipped.filter(({ cause }) => cause === 'undated' || cause === 'long-table')
   return [
-    ...notRead([...omissionsBehind(hits), ...undated], messages.en),
+    ...notRead([...omissionsBehind(hits), ...unseen], messages.en),
     ...ambiguitiesIn(hits, messages.en),
   ]
 }

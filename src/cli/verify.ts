@@ -2,13 +2,11 @@ import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
 import { createParser, type Parser } from '../documents/parser.ts'
-import { passagesOf } from '../documents/passages.ts'
 import { type Verified, verifyClaim } from '../features/verify/claim.ts'
-import { passageChooser } from '../features/verify/rows.ts'
+import { type Chosen, passageChooser } from '../features/verify/rows.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 import { oneLine, unique } from '../lib/text.ts'
-import type { Evidence } from '../report/figures/evidence.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 import { readDocument } from './read-file.ts'
 
@@ -23,7 +21,7 @@ const Line = z.object({
 /** With `isError`, the claim could not be checked. It is refused, so that nobody takes it for sound. */
 type Answer = Verified & { claim: string | null; isError?: true }
 
-type EvidenceFor = (claim: string, files: string[]) => Promise<Evidence[]>
+type EvidenceFor = (claim: string, files: string[]) => Promise<Chosen[]>
 
 /** Returns the exit code. A refused claim is an answer, and only a line that could not be checked fails. */
 export async function verify(options: { json?: boolean }): Promise<number> {
@@ -53,7 +51,11 @@ async function answerTo(line: string, evidenceFor: EvidenceFor): Promise<Answer>
     const json = parseJson(line)
     claim = z.object({ claim: z.string() }).safeParse(json).data?.claim ?? null
     const { claim: text, files, language } = parseLine(json)
-    return { claim, ...verifyClaim(text, await evidenceFor(text, files), language ?? undefined) }
+    const chosen = await evidenceFor(text, files)
+    const [only, another] = chosen
+    const passages = only && !another ? only.passages : chosen.flatMap((one) => one.passages)
+    const unchecked = chosen.flatMap((one) => one.unchecked ?? [])
+    return { claim, ...verifyClaim(text, passages, language ?? undefined, unchecked) }
   } catch (error) {
     return { claim, status: 'refused', reason: messageOf(error), isError: true }
   }
@@ -78,20 +80,17 @@ function parseLine(json: unknown): z.infer<typeof Line> {
 
 /** Reads each file once, and remembers a failure as well. */
 function createEvidence(parser: Parser): EvidenceFor {
-  const choosers = new Map<string, Promise<(claim: string) => Evidence[]>>()
-  const read = async (path: string): Promise<(claim: string) => Evidence[]> => {
-    const document = await readDocument(path, undefined, parser)
-    return passageChooser([...passagesOf(document)].map(({ excerpt }) => excerpt))
-  }
+  const choosers = new Map<string, Promise<(claim: string) => Chosen>>()
+  const read = async (path: string): Promise<(claim: string) => Chosen> =>
+    passageChooser(await readDocument(path, undefined, parser))
   return async (claim, files) => {
-    const chosen: Evidence[][] = []
+    const chosen: Chosen[] = []
     for (const path of unique(files.map((file) => resolve(file)))) {
       const chooser = choosers.get(path) ?? read(path)
       choosers.set(path, chooser)
       chosen.push((await chooser)(claim))
     }
-    const [only, another] = chosen
-    return only && !another ? only : chosen.flat()
+    return chosen
   }
 }
 

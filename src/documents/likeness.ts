@@ -1,5 +1,6 @@
 import { type Block, charactersIn, textOf } from './document.ts'
 import { termKey } from './ranking/keys.ts'
+import { packedDataOf } from './tables/packed.ts'
 
 /** No syndicated article is longer. The cap keeps the cost of a page to a few milliseconds. */
 const MAX_CHARACTERS = 60_000
@@ -47,7 +48,7 @@ export function likenessOf(one: Block[], other: Block[]): number {
 
 export function isSameText(one: Block[], other: Block[]): boolean {
   const texts = other.map(textOf)
-  return one.length === other.length && one.every((block, n) => textOf(block) === texts[n])
+  return one.length === other.length && one.every((block, n) => textOf(block) === texts[n] && packedDataOf(block) === packedDataOf(other[n]))
 }
 
 /** A measure of length that leaves out menus and bylines. */

@@ -2,6 +2,7 @@ import { getHeapStatistics } from 'node:v8'
 import { LRUCache } from 'lru-cache'
 import type { Db } from '../../db/schema.ts'
 import { findDigests } from '../../db/tables/attachments.ts'
+import { packedDataOf } from '../../documents/tables/packed.ts'
 import type { ReadAttachment } from '../../research/attachments.ts'
 
 const MAX_BYTES = Math.min(512 * 1024 * 1024, Math.floor(getHeapStatistics().heap_size_limit / 4))
@@ -46,9 +47,10 @@ export function createAttachmentCache(db: Db, maxBytes = MAX_BYTES): AttachmentC
   }
 }
 
-function sizeOf({ passages }: ReadAttachment): number {
+function sizeOf({ document, passages }: ReadAttachment): number {
+  const packed = document.blocks.reduce((sum, block) => sum + packedDataOf(block).length, 0)
   return passages.reduce(
     (sum, { text }) => sum + BYTES.passage + BYTES.character * text.length,
-    BYTES.attachment,
+    BYTES.attachment + packed,
   )
 }

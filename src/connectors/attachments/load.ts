@@ -212,6 +212,7 @@ function allowed({ channelScope }: Parts, attachment: ReadAttachment): LoadedAtt
   }
   return {
     read: [attachment],
-    skipped: omissionsOf(document).map((one) => ({ ...one, location, isUnrelated: true })),
+    // Rows that are not searched may hold what was asked for, though no passage of theirs is found.
+    skipped: omissionsOf(document).map((one) => ({ ...one, location, ...(one.cause !== 'long-table' && { isUnrelated: true }) })),
   }
 }

@@ -118,10 +118,13 @@ function skippedOf(result: FileResult, location: string): SkippedFile | undefine
   const pages = 'content' in result ? result.content.scannedPages : undefined
   if ('awaitsOcr' in result) return { location, cause: 'ocr-pending', ...(pages && { pages }) }
   if ('cause' in result) return { location, cause: result.cause }
-  return pages?.length ? { location, cause: 'partly-scanned', pages } : undefined
+  if (pages?.length) return { location, cause: 'partly-scanned', pages }
+  const [long, another] = result.content.omissions?.filter(({ cause }) => cause === 'long-table') ?? []
+  return another ? { location, cause: 'long-table' } : long && { ...long, location }
 }
 
 function warningOf({ location, cause, pages }: SkippedFile): string {
+  if (cause === 'long-table') return `${location} is too long to search whole, but can be queried`
   return pages
     ? `${location} was read without its scanned pages: ${pages.join(', ')}`
     : `${location} was not read: ${cause}`

@@ -1,11 +1,13 @@
 import type { Response } from 'undici'
 import type { SearchConfig } from '../../config/config.ts'
 import { UnreadableError } from '../../documents/document.ts'
-import { MAX_FILE_BYTES } from '../../documents/readers/size.ts'
+import { byteLimitOf } from '../../documents/readers/registry.ts'
+import { type ByteLimit, MAX_FILE_BYTES } from '../../documents/readers/size.ts'
 import { type Work, within } from '../../lib/waiting.ts'
 import { admissionOf } from './addresses.ts'
 import type { Connections } from './connections.ts'
 import { isSuccess, type Reply, readJustPast, userAgentOf } from './http.ts'
+import { nameOf } from './replies.ts'
 
 export const MAX_HTML_BYTES = 5 * 1024 * 1024
 const MAX_REDIRECTS = 5
@@ -20,6 +22,8 @@ export interface FetchOptions {
   /** Cuts the body off here. Without it, a body that is too large is refused. */
   firstBytes?: number
   timeLimitMs?: number
+  /** Whether a table may be larger than other files. */
+  takesLargeTable?: true
 }
 
 /**
@@ -44,8 +48,9 @@ export function createFetcher(config: Pick<SearchConfig, 'fetch' | 'contact'>): 
     connections ??= import('./connections.ts').then(({ openConnections }) => openConnections())
     const request = { headers: headersOf(options, config.contact), signal: options.signal }
     const response = await (await connections).send(url, admission === 'listed', request)
-    const bytes = await bodyOf(response, options.firstBytes)
-    return { status: response.status, headers: Object.fromEntries(response.headers), bytes }
+    const headers = Object.fromEntries(response.headers)
+    const bytes = await bodyOf(response, limitOf(url, headers, options), options.firstBytes)
+    return { status: response.status, headers, bytes }
   }
 
   return {
@@ -112,19 +117,25 @@ function headersOf(
   }
 }
 
-async function bodyOf(response: Response, firstBytes: number | undefined): Promise<Buffer> {
+function limitOf(url: URL, headers: Reply['headers'], { takesLargeTable }: FetchOptions): ByteLimit {
+  const type = headers['content-type'] ?? ''
+  if (/html/i.test(type)) return { maxBytes: MAX_HTML_BYTES, cause: 'too-large' }
+  if (takesLargeTable) return byteLimitOf(nameOf(url, headers), type)
+  return { maxBytes: MAX_FILE_BYTES, cause: 'too-large' }
+}
+
+async function bodyOf(response: Response, { maxBytes, cause }: ByteLimit, firstBytes: number | undefined): Promise<Buffer> {
   const { status, headers, body } = response
   if (!isSuccess(status)) {
     await body?.cancel()
     return Buffer.alloc(0)
   }
   if (firstBytes) return (await readJustPast(firstBytes, body)).subarray(0, firstBytes)
-  const maxBytes = /html/i.test(headers.get('content-type') ?? '') ? MAX_HTML_BYTES : MAX_FILE_BYTES
   if (Number(headers.get('content-length')) > maxBytes) {
     await body?.cancel()
-    throw new UnreadableError('too-large')
+    throw new UnreadableError(cause)
   }
   const bytes = await readJustPast(maxBytes, body)
-  if (bytes.length > maxBytes) throw new UnreadableError('too-large')
+  if (bytes.length > maxBytes) throw new UnreadableError(cause)
   return bytes
 }

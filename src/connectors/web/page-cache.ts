@@ -1,6 +1,7 @@
 import CachePolicy from 'http-cache-semantics'
 import { LRUCache } from 'lru-cache'
 import { type Content, textOf, UnreadableError } from '../../documents/document.ts'
+import { packedDataOf } from '../../documents/tables/packed.ts'
 import type { Reply } from './http.ts'
 
 const MAX_CACHE_BYTES = 64 * 1024 * 1024
@@ -57,7 +58,7 @@ function policyOf({ status, headers }: Visit): CachePolicy {
 function sizeOf(outcome: Outcome): number {
   if (outcome instanceof URL || outcome instanceof UnreadableError) return OVERHEAD_BYTES.entry
   const links = outcome.links?.map(({ text, url }) => text.length + url.length) ?? []
-  const lengths = outcome.blocks.map((block) => textOf(block).length).concat(links)
+  const lengths = outcome.blocks.map((block) => textOf(block).length + packedDataOf(block).length).concat(links)
   return lengths.reduce(
     (sum, length) => sum + OVERHEAD_BYTES.part + 2 * length,
     OVERHEAD_BYTES.entry,

@@ -33,7 +33,7 @@ export interface Page {
 export interface Pages {
   /** Throws `UnreadableError`, or the signal's reason. */
   read(address: string, scope: Scope, signal: AbortSignal): Promise<Page>
-  /** What an address gives, neither parsed nor cached. It throws as `read` does. */
+  /** What an address gives, neither parsed nor cached, and a large table too. It throws as `read` does. */
   download(address: string, scope: Scope, signal: AbortSignal): Promise<{ url: URL; file: File }>
   /** For a watch: undefined if the site says that nothing has changed. It throws as `read` does. */
   revisit(address: string, revisiting: Revisiting): Promise<Revisit | undefined>
@@ -70,7 +70,7 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
         followRedirects(new URL(address), async (target) => {
           const url = admit(target, scope)
-          const reply = await getOnce(url, { signal: timely })
+          const reply = await getOnce(url, { signal: timely, timeLimitMs: TIME_LIMIT_MS, takesLargeTable: true })
           return redirectOf(reply, url) ?? { url, file: fileOf(reply, url) }
         }),
       ),

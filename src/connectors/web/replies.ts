@@ -20,7 +20,7 @@ export function fileOf({ status, headers, bytes }: Reply, url: URL): File {
 }
 
 /** A download such as /unduh?id=7 has its name, and so its format, only in a header. */
-function nameOf({ pathname }: URL, headers: Reply['headers']): string {
+export function nameOf({ pathname }: URL, headers: Reply['headers']): string {
   const disposition = headers['content-disposition'] ?? ''
   const given = /filename\*?=(?:[\w-]+'[\w-]*')?"?([^";]+)/i.exec(disposition)?.[1]
   return percentDecode(given?.trim() ?? pathname)

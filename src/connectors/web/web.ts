@@ -1,3 +1,5 @@
+import { Sema } from 'async-sema'
+import { untilAborted } from '../../lib/waiting.ts'
 import type { Amount, SearchConfig } from '../../config/config.ts'
 import { type Document, UnreadableError } from '../../documents/document.ts'
 import type { OcrOptions } from '../../documents/ocr/read-scans.ts'
@@ -41,6 +43,7 @@ export interface Outside extends Pick<Pages, 'revisit'> {
 export function openOutside(config: SearchConfig, parser: Parser, log: Log): Outside {
   const backEnds = chooseBackEnds(config)
   const pages = openPages(config, parser)
+  const largeFiles = new Sema(1)
   const among = (only?: string[]): BackEnd[] =>
     backEnds.filter(({ name }) => only?.includes(name.toLowerCase()) ?? true)
   return {
@@ -65,13 +68,22 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
     },
     read: async (url, scope, signal) => documentOfPage(await pages.read(url, scope, signal)),
     async readWithOcr(address, scope, options) {
-      const typed = await pages.read(address, scope, options.signal).catch((error: unknown) => {
-        if (!(error instanceof UnreadableError && error.scannedPages)) throw error
-      })
-      if (typed && !typed.content.scannedPages) return documentOfPage(typed)
       // The cache of pages keeps no bytes.
-      const { url, file } = await pages.download(address, scope, options.signal)
-      return documentOfPage({ url, content: await parser.parseWithOcr(file, options) })
+      const readAfresh = async (): Promise<Document> => {
+        const { url, file } = await pages.download(address, scope, options.signal)
+        return documentOfPage({ url, content: await parser.parseWithOcr(file, options) })
+      }
+      const typed = await pages.read(address, scope, options.signal).catch((error: unknown) => {
+        if (error instanceof UnreadableError) return error
+        throw error
+      })
+      if (!(typed instanceof UnreadableError))
+        return typed.content.scannedPages ? readAfresh() : documentOfPage(typed)
+      if (typed.scannedPages) return readAfresh()
+      if (typed.reason !== 'too-large') throw typed
+      // It may be a table, which is allowed more when a person gave its link.
+      const reading = largeFiles.acquire().then(() => readAfresh().finally(() => largeFiles.release()))
+      return untilAborted(reading, options.signal)
     },
     revisit: pages.revisit,
     close: pages.close,

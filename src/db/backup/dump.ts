@@ -5,7 +5,6 @@ import type { Db } from '../schema.ts'
 import { type Column, keptRowsOf, listColumns, listTables } from './contents.ts'
 import { type Entry, FORMAT, type Head, type Row, writeEntries } from './file.ts'
 
-/** Few, because a row can hold a whole document. */
 const ROWS_AT_ONCE = 50
 
 /** Writes the database as it stands at one moment, while others go on using it. */
@@ -38,8 +37,10 @@ async function* rowsOf(db: Db, table: string, columns: string[]): AsyncGenerator
     declare backup no scroll cursor for
     select to_json(array[${values}]) as row from ${keptRowsOf(table)}
   `.execute(db)
+  // A few documents of a million rows would outgrow the one string that an entry is written as.
+  const count = table.endsWith('attachments') ? 1 : ROWS_AT_ONCE
   for (;;) {
-    const { rows } = await sql<{ row: Row }>`fetch ${sql.lit(ROWS_AT_ONCE)} from backup`.execute(db)
+    const { rows } = await sql<{ row: Row }>`fetch ${sql.lit(count)} from backup`.execute(db)
     if (rows.length === 0) break
     yield { type: 'rows', rows: rows.map(({ row }) => row) }
   }

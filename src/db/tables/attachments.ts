@@ -32,6 +32,8 @@ declare module '../schema.ts' {
   }
 }
 
+const PIECE_BYTES = 1024 * 1024
+
 /** One that is given again is read again. */
 export async function addAttachments(
   db: Db,
@@ -61,9 +63,15 @@ export function listAttachments(db: Db, threadId: string): Promise<Attachment[]>
   return query.where('threadId', '=', threadId).orderBy('id').execute()
 }
 
+/** A value comes as hex and is decoded in one step, so a large document comes as many rows. */
 export async function findDocument(db: Db, id: string): Promise<Buffer | undefined> {
-  const query = db.selectFrom('attachments').select('document').where('id', '=', id)
-  return (await query.executeTakeFirst())?.document ?? undefined
+  const { rows } = await sql<{ piece: Buffer; start: number }>`
+    with whole as materialized (select document || '' as bytes from attachments where id = ${id})
+    select start, substring(bytes from start for ${sql.lit(PIECE_BYTES)}) as piece
+    from whole, generate_series(1, length(bytes), ${sql.lit(PIECE_BYTES)}) as start
+  `.execute(db)
+  const pieces = rows.toSorted((one, other) => one.start - other.start).map(({ piece }) => piece)
+  return pieces.length > 0 ? Buffer.concat(pieces) : undefined
 }
 
 /** For each that has a document, what changes when that does: gzip ends with a checksum and a length. */

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { dateOf } from '../dates.ts'
 import { type Content, tidy, UnreadableError } from '../document.ts'
 import { attributeOf, type HtmlNode, parseXml, tagsIn } from './dom.ts'
+import type { ByteLimit } from './size.ts'
 import { type Parts, unzipParts } from './zip.ts'
 
 /** The container of Office 97 files, and of newer ones that have a password. */
@@ -20,9 +21,9 @@ interface Relation {
 
 export type Details = Pick<Content, 'title' | 'publisher' | 'date'>
 
-export function openOffice(bytes: Uint8Array): Parts {
+export function openOffice(bytes: Uint8Array, unpacked?: ByteLimit): Parts {
   if (isOffice97(bytes)) throw new UnreadableError('unsupported')
-  return unzipParts(bytes)
+  return unzipParts(bytes, unpacked)
 }
 
 /** Throws for a newer file that has a password. */

@@ -3,7 +3,7 @@ import type { Unreadable } from '../../report/source.ts'
 import { type File, type Reader, UnreadableError } from '../document.ts'
 import { hasBinaryName, isBinary } from './binary.ts'
 import { hasCredentialsName } from './credentials.ts'
-import { MAX_FILE_BYTES, MAX_TABLE_BYTES } from './size.ts'
+import { type ByteLimit, MAX_FILE_BYTES, MAX_TABLE_BYTES } from './size.ts'
 
 interface Format {
   extensions: string[]
@@ -123,12 +123,6 @@ export function formatOf(name: string, contentType = ''): Format | undefined {
   const named = FORMATS.find(({ extensions }) => extensions.includes(extension))
   if (VAGUE_TYPES.includes(type) && (named || extension === '.ppt')) return named
   return FORMATS.find(({ types }) => types.includes(type)) ?? named
-}
-
-export interface ByteLimit {
-  maxBytes: number
-  /** Why a larger file is refused. */
-  cause: Unreadable
 }
 
 export function byteLimitOf(name: string, contentType?: string): ByteLimit {

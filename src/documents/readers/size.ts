@@ -1,9 +1,19 @@
+import type { Unreadable } from '../../report/source.ts'
 import { UnreadableError } from '../document.ts'
 
 // The messages for `too-large`, `table-too-large` and `workbook-too-large` name these limits.
 
 export const MAX_FILE_BYTES = 50 * 1024 * 1024
 export const MAX_TABLE_BYTES = 200 * 1024 * 1024
+
+export interface ByteLimit {
+  maxBytes: number
+  /** Why more is refused. */
+  cause: Unreadable
+}
+
+/** Its library holds a whole sheet, with an object or two for each cell. */
+export const MAX_WORKBOOK = { unpackedBytes: 300 * 1024 * 1024, cells: 5_000_000 }
 
 /** An amount of text. A paragraph is one line, and so is a row. */
 export interface Size {

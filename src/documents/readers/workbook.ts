@@ -39,31 +39,32 @@ function blocksOf(sheet: Sheet, grid: GridRow[]): Block[] {
 }
 
 function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
-  const cellAt = (row: number, column: number): Cell | undefined =>
-    sheet.cells?.get(`${row},${column}`)
-  const texts = sheet.rows.map((values, row) =>
-    values.map((value, column) => {
-      const cell = cellAt(row, column)
-      return textOf(unstruck(value, cell), cell?.style?.numFmt, isFrom1904)
-    }),
-  )
-  const spills = applyMerges(sheet, texts)
-  return texts.map((cells, number) => {
-    const row = gridRow(cells, number)
-    const isBold = row.filled.every((column) => cellAt(number, column)?.style?.font?.bold)
+  const centred: MergeRange[] = []
+  const rows = sheet.rows.map((values, row) => {
+    const cells = values.map((_, column) => sheet.cells?.get(`${row},${column}`))
+    const styles = cells.map((cell) => cell?.style)
+    const texts = values.map((value, column) =>
+      textOf(unstruck(value, cells[column]), styles[column]?.numFmt, isFrom1904),
+    )
+    centred.push(...centredAcross(row, texts, styles))
+    return { values, styles, texts }
+  })
+  const spills = applyMerges([...(sheet.merges ?? []), ...centred], rows.map(({ texts }) => texts))
+  return rows.map(({ values, styles, texts }, number) => {
+    const { cells, filled } = gridRow(texts, number)
     const byColumn = (write: typeof exactIfRounded): string[] | undefined => {
       const written = cells.map((text, column) => {
-        const value = sheet.rows[number]?.[column]
-        const pattern = cellAt(number, column)?.style?.numFmt
+        const [value, pattern] = [values[column], styles[column]?.numFmt]
         return text && pattern && typeof value === 'number' ? write(value, pattern, text) : ''
       })
       return written.some(Boolean) ? written : undefined
     }
-    const { indent = 0 } = cellAt(number, row.filled[0] ?? 0)?.style?.alignment ?? {}
     return {
-      ...row,
-      isBold,
-      indent,
+      cells,
+      filled,
+      number,
+      isBold: filled.every((column) => styles[column]?.font?.bold),
+      indent: styles[filled[0] ?? 0]?.alignment?.indent ?? 0,
       spills: spills.get(number),
       inFull: byColumn(inFullIfScaled),
       exact: byColumn(exactIfRounded),
@@ -78,8 +79,7 @@ function unstruck(value: CellValue, cell: Cell | undefined): CellValue {
 }
 
 /** Repeats each merged cell down its rows, and gives what reaches across each row. */
-function applyMerges(sheet: Sheet, texts: string[][]): Map<number, string[]> {
-  const merges = [...(sheet.merges ?? []), ...centredAcross(sheet, texts)]
+function applyMerges(merges: MergeRange[], texts: string[][]): Map<number, string[]> {
   const spills = new Map<number, string[]>()
   for (const { startRow, endRow, startCol, endCol } of merges) {
     const text = texts[startRow]?.[startCol] ?? ''
@@ -94,17 +94,16 @@ function applyMerges(sheet: Sheet, texts: string[][]): Map<number, string[]> {
 }
 
 /** "Centre across selection" shows a cell over the empty ones to its right that are aligned so too. */
-function centredAcross({ cells }: Sheet, texts: string[][]): MergeRange[] {
-  const isCentred = (row: number, column: number): boolean =>
-    cells?.get(`${row},${column}`)?.style?.alignment?.horizontal === 'centerContinuous'
-  return texts.flatMap((line, row) =>
-    line.flatMap((text, startCol) => {
-      if (!text || !isCentred(row, startCol)) return []
-      let endCol = startCol
-      while (!line[endCol + 1] && isCentred(row, endCol + 1)) endCol += 1
-      return endCol > startCol ? { startRow: row, endRow: row, startCol, endCol } : []
-    }),
-  )
+function centredAcross(row: number, texts: string[], styles: Cell['style'][]): MergeRange[] {
+  const isCentred = (column: number): boolean =>
+    styles[column]?.alignment?.horizontal === 'centerContinuous'
+  if (!styles.some((_, column) => isCentred(column))) return []
+  return texts.flatMap((text, startCol) => {
+    if (!text || !isCentred(startCol)) return []
+    let endCol = startCol
+    while (!texts[endCol + 1] && isCentred(endCol + 1)) endCol += 1
+    return endCol > startCol ? { startRow: row, endRow: row, startCol, endCol } : []
+  })
 }
 
 function textOf(value: CellValue, pattern: string | undefined, isFrom1904: boolean): string {

@@ -1,7 +1,8 @@
 import { Unzip, UnzipInflate, unzipSync, zipSync } from 'fflate'
 import { UnreadableError } from '../document.ts'
+import type { ByteLimit } from './size.ts'
 
-const MAX_UNPACKED_BYTES = 200 * 1024 * 1024
+const UNPACKED: ByteLimit = { maxBytes: 200 * 1024 * 1024, cause: 'too-complex' }
 /** Deflate packs about a thousand to one at most, so a step overshoots the limit by 16 MB. */
 const STEP_BYTES = 16 * 1024
 const TEXT_PART = /\.(?:xml|rels)$/i
@@ -9,7 +10,7 @@ const TEXT_PART = /\.(?:xml|rels)$/i
 export type Parts = Map<string, Uint8Array>
 
 /** The XML files in a zip. Their size is counted as they unpack, since a zip can lie about it. */
-export function unzipParts(bytes: Uint8Array): Parts {
+export function unzipParts(bytes: Uint8Array, limit = UNPACKED): Parts {
   const parts: Parts = new Map()
   let size = 0
   const unzip = new Unzip((file) => {
@@ -18,7 +19,7 @@ export function unzipParts(bytes: Uint8Array): Parts {
     file.ondata = (error, chunk, isLast) => {
       if (error) throw error
       size += chunk.length
-      if (size > MAX_UNPACKED_BYTES) throw new UnreadableError('too-complex')
+      if (size > limit.maxBytes) throw new UnreadableError(limit.cause)
       chunks.push(chunk)
       if (isLast) parts.set(file.name, Buffer.concat(chunks.splice(0)))
     }

@@ -2,6 +2,7 @@ import { clip } from '../../lib/text.ts'
 import { type File, UnreadableError } from '../document.ts'
 import { charsetOf, orUnreadable, readContent } from '../readers/read.ts'
 import { formatOf } from '../readers/registry.ts'
+import { checkSize } from '../readers/size.ts'
 import { isFeed, readFeed } from './feed.ts'
 import { mainTextOf } from './main-text.ts'
 import { passagesOf } from './page.ts'
@@ -20,6 +21,8 @@ export function readSnapshot(file: File): Promise<Snapshot> {
       throw new UnreadableError('unsupported')
     // Servers give feeds every type, text/html included.
     if (isFeed(bytes)) return readFeed(bytes, { charset, url })
+    // A table of such a size has far more rows than a snapshot holds.
+    if (formatOf(name, contentType)?.isTable) checkSize(bytes.length)
     const isHtml = formatOf(name, contentType)?.types.includes('text/html')
     const { title = '', blocks } = isHtml ? mainTextOf(bytes, charset) : await readContent(file)
     return { type: 'page', title: clip(title, MAX_TITLE_CHARACTERS), passages: passagesOf(blocks) }

@@ -1,3 +1,5 @@
+import type { Document } from '../../documents/document.ts'
+import { passagesOf } from '../../documents/passages.ts'
 import { unique } from '../../lib/text.ts'
 import type { Evidence } from '../../report/figures/evidence.ts'
 
@@ -8,13 +10,23 @@ const MOST_ROWS_WHOLE = 3000
 const MOST_ROWS_CHOSEN = 60
 const TERM = /\p{L}+|\d+(?:[.,]\d+)*/gu
 
+/** Which rows a claim is not checked against: those that are `far` from its words, or `packed` ones too. */
+export type Unchecked = 'far' | 'packed'
+
+export interface Chosen {
+  passages: Evidence[]
+  unchecked?: Unchecked
+}
+
 /** Gives the passages to check a claim against. For most files that is all of them, as one and the same array. */
-export function passageChooser(passages: Evidence[]): (claim: string) => Evidence[] {
+export function passageChooser(document: Document): (claim: string) => Chosen {
+  const passages = [...passagesOf(document)].map(({ excerpt }) => excerpt)
+  const isPacked = document.blocks.some((block) => block.kind === 'table' && block.packed)
   const rows = passages.flatMap((passage) =>
     (passage.table?.rows ?? []).map(({ cells, section = '' }) => ({ passage, cells, section })),
   )
   const isPaged = passages.some(({ page }) => page !== undefined)
-  if (isPaged || rows.length <= MOST_ROWS_WHOLE) return () => passages
+  if (!isPacked && (isPaged || rows.length <= MOST_ROWS_WHOLE)) return () => ({ passages })
 
   const postings = new Map<string, number[]>()
   rows.forEach(({ passage, cells, section }, row) => {
@@ -33,7 +45,7 @@ export function passageChooser(passages: Evidence[]): (claim: string) => Evidenc
     }
     const best = [...scores].sort(([, one], [, other]) => other - one).slice(0, MOST_ROWS_CHOSEN)
     const chosen = new Set(best.map(([row]) => rows[row]?.passage))
-    return passages.filter((passage) => !passage.table || chosen.has(passage))
+    return { passages: passages.filter((passage) => !passage.table || chosen.has(passage)), unchecked: isPacked ? 'packed' : 'far' }
   }
 }
 

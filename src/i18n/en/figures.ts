@@ -18,6 +18,8 @@ export const figures = {
     moved: { up: 'rose', down: 'fell' },
     absent: (figure: string) => `Not in the cited passages: ${figure}.`,
     none: 'The claim has no amount to check.',
+    uncheckedRows: (figures: string) =>
+      `The table is too long to check whole, and ${figures} may rest on rows that were not checked. \`riset query\` covers them all.`,
     matched: (figure: string, source: string) =>
       source
         ? `${figure} agrees with ${source}.`

@@ -151,7 +151,7 @@ export const reports = {
       'too large: over 50 MB, 10 million characters, 200,000 lines or 50 megapixels, or 5 MB for a web page',
     'table-too-large': 'too large: a table may have 200 MB, 2 million rows and 20 million cells',
     'workbook-too-large':
-      'too large: a workbook may have 4 million cells and unpack to 200 MB, so save it as CSV',
+      'too large: a workbook may have 5 million cells and unpack to 300 MB, so save it as CSV',
     'long-table': 'only its first rows are searched; a query covers all',
     'no-text': 'no legible text',
     locked: 'locked',

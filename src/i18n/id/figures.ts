@@ -18,6 +18,8 @@ export const figures: Pick<Messages, 'figures'> = {
     moved: { up: 'naik', down: 'turun' },
     absent: (figure) => `Tidak ada dalam kutipan yang dirujuk: ${figure}.`,
     none: 'Klaim ini tidak memuat besaran untuk diperiksa.',
+    uncheckedRows: (figures) =>
+      `Tabelnya terlalu panjang untuk diperiksa seluruhnya, dan ${figures} mungkin berasal dari baris yang tidak diperiksa. \`riset query\` mencakup semuanya.`,
     matched: (figure, source) =>
       source
         ? `${figure} sesuai dengan ${source}.`

@@ -147,7 +147,7 @@ export const reports: typeof english = {
       'terlalu besar: lebih dari 50 MB, 10 juta karakter, 200.000 baris, atau 50 megapiksel, atau 5 MB untuk halaman web',
     'table-too-large': 'terlalu besar: batas tabel adalah 200 MB, 2 juta baris, dan 20 juta sel',
     'workbook-too-large':
-      'terlalu besar: batas buku kerja adalah 4 juta sel dan 200 MB setelah diekstrak, jadi simpan sebagai CSV',
+      'terlalu besar: batas buku kerja adalah 5 juta sel dan 300 MB setelah diekstrak, jadi simpan sebagai CSV',
     'long-table': 'hanya baris-baris pertamanya yang ditelusuri; kueri mencakup semuanya',
     'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
