@@ -28,9 +28,14 @@ export async function read(path: string, options: ReadOptions): Promise<void> {
   const outline = outlineOf(document)
   const blocks = chosen(document, outline, options)
   const text = asText(blocks)
-  const unshown = blocks.reduce((sum, one) => sum + ((one.kind === 'table' && one.packed?.rowCount) || 0), 0)
+  const unshown = blocks.reduce(
+    (sum, one) => sum + ((one.kind === 'table' && one.packed?.rowCount) || 0),
+    0,
+  )
   if (unshown > 0)
-    console.error(`riset: ${unshown.toLocaleString('en')} rows are not shown. \`riset query\` reads them all.`)
+    console.error(
+      `riset: ${unshown.toLocaleString('en')} rows are not shown. \`riset query\` reads them all.`,
+    )
   process.stdout.on('error', leaveIfUnread)
   if (options.json) {
     const entries = outline.map((one) => ({

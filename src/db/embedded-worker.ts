@@ -93,6 +93,31 @@ function replyInOnePiece(socket: Socket): void {
   })
 }
 
+/**
+ * The server copies all that it has of a message whenever 64 KB more arrive, which for a large document
+ * takes seconds. So what follows the first megabyte is handed to it together, once the sender pauses.
+ */
+function gatherLongMessages(socket: Socket): void {
+  const [longBytes, pauseMs] = [1024 * 1024, 10]
+  const push = socket.push.bind(socket)
+  const held: Buffer[] = []
+  let [answered, unanswered] = [0, 0]
+  let pause: NodeJS.Timeout | undefined
+  const release = (): boolean => held.length > 0 && push(Buffer.concat(held.splice(0)))
+  socket.push = (chunk: Buffer | null): boolean => {
+    clearTimeout(pause)
+    if (socket.bytesWritten !== answered) [answered, unanswered] = [socket.bytesWritten, 0]
+    unanswered += chunk?.length ?? 0
+    if (!chunk || unanswered < longBytes) {
+      release()
+      return push(chunk)
+    }
+    held.push(chunk)
+    pause = setTimeout(release, pauseMs)
+    return true
+  }
+}
+
 if (!parentPort) throw new Error('The embedded database runs only in a worker thread')
 const { folder, socketPath }: EmbeddedOptions = workerData
 const db = await open(folder).catch(fail)
@@ -102,7 +127,9 @@ const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 
 // The server does not hand out its sockets.
 subscribe('net.server.socket', (message) => {
   const { socket }: { socket?: unknown } = Object(message)
-  if (socket instanceof Socket) replyInOnePiece(socket)
+  if (!(socket instanceof Socket)) return
+  replyInOnePiece(socket)
+  gatherLongMessages(socket)
 })
 await server.start()
 parentPort.postMessage({ type: 'ready' } satisfies Status)

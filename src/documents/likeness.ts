@@ -48,7 +48,12 @@ export function likenessOf(one: Block[], other: Block[]): number {
 
 export function isSameText(one: Block[], other: Block[]): boolean {
   const texts = other.map(textOf)
-  return one.length === other.length && one.every((block, n) => textOf(block) === texts[n] && packedDataOf(block) === packedDataOf(other[n]))
+  return (
+    one.length === other.length &&
+    one.every(
+      (block, n) => textOf(block) === texts[n] && packedDataOf(block) === packedDataOf(other[n]),
+    )
+  )
 }
 
 /** A measure of length that leaves out menus and bylines. */

@@ -74,13 +74,17 @@ test('a row is found in a long data file', async () => {
   const rows = Array.from({ length: 4000 }, (_, n) => `Depot D${n},${n + 7},${n + 9}`)
   const files = ['depots.csv']
   const { answers } = await verify(
-    ['Depot D3500 had 3,509 crates in 2031.', 'Depot D3500 had 3,507 crates in 2031.'].map(
-      (claim) => ({ claim, files }),
-    ),
+    [
+      'Depot D3500 had 3,509 crates in 2031.',
+      'Depot D3500 had 3,507 crates in 2031.',
+      'The total was 8,034,000 crates in 2031.',
+      'The mean was 2,008.5 crates in 2031.',
+    ].map((claim) => ({ claim, files })),
     { 'depots.csv': ['Depot,Crates 2030,Crates 2031', ...rows].join('\n') },
   )
 
-  expect(answers.map(({ status }) => status)).toEqual(['matched', 'refused'])
+  expect(answers.map(({ status }) => status)).toEqual(['matched', 'refused', 'open', 'open'])
+  expect(answers[2].reason).toContain('too long to check whole')
 })
 
 test('a pipe gets JSON for each line before the next is sent, and a file is read once', async () => {

@@ -79,6 +79,18 @@ describe('the first pass', () => {
     expect(library.warn).toHaveBeenCalledTimes(5)
   })
 
+  test('takes a table over 50 MB, and names the rows that are not searched', async () => {
+    const long = { cause: 'long-table', rows: { searched: 2000, total: 900_000 } }
+    const parse = async () => ({ blocks: [{ kind: 'item', text: 'Laba.' }], omissions: [long] })
+    const folder = await folderWith({ 'long.csv': '', 'over.csv': '' })
+    await fs.truncate(join(folder, 'long.csv'), 51 * 1024 * 1024)
+    await fs.truncate(join(folder, 'over.csv'), 201 * 1024 * 1024)
+    expect((await open(folder, { parse })).skipped()).toEqual([
+      { location: 'long.csv', ...long },
+      { location: 'over.csv', cause: 'table-too-large' },
+    ])
+  })
+
   test('names the scanned pages of a file whose other pages are searched', async () => {
     const parse = async () => ({ blocks: [{ kind: 'row', text: 'Laba.' }], scannedPages: [2, 3] })
     const library = await open(await folderWith({ 'a.pdf': '' }), { parse })

@@ -27,6 +27,7 @@ export function outsideWith(environment: Environment = {}) {
     log,
     read: (url: string, scope: Partial<Scope> = {}, until = signal) =>
       outside.read(url, { ...ANYWHERE, ...scope }, until),
+    readGiven: (url: string) => outside.readWithOcr(url, ANYWHERE, { signal }),
     async search(text: string, scope: Partial<Scope> = {}, enquiry: Partial<Enquiry> = {}) {
       const { taken = [], places } = await outside.search(
         { text, language: 'id', scope: { ...ANYWHERE, ...scope }, signal, ...enquiry },

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { readContent } from '../../src/documents/readers/read.ts'
 import { withCaptions } from '../../src/documents/tables/captions.ts'
 import { tableBlocks } from '../../src/documents/tables/from-grid.ts'
 import { gridRow } from '../../src/documents/tables/grid.ts'
@@ -213,7 +214,8 @@ test('a first row whose figures are missing is no section', async () => {
 test('a table’s headings count towards the limit on text once for each cell', async () => {
   const headings = Array.from({ length: 100 }, (_, n) => `${'Pertanyaan '.repeat(20)}${n}x`)
   const rows = Array.from({ length: 500 }, () => headings.map(() => 5).join())
-  expect((await csv(headings.join(), ...rows)).document?.omissions).toEqual([
+  const bytes = Buffer.from([headings.join(), ...rows].join('\n'))
+  expect((await readContent({ name: 'a.csv', bytes })).omissions).toEqual([
     { cause: 'long-table', rows: { searched: 44, total: 500 } },
   ])
   const page = [headings.join('|'), headings.map(() => '-').join('|'), ...rows].join('\n')

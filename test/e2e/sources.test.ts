@@ -155,6 +155,20 @@ describe('a file', () => {
     expect(site.visited()).toEqual([])
   })
 
+  test('that is a table may be larger, and the rows that are not searched are counted', async () => {
+    const { addFile } = riset.slack
+    const rows = Array.from({ length: 200_001 }, (_, n) => `Depot ${n}x,5`)
+    play('nutmeg costs')
+    const { text } = await mention('quick: what does nutmeg cost?', [
+      addFile('long.csv', ['Depot,Load', ...rows].join('\n'), { size: 51 * 1024 * 1024 }),
+      addFile('over.csv', '', { size: 201 * 1024 * 1024 }),
+      addFile('pala.txt', 'Nutmeg costs $9 a kilo.'),
+    ])
+
+    expect(text).toContain('long.csv (only the first 2,000 of 200,001 rows are searched')
+    expect(text).toContain('over.csv (too large: a table may have 200 MB')
+  })
+
   test('that a slash command speaks of is asked for before anything is spent, and then summed up alone', async () => {
     play('ringkasan ekspor kopi')
     const { channel, text } = await riset.ask('quick: summarise the attached report')

@@ -213,6 +213,10 @@ function allowed({ channelScope }: Parts, attachment: ReadAttachment): LoadedAtt
   return {
     read: [attachment],
     // Rows that are not searched may hold what was asked for, though no passage of theirs is found.
-    skipped: omissionsOf(document).map((one) => ({ ...one, location, ...(one.cause !== 'long-table' && { isUnrelated: true }) })),
+    skipped: omissionsOf(document).map((one) => ({
+      ...one,
+      location,
+      ...(one.cause !== 'long-table' && { isUnrelated: true }),
+    })),
   }
 }

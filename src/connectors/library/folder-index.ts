@@ -119,7 +119,8 @@ function skippedOf(result: FileResult, location: string): SkippedFile | undefine
   if ('awaitsOcr' in result) return { location, cause: 'ocr-pending', ...(pages && { pages }) }
   if ('cause' in result) return { location, cause: result.cause }
   if (pages?.length) return { location, cause: 'partly-scanned', pages }
-  const [long, another] = result.content.omissions?.filter(({ cause }) => cause === 'long-table') ?? []
+  const [long, another] =
+    result.content.omissions?.filter(({ cause }) => cause === 'long-table') ?? []
   return another ? { location, cause: 'long-table' } : long && { ...long, location }
 }
 

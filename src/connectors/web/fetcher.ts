@@ -117,14 +117,22 @@ function headersOf(
   }
 }
 
-function limitOf(url: URL, headers: Reply['headers'], { takesLargeTable }: FetchOptions): ByteLimit {
+function limitOf(
+  url: URL,
+  headers: Reply['headers'],
+  { takesLargeTable }: FetchOptions,
+): ByteLimit {
   const type = headers['content-type'] ?? ''
   if (/html/i.test(type)) return { maxBytes: MAX_HTML_BYTES, cause: 'too-large' }
   if (takesLargeTable) return byteLimitOf(nameOf(url, headers), type)
   return { maxBytes: MAX_FILE_BYTES, cause: 'too-large' }
 }
 
-async function bodyOf(response: Response, { maxBytes, cause }: ByteLimit, firstBytes: number | undefined): Promise<Buffer> {
+async function bodyOf(
+  response: Response,
+  { maxBytes, cause }: ByteLimit,
+  firstBytes: number | undefined,
+): Promise<Buffer> {
   const { status, headers, body } = response
   if (!isSuccess(status)) {
     await body?.cancel()

@@ -58,7 +58,9 @@ function policyOf({ status, headers }: Visit): CachePolicy {
 function sizeOf(outcome: Outcome): number {
   if (outcome instanceof URL || outcome instanceof UnreadableError) return OVERHEAD_BYTES.entry
   const links = outcome.links?.map(({ text, url }) => text.length + url.length) ?? []
-  const lengths = outcome.blocks.map((block) => textOf(block).length + packedDataOf(block).length).concat(links)
+  const lengths = outcome.blocks
+    .map((block) => textOf(block).length + packedDataOf(block).length)
+    .concat(links)
   return lengths.reduce(
     (sum, length) => sum + OVERHEAD_BYTES.part + 2 * length,
     OVERHEAD_BYTES.entry,

@@ -70,7 +70,11 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
         followRedirects(new URL(address), async (target) => {
           const url = admit(target, scope)
-          const reply = await getOnce(url, { signal: timely, timeLimitMs: TIME_LIMIT_MS, takesLargeTable: true })
+          const reply = await getOnce(url, {
+            signal: timely,
+            timeLimitMs: TIME_LIMIT_MS,
+            takesLargeTable: true,
+          })
           return redirectOf(reply, url) ?? { url, file: fileOf(reply, url) }
         }),
       ),

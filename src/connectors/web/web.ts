@@ -1,10 +1,10 @@
 import { Sema } from 'async-sema'
-import { untilAborted } from '../../lib/waiting.ts'
 import type { Amount, SearchConfig } from '../../config/config.ts'
 import { type Document, UnreadableError } from '../../documents/document.ts'
 import type { OcrOptions } from '../../documents/ocr/read-scans.ts'
 import type { Parser } from '../../documents/parser.ts'
 import type { Log } from '../../lib/log.ts'
+import { untilAborted } from '../../lib/waiting.ts'
 import { reaches, type Scope } from '../../report/scope.ts'
 import type { Place } from '../../report/source.ts'
 import { askBackEnd, type BackEnd, type Question } from './back-ends/back-end.ts'
@@ -82,7 +82,9 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       if (typed.scannedPages) return readAfresh()
       if (typed.reason !== 'too-large') throw typed
       // It may be a table, which is allowed more when a person gave its link.
-      const reading = largeFiles.acquire().then(() => readAfresh().finally(() => largeFiles.release()))
+      const reading = largeFiles
+        .acquire()
+        .then(() => readAfresh().finally(() => largeFiles.release()))
       return untilAborted(reading, options.signal)
     },
     revisit: pages.revisit,

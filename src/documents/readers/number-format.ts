@@ -14,7 +14,8 @@ const THREE_DECIMALS = /\.[#0?]{3}(?![#0?])/g
  * thousands are not grouped, a loss has a minus sign, and a date has its year first.
  */
 export function displayed(value: number, pattern = 'General'): string {
-  if (pattern === 'General' && Number.isInteger(value) && Math.abs(value) < 1e9) return String(value)
+  if (pattern === 'General' && Number.isInteger(value) && Math.abs(value) < 1e9)
+    return String(value)
   const neutral = pattern.replace(LOCALE, (_, symbol) => (symbol ? `"${symbol}"` : ''))
   if (isDateFormat(neutral)) return formatted(value, datePatternOf(neutral))
   const text = unambiguous(value, neutral.replace(GROUPING, ''))

@@ -49,7 +49,10 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
     centred.push(...centredAcross(row, texts, styles))
     return { values, styles, texts }
   })
-  const spills = applyMerges([...(sheet.merges ?? []), ...centred], rows.map(({ texts }) => texts))
+  const spills = applyMerges(
+    [...(sheet.merges ?? []), ...centred],
+    rows.map(({ texts }) => texts),
+  )
   return rows.map(({ values, styles, texts }, number) => {
     const { cells, filled } = gridRow(texts, number)
     const byColumn = (write: typeof exactIfRounded): string[] | undefined => {

@@ -5,7 +5,9 @@ import { type GridRow, withColumns } from '../tables/grid.ts'
 
 /** The rows and columns that count, closed up so that no gap parts a table. */
 export function withoutHidden(rows: GridRow[], sheet: Sheet): GridRow[] {
-  const hides = sheet.columns?.some((column) => column?.hidden) || rows.some(({ number }) => isPutAway(number, sheet))
+  const hides =
+    sheet.columns?.some((column) => column?.hidden) ||
+    rows.some(({ number }) => isPutAway(number, sheet))
   if (!hides) return rows
   const isShown = (_: string, column: number): boolean => !sheet.columns?.[column]?.hidden
   return rows

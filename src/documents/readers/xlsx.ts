@@ -10,7 +10,10 @@ const TOO_MANY_CELLS = / over the \d+ limit/
 const CELL_TAG = /<(?:\w+:)?c[\s>]/g
 
 export async function readWorkbook(bytes: Uint8Array): Promise<Content> {
-  const parts = openOffice(bytes, { maxBytes: MAX_WORKBOOK.unpackedBytes, cause: 'workbook-too-large' })
+  const parts = openOffice(bytes, {
+    maxBytes: MAX_WORKBOOK.unpackedBytes,
+    cause: 'workbook-too-large',
+  })
   const details = detailsOf(parts)
   const cellCounts = cellCountsOf(parts)
   const zip = zipParts(parts)

@@ -36,7 +36,9 @@ export function verifyClaim(
   }
   // That a file holds a year says nothing of what happened in it.
   const told = figures.filter((one) =>
-    status === 'matched' ? !isPeriod(one.bound.mention) : one.status === status && !(status === 'refused' && isInDoubt(one)),
+    status === 'matched'
+      ? !isPeriod(one.bound.mention)
+      : one.status === status && !(status === 'refused' && isInDoubt(one)),
   )
   if (told.length === 0) return { status: 'open', reason: messages[language].figures.none }
   const reasons = told.map((one) => (status === 'matched' ? explainMatch : explain)(one, language))

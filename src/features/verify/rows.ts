@@ -45,7 +45,10 @@ export function passageChooser(document: Document): (claim: string) => Chosen {
     }
     const best = [...scores].sort(([, one], [, other]) => other - one).slice(0, MOST_ROWS_CHOSEN)
     const chosen = new Set(best.map(([row]) => rows[row]?.passage))
-    return { passages: passages.filter((passage) => !passage.table || chosen.has(passage)), unchecked: isPacked ? 'packed' : 'far' }
+    return {
+      passages: passages.filter((passage) => !passage.table || chosen.has(passage)),
+      unchecked: isPacked ? 'packed' : 'far',
+    }
   }
 }
 
