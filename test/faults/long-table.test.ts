@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { documentOf } from '../../src/documents/document.ts'
 import { createParser } from '../../src/documents/parser.ts'
 import { tablesOf } from '../../src/documents/tables/named.ts'
 import { rowsIn } from '../../src/documents/tables/packed.ts'
