@@ -29,6 +29,13 @@ export function identityOf({ location, via, plugin, readOn = '' }: Source): stri
   return `${readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
+/** The connector or the tool that a source came from. */
+export function connectorIdOf({ location, via, plugin }: Source): string {
+  if (plugin) return plugin.id
+  if (via) return via === 'given' ? 'given' : 'repository'
+  return isWebAddress(location) ? 'web' : 'library'
+}
+
 /** Where in a source something stands, in formats that have such parts. Numbers count from 1. */
 export interface Position {
   page?: number
@@ -108,6 +115,11 @@ export function lacksOnlyFolders(places: Place[]): boolean {
 export type Unreadable =
   | 'unsupported'
   | 'too-large'
+  /** Files of tables have limits of their own. */
+  | 'table-too-large'
+  | 'workbook-too-large'
+  /** The later rows of a table are not searched. A query reads them. */
+  | 'long-table'
   | 'no-text'
   | 'locked'
   | 'damaged'
@@ -148,6 +160,8 @@ export interface Omission {
   pages?: number[]
   /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
   parts?: string[]
+  /** For `long-table`. */
+  rows?: { searched: number; total: number }
   /** The one sheet that it bears on. */
   sheet?: string
 }

@@ -1,6 +1,6 @@
 import { parse } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type Document, documentOf } from '../../documents/document.ts'
+import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
 import {
   addDocument,
@@ -84,6 +84,21 @@ export async function takeIn(
   return keep(folderIndex, { ...file, trustsCache }, result, intake)
 }
 
+/** The index holds only passages. The whole document comes from the cache, as a rule. */
+export async function readAgain(
+  { cache, entries }: FolderIndex,
+  location: string,
+  { parser, signal }: Intake,
+): Promise<Document> {
+  const entry = entries.get(location)
+  const result =
+    entry?.indexed &&
+    (await readLibraryFile(entry.path, { parser, cache, trustsCache: true, signal }))
+  const document = entry && result && documentIn(result, entry)
+  if (!document) throw new UnreadableError(result && 'cause' in result ? result.cause : 'not-found')
+  return document
+}
+
 /** Puts what was read of a file in place of what was known of it. */
 export async function keep(
   folderIndex: FolderIndex,
@@ -118,10 +133,14 @@ function skippedOf(result: FileResult, location: string): SkippedFile | undefine
   const pages = 'content' in result ? result.content.scannedPages : undefined
   if ('awaitsOcr' in result) return { location, cause: 'ocr-pending', ...(pages && { pages }) }
   if ('cause' in result) return { location, cause: result.cause }
-  return pages?.length ? { location, cause: 'partly-scanned', pages } : undefined
+  if (pages?.length) return { location, cause: 'partly-scanned', pages }
+  const [long, another] =
+    result.content.omissions?.filter(({ cause }) => cause === 'long-table') ?? []
+  return another ? { location, cause: 'long-table' } : long && { ...long, location }
 }
 
 function warningOf({ location, cause, pages }: SkippedFile): string {
+  if (cause === 'long-table') return `${location} is too long to search whole, but can be queried`
   return pages
     ? `${location} was read without its scanned pages: ${pages.join(', ')}`
     : `${location} was not read: ${cause}`
