@@ -1,4 +1,5 @@
 import { isWebAddress } from './links.ts'
+import type { Query, QueryTerms } from './query.ts'
 import type { Table } from './tables/table.ts'
 
 /** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
@@ -61,6 +62,13 @@ export interface Excerpt extends Position {
   table?: Table
   /** What was left out of its document, or of its sheet. */
   omissions?: Omission[]
+  /** Set if it is not its source's own words, but the result of a query over tables. */
+  query?: Query<Position & { source: Source }> & { terms: QueryTerms }
+}
+
+/** All that it is from. A query may join the tables of several sources. */
+export function sourcesOf({ source, query }: Excerpt): Source[] {
+  return query?.tables.map((table) => table.source) ?? [source]
 }
 
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
@@ -107,6 +115,11 @@ export function lacksOnlyFolders(places: Place[]): boolean {
 export type Unreadable =
   | 'unsupported'
   | 'too-large'
+  /** Files of tables have limits of their own. */
+  | 'table-too-large'
+  | 'workbook-too-large'
+  /** The later rows of a table are not searched. A query reads them. */
+  | 'long-table'
   | 'no-text'
   | 'locked'
   | 'damaged'
@@ -147,6 +160,8 @@ export interface Omission {
   pages?: number[]
   /** Other parts, as their reader knows them: rows `7–9`, column `C`, a sheet, an e-mail's attachment. */
   parts?: string[]
+  /** For `long-table`. */
+  rows?: { searched: number; total: number }
   /** The one sheet that it bears on. */
   sheet?: string
 }
