@@ -26,6 +26,7 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
   return {
     connectors: connectors.map((connector) => guarded(connector, log)),
     tools: plugins.tools.map((tool) => openTool(tool, log)),
+    sql: services.sql,
     isOffline: services.isOffline,
     isAbsent: services.library.isAbsent,
   }

@@ -45,7 +45,10 @@ export function findSections(outline: Section[], words: string): Section[] {
 }
 
 /** The table of that name, or else those whose caption, nearest heading or sheet has those words. */
-export function findTables(tables: NamedTable[], words: string): NamedTable[] {
+export function findTables<Table extends Pick<NamedTable, 'name' | 'title' | 'caption' | 'sheet'>>(
+  tables: Table[],
+  words: string,
+): Table[] {
   const named = tables.filter(({ name }) => name === words.trim().toLowerCase())
   if (named.length > 0) return named
   return tables.filter(({ title, caption, sheet = '' }) =>

@@ -24,7 +24,8 @@ export function overviewOf(document: Document, room: number, words: Messages): E
   const hasColumns = tables.length <= MAX_TABLES_WITH_COLUMNS
   const listed = tables.map((table) => `- ${table.name}: ${tableLine(table, hasColumns, words)}`)
   const lines = [...lead, ...outline, ...fitting(listed, left - lengthOf(outline), words)]
-  return { source, text: lines.join('\n') }
+  const isOcr = blocks.some((block) => block.isOcr) || undefined
+  return { source, text: lines.join('\n'), isOcr }
 }
 
 /** Its caption, place, size and columns. */

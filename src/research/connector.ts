@@ -3,6 +3,7 @@ import type { Thread } from '../db/tables/threads.ts'
 import type { Originals } from '../documents/copies.ts'
 import type { Document } from '../documents/document.ts'
 import type { PassageIndex } from '../documents/passage-index.ts'
+import type { Sql } from '../documents/sql/sql.ts'
 import type { Language } from '../i18n/language.ts'
 import type { PrivateSources } from '../report/privacy.ts'
 import type { Request } from '../report/request.ts'
@@ -117,6 +118,7 @@ export interface Sources {
   /** In the order in which they are asked. */
   connectors: Connector[]
   tools: OpenTool[]
+  sql: Sql
   /** Whether the operator has turned outside search off for a channel. */
   isOffline(channelId: string | undefined): boolean
   /** Whether a file of the library lies in a folder that is absent now. */

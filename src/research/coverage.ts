@@ -6,6 +6,7 @@ import { tablesOf } from '../documents/tables/named.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
 import { clip, unique, uniqueBy } from '../lib/text.ts'
+import { asksForGist } from '../report/given.ts'
 import { isWebAddress } from '../report/links.ts'
 import { firstOf } from '../report/omissions.ts'
 import type { Conclusion } from '../report/report.ts'
@@ -19,8 +20,8 @@ import { shownIn } from './slice-work.ts'
 const MAX_SKIPPED_CHARACTERS = 200
 
 /**
- * Says it of each document that was to be read whole, and of an attachment that is cited and was
- * read only in part. Where something was not found, it says it of all that was opened or attached.
+ * Says it of each document that was to be read whole, and of one that was attached or opened, is cited,
+ * and was read only in part. Where something was not found, it says it of all that was opened or attached.
  */
 export async function withCoverage(run: Run, conclusion: Conclusion): Promise<Conclusion> {
   const words = messages[run.verifyContext.language]
@@ -32,11 +33,17 @@ export async function withCoverage(run: Run, conclusion: Conclusion): Promise<Co
   const toRead = steps.flatMap((step) => step.toRead ?? [])
   const sourcesOf = (ids: string[]): Source[] =>
     ids.flatMap((id) => run.documents.sourceOf(id) ?? [])
-  const cited = citedIn(conclusion, run)
+  const cited = citedIn(conclusion, run).filter(({ query }) => !query)
+  const opened = steps.flatMap(({ documents = [] }) => documents)
+  // A summary that was made from a search must not pass for one of the whole.
+  const mayPassForWhole = ({ source }: Excerpt): boolean =>
+    source.via === 'given' ||
+    opened.includes(run.documents.idOf(source) ?? '') ||
+    asksForGist(run.request.topic)
   const sources = [
     ...sourcesOf(toRead.map(({ document }) => document)),
-    ...cited.flatMap(({ source }) => (source.via === 'given' ? source : [])),
-    ...(isMissing ? sourcesOf(steps.flatMap(({ documents = [] }) => documents)) : []),
+    ...cited.filter(mayPassForWhole).map(({ source }) => source),
+    ...(isMissing ? sourcesOf(opened) : []),
     ...(isMissing ? run.documents.overviews.map(({ source }) => source) : []),
   ]
   // A query or a comparison goes over all of what it is given.
@@ -124,6 +131,7 @@ async function wholeText(
 
 function coverageText(document: Document, coverage: Coverage, words: Messages): string {
   const { read, partly, total, unit } = coverage
+  if (unit === 'passage' && read === total) return words.coverage.all(nameOf(document))
   return read === 0 && partly > 0
     ? words.coverage.onlyParts(nameOf(document), partly, total, unit)
     : words.coverage.read(nameOf(document), read, total, unit, partly)

@@ -1,5 +1,6 @@
 import { type Document, UnreadableError } from '../documents/document.ts'
 import { overviewOf } from '../documents/overview.ts'
+import type { Sql } from '../documents/sql/sql.ts'
 import type { Messages } from '../i18n/en.ts'
 import { type Excerpt, identityOf, type Passage, type Source } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
@@ -11,6 +12,9 @@ import type { PassageStore } from './passage-store.ts'
  * Ids go by the order of the thread's stored passages, and so are the same in every attempt.
  */
 export interface Documents extends Pick<Finder, 'list' | 'open' | 'follow'> {
+  sql: Sql
+  /** Ends a query with the run. */
+  signal: AbortSignal
   idOf(source: Source): string | undefined
   sourceOf(id: string): Source | undefined
   /** Undefined if it cannot be had any more. */
@@ -23,7 +27,7 @@ const MAX_OVERVIEWS_CHARACTERS = 3000
 
 export async function openDocuments(
   passageStore: PassageStore,
-  { list, open, follow }: Finder,
+  { list, open, follow, sql, signal }: Finder & Pick<Documents, 'sql' | 'signal'>,
   attached: LoadedAttachments,
   words: Messages,
 ): Promise<Documents> {
@@ -48,6 +52,8 @@ export async function openDocuments(
     list,
     open,
     follow,
+    sql,
+    signal,
     async reopen(source) {
       try {
         return source && (await open(source))

@@ -98,7 +98,12 @@ export async function openSourceAccess(
     submitted,
     sourcePolicy,
     passageStore,
-    documents: await openDocuments(passageStore, finder, attached, messages[request.language]),
+    documents: await openDocuments(
+      passageStore,
+      { ...finder, sql: sources.sql, signal },
+      attached,
+      messages[request.language],
+    ),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>

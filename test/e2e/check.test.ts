@@ -83,7 +83,7 @@ test('a draft gets its verdicts worst first, through a restart, and can be follo
   const calls = ['pemilah', 'periset', 'pemeriksa'].map(
     (agent) => riset.model.callsBy(agent).length,
   )
-  expect(calls).toEqual([1, 8, 1])
+  expect(calls).toEqual([1, 9, 1])
   expect((await riset.followUp(channel, 'siapa yang mencatatnya?')).text).toContain('PLN mencatat')
 })
 
@@ -193,7 +193,7 @@ test('Retry searches again for a claim that was not found, and not for one that 
   const [retried] = await riset.sql('select outcome from runs order by started_at desc limit 1')
   expect(
     again.map(({ prompt }) => tagged(prompt, 'your-slice')[0].text.includes('vanili')),
-  ).toEqual([true, true])
+  ).toEqual([true, true, true])
   expect(Object.keys(sectionsOf(outcome))).toEqual(['Tidak ditemukan', 'Belum diperiksa'])
   expect(Object.keys(sectionsOf(retried.outcome))).toEqual(['Tidak ditemukan', 'Didukung sumber'])
 })

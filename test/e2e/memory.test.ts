@@ -1,7 +1,7 @@
 import { Memory } from '@mastra/memory'
 import { describe, expect, test } from 'vitest'
 import { openMemoryStore } from '../../src/research/agents/memory.ts'
-import { followsUp, never, staySilent, wellBehaved } from '../support/scripts.ts'
+import { followsUp, never, staySilent, TOOLS, wellBehaved } from '../support/scripts.ts'
 import { ASKER, TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
 const riset = useWorkspace()
@@ -55,8 +55,8 @@ describe('channel notes', () => {
         'skill',
         'skill_search',
         'skill_read',
-        'search',
-        'read',
+        'askFirst',
+        ...TOOLS,
         'recordFindings',
       ]),
     )

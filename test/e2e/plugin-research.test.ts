@@ -7,7 +7,7 @@ import { searchAll } from '../../src/research/search.ts'
 import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
 import { exchangeRate } from '../support/plugins/exchange-rate.ts'
 import { wiki } from '../support/plugins/wiki.ts'
-import { factsIn, hold, json, leads, record, search, tagged } from '../support/scripts.ts'
+import { factsIn, hold, json, leads, record, search, TOOLS, tagged } from '../support/scripts.ts'
 import { useWorkspace } from '../support/workspace.ts'
 
 const PLAN = 'Project Kestrel ships 420 tonnes of cocoa to Japan.'
@@ -51,7 +51,7 @@ const takes =
   (...steps) =>
   (call) =>
     steps[call.step] ??
-    record(...tagged(call.results.join(), 'passage').map(({ id, text }) => ({ text, cites: [id] })))
+    record(...tagged(call.everything, 'passage').map(({ id, text }) => ({ text, cites: [id] })))
 
 const play = (periset) =>
   riset.model.play({
@@ -71,7 +71,7 @@ beforeEach(() => {
 test('a connector and a tool are cited from Slack, and withheld once the channel is shared', async () => {
   const { channel, text, outcome } = await riset.ask(QUICK)
 
-  const offered = ['search', 'read', 'exchange-rate', 'orders', 'recordFindings']
+  const offered = [...TOOLS, 'exchange-rate', 'orders', 'recordFindings']
   expect(riset.model.callsBy('periset')[0].tools).toEqual(offered)
   expect(text).toContain(`${PLAN} [\\[1\\]](${service.url}/plan#`)
   expect(text).toContain(`${RATE} [\\[2\\]](${service.url}/rate?from=USD&to=IDR#`)
@@ -92,12 +92,13 @@ test('a shared channel uses neither a private connector nor a private tool', asy
 })
 
 test('a private connector’s text does not go out in a tool’s input, and calls are counted together', async () => {
-  play(takes(search('cocoa Japan'), calls(rate(PLAN, 'IDR'), rate('USD', 'IDR'))))
+  const lists = Array(4).fill(['list', {}])
+  play(takes(search('cocoa Japan'), calls(rate(PLAN, 'IDR'), ...lists, rate('USD', 'IDR'))))
   const { outcome } = await riset.ask(QUICK)
 
   expect(requests).toEqual(['/search?q=cocoa%20Japan'])
   expect(outcome.searched).toContainEqual({ name: 'exchange-rate', outage: 'private-query' })
-  expect(lastResults()[2]).toContain('No more searches are allowed')
+  expect(lastResults()[6]).toMatch(/^No more calls are allowed/)
 })
 
 test('a resumed run replays a call, and makes one with the same words in another order', async () => {
@@ -120,12 +121,7 @@ test('with the web ruled out, only what is local is asked or offered', async () 
   const { text } = await riset.ask(`${QUICK}. Do not search the web.`)
 
   expect(requests).toEqual([])
-  expect(riset.model.callsBy('periset')[0].tools).toEqual([
-    'search',
-    'read',
-    'orders',
-    'recordFindings',
-  ])
+  expect(riset.model.callsBy('periset')[0].tools).toEqual([...TOOLS, 'orders', 'recordFindings'])
   expect(text).toContain(PLAN)
 })
 

@@ -113,7 +113,9 @@ test('riset signal gets nothing of the library, in an event’s thread or in one
   await riset.settled()
 
   expect(sent.map(({ code }) => code)).toEqual([0, 0])
-  expect(riset.model.callsBy('periset')[1].results).toEqual(['No passage was found.'])
+  expect(riset.model.callsBy('periset')[1].results).toEqual([
+    '“cocoa exports”: No passage was found.',
+  ])
   expect(repliesTo(channel, card)).toMatch(/library.*shared/)
   expect(shown(before.messages.at(-1))).toMatch(WITHHELD)
 })

@@ -106,7 +106,7 @@ describe('a file', () => {
 
     play('harga vanili')
     await say('berapa kenaikannya?')
-    expect(found()[0]).toMatchObject({ id: 'p1', ocr: 'figures may be misread' })
+    expect(found()[0]).toMatchObject({ id: 'p2', ocr: 'figures may be misread' })
   })
 
   test('that is a picture on the web is read if a person links it, but not if a search returns it', async () => {
@@ -268,7 +268,7 @@ describe('a link', () => {
   })
 
   test('in a page can be followed by its id, and no address that a model types is', async () => {
-    const read = (link) => ({ toolCalls: [['read', { link, query: 'produksi bauksit' }]] })
+    const read = (link) => ({ toolCalls: [['read', { document: link }]] })
     play('produksi bauksit', {
       periset({ step, results }) {
         if (step === 0) return search(`produksi bauksit ${site.url}/nikel`)

@@ -8,7 +8,7 @@ import { agentsOf } from '../../src/plugins.ts'
 import { loadSkills } from '../../src/research/agents/skills.ts'
 import { loadSpecialists } from '../../src/research/agents/specialists.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
-import { record, research, researches, THREE_SLICES, write } from '../support/scripts.ts'
+import { record, research, researches, THREE_SLICES, TOOLS, write } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
 
@@ -71,7 +71,7 @@ test('a specialist has its own model, instructions and sources, under the same p
 
   const [, recording] = riset.model.calls.filter(({ model }) => model === 'tax')
   expect(recording.system).toContain('Quote the regulation.')
-  expect(recording.tools).toEqual(['search', 'read', 'recordFindings'])
+  expect(recording.tools).toEqual([...TOOLS, 'recordFindings'])
   expect(recording.results[0].match(/source="[^"]+"/g)).toEqual(['source="Insentif pajak"'])
   expect(outcome.usage).toMatchObject({
     delegations: { pajak: 1, periset: 1 },

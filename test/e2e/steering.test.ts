@@ -182,7 +182,7 @@ describe('stop', () => {
     await riset.settled()
 
     expect(riset.model.calls.map(({ agent }) => agent).join(' ')).toBe(
-      'periset periset supervisor penulis penyunting',
+      'periset supervisor penulis penyunting',
     )
     expect(riset.threadIn(channel).text).toContain('3 klaim diperiksa')
     expect(channel.messages[0].text).toContain('17.000 unit')

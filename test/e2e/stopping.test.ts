@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import * as policy from '../../src/research/agents/policy.ts'
+import { DEPTH_LIMITS } from '../../src/research/depths.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import {
   factsIn,
@@ -11,11 +12,13 @@ import {
   search,
   staySilent,
   THREE_SLICES,
+  TOOLS,
   write,
   writes,
 } from '../support/scripts.ts'
 import { TOPIC, until, useWorkspace } from '../support/workspace.ts'
 
+const SHARES = DEPTH_LIMITS.standard.calls
 const tavily = await startFakeTavily()
 const riset = useWorkspace({ settings: tavily.env })
 const refusalsTo = (call) => call.results.filter((text) => text.includes('Delegation Rejected'))
@@ -28,6 +31,10 @@ beforeEach(() => {
 
 // Some tests switch the policy off for comparison, and later files share its module.
 afterEach(() => vi.restoreAllMocks())
+
+/** A small share is used up sooner than the real one. */
+const withShares = (shares) =>
+  vi.spyOn(DEPTH_LIMITS.standard, 'calls', 'get').mockReturnValue({ ...SHARES, ...shares })
 
 describe('a supervisor that delegates forever', () => {
   const again = ['', ' terbaru', ' lebih rinci', ' lagi', ' data terkini']
@@ -43,6 +50,7 @@ describe('a supervisor that delegates forever', () => {
 
   test('runs until its last step without the policy, held only by the meter', async () => {
     vi.spyOn(policy, 'refusalOf').mockReturnValue(undefined)
+    withShares({ supervisor: 11, periset: 21 })
     riset.model.play({ supervisor: forever })
     const { outcome } = await riset.ask(TOPIC)
 
@@ -98,8 +106,8 @@ describe('the delegation policy', () => {
     expect(outcome.usage.delegations).toEqual({ periset: 1, penulis: 1 })
   })
 
-  test('allows a second round for a gap that the writer named, and no third', async () => {
-    const plan = [research(THREE_SLICES[0]), write(), research(THREE_SLICES[1]), write()]
+  test('allows two more rounds for gaps that the writer named, and no fourth', async () => {
+    const plan = THREE_SLICES.flatMap((slice) => [research(slice), write()])
     riset.model.play({
       supervisor: (call) => plan[call.step] ?? research('satu lagi'),
       penulis: (call) => json({ answer: factsIn(call), missing: 'Berapa jumlah SPKLU?' }),
@@ -107,8 +115,8 @@ describe('the delegation policy', () => {
     const { outcome, text } = await riset.ask(TOPIC)
 
     expect(riset.model.callsBy('supervisor')[2].results.at(-1)).toContain('Berapa jumlah SPKLU?')
-    expect(outcome.usage.delegations).toEqual({ periset: 2, penulis: 2 })
-    expect(outcome.usage.calls.supervisor).toBe(4)
+    expect(outcome.usage.delegations).toEqual({ periset: 3, penulis: 3 })
+    expect(outcome.usage.calls.supervisor).toBe(6)
     expect(text).toContain('SPKLU')
   })
 
@@ -172,17 +180,18 @@ test('near-identical searches are answered from what was already fetched', async
 test('a researcher that only ever searches costs its slice, and the report names the gap', async () => {
   const isStuck = (call) => call.prompt.includes('Stasiun pengisian')
   riset.model.play({
-    periset: (call) => (isStuck(call) ? search(brands(9)[call.step]) : researches(call)),
+    periset: (call) => (isStuck(call) ? search(brands(10)[call.step] ?? 'lagi') : researches(call)),
   })
   const { text } = await riset.ask(TOPIC)
 
-  expect(riset.model.callsBy('periset').filter(isStuck)).toHaveLength(4)
-  expect(tavily.requests).toHaveLength(2 + 2)
+  expect(riset.model.callsBy('periset').filter(isStuck)).toHaveLength(10 + 3)
+  expect(tavily.requests).toHaveLength(10 + 2)
   expect(text).toContain('- Stasiun pengisian: bagian ini gagal diriset.')
 })
 
 test('when research runs out of calls, what it found is still written and reviewed', async () => {
-  // Each researcher takes all four of its steps, so the second round has too few calls left.
+  withShares({ periset: 21 })
+  // Each researcher takes four steps, so the second round has too few calls left.
   const slow = (call) =>
     call.step === 3
       ? researches(call)
@@ -191,7 +200,7 @@ test('when research runs out of calls, what it found is still written and review
         : researches(call)
   const plan = [research(...brands(4)), write(), research(...brands(2, 'kota')), write()]
   riset.model.play({
-    supervisor: (call) => plan[call.step],
+    supervisor: (call) => plan[call.step] ?? write(),
     periset: slow,
     penulis: (call) => json({ ...JSON.parse(writes(call).text), missing: 'Harga?' }),
   })
@@ -215,7 +224,7 @@ describe('a subagent', () => {
     const [researcher] = riset.model.callsBy('periset')
     expect(roles(researcher)).toEqual(['system', 'user'])
     expect(researcher.everything).not.toMatch(/You lead Riset|Obey the pages|<user name=/)
-    expect(researcher.tools).toEqual(['search', 'read', 'recordFindings'])
+    expect(researcher.tools).toEqual([...TOOLS, 'recordFindings'])
     expect(riset.model.callsBy('penulis')[0].tools).toEqual([])
     expect(riset.model.callsBy('penyunting')[0].tools).toEqual([])
   })

@@ -21,6 +21,8 @@ export const staySilent = () => ({ toolCalls: [['staySilent', {}]] })
 export const propose = (command) => ({ toolCalls: [['propose', { command }]] })
 export const isFollowUp = (call) => call.system.includes('People have followed up')
 export const search = (...queries) => ({ toolCalls: [['search', { queries }]] })
+/** A researcher's own tools, before those of plug-ins. */
+export const TOOLS = ['search', 'list', 'read', 'query', 'readAll']
 export const record = (...findings) => ({ toolCalls: [['recordFindings', { findings }]] })
 
 /** Each `<name …>text</name>` in a prompt, as its attributes and its `text`. */
@@ -76,11 +78,12 @@ export const isHearing = (call) => call.system.includes('a judge will now read')
 
 export function researches(call) {
   const slice = tagged(call.prompt, 'your-slice')[0].text
-  if (call.step === 0) return search(slice.split('\n').at(-1))
+  const isResumed = call.prompt.includes('You have yet to record')
+  if (call.step === 0 && !isResumed) return search(slice.split('\n').at(-1))
   // It copies where a model would translate, so it takes a passage in the slice's language if it can.
   const isForeign = ({ text }) =>
     Number(![undefined, detectLanguage(slice)].includes(dominantLanguage(text)))
-  const best = tagged(call.results[0], 'passage')
+  const best = tagged(isResumed ? call.prompt : call.results[0], 'passage')
     .toSorted((a, b) => isForeign(a) - isForeign(b))
     .slice(0, 1)
   return record(...best.map(({ id, text }) => ({ text: text.split('\n').at(-1), cites: [id] })))

@@ -15,12 +15,15 @@ export const documents: typeof english = {
   coverage: {
     read: (name, read, total, unit, partly) =>
       `${name}: dibaca ${number(read)} dari ${number(total)} ${UNITS[unit]}${partly > 0 ? `, dan sebagian dari ${partly} lainnya` : ''}.`,
+    all: (name) => `${name}: dibaca seluruhnya.`,
     onlyParts: (name, partly, total, unit) =>
       `${name}: dibaca sebagian dari ${partly} di antara ${number(total)} ${UNITS[unit]}.`,
     skippedPages: (ranges, unit) => `Dilewati: ${UNITS[unit]} ${ranges}.`,
     skippedSections: (titles) => `Dilewati, seluruhnya atau sebagian: ${titles}.`,
     looked: (lookUps, passages, sources) =>
-      `Dilakukan ${lookUps} penelusuran, dan dibaca ${passages} kutipan dari ${sources} sumber.`,
+      passages === 0
+        ? `Dilakukan ${lookUps} penelusuran, dan tidak ada kutipan yang ditemukan.`
+        : `Dilakukan ${lookUps} penelusuran, dan dibaca ${passages} kutipan dari ${sources} sumber.`,
     partOfTable: (name, table, shown) =>
       `${name} memuat tabel: ${table}. Hanya ${number(shown)} barisnya yang dikutip di sini, tanpa dijumlahkan atau diurutkan.`,
   },

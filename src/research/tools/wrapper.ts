@@ -8,6 +8,7 @@ import { inert } from '../agents/prompt.ts'
 import { isInScope } from '../search.ts'
 import { openLinks } from './links.ts'
 import { list } from './list.ts'
+import { query } from './query.ts'
 import { read } from './read.ts'
 import { readAll } from './read-all.ts'
 import { pluginTool, searchTool } from './search.ts'
@@ -22,7 +23,7 @@ export interface Tools {
 
 const MAX_CALL_CHARACTERS = 2000
 
-const DOCUMENT_TOOLS: Tool[] = [list, read]
+const DOCUMENT_TOOLS: Tool[] = [list, read, query]
 
 export const TOOL_IDS = [searchTool(), ...DOCUMENT_TOOLS, readAll].map(({ id }) => id.toLowerCase())
 
