@@ -1,7 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import { basename, parse } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { type Document, documentOf, omissionsOf, UnreadableError } from '../documents/document.ts'
+import {
+  type Block,
+  type Document,
+  documentOf,
+  omissionsOf,
+  UnreadableError,
+} from '../documents/document.ts'
 import type { OcrProgress } from '../documents/ocr/read-scans.ts'
 import { createParser, type Parser } from '../documents/parser.ts'
 import { tablesOf } from '../documents/tables/named.ts'
@@ -31,6 +37,18 @@ function ambiguousTablesOf(document: Document): Table[] {
   })
 }
 
+/** For a command that uses only the text of these. */
+export function tellOfPackedRows(blocks: Block[]): void {
+  const count = blocks.reduce(
+    (sum, one) => sum + ((one.kind === 'table' && one.packed?.rowCount) || 0),
+    0,
+  )
+  if (count > 0)
+    console.error(
+      `riset: ${count.toLocaleString('en')} later rows are left out. \`riset query\` reads them all.`,
+    )
+}
+
 /**
  * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
  * Given a page, OCR reads no other. A parser that is given stays open.
@@ -52,7 +70,9 @@ export async function readDocument(
     const document = documentOf(content, name, parse(name).name)
     const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
     const ambiguity = ambiguityText(ambiguousTablesOf(document), messages.en)
-    for (const omission of omissionsOf({ ...content, scannedPages }))
+    // Whether packed rows are left out depends on the command.
+    const omissions = omissionsOf({ ...content, scannedPages })
+    for (const omission of omissions.filter(({ cause }) => cause !== 'long-table'))
       console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
     if (ambiguity) console.error(`riset: ${ambiguity}`)
     return document

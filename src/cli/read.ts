@@ -11,7 +11,7 @@ import { UsageError } from '../lib/errors.ts'
 import { plainLines } from '../lib/text.ts'
 import { positionOf } from '../report/source.ts'
 import { leaveIfUnread } from './exit.ts'
-import { readDocument } from './read-file.ts'
+import { readDocument, tellOfPackedRows } from './read-file.ts'
 
 export interface ReadOptions {
   page?: string
@@ -28,14 +28,7 @@ export async function read(path: string, options: ReadOptions): Promise<void> {
   const outline = outlineOf(document)
   const blocks = chosen(document, outline, options)
   const text = asText(blocks)
-  const unshown = blocks.reduce(
-    (sum, one) => sum + ((one.kind === 'table' && one.packed?.rowCount) || 0),
-    0,
-  )
-  if (unshown > 0)
-    console.error(
-      `riset: ${unshown.toLocaleString('en')} rows are not shown. \`riset query\` reads them all.`,
-    )
+  tellOfPackedRows(blocks)
   process.stdout.on('error', leaveIfUnread)
   if (options.json) {
     const entries = outline.map((one) => ({

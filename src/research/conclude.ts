@@ -6,7 +6,13 @@ import { linesOf } from '../report/draft.ts'
 import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
 import { isOnlyThread, NO_WEB, type Scope } from '../report/scope.ts'
-import { type Area, type Excerpt, lacksOnlyFolders, type SkippedFile } from '../report/source.ts'
+import {
+  type Area,
+  type Excerpt,
+  lacksOnlyFolders,
+  type SkippedFile,
+  sourcesOf,
+} from '../report/source.ts'
 import { nameOf } from './progress.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
@@ -95,13 +101,17 @@ function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
   )
   const hasNothing = found.length === 0 && result.type === 'no-report'
   const skipped = run.passageStore.skipped().filter(({ isUnrelated }) => !isUnrelated || hasNothing)
+  // A query covers the rows that a search does not.
+  const queried = cited.filter(({ query }) => query).flatMap(sourcesOf)
+  const isCovered = ({ cause, location }: SkippedFile): boolean =>
+    cause === 'long-table' && queried.some((source) => source.location === location)
   return [
     ...failedFiles,
     ...checked,
     ...omissionsBehind(cited),
     ...skipped,
     ...omissionsBehind(found),
-  ]
+  ].filter((one) => !isCovered(one))
 }
 
 export function citedIn(result: Result, { passageStore }: Evidence): Excerpt[] {

@@ -4,7 +4,9 @@ import { tablesOf } from '../../src/documents/tables/named.ts'
 import { rowsIn } from '../../src/documents/tables/packed.ts'
 import { outsideWith, started } from '../connectors/web-support.ts'
 import { officeFile, R, relations } from '../documents/office-files.ts'
+import { callCli } from '../support/cli.ts'
 import { startFakeSite } from '../support/fake-site.ts'
+import { newFolder } from '../support/storage.ts'
 
 test('a million rows at a person’s link are read to the last, though a search would refuse them', async () => {
   const rows = Array.from(
@@ -39,4 +41,16 @@ test('a workbook with too many cells is refused before they are parsed', async (
   await expect(parser.parse({ name: 'a.xlsx', bytes })).rejects.toMatchObject({
     reason: 'workbook-too-large',
   })
+}, 60_000)
+
+test('read and search say which rows they leave out, and a query covers them with no such note', async () => {
+  const rows = Array.from({ length: 200_001 }, () => 'Depot,5')
+  const cwd = newFolder({ 'long.csv': ['Name,Crates', ...rows, 'Harbour,7'].join('\n') })
+  const call = (...args) => callCli(args, { RISET_DATA_DIR: newFolder() }, { cwd })
+  expect((await call('read', 'long.csv')).stderr).toContain('198,002 later rows are left out')
+  const search = await call('search', '--offline', '--library', cwd, 'harbour')
+  expect(search.stderr).toContain('only the first 2,000 of 200,002 rows are searched')
+  const query = await call('query', 'long.csv', '--sql', 'select sum(crates) from long')
+  expect(query.stdout).toMatch(/1,?000,?012/)
+  expect(query.stdout + query.stderr).not.toContain('searched')
 }, 60_000)
