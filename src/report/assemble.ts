@@ -1,4 +1,5 @@
 import type { Operand } from './calculation/operand.ts'
+import { linesOfTable, type ReportTable, type TableRow } from './cells.ts'
 import type { Checked, Checks, VerifyContext } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
 import type { WrittenResult } from './estimate.ts'
@@ -105,18 +106,38 @@ export function numberSources(earlier: NumberedSource[]): {
 
 function publishSection(section: Section<Statement>, publish: Publish): Section<Line>[] {
   const body = section.body.flatMap(publish)
-  const [header] = publish(section.table?.header)
-  const rows = section.table?.rows.flatMap(publish) ?? []
-  const table = header && rows.length > 0 ? { header, rows } : undefined
+  const table = section.table && publishTable(section.table, publish)
   if (!body.some(isClaim) && !table) return []
   return [{ ...section, heading: publish(section.heading)[0], body, table }]
 }
 
+/** A value that failed leaves its place marked. A row goes only with its label. */
+function publishTable(
+  table: ReportTable<Statement>,
+  publish: Publish,
+): ReportTable<Line> | undefined {
+  const [header] = publish(table.header)
+  if (!header) return undefined
+  const body = (table.body ?? []).flatMap((row): TableRow<Line>[] => {
+    const [label] = publish(row.label)
+    if (row.label && !label) return []
+    const cells = row.cells.map((cell) => {
+      const lines = cell.lines.flatMap(publish)
+      return {
+        lines,
+        absence: lines.length < cell.lines.length ? 'removed' : cell.absence,
+      } as const
+    })
+    return [{ label, cells }]
+  })
+  return linesOfTable({ header, body }).some(isClaim) ? { header, body } : undefined
+}
+
 function lineOf(statement: Statement, checked: Checked | undefined, cite: Cite): Line {
   const { kind, cells } = statement
-  const { text = statement.text, workings = [] } = checked ?? {}
+  const { text = statement.text, workings = [], cell = statement.cell } = checked ?? {}
   const citations = isClaim(statement) ? cite(statement.cites) : []
-  const line = { kind, text, citations, cells }
+  const line = { kind, text, citations, cells, ...(cell && { cell }) }
   return workings.length > 0 ? { ...line, working: workingFrom(workings, cite) } : line
 }
 

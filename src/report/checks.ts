@@ -2,6 +2,8 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { type Operand, operandOf } from './calculation/operand.ts'
+import type { CellValue } from './cells.ts'
+import { readOut } from './draft-table.ts'
 import { inputsOf, type WrittenResult, withGaps, workingOf, workOut } from './estimate.ts'
 import { type CheckedFigure, checkFigures } from './figures/check.ts'
 import type { Evidence } from './figures/evidence.ts'
@@ -11,7 +13,6 @@ import type { Doubt } from './figures/outcome.ts'
 import { addressesIn, siteNamesIn, withoutAddresses } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
-import { bracketsIn, measureIn } from './tables/measure.ts'
 
 /** What a statement is held against. */
 export interface VerifyContext {
@@ -33,6 +34,8 @@ export interface Checked {
   workings: WrittenResult[]
   /** What code cannot tell of an estimate's calculation. */
   question?: string
+  /** A table's value, with what its source says of it. */
+  cell?: CellValue
 }
 
 export type Checks = ReadonlyMap<Statement, Checked>
@@ -164,10 +167,12 @@ const checkLinks: Check = (statement, { language, passages, askerWords }) => {
 }
 
 function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
-  const { kind, text, cites, restsOn } = statement
+  const { kind, text, cites, restsOn, cell } = statement
   const { language, evidenceFor } = pass
-  if (kind === 'fact')
-    return checkFigures(readOut(statement, language), language, evidenceFor(cites))
+  if (kind === 'fact') {
+    const read = cell ? readOut(text, cell, language).join('') : text
+    return checkFigures(read, language, evidenceFor(cites))
+  }
   if (kind === 'judgement') {
     const basis = restsOn.map((one) => ({ text: pass.check(one).text }))
     return checkFigures(text, language, [...basis, ...evidenceFor([])])
@@ -177,23 +182,6 @@ function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
   return figures.filter(
     ({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'),
   )
-}
-
-/** In a table's row, a bare number is read with the unit in its heading: "Sales (USD million)". */
-function readOut({ text, cells, restsOn: [header] }: Statement, language: Language): string {
-  if (!cells || !header?.cells) return text
-  const { scales } = messages[language].figures
-  const read = header.cells.flatMap((name, index) => {
-    const cell = cells[index] ?? ''
-    if (!/[\p{L}\p{N}]/u.test(cell)) return []
-    const { scale = 1, currency, unit } = measureIn(bracketsIn(name))
-    const measure = [scales[Math.log10(scale) / 3], currency ?? unit].filter(Boolean).join(' ')
-    const isBare = /^[-−]?[\d.,]+$/.test(cell)
-    return measure && isBare
-      ? `${name.replace(/ ?\([^()\d]*\)/g, '')}: ${cell} ${measure}`
-      : `${name}: ${cell}`
-  })
-  return read.join('; ')
 }
 
 function checkEstimate(estimate: Estimate, pass: Pass): Checked {

@@ -36,9 +36,9 @@ export function withCitedFigures(given: Report, language: Language, lookUp: Look
 
 /** A passage is shown once for a line, so its first citation has the marks of all the line's parts. */
 function recordIn(line: Line, find: Find): void {
-  const { working, was } = line
+  const { text, citations, working, was } = line
   const parts = [
-    { part: line, found: find({ ...line, isWorked: working !== undefined }) },
+    { part: line, found: find({ text, citations, isWorked: working !== undefined }) },
     ...(was ? [{ part: was, found: find(was) }] : []),
     ...(working?.inputs ?? []).map((part) => ({
       part,

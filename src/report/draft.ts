@@ -1,16 +1,18 @@
 import { z } from 'zod'
 import { unique } from '../lib/text.ts'
 import { RESULT } from './calculation/result.ts'
+import { linesOfTable, type ReportTable } from './cells.ts'
+import { type DraftTable, tableOf, writtenTable } from './draft-table.ts'
 import { liftCitations, lineField as line, listField } from './fields.ts'
 import { OPERATIONS } from './figures/operations.ts'
-import type { Statement } from './statement.ts'
+import { citesOf, frame, type Statement } from './statement.ts'
 
 export interface Section<Line> {
   heading: Line | undefined
   body: Line[]
   /** Whether its body is a numbered list, not a paragraph. */
   isSteps?: boolean
-  table: { header: Line; rows: Line[] } | undefined
+  table: ReportTable<Line> | undefined
 }
 
 /** The layout that a draft and a report share. */
@@ -45,11 +47,6 @@ const writtenStatement = z.object({
   inputs: listField(z.object({ name: line.default(''), figure: line, label: line, cites })),
 })
 
-const writtenTable = z.object({
-  columns: z.array(line).min(1).max(20),
-  rows: z.array(z.object({ cells: z.array(line.nullable()), cites })),
-})
-
 const writtenSection = z.object({
   heading: line.nullish(),
   body: listField(writtenStatement),
@@ -67,14 +64,20 @@ export const writtenDraft = z.object({
   gaps: listField(line),
   /** A question whose answer the report needs and the findings lack. */
   missing: line.nullish(),
+  /** For the table that code adds: the rows and columns that a rewrite drops, and its words in another language. */
+  leaveOut: z.array(line).optional().catch(undefined),
+  translations: z.record(z.string(), line).optional().catch(undefined),
 })
 
 export type WrittenDraft = z.output<typeof writtenDraft>
+type DraftSection = Omit<z.output<typeof writtenSection>, 'table'> & { table?: DraftTable | null }
+/** A writer's draft, with any table that code has added. */
+export type Draft = Omit<WrittenDraft, 'sections'> & { sections: DraftSection[] }
 type WrittenStatement = z.output<typeof writtenStatement>
 type Resolve = (written: WrittenStatement) => Statement
 
 /** Turns every piece of text in a draft into a statement, so that none escapes the checks. */
-export function outlineOf(draft: WrittenDraft): Outline<Statement> {
+export function outlineOf(draft: Draft): Outline<Statement> {
   const resolve = resolverFor(draft)
   const answer = draft.answer.map(resolve)
   const disagreements = draft.disagreements.map(resolve)
@@ -101,12 +104,12 @@ export function linesOf<Line>(outline: Outline<Line>): Line[] {
 }
 
 export function linesOfSection<Line>({ heading, body, table }: Section<Line>): Line[] {
-  const lines = [heading, ...body, table?.header, ...(table?.rows ?? [])]
+  const lines = [heading, ...body, ...(table ? linesOfTable(table) : [])]
   return lines.filter((entry) => entry !== undefined)
 }
 
 /** Judgements may name statements that come after them, so those are all made first. */
-function resolverFor(draft: WrittenDraft): Resolve {
+function resolverFor(draft: Draft): Resolve {
   const bodies = draft.sections.flatMap((section) => section.body)
   const citing = new Map(
     [...draft.answer, ...bodies, ...draft.disagreements]
@@ -147,36 +150,10 @@ function factOrEstimateOf(written: WrittenStatement): Statement {
     : { kind: 'fact', ...cited, restsOn: [] }
 }
 
-function sectionOf(written: z.output<typeof writtenSection>, resolve: Resolve): Section<Statement> {
+function sectionOf(written: DraftSection, resolve: Resolve): Section<Statement> {
   const body = written.body.map(resolve)
   const table = written.table ? tableOf(written.table) : undefined
-  const beneath = [...body, ...(table?.rows ?? [])]
+  const beneath = [...body, ...(table ? linesOfTable(table) : [])]
   const heading = written.heading ? frame('heading', written.heading, beneath) : undefined
   return { heading, body, table, isSteps: written.isSteps }
-}
-
-function tableOf({ columns, rows }: z.output<typeof writtenTable>): Section<Statement>['table'] {
-  const names = columns.map((column) => liftCitations(column, []).text)
-  const facts = rows.map((row) => {
-    const cells = names.map((_, index) => liftCitations(row.cells[index] ?? '', row.cites))
-    const filled = cells.flatMap(({ text }, index) =>
-      /[\p{L}\p{N}]/u.test(text) ? [`${names[index]}: ${text}`] : [],
-    )
-    return { text: filled.join('; '), cites: citesOf(cells), cells: cells.map(({ text }) => text) }
-  })
-  const header = { ...frame('heading', names.join('; '), facts), cells: names }
-  return { header, rows: facts.map((fact) => ({ kind: 'fact', ...fact, restsOn: [header] })) }
-}
-
-/** A frame cites nothing itself. Its figures must stand in what is cited beneath it. */
-function frame(kind: 'heading' | 'scope' | 'gap', text: string, beneath: Citing[]): Statement {
-  return { kind, text: liftCitations(text, []).text, cites: citesOf(beneath), restsOn: [] }
-}
-
-interface Citing {
-  cites: string[]
-}
-
-function citesOf(citing: Citing[]): string[] {
-  return unique(citing.flatMap((entry) => entry.cites))
 }

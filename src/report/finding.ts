@@ -1,4 +1,5 @@
-import { unique } from '../lib/text.ts'
+import { unique, uniqueBy } from '../lib/text.ts'
+import type { Fill } from './grid.ts'
 
 /** A figure in parts, for charts and comparisons. */
 export interface Measurement {
@@ -18,6 +19,8 @@ export interface Finding {
   /** Its latest figure, and any others that it has. */
   measurement?: Measurement
   others?: Measurement[]
+  /** The cells that it fills, in a run that makes a table. */
+  fills?: Fill[]
 }
 
 /** What a researcher says that one figure of its finding counts. Code takes the rest from the source. */
@@ -41,8 +44,12 @@ export function measurementsOf({ measurement, others = [] }: Finding): Measureme
 export function mergeFindings(findings: Finding[]): Finding[] {
   const merged = new Map<string, Finding>()
   for (const finding of findings) {
-    const earlier = merged.get(finding.text)?.cites ?? []
-    merged.set(finding.text, { ...finding, cites: unique([...earlier, ...finding.cites]) })
+    const earlier = merged.get(finding.text)
+    const cites = unique([...(earlier?.cites ?? []), ...finding.cites])
+    const fills = uniqueBy([...(earlier?.fills ?? []), ...(finding.fills ?? [])], (fill) =>
+      JSON.stringify(fill),
+    )
+    merged.set(finding.text, { ...finding, cites, ...(fills.length > 0 && { fills }) })
   }
   return [...merged.values()]
 }

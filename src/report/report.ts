@@ -1,6 +1,7 @@
 import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
 import type { Method } from './calculation/result.ts'
+import type { CellValue } from './cells.ts'
 import type { Outline } from './draft.ts'
 import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
@@ -80,6 +81,7 @@ export interface Line {
   text: string
   citations: Citation[]
   cells?: string[]
+  cell?: CellValue
   working?: Working
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'

@@ -1,3 +1,6 @@
+import { unique } from '../lib/text.ts'
+import type { CellValue } from './cells.ts'
+import { liftCitations } from './fields.ts'
 import type { Operation } from './figures/operations.ts'
 
 interface Common {
@@ -6,8 +9,10 @@ interface Common {
   cites: string[]
   /** The statement falls when any of these does. */
   restsOn: Statement[]
-  /** A table's header or row is a statement too: `text` reads it out and this is what is shown. */
+  /** What is shown of a table's header, or of a row's label. `text` reads it out. */
   cells?: string[]
+  /** For a value in a table. `text` ends with it. */
+  cell?: CellValue
 }
 
 export interface EstimateInput {
@@ -37,6 +42,21 @@ export interface Estimate extends Common {
  */
 export type Statement =
   Estimate | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'scope' | 'gap' })
+
+/** A frame cites nothing itself. Its figures must stand in what is cited beneath it. */
+export function frame(
+  kind: 'heading' | 'scope' | 'gap',
+  text: string,
+  beneath: Citing[],
+): Statement {
+  return { kind, text: liftCitations(text, []).text, cites: citesOf(beneath), restsOn: [] }
+}
+
+type Citing = Pick<Common, 'cites'>
+
+export function citesOf(citing: Citing[]): string[] {
+  return unique(citing.flatMap((entry) => entry.cites))
+}
 
 export function isClaim({ kind }: { kind: string }): boolean {
   return kind === 'fact' || kind === 'estimate' || kind === 'judgement'

@@ -11,6 +11,7 @@ import { firstOf } from '../report/omissions.ts'
 import type { Conclusion } from '../report/report.ts'
 import { type Excerpt, identityOf, MAX_FILES_NAMED, type Source } from '../report/source.ts'
 import { citedIn } from './conclude.ts'
+import { hasEmptyCells } from './grid/table.ts'
 import type { Run } from './run.ts'
 import { shownIn } from './slice-work.ts'
 
@@ -28,7 +29,9 @@ export async function withCoverage(run: Run, conclusion: Conclusion): Promise<Co
   if (steps.length === 0) return conclusion
   const seen = shownIn(steps, run)
   const isMissing =
-    conclusion.type === 'no-report' || run.slices.some(({ gaps }) => gaps.length > 0)
+    conclusion.type === 'no-report' ||
+    run.slices.some(({ gaps }) => gaps.length > 0) ||
+    hasEmptyCells(run)
   const toRead = steps.flatMap((step) => step.toRead ?? [])
   const sourcesOf = (ids: string[]): Source[] =>
     ids.flatMap((id) => run.documents.sourceOf(id) ?? [])

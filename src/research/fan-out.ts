@@ -7,6 +7,7 @@ import { isPrivateText } from '../report/privacy.ts'
 import { type Conversation, type Recording, SUBAGENTS_AT_ONCE } from './agents/contract.ts'
 import { paragraphs, showPassages, tag } from './agents/prompt.ts'
 import { sharedBrief, showSteers } from './brief.ts'
+import { showCells } from './grid/cells.ts'
 import type { Run } from './run.ts'
 import type { SliceWork } from './slice-work.ts'
 
@@ -127,6 +128,7 @@ async function readPart(
       sharedBrief(run),
       showSteers(run.runInbox.heard().filter(({ slice }) => slice === null || slice === number)),
       tag('your-slice', question),
+      showCells(run, work.slice()),
       `You read one part of a document for this slice, and others read the rest. Record, in one call, up to ${allowance} findings that cover all of this part, or none if it does not bear on the slice. Set "more" only if something that the request asks for did not fit.`,
       ...grouped(passages, ({ id }) => chapters.get(id) ?? '').map((some) =>
         paragraphs(

@@ -8,13 +8,15 @@ import {
   problemIfUnjudged,
   problemWith,
 } from '../report/checks.ts'
-import { linesOf, outlineOf, type WrittenDraft } from '../report/draft.ts'
+import { linesOf, linesOfSection, outlineOf, type WrittenDraft } from '../report/draft.ts'
 import type { FigureCounts, Removed, Report } from '../report/report.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
+import { withCellValues } from './data/cell-values.ts'
 import { measuredBehind } from './data/measured.ts'
 import { withData } from './data/with-data.ts'
 import { edit } from './editing.ts'
+import { withTable } from './grid/table.ts'
 import type { Evidence, Run } from './run.ts'
 import { revise } from './writing.ts'
 
@@ -25,6 +27,8 @@ interface Review {
   statements: Statement[]
   checks: Checks
   problems: Map<Statement, string>
+  /** Those that the writer can mend, which leaves out a table of code's. */
+  revisable: Map<Statement, string>
   /** Whether the editor judged any of it. */
   hadEditor: boolean
 }
@@ -37,10 +41,10 @@ export async function passGate(
 ): Promise<Report> {
   run.enter('checking')
   const first = await review(run, conversation, draft)
-  if (first.problems.size === 0) return first.report
+  if (first.revisable.size === 0) return first.report
 
   if (!run.checkpoint.revision) {
-    const answer = await revise(run, conversation, draft, first.problems)
+    const answer = await revise(run, conversation, draft, first.revisable)
     if ('value' in answer) await run.note({ revision: answer.value })
   }
   const { revision } = run.checkpoint
@@ -85,7 +89,7 @@ async function review(
   conversation: Conversation,
   written: WrittenDraft,
 ): Promise<Review> {
-  const draft = outlineOf(written)
+  const draft = outlineOf(withTable(run, written))
   const statements = linesOf(draft)
   const problems = new Map<Statement, string>()
   const standing = (): Statement[] => statements.filter((statement) => !problems.has(statement))
@@ -100,7 +104,7 @@ async function review(
   const withoutBasis = ({ restsOn }: Statement): string | undefined =>
     restsOn.some((basis) => problems.has(basis)) ? basisRemoved : undefined
 
-  const checks = checkAll(statements, run.verifyContext)
+  const checks = withCellValues(checkAll(statements, run.verifyContext), language)
   fail((statement) => checks.get(statement)?.problem)
   fail(withoutBasis)
   const measured = measuredBehind(run, standing())
@@ -121,7 +125,11 @@ async function review(
   )
   const figures = countFigures(standing(), checks, hasJudged)
   const report = withData(run, { ...assembled, isUnreviewed, figures }, passed)
-  return { report, statements, checks, problems, hadEditor: statements.some(hasJudged) }
+  const added = draft.sections
+    .slice(0, draft.sections.length - written.sections.length)
+    .flatMap(linesOfSection)
+  const revisable = new Map([...problems].filter(([statement]) => !added.includes(statement)))
+  return { report, statements, checks, problems, revisable, hadEditor: statements.some(hasJudged) }
 }
 
 function countFigures(

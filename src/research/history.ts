@@ -1,7 +1,8 @@
 import type { Db } from '../db/schema.ts'
-import { listEndedRuns, type RunRecord } from '../db/tables/runs.ts'
+import { type Checkpoint, listEndedRuns, type RunRecord } from '../db/tables/runs.ts'
 import { listFindingsOf } from '../db/tables/slices.ts'
 import { type Finding, mergeFindings } from '../report/finding.ts'
+import { type Grid, without } from '../report/grid.ts'
 import type { NumberedSource, Outcome } from '../report/report.ts'
 import type { Submission } from '../report/request.ts'
 import type { TraitsOf } from './kind-traits.ts'
@@ -13,6 +14,9 @@ export interface History {
   current: Outcome | undefined
   reports: Outcome[]
   findings: Finding[]
+  /** The table that code made for the current report, and every finding that has filled a cell. */
+  grid: Grid | undefined
+  cellFindings: Finding[]
   sources: NumberedSource[]
   /** The drafts that its runs checked. */
   submissions: Submission[]
@@ -34,6 +38,7 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
     0,
     runs.findLastIndex(({ request }) => kindOf(request).startsAfresh),
   )
+  const current = currentOf(runs, kindOf)
   return {
     asked: runs.slice(start).map(({ request, checkpoint, outcome }) => ({
       request,
@@ -41,11 +46,18 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
       narrowings: checkpoint.narrowings ?? [],
     })),
     reports,
-    current: currentOf(runs, kindOf),
+    current,
+    grid: gridLeftBy(runs.find(({ id }) => id === current?.runId)?.checkpoint),
+    cellFindings: findings.filter(({ fills }) => fills),
     findings: mergeFindings(findings).slice(-MAX_FINDINGS),
     sources: reports.flatMap(({ report }) => report.sources),
     submissions: runs.flatMap(({ request }) => request.submission ?? []),
   }
+}
+
+function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {
+  const leftOut = writeRequest?.isRewrite ? draft?.written.leaveOut : []
+  return grid && { ...grid, ...without(grid, leftOut) }
 }
 
 /** A check is about someone's draft, so it is current only where there are just checks and their rewrites. */

@@ -10,6 +10,7 @@ import type {
 import { joinsRound, mayStartRound, type PolicyState, refusalOf } from './agents/policy.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
 import { showSteers, unreadSteers } from './brief.ts'
+import { assignCells, axesOf, refusalOfCells } from './grid/cells.ts'
 import { inputsFor } from './inputs.ts'
 import type { Run, RunState } from './run.ts'
 import {
@@ -109,7 +110,8 @@ function delegating(
       const { agent, prompt, step } = call
       if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
       const now = policyState(step)
-      const refusal = refusalOf(agent, prompt, now)
+      const axes = agent === 'penulis' ? undefined : axesOf(run, call)
+      const refusal = refusalOf(agent, prompt, now) ?? refusalOfCells(run, axes)
       if (refusal) {
         refusedSteps.add(step)
         if (refusal.losesResearch) supervised.research ??= 'limit'
@@ -118,7 +120,7 @@ function delegating(
       if (agent === 'penulis') return withSteers(await startDraft(call))
       roundSteps = joins(step) ? [...roundSteps, step] : [step]
       const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
-      await run.saveSlice(slice)
+      await Promise.all([assignCells(run, slice.number, axes), run.saveSlice(slice)])
       return withSteers(researchSlice(run, conversation, slice))
     },
     isOver: () =>

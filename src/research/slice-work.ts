@@ -5,6 +5,7 @@ import { type Finding, mergeFindings, type OfferedFinding } from '../report/find
 import type { Passage } from '../report/source.ts'
 import { inert } from './agents/prompt.ts'
 import { withMeasurements } from './data/measured.ts'
+import { fillsOf } from './grid/fills.ts'
 import type { Evidence, RunState } from './run.ts'
 
 /** A slice while it is worked on, by its researcher and by those who read parts for it. */
@@ -52,12 +53,11 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
         problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, context),
       }))
       const sound = checked.flatMap(({ finding, problem }) => (problem ? [] : finding))
-      const findings = sound
-        .slice(0, Math.max(most, 0))
-        .map((one) => ({
-          ...withMeasurements(one, context),
-          ...(one.chapter && { chapter: one.chapter }),
-        }))
+      const findings = sound.slice(0, Math.max(most, 0)).map((one) => ({
+        ...withMeasurements(one, context),
+        ...fillsOf(one, run.checkpoint.grid, context),
+        ...(one.chapter && { chapter: one.chapter }),
+      }))
       const refused = checked.flatMap(({ finding, problem }) =>
         problem ? `“${finding.text}” ${problem}` : [],
       )

@@ -5,6 +5,13 @@ import type { Conversation, Delegation, Recording, Reply, Task } from './agents/
 import { paragraphs, showPassages, tag } from './agents/prompt.ts'
 import { sharedBrief, showFindings, showResult, showSteers, unreadSteers } from './brief.ts'
 import { readWhole } from './fan-out.ts'
+import {
+  dueForSecondLook,
+  extraCalls,
+  MAX_SLICE_CELLS,
+  showCells,
+  startSecondLook,
+} from './grid/cells.ts'
 import { isDown } from './passage-store.ts'
 import type { Run } from './run.ts'
 import { type SliceWork, shownIn, startWork } from './slice-work.ts'
@@ -14,7 +21,7 @@ import { callOf, openTools } from './tools/wrapper.ts'
 // A researcher works in passes. Each starts from what is stored: its findings, the calls that it has
 // made, and the results that it has yet to record. So its context stays small, and a crash costs nothing.
 
-const MAX_FINDINGS = 40
+const MAX_FINDINGS = MAX_SLICE_CELLS + 4
 /** Of results that it has not recorded. */
 const MAX_CHARACTERS_IN_VIEW = 48_000
 /** After so many calls and records that were refused, its work is over. */
@@ -56,7 +63,7 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   const work = startWork(run, stored)
   const clock = work.startClock()
   const tools = openTools(run, conversation.placesOf(stored.agent), stored.steps)
-  const { toolCalls = 0 } = run.limits
+  const toolCalls = (): number => (run.limits.toolCalls ?? 0) + extraCalls(run, stored.number)
   let unread = unreadSteers(run)
   let calls = stored.steps.filter(({ isPart }) => !isPart).length
   let refusals = 0
@@ -68,7 +75,12 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
 
   const inView = (): Step[] => work.slice().steps.filter(({ isRecorded }) => !isRecorded)
   const hasToRead = (): boolean => work.slice().steps.some(({ toRead }) => toRead)
-  const mayCall = (): boolean => calls < toolCalls && !run.shares.isSpent(stored.number)
+  const mayCall = (): boolean => calls < toolCalls() && !run.shares.isSpent(stored.number)
+  const mayLookAgain = (): boolean =>
+    !hasToRead() &&
+    !work.slice().ambiguity &&
+    work.slice().findings.length < MAX_FINDINGS &&
+    dueForSecondLook(run, work.slice()).length > 0
 
   function steers(): string {
     const turns = unread()
@@ -82,6 +94,15 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   function refuse(text: string): string {
     refusals += 1
     return text
+  }
+
+  /** Has one more pass follow, if cells of a table are still empty. */
+  async function lookAgain(): Promise<boolean> {
+    if (!mayLookAgain() || !(await startSecondLook(run, work.slice()))) return false
+    work.change({ state: 'open' })
+    refusals = 0
+    next = 'pass'
+    return true
   }
 
   async function call(tool: Tool, input: unknown): Promise<string> {
@@ -120,11 +141,11 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     const added = steers()
     const goesOn = isPartial && mayCall() && inView().length > 0 && !isOverLimit
     const isSound = work.slice().findings.length > 0 || !doubt
-    if (!goesOn && isSound && !hasToRead()) work.change({ state: 'done' })
     const named = unique([...(objections || added ? work.slice().gaps : []), ...gaps])
     work.change({ gaps: named.slice(0, MAX_GAPS), ambiguity: ambiguity ?? null })
+    if (!goesOn && isSound && !hasToRead() && !mayLookAgain()) work.change({ state: 'done' })
     if (!objections && !added) {
-      next = goesOn ? 'pass' : 'end'
+      next = goesOn || (await lookAgain()) ? 'pass' : 'end'
       work.change({ steps: steps.map((step) => ({ ...step, isRecorded: true })) })
     }
     await work.save()
@@ -141,7 +162,7 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     if (work.slice().steps.length === 0) work.log('brief', [brief])
     return {
       brief: paragraphs(brief, showWork(run, work.slice()), !mayCall() && NO_MORE_CALLS, steers()),
-      maxSteps: toolCalls - calls + MAX_REFUSALS + 1,
+      maxSteps: toolCalls() - calls + MAX_REFUSALS + 1,
       toolContext: {
         slice: stored.number,
         signal: clock.signal,
@@ -156,7 +177,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     startPass,
     async finish(first) {
       let reply = first
-      while (next === 'pass' && !hasToRead())
+      const hasFailed = (): boolean => reply !== undefined && 'runError' in reply
+      while (!hasToRead() && (next === 'pass' || (!hasFailed() && (await lookAgain()))))
         reply = await conversation.consult(stored.agent, startPass())
       clock.end()
       if (hasToRead()) await readWhole(run, conversation, work)
@@ -173,7 +195,8 @@ function cutShort(work: SliceWork, runError: RunError): void {
   work.change({ state: work.slice().findings.length > 0 ? 'done' : 'failed', runError })
 }
 
-function briefFor(run: Run, { question, round }: Slice): string {
+function briefFor(run: Run, slice: Slice): string {
+  const { question, round } = slice
   const known = run.usable(
     run.slices.filter((one) => one.round < round).flatMap((one) => one.findings),
   )
@@ -182,6 +205,7 @@ function briefFor(run: Run, { question, round }: Slice): string {
     run.checkpoint.lastTime,
     known.length > 0 && `Others have found this, so do not look for it:\n${showFindings(known)}`,
     tag('your-slice', question),
+    showCells(run, slice),
   )
 }
 

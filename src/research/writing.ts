@@ -15,6 +15,7 @@ import {
   showSteers,
 } from './brief.ts'
 import { allFindings, earlierFindings } from './findings.ts'
+import { keepGrid, showTable } from './grid/table.ts'
 import type { Run, RunState, ThreadContext } from './run.ts'
 import { mayResearchGap, steersIn } from './run-state.ts'
 
@@ -46,6 +47,7 @@ export async function startWriting(
 ): Promise<Writing> {
   const writeRequest = call ? writeRequestOf(call, run) : run.checkpoint.writeRequest
   await run.note({ writings: (run.checkpoint.writings ?? 0) + 1, writeRequest })
+  await keepGrid(run)
   run.enter('writing')
   const steers = run.runInbox.heard()
   const findings = allFindings(run).length
@@ -116,6 +118,7 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
     showSlices(run),
     showPassages(run.passageStore.lookUp(cited)),
     showMethods(run),
+    showTable(run),
     writeRequest?.isRewrite
       ? paragraphs(showReport(run.history.current), REWRITE)
       : hasReadWhole(run)

@@ -3,43 +3,8 @@ import { displayed, inFullIfScaled } from '../../src/documents/readers/number-fo
 import { readDigits } from '../../src/report/figures/digits.ts'
 import { cellsOf } from '../../src/report/tables/cell.ts'
 import { compact } from '../../src/report/tables/table.ts'
-import { DETAILS, officeFile, R, relations } from './office-files.ts'
+import { DETAILS, officeFile, R, relations, sheet, workbook } from './office-files.ts'
 import { readOne } from './reading.ts'
-
-const STYLES = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0\\%"/><numFmt numFmtId="165" formatCode="#,##0,"/></numFmts>
-  <fonts><font/><font><strike/></font></fonts>
-  <cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/><xf numFmtId="164"/>
-  <xf numFmtId="0" fontId="1"/><xf numFmtId="165"/>
-  <xf numFmtId="0" applyAlignment="1"><alignment horizontal="centerContinuous"/></xf></cellXfs>
-  </styleSheet>`
-
-/** A string is a cell's text, unless it is a cell's XML. */
-function sheet(rows: (string | number)[][], merges: string[] = []): string {
-  const cell = (value: string | number): string => {
-    if (typeof value === 'number') return `<c><v>${value}</v></c>`
-    return value.startsWith('<') ? value : `<c t="inlineStr"><is><t>${value}</t></is></c>`
-  }
-  const data = rows.map((row, index) => `<row r="${index + 1}">${row.map(cell).join('')}</row>`)
-  const merged = merges.map((range) => `<mergeCell ref="${range}"/>`).join('')
-  return `<worksheet><sheetData>${data.join('')}</sheetData>
-    <mergeCells>${merged}</mergeCells></worksheet>`
-}
-
-function workbook(sheets: Record<string, string>): Uint8Array {
-  const names = Object.keys(sheets)
-  const list = names.map((name, index) => {
-    const state = name === 'Rahasia' ? 'hidden' : 'visible'
-    return `<sheet name="${name}" sheetId="${index + 1}" state="${state}" r:id="r${index}"/>`
-  })
-  const typeOf = (name: string): string => (name === 'Grafik' ? 'chartsheet' : 'worksheet')
-  const targets = names.map((name): [string, string] => [typeOf(name), `${name}.xml`])
-  return officeFile({
-    'xl/workbook.xml': `<workbook ${R}><sheets>${list.join('')}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': relations(...targets, ['styles', 'styles.xml']),
-    'xl/styles.xml': STYLES,
-    ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, sheets[name] ?? ''])),
-  })
-}
 
 test('every visible sheet is read under its name, past one that is only a chart', async () => {
   const table = sheet([

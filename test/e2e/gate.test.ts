@@ -169,7 +169,7 @@ test('headings and table cells are checked like any claim', async () => {
   const { text } = await riset.ask(`cepat: ${TOPIC}`)
 
   expect(text).toContain(
-    '| Tahun | BEV | Sumber |\n| --- | --- | --- |\n| 2022 | 10.000 unit | [1] |',
+    '| Tahun | BEV |\n| --- | --- |\n| 2022 | 10.000 unit [1] |\n| 2023 | dihapus saat diperiksa |',
   )
   expect(text).not.toMatch(/45\.000 unit|350%/)
 })

@@ -322,7 +322,7 @@ describe('delivery', () => {
     ],
     [
       '55 small tables',
-      '| 17.000 |',
+      '| 17.000 [1] |',
       55,
       (fact) => ({
         answer: [fact('Naik.')],

@@ -1,6 +1,7 @@
 import { type Generated, sql } from 'kysely'
 import type { Language } from '../../i18n/language.ts'
 import type { WrittenDraft } from '../../report/draft.ts'
+import type { Grid } from '../../report/grid.ts'
 import type { Outcome } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
 import type { Narrowing } from '../../report/scope.ts'
@@ -26,6 +27,8 @@ export interface Checkpoint {
   writeRequest?: WriteRequest
   /** The instructions of the skills that the supervisor loaded, by name. */
   skills?: Record<string, string>
+  /** The table that the supervisor named. */
+  grid?: Grid
   /** Whether the supervisor chose to post nothing. */
   isSilent?: true
   /** The commands that were put to people. */

@@ -61,8 +61,27 @@ function rowsOf(report: Report): Row[] {
     claimRows(line, report).map((row) => ({ ...row, section: headings.get(line) }))
   return [
     ...listedLines(report).flatMap(rowsFor),
-    ...(report.data ?? []).map((datum) => datumRow(datum, report)),
+    ...dataOf(report).map((datum) => datumRow(datum, report)),
   ]
+}
+
+/** The measurements, and the figures of tables that are not among them. */
+function dataOf(report: Report): Datum[] {
+  const { data = [] } = report
+  const isSame = (one: Datum, other: Datum): boolean =>
+    one.value === other.value &&
+    one.period === other.period &&
+    one.citations.some(({ passage, cells }) =>
+      other.citations.some(
+        (its) => its.passage === passage && its.cells?.[0]?.row === cells?.[0]?.row,
+      ),
+    )
+  const inTables = linesOf(report).flatMap(({ cell, citations }): Datum[] => {
+    if (cell?.value === undefined) return []
+    const { subject, measure, value, bound, period = '', unit = '' } = cell
+    return [{ subject, measure, period, value, unit, bound, citations }]
+  })
+  return [...data, ...inTables.filter((one) => !data.some((datum) => isSame(one, datum)))]
 }
 
 /** A check lists a claim that no source settled as a gap, and its verdict as the heading. */
@@ -82,10 +101,12 @@ function headingsOf({ changes = [], sections }: Report): Map<Line, string | unde
 
 function claimRows(line: Line, report: Report): Row[] {
   const { kind, text, citations, support, working, was } = line
+  const { subject, measure, period, unit } = line.cell ?? {}
+  const names = { subject, measure, period, unit }
   const cited = (row: Row, all: Citation[]): Row[] =>
     all.length > 0 ? all.map((citation) => ({ ...row, ...targetOf(citation, report) })) : [row]
   return [
-    ...cited({ kind, claim: text, support, working: working?.sum }, citations),
+    ...cited({ kind, claim: text, ...names, support, working: working?.sum }, citations),
     ...(working?.inputs ?? []).flatMap(({ figure, label, citations: own }) =>
       cited({ kind: own.length > 0 ? 'input' : 'assumption', claim: `${figure}: ${label}` }, own),
     ),

@@ -1,4 +1,5 @@
 import type { Language } from '../../i18n/language.ts'
+import type { CellValue } from '../cells.ts'
 import { linesOf } from '../draft.ts'
 import type {
   Citation,
@@ -21,6 +22,8 @@ interface ClaimJson {
   kind: string
   text: string
   citations: CitationJson[]
+  /** For a value in a table. */
+  cell?: CellValue
   working?: Omit<Working, 'inputs'> & {
     inputs: (Omit<WorkingInput, 'citations'> & { citations: CitationJson[] })[]
   }
@@ -62,10 +65,10 @@ export function toJson(outcome: Outcome): OutcomeJson {
   }
 }
 
-function claimOf({ kind, text, citations, working }: Line): ClaimJson {
+function claimOf({ kind, text, citations, cell, working }: Line): ClaimJson {
   const quoted = (all: Citation[]): CitationJson[] =>
     all.map(({ passage: _passage, table: _table, marks: _marks, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
   const shown = working && inputs && { ...working, inputs }
-  return { kind, text, citations: quoted(citations), working: shown }
+  return { kind, text, citations: quoted(citations), cell, working: shown }
 }

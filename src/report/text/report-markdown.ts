@@ -1,10 +1,12 @@
 import type { Messages } from '../../i18n/en.ts'
 import { ascending, clip, grouped } from '../../lib/text.ts'
+import { linesOfTable, type ReportTable } from '../cells.ts'
 import type { Section } from '../draft.ts'
 import { isWebAddress } from '../links.ts'
 import type { Line, NumberedSource, Report } from '../report.ts'
 import { type Block, list, type Markup, prose } from './markup.ts'
 import { linkTo } from './quotes.ts'
+import { type Piece, shownTable } from './shown-table.ts'
 import { CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
 
 /** What every part of one report is written with. */
@@ -65,8 +67,7 @@ function sectionBlocks({ heading, body, table, isSteps }: Section<Line>, pen: Pe
   const text = isSteps
     ? list(body.map((step, index) => `${index + 1}. ${sentence(step, pen)}`))
     : paragraph(body, pen)
-  const workings = table?.rows.flatMap((row) => workingBlock(row, pen)) ?? []
-  const blocks = [...text, ...(table ? [tableBlock(table, pen)] : []), ...workings]
+  const blocks = [...text, ...(table ? tableBlocks(table, pen) : [])]
   return titled(heading && pen.markup.text(heading.text), blocks)
 }
 
@@ -107,15 +108,21 @@ function workingBlock({ working }: Line, pen: Pen): Block[] {
   return [{ ...prose([sum, ...inputs]), head: '> ' }]
 }
 
-function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: Pen): Block {
+function tableBlocks(table: ReportTable<Line>, pen: Pen): Block[] {
+  const { headings, rows, note } = shownTable(table, pen.words)
+  const escaped = pen.markup.text
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`
-  const cellsOf = (line: Line): string[] => (line.cells ?? []).map(pen.markup.text)
-  const columns = [...cellsOf(header), pen.words.report.sources]
-  return {
-    head: `${row(columns)}\n${row(columns.map(() => '---'))}\n`,
-    parts: rows.map((line) => row([...cellsOf(line), marks(line, pen)])),
-    joiner: '\n',
-  }
+  const cellOf = (pieces: Piece[]): string =>
+    pieces.map(({ text, line }) => escaped(text) + (line ? ` ${marks(line, pen)}` : '')).join('; ')
+  return [
+    {
+      head: `${row(headings.map(escaped))}\n${row(headings.map(() => '---'))}\n`,
+      parts: rows.map((cells) => row(cells.map(cellOf))),
+      joiner: '\n',
+    },
+    ...(note ? [prose([escaped(note)])] : []),
+    ...linesOfTable(table).flatMap((line) => workingBlock(line, pen)),
+  ]
 }
 
 /** One mark for each source, with the pages, slides or sheets that are cited from it. */

@@ -44,6 +44,9 @@ export interface DelegationArguments {
   /** A follow-up, put so that it stands alone. */
   question?: string
   rewrite: boolean
+  /** For a researcher: the rows and the columns of a table that it is to fill. */
+  subjects?: string[]
+  measures?: string[]
 }
 
 export interface DelegationCall extends Partial<DelegationArguments> {

@@ -1,6 +1,8 @@
 import type { OutputProcessor } from '@mastra/core/processors'
 import { z } from 'zod'
 import { LANGUAGES } from '../../i18n/language.ts'
+import { clip } from '../../lib/text.ts'
+import { lineField, listField } from '../../report/fields.ts'
 import { type DelegationArguments, SOURCE_LIMITS } from './contract.ts'
 
 // Mastra has no option for a delegation's arguments. So they are added to the schema that the model
@@ -16,6 +18,21 @@ const SOURCES = {
     description:
       'Only if people limited the sources. no-web: nothing may be searched outside. thread: only the ' +
       'files and links that they gave. library: only the team’s documents. web: only the web.',
+  },
+}
+
+const TABLE = {
+  subjects: {
+    type: 'array',
+    items: { type: 'string' },
+    description:
+      'Only to compare several subjects on several measures: the rows of the table that this slice fills.',
+  },
+  measures: {
+    type: 'array',
+    items: { type: 'string' },
+    description:
+      'Its columns, in the report’s language, with no unit. Spell each alike in all slices.',
   },
 }
 
@@ -44,13 +61,19 @@ export function withArguments(
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
       prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
-      ...(name === `${PREFIX}penulis` && WRITING),
+      ...(name === `${PREFIX}penulis` ? WRITING : takesSources && TABLE),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
     return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]
   })
   return Object.fromEntries(entries)
 }
+
+const MAX_NAME_CHARACTERS = 80
+
+const names = listField(lineField)
+  .transform((all) => all.filter(Boolean).map((name) => clip(name, MAX_NAME_CHARACTERS)))
+  .catch([])
 
 const Arguments = z
   .object({
@@ -59,8 +82,10 @@ const Arguments = z
     language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).optional().catch(undefined),
     question: z.string().optional().catch(undefined),
     rewrite: z.union([z.boolean(), z.stringbool()]).catch(false),
+    subjects: names,
+    measures: names,
   })
-  .catch({ sources: 'any', rewrite: false })
+  .catch({ sources: 'any', rewrite: false, subjects: [], measures: [] })
 
 /** Calls `take` with the arguments of a step's delegations, by the id of their call. */
 export function readingArguments(

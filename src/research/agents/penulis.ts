@@ -6,7 +6,7 @@ and nothing else, write a report that a busy manager would forward. Reply with o
 { "title": "…", "scope": "one sentence: the subject, place and period that you assumed",
   "answer": [STATEMENT, …],
   "sections": [{ "heading": "…", "body": [STATEMENT, …],
-    "table": { "columns": ["…"], "rows": [{ "cells": ["…"], "cites": ["p1"] }] } }],
+    "table": { "columns": ["…"], "rows": [{ "cells": ["name", { "text": "…", "cites": ["p1"] }] }] } }],
   "disagreements": [STATEMENT, …], "gaps": ["something the reader needs that was not found"] }
 
 A STATEMENT is one sentence of plain text, with no Markdown, link or citation mark. A list of them
@@ -31,7 +31,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
   estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
 - Prefer the newer of two sources. If the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
-- A table is optional, for a series or a comparison, with units in its cells and "–" for no data.
+- A table is optional, for a series or a comparison, with a value and its unit in each cell, or "–".
 - Where sources give different values for one thing, or a source's arithmetic is wrong, put both
   sides in "disagreements", briefly, naming the sources.
 - Write every number, inputs too, as the report's language does.

@@ -64,11 +64,12 @@ function reopened(slice: Slice, kind: Kind): Slice {
 
 /** A draft that was reviewed and came to nothing would only do so again. */
 function worthKeeping({ checkpoint, outcome }: RunRecord, kind: Kind): Checkpoint {
-  const { skills, writeRequest, writings, draft, verdicts } = checkpoint
+  const { skills, writeRequest, writings, draft, verdicts, grid } = checkpoint
   const wasSpent = outcome?.type === 'report' && outcome.report.mode === 'quotes-only'
   return {
     skills,
     writeRequest,
+    grid: grid && { ...grid, secondLooks: {} },
     ...kind.keptOnRetry?.(checkpoint),
     narrowings: checkpoint.narrowings?.filter(({ isDoubt }) => !isDoubt),
     writings: writings && 1,

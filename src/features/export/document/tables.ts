@@ -14,17 +14,15 @@ const PADDING_CHARACTERS = 3
 const MAX_WORD_CHARACTERS = 24
 const MAX_CELL_CHARACTERS = 60
 const FIGURE = /^(?:Rp|US\$|[$€£])?\s?[-−+~≈]?\d[\d.,]*\s?(?:%|\p{L}+)?$/u
+const MARKS = / \[\d.*/
 
-/** A table too wide for the page is cut into several. Each has its first column and its sources. */
+/** A table too wide for the page is cut into several. Each has its first column. */
 export function tableParts(rows: Span[][][], words: Messages): Part[] {
   const columns = (rows[0] ?? []).map((_, index) => measure(rows, index))
-  const [first, last] = [columns.slice(0, 1), columns.slice(1).slice(-1)]
-  const groups = inGroupsThatFit(
-    columns.slice(1, -1),
-    PAGE_CHARACTERS - leastOf([...first, ...last]),
-  )
+  const first = columns.slice(0, 1)
+  const groups = inGroupsThatFit(columns.slice(1), PAGE_CHARACTERS - leastOf(first))
   return groups.flatMap((group, index): Part[] => {
-    const grid = gridOf(rows, [...first, ...group, ...last])
+    const grid = gridOf(rows, [...first, ...group])
     const text = words.exported.tablePart(index + 1, groups.length)
     return groups.length > 1 ? [{ type: 'caption', spans: [{ text }] }, grid] : [grid]
   })
@@ -40,7 +38,8 @@ function measure(rows: Span[][][], index: number): Measured {
     MAX_WORD_CHARACTERS,
   )
   const filled = texts.slice(1).filter((text) => /[\p{L}\p{N}]/u.test(text))
-  const isNumeric = index > 0 && filled.length > 0 && filled.every((text) => FIGURE.test(text))
+  const isNumeric =
+    index > 0 && filled.length > 0 && filled.every((text) => FIGURE.test(text.replace(MARKS, '')))
   return { index, ideal, least: Math.max(word, ideal / 3), isNumeric }
 }
 
@@ -62,8 +61,7 @@ function gridOf(rows: Span[][][], columns: Measured[]): Grid {
     type: 'table',
     columns: columns.map((column) => ({
       share: (column.least + (spare * roomFor(column)) / allRoom) / (leastOf(columns) + spare),
-      // The last column holds the sources, which would otherwise crowd the figures before them.
-      isFlushRight: column.isNumeric || column === columns.at(-1),
+      isFlushRight: column.isNumeric,
     })),
     rows: rows.map((row) => columns.map(({ index }) => [row[index] ?? []])),
   }
