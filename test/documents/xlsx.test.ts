@@ -3,7 +3,7 @@ import { displayed, inFullIfScaled } from '../../src/documents/readers/number-fo
 import { readDigits } from '../../src/report/figures/digits.ts'
 import { cellsOf } from '../../src/report/tables/cell.ts'
 import { compact } from '../../src/report/tables/table.ts'
-import { DETAILS, officeFile, R, relations, sheet, workbook } from './office-files.ts'
+import { DETAILS, sheet, workbook } from './office-files.ts'
 import { readOne } from './reading.ts'
 
 test('every visible sheet is read under its name, past one that is only a chart', async () => {

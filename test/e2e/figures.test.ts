@@ -81,7 +81,7 @@ test('code picks the base, the direction and the precision, and shows every work
   expect(text).toContain('Strait passengers rose 101.5% in 2031.')
   expect(text).toContain('(9,497,578 − 4,713,500) ÷ 4,713,500 × 100 ≈ 101.5%.')
   expect(text).toMatch(/1,260 million − US\S+1,310 million = \S+50 million/)
-  expect(text).toContain('| 2031 | 1,260 [1] |')
+  expect(text).toContain('| 2031 | 1,260 [1][2] |')
   expect(outcome.report.removed).toEqual([
     { text: 'Up …%.', reason: expect.stringContaining('the base is 4,713,500') },
   ])

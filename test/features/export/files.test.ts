@@ -96,7 +96,7 @@ test('a DOCX has real headings and tables, and its language', async () => {
   const bytes = await bytesOf(told({ ...sampleReport(), charts: [] }), 'docx', false)
   const { value: html } = await mammoth.convertToHtml({ buffer: Buffer.from(bytes) })
   expect(html).toContain('<h1>Merek terlaris</h1>')
-  expect(html).toContain('<td><p>15.429</p></td>')
+  expect(html).toMatch(/<td><p>15\.429 <a [^>]+>\[1[^<]*<\/a><\/p><\/td>/)
   expect(strFromU8(unzipSync(bytes)['word/styles.xml'] ?? new Uint8Array())).toContain('"id-ID"')
 })
 
