@@ -6,6 +6,7 @@ import mammoth from 'mammoth'
 import Papa from 'papaparse'
 import { afterAll, expect, test } from 'vitest'
 import { makeFile } from '../../src/features/export/files.ts'
+import { messages } from '../../src/i18n/messages.ts'
 import { claimsOf } from '../../src/report/text/evidence.ts'
 import { toJson } from '../../src/report/text/outcome-json.ts'
 import { sheet, workbook } from '../documents/office-files.ts'
@@ -157,7 +158,7 @@ test('empty cells are looked for once more, and what is still missing is marked'
     expect.arrayContaining(['| Belida | 8.43 |', '| Fugu | not found |']),
   )
   expect(toJson(outcome).gaps).toEqual(['Poverty: Fugu.'])
-  expect(outcome.caveats).toEqual([expect.stringMatching(/\b2\b/)])
+  expect(outcome.caveats).toEqual([messages.en.coverage.looked(2, 1, 1)])
 })
 
 test('a restart during the second look goes on with it, and makes no third', async () => {

@@ -23,7 +23,7 @@ export function fillsOf(
     const { figure: written, subject, measure } = named
     const figure = amountNamed(named, [...unnamed], verifyContext)
     if (figure) unnamed.delete(figure)
-    if (!written || !isAmong(cellsIn(grid), named)) return []
+    if (!/[\p{L}\p{N}]/u.test(written) || !isAmong(cellsIn(grid), named)) return []
     const fill = { subject, measure, text: written, cites }
     const source = figure && inSource(figure, measure)
     if (!source) return [fill]
