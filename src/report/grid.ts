@@ -44,7 +44,7 @@ export function cellsIn({ subjects, measures }: Axes): CellName[] {
   return subjects.flatMap((subject) => measures.map((measure) => ({ subject, measure })))
 }
 
-export function isSameName(one: string, other: string): boolean {
+function isSameName(one: string, other: string): boolean {
   const plain = (name: string): string => name.toLowerCase().replace(/[\s.,_-]/g, '')
   return plain(one) === plain(other)
 }
