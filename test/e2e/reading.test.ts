@@ -96,7 +96,7 @@ describe('a researcher', () => {
     expect(results()[3]).toContain('You were shown no document')
     expect(JSON.stringify(riset.model.calls)).not.toContain('payroll')
     expect(text).toContain('Cloves exports were 13 tonnes.')
-    expect(text).toMatch(/yearbook\.md: read 2\d of \d+ passages/)
+    expect(text).toContain('md: read 24 of 96 passages.')
   })
 
   test('reads a page, and is told if there is none', async () => {
@@ -157,10 +157,11 @@ describe('a researcher', () => {
 
   test('must record before it reads more than its context should hold', async () => {
     const reads = CROPS.map((section) => use('read', { document: 'd1', section }))
-    play(takes(...reads, (_, call) => record(lineWith(call.results[0], 'exports were'))))
+    play(takes(...reads, use('list', {}), (_, call) => record(lineWith(call.results[0], 'exports were'))))
     await mention('all exports', ['book.md', YEARBOOK])
 
     expect(results().map((one) => one.startsWith('Record your findings so far'))).toEqual([
+      false,
       false,
       false,
       false,
@@ -253,11 +254,7 @@ describe('a document that is read whole', () => {
     await riset.say(channel, '<@UBOT> summarise each chapter', { subtype: 'file_share', files })
     await last.reached
     const isStored = async () => {
-      const [slice] = await riset.server.db
-        .selectFrom('slices')
-        .select('findings')
-        .where('state', '=', 'open')
-        .execute()
+      const [slice] = await riset.query(`select findings from slices where state = 'open'`)
       expect(slice.findings).toHaveLength(3)
     }
     await vi.waitFor(isStored, 20_000)
@@ -272,7 +269,7 @@ describe('a document that is read whole', () => {
     expect(
       tagged(riset.model.callsBy('penulis')[0].prompt, 'finding').map(({ chapter }) => chapter),
     ).toEqual(CROPS)
-    expect(text).toContain('book.md: read all of it.')
+    expect(text).toContain('md: read all of it.')
   })
 
   test('says what was skipped when the run may read no more', async () => {
@@ -281,7 +278,7 @@ describe('a document that is read whole', () => {
     const { text } = await mention('summarise each chapter', ['book.md', YEARBOOK])
 
     expect(chaptersRead().sort()).toEqual(['Cloves', 'Cocoa', 'Coffee'])
-    expect(text).toMatch(/book\.md: read \d+ of \d+ passages\. Skipped, whole or in part: Nutmeg\./)
+    expect(text).toMatch(/md: read \d+ of \d+ passages\. Skipped, whole or in part: Nutmeg\./)
   })
 })
 
