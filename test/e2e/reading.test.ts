@@ -254,7 +254,7 @@ describe('a document that is read whole', () => {
     await riset.say(channel, '<@UBOT> summarise each chapter', { subtype: 'file_share', files })
     await last.reached
     const isStored = async () => {
-      const [slice] = await riset.query(`select findings from slices where state = 'open'`)
+      const [slice] = await riset.sql(`select findings from slices where state = 'open'`)
       expect(slice.findings).toHaveLength(3)
     }
     await vi.waitFor(isStored, 20_000)
