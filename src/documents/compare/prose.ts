@@ -1,0 +1,197 @@
+import { giveWay } from '../../lib/give-way.ts'
+import { overlapOf } from '../../lib/text.ts'
+import type { Difference } from '../../report/difference.ts'
+import { type Found, MAX_LISTED, type Outcome } from './found.ts'
+import {
+  both,
+  type Pairing,
+  pair,
+  pairAlike,
+  pairEqual,
+  pairInOrder,
+  pairingOf,
+  type Side,
+  type Sides,
+} from './pairing.ts'
+import { asBlocks, type Sentence } from './sentences.ts'
+import { editsBetween, plain, wordsIn } from './words.ts'
+
+interface Change {
+  type: Difference['type']
+  runs: Sides<Sentence[]>
+}
+
+/** Shares of their words: to be tried as parts of one sentence, to be one, and to be one that has moved too. */
+const LIKENESS = { part: 0.25, near: 0.5, far: 0.7 }
+/** A shorter sentence may stand elsewhere by chance. */
+const MIN_MOVED_CHARACTERS = 25
+/** A sentence may have been broken into so many blocks. */
+const MAX_PARTS = 12
+
+export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
+  const pairing = pairingOf(all)
+  await pairInOrder(pairing, ({ key }) => key)
+  const anchors = new Map(pairing.pairs)
+  await pairEqual(pairing, ({ key }) => (key.length >= MIN_MOVED_CHARACTERS ? key : undefined))
+  const gaps = gapsBetween(anchors, all)
+  const edited: Sides<Sentence[]>[] = []
+  for (const gap of gaps) for (const runs of await editedIn(gap, all, pairing)) edited.push(runs)
+  await pairEqual(pairing, ({ key }) => key)
+  await pairAlike(pairing, ({ wording }) => wordsIn(wording), LIKENESS.far)
+
+  const moved: Sides<Sentence[]>[] = []
+  let shared = 0
+  for (const older of all[0]) {
+    const newer = pairing.pairs.get(older)
+    if (newer && newer.key !== older.key) edited.push([[older], [newer]])
+    else if (newer) shared += wordsIn(older.wording).size
+    if (newer?.key === older.key && !anchors.has(older)) addMove(moved, older, newer)
+    await giveWay()
+  }
+  for (const runs of edited) {
+    shared += likenessOf(runs) * wordsIn(wordingOf(runs[0])).size
+    await giveWay()
+  }
+  const changes: Change[] = [
+    ...[...edited, ...gaps.flatMap((gap) => replacedIn(gap, pairing))]
+      .filter(([older, newer]) => plain(wordingOf(older)) !== plain(wordingOf(newer)))
+      .map((runs): Change => ({ type: 'changed', runs })),
+    ...moved.map((runs): Change => ({ type: 'moved', runs })),
+    ...inParagraphs(pairing.left[0]).map((run): Change => ({ type: 'removed', runs: [run, []] })),
+    ...inParagraphs(pairing.left[1]).map((run): Change => ({ type: 'added', runs: [[], run] })),
+  ]
+  const found = await described(changes, placesOf(all[0], anchors))
+  return { found, count: changes.length, shared }
+}
+
+/** What lies between two sentences that stayed in place. */
+function gapsBetween(anchors: Map<Sentence, Sentence>, all: Sides<Sentence[]>): Sides<Sentence[]>[] {
+  const ends = [...anchors].map((anchor) => both(anchor, ({ index }) => index))
+  ends.push(both(all, ({ length }) => length))
+  return ends
+    .map((end, n) => both(all, (own, side) => own.slice((ends[n - 1]?.[side] ?? -1) + 1, end[side])))
+    .filter((gap) => gap.every(({ length }) => length > 0))
+}
+
+/** Takes the sentences that were reworded, or only broken elsewhere. */
+async function editedIn(
+  gap: Sides<Sentence[]>,
+  all: Sides<Sentence[]>,
+  { left }: Pairing<Sentence>,
+): Promise<Sides<Sentence[]>[]> {
+  const seeds = pairingOf(both(gap, (own, side) => own.filter((one) => left[side].has(one))))
+  await pairAlike(seeds, ({ wording }) => wordsIn(wording), LIKENESS.part)
+  const edited: Sides<Sentence[]>[] = []
+  for (const [older, newer] of seeds.pairs) {
+    if (!left[0].has(older) || !left[1].has(newer)) continue
+    const runs = grown([[older], [newer]], (side, index) => {
+      const next = all[side][index]
+      return next && left[side].has(next) ? [next] : []
+    })
+    await giveWay()
+    if (likenessOf(runs) < LIKENESS.near) continue
+    edited.push(runs)
+    for (const side of [0, 1] as const) for (const one of runs[side]) left[side].delete(one)
+  }
+  return edited
+}
+
+/** Adds neighbours for as long as that makes the two more alike, which undoes a break of line or page. */
+function grown(
+  runs: Sides<Sentence[]>,
+  freeAt: (side: Side, index: number) => Sentence[],
+): Sides<Sentence[]> {
+  if (runs[0].length + runs[1].length > MAX_PARTS) return runs
+  let [best, most] = [runs, likenessOf(runs)]
+  for (const side of [0, 1] as const) {
+    const run = runs[side]
+    const start = run[0]?.index ?? 0
+    const longer = [
+      [...freeAt(side, start - 1), ...run],
+      [...run, ...freeAt(side, start + run.length)],
+    ]
+    for (const own of longer.filter(({ length }) => length > run.length)) {
+      const tried = both(runs, (other, at) => (at === side ? own : other))
+      const likeness = likenessOf(tried)
+      if (likeness > most) [best, most] = [tried, likeness]
+    }
+  }
+  return best === runs ? runs : grown(best, freeAt)
+}
+
+/** Takes a gap that has the same letters on both sides, or in which one sentence took another's place. */
+function replacedIn(gap: Sides<Sentence[]>, pairing: Pairing<Sentence>): Sides<Sentence[]>[] {
+  const { left } = pairing
+  const runs = both(gap, (own, side) => own.filter((one) => left[side].has(one)))
+  const [[older], [newer]] = runs
+  const isOneForOne = [...gap, ...runs].every(({ length }) => length === 1)
+  const [was, now] = both(runs, (run) => run.map(({ key }) => key).join(''))
+  if (!older || !newer || !(isOneForOne || was === now)) return []
+  for (const one of runs[0]) pair(pairing, one, newer)
+  for (const one of runs[1]) pair(pairing, older, one)
+  return [runs]
+}
+
+/** Sentences that moved together are one move. A workbook's sheets have no order to keep. */
+function addMove(moved: Sides<Sentence[]>[], older: Sentence, newer: Sentence): void {
+  if (older.block.sheet && older.block.sheet === newer.block.sheet) return
+  const last = moved.at(-1)
+  if (!last || !follows(older, last[0]) || !follows(newer, last[1])) moved.push([[older], [newer]])
+  else both(last, (run, side) => run.push(side ? newer : older))
+}
+
+function inParagraphs(sentences: Set<Sentence>): Sentence[][] {
+  const runs: Sentence[][] = []
+  for (const one of sentences) {
+    const last = runs.at(-1)
+    if (last && follows(one, last) && last[0]?.block === one.block) last.push(one)
+    else runs.push([one])
+  }
+  return runs
+}
+
+function follows({ index }: Sentence, run: Sentence[]): boolean {
+  return run.at(-1)?.index === index - 1
+}
+
+/** For each older sentence, the newer block at which it would stand. */
+function placesOf(older: Sentence[], anchors: Map<Sentence, Sentence>): number[] {
+  let at = 0
+  return older.map((one) => {
+    at = anchors.get(one)?.at ?? at
+    return at
+  })
+}
+
+async function described(changes: Change[], places: number[]): Promise<Found[]> {
+  const placeOf = ({ runs: [[older], [newer]] }: Change): number =>
+    newer?.at ?? places[older?.index ?? 0] ?? 0
+  const indexOf = ({ runs: [, [newer]] }: Change): number => newer?.index ?? 0
+  const ordered = changes.toSorted((a, b) => placeOf(a) - placeOf(b) || indexOf(a) - indexOf(b))
+  const found: Found[] = []
+  for (const change of ordered.slice(0, MAX_LISTED)) {
+    const { type, runs } = change
+    const first = runs[1][0] ?? runs[0][0]
+    const [was, now] = both(runs, (run) => run.map(({ text }) => text).join(' '))
+    found.push({
+      type,
+      of: first?.block.kind === 'table' ? 'caption' : 'text',
+      was,
+      now,
+      ...(first?.section && { section: first.section }),
+      ...(type === 'changed' && { edits: editsBetween(...both(runs, wordingOf)) }),
+      shown: both(runs, (run) => (run.length > 0 ? { blocks: asBlocks(run) } : undefined)),
+      at: placeOf(change),
+    })
+    await giveWay()
+  }
+  return found
+}
+
+function likenessOf(runs: Sides<Sentence[]>): number {
+  return overlapOf(...both(runs, (run) => wordsIn(wordingOf(run))))
+}
+
+function wordingOf(run: Sentence[]): string {
+  return run.map(({ wording }) => wording).join(' ')
+}
