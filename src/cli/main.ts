@@ -93,6 +93,16 @@ program
   )
 
 program
+  .command('compare')
+  .description('list every difference between two versions of a document or a table')
+  .argument('<old>', 'a document in any format that Riset reads, or - for standard input')
+  .argument('<new>', 'its later version, in the same format or another')
+  .option('--json', 'print JSON')
+  .action(async (older: string, newer: string, options: { json?: boolean }) =>
+    (await import('./compare.ts')).compare([older, newer], options),
+  )
+
+program
   .command('runs')
   .description('list recent runs, or show the work of one')
   .argument('[id]', 'a run’s id')

@@ -169,7 +169,7 @@ function signLineOf({ columns }: Table, text: string, lead: string): string {
 }
 
 /** A text file with no empty line is one block, however long. */
-function* portionsOf(text: string): Generator<string> {
+export function* portionsOf(text: string): Generator<string> {
   let rest = text
   while (rest.length > 2 * PORTION_CHARACTERS) {
     const end = endWithin(rest.slice(0, 2 * PORTION_CHARACTERS))

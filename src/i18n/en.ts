@@ -1,4 +1,5 @@
 import { checking } from './en/checking.ts'
+import { comparing } from './en/comparing.ts'
 import { conversation } from './en/conversation.ts'
 import { documents } from './en/documents.ts'
 import { exporting } from './en/exporting.ts'
@@ -16,6 +17,7 @@ export const en = {
   locale: 'en-GB',
   ...conversation,
   ...checking,
+  ...comparing,
   ...documents,
   ...feeds,
   ...operating,

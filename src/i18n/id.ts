@@ -1,5 +1,6 @@
 import type { Messages } from './en.ts'
 import { checking } from './id/checking.ts'
+import { comparing } from './id/comparing.ts'
 import { conversation } from './id/conversation.ts'
 import { documents } from './id/documents.ts'
 import { exporting } from './id/exporting.ts'
@@ -17,6 +18,7 @@ export const id: Messages = {
   locale: 'id-ID',
   ...conversation,
   ...checking,
+  ...comparing,
   ...documents,
   ...feeds,
   ...operating,

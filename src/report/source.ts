@@ -22,11 +22,13 @@ export interface Source {
   isSnippet?: boolean
   /** Set where an earlier version is meant: the day on which that was read. */
   readOn?: string
+  /** Set for an attachment that a later one has replaced, as a comparison quotes it. */
+  isEarlier?: true
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */
-export function identityOf({ location, via, plugin, readOn = '' }: Source): string {
-  return `${readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
+export function identityOf({ location, via, plugin, readOn = '', isEarlier }: Source): string {
+  return `${isEarlier ? 'earlier' : readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
 /** The connector or the tool that a source came from. */

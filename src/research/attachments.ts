@@ -9,6 +9,8 @@ export interface ReadAttachment {
   document: Document
   index: PassageIndex
   passages: Excerpt[]
+  /** The file of its name that it replaced. Only a comparison reads it. `open` throws `UnreadableError`. */
+  earlier?: { location: string; open(): Promise<Document> }
 }
 
 /** The links and files of a thread, as they were read. */

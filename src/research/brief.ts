@@ -19,9 +19,10 @@ export function settingOf(run: ThreadContext & SourceAccess & Evidence): string 
   return [languageAndDate(run), ...notes, ...showAttachments(run)].join('\n')
 }
 
-function showAttachments({ documents, sourcePolicy }: SourceAccess): string[] {
+function showAttachments({ documents, sourcePolicy, attached }: SourceAccess): string[] {
+  const revised = attached.read.flatMap(({ document, earlier }) => (earlier ? document.source.location : []))
   const shown = documents.overviews.map(({ source, text }) =>
-    tag('given-source', text, { id: documents.idOf(source), title: source.title }),
+    tag('given-source', text, { id: documents.idOf(source), title: source.title, has: revised.includes(source.location) ? 'an earlier version to compare with' : undefined }),
   )
   if (shown.length === 0 || !reaches(sourcePolicy.scope(), 'thread')) return []
   const reach = isOnlyThread(sourcePolicy.scope()) ? 'these and nothing else' : 'these too'

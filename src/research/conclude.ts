@@ -94,7 +94,11 @@ function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
     omissionsOf(document).map((one) => ({ ...one, location: document.source.location })),
   )
   const hasNothing = found.length === 0 && result.type === 'no-report'
-  const skipped = run.passageStore.skipped().filter(({ isUnrelated }) => !isUnrelated || hasNothing)
+  const compared = found.flatMap(({ source }) => (source.isEarlier ? source.location : []))
+  const skipped = run.passageStore
+    .skipped()
+    .filter(({ isUnrelated }) => !isUnrelated || hasNothing)
+    .filter(({ cause, location }) => cause !== 'replaced' || !compared.includes(location))
   return [
     ...failedFiles,
     ...checked,

@@ -105,6 +105,7 @@ export function createFinder(parts: Parts): Finder {
     const owners = connectors.filter(({ id }) => id === connectorIdOf(source))
     if (!sourcePolicy.allows(source) || !owners.every(sourcePolicy.mayUse))
       throw new UnreadableError('ruled-out')
+    if (source.isEarlier) throw new UnreadableError('replaced')
     // An earlier version is gone, and reading its location would give another.
     if (source.readOn) throw new UnreadableError('not-found')
     return remember({ source }, () => readFrom(owners, source.location))

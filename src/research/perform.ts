@@ -11,6 +11,7 @@ import { summaryOf } from '../report/text/card.ts'
 import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
 import { summaryTemplate } from './agents/summary.ts'
 import { conclude, withCaveat } from './conclude.ts'
+import { withDifferences } from './differences.ts'
 import { inputOf } from './inputs.ts'
 import { openMeter, type RunMeter } from './meter.ts'
 import { type Dependencies, openRun } from './open-run.ts'
@@ -82,7 +83,7 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
         conclusion.type !== 'silence' && (await budget.notice(run.verifyContext.language))
       const cause = budget.hold()
       const hold = cause && { cause, notice: notice || undefined }
-      return { ...performed(withCaveat(conclusion, notice), run), hold }
+      return { ...performed(withCaveat(withDifferences(run, conclusion), notice), run), hold }
     }
     try {
       signal.throwIfAborted()

@@ -120,7 +120,7 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
   function allows(source: Source): boolean {
     const { location, via } = source
     if (!allowsSource(scope(), source)) return false
-    if (via !== 'given') return true
+    if (via !== 'given' || source.isEarlier) return true
     return isWebAddress(location)
       ? allowsAddress(channelScope, location)
       : !attached.skipped.some((one) => one.location === location && one.cause === 'replaced')

@@ -87,7 +87,7 @@ function openAttachments(parts: Parts): () => Promise<LoadedAttachments> {
         if (cause) return { read: [], skipped: [{ location, cause }] }
         const loading = loads.get(id) ?? load(parts, attachment)
         loads.set(id, loading)
-        return loading
+        return withEarlier(parts, await loading, named.slice(0, named.indexOf(attachment) + 1))
       }),
     )
     return {
@@ -106,6 +106,18 @@ function causeToPassOver(
   )
   if (isRevised) return 'replaced'
   return newer.length >= MAX_ATTACHMENTS ? 'too-many' : undefined
+}
+
+/** `upTo` ends with the attachment that was loaded. */
+function withEarlier(parts: Parts, loaded: LoadedAttachments, upTo: Named[]): LoadedAttachments {
+  const replaced = upTo.findLast((one) => causeToPassOver(one, upTo.slice(-1)) === 'replaced')
+  if (!replaced) return loaded
+  const open = async (): Promise<Document> => {
+    const document = await latestOf(parts, replaced)
+    return { ...document, source: { ...document.source, isEarlier: true } }
+  }
+  const earlier = { location: replaced.location, open }
+  return { ...loaded, read: loaded.read.map((one) => ({ ...one, earlier })) }
 }
 
 /** A second file of the same name is another source. */

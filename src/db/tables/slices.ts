@@ -1,4 +1,5 @@
 import type { RunError } from '../../i18n/messages.ts'
+import type { StoredComparison } from '../../report/difference.ts'
 import type { Finding } from '../../report/finding.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -30,6 +31,7 @@ export interface Step {
   isPrivate?: true
   /** Whether code went over the whole of its documents, as a query does. */
   isComputed?: true
+  comparison?: StoredComparison
   /** Whether it is a part of a document that was read whole. */
   isPart?: true
   /** Once findings have been recorded from it, its passages are not shown again. */

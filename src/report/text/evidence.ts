@@ -66,6 +66,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     date,
     isSnippet,
     readOn,
+    isEarlier,
   } = sources.find(({ n }) => n === citation.source) ?? {}
   const url = linkTo(location, citation, line)
   const time = citation.readAt?.slice(11, 16)
@@ -75,6 +76,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     date ? formatDate(date, words.locale) : words.report.undated,
     ...placesIn([citation], words),
     !url && location !== title && location,
+    isEarlier && words.comparing.earlier,
     isSnippet && words.report.snippet,
     day && words.evidence.read(`${formatDate(day, words.locale)}${readOn ? '' : `, ${time} UTC`}`),
   ]

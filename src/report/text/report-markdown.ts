@@ -147,6 +147,7 @@ function sourceItem(source: NumberedSource, { markup, words }: Pen): string {
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
     source.readOn && words.report.asReadOn(formatDate(source.readOn, words.locale)),
+    source.isEarlier && words.comparing.earlier,
     source.isSnippet && words.report.snippet,
     source.hasOcr && words.report.ocr,
   ].flatMap((detail) => (detail ? markup.text(detail) : []))

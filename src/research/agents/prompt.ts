@@ -33,6 +33,7 @@ export function showPassages(
       document: idOf?.(passage.source),
       ...details,
       ...place,
+      version: passage.source.isEarlier && 'earlier',
       ocr,
       doubt,
     })

@@ -30,6 +30,7 @@ export type ToolRun = Pick<
   Run,
   | 'passageStore'
   | 'documents'
+  | 'attached'
   | 'sourcePolicy'
   | 'submitted'
   | 'tools'
@@ -38,7 +39,7 @@ export type ToolRun = Pick<
   | 'limits'
 >
 
-export interface ToolResult extends Pick<Step, 'toRead' | 'isComputed'> {
+export interface ToolResult extends Pick<Step, 'toRead' | 'isComputed' | 'comparison'> {
   passages: Passage[]
   /** What the researcher is told beside them. Outside text in it has been made inert. */
   remark: string

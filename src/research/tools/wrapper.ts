@@ -6,6 +6,7 @@ import { isPrivateText } from '../../report/privacy.ts'
 import { connectorIdOf, type Source } from '../../report/source.ts'
 import { inert } from '../agents/prompt.ts'
 import { isInScope } from '../search.ts'
+import { compare } from './compare.ts'
 import { openLinks } from './links.ts'
 import { list } from './list.ts'
 import { read } from './read.ts'
@@ -22,7 +23,7 @@ export interface Tools {
 
 const MAX_CALL_CHARACTERS = 2000
 
-const DOCUMENT_TOOLS: Tool[] = [list, read]
+const DOCUMENT_TOOLS: Tool[] = [list, read, compare]
 
 export const TOOL_IDS = [searchTool(), ...DOCUMENT_TOOLS, readAll].map(({ id }) => id.toLowerCase())
 
