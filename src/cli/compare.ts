@@ -50,6 +50,8 @@ function positionsOf({ shown }: Found): Sides<Position | undefined> {
 }
 
 function pagesOf(found: Found): string {
-  const places = positionsOf(found).flatMap((one) => positionText({ ...one, sheet: undefined }) || [])
+  const places = positionsOf(found).flatMap(
+    (one) => positionText({ ...one, sheet: undefined }) || [],
+  )
   return places.length > 0 ? ` [${unique(places).join(' → ')}]` : ''
 }

@@ -20,9 +20,15 @@ export function settingOf(run: ThreadContext & SourceAccess & Evidence): string 
 }
 
 function showAttachments({ documents, sourcePolicy, attached }: SourceAccess): string[] {
-  const revised = attached.read.flatMap(({ document, earlier }) => (earlier ? document.source.location : []))
+  const revised = attached.read.flatMap(({ document, earlier }) =>
+    earlier ? document.source.location : [],
+  )
   const shown = documents.overviews.map(({ source, text }) =>
-    tag('given-source', text, { id: documents.idOf(source), title: source.title, has: revised.includes(source.location) ? 'an earlier version to compare with' : undefined }),
+    tag('given-source', text, {
+      id: documents.idOf(source),
+      title: source.title,
+      has: revised.includes(source.location) ? 'an earlier version to compare with' : undefined,
+    }),
   )
   if (shown.length === 0 || !reaches(sourcePolicy.scope(), 'thread')) return []
   const reach = isOnlyThread(sourcePolicy.scope()) ? 'these and nothing else' : 'these too'

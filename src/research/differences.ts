@@ -19,7 +19,9 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
   const comparisons = uniqueBy(
     run.slices.flatMap(({ steps }) => steps.flatMap(({ comparison }) => comparison ?? [])),
     ({ cites }) => cites.join(),
-  ).filter(({ cites }) => passageStore.lookUp(cites).every((one) => sourcePolicy.allows(one.source)))
+  ).filter(({ cites }) =>
+    passageStore.lookUp(cites).every((one) => sourcePolicy.allows(one.source)),
+  )
   const report = comparisons.length > 0 && reportIn(conclusion)
   if (!report) return conclusion
 
@@ -33,7 +35,8 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
   const claims = report.mode === 'written' ? linesOf(report).filter(isClaim) : []
   const sections = comparisons.flatMap((comparison): Section<Line>[] => {
     const { count, cites, differences } = comparison
-    const cut = differences.length < (count ?? 0) ? words.comparing.onlyFirst(differences.length) : ''
+    const cut =
+      differences.length < (count ?? 0) ? words.comparing.onlyFirst(differences.length) : ''
     const tally = fact(`${tallyText(comparison, words)} ${cut}`.trim(), cites)
     const rest = differences
       .filter((one) => !claims.some((claim) => states(claim, one)))

@@ -52,12 +52,10 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
         problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, context),
       }))
       const sound = checked.flatMap(({ finding, problem }) => (problem ? [] : finding))
-      const findings = sound
-        .slice(0, Math.max(most, 0))
-        .map((one) => ({
-          ...withMeasurements(one, context),
-          ...(one.chapter && { chapter: one.chapter }),
-        }))
+      const findings = sound.slice(0, Math.max(most, 0)).map((one) => ({
+        ...withMeasurements(one, context),
+        ...(one.chapter && { chapter: one.chapter }),
+      }))
       const refused = checked.flatMap(({ finding, problem }) =>
         problem ? `“${finding.text}” ${problem}` : [],
       )

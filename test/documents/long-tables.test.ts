@@ -61,7 +61,10 @@ test('a passage of a long table says how many rows are searched, in both languag
 })
 
 test('packed rows keep two files apart, a watch from starting, and a claim from being refused', async () => {
-  const [one, other] = [within(2100, await read('Last;7700')), within(2100, await read('Last;7800'))]
+  const [one, other] = [
+    within(2100, await read('Last;7700')),
+    within(2100, await read('Last;7800')),
+  ]
   expect([one, other].map(({ blocks }) => isSameText(one.blocks, blocks))).toEqual([true, false])
   expect(() => watchedIn(one.blocks)).toThrow('too-large')
   const claim = 'Last had a load of 7700.'

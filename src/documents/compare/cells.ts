@@ -31,8 +31,12 @@ export function valueIn({ row, block, column }: PlacedCell): string {
 
 export function isSameCell(cells: Sides<PlacedCell>): boolean {
   const texts = both(cells, textOf)
-  const [mark, otherMark] = both(cells, ({ block, column }) => block.table.columns[column]?.decimalMark)
-  const isWrittenAlike = plain(texts[0]) === plain(texts[1]) && (mark ?? otherMark) === (otherMark ?? mark)
+  const [mark, otherMark] = both(
+    cells,
+    ({ block, column }) => block.table.columns[column]?.decimalMark,
+  )
+  const isWrittenAlike =
+    plain(texts[0]) === plain(texts[1]) && (mark ?? otherMark) === (otherMark ?? mark)
   const [exact, otherExact] = both(cells, ({ row, column }) => row.exact?.[column] || undefined)
   if (isWrittenAlike && exact === otherExact) return true
   const [one, other] = both(cells, ({ block, row, column }) => {

@@ -39,7 +39,10 @@ const MAX_LINES_REWRITTEN = 500
 export async function compareDocuments(documents: Sides<Document>): Promise<Comparison> {
   const grids: Sides<Grid[]> = [await gridsIn(documents[0]), await gridsIn(documents[1])]
   const { pairs, left } = await pairTables(grids)
-  const passedOver = both(left, (lone) => new Set<Block>([...lone].flatMap(({ table }) => table.blocks)))
+  const passedOver = both(
+    left,
+    (lone) => new Set<Block>([...lone].flatMap(({ table }) => table.blocks)),
+  )
   const prose = await compareProse([
     await sentencesIn(documents[0].blocks, passedOver[0]),
     await sentencesIn(documents[1].blocks, passedOver[1]),
@@ -57,7 +60,10 @@ export async function compareDocuments(documents: Sides<Document>): Promise<Comp
   outcomes.push({ found: renamed, count: renamed.length, shared: 0 })
 
   const count = sum(outcomes.map((one) => one.count))
-  const smaller = Math.min(await sizeOf(documents[0], grids[0]), await sizeOf(documents[1], grids[1]))
+  const smaller = Math.min(
+    await sizeOf(documents[0], grids[0]),
+    await sizeOf(documents[1], grids[1]),
+  )
   const inCommon = sum(outcomes.map(({ shared }) => shared)) / (smaller || 1)
   if (count > 0 && inCommon < (count > SHORT_LIST ? IN_COMMON.some : IN_COMMON.least))
     return { count: null, found: [] }
@@ -117,7 +123,9 @@ async function withLoneTables(
   let { found, shared } = prose
   for (const side of [0, 1] as const) {
     for (const grid of lone[side]) {
-      const texts = found.filter(({ of, type }) => of === 'text' && type === (side ? 'removed' : 'added'))
+      const texts = found.filter(
+        ({ of, type }) => of === 'text' && type === (side ? 'removed' : 'added'),
+      )
       const same = asText(grid, texts)
       if (same.length > 0) shared += cellsIn(grid)
       found =
@@ -135,7 +143,10 @@ function asText({ table, rows }: Grid, texts: Found[]): Found[] {
   if (rows.length + texts.length > MAX_LINES_REWRITTEN) return []
   const lines = rows.map(({ row, block }) => rowText(block.table, row))
   const heads = [...table.caption, table.columns.map(({ heading }) => heading).join(' ')]
-  const inBoth = linesInBoth([...heads, ...lines], texts.map(({ was, now }) => was + now))
+  const inBoth = linesInBoth(
+    [...heads, ...lines],
+    texts.map(({ was, now }) => was + now),
+  )
   if (!lines.every((line) => inBoth.has(line))) return []
   return texts.filter(({ was, now }) => inBoth.has(was + now))
 }
@@ -151,7 +162,9 @@ async function sizeOf({ blocks }: Document, grids: Grid[]): Promise<number> {
 }
 
 function cellsIn({ rows }: Grid): number {
-  return sum(rows.map(({ row }) => row.cells.filter(Boolean).length))
+  let count = 0
+  for (const { row } of rows) for (const cell of row.cells) if (cell) count += 1
+  return count
 }
 
 function sum(numbers: number[]): number {

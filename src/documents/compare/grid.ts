@@ -48,9 +48,15 @@ export async function gridOf(table: NamedTable): Promise<Grid> {
 /** By heading, then by values, then by a heading apart from its unit. */
 export async function pairColumns(grids: Sides<Grid>): Promise<Pairing<GridColumn>> {
   const pairing = pairingOf(both(grids, columnsOf))
-  const valuesOf = ({ index }: GridColumn, side: Side): Set<string> => {
-    const sample = grids[side].rows.slice(0, MAX_VALUES_SAMPLED)
-    return new Set(sample.map((one) => valueIn({ ...one, column: index })).filter(isValue))
+  // One year's rates may be much like another's, so a figure counts only in its own row.
+  const valuesOf = ({ index, isFigures }: GridColumn, side: Side): Set<string> => {
+    const { table, rows } = grids[side]
+    const label = isFigures ? table.columns.findIndex(({ holds }) => holds !== 'figures') : -1
+    const values = rows.slice(0, MAX_VALUES_SAMPLED).flatMap((one) => {
+      const value = valueIn({ ...one, column: index })
+      return isValue(value) ? `${one.row.cells[label] ?? ''} ${value}` : []
+    })
+    return new Set(values)
   }
   await pairEqual(pairing, ({ heading }) => plain(heading) || undefined, valuesOf)
   await pairAlike(pairing, valuesOf, LIKENESS.column)
@@ -64,8 +70,9 @@ export async function pairColumns(grids: Sides<Grid>): Promise<Pairing<GridColum
 /** A column that only counts the rows says where they stand, unless nothing else names them. */
 export function withoutSerials(grids: Sides<Grid>, columns: Columns): Columns {
   const counts = ({ index }: GridColumn, side: Side): boolean => {
-    const cells = grids[side].rows.flatMap(({ row }) => row.cells[index] || [])
-    return index === 0 && cells.every((cell, at) => cell.replace(/[.)]$/, '') === String(at + 1))
+    let last = 0
+    const isNext = (cell = ''): boolean => !cell || cell.replace(/[.)]$/, '') === String(++last)
+    return index === 0 && grids[side].rows.every(({ row }) => isNext(row.cells[index]))
   }
   const others = columns.filter((pair) => !both(pair, counts).every(Boolean))
   return others.some(namesRows) ? others : columns
@@ -83,14 +90,20 @@ export async function pairRows(grids: Sides<Grid>, columns: Columns): Promise<Pa
       return values.some(isValue) ? values.join('\n') : undefined
     }
   const featuresOf = (one: PlacedRow, side: Side): Set<string> =>
-    new Set(valuesIn(columns, one, side).flatMap((value, at) => (isValue(value) ? `${at} ${value}` : [])))
+    new Set(
+      valuesIn(columns, one, side).flatMap((value, at) => (isValue(value) ? `${at} ${value}` : [])),
+    )
   const labelOf = keyIn(columns.filter(namesRows))
 
-  async function pairUnique(some: Columns): Promise<void> {
+  /** By values that no other row has. A key has no others. */
+  async function pairUnique(some: Columns, isKey: boolean): Promise<void> {
     if (pairing.left.some(({ size }) => size === 0)) return
     const keyOf = keyIn(some)
     const older = await byKey(grids[0].rows, (one) => keyOf(one, 0))
     const newer = await byKey(grids[1].rows, (one) => keyOf(one, 1))
+    const repeats = (groups: typeof older): boolean =>
+      [...groups.values()].some(({ length }) => length > 1)
+    if (isKey && [older, newer].some(repeats)) return
     await pairEqual(pairing, (one, side) => {
       const key = keyOf(one, side) ?? ''
       return older.get(key)?.length === 1 && newer.get(key)?.length === 1 ? key : undefined
@@ -105,8 +118,11 @@ export async function pairRows(grids: Sides<Grid>, columns: Columns): Promise<Pa
   await pairEqual(pairing, inSection, featuresOf)
   await pairEqual(pairing, labelOf, featuresOf)
   const keys = columns.filter((pair, at) => at === 0 || namesRows(pair)).slice(0, MAX_KEY_COLUMNS)
-  for (const key of keys) await pairUnique([key])
-  await pairUnique(columns.filter((pair) => !namesRows(pair)))
+  for (const key of keys) await pairUnique([key], true)
+  await pairUnique(
+    columns.filter((pair) => !namesRows(pair)),
+    false,
+  )
   await pairAlike(pairing, featuresOf, LIKENESS.row)
   return pairing
 }
@@ -126,7 +142,10 @@ export async function pairTables(grids: Sides<Grid[]>): Promise<Pairing<Grid>> {
   const score = (older: Grid, newer: Grid): number => {
     let [sum, weights] = [0, 0]
     Object.values(TABLE_WEIGHTS).forEach((weight, at) => {
-      const [one = new Set<string>(), other = new Set<string>()] = both([older, newer], (grid) => traits.get(grid)?.[at])
+      const [one = new Set<string>(), other = new Set<string>()] = both(
+        [older, newer],
+        (grid) => traits.get(grid)?.[at],
+      )
       sum += weight * overlapOf(one, other)
       if (one.size + other.size > 0) weights += weight
     })
@@ -150,7 +169,9 @@ function traitsOf({ table, rows }: Grid): Set<string>[] {
     )
   const names = [sheet, ...title.slice(-1), ...caption].map(plain)
   const headings = columns.map(({ heading }) => plain(heading))
-  return [names, headings, cellsOf(false), cellsOf(true)].map((some) => new Set(some.filter(isValue)))
+  return [names, headings, cellsOf(false), cellsOf(true)].map(
+    (some) => new Set(some.filter(isValue)),
+  )
 }
 
 function columnsOf({ table, rows }: Grid): GridColumn[] {

@@ -33,7 +33,7 @@ export function pairingOf<Item>(items: Sides<Item[]>): Pairing<Item> {
   return { pairs: new Map(), left: both(items, (some) => new Set(some)) }
 }
 
-export function pair<Item>({ pairs, left }: Pairing<Item>, older: Item, newer: Item): void {
+function pair<Item>({ pairs, left }: Pairing<Item>, older: Item, newer: Item): void {
   pairs.set(older, newer)
   left[0].delete(older)
   left[1].delete(newer)

@@ -4,8 +4,8 @@ import type { Difference } from '../../report/difference.ts'
 import { type Found, MAX_LISTED, type Outcome } from './found.ts'
 import {
   both,
+  byKey,
   type Pairing,
-  pair,
   pairAlike,
   pairEqual,
   pairInOrder,
@@ -14,7 +14,7 @@ import {
   type Sides,
 } from './pairing.ts'
 import { asBlocks, type Sentence } from './sentences.ts'
-import { editsBetween, plain, wordsIn } from './words.ts'
+import { editsBetween, wordsIn } from './words.ts'
 
 interface Change {
   type: Difference['type']
@@ -27,6 +27,7 @@ const LIKENESS = { part: 0.25, near: 0.5, far: 0.7 }
 const MIN_MOVED_CHARACTERS = 25
 /** A sentence may have been broken into so many blocks. */
 const MAX_PARTS = 12
+const MAX_TRIED = 200
 
 export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
   const pairing = pairingOf(all)
@@ -35,6 +36,7 @@ export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
   await pairEqual(pairing, ({ key }) => (key.length >= MIN_MOVED_CHARACTERS ? key : undefined))
   const gaps = gapsBetween(anchors, all)
   const edited: Sides<Sentence[]>[] = []
+  for (const gap of gaps) for (const runs of await reflowedIn(gap, pairing)) edited.push(runs)
   for (const gap of gaps) for (const runs of await editedIn(gap, all, pairing)) edited.push(runs)
   await pairEqual(pairing, ({ key }) => key)
   await pairAlike(pairing, ({ wording }) => wordsIn(wording), LIKENESS.far)
@@ -54,7 +56,7 @@ export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
   }
   const changes: Change[] = [
     ...[...edited, ...gaps.flatMap((gap) => replacedIn(gap, pairing))]
-      .filter(([older, newer]) => plain(wordingOf(older)) !== plain(wordingOf(newer)))
+      .filter(([older, newer]) => lettersOf(older) !== lettersOf(newer))
       .map((runs): Change => ({ type: 'changed', runs })),
     ...moved.map((runs): Change => ({ type: 'moved', runs })),
     ...inParagraphs(pairing.left[0]).map((run): Change => ({ type: 'removed', runs: [run, []] })),
@@ -65,15 +67,60 @@ export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
 }
 
 /** What lies between two sentences that stayed in place. */
-function gapsBetween(anchors: Map<Sentence, Sentence>, all: Sides<Sentence[]>): Sides<Sentence[]>[] {
+function gapsBetween(
+  anchors: Map<Sentence, Sentence>,
+  all: Sides<Sentence[]>,
+): Sides<Sentence[]>[] {
   const ends = [...anchors].map((anchor) => both(anchor, ({ index }) => index))
   ends.push(both(all, ({ length }) => length))
   return ends
-    .map((end, n) => both(all, (own, side) => own.slice((ends[n - 1]?.[side] ?? -1) + 1, end[side])))
+    .map((end, n) =>
+      both(all, (own, side) => own.slice((ends[n - 1]?.[side] ?? -1) + 1, end[side])),
+    )
     .filter((gap) => gap.every(({ length }) => length > 0))
 }
 
-/** Takes the sentences that were reworded, or only broken elsewhere. */
+/** Takes the stretches that have the same letters, and are only broken elsewhere. */
+async function reflowedIn(
+  gap: Sides<Sentence[]>,
+  { left }: Pairing<Sentence>,
+): Promise<Sides<Sentence[]>[]> {
+  const openingOf = ({ key }: Sentence): string => key.slice(0, 1)
+  const openers = await byKey(gap[1], openingOf)
+  const reflowed: Sides<Sentence[]>[] = []
+  function sameFrom(starts: Sides<Sentence>): Sides<Sentence[]> | undefined {
+    const runs = both(starts, (one) => [one])
+    const letters = both(starts, ({ key }) => key)
+    while (letters[0] !== letters[1]) {
+      const side = letters[0].length < letters[1].length ? 0 : 1
+      if (!letters[side ? 0 : 1].startsWith(letters[side])) return undefined
+      const next = gap[side][starts[side].index - (gap[side][0]?.index ?? 0) + runs[side].length]
+      if (!next) return undefined
+      runs[side].push(next)
+      letters[side] += next.key
+    }
+    return runs.every((run, side) => run.every((one) => left[side]?.has(one))) ? runs : undefined
+  }
+  for (const older of gap[0]) {
+    const tried = openers.get(openingOf(older)) ?? []
+    for (const [at, newer] of tried.slice(0, MAX_TRIED).entries()) {
+      const runs = sameFrom([older, newer])
+      if (!runs) continue
+      reflowed.push(take(runs, left))
+      tried.splice(0, at + 1)
+      break
+    }
+    await giveWay()
+  }
+  return reflowed
+}
+
+function take(runs: Sides<Sentence[]>, left: Sides<Set<Sentence>>): Sides<Sentence[]> {
+  for (const side of [0, 1] as const) for (const one of runs[side]) left[side].delete(one)
+  return runs
+}
+
+/** Takes the sentences that were reworded. */
 async function editedIn(
   gap: Sides<Sentence[]>,
   all: Sides<Sentence[]>,
@@ -89,9 +136,7 @@ async function editedIn(
       return next && left[side].has(next) ? [next] : []
     })
     await giveWay()
-    if (likenessOf(runs) < LIKENESS.near) continue
-    edited.push(runs)
-    for (const side of [0, 1] as const) for (const one of runs[side]) left[side].delete(one)
+    if (likenessOf(runs) >= LIKENESS.near) edited.push(take(runs, left))
   }
   return edited
 }
@@ -119,17 +164,10 @@ function grown(
   return best === runs ? runs : grown(best, freeAt)
 }
 
-/** Takes a gap that has the same letters on both sides, or in which one sentence took another's place. */
-function replacedIn(gap: Sides<Sentence[]>, pairing: Pairing<Sentence>): Sides<Sentence[]>[] {
-  const { left } = pairing
-  const runs = both(gap, (own, side) => own.filter((one) => left[side].has(one)))
-  const [[older], [newer]] = runs
-  const isOneForOne = [...gap, ...runs].every(({ length }) => length === 1)
-  const [was, now] = both(runs, (run) => run.map(({ key }) => key).join(''))
-  if (!older || !newer || !(isOneForOne || was === now)) return []
-  for (const one of runs[0]) pair(pairing, one, newer)
-  for (const one of runs[1]) pair(pairing, older, one)
-  return [runs]
+/** Takes a gap in which one sentence has another's place, however unlike they are. */
+function replacedIn(gap: Sides<Sentence[]>, { left }: Pairing<Sentence>): Sides<Sentence[]>[] {
+  const isOneForOne = gap.every(([one, more], side) => one && !more && left[side]?.has(one))
+  return isOneForOne ? [take(gap, left)] : []
 }
 
 /** Sentences that moved together are one move. A workbook's sheets have no order to keep. */
@@ -194,4 +232,8 @@ function likenessOf(runs: Sides<Sentence[]>): number {
 
 function wordingOf(run: Sentence[]): string {
   return run.map(({ wording }) => wording).join(' ')
+}
+
+function lettersOf(run: Sentence[]): string {
+  return run.map(({ key }) => key).join('')
 }

@@ -97,7 +97,9 @@ function changedCell(given: Sides<PlacedCell>): InTable {
   const cells = looksSame ? both(given, unrounded) : given
   const [was, now] = both(cells, textOf)
   const { block, row, column: index } = cells[1]
-  const label = labelOf(block.table, { cells: row.cells.map((cell, at) => (at === index ? '' : cell)) })
+  const label = labelOf(block.table, {
+    cells: row.cells.map((cell, at) => (at === index ? '' : cell)),
+  })
   const name = [row.section, label || (index > 0 && row.cells[0])].filter(Boolean).join(', ')
   const column = block.table.columns[index]?.heading
   return {
