@@ -39,7 +39,7 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
       differences.length < (count ?? 0) ? words.comparing.onlyFirst(differences.length) : ''
     const tally = fact(`${tallyText(comparison, words)} ${cut}`.trim(), cites)
     const rest = differences
-      .filter((one) => !claims.some((claim) => states(claim, one)))
+      .filter((one) => hasTwin(one, differences) || !claims.some((claim) => states(claim, one)))
       .map((one) => fact(differenceText(one, words), one.cites))
     const heading = rest.length < differences.length ? words.comparing.notMentioned : undefined
     return [
@@ -77,6 +77,12 @@ function states({ text, citations }: Line, { type, cites, was, now, edits }: Sto
   const said = new Set(tokensOf(text))
   const changed = (edits ?? [{ was, now }]).flatMap((edit) => tokensOf(`${edit.was} ${edit.now}`))
   return changed.length > 0 && changed.every((token) => said.has(token))
+}
+
+/** Two cells of a row may change alike, and a claim on one would pass for both. */
+function hasTwin(one: Stored, all: Stored[]): boolean {
+  const keyOf = ({ cites, was, now }: Stored): string => [...cites, was, now].join('\n')
+  return all.some((other) => other !== one && keyOf(other) === keyOf(one))
 }
 
 /** A report may write a figure in the other language's notation. */

@@ -111,6 +111,13 @@ test.each([
   expect(listedIn(text)).toHaveLength(6)
 })
 
+test('a claim on one cell does not pass for another that changed alike', async () => {
+  play([both, (call) => record(finding(call, 'Tea · Units', 'Units of tea rose from 5 to 7.'))])
+  const table = (n) => `Item,Units,Price\nTea,${n},${n}\nRice,40,65`
+
+  expect(await ask({ 'a.csv': table(5), 'b.csv': table(7) })).toMatch(/Tea · Price.*5.*7/)
+})
+
 test('they outlast a restart', async () => {
   play([both, recordsThree], { penulis: never })
   const thread = await start({ 'old.md': OLD, 'new.md': NEW })
