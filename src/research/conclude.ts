@@ -6,7 +6,13 @@ import { linesOf } from '../report/draft.ts'
 import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
 import { isOnlyThread, NO_WEB, type Scope } from '../report/scope.ts'
-import { type Area, type Excerpt, lacksOnlyFolders, type SkippedFile } from '../report/source.ts'
+import {
+  type Area,
+  type Excerpt,
+  lacksOnlyFolders,
+  type SkippedFile,
+  sourcesOf,
+} from '../report/source.ts'
 import { nameOf } from './progress.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
@@ -94,18 +100,24 @@ function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
     omissionsOf(document).map((one) => ({ ...one, location: document.source.location })),
   )
   const hasNothing = found.length === 0 && result.type === 'no-report'
-  const compared = found.flatMap(({ source }) => (source.isEarlier ? source.location : []))
-  const skipped = run.passageStore
-    .skipped()
-    .filter(({ isUnrelated }) => !isUnrelated || hasNothing)
-    .filter(({ cause, location }) => cause !== 'replaced' || !compared.includes(location))
+  const skipped = run.passageStore.skipped().filter(({ isUnrelated }) => !isUnrelated || hasNothing)
+  // A query covers the rows that a search does not.
+  const queried = cited.filter(({ query }) => query).flatMap(sourcesOf)
+  // So does a comparison, which also reads a file that was replaced.
+  const compared = run.slices
+    .flatMap(({ steps }) => steps.flatMap(({ comparison }) => comparison?.cites ?? []))
+    .flatMap((id) => run.passageStore.passages.get(id)?.source ?? [])
+  const isCovered = ({ cause, location }: SkippedFile): boolean =>
+    (cause === 'long-table' &&
+      [...queried, ...compared].some((source) => source.location === location)) ||
+    (cause === 'replaced' && compared.some((source) => source.location === location))
   return [
     ...failedFiles,
     ...checked,
     ...omissionsBehind(cited),
     ...skipped,
     ...omissionsBehind(found),
-  ]
+  ].filter((one) => !isCovered(one))
 }
 
 export function citedIn(result: Result, { passageStore }: Evidence): Excerpt[] {

@@ -9,6 +9,7 @@ import { isInScope } from '../search.ts'
 import { compare } from './compare.ts'
 import { openLinks } from './links.ts'
 import { list } from './list.ts'
+import { query } from './query.ts'
 import { read } from './read.ts'
 import { readAll } from './read-all.ts'
 import { pluginTool, searchTool } from './search.ts'
@@ -23,7 +24,7 @@ export interface Tools {
 
 const MAX_CALL_CHARACTERS = 2000
 
-const DOCUMENT_TOOLS: Tool[] = [list, read, compare]
+const DOCUMENT_TOOLS: Tool[] = [list, read, query, compare]
 
 export const TOOL_IDS = [searchTool(), ...DOCUMENT_TOOLS, readAll].map(({ id }) => id.toLowerCase())
 
