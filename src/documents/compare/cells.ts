@@ -83,7 +83,7 @@ export function unrounded(cell: PlacedCell): PlacedCell {
   return { column, row: { ...row, cells }, block: { ...block, table } }
 }
 
-export function holdsFigures({ block, column }: Omit<PlacedCell, 'row'>): boolean {
+function holdsFigures({ block, column }: Omit<PlacedCell, 'row'>): boolean {
   return block.table.columns[column]?.holds === 'figures'
 }
 
