@@ -103,8 +103,14 @@ function leftOut(run: Run, result: Result, cited: Excerpt[]): SkippedFile[] {
   const skipped = run.passageStore.skipped().filter(({ isUnrelated }) => !isUnrelated || hasNothing)
   // A query covers the rows that a search does not.
   const queried = cited.filter(({ query }) => query).flatMap(sourcesOf)
+  // So does a comparison, which also reads a file that was replaced.
+  const compared = run.slices
+    .flatMap(({ steps }) => steps.flatMap(({ comparison }) => comparison?.cites ?? []))
+    .flatMap((id) => run.passageStore.passages.get(id)?.source ?? [])
   const isCovered = ({ cause, location }: SkippedFile): boolean =>
-    cause === 'long-table' && queried.some((source) => source.location === location)
+    (cause === 'long-table' &&
+      [...queried, ...compared].some((source) => source.location === location)) ||
+    (cause === 'replaced' && compared.some((source) => source.location === location))
   return [
     ...failedFiles,
     ...checked,
