@@ -1,5 +1,5 @@
 import { giveWay } from '../lib/give-way.ts'
-import { ascending, grouped, unique } from '../lib/text.ts'
+import { ascending, unique } from '../lib/text.ts'
 import type { Excerpt } from '../report/source.ts'
 import type { Document } from './document.ts'
 import { findSections, findTables, outlineOf } from './outline.ts'
@@ -117,12 +117,14 @@ function runsOf(passages: Placed[]): Placed[][] {
 }
 
 function cut(passages: Placed[], size: number): Placed[][] {
+  const parts: Placed[][] = []
   let before = 0
-  return grouped(passages, ({ excerpt }) => {
-    const part = Math.floor(before / size)
-    before += excerpt.text.length
-    return String(part)
-  })
+  for (const one of passages) {
+    if (before >= parts.length * size) parts.push([])
+    parts.at(-1)?.push(one)
+    before += one.excerpt.text.length
+  }
+  return parts
 }
 
 export function pagesOf(passages: Placed[]): number[] {

@@ -157,7 +157,11 @@ describe('a researcher', () => {
 
   test('must record before it reads more than its context should hold', async () => {
     const reads = CROPS.map((section) => use('read', { document: 'd1', section }))
-    play(takes(...reads, use('list', {}), (_, call) => record(lineWith(call.results[0], 'exports were'))))
+    play(
+      takes(...reads, use('list', {}), (_, call) =>
+        record(lineWith(call.results[0], 'exports were')),
+      ),
+    )
     await mention('all exports', ['book.md', YEARBOOK])
 
     expect(results().map((one) => one.startsWith('Record your findings so far'))).toEqual([

@@ -22,7 +22,7 @@ export const propose = (command) => ({ toolCalls: [['propose', { command }]] })
 export const isFollowUp = (call) => call.system.includes('People have followed up')
 export const search = (...queries) => ({ toolCalls: [['search', { queries }]] })
 /** A researcher's own tools, before those of plug-ins. */
-export const TOOLS = ['search', 'list', 'read', 'query', 'readAll']
+export const TOOLS = ['search', 'list', 'read', 'query', 'compare', 'readAll']
 export const record = (...findings) => ({ toolCalls: [['recordFindings', { findings }]] })
 
 /** Each `<name …>text</name>` in a prompt, as its attributes and its `text`. */

@@ -16,6 +16,7 @@ answered, in as few calls as will do, and then call recordFindings.
   least one query in each. A search shows only part of what matched, and an empty one proves nothing.
 - read when you know the page, section or table, or when a passage stops short of what you need.
 - query for any total, mean, count, ranking or filter over a table's rows, never the rows that you saw.
+- compare for what differs between two files, tables or versions.
 - For a summary of a document, or every instance of something in it, call readAll.
 - If the request does not say which company, file or period it means, and several fit, do not pick: say so in "unclear".
 
