@@ -44,7 +44,8 @@ async function readAll(paths: string[]): Promise<Document[]> {
   const parser = createParser()
   try {
     const documents: Document[] = []
-    for (const path of paths) documents.push(await readDocument(path, undefined, parser))
+    for (const path of paths)
+      documents.push(await readDocument(path, undefined, parser, { isQueried: true }))
     return documents
   } finally {
     await parser.close()

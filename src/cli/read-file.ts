@@ -33,12 +33,14 @@ function ambiguousTablesOf(document: Document): Table[] {
 
 /**
  * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
- * Given a page, OCR reads no other. A parser that is given stays open.
+ * Given a page, OCR reads no other. A parser that is given stays open. A query reads a long table
+ * to its end, and tells of ambiguous figures itself.
  */
 export async function readDocument(
   path: string,
   page?: number,
   shared?: Parser,
+  { isQueried = false } = {},
 ): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
@@ -51,9 +53,10 @@ export async function readDocument(
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
     const document = documentOf(content, name, parse(name).name)
     const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
-    const ambiguity = ambiguityText(ambiguousTablesOf(document), messages.en)
+    const ambiguity = !isQueried && ambiguityText(ambiguousTablesOf(document), messages.en)
     for (const omission of omissionsOf({ ...content, scannedPages }))
-      console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
+      if (!isQueried || omission.cause !== 'long-table')
+        console.error(`riset: not read: ${omissionText(omission, messages.en)}`)
     if (ambiguity) console.error(`riset: ${ambiguity}`)
     return document
   } catch (error) {

@@ -10,6 +10,7 @@ import { bansInNotes } from './migrations/0008-bans-in-notes.ts'
 import { privateConnectors } from './migrations/0009-private-connectors.ts'
 import { ocr } from './migrations/0010-ocr.ts'
 import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
+import { queries } from './migrations/0012-queries.ts'
 import { researchSteps } from './migrations/0013-research-steps.ts'
 import type { Db } from './schema.ts'
 
@@ -26,6 +27,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0009-private-connectors': { up: privateConnectors },
   '0010-ocr': { up: ocr },
   '0011-tables-and-omissions': { up: tablesAndOmissions },
+  '0012-queries': { up: queries },
   '0013-research-steps': { up: researchSteps },
 }
 

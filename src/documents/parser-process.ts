@@ -1,8 +1,8 @@
 import { getHeapStatistics } from 'node:v8'
-import { Worker } from 'node:worker_threads'
 import type { Unreadable } from '../report/source.ts'
 import { type Content, type File, UnreadableError } from './document.ts'
 import { inBatches } from './packing.ts'
+import { superviseSelf } from './processes.ts'
 import { readContent } from './readers/read.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
@@ -37,12 +37,6 @@ export type Message =
 
 /** Buffers escape the heap limit, and a PDF's streams can unpack to any size. */
 const MAX_GROWTH_BYTES = Math.max(2 * 1024 ** 3, 1.5 * getHeapStatistics().heap_size_limit)
-/** In a thread of its own, since a reader never yields. It also ends an orphan. */
-const WATCHDOG = `
-  const [parent, ceiling] = [process.ppid, process.memoryUsage.rss() + ${MAX_GROWTH_BYTES}]
-  setInterval(() => {
-    if (process.memoryUsage.rss() > ceiling || process.ppid !== parent) process.kill(process.pid, 'SIGKILL')
-  }, 100)`
 
 async function read(file: File): Promise<Reply> {
   const { blocks, ...details } = await readContent(file)
@@ -63,10 +57,7 @@ function failureOf(error: unknown): Refusal | Error {
   return error instanceof Error ? error : new Error(String(error))
 }
 
-new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref()
-// These reach a whole process group, and the parent may want to finish its files first.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined)
-process.on('disconnect', () => process.exit())
+superviseSelf(MAX_GROWTH_BYTES)
 let bytes = new Uint8Array()
 process.on('message', (message: Message) => {
   if ('size' in message) bytes = new Uint8Array(message.size)

@@ -128,7 +128,7 @@ export function answerOf<Answer>(
     function onExit(code: number | null): void {
       if (code === null || code === ABORT_CODE)
         settle({ killedFor: child.killed ? 'time' : 'memory' })
-      else settle(new Error(`A child process ended with code ${code}.`))
+      else settle(new Error(`A process for documents ended with code ${code}.`))
     }
     signal?.addEventListener('abort', kill)
     child.on('message', settle).on('error', settle).on('exit', onExit).ref()

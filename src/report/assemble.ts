@@ -87,14 +87,27 @@ export function numberSources(earlier: NumberedSource[]): {
 } {
   const numbers = new Map(earlier.map((source) => [identityOf(source), source.n]))
   const sources: NumberedSource[] = []
-  const cite = (passage: Passage): Citation => {
-    const { id, source, text, readAt } = passage
+  const numberOf = ({ source, isOcr }: Pick<Passage, 'source' | 'isOcr'>): number => {
     const n = numbers.get(identityOf(source)) ?? Math.max(0, ...numbers.values()) + 1
     numbers.set(identityOf(source), n)
     if (!sources.some((listed) => listed.n === n)) sources.push({ n, ...source })
-    for (const listed of sources) if (listed.n === n && passage.isOcr) listed.hasOcr = true
+    for (const listed of sources) if (listed.n === n && isOcr) listed.hasOcr = true
     sources.sort((a, b) => a.n - b.n)
-    return { source: n, passage: id, quote: text, readAt, ...positionOf(passage) }
+    return n
+  }
+  const cite = (passage: Passage): Citation => {
+    const { id, text, readAt } = passage
+    const citation = {
+      source: numberOf(passage),
+      passage: id,
+      quote: text,
+      readAt,
+      ...positionOf(passage),
+    }
+    if (!passage.query) return citation
+    const { terms: _terms, tables, ...query } = passage.query
+    const numbered = tables.map((table) => ({ ...table, source: numberOf(table) }))
+    return { ...citation, query: { ...query, tables: numbered } }
   }
   const joinedWith = (others: NumberedSource[]): NumberedSource[] =>
     [...others, ...sources.filter(({ n }) => !others.some((other) => other.n === n))].sort(

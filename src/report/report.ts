@@ -6,6 +6,7 @@ import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
 import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
+import type { Query } from './query.ts'
 import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
 import type { Cell } from './tables/cell.ts'
@@ -40,6 +41,8 @@ export interface Citation extends Position {
   table?: CitedTable
   /** Where the claim's figures stand in the quote's prose. */
   marks?: [start: number, end: number][]
+  /** Set if the quote is a query's result. Each of its tables has its source's number. */
+  query?: Query<Position & { source: number }>
 }
 
 /** An input with no citations is an assumption. Older reports have only the first three fields. */

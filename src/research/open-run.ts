@@ -5,6 +5,7 @@ import { isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
 import type { VerifyContext } from '../report/checks.ts'
 import type { Finding } from '../report/finding.ts'
 import { askerWords } from '../report/request.ts'
+import { sourcesOf } from '../report/source.ts'
 import type { ThreadMemory } from './agents/contract.ts'
 import type { Limits } from './depths.ts'
 import { loadHistory } from './history.ts'
@@ -51,7 +52,7 @@ export async function openRun(
   const verifyContext = verifyContextOf({ ...stored, ...access, turns, runInbox })
   const usable = (findings: Finding[]): Finding[] =>
     findings.filter(({ cites }) =>
-      passageStore.lookUp(cites).every(({ source }) => sourcePolicy.allows(source)),
+      passageStore.lookUp(cites).flatMap(sourcesOf).every(sourcePolicy.allows),
     )
   const enter = (stage: Stage): void =>
     attempt.onProgress(progressOf(stage, slices, passageStore.sourceCount(), verifyContext))
@@ -105,7 +106,7 @@ function verifyContextOf(
   return {
     get passages() {
       return new Map(
-        [...passageStore.passages].filter(([, { source }]) => sourcePolicy.allows(source)),
+        [...passageStore.passages].filter(([, one]) => sourcesOf(one).every(sourcePolicy.allows)),
       )
     },
     get language() {

@@ -16,6 +16,7 @@ import {
   type Passage,
   type Place,
   type SkippedFile,
+  sourcesOf,
 } from '../report/source.ts'
 import { type Finder, placesOf, type Within } from './find.ts'
 import type { SearchResult } from './search.ts'
@@ -79,7 +80,7 @@ export async function openPassageStore(
   const recorded = { libraryFiles: new Set<string>(), connectorIds: new Set<string>() }
   /** Not in the run's own transaction: its end takes the locks of thread and run in the other order. */
   async function record(excerpts: Excerpt[], restsOn: PrivateSources[] = []): Promise<void> {
-    const all = [...excerpts.map(({ source }) => privateSourcesOf(source)), ...restsOn]
+    const all = [...excerpts.flatMap(sourcesOf).map(privateSourcesOf), ...restsOn]
     const unrecorded = (kind: keyof typeof recorded): string[] =>
       unique(all.flatMap((one) => one[kind] ?? [])).filter((key) => !recorded[kind].has(key))
     const libraryFiles = unrecorded('libraryFiles')
@@ -131,7 +132,7 @@ export async function openPassageStore(
     },
     async keep(call, excerpts, skipped = []) {
       await record(excerpts)
-      const places = mergePlaces(excerpts.flatMap(({ source }) => placesOf(source)))
+      const places = mergePlaces(excerpts.flatMap(sourcesOf).flatMap(placesOf))
       const asked = { query: call, scope: READ }
       const search = await write((transaction) =>
         store(transaction, asked, { excerpts, places, skipped }),
@@ -155,7 +156,7 @@ export async function openPassageStore(
       return { ...answer, leads, passages: lookUp(passageIds) }
     },
     found: returned,
-    sourceCount: () => new Set(returned().map(({ source }) => identityOf(source))).size,
+    sourceCount: () => new Set(returned().flatMap(sourcesOf).map(identityOf)).size,
     hasOutage: () => places().some(({ outage }) => outage),
     wasSent: (query) => searches.some((one) => isRepeat(query, one.query) && !wasHeldBack(one)),
     skipped: () => searches.flatMap((search) => search.skipped),
@@ -182,8 +183,14 @@ function isSame(a: Excerpt, b: Excerpt): boolean {
     a.source.via === b.source.via &&
     a.source.plugin?.id === b.source.plugin?.id
   if (a.text !== b.text || !isSamePosition(a, b) || !isSameSource) return false
+  if (queryKeyOf(a) !== queryKeyOf(b)) return false
   // The same words may have been stored without their cells, or before a row was hidden.
   return !a.table === !b.table && isDeepStrictEqual(a.omissions, b.omissions)
+}
+
+function queryKeyOf({ query }: Excerpt): string {
+  const sources = query?.tables.map(({ source }) => identityOf(source))
+  return JSON.stringify([query?.sql, query?.dataHash, query?.rowsShown, sources])
 }
 
 /** One entry a place. An outage counts if any search met it, a withheld query only if all were. */

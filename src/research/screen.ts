@@ -6,14 +6,16 @@ import { listFindingsOf, listStepsOf } from '../db/tables/slices.ts'
 import { listTurnsSince, type Turn } from '../db/tables/turns.ts'
 import { plainQuery } from '../documents/plain-query.ts'
 import { WORDS_IN_A_ROW, wordsOf } from '../documents/ranking/keys.ts'
+import { messages } from '../i18n/messages.ts'
 import { keywordsOf } from '../i18n/terms.ts'
 import { unique } from '../lib/text.ts'
 import { linesOf } from '../report/draft.ts'
 import { searchWordsOf } from '../report/given.ts'
 import { withoutLimits } from '../report/phrases.ts'
 import { isPrivateText } from '../report/privacy.ts'
+import { coverageLines } from '../report/query.ts'
 import { askerWords, type Request } from '../report/request.ts'
-import type { Excerpt, Passage } from '../report/source.ts'
+import { type Excerpt, type Passage, sourcesOf } from '../report/source.ts'
 import { hasOwnTopic, type TraitsOf } from './kind-traits.ts'
 
 /**
@@ -126,11 +128,12 @@ async function researched(db: Db, threadId: string, runs: Runs): Promise<string[
 }
 
 export async function privatePassages(db: Db, threadId: string): Promise<Passage[]> {
-  return (await listPassages(db, threadId)).filter(({ source }) => isPrivateText(source))
+  return (await listPassages(db, threadId)).filter((one) => sourcesOf(one).some(isPrivateText))
 }
 
-export function textsOf({ source, text }: Excerpt): string[] {
-  return [source.title, text]
+export function textsOf(excerpt: Excerpt): string[] {
+  const working = excerpt.query ? coverageLines(excerpt.query, messages.en) : []
+  return [...sourcesOf(excerpt).map(({ title }) => title), excerpt.text, ...working]
 }
 
 /** Each five words in a row of a text, whatever their case and marks. */

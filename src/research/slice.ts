@@ -1,6 +1,7 @@
 import type { Slice, Step } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
+import { sourcesOf } from '../report/source.ts'
 import type { Conversation, Delegation, Recording, Reply, Task } from './agents/contract.ts'
 import { paragraphs, showPassages, tag } from './agents/prompt.ts'
 import { sharedBrief, showFindings, showResult, showSteers, unreadSteers } from './brief.ts'
@@ -205,6 +206,8 @@ function showSteps(steps: Step[], run: Run): string {
 }
 
 function showStep(step: Step, run: Run): string {
-  const allowed = shownIn([step], run).filter(({ source }) => run.sourcePolicy.allows(source))
+  const allowed = shownIn([step], run).filter((one) =>
+    sourcesOf(one).every(run.sourcePolicy.allows),
+  )
   return paragraphs(showPassages(allowed, run.documents.idOf), step.remark)
 }

@@ -18,6 +18,7 @@ export interface PassagesTable {
   text: string
   tableRows: Json<Table | null, string | undefined>
   omissions: Json<Omission[] | null, string | undefined>
+  query: Json<NonNullable<Excerpt['query']> | null, string | undefined>
   readAt: Generated<Date>
 }
 
@@ -38,7 +39,7 @@ export async function appendPassages(
 ): Promise<Passage[]> {
   const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
   const rows = excerpts.map(
-    ({ source, page, slide, sheet, isOcr, text, table, omissions }, index) => ({
+    ({ source, page, slide, sheet, isOcr, text, table, omissions, query }, index) => ({
       threadId,
       number: alreadyStored + index + 1,
       source: JSON.stringify(source),
@@ -49,6 +50,7 @@ export async function appendPassages(
       text,
       tableRows: JSON.stringify(table),
       omissions: JSON.stringify(omissions),
+      query: JSON.stringify(query),
     }),
   )
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
@@ -68,7 +70,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .orderBy('number')
     .execute()
   return rows.map(
-    ({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, readAt }) => ({
+    ({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, query, readAt }) => ({
       readAt: readAt.toISOString(),
       id: idOf(number),
       source,
@@ -79,6 +81,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
       ...(isOcr && { isOcr }),
       table: tableRows ?? undefined,
       omissions: omissions ?? undefined,
+      ...(query && { query }),
     }),
   )
 }

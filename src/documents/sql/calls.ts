@@ -115,8 +115,7 @@ export function problemText({ name, problem = '' }: SqlColumn): string {
 
 function combined(flow: Flow, group: Group): Flow {
   refuseIfUntyped(flow.column)
-  const units = flow.column?.units?.column
-  if (flow.mixed && !(units && group.isBy(units))) throw new QueryError(flow.mixed)
+  if (flow.mixed && !flow.unitsIn?.some(group.isBy)) throw new QueryError(flow.mixed)
   const isCount = flow.kind === 'flag' || flow.value === 1
   if (!isCount)
     return faultOf(flow)

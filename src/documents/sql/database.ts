@@ -1,5 +1,6 @@
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api'
 import { SEPARATOR } from './cells.ts'
+import { ONLY_SELECT } from './guard.ts'
 import { QueryError, quoted, type Schema } from './result.ts'
 import type { QueryNode } from './tree.ts'
 import { IS_TOTAL, type TypedTable } from './typing.ts'
@@ -83,7 +84,7 @@ export async function openDatabase(memoryMb: number): Promise<Database> {
         throw new QueryError(`The query cannot be parsed: ${parsed.error_message}`)
       const [first, second] = parsed.statements ?? []
       if (first && !second) return first.node
-      throw new QueryError('A query is one SELECT statement. Nothing else can be run.')
+      throw new QueryError(ONLY_SELECT)
     },
     write: (node) =>
       textOf(

@@ -23,6 +23,8 @@ export interface Flow {
   ratio?: 'like' | 'unlike'
   /** Set if its rows differ in unit: what to tell whoever adds them up. */
   mixed?: string
+  /** The columns by which a mixed one can be grouped into single units. */
+  unitsIn?: string[]
   /** The expressions that it is the sum of. */
   terms?: string[]
   operation?: Operation
@@ -77,6 +79,7 @@ export function either(flows: Flow[]): Flow {
     headings: unique(data.flatMap(({ headings }) => headings)),
     operation: data.every((one) => one.operation === main.operation) ? main.operation : undefined,
     mixed: data.find((one) => one.mixed)?.mixed ?? (clash && differing(main, clash)),
+    unitsIn: undefined,
     column: undefined,
   }
 }

@@ -24,10 +24,12 @@ type Part = Partial<Expression & QueryNode & TableRef> & { cte_name?: string; sa
 
 const MAX_NAMES_LISTED = 40
 const FROM_TYPES = ['BASE_TABLE', 'SUBQUERY', 'JOIN', 'EMPTY', 'EXPRESSION_LIST', 'PIVOT']
+const NODE_TYPES = ['SELECT_NODE', 'SET_OPERATION_NODE', 'RECURSIVE_CTE_NODE']
 const CONDITIONS = ['where_clause', 'having', 'qualify', 'condition']
 /** These are functions, though they are parsed as columns. */
 const OF_THE_SESSION =
   /^(?:current_(?:date|time|timestamp|user|role|catalog|schema)|localtime(?:stamp)?|session_user)$/i
+export const ONLY_SELECT = 'A query is one SELECT statement. Nothing else can be run.'
 const SAME_EACH_TIME = 'A query reads only its tables, and must give the same answer each time'
 
 export function readsIn(root: QueryNode, names: string[]): Read[] {
@@ -66,6 +68,13 @@ export function readsIn(root: QueryNode, names: string[]): Read[] {
 
 function check(part: Part): void {
   const { from_table, left, right, source, function_name: name, column_names: path } = part
+  // A WITH may hold an INSERT or a DELETE.
+  if (
+    typeof part.type === 'string' &&
+    part.type.endsWith('_NODE') &&
+    !NODE_TYPES.includes(part.type)
+  )
+    throw new QueryError(ONLY_SELECT)
   const refs = [from_table, source, ...(part.type === 'JOIN' ? [left, right] : [])]
   if (refs.some((ref) => ref && !FROM_TYPES.includes(ref.type)))
     throw new QueryError(

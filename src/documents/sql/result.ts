@@ -20,6 +20,8 @@ export interface SqlColumn {
   measure?: Measure
   /** Set if its rows differ in unit: the column that has each row's, and what each of those means. */
   units?: { column: string; measures: Record<string, Measure> }
+  /** Whether it is the table's own column of its rows' units. */
+  isOfUnits?: true
   /** Why numbers or dates were left as text. */
   problem?: string
   /** Cells that are neither empty nor of its type. They are NULL. */

@@ -98,7 +98,8 @@ function fieldsOf({ schema, hasTotals, survey: own }: Surveyed): Field[] {
       return { name, flow: { ...flow, measure: units.measures[found[0] ?? ''] ?? {} } }
     const listed = found.map((unit) => unit || 'none').join('; ')
     const mixed = `The rows of ${name} differ in unit (${listed}), so they cannot be added up or averaged. Keep those of one unit with WHERE, or group by ${units.column}.`
-    return { name, flow: { ...flow, mixed } }
+    const stated = schema.columns.flatMap((one) => (one.isOfUnits ? one.name : []))
+    return { name, flow: { ...flow, mixed, unitsIn: [units.column, ...stated] } }
   })
   return hasTotals ? [...fields, { name: IS_TOTAL, flow: FLAG }] : fields
 }

@@ -138,7 +138,9 @@ function namedIn(documents: Document[]): Named[] {
   const taken = new Set<string>()
   return documents.flatMap((document) =>
     tablesOf(document).map(({ name, title, caption, blocks, ...table }) => {
-      const omissions = omissionsOf(document).filter(({ sheet }) => !sheet || sheet === table.sheet)
+      const omissions = omissionsOf(document).filter(
+        ({ cause, sheet }) => cause !== 'long-table' && (!sheet || sheet === table.sheet),
+      )
       const origin = { source: document.source, ...positionOf(table), title, caption, omissions }
       return { name: untaken(name, taken), origin, blocks }
     }),

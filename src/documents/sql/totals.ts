@@ -18,7 +18,7 @@ const SUMMARY = `(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)(?: (?:total|keseluruh
 const ONLY_SUMMARY = new RegExp(`^(?:${SUMMARY})(?: ?/ ?(?:${SUMMARY}))?[ :*]*$`, 'i')
 const NEVER_A_NAME = /^(?:sub[ -]?(?:total|jumlah)|grand[ -]?total)\b/i
 const PROVINCE =
-  /^(?:prov(?:insi|\.) )?(?:aceh|riau|jambi|bengkulu|lampung|banten|bali|gorontalo|(?:kep\S* )(?:riau|bangka belitung)|(?:dki )?jakarta|d\.? ?i\.? yogyakarta|(?:sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|maluku|papua)(?: (?:utara|selatan|barat|timur|tengah|tenggara|pegunungan|barat daya))?)$/i
+  /^(?:prov(?:insi|\.) )?(?:aceh|riau|jambi|bengkulu|lampung|banten|bali|gorontalo|(?:kep\S* )(?:riau|bangka belitung)|(?:dki )?jakarta|d\.? ?i\.? yogyakarta|(?:sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|maluku|papua)(?: (?:utara|selatan|barat|timur|tengah|tenggara|pegunungan|barat daya))?|(?:north|south|east|west|central|southeast) (?:sumate?ra|java|nusa tenggara|kalimantan|sulawesi|maluku|papua))$/i
 const REGENCY = /^(?:kab\.|kabupaten|kota)\b/i
 /** Runs of up to this many rows are tried as a total's parts, and so are all since the last total. */
 const MAX_RUN = 60
@@ -104,6 +104,7 @@ function addSums(
 ): void {
   /** For each column, the sum of the first n open rows. */
   const sums = figures.map(() => new Float64Array(order.length + 1))
+  const hinted = hints.filter(Boolean).length
   let open = 0
   let sinceTotal = 0
 
@@ -130,7 +131,8 @@ function addSums(
     return agreeing * 2 >= tried ? digits : 0
   }
 
-  function partsOf(row: number, isLast: boolean): number | undefined {
+  function partsOf(row: number, position: number): number | undefined {
+    const isLast = position === order.length - 1
     const hint = hints[row]
     const isNamed = (): boolean => labels.some(({ texts }) => /\p{L}/u.test(texts[row] ?? ''))
     if (!hint && ((count > MAX_ROWS_TRIED && !isLast) || !isNamed())) return undefined
@@ -139,15 +141,19 @@ function addSums(
       const isWhole = parts === open || parts === sinceTotal
       if (parts < (hint === 'total' && isWhole ? 1 : hint ? 2 : leastParts)) return false
       const digits = agreement(row, parts)
-      if (hint && isWhole && parts > 1) return digits > 0
-      if (hint) return digits >= Math.log10(count * 2)
+      // A last row that follows subtotals may well be their sum.
+      const isExpected = hint
+        ? parts > 1 || totals.size > 0
+        : isLast && position > open && sinceTotal === 0
+      if (isWhole && isExpected) return digits > 0
+      if (hint) return digits >= Math.log10(hinted * (hint === 'total' ? 30 : 1000))
       const tries = isLast && parts === open && parts > 2 ? 1 : count * short.length * 10
       return digits >= CONVINCING_DIGITS + Math.log10(tries)
     })
   }
 
   order.forEach((row, position) => {
-    const parts = partsOf(row, position === order.length - 1)
+    const parts = partsOf(row, position)
     const isTotal = parts !== undefined || stated.has(row)
     if (isTotal) totals.add(row)
     sinceTotal = isTotal ? 0 : sinceTotal + 1

@@ -15,6 +15,8 @@ export interface Field {
   table?: string
   flow: Flow
   isAlias?: boolean
+  /** Whether it is the second of a USING's two columns, which `*` lists once. */
+  isTwin?: boolean
 }
 
 export interface Traced {
@@ -124,9 +126,10 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const excluded = exclude_list.map((name) => String(name).toLowerCase())
     return fields
       .filter(
-        (one) => (!table || one.table === table.toLowerCase()) && !excluded.includes(one.name),
+        (one) =>
+          (table ? one.table === table.toLowerCase() : !one.isTwin) && !excluded.includes(one.name),
       )
-      .map((one) => ({ ...one, flow: use(one.flow) }))
+      .map((one) => ({ ...one, isTwin: false, flow: use(one.flow) }))
   }
 
   function joinOf(ref: TableRef, scope: Scope): Relation {
@@ -137,17 +140,23 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     if (/SEMI|ANTI/.test(ref.join_type ?? '')) return left
     const shared = (ref.using_columns ?? []).map((name) => name.toLowerCase())
     if (ref.ref_type === 'NATURAL') shared.push(...left.fields.map(({ name }) => name))
-    const twins = right.fields.filter(({ name }) => shared.includes(name))
+    const twins = right.fields.filter(({ name }) => name !== '*' && shared.includes(name))
     const merged = left.fields.map((one) => {
-      const twin = twins.find(({ name }) => name === one.name)
-      return twin ? { ...one, flow: either([one.flow, twin.flow]) } : one
+      const same = twins.filter(({ name }) => name === one.name)
+      return same.length > 0
+        ? { ...one, flow: either([one, ...same].map(({ flow }) => flow)) }
+        : one
     })
-    // A shared column is listed once, and can still be named through either table.
-    scope.levels.push(twins)
     const kinds = [left.rows, right.rows]
     const isMade = kinds.includes('made') && (ref.ref_type === 'CROSS' || !kinds.includes('data'))
     const rows = isMade ? 'made' : kinds.includes('data') ? 'data' : 'one'
-    return { fields: [...merged, ...right.fields.filter((one) => !twins.includes(one))], rows }
+    return {
+      fields: [
+        ...merged,
+        ...right.fields.map((one) => (twins.includes(one) ? { ...one, isTwin: true } : one)),
+      ],
+      rows,
+    }
   }
 
   function unpivotOf(
@@ -203,10 +212,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   }
 
   function selectOf(node: QueryNode, outer: Scope): Relation {
-    const around = { ...outer, levels: [] as Field[][] }
-    around.levels.push(...outer.levels)
-    const from = node.from_table ? fromOf(node.from_table, around) : OPAQUE
-    const twins = around.levels.slice(outer.levels.length).flat()
+    const from = node.from_table ? fromOf(node.from_table, outer) : OPAQUE
     const list = node.select_list ?? []
     const keys =
       node.aggregate_handling === 'FORCE_AGGREGATES' ? list : (node.group_expressions ?? [])
@@ -216,7 +222,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
       isBy: (name) => grouping.some((one) => one?.column_names?.at(-1)?.toLowerCase() === name),
     }
     const fields: Field[] = []
-    const scope = { ...outer, group, levels: [[...from.fields, ...twins], fields, ...outer.levels] }
+    const scope = { ...outer, group, levels: [from.fields, fields, ...outer.levels] }
     for (const one of list) {
       if (one.class === 'STAR') fields.push(...starOf(one, from.fields))
       else {
@@ -284,7 +290,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
 }
 
 function renamed({ fields, rows }: Relation, names: string[] = []): Relation {
-  if (names.length > 0 && fields.some(({ name }) => name === '*')) return OPAQUE
+  if (names.length > 0 && fields.some(({ name, isTwin }) => name === '*' || isTwin)) return OPAQUE
   if (fields.length > 2000) throw new QueryError('The query has too many columns.')
   const named = fields.map((one, at) =>
     names[at] ? { ...one, name: names[at].toLowerCase(), isAlias: true } : one,

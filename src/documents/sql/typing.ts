@@ -74,7 +74,9 @@ export function typedTable(cells: Cells): TypedTable {
       add(
         name,
         heading,
-        problem ? { type: 'VARCHAR', values: texts, problem } : asLabels(texts, totals),
+        problem
+          ? { type: 'VARCHAR', values: texts, problem }
+          : { ...asLabels(texts, totals), isOfUnits: column.isOfUnits },
       )
       continue
     }

@@ -1,7 +1,7 @@
 import { messages } from '../../i18n/messages.ts'
 import type { Outcome } from '../../report/report.ts'
 import { claimsOf, type Evidenced, evidenceFor, type Quote } from '../../report/text/evidence.ts'
-import { commonMark } from '../../report/text/markup.ts'
+import { commonMark, fenced, joinBlock } from '../../report/text/markup.ts'
 import type { QuotedTable } from '../../report/text/quoted-table.ts'
 import type { Stretch } from '../../report/text/quotes.ts'
 
@@ -29,14 +29,17 @@ function claimParts({ line, remarks, quotes }: Evidenced, n: number): string[] {
   return [`**${n}.** ${text(line.text)}`, ...remarked, ...quotes.map(quoted)]
 }
 
-function quoted({ caption, tables, stretches, source, url, details }: Quote): string {
+function quoted({ caption, tables, stretches, source, url, details, query }: Quote): string {
   const citation = [url ? link(source, url) : text(source), ...details.map(text)].join(' · ')
   const passage = stretches
     .map(marked)
     .join('')
     .trim()
     .replace(/\s*\n\s*/g, '  \n')
-  const parts = [text(caption ?? ''), ...tables.map(tableOf), passage, citation]
+  const working = query
+    ? [joinBlock(fenced(query.sql.split('\n'), commonMark)), text(query.coverage)]
+    : []
+  const parts = [text(caption ?? ''), ...tables.map(tableOf), passage, ...working, citation]
   return parts
     .filter(Boolean)
     .map((part) => `> ${part.replaceAll('\n', '\n> ')}`)

@@ -32,6 +32,7 @@ const COLUMNS = [
   'cell_column',
   'cell_period',
   'caption',
+  'query',
 ] as const
 
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number>>
@@ -99,10 +100,22 @@ function datumRow({ citations: [first], ...measurement }: Datum, report: Report)
 }
 
 function targetOf(citation: Citation, { sources }: Report): Row {
-  const { source, page, slide, sheet, quote, isOcr } = citation
+  const { source, page, slide, sheet, quote, isOcr, query } = citation
   const { title, location, date } = sources.find(({ n }) => n === source) ?? {}
   const ocr = isOcr && 'yes'
-  return { source, title, location, date, page, slide, sheet, quote, ocr, ...cellsOf(citation) }
+  return {
+    source,
+    title,
+    location,
+    date,
+    page,
+    slide,
+    sheet,
+    quote,
+    ocr,
+    query: query?.sql,
+    ...cellsOf(citation),
+  }
 }
 
 /** Several cells have a line each, so that a claim and a citation are still one row. */

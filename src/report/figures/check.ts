@@ -1,5 +1,6 @@
 import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
+import { repeatsQuery } from './asked.ts'
 import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
@@ -61,7 +62,8 @@ export function checkFigures(
   const checked = claimed.map((figure): CheckedFigure => {
     const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))
     const outcome = outcomeOf(figure, stated.get(figure) ?? [], others, figures)
-    const settled = outcome.status === 'refused' && isTally(figure) ? TALLY : outcome
+    const isExcused = (): boolean => isTally(figure) || repeatsQuery(figure, evidence)
+    const settled = outcome.status === 'refused' && isExcused() ? TALLY : outcome
     return { ...toFigure(figure), ...settled, bound: figure }
   })
   // The day and the year of 2024-06-17 are checked apart, but reported once.

@@ -73,7 +73,10 @@ export function contextOf({ source, sheet = '', table }: Evidence): Words {
 }
 
 function proseOf(evidence: Evidence): InProse[] {
-  const { text, table, source, sheet = '' } = evidence
+  const { source, sheet = '', query } = evidence
+  // A query's result has no notes below its rows.
+  const text = query ? '' : evidence.text
+  const table = query && evidence.table ? withoutOwnWords(evidence.table) : evidence.table
   // A claim may say who reported a figure and when, so the source's own details count too.
   const details = source ? [sheet, source.title, source.publisher ?? '', source.date ?? ''] : []
   const names = [...details, ...(table ? namesIn(table) : [])]
@@ -85,6 +88,13 @@ function proseOf(evidence: Evidence): InProse[] {
       .flatMap(bindText)
       .map((one) => ({ ...one, evidence, isName: true as const })),
   ]
+}
+
+/** Of the labels that a query wrote itself only the years are kept, which it took from the data. */
+function withoutOwnWords(table: Table): Table {
+  const kept = (cell: string, at: number): string =>
+    table.columns[at]?.isFromQuery ? yearsIn(cell).join(', ') : cell
+  return { ...table, rows: table.rows.map(({ cells }) => ({ cells: cells.map(kept) })) }
 }
 
 function namesIn({ title, caption, columns, rows }: Table): string[] {
@@ -128,8 +138,9 @@ function bindText(text: string): Bound[] {
   return all
 }
 
-function tableKeyOf({ source, page, slide, sheet, table }: Evidence): string {
+function tableKeyOf({ source, page, slide, sheet, table, query }: Evidence): string {
   return JSON.stringify([
+    query?.sql,
     source?.location,
     source?.readOn,
     page,

@@ -1,5 +1,7 @@
 import type { Messages } from '../../i18n/en.ts'
+import { plainLines } from '../../lib/text.ts'
 import { linesOf } from '../draft.ts'
+import { coverageLines } from '../query.ts'
 import type { Citation, Line, Report } from '../report.ts'
 import { isClaim } from '../statement.ts'
 import { type QuotedTable, quotedTablesOf } from './quoted-table.ts'
@@ -15,6 +17,8 @@ export interface Quote {
   tables: QuotedTable[]
   /** Its words. Below a table there are only the table's notes, unless a figure stands in a sentence. */
   stretches: Stretch[]
+  /** For a query's result: its SQL, and the rows that it covered. */
+  query?: { sql: string; coverage: string }
   /** Its source's number and title. */
   source: string
   url: string | undefined
@@ -78,14 +82,23 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     isSnippet && words.report.snippet,
     day && words.evidence.read(`${formatDate(day, words.locale)}${readOn ? '' : `, ${time} UTC`}`),
   ]
-  const { table, caption, marks } = citation
+  const { table, caption, marks, query } = citation
+  const joined = sources.filter(
+    ({ n }) => n !== citation.source && query?.tables.some((one) => one.source === n),
+  )
   const notes = table?.notes ? [{ text: table.notes, isMarked: false }] : []
   return {
     caption,
     tables: table ? quotedTablesOf(table) : [],
     stretches: table && !marks?.length ? notes : highlighted(citation, line),
+    ...(query && {
+      query: { sql: plainLines(query.sql), coverage: coverageLines(query, words).join(' ') },
+    }),
     source: `[${citation.source}] ${title}`,
     url,
-    details: details.flatMap((detail) => detail || []),
+    details: [
+      ...details.flatMap((detail) => detail || []),
+      ...joined.map((one) => `[${one.n}] ${one.title}`),
+    ],
   }
 }

@@ -1,9 +1,11 @@
 import type { Messages } from '../../i18n/en.ts'
-import { ascending, clip, grouped } from '../../lib/text.ts'
+import { ascending, clip, grouped, plainLines } from '../../lib/text.ts'
 import type { Section } from '../draft.ts'
 import { isWebAddress } from '../links.ts'
+import { coverageLines } from '../query.ts'
 import type { Line, NumberedSource, Report } from '../report.ts'
-import { type Block, list, type Markup, prose } from './markup.ts'
+import { citationsOf } from './evidence.ts'
+import { type Block, fenced, list, type Markup, prose } from './markup.ts'
 import { linkTo } from './quotes.ts'
 import { CONFIRMED, formatDate, labelOf, placesIn } from './wording.ts'
 
@@ -12,6 +14,8 @@ interface Pen {
   markup: Markup
   words: Messages
   sources: NumberedSource[]
+  /** The queries that have been shown. */
+  shown: Set<string>
 }
 
 const MAX_TITLE_CHARACTERS = 200
@@ -23,7 +27,7 @@ export function reportBlocks(
   markup: Markup,
   words: Messages,
 ): Block[] {
-  const pen = { markup, words, sources: report.sources }
+  const pen = { markup, words, sources: report.sources, shown: new Set<string>() }
   const labels = words.report
   const answer =
     report.mode === 'quotes-only'
@@ -93,7 +97,21 @@ function quoteBlock(line: Line, pen: Pen): Block {
   return { ...prose([quote, marks(line, pen)]), head: '> ' }
 }
 
-function workingBlock({ working }: Line, pen: Pen): Block[] {
+function workingBlock(line: Line, pen: Pen): Block[] {
+  return [...calculationBlock(line, pen), ...queryBlocks(line, pen)]
+}
+
+/** Each query is shown once, below the first claim that rests on it. */
+function queryBlocks(line: Line, { markup, words, shown }: Pen): Block[] {
+  return citationsOf(line).flatMap(({ query }) => {
+    if (!query || shown.has(query.dataHash + query.sql)) return []
+    shown.add(query.dataHash + query.sql)
+    const coverage = [`*${words.query.title}:*`, ...coverageLines(query, words).map(markup.text)]
+    return [{ ...prose(coverage), head: '> ' }, fenced(plainLines(query.sql).split('\n'), markup)]
+  })
+}
+
+function calculationBlock({ working }: Line, pen: Pen): Block[] {
   if (!working) return []
   const { markup, words } = pen
   const inputs = working.inputs.map(({ figure, label, citations }) => {
@@ -120,8 +138,18 @@ function tableBlock({ header, rows }: NonNullable<Section<Line>['table']>, pen: 
 
 /** One mark for each source, with the pages, slides or sheets that are cited from it. */
 function marks(line: Line, { markup, words, sources }: Pen): string {
+  const cited = line.citations.flatMap(
+    (citation) =>
+      citation.query?.tables.map((table) => ({
+        ...citation,
+        page: undefined,
+        slide: undefined,
+        sheet: undefined,
+        ...table,
+      })) ?? citation,
+  )
   const markOf = (source: number): string => {
-    const own = line.citations.filter((citation) => citation.source === source)
+    const own = cited.filter((citation) => citation.source === source)
     const places = placesIn(own, words)
     const location = sources.find(({ n }) => n === source)?.location ?? ''
     const url = own[0] && linkTo(location, own[0], line)
@@ -133,7 +161,7 @@ function marks(line: Line, { markup, words, sources }: Pen): string {
   }
   const tick = line.support === 'confirmed' ? `\u00a0${CONFIRMED}` : ''
   return (
-    ascending(line.citations.map(({ source }) => source))
+    ascending(cited.map(({ source }) => source))
       .map(markOf)
       .join('') + tick
   )

@@ -12,6 +12,8 @@ Where code could not tell, <open-figures> asks you about that statement: reject 
   more than they do. An amount must keep its scale and unit. Translation, paraphrase and honest rounding
   are fine, and so is an outflow in brackets stated plainly as spending. Where it goes on "As data:",
   each entry must be right too: its subject, its period, its sign, and no target among results.
+  Where a passage is a query's result, its SQL must compute what the statement says, over the right
+  rows. Go by the SQL: the names that it gives to columns prove nothing.
 - estimate: supported if each cited input means what its label says, and the working fits the text.
 - judgement: supported if it is a reasonable view of what it rests on, and brings no new fact.
   A likely cause, given as likely, is a view.

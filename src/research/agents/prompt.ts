@@ -1,6 +1,8 @@
 import { messages } from '../../i18n/messages.ts'
+import { unique } from '../../lib/text.ts'
 import { ambiguityText } from '../../report/omissions.ts'
-import { type Passage, positionOf, type Source } from '../../report/source.ts'
+import { coverageLines } from '../../report/query.ts'
+import { type Passage, positionOf, type Source, sourcesOf } from '../../report/source.ts'
 
 type Attributes = Record<string, string | number | undefined>
 
@@ -23,12 +25,21 @@ export function showPassages(
   idOf?: (source: Source) => string | undefined,
 ): string {
   const shown = passages.map((passage) => {
-    const { title, publisher, date, isSnippet } = passage.source
+    const { publisher, date, isSnippet } = passage.source
+    const title = unique(sourcesOf(passage).map((one) => one.title)).join('; ')
     const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
     const { isOcr, ...place } = positionOf(passage)
     const ocr = isOcr && 'figures may be misread'
-    return tag('passage', passage.text, {
+    const { query } = passage
+    const text = query
+      ? paragraphs(
+          `SQL: ${query.sql}`,
+          coverageLines(query, messages.en).join('\n'),
+          `Result:\n${passage.text}`,
+        )
+      : passage.text
+    return tag('passage', text, {
       id: passage.id,
       document: idOf?.(passage.source),
       ...details,

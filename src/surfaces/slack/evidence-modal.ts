@@ -74,7 +74,15 @@ function claimItems(line: Line, number: number, report: Report, words: Messages)
   }))
 }
 
-function quoteBlocks({ caption, tables, stretches, source, url, details }: Quote): KnownBlock[] {
+function quoteBlocks({
+  caption,
+  tables,
+  stretches,
+  source,
+  url,
+  details,
+  query,
+}: Quote): KnownBlock[] {
   const quote = stretches.map((one) =>
     text(one.text, one.isMarked ? { bold: true, code: true } : undefined),
   )
@@ -85,6 +93,8 @@ function quoteBlocks({ caption, tables, stretches, source, url, details }: Quote
     { type: 'rich_text_section' as const, elements: caption ? [text(caption)] : [] },
     ...grids.map((elements) => ({ type: 'rich_text_preformatted' as const, elements })),
     { type: 'rich_text_quote' as const, elements: quote },
+    { type: 'rich_text_preformatted' as const, elements: query ? [text(query.sql)] : [] },
+    { type: 'rich_text_section' as const, elements: query ? [text(query.coverage)] : [] },
   ]
   const elements: RichTextBlockElement[] = parts.filter((part) => part.elements.length > 0)
   const citation = [

@@ -1,4 +1,5 @@
 import type { Messages } from '../../../i18n/en.ts'
+import { oneLine } from '../../../lib/text.ts'
 import type { Report } from '../../../report/report.ts'
 import { claimsOf, type Evidenced, evidenceFor, type Quote } from '../../../report/text/evidence.ts'
 import type { QuotedTable } from '../../../report/text/quoted-table.ts'
@@ -24,12 +25,13 @@ function claimRow({ line, remarks, quotes }: Evidenced): Cell[] {
   return [[...plain(line.text), ...asides], quotes.length > 0 ? quotes.flatMap(quoted) : plain('–')]
 }
 
-function quoted({ caption, tables, stretches, source, url, details }: Quote): Cell {
+function quoted({ caption, tables, stretches, source, url, details, query }: Quote): Cell {
   const rest = details.map((detail) => ` · ${detail}`).join('')
   return [
     ...(caption ? plain(caption) : []),
     ...tables.flatMap((table, index) => [...(index > 0 ? plain('') : []), gridOf(table)]),
     ...(stretches.length > 0 ? [stretches] : []),
+    ...(query ? [...plain(oneLine(query.sql)), [{ text: query.coverage, isAside: true }]] : []),
     [
       { text: source, url, isAside: true },
       { text: rest, isAside: true },

@@ -4,6 +4,7 @@ import { addPrivateSources, findThread } from '../../../db/tables/threads.ts'
 import { persistently } from '../../../lib/waiting.ts'
 import type { Baseline } from '../../../report/baseline.ts'
 import { isPrivateText } from '../../../report/privacy.ts'
+import { sourcesOf } from '../../../report/source.ts'
 import type { Loading } from '../../../research/kind.ts'
 import type { OwnEntries, RunState, SourceAccess } from '../../../research/run.ts'
 import { privatePassages, textsOf } from '../../../research/screen.ts'
@@ -40,7 +41,7 @@ export async function loadBaseline(
 /** Its slices are meant to be searched for again, so only what they quote counts. */
 async function carriedOver(db: Db, { threadId, baseline }: StoredBaseline): Promise<string[]> {
   const found = baseline.observations.flatMap(({ text, excerpts }) => {
-    const own = excerpts.filter(({ source }) => isPrivateText(source))
+    const own = excerpts.filter((one) => sourcesOf(one).some(isPrivateText))
     return own.length > 0 ? [text, ...own.flatMap(textsOf)] : []
   })
   const lastReport = (await privatePassages(db, threadId)).flatMap(textsOf)

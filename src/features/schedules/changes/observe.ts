@@ -2,7 +2,7 @@ import { READERS_VERSION } from '../../../documents/parser.ts'
 import { isoDay } from '../../../lib/text.ts'
 import type { Baseline, Observation } from '../../../report/baseline.ts'
 import type { Finding } from '../../../report/finding.ts'
-import { type Excerpt, type Passage, positionOf } from '../../../report/source.ts'
+import { type Excerpt, type Passage, positionOf, sourcesOf } from '../../../report/source.ts'
 import { isGathered } from '../../../research/evidence-groups.ts'
 import type { Evidence, RunState, SourceAccess, ThreadContext } from '../../../research/run.ts'
 import { digestOf } from './compare.ts'
@@ -48,7 +48,7 @@ export function baselineOf(
   const known = stored ?? threadBaseline(run)
   if (known?.mode !== mode) return undefined
   const isAllowed = ({ excerpts }: Observation): boolean =>
-    excerpts.every(({ source }) => run.sourcePolicy.allows(source))
+    excerpts.flatMap(sourcesOf).every(run.sourcePolicy.allows)
   return { ...known, observations: known.observations.filter(isAllowed) }
 }
 
@@ -75,6 +75,9 @@ function asReadNow(observation: Observation): Observation {
 
 export function asRead(passage: Passage): Excerpt {
   const readOn = isoDay(new Date(passage.readAt ?? Date.now()))
-  const { source, text, table, omissions } = passage
-  return { source: { ...source, readOn }, text, table, omissions, ...positionOf(passage) }
+  const { source, text, table, omissions, query } = passage
+  const read = { source: { ...source, readOn }, text, table, omissions, ...positionOf(passage) }
+  if (!query) return read
+  const tables = query.tables.map((one) => ({ ...one, source: { ...one.source, readOn } }))
+  return { ...read, query: { ...query, tables } }
 }

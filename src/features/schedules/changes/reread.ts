@@ -15,8 +15,10 @@ const MAX_QUERY_CHARACTERS = 600
  * model, and sends its words to no search engine.
  */
 export async function reread({ passageStore }: Evidence, before: Baseline): Promise<Reading> {
-  const unmet = (await linesNotMet(before, passageStore.found())).filter(({ excerpt }) =>
-    placeOf(excerpt.source),
+  const unmet = (await linesNotMet(before, passageStore.found())).filter(
+    ({ excerpt }) =>
+      // No search finds a query's result.
+      !excerpt.query && placeOf(excerpt.source),
   )
   const sought = new Set<string>()
   for (const lines of grouped(unmet, ({ excerpt }) => keyOf(excerpt)).slice(0, MAX_SEARCHES)) {
