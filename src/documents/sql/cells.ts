@@ -15,6 +15,8 @@ export interface Cells {
 }
 
 export const SEPARATOR = '\n'
+/** As East Asian keyboards type them. */
+const WIDE_NUMBER = /[，－．０-９]*[０-９]/g
 
 export function createCells(table: Table): Cells {
   const texts = table.columns.map((): string[] => [])
@@ -48,4 +50,5 @@ function joined(texts: (string | undefined)[]): string {
   return texts
     .map((text) => (text?.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text))
     .join(SEPARATOR)
+    .replace(WIDE_NUMBER, (number) => number.normalize('NFKC'))
 }

@@ -25,7 +25,7 @@ const MAX_SCOPE_CHARACTERS = 80
 export async function survey(
   database: Database,
   connection: DuckDBConnection,
-  { table, hasTotals, ref, select }: Read,
+  { table, hasTotals, ref, select, ctes }: Read,
   { columns }: Schema,
 ): Promise<Survey | undefined> {
   if (!select?.from_table) return undefined
@@ -36,10 +36,10 @@ export async function survey(
     const { left, right } = one
     return left && right ? { ...one, left: withNumbers(left), right: withNumbers(right) } : one
   }
-  const isPlain = select.from_table.type === 'PIVOT'
   const rows = await database.write({
     ...(await database.parse(`select ${quoted(alias)}.*`)),
-    from_table: withNumbers(isPlain ? ref : select.from_table),
+    from_table: withNumbers(select.from_table.type === 'PIVOT' ? ref : select.from_table),
+    cte_map: { map: ctes },
     where_clause: select.where_clause,
   })
 

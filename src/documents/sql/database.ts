@@ -31,6 +31,8 @@ const MOST_KEPT = { cells: 15_000_000, tables: 500 }
 /** The last shuts the door on the others. */
 const SETTINGS = [
   "TimeZone = 'UTC'",
+  // The parse tree is walked by recursion.
+  'max_expression_depth = 200',
   'ieee_floating_point_ops = false',
   'error_on_division_by_zero = false',
   'enable_external_access = false',

@@ -1,6 +1,6 @@
 import { roleOf } from './functions.ts'
 import { QueryError } from './result.ts'
-import type { Expression, QueryNode, TableRef } from './tree.ts'
+import type { Cte, Expression, QueryNode, TableRef } from './tree.ts'
 
 // Goes through every part of a parse tree, and refuses what reaches beyond the tables.
 
@@ -14,10 +14,13 @@ export interface Read {
   select: QueryNode | undefined
   /** Whether it only helps to choose another table's rows. */
   isInCondition: boolean
+  /** The WITH queries that can be named there. */
+  ctes: Cte[]
 }
 
-interface Place extends Pick<Read, 'select' | 'isInCondition'> {
-  ctes: string[]
+interface Place extends Pick<Read, 'select' | 'isInCondition' | 'ctes'> {
+  /** Those that are being defined, in their own recursive parts. */
+  recursive: string[]
 }
 
 type Part = Partial<Expression & QueryNode & TableRef> & { cte_name?: string; sample?: unknown }
@@ -29,16 +32,18 @@ const CONDITIONS = ['where_clause', 'having', 'qualify', 'condition']
 /** These are functions, though they are parsed as columns. */
 const OF_THE_SESSION =
   /^(?:current_(?:date|time|timestamp|user|role|catalog|schema)|localtime(?:stamp)?|session_user)$/i
-export const ONLY_SELECT = 'A query is one SELECT statement. Nothing else can be run.'
+export const ONLY_SELECT =
+  'A query is one SELECT statement. Nothing else can be run, nor a PIVOT without its IN list.'
 const SAME_EACH_TIME = 'A query reads only its tables, and must give the same answer each time'
 
 export function readsIn(root: QueryNode, names: string[]): Read[] {
   const reads: Read[] = []
 
-  function read(ref: TableRef, { ctes, ...place }: Place): void {
+  function read(ref: TableRef, { recursive, ...place }: Place): void {
     const path = ref.qualified_name?.path ?? []
-    const name = path.join('.').toLowerCase()
-    if (path.length === 1 && ctes.includes(name)) return
+    const name = folded(path.join('.'))
+    const own = [...recursive, ...place.ctes.map(({ key }) => key)]
+    if (path.length === 1 && own.some((key) => folded(key) === name)) return
     const table = names.includes(name) ? name : name.replace(/_all$/, '')
     if (!names.includes(table)) throw new QueryError(unknownTable(path.join('.'), names))
     reads.push({ table, hasTotals: table !== name, ref, ...place })
@@ -50,20 +55,25 @@ export function readsIn(root: QueryNode, names: string[]): Read[] {
     check(part)
     if (part.type === 'BASE_TABLE') read(part as TableRef, outer)
     const place = { ...outer, ...(part.type === 'SELECT_NODE' && { select: part as QueryNode }) }
-    for (const { key, value: cte } of part.cte_map?.map ?? []) {
-      visit(cte, place)
-      place.ctes = [...place.ctes, key.toLowerCase()]
+    for (const cte of part.cte_map?.map ?? []) {
+      visit(cte.value, place)
+      place.ctes = [...place.ctes, cte]
     }
     for (const [key, child] of Object.entries(part)) {
       if (key === 'cte_map') continue
-      const recursive = key === 'right' && part.cte_name ? [part.cte_name.toLowerCase()] : []
+      const own = key === 'right' && part.cte_name ? [part.cte_name] : []
       const isInCondition = place.isInCondition || CONDITIONS.includes(key)
-      visit(child, { ...place, isInCondition, ctes: [...place.ctes, ...recursive] })
+      visit(child, { ...place, isInCondition, recursive: [...place.recursive, ...own] })
     }
   }
 
-  visit(root, { ctes: [], select: undefined, isInCondition: false })
+  visit(root, { ctes: [], recursive: [], select: undefined, isInCondition: false })
   return reads
+}
+
+/** DuckDB ignores the case of ASCII letters only. To JavaScript, the Kelvin sign is a K too. */
+export function folded(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => letter.toLowerCase())
 }
 
 function check(part: Part): void {

@@ -7,7 +7,7 @@ import {
   isPlaceholder,
   readFigure,
 } from '../../report/tables/figure.ts'
-import type { DecimalMark, Measure, Row, Table } from '../../report/tables/table.ts'
+import type { Column, DecimalMark, Measure, Row, Table } from '../../report/tables/table.ts'
 import { unitText } from './result.ts'
 
 // A column of figures as exact decimals. Cells that differ only in their digits are read once.
@@ -91,6 +91,15 @@ export function readNumbers(
   return { values, type: typeOf(values), measures, ...(isMixed && { units }) }
 }
 
+/** The readers take 1.2E+03 for a code. With the sign of its exponent, it is how programs write a number. */
+export function isOfExponents(texts: string[]): boolean {
+  const sample = texts.slice(0, 200).filter(Boolean)
+  return (
+    sample.filter((text) => SCIENTIFIC.test(text) && /e[-+]/i.test(text)).length * 2 >=
+    Math.max(sample.length, 1)
+  )
+}
+
 /** Fifteen digits, which a double holds, with no exponent. */
 export function inFull(value: number): string {
   const text = String(Number(value.toPrecision(15)))
@@ -128,7 +137,11 @@ function decimalOf(text: string, { digits, decimals, sign }: Reading): string {
 
 function measureOf(table: Table, index: number, text: string, context?: Row): Measure {
   const cells = table.columns.map((_, at) => (at === index ? text : (context?.cells[at] ?? '')))
-  const { unit, currency, scale } = cellAt(table, { ...context, cells }, index) ?? {}
+  const columns = table.columns.map(
+    (one, at): Column => (at === index ? { ...one, holds: 'figures' } : one),
+  )
+  const { unit, currency, scale } =
+    cellAt({ ...table, columns }, { ...context, cells }, index) ?? {}
   return { ...(unit && { unit }), ...(currency && { currency }), ...(scale && { scale }) }
 }
 

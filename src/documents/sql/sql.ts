@@ -110,6 +110,8 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
       const sql = text.trim()
       if (sql.length > MAX_SQL_CHARACTERS)
         throw new QueryError(`A query may have at most ${MAX_SQL_CHARACTERS} characters.`)
+      if (/[\0\p{Cs}]/u.test(sql))
+        throw new QueryError('The query has a character that is not text.')
       const all = namedIn(documents)
       return inProcess(async (call) => {
         const names = await call('tablesIn', { sql, names: all.map(({ name }) => name) })

@@ -3,6 +3,7 @@ import type { QueryTerms } from '../../report/query.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { flowOfCall, type Group, refuseIfUntyped } from './calls.ts'
 import { chosen, computed, either, FLAG, type Flow, invented, LABEL, NOTHING } from './flow.ts'
+import { folded } from './guard.ts'
 import { QueryError, type SqlColumn } from './result.ts'
 import { type Expression, expressionsIn, type QueryNode, type TableRef } from './tree.ts'
 
@@ -86,7 +87,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   }
 
   function columnOf(path: string[], { levels }: Scope): Flow {
-    const [name, table] = path.map((part) => part.toLowerCase()).reverse()
+    const [name, table] = path.map(folded).reverse()
     for (const fields of levels) {
       const found = fields.filter(
         (one) => (one.name === name || one.name === '*') && (!table || one.table === table),
@@ -123,11 +124,11 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const { relation_name: table, exclude_list = [], expr } = star
     const changes = [star.replace_list, star.rename_list, star.qualified_exclude_list]
     if (expr || changes.some((list) => list?.length)) return OPAQUE.fields
-    const excluded = exclude_list.map((name) => String(name).toLowerCase())
+    const excluded = exclude_list.map((name) => folded(String(name)))
     return fields
       .filter(
         (one) =>
-          (table ? one.table === table.toLowerCase() : !one.isTwin) && !excluded.includes(one.name),
+          (table ? one.table === folded(table) : !one.isTwin) && !excluded.includes(one.name),
       )
       .map((one) => ({ ...one, isTwin: false, flow: use(one.flow) }))
   }
@@ -138,7 +139,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const right = ref.right ? fromOf(ref.right, beside(left.fields)) : OPAQUE
     if (ref.condition) flowOf(ref.condition, beside([...left.fields, ...right.fields]))
     if (/SEMI|ANTI/.test(ref.join_type ?? '')) return left
-    const shared = (ref.using_columns ?? []).map((name) => name.toLowerCase())
+    const shared = (ref.using_columns ?? []).map(folded)
     if (ref.ref_type === 'NATURAL') shared.push(...left.fields.map(({ name }) => name))
     const twins = right.fields.filter(({ name }) => name !== '*' && shared.includes(name))
     const merged = left.fields.map((one) => {
@@ -168,7 +169,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const [value, another] = unpivot_names
     const taken = entries.flatMap(({ alias, star_expr: one }) => {
       if (one?.class === 'STAR') return starOf(one, fields)
-      const name = alias ? undefined : one?.column_names?.at(-1)?.toLowerCase()
+      const name = alias ? undefined : folded(one?.column_names?.at(-1) ?? '')
       return fields.find((field) => field.name === name) ?? OPAQUE.fields
     })
     if (!key || !value || another || taken.some(({ name }) => name === '*')) return OPAQUE
@@ -178,8 +179,8 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
       rows,
       fields: [
         ...fields.filter(({ name }) => !taken.some((one) => one.name === name)),
-        { name: key.toLowerCase(), flow: names, isAlias: true },
-        { name: value.toLowerCase(), flow: { ...values, headings: [] }, isAlias: true },
+        { name: folded(key), flow: names, isAlias: true },
+        { name: folded(value), flow: { ...values, headings: [] }, isAlias: true },
       ],
     }
   }
@@ -197,7 +198,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
       return { fields, rows: 'made' }
     }
     const fields = fieldsOf(ref)
-    if (!fields) return scope.ctes.get(ref.table_name?.toLowerCase() ?? '') ?? OPAQUE
+    if (!fields) return scope.ctes.get(folded(ref.table_name ?? '')) ?? OPAQUE
     headings.push(...fields.flatMap(({ flow }) => flow.headings))
     return { fields, rows: 'data' }
   }
@@ -207,7 +208,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const relation = isJoin ? joinOf(ref, scope) : unnamedOf(ref, scope)
     if (isJoin && !ref.alias) return relation
     const { fields, rows } = renamed(relation, ref.column_name_alias)
-    const table = (ref.alias || ref.table_name)?.toLowerCase()
+    const table = folded(ref.alias || ref.table_name || '')
     return { fields: fields.map((one) => ({ ...one, table })), rows }
   }
 
@@ -219,14 +220,14 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     const grouping = keys.map((one) => (one.literal ? list[Number(one.literal.text) - 1] : one))
     const group: Group = {
       invented: from.rows === 'data' ? undefined : NO_ROWS.invented,
-      isBy: (name) => grouping.some((one) => one?.column_names?.at(-1)?.toLowerCase() === name),
+      isBy: (name) => grouping.some((one) => folded(one?.column_names?.at(-1) ?? '') === name),
     }
     const fields: Field[] = []
     const scope = { ...outer, group, levels: [from.fields, fields, ...outer.levels] }
     for (const one of list) {
       if (one.class === 'STAR') fields.push(...starOf(one, from.fields))
       else {
-        const name = (one.alias || one.column_names?.at(-1) || '').toLowerCase()
+        const name = folded(one.alias || one.column_names?.at(-1) || '')
         const inner = from.fields.find((field) => field.name === name)
         fields.push({
           name,
@@ -273,7 +274,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   function relationOf(node: QueryNode, outer: Scope): Relation {
     const scope = { ...outer, ctes: new Map(outer.ctes) }
     for (const { key, value } of node.cte_map?.map ?? [])
-      scope.ctes.set(key.toLowerCase(), renamed(relationOf(value.query_node, scope), value.aliases))
+      scope.ctes.set(folded(key), renamed(relationOf(value.query_node, scope), value.aliases))
     const read = { SELECT_NODE: selectOf, SET_OPERATION_NODE: setOf }[node.type]
     const relation = read?.(node, scope) ?? OPAQUE
     const limit = node.modifiers?.find((one) => one.limit)?.limit
@@ -293,7 +294,7 @@ function renamed({ fields, rows }: Relation, names: string[] = []): Relation {
   if (names.length > 0 && fields.some(({ name, isTwin }) => name === '*' || isTwin)) return OPAQUE
   if (fields.length > 2000) throw new QueryError('The query has too many columns.')
   const named = fields.map((one, at) =>
-    names[at] ? { ...one, name: names[at].toLowerCase(), isAlias: true } : one,
+    names[at] ? { ...one, name: folded(names[at]), isAlias: true } : one,
   )
   return { fields: named, rows }
 }

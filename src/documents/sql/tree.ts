@@ -49,10 +49,15 @@ export interface TableRef {
   pivots?: { unpivot_names?: string[]; entries?: { alias?: string; star_expr?: Expression }[] }[]
 }
 
+export interface Cte {
+  key: string
+  value: { aliases?: string[]; query_node: QueryNode }
+}
+
 export interface QueryNode {
   type: string
   modifiers?: Modifier[]
-  cte_map?: { map?: { key: string; value: { aliases?: string[]; query_node: QueryNode } }[] }
+  cte_map?: { map?: Cte[] }
   select_list?: Expression[]
   from_table?: TableRef
   where_clause?: Expression | null

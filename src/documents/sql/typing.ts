@@ -6,7 +6,7 @@ import type { Column, Row, Table } from '../../report/tables/table.ts'
 import { identifier, untaken } from '../tables/named.ts'
 import type { Cells } from './cells.ts'
 import { readDates } from './dates.ts'
-import { type Numbers, readNumbers } from './numbers.ts'
+import { isOfExponents, type Numbers, readNumbers } from './numbers.ts'
 import type { Schema, SqlColumn } from './result.ts'
 import { totalsOf } from './totals.ts'
 
@@ -30,6 +30,7 @@ const MAX_EXAMPLE_CHARACTERS = 60
 const SAMPLES = 3
 /** A longer table is a list of records, whose labels do not state units. */
 const MAX_STATEMENT_ROWS = 2000
+const OF_CURRENCIES = /^(?:currency|ccy|mata[ _]uang|valuta)(?:[ _]code)?$/i
 const WHOLE_NUMBER = /^(?:0|[1-9]\d{0,14})$/
 const MARKED_YEAR = /^(\d{4}) ?[*)]+$/
 
@@ -40,7 +41,7 @@ export function typedTable(cells: Cells): TypedTable {
     const texts = cells.texts(index)
     const own = { texts, exact: cells.exact(index) }
     const numbers =
-      column.holds === 'figures'
+      column.holds === 'figures' || isOfExponents(texts)
         ? readNumbers(head, index, own, contextsOf(cells, column, sections))
         : undefined
     if (!numbers || 'problem' in numbers) return { column, texts, problem: numbers?.problem }
@@ -88,6 +89,7 @@ export function typedTable(cells: Cells): TypedTable {
       add(beside, '', { type: 'VARCHAR', values: units })
     } else add(name, heading, { ...typed, unit, measure, unread })
   }
+  addUnitsBeside(columns, values)
   if (sections.length > 0) add(untaken('section', taken), '', { type: 'VARCHAR', values: sections })
 
   const labelOf = (row: number): string =>
@@ -105,6 +107,24 @@ export function sampled(texts: string[] = [], count = texts.length): Sampled | u
   return count > 0
     ? { count, examples: examples.map((text) => clip(text, MAX_EXAMPLE_CHARACTERS)) }
     : undefined
+}
+
+/** A column of currencies speaks of the amounts next to it, and one of units of a table's only figures. */
+function addUnitsBeside(columns: SqlColumn[], values: string[][]): void {
+  const isAlone = columns.filter(({ measure }) => measure).length === 1
+  for (const [index, column] of columns.entries()) {
+    if (!column.measure || column.unit || column.units) continue
+    const at = columns.findIndex(({ heading, isOfUnits, type }, other) =>
+      OF_CURRENCIES.test(heading) && type === 'VARCHAR'
+        ? isAlone || Math.abs(other - index) === 1
+        : isAlone && isOfUnits,
+    )
+    const units = [...new Set(values[at])]
+    const name = columns[at]?.name
+    // The figures may be prices for each of those units, so their own stays unknown.
+    if (name && units.filter(Boolean).length > 1)
+      column.units = { column: name, measures: Object.fromEntries(units.map((unit) => [unit, {}])) }
+  }
 }
 
 /** The reader keeps such lines whole, in a last column that has all the others' headings. */

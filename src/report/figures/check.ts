@@ -62,7 +62,8 @@ export function checkFigures(
   const checked = claimed.map((figure): CheckedFigure => {
     const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))
     const outcome = outcomeOf(figure, stated.get(figure) ?? [], others, figures)
-    const isExcused = (): boolean => isTally(figure) || repeatsQuery(figure, evidence)
+    const isExcused = (): boolean =>
+      isTally(figure) || repeatsQuery(tokens, figure.mention, evidence)
     const settled = outcome.status === 'refused' && isExcused() ? TALLY : outcome
     return { ...toFigure(figure), ...settled, bound: figure }
   })

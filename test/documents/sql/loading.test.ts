@@ -36,6 +36,14 @@ describe('cells are typed by code', () => {
       ['1500.00', '0.02', '4.00', '5.00', '6.00'],
     ],
     [
+      ['1.2E+03', '3.5E+01'],
+      ['1200', '35'],
+    ],
+    [
+      ['１２．５', '3', '4'],
+      ['12.5', '3.0', '4.0'],
+    ],
+    [
       ['007', '0123', '45'],
       ['007', '0123', '45'],
     ],
@@ -126,6 +134,26 @@ describe('cells are typed by code', () => {
     expect(
       await rowsOf(scales, 'select sum(a_usd_million + b_usd_thousand / 1000) from u'),
     ).toEqual([['4.2']])
+  })
+
+  test('amounts in several currencies are not added up', async () => {
+    const document = await csv('t', 'Item,Amount,Currency', 'a,12,USD', 'b,31000,IDR', 'c,7,USD')
+    await expect(rowsOf(document, 'select sum(amount) from t')).rejects.toThrow(
+      /\(IDR; USD\).*group by currency/,
+    )
+    expect(await rowsOf(document, "select sum(amount) from t where currency = 'USD'")).toEqual([
+      ['19'],
+    ])
+  })
+
+  test('a join with a WITH query still tells the rows that it covers', async () => {
+    const text =
+      'with some_sales as (from sales where units > 0) from rates join some_sales using (provinsi)'
+    const { tables } = await sql.query([await sales(), await rates()], text)
+    expect(tables.map(({ name, covered }) => [name, covered])).toEqual([
+      ['sales', 2],
+      ['rates', 2],
+    ])
   })
 
   test('tables of one name are numbered, and a schema says what a query needs', async () => {
@@ -222,6 +250,9 @@ describe('a query reaches only its tables', () => {
     ['select current_date', /same answer/],
     ['select * from sales using sample 1', /same answer/],
     ['select price from sales', /columns of sales are: provinsi, date, sales_rp_juta, units/],
+    ['with "duc\u212Adb_tables" as (select 1) select * from duckdb_tables', /no table/],
+    ['select 1 -- \0', /not text/],
+    [`select ${'1+'.repeat(900)}1`, /depth/],
     ['selec 1', /cannot be parsed/],
   ])('%s is refused, and the next query works', async (text, cause) => {
     const document = await sales()

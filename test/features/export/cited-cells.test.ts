@@ -168,13 +168,14 @@ describe('a cited cell, read by OCR,', () => {
   })
 
   test('is in the last columns of the CSV', () => {
-    expect(Object.entries(rowsIn(outcome)[0]).slice(-6)).toEqual([
+    expect(Object.entries(rowsIn(outcome)[0]).slice(-7)).toEqual([
       ['ocr', 'yes'],
       ['cell', '$8,412'],
       ['cell_row', 'Net sales'],
       ['cell_column', '2031'],
       ['cell_period', '2031'],
       ['caption', caption],
+      ['query', ''],
     ])
   })
 
