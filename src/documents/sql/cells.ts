@@ -33,10 +33,10 @@ export function createCells(table: Table): Cells {
       const rows = rowsIn(block)
       if (rows.length === 0) return
       cells.rowCount += rows.length
-      sections.push(joined(rows.map(({ section }) => section)))
+      sections.push(oneString(rows.map(({ section }) => section)))
       table.columns.forEach((_, at) => {
-        texts[at]?.push(joined(rows.map((row) => row.cells[at])))
-        exact[at]?.push(joined(rows.map((row) => row.exact?.[at])))
+        texts[at]?.push(oneString(rows.map((row) => row.cells[at])))
+        exact[at]?.push(oneString(rows.map((row) => row.exact?.[at])))
       })
     },
     texts: (column) => all(texts[column]),
@@ -46,7 +46,26 @@ export function createCells(table: Table): Cells {
   return cells
 }
 
-function joined(texts: (string | undefined)[]): string {
+/** One column's values in one string. */
+export interface Values {
+  at(row: number): string
+  /** Those of some rows, with separators between them. */
+  joined(start: number, end: number): string
+  all(): string[]
+}
+
+export function valuesOf(texts: string[]): Values {
+  const whole = texts.join(SEPARATOR)
+  const count = texts.length
+  const starts = new Uint32Array(count + 1)
+  for (let row = 0; row < count; row++)
+    starts[row + 1] = (starts[row] ?? 0) + (texts[row]?.length ?? 0) + SEPARATOR.length
+  const joined = (start: number, end: number): string =>
+    whole.slice(starts[start], (starts[Math.min(end, count)] ?? 0) - SEPARATOR.length)
+  return { joined, at: (row) => joined(row, row + 1), all: () => whole.split(SEPARATOR) }
+}
+
+function oneString(texts: (string | undefined)[]): string {
   return texts
     .map((text) => (text?.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, ' ') : text))
     .join(SEPARATOR)

@@ -111,11 +111,9 @@ export async function openDatabase(memoryMb: number): Promise<Database> {
         totals.has(row) ? 't' : 'f',
       )
       for (let start = 0; start < flags.length; start += ROWS_AN_INSERT) {
-        const parts = [...values, flags].map((all) => all.slice(start, start + ROWS_AN_INSERT))
-        await own.run(
-          insert,
-          parts.map((part) => part.join(SEPARATOR)),
-        )
+        const end = start + ROWS_AN_INSERT
+        const parts = values.map((column) => column.joined(start, end))
+        await own.run(insert, [...parts, flags.slice(start, end).join(SEPARATOR)])
       }
       schemas.set(hash, schema)
     },

@@ -58,7 +58,8 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
     program: 'sql/process.js',
     args: [String(memoryMb)],
     count: MAX_PROCESSES,
-    heapMb: memoryMb,
+    // With less room, V8 collects its garbage before the process as a whole reaches the limit.
+    heapMb: Math.floor(memoryMb * 0.6),
     idleMs: IDLE_MS,
   })
 

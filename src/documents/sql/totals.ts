@@ -1,3 +1,5 @@
+import type { Values } from './cells.ts'
+
 // Which rows of a table sum up others. Arithmetic tells first. A label lowers the proof that is
 // needed, and decides only where it can mean nothing else.
 
@@ -5,7 +7,7 @@ export interface Rows {
   count: number
   labels: { heading: string; texts: string[] }[]
   /** Each column's numbers as decimals, empty where there is none. */
-  figures: string[][]
+  figures: Values[]
   sections: string[]
 }
 
@@ -31,7 +33,7 @@ export function totalsOf(rows: Rows): Set<number> {
   const totals = new Set<number>()
   if (rows.count < 2 || rows.figures.length === 0) return totals
   const hints = hintsOf(rows)
-  const order = [...hints.keys()].filter((row) => rows.figures.some((column) => column[row]))
+  const order = [...hints.keys()].filter((row) => rows.figures.some((column) => column.at(row)))
   const stated = new Set(rows.labels.flatMap((column) => statedIn(column, rows, order)))
   addSums(rows, order, hints, { stated, totals, leastParts: 2 })
   // A total may also stand above its parts. Of two below it, one is as often a remainder.
@@ -112,7 +114,7 @@ function addSums(
   function agreement(row: number, parts: number): number {
     let [digits, agreeing, tried] = [0, 0, 0]
     figures.forEach((column, at) => {
-      const text = column[row] ?? ''
+      const text = column.at(row)
       const value = Number(text)
       if (value === 0) return
       const sum = (sums[at]?.[open] ?? 0) - (sums[at]?.[open - parts] ?? 0)
@@ -160,7 +162,7 @@ function addSums(
     if (isTotal && parts === undefined) return
     open -= parts ?? 0
     sums.forEach((sum, at) => {
-      sum[open + 1] = (sum[open] ?? 0) + Number(figures[at]?.[row])
+      sum[open + 1] = (sum[open] ?? 0) + Number(figures[at]?.at(row))
     })
     open += 1
   })

@@ -4,7 +4,7 @@ import { isPlaceholder } from '../../report/tables/figure.ts'
 import { namesMonth, yearsIn } from '../../report/tables/period.ts'
 import type { Column, Row, Table } from '../../report/tables/table.ts'
 import { identifier, untaken } from '../tables/named.ts'
-import type { Cells } from './cells.ts'
+import { type Cells, type Values, valuesOf } from './cells.ts'
 import { readDates } from './dates.ts'
 import { isOfExponents, type Numbers, readNumbers } from './numbers.ts'
 import type { Schema, SqlColumn } from './result.ts'
@@ -15,7 +15,7 @@ import { totalsOf } from './totals.ts'
 export interface TypedTable {
   schema: Schema
   /** By column, as DuckDB reads them for its type. An empty one is NULL. */
-  values: string[][]
+  values: Values[]
   totals: Set<number>
 }
 
@@ -45,7 +45,9 @@ export function typedTable(cells: Cells): TypedTable {
         ? readNumbers(head, index, own, contextsOf(cells, column, sections))
         : undefined
     if (!numbers || 'problem' in numbers) return { column, texts, problem: numbers?.problem }
-    return { column, texts: [], numbers, unread: unreadOf(texts, numbers.values) }
+    const unread = unreadOf(texts, numbers.values)
+    // Twenty columns of a million small strings would not fit in memory.
+    return { column, texts: [], numbers: { ...numbers, values: valuesOf(numbers.values) }, unread }
   })
   const unsplit = isOfUnsplitLines(head) ? sampled(read.pop()?.texts.filter(Boolean)) : undefined
   const labels = read.filter(({ numbers, problem }) => !numbers && !problem)
@@ -54,7 +56,7 @@ export function typedTable(cells: Cells): TypedTable {
     labels: labels.map(({ column, texts }) => ({ heading: column.heading, texts })),
     // An ambiguous column adds up the same in either notation.
     figures: read.flatMap(({ numbers, problem, texts }) => {
-      if (problem) return [texts.map((text) => text.replace(/\D/g, ''))]
+      if (problem) return [valuesOf(texts.map((text) => text.replace(/\D/g, '')))]
       return numbers ? [numbers.values] : []
     }),
     sections,
@@ -62,15 +64,16 @@ export function typedTable(cells: Cells): TypedTable {
 
   const taken = new Set([IS_TOTAL])
   const columns: SqlColumn[] = []
-  const values: string[][] = []
+  const values: Values[] = []
   function add(name: string, heading: string, { values: own, unit, ...typed }: Typed): void {
     columns.push({ name, heading, unit: unit || null, samples: samplesOf(own), ...typed })
-    values.push(own)
+    values.push(valuesOf(own))
   }
   for (const [index, { column, texts, numbers, unread, problem }] of read.entries()) {
     const { heading } = column
-    if (!heading && !(numbers?.values ?? texts).some(Boolean)) continue
-    const name = untaken(nameOf(column, index, numbers, taken), taken)
+    const own = numbers?.values.all() ?? texts
+    if (!heading && !own.some(Boolean)) continue
+    const name = untaken(nameOf(column, index, numbers?.measures, taken), taken)
     if (!numbers) {
       add(
         name,
@@ -81,7 +84,7 @@ export function typedTable(cells: Cells): TypedTable {
       )
       continue
     }
-    const { measures, units, ...typed } = numbers
+    const { measures, units, ...typed } = { ...numbers, values: own }
     const [[unit, measure] = ['', {}]] = Object.entries(measures)
     if (units) {
       const beside = untaken(`${name}_unit`, taken)
@@ -110,7 +113,7 @@ export function sampled(texts: string[] = [], count = texts.length): Sampled | u
 }
 
 /** A column of currencies speaks of the amounts next to it, and one of units of a table's only figures. */
-function addUnitsBeside(columns: SqlColumn[], values: string[][]): void {
+function addUnitsBeside(columns: SqlColumn[], values: Values[]): void {
   const isAlone = columns.filter(({ measure }) => measure).length === 1
   for (const [index, column] of columns.entries()) {
     if (!column.measure || column.unit || column.units) continue
@@ -119,7 +122,7 @@ function addUnitsBeside(columns: SqlColumn[], values: string[][]): void {
         ? isAlone || Math.abs(other - index) === 1
         : isAlone && isOfUnits,
     )
-    const units = [...new Set(values[at])]
+    const units = [...new Set(values[at]?.all())]
     const name = columns[at]?.name
     // The figures may be prices for each of those units, so their own stays unknown.
     if (name && units.filter(Boolean).length > 1)
@@ -162,12 +165,12 @@ function contextsOf(
 function nameOf(
   { heading, holds }: Column,
   index: number,
-  numbers: Numbers | undefined,
+  measures: Numbers['measures'] | undefined,
   taken: Set<string>,
 ): string {
   const fallback = { labels: 'label', periods: 'period', figures: `column_${index + 1}` }[holds]
   const name = identifier(heading, fallback)
-  return taken.has(name) && numbers?.measures['%'] ? `${name}_percent` : name
+  return taken.has(name) && measures?.['%'] ? `${name}_percent` : name
 }
 
 /** The word "Total" under a column of years or days does not make it text. */

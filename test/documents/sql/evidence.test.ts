@@ -112,6 +112,12 @@ describe('figures are checked against a result', () => {
     ],
     [above, 'en', '4 provinces were above 15% in 2022.', 'Poverty was 15% in 2022.'],
     [above, 'id', 'Ada 4 provinsi di atas 15 persen.', 'Ada 6 provinsi di atas 15 persen.'],
+    [
+      'select count(*) from rates where poverty_2022 between 10 and 20',
+      'en',
+      '3 of the 7 were between 10% and 20%.',
+      '3 of the 7 were between 10% and 30%.',
+    ],
     [ranked, 'en', 'Papua Barat had 21.25% in 2022.', 'Papua Barat had 26.5% in 2022.'],
     [
       'select sum(sales_rp_juta) / 1000 as "Sales (USD million)" from sales',
