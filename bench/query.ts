@@ -17,7 +17,7 @@ const QUERIES = {
     "select * from orders where date between '2024-04-01' and '2024-04-30' order by amount_rp desc limit 5",
 }
 const RUNAWAYS = {
-  '20 GB': 'select sum(length(repeat(region, 3000000))) from (from orders limit 1000)',
+  '20 GB': 'select sum(length(repeat(region, 3700000))) from (from orders limit 1000)',
   Endless: 'select sum(a.units * b.units) from orders a, orders b',
 }
 

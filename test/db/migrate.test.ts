@@ -25,7 +25,7 @@ describe('the first migration', () => {
       sql`
       alter table threads drop bulletin, drop is_bulletin_due, drop event_id, drop origin_keys, drop goal;
       alter table threads drop library_files, drop connector_ids;
-      alter table passages drop slide, drop sheet, drop is_ocr, drop table_rows, drop omissions;
+      alter table passages drop slide, drop sheet, drop is_ocr, drop table_rows, drop omissions, drop query;
       alter table slices drop steps, drop gaps, drop ambiguity;
       alter table searches drop matched;
       drop table edit_pace, spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
