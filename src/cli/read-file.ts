@@ -51,12 +51,13 @@ export function tellOfPackedRows(blocks: Block[]): void {
 
 /**
  * A file that a command was given, or standard input for `-`. What was left out of it goes to stderr.
- * Given a page, OCR reads no other. A parser that is given stays open.
+ * Given a page, OCR reads no other. A parser that is given stays open. A query tells of ambiguous figures itself.
  */
 export async function readDocument(
   path: string,
   page?: number,
   shared?: Parser,
+  { isQueried = false } = {},
 ): Promise<Document> {
   const isPiped = path === '-'
   const bytes = await (isPiped ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
@@ -69,7 +70,7 @@ export async function readDocument(
     const content = await parser.parseWithOcr({ bytes, name }, { page, onProgress })
     const document = documentOf(content, name, parse(name).name)
     const scannedPages = content.scannedPages?.filter((one) => one === (page ?? one)) ?? []
-    const ambiguity = ambiguityText(ambiguousTablesOf(document), messages.en)
+    const ambiguity = !isQueried && ambiguityText(ambiguousTablesOf(document), messages.en)
     // Whether packed rows are left out depends on the command.
     const omissions = omissionsOf({ ...content, scannedPages })
     for (const omission of omissions.filter(({ cause }) => cause !== 'long-table'))

@@ -1,5 +1,6 @@
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api'
 import { SEPARATOR } from './cells.ts'
+import { ONLY_SELECT } from './guard.ts'
 import { QueryError, quoted, type Schema } from './result.ts'
 import type { QueryNode } from './tree.ts'
 import { IS_TOTAL, type TypedTable } from './typing.ts'
@@ -30,6 +31,8 @@ const MOST_KEPT = { cells: 15_000_000, tables: 500 }
 /** The last shuts the door on the others. */
 const SETTINGS = [
   "TimeZone = 'UTC'",
+  // The parse tree is walked by recursion.
+  'max_expression_depth = 200',
   'ieee_floating_point_ops = false',
   'error_on_division_by_zero = false',
   'enable_external_access = false',
@@ -83,7 +86,7 @@ export async function openDatabase(memoryMb: number): Promise<Database> {
         throw new QueryError(`The query cannot be parsed: ${parsed.error_message}`)
       const [first, second] = parsed.statements ?? []
       if (first && !second) return first.node
-      throw new QueryError('A query is one SELECT statement. Nothing else can be run.')
+      throw new QueryError(ONLY_SELECT)
     },
     write: (node) =>
       textOf(
@@ -108,11 +111,9 @@ export async function openDatabase(memoryMb: number): Promise<Database> {
         totals.has(row) ? 't' : 'f',
       )
       for (let start = 0; start < flags.length; start += ROWS_AN_INSERT) {
-        const parts = [...values, flags].map((all) => all.slice(start, start + ROWS_AN_INSERT))
-        await own.run(
-          insert,
-          parts.map((part) => part.join(SEPARATOR)),
-        )
+        const end = start + ROWS_AN_INSERT
+        const parts = values.map((column) => column.joined(start, end))
+        await own.run(insert, [...parts, flags.slice(start, end).join(SEPARATOR)])
       }
       schemas.set(hash, schema)
     },

@@ -58,7 +58,8 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
     program: 'sql/process.js',
     args: [String(memoryMb)],
     count: MAX_PROCESSES,
-    heapMb: memoryMb,
+    // With less room, V8 collects its garbage before the process as a whole reaches the limit.
+    heapMb: Math.floor(memoryMb * 0.6),
     idleMs: IDLE_MS,
   })
 
@@ -110,6 +111,8 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
       const sql = text.trim()
       if (sql.length > MAX_SQL_CHARACTERS)
         throw new QueryError(`A query may have at most ${MAX_SQL_CHARACTERS} characters.`)
+      if (/[\0\p{Cs}]/u.test(sql))
+        throw new QueryError('The query has a character that is not text.')
       const all = namedIn(documents)
       return inProcess(async (call) => {
         const names = await call('tablesIn', { sql, names: all.map(({ name }) => name) })

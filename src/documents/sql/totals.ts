@@ -1,3 +1,5 @@
+import type { Values } from './cells.ts'
+
 // Which rows of a table sum up others. Arithmetic tells first. A label lowers the proof that is
 // needed, and decides only where it can mean nothing else.
 
@@ -5,7 +7,7 @@ export interface Rows {
   count: number
   labels: { heading: string; texts: string[] }[]
   /** Each column's numbers as decimals, empty where there is none. */
-  figures: string[][]
+  figures: Values[]
   sections: string[]
 }
 
@@ -18,7 +20,7 @@ const SUMMARY = `(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)(?: (?:total|keseluruh
 const ONLY_SUMMARY = new RegExp(`^(?:${SUMMARY})(?: ?/ ?(?:${SUMMARY}))?[ :*]*$`, 'i')
 const NEVER_A_NAME = /^(?:sub[ -]?(?:total|jumlah)|grand[ -]?total)\b/i
 const PROVINCE =
-  /^(?:prov(?:insi|\.) )?(?:aceh|riau|jambi|bengkulu|lampung|banten|bali|gorontalo|(?:kep\S* )(?:riau|bangka belitung)|(?:dki )?jakarta|d\.? ?i\.? yogyakarta|(?:sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|maluku|papua)(?: (?:utara|selatan|barat|timur|tengah|tenggara|pegunungan|barat daya))?)$/i
+  /^(?:prov(?:insi|\.) )?(?:aceh|riau|jambi|bengkulu|lampung|banten|bali|gorontalo|(?:kep\S* )(?:riau|bangka belitung)|(?:dki )?jakarta|d\.? ?i\.? yogyakarta|(?:sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|maluku|papua)(?: (?:utara|selatan|barat|timur|tengah|tenggara|pegunungan|barat daya))?|(?:north|south|east|west|central|southeast) (?:sumate?ra|java|nusa tenggara|kalimantan|sulawesi|maluku|papua))$/i
 const REGENCY = /^(?:kab\.|kabupaten|kota)\b/i
 /** Runs of up to this many rows are tried as a total's parts, and so are all since the last total. */
 const MAX_RUN = 60
@@ -31,7 +33,7 @@ export function totalsOf(rows: Rows): Set<number> {
   const totals = new Set<number>()
   if (rows.count < 2 || rows.figures.length === 0) return totals
   const hints = hintsOf(rows)
-  const order = [...hints.keys()].filter((row) => rows.figures.some((column) => column[row]))
+  const order = [...hints.keys()].filter((row) => rows.figures.some((column) => column.at(row)))
   const stated = new Set(rows.labels.flatMap((column) => statedIn(column, rows, order)))
   addSums(rows, order, hints, { stated, totals, leastParts: 2 })
   // A total may also stand above its parts. Of two below it, one is as often a remainder.
@@ -104,6 +106,7 @@ function addSums(
 ): void {
   /** For each column, the sum of the first n open rows. */
   const sums = figures.map(() => new Float64Array(order.length + 1))
+  const hinted = hints.filter(Boolean).length
   let open = 0
   let sinceTotal = 0
 
@@ -111,7 +114,7 @@ function addSums(
   function agreement(row: number, parts: number): number {
     let [digits, agreeing, tried] = [0, 0, 0]
     figures.forEach((column, at) => {
-      const text = column[row] ?? ''
+      const text = column.at(row)
       const value = Number(text)
       if (value === 0) return
       const sum = (sums[at]?.[open] ?? 0) - (sums[at]?.[open - parts] ?? 0)
@@ -130,7 +133,8 @@ function addSums(
     return agreeing * 2 >= tried ? digits : 0
   }
 
-  function partsOf(row: number, isLast: boolean): number | undefined {
+  function partsOf(row: number, position: number): number | undefined {
+    const isLast = position === order.length - 1
     const hint = hints[row]
     const isNamed = (): boolean => labels.some(({ texts }) => /\p{L}/u.test(texts[row] ?? ''))
     if (!hint && ((count > MAX_ROWS_TRIED && !isLast) || !isNamed())) return undefined
@@ -139,22 +143,26 @@ function addSums(
       const isWhole = parts === open || parts === sinceTotal
       if (parts < (hint === 'total' && isWhole ? 1 : hint ? 2 : leastParts)) return false
       const digits = agreement(row, parts)
-      if (hint && isWhole && parts > 1) return digits > 0
-      if (hint) return digits >= Math.log10(count * 2)
+      // A last row that follows subtotals may well be their sum.
+      const isExpected = hint
+        ? parts > 1 || totals.size > 0
+        : isLast && position > open && sinceTotal === 0
+      if (isWhole && isExpected) return digits > 0
+      if (hint) return digits >= Math.log10(hinted * (hint === 'total' ? 30 : 1000))
       const tries = isLast && parts === open && parts > 2 ? 1 : count * short.length * 10
       return digits >= CONVINCING_DIGITS + Math.log10(tries)
     })
   }
 
   order.forEach((row, position) => {
-    const parts = partsOf(row, position === order.length - 1)
+    const parts = partsOf(row, position)
     const isTotal = parts !== undefined || stated.has(row)
     if (isTotal) totals.add(row)
     sinceTotal = isTotal ? 0 : sinceTotal + 1
     if (isTotal && parts === undefined) return
     open -= parts ?? 0
     sums.forEach((sum, at) => {
-      sum[open + 1] = (sum[open] ?? 0) + Number(figures[at]?.[row])
+      sum[open + 1] = (sum[open] ?? 0) + Number(figures[at]?.at(row))
     })
     open += 1
   })
