@@ -197,15 +197,14 @@ function cutShort(work: SliceWork, runError: RunError): void {
 }
 
 function briefFor(run: Run, slice: Slice): string {
-  const { question, round } = slice
-  const known = run.usable(
-    run.slices.filter((one) => one.round < round).flatMap((one) => one.findings),
-  )
+  // Each claim of a draft needs findings of its own.
+  const others = run.request.submission ? [] : run.slices.slice(0, slice.number - 1)
+  const known = run.usable(others.flatMap(({ findings }) => findings)).slice(-MAX_FINDINGS)
   return paragraphs(
     sharedBrief(run),
     run.checkpoint.lastTime,
     known.length > 0 && `Others have found this, so do not look for it:\n${showFindings(known)}`,
-    tag('your-slice', question),
+    tag('your-slice', slice.question),
     showCells(run, slice),
   )
 }
