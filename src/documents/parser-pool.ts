@@ -7,6 +7,8 @@ import { answerOf, createProcesses } from './processes.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 const IDLE_MS = 10_000
+/** A file's time is the processor's. On the clock it may take so many times as long. */
+const ON_A_BUSY_MACHINE = 5
 /** A message is copied in one step, so a large file goes in pieces. */
 const PIECE_BYTES = 4 * 1024 * 1024
 
@@ -38,8 +40,8 @@ export function createPool({ timeMs, heapMb }: Limits, processes: number): Pool 
     signal?: AbortSignal,
   ): Promise<Answers[Name]> {
     return children.use(async (child) => {
-      const answering = answerOf<Answers[Name] | Refusal>(child, timeMs, signal)
-      void send(child, { name, file: { bytes, name: fileName, contentType, url, scans } })
+      const answering = answerOf<Answers[Name] | Refusal>(child, timeMs * ON_A_BUSY_MACHINE, signal)
+      void send(child, { name, timeMs, file: { bytes, name: fileName, contentType, url, scans } })
       const answer = await answering
       if (answer instanceof Error) throw answer
       if ('killedFor' in answer) throw new UnreadableError('too-complex')
@@ -60,13 +62,16 @@ export function createPool({ timeMs, heapMb }: Limits, processes: number): Pool 
 }
 
 /** It fails only if the process has ended, which is reported with its cause. */
-async function send(child: ChildProcess, { name, file: { bytes, ...file } }: Task): Promise<void> {
+async function send(
+  child: ChildProcess,
+  { file: { bytes, ...file }, ...task }: Task,
+): Promise<void> {
   const post = (message: Message): Promise<unknown> =>
     new Promise((resolve) => child.send(message, resolve))
   await post({ size: bytes.length })
   for (let start = 0; start < bytes.length; start += PIECE_BYTES)
     await post({ start, piece: bytes.subarray(start, start + PIECE_BYTES) })
-  await post({ name, file })
+  await post({ ...task, file })
 }
 
 async function contentOf(reply: Reply): Promise<Content> {

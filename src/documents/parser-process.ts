@@ -27,13 +27,14 @@ export interface Answers {
 export interface Task {
   name: keyof Answers
   file: File
+  timeMs: number
 }
 
 /** A task arrives as its file's size, then the bytes, and then the rest. */
 export type Message =
   | { size: number }
   | { start: number; piece: Uint8Array }
-  | { name: Task['name']; file: Omit<File, 'bytes'> }
+  | (Omit<Task, 'file'> & { file: Omit<File, 'bytes'> })
 
 /** Buffers escape the heap limit, and a PDF's streams can unpack to any size. */
 const MAX_GROWTH_BYTES = Math.max(2 * 1024 ** 3, 1.5 * getHeapStatistics().heap_size_limit)
@@ -57,13 +58,17 @@ function failureOf(error: unknown): Refusal | Error {
   return error instanceof Error ? error : new Error(String(error))
 }
 
-superviseSelf(MAX_GROWTH_BYTES)
+const limitTime = superviseSelf(MAX_GROWTH_BYTES)
 let bytes = new Uint8Array()
 process.on('message', (message: Message) => {
   if ('size' in message) bytes = new Uint8Array(message.size)
   else if ('piece' in message) bytes.set(message.piece, message.start)
   else {
+    limitTime(message.timeMs)
     const answer: Promise<unknown> = { read, snapshot }[message.name]({ ...message.file, bytes })
-    void answer.catch(failureOf).then((reply) => process.send?.(reply))
+    void answer.catch(failureOf).then((reply) => {
+      limitTime(0)
+      process.send?.(reply)
+    })
   }
 })

@@ -49,6 +49,11 @@ export async function passagesIn(
   )
 }
 
+export async function passagesInAny(document: Document, wanted: Wanted[]): Promise<Placed[]> {
+  const chosen = new Set((await Promise.all(wanted.map((one) => passagesIn(document, one)))).flat())
+  return (await inOrder(document)).filter((one) => chosen.has(one))
+}
+
 async function place(document: Document): Promise<Placed[]> {
   const chapters = chaptersOf(document)
   const placed = new Map<string, Placed>()

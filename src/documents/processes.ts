@@ -136,16 +136,27 @@ export function answerOf<Answer>(
   })
 }
 
-/** Called in a child: it ends when it grows too much, or has lost its parent. */
-export function superviseSelf(maxGrowthBytes: number): void {
+/**
+ * Called in a child: it ends when it grows too much, or has lost its parent. Through the function that is
+ * returned, it also ends once it has had so much time both on the clock and on a processor. Zero lifts that.
+ */
+export function superviseSelf(maxGrowthBytes: number): (timeMs: number) => void {
   // In a thread of its own, since the work may never yield.
   const watchdog = `
     const [parent, ceiling] = [process.ppid, process.memoryUsage.rss() + ${maxGrowthBytes}]
+    const now = () => [performance.now(), (process.cpuUsage().user + process.cpuUsage().system) / 1000]
+    let deadlines = [Infinity, Infinity]
+    require('node:worker_threads').parentPort.on('message', (timeMs) => {
+      deadlines = now().map((time) => time + (timeMs || Infinity))
+    })
     setInterval(() => {
-      if (process.memoryUsage.rss() > ceiling || process.ppid !== parent) process.kill(process.pid, 'SIGKILL')
+      const isLate = now().every((time, at) => time > deadlines[at])
+      if (isLate || process.memoryUsage.rss() > ceiling || process.ppid !== parent) process.kill(process.pid, 'SIGKILL')
     }, 100)`
-  new Worker(watchdog, { eval: true, execArgv: [] }).unref()
+  const worker = new Worker(watchdog, { eval: true, execArgv: [] })
+  worker.unref()
   // These reach a whole process group, and the parent may want to finish its work first.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined)
   process.on('disconnect', () => process.exit())
+  return (timeMs) => worker.postMessage(timeMs)
 }

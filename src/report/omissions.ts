@@ -18,7 +18,10 @@ const MAX_COLUMNS_NAMED = 3
 
 /** What was left out of the documents and sheets that these are from. */
 export function omissionsBehind(excerpts: Excerpt[]): SkippedFile[] {
-  return excerpts.flatMap(({ source: { location }, omissions = [] }) =>
+  const parts = excerpts.flatMap<Pick<Excerpt, 'source' | 'omissions'>>(
+    (one) => one.query?.tables ?? one,
+  )
+  return parts.flatMap(({ source: { location }, omissions = [] }) =>
     omissions.map((omission) => ({ ...omission, location })),
   )
 }

@@ -6,7 +6,7 @@ import type { Outcome } from '../report/report.ts'
 import { isOnlyThread, reaches } from '../report/scope.ts'
 import { toMarkdown } from '../report/text/outcome-markdown.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
-import type { Evidence, Run, RunState, SourceAccess, ThreadContext } from './run.ts'
+import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
 const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
@@ -14,9 +14,11 @@ const MAX_FINDINGS_SHOWN = 15
 const MAX_REPORT_CHARACTERS = 12_000
 
 /** What every agent is told: the language, the date, the channel's notes and what people gave. */
-export function settingOf(run: ThreadContext & SourceAccess & Evidence): string {
+export function settingOf(run: Run): string {
   const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
-  return [languageAndDate(run), ...notes, ...showAttachments(run)].join('\n')
+  const places = run.limits.rounds.length > 0 ? run.documents.searchable().join(', ') : ''
+  const reach = places ? [`A search covers: ${places}.`] : []
+  return [languageAndDate(run), ...reach, ...notes, ...showAttachments(run)].join('\n')
 }
 
 function showAttachments({ documents, sourcePolicy, attached }: SourceAccess): string[] {

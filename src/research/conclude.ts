@@ -72,7 +72,9 @@ export function nothingFound(run: Run, runError?: RunError): Conclusion {
   const answered = hadPlaces ? 'nothingFound' : 'nowhereToSearch'
   const why = run.passageStore.hasOutage() ? 'searchUnavailable' : answered
   const canRetry = why === 'searchUnavailable' || isTransient(runError)
-  const caveats = runError ? [words.caveat.wordsOnly(words.runError[runError])] : []
+  const hasLooked = run.slices.some(({ steps }) => steps.length > 0)
+  const caveat = hasLooked ? words.caveat.cutShort : words.caveat.wordsOnly
+  const caveats = runError ? [caveat(words.runError[runError])] : []
   const isFolderAbsent = lacksOnlyFolders(run.passageStore.places()) || undefined
   return conclude(run, { type: 'no-report', why, isFolderAbsent }, { caveats, canRetry })
 }

@@ -1,7 +1,7 @@
 import { type Coverage, coverageOf } from '../documents/coverage.ts'
 import type { Document } from '../documents/document.ts'
 import { tableLine } from '../documents/overview.ts'
-import { asRanges, inOrder, keyOf, pagesOf, passagesIn } from '../documents/parts.ts'
+import { asRanges, inOrder, keyOf, pagesOf, passagesInAny } from '../documents/parts.ts'
 import { tablesOf } from '../documents/tables/named.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages } from '../i18n/messages.ts'
@@ -9,9 +9,15 @@ import { clip, unique, uniqueBy } from '../lib/text.ts'
 import { asksForGist } from '../report/given.ts'
 import { isWebAddress } from '../report/links.ts'
 import { firstOf } from '../report/omissions.ts'
-import type { Conclusion } from '../report/report.ts'
-import { type Excerpt, identityOf, MAX_FILES_NAMED, type Source } from '../report/source.ts'
-import { citedIn } from './conclude.ts'
+import { type Conclusion, isWritten } from '../report/report.ts'
+import {
+  type Excerpt,
+  identityOf,
+  MAX_FILES_NAMED,
+  type Source,
+  sourcesOf,
+} from '../report/source.ts'
+import { citedIn, withCaveat } from './conclude.ts'
 import { hasEmptyCells } from './grid/table.ts'
 import type { Run } from './run.ts'
 import { shownIn } from './slice-work.ts'
@@ -19,75 +25,80 @@ import { shownIn } from './slice-work.ts'
 // What a reader is told of how much was read. Code counts it, from what researchers were shown.
 
 const MAX_SKIPPED_CHARACTERS = 200
+const MAX_TABLES_NAMED = 3
 
 /**
  * Says it of each document that was to be read whole, and of one that was attached or opened, is cited,
  * and was read only in part. Where something was not found, it says it of all that was opened or attached.
+ * In an answer in quotes, a few rows must not pass for their table.
  */
 export async function withCoverage(run: Run, conclusion: Conclusion): Promise<Conclusion> {
   const words = messages[run.verifyContext.language]
   const steps = run.slices.flatMap((slice) => slice.steps)
-  if (steps.length === 0) return conclusion
-  const seen = shownIn(steps, run)
+  const isQuotes = conclusion.type === 'report' && !isWritten(conclusion)
+  if (steps.length === 0 && conclusion.type === 'no-report') return withTablesNamed(run, conclusion)
+  if (steps.length === 0 && !isQuotes) return conclusion
+  const cited = citedIn(conclusion, run).filter(({ query }) => !query)
+  const seen = unique([...shownIn(steps, run), ...cited])
   const isMissing =
     conclusion.type === 'no-report' ||
     run.slices.some(({ gaps }) => gaps.length > 0) ||
     hasEmptyCells(run)
   const toRead = steps.flatMap((step) => step.toRead ?? [])
-  const sourcesOf = (ids: string[]): Source[] =>
-    ids.flatMap((id) => run.documents.sourceOf(id) ?? [])
-  const cited = citedIn(conclusion, run).filter(({ query }) => !query)
   const opened = steps.flatMap(({ documents = [] }) => documents)
+  const compared = steps.flatMap(({ comparison, documents = [] }) =>
+    comparison?.count == null ? [] : documents,
+  )
+  const queried = seen.flatMap((one) => (one.query ? sourcesOf(one).map(identityOf) : []))
+  const named = (ids: string[]): Source[] => ids.flatMap((id) => run.documents.sourceOf(id) ?? [])
   // A summary that was made from a search must not pass for one of the whole.
   const mayPassForWhole = ({ source }: Excerpt): boolean =>
     source.via === 'given' ||
     opened.includes(run.documents.idOf(source) ?? '') ||
     asksForGist(run.request.topic)
-  const sources = [
-    ...sourcesOf(toRead.map(({ document }) => document)),
+  const counted = [
+    ...named(toRead.map(({ document }) => document)),
     ...cited.filter(mayPassForWhole).map(({ source }) => source),
-    ...(isMissing ? sourcesOf(opened) : []),
-    ...(isMissing ? run.documents.overviews.map(({ source }) => source) : []),
+    ...(isMissing
+      ? [...named(opened), ...run.documents.overviews.map(({ source }) => source)]
+      : []),
   ]
-  // A query or a comparison goes over all of what it is given.
-  const computed = new Set(
-    steps.flatMap(({ isComputed, documents = [] }) => (isComputed ? documents : [])),
-  )
-  const lines: string[] = []
-  for (const document of await openAll(run, sources)) {
-    const id = run.documents.idOf(document.source)
-    const wanted = toRead.filter((one) => one.document === id)
+  const quotedRows = isQuotes ? cited.filter(({ table }) => table) : []
+
+  async function linesOn(document: Document): Promise<string[]> {
+    const id = run.documents.idOf(document.source) ?? ''
     const coverage = await coverageOf(document, seen.filter(isFrom(document)))
-    if (wanted.length > 0) lines.push(await wholeText(document, coverage, wanted, words))
-    else if (!computed.has(id ?? '') && (isMissing || coverage.read < coverage.total))
-      lines.push(coverageText(document, coverage, words))
+    const wanted = toRead.filter((one) => one.document === id)
+    if (wanted.length > 0) return [await wholeText(document, coverage, wanted, words)]
+    const isQueried = coverage.unit === 'row' && queried.includes(identityOf(document.source))
+    if (isQueried || compared.includes(id)) return []
+    const tables = await partsOfTables(document, quotedRows.filter(isFrom(document)), words)
+    const isCounted = counted.some((source) => isFrom(document)({ source }))
+    const isTold = isCounted && (isMissing || coverage.read < coverage.total)
+    return tables.length === 0 && isTold ? [coverageText(document, coverage, words)] : tables
   }
+
+  const documents = await openAll(run, [...counted, ...quotedRows.map(({ source }) => source)])
+  const lines = (await Promise.all(documents.map(linesOn))).flat()
   const read = unique(seen.map(({ source }) => identityOf(source)))
   const looked = isMissing ? [words.coverage.looked(steps.length, seen.length, read.length)] : []
-  const told = [...looked, ...firstOf(lines, MAX_FILES_NAMED, words)]
-  return {
-    ...conclusion,
-    caveats: [...conclusion.caveats, ...(told.length > 0 ? [told.join(' ')] : [])],
-  }
+  return withCaveat(conclusion, [...looked, ...firstOf(lines, MAX_FILES_NAMED, words)].join(' '))
 }
 
-/** For an answer in quotes: a few rows must not pass for their table, nor a few passages for a file. */
-export async function quotedParts(run: Run, quoted: Excerpt[]): Promise<string[]> {
-  const words = messages[run.verifyContext.language]
-  const sources = quoted
-    .filter(({ table, source }) => table || source.via === 'given')
-    .map(({ source }) => source)
-  const lines: string[] = []
-  for (const document of await openAll(run, sources)) {
-    const own = quoted.filter(isFrom(document))
-    const tables = await partsOfTables(document, own, words)
-    const coverage = await coverageOf(document, own)
-    const isPartial = document.source.via === 'given' && coverage.read < coverage.total
-    lines.push(
-      ...(tables.length === 0 && isPartial ? [coverageText(document, coverage, words)] : tables),
+/** A question about a whole table may share no word with its rows, and no researcher was there to query it. */
+function withTablesNamed(
+  { attached, sourcePolicy, verifyContext }: Run,
+  conclusion: Conclusion,
+): Conclusion {
+  const words = messages[verifyContext.language]
+  const lines = attached.read
+    .filter(({ document }) => sourcePolicy.allows(document.source))
+    .flatMap(({ document }) =>
+      tablesOf(document).map((table) =>
+        words.coverage.wholeTable(nameOf(document), tableLine(table, true, words)),
+      ),
     )
-  }
-  return firstOf(lines, MAX_FILES_NAMED, words)
+  return withCaveat(conclusion, firstOf(lines, MAX_TABLES_NAMED, words).join(' '))
 }
 
 async function partsOfTables(
@@ -95,6 +106,7 @@ async function partsOfTables(
   quoted: Excerpt[],
   words: Messages,
 ): Promise<string[]> {
+  if (quoted.length === 0) return []
   const keys = new Set(quoted.map(keyOf))
   const all = await inOrder(document)
   return tablesOf(document).flatMap((table) => {
@@ -120,7 +132,7 @@ async function wholeText(
   wanted: { section?: string }[],
   words: Messages,
 ): Promise<string> {
-  const meant = new Set((await Promise.all(wanted.map((one) => passagesIn(document, one)))).flat())
+  const meant = new Set(await passagesInAny(document, wanted))
   const skipped = coverage.unread.filter((one) => meant.has(one))
   const pages = asRanges(pagesOf(skipped))
   const chapters = unique(skipped.map(({ chapter }) => chapter).filter(Boolean)).join('; ')
@@ -144,6 +156,6 @@ function nameOf({ source: { location, title } }: Document): string {
   return isWebAddress(location) ? `“${title}”` : location
 }
 
-function isFrom(document: Document): (excerpt: Excerpt) => boolean {
+function isFrom(document: Document): (excerpt: Pick<Excerpt, 'source'>) => boolean {
   return ({ source }) => identityOf(source) === identityOf(document.source)
 }

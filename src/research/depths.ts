@@ -46,7 +46,7 @@ export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
     parts: 48,
     quotes: 6,
     plan: 'one round of up to four slices, and two more of up to two for what was not found',
-    form: 'About a page: two to four statements in "answer", then up to three short sections.',
+    form: 'At most a page: up to four statements in "answer", then up to three short sections. A question on one fact needs no section.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],

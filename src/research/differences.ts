@@ -32,7 +32,8 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
     text: withoutAddresses(text),
     citations: passageStore.lookUp(cites).map(cite),
   })
-  const claims = report.mode === 'written' ? linesOf(report).filter(isClaim) : []
+  const claims =
+    report.mode === 'written' ? [...linesOf(report).filter(isClaim), ...rowsOf(report)] : []
   const sections = comparisons.flatMap((comparison): Section<Line>[] => {
     const { count, cites, differences } = comparison
     const cut =
@@ -57,6 +58,16 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
       sources: joinedWith(report.sources),
     },
   }
+}
+
+/** A row of a table states its cells together, such as an old value and a new one. */
+function rowsOf({ sections }: Report): Line[] {
+  const rows = sections.flatMap(({ table }) => table?.body ?? [])
+  return rows.map(({ cells }) => {
+    const lines = cells.flatMap((cell) => cell.lines)
+    const text = lines.map((line) => line.text).join(' ')
+    return { kind: 'fact', text, citations: lines.flatMap(({ citations }) => citations) }
+  })
 }
 
 /** Something was found, though no researcher recorded it. */

@@ -11,7 +11,7 @@ import type { PassageStore } from './passage-store.ts'
  * The documents that a run can name. Models name them by id, so they can make up no path or address.
  * Ids go by the order of the thread's stored passages, and so are the same in every attempt.
  */
-export interface Documents extends Pick<Finder, 'list' | 'open' | 'follow'> {
+export interface Documents extends Pick<Finder, 'searchable' | 'list' | 'open' | 'follow'> {
   sql: Sql
   /** Ends a query with the run. */
   signal: AbortSignal
@@ -27,7 +27,7 @@ const MAX_OVERVIEWS_CHARACTERS = 3000
 
 export async function openDocuments(
   passageStore: PassageStore,
-  { list, open, follow, sql, signal }: Finder & Pick<Documents, 'sql' | 'signal'>,
+  { searchable, list, open, follow, sql, signal }: Finder & Pick<Documents, 'sql' | 'signal'>,
   attached: LoadedAttachments,
   words: Messages,
 ): Promise<Documents> {
@@ -40,7 +40,8 @@ export async function openDocuments(
     for (const { source } of [...passageStore.passages.values()].slice(counted)) {
       const id = ids.get(identityOf(source)) ?? `d${ids.size + 1}`
       ids.set(identityOf(source), id)
-      sources.set(id, source)
+      // A link that a person gave stays theirs, though a search may find it too.
+      if (sources.get(id)?.via !== 'given') sources.set(id, source)
     }
     counted = passageStore.passages.size
   }
@@ -49,6 +50,7 @@ export async function openDocuments(
   const overviewFor = ({ document }: { document: Document }): Excerpt =>
     overviewOf(document, room, words)
   return {
+    searchable,
     list,
     open,
     follow,

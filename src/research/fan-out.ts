@@ -1,5 +1,5 @@
 import type { Step, ToRead } from '../db/tables/slices.ts'
-import { inParts, keyOf, type Placed, passagesIn } from '../documents/parts.ts'
+import { inParts, keyOf, type Placed, passagesInAny } from '../documents/parts.ts'
 import type { RunError } from '../i18n/messages.ts'
 import { grouped, inTurn, unique } from '../lib/text.ts'
 import type { Finding } from '../report/finding.ts'
@@ -14,11 +14,14 @@ import type { SliceWork } from './slice-work.ts'
 // Whole documents are read in parts, each by a researcher of its own, for one slice.
 
 const MAX_PART_CHARACTERS = 20_000
-/** For all the parts together, since one writer must take them in. */
-const MAX_FINDINGS = 160
+/** Shared out among the parts, within the bounds below, since one writer must take them in. */
+const FINDINGS_IN_ALL = 160
 const FINDINGS_OF_A_PART = { least: 4, most: 40 }
 /** To record, and to correct the record. */
 const STEPS_OF_A_PART = 2
+
+/** Any other failure would meet the next part too. */
+const OF_ONE_PART: RunError[] = ['no-research', 'overtime', 'cut-off', 'refused']
 
 interface Part {
   /** Names it in its slice's steps, so that a later attempt passes over it. */
@@ -34,42 +37,65 @@ export async function readWhole(
   work: SliceWork,
 ): Promise<void> {
   const { number, steps } = work.slice()
-  const parts = (
-    await Promise.all(steps.flatMap(({ toRead = [] }) => toRead).map((one) => partsOf(run, one)))
-  ).flat()
+  const wanted = grouped(
+    steps.flatMap(({ toRead = [] }) => toRead),
+    ({ document }) => document,
+  )
+  const parts = (await Promise.all(wanted.map((some) => partsOf(run, some)))).flat()
   const { least, most } = FINDINGS_OF_A_PART
-  const allowance = Math.min(Math.max(Math.floor(MAX_FINDINGS / parts.length), least), most)
+  const allowance = Math.min(Math.max(Math.floor(FINDINGS_IN_ALL / parts.length), least), most)
+  // A run that digs deeper goes on where the slice that it starts from ended.
+  const done = [
+    steps,
+    ...run.slices.filter(({ round }) => round === 0).map((one) => one.steps),
+  ].flat()
+  const unread = parts.filter(({ call }) => !done.some((step) => step.call === call))
+  const isAgain = unread.length === 0 && !steps.some(({ isPart }) => isPart)
   // If the limits cut it short, every chapter has had its turn.
-  const chapters = grouped(parts, ({ document, passages }) => `${document} ${passages[0]?.chapter}`)
-  const waiting = inTurn(chapters).filter(({ call }) => !steps.some((step) => step.call === call))
+  const waiting = inTurn(
+    grouped(
+      isAgain ? parts : unread,
+      ({ document, passages }) => `${document} ${passages[0]?.chapter}`,
+    ),
+  )
   let runError: RunError | undefined = parts.length === 0 ? 'no-research' : undefined
+
+  function barToMore(): RunError | undefined {
+    if (run.runInbox.stopOf(number).aborted) return 'stopped'
+    if (run.shares.isSpent(number)) return 'spend-limit'
+    return run.shares.takePart() ? undefined : 'limit'
+  }
 
   async function readInTurn(): Promise<void> {
     for (let part = waiting.shift(); part; part = waiting.shift()) {
-      const bar = run.shares.isSpent(number) ? 'spend-limit' : !run.shares.takePart() && 'limit'
-      const failure = bar || (await readPart(run, conversation, work, part, allowance))
+      if (!part.passages.every(({ excerpt }) => run.sourcePolicy.allows(excerpt.source))) continue
+      const failure = barToMore() ?? (await readPart(run, conversation, work, part, allowance))
       runError ??= failure
+      if (failure && !OF_ONE_PART.includes(failure)) waiting.length = 0
     }
   }
 
   await Promise.all(Array.from({ length: SUBAGENTS_AT_ONCE }, readInTurn))
+  const hasRead = work.slice().steps.some(({ isPart }) => isPart)
   const { findings } = work.slice()
   work.change({
     findings: inReadingOrder(findings, parts, run),
-    state: findings.length === 0 && runError ? 'failed' : 'done',
+    state: hasRead || findings.length > 0 ? 'done' : 'failed',
     runError: runError ?? work.slice().runError,
   })
 }
 
-async function partsOf(
-  { documents, submitted }: Run,
-  { document: id, section }: ToRead,
-): Promise<Part[]> {
+/** Of all that was named of one document. */
+async function partsOf({ documents, submitted }: Run, wanted: ToRead[]): Promise<Part[]> {
+  const id = wanted[0]?.document ?? ''
   const document = await documents.reopen(documents.sourceOf(id))
-  const chosen = document ? await passagesIn(document, { section }) : []
+  const chosen = document ? await passagesInAny(document, wanted) : []
   const own = chosen.filter(({ excerpt }) => !submitted.isCopy?.(excerpt))
+  const sections = wanted.every(({ section }) => section)
+    ? unique(wanted.map(({ section }) => section))
+    : []
   return inParts(own, MAX_PART_CHARACTERS).map((passages, index, { length }) => ({
-    call: `read ${[id, section].filter(Boolean).join(', ')}, part ${index + 1} of ${length}`,
+    call: `read ${[id, ...sections].join(', ')}, part ${index + 1} of ${length}`,
     document: id,
     passages,
   }))
@@ -85,7 +111,6 @@ async function readPart(
 ): Promise<RunError | undefined> {
   const { agent, number, question } = work.slice()
   const excerpts = placed.map(({ excerpt }) => excerpt)
-  if (!excerpts.every(({ source }) => run.sourcePolicy.allows(source))) return 'stopped'
   const passages = await run.passageStore.keep(call, excerpts)
   const chapters = new Map(passages.map(({ id }, at) => [id, placed[at]?.chapter]))
   const remark = unique(chapters.values()).join('\n')

@@ -7,8 +7,9 @@ import { connectorIdOf, identityOf, type Place, type Source } from '../report/so
 import type { Connector, OpenTool, Results, RunContext } from './connector.ts'
 import type { Screen } from './screen.ts'
 import {
+  isInScope,
   merge,
-  placesToAsk,
+  placesWithin,
   regionOf,
   type Search,
   type SearchResult,
@@ -28,10 +29,12 @@ export interface Within {
 
 export interface Finder {
   find(query: string, within: Within): Promise<SearchResult>
-  /** The documents that can be named, in those places or in all. Throws `UnreadableError`. */
-  list(only: string[] | undefined): Promise<Source[]>
+  /** The names of the places that a search would ask now. */
+  searchable(): string[]
+  /** The documents that can be named, in those places or in all, and the connectors that did not answer. */
+  list(only: string[] | undefined): Promise<{ sources: Source[]; down: string[] }>
   /** The whole of a source that the run may see. Throws `UnreadableError`, as `follow` does. */
-  open(source: Source): Promise<Document>
+  open(source: Source, only?: string[]): Promise<Document>
   follow(url: string): Promise<Document>
 }
 
@@ -76,6 +79,10 @@ export function createFinder(parts: Parts): Finder {
     }
   }
 
+  function mayAsk(connector: Connector, only?: string[]): boolean {
+    return sourcePolicy.mayUse(connector) && (!only || placesWithin(connector, only).length > 0)
+  }
+
   async function readFrom(some: Connector[], location: string): Promise<Document> {
     for (const connector of some.filter(sourcePolicy.mayUse)) {
       const document = await connector.read?.(location, searchOf('', undefined), unasked)
@@ -88,7 +95,11 @@ export function createFinder(parts: Parts): Finder {
     { source }: Pick<Document, 'source'>,
     read: () => Promise<Document>,
   ): Promise<Document> {
-    const document = opened.get(identityOf(source)) ?? read()
+    const forget = (error: unknown): never => {
+      opened.delete(identityOf(source))
+      throw error
+    }
+    const document = opened.get(identityOf(source)) ?? read().catch(forget)
     opened.set(identityOf(source), document)
     return document
   }
@@ -101,9 +112,9 @@ export function createFinder(parts: Parts): Finder {
     return remember(document, async () => document)
   }
 
-  async function open(source: Source): Promise<Document> {
+  async function open(source: Source, only?: string[]): Promise<Document> {
     const owners = connectors.filter(({ id }) => id === connectorIdOf(source))
-    if (!sourcePolicy.allows(source) || !owners.every(sourcePolicy.mayUse))
+    if (!sourcePolicy.allows(source) || !owners.every((one) => mayAsk(one, only)))
       throw new UnreadableError('ruled-out')
     if (source.isEarlier) throw new UnreadableError('replaced')
     // An earlier version is gone, and reading its location would give another.
@@ -111,13 +122,19 @@ export function createFinder(parts: Parts): Finder {
     return remember({ source }, () => readFrom(owners, source.location))
   }
 
-  async function list(only: string[] | undefined): Promise<Source[]> {
-    const search = searchOf('', only)
-    const listing = connectors.filter(sourcePolicy.mayUse).map(async (connector) => {
-      const isWanted = connector.list && (await placesToAsk(connector, search)).length > 0
-      return (isWanted && (await connector.list?.(search, unasked))) || []
-    })
-    return (await Promise.all(listing)).flat().filter(sourcePolicy.allows)
+  const inScope = (only?: string[]): Connector[] =>
+    connectors.filter((one) => mayAsk(one, only) && isInScope(one, sourcePolicy.scope()))
+
+  async function list(only: string[] | undefined): ReturnType<Finder['list']> {
+    const down: string[] = []
+    const listing = inScope(only).map((connector) =>
+      connector.list?.(searchOf('', only), unasked).catch((error: unknown) => {
+        if (!(error instanceof UnreadableError)) throw error
+        down.push(connector.id)
+      }),
+    )
+    const sources = (await Promise.all(listing)).flatMap((some) => some ?? [])
+    return { sources: sources.filter(sourcePolicy.allows), down }
   }
 
   async function resultsIn(document: Document): Promise<Results> {
@@ -151,7 +168,12 @@ export function createFinder(parts: Parts): Finder {
     return found
   }
 
-  return { find, list, open, follow }
+  const searchable = (): string[] =>
+    inScope().flatMap((one) =>
+      one.area === 'thread' || one.area === 'watched' ? [] : placesWithin(one),
+    )
+
+  return { find, searchable, list, open, follow }
 }
 
 /** Where reading a source counts as having looked. A page of the web is no search of the web. */

@@ -6,7 +6,7 @@ import { insertSearch, listSearches, type StoredSearch } from '../db/tables/sear
 import { addPrivateSources } from '../db/tables/threads.ts'
 import type { Link } from '../documents/document.ts'
 import { isRepeat } from '../documents/repeats.ts'
-import { unique } from '../lib/text.ts'
+import { grouped, unique } from '../lib/text.ts'
 import { searchWordsOf } from '../report/given.ts'
 import { type PrivateSources, privateSourcesOf } from '../report/privacy.ts'
 import {
@@ -72,8 +72,11 @@ export async function openPassageStore(
 
   const lookUp = (ids: Iterable<string>): Passage[] =>
     [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
+  const byText = new Map(
+    grouped([...passages.values()], ({ text }) => text).map((all) => [all[0]?.text, all]),
+  )
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
-    [...passages.values()].find((passage) => isSame(passage, excerpt))
+    byText.get(excerpt.text)?.find((passage) => isSame(passage, excerpt))
   const returned = (): Passage[] => lookUp(searches.flatMap((search) => search.passageIds))
   const places = (): Place[] => mergePlaces(searches.flatMap((search) => search.places))
 
@@ -95,6 +98,7 @@ export async function openPassageStore(
     const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
     for (const added of await appendPassages(transaction, threadId, passages.size, unseen)) {
       passages.set(added.id, added)
+      byText.set(added.text, [...(byText.get(added.text) ?? []), added])
     }
     return excerpts.flatMap((excerpt) => storedAs(excerpt) ?? [])
   }

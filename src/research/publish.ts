@@ -31,9 +31,11 @@ export async function publish(
 
   const isEmptyHanded = run.slices.length > 0 && run.findings().length === 0
   const wasModelSound = run.slices.every(
-    (slice) => (slice.runError ?? 'search-down') === 'search-down',
+    (slice) => slice.state === 'done' || (slice.runError ?? 'search-down') === 'search-down',
   )
-  if (isEmptyHanded && wasModelSound) return withCoverage(run, nothingFound(run))
+  const cutShort = run.slices.find((slice) => slice.state === 'done' && slice.runError)?.runError
+  if (isEmptyHanded && wasModelSound)
+    return withCoverage(run, nothingFound(run, cutShort ?? undefined))
   return fallBack(run, runError ?? 'no-research')
 }
 

@@ -8,7 +8,7 @@ import { type Conclusion, gapLine, type Removed } from '../report/report.ts'
 import { askerWords } from '../report/request.ts'
 import type { Passage } from '../report/source.ts'
 import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
-import { quotedParts } from './coverage.ts'
+import { withCoverage } from './coverage.ts'
 import { isGathered } from './evidence-groups.ts'
 import type { Evidence, Run, RunState, SourceAccess } from './run.ts'
 
@@ -27,7 +27,7 @@ export async function quotesOnly(
   const cited = run.passageStore.lookUp(run.findings().flatMap(({ cites }) => cites))
   const passages =
     cited.length > 0 ? cited.slice(0, run.limits.maxCitedQuotes) : await bestPassages(run)
-  if (passages.length === 0) return nothingFound(run, runError)
+  if (passages.length === 0) return withCoverage(run, nothingFound(run, runError))
 
   const gaps = cited.length > 0 ? unfinishedSlices(run) : wordsNotFound(run, passages).map(gapLine)
   const report = {
@@ -36,11 +36,9 @@ export async function quotesOnly(
     removed,
     claimsChecked: removed.length,
   }
-  const caveats = [
-    words.caveat.quotesOnly(words.runError[runError]),
-    ...(await quotedParts(run, passages)),
-  ]
-  return conclude(run, { type: 'report', report }, { caveats, canRetry: isTransient(runError) })
+  const caveats = [words.caveat.quotesOnly(words.runError[runError])]
+  const remarks = { caveats, canRetry: isTransient(runError) }
+  return withCoverage(run, conclude(run, { type: 'report', report }, remarks))
 }
 
 /** Searches for the request's own words, as is done when no model words a query. */

@@ -79,15 +79,19 @@ async function ask<Context>(
   return connector.search({ ...query, only: names.map((name) => name.toLowerCase()) }, context)
 }
 
-export async function placesToAsk<Context>(
+/** People chose the thread's documents by name, so a specialist that is limited to other places reads them too. */
+export function placesWithin(
+  { id, area, places = [id] }: Pick<Connector, 'id' | 'area' | 'places'>,
+  only?: string[],
+): string[] {
+  return places.filter((name) => area === 'thread' || (only?.includes(name.toLowerCase()) ?? true))
+}
+
+async function placesToAsk<Context>(
   connector: Connector<Context>,
   search: Search,
 ): Promise<string[]> {
-  const { places = [connector.id] } = connector
-  if (!isInScope(connector, search.scope)) return []
-  // People chose those by name, so a specialist that is limited to other places reads them too.
-  if (connector.area === 'thread') return places
-  const wanted = places.filter((name) => search.only?.includes(name.toLowerCase()) ?? true)
+  const wanted = isInScope(connector, search.scope) ? placesWithin(connector, search.only) : []
   const free = wanted.filter((name) => !connector.feeOf?.({ name }))
   return free.length < wanted.length && (await search.mayPay?.()) === false ? free : wanted
 }

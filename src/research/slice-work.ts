@@ -67,7 +67,7 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
       )
       log('refused', refused)
       change({ findings: mergeFindings([...slice.findings, ...findings]) })
-      const lead = 'These were refused. Correct them:'
+      const lead = 'These were refused. Correct them, and send no other again:'
       return {
         findings,
         objections: refused.length > 0 ? [lead, ...refused.map(inert)].join('\n') : '',

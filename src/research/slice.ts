@@ -25,7 +25,7 @@ import { callOf, openTools } from './tools/wrapper.ts'
 const MAX_FINDINGS = MAX_SLICE_CELLS + 4
 /** Of results that it has not recorded. */
 const MAX_CHARACTERS_IN_VIEW = 48_000
-/** After so many calls and records that were refused, its work is over. */
+/** After so many records in a row that were refused, its work is over. */
 const MAX_REFUSALS = 3
 const MAX_GAPS = 4
 
@@ -67,6 +67,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   const toolCalls = (): number => (run.limits.toolCalls ?? 0) + extraCalls(run, stored.number)
   let unread = unreadSteers(run)
   let calls = stored.steps.filter(({ isPart }) => !isPart).length
+  /** The calls whose results are in view. After a reply, the same call may give another. */
+  let asked = new Set<string>()
   let refusals = 0
   let wasSentBack = false
   /** Set when the pass is over: whether another follows. */
@@ -101,21 +103,23 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   async function lookAgain(): Promise<boolean> {
     if (!mayLookAgain() || !(await startSecondLook(run, work.slice()))) return false
     work.change({ state: 'open' })
-    refusals = 0
     next = 'pass'
     return true
   }
 
   async function call(tool: Tool, input: unknown): Promise<string> {
-    if (!mayCall()) return refuse(NO_MORE_CALLS)
-    if (showSteps(inView(), run).length > MAX_CHARACTERS_IN_VIEW) return refuse(RECORD_FIRST)
-    const isRepeat = (step: Step): boolean =>
-      step.call === callOf(tool, input) && step.passageIds.length > 0
-    if (inView().some(isRepeat) && run.runInbox.heard().length === 0) return refuse(REPEATED)
+    if (!mayCall()) return NO_MORE_CALLS
+    if (showSteps(inView(), run).length > MAX_CHARACTERS_IN_VIEW) return RECORD_FIRST
+    const key = `${run.runInbox.heard().length} ${callOf(tool, input)}`
+    if (asked.has(key)) return REPEATED
+    asked.add(key)
     calls += 1
     const { queries, ...step } = await tools.call(tool, input)
     const passages = shownIn([step], run)
-    if (passages.length === 0 && run.passageStore.places().some(isDown)) doubt = 'search-down'
+    if (passages.length === 0 && run.passageStore.places().some(isDown)) {
+      doubt = 'search-down'
+      asked.delete(key)
+    }
     work.change({ steps: [...work.slice().steps, step] })
     work.log('query', queries ?? [step.call])
     work.log(
@@ -131,7 +135,14 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     const { steps, findings: earlier } = work.slice()
     if (steps.length === 0) return refuse('Nothing was recorded. Search first.')
     const isHasty = steps.length === 1 && earlier.length + findings.length === 0 && !ambiguity
-    if (isHasty && mayCall() && !wasSentBack && !doubt && work.slice().state === 'open') {
+    if (
+      isHasty &&
+      stored.round <= 1 &&
+      mayCall() &&
+      !wasSentBack &&
+      !doubt &&
+      work.slice().state === 'open'
+    ) {
       wasSentBack = true
       return LOOK_AGAIN
     }
@@ -147,7 +158,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     if (!goesOn && isSound && !hasToRead() && !mayLookAgain()) work.change({ state: 'done' })
     if (!objections && !added) {
       next = goesOn || (await lookAgain()) ? 'pass' : 'end'
-      work.change({ steps: steps.map((step) => ({ ...step, isRecorded: true })) })
+      const recorded = steps.map((step): Step => ({ ...step, isRecorded: true }))
+      work.change({ steps: [...recorded, ...work.slice().steps.slice(steps.length)] })
     }
     await work.save()
     return paragraphs(
@@ -158,6 +170,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
 
   function startPass(): Task {
     next = undefined
+    refusals = 0
+    asked = new Set(inView().map((step) => `0 ${step.call}`))
     unread = unreadSteers(run, ({ slice }) => slice === null || slice === stored.number)
     const brief = briefFor(run, work.slice())
     if (work.slice().steps.length === 0) work.log('brief', [brief])

@@ -158,19 +158,15 @@ describe('a researcher', () => {
   test('must record before it reads more than its context should hold', async () => {
     const reads = CROPS.map((section) => use('read', { document: 'd1', section }))
     play(
-      takes(...reads, use('list', {}), (_, call) =>
+      takes(...reads, { toolCalls: CROPS.flatMap((crop) => search(crop).toolCalls) }, (_, call) =>
         record(lineWith(call.results[0], 'exports were')),
       ),
     )
-    await mention('all exports', ['book.md', YEARBOOK])
+    const { text } = await mention('all exports', ['book.md', YEARBOOK])
 
-    expect(results().map((one) => one.startsWith('Record your findings so far'))).toEqual([
-      false,
-      false,
-      false,
-      false,
-      true,
-    ])
+    const isRefused = results().map((one) => one.startsWith('Record your findings so far'))
+    expect(isRefused).toEqual([...CROPS.map(() => false), ...CROPS.map(() => true)])
+    expect(text).toContain('Cocoa exports were 11 tonnes.')
   })
 })
 
@@ -217,6 +213,20 @@ describe('a query', () => {
       ),
     )
     expect((await say('and how many are there in all?')).text).toContain('5,780 farms')
+  })
+
+  test('does not hide how little was read of another file', async () => {
+    const sum = use('query', { documents: ['d1', 'd2'], sql: 'select sum(units) from sales' })
+    play(
+      takes(sum, search('cocoa exports'), (last) => record(lineWith(last, 'Cocoa exports were'))),
+    )
+    const { text } = await mention(
+      'what do these say?',
+      ['sales.csv', SALES],
+      ['book.md', YEARBOOK],
+    )
+
+    expect(text).toMatch(/md: read \d+ of 96 passages/)
   })
 
   test('that brings a figure of its own, or reads a file, gives nothing to cite', async () => {
@@ -276,6 +286,17 @@ describe('a document that is read whole', () => {
     expect(text).toContain('md: read all of it.')
   })
 
+  test('is read once however it is named, and says what it skipped though it found nothing', async () => {
+    vi.spyOn(DEPTH_LIMITS.standard, 'parts', 'get').mockReturnValue(3)
+    const calls = [{ documents: ['d1'] }, { documents: ['d1'], section: 'Cocoa' }]
+    play((call) => (isPart(call) ? record() : { toolCalls: calls.map((one) => ['readAll', one]) }))
+    const { text } = await mention('list every mention of vanilla', ['book.md', YEARBOOK])
+
+    expect(chaptersRead().sort()).toEqual(['Cloves', 'Cocoa', 'Coffee'])
+    expect(text).toMatch(/no evidence.*read 72 of 96 passages\. Skipped, whole or in part: Nutmeg/s)
+    expect(text).not.toContain('own words')
+  })
+
   test('says what was skipped when the run may read no more', async () => {
     vi.spyOn(DEPTH_LIMITS.standard, 'parts', 'get').mockReturnValue(3)
     play(summarises)
@@ -329,11 +350,13 @@ describe('what is not found', () => {
   })
 })
 
-test('with no model, a few rows do not pass for their table', async () => {
+test.each([
+  ['branch units', /Only \d+ of its rows are quoted/],
+  ['which is the largest?', /Nothing in it was added up or ranked/],
+])('with no model, “%s” gets the table’s size and columns', async (question, remark) => {
   riset.model.play({ supervisor: () => ({ status: 401 }) })
-  const { text } = await mention('which branch has the most units?', ['sales.csv', SALES])
+  const { text } = await mention(question, ['sales.csv', SALES])
 
-  expect(text).toMatch(
-    /sales\.csv has a table: 300 rows, columns: Branch; Units\. Only \d+ of its rows are quoted/,
-  )
+  expect(text).toContain('sales.csv has a table: 300 rows, columns: Branch; Units.')
+  expect(text).toMatch(remark)
 })

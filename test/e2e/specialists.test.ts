@@ -116,3 +116,19 @@ test.each([
 ])('a bad skill stops start-up, and is named: %#', async (files, message) => {
   await expect(loadSkills([folderWith(files)])).rejects.toThrow(message)
 })
+
+test('a specialist cannot open what another researcher found in a place that is not its own', async () => {
+  const plan = [research(THREE_SLICES[0]), calls(toTax('isi dokumen itu')), write()]
+  const opens = (call) => (call.step ? record() : calls(['read', { document: 'd1' }], ['list', {}]))
+  riset.model.play({
+    supervisor: (call) => plan[call.step],
+    periset: (call) => (call.model === 'tax' ? opens : researches)(call),
+  })
+  await riset.ask(TOPIC)
+
+  const [, { results }] = riset.model.calls.filter(({ model }) => model === 'tax')
+  expect(results).toEqual([
+    expect.stringContaining('ruled out'),
+    '0 of 0 documents matched, 0 shown.',
+  ])
+})

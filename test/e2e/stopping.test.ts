@@ -184,7 +184,7 @@ test('a researcher that only ever searches costs its slice, and the report names
   })
   const { text } = await riset.ask(TOPIC)
 
-  expect(riset.model.callsBy('periset').filter(isStuck)).toHaveLength(10 + 3)
+  expect(riset.model.callsBy('periset').filter(isStuck)).toHaveLength(10 + 4)
   expect(tavily.requests).toHaveLength(10 + 2)
   expect(text).toContain('- Stasiun pengisian: bagian ini gagal diriset.')
 })

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { constants, deflateRawSync } from 'node:zlib'
 import { zipSync } from 'fflate'
 import { expect, onTestFinished, test } from 'vitest'
@@ -37,6 +38,19 @@ test('files that run out of time are too complex, and one that waited is read', 
     { reason: { reason: 'too-complex' } },
     { value: { blocks: [{ text: 'Laba naik.' }] } },
   ])
+})
+
+test('time in which a busy machine does not run the parser is not held against a file', async () => {
+  const { parse } = parserWith({ timeMs: 1500 })
+  await parse(SMALL)
+  const pid = Number(
+    execFileSync('pgrep', ['-n', '-P', String(process.pid), '-f', 'parser-process']),
+  )
+  process.kill(pid, 'SIGSTOP')
+  const parsing = parse(SMALL)
+  await sleep(2000)
+  process.kill(pid, 'SIGCONT')
+  expect(await parsing).toMatchObject({ blocks: [{ text: 'Laba naik.' }] })
 })
 
 test('a file that runs out of memory is too complex, and the next is read', async () => {

@@ -70,7 +70,7 @@ const termsOfNames = new WeakMap<SkippedFile, string[]>()
  */
 function mayAnswer(query: string): (file: SkippedFile) => boolean {
   const wordings = [query, ...LANGUAGES.map((language) => translated(query, language))]
-  const asked = new Set(wordings.flatMap(termsOf).filter((term) => /\p{L}{2}/u.test(term)))
+  const asked = new Set(wordings.flatMap(termsOf).filter((term) => /\p{L}.|.\p{L}/u.test(term)))
   return (file) => {
     if (file.cause === 'ocr-pending') return true
     const { dir, name } = parse(file.location)

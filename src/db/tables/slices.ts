@@ -29,8 +29,6 @@ export interface Step {
   toRead?: ToRead[]
   /** Whether its remark may hold private text. */
   isPrivate?: true
-  /** Whether code went over the whole of its documents, as a query does. */
-  isComputed?: true
   comparison?: StoredComparison
   /** Whether it is a part of a document that was read whole. */
   isPart?: true

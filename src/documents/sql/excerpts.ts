@@ -1,7 +1,7 @@
 import type { Messages } from '../../i18n/en.ts'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { clip, inGroups, oneLine, unique, uniqueBy } from '../../lib/text.ts'
+import { clip, inGroups, oneLine, unique } from '../../lib/text.ts'
 import { figuresIn } from '../../report/figures/check.ts'
 import { type Excerpt, positionOf } from '../../report/source.ts'
 import { isAmbiguous } from '../../report/tables/figure.ts'
@@ -42,12 +42,9 @@ export function resultExcerpts(result: QueryResult, language: Language): Excerpt
     dataHash,
     rowCount,
     rowsShown,
-    tables: tables.map(
-      ({ title: _title, caption: _caption, omissions: _omissions, ...kept }) => kept,
-    ),
+    tables: tables.map(({ title: _title, caption: _caption, ...kept }) => kept),
     terms: { ...terms, counts: unique([...terms.counts, ...sizes, rowCount]) },
   }
-  const omissions = uniqueBy(first.omissions, (one) => JSON.stringify(one))
   return (rows.length > 0 ? inGroups(rows, ROWS_AN_EXCERPT) : [[]]).map((part) => {
     const table = { ...head, rows: part }
     const empty = rowCount === 0 ? [words.query.empty] : []
@@ -57,7 +54,6 @@ export function resultExcerpts(result: QueryResult, language: Language): Excerpt
       text: [...cut, ...head.title, ...tableLines(table), ...empty].join('\n'),
       table,
       query,
-      ...(omissions.length > 0 && { omissions }),
     }
   })
 }

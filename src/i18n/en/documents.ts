@@ -25,6 +25,8 @@ export const documents = {
       passages === 0
         ? `Made ${count(lookUps, 'look-up')}, and found no passage.`
         : `Made ${count(lookUps, 'look-up')}, and read ${count(passages, 'passage')} of ${count(sources, 'source')}.`,
+    wholeTable: (name: string, table: string) =>
+      `${name} has a table: ${table}. Nothing in it was added up or ranked.`,
     partOfTable: (name: string, table: string, shown: number) =>
       `${name} has a table: ${table}. Only ${number(shown)} of its rows ${shown === 1 ? 'is' : 'are'} quoted here, and nothing was added up or ranked.`,
   },

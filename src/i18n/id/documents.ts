@@ -24,6 +24,8 @@ export const documents: typeof english = {
       passages === 0
         ? `Dilakukan ${lookUps} penelusuran, dan tidak ada kutipan yang ditemukan.`
         : `Dilakukan ${lookUps} penelusuran, dan dibaca ${passages} kutipan dari ${sources} sumber.`,
+    wholeTable: (name, table) =>
+      `${name} memuat tabel: ${table}. Isinya tidak dijumlahkan atau diurutkan.`,
     partOfTable: (name, table, shown) =>
       `${name} memuat tabel: ${table}. Hanya ${number(shown)} barisnya yang dikutip di sini, tanpa dijumlahkan atau diurutkan.`,
   },

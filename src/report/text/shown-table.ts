@@ -60,7 +60,10 @@ function dated(text: string, period: string | undefined): string {
 }
 
 function untoldPeriod({ text, subject, measure, period }: CellValue): string | undefined {
-  return [text, subject, measure].some((one) => periodIn(one) === period) ? undefined : period
+  // A row called "February 2021" has told the period of a value that is dated to its first day.
+  const tells = (told: string | undefined): boolean =>
+    told !== undefined && (told === period || `${told}-01` === period)
+  return [text, subject, measure].map(periodIn).some(tells) ? undefined : period
 }
 
 function noteOn(columns: CellValue[][], words: Messages['report']): string | undefined {

@@ -23,7 +23,8 @@ Research:
 2. When the research is done, delegate to penulis, with a prompt of a word or two. Code gives it the
    findings and what people said, and checks and posts its draft.
 3. If the request cannot be answered without something that was <not-found>, send a researcher after
-   it in another round, by another way. If a result is <unclear>, call askFirst if you can. A refusal is final: do not reword the request.
+   it in another round, if another way is left. If nothing was found, just stop: code says so.
+   If a result is <unclear>, call askFirst if you can. A refusal is final: do not reword the request.
 
 When a person asks in plain words for something that a command does, or states a lasting preference
 that the channel's notes lack, call propose with that command. A person's click runs it.

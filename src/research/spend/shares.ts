@@ -21,7 +21,8 @@ export interface Spending {
 const SHARED_OUT = 0.85
 
 export function sharesIn(slices: readonly Slice[], maxParts: number, spending: Spending): Shares {
-  let parts = slices.flatMap(({ steps }) => steps).filter(({ isPart }) => isPart).length
+  const own = slices.filter(({ round }) => round > 0)
+  let parts = own.flatMap(({ steps }) => steps).filter(({ isPart }) => isPart).length
   return {
     takePart() {
       parts += 1

@@ -87,7 +87,6 @@ export const compare: Tool<Input> = {
     return {
       passages: passagesFor([...tally, ...page.flatMap(({ excerpts }) => excerpts)]),
       remark: paragraphs(listed.join('\n'), closing(count, start, page.length, found.length)),
-      isComputed: true,
       comparison: { names, count, cites: idsOf(tally), differences },
     }
   },

@@ -14,7 +14,7 @@ export const list: Tool<z.output<typeof input>> = {
   description: 'Lists the team’s documents, and those that people gave.',
   input,
   async execute({ name }, { run, places }) {
-    const all = await run.documents.list(places)
+    const { sources: all, down } = await run.documents.list(places)
     const named = name ? bestNamed(all, name) : all
     const listed = named.slice(0, MAX_LISTED)
     // A name is stored as a passage is, which gives it an id and has the thread rest on it.
@@ -25,7 +25,10 @@ export const list: Tool<z.output<typeof input>> = {
       tag('document', text, { id: run.documents.idOf(source), date: source.date }),
     )
     const count = `${named.length} of ${all.length} documents matched, ${listed.length} shown.`
-    return { passages: [], remark: [...lines, count].join('\n') }
+    return {
+      passages: [],
+      remark: [...lines, count, ...down.map((id) => `${id} did not answer.`)].join('\n'),
+    }
   },
 }
 

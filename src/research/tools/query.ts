@@ -28,7 +28,7 @@ export const query: Tool<z.output<typeof input>> = {
         return { passages: [], remark: described(await engine.describe(documents, signal), table) }
       const result = await engine.query(documents, sql, { signal, maxRows: MAX_ROWS })
       const passages = await keep(resultExcerpts(result, run.request.language))
-      return { passages, remark: '', isComputed: true }
+      return { passages, remark: '' }
     } catch (error) {
       throw error instanceof QueryError ? new ToolError(inert(error.message)) : error
     }

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { MAX_COUNTED } from '../../documents/ranking.ts'
+import { messages } from '../../i18n/messages.ts'
 import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
+import { notRead } from '../../report/omissions.ts'
 import type { Passage } from '../../report/source.ts'
 import { inert, paragraphs } from '../agents/prompt.ts'
 import type { OpenTool } from '../connector.ts'
@@ -59,8 +61,12 @@ export function searchTool(): Tool<z.output<typeof input>> {
         : await everywhere(wanted, context)
       const results = [...answers.values()]
       const passages = unique(inTurn(results.map((one) => one.passages))).slice(0, MAX_PASSAGES)
+      const related = results
+        .flatMap(({ skipped }) => skipped)
+        .filter(({ isUnrelated }) => !isUnrelated)
       const remark = paragraphs(
         [...answers].map(([query, found]) => countOf(query, found, passages)).join('\n'),
+        inert(notRead(related, messages.en).join()),
         results.some(wasHeldBack) && WITHHELD,
         !context.places && context.links.offer(results.flatMap((found) => found.leads)),
       )

@@ -39,7 +39,7 @@ export type ToolRun = Pick<
   | 'limits'
 >
 
-export interface ToolResult extends Pick<Step, 'toRead' | 'isComputed' | 'comparison'> {
+export interface ToolResult extends Pick<Step, 'toRead' | 'comparison'> {
   passages: Passage[]
   /** What the researcher is told beside them. Outside text in it has been made inert. */
   remark: string

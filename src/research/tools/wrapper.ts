@@ -3,7 +3,7 @@ import { type Document, UnreadableError } from '../../documents/document.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { isPrivateText } from '../../report/privacy.ts'
-import { connectorIdOf, type Source } from '../../report/source.ts'
+import type { Source } from '../../report/source.ts'
 import { inert } from '../agents/prompt.ts'
 import { isInScope } from '../search.ts'
 import { compare } from './compare.ts'
@@ -36,7 +36,7 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
   async function open(id: string, call: string): Promise<Document> {
     const url = links.urlOf(id)
     const source = documents.sourceOf(id)
-    if (source && isWithin(source, places)) return documents.open(source)
+    if (source) return documents.open(source, places)
     if (!url) throw new ToolError(`You were shown no document or link “${inert(id)}”.`)
     return documents.follow(url).catch(async (error: unknown) => {
       if (error instanceof UnreadableError)
@@ -93,12 +93,6 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
 export function callOf({ id }: Tool, input: unknown): string {
   const written = JSON.stringify(input, (_key, value) => value ?? undefined)
   return clip(oneLine(`${id} ${written}`), MAX_CALL_CHARACTERS)
-}
-
-/** People chose the thread's documents by name, so a specialist reads those too. */
-function isWithin(source: Source, places: string[] | undefined): boolean {
-  const id = connectorIdOf(source)
-  return !places || id === 'given' || id === 'web' || places.includes(id)
 }
 
 function asResult(error: unknown): ToolResult {
