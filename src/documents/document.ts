@@ -97,7 +97,10 @@ function headingOf(blocks: Block[]): string | undefined {
   const [first, second] = blocks.filter((block) => block.kind === 'table' || block.text !== '')
   const isUntitled = first?.kind === 'table' && second?.kind !== 'heading'
   const caption = isUntitled ? first.table.caption.find((line) => /^\p{L}.* .* /u.test(line)) : ''
-  return caption || blocks.find((block): block is TextBlock => block.kind === 'heading')?.text
+  // OCR misreads the lettering of a cover, whose words the pages with text of their own repeat.
+  const own = blocks.filter(({ isOcr }) => !isOcr)
+  const legible = 2 * own.length > blocks.length ? own : blocks
+  return caption || legible.find((block): block is TextBlock => block.kind === 'heading')?.text
 }
 
 export const MAX_HEADING_CHARACTERS = 200

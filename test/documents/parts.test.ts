@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { coverageOf } from '../../src/documents/coverage.ts'
+import { documentOf } from '../../src/documents/document.ts'
 import { asRanges, charactersOf, inOrder, inParts } from '../../src/documents/parts.ts'
 
 const source = { location: 'book.pdf', title: 'Book' }
@@ -35,4 +36,12 @@ test('a page counts as read only when all of it was seen, and a scan that was no
 
 test('pages are named in ranges', () => {
   expect(asRanges([9, 3, 4, 5, 11, 12])).toBe('3–5, 9, 11–12')
+})
+
+test('a cover that OCR has misread does not name a document whose other pages have text', () => {
+  const cover = { kind: 'heading', page: 1, text: 'ANNUAL REP0RF', isOcr: true }
+  const pages = [{ kind: 'heading', page: 2, text: 'Annual Report' }, onPage(2, 'Sales rose')]
+
+  expect(documentOf({ blocks: [cover, ...pages] }, 'a.pdf', 'a').source.title).toBe('Annual Report')
+  expect(documentOf({ blocks: [cover] }, 'a.pdf', 'a').source.title).toBe('ANNUAL REP0RF')
 })
