@@ -53,8 +53,6 @@ describe('channel notes', () => {
         'propose',
         'staySilent',
         'skill',
-        'skill_search',
-        'skill_read',
         'askFirst',
         ...TOOLS,
         'recordFindings',

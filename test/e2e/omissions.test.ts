@@ -129,7 +129,7 @@ test('an index is kept between runs, within its bound, and only while its text i
   const [{ id }] = await riset.sql(`select id from attachments where file ->> 'name' = 'jahe.txt'`)
   const cache = createAttachmentCache(riset.server.database.db, 10_000)
   const isKeptAfter = async (statement, text = 'jahe') => {
-    await cache.set(id, { passages: [{ text }] })
+    await cache.set(id, { document: { blocks: [] }, passages: [{ text }] })
     await riset.sql(`${statement} where id = $1`, id)
     await cache.dropStale()
     return cache.get(id) !== undefined

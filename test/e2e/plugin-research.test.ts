@@ -92,7 +92,7 @@ test('a shared channel uses neither a private connector nor a private tool', asy
 })
 
 test('a private connector’s text does not go out in a tool’s input, and calls are counted together', async () => {
-  const lists = Array(4).fill(['list', {}])
+  const lists = [...'abcd'].map((name) => ['list', { name }])
   play(takes(search('cocoa Japan'), calls(rate(PLAN, 'IDR'), ...lists, rate('USD', 'IDR'))))
   const { outcome } = await riset.ask(QUICK)
 

@@ -47,7 +47,7 @@ const looksFor = (words) => (call) => (call.step === 0 ? research(`Slice\n${word
 const play = (words, others) => riset.model.play({ supervisor: looksFor(words), ...others })
 const found = () =>
   riset.model.callsBy('periset').flatMap(({ results }) => tagged(results.join(), 'passage'))
-const titles = () => [...new Set(found().map(({ source }) => source))].sort()
+const titles = () => [...new Set(found().flatMap(({ source }) => source ?? []))].sort()
 
 async function mention(text, files, channel = riset.slack.addChannel()) {
   const root = await riset.say(channel, `<@UBOT> ${text}`, { subtype: 'file_share', files })
@@ -106,7 +106,7 @@ describe('a file', () => {
 
     play('harga vanili')
     await say('berapa kenaikannya?')
-    expect(found()[0]).toMatchObject({ id: 'p2', ocr: 'figures may be misread' })
+    expect(found()[0]).toMatchObject({ id: 'p1', ocr: 'figures may be misread' })
   })
 
   test('that is a picture on the web is read if a person links it, but not if a search returns it', async () => {

@@ -132,3 +132,11 @@ test('a specialist cannot open what another researcher found in a place that is 
     '0 of 0 documents matched, 0 shown.',
   ])
 })
+
+test('a skill’s reference file can be read', async () => {
+  const reads = calls(['skill_read', { skillName: 'porter', path: 'references/forces.md' }])
+  riset.model.play({ supervisor: (call) => [reads, research(THREE_SLICES[0]), write()][call.step] })
+  await riset.ask(TOPIC)
+
+  expect(riset.model.callsBy('supervisor')[1].results[0]).toContain('Rivalry comes last.')
+})

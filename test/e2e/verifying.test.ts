@@ -166,7 +166,7 @@ describe('an export', () => {
     expect(filesIn(channel).map(({ name }) => name.split('.').at(-1))).toEqual(['md', 'csv'])
     expect(filesIn(channel).map(({ bytes }) => bytes.toString())).toEqual([
       expect.stringMatching(/17\.000.*dibaca/s),
-      expect.stringMatching(/,17000,unit,.*\n.*17\.000.*,about,{6}\r/),
+      expect.stringMatching(/,17000,unit,.*\n.*17\.000.*,about,{7}\r/),
     ])
     expect(calls).toEqual([])
     expect((await riset.followUp(channel, 'ekspor md dan csv')).calls).toEqual([])

@@ -24,6 +24,7 @@ export function showPassages(
   passages: Passage[],
   idOf?: (source: Source) => string | undefined,
 ): string {
+  const named = new Set<string>()
   const shown = passages.map((passage) => {
     const { publisher, date, isSnippet } = passage.source
     const title = unique(sourcesOf(passage).map((one) => one.title)).join('; ')
@@ -39,10 +40,15 @@ export function showPassages(
           `Result:\n${passage.text}`,
         )
       : passage.text
+    // Where documents have ids, each is described once.
+    const document = idOf?.(passage.source)
+    const key = JSON.stringify([document, details])
+    const isNamed = document !== undefined && named.has(key)
+    named.add(key)
     return tag('passage', text, {
       id: passage.id,
-      document: idOf?.(passage.source),
-      ...details,
+      document,
+      ...(!isNamed && details),
       ...place,
       version: passage.source.isEarlier && 'earlier',
       ocr,

@@ -14,6 +14,9 @@ import { historyForSubagent } from './policy.ts'
 // interrupted. The context's seats are the real cap.
 const TOOL_CALLS_AT_ONCE = 100
 
+/** Mastra offers these with any skill, though only a skill's reference files need them. */
+const FOR_REFERENCES = ['skill_search', 'skill_read']
+
 /** Binds the supervisor to a run, through Mastra's options and hooks. */
 export function supervision(
   supervisorOptions: SupervisorOptions,
@@ -22,6 +25,7 @@ export function supervision(
   skills: InlineSkill[],
 ): AgentExecutionOptions {
   const { limitSources } = supervisorOptions
+  const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
   return {
@@ -34,7 +38,13 @@ export function supervision(
       // Each delegation adds a listener to this signal of Mastra's, and Node warns at eleven.
       if (abortSignal) setMaxListeners(0, abortSignal)
       step = stepNumber
-      return tools && { tools: withArguments(tools, { takesSources: Boolean(limitSources) }) }
+      if (!tools) return undefined
+      const offered = Object.entries(tools).filter(
+        ([name]) => hasReferences || !FOR_REFERENCES.includes(name),
+      )
+      return {
+        tools: withArguments(Object.fromEntries(offered), { takesSources: Boolean(limitSources) }),
+      }
     },
     outputProcessors: [
       readingArguments((byCall) => {

@@ -33,7 +33,7 @@ const input = z.object({
   new: z.string(),
   oldTable: z.string().nullish(),
   newTable: z.string().nullish(),
-  from: z.coerce.number().int().nullish().describe('To go on from this difference'),
+  from: z.coerce.number().nullish().describe('To go on from this difference'),
 })
 
 type Input = z.output<typeof input>
@@ -53,7 +53,7 @@ export const compare: Tool<Input> = {
     const { count, found } = await compareDocuments(documents).catch((error: unknown) => {
       throw error instanceof TooLargeError ? new ToolError(inert(error.message)) : error
     })
-    const start = Math.max((wanted.from ?? 1) - 1, 0)
+    const start = Math.max(Math.floor(wanted.from ?? 1) - 1, 0)
     if (start > 0 && start >= found.length)
       throw new ToolError(`Only ${found.length} differences can be listed.`)
     const evidenced = (one: Found): Evidenced => ({

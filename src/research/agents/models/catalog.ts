@@ -77,7 +77,10 @@ function atEndpoint(
     model: createOpenAICompatible(settings).chatModel(modelId),
     prepare(call) {
       const prompt = withOneSystemMessage(acceptedHistory(call.prompt))
-      return withOptions({ ...call, prompt }, { openaiCompatible: { reasoningEffort } })
+      return withOptions(
+        { ...withPlainSchemas(call), prompt },
+        { openaiCompatible: { reasoningEffort } },
+      )
     },
     wasTruncated: createTruncationCheck(url, modelId),
   }
@@ -90,8 +93,22 @@ function routed(name: string, apiKey: string, effort: Effort | undefined): Conne
     // The router declares version 2 of the model interface but streams version 3's parts. Calls are
     // only passed through it, and it keeps its declared version, so Mastra treats it as it should.
     model: router as unknown as LanguageModelV3,
-    prepare: (call) => forProvider(name, effort, { ...call, prompt: acceptedHistory(call.prompt) }),
+    prepare: (call) =>
+      forProvider(name, effort, {
+        ...withPlainSchemas(call),
+        prompt: acceptedHistory(call.prompt),
+      }),
   }
+}
+
+/** Each schema names its dialect, which costs tokens and tells a model nothing. */
+function withPlainSchemas(call: CallOptions): CallOptions {
+  const tools = call.tools?.map((tool) =>
+    tool.type === 'function'
+      ? { ...tool, inputSchema: { ...tool.inputSchema, $schema: undefined } }
+      : tool,
+  )
+  return { ...call, tools }
 }
 
 function keyFor(name: string, setting: string, config: ModelConfig): string {
