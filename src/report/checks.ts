@@ -9,7 +9,9 @@ import { type CheckedFigure, checkFigures } from './figures/check.ts'
 import type { Evidence } from './figures/evidence.ts'
 import { explain } from './figures/explain.ts'
 import { isPeriod } from './figures/mention.ts'
+import { numbersPart } from './figures/names.ts'
 import type { Doubt } from './figures/outcome.ts'
+import { needsQuestion } from './figures/questions.ts'
 import { addressesIn, siteNamesIn, withoutAddresses } from './links.ts'
 import type { Passage } from './source.ts'
 import { type Estimate, isClaim, type Statement } from './statement.ts'
@@ -46,10 +48,11 @@ type Check = (statement: Statement, verifyContext: VerifyContext) => string | un
 interface Pass extends VerifyContext {
   check(statement: Statement): Checked
   evidenceFor(cites: string[]): Evidence[]
+  figuresOf(text: string, evidence: Evidence[]): CheckedFigure[]
 }
 
 /** Such a figure may be off by a factor of a thousand, or be no more than the asker's guess. */
-const NEED_VERDICT: readonly Doubt[] = ['unit', 'notation', 'hearsay']
+const NEED_VERDICT: readonly Doubt[] = ['unit', 'scale', 'notation', 'hearsay']
 
 export function checkAll(statements: Statement[], verifyContext: VerifyContext): Checks {
   const { check } = startPass(verifyContext)
@@ -71,8 +74,7 @@ export function isHarmless(text: string, verifyContext: VerifyContext): boolean 
 
 /** What the editor is asked about a statement's open figures and its calculation. Empty if nothing. */
 export function questionOn({ figures, question = '' }: Checked, language: Language): string {
-  const open = figures.filter(({ status }) => status === 'open')
-  return `${explainAll(open, language)} ${question}`.trim()
+  return `${explainAll(figures.filter(needsQuestion), language)} ${question}`.trim()
 }
 
 /** The reason against a statement that the editor has not judged, if it cannot go without that. */
@@ -97,7 +99,8 @@ export function figuresOfFact(
   { text, cites }: Pick<Statement, 'text' | 'cites'>,
   verifyContext: VerifyContext,
 ): CheckedFigure[] {
-  return checkFigures(text, verifyContext.language, startPass(verifyContext).evidenceFor(cites))
+  const { figuresOf, evidenceFor } = startPass(verifyContext)
+  return figuresOf(text, evidenceFor(cites))
 }
 
 /** A run's context is made of getters, which are read here once. */
@@ -105,6 +108,7 @@ function startPass({ language, passages, askerWords }: VerifyContext): Pass {
   const hearsay = askerWords.map((text) => ({ text, isHearsay: true as const }))
   const sets = new Map<string, Evidence[]>()
   const done = new Map<Statement, Checked>()
+  const read = [...passages.values()]
   const pass: Pass = {
     language,
     passages,
@@ -118,6 +122,7 @@ function startPass({ language, passages, askerWords }: VerifyContext): Pass {
       sets.set(key, evidence)
       return evidence
     },
+    figuresOf: (text, evidence) => checkFigures(text, language, evidence, read),
     check(statement) {
       const checked = done.get(statement) ?? checkStatement(statement, pass)
       done.set(statement, checked)
@@ -168,24 +173,24 @@ const checkLinks: Check = (statement, { language, passages, askerWords }) => {
 
 function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
   const { kind, text, cites, restsOn, cell } = statement
-  const { language, evidenceFor } = pass
+  const { language, evidenceFor, figuresOf } = pass
   if (kind === 'fact') {
     const read = cell ? readOut(text, cell, language).join('') : text
-    return checkFigures(read, language, evidenceFor(cites))
+    return figuresOf(read, evidenceFor(cites))
   }
   if (kind === 'judgement') {
     const basis = restsOn.map((one) => ({ text: pass.check(one).text }))
-    return checkFigures(text, language, [...basis, ...evidenceFor([])])
+    return figuresOf(text, [...basis, ...evidenceFor([])])
   }
-  const figures = checkFigures(text, language, kind === 'talk' ? [] : evidenceFor(cites))
+  const figures = figuresOf(text, kind === 'talk' ? [] : evidenceFor(cites))
   // "Nothing was found for 2026" names a year that no passage can hold.
-  return figures.filter(
-    ({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'),
-  )
+  return figures
+    .filter(({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'))
+    .filter(({ bound }) => !numbersPart(text, bound.start, bound.mention))
 }
 
 function checkEstimate(estimate: Estimate, pass: Pass): Checked {
-  const { language, evidenceFor } = pass
+  const { language, evidenceFor, figuresOf } = pass
   const failed = (problem: string): Checked => ({
     problem,
     text: withGaps(estimate),
@@ -197,11 +202,9 @@ function checkEstimate(estimate: Estimate, pass: Pass): Checked {
   for (const input of inputsOf(estimate)) {
     // With its label, a figure from another row or year is refused.
     const lead = `${input.label}: `
-    const [figure, another] = checkFigures(
-      lead + input.figure,
-      language,
-      evidenceFor(input.cites),
-    ).filter(({ bound }) => bound.start >= lead.length)
+    const [figure, another] = figuresOf(lead + input.figure, evidenceFor(input.cites)).filter(
+      ({ bound }) => bound.start >= lead.length,
+    )
     if (!figure || another)
       return failed(messages[language].problem.input(withoutAddresses(input.name || input.figure)))
     if (input.cites.length > 0) cited.push(figure)
@@ -219,7 +222,7 @@ function checkEstimate(estimate: Estimate, pass: Pass): Checked {
   const evidence = assumed.length > 0 ? [...assumed, ...passages] : passages
   // A projection is about a year that no passage has reached.
   const others = [withGaps(estimate), ...operands.map(({ label }) => label)]
-    .flatMap((text) => checkFigures(text, language, evidence))
+    .flatMap((text) => figuresOf(text, evidence))
     .filter(({ isYear }) => !isYear)
   return {
     problem: refusalOf(others, language),

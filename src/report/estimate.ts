@@ -4,7 +4,7 @@ import { unique } from '../lib/text.ts'
 import { byFormula, tokensOf } from './calculation/formula.ts'
 import { type Operand, operandOfCell } from './calculation/operand.ts'
 import { byOperation, resultOf } from './calculation/operation.ts'
-import { otherYears, unlikePeriods } from './calculation/periods.ts'
+import { otherYears, unlikePeriods, withOneFiscalYear } from './calculation/periods.ts'
 import { type Failure, RESULT, type Result, slotIn, writeResult } from './calculation/result.ts'
 import { mayBeNegative } from './calculation/signs.ts'
 import type { CheckedFigure } from './figures/check.ts'
@@ -66,13 +66,16 @@ export function workOut(
     return { problem: problem.otherWay(words.moved[moved], sum) }
   // Any other formula may be a projection, to a year that no input has.
   const misdated = (operation || result.later) && otherYears(estimate.text, slot, result)
-  if (misdated) return { problem: problem.otherYears(misdated) }
+  const isRightlyDated = (one: string): boolean =>
+    !otherYears(one, slotIn(one, operands, language) ?? slot, result)
+  if (misdated && !withOneFiscalYear(estimate.text).some(isRightlyDated))
+    return { problem: problem.otherYears(misdated) }
 
   const sentence = estimate.text
     .replaceAll(RESULT, () => text)
     .replaceAll(DIRECTION, words.moved[moved])
   const working = { ...result, sum }
-  return { text: sentence, working, question: questionOn(working, sentence, language) }
+  return { text: sentence, working, question: questionOn(working, sentence, misdated, language) }
 }
 
 /** The working behind a figure that stands nowhere, and that the check has worked out from cells. */
@@ -93,10 +96,11 @@ export function workingOf(
   return [{ ...result, sum: writeResult(result, {}, { decimals }, language).sum }]
 }
 
-/** What code cannot tell of a calculation: what is meant by negative inputs, or by unlike periods. */
+/** What code cannot tell of a calculation: what is meant by negative inputs, unlike periods or a fiscal year's name. */
 function questionOn(
   { operands, movement, sum }: WrittenResult,
   text: string,
+  fiscalYears: string | undefined,
   language: Language,
 ): string | undefined {
   const { calculation } = messages[language].figures
@@ -105,6 +109,7 @@ function questionOn(
   const questions = [
     operands.some(mayBeNegative) && calculation.signs(unique(sources).join('; '), sum, text),
     unlike && calculation.periods(unlike),
+    fiscalYears && calculation.fiscal(fiscalYears),
   ]
   return withoutAddresses(questions.filter(Boolean).join(' ')) || undefined
 }

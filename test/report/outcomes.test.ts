@@ -98,7 +98,7 @@ test.each([
   ],
   [
     'Takings were $8,412 million in 2031.',
-    'Is $8,412 million said of the same thing as the source’s $8,412 million (row “Net sales”, column “2031”)?',
+    'Does the source give $8,412 million for what the claim says, here or elsewhere: $8,412 million (row “Net sales”, column “2031”)?',
   ],
 ])('“%s” is explained', async (claim, reason) => {
   const [figure] = checkFigures(claim, 'en', (await readOne('a.csv', STATEMENT)).excerpts)

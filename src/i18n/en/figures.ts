@@ -46,15 +46,23 @@ export const figures = {
     calculation: {
       signs: (sources: string, sum: string, text: string) =>
         `An input is or may be negative: ${sources}. Code worked out ${sum}. Are those signs right, and are the verb and the sign in “${text}” right for what it speaks of?`,
+      fiscal: (years: string) =>
+        `The inputs are of ${years}. Is the other year in the statement only another name for the same fiscal year?`,
       periods: (periods: string) =>
         `Are the inputs levels at a date, which can be compared though their periods are unlike (${periods})?`,
     },
+    or: '; or ',
     doubt: {
       words: (figure: string, source: string) =>
         source
-          ? `Is ${figure} said of the same thing as the source’s ${source}?`
+          ? `Does the source give ${figure} for what the claim says, here or elsewhere: ${source}?`
           : `Do the passages bear out the count “${figure}”?`,
-      period: (figure: string, source: string) => `Is ${figure} given for the period of ${source}?`,
+      period: (figure: string, source: string) =>
+        `Does the source give ${figure} for the claim’s period, here or elsewhere: ${source}?`,
+      year: (figure: string, source: string) =>
+        `The source does not name ${figure}. Going by its title and date, is that the year meant in ${source}?`,
+      scale: (figure: string, source: string) =>
+        `The document states the scale of ${figure} for its amounts elsewhere. Can that scale hold for ${source}?`,
       unit: (figure: string, source: string) =>
         `Does the source bear out the unit and scale of ${figure}? It has ${source}.`,
       sign: (figure: string, source: string) =>

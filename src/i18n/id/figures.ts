@@ -42,15 +42,23 @@ export const figures: Pick<Messages, 'figures'> = {
     calculation: {
       signs: (sources, sum, text) =>
         `Ada masukan yang negatif atau mungkin negatif: ${sources}. Program menghitung ${sum}. Benarkah tanda-tanda itu, dan tepatkah kata kerja serta tanda dalam “${text}” untuk hal yang dibicarakannya?`,
+      fiscal: (years) =>
+        `Masukannya dari ${years}. Apakah tahun lain dalam pernyataan itu hanya nama lain untuk tahun fiskal yang sama?`,
       periods: (periods) =>
         `Apakah masukannya posisi pada suatu tanggal, yang dapat dibandingkan meski periodenya tidak sejenis (${periods})?`,
     },
+    or: '; atau ',
     doubt: {
       words: (figure, source) =>
         source
-          ? `Apakah ${figure} menyebut hal yang sama dengan angka sumbernya, ${source}?`
+          ? `Apakah sumbernya menyebut ${figure} untuk hal yang dikatakan klaim, di sini atau di bagian lain: ${source}?`
           : `Apakah kutipannya mendukung hitungan “${figure}”?`,
-      period: (figure, source) => `Apakah ${figure} disebut untuk periode ${source}?`,
+      period: (figure, source) =>
+        `Apakah sumbernya menyebut ${figure} untuk periode dalam klaim, di sini atau di bagian lain: ${source}?`,
+      year: (figure, source) =>
+        `Sumbernya tidak menyebut ${figure}. Menurut judul dan tanggalnya, itukah tahun yang dimaksud dalam ${source}?`,
+      scale: (figure, source) =>
+        `Di bagian lain, dokumennya menyatakan skala ${figure} untuk angka-angkanya. Dapatkah skala itu berlaku untuk ${source}?`,
       unit: (figure, source) =>
         `Apakah sumbernya mendukung satuan dan skala ${figure}? Sumbernya menulis ${source}.`,
       sign: (figure, source) =>

@@ -1,8 +1,15 @@
 import { Parser } from 'expr-eval-fork'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { isMoney, isShare, PERCENT } from '../figures/mention.ts'
-import { inOrderOfTime, type Operand } from './operand.ts'
+import { isMoney, isPoints, isShare, PERCENT } from '../figures/mention.ts'
+import {
+  IN_HUNDREDTHS,
+  inOrderOfTime,
+  inPoints,
+  type Measure,
+  type Operand,
+  PLAIN,
+} from './operand.ts'
 import type { Failure, Result, Slot } from './result.ts'
 import { withSourceSigns } from './signs.ts'
 
@@ -35,8 +42,10 @@ export function byFormula(
   // Any other formula has the writer's own signs, as "cash - spending" has.
   const operands = shape ? withSourceSigns(given, slot, false, language) : given
 
+  const own = measureOf(written, operands, slot, language)
+  const unit = slot.unit ?? own.unit
   // A fraction that is shown with a % sign must be multiplied first, and writers forget.
-  const isInPercent = isShare(slot.unit)
+  const isInPercent = isShare(unit)
   const isBareFraction = isInPercent && !written.includes('100')
   const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
   const value = evaluate(
@@ -60,14 +69,41 @@ export function byFormula(
     method: { formula: tokens.join(' ') },
     operands,
     shown: tokens.map((token) => figures.get(token) ?? SIGNS.get(token) ?? token).join(''),
-    value: value / (isInPercent ? (slot.unit?.factor ?? 1) : 1),
+    value: value / (isInPercent ? (unit?.factor ?? 1) : 1),
     type: isSum(written) ? 'sum' : isInPercent ? 'percentage' : 'other',
     step: isBareFraction ? step * 100 : step,
-    prefix: '',
-    suffix: '',
+    prefix: own.prefix,
+    suffix: own.suffix,
     ...(order &&
       shape && { movement: order.later.amount - order.earlier.amount, later: order.later }),
   }
+}
+
+/** That of a sum or a difference, or of money that is only scaled. Any other is the writer's to give. */
+function measureOf(tokens: string[], operands: Operand[], slot: Slot, language: Language): Measure {
+  const amounts = operands.filter(({ unit }) => !isShare(unit))
+  if (amounts.length === 0) {
+    if (slot.unit || !isSum(tokens) || tokens.some((token) => /^[\d.]/.test(token))) return PLAIN
+    const isOfPoints = tokens.includes('-') || operands.some(({ unit }) => unit && isPoints(unit))
+    return isOfPoints ? inPoints(language) : IN_HUNDREDTHS
+  }
+  const first = amounts.find(({ unit }) => unit)
+  if (!first?.unit || (slot.unit && slot.unit.dimension !== first.unit.dimension)) return PLAIN
+  if (isSum(tokens)) return first
+  const isOfMoney =
+    isMoney(first.unit) && amounts.every(({ unit }) => unit?.dimension === first.unit?.dimension)
+  const withMoneyTimes = (factor: number): number | undefined =>
+    evaluate(
+      tokens,
+      new Map(
+        operands.map((one) => [
+          one.name,
+          one.amount * (amounts.includes(one) ? factor : factorOf(one)),
+        ]),
+      ),
+    )
+  const once = withMoneyTimes(1)
+  return isOfMoney && once && withMoneyTimes(2) === once * 2 ? first : PLAIN
 }
 
 /** A percentage becomes a fraction, so that the working is true as it is printed. */

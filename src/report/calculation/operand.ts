@@ -5,7 +5,7 @@ import type { CheckedFigure } from '../figures/check.ts'
 import type { Bound } from '../figures/clauses.ts'
 import { CURRENCY_SIGNS } from '../figures/currencies.ts'
 import type { InTable } from '../figures/evidence.ts'
-import { currency, isPeriod, type Unit, writtenValue } from '../figures/mention.ts'
+import { currency, isPeriod, PERCENT, POINTS, type Unit, writtenValue } from '../figures/mention.ts'
 import { type Found, isInTable } from '../figures/outcome.ts'
 import { readScale, SCALES } from '../figures/scales.ts'
 import { tokenize } from '../figures/tokens.ts'
@@ -34,9 +34,18 @@ export interface Operand extends EstimateInput, Notation {
   found?: Found
 }
 
+export type Measure = Pick<Operand, 'unit' | 'prefix' | 'suffix'>
+
+export const PLAIN: Measure = { unit: undefined, prefix: '', suffix: '' }
+export const IN_HUNDREDTHS: Measure = { unit: PERCENT, prefix: '', suffix: '%' }
+
 /** No honest rounding is further from its source. A figure that is has another unit. */
 const MOST_ROUNDING = 0.1
 const MAX_NAME_CHARACTERS = 80
+
+export function inPoints(language: Language): Measure {
+  return { ...PLAIN, unit: POINTS, suffix: messages[language].check.units.points }
+}
 
 /** An input that the writer rounded gets its source's digits back. */
 export function operandOf(
@@ -172,10 +181,7 @@ function statedIn(found: Found): { size: number; step: number; scale: number } {
   return { size: Math.abs(value) * scale, step: step * scale, scale }
 }
 
-function measureOf(
-  { cell }: InTable,
-  language: Language,
-): Pick<Operand, 'unit' | 'prefix' | 'suffix'> {
+function measureOf({ cell }: InTable, language: Language): Measure {
   if (cell.currency) {
     return { unit: currency(cell.currency), prefix: signOf(cell.currency, language), suffix: '' }
   }

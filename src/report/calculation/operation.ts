@@ -3,15 +3,17 @@ import { messages } from '../../i18n/messages.ts'
 import { unique } from '../../lib/text.ts'
 import { isMoney, isShare, PERCENT, POINTS, type Unit } from '../figures/mention.ts'
 import { calculate, IN_PERCENT, MOVEMENTS, type Operation } from '../figures/operations.ts'
-import { inOrderOfTime, type Operand } from './operand.ts'
+import {
+  IN_HUNDREDTHS,
+  inOrderOfTime,
+  inPoints,
+  type Measure,
+  type Operand,
+  PLAIN,
+} from './operand.ts'
 import { unlikePeriods } from './periods.ts'
 import type { Failure, Result, Slot } from './result.ts'
 import { withSourceSigns } from './signs.ts'
-
-type Measure = Pick<Operand, 'unit' | 'prefix' | 'suffix'>
-
-const PLAIN: Measure = { unit: undefined, prefix: '', suffix: '' }
-const IN_HUNDREDTHS: Measure = { unit: PERCENT, prefix: '', suffix: '%' }
 
 /** Does a named operation on the writer's inputs. Their order counts only in a share and a ratio. */
 export function byOperation(
@@ -95,7 +97,7 @@ function measureOf(
   }
   const measure = operands.find(({ unit }) => unit) ?? PLAIN
   return operation === 'change' && measure.unit?.dimension === PERCENT.dimension
-    ? { ...PLAIN, unit: POINTS, suffix: messages[language].check.units.points }
+    ? inPoints(language)
     : measure
 }
 

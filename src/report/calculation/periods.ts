@@ -1,8 +1,10 @@
 import { unique } from '../../lib/text.ts'
-import { lengthOf, yearsIn } from '../tables/period.ts'
+import { endsEarly } from '../figures/dating.ts'
+import { lengthOf, periodIn, yearsIn } from '../tables/period.ts'
 import type { Operand } from './operand.ts'
 import type { Result, Slot } from './result.ts'
 
+const FISCAL_YEAR = /\b(?:FY|fis[ck]al(?: year)?|tahun buku) ?(\d{4})\b/gi
 const DAY = /^\d{4}-\d\d-\d\d$/
 
 /** The periods of some inputs, if they are unlike, as a year and a quarter are. Any two days are alike. */
@@ -28,6 +30,20 @@ export function otherYears(
   const isOfBase = later && ends.length > 0 && !ends.some((year) => yearsOf(later).includes(year))
   const isRight = areAllDated ? named.every(isOwn) && !isOfBase : !later || named.some(isOwn)
   return isRight ? undefined : own.join(', ')
+}
+
+/**
+ * The text as it would be with one name for its fiscal year, in each way, if it has both: the year that
+ * ends early in 2031, and "fiscal 2030". Only the editor can tell that they are the same year.
+ */
+export function withOneFiscalYear(text: string): string[] {
+  return [...text.matchAll(FISCAL_YEAR)].flatMap(([, year = '']) => {
+    const next = String(Number(year) + 1)
+    const [date = ''] = new RegExp(`(?:\\S+ ){1,2}${next}`).exec(text) ?? []
+    return endsEarly(periodIn(date) ?? '')
+      ? [text.replaceAll(next, year), text.replaceAll(year, next)]
+      : []
+  })
 }
 
 function yearsOf({ period = '', labelPeriod = '' }: Operand): string[] {

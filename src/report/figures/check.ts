@@ -4,12 +4,14 @@ import { repeatsQuery } from './asked.ts'
 import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
-import { type Evidence, type Figures, figuresOf } from './evidence.ts'
+import { asRelativeYear, underDocumentsScale } from './elsewhere.ts'
+import { type Evidence, type Figures, figuresOf, type InProse } from './evidence.ts'
 import { againstClause } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
-import { ABSENT, bestOf, type Fault, type Outcome } from './outcome.ts'
+import { isExact } from './nearest.ts'
+import { ABSENT, bestOf, type Fault, isInTable, type Outcome } from './outcome.ts'
 import { goesOtherWay } from './own-direction.ts'
 import { countsPeriods, mayBeTally, tallyTest } from './tally.ts'
 import { tokenize } from './tokens.ts'
@@ -37,11 +39,13 @@ export function figuresIn(text: string, language: Language): Figure[] {
 /**
  * Each figure of a claim is matched with the cell or the clause that it is from, or left open where code
  * cannot tell whether the words mean that one, or refused. The same array of evidence is read only once.
+ * `read` may hold more of the same sources, from which only the scale of their amounts is taken.
  */
 export function checkFigures(
   claim: string,
   language: Language,
   evidence: readonly Evidence[],
+  read = evidence,
 ): CheckedFigure[] {
   const written = withoutRepeats(claimedIn(claim, language))
   if (written.length === 0) return []
@@ -55,17 +59,29 @@ export function checkFigures(
     countsPeriods(tokens, mention, figures.tables) ||
     (mayBeTally(tokens, mention) &&
       tallyTest(
-        evidence.map(({ text }) => text),
+        evidence.flatMap(({ text, isHearsay }) => (isHearsay ? [] : text)),
         language,
       )(tokens, mention))
+  const isOwnCount = (figure: Bound): boolean =>
+    isTally(figure) || repeatsQuery(tokens, figure.mention, evidence)
+  const placesFor = ({ sentence }: Bound): InProse[] =>
+    sentence.figures.length === 0
+      ? figures.prose
+      : sentence.figures
+          .flatMap((one) => stated.get(one) ?? [])
+          .flatMap(({ status, found }) =>
+            status === 'refused' || !found || isInTable(found) ? [] : found,
+          )
+  const excuseFor = (figure: Bound, outcome: Outcome): Outcome | undefined => {
+    if (isUnfounded(figure, outcome) && isOwnCount(figure)) return TALLY
+    if (outcome.status !== 'refused') return undefined
+    return underDocumentsScale(figure, outcome, read) ?? asRelativeYear(figure, placesFor(figure))
+  }
 
   const checked = claimed.map((figure): CheckedFigure => {
     const others = figure.sentence.figures.filter((one) => one !== figure && isSound(one))
     const outcome = outcomeOf(figure, stated.get(figure) ?? [], others, figures)
-    const isExcused = (): boolean =>
-      isTally(figure) || repeatsQuery(tokens, figure.mention, evidence)
-    const settled = outcome.status === 'refused' && isExcused() ? TALLY : outcome
-    return { ...toFigure(figure), ...settled, bound: figure }
+    return { ...toFigure(figure), ...(excuseFor(figure, outcome) ?? outcome), bound: figure }
   })
   // The day and the year of 2024-06-17 are checked apart, but reported once.
   return grouped(checked, ({ bound }) => `${bound.start}`).flatMap(
@@ -86,6 +102,15 @@ export function unsupportedFigures(
   )
     .filter(({ status }) => status === 'refused')
     .map(({ bound }) => toFigure(bound))
+}
+
+/** Whether no source has its very value. A count of five is no rounding of a rate of 4.7. */
+function isUnfounded(figure: Bound, { status, found }: Outcome): boolean {
+  if (status !== 'open' || !found) return status === 'refused'
+  return (
+    found.evidence.isHearsay === true ||
+    (figure.mention.units.length === 0 && !isExact(figure, found))
+  )
 }
 
 function claimedIn(text: string, language: Language): Bound[] {

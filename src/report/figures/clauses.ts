@@ -1,7 +1,9 @@
 import type { Language } from '../../i18n/language.ts'
+import { wordSet } from '../../i18n/word-set.ts'
 import { unique } from '../../lib/text.ts'
 import { periodIn, yearsIn } from '../tables/period.ts'
 import { isPeriod, type Mention } from './mention.ts'
+import { continuesList } from './qualifiers.ts'
 import { readMentions } from './read.ts'
 import {
   directionOf,
@@ -14,7 +16,7 @@ import {
   type Span,
   sentencesIn,
 } from './spans.ts'
-import { type Tokens, tokenize } from './tokens.ts'
+import { keyAt, type Tokens, tokenize } from './tokens.ts'
 import { type Direction, telling, type Words, wordsOf } from './words.ts'
 
 /** A figure with what its clause and its sentence say of it. */
@@ -53,6 +55,7 @@ interface Parsed {
   amounts: Mention[]
 }
 
+const RELATIVE = wordSet('that which yang')
 const LISTED = /\brespectively\b|\b(?:masing-masing|berturut-turut)\b/i
 
 /** Every number of a text. `styles` says whose separators it uses. */
@@ -104,10 +107,12 @@ function bindSentence(text: string, tokens: Tokens, span: Span, mentions: Mentio
     const common = { mention, text: textOf(mention), start, sentence }
     const position = amounts.indexOf(mention)
     if (position < 0) return { ...common, clause: sentence.words }
-    const figure = {
+    const before = sentence.figures.at(-1)
+    const isItem = before && !before.role && continuesList(tokens, before.mention, mention)
+    const figure: Bound = {
       ...common,
       role: roleIn(parsed, mention),
-      direction: directionOf(tokens, span, mention),
+      direction: directionOf(tokens, span, mention) ?? (isItem ? before.direction : undefined),
       period: periods[position],
       clause: wordsIn(parsed, clauseOf(parsed, mention, position)),
       lead: leads[position],
@@ -163,7 +168,7 @@ function listedYears(parsed: Parsed): string[] {
 /** That of an amount's own phrase, or else the one that the sentence sets for all of them. */
 function periodsOf(parsed: Parsed): (string | undefined)[] {
   const { amounts } = parsed
-  const dates = amounts.map((amount) => datesIn(parsed, phraseOf(parsed, amount)))
+  const dates = amounts.map((amount) => datesIn(parsed, datedWith(parsed, amount)))
   const isDated = dates.map((text) => yearsIn(text).length > 0)
   const isStart = amounts.map((amount) => roleIn(parsed, amount) === 'from')
   const setting = isDated.some((dated, at) => dated && !isStart[at]) ? undefined : settingOf(parsed)
@@ -173,6 +178,14 @@ function periodsOf(parsed: Parsed): (string | undefined)[] {
     if (!setting || isStart[at]) return undefined
     return setting.first < amount.first || amounts.length === 1 ? setting.period : undefined
   })
+}
+
+/** Its phrase, without what is said of a later amount alone: "7 included 2 that was paid in 2031". */
+function datedWith(parsed: Parsed, amount: Mention): Span {
+  const { first, next } = phraseOf(parsed, amount)
+  const later = parsed.amounts.find((one) => one.first >= amount.next)
+  const end = range(later?.next ?? next, next).find((at) => RELATIVE.has(keyAt(parsed.tokens, at)))
+  return { first, next: end ?? next }
 }
 
 /** The only phrase with a period and no amount, such as "In 2024,". */

@@ -22,6 +22,8 @@ export function datingOf(figure: Bound, found: InTable, isNamed: boolean): Datin
     series.length === 0 && found.inRow.every(({ cell }) => (cell.period ?? own) === own)
   if (!period) return sentence.years.length === 0 && isOnlyPeriod ? SAME : UNSURE
 
+  if (found.evidence.query && isOnlyPeriod) return datingOfResult(period, own)
+
   const candidates = series.filter((one) => overlaps(period, periodOf(one)))
   const exact = candidates.find((one) => periodOf(one) === period)
   if (!overlaps(period, own)) {
@@ -34,6 +36,15 @@ export function datingOf(figure: Bound, found: InTable, isNamed: boolean): Datin
   if (namesPartOfYear(sentence.text) && !/[QH]/.test(period)) return UNSURE
   const isTheOne = own === period || (candidates.length === 0 && own.startsWith(period))
   return isTheOne || (isOnlyPeriod && !/[QH]/.test(period)) ? SAME : UNSURE
+}
+
+/** A query's period is that of the rows that it read, so it is neither a rough one nor a fiscal year's name. */
+function datingOfResult(period: string, own: string): Dating {
+  const year = own.slice(0, 4)
+  const isWholeYear = period === year && own === `${year}-01/${year}-12`
+  const isInMonth = period !== year && own.startsWith(`${period}-`)
+  if (period === own || isWholeYear || isInMonth) return SAME
+  return period.startsWith(year) && !overlaps(period, own) ? { type: 'other' } : UNSURE
 }
 
 export function isOtherPeriod(figure: Bound, { cell }: InTable): boolean {
@@ -49,9 +60,12 @@ function sharedPeriod({ role, clause, sentence }: Bound): string | undefined {
 
 /** A fiscal year is often named for the year before the one in which it ends. */
 function mayBeFiscal({ sentence }: Bound, period: string, own: string): boolean {
-  const endsEarly = /^\d{4}-0[1-6]/.test(own)
   const before = String(Number(own.slice(0, 4)) - 1)
-  return endsEarly && /\b(?:FY|fis[ck]al)/i.test(sentence.text) && overlaps(period, before)
+  return endsEarly(own) && /\b(?:FY|fis[ck]al)/i.test(sentence.text) && overlaps(period, before)
+}
+
+export function endsEarly(period: string): boolean {
+  return /^\d{4}-0[1-6]/.test(period)
 }
 
 /** The cells that count the same thing at other times. */

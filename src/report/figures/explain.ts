@@ -14,7 +14,11 @@ export function explain(figure: CheckedFigure, language: Language): string {
   const { text } = figure
   if (figure.status === 'matched') return ''
   const source = sourceOf(figure, language)
-  if (figure.status === 'open') return words.doubt[figure.doubt](text, source ?? '').trim()
+  if (figure.status === 'open') {
+    const others = (figure.others ?? []).map((found) => describe(found, language))
+    const places = [source ?? '', ...others].join(words.or)
+    return words.doubt[figure.doubt](text, places).trim()
+  }
   const unfound = figure.fault === 'direction' ? words.backwards : words.absent
   const fault = source ? words.fault[figure.fault](text, source) : unfound(text)
   return figure.meant ? `${fault} ${words.meant(describe(figure.meant, language))}` : fault

@@ -3,6 +3,7 @@ import { overlaps } from './dating.ts'
 import { contextOf, type InProse } from './evidence.ts'
 import { isSupported } from './match.ts'
 import { isPeriod, type Mention } from './mention.ts'
+import { isExact } from './nearest.ts'
 import type { Doubt, Outcome } from './outcome.ts'
 import { SCALES } from './scales.ts'
 import { isForecast, isNegated, shared, telling, type Words, wordsIn } from './words.ts'
@@ -40,8 +41,12 @@ export function againstClause(figure: Bound, found: InProse, all: InProse[]): Ou
   if (found.mention.amounts.length > 1) return open('notation')
   const hasTwoSizes = new Set(found.mention.units.map(({ factor }) => factor)).size > 1
   if (hasTwoSizes || (found.mention.bound && !mention.bound)) return open('unit')
-  if (!saysTheSame(figure, found) || !isBestNamed(figure, found, rivals)) return open('words')
-  return isSamePeriod(figure, found) ? matched : open('period')
+  if (!isToldAlike(figure, found) || !isBestNamed(figure, found, rivals)) return open('words')
+  if (addsNothing(figure, found)) return isSamePeriod(figure, found) ? matched : open('period')
+  const subject = subjectOf(figure)
+  const isNamed = shared(subject, found.sentence.words) * 2 >= Math.max(subject.size, 1)
+  const onlyAddsWords = isNamed && isExact(figure, found) && isSamePeriod(figure, found)
+  return { status: 'open', doubt: 'words', found, onlyAddsWords }
 }
 
 function isWhollySaid(words: Words, within: Words): boolean {
@@ -61,12 +66,15 @@ function isSamePeriod({ period, sentence }: Bound, found: Bound): boolean {
   return !found.period || sentence.years.length === 0
 }
 
-/** Whether the claim adds nothing to the sentence, its passage's first line and its source's name. */
-function saysTheSame(figure: Bound, found: InProse): boolean {
+function isToldAlike(figure: Bound, found: InProse): boolean {
   if (isNegated(figure.clause) !== isNegated(found.clause)) return false
   if (isForecast(found.sentence.words) && !isForecast(figure.sentence.words)) return false
   // "Rose by 5" is neither "was 5" nor "rose to 5".
-  if (figure.direction && (!found.direction || !figure.role !== !found.role)) return false
+  return !figure.direction || (found.direction !== undefined && !figure.role === !found.role)
+}
+
+/** Whether the claim adds nothing to the sentence, its passage's first line and its source's name. */
+function addsNothing(figure: Bound, found: InProse): boolean {
   const firstLine = found.evidence.text.split('\n', 1)[0]?.slice(0, 200) ?? ''
   const known = [found.sentence.words, contextOf(found.evidence), wordsIn(firstLine)]
   return [...telling(figure.sentence.words)].every((word) => known.some((words) => words.has(word)))

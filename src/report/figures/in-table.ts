@@ -1,13 +1,12 @@
-import { sizeOfCell } from '../tables/cell.ts'
 import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { fitOf } from './fit.ts'
-import { writtenValue } from './mention.ts'
 import { isSameMeasure, isWhollyOwn, namingOf } from './naming.ts'
+import { isExact } from './nearest.ts'
 import type { Doubt, Fault, Outcome } from './outcome.ts'
 import { contraryBase, signingOf } from './signs.ts'
-import { isForecast } from './words.ts'
+import { isForecast, isNegated } from './words.ts'
 
 /** One figure of a claim against one cell. Undefined if the cell's digits are not the figure's. */
 export function againstCell(figure: Bound, found: InTable): Outcome | undefined {
@@ -37,18 +36,26 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   if (fit === 'unsure') return open('unit')
   if (found.cell.isAmbiguous) return open('notation')
   if (signing === 'unsure') return open('sign')
-  if (!isWhollyOwn(naming) || !isSameMeasure(figure, found)) return open('words')
+  if (naming.type !== 'own' || !isSameMeasure(figure, found)) return open('words')
   if (isForecast(found.heading) && !isForecast(figure.sentence.words)) return open('words')
   if (isExactlyAnother(figure, found)) return open('words')
-  return dating.type === 'same' ? { status: 'matched', found } : open('period')
+  if (naming.isWhole) return dating.type === 'same' ? { status: 'matched', found } : open('period')
+  const isDated = dating.type === 'same' || isDayOf(figure, found)
+  const onlyAddsWords =
+    found.label.size > 0 && isDated && isExact(figure, found) && !isNegated(figure.clause)
+  return { status: 'open', doubt: 'words', found, onlyAddsWords }
+}
+
+/** A column of accounts is headed by the year of the day that a claim names. */
+function isDayOf({ period = '' }: Bound, { cell }: InTable): boolean {
+  return /^(\d{4})-\d\d-\d\d$/.exec(period)?.[1] === (cell.period ?? '')
 }
 
 /** $120,000 is a rounding of $118,200, but more likely a slip where the next column says $120,000. */
-function isExactlyAnother({ mention }: Bound, found: InTable): boolean {
-  const size = writtenValue(mention) * (mention.scale ?? 1)
-  const isExact = ({ cell }: InTable): boolean =>
-    cell.unit === found.cell.unit && sizeOfCell(cell) === size
-  return !isExact(found) && [...found.inRow, ...found.inColumn].some(isExact)
+function isExactlyAnother(figure: Bound, found: InTable): boolean {
+  const hasValue = (one: InTable): boolean =>
+    one.cell.unit === found.cell.unit && isExact(figure, one)
+  return !hasValue(found) && [...found.inRow, ...found.inColumn].some(hasValue)
 }
 
 function hasSameDigits({ mention }: Bound, { cell }: InTable): boolean {

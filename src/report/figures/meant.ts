@@ -4,8 +4,9 @@ import { datingOf, isOtherPeriod, yearOf } from './dating.ts'
 import { contextOf, type InTable } from './evidence.ts'
 import { isOfKind } from './fit.ts'
 import { isSameMeasure, isWhollyOwn, namingOf, strayWords } from './naming.ts'
-import { ABSENT, bestOf, isInTable, type Outcome } from './outcome.ts'
-import { isWithin, shared, telling } from './words.ts'
+import { nearestOf } from './nearest.ts'
+import { isInTable, type Outcome } from './outcome.ts'
+import { isWithin, telling } from './words.ts'
 
 // From a claim's words to a cell, whatever its value. In a long document nearly any number stands
 // somewhere, so what the named cell says counts for more than a like number elsewhere.
@@ -20,10 +21,13 @@ export function weigh(figure: Bound, outcomes: Outcome[], tables: InTable[][]): 
     .filter((cell) => isMeant(figure, cell))
     .sort((one, other) => sizeOfCell(other.cell) - sizeOfCell(one.cell))
   const all = outcomes.map((one): Outcome => {
+    if (one.status === 'open' && one.onlyAddsWords && isInTable(one.found))
+      return { ...one, onlyAddsWords: !isOnlyPart(one.found, namesakesOf(one.found, cells)) }
     if (one.status !== 'matched') return one
     const { found, calculation } = one
     const [input] = calculation?.inputs ?? []
-    if (input && isOnlyPart(input, namesakesOf(figure, input, cells)))
+    const isNamed = (cell: InTable): boolean => isWhollyOwn(namingOf(figure, cell))
+    if (input && isOnlyPart(input, namesakesOf(input, cells).filter(isNamed)))
       return { status: 'open', doubt: 'calculation', calculation }
     const isPart = isInTable(found) && isOnlyPart(found, meant)
     return isPart ? { status: 'open', doubt: 'words', found } : one
@@ -36,18 +40,6 @@ export function weigh(figure: Bound, outcomes: Outcome[], tables: InTable[][]): 
     (one) => one.status === 'matched' || (one.status === 'open' && couldBeMeant(figure, one)),
   )
   return nearestOf(figure, [...standing, ...refutations])
-}
-
-/** The best, and of those as good one that has a word of the claim, so that its reason names the right row. */
-function nearestOf({ sentence }: Bound, outcomes: Outcome[]): Outcome {
-  const best = bestOf(outcomes) ?? ABSENT
-  const said = telling(sentence.words)
-  const near = outcomes.filter((one) => {
-    const place = (one.status === 'refused' && one.meant) || one.found || one.calculation?.inputs[0]
-    const words = isInTable(place) ? place.label : place?.sentence.words
-    return one.status === best.status && (!words || shared(said, words) > 0)
-  })
-  return bestOf(near) ?? best
 }
 
 /** The cells that refute a figure: its words name them, and they say otherwise. None, if it is merely not found. */
@@ -82,15 +74,14 @@ function isCoarser({ cell }: InTable, { mention }: Bound): boolean {
   )
 }
 
-/** The cells of other tables that the words name as wholly, as "Revenues" does in each segment's. */
-function namesakesOf(figure: Bound, own: InTable, cells: InTable[]): InTable[] {
+/** The cells of other tables that have its name, as "Revenues" in each segment's. */
+function namesakesOf(own: InTable, cells: InTable[]): InTable[] {
   return cells.filter(
     (one) =>
       one.context !== own.context &&
       one.cell.period === own.cell.period &&
       one.cell.unit === own.cell.unit &&
-      isWithin(own.label, one.label) &&
-      isWhollyOwn(namingOf(figure, one)),
+      isWithin(own.label, one.label),
   )
 }
 

@@ -1,6 +1,6 @@
 import { wordSet } from '../../i18n/word-set.ts'
 import { isYearLike } from './dates.ts'
-import { type Mention, whole, YEAR } from './mention.ts'
+import { COUNT, type Mention, whole, YEAR } from './mention.ts'
 import { SCALE_WORDS } from './scales.ts'
 import { isHyphen, keyAt, pluralEnd, skipHyphen, type Tokens } from './tokens.ts'
 import { UNITS } from './units.ts'
@@ -11,6 +11,20 @@ const BEFORE_IDIOM = wordSet('salah roda kaki segi')
 const AFTER_IDIOM = wordSet('wheeler wheelers wheeled way sided factor another sama')
 const BARE_ONES = wordSet('one satu zero nol')
 const VAGUE_TIMES = wordSet('second minute day detik menit hari point poin')
+
+/** "Chapter 3", "Tabel 3.7" and "Bab 1 dan 2", at the end of some words. */
+const PART_OF_DOCUMENT =
+  /\b(?:(?:chapter|section|part|table|figure|note|appendix|annex|page|slide)s?|bab|subbab|bagian|tabel|gambar|catatan|lampiran|halaman) (?:[\d.]+ ?(?:[-–,&]|and|to|dan|hingga|sampai) ?)*$/i
+
+/** Whether a number of a text says where in a document something stands. `start` is its offset. */
+export function numbersPart(text: string, start: number, { units, scale }: Mention): boolean {
+  const isPlain = !scale && (units.length === 0 || units.includes(COUNT))
+  return (
+    isPlain &&
+    /^\d\d?\d?(?:\.\d\d?)?(?![.,]?\d)/.test(text.slice(start)) &&
+    PART_OF_DOCUMENT.test(text.slice(0, start))
+  )
+}
 
 /** Whether the digits of a mention belong to a name (TiO2, COVID-19, 5G, kuartal 1) or a list. */
 export function isLabel(tokens: Tokens, mention: Mention, index: number): boolean {

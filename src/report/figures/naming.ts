@@ -37,6 +37,7 @@ interface Choice {
 /** With more words of its own than this, a claim may be a paraphrase that only touches another row. */
 const MOST_STRAY_WORDS = 1
 const TOTAL: Words = new Set(['total'])
+const SUMS: Words = new Set(['total', 'jumlah'])
 /** After one of these, a name is not the figure's subject. */
 const SETS_APART =
   /\b(?:outside|except|excluding|besides|after|behind|unlike|other|rest|non|luar|selain|kecuali|setelah|lain)/i
@@ -57,7 +58,9 @@ export function namingOf(figure: Bound, own: InTable): Naming {
       ({ cell }) => cell.period === own.cell.period && cell.value !== own.cell.value,
     ),
   })
-  const row = choose(figure, lineOf(own.inColumn, rowName))
+  const row = namesOnlyResult(figure, own)
+    ? { words: figure.clause }
+    : choose(figure, lineOf(own.inColumn, rowName))
   const column = choose(figure, lineOf(own.inRow, columnName))
   const other = row.other ?? column.other
   if (other && !isAbbreviated(figure, own)) return { type: 'other', other }
@@ -65,6 +68,15 @@ export function namingOf(figure: Bound, own: InTable): Naming {
   const { isListed, words } = figure.sentence
   const said = isListed ? words : new Set([...row.words, ...figure.clause])
   return { type: 'own', isWhole: strayWords(said, [own]) === 0 }
+}
+
+/** A query's only row has no label, so its heading names it: with what was done, unless that was to add up. */
+function namesOnlyResult({ sentence: { words } }: Bound, own: InTable): boolean {
+  const { evidence, cell, heading, inColumn } = own
+  if (!evidence.query || cell.label || inColumn.length > 1) return false
+  const isSaid = (word: string): boolean =>
+    words.has(word) || SUMS.has(word) || (isAverageWord(word) && [...words].some(isAverageWord))
+  return telling(heading).size > 0 && [...heading].every(isSaid)
 }
 
 export function isWhollyOwn(naming: Naming): boolean {

@@ -17,9 +17,19 @@ export interface Calculation {
 }
 
 /** The slightest first. */
-const DOUBTS = ['words', 'period', 'sign', 'notation', 'calculation', 'unit', 'hearsay'] as const
+const DOUBTS = [
+  'words',
+  'period',
+  'year',
+  'sign',
+  'notation',
+  'calculation',
+  'unit',
+  'scale',
+  'hearsay',
+] as const
 
-/** Why code cannot tell. A figure that only `unit` or `hearsay` stands behind needs the editor's word. */
+/** Why code cannot tell. A figure that only `unit`, `scale` or `hearsay` stands behind needs the editor's word. */
 export type Doubt = (typeof DOUBTS)[number]
 
 /** What is wrong. The later in this list, the more of the claim was right. */
@@ -43,7 +53,14 @@ export type Outcome = {
   calculation?: Calculation
 } & (
   | { status: 'matched' }
-  | { status: 'open'; doubt: Doubt }
+  | {
+      status: 'open'
+      doubt: Doubt
+      /** Further places that have its value, and could be meant. */
+      others?: Found[]
+      /** Set if the claim names its place and has its very value, and is open only for saying more. */
+      onlyAddsWords?: boolean
+    }
   /** `meant` is the figure that the claim's words point at, if it is another. */
   | { status: 'refused'; fault: Fault; meant?: Found }
 )
@@ -63,7 +80,7 @@ export function bestOf(outcomes: Outcome[]): Outcome | undefined {
   return outcomes.toSorted((one, other) => rankOf(one) - rankOf(other))[0]
 }
 
-function rankOf(outcome: Outcome): number {
+export function rankOf(outcome: Outcome): number {
   if (outcome.status === 'matched') return -1
   if (outcome.status === 'open') return DOUBTS.indexOf(outcome.doubt)
   return DOUBTS.length + FAULTS.length - FAULTS.indexOf(outcome.fault)

@@ -2,6 +2,7 @@ import { wordSet } from '../../i18n/word-set.ts'
 import type { Bound, Mention } from './mention.ts'
 import { phrases } from './phrases.ts'
 import { keyAt, pluralEnd, type Tokens } from './tokens.ts'
+import { directionAt } from './words.ts'
 
 const BOUNDS_BEFORE = phrases<Bound>([
   [
@@ -37,6 +38,8 @@ const BOUNDS_AFTER = phrases<Bound>([
 const FALLING =
   /^(?:fell|fall|drop|declin|decreas|contract|shr[aiu]nk|down$|lower$|los[st]|deficit|outflow|negati(?:ve|f)$|keluar$|slump|plung|slid|slip|dip|cut|reduc|below$|turun|menurun|penurunan|anjlok|(?:ter|ber)?kontraksi|(?:me)?rosot|susut|menyusut|melemah|(?:ter)?koreksi|(?:me)?rugi|kerugian|defisit|berkurang|deflasi|deflation)/
 const MINUS_WORDS = wordSet('minus negative negatif')
+const LIST_LINKS = wordSet(', and dan serta')
+const BY = wordSet('by sebesar')
 const WORDS_BEFORE = 10
 const WORDS_AFTER = 2
 
@@ -64,6 +67,21 @@ export function isFall(tokens: Tokens, { first, next }: Mention): boolean {
   const sentence = before.slice(before.findLastIndex(({ key }) => key === '.' || key === ';') + 1)
   const after = tokens.slice(next, next + WORDS_AFTER)
   return [...sentence, ...after].some(({ key }) => isNegativeWord(key))
+}
+
+/** Whether a figure has the verb of the one before it, as in "fell 5% in Java, 4% in Bali and 3% in Riau". */
+export function continuesList(tokens: Tokens, before: Mention, mention: Mention): boolean {
+  const between = tokens.slice(before.next, mention.first)
+  const link = between.findLast(({ key }) => !BY.has(key))
+  const isOwnVerb = (_: unknown, at: number): boolean =>
+    directionAt(tokens, before.next + at) !== undefined
+  return (
+    LIST_LINKS.has(link?.key ?? '') &&
+    before.units[0] !== undefined &&
+    before.units[0].dimension === mention.units[0]?.dimension &&
+    !between.some(({ key, startsLine }) => startsLine || /^[.;:]$/.test(key)) &&
+    !tokens.slice(before.next, mention.next + WORDS_AFTER).some(isOwnVerb)
+  )
 }
 
 export function isNegativeWord(word: string): boolean {

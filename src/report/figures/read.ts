@@ -5,10 +5,19 @@ import { CURRENCY_SIGNS } from './currencies.ts'
 import { isYearLike, readNumericDate } from './dates.ts'
 import { readDigits } from './digits.ts'
 import { applyHeadings } from './headings.ts'
-import { COUNT, isMoney, type Mention, ORDINAL, unit, whole, writtenValue } from './mention.ts'
+import {
+  COUNT,
+  isMoney,
+  isPeriod,
+  type Mention,
+  ORDINAL,
+  unit,
+  whole,
+  writtenValue,
+} from './mention.ts'
 import { isFigureOfSpeech, isLabel, yearInName } from './names.ts'
 import { readNumberWords } from './number-words.ts'
-import { hasMinus, isFall, readBound } from './qualifiers.ts'
+import { continuesList, hasMinus, isFall, readBound } from './qualifiers.ts'
 import { shareAcrossRanges } from './ranges.ts'
 import { readScale } from './scales.ts'
 import { isHyphen, keyAt, type Tokens, tokenize } from './tokens.ts'
@@ -29,7 +38,18 @@ export function readMentions(tokens: Tokens, styles: readonly Language[]): Menti
     mentions.push(...found)
     index = Math.max(index + 1, ...found.map(({ next }) => next))
   }
-  return applyHeadings(tokens, shareAcrossRanges(tokens, mentions))
+  return applyHeadings(tokens, shareFalls(tokens, shareAcrossRanges(tokens, mentions)))
+}
+
+/** A fall is said once of a whole list, however long. */
+function shareFalls(tokens: Tokens, mentions: Mention[]): Mention[] {
+  let before: Mention | undefined
+  return mentions.map((mention) => {
+    if (isPeriod(mention) || mention.isIncidental) return mention
+    const isFallen = before?.sign === 'either' && continuesList(tokens, before, mention)
+    before = isFallen && !mention.sign ? { ...mention, sign: 'either' } : mention
+    return before
+  })
 }
 
 function fromDigits(tokens: Tokens, index: number, styles: readonly Language[]): Mention[] {

@@ -53,7 +53,15 @@ function againstNegative(figure: Bound, found: InTable): Signing {
   if (mention.sign === 'either' && said.some(isNegativeWord)) return role ? 'unsure' : 'same'
   // Accounts show what is paid out as negative, and people say that it was so much.
   const isOutgoing = !hasAlternative && inRow.every((one) => one.cell.value <= 0)
-  return isOutgoing ? 'unsure' : 'sign'
+  return isOutgoing || namesBracketed(figure, found) ? 'unsure' : 'sign'
+}
+
+/** In "Tax expense (benefit)", a figure in brackets is a benefit. */
+function namesBracketed({ clause, sentence }: Bound, { cell, label }: InTable): boolean {
+  const said = plainWords(sentence.text).join(' ')
+  return [...wordsIn(ALTERNATIVE.exec(cell.label)?.[0] ?? '')].some(
+    (word) => !label.has(word) && clause.has(word) && wordsIn(said).has(word),
+  )
 }
 
 /** The direction that a claim gives to a cell that is itself a change. */

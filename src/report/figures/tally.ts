@@ -1,10 +1,11 @@
 import { dominantLanguage } from '../../i18n/known-words.ts'
 import type { Language } from '../../i18n/language.ts'
 import { unique } from '../../lib/text.ts'
+import { isYearLike } from './dates.ts'
 import type { InTable } from './evidence.ts'
 import { type Mention, writtenValue } from './mention.ts'
 import { readMentions } from './read.ts'
-import { keyAt, type Tokens, tokenize } from './tokens.ts'
+import { isHyphen, keyAt, type Tokens, tokenize } from './tokens.ts'
 import { YEARS } from './units.ts'
 
 const STEM_LETTERS = 4
@@ -27,24 +28,27 @@ export function countsPeriods(tokens: Tokens, mention: Mention, tables: InTable[
 /**
  * A writer who reads three names may say "three suspects", and no passage holds that number. This
  * gives the test for such a tally: a spelled count below ten, of something that the evidence does
- * not count itself. Nouns can be compared only in one language, so other evidence excuses nothing.
+ * not count itself. Nouns can be compared only in one language, so other evidence must have the noun.
  */
 export function tallyTest(
   texts: readonly string[],
   language: Language,
 ): (tokens: Tokens, mention: Mention) => boolean {
   const languages = new Set(texts.flatMap((text) => dominantLanguage(text) ?? []))
-  if (languages.size !== 1 || !languages.has(language)) return () => false
+  const isInLanguage = languages.size === 1 && languages.has(language)
+  const all = texts.map(tokenize)
+  const stemOf = (noun: string): string => noun.slice(0, STEM_LETTERS)
   const counted = new Set(
-    texts.map(tokenize).flatMap((tokens) =>
+    all.flatMap((tokens) =>
       readMentions(tokens, [language])
         .filter(isCount)
-        .flatMap((mention) => nounsOf(tokens, mention)),
+        .flatMap((mention) => nounsOf(tokens, mention).map(stemOf)),
     ),
   )
   return (tokens, mention) => {
     const nouns = nounsOf(tokens, mention)
-    return nouns.length > 0 && !nouns.some((noun) => counted.has(noun))
+    const isComparable = isInLanguage || all.flat().some(({ key }) => key === nouns[0])
+    return isComparable && nouns.length > 0 && !nouns.some((noun) => counted.has(stemOf(noun)))
   }
 }
 
@@ -52,11 +56,18 @@ function isCount({ units, isIncidental, amounts }: Mention): boolean {
   return units.length === 0 && (!isIncidental || amounts[0]?.value === 1)
 }
 
-/** The two words after a number ("two new plants"), and the heading before it ("Plants: 2"). */
+/** The two words after a number ("two new plants", not "Note 2 – Plants"), and the heading before it ("Plants: 2"). */
 function nounsOf(tokens: Tokens, { first, next }: Mention): string[] {
   const heading =
     keyAt(tokens, first - 1) === ':' ? tokens.slice(Math.max(0, first - 3), first) : []
-  return [...heading, ...tokens.slice(next, next + 2)]
+  const following = tokens.slice(next, next + 4)
+  const end = following.findIndex(
+    ({ kind, startsLine }, at) => startsLine || (kind === 'symbol' && !isHyphen(tokens, next + at)),
+  )
+  const words = following
+    .slice(0, end < 0 ? undefined : end)
+    .filter(({ key }) => key !== 'fy' && !isYearLike(key))
+  return [...heading, ...words.slice(0, 2)]
     .filter(({ kind, key }) => kind === 'word' && key.length >= STEM_LETTERS)
-    .map(({ key }) => key.slice(0, STEM_LETTERS))
+    .map(({ key }) => key)
 }

@@ -96,7 +96,7 @@ const MEASURE_ROWS = Object.entries(MEASURES).flatMap(([dimension, rows]) =>
 export const UNITS = phrases<readonly Unit[]>([
   ...MEASURE_ROWS,
   ...CURRENCY_NAMES,
-  ['%, wt%, vol%, percent, per cent, pct, persen, prosen', [PERCENT]],
+  ['%, wt%, vol%, percent, per cent, pct, persen, persennya, prosen', [PERCENT]],
   [
     'percentage point, percentage points, percent points, % points, % poin, pp, ppt, poin persentase, poin persen, persen poin, persentase poin',
     [POINTS],

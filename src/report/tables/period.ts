@@ -13,7 +13,7 @@ const BASE_YEAR =
   /\b\d{4} ?= ?100\b|\b(?:konstan|ADHK|tahun dasar|constant|chained|base year) \(?\d{4}\b|\b\d{4} prices\b/gi
 const RELATIVE = /\b(?:lalu|sebelumnya|depan|berikutnya|last|prior|previous|next|ago)\b/i
 const IN_DIGITS = /\b(?:(\d{4})\/(\d\d?)\/(\d\d?)|(\d\d?)[-/.](\d\d?)[-/.](\d{4}))\b/g
-const ISO = /\b\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d)?\b/
+const ISO = /\b\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d)?\b/g
 const SEASON = /\b(\d{4})\/(\d\d|\d{4})\b/
 const ORDINALS = ['first', 'second', 'third', 'fourth']
 const ROMANS = ['i', 'ii', 'iii', 'iv']
@@ -37,8 +37,10 @@ export function periodIn(written: string): string | undefined {
     return `${start}/${Number(start) + 1}`
   const [year, other] = yearsIn(text)
   if (!year || other) return undefined
-  const [iso] = ISO.exec(text) ?? []
-  return iso ?? partOfYear(text, year) ?? year
+  const dates = unique(text.match(ISO) ?? [])
+  if (dates.length < 2) return dates[0] ?? partOfYear(text, year) ?? year
+  const months = dates.map((date) => date.slice(0, 7)).sort()
+  return unique([months[0], months.at(-1)]).join('/')
 }
 
 export function yearsIn(text: string): string[] {

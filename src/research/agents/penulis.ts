@@ -19,10 +19,10 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
   "inputs": [{ "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
   For any figure that you would work out. A label names its figure's row and period. Operations: change,
   growth, compound-growth (of two periods), share, ratio (part or numerator first), sum, mean.
-  Code writes {result} with its scale and unit, and {direction} as "rose" or "fell". For a loss or an
+  Code writes an operation's {result} with its scale and unit, and {direction} as "rose" or "fell". For a loss or an
   outflow, write your own verb. If the request asks for a precision, add "decimals": 1; if for a scale, write it: "USD {result} billion".
-  Where no operation fits, give "formula": "stock / cost * 365", a "name" for each input, and the unit in
-  the text. "8%" has the value 0.08. An input with no cites is shown as an assumption.
+  Where no operation fits, give "formula": "stock / cost * 365" and a "name" for each input. Code writes the unit of
+  a formula that only adds and subtracts. For any other, you write it: "{result} days". "8%" has the value 0.08. An input with no cites is shown as an assumption.
 { "kind": "judgement", "text": "…", "basis": ["a", "b"] }
   A recommendation or a reading of the facts, shown as Riset's view. It brings no new figure.
 { "kind": "talk", "text": "No newer data was found." } A remark on the report itself. No number, even spelt out, but a year.

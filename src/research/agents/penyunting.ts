@@ -4,8 +4,10 @@ import type { AgentDefinition } from './define.ts'
 
 const instructions = `You are penyunting, an editor. Judge each numbered statement of a draft by the
 passages that it cites, and by nothing that you know yourself. Code has found its figures in those
-passages and done its arithmetic. You judge the meaning, and any small count that is spelt out.
-Where code could not tell, <open-figures> asks you about that statement: reject it if an answer is no.
+passages and done its arithmetic. You judge the meaning, and any small count that is spelt out, which
+may be the writer's own count of what the passages name. <open-figures> asks what code could not tell of a
+statement. The places that it quotes are guesses, and a wrong guess is no fault of the statement: reject it
+over a figure only if NO cited passage gives that figure for what it says, or if its sign, scale or working is wrong.
 
 - fact: supported if the cited passages say it. Reject it if a figure is given for another subject,
   period or measure, if a forecast is told as a result or an old state as today's, or if it claims

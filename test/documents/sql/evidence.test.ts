@@ -143,6 +143,29 @@ describe('figures are checked against a result', () => {
     expect(worstOf(checkFigures(wrong, language, excerpts))).toBe('refused')
   })
 
+  const mean = 'select avg(poverty_2022) from rates'
+  const spring = "select sum(sales_rp_juta) from sales where date >= '2021-02-01'"
+
+  test.each([
+    [february, 'Sales in February 2021 were Rp44,438 million.', 'matched'],
+    [february, 'Sales in March 2021 were Rp44,438 million.', 'refused'],
+    [february, 'Total sales in 2021 were Rp44,438 million.', 'open'],
+    [spring, 'Total sales in February 2021 were Rp45,338 million.', 'open'],
+    [mean, 'Mean poverty in 2022 was 15.8%.', 'matched'],
+    [mean, 'Poverty in 2022 was 15.8%.', 'open'],
+    ['select max(poverty_2022) from rates', 'Poverty in 2022 was 26.5%.', 'open'],
+    ['select 100 - max(poverty_2022) from rates', 'Poverty in 2022 was 73.5%.', 'open'],
+    ['select sum(units) * 10 from sales', 'There were 100 units.', 'open'],
+  ])('by %s, “%s” is %s', async (text, claim, status) => {
+    expect(worstOf(checkFigures(claim, 'en', await excerptsOf(text)))).toBe(status)
+  })
+
+  test('a count that the asker gave and the query used is no hearsay', async () => {
+    const evidence = [...(await excerptsOf(ranked)), { text: 'Name the top 3.', isHearsay: true }]
+    const [count] = checkFigures('These are the top 3 provinces.', 'en', evidence)
+    expect(count).toMatchObject({ status: 'open', doubt: 'words' })
+  })
+
   test('a result that is cut says so', async () => {
     const [{ text, table }] = await excerptsOf('from rates', 'en', 2)
     expect([text.split('\n')[0], table.rows.length]).toEqual([

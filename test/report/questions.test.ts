@@ -1,0 +1,263 @@
+import { describe, expect, test } from 'vitest'
+import { checkAll, problemIfUnjudged, questionOn } from '../../src/report/checks.ts'
+import { outlineOf, writtenDraft } from '../../src/report/draft.ts'
+import { worstOf } from '../../src/report/figures/outcome.ts'
+import { readOne } from '../documents/reading.ts'
+
+const source = { location: 'report.pdf', title: 'Ferry report 2031' }
+const tableOf = async (...lines) => ({
+  ...(await readOne('a.csv', lines.join('\n'))).excerpts.at(-1),
+  source,
+})
+
+/** It cites all of `cited`. `uncited` were read too. */
+function checked(statement, cited, { uncited = [], askerWords = [], language = 'en' } = {}) {
+  const all = [...cited, ...uncited].map((one, at) => ({
+    id: `p${at + 1}`,
+    ...(typeof one === 'string' ? { text: one, source } : one),
+  }))
+  const cites = all.slice(0, cited.length).map(({ id }) => id)
+  const [one] =
+    typeof statement === 'string'
+      ? [{ kind: 'fact', text: statement, cites, restsOn: [] }]
+      : statement.kind === 'estimate'
+        ? outlineOf(writtenDraft.parse({ answer: [statement] })).answer
+        : [{ ...statement, cites, restsOn: [] }]
+  const passages = new Map(all.map((passage) => [passage.id, passage]))
+  const result = checkAll([one], { language, passages, askerWords }).get(one)
+  return { ...result, status: worstOf(result.figures), asked: questionOn(result, language) }
+}
+
+const provisions = await tableOf(
+  '(Dollars in millions)',
+  ',Crew,Docks,Total',
+  'New charges,4,3,7',
+  'Unused sums released,(3),(1),(4)',
+  'Closing balance,18,4,22',
+)
+const results = await tableOf(
+  '(Dollars in millions)',
+  ',2031,2030',
+  'Vessels and equipment,"4,310","3,980"',
+  'Tax charge/(credit),14,(52)',
+)
+
+describe('a figure that several places could give', () => {
+  const yards = [
+    'The firm bought a yard in Batam. The firm paid $39.6 million.',
+    'A dock in Sorong followed. Its price was $40 million.',
+  ]
+
+  test('is put with its very value before one that rounds to it, and both are named', () => {
+    const { figures, asked } = checked('The firm bought a dock in Sorong for $40 million.', yards)
+    expect(figures[0].found.text).toBe('$40 million')
+    expect(asked).toBe(
+      'Does the source give $40 million for what the claim says, here or elsewhere: ' +
+        '“Its price was $40 million.”; or “The firm paid $39.6 million.”?',
+    )
+  })
+
+  test.each([
+    [
+      'The balance fell after a $4 million release of unused sums.',
+      'Unused sums released',
+      'Total',
+    ],
+    ['The balance for docks ended at $4 million.', 'Closing balance', 'Docks'],
+  ])('is put with the cell that its own words are nearest to: %s', (claim, label, heading) => {
+    expect(checked(claim, [provisions]).figures[0].found.cell).toMatchObject({ label, heading })
+  })
+
+  test('is put with a source before the asker', () => {
+    const askerWords = ['Were takings $22 million?']
+    const { figures } = checked('Takings were $22 million.', [provisions], { askerWords })
+    expect(figures[0].found.cell.label).toBe('Closing balance')
+  })
+})
+
+describe('the editor', () => {
+  const inquiry = 'An inquiry into Voyage 418 and the 920 hull began within twelve months.'
+
+  test.each([
+    ['Relatives sued over Voyage 418.', inquiry],
+    ['Faults in the 920 hull worried buyers.', inquiry],
+    ['Officials acted within twelve months.', inquiry],
+    ['Net vessels and equipment stood at $4,310 million at December 31, 2031.', results],
+    ['The audited refit cost was $75 million.', 'The refit cost $75 million on December 31.'],
+  ])('is asked nothing about “%s”, whose figure stays open', (claim, passage) => {
+    const cited = [passage, 'The year ends on December 31.']
+    expect(checked(claim, cited)).toMatchObject({ status: 'open', asked: '' })
+  })
+
+  test.each([
+    ['The port closed 920 kiosks.', inquiry],
+    ['The fleet was worth $4,310 million in 2031.', results],
+    ['Net vessels and equipment stood at $4.3 billion in 2031.', results],
+    ['Audited fuel cost $9 million.', 'Fuel cost $6 million, and paint cost $9 million.'],
+    ['The audited refit cost was $75 million.', 'The refit will cost $75 million.'],
+  ])('is asked about “%s”', (claim, passage) => {
+    expect(checked(claim, [passage]).asked).toContain('Does the source give')
+  })
+})
+
+describe('a count of what the passages name', () => {
+  const purchases =
+    'Note 6 - Purchases\nThe firm bought Alor Lines, Rote Cargo and Sabu Tugs, and it will pay over three years.'
+
+  test.each([
+    ['The firm made three purchases.', purchases, 'en', []],
+    ['All three FY2031 purchases were of ship owners.', purchases, 'en', []],
+    ['The three purchases were small.', purchases, 'en', ['Which three purchases were made?']],
+    ['Ada dua dermaga.', 'The piers are known as Dermaga Timur and Dermaga Barat.', 'id', []],
+  ])('is left to the editor: %s', (claim, passage, language, askerWords) => {
+    const result = checked(claim, [passage], { language, askerWords })
+    expect(result).toMatchObject({ status: 'open', asked: '' })
+    expect(problemIfUnjudged(result, language)).toBeUndefined()
+  })
+
+  test('is no rounding of a rate', async () => {
+    const rates = await tableOf('Port,Delay rate', 'The port of Alor,2.8', 'The port of Rote,6.1')
+    const prose = 'These are the rates at which the ferries were late.'
+    expect(checked('It covers three ports.', [rates, prose]).figures[0].found).toBeUndefined()
+  })
+})
+
+describe('a sign', async () => {
+  const routes = await tableOf('Route,% change', 'Alor,(31)', 'Rote,(24)', 'Sabu,(12)', 'Wetar,8')
+  const lead = 'Bookings fell 31% on the long route to Alor, 24% on the short route to Rote and'
+
+  test.each([
+    [`${lead} 12% to Sabu.`, 'open'],
+    [`${lead} 8% to Wetar.`, 'refused'],
+    [`${lead} rose 12% to Sabu.`, 'refused'],
+    [`${lead} rose 8% to Wetar.`, 'open'],
+  ])('holds for a whole list: “%s” is %s', (claim, status) => {
+    expect(checked(claim, [routes]).status).toBe(status)
+  })
+
+  test.each([
+    ['There was a tax credit of $52 million in 2030.', 'open'],
+    ['There was a tax charge of $52 million in 2030.', 'refused'],
+  ])('may be given by the word that a label has in brackets: “%s” is %s', (claim, status) => {
+    expect(checked(claim, [results]).status).toBe(status)
+  })
+})
+
+describe('a scale that the document states elsewhere', () => {
+  const fine = 'We paid a fine of $85 and a dividend of $2 per share.'
+  const uncited = [results]
+
+  test('is put to the editor, and needs its verdict', () => {
+    const result = checked('The fine was $85 million.', [fine], { uncited })
+    expect(result.figures[0]).toMatchObject({ status: 'open', doubt: 'scale' })
+    expect(problemIfUnjudged(result, 'en')).toContain('states the scale of $85 million')
+  })
+
+  test.each([
+    ['The fine was $85 billion.', uncited],
+    ['The dividend was $2 million.', uncited],
+    ['The fine was $85 million.', []],
+    ['The fine was $85 million.', [{ ...results, source: { location: 'b.pdf', title: 'B' } }]],
+  ])('excuses no other scale, no rate and no other document: %s', (claim, others) => {
+    expect(checked(claim, [fine], { uncited: others }).problem).toContain('wrong scale')
+  })
+})
+
+describe('a period', () => {
+  const fares = [
+    'Fares were $61 million, against $55 million in the prior year. Fuel cost $9 million.',
+  ]
+
+  test.each([
+    ['Fares were $55 million in 2030.', 'open'],
+    [{ kind: 'heading', text: 'Item; 2030; 2031' }, 'matched'],
+    ['Fares were $55 million in 2029.', 'refused'],
+    ['Fuel cost $9 million in 2030.', 'refused'],
+  ])('may be “the prior year” of its document: %j is %s', (statement, status) => {
+    expect(checked(statement, fares).status).toBe(status)
+  })
+
+  test('of a relative clause is not that of the amount before', () => {
+    const passage = 'The price of $48 million included $6 million that was paid in March 2032.'
+    const { figures } = checked('It cost $48 million, with $6 million deferred.', [passage])
+    expect(figures.map(({ found }) => found.period)).toEqual([undefined, '2032-03'])
+  })
+
+  const share = (period) => ({
+    kind: 'estimate',
+    text: `Paint was {result} of upkeep in ${period}.`,
+    operation: 'share',
+    inputs: [
+      { figure: '$3 million', label: 'paint in fiscal 2030', cites: ['p1'] },
+      { figure: '$12 million', label: 'upkeep in fiscal 2030', cites: ['p1'] },
+    ],
+  })
+  const upkeep = ['In fiscal 2030, paint cost $3 million. In fiscal 2030, upkeep cost $12 million.']
+
+  test('may have both names of a fiscal year, which the editor is asked about', () => {
+    const { problem, asked } = checked(share('fiscal 2030, which ended on March 2, 2031'), upkeep)
+    expect(problem).toBeUndefined()
+    expect(asked).toContain('another name for the same fiscal year')
+  })
+
+  test.each(['fiscal 2031', 'fiscal 2030 and 2031', 'fiscal 2029, which ended on March 2, 2031'])(
+    'of an estimate may not be %s',
+    (period) => {
+      expect(checked(share(period), upkeep).problem).toContain('another period')
+    },
+  )
+})
+
+describe('a formula’s result', () => {
+  const passage =
+    'Fares were $61 million. Fuel was $70 million. Tax is 10%. Duty is 4%. It took 9 tonnes and then 5 tonnes.'
+  const figures = {
+    fares: '$61 million',
+    fuel: '$70 million',
+    tax: '10%',
+    duty: '4%',
+    a: '9 tonnes',
+    b: '5 tonnes',
+  }
+  const inputs = Object.entries(figures).map(([name, figure]) => ({
+    name,
+    figure,
+    label: name,
+    cites: ['p1'],
+  }))
+
+  test.each([
+    ['fares - fuel', '{result}', '-$9 million'],
+    ['fares + fuel', 'USD {result} million', 'USD 131 million'],
+    ['a + b', '{result}', '14 tonnes'],
+    ['a + b', '{result} tonnes', '14 tonnes'],
+    ['tax + duty', '{result}', '14%'],
+    ['tax - duty', '{result}', '6 percentage points'],
+    ['fuel * (1 + tax)', '{result}', '$77 million'],
+    ['fuel / fares', '{result} times', '1.15 times'],
+  ])('of %s keeps its unit, once: %s', (formula, slot, result) => {
+    const { text } = checked({ kind: 'estimate', text: `It was ${slot}.`, formula, inputs }, [
+      passage,
+    ])
+    expect(text).toBe(`It was ${result}.`)
+  })
+})
+
+test.each([
+  ['Bab 3: Hasil tangkapan', undefined],
+  ['Tangkapan menurut Tabel 3.7', undefined],
+  ['Ringkasan Bab 1 dan 2', undefined],
+  ['Bab 3: 45 kapal baru', 'Tidak ada dalam kutipan yang dirujuk: 45.'],
+  ['Bagian 30% untuk nelayan', 'Tidak ada dalam kutipan yang dirujuk: 30%.'],
+])('a heading may number a part of its document: %s', (text, problem) => {
+  const passages = ['Tangkapan ikan terus naik.']
+  expect(checked({ kind: 'heading', text }, passages, { language: 'id' }).problem).toBe(problem)
+})
+
+test('“persennya” is a percentage', () => {
+  const passages = ['Sebanyak 62,5 persen tangkapan diekspor.']
+  const { problem } = checked('Dari tangkapan itu, 62,5 persennya diekspor.', passages, {
+    language: 'id',
+  })
+  expect(problem).toBeUndefined()
+})
