@@ -186,7 +186,7 @@ function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
   // "Nothing was found for 2026" names a year that no passage can hold.
   return figures
     .filter(({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'))
-    .filter(({ bound }) => !numbersPart(text, bound.start, bound.mention))
+    .filter(({ bound }) => kind === 'talk' || !numbersPart(text, bound.start, bound.mention))
 }
 
 function checkEstimate(estimate: Estimate, pass: Pass): Checked {

@@ -211,7 +211,7 @@ describe('a negative input', () => {
   test('keeps its sign in a formula for a change', () => {
     const inputs = disposals.map((one, n) => ({ ...one, name: ['now', 'old'][n] }))
     const written = estimate('It fell {result}.', undefined, inputs, { formula: 'now - old' })
-    expect(checked(written).text).toBe('It fell 59 million.')
+    expect(checked(written).text).toBe('It fell $59 million.')
   })
 })
 

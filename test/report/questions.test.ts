@@ -124,13 +124,13 @@ describe('a count of what the passages name', () => {
 
 describe('a sign', async () => {
   const routes = await tableOf('Route,% change', 'Alor,(31)', 'Rote,(24)', 'Sabu,(12)', 'Wetar,8')
-  const lead = 'Bookings fell 31% on the long route to Alor, 24% on the short route to Rote and'
+  const lead = 'Bookings fell 31% on the long Alor route, 24% on the short Rote route and'
 
   test.each([
-    [`${lead} 12% to Sabu.`, 'open'],
-    [`${lead} 8% to Wetar.`, 'refused'],
-    [`${lead} rose 12% to Sabu.`, 'refused'],
-    [`${lead} rose 8% to Wetar.`, 'open'],
+    [`${lead} 12% for Sabu.`, 'open'],
+    [`${lead} 8% for Wetar.`, 'refused'],
+    [`${lead} rose 12% for Sabu.`, 'refused'],
+    [`${lead} rose 8% for Wetar.`, 'open'],
   ])('holds for a whole list: “%s” is %s', (claim, status) => {
     expect(checked(claim, [routes]).status).toBe(status)
   })
@@ -170,11 +170,16 @@ describe('a period', () => {
 
   test.each([
     ['Fares were $55 million in 2030.', 'open'],
-    [{ kind: 'heading', text: 'Item; 2030; 2031' }, 'matched'],
     ['Fares were $55 million in 2029.', 'refused'],
     ['Fuel cost $9 million in 2030.', 'refused'],
   ])('may be “the prior year” of its document: %j is %s', (statement, status) => {
     expect(checked(statement, fares).status).toBe(status)
+  })
+
+  test('of a column’s heading may be that year too', () => {
+    const problemOf = (text) => checked({ kind: 'heading', text }, fares).problem
+    expect(problemOf('Item; 2030; 2031')).toBeUndefined()
+    expect(problemOf('Item; 2029; 2031')).toContain('2029')
   })
 
   test('of a relative clause is not that of the amount before', () => {
@@ -195,12 +200,12 @@ describe('a period', () => {
   const upkeep = ['In fiscal 2030, paint cost $3 million. In fiscal 2030, upkeep cost $12 million.']
 
   test('may have both names of a fiscal year, which the editor is asked about', () => {
-    const { problem, asked } = checked(share('fiscal 2030, which ended on March 2, 2031'), upkeep)
+    const { problem, asked } = checked(share('fiscal 2030, which ended in March 2031'), upkeep)
     expect(problem).toBeUndefined()
     expect(asked).toContain('another name for the same fiscal year')
   })
 
-  test.each(['fiscal 2031', 'fiscal 2030 and 2031', 'fiscal 2029, which ended on March 2, 2031'])(
+  test.each(['fiscal 2031', 'fiscal 2030 and 2031', 'fiscal 2029, which ended in March 2031'])(
     'of an estimate may not be %s',
     (period) => {
       expect(checked(share(period), upkeep).problem).toContain('another period')

@@ -70,13 +70,14 @@ export function namingOf(figure: Bound, own: InTable): Naming {
   return { type: 'own', isWhole: strayWords(said, [own]) === 0 }
 }
 
-/** A query's only row has no label, so its heading names it: with what was done, unless that was to add up. */
+/** A query's total or mean has no label, so its heading names it. Other arithmetic is not told in a heading. */
 function namesOnlyResult({ sentence: { words } }: Bound, own: InTable): boolean {
   const { evidence, cell, heading, inColumn } = own
   if (!evidence.query || cell.label || inColumn.length > 1) return false
   const isSaid = (word: string): boolean =>
     words.has(word) || SUMS.has(word) || (isAverageWord(word) && [...words].some(isAverageWord))
-  return telling(heading).size > 0 && [...heading].every(isSaid)
+  const isAggregate = [...heading].some((word) => SUMS.has(word) || isAverageWord(word))
+  return isAggregate && telling(heading).size > 0 && [...heading].every(isSaid)
 }
 
 export function isWhollyOwn(naming: Naming): boolean {

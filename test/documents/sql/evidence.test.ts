@@ -155,7 +155,7 @@ describe('figures are checked against a result', () => {
     [mean, 'Poverty in 2022 was 15.8%.', 'open'],
     ['select max(poverty_2022) from rates', 'Poverty in 2022 was 26.5%.', 'open'],
     ['select 100 - max(poverty_2022) from rates', 'Poverty in 2022 was 73.5%.', 'open'],
-    ['select sum(units) * 10 from sales', 'There were 100 units.', 'open'],
+    ['select 100 - avg(poverty_2022) from rates', 'Mean poverty in 2022 was 84.2%.', 'open'],
   ])('by %s, “%s” is %s', async (text, claim, status) => {
     expect(worstOf(checkFigures(claim, 'en', await excerptsOf(text)))).toBe(status)
   })
