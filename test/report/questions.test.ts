@@ -123,13 +123,13 @@ describe('a count of what the passages name', () => {
 })
 
 describe('a sign', async () => {
-  const routes = await tableOf('Route,% change', 'Alor,(31)', 'Rote,(24)', 'Sabu,(12)', 'Wetar,8')
+  const routes = await tableOf('Route,% change', 'Alor,(31)', 'Rote,(24)', 'Sabu,(13)', 'Wetar,8')
   const lead = 'Bookings fell 31% on the long Alor route, 24% on the short Rote route and'
 
   test.each([
-    [`${lead} 12% for Sabu.`, 'open'],
+    [`${lead} 13% for Sabu.`, 'open'],
     [`${lead} 8% for Wetar.`, 'refused'],
-    [`${lead} rose 12% for Sabu.`, 'refused'],
+    [`${lead} rose 13% for Sabu.`, 'refused'],
     [`${lead} rose 8% for Wetar.`, 'open'],
   ])('holds for a whole list: “%s” is %s', (claim, status) => {
     expect(checked(claim, [routes]).status).toBe(status)
