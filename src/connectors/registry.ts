@@ -1,6 +1,8 @@
 import { ZodObject } from 'zod'
+import { inOrder } from '../documents/parts.ts'
 import type { Log } from '../lib/log.ts'
-import type { Connector, OpenTool, ResearchTool, Sources } from '../research/connector.ts'
+import { inTurn } from '../lib/text.ts'
+import type { Connector, OpenTool, ResearchTool, Results, Sources } from '../research/connector.ts'
 import { guarded } from '../research/guard.ts'
 import { TOOL_IDS } from '../research/tools/wrapper.ts'
 import type { Watched } from '../research/watched.ts'
@@ -63,9 +65,22 @@ function openTool(tool: ResearchTool, log: Log): OpenTool {
     isLocal,
     area,
     allows: tool.allows?.bind(tool),
-    search: async ({ language, scope, channelId, signal }, given) => ({
-      excerpts: await tool.execute(given, { language, scope, channelId, signal }),
-    }),
+    read: async (location, { language, scope, channelId, signal }) =>
+      tool.read?.(location, { language, scope, channelId, signal }),
+    async search({ language, scope, channelId, signal }, given) {
+      const results = await tool.execute(given, { language, scope, channelId, signal })
+      return Array.isArray(results) ? { excerpts: results } : results
+    },
   }
-  return { ...guarded(connector, log), description, input }
+  const safe = guarded(connector, log)
+  const search: OpenTool['search'] = async (query, given) =>
+    inReadingOrder(await safe.search(query, given))
+  return { ...safe, search, description, input }
+}
+
+/** A tool's input is no query to rank its documents by. */
+async function inReadingOrder({ indexes: _indexes, ...results }: Results): Promise<Results> {
+  const { documents = [], excerpts = [] } = results
+  const passages = inTurn(await Promise.all(documents.map(inOrder)))
+  return { ...results, excerpts: [...excerpts, ...passages.map(({ excerpt }) => excerpt)] }
 }

@@ -98,16 +98,20 @@ export interface Results {
   isFinal?: boolean
 }
 
+export type ToolQuery = Pick<Query, 'language' | 'scope' | 'channelId' | 'signal'>
+
+export type ToolResults = Pick<Results, 'documents' | 'excerpts' | 'places' | 'skipped'>
+
 /** Something that a researcher may call. What it returns is stored, to be cited and checked. */
 export interface ResearchTool<Input = unknown> extends Restricted {
   /** Tells the model when to call it. */
   description: string
   /** The schema of an object. */
   input: ZodType<Input>
-  execute(
-    input: Input,
-    context: Pick<Query, 'language' | 'scope' | 'channelId' | 'signal'>,
-  ): Promise<Excerpt[]>
+  /** Documents are shown from their start, and can be read on and queried. */
+  execute(input: Input, context: ToolQuery): Promise<Excerpt[] | ToolResults>
+  /** One of its documents again, for a later attempt or a follow-up. */
+  read?(location: string, context: ToolQuery): Promise<Document | undefined>
 }
 
 /** A tool as a connector whose context is its input, so that one set of rules governs both. */

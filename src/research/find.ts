@@ -40,6 +40,7 @@ export interface Finder {
 
 interface Parts extends Omit<RunContext, 'asked'> {
   connectors: Connector[]
+  tools: OpenTool[]
   sourcePolicy: SourcePolicy
   screen: Screen
   submitted: Submitted
@@ -51,7 +52,7 @@ export const PASSAGES_PER_QUERY = 12
 
 /** Puts one run's queries to the connectors, under that run's limits. */
 export function createFinder(parts: Parts): Finder {
-  const { connectors, sourcePolicy, screen, submitted, fees, signal, ...context } = parts
+  const { connectors, tools, sourcePolicy, screen, submitted, fees, signal, ...context } = parts
   const { request } = context
   const originals = createOriginals()
   /** So that the run reads one version of each, and fetches none twice. */
@@ -113,7 +114,7 @@ export function createFinder(parts: Parts): Finder {
   }
 
   async function open(source: Source, only?: string[]): Promise<Document> {
-    const owners = connectors.filter(({ id }) => id === connectorIdOf(source))
+    const owners = [...connectors, ...tools].filter(({ id }) => id === connectorIdOf(source))
     if (!sourcePolicy.allows(source) || !owners.every((one) => mayAsk(one, only)))
       throw new UnreadableError('ruled-out')
     if (source.isEarlier) throw new UnreadableError('replaced')
@@ -154,14 +155,20 @@ export function createFinder(parts: Parts): Finder {
   }
 
   async function find(asked: string, { only, document, url, call }: Within): Promise<SearchResult> {
-    if (call)
-      return searchAll([call.tool], searchOf(textsIn(call.input).join(' '), only), call.input)
+    if (call) {
+      const search = searchOf(textsIn(call.input).join(' '), only)
+      return remembering(await searchAll([call.tool], search, call.input))
+    }
     const search = searchOf(searchWordsOf(asked), only)
     if (document) return merge([await resultsIn(document)], search)
     if (url) return merge(await resultsAt(url), search)
     const found = await searchAll(connectors, search, { ...context, asked })
     await fees.charge(found.places)
-    // A search back end may give a page's text that its address does not.
+    return remembering(found)
+  }
+
+  /** A search back end or a tool may give a document that its location does not. */
+  function remembering(found: SearchResult): SearchResult {
     const hits = new Set(found.excerpts.map(({ source }) => source))
     for (const one of found.documents.filter(({ source }) => hits.has(source) && !source.isSnippet))
       void remember(one, async () => one)

@@ -79,6 +79,7 @@ export async function openSourceAccess(
   })
   const finder = createFinder({
     connectors: sources.connectors,
+    tools: sources.tools,
     fees: parts.fees,
     signal,
     thread,
