@@ -8,6 +8,15 @@ export interface Sampled {
   examples: string[]
 }
 
+/** A column's rows do not add up to the table's own total. Both figures have a decimal point. */
+export interface Mismatch {
+  sum: string
+  total: string
+}
+
+/** Stands before the number of a row that has no label, among the examples of totals. */
+export const UNLABELLED = '#'
+
 /** How much of one table a query read. */
 export interface Coverage {
   name: string
@@ -19,6 +28,8 @@ export interface Coverage {
   totalsLeftOut?: Sampled
   /** Cells of the columns that it names which are neither empty nor of their column's type. */
   unread?: (Sampled & { column: string })[]
+  /** Of the columns that it names, if it adds up or averages anything. */
+  mismatches?: (Mismatch & { column: string })[]
   /** Lines of a CSV file with more cells than it has columns. */
   unsplit?: Sampled
 }
@@ -45,13 +56,25 @@ export function coverageLines(
   { tables, rowCount, rowsShown }: Pick<Query<unknown>, 'tables' | 'rowCount' | 'rowsShown'>,
   { query: words }: Messages,
 ): string[] {
-  const listed = ({ count, examples }: Sampled): string =>
-    [...examples.map((text) => `“${text}”`), ...(count > examples.length ? ['…'] : [])].join(', ')
-  const lines = tables.flatMap(({ name, rows, covered, totalsLeftOut, unread = [], unsplit }) => [
-    covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
-    ...(totalsLeftOut ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut), name)] : []),
-    ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
-    ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
-  ])
+  const lines = tables.flatMap(
+    ({ name, rows, covered, totalsLeftOut, mismatches = [], unread = [], unsplit }) => [
+      covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
+      ...(totalsLeftOut
+        ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut, words.row), name)]
+        : []),
+      ...mismatches.map(({ column, sum, total }) => words.mismatch(column, name, sum, total)),
+      ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
+      ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
+    ],
+  )
   return rowsShown < rowCount ? [...lines, words.cut(rowsShown, rowCount)] : lines
+}
+
+/** `rowName` is for examples that are rows. */
+export function listed({ count, examples }: Sampled, rowName?: (row: number) => string): string {
+  const names = examples.map((text) => {
+    const row = text.startsWith(UNLABELLED) && Number(text.slice(UNLABELLED.length))
+    return row && rowName ? rowName(row) : `“${text}”`
+  })
+  return [...names, ...(count > examples.length ? ['…'] : [])].join(', ')
 }

@@ -55,6 +55,10 @@ const tableFields = z
         cells: z.array(text),
         section: text.optional(),
         exact: z.array(z.string().regex(/^[-+.\de]*$/)).optional(),
+        marks: z
+          .object({ isAggregate: z.literal(true), isBold: z.literal(true), level: z.number() })
+          .partial()
+          .optional(),
       }),
     ),
     isContinued: z.literal(true).optional(),

@@ -4,6 +4,7 @@ import { type Block, type Content, tidy } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { sheetBlocks } from '../tables/sheet.ts'
 import { displayed, exactIfRounded, inFullIfScaled } from './number-format.ts'
+import { rowMarker } from './row-marks.ts'
 import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 
 const DAY_MS = 86_400_000
@@ -53,6 +54,7 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
     [...(sheet.merges ?? []), ...centred],
     rows.map(({ texts }) => texts),
   )
+  const marksOf = rowMarker(sheet)
   return rows.map(({ values, styles, texts }, number) => {
     const { cells, filled } = gridRow(texts, number)
     const byColumn = (write: typeof exactIfRounded): string[] | undefined => {
@@ -71,6 +73,7 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
       spills: spills.get(number),
       inFull: byColumn(inFullIfScaled),
       exact: byColumn(exactIfRounded),
+      ...marksOf(number, filled),
     }
   })
 }

@@ -25,7 +25,7 @@ export function readXls(bytes: Uint8Array): Content {
 
 export function openWorkbook(bytes: Uint8Array): WorkBook {
   // Which rows and columns are hidden comes with the styles.
-  const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false }
+  const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: true }
   try {
     return sheetJs.read(Buffer.from(bytes), options)
   } catch (error) {
@@ -53,8 +53,9 @@ function sheetOf(name: string, sheet: WorkSheet, isFrom1904: boolean): Sheet {
     Array.from({ length: width }, (_, column) => {
       const cell = line?.[column]
       const value = cell ? valueIn(cell, isFrom1904) : null
-      if (typeof value === 'number' && typeof cell?.z === 'string') {
-        cells.set(`${row},${column}`, { value, type: 'number', style: { numFmt: cell.z } })
+      if (typeof value === 'number' && (typeof cell?.z === 'string' || cell?.f)) {
+        const style = typeof cell.z === 'string' ? { numFmt: cell.z } : undefined
+        cells.set(`${row},${column}`, { value, type: 'number', style, formula: cell.f })
       }
       return value
     }),

@@ -41,7 +41,7 @@ function rangesOf(ascending: number[], nameOf: (number: number) => string): stri
   )
 }
 
-function lettersOf(column: number): string {
+export function lettersOf(column: number): string {
   const last = String.fromCharCode(65 + (column % 26))
   return column < 26 ? last : lettersOf(Math.floor(column / 26) - 1) + last
 }

@@ -1,4 +1,4 @@
-import type { Table } from '../../report/tables/table.ts'
+import type { RowMarks, Table } from '../../report/tables/table.ts'
 import type { TableBlock } from '../document.ts'
 import { rowsIn } from '../tables/packed.ts'
 
@@ -12,6 +12,8 @@ export interface Cells {
   exact(column: number): string[]
   /** Empty if no row has one. */
   sections(): string[]
+  /** By row, for those that have any. */
+  marks: Map<number, RowMarks>
 }
 
 export const SEPARATOR = '\n'
@@ -29,9 +31,12 @@ export function createCells(table: Table): Cells {
   const cells: Cells = {
     head: { ...table, rows: [] },
     rowCount: 0,
+    marks: new Map(),
     add(block) {
       const rows = rowsIn(block)
       if (rows.length === 0) return
+      for (const [at, { marks }] of rows.entries())
+        if (marks) cells.marks.set(cells.rowCount + at, marks)
       cells.rowCount += rows.length
       sections.push(oneString(rows.map(({ section }) => section)))
       table.columns.forEach((_, at) => {

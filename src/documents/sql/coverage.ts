@@ -1,8 +1,9 @@
 import type { DuckDBConnection } from '@duckdb/node-api'
-import type { Coverage, Sampled } from '../../report/query.ts'
+import { type Coverage, type Sampled, UNLABELLED } from '../../report/query.ts'
 import { type Database, numbered, ROW_NUMBER } from './database.ts'
 import type { Read } from './guard.ts'
 import { quoted, type Schema, type SqlColumn } from './result.ts'
+import type { Traced } from './trace.ts'
 import type { TableRef } from './tree.ts'
 import { IS_TOTAL, MAX_EXAMPLES, sampled } from './typing.ts'
 
@@ -54,7 +55,7 @@ export async function survey(
   const parts = [
     `count(${row}) filter (${kept})`,
     `count(${row}) filter (not (${kept}))`,
-    `arg_min(${label}, ${ROW_NUMBER}, ${MAX_EXAMPLES}) filter (not (${kept}))`,
+    `arg_min(coalesce(nullif(${label}, ''), '${UNLABELLED}' || (${ROW_NUMBER} + 1)), ${ROW_NUMBER}, ${MAX_EXAMPLES}) filter (not (${kept}))`,
     ...mixed.map(
       ({ name: own, units }) =>
         `list(distinct coalesce(${quoted(units?.column ?? '')}, '')) filter (${kept} and ${quoted(own)} is not null)`,
@@ -96,7 +97,7 @@ export function coverageOf(
   name: string,
   schema: Schema,
   reads: (Read & { survey: Survey | undefined })[],
-  used: Set<SqlColumn>,
+  { used, isCombining }: Pick<Traced, 'used' | 'isCombining'>,
 ): Coverage {
   const main = reads.some((one) => !one.isInCondition)
     ? reads.filter((one) => !one.isInCondition)
@@ -110,11 +111,17 @@ export function coverageOf(
   const unread = schema.columns.flatMap((column) =>
     column.unread && used.has(column) ? { column: column.name, ...column.unread } : [],
   )
+  const mismatches = schema.columns.flatMap((column) =>
+    column.mismatch && isCombining && used.has(column)
+      ? { column: column.name, ...column.mismatch }
+      : [],
+  )
   return {
     name,
     rows,
     ...(covered !== undefined && { covered }),
     ...(totalsLeftOut && !hasTotals && { totalsLeftOut }),
+    ...(mismatches.length > 0 && { mismatches }),
     ...(unread.length > 0 && { unread }),
     ...(schema.unsplit && { unsplit: schema.unsplit }),
   }

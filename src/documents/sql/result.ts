@@ -1,5 +1,5 @@
 import type { Messages } from '../../i18n/en.ts'
-import type { Query, QueryTerms, Sampled } from '../../report/query.ts'
+import type { Mismatch, Query, QueryTerms, Sampled } from '../../report/query.ts'
 import type { Omission, Position, Source } from '../../report/source.ts'
 import type { Measure, Table } from '../../report/tables/table.ts'
 
@@ -26,6 +26,7 @@ export interface SqlColumn {
   problem?: string
   /** Cells that are neither empty nor of its type. They are NULL. */
   unread?: Sampled
+  mismatch?: Mismatch
 }
 
 /** What loading makes of a table's cells. */

@@ -53,7 +53,7 @@ export async function runQuery(database: Database, asked: Asked): Promise<Answer
       if (schema)
         reads.push({ ...read, schema, survey: await survey(database, connection, read, schema) })
     }
-    const { fields, used, terms } = trace(root, (ref) => {
+    const { fields, used, isCombining, terms } = trace(root, (ref) => {
       const read = reads.find((one) => one.ref === ref)
       return read && fieldsOf(read)
     })
@@ -70,7 +70,7 @@ export async function runQuery(database: Database, asked: Asked): Promise<Answer
           name,
           schema,
           reads.filter(({ table }) => table === name),
-          used,
+          { used, isCombining },
         ),
       ),
       scope: unique(main.flatMap((one) => one.survey?.scope ?? [])),

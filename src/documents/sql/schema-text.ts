@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../../lib/text.ts'
-import type { Sampled } from '../../report/query.ts'
+import { listed, type Sampled } from '../../report/query.ts'
 import { positionText } from '../outline.ts'
 import { quoted, type SqlColumn, type SqlTable } from './result.ts'
 
@@ -17,8 +17,9 @@ export function schemaText(table: SqlTable): string {
     `${written(name)}: ${rows} ${rows === 1 ? 'row' : 'rows'} (${place})`,
     clip([...title.slice(-1), ...caption].join(' · '), MAX_CAPTION_CHARACTERS),
     ...columns.map(columnLine),
-    totals && `Totals are only in ${name}_all, which has every row and is_total: ${listed(totals)}`,
-    unsplit && `Lines with more cells than there are columns are NULL: ${listed(unsplit)}`,
+    totals &&
+      `Totals are only in ${name}_all, which has every row and is_total: ${counted(totals, (row) => `row ${row}`)}`,
+    unsplit && `Lines with more cells than there are columns are NULL: ${counted(unsplit)}`,
   ]
   return lines.flatMap((line) => (line ? oneLine(line) : [])).join('\n')
 }
@@ -33,7 +34,7 @@ function columnLine(column: SqlColumn): string {
     shown.length > 0 ? `e.g. ${shown.join(', ')}` : 'empty',
     units && `its unit differs by row, and is in ${units.column}`,
     problem && `left as text, because ${problem.replace('COLUMN', name)}`,
-    unread && `cells that could not be read are NULL: ${listed(unread)}`,
+    unread && `cells that could not be read are NULL: ${counted(unread)}`,
   ]
     .filter(Boolean)
     .join('; ')
@@ -43,6 +44,6 @@ function written(name: string): string {
   return RESERVED.test(name) ? quoted(name) : name
 }
 
-function listed({ count, examples }: Sampled): string {
-  return `${count} (${examples.map((text) => `“${text}”`).join(', ')})`
+function counted(sample: Sampled, rowName?: (row: number) => string): string {
+  return `${sample.count} (${listed(sample, rowName)})`
 }

@@ -1,169 +1,236 @@
-import type { Values } from './cells.ts'
+import type { Mismatch } from '../../report/query.ts'
+import { inFull } from './numbers.ts'
+import {
+  depthOf,
+  type Extent,
+  groupTotals,
+  type HintedRows,
+  MAX_ROWS_TRIED,
+  outlineTotals,
+  type Rows,
+  runTotals,
+} from './subtotals.ts'
+import { type Figure, figuresOf, isSumOf } from './sums.ts'
+import {
+  hintsOf,
+  isBareSummary,
+  isGrandTotal,
+  isOfWhich,
+  isSubtotal,
+  statedIn,
+} from './total-labels.ts'
 
-// Which rows of a table sum up others. Arithmetic tells first. A label lowers the proof that is
-// needed, and decides only where it can mean nothing else.
+// Which rows of a table would count others twice. Formulas and plain labels say so, arithmetic finds
+// the rest, and the table's own grand total is the check on both.
 
-export interface Rows {
-  count: number
-  labels: { heading: string; texts: string[] }[]
-  /** Each column's numbers as decimals, empty where there is none. */
-  figures: Values[]
-  sections: string[]
+export interface Totals {
+  totals: Set<number>
+  /** By column of figures. */
+  mismatches: (Mismatch | undefined)[]
 }
 
-/** What a row's labels suggest. */
-type Hint = 'total' | 'blank' | undefined
+/** With `order`, the rows that have figures. */
+interface Table extends HintedRows {
+  order: number[]
+}
 
-const TOTAL_WORD = /^(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)\b|\b(?:sub)?total$/i
-const SUMMARY = `(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)(?: (?:total|keseluruhan|seluruhnya|semua))?|rata-rata|rerata|average|mean|overall|keseluruhan|nasional|national|world|dunia`
-/** Bilingual tables write "Jumlah/Total". */
-const ONLY_SUMMARY = new RegExp(`^(?:${SUMMARY})(?: ?/ ?(?:${SUMMARY}))?[ :*]*$`, 'i')
-const NEVER_A_NAME = /^(?:sub[ -]?(?:total|jumlah)|grand[ -]?total)\b/i
-const PROVINCE =
-  /^(?:prov(?:insi|\.) )?(?:aceh|riau|jambi|bengkulu|lampung|banten|bali|gorontalo|(?:kep\S* )(?:riau|bangka belitung)|(?:dki )?jakarta|d\.? ?i\.? yogyakarta|(?:sumate?ra|jawa|nusa tenggara|kalimantan|sulawesi|maluku|papua)(?: (?:utara|selatan|barat|timur|tengah|tenggara|pegunungan|barat daya))?|(?:north|south|east|west|central|southeast) (?:sumate?ra|java|nusa tenggara|kalimantan|sulawesi|maluku|papua))$/i
-const REGENCY = /^(?:kab\.|kabupaten|kota)\b/i
-/** Runs of up to this many rows are tried as a total's parts, and so are all since the last total. */
-const MAX_RUN = 60
-/** In a longer table, a row with an ordinary label is tried only at either end. */
-const MAX_ROWS_TRIED = 5000
-/** How many digits must agree for chance to be ruled out, in a single try. */
-const CONVINCING_DIGITS = 2.5
+/** A mean, a median, the extremes and a count, with room to spare. */
+const MAX_SUMMARY_ROWS = 8
 
-export function totalsOf(rows: Rows): Set<number> {
-  const totals = new Set<number>()
-  if (rows.count < 2 || rows.figures.length === 0) return totals
+export function totalsOf(rows: Rows): Totals {
+  if (rows.count < 2 || rows.figures.length === 0) return { totals: new Set(), mismatches: [] }
   const hints = hintsOf(rows)
   const order = [...hints.keys()].filter((row) => rows.figures.some((column) => column.at(row)))
-  const stated = new Set(rows.labels.flatMap((column) => statedIn(column, rows, order)))
-  addSums(rows, order, hints, { stated, totals, leastParts: 2 })
-  // A total may also stand above its parts. Of two below it, one is as often a remainder.
-  const rest = order.filter((row) => !totals.has(row)).reverse()
-  addSums(rows, rest, hints, { stated, totals, leastParts: 3 })
-  return totals
+  const table = { ...rows, hints, order }
+  const stated = new Set([
+    ...[...rows.marks].flatMap(([row, { isAggregate }]) => (isAggregate ? row : [])),
+    ...rows.labels.flatMap((column) => statedIn(column, rows, order)),
+  ])
+  const totals = new Set(stated)
+  const add = (found: Iterable<number>): void => {
+    for (const row of found) totals.add(row)
+  }
+  add(ofWhichRows(table))
+  add(eitherWay(order, (one) => outlineTotals(table, one)))
+  add(eitherWay(without(order, totals), (one) => groupTotals(table, one)))
+  const open = order.filter((row) => stated.has(row) || !totals.has(row))
+  const extents = runTotals(table, open, { stated })
+  add(extents.keys())
+  add(totalsAbove(table, without(order, totals)))
+  add(summariesBelow(table, totals, extents))
+  const grand = grandTotalOf(table, totals, extents)
+  return grand === undefined ? { totals, mismatches: [] } : reconciled(table, grand, totals, stated)
 }
 
-function hintsOf({ count, labels }: Rows): Hint[] {
-  const isLabelled = (row: number): boolean => labels.some(({ texts }) => texts[row])
-  const hints = Array.from({ length: count }, (_, row): Hint => {
-    if (labels.some(({ texts }) => TOTAL_WORD.test(texts[row] ?? ''))) return 'total'
-    return isLabelled(row) ? undefined : 'blank'
+function without(order: number[], rows: Set<number>): number[] {
+  return rows.size > 0 ? order.filter((row) => !rows.has(row)) : order
+}
+
+/** A table has its totals above their parts or below them, and the way that explains more is taken. */
+function eitherWay(order: number[], search: (order: number[]) => number[]): number[] {
+  const [above, below] = [search(order), search(order.toReversed())]
+  return above.length >= below.length ? above : below
+}
+
+/** "Of which rice" is counted in the row above it, unless that is a total. */
+function ofWhichRows(table: Table): number[] {
+  let isUnderRow = false
+  return table.order.filter((row) => {
+    if (isOfWhich(table, row)) return isUnderRow
+    isUnderRow = !table.hints[row]
+    return false
   })
-  const isBlankUsual = hints.filter((hint) => hint === 'blank').length * 2 > count
-  return isBlankUsual ? hints.map((hint) => (hint === 'blank' ? undefined : hint)) : hints
 }
 
-/** Rows that need no arithmetic, since a mean or a national rate is no sum. */
-function statedIn(column: Rows['labels'][number], rows: Rows, order: number[]): number[] {
-  const { texts } = column
-  const { labels, sections } = rows
-  const isAtEnd = (row: number): boolean => row === order[0] || row === order.at(-1)
-  const endsSection = (row: number): boolean =>
-    Boolean(sections[row]) && sections[row] !== sections[row + 1]
-  /** It lacks a label that the two rows above it have. */
-  const standsApart = (row: number): boolean =>
-    labels.some((other) => !other.texts[row] && other.texts[row - 1] && other.texts[row - 2])
-  const bare = order.filter((row) => ONLY_SUMMARY.test(texts[row] ?? ''))
-  const closing = new Set(
-    order.slice(order.findLastIndex((row) => !ONLY_SUMMARY.test(texts[row] ?? '')) + 1),
+/**
+ * Revenue is the sum of the costs and the profit below it, and is no total. So an ordinary row above
+ * its parts must be the sum of the whole table, or one of several such rows.
+ */
+function totalsAbove(table: Table, order: number[]): number[] {
+  const found = runTotals(table, order.toReversed())
+  const ordinary = [...found.keys()].filter((row) => !table.hints[row])
+  const isWhole = (row: number): boolean => row === order[0] && found.get(row) === 'all'
+  return [...found.keys()].filter((row) => table.hints[row] || ordinary.length > 1 || isWhole(row))
+}
+
+/** The rows that follow a closing total or mean, and are the mean, the largest or the like of the rows above it. */
+function summariesBelow(table: Table, totals: Set<number>, extents: Map<number, Extent>): number[] {
+  const { order, figures, hints } = table
+  const tail = order.slice(2).slice(-MAX_SUMMARY_ROWS)
+  const lastSum = tail.findLastIndex((row) => extents.has(row))
+  const start = tail.findIndex(
+    (row, at) =>
+      at >= lastSum &&
+      (isBareSummary(table, row) ||
+        (hints[row] === 'total' && extents.get(row) === 'all' && !isSubtotal(table, row))),
   )
-  const gaps = new Set(bare.slice(1).map((row, at) => row - (bare[at] ?? 0)))
-  const isRegular = gaps.size === 1 && bare.some(isAtEnd)
-  const isOwnKind = bare.length * 2 > order.length
-  const summaries = bare.filter((row) =>
-    // "National" may be one of a column's classes.
-    bare.length > 1 && !TOTAL_WORD.test(texts[row] ?? '')
-      ? isRegular || closing.has(row) || standsApart(row)
-      : isRegular || closing.has(row) || isAtEnd(row) || endsSection(row) || standsApart(row),
+  const [first, ...later] = start < 0 ? [] : tail.slice(start)
+  if (first === undefined || later.length === 0) return []
+  const members = order.filter((row) => row < first && !totals.has(row))
+  const statistics = figures.map((column) =>
+    statisticsOf(members.flatMap((row) => column.at(row) || [])),
   )
-  const worded = order.filter((row) => {
-    const text = texts[row] ?? ''
-    if (!TOTAL_WORD.test(text)) return false
-    const section = sections[row]?.split(' › ').at(-1)?.toLowerCase()
-    return NEVER_A_NAME.test(text) || (section && text.toLowerCase().endsWith(` ${section}`))
-  })
-  return [...(isOwnKind ? [] : summaries), ...worded, ...wholeRegionsIn(column, order)]
-}
-
-/** Indonesia among its provinces, or a province after its regencies. Among countries it is a row like any other. */
-function wholeRegionsIn({ heading, texts }: Rows['labels'][number], order: number[]): number[] {
-  const national = order.filter((row) => /^(?:indonesia|nasional)\W*$/i.test(texts[row] ?? ''))
-  const ends = [order[0] ?? 0, order.at(-1) ?? 0].filter((row) => PROVINCE.test(texts[row] ?? ''))
-  if (national.length + ends.length === 0) return []
-  const names = [...new Set(texts)].filter((text) => text && !/^indonesia/i.test(text))
-  const provinces = names.filter((name) => PROVINCE.test(name)).length
-  if (provinces * 2 > names.length) return national
-  const hasRegencies = names.some((name) => REGENCY.test(name)) || /kabupaten|regenc/i.test(heading)
-  if (!hasRegencies) return /provin/i.test(heading) ? national : []
-  return provinces === 1 ? [...national, ...ends] : national
-}
-
-/** Goes through the rows once. A total takes the place of its parts, so that it can be a part in turn. */
-function addSums(
-  { count, labels, figures }: Rows,
-  order: number[],
-  hints: Hint[],
-  { stated, totals, leastParts }: { stated: Set<number>; totals: Set<number>; leastParts: number },
-): void {
-  /** For each column, the sum of the first n open rows. */
-  const sums = figures.map(() => new Float64Array(order.length + 1))
-  const hinted = hints.filter(Boolean).length
-  let open = 0
-  let sinceTotal = 0
-
-  /** In how many digits a row is the sum of the last open rows. None, unless half of its columns are. */
-  function agreement(row: number, parts: number): number {
-    let [digits, agreeing, tried] = [0, 0, 0]
-    figures.forEach((column, at) => {
-      const text = column.at(row)
-      const value = Number(text)
-      if (value === 0) return
-      const sum = (sums[at]?.[open] ?? 0) - (sums[at]?.[open - parts] ?? 0)
-      const step = text.includes('.') ? 10 ** (text.indexOf('.') + 1 - text.length) : 1
-      const error = Math.abs(sum - value)
-      const isExact = error <= Math.abs(value) * 1e-11
-      const rounding = Math.min(step * Math.sqrt(parts), Math.abs(value) / 200)
-      tried += 1
-      if (!isExact && error > rounding) return
-      agreeing += 1
-      const significant = Number(text.replace(/\D/g, '').replace(/0+$/, ''))
-      digits += Math.log10(
-        1 + (isExact ? significant : Math.min(significant, Math.abs(value) / rounding / 2)),
+  const unused = new Set(statistics[0]?.keys())
+  const isStatistic = (row: number): boolean => {
+    const own = figuresOf(figures, row)
+    const kind = [...unused].find((one) => {
+      const agreeing = own.filter(
+        ({ column, value, step }) =>
+          Math.abs((statistics[column]?.[one] ?? 0) - value) <= step * 0.501,
       )
+      return agreeing.length * 2 > own.length
     })
-    return agreeing * 2 >= tried ? digits : 0
+    return kind !== undefined && unused.delete(kind)
   }
+  if (!isStatistic(first) && !totals.has(first)) return []
+  const end = later.findIndex(
+    (row) => !isStatistic(row) && !totals.has(row) && hints[row] !== 'total',
+  )
+  const run = end < 0 ? later : later.slice(0, end)
+  // One row that equals the largest may be chance, unless nothing else follows a plain "Total".
+  const isSure = run.length > 1 || (end < 0 && isBareSummary(table, first))
+  return isSure ? [first, ...run] : run.filter((row) => hints[row] === 'total')
+}
 
-  function partsOf(row: number, position: number): number | undefined {
-    const isLast = position === order.length - 1
-    const hint = hints[row]
-    const isNamed = (): boolean => labels.some(({ texts }) => /\p{L}/u.test(texts[row] ?? ''))
-    if (!hint && ((count > MAX_ROWS_TRIED && !isLast) || !isNamed())) return undefined
-    const short = Array.from({ length: Math.min(open, MAX_RUN) }, (_, at) => at + 1)
-    return [sinceTotal, open, ...short].find((parts) => {
-      const isWhole = parts === open || parts === sinceTotal
-      if (parts < (hint === 'total' && isWhole ? 1 : hint ? 2 : leastParts)) return false
-      const digits = agreement(row, parts)
-      // A last row that follows subtotals may well be their sum.
-      const isExpected = hint
-        ? parts > 1 || totals.size > 0
-        : isLast && position > open && sinceTotal === 0
-      if (isWhole && isExpected) return digits > 0
-      if (hint) return digits >= Math.log10(hinted * (hint === 'total' ? 30 : 1000))
-      const tries = isLast && parts === open && parts > 2 ? 1 : count * short.length * 10
-      return digits >= CONVINCING_DIGITS + Math.log10(tries)
-    })
-  }
+function statisticsOf(texts: string[]): number[] {
+  const values = Float64Array.from(texts, Number).sort()
+  const { length } = values
+  const sum = values.reduce((all, one) => all + one, 0)
+  const median = ((values[(length - 1) >> 1] ?? 0) + (values[length >> 1] ?? 0)) / 2
+  return [sum, sum / length, values.at(-1) ?? 0, values[0] ?? 0, median, length]
+}
 
-  order.forEach((row, position) => {
-    const parts = partsOf(row, position)
-    const isTotal = parts !== undefined || stated.has(row)
-    if (isTotal) totals.add(row)
-    sinceTotal = isTotal ? 0 : sinceTotal + 1
-    if (isTotal && parts === undefined) return
-    open -= parts ?? 0
-    sums.forEach((sum, at) => {
-      sum[open + 1] = (sum[open] ?? 0) + Number(figures[at]?.at(row))
-    })
-    open += 1
+/** The row that speaks for the whole table: by its label, or else by its place at an end. */
+function grandTotalOf(
+  table: Table,
+  totals: Set<number>,
+  extents: Map<number, Extent>,
+): number | undefined {
+  const { order, hints, sections } = table
+  const worded = order.filter((row) => hints[row] === 'total' && !isSubtotal(table, row))
+  const bare = worded.filter((row) => totals.has(row) && isBareSummary(table, row))
+  const named =
+    worded.findLast((row) => isGrandTotal(table, row)) ?? (bare.length === 1 ? bare[0] : undefined)
+  if (named !== undefined) return named
+  const closing = order.slice(order.findLastIndex((row) => !totals.has(row)) + 1)
+  const ends = [...closing, ...order.slice(-1), ...order.slice(0, 1)].filter((row) => {
+    if (extents.has(row)) return extents.get(row) === 'all' && closing.includes(row)
+    return !sections[row] && !isSubtotal(table, row) && !bare.includes(row)
   })
+  const unexplained = without(worded, totals)
+  return (
+    ends.find((row) => hints[row] === 'total' && unexplained.every((other) => other === row)) ??
+    ends.find(
+      (row) => closing.includes(row) && (closing.length === totals.size || extents.has(row)),
+    )
+  )
+}
+
+/** Where the rows that are kept do not add up to the grand total, a marking by which they do is preferred. */
+function reconciled(table: Table, grand: number, totals: Set<number>, stated: Set<number>): Totals {
+  const others = table.order.filter((row) => row !== grand)
+  const check = checked(table, grand, without(others, totals))
+  if (check.missed > 0) {
+    const rest = without(others, stated)
+    for (const found of otherMarkings(table, rest, totals)) {
+      const marking = new Set([...stated, grand, ...found])
+      const { agreed, missed, mismatches } = checked(table, grand, without(others, marking))
+      if (agreed > check.agreed && agreed >= missed) return { totals: marking, mismatches }
+    }
+  }
+  const isSum = check.agreed > 0 && check.missed === 0 && others.length > 1
+  return { totals: isSum ? totals.add(grand) : totals, mismatches: check.mismatches }
+}
+
+/** Those that would need more proof, were there no grand total to check them by. */
+function* otherMarkings(table: Table, order: number[], totals: Set<number>): Generator<number[]> {
+  const labelled = [...totals].filter((row) => table.hints[row])
+  yield labelled
+  for (const way of [order, order.toReversed()]) {
+    yield groupTotals(table, way, 0)
+    if (table.count <= MAX_ROWS_TRIED) yield [...runTotals(table, way, { isLenient: true }).keys()]
+  }
+  // Rows that are set in may be only some of the parts of the row above them.
+  const kept = without(order, totals)
+  const outermost = kept.reduce((least, row) => Math.min(least, depthOf(table, row)), Infinity)
+  yield [...totals, ...kept.filter((row) => depthOf(table, row) > outermost)]
+}
+
+/** In how many columns the rows add up to the grand total, and in which they should and do not. */
+function checked(
+  table: Table,
+  grand: number,
+  kept: number[],
+): { agreed: number; missed: number; mismatches: Totals['mismatches'] } {
+  const columns = figuresOf(table.figures, grand).map((figure) =>
+    tallied(table, figure, grand, kept),
+  )
+  const agreed = columns.filter(({ agrees }) => agrees).length
+  const mismatches: Totals['mismatches'] = []
+  for (const { column, value, sum, least, most, agrees } of columns) {
+    // A rate or a price in a row of totals lies among those of the rows. So may a sum of gains and losses.
+    const isAmong = value >= Math.min(least, 0) && value <= Math.max(most, 0)
+    const mayBeNet = least < 0 && most > 0 && agreed === 0 && table.hints[grand] === 'total'
+    if (agrees || (isAmong && !mayBeNet)) continue
+    mismatches[column] = { sum: inFull(Number(sum.toPrecision(13))), total: inFull(value) }
+  }
+  return { agreed, missed: mismatches.filter(Boolean).length, mismatches }
+}
+
+function tallied(
+  { figures }: Table,
+  figure: Figure,
+  grand: number,
+  kept: number[],
+): Figure & { sum: number; least: number; most: number; agrees: boolean } {
+  const isFirst = (kept[0] ?? 0) > grand
+  let [sum, least, most] = [0, Infinity, -Infinity]
+  for (const row of kept) {
+    const value = Number(figures[figure.column]?.at(row))
+    sum += value
+    if (row > grand && !isFirst) continue
+    least = Math.min(least, value)
+    most = Math.max(most, value)
+  }
+  return { ...figure, sum, least, most, agrees: isSumOf(figure, sum, kept.length) }
 }

@@ -3,6 +3,7 @@ import type { QueryTerms } from '../../report/query.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { flowOfCall, type Group, refuseIfUntyped } from './calls.ts'
 import { chosen, computed, either, FLAG, type Flow, invented, LABEL, NOTHING } from './flow.ts'
+import { roleOf } from './functions.ts'
 import { folded } from './guard.ts'
 import { QueryError, type SqlColumn } from './result.ts'
 import { type Expression, expressionsIn, type QueryNode, type TableRef } from './tree.ts'
@@ -24,6 +25,8 @@ export interface Traced {
   fields: Field[]
   /** The tables' columns that it names or selects. */
   used: Set<SqlColumn>
+  /** Whether it adds up or averages anything. */
+  isCombining: boolean
   terms: QueryTerms
 }
 
@@ -52,6 +55,7 @@ const TEXT_OR_TIME = /^(?:varchar|text|string|char|bpchar|date|time)/i
 /** `fieldsOf` gives the columns of a table of the documents. */
 export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | undefined): Traced {
   const used = new Set<SqlColumn>()
+  let isCombining = false
   const limits: number[] = []
   const tested = testedIn(root)
   const headings: string[] = []
@@ -111,6 +115,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     for (const one of expressionsIn(expression)) known.set(one, flowOf(one, scope))
     if (ORDERINGS.test(type)) for (const { column } of known.values()) refuseIfUntyped(column)
     if (TESTS.test(type)) return FLAG
+    isCombining ||= roleOf(expression.function_name?.toLowerCase() ?? '') === 'combine'
     if (expression.function_name) return flowOfCall(expression, inner, scope.group)
     if (case_checks)
       return chosen([...case_checks.map((one) => one.then_expr), expression.else_expr].map(inner))
@@ -287,7 +292,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   const { fields } = relationOf(root, { ctes: new Map(), levels: [], group: NO_ROWS })
   const years = yearsIn([...tested.texts, ...[...used].map(({ heading }) => heading)].join(' '))
   const terms = { thresholds: unique(tested.thresholds), counts: limits, years: years.map(Number) }
-  return { fields, used, terms }
+  return { fields, used, isCombining, terms }
 }
 
 function renamed({ fields, rows }: Relation, names: string[] = []): Relation {

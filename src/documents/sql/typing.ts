@@ -1,5 +1,5 @@
 import { clip } from '../../lib/text.ts'
-import type { Sampled } from '../../report/query.ts'
+import { type Sampled, UNLABELLED } from '../../report/query.ts'
 import { isPlaceholder } from '../../report/tables/figure.ts'
 import { namesMonth, yearsIn } from '../../report/tables/period.ts'
 import type { Column, Row, Table } from '../../report/tables/table.ts'
@@ -51,14 +51,20 @@ export function typedTable(cells: Cells): TypedTable {
   })
   const unsplit = isOfUnsplitLines(head) ? sampled(read.pop()?.texts.filter(Boolean)) : undefined
   const labels = read.filter(({ numbers, problem }) => !numbers && !problem)
-  const totals = totalsOf({
-    count: rowCount,
-    labels: labels.map(({ column, texts }) => ({ heading: column.heading, texts })),
+  const figures = read.flatMap(({ numbers, problem, texts }, index) => {
     // An ambiguous column adds up the same in either notation.
-    figures: read.flatMap(({ numbers, problem, texts }) => {
-      if (problem) return [valuesOf(texts.map((text) => text.replace(/\D/g, '')))]
-      return numbers ? [numbers.values] : []
-    }),
+    if (problem) return { index, values: valuesOf(texts.map((text) => text.replace(/\D/g, ''))) }
+    return numbers ? { index, values: numbers.values } : []
+  })
+  const { totals, mismatches } = totalsOf({
+    count: rowCount,
+    labels: labels.map(({ column: { heading, holds }, texts }) => ({
+      heading,
+      texts,
+      isOfPeriods: holds === 'periods',
+    })),
+    figures: figures.map(({ values }) => values),
+    marks: cells.marks,
     sections,
   })
 
@@ -86,17 +92,18 @@ export function typedTable(cells: Cells): TypedTable {
     }
     const { measures, units, ...typed } = { ...numbers, values: own }
     const [[unit, measure] = ['', {}]] = Object.entries(measures)
+    const mismatch = mismatches[figures.findIndex((one) => one.index === index)]
     if (units) {
       const beside = untaken(`${name}_unit`, taken)
       add(name, heading, { ...typed, measure: {}, unread, units: { column: beside, measures } })
       add(beside, '', { type: 'VARCHAR', values: units })
-    } else add(name, heading, { ...typed, unit, measure, unread })
+    } else add(name, heading, { ...typed, unit, measure, unread, mismatch })
   }
   addUnitsBeside(columns, values)
   if (sections.length > 0) add(untaken('section', taken), '', { type: 'VARCHAR', values: sections })
 
   const labelOf = (row: number): string =>
-    labels.flatMap(({ texts }) => texts[row] || []).join(', ')
+    labels.flatMap(({ texts }) => texts[row] || []).join(', ') || `${UNLABELLED}${row + 1}`
   const named = sampled([...totals].sort((one, other) => one - other).map(labelOf))
   return {
     schema: { rows: rowCount - totals.size, columns, totals: named, unsplit },

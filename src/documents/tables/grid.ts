@@ -1,6 +1,6 @@
 import { isFigure, isPlaceholder } from '../../report/tables/figure.ts'
 import { isPeriod } from '../../report/tables/period.ts'
-import type { Row } from '../../report/tables/table.ts'
+import type { Row, RowMarks } from '../../report/tables/table.ts'
 
 /** A row as a reader found it, before anything is known of what it means. */
 export interface GridRow {
@@ -18,6 +18,9 @@ export interface GridRow {
   inFull?: string[]
   /** As a table's row has it. */
   exact?: string[]
+  marks?: RowMarks
+  /** How many rows down, or up if negative, the nearest row is that its formulas sum up. */
+  reach?: number
 }
 
 /** Rows enough to tell what a column holds. */
@@ -46,8 +49,9 @@ export function withColumns(row: GridRow, arrange: (texts: string[]) => string[]
 }
 
 /** What a table keeps of it. */
-export function rowOf({ cells, exact }: GridRow): Row {
-  return exact?.some(Boolean) ? { cells, exact } : { cells }
+export function rowOf({ cells, exact, marks }: GridRow): Row {
+  const row = exact?.some(Boolean) ? { cells, exact } : { cells }
+  return marks ? { ...row, marks } : row
 }
 
 export function textsOf({ cells }: GridRow): string[] {

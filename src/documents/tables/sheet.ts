@@ -5,12 +5,24 @@ import { isPeriod } from '../../report/tables/period.ts'
 import { type Block, MAX_HEADING_CHARACTERS } from '../document.ts'
 import { MAX_TITLE_CHARACTERS } from './captions.ts'
 import { tableBlocks, withoutRules } from './from-grid.ts'
-import { type GridRow, hasOneCell, isGapBetween, lineOf, sampleOf, textsOf } from './grid.ts'
+import {
+  type GridRow,
+  hasOneCell,
+  holdsFigures,
+  isGapBetween,
+  isWord,
+  lineOf,
+  SAMPLE_ROWS,
+  sampleOf,
+  textsOf,
+} from './grid.ts'
 import { hasOnlyLabels, isClearlyHeadings, labelsFigures } from './headings.ts'
+import { isTotal } from './sections.ts'
 import { dividingColumnOf, sliced } from './side-by-side.ts'
 import { isUnitLine } from './unit-notes.ts'
 
 const NOTE = /^(?:[*†]|\d\)|(?:sumber|sources?|catatan|notes?|keterangan|ket|nb)\b.{0,12}:)/i
+const WHOLE_TOTAL = /^(grand )?(?:total|jumlah):?$/i
 const MAX_PREAMBLE_ROWS = 20
 const MAX_CORNER_WORDS = 3
 
@@ -33,9 +45,19 @@ export function sheetBlocks(grid: GridRow[], delimiter?: string): Block[] {
     return [
       ...blank,
       ...titleBlocks(lines),
-      ...tableBlocks(rows, { delimiter, expectHeadings: true, above: lines }),
+      ...tableBlocks(withAggregatesMarked(rows), { delimiter, expectHeadings: true, above: lines }),
       ...notes.map((row): Block => ({ kind: 'item', text: lineOf(row) })),
     ]
+  })
+}
+
+/** A formula over the rows of another table makes no total of this one. */
+function withAggregatesMarked(rows: GridRow[]): GridRow[] {
+  const [first, last] = [rows[0]?.number ?? 0, rows.at(-1)?.number ?? 0]
+  return rows.map((row) => {
+    const summed = row.number + (row.reach ?? 0)
+    const isOwn = row.reach && summed >= first && summed <= last
+    return isOwn ? { ...row, marks: { ...row.marks, isAggregate: true } } : row
   })
 }
 
@@ -103,12 +125,30 @@ function startsTable(rows: GridRow[], position: number, table: GridRow[]): boole
   if (below.length === 0 || table.slice(-3).every(isDetail)) return false
   if (row.isBold && !below[0]?.isBold) return true
   const mayContinue = !hasOneCell(above) && !isNote(above) && hasSameColumns([row, ...below], table)
-  if (labelsFigures(row, below)) return !mayContinue || isClearlyHeadings(row, table, below)
+  if (labelsFigures(row, below))
+    return !mayContinue || isClearlyHeadings(row, table, below) || headsAnew(row, table, below)
   const isWider =
     row.filled.length > Math.max(...table.slice(0, 3).map((each) => each.filled.length))
   const hasPeriod = [row, headings].every((each) => textsOf(each).slice(1).some(isPeriod))
   const isTitled = hasOneCell(above) && isGapBetween(rows[position - 2], above)
   return isTitled && (isWider || hasPeriod || textsOf(row)[0] === textsOf(headings)[0])
+}
+
+/** Capitalised words where all else is figures, after a table that has no empty rows of its own. */
+function headsAnew(row: GridRow, table: GridRow[], below: GridRow[]): boolean {
+  const others = [...table.slice(1).slice(-SAMPLE_ROWS), ...below]
+  const over = row.filled.filter((column) => holdsFigures(below, column))
+  return (
+    textsOf(row).every((text) => isWord(text) && /^\P{Ll}/u.test(text)) &&
+    over.every((column) => !others.some(({ cells }) => isWord(cells[column]))) &&
+    new Set(over.map((column) => row.cells[column])).size === over.length &&
+    !hasSpacers(table)
+  )
+}
+
+/** An empty row below the headings or above the last row is no spacer. */
+function hasSpacers(table: GridRow[]): boolean {
+  return table.slice(1, -1).some((row, at, body) => isGapBetween(body[at - 1], row))
 }
 
 function hasSameColumns(block: GridRow[], table: GridRow[]): boolean {
@@ -122,8 +162,29 @@ function areaOf(band: GridRow[]): Area {
   let end = band.findLastIndex((row) => !hasOneCell(row) && !isNote(row)) + 1
   if (start < 0 || end <= start) return oneColumnAreaOf(band)
   while (isSparseRow(band[end], band[end - 1])) end += 1
+  end = endAtTotal(band, start, end)
   const top = topOf(band, start)
   return { above: band.slice(0, top), rows: band.slice(top, end), notes: band.slice(end) }
+}
+
+/** A few names with a value each, set apart below a table's last total, are notes such as "Exchange rate | 15500". */
+function endAtTotal(band: GridRow[], start: number, end: number): number {
+  const from = Math.max(start, end - MAX_PREAMBLE_ROWS)
+  const labelOf = (row: GridRow): string => textsOf(row)[0] ?? ''
+  const last = band
+    .slice(from, end)
+    .findLastIndex((row) => isTotal(labelOf(row)) || WHOLE_TOTAL.test(labelOf(row)))
+  const cut = from + last + 1
+  const [total, rest] = [band[cut - 1], band.slice(cut, end)]
+  if (last < 0 || !total || !isGapBetween(total, rest[0])) return end
+  const table = band.slice(start, cut)
+  const [, grand] = WHOLE_TOTAL.exec(labelOf(total)) ?? []
+  const isOfGroups =
+    hasSpacers(table) || table.slice(1, -1).some((row) => hasOneCell(row) || isTotal(labelOf(row)))
+  const isPair = ({ filled: [first = 0, ...others] }: GridRow): boolean =>
+    others.every((column) => column === first + 1)
+  const closes = WHOLE_TOTAL.test(labelOf(total)) && (grand || !isOfGroups)
+  return closes && rest.every(isPair) ? cut : end
 }
 
 /**

@@ -6,6 +6,9 @@ export const queries = {
       `Covers ${covered} of ${rows} rows of ${table}.`,
     totals: (count: number, labels: string, table: string) =>
       `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
+    row: (row: number) => `row ${row}`,
+    mismatch: (column: string, table: string, sum: string, total: string) =>
+      `The rows of ${table} do not add up to its own total: ${column} sums to ${sum}, and the table says ${total}. A row may be missing or counted twice, or the total may be out of date.`,
     unread: (column: string, count: number, examples: string) =>
       `Cells of ${column} that could not be read, and count as empty: ${count} (${examples}).`,
     unsplit: (count: number, examples: string) =>

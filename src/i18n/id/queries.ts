@@ -7,6 +7,9 @@ export const queries: typeof english = {
     covered: (table, covered, rows) => `Mencakup ${covered} dari ${rows} baris ${table}.`,
     totals: (count, labels, table) =>
       `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
+    row: (row) => `baris ${row}`,
+    mismatch: (column, table, sum, total) =>
+      `Jumlah baris ${table} tidak sama dengan totalnya sendiri: ${column} berjumlah ${sum.replace('.', ',')}, sedangkan tabel menyebut ${total.replace('.', ',')}. Mungkin ada baris yang hilang atau terhitung dua kali, atau totalnya sudah usang.`,
     unread: (column, count, examples) =>
       `${count} sel ${column} tidak terbaca dan dianggap kosong (${examples}).`,
     unsplit: (count, examples) =>

@@ -43,6 +43,16 @@ export interface Row {
   section?: string
   /** By column, the number that a workbook holds where it shows a rounded one. Otherwise empty. */
   exact?: string[]
+  marks?: RowMarks
+}
+
+/** What a workbook says of a row, beside its cells. */
+export interface RowMarks {
+  /** Its formulas sum up or average other rows of their own columns. */
+  isAggregate?: true
+  isBold?: true
+  /** Its indent and its outline level together. */
+  level?: number
 }
 
 export interface Table {
