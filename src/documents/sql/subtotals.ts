@@ -55,13 +55,9 @@ export function outlineTotals(rows: Rows, order: number[]): number[] {
 
 /**
  * The heads of groups, if the whole table is groups that each open with their sum, as a pivot table
- * is. One last row may be the sum of the heads.
+ * is. One last row may be the sum of the heads. With `isLenient`, any proof will do.
  */
-export function groupTotals(
-  rows: HintedRows,
-  order: number[],
-  digits = DIGITS.wholeTable,
-): number[] {
+export function groupTotals(rows: HintedRows, order: number[], isLenient = false): number[] {
   const figuresAt = (position: number) => figuresOf(rows.figures, order[position] ?? 0)
 
   function headsOf(depth: number, isStrict: boolean): number[] | undefined {
@@ -84,7 +80,8 @@ export function groupTotals(
       for (let parts = 1; parts <= MAX_ROWS_TRIED && readGroup(levels - 1); parts++) {
         const proof = stack.proof(total, parts, isStrict)
         if (proof === 0) continue
-        proved += proof
+        // Each length that was tried was a chance to agree.
+        proved += proof - Math.log10(parts)
         heads.push(row)
         stack.replace(parts, row)
         return true
@@ -95,7 +92,8 @@ export function groupTotals(
     while (next < order.length - 1) if (!readGroup(depth)) return undefined
     const last = order.slice(next)
     if (last.length > 0 && !stack.proof(figuresAt(next), stack.size())) return undefined
-    return heads.length > 1 && proved >= digits ? [...heads, ...last] : undefined
+    const isProved = isLenient || proved >= DIGITS.wholeTable
+    return heads.length > 1 && isProved ? [...heads, ...last] : undefined
   }
 
   for (const depth of DEPTHS) {
@@ -137,8 +135,8 @@ export function runTotals(
       if (digits === 0 || isLenient || (isWhole && isExpected)) return digits > 0
       if (hint) return digits >= DIGITS[hint] + Math.log10(hinted || 1)
       // The more rows there are, the less likely one of them is as large as all the others.
-      if (isLast && parts === open)
-        return parts > 2 && digits + Math.log10(parts - 1) >= DIGITS.wholeTable
+      if (isLast && parts === open && parts > 2)
+        return digits + Math.log10(parts - 1) >= DIGITS.wholeTable
       return digits >= DIGITS.ordinary + Math.log10(count * short.length)
     })
   }

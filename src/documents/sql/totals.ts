@@ -51,10 +51,17 @@ export function totalsOf(rows: Rows): Totals {
     for (const row of found) totals.add(row)
   }
   add(ofWhichRows(table))
-  add(eitherWay(order, (one) => outlineTotals(table, one)))
-  add(eitherWay(without(order, totals), (one) => groupTotals(table, one)))
+  const outlined = longer(outlineTotals(table, order), outlineTotals(table, order.toReversed()))
+  add(outlined)
+  const rest = without(order, totals)
+  const above = groupTotals(table, rest)
+  const heads = longer(areSeveral(table, above) ? above : [], groupTotals(table, rest.toReversed()))
+  add(heads)
   const open = order.filter((row) => stated.has(row) || !totals.has(row))
-  const extents = runTotals(table, open, { stated })
+  const extents = new Map([
+    ...[...outlined, ...heads].map((row): [number, Extent] => [row, 'some']),
+    ...runTotals(table, open, { stated }),
+  ])
   add(extents.keys())
   add(totalsAbove(table, without(order, totals)))
   add(summariesBelow(table, totals, extents))
@@ -67,8 +74,7 @@ function without(order: number[], rows: Set<number>): number[] {
 }
 
 /** A table has its totals above their parts or below them, and the way that explains more is taken. */
-function eitherWay(order: number[], search: (order: number[]) => number[]): number[] {
-  const [above, below] = [search(order), search(order.toReversed())]
+function longer(above: number[], below: number[]): number[] {
   return above.length >= below.length ? above : below
 }
 
@@ -83,14 +89,21 @@ function ofWhichRows(table: Table): number[] {
 }
 
 /**
- * Revenue is the sum of the costs and the profit below it, and is no total. So an ordinary row above
- * its parts must be the sum of the whole table, or one of several such rows.
+ * Revenue is the sum of the costs and the profit below it, and is no total, however many segments
+ * have one. So an ordinary row above its parts must be one of several, with different names.
  */
+function areSeveral({ labels }: Table, rows: number[]): boolean {
+  return labels.some(({ texts }) => rows.some((row) => texts[row] !== texts[rows[0] ?? 0]))
+}
+
 function totalsAbove(table: Table, order: number[]): number[] {
   const found = runTotals(table, order.toReversed())
   const ordinary = [...found.keys()].filter((row) => !table.hints[row])
-  const isWhole = (row: number): boolean => row === order[0] && found.get(row) === 'all'
-  return [...found.keys()].filter((row) => table.hints[row] || ordinary.length > 1 || isWhole(row))
+  const isUsual = areSeveral(table, ordinary)
+  // Of two rows below it, one is as often a remainder.
+  const isWhole = (row: number): boolean =>
+    order.length > 3 && row === order[0] && found.get(row) === 'all'
+  return [...found.keys()].filter((row) => table.hints[row] || isUsual || isWhole(row))
 }
 
 /** The rows that follow a closing total or mean, and are the mean, the largest or the like of the rows above it. */
@@ -187,7 +200,7 @@ function* otherMarkings(table: Table, order: number[], totals: Set<number>): Gen
   const labelled = [...totals].filter((row) => table.hints[row])
   yield labelled
   for (const way of [order, order.toReversed()]) {
-    yield groupTotals(table, way, 0)
+    yield groupTotals(table, way, true)
     if (table.count <= MAX_ROWS_TRIED) yield [...runTotals(table, way, { isLenient: true }).keys()]
   }
   // Rows that are set in may be only some of the parts of the row above them.
@@ -211,7 +224,8 @@ function checked(
     // A rate or a price in a row of totals lies among those of the rows. So may a sum of gains and losses.
     const isAmong = value >= Math.min(least, 0) && value <= Math.max(most, 0)
     const mayBeNet = least < 0 && most > 0 && agreed === 0 && table.hints[grand] === 'total'
-    if (agrees || (isAmong && !mayBeNet)) continue
+    const isEmpty = least === 0 && most === 0
+    if (agrees || isEmpty || (isAmong && !mayBeNet)) continue
     mismatches[column] = { sum: inFull(Number(sum.toPrecision(13))), total: inFull(value) }
   }
   return { agreed, missed: mismatches.filter(Boolean).length, mismatches }

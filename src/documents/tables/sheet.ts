@@ -134,11 +134,13 @@ function startsTable(rows: GridRow[], position: number, table: GridRow[]): boole
   return isTitled && (isWider || hasPeriod || textsOf(row)[0] === textsOf(headings)[0])
 }
 
-/** Capitalised words where all else is figures, after a table that has no empty rows of its own. */
+/** Capitalised words between rows of figures, after a table that has no empty rows of its own. */
 function headsAnew(row: GridRow, table: GridRow[], below: GridRow[]): boolean {
   const others = [...table.slice(1).slice(-SAMPLE_ROWS), ...below]
   const over = row.filled.filter((column) => holdsFigures(below, column))
   return (
+    table.length > 2 &&
+    below.length > 1 &&
     textsOf(row).every((text) => isWord(text) && /^\P{Ll}/u.test(text)) &&
     over.every((column) => !others.some(({ cells }) => isWord(cells[column]))) &&
     new Set(over.map((column) => row.cells[column])).size === over.length &&
