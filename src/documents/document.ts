@@ -53,6 +53,9 @@ interface Body {
   /** What else its reader left out. */
   omissions?: Omission[]
   links?: Link[]
+  /** The lines of its headers and footers, and its links as written. They are only compared, never searched or followed. */
+  margins?: string[]
+  targets?: { text: string; url: string }[]
   /** The address that a page gives as its own. It is the page's word, and may be false. */
   canonical?: string
 }

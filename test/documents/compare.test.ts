@@ -1,4 +1,13 @@
-import { Document as Docx, HeadingLevel, Packer, Paragraph } from 'docx'
+import {
+  Document as Docx,
+  ExternalHyperlink,
+  Footer,
+  Header,
+  HeadingLevel,
+  Packer,
+  Paragraph,
+  TextRun,
+} from 'docx'
 import fc from 'fast-check'
 import { writeXlsx } from 'hucre'
 import { PDFDocument } from 'pdf-lib'
@@ -220,6 +229,52 @@ test.each([
   ])
   expect(statuses(right)).toEqual(['matched', 'matched'])
   expect(statuses(wrong)).toContain('refused')
+})
+
+test('texts that change headings are each told with both, and a renamed heading moves none', async () => {
+  const duties = (seller, buyer, name = 'Buyer') =>
+    md(`# Seller\n\n${seller}\n\n# ${name}\n\n${buyer}\n\n${TERMS[3]}`)
+  const older = duties('Pays insurance.', 'Pays duty.')
+
+  expect(await told(older, duties('Pays duty.', 'Pays insurance.'))).toEqual([
+    'Text moved (Buyer → Seller): “Pays duty.”',
+    'Text moved (Seller → Buyer): “Pays insurance.”',
+  ])
+  expect(await told(older, duties('Pays insurance. Pays duty.', ''))).toEqual([
+    'Text moved (Buyer → Seller): “Pays duty.”',
+  ])
+  expect(await told(older, duties('Pays insurance.', 'Pays duty.', 'Client'))).toEqual([
+    'Text changed: “Buyer” → “Client”',
+  ])
+})
+
+test('a Word file’s headers and footers, and where links lead, are compared and not searched', async () => {
+  async function offer(days, link) {
+    const anchor = new ExternalHyperlink({ link, children: [new TextRun('prices')] })
+    const section = {
+      headers: { default: new Header({ children: [new Paragraph(`Valid for ${days} days`)] }) },
+      footers: { default: new Footer({ children: [new Paragraph('Acme Ltd')] }) },
+      children: [new Paragraph({ children: [new TextRun('Please see our list of '), anchor] })],
+    }
+    return readOne('a.docx', await Packer.toBuffer(new Docx({ sections: [section] })))
+  }
+  const older = await offer(30, 'https://a.example/v1')
+  const link = 'Link changed (prices): “https://a.example/v1” → “https://a.example/v2”'
+
+  expect(older.texts).toEqual(['Please see our list of prices'])
+  expect(await told(older.document, (await offer(7, 'https://a.example/v2')).document)).toEqual([
+    'Header or footer changed: “Valid for 30 days” → “Valid for 7 days”',
+    link,
+  ])
+  expect(
+    await told(older.document, md('Please see our list of [prices](https://a.example/v2)')),
+  ).toEqual([link])
+})
+
+test('a cell that is written the same and read differently shows both values', async () => {
+  expect(
+    await told(csv('K,V', 'A,"1,250"', 'B,12.5', 'C,7'), csv('K;V', 'A;1,250', 'B;12,5', 'C;7')),
+  ).toEqual(['Cell changed (A · V): “1,250” (= 1250) → “1,250” (= 1.25)'])
 })
 
 describe('every planted change is found, and nothing else', () => {

@@ -14,6 +14,7 @@ import { both, type Sides } from './pairing.ts'
 import { compareProse } from './prose.ts'
 import { sentencesIn } from './sentences.ts'
 import { compareTables, loneTable, renamedSheet } from './tables.ts'
+import { compareLinks, compareMargins } from './unsearched.ts'
 
 export interface Comparison {
   /** Null if the two are not versions of one another. */
@@ -58,6 +59,7 @@ export async function compareDocuments(documents: Sides<Document>): Promise<Comp
   const isOneFile = documents[0].source === documents[1].source
   const renamed = isOneFile ? [] : uniqueBy(sheets, ({ was, now }) => `${was}\n${now}`)
   outcomes.push({ found: renamed, count: renamed.length, shared: 0 })
+  outcomes.push(await compareMargins(documents), compareLinks(documents))
 
   const count = sum(outcomes.map((one) => one.count))
   const smaller = Math.min(
@@ -75,7 +77,7 @@ export async function compareDocuments(documents: Sides<Document>): Promise<Comp
 export function onlyTable(document: Document, table: NamedTable): Document {
   const position = positionOf(table)
   const title = table.title.map((text): Block => ({ kind: 'heading', text, ...position }))
-  return { ...document, blocks: [...title, ...table.blocks] }
+  return { ...document, blocks: [...title, ...table.blocks], margins: undefined, targets: [] }
 }
 
 export function differenceOf({ shown: _shown, at: _at, ...difference }: Found): Difference {

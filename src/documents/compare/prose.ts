@@ -1,6 +1,7 @@
 import { giveWay } from '../../lib/give-way.ts'
 import { overlapOf } from '../../lib/text.ts'
 import type { Difference } from '../../report/difference.ts'
+import { isHeading } from '../document.ts'
 import { type Found, MAX_LISTED, type Outcome } from './found.ts'
 import {
   both,
@@ -19,6 +20,7 @@ import { editsBetween, wordsIn } from './words.ts'
 interface Change {
   type: Difference['type']
   runs: Sides<Sentence[]>
+  oldSection?: string
 }
 
 /** Shares of their words: to be tried as parts of one sentence, to be one, and to be one that has moved too. */
@@ -42,12 +44,15 @@ export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
   await pairAlike(pairing, ({ wording }) => wordsIn(wording), LIKENESS.far)
 
   const moved: Sides<Sentence[]>[] = []
+  const leftHeading = headingLeft(all)
   let shared = 0
   for (const older of all[0]) {
     const newer = pairing.pairs.get(older)
     if (newer && newer.key !== older.key) edited.push([[older], [newer]])
     else if (newer) shared += wordsIn(older.wording).size
-    if (newer?.key === older.key && !anchors.has(older)) addMove(moved, older, newer)
+    // Where two texts change places, one of them stays in order, and only its heading tells.
+    if (newer?.key === older.key && (!anchors.has(older) || leftHeading([[older], [newer]])))
+      addMove(moved, older, newer)
     await giveWay()
   }
   for (const runs of edited) {
@@ -57,8 +62,8 @@ export async function compareProse(all: Sides<Sentence[]>): Promise<Outcome> {
   const changes: Change[] = [
     ...[...edited, ...gaps.flatMap((gap) => replacedIn(gap, pairing))]
       .filter(([older, newer]) => lettersOf(older) !== lettersOf(newer))
-      .map((runs): Change => ({ type: 'changed', runs })),
-    ...moved.map((runs): Change => ({ type: 'moved', runs })),
+      .map((runs): Change => ({ type: 'changed', runs, oldSection: leftHeading(runs) })),
+    ...movesOf(moved),
     ...inParagraphs(pairing.left[0]).map((run): Change => ({ type: 'removed', runs: [run, []] })),
     ...inParagraphs(pairing.left[1]).map((run): Change => ({ type: 'added', runs: [[], run] })),
   ]
@@ -170,11 +175,42 @@ function replacedIn(gap: Sides<Sentence[]>, { left }: Pairing<Sentence>): Sides<
   return isOneForOne ? [take(gap, left)] : []
 }
 
+/** The heading that a text has left for another, of those that both versions have. So a new name is no move. */
+function headingLeft(all: Sides<Sentence[]>): (runs: Sides<Sentence[]>) => string | undefined {
+  const known = both(all, (own) => new Set(own.map(({ sectionKey }) => sectionKey)))
+  for (const side of [0, 1] as const)
+    for (const { block, key } of all[side]) if (isHeading(block)) known[side].add(key)
+  return (runs) =>
+    runs.every(([one]) => one && known.every((keys) => keys.has(one.sectionKey)))
+      ? otherHeading(runs)
+      : undefined
+}
+
+function otherHeading([[older], [newer]]: Sides<Sentence[]>): string | undefined {
+  const isOther = older?.section && newer?.section && older.sectionKey !== newer.sectionKey
+  return isOther ? older.section : undefined
+}
+
+/** A heading that only its texts have passed has not moved itself. */
+function movesOf(moved: Sides<Sentence[]>[]): Change[] {
+  const moves = moved.map(
+    (runs): Change => ({ type: 'moved', runs, oldSection: otherHeading(runs) }),
+  )
+  const passed = new Set(
+    moves.flatMap(({ runs, oldSection }) => (oldSection ? runs.map(([one]) => one?.section) : [])),
+  )
+  return moves.filter(
+    ({ runs: [run] }) => !run.every(({ block }) => isHeading(block) && passed.has(block.text)),
+  )
+}
+
 /** Sentences that moved together are one move. A workbook's sheets have no order to keep. */
 function addMove(moved: Sides<Sentence[]>[], older: Sentence, newer: Sentence): void {
   if (older.block.sheet && older.block.sheet === newer.block.sheet) return
   const last = moved.at(-1)
-  if (!last || !follows(older, last[0]) || !follows(newer, last[1])) moved.push([[older], [newer]])
+  const own: Sides<Sentence[]> = [[older], [newer]]
+  const isNext = last && follows(older, last[0]) && follows(newer, last[1])
+  if (!isNext || otherHeading(last) !== otherHeading(own)) moved.push(own)
   else both(last, (run, side) => run.push(side ? newer : older))
 }
 
@@ -208,7 +244,7 @@ async function described(changes: Change[], places: number[]): Promise<Found[]> 
   const ordered = changes.toSorted((a, b) => placeOf(a) - placeOf(b) || indexOf(a) - indexOf(b))
   const found: Found[] = []
   for (const change of ordered.slice(0, MAX_LISTED)) {
-    const { type, runs } = change
+    const { type, runs, oldSection } = change
     const first = runs[1][0] ?? runs[0][0]
     const [was, now] = both(runs, (run) => run.map(({ text }) => text).join(' '))
     found.push({
@@ -217,6 +253,7 @@ async function described(changes: Change[], places: number[]): Promise<Found[]> 
       was,
       now,
       ...(first?.section && { section: first.section }),
+      ...(oldSection && { oldSection }),
       ...(type === 'changed' && { edits: editsBetween(...both(runs, wordingOf)) }),
       shown: both(runs, (run) => (run.length > 0 ? { blocks: asBlocks(run) } : undefined)),
       at: placeOf(change),

@@ -15,6 +15,8 @@ export interface Sentence {
   at: number
   block: Block
   section: string
+  /** Of that heading. */
+  sectionKey: string
 }
 
 /** Word numbers a list itself, and one new item renumbers the rest. */
@@ -28,12 +30,14 @@ export async function sentencesIn(blocks: Block[], passedOver: Set<Block>): Prom
   for (const [at, block] of blocks.entries()) {
     if (passedOver.has(block)) continue
     if (isHeading(block)) section = ''
+    const under = { section, sectionKey: plain(section.replace(LIST_MARK, '')) }
     const lines = block.kind === 'table' ? ownCaptionAt(blocks, at) : portionsOf(block.text)
     for (const line of lines) {
       sentencesOf(line).forEach((text, n) => {
         const wording = n > 0 || goesOn(blocks[at - 1], block) ? text : text.replace(LIST_MARK, '')
         const key = plain(wording)
-        if (key) sentences.push({ text, wording, key, index: sentences.length, at, block, section })
+        if (key)
+          sentences.push({ text, wording, key, index: sentences.length, at, block, ...under })
       })
       await giveWay()
     }

@@ -102,6 +102,8 @@ function changedCell(given: Sides<PlacedCell>): InTable {
   })
   const name = [row.section, label || (index > 0 && row.cells[0])].filter(Boolean).join(', ')
   const column = block.table.columns[index]?.heading
+  const values = both(cells, (cell) => Number(valueIn(cell)))
+  const isReadApart = plain(was) === plain(now) && Math.abs(values[0] - values[1]) > 0
   return {
     type: 'changed',
     of: 'cell',
@@ -109,6 +111,7 @@ function changedCell(given: Sides<PlacedCell>): InTable {
     now,
     ...(name && { row: name }),
     ...(column && { column }),
+    ...(isReadApart && { values: [values[0], values[1]] }),
     ...(was.length > LONG_CELL_CHARACTERS && { edits: editsBetween(was, now) }),
     shown: both(cells, (cell) => ({ ...shownRows([cell]), column: cell.column })),
   }

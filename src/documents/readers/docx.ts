@@ -1,10 +1,12 @@
 import mammoth from 'mammoth'
-import type { Content } from '../document.ts'
+import { unique } from '../../lib/text.ts'
+import { type Content, tidy } from '../document.ts'
 import { withEquationsAsText } from './docx-equations.ts'
 import { withNumbers } from './docx-numbering.ts'
-import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
+import { attributeOf, elementsIn, type HtmlNode, parseHtml, tagOf, tagsIn } from './dom.ts'
 import { htmlBlocks } from './html-blocks.ts'
-import { detailsOf, openOffice } from './office.ts'
+import { targetsIn } from './links.ts'
+import { detailsOf, mainPathOf, openOffice, relationsOf, xmlOf } from './office.ts'
 import { type Parts, zipParts } from './zip.ts'
 
 const OPTIONS = {
@@ -18,16 +20,34 @@ const RUN_EDGE = /(?=<w:r[\s>])|(?<=<\/w:r>)/
 const HIDDEN = /<w:(?:vanish|dstrike)(?:\s+w:val=["'](?:1|true|on)["'])?\s*\/?>/
 
 export async function readDocx(bytes: Uint8Array): Promise<Content> {
-  const parts = openOffice(bytes)
+  const parts = rewritten(openOffice(bytes))
   const { value } = await mammoth.convertToHtml(
-    { buffer: Buffer.from(zipParts(withNumbers(rewritten(parts)))) },
+    { buffer: Buffer.from(zipParts(withNumbers(parts))) },
     OPTIONS,
   )
   const body = withNotesInPlace(parseHtml(`<div>${value.replace(BACK_LINK, '')}</div>`))
   return {
     ...detailsOf(parts),
     blocks: htmlBlocks(body, { keepLinks: true, expectHeadings: true }),
+    margins: marginsOf(parts),
+    ...targetsIn(body),
   }
+}
+
+/** Without a line that is only a page's number. */
+function marginsOf(parts: Parts): string[] {
+  const lines = relationsOf(parts, mainPathOf(parts))
+    .filter(({ type, path }) => /^(?:header|footer)$/.test(type) && parts.has(path))
+    .flatMap(({ path }) => tagsIn(xmlOf(parts, path), 'p'))
+    .map((paragraph) => {
+      const pieces = tagsIn(paragraph, 't', 'tab', 'ptab', 'br')
+      return tidy(pieces.map(textOfPiece).join(''))
+    })
+  return unique(lines.filter((line) => /\D/.test(line)))
+}
+
+function textOfPiece(piece: HtmlNode): string {
+  return tagOf(piece) === 't' ? (piece.textContent ?? '') : ' '
 }
 
 /** Mammoth reads hidden and doubly struck text as any other, and drops equations. */

@@ -4,6 +4,7 @@ import { articleOf } from './article.ts'
 import { decode } from './decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from './dom.ts'
 import { pageBlocks } from './html-blocks.ts'
+import { targetsIn } from './links.ts'
 
 const DATE_NAMES = [
   'article:published_time',
@@ -30,7 +31,9 @@ export function readHtml(bytes: Uint8Array, { charset, url }: FileHints = {}): C
     publisher: first('og:site_name', 'publisher', 'dc.publisher', 'author'),
     date: dateOf(first(...DATE_NAMES) ?? structuredDateOf(page)),
   }
-  const body = url ? articleOf(page, url, details.title) : { blocks: pageBlocks(page) }
+  const body = url
+    ? articleOf(page, url, details.title)
+    : { blocks: pageBlocks(page), ...targetsIn(page) }
   return { ...details, ...body, ...(onlyAsksForScripts(body.blocks) && { blocks: [] }) }
 }
 

@@ -1,5 +1,5 @@
 import { clip } from '../../lib/text.ts'
-import { type Link, tidy } from '../document.ts'
+import { type Content, type Link, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode } from './dom.ts'
 import { isFurniture } from './html-blocks.ts'
 
@@ -46,6 +46,16 @@ export function linksOf(anchors: Anchor[]): Link[] {
   const ranked = all.toSorted((one, other) => Number(other.isDownload) - Number(one.isDownload))
   const kept = new Set(ranked.slice(0, MAX_LINKS))
   return all.filter((anchor) => kept.has(anchor)).map(({ text, url }) => ({ text, url }))
+}
+
+/** Where a file's links lead, other than to its own parts. */
+export function targetsIn(page: HtmlNode): Pick<Content, 'targets'> {
+  const targets = elementsIn(page, /^a$/).flatMap((anchor) => {
+    const url = clip(tidy(attributeOf(anchor, 'href') ?? ''), MAX_URL_CHARACTERS)
+    const text = clip(tidy(anchor.textContent ?? ''), MAX_TEXT_CHARACTERS)
+    return text && url && !url.startsWith('#') ? { text, url } : []
+  })
+  return targets.length > 0 ? { targets } : {}
 }
 
 function labelOf(anchor: HtmlNode): string {

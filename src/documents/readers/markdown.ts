@@ -4,6 +4,7 @@ import { decode } from './decode.ts'
 import { parseHtml } from './dom.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { htmlBlocks } from './html-blocks.ts'
+import { targetsIn } from './links.ts'
 
 const markdown = new Marked({
   // Single tildes would strike out the middle of "10~20 or 30~40". False means "as usual".
@@ -12,5 +13,6 @@ const markdown = new Marked({
 
 export async function readMarkdown(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
   const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
-  return { ...details, blocks: htmlBlocks(parseHtml(markdown.parse(body, { async: false }))) }
+  const page = parseHtml(markdown.parse(body, { async: false }))
+  return { ...details, blocks: htmlBlocks(page), ...targetsIn(page) }
 }

@@ -7,6 +7,8 @@ const SUBJECTS = {
   section: 'Group of rows',
   table: 'Table',
   sheet: 'Sheet’s name',
+  margin: 'Header or footer',
+  link: 'Link',
 }
 
 const number = (n: number): string => n.toLocaleString('en-GB')
@@ -19,7 +21,7 @@ export const comparing = {
     found: (n: number, older: string, newer: string) =>
       `Code found ${number(n)} ${n === 1 ? 'difference' : 'differences'} between ${older} and ${newer}.`,
     same: (older: string, newer: string) =>
-      `Code found no differences between ${older} and ${newer}. Layout, pictures and the order of rows and columns are not compared.`,
+      `Code found no differences between ${older} and ${newer}. Layout, pictures and the order of rows and columns are not compared, nor are headers and footers outside .docx files.`,
     unrelated: (older: string, newer: string) =>
       `Code found too little in common between ${older} and ${newer} for them to be versions of one another, so it lists no differences.`,
     onlyFirst: (n: number) => `Only the first ${number(n)} are listed.`,

@@ -9,6 +9,8 @@ const SUBJECTS = {
   section: 'Kelompok baris',
   table: 'Tabel',
   sheet: 'Nama lembar',
+  margin: 'Kepala atau kaki halaman',
+  link: 'Tautan',
 }
 const TYPES = { changed: 'diubah', added: 'ditambahkan', removed: 'dihapus', moved: 'dipindahkan' }
 
@@ -22,7 +24,7 @@ export const comparing: typeof english = {
     found: (n, older, newer) =>
       `Kode menemukan ${number(n)} perbedaan antara ${older} dan ${newer}.`,
     same: (older, newer) =>
-      `Kode tidak menemukan perbedaan antara ${older} dan ${newer}. Tata letak, gambar, serta urutan baris dan kolom tidak dibandingkan.`,
+      `Kode tidak menemukan perbedaan antara ${older} dan ${newer}. Tata letak, gambar, serta urutan baris dan kolom tidak dibandingkan, begitu pula kepala dan kaki halaman di luar berkas .docx.`,
     unrelated: (older, newer) =>
       `Kode menemukan terlalu sedikit kesamaan antara ${older} dan ${newer} untuk menganggapnya versi dari dokumen yang sama, jadi perbedaannya tidak dirinci.`,
     onlyFirst: (n) => `Hanya ${number(n)} yang pertama dicantumkan.`,
