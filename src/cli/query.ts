@@ -77,14 +77,17 @@ function jsonOf({ columns, rows, rowCount, rowsShown, tables }: QueryResult): st
     )
     return `[${values.join()}]`
   })
-  const coverage = tables.map(({ name, rows: all, covered, totalsLeftOut, unread, unsplit }) => ({
-    name,
-    rows: all,
-    covered,
-    totalsLeftOut,
-    unread,
-    unsplit,
-  }))
+  const coverage = tables.map(
+    ({ name, rows: all, covered, totalsLeftOut, unread, assumed, unsplit }) => ({
+      name,
+      rows: all,
+      covered,
+      totalsLeftOut,
+      unread,
+      assumed,
+      unsplit,
+    }),
+  )
   const rest = JSON.stringify({ rowCount, isCut: rowsShown < rowCount, coverage })
   const names = JSON.stringify(columns.map(({ name }) => name))
   return `{"columns":${names},"rows":[${written.join()}],${rest.slice(1)}`

@@ -6,7 +6,7 @@ import { figuresOf, type InProse, type InTable } from './figures/evidence.ts'
 import { isPeriod } from './figures/mention.ts'
 import { type Found, isInTable } from './figures/outcome.ts'
 import type { Citation, CitedCell, Line, Report } from './report.ts'
-import type { Passage } from './source.ts'
+import { type Passage, positionOf } from './source.ts'
 import { citedTableOf } from './tables/cited.ts'
 
 // Records in a report's citations where the figure check finds each figure: in which cell or clause.
@@ -49,12 +49,25 @@ function recordIn(line: Line, find: Find): void {
   if (all.length === 0) return
   const shown = new Set<string>()
   for (const { part, found } of parts) {
-    part.citations = withCells(part.citations, found).map((citation) => {
+    part.citations = withCells(part.citations, found).map((whole) => {
+      // A sentence may say more than its figures, and so rest on the other tables too.
+      const citation = line.cell && !working ? narrowed(whole, found) : whole
       if (shown.has(citation.passage)) return citation
       shown.add(citation.passage)
       return { ...citation, ...marksOf(citation, within(citation, all)) }
     })
   }
+}
+
+/** Of a join's tables, the one that all the cells found are made from. */
+function narrowed(citation: Citation, found: Found[]): Citation {
+  const names = within(citation, found).map((one) =>
+    isInTable(one) ? one.evidence.table?.columns[one.column]?.from : undefined,
+  )
+  const table = citation.query?.tables.find(({ name }) => name === names[0])
+  if (!table || unique(names).length > 1) return citation
+  const { page: _page, slide: _slide, sheet: _sheet, isOcr: _isOcr, ...rest } = citation
+  return { ...rest, source: table.source, ...positionOf(table), isOfOneTable: true }
 }
 
 function finder(language: Language, lookUp: LookUp): Find {

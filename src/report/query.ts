@@ -8,6 +8,12 @@ export interface Sampled {
   examples: string[]
 }
 
+/** How a figure such as 1.250 was read, where only the whole numbers beside it told. */
+export interface AssumedMark {
+  example: string
+  isDecimal: boolean
+}
+
 /** How much of one table a query read. */
 export interface Coverage {
   name: string
@@ -19,6 +25,7 @@ export interface Coverage {
   totalsLeftOut?: Sampled
   /** Cells of the columns that it names which are neither empty nor of their column's type. */
   unread?: (Sampled & { column: string })[]
+  assumed?: (AssumedMark & { column: string })[]
   /** Lines of a CSV file with more cells than it has columns. */
   unsplit?: Sampled
 }
@@ -47,11 +54,14 @@ export function coverageLines(
 ): string[] {
   const listed = ({ count, examples }: Sampled): string =>
     [...examples.map((text) => `“${text}”`), ...(count > examples.length ? ['…'] : [])].join(', ')
-  const lines = tables.flatMap(({ name, rows, covered, totalsLeftOut, unread = [], unsplit }) => [
-    covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
-    ...(totalsLeftOut ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut), name)] : []),
-    ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
-    ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
-  ])
+  const lines = tables.flatMap(
+    ({ name, rows, covered, totalsLeftOut, unread = [], unsplit, assumed = [] }) => [
+      covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
+      ...(totalsLeftOut ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut), name)] : []),
+      ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
+      ...assumed.map((one) => words.assumed(one.column, one.example, one.isDecimal)),
+      ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
+    ],
+  )
   return rowsShown < rowCount ? [...lines, words.cut(rowsShown, rowCount)] : lines
 }

@@ -44,6 +44,8 @@ export interface Citation extends Position {
   marks?: [start: number, end: number][]
   /** Set if the quote is a query's result. Each of its tables has its source's number. */
   query?: Query<Position & { source: number }>
+  /** Set if the cited figure is made from just one of those tables, which `source` and the position name. */
+  isOfOneTable?: true
 }
 
 /** An input with no citations is an assumption. Older reports have only the first three fields. */

@@ -137,6 +137,8 @@ export type Unreadable =
   | 'hidden-sheets'
   | 'hidden-rows'
   | 'hidden-columns'
+  /** Formulas of a workbook that were saved without their results. */
+  | 'uncalculated'
   /** It matches, but only sources since a date were asked for. */
   | 'undated'
   /** Its address is private, or is not among those that the operator allows. */

@@ -4,6 +4,7 @@ import { type Block, type Content, tidy } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { sheetBlocks } from '../tables/sheet.ts'
 import { displayed, exactIfRounded, inFullIfScaled } from './number-format.ts'
+import { uncalculatedIn } from './uncalculated.ts'
 import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 
 const DAY_MS = 86_400_000
@@ -22,7 +23,7 @@ export function workbookContent(
     hiddenSheets.length > 0 ? [{ cause: 'hidden-sheets', parts: hiddenSheets }] : []
   const blocks = sheets.flatMap((sheet) => {
     const grid = gridOf(sheet, isFrom1904)
-    omissions.push(...hiddenIn(grid, sheet))
+    omissions.push(...hiddenIn(grid, sheet), ...uncalculatedIn(sheet))
     return blocksOf(sheet, grid)
   })
   return { blocks, ...(omissions.length > 0 && { omissions }) }
@@ -57,8 +58,8 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
     const { cells, filled } = gridRow(texts, number)
     const byColumn = (write: typeof exactIfRounded): string[] | undefined => {
       const written = cells.map((text, column) => {
-        const [value, pattern] = [values[column], styles[column]?.numFmt]
-        return text && pattern && typeof value === 'number' ? write(value, pattern, text) : ''
+        const [value, pattern = 'General'] = [values[column], styles[column]?.numFmt]
+        return text && typeof value === 'number' ? write(value, pattern, text) : ''
       })
       return written.some(Boolean) ? written : undefined
     }

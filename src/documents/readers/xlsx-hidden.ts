@@ -33,7 +33,7 @@ export function hiddenIn(rows: GridRow[], sheet: Sheet): Omission[] {
   return all.flatMap((one) => (one.parts?.length ? { ...one, sheet: tidy(sheet.name) } : []))
 }
 
-function rangesOf(ascending: number[], nameOf: (number: number) => string): string[] {
+export function rangesOf(ascending: number[], nameOf: (number: number) => string): string[] {
   const firsts = ascending.filter((number, index) => ascending[index - 1] !== number - 1)
   const lasts = ascending.filter((number, index) => ascending[index + 1] !== number + 1)
   return firsts.map((first, index) =>
@@ -41,7 +41,7 @@ function rangesOf(ascending: number[], nameOf: (number: number) => string): stri
   )
 }
 
-function lettersOf(column: number): string {
+export function lettersOf(column: number): string {
   const last = String.fromCharCode(65 + (column % 26))
   return column < 26 ? last : lettersOf(Math.floor(column / 26) - 1) + last
 }

@@ -5,6 +5,7 @@ import { rowsIn } from '../tables/packed.ts'
 /** A table's cells by column. Each block's are one string, since millions of small ones would fill the heap. */
 export interface Cells {
   head: Table
+  isOfWorkbook: boolean
   rowCount: number
   add(block: TableBlock): void
   texts(column: number): string[]
@@ -18,7 +19,18 @@ export const SEPARATOR = '\n'
 /** As East Asian keyboards type them. */
 const WIDE_NUMBER = /[，－．０-９]*[０-９]/g
 
-export function createCells(table: Table): Cells {
+/** All but its rows that bears on how a table is loaded. The line over a lone column is its heading. */
+export function headOf({ table, sheet }: TableBlock): Pick<Cells, 'head' | 'isOfWorkbook'> {
+  const { measure, title, columns: own } = table
+  const columns = own.map((column) =>
+    own.length === 1 ? { ...column, heading: column.heading || (title.at(-1) ?? '') } : column,
+  )
+  const head = { title: [], caption: [], measure, columns, rows: [] }
+  return { head, isOfWorkbook: sheet !== undefined }
+}
+
+export function createCells(first: TableBlock): Cells {
+  const { table } = first
   const texts = table.columns.map((): string[] => [])
   const exact = table.columns.map((): string[] => [])
   const sections: string[] = []
@@ -27,7 +39,7 @@ export function createCells(table: Table): Cells {
   const ifAny = (parts: string[] = []): string[] =>
     parts.some((part) => part.trim()) ? all(parts) : []
   const cells: Cells = {
-    head: { ...table, rows: [] },
+    ...headOf(first),
     rowCount: 0,
     add(block) {
       const rows = rowsIn(block)

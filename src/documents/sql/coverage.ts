@@ -110,12 +110,16 @@ export function coverageOf(
   const unread = schema.columns.flatMap((column) =>
     column.unread && used.has(column) ? { column: column.name, ...column.unread } : [],
   )
+  const assumed = schema.columns.flatMap((column) =>
+    column.assumed && used.has(column) ? { column: column.name, ...column.assumed } : [],
+  )
   return {
     name,
     rows,
     ...(covered !== undefined && { covered }),
     ...(totalsLeftOut && !hasTotals && { totalsLeftOut }),
     ...(unread.length > 0 && { unread }),
+    ...(assumed.length > 0 && { assumed }),
     ...(schema.unsplit && { unsplit: schema.unsplit }),
   }
 }

@@ -124,10 +124,8 @@ export async function openDatabase(memoryMb: number): Promise<Database> {
       for (const { name, hash } of tables) {
         await view(`${name}_all`, `* from ${stored(hash)}`)
         await view(numbered(name), `*, rowid as ${ROW_NUMBER} from ${stored(hash)}`)
-      }
-      // Last, since a table may itself be called `sales_all`.
-      for (const { name, hash } of tables)
         await view(name, `* exclude (${IS_TOTAL}) from ${stored(hash)} where not ${IS_TOTAL}`)
+      }
       await connection.run('begin transaction read only')
       return connection
     },

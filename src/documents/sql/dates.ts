@@ -1,15 +1,16 @@
 import { isPlaceholder } from '../../report/tables/figure.ts'
 import { periodIn } from '../../report/tables/period.ts'
 
-// A column of days, with or without their times.
+// A column of days, of times, or of both.
 
 interface Dates {
   /** In ISO form. Empty for a cell that is not a date. */
   values: string[]
-  type: 'DATE' | 'TIMESTAMP'
+  type: 'DATE' | 'TIMESTAMP' | 'TIME' | 'INTERVAL'
 }
 
 const TIME = /(?:,? |T)(\d\d?)[:.](\d\d)(?:[:.](\d\d(?:\.\d+)?))?(?: ?([AP])M)?(?:Z| UTC)?$/i
+const CLOCK = /^(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([AP])\.?M\.?)?$/i
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<=\/)\d\d)$/
 const WITH_MONTH_NAME =
@@ -52,6 +53,23 @@ export function readDates(texts: string[]): Dates | { problem: string } | undefi
   return { values, type: values.some((value) => value.includes(' ')) ? 'TIMESTAMP' : 'DATE' }
 }
 
+/** Undefined unless most cells are times. With one that no clock shows, they are lengths of time. */
+export function readTimes(texts: string[]): Dates | undefined {
+  const filled = texts.filter((text) => text && !isPlaceholder(text))
+  if (!filled.slice(0, SAMPLE).some((text) => CLOCK.test(text))) return undefined
+  const values = texts.map((text) => {
+    const [, hour, minute, second = '00', half] = CLOCK.exec(text) ?? []
+    return hour ? `${half ? hoursOf(hour, half) : hour}:${minute}:${second}` : ''
+  })
+  if (values.filter(Boolean).length < filled.length * LEAST_SHARE) return undefined
+  const isLength = values.some((value) => value[0] === '-' || Number.parseInt(value, 10) > 23)
+  return { values, type: isLength ? 'INTERVAL' : 'TIME' }
+}
+
+function hoursOf(hour: string, half: string | undefined): number {
+  return half ? (Number(hour) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hour)
+}
+
 function dayOf(text: string): string {
   return text.length > 10 ? text.replace(TIME, '') : text
 }
@@ -80,7 +98,7 @@ function checked(parts: (string | undefined)[]): string {
 
 function withTime(day: string, text: string): string {
   const [, hour = '', minute = '', second = '00', half] = TIME.exec(text) ?? []
-  const hours = half ? (Number(hour) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hour)
+  const hours = hoursOf(hour, half)
   if (hours > 23 || Number(minute) > 59 || Number(second) >= 60) return ''
   const isMidnight = hours + Number(minute) + Number(second) === 0
   return isMidnight ? day : `${day} ${String(hours).padStart(2, '0')}:${minute}:${second}`

@@ -75,7 +75,8 @@ function columnOf(column: ResultColumn, at: number, result: QueryResult, words: 
     .join(', ')
   if (measure) {
     const named = `${heading || words.query.value}${unit && ` (${unit})`}`
-    return { heading: named, holds: 'figures', decimalMark: '.', measure }
+    const from = result.tables.length > 1 && column.table
+    return { heading: named, holds: 'figures', decimalMark: '.', measure, ...(from && { from }) }
   }
   const isOfPeriods = result.rows.every((row) => isPeriod(row[at] ?? '2000'))
   return { heading, holds: isOfPeriods ? 'periods' : 'labels', ...(isFromQuery && { isFromQuery }) }

@@ -30,8 +30,11 @@ export interface Flow {
   operation?: Operation
   /** Set while it is a table's column, unchanged. */
   column?: SqlColumn
+  /** The tables whose columns it is made from. A count of rows adds `ANY_TABLE`. */
+  tables?: string[]
 }
 
+export const ANY_TABLE = '*'
 export const NOTHING: Flow = { kind: 'null', headings: [], factor: 1 }
 export const FLAG: Flow = { ...NOTHING, kind: 'flag' }
 export const LABEL: Flow = { ...NOTHING, kind: 'label' }
@@ -76,6 +79,7 @@ export function either(flows: Flow[]): Flow {
   return {
     ...(isAlike ? main : { ...NOTHING, kind: 'data', measure: {} }),
     hasLabel,
+    tables: unique(some.flatMap(({ tables = [] }) => tables)),
     headings: unique(data.flatMap(({ headings }) => headings)),
     operation: data.every((one) => one.operation === main.operation) ? main.operation : undefined,
     mixed: data.find((one) => one.mixed)?.mixed ?? (clash && differing(main, clash)),

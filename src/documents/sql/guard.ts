@@ -85,6 +85,10 @@ function check(part: Part): void {
     !NODE_TYPES.includes(part.type)
   )
     throw new QueryError(ONLY_SELECT)
+  if (from_table?.type === 'SHOW_REF')
+    throw new QueryError(
+      'DESCRIBE, SHOW and SUMMARIZE cannot be run. Leave the SQL out to see the tables and their columns.',
+    )
   const refs = [from_table, source, ...(part.type === 'JOIN' ? [left, right] : [])]
   if (refs.some((ref) => ref && !FROM_TYPES.includes(ref.type)))
     throw new QueryError(

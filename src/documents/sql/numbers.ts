@@ -1,4 +1,5 @@
 import { messages } from '../../i18n/messages.ts'
+import type { AssumedMark } from '../../report/query.ts'
 import { cellAt } from '../../report/tables/cell.ts'
 import {
   decimalMarkOf,
@@ -20,6 +21,7 @@ export interface Numbers {
   measures: Record<string, Measure>
   /** Each row's, where there are several. */
   units?: string[]
+  assumed?: AssumedMark
 }
 
 /** How to read all the cells of one shape. */
@@ -27,12 +29,15 @@ interface Reading {
   digits: number
   decimals: number
   sign: string
-  /** Whether it has a scale of its own, as "1,5 juta" does, which is multiplied out. */
-  isScaled: boolean
+  /** Its own, as "1,5 juta" has, which is multiplied out. */
+  scale: number
 }
 
 const ANY_BUT_A_FIRST_ZERO = /(?<=\d)\d|[1-9]/g
 const SCIENTIFIC = /^[-+]?\d(?:[.,]\d+)?e[-+]?\d\d?$/i
+const PHONE_NUMBER = /^\+?(?:\d[ ()-]{0,2}){9,15}$/
+const BARE_NUMBER = /^[-+−(]?[\d.,]+\)?$/
+const FRACTION = /^\D?0?[.,]/
 const MAX_BIGINT_DIGITS = 18
 /** With more, the product of two would not fit a DECIMAL. */
 const MAX_DECIMALS = 10
@@ -45,12 +50,12 @@ const MAX_WHOLE_DIGITS = 28
 export function readNumbers(
   table: Table,
   index: number,
-  { texts, exact }: { texts: string[]; exact: string[] },
+  { texts, exact, isOfWorkbook }: { texts: string[]; exact: string[]; isOfWorkbook: boolean },
   rowAt: (row: number) => Row | undefined,
 ): Numbers | { problem: string } | undefined {
   const shapes = texts.map((text) => text.replace(ANY_BUT_A_FIRST_ZERO, '1'))
   const distinct = [...new Set(shapes)]
-  if (distinct.some((shape) => /^0\d+$/.test(shape))) return undefined
+  if (areCodes(distinct)) return undefined
   const mark = table.columns[index]?.decimalMark ?? markOf(distinct)
   const doubtful = mark ? undefined : distinct.find((one) => isAmbiguous(digitsOf(one) ?? ''))
   if (doubtful) return { problem: ambiguityOf(texts[shapes.indexOf(doubtful)] ?? '') }
@@ -58,7 +63,7 @@ export function readNumbers(
   const readings = new Map(distinct.map((shape) => [shape, readingOf(shape, mark)]))
   const values = texts.map((text, row) => {
     const reading = readings.get(shapes[row] ?? '')
-    if (exact[row] && !reading?.isScaled) return inFull(Number(exact[row]))
+    if (exact[row]) return inFull(Number(exact[row]) * (reading?.scale ?? 1))
     if (reading) return decimalOf(text, reading)
     return SCIENTIFIC.test(text) ? inFull(Number(text.replace(',', '.'))) : ''
   })
@@ -67,6 +72,13 @@ export function readNumbers(
 
   const measures: Record<string, Measure> = {}
   const known = new Map<string, string>()
+  const percentages = shapes.filter((shape, row) => values[row] && shape.includes('%')).length
+  const count = values.filter(Boolean).length
+  // Accounts print % on their first row only. A workbook's 0.2 beside 30% may as well be 20%.
+  const mayBeShare = (shape: string): boolean =>
+    BARE_NUMBER.test(shape) &&
+    /[1-9]/.test(shape) &&
+    (isOfWorkbook ? percentages > 0 : percentages * 2 > count && FRACTION.test(shape))
   let isByRow = false
   const units = shapes.map((shape, row) => {
     if (!values[row]) return ''
@@ -74,8 +86,9 @@ export function readNumbers(
     const key = context ? [shape, context.section, ...context.cells].join('\n') : shape
     if (!known.has(key)) {
       const reading = readings.get(shape)
-      const measure = measureOf(table, index, reading ? shape : '1', context)
-      if (reading?.isScaled) measure.scale = 1
+      const stating = mayBeShare(shape) ? withoutPercent(table, index) : table
+      const measure = measureOf(stating, index, reading ? shape : '1', context)
+      if (reading && reading.scale !== 1) measure.scale = 1
       const unit = unitText(measure, messages.en)
       isByRow ||= context !== undefined
       measures[unit] ??= measure
@@ -85,10 +98,42 @@ export function readNumbers(
   })
   // "Rp" is often written on only some of a column's amounts. A few percentages are another thing.
   const [only, other] = Object.keys(measures).filter(Boolean)
-  const isRare = only === '%' && units.filter(Boolean).length * 2 < values.filter(Boolean).length
-  if (only && !other && !isByRow && !isRare) delete measures['']
+  const isApart =
+    only === '%' && (units.filter(Boolean).length * 2 < count || distinct.some(mayBeShare))
+  if (only && !other && !isByRow && !isApart) delete measures['']
   const isMixed = Object.keys(measures).length > 1
-  return { values, type: typeOf(values), measures, ...(isMixed && { units }) }
+  const assumed = table.columns[index]?.isMarkAssumed && assumedIn(texts, mark)
+  return {
+    values,
+    type: typeOf(values),
+    measures,
+    ...(isMixed && { units }),
+    ...(assumed && { assumed }),
+  }
+}
+
+/** As numbers, 007 would lose its zeros and a telephone number its plus. */
+function areCodes(shapes: string[]): boolean {
+  if (shapes.some((shape) => /^0\d+$/.test(shape))) return true
+  const filled = shapes.filter((shape) => shape && !isPlaceholder(shape))
+  return (
+    filled.some((shape) => /^\+(?:\D*\d){10}/.test(shape)) &&
+    filled.every((shape) => PHONE_NUMBER.test(shape))
+  )
+}
+
+function assumedIn(texts: string[], mark: DecimalMark | undefined): AssumedMark | undefined {
+  const example = digitsOf(texts.find((text) => isAmbiguous(digitsOf(text) ?? '')) ?? '')
+  return example && mark ? { example, isDecimal: example.includes(mark) } : undefined
+}
+
+/** So that only a cell or its row can say that it is a percentage. */
+function withoutPercent(table: Table, index: number): Table {
+  if (measureOf(table, index, '1').unit !== '%') return table
+  const columns = table.columns.map((one, at) =>
+    at === index ? { ...one, heading: '', sign: undefined } : one,
+  )
+  return { ...table, measure: {}, columns }
 }
 
 /** The readers take 1.2E+03 for a code. With the sign of its exponent, it is how programs write a number. */
@@ -125,7 +170,7 @@ function readingOf(shape: string, mark: DecimalMark | undefined): Reading | unde
     digits: digitsOf(shape)?.replace(/\D/g, '').length ?? 0,
     decimals: Math.round(-Math.log10(step * scale)),
     sign: value < 0 ? '-' : '',
-    isScaled: scale !== 1,
+    scale,
   }
 }
 

@@ -37,7 +37,7 @@ async function answer(name: keyof Calls, input: never): Promise<unknown> {
     },
     find: database.find,
     add({ block, isFirst }) {
-      if (isFirst) cells = createCells(block.table)
+      if (isFirst) cells = createCells(block)
       cells?.add(block)
     },
     async load({ hash, needed }) {

@@ -1,5 +1,5 @@
 import type { Messages } from '../../i18n/en.ts'
-import type { Query, QueryTerms, Sampled } from '../../report/query.ts'
+import type { AssumedMark, Query, QueryTerms, Sampled } from '../../report/query.ts'
 import type { Omission, Position, Source } from '../../report/source.ts'
 import type { Measure, Table } from '../../report/tables/table.ts'
 
@@ -26,6 +26,7 @@ export interface SqlColumn {
   problem?: string
   /** Cells that are neither empty nor of its type. They are NULL. */
   unread?: Sampled
+  assumed?: AssumedMark
 }
 
 /** What loading makes of a table's cells. */
@@ -62,6 +63,8 @@ export interface ResultColumn {
   isAlias: boolean
   /** Whether its values may hold words that the query wrote. */
   isFromQuery: boolean
+  /** Set if all the columns that it is made from are of one table. */
+  table?: string
 }
 
 export interface QueryResult extends Query<Origin> {

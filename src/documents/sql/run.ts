@@ -1,11 +1,17 @@
-import { type DuckDBConnection, DuckDBTypeId, type DuckDBValue } from '@duckdb/node-api'
+import {
+  type DuckDBConnection,
+  DuckDBIntervalValue,
+  DuckDBTimeValue,
+  DuckDBTypeId,
+  type DuckDBValue,
+} from '@duckdb/node-api'
 import { messageOf } from '../../lib/errors.ts'
 import { clip, unique } from '../../lib/text.ts'
 import type { Coverage } from '../../report/query.ts'
 import { problemText } from './calls.ts'
 import { coverageOf, type Survey, survey } from './coverage.ts'
 import type { Database } from './database.ts'
-import { FLAG, type Flow, measureOf } from './flow.ts'
+import { ANY_TABLE, FLAG, type Flow, measureOf } from './flow.ts'
 import { type Read, readsIn } from './guard.ts'
 import { inFull } from './numbers.ts'
 import {
@@ -82,7 +88,7 @@ export async function runQuery(database: Database, asked: Asked): Promise<Answer
   }
 }
 
-function fieldsOf({ schema, hasTotals, survey: own }: Surveyed): Field[] {
+function fieldsOf({ table, schema, hasTotals, survey: own }: Surveyed): Field[] {
   const fields = schema.columns.map((column): Field => {
     const { name, heading, measure, units } = column
     const flow: Flow = {
@@ -91,6 +97,7 @@ function fieldsOf({ schema, hasTotals, survey: own }: Surveyed): Field[] {
       factor: 1,
       measure,
       column,
+      tables: [table],
     }
     if (!units) return { name, flow }
     const found = own?.units.get(column) ?? Object.keys(units.measures)
@@ -131,6 +138,8 @@ async function outputOf(connection: DuckDBConnection, { sql, maxRows }: Asked): 
 
 function textOf(value: DuckDBValue): string | null {
   if (typeof value === 'number') return Number.isFinite(value) ? inFull(value) : null
+  if (value instanceof DuckDBTimeValue || value instanceof DuckDBIntervalValue)
+    return String(value).replace(/(?<=\d:\d\d):00$/, '')
   return value === null ? null : String(value)
 }
 
@@ -150,8 +159,9 @@ function described(column: Output['columns'][number], field: Field | undefined):
   const { flow = FLAG, isAlias = false } = field ?? {}
   const isFromQuery = flow.kind !== 'data' || flow.hasLabel === true
   const measure = column.type === 'number' && !isFromQuery ? measureOf(flow) : undefined
-  const { headings, operation } = flow
-  return { ...column, headings, operation, measure, isAlias, isFromQuery }
+  const { headings, operation, tables: [first, second] = [] } = flow
+  const table = second || first === ANY_TABLE ? undefined : first
+  return { ...column, headings, operation, measure, isAlias, isFromQuery, table }
 }
 
 function inventedIn(fields: Field[], width: number, hasTables: boolean): string | undefined {

@@ -6,6 +6,7 @@ import { positionOf } from '../../report/source.ts'
 import { type Document, omissionsOf, type TableBlock } from '../document.ts'
 import { answerOf, createProcesses } from '../processes.ts'
 import { tablesOf, untaken } from '../tables/named.ts'
+import { headOf } from './cells.ts'
 import type { Calls, Reply } from './process.ts'
 import { type Origin, QueryError, type QueryResult, type Schema, type SqlTable } from './result.ts'
 
@@ -136,11 +137,16 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
   }
 }
 
-/** Of two documents' tables with one name, the later gets a number. */
+/**
+ * Of two documents' tables with one name, the later gets a number. So does `sales` beside a table called
+ * `sales_all`, so that no name means two things.
+ */
 function namedIn(documents: Document[]): Named[] {
-  const taken = new Set<string>()
-  return documents.flatMap((document) =>
-    tablesOf(document).map(({ name, title, caption, blocks, ...table }) => {
+  const all = documents.map((document) => ({ document, tables: tablesOf(document) }))
+  const names = all.flatMap(({ tables }) => tables.map(({ name }) => name))
+  const taken = new Set(names.flatMap((name) => /^(.+)_all$/.exec(name)?.[1] ?? []))
+  return all.flatMap(({ document, tables }) =>
+    tables.map(({ name, title, caption, blocks, ...table }) => {
       const omissions = omissionsOf(document).filter(
         ({ cause, sheet }) => cause !== 'long-table' && (!sheet || sheet === table.sheet),
       )
@@ -163,8 +169,7 @@ async function hashOf(blocks: TableBlock[]): Promise<string> {
   const whole = createHash('sha256')
   for (const block of blocks) {
     if (!hashes.has(block)) {
-      const { measure, columns, rows } = block.table
-      const cells = JSON.stringify([measure, columns, rows, block.packed?.data])
+      const cells = JSON.stringify([headOf(block), block.table.rows, block.packed?.data])
       hashes.set(block, createHash('sha256').update(cells).digest('hex'))
       await giveWay()
     }

@@ -2,7 +2,18 @@ import { unique } from '../../lib/text.ts'
 import type { QueryTerms } from '../../report/query.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { flowOfCall, type Group, refuseIfUntyped } from './calls.ts'
-import { chosen, computed, either, FLAG, type Flow, invented, LABEL, NOTHING } from './flow.ts'
+import {
+  ANY_TABLE,
+  chosen,
+  computed,
+  either,
+  FLAG,
+  type Flow,
+  invented,
+  LABEL,
+  NOTHING,
+} from './flow.ts'
+import { roleOf } from './functions.ts'
 import { folded } from './guard.ts'
 import { QueryError, type SqlColumn } from './result.ts'
 import { type Expression, expressionsIn, type QueryNode, type TableRef } from './tree.ts'
@@ -55,11 +66,14 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   const limits: number[] = []
   const tested = testedIn(root)
   const headings: string[] = []
+  /** The table of each column that has been named, in order. */
+  const named: string[] = []
   const isYear = (number: number): boolean =>
     yearsIn([...tested.texts, ...headings].join(' ')).includes(String(number))
 
   function use(flow: Flow): Flow {
     if (flow.column) used.add(flow.column)
+    named.push(...(flow.tables ?? []))
     return flow
   }
 
@@ -98,6 +112,13 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   }
 
   function flowOf(expression: Expression, scope: Scope): Flow {
+    const start = named.length
+    if (roleOf(expression.function_name) === 'count') named.push(ANY_TABLE)
+    const flow = madeOf(expression, scope)
+    return { ...flow, tables: unique(named.slice(start)) }
+  }
+
+  function madeOf(expression: Expression, scope: Scope): Flow {
     const known = new Map<Expression, Flow>()
     const inner = (one: Expression | undefined): Flow => (one && known.get(one)) ?? NOTHING
     const { literal, column_names, subquery, child, case_checks, type } = expression
@@ -293,10 +314,10 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
 function renamed({ fields, rows }: Relation, names: string[] = []): Relation {
   if (names.length > 0 && fields.some(({ name, isTwin }) => name === '*' || isTwin)) return OPAQUE
   if (fields.length > 2000) throw new QueryError('The query has too many columns.')
-  const named = fields.map((one, at) =>
+  const all = fields.map((one, at) =>
     names[at] ? { ...one, name: folded(names[at]), isAlias: true } : one,
   )
-  return { fields: named, rows }
+  return { fields: all, rows }
 }
 
 function castOf({ type_expr }: Expression, flow: Flow): Flow {

@@ -5,7 +5,7 @@ import { namesMonth, yearsIn } from '../../report/tables/period.ts'
 import type { Column, Row, Table } from '../../report/tables/table.ts'
 import { identifier, untaken } from '../tables/named.ts'
 import { type Cells, type Values, valuesOf } from './cells.ts'
-import { readDates } from './dates.ts'
+import { readDates, readTimes } from './dates.ts'
 import { isOfExponents, type Numbers, readNumbers } from './numbers.ts'
 import type { Schema, SqlColumn } from './result.ts'
 import { totalsOf } from './totals.ts'
@@ -35,11 +35,11 @@ const WHOLE_NUMBER = /^(?:0|[1-9]\d{0,14})$/
 const MARKED_YEAR = /^(\d{4}) ?[*)]+$/
 
 export function typedTable(cells: Cells): TypedTable {
-  const { head, rowCount } = cells
+  const { head, rowCount, isOfWorkbook } = cells
   const sections = cells.sections()
   const read = head.columns.map((column, index) => {
     const texts = cells.texts(index)
-    const own = { texts, exact: cells.exact(index) }
+    const own = { texts, exact: cells.exact(index), isOfWorkbook }
     const numbers =
       column.holds === 'figures' || isOfExponents(texts)
         ? readNumbers(head, index, own, contextsOf(cells, column, sections))
@@ -181,7 +181,7 @@ function asLabels(written: string[], totals: Set<number>): Typed {
     WHOLE_NUMBER.test(text) || MARKED_YEAR.test(text) || isEmpty(text)
   if (texts.every(isWhole) && !texts.every(isEmpty))
     return { type: 'BIGINT', values: texts.map((text) => text.replace(/\D+/, '')) }
-  const dates = readDates(texts)
+  const dates = readDates(texts) ?? readTimes(texts)
   if (dates && 'values' in dates) return { ...dates, unread: unreadOf(texts, dates.values) }
   return { type: 'VARCHAR', values: written.map((text) => (isEmpty(text) ? '' : text)), ...dates }
 }

@@ -1,4 +1,5 @@
 import { unique } from '../../lib/text.ts'
+import { digitsOf } from '../../report/tables/figure.ts'
 import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
 import type { Row, Table } from '../../report/tables/table.ts'
 import { charactersInRow, type TableBlock } from '../document.ts'
@@ -105,8 +106,16 @@ function asMeant(row: GridRow, width: number, isScaled: boolean, delimiter?: str
       filled: [width],
     }
   if (!inFull || isScaled) return row
-  const exact = row.exact?.map((digits, at) => (inFull[at] ? '' : digits))
+  const exact = row.exact?.map((digits, at) => (inFull[at] ? rescaled(digits, inFull[at]) : digits))
   return { ...row, cells: cells.map((text, at) => inFull[at] || text), exact }
+}
+
+/** An exact number in thousands or millions, at the size of the text that has it in full. */
+function rescaled(exact: string, text: string): string {
+  const shown = Number(digitsOf(text))
+  const factor = 1000 ** Math.round(Math.log10(shown / Math.abs(Number(exact))) / 3)
+  const whole = Number((Number(exact) * factor).toPrecision(15))
+  return whole && Math.abs(whole) !== shown ? String(whole) : ''
 }
 
 /** Rows from all through a table, since a column may be empty for its first few thousand. */

@@ -162,7 +162,19 @@ function opensWithHeadings(first: GridRow, below: GridRow[], expectHeadings: boo
   if (isFact && !expectHeadings) return false
   const hasEmptyCorner = below.every(({ filled }) => (filled[0] ?? 0) < (first.filled[0] ?? 0))
   if (hasEmptyCorner && below.length > 0) return true
+  const isOfYears = (row: GridRow): boolean => isRunOfYears(row, expectHeadings ? 2 : 3)
+  if (isOfYears(first) && below.length > 0 && !below.some(isOfYears)) return true
   return first.filled.every((column) => isHeading(first.cells[column] ?? '', column, below))
+}
+
+/** Years at even steps head their columns, even over figures that could be years themselves. */
+function isRunOfYears(row: GridRow, least: number): boolean {
+  const figures = textsOf(row).filter(isFigure)
+  if (figures.length < least || !figures.every(isPeriod)) return false
+  const steps = figures.slice(1).map((year, at) => Number(year) - Number(figures[at]))
+  const [step = 0] = steps
+  const usual = steps.length > 1 ? [1, 2, 5, 10] : [1]
+  return usual.includes(Math.abs(step)) && steps.every((one) => one === step)
 }
 
 /** A year or a range such as 18-24 heads a column of other figures, but not one of its own kind. */

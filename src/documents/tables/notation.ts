@@ -49,9 +49,10 @@ export function settleNotation(blocks: Block[]): void {
       const asThousands = grouping === '.' ? ',' : '.'
       const likely =
         ofLanguage === asThousands || isMoney(column, table, grouping) ? asThousands : undefined
-      const mark =
-        markOf(own) ?? markByForm(numbers, asThousands) ?? inTable ?? inDocument ?? likely
+      const around = inTable ?? inDocument ?? likely
+      const mark = markOf(own) ?? markByForm(numbers, asThousands) ?? around
       Object.assign(column, mark ? { decimalMark: mark } : { isAmbiguous: true })
+      if (!markOf(own) && mark !== around) column.isMarkAssumed = true
     })
   }
 }

@@ -8,6 +8,8 @@ export const queries = {
       `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
     unread: (column: string, count: number, examples: string) =>
       `Cells of ${column} that could not be read, and count as empty: ${count} (${examples}).`,
+    assumed: (column: string, example: string, isDecimal: boolean) =>
+      `The mark in ${example} (${column}) was read as a ${isDecimal ? 'decimal' : 'thousands'} mark, going only by the whole numbers beside it.`,
     unsplit: (count: number, examples: string) =>
       `Lines with more cells than there are columns, which count as empty: ${count} (${examples}).`,
     cut: (shown: number, rows: number) => `These are the first ${shown} of ${rows} rows.`,

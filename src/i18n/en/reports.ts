@@ -166,6 +166,7 @@ export const reports = {
     'hidden-sheets': 'hidden sheets',
     'hidden-rows': 'hidden rows',
     'hidden-columns': 'hidden columns',
+    uncalculated: 'formulas with no saved result',
     undated: 'it matches, but has no date',
     'refused-address': 'a private address, or one that the operator has not allowed',
     'ruled-out': 'its site is ruled out',

@@ -9,6 +9,8 @@ export const queries: typeof english = {
       `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
     unread: (column, count, examples) =>
       `${count} sel ${column} tidak terbaca dan dianggap kosong (${examples}).`,
+    assumed: (column, example, isDecimal) =>
+      `Tanda pada ${example} (${column}) dibaca sebagai pemisah ${isDecimal ? 'desimal' : 'ribuan'}, hanya berdasarkan bilangan bulat di kolom yang sama.`,
     unsplit: (count, examples) =>
       `${count} baris memiliki lebih banyak sel daripada kolom dan dianggap kosong (${examples}).`,
     cut: (shown, rows) => `Ini ${shown} baris pertama dari ${rows} baris.`,

@@ -162,6 +162,7 @@ export const reports: typeof english = {
     'hidden-sheets': 'lembar tersembunyi',
     'hidden-rows': 'baris tersembunyi',
     'hidden-columns': 'kolom tersembunyi',
+    uncalculated: 'rumus tanpa hasil tersimpan',
     undated: 'cocok, tetapi tanpa tanggal',
     'refused-address': 'alamat privat, atau tidak diizinkan operator',
     'ruled-out': 'situsnya dikecualikan',

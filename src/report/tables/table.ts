@@ -28,12 +28,16 @@ export interface Column {
   decimalMark?: DecimalMark
   /** It has figures such as 1.250, and nothing tells a thousands mark from a decimal one. */
   isAmbiguous?: true
+  /** Nothing but the whole numbers beside such figures gave it its decimal mark. */
+  isMarkAssumed?: true
   /** Its labels are the units of their rows. */
   isOfUnits?: true
   /** In a query's result: all that is known of its figures' unit. No heading or label adds to it. */
   measure?: Measure
   /** In a query's result: its labels may be the query's own words, so no figure in them is evidence. */
   isFromQuery?: true
+  /** In the result of a join: the one table that its figures are made from. */
+  from?: string
 }
 
 export interface Row {

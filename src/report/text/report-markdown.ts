@@ -147,7 +147,7 @@ function tableBlocks(table: ReportTable<Line>, pen: Pen): Block[] {
 function marks(line: Line, { markup, words, sources }: Pen): string {
   const cited = line.citations.flatMap(
     (citation) =>
-      citation.query?.tables.map((table) => ({
+      (citation.isOfOneTable ? undefined : citation.query)?.tables.map((table) => ({
         ...citation,
         page: undefined,
         slide: undefined,
