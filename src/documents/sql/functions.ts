@@ -17,7 +17,7 @@ const ROLES = {
     'count count_star count_if countif row_number rank dense_rank rank_dense ntile percent_rank cume_dist',
   /** Makes a figure of another unit from all of its arguments. */
   compute:
-    '% ** ^ mod pow power sqrt cbrt exp ln log log2 log10 sign product variance var_samp var_pop corr covar_pop covar_samp regr_slope regr_intercept regr_r2 skewness kurtosis length len strpos instr position to_years to_quarters to_months to_weeks to_days to_hours to_minutes to_seconds date_add',
+    '% ** ^ mod pow power sqrt cbrt exp ln log log2 log10 sign product variance var_samp var_pop corr covar_pop covar_samp regr_slope regr_intercept regr_r2 skewness kurtosis length len strpos instr position to_years to_quarters to_months to_weeks to_days to_hours to_minutes to_seconds date_add epoch',
   /** As `compute`, after the name of a part of a date. */
   between: 'date_diff datediff date_sub',
   /** Gives a part or another form of its first argument, as a name. */

@@ -79,6 +79,8 @@ test.each([
 test('a workbook’s times are times', async () => {
   const document = formatted([0.375, 'h:mm AM/PM'], [0.5625, 'h:mm AM/PM'])
   expect(await valuesOf(document, 'select max(x) from t')).toEqual(['13:30'])
+  const lengths = formatted([1.5, '[h]:mm'], [0.25, '[h]:mm'])
+  expect(await valuesOf(lengths, 'select sum(epoch(x)) / 3600 from t')).toEqual(['42'])
 })
 
 test('a run of years heads figures that are near 2000, unless the rows are such runs too', async () => {
@@ -147,7 +149,11 @@ describe('a join’s figure', async () => {
     const passage = { ...excerpt, id: 'p1' }
     const quoted = quotePassages([passage], [])
     const line = { ...quoted.answer[0], text: 'Poverty in Aceh was 14.5% in 2022.' }
-    const cell = { ...line, cell: { text: '14.5%', subject: 'Aceh', measure: 'Poverty' } }
+    const cell = {
+      ...line,
+      text: 'Province: Aceh; Poverty 2022 (%): 14.5',
+      cell: { text: '14.5', subject: 'Aceh', measure: 'Poverty 2022 (%)' },
+    }
     const jsonOf = (one) => {
       const report = { ...quoted, mode: 'written', answer: [one] }
       return toJson({
@@ -163,7 +169,7 @@ describe('a join’s figure', async () => {
     }
     const { markdown, claims } = jsonOf(cell)
 
-    expect(markdown).toMatch(/2022\.\s\[2\]\n/)
+    expect(markdown).toMatch(/14\.5\s\[2\]\n/)
     expect(markdown).toMatch(/rows of sales.*rows of rates/s)
     expect(claims[0].citations[0].source).toBe(2)
     expect(jsonOf(line).markdown).toContain('[1][2]')
