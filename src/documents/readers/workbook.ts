@@ -4,6 +4,7 @@ import { type Block, type Content, tidy } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
 import { sheetBlocks } from '../tables/sheet.ts'
 import { displayed, exactIfRounded, inFullIfScaled } from './number-format.ts'
+import { rowMarker } from './row-marks.ts'
 import { uncalculatedIn } from './uncalculated.ts'
 import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 
@@ -54,6 +55,7 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
     [...(sheet.merges ?? []), ...centred],
     rows.map(({ texts }) => texts),
   )
+  const marksOf = rowMarker(sheet)
   return rows.map(({ values, styles, texts }, number) => {
     const { cells, filled } = gridRow(texts, number)
     const byColumn = (write: typeof exactIfRounded): string[] | undefined => {
@@ -72,6 +74,7 @@ function gridOf(sheet: Sheet, isFrom1904: boolean): GridRow[] {
       spills: spills.get(number),
       inFull: byColumn(inFullIfScaled),
       exact: byColumn(exactIfRounded),
+      ...marksOf(number, filled),
     }
   })
 }

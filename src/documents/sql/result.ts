@@ -1,5 +1,5 @@
 import type { Messages } from '../../i18n/en.ts'
-import type { AssumedMark, Query, QueryTerms, Sampled } from '../../report/query.ts'
+import type { AssumedMark, Mismatch, Query, QueryTerms, Sampled } from '../../report/query.ts'
 import type { Omission, Position, Source } from '../../report/source.ts'
 import type { Measure, Table } from '../../report/tables/table.ts'
 
@@ -27,6 +27,7 @@ export interface SqlColumn {
   /** Cells that are neither empty nor of its type. They are NULL. */
   unread?: Sampled
   assumed?: AssumedMark
+  mismatch?: Mismatch
 }
 
 /** What loading makes of a table's cells. */

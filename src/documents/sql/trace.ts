@@ -35,6 +35,8 @@ export interface Traced {
   fields: Field[]
   /** The tables' columns that it names or selects. */
   used: Set<SqlColumn>
+  /** Whether it adds up or averages anything. */
+  isCombining: boolean
   terms: QueryTerms
 }
 
@@ -63,6 +65,7 @@ const TEXT_OR_TIME = /^(?:varchar|text|string|char|bpchar|date|time)/i
 /** `fieldsOf` gives the columns of a table of the documents. */
 export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | undefined): Traced {
   const used = new Set<SqlColumn>()
+  let isCombining = false
   const limits: number[] = []
   const tested = testedIn(root)
   const headings: string[] = []
@@ -132,6 +135,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     for (const one of expressionsIn(expression)) known.set(one, flowOf(one, scope))
     if (ORDERINGS.test(type)) for (const { column } of known.values()) refuseIfUntyped(column)
     if (TESTS.test(type)) return FLAG
+    isCombining ||= roleOf(expression.function_name?.toLowerCase() ?? '') === 'combine'
     if (expression.function_name) return flowOfCall(expression, inner, scope.group)
     if (case_checks)
       return chosen([...case_checks.map((one) => one.then_expr), expression.else_expr].map(inner))
@@ -308,7 +312,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   const { fields } = relationOf(root, { ctes: new Map(), levels: [], group: NO_ROWS })
   const years = yearsIn([...tested.texts, ...[...used].map(({ heading }) => heading)].join(' '))
   const terms = { thresholds: unique(tested.thresholds), counts: limits, years: years.map(Number) }
-  return { fields, used, terms }
+  return { fields, used, isCombining, terms }
 }
 
 function renamed({ fields, rows }: Relation, names: string[] = []): Relation {
