@@ -78,13 +78,14 @@ function jsonOf({ columns, rows, rowCount, rowsShown, tables }: QueryResult): st
     return `[${values.join()}]`
   })
   const coverage = tables.map(
-    ({ name, rows: all, covered, totalsLeftOut, mismatches, unread, unsplit }) => ({
+    ({ name, rows: all, covered, totalsLeftOut, mismatches, unread, assumed, unsplit }) => ({
       name,
       rows: all,
       covered,
       totalsLeftOut,
       mismatches,
       unread,
+      assumed,
       unsplit,
     }),
   )

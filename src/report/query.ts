@@ -8,6 +8,12 @@ export interface Sampled {
   examples: string[]
 }
 
+/** How a figure such as 1.250 was read, where only the whole numbers beside it told. */
+export interface AssumedMark {
+  example: string
+  isDecimal: boolean
+}
+
 /** A column's rows do not add up to the table's own total. Both figures have a decimal point. */
 export interface Mismatch {
   sum: string
@@ -28,6 +34,7 @@ export interface Coverage {
   totalsLeftOut?: Sampled
   /** Cells of the columns that it names which are neither empty nor of their column's type. */
   unread?: (Sampled & { column: string })[]
+  assumed?: (AssumedMark & { column: string })[]
   /** Of the columns that it names, if it adds up or averages anything. */
   mismatches?: (Mismatch & { column: string })[]
   /** Lines of a CSV file with more cells than it has columns. */
@@ -57,13 +64,23 @@ export function coverageLines(
   { query: words }: Messages,
 ): string[] {
   const lines = tables.flatMap(
-    ({ name, rows, covered, totalsLeftOut, mismatches = [], unread = [], unsplit }) => [
+    ({
+      name,
+      rows,
+      covered,
+      totalsLeftOut,
+      mismatches = [],
+      unread = [],
+      assumed = [],
+      unsplit,
+    }) => [
       covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
       ...(totalsLeftOut
         ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut, words.row), name)]
         : []),
       ...mismatches.map(({ column, sum, total }) => words.mismatch(column, name, sum, total)),
       ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
+      ...assumed.map((one) => words.assumed(one.column, one.example, one.isDecimal)),
       ...(unsplit ? [words.unsplit(unsplit.count, listed(unsplit))] : []),
     ],
   )

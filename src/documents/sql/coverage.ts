@@ -111,6 +111,9 @@ export function coverageOf(
   const unread = schema.columns.flatMap((column) =>
     column.unread && used.has(column) ? { column: column.name, ...column.unread } : [],
   )
+  const assumed = schema.columns.flatMap((column) =>
+    column.assumed && used.has(column) ? { column: column.name, ...column.assumed } : [],
+  )
   const mismatches = schema.columns.flatMap((column) =>
     column.mismatch && isCombining && used.has(column)
       ? { column: column.name, ...column.mismatch }
@@ -123,6 +126,7 @@ export function coverageOf(
     ...(totalsLeftOut && !hasTotals && { totalsLeftOut }),
     ...(mismatches.length > 0 && { mismatches }),
     ...(unread.length > 0 && { unread }),
+    ...(assumed.length > 0 && { assumed }),
     ...(schema.unsplit && { unsplit: schema.unsplit }),
   }
 }

@@ -11,6 +11,8 @@ export const queries = {
       `The rows of ${table} do not add up to its own total: ${column} sums to ${sum}, and the table says ${total}. A row may be missing or counted twice, or the total may be out of date.`,
     unread: (column: string, count: number, examples: string) =>
       `Cells of ${column} that could not be read, and count as empty: ${count} (${examples}).`,
+    assumed: (column: string, example: string, isDecimal: boolean) =>
+      `The mark in ${example} (${column}) was read as a ${isDecimal ? 'decimal' : 'thousands'} mark, going only by the whole numbers beside it.`,
     unsplit: (count: number, examples: string) =>
       `Lines with more cells than there are columns, which count as empty: ${count} (${examples}).`,
     cut: (shown: number, rows: number) => `These are the first ${shown} of ${rows} rows.`,
