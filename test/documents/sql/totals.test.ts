@@ -17,7 +17,7 @@ const sheet = (text: string) => csv('t', ...text.split('|'))
 /** The first cells of the rows that are set apart. */
 function totalsIn({ blocks }): string[] {
   return tablesIn(blocks).flatMap((table) => {
-    const cells = createCells(table)
+    const cells = createCells({ kind: 'table', table })
     cells.add({ kind: 'table', table })
     const { totals } = typedTable(cells)
     return table.rows.flatMap((row, at) => (totals.has(at) ? row.cells[0] : []))
