@@ -66,6 +66,7 @@ export function flowOfCall(
       return { ...combined(first, group), operation }
     case 'pick':
       refuseIfUntyped(first.column)
+      if (operation) refuseIfMixed(first, group)
       return { ...first, operation: operation ?? first.operation, terms: undefined }
     case 'keep':
       return first.kind === 'constant' ? computed([first]) : first
@@ -113,9 +114,13 @@ export function problemText({ name, problem = '' }: SqlColumn): string {
   return `The column ${name} is text, because ${problem.replace('COLUMN', name)}.`
 }
 
+function refuseIfMixed({ mixed, unitsIn }: Flow, group: Group): void {
+  if (mixed && !unitsIn?.some(group.isBy)) throw new QueryError(mixed)
+}
+
 function combined(flow: Flow, group: Group): Flow {
   refuseIfUntyped(flow.column)
-  if (flow.mixed && !flow.unitsIn?.some(group.isBy)) throw new QueryError(flow.mixed)
+  refuseIfMixed(flow, group)
   const isCount = flow.kind === 'flag' || flow.value === 1
   if (!isCount)
     return faultOf(flow)

@@ -60,7 +60,7 @@ export function resultExcerpts(result: QueryResult, language: Language): Excerpt
 
 /** The heading is code's: what was done, to which of the source's columns, in what unit. */
 function columnOf(column: ResultColumn, at: number, result: QueryResult, words: Messages): Column {
-  const { measure, operation, isFromQuery } = column
+  const { measure, operation, isFromQuery, isComputed } = column
   const unit = measure ? unitText(measure, words) : ''
   const headings = column.headings.map((heading) =>
     measure
@@ -76,7 +76,14 @@ function columnOf(column: ResultColumn, at: number, result: QueryResult, words: 
   if (measure) {
     const named = `${heading || words.query.value}${unit && ` (${unit})`}`
     const from = result.tables.length > 1 && column.table
-    return { heading: named, holds: 'figures', decimalMark: '.', measure, ...(from && { from }) }
+    return {
+      heading: named,
+      holds: 'figures',
+      decimalMark: '.',
+      measure,
+      ...(from && { from }),
+      ...(isComputed && { isComputed }),
+    }
   }
   const isOfPeriods = result.rows.every((row) => isPeriod(row[at] ?? '2000'))
   return { heading, holds: isOfPeriods ? 'periods' : 'labels', ...(isFromQuery && { isFromQuery }) }

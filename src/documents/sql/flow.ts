@@ -28,6 +28,8 @@ export interface Flow {
   /** The expressions that it is the sum of. */
   terms?: string[]
   operation?: Operation
+  /** Whether arithmetic has made it something that its headings do not name. */
+  isComputed?: boolean
   /** Set while it is a table's column, unchanged. */
   column?: SqlColumn
   /** The tables whose columns it is made from. A count of rows adds `ANY_TABLE`. */
@@ -59,7 +61,7 @@ export function computed(inputs: Flow[]): Flow {
   if (!inputs.some(({ kind }) => kind === 'data')) return invented('a number made from no column')
   const headings = unique(inputs.flatMap((one) => one.headings))
   const mixed = inputs.find((one) => one.mixed)?.mixed
-  return { kind: 'data', headings, measure: {}, factor: 1, mixed }
+  return { kind: 'data', headings, measure: {}, factor: 1, mixed, isComputed: true }
 }
 
 /** Any one of several, as the branches of a CASE or the sides of a UNION are. */
@@ -79,6 +81,7 @@ export function either(flows: Flow[]): Flow {
   return {
     ...(isAlike ? main : { ...NOTHING, kind: 'data', measure: {} }),
     hasLabel,
+    isComputed: data.some((one) => one.isComputed),
     tables: unique(some.flatMap(({ tables = [] }) => tables)),
     headings: unique(data.flatMap(({ headings }) => headings)),
     operation: data.every((one) => one.operation === main.operation) ? main.operation : undefined,
@@ -129,7 +132,7 @@ function added(sign: string, left: Flow, right: Flow, keys: string[]): Flow {
   const [constant, other] = left.kind === 'constant' ? [left, right] : [right, left]
   const whole = other.ratio ? other.factor : other.measure?.unit === '%' ? 100 : undefined
   if (sign === '-' && whole && constant.value === whole && !other.terms)
-    return { ...other, terms: [], operation: undefined, column: undefined }
+    return { ...other, terms: [], operation: undefined, column: undefined, isComputed: true }
 
   if (clashes(left, right)) throw new QueryError(differing(left, right))
   const terms = [left, right].flatMap((one, at) =>

@@ -58,6 +58,7 @@ export interface ResultColumn {
   /** The headings of the columns that it is made from. */
   headings: string[]
   operation?: Operation
+  isComputed?: boolean
   /** Set for figures. It is empty where the parse tree does not tell their unit. */
   measure?: Measure
   /** Whether its name is the query's own. */

@@ -159,9 +159,9 @@ function described(column: Output['columns'][number], field: Field | undefined):
   const { flow = FLAG, isAlias = false } = field ?? {}
   const isFromQuery = flow.kind !== 'data' || flow.hasLabel === true
   const measure = column.type === 'number' && !isFromQuery ? measureOf(flow) : undefined
-  const { headings, operation, tables: [first, second] = [] } = flow
+  const { headings, operation, isComputed, tables: [first, second] = [] } = flow
   const table = second || first === ANY_TABLE ? undefined : first
-  return { ...column, headings, operation, measure, isAlias, isFromQuery, table }
+  return { ...column, headings, operation, isComputed, measure, isAlias, isFromQuery, table }
 }
 
 function inventedIn(fields: Field[], width: number, hasTables: boolean): string | undefined {

@@ -39,6 +39,7 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   if (naming.type !== 'own' || !isSameMeasure(figure, found)) return open('words')
   if (isForecast(found.heading) && !isForecast(figure.sentence.words)) return open('words')
   if (isExactlyAnother(figure, found)) return open('words')
+  if (found.table.columns[found.column]?.isComputed) return open('words')
   if (naming.isWhole) return dating.type === 'same' ? { status: 'matched', found } : open('period')
   const isDated = dating.type === 'same' || isDayOf(figure, found)
   const onlyAddsWords =

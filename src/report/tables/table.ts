@@ -36,6 +36,8 @@ export interface Column {
   measure?: Measure
   /** In a query's result: its labels may be the query's own words, so no figure in them is evidence. */
   isFromQuery?: true
+  /** In a query's result: its figures were worked out from the columns that its heading names. */
+  isComputed?: true
   /** In the result of a join: the one table that its figures are made from. */
   from?: string
 }

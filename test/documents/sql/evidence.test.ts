@@ -155,6 +155,8 @@ describe('figures are checked against a result', () => {
     [mean, 'Poverty in 2022 was 15.8%.', 'open'],
     ['select max(poverty_2022) from rates', 'Poverty in 2022 was 26.5%.', 'open'],
     ['select 100 - max(poverty_2022) from rates', 'Poverty in 2022 was 73.5%.', 'open'],
+    ['select provinsi, poverty_2022 from rates', 'Aceh’s poverty in 2022 was 14.5%.', 'matched'],
+    ['select provinsi, 100 - poverty_2022 from rates', 'Aceh’s poverty in 2022 was 85.5%.', 'open'],
     ['select 100 - avg(poverty_2022) from rates', 'Mean poverty in 2022 was 84.2%.', 'open'],
   ])('by %s, “%s” is %s', async (text, claim, status) => {
     expect(worstOf(checkFigures(claim, 'en', await excerptsOf(text)))).toBe(status)

@@ -114,6 +114,7 @@ describe('cells are typed by code', () => {
 
   test('rows of different units are not added up, unless they are kept apart', async () => {
     const document = await csv('t', 'Item,Unit,2024', 'Rice,ton,12', 'Corn,ton,31', 'Land,ha,7')
+    await expect(rowsOf(document, 'select max(_2024) from t')).rejects.toThrow(/differ in unit/)
     await expect(rowsOf(document, 'select sum(_2024) from t')).rejects.toThrow(
       /differ in unit \(ha; ton\)/,
     )
