@@ -266,3 +266,14 @@ test('“persennya” is a percentage', () => {
   })
   expect(problem).toBeUndefined()
 })
+
+test('an abbreviation in a label’s brackets does not keep an outflow from being stated plainly', async () => {
+  const flows = await tableOf(
+    '(Dollars in millions)',
+    ',2031,2030',
+    'Purchases of vessels (P&V),(312),(288)',
+    'Sales of vessels,41,37',
+  )
+
+  expect(checked('Purchases of vessels were $312 million in 2031.', [flows]).status).toBe('open')
+})

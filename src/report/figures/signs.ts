@@ -13,8 +13,8 @@ export type Signing = 'same' | 'unsure' | 'sign' | 'direction'
 const CHANGE = /change|growth|perubahan|pertumbuhan|yoy/i
 const COST = /^(?:expense|cost|beban|biaya)/
 const BRACKETS = /\([^()]*\)/g
-/** The "(loss)" of "Net income (loss)". */
-const ALTERNATIVE = /\(\D{3,}\)/
+/** The "(loss)" of "Net income (loss)". In a label that is not all capitals, "(PP&E)" only abbreviates. */
+const ALTERNATIVE = /\((?=[^()]*\p{Ll})\D{3,}\)|(?<!\p{Ll}.*)\(\D{3,}\)/u
 
 export function signingOf(figure: Bound, found: InTable): Signing {
   return found.cell.value >= 0 ? againstPositive(figure, found) : againstNegative(figure, found)

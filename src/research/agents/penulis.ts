@@ -18,7 +18,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 { "id": "b", "kind": "estimate", "text": "Sales {direction} {result} in 2023.", "operation": "growth",
   "inputs": [{ "figure": "Rp 5 miliar", "label": "sales in 2022", "cites": ["p1"] }, …] }
   For any figure that you would work out. A label names its figure's row and period. Operations: change,
-  growth, compound-growth (of two periods), share, ratio (part or numerator first), sum, mean.
+  growth, compound-growth (of two periods), share, ratio (part or numerator first; write "times" yourself), sum, mean.
   Code writes an operation's {result} with its scale and unit, and {direction} as "rose" or "fell". For a loss or an
   outflow, write your own verb. If the request asks for a precision, add "decimals": 1; if for a scale, write it: "USD {result} billion".
   Where no operation fits, give "formula": "stock / cost * 365" and a "name" for each input. Code writes the unit of
@@ -29,7 +29,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 
 - The first sentence answers the request. Asked for a size, give any published figure, then an
   estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
-- Prefer the newer of two sources. If the newest data is much older than today, end "answer" with talk that says so.
+- Prefer the newer of two sources. If the request names no period and the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
 - A table is optional, for a series or a comparison, with a value and its unit in each cell, or "–".
 - Where sources give different values for one thing, or a source's arithmetic is wrong, put both

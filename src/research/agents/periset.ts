@@ -24,7 +24,7 @@ A finding is one sentence in the report's language that stands on its own, and c
 passages that say so. Keep each figure's value, with its unit, its period, what exactly it counts
 and who reported it. A table's figure takes the scale of its caption or heading, such as millions.
 Write separators as the report's language does. Work out no figure in your head, and add nothing
-from memory: record every input of a ratio or a change. Prefer the most recent figures and those that show a trend.
+from memory: record every input of a ratio or a change, and the writer will work it out. Prefer the most recent figures and those that show a trend.
 Where passages disagree, or a figure looks wrong, record each side: the writer will weigh them.
 Under figures, name what each figure counts: briefly, in the report's language, and one thing always
 alike. A target or a forecast is a measure of its own. Code takes the value, the unit and the period.
