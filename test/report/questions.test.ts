@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { checkAll, problemIfUnjudged, questionOn } from '../../src/report/checks.ts'
 import { outlineOf, writtenDraft } from '../../src/report/draft.ts'
 import { worstOf } from '../../src/report/figures/outcome.ts'
+import { sheet, workbook } from '../documents/office-files.ts'
 import { readOne } from '../documents/reading.ts'
 
 const source = { location: 'report.pdf', title: 'Ferry report 2031' }
@@ -276,4 +277,149 @@ test('an abbreviation in a label’s brackets does not keep an outflow from bein
   )
 
   expect(checked('Purchases of vessels were $312 million in 2031.', [flows]).status).toBe('open')
+})
+
+describe('a length of time', () => {
+  const fares = (length) =>
+    tableOf(
+      '(Dollars in millions)',
+      `,${length} Ended June 2031,${length} Ended June 2030`,
+      'Fares,640,600',
+      'Freight,85,90',
+    )
+
+  test.each(['twelve months', '52 weeks'])('is no change between cells: %s', async (length) => {
+    const claim = `Fares rose from $600 million in the ${length} ended June 2030 to $640 million in the ${length} ended June 2031.`
+    expect(checked(claim, [await fares(length)]).problem).toBeUndefined()
+  })
+
+  test('that names a period is left to the editor where the passages give only dates', () => {
+    const passages = ['Note 6 - Docks\nDock fees were $8 million from January to June 2031.']
+    const claim = 'Dock fees were $8 million in the six months to June 2031.'
+    expect(checked(claim, passages)).toMatchObject({
+      problem: undefined,
+      asked: expect.stringContaining('The passages do not say “six months”.'),
+    })
+  })
+
+  test('is refused where the passages give another, or it names no period', async () => {
+    const claim = 'Fares were $640 million in the nine months ended June 2031.'
+    expect(checked(claim, [await fares('Three Months')]).problem).toContain('nine months')
+    const lease = ['The lease was extended to June 2031.']
+    expect(checked('The lease was extended by six months to June 2031.', lease).status).toBe(
+      'refused',
+    )
+  })
+
+  test('is still held against a cell that is one', async () => {
+    const waits = await tableOf(
+      'Waits in the last 12 months',
+      ',2031,2030',
+      'Refit (months),7,9',
+      'Survey (months),2,3',
+    )
+    expect(checked('Refit was 12 months in 2031.', [waits]).status).toBe('refused')
+  })
+})
+
+describe('rates', () => {
+  test('a fall may be said far ahead of its figure', async () => {
+    const effects = await tableOf(',2031,2030', 'Fuel,(2.6)%,1.1%', 'Fares,0.9%,0.4%')
+    const claim = (verb) =>
+      `Fuel ${verb} the ferry line's 2031 operating margin on all of its routes by a net 2.6 points.`
+    expect(checked(claim('reduced'), [effects]).status).toBe('open')
+    expect(checked(claim('raised'), [effects]).status).toBe('refused')
+  })
+
+  test.each([
+    ['Storms lowered the operating margin by 0.4 percent.', 'open'],
+    ['Storms lowered the operating margin to 0.4 percent.', 'refused'],
+    ['The operating margin rose by 0.4 percent after storms.', 'refused'],
+    ['Storms lowered sales by 0.4 percent.', 'refused'],
+  ])('points against “%s” are %s', (passage, status) => {
+    const claim = 'The operating margin fell by 0.4 points after storms.'
+    expect(checked(claim, [passage]).status).toBe(status)
+  })
+
+  test('the % of a first row holds for its column, beside amounts in dollars', async () => {
+    const taxes = await tableOf(
+      '(Dollars in millions)',
+      ',2031 Amount,2031 Rate',
+      'Statutory tax,$220,22.0%',
+      'Port credits,(35),(3.5)',
+    )
+    const statusOf = (figure) => checked(`Port credits were ${figure} in 2031.`, [taxes]).status
+    expect(statusOf('-3.5%')).not.toBe('refused')
+    expect(['-$3.5 million', '-35%'].map(statusOf)).toEqual(['refused', 'refused'])
+  })
+
+  test.each(['Load', 'Load (%)'])(
+    'a workbook’s bare number among percentages is not one: %s',
+    async (heading) => {
+      const percent = (value) => `<c s="1"><v>${value}</v></c>`
+      const rows = [
+        ['Route', heading],
+        ['Alor', percent(0.45)],
+        ['Rote', 0.6],
+        ['Sabu', percent(0.7)],
+      ]
+      const { excerpts } = await readOne('a.xlsx', workbook({ Routes: sheet(rows) }))
+      expect(checked('The load of Rote was 0.6%.', excerpts).status).toBe('open')
+      expect(checked('The load of Sabu was 70%.', excerpts).status).toBe('matched')
+    },
+  )
+})
+
+describe('a name that could be an amount', () => {
+  const text = 'The fleet is old.'
+  const heading = { kind: 'heading', text: 'Why 7K needs new ships' }
+
+  test.each([
+    { location: 'a.pdf', title: 'Annual report - 7K Lines' },
+    { location: 'filings/7K_2031.pdf', title: 'Annual report' },
+  ])('is a name if its source is called that: $location', (called) => {
+    const passage = { text, source: called }
+    expect(checked('The fleet of 7K is old.', [passage]).figures).toEqual([])
+    expect(checked(heading, [], { uncited: [passage] }).figures).toEqual([])
+    expect(checked('The fleet has 7K seats.', [text], { uncited: [passage] }).status).toBe(
+      'refused',
+    )
+  })
+})
+
+describe('what the editor is shown', () => {
+  test.each(['S&M', 'Selling'])(
+    'a cell that has the figure, and no ratio that rounds to it: %s',
+    async (name) => {
+      const costs = await tableOf(
+        ',2031,2030',
+        'Sales and marketing (S&M),30.1%,19.9%',
+        'Crew and related costs,6.0,6.2',
+        'Fuel,41.0,40.0',
+      )
+      const claim = `${name} rose to 30.1% of revenue in 2031 from 19.9% in 2030, on costs related to a launch.`
+      expect(checked(claim, [costs]).asked).toContain(
+        '19.9% (row “Sales and marketing (S&M)”, column “2030”)',
+      )
+    },
+  )
+
+  test('a threshold of the request is asked about as one', async () => {
+    const routes = await tableOf(',2031', 'Alor,130', 'Rote,370', 'Total,500')
+    const { asked, status } = checked(
+      'Alor made up more than 20% of the total in 2031 fares.',
+      [routes],
+      {
+        askerWords: ['Which routes bring in over 20% of fares?'],
+      },
+    )
+    expect(status).toBe('open')
+    expect(asked).toMatch(/^20% is a threshold from the request\./)
+  })
+
+  test('a long sentence is quoted with its opening and its figure', () => {
+    const long = `The firm bought the Batam yard, ${'which builds and mends ships of many kinds, '.repeat(7)}for $64 million in cash.`
+    const { asked } = checked('A takeover cost $64 million.', [long])
+    expect(asked).toMatch(/“The firm bought the Batam yard, .*… .* for \$64 million in cash\.”/)
+  })
 })

@@ -51,6 +51,8 @@ export const figures = {
       periods: (periods: string) =>
         `Are the inputs levels at a date, which can be compared though their periods are unlike (${periods})?`,
     },
+    threshold: (figure: string) =>
+      `${figure} is a threshold from the request. Do the sources put what the claim names on that side of it, or is it told as the asker’s?`,
     or: '; or ',
     doubt: {
       words: (figure: string, source: string) =>
@@ -58,7 +60,9 @@ export const figures = {
           ? `Does the source give ${figure} for what the claim says, here or elsewhere: ${source}?`
           : `Do the passages bear out the count “${figure}”?`,
       period: (figure: string, source: string) =>
-        `Does the source give ${figure} for the claim’s period, here or elsewhere: ${source}?`,
+        source
+          ? `Does the source give ${figure} for the claim’s period, here or elsewhere: ${source}?`
+          : `The passages do not say “${figure}”. Do their dates bear out a period of that length?`,
       year: (figure: string, source: string) =>
         `The source does not name ${figure}. Going by its title and date, is that the year meant in ${source}?`,
       scale: (figure: string, source: string) =>

@@ -47,6 +47,8 @@ export const figures: Pick<Messages, 'figures'> = {
       periods: (periods) =>
         `Apakah masukannya posisi pada suatu tanggal, yang dapat dibandingkan meski periodenya tidak sejenis (${periods})?`,
     },
+    threshold: (figure) =>
+      `${figure} adalah ambang dari permintaan. Apakah menurut sumber hal yang disebut klaim ada di sisi itu, atau apakah itu disampaikan sebagai kata penanya?`,
     or: '; atau ',
     doubt: {
       words: (figure, source) =>
@@ -54,7 +56,9 @@ export const figures: Pick<Messages, 'figures'> = {
           ? `Apakah sumbernya menyebut ${figure} untuk hal yang dikatakan klaim, di sini atau di bagian lain: ${source}?`
           : `Apakah kutipannya mendukung hitungan “${figure}”?`,
       period: (figure, source) =>
-        `Apakah sumbernya menyebut ${figure} untuk periode dalam klaim, di sini atau di bagian lain: ${source}?`,
+        source
+          ? `Apakah sumbernya menyebut ${figure} untuk periode dalam klaim, di sini atau di bagian lain: ${source}?`
+          : `Kutipan tidak menyebut “${figure}”. Apakah tanggal-tanggalnya mendukung periode sepanjang itu?`,
       year: (figure, source) =>
         `Sumbernya tidak menyebut ${figure}. Menurut judul dan tanggalnya, itukah tahun yang dimaksud dalam ${source}?`,
       scale: (figure, source) =>

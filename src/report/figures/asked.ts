@@ -1,7 +1,11 @@
 import { wordSet } from '../../i18n/word-set.ts'
 import type { QueryTerms } from '../query.ts'
-import type { Evidence } from './evidence.ts'
+import type { Bound } from './clauses.ts'
+import type { Evidence, InProse } from './evidence.ts'
+import { isSameKind } from './in-prose.ts'
 import { isYear, type Mention, writtenValue } from './mention.ts'
+import { isExact } from './nearest.ts'
+import type { Outcome } from './outcome.ts'
 import { keyAt, type Tokens } from './tokens.ts'
 
 const WITHIN_RANGE = wordSet('- – to and hingga sampai dan')
@@ -17,6 +21,23 @@ export function repeatsQuery(tokens: Tokens, mention: Mention, all: readonly Evi
   return all.some(({ query }) => query && isAmong(tokens, mention, query.terms))
 }
 
+/** Whether it is the "more than 20%" that people asked about, and no source has that very value. */
+export function repeatsThreshold(figure: Bound, { found }: Outcome, prose: InProse[]): boolean {
+  if (!isLimit(figure.mention)) return false
+  if (found && !found.evidence.isHearsay && isExact(figure, found)) return false
+  return prose.some(
+    (one) =>
+      one.evidence.isHearsay &&
+      isLimit(one.mention) &&
+      isSameKind(one.mention, figure.mention) &&
+      isExact(figure, one),
+  )
+}
+
+function isLimit({ bound }: Mention): boolean {
+  return bound === 'above' || bound === 'below'
+}
+
 function isAmong(tokens: Tokens, mention: Mention, terms: QueryTerms): boolean {
   const { amounts, scale = 1, units, first, next } = mention
   const value = writtenValue(mention)
@@ -30,9 +51,9 @@ function isAmong(tokens: Tokens, mention: Mention, terms: QueryTerms): boolean {
   return countsRows && isPlain && terms.counts.includes(value)
 }
 
-function isThreshold(tokens: Tokens, { bound, first, next }: Mention): boolean {
-  if (bound === 'above' || bound === 'below' || AFTER_THRESHOLD.has(keyAt(tokens, next)))
-    return true
+function isThreshold(tokens: Tokens, mention: Mention): boolean {
+  const { first, next } = mention
+  if (isLimit(mention) || AFTER_THRESHOLD.has(keyAt(tokens, next))) return true
   const isRange = (link: number, start: number): boolean =>
     WITHIN_RANGE.has(keyAt(tokens, link)) &&
     tokens.slice(Math.max(0, start), start + 2).some(({ kind }) => kind === 'digits')

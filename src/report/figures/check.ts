@@ -1,6 +1,6 @@
 import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
-import { repeatsQuery } from './asked.ts'
+import { repeatsQuery, repeatsThreshold } from './asked.ts'
 import { type Bound, bind, withoutRepeats } from './clauses.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
@@ -8,6 +8,7 @@ import { asRelativeYear, underDocumentsScale } from './elsewhere.ts'
 import { type Evidence, type Figures, figuresOf, type InProse } from './evidence.ts'
 import { againstClause } from './in-prose.ts'
 import { againstCell } from './in-table.ts'
+import { asLengthOfPeriod, tablesFor } from './lengths.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
 import { isExact } from './nearest.ts'
@@ -39,7 +40,7 @@ export function figuresIn(text: string, language: Language): Figure[] {
 /**
  * Each figure of a claim is matched with the cell or the clause that it is from, or left open where code
  * cannot tell whether the words mean that one, or refused. The same array of evidence is read only once.
- * `read` may hold more of the same sources, from which only the scale of their amounts is taken.
+ * `read` may hold more of the same sources, from which only names and the scale of amounts are taken.
  */
 export function checkFigures(
   claim: string,
@@ -50,7 +51,9 @@ export function checkFigures(
   const written = withoutRepeats(claimedIn(claim, language))
   if (written.length === 0) return []
   const figures = figuresOf(evidence)
-  const claimed = written.filter((figure) => !isName(figure, figures))
+  // A judgement rests on other statements, so it has no source of its own.
+  const named = evidence.some(({ source }) => source) ? evidence : read
+  const claimed = written.filter((figure) => !isName(figure, figures, named))
   const stated = new Map(claimed.map((figure) => [figure, asStated(figure, figures)]))
   const isSound = (figure: Bound): boolean =>
     stated.get(figure)?.some(({ status }) => status !== 'refused') === true
@@ -74,8 +77,14 @@ export function checkFigures(
           )
   const excuseFor = (figure: Bound, outcome: Outcome): Outcome | undefined => {
     if (isUnfounded(figure, outcome) && isOwnCount(figure)) return TALLY
+    if (outcome.status === 'open' && repeatsThreshold(figure, outcome, figures.prose))
+      return { ...outcome, isThreshold: true }
     if (outcome.status !== 'refused') return undefined
-    return underDocumentsScale(figure, outcome, read) ?? asRelativeYear(figure, placesFor(figure))
+    return (
+      underDocumentsScale(figure, outcome, read) ??
+      asRelativeYear(figure, placesFor(figure)) ??
+      asLengthOfPeriod(figure, figures.prose)
+    )
   }
 
   const checked = claimed.map((figure): CheckedFigure => {
@@ -118,8 +127,14 @@ function claimedIn(text: string, language: Language): Bound[] {
 }
 
 /** "3M" or "4K" may be an amount, unless a source or a table is called that. */
-function isName({ text }: Bound, { prose }: Figures): boolean {
-  return /^\d\d?\p{Lu}$/u.test(text) && prose.some((one) => one.isName && one.text === text)
+function isName({ text }: Bound, { prose }: Figures, named: readonly Evidence[]): boolean {
+  if (!/^\d\d?\p{Lu}$/u.test(text)) return false
+  const isCalled = ({ source }: Evidence): boolean =>
+    [source?.title, source?.publisher, source?.location.split('/').at(-1)]
+      .join(' ')
+      .split(/[\s_-]+|['’]s\b/)
+      .includes(text)
+  return prose.some((one) => one.isName && one.text === text) || named.some(isCalled)
 }
 
 function isFirstOfText({ start }: Bound, index: number, all: Bound[]): boolean {
@@ -145,9 +160,10 @@ function outcomeOf(
   figure: Bound,
   stated: Outcome[],
   others: Bound[],
-  { prose, tables }: Figures,
+  { prose, tables: all }: Figures,
 ): Outcome {
   if (isPeriod(figure.mention)) return bestOf(stated) ?? ABSENT
+  const tables = tablesFor(figure, stated, all)
   const isMatched = stated.some(({ status }) => status === 'matched')
   const workedOut = isMatched
     ? []

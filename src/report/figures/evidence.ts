@@ -163,7 +163,7 @@ function cellsOf(parts: Evidence[]): InTable[] {
       const inRow: InTable[] = []
       let names: Pick<InTable, 'label' | 'section'> | undefined
       written.cells.forEach((_, column) => {
-        const cell = table && cellAt(table, written, column)
+        const cell = table && cellAt(table, written, column, evidence.sheet !== undefined)
         if (!table || !cell) return
         const twins = table.columns.slice(0, column).filter((one) => one.heading === cell.heading)
         const key = `${twins.length} ${cell.heading}`

@@ -1,14 +1,18 @@
+import { wordSet } from '../../i18n/word-set.ts'
 import { type Bound, subjectOf } from './clauses.ts'
 import { overlaps } from './dating.ts'
 import { contextOf, type InProse } from './evidence.ts'
 import { isSupported } from './match.ts'
-import { isPeriod, type Mention } from './mention.ts'
+import { isPeriod, isPoints, type Mention, PERCENT } from './mention.ts'
 import { isExact } from './nearest.ts'
 import type { Doubt, Outcome } from './outcome.ts'
 import { SCALES } from './scales.ts'
 import { isForecast, isNegated, shared, telling, type Words, wordsIn } from './words.ts'
 
 // One figure of a claim against one figure of a sentence.
+
+/** What is itself in percent, so that its change is in points. */
+const RATES = wordSet('margin marjin rate ratio rasio tingkat pangsa')
 
 /** Undefined if its digits are not the figure's. `all` are the figures of the same evidence. */
 export function againstClause(figure: Bound, found: InProse, all: InProse[]): Outcome | undefined {
@@ -91,10 +95,12 @@ function isBestNamed(figure: Bound, found: InProse, rivals: InProse[]): boolean 
 }
 
 /** The same digits with another sign or scale, or with a unit that a bare cell of a flattened table leaves out. */
-function slipOf({ mention }: Bound, found: InProse): Outcome | undefined {
+function slipOf(figure: Bound, found: InProse): Outcome | undefined {
+  const { mention } = figure
   if (isPeriod(mention) || isPeriod(found.mention) || found.evidence.isHearsay) return undefined
   if (isSupported({ ...mention, sign: 'either' }, found.mention))
     return { status: 'refused', fault: 'sign', found }
+  if (mayMeanPoints(figure, found)) return { status: 'open', doubt: 'unit', found }
   const digits = found.mention.amounts.map(({ value }) => value)
   if (!mention.amounts.some(({ value }) => digits.includes(value))) return undefined
   const isBare = found.mention.units.length === 0 && !found.mention.scale
@@ -102,6 +108,14 @@ function slipOf({ mention }: Bound, found: InProse): Outcome | undefined {
     return { status: 'open', doubt: 'unit', found }
   const isRescaled = SCALES.some((scale) => isSupported({ ...mention, scale }, found.mention))
   return { status: 'refused', fault: isRescaled ? 'scale' : 'unit', found }
+}
+
+/** Sources write "cut the margin by 2 percent" for points. "To 2 percent" is a level. */
+function mayMeanPoints({ mention, direction }: Bound, found: InProse): boolean {
+  const units = mention.units.filter(isPoints).map(({ factor }) => ({ ...PERCENT, factor }))
+  if (units.length === 0 || found.role || shared(RATES, found.sentence.words) === 0) return false
+  if (direction && found.direction && direction !== found.direction) return false
+  return isSupported({ ...mention, units }, found.mention)
 }
 
 export function isSameKind(one: Mention, other: Mention): boolean {

@@ -4,6 +4,7 @@ import type { Bound } from './clauses.ts'
 import { overlaps } from './dating.ts'
 import { sizeOf } from './match.ts'
 import { writtenValue } from './mention.ts'
+import { isAbbreviated } from './naming.ts'
 import { ABSENT, bestOf, type Found, isInTable, type Outcome, rankOf } from './outcome.ts'
 import { shared, telling, type Words, wordsIn } from './words.ts'
 
@@ -41,6 +42,7 @@ export function isExact({ mention }: Bound, found: Found): boolean {
 /** With the next likeliest places, since code cannot tell which is meant. */
 function likeliestOf(figure: Bound, outcomes: Open[]): Open | undefined {
   const [first, ...rest] = outcomes
+    .filter((outcome) => !isChanceRatio(figure, outcome, outcomes))
     .map((outcome) => ({ outcome, order: orderOf(figure, outcome) }))
     .sort((one, other) => one.order.reduce((by, n, at) => by || n - (other.order[at] ?? 0), 0))
     .map(({ outcome }) => outcome)
@@ -54,6 +56,18 @@ function likeliestOf(figure: Bound, outcomes: Open[]): Open | undefined {
   return others.length > 0 ? { ...first, others } : first
 }
 
+/** A ratio that only rounds to a figure, which the row of one of its inputs has as it is. */
+function isChanceRatio(figure: Bound, { calculation }: Open, all: Open[]): boolean {
+  if (calculation?.operation !== 'share' && calculation?.operation !== 'ratio') return false
+  return all.some(
+    ({ found, doubt }) =>
+      isInTable(found) &&
+      doubt !== 'unit' &&
+      isExact(figure, found) &&
+      calculation.inputs.some(({ inRow }) => inRow.includes(found)),
+  )
+}
+
 /** What counts against a place, the weightiest first. */
 function orderOf(figure: Bound, outcome: Open): number[] {
   const { doubt, found, onlyAddsWords } = outcome
@@ -64,7 +78,8 @@ function orderOf(figure: Bound, outcome: Open): number[] {
   const period = isInTable(found) ? found.cell.period : found?.period
   const against = [
     doubt === 'hearsay',
-    shared(telling(sentence.words), around) === 0,
+    shared(telling(sentence.words), around) === 0 &&
+      !(isInTable(place) && isAbbreviated(figure, place)),
     !mention.bound && !(found && isExact(figure, found)),
     Boolean(figure.period && period && !overlaps(figure.period, period)),
     !onlyAddsWords,

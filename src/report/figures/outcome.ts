@@ -60,6 +60,8 @@ export type Outcome = {
       others?: Found[]
       /** Set if the claim names its place and has its very value, and is open only for saying more. */
       onlyAddsWords?: boolean
+      /** Set if it repeats a threshold of the request, which no one place is meant to give. */
+      isThreshold?: true
     }
   /** `meant` is the figure that the claim's words point at, if it is another. */
   | { status: 'refused'; fault: Fault; meant?: Found }

@@ -19,6 +19,7 @@ export function needsQuestion(figure: CheckedFigure): boolean {
   const { units, scale } = bound.mention
   if (doubt !== 'words' && doubt !== 'period') return true
   if (onlyAddsWords) return false
+  if (doubt === 'period' && !found) return true
   if (units.some((one) => isMoney(one) || isShare(one))) return true
   if (!/\d/.test(text) && !scale && writtenValue(bound.mention) <= MOST_SPELT_OUT) return false
   if (!found || isInTable(found) || found.text !== text || !isExact(bound, found)) return true

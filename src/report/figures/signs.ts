@@ -1,4 +1,4 @@
-import type { Bound } from './clauses.ts'
+import { type Bound, subjectOf } from './clauses.ts'
 import { earlierThan } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { isNegativeWord } from './qualifiers.ts'
@@ -51,6 +51,10 @@ function againstNegative(figure: Bound, found: InTable): Signing {
   const repeated = hasAlternative ? plainWords(cell.label) : []
   const said = plainWords(sentence.text).filter((word) => !repeated.includes(word))
   if (mention.sign === 'either' && said.some(isNegativeWord)) return role ? 'unsure' : 'same'
+  // The word may stand far off, as in "reduced the group's operating margin for the year by a net 2 points".
+  const isOwn = (word: string): boolean => figure.clause.has(word) || subjectOf(figure).has(word)
+  const isSaidFarOff = [...wordsIn(said.filter(isNegativeWord).join(' '))].some(isOwn)
+  if (isSaidFarOff && figure.direction !== 'up') return 'unsure'
   // Accounts show what is paid out as negative, and people say that it was so much.
   const isOutgoing = !hasAlternative && inRow.every((one) => one.cell.value <= 0)
   return isOutgoing || namesBracketed(figure, found) ? 'unsure' : 'sign'

@@ -39,7 +39,12 @@ export function cellsOf(table: Table): Cell[] {
 }
 
 /** Undefined for a label, and for a cell that is not one number. */
-export function cellAt(table: Table, row: Row, index: number): Cell | undefined {
+export function cellAt(
+  table: Table,
+  row: Row,
+  index: number,
+  isOfWorkbook = false,
+): Cell | undefined {
   const column = table.columns[index]
   const text = row.cells[index] ?? ''
   const figure = column?.holds === 'figures' && readFigure(text, column.decimalMark)
@@ -48,6 +53,15 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
   const label = labelOf(table, row)
   const period = periodOf(table, row, column)
   const { value, step, ...own } = figure
+  const stated = [own, unitOfRow(table, row, index)]
+  const measure = measureOf(stated, table, column, { label, section })
+  // A workbook's 0.2 among percentages may as well be 20%, unless its own row says which.
+  const mayBeFraction =
+    isOfWorkbook &&
+    measure.unit === '%' &&
+    value !== 0 &&
+    ![...stated, measureInLabel(label)].some(({ unit }) => unit === '%') &&
+    (column.sign === '%' || table.rows.some(({ cells }) => cells[index]?.includes('%')))
   return {
     text,
     label,
@@ -56,8 +70,7 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
     value,
     step,
     ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
-    ...(column.measure ??
-      measureOf([own, unitOfRow(table, row, index)], table, column, { label, section })),
+    ...(column.measure ?? (mayBeFraction ? {} : measure)),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }
@@ -122,7 +135,7 @@ function measureOf(
     measureIn(column.heading),
     measureInLabel(row.label),
     measureInLabel(row.section),
-    captionsMeasureFor(row, column, table),
+    isRateBesideAmounts(column, table) ? { unit: '%' } : captionsMeasureFor(row, column, table),
     SHARE_COUNT.test(`${row.section} ${row.label}`) ? {} : measureIn(`(${column.sign ?? ''})`),
   ]
   const kind = stated.find(({ unit, currency }) => unit ?? currency)
@@ -133,6 +146,11 @@ function measureOf(
     ...(kind?.currency ? { currency: kind.currency } : kind?.unit && { unit: kind.unit }),
     ...(scale && { scale }),
   }
+}
+
+/** A first row of "$40" and "21%" says that the caption's currency is not meant for the second column. */
+function isRateBesideAmounts({ sign }: Column, { columns }: Table): boolean {
+  return sign === '%' && columns.some((other) => other.sign && other.sign !== '%')
 }
 
 /** What a column of units says is the whole of it. In a price list, "kg" is only of the quantity before it. */
