@@ -311,6 +311,13 @@ describe('a length of time', () => {
     )
   })
 
+  test('may count a table’s years in digits', () => {
+    const statusOf = (years) =>
+      checked(`Vessels and equipment averaged $4,145 million across the ${years} years.`, [results])
+        .status
+    expect([2, 5].map(statusOf)).toEqual(['open', 'refused'])
+  })
+
   test('is still held against a cell that is one', async () => {
     const waits = await tableOf(
       'Waits in the last 12 months',
@@ -364,7 +371,12 @@ describe('rates', () => {
         ['Sabu', percent(0.7)],
       ]
       const { excerpts } = await readOne('a.xlsx', workbook({ Routes: sheet(rows) }))
-      expect(checked('The load of Rote was 0.6%.', excerpts).status).toBe('open')
+      for (const figure of ['0.6%', '60%'])
+        expect(checked(`The load of Rote was ${figure}.`, excerpts)).toMatchObject({
+          status: 'open',
+          asked: expect.stringContaining('It has 0.6 (row'),
+        })
+      expect(checked('The load of Rote was 6%.', excerpts).status).toBe('refused')
       expect(checked('The load of Sabu was 70%.', excerpts).status).toBe('matched')
     },
   )

@@ -51,7 +51,8 @@ export function describe(found: Found, language: Language): string {
   const [shortRow = '', shortColumn = ''] = [row, column].map((name) =>
     clip(name, MAX_NAME_CHARACTERS),
   )
-  return words.cell(amountOf(found.cell, language), shortRow, shortColumn)
+  const amount = found.cell.mayBeFraction ? found.cell.text : amountOf(found.cell, language)
+  return words.cell(amount, shortRow, shortColumn)
 }
 
 /** A long sentence keeps its opening, which has its subject, and the words on both sides of the figure. */

@@ -9,7 +9,10 @@ import { unitsIn } from './units.ts'
 /** `unsure` if the cell leaves out the unit or the scale that the claim has, or the claim the cell's unit. */
 export type Fit = 'same' | 'unsure' | 'scale' | 'unit'
 
-type Sized = Pick<Cell, 'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous'>
+type Sized = Pick<
+  Cell,
+  'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous' | 'mayBeFraction'
+>
 
 /** Undefined if the cell's digits are not the figure's. `isUnderScale` if its table states a scale. */
 export function fitOf(mention: Mention, cell: Sized, isUnderScale: boolean): Fit | undefined {
@@ -24,6 +27,7 @@ export function fitOf(mention: Mention, cell: Sized, isUnderScale: boolean): Fit
   const isOfShares = own.some(isShare) || claimed.units.some(isShare)
   const hasNoScale = cell.scale === undefined && !isOfShares
   const isExcepted = hasNoScale && isUnderScale
+  if (cell.mayBeFraction && (fitsAs(own) || fitsAs(own, 100))) return 'unsure'
   if (fitsAs(own)) return isExcepted ? 'unsure' : 'same'
 
   const assumed = isUnitLeftOut(claimed.units, cell) ? claimed.units : own

@@ -17,9 +17,12 @@ export function mayBeTally(tokens: Tokens, mention: Mention): boolean {
 
 /** "The best in three years" counts a table's periods, and no cell holds that number. */
 export function countsPeriods(tokens: Tokens, mention: Mention, tables: InTable[][]): boolean {
-  if (tokens[mention.first]?.kind !== 'word' || mention.scale) return false
+  if (mention.scale) return false
   const isDuration = mention.units.some(({ dimension }) => dimension === YEARS.dimension)
-  if (!isDuration && keyAt(tokens, mention.first - 1) !== 'the') return false
+  const isDefinite = keyAt(tokens, mention.first - 1) === 'the'
+  const isSpelt = tokens[mention.first]?.kind === 'word'
+  // Digits need both signs of it: "across the 2 years".
+  if (!(isSpelt ? isDuration || isDefinite : isDuration && isDefinite)) return false
   const periodsIn = (table: InTable[]): number =>
     unique(table.flatMap(({ cell }) => cell.period ?? [])).length
   return tables.some((table) => periodsIn(table) >= Math.max(writtenValue(mention), 2))

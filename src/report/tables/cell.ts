@@ -15,7 +15,12 @@ export interface Cell extends Figure {
   exact?: number
   /** Its value was read with a thousands mark, which may be a decimal one. */
   isAmbiguous?: true
+  /** A workbook's bare 0.2 among percentages, which may be 0.2% or 20%. */
+  mayBeFraction?: true
 }
+
+/** A bare 40 among percentages is not 4,000%. */
+const MAX_FRACTION = 10
 
 const PER_SHARE = /\bper (?:\w+ ){0,3}(?:share|saham)\b|\bEPS\b/i
 const PER = /(?<!\bas )\bper\b(?! ?(?:cent|\d))/i
@@ -55,11 +60,12 @@ export function cellAt(
   const { value, step, ...own } = figure
   const stated = [own, unitOfRow(table, row, index)]
   const measure = measureOf(stated, table, column, { label, section })
-  // A workbook's 0.2 among percentages may as well be 20%, unless its own row says which.
   const mayBeFraction =
     isOfWorkbook &&
+    !column.measure &&
     measure.unit === '%' &&
     value !== 0 &&
+    Math.abs(value) < MAX_FRACTION &&
     ![...stated, measureInLabel(label)].some(({ unit }) => unit === '%') &&
     (column.sign === '%' || table.rows.some(({ cells }) => cells[index]?.includes('%')))
   return {
@@ -70,7 +76,8 @@ export function cellAt(
     value,
     step,
     ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
-    ...(column.measure ?? (mayBeFraction ? {} : measure)),
+    ...(column.measure ?? measure),
+    ...(mayBeFraction && { mayBeFraction }),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }

@@ -37,7 +37,8 @@ export function againstResult(
   if (fit === 'scale') return { status: 'refused', fault: 'scale', calculation, found: inputs[0] }
   const signing = signingOfResult(figure, calculation)
   if (signing === 'direction') return { status: 'refused', fault: 'direction', calculation }
-  if (fit === 'unsure') return { status: 'open', doubt: 'unit', calculation }
+  if (fit === 'unsure' || inputs.some(({ cell }) => cell.mayBeFraction))
+    return { status: 'open', doubt: 'unit', calculation }
   return signing === 'same'
     ? { status: 'matched', calculation }
     : { status: 'open', doubt: 'sign', calculation }
@@ -54,7 +55,11 @@ function fitOfResult(
   { operation, inputs, value }: Calculation,
 ): Fit | undefined {
   const fitAs = (measure: Measure): Fit | undefined =>
-    fitOf(mention, { ...measure, value, step: 0, isAmbiguous: undefined }, false)
+    fitOf(
+      mention,
+      { ...measure, value, step: 0, isAmbiguous: undefined, mayBeFraction: undefined },
+      false,
+    )
   if (IN_PERCENT.includes(operation)) return fitAs({ unit: '%' }) === 'same' ? 'same' : undefined
   if (operation === 'ratio') return fitAs({ scale: 1 }) === 'same' ? 'same' : undefined
   const measure: Measure = inputs[0]?.cell ?? {}
