@@ -91,7 +91,9 @@ export function restOfSeries({ found }: SourceFigure, measure: string): SourceFi
   if (!isInTable(found) || !found.cell.period) return []
   const kindOf = ({ cell }: InTable): string => [cell.unit, cell.currency, !cell.scale].join()
   return seriesOf(found)
-    .filter((one) => !one.cell.isAmbiguous && kindOf(one) === kindOf(found))
+    .filter(
+      (one) => !one.cell.isAmbiguous && !one.cell.mayBeFraction && kindOf(one) === kindOf(found),
+    )
     .map((one) => ofCell(one, measure))
     .sort((a, b) => (b.period ?? '').localeCompare(a.period ?? ''))
 }
