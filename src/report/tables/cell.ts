@@ -15,7 +15,12 @@ export interface Cell extends Figure {
   exact?: number
   /** Its value was read with a thousands mark, which may be a decimal one. */
   isAmbiguous?: true
+  /** A workbook's bare 0.2 among percentages, which may be 0.2% or 20%. */
+  mayBeFraction?: true
 }
+
+/** A bare 40 among percentages is not 4,000%. */
+const MAX_FRACTION = 10
 
 const PER_SHARE = /\bper (?:\w+ ){0,3}(?:share|saham)\b|\bEPS\b/i
 const PER = /(?<!\bas )\bper\b(?! ?(?:cent|\d))/i
@@ -39,7 +44,12 @@ export function cellsOf(table: Table): Cell[] {
 }
 
 /** Undefined for a label, and for a cell that is not one number. */
-export function cellAt(table: Table, row: Row, index: number): Cell | undefined {
+export function cellAt(
+  table: Table,
+  row: Row,
+  index: number,
+  isOfWorkbook = false,
+): Cell | undefined {
   const column = table.columns[index]
   const text = row.cells[index] ?? ''
   const figure = column?.holds === 'figures' && readFigure(text, column.decimalMark)
@@ -48,6 +58,16 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
   const label = labelOf(table, row)
   const period = periodOf(table, row, column)
   const { value, step, ...own } = figure
+  const stated = [own, unitOfRow(table, row, index)]
+  const measure = measureOf(stated, table, column, { label, section })
+  const mayBeFraction =
+    isOfWorkbook &&
+    !column.measure &&
+    measure.unit === '%' &&
+    value !== 0 &&
+    Math.abs(value) < MAX_FRACTION &&
+    ![...stated, measureInLabel(label)].some(({ unit }) => unit === '%') &&
+    (column.sign === '%' || table.rows.some(({ cells }) => cells[index]?.includes('%')))
   return {
     text,
     label,
@@ -56,8 +76,8 @@ export function cellAt(table: Table, row: Row, index: number): Cell | undefined 
     value,
     step,
     ...(row.exact?.[index] && { exact: Number(row.exact[index]) }),
-    ...(column.measure ??
-      measureOf([own, unitOfRow(table, row, index)], table, column, { label, section })),
+    ...(column.measure ?? measure),
+    ...(mayBeFraction && { mayBeFraction }),
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }
@@ -122,7 +142,7 @@ function measureOf(
     measureIn(column.heading),
     measureInLabel(row.label),
     measureInLabel(row.section),
-    captionsMeasureFor(row, column, table),
+    isRateBesideAmounts(column, table) ? { unit: '%' } : captionsMeasureFor(row, column, table),
     SHARE_COUNT.test(`${row.section} ${row.label}`) ? {} : measureIn(`(${column.sign ?? ''})`),
   ]
   const kind = stated.find(({ unit, currency }) => unit ?? currency)
@@ -133,6 +153,11 @@ function measureOf(
     ...(kind?.currency ? { currency: kind.currency } : kind?.unit && { unit: kind.unit }),
     ...(scale && { scale }),
   }
+}
+
+/** A first row of "$40" and "21%" says that the caption's currency is not meant for the second column. */
+function isRateBesideAmounts({ sign }: Column, { columns }: Table): boolean {
+  return sign === '%' && columns.some((other) => other.sign && other.sign !== '%')
 }
 
 /** What a column of units says is the whole of it. In a price list, "kg" is only of the quantity before it. */
