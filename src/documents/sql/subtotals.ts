@@ -63,7 +63,9 @@ export function groupTotals(rows: HintedRows, order: number[], isLenient = false
   function headsOf(depth: number, isStrict: boolean): number[] | undefined {
     const stack = createStack(rows.figures, order.length)
     const heads: number[] = []
-    let [next, proved] = [0, 0]
+    /** By the head's figures, since a group that repeats another proves nothing new. */
+    const proofs = new Map<string, number>()
+    let next = 0
     const skipZeros = (): void => {
       while (next < order.length && figuresAt(next).length === 0) next += 1
     }
@@ -80,8 +82,8 @@ export function groupTotals(rows: HintedRows, order: number[], isLenient = false
       for (let parts = 1; parts <= MAX_ROWS_TRIED && readGroup(levels - 1); parts++) {
         const proof = stack.proof(total, parts, isStrict)
         if (proof === 0) continue
-        // Each length that was tried was a chance to agree.
-        proved += proof - Math.log10(parts)
+        // Each length that was tried was a chance to agree, and a copy of one row is no sum.
+        if (parts > 1) proofs.set(JSON.stringify(total), proof - Math.log10(parts))
         heads.push(row)
         stack.replace(parts, row)
         return true
@@ -92,6 +94,7 @@ export function groupTotals(rows: HintedRows, order: number[], isLenient = false
     while (next < order.length - 1) if (!readGroup(depth)) return undefined
     const last = order.slice(next)
     if (last.length > 0 && !stack.proof(figuresAt(next), stack.size())) return undefined
+    const proved = [...proofs.values()].reduce((sum, one) => sum + one, 0)
     const isProved = isLenient || proved >= DIGITS.wholeTable
     return heads.length > 1 && isProved ? [...heads, ...last] : undefined
   }

@@ -201,6 +201,18 @@ describe('random tables', () => {
     )
   })
 
+  test.each([
+    ['one value', () => 3],
+    ['flags', (at) => (at % 7) % 2],
+    ['a cycle', (at) => [10, 20, 30][at % 3]],
+    ['a falling cycle', (at) => [350, 225, 125][at % 3]],
+    ['each value twice', (at) => 1013 + 37 * Math.floor(at / 2)],
+    ['a count', (at) => at + 1],
+  ])('of 900 rows with %s lose no row', async (_, valueAt) => {
+    const rows = Array.from({ length: 900 }, (_, at) => [`Buyer ${at}`, valueAt(at)])
+    expect(totalsIn(await tableOf(rows))).toEqual([])
+  })
+
   test('with planted subtotals count nothing twice', async () => {
     const groups = fc.array(fc.array(between(1, 900), { minLength: 1, maxLength: 6 }), {
       minLength: 2,
