@@ -32,7 +32,7 @@ export interface SearchConfig {
   library: LibraryFolder[]
   /** Where what was parsed of them is kept between starts. */
   cacheFolder: string
-  /** Back-end names in order. Undefined means the default: those that are set up, then Wikipedia. */
+  /** Back ends in order, and publishers of statistics. Undefined means all that are set up or need no key. */
   backEnds: string[] | undefined
   /** The ids of the channels that have no outside search. */
   offlineChannels: string[]
@@ -44,6 +44,10 @@ export interface SearchConfig {
   searxng: { url: string | undefined }
   /** `{language}` in the URL stands for `id` or `en`. */
   wikipedia: { url: string }
+  bps: { url: string; key: string | undefined }
+  worldBank: { url: string }
+  /** `gapMs` is the least time between two requests. */
+  comtrade: { url: string; gapMs: number }
   providers: ProviderSearchConfig
 }
 
@@ -278,6 +282,16 @@ function readSearch(environment: Environment, models: ModelConfig | undefined): 
     },
     wikipedia: {
       url: read(environment, 'WIKIPEDIA_API_URL') ?? 'https://{language}.wikipedia.org/w/api.php',
+    },
+    bps: {
+      url: read(environment, 'BPS_API_URL') ?? 'https://webapi.bps.go.id/v1/api',
+      key: read(environment, 'BPS_API_KEY'),
+    },
+    worldBank: { url: read(environment, 'WORLD_BANK_API_URL') ?? 'https://api.worldbank.org/v2' },
+    comtrade: {
+      url: read(environment, 'COMTRADE_API_URL') ?? 'https://comtradeapi.un.org',
+      // Without a key, it refuses a request within about three seconds of the last.
+      gapMs: 4000,
     },
     providers: readProviderSearch(environment, models),
   }

@@ -7,6 +7,7 @@ import { guarded } from '../research/guard.ts'
 import { TOOL_IDS } from '../research/tools/wrapper.ts'
 import type { Watched } from '../research/watched.ts'
 import type { OpenSources } from './sources.ts'
+import { STATISTICS } from './statistics/tool.ts'
 import { BACK_END_NAMES } from './web/back-ends/registry.ts'
 
 type Services = OpenSources & { watched: Watched }
@@ -18,7 +19,7 @@ export interface ResearchPlugins {
 }
 
 const ID = /^[a-z][a-z\d_-]{0,39}$/
-const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES]
+const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES, STATISTICS]
 
 export function openPlugins(plugins: ResearchPlugins, services: Services, log: Log): Sources {
   const connectors = plugins.connectors.map((one) =>
@@ -27,7 +28,7 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
   checkIds([...connectors, ...plugins.tools].map(({ id }) => id))
   return {
     connectors: connectors.map((connector) => guarded(connector, log)),
-    tools: plugins.tools.map((tool) => openTool(tool, log)),
+    tools: plugins.tools.map((tool) => openTool(tool, log)).concat(services.statistics ?? []),
     sql: services.sql,
     isOffline: services.isOffline,
     isAbsent: services.library.isAbsent,
@@ -39,7 +40,7 @@ export function placesOf({ connectors, tools }: ResearchPlugins): string[] {
   const added = connectors.flatMap((one) =>
     typeof one === 'function' || one.isBuiltIn ? [] : (one.places ?? one.id),
   )
-  const names = ['library', ...BACK_END_NAMES, ...added, ...tools.map(({ id }) => id)]
+  const names = ['library', ...BACK_END_NAMES, STATISTICS, ...added, ...tools.map(({ id }) => id)]
   return names.map((name) => name.toLowerCase())
 }
 

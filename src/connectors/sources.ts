@@ -3,10 +3,11 @@ import { createParser, type Parser } from '../documents/parser.ts'
 import { createSql, type Sql } from '../documents/sql/sql.ts'
 import type { Log } from '../lib/log.ts'
 import { ANYWHERE } from '../report/scope.ts'
-import type { Sources } from '../research/connector.ts'
+import type { OpenTool, Sources } from '../research/connector.ts'
 import { type Search, type SearchResult, searchAll } from '../research/search.ts'
 import { libraryConnector } from './library/connector.ts'
 import { type Library, openLibrary } from './library/library.ts'
+import { openStatistics } from './statistics/tool.ts'
 import { webConnector } from './web/connector.ts'
 import { type Outside, openOutside } from './web/web.ts'
 
@@ -16,6 +17,8 @@ export type OperatorSearch = Omit<Search, 'scope'> & Partial<Pick<Search, 'scope
 export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, 'revisit'> {
   library: Library
   web: Outside
+  /** Undefined if no publisher of statistics is on. */
+  statistics: OpenTool | undefined
   parser: Parser
   sql: Sql
   /** Whether searches wait for the library's scans, as those of a one-off command do. */
@@ -33,11 +36,13 @@ export async function openSources(
   const parser = createParser()
   const sql = createSql()
   const web = openOutside(config, parser, log)
+  const statistics = openStatistics(config, log)
   const library = await openLibrary(config, parser, log)
   const connectors = [libraryConnector({ library, waitsForOcr }), webConnector({ web, parser })]
   return {
     library,
     web,
+    statistics,
     parser,
     sql,
     waitsForOcr,

@@ -92,6 +92,8 @@ export interface Line {
   support?: 'single' | 'confirmed'
   /** Equal for the sides of one disagreement. */
   dispute?: number
+  /** Set for the side of one that is from official statistics. */
+  isOfficial?: true
   /** The figures that it has replaced since the last report. */
   was?: { text: string; citations: Citation[] }
 }

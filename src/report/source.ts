@@ -18,6 +18,8 @@ export interface Source {
   via?: 'given' | 'watch'
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
+  /** Set for a table from a statistics office's own API. No page and no plug-in can set it. */
+  isOfficial?: true
   /** Whether only a search's snippet could be had of it. */
   isSnippet?: boolean
   /** Set where an earlier version is meant: the day on which that was read. */
@@ -73,6 +75,11 @@ export function sourcesOf({ source, query }: Excerpt): Source[] {
   return query?.tables.map((table) => table.source) ?? [source]
 }
 
+/** A query's result is so only if all of its tables are. */
+export function isOfficial(excerpt: Excerpt): boolean {
+  return sourcesOf(excerpt).every((source) => source.isOfficial)
+}
+
 /** An excerpt stored for a thread. Models cite it by `id`, which means nothing elsewhere. */
 export interface Passage extends Excerpt {
   id: string
@@ -122,6 +129,8 @@ export type Unreadable =
   | 'workbook-too-large'
   /** The later rows of a table are not searched. A query reads them. */
   | 'long-table'
+  /** Its publisher has more rows than it gave. */
+  | 'cut-short'
   | 'no-text'
   | 'locked'
   | 'damaged'

@@ -96,6 +96,8 @@ export interface Results {
   restsOnIfEmpty?: PrivateSources
   /** Whether that settles the query, so that no later connector is asked. */
   isFinal?: boolean
+  /** What a tool tells the researcher beside its passages. It cannot be cited. */
+  remark?: string
 }
 
 export type ToolQuery = Pick<Query, 'language' | 'scope' | 'channelId' | 'signal'>
@@ -115,7 +117,10 @@ export interface ResearchTool<Input = unknown> extends Restricted {
 }
 
 /** A tool as a connector whose context is its input, so that one set of rules governs both. */
-export interface OpenTool extends Connector<unknown>, Pick<ResearchTool, 'description' | 'input'> {}
+export interface OpenTool extends Connector<unknown>, Pick<ResearchTool, 'description' | 'input'> {
+  /** Whether a scope leaves it anywhere to look. Left out by one that goes by its area alone. */
+  covers?(scope: Scope): boolean
+}
 
 /** All that runs can draw on. */
 export interface Sources {

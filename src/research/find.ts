@@ -185,7 +185,7 @@ export function createFinder(parts: Parts): Finder {
 
 /** Where reading a source counts as having looked. A page of the web is no search of the web. */
 export function placesOf(source: Source): Place[] {
-  const name = connectorIdOf(source)
+  const name = (source.isOfficial && source.publisher) || connectorIdOf(source)
   return name === 'web' || name === 'repository' ? [] : [{ name }]
 }
 

@@ -27,6 +27,8 @@ export interface Found extends Pick<StoredSearch, 'matched' | 'places' | 'skippe
   passages: Passage[]
   /** Links of the pages that those are from. They are not stored. */
   leads: Link[]
+  /** A tool's own. It is stored only with the researcher's step. */
+  remark?: string
 }
 
 /** What a run has looked for and read. Everything is stored before a model sees it. */
@@ -54,7 +56,7 @@ export interface PassageStore {
 const READ = ':read'
 
 type Asked = Pick<StoredSearch, 'query' | 'scope'>
-type SearchRecord = StoredSearch & { leads?: Link[] }
+type SearchRecord = StoredSearch & Partial<Pick<Found, 'leads' | 'remark'>>
 
 /** `replies` counts what people have said during the run. A reply can change what a query finds. */
 export async function openPassageStore(
@@ -69,6 +71,8 @@ export async function openPassageStore(
   const answers = new Map<Asked, Promise<SearchRecord>>(
     searches.filter(isConclusive).map((done) => [done, Promise.resolve(done)]),
   )
+  /** To replay one of these as a tool's call would lose its remark, which was all that it gave. */
+  const storedEmpty = new Set<Asked>(searches.filter(({ passageIds }) => passageIds.length === 0))
 
   const lookUp = (ids: Iterable<string>): Passage[] =>
     [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
@@ -123,7 +127,7 @@ export async function openPassageStore(
     if (!isConclusive(search)) answers.delete(asked)
     const cited = new Set(found.excerpts.map(({ source }) => source.location))
     const pages = found.documents.filter(({ source }) => cited.has(source.location))
-    return { ...search, leads: leadsOf(searchWordsOf(asked.query), pages) }
+    return { ...search, remark: found.remark, leads: leadsOf(searchWordsOf(asked.query), pages) }
   }
 
   return {
@@ -152,8 +156,9 @@ export async function openPassageStore(
         .join()
       const asked = { query, scope }
       // The same words in another order are another input to a tool.
-      const repeats = (old: string): boolean => (call ? query === old : isRepeat(query, old))
-      const earlier = [...answers].find(([old]) => old.scope === scope && repeats(old.query))
+      const repeats = (old: Asked): boolean =>
+        call ? query === old.query && !storedEmpty.has(old) : isRepeat(query, old.query)
+      const earlier = [...answers].find(([old]) => old.scope === scope && repeats(old))
       const answering = earlier?.[1] ?? searchAnew(asked, within)
       if (!earlier) answers.set(asked, answering)
       const { passageIds, leads = [], ...answer } = await answering

@@ -37,6 +37,7 @@ export interface SearchResult {
   /** The documents that were read for it. */
   documents: Document[]
   restsOn: PrivateSources[]
+  remark?: string
 }
 
 /** Copies of a draft match its claims best, and must not crowd out the rest. */
@@ -116,6 +117,7 @@ export function merge(all: Results[], search: Search): SearchResult {
       ...all.flatMap(({ skipped = [] }) => skipped),
       ...undated.map(({ location }): SkippedFile => ({ location, cause: 'undated' })),
     ],
+    remark: all.find(({ remark }) => remark)?.remark,
     documents: all.flatMap(({ documents = [] }) => documents),
     restsOn: [
       ...all.flatMap((one) => (excerpts.length === 0 && one.restsOnIfEmpty) || one.restsOn || []),

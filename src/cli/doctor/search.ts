@@ -1,4 +1,5 @@
 import type { SearchConfig } from '../../config/config.ts'
+import { choosePublishers, PUBLISHER_IDS } from '../../connectors/statistics/registry.ts'
 import { OutageError } from '../../connectors/web/back-ends/back-end.ts'
 import { BACK_END_NAMES, chooseBackEnds } from '../../connectors/web/back-ends/registry.ts'
 import { isContact, REQUESTS_A_MINUTE } from '../../connectors/web/back-ends/wikipedia.ts'
@@ -16,9 +17,12 @@ const REMEDIES: Partial<Record<Outage, string>> = {
 }
 
 export function searchChecks(config: SearchConfig): Check[] {
-  const chosen = config.backEnds ?? chooseBackEnds(config).map(({ name }) => name.toLowerCase())
+  const chosen = config.backEnds ?? [
+    ...chooseBackEnds(config).map(({ name }) => name.toLowerCase()),
+    ...choosePublishers(config).map(({ id }) => id),
+  ]
   const whyNot = config.backEnds ? 'RISET_SEARCH does not name it' : 'it is not set up'
-  const checks: Check[] = unique([...chosen, ...BACK_END_NAMES]).map((name) =>
+  const checks: Check[] = unique([...chosen, ...BACK_END_NAMES, ...PUBLISHER_IDS]).map((name) =>
     chosen.includes(name)
       ? {
           name: `Search, ${name}`,
@@ -44,6 +48,11 @@ function judgeContact(contact: string | undefined): Result {
 
 async function judgeBackEnd(config: SearchConfig, signal: AbortSignal): Promise<Result> {
   try {
+    const [publisher] = choosePublishers(config)
+    if (publisher) {
+      await publisher.check(signal)
+      return ok('it answers for official statistics')
+    }
     const [backEnd] = chooseBackEnds(config)
     const hits = (await backEnd?.find({ ...QUESTION, signal })) ?? []
     return hits.length > 0

@@ -17,6 +17,8 @@ export const reports = {
     page: 'p.',
     slide: 'slide',
     sheet: 'sheet',
+    official: 'official statistics',
+    officialFigure: 'Official figure',
     snippet: 'only a search snippet was read',
     ocr: 'read by OCR, which can misread figures',
     given: 'what was given in this thread',
@@ -157,6 +159,7 @@ export const reports = {
     'workbook-too-large':
       'too large: a workbook may have 5 million cells and unpack to 300 MB, so save it as CSV',
     'long-table': 'only its first rows are searched; a query covers all',
+    'cut-short': 'the publisher gave only some of its rows, so totals and rankings are incomplete',
     'no-text': 'no legible text',
     locked: 'locked',
     damaged: 'damaged',

@@ -17,6 +17,8 @@ export const reports: typeof english = {
     page: 'hlm.',
     slide: 'slide',
     sheet: 'lembar',
+    official: 'statistik resmi',
+    officialFigure: 'Angka resmi',
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     given: 'yang diberikan di utas ini',
@@ -153,6 +155,8 @@ export const reports: typeof english = {
     'workbook-too-large':
       'terlalu besar: batas buku kerja adalah 5 juta sel dan 300 MB setelah diekstrak, jadi simpan sebagai CSV',
     'long-table': 'hanya baris-baris pertamanya yang ditelusuri; kueri mencakup semuanya',
+    'cut-short':
+      'penerbit hanya memberikan sebagian barisnya, jadi total dan peringkat tidak lengkap',
     'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
     damaged: 'rusak',

@@ -69,6 +69,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     publisher,
     date,
     isSnippet,
+    isOfficial,
     readOn,
     isEarlier,
   } = sources.find(({ n }) => n === citation.source) ?? {}
@@ -81,6 +82,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     ...placesIn([citation], words),
     !url && location !== title && location,
     isEarlier && words.comparing.earlier,
+    isOfficial && words.report.official,
     isSnippet && words.report.snippet,
     day && words.evidence.read(`${formatDate(day, words.locale)}${readOn ? '' : `, ${time} UTC`}`),
   ]

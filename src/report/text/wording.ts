@@ -8,7 +8,7 @@ import type { Position } from '../source.ts'
 
 /** The words that mark a line as something other than a fact. */
 export function labelOf(line: Line, words: Messages): string | undefined {
-  const name = kindOf(line, words)
+  const name = line.isOfficial ? words.report.officialFigure : kindOf(line, words)
   return name && `${name}:`
 }
 

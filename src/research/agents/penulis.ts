@@ -29,7 +29,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 
 - The first sentence answers the request. Asked for a size, give any published figure, then an
   estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
-- Prefer the newer of two sources. If the newest data is much older than today, end "answer" with talk that says so.
+- Prefer a source marked official, and else the newer of two. If the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
 - A table is optional, for a series or a comparison, with a value and its unit in each cell, or "–".
 - Where sources give different values for one thing, or a source's arithmetic is wrong, put both

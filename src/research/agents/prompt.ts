@@ -2,7 +2,13 @@ import { messages } from '../../i18n/messages.ts'
 import { unique } from '../../lib/text.ts'
 import { ambiguityText } from '../../report/omissions.ts'
 import { coverageLines } from '../../report/query.ts'
-import { type Passage, positionOf, type Source, sourcesOf } from '../../report/source.ts'
+import {
+  isOfficial,
+  type Passage,
+  positionOf,
+  type Source,
+  sourcesOf,
+} from '../../report/source.ts'
 
 type Attributes = Record<string, string | number | undefined>
 
@@ -28,7 +34,9 @@ export function showPassages(
   const shown = passages.map((passage) => {
     const { publisher, date, isSnippet } = passage.source
     const title = unique(sourcesOf(passage).map((one) => one.title)).join('; ')
-    const details = { source: title, publisher, date, only: isSnippet ? 'a snippet' : undefined }
+    const only = isSnippet ? 'a snippet' : undefined
+    const official = isOfficial(passage) ? 'statistics' : undefined
+    const details = { source: title, publisher, official, date, only }
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
     const { isOcr, ...place } = positionOf(passage)
     const ocr = isOcr && 'figures may be misread'

@@ -53,9 +53,15 @@ function barsIn(kind: Measured[]): Plot[] {
   })
 }
 
-/** One point for each subject and period, the least rounded. A chart takes no side in a dispute. */
+/**
+ * One point for each subject and period, the least rounded. A chart takes no side in a dispute but
+ * that of official statistics.
+ */
 function settled(all: Measured[]): { points: Measured[]; disputed: Measured[] } {
-  const groups = grouped(all, ({ subject, period }) => `${keyOf(subject)} ${period}`)
+  const groups = grouped(all, ({ subject, period }) => `${keyOf(subject)} ${period}`).map(
+    (group) =>
+      group.some((one) => one.isOfficial) ? group.filter((one) => one.isOfficial) : group,
+  )
   const isAgreed = (group: Measured[]): boolean =>
     group.every((one) => group.every((other) => agree(one, other)))
   const digits = ({ value }: Measured): number => value.toExponential().indexOf('e')

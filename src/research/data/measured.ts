@@ -15,6 +15,7 @@ import {
   type OfferedFinding,
 } from '../../report/finding.ts'
 import type { Datum } from '../../report/report.ts'
+import { isOfficial } from '../../report/source.ts'
 import type { Statement } from '../../report/statement.ts'
 import { allFindings } from '../findings.ts'
 import type { Evidence, RunState, ThreadContext } from '../run.ts'
@@ -35,6 +36,8 @@ export interface Measured extends Omit<Datum, 'citations'> {
   given: SourceFigure[]
   /** Whether the finding's text has it. The rest of a series is only in the table. */
   isInText: boolean
+  /** Whether official statistics give it. */
+  isOfficial: boolean
 }
 
 const MAX_FINDINGS = 40
@@ -130,7 +133,11 @@ export function measuredIn(finding: Finding, verifyContext: VerifyContext): Meas
     const unit = own.unit || (unitOf(stored) ? '' : stored.unit)
     const given = all.filter((one) => isSame(one, own) && one.bound === bound)
     const isInText = stated.includes(own)
-    return { ...stored, period, value, unit, bound, finding, mention, given, isInText }
+    const passages = given.flatMap(
+      ({ found }) => verifyContext.passages.get(found.evidence.id ?? '') ?? [],
+    )
+    const known = { finding, mention, given, isInText, isOfficial: passages.some(isOfficial) }
+    return { ...stored, period, value, unit, bound, ...known }
   })
 }
 

@@ -41,13 +41,23 @@ export function withData(
 
   for (const [n, group] of groups.filter(isDisputed).entries()) {
     const told = report.disagreements.filter((line) => group.some((one) => tells(line, one)))
-    const untold = group.filter(
-      (one, at) =>
-        !group.slice(0, at).some((earlier) => agree(one, earlier)) &&
-        !told.some((line) => tells(line, one)),
+    const sides = officialFirst(group).filter(
+      (one, at, all) => !all.slice(0, at).some((earlier) => agree(one, earlier)),
     )
+    // An official figure gets a sentence to itself, which can be put first and labelled.
+    const isOwn = (line: Line, side: Measured): boolean =>
+      tells(line, side) &&
+      !(side.isOfficial && group.some((other) => conflict(side, other) && tells(line, other)))
+    const lines = sides.map((side) => {
+      const worded = side.isInText ? [findingLine(side.finding, cite)] : []
+      const line =
+        told.find((one) => isOwn(one, side)) ??
+        worded.find((one) => !side.isOfficial || isOwn(one, side)) ??
+        dataLine(side, run.verifyContext, cite)
+      return Object.assign(line, side.isOfficial && { isOfficial: true })
+    })
     const added = uniqueBy(
-      untold.map((side) => lineOf(side, run.verifyContext, cite)),
+      lines.filter((line) => !told.includes(line)),
       ({ text }) => text,
     )
     report.disagreements.push(...added)
@@ -55,6 +65,7 @@ export function withData(
     const dispute = told.find((line) => line.dispute !== undefined)?.dispute ?? n
     for (const line of [...told, ...added]) line.dispute ??= dispute
   }
+  report.disagreements = officialFirst(report.disagreements)
   const facts = linesOf(report).filter(({ kind }) => kind === 'fact')
   for (const line of facts) Object.assign(line, supported(run, line, amountsIn(line), groups, cite))
 
@@ -108,10 +119,17 @@ function isDisputed(group: Measured[]): boolean {
   )
 }
 
-/** One side of a disagreement, in its finding's words if those have it. */
-function lineOf(side: Measured, { language }: VerifyContext, cite: Cite): Line {
-  const { finding, subject, measure, period, value, unit, given } = side
-  if (side.isInText) return { kind: 'fact', text: finding.text, citations: cite(finding.cites) }
+function officialFirst<Side extends { isOfficial?: boolean }>(sides: Side[]): Side[] {
+  return [...sides.filter((one) => one.isOfficial), ...sides.filter((one) => !one.isOfficial)]
+}
+
+function findingLine({ text, cites }: Finding, cite: Cite): Line {
+  return { kind: 'fact', text, citations: cite(cites) }
+}
+
+/** One side of a disagreement, where no sentence has it. */
+function dataLine(side: Measured, { language }: VerifyContext, cite: Cite): Line {
+  const { subject, measure, period, value, unit, given } = side
   const figure = value.toLocaleString(messages[language].locale, { maximumSignificantDigits: 15 })
   const text = `${subject}, ${measure}, ${period}: ${`${figure} ${unit}`.trim()}.`
   return { kind: 'fact', text, citations: cite(idsOf(given)) }

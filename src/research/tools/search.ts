@@ -4,7 +4,7 @@ import { messages } from '../../i18n/messages.ts'
 import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
 import { notRead } from '../../report/omissions.ts'
 import type { Passage } from '../../report/source.ts'
-import { inert, paragraphs } from '../agents/prompt.ts'
+import { inert, paragraphs, tag } from '../agents/prompt.ts'
 import type { OpenTool } from '../connector.ts'
 import type { Within } from '../find.ts'
 import { missingTranslation } from '../languages.ts'
@@ -19,6 +19,7 @@ const MAX_INPUT_CHARACTERS = 1000
 const MAX_PASSAGES = 18
 /** Of one researcher, in all the places. Each may cost a fee, and counts against a back end's rate. */
 const MAX_QUERIES_EVERYWHERE = 12
+const NO_MORE_QUERIES = 'You may now search only within a document.'
 const WITHHELD =
   'A query was kept from the web, because it has five words in a row from something private. For ' +
   'the web, search again with two to four general keywords.'
@@ -28,25 +29,33 @@ const input = z.object({
   document: z.string().nullish().describe('Only in this document or link'),
 })
 
+/** How many more queries one researcher may send. */
+interface Allowance {
+  queries: number
+}
+
+export function newAllowance(): Allowance {
+  return { queries: MAX_QUERIES_EVERYWHERE }
+}
+
 /** One for each researcher, since it counts that one's queries. */
-export function searchTool(): Tool<z.output<typeof input>> {
-  let queriesLeft = MAX_QUERIES_EVERYWHERE
+export function searchTool(left = newAllowance()): Tool<z.output<typeof input>> {
   let hasAskedWeb = false
 
   async function everywhere(wanted: string[], context: CallContext): Promise<Map<string, Found>> {
     const { run, places: only } = context
-    const queries = wanted.slice(0, queriesLeft)
-    if (queries.length === 0) throw new ToolError('You may now search only within a document.')
-    queriesLeft -= queries.length
+    const queries = wanted.slice(0, left.queries)
+    if (queries.length === 0) throw new ToolError(NO_MORE_QUERIES)
+    left.queries -= queries.length
     const answers = await ask(queries, { only }, context)
     // A query that the screen held back must not reach the web translated.
     const sent = [...answers].flatMap(([query, found]) =>
       wasHeldBack(found) || found.places.every(run.isLocal) ? [] : query,
     )
-    const added = !hasAskedWeb && queriesLeft > 0 && missingTranslation(sent, run.request)
+    const added = !hasAskedWeb && left.queries > 0 && missingTranslation(sent, run.request)
     hasAskedWeb ||= sent.length > 0
     if (!added) return answers
-    queriesLeft -= 1
+    left.queries -= 1
     return new Map([...answers, ...(await ask([added], { only }, context))])
   }
 
@@ -75,7 +84,8 @@ export function searchTool(): Tool<z.output<typeof input>> {
   }
 }
 
-export function pluginTool(tool: OpenTool): Tool {
+/** A call of one of Riset's own goes to outside services, and counts as a query. */
+export function pluginTool(tool: OpenTool, left: Allowance): Tool {
   return {
     id: tool.id,
     description: tool.description,
@@ -84,10 +94,16 @@ export function pluginTool(tool: OpenTool): Tool {
       const written = JSON.stringify(given)
       if (written.length > MAX_INPUT_CHARACTERS)
         throw new ToolError(`The input may have at most ${MAX_INPUT_CHARACTERS} characters.`)
+      if (tool.isBuiltIn && left.queries === 0) throw new ToolError(NO_MORE_QUERIES)
+      if (tool.isBuiltIn) left.queries -= 1
       const query = `${tool.id} ${written}`
       const found = await run.passageStore.search(query, { call: { tool, input: given } })
       const { passages } = found
-      const remark = paragraphs(countOf(tool.id, found, passages), wasHeldBack(found) && WITHHELD)
+      const remark = paragraphs(
+        (passages.length > 0 || !found.remark) && countOf(tool.id, found, passages),
+        found.remark && tag('tool-result', found.remark),
+        wasHeldBack(found) && WITHHELD,
+      )
       return { passages, remark, queries: [query] }
     },
   }

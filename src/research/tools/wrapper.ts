@@ -12,7 +12,7 @@ import { list } from './list.ts'
 import { query } from './query.ts'
 import { read } from './read.ts'
 import { readAll } from './read-all.ts'
-import { pluginTool, searchTool } from './search.ts'
+import { newAllowance, pluginTool, searchTool } from './search.ts'
 import { type CallContext, type Tool, ToolError, type ToolResult, type ToolRun } from './tool.ts'
 
 /** One researcher's tools. */
@@ -49,15 +49,17 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
     (tool) =>
       sourcePolicy.mayUse(tool) &&
       isInScope(tool, sourcePolicy.scope()) &&
+      (tool.covers?.(sourcePolicy.scope()) ?? true) &&
       (places?.includes(tool.id) ?? true),
   )
+  const allowance = newAllowance()
   const mayFanOut = (run.limits.parts ?? 0) > 0
   return {
     all: [
-      searchTool(),
+      searchTool(allowance),
       ...DOCUMENT_TOOLS,
       ...(mayFanOut ? [readAll] : []),
-      ...plugins.map(pluginTool),
+      ...plugins.map((tool) => pluginTool(tool, allowance)),
     ],
     async call(tool, input) {
       const call = callOf(tool, input)

@@ -96,7 +96,7 @@ function limitsOf({ headers }: Reply, name: 'limit' | 'reset'): number[] {
 }
 
 /** A snippet has no more markup than highlighting and escapes, so it is not worth a worker. */
-function textOfHtml(html: string): string {
+export function textOfHtml(html: string): string {
   return html
     .replace(TAG, '')
     .replace(ENTITY, (entity, hexadecimal?: string, decimal?: string, name?: string) => {

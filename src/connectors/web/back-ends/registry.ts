@@ -2,6 +2,7 @@ import type { ProviderApis, SearchConfig } from '../../../config/config.ts'
 import { SettingError } from '../../../lib/errors.ts'
 import { unique } from '../../../lib/text.ts'
 import type { Place } from '../../../report/source.ts'
+import { PUBLISHER_IDS } from '../../statistics/registry.ts'
 import type { BackEnd } from './back-end.ts'
 import { createBrave } from './brave.ts'
 import {
@@ -62,7 +63,9 @@ export function feeOf({ name }: Place): number {
 
 export function chooseBackEnds(config: SearchConfig): BackEnd[] {
   const registrations = config.backEnds
-    ? unique(config.backEnds).map(registrationOf)
+    ? unique(config.backEnds)
+        .filter((name) => !PUBLISHER_IDS.includes(name))
+        .map(registrationOf)
     : [...BACK_ENDS.values()].filter(({ isDefault }) => isDefault(config))
   return registrations.map(({ create }) => create(config))
 }
@@ -73,6 +76,6 @@ function registrationOf(name: string): Registration {
   throw new SettingError(
     'RISET_SEARCH',
     `names an unknown back end, ${name}`,
-    `Choose from ${BACK_END_NAMES.join(', ')}, or give only none`,
+    `Choose from ${[...BACK_END_NAMES, ...PUBLISHER_IDS].join(', ')}, or give only none`,
   )
 }
