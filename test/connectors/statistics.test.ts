@@ -3,7 +3,7 @@ import { searchChecks } from '../../src/cli/doctor/search.ts'
 import { readConfig } from '../../src/config/config.ts'
 import { openStatistics } from '../../src/connectors/statistics/tool.ts'
 import { chooseBackEnds } from '../../src/connectors/web/back-ends/registry.ts'
-import { cellsOf as sqlCellsOf } from '../../src/documents/sql/cells.ts'
+import { createCells } from '../../src/documents/sql/cells.ts'
 import { typedTable } from '../../src/documents/sql/typing.ts'
 import { tablesOf } from '../../src/documents/tables/named.ts'
 import { figuresOfFact } from '../../src/report/checks.ts'
@@ -46,15 +46,16 @@ const GDP = { series: 'worldbank:NY.GDP.MKTP.CD', countries: ['IDN', 'MYS', 'EAS
 const COFFEE = { series: 'comtrade:0901', flow: 'exports', partners: ['all'], from: 2022 }
 
 describe('finding a series', () => {
-  test('lists ids, the most general first, and sends its words only to BPS', async () => {
+  test('lists ids that have the most of the words, and sends its words only to BPS', async () => {
     const tool = open()
     const remarkOn = async (find) => (await call({ find }, {}, tool)).remark
 
     expect(await remarkOn('penduduk')).toContain(
       'BPS, 1 of 1:\nbps:1975 Jumlah Penduduk Pertengahan Tahun (Ribu Jiwa)\nWorld Bank has none',
     )
+    expect(await remarkOn('GDP')).toMatch(/2 of 2:\nworldbank:NY.GDP/)
     expect(await remarkOn('GDP growth')).toContain('1 of 1:\nworldbank:NY.GDP.MKTP.KD.ZG GDP')
-    expect(await remarkOn('coffee')).toMatch(/comtrade:09 Coffee, tea.*\ncomtrade:0901 Coffee/)
+    expect(await remarkOn('coffee')).toMatch(/2 of 2:\ncomtrade:0901 Coffee.*\ncomtrade:09 Coffee/)
     expect(fake.requests.filter((one) => !one.startsWith('bps/'))).toHaveLength(2)
   })
 
@@ -88,7 +89,7 @@ describe('a table', () => {
 
     expect(cells).toHaveLength(24)
     expect(at('Arabika', 'Jumlah, Januari 2023')).toMatchObject({
-      value: 1312.01,
+      value: 1335.01,
       period: '2023-01',
     })
     expect(at('Robusta', 'Perkotaan, Tahunan 2024')).toMatchObject({
@@ -97,6 +98,13 @@ describe('a table', () => {
       currency: 'IDR',
       scale: 1e9,
     })
+  })
+
+  test('of BPS has no figure where two cells have one key', async () => {
+    expect(gridOf(await documentOf({ series: 'bps:2' })).slice(1)).toEqual([
+      ['Kakao', '103', '–'],
+      ['Teh', '–', '1,223'],
+    ])
   })
 
   test('of the World Bank leaves out years that have no figure yet', async () => {
@@ -131,9 +139,11 @@ describe('a table', () => {
     [{ ...COFFEE, partners: null }, 'comtrade', undefined],
   ])('keeps its aggregates out of sums: %j', async (input, name, totals) => {
     const [table] = tablesOf(await documentOf(input))
+    const cells = createCells(table.blocks[0])
+    cells.add(table.blocks[0])
 
     expect(table.name).toBe(name)
-    expect(typedTable(sqlCellsOf(table)).schema.totals?.examples).toEqual(totals)
+    expect(typedTable(cells).schema.totals?.examples).toEqual(totals)
   })
 
   test.each([
@@ -180,33 +190,46 @@ describe('a figure', () => {
   const shared = open()
 
   test.each([
-    [PEOPLE, 'id', 'Jumlah penduduk Indonesia pada 2024 adalah 281 juta jiwa.', true],
-    [PEOPLE, 'id', 'Jumlah penduduk Aceh pada 2024 adalah 5.510,125 ribu jiwa.', true],
-    [PEOPLE, 'id', 'Jumlah penduduk Indonesia pada 2024 adalah 281 ribu jiwa.', false],
-    [SALES, 'id', 'Nilai penjualan Robusta perkotaan pada November 2024 Rp 11,4 triliun.', true],
-    [GROWTH, 'en', 'Indonesia’s GDP growth was 5.05% in 2023.', true],
-    [GROWTH, 'id', 'Pertumbuhan PDB Indonesia 5,048% pada 2023.', true],
-    [GROWTH, 'id', 'Pertumbuhan PDB Indonesia 5.048 pada 2023.', false],
-    [GROWTH, 'en', 'Indonesia’s GDP growth was 5.05% in 2022.', false],
-    [GDP, 'en', 'Indonesia’s GDP was $1.37 trillion in 2023.', true],
-    [GDP, 'id', 'PDB Indonesia US$1,37 triliun pada 2023.', true],
-    [GDP, 'id', 'PDB Indonesia Rp 1,37 triliun pada 2023.', false],
-    [RATE, 'en', 'Indonesia’s official exchange rate was 15,237 in 2023.', true],
+    [PEOPLE, 'id', 'Jumlah penduduk Indonesia pada 2024 adalah 281 juta jiwa.', 'matched'],
+    [PEOPLE, 'id', 'Jumlah penduduk Aceh pada 2024 adalah 5.510,125 ribu jiwa.', 'matched'],
+    [PEOPLE, 'id', 'Jumlah penduduk Indonesia pada 2024 adalah 281 ribu jiwa.', 'refused'],
+    [
+      SALES,
+      'id',
+      'Nilai penjualan Robusta perkotaan pada November 2024 Rp 11,4 triliun.',
+      'matched',
+    ],
+    [GROWTH, 'en', 'Indonesia’s GDP growth was 5.05% in 2023.', 'matched'],
+    // A translation is bound to its cell, and only its words are left to the editor.
+    [GROWTH, 'id', 'Pertumbuhan PDB Indonesia 5,048% pada 2023.', 'words'],
+    [GROWTH, 'id', 'Pertumbuhan PDB Indonesia 5.048 pada 2023.', 'refused'],
+    [GROWTH, 'en', 'Indonesia’s GDP growth was 5.05% in 2022.', 'refused'],
+    [GDP, 'en', 'Indonesia’s GDP was $1.37 trillion in 2023.', 'matched'],
+    [GDP, 'id', 'PDB Indonesia US$1,37 triliun pada 2023.', 'words'],
+    [GDP, 'id', 'PDB Indonesia US$1,37 miliar pada 2023.', 'refused'],
+    [PEOPLE, 'en', 'Indonesia had 281 million people in 2024.', 'words'],
+    [GDP, 'id', 'PDB Indonesia Rp 1,37 triliun pada 2023.', 'refused'],
+    [RATE, 'en', 'Indonesia’s official exchange rate was 15,237 in 2023.', 'matched'],
     [
       COFFEE,
       'en',
       'Indonesia’s coffee exports to the USA had a value of $215.5 million in 2023.',
-      true,
+      'matched',
     ],
-    [COFFEE, 'en', 'The net weight of coffee exports to the USA was 36,600 tonnes in 2023.', true],
-  ])('of %j, in %s: “%s” is matched: %s', async (input, language, text, isMatched) => {
+    [
+      COFFEE,
+      'en',
+      'The net weight of coffee exports to the USA was 36,600 tonnes in 2023.',
+      'matched',
+    ],
+  ])('of %j, in %s: “%s” is %s', async (input, language, text, expected) => {
     const { excerpts } = await call(input, {}, shared)
     const passages = new Map(excerpts.map((one, n) => [`p${n}`, { ...one, id: `p${n}` }]))
     const context = { language, passages, askerWords: [] }
     const figures = figuresOfFact({ text, cites: [...passages.keys()] }, context)
     const [{ status, doubt }] = figures.filter(({ bound }) => !isPeriod(bound.mention))
 
-    expect(status === 'matched', `${status} ${doubt}`).toBe(isMatched)
+    expect(doubt ?? status).toBe(expected)
   })
 })
 
@@ -237,9 +260,19 @@ describe('an outage', () => {
     ['worldbank', GROWTH, [200, { rows: [] }], 'down'],
     ['comtrade', COFFEE, [403, { statusCode: 403 }], 'quota-spent'],
   ])('of %s is named: %#', async (id, input, answer, outage) => {
+    const tool = open()
+    await call(input, {}, tool)
     fake.answerWith(id, answer)
 
-    expect((await call(input)).places).toMatchObject([{ outage }])
+    expect((await call(input, {}, tool)).places).toMatchObject([{ outage }])
+  })
+
+  test('is none if Comtrade only asks for a slower pace', async () => {
+    const tool = open()
+    await call(COFFEE, {}, tool)
+    fake.answerWith('comtrade', [429, { statusCode: 429 }])
+
+    expect((await call(COFFEE, {}, tool)).documents).toHaveLength(1)
   })
 
   test('of one publisher leaves the others, and one that asks for a rest gets it', async () => {

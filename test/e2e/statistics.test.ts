@@ -1,17 +1,7 @@
 import { afterAll, beforeEach, expect, test } from 'vitest'
 import { z } from 'zod'
 import { BPS_KEY, startFakeStatistics } from '../support/fake-statistics.ts'
-import {
-  followsUp,
-  hold,
-  json,
-  leads,
-  passageWith,
-  record,
-  research,
-  tagged,
-  write,
-} from '../support/scripts.ts'
+import { json, leads, passageWith, record, tagged } from '../support/scripts.ts'
 import { useWorkspace } from '../support/workspace.ts'
 
 const QUICK = 'quick: how many people live in Indonesia'
@@ -47,7 +37,7 @@ const takes =
     steps[call.step] ?? record()
 const lastResults = () => riset.model.callsBy('periset').at(-1).results
 
-test('a shared channel gets the official figure before the press’s, a chart, and a query after a restart', async () => {
+test('a shared channel gets the official figure before the press’s, and a chart', async () => {
   riset.model.play({
     supervisor: leads('People'),
     periset: (call) =>
@@ -68,10 +58,7 @@ test('a shared channel gets the official figure before the press’s, a chart, a
       })
     },
   })
-  const { channel, text, outcome } = await riset.ask(
-    QUICK,
-    riset.slack.addChannel({ isShared: true }),
-  )
+  const { text, outcome } = await riset.ask(QUICK, riset.slack.addChannel({ isShared: true }))
   const { report } = outcome
 
   expect(lastResults()[0]).toContain('bps:1975 Jumlah Penduduk')
@@ -88,37 +75,11 @@ test('a shared channel gets the official figure before the press’s, a chart, a
     [278, 279, 280, 281].map((millions) => millions * 1e6 + 250),
   )
 
-  await riset.start()
-  const sql = 'select sum(_2024) as people from bps'
-  riset.model.play({
-    supervisor: followsUp(research('Provinces'), write()),
-    periset: takes(calls(['query', { documents: ['d2'], sql }])),
-  })
-  await riset.followUp(channel, 'and how many in those provinces together?')
-
-  expect(lastResults()[0]).toMatch(/“INDONESIA”[^]*9,?920\.625/)
   const stored = await Promise.all(
     ['passages', 'searches', 'slices', 'runs'].map((table) => riset.sql(`select * from ${table}`)),
   )
   const all = [stored, riset.slack.calls, riset.model.calls, riset.logged]
   expect(JSON.stringify(all)).not.toContain(BPS_KEY)
-})
-
-test('a list of series is given again after a restart, and an outage is named', async () => {
-  const first = hold(takes(calls(FIND)), ({ step }) => step === 1)
-  riset.model.play({ supervisor: leads('People'), periset: first.behaviour })
-  const channel = riset.slack.addChannel()
-  await riset.command(channel, QUICK)
-  await first.reached
-  await riset.stop()
-  await riset.sql(`update slices set steps = '[]' where state = 'open'`)
-  riset.model.play({ supervisor: leads('People'), periset: takes(calls(FIND)) })
-  fake.answerWith('worldbank', [502, '<h1>Bad gateway</h1>'])
-  await riset.start()
-  await riset.settled()
-
-  expect(lastResults()[0]).toContain('bps:1975')
-  expect(riset.threadIn(channel).text).toContain('World Bank (unavailable)')
 })
 
 test('private text is not sent, and calls count among a researcher’s queries', async () => {

@@ -101,9 +101,18 @@ const BPS_TABLES: Record<string, BpsTable> = {
     unit: 'Milyar Rupiah',
     years: [2023, 2024],
     vervar: { 1: 'Arabika', 11: 'Robusta' },
-    turvar: { 2: 'Perkotaan', 12: 'Jumlah' },
+    turvar: { 2: 'Perkotaan', 35: 'Jumlah' },
     turtahun: { 1: 'Januari', 11: 'November', 13: 'Tahunan' },
     figure: (row, year, kind, part) => row * 1000 + (year - 2020) * 100 + kind + part / 100,
+  },
+  // Row 1 of class 23 has the key of row 12 of class 3.
+  2: {
+    title: 'Luas Kebun',
+    unit: 'Ha',
+    years: [2024],
+    vervar: { 1: 'Kakao', 12: 'Teh' },
+    turvar: { 3: 'Rakyat', 23: 'Negara' },
+    figure: (row, _year, kind) => row * 100 + kind,
   },
   ...Object.fromEntries(
     range(301, 335).map((id): [number, BpsTable] => [

@@ -4,7 +4,7 @@ import { badSetting } from '../../config/settings.ts'
 import { dateOf } from '../../documents/dates.ts'
 import { messageOf } from '../../lib/errors.ts'
 import { concealing } from '../../lib/log.ts'
-import { inGroups } from '../../lib/text.ts'
+import { grouped, inGroups } from '../../lib/text.ts'
 import type { RowMarks } from '../../report/tables/table.ts'
 import { OutageError } from '../web/back-ends/back-end.ts'
 import { textOfHtml } from '../web/back-ends/brave.ts'
@@ -34,7 +34,6 @@ const YEARS = { usual: 4, most: 12 }
 const YEARS_A_REQUEST = 2
 /** A page always has ten entries. */
 const MAX_PAGES = { var: 3, th: 10 }
-const GAP_MS = 100
 
 const id = z.union([z.string(), z.number()]).transform(String)
 const Status = z.looseObject({
@@ -64,7 +63,7 @@ type Parameters = Record<string, string | number>
 
 export function createBps({ bps: { url, key }, contact }: SearchConfig): Publisher {
   if (!key) throw badSetting('BPS_API_KEY', 'is missing, though RISET_SEARCH names bps')
-  const api = createApi(url, contact, { pace: createPace(1, GAP_MS) })
+  const api = createApi(url, contact, { pace: createPace(1) })
   // The key is in every address, which an error or an answer may repeat.
   const conceal = concealing({ BPS_API_KEY: key })
   const plain = (html: string | null | undefined): string => conceal(textOfHtml(html ?? '')).trim()
@@ -189,6 +188,9 @@ function observationsIn(data: Data, plain: (html: string) => string): Observatio
       })),
     ),
   )
+  // Two cells can come to one key, and then nothing tells whose figure it is.
+  const keys = data.vervar.flatMap((row) => columns.map(({ key }) => row.val + key))
+  for (const [key, twin] of grouped(keys, String)) if (key && twin) figures.delete(key)
   return data.vervar.flatMap((row) => {
     if (!columns.some(({ key }) => figures.has(row.val + key))) return []
     const own = { rowId: row.val, labels: [plain(row.label)], marks: marksOf(row, data.vervar) }

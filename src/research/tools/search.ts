@@ -18,7 +18,7 @@ const MAX_QUERY_CHARACTERS = 300
 const MAX_INPUT_CHARACTERS = 1000
 const MAX_PASSAGES = 18
 /** Of one researcher, in all the places. Each may cost a fee, and counts against a back end's rate. */
-const MAX_QUERIES_EVERYWHERE = 12
+export const MAX_QUERIES_EVERYWHERE = 12
 const NO_MORE_QUERIES = 'You may now search only within a document.'
 const WITHHELD =
   'A query was kept from the web, because it has five words in a row from something private. For ' +
@@ -29,21 +29,12 @@ const input = z.object({
   document: z.string().nullish().describe('Only in this document or link'),
 })
 
-/** How many more queries one researcher may send. */
-interface Allowance {
-  queries: number
-}
-
-export function newAllowance(): Allowance {
-  return { queries: MAX_QUERIES_EVERYWHERE }
-}
-
-/** One for each researcher, since it counts that one's queries. */
-export function searchTool(left = newAllowance()): Tool<z.output<typeof input>> {
+/** One for each researcher, since it knows whether that one has asked the web. */
+export function searchTool(): Tool<z.output<typeof input>> {
   let hasAskedWeb = false
 
   async function everywhere(wanted: string[], context: CallContext): Promise<Map<string, Found>> {
-    const { run, places: only } = context
+    const { run, places: only, left } = context
     const queries = wanted.slice(0, left.queries)
     if (queries.length === 0) throw new ToolError(NO_MORE_QUERIES)
     left.queries -= queries.length
@@ -84,16 +75,16 @@ export function searchTool(left = newAllowance()): Tool<z.output<typeof input>> 
   }
 }
 
-/** A call of one of Riset's own goes to outside services, and counts as a query. */
-export function pluginTool(tool: OpenTool, left: Allowance): Tool {
+export function pluginTool(tool: OpenTool): Tool {
   return {
     id: tool.id,
     description: tool.description,
     input: tool.input,
-    async execute(given, { run }) {
+    async execute(given, { run, left }) {
       const written = JSON.stringify(given)
       if (written.length > MAX_INPUT_CHARACTERS)
         throw new ToolError(`The input may have at most ${MAX_INPUT_CHARACTERS} characters.`)
+      // A call of one of Riset's own goes to outside services, and counts as a query.
       if (tool.isBuiltIn && left.queries === 0) throw new ToolError(NO_MORE_QUERIES)
       if (tool.isBuiltIn) left.queries -= 1
       const query = `${tool.id} ${written}`

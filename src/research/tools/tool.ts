@@ -20,6 +20,8 @@ export interface CallContext {
   /** The places that its researcher is limited to, if it is. */
   places: string[] | undefined
   links: Links
+  /** How many more queries its researcher may send. */
+  left: { queries: number }
   /** A document that the researcher may see, by its id or a link's. Throws `ToolError`. */
   open(id: string): Promise<Document>
   /** Stores what was read of opened documents, so that it can be cited. */

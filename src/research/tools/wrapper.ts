@@ -12,7 +12,7 @@ import { list } from './list.ts'
 import { query } from './query.ts'
 import { read } from './read.ts'
 import { readAll } from './read-all.ts'
-import { newAllowance, pluginTool, searchTool } from './search.ts'
+import { MAX_QUERIES_EVERYWHERE, pluginTool, searchTool } from './search.ts'
 import { type CallContext, type Tool, ToolError, type ToolResult, type ToolRun } from './tool.ts'
 
 /** One researcher's tools. */
@@ -32,6 +32,7 @@ export const TOOL_IDS = [searchTool(), ...DOCUMENT_TOOLS, readAll].map(({ id }) 
 export function openTools(run: ToolRun, places: string[] | undefined, earlier: Step[]): Tools {
   const { passageStore, sourcePolicy, documents } = run
   const links = openLinks(sourcePolicy, Object.assign({}, ...earlier.map((step) => step.links)))
+  const left = { queries: MAX_QUERIES_EVERYWHERE }
 
   async function open(id: string, call: string): Promise<Document> {
     const url = links.urlOf(id)
@@ -52,14 +53,13 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
       (tool.covers?.(sourcePolicy.scope()) ?? true) &&
       (places?.includes(tool.id) ?? true),
   )
-  const allowance = newAllowance()
   const mayFanOut = (run.limits.parts ?? 0) > 0
   return {
     all: [
-      searchTool(allowance),
+      searchTool(),
       ...DOCUMENT_TOOLS,
       ...(mayFanOut ? [readAll] : []),
-      ...plugins.map((tool) => pluginTool(tool, allowance)),
+      ...plugins.map(pluginTool),
     ],
     async call(tool, input) {
       const call = callOf(tool, input)
@@ -68,6 +68,7 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
         run,
         places,
         links,
+        left,
         async open(id) {
           const document = await open(id, call)
           opened.push(document.source)
