@@ -143,6 +143,23 @@ test('each disagreement has a paragraph, with the writer’s side beside the one
   ])
 })
 
+test('an official figure comes first, in a sentence of its own if the writer’s has both', () => {
+  const findings = [731, 846].map((value) => measured(value, value).finding)
+  passages.get(findings[1].text).source.isOfficial = true
+  const lookUp = (ids) => ids.flatMap((id) => passages.get(id) ?? [])
+  const citations = findings.map(({ text }) => ({ source: 1, passage: text, quote: '' }))
+  const both = fact('One counts 731, and another 846.', 1, { citations })
+  const run = { history: { sources: [] }, passageStore: { lookUp }, verifyContext }
+  const { disagreements } = withData(run, reportOf({ disagreements: [both] }), findings)
+
+  expect(disagreements.map(({ text, isOfficial, dispute }) => [text, isOfficial, dispute])).toEqual(
+    [
+      [findings[1].text, true, 0],
+      [both.text, undefined, 0],
+    ],
+  )
+})
+
 describe('a quote', () => {
   const quote =
     'Penjualan\nPasar tumbuh. Pada Q1 2023, penjualan mobil e-car mencapai 17.051 unit, atau 1,7% dari pasar.'

@@ -1,4 +1,4 @@
-import type { Bound } from './clauses.ts'
+import { type Bound, subjectOf } from './clauses.ts'
 import { earlierThan } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { isNegativeWord } from './qualifiers.ts'
@@ -13,8 +13,8 @@ export type Signing = 'same' | 'unsure' | 'sign' | 'direction'
 const CHANGE = /change|growth|perubahan|pertumbuhan|yoy/i
 const COST = /^(?:expense|cost|beban|biaya)/
 const BRACKETS = /\([^()]*\)/g
-/** The "(loss)" of "Net income (loss)". */
-const ALTERNATIVE = /\(\D{3,}\)/
+/** The "(loss)" of "Net income (loss)". In a label that is not all capitals, "(PP&E)" only abbreviates. */
+const ALTERNATIVE = /\((?=[^()]*\p{Ll})\D{3,}\)|(?<!\p{Ll}.*)\(\D{3,}\)/u
 
 export function signingOf(figure: Bound, found: InTable): Signing {
   return found.cell.value >= 0 ? againstPositive(figure, found) : againstNegative(figure, found)
@@ -51,6 +51,10 @@ function againstNegative(figure: Bound, found: InTable): Signing {
   const repeated = hasAlternative ? plainWords(cell.label) : []
   const said = plainWords(sentence.text).filter((word) => !repeated.includes(word))
   if (mention.sign === 'either' && said.some(isNegativeWord)) return role ? 'unsure' : 'same'
+  // The word may stand far off, as in "reduced the group's operating margin for the year by a net 2 points".
+  const isOwn = (word: string): boolean => figure.clause.has(word) || subjectOf(figure).has(word)
+  const isSaidFarOff = [...wordsIn(said.filter(isNegativeWord).join(' '))].some(isOwn)
+  if (isSaidFarOff && figure.direction !== 'up') return 'unsure'
   // Accounts show what is paid out as negative, and people say that it was so much.
   const isOutgoing = !hasAlternative && inRow.every((one) => one.cell.value <= 0)
   return isOutgoing || namesBracketed(figure, found) ? 'unsure' : 'sign'
