@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { SettingError } from '../lib/errors.ts'
+import { type McpServerConfig, readMcpServers } from './mcp.ts'
 import {
   anthropicApi,
   DEFAULT_MODELS,
@@ -109,6 +110,7 @@ export interface Config {
   /** Undefined means quotes-only mode. */
   models: ModelConfig | undefined
   search: SearchConfig
+  mcpServers: McpServerConfig[]
   github: GitHubConfig
   privateRepositories: PrivateRepository[]
   /** `publicUrl` is where other machines reach the server, with no slash at its end. */
@@ -148,6 +150,7 @@ export function readConfig(environment: Environment): Config {
       : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? DATA_DIR },
     models,
     search: readSearch(environment, models),
+    mcpServers: readMcpServers(environment),
     github: readGitHub(environment),
     privateRepositories: read(environment, 'RISET_GITHUB_PRIVATE_REPOS') ?? [],
     http: {

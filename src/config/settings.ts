@@ -118,6 +118,10 @@ export const SETTINGS = {
     list.pipe(z.array(libraryFolder)),
     'Give folders or files, with commas between them',
   ],
+  RISET_MCP_CONFIG: [
+    path,
+    'Give a JSON file such as {"mcpServers": {"wiki": {"url": "https://…"}}}',
+  ],
   RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
   RISET_OFFLINE_CHANNELS: [
     list.pipe(z.array(channelId)),

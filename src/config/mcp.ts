@@ -1,0 +1,207 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { dirname, isAbsolute, resolve } from 'node:path'
+import { legacyHookDecode } from '@exodus/bytes/encoding.js'
+import { z } from 'zod'
+import { codeOf, messageOf, SettingError } from '../lib/errors.ts'
+import { clip, oneLine, unique } from '../lib/text.ts'
+import { badSetting, type Environment, read } from './settings.ts'
+
+export type McpTransport =
+  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd?: string }
+  | { type: 'http'; url: string; headers: Record<string, string> }
+
+/** One entry of the `mcpServers` file, with its variables expanded. */
+export interface McpServerConfig {
+  /** Its name in lower case, which is its connector's id. */
+  id: string
+  transport: McpTransport
+  /** The only tools that may be called. */
+  tools: string[]
+  /** Channel ids, `dm` and `*`. With none it serves only the terminal. */
+  channels: string[]
+  /** What must be masked in all that it says. */
+  secrets: string[]
+}
+
+/** Providers take 128 tools in a call, and Riset has some of its own. */
+const MAX_TOOLS = 100
+const MIN_SECRET_CHARACTERS = 6
+const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\$\{[^}]*\}?/g
+const SECRET_NAME = /key|token|secret|password|auth|cookie|headers/i
+
+const text = z.string()
+const scalar = z.union([text, z.number(), z.boolean()]).transform(String)
+const channel = text.regex(/^(?:\*|dm|[CDG][A-Z\d]{2,})$/)
+
+/** The fields that Riset reads: the shape of each, and what to do when it is wrong. */
+const FIELDS = {
+  type: [
+    z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp']),
+    'Give stdio or http. For a server with the older sse, give its Streamable HTTP address, which often ends in /mcp',
+  ],
+  command: [text.min(1), 'Give the program to start, and its arguments in "args"'],
+  args: [z.array(scalar), 'Give a list of strings'],
+  env: [z.record(text, scalar), 'Give an object of names and strings'],
+  cwd: [text.min(1), 'Give a folder'],
+  url: [text, 'Give an http or https URL. A password belongs in "headers"'],
+  headers: [z.record(text, scalar), 'Give an object of header names and one-line ASCII strings'],
+  tools: [
+    z.array(text.regex(/^[^*\s]+$/)).min(1),
+    'List each tool by its name, as in ["search", "fetch"]. riset doctor shows what a server has',
+  ],
+  channels: [
+    z.preprocess((given) => [given].flat(), z.array(channel)),
+    'List channel ids, as in ["C0123"], or give "*" for all',
+  ],
+  disabled: [z.boolean(), 'Give true or false'],
+} as const
+
+type Field = keyof typeof FIELDS
+type Value<Name extends Field> = z.output<(typeof FIELDS)[Name][0]>
+
+const object = z.record(text, z.unknown())
+
+export function readMcpServers(environment: Environment): McpServerConfig[] {
+  const path = read(environment, 'RISET_MCP_CONFIG')
+  if (!path) return []
+  const servers = Object.entries(entriesIn(path)).flatMap(
+    ([name, entry]) => serverOf(name, entry, environment, dirname(path)) ?? [],
+  )
+  const twice = servers.find(({ id }, at) => servers.findIndex((one) => one.id === id) < at)
+  if (twice) throw badServer(twice.id, 'is named twice', 'Rename one. Case does not count')
+  if (servers.flatMap(({ tools }) => tools).length > MAX_TOOLS) {
+    const remedy = 'Keep only those that research needs'
+    throw new SettingError('RISET_MCP_CONFIG', `allows more than ${MAX_TOOLS} tools`, remedy)
+  }
+  return servers
+}
+
+export function badServer(name: string, problem: string, remedy: string): SettingError {
+  const shown = clip(oneLine(name), 60)
+  return new SettingError(`RISET_MCP_CONFIG: the server “${shown}”`, problem, remedy)
+}
+
+function entriesIn(path: string): Record<string, unknown> {
+  let file: unknown
+  try {
+    file = JSON.parse(legacyHookDecode(readFileSync(path)))
+  } catch (error) {
+    // The parser's own message quotes the file, which may hold a token.
+    const position = /at position \d+/.exec(messageOf(error))?.[0]
+    const problem =
+      error instanceof SyntaxError
+        ? `is not valid JSON${position ? ` ${position}` : ''}`
+        : `cannot be read (${codeOf(error)})`
+    throw badSetting('RISET_MCP_CONFIG', `names ${path}, which ${problem}`)
+  }
+  const parsed = z.object({ mcpServers: object }).safeParse(file)
+  if (parsed.success) return parsed.data.mcpServers
+  throw badSetting('RISET_MCP_CONFIG', `names ${path}, which has no "mcpServers" object`)
+}
+
+/** Undefined for one that is turned off. Keys that only other clients know are passed over. */
+function serverOf(
+  name: string,
+  given: unknown,
+  environment: Environment,
+  folder: string,
+): McpServerConfig | undefined {
+  const entry = object.safeParse(given).data
+  if (!entry) throw badServer(name, 'is not an object', 'Give it a "command" or a "url"')
+  const expanded: string[] = []
+  const invalid = (key: Field): SettingError =>
+    badServer(name, `has a "${key}" that is not valid`, FIELDS[key][1])
+
+  function field<Name extends Field>(key: Name): Value<Name> | undefined {
+    if (entry?.[key] === undefined || entry[key] === null) return undefined
+    const parsed = FIELDS[key][0].safeParse(entry[key])
+    if (!parsed.success) throw invalid(key)
+    return parsed.data as Value<Name>
+  }
+
+  function expand(key: Field, written: string): string {
+    return written.replace(VARIABLE, (_whole, variable?: string, fallback?: string) => {
+      if (!variable) {
+        const remedy = `Write \${NAME} or \${NAME:-default}`
+        throw badServer(name, `has a variable in "${key}" that Riset cannot read`, remedy)
+      }
+      const value = environment[variable]?.trim()
+      if (value) expanded.push(value)
+      else if (fallback === undefined) {
+        const remedy = `Set ${variable} in the environment or in .env`
+        throw badServer(name, `needs ${variable} for "${key}", which is not set`, remedy)
+      }
+      return value || (fallback ?? '')
+    })
+  }
+
+  const expandAll = (key: 'env' | 'headers'): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(field(key) ?? {}).map(([one, value]) => [one, expand(key, value)]),
+    )
+
+  function transportOf(): McpTransport {
+    const [type, command, url, cwd] = [field('type'), field('command'), field('url'), field('cwd')]
+    if (command && url)
+      throw badServer(name, 'has both a "command" and a "url"', 'Keep one of them')
+    if (command && (type ?? 'stdio') === 'stdio') {
+      return {
+        type: 'stdio',
+        command: expand('command', command),
+        args: (field('args') ?? []).map((one) => expand('args', one)),
+        env: expandAll('env'),
+        cwd: cwd && resolve(folder, expand('cwd', cwd)),
+      }
+    }
+    if (url === undefined || type === 'stdio') {
+      const lacking = type ? (type === 'stdio' ? '"command"' : '"url"') : '"command" or "url"'
+      throw badServer(name, `has no ${lacking}`, 'Give a "command" for stdio, or a "url" for http')
+    }
+    const http = { type: 'http', url: expand('url', url), headers: expandAll('headers') } as const
+    if (!/^https?:\/\/[^/@]+(?:\/|$)/i.test(http.url) || !URL.canParse(http.url))
+      throw invalid('url')
+    if (!Object.entries(http.headers).every(isHeader)) throw invalid('headers')
+    return http
+  }
+
+  if (field('disabled')) return undefined
+  const id = idOf(name)
+  const transport = transportOf()
+  return {
+    id,
+    transport,
+    tools: unique(field('tools') ?? ['search', 'fetch']),
+    channels: field('channels') ?? [],
+    secrets: secretsOf(transport, expanded),
+  }
+}
+
+/** It has no two underscores in a row, so those can part it from a tool's name. */
+function idOf(name: string): string {
+  const id = (name.toLowerCase().match(/[a-z\d]+(?:_[a-z\d]+)*/g) ?? []).join('-')
+  if (/^[a-z].{0,39}$/.test(id)) return id
+  const remedy = 'Give up to 40 letters, digits, - and _, starting with a letter'
+  throw badServer(name, 'has a name that is not valid', remedy)
+}
+
+function isHeader([name, value]: [string, string]): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t -~]*$/.test(value)
+}
+
+/** Any variable's value may be one, but a folder or a site's bare address must stay legible in results. */
+function secretsOf(transport: McpTransport, expanded: string[]): string[] {
+  const written = Object.entries(transport.type === 'http' ? transport.headers : transport.env)
+    .filter(([name]) => SECRET_NAME.test(name))
+    .map(([, value]) => value)
+  const isPlace = (value: string): boolean =>
+    /^https?:\/\/[^/@?#]+\/?$/.test(value) || (isAbsolute(value) && existsSync(value))
+  const secrets = [...expanded, ...written]
+    .filter((value) => !isPlace(value))
+    .flatMap((value) => [
+      value,
+      // The token behind a scheme such as Bearer, and the password in a URL.
+      ...(/^[\w-]+ (\S+)$/.exec(value)?.slice(1) ?? []),
+      ...(/:\/\/[^/:]*:([^/]+)@/.exec(value)?.slice(1) ?? []),
+    ])
+  return unique(secrets).filter(({ length }) => length >= MIN_SECRET_CHARACTERS)
+}
