@@ -1,6 +1,7 @@
 import type { Config } from './config/config.ts'
 import { createAttachments, type Download } from './connectors/attachments/load.ts'
 import { removeUnusedCaches } from './connectors/library/cache.ts'
+import { openMcpServers } from './connectors/mcp/connector.ts'
 import { openPlugins, placesOf } from './connectors/registry.ts'
 import { type OpenSources, openSources } from './connectors/sources.ts'
 import { connectDatabase, type Database } from './db/database.ts'
@@ -86,8 +87,10 @@ export async function startCore(
   const { db, pool } = database
   await database.setUp(() => migrate(db))
   const memory = await database.setUp(() => openMemoryStore(pool))
+  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, log })
+  closers.add(mcp.close)
   const traces = { url: config.tracesUrl, closers }
-  const added = { places: placesOf(plugins), agents: agentsOf(plugins) }
+  const added = { places: placesOf(plugins, config.mcpServers), agents: agentsOf(plugins) }
   const team = config.models && (await createTeam(config.models, added, memory, log, traces))
   const isPrivate = role === 'terminal'
   const longestWaitMs = Math.max(workerTimeoutMs, config.models?.timeoutMs ?? 0)
@@ -114,9 +117,11 @@ export async function startCore(
   const permissions: Permissions = {
     needsListing: (provider) => providers.of({ provider }).needsListing === true,
     allowsFile: sources.library.allows,
+    // One that has been removed is open to no channel.
     allowsConnector: (id, channelId) =>
-      [...drawnOn.connectors, ...drawnOn.tools].every(
-        (one) => one.id !== id || isOpenTo(one, channelId),
+      channelId === undefined ||
+      [...drawnOn.connectors, ...drawnOn.tools].some(
+        (one) => one.id === id && isOpenTo(one, channelId),
       ),
   }
   const access = createAccess(db, config, surface, permissions)
@@ -148,7 +153,7 @@ export async function startCore(
   }
   const watched =
     features.find((feature) => feature.openWatched)?.openWatched?.(available) ?? NOTHING_WATCHED
-  const drawnOn = openPlugins(plugins, { ...sources, watched }, log)
+  const drawnOn = openPlugins(plugins, { ...sources, watched, mcp: mcp.connectors }, log)
 
   const attach = async (file: FileDelivery): Promise<Delivered> =>
     features.find((feature) => feature.attach)?.attach?.(available, file) ?? 'refused'

@@ -18,12 +18,14 @@ export function configFor({ library, offline }: SearchOptions, links: string[] =
     fetch: offline ? { allowsPublic: false, hosts: [] } : config.search.fetch,
     backEnds: offline ? [] : config.search.backEnds,
   }
+  const mcpServers = offline ? [] : config.mcpServers
   if (
+    mcpServers.length === 0 &&
     search.library.length === 0 &&
     search.backEnds?.length === 0 &&
     (offline || links.length === 0)
   ) {
     throw new UsageError('There is nowhere to search. Give --library DIR, or allow outside search.')
   }
-  return { ...config, search }
+  return { ...config, search, mcpServers }
 }

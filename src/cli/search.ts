@@ -1,4 +1,6 @@
 import { createInterface } from 'node:readline'
+import { openMcpServers } from '../connectors/mcp/connector.ts'
+import { checkServerNames } from '../connectors/registry.ts'
 import { type OpenSources, openSources } from '../connectors/sources.ts'
 import { positionText } from '../documents/outline.ts'
 import type { Language } from '../i18n/language.ts'
@@ -10,6 +12,8 @@ import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { operatorRefusal, withOperators, withoutOperators } from '../report/operators.ts'
 import { ANYWHERE } from '../report/scope.ts'
 import { type Excerpt, type Place, positionOf, type SkippedFile } from '../report/source.ts'
+import type { Connector } from '../research/connector.ts'
+import { guarded } from '../research/guard.ts'
 import { regionOf, type SearchResult } from '../research/search.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 import { configFor, type SearchOptions } from './options.ts'
@@ -29,13 +33,17 @@ export async function search(
   if (query?.trim() === '') throw new UsageError('The query is empty.')
   const config = configFor(options)
   if (!query && process.stdin.isTTY) console.error('Type one query a line. Ctrl-D ends it.')
+  checkServerNames(config.mcpServers)
   // The library logs each file that it cannot read.
-  const sources = await openSources(config.search, createPlainLog(config.logLevel ?? 'warn'))
+  const log = createPlainLog(config.logLevel ?? 'warn')
+  const sources = await openSources(config.search, log)
+  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, log })
+  const servers = mcp.connectors.map((connector) => guarded(connector, log))
   let code: number = EXIT.ok
   process.stdout.on('error', leaveIfUnread)
   try {
     for await (const text of query ? [query] : queriesFromInput()) {
-      const { excerpts, places, skipped } = await find(sources, text, options.lang)
+      const { excerpts, places, skipped } = await find(sources, servers, text, options.lang)
       const outages = places.filter(({ outage }) => outage)
       for (const place of outages) console.error(outageOf(place, text))
       for (const caveat of caveatsOn(excerpts, skipped)) console.error(`riset: ${oneLine(caveat)}`)
@@ -43,25 +51,33 @@ export async function search(
       console.log(options.json ? jsonOf(text, excerpts) : description(text, excerpts))
     }
   } finally {
-    await sources.close()
+    await Promise.all([mcp.close(), sources.close()])
   }
   return code
 }
 
-async function find(sources: OpenSources, text: string, chosen?: Language): Promise<SearchResult> {
+async function find(
+  sources: OpenSources,
+  servers: Connector<unknown>[],
+  text: string,
+  chosen?: Language,
+): Promise<SearchResult> {
   const words = withoutOperators(text)
   // The detector's tables take a while to load.
   const language = chosen ?? (await import('../i18n/detect.ts')).detectLanguage(words)
   const refusal = operatorRefusal(text, language)
   if (refusal) throw new UsageError(refusal)
-  return sources.search({
-    text: words,
-    language,
-    limit: HITS,
-    region: regionOf(language, words),
-    scope: withOperators(ANYWHERE, text, new Date()),
-    signal: new AbortController().signal,
-  })
+  return sources.search(
+    {
+      text: words,
+      language,
+      limit: HITS,
+      region: regionOf(language, words),
+      scope: withOperators(ANYWHERE, text, new Date()),
+      signal: new AbortController().signal,
+    },
+    servers,
+  )
 }
 
 async function* queriesFromInput(): AsyncGenerator<string> {

@@ -1,5 +1,7 @@
 import { ZodObject } from 'zod'
+import { badServer } from '../config/mcp.ts'
 import { inOrder } from '../documents/parts.ts'
+import { messageOf } from '../lib/errors.ts'
 import type { Log } from '../lib/log.ts'
 import { inTurn } from '../lib/text.ts'
 import type { Connector, OpenTool, ResearchTool, Results, Sources } from '../research/connector.ts'
@@ -9,7 +11,7 @@ import type { Watched } from '../research/watched.ts'
 import type { OpenSources } from './sources.ts'
 import { BACK_END_NAMES } from './web/back-ends/registry.ts'
 
-type Services = OpenSources & { watched: Watched }
+type Services = OpenSources & { watched: Watched; mcp?: Connector[] }
 
 export interface ResearchPlugins {
   /** In the order in which they are asked. One of Riset's own may be made from what the process has opened. */
@@ -19,15 +21,33 @@ export interface ResearchPlugins {
 
 const ID = /^[a-z][a-z\d_-]{0,39}$/
 const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES]
+/** For commands that open none of these. */
+const BUILT_IN = ['library', 'web', 'given', 'repository']
 
 export function openPlugins(plugins: ResearchPlugins, services: Services, log: Log): Sources {
-  const connectors = plugins.connectors.map((one) =>
-    typeof one === 'function' ? one(services) : one,
-  )
-  checkIds([...connectors, ...plugins.tools].map(({ id }) => id))
+  const { mcp = [] } = services
+  const listed = plugins.connectors.map((one) => (typeof one === 'function' ? one(services) : one))
+  const ids = [...listed, ...plugins.tools].map(({ id }) => id)
+  checkIds(ids)
+  checkServerNames(mcp, ids)
+  // Before the first that reaches outside, so that their waits overlap.
+  const outside = listed.findIndex(({ isLocal }) => !isLocal)
+  const connectors = listed.toSpliced(outside < 0 ? listed.length : outside, 0, ...mcp)
   return {
     connectors: connectors.map((connector) => guarded(connector, log)),
     tools: plugins.tools.map((tool) => openTool(tool, log)),
+    async toolsOf(connector, signal) {
+      try {
+        const { id, isPrivate, isLocal, area, isMcp, allows } = connector
+        const rules = { id, isPrivate, isLocal, area, isMcp, allows }
+        const tools = (await connector.tools?.(signal)) ?? []
+        return tools.map((tool) => ({ ...openTool({ ...tool, ...rules }, log), name: tool.name }))
+      } catch (error) {
+        signal.throwIfAborted()
+        log.warn(`${connector.id} offers no tools: ${messageOf(error)}`)
+        return undefined
+      }
+    },
     sql: services.sql,
     isOffline: services.isOffline,
     isAbsent: services.library.isAbsent,
@@ -35,12 +55,28 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
 }
 
 /** The names that a specialist's `sources` may have. */
-export function placesOf({ connectors, tools }: ResearchPlugins): string[] {
+export function placesOf(
+  { connectors, tools }: ResearchPlugins,
+  servers: { id: string }[] = [],
+): string[] {
   const added = connectors.flatMap((one) =>
     typeof one === 'function' || one.isBuiltIn ? [] : (one.places ?? one.id),
   )
-  const names = ['library', ...BACK_END_NAMES, ...added, ...tools.map(({ id }) => id)]
+  const names = [
+    'library',
+    ...BACK_END_NAMES,
+    ...added,
+    ...[...tools, ...servers].map(({ id }) => id),
+  ]
   return names.map((name) => name.toLowerCase())
+}
+
+/** A server's name is its id, and the operator chose it. */
+export function checkServerNames(servers: { id: string }[], others: string[] = []): void {
+  const taken = [...RESERVED, ...BUILT_IN, ...others]
+  const clash = servers.find(({ id }) => taken.includes(id))
+  if (clash)
+    throw badServer(clash.id, 'has a name that Riset uses itself', `Call it ${clash.id}-mcp`)
 }
 
 /** Privacy and stored sources go by them. */
@@ -56,7 +92,7 @@ function checkIds(ids: string[]): void {
 }
 
 function openTool(tool: ResearchTool, log: Log): OpenTool {
-  const { id, description, input, isPrivate, isLocal, area } = tool
+  const { id, description, input, isPrivate, isLocal, area, isMcp } = tool
   if (!(input instanceof ZodObject))
     throw new Error(`The input of the tool ${id} must be a z.object`)
   const connector: Connector<unknown> = {
@@ -64,6 +100,7 @@ function openTool(tool: ResearchTool, log: Log): OpenTool {
     isPrivate,
     isLocal,
     area,
+    isMcp,
     allows: tool.allows?.bind(tool),
     read: async (location, { language, scope, channelId, signal }) =>
       tool.read?.(location, { language, scope, channelId, signal }),
@@ -75,7 +112,7 @@ function openTool(tool: ResearchTool, log: Log): OpenTool {
   const safe = guarded(connector, log)
   const search: OpenTool['search'] = async (query, given) =>
     inReadingOrder(await safe.search(query, given))
-  return { ...safe, search, description, input }
+  return { ...safe, search, name: id, description, input }
 }
 
 /** A tool's input is no query to rank its documents by. */

@@ -3,7 +3,7 @@ import { createParser, type Parser } from '../documents/parser.ts'
 import { createSql, type Sql } from '../documents/sql/sql.ts'
 import type { Log } from '../lib/log.ts'
 import { ANYWHERE } from '../report/scope.ts'
-import type { Sources } from '../research/connector.ts'
+import type { Connector, Sources } from '../research/connector.ts'
 import { type Search, type SearchResult, searchAll } from '../research/search.ts'
 import { libraryConnector } from './library/connector.ts'
 import { type Library, openLibrary } from './library/library.ts'
@@ -20,8 +20,8 @@ export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, '
   sql: Sql
   /** Whether searches wait for the library's scans, as those of a one-off command do. */
   waitsForOcr: boolean
-  /** Searches both, outside any run. */
-  search(search: OperatorSearch): Promise<SearchResult>
+  /** Searches both, and any others, outside any run. */
+  search(search: OperatorSearch, others?: Connector<unknown>[]): Promise<SearchResult>
   close(): Promise<void>
 }
 
@@ -43,7 +43,8 @@ export async function openSources(
     waitsForOcr,
     revisit: web.revisit,
     isOffline: (channelId = '') => config.offlineChannels.includes(channelId),
-    search: (search) => searchAll(connectors, { scope: ANYWHERE, ...search }, undefined),
+    search: (search, others = []) =>
+      searchAll(connectors.toSpliced(1, 0, ...others), { scope: ANYWHERE, ...search }, undefined),
     async close() {
       await Promise.all([library.close(), web.close(), sql.close()])
       await parser.close()

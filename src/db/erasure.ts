@@ -141,6 +141,8 @@ export async function maskEverywhere(
       await maskRows(db, table, ofRuns, masks)
     }
   }
+  // These are compressed too, and only a connector's copies.
+  await sql`delete from stored_documents where thread_id = ${own}`.execute(db)
   await maskDocuments(transaction, ids, masks)
 }
 

@@ -18,6 +18,8 @@ export interface Source {
   via?: 'given' | 'watch'
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
+  /** What its plug-in knows it by, where the location does not say. A thread stores such a document whole. */
+  key?: string
   /** Whether only a search's snippet could be had of it. */
   isSnippet?: boolean
   /** Set where an earlier version is meant: the day on which that was read. */
@@ -27,7 +29,8 @@ export interface Source {
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */
-export function identityOf({ location, via, plugin, readOn = '', isEarlier }: Source): string {
+export function identityOf({ location, via, plugin, key, readOn = '', isEarlier }: Source): string {
+  if (plugin && key) return `${readOn}:${plugin.id}:key:${key}`
   return `${isEarlier ? 'earlier' : readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
@@ -92,6 +95,8 @@ export type Outage =
   | 'bad-key'
   | 'down'
   | 'private-query'
+  /** It answered with an error of its own. */
+  | 'refused'
   /** One of the library's folders is so. The others were searched. */
   | 'empty-folder'
   | 'unreadable-folder'
@@ -154,6 +159,8 @@ export type Unreadable =
   | 'replaced'
   /** Its thread has newer links and files than it may use. */
   | 'too-many'
+  /** A tool's reply has more parts than are read. */
+  | 'over-limit'
   /** Slack answered with its login page. */
   | 'missing-scope'
 

@@ -34,12 +34,16 @@ export interface Restricted {
 export interface Connector<Context = RunContext> extends Restricted {
   search(query: Query, context: Context): Promise<Results>
   /**
-   * The document behind a link, or at the location of a source that it gave. Undefined if that is
+   * The document behind a link, or at the key or else the location of a source that it gave. Undefined if that is
    * not its own. Throws `UnreadableError`.
    */
   read?(location: string, query: Query, context: Context): Promise<Document | undefined>
   /** All of its documents, if they are few enough to name. */
   list?(query: Query, context: Context): Promise<Source[]>
+  /** Tools that it knows only once it has connected. They have its id, and its rules govern them. */
+  tools?(signal: AbortSignal): Promise<ConnectorTool[]>
+  /** Whether the next connector is asked without waiting for it. Its results are then never final. */
+  isConcurrent?: boolean
   /** The places that it searches, as people see them, if there are others than its id. */
   places?: string[]
   /** What a search of one of its places cost, in US dollars. */
@@ -96,13 +100,15 @@ export interface Results {
   restsOn?: PrivateSources
   /** In its place when the search finds nothing, since unrelated files are then named too. */
   restsOnIfEmpty?: PrivateSources
+  /** Why a tool refused its input, in the tool's words. The researcher is told, and it is no evidence. */
+  refusal?: string
   /** Whether that settles the query, so that no later connector is asked. */
   isFinal?: boolean
 }
 
 export type ToolQuery = Pick<Query, 'language' | 'scope' | 'channelId' | 'signal'>
 
-export type ToolResults = Pick<Results, 'documents' | 'excerpts' | 'places' | 'skipped'>
+export type ToolResults = Pick<Results, 'documents' | 'excerpts' | 'places' | 'skipped' | 'refusal'>
 
 /** Something that a researcher may call. What it returns is stored, to be cited and checked. */
 export interface ResearchTool<Input = unknown> extends Restricted {
@@ -116,14 +122,21 @@ export interface ResearchTool<Input = unknown> extends Restricted {
   read?(location: string, context: ToolQuery): Promise<Document | undefined>
 }
 
+export interface ConnectorTool extends Pick<ResearchTool, 'description' | 'input' | 'execute'> {
+  /** What a model calls it. */
+  name: string
+}
+
 /** A tool as a connector whose context is its input, so that one set of rules governs both. */
-export interface OpenTool extends Connector<unknown>, Pick<ResearchTool, 'description' | 'input'> {}
+export interface OpenTool extends Connector<unknown>, Omit<ConnectorTool, 'execute'> {}
 
 /** All that runs can draw on. */
 export interface Sources {
   /** In the order in which they are asked. */
   connectors: Connector[]
   tools: OpenTool[]
+  /** A connector's own. Undefined if it does not answer. */
+  toolsOf(connector: Connector, signal: AbortSignal): Promise<OpenTool[] | undefined>
   sql: Sql
   /** Whether the operator has turned outside search off for a channel. */
   isOffline(channelId: string | undefined): boolean

@@ -11,7 +11,8 @@ import type { PassageStore } from './passage-store.ts'
  * The documents that a run can name. Models name them by id, so they can make up no path or address.
  * Ids go by the order of the thread's stored passages, and so are the same in every attempt.
  */
-export interface Documents extends Pick<Finder, 'searchable' | 'list' | 'open' | 'follow'> {
+export interface Documents
+  extends Pick<Finder, 'searchable' | 'list' | 'connectorTools' | 'open' | 'follow'> {
   sql: Sql
   /** Ends a query with the run. */
   signal: AbortSignal
@@ -27,10 +28,11 @@ const MAX_OVERVIEWS_CHARACTERS = 3000
 
 export async function openDocuments(
   passageStore: PassageStore,
-  { searchable, list, open, follow, sql, signal }: Finder & Pick<Documents, 'sql' | 'signal'>,
+  finder: Finder & Pick<Documents, 'sql' | 'signal'>,
   attached: LoadedAttachments,
   words: Messages,
 ): Promise<Documents> {
+  const { searchable, list, connectorTools, open, follow, sql, signal } = finder
   const sources = new Map<string, Source>()
   const ids = new Map<string, string>()
   let counted = 0
@@ -52,6 +54,7 @@ export async function openDocuments(
   return {
     searchable,
     list,
+    connectorTools,
     open,
     follow,
     sql,

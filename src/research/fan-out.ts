@@ -163,7 +163,13 @@ async function readPart(
       ),
     ),
     maxSteps: STEPS_OF_A_PART,
-    toolContext: { slice: number, signal: clock.signal, isDone: () => isDone, tools: [], record },
+    toolContext: {
+      slice: number,
+      signal: clock.signal,
+      isDone: () => isDone,
+      tools: async () => [],
+      record,
+    },
   })
   clock.end()
   if (isRead) return undefined

@@ -4,7 +4,8 @@ import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts
 import { languageInThread } from '../i18n/detect.ts'
 import { searchWordsOf } from '../report/given.ts'
 import { connectorIdOf, identityOf, type Place, type Source } from '../report/source.ts'
-import type { Connector, OpenTool, Results, RunContext } from './connector.ts'
+import type { Connector, OpenTool, Results, RunContext, Sources } from './connector.ts'
+import type { DocumentStore } from './document-store.ts'
 import type { Screen } from './screen.ts'
 import {
   isInScope,
@@ -33,12 +34,15 @@ export interface Finder {
   searchable(): string[]
   /** The documents that can be named, in those places or in all, and the connectors that did not answer. */
   list(only: string[] | undefined): Promise<{ sources: Source[]; down: string[] }>
+  /** The tools that connectors bring, and the connectors that did not answer. */
+  connectorTools(only: string[] | undefined): Promise<{ tools: OpenTool[]; down: string[] }>
   /** The whole of a source that the run may see. Throws `UnreadableError`, as `follow` does. */
   open(source: Source, only?: string[]): Promise<Document>
   follow(url: string): Promise<Document>
 }
 
-interface Parts extends Omit<RunContext, 'asked'> {
+interface Parts extends Omit<RunContext, 'asked'>, Pick<Sources, 'toolsOf'> {
+  documentStore: DocumentStore
   connectors: Connector[]
   tools: OpenTool[]
   sourcePolicy: SourcePolicy
@@ -52,7 +56,8 @@ export const PASSAGES_PER_QUERY = 12
 
 /** Puts one run's queries to the connectors, under that run's limits. */
 export function createFinder(parts: Parts): Finder {
-  const { connectors, tools, sourcePolicy, screen, submitted, fees, signal, ...context } = parts
+  const { toolsOf, documentStore, ...others } = parts
+  const { connectors, tools, sourcePolicy, screen, submitted, fees, signal, ...context } = others
   const { request } = context
   const originals = createOriginals()
   /** So that the run reads one version of each, and fetches none twice. */
@@ -81,7 +86,7 @@ export function createFinder(parts: Parts): Finder {
   }
 
   function mayAsk(connector: Connector, only?: string[]): boolean {
-    return sourcePolicy.mayUse(connector) && (!only || placesWithin(connector, only).length > 0)
+    return sourcePolicy.mayUse(connector) && (!only || namesWithin(connector, only).length > 0)
   }
 
   async function readFrom(some: Connector[], location: string): Promise<Document> {
@@ -120,7 +125,16 @@ export function createFinder(parts: Parts): Finder {
     if (source.isEarlier) throw new UnreadableError('replaced')
     // An earlier version is gone, and reading its location would give another.
     if (source.readOn) throw new UnreadableError('not-found')
-    return remember({ source }, () => readFrom(owners, source.location))
+    return remember({ source }, async () => {
+      const stored = await documentStore.find(source)
+      if (stored) return stored
+      const document = await readFrom(owners, source.key ?? source.location)
+      if (!source.key) return document
+      // A reply to a key need not repeat the title and the address that the search gave.
+      const whole = { ...document, source: { ...source, isSnippet: undefined } }
+      await documentStore.save(whole)
+      return whole
+    })
   }
 
   const inScope = (only?: string[]): Connector[] =>
@@ -136,6 +150,13 @@ export function createFinder(parts: Parts): Finder {
     )
     const sources = (await Promise.all(listing)).flatMap((some) => some ?? [])
     return { sources: sources.filter(sourcePolicy.allows), down }
+  }
+
+  async function connectorTools(only: string[] | undefined): ReturnType<Finder['connectorTools']> {
+    const asked = inScope(only).filter((one) => one.tools)
+    const lists = await Promise.all(asked.map((one) => toolsOf(one, signal)))
+    const down = asked.filter((_, at) => !lists[at]).map(({ id }) => id)
+    return { tools: lists.flatMap((some) => some ?? []), down }
   }
 
   async function resultsIn(document: Document): Promise<Results> {
@@ -168,19 +189,28 @@ export function createFinder(parts: Parts): Finder {
   }
 
   /** A search back end or a tool may give a document that its location does not. */
-  function remembering(found: SearchResult): SearchResult {
+  async function remembering(found: SearchResult): Promise<SearchResult> {
     const hits = new Set(found.excerpts.map(({ source }) => source))
-    for (const one of found.documents.filter(({ source }) => hits.has(source) && !source.isSnippet))
+    for (const one of found.documents.filter(
+      ({ source }) => hits.has(source) && !source.isSnippet,
+    )) {
       void remember(one, async () => one)
+      await documentStore.save(one)
+    }
     return found
   }
 
   const searchable = (): string[] =>
     inScope().flatMap((one) =>
-      one.area === 'thread' || one.area === 'watched' ? [] : placesWithin(one),
+      one.area === 'thread' || one.area === 'watched' ? [] : namesWithin(one),
     )
 
-  return { find, searchable, list, open, follow }
+  return { find, searchable, list, connectorTools, open, follow }
+}
+
+/** One that has tools is a place to look, though it may have no search. */
+function namesWithin(connector: Connector, only?: string[]): string[] {
+  return placesWithin(connector.tools ? { ...connector, places: [connector.id] } : connector, only)
 }
 
 /** Where reading a source counts as having looked. A page of the web is no search of the web. */

@@ -18,7 +18,9 @@ const line = z.string().transform(tidy).pipe(z.string().min(1))
 const sourceFields = z.object({
   location: line,
   title: line,
+  key: z.string().min(1).optional(),
   publisher: line.optional(),
+  isSnippet: z.boolean().optional(),
   date: z
     .string()
     .regex(/^\d{4}(?:-\d\d){0,2}$/, 'Give YYYY, YYYY-MM or YYYY-MM-DD')
@@ -107,7 +109,17 @@ export function guarded<Context>(
     return { ...parsed.data, plugin }
   }
 
-  const documentOf = ({ source, blocks, links }: Document): Document => ({
+  const documentOf = ({
+    source,
+    blocks,
+    links,
+    pageCount,
+    scannedPages,
+    omissions,
+  }: Document): Document => ({
+    pageCount,
+    scannedPages,
+    omissions,
     source: labelled(source),
     blocks: blocks.map(blockOf),
     links: links?.filter(({ url }) => isWebAddress(url)),
@@ -124,7 +136,7 @@ export function guarded<Context>(
   }
 
   async function resultsOf(results: Results): Promise<Results> {
-    const { places = [{ name: id }], skipped = [], matched, isFinal } = results
+    const { places = [{ name: id }], skipped = [], matched, refusal, isFinal } = results
     const documents = results.documents?.map(documentOf) ?? []
     return {
       documents,
@@ -133,7 +145,9 @@ export function guarded<Context>(
       matched,
       places,
       skipped,
-      restsOn: plugin.isPrivate && skipped.length > 0 ? { connectorIds: [id] } : undefined,
+      restsOn:
+        plugin.isPrivate && (skipped.length > 0 || refusal) ? { connectorIds: [id] } : undefined,
+      refusal,
       isFinal,
     }
   }
@@ -151,6 +165,7 @@ export function guarded<Context>(
     ...connector,
     id,
     allows: connector.allows?.bind(connector),
+    tools: connector.tools?.bind(connector),
     feeOf: connector.feeOf?.bind(connector),
     warmUp: connector.warmUp?.bind(connector),
     search: (query, context) =>

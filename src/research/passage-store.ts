@@ -27,6 +27,8 @@ export interface Found extends Pick<StoredSearch, 'matched' | 'places' | 'skippe
   passages: Passage[]
   /** Links of the pages that those are from. They are not stored. */
   leads: Link[]
+  /** Nor is this. */
+  refusal?: string
 }
 
 /** What a run has looked for and read. Everything is stored before a model sees it. */
@@ -37,6 +39,8 @@ export interface PassageStore {
   search(query: string, within?: Within): Promise<Found>
   /** Stores what a call read of documents, or could not. It counts as found. */
   keep(call: string, excerpts: Excerpt[], skipped?: SkippedFile[]): Promise<Passage[]>
+  /** Stores that these places could not be asked, so that the answer names them. */
+  noteDown(names: string[]): Promise<void>
   /** Stores excerpts that no search found. */
   admit(excerpts: Excerpt[]): Promise<Passage[]>
   lookUp(ids: Iterable<string>): Passage[]
@@ -54,7 +58,7 @@ export interface PassageStore {
 const READ = ':read'
 
 type Asked = Pick<StoredSearch, 'query' | 'scope'>
-type SearchRecord = StoredSearch & { leads?: Link[] }
+type SearchRecord = StoredSearch & Partial<Pick<Found, 'leads' | 'refusal'>>
 
 /** `replies` counts what people have said during the run. A reply can change what a query finds. */
 export async function openPassageStore(
@@ -123,7 +127,7 @@ export async function openPassageStore(
     if (!isConclusive(search)) answers.delete(asked)
     const cited = new Set(found.excerpts.map(({ source }) => source.location))
     const pages = found.documents.filter(({ source }) => cited.has(source.location))
-    return { ...search, leads: leadsOf(searchWordsOf(asked.query), pages) }
+    return { ...search, refusal: found.refusal, leads: leadsOf(searchWordsOf(asked.query), pages) }
   }
 
   return {
@@ -143,6 +147,12 @@ export async function openPassageStore(
       )
       searches.push(search)
       return lookUp(search.passageIds)
+    },
+    async noteDown(names) {
+      const places = names.map((name): Place => ({ name, outage: 'down' }))
+      const asked = { query: names.join(), scope: READ }
+      const found = { excerpts: [], places, skipped: [] }
+      searches.push(await write((transaction) => store(transaction, asked, found)))
     },
     async search(query, within = {}) {
       const { only, document, url, call } = within
@@ -197,10 +207,13 @@ function queryKeyOf({ query }: Excerpt): string {
   return JSON.stringify([query?.sql, query?.dataHash, query?.rowsShown, sources])
 }
 
-/** One entry a place. An outage counts if any search met it, a withheld query only if all were. */
+/** One entry a place. An outage counts if any search met it, a withheld query or a refusal only if none was answered. */
 function mergePlaces(places: Place[]): Place[] {
-  const weightOf = (place: Place | undefined): number =>
-    !place || place.outage === 'private-query' ? 0 : place.outage ? 2 : 1
+  const lightest: Place['outage'][] = ['private-query', 'refused', undefined]
+  const weightOf = (place: Place | undefined): number => {
+    if (!place) return 0
+    return lightest.includes(place.outage) ? lightest.indexOf(place.outage) : lightest.length
+  }
   const merged = new Map<string, Place>()
   for (const { cost: _ofOneSearch, ...place } of places) {
     if (weightOf(place) >= weightOf(merged.get(place.name))) merged.set(place.name, place)

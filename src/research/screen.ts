@@ -23,7 +23,8 @@ import { hasOwnTopic, type TraitsOf } from './kind-traits.ts'
  * shown, so nothing else is looked at, and a held-back query says nothing of an unread document.
  */
 export interface Screen {
-  holdsBack(query: string): Promise<boolean>
+  /** What a connector itself returned may go back to it. */
+  holdsBack(query: string, connectorId?: string): Promise<boolean>
   /** For private texts from outside the thread. Call it before a model is shown them. */
   add(read: () => Promise<string[]>): void
   /** The private phrases in texts that models wrote, for a run in another thread that gets those. */
@@ -73,7 +74,12 @@ export function createScreen(parts: Parts): Screen {
     add(read) {
       added.push(read)
     },
-    holdsBack: async (query) => (await privateAmong(phrasesSentFor(query))).length > 0,
+    async holdsBack(query, connectorId) {
+      const quoted = await privateAmong(phrasesSentFor(query))
+      if (quoted.length === 0 || !connectorId) return quoted.length > 0
+      const returned = await returnedBy(db, threadId, connectorId)
+      return quotedFrom(returned, quoted).length < quoted.length
+    },
     quotedIn: (texts) => privateAmong(unique(texts.flatMap(phrasesIn))),
   }
 }
@@ -124,6 +130,19 @@ async function researched(db: Db, threadId: string, runs: Runs): Promise<string[
     ...passages.flatMap(textsOf),
     ...written.map(({ text }) => text),
     ...steps.flatMap(({ remark, isPrivate }) => (isPrivate ? remark : [])),
+  ]
+}
+
+/** A query's result is left out, since it may join other sources and has the researcher's own words. */
+async function returnedBy(db: Db, threadId: string, connectorId: string): Promise<string[]> {
+  const passages = await listPassages(db, threadId)
+  const runIds = (await listRunsOf(db, threadId)).map(({ id }) => id)
+  const steps = await listStepsOf(db, runIds)
+  return [
+    ...passages
+      .filter(({ source, query }) => source.plugin?.id === connectorId && !query)
+      .flatMap(textsOf),
+    ...steps.flatMap(({ remark, remarkFrom }) => (remarkFrom === connectorId ? remark : [])),
   ]
 }
 

@@ -21,8 +21,8 @@ export interface Search extends Query {
   mayUse?(connector: Restricted): boolean
   /** Whether a place that charges may still be asked. */
   mayPay?(): Promise<boolean>
-  /** Whether its text must not leave the team. */
-  holdsBack?(text: string): Promise<boolean>
+  /** Whether its text must not be sent to that connector. */
+  holdsBack?(text: string, connectorId: string): Promise<boolean>
   /** Whether a passage is a copy of a draft that is being checked, and so no evidence. */
   isCopy?(excerpt: Excerpt): boolean
 }
@@ -37,6 +37,7 @@ export interface SearchResult {
   /** The documents that were read for it. */
   documents: Document[]
   restsOn: PrivateSources[]
+  refusal?: string
 }
 
 /** Copies of a draft match its claims best, and must not crowd out the rest. */
@@ -56,13 +57,15 @@ export async function searchAll<Context>(
   search.signal.throwIfAborted()
   // A round's dozen searches wait on one signal, which Node would report as a leak.
   setMaxListeners(0, search.signal)
-  const all: Results[] = []
+  const all: Promise<Results>[] = []
   for (const connector of connectors) {
-    const results = await ask(connector, search, context)
-    all.push(results)
-    if (results.isFinal) break
+    const asking = ask(connector, search, context)
+    all.push(asking)
+    // Its failure is thrown below, unless another's comes first.
+    if (connector.isConcurrent) asking.catch(() => undefined)
+    else if ((await asking).isFinal) break
   }
-  return merge(all, search)
+  return merge(await Promise.all(all), search)
 }
 
 async function ask<Context>(
@@ -73,7 +76,7 @@ async function ask<Context>(
   const { limit: _limit, mayUse, mayPay: _mayPay, holdsBack, isCopy: _isCopy, ...query } = search
   const names = mayUse?.(connector) === false ? [] : await placesToAsk(connector, search)
   if (names.length === 0) return {}
-  if (!connector.isLocal && (await holdsBack?.(query.text))) {
+  if (!connector.isLocal && (await holdsBack?.(query.text, connector.id))) {
     return { places: names.map((name) => ({ name, outage: 'private-query' })) }
   }
   return connector.search({ ...query, only: names.map((name) => name.toLowerCase()) }, context)
@@ -116,6 +119,7 @@ export function merge(all: Results[], search: Search): SearchResult {
       ...all.flatMap(({ skipped = [] }) => skipped),
       ...undated.map(({ location }): SkippedFile => ({ location, cause: 'undated' })),
     ],
+    refusal: all.find(({ refusal }) => refusal)?.refusal,
     documents: all.flatMap(({ documents = [] }) => documents),
     restsOn: [
       ...all.flatMap((one) => (excerpts.length === 0 && one.restsOnIfEmpty) || one.restsOn || []),

@@ -182,7 +182,11 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
         slice: stored.number,
         signal: clock.signal,
         isDone: () => next !== undefined || refusals >= MAX_REFUSALS || hasToRead(),
-        tools: tools.all.map((tool) => ({ ...tool, call: (input) => call(tool, input) })),
+        tools: async () =>
+          [...tools.all, ...(await tools.ofConnectors())].map((tool) => ({
+            ...tool,
+            call: (input) => call(tool, input),
+          })),
         record,
       },
     }

@@ -10,6 +10,7 @@ import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Attachments, AttachmentsWanted, LoadedAttachments } from './attachments.ts'
 import { isPrivate, type Sources } from './connector.ts'
+import { openDocumentStore } from './document-store.ts'
 import { openDocuments } from './documents.ts'
 import { createFinder } from './find.ts'
 import type { KindOf } from './kind.ts'
@@ -80,6 +81,8 @@ export async function openSourceAccess(
   const finder = createFinder({
     connectors: sources.connectors,
     tools: sources.tools,
+    toolsOf: sources.toolsOf,
+    documentStore: openDocumentStore(db, parts.write, thread.id),
     fees: parts.fees,
     signal,
     thread,

@@ -6,6 +6,7 @@ import { type Check, carryOut, type Result, settled, skipped } from './check.ts'
 import { databaseCheck } from './database.ts'
 import { gitHubChecks } from './github.ts'
 import { libraryChecks } from './library.ts'
+import { mcpChecks } from './mcp.ts'
 import { modelChecks } from './models.ts'
 import { portCheck } from './port.ts'
 import { searchChecks } from './search.ts'
@@ -50,8 +51,9 @@ async function checksFor(environment: Environment): Promise<Check[]> {
     databaseCheck(config.storage, log),
     ...libraryChecks(config.search, log),
     ...searchChecks(config.search),
+    ...mcpChecks(config.mcpServers, log),
     ...gitHubChecks(config.github, config.privateRepositories),
-    ...(await modelChecks(config.models, log)),
+    ...(await modelChecks(config.models, log, config.mcpServers)),
   ]
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { ModelConfig, ProviderApis } from '../../config/config.ts'
+import type { McpServerConfig } from '../../config/mcp.ts'
 import { splitModelName } from '../../config/model-providers.ts'
 import { NO_TOKENS, priceOf } from '../../config/prices.ts'
 import { placesOf } from '../../connectors/registry.ts'
@@ -46,9 +47,13 @@ const ModelList = z.object({
   ),
 })
 
-export async function modelChecks(config: ModelConfig | undefined, log: Log): Promise<Check[]> {
+export async function modelChecks(
+  config: ModelConfig | undefined,
+  log: Log,
+  servers: McpServerConfig[],
+): Promise<Check[]> {
   if (!config) return [skipped('Models', 'none is set, so Riset answers with quotes only')]
-  const { checks, models } = await readDefinitions(config)
+  const { checks, models } = await readDefinitions(config, servers)
   const checksOf = (name: string): Check[] => [
     {
       name: `Model ${name}`,
@@ -70,13 +75,14 @@ export async function modelChecks(config: ModelConfig | undefined, log: Log): Pr
 /** The team's own skills and specialists, and the models that those name. */
 async function readDefinitions(
   config: ModelConfig,
+  servers: McpServerConfig[],
 ): Promise<{ checks: Check[]; models: string[] }> {
   const name = 'Skills and specialists'
   if (config.skills.length + config.specialists.length === 0) return { checks: [], models: [] }
   try {
     await loadSkills(config.skills)
     const { PLUGINS } = await import('../../app.ts')
-    const specialists = await loadSpecialists(config, placesOf(PLUGINS), agentsOf(PLUGINS))
+    const specialists = await loadSpecialists(config, placesOf(PLUGINS, servers), agentsOf(PLUGINS))
     const named = specialists.flatMap(({ models = [] }) => models)
     return { checks: [settled(name, ok('all can be read'))], models: named.map((one) => one.name) }
   } catch (error) {

@@ -29,6 +29,8 @@ export interface Step {
   toRead?: ToRead[]
   /** Whether its remark may hold private text. */
   isPrivate?: true
+  /** The id of the plug-in whose words its remark holds. */
+  remarkFrom?: string
   comparison?: StoredComparison
   /** Whether it is a part of a document that was read whole. */
   isPart?: true

@@ -153,7 +153,7 @@ export interface ToolContext {
   slice: number
   /** Aborted, with a `RunError` as its reason, when this worker alone must stop. */
   signal(): AbortSignal
-  tools: OfferedTool[]
+  tools(): Promise<OfferedTool[]>
   record(recording: Recording): Promise<string>
   isDone(): boolean
 }

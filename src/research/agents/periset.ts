@@ -75,8 +75,8 @@ function recordingOf({ findings, notFound, unclear, more }: z.output<typeof reco
 }
 
 /** They differ from slice to slice, since a channel or a request may rule some out. */
-function researchTools(context: RequestContext): ToolsInput {
-  const tools = toolContextOf(context)?.tools ?? []
+async function researchTools(context: RequestContext): Promise<ToolsInput> {
+  const tools = (await toolContextOf(context)?.tools()) ?? []
   return Object.fromEntries(
     tools.map(({ id, description, input: inputSchema, call }) => {
       const execute = (input: unknown): Promise<string> =>
@@ -115,7 +115,10 @@ export const periset: AgentDefinition = {
     'Researches one slice of a request: searches, reads whole documents, queries tables, and records cited findings. ' +
     'Not for writing, and not for a slice that was already researched.',
   instructions,
-  tools: ({ requestContext }) => ({ ...researchTools(requestContext), recordFindings }),
+  tools: async ({ requestContext }) => ({
+    ...(await researchTools(requestContext)),
+    recordFindings,
+  }),
   defaultOptions: ({ requestContext }) => ({
     stopWhen: () => agentContextOf(requestContext).toolContext?.isDone() ?? true,
   }),

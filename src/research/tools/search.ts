@@ -4,11 +4,11 @@ import { messages } from '../../i18n/messages.ts'
 import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
 import { notRead } from '../../report/omissions.ts'
 import type { Passage } from '../../report/source.ts'
-import { inert, paragraphs } from '../agents/prompt.ts'
-import type { OpenTool } from '../connector.ts'
+import { inert, paragraphs, tag } from '../agents/prompt.ts'
+import { isPrivate, type OpenTool } from '../connector.ts'
 import type { Within } from '../find.ts'
 import { missingTranslation } from '../languages.ts'
-import { type Found, wasHeldBack } from '../passage-store.ts'
+import { type Found, isDown, wasHeldBack } from '../passage-store.ts'
 import { type CallContext, type Tool, ToolError } from './tool.ts'
 
 // The tools that ask connectors. The store replays what was asked before, and puts the rest under the run's limits.
@@ -77,18 +77,27 @@ export function searchTool(): Tool<z.output<typeof input>> {
 
 export function pluginTool(tool: OpenTool): Tool {
   return {
-    id: tool.id,
+    id: tool.name,
     description: tool.description,
     input: tool.input,
     async execute(given, { run }) {
       const written = JSON.stringify(given)
       if (written.length > MAX_INPUT_CHARACTERS)
         throw new ToolError(`The input may have at most ${MAX_INPUT_CHARACTERS} characters.`)
-      const query = `${tool.id} ${written}`
+      const query = `${tool.name} ${written}`
       const found = await run.passageStore.search(query, { call: { tool, input: given } })
-      const { passages } = found
-      const remark = paragraphs(countOf(tool.id, found, passages), wasHeldBack(found) && WITHHELD)
-      return { passages, remark, queries: [query] }
+      const { passages, refusal, skipped } = found
+      const [down] = found.places.filter(isDown)
+      const remark = paragraphs(
+        refusal && `The call failed, which is no evidence.\n${tag('tool-error', refusal)}`,
+        !refusal && down && `${inert(down.name)} did not answer.`,
+        (!down || passages.length > 0) && countOf(tool.name, found, passages),
+        inert(notRead(skipped, messages.en).join()),
+        wasHeldBack(found) && WITHHELD,
+      )
+      const hasItsWords = isPrivate(tool) && (refusal || skipped.length > 0)
+      const origin = hasItsWords ? { isPrivate: true as const, remarkFrom: tool.id } : {}
+      return { passages, remark, queries: [query], ...origin }
     },
   }
 }

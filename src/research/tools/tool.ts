@@ -39,7 +39,8 @@ export type ToolRun = Pick<
   | 'limits'
 >
 
-export interface ToolResult extends Pick<Step, 'toRead' | 'comparison'> {
+export interface ToolResult
+  extends Pick<Step, 'toRead' | 'comparison' | 'isPrivate' | 'remarkFrom'> {
   passages: Passage[]
   /** What the researcher is told beside them. Outside text in it has been made inert. */
   remark: string

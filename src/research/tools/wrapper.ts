@@ -18,6 +18,8 @@ import { type CallContext, type Tool, ToolError, type ToolResult, type ToolRun }
 /** One researcher's tools. */
 export interface Tools {
   all: Tool[]
+  /** Those that connectors bring. It waits for them to connect. */
+  ofConnectors(): Promise<Tool[]>
   /** Runs one within the run's scope. What it gives is stored, and what went wrong is its remark. */
   call(tool: Tool, input: unknown): Promise<Step & Pick<ToolResult, 'queries'>>
 }
@@ -51,6 +53,12 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
       isInScope(tool, sourcePolicy.scope()) &&
       (places?.includes(tool.id) ?? true),
   )
+  async function askConnectors(): Promise<Tool[]> {
+    const { tools, down } = await documents.connectorTools(places)
+    if (down.length > 0) await passageStore.noteDown(down)
+    return tools.map(pluginTool)
+  }
+  let asking: Promise<Tool[]> | undefined
   const mayFanOut = (run.limits.parts ?? 0) > 0
   return {
     all: [
@@ -59,6 +67,10 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
       ...(mayFanOut ? [readAll] : []),
       ...plugins.map(pluginTool),
     ],
+    ofConnectors() {
+      asking ??= askConnectors()
+      return asking
+    },
     async call(tool, input) {
       const call = callOf(tool, input)
       const opened: Source[] = []

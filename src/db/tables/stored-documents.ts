@@ -1,0 +1,43 @@
+import type { Db } from '../schema.ts'
+
+// The whole of what a connector gave a thread, of which its passages are only a part.
+
+export interface StoredDocumentsTable {
+  threadId: string
+  /** Of its source's identity. */
+  digest: string
+  /** Packed. */
+  document: Buffer
+}
+
+declare module '../schema.ts' {
+  interface Tables {
+    storedDocuments: StoredDocumentsTable
+  }
+}
+
+export async function saveStoredDocument(db: Db, row: StoredDocumentsTable): Promise<void> {
+  await db
+    .insertInto('storedDocuments')
+    .values(row)
+    .onConflict((on) =>
+      on
+        .columns(['threadId', 'digest'])
+        .doUpdateSet(({ ref }) => ({ document: ref('excluded.document') })),
+    )
+    .execute()
+}
+
+export async function findStoredDocument(
+  db: Db,
+  threadId: string,
+  digest: string,
+): Promise<Buffer | undefined> {
+  const row = await db
+    .selectFrom('storedDocuments')
+    .select('document')
+    .where('threadId', '=', threadId)
+    .where('digest', '=', digest)
+    .executeTakeFirst()
+  return row?.document
+}
