@@ -53,7 +53,14 @@ export async function openDocuments(
     overviewOf(document, room, words)
   return {
     searchable,
-    list,
+    // So that a follow-up finds what a tool gave, and need not call it again.
+    list(only) {
+      catchUp()
+      return list(
+        only,
+        [...sources.values()].filter(({ key }) => key),
+      )
+    },
     connectorTools,
     open,
     follow,

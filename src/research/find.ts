@@ -33,7 +33,10 @@ export interface Finder {
   /** The names of the places that a search would ask now. */
   searchable(): string[]
   /** The documents that can be named, in those places or in all, and the connectors that did not answer. */
-  list(only: string[] | undefined): Promise<{ sources: Source[]; down: string[] }>
+  list(
+    only: string[] | undefined,
+    stored?: Source[],
+  ): Promise<{ sources: Source[]; down: string[] }>
   /** The tools that connectors bring, and the connectors that did not answer. */
   connectorTools(only: string[] | undefined): Promise<{ tools: OpenTool[]; down: string[] }>
   /** The whole of a source that the run may see. Throws `UnreadableError`, as `follow` does. */
@@ -140,7 +143,10 @@ export function createFinder(parts: Parts): Finder {
   const inScope = (only?: string[]): Connector[] =>
     connectors.filter((one) => mayAsk(one, only) && isInScope(one, sourcePolicy.scope()))
 
-  async function list(only: string[] | undefined): ReturnType<Finder['list']> {
+  async function list(
+    only: string[] | undefined,
+    stored: Source[] = [],
+  ): ReturnType<Finder['list']> {
     const down: string[] = []
     const listing = inScope(only).map((connector) =>
       connector.list?.(searchOf('', only), unasked).catch((error: unknown) => {
@@ -149,7 +155,8 @@ export function createFinder(parts: Parts): Finder {
       }),
     )
     const sources = (await Promise.all(listing)).flatMap((some) => some ?? [])
-    return { sources: sources.filter(sourcePolicy.allows), down }
+    const open = stored.filter((one) => inScope(only).some(({ id }) => id === connectorIdOf(one)))
+    return { sources: [...open, ...sources].filter(sourcePolicy.allows), down }
   }
 
   async function connectorTools(only: string[] | undefined): ReturnType<Finder['connectorTools']> {

@@ -263,7 +263,7 @@ describe('tools', () => {
 
 describe('a server that fails', () => {
   test('costs only its own results, and servers are asked side by side', async () => {
-    let release
+    let release = () => undefined
     const released = new Promise((resolve) => {
       release = resolve
     })
@@ -298,6 +298,12 @@ describe('a server that fails', () => {
     expect([await outageWith(503), await outageWith(503)]).toEqual(['down', 'down'])
     server.requests = 0
     expect([await outageWith(), server.requests]).toEqual(['down', 0])
+  })
+
+  test('by giving no answer has its call ended', async () => {
+    const { url } = await serve({ tools: { get: { run: () => new Promise(() => {}) } } })
+    const client = connectTo({ wiki: { url, tools: ['get'] } }, { limits: { callMs: 50 } })
+    expect((await client.call('get')).places).toEqual([{ name: 'wiki', outage: 'down' }])
   })
 
   test.each([

@@ -108,10 +108,14 @@ test('a result is queried whole after a restart, and withheld once its server is
   play([calls(orders('open'))])
   const { channel } = await riset.ask(QUICK)
   await riset.start()
-  const sql = 'select sum(tonnes) from t1'
-  play([calls(['query', { documents: ['d1'], sql }])], followsUp(research('Total'), write()))
+  const sql = 'select sum(tonnes) from orders'
+  play(
+    [calls(['list', { name: 'orders' }]), calls(['query', { documents: ['d1'], sql }])],
+    followsUp(research('Total'), write()),
+  )
 
   expect((await riset.followUp(channel, 'and how many tonnes in all?')).text).toMatch(/2,?700/)
+  expect(tagged(researcher().results[0], 'document')).toMatchObject([{ id: 'd1' }])
   expect(erp.calls).toHaveLength(1)
 
   await riset.start({ RISET_MCP_CONFIG: mcpConfigFile({ wiki: SERVERS.wiki }) })

@@ -65,17 +65,11 @@ test('the filesystem server gives tables, no garbage and no errors, and is resta
   expect(isRunning(pid())).toBe(false)
 })
 
-test('a child has only its own variables, its resources are read, and a slow call ends', async () => {
+test('a child has only its own variables, and its resources are read', async () => {
   vi.stubEnv('SLACK_BOT_TOKEN', 'xoxb-of-riset')
-  const tools = [
-    'get-env',
-    'get-resource-links',
-    'get-resource-reference',
-    'get-tiny-image',
-    'trigger-long-running-operation',
-  ]
+  const tools = ['get-env', 'get-resource-links', 'get-resource-reference', 'get-tiny-image']
   const demo = { command, args: [EVERYTHING, 'stdio'], env: SECRET, tools }
-  const client = connectTo({ demo }, { environment: { TOKEN }, limits: { callMs: 2000 } })
+  const client = connectTo({ demo }, { environment: { TOKEN } })
 
   const variables = textsIn(await client.call('get-env'))
   expect(variables).toContain('KEY: [masked]')
@@ -85,11 +79,9 @@ test('a child has only its own variables, its resources are read, and a slow cal
   expect(textsIn(linked)).toMatch(/Resource 2: This is a plaintext resource/)
   expect(textsIn(await client.call('get-resource-reference'))).toContain('plaintext resource')
   expect((await client.call('get-tiny-image')).skipped).toMatchObject([{ cause: 'unsupported' }])
-  const slow = await client.call('trigger-long-running-operation', { duration: 600, steps: 1 })
-  expect(slow).toMatchObject({ excerpts: [], places: [{ name: 'demo', outage: 'down' }] })
 })
 
-test('over HTTP, every tool can be offered, and a server that dies ends its call', async () => {
+test('over HTTP, tools are called, and a server that dies ends its call', async () => {
   const preload = pathOf('../support/listen-on-loopback.cjs')
   const child = spawn(command, ['--require', preload, EVERYTHING, 'streamableHttp'], { env: {} })
   onTestFinished(() => void child.kill('SIGKILL'))
