@@ -18,7 +18,7 @@ import { useWorkspace } from '../support/workspace.ts'
 const PLAN = 'Project Kestrel ships 420 tonnes of cocoa to Japan.'
 const REASON = 'The state must be either open or closed'
 const QUICK = 'quick: where does the cocoa go'
-const ORDERS = Array.from({ length: 900 }, (_, n) => ({ buyer: `Buyer ${n}`, tonnes: 3 }))
+const ORDERS = Array.from({ length: 900 }, (_, n) => ({ buyer: `Buyer ${n}`, tonnes: 1000 + n }))
 
 const wiki = await startMcpServer({
   documents: [{ id: 'plan', title: 'Cocoa plan', text: PLAN, url: 'https://wiki.example/plan' }],
@@ -114,7 +114,7 @@ test('a result is queried whole after a restart, and withheld once its server is
     followsUp(research('Total'), write()),
   )
 
-  expect((await riset.followUp(channel, 'and how many tonnes in all?')).text).toMatch(/2,?700/)
+  expect((await riset.followUp(channel, 'and how many tonnes in all?')).text).toMatch(/1,?304,?550/)
   expect(tagged(researcher().results[0], 'document')).toMatchObject([{ id: 'd1' }])
   expect(erp.calls).toHaveLength(1)
 

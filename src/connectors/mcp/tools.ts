@@ -50,6 +50,8 @@ function nameOf(id: string, name: string): string {
 }
 
 function titleOf(name: string, input: unknown): string {
-  const given = Object.entries(Object(input)).map(([key, value]) => `${key}: ${cellOf(value)}`)
+  const given = Object.entries(Object(input)).flatMap(([key, value]) =>
+    cellOf(value) ? `${key}: ${cellOf(value)}` : [],
+  )
   return given.length > 0 ? `${name} (${given.join(', ')})` : name
 }
