@@ -86,6 +86,7 @@ export function openStatistics(config: SearchConfig, log: Pick<Log, 'warn'>): Op
 
   return {
     ...PLUGIN,
+    name: STATISTICS,
     isBuiltIn: true,
     description:
       `Official statistics, to prefer to the press: ${publishers.map((one) => one.offers).join(', ')}. ` +

@@ -5,10 +5,10 @@ import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
 import { notRead } from '../../report/omissions.ts'
 import type { Passage } from '../../report/source.ts'
 import { inert, paragraphs, tag } from '../agents/prompt.ts'
-import type { OpenTool } from '../connector.ts'
+import { isPrivate, type OpenTool } from '../connector.ts'
 import type { Within } from '../find.ts'
 import { missingTranslation } from '../languages.ts'
-import { type Found, wasHeldBack } from '../passage-store.ts'
+import { type Found, isDown, wasHeldBack } from '../passage-store.ts'
 import { type CallContext, type Tool, ToolError } from './tool.ts'
 
 // The tools that ask connectors. The store replays what was asked before, and puts the rest under the run's limits.
@@ -77,7 +77,7 @@ export function searchTool(): Tool<z.output<typeof input>> {
 
 export function pluginTool(tool: OpenTool): Tool {
   return {
-    id: tool.id,
+    id: tool.name,
     description: tool.description,
     input: tool.input,
     async execute(given, { run, left }) {
@@ -87,15 +87,21 @@ export function pluginTool(tool: OpenTool): Tool {
       // A call of one of Riset's own goes to outside services, and counts as a query.
       if (tool.isBuiltIn && left.queries === 0) throw new ToolError(NO_MORE_QUERIES)
       if (tool.isBuiltIn) left.queries -= 1
-      const query = `${tool.id} ${written}`
+      const query = `${tool.name} ${written}`
       const found = await run.passageStore.search(query, { call: { tool, input: given } })
-      const { passages } = found
+      const { passages, refusal, skipped } = found
+      const [down] = found.places.filter(isDown)
       const remark = paragraphs(
-        (passages.length > 0 || !found.remark) && countOf(tool.id, found, passages),
+        refusal && `The call failed, which is no evidence.\n${tag('tool-error', refusal)}`,
+        !refusal && !found.remark && down && `${inert(down.name)} did not answer.`,
+        (!(down || found.remark) || passages.length > 0) && countOf(tool.name, found, passages),
         found.remark && tag('tool-result', found.remark),
+        inert(notRead(skipped, messages.en).join()),
         wasHeldBack(found) && WITHHELD,
       )
-      return { passages, remark, queries: [query] }
+      const hasItsWords = isPrivate(tool) && (refusal || skipped.length > 0)
+      const origin = hasItsWords ? { isPrivate: true as const, remarkFrom: tool.id } : {}
+      return { passages, remark, queries: [query], ...origin }
     },
   }
 }
