@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { SettingError } from '../lib/errors.ts'
+import { type McpServerConfig, readMcpServers } from './mcp.ts'
 import {
   anthropicApi,
   DEFAULT_MODELS,
@@ -32,7 +33,7 @@ export interface SearchConfig {
   library: LibraryFolder[]
   /** Where what was parsed of them is kept between starts. */
   cacheFolder: string
-  /** Back-end names in order. Undefined means the default: those that are set up, then Wikipedia. */
+  /** Back ends in order, and publishers of statistics. Undefined means all that are set up or need no key. */
   backEnds: string[] | undefined
   /** The ids of the channels that have no outside search. */
   offlineChannels: string[]
@@ -44,6 +45,10 @@ export interface SearchConfig {
   searxng: { url: string | undefined }
   /** `{language}` in the URL stands for `id` or `en`. */
   wikipedia: { url: string }
+  bps: { url: string; key: string | undefined }
+  worldBank: { url: string }
+  /** `gapMs` is the least time between two requests. */
+  comtrade: { url: string; gapMs: number }
   providers: ProviderSearchConfig
 }
 
@@ -109,6 +114,7 @@ export interface Config {
   /** Undefined means quotes-only mode. */
   models: ModelConfig | undefined
   search: SearchConfig
+  mcpServers: McpServerConfig[]
   github: GitHubConfig
   privateRepositories: PrivateRepository[]
   /** `publicUrl` is where other machines reach the server, with no slash at its end. */
@@ -148,6 +154,7 @@ export function readConfig(environment: Environment): Config {
       : { type: 'embedded', folder: read(environment, 'RISET_DATA_DIR') ?? DATA_DIR },
     models,
     search: readSearch(environment, models),
+    mcpServers: readMcpServers(environment),
     github: readGitHub(environment),
     privateRepositories: read(environment, 'RISET_GITHUB_PRIVATE_REPOS') ?? [],
     http: {
@@ -278,6 +285,16 @@ function readSearch(environment: Environment, models: ModelConfig | undefined): 
     },
     wikipedia: {
       url: read(environment, 'WIKIPEDIA_API_URL') ?? 'https://{language}.wikipedia.org/w/api.php',
+    },
+    bps: {
+      url: read(environment, 'BPS_API_URL') ?? 'https://webapi.bps.go.id/v1/api',
+      key: read(environment, 'BPS_API_KEY'),
+    },
+    worldBank: { url: read(environment, 'WORLD_BANK_API_URL') ?? 'https://api.worldbank.org/v2' },
+    comtrade: {
+      url: read(environment, 'COMTRADE_API_URL') ?? 'https://comtradeapi.un.org',
+      // Without a key, it refuses a request within about three seconds of the last.
+      gapMs: 4000,
     },
     providers: readProviderSearch(environment, models),
   }

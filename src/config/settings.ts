@@ -118,6 +118,10 @@ export const SETTINGS = {
     list.pipe(z.array(libraryFolder)),
     'Give folders or files, with commas between them',
   ],
+  RISET_MCP_CONFIG: [
+    path,
+    'Give a JSON file such as {"mcpServers": {"wiki": {"url": "https://…"}}}',
+  ],
   RISET_SEARCH: [list, 'Give back ends with commas between them, or none'],
   RISET_OFFLINE_CHANNELS: [
     list.pipe(z.array(channelId)),
@@ -133,6 +137,10 @@ export const SETTINGS = {
   TAVILY_API_KEY: [text, 'Give a Tavily API key'],
   TAVILY_API_URL: [baseUrl, 'Give a URL such as https://api.tavily.com'],
   WIKIPEDIA_API_URL: [url, 'Give a URL such as https://{language}.wikipedia.org/w/api.php'],
+  BPS_API_KEY: [text.regex(/^[\w-]+$/), 'Give the key of an application at webapi.bps.go.id'],
+  BPS_API_URL: [baseUrl, 'Give a URL such as https://webapi.bps.go.id/v1/api'],
+  WORLD_BANK_API_URL: [baseUrl, 'Give a URL such as https://api.worldbank.org/v2'],
+  COMTRADE_API_URL: [baseUrl, 'Give a URL such as https://comtradeapi.un.org'],
   RISET_CONTACT: [text.regex(/^[ -~]+$/), 'Give your e-mail address or URL, in ASCII'],
   GITHUB_API_URL: [baseUrl, 'Give a URL such as https://github.example.com/api/v3'],
   GITHUB_WEBHOOK_SECRET: [text, 'Give the secret that the webhook has on GitHub'],

@@ -17,6 +17,8 @@ export const reports: typeof english = {
     page: 'hlm.',
     slide: 'slide',
     sheet: 'lembar',
+    official: 'statistik resmi',
+    officialFigure: 'Angka resmi',
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     given: 'yang diberikan di utas ini',
@@ -141,6 +143,7 @@ export const reports: typeof english = {
     'quota-spent': 'tidak tersedia: kuota habis',
     'bad-key': 'tidak tersedia: kunci ditolak',
     down: 'tidak tersedia',
+    refused: 'hanya menjawab dengan galat',
     'empty-folder': 'ada folder yang kosong',
     'unreadable-folder': 'ada folder yang tidak terbaca',
   },
@@ -153,6 +156,8 @@ export const reports: typeof english = {
     'workbook-too-large':
       'terlalu besar: batas buku kerja adalah 5 juta sel dan 300 MB setelah diekstrak, jadi simpan sebagai CSV',
     'long-table': 'hanya baris-baris pertamanya yang ditelusuri; kueri mencakup semuanya',
+    'cut-short':
+      'penerbit hanya memberikan sebagian barisnya, jadi total dan peringkat tidak lengkap',
     'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
     damaged: 'rusak',
@@ -171,6 +176,7 @@ export const reports: typeof english = {
     'empty-folder': 'foldernya kosong, mungkin belum di-mount',
     unreachable: 'tidak menjawab',
     replaced: 'digantikan berkas baru yang bernama sama',
+    'over-limit': 'jawabannya berisi lebih banyak bagian daripada yang dibaca Riset',
     'too-many': 'satu utas hanya memakai dua puluh tautan dan berkas terbarunya',
     'missing-scope': 'ditolak Slack: aplikasi perlu scope files:read, lalu dipasang ulang',
     encoding: 'teksnya tidak sesuai dengan pengodean yang dinyatakan atau dikenali',

@@ -4,11 +4,11 @@ import { messages } from '../../i18n/messages.ts'
 import { clip, inTurn, oneLine, unique } from '../../lib/text.ts'
 import { notRead } from '../../report/omissions.ts'
 import type { Passage } from '../../report/source.ts'
-import { inert, paragraphs } from '../agents/prompt.ts'
-import type { OpenTool } from '../connector.ts'
+import { inert, paragraphs, tag } from '../agents/prompt.ts'
+import { isPrivate, type OpenTool } from '../connector.ts'
 import type { Within } from '../find.ts'
 import { missingTranslation } from '../languages.ts'
-import { type Found, wasHeldBack } from '../passage-store.ts'
+import { type Found, isDown, wasHeldBack } from '../passage-store.ts'
 import { type CallContext, type Tool, ToolError } from './tool.ts'
 
 // The tools that ask connectors. The store replays what was asked before, and puts the rest under the run's limits.
@@ -18,7 +18,8 @@ const MAX_QUERY_CHARACTERS = 300
 const MAX_INPUT_CHARACTERS = 1000
 const MAX_PASSAGES = 18
 /** Of one researcher, in all the places. Each may cost a fee, and counts against a back end's rate. */
-const MAX_QUERIES_EVERYWHERE = 12
+export const MAX_QUERIES_EVERYWHERE = 12
+const NO_MORE_QUERIES = 'You may now search only within a document.'
 const WITHHELD =
   'A query was kept from the web, because it has five words in a row from something private. For ' +
   'the web, search again with two to four general keywords.'
@@ -28,25 +29,24 @@ const input = z.object({
   document: z.string().nullish().describe('Only in this document or link'),
 })
 
-/** One for each researcher, since it counts that one's queries. */
+/** One for each researcher, since it knows whether that one has asked the web. */
 export function searchTool(): Tool<z.output<typeof input>> {
-  let queriesLeft = MAX_QUERIES_EVERYWHERE
   let hasAskedWeb = false
 
   async function everywhere(wanted: string[], context: CallContext): Promise<Map<string, Found>> {
-    const { run, places: only } = context
-    const queries = wanted.slice(0, queriesLeft)
-    if (queries.length === 0) throw new ToolError('You may now search only within a document.')
-    queriesLeft -= queries.length
+    const { run, places: only, left } = context
+    const queries = wanted.slice(0, left.queries)
+    if (queries.length === 0) throw new ToolError(NO_MORE_QUERIES)
+    left.queries -= queries.length
     const answers = await ask(queries, { only }, context)
     // A query that the screen held back must not reach the web translated.
     const sent = [...answers].flatMap(([query, found]) =>
       wasHeldBack(found) || found.places.every(run.isLocal) ? [] : query,
     )
-    const added = !hasAskedWeb && queriesLeft > 0 && missingTranslation(sent, run.request)
+    const added = !hasAskedWeb && left.queries > 0 && missingTranslation(sent, run.request)
     hasAskedWeb ||= sent.length > 0
     if (!added) return answers
-    queriesLeft -= 1
+    left.queries -= 1
     return new Map([...answers, ...(await ask([added], { only }, context))])
   }
 
@@ -77,18 +77,31 @@ export function searchTool(): Tool<z.output<typeof input>> {
 
 export function pluginTool(tool: OpenTool): Tool {
   return {
-    id: tool.id,
+    id: tool.name,
     description: tool.description,
     input: tool.input,
-    async execute(given, { run }) {
+    async execute(given, { run, left }) {
       const written = JSON.stringify(given)
       if (written.length > MAX_INPUT_CHARACTERS)
         throw new ToolError(`The input may have at most ${MAX_INPUT_CHARACTERS} characters.`)
-      const query = `${tool.id} ${written}`
+      // A call of one of Riset's own goes to outside services, and counts as a query.
+      if (tool.isBuiltIn && left.queries === 0) throw new ToolError(NO_MORE_QUERIES)
+      if (tool.isBuiltIn) left.queries -= 1
+      const query = `${tool.name} ${written}`
       const found = await run.passageStore.search(query, { call: { tool, input: given } })
-      const { passages } = found
-      const remark = paragraphs(countOf(tool.id, found, passages), wasHeldBack(found) && WITHHELD)
-      return { passages, remark, queries: [query] }
+      const { passages, refusal, skipped } = found
+      const [down] = found.places.filter(isDown)
+      const remark = paragraphs(
+        refusal && `The call failed, which is no evidence.\n${tag('tool-error', refusal)}`,
+        !refusal && !found.remark && down && `${inert(down.name)} did not answer.`,
+        (!(down || found.remark) || passages.length > 0) && countOf(tool.name, found, passages),
+        found.remark && tag('tool-result', found.remark),
+        inert(notRead(skipped, messages.en).join()),
+        wasHeldBack(found) && WITHHELD,
+      )
+      const hasItsWords = isPrivate(tool) && (refusal || skipped.length > 0)
+      const origin = hasItsWords ? { isPrivate: true as const, remarkFrom: tool.id } : {}
+      return { passages, remark, queries: [query], ...origin }
     },
   }
 }

@@ -20,6 +20,8 @@ export interface CallContext {
   /** The places that its researcher is limited to, if it is. */
   places: string[] | undefined
   links: Links
+  /** How many more queries its researcher may send. */
+  left: { queries: number }
   /** A document that the researcher may see, by its id or a link's. Throws `ToolError`. */
   open(id: string): Promise<Document>
   /** Stores what was read of opened documents, so that it can be cited. */
@@ -39,7 +41,8 @@ export type ToolRun = Pick<
   | 'limits'
 >
 
-export interface ToolResult extends Pick<Step, 'toRead' | 'comparison'> {
+export interface ToolResult
+  extends Pick<Step, 'toRead' | 'comparison' | 'isPrivate' | 'remarkFrom'> {
   passages: Passage[]
   /** What the researcher is told beside them. Outside text in it has been made inert. */
   remark: string

@@ -12,12 +12,14 @@ import { list } from './list.ts'
 import { query } from './query.ts'
 import { read } from './read.ts'
 import { readAll } from './read-all.ts'
-import { pluginTool, searchTool } from './search.ts'
+import { MAX_QUERIES_EVERYWHERE, pluginTool, searchTool } from './search.ts'
 import { type CallContext, type Tool, ToolError, type ToolResult, type ToolRun } from './tool.ts'
 
 /** One researcher's tools. */
 export interface Tools {
   all: Tool[]
+  /** Those that connectors bring. It waits for them to connect. */
+  ofConnectors(): Promise<Tool[]>
   /** Runs one within the run's scope. What it gives is stored, and what went wrong is its remark. */
   call(tool: Tool, input: unknown): Promise<Step & Pick<ToolResult, 'queries'>>
 }
@@ -32,6 +34,7 @@ export const TOOL_IDS = [searchTool(), ...DOCUMENT_TOOLS, readAll].map(({ id }) 
 export function openTools(run: ToolRun, places: string[] | undefined, earlier: Step[]): Tools {
   const { passageStore, sourcePolicy, documents } = run
   const links = openLinks(sourcePolicy, Object.assign({}, ...earlier.map((step) => step.links)))
+  const left = { queries: MAX_QUERIES_EVERYWHERE }
 
   async function open(id: string, call: string): Promise<Document> {
     const url = links.urlOf(id)
@@ -49,8 +52,15 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
     (tool) =>
       sourcePolicy.mayUse(tool) &&
       isInScope(tool, sourcePolicy.scope()) &&
+      (tool.covers?.(sourcePolicy.scope()) ?? true) &&
       (places?.includes(tool.id) ?? true),
   )
+  async function askConnectors(): Promise<Tool[]> {
+    const { tools, down } = await documents.connectorTools(places)
+    if (down.length > 0) await passageStore.noteDown(down)
+    return tools.map(pluginTool)
+  }
+  let asking: Promise<Tool[]> | undefined
   const mayFanOut = (run.limits.parts ?? 0) > 0
   return {
     all: [
@@ -59,6 +69,10 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
       ...(mayFanOut ? [readAll] : []),
       ...plugins.map(pluginTool),
     ],
+    ofConnectors() {
+      asking ??= askConnectors()
+      return asking
+    },
     async call(tool, input) {
       const call = callOf(tool, input)
       const opened: Source[] = []
@@ -66,6 +80,7 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
         run,
         places,
         links,
+        left,
         async open(id) {
           const document = await open(id, call)
           opened.push(document.source)
