@@ -66,7 +66,7 @@ async function withDatabase(
   })
 }
 
-function nameOf(storage: StorageConfig): string {
+export function nameOf(storage: StorageConfig): string {
   return storage.type === 'embedded'
     ? `the embedded database in ${storage.folder}`
     : 'the Postgres at DATABASE_URL'

@@ -130,6 +130,15 @@ program
   )
 
 program
+  .command('login')
+  .description('sign in to an MCP server that needs OAuth')
+  .argument('<name>', 'the server’s name in RISET_MCP_CONFIG')
+  .option('--forget', 'delete the stored sign-in')
+  .action(async (name: string, options: { forget?: boolean }) =>
+    (await import('./login.ts')).login(name, options),
+  )
+
+program
   .command('doctor')
   .description('check the set-up, and say how to mend what is wrong')
   .action(async () => {

@@ -29,6 +29,7 @@ describe('the first migration', () => {
       alter table slices drop steps, drop gaps, drop ambiguity;
       alter table searches drop matched;
       drop table edit_pace, spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
+      drop table sign_ins;
       delete from kysely_migration where name > '0002'
     `.execute(db),
     )

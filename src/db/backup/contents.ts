@@ -29,6 +29,7 @@ export const OWN_TABLES = Object.values({
   changes: 'changes',
   pauses: 'pauses',
   editPace: 'edit_pace',
+  signIns: 'sign_ins',
 } satisfies Record<TableKey, string>)
 
 const JOBS = 'pgboss.job'
@@ -74,6 +75,8 @@ export async function listColumns(db: Db, table: string): Promise<Column[]> {
 
 /** The rows of a table that a backup holds. A terminal's own queues end with its process. */
 export function keptRowsOf(table: string): RawBuilder<unknown> {
+  // A backup is not encrypted, and a refresh token that is used again can revoke its successor.
+  if (table === 'sign_ins') return sql`sign_ins where false`
   return table === JOBS
     ? sql`pgboss.job where state < 'completed' and name in (${sql.join(QUEUES.map((name) => sql.lit(name)))})`
     : sql.table(table)
