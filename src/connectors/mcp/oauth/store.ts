@@ -98,9 +98,9 @@ export function openStore(storage: StorageConfig, log: Log, { mayCreate = false 
     for (let tries = 0; tries < MAX_TRIES; tries += 1) {
       let answered: string | undefined
       if (storage.type === 'embedded' && !opening) {
-        const isThere = existsSync(join(storage.folder, 'postgres'))
-        if (name === 'find' && !isThere && !mayCreate) return null
         answered = await askOwner(storage.folder, PREFIX + JSON.stringify([name, given]))
+        const isAbsent = answered === undefined && !existsSync(join(storage.folder, 'postgres'))
+        if (isAbsent && name === 'find' && !mayCreate) return null
       }
       if (answered) return JSON.parse(answered)
       // The empty answer comes from a process that is starting.
