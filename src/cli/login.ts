@@ -13,7 +13,7 @@ import { nameOf } from './backup.ts'
 const WAIT_MINUTES = 10
 
 export async function login(name: string, { forget }: { forget?: boolean }): Promise<void> {
-  const { search, storage, logLevel } = readConfig(loadEnvironment())
+  const { mcpServers, storage, logLevel } = readConfig(loadEnvironment())
   const id = normalName(name)
   // Opened for one query at a time: nothing should wait for the database while a person signs in.
   const query: Query = (...given) => {
@@ -29,7 +29,7 @@ export async function login(name: string, { forget }: { forget?: boolean }): Pro
     return
   }
 
-  const server = serverNamed(name, search.mcpServers)
+  const server = serverNamed(name, mcpServers)
   // A database that cannot be reached is found out before anyone opens a browser.
   await query('find', keyOf(server))
   const redirect = await listenForRedirect(server.oauth.callbackPort)

@@ -8,7 +8,10 @@ import { badSetting, type Environment, read } from './settings.ts'
 
 export type McpTransport =
   | { type: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd?: string }
-  | { type: 'http'; url: string; headers: Record<string, string> }
+  | { type: 'http'; url: string; headers: Record<string, string>; oauth?: OAuthConfig }
+
+/** For a server that does not register clients by itself, or whose own scopes are too wide. */
+export type OAuthConfig = z.output<typeof oauth>
 
 /** One entry of the `mcpServers` file, with its variables expanded. */
 export interface McpServerConfig {
@@ -32,6 +35,15 @@ const SECRET_NAME = /key|token|secret|password|auth|cookie|headers/i
 const text = z.string()
 const scalar = z.union([text, z.number(), z.boolean()]).transform(String)
 const channel = text.regex(/^(?:\*|dm|[CDG][A-Z\d]{2,})$/)
+const oauth = z
+  .strictObject({
+    clientId: text.min(1),
+    clientSecret: text.min(1),
+    scopes: z.union([z.array(text), text.transform((all) => [all])]),
+    callbackPort: z.int().min(1).max(65_535),
+  })
+  .partial()
+  .refine(({ clientId, clientSecret }) => clientId || !clientSecret)
 
 /** The fields that Riset reads: the shape of each, and what to do when it is wrong. */
 const FIELDS = {
@@ -45,6 +57,10 @@ const FIELDS = {
   cwd: [text.min(1), 'Give a folder'],
   url: [text, 'Give an http or https URL. A password belongs in "headers"'],
   headers: [z.record(text, scalar), 'Give an object of header names and one-line ASCII strings'],
+  oauth: [
+    oauth,
+    'Give any of "clientId", its "clientSecret", a list of "scopes", and a number as "callbackPort"',
+  ],
   tools: [
     z.array(text.regex(/^[^*\s]+$/)).min(1),
     'List each tool by its name, as in ["search", "fetch"]. riset doctor shows what a server has',
@@ -161,7 +177,15 @@ function serverOf(
     if (!/^https?:\/\/[^/@]+(?:\/|$)/i.test(http.url) || !URL.canParse(http.url))
       throw invalid('url')
     if (!Object.entries(http.headers).every(isHeader)) throw invalid('headers')
-    return http
+    return field('oauth') ? { ...http, oauth: oauthBeside(http.headers) } : http
+  }
+
+  function oauthBeside(headers: Record<string, string>): OAuthConfig {
+    if (new Headers(headers).has('authorization'))
+      throw badServer(name, 'has both "oauth" and an Authorization header', 'Keep one of them')
+    const { clientId, clientSecret, ...rest } = field('oauth') ?? {}
+    const [id, secret] = [clientId, clientSecret].map((one) => one && expand('oauth', one))
+    return { ...rest, clientId: id, clientSecret: secret || undefined }
   }
 
   if (field('disabled')) return undefined
@@ -177,8 +201,12 @@ function serverOf(
 }
 
 /** It has no two underscores in a row, so those can part it from a tool's name. */
+export function normalName(name: string): string {
+  return (name.toLowerCase().match(/[a-z\d]+(?:_[a-z\d]+)*/g) ?? []).join('-')
+}
+
 function idOf(name: string): string {
-  const id = (name.toLowerCase().match(/[a-z\d]+(?:_[a-z\d]+)*/g) ?? []).join('-')
+  const id = normalName(name)
   if (/^[a-z].{0,39}$/.test(id)) return id
   const remedy = 'Give up to 40 letters, digits, - and _, starting with a letter'
   throw badServer(name, 'has a name that is not valid', remedy)

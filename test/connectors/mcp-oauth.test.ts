@@ -28,7 +28,7 @@ const OWN = { clientId: 'ours', clientSecret: 'open-sesame' }
 const settingsFor = (mcpServers) => ({
   RISET_MCP_CONFIG: join(newFolder({ 'mcp.json': JSON.stringify({ mcpServers }) }), 'mcp.json'),
 })
-const configOf = (wiki) => readConfig(settingsFor({ wiki })).search.mcpServers[0]
+const configOf = (wiki) => readConfig(settingsFor({ wiki })).mcpServers[0]
 
 async function authorized(fake, entry = {}, browse = fake.approve) {
   const redirect = await listenForRedirect()
@@ -166,7 +166,7 @@ describe('a stored sign-in', () => {
   }
 
   function replica(entry, query = here, limits = {}) {
-    const signIns = openSignIns(query, { pollMs: 5, ...limits })
+    const signIns = openSignIns({ query, close: async () => undefined }, { pollMs: 5, ...limits })
     const warnings = []
     const warn = (line) => warnings.push(line)
     const connection = openConnection(configOf(entry), { log: { warn }, signIns })
@@ -283,7 +283,7 @@ describe('a stored sign-in', () => {
     for (let tries = 0; tries < 3; tries += 1)
       await expect(search()).rejects.toMatchObject({ outage: 'bad-key' })
     expect(fake.beforeToken).toHaveBeenCalledOnce()
-    expect(warnings.at(-1)).toMatch(/expired or was revoked.*riset login wiki/)
+    expect(warnings.at(-1)).toMatch(/riset login wiki.*expired or was revoked/)
     for (const token of fake.issued) expect(warnings.join()).not.toContain(token)
     await signIn(fake)
     expect(await search()).toContain('412 scooters')
@@ -300,9 +300,9 @@ describe('a stored sign-in', () => {
   test('goes to no other URL, and replaces no static header', async () => {
     const fake = await signedIn()
     fake.presented = []
-    await expect(replica({ url: `${fake.url}/v2` }).search()).rejects.toThrow('riset login wiki')
+    await expect(replica({ url: `${fake.url}/v2` }).search()).rejects.toThrow('neither a sign-in')
     const keyed = replica({ url: fake.url, headers: { Authorization: 'Bearer static' } })
-    expect((await keyed.search().catch(Object)).message).not.toContain('riset login')
+    expect((await keyed.search().catch(Object)).remedy).toBeUndefined()
     expect(new Set(fake.presented)).toEqual(new Set([undefined, 'Bearer static']))
     expect(fake.refreshes).toBe(0)
   })

@@ -1,5 +1,4 @@
 import type {
-  AuthProvider,
   CallToolResult,
   ReadResourceResult,
   Tool,
@@ -12,6 +11,7 @@ import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, oneLine, unique } from '../../lib/text.ts'
 import { TimeoutError, untilAborted, within } from '../../lib/waiting.ts'
 import type { Outage } from '../../report/source.ts'
+import { SignInNeeded, type SignIns } from './oauth/sign-ins.ts'
 import type { Request, Session } from './session.ts'
 
 /** A server, for as long as the process lives. Nothing that it returns or throws holds a secret. */
@@ -28,8 +28,8 @@ export interface Connection {
 
 export interface ConnectionOptions {
   log: Pick<Log, 'warn'>
-  /** Where an HTTP server gets its token from, if not from its `headers`. Asked at each connection. */
-  authProviderFor?(server: McpServerConfig): AuthProvider | undefined
+  /** Where an HTTP server gets its token from, if not from its `headers`. */
+  signIns?: SignIns
   limits?: Partial<typeof LIMITS>
 }
 
@@ -55,6 +55,8 @@ const OUTAGES: Record<number, Outage> = { 401: 'bad-key', 403: 'bad-key', 429: '
 export class ServerDown extends Error {
   override readonly name = 'ServerDown'
   readonly outage: Outage
+  /** What to do, if it refused for want of a sign-in. */
+  remedy?: string
 
   constructor(message: string, outage: Outage = 'down') {
     super(message)
@@ -78,7 +80,9 @@ interface Started {
 /** Connects when it is first used, and again after a failure. */
 export function openConnection(server: McpServerConfig, options: ConnectionOptions): Connection {
   const limits = { ...LIMITS, ...options.limits }
-  const mask = masking(server.secrets)
+  const authProvider = options.signIns?.authProviderFor(server)
+  const maskSettings = masking(server.secrets)
+  const mask = (text: string): string => maskSettings(options.signIns?.mask(text) ?? text)
   const sessions = new Set<Session>()
   const closed = new AbortController()
   let starting: { done: Promise<Started>; waitUntil: number } | undefined
@@ -92,23 +96,29 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
   function downOf(error: unknown, stderr = ''): ServerDown {
     const causes = causesOf(error)
     const status = causes.map((one) => Object(one).status).find(Number.isInteger)
-    const isUnauthorized = causes.some((one) => Object(one).name === 'UnauthorizedError')
+    const isUnauthorized = causes.some((one) => one instanceof SignInNeeded || Object(one).name === 'UnauthorizedError')
     const reasons = [
       status && `HTTP ${status}`,
       ...causes.map((one) => messageOf(one) || codeOf(one)),
     ]
     const said = oneLine(maskSecrets(mask(stderr))).slice(-MAX_REASON_CHARACTERS)
-    return new ServerDown(
+    const down = new ServerDown(
       reasonOf(unique(reasons.filter(Boolean)).join(': ')) + (said && `. Its stderr ends: ${said}`),
       isUnauthorized ? 'bad-key' : OUTAGES[status],
     )
+    const lacksScope = causes.some((one) => Object(one).name === 'InsufficientScopeError')
+    if (!authProvider || (down.outage !== 'bad-key' && !lacksScope)) return down
+    const remedy = `${lacksScope ? 'Add that scope to its oauth.scopes, and run' : 'Run'} riset login ${server.id}`
+    return Object.assign(new ServerDown(down.message, 'bad-key'), { remedy })
   }
 
   function noteFailure(error: ServerDown): void {
-    failures += 1
+    // It is not paused, so that a new sign-in counts at once.
+    failures = error.remedy ? 0 : failures + 1
     const ms = failures < 2 ? 0 : limits.firstPauseMs * 2 ** (failures - 2)
     pause = { until: Date.now() + Math.min(ms, limits.maxPauseMs), error }
-    if (!closed.signal.aborted) options.log.warn(`MCP server ${server.id} failed: ${error.message}`)
+    const said = error.remedy ? `needs a sign-in. ${error.remedy}. Cause` : 'failed'
+    if (!closed.signal.aborted) options.log.warn(`MCP server ${server.id} ${said}: ${error.message}`)
   }
 
   const end = (session: Session): Promise<void> =>
@@ -125,8 +135,6 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
     try {
       const { createSession, isRefusal } = await import('./session.ts')
       closed.signal.throwIfAborted()
-      const authProvider =
-        server.transport.type === 'http' ? options.authProviderFor?.(server) : undefined
       const opened = createSession(server, authProvider, limits)
       session = opened
       sessions.add(session)

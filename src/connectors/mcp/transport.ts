@@ -7,6 +7,7 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { McpTransport } from '../../config/mcp.ts'
 import { endsWithin } from '../../lib/closers.ts'
+import { notingTokens } from './oauth/sign-ins.ts'
 
 export interface OpenTransport {
   transport: Transport
@@ -43,7 +44,7 @@ export function openTransport(config: McpTransport, options: Options): OpenTrans
     const transport = new StreamableHTTPClientTransport(new URL(config.url), {
       authProvider: options.authProvider,
       requestInit: { headers: config.headers },
-      fetch: limitedFetch(options),
+      fetch: notingTokens(limitedFetch(options)),
     })
     async function close(): Promise<void> {
       await endsWithin(transport.terminateSession().catch(String), GOODBYE_MS)

@@ -14,7 +14,7 @@ import {
   withSecret,
   withTokens,
 } from './credentials.ts'
-import type { Query } from './store.ts'
+import type { Store } from './store.ts'
 
 /** A process's use of what `riset login` stored. It never begins a sign-in. */
 export interface SignIns {
@@ -58,7 +58,8 @@ export function notingTokens(send: FetchLike): FetchLike {
   }
 }
 
-export function openSignIns(query: Query, given: Partial<typeof LIMITS> = {}): SignIns {
+export function openSignIns(store: Store, given: Partial<typeof LIMITS> = {}): SignIns {
+  const { query } = store
   const limits = { ...LIMITS, ...given }
   const closed = new AbortController()
   const refreshes = new Map<string, Promise<void>>()
@@ -150,7 +151,7 @@ export function openSignIns(query: Query, given: Partial<typeof LIMITS> = {}): S
       },
       async onUnauthorized({ response }) {
         const found = await find(server)
-        if (!found) throw new SignInNeeded('it needs a sign-in, or a token in its headers')
+        if (!found) throw new SignInNeeded('it has neither a sign-in nor a token in its headers')
         if (sentWith.get(response) !== `Bearer ${found.accessToken}`) return
         if (!found.refreshToken)
           throw new SignInNeeded('its sign-in has expired, and it gave no refresh token')
@@ -168,6 +169,7 @@ export function openSignIns(query: Query, given: Partial<typeof LIMITS> = {}): S
     async close() {
       await endsWithin(Promise.allSettled(refreshes.values()), limits.closeMs)
       closed.abort(new Error('Riset is closing'))
+      await store.close()
     },
   }
 }

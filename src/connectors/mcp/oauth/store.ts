@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { StorageConfig } from '../../../config/config.ts'
+import type { Database } from '../../../db/database.ts'
 import type { Answerer } from '../../../db/lock.ts'
 import type { Db } from '../../../db/schema.ts'
 import { SIGN_IN_QUERIES } from '../../../db/tables/sign-ins.ts'
@@ -32,6 +33,11 @@ const PREFIX = 'sign-ins '
 const NO_SUCH_TABLE = '42P01'
 const RETRY_MS = 200
 const MAX_TRIES = 75
+
+/** For a process that has opened a database, which may be a temporary one. */
+export function storeBeside({ db, isTemporary }: Database, storage: StorageConfig, log: Log): Store {
+  return isTemporary ? openStore(storage, log) : { query: queryOn(db), close: async () => undefined }
+}
 
 export function queryOn(db: Db): Query {
   return async (name, given) => {
