@@ -21,7 +21,6 @@ import { sendJson } from '../support/loopback-server.ts'
 import { borrowStorage, newFolder } from '../support/storage.ts'
 
 const log = createLog('silent')
-const { signal } = new AbortController()
 const CLIENT = { client_id: 'ours', client_secret: 'open-sesame' }
 const OWN = { clientId: 'ours', clientSecret: 'open-sesame' }
 
@@ -171,7 +170,7 @@ describe('a stored sign-in', () => {
     const warn = (line) => warnings.push(line)
     const connection = openConnection(configOf(entry), { log: { warn }, signIns })
     onTestFinished(() => connection.close().then(signIns.close))
-    const search = async () => JSON.stringify(await connection.call('search', {}, signal))
+    const search = async () => JSON.stringify(await connection.call('search', {}, new AbortController().signal))
     return { search, warnings, signIns }
   }
 

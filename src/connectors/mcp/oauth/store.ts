@@ -45,7 +45,7 @@ export function queryOn(db: Db): Query {
       return (await SIGN_IN_QUERIES[name](db, given as never)) as never
     } catch (error) {
       // A database that is not migrated yet has no sign-ins.
-      if (name === 'find' && codeOf(error) === NO_SUCH_TABLE) return null
+      if (name === 'find' && codeOf(error) === NO_SUCH_TABLE) return null as never
       throw error
     }
   }
