@@ -13,6 +13,7 @@ import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
 import { queries } from './migrations/0012-queries.ts'
 import { researchSteps } from './migrations/0013-research-steps.ts'
 import { signIns } from './migrations/0016-sign-ins.ts'
+import { storedDocuments } from './migrations/0018-stored-documents.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -31,6 +32,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0012-queries': { up: queries },
   '0013-research-steps': { up: researchSteps },
   '0016-sign-ins': { up: signIns },
+  '0018-stored-documents': { up: storedDocuments },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)
