@@ -2,6 +2,8 @@ import type { Config } from './config/config.ts'
 import { createAttachments, type Download } from './connectors/attachments/load.ts'
 import { removeUnusedCaches } from './connectors/library/cache.ts'
 import { openMcpServers } from './connectors/mcp/connector.ts'
+import { openSignIns } from './connectors/mcp/oauth/sign-ins.ts'
+import { answeringSignIns, storeBeside } from './connectors/mcp/oauth/store.ts'
 import { openPlugins, placesOf } from './connectors/registry.ts'
 import { type OpenSources, openSources } from './connectors/sources.ts'
 import { connectDatabase, type Database } from './db/database.ts'
@@ -87,7 +89,9 @@ export async function startCore(
   const { db, pool } = database
   await database.setUp(() => migrate(db))
   const memory = await database.setUp(() => openMemoryStore(pool))
-  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, log })
+  const signIns = openSignIns(storeBeside(database, config.storage, log))
+  closers.add(signIns.close)
+  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, signIns, log })
   closers.add(mcp.close)
   const traces = { url: config.tracesUrl, closers }
   const added = { places: placesOf(plugins, config.mcpServers), agents: agentsOf(plugins) }
@@ -179,7 +183,7 @@ export async function startCore(
   const runner = createRunner({ ...posting, ...registry, ...running })
   runs.work(concurrentRuns, runner, isPaused)
 
-  answer = createAnswerer(db, inbox, role)
+  answer = answeringSignIns(db, createAnswerer(db, inbox, role))
   const router = createRouter(registry, available)
   const startFeatures = async (): Promise<void> => {
     for (const feature of features) await feature.start?.(available, closers)

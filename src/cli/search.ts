@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline'
 import { openMcpServers } from '../connectors/mcp/connector.ts'
+import { openSignIns } from '../connectors/mcp/oauth/sign-ins.ts'
+import { openStore } from '../connectors/mcp/oauth/store.ts'
 import { checkServerNames } from '../connectors/registry.ts'
 import { type OpenSources, openSources } from '../connectors/sources.ts'
 import { positionText } from '../documents/outline.ts'
@@ -37,7 +39,8 @@ export async function search(
   // The library logs each file that it cannot read.
   const log = createPlainLog(config.logLevel ?? 'warn')
   const sources = await openSources(config.search, log)
-  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, log })
+  const signIns = openSignIns(openStore(config.storage, log))
+  const mcp = openMcpServers(config.mcpServers, { parser: sources.parser, signIns, log })
   const servers = mcp.connectors.map((connector) => guarded(connector, log))
   let code: number = EXIT.ok
   process.stdout.on('error', leaveIfUnread)
@@ -51,7 +54,7 @@ export async function search(
       console.log(options.json ? jsonOf(text, excerpts) : description(text, excerpts))
     }
   } finally {
-    await Promise.all([mcp.close(), sources.close()])
+    await Promise.all([mcp.close().finally(signIns.close), sources.close()])
   }
   return code
 }

@@ -117,14 +117,12 @@ describe('signing in', () => {
     expect(ended).toMatchObject({ code: 2, stderr: expect.stringContaining(reason) })
   })
 
-  test.each([
-    { clientSecret: 'alone' },
-    { clientID: 'misspelt' },
-    { callbackPort: 70_000 },
-    'yes',
-  ])('an "oauth" of %j is refused', (oauth) => {
-    expect(() => configOf({ url: 'http://127.0.0.1:1/mcp', oauth })).toThrow('"oauth"')
-  })
+  test.each([{ clientSecret: 'alone' }, { clientID: 'misspelt' }, { callbackPort: 70_000 }, 'yes'])(
+    'an "oauth" of %j is refused',
+    (oauth) => {
+      expect(() => configOf({ url: 'http://127.0.0.1:1/mcp', oauth })).toThrow('"oauth"')
+    },
+  )
 })
 
 describe('a stored sign-in', () => {
@@ -170,7 +168,8 @@ describe('a stored sign-in', () => {
     const warn = (line) => warnings.push(line)
     const connection = openConnection(configOf(entry), { log: { warn }, signIns })
     onTestFinished(() => connection.close().then(signIns.close))
-    const search = async () => JSON.stringify(await connection.call('search', {}, new AbortController().signal))
+    const search = async () =>
+      JSON.stringify(await connection.call('search', {}, new AbortController().signal))
     return { search, warnings, signIns }
   }
 

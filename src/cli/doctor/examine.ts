@@ -51,7 +51,7 @@ async function checksFor(environment: Environment): Promise<Check[]> {
     databaseCheck(config.storage, log),
     ...libraryChecks(config.search, log),
     ...searchChecks(config.search),
-    ...mcpChecks(config.mcpServers, log),
+    ...mcpChecks(config, log),
     ...gitHubChecks(config.github, config.privateRepositories),
     ...(await modelChecks(config.models, log, config.mcpServers)),
   ]

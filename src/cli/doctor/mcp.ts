@@ -1,5 +1,8 @@
+import type { Config, StorageConfig } from '../../config/config.ts'
 import type { McpServerConfig } from '../../config/mcp.ts'
 import { openConnection, ServerDown } from '../../connectors/mcp/connection.ts'
+import { openSignIns } from '../../connectors/mcp/oauth/sign-ins.ts'
+import { openStore } from '../../connectors/mcp/oauth/store.ts'
 import { inputOf } from '../../connectors/mcp/schema.ts'
 import { searchToolsOf } from '../../connectors/mcp/search.ts'
 import { checkServerNames } from '../../connectors/registry.ts'
@@ -11,12 +14,12 @@ const MAX_LIST_CHARACTERS = 1500
 /** Within the check's own time, so that the server's stderr can still be shown. */
 const LIMITS = { startMs: 50_000, waitForStartMs: 55_000 }
 
-export function mcpChecks(servers: McpServerConfig[], log: Log): Check[] {
-  return servers.map((server) => ({
+export function mcpChecks({ mcpServers, storage }: Config, log: Log): Check[] {
+  return mcpServers.map((server) => ({
     name: `MCP, ${server.id}`,
     remedy: remedyFor(server),
     patience: 3,
-    run: (signal) => judgeServer(server, log, signal),
+    run: (signal) => judgeServer(server, storage, log, signal),
   }))
 }
 
@@ -29,11 +32,13 @@ function remedyFor({ transport }: McpServerConfig): string {
 /** It lists the tools, and calls none. */
 async function judgeServer(
   server: McpServerConfig,
+  storage: StorageConfig,
   log: Log,
   signal: AbortSignal,
 ): Promise<Result> {
   checkServerNames([server])
-  const connection = openConnection(server, { log, limits: LIMITS })
+  const signIns = openSignIns(openStore(storage, log))
+  const connection = openConnection(server, { log, signIns, limits: LIMITS })
   try {
     const tools = await connection.tools(signal)
     const names = tools.map(({ name }) => name)
@@ -53,9 +58,10 @@ async function judgeServer(
     return ok(`allows ${server.tools.join(', ')} (${use}); serves ${where}`)
   } catch (error) {
     if (!(error instanceof ServerDown)) throw error
+    if (error.remedy) return failed(error.message, error.remedy)
     const isKey = error.outage === 'bad-key'
     return failed(error.message, isKey ? 'Check the token in its "headers"' : remedyFor(server))
   } finally {
-    await connection.close()
+    await connection.close().finally(signIns.close)
   }
 }

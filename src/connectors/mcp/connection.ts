@@ -1,8 +1,4 @@
-import type {
-  CallToolResult,
-  ReadResourceResult,
-  Tool,
-} from '@modelcontextprotocol/client'
+import type { CallToolResult, ReadResourceResult, Tool } from '@modelcontextprotocol/client'
 import type { McpServerConfig } from '../../config/mcp.ts'
 import { codeOf, messageOf } from '../../lib/errors.ts'
 import type { Log } from '../../lib/log.ts'
@@ -96,7 +92,9 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
   function downOf(error: unknown, stderr = ''): ServerDown {
     const causes = causesOf(error)
     const status = causes.map((one) => Object(one).status).find(Number.isInteger)
-    const isUnauthorized = causes.some((one) => one instanceof SignInNeeded || Object(one).name === 'UnauthorizedError')
+    const isUnauthorized = causes.some(
+      (one) => one instanceof SignInNeeded || Object(one).name === 'UnauthorizedError',
+    )
     const reasons = [
       status && `HTTP ${status}`,
       ...causes.map((one) => messageOf(one) || codeOf(one)),
@@ -118,7 +116,8 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
     const ms = failures < 2 ? 0 : limits.firstPauseMs * 2 ** (failures - 2)
     pause = { until: Date.now() + Math.min(ms, limits.maxPauseMs), error }
     const said = error.remedy ? `needs a sign-in. ${error.remedy}. Cause` : 'failed'
-    if (!closed.signal.aborted) options.log.warn(`MCP server ${server.id} ${said}: ${error.message}`)
+    if (!closed.signal.aborted)
+      options.log.warn(`MCP server ${server.id} ${said}: ${error.message}`)
   }
 
   const end = (session: Session): Promise<void> =>

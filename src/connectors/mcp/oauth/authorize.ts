@@ -106,7 +106,9 @@ async function discover(server: OAuthServer): Promise<Discovered> {
   const resource = resourceMetadata?.resource ?? origin + pathname
   // It would be given a token that another server accepts.
   if (!checkResourceAllowed({ requestedResource: url, configuredResource: resource })) {
-    throw new Error(`Not signed in to ${id}: it asks for a token for ${shown(resource)}, not for its "url".`)
+    throw new Error(
+      `Not signed in to ${id}: it asks for a token for ${shown(resource)}, not for its "url".`,
+    )
   }
   const wanted =
     oauth.scopes?.join(' ') || challenge.scope || resourceMetadata?.scopes_supported?.join(' ')

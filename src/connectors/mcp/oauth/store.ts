@@ -35,8 +35,14 @@ const RETRY_MS = 200
 const MAX_TRIES = 75
 
 /** For a process that has opened a database, which may be a temporary one. */
-export function storeBeside({ db, isTemporary }: Database, storage: StorageConfig, log: Log): Store {
-  return isTemporary ? openStore(storage, log) : { query: queryOn(db), close: async () => undefined }
+export function storeBeside(
+  { db, isTemporary }: Database,
+  storage: StorageConfig,
+  log: Log,
+): Store {
+  return isTemporary
+    ? openStore(storage, log)
+    : { query: queryOn(db), close: async () => undefined }
 }
 
 export function queryOn(db: Db): Query {
