@@ -126,12 +126,12 @@ describe('signing in', () => {
 })
 
 describe('a stored sign-in', () => {
-  let borrowed
-  let database
-  let store
+  let borrowed = null
+  let database = null
+  let store = null
   // The second process has its own pool on Postgres, and else asks the first through its socket.
-  let here
-  let there
+  let here = null
+  let there = null
 
   beforeAll(async () => {
     honourLoans()
@@ -285,6 +285,15 @@ describe('a stored sign-in', () => {
     for (const token of fake.issued) expect(warnings.join()).not.toContain(token)
     await signIn(fake)
     expect(await search()).toContain('412 scooters')
+  })
+
+  test('names the scope that it lacks', async () => {
+    const fake = await signedIn()
+    fake.neededScope = 'write'
+    await expect(replica({ url: fake.url }).search()).rejects.toMatchObject({
+      message: expect.stringContaining('write'),
+      remedy: 'Add that scope to its oauth.scopes, and run riset login wiki',
+    })
   })
 
   test('outlasts a wrong client secret', async () => {

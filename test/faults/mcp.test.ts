@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { carryOut } from '../../src/cli/doctor/check.ts'
 import { mcpChecks } from '../../src/cli/doctor/mcp.ts'
-import { readMcpServers } from '../../src/config/mcp.ts'
+import { readConfig } from '../../src/config/config.ts'
 import { createLog } from '../../src/lib/log.ts'
 import { callCli, runCli } from '../support/cli.ts'
 import { connectTo, textsIn } from '../support/mcp-client.ts'
@@ -122,7 +122,10 @@ test('the doctor lists allowed tools, and names a missing one and a failed start
     broken: { command, args: ['-e', failing], env: SECRET },
     absent: { command: join(newFolder(), 'absent') },
   })
-  const checks = mcpChecks(readMcpServers({ RISET_MCP_CONFIG, TOKEN }), createLog('silent'))
+  const checks = mcpChecks(
+    readConfig({ RISET_MCP_CONFIG, TOKEN, RISET_DATA_DIR: newFolder() }),
+    createLog('silent'),
+  )
   const results = await Promise.all(checks.map((check) => carryOut(check, 20_000)))
 
   expect(results.map(({ state, detail }) => `${state} ${detail}`)).toEqual([

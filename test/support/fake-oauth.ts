@@ -26,6 +26,7 @@ export async function startFakeOAuth({ client, metadata = {}, resource, expiresI
     refreshes: 0,
     reuses: 0,
     expiresIn,
+    neededScope: undefined,
     /** Each may wait, or answer in the server's place by returning true. */
     beforeToken: undefined,
     beforeRefusal: undefined,
@@ -136,6 +137,10 @@ export async function startFakeOAuth({ client, metadata = {}, resource, expiresI
       await fake.beforeRefusal?.()
       const challenge = `Bearer resource_metadata="${mcp.url}/about", scope="read"`
       return response.writeHead(401, { 'www-authenticate': challenge }).end()
+    }
+    if (fake.neededScope) {
+      const challenge = `Bearer error="insufficient_scope", scope="${fake.neededScope}"`
+      return response.writeHead(403, { 'www-authenticate': challenge }).end()
     }
     const { id, method, params } = JSON.parse(body)
     if (id === undefined) return response.writeHead(202).end()

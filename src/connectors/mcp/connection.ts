@@ -105,7 +105,7 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
       isUnauthorized ? 'bad-key' : OUTAGES[status],
     )
     const lacksScope = causes.some((one) => Object(one).name === 'InsufficientScopeError')
-    if (!authProvider || (down.outage !== 'bad-key' && !lacksScope)) return down
+    if (!authProvider || !(isUnauthorized || status === 401 || lacksScope)) return down
     const remedy = `${lacksScope ? 'Add that scope to its oauth.scopes, and run' : 'Run'} riset login ${server.id}`
     return Object.assign(new ServerDown(down.message, 'bad-key'), { remedy })
   }
