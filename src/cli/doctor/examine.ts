@@ -44,14 +44,16 @@ async function checksFor(environment: Environment): Promise<Check[]> {
   }
   const config = readConfig(environment)
   const log = createLog('silent')
+  const database = databaseCheck(config.storage, log)
+  let judging: Promise<Result> | undefined
   return [
     ...settings,
     ...slackChecks(environment, log),
     portCheck(config.http),
-    databaseCheck(config.storage, log),
+    { ...database, run: (signal) => (judging = database.run(signal)) },
     ...libraryChecks(config.search, log),
     ...searchChecks(config.search),
-    ...mcpChecks(config, log),
+    ...mcpChecks(config, log, () => Promise.allSettled([judging])),
     ...gitHubChecks(config.github, config.privateRepositories),
     ...(await modelChecks(config.models, log, config.mcpServers)),
   ]

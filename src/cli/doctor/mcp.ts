@@ -1,8 +1,8 @@
-import type { Config, StorageConfig } from '../../config/config.ts'
+import type { Config } from '../../config/config.ts'
 import type { McpServerConfig } from '../../config/mcp.ts'
 import { openConnection, ServerDown } from '../../connectors/mcp/connection.ts'
 import { openSignIns } from '../../connectors/mcp/oauth/sign-ins.ts'
-import { openStore } from '../../connectors/mcp/oauth/store.ts'
+import { openStore, type Store } from '../../connectors/mcp/oauth/store.ts'
 import { inputOf } from '../../connectors/mcp/schema.ts'
 import { searchToolsOf } from '../../connectors/mcp/search.ts'
 import { checkServerNames } from '../../connectors/registry.ts'
@@ -14,12 +14,24 @@ const MAX_LIST_CHARACTERS = 1500
 /** Within the check's own time, so that the server's stderr can still be shown. */
 const LIMITS = { startMs: 50_000, waitForStartMs: 55_000 }
 
-export function mcpChecks({ mcpServers, storage }: Config, log: Log): Check[] {
+/** Sign-ins are read once `databaseFree` has resolved: the embedded database takes one opener. */
+export function mcpChecks(
+  { mcpServers, storage }: Config,
+  log: Log,
+  databaseFree?: () => Promise<unknown>,
+): Check[] {
+  function laterStore(): Store {
+    const { query, close } = openStore(storage, log)
+    return {
+      query: (...given) => Promise.resolve(databaseFree?.()).then(() => query(...given)),
+      close,
+    }
+  }
   return mcpServers.map((server) => ({
     name: `MCP, ${server.id}`,
     remedy: remedyFor(server),
     patience: 3,
-    run: (signal) => judgeServer(server, storage, log, signal),
+    run: (signal) => judgeServer(server, laterStore(), log, signal),
   }))
 }
 
@@ -32,12 +44,12 @@ function remedyFor({ transport }: McpServerConfig): string {
 /** It lists the tools, and calls none. */
 async function judgeServer(
   server: McpServerConfig,
-  storage: StorageConfig,
+  store: Store,
   log: Log,
   signal: AbortSignal,
 ): Promise<Result> {
   checkServerNames([server])
-  const signIns = openSignIns(openStore(storage, log))
+  const signIns = openSignIns(store)
   const connection = openConnection(server, { log, signIns, limits: LIMITS })
   try {
     const tools = await connection.tools(signal)
