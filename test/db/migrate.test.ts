@@ -30,6 +30,7 @@ describe('the first migration', () => {
       alter table searches drop matched;
       drop table stored_documents;
       drop table edit_pace, spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
+      drop table sign_ins;
       delete from kysely_migration where name > '0002'
     `.execute(db),
     )
