@@ -1,6 +1,7 @@
 import type { Config, SlackConfig } from './config/config.ts'
 import { attachmentsConnector } from './connectors/attachments/connector.ts'
 import { libraryConnector } from './connectors/library/connector.ts'
+import type { OpenSources } from './connectors/sources.ts'
 import { webConnector } from './connectors/web/connector.ts'
 import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
@@ -24,6 +25,7 @@ import { healthRoutes } from './surfaces/http/health.ts'
 import { createMetrics } from './surfaces/http/metrics.ts'
 import { startHttp } from './surfaces/http/server.ts'
 import { webhookRoutes } from './surfaces/http/webhooks.ts'
+import { withMcpThreads } from './surfaces/mcp/surface.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
 import { createDoor } from './surfaces/slack/people.ts'
@@ -56,13 +58,13 @@ export function startServer(
   { now = systemClock, plugins = {} }: Options = {},
 ): Promise<Started & { port: number }> {
   return startUp(async (closers) => {
-    const { host, publicUrl } = config.http
+    const { host, publicUrl, mcpToken } = config.http
     let { port } = config.http
     const metrics = createMetrics(config.http.metricsToken)
     const api = await connectApi(slack, log, metrics.countSlackError)
     const setting = {
       role: 'server',
-      surfaceOn: (db: Db) => createSlackSurface(api, db, log),
+      surfaceOn: (db: Db) => withMcpThreads(createSlackSurface(api, db, log)),
       baseUrl: () => publicUrl ?? `http://${host}:${port}`,
       download: createDownload(slack),
       onEnd: metrics.countRun,
@@ -81,6 +83,7 @@ export function startServer(
       ...webhookRoutes(core.available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),
+      ...(mcpToken && (await import('./surfaces/mcp/http.ts')).mcpRoutes(mcpToken, core, closers)),
     }
     port = await startHttp(config.http, routes, closers)
     // The newest is closed first, so nothing that is slow to close holds the jobs back.
@@ -94,7 +97,7 @@ export function startTerminal(
   config: Config,
   surface: Surface,
   log: Log,
-  { isWatching } = { isWatching: false },
+  { isWatching, sources }: { isWatching?: boolean; sources?: OpenSources } = {},
 ): Promise<Started> {
   return startUp(async (closers) => {
     const nothing = (): undefined => undefined
@@ -104,6 +107,7 @@ export function startTerminal(
       baseUrl: nothing,
       onEnd: nothing,
       isOneOff: !isWatching,
+      sources,
       now: systemClock,
       plugins: PLUGINS,
     } as const

@@ -57,6 +57,8 @@ interface Setting extends Pick<RunnerParts, 'onEnd'>, Pick<Available, 'baseUrl' 
   download?: Download
   /** Whether the process takes one request to its end, and then exits. */
   isOneOff?: boolean
+  /** Those that the process has opened already, and closes itself. */
+  sources?: OpenSources
   plugins: Plugins
 }
 
@@ -73,8 +75,9 @@ export async function startCore(
   const registry = createRegistry(featuresOf(plugins))
   const { features, grammar, kindOf } = registry
 
-  const sources = await openSources(config.search, log, setting.isOneOff ?? false)
-  closers.add(sources.close)
+  const sources =
+    setting.sources ?? (await openSources(config.search, log, setting.isOneOff ?? false))
+  if (!setting.sources) closers.add(sources.close)
   let answer: Answerer = async () => ''
   const opener = { role, answer: (question: string) => answer(question) }
   // The embedded database starts in its own thread, for about as long as Mastra takes to load.

@@ -102,6 +102,10 @@ program
     (await import('./compare.ts')).compare([older, newer], options),
   )
 
+searching(program.command('mcp'))
+  .description('serve the library, SQL, the figure check and research to an MCP client on stdio')
+  .action(async (options: SearchOptions) => (await import('./mcp.ts')).mcp(options))
+
 program
   .command('runs')
   .description('list recent runs, or show the work of one')

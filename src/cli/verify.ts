@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
 import { createParser, type Parser } from '../documents/parser.ts'
-import { type Verified, verifyClaim } from '../features/verify/claim.ts'
+import { type Verified, verifyChosen } from '../features/verify/claim.ts'
 import { type Chosen, passageChooser } from '../features/verify/rows.ts'
 import { LANGUAGES } from '../i18n/language.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
@@ -52,10 +52,7 @@ async function answerTo(line: string, evidenceFor: EvidenceFor): Promise<Answer>
     claim = z.object({ claim: z.string() }).safeParse(json).data?.claim ?? null
     const { claim: text, files, language } = parseLine(json)
     const chosen = await evidenceFor(text, files)
-    const [only, another] = chosen
-    const passages = only && !another ? only.passages : chosen.flatMap((one) => one.passages)
-    const unchecked = chosen.flatMap((one) => one.unchecked ?? [])
-    return { claim, ...verifyClaim(text, passages, language ?? undefined, unchecked) }
+    return { claim, ...verifyChosen(text, chosen, language ?? undefined) }
   } catch (error) {
     return { claim, status: 'refused', reason: messageOf(error), isError: true }
   }

@@ -117,6 +117,7 @@ export interface Config {
     port: number
     publicUrl: string | undefined
     metricsToken: string | undefined
+    mcpToken: string | undefined
   }
   budgets: Budgets
   /** The ids of the people who may see the whole workspace, and pause Riset. */
@@ -155,6 +156,7 @@ export function readConfig(environment: Environment): Config {
       host: read(environment, 'HOST') ?? '127.0.0.1',
       port: read(environment, 'PORT') ?? 3000,
       metricsToken: read(environment, 'RISET_METRICS_TOKEN'),
+      mcpToken: read(environment, 'RISET_MCP_TOKEN'),
     },
     budgets: readBudgets(environment),
     admins: read(environment, 'RISET_ADMINS') ?? [],

@@ -61,6 +61,11 @@ const effort = [
   `Give one of ${EFFORTS.join(', ')}`,
 ] as const
 
+const bearerToken = [
+  text.regex(/^[!-~]+$/),
+  'Give a secret in ASCII with no spaces, such as the output of openssl rand -hex 16',
+] as const
+
 function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
@@ -165,10 +170,8 @@ export const SETTINGS = {
     'Give channel ids, such as C0123, and dm for direct messages, with commas between them',
   ],
   RISET_KEEP_DAYS: [whole(1, 36_500), 'Give a whole number of days, from 1'],
-  RISET_METRICS_TOKEN: [
-    text.regex(/^[!-~]+$/),
-    'Give a secret in ASCII with no spaces, such as the output of openssl rand -hex 16',
-  ],
+  RISET_METRICS_TOKEN: bearerToken,
+  RISET_MCP_TOKEN: bearerToken,
   OTEL_EXPORTER_OTLP_ENDPOINT: [baseUrl, 'Give a collector’s URL, such as http://127.0.0.1:4318'],
   RISET_PUBLIC_URL: [baseUrl, 'Give the URL at which your CI reaches Riset'],
   RISET_CONCURRENT_RUNS: [whole(1, 50), 'Give a whole number from 1 to 50'],

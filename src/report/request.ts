@@ -2,7 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { type Goal, needsVerdict } from './goal.ts'
 
-const MAX_CHARACTERS = 4000
+export const MAX_CHARACTERS = 4000
 
 export const DEPTHS = ['quick', 'standard', 'deep'] as const
 

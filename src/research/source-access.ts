@@ -1,5 +1,6 @@
 import type { Db } from '../db/schema.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
+import { MCP_CHANNEL } from '../db/tables/threads.ts'
 import { isForRiset } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
 import { persistently } from '../lib/waiting.ts'
@@ -47,6 +48,7 @@ export async function openSourceAccess(
   const { request } = stored
   const { notes, history, state, summary } = parts.context
   const channelScope = scopeOfNotes(notes)
+  const takesFiles = attachments.takesFiles && thread.channel !== MCP_CHANNEL
   const known = { channelScope, history }
   const { attached, submitted, loadAttachments } = await openAttachments(
     dependencies,
@@ -64,7 +66,7 @@ export async function openSourceAccess(
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
     attached,
-    takesFiles: attachments.takesFiles,
+    takesFiles,
     narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
   })
@@ -106,7 +108,7 @@ export async function openSourceAccess(
       messages[request.language],
     ),
     tools: sources.tools,
-    takesFiles: attachments.takesFiles,
+    takesFiles,
     isLocal: ({ name }) =>
       [...sources.connectors, ...sources.tools].some(
         ({ id, isLocal, places = [id] }) => isLocal && places.includes(name),

@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts'
 import type { Db } from '../db/schema.ts'
-import { channelIdOf, limitedIdOf, TERMINAL_CHANNEL } from '../db/tables/threads.ts'
+import { channelIdOf, limitedIdOf, MCP_CHANNEL, TERMINAL_CHANNEL } from '../db/tables/threads.ts'
 import { listTargets, type WatchTarget } from '../db/tables/watch-targets.ts'
 import { unique } from '../lib/text.ts'
 import type { Bar, Privacy } from '../report/privacy.ts'
@@ -50,7 +50,7 @@ export function createAccess(
   }
 
   function serves(channel: string): boolean {
-    if (!listed || channel === TERMINAL_CHANNEL) return true
+    if (!listed || channel === TERMINAL_CHANNEL || channel === MCP_CHANNEL) return true
     const id = channelIdOf(channel)
     return listed.includes(id) || (id.startsWith('D') && listed.includes('dm'))
   }
@@ -70,7 +70,9 @@ export function createAccess(
     return permissions.allowsFile(location, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 
+  /** One that is open to every channel is not thereby open to whoever has the MCP token. */
   function ofConnector(id: string, channel: string): Visibility {
+    if (channel === MCP_CHANNEL) return 'not-allowed'
     return permissions.allowsConnector(id, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 

@@ -4,7 +4,12 @@ import type { Role } from '../db/embedded.ts'
 import type { Answerer } from '../db/lock.ts'
 import type { Db } from '../db/schema.ts'
 import { findRun } from '../db/tables/runs.ts'
-import { findThreadByRoot, TERMINAL_CHANNEL, type Thread } from '../db/tables/threads.ts'
+import {
+  findThreadByRoot,
+  MCP_CHANNEL,
+  TERMINAL_CHANNEL,
+  type Thread,
+} from '../db/tables/threads.ts'
 import { listWaitingTurns } from '../db/tables/turns.ts'
 import { maskSecrets } from '../lib/secrets.ts'
 import { plainLines } from '../lib/text.ts'
@@ -37,7 +42,7 @@ export async function signalFromScript(
       refusal: `Riset has no thread ${given.thread}. Give a thread's id, a run's, or a Slack link.`,
     }
   }
-  if (!serves(thread.channel))
+  if (thread.channel === MCP_CHANNEL || !serves(thread.channel))
     return { refusal: 'Nothing that is running can post in that thread.' }
   const waiting = (await listWaitingTurns(db, thread.id)).filter(({ type }) => type === 'signal')
   if (waiting.length >= MAX_WAITING) {

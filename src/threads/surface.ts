@@ -73,7 +73,7 @@ export interface Surface extends Channels {
   notify(delivery: Delivery<NoticeContent>): Promise<Delivered>
   /** Returns why it was refused, if it was. */
   upload(delivery: Delivery<MadeFile>): Promise<string | undefined>
-  takesUnaskedFiles: boolean
+  takesUnaskedFiles(thread: Thread): boolean
   react(delivery: Delivery<ReactionContent>): Promise<Delivered>
   /** Leaves one copy of a post that is settled: the thread's root or card, or else the first. */
   removeCopies(delivery: Delivery<Post['content']>): Promise<void>

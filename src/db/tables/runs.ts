@@ -108,6 +108,12 @@ export function findOpenRun(db: Db, threadId: string): Promise<RunRecord | undef
   return query.where('finishedAt', 'is', null).orderBy('lastTurn').executeTakeFirst()
 }
 
+/** The newest that someone asked for in a thread. There must be one. */
+export function findLastRunBy(db: Db, threadId: string, asker: string): Promise<RunRecord> {
+  const query = db.selectFrom('runs').selectAll().where('threadId', '=', threadId)
+  return query.where('asker', '=', asker).orderBy('lastTurn', 'desc').executeTakeFirstOrThrow()
+}
+
 /** Oldest first. */
 export function listEndedRuns(
   db: Db,

@@ -21,6 +21,8 @@ export interface NewThread {
 }
 
 export const TERMINAL_CHANNEL = 'local:terminal'
+/** Of the callers of `POST /mcp`. No setting can name its id, so it gets nothing that is limited to channels. */
+export const MCP_CHANNEL = 'local:mcp'
 
 /** A channel's own id, as settings name it. */
 export function channelIdOf(channel: string): string {
@@ -179,6 +181,17 @@ export async function addPrivateSources(
 export async function deleteThread(db: Db, id: string): Promise<void> {
   await forgetGoalChanges(db, id)
   await db.deleteFrom('threads').where('id', '=', id).execute()
+}
+
+/** The ids of the channel's threads that have an unfinished run, or a message that waits for one. */
+export async function listBusyThreads(db: Db, channel: string): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    select id from threads where channel = ${channel} and (
+      exists (select from runs where thread_id = threads.id and finished_at is null)
+      or exists (select from turns where thread_id = threads.id and run_id is null and type = 'message')
+    )
+  `.execute(db)
+  return rows.map(({ id }) => id)
 }
 
 /** The channel's threads whose goal is not over, newest first. */

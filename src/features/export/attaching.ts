@@ -28,7 +28,7 @@ export async function attach(
   const { runId, wanted, isUnasked } = delivery.content
   const { thread, signal } = delivery
   const { upload } = surface
-  if (isUnasked && !surface.takesUnaskedFiles) return 'refused'
+  if (isUnasked && !surface.takesUnaskedFiles(thread)) return 'refused'
   const say = (text: string): Promise<Delivered> =>
     surface.notify({ ...delivery, content: { type: 'notice', text } })
 

@@ -10,11 +10,19 @@ import { explain, explainMatch } from '../../report/figures/explain.ts'
 import { isPeriod } from '../../report/figures/mention.ts'
 import { type Status, worstOf } from '../../report/figures/outcome.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
-import type { Unchecked } from './rows.ts'
+import type { Chosen, Unchecked } from './rows.ts'
 
 export interface Verified {
   status: Status
   reason: string
+}
+
+/** Checks a claim against what was chosen for it from each of its documents. */
+export function verifyChosen(claim: string, chosen: Chosen[], language?: Language): Verified {
+  const [only, another] = chosen
+  const passages = only && !another ? only.passages : chosen.flatMap((one) => one.passages)
+  const unchecked = chosen.flatMap((one) => one.unchecked ?? [])
+  return verifyClaim(claim, passages, language, unchecked)
 }
 
 /** The worst of a claim's figures. `given` says whose separators it uses, and words the reason. */

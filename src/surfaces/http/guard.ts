@@ -12,11 +12,23 @@ export function guardMetrics(
   token: string | undefined,
   listener: RequestListener,
 ): RequestListener {
+  if (token) return guardWithToken('RISET_METRICS_TOKEN', token, listener)
   return (request, response) => {
-    if (token ? bears(request, token) : isLocal(request)) return listener(request, response)
-    if (!token) return answer(response, 403, 'Set RISET_METRICS_TOKEN to read this from elsewhere.')
+    if (isLocal(request)) return listener(request, response)
+    return answer(response, 403, 'Set RISET_METRICS_TOKEN to read this from elsewhere.')
+  }
+}
+
+/** Refuses a request that does not bear a setting's token, before any of its body is read. */
+export function guardWithToken(
+  setting: string,
+  token: string,
+  listener: RequestListener,
+): RequestListener {
+  return (request, response) => {
+    if (bears(request, token)) return listener(request, response)
     response.setHeader('www-authenticate', 'Bearer')
-    return answer(response, 401, 'Send RISET_METRICS_TOKEN as a bearer token.')
+    return answer(response, 401, `Send ${setting} as a bearer token.`)
   }
 }
 

@@ -46,7 +46,7 @@ export function createSlackSurface(api: SlackApi, db: Db, log: Log): Surface {
         (error: unknown) => logRefusal(sender, delivery, error),
       ),
 
-    takesUnaskedFiles: true,
+    takesUnaskedFiles: () => true,
 
     // "Received" is not tried again, since the answer is queued behind it. "Noted" is the answer.
     async react({ thread, content: { ref, meaning } }) {

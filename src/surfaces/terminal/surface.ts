@@ -58,7 +58,7 @@ export function createTerminal(screen: Screen): Surface {
       return undefined
     },
 
-    takesUnaskedFiles: false,
+    takesUnaskedFiles: () => false,
 
     // No other process posts here.
     removeCopies: async () => undefined,
