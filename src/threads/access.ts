@@ -70,9 +70,9 @@ export function createAccess(
     return permissions.allowsFile(location, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 
-  /** One that is open to every channel is not thereby open to whoever has the MCP token. */
+  /** Of all that is private, the MCP token opens only the library, even if every channel has more. */
   function ofConnector(id: string, channel: string): Visibility {
-    if (channel === MCP_CHANNEL) return 'not-allowed'
+    if (channel === MCP_CHANNEL && id !== 'library') return 'not-allowed'
     return permissions.allowsConnector(id, limitedIdOf(channel)) ? 'private' : 'not-allowed'
   }
 

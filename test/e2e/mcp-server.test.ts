@@ -15,7 +15,7 @@ const TOKEN = 'a-token-for-agents'
 const TOPIC = 'quick: where does the cocoa go'
 const EXPORTS = 'The cooperative shipped 420 tonnes of cocoa to Japan in 2024.'
 const LINES = Array.from({ length: 400 }, (_, n) => `Minute ${n}: ${'nothing new, '.repeat(8)}end.`)
-const ORDERS = Array.from({ length: 900 }, (_, n) => `${'Warung Sumber Rejeki '.repeat(3)}${n},2`)
+const ORDERS = Array.from({ length: 900 }, (_, n) => `${'Warung Sumber Rejeki '.repeat(3)}${n},${n + 1}`)
 
 const manual = await PDFDocument.create()
 for (const text of ['Wash the drum first.', 'Then dry the beans.']) manual.addPage().drawText(text)
@@ -167,7 +167,7 @@ describe('the library', () => {
     expect(tables).toMatchObject([{ rows: 900, columns: [{ name: 'shop' }, { name: 'sacks' }] }])
     expect(await call('query', { ids, sql })).toMatchObject({
       columns: ['sacks', 'huge'],
-      rows: [[1800, '18000000000000001800']],
+      rows: [[405450, '4054500000000000405450']],
       isCut: false,
     })
     expect(all).toMatchObject({ rowCount: 900, isCut: true })
