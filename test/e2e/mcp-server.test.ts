@@ -4,9 +4,10 @@ import { request } from 'node:http'
 import { basename, join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { PDFDocument } from 'pdf-lib'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { MAX_RESULT_BYTES, sizeOf } from '../../src/surfaces/mcp/size.ts'
 import { callsOf } from '../support/mcp-calls.ts'
+import { mcpConfigFile, startMcpServer } from '../support/mcp-server.ts'
 import { factsIn, hold, json, leads, record, search, tagged } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
@@ -15,7 +16,10 @@ const TOKEN = 'a-token-for-agents'
 const TOPIC = 'quick: where does the cocoa go'
 const EXPORTS = 'The cooperative shipped 420 tonnes of cocoa to Japan in 2024.'
 const LINES = Array.from({ length: 400 }, (_, n) => `Minute ${n}: ${'nothing new, '.repeat(8)}end.`)
-const ORDERS = Array.from({ length: 900 }, (_, n) => `${'Warung Sumber Rejeki '.repeat(3)}${n},${n + 1}`)
+const ORDERS = Array.from(
+  { length: 900 },
+  (_, n) => `${'Warung Sumber Rejeki '.repeat(3)}${n},${n + 1}`,
+)
 
 const manual = await PDFDocument.create()
 for (const text of ['Wash the drum first.', 'Then dry the beans.']) manual.addPage().drawText(text)
@@ -42,8 +46,17 @@ const wiki = {
   },
 }
 
+const notion = await startMcpServer({
+  documents: [{ id: 'a', title: 'Cocoa', text: 'Petrel is our cocoa broker.' }],
+})
+afterAll(notion.close)
+
 const riset = useWorkspace({
-  settings: { RISET_MCP_TOKEN: TOKEN, RISET_LIBRARY: `${open},${board}=CBOARD` },
+  settings: {
+    RISET_MCP_CONFIG: mcpConfigFile({ notion: { url: notion.url, channels: '*' } }),
+    RISET_MCP_TOKEN: TOKEN,
+    RISET_LIBRARY: `${open},${board}=CBOARD`,
+  },
   plugins: { connectors: [wiki] },
 })
 
@@ -209,8 +222,11 @@ describe('research', () => {
     expect(state).toBe('done')
     expect(markdown).toContain('420 tonnes')
     expect(report).toMatchObject({ mode: 'written', markdown, claims: [{ citations: [{}] }] })
-    expect(JSON.stringify([report, riset.model.calls])).not.toMatch(/Kestrel|Osprey/)
+    expect(JSON.stringify([report, riset.model.calls])).not.toMatch(
+      /Kestrel|Osprey|Petrel|notion|wiki/,
+    )
     expect(asked).toEqual([])
+    expect(notion.requests).toBe(0)
     expect(riset.slack.calls).toEqual([])
     expect(await riset.sql('select distinct channel, person from spend')).toEqual([
       { channel: 'local:mcp', person: 'mcp' },
@@ -237,6 +253,7 @@ describe('research', () => {
     const { outcome } = await riset.ask(TOPIC)
 
     expect(asked).toHaveLength(1)
+    expect(notion.calls).toContainEqual(['fetch', { id: 'a' }])
     for (const id of [outcome.runId, randomUUID(), 'no\0id']) {
       const said = `No research has the id “${id}”. Use an id that research gave.`
       expect(await refusal('status', { id })).toBe(said)
@@ -262,6 +279,15 @@ describe('research', () => {
     for (const id of ids) expect((await call('stop', { id })).state).toMatch(/^stopp/)
     await riset.settled()
     for (const id of ids) expect(await call('status', { id })).toEqual({ id, state: 'stopped' })
+  })
+
+  test.runIf(process.env.TEST_DATABASE_URL)('is served by any replica', async () => {
+    play()
+    const { id } = await (await connect()).call('research', { topic: TOPIC })
+
+    await riset.throughAnotherReplica(async () => {
+      expect(await (await connect()).ended(id)).toMatchObject({ state: 'done' })
+    })
   })
 
   test('outlives a restart, also into one with no token, and is withheld once its folder is limited', async () => {

@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished, test } from 'vitest'
 import { startCli } from '../support/cli.ts'
 import { callsOf } from '../support/mcp-calls.ts'
+import { mcpConfigFile, startMcpServer } from '../support/mcp-server.ts'
 import { hold, wellBehaved } from '../support/scripts.ts'
 import { newEmbeddedStorage, newFolder } from '../support/storage.ts'
 import { COMMAND_FLAGS } from '../support/v8-flags.ts'
@@ -27,7 +28,7 @@ async function connect(settings) {
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [...COMMAND_FLAGS, MAIN, 'mcp', '--offline'],
+      args: [...COMMAND_FLAGS, MAIN, 'mcp'],
       env: { ...riset.env, ...settings },
       cwd: newFolder(),
     }),
@@ -45,15 +46,21 @@ test('with Slack on a socket, POST /mcp is served too', async () => {
   expect(status).toBe(401)
 })
 
-test('beside riset serve, the operator gets limited folders and a whole report', async () => {
+test('beside riset serve, the operator gets limited folders, MCP connectors and a whole report', async () => {
   const board = newFolder({ 'plan.md': 'Project Kestrel buys the mill.' })
-  const { call, ended } = await connect({ RISET_LIBRARY: `${SAMPLE_LIBRARY},${board}=CBOARD` })
+  const wiki = await startMcpServer()
+  onTestFinished(wiki.close)
+  const { call, ended } = await connect({
+    RISET_MCP_CONFIG: mcpConfigFile({ wiki: { url: wiki.url } }),
+    RISET_LIBRARY: `${SAMPLE_LIBRARY},${board}=CBOARD`,
+  })
   const { results } = await call('search', { query: 'Kestrel' })
   const { id } = await call('research', { topic })
 
   expect(results).toMatchObject([{ id: `${basename(board)}/plan.md` }])
   expect((await call('fetch', { id: results[0].id })).text).toBe('Project Kestrel buys the mill.')
   expect(await ended(id)).toMatchObject({ state: 'done', report: { mode: 'written' } })
+  expect(wiki.calls.map(([name]) => name)).toContain('search')
   expect(riset.slack.calls).toEqual([])
 })
 
