@@ -3,21 +3,22 @@ import { toNodeHandler } from '@modelcontextprotocol/node'
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import type { OpenSources } from '../../connectors/sources.ts'
 import type { Closers } from '../../lib/closers.ts'
-import type { Available } from '../../plugins.ts'
+import type { Log } from '../../lib/log.ts'
 import { guardWithToken } from '../http/guard.ts'
 import { answer, type Routes } from '../http/server.ts'
 import { HTTP_CALLER } from './caller.ts'
-import { createRuns } from './runs.ts'
+import { createRuns, type RunNeeds } from './runs.ts'
 import { serverFactory } from './server.ts'
+
+interface Parts {
+  available: RunNeeds & { log: Log; baseUrl(): string | undefined }
+  sources: OpenSources
+}
 
 const maxRequestBodySize = 1024 * 1024
 
 /** Each request stands alone, with no session, so any replica can take it. */
-export function mcpRoutes(
-  token: string,
-  { available, sources }: { available: Available; sources: OpenSources },
-  closers: Closers,
-): Routes {
+export function mcpRoutes(token: string, { available, sources }: Parts, closers: Closers): Routes {
   const { log, baseUrl } = available
   const runs = createRuns(HTTP_CALLER, available)
   const factory = serverFactory({ caller: HTTP_CALLER, sources, openRuns: async () => runs, log })

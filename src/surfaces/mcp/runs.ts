@@ -4,18 +4,21 @@ import { findLastRunBy, findRun, type RunRecord } from '../../db/tables/runs.ts'
 import { listSlices } from '../../db/tables/slices.ts'
 import { findThread, listBusyThreads, type Thread } from '../../db/tables/threads.ts'
 import { isFromPerson, listTurnsSince, listWaitingTurns } from '../../db/tables/turns.ts'
+import type { Mode } from '../../db/tables/watch-targets.ts'
 import { lockChannel } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { UsageError } from '../../lib/errors.ts'
 import { oneLine } from '../../lib/text.ts'
-import type { Available } from '../../plugins.ts'
 import { joinLines } from '../../report/phrases.ts'
+import type { Privacy } from '../../report/privacy.ts'
 import type { Outcome } from '../../report/report.ts'
 import { askerWords, type Request } from '../../report/request.ts'
 import { checklist, progressOf, type Stage } from '../../research/progress.ts'
+import type { Grammar } from '../../threads/commands/grammar.ts'
+import type { Inbox } from '../../threads/inbox.ts'
 import { stops } from '../../threads/listening.ts'
-import { blankInput } from '../../threads/transaction.ts'
+import { blankInput, type ThreadTransaction } from '../../threads/transaction.ts'
 import type { Caller } from './caller.ts'
 
 export type Status =
@@ -33,11 +36,22 @@ export interface Runs {
   stop(id: string): Promise<void>
 }
 
-type Needs = Pick<Available, 'db' | 'inbox' | 'grammar' | 'access' | 'mode' | 'isPaused'>
+export interface RunNeeds {
+  db: Db
+  inbox: Inbox
+  grammar: Pick<Grammar, 'readRequest'>
+  access: Privacy
+  mode: Mode
+  isPaused(): boolean
+}
 
 const MAX_UNFINISHED = 10
+const INTERRUPTED =
+  'Another riset mcp process took this request. Unless that is still running, ask again.'
+const WITHHELD =
+  'This research read something that the operator’s settings no longer open to this caller. A new request works without it.'
 
-export function createRuns(caller: Caller, needs: Needs): Runs {
+export function createRuns(caller: Caller, needs: RunNeeds): Runs {
   const { channel, author } = caller
   const { db, inbox, grammar, access, mode, isPaused } = needs
   /** A terminal's queue is its process's own, so it runs only what it took itself. */
@@ -97,7 +111,7 @@ export function createRuns(caller: Caller, needs: Needs): Runs {
       const answer = oneLine(text)
       if (!answer) throw new UsageError('The answer is empty.')
       const existing = { id: (await threadOf(id)).id }
-      const decide: Parameters<typeof inbox.take>[2] = async (tx) => {
+      const decide = async (tx: ThreadTransaction): Promise<void> => {
         if (!tx.thread.pendingQuestion || (await hasAnswer(tx.db, tx.thread)))
           throw new UsageError('That research is not waiting for an answer.')
         record(tx.thread.id)
@@ -128,11 +142,6 @@ export function createRuns(caller: Caller, needs: Needs): Runs {
     },
   }
 }
-
-const INTERRUPTED =
-  'Another riset mcp process took this request. Unless that is still running, ask again.'
-const WITHHELD =
-  'This research read something that the operator’s settings no longer open to this caller. A new request works without it.'
 
 async function hasAnswer(db: Db, { id }: Thread): Promise<boolean> {
   return (await listWaitingTurns(db, id)).some(isFromPerson)
