@@ -26,7 +26,7 @@ import { startHttp } from './surfaces/http/server.ts'
 import { webhookRoutes } from './surfaces/http/webhooks.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
-import { createDoor } from './surfaces/slack/people.ts'
+import { createPeople } from './surfaces/slack/people.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
 import type { Surface } from './threads/surface.ts'
@@ -73,11 +73,12 @@ export function startServer(
     const { database, router, withholding } = core
     const { db, pool } = database
     await core.startFeatures()
-    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
+    const { admits: isMember, nameOf } = createPeople(api)
+    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : isMember
     const { startBolt } = await import('./surfaces/slack/bolt.ts')
     const stall = watchForStalls(core.queues, database, closers, log)
     const routes = {
-      ...(await startBolt(slack, { api, router, withholding, admits, db, log }, closers)),
+      ...(await startBolt(slack, { api, router, withholding, admits, nameOf, db, log }, closers)),
       ...webhookRoutes(core.available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),

@@ -35,3 +35,8 @@ function isSiteName(words: string): boolean {
 export function isWebAddress(location: string): boolean {
   return /^https?:\/\/[^\s\p{Cc}]+$/iu.test(location) && URL.canParse(location)
 }
+
+/** Whether it is the permalink of a Slack message. Fetched, that gives only a login page. */
+export function isMessageLink(location: string): boolean {
+  return isWebAddress(location) && /^\/archives\/[A-Z\d]+\/p\d+$/.test(new URL(location).pathname)
+}

@@ -24,6 +24,8 @@ export interface Source {
   readOn?: string
   /** Set for an attachment that a later one has replaced, as a comparison quotes it. */
   isEarlier?: true
+  /** For a message that was edited: what tells this version from the others. */
+  edited?: string
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */

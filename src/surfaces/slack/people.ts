@@ -8,20 +8,36 @@ import { ignoreRefusal, refusalOf, type SlackApi } from './api.ts'
 /** Whether a person may use Riset. Throws if Slack cannot say just now. */
 export type Admits = (user: string) => Promise<boolean>
 
+/** The name that people see for a person. It is their id where Slack does not say. */
+export type NameOf = (user: string) => Promise<string>
+
+type User = NonNullable<UsersInfoResponse['user']>
+
 const CACHE = { max: 10_000, ttl: 5 * 60 * 1000 }
 
-/** Admits full members of Riset's own workspace, or of its enterprise, and nobody who is hidden from it. */
-export function createDoor({ client, teamId, enterpriseId }: SlackApi): Admits {
-  async function lookUp(id: string): Promise<boolean> {
-    const user = await findUser(client, id)
+/** One look-up of a person serves both. */
+export function createPeople({ client, teamId, enterpriseId }: SlackApi): {
+  admits: Admits
+  nameOf: NameOf
+} {
+  const fetchMethod = (id: string): Promise<User> => findUser(client, id)
+  const known = new LRUCache<string, User>({ ...CACHE, fetchMethod })
+
+  /** Full members of Riset's own workspace, or of its enterprise, and nobody who is hidden from it. */
+  async function admits(id: string): Promise<boolean> {
+    const user = await known.forceFetch(id)
     if (user.is_restricted || user.is_ultra_restricted || user.is_stranger) return false
     const isInEnterprise =
       enterpriseId !== undefined && user.enterprise_user?.enterprise_id === enterpriseId
     return user.team_id === teamId || isInEnterprise
   }
 
-  const known = new LRUCache<string, boolean>({ ...CACHE, fetchMethod: lookUp })
-  return (user) => known.forceFetch(user)
+  async function nameOf(id: string): Promise<string> {
+    const user = await known.forceFetch(id).catch((): User => ({}))
+    return user.profile?.display_name || user.real_name || user.name || id
+  }
+
+  return { admits, nameOf }
 }
 
 export async function personOf({ client }: SlackApi, id: string): ReturnType<Channels['personOf']> {
@@ -30,10 +46,7 @@ export async function personOf({ client }: SlackApi, id: string): ReturnType<Cha
 }
 
 /** Of someone whom Slack hides from the app, nothing is known: neither a workspace, nor that they have left. */
-async function findUser(
-  client: SlackApi['client'],
-  id: string,
-): Promise<NonNullable<UsersInfoResponse['user']>> {
+async function findUser(client: SlackApi['client'], id: string): Promise<User> {
   try {
     return (await client.users.info({ user: id })).user ?? {}
   } catch (error) {

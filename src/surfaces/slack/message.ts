@@ -1,0 +1,166 @@
+import { z } from 'zod'
+import { type Block, type Document, textOf, tidy } from '../../documents/document.ts'
+import type { MessageContent } from '../../documents/message.ts'
+import { clip, isoDay } from '../../lib/text.ts'
+import type { AttachedFile } from '../../report/given.ts'
+import { isMessageLink } from '../../report/links.ts'
+import type { Source } from '../../report/source.ts'
+import type { SlackApi } from './api.ts'
+import { filesOf } from './files.ts'
+import { fieldBlocks, layoutBlocks, mrkdwnBlocks } from './layout.ts'
+import type { NameOf } from './people.ts'
+
+const MAX_NAME_CHARACTERS = 80
+const TS = /^\d{1,11}(?:\.\d+)?$/
+
+const text = z.string().catch('')
+const optional = z.string().optional().catch(undefined)
+const flag = z.boolean().catch(false)
+const list = z.array(z.unknown()).catch([])
+
+/** A message, as an event, a shortcut or a page of history has it. Only its `ts` must be there. */
+export const slackMessage = z.object({
+  ts: z.string().regex(TS),
+  thread_ts: optional,
+  subtype: optional,
+  user: optional,
+  bot_id: optional,
+  username: optional,
+  bot_profile: z.object({ name: optional }).optional().catch(undefined),
+  edited: z.object({ ts: text }).optional().catch(undefined),
+  text,
+  blocks: list,
+  attachments: list,
+  files: list,
+})
+
+export type SlackMessage = z.output<typeof slackMessage>
+
+const attachment = z.object({
+  fallback: text,
+  pretext: text,
+  author_name: text,
+  title: text,
+  text,
+  fields: z.array(z.object({ title: text, value: z.coerce.string().default('') })).catch([]),
+  footer: text,
+  blocks: list,
+  // Slack documents none of the rest. They are what a forward or a link's preview comes with.
+  is_share: flag,
+  is_msg_unfurl: flag,
+  is_app_unfurl: flag,
+  from_url: text,
+  author_id: optional,
+  author_subname: text,
+  bot_id: optional,
+  ts: z.coerce.string().regex(TS).optional().catch(undefined),
+  message_blocks: z.array(z.object({ message: z.object({ blocks: list }) })).catch([]),
+  files: list,
+})
+
+type Attachment = z.output<typeof attachment>
+
+export interface Workspace {
+  api: Pick<SlackApi, 'url' | 'botId' | 'botUserId'>
+  nameOf: NameOf
+}
+
+/** Whether a person wrote it. Notices such as joins have a subtype too. */
+export function isByPerson({ user, bot_id, subtype = '' }: SlackMessage): boolean {
+  return Boolean(user) && !bot_id && ['', 'thread_broadcast', 'file_share'].includes(subtype)
+}
+
+export function isByApp({ bot_id, subtype }: SlackMessage): boolean {
+  return Boolean(bot_id) || subtype === 'bot_message'
+}
+
+/** A file that Riset shares can come with its user and no `bot_id`. */
+export function isByRiset(
+  { botId, botUserId }: Workspace['api'],
+  { bot_id, user }: Pick<SlackMessage, 'bot_id' | 'user'>,
+): boolean {
+  return bot_id === botId || user === botUserId
+}
+
+/** All that a person sees in a message. `channel` is Slack's id. */
+export async function readMessage(
+  workspace: Workspace,
+  channel: string,
+  message: SlackMessage,
+): Promise<{ content: MessageContent; files: AttachedFile[] }> {
+  const attachments = message.attachments.flatMap((one) => attachment.safeParse(one).data ?? [])
+  const shared = attachments.filter((one) => isForward(workspace, one))
+  const own = attachments.filter((one) => !shared.includes(one) && !isPreview(one))
+  const typed = isByApp(message) ? [] : message.blocks.filter(isRichText)
+  const laidOut = await layoutBlocks(message.blocks.filter((one) => !typed.includes(one)))
+  const written = await layoutBlocks(typed)
+  // Beside blocks, an app's `text` is only what a notification shows.
+  const isTextShown = written.length === 0 && !(isByApp(message) && laidOut.length > 0)
+  const body = isTextShown ? mrkdwnBlocks(message.text) : written
+  const rest = [...laidOut, ...(await Promise.all(own.map(attachmentBlocks))).flat()]
+  const isRisets = (one: Attachment): boolean =>
+    isByRiset(workspace.api, { bot_id: one.bot_id, user: one.author_id })
+  const forwards = shared.filter((one) => !isRisets(one))
+  return {
+    content: {
+      source: await sourceOf(workspace, channel, message),
+      words: isByApp(message) ? [] : body,
+      blocks: isByApp(message) ? [...body, ...rest] : rest,
+      forwards: await Promise.all(forwards.map(forwardOf)),
+    },
+    files: filesOf([...message.files, ...forwards.flatMap(({ files }) => files)]),
+  }
+}
+
+/** How a message is cited. Its permalink is built as Slack builds it, with no call. */
+export async function sourceOf(
+  { api, nameOf }: Workspace,
+  channel: string,
+  { ts, thread_ts = ts, user, username, bot_profile, edited }: SlackMessage,
+): Promise<Source> {
+  const inThread = thread_ts === ts ? '' : `?thread_ts=${thread_ts}&cid=${channel}`
+  const location = `${api.url}archives/${channel}/p${ts.replace('.', '')}${inThread}`
+  // An app may post under any `username`, a colleague's too, so its own name comes first.
+  const author = bot_profile?.name || username || (user && (await nameOf(user)))
+  return { ...citing(location, author, ts), ...(edited && { edited: edited.ts }) }
+}
+
+function citing(location: string, author: string | undefined, ts: string | undefined): Source {
+  const name = clip(tidy(author ?? ''), MAX_NAME_CHARACTERS)
+  const date = ts && isoDay(new Date(Number(ts) * 1000))
+  return { location, title: name || 'Slack', ...(name && { publisher: 'Slack' }), date }
+}
+
+function isRichText(block: unknown): boolean {
+  return z.object({ type: z.literal('rich_text') }).safeParse(block).success
+}
+
+/** An app can write these fields too, so a link that leads out of Slack makes no forward. */
+function isForward({ api }: Workspace, { is_share, is_msg_unfurl, from_url }: Attachment): boolean {
+  if (!(is_share || is_msg_unfurl) || !isMessageLink(from_url)) return false
+  return from_url.startsWith(api.url) || new URL(from_url).hostname.endsWith('.slack.com')
+}
+
+/** What Slack took from a linked page is that page's word, and not the author's. */
+function isPreview({ from_url, is_app_unfurl, is_share, is_msg_unfurl }: Attachment): boolean {
+  return from_url !== '' && !is_app_unfurl && !is_share && !is_msg_unfurl
+}
+
+/** Its footer names only the channel that it came from. */
+async function forwardOf(one: Attachment): Promise<Document> {
+  const source = citing(new URL(one.from_url).href, one.author_name || one.author_subname, one.ts)
+  return { source, blocks: await attachmentBlocks({ ...one, author_name: '', footer: '' }) }
+}
+
+async function attachmentBlocks(one: Attachment): Promise<Block[]> {
+  const forwarded = await layoutBlocks(one.message_blocks.map(({ message }) => message.blocks))
+  const blocks = [
+    ...[one.pretext, one.author_name, one.title].flatMap(mrkdwnBlocks),
+    ...(forwarded.length > 0 ? forwarded : mrkdwnBlocks(one.text)),
+    ...(await fieldBlocks(one.fields.map(({ title, value }) => `${title}\n${value}`))),
+    ...(await layoutBlocks(one.blocks)),
+    ...mrkdwnBlocks(one.footer),
+  ]
+  if (blocks.length > 0) return blocks
+  return mrkdwnBlocks(one.fallback).filter((block) => textOf(block) !== '[no preview available]')
+}
