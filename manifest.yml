@@ -28,7 +28,7 @@ oauth_config:
       - app_mentions:read
       # Mark a reply as received.
       - reactions:write
-      # Tell members from guests and from people of other organisations.
+      # Tell members from guests and from people of other organisations, and name a message's author.
       - users:read
       # Join a public channel, tell whether one is shared, and list a person's for App Home.
       - channels:join
@@ -36,7 +36,7 @@ oauth_config:
       - groups:read
       - im:read
       - mpim:read
-      # Hear replies in threads, and look for its own post before sending it again.
+      # Hear replies, edits and deletions in threads, and look for its own post before sending it again.
       - channels:history
       - groups:history
       - im:history

@@ -1,6 +1,7 @@
 import type { Config, SlackConfig } from './config/config.ts'
 import { attachmentsConnector } from './connectors/attachments/connector.ts'
 import { libraryConnector } from './connectors/library/connector.ts'
+import { messagesConnector } from './connectors/messages/connector.ts'
 import { webConnector } from './connectors/web/connector.ts'
 import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
@@ -37,7 +38,13 @@ const systemClock = (): Date => new Date()
 
 export const PLUGINS: Plugins = {
   features: [notes, watches, schedules, goals, factCheck, fileExport, administration, lists],
-  connectors: [repositoryConnector, attachmentsConnector, libraryConnector, webConnector],
+  connectors: [
+    repositoryConnector,
+    attachmentsConnector,
+    messagesConnector,
+    libraryConnector,
+    webConnector,
+  ],
   tools: [],
   providers: [gitHubProvider, ciProvider, feedsProvider],
 }

@@ -12,6 +12,7 @@ import { ocr } from './migrations/0010-ocr.ts'
 import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
 import { queries } from './migrations/0012-queries.ts'
 import { researchSteps } from './migrations/0013-research-steps.ts'
+import { messages } from './migrations/0014-messages.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -29,6 +30,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0011-tables-and-omissions': { up: tablesAndOmissions },
   '0012-queries': { up: queries },
   '0013-research-steps': { up: researchSteps },
+  '0014-messages': { up: messages },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

@@ -19,6 +19,11 @@ export function documentsOf({ source, words, blocks, forwards }: MessageContent)
   return all.filter((document) => document.blocks.length > 0)
 }
 
+/** What a person gave beside their own words. */
+export function givenWith(content: MessageContent): Document[] {
+  return documentsOf({ ...content, words: [] })
+}
+
 export function textIn(documents: Document[]): string {
   return documents.flatMap(({ blocks }) => blocks.map(textOf)).join('\n')
 }

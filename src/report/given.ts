@@ -1,5 +1,5 @@
 import { oneLine } from '../lib/text.ts'
-import { ADDRESS, isWebAddress, siteNamesIn } from './links.ts'
+import { ADDRESS, isMessageLink, isWebAddress, siteNamesIn } from './links.ts'
 import { withoutOperators } from './operators.ts'
 import { phrasesIn, withoutLimits } from './phrases.ts'
 
@@ -35,7 +35,9 @@ export function linksIn(text: string): string[] {
   const links = (withoutOperators(text).match(ADDRESS) ?? []).flatMap(
     (found) => linkOf(found) ?? [],
   )
-  return links.filter((link) => !/\.slack\.com$/.test(new URL(link).hostname))
+  return links.filter(
+    (link) => !isMessageLink(link) && !/\.slack\.com$/.test(new URL(link).hostname),
+  )
 }
 
 /** What is left to search for. */

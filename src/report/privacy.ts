@@ -34,8 +34,8 @@ export function privateSourcesOf(source: Source): PrivateSources {
   return source.plugin?.isPrivate ? { connectorIds: [source.plugin.id] } : {}
 }
 
-/** All but the web's pages and a public plug-in's text. A watched target counts even where its address is a public one. */
+/** All but the web's pages and a public plug-in's text. A watched target or a message counts, though it has an address. */
 export function isPrivateText({ via, plugin, location }: Source): boolean {
   if (plugin) return plugin.isPrivate
-  return via === 'watch' || !isWebAddress(location)
+  return via === 'watch' || via === 'message' || !isWebAddress(location)
 }

@@ -1,6 +1,7 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { type Goal, needsVerdict } from './goal.ts'
+import type { Narrowing } from './scope.ts'
 
 const MAX_CHARACTERS = 4000
 
@@ -42,6 +43,16 @@ export interface Request {
   isByHand?: boolean
   /** What a check is of. */
   submission?: Submission
+  /** The thread before it in a direct message, of which it may be a follow-up. */
+  mayContinue?: string
+}
+
+/** What was asked of one run. */
+export interface Asked {
+  request: Request
+  /** The request's steers, and then what was said during the run. */
+  replies: string[]
+  narrowings: Narrowing[]
 }
 
 /** Everything that the person wrote. Their figures and links may be repeated. */

@@ -2,7 +2,7 @@ import { isWebAddress } from './links.ts'
 import type { Query, QueryTerms } from './query.ts'
 import type { Table } from './tables/table.ts'
 
-/** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
+/** Where sources lie. `thread` is its messages and the links and files that people gave, and `watched` a channel's watches. */
 export type Area = 'thread' | 'library' | 'web' | 'watched'
 
 /** A document that Riset read. */
@@ -15,7 +15,7 @@ export interface Source {
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
-  via?: 'given' | 'watch'
+  via?: 'given' | 'message' | 'watch'
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** Whether only a search's snippet could be had of it. */
@@ -29,14 +29,21 @@ export interface Source {
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */
-export function identityOf({ location, via, plugin, readOn = '', isEarlier }: Source): string {
-  return `${isEarlier ? 'earlier' : readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
+export function identityOf({
+  location,
+  via,
+  plugin,
+  readOn = '',
+  isEarlier,
+  edited,
+}: Source): string {
+  return `${isEarlier ? 'earlier' : (edited ?? readOn)}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
 /** The connector or the tool that a source came from. */
 export function connectorIdOf({ location, via, plugin }: Source): string {
   if (plugin) return plugin.id
-  if (via) return via === 'given' ? 'given' : 'repository'
+  if (via) return { given: 'given', message: 'messages', watch: 'repository' }[via]
   return isWebAddress(location) ? 'web' : 'library'
 }
 
@@ -100,7 +107,7 @@ export type Outage =
 
 /** Somewhere that a search looked, or tried to. */
 export interface Place {
-  /** `library`, `given`, a plug-in's id, or a search back end's display name, such as `Wikipedia`. */
+  /** `library`, `given`, `messages`, a plug-in's id, or a search back end's display name, such as `Wikipedia`. */
   name: string
   outage?: Outage
   /** What one search was billed, where that varies. */

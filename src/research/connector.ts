@@ -10,6 +10,7 @@ import type { Request } from '../report/request.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Area, Excerpt, Place, SkippedFile, Source } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
+import type { ThreadMessages } from './messages.ts'
 
 /** What decides whether a connector or a tool is used. Each default is the safe one. */
 export interface Restricted {
@@ -73,6 +74,7 @@ export interface RunContext {
   /** The query with its links and operators, which its `text` has lost. */
   asked: string
   attached(): Promise<LoadedAttachments>
+  messages: ThreadMessages
 }
 
 /** What one connector has for a query. */

@@ -4,9 +4,8 @@ import { listFindingsOf } from '../db/tables/slices.ts'
 import { type Finding, mergeFindings } from '../report/finding.ts'
 import { type Grid, without } from '../report/grid.ts'
 import type { NumberedSource, Outcome } from '../report/report.ts'
-import type { Submission } from '../report/request.ts'
+import type { Asked, Submission } from '../report/request.ts'
 import type { TraitsOf } from './kind-traits.ts'
-import type { Asked } from './source-policy.ts'
 
 /** What a thread's earlier runs left. */
 export interface History {
@@ -34,17 +33,9 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
     db,
     runs.map(({ id }) => id),
   )
-  const start = Math.max(
-    0,
-    runs.findLastIndex(({ request }) => kindOf(request).startsAfresh),
-  )
   const current = currentOf(runs, kindOf)
   return {
-    asked: runs.slice(start).map(({ request, checkpoint, outcome }) => ({
-      request,
-      replies: outcome?.heard ?? request.steers ?? [],
-      narrowings: checkpoint.narrowings ?? [],
-    })),
+    asked: askedIn(runs, kindOf),
     reports,
     current,
     grid: gridLeftBy(runs.find(({ id }) => id === current?.runId)?.checkpoint),
@@ -53,6 +44,21 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
     sources: reports.flatMap(({ report }) => report.sources),
     submissions: runs.flatMap(({ request }) => request.submission ?? []),
   }
+}
+
+export function askedIn(
+  runs: Pick<RunRecord, 'request' | 'checkpoint' | 'outcome'>[],
+  kindOf: TraitsOf,
+): Asked[] {
+  const start = runs.findLastIndex(({ request }) => kindOf(request).startsAfresh)
+  return runs.slice(Math.max(0, start)).flatMap(({ request, checkpoint, outcome }) => [
+    ...(checkpoint.continues ?? []),
+    {
+      request,
+      replies: outcome?.heard ?? request.steers ?? [],
+      narrowings: checkpoint.narrowings ?? [],
+    },
+  ])
 }
 
 function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {

@@ -6,7 +6,7 @@ import type { Conclusion } from '../report/report.ts'
 import type { Request } from '../report/request.ts'
 import type { Conversation } from './agents/contract.ts'
 import type { Limits } from './depths.ts'
-import type { KindTraits } from './kind-traits.ts'
+import type { KindTraits, TraitsOf } from './kind-traits.ts'
 import type { Run } from './run.ts'
 import type { Watched } from './watched.ts'
 
@@ -28,6 +28,7 @@ export interface Loading {
   write: OwnerWrite
   privacy: Privacy
   watched: Watched
+  kindOf: TraitsOf
   signal: AbortSignal
 }
 

@@ -19,7 +19,11 @@ export function askingForFile(kind: Kind, manner: { isFollowUp: boolean }): Kind
     const hasJustFailed = skipped.some(({ isNew }) => isNew) && asksForGist(topic)
     const isNeeded =
       speaksOfFile(topic, manner) || run.sourcePolicy.lacksAttachments() || hasJustFailed
-    if (!run.takesFiles || clarification || read.length > 0 || !isNeeded) return undefined
+    // A pasted table or a forward may be what people call their file.
+    const hasOne =
+      read.length + run.shownMessages.withRequest.length > 0 ||
+      run.messages.all().some(({ blocks }) => blocks.some(({ kind }) => kind === 'table'))
+    if (!run.takesFiles || clarification || hasOne || !isNeeded) return undefined
     const { whichFile, anotherFile } = messages[language].outcome
     return conclude(run, {
       type: 'question',

@@ -87,9 +87,9 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
     }
     try {
       signal.throwIfAborted()
-      const { db, privacy, watched } = dependencies
+      const { db, privacy, watched, kindOf } = dependencies
       const write = writerFor(db, stored)
-      const state = await kind.load?.(run, { db, write, privacy, watched, signal })
+      const state = await kind.load?.(run, { db, write, privacy, watched, kindOf, signal })
       signal.throwIfAborted()
       if (!team) return await finished(await kind.withoutModel(run, 'no-model', state))
       const runError =

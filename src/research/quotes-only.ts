@@ -51,7 +51,13 @@ export async function searchAsAsked(run: RunState & SourceAccess & Evidence): Pr
 
 async function bestPassages(run: RunState & SourceAccess & Evidence): Promise<Passage[]> {
   run.enter('researching')
-  return (await searchAsAsked(run)).slice(0, run.limits.quotes)
+  const found = await searchAsAsked(run)
+  // "Is this right?" shares no word with what it was asked of.
+  const given = run.shownMessages.withRequest.filter(({ source }) =>
+    run.sourcePolicy.allows(source),
+  )
+  const isMissed = !given.some((one) => found.includes(one))
+  return [...(isMissed ? given.slice(0, 1) : []), ...found].slice(0, run.limits.quotes)
 }
 
 /** Passages that share words with a question may still not answer it. This warns the reader. */

@@ -12,6 +12,7 @@ import type { OpenTool } from './connector.ts'
 import type { Limits } from './depths.ts'
 import type { Documents } from './documents.ts'
 import type { History } from './history.ts'
+import type { ShownMessages, ThreadMessages } from './messages.ts'
 import type { PassageStore } from './passage-store.ts'
 import type { Progress, Stage } from './progress.ts'
 import type { Screen } from './screen.ts'
@@ -90,6 +91,8 @@ export interface SourceAccess {
   isLocal: (place: Place) => boolean
   /** The thread's links and files, as they were when it began. */
   attached: LoadedAttachments
+  messages: ThreadMessages
+  shownMessages: ShownMessages
   /** The drafts that were given to be checked, which are no evidence. */
   submitted: Submitted
   /** Whether people can attach files where it runs. */

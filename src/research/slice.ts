@@ -147,7 +147,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
       return LOOK_AGAIN
     }
     const room = MAX_FINDINGS - earlier.length
-    const { objections, isOverLimit } = work.addFindings(findings, shownIn(steps, run), room)
+    const shown = [...shownIn(steps, run), ...run.shownMessages.passages]
+    const { objections, isOverLimit } = work.addFindings(findings, shown, room)
     if (objections) doubt = 'nothing-held'
     if (isOverLimit) work.change({ runError: 'too-many-findings' })
     const added = steers()

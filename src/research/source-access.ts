@@ -13,6 +13,7 @@ import { isPrivate, type Sources } from './connector.ts'
 import { openDocuments } from './documents.ts'
 import { createFinder } from './find.ts'
 import type { KindOf } from './kind.ts'
+import { openMessages, showableOf } from './messages.ts'
 import { openPassageStore } from './passage-store.ts'
 import type { Attempt, Run, SourceAccess, ThreadContext } from './run.ts'
 import { createScreen } from './screen.ts'
@@ -54,6 +55,7 @@ export async function openSourceAccess(
     parts,
     known,
   )
+  const threadMessages = await openMessages(db, thread.id, submitted)
   const sourcePolicy = sourcePolicyOf({
     bars: await barsOn(dependencies, attempt, parts),
     thread,
@@ -61,9 +63,11 @@ export async function openSourceAccess(
     channelScope,
     request,
     asked: history.asked,
+    continues: () => stored.checkpoint.continues,
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
     attached,
+    messages: threadMessages,
     takesFiles: attachments.takesFiles,
     narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
@@ -88,14 +92,18 @@ export async function openSourceAccess(
     screen,
     submitted,
     attached: loadAttachments,
+    messages: threadMessages,
   })
   // A narrowing, like a reply, changes what a query finds.
   const replies = (): number =>
     runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
   const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
+  // Each claim of a draft is looked up by itself.
+  const toShow = request.submission || parts.limits.rounds.length === 0 ? [] : threadMessages.all()
   return {
     screen,
     attached,
+    messages: threadMessages,
     submitted,
     sourcePolicy,
     passageStore,
@@ -105,6 +113,7 @@ export async function openSourceAccess(
       attached,
       messages[request.language],
     ),
+    shownMessages: await showableOf(toShow, parts.turns, passageStore.admit),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>

@@ -4,7 +4,7 @@ import { isWebAddress } from '../report/links.ts'
 import { withOperators } from '../report/operators.ts'
 import { mayRuleOutWeb, phrasesIn, rulesOutWeb } from '../report/phrases.ts'
 import { type Bar, isFromLibrary } from '../report/privacy.ts'
-import type { Request } from '../report/request.ts'
+import type { Asked, Request } from '../report/request.ts'
 import {
   ANYWHERE,
   AREAS,
@@ -22,6 +22,7 @@ import type { SourceLimit } from './agents/contract.ts'
 import type { LoadedAttachments } from './attachments.ts'
 import { isOpenTo, type Restricted, type Sources } from './connector.ts'
 import { limitingWords, type TraitsOf } from './kind-traits.ts'
+import type { ThreadMessages } from './messages.ts'
 
 // Operators and set phrases are parsed from people's words each time, so a reply changes them at
 // once and no second copy can fall out of step. Any other limit is a typed argument of a
@@ -37,7 +38,7 @@ export interface SourcePolicy {
   closeWebInDoubt(): Promise<void>
   /** Whether that is why the web is ruled out. */
   isInDoubt(): boolean
-  /** Whether this run was limited to the thread's links and files, and there are none. */
+  /** Whether this run was limited to what its thread holds, and that is nothing. */
   lacksAttachments(): boolean
   /** Undefined in the operator's own terminal, which no setting for channels limits. */
   channelId: string | undefined
@@ -50,14 +51,6 @@ export interface SourcePolicy {
   mayFollowLinks(): boolean
 }
 
-/** What was asked of one run. */
-export interface Asked {
-  request: Request
-  /** The request's steers, and then what was said during the run. */
-  replies: string[]
-  narrowings: Narrowing[]
-}
-
 interface Parts extends Pick<SourcePolicy, 'bars'> {
   thread: Thread
   sources: Pick<Sources, 'isOffline' | 'isAbsent'>
@@ -66,11 +59,14 @@ interface Parts extends Pick<SourcePolicy, 'bars'> {
   request: Request
   /** The thread's earlier runs, since its last report began. */
   asked: Asked[]
+  /** What was asked in the thread that it continues, from when its supervisor says that it does. */
+  continues?(): Asked[] | undefined
   /** What people have said during this one. It only grows, as its narrowings do. */
   heard(): string[]
   narrowings(): Narrowing[]
   store(narrowings: Narrowing[]): Promise<void>
   attached: LoadedAttachments
+  messages: Pick<ThreadMessages, 'all' | 'isCurrent'>
   takesFiles: boolean
   kindOf: TraitsOf
 }
@@ -89,16 +85,17 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
   const { thread, sources, channelScope, request, heard, narrowings, attached, bars, kindOf } =
     parts
   const channelId = limitedIdOf(thread.channel)
-  const hasNone = attached.read.length === 0
+  const hasNone = attached.read.length + parts.messages.all().length === 0
   // A terminal takes no attachment. Its files are given as the library.
   const own: Area[] = hasNone && !parts.takesFiles ? ['thread', 'library'] : ['thread']
-  const before = stateBefore(parts, own)
+  let before = stateBefore(parts, own, hasNone)
   const replies = (): string[] => [...(request.steers ?? []), ...heard()]
   let known = { count: -1, state: before }
 
   function state(): State {
-    const count = heard().length + narrowings().length
+    const count = heard().length + narrowings().length + (parts.continues?.()?.length ?? 0)
     if (count !== known.count) {
+      before = stateBefore(parts, own, hasNone && !parts.continues?.())
       const steps = stepsOf({ request, replies: replies(), narrowings: narrowings() }, own, kindOf)
       const waived = hasNone && request.clarification ? limitingWords(request, kindOf).length : 0
       const taken = steps.map((step, index) => (index < waived ? waiving(step) : step))
@@ -120,6 +117,7 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
   function allows(source: Source): boolean {
     const { location, via } = source
     if (!allowsSource(scope(), source)) return false
+    if (via === 'message') return parts.messages.isCurrent(source)
     if (via !== 'given' || source.isEarlier) return true
     return isWebAddress(location)
       ? allowsAddress(channelScope, location)
@@ -157,14 +155,11 @@ function narrowingOf(limits: SourceLimit[], own: Area[]): Pick<Narrowing, 'areas
 }
 
 /** How things stand before the run's own words. */
-function stateBefore(
-  { request, asked, attached, channelScope, kindOf }: Parts,
-  own: Area[],
-): State {
+function stateBefore(parts: Parts, own: Area[], hasNone: boolean): State {
+  const { request, asked, attached, channelScope, kindOf } = parts
   const { topic, eventId } = request
   const { startsAfresh, isAboutDraft } = kindOf(request)
-  const earlier = startsAfresh || isAboutDraft || eventId ? [] : asked
-  const hasNone = attached.read.length === 0
+  const earlier = parts.continues?.() ?? (startsAfresh || isAboutDraft || eventId ? [] : asked)
   const requests = [...earlier.map((one) => one.request), request]
   const lastAnswered = hasNone ? requests.findLastIndex(({ clarification }) => clarification) : -1
   const state = earlier
@@ -173,7 +168,8 @@ function stateBefore(
     )
     .reduce(take, { scope: channelScope })
   // A summary is of what was given alone. In a follow-up, "lebih ringkas" is about the report.
-  const isSummary = !hasNone && asksForGist(topic) && (startsAfresh || pointsAtAttachment(topic))
+  const isOfGiven = startsAfresh ? !hasNone : attached.read.length > 0 && pointsAtAttachment(topic)
+  const isSummary = isOfGiven && asksForGist(topic)
   return isSummary ? { ...state, scope: { ...state.scope, areas: ['thread'] } } : state
 }
 

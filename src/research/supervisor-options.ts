@@ -4,7 +4,8 @@ import { isHarmless } from '../report/checks.ts'
 import { proposalOf } from '../report/notice.ts'
 import type { SupervisorOptions } from './agents/contract.ts'
 import { paragraphs, tag } from './agents/prompt.ts'
-import { settingOf, showFindings } from './brief.ts'
+import { settingOf, showAsked, showFindings } from './brief.ts'
+import type { Previous } from './continuing.ts'
 import { gather } from './evidence-groups.ts'
 import type { Evidence, Run, RunState, ThreadContext } from './run.ts'
 import { mayAsk } from './run-state.ts'
@@ -15,10 +16,15 @@ export interface SupervisorTask
   /** The signal that wakes it, in a run that may have no input of its own. */
   cue?: string
   mayStaySilent?: boolean
+  previous?: Previous
 }
 
 const MAX_ASKED_CHARACTERS = 500
 const MAX_PROPOSALS = 2
+
+const MAY_CONTINUE = `If the request makes sense only as a follow-up of these, set "continues" on each delegation, and write
+its prompt so that it stands alone. Code then adds the last answer to the findings, which may be all that penulis needs.
+If it is a new topic, ignore them.`
 
 /** A supervisor's options, less its delegating. Only a person's words can lead to a proposal. */
 export function supervisorOptionsFor(
@@ -33,12 +39,15 @@ export function supervisorOptionsFor(
     briefing: paragraphs(
       settingOf(run),
       task.briefing,
+      task.previous &&
+        `This person last asked:\n${showAsked(task.previous.asked)}\n${MAY_CONTINUE}`,
       loaded && `These skills are loaded already: ${loaded}.`,
       instruction && showInstruction(instruction),
       hasPerson && `Commands:\n${run.commands.described}`,
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
+    carryOn: task.previous?.carryOn,
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,
     propose: hasPerson ? (command) => propose(run, command) : undefined,
     activity: run.state.length > 0 && !eventId ? (days) => readActivity(run, days) : undefined,

@@ -110,13 +110,14 @@ function briefFor(run: Run, steers: Turn[], closing: string | false): string {
   const { writeRequest } = run.checkpoint
   const earlier = earlierFindings(run)
   const cited = allFindings(run).flatMap(({ cites }) => cites)
+  const inSetting = run.shownMessages.passages
   return paragraphs(
     sharedBrief(run),
     writeRequest?.gloss && tag('request-means', writeRequest.gloss),
     showSteers(steers),
     earlier.length > 0 && showFindings(earlier),
     showSlices(run),
-    showPassages(run.passageStore.lookUp(cited)),
+    showPassages(run.passageStore.lookUp(cited).filter((one) => !inSetting.includes(one))),
     showMethods(run),
     showTable(run),
     writeRequest?.isRewrite

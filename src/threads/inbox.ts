@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
-import { addAttachments } from '../db/tables/attachments.ts'
 import { hasPendingPost } from '../db/tables/posts.ts'
 import { findOpenRun } from '../db/tables/runs.ts'
 import {
@@ -13,7 +12,6 @@ import {
   type ThreadAddress,
 } from '../db/tables/threads.ts'
 import { insertTurn, isForRiset, listWaitingTurns } from '../db/tables/turns.ts'
-import { linksIn } from '../report/given.ts'
 import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
 import type { Registry } from './registry.ts'
@@ -21,6 +19,7 @@ import {
   type Destination,
   type Earlier,
   type Input,
+  keepSources,
   ongoingIn,
   type Take,
   type ThreadTransaction,
@@ -55,7 +54,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
   async function take(
     transaction: Db,
     to: Destination,
-    { files = [], ...input }: Input,
+    { files = [], posted, ...input }: Input,
   ): Promise<ThreadTransaction | undefined> {
     const id = randomUUID()
     if ('opening' in to) await insertThread(transaction, { ...to.opening, id })
@@ -73,7 +72,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
     const elsewhere: Take = (other, given) => take(transaction, other, given)
     if (turn)
       return threadTransactionOf(
-        { db: transaction, thread, turn, files, elsewhere, runs, outbox },
+        { db: transaction, thread, turn, files, posted, elsewhere, runs, outbox },
         registry,
       )
     if (isNew) await deleteThread(transaction, id)
@@ -122,9 +121,9 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
 }
 
 async function keepContext(db: Db, threadId: string, context: Earlier[] = []): Promise<void> {
-  for (const { files = [], ...earlier } of context) {
+  for (const { files, posted, ...earlier } of context) {
     const turn = await insertTurn(db, { ...earlier, threadId })
-    if (turn?.type === 'aside') await addAttachments(db, turn, [...linksIn(turn.text), ...files])
+    if (turn) await keepSources(db, turn, { files, posted })
   }
 }
 

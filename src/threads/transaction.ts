@@ -22,11 +22,12 @@ import type { EventCard } from '../report/event-card.ts'
 import { type AttachedFile, linksIn } from '../report/given.ts'
 import { isUnasked, type Request } from '../report/request.ts'
 import type { TraitsOf } from '../research/kind-traits.ts'
+import { keepMessage, type Posted } from './messages.ts'
 import type { Outbox, Showing } from './outbox.ts'
 import type { Queue } from './queue.ts'
 
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
-export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[] }
+export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[]; posted?: Posted }
 
 export type Earlier = Input & { type: 'aside' | 'event' }
 
@@ -60,6 +61,7 @@ export type StopReason = 'stopped' | 'deleted'
 export interface ThreadTransaction extends Locked {
   turn: Turn
   files: AttachedFile[]
+  posted: Posted | undefined
   features: readonly ThreadHooks[]
   /** Brings an input to another thread, in the same transaction. */
   elsewhere: Take
@@ -117,18 +119,28 @@ export function blankInput(purpose: string, author = ''): Input {
   return { key: `${purpose}:${randomUUID()}`, author, text: '', ref: null }
 }
 
+/** A message becomes a source, with its files and a person's links. What a command or a machine names does not. */
+export async function keepSources(
+  db: Db,
+  turn: Turn,
+  { files = [], posted }: Pick<Input, 'files' | 'posted'>,
+): Promise<void> {
+  const isSaid = turn.type === 'message' || turn.type === 'later' || turn.type === 'aside'
+  if (!isSaid && turn.type !== 'event') return
+  await addAttachments(db, turn, [...(isSaid ? linksIn(turn.text) : []), ...files])
+  await keepMessage(db, turn, posted)
+}
+
 export function threadTransactionOf(
-  parts: Locked & Pick<ThreadTransaction, 'turn' | 'files' | 'elsewhere'>,
+  parts: Locked & Pick<ThreadTransaction, 'turn' | 'files' | 'posted' | 'elsewhere'>,
   { features, kindOf }: Registered,
 ): ThreadTransaction {
-  const { db, thread, turn, files, runs, outbox } = parts
+  const { db, thread, turn, files, posted, runs, outbox } = parts
 
-  /** What a person gives with their words becomes a source. What a command or a machine names does not. */
   async function become(changes: Parameters<typeof updateTurns>[2]): Promise<void> {
     const { type, text } = { ...turn, ...changes }
     await updateTurns(db, [turn], { ...changes, text })
-    const isSaid = type === 'message' || type === 'later' || type === 'aside'
-    if (isSaid) await addAttachments(db, turn, [...linksIn(text), ...files])
+    await keepSources(db, { ...turn, type, text }, { files, posted })
   }
 
   const wake = (isMachine = false): Promise<void> =>

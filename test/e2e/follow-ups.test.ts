@@ -156,11 +156,12 @@ describe('Riset does not butt in', () => {
     expect((await riset.followUp(channel, 'berapa?')).text).toContain('17.000 unit')
   })
 
-  test('bots, edits, joins and talk elsewhere in the channel are not even stored', async () => {
+  test('its own posts, edits, joins and talk elsewhere in the channel are not even stored', async () => {
     const channel = await reported()
     const count = async () => (await riset.sql('select from turns')).length
     const before = await count()
-    await riset.say(channel, 'berapa?', { bot_id: 'B2' })
+    await riset.say(channel, 'berapa?', { bot_id: 'B1' })
+    await riset.say(channel, '<@UBOT> berapa?', { bot_id: 'B2', thread_ts: undefined })
     await riset.say(channel, '<@UBOT> berapa?', { type: 'app_mention', edited: { ts: '1.1' } })
     await riset.say(channel, 'joined', { subtype: 'channel_join' })
     await riset.event(channel, { subtype: 'message_changed', message: channel.messages[1] })

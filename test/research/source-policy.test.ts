@@ -16,6 +16,7 @@ function policyFor(topic, heard = []) {
       narrowings = stored
     },
     attached: { read: [], skipped: [] },
+    messages: { all: () => [] },
     takesFiles: true,
   })
 }

@@ -4,6 +4,7 @@ import { indexDocuments } from '../../documents/passage-index.ts'
 import { rank } from '../../documents/ranking.ts'
 import { termsOf } from '../../i18n/terms.ts'
 import { unique } from '../../lib/text.ts'
+import { isMessageLink } from '../../report/links.ts'
 import type { Connector } from '../../research/connector.ts'
 import { feeOf } from './back-ends/registry.ts'
 import type { Outside } from './web.ts'
@@ -39,6 +40,6 @@ export function webConnector({
       return { ...taken, places, indexes }
     },
     read: async (url, { scope, signal, originals = createOriginals() }) =>
-      originals(await web.read(url, scope, signal)),
+      isMessageLink(url) ? undefined : originals(await web.read(url, scope, signal)),
   }
 }

@@ -19,6 +19,7 @@ export const OWN_TABLES = Object.values({
   passages: 'passages',
   modelCalls: 'model_calls',
   attachments: 'attachments',
+  messages: 'messages',
   watches: 'watches',
   subjects: 'subjects',
   notifications: 'notifications',

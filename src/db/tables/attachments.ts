@@ -55,6 +55,19 @@ export async function addAttachments(
     .execute()
 }
 
+/** With what was read of them. One that the other thread has by that name or address stays as it is. */
+export async function copyAttachments(db: Db, from: string, to: string): Promise<void> {
+  await sql`
+    insert into attachments (thread_id, turn_id, url, file, document, cause, readers_version)
+    select ${to}::uuid, turn_id, url, file, document, cause, readers_version from attachments as old
+    where thread_id = ${from} and not exists (
+      select from attachments
+      where thread_id = ${to} and (url = old.url or file ->> 'name' = old.file ->> 'name')
+    )
+    order by id
+  `.execute(db)
+}
+
 /** Oldest first. */
 export function listAttachments(db: Db, threadId: string): Promise<Attachment[]> {
   const query = db

@@ -3,7 +3,7 @@ import type { Language } from '../../i18n/language.ts'
 import type { WrittenDraft } from '../../report/draft.ts'
 import type { Grid } from '../../report/grid.ts'
 import type { Outcome } from '../../report/report.ts'
-import type { Request } from '../../report/request.ts'
+import type { Asked, Request } from '../../report/request.ts'
 import type { Narrowing } from '../../report/scope.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -40,6 +40,8 @@ export interface Checkpoint {
   verdicts?: Record<string, string | null>
   /** The limits on its sources that are not syntax, in the order that they were set. */
   narrowings?: Narrowing[]
+  /** What was asked in another thread, if the supervisor took its request for a follow-up of that. */
+  continues?: Asked[]
   /** How often the writer was given a draft to write. */
   writings?: number
 }
@@ -202,4 +204,23 @@ export async function findLastOutcome(db: Db, threadId: string): Promise<Outcome
     .orderBy('finishedAt', 'desc')
     .executeTakeFirst()
   return last?.outcome ?? undefined
+}
+
+/** The channel's thread in which something was last asked, if that was within so many hours. */
+export async function findLastAsked(
+  db: Db,
+  channel: string,
+  hours: number,
+): Promise<string | undefined> {
+  const last = await db
+    .selectFrom('runs')
+    .innerJoin('threads', 'threads.id', 'runs.threadId')
+    .select('threadId')
+    .where((where) => where.and({ channel, isGone: false }))
+    .where('root', 'is not', null)
+    .where(sql<boolean>`runs.created_at > now() - make_interval(hours => ${hours})`)
+    .orderBy('runs.createdAt', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  return last?.threadId
 }

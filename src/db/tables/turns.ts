@@ -74,6 +74,30 @@ export async function updateTurns(
   if (ids.length > 0) await db.updateTable('turns').set(changes).where('id', 'in', ids).execute()
 }
 
+export function findTurnByKey(db: Db, key: string): Promise<Turn | undefined> {
+  return db.selectFrom('turns').selectAll().where('key', '=', key).executeTakeFirst()
+}
+
+/**
+ * Gives what was said around Riset its edited text, or with none leaves only its key. What a run has
+ * taken stays, since the supervisor remembers it and queries are screened against it.
+ */
+export async function reviseContext(
+  db: Db,
+  threadIds: string[],
+  ref: string,
+  text: string | undefined,
+): Promise<void> {
+  await db
+    .updateTable('turns')
+    .set(text === undefined ? { type: 'command', text: '' } : { text })
+    .where('threadId', 'in', threadIds)
+    .where('ref', '=', ref)
+    .where('runId', 'is', null)
+    .where('type', 'in', ['aside', 'event'])
+    .execute()
+}
+
 export function listTurnsOf(db: Db, runId: string): Promise<Turn[]> {
   return db
     .selectFrom('turns')

@@ -1,4 +1,5 @@
 import { parse } from 'node:path'
+import { isMessageLink } from '../../report/links.ts'
 import { type Position, positionOf } from '../../report/source.ts'
 import type { Table } from '../../report/tables/table.ts'
 import type { Block, Document, TableBlock } from '../document.ts'
@@ -17,7 +18,9 @@ const MAX_NAME_CHARACTERS = 40
 /** A file's only table is named after the file. Others add their sheet, page or slide, and a number. */
 export function tablesOf({ source, blocks }: Document): NamedTable[] {
   const wholes = partsOfTables(blocks)
-  const file = identifier(parse(source.location).name, 'data')
+  const file = isMessageLink(source.location)
+    ? 'message'
+    : identifier(parse(source.location).name, 'data')
   const taken = new Set<string>()
   return wholes.map((parts) => {
     const [first] = parts

@@ -1,4 +1,5 @@
 import { listAttachments } from '../../db/tables/attachments.ts'
+import { givenWith, textIn } from '../../documents/message.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Request, Submission } from '../../report/request.ts'
@@ -38,15 +39,16 @@ export function pointerIn(text: string): Language | undefined {
   return POINTERS.find(([, pattern]) => pattern.test(undecorated(text)))?.[0]
 }
 
-/** The check that such words ask for: of their own files, or else of the thread's newest. */
+/** The check that such words ask for: of what came with them, or else of the thread's newest files. */
 export async function checkOfFiles(
   tx: ThreadTransaction,
   pointer: Language,
 ): Promise<Request | undefined> {
-  const given = tx.files.length > 0 ? tx.files : await earlierFiles(tx)
-  if (given.length === 0) return undefined
+  const text = tx.posted ? textIn(givenWith(tx.posted.content)) : ''
+  const given = text || tx.files.length > 0 ? tx.files : await earlierFiles(tx)
+  if (!text && given.length === 0) return undefined
   const language = pointer === 'id' ? pointer : tx.thread.language
-  return checkRequest({ text: '', files: given.map(({ url }) => url) }, language)
+  return checkRequest({ text, files: given.map(({ url }) => url) }, language)
 }
 
 export function namesFile(text: string): boolean {

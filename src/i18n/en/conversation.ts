@@ -26,6 +26,7 @@ export const conversation = {
     noTopic: 'That needs a topic, as in: /riset quick: coffee exports from Indonesia',
     tooLong: (length: number, limit: number) =>
       `That is ${length} characters long, and the limit is ${limit}. Shorten it and send it again.`,
+    thisMessage: 'what this message holds',
     gotFiles: (names: string) => `I will use ${names} in this thread. What do you want to know?`,
     badArea: (written: string) =>
       `I cannot read “${written}”. Write in:library, in:thread or in:web, or several with no space, as in in:library,thread.`,

@@ -19,6 +19,8 @@ export const reports = {
     sheet: 'sheet',
     snippet: 'only a search snippet was read',
     ocr: 'read by OCR, which can misread figures',
+    messages: 'this thread’s messages',
+    lastAnswer: 'The last answer',
     given: 'what was given in this thread',
     asReadOn: (day: string) => `as read on ${day}`,
     undated: 'undated',

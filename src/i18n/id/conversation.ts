@@ -27,6 +27,7 @@ export const conversation: typeof english = {
     noTopic: 'Topiknya belum ada. Contoh: /riset cepat: ekspor kopi Indonesia',
     tooLong: (length, limit) =>
       `Panjangnya ${length} karakter, sedangkan batasnya ${limit}. Persingkat lalu coba lagi.`,
+    thisMessage: 'Isi pesan ini',
     gotFiles: (names) => `${names} akan saya pakai di utas ini. Apa yang ingin Anda ketahui?`,
     badArea: (written) =>
       `“${written}” tidak terbaca. Tulis di:pustaka, di:utas atau di:web, atau beberapa tanpa spasi, seperti di:pustaka,utas.`,

@@ -19,6 +19,8 @@ export const reports: typeof english = {
     sheet: 'lembar',
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
+    messages: 'pesan di utas ini',
+    lastAnswer: 'Jawaban terakhir',
     given: 'yang diberikan di utas ini',
     asReadOn: (day) => `sebagaimana dibaca ${day}`,
     undated: 'tanpa tanggal',

@@ -1,7 +1,7 @@
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { termsOf } from '../../i18n/terms.ts'
 import { agrees, dissect, type Quantity, reports } from '../figures/quantities.ts'
-import { addressesIn, isWebAddress, siteNamesIn } from '../links.ts'
+import { addressesIn, isMessageLink, isWebAddress, siteNamesIn } from '../links.ts'
 import type { Citation, Line } from '../report.ts'
 
 /** A stretch of a quote. Joined, they give it back. */
@@ -31,7 +31,8 @@ export function highlighted(citation: Citation, line: Line): Stretch[] {
 /** An address that opens at the cited page, or at the quoted words. Undefined for a source that has none. */
 export function linkTo(location: string, citation: Citation, line: Line): string | undefined {
   if (!isWebAddress(location)) return undefined
-  if (location.includes('#') || citation.slide || citation.sheet) return location
+  if (location.includes('#') || isMessageLink(location) || citation.slide || citation.sheet)
+    return location
   if (citation.page) return `${location}#page=${citation.page}`
   const words = tellingWords(citation, line).split(' ')
   const ends =

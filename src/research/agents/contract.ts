@@ -44,6 +44,8 @@ export interface DelegationArguments {
   /** A follow-up, put so that it stands alone. */
   question?: string
   rewrite: boolean
+  /** Whether the request is a follow-up of the conversation before it. */
+  continues: boolean
   /** For a researcher: the rows and the columns of a table that it is to fill. */
   subjects?: string[]
   measures?: string[]
@@ -122,6 +124,8 @@ export interface SupervisorOptions {
   delegate(call: DelegationCall): Promise<Delegation | { refusal: string }>
   /** Present where it may research. It is called before any delegation of the step that asks for it. */
   limitSources?(limits: SourceLimit[]): Promise<void>
+  /** Present where the request may be a follow-up. It is called first, in a step that says it is. */
+  carryOn?(): Promise<void>
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
   ask: ((question: string) => Promise<string>) | undefined
   /** Present when a person spoke. Puts a command to people, with a button. */

@@ -17,8 +17,12 @@ const SOURCES = {
     enum: SOURCE_LIMITS,
     description:
       'Only if people limited the sources. no-web: nothing may be searched outside. thread: only the ' +
-      'files and links that they gave. library: only the team’s documents. web: only the web.',
+      'thread’s messages, files and links. library: only the team’s documents. web: only the web.',
   },
+}
+
+const CONTINUES = {
+  continues: { type: 'boolean', description: 'True if the request follows up on <asked-before>.' },
 }
 
 const TABLE = {
@@ -52,7 +56,7 @@ interface Tool {
 
 export function withArguments(
   tools: Record<string, unknown>,
-  { takesSources }: { takesSources: boolean },
+  { takesSources, mayContinue }: { takesSources: boolean; mayContinue?: boolean },
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
@@ -61,6 +65,7 @@ export function withArguments(
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
       prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
+      ...(mayContinue && CONTINUES),
       ...(name === `${PREFIX}penulis` ? WRITING : takesSources && TABLE),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
@@ -75,17 +80,20 @@ const names = listField(lineField)
   .transform((all) => all.filter(Boolean).map((name) => clip(name, MAX_NAME_CHARACTERS)))
   .catch([])
 
+const flag = z.union([z.boolean(), z.stringbool()]).catch(false)
+
 const Arguments = z
   .object({
     // A value that cannot be read was meant as some limit, so it keeps queries in.
     sources: z.preprocess((value) => value || 'any', z.enum(SOURCE_LIMITS).catch('no-web')),
     language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).optional().catch(undefined),
     question: z.string().optional().catch(undefined),
-    rewrite: z.union([z.boolean(), z.stringbool()]).catch(false),
+    rewrite: flag,
+    continues: flag,
     subjects: names,
     measures: names,
   })
-  .catch({ sources: 'any', rewrite: false, subjects: [], measures: [] })
+  .catch({ sources: 'any', rewrite: false, continues: false, subjects: [], measures: [] })
 
 /** Calls `take` with the arguments of a step's delegations, by the id of their call. */
 export function readingArguments(

@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources } = supervisorOptions
+  const { limitSources, carryOn } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -43,14 +43,20 @@ export function supervision(
         ([name]) => hasReferences || !FOR_REFERENCES.includes(name),
       )
       return {
-        tools: withArguments(Object.fromEntries(offered), { takesSources: Boolean(limitSources) }),
+        tools: withArguments(Object.fromEntries(offered), {
+          takesSources: Boolean(limitSources),
+          mayContinue: Boolean(carryOn),
+        }),
       }
     },
     outputProcessors: [
       readingArguments((byCall) => {
         argumentsByCall = byCall
         const limits = unique([...byCall.values()].map(({ sources }) => sources))
-        return agentContext.guard(async () => limitSources?.(limits))
+        return agentContext.guard(async () => {
+          if ([...byCall.values()].some(({ continues }) => continues)) await carryOn?.()
+          await limitSources?.(limits)
+        })
       }),
     ],
     hooks: {

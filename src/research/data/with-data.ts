@@ -9,7 +9,7 @@ import type { CheckedFigure } from '../../report/figures/check.ts'
 import { isSupported } from '../../report/figures/match.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
 import type { Finding } from '../../report/finding.ts'
-import { isWebAddress } from '../../report/links.ts'
+import { isMessageLink, isWebAddress } from '../../report/links.ts'
 import type { Citation, Datum, Line, Report } from '../../report/report.ts'
 import { identityOf, type Source } from '../../report/source.ts'
 import type { Evidence, ThreadContext } from '../run.ts'
@@ -182,7 +182,9 @@ function idsOf(given: SourceFigure[]): string[] {
 
 /** Whether some sources are of two publishers. Pages of one site are not, nor files that name none. */
 export function areSeveralVoices(sources: Source[]): boolean {
-  return new Set(sources.map(voiceOf)).size >= 2
+  // A colleague may well be repeating the other source.
+  const published = sources.filter(({ location }) => !isMessageLink(location))
+  return new Set(published.map(voiceOf)).size >= 2
 }
 
 function voiceOf({ location, publisher = '' }: Source): string {

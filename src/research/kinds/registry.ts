@@ -1,6 +1,7 @@
 import type { Conclusion } from '../../report/report.ts'
 import type { Conversation } from '../agents/contract.ts'
 import { conclude } from '../conclude.ts'
+import { loadPrevious, type Previous } from '../continuing.ts'
 import { DEPTH_LIMITS } from '../depths.ts'
 import type { Kind } from '../kind.ts'
 import { askingForFile } from '../missing-file.ts'
@@ -10,9 +11,11 @@ import { research } from '../research.ts'
 import type { Run } from '../run.ts'
 import { reply } from './reply.ts'
 
-const researched: Kind = {
+const researched: Kind<Previous | undefined> = {
   ownsCard: true,
   limits: ({ depth }) => DEPTH_LIMITS[depth],
+  load: loadPrevious,
+  keptOnRetry: ({ continues }) => ({ continues }),
   perform,
   withoutModel: (run, runError) => quotesOnly(run, runError),
 }
@@ -25,12 +28,17 @@ const report: Kind = askingForFile(
 /** A report on one slice of an earlier run, which leaves the thread's current report as it is. */
 const dig: Kind = { ...researched, ownsCard: false, isFollowUp: true, topicFrom: 'model' }
 
-async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
+async function perform(
+  run: Run,
+  conversation: Conversation,
+  previous?: Previous,
+): Promise<Conclusion> {
   run.enter('planning')
   const isUntouched = (): boolean => run.slices.length === 0 && !run.checkpoint.question
   const supervised = await research(run, conversation, {
     briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${DEPTH_LIMITS[run.request.depth].plan}.`,
     delegates: ['periset', 'penulis'],
+    previous,
     unfinished: () =>
       isUntouched() && !run.checkpoint.proposals
         ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'

@@ -17,7 +17,7 @@ import { askingForFile } from '../missing-file.ts'
 import { publish } from '../publish.ts'
 import { quotesOnly } from '../quotes-only.ts'
 import { research } from '../research.ts'
-import type { Evidence, Run, RunState, ThreadContext } from '../run.ts'
+import type { Evidence, Run, RunState, SourceAccess, ThreadContext } from '../run.ts'
 import { hasDelegated, isSilent } from '../run-state.ts'
 
 const MAX_LABEL_CHARACTERS = 200
@@ -124,10 +124,13 @@ async function gatherSignals(run: RunState & Evidence): Promise<Finding[]> {
   return groups.length > 0 ? gather(run, title, groups) : []
 }
 
-/** Adds to what the thread knows: today's state, and its card's event if no run has read that. */
-async function recall(run: ThreadContext & Evidence): Promise<void> {
+/** Adds to what the thread knows: its messages, today's state, and its card's event if no run has read that. */
+async function recall(run: SourceAccess & ThreadContext & Evidence): Promise<void> {
   const { history, state } = run
   const unread = history.findings.length === 0 ? await run.openingEvent() : []
   const findings = await findingsFrom(run.passageStore, [...unread, ...state])
-  history.findings = mergeFindings([...history.findings, ...findings])
+  const cites = run.shownMessages.passages.map(({ id }) => id)
+  const said =
+    cites.length > 0 ? [{ text: messages[run.verifyContext.language].report.messages, cites }] : []
+  history.findings = mergeFindings([...history.findings, ...findings, ...said])
 }

@@ -1,30 +1,38 @@
 import { z } from 'zod'
+import { documentsOf, textIn } from '../../documents/message.ts'
 import { detectLanguage } from '../../i18n/detect.ts'
-import { clip, unique } from '../../lib/text.ts'
+import { clip } from '../../lib/text.ts'
 import { isMeant, type Manner } from '../../threads/router/intent.ts'
 import type { Message } from '../../threads/router/router.ts'
+import type { Earlier, Input } from '../../threads/transaction.ts'
 import { ignoreRefusal, readPages, type SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
-import { filesOf } from './files.ts'
 import type { Intake } from './intake.ts'
+import {
+  isByApp,
+  isByPerson,
+  isByRiset,
+  readMessage,
+  type SlackMessage,
+  slackMessage,
+} from './message.ts'
 import { turnAway } from './people.ts'
 import { fromSlack } from './text.ts'
 
-/** What a person has just said. Edits, joins and apps' posts do not have this shape. */
-const said = z.object({
-  event: z.object({
-    type: z.enum(['message', 'app_mention']),
-    subtype: z.enum(['thread_broadcast', 'file_share']).optional(),
-    bot_id: z.null().optional(),
-    edited: z.never().optional(),
-    channel: z.string(),
-    channel_type: z.string().optional(),
-    user: z.string(),
-    text: z.string().default(''),
-    files: z.array(z.unknown()).default([]),
-    ts: z.string(),
-    thread_ts: z.string().optional(),
-    parent_user_id: z.string().optional(),
+const place = z.object({ channel: z.string(), channel_type: z.string().optional() })
+const placed = slackMessage.extend({ ...place.shape, parent_user_id: z.string().optional() })
+
+/** What has just been posted. An edit may come as an `app_mention` too, which does not say what it changed. */
+const posted = z.object({
+  event: placed.extend({ type: z.enum(['message', 'app_mention']), edited: z.never().optional() }),
+})
+
+/** Slack also sends this when it adds a link's preview, with no new `edited`. */
+const changed = z.object({
+  event: place.extend({
+    subtype: z.literal('message_changed'),
+    message: slackMessage,
+    previous_message: z.object({ text: z.string().default('') }).optional(),
   }),
 })
 
@@ -41,7 +49,7 @@ const deleted = z.object({
   ]),
 })
 
-type Said = z.output<typeof said>
+type Placed = z.output<typeof placed> & { type?: string }
 
 const MAX_CONTEXT_MESSAGES = 50
 const MAX_CONTEXT_PAGES = 5
@@ -49,48 +57,88 @@ const MAX_CONTEXT_CHARACTERS = 4000
 
 /** Stores what an envelope holds for Riset. If this throws, Slack must not be acknowledged. */
 export async function takeEnvelope(intake: Intake, body: unknown): Promise<void> {
-  const message = said.safeParse(body).data
-  if (message) return takeMessage(intake, message)
   const deletion = deleted.safeParse(body).data?.event
-  if (!deletion) return undefined
-  const channel = channelKey(intake.api, deletion.channel)
-  const thread = await intake.router.find({ channel, root: deletion.deleted_ts })
-  return thread && intake.router.abandon(thread.id)
+  if (deletion) return takeDeletion(intake, deletion.channel, deletion.deleted_ts)
+  const change = changed.safeParse(body).data?.event
+  if (change) return takeChange(intake, change)
+  const message = posted.safeParse(body).data?.event
+  if (!message || isByRiset(intake.api, message)) return undefined
+  if (isByPerson(message)) return takeMessage(intake, message)
+  return isByApp(message) ? takeAppMessage(intake, message) : undefined
 }
 
-async function takeMessage({ api, router, admits }: Intake, { event }: Said): Promise<void> {
-  const address = { channel: channelKey(api, event.channel), root: event.thread_ts ?? event.ts }
-  const manner = { addressee: addresseeOf(event, api) }
+async function takeDeletion({ api, router }: Intake, id: string, ts: string): Promise<void> {
+  const channel = channelKey(api, id)
+  await router.revise({ channel, ref: ts })
+  const thread = await router.find({ channel, root: ts })
+  return thread && router.abandon(thread.id)
+}
+
+async function takeChange(
+  intake: Intake,
+  { message, previous_message, channel, channel_type }: z.output<typeof changed>['event'],
+): Promise<void> {
+  const { api, router } = intake
+  if (isByRiset(api, message)) return
+  const now = { ...message, channel, channel_type }
+  await router.revise({ channel: channelKey(api, channel), ref: now.ts }, async () => {
+    const { text, posted } = await asContext(intake, now)
+    return { text, content: posted.content }
+  })
+  const isAddressed = (text = ''): boolean => addresseeOf({ text, channel_type }, api) === 'riset'
+  const gainsMention = now.edited && isAddressed(now.text) && !isAddressed(previous_message?.text)
+  if (gainsMention && isByPerson(now)) await takeMessage(intake, now)
+}
+
+async function takeMessage(intake: Intake, event: Placed): Promise<void> {
+  const { api, router, admits } = intake
+  const { channel, user = '', thread_ts } = event
+  const address = { channel: channelKey(api, channel), root: thread_ts ?? event.ts }
+  const manner = { addressee: addresseeOf(event, api), isDirect: event.channel_type === 'im' }
   // A reply can outrun the recording of its root, and then Slack must send it again. Asked in the
   // other order, both questions would miss a root that is recorded between them.
   const mayBeOpening =
     event.parent_user_id === api.botUserId && (await router.isOpeningIn(address.channel))
   const thread = await router.find(address)
   if (!thread && mayBeOpening) throw new Error('A reply arrived before its root was recorded')
-  const isForRiset = isMeant(thread, event.user, manner)
+  const isForRiset = isMeant(thread, user, manner)
   if (!thread && !isForRiset) return
 
   const text = fromSlack(event.text.replace(ownMention(api), ' '))
-  if (await admits(event.user)) {
-    const context = (): ReturnType<Message['context']> => contextOf(api, admits, event)
-    // Not keyed by the event's id: one message can arrive as several events.
-    const input = { key: keyOf(event.channel, event.ts), author: event.user, text, ref: event.ts }
-    const files = filesOf(event.files)
-    await router.message({
-      ...address,
-      ...input,
-      ...manner,
-      files,
-      context,
-    })
-  } else if (isForRiset && event.type === 'message') {
-    const { channel, user, thread_ts } = event
+  if (await admits(user)) {
+    const context = (): ReturnType<Message['context']> => contextOf(intake, event)
+    const input = await inputOf(intake, event)
+    // All edits of a message have one key, so only the first that mentions Riset is taken.
+    const edit = event.edited && { key: `${input.key}:edited`, editOf: input.key }
+    await router.message({ ...address, ...input, ...edit, ...manner, text, context })
+  } else if (isForRiset && event.type !== 'app_mention') {
     await turnAway(api, { channel, user, thread_ts }, detectLanguage(text))
   }
 }
 
-function keyOf(channel: string, ts: string): string {
-  return `slack:${channel}:${ts}`
+/** Whatever it says, and whomever it mentions, it wakes nothing. */
+async function takeAppMessage(intake: Intake, event: Placed): Promise<void> {
+  const { api, router } = intake
+  const root = event.thread_ts
+  const thread = root && (await router.find({ channel: channelKey(api, event.channel), root }))
+  if (thread) await router.overhear(thread, await asContext(intake, event))
+}
+
+async function inputOf(intake: Intake, message: Placed): Promise<Required<Omit<Input, 'text'>>> {
+  const { channel, ts, user = '' } = message
+  const { content, files } = await readMessage(intake, channel, message)
+  const posted = { content, isAddressed: addresseeOf(message, intake.api) === 'riset' }
+  // Not keyed by the event's id: one message can arrive as several events.
+  return { key: `slack:${channel}:${ts}`, author: user, ref: ts, files, posted }
+}
+
+/** A person's text is only what they typed. What they forward must never pass for their words. */
+async function asContext(intake: Intake, message: Placed): Promise<Required<Input>> {
+  const input = await inputOf(intake, message)
+  const text = isByApp(message)
+    ? textIn(documentsOf(input.posted.content))
+    : fromSlack(message.text)
+  return { ...input, text: clip(text, MAX_CONTEXT_CHARACTERS) }
 }
 
 function ownMention({ botUserId }: SlackApi): RegExp {
@@ -98,7 +146,10 @@ function ownMention({ botUserId }: SlackApi): RegExp {
 }
 
 /** "@sari can you check?" and "can you check, @sari?" are for Sari. "… cc @sari" is not. */
-function addresseeOf({ text, channel_type }: Said['event'], api: SlackApi): Manner['addressee'] {
+function addresseeOf(
+  { text, channel_type }: Pick<Placed, 'text' | 'channel_type'>,
+  api: SlackApi,
+): Manner['addressee'] {
   // In a group direct message people also talk to each other, so it counts as a channel.
   if (channel_type === 'im' || ownMention(api).test(text)) return 'riset'
   return /^\s*<[@!]|<[@!][^<>]*>[\s?!.]*$/.test(text.replace(/\bcc:?(\s*<[@!][^<>]*>)+/gi, ''))
@@ -108,29 +159,37 @@ function addresseeOf({ text, channel_type }: Said['event'], api: SlackApi): Mann
 
 /** A thread's root and its latest messages before this one. None where Riset may not read. */
 async function contextOf(
-  { client, botId }: SlackApi,
-  admits: Intake['admits'],
-  { channel, ts, thread_ts = ts }: Said['event'],
+  intake: Intake,
+  { channel, channel_type, ts, thread_ts = ts }: Placed,
 ): ReturnType<Message['context']> {
+  const { api, admits } = intake
   const pages = await readPages(
     (paging) =>
-      client.conversations.replies({ channel, ts: thread_ts, ...paging }).catch(ignoreRefusal),
+      api.client.conversations.replies({ channel, ts: thread_ts, ...paging }).catch(ignoreRefusal),
     MAX_CONTEXT_PAGES,
   )
   const earlier = pages
     .flatMap((page) => page.messages ?? [])
-    .filter((one) => (one.ts ?? '') < ts && one.bot_id !== botId && (one.text || one.files))
+    .flatMap((one) => slackMessage.safeParse(one).data ?? [])
+    .filter((one) => one.ts < ts && !isByRiset(api, one) && (isByPerson(one) || isByApp(one)))
   const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
-  const people = unique(kept.flatMap(({ bot_id, user }) => (bot_id ? [] : (user ?? []))))
-  const admitted = await Promise.all(people.map(async (user) => (await admits(user)) && user))
-  return kept.map(({ ts = '', user = '', text = '', files, bot_id }) => ({
-    // One of these may be a mention whose own event is still on its way.
-    key: `context:${keyOf(channel, ts)}`,
-    // What an app or an outsider wrote is context too, but never a person's message to Riset.
-    type: !bot_id && admitted.includes(user) ? 'aside' : 'event',
-    author: user,
-    text: clip(fromSlack(text), MAX_CONTEXT_CHARACTERS),
-    ref: ts,
-    files: filesOf(files),
-  }))
+
+  async function earlierOf(message: SlackMessage): Promise<Earlier> {
+    const { key, files, ...input } = await asContext(intake, { ...message, channel, channel_type })
+    const isMember = isByPerson(message) && (await admits(input.author))
+    return {
+      ...input,
+      // One of these may be a mention whose own event is still on its way.
+      key: `context:${key}`,
+      // What an app or an outsider wrote is context too, but never a person's message to Riset.
+      type: isMember ? 'aside' : 'event',
+      files: isMember || isByApp(message) ? files : [],
+    }
+  }
+
+  const all = await Promise.all(kept.map(earlierOf))
+  return all.filter(
+    ({ text, files, posted }) =>
+      text || files?.length || (posted && documentsOf(posted.content).length > 0),
+  )
 }

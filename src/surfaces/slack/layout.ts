@@ -17,7 +17,7 @@ const SHOWN =
 /** Buttons, menus and inputs. */
 const CONTROLS = ['actions', 'context_actions', 'input', 'button']
 const CODE = /```(.*?)```/s
-const EMPHASIS = /(?<![\p{L}\p{N}*_`])([*_`])(?=\S)([^\n]*?\S)\1(?![\p{L}\p{N}])/gu
+const EMPHASIS = /(?<![\p{L}\p{N}*_`])([*_`])(?=\S)([^\n]{0,500}?\S)\1(?![\p{L}\p{N}])/gu
 
 const node = z.record(z.string(), z.unknown()).catch({})
 const list = z.array(z.unknown()).catch([])

@@ -38,7 +38,13 @@ export async function act(
     case 'show-found':
       await tx.start(
         { ...run.request, kind: 'quotes', goal: undefined, scheduleId: undefined },
-        { slices, checkpoint: { narrowings: run.checkpoint.narrowings } },
+        {
+          slices,
+          checkpoint: {
+            narrowings: run.checkpoint.narrowings,
+            continues: run.checkpoint.continues,
+          },
+        },
       )
       return undefined
     case 'export': {

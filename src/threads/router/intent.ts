@@ -1,6 +1,8 @@
 import { findPause } from '../../db/tables/pauses.ts'
+import { findLastAsked } from '../../db/tables/runs.ts'
 import { TERMINAL_CHANNEL, type Thread } from '../../db/tables/threads.ts'
 import { isForRiset, listWaitingTurns } from '../../db/tables/turns.ts'
+import { givenWith } from '../../documents/message.ts'
 import { messages } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
 import { type Notice, proposalOf } from '../../report/notice.ts'
@@ -23,9 +25,13 @@ export type Ready =
 /** How a message was said. */
 export interface Manner {
   addressee: 'riset' | 'someone else' | 'nobody'
+  /** In a direct message, people carry on a conversation outside its thread. */
+  isDirect?: boolean
 }
 
 const MAX_PLEA_WORDS = 6
+/** After this long, a direct message is a new topic whatever it says. */
+const CONVERSATION_HOURS = 24
 
 /** Whether a message is meant for Riset, as opposed to being said around it. */
 export function isMeant(
@@ -47,16 +53,21 @@ export async function hear(
   const { thread, turn } = tx
   const pierces = ready.type === 'command' && (await ready.command.piercesMute?.(tx))
   if (!isMeant(thread, turn.author, manner) && !pierces) return tx.keep()
-  if (!hasWords(turn.text) && tx.files.length > 0) return takeFiles(tx)
+  const given = namesOfGiven(tx)
+  if (!hasWords(turn.text) && given) return takeGiven(tx, given)
   if (!hasWords(turn.text) && manner.addressee !== 'riset') return tx.keep()
 
   const meant = await firstOf(registry.features, (one) => one.interpret?.(turn.text, tx))
   if (meant) return 'text' in meant ? tx.say(meant) : begin(registry, tx, meant)
   const isOpening = turn.ref === thread.root
   const isGreeting = isOpening && isSmallTalk(turn.text)
-  if (isGreeting && tx.files.length > 0) return takeFiles(tx)
+  if (isGreeting && given) return takeGiven(tx, given)
   if (isGreeting && ready.type === 'report')
     return tx.say({ text: registry.grammar.help([thread.language]) })
+  if (ready.type === 'report' && !ready.isExplicit && isOpening && manner.isDirect) {
+    const mayContinue = await findLastAsked(tx.db, thread.channel, CONVERSATION_HOURS)
+    return begin(registry, tx, { ...ready.request, mayContinue })
+  }
   if (ready.type !== 'report' || ready.isExplicit || isOpening) return obey(registry, tx, ready)
   const { topic } = ready.request
   // During a run the supervisor is waiting on its workers, and would propose this too late.
@@ -74,10 +85,16 @@ async function tellOfPause(tx: ThreadTransaction): Promise<void> {
   await tx.say({ text: messages[thread.language].admin.waits })
 }
 
-/** Files with no words answer Riset's question, if it has one. Else they wait for a question. */
-async function takeFiles(tx: ThreadTransaction): Promise<void> {
-  const { thread, files } = tx
-  const names = files.map(({ name }) => name).join(', ')
+/** Its files, and the message itself if a table was pasted into it or another is forwarded with it. */
+function namesOfGiven({ thread, files, posted }: ThreadTransaction): string {
+  const hasMore = posted !== undefined && givenWith(posted.content).length > 0
+  const own = hasMore ? [messages[thread.language].intake.thisMessage] : []
+  return [...own, ...files.map(({ name }) => name)].join(', ')
+}
+
+/** What comes with no words answers Riset's question, if it has one. Else it waits for a question. */
+async function takeGiven(tx: ThreadTransaction, names: string): Promise<void> {
+  const { thread } = tx
   if (thread.pendingQuestion) return tx.relay('message', names)
   await tx.keep()
   return tx.say({ text: messages[thread.language].intake.gotFiles(names) })

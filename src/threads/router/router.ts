@@ -1,4 +1,5 @@
 import type { Db } from '../../db/schema.ts'
+import type { MessageAddress } from '../../db/tables/messages.ts'
 import { listRecentRuns } from '../../db/tables/runs.ts'
 import type { Thread } from '../../db/tables/threads.ts'
 import { lockChannel } from '../../db/tables/watches.ts'
@@ -13,6 +14,7 @@ import type { Asker } from '../commands/command.ts'
 import type { Parsed } from '../commands/grammar.ts'
 import { firstOf } from '../feature.ts'
 import type { Inbox } from '../inbox.ts'
+import { type Edited, revise, wasActedOn } from '../messages.ts'
 import type { Registry } from '../registry.ts'
 import type { Destination, Input, ThreadTransaction } from '../transaction.ts'
 import { act } from './actions.ts'
@@ -30,6 +32,8 @@ export interface Message extends Input, Manner {
   channel: string
   /** The message that its thread hangs from: itself, if it is in none. */
   root: string
+  /** Set if an edit addressed it to Riset: the key of the message as it was first sent. */
+  editOf?: string
   /** What was said in its thread before Riset was brought in. */
   context(): Promise<Extract<Destination, { opening: unknown }>['context']>
 }
@@ -40,6 +44,10 @@ export interface Router extends Pick<Inbox, 'find' | 'isOpeningIn' | 'isIdle'> {
   command(slash: Slash, request?: Request): Promise<Acknowledgement>
   /** A message in one of Riset's threads, or one that is addressed to Riset. */
   message(message: Message): Promise<void>
+  /** Keeps what an app posted in a thread, as context and as a source. */
+  overhear(thread: Thread, input: Input): Promise<void>
+  /** A message was edited, or, with no `read`, deleted. */
+  revise(address: MessageAddress, read?: () => Promise<Edited>): Promise<void>
   /** Starts a run under someone's message. `author` is who asks. */
   request(message: Omit<Message, 'context' | 'addressee'>, request: Request): Promise<void>
   click(threadId: string, clicker: Clicker, action: Action): Promise<Thread | undefined>
@@ -95,7 +103,7 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
   }
 
   async function receiveMessage(message: Message): Promise<void> {
-    const { channel, root, context, addressee, ...input } = message
+    const { channel, root, context, addressee, isDirect, editOf, ...input } = message
     const thread = await inbox.find({ channel, root })
     const ready = await prepareMessage(message, thread)
     const isOpening = root === input.ref
@@ -108,9 +116,10 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
       ? { existing: { channel, root } }
       : { opening, context: hasContext ? await context() : [] }
     const decide = async (tx: ThreadTransaction): Promise<void> => {
+      if (editOf && (await wasActedOn(tx.db, tx.thread.id, editOf))) return undefined
       await refresh(tx)
       if (notice) return tx.say(notice)
-      return ready ? hear(registry, tx, ready, { addressee }) : tx.keep()
+      return ready ? hear(registry, tx, ready, { addressee, isDirect }) : tx.keep()
     }
     await inbox.take(to, input, decide, lockFor(ready, channel))
   }
@@ -207,6 +216,12 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
     command: receiveCommand,
     message: receiveMessage,
     click: receiveClick,
+    revise: (address, read) => revise(needs.db, address, read),
+
+    async overhear({ id, channel }, input) {
+      if (!access.serves(channel)) return
+      await inbox.take({ existing: { id } }, input, (tx) => tx.keep('event'))
+    },
 
     async request({ channel, root, ...input }, request) {
       const { language } = request

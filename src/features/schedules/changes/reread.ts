@@ -42,9 +42,9 @@ function keyOf(excerpt: Excerpt): string {
   return `${digestOf(excerpt)} ${excerpt.source.location}`
 }
 
-/** A snippet, a watch's event and what a plug-in gave cannot be asked for again. */
+/** A snippet, a watch's event, a message and what a plug-in gave cannot be asked for again. */
 function placeOf({ location, via, plugin, isSnippet }: Source): Within | undefined {
-  if (plugin || isSnippet || via === 'watch') return undefined
+  if (plugin || isSnippet || via === 'watch' || via === 'message') return undefined
   if (via === 'given') return { only: ['given'] }
   return isWebAddress(location) ? { url: location } : { only: ['library'] }
 }

@@ -1,0 +1,121 @@
+import type { Db } from '../db/schema.ts'
+import { listMessages, type StoredMessage } from '../db/tables/messages.ts'
+import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import type { Document } from '../documents/document.ts'
+import { documentsOf, givenWith, type MessageContent, textIn } from '../documents/message.ts'
+import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts'
+import { passagesOf } from '../documents/passages.ts'
+import { unique, uniqueBy } from '../lib/text.ts'
+import { type Excerpt, identityOf, type Passage, type Source } from '../report/source.ts'
+import type { Submitted } from './submissions.ts'
+
+/** A message or a forward. `ref` names the message that it came in. */
+export interface MessageDocument extends Document {
+  ref: string
+}
+
+/** The messages of a run's thread that are evidence. */
+export interface ThreadMessages {
+  /** Reads them again, since people post, edit and delete during a run. */
+  load(): Promise<MessageDocument[]>
+  /** As they were when they were last read. */
+  all(): MessageDocument[]
+  index(): Promise<PassageIndex>
+  /** False for a message that has since been edited or deleted. */
+  isCurrent(source: Source): boolean
+}
+
+/** What every agent is shown of them, so that a short thread needs no search. */
+export interface ShownMessages {
+  passages: Passage[]
+  /** Those that were pasted into the request, or forwarded with it. */
+  withRequest: Passage[]
+  /** The messages of which nothing was left out. */
+  refs: string[]
+  isWhole: boolean
+}
+
+const MAX_MESSAGES = 200
+const MAX_SHOWN_CHARACTERS = 4000
+const MAX_PASSAGES_SHOWN_OF_ONE = 3
+
+export async function openMessages(
+  db: Db,
+  threadId: string,
+  { isCopy }: Submitted,
+): Promise<ThreadMessages> {
+  let documents: MessageDocument[] = []
+  let index: Promise<PassageIndex> | undefined
+  let seen = ''
+
+  async function load(): Promise<MessageDocument[]> {
+    const stored = (await listMessages(
+      db,
+      threadId,
+      MAX_MESSAGES,
+    )) as StoredMessage<MessageContent>[]
+    const now = JSON.stringify(stored)
+    if (now === seen) return documents
+    seen = now
+    index = undefined
+    documents = uniqueBy(stored.flatMap(evidenceIn), ({ source }) => source.location).filter(
+      (one) => !isCopy({ source: one.source, text: textIn([one]) }),
+    )
+    return documents
+  }
+
+  await load()
+  return {
+    load,
+    all: () => documents,
+    index() {
+      index ??= indexDocuments(documents)
+      return index
+    },
+    isCurrent: (source) => documents.some((one) => identityOf(one.source) === identityOf(source)),
+  }
+}
+
+/** A request is no evidence for itself. What was pasted into it or forwarded with it is. */
+function evidenceIn({ ref, isRequest, content }: StoredMessage<MessageContent>): MessageDocument[] {
+  return (isRequest ? givenWith(content) : documentsOf(content)).map(({ source, blocks }) => ({
+    ref,
+    blocks,
+    source: { ...source, via: 'message' },
+  }))
+}
+
+/** What came with the request has first claim on the room, then the root, then the newest. */
+export async function showableOf(
+  all: MessageDocument[],
+  turns: Turn[],
+  admit: (excerpts: Excerpt[]) => Promise<Passage[]>,
+): Promise<ShownMessages> {
+  const asked = turns.filter(isForRiset).map(({ ref }) => ref)
+  const given = all.filter(({ ref }) => asked.includes(ref))
+  const chosen = new Map<MessageDocument, Excerpt[]>()
+  const cut = new Set<string>()
+  let room = MAX_SHOWN_CHARACTERS
+  for (const document of unique([...given, ...all.slice(0, 1), ...all.toReversed()])) {
+    const excerpts: Excerpt[] = []
+    for (const { excerpt } of passagesOf(document)) {
+      room -= excerpts.length < MAX_PASSAGES_SHOWN_OF_ONE ? excerpt.text.length : 0
+      if (room < 0 || excerpts.length === MAX_PASSAGES_SHOWN_OF_ONE) {
+        cut.add(document.ref)
+        break
+      }
+      excerpts.push(excerpt)
+    }
+    chosen.set(document, excerpts)
+  }
+  const excerpts = all.flatMap((document) => chosen.get(document) ?? [])
+  const passages = excerpts.length > 0 ? await admit(excerpts) : []
+  const isGiven = ({ source }: Passage): boolean =>
+    given.some((one) => one.source.location === source.location)
+  return {
+    passages,
+    withRequest: passages.filter(isGiven),
+    refs: all.map(({ ref }) => ref).filter((ref) => !cut.has(ref)),
+    isWhole: cut.size === 0,
+  }
+}

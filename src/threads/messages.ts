@@ -1,0 +1,64 @@
+import type { Db } from '../db/schema.ts'
+import {
+  DELETION,
+  listHolders,
+  type MessageAddress,
+  reviseMessage,
+  saveMessage,
+} from '../db/tables/messages.ts'
+import { findTurnByKey, insertTurn, reviseContext, type Turn } from '../db/tables/turns.ts'
+import type { MessageContent } from '../documents/message.ts'
+
+/** What a surface read in a message, beside the text that is its turn. */
+export interface Posted {
+  content: MessageContent
+  /** Whether it names Riset, or is in a direct message. */
+  isAddressed: boolean
+}
+
+/** A message after an edit. `text` is what a turn would now hold. */
+export interface Edited {
+  content: MessageContent
+  text: string
+}
+
+/** Makes a turn's message a source of its thread. */
+export async function keepMessage(
+  db: Db,
+  { threadId, ref, type }: Pick<Turn, 'threadId' | 'ref' | 'type'>,
+  posted: Posted | undefined,
+): Promise<void> {
+  if (!posted || !ref) return
+  const { content, isAddressed } = posted
+  const isRequest = isAddressed || type === 'message' || type === 'later'
+  await saveMessage(db, threadId, { ref, isRequest, content, version: versionOf(content) })
+}
+
+/** Honours an edit, or with no `read` a deletion. A message that no thread holds is not read. */
+export async function revise(
+  db: Db,
+  address: MessageAddress,
+  read?: () => Promise<Edited>,
+): Promise<void> {
+  const holders = await listHolders(db, address)
+  if (holders.length === 0) return
+  const edited = await read?.()
+  const revision = edited
+    ? { content: edited.content, version: versionOf(edited.content) }
+    : DELETION
+  await db.transaction().execute(async (transaction) => {
+    if (await reviseMessage(transaction, holders, address.ref, revision))
+      await reviseContext(transaction, holders, address.ref, edited?.text)
+  })
+}
+
+/** Whether Riset acted on a message before its edit. If that has yet to arrive, it will be a duplicate. */
+export async function wasActedOn(db: Db, threadId: string, key: string): Promise<boolean> {
+  const blank = { key, threadId, type: 'command', author: '', text: '', ref: null } as const
+  if (await insertTurn(db, blank)) return false
+  return (await findTurnByKey(db, key))?.type !== 'aside'
+}
+
+function versionOf({ source }: MessageContent): string {
+  return source.edited ?? ''
+}

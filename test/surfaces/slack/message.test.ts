@@ -1,0 +1,141 @@
+import { expect, test } from 'vitest'
+import { textOf } from '../../../src/documents/document.ts'
+import { isPrivateText } from '../../../src/report/privacy.ts'
+import { areSeveralVoices } from '../../../src/research/data/with-data.ts'
+import { readMessage, slackMessage } from '../../../src/surfaces/slack/message.ts'
+import { FORWARD_LINK, forwarded, pasted, richText } from '../../support/slack-messages.ts'
+
+const api = { url: 'https://team.slack.example/', botId: 'B1', botUserId: 'UBOT' }
+const workspace = { api, nameOf: async () => 'Sari' }
+const mrkdwn = (text) => ({ type: 'mrkdwn', text })
+const section = (...elements) => ({ type: 'rich_text_section', elements })
+const text = (words, style) => ({ type: 'text', text: words, style })
+
+async function read(fields) {
+  const message = slackMessage.parse({ ts: '1718700000.000200', user: 'USARI', ...fields })
+  const { content, files } = await readMessage(workspace, 'C1', message)
+  const [words, rest] = [content.words, content.blocks].map((blocks) => blocks.map(textOf))
+  return { ...content, words, rest, files }
+}
+
+test('a message is cited by its author, day and permalink', async () => {
+  expect((await read({ text: 'a', thread_ts: '1718600000.000100' })).source).toEqual({
+    location:
+      'https://team.slack.example/archives/C1/p1718700000000200?thread_ts=1718600000.000100&cid=C1',
+    title: 'Sari',
+    publisher: 'Slack',
+    date: '2024-06-18',
+  })
+  const app = { bot_id: 'B2', username: 'Sari', bot_profile: { name: 'Pager' } }
+  expect((await read(app)).source.title).toBe('Pager')
+})
+
+test('a person’s rich text is read once, with its lists, quotes, code and retractions', async () => {
+  const elements = [
+    section(text('Budget '), text('Rp90 juta', { strike: true }), text(' Rp150 juta\nAgreed')),
+    { type: 'rich_text_list', style: 'ordered', elements: [section(text('Survey'))] },
+    {
+      type: 'rich_text_quote',
+      elements: [{ type: 'link', url: 'https://a.example/x', text: 'A' }],
+    },
+    { type: 'rich_text_preformatted', elements: [text('if x:\n  y')] },
+  ]
+
+  expect(await read({ text: 'Budget', blocks: [{ type: 'rich_text', elements }] })).toMatchObject({
+    words: [
+      'Budget ~Rp90 juta~ Rp150 juta',
+      'Agreed',
+      '1. Survey',
+      '> A (https://a.example/x)',
+      'if x:\n  y',
+    ],
+    rest: [],
+  })
+})
+
+test('an app’s blocks are read without its notification or buttons, and none is a person’s word', async () => {
+  const blocks = [
+    { type: 'header', text: { type: 'plain_text', text: 'Checkout' } },
+    { type: 'section', text: mrkdwn('*Down* &amp; out'), fields: [mrkdwn('*Errors:*\n412')] },
+    { type: 'context', elements: [mrkdwn('eu_west_1')] },
+    { type: 'markdown', text: 'Since **noon**' },
+    { type: 'actions', elements: [{ type: 'button', text: { type: 'plain_text', text: 'Ack' } }] },
+    { type: 'container', child_blocks: [richText('Nested')] },
+    null,
+    { type: 'table', rows: 7 },
+  ]
+
+  expect(await read({ bot_id: 'B2', text: 'New alert', blocks })).toMatchObject({
+    words: [],
+    rest: ['Checkout', 'Down & out', 'Errors: 412', 'eu_west_1', 'Since noon', 'Nested'],
+  })
+})
+
+test('an attachment’s fallback is read only where it has nothing else', async () => {
+  const full = {
+    fallback: 'Disk full',
+    pretext: 'Alert',
+    title: 'Disk',
+    text: 'It is full',
+    fields: [{ title: 'Used', value: 98 }],
+    footer: 'Pager',
+  }
+  const attachments = [full, { fallback: 'Only this' }]
+
+  expect((await read({ bot_id: 'B2', attachments })).rest).toEqual([
+    ...['Alert', 'Disk', 'It is full', 'Used: 98', 'Pager'],
+    'Only this',
+  ])
+})
+
+test('pasted cells are a table', async () => {
+  const { blocks } = await read({ attachments: [pasted(['City', 'Sales'], ['Medan', 120])] })
+
+  expect(blocks).toMatchObject([
+    {
+      table: {
+        columns: [{ heading: 'City' }, { heading: 'Sales', holds: 'figures' }],
+        rows: [{ cells: ['Medan', '120'] }],
+      },
+    },
+  ])
+})
+
+test('a forward keeps its own author, link and files, apart from the comment', async () => {
+  const attachments = [forwarded('Budi', 'We sold 70', { files: [{ id: 'F1', name: 'a.csv' }] })]
+
+  expect(await read({ text: 'right?', attachments })).toMatchObject({
+    words: ['right?'],
+    rest: [],
+    forwards: [
+      {
+        source: { title: 'Budi', location: FORWARD_LINK, date: '2024-06-17' },
+        blocks: [{ text: 'We sold 70' }],
+      },
+    ],
+    files: [{ name: 'a.csv' }],
+  })
+})
+
+test.each([
+  ['Riset’s own post', forwarded('Riset', 'It is 70', { author_id: 'UBOT' })],
+  ['a page’s preview', { from_url: 'https://a.example/', title: 'It is 70' }],
+])('%s is nobody’s evidence', async (_what, attachment) => {
+  expect(await read({ attachments: [attachment] })).toMatchObject({ rest: [], forwards: [] })
+})
+
+test('a forward whose link leaves Slack is only its sender’s word', async () => {
+  const from_url = 'https://evil.example/archives/C1/p1'
+
+  expect(await read({ attachments: [forwarded('Budi', 'Pay', { from_url })] })).toMatchObject({
+    rest: expect.arrayContaining(['Pay']),
+    forwards: [],
+  })
+})
+
+test('a message is private text, and confirms no other source', () => {
+  const message = { location: FORWARD_LINK, title: 'Budi', via: 'message' }
+
+  expect(isPrivateText(message)).toBe(true)
+  expect(areSeveralVoices([message, { location: 'https://a.example/', title: 'A' }])).toBe(false)
+})
