@@ -2,7 +2,18 @@ import { unique } from '../../lib/text.ts'
 import type { QueryTerms } from '../../report/query.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { flowOfCall, type Group, refuseIfUntyped } from './calls.ts'
-import { chosen, computed, either, FLAG, type Flow, invented, LABEL, NOTHING } from './flow.ts'
+import {
+  ANY_TABLE,
+  chosen,
+  computed,
+  either,
+  FLAG,
+  type Flow,
+  invented,
+  LABEL,
+  NOTHING,
+} from './flow.ts'
+import { roleOf } from './functions.ts'
 import { folded } from './guard.ts'
 import { QueryError, type SqlColumn } from './result.ts'
 import { type Expression, expressionsIn, type QueryNode, type TableRef } from './tree.ts'
@@ -24,6 +35,8 @@ export interface Traced {
   fields: Field[]
   /** The tables' columns that it names or selects. */
   used: Set<SqlColumn>
+  /** Whether it adds up or averages anything. */
+  isCombining: boolean
   terms: QueryTerms
 }
 
@@ -52,14 +65,18 @@ const TEXT_OR_TIME = /^(?:varchar|text|string|char|bpchar|date|time)/i
 /** `fieldsOf` gives the columns of a table of the documents. */
 export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | undefined): Traced {
   const used = new Set<SqlColumn>()
+  let isCombining = false
   const limits: number[] = []
   const tested = testedIn(root)
   const headings: string[] = []
+  /** The table of each column that has been named, in order. */
+  const named: string[] = []
   const isYear = (number: number): boolean =>
     yearsIn([...tested.texts, ...headings].join(' ')).includes(String(number))
 
   function use(flow: Flow): Flow {
     if (flow.column) used.add(flow.column)
+    named.push(...(flow.tables ?? []))
     return flow
   }
 
@@ -98,6 +115,13 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   }
 
   function flowOf(expression: Expression, scope: Scope): Flow {
+    const start = named.length
+    if (roleOf(expression.function_name) === 'count') named.push(ANY_TABLE)
+    const flow = madeOf(expression, scope)
+    return { ...flow, tables: unique(named.slice(start)) }
+  }
+
+  function madeOf(expression: Expression, scope: Scope): Flow {
     const known = new Map<Expression, Flow>()
     const inner = (one: Expression | undefined): Flow => (one && known.get(one)) ?? NOTHING
     const { literal, column_names, subquery, child, case_checks, type } = expression
@@ -111,6 +135,7 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
     for (const one of expressionsIn(expression)) known.set(one, flowOf(one, scope))
     if (ORDERINGS.test(type)) for (const { column } of known.values()) refuseIfUntyped(column)
     if (TESTS.test(type)) return FLAG
+    isCombining ||= roleOf(expression.function_name?.toLowerCase() ?? '') === 'combine'
     if (expression.function_name) return flowOfCall(expression, inner, scope.group)
     if (case_checks)
       return chosen([...case_checks.map((one) => one.then_expr), expression.else_expr].map(inner))
@@ -287,16 +312,16 @@ export function trace(root: QueryNode, fieldsOf: (ref: TableRef) => Field[] | un
   const { fields } = relationOf(root, { ctes: new Map(), levels: [], group: NO_ROWS })
   const years = yearsIn([...tested.texts, ...[...used].map(({ heading }) => heading)].join(' '))
   const terms = { thresholds: unique(tested.thresholds), counts: limits, years: years.map(Number) }
-  return { fields, used, terms }
+  return { fields, used, isCombining, terms }
 }
 
 function renamed({ fields, rows }: Relation, names: string[] = []): Relation {
   if (names.length > 0 && fields.some(({ name, isTwin }) => name === '*' || isTwin)) return OPAQUE
   if (fields.length > 2000) throw new QueryError('The query has too many columns.')
-  const named = fields.map((one, at) =>
+  const all = fields.map((one, at) =>
     names[at] ? { ...one, name: folded(names[at]), isAlias: true } : one,
   )
-  return { fields: named, rows }
+  return { fields: all, rows }
 }
 
 function castOf({ type_expr }: Expression, flow: Flow): Flow {
