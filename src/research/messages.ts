@@ -88,15 +88,16 @@ function evidenceIn({ ref, isRequest, content }: StoredMessage<MessageContent>):
 /** What came with the request has first claim on the room, then the root, then the newest. */
 export async function showableOf(
   all: MessageDocument[],
-  turns: Turn[],
+  { turns, root }: { turns: Turn[]; root: string | null },
   admit: (excerpts: Excerpt[]) => Promise<Passage[]>,
 ): Promise<ShownMessages> {
   const asked = turns.filter(isForRiset).map(({ ref }) => ref)
   const given = all.filter(({ ref }) => asked.includes(ref))
+  const opening = all.filter(({ ref }) => ref === root)
   const chosen = new Map<MessageDocument, Excerpt[]>()
   const cut = new Set<string>()
   let room = MAX_SHOWN_CHARACTERS
-  for (const document of unique([...given, ...all.slice(0, 1), ...all.toReversed()])) {
+  for (const document of unique([...given, ...opening, ...all.toReversed()])) {
     const excerpts: Excerpt[] = []
     for (const { excerpt } of passagesOf(document)) {
       room -= excerpts.length < MAX_PASSAGES_SHOWN_OF_ONE ? excerpt.text.length : 0

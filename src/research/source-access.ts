@@ -113,7 +113,11 @@ export async function openSourceAccess(
       attached,
       messages[request.language],
     ),
-    shownMessages: await showableOf(toShow, parts.turns, passageStore.admit),
+    shownMessages: await showableOf(
+      toShow,
+      { turns: parts.turns, root: thread.root },
+      passageStore.admit,
+    ),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>
