@@ -113,7 +113,7 @@ export async function readMessage(
 }
 
 /** How a message is cited. Its permalink is built as Slack builds it, with no call. */
-export async function sourceOf(
+async function sourceOf(
   { api, nameOf }: Workspace,
   channel: string,
   { ts, thread_ts = ts, user, username, bot_profile, edited }: SlackMessage,
