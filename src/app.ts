@@ -2,6 +2,7 @@ import type { Config, SlackConfig } from './config/config.ts'
 import { attachmentsConnector } from './connectors/attachments/connector.ts'
 import { libraryConnector } from './connectors/library/connector.ts'
 import type { OpenSources } from './connectors/sources.ts'
+import { messagesConnector } from './connectors/messages/connector.ts'
 import { webConnector } from './connectors/web/connector.ts'
 import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
@@ -28,7 +29,7 @@ import { webhookRoutes } from './surfaces/http/webhooks.ts'
 import { withMcpThreads } from './surfaces/mcp/surface.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
-import { createDoor } from './surfaces/slack/people.ts'
+import { createPeople } from './surfaces/slack/people.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
 import type { Surface } from './threads/surface.ts'
@@ -39,7 +40,13 @@ const systemClock = (): Date => new Date()
 
 export const PLUGINS: Plugins = {
   features: [notes, watches, schedules, goals, factCheck, fileExport, administration, lists],
-  connectors: [repositoryConnector, attachmentsConnector, libraryConnector, webConnector],
+  connectors: [
+    repositoryConnector,
+    attachmentsConnector,
+    messagesConnector,
+    libraryConnector,
+    webConnector,
+  ],
   tools: [],
   providers: [gitHubProvider, ciProvider, feedsProvider],
 }
@@ -75,11 +82,12 @@ export function startServer(
     const { database, router, withholding } = core
     const { db, pool } = database
     await core.startFeatures()
-    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
+    const { admits: isMember, nameOf } = createPeople(api)
+    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : isMember
     const { startBolt } = await import('./surfaces/slack/bolt.ts')
     const stall = watchForStalls(core.queues, database, closers, log)
     const routes = {
-      ...(await startBolt(slack, { api, router, withholding, admits, db, log }, closers)),
+      ...(await startBolt(slack, { api, router, withholding, admits, nameOf, db, log }, closers)),
       ...webhookRoutes(core.available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),

@@ -12,8 +12,9 @@ import { ocr } from './migrations/0010-ocr.ts'
 import { tablesAndOmissions } from './migrations/0011-tables-and-omissions.ts'
 import { queries } from './migrations/0012-queries.ts'
 import { researchSteps } from './migrations/0013-research-steps.ts'
-import { signIns } from './migrations/0016-sign-ins.ts'
-import { storedDocuments } from './migrations/0018-stored-documents.ts'
+import { messages } from './migrations/0014-messages.ts'
+import { signIns } from './migrations/0015-sign-ins.ts'
+import { storedDocuments } from './migrations/0016-stored-documents.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -31,8 +32,9 @@ const MIGRATIONS: Record<string, Migration> = {
   '0011-tables-and-omissions': { up: tablesAndOmissions },
   '0012-queries': { up: queries },
   '0013-research-steps': { up: researchSteps },
-  '0016-sign-ins': { up: signIns },
-  '0018-stored-documents': { up: storedDocuments },
+  '0014-messages': { up: messages },
+  '0015-sign-ins': { up: signIns },
+  '0016-stored-documents': { up: storedDocuments },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

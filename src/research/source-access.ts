@@ -15,6 +15,7 @@ import { openDocumentStore } from './document-store.ts'
 import { openDocuments } from './documents.ts'
 import { createFinder } from './find.ts'
 import type { KindOf } from './kind.ts'
+import { openMessages, showableOf } from './messages.ts'
 import { openPassageStore } from './passage-store.ts'
 import type { Attempt, Run, SourceAccess, ThreadContext } from './run.ts'
 import { createScreen } from './screen.ts'
@@ -57,6 +58,7 @@ export async function openSourceAccess(
     parts,
     known,
   )
+  const threadMessages = await openMessages(db, thread.id, submitted)
   const sourcePolicy = sourcePolicyOf({
     bars: await barsOn(dependencies, attempt, parts),
     thread,
@@ -64,9 +66,11 @@ export async function openSourceAccess(
     channelScope,
     request,
     asked: history.asked,
+    continues: () => stored.checkpoint.continues,
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
     attached,
+    messages: threadMessages,
     takesFiles,
     narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
@@ -93,14 +97,18 @@ export async function openSourceAccess(
     screen,
     submitted,
     attached: loadAttachments,
+    messages: threadMessages,
   })
   // A narrowing, like a reply, changes what a query finds.
   const replies = (): number =>
     runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
   const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
+  // Each claim of a draft is looked up by itself.
+  const toShow = request.submission || parts.limits.rounds.length === 0 ? [] : threadMessages.all()
   return {
     screen,
     attached,
+    messages: threadMessages,
     submitted,
     sourcePolicy,
     passageStore,
@@ -109,6 +117,11 @@ export async function openSourceAccess(
       { ...finder, sql: sources.sql, signal },
       attached,
       messages[request.language],
+    ),
+    shownMessages: await showableOf(
+      toShow,
+      { turns: parts.turns, root: thread.root },
+      passageStore.admit,
     ),
     tools: sources.tools,
     takesFiles,

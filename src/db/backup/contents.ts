@@ -20,6 +20,7 @@ export const OWN_TABLES = Object.values({
   modelCalls: 'model_calls',
   attachments: 'attachments',
   storedDocuments: 'stored_documents',
+  messages: 'messages',
   watches: 'watches',
   subjects: 'subjects',
   notifications: 'notifications',
