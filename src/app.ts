@@ -26,6 +26,7 @@ import { startHttp } from './surfaces/http/server.ts'
 import { webhookRoutes } from './surfaces/http/webhooks.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
+import { createChannelReader } from './surfaces/slack/history.ts'
 import { createDoor } from './surfaces/slack/people.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
@@ -65,6 +66,7 @@ export function startServer(
       surfaceOn: (db: Db) => createSlackSurface(api, db, log),
       baseUrl: () => publicUrl ?? `http://${host}:${port}`,
       download: createDownload(slack),
+      channelReader: createChannelReader(api, config.budgets.zone, log),
       onEnd: metrics.countRun,
       now,
       plugins: withBuiltIn(plugins),

@@ -14,6 +14,7 @@ import type { Log } from './lib/log.ts'
 import { type Available, agentsOf, featuresOf, type Plugins } from './plugins.ts'
 import { createRecorder } from './providers/recorder.ts'
 import { registerProviders } from './providers/registry.ts'
+import type { ChannelReader } from './research/channel-history/channel-history.ts'
 import { isOpenTo } from './research/connector.ts'
 import { createPerform } from './research/perform.ts'
 import { NOTHING_WATCHED } from './research/watched.ts'
@@ -55,6 +56,7 @@ interface Setting extends Pick<RunnerParts, 'onEnd'>, Pick<Available, 'baseUrl' 
   role: Role
   surfaceOn(db: Db): Surface
   download?: Download
+  channelReader?: ChannelReader
   /** Whether the process takes one request to its end, and then exits. */
   isOneOff?: boolean
   plugins: Plugins
@@ -160,6 +162,7 @@ export async function startCore(
     db,
     sources: drawnOn,
     attachments,
+    channelReader: setting.channelReader,
     watched,
     memory,
     budgetConfig,

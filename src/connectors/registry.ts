@@ -18,7 +18,7 @@ export interface ResearchPlugins {
 }
 
 const ID = /^[a-z][a-z\d_-]{0,39}$/
-const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES]
+const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES, 'channel']
 
 export function openPlugins(plugins: ResearchPlugins, services: Services, log: Log): Sources {
   const connectors = plugins.connectors.map((one) =>

@@ -10,7 +10,12 @@ import type { Column, Row, Table } from '../report/tables/table.ts'
 import { titleOf } from './name.ts'
 import { tableLines } from './tables/text.ts'
 
-export interface TextBlock extends Position {
+interface Located extends Position {
+  /** Set in a document that is made of several sources. Its passages are cited as this one's. */
+  source?: Source
+}
+
+export interface TextBlock extends Located {
   /** An `item` belongs to a list, or is a note below a table. */
   kind: 'heading' | 'paragraph' | 'item'
   text: string
@@ -19,7 +24,7 @@ export interface TextBlock extends Position {
 }
 
 /** A table, or the part of one that stands on a page. */
-export interface TableBlock extends Position {
+export interface TableBlock extends Located {
   kind: 'table'
   table: Table
   /** The later rows of a very long table are kept here, and not in `table`. Search does not see them. */

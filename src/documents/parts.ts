@@ -25,6 +25,9 @@ export interface Wanted {
   table?: string | null
 }
 
+/** A passage with a source of its own is shown with its author and date, which may outweigh its words. */
+const ATTRIBUTION_CHARACTERS = 100
+
 const known = new WeakMap<Document, Promise<Placed[]>>()
 
 /** They are the very passages that a search finds. */
@@ -76,12 +79,16 @@ function chaptersOf(document: Document): { title: string; start: number }[] {
 }
 
 /** Equal for one passage of a document, also once it has been stored. */
-export function keyOf({ page, slide, sheet, text }: Excerpt): string {
-  return `${page ?? slide ?? sheet ?? ''} ${text}`
+export function keyOf({ page, slide, sheet, source, text }: Excerpt): string {
+  return `${source.partOf ? source.location : (page ?? slide ?? sheet ?? '')} ${text}`
 }
 
 export function charactersOf(passages: Placed[]): number {
-  return passages.reduce((sum, { excerpt }) => sum + excerpt.text.length, 0)
+  return passages.reduce((sum, { excerpt }) => sum + sizeOf(excerpt), 0)
+}
+
+function sizeOf({ text, source }: Excerpt): number {
+  return text.length + (source.partOf ? ATTRIBUTION_CHARACTERS : 0)
 }
 
 /** Short chapters share a part. A long one has parts of its own, of about equal size. */
@@ -105,7 +112,7 @@ export function inParts(passages: Placed[], maxCharacters: number): Placed[][] {
 export function opening(passages: Placed[], maxCharacters: number): Placed[] {
   let room = maxCharacters
   const end = passages.findIndex(({ excerpt }) => {
-    room -= excerpt.text.length
+    room -= sizeOf(excerpt)
     return room < 0
   })
   return end < 0 ? passages : passages.slice(0, Math.max(end, 1))
@@ -127,7 +134,7 @@ function cut(passages: Placed[], size: number): Placed[][] {
   for (const one of passages) {
     if (before >= parts.length * size) parts.push([])
     parts.at(-1)?.push(one)
-    before += one.excerpt.text.length
+    before += sizeOf(one.excerpt)
   }
   return parts
 }

@@ -143,8 +143,10 @@ function pageOf({ excerpt, section }: Candidate, before: IndexedPassage | undefi
 function* distinctPassagesOf(document: Document): Generator<Candidate> {
   const seen = new Set<string>()
   for (const candidate of passagesOf(document)) {
-    if (!seen.has(candidate.excerpt.text)) yield candidate
-    seen.add(candidate.excerpt.text)
+    const { source, text } = candidate.excerpt
+    const key = source.partOf ? `${source.location} ${text}` : text
+    if (!seen.has(key)) yield candidate
+    seen.add(key)
   }
 }
 

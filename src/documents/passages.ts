@@ -41,24 +41,25 @@ export function* passagesOf(document: Document): Generator<Candidate & { block: 
   let start = 0
   const candidateOf = (piece: Piece): Candidate & { block: number } => ({
     block: start,
-    excerpt: { source, ...piece, ...omissionsAt(piece) },
-    heading: [piece.sheet, headings.at(-1)?.text]
+    excerpt: { source: blocks[start]?.source ?? source, ...piece, ...omissionsAt(piece) },
+    heading: [piece.sheet, headings.at(-1)?.text, blocks[start]?.source?.title]
       .filter((name) => name && !piece.text.includes(name))
       .join(' '),
     section: headings.at(-1),
   })
   for (const [position, block] of blocks.entries()) {
+    const isSameSource = block.source?.location === blocks[start]?.source?.location
     if (isHeading(block)) {
       if (open) yield candidateOf(open)
       headings = open ? [block] : [...headings.slice(-9), block]
       open = undefined
-    } else if (open && block.kind !== 'table' && belongsWith(open, block)) {
+    } else if (open && isSameSource && block.kind !== 'table' && belongsWith(open, block)) {
       open.text += `\n${block.text}`
     } else {
       const pieces =
         block.kind === 'table'
           ? cutTable(block)
-          : cutText(block, open ? '' : leadOf(headings, block))
+          : cutText(block, open || block.source ? '' : leadOf(headings, block))
       for (const piece of pieces) {
         if (open) yield candidateOf(open)
         open = piece

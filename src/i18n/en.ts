@@ -1,3 +1,4 @@
+import { channelHistory } from './en/channel-history.ts'
 import { checking } from './en/checking.ts'
 import { comparing } from './en/comparing.ts'
 import { conversation } from './en/conversation.ts'
@@ -16,6 +17,7 @@ import { watching } from './en/watching.ts'
 export const en = {
   locale: 'en-GB',
   ...conversation,
+  ...channelHistory,
   ...checking,
   ...comparing,
   ...documents,

@@ -1,4 +1,5 @@
 import type { Messages } from './en.ts'
+import { channelHistory } from './id/channel-history.ts'
 import { checking } from './id/checking.ts'
 import { comparing } from './id/comparing.ts'
 import { conversation } from './id/conversation.ts'
@@ -17,6 +18,7 @@ import { watching } from './id/watching.ts'
 export const id: Messages = {
   locale: 'id-ID',
   ...conversation,
+  ...channelHistory,
   ...checking,
   ...comparing,
   ...documents,

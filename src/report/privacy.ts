@@ -37,5 +37,5 @@ export function privateSourcesOf(source: Source): PrivateSources {
 /** All but the web's pages and a public plug-in's text. A watched target counts even where its address is a public one. */
 export function isPrivateText({ via, plugin, location }: Source): boolean {
   if (plugin) return plugin.isPrivate
-  return via === 'watch' || !isWebAddress(location)
+  return via === 'watch' || via === 'channel' || !isWebAddress(location)
 }

@@ -177,6 +177,7 @@ export type Result =
         | 'withheld'
         | 'checkFailed'
         | 'eventGone'
+        | 'noHistory'
     }
 
 /** Lines of a log, which code shows as they are. */

@@ -56,7 +56,7 @@ export function allowsAddress({ sites, notSites }: Scope, address: string): bool
 
 /** What people gave, and what a channel watches, was chosen by name, so no site or date bears on it. */
 export function allowsSource(scope: Scope, { location, date, via, plugin }: Source): boolean {
-  if (via) return reaches(scope, via === 'given' ? 'thread' : 'watched')
+  if (via) return reaches(scope, via === 'watch' ? 'watched' : 'thread')
   if (!isRecentEnough(scope, date)) return false
   const isAddress = isWebAddress(location)
   if (!reaches(scope, areaOf(plugin ?? { isLocal: !isAddress }))) return false

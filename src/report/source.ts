@@ -15,7 +15,9 @@ export interface Source {
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
-  via?: 'given' | 'watch'
+  via?: 'given' | 'watch' | 'channel'
+  /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
+  partOf?: string
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** Whether only a search's snippet could be had of it. */
@@ -31,10 +33,16 @@ export function identityOf({ location, via, plugin, readOn = '', isEarlier }: So
   return `${isEarlier ? 'earlier' : readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
+/** The document that is opened to read a source. */
+export function wholeOf(source: Source): Source {
+  const { partOf, ...own } = source
+  return partOf ? { ...own, location: partOf } : source
+}
+
 /** The connector or the tool that a source came from. */
 export function connectorIdOf({ location, via, plugin }: Source): string {
   if (plugin) return plugin.id
-  if (via) return via === 'given' ? 'given' : 'repository'
+  if (via) return via === 'watch' ? 'repository' : via
   return isWebAddress(location) ? 'web' : 'library'
 }
 

@@ -1,5 +1,7 @@
 import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import { messages } from '../i18n/messages.ts'
+import { historyText } from '../report/channel-history.ts'
 import { clip, isoDay } from '../lib/text.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Outcome } from '../report/report.ts'
@@ -18,7 +20,18 @@ export function settingOf(run: Run): string {
   const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
   const places = run.limits.rounds.length > 0 ? run.documents.searchable().join(', ') : ''
   const reach = places ? [`A search covers: ${places}.`] : []
-  return [languageAndDate(run), ...reach, ...notes, ...showAttachments(run)].join('\n')
+  return [languageAndDate(run), ...reach, ...notes, ...showAttachments(run), ...showHistory(run)].join('\n')
+}
+
+function showHistory({ channelHistory, documents, sourcePolicy, checkpoint }: Run): string[] {
+  const source = channelHistory.source()
+  const { historyRead } = checkpoint
+  if (!source || !historyRead || !sourcePolicy.allows(source)) return []
+  const id = documents.idOf(source)
+  return [
+    'The channel’s messages are one document, with a section for each day. A search covers it too.',
+    tag('given-source', historyText(historyRead, messages.en), { id, title: source.title }),
+  ]
 }
 
 function showAttachments({ documents, sourcePolicy, attached }: SourceAccess): string[] {

@@ -2,6 +2,7 @@ import { omissionsOf } from '../documents/document.ts'
 import type { Messages } from '../i18n/en.ts'
 import { messages, type RunError } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
+import { historyText } from '../report/channel-history.ts'
 import { linesOf } from '../report/draft.ts'
 import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
@@ -53,6 +54,7 @@ export function conclude(
     caveats: [
       ...caveats,
       ...unread,
+      ...(run.checkpoint.historyRead ? [historyText(run.checkpoint.historyRead, words)] : []),
       ...ambiguitiesIn(cited, words),
       ...(hasSearched ? onSearch : []),
     ],
@@ -77,6 +79,14 @@ export function nothingFound(run: Run, runError?: RunError): Conclusion {
   const caveats = runError ? [caveat(words.runError[runError])] : []
   const isFolderAbsent = lacksOnlyFolders(run.passageStore.places()) || undefined
   return conclude(run, { type: 'no-report', why, isFolderAbsent }, { caveats, canRetry })
+}
+
+/** The end of a run that asked for its channel's history, got none, and researched nothing else. */
+export function withNoHistory(run: Run): Conclusion | undefined {
+  const { historyRead, writings } = run.checkpoint
+  if (historyRead?.messages !== 0 || run.slices.length > 0 || writings) return undefined
+  const canRetry = historyRead.unread.some(({ cause }) => cause !== 'days')
+  return conclude(run, { type: 'no-report', why: 'noHistory' }, { canRetry })
 }
 
 /** Whether the same request could go better another time. */

@@ -16,6 +16,7 @@ import {
   MAX_FILES_NAMED,
   type Source,
   sourcesOf,
+  wholeOf,
 } from '../report/source.ts'
 import { citedIn, withCaveat } from './conclude.ts'
 import { hasEmptyCells } from './grid/table.ts'
@@ -54,6 +55,7 @@ export async function withCoverage(run: Run, conclusion: Conclusion): Promise<Co
   // A summary that was made from a search must not pass for one of the whole.
   const mayPassForWhole = ({ source }: Excerpt): boolean =>
     source.via === 'given' ||
+    source.via === 'channel' ||
     opened.includes(run.documents.idOf(source) ?? '') ||
     asksForGist(run.request.topic)
   const counted = [
@@ -122,7 +124,7 @@ async function partsOfTables(
 
 /** A source that cannot be opened again, such as a snippet, has no size to state. */
 async function openAll({ documents }: Run, sources: Source[]): Promise<Document[]> {
-  const opened = await Promise.all(uniqueBy(sources, identityOf).map(documents.reopen))
+  const opened = await Promise.all(uniqueBy(sources.map(wholeOf), identityOf).map(documents.reopen))
   return opened.filter((document) => document !== undefined)
 }
 
@@ -157,5 +159,5 @@ function nameOf({ source: { location, title } }: Document): string {
 }
 
 function isFrom(document: Document): (excerpt: Pick<Excerpt, 'source'>) => boolean {
-  return ({ source }) => identityOf(source) === identityOf(document.source)
+  return ({ source }) => identityOf(wholeOf(source)) === identityOf(document.source)
 }

@@ -2,7 +2,7 @@ import { type Document, UnreadableError } from '../documents/document.ts'
 import { overviewOf } from '../documents/overview.ts'
 import type { Sql } from '../documents/sql/sql.ts'
 import type { Messages } from '../i18n/en.ts'
-import { type Excerpt, identityOf, type Passage, type Source } from '../report/source.ts'
+import { type Excerpt, identityOf, type Passage, type Source, wholeOf } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
 import type { Finder } from './find.ts'
 import type { PassageStore } from './passage-store.ts'
@@ -37,7 +37,8 @@ export async function openDocuments(
 
   function catchUp(): void {
     if (counted === passageStore.passages.size) return
-    for (const { source } of [...passageStore.passages.values()].slice(counted)) {
+    for (const passage of [...passageStore.passages.values()].slice(counted)) {
+      const source = wholeOf(passage.source)
       const id = ids.get(identityOf(source)) ?? `d${ids.size + 1}`
       ids.set(identityOf(source), id)
       // A link that a person gave stays theirs, though a search may find it too.
@@ -68,7 +69,7 @@ export async function openDocuments(
       attached.read.length > 0 ? await passageStore.admit(attached.read.map(overviewFor)) : [],
     idOf(source) {
       catchUp()
-      return ids.get(identityOf(source))
+      return ids.get(identityOf(wholeOf(source)))
     },
     sourceOf(id) {
       catchUp()

@@ -55,7 +55,7 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
   }
 }
 
-function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {
+export function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {
   const leftOut = writeRequest?.isRewrite ? draft?.written.leaveOut : []
   return grid && { ...grid, ...without(grid, leftOut) }
 }

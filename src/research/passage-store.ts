@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Db } from '../db/schema.ts'
-import { appendPassages, listPassages } from '../db/tables/passages.ts'
+import { appendPassages, listPassages, numberOf } from '../db/tables/passages.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { insertSearch, listSearches, type StoredSearch } from '../db/tables/searches.ts'
 import { addPrivateSources } from '../db/tables/threads.ts'
@@ -96,7 +96,9 @@ export async function openPassageStore(
 
   async function admit(transaction: Db, excerpts: Excerpt[]): Promise<Passage[]> {
     const unseen = excerpts.filter((excerpt) => !storedAs(excerpt))
-    for (const added of await appendPassages(transaction, threadId, passages.size, unseen)) {
+    // A channel's history that was not cited has left gaps in the numbers.
+    const last = numberOf([...passages.keys()].at(-1) ?? 'p0')
+    for (const added of await appendPassages(transaction, threadId, last, unseen)) {
       passages.set(added.id, added)
       byText.set(added.text, [...(byText.get(added.text) ?? []), added])
     }

@@ -109,6 +109,14 @@ function delegating(
     async delegate(call) {
       const { agent, prompt, step } = call
       if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
+      // Reading takes a while, so the policy is asked again after it.
+      if (call.channelHistory && agent !== 'penulis' && !refusalOf(agent, prompt, policyState(step))) {
+        const refusal = await run.channelHistory.read(call.channelHistory, run.passageStore)
+        if (refusal) {
+          refusedSteps.add(step)
+          return { refusal }
+        }
+      }
       const now = policyState(step)
       const axes = agent === 'penulis' ? undefined : axesOf(run, call)
       const refusal = refusalOf(agent, prompt, now) ?? refusalOfCells(run, axes)

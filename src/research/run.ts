@@ -8,6 +8,7 @@ import type { Finding } from '../report/finding.ts'
 import type { Notice } from '../report/notice.ts'
 import type { EvidenceGroup, Place } from '../report/source.ts'
 import type { LoadedAttachments } from './attachments.ts'
+import type { ChannelHistory } from './channel-history/channel-history.ts'
 import type { OpenTool } from './connector.ts'
 import type { Limits } from './depths.ts'
 import type { Documents } from './documents.ts'
@@ -84,6 +85,7 @@ export interface SourceAccess {
   sourcePolicy: SourcePolicy
   screen: Screen
   documents: Documents
+  channelHistory: ChannelHistory
   tools: OpenTool[]
   expectSearch(): void
   /** Whether what that place is asked stays within the team. */

@@ -9,6 +9,7 @@ import { phrasesIn } from '../report/phrases.ts'
 import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Attachments, AttachmentsWanted, LoadedAttachments } from './attachments.ts'
+import { type ChannelReader, openChannelHistory } from './channel-history/channel-history.ts'
 import { isPrivate, type Sources } from './connector.ts'
 import { openDocuments } from './documents.ts'
 import { createFinder } from './find.ts'
@@ -24,6 +25,8 @@ export interface SourceDependencies {
   db: Db
   sources: Sources
   attachments: Attachments
+  /** Undefined where there are no channels. */
+  channelReader?: ChannelReader
   privacy: Privacy
   kindOf: KindOf
 }
@@ -77,8 +80,16 @@ export async function openSourceAccess(
     drafts: submitted.texts,
     kindOf: dependencies.kindOf,
   })
+  const channelHistory = openChannelHistory(dependencies.channelReader, {
+    ...parts,
+    ...stored,
+    thread,
+    sourcePolicy,
+    signal,
+  })
+  const connectors = [channelHistory.connector, ...sources.connectors]
   const finder = createFinder({
-    connectors: sources.connectors,
+    connectors,
     tools: sources.tools,
     fees: parts.fees,
     signal,
@@ -89,12 +100,15 @@ export async function openSourceAccess(
     submitted,
     attached: loadAttachments,
   })
-  // A narrowing, like a reply, changes what a query finds.
+  // A narrowing or the channel's history, like a reply, changes what a query finds.
   const replies = (): number =>
-    runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
+    runInbox.heard().length +
+    (stored.checkpoint.narrowings?.length ?? 0) +
+    (stored.checkpoint.historyRead ? 1 : 0)
   const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
   return {
     screen,
+    channelHistory,
     attached,
     submitted,
     sourcePolicy,
@@ -108,7 +122,7 @@ export async function openSourceAccess(
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>
-      [...sources.connectors, ...sources.tools].some(
+      [...connectors, ...sources.tools].some(
         ({ id, isLocal, places = [id] }) => isLocal && places.includes(name),
       ),
     expectSearch() {

@@ -39,6 +39,7 @@ export function supervisorOptionsFor(
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
+    historyToday: run.channelHistory.today(),
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,
     propose: hasPerson ? (command) => propose(run, command) : undefined,
     activity: run.state.length > 0 && !eventId ? (days) => readActivity(run, days) : undefined,

@@ -1,6 +1,7 @@
 import { finishRun, type StoredRun } from '../db/tables/runs.ts'
 import { updateThread } from '../db/tables/threads.ts'
 import { isForRiset, lastTurnOf, listTurnsOf, updateTurns } from '../db/tables/turns.ts'
+import { deleteUncited } from '../research/channel-history/delete-uncited.ts'
 import type { Performed } from '../research/perform.ts'
 import type { Locked } from './transaction.ts'
 
@@ -12,9 +13,10 @@ export interface Ending extends Locked {
 
 /** A reply that the outcome did not take into account stays waiting, for its own job. */
 export async function commit(
-  ending: Ending,
+  given: Ending,
   onFinish?: (ending: Ending) => Promise<void>,
 ): Promise<void> {
+  const ending = { ...given, performed: await deleteUncited(given.db, given.run, given.performed) }
   const { db, run, performed } = ending
   const { id, threadId, asker, request } = run
   const { outcome, steers } = performed

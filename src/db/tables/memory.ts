@@ -14,3 +14,19 @@ export async function listRemembered(db: Db, threadId: string): Promise<string[]
   `.execute(db)
   return rows.flatMap(({ text }) => text ?? [])
 }
+
+/**
+ * Deletes all that a thread's subagents were told, and its supervisor's delegations and recaps. What
+ * people said and what Riset answered stay. Mastra's API could not do this within a transaction.
+ */
+export async function deleteAgentWork(db: Db, threadId: string): Promise<void> {
+  await sql`
+    with agents as (
+      delete from mastra.mastra_threads where metadata ->> 'parentThreadId' = ${threadId} returning id
+    )
+    delete from mastra.mastra_messages
+    where thread_id = any(array(select id from agents))
+      or thread_id = ${threadId}
+        and (role = 'assistant' and id not like '%:outcome' or id like '%:attempt-%')
+  `.execute(db)
+}

@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely'
+import { type Generated, sql } from 'kysely'
 import type { Excerpt, Omission, Passage, Source } from '../../report/source.ts'
 import { compact, type Table } from '../../report/tables/table.ts'
 import type { Json } from '../json.ts'
@@ -30,18 +30,20 @@ declare module '../schema.ts' {
 
 const idOf = (number: number): string => `p${number}`
 
-/** Stores excerpts under the thread's next numbers. Only the thread's owner may, one at a time. */
+export const numberOf = (id: string): number => Number(id.slice(1))
+
+/** Stores excerpts under the numbers after `last`. Only the thread's owner may, one at a time. */
 export async function appendPassages(
   db: Db,
   threadId: string,
-  alreadyStored: number,
+  last: number,
   given: Excerpt[],
 ): Promise<Passage[]> {
   const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
   const rows = excerpts.map(
     ({ source, page, slide, sheet, isOcr, text, table, omissions, query }, index) => ({
       threadId,
-      number: alreadyStored + index + 1,
+      number: last + index + 1,
       source: JSON.stringify(source),
       page,
       slide,
@@ -58,8 +60,16 @@ export async function appendPassages(
   return excerpts.map((excerpt, index) => ({
     ...excerpt,
     readAt,
-    id: idOf(alreadyStored + index + 1),
+    id: idOf(last + index + 1),
   }))
+}
+
+export async function deletePassages(db: Db, threadId: string, ids: string[]): Promise<void> {
+  await db
+    .deleteFrom('passages')
+    .where('threadId', '=', threadId)
+    .where(sql<boolean>`number = any(${ids.map(numberOf)}::integer[])`)
+    .execute()
 }
 
 export async function listPassages(db: Db, threadId: string): Promise<Passage[]> {

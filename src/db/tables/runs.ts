@@ -1,5 +1,6 @@
 import { type Generated, sql } from 'kysely'
 import type { Language } from '../../i18n/language.ts'
+import type { HistoryRead } from '../../report/channel-history.ts'
 import type { WrittenDraft } from '../../report/draft.ts'
 import type { Grid } from '../../report/grid.ts'
 import type { Outcome } from '../../report/report.ts'
@@ -42,6 +43,8 @@ export interface Checkpoint {
   narrowings?: Narrowing[]
   /** How often the writer was given a draft to write. */
   writings?: number
+  /** Set once the run has read its channel's history, or tried to. */
+  historyRead?: HistoryRead
 }
 
 export interface NewRun {
@@ -180,6 +183,15 @@ export async function addToCheckpoint(db: Db, id: string, entries: Checkpoint): 
   await db
     .updateTable('runs')
     .set({ checkpoint: sql`notebook || ${JSON.stringify(entries)}::jsonb` })
+    .where('id', '=', id)
+    .execute()
+}
+
+/** It also counts one more attempt, so that a write still under way cannot bring the old entries back. */
+export async function replaceCheckpoint(db: Db, id: string, checkpoint: Checkpoint): Promise<void> {
+  await db
+    .updateTable('runs')
+    .set({ checkpoint: JSON.stringify(checkpoint), attempt: sql`attempt + 1` })
     .where('id', '=', id)
     .execute()
 }

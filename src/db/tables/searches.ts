@@ -47,6 +47,10 @@ export async function insertSearch(db: Db, runId: string, search: StoredSearch):
     .execute()
 }
 
+export async function deleteSearches(db: Db, runId: string): Promise<void> {
+  await db.deleteFrom('searches').where('runId', '=', runId).execute()
+}
+
 export function listSearches(db: Db, runId: string): Promise<StoredSearch[]> {
   return db
     .selectFrom('searches')

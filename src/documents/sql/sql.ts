@@ -150,7 +150,8 @@ function namedIn(documents: Document[]): Named[] {
       const omissions = omissionsOf(document).filter(
         ({ cause, sheet }) => cause !== 'long-table' && (!sheet || sheet === table.sheet),
       )
-      const origin = { source: document.source, ...positionOf(table), title, caption, omissions }
+      const source = table.blocks[0]?.source ?? document.source
+      const origin = { source, ...positionOf(table), title, caption, omissions }
       return { name: untaken(name, taken), origin, blocks }
     }),
   )

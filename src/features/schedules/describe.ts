@@ -4,7 +4,7 @@ import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { ascending } from '../../lib/text.ts'
 import type { Timing } from '../../report/timing.ts'
-import { wallClock } from './times.ts'
+import { wallClock } from '../../lib/wall-clock.ts'
 
 type Words = Messages['timing']
 

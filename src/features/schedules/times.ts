@@ -1,4 +1,5 @@
 import { Cron } from 'croner'
+import { wallClock, whenReached } from '../../lib/wall-clock.ts'
 import type { Timing } from '../../report/timing.ts'
 
 // Given a zone, croner fires an hourly schedule in both copies of a repeated hour, and drops its
@@ -31,40 +32,11 @@ export function shortestGapMinutes({ cron }: Timing): number {
   return Math.min(shortestStep(times), shortestStep(days) - firstToLastMs) / MINUTE_MS
 }
 
-/** What a zone's clocks show at an instant, to the second, written as if in UTC. */
-export function wallClock(zone: string): (timeMs: number) => number {
-  const format = new Intl.DateTimeFormat('en-US', {
-    timeZone: zone,
-    hourCycle: 'h23',
-    year: 'numeric',
-    month: 'numeric',
-    day: 'numeric',
-    hour: 'numeric',
-    minute: 'numeric',
-    second: 'numeric',
-  })
-  return (timeMs) => {
-    const parts = format.formatToParts(timeMs)
-    const part = (name: Intl.DateTimeFormatPartTypes): number =>
-      Number(parts.find(({ type }) => type === name)?.value)
-    const dayMs = Date.UTC(part('year'), part('month') - 1, part('day'))
-    return dayMs + (part('hour') * 60 + part('minute')) * MINUTE_MS + part('second') * 1000
-  }
-}
-
 function* wallTimes(cron: string, afterMs: number): Generator<number> {
   const pattern = new Cron(cron, { utcOffset: 0 })
   for (let time = pattern.nextRun(new Date(afterMs)); time; time = pattern.nextRun(time)) {
     yield time.getTime()
   }
-}
-
-/** The first instant at which the clocks show this time, or have jumped past it. */
-function whenReached(wallMs: number, clock: (timeMs: number) => number): number {
-  const byOffsetAt = (timeMs: number): number => wallMs - (clock(timeMs) - timeMs)
-  let timeMs = Math.min(byOffsetAt(wallMs - DAY_MS), byOffsetAt(wallMs + DAY_MS))
-  while (clock(timeMs) < wallMs) timeMs += MINUTE_MS
-  return timeMs
 }
 
 function sample(cron: string, untilMs: number, maxCount: number): number[] {

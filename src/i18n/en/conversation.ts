@@ -82,6 +82,7 @@ export const conversation = {
       'I have no checked answer to that, and I have taken no action. Try other words, or “help”.',
     nothingFound: 'I found no evidence on this, so there is no report. Try other words.',
     searchUnavailable: 'Search is unavailable, so there is no report. Try again later.',
+    noHistory: 'I read no messages of this channel, so there is no report.',
     nowhereToSearch:
       'I have nowhere to search, so there is no report. Either the request rules out all that is set up, or RISET_LIBRARY or RISET_SEARCH must be set.',
     eventGone: 'I can no longer look at that event: it is too old, or its watch has ended.',

@@ -20,6 +20,7 @@ export const reports = {
     snippet: 'only a search snippet was read',
     ocr: 'read by OCR, which can misread figures',
     given: 'what was given in this thread',
+    channel: 'this channel’s messages',
     asReadOn: (day: string) => `as read on ${day}`,
     undated: 'undated',
     cell: { notFound: 'not found', removed: 'removed in review' },

@@ -83,6 +83,7 @@ export const conversation: typeof english = {
       'Saya tidak punya jawaban yang terperiksa, dan tidak melakukan apa pun. Coba kata lain, atau “bantuan”.',
     nothingFound: 'Saya tidak menemukan bukti, jadi tidak ada laporan. Coba dengan kata lain.',
     searchUnavailable: 'Pencarian sedang tidak tersedia, jadi tidak ada laporan. Coba lagi nanti.',
+    noHistory: 'Tidak ada pesan kanal ini yang saya baca, jadi tidak ada laporan.',
     nowhereToSearch:
       'Tidak ada tempat untuk mencari, jadi tidak ada laporan. Mungkin permintaan ini mengecualikan semua sumber yang ada. Jika tidak, atur RISET_LIBRARY atau RISET_SEARCH.',
     failed: 'Saya gagal menyelesaikan ini setelah beberapa kali mencoba. Silakan minta lagi.',

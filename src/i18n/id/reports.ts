@@ -20,6 +20,7 @@ export const reports: typeof english = {
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     given: 'yang diberikan di utas ini',
+    channel: 'pesan di kanal ini',
     asReadOn: (day) => `sebagaimana dibaca ${day}`,
     undated: 'tanpa tanggal',
     cell: { notFound: 'tidak ditemukan', removed: 'dihapus saat diperiksa' },

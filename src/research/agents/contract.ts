@@ -47,6 +47,8 @@ export interface DelegationArguments {
   /** For a researcher: the rows and the columns of a table that it is to fill. */
   subjects?: string[]
   measures?: string[]
+  /** For a researcher: the days of the channel's history that it needs, as the model wrote them. */
+  channelHistory?: unknown
 }
 
 export interface DelegationCall extends Partial<DelegationArguments> {
@@ -122,6 +124,8 @@ export interface SupervisorOptions {
   delegate(call: DelegationCall): Promise<Delegation | { refusal: string }>
   /** Present where it may research. It is called before any delegation of the step that asks for it. */
   limitSources?(limits: SourceLimit[]): Promise<void>
+  /** Present where a delegation may ask for the channel's history: the day that it is there. */
+  historyToday?: string
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */
   ask: ((question: string) => Promise<string>) | undefined
   /** Present when a person spoke. Puts a command to people, with a button. */

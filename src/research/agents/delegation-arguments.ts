@@ -36,6 +36,14 @@ const TABLE = {
   },
 }
 
+const historyOn = (today: string): object => ({
+  channelHistory: {
+    type: 'object',
+    properties: { from: { type: 'string' }, to: { type: 'string' } },
+    description: `Only if people ask what was said in this channel: the first and last day, as YYYY-MM-DD. Today is ${today}.`,
+  },
+})
+
 const WRITING = {
   language: {
     type: 'string',
@@ -52,7 +60,7 @@ interface Tool {
 
 export function withArguments(
   tools: Record<string, unknown>,
-  { takesSources }: { takesSources: boolean },
+  { takesSources, historyToday }: { takesSources: boolean; historyToday?: string },
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
@@ -61,7 +69,7 @@ export function withArguments(
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
       prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
-      ...(name === `${PREFIX}penulis` ? WRITING : takesSources && TABLE),
+      ...(name === `${PREFIX}penulis` ? WRITING : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
     return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]
@@ -84,6 +92,7 @@ const Arguments = z
     rewrite: z.union([z.boolean(), z.stringbool()]).catch(false),
     subjects: names,
     measures: names,
+    channelHistory: z.unknown().optional(),
   })
   .catch({ sources: 'any', rewrite: false, subjects: [], measures: [] })
 

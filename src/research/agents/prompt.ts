@@ -43,7 +43,7 @@ export function showPassages(
     // Where documents have ids, each is described once.
     const document = idOf?.(passage.source)
     const key = JSON.stringify([document, details])
-    const isNamed = document !== undefined && named.has(key)
+    const isNamed = document !== undefined && !passage.source.partOf && named.has(key)
     named.add(key)
     return tag('passage', text, {
       id: passage.id,

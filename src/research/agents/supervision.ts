@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources } = supervisorOptions
+  const { limitSources, historyToday } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -43,7 +43,7 @@ export function supervision(
         ([name]) => hasReferences || !FOR_REFERENCES.includes(name),
       )
       return {
-        tools: withArguments(Object.fromEntries(offered), { takesSources: Boolean(limitSources) }),
+        tools: withArguments(Object.fromEntries(offered), { takesSources: Boolean(limitSources), historyToday }),
       }
     },
     outputProcessors: [

@@ -1,6 +1,6 @@
 import type { Conclusion } from '../../report/report.ts'
 import type { Conversation } from '../agents/contract.ts'
-import { conclude } from '../conclude.ts'
+import { conclude, withNoHistory } from '../conclude.ts'
 import { DEPTH_LIMITS } from '../depths.ts'
 import type { Kind } from '../kind.ts'
 import { askingForFile } from '../missing-file.ts'
@@ -32,13 +32,15 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     briefing: `People want a report, and nothing that you write yourself is shown to them. This request allows ${DEPTH_LIMITS[run.request.depth].plan}.`,
     delegates: ['periset', 'penulis'],
     unfinished: () =>
-      isUntouched() && !run.checkpoint.proposals
+      isUntouched() && !run.checkpoint.proposals && !withNoHistory(run)
         ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'
         : undefined,
   })
 
   const { question, proposals } = run.checkpoint
   if (question) return conclude(run, { type: 'question', question })
+  const unread = withNoHistory(run)
+  if (unread) return unread
   if (isUntouched() && proposals && !supervised.research) return conclude(run, { type: 'silence' })
   return publish(run, conversation, supervised)
 }

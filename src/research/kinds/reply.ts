@@ -8,7 +8,7 @@ import { type Conclusion, isWritten } from '../../report/report.ts'
 import type { Conversation } from '../agents/contract.ts'
 import { paragraphs } from '../agents/prompt.ts'
 import { showFindings } from '../brief.ts'
-import { conclude } from '../conclude.ts'
+import { conclude, withNoHistory } from '../conclude.ts'
 import type { Limits } from '../depths.ts'
 import { findingsFrom, gather } from '../evidence-groups.ts'
 import { isTalk, passesAsTalk } from '../gate.ts'
@@ -74,13 +74,15 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     delegates: ['periset', 'penulis'],
     mayStaySilent: true,
     unfinished: (said) =>
-      hasDelegated(run) || isSilent(run) || run.checkpoint.proposals || isTalk(said, run)
+      hasDelegated(run) || isSilent(run) || run.checkpoint.proposals || withNoHistory(run) || isTalk(said, run)
         ? undefined
         : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
   })
 
   const { question } = run.checkpoint
   if (question) return conclude(run, { type: 'question', question })
+  const unread = withNoHistory(run)
+  if (unread) return unread
   if (hasDelegated(run)) {
     const conclusion = await publish(run, conversation, supervised)
     return {

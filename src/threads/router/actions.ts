@@ -31,6 +31,11 @@ export async function act(
     }
     case 'retry': {
       const request = { ...run.request, steers: run.outcome?.heard, isByHand: true }
+      // What rested on the channel's history is gone, so the run starts over and reads it again.
+      if (run.checkpoint.historyRead) {
+        await tx.start(request, { checkpoint: { narrowings: worthKeeping(run, kindOf(request)).narrowings } })
+        return undefined
+      }
       const again = slices.map((slice) => reopened(slice, kindOf(request)))
       await tx.start(request, { slices: again, checkpoint: worthKeeping(run, kindOf(request)) })
       return undefined

@@ -44,7 +44,7 @@ function keyOf(excerpt: Excerpt): string {
 
 /** A snippet, a watch's event and what a plug-in gave cannot be asked for again. */
 function placeOf({ location, via, plugin, isSnippet }: Source): Within | undefined {
-  if (plugin || isSnippet || via === 'watch') return undefined
+  if (plugin || isSnippet || via === 'watch' || via === 'channel') return undefined
   if (via === 'given') return { only: ['given'] }
   return isWebAddress(location) ? { url: location } : { only: ['library'] }
 }

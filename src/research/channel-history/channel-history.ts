@@ -1,0 +1,180 @@
+import { isForRiset, isFromPerson } from '../../db/tables/turns.ts'
+import type { Block, Document } from '../../documents/document.ts'
+import { indexDocuments, type PassageIndex } from '../../documents/passage-index.ts'
+import { wallClock } from '../../lib/wall-clock.ts'
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { showLifeDuring } from '../../lib/liveness.ts'
+import { grouped, isoDay } from '../../lib/text.ts'
+import { type HistoryRead, historyText, type Unread } from '../../report/channel-history.ts'
+import { reaches } from '../../report/scope.ts'
+import type { Source } from '../../report/source.ts'
+import type { Connector } from '../connector.ts'
+import type { PassageStore } from '../passage-store.ts'
+import type { OwnEntries, Run } from '../run.ts'
+import { localTime, type Period, periodOf } from './period.ts'
+
+export interface ChannelMessage extends Pick<Document, 'source' | 'blocks'> {
+  timeMs: number
+  isReply: boolean
+}
+
+export interface HistoryWanted extends Pick<Period, 'startMs' | 'endMs'> {
+  channel: string
+  /** The surface's names for the messages that ask, which are left out. */
+  asking: string[]
+  language: Language
+  signal: AbortSignal
+}
+
+export interface FetchedHistory {
+  /** The channel's address. */
+  location: string
+  /** Oldest first. Each is a message with its replies. */
+  threads: ChannelMessage[][]
+  unread: Unread<number>[]
+}
+
+/** Where a surface's channels are read. A refusal or an outage is among what `read` says was not read. */
+export interface ChannelReader {
+  /** In which days begin and end. */
+  zone: string
+  /** Whether that is a channel of the surface's, and no direct message. */
+  canRead(channel: string): boolean
+  read(wanted: HistoryWanted): Promise<FetchedHistory>
+}
+
+/** One period of the history of a run's own channel, as one document whose passages cite its messages. */
+export interface ChannelHistory {
+  /** The channel's weekday and date, if the run may ask for its history. */
+  today(): string | undefined
+  /** Takes a period as a model wrote it. Returns what that is told, if there is nothing to research. */
+  read(period: unknown, passageStore: PassageStore): Promise<string | undefined>
+  /** The document's, once it has been read. */
+  source(): Source | undefined
+  connector: Connector
+}
+
+/** It is in the checkpoint only until the run ends. */
+type Entries = { historyDocument?: Document }
+
+type Parts = Pick<Run, 'thread' | 'request' | 'turns' | 'sourcePolicy'> &
+  OwnEntries<Entries> & { signal: AbortSignal }
+
+const NOT_ALLOWED = 'The channel’s history may not be read for this request.'
+const BAD_PERIOD =
+  'Give channelHistory as {"from": "YYYY-MM-DD", "to": "YYYY-MM-DD"}, in that order and not in the future.'
+const NOTHING_READ = 'Code tells people so. Unless they asked for something else too, stop.'
+
+export function openChannelHistory(given: ChannelReader | undefined, run: Parts): ChannelHistory {
+  const { thread, request, turns, checkpoint, sourcePolicy, signal } = run
+  const asking = turns.filter((turn) => isForRiset(turn) && isFromPerson(turn))
+  // A schedule and a goal hand what they found on to later runs, which is what history must not outlive.
+  const isAsked = asking.length > 0 && !request.eventId && !request.scheduleId && !request.goal
+  const reader = (): ChannelReader | undefined =>
+    isAsked && given?.canRead(thread.channel) && reaches(sourcePolicy.scope(), 'thread')
+      ? given
+      : undefined
+  let reading: Promise<HistoryRead> | undefined
+  let index: Promise<PassageIndex> | undefined
+
+  async function fetchAndStore(
+    { zone, read }: ChannelReader,
+    { from, to, isCut, ...instants }: Period,
+    passageStore: PassageStore,
+  ): Promise<HistoryRead> {
+    const { language } = request
+    const refs = asking.flatMap(({ ref }) => ref ?? [])
+    const wanted = { ...instants, channel: thread.channel, asking: refs, language, signal }
+    const fetched = await showLifeDuring(read(wanted))
+    const unread = fetched.unread.map(
+      (one): Unread => (one.part === 'before' ? { ...one, time: localTime(one.time, zone) } : one),
+    )
+    if (isCut) unread.push({ part: 'before', time: from, cause: 'days' })
+    const historyRead = { from, to, zone, messages: fetched.threads.flat().length, unread }
+    const historyDocument =
+      historyRead.messages > 0 ? documentOf(fetched, historyRead, language) : undefined
+    // Its title is stored as a passage, which gives the document its id.
+    if (historyDocument) {
+      const { source } = historyDocument
+      await passageStore.admit([{ source, text: source.title }])
+    }
+    await run.note({ historyRead, historyDocument })
+    return historyRead
+  }
+
+  return {
+    source: () => checkpoint.historyDocument?.source,
+    today() {
+      const timeZone = reader()?.zone
+      if (!timeZone) return undefined
+      const now = new Date()
+      const weekday = now.toLocaleDateString('en', { weekday: 'long', timeZone })
+      return `${weekday} ${localTime(now.getTime(), timeZone).slice(0, 10)}`
+    },
+    async read(days, passageStore) {
+      const allowed = reader()
+      if (!allowed) return NOT_ALLOWED
+      const period = periodOf(days, allowed.zone, new Date())
+      if (!period) return BAD_PERIOD
+      reading ??= checkpoint.historyRead
+        ? Promise.resolve(checkpoint.historyRead)
+        : fetchAndStore(allowed, period, passageStore)
+      const read = await reading
+      if (read.messages === 0) return `${historyText(read, messages.en)} ${NOTHING_READ}`
+      return period.from < read.from || period.to > read.to
+        ? `A run reads one period, and this one has ${read.from} to ${read.to}. Ask for no other days.`
+        : undefined
+    },
+    connector: {
+      id: 'channel',
+      isBuiltIn: true,
+      // Everyone who sees the answer can see the messages. Their text is screened all the same.
+      isPrivate: false,
+      isLocal: true,
+      area: 'thread',
+      async search() {
+        if (!checkpoint.historyDocument) return {}
+        index ??= indexDocuments([checkpoint.historyDocument])
+        return { indexes: [await index], places: [{ name: 'channel' }] }
+      },
+      list: async () => (checkpoint.historyDocument ? [checkpoint.historyDocument.source] : []),
+      read: async (location) =>
+        location === checkpoint.historyDocument?.source.location
+          ? checkpoint.historyDocument
+          : undefined,
+    },
+  }
+}
+
+/** A section for each day. A thread stands whole under the day on which it began. */
+function documentOf(
+  { location, threads }: FetchedHistory,
+  { from, to, zone }: HistoryRead,
+  language: Language,
+): Document {
+  const words = messages[language].channelHistory
+  const clock = wallClock(zone)
+  const dayOf = (message?: ChannelMessage): string => isoDay(new Date(clock(message?.timeMs ?? 0)))
+
+  function blocksOf(message: ChannelMessage): Block[] {
+    const { title } = message.source
+    const source: Source = {
+      ...message.source,
+      title: message.isReply ? words.reply(title) : title,
+      date: dayOf(message),
+      via: 'channel',
+      partOf: location,
+    }
+    // A message's own headings would pass for sections, and head the messages after it.
+    return message.blocks.map((block) =>
+      block.kind === 'heading' ? { kind: 'paragraph', text: block.text, source } : { ...block, source },
+    )
+  }
+
+  const blocks = grouped(threads, ([first]) => dayOf(first)).flatMap((some): Block[] => [
+    { kind: 'heading', text: dayOf(some[0]?.[0]), level: 1 },
+    ...some.flat().flatMap(blocksOf),
+  ])
+  return { source: { location, title: words.title(from, to), via: 'channel' }, blocks }
+}
