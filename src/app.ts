@@ -27,7 +27,7 @@ import { webhookRoutes } from './surfaces/http/webhooks.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
 import { createChannelReader } from './surfaces/slack/history.ts'
-import { createDoor } from './surfaces/slack/people.ts'
+import { createPeople } from './surfaces/slack/people.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
 import type { Surface } from './threads/surface.ts'
@@ -61,12 +61,13 @@ export function startServer(
     let { port } = config.http
     const metrics = createMetrics(config.http.metricsToken)
     const api = await connectApi(slack, log, metrics.countSlackError)
+    const { admits: isMember, nameOf } = createPeople(api)
     const setting = {
       role: 'server',
       surfaceOn: (db: Db) => createSlackSurface(api, db, log),
       baseUrl: () => publicUrl ?? `http://${host}:${port}`,
       download: createDownload(slack),
-      channelReader: createChannelReader(api, config.budgets.zone, log),
+      channelReader: createChannelReader({ api, nameOf }, config.budgets.zone, log),
       onEnd: metrics.countRun,
       now,
       plugins: withBuiltIn(plugins),
@@ -75,11 +76,11 @@ export function startServer(
     const { database, router, withholding } = core
     const { db, pool } = database
     await core.startFeatures()
-    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : createDoor(api)
+    const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : isMember
     const { startBolt } = await import('./surfaces/slack/bolt.ts')
     const stall = watchForStalls(core.queues, database, closers, log)
     const routes = {
-      ...(await startBolt(slack, { api, router, withholding, admits, db, log }, closers)),
+      ...(await startBolt(slack, { api, router, withholding, admits, nameOf, db, log }, closers)),
       ...webhookRoutes(core.available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),

@@ -29,3 +29,8 @@ export function whenReached(wallMs: number, clock: (timeMs: number) => number): 
   while (clock(timeMs) < wallMs) timeMs += MINUTE_MS
   return timeMs
 }
+
+/** What a zone's clocks show, as YYYY-MM-DD HH:MM:SS. */
+export function localTime(timeMs: number, zone: string): string {
+  return new Date(wallClock(zone)(timeMs)).toISOString().slice(0, 19).replace('T', ' ')
+}

@@ -18,6 +18,7 @@ export interface Obstacle {
     | 'days'
     | 'messages'
     | 'threads'
+    | 'files'
     | 'rate-limit'
     | 'not-in-channel'
     | 'missing-scope'
@@ -27,11 +28,11 @@ export interface Obstacle {
 }
 
 /** What was not read of a period, and why. */
-export type Unread<Time = string> = Obstacle &
+export type Unread = Obstacle &
   (
     | { part: 'all' }
-    | { part: 'before'; time: Time }
-    | { part: 'threads'; count: number }
+    | { part: 'before'; time: string }
+    | { part: 'threads' | 'files'; count: number }
     | { part: 'older-threads' }
   )
 
@@ -63,7 +64,8 @@ function partText(unread: Unread, words: Messages['channelHistory']): string {
     case 'before':
       return words.before(unread.time)
     case 'threads':
-      return words.threads(unread.count)
+    case 'files':
+      return words[unread.part](unread.count)
     case 'older-threads':
       return words.olderThreads
   }

@@ -18,6 +18,8 @@ export interface Source {
   via?: 'given' | 'watch' | 'channel'
   /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
   partOf?: string
+  /** Set for a message of a channel's history that answers another. */
+  isReply?: true
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** Whether only a search's snippet could be had of it. */
@@ -26,6 +28,8 @@ export interface Source {
   readOn?: string
   /** Set for an attachment that a later one has replaced, as a comparison quotes it. */
   isEarlier?: true
+  /** For a message that was edited: what tells this version from the others. */
+  edited?: string
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */
@@ -35,8 +39,8 @@ export function identityOf({ location, via, plugin, readOn = '', isEarlier }: So
 
 /** The document that is opened to read a source. */
 export function wholeOf(source: Source): Source {
-  const { partOf, ...own } = source
-  return partOf ? { ...own, location: partOf } : source
+  const { partOf, title, via } = source
+  return partOf ? { location: partOf, title, via } : source
 }
 
 /** The connector or the tool that a source came from. */

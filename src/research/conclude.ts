@@ -85,7 +85,7 @@ export function nothingFound(run: Run, runError?: RunError): Conclusion {
 export function withNoHistory(run: Run): Conclusion | undefined {
   const { historyRead, writings } = run.checkpoint
   if (historyRead?.messages !== 0 || run.slices.length > 0 || writings) return undefined
-  const canRetry = historyRead.unread.some(({ cause }) => cause !== 'days')
+  const canRetry = historyRead.unread.some(({ cause }) => cause !== 'days' && cause !== 'files')
   return conclude(run, { type: 'no-report', why: 'noHistory' }, { canRetry })
 }
 

@@ -10,6 +10,7 @@ const causes = {
   messages: ({ messages, characters }) =>
     `one request reads at most ${number(messages)} messages or ${number(characters)} characters`,
   threads: ({ threads }) => `one request reads at most ${threads} threads`,
+  files: () => 'attach one in this thread to have it read',
   'rate-limit': ({ waitSeconds }) =>
     `Slack’s rate limit would have meant waiting more than ${waitSeconds} seconds`,
   'not-in-channel': () => 'I am not in this channel: invite me and ask again',
@@ -21,13 +22,13 @@ const causes = {
 export const channelHistory = {
   channelHistory: {
     title: (from: string, to: string) => `This channel, ${from} to ${to}`,
-    reply: (title: string) => `${title}, in a thread`,
     read: (messages: number, from: string, to: string, zone: string) =>
       `Fetched ${count(messages, 'message')} of this channel for ${from} to ${to} (${zone}).`,
     notRead: (part: string, cause: string) => `Not read: ${part} (${cause}).`,
     all: 'the whole period',
     before: (time: string) => `what was posted before ${time}`,
     threads: (threads: number) => `replies in ${count(threads, 'thread')}`,
+    files: (files: number) => count(files, 'attached file'),
     olderThreads: 'replies in threads that began before the period',
     causes: causes as Record<keyof typeof causes, Cause>,
     removedClaim: 'Its words are not kept, since they may repeat a message that is not cited.',

@@ -50,6 +50,7 @@ export function showPassages(
       document,
       ...(!isNamed && details),
       ...place,
+      is: passage.source.isReply && 'a reply',
       version: passage.source.isEarlier && 'earlier',
       ocr,
       doubt,

@@ -1,29 +1,30 @@
 import { isForRiset, isFromPerson } from '../../db/tables/turns.ts'
 import type { Block, Document } from '../../documents/document.ts'
 import { indexDocuments, type PassageIndex } from '../../documents/passage-index.ts'
-import { wallClock } from '../../lib/wall-clock.ts'
+import { localTime } from '../../lib/wall-clock.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
-import { grouped, isoDay } from '../../lib/text.ts'
+import { grouped } from '../../lib/text.ts'
 import { type HistoryRead, historyText, type Unread } from '../../report/channel-history.ts'
 import { reaches } from '../../report/scope.ts'
 import type { Source } from '../../report/source.ts'
 import type { Connector } from '../connector.ts'
 import type { PassageStore } from '../passage-store.ts'
 import type { OwnEntries, Run } from '../run.ts'
-import { localTime, type Period, periodOf } from './period.ts'
+import { type Period, periodOf } from './period.ts'
 
-export interface ChannelMessage extends Pick<Document, 'source' | 'blocks'> {
-  timeMs: number
-  isReply: boolean
+export interface ChannelMessage {
+  /** As YYYY-MM-DD. */
+  day: string
+  /** Itself, and the messages that it passes on. */
+  documents: Document[]
 }
 
 export interface HistoryWanted extends Pick<Period, 'startMs' | 'endMs'> {
   channel: string
   /** The surface's names for the messages that ask, which are left out. */
   asking: string[]
-  language: Language
   signal: AbortSignal
 }
 
@@ -32,7 +33,7 @@ export interface FetchedHistory {
   location: string
   /** Oldest first. Each is a message with its replies. */
   threads: ChannelMessage[][]
-  unread: Unread<number>[]
+  unread: Unread[]
 }
 
 /** Where a surface's channels are read. A refusal or an outage is among what `read` says was not read. */
@@ -83,17 +84,14 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
     { from, to, isCut, ...instants }: Period,
     passageStore: PassageStore,
   ): Promise<HistoryRead> {
-    const { language } = request
     const refs = asking.flatMap(({ ref }) => ref ?? [])
-    const wanted = { ...instants, channel: thread.channel, asking: refs, language, signal }
+    const wanted = { ...instants, channel: thread.channel, asking: refs, signal }
     const fetched = await showLifeDuring(read(wanted))
-    const unread = fetched.unread.map(
-      (one): Unread => (one.part === 'before' ? { ...one, time: localTime(one.time, zone) } : one),
-    )
+    const unread = [...fetched.unread]
     if (isCut) unread.push({ part: 'before', time: from, cause: 'days' })
     const historyRead = { from, to, zone, messages: fetched.threads.flat().length, unread }
     const historyDocument =
-      historyRead.messages > 0 ? documentOf(fetched, historyRead, language) : undefined
+      historyRead.messages > 0 ? documentOf(fetched, historyRead, request.language) : undefined
     // Its title is stored as a passage, which gives the document its id.
     if (historyDocument) {
       const { source } = historyDocument
@@ -150,31 +148,21 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
 /** A section for each day. A thread stands whole under the day on which it began. */
 function documentOf(
   { location, threads }: FetchedHistory,
-  { from, to, zone }: HistoryRead,
+  { from, to }: HistoryRead,
   language: Language,
 ): Document {
   const words = messages[language].channelHistory
-  const clock = wallClock(zone)
-  const dayOf = (message?: ChannelMessage): string => isoDay(new Date(clock(message?.timeMs ?? 0)))
-
-  function blocksOf(message: ChannelMessage): Block[] {
-    const { title } = message.source
-    const source: Source = {
-      ...message.source,
-      title: message.isReply ? words.reply(title) : title,
-      date: dayOf(message),
-      via: 'channel',
-      partOf: location,
-    }
+  const blocksOf = ({ source: own, blocks }: Document): Block[] => {
+    const source: Source = { ...own, via: 'channel', partOf: location }
     // A message's own headings would pass for sections, and head the messages after it.
-    return message.blocks.map((block) =>
+    return blocks.map((block) =>
       block.kind === 'heading' ? { kind: 'paragraph', text: block.text, source } : { ...block, source },
     )
   }
-
-  const blocks = grouped(threads, ([first]) => dayOf(first)).flatMap((some): Block[] => [
-    { kind: 'heading', text: dayOf(some[0]?.[0]), level: 1 },
-    ...some.flat().flatMap(blocksOf),
+  const dayOf = (thread: ChannelMessage[] = []): string => thread[0]?.day ?? ''
+  const blocks = grouped(threads, dayOf).flatMap((some): Block[] => [
+    { kind: 'heading', text: dayOf(some[0]), level: 1 },
+    ...some.flat().flatMap(({ documents }) => documents.flatMap(blocksOf)),
   ])
   return { source: { location, title: words.title(from, to), via: 'channel' }, blocks }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isoDay } from '../../lib/text.ts'
-import { wallClock, whenReached } from '../../lib/wall-clock.ts'
+import { localTime, wallClock, whenReached } from '../../lib/wall-clock.ts'
 import { HISTORY_LIMITS } from '../../report/channel-history.ts'
 
 /** Whole days in a time zone. */
@@ -32,9 +32,4 @@ export function periodOf(given: unknown, zone: string, now: Date): Period | unde
   const clock = wallClock(zone)
   const instants = { startMs: whenReached(startMs, clock), endMs: whenReached(endMs, clock) }
   return { from, to, ...instants, isCut: from !== data.from }
-}
-
-/** As YYYY-MM-DD HH:MM. */
-export function localTime(timeMs: number, zone: string): string {
-  return new Date(wallClock(zone)(timeMs)).toISOString().slice(0, 16).replace('T', ' ')
 }
