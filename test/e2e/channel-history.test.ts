@@ -1,76 +1,8 @@
 import { expect, test } from 'vitest'
-import { factsIn, hold, json, judges, record, search, tagged, write } from '../support/scripts.ts'
-import { textsOf } from '../support/slack-rules.ts'
-import { useWorkspace } from '../support/workspace.ts'
+import { CITED, delegate, findingsIn, QUESTION, readsAll, tsOf, UNCITED, useHistory } from '../support/channel-history.ts'
+import { factsIn, json, judges, record, search, tagged, write } from '../support/scripts.ts'
 
-const riset = useWorkspace({ settings: { RISET_TIME_ZONE: 'Asia/Jakarta' } })
-
-const QUESTION = 'What did we discuss in this channel last week?'
-const WEEK = { from: '2026-03-09', to: '2026-03-15' }
-const CITED = 'The launch moves to the harbour office.'
-/** In every message that no report cites, and in all that the models say of those. */
-const UNCITED = 'zebrafish'
-
-const tsOf = (day, minute) => `${Date.parse(`2026-03-${day}T09:00+07:00`) / 1000 + minute * 60}.000100`
-const letters = (n) => String.fromCharCode(97 + Math.floor(n / 26), 97 + (n % 26))
-
-function channelWith(chatter = 1, details = {}) {
-  riset.slack.people.UANA = { real_name: 'Ana' }
-  riset.slack.people.UBUDI = { real_name: 'Budi' }
-  const root = tsOf('09', 0)
-  const messages = [
-    { ts: root, user: 'UANA', text: `Where does the ${UNCITED} launch go?` },
-    { ts: tsOf('09', 1), thread_ts: root, user: 'UBUDI', text: CITED },
-    ...Array.from({ length: chatter }, (_, n) => ({
-      ts: tsOf(10 + Math.floor((n * 5) / chatter), n),
-      user: 'UANA',
-      text: `The ${UNCITED} tank ${letters(n)} needs cleaning.`,
-    })),
-  ]
-  return riset.slack.addChannel({ messages, pageSize: 200, ...details })
-}
-
-const delegate = (prompt, channelHistory = WEEK) => ({
-  toolCalls: [['agent-periset', { prompt, channelHistory }]],
-})
-const findingsIn = (text) => tagged(text, 'passage').map(({ id, text }) => ({ text, cites: [id] }))
-const historyIn = ({ prompt }) => tagged(prompt, 'given-source').find(({ title }) => title.startsWith('This channel')).id
-
-/** Has the history read whole. A reader of a part records its first messages. */
-const readsAll = (call) =>
-  call.tools.includes('readAll')
-    ? { toolCalls: [['readAll', { documents: [historyIn(call)] }]] }
-    : record(...findingsIn(call.prompt).slice(0, 3))
-const isCited = ({ text }) => text === CITED
-const play = (others) =>
-  riset.model.play({
-    supervisor: ({ step }) => (step ? write() : delegate('Last week')),
-    periset: readsAll,
-    penulis: (call) => json({ title: 'Last week', answer: factsIn(call).filter(isCited) }),
-    ...others,
-  })
-
-async function ask(channel, question = QUESTION) {
-  await riset.command(channel, question)
-  await riset.settled()
-  return lastIn(channel)
-}
-
-async function lastIn(channel) {
-  const [run] = await riset.sql('select * from runs order by created_at desc limit 1')
-  const posts = channel.messages.filter(({ bot_id }) => bot_id === 'B1')
-  return { ...run, posts, text: posts.flatMap(textsOf).join('\n') }
-}
-
-/** The names of the tables, of every schema, that hold the words. */
-async function tablesWith(words) {
-  const tables = await riset.sql(`select format('%I.%I', schemaname, tablename) as name
-    from pg_tables where schemaname not in ('pg_catalog', 'information_schema')`)
-  const each = tables.map(({ name }) => `select '${name}' as name from ${name} t where t::text ilike $1`)
-  return (await riset.sql(each.join(' union '), `%${words}%`)).map(({ name }) => name)
-}
-
-const historyCalls = () => riset.slack.calls.filter(({ input }) => input.latest)
+const { riset, channelWith, play, ask, tablesWith, historyCalls } = useHistory()
 
 test('a busy week is read whole and cited by message, and then only what is cited is kept', async () => {
   const channel = channelWith(300, { isShared: true })
@@ -110,54 +42,12 @@ test('a busy week is read whole and cited by message, and then only what is cite
   // New passages are numbered past the one that was kept.
   play({
     supervisor: ({ step }) => (step ? write() : { toolCalls: [['agent-periset', { prompt: 'Stations' }]] }),
-    periset: ({ step, results }) => (step ? record() : search('stasiun pengisian SPKLU', results[0] ?? 'BEV')),
+    periset: ({ step }) => (step ? record() : search('stasiun pengisian SPKLU')),
   })
   channel.isShared = false
   const followUp = await riset.followUp(channel, '<@UBOT> Where does the launch go?', inThread)
   expect(followUp.text).toContain(CITED)
   expect(followUp.text).toContain('Budi')
-})
-
-test('a stopped run keeps none of it, and Retry reads it again', async () => {
-  const channel = channelWith()
-  const writer = hold(() => ({ status: 500 }))
-  play({ penulis: writer.behaviour })
-  await riset.command(channel, QUESTION)
-  await writer.reached
-  expect(await tablesWith(UNCITED)).toEqual(expect.arrayContaining(['public.runs', 'mastra.mastra_messages']))
-  await riset.command(channel, 'stop')
-  await riset.settled()
-  writer.release()
-  const { outcome, posts } = await lastIn(channel)
-  expect(outcome).toMatchObject({ type: 'stopped', findings: 0 })
-  expect(await tablesWith(UNCITED)).toEqual([])
-
-  play()
-  riset.slack.reset()
-  await riset.click(posts.at(-1), 'Continue')
-  await riset.settled()
-  expect(historyCalls()).not.toEqual([])
-  expect((await lastIn(channel)).text).toContain(CITED)
-})
-
-test.each([
-  ['goes on without fetching or reading again', 1, 'report'],
-  ['and gives up keeps none of it', 5, 'no-report'],
-])('a run that is interrupted %s', async (_, attempt, type) => {
-  const channel = channelWith()
-  const writer = hold(() => ({ status: 500 }))
-  play({ penulis: writer.behaviour })
-  await riset.command(channel, QUESTION)
-  await writer.reached
-  await riset.sql('update runs set attempt = $1 where finished_at is null', attempt)
-  await riset.stop()
-  play()
-  riset.slack.reset()
-  await riset.start()
-  await riset.settled()
-  expect((await lastIn(channel)).outcome.type).toBe(type)
-  expect([...historyCalls(), ...riset.model.callsBy('periset')]).toEqual([])
-  expect(await tablesWith(UNCITED)).toEqual([])
 })
 
 test('a refusal of Slack’s is the answer, and costs no research', async () => {

@@ -54,10 +54,13 @@ export async function deleteUncited(
   // A run that waits may have been started from this one's slices.
   for (const run of runs.filter((one) => !one.outcome)) {
     const slices = await listSlices(transaction, run.id)
-    const first = slices.findIndex((slice) => hasSeen(slice, passages))
-    if (first < 0) continue
+    if (run.id !== id && !slices.some((slice) => restsOnHistory(slice, passages))) continue
+    // The supervisor may have worded each later slice from what this one found.
+    const first = slices.findIndex(
+      (slice) => restsOnHistory(slice, passages) || slice.steps.some(({ isPrivate }) => isPrivate),
+    )
     for (const [index, slice] of slices.entries()) {
-      const question = index > first ? request.topic : slice.question
+      const question = first >= 0 && index > first ? request.topic : slice.question
       await saveSlice(transaction, run.id, { ...emptied(slice, passages, outcome), question })
     }
   }
@@ -88,7 +91,7 @@ function citedIn(value: unknown): string[] {
   return [...own, ...Object.values(value).flatMap(citedIn)]
 }
 
-function hasSeen({ steps, findings }: Slice, { history }: Passages): boolean {
+function restsOnHistory({ steps, findings }: Slice, { history }: Passages): boolean {
   const ids = [...steps.flatMap(({ passageIds }) => passageIds), ...findings.flatMap(({ cites }) => cites)]
   return ids.some((id) => history.has(id))
 }
