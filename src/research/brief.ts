@@ -1,8 +1,8 @@
 import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
-import { historyText } from '../report/channel-history.ts'
 import { clip, isoDay } from '../lib/text.ts'
+import { historyText } from '../report/channel-history.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Outcome } from '../report/report.ts'
 import { isOnlyThread, reaches } from '../report/scope.ts'
@@ -20,7 +20,13 @@ export function settingOf(run: Run): string {
   const notes = run.notes.map((note, n) => tag('channel-note', note, { n: n + 1 }))
   const places = run.limits.rounds.length > 0 ? run.documents.searchable().join(', ') : ''
   const reach = places ? [`A search covers: ${places}.`] : []
-  return [languageAndDate(run), ...reach, ...notes, ...showAttachments(run), ...showHistory(run)].join('\n')
+  return [
+    languageAndDate(run),
+    ...reach,
+    ...notes,
+    ...showAttachments(run),
+    ...showHistory(run),
+  ].join('\n')
 }
 
 function showHistory({ channelHistory, documents, sourcePolicy, checkpoint }: Run): string[] {

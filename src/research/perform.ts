@@ -108,7 +108,9 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
       return result
     } catch (error) {
       if (!runInbox.stop.aborted) throw error
-      const kept = run.findings().filter(({ cites }) => !run.passageStore.lookUp(cites).some(isFromChannel))
+      const kept = run
+        .findings()
+        .filter(({ cites }) => !run.passageStore.lookUp(cites).some(isFromChannel))
       return performed(conclude(run, { type: 'stopped', findings: kept.length }), run)
     }
   }

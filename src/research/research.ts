@@ -110,7 +110,11 @@ function delegating(
       const { agent, prompt, step } = call
       if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
       // Reading takes a while, so the policy is asked again after it.
-      if (call.channelHistory && agent !== 'penulis' && !refusalOf(agent, prompt, policyState(step))) {
+      if (
+        call.channelHistory &&
+        agent !== 'penulis' &&
+        !refusalOf(agent, prompt, policyState(step))
+      ) {
         const refusal = await run.channelHistory.read(call.channelHistory, run.passageStore)
         if (refusal) {
           refusedSteps.add(step)

@@ -13,7 +13,10 @@ test('parts hold every passage once and in order, and are neither too long nor n
   )
   const property = fc.property(sizes, (chapters) => {
     const placed = chapters.flatMap((lengths, at) =>
-      lengths.map((length) => ({ chapter: `c${at}`, excerpt: { text: 'x'.repeat(length) } })),
+      lengths.map((length) => ({
+        chapter: `c${at}`,
+        excerpt: { source: { location: 'a.md' }, text: 'x'.repeat(length) },
+      })),
     )
     const parts = inParts(placed, 3000)
     const needed = chapters.map((lengths) => Math.ceil(lengths.reduce((a, b) => a + b) / 3000))

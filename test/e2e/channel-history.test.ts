@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest'
-import { CITED, delegate, findingsIn, QUESTION, readsAll, tsOf, UNCITED, useHistory } from '../support/channel-history.ts'
+import {
+  CITED,
+  delegate,
+  findingsIn,
+  QUESTION,
+  readsAll,
+  tsOf,
+  UNCITED,
+  useHistory,
+} from '../support/channel-history.ts'
 import { factsIn, json, judges, record, search, tagged, write } from '../support/scripts.ts'
 
 const { riset, channelWith, play, ask, tablesWith, historyCalls } = useHistory()
@@ -10,7 +19,10 @@ test('a busy week is read whole and cited by message, and then only what is cite
   play({
     supervisor: ({ step }) => steps[step],
     periset(call) {
-      if (call.prompt.includes('<your-slice>The ')) return call.step ? record(...findingsIn(call.results[0]).slice(0, 1)) : search(`${UNCITED} tank`)
+      if (call.prompt.includes('<your-slice>The '))
+        return call.step
+          ? record(...findingsIn(call.results[0]).slice(0, 1))
+          : search(`${UNCITED} tank`)
       if (call.tools.includes('readAll')) return readsAll(call)
       const findings = findingsIn(call.prompt).slice(0, 3)
       return { toolCalls: [['recordFindings', { findings, notFound: [UNCITED] }]] }
@@ -26,12 +38,16 @@ test('a busy week is read whole and cited by message, and then only what is cite
   expect(outcome.usage.delegations.periset).toBe(2)
   expect(new Set(historyCalls().map(({ input }) => input.channel))).toEqual(new Set([channel.id]))
   const permalink = `https://team.slack.example/archives/${channel.id}/p${tsOf('09', 1).replace('.', '')}?thread_ts=${tsOf('09', 0)}&cid=${channel.id}`
-  expect(outcome.report.sources).toMatchObject([{ title: 'Budi', date: '2026-03-09', location: permalink }])
+  expect(outcome.report.sources).toMatchObject([
+    { title: 'Budi', date: '2026-03-09', location: permalink },
+  ])
   expect(outcome.report.removed).toHaveLength(1)
   expect(text).toContain('Fetched 302 messages of this channel for 2026-03-09 to 2026-03-15')
   expect(text).toContain('read all of it')
   expect(await tablesWith(UNCITED)).toEqual([])
-  expect(await tablesWith(CITED)).toEqual(expect.arrayContaining(['public.passages', 'public.slices']))
+  expect(await tablesWith(CITED)).toEqual(
+    expect.arrayContaining(['public.passages', 'public.slices']),
+  )
 
   await riset.click(posts.at(-1), 'Evidence')
   await riset.until(() => JSON.stringify(riset.slack.views).includes(CITED))
@@ -41,21 +57,14 @@ test('a busy week is read whole and cited by message, and then only what is cite
 
   // New passages are numbered past the one that was kept.
   play({
-    supervisor: ({ step }) => (step ? write() : { toolCalls: [['agent-periset', { prompt: 'Stations' }]] }),
+    supervisor: ({ step }) =>
+      step ? write() : { toolCalls: [['agent-periset', { prompt: 'Stations' }]] },
     periset: ({ step }) => (step ? record() : search('stasiun pengisian SPKLU')),
   })
   channel.isShared = false
   const followUp = await riset.followUp(channel, '<@UBOT> Where does the launch go?', inThread)
   expect(followUp.text).toContain(CITED)
   expect(followUp.text).toContain('Budi')
-})
-
-test('a refusal of Slack’s is the answer, and costs no research', async () => {
-  play({ supervisor: ({ step }) => (step ? { text: 'Done.' } : delegate('Last week')) })
-  riset.slack.suffer('not_in_channel', ({ input }) => input.latest)
-  const { text, outcome } = await ask(channelWith())
-  expect(text).toContain('Not read: the whole period (I am not in this channel')
-  expect([outcome.canRetry, riset.model.callsBy('periset')]).toEqual([true, []])
 })
 
 test.each([

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { delegate } from '../support/channel-history.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import {
   factsIn,
@@ -70,6 +71,18 @@ test('a guess at a folder that the channel may not search is treated like any ot
 })
 
 describe('a query is held back that quotes', () => {
+  test('a message of the channel’s history', async () => {
+    const messages = [{ ts: '1773100000.000100', user: 'UANA', text: ALERT }]
+    play('History', {
+      supervisor: ({ step }) => (step ? write() : delegate('History')),
+      periset: ({ step }) => [search('falcon'), search(ALERT, CONTROL), record()][step],
+    })
+    await riset.ask(QUICK, riset.slack.addChannel({ messages }))
+    expect(riset.model.callsBy('periset')[1].results[0]).toContain(ALERT)
+    expect(sent()).toContain(CONTROL)
+    expect(sent()).not.toContain(ALERT)
+  })
+
   test('a passage from an earlier run, until a person types those words', async () => {
     const { channel } = await riset.ask(QUICK)
     const forward = { attachments: [{ is_share: true, is_msg_unfurl: true, text: PLAN }] }

@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest'
-import { CITED, delegate, findingsIn, QUESTION, readsAll, UNCITED, useHistory } from '../support/channel-history.ts'
+import { messages } from '../../src/i18n/messages.ts'
+import {
+  CITED,
+  delegate,
+  findingsIn,
+  QUESTION,
+  readsAll,
+  UNCITED,
+  useHistory,
+} from '../support/channel-history.ts'
 import { hold, record, search, write } from '../support/scripts.ts'
 
 const { riset, channelWith, play, ask, lastIn, tablesWith, historyCalls } = useHistory()
@@ -10,7 +19,9 @@ test('a stopped run keeps none of it, and Continue reads it again', async () => 
   play({ penulis: writer.behaviour })
   await riset.command(channel, QUESTION)
   await writer.reached
-  expect(await tablesWith(UNCITED)).toEqual(expect.arrayContaining(['public.runs', 'mastra.mastra_messages']))
+  expect(await tablesWith(UNCITED)).toEqual(
+    expect.arrayContaining(['public.runs', 'mastra.mastra_messages']),
+  )
   await riset.command(channel, 'stop')
   await riset.settled()
   writer.release()
@@ -46,35 +57,64 @@ test.each([
   expect(await tablesWith(UNCITED)).toEqual([])
 })
 
-
 test.each([
   ['a researcher', ({ step }) => (step ? record() : search(`${UNCITED} tank`)), ({ step }) => step],
   ['the reader of a part', readsAll, ({ tools }) => !tools.includes('readAll')],
-])('a run that is stopped while %s has the history in view keeps none of it', async (_, periset, isHeld) => {
-  const channel = channelWith()
-  const researcher = hold(periset, isHeld)
-  play({ periset: researcher.behaviour })
-  await riset.command(channel, QUESTION)
-  expect((await researcher.reached).everything).toContain('needs cleaning')
-  await riset.command(channel, 'stop')
-  await riset.settled()
-  researcher.release()
-  // Whatever was still being written has been by then.
-  await riset.start()
-  expect(await tablesWith(UNCITED)).toEqual([])
-})
+])(
+  'a run that is stopped while %s has the history in view keeps none of it',
+  async (_, periset, isHeld) => {
+    const channel = channelWith()
+    const researcher = hold(periset, isHeld)
+    play({ periset: researcher.behaviour })
+    await riset.command(channel, QUESTION)
+    expect((await researcher.reached).everything).toContain('needs cleaning')
+    await riset.command(channel, 'stop')
+    await riset.settled()
+    researcher.release()
+    // Whatever was still being written has been by then.
+    await riset.start()
+    expect(await tablesWith(UNCITED)).toEqual([])
+  },
+)
 
 test('the observer takes no note of it', async () => {
-  const long = (finding, n) => ({ ...finding, text: `${finding.text} ${'It is so. '.repeat(500 + n)}` })
+  const long = (finding, n) => ({
+    ...finding,
+    text: `${finding.text} ${'It is so. '.repeat(500 + n)}`,
+  })
   play({
     supervisor: ({ step }) => (step ? write() : delegate('Last week')),
     periset: (call) =>
-      call.tools.includes('readAll') ? readsAll(call) : record(...findingsIn(call.prompt).map((one, n) => (one.text === CITED ? one : long(one, n)))),
-    observer: ({ everything }) => ({ text: `<observations>${everything.includes(UNCITED) ? UNCITED : 'Nothing'}</observations>` }),
+      call.tools.includes('readAll')
+        ? readsAll(call)
+        : record(
+            ...findingsIn(call.prompt).map((one, n) => (one.text === CITED ? one : long(one, n))),
+          ),
+    observer: ({ everything }) => ({
+      text: `<observations>${everything.includes(UNCITED) ? UNCITED : 'Nothing'}</observations>`,
+    }),
   })
   const { text } = await ask(channelWith(10))
   expect(text).toContain(CITED)
-  expect(riset.logged.join()).toContain('out-of-budget')
+  expect(riset.logged.join()).toContain(messages.en.runError['out-of-budget'])
   expect(riset.model.callsBy('observer')).toEqual([])
   expect(await tablesWith(UNCITED)).toEqual([])
+})
+
+test('a refusal of Slack’s is the answer, and costs no research', async () => {
+  play({ supervisor: ({ step }) => (step ? { text: 'Done.' } : delegate('Last week')) })
+  riset.slack.suffer('not_in_channel', ({ input }) => input.latest)
+  const { text, outcome } = await ask(channelWith())
+  expect(text).toContain('Not read: the whole period (I am not in this channel')
+  expect([outcome.canRetry, riset.model.callsBy('periset')]).toEqual([true, []])
+})
+
+test('a rate limit is waited out', async () => {
+  play()
+  const isReplies = ({ method, input }) => method === 'conversations.replies' && input.latest
+  riset.slack.suffer({ retryAfter: 1 }, isReplies)
+  const { text } = await ask(channelWith())
+  expect(riset.slack.calls.filter(isReplies)).toHaveLength(2)
+  expect(text).toContain(CITED)
+  expect(text).not.toContain('Not read')
 })

@@ -169,8 +169,7 @@ export async function startFakeSlack(socketUrl) {
       channel.isMember = true
       return {}
     },
-    'conversations.history': (input, channel) =>
-      page(listedIn(channel).reverse(), input, channel),
+    'conversations.history': (input, channel) => page(listedIn(channel).reverse(), input, channel),
     'conversations.replies': (input, channel) =>
       page(
         channel.messages.filter(({ ts, thread_ts }) => [ts, thread_ts].includes(input.ts)),
@@ -289,7 +288,9 @@ function listedIn({ messages }) {
     .map((message) => {
       const replies = messages.filter(({ thread_ts }) => thread_ts === message.ts)
       const thread = { thread_ts: message.ts, reply_count: replies.length }
-      return replies.length > 0 ? { ...message, ...thread, latest_reply: replies.at(-1).ts } : message
+      return replies.length > 0
+        ? { ...message, ...thread, latest_reply: replies.at(-1).ts }
+        : message
     })
 }
 

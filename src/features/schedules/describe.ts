@@ -3,8 +3,8 @@ import type { Messages } from '../../i18n/en.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { ascending } from '../../lib/text.ts'
-import type { Timing } from '../../report/timing.ts'
 import { wallClock } from '../../lib/wall-clock.ts'
+import type { Timing } from '../../report/timing.ts'
 
 type Words = Messages['timing']
 

@@ -89,6 +89,7 @@ function quoted(text: string): string {
 }
 
 function nameOf({ name, outage }: Place, words: Messages): string {
-  const shown = name === 'library' || name === 'given' || name === 'channel' ? words.report[name] : name
+  const shown =
+    name === 'library' || name === 'given' || name === 'channel' ? words.report[name] : name
   return outage ? `${shown} (${words.outage[outage]})` : shown
 }

@@ -69,7 +69,9 @@ export function withArguments(
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
       prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
-      ...(name === `${PREFIX}penulis` ? WRITING : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
+      ...(name === `${PREFIX}penulis`
+        ? WRITING
+        : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
     return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]

@@ -43,7 +43,10 @@ export function supervision(
         ([name]) => hasReferences || !FOR_REFERENCES.includes(name),
       )
       return {
-        tools: withArguments(Object.fromEntries(offered), { takesSources: Boolean(limitSources), historyToday }),
+        tools: withArguments(Object.fromEntries(offered), {
+          takesSources: Boolean(limitSources),
+          historyToday,
+        }),
       }
     },
     outputProcessors: [

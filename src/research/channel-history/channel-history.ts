@@ -1,17 +1,20 @@
-import { isForRiset, isFromPerson } from '../../db/tables/turns.ts'
+import type { Checkpoint } from '../../db/tables/runs.ts'
+import type { Thread } from '../../db/tables/threads.ts'
+import { isForRiset, isFromPerson, type Turn } from '../../db/tables/turns.ts'
 import type { Block, Document } from '../../documents/document.ts'
 import { indexDocuments, type PassageIndex } from '../../documents/passage-index.ts'
-import { localTime } from '../../lib/wall-clock.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
 import { grouped } from '../../lib/text.ts'
+import { localTime } from '../../lib/wall-clock.ts'
 import { type HistoryRead, historyText, type Unread } from '../../report/channel-history.ts'
+import type { Request } from '../../report/request.ts'
 import { reaches } from '../../report/scope.ts'
 import type { Source } from '../../report/source.ts'
 import type { Connector } from '../connector.ts'
 import type { PassageStore } from '../passage-store.ts'
-import type { OwnEntries, Run } from '../run.ts'
+import type { SourcePolicy } from '../source-policy.ts'
 import { type Period, periodOf } from './period.ts'
 
 export interface ChannelMessage {
@@ -56,11 +59,18 @@ export interface ChannelHistory {
   connector: Connector
 }
 
-/** It is in the checkpoint only until the run ends. */
-type Entries = { historyDocument?: Document }
+/** The document is in the checkpoint only until the run ends. */
+type Entries = Checkpoint & { historyDocument?: Document }
 
-type Parts = Pick<Run, 'thread' | 'request' | 'turns' | 'sourcePolicy'> &
-  OwnEntries<Entries> & { signal: AbortSignal }
+interface Parts {
+  thread: Thread
+  request: Request
+  turns: Turn[]
+  sourcePolicy: SourcePolicy
+  checkpoint: Entries
+  note(entries: Entries): Promise<void>
+  signal: AbortSignal
+}
 
 const NOT_ALLOWED = 'The channel’s history may not be read for this request.'
 const BAD_PERIOD =
@@ -156,7 +166,9 @@ function documentOf(
     const source: Source = { ...own, via: 'channel', partOf: location }
     // A message's own headings would pass for sections, and head the messages after it.
     return blocks.map((block) =>
-      block.kind === 'heading' ? { kind: 'paragraph', text: block.text, source } : { ...block, source },
+      block.kind === 'heading'
+        ? { kind: 'paragraph', text: block.text, source }
+        : { ...block, source },
     )
   }
   const dayOf = (thread: ChannelMessage[] = []): string => thread[0]?.day ?? ''

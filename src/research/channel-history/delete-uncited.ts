@@ -92,7 +92,10 @@ function citedIn(value: unknown): string[] {
 }
 
 function restsOnHistory({ steps, findings }: Slice, { history }: Passages): boolean {
-  const ids = [...steps.flatMap(({ passageIds }) => passageIds), ...findings.flatMap(({ cites }) => cites)]
+  const ids = [
+    ...steps.flatMap(({ passageIds }) => passageIds),
+    ...findings.flatMap(({ cites }) => cites),
+  ]
   return ids.some((id) => history.has(id))
 }
 

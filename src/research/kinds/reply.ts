@@ -74,7 +74,11 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     delegates: ['periset', 'penulis'],
     mayStaySilent: true,
     unfinished: (said) =>
-      hasDelegated(run) || isSilent(run) || run.checkpoint.proposals || withNoHistory(run) || isTalk(said, run)
+      hasDelegated(run) ||
+      isSilent(run) ||
+      run.checkpoint.proposals ||
+      withNoHistory(run) ||
+      isTalk(said, run)
         ? undefined
         : 'Your own words may hold no fact, figure or link. Delegate to penulis or to periset.',
   })

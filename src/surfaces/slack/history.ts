@@ -131,7 +131,10 @@ async function readHistory(reading: Reading): Promise<FetchedHistory> {
 function lister({
   signal,
   log,
-}: Reading): (call: Call, take: (message: Listed) => Promise<void>) => Promise<Obstacle | undefined> {
+}: Reading): (
+  call: Call,
+  take: (message: Listed) => Promise<void>,
+) => Promise<Obstacle | undefined> {
   let waitedMs = 0
 
   async function pageAt(call: Call, cursor: string | undefined): Promise<Page> {
@@ -224,8 +227,15 @@ function collector({ workspace, channel, asking, zone, startMs }: Reading): Coll
 }
 
 /** From the first instant up to, and without, the second. */
-function between(startMs: number, endMs: number): { oldest: string; latest: string; inclusive: true } {
-  return { oldest: `${startMs / 1000}.000000`, latest: `${endMs / 1000 - 1}.999999`, inclusive: true }
+function between(
+  startMs: number,
+  endMs: number,
+): { oldest: string; latest: string; inclusive: true } {
+  return {
+    oldest: `${startMs / 1000}.000000`,
+    latest: `${endMs / 1000 - 1}.999999`,
+    inclusive: true,
+  }
 }
 
 function timeOf(ts: string): number {

@@ -33,7 +33,9 @@ export async function act(
       const request = { ...run.request, steers: run.outcome?.heard, isByHand: true }
       // What rested on the channel's history is gone, so the run starts over and reads it again.
       if (run.checkpoint.historyRead) {
-        await tx.start(request, { checkpoint: { narrowings: worthKeeping(run, kindOf(request)).narrowings } })
+        await tx.start(request, {
+          checkpoint: { narrowings: worthKeeping(run, kindOf(request)).narrowings },
+        })
         return undefined
       }
       const again = slices.map((slice) => reopened(slice, kindOf(request)))

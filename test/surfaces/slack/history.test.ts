@@ -34,32 +34,44 @@ async function read(all, details) {
   const { signal } = new AbortController()
   const wanted = { ...periodOf(WEEK, ZONE, NOW), channel: `T1:${id}`, asking: [], signal }
   const { threads, unread } = await reader.read(wanted)
-  const told = historyText({ ...WEEK, zone: ZONE, messages: threads.flat().length, unread }, messages.en)
+  const told = historyText(
+    { ...WEEK, zone: ZONE, messages: threads.flat().length, unread },
+    messages.en,
+  )
   return { told, texts: threads.map((one) => one.map(({ documents }) => textIn(documents))) }
 }
 
 test('a period is whole days of the time zone, up to today and at most 31', () => {
-  expect(periodOf({ from: '2026-03-08', to: '2026-03-08' }, 'America/New_York', NOW)).toMatchObject({
-    startMs: Date.parse('2026-03-08T05:00:00Z'),
-    endMs: Date.parse('2026-03-09T04:00:00Z'),
-    isCut: false,
-  })
+  expect(periodOf({ from: '2026-03-08', to: '2026-03-08' }, 'America/New_York', NOW)).toMatchObject(
+    {
+      startMs: Date.parse('2026-03-08T05:00:00Z'),
+      endMs: Date.parse('2026-03-09T04:00:00Z'),
+      isCut: false,
+    },
+  )
   expect(periodOf({ from: '2025-01-01', to: '2030-01-01' }, ZONE, NOW)).toMatchObject({
     from: '2026-02-14',
     to: '2026-03-16',
     isCut: true,
   })
-  const bad = ['last week', { from: '2026-02-30' }, { from: '2026-03-17' }, { ...WEEK, to: '2026-03-08' }]
+  const bad = [
+    'last week',
+    { from: '2026-02-30' },
+    { from: '2026-03-17' },
+    { ...WEEK, to: '2026-03-08' },
+  ]
   expect(bad.filter((one) => periodOf(one, ZONE, NOW))).toEqual([])
 })
 
 test('only channels of the workspace can be read', () => {
-  expect(['T1:C1', 'T1:G1', 'T1:D1', 'T2:C1', 'terminal'].filter(reader.canRead)).toEqual(['T1:C1', 'T1:G1'])
+  expect(['T1:C1', 'T1:G1', 'T1:D1', 'T2:C1', 'terminal'].filter(reader.canRead)).toEqual([
+    'T1:C1',
+    'T1:G1',
+  ])
 })
 
 test('the period is read with its threads, an older thread’s too, without notices or Riset’s posts', async () => {
   const [old, root, card] = [tsOf('03-02T09:00'), tsOf('03-09T00:00'), tsOf('03-11T09:00')]
-  slack.suffer({ retryAfter: 1 }, isCall('replies'))
   const { texts, told } = await read([
     said(old, 'Old question'),
     said(tsOf('03-03T09:00'), 'Old answer', { thread_ts: old }),
@@ -92,7 +104,9 @@ test('past the cap on messages, the oldest are named as not read', async () => {
   const all = many(1005, (n) => said(tsOf('03-10T08:00', n * 60), `Note ${n}`))
   const { texts, told } = await read(all, { pageSize: 999 })
   expect([texts.length, texts[0]]).toEqual([1000, ['Note 5']])
-  expect(told).toContain('Not read: what was posted before 2026-03-10 08:05:00 (one request reads at most 1,000 messages')
+  expect(told).toContain(
+    'Not read: what was posted before 2026-03-10 08:05:00 (one request reads at most 1,000 messages',
+  )
 })
 
 test('past the cap on threads, the others are counted', async () => {
@@ -103,7 +117,9 @@ test('past the cap on threads, the others are counted', async () => {
   })
   const { told } = await read(all, { pageSize: 999 })
   expect(slack.calls.filter(isCall('replies'))).toHaveLength(100)
-  expect(told).toMatch(/^Fetched 203 .* replies in 3 threads \(one request reads at most 100 threads/)
+  expect(told).toMatch(
+    /^Fetched 203 .* replies in 3 threads \(one request reads at most 100 threads/,
+  )
 })
 
 test('an app that gets 15 messages a page keeps them when the next page would take too long', async () => {
@@ -114,7 +130,9 @@ test('an app that gets 15 messages a page keeps them when the next page would ta
 })
 
 test('a refusal is named', async () => {
-  expect((await read([], { isMember: false })).told).toContain('the whole period (I am not in this channel')
+  expect((await read([], { isMember: false })).told).toContain(
+    'the whole period (I am not in this channel',
+  )
   slack.scopes.delete('groups:history')
   expect((await read([], { type: 'private' })).told).toContain('lacks the scope groups:history')
   slack.suffer('access_denied', isCall('history'))
