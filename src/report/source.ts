@@ -2,7 +2,7 @@ import { isWebAddress } from './links.ts'
 import type { Query, QueryTerms } from './query.ts'
 import type { Table } from './tables/table.ts'
 
-/** Where sources lie. `thread` is the links and files that people gave, and `watched` a channel's watches. */
+/** Where sources lie. `thread` is its messages and the links and files that people gave, and `watched` a channel's watches. */
 export type Area = 'thread' | 'library' | 'web' | 'watched'
 
 /** A document that Riset read. */
@@ -15,7 +15,7 @@ export interface Source {
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
-  via?: 'given' | 'watch' | 'channel'
+  via?: 'given' | 'message' | 'channel' | 'watch'
   /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
   partOf?: string
   /** Set for a message of a channel's history that answers another. */
@@ -33,8 +33,15 @@ export interface Source {
 }
 
 /** Equal for the same version of one source. An attachment and a library file can share a name. */
-export function identityOf({ location, via, plugin, readOn = '', isEarlier }: Source): string {
-  return `${isEarlier ? 'earlier' : readOn}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
+export function identityOf({
+  location,
+  via,
+  plugin,
+  readOn = '',
+  isEarlier,
+  edited,
+}: Source): string {
+  return `${isEarlier ? 'earlier' : (edited ?? readOn)}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
 /** The document that is opened to read a source. */
@@ -46,7 +53,8 @@ export function wholeOf(source: Source): Source {
 /** The connector or the tool that a source came from. */
 export function connectorIdOf({ location, via, plugin }: Source): string {
   if (plugin) return plugin.id
-  if (via) return via === 'watch' ? 'repository' : via
+  if (via)
+    return { given: 'given', message: 'messages', channel: 'channel', watch: 'repository' }[via]
   return isWebAddress(location) ? 'web' : 'library'
 }
 
@@ -110,7 +118,7 @@ export type Outage =
 
 /** Somewhere that a search looked, or tried to. */
 export interface Place {
-  /** `library`, `given`, a plug-in's id, or a search back end's display name, such as `Wikipedia`. */
+  /** `library`, `given`, `messages`, a plug-in's id, or a search back end's display name, such as `Wikipedia`. */
   name: string
   outage?: Outage
   /** What one search was billed, where that varies. */

@@ -14,6 +14,7 @@ import { isPrivate, type Sources } from './connector.ts'
 import { openDocuments } from './documents.ts'
 import { createFinder } from './find.ts'
 import type { KindOf } from './kind.ts'
+import { openMessages, showableOf } from './messages.ts'
 import { openPassageStore } from './passage-store.ts'
 import type { Attempt, Run, SourceAccess, ThreadContext } from './run.ts'
 import { createScreen } from './screen.ts'
@@ -57,6 +58,7 @@ export async function openSourceAccess(
     parts,
     known,
   )
+  const threadMessages = await openMessages(db, thread.id, submitted)
   const sourcePolicy = sourcePolicyOf({
     bars: await barsOn(dependencies, attempt, parts),
     thread,
@@ -64,9 +66,11 @@ export async function openSourceAccess(
     channelScope,
     request,
     asked: history.asked,
+    continues: () => stored.checkpoint.continues,
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
     attached,
+    messages: threadMessages,
     takesFiles: attachments.takesFiles,
     narrowings: () => stored.checkpoint.narrowings ?? [],
     store: (narrowings) => parts.note({ narrowings }),
@@ -99,6 +103,7 @@ export async function openSourceAccess(
     screen,
     submitted,
     attached: loadAttachments,
+    messages: threadMessages,
   })
   // A narrowing or the channel's history, like a reply, changes what a query finds.
   const replies = (): number =>
@@ -106,10 +111,13 @@ export async function openSourceAccess(
     (stored.checkpoint.narrowings?.length ?? 0) +
     (stored.checkpoint.historyRead ? 1 : 0)
   const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
+  // Each claim of a draft is looked up by itself.
+  const toShow = request.submission || parts.limits.rounds.length === 0 ? [] : threadMessages.all()
   return {
     screen,
     channelHistory,
     attached,
+    messages: threadMessages,
     submitted,
     sourcePolicy,
     passageStore,
@@ -119,6 +127,7 @@ export async function openSourceAccess(
       attached,
       messages[request.language],
     ),
+    shownMessages: await showableOf(toShow, parts.turns, passageStore.admit),
     tools: sources.tools,
     takesFiles: attachments.takesFiles,
     isLocal: ({ name }) =>

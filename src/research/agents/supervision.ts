@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources, historyToday } = supervisorOptions
+  const { limitSources, carryOn, historyToday } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -46,6 +46,7 @@ export function supervision(
         tools: withArguments(Object.fromEntries(offered), {
           takesSources: Boolean(limitSources),
           historyToday,
+          mayContinue: Boolean(carryOn),
         }),
       }
     },
@@ -53,7 +54,10 @@ export function supervision(
       readingArguments((byCall) => {
         argumentsByCall = byCall
         const limits = unique([...byCall.values()].map(({ sources }) => sources))
-        return agentContext.guard(async () => limitSources?.(limits))
+        return agentContext.guard(async () => {
+          if ([...byCall.values()].some(({ continues }) => continues)) await carryOn?.()
+          await limitSources?.(limits)
+        })
       }),
     ],
     hooks: {
