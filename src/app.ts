@@ -1,8 +1,8 @@
 import type { Config, SlackConfig } from './config/config.ts'
 import { attachmentsConnector } from './connectors/attachments/connector.ts'
 import { libraryConnector } from './connectors/library/connector.ts'
-import type { OpenSources } from './connectors/sources.ts'
 import { messagesConnector } from './connectors/messages/connector.ts'
+import type { OpenSources } from './connectors/sources.ts'
 import { webConnector } from './connectors/web/connector.ts'
 import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
@@ -29,6 +29,7 @@ import { webhookRoutes } from './surfaces/http/webhooks.ts'
 import { withMcpThreads } from './surfaces/mcp/surface.ts'
 import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
+import { createChannelReader } from './surfaces/slack/history.ts'
 import { createPeople } from './surfaces/slack/people.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
@@ -69,11 +70,13 @@ export function startServer(
     let { port } = config.http
     const metrics = createMetrics(config.http.metricsToken)
     const api = await connectApi(slack, log, metrics.countSlackError)
+    const { admits: isMember, nameOf } = createPeople(api)
     const setting = {
       role: 'server',
       surfaceOn: (db: Db) => withMcpThreads(createSlackSurface(api, db, log)),
       baseUrl: () => publicUrl ?? `http://${host}:${port}`,
       download: createDownload(slack),
+      channelReader: createChannelReader({ api, nameOf }, config.budgets.zone, log),
       onEnd: metrics.countRun,
       now,
       plugins: withBuiltIn(plugins),
@@ -82,7 +85,6 @@ export function startServer(
     const { database, router, withholding } = core
     const { db, pool } = database
     await core.startFeatures()
-    const { admits: isMember, nameOf } = createPeople(api)
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : isMember
     const { startBolt } = await import('./surfaces/slack/bolt.ts')
     const stall = watchForStalls(core.queues, database, closers, log)

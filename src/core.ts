@@ -17,6 +17,7 @@ import type { Log } from './lib/log.ts'
 import { type Available, agentsOf, featuresOf, type Plugins } from './plugins.ts'
 import { createRecorder } from './providers/recorder.ts'
 import { registerProviders } from './providers/registry.ts'
+import type { ChannelReader } from './research/channel-history/channel-history.ts'
 import { isOpenTo } from './research/connector.ts'
 import { createPerform } from './research/perform.ts'
 import { NOTHING_WATCHED } from './research/watched.ts'
@@ -58,6 +59,7 @@ interface Setting extends Pick<RunnerParts, 'onEnd'>, Pick<Available, 'baseUrl' 
   role: Role
   surfaceOn(db: Db): Surface
   download?: Download
+  channelReader?: ChannelReader
   /** Whether the process takes one request to its end, and then exits. */
   isOneOff?: boolean
   /** Those that the process has opened already, and closes itself. */
@@ -172,6 +174,7 @@ export async function startCore(
     db,
     sources: drawnOn,
     attachments,
+    channelReader: setting.channelReader,
     watched,
     memory,
     budgetConfig,

@@ -37,5 +37,5 @@ export function privateSourcesOf(source: Source): PrivateSources {
 /** All but the web's pages and a public plug-in's text. A watched target or a message counts, though it has an address. */
 export function isPrivateText({ via, plugin, location }: Source): boolean {
   if (plugin) return plugin.isPrivate
-  return via === 'watch' || via === 'message' || !isWebAddress(location)
+  return (via !== undefined && via !== 'given') || !isWebAddress(location)
 }

@@ -15,7 +15,11 @@ export interface Source {
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
-  via?: 'given' | 'message' | 'watch'
+  via?: 'given' | 'message' | 'channel' | 'watch'
+  /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
+  partOf?: string
+  /** Set for a message of a channel's history that answers another. */
+  isReply?: true
   /** The connector or tool that it came from, if that is not one of Riset's own. */
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** What its plug-in knows it by, where the location does not say. A thread stores such a document whole. */
@@ -39,10 +43,17 @@ export function identityOf(source: Source): string {
   return `${isEarlier ? 'earlier' : (edited ?? readOn)}:${isWebAddress(location) ? '' : (plugin?.id ?? via)}:${location}`
 }
 
+/** The document that is opened to read a source. */
+export function wholeOf(source: Source): Source {
+  const { partOf, title, via } = source
+  return partOf ? { location: partOf, title, via } : source
+}
+
 /** The connector or the tool that a source came from. */
 export function connectorIdOf({ location, via, plugin }: Source): string {
   if (plugin) return plugin.id
-  if (via) return { given: 'given', message: 'messages', watch: 'repository' }[via]
+  if (via)
+    return { given: 'given', message: 'messages', channel: 'channel', watch: 'repository' }[via]
   return isWebAddress(location) ? 'web' : 'library'
 }
 

@@ -1,6 +1,8 @@
 import type { Slice } from '../db/tables/slices.ts'
 import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import { messages } from '../i18n/messages.ts'
 import { clip, isoDay } from '../lib/text.ts'
+import { historyText } from '../report/channel-history.ts'
 import type { Finding } from '../report/finding.ts'
 import type { Outcome } from '../report/report.ts'
 import { type Asked, askerWords } from '../report/request.ts'
@@ -26,7 +28,19 @@ export function settingOf(run: Run): string {
     ...notes,
     ...showAttachments(run),
     ...showMessages(run),
+    ...showHistory(run),
   ].join('\n')
+}
+
+function showHistory({ channelHistory, documents, sourcePolicy, checkpoint }: Run): string[] {
+  const source = channelHistory.source()
+  const { historyRead } = checkpoint
+  if (!source || !historyRead || !sourcePolicy.allows(source)) return []
+  const id = documents.idOf(source)
+  return [
+    'The channel’s messages are one document, with a section for each day. A search covers it too.',
+    tag('given-source', historyText(historyRead, messages.en), { id, title: source.title }),
+  ]
 }
 
 /** Where the request rules the thread out as a source, they are still what it is about. */

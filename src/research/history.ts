@@ -61,7 +61,7 @@ export function askedIn(
   ])
 }
 
-function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {
+export function gridLeftBy({ grid, draft, writeRequest }: Checkpoint = {}): Grid | undefined {
   const leftOut = writeRequest?.isRewrite ? draft?.written.leaveOut : []
   return grid && { ...grid, ...without(grid, leftOut) }
 }

@@ -10,6 +10,7 @@ import { phrasesIn } from '../report/phrases.ts'
 import type { Bar, Privacy } from '../report/privacy.ts'
 import type { Scope } from '../report/scope.ts'
 import type { Attachments, AttachmentsWanted, LoadedAttachments } from './attachments.ts'
+import { type ChannelReader, openChannelHistory } from './channel-history/channel-history.ts'
 import { isPrivate, type Sources } from './connector.ts'
 import { openDocumentStore } from './document-store.ts'
 import { openDocuments } from './documents.ts'
@@ -27,6 +28,8 @@ export interface SourceDependencies {
   db: Db
   sources: Sources
   attachments: Attachments
+  /** Undefined where there are no channels. */
+  channelReader?: ChannelReader
   privacy: Privacy
   kindOf: KindOf
 }
@@ -84,8 +87,16 @@ export async function openSourceAccess(
     drafts: submitted.texts,
     kindOf: dependencies.kindOf,
   })
+  const channelHistory = openChannelHistory(dependencies.channelReader, {
+    ...parts,
+    ...stored,
+    thread,
+    sourcePolicy,
+    signal,
+  })
+  const connectors = [channelHistory.connector, ...sources.connectors]
   const finder = createFinder({
-    connectors: sources.connectors,
+    connectors,
     tools: sources.tools,
     toolsOf: sources.toolsOf,
     documentStore: openDocumentStore(db, parts.write, thread.id),
@@ -99,14 +110,17 @@ export async function openSourceAccess(
     attached: loadAttachments,
     messages: threadMessages,
   })
-  // A narrowing, like a reply, changes what a query finds.
+  // A narrowing or the channel's history, like a reply, changes what a query finds.
   const replies = (): number =>
-    runInbox.heard().length + (stored.checkpoint.narrowings?.length ?? 0)
+    runInbox.heard().length +
+    (stored.checkpoint.narrowings?.length ?? 0) +
+    (stored.checkpoint.historyRead ? 1 : 0)
   const passageStore = await openPassageStore(db, parts.write, stored, { ...finder, replies })
   // Each claim of a draft is looked up by itself.
   const toShow = request.submission || parts.limits.rounds.length === 0 ? [] : threadMessages.all()
   return {
     screen,
+    channelHistory,
     attached,
     messages: threadMessages,
     submitted,
@@ -126,7 +140,7 @@ export async function openSourceAccess(
     tools: sources.tools,
     takesFiles,
     isLocal: ({ name }) =>
-      [...sources.connectors, ...sources.tools].some(
+      [...connectors, ...sources.tools].some(
         ({ id, isLocal, places = [id] }) => isLocal && places.includes(name),
       ),
     expectSearch() {

@@ -47,6 +47,7 @@ export function supervisorOptionsFor(
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
+    historyToday: run.channelHistory.today(),
     carryOn: task.previous?.carryOn,
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,
     propose: hasPerson ? (command) => propose(run, command) : undefined,

@@ -75,10 +75,19 @@ export async function startFakeSlack(socketUrl) {
   const directWith = (user) =>
     [...channels.values()].find((one) => one.user === user) ?? addChannel({ type: 'im', user })
 
-  /** Pages of two, so that a caller that ignores the cursor misses something. */
-  function page(messages, { cursor = 0, oldest = 0, include_all_metadata }) {
-    const all = messages.filter(({ ts }) => Number(ts) >= Number(oldest))
-    const end = Number(cursor) + 2
+  /**
+   * Pages of two, so that a caller that ignores the cursor misses something, unless the channel has
+   * a `pageSize`. A thread's first message is listed whatever the bounds are.
+   */
+  function page(messages, input, { isMember, pageSize = 2 }) {
+    const { cursor = 0, oldest = 0, latest = Infinity, limit = 100, include_all_metadata } = input
+    if (!isMember) return 'not_in_channel'
+    const isWithin = (time) =>
+      input.inclusive === 'true'
+        ? time >= Number(oldest) && time <= Number(latest)
+        : time > Number(oldest) && time < Number(latest)
+    const all = messages.filter(({ ts }) => ts === input.ts || isWithin(Number(ts)))
+    const end = Number(cursor) + Math.min(pageSize, Number(limit))
     return {
       messages: all.slice(Number(cursor), end).map((message) => ({
         ...message,
@@ -160,12 +169,12 @@ export async function startFakeSlack(socketUrl) {
       channel.isMember = true
       return {}
     },
-    'conversations.history': (input, { messages }) =>
-      page(messages.filter(({ thread_ts }) => !thread_ts).reverse(), input),
-    'conversations.replies': (input, { messages }) =>
+    'conversations.history': (input, channel) => page(listedIn(channel).reverse(), input, channel),
+    'conversations.replies': (input, channel) =>
       page(
-        messages.filter(({ ts, thread_ts }) => [ts, thread_ts].includes(input.ts)),
+        channel.messages.filter(({ ts, thread_ts }) => [ts, thread_ts].includes(input.ts)),
         input,
+        channel,
       ),
     'chat.postEphemeral': (input, channel) => writeFault(channel, input) || {},
     'chat.postMessage': (input, channel) => {
@@ -270,6 +279,19 @@ export async function startFakeSlack(socketUrl) {
     },
     close: server.close,
   }
+}
+
+/** What a channel shows outside its threads, each with what Slack says of its replies. */
+function listedIn({ messages }) {
+  return messages
+    .filter(({ thread_ts, subtype }) => !thread_ts || subtype === 'thread_broadcast')
+    .map((message) => {
+      const replies = messages.filter(({ thread_ts }) => thread_ts === message.ts)
+      const thread = { thread_ts: message.ts, reply_count: replies.length }
+      return replies.length > 0
+        ? { ...message, ...thread, latest_reply: replies.at(-1).ts }
+        : message
+    })
 }
 
 function typesIn({ types = 'public_channel' }) {

@@ -24,6 +24,7 @@ export const reports = {
     messages: 'this thread’s messages',
     lastAnswer: 'The last answer',
     given: 'what was given in this thread',
+    channel: 'this channel’s messages',
     asReadOn: (day: string) => `as read on ${day}`,
     undated: 'undated',
     cell: { notFound: 'not found', removed: 'removed in review' },

@@ -24,6 +24,7 @@ export const reports: typeof english = {
     messages: 'pesan di utas ini',
     lastAnswer: 'Jawaban terakhir',
     given: 'yang diberikan di utas ini',
+    channel: 'pesan di kanal ini',
     asReadOn: (day) => `sebagaimana dibaca ${day}`,
     undated: 'tanpa tanggal',
     cell: { notFound: 'tidak ditemukan', removed: 'dihapus saat diperiksa' },

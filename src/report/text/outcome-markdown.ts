@@ -90,6 +90,8 @@ function quoted(text: string): string {
 
 function nameOf({ name, outage }: Place, words: Messages): string {
   const shown =
-    name === 'library' || name === 'given' || name === 'messages' ? words.report[name] : name
+    name === 'library' || name === 'given' || name === 'messages' || name === 'channel'
+      ? words.report[name]
+      : name
   return outage ? `${shown} (${words.outage[outage]})` : shown
 }

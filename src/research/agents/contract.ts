@@ -49,6 +49,8 @@ export interface DelegationArguments {
   /** For a researcher: the rows and the columns of a table that it is to fill. */
   subjects?: string[]
   measures?: string[]
+  /** For a researcher: the days of the channel's history that it needs, as the model wrote them. */
+  channelHistory?: unknown
 }
 
 export interface DelegationCall extends Partial<DelegationArguments> {
@@ -124,6 +126,8 @@ export interface SupervisorOptions {
   delegate(call: DelegationCall): Promise<Delegation | { refusal: string }>
   /** Present where it may research. It is called before any delegation of the step that asks for it. */
   limitSources?(limits: SourceLimit[]): Promise<void>
+  /** Present where a delegation may ask for the channel's history: the day that it is there. */
+  historyToday?: string
   /** Present where the request may be a follow-up. It is called first, in a step that says it is. */
   carryOn?(): Promise<void>
   /** Present when the supervisor may ask a question. Returns what the supervisor is told. */

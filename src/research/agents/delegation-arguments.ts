@@ -40,6 +40,14 @@ const TABLE = {
   },
 }
 
+const historyOn = (today: string): object => ({
+  channelHistory: {
+    type: 'object',
+    properties: { from: { type: 'string' }, to: { type: 'string' } },
+    description: `Only if people ask what was said in this channel: the first and last day, as YYYY-MM-DD. Today is ${today}.`,
+  },
+})
+
 const WRITING = {
   language: {
     type: 'string',
@@ -56,7 +64,11 @@ interface Tool {
 
 export function withArguments(
   tools: Record<string, unknown>,
-  { takesSources, mayContinue }: { takesSources: boolean; mayContinue?: boolean },
+  {
+    takesSources,
+    mayContinue,
+    historyToday,
+  }: { takesSources: boolean; mayContinue?: boolean; historyToday?: string },
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
@@ -66,7 +78,9 @@ export function withArguments(
       prompt: parameters.jsonSchema.properties.prompt,
       ...(takesSources && SOURCES),
       ...(mayContinue && CONTINUES),
-      ...(name === `${PREFIX}penulis` ? WRITING : takesSources && TABLE),
+      ...(name === `${PREFIX}penulis`
+        ? WRITING
+        : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
     return [name, { ...(tool as Tool), parameters: { ...parameters, jsonSchema } }]
@@ -92,6 +106,7 @@ const Arguments = z
     continues: flag,
     subjects: names,
     measures: names,
+    channelHistory: z.unknown().optional(),
   })
   .catch({ sources: 'any', rewrite: false, continues: false, subjects: [], measures: [] })
 

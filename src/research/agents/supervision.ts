@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources, carryOn } = supervisorOptions
+  const { limitSources, carryOn, historyToday } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -45,6 +45,7 @@ export function supervision(
       return {
         tools: withArguments(Object.fromEntries(offered), {
           takesSources: Boolean(limitSources),
+          historyToday,
           mayContinue: Boolean(carryOn),
         }),
       }

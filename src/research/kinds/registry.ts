@@ -1,6 +1,6 @@
 import type { Conclusion } from '../../report/report.ts'
 import type { Conversation } from '../agents/contract.ts'
-import { conclude } from '../conclude.ts'
+import { conclude, withNoHistory } from '../conclude.ts'
 import { loadPrevious, type Previous } from '../continuing.ts'
 import { DEPTH_LIMITS } from '../depths.ts'
 import type { Kind } from '../kind.ts'
@@ -40,13 +40,15 @@ async function perform(
     delegates: ['periset', 'penulis'],
     previous,
     unfinished: () =>
-      isUntouched() && !run.checkpoint.proposals
+      isUntouched() && !run.checkpoint.proposals && !withNoHistory(run)
         ? 'Nothing has been researched, and your own words are not shown. Delegate to periset.'
         : undefined,
   })
 
   const { question, proposals } = run.checkpoint
   if (question) return conclude(run, { type: 'question', question })
+  const unread = withNoHistory(run)
+  if (unread) return unread
   if (isUntouched() && proposals && !supervised.research) return conclude(run, { type: 'silence' })
   return publish(run, conversation, supervised)
 }
