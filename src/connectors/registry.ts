@@ -23,7 +23,7 @@ export interface ResearchPlugins {
 const ID = /^[a-z][a-z\d_-]{0,39}$/
 const RESERVED = [...TOOL_IDS, ...BACK_END_NAMES, STATISTICS, 'channel']
 /** For commands that open none of these. */
-const BUILT_IN = ['library', 'web', 'given', 'repository']
+const BUILT_IN = ['library', 'web', 'given', 'messages', 'repository']
 
 export function openPlugins(plugins: ResearchPlugins, services: Services, log: Log): Sources {
   const { mcp = [] } = services
