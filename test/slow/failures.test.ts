@@ -267,9 +267,10 @@ describe('outside search', async () => {
     riset.model.play({ supervisor: leads('resep rendang') })
     const { text } = await riset.ask('resep rendang')
 
-    // The supervisor is asked again, as it may be one that delegates a slice at a time.
+    // The researcher is sent back once. The supervisor is asked again, as it may be one that delegates a slice at a time.
     expect(riset.model.calls.map(({ agent }) => agent)).toEqual([
       'supervisor',
+      'periset',
       'periset',
       'periset',
       'supervisor',

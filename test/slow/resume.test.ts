@@ -59,7 +59,7 @@ test('after kill -9 with two of three slices done, a restart pays for one and lo
   await riset.start(storage)
   await expireClaims()
   await expectOneWrittenReport(channel)
-  expect(agentsCalled()).toBe('periset periset supervisor penulis penyunting')
+  expect(agentsCalled()).toBe('periset supervisor penulis penyunting')
   expect(riset.model.calls[0].prompt).toContain('Transaksi pengisian')
   expect(riset.threadIn(channel).text).toContain('“hanya roda dua”')
   expect(riset.model.calls[2].everything.split(TOPIC)).toHaveLength(2)
@@ -76,7 +76,7 @@ test('a limit that the supervisor put on the sources holds when the run carries 
   await riset.start()
   await riset.settled()
 
-  expect(riset.model.callsBy('periset')[1].results).toEqual(['No passage was found.'])
+  expect(riset.model.callsBy('periset')[1].results).toEqual([expect.stringMatching(/^“.*”: No passage was found\.$/)])
   expect(riset.threadIn(channel).text).toContain('hanya dari web')
 })
 
