@@ -133,7 +133,9 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
 
   async function record({ findings, gaps, ambiguity, isPartial }: Recording): Promise<string> {
     const { steps, findings: earlier } = work.slice()
-    if (steps.length === 0) return refuse('Nothing was recorded. Search first.')
+    // The thread's messages stand in its brief, and need no look.
+    const isFromBrief = findings.length > 0 && run.shownMessages.passages.length > 0
+    if (steps.length === 0 && !isFromBrief) return refuse('Nothing was recorded. Search first.')
     const isHasty = steps.length === 1 && earlier.length + findings.length === 0 && !ambiguity
     if (
       isHasty &&
