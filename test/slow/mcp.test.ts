@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -63,6 +63,47 @@ test('the filesystem server gives tables, no garbage and no errors, and is resta
   expect(pid()).not.toBe(first)
   await client.close()
   expect(isRunning(pid())).toBe(false)
+})
+
+/** A server behind a shell, which ignores both the end of its input and SIGTERM. */
+function stubborn() {
+  const folder = newFolder()
+  const [pidFile, preload] = ['pid', 'stay.cjs'].map((name) => join(folder, name))
+  writeFileSync(
+    preload,
+    `require('fs').writeFileSync(${JSON.stringify(pidFile)}, '' + process.pid)
+    process.on('SIGTERM', () => {})
+    setTimeout(() => process.exit(), 90_000)`,
+  )
+  const args = ['-c', '"$@"; true', 'sh', command, '--require', preload, FILESYSTEM, folder]
+  const pid = () => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8'))
+  // An orphan stays a zombie where nothing reaps it.
+  const hasEnded = () =>
+    !isRunning(pid()) || /\) Z /.test(spawnSync('cat', [`/proc/${pid()}/stat`]).stdout.toString())
+  return { server: { command: 'sh', args, tools: ['read_text_file'] }, pid, hasEnded }
+}
+
+test('a server behind a wrapper is ended with it', async () => {
+  const { server, hasEnded } = stubborn()
+  const client = connectTo({ files: server })
+
+  expect(await client.tools()).toHaveLength(1)
+  expect(hasEnded()).toBe(false)
+  await client.close()
+  await until(hasEnded)
+})
+
+test('a signal that ends Riset ends its servers', async () => {
+  const { server, pid, hasEnded } = stubborn()
+  const script = `const { ProgramTransport } = await import(process.argv[1])
+    await new ProgramTransport(${JSON.stringify(server)}).start()`
+  const program = pathOf('../../dist/connectors/mcp/program.js')
+  const riset = spawn(command, ['--input-type=module', '-e', script, program])
+  await until(pid)
+  riset.kill('SIGINT')
+
+  expect(await once(riset, 'exit')).toEqual([null, 'SIGINT'])
+  await until(hasEnded)
 })
 
 test('a child has only its own variables, and its resources are read', async () => {

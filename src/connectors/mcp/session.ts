@@ -11,7 +11,7 @@ import type { McpServerConfig } from '../../config/mcp.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import { type OpenTransport, openTransport } from './transport.ts'
 
-// Only this file and the transport load the SDK, and only once a server is wanted.
+// Only this file and the transports load the SDK, and only once a server is wanted.
 
 export type Request<Result> = (client: Client, options: RequestOptions) => Promise<Result>
 
@@ -97,7 +97,7 @@ export function createSession(
     return client
   }
 
-  /** To ask a child for its protocol the SDK starts it twice, so only one that refuses the older is asked. */
+  /** Some programs exit when they are asked for their protocol, so only one that refuses the older is asked. */
   async function negotiate(timeout: number): Promise<Client> {
     if (config.type === 'http') return connect('auto', timeout)
     return connect('legacy', timeout).catch(async (error: unknown) => {

@@ -8,6 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { McpTransport } from '../../config/mcp.ts'
 import { endsWithin } from '../../lib/closers.ts'
 import { notingTokens } from './oauth/sign-ins.ts'
+import { ProgramTransport } from './program.ts'
 
 export interface OpenTransport {
   transport: Transport
@@ -27,18 +28,6 @@ interface Options {
 const KEPT_STDERR_CHARACTERS = 8000
 const GOODBYE_MS = 1000
 
-/** An exit that closes nothing must not leave them running. */
-const children = new Set<StdioClientTransport>()
-process.once('exit', () => {
-  for (const { pid } of children) {
-    try {
-      if (pid) process.kill(pid)
-    } catch {
-      // It has just ended.
-    }
-  }
-})
-
 export function openTransport(config: McpTransport, options: Options): OpenTransport {
   if (config.type === 'http') {
     const transport = new StreamableHTTPClientTransport(new URL(config.url), {
@@ -52,13 +41,9 @@ export function openTransport(config: McpTransport, options: Options): OpenTrans
     }
     return { transport, stderr: () => '', close }
   }
-  // To `env` the SDK adds only HOME, LOGNAME, PATH, SHELL, TERM and USER.
-  const child = new StdioClientTransport({
-    ...config,
-    stderr: 'pipe',
-    maxBufferSize: options.maxBytes,
-  })
-  children.add(child)
+  // Windows has no process groups. To `env` both add only HOME, LOGNAME, PATH, SHELL, TERM and USER.
+  const Stdio = process.platform === 'win32' ? StdioClientTransport : ProgramTransport
+  const child = new Stdio({ ...config, stderr: 'pipe', maxBufferSize: options.maxBytes })
   let stderr = ''
   child.stderr?.on('data', (chunk: Buffer) => {
     stderr = `${stderr}${chunk.toString()}`.slice(-KEPT_STDERR_CHARACTERS)
@@ -66,7 +51,7 @@ export function openTransport(config: McpTransport, options: Options): OpenTrans
   return {
     transport: child,
     stderr: () => stderr,
-    close: () => child.close().finally(() => children.delete(child)),
+    close: () => child.close(),
   }
 }
 
