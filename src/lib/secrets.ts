@@ -50,13 +50,17 @@ const LONG_RUN = /(?<![\w+/-])(?<!\bh1:|\bsha\d{1,3}[:=])[\w+/-]{32,}={0,2}/g
 
 /** Replaces what looks like a credential with `[masked]`, and keeps the number of lines. */
 export function maskSecrets(text: string): string {
+  return maskKnownSecrets(text).replace(LONG_RUN, maskRandom)
+}
+
+/** Only those that a prefix or a name gives away, for text that is random by nature, as an id is. */
+export function maskKnownSecrets(text: string): string {
   const keyless = text.includes('PRIVATE KEY')
     ? text.split('\n').map(createKeyMasker()).join('\n')
     : text
   return INTRODUCED.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), keyless)
     .replace(TOKEN, MASK)
     .replace(ASSIGNMENT, maskAssignment)
-    .replace(LONG_RUN, maskRandom)
 }
 
 function maskAssignment(

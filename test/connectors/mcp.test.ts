@@ -238,6 +238,26 @@ describe('tools', () => {
     expect(tablesIn(await resultOf(textResult('Well, it rose.\nThen, it fell.')))).toEqual([])
   })
 
+  const LEAKED = `ghp_${'a1'.repeat(18)}`
+  test.each([
+    ['JSON', textResult({ title: `Key ${LEAKED}`, url: `https://wiki.example/?t=${LEAKED}` })],
+    ['a list', textResult([{ id: LEAKED, note: `Use ${LEAKED}`, password: 'a1a1a1' }])],
+    ['text', textResult(`The job used ${LEAKED} today.`)],
+    ['Markdown', textResult(`# Job\n\nIt used ${LEAKED.replace('_', '\\_')} today.`)],
+    ['CSV', textResult(`job,note\nbuild,${LEAKED}`)],
+    ['a resource', embedded({ uri: 'file:///a.md', text: `It used ${LEAKED} today.` })],
+  ])('mask a token in %s', async (_form, result) => {
+    const written = JSON.stringify((await resultOf(result)).documents)
+    expect(written).toContain('[masked]')
+    expect(written).not.toContain('a1a1a1')
+  })
+
+  test('keep the ids and cursors that the next call needs', async () => {
+    const id = '1Bx7iMV0sXRA5nFM9dKvB3dBZj2gmUU4qp8tLb'
+    const text = textsIn(await resultOf(textResult({ fileId: id, nextPageToken: id, other: id })))
+    expect(text).toBe(`fileId: ${id}\nnextPageToken: ${id}\nother: [masked]`)
+  })
+
   test('name what was not read of a reply', async () => {
     const item = (n) => embedded({ uri: `note://${n}`, text: `Note ${n}` }).content[0]
     const found = await resultOf({ content: Array.from({ length: 11 }, (_, n) => item(n)) })

@@ -1,12 +1,13 @@
 import type { CallToolResult, ReadResourceResult } from '@modelcontextprotocol/client'
-import { type Block, type Content, UnreadableError } from '../../documents/document.ts'
+import { type Block, type Content, type File, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
 import { isBinary } from '../../documents/readers/binary.ts'
-import { hasCredentialsName } from '../../documents/readers/credentials.ts'
+import { hasCredentialsName, masked } from '../../documents/readers/credentials.ts'
 import { formatOf } from '../../documents/readers/registry.ts'
 import { checkSize } from '../../documents/readers/size.ts'
 import { sizeOf } from '../../documents/tables/long.ts'
-import { isRecord, jsonBlocks, parseJson } from './json.ts'
+import { maskSecrets } from '../../lib/secrets.ts'
+import { isRecord, jsonBlocks, maskedJson, parseJson } from './json.ts'
 
 // What a server's text and resources say. Each reader here throws `UnreadableError`.
 
@@ -47,7 +48,9 @@ export async function readValues(values: unknown[], reading: Reading): Promise<C
   for (const value of values) {
     const json = typeof value === 'string' ? parseJson(value) : value
     parts.push(
-      json ? { blocks: await jsonBlocks(json, blocksIn) } : await readText(String(value), reading),
+      json
+        ? { blocks: await jsonBlocks(maskedJson(json), blocksIn) }
+        : await readText(String(value), reading),
     )
   }
   const blocks = parts.flatMap((part) => part.blocks)
@@ -64,21 +67,29 @@ export async function readResource(resource: Resource, reading: Reading): Promis
     'text' in resource ? Buffer.from(resource.text) : Buffer.from(resource.blob, 'base64')
   const format = formatOf(name, mimeType)
   const parse = (given: Uint8Array): Promise<Content> =>
-    reading.parser.parse({ bytes: given, name, contentType: mimeType }, reading.signal)
+    parseMasked({ bytes: given, name, contentType: mimeType }, reading)
   if ('blob' in resource && format && isBinary(bytes)) return parse(bytes)
   const text = bytes.toString()
-  const masked = reading.mask(text)
   if ('text' in resource) refuseBinary(text)
-  if (!format || format.types.includes('text/plain')) return readValues([masked], reading)
+  if (!format || format.types.includes('text/plain'))
+    return readValues([reading.mask(text)], reading)
+  const safe = maskSecrets(reading.mask(text))
   // The parser tells the encoding from the bytes themselves.
-  return parse(masked === text ? bytes : Buffer.from(masked))
+  return parse(safe === text ? bytes : Buffer.from(safe))
 }
 
-async function readText(text: string, { parser, signal }: Reading): Promise<Content> {
+/** Packed rows look like a key themselves, so text is also masked before it is parsed. */
+async function parseMasked(file: File, { parser, signal }: Reading): Promise<Content> {
+  const content = await parser.parse(file, signal)
+  const isPacked = content.blocks.some((block) => block.kind === 'table' && block.packed)
+  return isPacked ? content : masked(content)
+}
+
+async function readText(text: string, reading: Reading): Promise<Content> {
   refuseBinary(text)
   const sample = text.slice(0, SAMPLE_CHARACTERS)
   const parse = (name: string): Promise<Content> =>
-    parser.parse({ bytes: Buffer.from(text), name }, signal)
+    parseMasked({ bytes: Buffer.from(maskSecrets(text)), name }, reading)
   const name = isDelimited(sample) ? 'text.csv' : MARKDOWN.test(sample) ? 'text.md' : 'text.txt'
   return parse(name).catch((error: unknown) => {
     const reason = error instanceof UnreadableError && error.reason

@@ -3,6 +3,8 @@ import { checkTableSize } from '../../documents/readers/size.ts'
 import { columnsOf } from '../../documents/tables/columns.ts'
 import { gridRow } from '../../documents/tables/grid.ts'
 import { settleNotation } from '../../documents/tables/notation.ts'
+import { MASK } from '../../lib/private-keys.ts'
+import { maskKnownSecrets, maskSecrets } from '../../lib/secrets.ts'
 import { inGroups, unique } from '../../lib/text.ts'
 import type { Column } from '../../report/tables/table.ts'
 
@@ -19,6 +21,9 @@ const ROWS_A_BLOCK = 2000
 const SAMPLE_ROWS = 1000
 /** Each takes a turn of the parser. Any more are one paragraph each. */
 const MAX_TEXTS_PARSED = 20
+const SAMPLE_CHARACTERS = 100
+/** Its value looks random, and the next call needs it. A session's id is a credential. */
+const HANDLE = /(?:^|_)(?<!session_)(?:id|url|uri|link|cursor|page_token|next_token)$/i
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 
 export function isRecord(value: unknown): value is JsonRecord {
@@ -34,6 +39,17 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined
   }
+}
+
+/** A string is masked with its key in view, which a table's cell would not have. */
+export function maskedJson(json: unknown): unknown {
+  const written = JSON.stringify(json, (key, value: unknown) => {
+    if (typeof value !== 'string') return value
+    if (HANDLE.test(key.replace(/(?<=[a-z])(?=[A-Z])/g, '_'))) return maskKnownSecrets(value)
+    const named = `${key}: "${value.slice(0, SAMPLE_CHARACTERS)}"`
+    return maskKnownSecrets(named).startsWith(`${key}: "${MASK}"`) ? MASK : maskSecrets(value)
+  })
+  return JSON.parse(written)
 }
 
 /** Throws `UnreadableError`. */

@@ -3,6 +3,7 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { dateOf } from '../../documents/dates.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
+import { maskKnownSecrets, maskSecrets } from '../../lib/secrets.ts'
 import { clip } from '../../lib/text.ts'
 import { TimeoutError, within } from '../../lib/waiting.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -46,7 +47,11 @@ export function detailsOf(value: unknown): Details {
   // GitHub's `url` is its API's.
   const url = textsAt(['html_url', 'url']).find(isLink)
   const date = textsAt(DATE_FIELDS).map(dateOf).find(Boolean)
-  return { ...(title && { title }), ...(url && { url }), ...(date && { date }) }
+  return {
+    ...(title && { title: maskSecrets(title) }),
+    ...(url && { url: maskKnownSecrets(url) }),
+    ...(date && { date }),
+  }
 }
 
 function isLink(text: string): boolean {
@@ -58,7 +63,7 @@ function isLink(text: string): boolean {
 /** `name` is what the server calls it: a tool's name, an id or a URI. */
 export function sourceOf({ connection }: Server, name: string, details: Details): Source {
   const { id } = connection.server
-  const short = (text: string): string => clip(tidy(text), MAX_NAME_CHARACTERS)
+  const short = (text: string): string => clip(maskKnownSecrets(tidy(text)), MAX_NAME_CHARACTERS)
   return {
     location: details.url ?? `${id}/${short(name)}`,
     title: short(details.title ?? name) || id,

@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client'
 import { type Document, UnreadableError } from '../../documents/document.ts'
+import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, uniqueBy } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
 import type { Source } from '../../report/source.ts'
@@ -139,7 +140,11 @@ function hitOf(given: unknown): Hit | undefined {
   const snippet = [given.text, given.snippet, given.highlight].find(
     (one) => typeof one === 'string',
   )
-  return { ...detailsOf(given), id, snippet: snippet && clip(snippet, MAX_SNIPPET_CHARACTERS) }
+  return {
+    ...detailsOf(given),
+    id,
+    snippet: snippet && clip(maskSecrets(snippet), MAX_SNIPPET_CHARACTERS),
+  }
 }
 
 /** One line that only quotes the query, such as `No results for "cocoa"`, would match it, and is no evidence. */
