@@ -149,6 +149,18 @@ describe('search and fetch', () => {
     expect(found.skipped).toEqual([{ location: 'wiki/b', cause: 'unreachable' }])
   })
 
+  test('take no error for a page, and mask a snippet', async () => {
+    const results = [{ id: 'a', text: 'Cocoa password=hunter22' }]
+    const tools = {
+      search: { input: z.object({ query: z.string() }), run: () => textResult({ results }) },
+      fetch: { input: z.object({ id: z.string() }), run: () => textResult({ error: 'No cocoa' }) },
+    }
+    const found = await connectTo({ wiki: { url: (await serve({ tools })).url } }).search('cocoa')
+
+    expect(textsIn(found)).toBe('Cocoa password=[masked]')
+    expect(found.skipped).toEqual([{ location: 'wiki/a', cause: 'unreachable' }])
+  })
+
   test.each([
     [textResult(PLAN.text), PLAN.text, undefined],
     [textResult('No results for "cocoa".'), '', undefined],
@@ -256,6 +268,23 @@ describe('tools', () => {
     const id = '1Bx7iMV0sXRA5nFM9dKvB3dBZj2gmUU4qp8tLb'
     const text = textsIn(await resultOf(textResult({ fileId: id, nextPageToken: id, other: id })))
     expect(text).toBe(`fileId: ${id}\nnextPageToken: ${id}\nother: [masked]`)
+  })
+
+  test.each([
+    [{ error: 'Rate limit of 500 reached' }, true],
+    [{ ok: false, needed: 'search:read' }, true],
+    [{ object: 'error', status: 404, message: 'No cocoa page' }, true],
+    [{ jsonrpc: '2.0', id: 1, error: { code: -32000 } }, true],
+    [{ data: null, errors: [{ message: 'Denied' }] }, true],
+    [{ id: 'e1', title: 'Crash', culprit: 'pay()', error: { type: 'TypeError' } }, false],
+    [{ estimate: 41, error: 0.5 }, false],
+    [{ tonnes: 12, error: null }, false],
+    [[{ error: 'Timeout' }], false],
+  ])('tell an unflagged error from data: %j', async (reply, isError) => {
+    const { excerpts, refusal } = await resultOf(textResult(reply))
+    expect([excerpts.length, refusal]).toEqual(
+      isError ? [0, JSON.stringify(reply)] : [1, undefined],
+    )
   })
 
   test('name what was not read of a reply', async () => {

@@ -7,6 +7,8 @@ import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, oneLine, unique } from '../../lib/text.ts'
 import { TimeoutError, untilAborted, within } from '../../lib/waiting.ts'
 import type { Outage } from '../../report/source.ts'
+import { valuesOf } from './content.ts'
+import { isErrorReply } from './envelope.ts'
 import { SignInNeeded, type SignIns } from './oauth/sign-ins.ts'
 import type { Request, Session } from './session.ts'
 
@@ -218,6 +220,9 @@ export function openConnection(server: McpServerConfig, options: ConnectionOptio
           client.callTool({ name, arguments: Object(input) }, { ...given, toolDefinition }),
         signal,
       )
+      const [first, ...others] = valuesOf(result)
+      const failure = [others.length === 0 && first, result.structuredContent].find(isErrorReply)
+      if (failure && !result.isError) throw new Refusal(reasonOf(JSON.stringify(failure)))
       if (!result.isError) return result
       const said = result.content.flatMap((item) => (item.type === 'text' ? item.text : []))
       throw new Refusal(reasonOf(said.join(' ')) || 'It gave no reason.')
