@@ -24,6 +24,8 @@ export interface Source {
   plugin?: { id: string; isPrivate: boolean; isLocal: boolean; area?: Area }
   /** What its plug-in knows it by, where the location does not say. A thread stores such a document whole. */
   key?: string
+  /** The arguments of the call that gave it. They are a model's words, so no check reads them. */
+  asked?: string
   /** Set for a table from a statistics office's own API. No page and no plug-in can set it. */
   isOfficial?: true
   /** Whether only a search's snippet could be had of it. */

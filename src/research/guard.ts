@@ -20,6 +20,7 @@ const sourceFields = z.object({
   title: line,
   key: z.string().min(1).optional(),
   publisher: line.optional(),
+  asked: line.optional(),
   isSnippet: z.boolean().optional(),
   date: z
     .string()

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
 import { readMcpServers } from '../../src/config/mcp.ts'
 import { inputOf } from '../../src/connectors/mcp/schema.ts'
+import { figuresOfFact } from '../../src/report/checks.ts'
 import { connectTo, textsIn } from '../support/mcp-client.ts'
 import { mcpConfigFile, startMcpServer, textResult } from '../support/mcp-server.ts'
 
@@ -285,6 +286,18 @@ describe('tools', () => {
     expect([excerpts.length, refusal]).toEqual(
       isError ? [0, JSON.stringify(reply)] : [1, undefined],
     )
+  })
+
+  test('keep their arguments in sight, but bear out no figure with them', async () => {
+    const run = () => textResult('Kestrel ships cocoa.')
+    const { url } = await serve({ tools: { get: { input: z.object({ q: z.string() }), run } } })
+    const text = 'Kestrel ships 987 tonnes of cocoa.'
+    const { excerpts } = await connectTo({ wiki: { url, tools: ['get'] } }).call('get', { q: text })
+    const passage = { ...excerpts[0], id: 'p1' }
+    const context = { language: 'en', passages: new Map([['p1', passage]]), askerWords: [] }
+
+    expect(passage.source).toMatchObject({ title: 'get', asked: `q: ${text}` })
+    expect(figuresOfFact({ text, cites: ['p1'] }, context)).toMatchObject([{ status: 'refused' }])
   })
 
   test('name what was not read of a reply', async () => {

@@ -82,11 +82,11 @@ function documentOf(
   return { ...body, source: { ...(date && { date }), ...source, key } }
 }
 
-/** `title` says what was asked. Whatever cannot be read is named, and nothing is cut short. */
+/** Whatever cannot be read is named, and nothing is cut short. */
 export async function readResult(
   server: Server,
   result: CallToolResult,
-  { name, title }: { name: string; title: string },
+  { name, asked }: { name: string; asked?: string },
   signal: AbortSignal,
 ): Promise<Read> {
   const { connection, parser } = server
@@ -120,7 +120,10 @@ export async function readResult(
   }
 
   const values = valuesOf(result)
-  const own = sourceOf(server, name, { title, ...detailsOf(values.length === 1 && values[0]) })
+  const own = {
+    ...sourceOf(server, name, detailsOf(values.length === 1 && values[0])),
+    ...(asked && { asked: clip(asked, MAX_NAME_CHARACTERS) }),
+  }
   const items = result.content.filter(({ type }) => type !== 'text')
   const all = await Promise.all([
     attempt(own, async () => [await readValues(values, reading)]),

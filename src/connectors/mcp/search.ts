@@ -68,7 +68,7 @@ export async function searchServer(
   const hits = hitsIn(result)
   if (!hits) {
     if (onlyEchoes(result, text)) return { documents: [], skipped: [] }
-    return readResult(server, result, { name, title: name }, signal)
+    return readResult(server, result, { name }, signal)
   }
 
   async function readHit(hit: Hit, rank: number): Promise<Read> {
@@ -113,7 +113,7 @@ export async function fetchHit(
     const content = await readValues([value.text], { parser, mask: connection.mask, signal })
     return { ...content, source }
   }
-  const { documents, skipped } = await readResult(server, result, { name, title: name }, signal)
+  const { documents, skipped } = await readResult(server, result, { name }, signal)
   if (skipped[0]) throw new UnreadableError(skipped[0].cause)
   if (documents.length === 0) throw new UnreadableError('no-text')
   return { ...documents.at(-1), source, blocks: documents.flatMap(({ blocks }) => blocks) }

@@ -25,7 +25,7 @@ export function toolOf(server: Server, tool: Tool): ConnectorTool | undefined {
     async execute(given, { signal }) {
       try {
         const result = await connection.call(name, given, signal)
-        return await readResult(server, result, { name, title: titleOf(name, given) }, signal)
+        return await readResult(server, result, { name, asked: askedOf(given) }, signal)
       } catch (error) {
         return failureOf(id, error)
       }
@@ -49,9 +49,9 @@ function nameOf(id: string, name: string): string {
   return `${plain.slice(0, MAX_NAME_CHARACTERS - DIGEST_CHARACTERS - 1)}_${digest}`
 }
 
-function titleOf(name: string, input: unknown): string {
+function askedOf(input: unknown): string {
   const given = Object.entries(Object(input)).flatMap(([key, value]) =>
     cellOf(value) ? `${key}: ${cellOf(value)}` : [],
   )
-  return given.length > 0 ? `${name} (${given.join(', ')})` : name
+  return given.join(', ')
 }

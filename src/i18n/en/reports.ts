@@ -19,6 +19,7 @@ export const reports = {
     sheet: 'sheet',
     official: 'official statistics',
     officialFigure: 'Official figure',
+    asked: (what: string) => `asked for “${what}”`,
     snippet: 'only a search snippet was read',
     ocr: 'read by OCR, which can misread figures',
     messages: 'this thread’s messages',

@@ -19,6 +19,7 @@ export const reports: typeof english = {
     sheet: 'lembar',
     official: 'statistik resmi',
     officialFigure: 'Angka resmi',
+    asked: (what) => `diminta dengan “${what}”`,
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     messages: 'pesan di utas ini',

@@ -67,6 +67,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
     title = '',
     location = '',
     publisher,
+    asked,
     date,
     isSnippet,
     isOfficial,
@@ -78,6 +79,7 @@ function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Mes
   const day = readOn ?? citation.readAt?.slice(0, 10)
   const details = [
     publisher,
+    asked && words.report.asked(asked),
     date ? formatDate(date, words.locale) : words.report.undated,
     ...placesIn([citation], words),
     !url && location !== title && location,

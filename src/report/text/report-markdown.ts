@@ -180,6 +180,7 @@ function sourceItem(source: NumberedSource, { markup, words }: Pen): string {
   const onWeb = isWebAddress(source.location)
   const details = [
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
+    source.asked && words.report.asked(source.asked),
     source.isOfficial && words.report.official,
     source.date ? formatDate(source.date, words.locale) : words.report.undated,
     source.readOn && words.report.asReadOn(formatDate(source.readOn, words.locale)),

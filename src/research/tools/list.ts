@@ -22,7 +22,11 @@ export const list: Tool<z.output<typeof input>> = {
       listed.map((source) => ({ source, text: nameOf(source) })),
     )
     const lines = stored.map(({ source, text }) =>
-      tag('document', text, { id: run.documents.idOf(source), date: source.date }),
+      tag('document', text, {
+        id: run.documents.idOf(source),
+        date: source.date,
+        asked: source.asked,
+      }),
     )
     const count = `${named.length} of ${all.length} documents matched, ${listed.length} shown.`
     return {
@@ -41,7 +45,7 @@ function bestNamed(sources: Source[], name: string): Source[] {
   const termsIn = (text: string): string[] => termsOf(text.replace(/[^\p{L}\p{N}]+/gu, ' '))
   const wanted = termsIn(name)
   const scored = sources.map((source) => {
-    const own = termsIn(nameOf(source)).join(' ')
+    const own = termsIn(`${nameOf(source)} ${source.asked ?? ''}`).join(' ')
     return { source, score: wanted.filter((term) => own.includes(term)).length }
   })
   return scored
