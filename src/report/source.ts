@@ -150,7 +150,7 @@ export type Unreadable =
   | 'workbook-too-large'
   /** The later rows of a table are not searched. A query reads them. */
   | 'long-table'
-  /** Its publisher has more rows than it gave. */
+  /** Its publisher or its server has more rows than it gave. */
   | 'cut-short'
   | 'no-text'
   | 'locked'

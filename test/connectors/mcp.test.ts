@@ -300,6 +300,19 @@ describe('tools', () => {
     expect(figuresOfFact({ text, cites: ['p1'] }, context)).toMatchObject([{ status: 'refused' }])
   })
 
+  test.each([
+    [{ has_more: true }, true],
+    [{ response_metadata: { next_cursor: 'abc' } }, true],
+    [{ pageInfo: { hasNextPage: true } }, true],
+    [{ total_count: 90 }, true],
+    [{ has_more: false, next_cursor: null, total: 2 }, false],
+    [{ total: 42 }, false],
+  ])('say whether rows are one page of several: %j', async (paging, isCut) => {
+    const { excerpts } = await resultOf(textResult({ items: RECORDS, ...paging }))
+    const { omissions } = excerpts.find(({ table }) => table)
+    expect(omissions).toEqual(isCut ? [{ cause: 'cut-short' }] : undefined)
+  })
+
   test('name what was not read of a reply', async () => {
     const item = (n) => embedded({ uri: `note://${n}`, text: `Note ${n}` }).content[0]
     const found = await resultOf({ content: Array.from({ length: 11 }, (_, n) => item(n)) })

@@ -7,6 +7,7 @@ import { formatOf } from '../../documents/readers/registry.ts'
 import { checkSize } from '../../documents/readers/size.ts'
 import { sizeOf } from '../../documents/tables/long.ts'
 import { maskSecrets } from '../../lib/secrets.ts'
+import { isOnePage } from './envelope.ts'
 import { isRecord, jsonBlocks, maskedJson, parseJson } from './json.ts'
 
 // What a server's text and resources say. Each reader here throws `UnreadableError`.
@@ -41,22 +42,29 @@ export function valuesOf({ content, structuredContent: data }: CallToolResult): 
   return [texts.join('\n\n'), !isRepeated && data].filter(Boolean)
 }
 
-export async function readValues(values: unknown[], reading: Reading): Promise<Content> {
+/** `beside` is not read, but may say that they are one page of several. */
+export async function readValues(
+  values: unknown[],
+  reading: Reading,
+  beside?: unknown,
+): Promise<Content> {
   if (values.length > MAX_VALUES) throw new UnreadableError('over-limit')
   const blocksIn = async (text: string): Promise<Block[]> => (await readText(text, reading)).blocks
   const parts: Content[] = []
-  for (const value of values) {
-    const json = typeof value === 'string' ? parseJson(value) : value
+  const parsed = values.map((value) => (typeof value === 'string' ? parseJson(value) : value))
+  for (const [at, json] of parsed.entries()) {
     parts.push(
       json
         ? { blocks: await jsonBlocks(maskedJson(json), blocksIn) }
-        : await readText(String(value), reading),
+        : await readText(String(values[at]), reading),
     )
   }
   const blocks = parts.flatMap((part) => part.blocks)
   const { characters, lines } = sizeOf(blocks)
   checkSize(characters, lines)
-  return { ...parts[0], blocks }
+  const omissions = parts.flatMap((part) => part.omissions ?? [])
+  if (isOnePage([...parsed, beside])) omissions.push({ cause: 'cut-short' })
+  return { ...parts[0], blocks, ...(omissions.length > 0 && { omissions }) }
 }
 
 export async function readResource(resource: Resource, reading: Reading): Promise<Content> {

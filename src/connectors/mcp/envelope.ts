@@ -8,6 +8,10 @@ const OF_ERRORS =
 const OWN_ID = /^(?:id|uuid|key|eventid)$/
 /** Beside its id, for a record that has an error to be a record all the same. */
 const MIN_DATA_FIELDS = 2
+const HAS_MORE = /^(?:has(?:more|next)(?:page|results)?|more|(?:is)?truncated|incompleteresults)$/
+const NEXT = /^(?:odata)?next(?:page)?(?:cursor|token|url|uri|link|offset)?$/
+const TOTAL = /^(?:total(?:count|size|results|items|records|rows|hits|elements)?|count)$/
+const MAX_DEPTH = 4
 
 function fieldsOf(record: JsonRecord): [string, unknown][] {
   return Object.entries(record).map(([key, value]) => [
@@ -32,4 +36,33 @@ export function isErrorReply(value: unknown): boolean {
   // Beside data, these may be a margin, a state or a list of warnings.
   const hasErrors = Array.isArray(errors) && errors.length > 0
   return data.length === 0 && (isFilled(error) || status === 'error' || hasErrors)
+}
+
+/** Whether these hold a list, and say that there is more of it. */
+export function isOnePage(values: unknown[]): boolean {
+  const fields = values.flatMap((value) => fieldsAround(['', value], 0))
+  const lists = fields.map(([, value]) => value).filter(Array.isArray)
+  const [rows] = lists.sort((one, other) => other.length - one.length)
+  if (!rows) return false
+  return fields.some(([key, value]) => {
+    if (HAS_MORE.test(key)) return value === true
+    if (key === 'islast') return value === false
+    if (NEXT.test(key)) return isFilled(value)
+    const total = TOTAL.test(key) ? Number(value) : Number.NaN
+    return Number.isInteger(total) && total > rows.length && !isSumOf(rows, total)
+  })
+}
+
+/** Those of records within records too, but none from within a list. */
+function fieldsAround(field: [string, unknown], depth: number): [string, unknown][] {
+  const [, value] = field
+  const inner = isRecord(value) && depth < MAX_DEPTH ? fieldsOf(value) : []
+  return [field, ...inner.flatMap((one) => fieldsAround(one, depth + 1))]
+}
+
+/** An invoice's total is that of a column, and counts no rows. */
+function isSumOf(rows: unknown[], total: number): boolean {
+  const sumAt = (key: string): number =>
+    rows.reduce((sum: number, row) => sum + Number(Object(row)[key]), 0)
+  return isRecord(rows[0]) && Object.keys(rows[0]).some((key) => sumAt(key) === total)
 }

@@ -126,7 +126,7 @@ export async function readResult(
   }
   const items = result.content.filter(({ type }) => type !== 'text')
   const all = await Promise.all([
-    attempt(own, async () => [await readValues(values, reading)]),
+    attempt(own, async () => [await readValues(values, reading, result.structuredContent)]),
     ...items
       .slice(0, MAX_RESOURCES)
       .map((item) =>
