@@ -2,6 +2,7 @@ import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { searchChecks } from '../../src/cli/doctor/search.ts'
 import { readConfig } from '../../src/config/config.ts'
 import { openStatistics } from '../../src/connectors/statistics/tool.ts'
+import { measureOf, unitOf } from '../../src/connectors/statistics/unit.ts'
 import { chooseBackEnds } from '../../src/connectors/web/back-ends/registry.ts'
 import { createCells } from '../../src/documents/sql/cells.ts'
 import { typedTable } from '../../src/documents/sql/typing.ts'
@@ -98,6 +99,24 @@ describe('a table', () => {
       currency: 'IDR',
       scale: 1e9,
     })
+  })
+
+  test('of BPS takes its unit from its title, where it is said to have none', async () => {
+    expect((await documentOf({ series: 'bps:3' })).blocks[0].table).toMatchObject({
+      caption: ['Nilai Ekspor (Juta US$)'],
+      measure: { scale: 1e6, currency: 'USD' },
+    })
+  })
+
+  test.each([
+    ['Luas Panen', '000 Ha', { scale: 1e3, unit: 'Ha' }],
+    ['Luas Panen (000 Ha) (Angka Tetap)', '', { scale: 1e3, unit: 'Ha' }],
+    ['Ekspor (Juta US$)', 'US$', { scale: 1e6, currency: 'USD' }],
+    ['Pertumbuhan Ekspor (Juta US$)', 'Persen', { unit: '%' }],
+    ['Kelahiran (per 1.000 Penduduk)', '', {}],
+    ['Indeks (2000=100)', '', {}],
+  ])('called “%s”, in “%s”, counts %j', (title, unit, measure) => {
+    expect(measureOf(unitOf(title, unit))).toEqual(measure)
   })
 
   test('of BPS has no figure where two cells have one key', async () => {

@@ -114,6 +114,13 @@ const BPS_TABLES: Record<string, BpsTable> = {
     turvar: { 3: 'Rakyat', 23: 'Negara' },
     figure: (row, _year, kind) => row * 100 + kind,
   },
+  3: {
+    title: 'Nilai Ekspor (Juta US$)',
+    unit: 'Tidak Ada Satuan',
+    years: [2024],
+    vervar: { 1: 'Migas' },
+    figure: () => 15_876.9,
+  },
   ...Object.fromEntries(
     range(301, 335).map((id): [number, BpsTable] => [
       id,

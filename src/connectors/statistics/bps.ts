@@ -20,6 +20,7 @@ import {
   type Series,
   yearsWanted,
 } from './publisher.ts'
+import { unitOf } from './unit.ts'
 
 // The dynamic tables of Statistics Indonesia's head office. In its terms a table is a `var`, its rows
 // are `vervar`, its columns `turvar`, its years `th` or `tahun`, and the parts of a year `turtahun`.
@@ -29,6 +30,7 @@ const HEAD_OFFICE = '0000'
 const INDONESIA = '9999'
 /** The id of the only `turvar` or `turtahun` of a table that is not divided so. */
 const UNDIVIDED = '0'
+const NO_UNIT = /^(?:tidak ada satuan|-)$/i
 const YEARS = { usual: 4, most: 12 }
 /** The service refuses more than three, and clients have been held to two. */
 const YEARS_A_REQUEST = 2
@@ -67,6 +69,8 @@ export function createBps({ bps: { url, key }, contact }: SearchConfig): Publish
   // The key is in every address, which an error or an answer may repeat.
   const conceal = concealing({ BPS_API_KEY: key })
   const plain = (html: string | null | undefined): string => conceal(textOfHtml(html ?? '')).trim()
+
+  const unitIn = (html: string | null | undefined): string => plain(html).replace(NO_UNIT, '')
 
   /** Undefined if it has nothing. Its errors come with status 200. */
   async function ask<Answer>(
@@ -111,7 +115,7 @@ export function createBps({ bps: { url, key }, contact }: SearchConfig): Publish
     const { items, total } = await list({ model: 'var', keyword }, Variable, signal)
     const entries = items.map(({ var_id, title, unit }) => ({
       code: var_id,
-      title: plain(unit ? `${title} (${unit})` : title),
+      title: plain(unitIn(unit) ? `${title} (${unit})` : title),
     }))
     return { entries, total }
   }
@@ -142,7 +146,7 @@ export function createBps({ bps: { url, key }, contact }: SearchConfig): Publish
     const isNational = ({ rowId }: Observation): number => Number(rowId === INDONESIA)
     return {
       title,
-      unit: plain(last?.var[0].unit),
+      unit: unitOf(title, unitIn(last?.var[0].unit)),
       note: plain(last?.var[0].note),
       revised: parts
         .flatMap(({ last_update }) => dateOf(last_update) ?? [])

@@ -1,9 +1,9 @@
 import { type Block, type Document, tidy } from '../../documents/document.ts'
 import { clip, grouped, unique } from '../../lib/text.ts'
 import type { Source } from '../../report/source.ts'
-import { measureIn } from '../../report/tables/measure.ts'
 import type { Column, Row, Table } from '../../report/tables/table.ts'
 import type { Observation, Series } from './publisher.ts'
+import { measureOf } from './unit.ts'
 
 const MISSING = '–'
 const CUT = 'Incomplete: the publisher cut this table short, so its rows give no total or ranking.'
@@ -30,12 +30,10 @@ function tableOf({ title, unit = '', headings, observations, isCut }: Series): T
   const periods = unique(observations.map(({ heading }) => heading)).filter((one) =>
     filled.has(one),
   )
-  // Neither "LCU per US$" nor "per 1,000 people" is counted in what follows its "per".
-  const [counted = ''] = unit.split(/\bper (?!cent)/i)
   return {
     title: [],
     caption: [tidy(title.includes(unit) ? title : `${title} (${unit})`), ...(isCut ? [CUT] : [])],
-    measure: measureIn(`(${counted})`),
+    measure: measureOf(unit),
     columns: [
       ...headings.map((heading): Column => ({ heading: tidy(heading), holds: 'labels' })),
       ...periods.map(
