@@ -294,6 +294,16 @@ describe('an outage', () => {
     expect((await call(COFFEE, {}, tool)).documents).toHaveLength(1)
   })
 
+  test('is none for tables that wait their turn, up to ten of them', async () => {
+    const tool = open()
+    const all = await Promise.all(Array.from({ length: 12 }, () => call(COFFEE, {}, tool)))
+
+    expect(all.map(({ places }) => places[0].outage)).toEqual([...Array(11), 'rate-limited'])
+    // Each table's requests come together: its list of years, and then those years.
+    const order = fake.requests.flatMap((one) => /getDA|preview/.exec(one) ?? [])
+    expect(order).toEqual(Array(11).fill(['getDA', 'preview', 'preview']).flat())
+  })
+
   test('of one publisher leaves the others, and one that asks for a rest gets it', async () => {
     const tool = open()
     fake.answerWith('bps', [429, {}, { 'retry-after': '600' }])

@@ -20,6 +20,7 @@ import {
   type Series,
   yearsWanted,
 } from './publisher.ts'
+import { createQueue } from './queue.ts'
 import { unitOf } from './unit.ts'
 
 // The dynamic tables of Statistics Indonesia's head office. In its terms a table is a `var`, its rows
@@ -167,6 +168,7 @@ export function createBps({ bps: { url, key }, contact }: SearchConfig): Publish
     name: 'BPS',
     offers: 'BPS (Indonesia and its regions; one or two Indonesian words)',
     site: SITE,
+    queue: createQueue(1),
     apiUrl: url,
     find,
     get,

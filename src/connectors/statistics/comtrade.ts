@@ -20,6 +20,7 @@ import {
   unknownCountry,
   yearsWanted,
 } from './publisher.ts'
+import { createQueue } from './queue.ts'
 
 // Yearly trade in goods, from the preview API, which needs no key and has no paging.
 
@@ -146,6 +147,7 @@ export function createComtrade({ comtrade: { url, gapMs }, contact }: SearchConf
     name: 'UN Comtrade',
     offers: 'UN Comtrade (trade in goods; English words)',
     site: SITE,
+    queue: createQueue(1),
     apiUrl: url,
     find: async (words, signal) => matchesIn(await commodities(signal), words),
     get,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { RowMarks } from '../../report/tables/table.ts'
+import type { Queue } from './queue.ts'
 
 const codes = z.array(z.string()).nullish()
 const year = z.coerce.number().nullish()
@@ -25,6 +26,8 @@ export interface Publisher {
   /** What the addresses of its tables' own pages start with. */
   site: string
   apiUrl: string
+  /** Where a table waits for its turn, before its time starts. */
+  queue: Queue
   find(words: string, signal: AbortSignal): Promise<Matches>
   get(code: string, selection: Selection, signal: AbortSignal): Promise<Series>
   /** Makes one small request, to see that the service answers. */

@@ -12,12 +12,13 @@ import type { OpenTool, Query, Results } from '../../research/connector.ts'
 import { OutageError } from '../web/back-ends/back-end.ts'
 import { locationOf, requestAt } from './location.ts'
 import { type Publisher, RequestError, Selection } from './publisher.ts'
+import type { Queue } from './queue.ts'
 import { choosePublishers } from './registry.ts'
 import { seriesDocument } from './series-document.ts'
 
 export const STATISTICS = 'statistics'
 
-/** For a whole table, which may take several requests at a slow pace. */
+/** For a whole table, from its turn. It may take several requests at a slow pace. */
 const TIME_LIMIT_MS = 90_000
 const MAX_WORDS_CHARACTERS = 100
 const MAX_TITLE_CHARACTERS = 160
@@ -40,9 +41,14 @@ export function openStatistics(config: SearchConfig, log: Pick<Log, 'warn'>): Op
     { name }: Publisher,
     { signal }: Query,
     work: Work<Results>,
+    queue?: Queue,
   ): Promise<Results> {
+    const inTime = (): Promise<Results> => within(TIME_LIMIT_MS, signal, work)
     try {
-      return { ...(await showLifeDuring(within(TIME_LIMIT_MS, signal, work))), places: [{ name }] }
+      return {
+        ...(await showLifeDuring(queue ? queue(signal, inTime) : inTime())),
+        places: [{ name }],
+      }
     } catch (error) {
       signal.throwIfAborted()
       if (error instanceof RequestError)
@@ -53,6 +59,9 @@ export function openStatistics(config: SearchConfig, log: Pick<Log, 'warn'>): Op
       return { places: [{ name, outage }], remark: `${name} is unavailable (${outage}).` }
     }
   }
+
+  const askForTable = (publisher: Publisher, query: Query, work: Work<Results>): Promise<Results> =>
+    ask(publisher, query, work, publisher.queue)
 
   async function find(words: string, query: Query): Promise<Results> {
     const all = await Promise.all(
@@ -74,7 +83,7 @@ export function openStatistics(config: SearchConfig, log: Pick<Log, 'warn'>): Op
       return { remark: `Give "series" as "find" gave it: ${forms}.` }
     }
     if (!mayAsk(publisher, query.scope)) return { remark: `${publisher.name} is ruled out.` }
-    return ask(publisher, query, async (signal) => {
+    return askForTable(publisher, query, async (signal) => {
       const document = await fetchDocument(publisher, code, selection, signal)
       const excerpts = (await inOrder(document)).map(({ excerpt }) => excerpt)
       const remark = allowsSource(query.scope, document.source)
@@ -104,7 +113,7 @@ export function openStatistics(config: SearchConfig, log: Pick<Log, 'warn'>): Op
       const publisher = publishers.find(({ id }) => id === request?.publisherId)
       if (!request || !publisher || !location.startsWith(publisher.site)) return undefined
       if (!mayAsk(publisher, query.scope)) throw new UnreadableError('ruled-out')
-      const { documents: [document] = [], places = [] } = await ask(
+      const { documents: [document] = [], places = [] } = await askForTable(
         publisher,
         query,
         async (signal) => ({

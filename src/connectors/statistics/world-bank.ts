@@ -14,6 +14,7 @@ import {
   unknownCountry,
   yearsWanted,
 } from './publisher.ts'
+import { createQueue } from './queue.ts'
 
 // The World Development Indicators, which are source 2 of the Indicators API.
 
@@ -119,6 +120,7 @@ export function createWorldBank({ worldBank: { url }, contact }: SearchConfig): 
     name: 'World Bank',
     offers: 'World Bank (countries; English words)',
     site: SITE,
+    queue: createQueue(2),
     apiUrl: url,
     find: async (words, signal) => matchesIn(await indicators(signal), words),
     get,
