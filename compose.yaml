@@ -31,7 +31,7 @@ services:
         # A misspelt folder is an error, and not a new, empty library.
         bind:
           create_host_path: false
-    stop_grace_period: 15s
+    stop_grace_period: 50s
     depends_on:
       postgres:
         condition: service_healthy

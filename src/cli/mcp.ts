@@ -1,3 +1,4 @@
+import { refreshesEnded } from '../connectors/mcp/oauth/sign-ins.ts'
 import { openSources } from '../connectors/sources.ts'
 import { endsWithin } from '../lib/closers.ts'
 import { createPlainLog } from '../lib/log.ts'
@@ -42,6 +43,8 @@ export async function mcp(options: SearchOptions): Promise<void> {
 
   const factory = serverFactory({ caller: STDIO_CALLER, sources, openRuns, log })
   await Promise.race([serveUntilGone(factory, output, log), stopRequested()])
+  const isClosed = await endsWithin(close(), STOP_WITHIN_MS)
+  await refreshesEnded()
   // A call that is still under way would keep the process alive.
-  process.exit((await endsWithin(close(), STOP_WITHIN_MS)) ? EXIT.ok : EXIT.failure)
+  process.exit(isClosed ? EXIT.ok : EXIT.failure)
 }

@@ -1,6 +1,7 @@
 import { startServer } from '../app.ts'
 import { loadEnvironment, readConfig, readSlackConfig } from '../config/config.ts'
 import { unknownSettings } from '../config/settings.ts'
+import { refreshesEnded } from '../connectors/mcp/oauth/sign-ins.ts'
 import { endsWithin } from '../lib/closers.ts'
 import { createLog } from '../lib/log.ts'
 import { EXIT, stopRequested } from './exit.ts'
@@ -21,6 +22,7 @@ export async function serve(): Promise<void> {
   log.info({ port: server.port, transport: slack.transport.type, models }, 'ready')
   await stopRequested()
   const isClosed = await endsWithin(server.close(), STOP_WITHIN_MS)
+  await refreshesEnded()
   if (isClosed) log.info('stopped')
   else log.error('stopped before everything had closed')
   // A call to Slack or an export whose job was handed over would keep the process alive.

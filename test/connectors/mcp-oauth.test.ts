@@ -7,7 +7,7 @@ import { openConnection } from '../../src/connectors/mcp/connection.ts'
 import { authorize } from '../../src/connectors/mcp/oauth/authorize.ts'
 import { keyOf, oauthServerOf } from '../../src/connectors/mcp/oauth/credentials.ts'
 import { listenForRedirect } from '../../src/connectors/mcp/oauth/redirect.ts'
-import { openSignIns } from '../../src/connectors/mcp/oauth/sign-ins.ts'
+import { openSignIns, refreshesEnded } from '../../src/connectors/mcp/oauth/sign-ins.ts'
 import { answeringSignIns, openStore, queryOn } from '../../src/connectors/mcp/oauth/store.ts'
 import { dump } from '../../src/db/backup/dump.ts'
 import { openDatabase } from '../../src/db/database.ts'
@@ -269,6 +269,27 @@ describe('a stored sign-in', () => {
     await first.signIns.close()
     await replica({ url: fake.url }, there).search()
     await searching
+    expect(fake).toMatchObject({ refreshes: 1, reuses: 0 })
+  })
+
+  test('holds up a shutdown and an exit until a slow refresh is stored', async () => {
+    const fake = await signedIn()
+    fake.expire()
+    const [reached, answered] = [gate(), gate()]
+    fake.beforeToken = () => {
+      reached.open()
+      return answered.opened
+    }
+    const first = replica({ url: fake.url }, here, { storeMs: 0 })
+    const searching = first.search()
+    await reached.opened
+    const ended = vi.fn()
+    const ends = [first.signIns.close(), refreshesEnded()].map((one) => one.then(ended))
+    await new Promise((resolve) => setTimeout(resolve, 20))
+    expect(ended).not.toHaveBeenCalled()
+    answered.open()
+    await Promise.all([...ends, searching])
+    await replica({ url: fake.url }, there).search()
     expect(fake).toMatchObject({ refreshes: 1, reuses: 0 })
   })
 

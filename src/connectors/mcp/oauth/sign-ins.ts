@@ -26,13 +26,16 @@ export interface SignIns {
   close(): Promise<void>
 }
 
+type Lock = Record<'server' | 'version' | 'holder', string>
+
 const LIMITS = {
   /** Longer than a call waits: by now the server may have replaced the refresh token. */
   requestMs: 30_000,
   /** How long a process that died while it refreshed holds the others up. */
   lockMs: 60_000,
   pollMs: 200,
-  closeMs: 10_000,
+  /** For storing the new tokens, once Riset is closing. */
+  storeMs: 10_000,
 }
 
 const MAX_MASKED = 200
@@ -42,6 +45,14 @@ const REFUSED_CLIENT = ['invalid_client', 'unauthorized_client']
 /** Only `riset login` can mend it. */
 export class SignInNeeded extends Error {
   override readonly name = 'SignInNeeded'
+}
+
+/** Those of this process that hold a lock, and so may have spent a refresh token. */
+const underWay = new Set<Promise<unknown>>()
+
+/** For whatever ends the process without waiting for all to close. */
+export async function refreshesEnded(): Promise<void> {
+  await endsWithin(Promise.allSettled(underWay), LIMITS.requestMs + LIMITS.storeMs)
 }
 
 const sentWith = new WeakMap<Response, string | null>()
@@ -61,7 +72,8 @@ export function notingTokens(send: FetchLike): FetchLike {
 export function openSignIns(store: Store, given: Partial<typeof LIMITS> = {}): SignIns {
   const { query } = store
   const limits = { ...LIMITS, ...given }
-  const closed = new AbortController()
+  /** From the first no refresh begins, and the second gives up those under way. */
+  const [closing, closed] = [new AbortController(), new AbortController()]
   const refreshes = new Map<string, Promise<void>>()
   const secrets = new Set<string>()
 
@@ -110,6 +122,16 @@ export function openSignIns(store: Store, given: Partial<typeof LIMITS> = {}): S
     }
   }
 
+  async function replace(server: OAuthServer, old: Credentials, lock: Lock): Promise<void> {
+    const next = await renewed(server, old).catch(async (error: unknown) => {
+      await query('unlock', lock)
+      throw error
+    })
+    const credentials = next && JSON.stringify(next)
+    // The old refresh token is spent, so the new one must outlast a fault of the database.
+    await persistently(closed.signal, () => query('replace', { ...lock, credentials }))
+  }
+
   /** Ends once that version has been replaced, by this process or another. */
   async function refreshUnderLock(server: OAuthServer, version: string): Promise<void> {
     const lock = { server: server.id, version, holder: randomUUID() }
@@ -117,18 +139,14 @@ export function openSignIns(store: Store, given: Partial<typeof LIMITS> = {}): S
     for (;;) {
       const old = await find(server)
       if (old?.version !== version) return
+      closing.signal.throwIfAborted()
       if (await query('lock', { ...lock, ms: limits.lockMs })) {
-        const next = await renewed(server, old).catch(async (error: unknown) => {
-          await query('unlock', lock)
-          throw error
-        })
-        const credentials = next && JSON.stringify(next)
-        // The old refresh token is spent, so the new one must outlast a fault of the database.
-        await persistently(closed.signal, () => query('replace', { ...lock, credentials }))
-        return
+        const replacing = replace(server, old, lock)
+        underWay.add(replacing)
+        return replacing.finally(() => underWay.delete(replacing))
       }
       if (Date.now() > giveUpAt) throw new Error('another process is still refreshing its sign-in')
-      await sleep(limits.pollMs, undefined, { signal: closed.signal })
+      await sleep(limits.pollMs, undefined, { signal: closing.signal })
     }
   }
 
@@ -167,8 +185,9 @@ export function openSignIns(store: Store, given: Partial<typeof LIMITS> = {}): S
     },
     mask: (text) => [...secrets].reduce((rest, secret) => rest.replaceAll(secret, MASK), text),
     async close() {
-      await endsWithin(Promise.allSettled(refreshes.values()), limits.closeMs)
-      closed.abort(new Error('Riset is closing'))
+      closing.abort(new Error('Riset is closing'))
+      await endsWithin(Promise.allSettled(refreshes.values()), limits.requestMs + limits.storeMs)
+      closed.abort(closing.signal.reason)
       await store.close()
     },
   }
