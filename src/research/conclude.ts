@@ -146,7 +146,10 @@ function withheldCaveats(
   { caveat }: Messages,
 ): string[] {
   const ids = [...bars].flatMap(([id, bar]) => (bar === 'shared' ? id : []))
-  return ids.map((id) => (id === 'library' ? caveat.libraryWithheld : caveat.pluginWithheld(id)))
+  // Outsiders must not learn even the names of the others.
+  return unique(
+    ids.map((id) => (id === 'library' ? caveat.libraryWithheld : caveat.pluginWithheld)),
+  )
 }
 
 /** What code held the sources to, so that a reader knows why others are missing. */

@@ -96,7 +96,8 @@ test('neither a shared channel nor in:web uses a server', async () => {
   const steps = [search('mobil listrik cocoa'), calls(['list', {}]), record()]
   play(steps)
   const { text } = await riset.ask(QUICK, riset.slack.addChannel({ isShared: true }))
-  expect(text).toContain('wiki was not used: this channel is shared')
+  expect(text.match(/Private sources were not used: this channel is shared/g)).toHaveLength(1)
+  expect(text).not.toMatch(/\b(?:wiki|erp|orders)\b/)
   expect(text).not.toContain('mine')
   await riset.ask(`${QUICK} in:web`)
 

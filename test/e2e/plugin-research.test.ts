@@ -87,7 +87,8 @@ test('a shared channel uses neither a private connector nor a private tool', asy
   expect(requests).toEqual(['/rate?from=USD&to=IDR'])
   expect(riset.model.callsBy('periset')[0].tools).not.toContain('orders')
   expect(text).toContain(RATE)
-  expect(text).toContain('wiki was not used: this channel is shared')
+  expect(text.match(/Private sources were not used: this channel is shared/g)).toHaveLength(1)
+  expect(text).not.toMatch(/\b(?:wiki|erp|orders)\b/)
   expect(JSON.stringify(riset.slack.calls)).not.toContain('Kestrel')
 })
 

@@ -112,7 +112,7 @@ export const reports = {
       `only the first ${searched.toLocaleString('en')} of ${total.toLocaleString('en')} rows are searched; a query covers all`,
     andMore: (n: number) => `and ${n} more`,
     libraryWithheld: 'The library was not searched: this channel is shared with outsiders.',
-    pluginWithheld: (id: string) => `${id} was not used: this channel is shared with outsiders.`,
+    pluginWithheld: 'Private sources were not used: this channel is shared with outsiders.',
   },
 
   runError: {

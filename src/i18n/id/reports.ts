@@ -107,7 +107,7 @@ export const reports: typeof english = {
     firstRows: (searched, total) =>
       `hanya ${searched.toLocaleString('id')} baris pertama dari ${total.toLocaleString('id')} yang ditelusuri; kueri mencakup semuanya`,
     libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
-    pluginWithheld: (id) => `${id} tidak dipakai: kanal ini dibagi dengan pihak luar.`,
+    pluginWithheld: 'Sumber privat tidak dipakai: kanal ini dibagi dengan pihak luar.',
   },
 
   runError: {
