@@ -39,8 +39,8 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
     tools: plugins.tools.map((tool) => openTool(tool, log)).concat(services.statistics ?? []),
     async toolsOf(connector, signal) {
       try {
-        const { id, isPrivate, isLocal, area, isMcp, allows } = connector
-        const rules = { id, isPrivate, isLocal, area, isMcp, allows }
+        const { id, isPrivate, isLocal, area, allows } = connector
+        const rules = { id, isPrivate, isLocal, area, allows }
         const tools = (await connector.tools?.(signal)) ?? []
         return tools.map((tool) => ({ ...openTool({ ...tool, ...rules }, log), name: tool.name }))
       } catch (error) {
@@ -94,7 +94,7 @@ function checkIds(ids: string[]): void {
 }
 
 function openTool(tool: ResearchTool, log: Log): OpenTool {
-  const { id, description, input, isPrivate, isLocal, area, isMcp } = tool
+  const { id, description, input, isPrivate, isLocal, area } = tool
   if (!(input instanceof ZodObject))
     throw new Error(`The input of the tool ${id} must be a z.object`)
   const connector: Connector<unknown> = {
@@ -102,7 +102,6 @@ function openTool(tool: ResearchTool, log: Log): OpenTool {
     isPrivate,
     isLocal,
     area,
-    isMcp,
     allows: tool.allows?.bind(tool),
     read: async (location, { language, scope, channelId, signal }) =>
       tool.read?.(location, { language, scope, channelId, signal }),

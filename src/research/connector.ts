@@ -27,8 +27,6 @@ export interface Restricted {
   area?: Area
   /** Whether a Slack channel may use it, and see what rests on it. The terminal always may. */
   allows?(channelId: string): boolean
-  /** Set for an MCP server and for its tools, which all have the server's id. */
-  isMcp?: boolean
 }
 
 /** Somewhere to search and read documents. One that needs nothing of a run also serves `riset search`. */

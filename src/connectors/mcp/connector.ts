@@ -40,7 +40,6 @@ function connectorOf(server: Server, log: ConnectionOptions['log']): Connector<u
 
   return {
     id,
-    isMcp: true,
     // It holds the team's own documents, but what it is asked may leave the machine.
     area: 'library',
     isLocal: false,
