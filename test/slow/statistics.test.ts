@@ -26,6 +26,7 @@ test('a follow-up after a restart queries an official table, without its total',
   })
   const { channel } = await riset.ask(QUICK)
   await riset.start()
+  fake.reset()
   riset.model.play({
     supervisor: followsUp(research('Provinces'), write()),
     periset: once(
@@ -35,6 +36,7 @@ test('a follow-up after a restart queries an official table, without its total',
   await riset.followUp(channel, 'and how many in those provinces together?')
 
   expect(lastResults()[0]).toMatch(/official="statistics".*“INDONESIA”.*9,?920\.625/s)
+  expect(fake.requests).toEqual([])
 })
 
 test('a resumed run lists series again, since a list is no stored passage', async () => {

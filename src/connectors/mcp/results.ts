@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { dateOf } from '../../documents/dates.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../../documents/document.ts'
+import { keyed } from '../../documents/key.ts'
 import type { Parser } from '../../documents/parser.ts'
 import { maskKnownSecrets, maskSecrets } from '../../lib/secrets.ts'
 import { clip } from '../../lib/text.ts'
@@ -72,14 +72,11 @@ export function sourceOf({ connection }: Server, name: string, details: Details)
   }
 }
 
-/** Its key is a digest, since the same call may give other data another time. */
 function documentOf(
   { title: _title, publisher: _publisher, date, ...body }: Content,
   source: Source,
 ): Document {
-  const digest = createHash('sha256').update(JSON.stringify([source, body.blocks]))
-  const key = `result:${digest.digest('hex').slice(0, 16)}`
-  return { ...body, source: { ...(date && { date }), ...source, key } }
+  return keyed({ ...body, source: { ...(date && { date }), ...source } })
 }
 
 /** Whatever cannot be read is named, and nothing is cut short. */

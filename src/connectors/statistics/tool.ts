@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { SearchConfig } from '../../config/config.ts'
 import { type Document, tidy, UnreadableError } from '../../documents/document.ts'
+import { keyed } from '../../documents/key.ts'
 import { inOrder } from '../../documents/parts.ts'
 import { messageOf } from '../../lib/errors.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
@@ -159,5 +160,5 @@ async function fetchDocument(
   const request = { publisherId: publisher.id, code, selection: series.selection }
   const location = locationOf(series.page, request)
   const source = { location, publisher: publisher.name, plugin: PLUGIN, isOfficial: true } as const
-  return seriesDocument(series, source)
+  return keyed(seriesDocument(series, source))
 }
