@@ -107,7 +107,8 @@ test('neither a shared channel nor in:web uses a server', async () => {
 
 test('a result is queried whole after a restart, and withheld once its server is removed', async () => {
   play([calls(orders('open'))])
-  const { channel } = await riset.ask(QUICK)
+  const { channel, text } = await riset.ask(QUICK)
+  expect(text).toContain('orders · erp · asked for “state: open”')
   await riset.start()
   const sql = 'select sum(tonnes) from orders'
   play(

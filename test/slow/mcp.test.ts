@@ -106,6 +106,20 @@ test('a signal that ends Riset ends its servers', async () => {
   await until(hasEnded)
 })
 
+test('a program that speaks only the newer protocol is used', async () => {
+  const script = `import { McpServer } from '@modelcontextprotocol/server'
+    import { serveStdio } from '@modelcontextprotocol/server/stdio'
+    serveStdio(() => {
+      const server = new McpServer({ name: 'new', version: '1' })
+      server.registerTool('get', {}, () => ({ content: [{ type: 'text', text: 'Cocoa' }] }))
+      return server
+    }, { legacy: 'reject' })`
+  const args = ['--input-type=module', '-e', script]
+  const client = connectTo({ wiki: { command, args, cwd: pathOf('.'), tools: ['get'] } })
+
+  expect(textsIn(await client.call('get'))).toBe('Cocoa')
+})
+
 test('a child has only its own variables, and its resources are read', async () => {
   vi.stubEnv('SLACK_BOT_TOKEN', 'xoxb-of-riset')
   const tools = ['get-env', 'get-resource-links', 'get-resource-reference', 'get-tiny-image']

@@ -76,7 +76,9 @@ test('a limit that the supervisor put on the sources holds when the run carries 
   await riset.start()
   await riset.settled()
 
-  expect(riset.model.callsBy('periset')[1].results).toEqual([expect.stringMatching(/^“.*”: No passage was found\.$/)])
+  expect(riset.model.callsBy('periset')[1].results).toEqual([
+    expect.stringMatching(/^“.*”: No passage was found\.$/),
+  ])
   expect(riset.threadIn(channel).text).toContain('hanya dari web')
 })
 
