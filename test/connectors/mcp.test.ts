@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
 import { readMcpServers } from '../../src/config/mcp.ts'
 import { inputOf } from '../../src/connectors/mcp/schema.ts'
+import { figuresOfFact } from '../../src/report/checks.ts'
 import { connectTo, textsIn } from '../support/mcp-client.ts'
 import { mcpConfigFile, startMcpServer, textResult } from '../support/mcp-server.ts'
 
@@ -149,6 +150,18 @@ describe('search and fetch', () => {
     expect(found.skipped).toEqual([{ location: 'wiki/b', cause: 'unreachable' }])
   })
 
+  test('take no error for a page, and mask a snippet', async () => {
+    const results = [{ id: 'a', text: 'Cocoa password=hunter22' }]
+    const tools = {
+      search: { input: z.object({ query: z.string() }), run: () => textResult({ results }) },
+      fetch: { input: z.object({ id: z.string() }), run: () => textResult({ error: 'No cocoa' }) },
+    }
+    const found = await connectTo({ wiki: { url: (await serve({ tools })).url } }).search('cocoa')
+
+    expect(textsIn(found)).toBe('Cocoa password=[masked]')
+    expect(found.skipped).toEqual([{ location: 'wiki/a', cause: 'unreachable' }])
+  })
+
   test.each([
     [textResult(PLAN.text), PLAN.text, undefined],
     [textResult('No results for "cocoa".'), '', undefined],
@@ -236,6 +249,68 @@ describe('tools', () => {
     ])
     expect(table.columns[2]).toEqual({ heading: 'rate', holds: 'figures', decimalMark: '.' })
     expect(tablesIn(await resultOf(textResult('Well, it rose.\nThen, it fell.')))).toEqual([])
+  })
+
+  const LEAKED = `ghp_${'a1'.repeat(18)}`
+  test.each([
+    ['JSON', textResult({ title: `Key ${LEAKED}`, url: `https://wiki.example/?t=${LEAKED}` })],
+    ['a list', textResult([{ id: LEAKED, note: `Use ${LEAKED}`, password: 'a1a1a1' }])],
+    ['text', textResult(`The job used ${LEAKED} today.`)],
+    ['Markdown', textResult(`# Job\n\nIt used ${LEAKED.replace('_', '\\_')} today.`)],
+    ['CSV', textResult(`job,note\nbuild,${LEAKED}`)],
+    ['a resource', embedded({ uri: 'file:///a.md', text: `It used ${LEAKED} today.` })],
+  ])('mask a token in %s', async (_form, result) => {
+    const written = JSON.stringify((await resultOf(result)).documents)
+    expect(written).toContain('[masked]')
+    expect(written).not.toContain('a1a1a1')
+  })
+
+  test('keep the ids and cursors that the next call needs', async () => {
+    const id = '1Bx7iMV0sXRA5nFM9dKvB3dBZj2gmUU4qp8tLb'
+    const text = textsIn(await resultOf(textResult({ fileId: id, nextPageToken: id, other: id })))
+    expect(text).toBe(`fileId: ${id}\nnextPageToken: ${id}\nother: [masked]`)
+  })
+
+  test.each([
+    [{ error: 'Rate limit of 500 reached' }, true],
+    [{ ok: false, needed: 'search:read' }, true],
+    [{ object: 'error', status: 404, message: 'No cocoa page' }, true],
+    [{ jsonrpc: '2.0', id: 1, error: { code: -32000 } }, true],
+    [{ data: null, errors: [{ message: 'Denied' }] }, true],
+    [{ id: 'e1', title: 'Crash', culprit: 'pay()', error: { type: 'TypeError' } }, false],
+    [{ estimate: 41, error: 0.5 }, false],
+    [{ tonnes: 12, error: null }, false],
+    [[{ error: 'Timeout' }], false],
+  ])('tell an unflagged error from data: %j', async (reply, isError) => {
+    const { excerpts, refusal } = await resultOf(textResult(reply))
+    expect([excerpts.length, refusal]).toEqual(
+      isError ? [0, JSON.stringify(reply)] : [1, undefined],
+    )
+  })
+
+  test('keep their arguments in sight, but bear out no figure with them', async () => {
+    const run = () => textResult('Kestrel ships cocoa.')
+    const { url } = await serve({ tools: { get: { input: z.object({ q: z.string() }), run } } })
+    const text = 'Kestrel ships 987 tonnes of cocoa.'
+    const { excerpts } = await connectTo({ wiki: { url, tools: ['get'] } }).call('get', { q: text })
+    const passage = { ...excerpts[0], id: 'p1' }
+    const context = { language: 'en', passages: new Map([['p1', passage]]), askerWords: [] }
+
+    expect(passage.source).toMatchObject({ title: 'get', asked: `q: ${text}` })
+    expect(figuresOfFact({ text, cites: ['p1'] }, context)).toMatchObject([{ status: 'refused' }])
+  })
+
+  test.each([
+    [{ has_more: true }, true],
+    [{ response_metadata: { next_cursor: 'abc' } }, true],
+    [{ pageInfo: { hasNextPage: true } }, true],
+    [{ total_count: 90 }, true],
+    [{ has_more: false, next_cursor: null, total: 2 }, false],
+    [{ total: 42 }, false],
+  ])('say whether rows are one page of several: %j', async (paging, isCut) => {
+    const { excerpts } = await resultOf(textResult({ items: RECORDS, ...paging }))
+    const { omissions } = excerpts.find(({ table }) => table)
+    expect(omissions).toEqual(isCut ? [{ cause: 'cut-short' }] : undefined)
   })
 
   test('name what was not read of a reply', async () => {

@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client'
 import { type Document, UnreadableError } from '../../documents/document.ts'
+import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, uniqueBy } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
 import type { Source } from '../../report/source.ts'
@@ -67,7 +68,7 @@ export async function searchServer(
   const hits = hitsIn(result)
   if (!hits) {
     if (onlyEchoes(result, text)) return { documents: [], skipped: [] }
-    return readResult(server, result, { name, title: name }, signal)
+    return readResult(server, result, { name }, signal)
   }
 
   async function readHit(hit: Hit, rank: number): Promise<Read> {
@@ -112,7 +113,7 @@ export async function fetchHit(
     const content = await readValues([value.text], { parser, mask: connection.mask, signal })
     return { ...content, source }
   }
-  const { documents, skipped } = await readResult(server, result, { name, title: name }, signal)
+  const { documents, skipped } = await readResult(server, result, { name }, signal)
   if (skipped[0]) throw new UnreadableError(skipped[0].cause)
   if (documents.length === 0) throw new UnreadableError('no-text')
   return { ...documents.at(-1), source, blocks: documents.flatMap(({ blocks }) => blocks) }
@@ -139,7 +140,11 @@ function hitOf(given: unknown): Hit | undefined {
   const snippet = [given.text, given.snippet, given.highlight].find(
     (one) => typeof one === 'string',
   )
-  return { ...detailsOf(given), id, snippet: snippet && clip(snippet, MAX_SNIPPET_CHARACTERS) }
+  return {
+    ...detailsOf(given),
+    id,
+    snippet: snippet && clip(maskSecrets(snippet), MAX_SNIPPET_CHARACTERS),
+  }
 }
 
 /** One line that only quotes the query, such as `No results for "cocoa"`, would match it, and is no evidence. */

@@ -19,6 +19,7 @@ export const reports: typeof english = {
     sheet: 'lembar',
     official: 'statistik resmi',
     officialFigure: 'Angka resmi',
+    asked: (what) => `diminta dengan “${what}”`,
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     messages: 'pesan di utas ini',
@@ -106,7 +107,7 @@ export const reports: typeof english = {
     firstRows: (searched, total) =>
       `hanya ${searched.toLocaleString('id')} baris pertama dari ${total.toLocaleString('id')} yang ditelusuri; kueri mencakup semuanya`,
     libraryWithheld: 'Pustaka tidak dicari: kanal ini dibagi dengan pihak luar.',
-    pluginWithheld: (id) => `${id} tidak dipakai: kanal ini dibagi dengan pihak luar.`,
+    pluginWithheld: 'Sumber privat tidak dipakai: kanal ini dibagi dengan pihak luar.',
   },
 
   runError: {
