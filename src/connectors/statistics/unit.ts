@@ -5,7 +5,7 @@ import type { TableMeasure } from '../../report/tables/table.ts'
 export function measureOf(unit: string): TableMeasure {
   // Neither "LCU per US$" nor "per 1,000 people" is counted in what follows its "per".
   const [counted = ''] = unit.split(/\bper (?!cent)/i)
-  return measureIn(`(${counted.replace(/(?<![\d.,'])000(?![\d.,])/, ' thousand ').trim()})`)
+  return measureIn(`(${counted.trim()})`)
 }
 
 /** A title's brackets stand in for a unit that is missing, or that lacks only their scale. */

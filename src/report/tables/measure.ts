@@ -75,7 +75,10 @@ function noteIn(tokens: Tokens, isBracketed: boolean): Measure {
       continue
     const currency = CURRENCY_SIGNS.from(tokens, index) ?? NAMES_OF_MONEY.from(tokens, index)
     const letter = token && money.length > 0 ? scaleLetter(token, money) : undefined
-    const scale = letter ? { value: letter, next: index + 1 } : scaleAt(tokens, index)
+    // As in "(000 ha)". By itself, "(000)" may be a code.
+    const zeros = isBracketed && token?.key === '000' && tokens.length > 1 ? 1e3 : undefined
+    const short = letter ?? zeros
+    const scale = short ? { value: short, next: index + 1 } : scaleAt(tokens, index)
     if (scale && keyAt(tokens, index - 1) !== 'per') {
       measure.scale ??= scale.value
       scaleEnd = keyAt(tokens, scale.next) === 'of' ? scale.next + 1 : scale.next
