@@ -165,7 +165,7 @@ export interface TextItem {
 export type Recognized = Partial<Record<number, TextItem[]>>
 
 /** What is known of a file from outside it. */
-export interface FileHints extends Pick<File, 'scans'> {
+export interface FileHints extends Pick<File, 'scans' | 'keepsLines'> {
   charset?: string
   /** Set for a page from the web. */
   url?: string
@@ -204,6 +204,8 @@ export interface File {
   contentType?: string
   /** Set for a web page, of which only the article is wanted. Its links start from here. */
   url?: string
+  /** Set for text from a program, whose lines are rows or entries more often than wrapped prose. */
+  keepsLines?: boolean
   /** After OCR: the pages that were found to be pictures, and what was read of them. */
   scans?: { pages: number[]; recognized: Recognized }
 }

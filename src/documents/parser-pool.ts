@@ -36,12 +36,13 @@ export function createPool({ timeMs, heapMb }: Limits, processes: number): Pool 
 
   function run<Name extends keyof Answers>(
     name: Name,
-    { bytes, name: fileName, contentType, url, scans }: File,
+    { bytes, name: fileName, contentType, url, scans, keepsLines }: File,
     signal?: AbortSignal,
   ): Promise<Answers[Name]> {
     return children.use(async (child) => {
       const answering = answerOf<Answers[Name] | Refusal>(child, timeMs * ON_A_BUSY_MACHINE, signal)
-      void send(child, { name, timeMs, file: { bytes, name: fileName, contentType, url, scans } })
+      const file = { bytes, name: fileName, contentType, url, scans, keepsLines }
+      void send(child, { name, timeMs, file })
       const answer = await answering
       if (answer instanceof Error) throw answer
       if ('killedFor' in answer) throw new UnreadableError('too-complex')

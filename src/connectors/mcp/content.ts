@@ -64,7 +64,7 @@ export async function readResource(resource: Resource, reading: Reading): Promis
     'text' in resource ? Buffer.from(resource.text) : Buffer.from(resource.blob, 'base64')
   const format = formatOf(name, mimeType)
   const parse = (given: Uint8Array): Promise<Content> =>
-    reading.parser.parse({ bytes: given, name, contentType: mimeType }, reading.signal)
+    reading.parser.parse({ bytes: given, name, contentType: mimeType, keepsLines: true }, reading.signal)
   if ('blob' in resource && format && isBinary(bytes)) return parse(bytes)
   const text = bytes.toString()
   const masked = reading.mask(text)
@@ -78,7 +78,7 @@ async function readText(text: string, { parser, signal }: Reading): Promise<Cont
   refuseBinary(text)
   const sample = text.slice(0, SAMPLE_CHARACTERS)
   const parse = (name: string): Promise<Content> =>
-    parser.parse({ bytes: Buffer.from(text), name }, signal)
+    parser.parse({ bytes: Buffer.from(text), name, keepsLines: true }, signal)
   const name = isDelimited(sample) ? 'text.csv' : MARKDOWN.test(sample) ? 'text.md' : 'text.txt'
   return parse(name).catch((error: unknown) => {
     const reason = error instanceof UnreadableError && error.reason

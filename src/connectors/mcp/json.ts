@@ -1,4 +1,5 @@
 import { type Block, type TableBlock, tidy } from '../../documents/document.ts'
+import { keptLines } from '../../documents/readers/kept-lines.ts'
 import { checkTableSize } from '../../documents/readers/size.ts'
 import { columnsOf } from '../../documents/tables/columns.ts'
 import { gridRow } from '../../documents/tables/grid.ts'
@@ -17,7 +18,7 @@ const MAX_DEPTH = 6
 const MAX_COLUMNS = 200
 const ROWS_A_BLOCK = 2000
 const SAMPLE_ROWS = 1000
-/** Each takes a turn of the parser. Any more are one paragraph each. */
+/** Each takes a turn of the parser. Any more are only lines. */
 const MAX_TEXTS_PARSED = 20
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 
@@ -48,9 +49,9 @@ export async function jsonBlocks(json: unknown, readText: ReadText): Promise<Blo
     if (table) parts.push(table)
     else if (isNested && path.length < MAX_DEPTH) {
       for (const [key, item] of Object.entries(value)) await add(item, [...path, key])
-    } else if (typeof value === 'string' && value.trim().includes('\n') && textsLeft > 0) {
+    } else if (typeof value === 'string' && value.trim().includes('\n')) {
       textsLeft -= 1
-      parts.push(await readText(value))
+      parts.push(textsLeft < 0 ? keptLines(`${name}:\n${value}`) : await readText(value))
     } else if (cellOf(value)) {
       parts.push([{ kind: 'item', text: [name, cellOf(value)].filter(Boolean).join(': ') }])
     }

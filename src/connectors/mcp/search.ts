@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client'
 import { type Document, UnreadableError } from '../../documents/document.ts'
+import { keptLines } from '../../documents/readers/kept-lines.ts'
 import { clip, uniqueBy } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
 import type { Source } from '../../report/source.ts'
@@ -73,7 +74,7 @@ export async function searchServer(
   async function readHit(hit: Hit, rank: number): Promise<Read> {
     const source = { ...hitSource(server, hit), isSnippet: true }
     const snippets: Document[] = hit.snippet
-      ? [{ source, blocks: [{ kind: 'paragraph', text: hit.snippet }] }]
+      ? [{ source, blocks: keptLines(hit.snippet) }]
       : []
     if (rank >= MAX_FETCHED) return { documents: snippets, skipped: [] }
     const fetching =

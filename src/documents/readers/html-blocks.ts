@@ -1,6 +1,7 @@
 import { type Block, type TextBlock, textOf, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode, TEXT_NODE } from './dom.ts'
 import { altTextIn, htmlTableBlocks, isDataTable } from './html-table.ts'
+import { keptLines } from './kept-lines.ts'
 
 const NOT_CONTENT =
   /^(?:title|script|style|noscript|template|svg|iframe|nav|footer|button|select|textarea|dialog|del|s|strike)$/
@@ -17,6 +18,8 @@ interface Options {
   keepLinks?: boolean
   /** Whether a wide table opens with headings even when nothing marks them. */
   expectHeadings?: boolean
+  /** Whether a line break within a block parts two items. */
+  keepsLines?: boolean
 }
 
 /** The text of a page's <main>, or else of all of it. */
@@ -26,7 +29,7 @@ export function pageBlocks(page: HtmlNode): Block[] {
 }
 
 /** A page's text in reading order, without its scripts, menus and hidden parts. */
-export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Options = {}): Block[] {
+export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings, keepsLines }: Options = {}): Block[] {
   const blocks: Block[] = []
   let text = ''
   let linked = ''
@@ -36,7 +39,9 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
     const whole = tidy(text)
     const isMenu = tidy(linked).length > whole.length * MAX_LINK_SHARE
     if (whole && (keepLinks || kind === 'heading' || !isMenu)) {
-      blocks.push({ kind, text: marker + whole, ...(level && { level }) })
+      if (keepsLines && kind !== 'heading')
+        for (const line of keptLines(marker + text.trim(), kind)) blocks.push(line)
+      else blocks.push({ kind, text: marker + whole, ...(level && { level }) })
     }
     if (whole) marker = ''
     text = ''
@@ -49,7 +54,7 @@ export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings }: Option
       text += node.textContent
       if (isInLink) linked += node.textContent
     } else if (name === 'br' || isFurniture(node)) {
-      text += ' '
+      text += name === 'br' ? '\n' : ' '
     } else if (name === 'table' && isDataTable(node)) {
       endBlock(kind)
       for (const block of htmlTableBlocks(node, cellText, expectHeadings)) blocks.push(block)

@@ -7,6 +7,7 @@ import { holdsCredentials } from './credentials.ts'
 import { decode } from './decode.ts'
 import { splitFrontMatter } from './front-matter.ts'
 import { isDivision, markHeadings } from './headings.ts'
+import { keptLines } from './kept-lines.ts'
 import { checkSize } from './size.ts'
 
 const RULE = /^[ \t]*[-=_*]{3,}[ \t]*$/gm
@@ -18,26 +19,26 @@ export async function readPlainText(bytes: Uint8Array, hints?: FileHints): Promi
     throw new UnreadableError('secret')
   }
   const { body, ...details } = await splitFrontMatter(text)
-  return { ...details, blocks: plainTextBlocks(body) }
+  return { ...details, blocks: plainTextBlocks(body, hints) }
 }
 
-export function plainTextBlocks(body: string): Block[] {
+export function plainTextBlocks(body: string, hints?: FileHints): Block[] {
   checkSize(body.length)
   const paragraphs = body
     .replace(RULE_IN_TABLE, '')
     .replace(RULE, '')
     .split(/\n\s*\n/)
-  return markHeadings(paragraphs.flatMap(blocksOf))
+  return markHeadings(paragraphs.flatMap((one) => blocksOf(one, hints)))
 }
 
-function blocksOf(paragraph: string): Block[] {
+function blocksOf(paragraph: string, hints?: FileHints): Block[] {
   const lines = paragraph.split('\n').filter(tidy)
   const rows = lines.map((line) => line.split('\t').map(tidy))
   const isTable = rows.length > 1 && rows.every(isRow)
   if (isTable) return tableBlocks(rows.map(gridRow))
   const [start, end] = [lines.findIndex(hasWideGap), lines.findLastIndex(hasWideGap) + 1]
   const aligned = alignedRowsOf(lines.slice(start, end))
-  const prose = (from: number, to?: number): Block[] => joinLines(lines.slice(from, to).map(tidy))
+  const prose = (from: number, to?: number): Block[] => hints?.keepsLines ? keptLines(lines.slice(from, to).join('\n')) : joinLines(lines.slice(from, to).map(tidy))
   return aligned
     ? [...prose(0, start), ...tableBlocks(aligned.map(gridRow)), ...prose(end)]
     : prose(0)

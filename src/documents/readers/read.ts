@@ -28,7 +28,7 @@ async function readAs(
   depth: number,
   finish = (content: Content) => content,
 ): Promise<Content> {
-  const { bytes, contentType, url, scans } = file
+  const { bytes, contentType, url, scans, keepsLines } = file
   const format = formatFor(file)
   const read = await format.load()
   if (bytes.length === 0) throw new UnreadableError('no-text')
@@ -37,7 +37,8 @@ async function readAs(
   if (depth > 0 && format.isTable) checkSize(bytes.length)
   const readInner = (inner: File): Promise<Content> => readAs(inner, depth + 1)
   return orUnreadable(async () => {
-    const content = await read(bytes, { charset: charsetOf(contentType), url, scans, readInner })
+    const charset = charsetOf(contentType)
+    const content = await read(bytes, { charset, url, scans, keepsLines, readInner })
     return finish(format.isMasked || scans ? masked(content) : content)
   })
 }

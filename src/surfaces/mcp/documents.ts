@@ -1,3 +1,4 @@
+import { unescape as decoded } from 'node:querystring'
 import { libraryConnector } from '../../connectors/library/connector.ts'
 import type { Library } from '../../connectors/library/library.ts'
 import { limitedIdOf } from '../../db/tables/threads.ts'
@@ -24,20 +25,25 @@ interface Address {
 }
 
 const SUFFIX = /#(part|page)=(\d+)$/
+const URL_START = 'riset://library/'
 
 export function idOf(location: string, part = 1): string {
   return part === 1 && !SUFFIX.test(location) ? location : `${location}#part=${part}`
 }
 
+/** A document's URL serves as its id too. */
 export function addressOf(id: string): Address {
   const [, unit, number] = SUFFIX.exec(id) ?? []
-  if (unit !== 'part' && unit !== 'page') return { location: id }
-  return { location: id.replace(SUFFIX, ''), at: { unit, number: Number(number) } }
+  const name = id.replace(SUFFIX, '')
+  const location = name.startsWith(URL_START) ? decoded(name.slice(URL_START.length)) : name
+  if (unit !== 'part' && unit !== 'page') return { location }
+  return { location, at: { unit, number: Number(number) } }
 }
 
 /** A file has no address on the web, but ChatGPT cites only what has a URL. */
-export function urlOf(location: string): string {
-  return `riset://library/${location.split('/').map(encodeURIComponent).join('/')}`
+export function urlOf(location: string, part = 1): string {
+  const path = location.split('/').map(encodeURIComponent).join('/')
+  return `${URL_START}${path}${part > 1 ? `#part=${part}` : ''}`
 }
 
 export function documentsFor({ channel }: Caller, library: Library): Documents {

@@ -1,15 +1,16 @@
 import { z } from 'zod'
 import { type Document, omissionsOf } from '../../documents/document.ts'
-import { asText, positionText } from '../../documents/outline.ts'
+import { positionText } from '../../documents/outline.ts'
 import { messages } from '../../i18n/messages.ts'
 import { UsageError } from '../../lib/errors.ts'
-import { grouped, oneLine } from '../../lib/text.ts'
+import { grouped, oneLine, unique } from '../../lib/text.ts'
 import { ambiguitiesIn, notRead, omissionsBehind } from '../../report/omissions.ts'
 import { operatorRefusal, withOperators, withoutOperators } from '../../report/operators.ts'
 import { ANYWHERE } from '../../report/scope.ts'
 import type { Excerpt, Source } from '../../report/source.ts'
 import { addressOf, type Documents, idOf, urlOf } from './documents.ts'
-import { fitting, partsOf } from './size.ts'
+import { documentParts, partNumbersOf } from './parts.ts'
+import { fitting } from './size.ts'
 import { READ_ONLY, type Result, type Tool, tool } from './tool.ts'
 
 // ChatGPT's research wants these two tools, each with one string, and the fields of their results.
@@ -23,7 +24,7 @@ export function searchTool(documents: Documents): Tool {
   return tool({
     name: 'search',
     description:
-      'Searches the team’s library by keywords, in Indonesian or English. Gives documents, best first, each with its id and the passages that match.',
+      'Searches the team’s library by keywords, in Indonesian or English. Gives documents, or the parts of long ones, best first, each with its id and the passages that match.',
     input: z.object({ query: z.string().trim().min(1).max(MAX_QUERY_CHARACTERS) }),
     annotations: READ_ONLY,
     async call({ query }, signal) {
@@ -49,7 +50,9 @@ export function searchTool(documents: Documents): Tool {
       ]
       if (excerpts.length === 0 && places.some(({ outage }) => outage))
         throw new UsageError(`Part of the library could not be searched. ${notes.join(' ')}`)
-      const results = grouped(excerpts, ({ source }) => source.location).flatMap(resultOf)
+      const results: Hit[] = []
+      for (const passages of grouped(excerpts, ({ source }) => source.location))
+        results.push(...(await hitsOf(passages, documents, signal)))
       const shown = fitting(results)
       const bare = results.slice(shown.length).map(({ text: _text, ...result }) => result)
       if (bare.length > 0) notes.push('The passages of the last results did not fit. Fetch them.')
@@ -58,32 +61,45 @@ export function searchTool(documents: Documents): Tool {
   })
 }
 
-function resultOf(passages: Excerpt[]): (Result & { text: string })[] {
+type Hit = Result & { text: string }
+
+/** One for each part of the document that has any of these passages. */
+async function hitsOf(passages: Excerpt[], documents: Documents, signal: AbortSignal): Promise<Hit[]> {
+  const id = idOf(passages[0]?.source.location ?? '')
+  const document = await documents.open(id, signal).catch((error: unknown) => {
+    // It has changed since it was indexed, and fetch will say how.
+    if (!(error instanceof UsageError)) throw error
+  })
+  const numbers = partNumbersOf(passages, document?.blocks ?? [])
+  return unique(numbers).flatMap((part) => hitOf(passages.filter((_, at) => numbers[at] === part), part))
+}
+
+function hitOf(passages: Excerpt[], part: number): Hit[] {
   const texts = passages.map((one) => {
     const position = positionText(one)
     return position ? `[${position}]\n${one.text}` : one.text
   })
   return passages
     .slice(0, 1)
-    .map(({ source }) => ({ ...headOf(source), date: source.date, text: texts.join('\n\n') }))
+    .map(({ source }) => ({ ...headOf(source, part), date: source.date, text: texts.join('\n\n') }))
 }
 
-function headOf({ location, title }: Source, part?: number): Result {
-  return { id: idOf(location, part), title: oneLine(title), url: urlOf(location) }
+function headOf({ location, title }: Source, part: number): Result {
+  return { id: idOf(location, part), title: oneLine(title), url: urlOf(location, part) }
 }
 
 export function fetchTool(documents: Documents): Tool {
   return tool({
     name: 'fetch',
     description:
-      'Gives the text of a document that search found. A long one comes in parts: metadata.next is the id of the next, and ID#page=N gives the part in which a page or slide begins.',
+      'Gives a document that search found, as Markdown. A long one comes in parts: metadata.next is the id of the next, and ID#page=N gives the part in which a page or slide begins.',
     input: z.object({ id: documentId }),
     annotations: READ_ONLY,
     async call({ id }, signal) {
       const document = await documents.open(id, signal)
       const { source, pageCount } = document
       const { location, date, publisher } = source
-      const parts = partsOf(asText(document.blocks))
+      const parts = documentParts(document.blocks).map(({ text }) => text)
       const part = partNamed(id, parts, document)
       const next = part < parts.length ? idOf(location, part + 1) : undefined
       const omissions = omissionsOf(document).map((one) => ({ ...one, location }))
