@@ -3,6 +3,7 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { dateOf } from '../../documents/dates.ts'
 import { type Content, type Document, tidy, UnreadableError } from '../../documents/document.ts'
 import type { Parser } from '../../documents/parser.ts'
+import { maskKnownSecrets, maskSecrets } from '../../lib/secrets.ts'
 import { clip } from '../../lib/text.ts'
 import { TimeoutError, within } from '../../lib/waiting.ts'
 import { isWebAddress } from '../../report/links.ts'
@@ -46,7 +47,11 @@ export function detailsOf(value: unknown): Details {
   // GitHub's `url` is its API's.
   const url = textsAt(['html_url', 'url']).find(isLink)
   const date = textsAt(DATE_FIELDS).map(dateOf).find(Boolean)
-  return { ...(title && { title }), ...(url && { url }), ...(date && { date }) }
+  return {
+    ...(title && { title: maskSecrets(title) }),
+    ...(url && { url: maskKnownSecrets(url) }),
+    ...(date && { date }),
+  }
 }
 
 function isLink(text: string): boolean {
@@ -58,7 +63,7 @@ function isLink(text: string): boolean {
 /** `name` is what the server calls it: a tool's name, an id or a URI. */
 export function sourceOf({ connection }: Server, name: string, details: Details): Source {
   const { id } = connection.server
-  const short = (text: string): string => clip(tidy(text), MAX_NAME_CHARACTERS)
+  const short = (text: string): string => clip(maskKnownSecrets(tidy(text)), MAX_NAME_CHARACTERS)
   return {
     location: details.url ?? `${id}/${short(name)}`,
     title: short(details.title ?? name) || id,
@@ -77,11 +82,11 @@ function documentOf(
   return { ...body, source: { ...(date && { date }), ...source, key } }
 }
 
-/** `title` says what was asked. Whatever cannot be read is named, and nothing is cut short. */
+/** Whatever cannot be read is named, and nothing is cut short. */
 export async function readResult(
   server: Server,
   result: CallToolResult,
-  { name, title }: { name: string; title: string },
+  { name, asked }: { name: string; asked?: string },
   signal: AbortSignal,
 ): Promise<Read> {
   const { connection, parser } = server
@@ -115,10 +120,13 @@ export async function readResult(
   }
 
   const values = valuesOf(result)
-  const own = sourceOf(server, name, { title, ...detailsOf(values.length === 1 && values[0]) })
+  const own = {
+    ...sourceOf(server, name, detailsOf(values.length === 1 && values[0])),
+    ...(asked && { asked: clip(asked, MAX_NAME_CHARACTERS) }),
+  }
   const items = result.content.filter(({ type }) => type !== 'text')
   const all = await Promise.all([
-    attempt(own, async () => [await readValues(values, reading)]),
+    attempt(own, async () => [await readValues(values, reading, result.structuredContent)]),
     ...items
       .slice(0, MAX_RESOURCES)
       .map((item) =>
