@@ -152,6 +152,8 @@ export type Unreadable =
   | 'long-table'
   /** Its publisher or its server has more rows than it gave. */
   | 'cut-short'
+  /** Its server gives it in parts, or says that it left some out. */
+  | 'one-part'
   | 'no-text'
   | 'locked'
   | 'damaged'

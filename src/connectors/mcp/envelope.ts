@@ -11,6 +11,7 @@ const MIN_DATA_FIELDS = 2
 const HAS_MORE = /^(?:has(?:more|next)(?:page|results)?|more|(?:is)?truncated|incompleteresults)$/
 const NEXT = /^(?:odata)?next(?:page)?(?:cursor|token|url|uri|link|offset)?$/
 const TOTAL = /^(?:total(?:count|size|results|items|records|rows|hits|elements)?|count)$/
+const PARTS = /^(?:total)?(?:parts|chunks)$/
 const MAX_DEPTH = 4
 
 function fieldsOf(record: JsonRecord): [string, unknown][] {
@@ -45,12 +46,23 @@ export function isOnePage(values: unknown[]): boolean {
   const [rows] = lists.sort((one, other) => other.length - one.length)
   if (!rows) return false
   return fields.some(([key, value]) => {
-    if (HAS_MORE.test(key)) return value === true
-    if (key === 'islast') return value === false
-    if (NEXT.test(key)) return isFilled(value)
+    if (saysMore([key, value])) return true
     const total = TOTAL.test(key) ? Number(value) : Number.NaN
     return Number.isInteger(total) && total > rows.length && !isSumOf(rows, total)
   })
+}
+
+/** Whether a fetched document says that its text is not all of it. */
+export function isOnePart(value: unknown): boolean {
+  return fieldsAround(['', value], 0).some(([key, one]) => {
+    if (PARTS.test(key)) return typeof one === 'number' && one > 1
+    return key === 'omitted' ? isFilled(one) : saysMore([key, one])
+  })
+}
+
+function saysMore([key, value]: [string, unknown]): boolean {
+  if (HAS_MORE.test(key)) return value === true
+  return key === 'islast' ? value === false : NEXT.test(key) && isFilled(value)
 }
 
 /** Those of records within records too, but none from within a list. */

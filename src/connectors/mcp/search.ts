@@ -1,11 +1,13 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client'
-import { type Document, UnreadableError } from '../../documents/document.ts'
+import { type Document, textOf, UnreadableError } from '../../documents/document.ts'
 import { keptLines } from '../../documents/readers/kept-lines.ts'
+import { keywordsOf } from '../../i18n/terms.ts'
 import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, uniqueBy } from '../../lib/text.ts'
 import { within } from '../../lib/waiting.ts'
-import type { Source } from '../../report/source.ts'
+import type { Excerpt, Source } from '../../report/source.ts'
 import { readValues, valuesOf } from './content.ts'
+import { isOnePart } from './envelope.ts'
 import { isRecord } from './json.ts'
 import {
   causeOf,
@@ -27,6 +29,10 @@ export type SearchTools = Record<'search' | 'fetch', { name: string; argument: s
 export interface Hit extends Details {
   id: string
   snippet?: string
+}
+
+interface Found extends Read {
+  excerpts?: Excerpt[]
 }
 
 /** A hit's key is this and its id. No link can be one, so no address from a page is sent to a server. */
@@ -63,7 +69,7 @@ export async function searchServer(
   tools: SearchTools,
   text: string,
   { fetched, signal }: { fetched: Map<string, Promise<Document>>; signal: AbortSignal },
-): Promise<Read> {
+): Promise<Found> {
   const { name, argument } = tools.search
   const result = await server.connection.call(name, { [argument]: text }, signal)
   const hits = hitsIn(result)
@@ -72,7 +78,7 @@ export async function searchServer(
     return readResult(server, result, { name }, signal)
   }
 
-  async function readHit(hit: Hit, rank: number): Promise<Read> {
+  async function readHit(hit: Hit, rank: number): Promise<Found> {
     const source = { ...hitSource(server, hit), isSnippet: true }
     const snippets: Document[] = hit.snippet
       ? [{ source, blocks: keptLines(hit.snippet) }]
@@ -82,7 +88,10 @@ export async function searchServer(
       fetched.get(hit.id) ?? within(FETCH_MS, signal, (own) => fetchHit(server, tools, hit, own))
     fetched.set(hit.id, fetching)
     try {
-      return { documents: [await fetching], skipped: [] }
+      const document = await fetching
+      const { omissions } = document
+      const excerpts = hit.snippet && liesBeyond(hit.snippet, document) ? [{ source, text: hit.snippet, omissions }] : []
+      return { documents: [document], excerpts, skipped: [] }
     } catch (error) {
       fetched.delete(hit.id)
       signal.throwIfAborted()
@@ -96,8 +105,16 @@ export async function searchServer(
   const all = await Promise.all(hits.map(readHit))
   return {
     documents: all.flatMap(({ documents }) => documents),
+    excerpts: all.flatMap(({ excerpts = [] }) => excerpts),
     skipped: all.flatMap(({ skipped }) => skipped),
   }
+}
+
+/** What matched may stand in another part than the one that was fetched. */
+function liesBeyond(snippet: string, { blocks, omissions }: Document): boolean {
+  if (!omissions?.some(({ cause }) => cause === 'one-part')) return false
+  const words = new Set(keywordsOf(blocks.map(textOf).join('\n')))
+  return keywordsOf(snippet).some((word) => !words.has(word))
 }
 
 export async function fetchHit(
@@ -112,7 +129,8 @@ export async function fetchHit(
   const source = hitSource(server, { ...hit, ...detailsOf(value) })
   if (typeof value?.text === 'string') {
     const content = await readValues([value.text], { parser, mask: connection.mask, signal })
-    return { ...content, source }
+    if (!isOnePart(value)) return { ...content, source }
+    return { ...content, source, omissions: [{ cause: 'one-part' }, ...(content.omissions ?? [])] }
   }
   const { documents, skipped } = await readResult(server, result, { name }, signal)
   if (skipped[0]) throw new UnreadableError(skipped[0].cause)

@@ -165,6 +165,7 @@ export const reports = {
       'too large: a workbook may have 5 million cells and unpack to 300 MB, so save it as CSV',
     'long-table': 'only its first rows are searched; a query covers all',
     'cut-short': 'the publisher gave only some of its rows, so totals and rankings are incomplete',
+    'one-part': 'the server gave only a part of it, so totals and rankings are incomplete',
     'no-text': 'no legible text',
     locked: 'locked',
     damaged: 'damaged',

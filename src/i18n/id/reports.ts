@@ -162,6 +162,7 @@ export const reports: typeof english = {
     'long-table': 'hanya baris-baris pertamanya yang ditelusuri; kueri mencakup semuanya',
     'cut-short':
       'penerbit hanya memberikan sebagian barisnya, jadi total dan peringkat tidak lengkap',
+    'one-part': 'server hanya memberikan sebagian isinya, jadi total dan peringkat tidak lengkap',
     'no-text': 'tidak ada teks yang terbaca',
     locked: 'terkunci',
     damaged: 'rusak',
