@@ -3,6 +3,7 @@ import { dirname, isAbsolute, resolve } from 'node:path'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
 import { codeOf, messageOf, SettingError } from '../lib/errors.ts'
+import { maskSecrets } from '../lib/secrets.ts'
 import { clip, oneLine, unique } from '../lib/text.ts'
 import { badSetting, type Environment, read } from './settings.ts'
 
@@ -30,7 +31,14 @@ export interface McpServerConfig {
 const MAX_TOOLS = 100
 const MIN_SECRET_CHARACTERS = 6
 const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\$\{[^}]*\}?/g
-const SECRET_NAME = /key|token|secret|password|auth|cookie|headers/i
+const SECRET_NAME = /key(?!word)|token|secret|pass(?!age)|pwd|sandi|auth(?!ors?(?:\b|_))|cred|cookie|bearer|headers|(?:\b|_)(?:pat|pw|jwt|dsn|sig)(?:\b|_)/i
+/** A long run of letters and digits, a UUID, or a long mix of digits and both cases. */
+const RANDOM = [
+  /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}/i,
+  /^(?=.*\d)(?=.*[a-z][A-Z])\S{16,}$/,
+]
+/** Fields of other clients that are one letter from one of Riset's. */
+const OF_OTHERS = ['auth', 'cmd']
 
 const text = z.string()
 const scalar = z.union([text, z.number(), z.boolean()]).transform(String)
@@ -124,7 +132,7 @@ function serverOf(
 ): McpServerConfig | undefined {
   const entry = object.safeParse(given).data
   if (!entry) throw badServer(name, 'is not an object', 'Give it a "command" or a "url"')
-  const expanded: string[] = []
+  const secrets: string[] = []
   const invalid = (key: Field): SettingError =>
     badServer(name, `has a "${key}" that is not valid`, FIELDS[key][1])
 
@@ -135,25 +143,32 @@ function serverOf(
     return parsed.data as Value<Name>
   }
 
-  function expand(key: Field, written: string): string {
-    return written.replace(VARIABLE, (_whole, variable?: string, fallback?: string) => {
+  /** `label` is what it stands under: a name in `env`, or the flag before it. */
+  function expand(key: Field, written: string, label = ''): string {
+    const values: string[] = []
+    const whole = written.replace(VARIABLE, (_whole, variable: string | undefined, fallback: string | undefined, at: number) => {
       if (!variable) {
         const remedy = `Write \${NAME} or \${NAME:-default}`
         throw badServer(name, `has a variable in "${key}" that Riset cannot read`, remedy)
       }
       const value = environment[variable]?.trim()
-      if (value) expanded.push(value)
-      else if (fallback === undefined) {
+      if (!value && fallback === undefined) {
         const remedy = `Set ${variable} in the environment or in .env`
         throw badServer(name, `needs ${variable} for "${key}", which is not set`, remedy)
       }
+      const names = `${variable} ${label} ${/[\w-]+["']?[=: ]+["']?$/.exec(written.slice(0, at)) ?? ''}`
+      const isNamed = key === 'headers' || key === 'oauth' || SECRET_NAME.test(names)
+      if (value) (isNamed ? secrets : values).push(value)
       return value || (fallback ?? '')
     })
+    const masked = maskSecrets(whole)
+    secrets.push(...values.filter((one) => !masked.includes(one) || RANDOM.some((shape) => shape.test(one))))
+    return whole
   }
 
   const expandAll = (key: 'env' | 'headers'): Record<string, string> =>
     Object.fromEntries(
-      Object.entries(field(key) ?? {}).map(([one, value]) => [one, expand(key, value)]),
+      Object.entries(field(key) ?? {}).map(([one, value]) => [one, expand(key, value, one)]),
     )
 
   function transportOf(): McpTransport {
@@ -164,7 +179,7 @@ function serverOf(
       return {
         type: 'stdio',
         command: expand('command', command),
-        args: (field('args') ?? []).map((one) => expand('args', one)),
+        args: (field('args') ?? []).map((one, at, all) => expand('args', one, /^-[\w-]+$/.exec(all[at - 1] ?? '')?.[0])),
         env: expandAll('env'),
         cwd: cwd && resolve(folder, expand('cwd', cwd)),
       }
@@ -196,7 +211,7 @@ function serverOf(
     transport,
     tools: unique(field('tools') ?? ['search', 'fetch']),
     channels: field('channels') ?? [],
-    secrets: secretsOf(transport, expanded),
+    secrets: secretsOf(transport, secrets),
   }
 }
 
@@ -216,7 +231,7 @@ function isHeader([name, value]: [string, string]): boolean {
   return /^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t -~]*$/.test(value)
 }
 
-/** Any variable's value may be one, but a folder or a site's bare address must stay legible in results. */
+/** Whatever it is named, a folder or a site's bare address must stay legible in results. */
 function secretsOf(transport: McpTransport, expanded: string[]): string[] {
   const written = Object.entries(transport.type === 'http' ? transport.headers : transport.env)
     .filter(([name]) => SECRET_NAME.test(name))
