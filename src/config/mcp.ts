@@ -75,9 +75,10 @@ const FIELDS = {
   ],
   channels: [
     z.preprocess((given) => [given].flat(), z.array(channel)),
-    'List channel ids, as in ["C0123"], or give "*" for all',
+    'List channel ids, as in ["C0123"], "dm" for direct messages, or "*" for all',
   ],
   disabled: [z.boolean(), 'Give true or false'],
+  enabled: [z.boolean(), 'Give true or false'],
 } as const
 
 type Field = keyof typeof FIELDS
@@ -139,8 +140,11 @@ function serverOf(
   function field<Name extends Field>(key: Name): Value<Name> | undefined {
     if (entry?.[key] === undefined || entry[key] === null) return undefined
     const parsed = FIELDS[key][0].safeParse(entry[key])
-    if (!parsed.success) throw invalid(key)
-    return parsed.data as Value<Name>
+    if (parsed.success) return parsed.data as Value<Name>
+    if (key !== 'channels') throw invalid(key)
+    const bad = [entry[key]].flat().find((one) => !channel.safeParse(one).success)
+    const problem = `has ${clip(JSON.stringify(bad), 60)} in a "channels" that is not valid`
+    throw badServer(name, problem, FIELDS[key][1])
   }
 
   /** `label` is what it stands under: a name in `env`, or the flag before it. */
@@ -203,7 +207,11 @@ function serverOf(
     return { ...rest, clientId: id, clientSecret: secret || undefined }
   }
 
-  if (field('disabled')) return undefined
+  if (field('disabled') || field('enabled') === false) return undefined
+  for (const key of Object.keys(entry).filter((one) => !(one in FIELDS || OF_OTHERS.includes(one)))) {
+    const meant = Object.keys(FIELDS).find((one) => isSlipFor(key.toLowerCase(), one))
+    if (meant) throw badServer(name, `has the unknown field ${JSON.stringify(key)}`, `Write "${meant}"`)
+  }
   const id = idOf(name)
   const transport = transportOf()
   return {
@@ -213,6 +221,15 @@ function serverOf(
     channels: field('channels') ?? [],
     secrets: secretsOf(transport, secrets),
   }
+}
+
+/** The same but for one letter, or for two that are swapped. */
+function isSlipFor(given: string, meant: string): boolean {
+  let at = 0
+  while (at < meant.length && given[at] === meant[at]) at += 1
+  const [one, other] = [given.slice(at), meant.slice(at)]
+  const swapped = one.charAt(1) + one.charAt(0) + one.slice(2)
+  return [one.slice(1), swapped].includes(other) || [one, one.slice(1)].includes(other.slice(1))
 }
 
 /** It has no two underscores in a row, so those can part it from a tool's name. */

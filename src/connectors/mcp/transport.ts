@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import {
   type AuthProvider,
   type FetchLike,
@@ -43,6 +44,9 @@ export function openTransport(config: McpTransport, options: Options): OpenTrans
   }
   // Windows has no process groups. To `env` both add only HOME, LOGNAME, PATH, SHELL, TERM and USER.
   const Stdio = process.platform === 'win32' ? StdioClientTransport : ProgramTransport
+  // Node would blame the command.
+  if (config.cwd && !statSync(config.cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`its "cwd" is not a folder: ${config.cwd}`)
   const child = new Stdio({ ...config, stderr: 'pipe', maxBufferSize: options.maxBytes })
   let stderr = ''
   child.stderr?.on('data', (chunk: Buffer) => {
