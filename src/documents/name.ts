@@ -1,3 +1,4 @@
+import { isListed } from '../i18n/dictionary.ts'
 import { keywordsOf, termOf, termsOf } from '../i18n/terms.ts'
 import { isWebAddress } from '../report/links.ts'
 import type { Source } from '../report/source.ts'
@@ -6,6 +7,8 @@ import type { Source } from '../report/source.ts'
 
 const MAX_NAME_CHARACTERS = 200
 const MAX_JOINED_WORDS = 4
+const MIN_JOINED_LETTERS = 4
+const MAY_BE_JOINED = /^[a-z]{8,40}$/
 const EXTENSION = /\.[a-z][a-z\d]{1,4}$/i
 const WORD_BREAK = /[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})/gu
 
@@ -13,7 +16,24 @@ const WORD_BREAK = /[_\s]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\
 export function nameTermsOf({ title, location }: Source, firstPage: string): string[] {
   const path = isWebAddress(location) ? '' : location.slice(-MAX_NAME_CHARACTERS)
   const name = `${title.slice(0, MAX_NAME_CHARACTERS)}\n${path.replace(EXTENSION, '')}`
-  return [...new Set([...termsOf(name), ...wordsOfName(name, firstPage).map(termOf)])]
+  // Nobody writes a title so, but a file's name often has no spaces.
+  const file = path.replace(EXTENSION, '').replace(/.*\//, '')
+  const joined = wordsOfName(file, '').filter((word) => MAY_BE_JOINED.test(word))
+  const apart = keywordsOf(joined.flatMap((word) => listedWordsIn(word) ?? []).join(' '))
+  return [
+    ...new Set([...termsOf(name), ...[...wordsOfName(name, firstPage), ...apart].map(termOf)]),
+  ]
+}
+
+/** The dictionary's words that make up all of it, as in `giniratio`. The longest comes first. */
+function listedWordsIn(joined: string, most = MAX_JOINED_WORDS): string[] | undefined {
+  if (isListed(joined)) return [joined]
+  for (let end = joined.length - MIN_JOINED_LETTERS; most > 1 && end >= MIN_JOINED_LETTERS; end--) {
+    const first = joined.slice(0, end)
+    const rest = isListed(first) && listedWordsIn(joined.slice(end), most - 1)
+    if (rest) return [first, ...rest]
+  }
+  return undefined
 }
 
 /**

@@ -24,6 +24,7 @@ interface Side {
 }
 
 let senses: Sense[] | undefined
+let allWords: Set<string> | undefined
 const sides: Partial<Record<Language, Side>> = {}
 
 /** Every word and phrase among the keywords that the dictionary has, longest first. */
@@ -52,6 +53,13 @@ export function translated(text: string, to: Language): string {
     position += entry?.length ?? 1
   }
   return unique(words).join(' ')
+}
+
+/** Whether either language has this word, alone or in a phrase. */
+export function isListed(word: string): boolean {
+  senses ??= readSenses()
+  allWords ??= new Set(senses.flatMap(({ en, id }) => [...en, ...id].join(' ').split(' ')))
+  return allWords.has(word)
 }
 
 function sideOf(language: Language): Side {
