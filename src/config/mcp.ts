@@ -31,7 +31,8 @@ export interface McpServerConfig {
 const MAX_TOOLS = 100
 const MIN_SECRET_CHARACTERS = 6
 const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\$\{[^}]*\}?/g
-const SECRET_NAME = /key(?!word)|token|secret|pass(?!age)|pwd|sandi|auth(?!ors?(?:\b|_))|cred|cookie|bearer|headers|(?:\b|_)(?:pat|pw|jwt|dsn|sig)(?:\b|_)/i
+const SECRET_NAME =
+  /key(?!word)|token|secret|pass(?!age)|pwd|sandi|auth(?!ors?(?:\b|_))|cred|cookie|bearer|headers|(?:\b|_)(?:pat|pw|jwt|dsn|sig)(?:\b|_)/i
 /** A long run of letters and digits, a UUID, or a long mix of digits and both cases. */
 const RANDOM = [
   /(?=[a-z]*\d)[a-z\d]{16}|[a-z]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}/i,
@@ -150,23 +151,28 @@ function serverOf(
   /** `label` is what it stands under: a name in `env`, or the flag before it. */
   function expand(key: Field, written: string, label = ''): string {
     const values: string[] = []
-    const whole = written.replace(VARIABLE, (_whole, variable: string | undefined, fallback: string | undefined, at: number) => {
-      if (!variable) {
-        const remedy = `Write \${NAME} or \${NAME:-default}`
-        throw badServer(name, `has a variable in "${key}" that Riset cannot read`, remedy)
-      }
-      const value = environment[variable]?.trim()
-      if (!value && fallback === undefined) {
-        const remedy = `Set ${variable} in the environment or in .env`
-        throw badServer(name, `needs ${variable} for "${key}", which is not set`, remedy)
-      }
-      const names = `${variable} ${label} ${/[\w-]+["']?[=: ]+["']?$/.exec(written.slice(0, at)) ?? ''}`
-      const isNamed = key === 'headers' || key === 'oauth' || SECRET_NAME.test(names)
-      if (value) (isNamed ? secrets : values).push(value)
-      return value || (fallback ?? '')
-    })
+    const whole = written.replace(
+      VARIABLE,
+      (_whole, variable: string | undefined, fallback: string | undefined, at: number) => {
+        if (!variable) {
+          const remedy = `Write \${NAME} or \${NAME:-default}`
+          throw badServer(name, `has a variable in "${key}" that Riset cannot read`, remedy)
+        }
+        const value = environment[variable]?.trim()
+        if (!value && fallback === undefined) {
+          const remedy = `Set ${variable} in the environment or in .env`
+          throw badServer(name, `needs ${variable} for "${key}", which is not set`, remedy)
+        }
+        const names = `${variable} ${label} ${/[\w-]+["']?[=: ]+["']?$/.exec(written.slice(0, at)) ?? ''}`
+        const isNamed = key === 'headers' || key === 'oauth' || SECRET_NAME.test(names)
+        if (value) (isNamed ? secrets : values).push(value)
+        return value || (fallback ?? '')
+      },
+    )
     const masked = maskSecrets(whole)
-    secrets.push(...values.filter((one) => !masked.includes(one) || RANDOM.some((shape) => shape.test(one))))
+    secrets.push(
+      ...values.filter((one) => !masked.includes(one) || RANDOM.some((shape) => shape.test(one))),
+    )
     return whole
   }
 
@@ -183,7 +189,9 @@ function serverOf(
       return {
         type: 'stdio',
         command: expand('command', command),
-        args: (field('args') ?? []).map((one, at, all) => expand('args', one, /^-[\w-]+$/.exec(all[at - 1] ?? '')?.[0])),
+        args: (field('args') ?? []).map((one, at, all) =>
+          expand('args', one, /^-[\w-]+$/.exec(all[at - 1] ?? '')?.[0]),
+        ),
         env: expandAll('env'),
         cwd: cwd && resolve(folder, expand('cwd', cwd)),
       }
@@ -208,9 +216,12 @@ function serverOf(
   }
 
   if (field('disabled') || field('enabled') === false) return undefined
-  for (const key of Object.keys(entry).filter((one) => !(one in FIELDS || OF_OTHERS.includes(one)))) {
+  for (const key of Object.keys(entry).filter(
+    (one) => !(one in FIELDS || OF_OTHERS.includes(one)),
+  )) {
     const meant = Object.keys(FIELDS).find((one) => isSlipFor(key.toLowerCase(), one))
-    if (meant) throw badServer(name, `has the unknown field ${JSON.stringify(key)}`, `Write "${meant}"`)
+    if (meant)
+      throw badServer(name, `has the unknown field ${JSON.stringify(key)}`, `Write "${meant}"`)
   }
   const id = idOf(name)
   const transport = transportOf()

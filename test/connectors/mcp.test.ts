@@ -50,6 +50,7 @@ describe('the file', () => {
         cwd: 'sub',
         autoApprove: ['write_file'],
       },
+      idle: { enabled: false, command: 'node' },
       off: { disabled: true, url: variable('UNSET') },
     })
     writeFileSync(file, `\ufeff${readFileSync(file, 'utf8')}`)
@@ -83,10 +84,37 @@ describe('the file', () => {
     [{ url, headers: { Key: variable('input:key') } }, /variable in "headers"/],
     [{ url, headers: { Key: 'one\ntwo' } }, /"headers" that is not valid/],
     [{ url, tools: ['*'] }, /"tools" that is not valid\. List each/],
+    [{ url, channel: ['C0123'] }, /unknown field "channel"\. Write "channels"/],
+    [{ url, tool: ['get'] }, /unknown field "tool"\. Write "tools"/],
+    [{ url, Disabeld: true }, /unknown field "Disabeld"\. Write "disabled"/],
+    [{ url, enabled: 'false' }, /"enabled" that is not valid/],
+    [{ url, channels: ['C0123', '#general'] }, /has "#general" in a "channels"/],
     [{ url, channels: ['#general'] }, /"channels" that is not valid\. List channel ids/],
     [{ command: 'node', args: 'server.js' }, /"args" that is not valid/],
   ])('names the server, the field and the remedy: %j', (wiki, message) => {
     expect(() => read({ wiki })).toThrow(new RegExp(`the server “wiki” .*${message.source}`))
+  })
+
+  test.each([
+    [{ env: { MODE: variable('V') } }, 'production', false],
+    [{ env: { AUTHOR: variable('V') } }, 'Kestrel Trading', false],
+    [{ args: ['--region', variable('V')] }, 'ap-southeast-3', false],
+    [{ args: ['--api-key', variable('V')] }, 'plainword', true],
+    [{ args: [`--token=${variable('V')}`] }, 'plainword', true],
+    [{ args: [`postgres://me:${variable('V')}@db/sales`] }, 'plainword', true],
+    [{ env: { DB_PASS: variable('V') } }, 'plainword', true],
+    [{ env: { DB: variable('V') } }, 'postgres://me:plainword@db/sales', true],
+    [{ env: { MODE: variable('V') } }, '9f86d081884c7d659a2f', true],
+    [{ args: [variable('V')] }, 'xK3-pQ_9zL-aB7_mN2-w', true],
+  ])('tells a secret from a setting: %j with %s', (entry, V, isSecret) => {
+    const [{ secrets }] = read({ wiki: { command: 'node', ...entry } }, { V })
+    expect(secrets.includes(V)).toBe(isSecret)
+  })
+
+  test('may name a folder that is missing, which costs only that server', async () => {
+    const client = connectTo({ wiki: { command: 'node', cwd: 'absent' } })
+    expect((await client.search('cocoa')).places).toEqual([{ name: 'wiki', outage: 'down' }])
+    expect(client.logged.join()).toMatch(/its "cwd" is not a folder: .*absent/)
   })
 
   test('may not name a server twice, or as Riset names its own, and is never quoted', () => {
@@ -150,6 +178,22 @@ describe('search and fetch', () => {
     expect(found.skipped).toEqual([{ location: 'wiki/b', cause: 'unreachable' }])
   })
 
+  test.each([
+    [{ next: 'a#part=2' }, true],
+    [{ part: 3, parts: 3 }, true],
+    [{ truncated: true }, true],
+    [{ part: 1, parts: 1, pages: 9 }, false],
+  ])('say when a document is only a part, and keep what matched: %j', async (metadata, isPart) => {
+    const results = [{ id: 'a', text: 'Cocoa from Poso fell.' }]
+    const search = { input: z.object({ query: z.string() }), run: () => textResult({ results }) }
+    const documents = [{ id: 'a', text: PLAN.text, metadata }]
+    const { url } = await serve({ documents, tools: { search } })
+    const found = await connectTo({ wiki: { url } }).search('cocoa')
+
+    expect(found.documents[0].omissions).toEqual(isPart ? [{ cause: 'one-part' }] : undefined)
+    expect(textsIn(found).includes(results[0].text)).toBe(isPart)
+  })
+
   test('take no error for a page, and mask a snippet', async () => {
     const results = [{ id: 'a', text: 'Cocoa password=hunter22' }]
     const tools = {
@@ -166,6 +210,7 @@ describe('search and fetch', () => {
     [textResult(PLAN.text), PLAN.text, undefined],
     [textResult('No results for "cocoa".'), '', undefined],
     [textResult({ results: [] }), '', undefined],
+    [textResult({ error: 'Unauthorized: cannot search for cocoa' }), '', 'refused'],
     [{ ...textResult('The cocoa index is rebuilding'), isError: true }, '', 'refused'],
   ])('may answer a search otherwise: %j', async (result, text, outage) => {
     const search = { input: z.object({ query: z.string() }), run: () => result }
@@ -249,6 +294,22 @@ describe('tools', () => {
     ])
     expect(table.columns[2]).toEqual({ heading: 'rate', holds: 'figures', decimalMark: '.' })
     expect(tablesIn(await resultOf(textResult('Well, it rose.\nThen, it fell.')))).toEqual([])
+  })
+
+  const LINES = 'Province: KEP. RIAU; rate: 6.87\nProvince: RIAU; rate: 4.09'
+  test.each([
+    ['text', textResult(LINES)],
+    ['Markdown', textResult(`# Rates\n\n${LINES}`)],
+    ['a code block', textResult(`\`\`\`\n${LINES}\n\`\`\``)],
+    ['JSON', textResult({ body: LINES })],
+    ['a resource', embedded({ uri: 'file:///a.md', text: LINES })],
+  ])('keep the lines of %s', async (_form, result) => {
+    expect(textsIn(await resultOf(result))).toContain(LINES)
+  })
+
+  test('join a sentence that was wrapped', async () => {
+    const wrapped = 'Exports of cocoa from the three eastern ports did not\nexceed 420 tonnes.'
+    expect(textsIn(await resultOf(textResult(wrapped)))).toBe(wrapped.replace('\n', ' '))
   })
 
   const LEAKED = `ghp_${'a1'.repeat(18)}`

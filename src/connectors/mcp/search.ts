@@ -80,9 +80,7 @@ export async function searchServer(
 
   async function readHit(hit: Hit, rank: number): Promise<Found> {
     const source = { ...hitSource(server, hit), isSnippet: true }
-    const snippets: Document[] = hit.snippet
-      ? [{ source, blocks: keptLines(hit.snippet) }]
-      : []
+    const snippets: Document[] = hit.snippet ? [{ source, blocks: keptLines(hit.snippet) }] : []
     if (rank >= MAX_FETCHED) return { documents: snippets, skipped: [] }
     const fetching =
       fetched.get(hit.id) ?? within(FETCH_MS, signal, (own) => fetchHit(server, tools, hit, own))
@@ -90,7 +88,10 @@ export async function searchServer(
     try {
       const document = await fetching
       const { omissions } = document
-      const excerpts = hit.snippet && liesBeyond(hit.snippet, document) ? [{ source, text: hit.snippet, omissions }] : []
+      const excerpts =
+        hit.snippet && liesBeyond(hit.snippet, document)
+          ? [{ source, text: hit.snippet, omissions }]
+          : []
       return { documents: [document], excerpts, skipped: [] }
     } catch (error) {
       fetched.delete(hit.id)

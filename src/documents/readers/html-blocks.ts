@@ -29,7 +29,10 @@ export function pageBlocks(page: HtmlNode): Block[] {
 }
 
 /** A page's text in reading order, without its scripts, menus and hidden parts. */
-export function htmlBlocks(root: HtmlNode, { keepLinks, expectHeadings, keepsLines }: Options = {}): Block[] {
+export function htmlBlocks(
+  root: HtmlNode,
+  { keepLinks, expectHeadings, keepsLines }: Options = {},
+): Block[] {
   const blocks: Block[] = []
   let text = ''
   let linked = ''

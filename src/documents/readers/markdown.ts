@@ -14,5 +14,9 @@ const markdown = new Marked({
 export async function readMarkdown(bytes: Uint8Array, hints?: FileHints): Promise<Content> {
   const { body, ...details } = await splitFrontMatter(decode(bytes, 'text', hints?.charset))
   const page = parseHtml(markdown.parse(body, { async: false }))
-  return { ...details, blocks: htmlBlocks(page, { keepsLines: hints?.keepsLines }), ...targetsIn(page) }
+  return {
+    ...details,
+    blocks: htmlBlocks(page, { keepsLines: hints?.keepsLines }),
+    ...targetsIn(page),
+  }
 }

@@ -38,7 +38,10 @@ function blocksOf(paragraph: string, hints?: FileHints): Block[] {
   if (isTable) return tableBlocks(rows.map(gridRow))
   const [start, end] = [lines.findIndex(hasWideGap), lines.findLastIndex(hasWideGap) + 1]
   const aligned = alignedRowsOf(lines.slice(start, end))
-  const prose = (from: number, to?: number): Block[] => hints?.keepsLines ? keptLines(lines.slice(from, to).join('\n')) : joinLines(lines.slice(from, to).map(tidy))
+  const prose = (from: number, to?: number): Block[] =>
+    hints?.keepsLines
+      ? keptLines(lines.slice(from, to).join('\n'))
+      : joinLines(lines.slice(from, to).map(tidy))
   return aligned
     ? [...prose(0, start), ...tableBlocks(aligned.map(gridRow)), ...prose(end)]
     : prose(0)

@@ -75,7 +75,9 @@ function piecesOf(block: Block, before: Block | undefined): Piece[] {
 
 function prose(text: string): Piece[] {
   const stretches = sizeOf(text) > MAX_PIECE_BYTES ? partsOf(text, MAX_PIECE_BYTES) : [text]
-  return stretches.filter(Boolean).map((plain, at) => ({ text: at ? plain : `\n\n${plain}`, plain }))
+  return stretches
+    .filter(Boolean)
+    .map((plain, at) => ({ text: at ? plain : `\n\n${plain}`, plain }))
 }
 
 /** A title and a caption are headings, which is how a reader of Markdown ties them to a table. */

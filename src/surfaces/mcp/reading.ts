@@ -64,14 +64,23 @@ export function searchTool(documents: Documents): Tool {
 type Hit = Result & { text: string }
 
 /** One for each part of the document that has any of these passages. */
-async function hitsOf(passages: Excerpt[], documents: Documents, signal: AbortSignal): Promise<Hit[]> {
+async function hitsOf(
+  passages: Excerpt[],
+  documents: Documents,
+  signal: AbortSignal,
+): Promise<Hit[]> {
   const id = idOf(passages[0]?.source.location ?? '')
   const document = await documents.open(id, signal).catch((error: unknown) => {
     // It has changed since it was indexed, and fetch will say how.
     if (!(error instanceof UsageError)) throw error
   })
   const numbers = partNumbersOf(passages, document?.blocks ?? [])
-  return unique(numbers).flatMap((part) => hitOf(passages.filter((_, at) => numbers[at] === part), part))
+  return unique(numbers).flatMap((part) =>
+    hitOf(
+      passages.filter((_, at) => numbers[at] === part),
+      part,
+    ),
+  )
 }
 
 function hitOf(passages: Excerpt[], part: number): Hit[] {

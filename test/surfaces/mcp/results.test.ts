@@ -1,7 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { passagesOf } from '../../../src/documents/passages.ts'
+import { readContent } from '../../../src/documents/readers/read.ts'
 import { toJson } from '../../../src/report/text/outcome-json.ts'
-import { addressOf, idOf } from '../../../src/surfaces/mcp/documents.ts'
+import { addressOf, idOf, urlOf } from '../../../src/surfaces/mcp/documents.ts'
+import { fetchTool, searchTool } from '../../../src/surfaces/mcp/reading.ts'
 import { researchTools } from '../../../src/surfaces/mcp/research.ts'
 import { MAX_RESULT_BYTES, partsOf, sizeOf } from '../../../src/surfaces/mcp/size.ts'
 
@@ -26,6 +29,38 @@ test('a line that is too long is cut between words, so that no figure is', () =>
 test('a file whose name ends like the id of a part has an id of its own', () => {
   for (const location of ['a.md', 'a.md#part=2', 'a.md#page=1'])
     for (const part of [1, 3]) expect(addressOf(idOf(location, part)).location).toBe(location)
+})
+
+test('a document’s URL names what its id does', () => {
+  for (const location of ['a b/100%.md', 'a.md#part=2']) {
+    expect(addressOf(urlOf(location))).toEqual({ location })
+    expect(addressOf(urlOf(location, 3))).toEqual(addressOf(idOf(location, 3)))
+  }
+})
+
+test('each part of a table is a table under its caption, and a hit names its own part', async () => {
+  const read = (name, text) => readContent({ name, bytes: Buffer.from(text) })
+  const rows = Array.from({ length: 900 }, (_, n) => [
+    `Port ${n} | *${'east '.repeat(9)}*`,
+    `${n}.5`,
+  ])
+  const source = { location: 'ports.csv', title: 'Ports' }
+  const document = { source, ...(await read('ports.csv', `port,tonnes\n${rows.join('\n')}`)) }
+  document.blocks.at(-1).table.caption = ['Exports (in thousands)']
+  const excerpts = [...passagesOf(document)].map(({ excerpt }) => excerpt)
+  const found = { excerpts: [excerpts.at(-1), excerpts[0]], places: [{}], skipped: [] }
+  const documents = { open: async () => document, search: async () => found }
+  const { results } = await searchTool(documents).call({ query: 'port' })
+  const tables = []
+  for (const { id } of results.toReversed()) {
+    const { blocks } = await read('part.md', (await fetchTool(documents).call({ id })).text)
+    tables.push(...blocks.flatMap(({ table }) => table ?? []))
+  }
+
+  expect(results.map(({ id }) => id)).toEqual(['ports.csv#part=2', 'ports.csv'])
+  const head = { measure: { scale: 1000 }, columns: [{ heading: 'port' }, { heading: 'tonnes' }] }
+  expect(tables).toMatchObject([head, head])
+  expect(tables.flatMap((table) => table.rows.map(({ cells }) => cells))).toEqual(rows)
 })
 
 test('a report that is too long for one result says so, and its parts join to the whole', async () => {
