@@ -88,7 +88,7 @@ export async function readResource(resource: Resource, reading: Reading): Promis
 
 /** Packed rows look like a key themselves, so text is also masked before it is parsed. */
 async function parseMasked(file: File, { parser, signal }: Reading): Promise<Content> {
-  const content = await parser.parse(file, signal)
+  const content = await parser.parse({ ...file, keepsLines: true }, signal)
   const isPacked = content.blocks.some((block) => block.kind === 'table' && block.packed)
   return isPacked ? content : masked(content)
 }
