@@ -70,6 +70,13 @@ test.each(['', '-----------------------\n'])(
   },
 )
 
+test('in plain text, lines that end in figures stay rows', async () => {
+  const rows = Array.from({ length: 80 }, (_, n) => `KEP. PULAU ${n}: 4.${n + 10}`)
+  const { texts } = await readOne('a.txt', rows.join('\n'))
+
+  expect(texts.flatMap((text) => text.split('\n'))).toEqual(rows)
+})
+
 test('two spaces after a full stop do not make a table', async () => {
   expect((await readOne('a.txt', 'Laba naik.  Omzet\nikut naik.  Bagus.')).texts).toEqual([
     'Laba naik. Omzet ikut naik. Bagus.',

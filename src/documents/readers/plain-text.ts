@@ -63,5 +63,10 @@ function joinLines(lines: string[]): Block[] {
   })
   return groups
     .filter((group) => group.length > 0)
-    .map((group) => ({ kind: 'paragraph', text: group.join(' ') }))
+    .flatMap((group) => keptLines(group.join(areRows(group) ? '\n' : ' ')))
+}
+
+/** Joined, rows could be cut into passages within a name, which then stands beside another's figure. */
+function areRows(lines: string[]): boolean {
+  return lines.length > 2 && 2 * lines.filter((line) => /\d[%)]?$/.test(line)).length > lines.length
 }
