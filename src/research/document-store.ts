@@ -12,9 +12,11 @@ export interface DocumentStore {
   find(source: Source): Promise<Document | undefined>
 }
 
+export function digestOf(source: Source): string {
+  return createHash('sha256').update(identityOf(source)).digest('hex')
+}
+
 export function openDocumentStore(db: Db, write: OwnerWrite, threadId: string): DocumentStore {
-  const digestOf = (source: Source): string =>
-    createHash('sha256').update(identityOf(source)).digest('hex')
   const saved = new Map<string, Promise<void>>()
 
   async function save({ blocks, ...head }: Document, digest: string): Promise<void> {

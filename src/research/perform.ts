@@ -3,14 +3,14 @@ import type { Thread } from '../db/tables/threads.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import { messages, type RunError } from '../i18n/messages.ts'
 import { persistently } from '../lib/waiting.ts'
-import { isFromChannel } from '../report/channel-history.ts'
 import { withCitedFigures } from '../report/cited-figures.ts'
 import type { EventCard } from '../report/event-card.ts'
 import type { Report } from '../report/report.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../report/report.ts'
 import { summaryOf } from '../report/text/card.ts'
-import type { Conversation, Meter, Team, ThreadMemory } from './agents/contract.ts'
+import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
 import { summaryTemplate } from './agents/summary.ts'
+import { losesWorking } from './channel-history/delete-uncited.ts'
 import { conclude, withCaveat } from './conclude.ts'
 import { withDifferences } from './differences.ts'
 import { inputOf } from './inputs.ts'
@@ -100,7 +100,8 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
         return await finished(await kind.withoutModel(run, runError, state))
       }
 
-      const conversation = team.join(thread, unobservedAfterHistory(meter, run), signal)
+      const mayObserve = (): boolean => !losesWorking(run.checkpoint)
+      const conversation = team.join(thread, meter, signal, { mayObserve })
       const goal = stored.request.goal ?? thread.goal
       if (goal) await conversation.pursue(goal)
       const result = await finished(await kind.perform(run, conversation, state))
@@ -108,22 +109,8 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
       return result
     } catch (error) {
       if (!runInbox.stop.aborted) throw error
-      const kept = run
-        .findings()
-        .filter(({ cites }) => !run.passageStore.lookUp(cites).some(isFromChannel))
-      return performed(conclude(run, { type: 'stopped', findings: kept.length }), run)
+      return performed(conclude(run, { type: 'stopped', findings: run.findings().length }), run)
     }
-  }
-}
-
-/** The observer's notes could not be rid of uncited history. It catches up in the thread's next run. */
-function unobservedAfterHistory(meter: Meter, { checkpoint }: RunState): Meter {
-  return {
-    ...meter,
-    start: async (caller, ...call) =>
-      caller.role === 'observer' && checkpoint.historyRead
-        ? 'out-of-budget'
-        : meter.start(caller, ...call),
   }
 }
 
@@ -186,8 +173,7 @@ async function remember(
   if (run.summary || outcome.type !== 'report' || !outcome.isHeadline) return
 
   const { scope, gaps } = outcome.report
-  // A slice's name may repeat a message that the report does not cite.
-  const named = run.checkpoint.historyRead ? [] : run.slices
+  const named = losesWorking(run.checkpoint) ? [] : run.slices
   const fruitless = named.filter(({ findings }) => findings.length === 0)
   const summary = summaryTemplate({
     question: outcome.topic,

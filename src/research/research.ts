@@ -115,7 +115,7 @@ function delegating(
         agent !== 'penulis' &&
         !refusalOf(agent, prompt, policyState(step))
       ) {
-        const refusal = await run.channelHistory.read(call.channelHistory, run.passageStore)
+        const refusal = await run.channelHistory.read(call.channelHistory, run)
         if (refusal) {
           refusedSteps.add(step)
           return { refusal }

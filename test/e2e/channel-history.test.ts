@@ -10,6 +10,7 @@ import {
   useHistory,
 } from '../support/channel-history.ts'
 import { factsIn, json, judges, record, search, tagged, write } from '../support/scripts.ts'
+import { pasted } from '../support/slack-messages.ts'
 
 const { riset, channelWith, play, ask, tablesWith, historyCalls } = useHistory()
 
@@ -65,6 +66,62 @@ test('a busy week is read whole and cited by message, and then only what is cite
   const followUp = await riset.followUp(channel, '<@UBOT> Where does the launch go?', inThread)
   expect(followUp.text).toContain(CITED)
   expect(followUp.text).toContain('Budi')
+})
+
+test('later work on other sources keeps no message, and earlier work keeps its findings', async () => {
+  const slice = (prompt) => ({ toolCalls: [['agent-periset', { prompt }]] })
+  let held = []
+  const steps = [
+    slice('Stations'),
+    { toolCalls: [...delegate('Last week').toolCalls, ...slice('Numbers').toolCalls] },
+    write(),
+  ]
+  play({
+    supervisor: ({ step }) => steps[step],
+    periset(call) {
+      const isFirst = call.prompt.includes('<your-slice>Stations')
+      if (!isFirst && !call.prompt.includes('<your-slice>Numbers')) return readsAll(call)
+      if (call.step === 0) return search('stasiun pengisian SPKLU')
+      const { cites } = findingsIn(call.results[0])[0]
+      if (isFirst)
+        return {
+          toolCalls: [
+            [
+              'recordFindings',
+              { findings: [{ text: 'Stations exist.', cites }], notFound: ['Numbers'] },
+            ],
+          ],
+        }
+      if (call.step > 1) return record({ text: `Stations exist, and a ${UNCITED} tank.`, cites })
+      const table = tagged(call.prompt, 'passage').find(({ text }) => text.includes('Medan'))
+      const sql = `select count(*) as n from message where kota <> '${UNCITED} tank'`
+      return { toolCalls: [['query', { documents: [table.document], sql }]] }
+    },
+    async penulis(call) {
+      held = await tablesWith(UNCITED)
+      await riset.sql(
+        `insert into stored_documents select thread_id, 'uncited', '' from runs where finished_at is null`,
+      )
+      return json({ answer: factsIn(call).filter(({ text }) => text === CITED) })
+    },
+  })
+  const { text } = await riset.followUp(channelWith(), `<@UBOT> ${QUESTION}`, {
+    thread_ts: undefined,
+    attachments: [pasted(['Kota', 'Unit'], ['Medan', 120], ['Solo', 35])],
+  })
+
+  expect(text).toContain(CITED)
+  expect(riset.model.callsBy('penulis')[0].prompt).toContain(`Stations exist, and a ${UNCITED}`)
+  expect(
+    riset.model
+      .callsBy('periset')
+      .flatMap(({ results }) => results)
+      .join(),
+  ).toContain('count(*)')
+  expect(held).toEqual(expect.arrayContaining(['public.passages', 'public.slices']))
+  expect(await tablesWith(UNCITED)).toEqual([])
+  expect(await riset.sql('select digest from stored_documents')).toEqual([])
+  expect(await tablesWith('Stations exist.')).toContain('public.slices')
 })
 
 test.each([

@@ -47,6 +47,8 @@ export interface Checkpoint {
   writings?: number
   /** Set once the run has read its channel's history, or tried to. */
   historyRead?: HistoryRead
+  /** What it had before any of that could be shown: its last passage's number, and how many slices had ended. */
+  beforeHistory?: { passage: number; slices: number }
 }
 
 export interface NewRun {

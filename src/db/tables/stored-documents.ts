@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Db } from '../schema.ts'
 
 // The whole of what a connector gave a thread, of which its passages are only a part.
@@ -40,4 +41,16 @@ export async function findStoredDocument(
     .where('digest', '=', digest)
     .executeTakeFirst()
   return row?.document
+}
+
+export async function deleteStoredDocumentsExcept(
+  db: Db,
+  threadId: string,
+  digests: string[],
+): Promise<void> {
+  await db
+    .deleteFrom('storedDocuments')
+    .where('threadId', '=', threadId)
+    .where(sql<boolean>`digest <> all(${digests}::text[])`)
+    .execute()
 }

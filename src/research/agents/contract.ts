@@ -67,7 +67,12 @@ export interface ThreadRef {
 
 export interface Team {
   /** Puts the agents to work on one run. Aborting the signal ends all their calls. */
-  join(thread: ThreadRef, meter: Meter, signal: AbortSignal): Conversation
+  join(thread: ThreadRef, meter: Meter, signal: AbortSignal, options?: TeamOptions): Conversation
+}
+
+export interface TeamOptions {
+  /** Asked before each call of the observer's. What it may not note now, it notes in a later run. */
+  mayObserve?(): boolean
 }
 
 export interface Conversation {

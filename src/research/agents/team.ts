@@ -59,12 +59,12 @@ export async function createTeam(
   })
 
   return {
-    join(thread, meter, runSignal) {
+    join(thread, meter, runSignal, options) {
       const agentContext = openAgentContext(runSignal)
       const threadLog = log.child({ thread: thread.id })
       const metering = createMetering(
         meter,
-        { timeoutMs, maxWaitMs: timeoutMs },
+        { timeoutMs, maxWaitMs: timeoutMs, ...options },
         agentContext.signal,
         threadLog,
       )

@@ -1,4 +1,6 @@
+import { numberOf } from '../../db/tables/passages.ts'
 import type { Checkpoint } from '../../db/tables/runs.ts'
+import type { Slice } from '../../db/tables/slices.ts'
 import type { Thread } from '../../db/tables/threads.ts'
 import { isForRiset, isFromPerson, type Turn } from '../../db/tables/turns.ts'
 import type { Block, Document } from '../../documents/document.ts'
@@ -53,10 +55,15 @@ export interface ChannelHistory {
   /** The channel's weekday and date, if the run may ask for its history. */
   today(): string | undefined
   /** Takes a period as a model wrote it. Returns what that is told, if there is nothing to research. */
-  read(period: unknown, passageStore: PassageStore): Promise<string | undefined>
+  read(period: unknown, work: Work): Promise<string | undefined>
   /** The document's, once it has been read. */
   source(): Source | undefined
   connector: Connector
+}
+
+interface Work {
+  passageStore: PassageStore
+  slices: Slice[]
 }
 
 /** The document is in the checkpoint only until the run ends. */
@@ -92,7 +99,7 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
   async function fetchAndStore(
     { zone, read }: ChannelReader,
     { from, to, isCut, ...instants }: Period,
-    passageStore: PassageStore,
+    work: Work,
   ): Promise<HistoryRead> {
     const refs = asking.flatMap(({ ref }) => ref ?? [])
     const wanted = { ...instants, channel: thread.channel, asking: refs, signal }
@@ -105,9 +112,9 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
     // Its title is stored as a passage, which gives the document its id.
     if (historyDocument) {
       const { source } = historyDocument
-      await passageStore.admit([{ source, text: source.title }])
+      await work.passageStore.admit([{ source, text: source.title }])
     }
-    await run.note({ historyRead, historyDocument })
+    await run.note({ historyRead, historyDocument, beforeHistory: historyDocument && markOf(work) })
     return historyRead
   }
 
@@ -120,14 +127,14 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
       const weekday = now.toLocaleDateString('en', { weekday: 'long', timeZone })
       return `${weekday} ${localTime(now.getTime(), timeZone).slice(0, 10)}`
     },
-    async read(days, passageStore) {
+    async read(days, work) {
       const allowed = reader()
       if (!allowed) return NOT_ALLOWED
       const period = periodOf(days, allowed.zone, new Date())
       if (!period) return BAD_PERIOD
       reading ??= checkpoint.historyRead
         ? Promise.resolve(checkpoint.historyRead)
-        : fetchAndStore(allowed, period, passageStore)
+        : fetchAndStore(allowed, period, work)
       const read = await reading
       if (read.messages === 0) return `${historyText(read, messages.en)} ${NOTHING_READ}`
       return period.from < read.from || period.to > read.to
@@ -153,6 +160,13 @@ export function openChannelHistory(given: ChannelReader | undefined, run: Parts)
           : undefined,
     },
   }
+}
+
+/** A slice that is still at work can search the history too. */
+function markOf({ passageStore, slices }: Work): Checkpoint['beforeHistory'] {
+  const open = slices.findIndex(({ state }) => state === 'open')
+  const passage = numberOf([...passageStore.passages.keys()].at(-1) ?? 'p0')
+  return { passage, slices: open < 0 ? slices.length : open }
 }
 
 /** A section for each day. A thread stands whole under the day on which it began. */

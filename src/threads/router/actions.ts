@@ -4,6 +4,7 @@ import { messages } from '../../i18n/messages.ts'
 import { oneLine } from '../../lib/text.ts'
 import type { Action } from '../../report/notice.ts'
 import { askerWords, lengthRefusal } from '../../report/request.ts'
+import { losesWorking } from '../../research/channel-history/delete-uncited.ts'
 import { isTransient } from '../../research/conclude.ts'
 import type { Kind } from '../../research/kind.ts'
 import { nameOf } from '../../research/progress.ts'
@@ -31,8 +32,7 @@ export async function act(
     }
     case 'retry': {
       const request = { ...run.request, steers: run.outcome?.heard, isByHand: true }
-      // What rested on the channel's history is gone, so the run starts over and reads it again.
-      if (run.checkpoint.historyRead) {
+      if (losesWorking(run.checkpoint)) {
         await tx.start(request, {
           checkpoint: { narrowings: worthKeeping(run, kindOf(request)).narrowings },
         })

@@ -7,7 +7,7 @@ import type {
 import { RATE_LIMIT_WAIT_MS } from '../../../config/model-providers.ts'
 import { messages, type RunError } from '../../../i18n/messages.ts'
 import type { Log } from '../../../lib/log.ts'
-import type { Caller, Meter, MeteredCall } from '../contract.ts'
+import type { Caller, Meter, MeteredCall, TeamOptions } from '../contract.ts'
 import type { NamedModel } from './catalog.ts'
 import { failureOf, ModelFailure, remedyFor } from './failure.ts'
 import { countedIn, estimateOf, isWhole, receive, replay, withoutThinking } from './response.ts'
@@ -37,7 +37,7 @@ const LASTING: RunError[] = ['bad-key', 'no-credit', 'no-such-model', 'down', 's
  */
 export function createMetering(
   meter: Meter,
-  { timeoutMs, maxWaitMs }: { timeoutMs: number; maxWaitMs: number },
+  { timeoutMs, maxWaitMs, mayObserve }: { timeoutMs: number; maxWaitMs: number } & TeamOptions,
   runSignal: AbortSignal,
   log: Log,
 ): Metering {
@@ -115,6 +115,11 @@ export function createMetering(
     // No URL is handed to a provider to fetch.
     supportedUrls: {},
     async doStream(given) {
+      // Mastra's memory cannot be told to skip its observer, but goes on without one that fails.
+      if (caller.role === 'observer' && mayObserve?.() === false) {
+        log.info('the observer takes no notes in this run')
+        throw new ModelFailure('stopped')
+      }
       const signals = [runSignal, given.abortSignal, caller.toolContext?.signal()]
       const signal = AbortSignal.any(signals.filter((one) => one !== undefined))
       const parts = await persist({ named, caller, signal, options: named.prepare(given) })
