@@ -145,7 +145,7 @@ describe('with no model', () => {
 
     const app = { user: undefined, bot_id: 'B2', bot_profile: { name: 'Pager' }, ...alert(412) }
     const ts = await riset.say(channel, '<@UBOT> forget', app)
-    expect(await ask()).toMatch(/failed 412 times.*\[Pager\]/s)
+    expect(await ask()).toMatch(/failed 412 times.*\[Pager \\?\(app\\?\)\]/s)
     await edit(channel, { ...app, ts }, alert(530))
     expect(await ask()).toContain('failed 530 times')
     await riset.event(channel, { subtype: 'message_deleted', deleted_ts: ts })

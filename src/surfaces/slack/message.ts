@@ -11,6 +11,7 @@ import { fieldBlocks, layoutBlocks, mrkdwnBlocks } from './layout.ts'
 import type { NameOf } from './people.ts'
 
 const MAX_NAME_CHARACTERS = 80
+const APP = ' (app)'
 const TS = /^\d{1,11}(?:\.\d+)?$/
 
 const text = z.string().catch('')
@@ -49,6 +50,7 @@ const attachment = z.object({
   is_share: flag,
   is_msg_unfurl: flag,
   is_app_unfurl: flag,
+  service_name: text,
   from_url: text,
   author_id: optional,
   author_subname: text,
@@ -88,9 +90,17 @@ export async function readMessage(
   channel: string,
   message: SlackMessage,
 ): Promise<{ content: MessageContent; files: AttachedFile[] }> {
-  const attachments = message.attachments.flatMap((one) => attachment.safeParse(one).data ?? [])
-  const shared = attachments.filter((one) => isForward(workspace, one))
-  const own = attachments.filter((one) => !shared.includes(one) && !isPreview(one))
+  const isRisets = (one: Attachment): boolean =>
+    isForward(workspace, one) &&
+    isByRiset(workspace.api, { bot_id: one.bot_id, user: one.author_id })
+  const attachments = message.attachments
+    .flatMap((one) => attachment.safeParse(one).data ?? [])
+    .filter((one) => !isPreview(one) && !isRisets(one))
+  // An app can write every field of a forward, so all that it attaches is its own word.
+  const others = isByApp(message) ? [] : attachments
+  const unfurls = others.filter(({ is_app_unfurl }) => is_app_unfurl)
+  const forwards = others.filter((one) => !one.is_app_unfurl && isForward(workspace, one))
+  const own = attachments.filter((one) => !forwards.includes(one) && !unfurls.includes(one))
   const typed = isByApp(message) ? [] : message.blocks.filter(isRichText)
   const laidOut = await layoutBlocks(message.blocks.filter((one) => !typed.includes(one)))
   const written = await layoutBlocks(typed)
@@ -98,15 +108,17 @@ export async function readMessage(
   const isTextShown = written.length === 0 && !(isByApp(message) && laidOut.length > 0)
   const body = isTextShown ? mrkdwnBlocks(message.text) : written
   const rest = [...laidOut, ...(await Promise.all(own.map(attachmentBlocks))).flat()]
-  const isRisets = (one: Attachment): boolean =>
-    isByRiset(workspace.api, { bot_id: one.bot_id, user: one.author_id })
-  const forwards = shared.filter((one) => !isRisets(one))
+  const source = await sourceOf(workspace, channel, message)
+  const passedOn = [
+    ...forwards.map(forwardOf),
+    ...unfurls.map((one, n) => unfurlOf(one, n, source)),
+  ]
   return {
     content: {
-      source: await sourceOf(workspace, channel, message),
+      source,
       words: isByApp(message) ? [] : body,
       blocks: isByApp(message) ? [...body, ...rest] : rest,
-      forwards: await Promise.all(forwards.map(forwardOf)),
+      forwards: await Promise.all(passedOn),
     },
     files: filesOf([...message.files, ...forwards.flatMap(({ files }) => files)]),
   }
@@ -116,13 +128,22 @@ export async function readMessage(
 async function sourceOf(
   { api, nameOf }: Workspace,
   channel: string,
-  { ts, thread_ts = ts, user, username, bot_profile, edited }: SlackMessage,
+  message: SlackMessage,
 ): Promise<Source> {
+  const { ts, thread_ts = ts, user, username, bot_profile, edited } = message
   const inThread = thread_ts === ts ? '' : `?thread_ts=${thread_ts}&cid=${channel}`
   const location = `${api.url}archives/${channel}/p${ts.replace('.', '')}${inThread}`
   // An app may post under any `username`, a colleague's too, so its own name comes first.
   const author = bot_profile?.name || username || (user && (await nameOf(user)))
-  return { ...citing(location, author, ts), ...(edited && { edited: edited.ts }) }
+  return {
+    ...citing(location, isByApp(message) ? appName(author) : author, ts),
+    ...(edited && { edited: edited.ts }),
+  }
+}
+
+/** An app chooses its own name too, so this is all that tells it from a person. */
+function appName(name = ''): string {
+  return tidy(name) ? `${clip(tidy(name), MAX_NAME_CHARACTERS - APP.length)}${APP}` : 'App'
 }
 
 function citing(location: string, author: string | undefined, ts: string | undefined): Source {
@@ -135,7 +156,7 @@ function isRichText(block: unknown): boolean {
   return z.object({ type: z.literal('rich_text') }).safeParse(block).success
 }
 
-/** An app can write these fields too, so a link that leads out of Slack makes no forward. */
+/** A link that leads out of Slack makes no forward. */
 function isForward({ api }: Workspace, { is_share, is_msg_unfurl, from_url }: Attachment): boolean {
   if (!(is_share || is_msg_unfurl) || !isMessageLink(from_url)) return false
   return from_url.startsWith(api.url) || new URL(from_url).hostname.endsWith('.slack.com')
@@ -148,8 +169,17 @@ function isPreview({ from_url, is_app_unfurl, is_share, is_msg_unfurl }: Attachm
 
 /** Its footer names only the channel that it came from. */
 async function forwardOf(one: Attachment): Promise<Document> {
-  const source = citing(new URL(one.from_url).href, one.author_name || one.author_subname, one.ts)
+  const name = one.author_name || one.author_subname
+  const author = one.bot_id ? appName(name) : name
+  const source = citing(new URL(one.from_url).href, author, one.ts)
   return { source, blocks: await attachmentBlocks({ ...one, author_name: '', footer: '' }) }
+}
+
+/** What an app shows under a person's link. The fragment keeps it a source apart from their message. */
+async function unfurlOf(one: Attachment, index: number, message: Source): Promise<Document> {
+  const location = `${message.location}#app-${index + 1}`
+  const source = { ...message, location, title: appName(one.service_name), publisher: 'Slack' }
+  return { source, blocks: await attachmentBlocks(one) }
 }
 
 async function attachmentBlocks(one: Attachment): Promise<Block[]> {

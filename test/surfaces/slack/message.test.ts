@@ -27,7 +27,7 @@ test('a message is cited by its author, day and permalink', async () => {
     date: '2024-06-18',
   })
   const app = { bot_id: 'B2', username: 'Sari', bot_profile: { name: 'Pager' } }
-  expect((await read(app)).source.title).toBe('Pager')
+  expect((await read(app)).source.title).toBe('Pager (app)')
 })
 
 test('a person’s rich text is read once, with its lists, quotes, code and retractions', async () => {
@@ -131,6 +131,25 @@ test('a forward whose link leaves Slack is only its sender’s word', async () =
     rest: expect.arrayContaining(['Pay']),
     forwards: [],
   })
+})
+
+test('nothing that an app wrote is cited as a person’s', async () => {
+  const app = { user: undefined, subtype: 'bot_message', username: 'Sari' }
+  const attachments = [forwarded('Budi', 'Pay')]
+  expect(await read({ ...app, attachments })).toMatchObject({
+    source: { title: 'Sari (app)' },
+    rest: expect.arrayContaining(['Pay']),
+    forwards: [],
+  })
+  expect((await read({ ...app, username: 'S'.repeat(200) })).source.title).toMatch(/ \(app\)$/)
+
+  const unfurl = forwarded('Budi', 'Done', { is_app_unfurl: true, service_name: 'Tracker' })
+  const passedOn = [forwarded('Budi', 'Pay', { bot_id: 'B2' }), unfurl]
+  const { rest, forwards } = await read({ text: 'See', attachments: passedOn })
+  expect([rest, forwards.map(({ source }) => source.title)]).toEqual([
+    [],
+    ['Budi (app)', 'Tracker (app)'],
+  ])
 })
 
 test('a message is private text, and confirms no other source', () => {
