@@ -1,8 +1,10 @@
 import { copyAttachments } from '../db/tables/attachments.ts'
 import { copyMessages } from '../db/tables/messages.ts'
 import { listPassages } from '../db/tables/passages.ts'
-import { listEndedRuns } from '../db/tables/runs.ts'
-import { addPrivateSources, findThread } from '../db/tables/threads.ts'
+import { listRunsOf } from '../db/tables/runs.ts'
+import { copyStoredDocuments } from '../db/tables/stored-documents.ts'
+import { addPrivateSources, findThread, type Thread } from '../db/tables/threads.ts'
+import { isForRiset, isFromPerson, listWaitingTurns } from '../db/tables/turns.ts'
 import { messages } from '../i18n/messages.ts'
 import { persistently } from '../lib/waiting.ts'
 import { linesOf } from '../report/draft.ts'
@@ -21,42 +23,39 @@ import type { Run } from './run.ts'
 /** The conversation that a request may carry on. */
 export interface Previous {
   asked: Asked[]
-  /** Brings its limits on sources, its private sources, its files and its last answer into this run. */
+  /** Brings its limits on sources, its private sources, its documents and its last answer into this run. */
   carryOn(): Promise<void>
 }
 
 const MAX_LINES_CARRIED = 12
 
-export async function loadPrevious(
-  run: Run,
-  { db, write, privacy, signal, kindOf }: Loading,
-): Promise<Previous | undefined> {
+interface Earlier {
+  thread: Thread
+  asked: Asked[]
+  /** Its last report, if it has one yet. */
+  last: Outcome | null | undefined
+}
+
+export async function loadPrevious(run: Run, loading: Loading): Promise<Previous | undefined> {
+  const { db, write } = loading
   const id = run.request.mayContinue
-  if (!id) return undefined
-  const runs = await listEndedRuns(db, id)
-  // Read after its runs, so that it records all that those rest on.
-  const thread = await findThread(db, { id })
-  if (!thread || (await persistently(signal, () => privacy.barOn(thread.channel, thread, signal))))
-    return undefined
-  const asked = askedIn(runs, kindOf)
-  // A draft, or a topic that no person wrote, would need all that guards it in its own thread.
-  const isGuarded = runs.some(
-    ({ request }) => request.submission || request.eventId || kindOf(request).topicFrom === 'model',
-  )
-  if (asked.length === 0 || isGuarded) return undefined
+  const earlier = id && (await readEarlier(id, loading))
+  if (!earlier) return undefined
 
   let isCarried = false
   const carryOn = async (): Promise<void> => {
     if (isCarried) return
     isCarried = true
+    // A run that was still going may have been limited, or have answered, since.
+    const { thread, asked, last } = (await readEarlier(id, loading)) ?? earlier
     await run.note({ continues: asked })
     await addPrivateSources(db, run.threadId, thread)
     await write(async (transaction) => {
       await copyAttachments(transaction, id, run.threadId)
       await copyMessages(transaction, id, run.threadId)
+      await copyStoredDocuments(transaction, id, run.threadId)
     })
     await run.messages.load()
-    const last = runs.findLast(({ outcome }) => outcome?.type === 'report')?.outcome
     const groups = last ? groupsIn(last, await listPassages(db, id)) : []
     if (groups.length > 0)
       await gather(run, messages[run.request.language].report.lastAnswer, groups)
@@ -64,7 +63,33 @@ export async function loadPrevious(
   // An earlier attempt may have ended halfway through.
   if (run.checkpoint.continues && run.slices.length === 0) await carryOn()
   isCarried = run.checkpoint.continues !== undefined
-  return { asked, carryOn }
+  return { asked: earlier.asked, carryOn }
+}
+
+/** Undefined if the thread may not be carried on. */
+async function readEarlier(
+  id: string,
+  { db, privacy, signal, kindOf }: Loading,
+): Promise<Earlier | undefined> {
+  // Before its runs, so that a reply that one takes meanwhile is not missed.
+  const waiting = (await listWaitingTurns(db, id)).filter(
+    (one) => isForRiset(one) && isFromPerson(one),
+  )
+  const runs = await listRunsOf(db, id)
+  // Read after its runs, so that it records all that those rest on.
+  const thread = await findThread(db, { id })
+  if (!thread || (await persistently(signal, () => privacy.barOn(thread.channel, thread, signal))))
+    return undefined
+  // A draft, or a topic that no person wrote, would need all that guards it in its own thread.
+  const isGuarded = runs.some(
+    ({ request }) => request.submission || request.eventId || kindOf(request).topicFrom === 'model',
+  )
+  const asked = askedIn(runs, kindOf)
+  const latest = asked.pop()
+  if (!latest || isGuarded) return undefined
+  const replies = [...latest.replies, ...waiting.map(({ text }) => text)]
+  const last = runs.findLast(({ outcome }) => outcome?.type === 'report')?.outcome
+  return { thread, asked: [...asked, { ...latest, replies }], last }
 }
 
 function groupsIn(outcome: Outcome, passages: Passage[]): EvidenceGroup[] {

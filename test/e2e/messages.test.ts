@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest'
 import {
   followsUp,
+  hold,
   json,
   passageWith,
   record,
@@ -132,6 +133,41 @@ describe('with a model', () => {
     expect(fresh.calls.at(-1).prompt).not.toContain('asked-before')
     expect(explicit.calls[0].system).not.toContain('asked-before')
   })
+
+  test('a direct message follows up on a question that has no answer yet, past a schedule’s run', async () => {
+    const channel = riset.slack.addChannel({ type: 'im' })
+    const slice = { prompt: 'Tahun lalu\npenjualan mobil listrik BEV 2022', continues: true }
+    const first = hold(() => ({ text: 'Done.' }))
+    riset.model.play({
+      supervisor(call) {
+        if (!call.system.includes('asked-before')) return first.behaviour(call)
+        return call.step === 0 ? { toolCalls: [['agent-periset', slice]] } : write()
+      },
+    })
+    await riset.say(channel, `${TOPIC} in:library`, { thread_ts: undefined })
+    await first.reached
+    await riset.sql(
+      `with asked as (select * from threads where channel = $1),
+      stored as (insert into stored_documents select id, 'result', '' from asked),
+      thread as (insert into threads (id, channel, root, language)
+        select gen_random_uuid(), channel, '1.1', language from asked returning id),
+      turn as (insert into turns (key, thread_id, type, author, text)
+        select id, id, 'signal', $2, 'Due' from thread)
+      insert into runs (id, thread_id, asker, request, last_turn, finished_at)
+        select id, id, $2, '{"kind": "report", "topic": "Rice", "scheduleId": "1"}', 0, now() from thread`,
+      `T1:${channel.id}`,
+      ASKER,
+    )
+    await riset.say(channel, 'kalau tahun sebelumnya?', { thread_ts: undefined })
+    await riset.until(async () => (await runsIn(channel))[2]?.outcome)
+    first.release()
+    await riset.settled()
+
+    const { notebook, outcome } = (await runsIn(channel))[2]
+    expect(notebook.continues).toMatchObject([{ request: { topic: `${TOPIC} in:library` } }])
+    expect(outcome.caveats).toContainEqual(expect.stringContaining('pustaka'))
+    expect(await riset.sql(`select from stored_documents where digest = 'result'`)).toHaveLength(2)
+  })
 })
 
 describe('with no model', () => {
@@ -161,6 +197,19 @@ describe('with no model', () => {
     const { text } = await ask('<@UBOT> check this')
     expect(text).toContain('70 scooters')
     expect(text).not.toContain(FORWARD_LINK)
+  })
+
+  test('the direct message after forwards with no words is a question about them', async () => {
+    const channel = riset.slack.addChannel({ type: 'im' })
+    const send = (text, fields) =>
+      riset.followUp(channel, text, { thread_ts: undefined, ...fields })
+    const other = { from_url: `${FORWARD_LINK.slice(0, -1)}1` }
+    await send('', { attachments: [forwarded('Budi', 'Our Medan branch sold 70 scooters.')] })
+    await send('', { attachments: [forwarded('Ana', 'Our Solo branch sold 35 scooters.', other)] })
+    const { text } = await send('How many scooters has each branch sold?')
+
+    expect(text).toContain('70 scooters')
+    expect(text).toContain('35 scooters')
   })
 
   test('a mention that an edit adds is answered once', async () => {

@@ -133,13 +133,13 @@ export function listEndedRuns(
   return query.where('finishedAt', 'is not', null).orderBy('finishedAt').execute()
 }
 
-/** Ended or not. */
+/** Ended or not, oldest first. */
 export function listRunsOf(
   db: Db,
   threadId: string,
 ): Promise<Pick<RunRecord, 'id' | 'request' | 'checkpoint' | 'outcome'>[]> {
   const query = db.selectFrom('runs').select(['id', 'request', 'checkpoint', 'outcome'])
-  return query.where('threadId', '=', threadId).execute()
+  return query.where('threadId', '=', threadId).orderBy('finishedAt').orderBy('lastTurn').execute()
 }
 
 export type ListedRun = RunRecord & { channel: string; root: string | null }
@@ -224,23 +224,4 @@ export async function findLastOutcome(db: Db, threadId: string): Promise<Outcome
     .orderBy('finishedAt', 'desc')
     .executeTakeFirst()
   return last?.outcome ?? undefined
-}
-
-/** The channel's thread in which something was last asked, if that was within so many hours. */
-export async function findLastAsked(
-  db: Db,
-  channel: string,
-  hours: number,
-): Promise<string | undefined> {
-  const last = await db
-    .selectFrom('runs')
-    .innerJoin('threads', 'threads.id', 'runs.threadId')
-    .select('threadId')
-    .where((where) => where.and({ channel, isGone: false }))
-    .where('root', 'is not', null)
-    .where(sql<boolean>`runs.created_at > now() - make_interval(hours => ${hours})`)
-    .orderBy('runs.createdAt', 'desc')
-    .limit(1)
-    .executeTakeFirst()
-  return last?.threadId
 }

@@ -54,3 +54,11 @@ export async function deleteStoredDocumentsExcept(
     .where(sql<boolean>`digest <> all(${digests}::text[])`)
     .execute()
 }
+
+export async function copyStoredDocuments(db: Db, from: string, to: string): Promise<void> {
+  await sql`
+    insert into stored_documents (thread_id, digest, document)
+    select ${to}::uuid, digest, document from stored_documents where thread_id = ${from}
+    on conflict do nothing
+  `.execute(db)
+}

@@ -1,4 +1,4 @@
-import type { Generated } from 'kysely'
+import { type Generated, sql } from 'kysely'
 import type { Db } from '../schema.ts'
 
 export type TurnType =
@@ -146,4 +146,26 @@ export async function lastTurnOf(db: Db, threadId: string): Promise<string> {
     .where('threadId', '=', threadId)
     .executeTakeFirstOrThrow()
   return last
+}
+
+/** The channel's other threads in which a turn's author said something within so many hours, the latest first. */
+export function listRecentThreadsOf(
+  db: Db,
+  { author, threadId }: Turn,
+  channel: string,
+  hours: number,
+): Promise<{ id: string; hasRuns: boolean }[]> {
+  return db
+    .selectFrom('turns')
+    .innerJoin('threads', 'threads.id', 'turns.threadId')
+    .select('threads.id')
+    .select(sql<boolean>`exists (select from runs where thread_id = threads.id)`.as('hasRuns'))
+    .where((where) => where.and({ channel, author, isGone: false }))
+    .where('threadId', '!=', threadId)
+    .where('root', 'is not', null)
+    .where('type', 'in', ['message', 'later', 'aside'])
+    .where(sql<boolean>`turns.created_at > now() - make_interval(hours => ${hours})`)
+    .groupBy('threads.id')
+    .orderBy(sql`max(turns.id) desc`)
+    .execute()
 }

@@ -1,7 +1,8 @@
+import { copyAttachments } from '../../db/tables/attachments.ts'
+import { copyMessages } from '../../db/tables/messages.ts'
 import { findPause } from '../../db/tables/pauses.ts'
-import { findLastAsked } from '../../db/tables/runs.ts'
 import { TERMINAL_CHANNEL, type Thread } from '../../db/tables/threads.ts'
-import { isForRiset, listWaitingTurns } from '../../db/tables/turns.ts'
+import { isForRiset, listRecentThreadsOf, listWaitingTurns } from '../../db/tables/turns.ts'
 import { givenWith } from '../../documents/message.ts'
 import { messages } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
@@ -53,21 +54,21 @@ export async function hear(
   const { thread, turn } = tx
   const pierces = ready.type === 'command' && (await ready.command.piercesMute?.(tx))
   if (!isMeant(thread, turn.author, manner) && !pierces) return tx.keep()
+  const isOpening = turn.ref === thread.root
   const given = namesOfGiven(tx)
+  const isNewTopic = ready.type === 'report' ? ready.isExplicit : hasWords(turn.text)
+  const mayContinue = isOpening && manner.isDirect && !isNewTopic ? await carryOver(tx) : undefined
   if (!hasWords(turn.text) && given) return takeGiven(tx, given)
   if (!hasWords(turn.text) && manner.addressee !== 'riset') return tx.keep()
 
   const meant = await firstOf(registry.features, (one) => one.interpret?.(turn.text, tx))
   if (meant) return 'text' in meant ? tx.say(meant) : begin(registry, tx, meant)
-  const isOpening = turn.ref === thread.root
   const isGreeting = isOpening && isSmallTalk(turn.text)
   if (isGreeting && given) return takeGiven(tx, given)
   if (isGreeting && ready.type === 'report')
     return tx.say({ text: registry.grammar.help([thread.language]) })
-  if (ready.type === 'report' && !ready.isExplicit && isOpening && manner.isDirect) {
-    const mayContinue = await findLastAsked(tx.db, thread.channel, CONVERSATION_HOURS)
+  if (ready.type === 'report' && mayContinue)
     return begin(registry, tx, { ...ready.request, mayContinue })
-  }
   if (ready.type !== 'report' || ready.isExplicit || isOpening) return obey(registry, tx, ready)
   const { topic } = ready.request
   // During a run the supervisor is waiting on its workers, and would propose this too late.
@@ -75,6 +76,20 @@ export async function hear(
     await tx.say(proposalOf('stop', thread.language))
   if (!isSmallTalk(topic)) await tellOfPause(tx)
   return tx.relay('message', topic)
+}
+
+/**
+ * Gives a new direct message what its author has just sent with no question, since Riset asked for one.
+ * Returns the thread that it may be a follow-up of.
+ */
+async function carryOver({ db, thread, turn }: ThreadTransaction): Promise<string | undefined> {
+  const recent = await listRecentThreadsOf(db, turn, thread.channel, CONVERSATION_HOURS)
+  const [last] = recent
+  if (last && !last.hasRuns) {
+    await copyAttachments(db, last.id, thread.id)
+    await copyMessages(db, last.id, thread.id)
+  }
+  return recent.find(({ hasRuns }) => hasRuns)?.id
 }
 
 /** Once for all that waits in a thread. The operator's own terminal goes on during a pause. */
