@@ -1,11 +1,14 @@
 import type { Db } from '../db/schema.ts'
 import { listMessages, type StoredMessage } from '../db/tables/messages.ts'
-import { isForRiset, type Turn } from '../db/tables/turns.ts'
+import type { NewRun } from '../db/tables/runs.ts'
+import { isForRiset, listRelayedTurns, type Turn } from '../db/tables/turns.ts'
 import type { Document } from '../documents/document.ts'
 import { documentsOf, givenWith, type MessageContent, textIn } from '../documents/message.ts'
 import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts'
 import { passagesOf } from '../documents/passages.ts'
+import { isSmallTalk } from '../i18n/small-talk.ts'
 import { unique, uniqueBy } from '../lib/text.ts'
+import { askerWords } from '../report/request.ts'
 import { type Excerpt, identityOf, type Passage, type Source } from '../report/source.ts'
 import type { Submitted } from './submissions.ts'
 
@@ -35,13 +38,16 @@ export interface ShownMessages {
   isWhole: boolean
 }
 
+/** One sentence that ends in a question mark. */
+const QUESTION = /^(?:(?![.!]\s).)*\?\s*$/
+
 const MAX_MESSAGES = 200
 const MAX_SHOWN_CHARACTERS = 4000
 const MAX_PASSAGES_SHOWN_OF_ONE = 3
 
 export async function openMessages(
   db: Db,
-  threadId: string,
+  run: NewRun,
   { isCopy }: Submitted,
 ): Promise<ThreadMessages> {
   let documents: MessageDocument[] = []
@@ -51,14 +57,18 @@ export async function openMessages(
   async function load(): Promise<MessageDocument[]> {
     const stored = (await listMessages(
       db,
-      threadId,
+      run.threadId,
       MAX_MESSAGES,
     )) as StoredMessage<MessageContent>[]
-    const now = JSON.stringify(stored)
+    // After the messages, each of which is stored with its turn.
+    const asking = (await listRelayedTurns(db, run.threadId)).filter((turn) => asks(turn, run))
+    const refs = new Set(asking.map(({ ref }) => ref))
+    const evidence = stored.flatMap((one) => evidenceIn(one, one.isAddressed || refs.has(one.ref)))
+    const now = JSON.stringify(evidence)
     if (now === seen) return documents
     seen = now
     index = undefined
-    documents = uniqueBy(stored.flatMap(evidenceIn), ({ source }) => source.location).filter(
+    documents = uniqueBy(evidence, ({ source }) => source.location).filter(
       (one) => !isCopy({ source: one.source, text: textIn([one]) }),
     )
     return documents
@@ -76,8 +86,20 @@ export async function openMessages(
   }
 }
 
+/** Any reply in Riset's own thread is passed on to it. To later runs, one that only told something is evidence. */
+function asks(turn: Turn, { id, request }: NewRun): boolean {
+  const { runId, text } = turn
+  const isOwn = runId === id || (runId === null && isForRiset(turn))
+  // A Retry, or the answer to a question of Riset's, has the words of an earlier run's turns.
+  const isRepeated = askerWords(request).some((words) => `\n${words}\n`.includes(`\n${text}\n`))
+  return isOwn || isRepeated || QUESTION.test(text) || isSmallTalk(text)
+}
+
 /** A request is no evidence for itself. What was pasted into it or forwarded with it is. */
-function evidenceIn({ ref, isRequest, content }: StoredMessage<MessageContent>): MessageDocument[] {
+function evidenceIn(
+  { ref, content }: StoredMessage<MessageContent>,
+  isRequest: boolean,
+): MessageDocument[] {
   return (isRequest ? givenWith(content) : documentsOf(content)).map(({ source, blocks }) => ({
     ref,
     blocks,

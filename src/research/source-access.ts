@@ -61,7 +61,7 @@ export async function openSourceAccess(
     parts,
     known,
   )
-  const threadMessages = await openMessages(db, thread.id, submitted)
+  const threadMessages = await openMessages(db, stored, submitted)
   const sourcePolicy = sourcePolicyOf({
     bars: await barsOn(dependencies, attempt, parts),
     thread,

@@ -25,13 +25,12 @@ export interface Edited {
 /** Makes a turn's message a source of its thread. */
 export async function keepMessage(
   db: Db,
-  { threadId, ref, type }: Pick<Turn, 'threadId' | 'ref' | 'type'>,
+  { threadId, ref }: Pick<Turn, 'threadId' | 'ref'>,
   posted: Posted | undefined,
 ): Promise<void> {
   if (!posted || !ref) return
   const { content, isAddressed } = posted
-  const isRequest = isAddressed || type === 'message' || type === 'later'
-  await saveMessage(db, threadId, { ref, isRequest, content, version: versionOf(content) })
+  await saveMessage(db, threadId, { ref, isAddressed, content, version: versionOf(content) })
 }
 
 /** Honours an edit, or with no `read` a deletion. A message that no thread holds is not read. */

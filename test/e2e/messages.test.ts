@@ -212,6 +212,22 @@ describe('with no model', () => {
     expect(text).toContain('35 scooters')
   })
 
+  test('a colleague’s reply in Riset’s own thread is evidence later, and a question never is', async () => {
+    const channel = riset.slack.addChannel()
+    const opening = await riset.followUp(channel, `<@UBOT> ${TOPIC}`, { thread_ts: undefined })
+    const inThread = { thread_ts: opening.replies[0].thread_ts }
+    const say = async (text, user = ASKER) =>
+      (await riset.followUp(channel, text, { ...inThread, user })).text
+    const told = 'The zebra budget is 420 million.'
+
+    expect(await say(told, 'USARI')).not.toContain('[Sari]')
+    await say('Is the zebra budget 999 million?')
+    const answer = await say('What is the zebra budget?')
+    expect(answer).toMatch(/420 million.*\[Sari\]/s)
+    expect(answer).not.toContain('999')
+    expect(await say(told)).not.toContain('[Sari]')
+  })
+
   test('a mention that an edit adds is answered once', async () => {
     const channel = threadOf({ text: 'Hi' })
     const original = { user: ASKER, text: 'SPKLU?', thread_ts: channel.messages[0].ts }

@@ -6,7 +6,7 @@ export async function messages(db: Kysely<unknown>): Promise<void> {
       thread_id uuid not null references threads on delete cascade,
       ref text collate "C" not null,
       version text collate "C" not null,
-      is_request boolean not null,
+      is_addressed boolean not null,
       content jsonb,
       primary key (thread_id, ref)
     );

@@ -6,8 +6,8 @@ import type { Db } from '../schema.ts'
 export interface StoredMessage<Content = unknown> {
   /** The surface's name for it. These sort by time. */
   ref: string
-  /** Whether it was said to Riset, so that its words are no evidence. */
-  isRequest: boolean
+  /** Whether it names Riset, or is in a direct message. */
+  isAddressed: boolean
   content: Content
 }
 
@@ -48,7 +48,7 @@ export async function saveMessage(
     .values({ ...message, threadId, content: JSON.stringify(content) })
     .onConflict((conflict) =>
       conflict.columns(['threadId', 'ref']).doUpdateSet({
-        isRequest: sql`messages.is_request or excluded.is_request`,
+        isAddressed: sql`messages.is_addressed or excluded.is_addressed`,
         version: sql`greatest(messages.version, excluded.version)`,
         content: sql`case when excluded.version > messages.version then excluded.content else messages.content end`,
       }),
@@ -96,7 +96,7 @@ export function listMessages(db: Db, threadId: string, limit: number): Promise<S
     .orderBy('ref', 'desc')
     .limit(limit - 1)
   return kept
-    .select(['ref', 'isRequest', 'content'])
+    .select(['ref', 'isAddressed', 'content'])
     .where((where) => where('ref', 'in', first).or('ref', 'in', newest))
     .orderBy('ref')
     .execute()
@@ -104,8 +104,8 @@ export function listMessages(db: Db, threadId: string, limit: number): Promise<S
 
 export async function copyMessages(db: Db, from: string, to: string): Promise<void> {
   await sql`
-    insert into messages (thread_id, ref, version, is_request, content)
-    select ${to}::uuid, ref, version, is_request, content from messages where thread_id = ${from}
+    insert into messages (thread_id, ref, version, is_addressed, content)
+    select ${to}::uuid, ref, version, is_addressed, content from messages where thread_id = ${from}
     on conflict do nothing
   `.execute(db)
 }

@@ -169,3 +169,14 @@ export function listRecentThreadsOf(
     .orderBy(sql`max(turns.id) desc`)
     .execute()
 }
+
+/** The messages that were passed on to a thread's agents, or were waiting to be when someone said stop. */
+export function listRelayedTurns(db: Db, threadId: string): Promise<Turn[]> {
+  return db
+    .selectFrom('turns')
+    .selectAll()
+    .where('threadId', '=', threadId)
+    .where('type', 'in', ['message', 'later', 'dropped'])
+    .where('ref', 'is not', null)
+    .execute()
+}
