@@ -23,10 +23,12 @@ import {
   slackMessage,
   type Workspace,
 } from './message.ts'
+import { namesWithin } from './people.ts'
 
 const PAGE_SIZE = 200
 /** Of one listing. Joins and Riset's own posts fill pages too, and count towards no other cap. */
 const MAX_PAGES = 25
+const MAX_NAMING_MS = 30_000
 const DAY_MS = 24 * 60 * 60 * 1000
 
 const listed = slackMessage.extend({
@@ -192,7 +194,8 @@ interface Collector {
   files(): number
 }
 
-function collector({ workspace, channel, asking, zone, startMs }: Reading): Collector {
+function collector({ workspace, channel, asking, zone, startMs, signal }: Reading): Collector {
+  const nameOf = namesWithin(MAX_NAMING_MS, signal, workspace.nameOf)
   const kept: (ChannelMessage & { ts: string; root: string })[] = []
   // A thread's first message heads its replies too, and a reply may also be sent to the channel.
   const seen = new Set(asking)
@@ -205,7 +208,7 @@ function collector({ workspace, channel, asking, zone, startMs }: Reading): Coll
       const { ts, thread_ts: root = ts } = message
       const isSaid = isByPerson(message) || isByApp(message) || message.subtype === 'me_message'
       if (seen.has(ts) || !isSaid || isByRiset(workspace.api, message)) return
-      const read = await readMessage(workspace, channel, message)
+      const read = await readMessage({ api: workspace.api, nameOf }, channel, message)
       const day = localTime(timeOf(ts), zone).slice(0, 10)
       const source = { ...read.content.source, date: day, isReply: root !== ts || undefined }
       const documents = documentsOf({ ...read.content, source })

@@ -2,6 +2,7 @@ import type { UsersInfoResponse } from '@slack/web-api'
 import { LRUCache } from 'lru-cache'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { TimeoutError, within } from '../../lib/waiting.ts'
 import type { Channels } from '../../threads/surface.ts'
 import { ignoreRefusal, refusalOf, type SlackApi } from './api.ts'
 
@@ -38,6 +39,34 @@ export function createPeople({ client, teamId, enterpriseId }: SlackApi): {
   }
 
   return { admits, nameOf }
+}
+
+/**
+ * For one reading of many messages: asks once for each person, whatever comes of it, and ends with the signal.
+ * Once the look-ups have taken `limitMs` in all, people go by their ids.
+ */
+export function namesWithin(limitMs: number, signal: AbortSignal, nameOf: NameOf): NameOf {
+  const names = new Map<string, Promise<string>>()
+  let leftMs = limitMs
+
+  async function lookUp(id: string): Promise<string> {
+    const startMs = performance.now()
+    try {
+      return leftMs > 0 ? await within(leftMs, signal, () => nameOf(id)) : id
+    } catch (error) {
+      if (!(error instanceof TimeoutError)) throw error
+      leftMs = 0
+      return id
+    } finally {
+      leftMs -= performance.now() - startMs
+    }
+  }
+
+  return (id) => {
+    const name = names.get(id) ?? lookUp(id)
+    names.set(id, name)
+    return name
+  }
 }
 
 export async function personOf({ client }: SlackApi, id: string): ReturnType<Channels['personOf']> {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest'
 import { textIn } from '../../../src/documents/message.ts'
 import { messages } from '../../../src/i18n/messages.ts'
 import { createLog } from '../../../src/lib/log.ts'
@@ -6,6 +6,7 @@ import { historyText } from '../../../src/report/channel-history.ts'
 import { periodOf } from '../../../src/research/channel-history/period.ts'
 import { connectOnce } from '../../../src/surfaces/slack/api.ts'
 import { createChannelReader } from '../../../src/surfaces/slack/history.ts'
+import { namesWithin } from '../../../src/surfaces/slack/people.ts'
 import { BOT_TOKEN, startFakeSlack } from '../../support/fake-slack.ts'
 
 const ZONE = 'Asia/Jakarta'
@@ -14,14 +15,18 @@ const WEEK = { from: '2026-03-09', to: '2026-03-15' }
 
 let slack = null
 let reader = null
+let nameOf = null
 
 beforeAll(async () => {
   slack = await startFakeSlack()
   const log = createLog('silent')
   const api = await connectOnce({ botToken: BOT_TOKEN, apiUrl: `${slack.url}/api/` }, log)
-  reader = createChannelReader({ api, nameOf: async (user) => user }, ZONE, log)
+  reader = createChannelReader({ api, nameOf: (user) => nameOf(user) }, ZONE, log)
 })
-beforeEach(() => slack.reset())
+beforeEach(() => {
+  slack.reset()
+  nameOf = vi.fn(async (user) => user)
+})
 afterAll(() => slack.close())
 
 const tsOf = (time, seconds = 0) => `${Date.parse(`2026-${time}+07:00`) / 1000 + seconds}.000000`
@@ -29,9 +34,8 @@ const said = (ts, text, fields) => ({ ts, text, user: 'UANA', ...fields })
 const many = (length, each) => Array.from({ length }, (_, n) => each(n)).flat()
 const isCall = (method) => (call) => call.method === `conversations.${method}`
 
-async function read(all, details) {
+async function read(all, details, { signal } = new AbortController()) {
   const { id } = slack.addChannel({ messages: all, ...details })
-  const { signal } = new AbortController()
   const wanted = { ...periodOf(WEEK, ZONE, NOW), channel: `T1:${id}`, asking: [], signal }
   const { threads, unread } = await reader.read(wanted)
   const told = historyText(
@@ -137,4 +141,21 @@ test('a refusal is named', async () => {
   expect((await read([], { type: 'private' })).told).toContain('lacks the scope groups:history')
   slack.suffer('access_denied', isCall('history'))
   expect((await read([])).told).toContain('Slack refused: access_denied')
+})
+
+test('a name is looked up once, and a stop ends the wait for it', async () => {
+  const all = many(3, (n) => said(tsOf('03-10T08:00', n), `Note ${n}`))
+  await read(all)
+  expect(nameOf).toHaveBeenCalledOnce()
+
+  const stop = new AbortController()
+  nameOf = () => new Promise(() => stop.abort(new Error('stopped')))
+  await expect(read(all, {}, stop)).rejects.toThrow('stopped')
+})
+
+test('once the time for names is spent, people go by their ids', async () => {
+  const silent = vi.fn(() => new Promise(() => undefined))
+  const limited = namesWithin(1, new AbortController().signal, silent)
+  expect([await limited('UANA'), await limited('UBUDI')]).toEqual(['UANA', 'UBUDI'])
+  expect(silent).toHaveBeenCalledOnce()
 })
