@@ -51,11 +51,14 @@ export async function revise(
   })
 }
 
-/** Whether Riset acted on a message before its edit. If that has yet to arrive, it will be a duplicate. */
-export async function wasActedOn(db: Db, threadId: string, key: string): Promise<boolean> {
+/**
+ * Lets an edit stand in for its message, unless Riset has acted on that. It takes the key of one that
+ * has yet to arrive, which will then be a duplicate.
+ */
+export async function claimOriginal(db: Db, threadId: string, key: string): Promise<boolean> {
   const blank = { key, threadId, type: 'command', author: '', text: '', ref: null } as const
-  if (await insertTurn(db, blank)) return false
-  return (await findTurnByKey(db, key))?.type !== 'aside'
+  if (await insertTurn(db, blank)) return true
+  return (await findTurnByKey(db, key))?.type === 'aside'
 }
 
 function versionOf({ source }: MessageContent): string {

@@ -14,7 +14,7 @@ import type { Asker } from '../commands/command.ts'
 import type { Parsed } from '../commands/grammar.ts'
 import { firstOf } from '../feature.ts'
 import type { Inbox } from '../inbox.ts'
-import { type Edited, revise, wasActedOn } from '../messages.ts'
+import { claimOriginal, type Edited, revise } from '../messages.ts'
 import type { Registry } from '../registry.ts'
 import type { Destination, Input, ThreadTransaction } from '../transaction.ts'
 import { act } from './actions.ts'
@@ -116,7 +116,7 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
       ? { existing: { channel, root } }
       : { opening, context: hasContext ? await context() : [] }
     const decide = async (tx: ThreadTransaction): Promise<void> => {
-      if (editOf && (await wasActedOn(tx.db, tx.thread.id, editOf))) return undefined
+      if (editOf && !(await claimOriginal(tx.db, tx.thread.id, editOf))) return undefined
       await refresh(tx)
       if (notice) return tx.say(notice)
       return ready ? hear(registry, tx, ready, { addressee, isDirect }) : tx.keep()
