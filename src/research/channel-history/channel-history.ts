@@ -63,7 +63,7 @@ export interface ChannelHistory {
 
 interface Work {
   passageStore: PassageStore
-  slices: Slice[]
+  slices: readonly Slice[]
 }
 
 /** The document is in the checkpoint only until the run ends. */

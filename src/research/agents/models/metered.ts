@@ -117,7 +117,7 @@ export function createMetering(
     async doStream(given) {
       // Mastra's memory cannot be told to skip its observer, but goes on without one that fails.
       if (caller.role === 'observer' && mayObserve?.() === false) {
-        log.info('the observer takes no notes in this run')
+        log.warn('the observer takes no notes in this run')
         throw new ModelFailure('stopped')
       }
       const signals = [runSignal, given.abortSignal, caller.toolContext?.signal()]
