@@ -9,7 +9,16 @@ import {
   UNCITED,
   useHistory,
 } from '../support/channel-history.ts'
-import { factsIn, json, judges, record, search, tagged, write } from '../support/scripts.ts'
+import {
+  factsIn,
+  json,
+  judges,
+  record,
+  rewrite,
+  search,
+  tagged,
+  write,
+} from '../support/scripts.ts'
 import { pasted } from '../support/slack-messages.ts'
 
 const { riset, channelWith, play, ask, tablesWith, historyCalls } = useHistory()
@@ -122,6 +131,28 @@ test('later work on other sources keeps no message, and earlier work keeps its f
   expect(await tablesWith(UNCITED)).toEqual([])
   expect(await riset.sql('select digest from stored_documents')).toEqual([])
   expect(await tablesWith('Stations exist.')).toContain('public.slices')
+})
+
+test('a table’s cells outlast the findings that filled them', async () => {
+  const channel = channelWith()
+  const [[tool, week]] = delegate('Last week').toolCalls
+  const axes = { subjects: ['Launch'], measures: ['Place', 'Day'] }
+  const figures = [{ figure: 'the harbour office', subject: 'Launch', measure: 'Place' }]
+  play({
+    supervisor: ({ step }) => (step ? write() : { toolCalls: [[tool, { ...week, ...axes }]] }),
+    periset(call) {
+      if (call.step === 0) return search('launch harbour office')
+      const found = findingsIn(call.results[0]).filter(({ text }) => text === CITED)
+      return record(...found.map(({ cites }) => ({ text: `${CITED} ${UNCITED}`, cites, figures })))
+    },
+  })
+  const { posts } = await ask(channel)
+  expect(await tablesWith(UNCITED)).toEqual([])
+
+  play({ supervisor: () => rewrite('Shorter') })
+  const { calls } = await riset.followUp(channel, 'Shorter', { thread_ts: posts[0].ts })
+  const { prompt } = calls.find(({ agent }) => agent === 'penulis')
+  expect(tagged(prompt, 'table')[0].text).toContain('Launch | the harbour office')
 })
 
 test.each([
