@@ -10,7 +10,7 @@ import { type Conclusion, type Handover, isWritten, type Outcome } from '../repo
 import { summaryOf } from '../report/text/card.ts'
 import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
 import { summaryTemplate } from './agents/summary.ts'
-import { losesWorking } from './channel-history/delete-uncited.ts'
+import { losesWorking } from './channel-history/channel-history.ts'
 import { conclude, withCaveat } from './conclude.ts'
 import { withDifferences } from './differences.ts'
 import { inputOf } from './inputs.ts'

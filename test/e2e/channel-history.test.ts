@@ -13,6 +13,7 @@ import {
   factsIn,
   json,
   judges,
+  passageWith,
   record,
   rewrite,
   search,
@@ -145,11 +146,14 @@ test('a table’s cells outlast the findings that filled them', async () => {
       const found = findingsIn(call.results[0]).filter(({ text }) => text === CITED)
       return record(...found.map(({ cites }) => ({ text: `${CITED} ${UNCITED}`, cites, figures })))
     },
+    penulis: (call) =>
+      json({ title: 'Launch', answer: [{ text: CITED, cites: [passageWith(call, CITED)] }] }),
   })
-  const { posts } = await ask(channel)
+  const { posts, text } = await ask(channel)
+  expect(text).toContain(CITED)
   expect(await tablesWith(UNCITED)).toEqual([])
 
-  play({ supervisor: () => rewrite('Shorter') })
+  play({ supervisor: () => rewrite() })
   const { calls } = await riset.followUp(channel, 'Shorter', { thread_ts: posts[0].ts })
   const { prompt } = calls.find(({ agent }) => agent === 'penulis')
   expect(tagged(prompt, 'table')[0].text).toContain('Launch | the harbour office')

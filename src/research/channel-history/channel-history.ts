@@ -84,6 +84,14 @@ const BAD_PERIOD =
   'Give channelHistory as {"from": "YYYY-MM-DD", "to": "YYYY-MM-DD"}, in that order and not in the future.'
 const NOTHING_READ = 'Code tells people so. Unless they asked for something else too, stop.'
 
+/**
+ * Whether a run's working goes when it ends. Then nothing that outlives it may be made from that:
+ * no observer's note, no summary of its slices, and no start for a Retry.
+ */
+export function losesWorking({ historyRead }: Checkpoint): boolean {
+  return historyRead !== undefined
+}
+
 export function openChannelHistory(given: ChannelReader | undefined, run: Parts): ChannelHistory {
   const { thread, request, turns, checkpoint, sourcePolicy, signal } = run
   const asking = turns.filter((turn) => isForRiset(turn) && isFromPerson(turn))

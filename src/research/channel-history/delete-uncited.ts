@@ -20,18 +20,11 @@ import { sourcesOf } from '../../report/source.ts'
 import { digestOf } from '../document-store.ts'
 import { gridLeftBy } from '../history.ts'
 import type { Performed } from '../perform.ts'
+import { losesWorking } from './channel-history.ts'
 
 // Whatever a model wrote after it was shown the history may repeat a message: a finding from another
 // source, a query's SQL, a tool's arguments. So time decides, and nothing is searched for words: what
 // was posted stays, with the passages that it cites, and the rest of the run's working is deleted.
-
-/**
- * Whether a run's working goes when it ends. Then nothing that outlives it may be made from that:
- * no observer's note, no summary of its slices, and no start for a Retry.
- */
-export function losesWorking({ historyRead }: Checkpoint): boolean {
-  return historyRead !== undefined
-}
 
 /** For the transaction that ends a run, before its outcome is stored. Returns what may be stored. */
 export async function deleteUncited(
