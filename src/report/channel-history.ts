@@ -1,5 +1,4 @@
 import type { Messages } from '../i18n/en.ts'
-import type { Excerpt } from './source.ts'
 
 export const HISTORY_LIMITS = {
   days: 31,
@@ -44,10 +43,6 @@ export interface HistoryRead {
   zone: string
   messages: number
   unread: Unread[]
-}
-
-export function isFromChannel({ source }: Pick<Excerpt, 'source'>): boolean {
-  return source.via === 'channel'
 }
 
 export function historyText(read: HistoryRead, { channelHistory: words }: Messages): string {
