@@ -9,7 +9,18 @@ import {
   UNCITED,
   useHistory,
 } from '../support/channel-history.ts'
-import { factsIn, json, judges, record, search, tagged, write } from '../support/scripts.ts'
+import {
+  factsIn,
+  json,
+  judges,
+  passageWith,
+  record,
+  rewrite,
+  search,
+  tagged,
+  write,
+} from '../support/scripts.ts'
+import { pasted } from '../support/slack-messages.ts'
 
 const { riset, channelWith, play, ask, tablesWith, historyCalls } = useHistory()
 
@@ -65,6 +76,87 @@ test('a busy week is read whole and cited by message, and then only what is cite
   const followUp = await riset.followUp(channel, '<@UBOT> Where does the launch go?', inThread)
   expect(followUp.text).toContain(CITED)
   expect(followUp.text).toContain('Budi')
+})
+
+test('later work on other sources keeps no message, and earlier work keeps its findings', async () => {
+  const slice = (prompt) => ({ toolCalls: [['agent-periset', { prompt }]] })
+  let held = []
+  const steps = [
+    slice('Stations'),
+    { toolCalls: [...delegate('Last week').toolCalls, ...slice('Numbers').toolCalls] },
+    write(),
+  ]
+  play({
+    supervisor: ({ step }) => steps[step],
+    periset(call) {
+      const isFirst = call.prompt.includes('<your-slice>Stations')
+      if (!isFirst && !call.prompt.includes('<your-slice>Numbers')) return readsAll(call)
+      if (call.step === 0) return search('stasiun pengisian SPKLU')
+      const { cites } = findingsIn(call.results[0])[0]
+      if (isFirst)
+        return {
+          toolCalls: [
+            [
+              'recordFindings',
+              { findings: [{ text: 'Stations exist.', cites }], notFound: ['Numbers'] },
+            ],
+          ],
+        }
+      if (call.step > 1) return record({ text: `Stations exist, and a ${UNCITED} tank.`, cites })
+      const table = tagged(call.prompt, 'passage').find(({ text }) => text.includes('Medan'))
+      const sql = `select count(*) as n from message where kota <> '${UNCITED} tank'`
+      return { toolCalls: [['query', { documents: [table.document], sql }]] }
+    },
+    async penulis(call) {
+      held = await tablesWith(UNCITED)
+      await riset.sql(
+        `insert into stored_documents select thread_id, 'uncited', '' from runs where finished_at is null`,
+      )
+      return json({ answer: factsIn(call).filter(({ text }) => text === CITED) })
+    },
+  })
+  const { text } = await riset.followUp(channelWith(), `<@UBOT> ${QUESTION}`, {
+    thread_ts: undefined,
+    attachments: [pasted(['Kota', 'Unit'], ['Medan', 120], ['Solo', 35])],
+  })
+
+  expect(text).toContain(CITED)
+  expect(riset.model.callsBy('penulis')[0].prompt).toContain(`Stations exist, and a ${UNCITED}`)
+  expect(
+    riset.model
+      .callsBy('periset')
+      .flatMap(({ results }) => results)
+      .join(),
+  ).toContain('count(*)')
+  expect(held).toEqual(expect.arrayContaining(['public.passages', 'public.slices']))
+  expect(await tablesWith(UNCITED)).toEqual([])
+  expect(await riset.sql('select digest from stored_documents')).toEqual([])
+  expect(await tablesWith('Stations exist.')).toContain('public.slices')
+})
+
+test('a table’s cells outlast the findings that filled them', async () => {
+  const channel = channelWith()
+  const [[tool, week]] = delegate('Last week').toolCalls
+  const axes = { subjects: ['Launch'], measures: ['Place', 'Day'] }
+  const figures = [{ figure: 'the harbour office', subject: 'Launch', measure: 'Place' }]
+  play({
+    supervisor: ({ step }) => (step ? write() : { toolCalls: [[tool, { ...week, ...axes }]] }),
+    periset(call) {
+      if (call.step === 0) return search('launch harbour office')
+      const found = findingsIn(call.results[0]).filter(({ text }) => text === CITED)
+      return record(...found.map(({ cites }) => ({ text: `${CITED} ${UNCITED}`, cites, figures })))
+    },
+    penulis: (call) =>
+      json({ title: 'Launch', answer: [{ text: CITED, cites: [passageWith(call, CITED)] }] }),
+  })
+  const { posts, text } = await ask(channel)
+  expect(text).toContain(CITED)
+  expect(await tablesWith(UNCITED)).toEqual([])
+
+  play({ supervisor: () => rewrite() })
+  const { calls } = await riset.followUp(channel, 'Shorter', { thread_ts: posts[0].ts })
+  const { prompt } = calls.find(({ agent }) => agent === 'penulis')
+  expect(tagged(prompt, 'table')[0].text).toContain('Launch | the harbour office')
 })
 
 test.each([

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Db } from '../schema.ts'
 
 // The whole of what a connector gave a thread, of which its passages are only a part.
@@ -40,4 +41,24 @@ export async function findStoredDocument(
     .where('digest', '=', digest)
     .executeTakeFirst()
   return row?.document
+}
+
+export async function deleteStoredDocumentsExcept(
+  db: Db,
+  threadId: string,
+  digests: string[],
+): Promise<void> {
+  await db
+    .deleteFrom('storedDocuments')
+    .where('threadId', '=', threadId)
+    .where(sql<boolean>`digest <> all(${digests}::text[])`)
+    .execute()
+}
+
+export async function copyStoredDocuments(db: Db, from: string, to: string): Promise<void> {
+  await sql`
+    insert into stored_documents (thread_id, digest, document)
+    select ${to}::uuid, digest, document from stored_documents where thread_id = ${from}
+    on conflict do nothing
+  `.execute(db)
 }
