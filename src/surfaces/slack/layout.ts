@@ -4,6 +4,7 @@ import { plainTextBlocks } from '../../documents/readers/plain-text.ts'
 import { tableBlocks } from '../../documents/tables/from-grid.ts'
 import { gridRow } from '../../documents/tables/grid.ts'
 import { plainLines, timeOf } from '../../lib/text.ts'
+import { cutStruck, struck } from './struck.ts'
 import { linesFromSlack } from './text.ts'
 
 // Block Kit, read into a document's blocks. Slack keeps adding types, so one that is not known
@@ -75,7 +76,7 @@ export async function fieldBlocks(fields: unknown): Promise<Block[]> {
 
 /** In a chat, a line break is often all that ends a sentence. */
 function lineBlocks(text: string, kind: TextBlock['kind'] = 'paragraph'): Block[] {
-  const lines = text.split('\n').map(tidy).filter(Boolean)
+  const lines = text.split('\n').map(tidy).filter(Boolean).flatMap(cutStruck)
   return lines.map((line) => ({ kind, text: line }))
 }
 
@@ -126,7 +127,7 @@ function inlineText({ elements }: Node): string {
     .map((given) => {
       const element = node.parse(given)
       const text = wordsOf(element)
-      return node.parse(element.style).strike ? `~${text}~` : text
+      return node.parse(element.style).strike ? struck(text) : text
     })
     .join('')
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { textOf } from '../../../src/documents/document.ts'
+import { passagesOf } from '../../../src/documents/passages.ts'
 import { isPrivateText } from '../../../src/report/privacy.ts'
 import { areSeveralVoices } from '../../../src/research/data/with-data.ts'
 import { readMessage, slackMessage } from '../../../src/surfaces/slack/message.ts'
@@ -157,4 +158,24 @@ test('a message is private text, and confirms no other source', () => {
 
   expect(isPrivateText(message)).toBe(true)
   expect(areSeveralVoices([message, { location: 'https://a.example/', title: 'A' }])).toBe(false)
+})
+
+const plan = Array.from({ length: 40 }, (_, n) => `Step ${n} of the old plan takes ~5 days.`)
+const typed = (...elements) => ({
+  blocks: [{ type: 'rich_text', elements: [section(...elements)] }],
+})
+
+test.each([
+  ['many lines', typed(text(plan.join('\n'), { strike: true }), text(' Cancelled'))],
+  ['one long line', typed(text(plan.join(' '), { strike: true }), text(' Cancelled'))],
+  ['mrkdwn', { text: `~${plan.join(' ').replaceAll('~', '')}~ Cancelled` }],
+])('a strike-through of %s is marked in every passage', async (_what, fields) => {
+  const { source, words } = await read(fields)
+  const blocks = words.map((line) => ({ kind: 'paragraph', text: line }))
+  const passages = [...passagesOf({ source, blocks })].map(({ excerpt }) => excerpt.text)
+  const live = passages.map((passage) => passage.replace(/~[^~\n]+~/g, ''))
+
+  expect(passages.length).toBeGreaterThan(2)
+  expect(passages.join().match(/Step \d+/g)).toHaveLength(40)
+  expect(live.join('').trim()).toBe('Cancelled')
 })
