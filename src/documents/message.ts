@@ -1,6 +1,9 @@
 import type { Source } from '../report/source.ts'
 import { type Block, type Document, textOf } from './document.ts'
 
+/** So many of a thread's messages are sources: its first, and its newest. */
+export const MAX_THREAD_MESSAGES = 200
+
 /** All that a person sees in a chat message, but for its files. */
 export interface MessageContent {
   /** Its author, day and permalink. */

@@ -6,7 +6,7 @@ import { historyText } from '../report/channel-history.ts'
 import { linesOf } from '../report/draft.ts'
 import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
-import { isOnlyThread, NO_WEB, type Scope } from '../report/scope.ts'
+import { isOnlyThread, NO_WEB, reaches, type Scope } from '../report/scope.ts'
 import {
   type Area,
   type Excerpt,
@@ -40,7 +40,9 @@ export function conclude(
   const words = messages[run.verifyContext.language]
   const cited = citedIn(result, run)
   const hasSearched = run.limits.rounds.length > 0 && ['report', 'no-report'].includes(result.type)
+  const cutAt = reaches(run.sourcePolicy.scope(), 'thread') && run.messages.cutAt()
   const onSearch = [
+    ...(cutAt ? [words.caveat.longThread(cutAt)] : []),
     ...scopeCaveats(run.sourcePolicy.scope(), words),
     ...(run.sourcePolicy.isInDoubt() ? [words.caveat.webInDoubt] : []),
     ...withheldCaveats(run.sourcePolicy.bars, words),

@@ -1,9 +1,15 @@
 import type { Db } from '../db/schema.ts'
-import { listMessages, type StoredMessage } from '../db/tables/messages.ts'
+import { hasUnlisted, listMessages, type StoredMessage } from '../db/tables/messages.ts'
 import type { NewRun } from '../db/tables/runs.ts'
 import { isForRiset, listRelayedTurns, type Turn } from '../db/tables/turns.ts'
 import type { Document } from '../documents/document.ts'
-import { documentsOf, givenWith, type MessageContent, textIn } from '../documents/message.ts'
+import {
+  documentsOf,
+  givenWith,
+  MAX_THREAD_MESSAGES,
+  type MessageContent,
+  textIn,
+} from '../documents/message.ts'
 import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts'
 import { passagesOf } from '../documents/passages.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
@@ -24,6 +30,8 @@ export interface ThreadMessages {
   /** As they were when they were last read. */
   all(): MessageDocument[]
   index(): Promise<PassageIndex>
+  /** How many were read, if the thread has more. */
+  cutAt(): number | undefined
   /** False for a message that has since been edited or deleted. */
   isCurrent(source: Source): boolean
 }
@@ -41,7 +49,6 @@ export interface ShownMessages {
 /** One sentence that ends in a question mark. */
 const QUESTION = /^(?:(?![.!]\s).)*\?\s*$/
 
-const MAX_MESSAGES = 200
 const MAX_SHOWN_CHARACTERS = 4000
 const MAX_PASSAGES_SHOWN_OF_ONE = 3
 
@@ -53,17 +60,20 @@ export async function openMessages(
   let documents: MessageDocument[] = []
   let index: Promise<PassageIndex> | undefined
   let seen = ''
+  let cutAt: number | undefined
 
   async function load(): Promise<MessageDocument[]> {
     const stored = (await listMessages(
       db,
       run.threadId,
-      MAX_MESSAGES,
+      MAX_THREAD_MESSAGES,
     )) as StoredMessage<MessageContent>[]
     // After the messages, each of which is stored with its turn.
     const asking = (await listRelayedTurns(db, run.threadId)).filter((turn) => asks(turn, run))
     const refs = new Set(asking.map(({ ref }) => ref))
     const evidence = stored.flatMap((one) => evidenceIn(one, one.isAddressed || refs.has(one.ref)))
+    const isCut = await hasUnlisted(db, run.threadId, MAX_THREAD_MESSAGES)
+    cutAt = isCut ? stored.length : undefined
     const now = JSON.stringify(evidence)
     if (now === seen) return documents
     seen = now
@@ -78,6 +88,7 @@ export async function openMessages(
   return {
     load,
     all: () => documents,
+    cutAt: () => cutAt,
     index() {
       index ??= indexDocuments(documents)
       return index

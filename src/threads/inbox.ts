@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
+import { saveGap } from '../db/tables/messages.ts'
 import { hasPendingPost } from '../db/tables/posts.ts'
 import { findOpenRun } from '../db/tables/runs.ts'
 import {
@@ -121,7 +122,8 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
 }
 
 async function keepContext(db: Db, threadId: string, context: Earlier[] = []): Promise<void> {
-  for (const { files, posted, ...earlier } of context) {
+  if (context.some(({ isOfCutThread }) => isOfCutThread)) await saveGap(db, threadId)
+  for (const { files, posted, isOfCutThread: _isCut, ...earlier } of context) {
     const turn = await insertTurn(db, { ...earlier, threadId })
     if (turn) await keepSources(db, turn, { files, posted })
   }

@@ -29,7 +29,8 @@ import type { Queue } from './queue.ts'
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
 export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[]; posted?: Posted }
 
-export type Earlier = Input & { type: 'aside' | 'event' }
+/** `isOfCutThread` if others before the input were not fetched. */
+export type Earlier = Input & { type: 'aside' | 'event'; isOfCutThread?: boolean }
 
 /** Where an input goes: to a thread that must exist, or to one that is made if need be. */
 export type Destination =

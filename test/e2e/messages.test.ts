@@ -239,6 +239,27 @@ describe('with no model', () => {
     expect(await say(told)).not.toContain('[Sari]')
   })
 
+  test.each([
+    { replies: 260, pageSize: 200, at: 70, read: 'only 200 of its messages' },
+    { replies: 100, pageSize: 2, at: 99, read: 'Not read: some older replies' },
+    { replies: 60, pageSize: 200, at: 3, read: undefined },
+  ])(
+    'of $replies replies in pages of $pageSize the newest are read, and a cut is told',
+    async (given) => {
+      const replies = Array.from({ length: given.replies }, (_, n) => ({
+        text: n === given.at ? 'The zebra budget is 420 million.' : 'Noted',
+      }))
+      const channel = Object.assign(threadOf({ text: 'Hi' }, ...replies), {
+        pageSize: given.pageSize,
+      })
+      const { text } = await riset.followUp(channel, '<@UBOT> zebra budget?')
+
+      expect(text).toContain('420 million')
+      if (given.read) expect(text).toContain(given.read)
+      else expect(text).not.toContain('older replies')
+    },
+  )
+
   test('a mention that an edit adds is answered once', async () => {
     const channel = threadOf({ text: 'Hi' })
     const original = { user: ASKER, text: 'SPKLU?', thread_ts: channel.messages[0].ts }

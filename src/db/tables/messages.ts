@@ -38,6 +38,9 @@ declare module '../schema.ts' {
 /** It sorts after every edit, so that none which comes late brings the message back. */
 export const DELETION: Revision = { version: 'deleted', content: null }
 
+/** The `ref` of a row with no content, which stands for messages that were never fetched. */
+const GAP = ''
+
 export async function saveMessage(
   db: Db,
   threadId: string,
@@ -100,6 +103,20 @@ export function listMessages(db: Db, threadId: string, limit: number): Promise<S
     .where((where) => where('ref', 'in', first).or('ref', 'in', newest))
     .orderBy('ref')
     .execute()
+}
+
+export async function saveGap(db: Db, threadId: string): Promise<void> {
+  const gap = { threadId, ref: GAP, version: '', isAddressed: false, content: null }
+  await db.insertInto('messages').values(gap).execute()
+}
+
+/** Whether the thread has messages that `listMessages` does not give. */
+export async function hasUnlisted(db: Db, threadId: string, limit: number): Promise<boolean> {
+  const { rows } = await sql<{ has: boolean | null }>`
+    select count(content) > ${limit} or bool_or(ref = ${GAP}) as has
+    from messages where thread_id = ${threadId}
+  `.execute(db)
+  return rows[0]?.has === true
 }
 
 export async function copyMessages(db: Db, from: string, to: string): Promise<void> {

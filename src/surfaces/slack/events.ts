@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { documentsOf, textIn } from '../../documents/message.ts'
+import { documentsOf, MAX_THREAD_MESSAGES, textIn } from '../../documents/message.ts'
 import { detectLanguage } from '../../i18n/detect.ts'
 import { clip } from '../../lib/text.ts'
 import { isMeant, type Manner } from '../../threads/router/intent.ts'
 import type { Message } from '../../threads/router/router.ts'
 import type { Earlier, Input } from '../../threads/transaction.ts'
-import { ignoreRefusal, readPages, type SlackApi } from './api.ts'
+import type { SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
 import type { Intake } from './intake.ts'
 import {
@@ -17,6 +17,7 @@ import {
   slackMessage,
 } from './message.ts'
 import { turnAway } from './people.ts'
+import { readReplies } from './replies.ts'
 import { fromSlack } from './text.ts'
 
 const place = z.object({ channel: z.string(), channel_type: z.string().optional() })
@@ -51,8 +52,6 @@ const deleted = z.object({
 
 type Placed = z.output<typeof placed> & { type?: string }
 
-const MAX_CONTEXT_MESSAGES = 50
-const MAX_CONTEXT_PAGES = 5
 const MAX_CONTEXT_CHARACTERS = 4000
 
 /** Stores what an envelope holds for Riset. If this throws, Slack must not be acknowledged. */
@@ -163,22 +162,21 @@ async function contextOf(
   { channel, channel_type, ts, thread_ts = ts }: Placed,
 ): ReturnType<Message['context']> {
   const { api, admits } = intake
-  const pages = await readPages(
-    (paging) =>
-      api.client.conversations.replies({ channel, ts: thread_ts, ...paging }).catch(ignoreRefusal),
-    MAX_CONTEXT_PAGES,
+  // The root and this message take two of the places.
+  const wanted = MAX_THREAD_MESSAGES - 2
+  const read = await readReplies(api, { channel, ts: thread_ts }, { before: ts, wanted })
+  const earlier = read.messages.filter(
+    (one) => !isByRiset(api, one) && (isByPerson(one) || isByApp(one)),
   )
-  const earlier = pages
-    .flatMap((page) => page.messages ?? [])
-    .flatMap((one) => slackMessage.safeParse(one).data ?? [])
-    .filter((one) => one.ts < ts && !isByRiset(api, one) && (isByPerson(one) || isByApp(one)))
-  const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
+  const kept = earlier.filter((_, n) => n === 0 || n >= earlier.length - wanted)
+  const isOfCutThread = read.isCut || kept.length < earlier.length
 
   async function earlierOf(message: SlackMessage): Promise<Earlier> {
     const { key, files, ...input } = await asContext(intake, { ...message, channel, channel_type })
     const isMember = isByPerson(message) && (await admits(input.author))
     return {
       ...input,
+      isOfCutThread,
       // One of these may be a mention whose own event is still on its way.
       key: `context:${key}`,
       // What an app or an outsider wrote is context too, but never a person's message to Riset.
