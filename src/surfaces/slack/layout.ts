@@ -3,9 +3,9 @@ import { type Block, type TextBlock, textOf, tidy } from '../../documents/docume
 import { plainTextBlocks } from '../../documents/readers/plain-text.ts'
 import { tableBlocks } from '../../documents/tables/from-grid.ts'
 import { gridRow } from '../../documents/tables/grid.ts'
-import { plainLines, timeOf } from '../../lib/text.ts'
+import { plainLines } from '../../lib/text.ts'
 import { cutStruck, struck } from './struck.ts'
-import { linesFromSlack } from './text.ts'
+import { dateText, linesFromSlack, linkText, plainFromSlack } from './text.ts'
 
 // Block Kit, read into a document's blocks. Slack keeps adding types, so one that is not known
 // here is searched for text under the usual keys, and a malformed one costs only itself.
@@ -18,12 +18,14 @@ const SHOWN =
 /** Buttons, menus and inputs. */
 const CONTROLS = ['actions', 'context_actions', 'input', 'button']
 const CODE = /```(.*?)```/s
+/** Stands in for a link or a mention, whose address or name is no markup. */
+const PLACE = '\ufffc'
+const TOKEN = /<[^<>]+>|\ufffc/g
 const EMPHASIS = /(?<![\p{L}\p{N}*_`])([*_`])(?=\S)([^\n]{0,500}?\S)\1(?![\p{L}\p{N}])/gu
 
 const node = z.record(z.string(), z.unknown()).catch({})
 const list = z.array(z.unknown()).catch([])
 const string = z.string().catch('')
-const dated = z.object({ timestamp: z.number().min(0).max(1e11) })
 
 export async function layoutBlocks(given: unknown): Promise<Block[]> {
   if (typeof given === 'string') return mrkdwnBlocks(given)
@@ -33,13 +35,18 @@ export async function layoutBlocks(given: unknown): Promise<Block[]> {
   const text = string.parse(one.text)
   switch (one.type) {
     case 'plain_text':
-      return lineBlocks(linesFromSlack(text))
+      return lineBlocks(plainFromSlack(text))
+    case 'raw_text':
+    case 'text':
+      return lineBlocks(text)
     case 'markdown':
       return markdownBlocks(text)
     case 'header':
       return lineBlocks((await layoutBlocks(one.text)).map(textOf).join(' '), 'heading')
-    case 'section':
-      return [...(await layoutBlocks(one.text)), ...(await fieldBlocks(one.fields))]
+    case 'section': {
+      const fields = await Promise.all(list.parse(one.fields).map(layoutBlocks))
+      return [...(await layoutBlocks(one.text)), ...fieldBlocks(fields)]
+    }
     case 'rich_text_section':
       return lineBlocks(inlineText(one))
     case 'rich_text_quote':
@@ -59,14 +66,25 @@ export async function layoutBlocks(given: unknown): Promise<Block[]> {
 
 /** Slack's own markup, as in a message's `text`. A strike-through keeps its marks, since it retracts. */
 export function mrkdwnBlocks(text: string): Block[] {
-  return linesFromSlack(text)
+  const tokens = text.match(TOKEN) ?? []
+  const restored = (part: string): string => part.replaceAll(PLACE, () => tokens.shift() ?? '')
+  return text
+    .replace(TOKEN, PLACE)
     .split(CODE)
-    .flatMap((part, n) => (n % 2 ? codeBlocks(part) : lineBlocks(part.replace(EMPHASIS, '$2'))))
+    .flatMap((part, n) =>
+      n % 2
+        ? codeBlocks(linesFromSlack(restored(part)))
+        : unformattedBlocks(restored(part.replace(EMPHASIS, '$2'))),
+    )
+}
+
+/** For text in which Slack shows links and mentions, and leaves `*` and `_` as they are. */
+export function unformattedBlocks(text: string): Block[] {
+  return lineBlocks(linesFromSlack(text))
 }
 
 /** A field is a label above its value, which mean little apart. */
-export async function fieldBlocks(fields: unknown): Promise<Block[]> {
-  const each = await Promise.all(list.parse(fields).map(layoutBlocks))
+export function fieldBlocks(each: Block[][]): Block[] {
   return each.flatMap((blocks) => {
     const [label = '', ...value] = blocks.map(textOf)
     const text = value.length > 0 ? `${label.replace(/:$/, '')}: ${value.join('; ')}` : label
@@ -136,9 +154,7 @@ function wordsOf(element: Node): string {
   const at = (key: string): string => string.parse(element[key])
   switch (element.type) {
     case 'link':
-      return at('url').endsWith(at('text'))
-        ? at('text') || at('url')
-        : `${at('text')} (${at('url')})`
+      return linkText(at('url'), at('text'))
     case 'user':
     case 'usergroup':
     case 'broadcast':
@@ -147,10 +163,8 @@ function wordsOf(element: Node): string {
       return `#${at('channel_id')}`
     case 'emoji':
       return `:${at('name')}:`
-    case 'date': {
-      const seconds = dated.safeParse(element).data?.timestamp
-      return at('fallback') || (seconds ? timeOf(new Date(seconds * 1000)) : '')
-    }
+    case 'date':
+      return at('fallback') || dateText(element.timestamp)
     default:
       return at('text') || at('label') || at('value') || at('url')
   }

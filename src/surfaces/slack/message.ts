@@ -7,7 +7,7 @@ import { isMessageLink } from '../../report/links.ts'
 import type { Source } from '../../report/source.ts'
 import type { SlackApi } from './api.ts'
 import { filesOf } from './files.ts'
-import { fieldBlocks, layoutBlocks, mrkdwnBlocks } from './layout.ts'
+import { fieldBlocks, layoutBlocks, mrkdwnBlocks, unformattedBlocks } from './layout.ts'
 import type { NameOf } from './people.ts'
 
 const MAX_NAME_CHARACTERS = 80
@@ -30,6 +30,7 @@ export const slackMessage = z.object({
   bot_profile: z.object({ name: optional }).optional().catch(undefined),
   edited: z.object({ ts: text }).optional().catch(undefined),
   text,
+  mrkdwn: z.boolean().optional().catch(undefined),
   blocks: list,
   attachments: list,
   files: list,
@@ -45,6 +46,7 @@ const attachment = z.object({
   text,
   fields: z.array(z.object({ title: text, value: z.coerce.string().default('') })).catch([]),
   footer: text,
+  mrkdwn_in: z.array(z.string()).optional().catch(undefined),
   blocks: list,
   // Slack documents none of the rest. They are what a forward or a link's preview comes with.
   is_share: flag,
@@ -58,9 +60,16 @@ const attachment = z.object({
   ts: z.coerce.string().regex(TS).optional().catch(undefined),
   message_blocks: z.array(z.object({ message: z.object({ blocks: list }) })).catch([]),
   files: list,
+  attachments: list,
 })
 
 type Attachment = z.output<typeof attachment>
+
+interface Attached {
+  blocks: Block[]
+  forwards: Document[]
+  files: unknown[]
+}
 
 export interface Workspace {
   api: Pick<SlackApi, 'url' | 'botId' | 'botUserId'>
@@ -90,38 +99,52 @@ export async function readMessage(
   channel: string,
   message: SlackMessage,
 ): Promise<{ content: MessageContent; files: AttachedFile[] }> {
-  const isRisets = (one: Attachment): boolean =>
-    isForward(workspace, one) &&
-    isByRiset(workspace.api, { bot_id: one.bot_id, user: one.author_id })
-  const attachments = message.attachments
-    .flatMap((one) => attachment.safeParse(one).data ?? [])
-    .filter((one) => !isPreview(one) && !isRisets(one))
-  // An app can write every field of a forward, so all that it attaches is its own word.
-  const others = isByApp(message) ? [] : attachments
-  const unfurls = others.filter(({ is_app_unfurl }) => is_app_unfurl)
-  const forwards = others.filter((one) => !one.is_app_unfurl && isForward(workspace, one))
-  const own = attachments.filter((one) => !forwards.includes(one) && !unfurls.includes(one))
   const typed = isByApp(message) ? [] : message.blocks.filter(isRichText)
   const laidOut = await layoutBlocks(message.blocks.filter((one) => !typed.includes(one)))
   const written = await layoutBlocks(typed)
   // Beside blocks, an app's `text` is only what a notification shows.
   const isTextShown = written.length === 0 && !(isByApp(message) && laidOut.length > 0)
-  const body = isTextShown ? mrkdwnBlocks(message.text) : written
-  const rest = [...laidOut, ...(await Promise.all(own.map(attachmentBlocks))).flat()]
+  const textBlocks = message.mrkdwn === false ? unformattedBlocks : mrkdwnBlocks
+  const body = isTextShown ? textBlocks(message.text) : written
   const source = await sourceOf(workspace, channel, message)
-  const passedOn = [
-    ...forwards.map(forwardOf),
-    ...unfurls.map((one, n) => unfurlOf(one, n, source)),
-  ]
+  const attached = await readAttachments(workspace, message.attachments, source, isByApp(message))
+  const rest = [...laidOut, ...attached.blocks]
   return {
     content: {
       source,
       words: isByApp(message) ? [] : body,
       blocks: isByApp(message) ? [...body, ...rest] : rest,
-      forwards: await Promise.all(passedOn),
+      forwards: attached.forwards,
     },
-    files: filesOf([...message.files, ...forwards.flatMap(({ files }) => files)]),
+    files: filesOf([...message.files, ...attached.files]),
   }
+}
+
+/** Of the message that is cited as `source`. A forward has its own: a table, an alert, or another forward. */
+async function readAttachments(
+  workspace: Workspace,
+  given: unknown[],
+  source: Source,
+  isApps: boolean,
+): Promise<Attached> {
+  const read: Attached = { blocks: [], forwards: [], files: [] }
+  let unfurls = 0
+  for (const one of given.flatMap((each) => attachment.safeParse(each).data ?? [])) {
+    const isShared = isForward(workspace, one)
+    const isRisets = isByRiset(workspace.api, { bot_id: one.bot_id, user: one.author_id })
+    if (isPreview(one) || (isShared && isRisets)) continue
+    // An app can write every field of a forward, so all that it attaches is its own word.
+    if (!isApps && one.is_app_unfurl) read.forwards.push(await unfurlOf(one, unfurls++, source))
+    else if (!isApps && isShared) {
+      const { forwards, files } = await readForward(workspace, one)
+      read.forwards.push(...forwards)
+      read.files.push(...files)
+    } else {
+      const inner = await readAttachments(workspace, one.attachments, source, true)
+      read.blocks.push(...(await attachmentBlocks(one, inner.blocks)))
+    }
+  }
+  return read
 }
 
 /** How a message is cited. Its permalink is built as Slack builds it, with no call. */
@@ -168,11 +191,19 @@ function isPreview({ from_url, is_app_unfurl, is_share, is_msg_unfurl }: Attachm
 }
 
 /** Its footer names only the channel that it came from. */
-async function forwardOf(one: Attachment): Promise<Document> {
+async function readForward(
+  workspace: Workspace,
+  one: Attachment,
+): Promise<Omit<Attached, 'blocks'>> {
   const name = one.author_name || one.author_subname
   const author = one.bot_id ? appName(name) : name
   const source = citing(new URL(one.from_url).href, author, one.ts)
-  return { source, blocks: await attachmentBlocks({ ...one, author_name: '', footer: '' }) }
+  const inner = await readAttachments(workspace, one.attachments, source, Boolean(one.bot_id))
+  const blocks = await attachmentBlocks({ ...one, author_name: '', footer: '' }, inner.blocks)
+  return {
+    forwards: [{ source, blocks }, ...inner.forwards],
+    files: [...one.files, ...inner.files],
+  }
 }
 
 /** What an app shows under a person's link. The fragment keeps it a source apart from their message. */
@@ -182,15 +213,21 @@ async function unfurlOf(one: Attachment, index: number, message: Source): Promis
   return { source, blocks: await attachmentBlocks(one) }
 }
 
-async function attachmentBlocks(one: Attachment): Promise<Block[]> {
+async function attachmentBlocks(one: Attachment, inner: Block[] = []): Promise<Block[]> {
+  const blocksOf = (field: string, value: string): Block[] =>
+    one.mrkdwn_in?.includes(field) === false ? unformattedBlocks(value) : mrkdwnBlocks(value)
   const forwarded = await layoutBlocks(one.message_blocks.map(({ message }) => message.blocks))
   const blocks = [
-    ...[one.pretext, one.author_name, one.title].flatMap(mrkdwnBlocks),
-    ...(forwarded.length > 0 ? forwarded : mrkdwnBlocks(one.text)),
-    ...(await fieldBlocks(one.fields.map(({ title, value }) => `${title}\n${value}`))),
+    ...blocksOf('pretext', one.pretext),
+    ...[one.author_name, one.title].flatMap(unformattedBlocks),
+    ...(forwarded.length > 0 ? forwarded : blocksOf('text', one.text)),
+    ...fieldBlocks(one.fields.map(({ title, value }) => blocksOf('fields', `${title}\n${value}`))),
     ...(await layoutBlocks(one.blocks)),
+    ...inner,
     ...mrkdwnBlocks(one.footer),
   ]
   if (blocks.length > 0) return blocks
-  return mrkdwnBlocks(one.fallback).filter((block) => textOf(block) !== '[no preview available]')
+  return unformattedBlocks(one.fallback).filter(
+    (block) => textOf(block) !== '[no preview available]',
+  )
 }

@@ -1,4 +1,4 @@
-import { plainLines } from '../../lib/text.ts'
+import { plainLines, timeOf } from '../../lib/text.ts'
 import type { Phrase } from '../../report/event-card.ts'
 import { ADDRESS, replaceSiteNames } from '../../report/links.ts'
 import { joinLines } from '../../report/phrases.ts'
@@ -17,7 +17,7 @@ function disarm(text: string): string {
   return withoutBarePings(escapeEntities(unlinked))
 }
 
-function escapeEntities(text: string): string {
+export function escapeEntities(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 }
 
@@ -83,20 +83,33 @@ export function fromSlack(text: string): string {
 }
 
 export function linesFromSlack(text: string): string {
-  const plain = text
-    .replace(/<([^<>|]+)(?:\|([^<>]*))?>/g, (_token, target: string, label?: string) =>
+  return plainFromSlack(
+    text.replace(/<([^<>|]+)(?:\|([^<>]*))?>/g, (_token, target: string, label?: string) =>
       wordsOfToken(target, label),
-    )
-    .replaceAll('&lt;', '<')
-    .replaceAll('&gt;', '>')
-    .replaceAll('&amp;', '&')
+    ),
+  )
+}
+
+/** For text in which Slack parses nothing. */
+export function plainFromSlack(text: string): string {
+  const plain = text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
   return plainLines(plain).trim()
 }
 
 function wordsOfToken(target: string, label: string | undefined): string {
+  if (target.startsWith('!date^')) return label || dateText(Number(target.split('^')[1]))
   const sign = /^[@#!]/.exec(target)?.[0]
   if (sign) return (sign === '#' ? '#' : '@') + (label || target.slice(1)).replace(/^@/, '')
-  // Slack makes a link of a bare name such as socket.io, labelled with what was typed.
-  if (!label || target.endsWith(label)) return label || target
-  return `${label} (${target})`
+  return linkText(target, label)
+}
+
+/** Slack makes a link of a bare name such as socket.io, labelled with what was typed. */
+export function linkText(url: string, label: string | undefined): string {
+  if (!label || label === url) return url
+  return url.replace(/^[a-z]+:(?:\/\/)?/i, '') === label ? label : `${label} (${url})`
+}
+
+export function dateText(seconds: unknown): string {
+  const isTime = typeof seconds === 'number' && seconds > 0 && seconds <= 1e11
+  return isTime ? timeOf(new Date(seconds * 1000)) : ''
 }

@@ -179,3 +179,35 @@ test.each([
   expect(passages.join().match(/Step \d+/g)).toHaveLength(40)
   expect(live.join('').trim()).toBe('Cancelled')
 })
+
+const COMMAND = 'rm *tmp* in __pycache__ costs 2 *3* 4'
+const SHEET = 'https://a.example/_sheet_/2026'
+const plain = (words) => ({
+  blocks: [{ type: 'section', text: { type: 'plain_text', text: words } }],
+})
+
+test.each([
+  [{ text: COMMAND, mrkdwn: false }, COMMAND],
+  [plain(`${COMMAND} List<T>`), `${COMMAND} List<T>`],
+  [{ attachments: [{ title: COMMAND }] }, COMMAND],
+  [{ attachments: [{ text: COMMAND, mrkdwn_in: ['pretext'] }] }, COMMAND],
+  [typed({ type: 'link', url: SHEET, text: '2026' }), `2026 (${SHEET})`],
+  [{ text: `*See <${SHEET}|2026>*` }, `See 2026 (${SHEET})`],
+  [{ text: 'Due <!date^1718600000^{date_short}|17 June>' }, 'Due 17 June'],
+])('an app’s text is kept as people see it: %j', async (fields, seen) => {
+  expect((await read({ bot_id: 'B2', ...fields })).rest).toEqual([seen])
+})
+
+test('a forward keeps its own table, and a forward within it its own author', async () => {
+  const from_url = FORWARD_LINK.replace('CSALES', 'COPS')
+  const attachments = [
+    pasted(['City', 'Sales'], ['Solo', 35]),
+    forwarded('Ani', 'Yes', { from_url }),
+  ]
+  const { forwards } = await read({ attachments: [forwarded('Budi', 'Sales', { attachments })] })
+
+  expect(forwards).toMatchObject([
+    { blocks: [{ text: 'Sales' }, { table: { rows: [{ cells: ['Solo', '35'] }] } }] },
+    { source: { title: 'Ani' }, blocks: [{ text: 'Yes' }] },
+  ])
+})
