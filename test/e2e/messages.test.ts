@@ -260,6 +260,17 @@ describe('with no model', () => {
     },
   )
 
+  test('a colleague is found by name or by mention, and the name pings and orders nothing', async () => {
+    riset.slack.people.UDEWI = { profile: { display_name: 'Dewi <!channel> in:web' } }
+    for (const who of ['Dewi', '<@UDEWI>']) {
+      const channel = threadOf({ text: '<@UDEWI> takes the vendor contract' })
+      const { text } = await riset.followUp(channel, `<@UBOT> what about ${who}?`)
+
+      expect(text).toMatch(/@Dewi .*takes the vendor contract/)
+      expect(text).not.toContain('<!channel>')
+    }
+  })
+
   test('a mention that an edit adds is answered once', async () => {
     const channel = threadOf({ text: 'Hi' })
     const original = { user: ASKER, text: 'SPKLU?', thread_ts: channel.messages[0].ts }

@@ -8,6 +8,7 @@ import type { Earlier, Input } from '../../threads/transaction.ts'
 import type { SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
 import type { Intake } from './intake.ts'
+import { withNamesAsWords } from './mentions.ts'
 import {
   isByApp,
   isByPerson,
@@ -103,15 +104,18 @@ async function takeMessage(intake: Intake, event: Placed): Promise<void> {
   const isForRiset = isMeant(thread, user, manner)
   if (!thread && !isForRiset) return
 
-  const text = fromSlack(event.text.replace(ownMention(api), ' '))
+  const typed = event.text.replace(ownMention(api), ' ')
   if (await admits(user)) {
     const context = (): ReturnType<Message['context']> => contextOf(intake, event)
-    const input = await inputOf(intake, event)
+    const [input, text] = await Promise.all([
+      inputOf(intake, event),
+      withNamesAsWords(intake, typed).then(fromSlack),
+    ])
     // All edits of a message have one key, so only the first that mentions Riset is taken.
     const edit = event.edited && { key: `${input.key}:edited`, editOf: input.key }
     await router.message({ ...address, ...input, ...edit, ...manner, text, context })
   } else if (isForRiset && event.type !== 'app_mention') {
-    await turnAway(api, { channel, user, thread_ts }, detectLanguage(text))
+    await turnAway(api, { channel, user, thread_ts }, detectLanguage(fromSlack(typed)))
   }
 }
 

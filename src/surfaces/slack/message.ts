@@ -8,6 +8,7 @@ import type { Source } from '../../report/source.ts'
 import type { SlackApi } from './api.ts'
 import { filesOf } from './files.ts'
 import { fieldBlocks, layoutBlocks, mrkdwnBlocks, unformattedBlocks } from './layout.ts'
+import { withNames } from './mentions.ts'
 import type { NameOf } from './people.ts'
 
 const MAX_NAME_CHARACTERS = 80
@@ -97,8 +98,9 @@ export function isByRiset(
 export async function readMessage(
   workspace: Workspace,
   channel: string,
-  message: SlackMessage,
+  given: SlackMessage,
 ): Promise<{ content: MessageContent; files: AttachedFile[] }> {
+  const message = await withNames(workspace, given)
   const typed = isByApp(message) ? [] : message.blocks.filter(isRichText)
   const laidOut = await layoutBlocks(message.blocks.filter((one) => !typed.includes(one)))
   const written = await layoutBlocks(typed)

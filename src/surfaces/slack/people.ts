@@ -9,12 +9,14 @@ import { ignoreRefusal, refusalOf, type SlackApi } from './api.ts'
 /** Whether a person may use Riset. Throws if Slack cannot say just now. */
 export type Admits = (user: string) => Promise<boolean>
 
-/** The name that people see for a person. It is their id where Slack does not say. */
-export type NameOf = (user: string) => Promise<string>
+/** The name that people see for a person or a public channel. It is their id where Slack does not say. */
+export type NameOf = (id: string, options?: { isMention: boolean }) => Promise<string>
 
 type User = NonNullable<UsersInfoResponse['user']>
 
 const CACHE = { max: 10_000, ttl: 5 * 60 * 1000 }
+/** Half of what Slack allows, so that mentions leave room to ask who may use Riset. */
+const MENTIONS_A_MINUTE = 50
 
 /** One look-up of a person serves both. */
 export function createPeople({ client, teamId, enterpriseId }: SlackApi): {
@@ -23,6 +25,11 @@ export function createPeople({ client, teamId, enterpriseId }: SlackApi): {
 } {
   const fetchMethod = (id: string): Promise<User> => findUser(client, id)
   const known = new LRUCache<string, User>({ ...CACHE, fetchMethod })
+  const channels = new LRUCache<string, string>({
+    ...CACHE,
+    fetchMethod: (id) => channelNameOf(client, id),
+  })
+  const mentioned = new LRUCache<string, true>({ ttl: 60_000, ttlAutopurge: true })
 
   /** Full members of Riset's own workspace, or of its enterprise, and nobody who is hidden from it. */
   async function admits(id: string): Promise<boolean> {
@@ -33,7 +40,12 @@ export function createPeople({ client, teamId, enterpriseId }: SlackApi): {
     return user.team_id === teamId || isInEnterprise
   }
 
-  async function nameOf(id: string): Promise<string> {
+  async function nameOf(...[id, options]: Parameters<NameOf>): Promise<string> {
+    if (options?.isMention && !known.has(id) && !channels.has(id) && !mentioned.has(id)) {
+      if (mentioned.size >= MENTIONS_A_MINUTE) return id
+      mentioned.set(id, true)
+    }
+    if (/^[CG]/.test(id)) return channels.forceFetch(id).catch(() => id)
     const user = await known.forceFetch(id).catch((): User => ({}))
     return user.profile?.display_name || user.real_name || user.name || id
   }
@@ -49,10 +61,10 @@ export function namesWithin(limitMs: number, signal: AbortSignal, nameOf: NameOf
   const names = new Map<string, Promise<string>>()
   let leftMs = limitMs
 
-  async function lookUp(id: string): Promise<string> {
+  async function lookUp(...[id, options]: Parameters<NameOf>): Promise<string> {
     const startMs = performance.now()
     try {
-      return leftMs > 0 ? await within(leftMs, signal, () => nameOf(id)) : id
+      return leftMs > 0 ? await within(leftMs, signal, () => nameOf(id, options)) : id
     } catch (error) {
       if (!(error instanceof TimeoutError)) throw error
       leftMs = 0
@@ -62,9 +74,11 @@ export function namesWithin(limitMs: number, signal: AbortSignal, nameOf: NameOf
     }
   }
 
-  return (id) => {
-    const name = names.get(id) ?? lookUp(id)
-    names.set(id, name)
+  return (id, options) => {
+    // A mention may go unnamed where an author would not.
+    const key = options?.isMention ? `@${id}` : id
+    const name = names.get(key) ?? lookUp(id, options)
+    names.set(key, name)
     return name
   }
 }
@@ -72,6 +86,12 @@ export function namesWithin(limitMs: number, signal: AbortSignal, nameOf: NameOf
 export async function personOf({ client }: SlackApi, id: string): ReturnType<Channels['personOf']> {
   const user = await findUser(client, id)
   return { isGone: user.deleted === true, zone: user.tz }
+}
+
+/** Slack shows a private channel's name only to its members. */
+async function channelNameOf(client: SlackApi['client'], id: string): Promise<string> {
+  const info = await client.conversations.info({ channel: id }).catch(ignoreRefusal)
+  return (info?.channel?.is_private === false && info.channel.name) || id
 }
 
 /** Of someone whom Slack hides from the app, nothing is known: neither a workspace, nor that they have left. */

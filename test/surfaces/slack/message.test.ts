@@ -211,3 +211,23 @@ test('a forward keeps its own table, and a forward within it its own author', as
     { source: { title: 'Ani' }, blocks: [{ text: 'Yes' }] },
   ])
 })
+
+test('a mention has the name that people see, which is never markup', async () => {
+  const names = { UBUDI: 'Budi', UODD: '_a_ ~b~ ``` <!here> &lt;', C8: 'sales' }
+  const nameOf = async (id) => names[id] ?? id
+  const wordsOf = async (fields) => {
+    const message = slackMessage.parse({ ts: '1718700000.000200', user: 'USARI', ...fields })
+    return (await readMessage({ api, nameOf }, 'C1', message)).content.words.map(textOf)
+  }
+  const user = (user_id) => ({ type: 'user', user_id })
+  const channel = (channel_id) => ({ type: 'channel', channel_id })
+  const written = '<@UBUDI> <@UODD> <@UGONE> <#C9|ops> <#C8|> <!subteam^S1|@team>'
+  const group = { type: 'usergroup', usergroup_id: 'S1' }
+  const elements = [user('UBUDI'), user('UODD'), user('UGONE'), channel('C9'), channel('C8'), group]
+  const seen = ['@Budi @_a_ ∼b∼ ``` <!here> &lt; @UGONE #ops #sales @team']
+
+  expect(await wordsOf({ text: written })).toEqual(seen)
+  expect(
+    await wordsOf({ text: written, ...typed(...elements.flatMap((one) => [one, text(' ')])) }),
+  ).toEqual(seen)
+})
