@@ -23,6 +23,8 @@ export interface VerifyContext {
   passages: ReadonlyMap<string, Passage>
   /** What people wrote in the thread. */
   askerWords: string[]
+  /** The days of a channel's history that code fetched. A scope, a heading or a gap may name them. */
+  period?: { from: string; to: string }
 }
 
 /** What code makes of a statement. */
@@ -104,7 +106,7 @@ export function figuresOfFact(
 }
 
 /** A run's context is made of getters, which are read here once. */
-function startPass({ language, passages, askerWords }: VerifyContext): Pass {
+function startPass({ language, passages, askerWords, period }: VerifyContext): Pass {
   const hearsay = askerWords.map((text) => ({ text, isHearsay: true as const }))
   const sets = new Map<string, Evidence[]>()
   const done = new Map<Statement, Checked>()
@@ -113,6 +115,7 @@ function startPass({ language, passages, askerWords }: VerifyContext): Pass {
     language,
     passages,
     askerWords,
+    period,
     evidenceFor(cites) {
       const key = cites.toSorted().join()
       const evidence = sets.get(key) ?? [
@@ -182,7 +185,9 @@ function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
     const basis = restsOn.map((one) => ({ text: pass.check(one).text }))
     return figuresOf(text, [...basis, ...evidenceFor([])])
   }
-  const figures = figuresOf(text, kind === 'talk' ? [] : evidenceFor(cites))
+  const days = pass.period ? [{ text: pass.period.from }, { text: pass.period.to }] : []
+  const evidence = days.length > 0 ? [...days, ...evidenceFor(cites)] : evidenceFor(cites)
+  const figures = figuresOf(text, kind === 'talk' ? [] : evidence)
   // "Nothing was found for 2026" names a year that no passage can hold.
   return figures
     .filter(({ isYear, status }) => !isYear || (kind === 'heading' && status === 'refused'))

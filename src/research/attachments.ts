@@ -36,6 +36,8 @@ export interface AttachmentsWanted {
 export interface Attachments {
   /** Returns a function that reads whatever is new each time, since people can add more during a run. */
   open(wanted: AttachmentsWanted): () => Promise<LoadedAttachments>
+  /** The locations of those that have gone with their message, or been taken out of it. */
+  deletedIn(threadId: string): Promise<string[]>
   /** Whether people can attach files here. */
   takesFiles: boolean
 }

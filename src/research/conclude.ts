@@ -79,6 +79,8 @@ export function nothingFound(run: Run, runError?: RunError): Conclusion {
   const hasLooked = run.slices.some(({ steps }) => steps.length > 0)
   const caveat = hasLooked ? words.caveat.cutShort : words.caveat.wordsOnly
   const caveats = runError ? [caveat(words.runError[runError])] : []
+  if (runError === 'no-model' && run.channelHistory.today())
+    caveats.push(words.channelHistory.needsModel)
   const isFolderAbsent = lacksOnlyFolders(run.passageStore.places()) || undefined
   return conclude(run, { type: 'no-report', why, isFolderAbsent }, { caveats, canRetry })
 }

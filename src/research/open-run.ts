@@ -112,6 +112,9 @@ function verifyContextOf(
     get language() {
       return checkpoint.writeRequest?.language ?? request.language
     },
+    get period() {
+      return checkpoint.historyRead
+    },
     get askerWords() {
       // A draft may also have been said in the thread, and its figures must stand in sources.
       if (request.submission) return []

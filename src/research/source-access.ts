@@ -73,6 +73,7 @@ export async function openSourceAccess(
     kindOf: dependencies.kindOf,
     heard: () => runInbox.heard().map(({ text }) => text),
     attached,
+    deleted: await attachments.deletedIn(thread.id),
     messages: threadMessages,
     takesFiles,
     narrowings: () => stored.checkpoint.narrowings ?? [],

@@ -66,6 +66,8 @@ interface Parts extends Pick<SourcePolicy, 'bars'> {
   narrowings(): Narrowing[]
   store(narrowings: Narrowing[]): Promise<void>
   attached: LoadedAttachments
+  /** The locations of the thread's links and files that people have deleted. */
+  deleted?: string[]
   messages: Pick<ThreadMessages, 'all' | 'isCurrent'>
   takesFiles: boolean
   kindOf: TraitsOf
@@ -118,6 +120,7 @@ export function sourcePolicyOf(parts: Parts): SourcePolicy {
     const { location, via } = source
     if (!allowsSource(scope(), source)) return false
     if (via === 'message') return parts.messages.isCurrent(source)
+    if (via === 'given' && parts.deleted?.includes(location)) return false
     if (via !== 'given' || source.isEarlier) return true
     return isWebAddress(location)
       ? allowsAddress(channelScope, location)

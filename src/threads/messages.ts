@@ -1,4 +1,5 @@
 import type { Db } from '../db/schema.ts'
+import { deleteAttachmentsOf } from '../db/tables/attachments.ts'
 import {
   DELETION,
   listHolders,
@@ -7,7 +8,8 @@ import {
   saveMessage,
 } from '../db/tables/messages.ts'
 import { findTurnByKey, insertTurn, reviseContext, type Turn } from '../db/tables/turns.ts'
-import type { MessageContent } from '../documents/message.ts'
+import { documentsOf, type MessageContent, textIn } from '../documents/message.ts'
+import { type AttachedFile, linksIn } from '../report/given.ts'
 
 /** What a surface read in a message, beside the text that is its turn. */
 export interface Posted {
@@ -20,6 +22,7 @@ export interface Posted {
 export interface Edited {
   content: MessageContent
   text: string
+  files: AttachedFile[]
 }
 
 /** Makes a turn's message a source of its thread. */
@@ -46,8 +49,9 @@ export async function revise(
     ? { content: edited.content, version: versionOf(edited.content) }
     : DELETION
   await db.transaction().execute(async (transaction) => {
-    if (await reviseMessage(transaction, holders, address.ref, revision))
-      await reviseContext(transaction, holders, address.ref, edited?.text)
+    if (!(await reviseMessage(transaction, holders, address.ref, revision))) return
+    await reviseContext(transaction, holders, address.ref, edited?.text)
+    await deleteAttachmentsOf(transaction, holders, address.ref, edited ? addressesOf(edited) : [])
   })
 }
 
@@ -59,6 +63,10 @@ export async function claimOriginal(db: Db, threadId: string, key: string): Prom
   const blank = { key, threadId, type: 'command', author: '', text: '', ref: null } as const
   if (await insertTurn(db, blank)) return true
   return (await findTurnByKey(db, key))?.type === 'aside'
+}
+
+function addressesOf({ text, content, files }: Edited): string[] {
+  return [...[text, textIn(documentsOf(content))].flatMap(linksIn), ...files.map(({ url }) => url)]
 }
 
 function versionOf({ source }: MessageContent): string {

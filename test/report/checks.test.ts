@@ -160,3 +160,17 @@ test.each([
   const [statement] = statementsOf({ text, cites: ['p1'] })
   expect(problemWith(statement, { ...verifyContext, language, passages })).toMatch(says)
 })
+
+test.each([
+  ['en', 'scope', 'Messages in this channel from 21 to 27 December 2026.', true],
+  ['id', 'scope', 'Pesan kanal ini, 21–27 Desember 2026.', true],
+  ['en', 'scope', 'Messages in this channel from 21 to 28 December 2026.', false],
+  ['en', 'fact', 'The launch is on 27 December 2026.', false],
+] as const)('the period that was fetched, in %s, in a %s: %s', (language, kind, text, passes) => {
+  const source = { location: 'https://a.example/', title: 'Sari' }
+  const passages = new Map([['p1', { id: 'p1', source, text: 'The launch is late.' }]])
+  const period = { from: '2026-12-21', to: '2026-12-27' }
+  const statement = { kind, text, cites: ['p1'], restsOn: [] }
+
+  expect(!problemWith(statement, { language, passages, askerWords: [], period })).toBe(passes)
+})

@@ -42,7 +42,7 @@ interface Services {
 }
 
 type Parts = Services & AttachmentsWanted & { cache: AttachmentCache }
-type Named = Attachment & { location: string }
+type Named = Attachment & { location: string; cause: Unreadable | null }
 
 const MAX_ATTACHMENTS = 20
 /** Newer readers may get past these. */
@@ -65,6 +65,10 @@ export function createAttachments(services: Services): Attachments {
   const cache = createAttachmentCache(services.db)
   return {
     open: (wanted) => openAttachments({ ...services, ...wanted, cache }),
+    async deletedIn(threadId) {
+      const all = await listAttachments(services.db, threadId)
+      return all.filter(({ cause }) => cause === 'deleted').map((one) => locationOf(one, all))
+    },
     takesFiles: services.download !== undefined,
   }
 }
@@ -76,7 +80,9 @@ function openAttachments(parts: Parts): () => Promise<LoadedAttachments> {
     sweeping ??= parts.cache.dropStale()
     await sweeping
     const all = await listAttachments(parts.db, parts.threadId)
-    const named = all.map((one) => ({ ...one, location: locationOf(one, all) }))
+    const named = all.flatMap(({ cause, ...one }): Named[] =>
+      cause === 'deleted' ? [] : [{ ...one, cause, location: locationOf(one, all) }],
+    )
     const first = named.findIndex(({ turnId }) => parts.focus.includes(turnId))
     const meant = named.slice(Math.max(first, 0))
     const loaded = await Promise.all(
@@ -121,7 +127,7 @@ function withEarlier(parts: Parts, loaded: LoadedAttachments, upTo: Named[]): Lo
 }
 
 /** A second file of the same name is another source. */
-function locationOf({ id, url, file }: Attachment, all: Attachment[]): string {
+function locationOf({ id, url, file }: Omit<Attachment, 'cause'>, all: Attachment[]): string {
   if (!file) return url
   const place = all.filter((one) => one.file?.name === file.name).findIndex((one) => one.id === id)
   return place === 0 ? file.name : `${file.name} (${place + 1})`

@@ -12,8 +12,8 @@ export interface Attachment {
   url: string
   /** Null for a link. */
   file: AttachedFile | null
-  /** Why it could not be read. */
-  cause: Unreadable | null
+  /** Why it could not be read. One that was `deleted` keeps its place, so that no other takes its name. */
+  cause: Unreadable | 'deleted' | null
   /** Of the readers that last tried it. Null if none has, or release 0.1.0 did. */
   readersVersion: number | null
 }
@@ -104,5 +104,23 @@ export async function settleAttachment(
   id: string,
   result: Pick<Attachment, 'cause' | 'readersVersion'> & { document?: Buffer },
 ): Promise<void> {
-  await db.updateTable('attachments').set(result).where('id', '=', id).execute()
+  const kept = db.updateTable('attachments').where('cause', 'is distinct from', 'deleted')
+  await kept.set(result).where('id', '=', id).execute()
+}
+
+/** Deletes the text of what a message brought to these threads, but for the addresses that it still has. */
+export async function deleteAttachmentsOf(
+  db: Db,
+  threadIds: string[],
+  ref: string,
+  kept: string[],
+): Promise<void> {
+  const turns = db.selectFrom('turns').where('threadId', 'in', threadIds).where('ref', '=', ref)
+  await db
+    .updateTable('attachments')
+    .set({ cause: 'deleted', document: null })
+    .where('threadId', 'in', threadIds)
+    .where('turnId', 'in', turns.select('id'))
+    .where(sql<boolean>`url <> all(${kept}::text[])`)
+    .execute()
 }

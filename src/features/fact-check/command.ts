@@ -57,6 +57,8 @@ export function namesFile(text: string): boolean {
 
 async function earlierFiles({ db, thread, turn }: ThreadTransaction): Promise<{ url: string }[]> {
   if (thread.card && !namesFile(turn.text)) return []
-  const files = (await listAttachments(db, thread.id)).filter(({ file }) => file)
+  const files = (await listAttachments(db, thread.id)).filter(
+    ({ file, cause }) => file && cause !== 'deleted',
+  )
   return files.filter(({ turnId }) => turnId === files.at(-1)?.turnId)
 }

@@ -25,6 +25,7 @@ export const channelHistory = {
     read: (messages: number, from: string, to: string, zone: string) =>
       `Fetched ${count(messages, 'message')} of this channel for ${from} to ${to} (${zone}).`,
     notRead: (part: string, cause: string) => `Not read: ${part} (${cause}).`,
+    needsModel: 'Reading this channel’s history needs a model.',
     all: 'the whole period',
     before: (time: string) => `what was posted before ${time}`,
     threads: (threads: number) => `replies in ${count(threads, 'thread')}`,

@@ -8,6 +8,7 @@ export const channelHistory: typeof english = {
     read: (messages, from, to, zone) =>
       `${number(messages)} pesan kanal ini diambil untuk ${from} sampai ${to} (${zone}).`,
     notRead: (part, cause) => `Tidak dibaca: ${part} (${cause}).`,
+    needsModel: 'Membaca riwayat kanal ini memerlukan model.',
     all: 'seluruh periode',
     before: (time) => `yang dikirim sebelum ${time}`,
     threads: (threads) => `balasan dalam ${threads} utas`,

@@ -82,8 +82,8 @@ async function takeChange(
   if (isByRiset(api, message)) return
   const now = { ...message, channel, channel_type }
   await router.revise({ channel: channelKey(api, channel), ref: now.ts }, async () => {
-    const { text, posted } = await asContext(intake, now)
-    return { text, content: posted.content }
+    const { text, files, posted } = await asContext(intake, now)
+    return { text, files, content: posted.content }
   })
   const isAddressed = (text = ''): boolean => addresseeOf({ text, channel_type }, api) === 'riset'
   const gainsMention = now.edited && isAddressed(now.text) && !isAddressed(previous_message?.text)
