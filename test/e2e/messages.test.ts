@@ -240,6 +240,7 @@ describe('with no model', () => {
     const inThread = { thread_ts: opening.replies[0].thread_ts }
     const say = async (text, user = ASKER) =>
       (await riset.followUp(channel, text, { ...inThread, user })).text
+    riset.mayPing('USARI')
     const told = 'The zebra budget is 420 million.'
 
     expect(await say(told, 'USARI')).not.toContain('[Sari]')
