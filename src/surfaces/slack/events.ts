@@ -1,13 +1,14 @@
 import { z } from 'zod'
-import { documentsOf, textIn } from '../../documents/message.ts'
+import { documentsOf, MAX_THREAD_MESSAGES, textIn } from '../../documents/message.ts'
 import { detectLanguage } from '../../i18n/detect.ts'
 import { clip } from '../../lib/text.ts'
 import { isMeant, type Manner } from '../../threads/router/intent.ts'
 import type { Message } from '../../threads/router/router.ts'
 import type { Earlier, Input } from '../../threads/transaction.ts'
-import { ignoreRefusal, readPages, type SlackApi } from './api.ts'
+import type { SlackApi } from './api.ts'
 import { channelKey } from './channels.ts'
 import type { Intake } from './intake.ts'
+import { withNamesAsWords } from './mentions.ts'
 import {
   isByApp,
   isByPerson,
@@ -17,6 +18,7 @@ import {
   slackMessage,
 } from './message.ts'
 import { turnAway } from './people.ts'
+import { readReplies } from './replies.ts'
 import { fromSlack } from './text.ts'
 
 const place = z.object({ channel: z.string(), channel_type: z.string().optional() })
@@ -51,8 +53,6 @@ const deleted = z.object({
 
 type Placed = z.output<typeof placed> & { type?: string }
 
-const MAX_CONTEXT_MESSAGES = 50
-const MAX_CONTEXT_PAGES = 5
 const MAX_CONTEXT_CHARACTERS = 4000
 
 /** Stores what an envelope holds for Riset. If this throws, Slack must not be acknowledged. */
@@ -82,8 +82,8 @@ async function takeChange(
   if (isByRiset(api, message)) return
   const now = { ...message, channel, channel_type }
   await router.revise({ channel: channelKey(api, channel), ref: now.ts }, async () => {
-    const { text, posted } = await asContext(intake, now)
-    return { text, content: posted.content }
+    const { text, files, posted } = await asContext(intake, now)
+    return { text, files, content: posted.content }
   })
   const isAddressed = (text = ''): boolean => addresseeOf({ text, channel_type }, api) === 'riset'
   const gainsMention = now.edited && isAddressed(now.text) && !isAddressed(previous_message?.text)
@@ -104,15 +104,18 @@ async function takeMessage(intake: Intake, event: Placed): Promise<void> {
   const isForRiset = isMeant(thread, user, manner)
   if (!thread && !isForRiset) return
 
-  const text = fromSlack(event.text.replace(ownMention(api), ' '))
+  const typed = event.text.replace(ownMention(api), ' ')
   if (await admits(user)) {
     const context = (): ReturnType<Message['context']> => contextOf(intake, event)
-    const input = await inputOf(intake, event)
+    const [input, text] = await Promise.all([
+      inputOf(intake, event),
+      withNamesAsWords(intake, typed).then(fromSlack),
+    ])
     // All edits of a message have one key, so only the first that mentions Riset is taken.
     const edit = event.edited && { key: `${input.key}:edited`, editOf: input.key }
     await router.message({ ...address, ...input, ...edit, ...manner, text, context })
   } else if (isForRiset && event.type !== 'app_mention') {
-    await turnAway(api, { channel, user, thread_ts }, detectLanguage(text))
+    await turnAway(api, { channel, user, thread_ts }, detectLanguage(fromSlack(typed)))
   }
 }
 
@@ -163,22 +166,21 @@ async function contextOf(
   { channel, channel_type, ts, thread_ts = ts }: Placed,
 ): ReturnType<Message['context']> {
   const { api, admits } = intake
-  const pages = await readPages(
-    (paging) =>
-      api.client.conversations.replies({ channel, ts: thread_ts, ...paging }).catch(ignoreRefusal),
-    MAX_CONTEXT_PAGES,
+  // The root and this message take two of the places.
+  const wanted = MAX_THREAD_MESSAGES - 2
+  const read = await readReplies(api, { channel, ts: thread_ts }, { before: ts, wanted })
+  const earlier = read.messages.filter(
+    (one) => !isByRiset(api, one) && (isByPerson(one) || isByApp(one)),
   )
-  const earlier = pages
-    .flatMap((page) => page.messages ?? [])
-    .flatMap((one) => slackMessage.safeParse(one).data ?? [])
-    .filter((one) => one.ts < ts && !isByRiset(api, one) && (isByPerson(one) || isByApp(one)))
-  const kept = earlier.filter((_, n) => n === 0 || n > earlier.length - MAX_CONTEXT_MESSAGES)
+  const kept = earlier.filter((_, n) => n === 0 || n >= earlier.length - wanted)
+  const isOfCutThread = read.isCut || kept.length < earlier.length
 
   async function earlierOf(message: SlackMessage): Promise<Earlier> {
     const { key, files, ...input } = await asContext(intake, { ...message, channel, channel_type })
     const isMember = isByPerson(message) && (await admits(input.author))
     return {
       ...input,
+      isOfCutThread,
       // One of these may be a mention whose own event is still on its way.
       key: `context:${key}`,
       // What an app or an outsider wrote is context too, but never a person's message to Riset.

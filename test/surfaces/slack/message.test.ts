@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { textOf } from '../../../src/documents/document.ts'
+import { passagesOf } from '../../../src/documents/passages.ts'
 import { isPrivateText } from '../../../src/report/privacy.ts'
 import { areSeveralVoices } from '../../../src/research/data/with-data.ts'
 import { readMessage, slackMessage } from '../../../src/surfaces/slack/message.ts'
@@ -157,4 +158,76 @@ test('a message is private text, and confirms no other source', () => {
 
   expect(isPrivateText(message)).toBe(true)
   expect(areSeveralVoices([message, { location: 'https://a.example/', title: 'A' }])).toBe(false)
+})
+
+const plan = Array.from({ length: 40 }, (_, n) => `Step ${n} of the old plan takes ~5 days.`)
+const typed = (...elements) => ({
+  blocks: [{ type: 'rich_text', elements: [section(...elements)] }],
+})
+
+test.each([
+  ['many lines', typed(text(plan.join('\n'), { strike: true }), text(' Cancelled'))],
+  ['one long line', typed(text(plan.join(' '), { strike: true }), text(' Cancelled'))],
+  ['mrkdwn', { text: `~${plan.join(' ').replaceAll('~', '')}~ Cancelled` }],
+])('a strike-through of %s is marked in every passage', async (_what, fields) => {
+  const { source, words } = await read(fields)
+  const blocks = words.map((line) => ({ kind: 'paragraph', text: line }))
+  const passages = [...passagesOf({ source, blocks })].map(({ excerpt }) => excerpt.text)
+  const live = passages.map((passage) => passage.replace(/~[^~\n]+~/g, ''))
+
+  expect(passages.length).toBeGreaterThan(2)
+  expect(passages.join().match(/Step \d+/g)).toHaveLength(40)
+  expect(live.join('').trim()).toBe('Cancelled')
+})
+
+const COMMAND = 'rm *tmp* in __pycache__ costs 2 *3* 4'
+const SHEET = 'https://a.example/_sheet_/2026'
+const plain = (words) => ({
+  blocks: [{ type: 'section', text: { type: 'plain_text', text: words } }],
+})
+
+test.each([
+  [{ text: COMMAND, mrkdwn: false }, COMMAND],
+  [plain(`${COMMAND} List<T>`), `${COMMAND} List<T>`],
+  [{ attachments: [{ title: COMMAND }] }, COMMAND],
+  [{ attachments: [{ text: COMMAND, mrkdwn_in: ['pretext'] }] }, COMMAND],
+  [typed({ type: 'link', url: SHEET, text: '2026' }), `2026 (${SHEET})`],
+  [{ text: `*See <${SHEET}|2026>*` }, `See 2026 (${SHEET})`],
+  [{ text: 'Due <!date^1718600000^{date_short}|17 June>' }, 'Due 17 June'],
+])('an app’s text is kept as people see it: %j', async (fields, seen) => {
+  expect((await read({ bot_id: 'B2', ...fields })).rest).toEqual([seen])
+})
+
+test('a forward keeps its own table, and a forward within it its own author', async () => {
+  const from_url = FORWARD_LINK.replace('CSALES', 'COPS')
+  const attachments = [
+    pasted(['City', 'Sales'], ['Solo', 35]),
+    forwarded('Ani', 'Yes', { from_url }),
+  ]
+  const { forwards } = await read({ attachments: [forwarded('Budi', 'Sales', { attachments })] })
+
+  expect(forwards).toMatchObject([
+    { blocks: [{ text: 'Sales' }, { table: { rows: [{ cells: ['Solo', '35'] }] } }] },
+    { source: { title: 'Ani' }, blocks: [{ text: 'Yes' }] },
+  ])
+})
+
+test('a mention has the name that people see, which is never markup', async () => {
+  const names = { UBUDI: 'Budi', UODD: '_a_ ~b~ ``` <!here> &lt;', C8: 'sales' }
+  const nameOf = async (id) => names[id] ?? id
+  const wordsOf = async (fields) => {
+    const message = slackMessage.parse({ ts: '1718700000.000200', user: 'USARI', ...fields })
+    return (await readMessage({ api, nameOf }, 'C1', message)).content.words.map(textOf)
+  }
+  const user = (user_id) => ({ type: 'user', user_id })
+  const channel = (channel_id) => ({ type: 'channel', channel_id })
+  const written = '<@UBUDI> <@UODD> <@UGONE> <#C9|ops> <#C8|> <!subteam^S1|@team>'
+  const group = { type: 'usergroup', usergroup_id: 'S1' }
+  const elements = [user('UBUDI'), user('UODD'), user('UGONE'), channel('C9'), channel('C8'), group]
+  const seen = ['@Budi @_a_ ∼b∼ ``` <!here> &lt; @UGONE #ops #sales @team']
+
+  expect(await wordsOf({ text: written })).toEqual(seen)
+  expect(
+    await wordsOf({ text: written, ...typed(...elements.flatMap((one) => [one, text(' ')])) }),
+  ).toEqual(seen)
 })
