@@ -18,10 +18,14 @@ const STORED_AS = new Map([
 ])
 const READ_AS = new Map([...STORED_AS].map(([name, stored]) => [stored, name]))
 
+const STEPS = { '"isSteps":true': '"form":"steps"' }
+
 /** What 0.1.0 wrote within JSON. A quote inside a string is escaped, so no text can match. */
 const WITHIN_JSON: Record<string, Record<string, string>> = {
-  checkpoint: { '"commission":': '"writeRequest":' },
+  checkpoint: { '"commission":': '"writeRequest":', ...STEPS },
+  outcome: STEPS,
   content: {
+    ...STEPS,
     '"type":"bulletin"': '"type":"eventCard"',
     '"originKeys":': '"targetKeys":',
     '"isFromOrigins":': '"isFromTargets":',

@@ -1,8 +1,10 @@
 import type { Messages } from './en.ts'
+import { agentView } from './id/agent-view.ts'
 import { channelHistory } from './id/channel-history.ts'
 import { checking } from './id/checking.ts'
 import { comparing } from './id/comparing.ts'
 import { conversation } from './id/conversation.ts'
+import { corrections } from './id/corrections.ts'
 import { documents } from './id/documents.ts'
 import { exporting } from './id/exporting.ts'
 import { feeds } from './id/feeds.ts'
@@ -10,10 +12,13 @@ import { figures } from './id/figures.ts'
 import { goals } from './id/goals.ts'
 import { operating } from './id/operating.ts'
 import { queries } from './id/queries.ts'
+import { replay } from './id/replay.ts'
 import { reports } from './id/reports.ts'
 import { schedules } from './id/schedules.ts'
+import { slides } from './id/slides.ts'
 import { timings } from './id/timings.ts'
 import { watching } from './id/watching.ts'
+import { workbook } from './id/workbook.ts'
 
 export const id: Messages = {
   locale: 'id-ID',
@@ -32,4 +37,9 @@ export const id: Messages = {
   ...schedules,
   ...timings,
   ...watching,
+  ...slides,
+  ...workbook,
+  ...agentView,
+  ...corrections,
+  ...replay,
 }

@@ -1,6 +1,6 @@
 import type { Operand } from './calculation/operand.ts'
 import { linesOfTable, type ReportTable, type TableRow } from './cells.ts'
-import type { Checked, Checks, VerifyContext } from './checks.ts'
+import type { Checks, VerifyContext } from './checks.ts'
 import { linesOf, type Outline, type Section } from './draft.ts'
 import type { WrittenResult } from './estimate.ts'
 import { isInTable } from './figures/outcome.ts'
@@ -36,7 +36,7 @@ export function assembleReport(
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => passages.get(id) ?? []).map(cite)
   const publish: Publish = (statement) =>
-    statement && !problems.has(statement) ? [lineOf(statement, checks.get(statement), citeIds)] : []
+    statement && !problems.has(statement) ? [lineOf(statement, checks, citeIds)] : []
 
   return {
     mode: 'written',
@@ -146,11 +146,23 @@ function publishTable(
   return linesOfTable({ header, body }).some(isClaim) ? { header, body } : undefined
 }
 
-function lineOf(statement: Statement, checked: Checked | undefined, cite: Cite): Line {
-  const { kind, cells } = statement
-  const { text = statement.text, workings = [], cell = statement.cell } = checked ?? {}
+function lineOf(statement: Statement, checks: Checks, cite: Cite): Line {
+  const { kind, cells, restsOn } = statement
+  const {
+    text = statement.text,
+    workings = [],
+    cell = statement.cell,
+  } = checks.get(statement) ?? {}
   const citations = isClaim(statement) ? cite(statement.cites) : []
-  const line = { kind, text, citations, cells, ...(cell && { cell }) }
+  const basis = restsOn.map((one) => checks.get(one)?.text ?? one.text)
+  const line = {
+    kind,
+    text,
+    citations,
+    cells,
+    ...(cell && { cell }),
+    ...(kind === 'judgement' && { basis }),
+  }
   return workings.length > 0 ? { ...line, working: workingFrom(workings, cite) } : line
 }
 

@@ -7,12 +7,17 @@ import { liftCitations, lineField as line, listField } from './fields.ts'
 import { OPERATIONS } from './figures/operations.ts'
 import { citesOf, frame, type Statement } from './statement.ts'
 
+export const FORMS = ['paragraph', 'bullets', 'steps', 'recommendations'] as const
+
+/** Shown in this order. One with no heading continues the one before it. */
 export interface Section<Line> {
   heading: Line | undefined
   body: Line[]
-  /** Whether its body is a numbered list, not a paragraph. */
-  isSteps?: boolean
+  /** How its body is set. By default it is a paragraph. Steps and recommendations are numbered. */
+  form?: (typeof FORMS)[number]
   table: ReportTable<Line> | undefined
+  /** Places in the report's `charts`. A chart that no section names follows the answer. */
+  charts?: number[]
 }
 
 /** The layout that a draft and a report share. */
@@ -50,7 +55,7 @@ const writtenStatement = z.object({
 const writtenSection = z.object({
   heading: line.nullish(),
   body: listField(writtenStatement),
-  isSteps: z.boolean().optional().catch(undefined),
+  form: z.enum(FORMS).optional().catch(undefined),
   table: writtenTable.nullish(),
 })
 
@@ -155,5 +160,5 @@ function sectionOf(written: DraftSection, resolve: Resolve): Section<Statement> 
   const table = written.table ? tableOf(written.table) : undefined
   const beneath = [...body, ...(table ? linesOfTable(table) : [])]
   const heading = written.heading ? frame('heading', written.heading, beneath) : undefined
-  return { heading, body, table, isSteps: written.isSteps }
+  return { heading, body, table, form: written.form }
 }

@@ -88,6 +88,8 @@ export interface Line {
   cells?: string[]
   cell?: CellValue
   working?: Working
+  /** For a judgement: the texts of the claims that it rests on. Older reports lack them. */
+  basis?: string[]
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'
   /** Equal for the sides of one disagreement. */

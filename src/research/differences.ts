@@ -45,7 +45,7 @@ export function withDifferences(run: Run, conclusion: Conclusion): Conclusion {
     const heading = rest.length < differences.length ? words.comparing.notMentioned : undefined
     return [
       sectionOf(words.comparing.heading, [tally]),
-      ...(rest.length > 0 ? [{ ...sectionOf(heading, rest), isSteps: true }] : []),
+      ...(rest.length > 0 ? [{ ...sectionOf(heading, rest), form: 'steps' as const }] : []),
     ]
   })
   const { searched, caveats, canRetry } = conclusion

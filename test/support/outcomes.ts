@@ -163,7 +163,7 @@ export function sampleReport(): Report {
       {
         heading: frame('Cara mendapat insentif'),
         body: [fact('Daftarkan model.', 2), fact('Ajukan faktur.', 2)],
-        isSteps: true,
+        form: 'steps',
         table: undefined,
       },
     ],

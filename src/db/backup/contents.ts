@@ -32,6 +32,7 @@ export const OWN_TABLES = Object.values({
   pauses: 'pauses',
   editPace: 'edit_pace',
   signIns: 'sign_ins',
+  feedback: 'feedback',
 } satisfies Record<TableKey, string>)
 
 const JOBS = 'pgboss.job'

@@ -87,7 +87,7 @@ function dataOf(report: Report): Datum[] {
 
 /** A check lists a claim that no source settled as a gap, and its verdict as the heading. */
 function listedLines(report: Report): Line[] {
-  const items = report.sections.flatMap(({ isSteps, body }) => (isSteps ? body : []))
+  const items = report.sections.flatMap(({ form, body }) => (form === 'steps' ? body : []))
   const wanted = new Set([...claimsOf(report), ...items.filter(({ kind }) => kind === 'gap')])
   return linesOf(report).filter((line) => wanted.has(line))
 }

@@ -24,7 +24,7 @@ export function listed(heading: string, lines: Line[], words: Messages): Section
   const more = lines.length - MAX_LISTED
   const rest = more > 0 ? [gapLine(words.caveat.andMore(more))] : []
   const body = [...lines.slice(0, MAX_LISTED), ...rest]
-  return [{ heading: plainLine('heading', heading), body, isSteps: true, table: undefined }]
+  return [{ heading: plainLine('heading', heading), body, form: 'steps', table: undefined }]
 }
 
 export function slipsIn({ sums }: CheckedText): Recomputed[] {

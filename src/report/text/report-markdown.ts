@@ -67,10 +67,11 @@ function titled(heading: string | undefined, blocks: Block[]): Block[] {
   return heading && blocks.length > 0 ? [prose([`### ${heading}`]), ...blocks] : blocks
 }
 
-function sectionBlocks({ heading, body, table, isSteps }: Section<Line>, pen: Pen): Block[] {
-  const text = isSteps
-    ? list(body.map((step, index) => `${index + 1}. ${sentence(step, pen)}`))
-    : paragraph(body, pen)
+function sectionBlocks({ heading, body, table, form }: Section<Line>, pen: Pen): Block[] {
+  const text =
+    form === 'steps'
+      ? list(body.map((step, index) => `${index + 1}. ${sentence(step, pen)}`))
+      : paragraph(body, pen)
   const blocks = [...text, ...(table ? tableBlocks(table, pen) : [])]
   return titled(heading && pen.markup.text(heading.text), blocks)
 }

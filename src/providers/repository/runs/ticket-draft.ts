@@ -55,7 +55,7 @@ export function ticketOf(
       ...(triase.next ? [view(triase.next)] : []),
     ],
     sections: [
-      { heading: words.steps, body: facts(...steps.slice(0, MAX_STEPS)), isSteps: true },
+      { heading: words.steps, body: facts(...steps.slice(0, MAX_STEPS)), form: 'steps' },
       { heading: words.result, body: facts(expected, actual, environment) },
     ],
     gaps: questions.slice(0, MAX_QUESTIONS),

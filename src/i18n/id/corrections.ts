@@ -1,0 +1,3 @@
+import type { corrections as english } from '../en/corrections.ts'
+
+export const corrections: typeof english = {}

@@ -1,0 +1,3 @@
+import type { replay as english } from '../en/replay.ts'
+
+export const replay: typeof english = {}
