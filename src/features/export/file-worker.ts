@@ -2,7 +2,7 @@ import type { Outcome } from '../../report/report.ts'
 import { toMarkdown } from '../../report/text/outcome-markdown.ts'
 import { appendixMarkdown } from './appendix-markdown.ts'
 import type { Drawing } from './chart/draw.ts'
-import { layOut } from './document/from-outcome.ts'
+import { layOut } from './pages/from-document.ts'
 
 interface Order {
   outcome: Outcome
@@ -10,12 +10,12 @@ interface Order {
 }
 
 export async function pdf({ outcome, withEvidence }: Order): Promise<Uint8Array> {
-  const { toPdf } = await import('./document/pdf.ts')
+  const { toPdf } = await import('./pages/pdf.ts')
   return toPdf(await layOut(outcome, withEvidence))
 }
 
 export async function docx({ outcome, withEvidence }: Order): Promise<Uint8Array> {
-  const { toDocx } = await import('./document/docx.ts')
+  const { toDocx } = await import('./pages/docx.ts')
   return toDocx(await layOut(outcome, withEvidence))
 }
 

@@ -1,7 +1,8 @@
 import { messages } from '../../i18n/messages.ts'
+import { titleOf } from '../../report/document/from-outcome.ts'
 import type { Format, MadeFile, Wanted } from '../../report/export.ts'
 import type { Outcome } from '../../report/report.ts'
-import { titleOf, toMarkdown } from '../../report/text/outcome-markdown.ts'
+import { toMarkdown } from '../../report/text/outcome-markdown.ts'
 import { altTextOf, chartTitleOf } from './chart/labels.ts'
 import { inWorker } from './file-pool.ts'
 

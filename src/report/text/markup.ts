@@ -1,4 +1,5 @@
 import { oneLine } from '../../lib/text.ts'
+import type { TablePart } from '../document/document.ts'
 import { ADDRESS } from '../links.ts'
 
 /** How text and links are written for one reader of Markdown. */
@@ -18,8 +19,8 @@ export interface Block {
   parts: string[]
   joiner: string
   tail?: string
-  /** Marks the places at which a document adds to the Markdown. */
-  role?: 'answer' | 'sources'
+  /** Set for a table, whose rows are its parts. */
+  table?: TablePart
 }
 
 /** For where a backtick cannot be escaped, and would end a stretch of code. */

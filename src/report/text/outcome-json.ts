@@ -1,5 +1,6 @@
 import type { Language } from '../../i18n/language.ts'
 import type { CellValue } from '../cells.ts'
+import { titleOf } from '../document/from-outcome.ts'
 import { linesOf } from '../draft.ts'
 import type {
   Citation,
@@ -14,7 +15,7 @@ import type {
 } from '../report.ts'
 import type { Place } from '../source.ts'
 import { isClaim } from '../statement.ts'
-import { titleOf, toMarkdown } from './outcome-markdown.ts'
+import { toMarkdown } from './outcome-markdown.ts'
 
 type CitationJson = Omit<Citation, 'passage' | 'table' | 'marks'>
 

@@ -1,20 +1,8 @@
-import type { Messages } from '../../i18n/en.ts'
-import { messages } from '../../i18n/messages.ts'
-import { clip } from '../../lib/text.ts'
+import { type Part, type Sentence, type Span, spansOf } from '../document/document.ts'
+import { documentOf, titleOf } from '../document/from-outcome.ts'
 import type { Outcome } from '../report.ts'
-import type { Place } from '../source.ts'
-import { footerOf, isBareQuotes, summaryOf } from './card.ts'
+import { footerOf } from './card.ts'
 import { type Block, commonMark, fenced, joinBlock, list, type Markup, prose } from './markup.ts'
-import { reportBlocks } from './report-markdown.ts'
-import { legendOf } from './wording.ts'
-
-const MAX_TITLE_CHARACTERS = 200
-const MAX_STEER_CHARACTERS = 100
-
-export function titleOf(outcome: Outcome): string {
-  const written = outcome.type === 'report' ? outcome.report.title?.text : undefined
-  return clip(written ?? outcome.topic, MAX_TITLE_CHARACTERS)
-}
 
 export function isTitled({ isHeadline, isUnasked }: Outcome): boolean {
   return isHeadline || isUnasked === true
@@ -28,70 +16,75 @@ export function toMarkdown(outcome: Outcome): string {
   return `${parts.join('\n\n')}\n`
 }
 
-/** Everything between an outcome's title and its footer. */
+/** Everything between an outcome's title and its footer, but for its charts. */
 export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
-  const words = messages[outcome.language]
-  const caveats = outcome.caveats.map((caveat) => prose([`*${markup.text(caveat)}*`]))
-  const labelled = (label: string, text: string | undefined): Block[] =>
-    text ? [prose([`**${label}:**`, markup.text(text)])] : []
-  const places = outcome.searched.map((place) => nameOf(place, words)).join(', ')
-  const searched = labelled(words.report.searched, places)
+  return documentOf(outcome).sections.flatMap(({ heading, parts }) => {
+    const blocks = parts.flatMap((part) => blocksOf(part, markup))
+    return heading && blocks.length > 0
+      ? [prose([`### ${markup.text(heading)}`]), ...blocks]
+      : blocks
+  })
+}
 
-  switch (outcome.type) {
-    case 'question':
+function blocksOf(part: Part, markup: Markup): Block[] {
+  const written = ({ spans }: Sentence): string => inline(spans, markup)
+  switch (part.type) {
+    case 'paragraph':
+    case 'note':
+      return [prose(part.sentences.map(written))]
+    case 'working':
+      return [{ ...prose(part.sentences.map(written)), head: '> ' }]
+    case 'quote': {
+      const [passage, ...marks] = part.sentence.spans
+      const quote = (passage?.text ?? '').split(/\n+/).map(markup.text).join('  \n> ')
+      return [{ ...prose([quote, inline(marks, markup).trim()]), head: '> ' }]
+    }
+    case 'list': {
+      const { lead, items, isNumbered } = part
       return [
-        ...caveats,
-        prose([markup.text(outcome.question)]),
-        prose([words.outcome.answerInThread]),
-      ]
-    case 'talk':
-      return [prose([markup.text(outcome.text)]), ...caveats]
-    case 'silence':
-    case 'stopped':
-      return [prose([markup.text(summaryOf(outcome))])]
-    case 'unchanged':
-      return [...unchangedBlocks(outcome.missing, markup, words), ...caveats, ...searched]
-    case 'undiagnosed':
-      return [prose([markup.text(outcome.text)]), ...logBlocks(outcome, markup), ...caveats]
-    case 'no-report':
-      return [prose([markup.text(words.outcome[outcome.why])]), ...caveats, ...searched]
-    case 'report': {
-      const { report } = outcome
-      const body = reportBlocks(report, logBlocks(outcome, markup), markup, words)
-      const legend = legendOf(report, words)
-      return [
-        // Bare quotes need their label first. A written report leads with its answer.
-        ...(isBareQuotes(report) ? [...caveats, ...body] : [...body, ...caveats]),
-        ...(legend ? [prose([`*${legend}*`])] : []),
-        ...labelled(words.report.steers, outcome.steers.map(quoted).join(' ')),
-        ...labelled(words.report.scope, report.scope?.text),
-        ...searched,
+        ...(lead ? [prose([inline(lead, markup)])] : []),
+        ...list(items.map((item, at) => `${isNumbered ? `${at + 1}.` : '-'} ${written(item)}`)),
       ]
     }
+    case 'code':
+      return [fenced(part.lines, markup)]
+    case 'table': {
+      const row = (cells: string[]): string => `| ${cells.join(' | ')} |`
+      const cellOf = (values: Sentence[]): string => inline(spansOf(values, '; '), markup)
+      const head = `${row(part.headings.map(markup.text))}\n${row(part.headings.map(() => '---'))}\n`
+      const parts = part.rows.map((cells) => row(cells.map(cellOf)))
+      return [{ head, parts, joiner: '\n', table: part }]
+    }
+    case 'chart':
+      return []
+    // Not a numbered list, which readers renumber: a follow-up may cite only sources 2 and 5.
+    case 'sources':
+      return list(part.items.map(({ source, spans }) => `- [${source.n}] ${inline(spans, markup)}`))
   }
 }
 
-function unchangedBlocks(missing: string[], markup: Markup, { changes }: Messages): Block[] {
-  const opening = prose([changes.unchanged])
-  if (missing.length === 0) return [opening]
-  const items = list(missing.map((text) => `- ${markup.text(text)}`))
-  return [opening, prose([`**${changes.missing}:**`]), ...items, prose([`*${changes.notUntrue}*`])]
+/** Escaping trims, and emphasis may not begin or end with a space, so that is kept outside. */
+function inline(spans: Span[], markup: Markup): string {
+  return spans
+    .map((span) => {
+      const { text } = span
+      const words = text.trim()
+      if (!words) return ' '
+      const edge = (character = ''): string =>
+        character === '\u00a0' ? character : /\s/.test(character) ? ' ' : ''
+      return edge(text.at(0)) + styled({ ...span, text: words }, markup) + edge(text.at(-1))
+    })
+    .join('')
+    .trim()
 }
 
-function logBlocks({ log }: Outcome, markup: Markup): Block[] {
-  if (!log) return []
-  const { text, url } = log.heading
-  return [prose([url ? markup.link(text, url) : markup.text(text)]), fenced(log.lines, markup)]
-}
-
-function quoted(text: string): string {
-  return `“${clip(text, MAX_STEER_CHARACTERS)}”`
-}
-
-function nameOf({ name, outage }: Place, words: Messages): string {
-  const shown =
-    name === 'library' || name === 'given' || name === 'messages' || name === 'channel'
-      ? words.report[name]
-      : name
-  return outage ? `${shown} (${words.outage[outage]})` : shown
+function styled({ text, url, role, isBold, isItalic }: Span, markup: Markup): string {
+  if (role === 'path') return markup.path(text)
+  if (role === 'mark') {
+    const mark = url ? markup.link(text, url) : `[${markup.text(text.slice(1, -1))}]`
+    // No-break spaces keep a mark in one piece when a long paragraph is cut between words.
+    return mark.replaceAll(' ', '\u00a0')
+  }
+  const stars = isBold ? '**' : isItalic ? '*' : ''
+  return stars + (url ? markup.link(text, url) : markup.text(text)) + stars
 }

@@ -1,16 +1,13 @@
 import type { Language } from '../../../i18n/language.ts'
 import { clip } from '../../../lib/text.ts'
+import type { Span } from '../../../report/document/document.ts'
 
-// What a document holds, in terms that both the PDF and the DOCX writer can set.
+// A document as it is set on pages, which the PDF and the DOCX writer share.
 
-export interface Span {
-  text: string
-  isBold?: boolean
-  isItalic?: boolean
+export interface PageSpan extends Span {
   isMarked?: boolean
   /** Small and grey. */
   isAside?: boolean
-  url?: string
 }
 
 export interface Picture {
@@ -21,7 +18,7 @@ export interface Picture {
 }
 
 /** Its paragraphs, and any tables between them. Word needs a paragraph last. */
-export type Cell = (Span[] | Grid)[]
+export type Cell = (PageSpan[] | Grid)[]
 
 export interface Column {
   /** Its part of the table's width. Together they make 1. */
@@ -36,11 +33,11 @@ export interface Grid {
   rows: Cell[][]
 }
 
-export type Part =
-  | { type: 'heading'; spans: Span[]; startsPage?: boolean }
-  | { type: 'paragraph' | 'quote' | 'caption'; spans: Span[] }
-  | { type: 'list'; items: Span[][]; isNumbered: boolean }
-  | { type: 'source'; mark: string; spans: Span[] }
+export type PagePart =
+  | { type: 'heading'; spans: PageSpan[]; startsPage?: boolean }
+  | { type: 'paragraph' | 'quote' | 'caption'; spans: PageSpan[] }
+  | { type: 'list'; items: PageSpan[][]; isNumbered: boolean }
+  | { type: 'source'; mark: string; spans: PageSpan[] }
   | { type: 'code'; text: string }
   | { type: 'picture'; picture: Picture }
   | Grid
@@ -49,7 +46,7 @@ export interface Layout {
   title: string
   dateline: string
   language: Language
-  parts: Part[]
+  parts: PagePart[]
 }
 
 export const COLOUR = {
@@ -72,14 +69,15 @@ export function sizeOf({ aspect }: Picture): { width: number; height: number } {
   return { width, height: width / aspect }
 }
 
-export function textOf(spans: Span[]): string {
-  return spans.map(({ text }) => text).join('')
+/** Text that runs on, whatever line breaks a model or a source put into it. */
+export function running(spans: Span[]): Span[] {
+  return spans.map((span) => ({ ...span, text: span.text.replace(/[^\S\u00a0]+/g, ' ') }))
 }
 
-export function heading(text: string): Part {
+export function heading(text: string): PagePart {
   return { type: 'heading', spans: [{ text }] }
 }
 
-export function footerSpans(title: string): Span[] {
+export function footerSpans(title: string): PageSpan[] {
   return [{ text: clip(title, MAX_FOOTER_CHARACTERS) }]
 }

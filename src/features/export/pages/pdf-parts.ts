@@ -1,14 +1,14 @@
 import { plainLines } from '../../../lib/text.ts'
+import { textOf } from '../../../report/document/document.ts'
 import { CODE_FONTS, lettered, TEXT_FONTS } from '../fonts.ts'
 import {
   type Cell,
   COLOUR,
   type Grid,
-  type Part,
-  type Span,
+  type PagePart,
+  type PageSpan,
   sizeOf,
   TEXT_WIDTH,
-  textOf,
 } from './layout.ts'
 import type { Content } from './pdfmake.ts'
 
@@ -37,7 +37,7 @@ const BARRED = {
   paddingLeft: () => GAP,
 }
 
-export function contentOf(part: Part): Content {
+export function contentOf(part: PagePart): Content {
   switch (part.type) {
     case 'heading': {
       const style = {
@@ -84,7 +84,7 @@ export function contentOf(part: Part): Content {
   }
 }
 
-export function inlinesOf(spans: Span[], fonts: string[] = TEXT_FONTS): Content[] {
+export function inlinesOf(spans: PageSpan[], fonts: string[] = TEXT_FONTS): Content[] {
   return spans.flatMap(({ text, isBold, isItalic, isMarked, isAside, url }) =>
     lettered(plainLines(text).replaceAll('\t', '    '), fonts).map((piece) => ({
       ...piece,

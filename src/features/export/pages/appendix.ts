@@ -3,11 +3,11 @@ import { oneLine } from '../../../lib/text.ts'
 import type { Report } from '../../../report/report.ts'
 import { claimsOf, type Evidenced, evidenceFor, type Quote } from '../../../report/text/evidence.ts'
 import type { QuotedTable } from '../../../report/text/quoted-table.ts'
-import { type Cell, type Grid, heading, type Part } from './layout.ts'
+import { type Cell, type Grid, heading, type PagePart } from './layout.ts'
 
 const PADDING_CHARACTERS = 3
 
-export function appendixParts(report: Report, words: Messages): Part[] {
+export function appendixParts(report: Report, words: Messages): PagePart[] {
   const { appendix, claim, passages, reason } = words.exported
   const claims = claimsOf(report).map((line) => claimRow(evidenceFor(line, report, words)))
   const removed = report.removed.map((one) => [plain(one.text), plain(one.reason)])
@@ -49,7 +49,7 @@ function gridOf({ widths, rows }: QuotedTable): Grid {
   }
 }
 
-function sideBySide(rows: Cell[][]): Part {
+function sideBySide(rows: Cell[][]): PagePart {
   return { type: 'table', columns: [{ share: 0.38 }, { share: 0.62 }], rows }
 }
 

@@ -1,5 +1,6 @@
 import type { Messages } from '../../../i18n/en.ts'
-import { type Grid, type Part, type Span, textOf } from './layout.ts'
+import { holdsFigures, spansOf, type TablePart, textOf } from '../../../report/document/document.ts'
+import { type Grid, type PagePart, type PageSpan, running } from './layout.ts'
 
 /** Widths are in characters of a table's type. */
 interface Measured {
@@ -13,22 +14,27 @@ const PAGE_CHARACTERS = 94
 const PADDING_CHARACTERS = 3
 const MAX_WORD_CHARACTERS = 24
 const MAX_CELL_CHARACTERS = 60
-const FIGURE = /^(?:Rp|US\$|[$€£])?\s?[-−+~≈]?\d[\d.,]*\s?(?:%|\p{L}+)?$/u
-const MARKS = / \[\d.*/
 
 /** A table too wide for the page is cut into several. Each has its first column. */
-export function tableParts(rows: Span[][][], words: Messages): Part[] {
-  const columns = (rows[0] ?? []).map((_, index) => measure(rows, index))
+export function tableParts(table: TablePart, words: Messages): PagePart[] {
+  const rows = [
+    table.headings.map((text) => running([{ text }])),
+    ...table.rows.map((row) => row.map((values) => running(spansOf(values, '; ')))),
+  ]
+  const columns = table.headings.map((_, index) => ({
+    ...measure(rows, index),
+    isNumeric: holdsFigures(table, index),
+  }))
   const first = columns.slice(0, 1)
   const groups = inGroupsThatFit(columns.slice(1), PAGE_CHARACTERS - leastOf(first))
-  return groups.flatMap((group, index): Part[] => {
+  return groups.flatMap((group, index): PagePart[] => {
     const grid = gridOf(rows, [...first, ...group])
     const text = words.exported.tablePart(index + 1, groups.length)
     return groups.length > 1 ? [{ type: 'caption', spans: [{ text }] }, grid] : [grid]
   })
 }
 
-function measure(rows: Span[][][], index: number): Measured {
+function measure(rows: PageSpan[][][], index: number): Omit<Measured, 'isNumeric'> {
   const texts = rows.map((row) => textOf(row[index] ?? []))
   const longest = (all: string[], limit: number): number =>
     Math.min(limit, Math.max(...all.map(({ length }) => length))) + PADDING_CHARACTERS
@@ -37,10 +43,7 @@ function measure(rows: Span[][][], index: number): Measured {
     texts.flatMap((text) => text.split(/ |(?<=\])/)),
     MAX_WORD_CHARACTERS,
   )
-  const filled = texts.slice(1).filter((text) => /[\p{L}\p{N}]/u.test(text))
-  const isNumeric =
-    index > 0 && filled.length > 0 && filled.every((text) => FIGURE.test(text.replace(MARKS, '')))
-  return { index, ideal, least: Math.max(word, ideal / 3), isNumeric }
+  return { index, ideal, least: Math.max(word, ideal / 3) }
 }
 
 function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
@@ -53,7 +56,7 @@ function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
   return groups
 }
 
-function gridOf(rows: Span[][][], columns: Measured[]): Grid {
+function gridOf(rows: PageSpan[][][], columns: Measured[]): Grid {
   const spare = Math.max(0, PAGE_CHARACTERS - leastOf(columns))
   const roomFor = ({ ideal, least }: Measured): number => ideal - least + 1
   const allRoom = columns.reduce((sum, column) => sum + roomFor(column), 0)

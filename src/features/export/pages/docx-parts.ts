@@ -16,9 +16,9 @@ import {
   COLOUR,
   type Column,
   type Grid,
-  type Part,
+  type PagePart,
+  type PageSpan,
   type Picture,
-  type Span,
   sizeOf,
   TEXT_WIDTH,
 } from './layout.ts'
@@ -36,7 +36,7 @@ export function legalInXml(text: string): string {
   return plainLines(text).replace(/\p{Noncharacter_Code_Point}/gu, '')
 }
 
-export function childrenOf(part: Part, index: number): (Paragraph | Table)[] {
+export function childrenOf(part: PagePart, index: number): (Paragraph | Table)[] {
   switch (part.type) {
     case 'heading':
       return [
@@ -75,7 +75,7 @@ export function childrenOf(part: Part, index: number): (Paragraph | Table)[] {
   }
 }
 
-export function runsOf(spans: Span[]): ParagraphChild[] {
+export function runsOf(spans: PageSpan[]): ParagraphChild[] {
   return spans.flatMap(({ text, isBold, isItalic, isMarked, isAside, url }): ParagraphChild[] => {
     const style = {
       bold: isBold || isMarked || undefined,
@@ -91,7 +91,7 @@ export function runsOf(spans: Span[]): ParagraphChild[] {
   })
 }
 
-function styled(style: string, spans: Span[]): Paragraph {
+function styled(style: string, spans: PageSpan[]): Paragraph {
   return new Paragraph({ style, children: runsOf(spans) })
 }
 
@@ -129,7 +129,7 @@ function cellOf(
   width: number,
   isHeader: boolean,
 ): TableCell {
-  const paragraphOf = (spans: Span[]): Paragraph =>
+  const paragraphOf = (spans: PageSpan[]): Paragraph =>
     new Paragraph({
       style: 'Cell',
       keepNext: isHeader || undefined,

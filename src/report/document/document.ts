@@ -1,0 +1,92 @@
+import type { Language } from '../../i18n/language.ts'
+import type { Chart, Line, NumberedSource } from '../report.ts'
+
+// What a reader is shown of an outcome, and in what order. Every format is written from this. All
+// its text is plain, and is escaped by whatever writes it.
+
+export interface Span {
+  text: string
+  isBold?: boolean
+  isItalic?: boolean
+  url?: string
+  /** A citation mark such as `[1, p. 4]`, the words that say what kind of claim follows, or a file's path. */
+  role?: 'mark' | 'label' | 'path'
+}
+
+/** The least that is kept in one piece: a sentence, an item of a list, or a value in a cell. */
+export interface Sentence {
+  spans: Span[]
+  /** The claim that it shows. */
+  line?: Line
+}
+
+export interface TablePart {
+  type: 'table'
+  headings: string[]
+  /** A cell has several values where sources differ. */
+  rows: Sentence[][][]
+}
+
+export type Part =
+  /** A note is said about the report or a table, and a working shows how a figure was reached. */
+  | { type: 'paragraph' | 'note' | 'working'; sentences: Sentence[] }
+  /** A passage, which keeps its line breaks. */
+  | { type: 'quote'; sentence: Sentence }
+  /** `lead` says once what all its items are. */
+  | { type: 'list'; lead?: Span[]; items: Sentence[]; isNumbered: boolean }
+  | { type: 'code'; lines: string[] }
+  | TablePart
+  | { type: 'chart'; chart: Chart }
+  | { type: 'sources'; items: { source: NumberedSource; spans: Span[] }[] }
+
+export interface DocumentSection {
+  role: 'changes' | 'answer' | 'body' | 'disagreements' | 'gaps' | 'sources' | 'notes'
+  heading?: string
+  parts: Part[]
+}
+
+export interface ReportDocument {
+  title: string
+  language: Language
+  /** When its sources were read, and when it was made. */
+  dateline: string
+  sections: DocumentSection[]
+  sources: NumberedSource[]
+}
+
+export function textOf(spans: Pick<Span, 'text'>[]): string {
+  return spans.map(({ text }) => text).join('')
+}
+
+/** Several runs of spans as one, with `separator` between those that have any. */
+export function joined(runs: Span[][], separator = ' '): Span[] {
+  return runs
+    .filter((run) => run.length > 0)
+    .flatMap((run, at) => (at > 0 ? [{ text: separator }, ...run] : run))
+}
+
+export function spansOf(sentences: Sentence[], separator = ' '): Span[] {
+  return joined(
+    sentences.map(({ spans }) => spans),
+    separator,
+  )
+}
+
+export function paragraph(...sentences: Span[][]): Part {
+  return { type: 'paragraph', sentences: sentences.map((spans) => ({ spans })) }
+}
+
+export function bullets(texts: string[]): Part[] {
+  const items = texts.map((text) => ({ spans: [{ text }] }))
+  return items.length > 0 ? [{ type: 'list', items, isNumbered: false }] : []
+}
+
+/** Whether a column has nothing but figures, and so is set flush right. The first names its rows. */
+export function holdsFigures({ rows }: TablePart, column: number): boolean {
+  const values = rows.flatMap((row) => row[column] ?? []).filter(({ line }) => line)
+  const isFigure = ({ line }: Sentence): boolean =>
+    line?.cell?.value !== undefined || FIGURE.test(line?.cell?.text ?? '')
+  return column > 0 && values.length > 0 && values.every(isFigure)
+}
+
+const FIGURE = /^(?:Rp|US\$|[$€£])?\s?[-−+~≈]?\d[\d.,]*\s?(?:%|\p{L}+)?$/u

@@ -1,0 +1,60 @@
+import { describe, expect, test } from 'vitest'
+import { documentOf } from '../../src/report/document/from-outcome.ts'
+import { toMarkdown } from '../../src/report/text/outcome-markdown.ts'
+import { fact, outcomeOf, reportOf, sampleReport } from '../support/outcomes.ts'
+
+const view = (text) => fact(text, 1, { kind: 'judgement' })
+const heading = (text) => ({ kind: 'heading', text, citations: [] })
+const outcomeWith = (parts) =>
+  outcomeOf({ type: 'report', report: reportOf(parts) }, { language: 'en' })
+const markdownOf = (parts) => toMarkdown(outcomeWith(parts))
+
+describe('Riset’s view', () => {
+  test('is said once for judgements in a row, and a fact after them opens a paragraph', () => {
+    const answer = [fact('Sales rose.'), view('Enter.'), view('Do it soon.'), fact('Costs fell.')]
+    expect(markdownOf({ answer })).toContain(
+      'Sales rose. [1] *Riset’s view:* Enter. [1] Do it soon. [1]\n\nCosts fell. [1]',
+    )
+  })
+
+  test('is said once above a list of recommendations', () => {
+    const body = [view('Enter.'), view('Hire.')]
+    const sections = [{ heading: heading('What to do'), form: 'recommendations', body }]
+    expect(markdownOf({ sections })).toContain(
+      '### What to do\n\n*Riset’s view:*\n\n1. Enter. [1]\n2. Hire. [1]',
+    )
+  })
+
+  test('is said for each judgement of a list that has facts too', () => {
+    const body = [view('Enter.'), view('Hire.'), fact('Costs fell.')]
+    expect(markdownOf({ sections: [{ form: 'bullets', body }] })).toContain(
+      '- *Riset’s view:* Enter. [1]\n- *Riset’s view:* Hire. [1]\n- Costs fell. [1]',
+    )
+  })
+})
+
+test('a chart stands in the section that names it, and any other after the answer', () => {
+  const { charts } = sampleReport()
+  const { sections } = documentOf(
+    outcomeWith({
+      charts,
+      answer: [fact('Sales rose.')],
+      sections: [
+        { heading: heading('Brands'), body: [fact('Two lead.')], charts: [1] },
+        { body: [fact('One is new.')], form: 'bullets' },
+      ],
+    }),
+  )
+  const shown = sections.map(({ parts }) => parts.map((one) => one.chart?.type ?? one.type))
+  expect(shown.slice(0, 2)).toEqual([
+    ['paragraph', 'line'],
+    ['paragraph', 'bar', 'list'],
+  ])
+})
+
+test('a calculation in a list shows its working below the list', () => {
+  const { answer } = sampleReport()
+  expect(markdownOf({ sections: [{ form: 'bullets', body: answer.slice(2) }] })).toMatch(
+    /^- \*Estimate:\* .*\n\n> \*Working:\* 43\.188 × 1,5/m,
+  )
+})
