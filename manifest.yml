@@ -6,6 +6,9 @@ features:
   bot_user:
     display_name: Riset
     always_online: true
+  # Riset suggests prompts when someone opens it, in their language and for its settings.
+  agent_view:
+    agent_description: Researches a question and answers with a short report, in Indonesian or English. It cites its sources and checks each figure against them.
   app_home:
     home_tab_enabled: true
     messages_tab_enabled: true
@@ -47,6 +50,8 @@ oauth_config:
       - files:write
       # Send the asker a report that its channel no longer takes.
       - im:write
+      # Be an agent: suggest prompts, and show a thread's status with Slack's stop button.
+      - assistant:write
 settings:
   event_subscriptions:
     bot_events:
@@ -55,6 +60,7 @@ settings:
       - message.im
       - message.mpim
       - app_mention
+      - agent_session_stopped
       - app_home_opened
   interactivity:
     is_enabled: true

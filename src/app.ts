@@ -31,6 +31,7 @@ import { connectApi } from './surfaces/slack/api.ts'
 import { createDownload } from './surfaces/slack/files.ts'
 import { createChannelReader } from './surfaces/slack/history.ts'
 import { createPeople } from './surfaces/slack/people.ts'
+import { startSessions } from './surfaces/slack/sessions.ts'
 import { createSlackSurface } from './surfaces/slack/surface.ts'
 import { watchForStalls } from './threads/stalls.ts'
 import type { Surface } from './threads/surface.ts'
@@ -82,15 +83,19 @@ export function startServer(
       plugins: withBuiltIn(plugins),
     } as const
     const core = await startCore(config, setting, closers, log)
-    const { database, router, withholding } = core
+    const { database, router, withholding, available, sources } = core
     const { db, pool } = database
     await core.startFeatures()
     const admits = slack.allowsOutsiders ? async (): Promise<boolean> => true : isMember
     const { startBolt } = await import('./surfaces/slack/bolt.ts')
+    const searchesWeb = (id: string): boolean =>
+      sources.web.names().length > 0 && !sources.isOffline(id)
+    const intake = { api, router, withholding, available, searchesWeb, admits, nameOf, db, log }
+    startSessions(intake, closers)
     const stall = watchForStalls(core.queues, database, closers, log)
     const routes = {
-      ...(await startBolt(slack, { api, router, withholding, admits, nameOf, db, log }, closers)),
-      ...webhookRoutes(core.available.providers.webhooks, log),
+      ...(await startBolt(slack, intake, closers)),
+      ...webhookRoutes(available.providers.webhooks, log),
       ...healthRoutes({ stall, probe: () => probeStoring(pool) }, log),
       ...metrics.routes(db, core.isPaused),
       ...(mcpToken && (await import('./surfaces/mcp/http.ts')).mcpRoutes(mcpToken, core, closers)),

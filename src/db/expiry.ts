@@ -102,6 +102,7 @@ export const SWEEPS: Record<string, Sweep> = {
   transcripts: clearing('slices', sql`transcript = '[]', steps = '[]'`, isOldTranscript),
   posts: deleting('posts', (before) => sql`state <> 'pending' and created_at < ${before}`),
   spend: deleting('spend', isOldDay),
+  feedback: deleting('feedback', isOldDay),
   warnings: deleting('warnings', isOldDay),
   changes: deleting('changes', (before) => sql`made_at < ${before}`),
   // Riset's queues have no partitions of their own, and a `ctid` is unique only within one.

@@ -15,7 +15,7 @@ import { researchSteps } from './migrations/0013-research-steps.ts'
 import { messages } from './migrations/0014-messages.ts'
 import { signIns } from './migrations/0015-sign-ins.ts'
 import { storedDocuments } from './migrations/0016-stored-documents.ts'
-import { feedback } from './migrations/0017-feedback.ts'
+import { feedbackAndSessions } from './migrations/0017-feedback-and-sessions.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -36,7 +36,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0014-messages': { up: messages },
   '0015-sign-ins': { up: signIns },
   '0016-stored-documents': { up: storedDocuments },
-  '0017-feedback': { up: feedback },
+  '0017-feedback-and-sessions': { up: feedbackAndSessions },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

@@ -324,7 +324,7 @@ describe('other ways in', () => {
       const turns = await riset.sql('select from turns')
       const refused = await riset.followUp(channel, 'what else?', { user })
 
-      expect(riset.slack.calls.at(-1)).toMatchObject({
+      expect(riset.slack.calls.findLast(({ input }) => input.text)).toMatchObject({
         method: 'chat.postEphemeral',
         input: { user },
       })

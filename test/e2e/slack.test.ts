@@ -222,13 +222,13 @@ describe('delivery', () => {
 
   test.each([
     ['blocks', 0],
-    ['plain text', 1],
+    ['plain text', Infinity],
   ])('links to a source’s own address in %s', async (_form, refusals) => {
     const site = await startFakeSite()
     onTestFinished(site.close)
     const page = site.serve('/bev', '<p>Penjualan mobil listrik baterai BEV 2023 naik pesat.</p>')
     const url = `${page}?a=1&amp;b=2&c=3`
-    riset.slack.suffer('invalid_blocks', isReply, refusals)
+    riset.slack.suffer('invalid_blocks', (call) => isReply(call) && call.input.blocks, refusals)
     const channel = riset.slack.addChannel({ isShared: true })
     const { replies } = await riset.ask(`${QUICK} ${url}`, channel)
 

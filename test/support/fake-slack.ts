@@ -9,6 +9,8 @@ export const manifest = parse(readFileSync(new URL('../../manifest.yml', import.
 export const BOT_TOKEN = 'xoxb-fake'
 export const APP_TOKEN = 'xapp-fake'
 
+const STATUSES = ['processing', 'active', 'suspended', 'closed']
+
 /** Everyone else is a full member. */
 const PEOPLE = {
   UGUEST: { is_restricted: true },
@@ -26,6 +28,7 @@ export async function startFakeSlack(socketUrl) {
   const uploads = new Map()
   const people = structuredClone(PEOPLE)
   const scopes = new Set(manifest.oauth_config.scopes.bot)
+  const events = new Set(manifest.settings.event_subscriptions.bot_events)
   const holds = []
   let mishaps = []
   let clock = 0
@@ -39,6 +42,8 @@ export async function startFakeSlack(socketUrl) {
       isMember: true,
       messages: [],
       reactions: {},
+      /** By their threads' roots. */
+      sessions: {},
       ...details,
     })
     return channels.get(id)
@@ -105,7 +110,38 @@ export async function startFakeSlack(socketUrl) {
   const showView = ({ view }) =>
     faultInView(view) || (views.push({ ...view, id: randomUUID() }) && {})
 
+  /** Only an agent has sessions, and it is told the same in a channel that it is not in. */
+  function setStatus({ channel_id, thread_ts, status, title, initiator_user_id: initiator }) {
+    const channel = channels.get(channel_id)
+    if (!channel) return 'channel_not_found'
+    if (!scopes.has('assistant:write') || !channel.isMember) return 'not_authorized'
+    if (!thread_ts) return 'thread_ts_required'
+    if (!STATUSES.includes(status) || title?.length > 200) return 'invalid_arguments'
+    if (initiator && channel.members?.includes(initiator) === false) return 'user_not_found'
+    channel.sessions[thread_ts] = {
+      ...(channel.sessions[thread_ts] ?? { title, initiator }),
+      status,
+    }
+    const warnings = ['missing_agent_session_stopped_event_subscription']
+    return {
+      status,
+      ...(!events.has('agent_session_stopped') && { response_metadata: { warnings } }),
+    }
+  }
+
+  /** An agent's call with a `thread_ts` succeeds, and shows nothing. */
+  function setPrompts({ channel_id, thread_ts, prompts }) {
+    const channel = channels.get(channel_id)
+    if (channel?.type !== 'im') return 'channel_not_found'
+    if (prompts.length > 4 || !prompts.every(({ title, message }) => title && message))
+      return 'invalid_arguments'
+    if (!thread_ts) channel.prompts = prompts
+    return {}
+  }
+
   const methods = {
+    'agents.sessions.setStatus': setStatus,
+    'assistant.threads.setSuggestedPrompts': setPrompts,
     'views.open': showView,
     'views.push': showView,
     'views.update': (input) =>
@@ -257,6 +293,8 @@ export async function startFakeSlack(socketUrl) {
     people,
     /** Those that the app was installed with. */
     scopes,
+    /** Those that it subscribes to. */
+    events,
     addChannel,
     addFile,
     removeFile: ({ id }) => files.delete(id),
@@ -299,7 +337,8 @@ function typesIn({ types = 'public_channel' }) {
 }
 
 function inputOf(body) {
-  const isJson = (key) => /^(blocks|view|metadata|unfurl_\w+|include_all_metadata)$/.test(key)
+  const isJson = (key) =>
+    /^(blocks|view|prompts|metadata|unfurl_\w+|include_all_metadata)$/.test(key)
   const entries = [...new URLSearchParams(body)]
   return Object.fromEntries(entries.map(([k, v]) => [k, isJson(k) ? JSON.parse(v) : v]))
 }

@@ -2,13 +2,15 @@
 
 const BY_CHANNEL_TYPE = { public: 'channels', private: 'groups', im: 'im', mpim: 'mpim' }
 
-const MESSAGES_ONLY = ['markdown', 'table', 'file']
+const MESSAGES_ONLY = ['markdown', 'table', 'file', 'context_actions']
 
 const ENTITIES = { lt: '<', gt: '>', amp: '&' }
 
 /** The scope that a method needs, given the type of channel that it is called on. */
 export const SCOPE_OF = {
   'auth.test': () => undefined,
+  'agents.sessions.setStatus': () => 'chat:write',
+  'assistant.threads.setSuggestedPrompts': () => 'assistant:write',
   'chat.postMessage': () => 'chat:write',
   'chat.postEphemeral': () => 'chat:write',
   'chat.update': () => 'chat:write',
@@ -36,7 +38,7 @@ export const messageEventIn = (type) => `message.${BY_CHANNEL_TYPE[type]}`
 export function rateOf(method) {
   return method === 'chat.postMessage'
     ? [5, 1]
-    : [/^(users.info|views|files)/.test(method) ? 100 : 50, 60]
+    : [/^(users.info|views|files|assistant)/.test(method) ? 100 : 50, 60]
 }
 
 export function faultInMessage({ text = '', blocks = [] }) {
@@ -45,12 +47,33 @@ export function faultInMessage({ text = '', blocks = [] }) {
   const markdown = markdownIn(blocks)
   // All the Markdown blocks of a message share one limit.
   if (markdown.join('').length > 12_000) return 'invalid_blocks'
-  if (JSON.stringify(blocks).length > 11_000) return 'msg_blocks_too_long'
+  // A table is measured by its cells' text.
+  const [others, tables] = [blocks.filter((one) => !isTable(one)), blocks.filter(isTable)]
+  if (tables.length > 1) return 'invalid_blocks'
+  if (JSON.stringify(others).length > 11_000) return 'msg_blocks_too_long'
   const expanded = blocks.flatMap((block) =>
     block.type === 'markdown' ? block.text.split('\n\n') : [block],
   )
   return expanded.length > 50 || !blocks.every(isValidBlock) ? 'invalid_blocks' : undefined
 }
+
+const isTable = ({ type }) => type === 'table'
+
+const spansIn = (cell) =>
+  cell.type === 'rich_text' ? cell.elements.flatMap(({ elements }) => elements) : [cell]
+
+/** A table block, drawn as the Markdown that Slack would show the same. */
+function drawTable({ rows }) {
+  const drawSpan = ({ text, url }) =>
+    url ? `[${text.replace(/[[\]]/g, '\\$&')}](${url})` : escapeLikeSlack(text)
+  const [head, ...body] = rows.map((row) =>
+    row.map((cell) => spansIn(cell).map(drawSpan).join('').trim()),
+  )
+  return [head, head.map(() => '---'), ...body].map((row) => `| ${row.join(' | ')} |`).join('\n')
+}
+
+export const escapeLikeSlack = (text) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 
 function markdownIn(blocks) {
   return blocks.filter(({ type }) => type === 'markdown').map(({ text }) => text)
@@ -67,11 +90,12 @@ export function linksIn({ text = '', blocks }) {
   const decoded = (url) => url.replace(/&(lt|gt|amp);/g, (_, name) => ENTITIES[name])
   const found = (where, pattern) => [...where.matchAll(pattern)].map(([, url]) => url)
   return blocks
-    ? found(markdownIn(blocks).join('\n'), /\]\((http[^\s)]+)\)/g)
+    ? found(textsOf({ blocks }).join('\n'), /\]\((http[^\s)]+)\)/g)
     : found(text, /<(http[^|>]+)/g).map(decoded)
 }
 
-function isValidBlock({ type, text, elements, block_id = '' }) {
+function isValidBlock(block) {
+  const { type, text, elements, block_id = '' } = block
   const isText = (object) => object.text.length > 0 && object.text.length <= 3000
   if (block_id.length > 255) return false
   if (type === 'markdown') return text.length > 0
@@ -84,12 +108,37 @@ function isValidBlock({ type, text, elements, block_id = '' }) {
       new Set(elements.map(({ action_id }) => action_id)).size === elements.length
     )
   if (type === 'rich_text') return elements.length > 0 && elements.every(isValidRichText)
+  if (type === 'table') return isValidTable(block)
+  if (type === 'context_actions') return elements.length <= 5 && elements.every(isValidFeedback)
   if (type === 'divider' || type === 'input') return true
   return type === 'context' && elements.length <= 10 && elements.every(isText)
 }
 
 function isValidRichText({ elements }) {
   return elements.length > 0 && elements.every((one) => one.text)
+}
+
+function isValidTable({ rows, column_settings = [] }) {
+  const spans = rows.flat().flatMap(spansIn)
+  const isValidSpan = ({ type, text, url }) =>
+    text?.length > 0 &&
+    (type === 'link' ? URL.canParse(url) : type === 'text' || type === 'raw_text')
+  const isValidColumn = ({ align = 'left' }) => ['left', 'center', 'right'].includes(align)
+  return (
+    rows.length > 0 &&
+    rows.length <= 100 &&
+    rows.every(({ length }) => length > 0 && length <= 20 && length === rows[0].length) &&
+    rows.flat().every(({ type }) => type === 'raw_text' || type === 'rich_text') &&
+    spans.every(isValidSpan) &&
+    spans.map(({ text }) => text).join('').length <= 10_000 &&
+    column_settings.length <= 20 &&
+    column_settings.every(isValidColumn)
+  )
+}
+
+function isValidFeedback({ type, positive_button, negative_button }) {
+  const isValid = (button) => button?.text.type === 'plain_text' && isValidButton(button)
+  return type === 'feedback_buttons' && isValid(positive_button) && isValid(negative_button)
 }
 
 function isValidButton({ text, value }) {
@@ -109,17 +158,27 @@ export function buttonsIn({ blocks = [] }) {
   return blocks.filter(({ type }) => type === 'actions').flatMap(({ elements }) => elements)
 }
 
+/** Each of a message's two feedback buttons, as the action that a click on it sends. */
+export function votesIn({ blocks = [] }) {
+  return blocks
+    .filter(({ type }) => type === 'context_actions')
+    .flatMap(({ elements }) => elements)
+    .flatMap(({ positive_button, negative_button, ...element }) =>
+      [positive_button, negative_button].map((button) => ({ ...element, ...button })),
+    )
+}
+
 /** Every text of a message that a person could see. */
 export function textsOf({ text = '', blocks = [] }) {
   const inBlocks = blocks
-    .filter(({ type }) => type !== 'actions')
-    .flatMap((block) => block.elements ?? block.text ?? [])
+    .filter(({ type }) => type !== 'actions' && type !== 'context_actions')
+    .flatMap((block) => (isTable(block) ? drawTable(block) : (block.elements ?? block.text ?? [])))
   return [text, ...inBlocks.map((object) => object.text ?? object)]
 }
 
-/** Whom a message notifies. */
-export function pingsIn(message) {
-  const pings = textsOf(message)
+/** Whom a message notifies. Nothing in the text of a table's cell is parsed. */
+export function pingsIn({ text, title = '', blocks = [] }) {
+  const pings = [title, ...textsOf({ text, blocks: blocks.filter((one) => !isTable(one)) })]
     .join(' ')
     .match(/<[@!][^>]*>|@(here|channel|everyone)/g)
   return [...new Set(pings)]

@@ -9,7 +9,7 @@ import { startFakeModel } from './fake-model.ts'
 import { BOT_TOKEN, manifest, startFakeSlack } from './fake-slack.ts'
 import { honourLoans } from './kept-postgres.ts'
 import { nextCompletion, nextPoll } from './polls.ts'
-import { buttonsIn, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
+import { buttonsIn, escapeLikeSlack, messageEventIn, pingsIn, textsOf } from './slack-rules.ts'
 import { startHttpTransport, startSocketTransport } from './slack-transports.ts'
 import { borrowStorage, newStorage } from './storage.ts'
 
@@ -21,9 +21,6 @@ const PATIENCE_MS = 45_000
 
 export const until = (check, timeout = PATIENCE_MS) =>
   vi.waitUntil(check, { timeout, interval: 40 })
-
-const escapeLikeSlack = (text) =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 
 /**
  * Riset in a fake workspace, with a scripted model and a real database, for the enclosing suite.

@@ -2,6 +2,7 @@ import { readSlackConfig, type SlackConfig } from '../../config/config.ts'
 import { badSetting, type Environment, read } from '../../config/settings.ts'
 import { messageOf } from '../../lib/errors.ts'
 import type { Log } from '../../lib/log.ts'
+import { unique } from '../../lib/text.ts'
 import {
   connectOnce,
   isPassing,
@@ -13,8 +14,12 @@ import { type Check, failed, ok, type Result, settled, warning } from './check.t
 import { manifestFor } from './manifest.ts'
 
 const CREDENTIALS = ['SLACK_BOT_TOKEN', 'SLACK_APP_TOKEN', 'SLACK_SIGNING_SECRET'] as const
-/** Riset works everywhere else without them. */
-const GROUP_SCOPES = ['mpim:read', 'mpim:history']
+/** The scopes that Riset works without, and what each would let it do. */
+const OPTIONAL_SCOPES: Partial<Record<string, string>> = {
+  'mpim:read': 'work in group direct messages',
+  'mpim:history': 'work in group direct messages',
+  'assistant:write': 'suggest prompts, and show its status with Slack’s stop button',
+}
 const REINSTALL =
   'Paste what riset manifest prints into the app’s App Manifest page, and reinstall the app'
 const remedy = 'See that this machine can reach Slack, or SLACK_API_URL if that is set'
@@ -71,8 +76,9 @@ async function judgeScopes({ client }: SlackApi): Promise<Result> {
   const missing = wanted.filter((scope) => !granted.includes(scope))
   if (missing.length === 0) return ok(`all ${wanted.length} of the manifest are granted`)
   const lack = `the app lacks ${missing.join(', ')}`
-  return missing.every((scope) => GROUP_SCOPES.includes(scope))
-    ? warning(`${lack}, which would let Riset work in group direct messages`, REINSTALL)
+  const gains = missing.map((scope) => OPTIONAL_SCOPES[scope])
+  return gains.every(Boolean)
+    ? warning(`${lack}, which would let Riset ${unique(gains).join(', ')}`, REINSTALL)
     : failed(lack, REINSTALL)
 }
 

@@ -31,6 +31,7 @@ export const OWN_TABLES = Object.values({
   changes: 'changes',
   pauses: 'pauses',
   editPace: 'edit_pace',
+  sessions: 'sessions',
   signIns: 'sign_ins',
   feedback: 'feedback',
 } satisfies Record<TableKey, string>)

@@ -121,6 +121,22 @@ export function findLastRunBy(db: Db, threadId: string, asker: string): Promise<
   return query.where('asker', '=', asker).orderBy('lastTurn', 'desc').executeTakeFirstOrThrow()
 }
 
+/** The last of a thread's runs to have started by then. */
+export function findRunAt(db: Db, threadId: string, time: Date): Promise<RunRecord | undefined> {
+  const query = db.selectFrom('runs').selectAll().where('threadId', '=', threadId)
+  return query
+    .where('startedAt', '<=', time)
+    .orderBy('startedAt', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+}
+
+/** Of the last run that someone asked for, anywhere. */
+export async function findLanguageOf(db: Db, asker: string): Promise<Language | undefined> {
+  const query = db.selectFrom('runs').select('request').where('asker', '=', asker)
+  return (await query.orderBy('createdAt', 'desc').limit(1).executeTakeFirst())?.request.language
+}
+
 /** Oldest first. */
 export function listEndedRuns(
   db: Db,

@@ -1,5 +1,6 @@
 import type { Amount } from '../../config/config.ts'
 import type { Db } from '../../db/schema.ts'
+import { countVotes } from '../../db/tables/feedback.ts'
 import { listSpend, type Share, type SpendTable, sharesOf } from '../../db/tables/spend.ts'
 import { channelIdOf } from '../../db/tables/threads.ts'
 import type { Language } from '../../i18n/language.ts'
@@ -39,7 +40,7 @@ export const usage: Command<UsageNeeds> = {
   },
 }
 
-/** Today against the limits, and then where a month's spending went: in one channel, or in all. */
+/** Today against the limits, and then where a month's spending went and how its answers were rated: in one channel, or in all. */
 export async function spendOf(
   { db, budgetConfig: { budgets, now } }: UsageNeeds,
   { channel, author: person, language }: Asker,
@@ -61,8 +62,17 @@ export async function spendOf(
     ...largest(rows, nameOf, language),
   ])
   const total = words.month(DAYS, Boolean(only), textOf(sumOf(rows), language))
+  const { good, bad } = await countVotes(db, since, only)
+  const votes = good + bad > 0 ? ['', messages[language].feedback.counts(good, bad)] : []
   return {
-    lines: [`${words.today} ${words.resets(budgets.zone)}`, ...today, '', total, ...month.slice(1)],
+    lines: [
+      `${words.today} ${words.resets(budgets.zone)}`,
+      ...today,
+      '',
+      total,
+      ...month.slice(1),
+      ...votes,
+    ],
     names: rows.flatMap((row) => [row.person, where(row)]),
   }
 }

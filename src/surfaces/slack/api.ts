@@ -14,6 +14,7 @@ import { messageOf } from '../../lib/errors.ts'
 import { showLife } from '../../lib/liveness.ts'
 import type { Log } from '../../lib/log.ts'
 import type { Refusal } from '../../threads/surface.ts'
+import { createRefusals, type Refusals } from './refusals.ts'
 
 /** Riset's own app in its workspace. */
 export interface SlackApi {
@@ -24,12 +25,15 @@ export interface SlackApi {
   enterpriseId: string | undefined
   botId: string
   botUserId: string
+  refusals: Refusals
 }
 
 const Scopes = z.object({ needed: z.string(), provided: z.string() }).partial().catch({})
 
 export const TIMEOUT_MS = 15_000
 const PAGE_SIZE = 200
+/** A warning that comes with every status that such an app sets. */
+export const NO_STOP_BUTTON = 'missing_agent_session_stopped_event_subscription'
 
 /** Errors that are Slack's own fault and pass. */
 const PASSING = [
@@ -136,6 +140,7 @@ export async function connectOnce(
     enterpriseId: identity.enterprise_id,
     botId,
     botUserId,
+    refusals: createRefusals(log),
   }
 }
 
@@ -201,6 +206,11 @@ export function missingScopesOf(error: unknown): string | undefined {
   return missing.join(', ') || undefined
 }
 
+/** The app's scopes, as Slack listed them with a refusal. */
+export function grantedScopesOf(error: unknown): string[] {
+  return (error instanceof WebAPIPlatformError && error.data.response_metadata?.scopes) || []
+}
+
 /** For a `catch`: what Slack refuses to show is treated as absent. */
 export function ignoreRefusal(error: unknown): undefined {
   if (!refusalOf(error)) throw error
@@ -230,8 +240,9 @@ export function sdkLogger(log: Log): Logger {
   const ignore = (): void => undefined
   const write =
     (level: 'info' | 'warn' | 'error') =>
-    (...parts: unknown[]) =>
-      log[level]({ from: 'slack' }, parts.map(messageOf).join(' '))
+    (...parts: unknown[]): void => {
+      if (parts[0] !== NO_STOP_BUTTON) log[level]({ from: 'slack' }, parts.map(messageOf).join(' '))
+    }
   return {
     debug: ignore,
     info: write('info'),

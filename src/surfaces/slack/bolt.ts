@@ -19,6 +19,7 @@ import { showHome, takeClick, takeSubmission } from './clicks.ts'
 import { takeEnvelope } from './events.ts'
 import type { Intake } from './intake.ts'
 import { FORM } from './modals.ts'
+import { suggestPrompts } from './prompts.ts'
 import { CHECK_SHORTCUT, takeShortcut } from './shortcut.ts'
 import { takeCommand } from './slash.ts'
 import { fromSlack } from './text.ts'
@@ -84,5 +85,6 @@ function listen(app: App, intake: Intake): void {
   })
   app.event('app_home_opened', async ({ event }) => {
     if (event.tab === 'home') await showHome(intake, event.user)
+    if (event.tab === 'messages') await suggestPrompts(intake, event.user, event.channel)
   })
 }

@@ -1,4 +1,4 @@
-import type { KnownBlock } from '@slack/types'
+import type { FeedbackButtons, KnownBlock } from '@slack/types'
 import { z } from 'zod'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
@@ -8,10 +8,11 @@ import { plainText } from './blocks.ts'
 const runId = z.uuid()
 const slice = z.int().positive()
 
-/** What a button carries: something to do in a thread, a slash command, or a view to open. */
+/** What a button carries: something to do in a thread, a slash command, a vote, or a view to open. */
 const click = z.union([
   z.object({ threadId: z.uuid(), action }),
   z.object({ command: z.string() }),
+  z.object({ runId, isGood: z.boolean() }),
   z.object({ view: z.literal('details'), runId }),
   z.object({ view: z.literal('evidence'), runId, page: z.int().nonnegative() }),
   z.object({ view: z.literal('export'), runId, threadId: z.uuid(), language: z.enum(LANGUAGES) }),
@@ -53,6 +54,21 @@ export function reportButtons(threadId: string, runId: string, language: Languag
     { label: evidence.title, click: { view: 'evidence', runId, page: 0 } },
     { label: sharing.export, click: { view: 'export', runId, threadId, language } },
   ]
+}
+
+export function feedbackBlock(runId: string, language: Language): KnownBlock {
+  const { good, bad } = messages[language].feedback
+  const button = (label: string, isGood: boolean): FeedbackButtons['positive_button'] => ({
+    text: plainText(label),
+    value: JSON.stringify({ runId, isGood } satisfies Click),
+  })
+  const buttons: FeedbackButtons = {
+    type: 'feedback_buttons',
+    action_id: 'riset-feedback',
+    positive_button: button(good, true),
+    negative_button: button(bad, false),
+  }
+  return { type: 'context_actions', elements: [buttons] }
 }
 
 export function actionBlocks(buttons: SlackButton[]): KnownBlock[] {

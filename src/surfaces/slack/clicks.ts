@@ -1,10 +1,12 @@
 import type { BlockButtonAction, ViewSubmitAction } from '@slack/bolt'
 import type { ModalView } from '@slack/types'
+import { saveVote } from '../../db/tables/feedback.ts'
 import { findRun, type ListedRun, listRecentRuns } from '../../db/tables/runs.ts'
 import { describeRun, type RunDetails } from '../../research/details.ts'
+import { dayIn } from '../../research/spend/budgets.ts'
 import { modal, section } from './blocks.ts'
 import { type Click, parseClick, type ThreadClick } from './buttons.ts'
-import { channelsOf } from './channels.ts'
+import { channelKey, channelsOf } from './channels.ts'
 import { EVIDENCE, evidenceModal } from './evidence-modal.ts'
 import { choicesIn, exportModal } from './export-modal.ts'
 import type { Intake } from './intake.ts'
@@ -28,6 +30,9 @@ export async function takeClick(
     if (channel) await turnAway(intake.api, { channel: channel.id, user: user.id }, 'en')
   } else if ('command' in click) {
     await giveCommand(intake, body, click.command, ack)
+  } else if ('isGood' in click) {
+    await storeVote(intake, body, click)
+    await ack()
   } else if ('action' in click) {
     await storeAction(intake, body, click)
     await ack()
@@ -60,6 +65,17 @@ async function storeAction(
   // Each button works once, whoever clicks it and however often.
   const key = `slack:click:${message?.ts ?? 'view'}:${actions[0]?.value}`
   await router.click(threadId, { key, author: user.id }, action)
+}
+
+async function storeVote(
+  { api, db, available: { access, budgetConfig } }: Intake,
+  body: BlockButtonAction,
+  vote: Extract<Click, { isGood: boolean }>,
+): Promise<void> {
+  const channel = body.channel && channelKey(api, body.channel.id)
+  if (!channel || !access.serves(channel)) return
+  const day = dayIn(budgetConfig.budgets.zone, budgetConfig.now())
+  await saveVote(db, { ...vote, person: body.user.id, channel, day })
 }
 
 /** A page of evidence replaces the one that is open. Any other modal goes on top of its opener. */

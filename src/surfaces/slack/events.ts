@@ -19,6 +19,7 @@ import {
 } from './message.ts'
 import { turnAway } from './people.ts'
 import { readReplies } from './replies.ts'
+import { stopped, takeStop } from './sessions.ts'
 import { fromSlack } from './text.ts'
 
 const place = z.object({ channel: z.string(), channel_type: z.string().optional() })
@@ -57,6 +58,8 @@ const MAX_CONTEXT_CHARACTERS = 4000
 
 /** Stores what an envelope holds for Riset. If this throws, Slack must not be acknowledged. */
 export async function takeEnvelope(intake: Intake, body: unknown): Promise<void> {
+  const stop = stopped.safeParse(body).data?.event
+  if (stop) return takeStop(intake, stop)
   const deletion = deleted.safeParse(body).data?.event
   if (deletion) return takeDeletion(intake, deletion.channel, deletion.deleted_ts)
   const change = changed.safeParse(body).data?.event

@@ -102,7 +102,8 @@ export async function readMessage(
 ): Promise<{ content: MessageContent; files: AttachedFile[] }> {
   const message = await withNames(workspace, given)
   const typed = isByApp(message) ? [] : message.blocks.filter(isRichText)
-  const laidOut = await layoutBlocks(message.blocks.filter((one) => !typed.includes(one)))
+  const others = message.blocks.filter((one) => !typed.includes(one))
+  const laidOut = await layoutBlocks(isByRiset(workspace.api, message) ? unlinked(others) : others)
   const written = await layoutBlocks(typed)
   // Beside blocks, an app's `text` is only what a notification shows.
   const isTextShown = written.length === 0 && !(isByApp(message) && laidOut.length > 0)
@@ -175,6 +176,11 @@ function citing(location: string, author: string | undefined, ts: string | undef
   const name = clip(tidy(author ?? ''), MAX_NAME_CHARACTERS)
   const date = ts && isoDay(new Date(Number(ts) * 1000))
   return { location, title: name || 'Slack', ...(name && { publisher: 'Slack' }), date }
+}
+
+/** The address behind a citation mark is no part of what Riset said, and its digits are no figures. */
+function unlinked(blocks: unknown[]): unknown {
+  return JSON.parse(JSON.stringify(blocks), (key, value: unknown) => (key === 'url' ? '' : value))
 }
 
 function isRichText(block: unknown): boolean {

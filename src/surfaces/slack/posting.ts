@@ -3,12 +3,15 @@ import type { MadeFile } from '../../report/export.ts'
 import type { Delivery } from '../../threads/surface.ts'
 import { patiently, refusalOf, type SlackApi, TIMEOUT_MS } from './api.ts'
 import { type Attempt, type Destination, findPosted, listPosted } from './posted.ts'
+import { type Extra, UNAVAILABLE } from './refusals.ts'
 import type { Message } from './views.ts'
 
 type Part = Pick<Message, 'text'> & Partial<Message>
 
 const EVENT_TYPE = 'riset_post'
 const BLOCK_REFUSALS = /blocks|msg_too_long/
+/** Slack has kept a table as an attachment, and then refuses it as one. */
+const EXTRA_REFUSALS = /^invalid_(?:blocks|attachments|arguments)/
 /** Allows for the clocks' difference. It is small, since the same export can be asked for twice. */
 const UPLOAD_MARGIN_MS = 2000
 
@@ -44,11 +47,34 @@ export async function postOnce(
     return posted.get(key) ?? (await patiently(send, attempt.signal)).ts ?? ''
   }
 
+  /** An extra counts as refused only once the message has gone through without it. */
+  async function postBest(key: string, message: Message): Promise<string> {
+    const refused = new Map<Extra, string>()
+    async function postAs(blocks: KnownBlock[], taken: Extra[]): Promise<string> {
+      const ts = await post(key, { ...message, blocks })
+      for (const [extra, code] of refused) if (!taken.includes(extra)) api.refusals.add(extra, code)
+      return ts
+    }
+    for (const { blocks, extras } of message.richer ?? []) {
+      if (extras.some(api.refusals.has)) continue
+      try {
+        return await postAs(blocks, extras)
+      } catch (error) {
+        const code = refusalOf(error) ?? ''
+        // One message that is too long says nothing of the next.
+        if (EXTRA_REFUSALS.test(code) || UNAVAILABLE.test(code))
+          for (const extra of extras) refused.set(extra, code)
+        else if (!refusesBlocks(error)) throw error
+      }
+    }
+    return postAs(message.blocks, [])
+  }
+
   /** Falls back to bare texts if Slack refuses the blocks, or did so on an earlier attempt. */
   async function postOrPlain(key: string, message: Message): Promise<string[]> {
     const plainKey = (n: number): string => `${key}:plain-${n}`
     try {
-      if (!posted.has(plainKey(0))) return [await post(key, message)]
+      if (!posted.has(plainKey(0))) return [await postBest(key, message)]
     } catch (error) {
       if (!refusesBlocks(error)) throw error
     }

@@ -1,22 +1,30 @@
 import { type Block, joinBlock } from '../../report/text/markup.ts'
 import { LIMITS } from './limits.ts'
 
+/** All or part of a block. Of a table, `firstRow` is the place in it of this piece's first part. */
+export type Piece = Block & { firstRow?: number }
+
 type IsShort = (text: string) => boolean
 
 /**
  * Packs blocks into messages. A block is cut only if it cannot fit one, and then between parts.
  * `asSent` is for text that is converted afterwards, and may grow.
+ * `isApart` tells the blocks of which a message takes only one.
  */
 export function intoMessages(
   blocks: Block[],
   maxBytes: number,
   asSent = (text: string): string => text,
-): Block[][] {
+  isApart = (_block: Block): boolean => false,
+): Piece[][] {
   const isShort: IsShort = (text) => Buffer.byteLength(asSent(text)) <= maxBytes
   const pieces = blocks.flatMap((block) => cut(block, maxBytes, isShort))
   return pack(
     pieces,
-    (message) => message.length <= LIMITS.expandedBlocks && isShort(joinBlocks(message)),
+    (message) =>
+      message.length <= LIMITS.expandedBlocks &&
+      message.filter(isApart).length <= 1 &&
+      isShort(joinBlocks(message)),
   )
 }
 
@@ -30,14 +38,15 @@ export function joinBlocks(blocks: Block[]): string {
   return blocks.map(joinBlock).join('\n\n')
 }
 
-function cut(block: Block, maxBytes: number, isShort: IsShort): Block[] {
+function cut(block: Block, maxBytes: number, isShort: IsShort): Piece[] {
   const fits = (parts: string[]): boolean =>
     isShort(joinBlock({ ...block, parts })) && parts.length <= LIMITS.tableRows
-  return pack(block.parts, fits).flatMap((parts) =>
-    fits(parts)
-      ? [{ ...block, parts }]
-      : betweenWords(joinBlock({ ...block, parts }), maxBytes, isShort),
-  )
+  let nextRow = 0
+  return pack(block.parts, fits).flatMap((parts) => {
+    const piece = { ...block, parts, firstRow: nextRow }
+    nextRow += parts.length
+    return fits(parts) ? [piece] : betweenWords(joinBlock(piece), maxBytes, isShort)
+  })
 }
 
 /** For one part that is too long by itself. Its citation links and code spans hold no spaces. */

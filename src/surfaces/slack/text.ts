@@ -30,7 +30,12 @@ const markdown = createMarkup(disarm)
 /** For the Markdown block. Slack does not say what it decodes in a fence, so that has no entities. */
 export const slackMarkdown: Markup = {
   ...markdown,
-  code: (line) => withoutBarePings(markdown.code(line).replace(/<(?=[@!#]|[a-z]+:)/gi, '‹')),
+  code: (line) => withoutTokens(markdown.code(line)),
+}
+
+/** For where entities may be shown as they are, and yet a ping or a link may be parsed. */
+export function withoutTokens(text: string): string {
+  return withoutBarePings(text.replace(/<(?=[@!#]|[a-z]+:)/gi, '‹'))
 }
 
 /** For a section or a message's `text`. A stray backtick would move the ends of every code span. */
@@ -105,7 +110,7 @@ function wordsOfToken(target: string, label: string | undefined): string {
 
 /** Slack makes a link of a bare name such as socket.io, labelled with what was typed. */
 export function linkText(url: string, label: string | undefined): string {
-  if (!label || label === url) return url
+  if (!url || !label || label === url) return label || url
   return url.replace(/^[a-z]+:(?:\/\/)?/i, '') === label ? label : `${label} (${url})`
 }
 

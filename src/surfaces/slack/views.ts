@@ -19,6 +19,7 @@ import { plainText, section } from './blocks.ts'
 import {
   actionBlocks,
   detailsButton,
+  feedbackBlock,
   inThread,
   reportButtons,
   type SlackButton,
@@ -26,16 +27,25 @@ import {
 } from './buttons.ts'
 import { permalinkOf } from './channels.ts'
 import { LIMITS } from './limits.ts'
-import { intoMessages, intoSections, joinBlocks } from './split.ts'
+import type { Extra } from './refusals.ts'
+import { intoMessages, intoSections, joinBlocks, type Piece } from './split.ts'
+import { tableBlock } from './table-block.ts'
 import { codeBlock, escapeMrkdwn, mention, phrase, slackMarkdown, toMrkdwn } from './text.ts'
 
 export interface Message {
   text: string
   blocks: KnownBlock[]
+  /** The same content in blocks that not every workspace takes, the best form first. */
+  richer?: Form[]
   /** The same content as bare texts, for when Slack refuses the blocks. */
   plain: string[]
   /** Whether a reply is also sent to the channel. */
   isBroadcast?: boolean
+}
+
+export interface Form {
+  extras: Extra[]
+  blocks: KnownBlock[]
 }
 
 const MAX_TOPIC_CHARACTERS = 200
@@ -74,14 +84,22 @@ export function finalCard(outcome: Outcome, asker: string, body = summaryOf(outc
   return simple(cardText(titleOf(outcome), language, asker, text), [detailsButton(runId, language)])
 }
 
-/** An outcome in as many messages as it needs. The first notifies the asker. */
+/**
+ * An outcome in as many messages as it needs. The first notifies the asker. It is cut in the same
+ * places whatever Slack takes, so that a retry can tell which are missing.
+ */
 export function outcomeMessages(
   threadId: string,
   outcome: Outcome,
   asker: string,
   preface = '',
 ): Message[] {
-  const parts = intoMessages(outcomeBlocks(outcome, slackMarkdown), LIMITS.markdownBytes)
+  const blocks = outcomeBlocks(outcome, slackMarkdown)
+  const hasFewTables = blocks.filter(({ table }) => table).length <= LIMITS.tableBlocks
+  const isTableBlock = ({ table }: Block): boolean =>
+    hasFewTables && table !== undefined && table.headings.length <= LIMITS.tableColumns
+  const parts = intoMessages(blocks, LIMITS.markdownBytes, undefined, isTableBlock)
+  const isAnswer = outcome.type === 'report' || outcome.type === 'talk'
   const title = `*${escapeMrkdwn(titleOf(outcome))}*`
   const addressed = [asker && mention(asker), preface, isTitled(outcome) && title]
   const opening = addressed.filter(Boolean).join(' ') || title
@@ -95,8 +113,13 @@ export function outcomeMessages(
     const isLast = index === parts.length - 1
     const position = parts.length > 1 && `${index + 1}/${parts.length}`
     const footer = [position, isLast && footerOf(outcome)].filter(Boolean).join(' · ')
-    const message = framed(index === 0 ? opening : title, body, footer, isLast ? buttons : [])
-    return { ...message, isBroadcast: index === 0 && outcome.isBroadcast }
+    const frame = { heading: index === 0 ? opening : title, footer, buttons: isLast ? buttons : [] }
+    const message = framed(frame, body)
+    const table = body.find(isTableBlock)
+    const tabled = table && inFrame(frame, aroundTable(body, table))
+    const feedback = isLast && isAnswer ? feedbackBlock(outcome.runId, outcome.language) : undefined
+    const richer = richerForms(message.blocks, tabled, feedback)
+    return { ...message, richer, isBroadcast: index === 0 && outcome.isBroadcast }
   })
 }
 
@@ -160,19 +183,54 @@ export function noticeAbout(
   return simple(`${text}\n${messages[language].delivery.yourTopic}: ${escapeMrkdwn(topic)}`, [])
 }
 
-function framed(heading: string, body: Block[], footer: string, buttons: SlackButton[]): Message {
+/** What stands around the body of an outcome's message. */
+interface Frame {
+  heading: string
+  footer: string
+  buttons: SlackButton[]
+}
+
+function framed(frame: Frame, body: Block[]): Message {
+  const { heading, footer } = frame
   const room = LIMITS.textCharacters - heading.length
   const pieces = intoMessages([...body, { parts: [footer], joiner: '' }], room, toMrkdwn)
   return {
     text: heading,
-    blocks: [
-      section(heading),
-      { type: 'markdown', text: joinBlocks(body) },
-      { type: 'context', elements: [plainText(footer)] },
-      ...actionBlocks(buttons),
-    ],
+    blocks: inFrame(frame, markdownOf(body)),
     plain: pieces.map((blocks) => `${heading}\n\n${toMrkdwn(joinBlocks(blocks))}`),
   }
+}
+
+function inFrame({ heading, footer, buttons }: Frame, body: KnownBlock[]): KnownBlock[] {
+  const below: KnownBlock = { type: 'context', elements: [plainText(footer)] }
+  return [section(heading), ...body, below, ...actionBlocks(buttons)]
+}
+
+function markdownOf(blocks: Block[]): KnownBlock[] {
+  return blocks.length > 0 ? [{ type: 'markdown', text: joinBlocks(blocks) }] : []
+}
+
+function aroundTable(body: Piece[], piece: Piece): KnownBlock[] {
+  const { table, parts, firstRow = 0 } = piece
+  const at = body.indexOf(piece)
+  const shown = table
+    ? [tableBlock(table, table.rows.slice(firstRow, firstRow + parts.length))]
+    : []
+  return [...markdownOf(body.slice(0, at)), ...shown, ...markdownOf(body.slice(at + 1))]
+}
+
+/** Slack's refusal does not say of which block, so each extra has a form without the other. */
+function richerForms(
+  usual: KnownBlock[],
+  tabled: KnownBlock[] | undefined,
+  feedback: KnownBlock | undefined,
+): Form[] {
+  const forms: (Form | undefined)[] = [
+    tabled && feedback && { extras: ['tables', 'feedback'], blocks: [...tabled, feedback] },
+    tabled && { extras: ['tables'], blocks: tabled },
+    feedback && { extras: ['feedback'], blocks: [...usual, feedback] },
+  ]
+  return forms.flatMap((form) => form ?? [])
 }
 
 function simple(mrkdwn: string, buttons: SlackButton[]): Message {

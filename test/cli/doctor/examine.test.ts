@@ -166,6 +166,16 @@ test('an app without the scopes for group direct messages passes, and is told wh
   expect(isWell).toBe(true)
 })
 
+test('an app that is not yet an agent passes, and is told what that would add', async () => {
+  const slack = await using(startFakeSlack('ws://127.0.0.1'))
+  slack.scopes.delete('assistant:write')
+
+  const { isWell, text } = await doctor(slackAt(slack))
+
+  expect(text).toMatch(/warning Slack scopes: .*assistant:write.*stop button\n.*reinstall/)
+  expect(isWell).toBe(true)
+})
+
 test('a passing error of Slack’s is not blamed on the token', async () => {
   const slack = await using(startFakeSlack('ws://127.0.0.1'))
   slack.suffer('org_login_required', () => true, Infinity)

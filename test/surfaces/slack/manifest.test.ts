@@ -26,12 +26,20 @@ test('the manifest asks for the scopes of the methods that Riset calls, and no o
 
 test('the manifest subscribes to the events that Riset hears, and no others', () => {
   const stored = /type: z\.enum\(\[(.*)\]\)/.exec(source)[1].match(/\w+/g)
-  const heard = [...stored, ...matches(/app\.event\('(\w+)'/g)]
+  const heard = [
+    ...stored,
+    ...matches(/type: z\.literal\('(agent_\w+)'/g),
+    ...matches(/app\.event\('(\w+)'/g),
+  ]
   const events = heard.flatMap((type) =>
     type === 'message' ? CHANNEL_TYPES.map(messageEventIn) : type,
   )
 
   expect(manifest.settings.event_subscriptions.bot_events).toEqual(events)
+})
+
+test('the app is an agent, with a description that Slack has room for', () => {
+  expect(manifest.features.agent_view.agent_description).toMatch(/^.{1,300}$/)
 })
 
 test('the command’s text arrives escaped, as intake expects', () => {
