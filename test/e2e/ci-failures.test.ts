@@ -73,7 +73,7 @@ describe('a failed run', () => {
     )
     const changes = [{ path: 'src/total.ts', patch: `+key = "${token}"` }]
     const isDiagnosis = ({ input }) => input.thread_ts && input.blocks
-    riset.slack.suffer('invalid_blocks', isDiagnosis)
+    riset.slack.suffer('invalid_blocks', isDiagnosis, Infinity)
     await riset.happen(repo.run({ jobs, changes, title: `<!channel> ${token}` }))
 
     const stored = await riset.sql('select to_jsonb(events)::text as text from events')
