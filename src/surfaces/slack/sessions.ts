@@ -54,12 +54,12 @@ export function startSessions(parts: Parts, closers: Closers): void {
   closers.add(() => closing.abort())
 }
 
-/** Brings one thread's status up to date. False if there was none to bring. */
-export async function showNextStatus(parts: Parts): Promise<boolean> {
+/** Brings one thread's status up to date, if any is not. */
+async function showNextStatus(parts: Parts): Promise<void> {
   const { api, db, log } = parts
   const mayOpen = !api.refusals.has('sessions')
   const session = await claimSession(db, { team: api.teamId, mayOpen, holdMs: HOLD_MS })
-  if (!session) return false
+  if (!session) return
   const naming = await namingOf(parts, session)
   let { status } = session
   try {
@@ -72,7 +72,6 @@ export async function showNextStatus(parts: Parts): Promise<boolean> {
     } else log.warn({ channel: session.channel, code }, 'Slack refused a status')
   }
   await recordSession(db, session, status)
-  return true
 }
 
 /** Slack takes these only for a new session, so a title that someone has changed stays theirs. */
