@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises'
 import { PLUGINS, startTerminal } from '../app.ts'
 import type { Config } from '../config/config.ts'
+import { asJson } from '../features/export/files.ts'
 import type { Language } from '../i18n/language.ts'
 import { isSmallTalk } from '../i18n/small-talk.ts'
 import { UsageError } from '../lib/errors.ts'
@@ -16,7 +17,7 @@ import { createTerminal } from '../surfaces/terminal/surface.ts'
 import { createRegistry } from '../threads/registry.ts'
 import { EXIT, stopRequested } from './exit.ts'
 import { configFor, type SearchOptions } from './options.ts'
-import { asJson, prepareToSave, type SaveOptions } from './save.ts'
+import { prepareToSave, type SaveOptions } from './save.ts'
 
 export interface AskOptions extends SearchOptions, SaveOptions {
   depth?: Depth

@@ -5,15 +5,10 @@ import { makeFile } from '../features/export/files.ts'
 import { UsageError } from '../lib/errors.ts'
 import { FORMATS } from '../report/export.ts'
 import type { Outcome } from '../report/report.ts'
-import { toJson } from '../report/text/outcome-json.ts'
 
 export interface SaveOptions {
   out?: string
   evidence?: boolean
-}
-
-export function asJson(outcome: Outcome): string {
-  return `${JSON.stringify(toJson(outcome), null, 2)}\n`
 }
 
 /** Refuses a file that could not be saved before anything is spent on it. */
@@ -23,16 +18,16 @@ export async function prepareToSave({
 }: SaveOptions): Promise<(outcome: Outcome) => Promise<void>> {
   if (!out && evidence) throw new UsageError('--evidence needs --out.')
   if (!out) return async () => undefined
-  const known = [...FORMATS, 'json'] as const
-  const format = known.find((name) => `.${name}` === extname(out).toLowerCase())
-  if (!format) throw new UsageError(`--out must end in .${FORMATS.join(', .')} or .json.`)
+  const format = FORMATS.find((name) => `.${name}` === extname(out).toLowerCase())
+  if (!format)
+    throw new UsageError(
+      `--out must end in .${FORMATS.slice(0, -1).join(', .')} or .${FORMATS.at(-1)}.`,
+    )
   const existing = statSync(out, { throwIfNoEntry: false })
   if (existing?.isDirectory()) throw new UsageError(`--out names a folder: ${out}`)
   await access(existing ? out : dirname(out), constants.W_OK).catch(() => {
     throw new UsageError(`--out names a file that cannot be written: ${out}`)
   })
-  return async (outcome) => {
-    if (format === 'json') return writeFile(out, asJson(outcome))
-    return writeFile(out, (await makeFile(outcome, { format, withEvidence: evidence })).bytes)
-  }
+  return async (outcome) =>
+    writeFile(out, (await makeFile(outcome, { format, withEvidence: evidence })).bytes)
 }

@@ -1,4 +1,4 @@
-export const FORMATS = ['pdf', 'docx', 'md', 'csv'] as const
+export const FORMATS = ['pdf', 'docx', 'xlsx', 'pptx', 'md', 'csv', 'json'] as const
 
 export type Format = (typeof FORMATS)[number]
 

@@ -87,7 +87,7 @@ describe('riset ask', () => {
     [
       ['ask', 'kopi', '--out', 'report.xyz'],
       {},
-      /--out must end in \.pdf, \.docx, \.md, \.csv or \.json/,
+      /--out must end in \.pdf, \.docx, \.xlsx, \.pptx, \.md, \.csv or \.json/,
     ],
     [['ask', 'kopi', '--offline'], {}, /nowhere to search/],
     [['ask', 'kopi', '--library', 'absent'], {}, /--library names absent/],

@@ -12,7 +12,7 @@ export const exporting: Command<{ db: Db; kindOf: KindOf }> = {
   keywords: { en: 'export', id: 'ekspor' },
   takes: (rest) => fileAskedIn(rest) !== undefined,
   isAskedIn: (text) => Boolean(fileAskedIn(text)?.formats.length),
-  argument: '(one or more of pdf, docx, md and csv) (with evidence, if wanted)',
+  argument: '(one or more of pdf, docx, xlsx, pptx, md, csv and json) (with evidence, if wanted)',
   purpose: 'posts this thread’s report as a file',
 
   async prepare({ db, kindOf }, { threadId, author, language }, text) {

@@ -1,3 +1,4 @@
+import { documentOf } from '../../report/document/from-outcome.ts'
 import type { Outcome } from '../../report/report.ts'
 import { toMarkdown } from '../../report/text/outcome-markdown.ts'
 import { appendixMarkdown } from './appendix-markdown.ts'
@@ -17,6 +18,16 @@ export async function pdf({ outcome, withEvidence }: Order): Promise<Uint8Array>
 export async function docx({ outcome, withEvidence }: Order): Promise<Uint8Array> {
   const { toDocx } = await import('./pages/docx.ts')
   return toDocx(await layOut(outcome, withEvidence))
+}
+
+export async function xlsx({ outcome }: Order): Promise<Uint8Array> {
+  const { toXlsx } = await import('./workbook/xlsx.ts')
+  return toXlsx(documentOf(outcome))
+}
+
+export async function pptx({ outcome }: Order): Promise<Uint8Array> {
+  const { toPptx } = await import('./slides/pptx.ts')
+  return toPptx(documentOf(outcome))
 }
 
 export function md({ outcome, withEvidence }: Order): Uint8Array {

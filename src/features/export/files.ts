@@ -2,6 +2,7 @@ import { messages } from '../../i18n/messages.ts'
 import { titleOf } from '../../report/document/from-outcome.ts'
 import type { Format, MadeFile, Wanted } from '../../report/export.ts'
 import type { Outcome } from '../../report/report.ts'
+import { toJson } from '../../report/text/outcome-json.ts'
 import { toMarkdown } from '../../report/text/outcome-markdown.ts'
 import { altTextOf, chartTitleOf } from './chart/labels.ts'
 import { inWorker } from './file-pool.ts'
@@ -17,11 +18,16 @@ export async function makeFile(outcome: Outcome, wanted: Wanted): Promise<MadeFi
   return { name: `${stemOf(title, outcome)}.${wanted.format}`, title, bytes }
 }
 
+export function asJson(outcome: Outcome): string {
+  return `${JSON.stringify(toJson(outcome), null, 2)}\n`
+}
+
 async function bytesOf(
   outcome: Outcome,
   format: Format,
   withEvidence: boolean,
 ): Promise<Uint8Array> {
+  if (format === 'json') return Buffer.from(asJson(outcome))
   if (format === 'csv') return Buffer.from((await import('./csv.ts')).toCsv(outcome))
   // Finding the figures in a long appendix takes 200 ms or more, so that too is a worker's job.
   if (format === 'md' && !withEvidence) return Buffer.from(toMarkdown(outcome))

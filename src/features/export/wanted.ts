@@ -6,8 +6,11 @@ import { FORMATS, type Format } from '../../report/export.ts'
 const NAMES: Record<Format, string[]> = {
   pdf: ['pdf'],
   docx: ['docx', 'doc', 'word'],
+  xlsx: ['xlsx', 'excel', 'spreadsheet', 'workbook'],
+  pptx: ['pptx', 'ppt', 'powerpoint', 'slides', 'slide', 'deck'],
   md: ['md', 'markdown'],
-  csv: ['csv', 'excel', 'xlsx', 'spreadsheet'],
+  csv: ['csv'],
+  json: ['json'],
 }
 
 const NAME = `(?:an? )?(?:${Object.values(NAMES).flat().join('|')})(?: ?nya)?(?: (?:file|version|document|format))?`
@@ -20,7 +23,7 @@ const PARTS = [
   '(?:(?:get|have|give|send|make|export|download|save|minta|kirim(?:kan)?|buat(?:kan)?|(?:di)?jadikan|(?:di)?ekspor|unduh|simpan)(?: me| us)? )?',
   '(?:(?:this|that|it|(?:the|this) (?:report|findings)|(?:laporan|temuan)(?:nya)?(?: ini)?|ini) )?',
   '(?:(?:as|to|in|into|the|both|sebagai|ke|jadi|dalam|bentuk|versi|format|file) ){0,3}',
-  `(?<names>${NAME} (?:(?:(?:and|plus|dan|serta) )?${NAME} ){0,5})?`,
+  `(?<names>${NAME} (?:(?:(?:and|plus|dan|serta) )?${NAME} ){0,6})?`,
   PLEASE,
   '(?:(?:(?<with>with|and|plus|dengan|beserta|dan)|without|no|tanpa) (?:the )?(?:evidence|appendix|quotes|passages|bukti(?:nya)?|lampiran|kutipan) )?',
   PLEASE,

@@ -2,7 +2,15 @@ export const exporting = {
   sharing: {
     export: 'Export',
     format: 'Format',
-    formats: { pdf: 'PDF', docx: 'Word (DOCX)', md: 'Markdown', csv: 'Claims and figures (CSV)' },
+    formats: {
+      pdf: 'PDF',
+      docx: 'Word (DOCX)',
+      xlsx: 'Excel (XLSX)',
+      pptx: 'PowerPoint (PPTX)',
+      md: 'Markdown',
+      csv: 'Claims and figures (CSV)',
+      json: 'For replay (JSON)',
+    },
     appendix: 'Appendix',
     withEvidence: 'Add each claim’s passages',
     needsThread:

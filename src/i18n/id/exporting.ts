@@ -4,7 +4,15 @@ export const exporting: typeof english = {
   sharing: {
     export: 'Ekspor',
     format: 'Format',
-    formats: { pdf: 'PDF', docx: 'Word (DOCX)', md: 'Markdown', csv: 'Klaim dan angka (CSV)' },
+    formats: {
+      pdf: 'PDF',
+      docx: 'Word (DOCX)',
+      xlsx: 'Excel (XLSX)',
+      pptx: 'PowerPoint (PPTX)',
+      md: 'Markdown',
+      csv: 'Klaim dan angka (CSV)',
+      json: 'Untuk diperiksa ulang (JSON)',
+    },
     appendix: 'Lampiran',
     withEvidence: 'Sertakan kutipan tiap klaim',
     needsThread:

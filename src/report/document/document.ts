@@ -1,5 +1,5 @@
 import type { Language } from '../../i18n/language.ts'
-import type { Chart, Line, NumberedSource } from '../report.ts'
+import type { Chart, Datum, Line, NumberedSource } from '../report.ts'
 
 // What a reader is shown of an outcome, and in what order. Every format is written from this. All
 // its text is plain, and is escaped by whatever writes it.
@@ -52,6 +52,8 @@ export interface ReportDocument {
   dateline: string
   sections: DocumentSection[]
   sources: NumberedSource[]
+  /** The checked figures behind it, also those that no chart shows. */
+  data: Datum[]
 }
 
 export function textOf(spans: Pick<Span, 'text'>[]): string {

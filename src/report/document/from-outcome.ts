@@ -32,6 +32,7 @@ export function documentOf(outcome: Outcome): ReportDocument {
     dateline: datelineOf(report, messages[language]),
     sections: sectionsOf(outcome, messages[language]).filter(({ parts }) => parts.length > 0),
     sources: report?.sources ?? [],
+    data: report?.data ?? [],
   }
 }
 

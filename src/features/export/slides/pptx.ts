@@ -1,0 +1,5 @@
+import type { ReportDocument } from '../../../report/document/document.ts'
+
+export function toPptx(_document: ReportDocument): Promise<Uint8Array> {
+  throw new Error('This format is not written yet.')
+}
