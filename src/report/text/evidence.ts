@@ -47,7 +47,11 @@ export function citationsOf({ citations, was, working }: Line): Citation[] {
   )
 }
 
-export function evidenceFor(line: Line, report: Report, words: Messages): Evidenced {
+export function evidenceFor(
+  line: Line,
+  report: Pick<Report, 'sources'>,
+  words: Messages,
+): Evidenced {
   const { support, working, was } = line
   const remarks = [
     kindOf(line, words),
@@ -62,7 +66,12 @@ export function evidenceFor(line: Line, report: Report, words: Messages): Eviden
   }
 }
 
-function quoteOf(citation: Citation, line: Line, { sources }: Report, words: Messages): Quote {
+function quoteOf(
+  citation: Citation,
+  line: Line,
+  { sources }: Pick<Report, 'sources'>,
+  words: Messages,
+): Quote {
   const {
     title = '',
     location = '',

@@ -15,7 +15,7 @@ export const LABEL_SIZE = 12
 const LINE_PLOT_HEIGHT = 260
 const BAR_STEP = 30
 const MAX_NAME_WIDTH = 240
-const COLOURS = [
+export const COLOURS = [
   '#1f5f99',
   '#d9730d',
   '#2a9d78',
@@ -137,7 +137,7 @@ function valueAxis({ title }: Scale) {
 }
 
 /** Whether a point's label is clear of the next period's, and of any point just above it. */
-function hasRoom(point: Datum, { points }: Chart, scale: Scale, step: number): boolean {
+export function hasRoom(point: Datum, { points }: Chart, scale: Scale, step: number): boolean {
   const values = [0, ...points.map(({ value }) => value)]
   const near = ((Math.max(...values) - Math.min(...values)) * 2 * LABEL_SIZE) / LINE_PLOT_HEIGHT
   const isCovered = points.some(

@@ -1,6 +1,6 @@
 import type { Messages } from '../../../i18n/en.ts'
 import { holdsFigures, spansOf, type TablePart, textOf } from '../../../report/document/document.ts'
-import { type Grid, type PagePart, type PageSpan, running } from './layout.ts'
+import { type Column, type Grid, type PagePart, type PageSpan, running } from './layout.ts'
 
 /** Widths are in characters of a table's type. */
 interface Measured {
@@ -10,28 +10,44 @@ interface Measured {
   isNumeric: boolean
 }
 
+export interface PlacedColumn extends Column {
+  /** Its place in the whole table. */
+  index: number
+}
+
 const PAGE_CHARACTERS = 94
 const PADDING_CHARACTERS = 3
 const MAX_WORD_CHARACTERS = 24
 const MAX_CELL_CHARACTERS = 60
 
-/** A table too wide for the page is cut into several. Each has its first column. */
 export function tableParts(table: TablePart, words: Messages): PagePart[] {
-  const rows = [
-    table.headings.map((text) => running([{ text }])),
-    ...table.rows.map((row) => row.map((values) => running(spansOf(values, '; ')))),
-  ]
+  const rows = spansIn(table)
+  const groups = columnGroups(table)
+  return groups.flatMap((columns, index): PagePart[] => {
+    const cells = rows.map((row) => columns.map((column) => [row[column.index] ?? []]))
+    const grid: Grid = { type: 'table', columns, rows: cells }
+    const text = words.exported.tablePart(index + 1, groups.length)
+    return groups.length > 1 ? [{ type: 'caption', spans: [{ text }] }, grid] : [grid]
+  })
+}
+
+/** A table too wide for the page is cut into several. Each has its first column. */
+export function columnGroups(table: TablePart): PlacedColumn[][] {
+  const rows = spansIn(table)
   const columns = table.headings.map((_, index) => ({
     ...measure(rows, index),
     isNumeric: holdsFigures(table, index),
   }))
   const first = columns.slice(0, 1)
   const groups = inGroupsThatFit(columns.slice(1), PAGE_CHARACTERS - leastOf(first))
-  return groups.flatMap((group, index): PagePart[] => {
-    const grid = gridOf(rows, [...first, ...group])
-    const text = words.exported.tablePart(index + 1, groups.length)
-    return groups.length > 1 ? [{ type: 'caption', spans: [{ text }] }, grid] : [grid]
-  })
+  return groups.map((group) => withShares([...first, ...group]))
+}
+
+function spansIn(table: TablePart): PageSpan[][][] {
+  return [
+    table.headings.map((text) => running([{ text }])),
+    ...table.rows.map((row) => row.map((values) => running(spansOf(values, '; ')))),
+  ]
 }
 
 function measure(rows: PageSpan[][][], index: number): Omit<Measured, 'isNumeric'> {
@@ -56,18 +72,15 @@ function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
   return groups
 }
 
-function gridOf(rows: PageSpan[][][], columns: Measured[]): Grid {
+function withShares(columns: Measured[]): PlacedColumn[] {
   const spare = Math.max(0, PAGE_CHARACTERS - leastOf(columns))
   const roomFor = ({ ideal, least }: Measured): number => ideal - least + 1
   const allRoom = columns.reduce((sum, column) => sum + roomFor(column), 0)
-  return {
-    type: 'table',
-    columns: columns.map((column) => ({
-      share: (column.least + (spare * roomFor(column)) / allRoom) / (leastOf(columns) + spare),
-      isFlushRight: column.isNumeric,
-    })),
-    rows: rows.map((row) => columns.map(({ index }) => [row[index] ?? []])),
-  }
+  return columns.map((column) => ({
+    index: column.index,
+    share: (column.least + (spare * roomFor(column)) / allRoom) / (leastOf(columns) + spare),
+    isFlushRight: column.isNumeric,
+  }))
 }
 
 function leastOf(columns: Measured[]): number {
