@@ -8,6 +8,11 @@ export function plainLines(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '')
 }
 
+/** Office refuses a whole file for one character that XML does not allow. */
+export function legalInXml(text: string): string {
+  return plainLines(text).replace(/\p{Noncharacter_Code_Point}/gu, '')
+}
+
 export function clip(text: string, maxCharacters: number): string {
   const characters = [...text]
   if (characters.length <= maxCharacters) return text

@@ -10,7 +10,7 @@ import {
   TableRow,
   TextRun,
 } from 'docx'
-import { plainLines } from '../../../lib/text.ts'
+import { legalInXml } from '../../../lib/text.ts'
 import {
   type Cell,
   COLOUR,
@@ -29,11 +29,6 @@ const CELL_PADDING = 5
 
 export function twips(points: number): number {
   return Math.round(points * 20)
-}
-
-/** Word refuses a whole file for one character that XML does not allow. */
-export function legalInXml(text: string): string {
-  return plainLines(text).replace(/\p{Noncharacter_Code_Point}/gu, '')
 }
 
 export function childrenOf(part: PagePart, index: number): (Paragraph | Table)[] {

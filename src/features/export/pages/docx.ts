@@ -9,7 +9,8 @@ import {
   TextRun,
 } from 'docx'
 import { messages } from '../../../i18n/messages.ts'
-import { childrenOf, legalInXml, runsOf, STEPS, twips } from './docx-parts.ts'
+import { legalInXml } from '../../../lib/text.ts'
+import { childrenOf, runsOf, STEPS, twips } from './docx-parts.ts'
 import { COLOUR, footerSpans, type Layout, PAGE, TEXT_WIDTH } from './layout.ts'
 
 export function toDocx({ title, dateline, language, parts }: Layout): Promise<Uint8Array> {
