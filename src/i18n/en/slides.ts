@@ -1,1 +1,8 @@
-export const slides = {}
+export const slides = {
+  slides: {
+    gapsAndNotes: 'Gaps and notes',
+    sourcesAndNotes: 'Sources and notes',
+    basis: 'Rests on',
+    shortened: 'Text that ends in “…” is whole in this slide’s notes.',
+  },
+}
