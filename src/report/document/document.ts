@@ -83,6 +83,14 @@ export function bullets(texts: string[]): Part[] {
   return items.length > 0 ? [{ type: 'list', items, isNumbered: false }] : []
 }
 
+export function withoutMarks({ spans, line }: Sentence): Sentence {
+  const isMark = (span: Span | undefined): boolean => span?.role === 'mark'
+  const kept = spans.filter(
+    (span, at) => !isMark(span) && !(span.text === ' ' && isMark(spans[at + 1])),
+  )
+  return { spans: kept, line }
+}
+
 /** Whether a column has nothing but figures, and so is set flush right. The first names its rows. */
 export function holdsFigures({ rows }: TablePart, column: number): boolean {
   const values = rows.flatMap((row) => row[column] ?? []).filter(({ line }) => line)

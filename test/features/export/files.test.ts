@@ -10,9 +10,10 @@ import { inWorker } from '../../../src/features/export/file-pool.ts'
 import { makeFile } from '../../../src/features/export/files.ts'
 import { listed } from '../../../src/features/fact-check/layout.ts'
 import { messages } from '../../../src/i18n/messages.ts'
-import { FORMATS, type Format } from '../../../src/report/export.ts'
+import type { Format } from '../../../src/report/export.ts'
 import { type Chart, gapLine, type Outcome, type Report } from '../../../src/report/report.ts'
 import { claimsOf } from '../../../src/report/text/evidence.ts'
+import { boardReport } from '../../support/board-report.ts'
 import {
   fact,
   LONG_URL,
@@ -47,7 +48,7 @@ async function textIn(bytes: Uint8Array, format: Format): Promise<string> {
     .replaceAll('&amp;', '&')
 }
 
-describe.each(FORMATS)('as %s', (format) => {
+describe.each(['pdf', 'docx', 'md', 'csv'] as const)('as %s', (format) => {
   test.each([
     ['a usual', sampleReport],
     ['the largest', () => ({ ...largestReport(), charts: [] })],
@@ -96,8 +97,20 @@ test('a DOCX has real headings and tables, and its language', async () => {
   const bytes = await bytesOf(told({ ...sampleReport(), charts: [] }), 'docx', false)
   const { value: html } = await mammoth.convertToHtml({ buffer: Buffer.from(bytes) })
   expect(html).toContain('<h1>Merek terlaris</h1>')
-  expect(html).toMatch(/<td><p>15\.429 <a [^>]+>\[1[^<]*<\/a><\/p><\/td>/)
+  expect(html).toMatch(/<td><p>15\.429\s<a [^>]+>\[1[^<]*<\/a><\/p><\/td>/)
   expect(strFromU8(unzipSync(bytes)['word/styles.xml'] ?? new Uint8Array())).toContain('"id-ID"')
+})
+
+test('a table from one place names it once, below its figures', async () => {
+  const outcome = boardReport('en')
+  const bytes = await bytesOf(
+    { ...outcome, report: { ...outcome.report, charts: [] } },
+    'docx',
+    false,
+  )
+  const { value: html } = await mammoth.convertToHtml({ buffer: Buffer.from(bytes) })
+  expect(html).toContain('<td><p>15,429</p></td>')
+  expect(html).toMatch(/<\/table><p>Source: \[1,\ssheet\s“Sales”\]<\/p>/)
 })
 
 describe('hostile text', () => {

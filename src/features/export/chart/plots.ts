@@ -12,7 +12,7 @@ type Plot = Extract<TopLevelSpec, { layer: unknown }>
 
 export const WIDTH = 640
 export const LABEL_SIZE = 12
-const LINE_PLOT_HEIGHT = 260
+const LINE_PLOT_HEIGHT = 220
 const BAR_STEP = 30
 const MAX_NAME_WIDTH = 240
 export const COLOURS = [

@@ -16,6 +16,7 @@ import {
   COLOUR,
   type Column,
   type Grid,
+  isShort,
   type PagePart,
   type PageSpan,
   type Picture,
@@ -24,6 +25,7 @@ import {
 } from './layout.ts'
 
 export const STEPS = 'steps'
+export const BULLETS = 'bullets'
 const PIXELS_IN_A_POINT = 96 / 72
 const CELL_PADDING = 5
 
@@ -45,15 +47,17 @@ export function childrenOf(part: PagePart, index: number): (Paragraph | Table)[]
       return [styled('Normal', part.spans)]
     case 'caption':
       return [styled('Caption', part.spans)]
+    case 'note':
+      return [styled('Note', part.spans)]
+    case 'working':
+      return [styled('Working', part.spans)]
     case 'quote':
       return [styled('Quote', part.spans)]
     case 'code':
       return [styled('Log', [{ text: part.text }])]
     case 'list': {
-      const marker = part.isNumbered
-        ? { numbering: { reference: STEPS, level: 0, instance: index } }
-        : { bullet: { level: 0 } }
-      return part.items.map((item) => new Paragraph({ ...marker, children: runsOf(item) }))
+      const numbering = { reference: part.isNumbered ? STEPS : BULLETS, level: 0, instance: index }
+      return part.items.map((item) => new Paragraph({ numbering, children: runsOf(item) }))
     }
     case 'source': {
       const mark = new TextRun({ children: [part.mark, new Tab()] })
@@ -65,7 +69,10 @@ export function childrenOf(part: PagePart, index: number): (Paragraph | Table)[]
       // Word joins two tables that have no paragraph between them.
       return [
         tableOf(part, TEXT_WIDTH),
-        new Paragraph({ spacing: { after: 0, line: 160, lineRule: 'exact' } }),
+        new Paragraph({
+          keepNext: isShort(part),
+          spacing: { after: 0, line: 100, lineRule: 'exact' },
+        }),
       ]
   }
 }
@@ -101,12 +108,16 @@ function pictureOf(picture: Picture, index: number): Paragraph {
   return new Paragraph({ children: [image], spacing: { line: 240, lineRule: 'auto' } })
 }
 
-function tableOf({ columns, rows }: Grid, width: number): Table {
+function tableOf(grid: Grid, width: number): Table {
+  const { columns, rows } = grid
+  const keptRows = isShort(grid) ? rows.length : 1
   const rule = { style: 'single', size: 4, color: COLOUR.rule } as const
   const rowOf = (row: Cell[], n: number): TableRow =>
     new TableRow({
       tableHeader: n === 0 || undefined,
-      children: columns.map((column, index) => cellOf(row[index] ?? [], column, width, n === 0)),
+      children: columns.map((column, index) =>
+        cellOf(row[index] ?? [], column, width, { isHeader: n === 0, isKept: n < keptRows }),
+      ),
     })
   return new Table({
     layout: 'fixed',
@@ -122,12 +133,12 @@ function cellOf(
   cell: Cell,
   { share, isFlushRight }: Column,
   width: number,
-  isHeader: boolean,
+  { isHeader, isKept }: { isHeader: boolean; isKept: boolean },
 ): TableCell {
   const paragraphOf = (spans: PageSpan[]): Paragraph =>
     new Paragraph({
       style: 'Cell',
-      keepNext: isHeader || undefined,
+      keepNext: isKept || undefined,
       alignment: isFlushRight ? 'right' : undefined,
       children: runsOf(isHeader ? spans.map((span) => ({ ...span, isBold: true })) : spans),
     })

@@ -10,7 +10,7 @@ import {
 } from 'docx'
 import { messages } from '../../../i18n/messages.ts'
 import { legalInXml } from '../../../lib/text.ts'
-import { childrenOf, runsOf, STEPS, twips } from './docx-parts.ts'
+import { BULLETS, childrenOf, runsOf, STEPS, twips } from './docx-parts.ts'
 import { COLOUR, footerSpans, type Layout, PAGE, TEXT_WIDTH } from './layout.ts'
 
 export function toDocx({ title, dateline, language, parts }: Layout): Promise<Uint8Array> {
@@ -37,7 +37,12 @@ export function toDocx({ title, dateline, language, parts }: Layout): Promise<Ui
       creator: 'Riset',
       lastModifiedBy: 'Riset',
       styles: stylesFor(messages[language].locale),
-      numbering: { config: [{ reference: STEPS, levels: [step] }] },
+      numbering: {
+        config: [
+          { reference: STEPS, levels: [step] },
+          { reference: BULLETS, levels: [{ ...step, format: 'bullet', text: '•' }] },
+        ],
+      },
       sections: [{ properties: { page }, footers: { default: footerOf(title) }, children }],
     }),
   )
@@ -69,6 +74,8 @@ function stylesFor(locale: string): IStylesOptions {
       run: small,
       paragraph: { keepNext: true, spacing: { after: 40 } },
     },
+    { id: 'Note', name: 'Note', run: small },
+    { id: 'Working', name: 'Working', run: small, paragraph: barred },
     { id: 'Quote', name: 'Quote', paragraph: barred },
     { id: 'Log', name: 'Log', run: { font: 'Consolas', size: 16 }, paragraph: barred },
     {

@@ -39,15 +39,19 @@ async function pagePartsOf(part: Part, { sources, language }: ReportDocument): P
   switch (part.type) {
     case 'paragraph':
     case 'note':
-      return [{ type: 'paragraph', spans: running(spansOf(part.sentences)) }]
     case 'working':
-      return [{ type: 'quote', spans: running(spansOf(part.sentences)) }]
+      return [{ type: part.type, spans: running(spansOf(part.sentences)) }]
     case 'quote':
-      return [{ type: 'quote', spans: part.sentence.spans }]
+      return [
+        {
+          type: 'quote',
+          spans: [...part.sentence.spans.slice(0, 1), ...running(part.sentence.spans.slice(1))],
+        },
+      ]
     case 'list': {
       const { lead, items, isNumbered } = part
       return [
-        ...(lead ? [{ type: 'paragraph', spans: lead } as const] : []),
+        ...(lead ? [{ type: 'caption', spans: lead } as const] : []),
         { type: 'list', isNumbered, items: items.map(({ spans }) => running(spans)) },
       ]
     }

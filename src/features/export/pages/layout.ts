@@ -1,6 +1,6 @@
 import type { Language } from '../../../i18n/language.ts'
 import { clip } from '../../../lib/text.ts'
-import type { Span } from '../../../report/document/document.ts'
+import { type Span, textOf } from '../../../report/document/document.ts'
 
 // A document as it is set on pages, which the PDF and the DOCX writer share.
 
@@ -35,7 +35,8 @@ export interface Grid {
 
 export type PagePart =
   | { type: 'heading'; spans: PageSpan[]; startsPage?: boolean }
-  | { type: 'paragraph' | 'quote' | 'caption'; spans: PageSpan[] }
+  /** A caption stays with what follows it. A note and a working are set small, below what they are about. */
+  | { type: 'paragraph' | 'quote' | 'caption' | 'note' | 'working'; spans: PageSpan[] }
   | { type: 'list'; items: PageSpan[][]; isNumbered: boolean }
   | { type: 'source'; mark: string; spans: PageSpan[] }
   | { type: 'code'; text: string }
@@ -69,9 +70,20 @@ export function sizeOf({ aspect }: Picture): { width: number; height: number } {
   return { width, height: width / aspect }
 }
 
-/** Text that runs on, whatever line breaks a model or a source put into it. */
-export function running(spans: Span[]): Span[] {
-  return spans.map((span) => ({ ...span, text: span.text.replace(/[^\S\u00a0]+/g, ' ') }))
+/** Text that runs on, whatever line breaks it had. A mark is set small, and stays with the word before it. */
+export function running(spans: Span[]): PageSpan[] {
+  return spans.map((span, at) => {
+    const isMark = span.role === 'mark'
+    const space = isMark || (span.text === ' ' && spans[at + 1]?.role === 'mark') ? '\u00a0' : ' '
+    return { ...span, text: span.text.replace(/[^\S\u00a0]+/g, space), isAside: isMark }
+  })
+}
+
+/** Such a table is not cut by the end of a page. */
+export function isShort({ rows }: Grid): boolean {
+  return (
+    rows.length <= 12 && rows.flat(2).every((one) => Array.isArray(one) && textOf(one).length <= 80)
+  )
 }
 
 export function heading(text: string): PagePart {

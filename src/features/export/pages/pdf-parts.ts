@@ -5,6 +5,7 @@ import {
   type Cell,
   COLOUR,
   type Grid,
+  isShort,
   type PagePart,
   type PageSpan,
   sizeOf,
@@ -18,6 +19,8 @@ const ROOM_UNDER_HEADING = 64
 /** pdfmake drops what does not fit of a row that may not break, so only short rows are kept whole. */
 const MAX_WHOLE_ROW_LINES = 24
 const TABLE_CHARACTER_WIDTH = 5
+
+const SMALL = { fontSize: 8, color: COLOUR.muted }
 
 const RULED = {
   hLineWidth: (line: number) => (line === 0 ? 0 : 0.5),
@@ -56,7 +59,16 @@ export function contentOf(part: PagePart): Content {
       return part.startsPage ? { ...text, pageBreak: 'before' } : keptWithNext(text)
     }
     case 'caption':
-      return keptWithNext({ text: inlinesOf(part.spans), fontSize: 8, color: COLOUR.muted })
+      return keptWithNext({
+        text: inlinesOf(part.spans),
+        fontSize: 9,
+        color: COLOUR.muted,
+        marginBottom: 2,
+      })
+    case 'note':
+      return { text: inlinesOf(part.spans), ...SMALL, marginTop: -4, marginBottom: GAP }
+    case 'working':
+      return barred({ text: inlinesOf(part.spans), ...SMALL })
     case 'paragraph':
       return { text: inlinesOf(part.spans), marginBottom: GAP }
     case 'quote':
@@ -80,7 +92,7 @@ export function contentOf(part: PagePart): Content {
       return { image, ...sizeOf(part.picture), marginBottom: GAP }
     }
     case 'table':
-      return tableOf(part, TEXT_WIDTH)
+      return { stack: [tableOf(part, TEXT_WIDTH)], unbreakable: isShort(part) }
   }
 }
 
@@ -132,10 +144,10 @@ function tableOf({ columns, rows }: Grid, width: number): Content {
   // pdfmake misplaces rows that are kept whole, or repeated, within a row that is kept whole.
   if (width < TEXT_WIDTH)
     return { table: { widths, body }, layout: RULED, fontSize: 7.5, marginBottom: 4 }
-  const isShort = (row: Cell[]): boolean =>
+  const isLow = (row: Cell[]): boolean =>
     row.every((cell, index) => linesIn(cell, widths[index] ?? 1) <= MAX_WHOLE_ROW_LINES)
-  const headerRows = rows.slice(0, 1).every(isShort) ? 1 : 0
-  const table = { widths, body, headerRows, dontBreakRows: rows.every(isShort) }
+  const headerRows = rows.slice(0, 1).every(isLow) ? 1 : 0
+  const table = { widths, body, headerRows, dontBreakRows: rows.every(isLow) }
   return { table, layout: RULED, fontSize: 8.5, lineHeight: 1.15, marginBottom: GAP + 2 }
 }
 

@@ -1,5 +1,12 @@
 import type { Messages } from '../../../i18n/en.ts'
-import { holdsFigures, spansOf, type TablePart, textOf } from '../../../report/document/document.ts'
+import {
+  holdsFigures,
+  type Span,
+  spansOf,
+  type TablePart,
+  textOf,
+  withoutMarks,
+} from '../../../report/document/document.ts'
 import { type Column, type Grid, type PagePart, type PageSpan, running } from './layout.ts'
 
 /** Widths are in characters of a table's type. */
@@ -20,15 +27,27 @@ const PADDING_CHARACTERS = 3
 const MAX_WORD_CHARACTERS = 24
 const MAX_CELL_CHARACTERS = 60
 
-export function tableParts(table: TablePart, words: Messages): PagePart[] {
+export function tableParts(given: TablePart, { exported }: Messages): PagePart[] {
+  const { table, mark } = withMarkOnce(given)
   const rows = spansIn(table)
   const groups = columnGroups(table)
-  return groups.flatMap((columns, index): PagePart[] => {
+  const grids = groups.flatMap((columns, index): PagePart[] => {
     const cells = rows.map((row) => columns.map((column) => [row[column.index] ?? []]))
     const grid: Grid = { type: 'table', columns, rows: cells }
-    const text = words.exported.tablePart(index + 1, groups.length)
+    const text = exported.tablePart(index + 1, groups.length)
     return groups.length > 1 ? [{ type: 'caption', spans: [{ text }] }, grid] : [grid]
   })
+  const source = mark && running([{ text: `${exported.chart.source}: ` }, mark])
+  return source ? [...grids, { type: 'note', spans: source }] : grids
+}
+
+/** A mark that all the values have is given once, below them. */
+function withMarkOnce(table: TablePart): { table: TablePart; mark?: Span } {
+  const [mark, ...others] = spansOf(table.rows.flat(2)).filter(({ role }) => role === 'mark')
+  if (!mark || others.some(({ text, url }) => text !== mark.text || url !== mark.url))
+    return { table }
+  const rows = table.rows.map((row) => row.map((values) => values.map(withoutMarks)))
+  return { table: { ...table, rows }, mark }
 }
 
 /** A table too wide for the page is cut into several. Each has its first column. */

@@ -4,6 +4,7 @@ import {
   type Span,
   spansOf,
   type TablePart,
+  withoutMarks,
 } from '../../../report/document/document.ts'
 import { columnGroups, type PlacedColumn } from '../pages/tables.ts'
 import { cutToFit, shown, sum, textHeight } from './measure.ts'
@@ -84,11 +85,8 @@ function rowsOf(
   const marks = shown(spansOf(rows.flat(2)).filter(({ role }) => role === 'mark'))
   // The footer names a table's only source, and marks would spoil the line of its figures.
   const hasOneSource = unique(marks.map(({ text }) => text)).length === 1
-  const bare = ({ spans }: Sentence): Sentence => ({
-    spans: spans.filter(({ role, text }) => role !== 'mark' && text !== ' '),
-  })
   const spansIn = (values: Sentence[]): Span[] =>
-    shown(spansOf(hasOneSource ? values.map(bare) : values, '; '))
+    shown(spansOf(hasOneSource ? values.map(withoutMarks) : values, '; '))
 
   return all.map((row, n) => {
     const font = { size, isBold: n === 0 }
