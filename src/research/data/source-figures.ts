@@ -126,7 +126,12 @@ function ofCell(found: InTable, measure: string): SourceFigure {
   return { found, value: signedValueOf(mention), unit, period, bound: undefined, mention }
 }
 
-function ofClause(found: InProse, claimed: Bound, measure: string): SourceFigure | undefined {
+/** Undefined where its words leave its sign open. */
+export function ofClause(
+  found: InProse,
+  claimed: Bound,
+  measure: string,
+): SourceFigure | undefined {
   const sign = signOf(found, measure)
   if (!sign) return undefined
   const mention: Mention = { ...found.mention, sign: sign < 0 ? 'negative' : undefined }

@@ -1,0 +1,148 @@
+import type { Messages } from '../../../i18n/en.ts'
+import { ascending, clip, oneLine, unique } from '../../../lib/text.ts'
+import type { Citation, NumberedSource } from '../../../report/report.ts'
+import { linkTo } from '../../../report/text/quotes.ts'
+import { placesIn } from '../../../report/text/wording.ts'
+import { periodLabel } from '../chart/periods.ts'
+import type { Figure } from './figures.ts'
+import { times } from './formulas.ts'
+import { scaleWordOf } from './quantity.ts'
+import type { Reading } from './readings.ts'
+import { type Cell, headerOf, type Location, type Row, type Sheet, type Target } from './sheet.ts'
+
+/** What every sheet is written with. */
+export interface Context {
+  words: Messages
+  sources: NumberedSource[]
+  /** The name of the query that a citation is the result of. */
+  queryOf(citation: Citation): (Cell & { text: string }) | undefined
+}
+
+/** Those above the first figure: a title, a note and the header. */
+const OPENING_ROWS = 3
+const MAX_TITLE_CHARACTERS = 70
+const MAX_WORDING_CHARACTERS = 400
+
+export function figuresSheet(figures: Figure[], context: Context): Sheet {
+  const { columns, sheets, aboutFigures } = context.words.workbook
+  const { number, name, period, bound, value, scale, unit, inFull, source, place } = columns
+  return {
+    name: sheets.figures,
+    widths: [7, 42, 13, 11, 11, 11, 13, 13, 30, 52],
+    rows: [
+      { text: sheets.figures, look: 'title' },
+      { text: aboutFigures, look: 'note' },
+      headerOf([number, name, period, bound, value, scale, unit, inFull, source, place], 4, 7),
+      ...figures.map((figure) => rowOf(figure, context)),
+    ],
+  }
+}
+
+/** The cell that holds its value. */
+export function targetOf({ n, quantity }: Figure, { workbook }: Messages): Target {
+  return { sheet: workbook.sheets.figures, address: `E${OPENING_ROWS + n}`, quantity }
+}
+
+/** "1–3, 7", which leads to the first of them. */
+export function numbersOf(figures: Figure[], words: Messages): { text: string; link?: Location } {
+  const numbers = ascending(figures.map(({ n }) => n))
+  const text = numbers
+    .map((n, at) => {
+      const [follows, leads] = [numbers[at - 1] === n - 1, numbers[at + 1] === n + 1]
+      const endsRange = follows && numbers[at - 2] === n - 2
+      return follows && leads ? '' : `${at === 0 ? '' : endsRange ? '–' : ', '}${n}`
+    })
+    .join('')
+  const first = figures.find(({ n }) => n === numbers[0])
+  return { text, link: first && targetOf(first, words) }
+}
+
+/** For a cell elsewhere that shows these figures: their numbers, sources and places. */
+export function originOf(figures: Figure[], context: Context): Cell {
+  const { words } = context
+  const { text, link } = numbersOf(figures, words)
+  const places = figures
+    .flatMap(({ readings }) => readings)
+    .map((reading) => `[${reading.citation.source}] ${placeOf(reading, context)}`.trim())
+  return {
+    text: `${words.workbook.figure} ${text} · ${unique(places).join('; ')}`,
+    link,
+    look: 'aside',
+  }
+}
+
+/** A line for each source, with its number. A query rests on those of all its tables. */
+export function sourcesOf(citations: Citation[], sources: NumberedSource[]): string {
+  const numbers = citations.flatMap(({ source, query, isOfOneTable }) =>
+    query && !isOfOneTable ? query.tables.map((table) => table.source) : source,
+  )
+  return unique(numbers)
+    .map((number) => {
+      const { title = '' } = sources.find(({ n }) => n === number) ?? {}
+      return `[${number}] ${clip(oneLine(title), MAX_TITLE_CHARACTERS)}`
+    })
+    .join('\n')
+}
+
+function rowOf(figure: Figure, context: Context): Row {
+  const { words } = context
+  const { n, name, period = '', readings } = figure
+  const quantity = { ...figure.quantity, bound: undefined }
+  const { bound } = figure.quantity
+  const citations = readings.map(({ citation }) => citation)
+  const places = readings.map(
+    (reading) =>
+      `${readings.length > 1 ? `[${reading.citation.source}] ` : ''}${wholePlaceOf(reading, name, context)}`,
+  )
+  return [
+    `${n}`,
+    clip(name, MAX_WORDING_CHARACTERS),
+    periodLabel(period, words),
+    bound ? words.workbook.bounds[bound] : '',
+    { quantity },
+    scaleWordOf(quantity, words),
+    quantity.unit,
+    {
+      quantity: { ...quantity, scale: 1, isBare: quantity.isBare && quantity.scale === 1 },
+      formula: times(targetOf(figure, words).address, quantity.scale),
+    },
+    { text: sourcesOf(citations, context.sources), link: linkOf(figure, context), look: 'aside' },
+    { text: unique(places).join('\n'), look: 'aside' },
+  ]
+}
+
+function linkOf({ readings, name, line }: Figure, { sources }: Context): string | undefined {
+  return readings
+    .map(({ citation, sentence }) => {
+      const { location = '' } = sources.find(({ n }) => n === citation.source) ?? {}
+      const own = sentence ? { ...citation, quote: sentence, marks: undefined } : citation
+      return linkTo(location, own, line ?? { kind: 'fact', text: name, citations: [] })
+    })
+    .find(Boolean)
+}
+
+function placeOf({ citation, cell }: Reading, { words, queryOf }: Context): string {
+  const row = [cell?.section, cell?.row].filter(Boolean).join(': ')
+  return [
+    ...placesIn([citation], words),
+    queryOf(citation)?.text,
+    row && words.workbook.row(row),
+    cell?.column && words.workbook.column(cell.column),
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+/** With the source's own words for it, and its table's caption. */
+function wholePlaceOf(reading: Reading, name: string, context: Context): string {
+  const { text, sentence, cell, isAmbiguous } = reading
+  const wording = sentence && sentence !== name ? sentence : text
+  const place = [placeOf(reading, context), wording && `“${clip(wording, MAX_WORDING_CHARACTERS)}”`]
+  return [
+    place.filter(Boolean).join(': '),
+    cell?.caption && clip(cell.caption, MAX_WORDING_CHARACTERS),
+    isAmbiguous && context.words.workbook.ambiguous,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
