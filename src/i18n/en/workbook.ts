@@ -28,7 +28,9 @@ export const workbook = {
       title: 'Title',
       details: 'Details',
       address: 'Address',
+      link: 'Link',
     },
+    open: 'Open',
     bounds: { about: 'about', above: 'at least', below: 'at most' },
     operations: {
       change: 'Change',

@@ -30,7 +30,9 @@ export const workbook: typeof english = {
       title: 'Judul',
       details: 'Keterangan',
       address: 'Alamat',
+      link: 'Tautan',
     },
+    open: 'Buka',
     bounds: { about: 'sekitar', above: 'paling sedikit', below: 'paling banyak' },
     operations: {
       change: 'Perubahan',

@@ -3,15 +3,22 @@ import type { Method } from '../../../report/calculation/result.ts'
 import type { Line, Working, WorkingInput } from '../../../report/report.ts'
 import { periodLabel } from '../chart/periods.ts'
 import { type Figures, quantityOfInput } from './figures.ts'
-import { type Context, originOf, targetOf } from './figures-sheet.ts'
+import { type Context, numbersOf, placesOf, targetOf } from './figures-sheet.ts'
 import { formulaFor, type Operand } from './formulas.ts'
 import { isClose, measureOf, type Quantity, quantitiesIn, restated } from './quantity.ts'
-import { type Cell, following, headerOf, nextIn, type Sheet, type Target } from './sheet.ts'
+import {
+  type Cell,
+  following,
+  headerOf,
+  type Mention,
+  nextIn,
+  type Sheet,
+  type Target,
+} from './sheet.ts'
 
 /** A claim's calculation, as the workbook has it. */
 export interface Worked {
-  /** Its name, which leads to it. */
-  mention: Cell & { text: string }
+  mention: Mention
   results: Target[]
 }
 
@@ -28,21 +35,34 @@ export function calculationsSheet(
   const { columns, sheets, ...labels } = words.workbook
   const sheet: Sheet = {
     name: sheets.calculations,
-    widths: [46, 15, 14, 22, 58],
+    widths: [40, 15, 14, 21, 12, 55],
     rows: [
       { text: sheets.calculations, look: 'title' },
       { text: labels.aboutCalculations, look: 'note' },
       headerOf(
-        [columns.name, columns.period, columns.value, columns.unit, columns.origin],
+        [
+          columns.name,
+          columns.period,
+          columns.value,
+          columns.unit,
+          columns.figures,
+          columns.origin,
+        ],
         VALUE_COLUMN,
       ),
     ],
   }
   const assumptions = new Map<string, Target>()
 
-  function addRow(name: Cell, period: string | undefined, value: Cell, origin: Cell): void {
+  function addRow(
+    name: Cell,
+    period: string | undefined,
+    value: Cell,
+    origin: Cell,
+    number: Cell = {},
+  ): void {
     const unit = value.quantity ? measureOf(value.quantity, words) : ''
-    sheet.rows.push([name, periodLabel(period ?? '', words), value, unit, origin])
+    sheet.rows.push([name, periodLabel(period ?? '', words), value, unit, number, origin])
   }
 
   /** One that an earlier calculation has made too follows that, so that it is changed once. */
@@ -70,7 +90,8 @@ export function calculationsSheet(
     }
     const quantity = restated(figure.quantity, { ...said, scale: figure.quantity.scale })
     const value = following(targetOf(figure, words), quantity)
-    addRow(name, input.period ?? figure.period, value, originOf([figure], context))
+    const origin: Cell = { text: placesOf([figure], context), look: 'aside' }
+    addRow(name, input.period ?? figure.period, value, origin, numbersOf([figure], words))
     return { address, quantity, name: input.name, unit: input.cell ? quantity.unit : said.unit }
   }
 

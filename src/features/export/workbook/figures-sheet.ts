@@ -1,5 +1,6 @@
 import type { Messages } from '../../../i18n/en.ts'
 import { ascending, clip, oneLine, unique } from '../../../lib/text.ts'
+import { isWebAddress } from '../../../report/links.ts'
 import type { Citation, NumberedSource } from '../../../report/report.ts'
 import { linkTo } from '../../../report/text/quotes.ts'
 import { placesIn } from '../../../report/text/wording.ts'
@@ -8,31 +9,41 @@ import type { Figure } from './figures.ts'
 import { times } from './formulas.ts'
 import { scaleWordOf } from './quantity.ts'
 import type { Reading } from './readings.ts'
-import { type Cell, headerOf, type Location, type Row, type Sheet, type Target } from './sheet.ts'
+import {
+  type Cell,
+  headerOf,
+  type Location,
+  type Mention,
+  type Row,
+  type Sheet,
+  type Target,
+} from './sheet.ts'
 
 /** What every sheet is written with. */
 export interface Context {
   words: Messages
   sources: NumberedSource[]
   /** The name of the query that a citation is the result of. */
-  queryOf(citation: Citation): (Cell & { text: string }) | undefined
+  queryOf: (citation: Citation) => Mention | undefined
 }
 
 /** Those above the first figure: a title, a note and the header. */
 const OPENING_ROWS = 3
-const MAX_TITLE_CHARACTERS = 70
+const MAX_TITLE_CHARACTERS = 60
+const MAX_CAPTION_CHARACTERS = 100
 const MAX_WORDING_CHARACTERS = 400
 
 export function figuresSheet(figures: Figure[], context: Context): Sheet {
   const { columns, sheets, aboutFigures } = context.words.workbook
-  const { number, name, period, bound, value, scale, unit, inFull, source, place } = columns
+  const { number, name, period, bound, value, scale, unit, inFull, source, place, link } = columns
+  const labels = [number, name, period, bound, value, scale, unit, inFull, source, place, link]
   return {
     name: sheets.figures,
-    widths: [7, 42, 13, 11, 11, 11, 13, 13, 30, 52],
+    widths: [7, 42, 13, 10, 10, 10, 12, 12, 26, 52, 9],
     rows: [
       { text: sheets.figures, look: 'title' },
       { text: aboutFigures, look: 'note' },
-      headerOf([number, name, period, bound, value, scale, unit, inFull, source, place], 4, 7),
+      headerOf(labels, 4, 7),
       ...figures.map((figure) => rowOf(figure, context)),
     ],
   }
@@ -57,18 +68,17 @@ export function numbersOf(figures: Figure[], words: Messages): { text: string; l
   return { text, link: first && targetOf(first, words) }
 }
 
-/** For a cell elsewhere that shows these figures: their numbers, sources and places. */
-export function originOf(figures: Figure[], context: Context): Cell {
-  const { words } = context
-  const { text, link } = numbersOf(figures, words)
+/** For a cell elsewhere that shows these figures: the number of each one's source, and its place there. */
+export function placesOf(figures: Figure[], context: Context): string {
   const places = figures
     .flatMap(({ readings }) => readings)
     .map((reading) => `[${reading.citation.source}] ${placeOf(reading, context)}`.trim())
-  return {
-    text: `${words.workbook.figure} ${text} · ${unique(places).join('; ')}`,
-    link,
-    look: 'aside',
-  }
+  return unique(places).join('\n')
+}
+
+/** An address is often too long for a link, which must fit on one line. */
+export function opening(address: string | undefined, { workbook }: Messages): Cell {
+  return address && isWebAddress(address) ? { text: workbook.open, link: address } : {}
 }
 
 /** A line for each source, with its number. A query rests on those of all its tables. */
@@ -106,8 +116,9 @@ function rowOf(figure: Figure, context: Context): Row {
       quantity: { ...quantity, scale: 1, isBare: quantity.isBare && quantity.scale === 1 },
       formula: times(targetOf(figure, words).address, quantity.scale),
     },
-    { text: sourcesOf(citations, context.sources), link: linkOf(figure, context), look: 'aside' },
+    { text: sourcesOf(citations, context.sources), look: 'aside' },
     { text: unique(places).join('\n'), look: 'aside' },
+    opening(linkOf(figure, context), words),
   ]
 }
 
@@ -140,7 +151,7 @@ function wholePlaceOf(reading: Reading, name: string, context: Context): string 
   const place = [placeOf(reading, context), wording && `“${clip(wording, MAX_WORDING_CHARACTERS)}”`]
   return [
     place.filter(Boolean).join(': '),
-    cell?.caption && clip(cell.caption, MAX_WORDING_CHARACTERS),
+    cell?.caption && clip(cell.caption, MAX_CAPTION_CHARACTERS),
     isAmbiguous && context.words.workbook.ambiguous,
   ]
     .filter(Boolean)

@@ -24,7 +24,7 @@ export interface Figure {
 export interface Figures {
   all: Figure[]
   /** All that a claim takes. */
-  of(line: Line): Figure[]
+  of: (line: Line) => Figure[]
   /** The one that a table's value, a calculation's input or a measurement is. */
   behind(owner: Owner): Figure | undefined
 }
@@ -110,27 +110,45 @@ function usesOfLine(line: Line, language: Language, value?: TableValue): Use[] {
       .filter((one) => !sentence || one.sentence === sentence.replace(/\s+/g, ' '))
     return useOf(input, { name, period, quantity }, citations, candidates)
   })
-  const { name = '', quantity } = value ?? {}
-  const said = quantity && !line.working && { name, period: line.cell?.period, quantity }
-  const own = said ? useOf(line, said, line.citations, readings, MOST_ROUNDING) : []
-  const claimed = quantitiesIn(line.text, language)
-  const others = grouped(readings, ({ quantity: { amount, unit }, period, cell }) =>
+  const own = value?.quantity ? useOfValue(line, value, value.quantity, readings) : []
+  const claimed = quantitiesIn(line.cell?.text ?? line.text, language)
+  const others = value?.quantity ? [] : readings.filter((one) => !value || isTold(one, claimed))
+  const alike = grouped(others, ({ quantity: { amount, unit }, period, cell }) =>
     JSON.stringify([amount, unit, period, cell?.row]),
-  ).flatMap((alike) => (isOneFigure(alike, claimed) ? [alike] : alike.map((one) => [one])))
-  return [...own, ...inputs, ...others.map((some) => ({ readings: some }))].map((use) => ({
-    ...use,
-    line,
-  }))
+  ).flatMap((some) => (isOneFigure(some, claimed) ? [some] : some.map((one) => [one])))
+  const uses = [...own, ...inputs, ...alike.map((some) => ({ readings: some }))]
+  return uses.map((use) => ({ ...use, line }))
+}
+
+/** A value that was worked out is no figure of a source. */
+function useOfValue(line: Line, { name }: TableValue, quantity: Quantity, taken: Reading[]): Use[] {
+  if (line.working) return []
+  const { citations, cell } = line
+  const isTaken = taken.some((one) =>
+    isClose(sizeOf(quantity), sizeOf(one.quantity, quantity), MOST_ROUNDING),
+  )
+  const candidates = isTaken ? taken : citations.flatMap((one) => readingsIn(one, quantity.amount))
+  return useOf(line, { name, period: cell?.period, quantity }, citations, candidates, MOST_ROUNDING)
+}
+
+/** In the unit of `like`. */
+function sizeOf({ amount, unit }: Quantity, like?: Quantity): number {
+  return Math.abs(amount) * conversion(unit, like?.unit ?? unit)
+}
+
+/** A cell's statement also has the figures of its row's label and of its heading. */
+function isTold({ quantity }: Reading, claimed: Quantity[]): boolean {
+  return claimed.some((one) => isClose(sizeOf(one), sizeOf(quantity, one), MOST_ROUNDING))
 }
 
 /** Several sources give what a claim says once. */
 function isOneFigure(alike: Reading[], claimed: Quantity[]): boolean {
-  const size = Math.abs(alike[0]?.quantity.amount ?? 0)
-  const told = claimed.filter(({ amount }) => isClose(Math.abs(amount), size, MOST_ROUNDING))
+  const told = claimed.filter((one) => alike.some((reading) => isTold(reading, [one])))
   const sources = unique(alike.map(({ citation }) => citation.source))
-  return sources.length === alike.length && unique(told.map(({ amount }) => amount)).length > 0
-    ? told.filter(({ amount }) => Math.abs(amount) === size).length <= 1
-    : false
+  return (
+    sources.length === alike.length &&
+    unique(told.map(({ amount }) => amount)).length === told.length
+  )
 }
 
 function useOfDatum(datum: Datum): Use[] {
@@ -150,14 +168,13 @@ function useOf(
   candidates: Reading[],
   rounding?: number,
 ): Use[] {
-  const size = Math.abs(said.quantity.amount)
-  const sizeOf = ({ quantity: { amount, unit } }: Reading): number =>
-    Math.abs(amount) * conversion(unit, said.quantity.unit)
+  const size = sizeOf(said.quantity)
+  const sized = ({ quantity }: Reading): number => sizeOf(quantity, said.quantity)
   const [nearest] = candidates
-    .map(sizeOf)
+    .map(sized)
     .filter((one) => isClose(size, one, rounding))
     .sort((one, other) => Math.abs(one - size) - Math.abs(other - size))
-  const equal = candidates.filter((one) => nearest !== undefined && isClose(sizeOf(one), nearest))
+  const equal = candidates.filter((one) => nearest !== undefined && isClose(sized(one), nearest))
   const readings = grouped(equal, ({ citation }) => citation.passage).flatMap((some) =>
     meantAmong(some, said),
   )
@@ -207,12 +224,15 @@ function figureOf(uses: Use[], n: number): Figure {
     .find(({ quantity }) => first.isSignOpen || quantity.amount * first.quantity.amount >= 0)
   const isTurned = first.isSignOpen && said && said.quantity.amount < 0
   const { amount } = first.quantity
+  const line = uses.find((use) => use.line)?.line
+  const isBare =
+    first.quantity.isBare && (said ? said.quantity.isBare : line?.text.includes(first.text ?? ''))
   return {
     n,
     name: said?.name || first.name,
     period: first.period ?? said?.period,
-    quantity: { ...first.quantity, amount: isTurned ? -amount : amount },
+    quantity: { ...first.quantity, amount: isTurned ? -amount : amount, isBare },
     readings,
-    line: uses.find(({ line }) => line)?.line,
+    line,
   }
 }

@@ -58,7 +58,8 @@ export function times(formula: string, factor: number): string {
 }
 
 function enclosed(formula: string): string {
-  return /[-+*/^]/.test(formula) ? `(${formula})` : formula
+  const outside = formula.replace(/\([^()]*\)/g, '')
+  return /[-+*/^]/.test(outside) ? `(${formula})` : formula
 }
 
 /** Inputs are brought to the smallest of their units and scales, so most need no factor. */

@@ -64,15 +64,20 @@ export function readingsFor(line: Line, language: Language): Reading[] {
       cell
         ? isQuote || marks.some(([from, to]) => from < start + written.length && start < to)
         : marks.some(([from, to]) => from === start && to === start + written.length)
-    return inQuote(citation, isQuote ? [] : claimed).filter(isMarked)
+    // Where the check has recorded what it found, its marks are all in prose.
+    const readsRows = !citation.cells && !citation.table && !citation.marks?.length
+    return inQuote(citation, isQuote ? [] : claimed, readsRows).filter(isMarked)
   })
   const cells = parts.flatMap(({ citations }) => citations).flatMap(citedCells)
-  return uniqueBy([...cells, ...marked], ({ key }) => key)
+  // The "13 weeks" of a column's heading is checked, but is no figure of the report.
+  const isName = ({ text: written = '', cell }: Reading): boolean =>
+    !cell && cells.some(({ name }) => name.includes(written))
+  return uniqueBy([...cells, ...marked.filter((one) => !isName(one))], ({ key }) => key)
 }
 
 /** All that a figure of this amount could be, for one whose citation has no marks. */
 export function readingsIn(citation: Citation, amount: number): Reading[] {
-  return citation.cells ? citedCells(citation) : inQuote(citation, [amount])
+  return citation.cells ? citedCells(citation) : inQuote(citation, [amount], true)
 }
 
 function marksOf(citation: Citation, line: Line): [start: number, end: number][] {
@@ -87,9 +92,9 @@ function citedCells(citation: Citation): Reading[] {
   return (citation.cells ?? []).map((cell) => ofCell(cell, citation, citation.caption))
 }
 
-function inQuote(citation: Citation, claimed: number[]): Reading[] {
-  const { quote, cells, table, marks } = citation
-  const rows = cells || table || marks?.length ? undefined : quotedRowsIn(quote)
+function inQuote(citation: Citation, claimed: number[], readsRows: boolean): Reading[] {
+  const { quote } = citation
+  const rows = readsRows ? quotedRowsIn(quote) : undefined
   const inRows = (rows?.cells ?? []).map(({ label, heading, start, isAmbiguous, ...cell }) => ({
     ...ofCell({ ...cell, row: label, column: heading }, citation, rows?.caption.join(' · ')),
     start,
@@ -149,11 +154,12 @@ function ofProse(given: InProse, citation: Citation, claimed: number[]): Reading
   const written = quantityOf(found)
   const { value = written.amount, unit, bound } = ofClause(found, found, '') ?? {}
   const sentence = oneLine(found.sentence.text)
+  const noun = sentence.match(/\p{L}+/gu)?.findLast((word) => word.toLowerCase() === unit) ?? ''
   const position = found.sentence.figures.findIndex(({ start }) => start === found.start)
   return {
     key: keyOf(citation, sentence, position),
     citation,
-    quantity: { ...written, amount: value, unit: written.unit || (unit ?? ''), bound },
+    quantity: { ...written, amount: value, unit: written.unit || noun, bound },
     name: sentence,
     period: found.period,
     text: found.text,

@@ -4,6 +4,7 @@ import {
   type Part,
   type ReportDocument,
   type Sentence,
+  spansOf,
   textOf,
 } from '../../../report/document/document.ts'
 import type { Line } from '../../../report/report.ts'
@@ -43,7 +44,7 @@ export function reportSheet(document: ReportDocument, contents: Contents, contex
   if (document.sources.length > 0)
     return {
       name: sheets.report,
-      widths: [TEXT_WIDTH, 36, 13, 17],
+      widths: [TEXT_WIDTH, 36, 17, 17],
       rows: [...opening, header, ...rows],
     }
   const bare = rows.map((row) => (Array.isArray(row) ? row.slice(0, 1) : row))
@@ -53,7 +54,8 @@ export function reportSheet(document: ReportDocument, contents: Contents, contex
 function sectionRows(section: DocumentSection, contents: Contents, context: Context): Row[] {
   const { summary, notes } = context.words.exported
   const { role, parts } = section
-  const heading = section.heading ?? (role === 'answer' ? summary : role === 'notes' ? notes : '')
+  const isSummary = role === 'answer' && parts[0]?.type !== 'quote'
+  const heading = section.heading ?? (isSummary ? summary : role === 'notes' ? notes : '')
   // Workings have sheets of their own, and a query's SQL follows its working.
   const shown = parts.filter(
     ({ type }, at) => type !== 'working' && !(type === 'code' && parts[at - 1]?.type === 'working'),
@@ -67,19 +69,14 @@ function sectionRows(section: DocumentSection, contents: Contents, context: Cont
 function partRows(part: Part, contents: Contents, context: Context): Row[] {
   const rowsOf = ({ spans, line }: Sentence, lead = '', look?: Look): Row[] => {
     const isRemark = spans.every(({ isItalic }) => isItalic)
-    const beside = line ? besideOf([line], contents, context) : []
-    const link = spans.find(({ url }) => url)?.url
-    return textRows(lead + textOf(spans), beside, link, isRemark ? 'note' : look)
+    const beside = line ? besideOf(line, contents, context) : []
+    return textRows(lead + textOf(spans), beside, isRemark ? 'note' : look)
   }
   switch (part.type) {
     case 'paragraph':
       return part.sentences.some(({ line }) => line)
         ? part.sentences.flatMap((sentence) => rowsOf(sentence))
-        : rowsOf({
-            spans: part.sentences.flatMap(({ spans }, at) =>
-              at > 0 ? [{ text: ' ' }, ...spans] : spans,
-            ),
-          })
+        : rowsOf({ spans: spansOf(part.sentences) })
     case 'quote':
       return rowsOf(part.sentence)
     case 'list':
@@ -88,7 +85,7 @@ function partRows(part: Part, contents: Contents, context: Context): Row[] {
         ...part.items.flatMap((item, at) => rowsOf(item, part.isNumbered ? `${at + 1}. ` : '• ')),
       ]
     case 'code':
-      return textRows(part.lines.join('\n'), [], undefined, 'code')
+      return textRows(part.lines.join('\n'), [], 'code')
     case 'table':
     case 'chart': {
       const sheet = contents.sheets.get(part) ?? ''
@@ -114,24 +111,21 @@ function partRows(part: Part, contents: Contents, context: Context): Row[] {
   }
 }
 
-function besideOf(lines: Line[], { figures, worked }: Contents, context: Context): Cell[] {
-  const citations = lines.flatMap(citationsOf)
-  const workings = unique([
-    ...lines.flatMap((line) => worked.get(line)?.mention ?? []),
-    ...citations.flatMap((citation) => context.queryOf(citation) ?? []),
-  ])
+function besideOf(line: Line, { figures, worked }: Contents, context: Context): Cell[] {
+  const citations = citationsOf(line)
+  const workings = unique([worked.get(line)?.mention, ...citations.map(context.queryOf)]).filter(
+    (one) => one !== undefined,
+  )
   return [
     { text: sourcesOf(citations, context.sources), look: 'aside' },
-    numbersOf(lines.flatMap(figures.of), context.words),
+    numbersOf(figures.of(line), context.words),
     { text: workings.map(({ text }) => text).join('\n'), link: workings[0]?.link },
   ]
 }
 
-/** `link` is for the first of the cells beside it, which names the sources. */
-function textRows(text: string, beside: Cell[], link?: string, look?: Look): Row[] {
-  const [sources, figures = {}, see = {}] = beside
+function textRows(text: string, beside: Cell[], look?: Look): Row[] {
   return inRows(text, TEXT_WIDTH - 10).map((piece, at) => [
     { text: piece, look },
-    ...(at === 0 ? [{ ...sources, link }, figures, see] : ['', '', '']),
+    ...(at === 0 && beside.length > 0 ? beside : ['', '', '']),
   ])
 }

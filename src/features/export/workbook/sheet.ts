@@ -1,6 +1,5 @@
 import {
   type CellStyle,
-  calculateRowHeight,
   cellRef,
   type SheetChart,
   type WriteOptions,
@@ -40,6 +39,12 @@ export interface Cell {
   isFlushRight?: boolean
 }
 
+/** The name of a calculation or a query, which leads to it. */
+export interface Mention {
+  text: string
+  link: Location
+}
+
 /** One cell runs across the columns. */
 export type Row = (Cell | string)[] | Cell
 
@@ -59,10 +64,14 @@ const MAX_CELL_CHARACTERS = 8000
 /** A row is at most 409 points high, which shows 27 lines. */
 const MAX_LINES_IN_ROW = 20
 const MAX_ROW_POINTS = 409
+const LINE_POINTS = 15
+const ROW_PADDING_POINTS = 3
+const MARGIN_CHARACTERS = 2
+const SPACE_CHARACTERS = 0.5
 /** Excel offers to repair a file with a longer one. */
 const MAX_LINK_CHARACTERS = 2079
-/** In characters: what a page takes while its print is still legible, and the least and most for running text. */
-const WIDTH = { page: 200, least: 90, most: 150 }
+/** In characters: what a page takes while its print is still legible, and what a title needs. */
+const WIDTH = { page: 170, least: 80 }
 const NOT_IN_URI = /[^\w\-.~:/?@!$&'()*+,;=%]|%(?![\da-f]{2})/gi
 
 const colour = (hex: string): { rgb: string } => ({ rgb: hex.slice(1).toUpperCase() })
@@ -74,7 +83,7 @@ const LOOKS: Record<Look, CellStyle> = {
   heading: { font: { bold: true, color: colour(COLOUR.accent) }, ...filled(COLOUR.shade) },
   header: { font: { bold: true, color: colour('#ffffff') }, ...filled(COLOUR.accent) },
   note: { font: { italic: true, color: colour(COLOUR.muted) } },
-  aside: { font: { size: 9, color: colour(COLOUR.muted) } },
+  aside: { font: { size: 10, color: colour(COLOUR.muted) } },
   code: { font: { name: 'Consolas', size: 10 } },
   result: { font: { bold: true } },
   assumption: { font: { color: colour('#0000ff') }, ...filled(COLOUR.mark) },
@@ -142,9 +151,9 @@ function headerRowOf({ rows }: Sheet): number {
 
 /** hucre's own `printTitlesRow` leaves a sheet's name unquoted, which Excel refuses if it has a space. */
 function printTitlesOf(sheet: Sheet): NonNullable<WriteOptions['namedRanges']> {
-  const { name, frozenColumns, charts } = sheet
+  const { name, frozenColumns } = sheet
   const row = headerRowOf(sheet)
-  if (row === 0 || charts) return []
+  if (row === 0) return []
   const ranges = [...(frozenColumns ? ['$A:$A'] : []), `$${row}:$${row}`]
   const range = ranges.map((address) => referenceTo({ sheet: name, address })).join(',')
   return [{ name: '_xlnm.Print_Titles', scope: name, range }]
@@ -153,21 +162,22 @@ function printTitlesOf(sheet: Sheet): NonNullable<WriteOptions['namedRanges']> {
 function worksheetOf(sheet: Sheet): WriteSheet {
   const { name, rows, frozenColumns, charts } = sheet
   const widths = widthsOf(sheet)
-  const across = widths.findLastIndex((_, at) => at === 0 || sum(widths, at) <= WIDTH.most)
+  const pages = Math.max(1, Math.round(sum(widths) / WIDTH.page))
+  const across = widths.findLastIndex((_, at) => at === 0 || sum(widths, at) <= sum(widths) / pages)
   const cells = new Map<string, Partial<WrittenCell>>()
   const heights = new Map<number, { height: number }>()
   for (const [at, row] of rows.entries()) {
-    if (Array.isArray(row)) {
-      for (const [column, cell] of row.entries())
-        cells.set(
-          `${at},${column}`,
-          written(typeof cell === 'string' ? { text: cell } : cell, true),
-        )
-    } else {
-      cells.set(`${at},0`, written(row, false))
-      heights.set(at, { height: heightOf(row, sum(widths, across)) })
-    }
+    const isRuled = Array.isArray(row)
+    const own = (isRuled ? row : [row]).map((cell, column) => {
+      const given = typeof cell === 'string' ? { text: cell } : cell
+      return fitted(given, isRuled ? (widths[column] ?? 0) : sum(widths, across))
+    })
+    for (const [column, { cell }] of own.entries())
+      cells.set(`${at},${column}`, written(cell, isRuled))
+    const height = Math.max(LINE_POINTS, ...own.map((one) => one.height)) + ROW_PADDING_POINTS
+    heights.set(at, { height: Math.min(height, MAX_ROW_POINTS) })
   }
+  const merged = across > 0 ? rows.flatMap((row, at) => (Array.isArray(row) ? [] : at)) : []
   const frozenRows = charts ? 0 : headerRowOf(sheet)
   return {
     name,
@@ -175,19 +185,14 @@ function worksheetOf(sheet: Sheet): WriteSheet {
     charts,
     columns: widths.map((width) => ({ width })),
     rowDefs: heights,
-    merges: (across > 0 ? [...heights.keys()] : []).map((at) => ({
-      startRow: at,
-      endRow: at,
-      startCol: 0,
-      endCol: across,
-    })),
+    merges: merged.map((at) => ({ startRow: at, endRow: at, startCol: 0, endCol: across })),
     freezePane: frozenRows > 0 ? { rows: frozenRows, columns: frozenColumns } : undefined,
     view: { showGridLines: false },
     pageSetup: {
       paperSize: 'a4',
       orientation: 'landscape',
       fitToPage: true,
-      fitToWidth: Math.max(1, Math.round(sum(widths) / WIDTH.page)),
+      fitToWidth: pages,
       fitToHeight: 0,
       margins: { left: 0.5, right: 0.5, top: 0.6, bottom: 0.7 },
     },
@@ -199,7 +204,7 @@ function sum(widths: number[], last = widths.length): number {
   return widths.slice(0, last + 1).reduce((total, width) => total + width, 0)
 }
 
-/** A number that does not fit is shown as ####. A narrow sheet gets one more column, for its title. */
+/** A number that does not fit is shown as ####. A narrow sheet is stretched, for its title. */
 function widthsOf({ widths: given, rows }: Sheet): number[] {
   const widths = [...given]
   for (const row of rows.filter((one) => Array.isArray(one))) {
@@ -211,15 +216,32 @@ function widthsOf({ widths: given, rows }: Sheet): number[] {
       widths[at] = Math.min(Math.max(widths[at] ?? 0, whole.length + format.length + 3), 255)
     }
   }
-  return sum(widths) < WIDTH.least ? [...widths, WIDTH.least - sum(widths)] : widths
+  const stretch = Math.max(1, WIDTH.least / sum(widths))
+  return widths.map((width) => Math.round(width * stretch))
 }
 
-/** No spreadsheet fits a row's height to merged cells. */
-function heightOf({ text = '', look }: Cell, width: number): number {
+/** LibreOffice fits no row of this file to its text, and wraps no link, so a link is kept only on one line. */
+function fitted(cell: Cell, width: number): { cell: Cell; height: number } {
+  const { text = '', look } = cell
   const { size = FONT.size } = (look && LOOKS[look].font) ?? {}
-  const columnWidths = [(width * FONT.size) / size]
-  const height = calculateRowHeight([text], { fontSize: size, wrapText: true, columnWidths })
-  return Math.min(height + 3, MAX_ROW_POINTS)
+  const room = ((width - MARGIN_CHARACTERS) * FONT.size) / size / (look === 'code' ? 1.15 : 1)
+  const lines = sum(text.split('\n').map((line) => linesFor(line, room)))
+  const height = Math.ceil((lines * LINE_POINTS * size) / FONT.size)
+  return { cell: lines > 1 ? { ...cell, link: undefined } : cell, height }
+}
+
+/** A column is measured in digits. Capitals and the characters of East Asia are wider, and some letters narrower. */
+function linesFor(text: string, room: number): number {
+  let [lines, used] = [1, 0]
+  for (const word of text.split(' ')) {
+    const count = (pattern: RegExp): number => word.match(pattern)?.length ?? 0
+    const width =
+      word.length + count(/\p{Lu}/gu) / 5 - count(/[fijlrt\p{P}]/gu) / 3 + count(/[\u2e80-\ud7ff]/g)
+    if (used > 0 && used + width > room) [lines, used] = [lines + 1, 0]
+    lines += Math.max(0, Math.ceil(width / room) - 1)
+    used += (width > room ? width % room : width) + SPACE_CHARACTERS
+  }
+  return lines
 }
 
 function written(cell: Cell, isRuled: boolean): Partial<WrittenCell> {
@@ -233,7 +255,7 @@ function written(cell: Cell, isRuled: boolean): Partial<WrittenCell> {
       horizontal: isFlushRight ? 'right' : 'left',
       vertical: isRuled ? 'top' : 'center',
       wrapText: !quantity,
-      ...(isRuled && { indent: 1 }),
+      ...(isRuled && !isFlushRight && { indent: 1 }),
     },
     ...(isRuled && { border: { bottom: { style: 'thin', color: colour(COLOUR.rule) } } }),
   }

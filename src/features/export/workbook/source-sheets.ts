@@ -3,27 +3,35 @@ import { plainLines, uniqueBy } from '../../../lib/text.ts'
 import type { Part } from '../../../report/document/document.ts'
 import { coverageLines } from '../../../report/query.ts'
 import type { Citation, NumberedSource } from '../../../report/report.ts'
-import { type Context, sourcesOf } from './figures-sheet.ts'
-import { type Cell, headerOf, inRows, type Look, nextIn, type Row, type Sheet } from './sheet.ts'
+import { type Context, opening, sourcesOf } from './figures-sheet.ts'
+import { headerOf, inRows, type Look, type Mention, nextIn, type Row, type Sheet } from './sheet.ts'
 
 const QUERY_WIDTH = 120
 
 export function sourcesSheet(
   items: Extract<Part, { type: 'sources' }>['items'],
-  { report, workbook: { columns } }: Messages,
+  words: Messages,
 ): Sheet {
+  const { sources: name } = words.report
+  const { columns } = words.workbook
   const rows = items.map(({ source: { n, title, location }, spans }): Row => {
     const known = (text: string, at: number): boolean =>
       text === ' · ' || text === location || (at === 0 && title !== location)
     const details = spans.map(({ text }) => text).filter((text, at) => !known(text, at))
-    return [`${n}`, title, details.join(' · '), { text: location, link: location, look: 'aside' }]
+    return [
+      `${n}`,
+      title,
+      details.join(' · '),
+      { text: location, look: 'aside' },
+      opening(location, words),
+    ]
   })
   return {
-    name: report.sources,
-    widths: [7, 50, 40, 60],
+    name,
+    widths: [7, 45, 36, 55, 9],
     rows: [
-      { text: report.sources, look: 'title' },
-      headerOf([columns.number, columns.title, columns.details, columns.address]),
+      { text: name, look: 'title' },
+      headerOf([columns.number, columns.title, columns.details, columns.address, columns.link]),
       ...rows,
     ],
   }
@@ -47,7 +55,7 @@ export function queriesSheet(
       { text: at === 0 ? label : '', look: 'result' },
       { text: piece, look },
     ])
-  const mentions = new Map<string, Cell & { text: string }>()
+  const mentions = new Map<string, Mention>()
   for (const citation of uniqueBy(citations, keyOf)) {
     const { query } = citation
     if (!query) continue

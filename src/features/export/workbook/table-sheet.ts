@@ -6,10 +6,18 @@ import { placesIn } from '../../../report/text/wording.ts'
 import { periodLabel } from '../chart/periods.ts'
 import type { Worked } from './calculations-sheet.ts'
 import type { Figures } from './figures.ts'
-import { type Context, numbersOf, originOf, targetOf } from './figures-sheet.ts'
+import { type Context, numbersOf, placesOf, targetOf } from './figures-sheet.ts'
 import { isClose, measureOf, restated } from './quantity.ts'
 import { MOST_ROUNDING } from './readings.ts'
-import { type Cell, following, headerOf, type Row, type Sheet, type Target } from './sheet.ts'
+import {
+  type Cell,
+  following,
+  headerOf,
+  type Mention,
+  type Row,
+  type Sheet,
+  type Target,
+} from './sheet.ts'
 import { labelWidthOf, type TableValue } from './table-values.ts'
 
 export interface Table {
@@ -23,7 +31,7 @@ export interface Table {
 /** A value, with the cell that it follows and where it is from. */
 interface Entry extends TableValue {
   target?: Target
-  origin?: Cell
+  origin?: string
 }
 
 /** A row has an entry for each column of the report's table, or none where a cell has no further value. */
@@ -38,7 +46,9 @@ interface Column {
   originOf(row: Entries): Cell | string
 }
 
-const WIDTH = { least: 12, values: 24, most: 48 }
+/** Figures that lie further apart, as sales and earnings per share do, keep their own scales. */
+const MOST_SPREAD = 1e6
+const WIDTH = { least: 12, values: 27, most: 48 }
 
 /** A grid of numbers, and below it the same grid with the source and the place of each. */
 export function tableSheet(
@@ -89,8 +99,11 @@ function entryOf(
   const figure = figures.behind(line)
   if (figure && quantity) {
     const target = targetOf(figure, context.words)
-    const origin = originOf([figure], context)
-    return { ...value, quantity: restated(figure.quantity, quantity), target, origin }
+    const origin = `${context.words.workbook.figure} ${figure.n} · ${placesOf([figure], context)}`
+    const exact = restated(figure.quantity, quantity)
+    // The table's note names the values that the check found no unit for.
+    const unit = line.cell?.unit === '' ? quantity.unit : exact.unit
+    return { ...value, quantity: { ...exact, unit }, target, origin }
   }
   const { mention, results = [] } = worked.get(line) ?? {}
   const origin = citedIn(line, mention, figures, context)
@@ -104,15 +117,15 @@ function entryOf(
 /** For a value that is not one figure of a source: its passages, and its calculation or its figures. */
 function citedIn(
   line: Line,
-  calculation: Worked['mention'] | undefined,
+  calculation: Mention | undefined,
   figures: Figures,
   { words }: Context,
-): Cell {
+): string {
   const places = line.citations.map((one) => `[${one.source}] ${placesIn([one], words).join(', ')}`)
   const numbers = numbersOf(figures.of(line), words)
   const lead = calculation?.text ?? (numbers.text && `${words.workbook.figure} ${numbers.text}`)
   const text = [lead, unique(places.map((place) => place.trim())).join('; ')].filter(Boolean)
-  return { text: text.join(' · '), link: calculation?.link ?? numbers.link, look: 'aside' }
+  return text.join(' · ')
 }
 
 /** A unit stands in its column's heading, or once in its row, or else beside its value. So does a period. */
@@ -121,11 +134,12 @@ function columnsOf(headings: string[], labels: number, rows: Entries[], words: M
   const measuresOf = (entries: Entries): string[] =>
     unique(entries.flatMap((one) => (one?.quantity ? measureOf(one.quantity, words) : [])))
   const inColumn = (at: number): Entries => rows.map((row) => row[at])
+  for (const at of headings.keys()) alignScales(inColumn(at))
   const isByRow =
     headings.length - labels > 1 &&
-    headings.some((_, at) => unique(inColumn(at).flatMap(unitIn)).length > 1) &&
-    rows.every((row) => unique(row.flatMap(unitIn)).length <= 1)
-  for (const entries of isByRow ? rows : headings.map((_, at) => inColumn(at))) alignScales(entries)
+    headings.some((_, at) => measuresOf(inColumn(at)).length > 1) &&
+    rows.every((row) => measuresOf(alignedCopyOf(row)).length <= 1)
+  if (isByRow) for (const row of rows) alignScales(row)
 
   const beside = (heading: string, textOf: (row: Entries) => string): Column => ({
     heading,
@@ -153,7 +167,7 @@ function columnsOf(headings: string[], labels: number, rows: Entries[], words: M
         width: Math.max(WIDTH.values, widthFor(texts)),
         holdsFigures,
         cellOf: (row) => cellOf(row[at], holdsFigures),
-        originOf: (row) => row[at]?.origin ?? '',
+        originOf: (row) => ({ text: row[at]?.origin, look: 'aside' }),
       },
       ...(measures.length > 1 ? [beside(unit, (row) => measuresOf([row[at]]).join())] : []),
       ...(isDated ? [beside(period, (row) => periodLabel(row[at]?.period ?? '', words))] : []),
@@ -161,17 +175,21 @@ function columnsOf(headings: string[], labels: number, rows: Entries[], words: M
   })
 }
 
-function unitIn(entry: Entry | undefined): string[] {
-  return entry?.quantity ? [entry.quantity.unit] : []
-}
-
 /** 850 million and 1.2 billion become 850 and 1,200, so that they can be added up and sorted. */
 function alignScales(entries: Entries): void {
   const free = entries.flatMap((one) => (one?.quantity && !one.isScaleStated ? one.quantity : []))
   for (const alike of grouped(free, ({ unit }) => unit)) {
+    const sizes = alike.flatMap(({ amount }) => Math.abs(amount) || [])
+    if (Math.max(...sizes) > Math.min(...sizes) * MOST_SPREAD) continue
     const scale = Math.min(...alike.map((one) => one.scale))
     for (const quantity of alike) quantity.scale = scale
   }
+}
+
+function alignedCopyOf(entries: Entries): Entries {
+  const copies = entries.map((one) => one?.quantity && { ...one, quantity: { ...one.quantity } })
+  alignScales(copies)
+  return copies
 }
 
 function withMeasure(heading: string, entries: Entries, words: Messages): string {
@@ -179,8 +197,8 @@ function withMeasure(heading: string, entries: Entries, words: Messages): string
   if (!quantity) return heading
   const { scale = 1, currency, unit = currency ?? '' } = measureIn(heading)
   const isTold = unit === quantity.unit || heading.toLowerCase() === quantity.unit.toLowerCase()
-  const untold = { ...quantity, ...(isTold && { unit: '' }) }
-  const measure = measureOf(scale === quantity.scale ? { ...untold, scale: 1 } : untold, words)
+  const untold = { ...quantity, scale: 1, ...(isTold && { unit: '' }) }
+  const measure = measureOf(scale === quantity.scale ? untold : quantity, words)
   return measure ? `${heading} (${measure})`.trim() : heading
 }
 

@@ -54,7 +54,11 @@ function valueIn(
   const text = spans[0]?.text ?? ''
   const { cell } = line ?? {}
   const names = cell?.measure ? [cell.subject, cell.measure] : [label, heading]
-  const value = { text, line, name: names.filter(Boolean).join(', ') }
+  const value = {
+    text,
+    line,
+    name: names.filter((name) => name && name !== cell?.period).join(', '),
+  }
   // Four digits are a year, unless the check has found them in a cell or a clause of amounts.
   const isYear = cell?.value === undefined && isDate(cell?.text ?? '')
   const written = cell && !isYear ? figureIn(cell.text, language) : undefined
@@ -65,11 +69,12 @@ function valueIn(
   const unit = written.unit || statedUnit || cell.unit || ''
   const isStated = unit !== '%' && Boolean(stated.scale ?? statedUnit)
   const unwritten = written.scale === 1 && unit !== '%' ? scaleLeftOut(written, stated, cell) : 1
+  const own = written.scale * unwritten
   const quantity = {
     ...written,
     amount: tidy(written.amount * unwritten),
     step: written.step * unwritten,
-    scale: namedScale(isStated && stated.scale ? stated.scale : written.scale * unwritten),
+    scale: namedScale(own > 1 ? (stated.scale ?? own) : 1),
     unit,
   }
   const isScaleStated = isStated && quantity.scale === (stated.scale ?? 1)
