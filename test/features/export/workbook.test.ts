@@ -22,7 +22,8 @@ Earnings per share,2.15,1.90`,
     'Clove exports were 12,150 tonnes in 2031. Clove prices fell 7.5% in 2031. The trade employs more than 1.2 million people. Its office has the postal code 97128.',
   'customs.md': 'Clove exports were 12,150 tonnes in 2031, customs said.',
   'audit.md': 'Net sales were $8.1 billion in 2031.',
-  'catch.md': 'The boat landed 2 tonnes of tuna. It also landed 500 kg of squid.',
+  'catch.md':
+    'The boat landed 2 tonnes of tuna. It also landed 500 kg of squid. Rule 55/2019 allows it.',
   'beras.csv':
     'Produksi beras (ribu ton)\nProvinsi;2030;2031\nMaluku;1.250,5;1.310,0\nJambi;980,2;-',
 })
@@ -326,6 +327,10 @@ describe('a report that 0.1.0 stored', async () => {
       17_051,
       43_188,
     ])
+  })
+
+  test('gives a bare count the unit of its measurement', () => {
+    expect(figuresIn(book, 'Angka')).toContain('2021||687||unit|687')
   })
 
   test('repeats its headers in print, under names that Excel takes', () => {

@@ -224,6 +224,8 @@ function figureOf(uses: Use[], n: number): Figure {
     .find(({ quantity }) => first.isSignOpen || quantity.amount * first.quantity.amount >= 0)
   const isTurned = first.isSignOpen && said && said.quantity.amount < 0
   const { amount } = first.quantity
+  // A measurement may say what a bare count is of.
+  const unit = first.quantity.unit || (uses.find(({ key }) => key)?.said?.quantity.unit ?? '')
   const line = uses.find((use) => use.line)?.line
   const isBare =
     first.quantity.isBare && (said ? said.quantity.isBare : line?.text.includes(first.text ?? ''))
@@ -231,7 +233,7 @@ function figureOf(uses: Use[], n: number): Figure {
     n,
     name: said?.name || first.name,
     period: first.period ?? said?.period,
-    quantity: { ...first.quantity, amount: isTurned ? -amount : amount, isBare },
+    quantity: { ...first.quantity, amount: isTurned ? -amount : amount, unit, isBare },
     readings,
     line,
   }

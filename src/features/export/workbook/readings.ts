@@ -110,9 +110,10 @@ function spanOf({ start, text }: InProse): string {
   return `${start} ${text.length}`
 }
 
-/** A version or an address is read as a unit of its own. */
-function isAmount({ mention, text }: InProse): boolean {
-  const isName = mention.units.some(({ dimension }) => /^\d/.test(dimension)) || /^0\d/.test(text)
+/** A version or an address is read as a unit of its own. 007 is a code, and so is the 55 of 55/2019. */
+function isAmount({ mention, text, start, evidence }: InProse): boolean {
+  const isCode = /^(?:0\d|\d+\/\d)/.test(evidence.text.slice(start, start + text.length + 2))
+  const isName = isCode || mention.units.some(({ dimension }) => /^\d/.test(dimension))
   return !isPeriod(mention) && !mention.isIncidental && !isName
 }
 

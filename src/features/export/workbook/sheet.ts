@@ -94,7 +94,7 @@ export function nextIn({ name, rows }: Sheet, column = 0): Location {
   return { sheet: name, address: cellRef(rows.length, column) }
 }
 
-export function referenceTo({ sheet, address }: Location): string {
+function referenceTo({ sheet, address }: Location): string {
   return `'${sheet}'!${address}`
 }
 
@@ -162,7 +162,8 @@ function printTitlesOf(sheet: Sheet): NonNullable<WriteOptions['namedRanges']> {
 function worksheetOf(sheet: Sheet): WriteSheet {
   const { name, rows, frozenColumns, charts } = sheet
   const widths = widthsOf(sheet)
-  const pages = Math.max(1, Math.round(sum(widths) / WIDTH.page))
+  // A sheet runs over several pages only if a first column names its rows on each.
+  const pages = frozenColumns ? Math.max(1, Math.round(sum(widths) / WIDTH.page)) : 1
   const across = widths.findLastIndex((_, at) => at === 0 || sum(widths, at) <= sum(widths) / pages)
   const cells = new Map<string, Partial<WrittenCell>>()
   const heights = new Map<number, { height: number }>()
