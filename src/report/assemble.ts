@@ -1,7 +1,8 @@
+import { messages } from '../i18n/messages.ts'
 import type { Operand } from './calculation/operand.ts'
 import { linesOfTable, type ReportTable, type TableRow } from './cells.ts'
 import type { Checks, VerifyContext } from './checks.ts'
-import { linesOf, type Outline, type Section } from './draft.ts'
+import { linesOf, type Outline, type Section, underHeadings, withHeading } from './draft.ts'
 import type { WrittenResult } from './estimate.ts'
 import { isInTable } from './figures/outcome.ts'
 import type {
@@ -42,7 +43,7 @@ export function assembleReport(
     mode: 'written',
     title: publish(draft.title)[0],
     answer: draft.answer.flatMap(publish),
-    sections: draft.sections.flatMap((section) => publishSection(section, publish)),
+    sections: publishSections(draft.sections, publish, verifyContext),
     disagreements: draft.disagreements.flatMap(publish),
     gaps: draft.gaps.flatMap(publish),
     scope: publish(draft.scope)[0],
@@ -117,11 +118,30 @@ export function numberSources(earlier: NumberedSource[]): {
   return { sources, cite, joinedWith }
 }
 
+/** A heading stays while anything beneath it does. What loses its heading must not pass for more of the one before. */
+function publishSections(
+  sections: Section<Statement>[],
+  publish: Publish,
+  { language }: VerifyContext,
+): Section<Line>[] {
+  const { recommendations, otherFindings } = messages[language].report
+  const published: Section<Line>[] = []
+  for (const group of underHeadings(sections)) {
+    const kept = group.flatMap((section) => publishSection(section, publish))
+    const given = group[0]?.heading
+    const text = kept.at(-1)?.form === 'recommendations' ? recommendations : otherFindings
+    const isNeeded = given && published.some(({ heading }) => heading)
+    const plain: Line | undefined = isNeeded ? { kind: 'heading', text, citations: [] } : undefined
+    published.push(...withHeading(kept, publish(given)[0] ?? plain))
+  }
+  return published
+}
+
 function publishSection(section: Section<Statement>, publish: Publish): Section<Line>[] {
   const body = section.body.flatMap(publish)
   const table = section.table && publishTable(section.table, publish)
   if (!body.some(isClaim) && !table) return []
-  return [{ ...section, heading: publish(section.heading)[0], body, table }]
+  return [{ ...section, heading: undefined, body, table }]
 }
 
 /** A value that failed leaves its place marked. A row goes only with its label. */

@@ -52,20 +52,36 @@ const writtenStatement = z.object({
   inputs: listField(z.object({ name: line.default(''), figure: line, label: line, cites })),
 })
 
+export const writtenStatements = listField(writtenStatement)
+
 const writtenSection = z.object({
   heading: line.nullish(),
-  body: listField(writtenStatement),
-  form: z.enum(FORMS).optional().catch(undefined),
+  body: writtenStatements,
+  form: z.string().toLowerCase().pipe(z.enum(FORMS)).optional().catch(undefined),
   table: writtenTable.nullish(),
 })
+
+type WrittenSection = z.output<typeof writtenSection>
+
+/** Only a judgement is numbered as a recommendation. Whatever a writer put among them goes before the list. */
+function withReasonsApart(section: WrittenSection): WrittenSection[] {
+  if (section.form !== 'recommendations') return [section]
+  const items = section.body.filter(({ kind }) => kind === 'judgement' || kind === 'judgment')
+  const reasons = section.body.filter((one) => !items.includes(one))
+  if (reasons.length === 0) return [section]
+  return [
+    { heading: section.heading, body: reasons },
+    { ...section, heading: undefined, body: items },
+  ]
+}
 
 /** A draft as the writer returns it. This form is the one that is stored. */
 export const writtenDraft = z.object({
   title: line.nullish(),
   scope: line.nullish(),
-  answer: listField(writtenStatement).refine((given) => given.length > 0, 'Give a statement'),
-  sections: listField(writtenSection),
-  disagreements: listField(writtenStatement),
+  answer: writtenStatements.refine((given) => given.length > 0, 'Give a statement'),
+  sections: listField(writtenSection).transform((given) => given.flatMap(withReasonsApart)),
+  disagreements: writtenStatements,
   gaps: listField(line),
   /** A question whose answer the report needs and the findings lack. */
   missing: line.nullish(),
@@ -75,10 +91,10 @@ export const writtenDraft = z.object({
 })
 
 export type WrittenDraft = z.output<typeof writtenDraft>
-type DraftSection = Omit<z.output<typeof writtenSection>, 'table'> & { table?: DraftTable | null }
+type DraftSection = Omit<WrittenSection, 'table'> & { table?: DraftTable | null }
 /** A writer's draft, with any table that code has added. */
 export type Draft = Omit<WrittenDraft, 'sections'> & { sections: DraftSection[] }
-type WrittenStatement = z.output<typeof writtenStatement>
+export type WrittenStatement = z.output<typeof writtenStatement>
 type Resolve = (written: WrittenStatement) => Statement
 
 /** Turns every piece of text in a draft into a statement, so that none escapes the checks. */
@@ -86,7 +102,7 @@ export function outlineOf(draft: Draft): Outline<Statement> {
   const resolve = resolverFor(draft)
   const answer = draft.answer.map(resolve)
   const disagreements = draft.disagreements.map(resolve)
-  const sections = draft.sections.map((section) => sectionOf(section, resolve))
+  const sections = underHeadings(draft.sections).flatMap((group) => sectionsOf(group, resolve))
   const all = [...answer, ...disagreements, ...sections.flatMap(linesOfSection)]
   return {
     title: draft.title ? frame('heading', draft.title, all) : undefined,
@@ -111,6 +127,12 @@ export function linesOf<Line>(outline: Outline<Line>): Line[] {
 export function linesOfSection<Line>({ heading, body, table }: Section<Line>): Line[] {
   const lines = [heading, ...body, ...(table ? linesOfTable(table) : [])]
   return lines.filter((entry) => entry !== undefined)
+}
+
+/** Each section that has a heading, with those that continue it. */
+export function underHeadings<One extends { heading?: unknown }>(sections: One[]): One[][] {
+  const starts = sections.flatMap(({ heading }, at) => (heading || at === 0 ? at : []))
+  return starts.map((start, n) => sections.slice(start, starts[n + 1]))
 }
 
 /** Judgements may name statements that come after them, so those are all made first. */
@@ -155,10 +177,23 @@ function factOrEstimateOf(written: WrittenStatement): Statement {
     : { kind: 'fact', ...cited, restsOn: [] }
 }
 
-function sectionOf(written: DraftSection, resolve: Resolve): Section<Statement> {
-  const body = written.body.map(resolve)
-  const table = written.table ? tableOf(written.table) : undefined
-  const beneath = [...body, ...(table ? linesOfTable(table) : [])]
-  const heading = written.heading ? frame('heading', written.heading, beneath) : undefined
-  return { heading, body, table, form: written.form }
+function sectionsOf(group: DraftSection[], resolve: Resolve): Section<Statement>[] {
+  const sections = group.map(
+    ({ body, table, form }): Section<Statement> => ({
+      heading: undefined,
+      body: body.map(resolve),
+      table: table ? tableOf(table) : undefined,
+      form,
+    }),
+  )
+  const text = group[0]?.heading
+  const beneath = sections.flatMap((section) => linesOfSection(section))
+  return withHeading(sections, text ? frame('heading', text, beneath) : undefined)
+}
+
+export function withHeading<One extends { heading?: unknown }>(
+  sections: One[],
+  heading: One['heading'],
+): One[] {
+  return sections.map((section, at) => (at === 0 ? { ...section, heading } : section))
 }

@@ -15,7 +15,8 @@ const MAX_ASIDES = 20
 const MAX_ASIDE_CHARACTERS = 1000
 const MAX_ASKED_SHOWN = 5
 const MAX_FINDINGS_SHOWN = 15
-const MAX_REPORT_CHARACTERS = 12_000
+/** Ten pages, with their workings and sources. */
+const MAX_REPORT_CHARACTERS = 60_000
 
 /** What every agent is told: the language, the date, the channel's notes and what people gave. */
 export function settingOf(run: Run): string {

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '../db/tables/runs.ts'
 import type { Depth } from '../report/request.ts'
 import type { Role } from './agents/contract.ts'
 import type { Round } from './agents/policy.ts'
@@ -19,14 +20,24 @@ export interface Limits {
   maxCitedQuotes?: number
   /** Whether the findings of the thread's earlier runs may be written from. */
   buildsOnThread?: true
-  /** What the writer is told of the report's form and length. */
+  /** What the writer is told of the report's form. */
   form?: string
+  /** What it is told of the length, unless people asked for one. */
+  length?: string
+  /** Whether many findings make it a long report, though nobody asked for one. */
+  mayBeLong?: true
 }
 
 interface DepthLimits extends Limits {
   /** Its rounds in words, for the supervisor. */
   plan: string
-  form: string
+}
+
+/** What a run may call beyond its limits once it has an outline, since each section is written and edited apart. */
+const CALLS_FOR_SECTIONS: Limits['calls'] = { penulis: 36, penyunting: 30 }
+
+export function callsAllowed({ calls }: Limits, { draft }: Checkpoint, role: Role): number {
+  return (calls[role] ?? 0) + (draft?.outline ? (CALLS_FOR_SECTIONS[role] ?? 0) : 0)
 }
 
 export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
@@ -37,7 +48,7 @@ export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
     parts: 16,
     quotes: 3,
     plan: 'exactly one slice',
-    form: 'One paragraph: two to five statements in "answer", and "sections": [].',
+    length: 'One paragraph: two to five statements in "answer", and "sections": [].',
   },
   standard: {
     rounds: [{ slices: 4 }, { slices: 2, onlyForGap: true }, { slices: 2, onlyForGap: true }],
@@ -46,7 +57,8 @@ export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
     parts: 48,
     quotes: 6,
     plan: 'one round of up to four slices, and two more of up to two for what was not found',
-    form: 'At most a page: up to four statements in "answer", then up to three short sections. A question on one fact needs no section.',
+    length:
+      'At most a page: up to four statements in "answer", then up to three short sections. A question on one fact needs no section.',
   },
   deep: {
     rounds: [{ slices: 1 }, { slices: 8 }, { slices: 8 }],
@@ -54,7 +66,9 @@ export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
     toolCalls: 12,
     parts: 96,
     quotes: 12,
+    mayBeLong: true,
     plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
-    form: 'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
+    length:
+      'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
   },
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { messages } from '../i18n/messages.ts'
-import { clip } from '../lib/text.ts'
+import { clip, inGroups } from '../lib/text.ts'
 import { type Checks, questionOn } from '../report/checks.ts'
 import { withoutAddresses } from '../report/links.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
@@ -10,6 +10,7 @@ import { verdictsOn } from './agents/penyunting.ts'
 import { paragraphs, showPassages, tag } from './agents/prompt.ts'
 import { sharedBrief } from './brief.ts'
 import type { Run } from './run.ts'
+import { hasOutline } from './run-state.ts'
 
 // Code consults the editor, since a supervisor could skip it or brief it.
 
@@ -20,9 +21,13 @@ export interface Editing {
 
 const MAX_ASKINGS = 2
 const MAX_REASON_CHARACTERS = 300
+/** A long report goes to the editor in pieces of so many statements, each with only its own passages. */
+const STATEMENTS_IN_PIECE = 40
+/** Its title, its scope and each of its gaps would otherwise bring all that it cites. */
+const MAX_PASSAGES_OF_FRAME = 12
 
 /**
- * Has the editor judge, in one call, the statements that it has not seen in this run.
+ * Has the editor judge the statements that it has not seen in this run.
  * With `checks`, it is shown each working and asked about each open figure.
  */
 export async function edit(
@@ -31,14 +36,28 @@ export async function edit(
   statements: Statement[],
   checks: Checks = new Map(),
 ): Promise<Editing> {
+  const editing = editingSoFar(run, checks)
+  const unseenOf = (some: Statement[]): Statement[] => some.filter((one) => !editing.hasJudged(one))
+  const pieces = hasOutline(run)
+    ? inGroups(unseenOf(statements), STATEMENTS_IN_PIECE)
+    : [statements]
+  await Promise.all(
+    pieces.map(async (piece) => {
+      // An editor that skips statements is asked about those once more.
+      for (let asked = 0; asked < MAX_ASKINGS; asked += 1) {
+        const unseen = unseenOf(piece)
+        if (unseen.length === 0 || !(await judge(run, conversation, unseen, checks))) break
+      }
+    }),
+  )
+  return editing
+}
+
+/** The verdicts that are stored, with no call. */
+export function editingSoFar(run: Run, checks: Checks): Editing {
   const { language } = run.verifyContext
   const verdictOn = (statement: Statement): string | null | undefined =>
     run.checkpoint.verdicts?.[keyOf(statement, checks)]
-  // An editor that skips statements is asked about those once more.
-  for (let asked = 0; asked < MAX_ASKINGS; asked += 1) {
-    const unseen = statements.filter((statement) => verdictOn(statement) === undefined)
-    if (unseen.length === 0 || !(await judge(run, conversation, unseen, checks))) break
-  }
   return {
     hasJudged: (statement) => verdictOn(statement) !== undefined,
     objectionTo(statement) {
@@ -68,7 +87,10 @@ async function judge(
       ...(question ? [tag('open-figures', question, { n })] : []),
     ]
   })
-  const passages = run.passageStore.lookUp(statements.flatMap(({ cites }) => cites))
+  const cited = statements.flatMap((one) =>
+    isClaim(one) || !hasOutline(run) ? one.cites : one.cites.slice(0, MAX_PASSAGES_OF_FRAME),
+  )
+  const passages = run.passageStore.lookUp(cited)
   const brief = paragraphs(sharedBrief(run), showPassages(passages), shown.join('\n'))
   const shape = verdictsOn(statements.length)
   const answer = await askForJson(conversation, { agent: 'penyunting', brief, shape })

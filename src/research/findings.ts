@@ -5,11 +5,14 @@ import type { Evidence, RunState, ThreadContext } from './run.ts'
 export function earlierFindings({
   limits,
   history,
+  checkpoint,
   findings,
   usable,
 }: RunState & ThreadContext & Evidence): Finding[] {
   const own = new Set(findings().map(({ text }) => text))
-  return limits.buildsOnThread ? usable(history.findings).filter(({ text }) => !own.has(text)) : []
+  const older = checkpoint.writeRequest?.isRewrite ? history.olderFindings : []
+  const stored = limits.buildsOnThread ? [...older, ...history.findings] : []
+  return usable(stored).filter(({ text }) => !own.has(text))
 }
 
 /** All that the writer may use. */

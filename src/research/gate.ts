@@ -1,62 +1,61 @@
+import type { StoredDraft } from '../db/tables/runs.ts'
 import { messages } from '../i18n/messages.ts'
-import { termsOf } from '../i18n/terms.ts'
 import { assembleReport } from '../report/assemble.ts'
-import {
-  amountsOf,
-  type Checks,
-  checkAll,
-  problemIfUnjudged,
-  problemWith,
-} from '../report/checks.ts'
-import { linesOf, linesOfSection, outlineOf, type WrittenDraft } from '../report/draft.ts'
-import type { FigureCounts, Removed, Report } from '../report/report.ts'
+import { amountsOf, problemWith } from '../report/checks.ts'
+import { linesOf, type Outline } from '../report/draft.ts'
+import { cappedText, countWords, textOf, unfilledText } from '../report/length.ts'
+import { partsOf } from '../report/parts.ts'
+import { type FigureCounts, gapLine, type Line, type Report } from '../report/report.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
-import { withCellValues } from './data/cell-values.ts'
-import { measuredBehind } from './data/measured.ts'
+import { chartsAllowed } from './data/charts.ts'
 import { withData } from './data/with-data.ts'
 import { edit } from './editing.ts'
-import { withTable } from './grid/table.ts'
+import { shownName } from './progress.ts'
+import { type Review, review, standingIn, wordsIn } from './review.ts'
+import { withdrawnClaims, withMainRevised, withSectionsRevised, wordsAllowed } from './revising.ts'
 import type { Evidence, Run } from './run.ts'
-import { revise } from './writing.ts'
+import { excessOf, repeatsIn } from './trimming.ts'
 
 const MAX_TALK_CHARACTERS = 500
 
-interface Review {
+export interface Passed {
   report: Report
-  statements: Statement[]
-  checks: Checks
-  problems: Map<Statement, string>
-  /** Those that the writer can mend, which leaves out a table of code's. */
-  revisable: Map<Statement, string>
-  /** Whether the editor judged any of it. */
-  hadEditor: boolean
+  /** On its length. */
+  caveats: string[]
 }
 
-/** The one way from a draft to a reader: a review, at most one revision, and a review of that. */
+/** The one way from a draft to a reader: a review, at most one revision of each part, and a review of that. */
 export async function passGate(
   run: Run,
   conversation: Conversation,
-  draft: WrittenDraft,
-): Promise<Report> {
+  draft: StoredDraft,
+): Promise<Passed> {
   run.enter('checking')
-  const first = await review(run, conversation, draft)
-  if (first.revisable.size === 0) return first.report
+  const first = await review(run, conversation, partsOf(draft.written, draft.outline))
+  const second = await withSectionsRevised(run, conversation, draft, first)
+  const last = await withMainRevised(run, conversation, draft, second)
 
-  if (!run.checkpoint.revision) {
-    const answer = await revise(run, conversation, draft, first.revisable)
-    if ('value' in answer) await run.note({ revision: answer.value })
-  }
-  const { revision } = run.checkpoint
-  const second = revision && (await review(run, conversation, revision))
-  if (!second || !isFitToReplace(second.report, first)) return first.report
-
-  const withdrawn = withdrawnClaims(first, second)
-  const { removed, claimsChecked } = second.report
+  const { kept, cut } = trimmed(run, last)
+  const report = reportOf(run, last, kept)
+  const withdrawn = [...withdrawnClaims(first, second), ...withdrawnClaims(second, last)]
+  const lost = lostParts(run, draft, last)
+  const words = messages[run.verifyContext.language]
+  const asked = run.checkpoint.writeRequest?.length
+  const caveats = [
+    asked && cappedText(asked, words),
+    // With a section lost, it is not the evidence that fell short.
+    asked && lost.length === 0 && unfilledText(asked, countWords(textOf(report)), words),
+    cut > 0 && words.length.cut(cut),
+  ]
   return {
-    ...second.report,
-    removed: [...withdrawn, ...removed],
-    claimsChecked: claimsChecked + withdrawn.length,
+    report: {
+      ...report,
+      gaps: [...lost, ...report.gaps],
+      removed: [...withdrawn, ...report.removed],
+      claimsChecked: report.claimsChecked + withdrawn.length,
+    },
+    caveats: caveats.flatMap((caveat) => caveat || []),
   }
 }
 
@@ -84,59 +83,57 @@ export function hasClaims(report: Report): boolean {
   return linesOf(report).some(isClaim)
 }
 
-async function review(
-  run: Run,
-  conversation: Conversation,
-  written: WrittenDraft,
-): Promise<Review> {
-  const draft = outlineOf(withTable(run, written))
-  const statements = linesOf(draft)
-  const problems = new Map<Statement, string>()
-  const standing = (): Statement[] => statements.filter((statement) => !problems.has(statement))
-  const fail = (judge: (statement: Statement) => string | undefined): void => {
-    for (const statement of standing()) {
-      const problem = judge(statement)
-      if (problem) problems.set(statement, problem)
-    }
+/** The statements that are shown, and how many claims were cut for the length. A table of code's is never cut. */
+function trimmed(run: Run, reviewed: Review): { kept: Statement[]; cut: number } {
+  const { draft, statements, added, inSections, checks } = reviewed
+  const standing = standingIn(reviewed, statements)
+  const repeats = repeatsIn(inSections, standing, checks)
+  const own = standing.filter((one) => !repeats.includes(one) && !added.includes(one))
+  const most = wordsAllowed(run)
+  const excess = most ? excessOf(draft, most, own, (some) => wordsIn(reviewed, some)) : []
+  return {
+    kept: standing.filter((one) => !repeats.includes(one) && !excess.includes(one)),
+    cut: excess.filter(isClaim).length,
   }
-  const { language } = run.verifyContext
-  const { basisRemoved } = messages[language].problem
-  const withoutBasis = ({ restsOn }: Statement): string | undefined =>
-    restsOn.some((basis) => problems.has(basis)) ? basisRemoved : undefined
-
-  const checks = withCellValues(checkAll(statements, run.verifyContext), language)
-  fail((statement) => checks.get(statement)?.problem)
-  fail(withoutBasis)
-  const measured = measuredBehind(run, standing())
-  const submitted = standing().some(isClaim) ? [...standing(), ...measured.keys()] : []
-  const { hasJudged, objectionTo } = await edit(run, conversation, submitted, checks)
-  fail(objectionTo)
-  fail((statement) => {
-    const checked = checks.get(statement)
-    const isUnjudged = submitted.includes(statement) && !hasJudged(statement)
-    return checked && isUnjudged ? problemIfUnjudged(checked, language) : undefined
-  })
-  fail(withoutBasis)
-
-  const isUnreviewed = !standing().every(hasJudged)
-  const assembled = assembleReport(draft, checks, problems, run.verifyContext, run.history.sources)
-  const passed = [...measured].flatMap(([one, finding]) =>
-    hasJudged(one) && !objectionTo(one) ? finding : [],
-  )
-  const figures = countFigures(standing(), checks, hasJudged)
-  const report = withData(run, { ...assembled, isUnreviewed, figures }, passed)
-  const added = draft.sections
-    .slice(0, draft.sections.length - written.sections.length)
-    .flatMap(linesOfSection)
-  const revisable = new Map([...problems].filter(([statement]) => !added.includes(statement)))
-  return { report, statements, checks, problems, revisable, hadEditor: statements.some(hasJudged) }
 }
 
-function countFigures(
-  published: Statement[],
-  checks: Checks,
-  hasJudged: (statement: Statement) => boolean,
-): FigureCounts {
+function reportOf(run: Run, reviewed: Review, kept: Statement[]): Report {
+  const { draft, checks, problems, hasJudged, measured } = reviewed
+  const { verifyContext, history, checkpoint } = run
+  const isLeft = (one: Statement): boolean => kept.includes(one) || problems.has(one)
+  const left: Outline<Statement> = {
+    ...draft,
+    answer: draft.answer.filter(isLeft),
+    sections: draft.sections.map(({ body, table, ...section }) => ({
+      ...section,
+      body: body.filter(isLeft),
+      table: table && isLeft(table.header) ? table : undefined,
+    })),
+    disagreements: draft.disagreements.filter(isLeft),
+  }
+  const report = {
+    ...assembleReport(left, checks, problems, verifyContext, history.sources),
+    isUnreviewed: !kept.every(hasJudged),
+    figures: countFigures(kept, reviewed),
+  }
+  const most = chartsAllowed(wordsIn(reviewed, kept), checkpoint.writeRequest?.length !== undefined)
+  return withData(run, report, measured, most)
+}
+
+/** Names each part of an outline that the report lacks. */
+function lostParts({ verifyContext }: Run, { outline }: StoredDraft, reviewed: Review): Line[] {
+  if (!outline) return []
+  const words = messages[verifyContext.language].report
+  const sections = outline.flatMap(({ topic, written }, at) => {
+    if (standingIn(reviewed, reviewed.inSections[at] ?? []).some(isClaim)) return []
+    const name = shownName(topic, verifyContext) ?? words.section(at + 1)
+    return written ? words.emptiedSection(name) : words.unwrittenSection(name)
+  })
+  const main = reviewed.parts.main.answer.length === 0 ? [words.unwrittenSummary] : []
+  return [...main, ...sections].map(gapLine)
+}
+
+function countFigures(published: Statement[], { checks, hasJudged }: Review): FigureCounts {
   const counts = { matched: 0, judged: 0, unreviewed: 0 }
   for (const statement of published) {
     const checked = checks.get(statement)
@@ -145,29 +142,4 @@ function countFigures(
       counts[status === 'matched' ? status : open] += 1
   }
   return counts
-}
-
-/** An unreviewed revision may hold a rejected claim in other words. */
-function isFitToReplace(revised: Report, { hadEditor }: Review): boolean {
-  return hasClaims(revised) && !(revised.isUnreviewed && hadEditor)
-}
-
-/** The failed statements that the writer left out, as opposed to corrected or repeated. */
-function withdrawnClaims(first: Review, second: Review): Removed[] {
-  const passed = first.statements.filter((statement) => !first.problems.has(statement))
-  const successors = second.statements
-    .filter(({ text }) => !passed.some((statement) => statement.text === text))
-    .map(({ text }) => new Set(termsOf(text)))
-  const hasSuccessor = ({ text }: Statement): boolean => {
-    const terms = termsOf(text)
-    return successors.some(
-      (next) => terms.filter((term) => next.has(term)).length * 2 >= terms.length,
-    )
-  }
-  return [...first.problems]
-    .filter(([statement]) => !hasSuccessor(statement))
-    .map(([statement, reason]) => ({
-      text: first.checks.get(statement)?.text ?? statement.text,
-      reason,
-    }))
 }

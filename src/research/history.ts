@@ -1,6 +1,7 @@
 import type { Db } from '../db/schema.ts'
 import { type Checkpoint, listEndedRuns, type RunRecord } from '../db/tables/runs.ts'
 import { listFindingsOf } from '../db/tables/slices.ts'
+import { linesOf } from '../report/draft.ts'
 import { type Finding, mergeFindings } from '../report/finding.ts'
 import { type Grid, without } from '../report/grid.ts'
 import type { NumberedSource, Outcome } from '../report/report.ts'
@@ -13,6 +14,8 @@ export interface History {
   current: Outcome | undefined
   reports: Outcome[]
   findings: Finding[]
+  /** Those too old for `findings` that the current report cites, as a long one may. */
+  olderFindings: Finding[]
   /** The table that code made for the current report, and every finding that has filled a cell. */
   grid: Grid | undefined
   cellFindings: Finding[]
@@ -34,13 +37,19 @@ export async function loadHistory(db: Db, threadId: string, kindOf: TraitsOf): P
     runs.map(({ id }) => id),
   )
   const current = currentOf(runs, kindOf)
+  const merged = mergeFindings(findings)
+  const lines = current?.type === 'report' ? linesOf(current.report) : []
+  const cited = new Set(lines.flatMap(({ citations }) => citations.map(({ passage }) => passage)))
   return {
     asked: askedIn(runs, kindOf),
     reports,
     current,
     grid: gridLeftBy(runs.find(({ id }) => id === current?.runId)?.checkpoint),
     cellFindings: findings.filter(({ fills }) => fills),
-    findings: mergeFindings(findings).slice(-MAX_FINDINGS),
+    findings: merged.slice(-MAX_FINDINGS),
+    olderFindings: merged
+      .slice(0, -MAX_FINDINGS)
+      .filter(({ cites }) => cites.some((id) => cited.has(id))),
     sources: reports.flatMap(({ report }) => report.sources),
     submissions: runs.flatMap(({ request }) => request.submission ?? []),
   }

@@ -29,7 +29,7 @@ const UNSPENT = { inputTokens: 0, outputTokens: 0, costUsd: 0 }
 export async function openMeter(
   db: Db,
   runId: string,
-  caps: Partial<Record<Role, number>>,
+  capOf: (role: Role) => number,
   budget: RunBudget,
 ): Promise<RunMeter> {
   const calls = new Map((await listModelCalls(db, runId)).map((call) => [call.id, call]))
@@ -67,7 +67,7 @@ export async function openMeter(
       const refusal = await budget.refusal(spent(), role)
       if (refusal) return refusal
       const inRole = [...calls.values()].filter((one) => roleOf(one) === role)
-      if (inRole.length >= (caps[role] ?? 0)) return 'out-of-budget'
+      if (inRole.length >= capOf(role)) return 'out-of-budget'
       // A call that is cut short is still billed, so it is stored now, with an estimate.
       const unspent = {
         id: randomUUID(),

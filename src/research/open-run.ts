@@ -41,7 +41,9 @@ export async function openRun(
   const note: Run['note'] = (entries, notice) => {
     Object.assign(checkpoint, entries)
     return write(async (transaction) => {
-      await addToCheckpoint(transaction, id, entries)
+      // As they stand by now, since two notes may get their turns in either order.
+      const latest = Object.entries(checkpoint).filter(([name]) => name in entries)
+      await addToCheckpoint(transaction, id, Object.fromEntries(latest))
       if (notice) await attempt.announce(transaction, notice)
     })
   }

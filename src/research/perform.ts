@@ -8,17 +8,18 @@ import type { EventCard } from '../report/event-card.ts'
 import type { Report } from '../report/report.ts'
 import { type Conclusion, type Handover, isWritten, type Outcome } from '../report/report.ts'
 import { summaryOf } from '../report/text/card.ts'
-import type { Conversation, Team, ThreadMemory } from './agents/contract.ts'
+import type { Conversation, Role, Team, ThreadMemory } from './agents/contract.ts'
 import { summaryTemplate } from './agents/summary.ts'
 import { losesWorking } from './channel-history/channel-history.ts'
 import { conclude, withCaveat } from './conclude.ts'
+import { callsAllowed } from './depths.ts'
 import { withDifferences } from './differences.ts'
 import { inputOf } from './inputs.ts'
 import { openMeter, type RunMeter } from './meter.ts'
 import { type Dependencies, openRun } from './open-run.ts'
 import type { Attempt, Run, RunState, ThreadContext } from './run.ts'
 import { steersIn } from './run-state.ts'
-import { feesOf, type Hold, openRunBudget } from './spend/run-budget.ts'
+import { feesOf, type Hold, openRunBudget, spendingOf } from './spend/run-budget.ts'
 import { delegationsOf } from './usage.ts'
 
 export interface Performed extends Handover {
@@ -56,7 +57,8 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
     const kind = dependencies.kindOf(stored.request)
     const limits = kind.limits(stored.request)
     const budget = await openRunBudget(dependencies, thread, stored, kind)
-    const meter = await openMeter(dependencies.db, stored.id, limits.calls, budget)
+    const capOf = (role: Role): number => callsAllowed(limits, stored.checkpoint, role)
+    const meter = await openMeter(dependencies.db, stored.id, capOf, budget)
     const performed = (conclusion: Conclusion, run?: Run): Performed =>
       performedOf({ isHeadline: kind.ownsCard, ...conclusion }, attempt, meter, run)
 
@@ -76,8 +78,7 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
 
     const onProgress = kind.ownsCard ? attempt.onProgress : (): void => undefined
     const fees = feesOf(budget, meter.spent)
-    const spending = { allowed: budget.forResearch, spent: meter.spent }
-    const costs = { fees, spending }
+    const costs = { fees, spending: spendingOf(budget, meter.spent) }
     const run = await openRun(dependencies, { ...attempt, signal, onProgress }, limits, costs)
     const finished = async (conclusion: Conclusion): Promise<Performed> => {
       const notice =

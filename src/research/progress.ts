@@ -52,8 +52,12 @@ export function progressOf(
 
 /** The first line of a slice's question, unless the model put a link or a figure of its own in it. */
 export function nameOf({ question, number }: Slice, verifyContext: VerifyContext): string {
-  const name = clip(oneLine(question.split('\n')[0] ?? ''), MAX_NAME_CHARACTERS)
-  return name && isHarmless(name, verifyContext)
-    ? name
-    : messages[verifyContext.language].progress.slice(number)
+  return (
+    shownName(question, verifyContext) ?? messages[verifyContext.language].progress.slice(number)
+  )
+}
+
+export function shownName(text: string, verifyContext: VerifyContext): string | undefined {
+  const name = clip(oneLine(text.split('\n')[0] ?? ''), MAX_NAME_CHARACTERS)
+  return name && isHarmless(name, verifyContext) ? name : undefined
 }

@@ -1,13 +1,14 @@
 import { messages, type RunError } from '../i18n/messages.ts'
-import type { Conclusion, Removed, Report } from '../report/report.ts'
+import type { Conclusion, Removed } from '../report/report.ts'
 import type { Conversation } from './agents/contract.ts'
 import { conclude, isTransient, nothingFound, unfinishedSlices } from './conclude.ts'
 import { withCoverage } from './coverage.ts'
-import { hasClaims, passGate } from './gate.ts'
+import { hasClaims, type Passed, passGate } from './gate.ts'
 import { quotesOnly } from './quotes-only.ts'
 import type { SupervisorResult } from './research.ts'
 import type { Run } from './run.ts'
-import { needsDraft } from './run-state.ts'
+import { hasOutline, needsDraft } from './run-state.ts'
+import { writeSections } from './sections.ts'
 import { startWriting } from './writing.ts'
 
 /** What is said when nothing written can be. `removed` lists the claims of a draft that failed. */
@@ -24,9 +25,11 @@ export async function publish(
   const runError = writing ?? supervised.research
   const { draft } = run.checkpoint
   if (draft) {
-    const report = await passGate(run, conversation, draft.written)
-    if (hasClaims(report)) return withCoverage(run, withRemarks(run, report, runError))
-    return fallBack(run, 'nothing-held', report.removed)
+    const unwritten = await writeSections(run, conversation, draft)
+    const passed = await passGate(run, conversation, draft)
+    if (hasClaims(passed.report))
+      return withCoverage(run, withRemarks(run, passed, unwritten ?? runError))
+    return fallBack(run, unwritten ?? 'nothing-held', passed.report.removed)
   }
 
   const isEmptyHanded = run.slices.length > 0 && run.findings().length === 0
@@ -43,20 +46,22 @@ export async function publish(
 async function writeIfNeeded(run: Run, conversation: Conversation): Promise<RunError | undefined> {
   const isWanted = run.findings().length > 0 || run.checkpoint.writings
   if (!isWanted || !needsDraft(run)) return undefined
-  const answer = await (await startWriting(run, conversation)).finish()
-  return 'runError' in answer ? answer.runError : undefined
+  return (await startWriting(run, conversation)).finish()
 }
 
-function withRemarks(run: Run, report: Report, runError: RunError | undefined): Conclusion {
+function withRemarks(run: Run, passed: Passed, runError: RunError | undefined): Conclusion {
+  const { report } = passed
   const words = messages[run.verifyContext.language]
   const gaps = [...report.gaps, ...unfinishedSlices(run)]
   const caveats = [
     ...(runError ? [words.caveat.cutShort(words.runError[runError])] : []),
     ...(report.isUnreviewed ? [words.caveat.notReviewed] : []),
+    ...passed.caveats,
   ]
   const canRetry = report.isUnreviewed || isTransient(runError)
   const charts = (report.charts ?? []).map((_, chart) => ({ chart }))
-  const pdf = run.request.depth === 'deep' ? [{ format: 'pdf', withEvidence: true } as const] : []
+  const isDeep = run.request.depth === 'deep'
+  const pdf = isDeep || hasOutline(run) ? [{ format: 'pdf', withEvidence: isDeep } as const] : []
   const result = { type: 'report', report: { ...report, gaps } } as const
   return { ...conclude(run, result, { caveats, canRetry }), files: [...charts, ...pdf] }
 }

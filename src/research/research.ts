@@ -96,9 +96,9 @@ function delegating(
     return {
       brief,
       async finish(reply) {
-        const answer = await finish(reply)
+        const runError = await finish(reply)
         isWriting = false
-        if ('runError' in answer) supervised.writing = answer.runError
+        if (runError) supervised.writing = runError
         return nextMove(run)
       },
     }

@@ -14,6 +14,11 @@ export function needsDraft(run: RunState & ThreadContext & Evidence): boolean {
   return findings > draft.findings || steersIn(run).length < run.runInbox.heard().length
 }
 
+/** Whether its report is a long one, which is written and edited in parts. */
+export function hasOutline({ checkpoint }: RunState): boolean {
+  return checkpoint.draft?.outline !== undefined
+}
+
 /** The replies that arrived in time for the draft. Any others wake the thread again. */
 export function steersIn(run: RunState): Turn[] {
   return run.runInbox.heard().filter(({ id }) => run.checkpoint.draft?.heard.includes(id))

@@ -1,6 +1,7 @@
 import type { Slice, Step } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
+import { isLong } from '../report/length.ts'
 import { sourcesOf } from '../report/source.ts'
 import type { Conversation, Delegation, Recording, Reply, Task } from './agents/contract.ts'
 import { paragraphs, showPassages, tag } from './agents/prompt.ts'
@@ -31,6 +32,8 @@ const MAX_GAPS = 4
 
 const AFTER_STEER =
   'If that changes your slice, search or record again. If not, record an empty list.'
+const FOR_LONG_REPORT =
+  'The report is to run to several pages, so record all that bears on your slice: trends, causes, comparisons and risks.'
 const NO_MORE_CALLS = 'No more calls are allowed. Record your findings, and what you did not find.'
 const RECORD_FIRST = 'Record your findings so far with "more": true, and then go on.'
 const REPEATED = 'You have made that call, and its result is above.'
@@ -221,11 +224,13 @@ function briefFor(run: Run, slice: Slice): string {
   // Each claim of a draft needs findings of its own.
   const others = run.request.submission ? [] : run.slices.slice(0, slice.number - 1)
   const known = run.usable(others.flatMap(({ findings }) => findings)).slice(-MAX_FINDINGS)
+  const length = run.checkpoint.writeRequest?.length
   return paragraphs(
     sharedBrief(run),
     run.checkpoint.lastTime,
     known.length > 0 && `Others have found this, so do not look for it:\n${showFindings(known)}`,
     tag('your-slice', slice.question),
+    length && isLong(length) && FOR_LONG_REPORT,
     showCells(run, slice),
   )
 }

@@ -9,6 +9,7 @@ import type { Previous } from './continuing.ts'
 import { gather } from './evidence-groups.ts'
 import type { Evidence, Run, RunState, ThreadContext } from './run.ts'
 import { mayAsk } from './run-state.ts'
+import { noteAsked } from './writing.ts'
 
 /** What a kind of run asks of its supervisor. */
 export interface SupervisorTask
@@ -47,6 +48,8 @@ export function supervisorOptionsFor(
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
+    noteAsked: (asked) => noteAsked(run, asked),
+    buildsOnThread: run.limits.buildsOnThread === true,
     historyToday: run.channelHistory.today(),
     carryOn: task.previous?.carryOn,
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,

@@ -3,6 +3,8 @@ import type { Language } from '../../i18n/language.ts'
 import type { HistoryRead } from '../../report/channel-history.ts'
 import type { WrittenDraft } from '../../report/draft.ts'
 import type { Grid } from '../../report/grid.ts'
+import type { Length } from '../../report/length.ts'
+import type { OutlinedSection } from '../../report/parts.ts'
 import type { Outcome } from '../../report/report.ts'
 import type { Asked, Request } from '../../report/request.ts'
 import type { Narrowing } from '../../report/scope.ts'
@@ -14,6 +16,19 @@ export interface WriteRequest {
   language: Language | undefined
   /** The supervisor's own words, such as a follow-up put so that it stands alone. */
   gloss: string
+  /** As people asked, whatever the limit. */
+  length?: Length
+  audience?: string
+}
+
+export interface StoredDraft {
+  /** With an outline, this is what goes around its sections. That is written last, and has no answer until then. */
+  written: WrittenDraft
+  outline?: OutlinedSection[]
+  /** How many findings it was written from. */
+  findings: number
+  /** The ids of the replies that it takes into account. */
+  heard: string[]
 }
 
 /**
@@ -22,8 +37,7 @@ export interface WriteRequest {
  */
 export interface Checkpoint {
   question?: string
-  /** `findings` counts those that it was written from, and `heard` has the ids of the replies. */
-  draft?: { written: WrittenDraft; findings: number; heard: string[] }
+  draft?: StoredDraft
   /** What the supervisor asked the writer for. */
   writeRequest?: WriteRequest
   /** The instructions of the skills that the supervisor loaded, by name. */
@@ -36,7 +50,8 @@ export interface Checkpoint {
   proposals?: string[]
   /** What a recurring report's researchers are told of its last findings. */
   lastTime?: string
-  revision?: WrittenDraft
+  /** Of the draft's `written`. Null once that has been written anew. */
+  revision?: WrittenDraft | null
   /** The editor's objection to each statement that it has seen, or null for none. */
   verdicts?: Record<string, string | null>
   /** The limits on its sources that are not syntax, in the order that they were set. */

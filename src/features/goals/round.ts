@@ -18,7 +18,7 @@ const LIMITS: Limits = {
   buildsOnThread: true,
   form: `The request is a goal, and a judge will hold this report against it. Write the whole report
 from all the findings, in the form that the goal asks for. Where it counts sources, name each by its
-publisher or title. Say in "gaps" what it asks for that you lack. ${DEPTH_LIMITS.standard.form}`,
+publisher or title. Say in "gaps" what it asks for that you lack.`,
 }
 
 const SUPERVISOR_TASK = `You are working towards the objective, and nothing that you write yourself is shown.

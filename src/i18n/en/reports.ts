@@ -8,6 +8,8 @@ export const reports = {
     working: 'Working',
     assumed: 'assumed',
     disagreements: 'Where sources disagree',
+    recommendations: 'Recommendations',
+    otherFindings: 'Other findings',
     gaps: 'Not found',
     sources: 'Sources',
     steers: 'Taken into account',
@@ -32,7 +34,21 @@ export const reports = {
     noUnits: 'The sources state no unit for these figures.',
     noUnitFor: (names: string) => `The sources state no unit for: ${names}.`,
     unfinishedSlice: (name: string) => `${name}: this part could not be researched.`,
+    unwrittenSection: (name: string) => `${name}: this section could not be written.`,
+    emptiedSection: (name: string) => `${name}: nothing in this section passed the checks.`,
+    section: (n: number) => `Section ${n}`,
+    unwrittenSummary: 'The summary and any recommendations could not be written.',
     wordsNotFound: (words: string) => `None of these passages mentions: ${words}.`,
+  },
+
+  length: {
+    pages: (n: number) => `${n.toLocaleString('en')} ${n === 1 ? 'page' : 'pages'}`,
+    words: (n: number) => `${n.toLocaleString('en')} ${n === 1 ? 'word' : 'words'}`,
+    capped: (asked: string, most: string) =>
+      `You asked for ${asked}, but a report has at most ${most}.`,
+    unfilled: (asked: string, written: string) =>
+      `You asked for ${asked}. The evidence that passed the checks came to about ${written}, and I have not padded it.`,
+    cut: (n: number) => `To keep to the length, ${count(n, 'claim was', 'claims were')} left out.`,
   },
 
   evidence: {

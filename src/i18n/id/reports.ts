@@ -8,6 +8,8 @@ export const reports: typeof english = {
     working: 'Perhitungan',
     assumed: 'asumsi',
     disagreements: 'Sumber berbeda pendapat',
+    recommendations: 'Rekomendasi',
+    otherFindings: 'Temuan lain',
     gaps: 'Belum ditemukan',
     sources: 'Sumber',
     steers: 'Diperhitungkan',
@@ -32,7 +34,20 @@ export const reports: typeof english = {
     noUnits: 'Sumber tidak menyebut satuan angka-angka ini.',
     noUnitFor: (names) => `Sumber tidak menyebut satuan untuk: ${names}.`,
     unfinishedSlice: (name) => `${name}: bagian ini gagal diriset.`,
+    unwrittenSection: (name) => `${name}: bagian ini gagal ditulis.`,
+    emptiedSection: (name) => `${name}: tidak ada isi bagian ini yang lolos pemeriksaan.`,
+    section: (n) => `Bagian ${n}`,
+    unwrittenSummary: 'Ringkasan dan rekomendasinya gagal ditulis.',
     wordsNotFound: (words) => `Tidak ada kutipan di atas yang menyebut: ${words}.`,
+  },
+
+  length: {
+    pages: (n) => `${n.toLocaleString('id')} halaman`,
+    words: (n) => `${n.toLocaleString('id')} kata`,
+    capped: (asked, most) => `Anda meminta ${asked}, tetapi satu laporan paling panjang ${most}.`,
+    unfilled: (asked, written) =>
+      `Anda meminta ${asked}. Bukti yang lolos pemeriksaan hanya mengisi sekitar ${written}, dan saya tidak memanjang-manjangkannya.`,
+    cut: (n) => `Agar panjangnya sesuai, ${n} klaim tidak dimuat.`,
   },
 
   evidence: {

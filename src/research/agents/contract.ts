@@ -4,6 +4,7 @@ import type { Language } from '../../i18n/language.ts'
 import type { RunError } from '../../i18n/messages.ts'
 import type { OfferedFinding } from '../../report/finding.ts'
 import type { Goal, Verdict } from '../../report/goal.ts'
+import type { Length } from '../../report/length.ts'
 
 // What the rest of Riset knows of the agents. No Mastra type appears here.
 
@@ -39,6 +40,9 @@ export type SourceLimit = (typeof SOURCE_LIMITS)[number]
 /** What a supervisor can give a delegation beside its prompt. */
 export interface DelegationArguments {
   sources: SourceLimit
+  /** How long people want the report, and for whom. Any delegation may say so, since code may call the writer. */
+  length?: Length
+  audience?: string
   /** For the writer: the language that people asked for, and whether to change the current report. */
   language?: Language
   /** A follow-up, put so that it stands alone. */
@@ -131,6 +135,10 @@ export interface SupervisorOptions {
   delegate(call: DelegationCall): Promise<Delegation | { refusal: string }>
   /** Present where it may research. It is called before any delegation of the step that asks for it. */
   limitSources?(limits: SourceLimit[]): Promise<void>
+  /** Keeps what a delegation says of the report. It too is called before any delegation of that step. */
+  noteAsked(asked: Pick<DelegationArguments, 'length' | 'audience'>): Promise<void>
+  /** Whether the writer may be given a follow-up, or the thread's current report to change. */
+  buildsOnThread: boolean
   /** Present where a delegation may ask for the channel's history: the day that it is there. */
   historyToday?: string
   /** Present where the request may be a follow-up. It is called first, in a step that says it is. */

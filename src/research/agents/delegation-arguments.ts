@@ -12,13 +12,11 @@ import { type DelegationArguments, SOURCE_LIMITS } from './contract.ts'
 const PREFIX = 'agent-'
 
 const SOURCES = {
-  sources: {
-    type: 'string',
-    enum: SOURCE_LIMITS,
-    description:
-      'Only if people limited the sources. no-web: nothing may be searched outside. thread: only the ' +
-      'thread’s messages, files and links. library: only the team’s documents. web: only the web.',
-  },
+  type: 'string',
+  enum: SOURCE_LIMITS,
+  description:
+    'Only if people limited the sources. no-web: nothing may be searched outside. thread: only the ' +
+    'thread’s messages, files and links. library: only the team’s documents. web: only the web.',
 }
 
 const CONTINUES = {
@@ -54,32 +52,46 @@ const WRITING = {
     enum: LANGUAGES,
     description: 'Only if people or the channel’s notes ask for a language.',
   },
+}
+
+const FOLLOWING_UP = {
   question: { type: 'string', description: 'Only in a follow-up: what it asks.' },
   rewrite: { type: 'boolean', description: 'True to change the thread’s current report.' },
 }
 
+const LENGTH_AND_AUDIENCE = {
+  pages: { type: 'number', description: 'Only if this request sets a length.' },
+  words: { type: 'number' },
+  audience: { type: 'string', description: 'Only if it names readers.' },
+}
+
 interface Tool {
-  parameters: { jsonSchema: { properties: { prompt: object } } }
+  parameters: { jsonSchema: object }
+}
+
+interface Offer {
+  takesSources: boolean
+  buildsOnThread: boolean
+  mayContinue?: boolean
+  historyToday?: string
 }
 
 export function withArguments(
   tools: Record<string, unknown>,
-  {
-    takesSources,
-    mayContinue,
-    historyToday,
-  }: { takesSources: boolean; mayContinue?: boolean; historyToday?: string },
+  { takesSources, buildsOnThread, mayContinue, historyToday }: Offer,
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
     const { parameters } = tool as Tool
+    const isWriter = name === `${PREFIX}penulis`
+    const sources = isWriter ? { ...SOURCES, description: 'As for periset.' } : SOURCES
     const properties = {
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
-      prompt: parameters.jsonSchema.properties.prompt,
-      ...(takesSources && SOURCES),
+      prompt: { type: 'string' },
+      ...(takesSources && { sources, ...LENGTH_AND_AUDIENCE }),
       ...(mayContinue && CONTINUES),
-      ...(name === `${PREFIX}penulis`
-        ? WRITING
+      ...(isWriter
+        ? { ...WRITING, ...(buildsOnThread && FOLLOWING_UP) }
         : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }
@@ -96,12 +108,25 @@ const names = listField(lineField)
 
 const flag = z.union([z.boolean(), z.stringbool()]).catch(false)
 
+/** Some models fill every argument, and write 0 for one that they do not mean. */
+const amount = z
+  .union([z.number(), z.string().transform(Number)])
+  .pipe(z.number().positive())
+  .optional()
+  .catch(undefined)
+
 const Arguments = z
   .object({
     // A value that cannot be read was meant as some limit, so it keeps queries in.
     sources: z.preprocess((value) => value || 'any', z.enum(SOURCE_LIMITS).catch('no-web')),
     language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).optional().catch(undefined),
     question: z.string().optional().catch(undefined),
+    pages: amount,
+    words: amount,
+    audience: lineField
+      .transform((text) => clip(text, MAX_NAME_CHARACTERS))
+      .optional()
+      .catch(undefined),
     rewrite: flag,
     continues: flag,
     subjects: names,
@@ -109,6 +134,10 @@ const Arguments = z
     channelHistory: z.unknown().optional(),
   })
   .catch({ sources: 'any', rewrite: false, continues: false, subjects: [], measures: [] })
+  .transform(({ pages, words, ...rest }) => ({
+    ...rest,
+    length: words ? { words: Math.ceil(words) } : pages ? { pages } : undefined,
+  }))
 
 /** Calls `take` with the arguments of a step's delegations, by the id of their call. */
 export function readingArguments(

@@ -5,12 +5,13 @@ and nothing else, write a report that a busy manager would forward. Reply with o
 
 { "title": "…", "scope": "one sentence: the subject, place and period that you assumed",
   "answer": [STATEMENT, …],
-  "sections": [{ "heading": "…", "body": [STATEMENT, …],
+  "sections": [{ "heading": "its message", "body": [STATEMENT, …],
     "table": { "columns": ["…"], "rows": [{ "cells": ["name", { "text": "…", "cites": ["p1"] }] }] } }],
   "disagreements": [STATEMENT, …], "gaps": ["something the reader needs that was not found"] }
 
-A STATEMENT is one sentence of plain text, with no Markdown, link or citation mark. A list of them
-is shown as a paragraph. Each names its own subject, since its neighbour may be removed in review.
+A body is one paragraph: its point, the evidence in linked sentences, then what that means. For a list, add "form":
+"bullets", "steps" or "recommendations" (a judgement each: the action, then why). A section with no heading continues the last.
+A STATEMENT is a sentence of plain text, with no Markdown, link or citation mark. One with a figure names its own subject.
 { "id": "a", "kind": "fact", "text": "…", "cites": ["p1"] }
   Every figure stands in the cited passages. Say when it held and what it counts, in the source's words.
   An amount keeps its scale and unit: 8,412 in a table "in millions" is "$8,412 million". An outflow in
@@ -28,7 +29,7 @@ is shown as a paragraph. Each names its own subject, since its neighbour may be 
 { "kind": "talk", "text": "No newer data was found." } A remark on the report itself. No number, even spelt out, but a year.
 
 - The first sentence answers the request. Asked for a size, give any published figure, then an
-  estimate. Asked what to do, give a judgement. Otherwise use few of either: facts come first.
+  estimate. Asked what to do, give a judgement. Otherwise facts come first.
 - Prefer a source marked official, and else the newer of two. If the request names no period and the newest data is much older than today, end "answer" with talk that says so.
 - Leave out what does not bear on the request, and say nothing twice. List at most four gaps.
 - A table is optional, for a series or a comparison, with a value and its unit in each cell, or "–".

@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources, carryOn, historyToday } = supervisorOptions
+  const { limitSources, carryOn, historyToday, buildsOnThread } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -46,6 +46,7 @@ export function supervision(
         tools: withArguments(Object.fromEntries(offered), {
           takesSources: Boolean(limitSources),
           historyToday,
+          buildsOnThread,
           mayContinue: Boolean(carryOn),
         }),
       }
@@ -57,6 +58,7 @@ export function supervision(
         return agentContext.guard(async () => {
           if ([...byCall.values()].some(({ continues }) => continues)) await carryOn?.()
           await limitSources?.(limits)
+          for (const given of byCall.values()) await supervisorOptions.noteAsked(given)
         })
       }),
     ],

@@ -1,6 +1,6 @@
-import { grouped } from '../../lib/text.ts'
+import { grouped, unique } from '../../lib/text.ts'
 import { lengthOf } from '../../report/tables/period.ts'
-import { agree, keyOf, type Measured, unitOf } from './measured.ts'
+import { agree, keyOf, type Measured, thingOf, unitOf } from './measured.ts'
 
 export interface Plot {
   type: 'line' | 'bar'
@@ -8,13 +8,23 @@ export interface Plot {
   omitsDisputed: boolean
 }
 
-const MAX_CHARTS = 3
+const USUAL_CHARTS = 3
+const WORDS_PER_CHART = 500
 const MIN_POINTS_IN_LINE = 3
 const MAX_LINES = 5
 const MAX_BARS = 12
 
+/** A longer report may have more. A chart takes room, so one with a length to keep may have fewer. */
+export function chartsAllowed(words: number, hasLength: boolean): number {
+  return Math.max(Math.round(words / WORDS_PER_CHART), hasLength ? 1 : USUAL_CHARTS)
+}
+
 /** The series and comparisons among some measurements. Each must show two figures that `isTold`. */
-export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Plot[] {
+export function plotsOf(
+  all: Measured[],
+  isTold: (one: Measured) => boolean,
+  most = USUAL_CHARTS,
+): Plot[] {
   const kinds = grouped(all, (one) => `${keyOf(one.measure)} in ${unitOf(one)}`)
   const isRelevant = ({ points }: Plot): boolean => points.filter(isTold).length >= 2
   const lines = kinds.flatMap(linesIn).filter(isRelevant)
@@ -23,7 +33,25 @@ export function plotsOf(all: Measured[], isTold: (one: Measured) => boolean): Pl
   const bars = kinds
     .flatMap((kind) => barsIn(kind.filter((one) => !isDrawn(one))))
     .filter(isRelevant)
-  return [...lines, ...bars].sort((a, b) => b.points.length - a.points.length).slice(0, MAX_CHARTS)
+  const latest = ({ points }: Plot): string => points.at(-1)?.period ?? ''
+  const ranked = [...lines, ...bars].sort(
+    (a, b) => b.points.length - a.points.length || latest(b).localeCompare(latest(a)),
+  )
+  const plots: Plot[] = []
+  for (const plot of ranked) if (!plots.some((drawn) => repeats(plot, drawn))) plots.push(plot)
+  return plots.slice(0, most)
+}
+
+/** Whether most of a plot is in another: the same figures under other names, or the same bars for another period. */
+function repeats(plot: Plot, other: Plot): boolean {
+  const isMostlyShared = (nameOf: (one: Measured) => string): boolean => {
+    const [own, drawn] = [unique(plot.points.map(nameOf)), other.points.map(nameOf)]
+    return own.filter((name) => drawn.includes(name)).length * 2 > own.length
+  }
+  return (
+    isMostlyShared((one) => `${one.period} ${one.value} ${unitOf(one)}`) ||
+    (plot.type === 'bar' && other.type === 'bar' && isMostlyShared(thingOf))
+  )
 }
 
 function linesIn(kind: Measured[]): Plot[] {

@@ -19,6 +19,7 @@ import { isOfficial } from '../../report/source.ts'
 import type { Statement } from '../../report/statement.ts'
 import { allFindings } from '../findings.ts'
 import type { Evidence, RunState, ThreadContext } from '../run.ts'
+import { hasOutline } from '../run-state.ts'
 import {
   amountsBySource,
   amountsOfFact,
@@ -41,6 +42,7 @@ export interface Measured extends Omit<Datum, 'citations'> {
 }
 
 const MAX_FINDINGS = 40
+const MAX_FINDINGS_IF_LONG = 120
 const MAX_NAME_CHARACTERS = 80
 const MAX_PERIODS = 12
 const MAX_MEASUREMENTS = 36
@@ -109,7 +111,7 @@ export function measuredBehind(
     const isFit = data.length > 0 && hasSoundNames(run, finding)
     return isFit ? [[statementOf(finding, data), finding] as const] : []
   })
-  return new Map(statements.slice(0, MAX_FINDINGS))
+  return new Map(statements.slice(0, hasOutline(run) ? MAX_FINDINGS_IF_LONG : MAX_FINDINGS))
 }
 
 /**

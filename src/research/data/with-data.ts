@@ -4,7 +4,7 @@ import { grouped, unique, uniqueBy } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
 import type { VerifyContext } from '../../report/checks.ts'
 import { withCells } from '../../report/cited-figures.ts'
-import { linesOf } from '../../report/draft.ts'
+import { linesOf, linesOfSection, type Section } from '../../report/draft.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
 import { isSupported } from '../../report/figures/match.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
@@ -13,7 +13,7 @@ import { isMessageLink, isWebAddress } from '../../report/links.ts'
 import type { Citation, Datum, Line, Report } from '../../report/report.ts'
 import { identityOf, type Source } from '../../report/source.ts'
 import type { Evidence, ThreadContext } from '../run.ts'
-import { plotsOf } from './charts.ts'
+import { type Plot, plotsOf } from './charts.ts'
 import { agree, conflict, type Measured, measuredIn, thingOf } from './measured.ts'
 import { amountsBySource, isSamePlace, placeOf, type SourceFigure } from './source-figures.ts'
 
@@ -29,6 +29,7 @@ export function withData(
   run: ThreadContext & Evidence,
   written: Report,
   findings: Finding[],
+  maxCharts?: number,
 ): Report {
   const report = structuredClone(written)
   const numbering = numberSources([...run.history.sources, ...report.sources])
@@ -81,12 +82,41 @@ export function withData(
       given.map(({ found }) => found),
     ),
   })
-  const charts = plotsOf(all, (one) => facts.some((line) => tells(line, one))).map((plot) => ({
-    ...plot,
-    points: plot.points.map(datumOf),
-  }))
+  const placed = plotsOf(all, (one) => facts.some((line) => tells(line, one)), maxCharts)
+    .map((plot) => ({ plot, at: sectionFor(plot, report.sections, tells) }))
+    .sort((a, b) => a.at - b.at)
+  for (const [n, { at }] of placed.entries()) {
+    const section = report.sections[at]
+    if (section) section.charts = [...(section.charts ?? []), n]
+  }
+  const charts = placed.map(({ plot }) => ({ ...plot, points: plot.points.map(datumOf) }))
   const data = all.map(datumOf)
   return { ...report, data, charts, sources: numbering.joinedWith(report.sources) }
+}
+
+/** The section that states or works with most of a plot's figures, and then cites most of their passages. -1 if none has one. */
+function sectionFor(
+  { points }: Plot,
+  sections: Section<Line>[],
+  tells: (line: Line, one: Measured) => boolean,
+): number {
+  const cites = (citations: Citation[], { given }: Measured): boolean =>
+    citations.some(({ passage }) => idsOf(given).includes(passage))
+  const uses = (line: Line, one: Measured): boolean =>
+    (line.kind === 'fact' && tells(line, one)) ||
+    (line.working?.inputs ?? []).some(
+      ({ value, citations }) => value === one.value && cites(citations, one),
+    )
+  const [best] = sections
+    .map((section, at) => {
+      const lines = linesOfSection(section)
+      const used = points.filter((one) => lines.some((line) => uses(line, one)))
+      const cited = points.filter((one) => lines.some((line) => cites(line.citations, one)))
+      return { at, used: used.length, cited: cited.length }
+    })
+    .filter(({ used }) => used > 0)
+    .sort((a, b) => b.used - a.used || b.cited - a.cited)
+  return best?.at ?? -1
 }
 
 function amountsReader(verifyContext: VerifyContext): AmountsIn {

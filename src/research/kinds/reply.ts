@@ -29,15 +29,15 @@ const LIMITS: Limits = {
   parts: 48,
   quotes: 3,
   buildsOnThread: true,
-  form:
-    'This is a follow-up. Answer only what it asks, in one to four statements in "answer", with ' +
-    'no title and no scope. Add a section only for a table that it calls for.',
+  form: 'This is a follow-up. Answer only what it asks, with no title and no scope.',
+  length:
+    'Give one to four statements in "answer". Add a section only for a table or a list that it calls for.',
 }
 
 const SUPERVISOR_TASK = `People have followed up. Messages marked to="others" were not for you. Do one of these:
 - The stored findings answer it: delegate to penulis, with "question" put so that it stands alone. Do not research.
 - They leave a gap or are too thin on it, or it needs more of a document or a table: research just that gap, in one round of up to two slices. Then do the same.
-- People want the report changed (shorter, as a table, narrower, another language): delegate to
+- People want the report changed (its length, readers, form, scope or language): delegate to
   penulis with "rewrite" set.
 - It needs no answer, as with thanks, or talk among people: call staySilent.
 - It is about you or is unclear: reply in a sentence or two, with no fact, figure or link.`

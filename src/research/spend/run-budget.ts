@@ -8,12 +8,14 @@ import { isForRiset, isFromPerson, listTurnsOf } from '../../db/tables/turns.ts'
 import { claimWarning } from '../../db/tables/warnings.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { RunError } from '../../i18n/messages.ts'
+import { isLong } from '../../report/length.ts'
 import { isUnasked } from '../../report/request.ts'
 import type { Place } from '../../report/source.ts'
 import type { Role } from '../agents/contract.ts'
 import type { Connector, Sources } from '../connector.ts'
 import type { KindTraits } from '../kind-traits.ts'
 import { dailyLimitOn, dayIn, type Reached, reached, sumOf } from './budgets.ts'
+import type { Spending } from './shares.ts'
 import { limitNotice } from './wording.ts'
 
 export interface BudgetConfig {
@@ -27,9 +29,9 @@ export type Hold = 'paused' | 'daily-limit'
 /** One run's door to the budgets. Everything that costs is asked about first, and charged after. */
 export interface RunBudget {
   /** Why nothing more may be spent, if it may not. `spent` is what the run's models have used. */
-  refusal(spent: Amount, role?: Role): Promise<RunError | undefined>
+  refusal(spent: Amount, use?: Role | 'section'): Promise<RunError | undefined>
   /** The part of the run's limit that research may use. */
-  forResearch: Amount
+  forResearch(): Amount
   charge(charge: Charge): Promise<void>
   chargeSearch(places: Place[]): Promise<void>
   /** What the run's searches have cost. */
@@ -48,6 +50,9 @@ export interface Fees {
 
 /** The rest of a run's budget is kept back, to write and review what was found. */
 const RESEARCH_PART = 0.75
+const RESEARCH_PART_IF_LONG = 0.6
+/** The rest is for a long report's summary and its editor. */
+const SECTIONS_PART = 0.85
 
 export async function openRunBudget(
   { db, budgetConfig, sources }: { db: Db; budgetConfig: BudgetConfig; sources: Sources },
@@ -68,24 +73,31 @@ export async function openRunBudget(
   let met: Reached | undefined
   let hold: Hold | undefined
 
+  function partFor(use: Role): number {
+    if (use === 'section') return SECTIONS_PART
+    if (use !== 'supervisor' && use !== 'periset') return 1
+    const length = run.checkpoint.writeRequest?.length
+    const mayBeLong = length ? isLong(length) : run.request.depth === 'deep'
+    return mayBeLong ? RESEARCH_PART_IF_LONG : RESEARCH_PART
+  }
+
   return {
-    forResearch: {
-      tokens: budgets.run.tokens * RESEARCH_PART,
-      usd: budgets.run.usd * RESEARCH_PART,
-    },
+    forResearch: () => ({
+      tokens: budgets.run.tokens * partFor('periset'),
+      usd: budgets.run.usd * partFor('periset'),
+    }),
     fees: () => searches.usd,
     hold: () => hold,
     charge: (charge) => addSpend(db, account(), charge),
 
-    async refusal(spent, role = 'periset') {
+    async refusal(spent, use = 'periset') {
       if (isPaused()) {
         hold = 'paused'
         return hold
       }
       const daily = dailyLimitOn(account(), await sharesOf(db, account()), budgets)
       if (daily) hold = 'daily-limit'
-      const part = role === 'supervisor' || role === 'periset' ? RESEARCH_PART : 1
-      const limit = daily ?? reached('run', sumOf([spent, searches]), budgets.run, part)
+      const limit = daily ?? reached('run', sumOf([spent, searches]), budgets.run, partFor(use))
       met = limit ?? met
       return limit && 'spend-limit'
     },
@@ -110,6 +122,16 @@ export async function openRunBudget(
 
 export function feesOf(budget: RunBudget, spent: () => Amount): Fees {
   return { mayPay: async () => !(await budget.refusal(spent())), charge: budget.chargeSearch }
+}
+
+export function spendingOf(budget: RunBudget, spent: Spending['spent']): Spending {
+  return {
+    get allowed() {
+      return budget.forResearch()
+    },
+    spent,
+    refusalOfSection: () => budget.refusal(spent(), 'section'),
+  }
 }
 
 /** A search that got no answer is not billed, unless its place says that it was. */
