@@ -5,7 +5,7 @@ import type { Line } from './report.ts'
 export type Length = { pages: number } | { words: number }
 
 /** What a page of the PDF holds on average, with its share of headings, tables, charts and sources. */
-const WORDS_PER_PAGE = 400
+const WORDS_PER_PAGE = 320
 const MAX_PAGES = 10
 export const MAX_WORDS = MAX_PAGES * WORDS_PER_PAGE
 /** The most that a model is asked for in one reply. Asked for more, it falls short or is cut off. */

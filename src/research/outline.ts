@@ -14,11 +14,11 @@ const MAX_SECTIONS = 12
 const MAX_COVERS_CHARACTERS = 400
 /** From here on, a deep report has an outline though nobody asked for a length. */
 const MIN_FINDINGS_FOR_OUTLINE = 30
-const USUAL_SECTION_WORDS = 400
+const USUAL_SECTION_WORDS = 320
 const MIN_SECTION_WORDS = 80
 /** Of a long report, for its summary and its recommendations. */
 const MAIN_SHARE = 0.2
-const MAX_MAIN_WORDS = 450
+const MAX_MAIN_WORDS = 400
 
 export const writtenOutline = z.object({
   outline: z

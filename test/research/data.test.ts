@@ -93,6 +93,21 @@ describe('a chart', () => {
       [point('2021', 3), point('2022', 10), point('2023', 17_000), point('2023', 17_051)],
       ['line 3,10,17051'],
     ],
+    [
+      'is drawn once for figures that two researchers named differently',
+      [...YEARS, ...YEARS.map((one) => ({ ...one, measure: 'deliveries' }))],
+      ['line 3,10,17'],
+    ],
+    [
+      'has the same bars only for their latest period',
+      [
+        point('2022', 5, { subject: 'MG' }),
+        point('2022', 7, { subject: 'Chery' }),
+        point('2023', 8, { subject: 'MG' }),
+        point('2023', 9, { subject: 'Chery' }),
+      ],
+      ['bar 9,8'],
+    ],
   ])('%s', (_rule, points, expected) => {
     expect(drawn(points)).toEqual(expected)
   })

@@ -47,7 +47,7 @@ export const reports = {
     capped: (asked: string, most: string) =>
       `You asked for ${asked}, but a report has at most ${most}.`,
     unfilled: (asked: string, written: string) =>
-      `You asked for ${asked}. The evidence that passed the checks came to about ${written}, and I have not padded it.`,
+      `You asked for ${asked}. What I could write from the evidence comes to about ${written}, and I have not padded it.`,
     cut: (n: number) => `To keep to the length, ${count(n, 'claim was', 'claims were')} left out.`,
   },
 

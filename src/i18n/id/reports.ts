@@ -46,7 +46,7 @@ export const reports: typeof english = {
     words: (n) => `${n.toLocaleString('id')} kata`,
     capped: (asked, most) => `Anda meminta ${asked}, tetapi satu laporan paling panjang ${most}.`,
     unfilled: (asked, written) =>
-      `Anda meminta ${asked}. Bukti yang lolos pemeriksaan hanya mengisi sekitar ${written}, dan saya tidak memanjang-manjangkannya.`,
+      `Anda meminta ${asked}. Yang dapat saya tulis dari bukti yang ada hanya sekitar ${written}, dan saya tidak memanjang-manjangkannya.`,
     cut: (n) => `Agar panjangnya sesuai, ${n} klaim tidak dimuat.`,
   },
 

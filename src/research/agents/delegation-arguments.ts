@@ -62,7 +62,7 @@ const FOLLOWING_UP = {
 const LENGTH_AND_AUDIENCE = {
   pages: { type: 'number', description: 'Only if this request sets a length.' },
   words: { type: 'number' },
-  audience: { type: 'string', description: 'Only if it names readers.' },
+  audience: { type: 'string', description: 'Only if named.' },
 }
 
 interface Tool {

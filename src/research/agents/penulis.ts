@@ -9,9 +9,9 @@ and nothing else, write a report that a busy manager would forward. Reply with o
     "table": { "columns": ["…"], "rows": [{ "cells": ["name", { "text": "…", "cites": ["p1"] }] }] } }],
   "disagreements": [STATEMENT, …], "gaps": ["something the reader needs that was not found"] }
 
-A body is one paragraph: its point, the evidence in linked sentences, then what that means. For a list, add "form":
-"bullets", "steps" or "recommendations" (a judgement each: the action, then why). A section with no heading continues the last.
-A STATEMENT is a sentence of plain text, with no Markdown, link or citation mark. One with a figure names its own subject.
+A body is a paragraph: its point, the evidence in linked sentences, then what it means. For a list add "form":
+"bullets", "steps" or "recommendations" (a judgement each: action, then why). A section with no heading continues the last.
+A STATEMENT is a sentence of plain text, with no Markdown, link or citation mark. One with a figure names its subject.
 { "id": "a", "kind": "fact", "text": "…", "cites": ["p1"] }
   Every figure stands in the cited passages. Say when it held and what it counts, in the source's words.
   An amount keeps its scale and unit: 8,412 in a table "in millions" is "$8,412 million". An outflow in

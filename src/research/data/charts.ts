@@ -9,7 +9,7 @@ export interface Plot {
 }
 
 const USUAL_CHARTS = 3
-const WORDS_PER_CHART = 500
+const WORDS_PER_CHART = 600
 const MIN_POINTS_IN_LINE = 3
 const MAX_LINES = 5
 const MAX_BARS = 12
