@@ -9,10 +9,10 @@ export function earlierFindings({
   findings,
   usable,
 }: RunState & ThreadContext & Evidence): Finding[] {
+  if (!limits.buildsOnThread) return []
   const own = new Set(findings().map(({ text }) => text))
   const older = checkpoint.writeRequest?.isRewrite ? history.olderFindings : []
-  const stored = limits.buildsOnThread ? [...older, ...history.findings] : []
-  return usable(stored).filter(({ text }) => !own.has(text))
+  return usable([...older, ...history.findings]).filter(({ text }) => !own.has(text))
 }
 
 /** All that the writer may use. */

@@ -17,7 +17,9 @@ beforeEach(() => riset.slack.liftRateLimits())
 
 test('four pages for a board are written by sections, with charts in place and numbered recommendations', async () => {
   riset.model.play(models({ pages: 4, audience: 'the board' }))
-  const { outcome, text, replies } = await riset.ask('how are the ferries doing? 4 pages for the board')
+  const { outcome, text, replies } = await riset.ask(
+    'how are the ferries doing? 4 pages for the board',
+  )
   const { sections, charts, removed } = outcome.report
 
   expect(outcome.usage.calls).toEqual({ supervisor: 2, periset: 8, penulis: 6, penyunting: 3 })
@@ -29,14 +31,14 @@ test('four pages for a board are written by sections, with charts in place and n
     '### Sources',
   ])
   expect(text).toMatch(/\| Dorang \| 640 \[1\] \|.*\n- Managers link the movement in passenger/s)
-  expect(text.match(/^\d\. Give one director charge of [a-z ]+\. They .* \[\d\]$/gm)).toHaveLength(4)
+  expect(text.match(/^\d\. Give one director charge of [a-z ]+\. They .* \[\d\]$/gm)).toHaveLength(
+    4,
+  )
 
   const placed = sections.flatMap(({ heading, charts: own = [] }) =>
     own.map((at) => [heading.text, charts[at].points[0].measure]),
   )
-  expect(placed).toEqual(
-    topics.slice(0, 2).map((topic) => [expect.stringContaining(topic), topic]),
-  )
+  expect(placed).toEqual(topics.slice(0, 2).map((topic) => [expect.stringContaining(topic), topic]))
   const files = replies.flatMap(({ files = [] }) => files.map(({ name }) => name.slice(-3)))
   expect(files).toEqual(['png', 'png', 'pdf'])
 

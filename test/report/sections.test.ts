@@ -12,7 +12,10 @@ const TEXTS = {
   p2: 'The port has 14 berths. The yard has 14 cranes.',
 }
 const passages = new Map(
-  Object.entries(TEXTS).map(([id, text]) => [id, { id, text, source: { location: id, title: id } }]),
+  Object.entries(TEXTS).map(([id, text]) => [
+    id,
+    { id, text, source: { location: id, title: id } },
+  ]),
 )
 const verifyContext = { language: 'en', passages, askerWords: [] }
 
@@ -25,7 +28,9 @@ const draftOf = (...sections) => outlineOf(writtenDraft.parse({ answer: [CARS], 
 function published(...sections) {
   const draft = draftOf(...sections)
   const checks = checkAll(linesOf(draft), verifyContext)
-  const problems = new Map([...checks].flatMap(([one, { problem }]) => (problem ? [[one, problem]] : [])))
+  const problems = new Map(
+    [...checks].flatMap(([one, { problem }]) => (problem ? [[one, problem]] : [])),
+  )
   return assembleReport(draft, checks, problems, verifyContext, []).sections.map(
     ({ heading, form, body }) => [heading?.text, form, ...body.map(({ text }) => text)],
   )
@@ -34,13 +39,19 @@ function published(...sections) {
 describe('a heading', () => {
   test('outlives its first paragraph, and may have a figure from any that continues it', () => {
     expect(
-      published({ heading: 'There are 14 berths', body: [INVENTED] }, { form: 'Bullets', body: [BERTHS] }),
+      published(
+        { heading: 'There are 14 berths', body: [INVENTED] },
+        { form: 'Bullets', body: [BERTHS] },
+      ),
     ).toEqual([['There are 14 berths', 'bullets', BERTHS.text]])
   })
 
   test('may not have a figure from under another, and what it led does not pass for more of that', () => {
     expect(
-      published({ heading: 'The port', body: [BERTHS] }, { heading: 'There are 14 berths', body: [CARS] }),
+      published(
+        { heading: 'The port', body: [BERTHS] },
+        { heading: 'There are 14 berths', body: [CARS] },
+      ),
     ).toEqual([
       ['The port', undefined, BERTHS.text],
       ['Other findings', undefined, CARS.text],
@@ -49,7 +60,12 @@ describe('a heading', () => {
 })
 
 test('only a judgement that rests on a fact is numbered as a recommendation', () => {
-  const body = [BERTHS, view('Build. The port is small.', 'berths'), view('Wait.'), view('Sail.', 'cars')]
+  const body = [
+    BERTHS,
+    view('Build. The port is small.', 'berths'),
+    view('Wait.'),
+    view('Sail.', 'cars'),
+  ]
   expect(published({ heading: 'Next', form: 'recommendations', body })).toEqual([
     ['Next', undefined, BERTHS.text],
     [undefined, 'recommendations', 'Build. The port is small.', 'Sail.'],
@@ -61,7 +77,9 @@ test('sections that were written apart may use the same ids, and the summary may
     writtenPart.parse({ answer: [{ ...fact, id: 'a' }, view('So.', 'a')] }),
   )
   const main = writtenDraft.parse({ answer: [view('Both.', 's1.a', 's2.a')] })
-  const views = linesOf(outlineOf(joined({ main, sections }))).filter(({ kind }) => kind === 'judgement')
+  const views = linesOf(outlineOf(joined({ main, sections }))).filter(
+    ({ kind }) => kind === 'judgement',
+  )
 
   expect(views.map(({ cites }) => cites)).toEqual([['p1', 'p2'], ['p1'], ['p2']])
 })
@@ -73,7 +91,9 @@ test.each([
 ])('a fact that comes again %s', (_how, body, count) => {
   const draft = draftOf({ body: [BERTHS] }, { body })
   const all = linesOf(draft)
-  expect(repeatsIn(draft.sections.map(linesOfSection), all, checkAll(all, verifyContext))).toHaveLength(count)
+  expect(
+    repeatsIn(draft.sections.map(linesOfSection), all, checkAll(all, verifyContext)),
+  ).toHaveLength(count)
 })
 
 describe('a draft that is too long', () => {
@@ -85,7 +105,9 @@ describe('a draft that is too long', () => {
     { heading: 'Next', form: 'recommendations', body: [view('e e e', 'a')] },
   )
   const cutTo = (words) =>
-    excessOf(draft, words, linesOf(draft), countWords).map(({ text }) => text[0]).join('')
+    excessOf(draft, words, linesOf(draft), countWords)
+      .map(({ text }) => text[0])
+      .join('')
 
   test.each([
     ['nothing while it is within a tenth', 26, ''],

@@ -109,7 +109,7 @@ describe('a measurement', () => {
     const run = runOn('id', STATEMENT)
     const names = { figure: '1.260', subject: 'feri', measure: 'bahan bakar' }
     const finding = run.find('Bahan bakar menelan US$1.260 juta pada 2031.', 'p1', names)
-    const whole = { ...run, limits: {}, findings: () => [finding] }
+    const whole = { ...run, limits: {}, checkpoint: {}, findings: () => [finding] }
     const [{ text }] = measuredBehind(whole, [{ cites: ['p1'] }]).keys()
     expect(text).toContain('feri, bahan bakar, 2031 = 1260000000 USD (p1 › Fuel › 2031)')
   })

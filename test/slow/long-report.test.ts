@@ -9,11 +9,22 @@ import {
   isSummarising,
   sectionOf,
 } from '../support/long-report.ts'
-import { hold, isFollowUp, json, judges, never, tagged, write } from '../support/scripts.ts'
+import {
+  hold,
+  isFollowUp,
+  isHearing,
+  json,
+  judges,
+  never,
+  rules,
+  tagged,
+  write,
+} from '../support/scripts.ts'
 import { newStorage } from '../support/storage.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
 
 const { library, models, topics, draftFor } = ferries()
+const indonesian = ferries('id')
 const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
 const FOUR_PAGES = 'how are the ferries doing? 4 pages for the board'
 const BOARD = { pages: 4, audience: 'the board' }
@@ -24,7 +35,11 @@ const taskOf = (call) => {
   const part = isOutlining(call) ? 'outline' : (sectionOf(call) ?? 'summary')
   return isRevising(call) ? `${part} again` : String(part)
 }
-const tasksIn = (calls) => calls.filter(({ agent }) => agent === 'penulis').map(taskOf).sort()
+const tasksIn = (calls) =>
+  calls
+    .filter(({ agent }) => agent === 'penulis')
+    .map(taskOf)
+    .sort()
 const lastOutcome = async () =>
   (await riset.sql('select outcome from runs order by started_at desc limit 1'))[0].outcome
 
@@ -53,15 +68,22 @@ describe('a deep report of ten pages', () => {
     expect([outcome.caveats, outcome.report.removed]).toEqual([[], []])
     expect(text).toContain('8,333 charter enquiries')
     expect(text).not.toContain('9,333')
-    expect(tasksIn(riset.model.calls).filter((task) => task.includes('again'))).toEqual(['10 again'])
+    expect(tasksIn(riset.model.calls).filter((task) => task.includes('again'))).toEqual([
+      '10 again',
+    ])
     expect(riset.model.callsBy('penulis').find(isSummarising).prompt).not.toContain('9,333')
     expect(outcome.report.charts).toHaveLength(5)
 
-    const pieces = riset.model.callsBy('penyunting').map(({ prompt }) => tagged(prompt, 'statement'))
+    const pieces = riset.model
+      .callsBy('penyunting')
+      .map(({ prompt }) => tagged(prompt, 'statement'))
     expect(Math.max(...pieces.map(({ length }) => length))).toBe(40)
     const judged = pieces.flat().map((statement) => statement.text)
     for (const line of linesOf(outcome.report))
-      expect(judged.some((one) => one.startsWith(line.text)), line.text).toBe(true)
+      expect(
+        judged.some((one) => one.startsWith(line.text)),
+        line.text,
+      ).toBe(true)
   })
 
   test('loses the figure, and the view that rests on it, if the writer insists', async () => {
@@ -105,7 +127,9 @@ describe('a long report', () => {
   })
 
   test('names a section that could not be written, and Retry writes only that and the summary', async () => {
-    play({ penulis: spoiling((_, call) => (sectionOf(call) === 3 ? { text: 'Sorry.' } : undefined)) })
+    play({
+      penulis: spoiling((_, call) => (sectionOf(call) === 3 ? { text: 'Sorry.' } : undefined)),
+    })
     const { text, channel, replies } = await riset.ask(FOUR_PAGES)
 
     expect(headingsIn(text)).toEqual(topics.slice(0, 4).toSpliced(2, 1))
@@ -114,7 +138,10 @@ describe('a long report', () => {
     expect(text).not.toContain('padded')
 
     play()
-    await riset.click(replies.findLast(({ blocks }) => blocks), 'Retry')
+    await riset.click(
+      replies.findLast(({ blocks }) => blocks),
+      'Retry',
+    )
     await until(() => riset.model.calls.length > 0)
     await riset.settled()
     expect(tasksIn(riset.model.calls)).toEqual(['3', 'summary'])
@@ -158,6 +185,53 @@ describe('a long report', () => {
     expect(headingsIn((await riset.ask(FOUR_PAGES)).text)).toHaveLength(4)
   })
 
+  test('is what a goal asks for, and its judge reads it to the end', async () => {
+    const { supervisor } = models(BOARD)
+    play({
+      supervisor: (call) => (isHearing(call) ? { text: 'READY' } : supervisor(call)),
+      penilai: rules(() => ['done', 'It is all there.']),
+    })
+    const { text } = await riset.ask(`goal: ${FOUR_PAGES}`)
+
+    expect(headingsIn(text)).toHaveLength(4)
+    expect(riset.model.callsBy('penilai').at(-1).results[0]).toContain('charge of cancelled')
+  })
+
+  test('is what a schedule asks for, whose supervisor has no writer to call', async () => {
+    const { supervisor } = models(BOARD)
+    play({ supervisor: (call) => (call.step === 0 ? supervisor(call) : { text: 'Done.' }) })
+    onTestFinished(() => {
+      riset.time = undefined
+    })
+    const channel = riset.slack.addChannel()
+    riset.time = new Date('2027-01-01T00:00Z')
+    await riset.command(channel, `every monday 09:00 UTC ${FOUR_PAGES}`)
+    await riset.at('2027-01-04T09:00Z')
+
+    expect(headingsIn(JSON.stringify(channel.messages).replaceAll('\\n', '\n'))).toEqual(
+      topics.slice(0, 4),
+    )
+  })
+
+  test('is written in Indonesian, and brought down to 200 words in the thread', async () => {
+    await riset.start({ RISET_LIBRARY: indonesian.library })
+    onTestFinished(() => riset.start())
+    const script = indonesian.models({ pages: 4, audience: 'direksi' })
+    const shortens = {
+      toolCalls: [['agent-penulis', { prompt: 'Ringkas.', rewrite: true, words: 200 }]],
+    }
+    play({
+      ...script,
+      supervisor: (call) => (isFollowUp(call) ? shortens : script.supervisor(call)),
+    })
+    const first = await riset.ask('bagaimana kinerja perusahaan feri? empat halaman untuk direksi')
+    const { text } = await riset.followUp(first.channel, '<@UBOT> ringkas jadi 200 kata')
+
+    expect(first.text.match(/^\d\. Tunjuk direktur/gm)).toHaveLength(4)
+    expect(countWords(textOf((await lastOutcome()).report)) / 200).toBeCloseTo(1.05, 1)
+    expect(text).toMatch(/Agar panjangnya sesuai, \d+ klaim tidak dimuat\./)
+  })
+
   test('is made one page in the thread with one call of the writer', async () => {
     const { supervisor } = models(BOARD)
     const shortens = { toolCalls: [['agent-penulis', { prompt: 'Cut.', rewrite: true, pages: 1 }]] }
@@ -178,7 +252,10 @@ describe('a long report', () => {
   test('is outlined again for a reply that comes during its outline, before any section is paid for', async () => {
     const { supervisor, penulis } = models(BOARD)
     const held = hold(penulis, isOutlining)
-    play({ penulis: held.behaviour, supervisor: (call) => (call.step ? write() : supervisor(call)) })
+    play({
+      penulis: held.behaviour,
+      supervisor: (call) => (call.step ? write() : supervisor(call)),
+    })
     const channel = riset.slack.addChannel()
     await riset.command(channel, FOUR_PAGES)
     await held.reached
@@ -197,7 +274,10 @@ describe('a long report', () => {
     const { supervisor, penulis } = models(BOARD)
     const held = hold(penulis, sectionOf)
     const silent = { toolCalls: [['staySilent', {}]] }
-    play({ penulis: held.behaviour, supervisor: (call) => (isFollowUp(call) ? silent : supervisor(call)) })
+    play({
+      penulis: held.behaviour,
+      supervisor: (call) => (isFollowUp(call) ? silent : supervisor(call)),
+    })
     const channel = riset.slack.addChannel()
     await riset.command(channel, FOUR_PAGES)
     await held.reached
@@ -282,7 +362,9 @@ describe('a long report', () => {
 
     play({}, {})
     await riset.start(storage)
-    await riset.sql(`update pgboss.job set heartbeat_on = now() - interval '1 hour' where state = 'active' and retry_count = 0`)
+    await riset.sql(
+      `update pgboss.job set heartbeat_on = now() - interval '1 hour' where state = 'active' and retry_count = 0`,
+    )
     await riset.settled()
 
     expect(tasksIn(riset.model.calls)).toEqual(['10', '7', '8', '9', 'summary'])

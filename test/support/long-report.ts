@@ -94,13 +94,15 @@ export const isOutlining = ({ prompt }) => prompt.includes('{ "outline": [')
 export const isSummarising = ({ prompt }) => prompt.includes('The sections above are written')
 export const isRevising = ({ prompt }) => prompt.includes('<your-draft>')
 /** The section that a call is to write, from 1. */
-export const sectionOf = ({ prompt }) => Number(/Write section (\d+) /.exec(prompt)?.[1]) || undefined
+export const sectionOf = ({ prompt }) =>
+  Number(/Write section (\d+) /.exec(prompt)?.[1]) || undefined
 
 export function ferries(language = 'en') {
   const words = WORDING[language]
   const { topics } = words
   const written = (n) => n.toLocaleString(language)
-  const totalsOf = (topic) => [4120, 4630, 5480].map((n) => written(n + 317 * topics.indexOf(topic)))
+  const totalsOf = (topic) =>
+    [4120, 4630, 5480].map((n) => written(n + 317 * topics.indexOf(topic)))
   const routesOf = (topic) => [2710, 1590, 640].map((n) => written(n + 83 * topics.indexOf(topic)))
   const topicIn = (text) => topics.find((topic) => text.includes(topic))
 
@@ -141,7 +143,13 @@ export function ferries(language = 'en') {
       label: words.label(topic, YEARS[at]),
       cites: facts[at].cites,
     }))
-    const growth = { id: 'g', kind: 'estimate', text: words.growth(topic), operation: 'growth', inputs }
+    const growth = {
+      id: 'g',
+      kind: 'estimate',
+      text: words.growth(topic),
+      operation: 'growth',
+      inputs,
+    }
     const rows = ROUTES.map((route, at) => ({
       cells: [route, routesOf(topic)[at]],
       cites: facts[3 + at].cites,
@@ -192,10 +200,17 @@ export function ferries(language = 'en') {
     if (isSummarising(call)) return summary(call)
     if (sectionOf(call)) return section(call)
     const [first, ...rest] = factsIn(call)
-    return { title: words.title, answer: [first], sections: [{ heading: words.decide, body: rest }] }
+    return {
+      title: words.title,
+      answer: [first],
+      sections: [{ heading: words.decide, body: rest }],
+    }
   }
 
-  const pageOn = (topic) => `# ${topic}\n\n${findingsOn(topic).map(({ text }) => text).join(' ')}\n`
+  const pageOn = (topic) =>
+    `# ${topic}\n\n${findingsOn(topic)
+      .map(({ text }) => text)
+      .join(' ')}\n`
   return {
     topics,
     draftFor,

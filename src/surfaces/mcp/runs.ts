@@ -172,7 +172,7 @@ function endOf({ outcome, checkpoint }: RunRecord, { pendingQuestion }: Thread):
 async function progressIn(db: Db, { id, request, checkpoint }: RunRecord): Promise<string[]> {
   const slices = await listSlices(db, id)
   const reached: [Stage, unknown][] = [
-    ['checking', checkpoint.draft],
+    ['checking', checkpoint.draft?.written.answer.length],
     ['writing', checkpoint.writings],
     ['researching', slices.length],
   ]
