@@ -5,11 +5,14 @@ import type { Evidence, RunState, ThreadContext } from './run.ts'
 export function earlierFindings({
   limits,
   history,
+  checkpoint,
   findings,
   usable,
 }: RunState & ThreadContext & Evidence): Finding[] {
+  if (!limits.buildsOnThread) return []
   const own = new Set(findings().map(({ text }) => text))
-  return limits.buildsOnThread ? usable(history.findings).filter(({ text }) => !own.has(text)) : []
+  const older = checkpoint.writeRequest?.isRewrite ? history.olderFindings : []
+  return usable([...older, ...history.findings]).filter(({ text }) => !own.has(text))
 }
 
 /** All that the writer may use. */
