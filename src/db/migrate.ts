@@ -16,6 +16,7 @@ import { messages } from './migrations/0014-messages.ts'
 import { signIns } from './migrations/0015-sign-ins.ts'
 import { storedDocuments } from './migrations/0016-stored-documents.ts'
 import { feedback } from './migrations/0017-feedback.ts'
+import { corrections } from './migrations/0018-corrections.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -37,6 +38,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0015-sign-ins': { up: signIns },
   '0016-stored-documents': { up: storedDocuments },
   '0017-feedback': { up: feedback },
+  '0018-corrections': { up: corrections },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

@@ -104,6 +104,8 @@ export interface Passage extends Excerpt {
   id: string
   /** When it was first stored, in ISO form. */
   readAt?: string
+  /** Set once its source is known to have been revised. Nothing new may rest on it. */
+  isOutdated?: true
 }
 
 /** Excerpts that code picked out, under a label that says what they are. */

@@ -97,7 +97,9 @@ function groupsIn(outcome: Outcome, passages: Passage[]): EvidenceGroup[] {
   const groups = lines.map(({ text, citations }) => ({
     label: text,
     excerpts: passages
-      .filter(({ id }) => citations.some(({ passage }) => passage === id))
+      .filter(
+        ({ id, isOutdated }) => !isOutdated && citations.some(({ passage }) => passage === id),
+      )
       .map(({ id: _id, readAt: _readAt, ...excerpt }) => excerpt),
   }))
   return groups.filter(({ excerpts }) => excerpts.length > 0).slice(0, MAX_LINES_CARRIED)

@@ -35,6 +35,8 @@ export async function openDocuments(
   const { searchable, list, connectorTools, open, follow, sql, signal } = finder
   const sources = new Map<string, Source>()
   const ids = new Map<string, string>()
+  /** The ids of those whose stored copy is of an earlier version. */
+  const outdated = new Set<string>()
   let counted = 0
 
   function catchUp(): void {
@@ -43,6 +45,8 @@ export async function openDocuments(
       const source = wholeOf(passage.source)
       const id = ids.get(identityOf(source)) ?? `d${ids.size + 1}`
       ids.set(identityOf(source), id)
+      if (passage.isOutdated && source.key) outdated.add(id)
+      else outdated.delete(id)
       // A link that a person gave stays theirs, though a search may find it too.
       if (sources.get(id)?.via !== 'given') sources.set(id, source)
     }
@@ -59,7 +63,7 @@ export async function openDocuments(
       catchUp()
       return list(
         only,
-        [...sources.values()].filter(({ key }) => key),
+        [...sources].flatMap(([id, source]) => (source.key && !outdated.has(id) ? source : [])),
       )
     },
     connectorTools,
@@ -81,9 +85,10 @@ export async function openDocuments(
       catchUp()
       return ids.get(identityOf(wholeOf(source)))
     },
-    sourceOf(id) {
+    sourceOf(given) {
       catchUp()
-      return sources.get(id.trim().toLowerCase())
+      const id = given.trim().toLowerCase()
+      return outdated.has(id) ? undefined : sources.get(id)
     },
   }
 }

@@ -5,7 +5,7 @@ import { isFromPerson, listTurnsOf } from '../db/tables/turns.ts'
 import type { VerifyContext } from '../report/checks.ts'
 import type { Finding } from '../report/finding.ts'
 import { askerWords } from '../report/request.ts'
-import { sourcesOf } from '../report/source.ts'
+import { type Passage, sourcesOf } from '../report/source.ts'
 import type { ThreadMemory } from './agents/contract.ts'
 import type { Limits } from './depths.ts'
 import { loadHistory } from './history.ts'
@@ -52,7 +52,7 @@ export async function openRun(
   const verifyContext = verifyContextOf({ ...stored, ...access, turns, runInbox })
   const usable = (findings: Finding[]): Finding[] =>
     findings.filter(({ cites }) =>
-      passageStore.lookUp(cites).flatMap(sourcesOf).every(sourcePolicy.allows),
+      passageStore.lookUp(cites).every((one) => isCitable(one, sourcePolicy)),
     )
   const enter = (stage: Stage): void =>
     attempt.onProgress(progressOf(stage, slices, passageStore.sourceCount(), verifyContext))
@@ -98,6 +98,10 @@ async function loadContext(
   }
 }
 
+function isCitable(passage: Passage, { allows }: Run['sourcePolicy']): boolean {
+  return !passage.isOutdated && sourcesOf(passage).every(allows)
+}
+
 /** Getters, since passages, the language and people's words all change during a run. */
 function verifyContextOf(
   run: Pick<Run, 'passageStore' | 'sourcePolicy' | 'checkpoint' | 'request' | 'turns' | 'runInbox'>,
@@ -105,9 +109,7 @@ function verifyContextOf(
   const { passageStore, sourcePolicy, checkpoint, request, turns, runInbox } = run
   return {
     get passages() {
-      return new Map(
-        [...passageStore.passages].filter(([, one]) => sourcesOf(one).every(sourcePolicy.allows)),
-      )
+      return new Map([...passageStore.passages].filter(([, one]) => isCitable(one, sourcePolicy)))
     },
     get language() {
       return checkpoint.writeRequest?.language ?? request.language

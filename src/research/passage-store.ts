@@ -84,7 +84,7 @@ export async function openPassageStore(
     grouped([...passages.values()], ({ text }) => text).map((all) => [all[0]?.text, all]),
   )
   const storedAs = (excerpt: Excerpt): Passage | undefined =>
-    byText.get(excerpt.text)?.find((passage) => isSame(passage, excerpt))
+    byText.get(excerpt.text)?.find((passage) => !passage.isOutdated && isSame(passage, excerpt))
   const returned = (): Passage[] => lookUp(searches.flatMap((search) => search.passageIds))
   const places = (): Place[] => mergePlaces(searches.flatMap((search) => search.places))
 

@@ -20,6 +20,7 @@ export interface PassagesTable {
   omissions: Json<Omission[] | null, string | undefined>
   query: Json<NonNullable<Excerpt['query']> | null, string | undefined>
   readAt: Generated<Date>
+  isOutdated: Generated<boolean>
 }
 
 declare module '../schema.ts' {
@@ -72,6 +73,15 @@ export async function deletePassages(db: Db, threadId: string, ids: string[]): P
     .execute()
 }
 
+export async function markOutdated(db: Db, threadId: string, ids: string[]): Promise<void> {
+  await db
+    .updateTable('passages')
+    .set({ isOutdated: true })
+    .where('threadId', '=', threadId)
+    .where(sql<boolean>`number = any(${ids.map(numberOf)}::integer[])`)
+    .execute()
+}
+
 export async function listPassages(db: Db, threadId: string): Promise<Passage[]> {
   const rows = await db
     .selectFrom('passages')
@@ -79,19 +89,18 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     .where('threadId', '=', threadId)
     .orderBy('number')
     .execute()
-  return rows.map(
-    ({ number, source, page, slide, sheet, isOcr, text, tableRows, omissions, query, readAt }) => ({
-      readAt: readAt.toISOString(),
-      id: idOf(number),
-      source,
-      text,
-      page: page ?? undefined,
-      slide: slide ?? undefined,
-      sheet: sheet ?? undefined,
-      ...(isOcr && { isOcr }),
-      table: tableRows ?? undefined,
-      omissions: omissions ?? undefined,
-      ...(query && { query }),
-    }),
-  )
+  return rows.map((row) => ({
+    readAt: row.readAt.toISOString(),
+    id: idOf(row.number),
+    source: row.source,
+    text: row.text,
+    page: row.page ?? undefined,
+    slide: row.slide ?? undefined,
+    sheet: row.sheet ?? undefined,
+    ...(row.isOcr && { isOcr: true }),
+    table: row.tableRows ?? undefined,
+    omissions: row.omissions ?? undefined,
+    ...(row.query && { query: row.query }),
+    ...(row.isOutdated && { isOutdated: true }),
+  }))
 }
