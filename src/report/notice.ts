@@ -44,6 +44,11 @@ export interface Notice {
   isSecret?: boolean
   /** The watch targets that it tells of. It can wait in the outbox while its channel is shared. */
   targetKeys?: string[]
+  /**
+   * Whether it may hold anything that its thread rests on, library files included, as a model's words
+   * may. Pending posts are stored with this name.
+   */
+  isFromTargets?: boolean
   /** People and channels whose ids stand in its text, and become links. Nobody is notified. */
   names?: string[]
   /** A file to make of a run's outcome, which is posted in place of the text. */
@@ -55,6 +60,8 @@ export interface Entry {
   buttons: Button[]
   /** A thread that its text leads to. */
   thread?: { channel: string; root: string }
+  /** Or a page. */
+  url?: string
 }
 
 /** What can be done to a goal or a schedule. */

@@ -32,11 +32,6 @@ export interface NoticeContent extends Notice {
   type: 'notice'
   /** Whether the thread is to be deleted once this is said. */
   isLast?: boolean
-  /**
-   * Whether it may hold anything that its thread rests on, library files included, as a model's words
-   * may. Pending posts are stored with this name.
-   */
-  isFromTargets?: boolean
   /** Who alone is to see it, if it is secret. */
   to?: string
 }

@@ -114,7 +114,7 @@ export function noticeMessages(
   )
   const listed = entries.map((entry) =>
     simple(
-      phrase({ text: entry.text, url: entry.thread && permalinkOf(api, entry.thread) }),
+      phrase({ text: entry.text, url: entry.thread ? permalinkOf(api, entry.thread) : entry.url }),
       inThread(threadId, entry.buttons),
     ),
   )

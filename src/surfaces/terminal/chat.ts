@@ -26,7 +26,8 @@ export function createChat(
 
   function showNotice(notice: Notice, threadId?: string): void {
     show([notice.text, notice.verbatim].join('\n'), threadId, notice.buttons)
-    for (const entry of notice.entries ?? []) show(entry.text, threadId, entry.buttons)
+    for (const { text, url, buttons } of notice.entries ?? [])
+      show([text, url].join(' '), threadId, buttons)
   }
 
   async function command(person: Person, text: string): Promise<void> {
