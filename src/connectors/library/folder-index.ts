@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
@@ -58,6 +59,14 @@ export function skippedIn({ entries, absences }: FolderIndex): SkippedFile[] {
 export function needsReading({ entries }: FolderIndex, file: LibraryFile): boolean {
   const known = entries.get(file.location)
   return !known || known.isTransient || !isDeepStrictEqual(known.details, file.details)
+}
+
+/** A pass takes a file in only once it has rested, so one that differs from its entry has not. */
+export async function versionOf(entry: Entry | undefined): Promise<string | undefined> {
+  const stampOf = (details: Entry['details']): string | undefined =>
+    details && [details.size, details.mtimeMs, details.ctimeMs].join()
+  const version = entry?.indexed && stampOf(await stat(entry.path).catch(() => undefined))
+  return version === stampOf(entry?.details) ? version : undefined
 }
 
 /** Returns how many files it forgot. */

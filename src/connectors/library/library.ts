@@ -9,7 +9,13 @@ import { isWebAddress } from '../../report/links.ts'
 import type { Place, SkippedFile } from '../../report/source.ts'
 import { createCaches } from './cache.ts'
 import { limitsOnLocation } from './citations.ts'
-import { createFolderIndex, type FolderIndex, readAgain, skippedIn } from './folder-index.ts'
+import {
+  createFolderIndex,
+  type FolderIndex,
+  readAgain,
+  skippedIn,
+  versionOf,
+} from './folder-index.ts'
 import { type Folder, isOpenTo, openFolders } from './folders.ts'
 import { makePass, type PassResult } from './pass.ts'
 import { createScans } from './scans.ts'
@@ -37,6 +43,8 @@ export interface Library {
   viewFor(channelId?: string): LibraryView | undefined
   /** A file that the channel could have found by a search, and no other. Throws `UnreadableError`. */
   read(location: string, channelId: string | undefined, signal: AbortSignal): Promise<Document>
+  /** What changes when a file does. Undefined if it is gone, cannot be read or is still being written. */
+  versionOf(location: string): Promise<string | undefined>
   /** Whether a channel may see a stored citation's file. True if it is in no limited folder. */
   allows(location: string, channelId: string | undefined): boolean
   /** Whether a stored citation's file lies in a folder that is absent now. */
@@ -87,6 +95,8 @@ export async function openLibrary(
       if (!holder) throw new UnreadableError('not-found')
       return readAgain(holder, location, { ...intake, signal: reading })
     },
+    versionOf: (location) =>
+      versionOf(folderIndexes.map(({ entries }) => entries.get(location)).find(Boolean)),
     allows: (location, channelId) =>
       foldersOf(location, folderIndexes).every((folder) => isOpenTo(folder, channelId)),
     isAbsent: (location) =>

@@ -26,10 +26,12 @@ export interface PageCache {
   recall(url: URL): (Visit & { isFresh: boolean }) | undefined
   /** Or forgets the address, if the reply's headers say so. */
   keep(url: URL, visit: Visit): void
+  /** It is no longer fresh, but its validators still serve. */
+  expire(url: URL): void
 }
 
 export function createPageCache(maxBytes = MAX_CACHE_BYTES): PageCache {
-  const entries = new LRUCache<string, { visit: Visit; policy: CachePolicy }>({
+  const entries = new LRUCache<string, { visit: Visit; policy?: CachePolicy }>({
     maxSize: maxBytes,
     sizeCalculation: ({ visit }) => sizeOf(visit.outcome),
   })
@@ -38,12 +40,16 @@ export function createPageCache(maxBytes = MAX_CACHE_BYTES): PageCache {
       const entry = entries.get(href)
       if (!entry) return undefined
       const { visit, policy } = entry
-      return { ...visit, isFresh: !policy.stale() && policy.age() < MAX_FRESH_SECONDS }
+      return { ...visit, isFresh: policy?.stale() === false && policy.age() < MAX_FRESH_SECONDS }
     },
     keep({ href }, visit) {
       const policy = policyOf(visit)
       if (policy.storable()) entries.set(href, { visit, policy })
       else entries.delete(href)
+    },
+    expire({ href }) {
+      const { visit } = entries.get(href) ?? {}
+      if (visit) entries.set(href, { visit })
     },
   }
 }

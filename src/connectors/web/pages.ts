@@ -15,7 +15,7 @@ import { allowsAddress, type Scope } from '../../report/scope.ts'
 import { admissionOf } from './addresses.ts'
 import { createFetcher, type Fetcher, followRedirects, inTime, redirectOf } from './fetcher.ts'
 import type { Reply } from './http.ts'
-import { createPageCache, type Outcome, type Visit } from './page-cache.ts'
+import { createPageCache, type Outcome, type PageCache, type Visit } from './page-cache.ts'
 import { politely } from './politeness.ts'
 import { fileOf } from './replies.ts'
 import { type Revisit, type Revisiting, revisit } from './revisit.ts'
@@ -37,6 +37,8 @@ export interface Pages {
   download(address: string, scope: Scope, signal: AbortSignal): Promise<{ url: URL; file: File }>
   /** For a watch: undefined if the site says that nothing has changed. It throws as `read` does. */
   revisit(address: string, revisiting: Revisiting): Promise<Revisit | undefined>
+  /** Has the next `read` ask the site, whatever is cached. */
+  expire(address: string): void
   close(): Promise<void>
 }
 
@@ -44,7 +46,8 @@ export interface Pages {
 export function openPages(config: SearchConfig, parser: Parser): Pages {
   const fetcher = createFetcher(config)
   const getOnce = politely(fetcher)
-  const visit = createVisit(getOnce, parser.parse)
+  const cache = createPageCache()
+  const visit = createVisit(getOnce, parser.parse, cache)
 
   function admit(target: URL, scope: Scope): URL {
     const url = new URL(target)
@@ -85,6 +88,7 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
           signal: timely,
         }),
       ),
+    expire: (address) => cache.expire(new URL(address.replace(/#.*/, ''))),
     close: fetcher.close,
   }
 }
@@ -108,8 +112,8 @@ export function documentOfPage(
 function createVisit(
   getOnce: Fetcher['getOnce'],
   parse: Parser['parse'],
+  cache: PageCache,
 ): (url: URL, signal: AbortSignal) => Promise<Outcome> {
-  const cache = createPageCache()
   const share = createSharing<Outcome>()
 
   async function visit(url: URL, signal: AbortSignal): Promise<Outcome> {

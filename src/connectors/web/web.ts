@@ -18,7 +18,7 @@ export interface Enquiry extends Question {
 }
 
 /** The web: search back ends, and the pages that they and people point to. */
-export interface Outside extends Pick<Pages, 'revisit'> {
+export interface Outside extends Pick<Pages, 'revisit' | 'expire'> {
   /** The back ends that an enquiry would go to, as people see them. */
   names(only?: string[]): string[]
   /**
@@ -88,6 +88,7 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       return untilAborted(reading, options.signal)
     },
     revisit: pages.revisit,
+    expire: pages.expire,
     close: pages.close,
   }
 }
