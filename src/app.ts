@@ -8,6 +8,7 @@ import { type Core, startCore } from './core.ts'
 import { probeStoring } from './db/probe.ts'
 import type { Db } from './db/schema.ts'
 import { administration } from './features/admin/feature.ts'
+import { corrections } from './features/corrections/feature.ts'
 import { fileExport } from './features/export/feature.ts'
 import { factCheck } from './features/fact-check/feature.ts'
 import { goals } from './features/goals/feature.ts'
@@ -40,7 +41,17 @@ type Started = Core & Pick<Closers, 'close'>
 const systemClock = (): Date => new Date()
 
 export const PLUGINS: Plugins = {
-  features: [notes, watches, schedules, goals, factCheck, fileExport, administration, lists],
+  features: [
+    notes,
+    watches,
+    schedules,
+    corrections,
+    goals,
+    factCheck,
+    fileExport,
+    administration,
+    lists,
+  ],
   connectors: [
     repositoryConnector,
     attachmentsConnector,

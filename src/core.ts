@@ -106,7 +106,7 @@ export async function startCore(
   const queues = await database.setUp(() =>
     openQueues(database, { isPrivate, longestWaitMs }, closers, log),
   )
-  const { runs, posts, events } = queues
+  const { runs, posts, events, checks } = queues
   const libraryCaches: Sweep = (_db, before) =>
     removeUnusedCaches(config.search.cacheFolder, before)
   const pruning = { db, memory, keepDays: config.keepDays, sweeps: { libraryCaches }, log }
@@ -148,6 +148,8 @@ export async function startCore(
     providers,
     record,
     events,
+    checks,
+    sources,
     budgetConfig,
     grammar,
     kindOf,
@@ -195,7 +197,7 @@ export async function startCore(
     for (const feature of features) await feature.start?.(available, closers)
   }
   const handOver = (): void => {
-    for (const queue of [events, runs, posts]) queue.handOver()
+    for (const queue of [checks, events, runs, posts]) queue.handOver()
   }
   return {
     database,

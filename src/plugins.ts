@@ -1,5 +1,6 @@
 import type { Config } from './config/config.ts'
 import type { ResearchPlugins } from './connectors/registry.ts'
+import type { OpenSources } from './connectors/sources.ts'
 import type { Db } from './db/schema.ts'
 import type { Mode } from './db/tables/watch-targets.ts'
 import type { Log } from './lib/log.ts'
@@ -37,6 +38,8 @@ export interface Available
   providers: Providers
   record: Recorder
   events: Queue
+  checks: Queue
+  sources: OpenSources
   budgetConfig: BudgetConfig
   hasModel: boolean
   isTemporary: boolean

@@ -41,6 +41,8 @@ export interface Request {
   scheduleId?: string
   /** Whether a person started it, with Retry or Run now, though it is an event's or a schedule's. */
   isByHand?: boolean
+  /** The run whose report it writes anew, since its sources were revised. Of several updates, the first's. */
+  updates?: string
   /** What a check is of. */
   submission?: Submission
   /** The thread before it in a direct message, of which it may be a follow-up. */

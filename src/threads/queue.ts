@@ -7,6 +7,7 @@ import type { Db } from '../db/schema.ts'
 import {
   countWaiting,
   findPriorities,
+  hasOpenJob,
   KEEP_WAITING_SECONDS,
   raiseWaiting,
 } from '../db/tables/jobs.ts'
@@ -18,6 +19,8 @@ import { type Handler, type Store, startWorker, type WorkerState } from './worke
 export interface Queue {
   /** Adds a job for the row `id`, as part of the transaction that gives it something to do. */
   add(transaction: Db, key: string, id: string, options?: Adding): Promise<void>
+  /** Whether a job with this key waits or runs. */
+  has(db: Db, key: string): Promise<boolean>
   /** How many waiting jobs would go before one that joined a lane now. */
   aheadOf(db: Db, lane: Lane): Promise<number>
   /** Call after the commit, so that this replica need not wait for its next poll. */
@@ -51,7 +54,7 @@ export async function openQueues(
   { isPrivate, longestWaitMs = 0 }: { isPrivate: boolean; longestWaitMs?: number },
   closers: Closers,
   log: Log,
-): Promise<Record<'runs' | 'posts' | 'events', Queue>> {
+): Promise<Record<'runs' | 'posts' | 'events' | 'checks', Queue>> {
   const boss = await startBoss(database, closers, log)
   const suffix = isPrivate ? `-${randomUUID()}` : ''
   const open = (name: string): Promise<Queue> =>
@@ -61,7 +64,12 @@ export async function openQueues(
       closers,
       log,
     )
-  return { posts: await open('posts'), runs: await open('runs'), events: await open('events') }
+  return {
+    posts: await open('posts'),
+    runs: await open('runs'),
+    events: await open('events'),
+    checks: await open('checks'),
+  }
 }
 
 /** A queue must exist before intake starts: looking one up inside a transaction can deadlock. */
@@ -93,6 +101,7 @@ async function openQueue(
       }
       await boss.send(name, { id }, { ...options, db: fromKysely(transaction) })
     },
+    has: (db, key) => hasOpenJob(db, name, key),
     aheadOf: async (db, lane) => countWaiting(db, name, await priorityIn(db, name, lane)),
     poke: () => worker?.poke(),
     state: () => worker?.state() ?? 'working',

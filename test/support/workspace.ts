@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from 'vitest'
 import { startServer } from '../../src/app.ts'
 import { readConfig, readSlackConfig } from '../../src/config/config.ts'
+import { QUEUES } from '../../src/db/tables/jobs.ts'
 import { createFiring } from '../../src/features/schedules/firing.ts'
 import { createLog } from '../../src/lib/log.ts'
 import { startFakeModel } from './fake-model.ts'
@@ -249,7 +250,7 @@ export function useWorkspace({
     const isSettled = async () => {
       // Begun before the query, so that a job that ends meanwhile is not missed.
       const completion = nextCompletion(250)
-      if ((await sql(open, ['runs', 'posts', 'events'])).length === 0) return true
+      if ((await sql(open, QUEUES)).length === 0) return true
       await completion
       return false
     }

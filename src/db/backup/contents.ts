@@ -26,6 +26,7 @@ export const OWN_TABLES = Object.values({
   notifications: 'notifications',
   schedules: 'schedules',
   baselines: 'baselines',
+  corrections: 'corrections',
   spend: 'spend',
   warnings: 'warnings',
   changes: 'changes',

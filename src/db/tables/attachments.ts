@@ -108,6 +108,11 @@ export async function settleAttachment(
   await kept.set(result).where('id', '=', id).execute()
 }
 
+/** The next run reads it again. */
+export async function clearDocument(db: Db, id: string): Promise<void> {
+  await db.updateTable('attachments').set({ document: null }).where('id', '=', id).execute()
+}
+
 /** Deletes the text of what a message brought to these threads, but for the addresses that it still has. */
 export async function deleteAttachmentsOf(
   db: Db,

@@ -8,7 +8,7 @@ export interface Change {
   text: string
   /** The watch target that it names, which not everyone may see. */
   targetKey?: string | null
-  /** The thread whose goal it quotes. */
+  /** The thread whose goal or report it quotes. */
   threadId?: string | null
 }
 
@@ -23,12 +23,14 @@ declare module '../schema.ts' {
   }
 }
 
+/** What it quotes is forgotten with `threadId`. */
 export async function recordChange(
   db: Db,
   { channel, author, targetKey }: Omit<Change, 'text'>,
   text: string,
+  threadId?: string | null,
 ): Promise<void> {
-  await db.insertInto('changes').values({ channel, author, text, targetKey }).execute()
+  await db.insertInto('changes').values({ channel, author, text, targetKey, threadId }).execute()
 }
 
 export async function rewordChanges(
@@ -53,7 +55,7 @@ export async function recordGoalChange(
   await db.insertInto('changes').values({ channel, author, text, threadId }).execute()
 }
 
-/** Leaves who did what to a thread's goals, and takes out their words. */
+/** Leaves who did what to a thread's goals and schedules, and takes out their words. */
 export async function forgetGoalChanges(db: Db, threadId: string): Promise<void> {
   await db
     .updateTable('changes')

@@ -4,12 +4,21 @@ import type { Db } from '../schema.ts'
 // pg-boss's table, for what its API lacks. The conditions are those of its index of waiting jobs.
 
 /** Those that replicas share. A terminal has others of its own. */
-export const QUEUES = ['runs', 'posts', 'events']
+export const QUEUES = ['runs', 'posts', 'events', 'checks']
 
 /** By itself pg-boss deletes a job that has waited for 14 days, as in a long pause. */
 export const KEEP_WAITING_SECONDS = 50 * 365 * 24 * 60 * 60
 
 const IS_WAITING = sql`state < 'active' and not blocked and policy = 'key_strict_fifo'`
+
+/** Whether a job with this key waits or runs. */
+export async function hasOpenJob(db: Db, queue: string, key: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from pgboss.job
+    where name = ${queue} and singleton_key = ${key} and state < 'completed' limit 1
+  `.execute(db)
+  return rows.length > 0
+}
 
 /** Those of a priority or higher. */
 export async function countWaiting(db: Db, queue: string, priority: number): Promise<number> {

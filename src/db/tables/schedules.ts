@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely'
 import type { Language } from '../../i18n/language.ts'
+import type { LastCheck } from '../../report/correction.ts'
 import type { Bar } from '../../report/privacy.ts'
 import type { Depth } from '../../report/request.ts'
 import type { Timing } from '../../report/timing.ts'
@@ -8,7 +9,11 @@ import type { Db } from '../schema.ts'
 import type { Mode } from './watch-targets.ts'
 
 /** This shape is stored: add fields, and never change one. */
-export type Task = { type: 'research'; topic: string; depth: Depth } | { type: 'digest' }
+export type Task =
+  | { type: 'research'; topic: string; depth: Depth }
+  | { type: 'digest' }
+  /** Keeps the report of a run current, and then any that updates it. `root` is its thread's. */
+  | { type: 'check'; topic: string; runId: string; root: string }
 
 /** A bar is on what its thread rests on. */
 export type Pause = 'by-hand' | 'channel-gone' | 'owner-gone' | 'failing' | 'goal-over' | Bar
@@ -24,6 +29,8 @@ export interface NewSchedule {
   timing: Timing
   task: Task
   nextAt: Date
+  /** When it ends by itself, paused or not. */
+  endsAt: Date | null
   /** The goal that it was made to pursue, and ends with. */
   goalId: string | null
   /** For a digest: the last of the channel's notifications that it has been through. */
@@ -35,9 +42,15 @@ export interface Schedule extends NewSchedule {
   /** How many occurrences in a row have failed. */
   failures: number
   lastRunId: string | null
+  lastCheck: LastCheck | null
+  /** Whether someone pressed Run now, and is waiting for what its check finds. */
+  isAsked: boolean
 }
 
-export interface SchedulesTable extends Omit<Schedule, 'timing' | 'task' | 'failures'> {
+export interface SchedulesTable
+  extends Omit<Schedule, 'timing' | 'task' | 'failures' | 'lastCheck' | 'isAsked'> {
+  lastCheck: Json<LastCheck | null, string | undefined>
+  isAsked: Generated<boolean>
   timing: Json<Timing>
   task: Json<Task>
   failures: Generated<number>
@@ -78,7 +91,7 @@ export function listDueSchedules(
     .selectFrom('schedules')
     .selectAll()
     .where('mode', '=', mode)
-    .where('pause', 'is', null)
+    .where((where) => where('pause', 'is', null).or('endsAt', '<=', now))
     .where('nextAt', '<=', now)
     .orderBy('nextAt')
     .limit(limit)
@@ -89,9 +102,10 @@ export function listDueSchedules(
 export async function updateSchedule(
   db: Db,
   id: string,
-  changes: Partial<Omit<Schedule, 'id' | 'mode' | 'channel' | 'timing' | 'task'>>,
+  { lastCheck, ...changes }: Partial<Omit<Schedule, 'id' | 'mode' | 'channel' | 'timing' | 'task'>>,
 ): Promise<void> {
-  await db.updateTable('schedules').set(changes).where('id', '=', id).execute()
+  const row = { ...changes, lastCheck: lastCheck ? JSON.stringify(lastCheck) : undefined }
+  await db.updateTable('schedules').set(row).where('id', '=', id).execute()
 }
 
 export async function deleteSchedule(db: Db, id: string): Promise<void> {

@@ -51,7 +51,7 @@ const AGAIN =
   /^(?:(?:re-?)?check(?: it| this)?(?: again)?|(?:cek|periksa)(?: ini)?(?: lagi)?|this|it|ini)[.!]?$/i
 const ZONE_AT_END = / (?:WIB|WITA|WIT|UTC)\.?$/
 
-const MAX_SCHEDULES = 20
+export const MAX_SCHEDULES = 20
 const TIMES_SHOWN = 3
 
 export const every: Command<EveryNeeds> = {
@@ -161,13 +161,14 @@ function addSchedule(
       threadId: thread?.id ?? null,
       goalId: goal?.id ?? null,
       nextAt: times[0] ?? now(),
+      endsAt: null,
       digestedTo: await lastNotificationIn(db, channel),
     }
     const others = await listSchedules(db, channel)
     if (others.some((other) => isSame(other, added))) return { text: words.exists(nameOf(added)) }
     if (others.length >= MAX_SCHEDULES) return { text: words.full(MAX_SCHEDULES) }
     await insertSchedule(db, added)
-    await recordChange(db, wanted, `schedule ${nameOf(added)}`)
+    await recordChange(db, wanted, `schedule ${nameOf(added)}`, added.threadId)
     return confirmation(db, added, times)
   }
 }

@@ -7,9 +7,9 @@ import {
 import { lockChannel } from '../../db/tables/watches.ts'
 import type { Log } from '../../lib/log.ts'
 import type { Inbox } from '../../threads/inbox.ts'
-import { occur } from './occurrence.ts'
+import { occur, occurLast } from './occurrence.ts'
 import { lookAhead, type ScheduleNeeds } from './preflight.ts'
-import { nextTimes } from './times.ts'
+import { isOver, nextDue } from './times.ts'
 
 export interface FiringNeeds extends ScheduleNeeds {
   inbox: Inbox
@@ -22,7 +22,7 @@ const RETRY_MS = 60_000
 
 /** Returns what fires whatever is due. Any number of replicas may do so at once. */
 export function createFiring(parts: FiringNeeds): () => Promise<void> {
-  const { db, mode, inbox, now, log } = parts
+  const { db, mode, inbox, checks, now, log } = parts
   /** Those that could not fire, and when to try each again. */
   const waiting = new Map<string, number>()
 
@@ -33,12 +33,15 @@ export function createFiring(parts: FiringNeeds): () => Promise<void> {
       await lockChannel(transaction, due.channel)
       const schedule = await findSchedule(transaction, due.id)
       const time = due.nextAt.getTime()
-      if (!schedule || schedule.pause || schedule.nextAt.getTime() !== time) return
-      const result = await occur({ db: transaction, take, schedule, preflight, key: String(time) })
-      const [nextAt] = nextTimes(schedule.timing, now(), 1)
-      await updateSchedule(transaction, schedule.id, { nextAt })
+      if (!schedule || schedule.nextAt.getTime() !== time) return
+      if (schedule.pause && !isOver(schedule, now())) return
+      const key = String(time)
+      const occurrence = { db: transaction, take, checks, schedule, preflight, key }
+      const result = await (isOver(schedule, now()) ? occurLast : occur)(occurrence)
+      await updateSchedule(transaction, schedule.id, { nextAt: nextDue(schedule, now()) })
       log.info({ schedule: schedule.id, result }, 'a schedule was due')
     })
+    checks.poke()
   }
 
   function postpone({ id }: Schedule, error: unknown): void {

@@ -16,20 +16,21 @@ import { eraseEndedFeeds } from '../../threads/erasure.ts'
 import { formatTime } from './describe.ts'
 import { occur } from './occurrence.ts'
 import { lookAhead, type ScheduleNeeds } from './preflight.ts'
-import { nextTimes } from './times.ts'
-import { nameOf } from './wording.ts'
+import { nextDue } from './times.ts'
+import { nameOf, uncheckedOf } from './wording.ts'
 
 export function scheduleEntry(schedule: Schedule): Entry {
-  const { language, threadId, pause, nextAt, timing } = schedule
+  const { channel, language, threadId, task, pause, nextAt, timing } = schedule
   const words = messages[language]
   const standing = pause
     ? words.schedule.paused[pause]
     : words.schedule.next(formatTime(nextAt, timing.zone, language))
   const verbs: Verb[] = [pause ? 'resume' : 'pause', 'run', 'delete']
   return {
-    text: [nameOf(schedule), threadId && words.watch.inThread, standing]
+    text: [nameOf(schedule), threadId && words.watch.inThread, uncheckedOf(schedule), standing]
       .filter(Boolean)
       .join(' · '),
+    ...(task.type === 'check' && { thread: { channel, root: task.root } }),
     buttons: verbs.map((verb) => manageButton(verb, schedule)),
   }
 }
@@ -49,12 +50,14 @@ export async function manageSchedule(
     const schedule = await findSchedule(db, id)
     if (!schedule) return { text: words.noSuchThing }
     const name = nameOf(schedule)
-    await recordChange(db, { channel: schedule.channel, author: asker.author }, `${verb} ${name}`)
+    const { channel, threadId } = schedule
+    await recordChange(db, { channel, author: asker.author }, `${verb} ${name}`, threadId)
     const owned = { ...schedule, author }
     if (preflight) {
       const fired = await occur({
         db,
         take,
+        checks: needs.checks,
         schedule: owned,
         preflight,
         key: randomUUID(),
@@ -67,14 +70,14 @@ export async function manageSchedule(
       return { text: words.resumed(scheduleEntry(await resume(db, owned, needs.now())).text) }
     }
     await (verb === 'pause' ? updateSchedule(db, id, { pause: 'by-hand' }) : deleteSchedule(db, id))
-    if (verb === 'delete') await eraseEndedFeeds(db, schedule.channel)
+    if (verb === 'delete') await eraseEndedFeeds(db, channel)
     return { text: words[verb === 'pause' ? 'paused' : 'deleted'](name) }
   }
 }
 
 async function resume(db: Db, schedule: Schedule, now: Date): Promise<Schedule> {
-  const { id, timing, author, pause } = schedule
-  const [nextAt = schedule.nextAt] = nextTimes(timing, now, 1)
+  const { id, author, pause } = schedule
+  const nextAt = nextDue(schedule, now) ?? schedule.nextAt
   const goalId = await goalAhead(db, schedule)
   const changes = { pause: null, failures: 0, goalId, nextAt, author }
   if (pause) await updateSchedule(db, id, changes)

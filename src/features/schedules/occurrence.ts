@@ -5,6 +5,7 @@ import { findThread } from '../../db/tables/threads.ts'
 import { messages } from '../../i18n/messages.ts'
 import { type Goal, isPursuable, resumed } from '../../report/goal.ts'
 import type { Outcome } from '../../report/report.ts'
+import type { Queue } from '../../threads/queue.ts'
 import type { Take, ThreadTransaction } from '../../threads/transaction.ts'
 import { pursueGoal } from '../goals/settle.ts'
 import { digestOf } from './digest.ts'
@@ -15,6 +16,7 @@ import { headingOf, pauseNotice } from './wording.ts'
 export interface Occurrence {
   db: Db
   take: Take
+  checks: Queue
   schedule: Schedule
   preflight: Preflight
   /** Tells it from the schedule's others. */
@@ -35,11 +37,19 @@ export async function occur(occurrence: Occurrence): Promise<Fired> {
   const { isGone, goal } = (threadId ? await findThread(db, { id: threadId }) : undefined) ?? {}
   const obstacle = isGone ? 'channel-gone' : preflight.obstacle
   if (obstacle) return pause(occurrence, obstacle)
+  if (task.type === 'check') return check(occurrence)
   if (task.type === 'digest') return digest(occurrence)
   if (goal?.id === goalId && isPursuable(goal)) return pursue(occurrence, task)
   if (goalId) return pause(occurrence, 'goal-over')
   const last = lastRunId ? await findRun(db, lastRunId) : undefined
   return last && !last.finishedAt ? 'busy' : research(occurrence, task)
+}
+
+/** Whatever would have paused it only keeps its last check from reading anything. */
+export async function occurLast(occurrence: Occurrence): Promise<Fired> {
+  const { db, schedule, preflight } = occurrence
+  if (preflight.obstacle) await updateSchedule(db, schedule.id, { pause: preflight.obstacle })
+  return check(occurrence)
 }
 
 /** Brings the occurrence into the schedule's thread, or with no id into a new one. */
@@ -94,6 +104,14 @@ export function awaitsFolder(outcome: Outcome | undefined): boolean {
 
 function hasFailed({ state }: Goal): boolean {
   return state === 'stalled' || state === 'judge-failed'
+}
+
+/** It reads sources, which no tick and no command can wait for. Its job also ends the schedule. */
+async function check({ db, checks, schedule: { id }, asker }: Occurrence): Promise<Fired> {
+  if (await checks.has(db, id)) return 'busy'
+  await checks.add(db, id, id)
+  if (asker) await updateSchedule(db, id, { isAsked: true })
+  return 'started'
 }
 
 async function digest(occurrence: Occurrence): Promise<Fired> {

@@ -4,6 +4,7 @@ import { findThread } from '../../db/tables/threads.ts'
 import type { Mode } from '../../db/tables/watch-targets.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { Access } from '../../threads/access.ts'
+import type { Queue } from '../../threads/queue.ts'
 import type { Channels } from '../../threads/surface.ts'
 import { type Followed, followedIn } from '../watches/followed.ts'
 
@@ -12,6 +13,7 @@ export interface ScheduleNeeds {
   channels: Channels
   access: Access
   providers: Providers
+  checks: Queue
   mode: Mode
   now(): Date
 }

@@ -23,6 +23,19 @@ export function nextTimes({ cron, zone }: Timing, after: Date, count: number): D
   return times
 }
 
+/** A schedule that ends by itself is due at its end too. */
+export function nextDue(
+  { timing, endsAt }: { timing: Timing; endsAt: Date | null },
+  after: Date,
+): Date | undefined {
+  const [next] = nextTimes(timing, after, 1)
+  return endsAt && endsAt > after && (!next || endsAt < next) ? endsAt : next
+}
+
+export function isOver({ endsAt }: { endsAt: Date | null }, now: Date): boolean {
+  return endsAt !== null && endsAt <= now
+}
+
 /** By the wall clock, so a change to daylight saving shortens nothing. */
 export function shortestGapMinutes({ cron }: Timing): number {
   const [minute, hour, ...dayFields] = cron.trim().split(/\s+/)

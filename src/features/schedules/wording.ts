@@ -1,9 +1,9 @@
-import type { NewSchedule, Pause } from '../../db/tables/schedules.ts'
+import type { NewSchedule, Pause, Schedule } from '../../db/tables/schedules.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import type { EventCard } from '../../report/event-card.ts'
 import { manageButton, type Notice } from '../../report/notice.ts'
-import { describeTiming } from './describe.ts'
+import { describeTiming, formatTime } from './describe.ts'
 
 const MAX_TOPIC_CHARACTERS = 200
 
@@ -15,7 +15,18 @@ function subjectOf({ task, language }: NewSchedule): string {
 
 /** Such as: “scooter prices”, every Monday at 09:00 WIB. */
 export function nameOf(schedule: NewSchedule): string {
-  return `“${subjectOf(schedule)}”, ${describeTiming(schedule.timing, schedule.language)}`
+  const { timing, language, endsAt } = schedule
+  const when = endsAt
+    ? messages[language].corrections.keptUntil(formatTime(endsAt, timing.zone, language))
+    : describeTiming(timing, language)
+  return `“${subjectOf(schedule)}”, ${when}`
+}
+
+/** It names no source, since a list is shown whatever its channel may see. */
+export function uncheckedOf({ lastCheck, timing, language }: Schedule): string | undefined {
+  const times = lastCheck?.unchecked.map(({ since }) => since).sort() ?? []
+  const since = times[0] && formatTime(new Date(times[0]), timing.zone, language)
+  return since && messages[language].corrections.unchecked(times.length, since)
 }
 
 export function headingOf(schedule: NewSchedule): Pick<EventCard, 'heading' | 'lines'> {

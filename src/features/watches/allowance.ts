@@ -1,4 +1,5 @@
 import type { Db } from '../../db/schema.ts'
+import { countCorrections } from '../../db/tables/corrections.ts'
 import { countWaitingNews } from '../../db/tables/events.ts'
 import {
   countAnnounced,
@@ -13,7 +14,7 @@ import type { Trigger } from '../../providers/provider.ts'
 import type { EventCard } from '../../report/event-card.ts'
 import type { Case, EventContext } from './event-context.ts'
 
-// A channel's allowance of cards and runs, and the summary card that takes the overflow.
+// A channel's allowance of cards, runs and corrections, and the summary card that takes the overflow.
 
 const MINUTE_MS = 60 * 1000
 /** `kept` of the cards are for what is urgent, so that trivia cannot crowd it out. */
@@ -54,6 +55,10 @@ export async function hasRoomForNews(db: Db, channel: string): Promise<boolean> 
   return hasRoom(db, channel, { at, isUrgent: false, waiting })
 }
 
+export function hasRoomForCorrection(db: Db, channel: string): Promise<boolean> {
+  return hasRoom(db, channel, { at: new Date(), isUrgent: false })
+}
+
 async function hasRoom(
   db: Db,
   channel: string,
@@ -61,7 +66,9 @@ async function hasRoom(
 ): Promise<boolean> {
   const { at, waiting = 0, withHeld } = asked
   for (const { cards, kept, withinMs } of ALLOWANCES) {
-    const spent = await countAnnounced(db, { channel, since: before(at, withinMs), withHeld })
+    const since = before(at, withinMs)
+    const announced = await countAnnounced(db, { channel, since, withHeld })
+    const spent = announced + (await countCorrections(db, channel, since))
     if (spent + waiting >= cards - (asked.isUrgent ? 0 : kept)) return false
   }
   return true

@@ -1,1 +1,64 @@
-export const corrections = {}
+import { count } from './count.ts'
+
+export const corrections = {
+  corrections: {
+    help: 'Corrections when a source is revised, in a report’s thread: keep current · keep current for 30 days · update report',
+    keep: { label: 'Keep current', keyword: 'keep current' },
+    update: { label: 'Update report', keyword: 'update report' },
+
+    noReport: 'There is no report here. Say this in the thread of one.',
+    nothingToWatch:
+      'This report cites nothing that I can watch. I can read library files, pages and official series again, but not attachments, messages or tools’ results.',
+    badPeriod: (days: number) =>
+      `Give a period of 1 to ${days} days, as in “keep current for 30 days”, “for 6 weeks” or “for 3 months”.`,
+    aReport: 'a report',
+    keeping: (end: string) => `I will keep this report current until ${end}.`,
+    watchedEvery: (hours: number) => (names: string) =>
+      `Checked every ${hours === 1 ? 'hour' : `${hours} hours`}: ${names}`,
+    notWatched: (names: string) => `Not watched, since I cannot read them again: ${names}`,
+    effect:
+      'If a revision touches a claim, I post a correction here. Otherwise I say nothing until the end. The checks call no model.',
+    onlyWhileOpen: 'In a terminal, they run only while this chat is open.',
+    keptUntil: (end: string) => `kept current until ${end}`,
+    already: (entry: string) => `I am doing that already: ${entry}`,
+    newEnd: (entry: string) => `It has a new end: ${entry}`,
+
+    revised: (title: string, n: number) =>
+      `Correction to “${title}”: a source has been revised, which affects ${count(n, 'claim')}.`,
+    restored: (title: string, n: number) =>
+      `Correction to “${title}”: a revision has been undone, so ${count(n, 'claim holds', 'claims hold')} again as first written.`,
+    said: 'I said:',
+    saysNow: 'The source now says:',
+    alsoRevised: (names: string) => `Also revised: ${names}`,
+    absent: '(not in the source)',
+    recalculated: 'Calculated again:',
+    wouldRead: 'It would now read:',
+    lostBasis: 'These judgements have lost their basis:',
+    hasBasis: 'These judgements have their basis again:',
+    more: (n: number) => `and ${n} more`,
+    onCard: '⚠️ Corrected since it was written: see the thread.',
+    updating: 'I am writing it again, from the sources as they are now.',
+
+    allHolds: 'Checked. The sources that I watch still say what the report says.',
+    nothingNew: 'Checked. Nothing has changed since the last correction.',
+    checkedInPart: (n: number) =>
+      `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
+    checkFailed: 'The check failed on my side. The operator’s log has the cause.',
+    unchecked: (n: number, since: string) =>
+      `${count(n, 'claim')} could not be checked since ${since}`,
+
+    ended: 'I have stopped keeping this report current, since its time is up.',
+    wasPaused: 'The checks were paused, so I may have missed a revision.',
+    keepAgain: 'Say “keep current” to go on.',
+    endedEarly:
+      'I have stopped keeping this report current, since its update cites nothing that I can watch.',
+
+    caveat: {
+      lead: (day: string, n: number) =>
+        `Corrected on ${day}: a source has been revised, so ${count(n, 'claim')} of this report no longer ${n === 1 ? 'holds' : 'hold'}.`,
+      claim: (said: string, now: string | undefined) =>
+        `No longer holds: “${said}”${now ? ` It would now read: “${now}”` : ''}`,
+      lostBasis: (said: string) => `Has lost its basis: “${said}”`,
+    },
+  },
+}

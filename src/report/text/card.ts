@@ -1,6 +1,7 @@
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
+import { isWatchable } from '../correction.ts'
 import { linesOf } from '../draft.ts'
 import type { Button } from '../notice.ts'
 import type { Outcome, Report, Usage } from '../report.ts'
@@ -75,9 +76,16 @@ export function buttonsOf(outcome: Outcome): Button[] {
   const { runId, language } = outcome
   const words = messages[language].button
   const retry = (label: string): Button => ({ label, action: { type: 'retry', runId } })
-  if (outcome.type !== 'stopped') return outcome.canRetry ? [retry(words.retry)] : []
+  if (outcome.type !== 'stopped')
+    return [...(outcome.canRetry ? [retry(words.retry)] : []), ...keepingOf(outcome)]
   const found: Button = { label: words.showFound, action: { type: 'show-found', runId } }
   return [...(outcome.findings > 0 ? [found] : []), retry(words.carryOn)]
+}
+
+function keepingOf(outcome: Outcome): Button[] {
+  if (outcome.type !== 'report' || !outcome.report.sources.some(isWatchable)) return []
+  const { label, keyword } = messages[outcome.language].corrections.keep
+  return [{ label, action: { type: 'say', text: `${keyword} ${outcome.runId}` } }]
 }
 
 function countsOf(report: Report, { footer }: Messages): string[] {

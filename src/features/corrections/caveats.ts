@@ -1,0 +1,21 @@
+import type { Db } from '../../db/schema.ts'
+import { findLastCorrection } from '../../db/tables/corrections.ts'
+import { messages } from '../../i18n/messages.ts'
+import { isoDay } from '../../lib/text.ts'
+import type { Outcome } from '../../report/report.ts'
+import { formatDate } from '../../report/text/wording.ts'
+import { claimsIn } from './reports.ts'
+
+/** An outcome for showing again, as in a file: its caveats name each claim that has been corrected. */
+export async function withCorrections(db: Db, outcome: Outcome): Promise<Outcome> {
+  const last = await findLastCorrection(db, outcome.runId)
+  if (outcome.type !== 'report' || !last?.claims.length) return outcome
+  const { corrections: words, locale } = messages[outcome.language]
+  const lines = claimsIn(outcome)
+  const corrected = last.claims.map(({ index, now }) => {
+    const { kind, text = '' } = lines[index] ?? {}
+    return kind === 'judgement' ? words.caveat.lostBasis(text) : words.caveat.claim(text, now)
+  })
+  const lead = words.caveat.lead(formatDate(isoDay(last.madeAt), locale), corrected.length)
+  return { ...outcome, caveats: [lead, ...corrected, ...outcome.caveats] }
+}

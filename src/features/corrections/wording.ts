@@ -1,0 +1,139 @@
+import type { Schedule } from '../../db/tables/schedules.ts'
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { clip, grouped, oneLine, unique, uniqueBy } from '../../lib/text.ts'
+import type { LastCheck } from '../../report/correction.ts'
+import { isWebAddress } from '../../report/links.ts'
+import type { Entry, Notice } from '../../report/notice.ts'
+import { isFromLibrary } from '../../report/privacy.ts'
+import type { Source } from '../../report/source.ts'
+import { citationsOf } from '../../report/text/evidence.ts'
+import { titleOf } from '../../report/text/outcome-markdown.ts'
+import { placesIn } from '../../report/text/wording.ts'
+import { uncheckedOf } from '../schedules/wording.ts'
+import type { Movement, News } from './news.ts'
+import type { ReportOutcome } from './reports.ts'
+
+// These keep a correction to one message, in which no list outgrows its section.
+const MOST = { claims: 5, judgements: 3, sources: 2, movements: 4, names: 8 }
+const CHARACTERS = { sentence: 300, value: 200, label: 100 }
+
+/** What the report said, what its sources say now, and what follows. */
+export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
+  const { language, runId } = outcome
+  const words = messages[language].corrections
+  const claims = news.filter(({ line }) => line.kind !== 'judgement')
+  const judgements = (isRestored: boolean): string[] =>
+    news
+      .filter((one) => one.line.kind === 'judgement' && one.isRestored === isRestored)
+      .map(({ line }) => sentence(line.text))
+  const list = (heading: string, items: string[], most: number): string[] =>
+    items.length > 0 ? [[heading, ...bullets(items, most, language)].join('\n')] : []
+  const movements = claims.flatMap((one) => one.movements)
+  const results = movements.filter(({ source }) => !source).map((one) => movementOf(one, language))
+  const rewritten = claims.flatMap(({ now }) => (now ? sentence(now) : []))
+  const follows = [
+    ...list(words.recalculated, results, MOST.movements),
+    ...list(words.wouldRead, rewritten, MOST.claims),
+    ...list(words.lostBasis, judgements(false), MOST.judgements),
+    ...list(words.hasBasis, judgements(true), MOST.judgements),
+  ]
+  const opening = news.every(({ isRestored }) => isRestored) ? words.restored : words.revised
+  const said = claims.map((one) => sentence(one.said))
+  const text = [
+    opening(oneLine(titleOf(outcome)), news.length),
+    ...list(words.said, said, MOST.claims),
+    words.saysNow,
+  ].join('\n\n')
+  const { label, keyword } = words.update
+  const button = { label, action: { type: 'say', text: `${keyword} ${runId}` } } as const
+  const entries = [...sourceEntries(outcome, claims), ...follows.map(entryOf)]
+  const last = { ...(entries.pop() ?? entryOf(label)), buttons: [button] }
+  return { text, entries: [...entries, last], isFromTargets: true }
+}
+
+/** Each source's name and place, which lead to it, and below them what has changed there. */
+function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Entry[] {
+  const words = messages[language]
+  const moved = claims.flatMap(({ line, movements }) =>
+    movements.flatMap(({ source, ...movement }) => (source ? { line, source, movement } : [])),
+  )
+  const groups = grouped(moved, ({ source }) => source.location)
+  const shown = groups.slice(0, MOST.sources)
+  const entries = shown.flatMap((own) => {
+    const { location = '' } = own[0]?.source ?? {}
+    const sources = report.sources.filter((one) => one.location === location)
+    const places = own
+      .flatMap(({ line }) => citationsOf(line))
+      .flatMap((citation) => citation.query?.tables ?? citation)
+      .filter((place) => sources.some(({ n }) => n === place.source))
+    const name = [namesOf(sources, language), ...placesIn(places, words)].join(', ')
+    const page = places[0]?.page && !location.includes('#') ? `#page=${places[0].page}` : ''
+    const changes = own.map(({ movement }) => movementOf(movement, language))
+    return [
+      { ...entryOf(sentence(name)), ...(isWebAddress(location) && { url: location + page }) },
+      entryOf(bullets(changes, MOST.movements, language).join('\n')),
+    ]
+  })
+  const others = groups.slice(shown.length).flatMap((own) => own[0]?.source ?? [])
+  return others.length > 0
+    ? [...entries, entryOf(words.corrections.alsoRevised(namesOf(others, language)))]
+    : entries
+}
+
+function movementOf({ label, from, to }: Movement, language: Language): string {
+  const { absent } = messages[language].corrections
+  const values = [from, to].map((one) =>
+    one === undefined ? absent : clip(oneLine(one), CHARACTERS.value),
+  )
+  return [clip(oneLine(label), CHARACTERS.label), values.join(' → ')].filter(Boolean).join(': ')
+}
+
+/** The answer to Run now, when there is nothing to correct. */
+export function noNews({ language }: ReportOutcome, { changed, unchecked }: LastCheck): Notice {
+  const words = messages[language].corrections
+  const reasons = unchecked.map(({ reason }) => sentence(reason))
+  const lines =
+    unchecked.length > 0
+      ? [words.checkedInPart(unchecked.length), ...bullets(reasons, MOST.judgements, language)]
+      : [changed.length > 0 ? words.nothingNew : words.allHolds]
+  return { text: lines.join('\n'), isFromTargets: true }
+}
+
+/** It names nothing that the thread rests on, so it is said whatever the channel may see. */
+export function closingLine(schedule: Schedule, hasSources: boolean): Notice {
+  const words = messages[schedule.language].corrections
+  if (!hasSources) return { text: words.endedEarly }
+  const unchecked = uncheckedOf(schedule)
+  const remark = schedule.pause ? words.wasPaused : unchecked && `${unchecked}.`
+  return { text: [words.ended, remark, words.keepAgain].filter(Boolean).join(' ') }
+}
+
+export function namesOf(sources: Source[], language: Language): string {
+  const nameOf = (source: Source): string =>
+    isFromLibrary(source) ? source.location : source.title
+  const names = uniqueBy(sources, ({ location }) => location).map(nameOf)
+  const shown = names.slice(0, MOST.names).map((name) => clip(oneLine(name), CHARACTERS.label))
+  const rest = names.length - shown.length
+  return [...shown, ...(rest > 0 ? [messages[language].corrections.more(rest)] : [])].join(', ')
+}
+
+export function plainTextOf({ text, entries = [] }: Notice): string {
+  return [text, ...entries.map((entry) => entry.text)].join('\n')
+}
+
+function bullets(given: string[], most: number, language: Language): string[] {
+  const items = unique(given)
+  const rest = items.length - most
+  const shown =
+    rest > 0 ? [...items.slice(0, most), messages[language].corrections.more(rest)] : items
+  return shown.map((item) => `• ${item}`)
+}
+
+function sentence(text: string): string {
+  return clip(oneLine(text), CHARACTERS.sentence)
+}
+
+function entryOf(text: string): Entry {
+  return { text, buttons: [] }
+}

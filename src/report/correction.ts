@@ -1,0 +1,47 @@
+import { isRereadable, type Source } from './source.ts'
+
+// How a report stands against its sources. These shapes are stored: add fields, and never change one.
+
+/** A figure, a quote or a calculation's result that is no longer what was said. */
+export interface Revision {
+  label: string
+  from: string
+  /** Absent if the source no longer has it. */
+  to?: string
+  /** Absent for a calculation's result. */
+  source?: Source
+}
+
+export interface ChangedClaim {
+  /** Its place among the report's claims. */
+  index: number
+  /** Each from what the report itself said. */
+  revisions: Revision[]
+  /** As it would read now, where code can write that. */
+  now?: string
+}
+
+export interface UncheckedClaim {
+  index: number
+  reason: string
+  /** In ISO form. */
+  since: string
+}
+
+/** What the checks of a report that is kept current have found so far. */
+export interface LastCheck {
+  runId: string
+  /** When its claims were last replayed, in ISO form. */
+  at: string
+  /** Of the library's files as they were then, by location. */
+  versions: Record<string, string>
+  changed: ChangedClaim[]
+  unchecked: UncheckedClaim[]
+  /** The locations of sources that had lost cited text. That is told only if the next check agrees. */
+  doubted: string[]
+}
+
+/** A library file, a page or an official series. A page that gave only a snippet could not be read at first. */
+export function isWatchable(source: Source): boolean {
+  return isRereadable(source) && !source.isSnippet
+}
