@@ -12,7 +12,7 @@ import type { Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
 import type { Cell } from './tables/cell.ts'
 import type { CitedTable } from './tables/cited.ts'
-import type { Measure } from './tables/table.ts'
+import type { Measure, Table } from './tables/table.ts'
 
 /** A cell that a figure was taken from, or worked out from. */
 export interface CitedCell extends Measure {
@@ -38,8 +38,12 @@ export interface Citation extends Position {
   cells?: CitedCell[]
   /** The title and the caption of their table. */
   caption?: string
+  /** The figures of its prose that the claim's were found in, each with its sentence. */
+  clauses?: { figure: string; sentence: string }[]
   /** Shown in place of the quote. */
   table?: CitedTable
+  /** The quote's rows as cells, where its source can be read again. */
+  quotedTable?: Table
   /** Where the claim's figures stand in the quote's prose. */
   marks?: [start: number, end: number][]
   /** Set if the quote is a query's result. Each of its tables has its source's number. */
@@ -90,6 +94,8 @@ export interface Line {
   working?: Working
   /** For a judgement: the texts of the claims that it rests on. Older reports lack them. */
   basis?: string[]
+  /** Its figures that nothing it cites gives: the asker's own, a checked draft's, or a count by code. */
+  unsourced?: string[]
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'
   /** Equal for the sides of one disagreement. */

@@ -1,4 +1,4 @@
-import { isWebAddress } from './links.ts'
+import { isMessageLink, isWebAddress } from './links.ts'
 import type { Query, QueryTerms } from './query.ts'
 import type { Table } from './tables/table.ts'
 
@@ -57,6 +57,14 @@ export function connectorIdOf({ location, via, plugin }: Source): string {
   if (via)
     return { given: 'given', message: 'messages', channel: 'channel', watch: 'repository' }[via]
   return isWebAddress(location) ? 'web' : 'library'
+}
+
+/** Whether it can be read again from its location alone, as a message or a tool's result cannot. */
+export function isRereadable(source: Source): boolean {
+  const { location, via, plugin, readOn, isEarlier } = source
+  if (readOn || isEarlier) return false
+  if (plugin) return plugin.id === 'statistics'
+  return !via || (via === 'given' && isWebAddress(location) && !isMessageLink(location))
 }
 
 /** Where in a source something stands, in formats that have such parts. Numbers count from 1. */

@@ -37,6 +37,8 @@ export interface Outside extends Pick<Pages, 'revisit'> {
     scope: Scope,
     options: OcrOptions & { signal: AbortSignal },
   ): Promise<Document>
+  /** As `read`, but it always asks the site. It reads scans too if `hasScans`. */
+  readAgain(url: string, scope: Scope, signal: AbortSignal, hasScans?: boolean): Promise<Document>
   close(): Promise<void>
 }
 
@@ -86,6 +88,11 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
         .acquire()
         .then(() => readAfresh().finally(() => largeFiles.release()))
       return untilAborted(reading, options.signal)
+    },
+    async readAgain(address, scope, signal, hasScans) {
+      const { url, file } = await pages.download(address, scope, signal)
+      const parsing = hasScans ? parser.parseWithOcr(file, { signal }) : parser.parse(file, signal)
+      return documentOfPage({ url, content: await parsing })
     },
     revisit: pages.revisit,
     close: pages.close,

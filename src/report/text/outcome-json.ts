@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import type { Language } from '../../i18n/language.ts'
 import type { CellValue } from '../cells.ts'
 import { linesOf } from '../draft.ts'
@@ -27,6 +28,22 @@ interface ClaimJson {
   working?: Omit<Working, 'inputs'> & {
     inputs: (Omit<WorkingInput, 'citations'> & { citations: CitationJson[] })[]
   }
+  /** For a judgement: the places in `claims` of those that it rests on. */
+  basis?: number[]
+  unsourced?: string[]
+  digest: string
+}
+
+/** The parts of a claim that people read. */
+interface Worded {
+  text: string
+  citations: { quote: string }[]
+  cell?: { text: string; value?: number }
+  working?: {
+    sum: string
+    inputs: { figure: string; label: string }[]
+    calculations?: { value: number }[]
+  }
 }
 
 /** What `riset ask --json` prints. Programs rely on it: add fields, and never change one. */
@@ -44,17 +61,20 @@ export interface OutcomeJson {
   caveats: string[]
   searched: Place[]
   usage: Usage
+  /** Of the title and the Markdown. */
+  digest: string
 }
 
 export function toJson(outcome: Outcome): OutcomeJson {
   const report = outcome.type === 'report' ? outcome.report : undefined
   const claims = report ? linesOf(report).filter(isClaim) : []
+  const [title, markdown] = [titleOf(outcome), toMarkdown(outcome)]
   return {
     mode: report?.mode ?? 'quotes-only',
-    title: titleOf(outcome),
+    title,
     language: outcome.language,
-    markdown: toMarkdown(outcome),
-    claims: claims.map(claimOf),
+    markdown,
+    claims: claims.map((line) => claimOf(line, claims)),
     sources: report?.sources ?? [],
     removed: report?.removed ?? [],
     figures: report?.figures ?? null,
@@ -62,13 +82,42 @@ export function toJson(outcome: Outcome): OutcomeJson {
     caveats: outcome.caveats,
     searched: outcome.searched,
     usage: outcome.usage,
+    digest: digestOf([title, markdown]),
   }
 }
 
-function claimOf({ kind, text, citations, cell, working }: Line): ClaimJson {
+/** It shows an edit by hand. It is no signature, since anyone can work it out again. */
+export function digestOf(parts: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16)
+}
+
+export function digestOfClaim({ text, citations, cell, working }: Worded): string {
+  return digestOf([
+    text,
+    citations.map(({ quote }) => quote),
+    [cell?.text, cell?.value],
+    working?.sum,
+    working?.inputs.map(({ figure, label }) => [figure, label]),
+    working?.calculations?.map(({ value }) => value),
+  ])
+}
+
+function claimOf(line: Line, claims: Line[]): ClaimJson {
+  const { kind, text, citations, cell, working, unsourced } = line
   const quoted = (all: Citation[]): CitationJson[] =>
     all.map(({ passage: _passage, table: _table, marks: _marks, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
   const shown = working && inputs && { ...working, inputs }
-  return { kind, text, citations: quoted(citations), cell, working: shown }
+  const claim = { kind, text, citations: quoted(citations), cell, working: shown }
+  return { ...claim, basis: basisOf(line, claims), unsourced, digest: digestOfClaim(line) }
+}
+
+/** Two claims may have the same words and other sources. A judgement cites all that its basis does. */
+function basisOf({ basis, citations }: Line, claims: Line[]): number[] | undefined {
+  const cited = new Set(citations.map(({ passage }) => passage))
+  return basis?.flatMap((text) => {
+    const alike = claims.filter((one) => one.kind !== 'judgement' && one.text === text)
+    const own = alike.find((one) => one.citations.some(({ passage }) => cited.has(passage)))
+    return alike.length > 0 ? claims.findIndex((one) => one === (own ?? alike[0])) : []
+  })
 }

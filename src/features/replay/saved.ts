@@ -1,0 +1,178 @@
+import { z } from 'zod'
+import { LANGUAGES } from '../../i18n/language.ts'
+import { UsageError } from '../../lib/errors.ts'
+import { clip, oneLine } from '../../lib/text.ts'
+import { OPERATIONS } from '../../report/figures/operations.ts'
+
+// What a replay takes from a report's JSON. Anyone may have written that, so every list and text has a limit.
+
+export const MAX_REPORT_BYTES = 50 * 1024 * 1024
+
+const MOST = {
+  claims: 5000,
+  sources: 500,
+  queries: 200,
+  citations: 200,
+  inputs: 500,
+  rows: 300,
+  columns: 500,
+  characters: 20_000,
+}
+
+const text = z.string().max(MOST.characters)
+const texts = z.array(text).max(MOST.columns)
+const count = z.int().nonnegative()
+const flag = z.literal(true).optional()
+
+const position = {
+  page: count.optional(),
+  slide: count.optional(),
+  sheet: text.optional(),
+  isOcr: flag,
+}
+const measure = z.object({
+  unit: text.optional(),
+  currency: text.optional(),
+  scale: z.number().positive().optional(),
+})
+
+const column = z.object({
+  heading: text,
+  holds: z.enum(['labels', 'periods', 'figures']),
+  sign: text.optional(),
+  decimalMark: z.enum(['.', ',']).optional(),
+  isAmbiguous: flag,
+  isOfUnits: flag,
+  measure: measure.optional(),
+  isFromQuery: flag,
+  isComputed: flag,
+  from: text.optional(),
+})
+
+const table = z.object({
+  title: texts,
+  caption: texts,
+  measure: measure.extend({ exceptions: text.optional(), shareScale: z.number().optional() }),
+  columns: z.array(column).max(MOST.columns),
+  rows: z
+    .array(z.object({ cells: texts, section: text.optional(), exact: texts.optional() }))
+    .max(MOST.rows),
+})
+
+const query = z.object({
+  sql: text,
+  dataHash: text,
+  rowCount: count,
+  rowsShown: count,
+  tables: z
+    .array(
+      z.object({ ...position, name: text, source: count, rows: count, covered: count.optional() }),
+    )
+    .min(1)
+    .max(MOST.citations),
+})
+
+const citation = z.object({
+  ...position,
+  source: count,
+  quote: z.string().max(10 * MOST.characters),
+  quotedTable: table.optional(),
+  query: query.optional(),
+})
+const citations = z.array(citation).max(MOST.citations)
+
+const done = { inputs: z.array(count).max(MOST.inputs), value: z.number() }
+const working = z.object({
+  sum: text,
+  inputs: z
+    .array(z.object({ figure: text, label: text, name: text.optional(), citations }))
+    .max(MOST.inputs),
+  calculations: z
+    .array(
+      z.union([
+        z.object({ ...done, operation: z.enum(OPERATIONS) }),
+        z.object({ ...done, formula: text }),
+      ]),
+    )
+    .max(MOST.inputs)
+    .optional(),
+})
+
+const claim = z.object({
+  kind: z.enum(['fact', 'estimate', 'judgement']),
+  text,
+  citations,
+  cell: z.object({ text, subject: text, measure: text, value: z.number().optional() }).optional(),
+  working: working.optional(),
+  basis: z.array(count).max(MOST.citations).optional(),
+  unsourced: texts.optional(),
+  digest: text.optional(),
+})
+
+const source = z.object({
+  n: count,
+  location: text,
+  title: text,
+  publisher: text.optional(),
+  date: text.optional(),
+  via: z.enum(['given', 'message', 'channel', 'watch']).optional(),
+  plugin: z.object({ id: text, isPrivate: z.boolean(), isLocal: z.boolean() }).optional(),
+  isSnippet: z.boolean().optional(),
+  readOn: text.optional(),
+  isEarlier: flag,
+  hasOcr: flag,
+})
+
+const report = z.object({
+  language: z.enum(LANGUAGES),
+  title: z.string().optional(),
+  markdown: z.string().optional(),
+  digest: text.optional(),
+  claims: z.array(claim).max(MOST.claims),
+  sources: z.array(source).max(MOST.sources),
+})
+
+export type SavedReport = z.output<typeof report>
+export type SavedClaim = z.output<typeof claim>
+export type SavedCitation = z.output<typeof citation>
+export type SavedQuery = z.output<typeof query>
+export type SavedSource = z.output<typeof source>
+
+/** Takes what `toJson` gives, or gave in an earlier release. Throws a `UsageError` that names the fault. */
+export function savedReportOf(json: unknown): SavedReport {
+  const parsed = report.safeParse(json)
+  if (!parsed.success) {
+    const [{ path = [], message = '' } = {}] = parsed.error.issues
+    throw refusal(path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message)
+  }
+  const { claims, sources } = parsed.data
+  const numbers = new Set(sources.map(({ n }) => n))
+  if (numbers.size < sources.length) throw refusal('two of its sources have one number')
+  for (const [at, one] of claims.entries()) {
+    const unknown = sourceNumbersOf(one).find((n) => !numbers.has(n))
+    if (unknown !== undefined)
+      throw refusal(`claims[${at}] cites source ${unknown}, which it lacks`)
+    if (one.basis?.some((index) => (claims[index]?.kind ?? 'judgement') === 'judgement'))
+      throw refusal(`the basis of claims[${at}] names what is no fact and no estimate`)
+  }
+  const queries = claims.flatMap(citationsOf).flatMap((one) => one.query ?? [])
+  if (new Set(queries.map((one) => JSON.stringify(one))).size > MOST.queries)
+    throw refusal(`it has more than ${MOST.queries} queries`)
+  return parsed.data
+}
+
+/** Its own, and those of its calculation's inputs. */
+export function citationsOf({ citations: own, working: sums }: SavedClaim): SavedCitation[] {
+  return [...own, ...(sums?.inputs.flatMap((input) => input.citations) ?? [])]
+}
+
+export function sourceNumbersOf(one: SavedClaim): number[] {
+  return citationsOf(one).flatMap((cited) => [
+    cited.source,
+    ...(cited.query?.tables.map((queried) => queried.source) ?? []),
+  ])
+}
+
+function refusal(fault: string): UsageError {
+  return new UsageError(`It is not a report as Riset saves one: ${clip(oneLine(fault), 300)}.`)
+}
