@@ -28,7 +28,7 @@ import { failed, look } from './look.ts'
 import { type News, newsOf } from './news.ts'
 import { outdate } from './outdate.ts'
 import { claimsIn, findLatestVersion, type ReportOutcome } from './reports.ts'
-import { closingLine, correctionOf, noNews, plainTextOf } from './wording.ts'
+import { closingLine, correctionOf, noNews, notificationOf } from './wording.ts'
 
 export interface CheckNeeds {
   db: Db
@@ -161,21 +161,29 @@ async function correct(
   news: News[],
 ): Promise<void> {
   const { db, kindOf } = needs
-  const notice = correctionOf(outcome, news)
-  const tx = await enter(plainTextOf(notice))
+  const tx = await enter(notificationOf(outcome, news))
   if (!tx) return
-  const { thread, outbox } = tx
+  const { thread } = tx
   await insertCorrection(db, { threadId: thread.id, runId: outcome.runId, claims: found.changed })
-  await tx.say(notice)
+  await tx.say(correctionOf(outcome, news))
   // The supervisor remembers what the report said, and so must hear this too.
   await tx.keep('event')
   const revised = news.flatMap(({ movements }) => movements.flatMap(({ source }) => source ?? []))
   await outdate(needs, thread.id, revised)
+  await markCard(tx, kindOf, outcome, found.changed.length > 0)
+}
 
+/** The channel sees only the card, which goes on showing the report's short answer. */
+async function markCard(
+  { db, thread, outbox }: ThreadTransaction,
+  kindOf: TraitsOf,
+  outcome: ReportOutcome,
+  isCorrected: boolean,
+): Promise<void> {
   const { current } = await loadHistory(db, thread.id, kindOf)
   if (!thread.card || current?.runId !== outcome.runId) return
   const { onCard } = messages[outcome.language].corrections
-  const status = [outcome.status, found.changed.length > 0 && onCard].filter(Boolean).join('\n')
+  const status = [outcome.status, isCorrected && onCard].filter(Boolean).join('\n')
   const { asker = '' } = (await findRun(db, outcome.runId)) ?? {}
   const { report: _report, ...rest } = outcome
   const silence = { ...rest, type: 'silence' } as const

@@ -50,7 +50,7 @@ export const keep: Command<KeepNeeds> = {
   },
   takes: (rest) => !rest || isId(rest) || namesPeriod(rest),
   needsThread: true,
-  argument: 'for 30 days',
+  argument: 'for (number) days',
   purpose:
     'watches the sources of this thread’s report, and posts a correction if one is revised. Leave the period out if none was given',
 

@@ -17,7 +17,7 @@ import { savedReportOf } from '../replay/saved.ts'
 import { filesOfLibrary, type ReadFile, type Reading, replaySources } from '../replay/sources.ts'
 import type { Replayed } from '../replay/types.ts'
 import { isOfSame } from './news.ts'
-import type { ReportOutcome } from './reports.ts'
+import { claimsIn, type ReportOutcome } from './reports.ts'
 
 // One look at a report's sources, as its channel may see them now.
 
@@ -85,9 +85,9 @@ export async function look(looking: Looking, signal: AbortSignal): Promise<LastC
 
 /** For a look that came to nothing, so that it is not taken for one that found no change. */
 export function failed({ outcome, last, now }: Looking, reason: string): LastCheck {
-  const replayed = claimsOn(toJson(outcome), isWatchable).map((index): [number, Replayed] => [
+  const replayed = claimsIn(outcome).map(({ text }, index): [number, Replayed] => [
     index,
-    { text: '', reason, status: 'uncheckable', obstacle: 'unreachable' },
+    { text, reason, status: 'uncheckable', obstacle: 'unreachable' },
   ])
   return after(last, new Map(replayed), () => true, now)
 }

@@ -6,7 +6,7 @@ import type { LastCheck } from '../../report/correction.ts'
 import { isWebAddress } from '../../report/links.ts'
 import type { Entry, Notice } from '../../report/notice.ts'
 import { isFromLibrary } from '../../report/privacy.ts'
-import type { Source } from '../../report/source.ts'
+import type { Position, Source } from '../../report/source.ts'
 import { citationsOf } from '../../report/text/evidence.ts'
 import { titleOf } from '../../report/text/outcome-markdown.ts'
 import { placesIn } from '../../report/text/wording.ts'
@@ -65,7 +65,7 @@ function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Ent
     const sources = report.sources.filter((one) => one.location === location)
     const places = own
       .flatMap(({ line }) => citationsOf(line))
-      .flatMap((citation) => citation.query?.tables ?? citation)
+      .flatMap((one): (Position & { source: number })[] => one.query?.tables ?? [one])
       .filter((place) => sources.some(({ n }) => n === place.source))
     const name = [namesOf(sources, language), ...placesIn(places, words)].join(', ')
     const page = places[0]?.page && !location.includes('#') ? `#page=${places[0].page}` : ''
@@ -118,8 +118,11 @@ export function namesOf(sources: Source[], language: Language): string {
   return [...shown, ...(rest > 0 ? [messages[language].corrections.more(rest)] : [])].join(', ')
 }
 
-export function plainTextOf({ text, entries = [] }: Notice): string {
-  return [text, ...entries.map((entry) => entry.text)].join('\n')
+/** For the supervisor. It lacks the report's sentences, since no outgoing query may repeat what it holds. */
+export function notificationOf(outcome: ReportOutcome, news: News[]): string {
+  const lead =
+    'Riset posted a correction, since these sources were revised. What was found in them is out of date.'
+  return [lead, ...sourceEntries(outcome, news).map(({ text }) => text)].join('\n')
 }
 
 function bullets(given: string[], most: number, language: Language): string[] {
