@@ -76,7 +76,7 @@ async function check(
   job: Job,
 ): Promise<Checked | undefined> {
   const { db, sources, access, log } = needs
-  const { id, threadId, task, pause, isAsked, language } = schedule
+  const { id, threadId, task, pause, isAsked } = schedule
   if (!threadId || task.type !== 'check') return undefined
   const { outcome } = (await findLatestVersion(db, threadId, task.runId)) ?? {}
   const thread = await findThread(db, { id: threadId })
@@ -85,18 +85,14 @@ async function check(
   if ((pause && !isAsked) || (await access.barOn(thread.channel, thread, job.signal)))
     return { outcome, found: last }
   const looking = { db, sources, thread, outcome, last, isAsked, now: needs.now() }
-  const gaveUp = (): Checked => ({
-    outcome,
-    found: failed(looking, messages[language].corrections.checkFailed),
-  })
-  if (job.attempt > MAX_ATTEMPTS) return gaveUp()
+  if (job.attempt > MAX_ATTEMPTS) return { outcome, found: failed(looking) }
   try {
     const found = await within(TIME_LIMIT_MS, job.signal, (signal) => look(looking, signal))
     return { outcome, found }
   } catch (error) {
     job.signal.throwIfAborted()
     log.error({ schedule: id, err: error }, 'a report could not be checked')
-    return gaveUp()
+    return { outcome, found: failed(looking) }
   }
 }
 

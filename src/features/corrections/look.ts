@@ -1,23 +1,34 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { OpenSources } from '../../connectors/sources.ts'
 import type { Db } from '../../db/schema.ts'
 import { listNotes } from '../../db/tables/notes.ts'
 import { listPassages } from '../../db/tables/passages.ts'
 import { limitedIdOf, type Thread } from '../../db/tables/threads.ts'
-import { type Document, textOf, UnreadableError } from '../../documents/document.ts'
-import { termsOf } from '../../i18n/terms.ts'
-import { unique } from '../../lib/text.ts'
+import { UnreadableError } from '../../documents/document.ts'
+import { messages } from '../../i18n/messages.ts'
 import { scopeOfNotes } from '../../report/banned-sites.ts'
-import { isWatchable, type LastCheck, type Revision } from '../../report/correction.ts'
+import {
+  type ChangedClaim,
+  isWatchable,
+  type LastCheck,
+  type Revision,
+} from '../../report/correction.ts'
+import { isWebAddress } from '../../report/links.ts'
 import { isFromLibrary } from '../../report/privacy.ts'
 import { NO_WEB, narrowedTo } from '../../report/scope.ts'
-import type { Passage } from '../../report/source.ts'
 import { toJson } from '../../report/text/outcome-json.ts'
 import { claimsOn, replay } from '../replay/replay.ts'
 import { savedReportOf } from '../replay/saved.ts'
-import { filesOfLibrary, type ReadFile, type Reading, replaySources } from '../replay/sources.ts'
+import {
+  filesOfLibrary,
+  type Reading,
+  type ReplaySources,
+  replaySources,
+} from '../replay/sources.ts'
 import type { Replayed } from '../replay/types.ts'
 import { isOfSame } from './news.ts'
 import { claimsIn, type ReportOutcome } from './reports.ts'
+import { isSameDocument, mayBeCut } from './trust.ts'
 
 // One look at a report's sources, as its channel may see them now.
 
@@ -32,64 +43,56 @@ export interface Looking {
   isAsked: boolean
 }
 
+/** By the claims' places in the report. */
+type Results = Map<number, Replayed>
+/** By location. */
+type Readings = Map<string, Reading>
+type Doubt = 'unsettled' | 'replaced' | 'cut'
+
 /** How long pages and official series are left alone. */
 export const REPLAY_HOURS = 6
 /** A check may come a little sooner after its hour than the last did. */
 const REPLAY_AFTER_MS = (REPLAY_HOURS - 0.5) * 3_600_000
-/** Of the words that the thread read in a source, the share that a revision of it still has. */
-const ALIKE = 0.5
 
 export async function look(looking: Looking, signal: AbortSignal): Promise<LastCheck> {
-  const { db, thread, outcome, last, now, isAsked } = looking
+  const { outcome, last, now, isAsked } = looking
   const versions = await versionsOf(looking, signal)
-  const isQuiet =
-    now.getTime() - Date.parse(last.at) < REPLAY_AFTER_MS &&
-    last.doubted.length === 0 &&
-    unique(Object.keys({ ...versions, ...last.versions })).every(
-      (location) => versions[location] === last.versions[location],
-    )
-  if (isQuiet && !isAsked) return last
+  const isDue = now.getTime() - Date.parse(last.at) >= REPLAY_AFTER_MS || last.doubted.length > 0
+  if (!isAsked && !isDue && isDeepStrictEqual(versions, last.versions)) return last
 
   const report = savedReportOf(toJson(outcome))
   const wanted = claimsOn(report, isWatchable)
-  const { query, read } = await sourcesFor(looking, versions)
-  const readings = new Map<string, Reading>()
-  const readOnce: typeof read = async (source, reading) => {
-    const known = readings.get(source.location) ?? (await read(source, reading))
-    readings.set(source.location, known)
-    return known
-  }
-  const replayAll = async (): Promise<Map<number, Replayed>> => {
-    const all = await replay(report, { query, read: readOnce }, signal, wanted)
+  const readings: Readings = new Map()
+  const sources = remembering(await sourcesFor(looking), readings)
+  const replayAll = async (): Promise<Results> => {
+    const all = await replay(report, sources, signal, wanted)
     return new Map(all.map((one, n) => [wanted[n] ?? n, one]))
   }
 
-  const replayed = await replayAll()
-  const fresh = freshIn(replayed, last)
-  const passages = fresh.length > 0 ? await listPassages(db, thread.id) : []
-  const replaced = locationsOf(fresh).filter((location) => {
-    const reading = readings.get(location)
-    return reading?.type === 'read' && !isRevisionOf(reading.document, passages, location)
-  })
-  const doubted = locationsOf(fresh.filter(isLoss)).filter(
-    (location) => !last.doubted.includes(location) && !replaced.includes(location),
-  )
-  const distrusted = [...replaced, ...doubted]
-  for (const location of distrusted)
-    readings.set(location, { type: 'unreachable', cause: 'damaged' })
-  const trusted = distrusted.length > 0 ? await replayAll() : replayed
-  const isUnread = ({ source }: Revision): boolean =>
-    source !== undefined && readings.get(source.location)?.type !== 'read'
-  return { ...after(last, trusted, isUnread, now), versions, doubted }
+  const first = await replayAll()
+  const doubts = await doubtsOn(looking, first, readings, versions)
+  for (const [location] of doubts) readings.set(location, { type: 'unreachable', cause: 'damaged' })
+  // Again, since calculations and judgements rest on what is now taken as unread.
+  const results = doubts.size > 0 ? await replayAll() : first
+  for (const [location, doubt] of doubts) {
+    const reason = messages[outcome.language].corrections.doubt[doubt](location)
+    for (const index of claimsOn(report, (source) => source.location === location)) {
+      const result = results.get(index)
+      if (result?.status === 'uncheckable') results.set(index, { ...result, reason })
+    }
+  }
+  const doubted = [...doubts].flatMap(([location, doubt]) => (doubt === 'cut' ? location : []))
+  return { ...after(looking, results, readings), versions, doubted }
 }
 
 /** For a look that came to nothing, so that it is not taken for one that found no change. */
-export function failed({ outcome, last, now }: Looking, reason: string): LastCheck {
-  const replayed = claimsIn(outcome).map(({ text }, index): [number, Replayed] => [
+export function failed(looking: Looking): LastCheck {
+  const reason = messages[looking.outcome.language].corrections.checkFailed
+  const results = claimsIn(looking.outcome).map(({ text }, index): [number, Replayed] => [
     index,
     { text, reason, status: 'uncheckable', obstacle: 'unreachable' },
   ])
-  return after(last, new Map(replayed), () => true, now)
+  return after(looking, new Map(results), new Map())
 }
 
 async function versionsOf(
@@ -105,79 +108,84 @@ async function versionsOf(
   return Object.fromEntries(versions)
 }
 
-async function sourcesFor(
-  { db, sources, thread }: Looking,
-  versions: LastCheck['versions'],
-): Promise<ReturnType<typeof replaySources>> {
+async function sourcesFor({ db, sources, thread }: Looking): Promise<ReplaySources> {
   const { library, web } = sources
   const channelId = limitedIdOf(thread.channel)
   const unbanned = scopeOfNotes(await listNotes(db, thread.channel))
   const scope = sources.isOffline(channelId) ? narrowedTo(unbanned, NO_WEB) : unbanned
-  const readFile: ReadFile = async (location, signal) => {
-    const document = await filesOfLibrary(library, channelId)(location, signal)
-    const isAtRest =
-      versions[location] && versions[location] === (await library.versionOf(location))
-    if (!isAtRest) throw new UnreadableError('damaged')
-    return document
-  }
   // Through the cache, which has the validators, and which the thread's next run will read from.
   const readAgain: typeof web.readAgain = (url, within, signal, hasScans) => {
     web.expire(url)
-    return hasScans
-      ? web.readWithOcr(url, within, { signal })
-      : web.read(url, within, signal).catch((error: unknown) => {
-          if (!(error instanceof UnreadableError && error.reason === 'too-large')) throw error
-          return web.readAgain(url, within, signal)
-        })
+    if (hasScans) return web.readWithOcr(url, within, { signal })
+    return web.read(url, within, signal).catch((error: unknown) => {
+      if (!(error instanceof UnreadableError && error.reason === 'too-large')) throw error
+      return web.readAgain(url, within, signal)
+    })
   }
-  return replaySources({ ...sources, web: { ...web, readAgain } }, readFile, scope)
+  const files = filesOfLibrary(library, channelId)
+  return replaySources({ ...sources, web: { ...web, readAgain } }, files, scope)
 }
 
-/** The revisions that no earlier check has found. */
-function freshIn(replayed: Map<number, Replayed>, last: LastCheck): Revision[] {
+function remembering({ query, read }: ReplaySources, readings: Readings): ReplaySources {
+  return {
+    query,
+    async read(source, signal) {
+      const reading = readings.get(source.location) ?? (await read(source, signal))
+      readings.set(source.location, reading)
+      return reading
+    },
+  }
+}
+
+/** The sources that were read, and yet are not to be believed this time. */
+async function doubtsOn(
+  { db, sources, thread, last }: Looking,
+  results: Results,
+  readings: Readings,
+  versions: LastCheck['versions'],
+): Promise<Map<string, Doubt>> {
   const known = last.changed.flatMap(({ revisions }) => revisions)
-  return [...replayed.values()]
+  const fresh = [...results.values()]
     .flatMap((one) => (one.status === 'changed' ? one.changes : []))
     .filter((one) => !known.some((old) => isOfSame(old, one) && old.to === one.to))
+  const passages = fresh.length > 0 ? await listPassages(db, thread.id) : []
+  const isAtRest = async (location: string): Promise<boolean> =>
+    isWebAddress(location) ||
+    (location in versions && versions[location] === (await sources.library.versionOf(location)))
+
+  const doubts = new Map<string, Doubt>()
+  for (const [location, reading] of readings) {
+    if (reading.type !== 'read') continue
+    const own = fresh.filter(({ source }) => source?.location === location)
+    const read = passages.filter(({ source, query }) => source.location === location && !query)
+    if (!(await isAtRest(location))) doubts.set(location, 'unsettled')
+    else if (own.length > 0 && !isSameDocument(reading.document, read))
+      doubts.set(location, 'replaced')
+    else if (own.some(mayBeCut) && !last.doubted.includes(location)) doubts.set(location, 'cut')
+  }
+  return doubts
 }
 
-function locationsOf(revisions: Revision[]): string[] {
-  return unique(revisions.flatMap(({ source }) => source?.location ?? []))
-}
-
-/** A file that was cut short loses its last rows, or the last digits of a figure. */
-function isLoss({ from, to }: Revision): boolean {
-  const [was, is] = [from, to].map((text = '') => text.replace(/[^\p{L}\p{N}]/gu, ''))
-  return was !== is && was?.startsWith(is ?? '') === true
-}
-
-/** A login wall or an error page often comes with a status of 200. Figures do not count: all may be revised. */
-function isRevisionOf({ blocks }: Document, passages: Passage[], location: string): boolean {
-  const wordsOf = (texts: string[]): Set<string> =>
-    new Set(texts.flatMap(termsOf).filter((term) => !/\d/.test(term)))
-  const own = passages.filter(({ source, query }) => source.location === location && !query)
-  const read = [...wordsOf(own.map(({ text }) => text))]
-  const present = wordsOf(blocks.map(textOf))
-  return read.filter((word) => present.has(word)).length >= ALIKE * read.length
-}
-
-/** What could not be read this time stands as it last did. */
-function after(
-  last: LastCheck,
-  replayed: Map<number, Replayed>,
-  isUnread: (revision: Revision) => boolean,
-  now: Date,
-): LastCheck {
+function after({ last, now }: Looking, results: Results, readings: Readings): LastCheck {
   const at = now.toISOString()
-  const changed = [...replayed].flatMap(([index, one]) => {
+  const isUnread = ({ source }: Revision): boolean =>
+    source !== undefined && readings.get(source.location)?.type !== 'read'
+  const changed = [...results].flatMap(([index, result]): ChangedClaim | [] => {
     const before = last.changed.find((old) => old.index === index)
-    if (one.status === 'uncheckable' || before?.revisions.some(isUnread)) return before ?? []
-    return one.status === 'changed' ? { index, revisions: one.changes, now: one.now } : []
+    const isPartlyUnread = before?.revisions.some(isUnread)
+    if (result.status !== 'changed')
+      return before && (isPartlyUnread || result.status === 'uncheckable') ? before : []
+    if (!before || !isPartlyUnread) return { index, revisions: result.changes, now: result.now }
+    // What could not be read this time stands as it last did, and is not taken for undone.
+    const kept = before.revisions.filter(
+      (old) => (isUnread(old) || !old.source) && !result.changes.some((one) => isOfSame(old, one)),
+    )
+    return { index, revisions: [...result.changes, ...kept] }
   })
-  const unchecked = [...replayed].flatMap(([index, one]) => {
-    if (one.status !== 'uncheckable' || one.obstacle === 'unrepeatable') return []
+  const unchecked = [...results].flatMap(([index, result]) => {
+    if (result.status !== 'uncheckable' || result.obstacle === 'unrepeatable') return []
     const since = last.unchecked.find((old) => old.index === index)?.since ?? at
-    return { index, reason: one.reason, since }
+    return { index, reason: result.reason, since }
   })
   return { ...last, at, changed, unchecked }
 }

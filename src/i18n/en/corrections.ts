@@ -43,6 +43,13 @@ export const corrections = {
     nothingNew: 'Checked. Nothing has changed since the last correction.',
     checkedInPart: (n: number) =>
       `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
+    doubt: {
+      unsettled: (name: string) => `${name} is still being written.`,
+      replaced: (name: string) =>
+        `${name} has little of what I read in it. It may be a login page, an error or another document.`,
+      cut: (name: string) =>
+        `${name} lacks something that was cited. It may be incomplete, so I post a correction only if the next check agrees.`,
+    },
     checkFailed: 'The check failed on my side. The operator’s log has the cause.',
     unchecked: (n: number, since: string) =>
       `${count(n, 'claim')} could not be checked since ${since}`,

@@ -42,6 +42,13 @@ export const corrections: typeof english = {
     allHolds: 'Sudah diperiksa. Sumber yang saya pantau masih sesuai dengan laporan.',
     nothingNew: 'Sudah diperiksa. Tidak ada perubahan sejak koreksi terakhir.',
     checkedInPart: (n) => `Tidak ada yang perlu dikoreksi, tetapi ${n} klaim tidak bisa diperiksa:`,
+    doubt: {
+      unsettled: (name) => `${name} masih sedang ditulis.`,
+      replaced: (name) =>
+        `Isi ${name} jauh berbeda dari yang dulu saya baca. Mungkin itu halaman masuk, pesan galat, atau dokumen lain.`,
+      cut: (name) =>
+        `Ada kutipan yang hilang dari ${name}. Isinya mungkin belum lengkap, jadi koreksi baru saya kirim jika pemeriksaan berikutnya sama hasilnya.`,
+    },
     checkFailed: 'Pemeriksaan gagal di pihak saya. Penyebabnya ada di log operator.',
     unchecked: (n, since) => `${n} klaim tidak bisa diperiksa sejak ${since}`,
 
