@@ -9,6 +9,7 @@ import { EXIT } from './exit.ts'
 import type { SearchOptions } from './options.ts'
 import type { QueryOptions } from './query.ts'
 import type { ReadOptions } from './read.ts'
+import type { ReplayOptions } from './replay.ts'
 import type { SearchCommandOptions } from './search.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
@@ -47,11 +48,26 @@ reporting(searching(program.command('check')))
 program
   .command('verify')
   .description(
-    'check the figures of claims against files: a line of {claim, files} each, from stdin',
+    'replay a saved report against its sources as they are now, or check claims from stdin',
   )
-  .option('--json', 'print one line of JSON for each claim (the default, except at a terminal)')
-  .action(async (options: { json?: boolean }) => {
-    process.exitCode = await (await import('./verify.ts')).verify(options)
+  .argument(
+    '[report]',
+    'a report’s JSON, or - for stdin. Without it, stdin has a line of {claim, files} each',
+  )
+  .option(
+    '--library <dir>',
+    'the report’s files are in this folder, not RISET_LIBRARY (repeatable)',
+    collect,
+  )
+  .option('--offline', 'fetch no page and no statistics')
+  .option('--json', 'print JSON (the default for claims from stdin, except at a terminal)')
+  .action(async (report: string | undefined, options: ReplayOptions) => {
+    if (report === undefined && options.library)
+      throw new UsageError('--library goes with a report: riset verify REPORT.json --library DIR')
+    process.exitCode =
+      report === undefined
+        ? await (await import('./verify.ts')).verify(options)
+        : await (await import('./replay.ts')).replayFile(report, options)
   })
 
 searching(program.command('chat'))

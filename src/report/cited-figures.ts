@@ -5,8 +5,10 @@ import { type CheckedFigure, checkFigures } from './figures/check.ts'
 import { figuresOf, type InProse, type InTable } from './figures/evidence.ts'
 import { isPeriod } from './figures/mention.ts'
 import { type Found, isInTable } from './figures/outcome.ts'
+import { readClaim } from './published-claim.ts'
 import type { Citation, CitedCell, Line, Report } from './report.ts'
-import { type Passage, positionOf } from './source.ts'
+import { isRereadable, type Passage, positionOf, sourcesOf } from './source.ts'
+import { isClaim } from './statement.ts'
 import { citedTableOf } from './tables/cited.ts'
 
 // Records in a report's citations where the figure check finds each figure: in which cell or clause.
@@ -28,10 +30,30 @@ type Find = (citing: Citing) => Found[]
 const MAX_CAPTION_LINE_CHARACTERS = 200
 
 export function withCitedFigures(given: Report, language: Language, lookUp: LookUp): Report {
-  if (given.mode === 'quotes-only') return given
   const report = structuredClone(given)
-  for (const line of unique(linesOf(report))) recordIn(line, finder(language, lookUp))
+  for (const line of unique(linesOf(report))) {
+    if (report.mode === 'written') recordIn(line, finder(language, lookUp))
+    if (isClaim(line)) recordForReplay(line, language, lookUp)
+  }
   return report
+}
+
+/** Passages end with their thread, so the line itself keeps what it takes to check it again. */
+function recordForReplay(line: Line, language: Language, lookUp: LookUp): void {
+  const { kind, citations, working, basis } = line
+  const all = [...citations, ...(working?.inputs.flatMap((input) => input.citations) ?? [])]
+  for (const citation of kind === 'judgement' ? [] : all) {
+    const [passage] = lookUp([citation.passage])
+    if (passage?.table && sourcesOf(passage).every(isRereadable))
+      citation.quotedTable = passage.table
+  }
+  if (citations.some(({ quote }) => quote === line.text)) return
+  const evidence =
+    basis?.map((text) => ({ text })) ?? lookUp(citations.map(({ passage }) => passage))
+  const refused = readClaim(line, language, evidence).figures.filter(
+    ({ status }) => status === 'refused',
+  )
+  if (refused.length > 0) line.unsourced = unique(refused.map(({ text }) => text))
 }
 
 /** A passage is shown once for a line, so its first citation has the marks of all the line's parts. */
@@ -132,8 +154,11 @@ function citedCellOf({ cell }: InTable): CitedCell {
 
 function marksOf({ quote }: Citation, found: Found[]): Partial<Citation> {
   const cells = cellsAmong(found)
-  const marks = found.flatMap((one) => (isInTable(one) ? [] : markOf(one, quote)))
+  const prose = found.filter((one): one is InProse => !isInTable(one))
+  const marks = prose.flatMap((one) => markOf(one, quote))
+  const clauses = prose.map(({ text, sentence }) => ({ figure: text, sentence: sentence.text }))
   return {
+    ...(clauses.length > 0 && { clauses: uniqueBy(clauses, (one) => JSON.stringify(one)) }),
     ...(cells[0] && { ...captionOf(cells[0]), table: citedTableOf(cells[0].table, cells, quote) }),
     marks: uniqueBy(marks, String).sort(([a], [b]) => a - b),
   }

@@ -22,6 +22,8 @@ export interface QueryOptions {
   signal?: AbortSignal
   /** More rows than these are counted, and not returned. */
   maxRows?: number
+  /** For a query that is run again: what each of the tables was called then. */
+  names?: string[]
 }
 
 /** Read-only SQL over the tables of documents. */
@@ -108,13 +110,13 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
         return described
       }, signal)
     },
-    async query(documents, text, { signal, maxRows = MAX_ROWS } = {}) {
+    async query(documents, text, { signal, maxRows = MAX_ROWS, names: given = [] } = {}) {
       const sql = text.trim()
       if (sql.length > MAX_SQL_CHARACTERS)
         throw new QueryError(`A query may have at most ${MAX_SQL_CHARACTERS} characters.`)
       if (/[\0\p{Cs}]/u.test(sql))
         throw new QueryError('The query has a character that is not text.')
-      const all = namedIn(documents)
+      const all = namedIn(documents).map((one, at) => ({ ...one, name: given[at] ?? one.name }))
       return inProcess(async (call) => {
         const names = await call('tablesIn', { sql, names: all.map(({ name }) => name) })
         const used = names.flatMap((name) => all.find((one) => one.name === name) ?? [])

@@ -1,11 +1,15 @@
-import { passagesOf } from '../../documents/passages.ts'
-import { messages } from '../../i18n/messages.ts'
-import { checkFigures } from '../../report/figures/check.ts'
-import { explain } from '../../report/figures/explain.ts'
-import { type Excerpt, isRereadable } from '../../report/source.ts'
+import { giveWay } from '../../lib/give-way.ts'
+import { inGroups } from '../../lib/text.ts'
+import { digestOf } from '../../report/text/outcome-json.ts'
+import { replayClaim } from './claim.ts'
+import { basisOf, replayJudgement } from './judgement.ts'
+import { createQuotes } from './quotes.ts'
 import { type SavedClaim, type SavedReport, type SavedSource, sourceNumbersOf } from './saved.ts'
-import type { Reading, ReplaySources } from './sources.ts'
+import type { ReplaySources } from './sources.ts'
 import type { Replayed } from './types.ts'
+
+/** So many claims wait for their sources together. */
+const CLAIMS_AT_ONCE = 16
 
 /** The places in `claims` of those that rest on such a source. A judgement cites all that its basis does. */
 export function claimsOn(report: SavedReport, isMeant: (source: SavedSource) => boolean): number[] {
@@ -22,38 +26,32 @@ export async function replay(
   signal: AbortSignal,
   wanted: number[] = [...report.claims.keys()],
 ): Promise<Replayed[]> {
-  const { language } = report
-  const readings = new Map<number, Reading>()
+  const { claims, language } = report
+  const quotesOf = createQuotes(report, sources, signal)
+  const done = new Map<SavedClaim, Promise<Replayed>>()
+  const claimsAt = (places: number[]): SavedClaim[] => places.flatMap((at) => claims[at] ?? [])
 
   async function replayOne(claim: SavedClaim): Promise<Replayed> {
-    const { text } = claim
-    const passages: Excerpt[] = []
-    for (const source of report.sources.filter(({ n }) => sourceNumbersOf(claim).includes(n))) {
-      const reason = source.location
-      if (!isRereadable(source))
-        return { text, reason, status: 'uncheckable', obstacle: 'unrepeatable' }
-      const reading = readings.get(source.n) ?? (await sources.read(source, signal))
-      readings.set(source.n, reading)
-      if (reading.type !== 'read')
-        return { text, reason, status: 'uncheckable', obstacle: reading.type }
-      passages.push(...[...passagesOf(reading.document)].map(({ excerpt }) => excerpt))
-    }
-    if (claim.citations.every(({ quote }) => passages.some((one) => one.text === quote)))
-      return { text, reason: '', status: 'holds' }
-    const refused = checkFigures(text, language, passages).filter((one) => one.status === 'refused')
-    const reason = refused.map((figure) => explain(figure, language)).join(' ')
-    const changes = refused.map((figure) => ({ label: '', from: figure.text }))
-    if (changes.length > 0) return { text, reason, status: 'changed', changes }
-    return {
-      text,
-      reason: messages[language].figures.none,
-      status: 'uncheckable',
-      obstacle: 'unclear',
-    }
+    await giveWay()
+    signal.throwIfAborted()
+    if (claim.kind !== 'judgement') return replayClaim(claim, quotesOf, report)
+    const basis = await Promise.all(claimsAt(basisOf(claim, report)).map(replayOnce))
+    return replayJudgement(claim, basis, language)
   }
 
-  const replayed: Replayed[] = []
-  for (const claim of wanted.flatMap((at) => report.claims[at] ?? []))
-    replayed.push(await replayOne(claim))
-  return replayed
+  function replayOnce(claim: SavedClaim): Promise<Replayed> {
+    const replayed = done.get(claim) ?? replayOne(claim)
+    done.set(claim, replayed)
+    return replayed
+  }
+
+  const all: Replayed[] = []
+  for (const some of inGroups(claimsAt(wanted), CLAIMS_AT_ONCE))
+    all.push(...(await Promise.all(some.map(replayOnce))))
+  return all
+}
+
+/** Whether what people read of it, its title and its Markdown, is not what was saved. */
+export function isRewritten({ title, markdown, digest }: SavedReport): boolean {
+  return digest !== undefined && digest !== digestOf([title, markdown])
 }

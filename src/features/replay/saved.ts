@@ -124,6 +124,7 @@ const source = z.object({
 })
 
 const report = z.object({
+  mode: z.enum(['written', 'quotes-only']).optional(),
   language: z.enum(LANGUAGES),
   title: z.string().optional(),
   markdown: z.string().optional(),

@@ -7,11 +7,24 @@ import { reaches, type Scope } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
 import type { SavedSource } from './saved.ts'
 
+/** Why a replay does not ask for a source at all. */
+type Refusal = 'outside-library' | 'no-library' | 'publisher-off'
+
+export class RefusedError extends Error {
+  override readonly name = 'RefusedError'
+  readonly reason: Refusal
+
+  constructor(reason: Refusal) {
+    super(`The source is not asked for: ${reason}`)
+    this.reason = reason
+  }
+}
+
 /** A source as it is now. */
 export type Reading =
   | { type: 'read'; document: Document }
   | { type: 'gone' }
-  | { type: 'unreachable'; cause: Unreadable }
+  | { type: 'unreachable'; cause: Unreadable | Refusal }
 
 /** All that a replay can reach. It asks for each source once, and only for one that `isRereadable`. */
 export interface ReplaySources extends Pick<Sql, 'query'> {
@@ -35,7 +48,7 @@ export function replaySources(
     if (!plugin) return web.readAgain(location, scope, signal, hasOcr)
     const query = { text: '', language: 'en', scope, signal } as const
     const series = await statistics?.read?.(location, query, undefined)
-    if (!series) throw new UnreadableError('ruled-out')
+    if (!series) throw new RefusedError('publisher-off')
     return series
   }
 
@@ -46,7 +59,10 @@ export function replaySources(
         return { type: 'read', document: await documentOf(source, signal) }
       } catch (error) {
         signal.throwIfAborted()
-        const cause = error instanceof UnreadableError ? error.reason : 'damaged'
+        const cause =
+          error instanceof UnreadableError || error instanceof RefusedError
+            ? error.reason
+            : 'damaged'
         return cause === 'not-found' ? { type: 'gone' } : { type: 'unreachable', cause }
       }
     },

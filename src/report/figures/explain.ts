@@ -91,7 +91,8 @@ function describeCalculation(
   )
 }
 
-function amountOf(
+/** A cell as written, with the scale and the unit that its table gives it. */
+export function amountOf(
   { text, scale = 1, unit = '' }: { text: string; scale?: number; unit?: string },
   language: Language,
 ): string {

@@ -97,14 +97,22 @@ export function roleOf(tokens: Tokens, phrase: Span, { first }: Mention): Role |
 export function directionOf(
   tokens: Tokens,
   sentence: Span,
-  { first, next }: Mention,
+  mention: Mention,
 ): Direction | undefined {
-  const after = next < sentence.next ? directionAt(tokens, next) : undefined
-  if (after) return after
+  const index = directionIndexOf(tokens, sentence, mention)
+  return index === undefined ? undefined : directionAt(tokens, index)
+}
+
+/** Where that word stands. */
+export function directionIndexOf(
+  tokens: Tokens,
+  sentence: Span,
+  { first, next }: Mention,
+): number | undefined {
+  if (next < sentence.next && directionAt(tokens, next)) return next
   for (let index = first - 1; index >= sentence.first; index--) {
     if (startsStatement(tokens, index)) return undefined
-    const direction = directionAt(tokens, index)
-    if (direction) return direction
+    if (directionAt(tokens, index)) return index
   }
   return undefined
 }

@@ -99,7 +99,7 @@ function foundIn(excerpt: Excerpt, text: string): Found[] {
     .flatMap(({ calculation, found }): Found[] => calculation?.inputs ?? (found ? [found] : []))
 }
 
-function isAt(found: Found, line: Line, figure: Figure): boolean {
+export function isAt(found: Found, line: Line, figure: Figure): boolean {
   if (isInTable(found))
     return line.row === found.row && !!figure.cell && figure.column === found.column
   const { text } = found.sentence

@@ -17,7 +17,8 @@ const RELATED = 0.5
 /** How far "about 17,000" may be from the exact figure that it stands for. */
 const MOST_ROUNDING = 0.01
 /** Only ever keeps two sentences apart. */
-const NEGATION = /\b(?:not?|never|tidak|tak|belum|bukan|batal)\b|n['’]t\b/i
+const NEGATION =
+  /\b(?:not?|cannot|never|neither|none|without|tidak|tak|belum|bukan|batal|tanpa)\b|n['’]t\b/gi
 
 /** Code knows this only if the words, the lines above and the figures are all the same. */
 export function saysTheSame({ line, figures }: Omit<Cited, 'isStated'>, other: Line): boolean {
@@ -165,11 +166,15 @@ export function repeats(fact: Fact, known: Fact): boolean {
   const isSecondSource =
     line.figures.length > 0 && !shareSource(fact.observation, known.observation)
   return (
-    NEGATION.test(line.text) === NEGATION.test(other.text) &&
+    isNegatedAlike(line, other) &&
     areNested(new Set(line.periods), new Set(other.periods)) &&
     overlapOf(new Set(line.words), new Set(other.words)) >= RELATED &&
     (isSecondSource || areNested(line.words, other.words))
   )
+}
+
+export function isNegatedAlike(line: Line, other: Line): boolean {
+  return line.text.match(NEGATION)?.length === other.text.match(NEGATION)?.length
 }
 
 export function holds({ figures }: Line, figure: Figure): boolean {

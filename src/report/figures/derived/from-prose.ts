@@ -46,6 +46,17 @@ export function fromSourcesSentence(figure: Bound, prose: InProse[]): Outcome | 
   return found && { status: 'open', doubt: 'calculation', found }
 }
 
+/** The operation that gives a figure from two others, as the two checks above found it. */
+export function pairGiving(
+  figure: Bound,
+  others: Bound[],
+): { operation: Operation; pair: Pair } | undefined {
+  const operations = [...cuedOperations(figure), ...uncuedOperations(figure)]
+  return operations
+    .flatMap((operation) => pairsIn(others).map((pair) => ({ operation, pair })))
+    .find(({ operation, pair }) => gives(operation, pair, figure))
+}
+
 /** By their periods, or else by "from" and "to". */
 export function isEarlier(one: Bound, other: Bound): boolean {
   if (one.period && other.period && one.period !== other.period) return one.period < other.period

@@ -1,0 +1,53 @@
+import type { Language } from '../../i18n/language.ts'
+import { messages } from '../../i18n/messages.ts'
+import { clip } from '../../lib/text.ts'
+import { checkFigures } from '../../report/figures/check.ts'
+import { explain } from '../../report/figures/explain.ts'
+import { concluded, isUnsourced } from './claim.ts'
+import { unclear } from './fate.ts'
+import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
+import type { Replayed } from './types.ts'
+import type { Verdict } from './verdict.ts'
+
+const MAX_QUOTED_CHARACTERS = 200
+
+/** Release 0.1.0 did not save a basis, but a judgement cites all that its basis does and nothing else. */
+export function basisOf({ basis, citations }: SavedClaim, { claims }: SavedReport): number[] {
+  if (basis) return basis
+  const isCited = ({ source, quote }: SavedCitation): boolean =>
+    citations.some((one) => one.source === source && one.quote === quote)
+  return claims.flatMap((claim, at) =>
+    claim.kind !== 'judgement' && claim.citations.length > 0 && claim.citations.every(isCited)
+      ? at
+      : [],
+  )
+}
+
+/** A judgement goes as the claims that it rests on go, and may repeat only their figures. */
+export function replayJudgement(
+  saved: SavedClaim,
+  basis: Replayed[],
+  language: Language,
+): Replayed {
+  const words = messages[language].replay
+  if (basis.length === 0) return concluded(saved, [unclear(words.noBasis)], language)
+  const verdicts = basis.map((one): Verdict => {
+    const text = clip(one.text, MAX_QUOTED_CHARACTERS)
+    if (one.status === 'holds') return { type: 'holds' }
+    if (one.status === 'changed')
+      return { type: 'changed', changes: one.changes, reasons: [words.basisChanged(text)] }
+    return {
+      type: 'unknown',
+      obstacle: one.obstacle,
+      reason: words.basisUnchecked(text, one.reason),
+    }
+  })
+  const refused = checkFigures(
+    saved.text,
+    language,
+    basis.map(({ text }) => ({ text })),
+  )
+    .filter((figure) => figure.status === 'refused' && !isUnsourced(figure, saved))
+    .map((figure) => unclear(explain(figure, language)))
+  return concluded(saved, [...verdicts, ...refused], language, words.basisStands)
+}

@@ -1,0 +1,148 @@
+import { translated } from '../../i18n/dictionary.ts'
+import { LANGUAGES } from '../../i18n/language.ts'
+import { termsOf } from '../../i18n/terms.ts'
+import { unique } from '../../lib/text.ts'
+import { type Words, wordsIn } from '../../report/figures/words.ts'
+import { cellAt } from '../../report/tables/cell.ts'
+import { yearsIn } from '../../report/tables/period.ts'
+import { type Line, linesOf } from '../schedules/changes/lines.ts'
+import { fateOfCell } from './cells.ts'
+import type { Fate, Quote } from './fate.ts'
+import { asUsed, isHistory } from './places.ts'
+import { fateOfName, fateOfSentence, type Use } from './sentences.ts'
+import { changed, perhaps, type Verdict } from './verdict.ts'
+
+// What a claim says beside its figures rests on the sentences and the rows that have its words.
+
+/** A line of one of the claim's quotes. */
+interface Cited {
+  quote: Quote
+  line: Line
+}
+
+/** A further line must have so many of the claim's words that no other has. */
+const MIN_NEW_TERMS = 2
+
+/** For a claim that is its passage: every sentence and every cell must stand. */
+export function verdictsOnQuote(quotes: Quote[]): Verdict[] {
+  return quotes
+    .filter((quote) => !isHistory(quote))
+    .flatMap((quote) => {
+      const lines = linesOf(quote)
+      const fates = lines.flatMap((line) => fatesOf({ quote, line }, {}))
+      const own = lines.length > 0 || quote.mayHaveRows ? fates : [fateOfName(quote, quote.text)]
+      return own.map((fate) => verdictOf(fate, quote))
+    })
+}
+
+/** `stated` are the lines that its figures are from. */
+export function verdictsOnWording(
+  text: string,
+  quotes: Quote[],
+  stated: Line[],
+  hasFigures: boolean,
+): Verdict[] {
+  const all = quotes.flatMap((quote) => linesOf(quote).map((line) => ({ quote, line })))
+  const candidates = all.filter(
+    ({ line }) => !stated.includes(line) && !(hasFigures && line.row !== undefined),
+  )
+  const { chosen, isSure } = restingOn(text, candidates, stated, hasFigures)
+  const use = { words: wordsIn(text), isContext: hasFigures }
+  const verdicts = chosen
+    .filter(({ quote }) => !isHistory(quote))
+    .flatMap((one) => fatesOf(one, use, yearsIn(text)).map((fate) => verdictOf(fate, one.quote)))
+  if (all.length === 0 && !hasFigures) return verdictsOnQuote(quotes)
+  const isSaid = (verdict: Verdict): boolean =>
+    verdict.type === 'changed' && (!hasFigures || verdict.changes.some(({ to }) => to))
+  if (!isSure && verdicts.every(isSaid)) return verdicts
+  const [{ language } = { language: 'en' as const }] = quotes
+  return verdicts.map((verdict) =>
+    verdict.type !== 'changed' || (isSure && isSaid(verdict))
+      ? verdict
+      : perhaps(verdict, language),
+  )
+}
+
+/** The fewest lines that have the claim's words. Where its words do not tell, that is all of them. */
+function restingOn(
+  text: string,
+  lines: Cited[],
+  stated: Line[],
+  hasFigures: boolean,
+): { chosen: Cited[]; isSure: boolean } {
+  const termsIn = (line: Line): string[] => termsOf(line.text)
+  const termsAround = ({ caption, excerpt }: Line): string[] =>
+    termsOf([excerpt.source.title, ...caption].join('\n'))
+  const known = new Set(stated.flatMap((line) => [...termsIn(line), ...termsAround(line)]))
+  const terms = lines.map(({ line }) => new Set(termsIn(line)))
+  const cover = (wording: string): { chosen: Cited[]; share: number; isTied: boolean } => {
+    const all = unique(termsOf(wording))
+    let left = all.filter((term) => !known.has(term))
+    const chosen: Cited[] = []
+    let isTied = false
+    for (;;) {
+      const gains = terms.map((own) => left.filter((term) => own.has(term)).length)
+      const most = Math.max(0, ...gains)
+      const best = lines.filter((_, at) => gains[at] === most)
+      // A row is named by one word.
+      const least =
+        hasFigures || (chosen.length > 0 && best[0]?.line.row === undefined) ? MIN_NEW_TERMS : 1
+      if (most < least) break
+      const [first] = best
+      const own = terms[gains.indexOf(most)]
+      const taken = left.filter((term) => own?.has(term))
+      const twins = best.filter((one) =>
+        taken.every((term) => terms[lines.indexOf(one)]?.has(term)),
+      )
+      isTied ||= twins.length > 1
+      chosen.push(...twins)
+      const around = new Set(first ? termsAround(first.line) : [])
+      left = left.filter((term) => !own?.has(term) && !around.has(term))
+    }
+    return { chosen, isTied, share: 1 - left.length / (all.length || 1) }
+  }
+  const own = cover(text)
+  const others =
+    hasFigures || own.share >= 0.5
+      ? []
+      : LANGUAGES.map((language) => cover(translated(text, language)))
+  const best = others.reduce((one, other) => (other.share > one.share ? other : one), own)
+  if (!hasFigures && best.share < 0.5) return { chosen: lines, isSure: false }
+  return { chosen: best.chosen, isSure: !best.isTied }
+}
+
+/** Of a row, the cells of the years that the claim names, if it has any. */
+function fatesOf(
+  { quote, line }: Cited,
+  use: Use & { words?: Words },
+  years: string[] = [],
+): Fate[] {
+  const { table } = quote
+  const { row: at } = line
+  const row = at === undefined ? undefined : table?.rows[at]
+  if (!table || !row || at === undefined)
+    return [asUsed(fateOfSentence(quote, line, use), quote, use.words)]
+  const filled = row.cells.flatMap((text, column) => (text ? column : []))
+  const values = filled.filter((column) => table.columns[column]?.holds === 'figures')
+  const said =
+    values.length > 0
+      ? filled.filter(
+          (column) => !/^\d{1,3}\.?$/.test(row.cells[column] ?? '') || values.includes(column),
+        )
+      : filled
+  // "Rose in 2031" rests on the year before too.
+  const isMeant = (column: number): boolean => {
+    const year = Number(cellAt(table, row, column)?.period?.slice(0, 4))
+    return !year || years.length === 0 || years.some((one) => [0, 1].includes(Number(one) - year))
+  }
+  const isLabel = (column: number): boolean =>
+    values.length > 0 && column === said[0] && !values.includes(column)
+  return said
+    .filter((column) => isMeant(column) && !isLabel(column))
+    .map((column) => asUsed(fateOfCell(quote, at, column), quote, use.words))
+}
+
+function verdictOf(fate: Fate, { language }: Quote): Verdict {
+  if (fate.type === 'unknown') return fate
+  return fate.type === 'same' ? { type: 'holds' } : changed([fate.change], language)
+}

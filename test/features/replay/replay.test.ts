@@ -1,0 +1,394 @@
+import { afterAll, describe, expect, test } from 'vitest'
+import { createSql } from '../../../src/documents/sql/sql.ts'
+import { claimsOn, replay } from '../../../src/features/replay/replay.ts'
+import { savedReportOf } from '../../../src/features/replay/saved.ts'
+import { messages } from '../../../src/i18n/messages.ts'
+import { numberSources } from '../../../src/report/assemble.ts'
+import { tallyText } from '../../../src/report/difference.ts'
+import { digestOfClaim } from '../../../src/report/text/outcome-json.ts'
+import { sheet, workbook } from '../../documents/office-files.ts'
+import { reportOf } from '../../support/outcomes.ts'
+import {
+  numbered,
+  passagesIn,
+  quoting,
+  replayOn,
+  resultOf,
+  saved,
+  sourcesOf,
+  writing,
+} from './replaying.ts'
+
+const FILES = {
+  'ferry.csv':
+    'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\nFuel,"1,260","1,310"',
+  'note.md': 'The ministry approved the new harbour at Bitung. It will cost Rp 150 miliar.',
+}
+const REVISED = { ...FILES, 'ferry.csv': FILES['ferry.csv'].replace('8,412', '8,530') }
+const passages = await passagesIn(FILES)
+const SALES = { id: 'sales', text: 'Net sales were $8,412 million in 2031.', from: 'Net sales' }
+const HARBOUR = { id: 'harbour', text: 'The ministry approved the harbour.', from: 'harbour' }
+const GROWTH = {
+  kind: 'estimate',
+  operation: 'growth',
+  text: 'Net sales {direction} {result} in 2031.',
+  from: 'Net sales',
+  inputs: [
+    { figure: '$7,905 million', label: 'Net sales 2030' },
+    { figure: '$8,412 million', label: 'Net sales 2031' },
+  ],
+}
+const view = (text, ...basis) => ({ kind: 'judgement', text, basis })
+const REPORT = writing(passages, [
+  view('Buy more ferries.', 'sales'),
+  SALES,
+  HARBOUR,
+  GROWTH,
+  view('Build now.', 'harbour'),
+])
+const statusesOf = (all) => all.map(({ status, obstacle }) => obstacle ?? status)
+const { signal } = new AbortController()
+
+/** Lines that code wrote, each citing all the passages. */
+function told(all, ...texts) {
+  const { sources, cite } = numberSources([])
+  return saved(
+    reportOf({
+      answer: texts.map((text) => ({ kind: 'fact', text, citations: all.map(cite) })),
+      sources,
+    }),
+    all,
+  )
+}
+
+test('a judgement goes as its basis does', async () => {
+  const replayed = await replayOn(REPORT, REVISED)
+
+  expect(REPORT.claims.map(({ basis }) => basis)).toEqual([
+    [1],
+    undefined,
+    undefined,
+    undefined,
+    [2],
+  ])
+  expect(statusesOf(replayed)).toEqual(['changed', 'changed', 'holds', 'changed', 'holds'])
+  expect(replayed[0]).toMatchObject({
+    changes: replayed[1].changes,
+    reason: `It rests on “${SALES.text}”, which has changed.`,
+  })
+})
+
+test('a source that is unreachable or gone is no change', async () => {
+  const replayed = await replayOn(REPORT, { 'ferry.csv': { type: 'unreachable', cause: 'locked' } })
+
+  expect(statusesOf(replayed)).toEqual([
+    'unreachable',
+    'unreachable',
+    'gone',
+    'unreachable',
+    'gone',
+  ])
+  expect(replayed[1].reason).toBe('ferry.csv could not be read: locked.')
+})
+
+test('only the sources of the wanted claims are read, each once', async () => {
+  const [report, sources] = [savedReportOf(REPORT), sourcesOf(REVISED)]
+  const wanted = claimsOn(report, ({ location }) => location === 'ferry.csv')
+
+  expect(wanted).toEqual([0, 1, 3])
+  expect(statusesOf(await replay(report, sources, signal, wanted))).toEqual([
+    'changed',
+    'changed',
+    'changed',
+  ])
+  expect(sources.asked).toEqual(['ferry.csv'])
+})
+
+test.each([
+  [{ via: 'message' }, 'a message in Slack'],
+  [{ via: 'channel' }, 'a message in Slack'],
+  [{ via: 'given' }, 'attached in a thread'],
+  [{ via: 'watch' }, 'an event of a watch'],
+  [{ plugin: { id: 'notion', isPrivate: true, isLocal: false } }, 'came from notion'],
+  [{ readOn: '2031-01-05' }, 'an earlier version'],
+])('a source with %j is not asked for, and the reason says why', async (origin, why) => {
+  const [passage] = passages
+  const json = writing([{ ...passage, source: { ...passage.source, ...origin } }], [SALES])
+  const sources = sourcesOf(FILES)
+
+  expect(await replay(savedReportOf(json), sources, signal)).toMatchObject([
+    { obstacle: 'unrepeatable', reason: expect.stringContaining(why) },
+  ])
+  expect([sources.asked, json.claims[0].citations[0].quotedTable]).toEqual([[], undefined])
+})
+
+test('a figure with two sources changes with either, and holds on one if the other is gone', async () => {
+  const files = { ...FILES, 'press.md': SALES.text }
+  const json = writing(await passagesIn(files), [SALES])
+  const [revised] = await replayOn(json, { ...files, 'press.md': SALES.text.replace('412', '530') })
+
+  expect(revised).toMatchObject({
+    status: 'changed',
+    changes: [{ source: { location: 'press.md' } }],
+  })
+  expect(revised.now).toBeUndefined()
+  expect(statusesOf(await replayOn(json, { 'press.md': SALES.text }))).toEqual(['holds'])
+})
+
+test('the asker’s own figure is named as unchecked, and the rest is checked', async () => {
+  const claim = {
+    ...SALES,
+    text: 'Net sales were $8,412 million in 2031, and your plan has 37 routes.',
+  }
+  const json = writing(passages, [claim], { askerWords: ['Our plan has 37 routes.'] })
+
+  expect(await replayOn(json, FILES)).toMatchObject([
+    { status: 'holds', reason: expect.stringContaining('not checked: 37.') },
+  ])
+  expect(statusesOf(await replayOn(json, REVISED))).toEqual(['changed'])
+})
+
+test('a change since an earlier version follows today’s figure', async () => {
+  const [earlier] = await passagesIn({ 'ferry.csv': FILES['ferry.csv'].replace('8,412', '8,100') })
+  const both = numbered([
+    passages[0],
+    { ...earlier, source: { ...earlier.source, readOn: '2031-01-05' } },
+  ])
+  const json = told(
+    both,
+    'Net sales, 2031 rose by $312 million (3.9%), from $8,100 million to $8,412 million.',
+  )
+
+  expect(
+    statusesOf([...(await replayOn(json, FILES)), ...(await replayOn(json, REVISED))]),
+  ).toEqual(['holds', 'changed'])
+})
+
+test('the check of a draft stands while its source contradicts the draft', async () => {
+  const json = told(
+    [passages[0]],
+    'The draft says “Net sales were $9,000 million in 2031.” The source says: Net sales were $8,412 million in 2031.',
+  )
+  const slip = told(
+    [],
+    '“Sales rose from 400 to 500, a rise of 40%.” Its own figures give 25%, not 40%: (500 − 400) ÷ 400.',
+  )
+  const [revised] = await replayOn(json, REVISED)
+
+  expect(statusesOf([...(await replayOn(json, FILES)), ...(await replayOn(slip, {}))])).toEqual([
+    'holds',
+    'holds',
+  ])
+  expect([revised.status, revised.now]).toEqual(['changed', undefined])
+})
+
+test('a comparison is made again', async () => {
+  const files = { 'old.csv': FILES['ferry.csv'], 'new.csv': REVISED['ferry.csv'] }
+  const text = tallyText({ names: ['old.csv', 'new.csv'], count: 1 }, messages.en)
+  const json = told(
+    numbered((await passagesIn(files)).map(({ source }) => ({ source, text }))),
+    text,
+  )
+
+  expect(statusesOf(await replayOn(json, files))).toEqual(['holds'])
+  expect(
+    await replayOn(json, { ...files, 'new.csv': files['new.csv'].replace('1,260', '1,270') }),
+  ).toMatchObject([
+    { status: 'changed', reason: expect.stringContaining('Code found 2 differences') },
+  ])
+})
+
+describe('a report that was edited by hand', () => {
+  const editing = (json, from, to) => JSON.parse(JSON.stringify(json).replaceAll(from, to))
+  const resealed = (json) => ({
+    ...json,
+    claims: json.claims.map((claim) => ({ ...claim, digest: digestOfClaim(claim) })),
+  })
+
+  test.each([
+    ['a figure', 1, 'were $8,412', 'were $9,412'],
+    ['a figure, and its quote too', 1, '8,412', '9,412'],
+    ['a year', 1, 'million in 2031.', 'million in 2030.'],
+    ['a row', 1, 'Net sales were', 'Fuel was'],
+    ['a scale', 1, '8,412 million in', '8,412 billion in'],
+    ['a result', 3, '6.4', '9.4'],
+    ['a direction', 3, 'rose', 'fell'],
+    ['an input and the result', 3, /(7,905|6\.4)/g, (old) => (old === '6.4' ? '20.2' : '7,000')],
+    ['a quote', 2, 'approved', 'rejected'],
+    ['a judgement’s figure', 0, 'more ferries', '40 ferries'],
+  ])('does not pass with %s, even if its digests are made again', async (_, at, from, to) => {
+    const json = editing(REPORT, from, to)
+
+    for (const one of [json, resealed(json)])
+      expect((await replayOn(one, FILES))[at].status).not.toBe('holds')
+  })
+
+  test('does not pass with words that only the editor could judge', async () => {
+    const json = editing(REPORT, 'approved the harbour.', 'approved the harbour illegally.')
+
+    expect(statusesOf(await replayOn(json, FILES)).slice(2)).toEqual(['edited', 'holds', 'edited'])
+  })
+
+  test('cannot excuse a wrong figure as the asker’s', async () => {
+    const json = editing(REPORT, 'were $8,412', 'were $9,412')
+    json.claims[1].unsourced = ['$9,412 million']
+
+    expect((await replayOn(resealed(json), FILES))[1].status).toBe('changed')
+  })
+
+  test('is checked against rows that its quote lacks', async () => {
+    const rows = Array.from(
+      { length: 30 },
+      (_, n) => `Harbour ${'ABCDEFGHIJ'[n % 10]}${'xyz'[n % 3]}town,${1000 + n}`,
+    )
+    const files = { 'p.csv': ['Port,Calls 2031', 'Ambon,455', ...rows, 'Bitung,310'].join('\n') }
+    const json = writing(await passagesIn(files), [
+      { text: 'Ambon had 455 calls in 2031.', from: 'Ambon' },
+    ])
+
+    expect(json.claims[0].citations[0].quote).not.toContain('Bitung')
+    expect(
+      statusesOf(await replayOn(resealed(editing(json, 'Ambon had', 'Bitung had')), files)),
+    ).toEqual(['changed'])
+  })
+
+  test('does not pass with a quoted passage that was never there', async () => {
+    const json = resealed(editing(quoting(passages), '1,260', '1,999'))
+
+    expect(statusesOf(await replayOn(json, FILES))).toEqual(['changed', 'holds'])
+  })
+})
+
+describe('JSON of release 0.1.0', () => {
+  const cited = (quote) => [{ source: 1, quote }]
+  const PRINTED = cited(
+    '(Dollars in millions)\n2031 2030\nNet sales $ 8,412 $ 7,905\nFuel 1,260 1,310',
+  )
+  const HEADED = cited(
+    'Ferry results\n(Dollars in millions)\nNet sales; 2031: 8,412; 2030: 7,905\nFuel; 2031: 1,260; 2030: 1,310',
+  )
+  const old = (citations) => ({
+    language: 'en',
+    sources: [{ n: 1, location: 'ferry.csv', title: 'Ferry results' }],
+    claims: [
+      { kind: 'fact', text: SALES.text, citations },
+      { kind: 'fact', text: 'Fuel was $1,260 million in 2031.', citations },
+      { kind: 'fact', text: citations[0].quote, citations },
+      {
+        kind: 'estimate',
+        text: 'Net sales rose 6.41% in 2031.',
+        citations,
+        working: {
+          sum: '(($8,412 million − $7,905 million) ÷ $7,905 million) × 100 ≈ 6.41',
+          inputs: GROWTH.inputs.map((input) => ({ ...input, citations })),
+        },
+      },
+      { kind: 'judgement', text: 'Buy more ferries.', citations },
+    ],
+  })
+
+  test.each([
+    ['printed', PRINTED],
+    ['headed', HEADED],
+  ])('replays from its %s rows', async (_, citations) => {
+    const replayed = await replayOn(old(citations), REVISED)
+
+    expect(statusesOf(await replayOn(old(citations), FILES))).toEqual(Array(5).fill('holds'))
+    expect(replayed.map(({ status, now }) => now ?? status)).toEqual([
+      'Net sales were $8,530 million in 2031.',
+      'holds',
+      'changed',
+      'Net sales rose 7.91% in 2031.',
+      'changed',
+    ])
+    const rescaled = { 'ferry.csv': FILES['ferry.csv'].replace('millions', 'thousands') }
+    expect((await replayOn(old(citations), rescaled))[0].status).toBe('changed')
+  })
+})
+
+describe('a query', () => {
+  const sql = createSql()
+  afterAll(() => sql.close())
+  const ORDERS = 'Port,Tonnes\nAmbon,410\nAmbon,45\nBitung,300\nBitung,17\nAru,12'
+  const BY_PORT = 'select port, sum(tonnes) from orders group by all order by 2 desc'
+  const asking = async (text, claims, files = { 'orders.csv': ORDERS }) =>
+    writing(await resultOf(sql, files, text), claims)
+  const outcomes = async (json, files) =>
+    (await replayOn(json, files, sql)).map(({ status, now }) => now ?? status)
+
+  test('is run again, and only its cited cells are compared', async () => {
+    const json = await asking(BY_PORT, [
+      'Ambon shipped 455 in total.',
+      'Bitung shipped 317 in total.',
+      'Aru shipped 12 in total, out of 5 orders.',
+    ])
+
+    expect(await outcomes(json, { 'orders.csv': ORDERS })).toEqual(['holds', 'holds', 'holds'])
+    expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nBitung,200` })).toEqual([
+      'holds',
+      'Bitung shipped 517 in total.',
+      'Aru shipped 12 in total, out of 6 orders.',
+    ])
+  })
+
+  test('for the largest has changed when another row is that', async () => {
+    const json = await asking(`${BY_PORT} limit 1`, ['Ambon shipped the most.'])
+
+    expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nBitung,200` })).toEqual(['changed'])
+  })
+
+  test('finds its table in a renamed sheet', async () => {
+    const rows = (n) =>
+      sheet([
+        ['Port', 'Tonnes'],
+        ['Ambon', n],
+        ['Bitung', 300],
+        ['Aru', 21],
+      ])
+    const json = await asking('select sum(tonnes) from book_cargo', ['The tonnes total 731.'], {
+      'book.xlsx': workbook({ Cargo: rows(410), Fuel: rows(9) }),
+    })
+
+    expect(
+      await outcomes(json, { 'book.xlsx': workbook({ Fuel: rows(9), Freight: rows(410) }) }),
+    ).toEqual(['holds'])
+    expect(await outcomes(json, { 'book.xlsx': workbook({ Cargo: rows(420) }) })).toEqual([
+      'The tonnes total 741.',
+    ])
+    expect(await outcomes(json, { 'book.xlsx': workbook({ Fuel: rows(9) }) })).toEqual([
+      'uncheckable',
+    ])
+  })
+
+  test('is not believed for its hash, and goes through the sandbox', async () => {
+    const json = await asking(BY_PORT, ['Ambon shipped 455 in total.'])
+    const withSql = (text) => JSON.parse(JSON.stringify(json).replaceAll(BY_PORT, text))
+    const forged = JSON.parse(JSON.stringify(json).replaceAll(/\b455\b/g, '999'))
+    forged.claims[0].digest = digestOfClaim(forged.claims[0])
+
+    expect(await outcomes(forged, { 'orders.csv': ORDERS })).toEqual([
+      'Ambon shipped 455 in total.',
+    ])
+    for (const text of [
+      "select * from read_csv('orders.csv')",
+      'drop table orders',
+      'select port, 455 from orders',
+    ])
+      expect(await replayOn(withSql(text), { 'orders.csv': ORDERS }, sql)).toMatchObject([
+        { status: 'uncheckable', reason: expect.stringContaining('no longer runs') },
+      ])
+  })
+})
+
+test.each([
+  ['claims', { claims: Array(5001).fill(REPORT.claims[2]) }, 'claims: Too big'],
+  ['a language', { language: 'xx' }, 'language: Invalid option'],
+  ['its sources', { sources: [] }, 'claims[0] cites source 1, which it lacks'],
+  [
+    'a basis in a circle',
+    { claims: [{ ...REPORT.claims[0], basis: [0] }] },
+    'the basis of claims[0]',
+  ],
+])('a report is refused for %s', (_, parts, fault) => {
+  expect(() => savedReportOf({ ...REPORT, ...parts })).toThrow(fault)
+})
