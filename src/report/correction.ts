@@ -36,6 +36,8 @@ export interface LastCheck {
   /** Of the library's files as they were then, by location. */
   versions: Record<string, string>
   changed: ChangedClaim[]
+  /** The places of claims that hold, though their figures may have moved within their precision. */
+  near: number[]
   unchecked: UncheckedClaim[]
   /** The locations of sources that had lost cited text. That is told only if the next check agrees. */
   doubted: string[]

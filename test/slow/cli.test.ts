@@ -116,7 +116,7 @@ test('riset chat holds the same conversation, and riset runs shows its work', as
     supervisor: followsUp(propose('remember: singkat saja'), { text: 'Proposed.' }),
   })
   const chatting = startCli(['chat'], riset.env)
-  chatting.child.stdin.end(`cepat: ${TOPIC}\ntolong selalu singkat\n/1\n/riset memory\n`)
+  chatting.child.stdin.end(`cepat: ${TOPIC}\ntolong selalu singkat\n/2\n/riset memory\n`)
   const { code, stdout, stderr } = await chatting.ended
   expect(code, stderr).toBe(0)
   const listed = JSON.parse((await callCli(['runs', '--json'], riset.env)).stdout)

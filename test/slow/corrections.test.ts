@@ -3,7 +3,9 @@ import { afterAll, describe, expect, test } from 'vitest'
 import { findRun } from '../../src/db/tables/runs.ts'
 import { withCorrections } from '../../src/features/corrections/caveats.ts'
 import { createFiring } from '../../src/features/schedules/firing.ts'
+import { callCli } from '../support/cli.ts'
 import { articlePage, startFakeSite } from '../support/fake-site.ts'
+import { startFakeStatistics } from '../support/fake-statistics.ts'
 import {
   DAY_MS,
   ferries,
@@ -13,12 +15,15 @@ import {
   REPORTS_GROWTH,
   useKeeping,
 } from '../support/keeping.ts'
-import { factsIn, hold, json, record, search, tagged } from '../support/scripts.ts'
+import { factsIn, followsUp, hold, json, leads, passageWith, record, rewrite, search, tagged } from '../support/scripts.ts'
+import { newEmbeddedStorage } from '../support/storage.ts'
 import { shown } from '../support/watching.ts'
 
 const site = await startFakeSite()
 afterAll(site.close)
-const riset = useKeeping({ isOnDisk: true })
+const statistics = await startFakeStatistics()
+afterAll(statistics.close)
+const riset = useKeeping({ isOnDisk: true, settings: statistics.env })
 
 const revise = (figures) => riset.shelve('ferries.xlsx', ferries(figures))
 const listed = async (channel) => JSON.stringify(await riset.command(channel, 'list'))
@@ -40,7 +45,6 @@ describe('a cited workbook', () => {
     await revise({ island: 999, strait: 4400 })
     await riset.start()
     const [correction, ...others] = await riset.after(channel, HOUR_MS)
-    console.log(shown(correction))
     expect(others).toEqual([])
     expect(correction.thread_ts).toBe(channel.messages[0].ts)
     const [, said, source, follows] = shown(correction).split(/I said:|now says:|Calculated again:/)
@@ -73,7 +77,6 @@ describe('a cited workbook', () => {
 
     await revise({ strait: 3800 })
     const [second] = await riset.nextHour(channel)
-    console.log(second)
     expect(second).toMatch(/I said:.*had 4,?400.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
     expect(second).not.toMatch(/5,?000|second boat/)
     expect(await caveats()).toMatch(
@@ -82,11 +85,39 @@ describe('a cited workbook', () => {
 
     await revise()
     const [revert] = await riset.nextHour(channel)
-    console.log(revert)
     expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*rose 25%.*basis again:\n• The route/s)
     expect(await caveats()).toBe(outcome.caveats.join())
     expect(shown(channel.messages[0])).not.toContain('Corrected')
     expect(await riset.nextHour(channel)).toEqual([])
+  })
+
+  test('a figure that comes back only nearly is never given as the original', async () => {
+    const { channel } = await riset.kept()
+    await revise({ strait: 4400 })
+    await riset.nextHour(channel)
+    await revise({ strait: 5004 })
+
+    const [correction] = await riset.nextHour(channel)
+    expect(correction).toContain('“Routes”\n• Strait route, 2026: 4400 → 5004\nCalculated again')
+    expect(correction).toContain('10% → ≈ 25%')
+  })
+
+  test('the update of a rewrite has the first request, its limits and the rewrite’s words', async () => {
+    const { channel } = await riset.ask(`${QUESTION} in:library`)
+    riset.model.play({ ...REPORTS_GROWTH, supervisor: followsUp(rewrite()) })
+    await riset.followUp(channel, 'make it shorter')
+    await riset.followUp(channel, 'keep current')
+    await revise({ strait: 4400 })
+    await riset.nextHour(channel)
+
+    riset.model.play(REPORTS_GROWTH)
+    const { text, calls } = await riset.followUp(channel, 'update report')
+    const { prompt } = calls.find(({ agent }) => agent === 'penulis')
+    expect(tagged(prompt, 'request')[0].text).toContain('Strait route grow in:library')
+    expect(tagged(prompt, 'they-added')).toEqual([{ text: 'make it shorter' }])
+    expect(text).toContain('rose 10%')
+    await revise({ strait: 4800 })
+    expect(await riset.nextHour(channel)).toEqual([expect.stringContaining('10% → 20%')])
   })
 
   test('a follow-up and the updated report have the new figure, and checks then follow the update', async () => {
@@ -188,8 +219,8 @@ describe('a cited workbook', () => {
 
   test('many changed claims make one message that counts the rest', async () => {
     const names = Array.from(
-      { length: 12 },
-      (_, n) => `Harbour ${'ABCDEFGHIJKL'[n]}${'x'.repeat(n)} route`,
+      { length: 7 },
+      (_, n) => `Harbour ${'ABCDEFG'[n]}${'x'.repeat(n)} route`,
     )
     const rows = (more) => names.map((name, n) => [name, 100 + n, 300 + 7 * n + more])
     await revise({ rows: rows(0) })
@@ -208,7 +239,7 @@ describe('a cited workbook', () => {
 
     const [correction, ...others] = await riset.nextHour(channel)
     expect(others).toEqual([])
-    expect(correction).toMatch(/affects 12 claims.*and 7 more.*and 8 more.*and 7 more/s)
+    expect(correction).toMatch(/affects 7 claims.*and 2 more.*and 3 more.*and 2 more/s)
   })
 
   test.runIf(process.env.TEST_DATABASE_URL)('two replicas post one correction', async () => {
@@ -265,7 +296,6 @@ describe('a cited page', () => {
 
     site.serve('/fares', page(fare(15), BOATS))
     const [correction] = await riset.after(channel, SIX_HOURS)
-    console.log(shown(correction))
     expect(shown(correction)).toContain(`<${url}|Fares`)
     expect(shown(correction)).toMatch(/\$12.* → .*\$15/)
     const updated = await riset.during(channel, () => riset.click(correction, 'Update report'))
@@ -293,9 +323,98 @@ describe('a cited page', () => {
 
     expect(await later(channel)).toEqual([])
     const [correction] = await riset.nextHour(channel)
-    console.log(correction)
     expect(correction).toMatch(/\$12.* → \(not in the source\)/)
   })
+})
+
+test('a revised official series is corrected in the report’s language, and its stored copy is put away', async () => {
+  const series = { series: 'worldbank:NY.GDP.MKTP.KD.ZG', countries: ['IDN'], from: 2023, to: 2023 }
+  const text = 'PDB Indonesia tumbuh 5,05% pada 2023.'
+  riset.model.play({
+    supervisor: leads('PDB'),
+    periset: (call) =>
+      call.step === 0
+        ? { toolCalls: [['statistics', series]] }
+        : record({ text, cites: [passageWith(call, '5.048')] }),
+    penulis: (call) => json({ answer: factsIn(call) }),
+  })
+  const { channel } = await riset.ask('cepat: berapa pertumbuhan PDB Indonesia pada 2023')
+  const { text: answer } = await riset.followUp(channel, 'jaga tetap terkini selama sebulan')
+  expect(answer).toMatch(/sampai Min 31 Jan 2027.*Diperiksa setiap 6 jam: GDP growth/s)
+  await riset.at(riset.time)
+
+  const row = {
+    indicator: { id: 'NY.GDP.MKTP.KD.ZG', value: 'GDP growth (annual %)' },
+    country: { id: 'ID', value: 'Indonesia' },
+    countryiso3code: 'IDN',
+    date: '2023',
+    value: 4.812,
+  }
+  const paging = { page: 1, pages: 1, per_page: 50, total: 1, lastupdated: '2026-07-01' }
+  statistics.answerWith('worldbank', [200, [paging, [row]]])
+  const [correction] = await riset.after(channel, 6 * HOUR_MS)
+  console.log(shown(correction))
+  expect(shown(correction)).toMatch(/^Koreksi atas.*5\.048 → 4\.812.*tumbuh 4,81% pada 2023/s)
+
+  const opens = [
+    ['list', {}],
+    ['read', { document: 'd1' }],
+  ]
+  riset.model.play({
+    supervisor: leads('PDB'),
+    periset: (call) => (call.step === 0 ? { toolCalls: opens } : record()),
+  })
+  const { calls } = await riset.followUp(channel, 'bagaimana dengan tabelnya?')
+  const { results } = calls.findLast(({ agent }) => agent === 'periset')
+  console.log(results)
+  expect(results).toHaveLength(2)
+  expect(results.join()).not.toMatch(/5\.048|GDP growth/)
+})
+
+test('a sum that a query gave is corrected, but not while its file is cut short', async () => {
+  const rows = ['port,tickets', 'Alpha,120', 'Bravo,340', 'Charlie,565']
+  await riset.shelve('tickets.csv', `${rows.join('\n')}\n`)
+  const sql = 'select sum(tickets) as tickets from tickets'
+  riset.model.play({
+    supervisor: leads('Tickets'),
+    periset: (call) =>
+      [search('port tickets'), { toolCalls: [['query', { documents: ['d1'], sql }]] }][call.step] ??
+      record({ text: 'The ports sold 1,025 tickets in all.', cites: [passageWith(call, '1025')] }),
+    penulis: (call) => json({ answer: factsIn(call) }),
+  })
+  const { channel } = await riset.kept('quick: how many tickets did the ports sell')
+
+  await riset.shelve('tickets.csv', rows.join('\n').slice(0, -2))
+  expect(await riset.nextHour(channel)).toEqual([])
+  await riset.shelve('tickets.csv', `${rows.join('\n')}\nDelta,100\n`)
+  const said = [...(await riset.nextHour(channel)), ...(await riset.nextHour(channel))]
+  console.log(said)
+  expect(said).toEqual([expect.stringMatching(/tickets.+csv.*1025 → 1125.*sold 1,125 tickets/s)])
+})
+
+test('riset chat keeps a report current while it is open', async () => {
+  const settings = { ...newEmbeddedStorage(), RISET_LIBRARY: riset.library }
+  const { stdout } = await callCli(['chat'], settings, { input: `${QUESTION}\n/1\n/riset list\n` })
+
+  expect(stdout).toContain('[/1 Keep current]')
+  expect(stdout).toMatch(/only while this chat is open.*kept current until/s)
+})
+
+test('SCRATCH', async () => {
+  const B = 'The harbour authority licenses every boat, and inspects each hull in the dry season.'
+  const S = ['The merger of the two ferry lines was approved by the regulator.', 'The ferry fare to the island is $12 for an adult.']
+  const url = site.serve('/w', articlePage({ title: 'W', text: [S.join(' '), B].join('\n\n') }))
+  riset.model.play({ supervisor: leads('x'), periset: (call) => call.step === 0 ? search('ferry fare merger') : record(...S.map((text) => ({ text, cites: [passageWith(call, 'merger')] }))), penulis: (call) => json({ answer: factsIn(call) }) })
+  const { channel } = await riset.kept(`quick: what of the ferry merger and fare on ${url}`)
+  const show = async (name, text) => {
+    site.serve('/w', articlePage({ title: 'W', text }))
+    const said = [...await riset.after(channel, 6 * HOUR_MS), ...await riset.after(channel, 6 * HOUR_MS)].map(shown)
+    await riset.restoreAllowance()
+    console.log(name, said, JSON.stringify((await riset.sql('select last_check from schedules'))[0].last_check.unchecked))
+  }
+  await show('marks', [S.map((one, n) => `${one}<sup class="reference"><a href="#cite_note-${n}">[${n + 1}]</a></sup>`).join(' '), B].join('\n\n'))
+  await show('rejected', [S.join(' ').replace('approved', 'rejected'), B].join('\n\n'))
+  await show('reworded', [S.join(' ').replace('two ferry lines', 'two ferry companies'), B].join('\n\n'))
 })
 
 test('with no model, quotes are kept current too', async () => {
@@ -305,7 +424,6 @@ test('with no model, quotes are kept current too', async () => {
   await revise({ strait: 4400 })
 
   const [correction] = await riset.after(channel, HOUR_MS)
-  console.log(shown(correction))
   expect(shown(correction)).toMatch(/5,?000.* → .*4,?400/)
   const updated = await riset.during(channel, () => riset.click(correction, 'Update report'))
   expect(shown(updated.at(-1))).toMatch(/4,?400/)

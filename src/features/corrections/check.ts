@@ -104,7 +104,7 @@ async function lastCheckOf(
 ): Promise<LastCheck> {
   if (lastCheck?.runId === runId) return lastCheck
   const changed = (await findLastCorrection(db, runId))?.claims ?? []
-  return { runId, at: new Date(0).toISOString(), versions: {}, changed, unchecked: [], doubted: [] }
+  return { runId, at: new Date(0).toISOString(), versions: {}, changed, near: [], unchecked: [], doubted: [] }
 }
 
 /** What cannot be told yet stays in the last check, and the schedule does not end before it is told. */
@@ -123,7 +123,7 @@ async function settle(
   const say = async (notice: Notice): Promise<void> => (await enter())?.say(notice)
 
   const told = (await findLastCorrection(db, outcome.runId))?.claims ?? []
-  const news = pause && !isAsked ? [] : newsOf(claimsIn(outcome), told, found.changed)
+  const news = pause && !isAsked ? [] : newsOf(claimsIn(outcome), told, found)
   const latest = task.type === 'check' && (await findLatestVersion(db, threadId, task.runId))
   const isOvertaken = latest && latest.id !== outcome.runId
   if (isOvertaken || (news.length > 0 && !(await mayTell(db, channel, threadId, isAsked)))) {

@@ -166,7 +166,7 @@ async function doubtsOn(
   return doubts
 }
 
-function after({ last, now }: Looking, results: Results, readings: Readings): LastCheck {
+function after({ outcome, last, now }: Looking, results: Results, readings: Readings): LastCheck {
   const at = now.toISOString()
   const isUnread = ({ source }: Revision): boolean =>
     source !== undefined && readings.get(source.location)?.type !== 'read'
@@ -187,5 +187,9 @@ function after({ last, now }: Looking, results: Results, readings: Readings): La
     const since = last.unchecked.find((old) => old.index === index)?.since ?? at
     return { index, reason: result.reason, since }
   })
-  return { ...last, at, changed, unchecked }
+  const { stands } = messages[outcome.language].replay
+  const near = [...results].flatMap(([index, { status, reason }]) =>
+    status === 'holds' && reason !== stands ? index : [],
+  )
+  return { ...last, at, changed, near, unchecked }
 }

@@ -1,5 +1,5 @@
 import { ascending } from '../../lib/text.ts'
-import type { ChangedClaim, Revision } from '../../report/correction.ts'
+import type { ChangedClaim, LastCheck, Revision } from '../../report/correction.ts'
 import type { Line } from '../../report/report.ts'
 
 /** It has no `from` if the source had lost it when that was last said. */
@@ -17,30 +17,48 @@ export interface News {
 }
 
 /** Measured from what was last told. A judgement is news only as it loses or regains its basis. */
-export function newsOf(lines: Line[], told: ChangedClaim[], found: ChangedClaim[]): News[] {
-  return ascending([...told, ...found].map(({ index }) => index)).flatMap((index) => {
+export function newsOf(lines: Line[], told: ChangedClaim[], { changed, near }: LastCheck): News[] {
+  return ascending([...told, ...changed].map(({ index }) => index)).flatMap((index) => {
     const line = lines[index]
-    const [before, after] = [told, found].map((all) => all.find((one) => one.index === index))
+    const [before, after] = [told, changed].map((all) => all.find((one) => one.index === index))
     if (!line) return []
-    const isJudgement = line.kind === 'judgement'
-    const movements = isJudgement ? [] : between(before?.revisions ?? [], after?.revisions ?? [])
+    const { moved, undone } = between(before?.revisions ?? [], after?.revisions ?? [])
+    // A rounded claim and an exact one may rest on one cell, and only one of them be changed.
+    const movements = [
+      ...moved.map(({ old, one }) => {
+        const last = old ?? ofSameCell(told, one)
+        return last && (old || last.to !== one.to) ? { ...one, from: last.to } : one
+      }),
+      ...undone.map((one) => {
+        const original = near.includes(index) ? `≈ ${one.from}` : one.from
+        return { ...one, from: one.to, to: (ofSameCell(changed, one) ?? { to: original }).to }
+      }),
+    ].filter(({ from, to }) => line.kind !== 'judgement' && from !== to)
     if (before && after && movements.length === 0) return []
     const said = before?.now ?? line.text
     return { line, said, now: after ? after.now : line.text, movements, isRestored: !after }
   })
 }
 
-function between(before: Revision[], after: Revision[]): Movement[] {
+/** Pairs each revision of a claim with what was last told of it. */
+function between(
+  before: Revision[],
+  after: Revision[],
+): { moved: { one: Revision; old: Revision | undefined }[]; undone: Revision[] } {
   const undone = new Set(before)
-  const moved = after.map((one): Movement => {
+  const moved = after.map((one) => {
     const alike = [...undone].filter((old) => isOfSame(old, one))
     // Its label changes when its row is renamed, or its sentence moves to another page.
     const old = alike.find(({ label }) => label === one.label) ?? alike[0]
     if (old) undone.delete(old)
-    return old ? { ...one, from: old.to } : one
+    return { one, old }
   })
-  const reverted = [...undone].map((one) => ({ ...one, from: one.to, to: one.from }))
-  return [...moved, ...reverted].filter(({ from, to }) => from !== to)
+  return { moved, undone: [...undone] }
+}
+
+function ofSameCell(claims: ChangedClaim[], one: Revision): Revision | undefined {
+  const all = claims.flatMap(({ revisions }) => revisions)
+  return one.source && all.find((other) => isOfSame(one, other) && other.label === one.label)
 }
 
 export function isOfSame(one: Revision, other: Revision): boolean {
