@@ -10,6 +10,8 @@ export interface Revision {
   to?: string
   /** Absent for a calculation's result. */
   source?: Source
+  /** Set if code cannot tell what the source's new words mean. `to` then says so, and `from` is empty. */
+  isUnclear?: true
 }
 
 export interface ChangedClaim {
@@ -28,18 +30,24 @@ export interface UncheckedClaim {
   since: string
 }
 
+export interface FileVersion {
+  size: number
+  mtimeMs: number
+  ctimeMs: number
+}
+
 /** What the checks of a report that is kept current have found so far. */
 export interface LastCheck {
   runId: string
   /** When its claims were last replayed, in ISO form. */
   at: string
   /** Of the library's files as they were then, by location. */
-  versions: Record<string, string>
+  versions: Record<string, FileVersion>
   changed: ChangedClaim[]
   /** The places of claims that hold, though their figures may have moved within their precision. */
   near: number[]
   unchecked: UncheckedClaim[]
-  /** The locations of sources that had lost cited text. That is told only if the next check agrees. */
+  /** The locations of sources that may have been cut short. Their changes are told only if the next check agrees. */
   doubted: string[]
 }
 

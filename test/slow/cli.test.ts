@@ -124,7 +124,7 @@ test('riset chat holds the same conversation, and riset runs shows its work', as
   const shown = await callCli(['runs', report.id], riset.env)
 
   expect(stdout).toMatch(
-    /# Kendaraan listrik.*17\.000.*\[\/1 Jalankan\].*Dicatat.*1\. singkat saja/s,
+    /# Kendaraan listrik.*17\.000.*\[\/2 Jalankan\].*Dicatat.*1\. singkat saja/s,
   )
   expect(shown.stdout).toMatch(
     /Delegasi: periset 1, penulis 1.*periset-1 · Selesai.*Kueri: .*Dicatat: /s,

@@ -15,7 +15,18 @@ import {
   REPORTS_GROWTH,
   useKeeping,
 } from '../support/keeping.ts'
-import { factsIn, followsUp, hold, json, leads, passageWith, record, rewrite, search, tagged } from '../support/scripts.ts'
+import {
+  factsIn,
+  followsUp,
+  hold,
+  json,
+  leads,
+  passageWith,
+  record,
+  rewrite,
+  search,
+  tagged,
+} from '../support/scripts.ts'
 import { newEmbeddedStorage } from '../support/storage.ts'
 import { shown } from '../support/watching.ts'
 
@@ -79,9 +90,7 @@ describe('a cited workbook', () => {
     const [second] = await riset.nextHour(channel)
     expect(second).toMatch(/I said:.*had 4,?400.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
     expect(second).not.toMatch(/5,?000|second boat/)
-    expect(await caveats()).toMatch(
-      /3 claims of this report no longer hold.*had 5,?000.*had 3,?800/,
-    )
+    expect(await caveats()).toMatch(/affects 3 claims of this report.*had 5,?000.*had 3,?800/)
 
     await revise()
     const [revert] = await riset.nextHour(channel)
@@ -302,6 +311,35 @@ describe('a cited page', () => {
     expect(shown(updated.at(-1))).toContain('$15 for an adult')
   })
 
+  test('other words in a cited sentence are told once, for people to judge', async () => {
+    const verdict = (word) => `The merger of the two ferry lines was ${word} by the regulator.`
+    const url = site.serve('/merger', page(verdict('approved'), BOATS))
+    riset.model.play({
+      supervisor: leads('Merger'),
+      periset: (call) =>
+        call.step === 0
+          ? search('ferry merger')
+          : record({ text: verdict('approved'), cites: [passageWith(call, 'The merger of')] }),
+      penulis: (call) =>
+        json({
+          answer: [
+            ...factsIn(call),
+            { kind: 'judgement', text: 'Expect fewer boats.', basis: ['f1'] },
+          ],
+        }),
+    })
+    const { channel } = await riset.kept(`quick: what became of the ferry merger on ${url}`)
+
+    site.serve('/merger', page(verdict('rejected'), BOATS))
+    const [correction, ...others] = [...(await later(channel)), ...(await later(channel))]
+    expect(others).toEqual([])
+    expect(correction).toMatch(
+      /was approved.*was rejected.*cannot tell.*may have lost their basis/s,
+    )
+    site.serve('/merger', page(verdict('approved'), BOATS))
+    expect(await later(channel)).toEqual([expect.stringMatching(/undone.*is there again/s)])
+  })
+
   test('an outage, a login wall and a ban are no correction, and a sentence that stays away is one', async () => {
     const { channel } = await keptPage('/tariff')
     const wall = articlePage({
@@ -353,8 +391,7 @@ test('a revised official series is corrected in the report’s language, and its
   const paging = { page: 1, pages: 1, per_page: 50, total: 1, lastupdated: '2026-07-01' }
   statistics.answerWith('worldbank', [200, [paging, [row]]])
   const [correction] = await riset.after(channel, 6 * HOUR_MS)
-  console.log(shown(correction))
-  expect(shown(correction)).toMatch(/^Koreksi atas.*5\.048 → 4\.812.*tumbuh 4,81% pada 2023/s)
+  expect(shown(correction)).toMatch(/^Koreksi: .*5\.048% → 4\.812%.*tumbuh 4,81% pada 2023/s)
 
   const opens = [
     ['list', {}],
@@ -366,7 +403,6 @@ test('a revised official series is corrected in the report’s language, and its
   })
   const { calls } = await riset.followUp(channel, 'bagaimana dengan tabelnya?')
   const { results } = calls.findLast(({ agent }) => agent === 'periset')
-  console.log(results)
   expect(results).toHaveLength(2)
   expect(results.join()).not.toMatch(/5\.048|GDP growth/)
 })
@@ -388,7 +424,6 @@ test('a sum that a query gave is corrected, but not while its file is cut short'
   expect(await riset.nextHour(channel)).toEqual([])
   await riset.shelve('tickets.csv', `${rows.join('\n')}\nDelta,100\n`)
   const said = [...(await riset.nextHour(channel)), ...(await riset.nextHour(channel))]
-  console.log(said)
   expect(said).toEqual([expect.stringMatching(/tickets.+csv.*1025 → 1125.*sold 1,125 tickets/s)])
 })
 
@@ -398,23 +433,6 @@ test('riset chat keeps a report current while it is open', async () => {
 
   expect(stdout).toContain('[/1 Keep current]')
   expect(stdout).toMatch(/only while this chat is open.*kept current until/s)
-})
-
-test('SCRATCH', async () => {
-  const B = 'The harbour authority licenses every boat, and inspects each hull in the dry season.'
-  const S = ['The merger of the two ferry lines was approved by the regulator.', 'The ferry fare to the island is $12 for an adult.']
-  const url = site.serve('/w', articlePage({ title: 'W', text: [S.join(' '), B].join('\n\n') }))
-  riset.model.play({ supervisor: leads('x'), periset: (call) => call.step === 0 ? search('ferry fare merger') : record(...S.map((text) => ({ text, cites: [passageWith(call, 'merger')] }))), penulis: (call) => json({ answer: factsIn(call) }) })
-  const { channel } = await riset.kept(`quick: what of the ferry merger and fare on ${url}`)
-  const show = async (name, text) => {
-    site.serve('/w', articlePage({ title: 'W', text }))
-    const said = [...await riset.after(channel, 6 * HOUR_MS), ...await riset.after(channel, 6 * HOUR_MS)].map(shown)
-    await riset.restoreAllowance()
-    console.log(name, said, JSON.stringify((await riset.sql('select last_check from schedules'))[0].last_check.unchecked))
-  }
-  await show('marks', [S.map((one, n) => `${one}<sup class="reference"><a href="#cite_note-${n}">[${n + 1}]</a></sup>`).join(' '), B].join('\n\n'))
-  await show('rejected', [S.join(' ').replace('approved', 'rejected'), B].join('\n\n'))
-  await show('reworded', [S.join(' ').replace('two ferry lines', 'two ferry companies'), B].join('\n\n'))
 })
 
 test('with no model, quotes are kept current too', async () => {

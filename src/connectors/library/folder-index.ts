@@ -11,6 +11,7 @@ import {
   removeDocument,
 } from '../../documents/passage-index.ts'
 import type { Log } from '../../lib/log.ts'
+import type { FileVersion } from '../../report/correction.ts'
 import type { SkippedFile } from '../../report/source.ts'
 import type { Absence, Layout } from './absences.ts'
 import type { Cache } from './cache.ts'
@@ -62,11 +63,11 @@ export function needsReading({ entries }: FolderIndex, file: LibraryFile): boole
 }
 
 /** A pass takes a file in only once it has rested, so one that differs from its entry has not. */
-export async function versionOf(entry: Entry | undefined): Promise<string | undefined> {
-  const stampOf = (details: Entry['details']): string | undefined =>
-    details && [details.size, details.mtimeMs, details.ctimeMs].join()
-  const version = entry?.indexed && stampOf(await stat(entry.path).catch(() => undefined))
-  return version === stampOf(entry?.details) ? version : undefined
+export async function versionOf(entry: Entry | undefined): Promise<FileVersion | undefined> {
+  const of = (details: Entry['details']): FileVersion | undefined =>
+    details && { size: details.size, mtimeMs: details.mtimeMs, ctimeMs: details.ctimeMs }
+  const version = entry?.indexed && of(await stat(entry.path).catch(() => undefined))
+  return isDeepStrictEqual(version, of(entry?.details)) ? version : undefined
 }
 
 /** Returns how many files it forgot. */

@@ -5,6 +5,7 @@ import type { Parser } from '../../documents/parser.ts'
 import type { PassageIndex } from '../../documents/passage-index.ts'
 import type { Log } from '../../lib/log.ts'
 import { untilAborted } from '../../lib/waiting.ts'
+import type { FileVersion } from '../../report/correction.ts'
 import { isWebAddress } from '../../report/links.ts'
 import type { Place, SkippedFile } from '../../report/source.ts'
 import { createCaches } from './cache.ts'
@@ -44,7 +45,7 @@ export interface Library {
   /** A file that the channel could have found by a search, and no other. Throws `UnreadableError`. */
   read(location: string, channelId: string | undefined, signal: AbortSignal): Promise<Document>
   /** What changes when a file does. Undefined if it is gone, cannot be read or is still being written. */
-  versionOf(location: string): Promise<string | undefined>
+  versionOf(location: string): Promise<FileVersion | undefined>
   /** Whether a channel may see a stored citation's file. True if it is in no limited folder. */
   allows(location: string, channelId: string | undefined): boolean
   /** Whether a stored citation's file lies in a folder that is absent now. */

@@ -4,6 +4,7 @@ import { messages } from '../../i18n/messages.ts'
 import { isoDay } from '../../lib/text.ts'
 import type { Outcome } from '../../report/report.ts'
 import { formatDate } from '../../report/text/wording.ts'
+import { standingOf } from './news.ts'
 import { claimsIn } from './reports.ts'
 
 /** An outcome for showing again, as in a file: its caveats name each claim that has been corrected. */
@@ -12,9 +13,10 @@ export async function withCorrections(db: Db, outcome: Outcome): Promise<Outcome
   if (outcome.type !== 'report' || !last?.claims.length) return outcome
   const { corrections: words, locale } = messages[outcome.language]
   const lines = claimsIn(outcome)
-  const corrected = last.claims.map(({ index, now }) => {
-    const { kind, text = '' } = lines[index] ?? {}
-    return kind === 'judgement' ? words.caveat.lostBasis(text) : words.caveat.claim(text, now)
+  const corrected = last.claims.map((claim) => {
+    const { kind, text = '' } = lines[claim.index] ?? {}
+    if (standingOf(claim) === 'unclear') return words.caveat.unclear(text)
+    return kind === 'judgement' ? words.caveat.lostBasis(text) : words.caveat.claim(text, claim.now)
   })
   const lead = words.caveat.lead(formatDate(isoDay(last.madeAt), locale), corrected.length)
   return { ...outcome, caveats: [lead, ...corrected, ...outcome.caveats] }

@@ -104,7 +104,15 @@ async function lastCheckOf(
 ): Promise<LastCheck> {
   if (lastCheck?.runId === runId) return lastCheck
   const changed = (await findLastCorrection(db, runId))?.claims ?? []
-  return { runId, at: new Date(0).toISOString(), versions: {}, changed, near: [], unchecked: [], doubted: [] }
+  return {
+    runId,
+    at: new Date(0).toISOString(),
+    versions: {},
+    changed,
+    near: [],
+    unchecked: [],
+    doubted: [],
+  }
 }
 
 /** What cannot be told yet stays in the last check, and the schedule does not end before it is told. */

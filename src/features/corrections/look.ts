@@ -2,18 +2,17 @@ import { isDeepStrictEqual } from 'node:util'
 import type { OpenSources } from '../../connectors/sources.ts'
 import type { Db } from '../../db/schema.ts'
 import { listNotes } from '../../db/tables/notes.ts'
-import { listPassages } from '../../db/tables/passages.ts'
 import { limitedIdOf, type Thread } from '../../db/tables/threads.ts'
 import { UnreadableError } from '../../documents/document.ts'
 import { messages } from '../../i18n/messages.ts'
 import { scopeOfNotes } from '../../report/banned-sites.ts'
 import {
   type ChangedClaim,
+  type FileVersion,
   isWatchable,
   type LastCheck,
   type Revision,
 } from '../../report/correction.ts'
-import { isWebAddress } from '../../report/links.ts'
 import { isFromLibrary } from '../../report/privacy.ts'
 import { NO_WEB, narrowedTo } from '../../report/scope.ts'
 import { toJson } from '../../report/text/outcome-json.ts'
@@ -28,7 +27,8 @@ import {
 import type { Replayed } from '../replay/types.ts'
 import { isOfSame } from './news.ts'
 import { claimsIn, type ReportOutcome } from './reports.ts'
-import { isSameDocument, mayBeCut } from './trust.ts'
+import { doubtsOn } from './trust.ts'
+import { withUnclearChanges } from './unclear.ts'
 
 // One look at a report's sources, as its channel may see them now.
 
@@ -47,7 +47,6 @@ export interface Looking {
 type Results = Map<number, Replayed>
 /** By location. */
 type Readings = Map<string, Reading>
-type Doubt = 'unsettled' | 'replaced' | 'cut'
 
 /** How long pages and official series are left alone. */
 export const REPLAY_HOURS = 6
@@ -66,11 +65,12 @@ export async function look(looking: Looking, signal: AbortSignal): Promise<LastC
   const sources = remembering(await sourcesFor(looking), readings)
   const replayAll = async (): Promise<Results> => {
     const all = await replay(report, sources, signal, wanted)
-    return new Map(all.map((one, n) => [wanted[n] ?? n, one]))
+    const results = new Map(all.map((one, n) => [wanted[n] ?? n, one]))
+    return withUnclearChanges(report, results, readings)
   }
 
   const first = await replayAll()
-  const doubts = await doubtsOn(looking, first, readings, versions)
+  const doubts = await doubtsOn({ ...looking, versions }, [...first.values()], readings)
   for (const [location] of doubts) readings.set(location, { type: 'unreachable', cause: 'damaged' })
   // Again, since calculations and judgements rest on what is now taken as unread.
   const results = doubts.size > 0 ? await replayAll() : first
@@ -99,7 +99,7 @@ async function versionsOf(
   { sources: { library }, outcome }: Looking,
   signal: AbortSignal,
 ): Promise<LastCheck['versions']> {
-  const versions: [string, string][] = []
+  const versions: [string, FileVersion][] = []
   for (const { location } of outcome.report.sources.filter(isFromLibrary)) {
     await library.ready(signal)
     const version = await library.versionOf(location)
@@ -137,35 +137,6 @@ function remembering({ query, read }: ReplaySources, readings: Readings): Replay
   }
 }
 
-/** The sources that were read, and yet are not to be believed this time. */
-async function doubtsOn(
-  { db, sources, thread, last }: Looking,
-  results: Results,
-  readings: Readings,
-  versions: LastCheck['versions'],
-): Promise<Map<string, Doubt>> {
-  const known = last.changed.flatMap(({ revisions }) => revisions)
-  const fresh = [...results.values()]
-    .flatMap((one) => (one.status === 'changed' ? one.changes : []))
-    .filter((one) => !known.some((old) => isOfSame(old, one) && old.to === one.to))
-  const passages = fresh.length > 0 ? await listPassages(db, thread.id) : []
-  const isAtRest = async (location: string): Promise<boolean> =>
-    isWebAddress(location) ||
-    (location in versions && versions[location] === (await sources.library.versionOf(location)))
-
-  const doubts = new Map<string, Doubt>()
-  for (const [location, reading] of readings) {
-    if (reading.type !== 'read') continue
-    const own = fresh.filter(({ source }) => source?.location === location)
-    const read = passages.filter(({ source, query }) => source.location === location && !query)
-    if (!(await isAtRest(location))) doubts.set(location, 'unsettled')
-    else if (own.length > 0 && !isSameDocument(reading.document, read))
-      doubts.set(location, 'replaced')
-    else if (own.some(mayBeCut) && !last.doubted.includes(location)) doubts.set(location, 'cut')
-  }
-  return doubts
-}
-
 function after({ outcome, last, now }: Looking, results: Results, readings: Readings): LastCheck {
   const at = now.toISOString()
   const isUnread = ({ source }: Revision): boolean =>
@@ -175,12 +146,15 @@ function after({ outcome, last, now }: Looking, results: Results, readings: Read
     const isPartlyUnread = before?.revisions.some(isUnread)
     if (result.status !== 'changed')
       return before && (isPartlyUnread || result.status === 'uncheckable') ? before : []
-    if (!before || !isPartlyUnread) return { index, revisions: result.changes, now: result.now }
-    // What could not be read this time stands as it last did, and is not taken for undone.
+    const revisions: Revision[] = result.changes
+    const isUnclear = revisions.some((one) => one.isUnclear)
+    if (!before || !(isPartlyUnread || isUnclear)) return { index, revisions, now: result.now }
+    // What could not be read or placed this time stands as it last did, and is not taken for undone.
     const kept = before.revisions.filter(
-      (old) => (isUnread(old) || !old.source) && !result.changes.some((one) => isOfSame(old, one)),
+      (old) =>
+        (isUnclear || isUnread(old) || !old.source) && !revisions.some((one) => isOfSame(old, one)),
     )
-    return { index, revisions: [...result.changes, ...kept] }
+    return { index, revisions: [...revisions, ...kept] }
   })
   const unchecked = [...results].flatMap(([index, result]) => {
     if (result.status !== 'uncheckable' || result.obstacle === 'unrepeatable') return []

@@ -5,6 +5,8 @@ import type { Line } from '../../report/report.ts'
 /** It has no `from` if the source had lost it when that was last said. */
 export type Movement = Omit<Revision, 'from'> & { from?: string }
 
+export type Standing = 'holds' | 'changed' | 'unclear'
+
 /** What a thread has yet to be told of one claim. */
 export interface News {
   line: Line
@@ -12,8 +14,7 @@ export interface News {
   said: string
   now: string | undefined
   movements: Movement[]
-  /** Whether it holds again as it was first written. */
-  isRestored: boolean
+  standing: Standing
 }
 
 /** Measured from what was last told. A judgement is news only as it loses or regains its basis. */
@@ -29,15 +30,24 @@ export function newsOf(lines: Line[], told: ChangedClaim[], { changed, near }: L
         const last = old ?? ofSameCell(told, one)
         return last && (old || last.to !== one.to) ? { ...one, from: last.to } : one
       }),
-      ...undone.map((one) => {
-        const original = near.includes(index) ? `≈ ${one.from}` : one.from
-        return { ...one, from: one.to, to: (ofSameCell(changed, one) ?? { to: original }).to }
-      }),
+      // A claim that is still changed has its figures to show.
+      ...undone
+        .filter((one) => !one.isUnclear || !after)
+        .map((one) => {
+          const original = near.includes(index) && !one.isUnclear ? `≈ ${one.from}` : one.from
+          return { ...one, from: one.to, to: (ofSameCell(changed, one) ?? { to: original }).to }
+        }),
     ].filter(({ from, to }) => line.kind !== 'judgement' && from !== to)
-    if (before && after && movements.length === 0) return []
+    const standing = standingOf(after)
+    if (standing === standingOf(before) && movements.length === 0) return []
     const said = before?.now ?? line.text
-    return { line, said, now: after ? after.now : line.text, movements, isRestored: !after }
+    return { line, said, now: after ? after.now : line.text, movements, standing }
   })
+}
+
+export function standingOf(claim: ChangedClaim | undefined): Standing {
+  if (!claim) return 'holds'
+  return claim.revisions.every(({ isUnclear }) => isUnclear) ? 'unclear' : 'changed'
 }
 
 /** Pairs each revision of a claim with what was last told of it. */
@@ -58,7 +68,9 @@ function between(
 
 function ofSameCell(claims: ChangedClaim[], one: Revision): Revision | undefined {
   const all = claims.flatMap(({ revisions }) => revisions)
-  return one.source && all.find((other) => isOfSame(one, other) && other.label === one.label)
+  return one.source && !one.isUnclear
+    ? all.find((other) => isOfSame(one, other) && other.label === one.label)
+    : undefined
 }
 
 export function isOfSame(one: Revision, other: Revision): boolean {

@@ -16,29 +16,31 @@ import type { ReportOutcome } from './reports.ts'
 
 // These keep a correction to one message, in which no list outgrows its section.
 const MOST = { claims: 5, judgements: 3, sources: 2, movements: 4, names: 8 }
-const CHARACTERS = { sentence: 300, value: 200, label: 100 }
+const CHARACTERS = { sentence: 300, value: 200, label: 100, reason: 500 }
 
 /** What the report said, what its sources say now, and what follows. */
 export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
   const { language, runId } = outcome
   const words = messages[language].corrections
   const claims = news.filter(({ line }) => line.kind !== 'judgement')
-  const judgements = (isRestored: boolean): string[] =>
-    news
-      .filter((one) => one.line.kind === 'judgement' && one.isRestored === isRestored)
-      .map(({ line }) => sentence(line.text))
   const list = (heading: string, items: string[], most: number): string[] =>
     items.length > 0 ? [[heading, ...bullets(items, most, language)].join('\n')] : []
   const movements = claims.flatMap((one) => one.movements)
   const results = movements.filter(({ source }) => !source).map((one) => movementOf(one, language))
   const rewritten = claims.flatMap(({ now }) => (now ? sentence(now) : []))
+  const judgements = (['changed', 'unclear', 'holds'] as const).flatMap((standing) => {
+    const own = news.filter((one) => one.line.kind === 'judgement' && one.standing === standing)
+    const texts = own.map(({ line }) => clip(oneLine(line.text), CHARACTERS.value))
+    return list(words.judgements[standing], texts, MOST.judgements)
+  })
   const follows = [
     ...list(words.recalculated, results, MOST.movements),
     ...list(words.wouldRead, rewritten, MOST.claims),
-    ...list(words.lostBasis, judgements(false), MOST.judgements),
-    ...list(words.hasBasis, judgements(true), MOST.judgements),
+    ...(judgements.length > 0 ? [judgements.join('\n')] : []),
   ]
-  const opening = news.every(({ isRestored }) => isRestored) ? words.restored : words.revised
+  const opening = news.every(({ standing }) => standing === 'holds')
+    ? words.restored
+    : words.revised
   const said = claims.map((one) => sentence(one.said))
   const text = [
     opening(oneLine(titleOf(outcome)), news.length),
@@ -81,8 +83,9 @@ function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Ent
     : entries
 }
 
-function movementOf({ label, from, to }: Movement, language: Language): string {
-  const { absent } = messages[language].corrections
+function movementOf({ label, from, to, isUnclear }: Movement, language: Language): string {
+  const { absent, asCited } = messages[language].corrections
+  if (isUnclear) return to ? clip(oneLine(to), CHARACTERS.reason) : asCited
   const values = [from, to].map((one) =>
     one === undefined ? absent : clip(oneLine(one), CHARACTERS.value),
   )

@@ -24,17 +24,21 @@ export const corrections = {
     newEnd: (entry: string) => `It has a new end: ${entry}`,
 
     revised: (title: string, n: number) =>
-      `Correction to “${title}”: a source has been revised, which affects ${count(n, 'claim')}.`,
+      `Correction: ${title}\nA source has been revised, which affects ${count(n, 'claim')}.`,
     restored: (title: string, n: number) =>
-      `Correction to “${title}”: a revision has been undone, so ${count(n, 'claim holds', 'claims hold')} again as first written.`,
+      `Correction: ${title}\nA revision has been undone, so ${count(n, 'claim holds', 'claims hold')} again as first written.`,
     said: 'I said:',
     saysNow: 'The source now says:',
     alsoRevised: (names: string) => `Also revised: ${names}`,
     absent: '(not in the source)',
+    asCited: 'What was cited is there again.',
     recalculated: 'Calculated again:',
     wouldRead: 'It would now read:',
-    lostBasis: 'These judgements have lost their basis:',
-    hasBasis: 'These judgements have their basis again:',
+    judgements: {
+      changed: 'These judgements have lost their basis:',
+      unclear: 'These judgements may have lost their basis:',
+      holds: 'These judgements have their basis again:',
+    },
     more: (n: number) => `and ${n} more`,
     onCard: '⚠️ Corrected since it was written: see the thread.',
     updating: 'I am writing it again, from the sources as they are now.',
@@ -48,7 +52,7 @@ export const corrections = {
       replaced: (name: string) =>
         `${name} has little of what I read in it. It may be a login page, an error or another document.`,
       cut: (name: string) =>
-        `${name} lacks something that was cited. It may be incomplete, so I post a correction only if the next check agrees.`,
+        `${name} has lost some of its content. It may be incomplete, so I post a correction only if the next check agrees.`,
     },
     checkFailed: 'The check failed on my side. The operator’s log has the cause.',
     unchecked: (n: number, since: string) =>
@@ -62,9 +66,10 @@ export const corrections = {
 
     caveat: {
       lead: (day: string, n: number) =>
-        `Corrected on ${day}: a source has been revised, so ${count(n, 'claim')} of this report no longer ${n === 1 ? 'holds' : 'hold'}.`,
+        `Corrected on ${day}: a source has been revised, which affects ${count(n, 'claim')} of this report.`,
       claim: (said: string, now: string | undefined) =>
         `No longer holds: “${said}”${now ? ` It would now read: “${now}”` : ''}`,
+      unclear: (said: string) => `May no longer hold, since its source was reworded: “${said}”`,
       lostBasis: (said: string) => `Has lost its basis: “${said}”`,
     },
   },

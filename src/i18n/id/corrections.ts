@@ -23,18 +23,21 @@ export const corrections: typeof english = {
     already: (entry) => `Itu sudah saya lakukan: ${entry}`,
     newEnd: (entry) => `Batas waktunya sudah diubah: ${entry}`,
 
-    revised: (title, n) =>
-      `Koreksi atas “${title}”: ada sumber yang direvisi, dan ${n} klaim terdampak.`,
+    revised: (title, n) => `Koreksi: ${title}\nAda sumber yang direvisi, dan ${n} klaim terdampak.`,
     restored: (title, n) =>
-      `Koreksi atas “${title}”: revisinya dibatalkan, sehingga ${n} klaim kembali berlaku seperti semula.`,
+      `Koreksi: ${title}\nRevisinya dibatalkan, sehingga ${n} klaim kembali berlaku seperti semula.`,
     said: 'Sebelumnya saya menulis:',
     saysNow: 'Sumbernya kini menyebutkan:',
     alsoRevised: (names) => `Juga direvisi: ${names}`,
     absent: '(tidak ada di sumber)',
+    asCited: 'Bagian yang dikutip sudah ada lagi.',
     recalculated: 'Setelah dihitung ulang:',
     wouldRead: 'Kalimatnya kini menjadi:',
-    lostBasis: 'Penilaian berikut kehilangan dasarnya:',
-    hasBasis: 'Penilaian berikut kembali memiliki dasar:',
+    judgements: {
+      changed: 'Penilaian berikut kehilangan dasarnya:',
+      unclear: 'Penilaian berikut mungkin kehilangan dasarnya:',
+      holds: 'Penilaian berikut kembali memiliki dasar:',
+    },
     more: (n) => `dan ${n} lainnya`,
     onCard: '⚠️ Sudah dikoreksi sejak ditulis: lihat utasnya.',
     updating: 'Saya tulis ulang laporannya dari sumber yang sekarang.',
@@ -47,7 +50,7 @@ export const corrections: typeof english = {
       replaced: (name) =>
         `Isi ${name} jauh berbeda dari yang dulu saya baca. Mungkin itu halaman masuk, pesan galat, atau dokumen lain.`,
       cut: (name) =>
-        `Ada kutipan yang hilang dari ${name}. Isinya mungkin belum lengkap, jadi koreksi baru saya kirim jika pemeriksaan berikutnya sama hasilnya.`,
+        `Sebagian isi ${name} hilang. Mungkin isinya belum lengkap, jadi koreksi baru saya kirim jika pemeriksaan berikutnya sama hasilnya.`,
     },
     checkFailed: 'Pemeriksaan gagal di pihak saya. Penyebabnya ada di log operator.',
     unchecked: (n, since) => `${n} klaim tidak bisa diperiksa sejak ${since}`,
@@ -60,9 +63,10 @@ export const corrections: typeof english = {
 
     caveat: {
       lead: (day, n) =>
-        `Dikoreksi pada ${day}: ada sumber yang direvisi, sehingga ${n} klaim dalam laporan ini tidak lagi berlaku.`,
+        `Dikoreksi pada ${day}: ada sumber yang direvisi, dan ${n} klaim dalam laporan ini terdampak.`,
       claim: (said, now) =>
         `Tidak lagi berlaku: “${said}”${now ? ` Kalimatnya kini menjadi: “${now}”` : ''}`,
+      unclear: (said) => `Mungkin tidak lagi berlaku, karena kalimat sumbernya diubah: “${said}”`,
       lostBasis: (said) => `Kehilangan dasarnya: “${said}”`,
     },
   },
