@@ -47,13 +47,11 @@ function recordForReplay(line: Line, language: Language, lookUp: LookUp): void {
     if (passage?.table && sourcesOf(passage).every(isRereadable))
       citation.quotedTable = passage.table
   }
-  if (citations.some(({ quote }) => quote === line.text)) return
   const evidence =
     basis?.map((text) => ({ text })) ?? lookUp(citations.map(({ passage }) => passage))
-  const refused = readClaim(line, language, evidence).figures.filter(
-    ({ status }) => status === 'refused',
-  )
-  if (refused.length > 0) line.unsourced = unique(refused.map(({ text }) => text))
+  const isQuote = citations.some(({ quote }) => quote === line.text)
+  const figures = isQuote ? [] : readClaim(line, language, evidence).figures
+  line.unsourced = unique(figures.flatMap(({ status, text }) => (status === 'refused' ? text : [])))
 }
 
 /** A passage is shown once for a line, so its first citation has the marks of all the line's parts. */

@@ -94,7 +94,7 @@ export interface Line {
   working?: Working
   /** For a judgement: the texts of the claims that it rests on. Older reports lack them. */
   basis?: string[]
-  /** Its figures that nothing it cites gives: the asker's own, a checked draft's, or a count by code. */
+  /** Its figures that nothing it cites gives: a result, the asker's own, or a checked draft's. Older reports lack it. */
   unsourced?: string[]
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'

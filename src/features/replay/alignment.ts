@@ -1,7 +1,6 @@
 import { isSameCell } from '../../documents/compare/cells.ts'
 import type { TableBlock } from '../../documents/document.ts'
 import { isWithin, type Words, wordsOfLabel } from '../../report/figures/words.ts'
-import { readFigure } from '../../report/tables/figure.ts'
 import { periodIn } from '../../report/tables/period.ts'
 import type { Column, Row } from '../../report/tables/table.ts'
 import { type Grid, keyOf, labelsOf } from './grids.ts'
@@ -59,8 +58,8 @@ export function align(quoted: TableBlock, grid: Grid): Alignment {
       named.filter((all, row) => all.some((at) => isSame(row, column, at, now))).length,
   )
   const figures = table.rows.map(({ cells }) =>
-    table.columns.flatMap(({ holds, decimalMark }, column) =>
-      holds === 'figures' && readFigure(cells[column] ?? '', decimalMark) ? column : [],
+    table.columns.flatMap(({ holds }, column) =>
+      holds === 'figures' && cells[column] ? column : [],
     ),
   )
   const matches = named.map((all, row) =>

@@ -12,7 +12,7 @@ import { type Cell, cellAt, labelOf } from '../../report/tables/cell.ts'
 import type { Table } from '../../report/tables/table.ts'
 import { absent } from './absence.ts'
 import { type Alignment, align } from './alignment.ts'
-import { type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
+import { agreedOn, type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
 import { gridsOf, keyOf, titlesOf, withoutMeasure } from './grids.ts'
 import type { Today } from './today.ts'
 import type { Change } from './types.ts'
@@ -61,12 +61,7 @@ export function fateOfCell(quote: Quote, at: number, column: number): Fate {
     )
     return isElsewhere ? unclear(words.ambiguous(label)) : missing(sought)
   }
-  const [first, ...rest] = tables.flatMap((table) => fatesIn(sought, table))
-  const outcomeOf = (fate: Fate): string =>
-    fate.type === 'changed' ? `to ${fate.change.to}` : fate.type
-  return first && rest.every((fate) => outcomeOf(fate) === outcomeOf(first))
-    ? first
-    : unclear(words.ambiguous(label))
+  return agreedOn(tables.flatMap((one) => fatesIn(sought, one))) ?? unclear(words.ambiguous(label))
 }
 
 function unmovedCell({

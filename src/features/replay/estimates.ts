@@ -1,3 +1,4 @@
+import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import {
   decimalsOf,
@@ -8,14 +9,23 @@ import {
 import { RESULT } from '../../report/calculation/result.ts'
 import { workOut } from '../../report/estimate.ts'
 import { type CheckedFigure, checkFigures } from '../../report/figures/check.ts'
+import type { Bound } from '../../report/figures/clauses.ts'
 import { readDigits } from '../../report/figures/digits.ts'
-import { isPeriod, writtenValue } from '../../report/figures/mention.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import type { Estimate } from '../../report/statement.ts'
-import { type Quote, unclear } from './fate.ts'
+import { type Fate, type Quote, unclear } from './fate.ts'
 import { type Checked, levelOfPlace, refusal, useOf } from './figures.ts'
 import { fateOfPlace } from './places.ts'
-import { digitsIn, type Edit, edited, minusOf, reversalOf } from './restate.ts'
+import {
+  amountIn,
+  digitsIn,
+  type Edit,
+  edited,
+  minusOf,
+  resultChange,
+  reversalOf,
+  roundsTo,
+} from './restate.ts'
 import type { SavedClaim } from './saved.ts'
 import type { Change } from './types.ts'
 import { changed, slight, type Verdict, withoutResult } from './verdict.ts'
@@ -24,15 +34,33 @@ import { changed, slight, type Verdict, withoutResult } from './verdict.ts'
 // its sentence, and then from today's inputs. No saved result is believed.
 
 type Working = NonNullable<SavedClaim['working']>
-type Method = Pick<Estimate, 'operation' | 'formula'>
 
-/** What the gate would write in the place of one figure. */
+/** An input, checked under its label as the gate checked it. */
+interface Input {
+  text: string
+  figure: CheckedFigure
+  quotes: Quote[]
+  operand: Operand
+}
+
+interface Calculation extends Pick<Estimate, 'operation' | 'formula'> {
+  /** The claim's. */
+  text: string
+  language: Language
+}
+
+/** The figure of the claim that is the result, and the decimal places that were asked for. */
+interface Stated {
+  figure: CheckedFigure
+  decimals?: number
+}
+
+/** What the gate would write in the place of a figure. */
 interface Written {
   digits: string
-  isNegative: boolean
-  /** Not rounded, in the figure's own scale. */
-  size: number
-  sum: string
+  hasMinus: boolean
+  /** Signed and not rounded, in the figure's own scale. */
+  value: number
 }
 
 const SIGNS: Record<string, string> = { '×': '*', '÷': '/', '−': '-' }
@@ -44,198 +72,204 @@ export function verdictOnEstimate(
   checked: Checked,
 ): { verdict: Verdict; result?: CheckedFigure; operands: Operand[] } {
   const { claim, language } = checked
-  const words = messages[language].replay
-  const inputs = working.inputs.map((saved, at) => {
-    const lead = `${saved.label}: `
-    const [text, own = []] = [lead + saved.figure, quotes[at]]
-    const figure = checkFigures(text, language, own).find(({ bound }) => bound.start >= lead.length)
-    const input = { ...saved, name: saved.name ?? nameOf(at), cites: own.map(({ id }) => id) }
-    return figure && { text, figure, own, operand: operandOf(input, figure, language) }
-  })
-  const known = inputs.filter((one) => one !== undefined)
-  const [calculation] = working.calculations ?? []
-  const used = calculation ? calculation.inputs.flatMap((at) => known[at] ?? []) : known
-  const operands = used.map(({ operand }) => operand)
-  if (known.length < inputs.length) return { verdict: unclear(words.noWorking), operands }
-  for (const { figure, own } of used) {
+  const all = working.inputs.flatMap((_, at) => inputOf(working, at, quotes[at] ?? [], language))
+  const [saved] = working.calculations ?? []
+  const inputs = saved ? saved.inputs.flatMap((at) => all[at] ?? []) : all
+  const operands = inputs.map(({ operand }) => operand)
+  if (all.length < working.inputs.length)
+    return { verdict: unclear(messages[language].replay.noWorking), operands }
+  for (const { figure, quotes: own } of inputs) {
+    // The gate may have found a sentence's scale elsewhere in its document.
     if (own.length > 0 && figure.status === 'refused' && figure.fault !== 'scale')
       return { verdict: refusal(figure, { ...checked, quotes: own }), operands }
   }
+  const method = { formula: saved ? '' : formulaOf(working), ...saved }
+  const calculation = { ...method, text: claim.text, language }
+  const stated = statedResult(claim.figures, calculation, operands)
+  const verdict = stated
+    ? verdictToday(stated, calculation, inputs)
+    : misstated(claim.figures, calculation, operands)
+  return { verdict, result: stated?.figure, operands }
+}
 
-  const method = { formula: calculation ? '' : formulaOf(working), ...calculation }
-  const write = (
-    figure: CheckedFigure,
-    given: Operand[],
-    decimals?: number,
-    edits: Edit[] = [],
-  ): Written | undefined => writeIn(checked, figure, method, given, decimals, edits)
-  const amounts = claim.figures.filter(
-    ({ bound }) => !isPeriod(bound.mention) || /^\d{4}$/.test(bound.text),
+function inputOf({ inputs }: Working, at: number, quotes: Quote[], language: Language): Input | [] {
+  const { label = '', figure: written = '', name = nameOf(at) } = inputs[at] ?? {}
+  const text = `${label}: ${written}`
+  const figure = checkFigures(text, language, quotes).find(
+    ({ bound }) => bound.start > label.length,
   )
-  const [stated] = amounts
-    .toSorted(
-      (one, other) =>
-        Number(Boolean(one.found && one.status !== 'refused')) -
-        Number(Boolean(other.found && other.status !== 'refused')),
-    )
-    .flatMap((figure) => {
-      const own = decimalsOf(figure.bound.mention.amounts[0]?.step ?? 1)
-      const digits = digitsIn(claim.text, figure.bound)?.text
-      const tries = [undefined, own].map((decimals) => ({
-        figure,
-        decimals,
-        written: write(figure, operands, decimals),
-      }))
-      const signed = tries.filter(
-        ({ written }) => written?.isNegative === Boolean(minusOf(claim.text, figure.bound).text),
-      )
-      return (
-        signed.find(({ written }) => written?.digits === digits) ??
-        signed.findLast(({ written }) => written && isHonest(figure, written.size)) ??
-        []
-      )
+  if (!figure) return []
+  const input = { name, label, figure: written, cites: quotes.map(({ id }) => id) }
+  return { text, figure, quotes, operand: operandOf(input, figure, language) }
+}
+
+/** A figure that no quote has is tried first, since an input may be as large as the result. */
+function statedResult(
+  figures: CheckedFigure[],
+  calculation: Calculation,
+  operands: Operand[],
+): Stated | undefined {
+  const isQuoted = ({ found, status }: CheckedFigure): number =>
+    Number(found !== undefined && status !== 'refused')
+  for (const figure of figures.toSorted((one, other) => isQuoted(one) - isQuoted(other))) {
+    const { bound } = figure
+    const hasMinus = minusOf(calculation.text, bound).text !== ''
+    const tries = [undefined, decimalsOf(amountIn(bound).step)].flatMap((decimals) => {
+      const written = writtenAt({ figure, decimals }, calculation, operands)
+      return written?.hasMinus === hasMinus ? { ...written, decimals } : []
     })
-  if (!stated) {
-    const alone = workOut(estimateOf(RESULT, method, operands), operands, language)
-    if ('problem' in alone) return { verdict: unclear(words.noWorking), operands }
-    const from = amounts.find(({ status }) => status === 'refused')?.text ?? claim.text
-    const changes = [{ label: words.result, from, to: alone.text }]
-    return {
-      verdict: { type: 'changed', changes, reasons: [words.otherResult(alone.working.sum)] },
-      operands,
-    }
+    const found =
+      tries.find(({ digits }) => digits === digitsIn(calculation.text, bound)?.text) ??
+      tries.findLast(({ value }) => isHonest(bound, value))
+    if (found) return { figure, decimals: found.decimals }
   }
+  return undefined
+}
 
-  const { figure: result, decimals } = stated
-  const verdict = ((): Verdict => {
-    const fates = used.map(({ figure, own, text, operand }) =>
-      operand.found
-        ? [fateOfPlace(operand.found, own, useOf(figure, { text, language }))]
-        : (figure.calculation?.inputs ?? []).map((cell) =>
-            fateOfPlace(cell, own, useOf(figure, { text, language })),
-          ),
-    )
-    const moved = fates.flat().filter((fate) => fate.type === 'changed')
-    const changes = moved.map(({ change }) => change)
-    const isOfDerived = fates.some(
-      (all) => all.length > 1 && all.some(({ type }) => type === 'changed'),
-    )
-    if (isOfDerived || moved.some(({ value }) => !value)) return changed(changes, language)
-    const unknown = fates.flat().find((fate) => fate.type === 'unknown')
-    if (unknown || moved.length === 0) return unknown ?? { type: 'holds' }
+function misstated(
+  figures: CheckedFigure[],
+  calculation: Calculation,
+  operands: Operand[],
+): Verdict {
+  const words = messages[calculation.language].replay
+  const alone = workedOut(RESULT, calculation, operands)
+  if (!alone) return unclear(words.noWorking)
+  const from = figures.find(({ status }) => status === 'refused')?.text ?? calculation.text
+  const changes = [{ label: words.result, from, to: alone.text }]
+  return { type: 'changed', changes, reasons: [words.otherResult(alone.working.sum)] }
+}
 
-    const today = operands.map((operand, at) => {
-      const [fate] = fates[at] ?? []
-      if (fate?.type !== 'changed' || !fate.value || !operand.found) return operand
-      const before = levelOfPlace(operand.found).value
-      const { value, step } = fate.value.after
-      const factor = before === 0 ? 1 : Math.abs(operand.amount / before)
-      // A writer may give a negative figure by its size.
-      const amount = (operand.amount > 0 && before < 0 ? Math.abs(value) : value) * factor
-      return withAmount(
-        { ...operand, step: step * factor, found: fate.now ?? operand.found },
-        amount,
-        language,
-      )
-    })
-    const asWorded = write(result, today, decimals)
-    const reversal = asWorded ? [] : reversalOf(claim.text, result.bound)
-    const now = asWorded ?? (reversal && write(result, today, decimals, reversal))
-    const digits = digitsIn(claim.text, result.bound)
-    if (!now || !reversal || !digits) {
-      const alone = workOut(estimateOf(RESULT, method, today), today, language)
-      if (!('problem' in alone))
-        return changed(
-          [...changes, { label: words.result, from: result.text, to: alone.text }],
-          language,
-        )
-      return withoutResult(changes, result.text, language)
-    }
-    const minus = minusOf(claim.text, result.bound)
-    const [amount = { value: 0, step: 1 }] = result.bound.mention.amounts
-    const isNear =
-      now.digits === digits.text ||
-      Math.abs(now.size - amount.value) < Math.min(amount.step / 2, amount.value / 10) * (1 - 1e-9)
-    if (asWorded && isNear && now.isNegative === Boolean(minus.text))
-      return slight(changes, language)
-    const edits = [
-      { ...digits, text: now.digits },
-      { ...minus, text: now.isNegative ? minus.text || '-' : '' },
-      ...reversal,
-    ]
-    const wasFall = !asWorded && result.bound.direction === 'down'
-    const isFall = now.isNegative || (!asWorded && !wasFall)
-    const bare = result.text.replace(/^[-−–]/, '')
-    const change: Change = {
-      label: words.result,
-      from: wasFall || minus.text ? `-${bare}` : bare,
-      to: `${isFall ? '-' : ''}${bare.replace(digits.text, now.digits)}`,
-    }
-    return changed([...changes, change], language, edits)
-  })()
-  return { verdict, result, operands }
+function verdictToday(stated: Stated, calculation: Calculation, inputs: Input[]): Verdict {
+  const { language } = calculation
+  const fates = inputs.map(({ text, figure, quotes, operand: { found } }) =>
+    (found ? [found] : (figure.calculation?.inputs ?? [])).map((place) =>
+      fateOfPlace(place, quotes, useOf(figure, { text, language })),
+    ),
+  )
+  const moved = fates.flat().filter((fate) => fate.type === 'changed')
+  const changes = moved.map(({ change }) => change)
+  const isOfDerived = fates.some(
+    (all) => all.length > 1 && all.some(({ type }) => type === 'changed'),
+  )
+  if (isOfDerived || moved.some(({ value }) => !value)) return changed(changes, language)
+  const unknown = fates.flat().find((fate) => fate.type === 'unknown')
+  if (unknown || moved.length === 0) return unknown ?? { type: 'holds' }
+  const operands = inputs.map(({ operand }, at) => revised(operand, fates[at]?.[0], language))
+  return recalculated(stated, calculation, operands, changes)
+}
+
+function revised(operand: Operand, fate: Fate | undefined, language: Language): Operand {
+  if (fate?.type !== 'changed' || !fate.value || !operand.found) return operand
+  const before = levelOfPlace(operand.found).value
+  const { value, step } = fate.value.after
+  const factor = before === 0 ? 1 : Math.abs(operand.amount / before)
+  // A writer may give a negative figure by its size.
+  const amount = (operand.amount > 0 && before < 0 ? Math.abs(value) : value) * factor
+  const found = fate.now ?? operand.found
+  return withAmount({ ...operand, step: step * factor, found }, amount, language)
+}
+
+/** `changes` are those of its inputs. */
+function recalculated(
+  stated: Stated,
+  calculation: Calculation,
+  operands: Operand[],
+  changes: Change[],
+): Verdict {
+  const { text, language } = calculation
+  const { bound } = stated.figure
+  const asWorded = writtenAt(stated, calculation, operands)
+  const reversal = asWorded ? [] : reversalOf(text, bound)
+  const now = asWorded ?? (reversal && writtenAt(stated, calculation, operands, reversal))
+  const digits = digitsIn(text, bound)
+  if (!now || !reversal || !digits) {
+    const to = workedOut(RESULT, calculation, operands)?.text
+    const result = { label: messages[language].replay.result, from: bound.text, to }
+    return to
+      ? changed([...changes, result], language)
+      : withoutResult(changes, bound.text, language)
+  }
+  const minus = minusOf(text, bound)
+  const isTurned = !asWorded || now.hasMinus !== (minus.text !== '')
+  if (!isTurned && (now.digits === digits.text || roundsTo(Math.abs(now.value), amountIn(bound))))
+    return slight(changes, language)
+  const edits = [
+    { ...digits, text: now.digits },
+    { ...minus, text: now.hasMinus ? minus.text || '-' : '' },
+    ...reversal,
+  ]
+  const result = resultChange(
+    text,
+    bound,
+    now.digits,
+    isTurned ? Math.sign(now.value) : 0,
+    language,
+  )
+  return changed([...changes, result], language, edits)
 }
 
 /** Undefined if the gate would refuse the calculation in that figure's place. */
-function writeIn(
-  { claim, language }: Checked,
-  { bound }: CheckedFigure,
-  method: Method,
+function writtenAt(
+  { figure: { bound }, decimals }: Stated,
+  calculation: Calculation,
   operands: Operand[],
-  decimals: number | undefined,
-  edits: Edit[],
+  edits: Edit[] = [],
 ): Written | undefined {
-  const digits = digitsIn(claim.text, bound)
-  if (!digits) return undefined
-  const text = edited(claim.text, [
+  const { text, language } = calculation
+  const own = digitsIn(text, bound)
+  if (!own) return undefined
+  const slotted = edited(text, [
     ...edits,
-    { ...minusOf(claim.text, bound), text: '' },
-    { ...digits, text: RESULT },
+    { ...minusOf(text, bound), text: '' },
+    { ...own, text: RESULT },
   ])
-  const done = workOut({ ...estimateOf(text, method, operands), decimals }, operands, language)
-  if ('problem' in done) return undefined
-  const [before = '', after = ''] = text.split(RESULT)
-  const put = done.text.slice(before.length, done.text.length - after.length)
-  const [number] = /\d(?:[\d.,]*\d)?/.exec(put) ?? []
-  const [amount] = readDigits(number ?? '', [language])
-  if (!number || !amount) return undefined
-  const exact = Math.abs(done.working.value) / (bound.mention.scale ?? 1)
-  // With no scale in its sentence, a large result would be given a word of its own.
-  const isRescaled = exact > 100 * amount.value && amount.value > 0
-  const written = isRescaled ? Math.round(exact).toLocaleString(messages[language].locale) : number
-  return { digits: written, isNegative: put.startsWith('-'), size: exact, sum: done.working.sum }
+  const done = workedOut(slotted, calculation, operands, decimals)
+  const [before = '', after = ''] = slotted.split(RESULT)
+  const put = done?.text.slice(before.length, done.text.length - after.length) ?? ''
+  const [number = ''] = /\d(?:[\d.,]*\d)?/.exec(put) ?? []
+  const [amount] = number ? readDigits(number, [language]) : []
+  if (!done || !amount) return undefined
+  const value = done.working.value / (bound.mention.scale ?? 1)
+  // Where its sentence has no scale, the gate gives a large result a word of its own.
+  const isRescaled = amount.value > 0 && Math.abs(value) > 100 * amount.value
+  const digits = isRescaled
+    ? Math.round(Math.abs(value)).toLocaleString(messages[language].locale)
+    : number
+  return { digits, hasMinus: put.startsWith('-'), value }
 }
 
-function estimateOf(text: string, { operation, formula }: Method, inputs: Operand[]): Estimate {
-  return { kind: 'estimate', text, cites: [], restsOn: [], operation, formula, inputs }
+function workedOut(
+  text: string,
+  { operation, formula, language }: Calculation,
+  inputs: Operand[],
+  decimals?: number,
+): Exclude<ReturnType<typeof workOut>, { problem: string }> | undefined {
+  const estimate: Estimate = {
+    kind: 'estimate',
+    text,
+    cites: [],
+    restsOn: [],
+    operation,
+    formula,
+    inputs,
+    decimals,
+  }
+  const done = workOut(estimate, inputs, language)
+  return 'problem' in done ? undefined : done
 }
 
-/** An earlier release rounded by other rules. */
-function isHonest({ bound: { mention } }: CheckedFigure, size: number): boolean {
-  const [low, high] = honestValues(
-    mention.amounts[0] ?? { value: writtenValue(mention), step: 1 },
-    { ...mention, bound: 'about' },
-  )
-  return size >= low && size <= high
+/** Release 0.1.0 rounded by other rules. */
+function isHonest(bound: Bound, value: number): boolean {
+  const [low, high] = honestValues(amountIn(bound), { ...bound.mention, bound: 'about' })
+  return Math.abs(value) >= low && Math.abs(value) <= high
 }
 
 /** Release 0.1.0 saved only the sum as it is shown, with each input's figure in the place of its name. */
 function formulaOf({ sum, inputs }: Working): string {
-  const longestFirst = [...inputs.entries()].sort(
-    ([, one], [, other]) => other.figure.length - one.figure.length,
-  )
-  const named = longestFirst.reduce(
-    (all, [at, { figure }]) =>
-      all.replace(
-        new RegExp(
-          `(?<![\\w.,])${figure.replace(/[^\p{L}\d ]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`)}(?![\\d]|[.,]\\d)`,
-          'gu',
-        ),
-        nameOf(at),
-      ),
-    sum.replace(/ [=≈] .*$/, ''),
-  )
-  return named.replace(/[×÷−]/g, (sign) => SIGNS[sign] ?? sign)
+  const figures = inputs.map(({ figure }) => figure)
+  const parts = sum.replace(/ [=≈] .*$/, '').split(/( [×÷+−] |[()^])/)
+  const named = parts.map((part) => (figures.includes(part) ? nameOf(figures.indexOf(part)) : part))
+  return named.join('').replace(/[×÷−]/g, (sign) => SIGNS[sign] ?? sign)
 }
 
 function nameOf(at: number): string {

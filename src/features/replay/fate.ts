@@ -57,6 +57,13 @@ export interface Level {
   step: number
 }
 
+/** Where several places could be the cited one, it does not matter which if they all fared alike. */
+export function agreedOn([first, ...rest]: Fate[]): Fate | undefined {
+  const outcomeOf = (fate: Fate): string =>
+    fate.type === 'changed' ? `to ${fate.change.to}` : fate.type
+  return first && rest.every((fate) => outcomeOf(fate) === outcomeOf(first)) ? first : undefined
+}
+
 export function unclear(reason: string): Unknown {
   return { type: 'unknown', obstacle: 'unclear', reason }
 }

@@ -15,7 +15,7 @@ import { shared, telling, type Words, wordsIn } from '../../report/figures/words
 import type { ReadClaim } from '../../report/published-claim.ts'
 import type { Fate, Level, Quote } from './fate.ts'
 import { fateOfPlace, quoteOf } from './places.ts'
-import { edited, restate } from './restate.ts'
+import { restate, resultChange } from './restate.ts'
 import { levelOf, type Use } from './sentences.ts'
 import { changed, perhaps, slight, type Verdict, withoutResult } from './verdict.ts'
 
@@ -44,7 +44,6 @@ export function verdictOnFigure(figure: CheckedFigure, checked: Checked): Verdic
   const own = derivationOf(figure, checked.claim)
   if (!own) return verdictOnCount(figure, checked)
   const first = verdictOn(figure, own, checked)
-  const isChanged = first.type === 'changed'
 
   const rivals = rivalsOf(figure, checked).map((place) =>
     verdictOn(figure, { places: [place] }, checked),
@@ -61,10 +60,7 @@ export function verdictOnFigure(figure: CheckedFigure, checked: Checked): Verdic
     .filter((one) => one.type === 'changed')
     .filter(({ changes }) => changes.some(({ to }) => to))
   const standing = all.find(({ type }) => type === 'holds')
-  if (!revised[0])
-    return (
-      standing ?? (isChanged ? first : (seconds.find(({ type }) => type === 'changed') ?? first))
-    )
+  if (!revised[0]) return standing ?? all.find(({ type }) => type === 'changed') ?? first
   // While another of its sources still gives the figure, code cannot choose between them.
   const changes = revised.flatMap((one) => one.changes)
   return {
@@ -110,6 +106,12 @@ function derivationOf(
   }
   const isWorkedOut = figure.status === 'open' && figure.doubt === 'calculation'
   if (found && (isInTable(found) || !isWorkedOut)) return { places: [found] }
+  // The check may work out of its neighbours a figure that their sentence gives as well.
+  const stated = figures
+    .flatMap((one) => (one.found && !isInTable(one.found) && !one.found.isName ? one.found : []))
+    .flatMap(({ sentence, evidence }) => sentence.figures.map((one) => ({ ...one, evidence })))
+    .find((one) => !found && one.text === bound.text)
+  if (stated) return { places: [stated] }
   const placeOf = (one: Bound): Found | undefined =>
     found
       ? { ...one, evidence: found.evidence }
@@ -147,28 +149,21 @@ function verdictOn(figure: CheckedFigure, derivation: Derivation, checked: Check
       years,
     ),
   )
-  const words = messages[language].replay
   if (!before || !after) return withoutResult(changes, figure.text, language)
-  const { isSame, edits } = restate(claim.text, figure.bound, { before, after }, claim.language)
+  const { isSame, digits, edits } = restate(
+    claim.text,
+    figure.bound,
+    { before, after },
+    claim.language,
+    operation !== undefined,
+  )
   if (isSame) return { ...slight(changes, language), around }
   if (!operation) return { ...changed(changes, language, edits), around }
-  const { start } = figure.bound
-  const own = edits?.filter((edit) => edit.start >= start && edit.end <= start + figure.text.length)
-  const isTurned = before.value * after.value < 0 && after.value < 0 && figure.bound.direction
-  const to = own
-    ? edited(
-        figure.text,
-        own.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
-      )
-    : after.value.toLocaleString(messages[language].locale, { maximumSignificantDigits: 4 })
-  const signed = (text: string, isNegative: boolean): string =>
-    isNegative && !/^[-−]/.test(text) ? `-${text}` : text
-  const isReversed = before.value * after.value < 0
-  const result = {
-    label: words.result,
-    from: signed(figure.text, isReversed && before.value < 0),
-    to: signed(to, Boolean(isTurned)),
-  }
+  const { locale, replay: words } = messages[language]
+  const turn = before.value * after.value < 0 ? Math.sign(after.value) : 0
+  const result = digits
+    ? resultChange(claim.text, figure.bound, digits, turn, language)
+    : { label: words.result, from: figure.text, to: after.value.toLocaleString(locale) }
   return { ...changed([...changes, result], language, edits), around }
 }
 
@@ -292,7 +287,7 @@ function verdictOnCount(
   const [first] = counts
   if (!first) return undefined
   const { name, before, after, source, doubt } = first
-  if (counts.some((one) => one.before === one.after) && before === after) return { type: 'holds' }
+  if (counts.every((one) => one.before === one.after)) return { type: 'holds' }
   const { locale, replay: words } = messages[language]
   const change = {
     label: words.rows(name),

@@ -34,6 +34,7 @@ export function createQuotes(
     once<Today | Unknown>(),
     once<Quote[]>(),
   ]
+  const isOfEarlierRelease = report.claims.every(({ unsourced }) => !unsourced)
   let count = 0
   const sourceOf = (n: number): SavedSource =>
     report.sources.find((source) => source.n === n) ?? { n, location: '', title: '' }
@@ -150,14 +151,8 @@ export function createQuotes(
       const whole = query
         ? await ofQuery(quote, query)
         : { ...quote, today: await (compared ?? read(source)) }
-      // Prose has no table either, but only an earlier release leaves rows without one.
-      const isText =
-        !table &&
-        (quotedTable !== undefined ||
-          report.digest === undefined ||
-          query !== undefined ||
-          text.includes('; '))
-      return isText ? withRowsOfText({ ...whole, mayHaveRows: true }) : [whole]
+      const mayHaveRows = !table && (isOfEarlierRelease || quotedTable !== undefined)
+      return mayHaveRows ? withRowsOfText({ ...whole, mayHaveRows }) : [whole]
     })
 }
 

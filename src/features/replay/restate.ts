@@ -2,11 +2,12 @@ import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { decimalsOf } from '../../report/calculation/operand.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
-import { writtenValue } from '../../report/figures/mention.ts'
+import type { Amount, Mention } from '../../report/figures/mention.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import { directionIndexOf } from '../../report/figures/spans.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
 import type { Revision } from './fate.ts'
+import type { Change } from './types.ts'
 
 // A claim's figure with today's value in its place, written as the claim writes it.
 
@@ -17,14 +18,16 @@ export interface Edit {
   text: string
 }
 
+/** `digits` and `edits` are left out where code cannot write it, as for a number in words or a profit that is now a loss. */
 export interface Restated {
   isSame: boolean
-  /** Undefined where code cannot write it, as for a number in words or a profit that is now a loss. */
+  digits?: string
   edits?: Edit[]
 }
 
 /** As in the figure check, no rounding moves a value by more than this share of it. */
 const MOST_ROUNDING = 0.1
+const MOST_DECIMALS = 12
 const EPSILON = 1e-9
 
 const opposites = new Map(
@@ -45,57 +48,95 @@ export function restate(
   figure: Bound,
   { before, after }: Revision,
   language: Language,
+  isResult = false,
 ): Restated {
   const { mention } = figure
-  const [amount = { value: 0, step: 1 }] = mention.amounts
-  const written = writtenValue(mention)
+  const amount = amountIn(figure)
   const [low, high] = honestValues(amount, mention)
-  const factor = factorOf(written, Math.abs(before.value), [low, high]) ?? 1 / (mention.scale ?? 1)
-  const size = Math.abs(after.value) * factor
+  const factor = factorOf(figure, Math.abs(before.value))
+  const [size, error] = [
+    Math.abs(after.value) * factor,
+    Math.abs(Math.abs(before.value) * factor - amount.value),
+  ]
   // The zeros of a figure that was copied digit for digit are no rounding.
-  const isCopy =
-    !mention.bound && Math.abs(Math.abs(before.value) * factor - written) <= written * EPSILON
-  const room = Math.min(amount.step / 2, written * MOST_ROUNDING)
-  const fits = isCopy
-    ? Math.abs(size - written) < room - written * EPSILON
-    : size >= low && size <= high
+  const isCopy = !mention.bound && error <= amount.value * EPSILON
   const isTurned = before.value * after.value < 0
-  if (fits && !isTurned) return { isSame: true }
+  if (!isTurned && (isCopy ? roundsTo(size, amount) : size >= low && size <= high))
+    return { isSame: true }
 
-  const isRound =
-    !isCopy && amount.step === 1 && Math.abs(Math.abs(before.value) * factor - written) > 0.5
-  const zeros = isRound ? (/0*$/.exec(String(written))?.[0].length ?? 0) : 0
-  let step = isCopy
+  const zeros =
+    amount.step === 1 && error > 0.5 ? (/0*$/.exec(`${amount.value}`)?.[0].length ?? 0) : 0
+  const step = isCopy
     ? Math.min(amount.step, 10 ** -decimalsOf(after.step * factor))
     : amount.step * 10 ** zeros
-  const round = { above: Math.floor, below: Math.ceil, nearly: Math.ceil, about: Math.round }[
-    mention.bound ?? 'about'
-  ]
-  const rounded = (): number => round(Number((size / step).toPrecision(12))) * step
-  while (Math.abs(rounded() - size) > size * MOST_ROUNDING) step /= 10
-  const digits = digitsIn(text, figure)
-  const turn = isTurned || before.value === 0 ? turnOf(text, figure, after.value < 0, isTurned) : []
-  if (!digits || !turn || (after.value === 0 && figure.direction && !figure.role))
-    return { isSame: false }
-  const number = rounded().toLocaleString(messages[language].locale, {
-    minimumFractionDigits: Math.min(decimalsOf(amount.step), decimalsOf(step)),
-    maximumFractionDigits: decimalsOf(step),
-    useGrouping: !/\d{4}/.test(digits.text),
+  const place = digitsIn(text, figure)
+  if (!place) return { isSame: false }
+  const digits = rounded(size, step, mention).toLocaleString(messages[language].locale, {
+    minimumFractionDigits: decimalsOf(amount.step),
+    maximumFractionDigits: MOST_DECIMALS,
+    useGrouping: !/\d{4}/.test(place.text),
   })
-  return { isSame: false, edits: [{ ...digits, text: number }, ...turn] }
+  const isStill = after.value === 0 && figure.direction && !figure.role
+  const turn =
+    isTurned || (before.value === 0 && after.value < 0)
+      ? turnOf(text, figure, isResult && after.value < 0)
+      : []
+  return {
+    isSame: false,
+    digits,
+    edits: turn && !isStill ? [{ ...place, text: digits }, ...turn] : undefined,
+  }
+}
+
+export function amountIn({ mention }: Bound): Amount {
+  return mention.amounts[0] ?? { value: 0, step: 1 }
+}
+
+/** Whether a size is an amount, to the amount's last digit. */
+export function roundsTo(size: number, { value, step }: Amount): boolean {
+  return Math.abs(size - value) < Math.min(step / 2, value * MOST_ROUNDING) * (1 - EPSILON)
+}
+
+/** A result that has gone the other way is told with its sign: `turn` is that of today's, or else 0. */
+export function resultChange(
+  text: string,
+  figure: Bound,
+  digits: string,
+  turn: number,
+  language: Language,
+): Change {
+  const bare = figure.text.replace(/^[-−–]/, '')
+  const hasMinus = minusOf(text, figure).text !== ''
+  const [was, is] = turn === 0 ? [hasMinus, hasMinus] : [turn > 0, turn < 0]
+  return {
+    label: messages[language].replay.result,
+    from: `${was ? '-' : ''}${bare}`,
+    to: `${is ? '-' : ''}${bare.replace(digitsIn(text, figure)?.text ?? '', digits)}`,
+  }
 }
 
 /** What turns a source's value into the number that the claim writes: as a rule a power of ten. */
-function factorOf(
-  written: number,
-  size: number,
-  [low, high]: readonly number[],
-): number | undefined {
-  if (size === 0 || written === 0) return undefined
-  const power = 10 ** Math.round(Math.log10(written / size))
-  const isNear =
-    size * power >= (low ?? 0) * (1 - EPSILON) && size * power <= (high ?? 0) * (1 + EPSILON)
-  return isNear ? power : written / size
+function factorOf(figure: Bound, size: number): number {
+  const amount = amountIn(figure)
+  if (size === 0 || amount.value === 0) return 1 / (figure.mention.scale ?? 1)
+  const [low, high] = honestValues(amount, figure.mention)
+  const power = 10 ** Math.round(Math.log10(amount.value / size))
+  const isNear = size * power >= low * (1 - EPSILON) && size * power <= high * (1 + EPSILON)
+  return isNear ? power : amount.value / size
+}
+
+/** "More than" is rounded down. A finer step is taken where this one would mislead. */
+function rounded(size: number, step: number, mention: Mention): number {
+  const { bound } = mention
+  const round =
+    bound === 'above'
+      ? Math.floor
+      : bound === 'below' || bound === 'nearly'
+        ? Math.ceil
+        : Math.round
+  const value = Number((round(Number((size / step).toPrecision(12))) * step).toPrecision(14))
+  const isHonest = Math.abs(value - size) <= size * MOST_ROUNDING
+  return isHonest || step < 10 ** -MOST_DECIMALS ? value : rounded(size, step / 10, mention)
 }
 
 /** Where a figure's one number stands. */
@@ -106,31 +147,19 @@ export function digitsIn(text: string, { mention }: Bound): Edit | undefined {
   return only && !another ? { start: only.start, end: only.end, text: only.text } : undefined
 }
 
-/** The minus before a figure, or the place for one. */
+/** The minus of a figure, or the place for one. */
 export function minusOf(text: string, figure: Bound): Edit {
-  const { start } = figure
-  const own = /[-−–]/.exec(text.slice(start, digitsIn(text, figure)?.start))
-  const at = own
-    ? start + own.index
-    : figure.mention.sign === 'negative' && /[-−–]/.test(text[start - 1] ?? '')
-      ? start - 1
-      : undefined
-  return at === undefined
-    ? { start, end: start, text: '' }
-    : { start: at, end: at + 1, text: text.charAt(at) }
+  const from = Math.max(figure.start - Number(figure.mention.sign === 'negative'), 0)
+  const minus = /[-−–]/.exec(text.slice(from, digitsIn(text, figure)?.start ?? from))
+  const start = minus ? from + minus.index : figure.start
+  return minus ? { start, end: start + 1, text: minus[0] } : { start, end: start, text: '' }
 }
 
 /** For a value that has changed its sign: the opposite verb for a movement, or else a minus more or less. */
-function turnOf(
-  text: string,
-  figure: Bound,
-  isNegative: boolean,
-  isTurned: boolean,
-): Edit[] | undefined {
-  if (!isTurned && !isNegative) return []
+function turnOf(text: string, figure: Bound, takesMinus: boolean): Edit[] | undefined {
   if (figure.direction && !figure.role) return reversalOf(text, figure)
   const minus = minusOf(text, figure)
-  return minus.text && !isNegative ? [{ ...minus, text: '' }] : undefined
+  return minus.text || takesMinus ? [{ ...minus, text: minus.text ? '' : '-' }] : undefined
 }
 
 /** Puts "fell" for the "rose" that goes with a figure. */

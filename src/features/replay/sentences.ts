@@ -7,7 +7,6 @@ import { writtenValue } from '../../report/figures/mention.ts'
 import { isForecast, shared, telling, type Words, wordsIn } from '../../report/figures/words.ts'
 import { measureIn } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
-import { isSentence } from '../schedules/changes/context.ts'
 import {
   counterpartOf,
   holds,
@@ -18,7 +17,7 @@ import {
 } from '../schedules/changes/likeness.ts'
 import { type Figure, type Line, linesOf } from '../schedules/changes/lines.ts'
 import { absent } from './absence.ts'
-import { type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
+import { agreedOn, type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
 import { successorsOf } from './successors.ts'
 import type { Change } from './types.ts'
 
@@ -42,11 +41,11 @@ export function fateOfSentence(quote: Quote, line: Line, use: Use): Fate {
   if (isUnknown(today)) return today
   const words = messages[language].replay
   const label = labelOf(quote)
-  const successors = successorsOf(quote, today, line)
+  const successors = successorsOf(quote, today, line, use.figure)
   if (successors.type === 'standing') return { type: 'same' }
+  if (successors.type === 'unmatched') return unclear(words.rewritten(label))
   if (successors.type === 'none') {
     if (successors.isUnclear) return unclear(words.ambiguous(label))
-    if (quote.mayHaveRows && !isSentence(line.text)) return unclear(words.rewritten(label))
     const isSaidElsewhere = today
       .near(line.text, quote.text)
       .filter(({ table }) => table)
@@ -60,12 +59,8 @@ export function fateOfSentence(quote: Quote, line: Line, use: Use): Fate {
       : absent(quote, today, changeOf(quote, quoted(line.text)))
   }
   const against = successors.type === 'alike' ? againstAlike : againstReworded
-  const [first, ...rest] = successors.lines.map((one) => against(quote, line, one, use))
-  const outcomeOf = (fate: Fate): string =>
-    fate.type === 'changed' ? `to ${fate.change.to}` : fate.type
-  return first && rest.every((fate) => outcomeOf(fate) === outcomeOf(first))
-    ? first
-    : unclear(words.ambiguous(label))
+  const fates = successors.lines.map((one) => against(quote, line, one, use))
+  return agreedOn(fates) ?? unclear(words.ambiguous(label))
 }
 
 /** For a figure in a heading, a caption or a title, which is no sentence. */
@@ -126,8 +121,10 @@ function againstReworded(quote: Quote, line: Line, now: Line, use: Use): Fate {
   // The editor passed a paraphrase of the old words, which goes for the new if they count the same thing.
   const subjectOf = ({ bound }: Figure): string =>
     [...telling(bound?.clause ?? new Set())].sort().join()
+  const roleOf = ({ bound }: Figure): unknown =>
+    bound?.direction ? bound.role : bound?.role === 'from'
   const isSameSubject =
-    subjectOf(figure) === subjectOf(counterpart) && figure.bound?.role === counterpart.bound?.role
+    subjectOf(figure) === subjectOf(counterpart) && roleOf(figure) === roleOf(counterpart)
   if (isSameSubject) return againstFigure(quote, line, now, figure, counterpart)
   return counterpart === kept ? doubt : rewritten(quote, line, now)
 }

@@ -2,16 +2,19 @@ import { plain } from '../../documents/compare/words.ts'
 import { linesInBoth } from '../../documents/rewritten.ts'
 import { overlapOf, uniqueBy } from '../../lib/text.ts'
 import { telling } from '../../report/figures/words.ts'
+import { addressesIn } from '../../report/links.ts'
 import { type Excerpt, isSamePosition } from '../../report/source.ts'
 import { hasSameContext, isSentence } from '../schedules/changes/context.ts'
-import { closeness } from '../schedules/changes/likeness.ts'
-import { type Line, linesOf } from '../schedules/changes/lines.ts'
+import { closeness, isSameFigure } from '../schedules/changes/likeness.ts'
+import { type Figure, type Line, linesOf } from '../schedules/changes/lines.ts'
 import type { Quote } from './fate.ts'
 import type { Today } from './today.ts'
 
 /** Today's lines that could be a quoted one: those with its wording, or else the closest to it. */
 export type Successors =
   | { type: 'standing' }
+  /** It was saved as text, and may be a row that today's readers write otherwise. */
+  | { type: 'unmatched' }
   | { type: 'alike' | 'reworded'; lines: Line[] }
   | { type: 'none'; isUnclear?: boolean }
 
@@ -24,7 +27,8 @@ const SAME_SUBJECT = 0.75
 /** A `closeness` from which a line is known without its neighbours: it has the figures and half of the words. */
 const SURELY_CLOSE = 2.5
 
-export function successorsOf(quote: Quote, today: Today, line: Line): Successors {
+/** `sought` is one of the line's figures. Its own value never says which line is the one. */
+export function successorsOf(quote: Quote, today: Today, line: Line, sought?: Figure): Successors {
   if (today.unmoved(quote)) return { type: 'standing' }
   const passages = today.near(line.text, quote.text)
   const siblings = linesOf(quote).filter((one) => one !== line)
@@ -42,7 +46,10 @@ export function successorsOf(quote: Quote, today: Today, line: Line): Successors
 
   const isSame = (one: Line): boolean => plain(one.text) === plain(line.text)
   const isAlike = (one: Line): boolean => one.wording === line.wording || isSame(one)
-  const alike = best(free.filter(isAlike), anchor, inPlace)
+  const agreement = (one: Line): number =>
+    line.figures.filter((figure, at) => figure !== sought && isSameFigure(figure, one.figures[at]))
+      .length
+  const alike = best(free.filter(isAlike), anchor, agreement, inPlace)
   const reworded = best(
     free.filter((one) => !isAlike(one) && likeness(line, one) > 0),
     (one) => Number(anchor(one) > 0),
@@ -55,11 +62,17 @@ export function successorsOf(quote: Quote, today: Today, line: Line): Successors
   const isRewrittenInPlace =
     like && close && anchor(close) > anchor(like) && likeness(line, close) >= SURELY_CLOSE
   if (like && !isRewrittenInPlace) {
+    const isAsNear = (one: Line): boolean =>
+      quote.page ? inPlace(one) > 0 || (anchor(one) > 0 && inPlace(like) === 0) : anchor(one) > 0
+    // A twin with other figures may have kept more of the neighbours that the two shared.
+    if (!alike.some(isSame) && free.some((one) => isSame(one) && isAsNear(one)))
+      return { type: 'none', isUnclear: true }
     const isKnown = isAnchored(like) || isSame(like) || line.words.size >= DISTINCT_WORDS
     return isKnown ? { type: 'alike', lines: alike } : { type: 'none', isUnclear: true }
   }
   if (!like && isCutOtherwise(line, passages, today, close)) return { type: 'standing' }
-  if (!like && quote.mayHaveRows && isRewritten(line, passages)) return { type: 'standing' }
+  if (!like && quote.mayHaveRows && mayBeRow(line))
+    return isRewritten(line, passages) ? { type: 'standing' } : { type: 'unmatched' }
   return close && (isAnchored(close) || likeness(line, close) >= SURELY_CLOSE)
     ? { type: 'reworded', lines: uniqueBy(reworded, ({ text }) => text) }
     : { type: 'none' }
@@ -95,9 +108,15 @@ function isCutOtherwise(line: Line, passages: Excerpt[], today: Today, close?: L
   return isWithinText || isHeading || today.isDescribedBy(text)
 }
 
+/** A line of a table of contents ends in dots too. */
+function mayBeRow({ text }: Line): boolean {
+  return !isSentence(text) || text.endsWith('...')
+}
+
 /** Whether it is a row or a table's heading that earlier readers wrote another way. */
 function isRewritten({ text, figures }: Line, passages: Excerpt[]): boolean {
-  if (isSentence(text)) return false
+  // They also took a watermark for text.
+  if (addressesIn(text).includes(text)) return true
   const tables = passages.filter(({ table }) => table).map((one) => one.text)
   const lines = tables.flatMap((one) => one.split('\n'))
   if (figures.length > 0) return linesInBoth([text], lines).has(text)

@@ -1,4 +1,6 @@
 import { plain } from '../../documents/compare/words.ts'
+import { linesInBoth } from '../../documents/rewritten.ts'
+import { rowText } from '../../documents/tables/text.ts'
 import { isSamePosition } from '../../report/source.ts'
 import { digitsOf, isFigure, isPlaceholder, readFigure } from '../../report/tables/figure.ts'
 import { measureIn } from '../../report/tables/measure.ts'
@@ -28,9 +30,14 @@ export function withRowsOfText(quote: Quote): Quote[] {
   if (unmoved) return [{ ...quote, table: unmoved.table }]
   const lines = quote.text.split('\n')
   const written = lines.map(writtenOf).filter(({ figures }) => figures.length > 0)
-  const [best] = gridsOf(today.document)
+  const grids = gridsOf(today.document)
+  const [best] = grids
     .map((grid) => {
-      const rows = written.flatMap((one) => rowIn(grid, one, quote) ?? [])
+      const rows = written.flatMap((one) => {
+        const row = rowIn(grid, one, quote)
+        const isUnlike = row && one.figures.length > 1 && 2 * row.same < one.figures.length
+        return row && !(isUnlike && standsIn(grids, one)) ? row : []
+      })
       const same = rows.reduce((sum, one) => sum + one.same, 0)
       const isInPlace = grid.blocks.some((block) => isSamePosition(block, quote))
       return { grid, rows, rank: (same + rows.length) * (isInPlace ? 2 : 1) }
@@ -116,6 +123,17 @@ function rowIn(
   const isTied =
     second?.same === first?.same && second?.row.cells.join() !== first?.row.cells.join()
   return isTied ? undefined : first
+}
+
+/** Earlier readers may have put a row of one table under another, or cut it in two. */
+function standsIn(grids: Grid[], { line, labels }: Written): boolean {
+  const rows = grids.flatMap((grid) =>
+    labels.flatMap((label) => grid.byLabel.get(label) ?? []).flatMap((at) => grid.rows[at] ?? []),
+  )
+  return linesInBoth(
+    [line],
+    rows.map(({ block, row }) => rowText(block.table, row)),
+  ).has(line)
 }
 
 function isSameText(one: string, other: string): boolean {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { sheet, workbook } from '../../documents/office-files.ts'
 import { readOne } from '../../documents/reading.ts'
-import { after, passagesIn, replayOn, writing } from './replaying.ts'
+import { becomes, passagesIn, replayOn, writing } from './replaying.ts'
 
 const FERRY = `Ferry results
 (Dollars in millions)
@@ -11,7 +11,8 @@ Fuel,"1,200","1,310"
 Wages,640,610
 Gain on disposals,(37),22`
 const SALES = 'Net sales were $8,412 million in 2031.'
-const ferry = (statement, from, to) => after('ferry.csv', FERRY, statement, FERRY.replace(from, to))
+const ferry = (statement, from, to) =>
+  becomes('ferry.csv', FERRY, statement, FERRY.replace(from, to))
 const grid = (...rows) =>
   rows
     .map((row, at) => `| ${row} |${at === 0 ? `\n|${'-|'.repeat(row.split('|').length)}` : ''}`)
@@ -49,12 +50,14 @@ describe('a cell is found by its labels', () => {
     const moved = (value) =>
       workbook({ Fuel: rows(120, 131), Freight: rows(410, 455).replace('>455<', `>${value}<`) })
 
-    expect(await after('ports.xlsx', then, claim, moved(455))).toMatchObject({ status: 'holds' })
-    expect(await after('ports.xlsx', then, claim, moved(470))).toMatchObject({
+    expect(await becomes('ports.xlsx', then, claim, moved(455))).toMatchObject({ status: 'holds' })
+    expect(await becomes('ports.xlsx', then, claim, moved(470))).toMatchObject({
       now: 'Ambon handled 470 in 2031.',
     })
     const deleted = workbook({ Fuel: rows(120, 131) })
-    expect(await after('ports.xlsx', then, claim, deleted)).toMatchObject({ status: 'uncheckable' })
+    expect(await becomes('ports.xlsx', then, claim, deleted)).toMatchObject({
+      status: 'uncheckable',
+    })
   })
 
   test('in a table that has moved to the page of its namesake', async () => {
@@ -82,14 +85,14 @@ describe('a cell is found by its labels', () => {
     const claim = 'Bitung had 310 calls.'
 
     expect(
-      await after(
+      await becomes(
         'p.csv',
         then,
         claim,
         'No,Port,Agent,Calls\n1,Aru,Eka,12\n2,Ambon,Sari,455\n3,Bitung,Budi,310',
       ),
     ).toMatchObject({ status: 'holds' })
-    expect(await after('p.csv', then, claim, then.replace('Budi', 'Wati'))).toMatchObject({
+    expect(await becomes('p.csv', then, claim, then.replace('Budi', 'Wati'))).toMatchObject({
       status: 'holds',
     })
   })
@@ -168,7 +171,7 @@ describe('a revised cell', () => {
 
   test('is told in the report’s language and notation, also for a translation', async () => {
     const claim = 'Penjualan bersih mencapai US$8.412 juta pada 2031.'
-    const replayed = await after('f.csv', FERRY, claim, FERRY.replace('8,412', '8,530'), {
+    const replayed = await becomes('f.csv', FERRY, claim, FERRY.replace('8,412', '8,530'), {
       language: 'id',
     })
 
@@ -218,7 +221,7 @@ describe('a revised cell', () => {
 
 describe('rows with one label', () => {
   const OTHERS = 'Item,2031\nTea,410\nOther,57\nRice,930\nOther,83\nSalt,12'
-  const others = (now) => after('o.csv', OTHERS, 'Other was 57 in 2031.', now)
+  const others = (now) => becomes('o.csv', OTHERS, 'Other was 57 in 2031.', now)
 
   test.each([
     ['its twin is revised', OTHERS.replace('83', '90'), 'holds'],
@@ -247,11 +250,11 @@ describe('rows with one label', () => {
       'Item,2031,2030\nAssets:,,\nCash,410,400\nOther,57,50\nDebts:,,\nLoans,930,900\nOther,83,80'
     const claim = 'Other assets were 57 in 2031.'
 
-    expect(await after('b.csv', then, claim, then.replace('57', '59'))).toMatchObject({
+    expect(await becomes('b.csv', then, claim, then.replace('57', '59'))).toMatchObject({
       changes: [{ to: '59' }],
     })
     expect(
-      (await after('b.csv', then, claim, then.replace('Other,57,50\n', ''))).changes[0].to,
+      (await becomes('b.csv', then, claim, then.replace('Other,57,50\n', ''))).changes[0].to,
     ).toBeUndefined()
   })
 
@@ -261,7 +264,7 @@ describe('rows with one label', () => {
     const claim = { text: 'Sales were 305 in 2031.', from: 'Accounts' }
 
     expect(
-      await after('a.md', file(table), claim, file(table.replace('305', '311'))),
+      await becomes('a.md', file(table), claim, file(table.replace('305', '311'))),
     ).toMatchObject({ changes: [{ to: '311' }] })
   })
 })
@@ -276,7 +279,7 @@ test('a row that is hidden now cannot be checked, and is not gone', async () => 
   const hidden = rows.replace('<row r="2"', '<row hidden="1" r="2"')
 
   expect(
-    await after(
+    await becomes(
       'p.xlsx',
       workbook({ Ports: rows }),
       'Ambon had 455 in 2031.',
@@ -325,13 +328,18 @@ describe('a calculation is done again', () => {
       'Net sales saw a decrease of $405 million in 2031.',
     ],
     [
-      estimate('Net sales rose {result}, to $8,412 million in 2031.'),
+      estimate('Net sales were $8,412 million in 2031, up {result}.'),
       '7,500',
-      'Net sales fell 5.1%, to $7,500 million in 2031.',
+      'Net sales were $7,500 million in 2031, down 5.1%.',
     ],
     [projection, '9,412', 'Net sales could reach $9.9 billion in 2032.'],
     ['Net sales rose 6.4% in 2031.', '8,530', 'Net sales rose 7.9% in 2031.'],
     ['Net sales rose 6.4% in 2031.', '7,500', 'Net sales fell 5.1% in 2031.'],
+    [
+      'The change in net sales was $507 million in 2031.',
+      '7,500',
+      'The change in net sales was -$405 million in 2031.',
+    ],
     ['Net sales rose 6% in 2031.', '8,400', 'holds'],
     [
       'Net sales rose from $7,905 million in 2030 to $8,412 million in 2031.',
@@ -363,7 +371,7 @@ describe('a calculation is done again', () => {
         { figure: '1.400,0', label: 'Jambi 2031' },
       ],
     })
-    const { now } = await after('p.csv', then, statement, then.replace('1.400,0', '1.100,0'), {
+    const { now } = await becomes('p.csv', then, statement, then.replace('1.400,0', '1.100,0'), {
       language: 'id',
     })
 

@@ -193,9 +193,7 @@ test('a comparison is made again', async () => {
   expect(statusesOf(await replayOn(json, files))).toEqual(['holds'])
   expect(
     await replayOn(json, { ...files, 'new.csv': files['new.csv'].replace('1,260', '1,270') }),
-  ).toMatchObject([
-    { status: 'changed', reason: expect.stringContaining('Code found 2 differences') },
-  ])
+  ).toMatchObject([{ status: 'changed', reason: `“${text}”: 1 is now 2.` }])
 })
 
 describe('a report that was edited by hand', () => {

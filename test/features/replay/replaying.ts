@@ -70,7 +70,7 @@ export const replayOn = (json, files, sql = undefined) =>
   replay(savedReportOf(json), sourcesOf(files, sql), new AbortController().signal)
 
 /** What becomes of one statement when its file is replaced. */
-export async function after(name, then, statement, now, options = {}) {
+export async function becomes(name, then, statement, now, options = {}) {
   const json = writing(await passagesIn({ [name]: then }), [statement], options)
   const [unchanged] = await replayOn(json, { [name]: then })
   if (unchanged.status !== 'holds') throw new Error(`It never held: ${unchanged.reason}`)

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { after, passagesIn, quoting, replayOn } from './replaying.ts'
+import { becomes, passagesIn, quoting, replayOn } from './replaying.ts'
 
 const NOTE = `# Cloves
 
@@ -7,7 +7,7 @@ Clove exports reached 12,150 tonnes in 2031. The ministry approved the new harbo
 const EXPORTS = 'Clove exports reached 12,150 tonnes in 2031.'
 const HARBOUR = 'The harbour at Bitung has the ministry’s approval.'
 const note = (claim, from, to, options) =>
-  after('n.md', NOTE, claim, NOTE.replace(from, to), options)
+  becomes('n.md', NOTE, claim, NOTE.replace(from, to), options)
 
 describe('a claim with a figure', () => {
   test.each([
@@ -58,7 +58,7 @@ describe('a claim with a figure', () => {
   test('does not take a like sentence under another heading for its own', async () => {
     const both = (asia) => `# Asia\n\n${asia}\n\n# Europe\n\nSales grew 7% in 2031.`
     const claim = { text: 'Sales in Asia grew 5% in 2031.', from: 'Asia' }
-    const replayed = (now) => after('r.md', both('Sales grew 5% in 2031.'), claim, now)
+    const replayed = (now) => becomes('r.md', both('Sales grew 5% in 2031.'), claim, now)
 
     expect(await replayed(both('Sales grew 6% in 2031.'))).toMatchObject({
       changes: [{ to: '6%' }],
@@ -74,7 +74,7 @@ describe('a claim with a figure', () => {
     const claim = { text: EXPORTS, from: 'harbour' }
 
     expect(
-      await after('n.md', file(NOTE), claim, file(NOTE.replace('12,150', '12,900'))),
+      await becomes('n.md', file(NOTE), claim, file(NOTE.replace('12,150', '12,900'))),
     ).toMatchObject({ status: 'changed' })
   })
 })
