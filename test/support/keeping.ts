@@ -12,7 +12,7 @@ export const QUESTION = 'quick: how did ferry passengers on the Strait route gro
 export const HOUR_MS = 3_600_000
 export const DAY_MS = 24 * HOUR_MS
 /** 07:20 WIB. */
-export const START = Date.UTC(2027, 0, 1, 0, 20)
+const START = Date.UTC(2027, 0, 1, 0, 20)
 
 export const ferries = ({ strait = 5000, island = 910, rows = [] } = {}) =>
   workbook({
