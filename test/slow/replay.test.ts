@@ -91,6 +91,39 @@ test('a report on a workbook holds until a cited cell is revised, and its growth
   })
 })
 
+test('the check of a draft holds until the cell that contradicts it is revised', async () => {
+  const FERRY = 'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\n'
+  const draft = 'Net sales were $7,905 million in 2031. Calls rose from 400 to 500, a rise of 40%.'
+  const [library, cwd] = [newFolder({ 'ferry.csv': FERRY }), newFolder({ 'draft.md': draft })]
+  const flags = ['--offline', '--library', library]
+  await callCli(
+    ['check', 'draft.md', '--out', 'check.json', ...flags],
+    { RISET_DATA_DIR: newFolder() },
+    { cwd },
+  )
+  const statuses = async () =>
+    (await replayed(join(cwd, 'check.json'), {}, ...flags)).claims.map(({ status }) => status)
+
+  expect(await statuses()).toEqual(['holds', 'holds'])
+  writeFileSync(join(library, 'ferry.csv'), FERRY.replace('8,412', '7,905'))
+  expect(await statuses()).toEqual(['holds', 'changed'])
+})
+
+test('a comparison of two files holds until one of them changes again', async () => {
+  const prices = (tea) => `Item,Units\nTea,${tea}\nRice,20\nSalt,9\nSugar,31`
+  const library = newFolder({ 'offer-1.csv': prices(5), 'offer-2.csv': prices(7) })
+  const steps = [calls('list', {}), calls('compare', { old: 'd1', new: 'd2' })]
+  riset.model.play({ supervisor: leads('Offers'), periset: (call) => steps[call.step] ?? record() })
+  const flags = ['--offline', '--library', library]
+  const report = await saved(['What changed between the two offers?', ...flags], riset.env)
+  const statuses = async () =>
+    (await replayed(report, {}, ...flags)).claims.map(({ status }) => status)
+
+  expect(await statuses()).toEqual(['holds', 'holds'])
+  writeFileSync(join(library, 'offer-2.csv'), prices(8).replace('20', '25'))
+  expect(await statuses()).toEqual(['changed', 'changed'])
+})
+
 describe('quotes from a page', () => {
   const TEXT =
     'The ferry to Ambon carried 12,150 passengers in 2031. It sails twice a week from the old harbour.'

@@ -37,7 +37,7 @@ interface Match {
 }
 
 /** In a ledger one label may have thousands of rows. */
-const MOST_MATCHES = 2000
+const MOST_MATCHES = 500
 
 export function align(quoted: TableBlock, grid: Grid): Alignment {
   const { table } = quoted
@@ -84,11 +84,14 @@ export function align(quoted: TableBlock, grid: Grid): Alignment {
   )
   const standing = compared.filter(({ row, column }) => hasValue(row, column))
 
+  const byPlace = matches.map((all) => new Map(all.map((match) => [match.at, match])))
+
   /** 2 for each neighbour that is beside it as it was, and 1 if only its label is. */
   const neighboursOf = (row: number, { at }: Match): number =>
     [-1, 1].reduce((sum, side) => {
-      const beside = matches[row + side]?.find((one) => one.at === at + side && one.hasSameLabels)
-      return sum + (beside ? 1 + Number(beside.same.length === figures[row + side]?.length) : 0)
+      const beside = byPlace[row + side]?.get(at + side)
+      if (!beside?.hasSameLabels) return sum
+      return sum + 1 + Number(beside.same.length === figures[row + side]?.length)
     }, 0)
 
   function choose(row: number, column: number): RowChoice {
@@ -108,10 +111,12 @@ export function align(quoted: TableBlock, grid: Grid): Alignment {
       const isWording = !figures[row]?.includes(column)
       return othersIn(match.same) === others && (others > 0 || isOwn(match) || isWording)
     }
+    /** How well the other quoted rows fit one of today's. */
     const rivalsFor = ({ at }: Match): number[][] =>
-      matches.flatMap((all, other) =>
-        all.flatMap((one) => (other !== row && one.at === at ? [rankOf(other, one)] : [])),
-      )
+      byPlace.flatMap((all, other) => {
+        const match = all.get(at)
+        return match && other !== row ? [rankOf(other, match)] : []
+      })
     const possible = (matches[row] ?? []).filter(isPossible)
     const free = possible.filter((match) =>
       rivalsFor(match).every((rank) => compare(rank, rankOf(row, match)) <= 0),
@@ -121,18 +126,16 @@ export function align(quoted: TableBlock, grid: Grid): Alignment {
       return { rows: [], isUnclear: possible.some((one) => one.hasSameSection && isOwn(one)) }
     const rank = rankOf(row, first)
     const best = free.filter((match) => compare(rankOf(row, match), rank) === 0)
-    const isShared = rivalsFor(first).some((rival) => compare(rival, rank) === 0)
+    const sharers = rivalsFor(first).filter((rival) => compare(rival, rank) === 0).length
     // Rows that only their neighbours tell apart may have been sorted.
     const hasOldValueElsewhere =
       !isOwn(first) &&
       possible.some((one) => isOwn(one) && compare(rankOf(row, one).slice(0, 3), rank) >= 0)
     const hasTwin = rivalsFor(first).some(([hasLabels, hasSection]) => hasLabels && hasSection)
     const isLoose = (grid.hasTwins || hasTwin) && !isAnchored(first) && !isOwn(first)
-    const isUnclear = hasOldValueElsewhere || isLoose || (isShared && !isOwn(first))
-    const isOutnumbered =
-      isShared &&
-      best.length <= rivalsFor(first).filter((rival) => compare(rival, rank) === 0).length
-    return isUnclear || isOutnumbered
+    // Of two rows that were alike, one is left, or one is revised.
+    const isContested = sharers > 0 && (!isOwn(first) || best.length <= sharers)
+    return hasOldValueElsewhere || isLoose || isContested
       ? { rows: [], isUnclear: true }
       : { rows: best.map(({ at }) => at) }
   }

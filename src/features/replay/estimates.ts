@@ -8,9 +8,10 @@ import {
 } from '../../report/calculation/operand.ts'
 import { RESULT } from '../../report/calculation/result.ts'
 import { workOut } from '../../report/estimate.ts'
-import { type CheckedFigure, checkFigures } from '../../report/figures/check.ts'
+import { type CheckedFigure, checkFigures, unsupportedFigures } from '../../report/figures/check.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
 import { readDigits } from '../../report/figures/digits.ts'
+import type { Found } from '../../report/figures/outcome.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import type { Estimate } from '../../report/statement.ts'
 import { type Fate, type Quote, unclear } from './fate.ts'
@@ -65,31 +66,41 @@ interface Written {
 
 const SIGNS: Record<string, string> = { '×': '*', '÷': '/', '−': '-' }
 
-/** `quotes` has those of each input. `result` is the figure of the claim that the calculation gives. */
+/** `quotes` has those of each input. `others` are the claim's figures that its working does not account for. */
 export function verdictOnEstimate(
   working: Working,
   quotes: Quote[][],
   checked: Checked,
-): { verdict: Verdict; result?: CheckedFigure; operands: Operand[] } {
+): { verdict: Verdict; others: CheckedFigure[]; places: Found[] } {
   const { claim, language } = checked
   const all = working.inputs.flatMap((_, at) => inputOf(working, at, quotes[at] ?? [], language))
   const [saved] = working.calculations ?? []
   const inputs = saved ? saved.inputs.flatMap((at) => all[at] ?? []) : all
   const operands = inputs.map(({ operand }) => operand)
+  const places = operands.flatMap(({ found }) => found ?? [])
+  const failed = (verdict: Verdict): ReturnType<typeof verdictOnEstimate> => ({
+    verdict,
+    others: [],
+    places,
+  })
   if (all.length < working.inputs.length)
-    return { verdict: unclear(messages[language].replay.noWorking), operands }
+    return failed(unclear(messages[language].replay.noWorking))
   for (const { figure, quotes: own } of inputs) {
     // The gate may have found a sentence's scale elsewhere in its document.
     if (own.length > 0 && figure.status === 'refused' && figure.fault !== 'scale')
-      return { verdict: refusal(figure, { ...checked, quotes: own }), operands }
+      return failed(refusal(figure, { ...checked, quotes: own }))
   }
   const method = { formula: saved ? '' : formulaOf(working), ...saved }
   const calculation = { ...method, text: claim.text, language }
   const stated = statedResult(claim.figures, calculation, operands)
-  const verdict = stated
-    ? verdictToday(stated, calculation, inputs)
-    : misstated(claim.figures, calculation, operands)
-  return { verdict, result: stated?.figure, operands }
+  if (!stated) return failed(misstated(claim.figures, calculation, operands))
+
+  const assumed = operands.flatMap(({ cites, figure }) => (cites.length > 0 ? [] : figure))
+  // A projection is about a year that no passage has reached.
+  const isOwn = ({ status, isYear, text }: CheckedFigure): boolean =>
+    status === 'refused' && (isYear || unsupportedFigures(text, language, assumed).length === 0)
+  const others = claim.figures.filter((figure) => figure !== stated.figure && !isOwn(figure))
+  return { verdict: verdictToday(stated, calculation, inputs), others, places }
 }
 
 function inputOf({ inputs }: Working, at: number, quotes: Quote[], language: Language): Input | [] {

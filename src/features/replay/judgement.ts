@@ -3,11 +3,11 @@ import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import { checkFigures } from '../../report/figures/check.ts'
 import { explain } from '../../report/figures/explain.ts'
-import { concluded, isUnsourced } from './claim.ts'
+import { isUnsourced } from './claim.ts'
 import { unclear } from './fate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
 import type { Replayed } from './types.ts'
-import type { Verdict } from './verdict.ts'
+import { concluded, type Verdict } from './verdict.ts'
 
 const MAX_QUOTED_CHARACTERS = 200
 

@@ -1,4 +1,4 @@
-import { type Document, omissionsOf } from '../../documents/document.ts'
+import { type Block, type Document, omissionsOf } from '../../documents/document.ts'
 import { resultExcerpts } from '../../documents/sql/excerpts.ts'
 import { QueryError, type QueryResult } from '../../documents/sql/result.ts'
 import { type NamedTable, tablesOf } from '../../documents/tables/named.ts'
@@ -50,24 +50,16 @@ export async function rerun(
     }))
     try {
       const result = await asking.query(parts, saved.sql, { signal, names, maxRows: MAX_ROWS })
-      const excerpts = resultExcerpts(result, language)
-      const blocks = excerpts.flatMap(({ table }, at) =>
-        table
-          ? {
-              kind: 'table' as const,
-              table: { ...table, ...(at > 0 && { isContinued: true as const }) },
-            }
-          : [],
-      )
-      const omissions = result.rowsShown < result.rowCount ? [{ cause: 'over-limit' as const }] : []
-      const source = excerpts[0]?.source ?? { location: '', title: '' }
+      const document = documentOf(result, language)
       const partial = documents.flatMap(omissionsOf).find(({ cause }) => PARTIAL.includes(cause))
-      const reason =
-        partial && words.replay.unread(source.location, words.unreadable[partial.cause])
-      const doubt = reason
-        ? ({ type: 'unknown', obstacle: 'unreachable', reason } as const)
-        : undefined
-      return { type: 'rerun', result, document: { source, blocks, omissions }, doubt }
+      if (!partial) return { type: 'rerun', result, document }
+      const reason = words.replay.unread(document.source.location, words.unreadable[partial.cause])
+      return {
+        type: 'rerun',
+        result,
+        document,
+        doubt: { type: 'unknown', obstacle: 'unreachable', reason },
+      }
     } catch (error) {
       if (error instanceof QueryError) return unclear(words.replay.queryFailed(error.message))
       throw error
@@ -87,6 +79,22 @@ export async function rerun(
     if (one.type === 'rerun') reruns.push(one)
   }
   return reruns[0] && reruns.length === 1 ? { ...reruns[0], doubt: lost } : lost
+}
+
+/** Throws a `QueryError` if anything but the data reaches it. An empty result is quoted as a sentence. */
+function documentOf(result: QueryResult, language: Language): Document {
+  const excerpts = resultExcerpts(result, language)
+  const blocks = excerpts.flatMap(({ table, text }, at): Block[] =>
+    table && result.rowCount > 0
+      ? [{ kind: 'table', table: { ...table, ...(at > 0 && { isContinued: true }) } }]
+      : text.split('\n').map((line) => ({ kind: 'paragraph', text: line })),
+  )
+  const source = excerpts[0]?.source ?? { location: '', title: '' }
+  return {
+    source,
+    blocks,
+    omissions: result.rowsShown < result.rowCount ? [{ cause: 'over-limit' }] : [],
+  }
 }
 
 /** A table's name has its sheet or its page in it, so it is another when that is, and a neighbour may take it. */

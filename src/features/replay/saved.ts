@@ -17,6 +17,7 @@ const MOST = {
   rows: 300,
   columns: 500,
   characters: 20_000,
+  quote: 200_000,
 }
 
 const text = z.string().max(MOST.characters)
@@ -75,7 +76,7 @@ const query = z.object({
 const citation = z.object({
   ...position,
   source: count,
-  quote: z.string().max(10 * MOST.characters),
+  quote: z.string().max(MOST.quote),
   quotedTable: table.optional(),
   query: query.optional(),
 })
@@ -100,7 +101,7 @@ const working = z.object({
 
 const claim = z.object({
   kind: z.enum(['fact', 'estimate', 'judgement']),
-  text,
+  text: z.string().max(MOST.quote),
   citations,
   cell: z.object({ text, subject: text, measure: text, value: z.number().optional() }).optional(),
   working: working.optional(),
@@ -153,6 +154,8 @@ export function savedReportOf(json: unknown): SavedReport {
     const unknown = sourceNumbersOf(one).find((n) => !numbers.has(n))
     if (unknown !== undefined)
       throw refusal(`claims[${at}] cites source ${unknown}, which it lacks`)
+    if (one.text.length > MOST.characters && one.text !== one.citations[0]?.quote)
+      throw refusal(`claims[${at}] has over ${MOST.characters} characters`)
     if (one.basis?.some((index) => (claims[index]?.kind ?? 'judgement') === 'judgement'))
       throw refusal(`the basis of claims[${at}] names what is no fact and no estimate`)
   }

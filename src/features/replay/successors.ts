@@ -73,6 +73,8 @@ export function successorsOf(quote: Quote, today: Today, line: Line, sought?: Fi
   if (!like && isCutOtherwise(line, passages, today, close)) return { type: 'standing' }
   if (!like && quote.mayHaveRows && mayBeRow(line))
     return isRewritten(line, passages) ? { type: 'standing' } : { type: 'unmatched' }
+  // Earlier readers ran a page's header into its first sentence.
+  if (quote.mayHaveRows && close && line.text.endsWith(close.text)) return { type: 'unmatched' }
   return close && (isAnchored(close) || likeness(line, close) >= SURELY_CLOSE)
     ? { type: 'reworded', lines: uniqueBy(reworded, ({ text }) => text) }
     : { type: 'none' }

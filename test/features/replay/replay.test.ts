@@ -91,6 +91,17 @@ test('a source that is unreachable or gone is no change', async () => {
   expect(replayed[1].reason).toBe('ferry.csv could not be read: locked.')
 })
 
+test('a scanned page that OCR has not read is no change', async () => {
+  const [, passage] = passages
+  const json = writing([{ ...passage, page: 2, isOcr: true }], [HARBOUR])
+  const blocks = [{ kind: 'paragraph', text: 'Minutes of the board.', page: 1 }]
+  const document = { source: passage.source, blocks, scannedPages: [2] }
+
+  expect(statusesOf(await replayOn(json, { 'note.md': { type: 'read', document } }))).toEqual([
+    'unreachable',
+  ])
+})
+
 test('only the sources of the wanted claims are read, each once', async () => {
   const [report, sources] = [savedReportOf(REPORT), sourcesOf(REVISED)]
   const wanted = claimsOn(report, ({ location }) => location === 'ferry.csv')
@@ -169,16 +180,9 @@ test('the check of a draft stands while its source contradicts the draft', async
     [passages[0]],
     'The draft says “Net sales were $9,000 million in 2031.” The source says: Net sales were $8,412 million in 2031.',
   )
-  const slip = told(
-    [],
-    '“Sales rose from 400 to 500, a rise of 40%.” Its own figures give 25%, not 40%: (500 − 400) ÷ 400.',
-  )
   const [revised] = await replayOn(json, REVISED)
 
-  expect(statusesOf([...(await replayOn(json, FILES)), ...(await replayOn(slip, {}))])).toEqual([
-    'holds',
-    'holds',
-  ])
+  expect(statusesOf(await replayOn(json, FILES))).toEqual(['holds'])
   expect([revised.status, revised.now]).toEqual(['changed', undefined])
 })
 
@@ -333,6 +337,15 @@ describe('a query', () => {
     const json = await asking(`${BY_PORT} limit 1`, ['Ambon shipped the most.'])
 
     expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nBitung,200` })).toEqual(['changed'])
+  })
+
+  test('that found nothing holds until it finds something', async () => {
+    const json = await asking('select port from orders where tonnes > 900', [
+      'No order was that large.',
+    ])
+
+    expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nAru,5` })).toEqual(['holds'])
+    expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nAru,950` })).toEqual(['changed'])
   })
 
   test('finds its table in a renamed sheet', async () => {
