@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type Document, documentOf, UnreadableError } from '../../documents/document.ts'
@@ -10,6 +11,7 @@ import {
   removeDocument,
 } from '../../documents/passage-index.ts'
 import type { Log } from '../../lib/log.ts'
+import type { FileVersion } from '../../report/correction.ts'
 import type { SkippedFile } from '../../report/source.ts'
 import type { Absence, Layout } from './absences.ts'
 import type { Cache } from './cache.ts'
@@ -58,6 +60,14 @@ export function skippedIn({ entries, absences }: FolderIndex): SkippedFile[] {
 export function needsReading({ entries }: FolderIndex, file: LibraryFile): boolean {
   const known = entries.get(file.location)
   return !known || known.isTransient || !isDeepStrictEqual(known.details, file.details)
+}
+
+/** A pass takes a file in only once it has rested, so one that differs from its entry has not. */
+export async function versionOf(entry: Entry | undefined): Promise<FileVersion | undefined> {
+  const of = (details: Entry['details']): FileVersion | undefined =>
+    details && { size: details.size, mtimeMs: details.mtimeMs, ctimeMs: details.ctimeMs }
+  const version = entry?.indexed && of(await stat(entry.path).catch(() => undefined))
+  return isDeepStrictEqual(version, of(entry?.details)) ? version : undefined
 }
 
 /** Returns how many files it forgot. */

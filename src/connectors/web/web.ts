@@ -18,7 +18,7 @@ export interface Enquiry extends Question {
 }
 
 /** The web: search back ends, and the pages that they and people point to. */
-export interface Outside extends Pick<Pages, 'revisit'> {
+export interface Outside extends Pick<Pages, 'revisit' | 'expire'> {
   /** The back ends that an enquiry would go to, as people see them. */
   names(only?: string[]): string[]
   /**
@@ -37,6 +37,8 @@ export interface Outside extends Pick<Pages, 'revisit'> {
     scope: Scope,
     options: OcrOptions & { signal: AbortSignal },
   ): Promise<Document>
+  /** As `read`, but it always asks the site. It reads scans too if `hasScans`. */
+  readAgain(url: string, scope: Scope, signal: AbortSignal, hasScans?: boolean): Promise<Document>
   close(): Promise<void>
 }
 
@@ -87,7 +89,13 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
         .then(() => readAfresh().finally(() => largeFiles.release()))
       return untilAborted(reading, options.signal)
     },
+    async readAgain(address, scope, signal, hasScans) {
+      const { url, file } = await pages.download(address, scope, signal)
+      const parsing = hasScans ? parser.parseWithOcr(file, { signal }) : parser.parse(file, signal)
+      return documentOfPage({ url, content: await parsing })
+    },
     revisit: pages.revisit,
+    expire: pages.expire,
     close: pages.close,
   }
 }
