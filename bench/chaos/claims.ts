@@ -45,6 +45,6 @@ export async function takeoversAfter({ query }: Cluster, { replica, at }: Loss):
 }
 
 export async function countOpenJobs({ query }: Cluster): Promise<number> {
-  const open = `select from pgboss.job where name in ('runs', 'posts', 'events') and state <> 'completed'`
+  const open = `select from pgboss.job where name in ('runs', 'posts', 'events', 'checks') and state <> 'completed'`
   return (await query(open)).length
 }

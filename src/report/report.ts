@@ -236,6 +236,8 @@ export type Outcome = Conclusion & {
   durationMs: number
   /** For its card: how its goal stands. */
   status?: string
+  /** For a file that is made after its sources were revised. This is never stored. */
+  corrections?: { lead: string; claims: string[] }
 }
 
 export function isWritten(result: Result): boolean {

@@ -1,7 +1,5 @@
 import { renameSync } from 'node:fs'
 import { afterAll, describe, expect, test } from 'vitest'
-import { findRun } from '../../src/db/tables/runs.ts'
-import { withCorrections } from '../../src/features/corrections/caveats.ts'
 import { createFiring } from '../../src/features/schedules/firing.ts'
 import { callCli } from '../support/cli.ts'
 import { articlePage, startFakeSite } from '../support/fake-site.ts'
@@ -75,10 +73,10 @@ describe('a cited workbook', () => {
   })
 
   test('a second revision is measured from the first, and a revert is told too', async () => {
-    const { channel, outcome } = await riset.kept()
-    const caveats = async () => {
-      const { db } = riset.server.database
-      return (await withCorrections(db, (await findRun(db, outcome.runId)).outcome)).caveats.join()
+    const { channel } = await riset.kept()
+    const exported = async () => {
+      await riset.followUp(channel, 'export md')
+      return String(channel.messages.at(-1).files[0].bytes)
     }
     await revise({ strait: 4400 })
     await riset.nextHour(channel)
@@ -90,12 +88,14 @@ describe('a cited workbook', () => {
     const [second] = await riset.nextHour(channel)
     expect(second).toMatch(/I said:.*had 4,?400.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
     expect(second).not.toMatch(/5,?000|second boat/)
-    expect(await caveats()).toMatch(/affects 3 claims of this report.*had 5,?000.*had 3,?800/)
+    expect(await exported()).toMatch(
+      /^# .*\n\n### Corrections\n\n.*affects 3 claims of this report\.\n\n- .*had 5,?000.*had 3,?800/,
+    )
 
     await revise()
     const [revert] = await riset.nextHour(channel)
     expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*rose 25%.*basis again:\n• The route/s)
-    expect(await caveats()).toBe(outcome.caveats.join())
+    expect(await exported()).not.toContain('Correct')
     expect(shown(channel.messages[0])).not.toContain('Corrected')
     expect(await riset.nextHour(channel)).toEqual([])
   })

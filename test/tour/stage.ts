@@ -1,23 +1,39 @@
 import { randomUUID } from 'node:crypto'
+import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startServer } from '../../src/app.ts'
 import { readConfig, readSlackConfig } from '../../src/config/config.ts'
 import type { Environment } from '../../src/config/settings.ts'
+import { createFiring } from '../../src/features/schedules/firing.ts'
 import { startUp } from '../../src/lib/closers.ts'
 import { createPlainLog } from '../../src/lib/log.ts'
+import { buttonsIn } from '../support/slack-rules.ts'
 import { startStandIns } from '../support/stand-ins.ts'
 
 const OPEN_JOBS = `select from pgboss.job
-  where name in ('runs', 'posts', 'events') and state < 'completed' limit 1`
+  where name in ('runs', 'posts', 'events', 'checks') and state < 'completed' limit 1`
+
+const HOUR_MS = 3_600_000
 
 export type Stage = Awaited<ReturnType<typeof openStage>>
 
-/** The real app and one channel, among the stand-ins. It reads none of this machine's settings. */
+/**
+ * The real app and one channel, among the stand-ins. It reads none of this machine's settings.
+ * Its library is a copy of the samples.
+ */
 export function openStage(settings: Environment) {
   return startUp(async (closers) => {
     const { door, slack, model, github, env } = await startStandIns(closers)
-    const all = { ...env, ...settings }
-    const server = await startServer(readConfig(all), readSlackConfig(all), createPlainLog('warn'))
+    const library = await mkdtemp(join(tmpdir(), 'riset-library-'))
+    closers.add(() => rm(library, { recursive: true, force: true }))
+    await cp(env.RISET_LIBRARY, library, { recursive: true })
+    const all = { ...env, RISET_LIBRARY: library, ...settings }
+    let aheadMs = 0
+    const now = (): Date => new Date(Date.now() + aheadMs)
+    const log = createPlainLog('warn')
+    const server = await startServer(readConfig(all), readSlackConfig(all), log, { now })
     closers.add(server.close)
     const { port, database } = server
     const channel = slack.addChannel()
@@ -46,9 +62,41 @@ export function openStage(settings: Environment) {
       )
     }
 
+    function click(message: { channel: string }, label: string): Promise<unknown> {
+      const actions = buttonsIn(message).filter(({ text }) => text.text === label)
+      const ids = { team: { id: 'T1' }, user: { id: 'UYOU' }, trigger_id: randomUUID() }
+      const place = { message, channel: { id: message.channel } }
+      return settled(
+        door.send(port, 'interactive', { type: 'block_actions', ...ids, ...place, actions }),
+      )
+    }
+
+    /** Saves a file in the library, and waits until Riset has noticed. */
+    async function save(name: string, bytes: Uint8Array): Promise<void> {
+      await writeFile(join(library, name), bytes)
+      while (!(await server.sources.library.versionOf(name))) await sleep(100)
+    }
+
+    function waitAnHour(): Promise<unknown> {
+      aheadMs += HOUR_MS
+      return settled(createFiring(server.available)())
+    }
+
     const deliver = (happening: { name: string; payload: unknown }): Promise<number> =>
       settled(github.deliver(port, happening))
 
-    return { slack, model, github, channel, server, command, reply, deliver }
+    return {
+      slack,
+      model,
+      github,
+      channel,
+      server,
+      command,
+      reply,
+      click,
+      save,
+      waitAnHour,
+      deliver,
+    }
   })
 }

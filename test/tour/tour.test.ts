@@ -3,7 +3,7 @@ import { newStorage } from '../support/storage.ts'
 import { openStage } from './stage.ts'
 import { tour } from './tour.ts'
 
-test('the tour says that it is scripted, and shows a removal, a follow-up and a failure', async () => {
+test('the tour says that it is scripted, and shows a removal, evidence, a follow-up, a correction and a failure', async () => {
   const printed = []
   const stage = await openStage(await newStorage())
   await tour(stage, (text) => printed.push(text)).finally(stage.close)
@@ -13,6 +13,6 @@ test('the tour says that it is scripted, and shows a removal, a follow-up and a 
     expect.stringMatching(/^\(Removed.*Not in the cited passages: 62%/),
   ])
   expect(printed.join('')).toMatch(
-    /1 removed.*too little to plan on.*CI failed on main.*Math.floor.*0 model calls.*Fixed at/s,
+    /1 removed.*»15,?635«.*too little to plan on.*15,?635 → 16,?535.*164\.1% → 179\.4%.*CI failed on main.*Math.floor.*0 model calls.*Fixed at/s,
   )
 })

@@ -7,7 +7,7 @@ import { formatDate } from '../../report/text/wording.ts'
 import { standingOf } from './news.ts'
 import { claimsIn } from './reports.ts'
 
-/** An outcome for showing again, as in a file: its caveats name each claim that has been corrected. */
+/** An outcome for showing again, as in a file, with each claim that has been corrected. */
 export async function withCorrections(db: Db, outcome: Outcome): Promise<Outcome> {
   const last = await findLastCorrection(db, outcome.runId)
   if (outcome.type !== 'report' || !last?.claims.length) return outcome
@@ -19,5 +19,5 @@ export async function withCorrections(db: Db, outcome: Outcome): Promise<Outcome
     return kind === 'judgement' ? words.caveat.lostBasis(text) : words.caveat.claim(text, claim.now)
   })
   const lead = words.caveat.lead(formatDate(isoDay(last.madeAt), locale), corrected.length)
-  return { ...outcome, caveats: [lead, ...corrected, ...outcome.caveats] }
+  return { ...outcome, corrections: { lead, claims: corrected } }
 }

@@ -8,6 +8,7 @@ import type { Privacy } from '../../report/privacy.ts'
 import type { FileDelivery } from '../../threads/feature.ts'
 import type { Delivered, Surface } from '../../threads/surface.ts'
 import { refusalFor } from '../../threads/withholding.ts'
+import { withCorrections } from '../corrections/caveats.ts'
 import { makeFile } from './files.ts'
 
 export interface ExportNeeds {
@@ -37,8 +38,9 @@ export async function attach(
   const { sharing, details } = messages[language]
   if (!outcome) return say(details.gone)
   const name = 'chart' in wanted ? sharing.chart : sharing.formats[wanted.format]
+  const corrected = await withCorrections(db, outcome)
   // A long document can take longer to make than a stop may.
-  const file = await untilAborted(makeFile(outcome, wanted), signal).catch(
+  const file = await untilAborted(makeFile(corrected, wanted), signal).catch(
     (error: unknown): MadeFile | undefined => {
       signal.throwIfAborted()
       log.error({ run: runId, err: error }, 'a file could not be made')

@@ -43,9 +43,10 @@ const BYTE_ORDER_MARK = '\ufeff'
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/
 
 export function toCsv(outcome: Outcome): string {
+  const corrected = (outcome.corrections?.claims ?? []).map((claim) => ({ kind: 'note', claim }))
   const rows: Row[] =
     outcome.type === 'report'
-      ? rowsOf(outcome.report)
+      ? [...corrected, ...rowsOf(outcome.report)]
       : [{ kind: 'note', claim: summaryOf(outcome) }]
   const data = rows.map((row) =>
     COLUMNS.map((name) => row[name]).map((cell) =>

@@ -28,6 +28,7 @@ export const exporting = {
   exported: {
     fileName: 'report',
     summary: 'Summary',
+    corrections: 'Corrections',
     notes: 'Notes',
     appendix: 'Appendix: evidence',
     claim: 'Claim',

@@ -30,6 +30,7 @@ export const exporting: typeof english = {
   exported: {
     fileName: 'laporan',
     summary: 'Ringkasan',
+    corrections: 'Koreksi',
     notes: 'Catatan',
     appendix: 'Lampiran: bukti',
     claim: 'Klaim',

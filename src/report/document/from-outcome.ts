@@ -69,12 +69,19 @@ function sectionsOf(outcome: Outcome, words: Messages): DocumentSection[] {
         ...searched,
       ]
       return [
+        ...correctionSections(outcome, words),
         ...alone(...before),
         ...reportSections(report, logParts(outcome), words),
         { role: 'notes', parts: notes },
       ]
     }
   }
+}
+
+function correctionSections({ corrections }: Outcome, words: Messages): DocumentSection[] {
+  if (!corrections) return []
+  const parts = [plain(corrections.lead), ...bullets(corrections.claims)]
+  return [{ role: 'changes', heading: words.exported.corrections, parts }]
 }
 
 function plain(text: string): Part {
