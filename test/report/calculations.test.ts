@@ -236,9 +236,10 @@ test('an address in a row’s label reaches no working and no reason', () => {
 test.each([
   ['Calculation:', 'change', sales],
   ['Estimate:', 'sum', [sales[0], { figure: '$90 million', label: 'new routes', cites: [] }]],
-  ['Estimate:', undefined, sales],
-])('“%s” labels the operation %s', (label, operation, inputs) => {
-  const { line } = checked(estimate('{result}', operation, inputs, { formula: 'now + old' }))
+  ['Calculation:', undefined, sales],
+  ['Estimate:', undefined, sales, 'now * now / old'],
+])('“%s” labels the operation %s', (label, operation, inputs, formula = 'now + old') => {
+  const { line } = checked(estimate('{result}', operation, inputs, { formula }))
   expect([line.kind, labelOf(line, messages.en)]).toEqual(['estimate', label])
 })
 

@@ -58,3 +58,26 @@ test('a calculation in a list shows its working below the list', () => {
     /^- \*Estimate:\* .*\n\n> \*Working:\* 43\.188 × 1,5/m,
   )
 })
+
+test('a report with sections and many workings has them at its end, numbered', () => {
+  const grown = (text, sum) => {
+    const inputs = [{ figure: '4', label: 'sales', citations: fact('4').citations }]
+    const working = { sum, inputs, calculations: [{ operation: 'growth', inputs: [0], value: 1 }] }
+    return fact(text, 1, { kind: 'estimate', working })
+  }
+  const sections = [
+    {
+      heading: heading('Sales'),
+      body: [grown('Sales rose.', '4 + 1'), grown('So did cost.', '4 + 2')],
+    },
+    { heading: heading('Cash'), body: [grown('Cash rose.', '4 + 3')] },
+  ]
+  const markdown = markdownOf({ answer: [grown('Cash is up.', '4 + 3')], sections })
+  expect(markdown).toContain(
+    'Cash is up. [1] [working\u00a01]\n\n### Sales\n\nSales rose. [1] [working\u00a02]',
+  )
+  expect(markdown).toContain(
+    'Cash rose. [1] [working\u00a01]\n\n### Workings\n\n> *Working 1:* 4 + 3. 4: sales [1].\n\n> *Working 2:* 4 + 1.',
+  )
+  expect(markdownOf({ sections: sections.slice(0, 1) })).toContain('*Calculation:* Sales rose. [1]')
+})

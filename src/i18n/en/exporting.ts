@@ -29,6 +29,8 @@ export const exporting = {
     fileName: 'report',
     summary: 'Summary',
     corrections: 'Corrections',
+    workings: 'Workings',
+    seeWorking: (numbers: string) => `working ${numbers}`,
     notes: 'Notes',
     appendix: 'Appendix: evidence',
     claim: 'Claim',

@@ -31,6 +31,8 @@ export const exporting: typeof english = {
     fileName: 'laporan',
     summary: 'Ringkasan',
     corrections: 'Koreksi',
+    workings: 'Perhitungan',
+    seeWorking: (numbers) => `perhitungan ${numbers}`,
     notes: 'Catatan',
     appendix: 'Lampiran: bukti',
     claim: 'Klaim',

@@ -1,3 +1,4 @@
+import type { Messages } from '../../i18n/en.ts'
 import type { Language } from '../../i18n/language.ts'
 import type { Chart, Datum, Line, NumberedSource } from '../report.ts'
 
@@ -18,6 +19,8 @@ export interface Sentence {
   spans: Span[]
   /** The claim that it shows. */
   line?: Line
+  /** Names its workings, where those stand at the end. It is for formats that show them there. */
+  reference?: Span
 }
 
 export interface TablePart {
@@ -28,8 +31,10 @@ export interface TablePart {
 }
 
 export type Part =
-  /** A note is said about the report or a table, and a working shows how a figure was reached. */
-  | { type: 'paragraph' | 'note' | 'working'; sentences: Sentence[] }
+  /** A note is said about the table before it. */
+  | { type: 'paragraph' | 'note'; sentences: Sentence[] }
+  /** How a figure was reached. `sql` has the lines of its query. */
+  | { type: 'working'; sentences: Sentence[]; sql?: string[] }
   /** A passage, which keeps its line breaks. */
   | { type: 'quote'; sentence: Sentence }
   /** `lead` says once what all its items are. */
@@ -40,7 +45,7 @@ export type Part =
   | { type: 'sources'; items: { source: NumberedSource; spans: Span[] }[] }
 
 export interface DocumentSection {
-  role: 'changes' | 'answer' | 'body' | 'disagreements' | 'gaps' | 'sources' | 'notes'
+  role: 'changes' | 'answer' | 'body' | 'disagreements' | 'gaps' | 'workings' | 'sources' | 'notes'
   heading?: string
   parts: Part[]
 }
@@ -72,6 +77,25 @@ export function spansOf(sentences: Sentence[], separator = ' '): Span[] {
     sentences.map(({ spans }) => spans),
     separator,
   )
+}
+
+export function withReference(sentence: Sentence): Sentence {
+  const { spans, reference } = sentence
+  return reference ? { ...sentence, spans: joined([spans, [reference]]) } : sentence
+}
+
+/** In a file, the summary and the notes have headings too. */
+export function headingOf(
+  { role, heading, parts }: DocumentSection,
+  { exported }: Messages,
+): string | undefined {
+  if (role === 'notes') return exported.notes
+  const isSummary = role === 'answer' && parts[0]?.type === 'paragraph'
+  return heading ?? (isSummary ? exported.summary : undefined)
+}
+
+export function labelSpans(text: string | undefined): Span[] {
+  return text ? [{ text, isItalic: true, role: 'label' }] : []
 }
 
 export function paragraph(...sentences: Span[][]): Part {

@@ -1,30 +1,27 @@
 import type { Messages } from '../../i18n/en.ts'
-import { ascending, clip, grouped, plainLines } from '../../lib/text.ts'
+import { clip, grouped } from '../../lib/text.ts'
 import { linesOfTable, type ReportTable } from '../cells.ts'
 import type { Section } from '../draft.ts'
 import { isWebAddress } from '../links.ts'
-import { coverageLines } from '../query.ts'
 import type { Chart, Line, NumberedSource, Report } from '../report.ts'
-import { citationsOf } from '../text/evidence.ts'
-import { linkTo } from '../text/quotes.ts'
-import { CONFIRMED, formatDate, labelOf, placesIn } from '../text/wording.ts'
+import { formatDate, isExact, labelOf } from '../text/wording.ts'
 import {
   bullets,
   type DocumentSection,
   joined,
+  labelSpans,
   type Part,
   type Sentence,
   type Span,
 } from './document.ts'
+import { type Citing, marks } from './marks.ts'
 import { type Piece, shownTable } from './shown-table.ts'
+import { type Workings, workingsOf } from './workings.ts'
 
 /** What every part of one report is written with. */
-interface Context {
-  words: Messages
-  sources: NumberedSource[]
+interface Context extends Citing {
   charts: Chart[]
-  /** The queries that have been shown. */
-  shown: Set<string>
+  workings: Workings
 }
 
 const MAX_TITLE_CHARACTERS = 200
@@ -32,7 +29,7 @@ const MAX_TITLE_CHARACTERS = 200
 /** A report's answer, then `inset`, its sections, what is disputed or missing, and its sources. */
 export function reportSections(report: Report, inset: Part[], words: Messages): DocumentSection[] {
   const { sources, charts = [], changes } = report
-  const context = { words, sources, charts, shown: new Set<string>() }
+  const context = { words, sources, charts, workings: workingsOf(report, { words, sources }) }
   const labels = words.report
   const answer =
     report.mode === 'quotes-only'
@@ -46,7 +43,7 @@ export function reportSections(report: Report, inset: Part[], words: Messages): 
     ...(changes ?? []).map(({ heading, body }) => ({
       role: 'changes' as const,
       heading: heading?.text,
-      parts: listOf(body, false, context),
+      parts: [...listOf(body, false, context), ...context.workings.below(body)],
     })),
     {
       role: 'answer',
@@ -64,6 +61,7 @@ export function reportSections(report: Report, inset: Part[], words: Messages): 
       heading: report.gapsHeading ?? labels.gaps,
       parts: bullets(report.gaps.map(({ text }) => text)),
     },
+    { role: 'workings', heading: words.exported.workings, parts: context.workings.last },
     {
       role: 'sources',
       heading: labels.sources,
@@ -86,7 +84,7 @@ function sectionParts(section: Section<Line>, context: Context): Part[] {
   const text =
     form === 'paragraph'
       ? paragraphs(body, context)
-      : [...listOf(body, form !== 'bullets', context), ...workings(body, context)]
+      : [...listOf(body, form !== 'bullets', context), ...context.workings.below(body)]
   return [...text, ...(table ? tableParts(table, context) : []), ...chartParts(charts, context)]
 }
 
@@ -106,7 +104,7 @@ function paragraphs(lines: Line[], context: Context): Part[] {
     const sentences = run.map((line, at) =>
       isView(line) && isView(run[at - 1]) ? cited(line, context) : labelled(line, context),
     )
-    return [{ type: 'paragraph', sentences }, ...workings(run, context)]
+    return [{ type: 'paragraph', sentences }, ...context.workings.below(run)]
   })
 }
 
@@ -129,13 +127,11 @@ function runsOf<Item>(items: Item[], continues: (next: Item, run: Item[]) => boo
   return runs
 }
 
-function labelSpans(text: string | undefined): Span[] {
-  return text ? [{ text, isItalic: true, role: 'label' }] : []
-}
-
 function labelled(line: Line, context: Context): Sentence {
-  const label = labelSpans(labelOf(line, context.words))
-  return { spans: joined([label, cited(line, context).spans]), line }
+  const sentence = cited(line, context)
+  // A reference to its working says as much as "Calculation".
+  if (sentence.reference && isExact(line) && !line.isOfficial) return sentence
+  return { ...sentence, spans: joined([labelSpans(labelOf(line, context.words)), sentence.spans]) }
 }
 
 function cited(line: Line, context: Context): Sentence {
@@ -147,38 +143,11 @@ function cited(line: Line, context: Context): Sentence {
         marks({ ...line, ...was }, context),
       ]
     : []
-  return { spans: joined([[{ text }], marks(line, context), ...old]), line }
-}
-
-function workings(lines: Line[], context: Context): Part[] {
-  return lines.flatMap((line) => [...calculationParts(line, context), ...queryParts(line, context)])
-}
-
-/** Each query is shown once, below the first claim that rests on it. */
-function queryParts(line: Line, { words, shown }: Context): Part[] {
-  return citationsOf(line).flatMap(({ query }): Part[] => {
-    if (!query || shown.has(query.dataHash + query.sql)) return []
-    shown.add(query.dataHash + query.sql)
-    const coverage = coverageLines(query, words).map((text) => ({ spans: [{ text }] }))
-    return [
-      { type: 'working', sentences: [{ spans: labelSpans(`${words.query.title}:`) }, ...coverage] },
-      { type: 'code', lines: plainLines(query.sql).split('\n') },
-    ]
-  })
-}
-
-function calculationParts({ working }: Line, context: Context): Part[] {
-  if (!working) return []
-  const { assumed, working: title } = context.words.report
-  const inputs = working.inputs.map(({ figure, label, citations }) => {
-    const source =
-      citations.length > 0
-        ? marks({ kind: 'fact', text: `${figure} ${label}`, citations }, context)
-        : [{ text: `(${assumed})` }]
-    return { spans: [{ text: `${figure}: ${label} ` }, ...source, { text: '.' }] }
-  })
-  const sum = { spans: joined([labelSpans(`${title}:`), [{ text: `${working.sum}.` }]]) }
-  return [{ type: 'working', sentences: [sum, ...inputs] }]
+  return {
+    spans: joined([[{ text }], marks(line, context), ...old]),
+    line,
+    reference: context.workings.referenceOf(line),
+  }
 }
 
 function tableParts(table: ReportTable<Line>, context: Context): Part[] {
@@ -191,30 +160,8 @@ function tableParts(table: ReportTable<Line>, context: Context): Part[] {
   return [
     { type: 'table', headings, rows: rows.map((row) => row.map((cell) => cell.map(sentenceOf))) },
     ...notes,
-    ...workings(linesOfTable(table), context),
+    ...context.workings.below(linesOfTable(table)),
   ]
-}
-
-/** One mark for each source, with the pages, slides or sheets that are cited from it. */
-function marks(line: Line, { words, sources }: Context): Span[] {
-  const places = line.citations.flatMap(
-    (citation) =>
-      (citation.isOfOneTable ? undefined : citation.query)?.tables.map((table) => ({
-        ...citation,
-        page: undefined,
-        slide: undefined,
-        sheet: undefined,
-        ...table,
-      })) ?? citation,
-  )
-  const markOf = (source: number): Span => {
-    const own = places.filter((citation) => citation.source === source)
-    const location = sources.find(({ n }) => n === source)?.location ?? ''
-    const text = `[${[source, ...placesIn(own, words)].join(', ')}]`
-    return { text, url: own[0] && linkTo(location, own[0], line), role: 'mark' }
-  }
-  const tick: Span[] = line.support === 'confirmed' ? [{ text: `\u00a0${CONFIRMED}` }] : []
-  return [...ascending(places.map(({ source }) => source)).map(markOf), ...tick]
 }
 
 function sourceSpans(source: NumberedSource, words: Messages): Span[] {

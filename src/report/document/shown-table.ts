@@ -60,9 +60,10 @@ function dated(text: string, period: string | undefined): string {
 }
 
 function untoldPeriod({ text, subject, measure, period }: CellValue): string | undefined {
-  // A row called "February 2021" has told the period of a value that is dated to its first day.
+  // A row called "February 2021" has told the period of a value that is dated to its first day,
+  // and a column called "2021" that of a value dated to the year's end.
   const tells = (told: string | undefined): boolean =>
-    told !== undefined && (told === period || `${told}-01` === period)
+    told !== undefined && [told, `${told}-01`, `${told}-12-31`].includes(period ?? '')
   return [text, subject, measure].map(periodIn).some(tells) ? undefined : period
 }
 

@@ -1,4 +1,10 @@
-import { type Part, type Sentence, type Span, spansOf } from '../document/document.ts'
+import {
+  type Part,
+  type Sentence,
+  type Span,
+  spansOf,
+  withReference,
+} from '../document/document.ts'
 import { documentOf, titleOf } from '../document/from-outcome.ts'
 import type { Outcome } from '../report.ts'
 import { footerOf } from './card.ts'
@@ -27,13 +33,16 @@ export function outcomeBlocks(outcome: Outcome, markup: Markup): Block[] {
 }
 
 function blocksOf(part: Part, markup: Markup): Block[] {
-  const written = ({ spans }: Sentence): string => inline(spans, markup)
+  const written = (sentence: Sentence): string => inline(withReference(sentence).spans, markup)
   switch (part.type) {
     case 'paragraph':
     case 'note':
       return [prose(part.sentences.map(written))]
     case 'working':
-      return [{ ...prose(part.sentences.map(written)), head: '> ' }]
+      return [
+        { ...prose(part.sentences.map(written)), head: '> ' },
+        ...(part.sql ? [fenced(part.sql, markup)] : []),
+      ]
     case 'quote': {
       const [passage, ...marks] = part.sentence.spans
       const quote = (passage?.text ?? '').split(/\n+/).map(markup.text).join('  \n> ')

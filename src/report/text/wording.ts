@@ -12,13 +12,18 @@ export function labelOf(line: Line, words: Messages): string | undefined {
   return name && `${name}:`
 }
 
-/** A named operation on cited figures is exact. A formula or an assumption makes an estimate. */
-export function kindOf({ kind, working }: Line, { report }: Messages): string | undefined {
-  if (kind !== 'estimate') return kind === 'judgement' ? report.judgement : undefined
-  const isExact =
-    working?.calculations?.every((one) => 'operation' in one) &&
+export function kindOf(line: Line, { report }: Messages): string | undefined {
+  if (line.kind !== 'estimate') return line.kind === 'judgement' ? report.judgement : undefined
+  return isExact(line) ? report.calculation : report.estimate
+}
+
+/** Cited figures are added, subtracted or put through a named operation. Any other formula, or an assumption, makes an estimate. */
+export function isExact({ kind, working }: Line): boolean {
+  if (kind !== 'estimate' || !working?.calculations) return false
+  return (
+    working.calculations.every((one) => 'operation' in one || !/[*/^]|\b\d/.test(one.formula)) &&
     working.inputs.every(({ citations }) => citations.length > 0)
-  return isExact ? report.calculation : report.estimate
+  )
 }
 
 export function placesIn(positions: Position[], { report }: Messages): string[] {

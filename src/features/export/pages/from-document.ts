@@ -1,10 +1,10 @@
-import type { Messages } from '../../../i18n/en.ts'
 import { messages } from '../../../i18n/messages.ts'
 import {
-  type DocumentSection,
+  headingOf,
   type Part,
   type ReportDocument,
   spansOf,
+  withReference,
 } from '../../../report/document/document.ts'
 import { documentOf } from '../../../report/document/from-outcome.ts'
 import { isWebAddress } from '../../../report/links.ts'
@@ -29,18 +29,15 @@ export async function layOut(outcome: Outcome, withEvidence: boolean): Promise<L
   return { title, dateline, language, parts }
 }
 
-function headingOf({ role, heading, parts }: DocumentSection, words: Messages): string | undefined {
-  if (role === 'notes') return words.exported.notes
-  const isSummary = role === 'answer' && parts[0]?.type === 'paragraph'
-  return heading ?? (isSummary ? words.exported.summary : undefined)
-}
-
 async function pagePartsOf(part: Part, { sources, language }: ReportDocument): Promise<PagePart[]> {
   switch (part.type) {
     case 'paragraph':
     case 'note':
-    case 'working':
-      return [{ type: part.type, spans: running(spansOf(part.sentences)) }]
+      return [{ type: part.type, spans: running(spansOf(part.sentences.map(withReference))) }]
+    case 'working': {
+      const sql: PagePart[] = part.sql ? [{ type: 'code', text: part.sql.join('\n') }] : []
+      return [{ type: 'working', spans: running(spansOf(part.sentences)) }, ...sql]
+    }
     case 'quote':
       return [
         {
@@ -52,7 +49,11 @@ async function pagePartsOf(part: Part, { sources, language }: ReportDocument): P
       const { lead, items, isNumbered } = part
       return [
         ...(lead ? [{ type: 'caption', spans: lead } as const] : []),
-        { type: 'list', isNumbered, items: items.map(({ spans }) => running(spans)) },
+        {
+          type: 'list',
+          isNumbered,
+          items: items.map((item) => running(withReference(item).spans)),
+        },
       ]
     }
     case 'code':

@@ -40,31 +40,39 @@ const BARRED = {
   paddingLeft: () => GAP,
 }
 
-export function contentOf(part: PagePart): Content {
+/** A heading or a caption is never the last thing on its page. */
+export function contentsOf(parts: PagePart[]): Content[] {
+  const contents: Content[] = []
+  let leading: Content[] = []
+  for (const part of parts) {
+    if (part.type === 'caption' || (part.type === 'heading' && !part.startsPage)) {
+      leading.push(contentOf(part))
+      continue
+    }
+    if (part.type === 'picture' || (part.type === 'table' && isShort(part)))
+      contents.push({ stack: [...leading, contentOf(part)], unbreakable: true })
+    else contents.push(...(leading.length > 0 ? [keptWithNext(leading)] : []), contentOf(part))
+    leading = []
+  }
+  return [...contents, ...leading]
+}
+
+function contentOf(part: PagePart): Content {
   switch (part.type) {
-    case 'heading': {
-      const style = {
+    case 'heading':
+      return {
+        text: inlinesOf(part.spans),
         fontSize: 13,
         bold: true,
         color: COLOUR.accent,
         marginTop: 10,
         marginBottom: 4,
-      }
-      const text = {
-        text: inlinesOf(part.spans),
-        ...style,
         outline: true,
         outlineText: textOf(part.spans),
+        ...(part.startsPage && { pageBreak: 'before' }),
       }
-      return part.startsPage ? { ...text, pageBreak: 'before' } : keptWithNext(text)
-    }
     case 'caption':
-      return keptWithNext({
-        text: inlinesOf(part.spans),
-        fontSize: 9,
-        color: COLOUR.muted,
-        marginBottom: 2,
-      })
+      return { text: inlinesOf(part.spans), fontSize: 9, color: COLOUR.muted, marginBottom: 2 }
     case 'note':
       return { text: inlinesOf(part.spans), ...SMALL, marginTop: -4, marginBottom: GAP }
     case 'working':
@@ -92,7 +100,7 @@ export function contentOf(part: PagePart): Content {
       return { image, ...sizeOf(part.picture), marginBottom: GAP }
     }
     case 'table':
-      return { stack: [tableOf(part, TEXT_WIDTH)], unbreakable: isShort(part) }
+      return tableOf(part, TEXT_WIDTH)
   }
 }
 
@@ -111,11 +119,11 @@ export function inlinesOf(spans: PageSpan[], fonts: string[] = TEXT_FONTS): Cont
 }
 
 /** Claims room below and gives it back. `pageBreakBefore` would lay out every page again each time. */
-function keptWithNext(content: Content): Content {
+function keptWithNext(contents: Content[]): Content {
   const room: Content = {
     canvas: [{ type: 'rect', x: 0, y: 0, w: 0, h: ROOM_UNDER_HEADING, lineColor: 'white' }],
   }
-  return { stack: [content, room], unbreakable: true, marginBottom: -ROOM_UNDER_HEADING }
+  return { stack: [...contents, room], unbreakable: true, marginBottom: -ROOM_UNDER_HEADING }
 }
 
 function barred(content: Content): Content {

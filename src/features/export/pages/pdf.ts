@@ -1,7 +1,7 @@
 import { messages } from '../../../i18n/messages.ts'
 import { FAMILIES, missingFontsNote } from '../fonts.ts'
 import { COLOUR, footerSpans, type Layout, PAGE } from './layout.ts'
-import { contentOf, inlinesOf } from './pdf-parts.ts'
+import { contentsOf, inlinesOf } from './pdf-parts.ts'
 import { type Content, pdfmake } from './pdfmake.ts'
 
 const FONT_FILES = new Set(Object.values(FAMILIES).flatMap((family) => Object.values(family)))
@@ -16,7 +16,7 @@ export function toPdf(layout: Layout): Promise<Uint8Array> {
   const content: Content[] = [
     { text: inlinesOf([{ text: title }]), fontSize: 21, bold: true, lineHeight: 1.05 },
     { text: dateline, fontSize: 9, color: COLOUR.muted, margin: [0, 6, 0, 10] },
-    ...parts.map(contentOf),
+    ...contentsOf(parts),
   ]
   const note = missingFontsNote(JSON.stringify(content), words)
   if (note) content.push({ text: note, fontSize: 8, color: COLOUR.muted, marginTop: 8 })

@@ -139,11 +139,9 @@ function itemsOf({ role, parts }: DocumentSection, at: number, words: Messages):
     case undefined:
       return []
     case 'code':
-      return before?.type === 'working'
-        ? []
-        : part.lines
-            .flatMap((text) => text.split('\n'))
-            .map((text) => ({ ...textItem('code', { spans: [{ text }] }), isFirst: false }))
+      return part.lines
+        .flatMap((text) => text.split('\n'))
+        .map((text) => ({ ...textItem('code', { spans: [{ text }] }), isFirst: false }))
     case 'table': {
       const remarks = after?.type === 'note' ? [textOf(spansOf(after.sentences))] : []
       return tablePages(part).map((page) => ({ type: 'table', ...page, remarks }))

@@ -1,6 +1,7 @@
 import { oneLine, unique } from '../../../lib/text.ts'
 import {
   type DocumentSection,
+  headingOf,
   type Part,
   type ReportDocument,
   type Sentence,
@@ -39,7 +40,8 @@ export function reportSheet(document: ReportDocument, contents: Contents, contex
     columns.see,
   ])
   const rows = document.sections
-    .filter(({ role }) => role !== 'sources')
+    // These have sheets of their own.
+    .filter(({ role }) => role !== 'sources' && role !== 'workings')
     .flatMap((section) => sectionRows(section, contents, context))
   if (document.sources.length > 0)
     return {
@@ -52,17 +54,10 @@ export function reportSheet(document: ReportDocument, contents: Contents, contex
 }
 
 function sectionRows(section: DocumentSection, contents: Contents, context: Context): Row[] {
-  const { summary, notes } = context.words.exported
-  const { role, parts } = section
-  const isSummary = role === 'answer' && parts[0]?.type !== 'quote'
-  const heading = section.heading ?? (isSummary ? summary : role === 'notes' ? notes : '')
-  // Workings have sheets of their own, and a query's SQL follows its working.
-  const shown = parts.filter(
-    ({ type }, at) => type !== 'working' && !(type === 'code' && parts[at - 1]?.type === 'working'),
-  )
+  const heading = headingOf(section, context.words)
   return [
     ...(heading ? [{ text: oneLine(heading), look: 'heading' as const }] : []),
-    ...shown.flatMap((part) => partRows(part, contents, context)),
+    ...section.parts.flatMap((part) => partRows(part, contents, context)),
   ]
 }
 
