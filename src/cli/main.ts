@@ -196,7 +196,10 @@ function searching(command: Command): Command {
 function reporting(command: Command): Command {
   return command
     .addOption(new Option('--lang <language>', 'the report’s language').choices(LANGUAGES))
-    .option('--out <file>', 'also save the report, as .pdf, .docx, .md, .csv or .json')
+    .option(
+      '--out <file>',
+      'also save the report, as .pdf, .docx, .md, .xlsx, .pptx, .csv or .json',
+    )
     .option('--evidence', 'add each claim’s passages to a saved .pdf, .docx or .md')
     .option('--json', 'print JSON in place of Markdown')
 }

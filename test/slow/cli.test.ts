@@ -45,8 +45,13 @@ describe('riset ask', () => {
           source: 1,
           quote: expect.stringContaining('sekitar 17.000 unit pada 2023'),
           readAt: expect.any(String),
+          clauses: expect.arrayContaining([
+            { figure: '17.000', sentence: expect.stringContaining('pada 2023') },
+          ]),
         },
       ],
+      unsourced: [],
+      digest: expect.any(String),
     })
     expect(report.sources[0]).toMatchObject({ n: 1, location: 'penjualan-dan-pengisian-2023.md' })
   })

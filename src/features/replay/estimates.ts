@@ -64,6 +64,7 @@ interface Written {
   value: number
 }
 
+const MAX_FIGURES_TRIED = 20
 const SIGNS: Record<string, string> = { '×': '*', '÷': '/', '−': '-' }
 
 /** `quotes` has those of each input. `others` are the claim's figures that its working does not account for. */
@@ -122,7 +123,8 @@ function statedResult(
 ): Stated | undefined {
   const isQuoted = ({ found, status }: CheckedFigure): number =>
     Number(found !== undefined && status !== 'refused')
-  for (const figure of figures.toSorted((one, other) => isQuoted(one) - isQuoted(other))) {
+  const likeliest = figures.toSorted((one, other) => isQuoted(one) - isQuoted(other))
+  for (const figure of likeliest.slice(0, MAX_FIGURES_TRIED)) {
     const { bound } = figure
     const hasMinus = minusOf(calculation.text, bound).text !== ''
     const tries = [undefined, decimalsOf(amountIn(bound).step)].flatMap((decimals) => {

@@ -51,7 +51,7 @@ export async function replay(
   return all
 }
 
-/** Whether what people read of it, its title and its Markdown, is not what was saved. */
-export function isRewritten({ title, markdown, digest }: SavedReport): boolean {
-  return digest !== undefined && digest !== digestOf([title, markdown])
+/** Whether its title or its Markdown is not what was saved, or a claim was put in or taken out. */
+export function isRewritten({ title, markdown, claims, digest }: SavedReport): boolean {
+  return digest !== undefined && digest !== digestOf([title, markdown, claims.length])
 }

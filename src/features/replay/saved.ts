@@ -17,6 +17,7 @@ const MOST = {
   rows: 300,
   columns: 500,
   characters: 20_000,
+  /** Only a query's result is that long. */
   quote: 200_000,
 }
 
@@ -156,6 +157,8 @@ export function savedReportOf(json: unknown): SavedReport {
       throw refusal(`claims[${at}] cites source ${unknown}, which it lacks`)
     if (one.text.length > MOST.characters && one.text !== one.citations[0]?.quote)
       throw refusal(`claims[${at}] has over ${MOST.characters} characters`)
+    if (citationsOf(one).some((cited) => !cited.query && cited.quote.length > MOST.characters))
+      throw refusal(`claims[${at}] has a quote of over ${MOST.characters} characters`)
     if (one.basis?.some((index) => (claims[index]?.kind ?? 'judgement') === 'judgement'))
       throw refusal(`the basis of claims[${at}] names what is no fact and no estimate`)
   }
@@ -166,7 +169,7 @@ export function savedReportOf(json: unknown): SavedReport {
 }
 
 /** Its own, and those of its calculation's inputs. */
-export function citationsOf({ citations: own, working: sums }: SavedClaim): SavedCitation[] {
+function citationsOf({ citations: own, working: sums }: SavedClaim): SavedCitation[] {
   return [...own, ...(sums?.inputs.flatMap((input) => input.citations) ?? [])]
 }
 

@@ -7,7 +7,7 @@ export const replay = {
     tally: (all: number, holds: number, changed: number, uncheckable: number) =>
       `${count(all, 'claim')}: ${holds} ${holds === 1 ? 'holds' : 'hold'}, ${changed} changed, ${uncheckable} cannot be checked.`,
     noClaims: 'The report has no claims.',
-    editedReport: 'Its title or its Markdown was edited after it was saved.',
+    editedReport: 'Its title, its Markdown or its list of claims was edited after it was saved.',
 
     stands: 'Its sources still say this.',
     basisStands: 'All that it rests on holds.',

@@ -7,7 +7,7 @@ export const replay: typeof english = {
     tally: (all, holds, changed, uncheckable) =>
       `${all} klaim: ${holds} masih berlaku, ${changed} berubah, ${uncheckable} tidak dapat diperiksa.`,
     noClaims: 'Laporan ini tidak memuat klaim.',
-    editedReport: 'Judul atau Markdown-nya disunting setelah disimpan.',
+    editedReport: 'Judul, Markdown, atau daftar klaimnya disunting setelah disimpan.',
 
     stands: 'Sumbernya masih menyatakan hal ini.',
     basisStands: 'Semua yang mendasarinya masih berlaku.',

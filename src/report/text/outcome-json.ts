@@ -61,7 +61,7 @@ export interface OutcomeJson {
   caveats: string[]
   searched: Place[]
   usage: Usage
-  /** Of the title and the Markdown. */
+  /** Of the title, the Markdown and the number of claims. */
   digest: string
 }
 
@@ -82,13 +82,13 @@ export function toJson(outcome: Outcome): OutcomeJson {
     caveats: outcome.caveats,
     searched: outcome.searched,
     usage: outcome.usage,
-    digest: digestOf([title, markdown]),
+    digest: digestOf([title, markdown, claims.length]),
   }
 }
 
 /** It shows an edit by hand. It is no signature, since anyone can work it out again. */
 export function digestOf(parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16)
+  return createHash('sha256').update(JSON.stringify(parts).normalize()).digest('hex').slice(0, 16)
 }
 
 export function digestOfClaim({ text, citations, cell, working }: Worded): string {

@@ -158,6 +158,7 @@ describe('a cited cell, read by OCR,', () => {
     expect(toJson(outcome).claims[0].citations).toEqual([
       {
         source: 1,
+        quotedTable: expect.objectContaining({ rows: expect.any(Array) }),
         quote: statement[0].text,
         page: 4,
         isOcr: true,

@@ -78,10 +78,11 @@ test('a report’s text stays text in the terminal', async () => {
   expect(JSON.parse(json.stdout).claims[0].text).toBe(text)
 })
 
-test('edited Markdown does not pass', async () => {
-  const edited = { ...REPORT, claims: [], markdown: REPORT.markdown.replace('8,412', '9,412') }
-
-  expect(await verify(edited, newFolder())).toMatchObject({
+test.each([
+  ['edited Markdown', { markdown: REPORT.markdown.replace('8,412', '9,412') }],
+  ['a claim taken out', { claims: [] }],
+])('a report with %s does not pass', async (_, parts) => {
+  expect(await verify({ ...REPORT, ...parts }, newFolder({ 'ferry.csv': FERRY }))).toMatchObject({
     code: 4,
     stderr: expect.stringContaining('was edited'),
   })
