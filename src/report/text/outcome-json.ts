@@ -67,6 +67,7 @@ export interface OutcomeJson {
 }
 
 export function toJson(outcome: Outcome): OutcomeJson {
+  const { corrections } = outcome
   const report = outcome.type === 'report' ? outcome.report : undefined
   const claims = report ? linesOf(report).filter(isClaim) : []
   const [title, markdown] = [titleOf(outcome), toMarkdown(outcome)]
@@ -80,7 +81,10 @@ export function toJson(outcome: Outcome): OutcomeJson {
     removed: report?.removed ?? [],
     figures: report?.figures ?? null,
     gaps: report?.gaps.map((gap) => gap.text) ?? [],
-    caveats: outcome.caveats,
+    caveats: [
+      ...(corrections ? [corrections.lead, ...corrections.claims] : []),
+      ...outcome.caveats,
+    ],
     searched: outcome.searched,
     usage: outcome.usage,
     digest: digestOf([title, markdown, claims.length]),
