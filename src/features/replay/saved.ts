@@ -169,7 +169,7 @@ export function savedReportOf(json: unknown): SavedReport {
 }
 
 /** Its own, and those of its calculation's inputs. */
-function citationsOf({ citations: own, working: sums }: SavedClaim): SavedCitation[] {
+export function citationsOf({ citations: own, working: sums }: SavedClaim): SavedCitation[] {
   return [...own, ...(sums?.inputs.flatMap((input) => input.citations) ?? [])]
 }
 
