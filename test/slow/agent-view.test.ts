@@ -153,7 +153,9 @@ describe('an older install', () => {
       riset.model.play({
         penulis(call) {
           const [first] = factsIn(call)
-          const sections = ['Satu', 'Dua'].map((heading) => sectionOf(heading, first.cites))
+          const sections = ['Satu', 'Dua', 'Tiga', 'Empat'].map((heading) =>
+            sectionOf(heading, first.cites),
+          )
           return json({ answer: [first], sections })
         },
       })
@@ -166,11 +168,27 @@ describe('an older install', () => {
       const first = await riset.ask(QUICK)
       const failures = riset.slack.calls.filter(isRefused).length
       for (const { replies, text } of [first, await riset.ask(QUICK)]) {
-        expect(text.match(/\| 17\.000 \[1\] \|/g)).toHaveLength(2)
+        expect(text.match(/\| 17\.000 \[1\] \|/g)).toHaveLength(4)
         expect(replies.at(-1)).toSatisfy(has(kept))
       }
       expect(riset.slack.calls.filter(isRefused)).toHaveLength(failures)
       expect(refusals()).toHaveLength(1)
     },
   )
+
+  test('that refuses one table is still sent the next', async () => {
+    const isTable = ({ blocks }) => blocks?.some(({ type }) => type === 'table')
+    const table = (cites) => ({
+      columns: ['Tahun', 'BEV'],
+      rows: [{ cells: ['2023', '17.000'], cites }],
+    })
+    riset.model.play({
+      penulis: (call) =>
+        json({ answer: [factsIn(call)[0]], sections: [{ table: table(factsIn(call)[0].cites) }] }),
+    })
+    riset.slack.suffer('invalid_blocks', ({ input }) => isTable(input), 2)
+
+    expect((await riset.ask(QUICK)).replies.some(isTable)).toBe(false)
+    expect((await riset.ask(QUICK)).replies.some(isTable)).toBe(true)
+  })
 })

@@ -52,7 +52,12 @@ export async function postOnce(
     const refused = new Map<Extra, string>()
     async function postAs(blocks: KnownBlock[], taken: Extra[]): Promise<string> {
       const ts = await post(key, { ...message, blocks })
-      for (const [extra, code] of refused) if (!taken.includes(extra)) api.refusals.add(extra, code)
+      for (const extra of taken) api.refusals.wasTaken(extra)
+      for (const [extra, code] of refused) {
+        if (taken.includes(extra)) continue
+        if (UNAVAILABLE.test(code)) api.refusals.add(extra, code)
+        else api.refusals.suspect(extra, code)
+      }
       return ts
     }
     for (const { blocks, extras } of message.richer ?? []) {

@@ -8,21 +8,35 @@ export type Extra = 'tables' | 'feedback' | 'sessions' | 'stop-button' | 'prompt
 export interface Refusals {
   has(extra: Extra): boolean
   add(extra: Extra, code: string): void
+  /** For a refusal that may be one message's fault. It counts once several come in a row. */
+  suspect(extra: Extra, code: string): void
+  wasTaken(extra: Extra): void
 }
 
 /** Refusals of a feature, as opposed to what was done with it. */
 export const UNAVAILABLE = /^(?:missing_scope|unknown_method|feature_(?:disabled|not_enabled))$/
 
+const REFUSALS_IN_A_ROW = 3
 const REMEMBER_MS = 60 * 60 * 1000
 
 export function createRefusals(log: Log): Refusals {
   const refused = new LRUCache<Extra, string>({ max: 10, ttl: REMEMBER_MS })
+  const inRow = new Map<Extra, number>()
+
+  function add(extra: Extra, code: string): void {
+    if (refused.has(extra)) return
+    refused.set(extra, code)
+    log.warn({ what: extra, code }, 'Slack refused a feature, so Riset does without it')
+  }
+
   return {
     has: (extra) => refused.has(extra),
-    add(extra, code) {
-      if (refused.has(extra)) return
-      refused.set(extra, code)
-      log.warn({ what: extra, code }, 'Slack refused a feature, so Riset does without it')
+    add,
+    suspect(extra, code) {
+      const count = (inRow.get(extra) ?? 0) + 1
+      inRow.set(extra, count)
+      if (count >= REFUSALS_IN_A_ROW) add(extra, code)
     },
+    wasTaken: (extra) => void inRow.delete(extra),
   }
 }
