@@ -183,7 +183,8 @@ function figuresOfStatement(statement: Statement, pass: Pass): CheckedFigure[] {
   }
   if (kind === 'judgement') {
     const basis = restsOn.map((one) => ({ text: pass.check(one).text }))
-    return figuresOf(text, [...basis, ...evidenceFor([])])
+    const dates = unique(cites.flatMap((id) => pass.passages.get(id)?.source.date ?? []))
+    return figuresOf(text, [...basis, ...dates.map((date) => ({ text: date })), ...evidenceFor([])])
   }
   const days = pass.period ? [{ text: pass.period.from }, { text: pass.period.to }] : []
   const evidence = days.length > 0 ? [...days, ...evidenceFor(cites)] : evidenceFor(cites)

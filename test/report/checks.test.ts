@@ -132,6 +132,11 @@ describe('a judgement', () => {
     expect(problemOf(fact, judgement('At 1,801 cars it is small.', 'a'))).toContain('1,801')
   })
 
+  test('may name the year of its sources’ date, and no other', () => {
+    expect(problemOf(fact, judgement('It was small in early 2024.', 'a'))).toBeUndefined()
+    expect(problemOf(fact, judgement('It was small in early 2025.', 'a'))).toContain('2025')
+  })
+
   test('must rest on facts that exist', () => {
     expect(problemOf(fact, judgement('It is small.'))).toContain('does not name the facts')
     expect(problemOf(fact, judgement('It is small.', 'a', 'z'))).toContain('does not name')
