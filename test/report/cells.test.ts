@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { assembleReport } from '../../src/report/assemble.ts'
 import { checkAll } from '../../src/report/checks.ts'
 import { linesOf, outlineOf, writtenDraft } from '../../src/report/draft.ts'
+import { labelOf } from '../../src/report/tables/cell.ts'
 import { toMarkdown } from '../../src/report/text/outcome-markdown.ts'
 import { withCellValues } from '../../src/research/data/cell-values.ts'
 import { readOne } from '../documents/reading.ts'
@@ -96,4 +97,16 @@ test('a stored row that is one claim shows its citation in each of its values', 
   expect(markdownOf(sampleReport())).toMatch(
     /\| Merek \| Unit \| Pangsa \|\n.*\n\| [^|[]+( \| [\d.,%]+ \[\\\[1[^|]+){2} \|\n/,
   )
+})
+
+test.each([
+  [['Alor', 'true'], '', 'Alor'],
+  [['Alor', 'false'], 'coastal', 'Alor, coastal: false'],
+  [['', 'true'], '', 'true'],
+])('a query’s row %j with a flag headed “%s” is labelled “%s”', (cells, heading, label) => {
+  const columns = [
+    { heading: 'Island', holds: 'labels' },
+    { heading, holds: 'labels', isFromQuery: true },
+  ]
+  expect(labelOf({ columns }, { cells })).toBe(label)
 })

@@ -30,6 +30,7 @@ const SHARE_COUNT =
 const OWN_AMOUNT = /\p{Sc} ?[\d.]|\d,\d{3}/u
 const PERCENT_ROW =
   /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
+const FLAG = /^(?:true|false)$/
 const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
 
 /** Scaled, without its sign. */
@@ -83,9 +84,20 @@ export function cellAt(
   }
 }
 
+/** A query's true or false says nothing without its column's name, unless it is all that tells the rows apart. */
 export function labelOf({ columns }: Table, { cells }: Row): string {
-  const labels = cells.filter((text, index) => text && columns[index]?.holds !== 'figures')
-  return labels.join(', ')
+  const labels = cells.flatMap((text, index) => {
+    const { holds, heading, isFromQuery } = columns[index] ?? {}
+    if (!text || holds === 'figures') return []
+    return { text, heading, isFlag: isFromQuery && FLAG.test(text) }
+  })
+  const isNamed = labels.some(({ isFlag }) => !isFlag)
+  return labels
+    .flatMap(({ text, heading, isFlag }) => {
+      if (!isFlag || !isNamed) return text
+      return heading ? `${heading}: ${text}` : []
+    })
+    .join(', ')
 }
 
 /** The nearest that names a year: the heading, the row, its section, or the caption. */
