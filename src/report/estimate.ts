@@ -78,12 +78,12 @@ export function workOut(
   return { text: sentence, working, question: questionOn(working, sentence, misdated, language) }
 }
 
-/** The working behind a figure that stands nowhere, and that the check has worked out from cells. */
+/** The working behind a figure that stands nowhere, and that the check is sure was worked out from cells. */
 export function workingOf(
-  { calculation, bound }: CheckedFigure,
+  { status, found, calculation, bound }: CheckedFigure,
   language: Language,
 ): WrittenResult[] {
-  if (!calculation) return []
+  if (!calculation || found || status !== 'matched') return []
   const operands = calculation.inputs.map((cell) => operandOfCell(cell, language))
   const [first = 0, last = 0] = operands.map(({ period = '' }) => Number(period.slice(0, 4)))
   const result = resultOf(calculation.operation, operands, {}, language, last - first)

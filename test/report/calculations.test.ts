@@ -31,6 +31,10 @@ Hedges,(120),30`,
   'visits.csv': 'Museum,2030,Q1 2031\nVisits,8200,2300',
   'catch.md': 'The boat landed 2 tonnes of tuna. It also landed 500 kg of squid.',
   'planted.csv': `Item,2031,2030\nRents https://evil.example/x,812,790\nWages,64,61`,
+  'docks.csv': `Dock results
+,2031,2030
+Berth fees (millions),$450,$500
+Percent change,(10.0)%,4.2%`,
 }
 const passages = new Map()
 for (const [name, content] of Object.entries(FILES)) {
@@ -88,6 +92,13 @@ describe('a named operation', () => {
       sales,
       'It rose {result} between 2030 and 2031.',
       'It rose 6.4% between 2030 and 2031.',
+    ],
+    ['growth', sales, 'It rose {result} to $8,412 million.', 'It rose 6.4% to $8,412 million.'],
+    [
+      'change',
+      sales,
+      'It rose {result} to $8,412 million.',
+      'It rose $507 million to $8,412 million.',
     ],
     ['growth', fuel, 'It fell {result}%.', 'It fell 3.8%.'],
     ['growth', fuel, 'Its growth was {result}.', 'Its growth was -3.8%.'],
@@ -262,6 +273,33 @@ describe('a formula', () => {
     expect(checked(estimate(text, undefined, sales, { formula })).problem).toContain(problem)
   })
 
+  const named = (inputs) => inputs.map((one, n) => ({ ...one, name: 'abc'[n] }))
+  const assumed = (figure) => ({ figure, label: 'assumed', cites: [] })
+  const unitless = [input('15.97', 'Maluku, 2030', 'p4'), input('7.62', 'Jambi, 2030', 'p4')]
+
+  test.each([
+    ['a - b', sales],
+    ['(a - b) * 100', sales],
+    ['a - b', cloves],
+    ['a - b', unitless],
+    ['a / b', [sales[0], cloves[0]]],
+    ['a * b', [sales[0], assumed('5%')]],
+  ])('%s, case %#, gives an amount and so no percentage', (formula, inputs) => {
+    const written = estimate('It is {result}%.', undefined, named(inputs), { formula })
+    expect(checked(written).problem).toContain('not a percentage')
+  })
+
+  test.each([
+    ['(a - b) / b', sales, '6.4'],
+    ['b / a', unitless, '47.7'],
+    ['(a / b) ^ (1 / c) - 1', [...span, assumed('3')], '11'],
+    ['a * b', [poverty[0], assumed('2')], '32'],
+    ['a * b', [poverty[0], assumed('2 years')], '32'],
+  ])('%s, case %#, has no dimension and may be a percentage', (formula, inputs, result) => {
+    const done = checked(estimate('It is {result}%.', undefined, named(inputs), { formula }))
+    expect(done.problem ?? done.text).toBe(`It is ${result}%.`)
+  })
+
   test('in a draft that was stored before there were operations is still worked out', () => {
     const text = 'Net sales grew {result}%.'
     const formula = '(now - old) / old * 100'
@@ -280,6 +318,19 @@ test('a fact whose figures code worked out shows that working', () => {
       '(US$8,412 million − US$7,905 million) ÷ US$7,905 million × 100 ≈ 6.41%',
     inputs: [{ label: 'Net sales, 2030' }, { label: 'Net sales, 2031' }],
   })
+})
+
+test.each([
+  ['code is not sure of its inputs', 'Sales of tickets rose 6.41% in 2031.', 'p1', 'open'],
+  ['the source states the result', 'Berth fees fell 10.0% in 2031.', 'p11', 'matched'],
+])('a fact shows no working where %s', (_, text, id, status) => {
+  const { figures, line } = checked({ text, cites: [id] })
+  expect([figures[0].status, line.working]).toEqual([status, undefined])
+})
+
+test('the editor is shown the cell that states a change, and no calculation of it', () => {
+  const done = checked({ text: 'Fees from mooring fell 10.0% in 2031.', cites: ['p11'] })
+  expect(questionOn(done, 'en')).toContain('(10.0)% (row “Percent change”')
 })
 
 test.each([

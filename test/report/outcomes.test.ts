@@ -15,7 +15,7 @@ function against(name, source, cases) {
   describe(name, async () => {
     const { excerpts } = await readOne(name, source)
     test.each(cases)('%s “%s” is %s', (language, claim, outcome) => {
-      expect(outcomeOf(claim, language, excerpts)).toBe(outcome)
+      expect(outcomeOf(claim, language, excerpts)).toEqual(outcome)
     })
   })
 }
@@ -292,3 +292,46 @@ test('of two rows with one value, the reason names the one that the claim does',
   const [figure] = checkFigures('Indeks ketimpangan Rote 0,36 pada 2031.', 'id', excerpts)
   expect(explain(figure, 'id')).toContain('baris “Rote”')
 })
+
+against(
+  'routes.csv',
+  `Coastal routes
+,2031,2030
+Sales (millions),"$2,450","$2,510"
+Volume,1.4%,6.2%
+Translation,(5.3),2.1
+Total sales change,(2.4)%,8.3%`,
+  [
+    ['en', 'Sales fell in 2031, with translation taking 5.3 points.', 'open unit'],
+    ['en', 'Sales fell in 2031, including a translation effect of -5.3%.', 'open unit'],
+    ['en', 'Translation added 2.1% in 2030.', 'open unit'],
+    ['en', 'Translation added 2.1% in 2031.', 'refused period'],
+    ['en', 'Translation added 2.7% in 2030.', 'refused value'],
+    ['en', 'Sales rose 2,450% in 2031.', 'refused unit'],
+    ['en', 'Measure: Sales; 2031: $2,450 million', 'matched'],
+    ['en', 'Measure: Sales; 2031: $2,510 million', 'refused period'],
+    ['en', 'Budget: Sales; 2031: $2,450 million', 'open words'],
+    ['en', 'Nevertheless, sales were $2,450 million in 2031.', 'matched'],
+  ],
+)
+
+against(
+  'idle.csv',
+  `Pulau,Tingkat 2031 (%),Selisih (poin)
+Alor,4.10,-2.35
+Rote Barat,6.25,-1.82
+Sabu,5.30,-1.47
+Lembata Timur,7.15,-1.16`,
+  [
+    [
+      'id',
+      'Penurunan terbesar terjadi di Alor (2,35 poin), Rote Barat (1,82 poin), Sabu (1,47 poin), dan Lembata Timur (1,16 poin).',
+      expect.not.stringContaining('refused'),
+    ],
+    ['id', 'Kenaikan terjadi di Alor (2,35 poin) dan Sabu (1,47 poin).', 'refused sign'],
+    ['id', 'Dari 23 pulau, Alor paling rendah.', 'refused value'],
+    ['id', 'Ada 10 pulau seperti Alor dan Rote Barat.', 'refused value'],
+    ['id', 'Total tingkat Alor dan lainnya 22,8% pada 2031.', 'refused value'],
+    ['id', 'Jumlah tingkat Alor dan Sabu 9,4% pada 2031.', 'matched'],
+  ],
+)

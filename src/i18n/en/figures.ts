@@ -44,6 +44,8 @@ export const figures = {
         `${figure}: the change goes the other way. The source has ${source}.`,
     },
     calculation: {
+      notPercentage:
+        'Its formula gives an amount, not a percentage. Divide by the base, or leave out the unit beside {result}.',
       signs: (sources: string, sum: string, text: string) =>
         `An input is or may be negative: ${sources}. Code worked out ${sum}. Are those signs right, and are the verb and the sign in “${text}” right for what it speaks of?`,
       fiscal: (years: string) =>

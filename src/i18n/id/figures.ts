@@ -40,6 +40,8 @@ export const figures: Pick<Messages, 'figures'> = {
         `${figure}: arah perubahannya terbalik. Sumbernya menulis ${source}.`,
     },
     calculation: {
+      notPercentage:
+        'Rumusnya menghasilkan jumlah, bukan persentase. Bagi dengan angka dasarnya, atau hapus satuan di samping {result}.',
       signs: (sources, sum, text) =>
         `Ada masukan yang negatif atau mungkin negatif: ${sources}. Program menghitung ${sum}. Benarkah tanda-tanda itu, dan tepatkah kata kerja serta tanda dalam “${text}” untuk hal yang dibicarakannya?`,
       fiscal: (years) =>

@@ -1,7 +1,9 @@
 import { Parser } from 'expr-eval-fork'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { isTime } from '../figures/lengths.ts'
 import { isMoney, isPoints, isShare, PERCENT } from '../figures/mention.ts'
+import { range } from '../figures/spans.ts'
 import {
   IN_HUNDREDTHS,
   inOrderOfTime,
@@ -48,11 +50,10 @@ export function byFormula(
   const isInPercent = isShare(unit)
   const isBareFraction = isInPercent && !written.includes('100')
   const tokens = isBareFraction ? ['(', ...written, ')', '*', '100'] : written
-  const value = evaluate(
-    tokens,
-    new Map(operands.map((one) => [one.name, one.amount * factorOf(one)])),
-  )
+  const value = valueWith(tokens, operands)
   if (value === undefined) return { problem: problem.formula }
+  if (isInPercent && hasDimension(written, operands))
+    return { problem: messages[language].figures.calculation.notPercentage }
 
   const order = inOrderOfTime(operands)
   if (order && shape === 'growth on the later')
@@ -92,18 +93,42 @@ function measureOf(tokens: string[], operands: Operand[], slot: Slot, language: 
   if (isSum(tokens)) return first
   const isOfMoney =
     isMoney(first.unit) && amounts.every(({ unit }) => unit?.dimension === first.unit?.dimension)
-  const withMoneyTimes = (factor: number): number | undefined =>
-    evaluate(
-      tokens,
-      new Map(
-        operands.map((one) => [
-          one.name,
-          one.amount * (amounts.includes(one) ? factor : factorOf(one)),
-        ]),
-      ),
-    )
-  const once = withMoneyTimes(1)
-  return isOfMoney && once && withMoneyTimes(2) === once * 2 ? first : PLAIN
+  const once = valueWith(tokens, operands)
+  return isOfMoney && once && valueWith(tokens, operands, amounts) === once * 2 ? first : PLAIN
+}
+
+/**
+ * A share stays the same when its inputs are counted in another unit, and an amount does not. A plain number
+ * may be in the unit of the others. Beside a percentage, it may be a factor, and a length of time that of a rate.
+ */
+function hasDimension(tokens: string[], operands: Operand[]): boolean {
+  const hasRate = operands.some(({ unit }) => isShare(unit))
+  const amounts = operands
+    .filter(({ unit }) => !isShare(unit))
+    .sort((one, other) => Math.abs(other.amount) - Math.abs(one.amount))
+  const plain = amounts.filter(({ unit }) => !unit)
+  const main =
+    amounts.find(({ unit }) => unit && isMoney(unit)) ??
+    amounts.find(({ unit }) => unit && !isTime(unit)) ??
+    amounts.find(({ unit, amount }) => !hasRate && (unit || Math.abs(amount) > 1))
+  if (!main) return false
+  const alike = amounts.filter(({ unit }) => unit && unit.dimension === main.unit?.dimension)
+  const value = valueWith(tokens, operands)
+  // Factors and exponents are the smallest of the plain numbers, so those are left out first.
+  return range(0, plain.length + 1).every(
+    (count) => valueWith(tokens, operands, [main, ...alike, ...plain.slice(0, count)]) !== value,
+  )
+}
+
+/** Doubling is exact in binary, so the results can be compared as they are. */
+function valueWith(
+  tokens: string[],
+  operands: Operand[],
+  doubled: Operand[] = [],
+): number | undefined {
+  const amountOf = (one: Operand): number =>
+    one.amount * (doubled.includes(one) ? 2 : factorOf(one))
+  return evaluate(tokens, new Map(operands.map((one) => [one.name, amountOf(one)])))
 }
 
 /** A percentage becomes a fraction, so that the working is true as it is printed. */

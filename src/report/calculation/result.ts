@@ -1,5 +1,5 @@
 import type { Language } from '../../i18n/language.ts'
-import { bind } from '../figures/clauses.ts'
+import { type Bound, bind } from '../figures/clauses.ts'
 import type { Unit } from '../figures/mention.ts'
 import { isShare } from '../figures/mention.ts'
 import type { Operation } from '../figures/operations.ts'
@@ -59,11 +59,17 @@ const MILLION = 1_000_000
 export function slotIn(text: string, operands: Operand[], language: Language): Slot | undefined {
   // A number stands in for the result, so that the figure reader can read the words around it.
   const probe = '70707'
-  const [figure, another] = bind(text.replaceAll(RESULT, probe), [language]).filter((one) =>
-    one.text.includes(probe),
-  )
+  const isProbe = (one: Bound): boolean => one.text.includes(probe)
+  const filled = text.replaceAll(RESULT, probe)
+  const all = bind(filled, [language])
+  const [figure, another] = all.filter(isProbe)
   if (!figure || another) return undefined
-  const { mention, role, direction, period } = figure
+  const { role, direction, period } = figure
+  // "Rose {result} to $7 million" reads as a range, whose ends would share a unit and a scale.
+  const [before, after] = [-1, 1].map((step) => all[all.indexOf(figure) + step])
+  const own = filled.slice(before && before.start + before.text.length, after?.start)
+  const alone = bind(own, [language]).find(isProbe) ?? figure
+  const { mention } = alone
   // "Points" are those of an index, unless the inputs are percentages.
   const isOfPercentages = operands.every(({ unit }) => isShare(unit))
   const unit = mention.units.find((one) => isOfPercentages && isShare(one)) ?? mention.units[0]
@@ -74,7 +80,7 @@ export function slotIn(text: string, operands: Operand[], language: Language): S
     direction: role ? undefined : direction,
     period,
     isOfLoss: namesLoss(text),
-    affixes: affixesOf(figure),
+    affixes: affixesOf(alone),
   }
 }
 

@@ -7,7 +7,7 @@ import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
 import { asRelativeYear, underDocumentsScale } from './elsewhere.ts'
 import { type Evidence, type Figures, figuresOf, type InProse } from './evidence.ts'
 import { againstClause } from './in-prose.ts'
-import { againstCell } from './in-table.ts'
+import { againstCell, hasSameDigits } from './in-table.ts'
 import { asLengthOfPeriod, tablesFor } from './lengths.ts'
 import { cellsAgainst, weigh } from './meant.ts'
 import { isMoney, isPeriod, isShare, isYear, writtenValue } from './mention.ts'
@@ -173,6 +173,11 @@ function outcomeOf(
     return goesOtherWay(figure, others)
       ? { status: 'refused', fault: 'direction', found: outcome.found }
       : outcome
+  // A row may hold changes itself, and then its own figure is no result of its cells.
+  const own =
+    outcome.fault === 'arithmetic' &&
+    outcome.calculation?.inputs.find((cell) => hasSameDigits(figure, cell))
+  if (own) return againstCell(figure, own) ?? { status: 'refused', fault: 'unit', found: own }
   const isRefuted = cellsAgainst({ ...outcome, bound: figure }).length > 0
   if (isRefuted || !UNFOUND.includes(outcome.fault)) return outcome
   return asPerhapsCalculated(figure, tables) ?? fromSourcesSentence(figure, prose) ?? outcome

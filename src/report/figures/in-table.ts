@@ -1,7 +1,9 @@
+import { cellAt } from '../tables/cell.ts'
 import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { fitOf } from './fit.ts'
+import { isShare } from './mention.ts'
 import { isSameMeasure, isWhollyOwn, namingOf } from './naming.ts'
 import { isExact } from './nearest.ts'
 import type { Doubt, Fault, Outcome } from './outcome.ts'
@@ -10,7 +12,9 @@ import { isForecast, isNegated } from './words.ts'
 
 /** One figure of a claim against one cell. Undefined if the cell's digits are not the figure's. */
 export function againstCell(figure: Bound, found: InTable): Outcome | undefined {
-  const fit = fitOf(figure.mention, found.cell, found.table.measure.scale !== undefined)
+  const fit =
+    fitOf(figure.mention, found.cell, found.table.measure.scale !== undefined) ??
+    (mayBePercentage(figure, found) ? 'unsure' : undefined)
   if (!fit) return undefined
   const refused = (fault: Fault, meant?: InTable): Outcome => ({
     status: 'refused',
@@ -47,6 +51,22 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   return { status: 'open', doubt: 'words', found, onlyAddsWords }
 }
 
+/** The "$" on a column's first figure may not be meant for a bare one below it. */
+function mayBePercentage(figure: Bound, found: InTable): boolean {
+  const { cell, table, row, column } = found
+  const written = table.rows[row]
+  if (!written || !cell.currency || !figure.mention.units.some(isShare)) return false
+  if (!hasSameDigits(figure, found)) return false
+  const columns = table.columns.map((one) => ({ ...one, sign: undefined }))
+  const bare = cellAt({ ...table, columns }, written, column)
+  if (!bare || bare.currency || bare.unit) return false
+  // Nor may a caption's scale, where its section has percentages too.
+  const isAmongPercentages = found.inColumn.some(
+    (one) => one.cell.unit === '%' && one.cell.section === cell.section,
+  )
+  return (bare.scale ?? 1) === 1 || isAmongPercentages
+}
+
 /** A column of accounts is headed by the year of the day that a claim names. */
 function isDayOf({ period = '' }: Bound, { cell }: InTable): boolean {
   return /^(\d{4})-\d\d-\d\d$/.exec(period)?.[1] === (cell.period ?? '')
@@ -59,6 +79,6 @@ function isExactlyAnother(figure: Bound, found: InTable): boolean {
   return !hasValue(found) && [...found.inRow, ...found.inColumn].some(hasValue)
 }
 
-function hasSameDigits({ mention }: Bound, { cell }: InTable): boolean {
+export function hasSameDigits({ mention }: Bound, { cell }: InTable): boolean {
   return mention.amounts.some(({ value }) => value === Math.abs(cell.value))
 }

@@ -47,6 +47,6 @@ function namesPeriod(figure: Bound): boolean {
   return (readMonth(end, 0) ?? readMonth(end, 1)) !== undefined
 }
 
-function isTime({ dimension }: Unit): boolean {
+export function isTime({ dimension }: Unit): boolean {
   return dimension === YEARS.dimension || dimension === SECONDS.dimension
 }

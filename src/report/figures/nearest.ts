@@ -5,8 +5,16 @@ import { overlaps } from './dating.ts'
 import { sizeOf } from './match.ts'
 import { writtenValue } from './mention.ts'
 import { isAbbreviated } from './naming.ts'
-import { ABSENT, bestOf, type Found, isInTable, type Outcome, rankOf } from './outcome.ts'
-import { shared, telling, type Words, wordsIn } from './words.ts'
+import {
+  ABSENT,
+  bestOf,
+  type Calculation,
+  type Found,
+  isInTable,
+  type Outcome,
+  rankOf,
+} from './outcome.ts'
+import { isMovementWord, isWithin, shared, telling, type Words, wordsIn } from './words.ts'
 
 // Which place a figure is most likely from, of several that are as good.
 
@@ -21,6 +29,8 @@ export function nearestOf(figure: Bound, outcomes: Outcome[]): Outcome {
   const best = bestOf(outcomes) ?? ABSENT
   const open = outcomes.filter((one) => one.status === 'open')
   if (best.status === 'open') return likeliestOf(figure, open) ?? best
+  const given = best.status === 'matched' && statedResultOf(figure, best, outcomes)
+  if (given) return { ...best, found: given }
   const said = telling(figure.sentence.words)
   const near = outcomes.filter((one) => {
     const place = (one.status === 'refused' && one.meant) || placeOf(one)
@@ -42,7 +52,7 @@ export function isExact({ mention }: Bound, found: Found): boolean {
 /** With the next likeliest places, since code cannot tell which is meant. */
 function likeliestOf(figure: Bound, outcomes: Open[]): Open | undefined {
   const [first, ...rest] = outcomes
-    .filter((outcome) => !isChanceRatio(figure, outcome, outcomes))
+    .filter((outcome) => !statedResultOf(figure, outcome, outcomes))
     .map((outcome) => ({ outcome, order: orderOf(figure, outcome) }))
     .sort((one, other) => one.order.reduce((by, n, at) => by || n - (other.order[at] ?? 0), 0))
     .map(({ outcome }) => outcome)
@@ -56,16 +66,37 @@ function likeliestOf(figure: Bound, outcomes: Open[]): Open | undefined {
   return others.length > 0 ? { ...first, others } : first
 }
 
-/** A ratio that only rounds to a figure, which the row of one of its inputs has as it is. */
-function isChanceRatio(figure: Bound, { calculation }: Open, all: Open[]): boolean {
-  if (calculation?.operation !== 'share' && calculation?.operation !== 'ratio') return false
-  return all.some(
-    ({ found, doubt }) =>
-      isInTable(found) &&
-      doubt !== 'unit' &&
-      isExact(figure, found) &&
-      calculation.inputs.some(({ inRow }) => inRow.includes(found)),
-  )
+/** Where the source gives a calculation's result itself: in an input's row, in a row of changes below it, or in words. */
+function statedResultOf(
+  figure: Bound,
+  { calculation }: Outcome,
+  all: Outcome[],
+): Found | undefined {
+  if (!calculation) return undefined
+  const isOfInputs = (found: Found): boolean =>
+    calculation.inputs.some(({ inRow, inColumn, label }) => {
+      if (!isInTable(found))
+        return !found.evidence.isHearsay && isWithin(label, found.sentence.words)
+      const isOfChanges = telling(found.label).size === 0 && [...found.label].some(isMovementWord)
+      return inRow.includes(found) || (isOfChanges && inColumn.includes(found))
+    })
+  // A claim names the row that changed, so the row of changes counts as another.
+  const hasValue = (one: Outcome): boolean =>
+    one.status === 'open' ? one.doubt !== 'unit' : one.status === 'refused' && one.fault === 'row'
+  return all
+    .filter((one) => !one.calculation && hasValue(one))
+    .find(
+      ({ found }) =>
+        found &&
+        isExact(figure, found) &&
+        !(isInTable(found) && calculation.inputs.includes(found) && isAmount(calculation)) &&
+        isOfInputs(found),
+    )?.found
+}
+
+/** A rise from 5 to 10 is 5 by chance. */
+function isAmount({ operation }: Calculation): boolean {
+  return operation !== 'share' && operation !== 'ratio'
 }
 
 /** What counts against a place, the weightiest first. */

@@ -69,10 +69,15 @@ export function isFall(tokens: Tokens, { first, next }: Mention): boolean {
   return [...sentence, ...after].some(({ key }) => isNegativeWord(key))
 }
 
-/** Whether a figure has the verb of the one before it, as in "fell 5% in Java, 4% in Bali and 3% in Riau". */
+/**
+ * Whether a figure has the verb of the one before it, as in "fell 5% in Java, 4% in Bali and 3% in Riau",
+ * or "fell in Java (5%) and Bali (4%)".
+ */
 export function continuesList(tokens: Tokens, before: Mention, mention: Mention): boolean {
   const between = tokens.slice(before.next, mention.first)
-  const link = between.findLast(({ key }) => !BY.has(key))
+  const link = between.findLast(
+    ({ key, text }) => !BY.has(key) && key !== '(' && !/^\p{Lu}/u.test(text),
+  )
   const isOwnVerb = (_: unknown, at: number): boolean =>
     directionAt(tokens, before.next + at) !== undefined
   return (

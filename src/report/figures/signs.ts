@@ -55,6 +55,7 @@ function againstNegative(figure: Bound, found: InTable): Signing {
   const isOwn = (word: string): boolean => figure.clause.has(word) || subjectOf(figure).has(word)
   const isSaidFarOff = [...wordsIn(said.filter(isNegativeWord).join(' '))].some(isOwn)
   if (isSaidFarOff && figure.direction !== 'up') return 'unsure'
+  if (figure.direction === 'down' && !role) return 'unsure'
   // Accounts show what is paid out as negative, and people say that it was so much.
   const isOutgoing = !hasAlternative && inRow.every((one) => one.cell.value <= 0)
   return isOutgoing || namesBracketed(figure, found) ? 'unsure' : 'sign'

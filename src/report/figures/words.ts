@@ -43,12 +43,23 @@ const REPORTING = wordSet(`
   mencapai tercatat sebesar senilai sebanyak berjumlah bernilai berada angka tahun akhir periode menjadi
   dibandingkan dibanding masing sekitar hampir perubahan selisih pertumbuhan rata jumlah porsi pangsa persentase`)
 
+/** What heads a column of row names, as in "Measure: Net sales; 2031: 7". */
+const CORNERS = wordSet(
+  'measure metric indicator item description ukuran metrik indikator uraian keterangan pos',
+)
+/** They tie a sentence to the one before it. */
+const CONNECTIVES = wordSet(
+  'however nevertheless nonetheless meanwhile moreover furthermore likewise namun sebaliknya adapun',
+)
+
 /** In lower case and in the singular, without dates. Stems would take "pembiayaan" for "biaya". */
 export function wordsOf(tokens: Tokens): Set<string> {
   const words = tokens.flatMap((token, index) => {
     const { kind, key } = token
     if (NEGATIONS.has(key) || MODALS.has(key)) return key
     if (kind === 'symbol' || STOP_WORDS.has(key) || isDate(tokens, index)) return []
+    const isCorner = token.startsLine && CORNERS.has(key) && tokens[index + 1]?.key === ':'
+    if (isCorner || CONNECTIVES.has(key)) return []
     return kind === 'word' && key.length === 1 ? [] : singular(unaccented(key))
   })
   return new Set(words)

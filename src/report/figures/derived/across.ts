@@ -69,6 +69,9 @@ function inputsOf(operation: Operation, line: Line): InTable[][] {
   if (operation === 'share') return pairsIn(line)
   if (operation === 'compound-growth' || line.instead) return []
   const pairs = line.said.includes(line.first) ? pairsIn(line) : []
+  // Shares add up and rates do not, so percentages are added only where the claim names each.
+  if (operation === 'sum' && line.first.cell.unit === '%')
+    return [...pairs, ...runsIn(line)].filter((run) => run.every((one) => line.said.includes(one)))
   return operation === 'sum' || operation === 'mean' ? [...pairs, ...runsIn(line)] : pairs
 }
 

@@ -46,7 +46,7 @@ function stretchesTo(figure: Bound, last: InTable): Stretch[] {
 
 function inputsOf(operation: Operation, { cells }: Stretch): InTable[][] {
   const ends = [...cells.slice(0, 1), ...cells.slice(-1)]
-  if (operation === 'share') return []
+  if (operation === 'share' || (operation === 'sum' && cells[0]?.cell.unit === '%')) return []
   if (operation === 'ratio') return [ends.toReversed()]
   return MOVEMENTS.includes(operation) || cells.length === 2 ? [ends] : [cells, ends]
 }

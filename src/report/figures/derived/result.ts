@@ -8,6 +8,9 @@ import { isPercent, isPoints, POINTS } from '../mention.ts'
 import { calculate, IN_PERCENT, MOVEMENTS, type Operation } from '../operations.ts'
 import type { Calculation, Outcome } from '../outcome.ts'
 import { type Signing, signingOfChange } from '../signs.ts'
+import { around } from '../stated-sign.ts'
+import { tokenize } from '../tokens.ts'
+import { telling, wordsOf } from '../words.ts'
 
 // One figure of a claim against the result of one operation.
 
@@ -50,10 +53,8 @@ export function unlessSure(worked: Worked, isSure: boolean): Outcome {
   return { status: 'open', doubt: 'calculation', calculation: worked.calculation }
 }
 
-function fitOfResult(
-  { mention }: Bound,
-  { operation, inputs, value }: Calculation,
-): Fit | undefined {
+function fitOfResult(figure: Bound, { operation, inputs, value }: Calculation): Fit | undefined {
+  const { mention } = figure
   const fitAs = (measure: Measure): Fit | undefined =>
     fitOf(
       mention,
@@ -63,6 +64,7 @@ function fitOfResult(
   if (IN_PERCENT.includes(operation)) return fitAs({ unit: '%' }) === 'same' ? 'same' : undefined
   if (operation === 'ratio') return fitAs({ scale: 1 }) === 'same' ? 'same' : undefined
   const measure: Measure = inputs[0]?.cell ?? {}
+  if (countsOtherThing(figure, measure)) return undefined
   if (measure.unit === '%' && mention.units.some(isPoints)) {
     const points = {
       first: 0,
@@ -73,6 +75,14 @@ function fitOfResult(
     return isSupported({ ...mention, sign: undefined }, points) ? 'same' : undefined
   }
   return mention.units.some(isPercent) && measure.unit !== '%' ? undefined : fitAs(measure)
+}
+
+/** "Fell by 32" leaves its unit out, but "32 provinces" is neither a percentage nor money. */
+function countsOtherThing(figure: Bound, { unit, currency }: Measure): boolean {
+  const { units, scale, amounts } = figure.mention
+  if ((unit !== '%' && !currency) || units.length > 0 || scale) return false
+  const next = tokenize(around(figure).after).slice(0, 1)
+  return amounts.every(({ step }) => step >= 1) && telling(wordsOf(next)).size > 0
 }
 
 function signingOfResult(figure: Bound, { operation, inputs, value }: Calculation): Signing {
