@@ -1,4 +1,5 @@
 import { messages } from '../i18n/messages.ts'
+import { unique } from '../lib/text.ts'
 import type { Operand } from './calculation/operand.ts'
 import { linesOfTable, type ReportTable, type TableRow } from './cells.ts'
 import type { Checks, VerifyContext } from './checks.ts'
@@ -15,7 +16,7 @@ import type {
   WorkingInput,
 } from './report.ts'
 import { identityOf, type Passage, positionOf } from './source.ts'
-import { isClaim, type Statement } from './statement.ts'
+import { isClaim, replacedBy, type Statement } from './statement.ts'
 
 /** Why each failing statement fails. */
 export type Problems = ReadonlyMap<Statement, string>
@@ -36,8 +37,12 @@ export function assembleReport(
   const { passages } = verifyContext
   const citeIds = (ids: string[]): Citation[] =>
     ids.flatMap((id) => passages.get(id) ?? []).map(cite)
-  const publish: Publish = (statement) =>
-    statement && !problems.has(statement) ? [lineOf(statement, checks, citeIds)] : []
+  const replaced = replacedBy(linesOf(draft).filter((one) => !problems.has(one)))
+  const publish: Publish = (statement) => {
+    if (!statement || problems.has(statement) || replaced.has(statement)) return []
+    const restsOn = unique(statement.restsOn.map((one) => replaced.get(one) ?? one))
+    return [lineOf(statement, restsOn, checks, citeIds)]
+  }
 
   return {
     mode: 'written',
@@ -166,8 +171,8 @@ function publishTable(
   return linesOfTable({ header, body }).some(isClaim) ? { header, body } : undefined
 }
 
-function lineOf(statement: Statement, checks: Checks, cite: Cite): Line {
-  const { kind, cells, restsOn } = statement
+function lineOf(statement: Statement, restsOn: Statement[], checks: Checks, cite: Cite): Line {
+  const { kind, cells } = statement
   const {
     text = statement.text,
     workings = [],

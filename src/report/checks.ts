@@ -2,6 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { type Operand, operandOf } from './calculation/operand.ts'
+import { RESULT } from './calculation/result.ts'
 import type { CellValue } from './cells.ts'
 import { readOut } from './draft-table.ts'
 import { inputsOf, type WrittenResult, withGaps, workingOf, workOut } from './estimate.ts'
@@ -14,7 +15,14 @@ import type { Doubt } from './figures/outcome.ts'
 import { needsQuestion } from './figures/questions.ts'
 import { addressesIn, siteNamesIn, withoutAddresses } from './links.ts'
 import type { Passage } from './source.ts'
-import { type Estimate, isClaim, type Statement } from './statement.ts'
+import { inSentence, MAX_RESULTS, statedResults, withResults } from './stated-results.ts'
+import {
+  type Estimate,
+  isClaim,
+  isRestatement,
+  type Restatement,
+  type Statement,
+} from './statement.ts'
 
 /** What a statement is held against. */
 export interface VerifyContext {
@@ -140,6 +148,7 @@ function checkStatement(statement: Statement, pass: Pass): Checked {
   const { language } = pass
   const problem = checkCitations(statement, pass) ?? checkLinks(statement, pass)
   if (problem) return { problem, text, figures: [], workings: [] }
+  if (isRestatement(statement)) return checkRestatement(statement, pass)
   if (statement.kind === 'estimate') return checkEstimate(statement, pass)
   const figures = figuresOfStatement(statement, pass)
   const workings = isClaim(statement) ? figures.flatMap((one) => workingOf(one, language)) : []
@@ -149,7 +158,7 @@ function checkStatement(statement: Statement, pass: Pass): Checked {
 const checkCitations: Check = (statement, { language, passages }) => {
   const { problem } = messages[language]
   if (!isClaim(statement)) return undefined
-  if (statement.kind === 'judgement') {
+  if (statement.kind === 'judgement' || isRestatement(statement)) {
     return statement.restsOn.length === 0 ? problem.noBasis : undefined
   }
   if (statement.cites.length === 0) return problem.noCitation
@@ -161,7 +170,7 @@ const checkCitations: Check = (statement, { language, passages }) => {
 
 /** A site that a page names may be named, but an address that a page plants is never repeated. */
 const checkLinks: Check = (statement, { language, passages, askerWords }) => {
-  const inputs = statement.kind === 'estimate' ? statement.inputs : []
+  const inputs = 'inputs' in statement ? statement.inputs : []
   const text = [statement.text, ...inputs.flatMap(({ label, figure }) => [label, figure])].join(' ')
   const stored = [...passages.values()]
   const given = [...stored.map(({ source }) => source.location), ...askerWords]
@@ -235,6 +244,55 @@ function checkEstimate(estimate: Estimate, pass: Pass): Checked {
     figures: [...cited, ...others],
     workings: [done.working],
     question: done.question,
+  }
+}
+
+/** Each result is held to the sentence that first gave it, and is worked out again in its new place. */
+function checkRestatement(statement: Restatement, pass: Pass): Checked {
+  const { language, evidenceFor, figuresOf } = pass
+  const words = messages[language].problem
+  const failed = (problem: string): Checked => ({
+    problem,
+    text: withGaps(statement),
+    figures: [],
+    workings: [],
+  })
+  const basis = statement.restsOn.map((one) => ({ kind: one.kind, ...pass.check(one) }))
+  if (basis.some(({ problem }) => problem)) return failed(words.basisRemoved)
+  const estimates = basis.filter(({ kind }) => kind === 'estimate')
+  const all = estimates.flatMap((from) => from.workings.map((one) => ({ ...one, from })))
+  if (all.length === 0) return failed(words.noEstimate)
+  if (all.length > MAX_RESULTS) return failed(words.tooManyResults(MAX_RESULTS))
+  const slots = statement.text.split(RESULT).length - 1
+  if (slots > 0 && slots !== all.length) return failed(words.resultForEach(all.length))
+  const filled =
+    slots > 0 ? withResults(statement.text, inSentence(statement.text, language, all)) : statement
+  if ('problem' in filled) return failed(filled.problem)
+  const { text } = filled
+  if (text !== withGaps(filled)) return failed(words.noDirection)
+
+  const figures = figuresOf(text, evidenceFor(statement.cites))
+  // It may take just some results of a series, and then names the years of no others.
+  const given = statedResults(figures, inSentence(text, language, all))
+  const stated = statedResults(figures, inSentence(text, language, [...given.keys()]))
+  const missingFrom = (found: typeof given): Checked | undefined =>
+    estimates.find((one) => ![...found.keys()].some(({ from }) => from === one))
+  const missing = missingFrom(given) ?? missingFrom(stated)
+  if (missing) return failed(words.notRestated(withoutAddresses(missing.text)))
+  const results = [...stated].flatMap(([{ from }, { figure }]) =>
+    figuresOf(text, [{ text: from.text }]).filter(
+      ({ bound }) => bound.start === figure.bound.start,
+    ),
+  )
+  const others = figures.filter(
+    ({ isYear, bound }) => !isYear && !results.some((one) => one.bound.start === bound.start),
+  )
+  const checked = [...results, ...others]
+  return {
+    problem: refusalOf(checked, language),
+    text,
+    figures: checked,
+    workings: [...stated.keys()],
   }
 }
 

@@ -5,7 +5,7 @@ import { linesOfTable, type ReportTable } from './cells.ts'
 import { type DraftTable, tableOf, writtenTable } from './draft-table.ts'
 import { liftCitations, lineField as line, listField } from './fields.ts'
 import { OPERATIONS } from './figures/operations.ts'
-import { citesOf, frame, type Statement } from './statement.ts'
+import { citesOf, frame, isRestatement, type Statement } from './statement.ts'
 
 export const FORMS = ['paragraph', 'bullets', 'steps', 'recommendations'] as const
 
@@ -135,26 +135,41 @@ export function underHeadings<One extends { heading?: unknown }>(sections: One[]
   return starts.map((start, n) => sections.slice(start, starts[n + 1]))
 }
 
-/** Judgements may name statements that come after them, so those are all made first. */
+/** A statement may name one that comes after it. One that comes to rest on itself has no basis. */
 function resolverFor(draft: Draft): Resolve {
-  const bodies = draft.sections.flatMap((section) => section.body)
-  const citing = new Map(
-    [...draft.answer, ...bodies, ...draft.disagreements]
-      .filter(({ kind }) => kind === 'fact' || kind === 'estimate')
-      .map((written) => [written, factOrEstimateOf(written)]),
-  )
-  const named = (id: string): Statement[] =>
-    [...citing].filter(([written]) => written.id === id).map(([, statement]) => statement)
+  const bodies = [draft.answer, ...draft.sections.map(({ body }) => body), draft.disagreements]
+  const citing = bodies.flat().filter(({ kind }) => kind === 'fact' || kind === 'estimate')
+  const made = new Map<WrittenStatement, Statement>()
+  const begun = new Set<WrittenStatement>()
 
-  return (written) => {
-    const made = citing.get(written)
-    if (made) return made
-    const { text } = liftCitations(written.text, [])
-    if (written.kind === 'talk') return { kind: 'talk', text, cites: [], restsOn: [] }
-    const basis = written.basis.map(named)
-    const restsOn = basis.every((found) => found.length > 0) ? basis.flat() : []
-    return { kind: 'judgement', text, cites: citesOf(restsOn), restsOn }
+  function resolve(written: WrittenStatement): Statement {
+    begun.add(written)
+    const statement = made.get(written) ?? make(written)
+    made.set(written, statement)
+    return statement
   }
+
+  function make(written: WrittenStatement): Statement {
+    const { kind, basis, inputs } = written
+    const restates = kind === 'estimate' && basis.length > 0 && inputs.length === 0
+    if (citing.includes(written) && !restates) return factOrEstimateOf(written)
+    const { text } = liftCitations(written.text, [])
+    if (kind === 'talk') return { kind, text, cites: [], restsOn: [] }
+    const named = basis.map((id) =>
+      citing.filter((one) => one.id === id && (made.has(one) || !begun.has(one))),
+    )
+    const sound = named.every((found) => found.length > 0) ? named.flat() : []
+    const restsOn = sound.map(resolve)
+    const common = { text, cites: citesOf(restsOn), restsOn }
+    if (!restates) return { kind: 'judgement', ...common }
+    const replaces = sound
+      .filter((one) => bodies.some((body) => body.includes(one) && body.includes(written)))
+      .map(resolve)
+      .filter((one) => one.kind === 'estimate' && !isRestatement(one))
+    return { kind: 'estimate', ...common, replaces }
+  }
+
+  return resolve
 }
 
 function factOrEstimateOf(written: WrittenStatement): Statement {

@@ -16,6 +16,8 @@ import type { Estimate, EstimateInput } from './statement.ts'
 /** A calculation with its working: its figures, and what they come to. */
 export interface WrittenResult extends Result {
   sum: string
+  /** The decimal places that were asked for. */
+  decimals?: number
 }
 
 const DIRECTION = '{direction}'
@@ -26,15 +28,19 @@ export function inputsOf({ operation, formula, inputs }: Estimate): EstimateInpu
 }
 
 /** Its sentence, with a gap for each thing that code would write. */
-export function withGaps({ text }: Estimate): string {
+export function withGaps({ text }: Pick<Estimate, 'text'>): string {
   return text.replaceAll(RESULT, '…').replaceAll(DIRECTION, '…')
 }
 
-/** Does an estimate's arithmetic and completes its sentence, or says why it cannot be done. */
+/**
+ * Does an estimate's arithmetic and completes its sentence, or says why it cannot be done.
+ * `beside` has the inputs of the sentence's other results.
+ */
 export function workOut(
-  estimate: Estimate,
+  estimate: Pick<Estimate, 'text' | 'operation' | 'formula' | 'decimals'>,
   operands: Operand[],
   language: Language,
+  beside: Operand[] = [],
 ): { text: string; working: WrittenResult; question?: string } | Failure {
   const { problem, figures: words } = messages[language]
   const { operation, formula, decimals } = estimate
@@ -65,16 +71,16 @@ export function workOut(
   if (isDirected && !leavesDirection && slot.direction !== moved && !isEitherWay)
     return { problem: problem.otherWay(words.moved[moved], sum) }
   // Any other formula may be a projection, to a year that no input has.
-  const misdated = (operation || result.later) && otherYears(estimate.text, slot, result)
+  const misdated = (operation || result.later) && otherYears(estimate.text, slot, result, beside)
   const isRightlyDated = (one: string): boolean =>
-    !otherYears(one, slotIn(one, operands, language) ?? slot, result)
+    !otherYears(one, slotIn(one, operands, language) ?? slot, result, beside)
   if (misdated && !withOneFiscalYear(estimate.text).some(isRightlyDated))
     return { problem: problem.otherYears(misdated) }
 
   const sentence = estimate.text
     .replaceAll(RESULT, () => text)
     .replaceAll(DIRECTION, words.moved[moved])
-  const working = { ...result, sum }
+  const working = { ...result, sum, decimals }
   return { text: sentence, working, question: questionOn(working, sentence, misdated, language) }
 }
 

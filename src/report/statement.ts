@@ -36,12 +36,21 @@ export interface Estimate extends Common {
   inputs: EstimateInput[]
 }
 
+/** Gives the results of the estimates that it rests on: as figures, or with a `{result}` for each, in their order. */
+export interface Restatement extends Common {
+  kind: 'estimate'
+  /** Those of its own paragraph, in whose place it is shown. */
+  replaces: Statement[]
+}
+
 /**
  * A piece of text that a model wrote. Facts, estimates and judgements are claims. The rest frames
  * them: talk, a heading, the scope, or a gap.
  */
 export type Statement =
-  Estimate | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'scope' | 'gap' })
+  | Estimate
+  | Restatement
+  | (Common & { kind: 'fact' | 'judgement' | 'talk' | 'heading' | 'scope' | 'gap' })
 
 /** A frame cites nothing itself. Its figures must stand in what is cited beneath it. */
 export function frame(
@@ -56,6 +65,17 @@ type Citing = Pick<Common, 'cites'>
 
 export function citesOf(citing: Citing[]): string[] {
   return unique(citing.flatMap((entry) => entry.cites))
+}
+
+export function isRestatement(statement: Statement): statement is Restatement {
+  return 'replaces' in statement
+}
+
+/** The estimates that one of some statements is shown in place of, each with that one. */
+export function replacedBy(statements: Statement[]): Map<Statement, Statement> {
+  return new Map(
+    statements.filter(isRestatement).flatMap((one) => one.replaces.map((old) => [old, one])),
+  )
 }
 
 export function isClaim({ kind }: { kind: string }): boolean {

@@ -108,16 +108,17 @@ async function judge(
 
 function describe(statement: Statement, checks: Checks): string {
   const wordingOf = (one: Statement): string => checks.get(one)?.text ?? one.text
-  if (statement.kind === 'judgement') {
-    const basis = statement.restsOn.map((one) => `\nRests on: ${wordingOf(one)}`)
-    return statement.text + basis.join('')
-  }
-  const [worked] = statement.kind === 'estimate' ? (checks.get(statement)?.workings ?? []) : []
-  if (!worked) return statement.text
-  const inputs = worked.operands.map(
-    ({ figure, label, cites }) => `\nInput ${figure}: ${label} (${cites.join() || 'assumed'})`,
-  )
-  return `${wordingOf(statement)}\nWorking: ${worked.sum}${inputs.join('')}`
+  if (statement.kind !== 'judgement' && statement.kind !== 'estimate') return statement.text
+  const basis = statement.restsOn.map((one) => `\nRests on: ${wordingOf(one)}`)
+  const workings = statement.kind === 'estimate' ? (checks.get(statement)?.workings ?? []) : []
+  if (statement.kind === 'estimate' && workings.length === 0) return statement.text
+  const worked = workings.flatMap(({ sum, operands }) => [
+    `\nWorking: ${sum}`,
+    ...operands.map(
+      ({ figure, label, cites }) => `\nInput ${figure}: ${label} (${cites.join() || 'assumed'})`,
+    ),
+  ])
+  return [wordingOf(statement), ...basis, ...worked].join('')
 }
 
 /** A statement that a revision leaves as it was keeps its verdict, good or bad. */

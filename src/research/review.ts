@@ -4,7 +4,7 @@ import { linesOf, linesOfSection, type Outline, outlineOf } from '../report/draf
 import type { Finding } from '../report/finding.ts'
 import { countWords } from '../report/length.ts'
 import { joined, type Parts } from '../report/parts.ts'
-import { isClaim, type Statement } from '../report/statement.ts'
+import { isClaim, replacedBy, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
 import { withCellValues } from './data/cell-values.ts'
 import { measuredBehind } from './data/measured.ts'
@@ -44,7 +44,7 @@ export async function review(run: Run, conversation: Conversation, parts: Parts)
   const { language } = run.verifyContext
   const { basisRemoved } = messages[language].problem
   const withoutBasis = ({ restsOn }: Statement): string | undefined =>
-    restsOn.some((basis) => problems.has(basis)) ? basisRemoved : undefined
+    restsOn.some((basis) => problems.has(basis) || withoutBasis(basis)) ? basisRemoved : undefined
 
   const checks = withCellValues(checkAll(statements, run.verifyContext), language)
   fail((statement) => checks.get(statement)?.problem)
@@ -95,6 +95,9 @@ export function standingIn(
 
 /** As they will be read, and less the gaps and the scope, which no length applies to. */
 export function wordsIn({ checks }: Review, statements: Statement[]): number {
-  const counted = statements.filter(({ kind }) => kind !== 'gap' && kind !== 'scope')
+  const replaced = replacedBy(statements)
+  const counted = statements.filter(
+    (one) => one.kind !== 'gap' && one.kind !== 'scope' && !replaced.has(one),
+  )
   return countWords(counted.map((one) => ({ ...one, text: checks.get(one)?.text ?? one.text })))
 }

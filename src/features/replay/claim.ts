@@ -2,6 +2,7 @@ import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { oneLine, unique } from '../../lib/text.ts'
+import { type Edit, edited } from '../../report/edits.ts'
 import { type CheckedFigure, checkFigures } from '../../report/figures/check.ts'
 import { explain } from '../../report/figures/explain.ts'
 import { cellsAgainst } from '../../report/figures/meant.ts'
@@ -15,7 +16,7 @@ import { isUnknown, type Quote, type Unknown, unclear } from './fate.ts'
 import { type Checked, placesOf, refusal, verdictOnFigure } from './figures.ts'
 import { isHistory, lineOf, quoteOf } from './places.ts'
 import type { QuotesOf } from './quotes.ts'
-import { type Edit, edited, reversalOf } from './restate.ts'
+import { reversalOf } from './restate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
 import type { Replayed } from './types.ts'
 import { concluded, isEdited, type Verdict } from './verdict.ts'
@@ -79,7 +80,7 @@ function verdictsOn(saved: SavedClaim, checked: Checked, ofInputs: Quote[][]): V
   })
   const verdicts = [
     ...placed.flatMap((figure) => verdictOnFigure(figure, checked) ?? []),
-    ...(estimate ? [estimate.verdict] : []),
+    ...(estimate?.verdicts ?? []),
     ...refused.flatMap((one) =>
       unsourced.includes(one) ? [] : verdictOnRefused(one, saved, checked),
     ),

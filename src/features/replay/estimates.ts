@@ -1,37 +1,28 @@
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import {
-  decimalsOf,
-  type Operand,
-  operandOf,
-  withAmount,
-} from '../../report/calculation/operand.ts'
+import { type Operand, operandOf, withAmount } from '../../report/calculation/operand.ts'
 import { RESULT } from '../../report/calculation/result.ts'
-import { workOut } from '../../report/estimate.ts'
+import { amountIn, digitsIn, minusOf } from '../../report/edits.ts'
 import { type CheckedFigure, checkFigures, unsupportedFigures } from '../../report/figures/check.ts'
-import type { Bound } from '../../report/figures/clauses.ts'
-import { readDigits } from '../../report/figures/digits.ts'
 import type { Found } from '../../report/figures/outcome.ts'
-import { honestValues } from '../../report/figures/rounding.ts'
-import type { Estimate } from '../../report/statement.ts'
+import {
+  type Calculation,
+  inSentence,
+  MAX_RESULTS,
+  type Stated,
+  statedResults,
+  workedOut,
+  writtenAt,
+} from '../../report/stated-results.ts'
 import { type Fate, type Quote, unclear } from './fate.ts'
 import { type Checked, levelOfPlace, refusal, useOf } from './figures.ts'
 import { fateOfPlace } from './places.ts'
-import {
-  amountIn,
-  digitsIn,
-  type Edit,
-  edited,
-  minusOf,
-  resultChange,
-  reversalOf,
-  roundsTo,
-} from './restate.ts'
+import { resultChange, reversalOf, roundsTo } from './restate.ts'
 import type { SavedClaim } from './saved.ts'
 import type { Change } from './types.ts'
 import { changed, slight, type Verdict, withoutResult } from './verdict.ts'
 
-// An estimate's calculation, done again by the gate's own code: first from its quotes, to find its result in
+// An estimate's calculations, done again by the gate's own code: first from its quotes, to find each result in
 // its sentence, and then from today's inputs. No saved result is believed.
 
 type Working = NonNullable<SavedClaim['working']>
@@ -44,26 +35,6 @@ interface Input {
   operand: Operand
 }
 
-interface Calculation extends Pick<Estimate, 'operation' | 'formula'> {
-  /** The claim's. */
-  text: string
-  language: Language
-}
-
-/** The figure of the claim that is the result, and the decimal places that were asked for. */
-interface Stated {
-  figure: CheckedFigure
-  decimals?: number
-}
-
-/** What the gate would write in the place of a figure. */
-interface Written {
-  digits: string
-  hasMinus: boolean
-  /** Signed and not rounded, in the figure's own scale. */
-  value: number
-}
-
 const SIGNS: Record<string, string> = { '×': '*', '÷': '/', '−': '-' }
 
 /** `quotes` has those of each input. `others` are the claim's figures that its working does not account for. */
@@ -71,36 +42,47 @@ export function verdictOnEstimate(
   working: Working,
   quotes: Quote[][],
   checked: Checked,
-): { verdict: Verdict; others: CheckedFigure[]; places: Found[] } {
+): { verdicts: Verdict[]; others: CheckedFigure[]; places: Found[] } {
   const { claim, language } = checked
   const all = working.inputs.flatMap((_, at) => inputOf(working, at, quotes[at] ?? [], language))
-  const [saved] = working.calculations ?? []
-  const inputs = saved ? saved.inputs.flatMap((at) => all[at] ?? []) : all
-  const operands = inputs.map(({ operand }) => operand)
+  const saved = working.calculations?.length
+    ? working.calculations
+    : [{ formula: formulaOf(working), inputs: [...all.keys()] }]
+  const inputs = saved.map((one) => one.inputs.flatMap((at) => all[at] ?? []))
+  const operandsOf = (some: Input[] = []): Operand[] => some.map(({ operand }) => operand)
+  const operands = operandsOf(inputs.flat())
   const places = operands.flatMap(({ found }) => found ?? [])
-  const failed = (verdict: Verdict): ReturnType<typeof verdictOnEstimate> => ({
-    verdict,
+  const failed = (...verdicts: Verdict[]): ReturnType<typeof verdictOnEstimate> => ({
+    verdicts,
     others: [],
     places,
   })
-  if (all.length < working.inputs.length)
+  if (all.length < working.inputs.length || saved.length > MAX_RESULTS)
     return failed(unclear(messages[language].replay.noWorking))
-  for (const { figure, quotes: own } of inputs) {
+  for (const { figure, quotes: own } of inputs.flat()) {
     // The gate may have found a sentence's scale elsewhere in its document.
     if (own.length > 0 && figure.status === 'refused' && figure.fault !== 'scale')
       return failed(refusal(figure, { ...checked, quotes: own }))
   }
-  const method = { formula: saved ? '' : formulaOf(working), ...saved }
-  const calculation = { ...method, text: claim.text, language }
-  const stated = statedResult(claim.figures, calculation, operands)
-  if (!stated) return failed(misstated(claim.figures, calculation, operands))
+  const calculations = inSentence(
+    claim.text,
+    language,
+    saved.map((method, at) => ({ method, operands: operandsOf(inputs[at]) })),
+  )
+  const stated = statedResults(claim.figures, calculations)
+  const results = [...stated.values()].map(({ figure }) => figure)
+  const unstated = claim.figures.filter((figure) => !results.includes(figure))
+  const verdicts = calculations.map((calculation, at) => {
+    const own = stated.get(calculation)
+    return own ? verdictToday(own, calculation, inputs[at] ?? []) : misstated(unstated, calculation)
+  })
+  if (stated.size < calculations.length) return failed(...verdicts)
 
   const assumed = operands.flatMap(({ cites, figure }) => (cites.length > 0 ? [] : figure))
   // A projection is about a year that no passage has reached.
   const isOwn = ({ status, isYear, text }: CheckedFigure): boolean =>
     status === 'refused' && (isYear || unsupportedFigures(text, language, assumed).length === 0)
-  const others = claim.figures.filter((figure) => figure !== stated.figure && !isOwn(figure))
-  return { verdict: verdictToday(stated, calculation, inputs), others, places }
+  return { verdicts, others: unstated.filter((figure) => !isOwn(figure)), places }
 }
 
 function inputOf({ inputs }: Working, at: number, quotes: Quote[], language: Language): Input | [] {
@@ -114,37 +96,10 @@ function inputOf({ inputs }: Working, at: number, quotes: Quote[], language: Lan
   return { text, figure, quotes, operand: operandOf(input, figure, language) }
 }
 
-/** A figure that no quote has is tried first, since an input may be as large as the result. */
-function statedResult(
-  figures: CheckedFigure[],
-  calculation: Calculation,
-  operands: Operand[],
-): Stated | undefined {
-  const isQuoted = ({ found, status }: CheckedFigure): number =>
-    Number(found !== undefined && status !== 'refused')
-  for (const figure of figures.toSorted((one, other) => isQuoted(one) - isQuoted(other))) {
-    const { bound } = figure
-    const hasMinus = minusOf(calculation.text, bound).text !== ''
-    const tries = [undefined, decimalsOf(amountIn(bound).step)].flatMap((decimals) => {
-      const written = writtenAt({ figure, decimals }, calculation, operands)
-      return written?.hasMinus === hasMinus ? { ...written, decimals } : []
-    })
-    const found =
-      tries.find(({ digits }) => digits === digitsIn(calculation.text, bound)?.text) ??
-      tries.findLast(({ value }) => isHonest(bound, value))
-    if (found) return { figure, decimals: found.decimals }
-  }
-  return undefined
-}
-
-function misstated(
-  figures: CheckedFigure[],
-  calculation: Calculation,
-  operands: Operand[],
-): Verdict {
+function misstated(figures: CheckedFigure[], calculation: Calculation): Verdict {
   const words = messages[calculation.language].replay
-  const alone = workedOut(RESULT, calculation, operands)
-  if (!alone) return unclear(words.noWorking)
+  const alone = workedOut(RESULT, calculation)
+  if ('problem' in alone) return unclear(words.noWorking)
   const from = figures.find(({ status }) => status === 'refused')?.text ?? calculation.text
   const changes = [{ label: words.result, from, to: alone.text }]
   return { type: 'changed', changes, reasons: [words.otherResult(alone.working.sum)] }
@@ -166,7 +121,7 @@ function verdictToday(stated: Stated, calculation: Calculation, inputs: Input[])
   const unknown = fates.flat().find((fate) => fate.type === 'unknown')
   if (unknown || moved.length === 0) return unknown ?? { type: 'holds' }
   const operands = inputs.map(({ operand }, at) => revised(operand, fates[at]?.[0], language))
-  return recalculated(stated, calculation, operands, changes)
+  return recalculated(stated, { ...calculation, operands }, changes)
 }
 
 function revised(operand: Operand, fate: Fate | undefined, language: Language): Operand {
@@ -181,20 +136,18 @@ function revised(operand: Operand, fate: Fate | undefined, language: Language): 
 }
 
 /** `changes` are those of its inputs. */
-function recalculated(
-  stated: Stated,
-  calculation: Calculation,
-  operands: Operand[],
-  changes: Change[],
-): Verdict {
+function recalculated(stated: Stated, calculation: Calculation, changes: Change[]): Verdict {
   const { text, language } = calculation
   const { bound } = stated.figure
-  const asWorded = writtenAt(stated, calculation, operands)
-  const reversal = asWorded ? [] : reversalOf(text, bound)
-  const now = asWorded ?? (reversal && writtenAt(stated, calculation, operands, reversal))
+  const asWorded = writtenAt(stated, calculation)
+  // Several results may share a verb, which cannot be turned for one of them.
+  const mayTurn = calculation.beside.length === 0
+  const reversal = asWorded ? [] : mayTurn && reversalOf(text, bound)
+  const now = asWorded ?? (reversal && writtenAt(stated, calculation, reversal))
   const digits = digitsIn(text, bound)
   if (!now || !reversal || !digits) {
-    const to = workedOut(RESULT, calculation, operands)?.text
+    const alone = workedOut(RESULT, calculation)
+    const to = 'problem' in alone ? undefined : alone.text
     const result = { label: messages[language].replay.result, from: bound.text, to }
     return to
       ? changed([...changes, result], language)
@@ -217,62 +170,6 @@ function recalculated(
     language,
   )
   return changed([...changes, result], language, edits)
-}
-
-/** Undefined if the gate would refuse the calculation in that figure's place. */
-function writtenAt(
-  { figure: { bound }, decimals }: Stated,
-  calculation: Calculation,
-  operands: Operand[],
-  edits: Edit[] = [],
-): Written | undefined {
-  const { text, language } = calculation
-  const own = digitsIn(text, bound)
-  if (!own) return undefined
-  const slotted = edited(text, [
-    ...edits,
-    { ...minusOf(text, bound), text: '' },
-    { ...own, text: RESULT },
-  ])
-  const done = workedOut(slotted, calculation, operands, decimals)
-  const [before = '', after = ''] = slotted.split(RESULT)
-  const put = done?.text.slice(before.length, done.text.length - after.length) ?? ''
-  const [number = ''] = /\d(?:[\d.,]*\d)?/.exec(put) ?? []
-  const [amount] = number ? readDigits(number, [language]) : []
-  if (!done || !amount) return undefined
-  const value = done.working.value / (bound.mention.scale ?? 1)
-  // Where its sentence has no scale, the gate gives a large result a word of its own.
-  const isRescaled = amount.value > 0 && Math.abs(value) > 100 * amount.value
-  const digits = isRescaled
-    ? Math.round(Math.abs(value)).toLocaleString(messages[language].locale)
-    : number
-  return { digits, hasMinus: put.startsWith('-'), value }
-}
-
-function workedOut(
-  text: string,
-  { operation, formula, language }: Calculation,
-  inputs: Operand[],
-  decimals?: number,
-): Exclude<ReturnType<typeof workOut>, { problem: string }> | undefined {
-  const estimate: Estimate = {
-    kind: 'estimate',
-    text,
-    cites: [],
-    restsOn: [],
-    operation,
-    formula,
-    inputs,
-    decimals,
-  }
-  const done = workOut(estimate, inputs, language)
-  return 'problem' in done ? undefined : done
-}
-
-/** Release 0.1.0 rounded by other rules. */
-function isHonest(bound: Bound, value: number): boolean {
-  const [low, high] = honestValues(amountIn(bound), { ...bound.mention, bound: 'about' })
-  return Math.abs(value) >= low && Math.abs(value) <= high
 }
 
 /** Release 0.1.0 saved only the sum as it is shown, with each input's figure in the place of its name. */

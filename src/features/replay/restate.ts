@@ -1,6 +1,7 @@
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { decimalsOf } from '../../report/calculation/operand.ts'
+import { amountIn, digitsIn, type Edit, minusOf } from '../../report/edits.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
 import type { Amount, Mention } from '../../report/figures/mention.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
@@ -10,13 +11,6 @@ import type { Revision } from './fate.ts'
 import type { Change } from './types.ts'
 
 // A claim's figure with today's value in its place, written as the claim writes it.
-
-/** A stretch of a claim, and what takes its place. */
-export interface Edit {
-  start: number
-  end: number
-  text: string
-}
 
 /** `digits` and `edits` are left out where code cannot write it, as for a number in words or a profit that is now a loss. */
 export interface Restated {
@@ -88,10 +82,6 @@ export function restate(
   }
 }
 
-export function amountIn({ mention }: Bound): Amount {
-  return mention.amounts[0] ?? { value: 0, step: 1 }
-}
-
 /** Whether a size is an amount, to the amount's last digit. */
 export function roundsTo(size: number, { value, step }: Amount): boolean {
   return Math.abs(size - value) < Math.min(step / 2, value * MOST_ROUNDING) * (1 - EPSILON)
@@ -139,22 +129,6 @@ function rounded(size: number, step: number, mention: Mention): number {
   return isHonest || step < 10 ** -MOST_DECIMALS ? value : rounded(size, step / 10, mention)
 }
 
-/** Where a figure's one number stands. */
-export function digitsIn(text: string, { mention }: Bound): Edit | undefined {
-  const [only, another] = tokenize(text)
-    .slice(mention.first, mention.next)
-    .filter(({ kind }) => kind === 'digits')
-  return only && !another ? { start: only.start, end: only.end, text: only.text } : undefined
-}
-
-/** The minus of a figure, or the place for one. */
-export function minusOf(text: string, figure: Bound): Edit {
-  const from = Math.max(figure.start - Number(figure.mention.sign === 'negative'), 0)
-  const minus = /[-−–]/.exec(text.slice(from, digitsIn(text, figure)?.start ?? from))
-  const start = minus ? from + minus.index : figure.start
-  return minus ? { start, end: start + 1, text: minus[0] } : { start, end: start, text: '' }
-}
-
 /** For a value that has changed its sign: the opposite verb for a movement, or else a minus more or less. */
 function turnOf(text: string, figure: Bound, takesMinus: boolean): Edit[] | undefined {
   if (figure.direction && !figure.role) return reversalOf(text, figure)
@@ -176,12 +150,4 @@ export function reversalOf(text: string, { mention }: Bound): Edit[] | undefined
   if (!article || !/^an?$/.test(article.key)) return [edit]
   const ending = /^[aeiou]/.test(opposite) ? 'n' : ''
   return [{ start: article.start + 1, end: article.end, text: ending }, edit]
-}
-
-/** Two figures may share a verb, so an edit can be there twice. */
-export function edited(text: string, edits: Edit[]): string {
-  const distinct = new Map(edits.map((edit) => [`${edit.start} ${edit.end}`, edit]))
-  return [...distinct.values()]
-    .sort((one, other) => other.start - one.start || other.end - one.end)
-    .reduce((all, { start, end, text: put }) => all.slice(0, start) + put + all.slice(end), text)
 }

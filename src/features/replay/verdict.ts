@@ -1,10 +1,10 @@
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { unique, uniqueBy } from '../../lib/text.ts'
+import type { Edit } from '../../report/edits.ts'
 import type { Evidence } from '../../report/figures/evidence.ts'
 import { digestOfClaim } from '../../report/text/outcome-json.ts'
 import { type Unknown, unclear } from './fate.ts'
-import type { Edit } from './restate.ts'
 import type { SavedClaim } from './saved.ts'
 import type { Change, Replayed } from './types.ts'
 

@@ -220,6 +220,12 @@ export const reports = {
     input: (name: string) => `Its input “${name}” is not a single figure.`,
     onlyAssumptions: 'It uses no cited figure.',
     noResult: 'Its text must have one {result} for the computed value.',
+    noEstimate: 'It has no inputs, and its basis names no estimate.',
+    tooManyResults: (most: number) => `Its basis has more than ${most} results.`,
+    resultForEach: (count: number) =>
+      `Its text must have a {result} for each result of its basis, which has ${count}.`,
+    notRestated: (estimate: string) =>
+      `It does not give this result with the same value, direction and period: “${estimate}”`,
     noMethod:
       'It needs a formula, or an operation: change, growth, compound-growth, share, ratio, sum or mean.',
     twoInputs: (operation: string) => `The operation “${operation}” takes exactly two inputs.`,

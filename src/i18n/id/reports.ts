@@ -216,6 +216,12 @@ export const reports: typeof english = {
     input: (name) => `Masukan “${name}” bukan satu angka tunggal.`,
     onlyAssumptions: 'Tidak memakai angka yang bersumber.',
     noResult: 'Teksnya harus memuat satu {result} untuk hasil hitungan.',
+    noEstimate: 'Tidak punya masukan, dan dasarnya tidak menyebut hitungan apa pun.',
+    tooManyResults: (most) => `Dasarnya memuat lebih dari ${most} hasil hitungan.`,
+    resultForEach: (count) =>
+      `Teksnya harus memuat satu {result} untuk tiap hasil pada dasarnya, yang berjumlah ${count}.`,
+    notRestated: (estimate) =>
+      `Tidak memuat hasil ini dengan nilai, arah, dan periode yang sama: “${estimate}”`,
     noMethod:
       'Perlu rumus, atau salah satu operasi: change, growth, compound-growth, share, ratio, sum, mean.',
     twoInputs: (operation) => `Operasi “${operation}” memerlukan tepat dua masukan.`,

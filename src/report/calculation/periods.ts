@@ -14,19 +14,24 @@ export function unlikePeriods(operands: Operand[]): string | undefined {
   return lengths.length > 1 ? periods.join(', ') : undefined
 }
 
-/** The years of a result's inputs, if its sentence names another, or dates a change by its base. */
+/**
+ * The years of a result's inputs, if its sentence names another, or dates a change by its base.
+ * It may name the years of the inputs `beside` them, but not as this result's.
+ */
 export function otherYears(
   text: string,
   { period = '' }: Slot,
   { operands, later }: Result,
+  beside: Operand[],
 ): string | undefined {
-  const named = yearsIn(text)
   const own = unique(operands.flatMap(yearsOf)).sort()
   const isOwn = (year: string): boolean => own.includes(year)
+  const ends = yearsIn(period)
+  const others = beside.flatMap(yearsOf).filter((year) => !isOwn(year) && !ends.includes(year))
+  const named = yearsIn(text).filter((year) => !others.includes(year))
   if (named.length === 0 || own.length === 0) return undefined
   // An input with no period may be of any year that is named.
   const areAllDated = operands.every((one) => yearsOf(one).length > 0)
-  const ends = yearsIn(period)
   const isOfBase = later && ends.length > 0 && !ends.some((year) => yearsOf(later).includes(year))
   const isRight = areAllDated ? named.every(isOwn) && !isOfBase : !later || named.some(isOwn)
   return isRight ? undefined : own.join(', ')
