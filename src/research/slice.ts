@@ -74,6 +74,8 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   let asked = new Set<string>()
   let refusals = 0
   let wasSentBack = false
+  /** Whether it has recorded in this pass. It is then asked for corrections alone, so the rest still stands. */
+  let hasRecorded = false
   /** Set when the pass is over: whether another follows. */
   let next: 'pass' | 'end' | undefined = 'pass'
   /** Why an empty record would not mean that there is nothing to find. */
@@ -159,8 +161,12 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     const added = steers()
     const goesOn = isPartial && mayCall() && inView().length > 0 && !isOverLimit
     const isSound = work.slice().findings.length > 0 || !doubt
-    const named = unique([...(objections || added ? work.slice().gaps : []), ...gaps])
-    work.change({ gaps: named.slice(0, MAX_GAPS), ambiguity: ambiguity ?? null })
+    const before = hasRecorded ? work.slice() : { gaps: [], ambiguity: null }
+    hasRecorded = true
+    work.change({
+      gaps: unique([...before.gaps, ...gaps]).slice(0, MAX_GAPS),
+      ambiguity: ambiguity ?? before.ambiguity,
+    })
     if (!goesOn && isSound && !hasToRead() && !mayLookAgain()) work.change({ state: 'done' })
     if (!objections && !added) {
       next = goesOn || (await lookAgain()) ? 'pass' : 'end'
@@ -177,6 +183,7 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   function startPass(): Task {
     next = undefined
     refusals = 0
+    hasRecorded = false
     asked = new Set(inView().map((step) => `0 ${step.call}`))
     unread = unreadSteers(run, ({ slice }) => slice === null || slice === stored.number)
     const brief = briefFor(run, work.slice())
@@ -236,7 +243,7 @@ function briefFor(run: Run, slice: Slice): string {
 }
 
 /** Where a researcher stands when a later pass begins. */
-function showWork(run: Run, { steps, findings }: Slice): string {
+function showWork(run: Run, { steps, findings, gaps }: Slice): string {
   if (steps.length === 0) return ''
   const recorded = steps.filter(({ isRecorded }) => isRecorded)
   const open = steps.filter(({ isRecorded }) => !isRecorded)
@@ -244,6 +251,8 @@ function showWork(run: Run, { steps, findings }: Slice): string {
     'You have begun. Go on from here, and repeat nothing.',
     recorded.map(({ call, remark }) => `${tag('your-call', call)}\n${remark}`).join('\n'),
     findings.length > 0 && `You have recorded:\n${showFindings(findings)}`,
+    gaps.length > 0 &&
+      `Name these again unless you find them:\n${gaps.map((gap) => tag('not-found', gap)).join('\n')}`,
     open.length > 0 && `You have yet to record from these:\n${showSteps(open, run)}`,
   )
 }

@@ -154,6 +154,48 @@ test('a researcher whose findings were all refused has not shown that there are 
   expect(text).toMatch(/Hanya kutipan, karena tidak ada klaim tertulis yang lolos.*17\.000 unit/s)
 })
 
+test('what a researcher did not find outlasts its correction of a refused finding', async () => {
+  const findings = [{ text: 'Terjual 88.000.', cites: ['p1'] }]
+  const refused = { toolCalls: [['recordFindings', { findings, notFound: ['Harga jual'] }]] }
+  riset.model.play({ periset: (call) => (call.step === 1 ? refused : researches(call)) })
+  await riset.ask(`cepat: ${TOPIC}`)
+
+  for (const agent of ['supervisor', 'penulis'])
+    expect(riset.model.callsBy(agent).at(-1).everything).toContain('<not-found>Harga jual')
+})
+
+test('a view falls with the calculation behind the sentence that it rests on', async () => {
+  riset.model.play({
+    penulis: (call) => {
+      const cites = [passageWith(call, '17.000')]
+      const inputs = [
+        { figure: '10.000 unit', label: 'penjualan 2022', cites },
+        { figure: '17.000 unit', label: 'penjualan 2023', cites },
+      ]
+      const text = 'Selisihnya {result}.'
+      return json({
+        answer: [
+          { kind: 'judgement', text: 'Pasarnya menarik.', basis: ['again'] },
+          { id: 'again', kind: 'estimate', text: 'Penjualan bertambah {result}.', basis: ['a'] },
+          factsIn(call)[0],
+        ],
+        sections: [{ body: [{ id: 'a', kind: 'estimate', text, operation: 'change', inputs }] }],
+      })
+    },
+    penyunting: judges((text) => text.startsWith('Selisihnya')),
+  })
+  const { outcome } = await riset.ask(`cepat: ${TOPIC}`)
+
+  expect(riset.model.callsBy('penyunting')[0].prompt).toMatch(
+    /bertambah 7\.000\.\sRests on: Selisihnya 7\.000\.\sWorking:/,
+  )
+  expect(outcome.report.removed.map(({ text }) => text)).toEqual([
+    'Selisihnya 7.000.',
+    'Pasarnya menarik.',
+    'Penjualan bertambah 7.000.',
+  ])
+})
+
 test('headings and table cells are checked like any claim', async () => {
   riset.model.play({
     penulis: (call) => {
