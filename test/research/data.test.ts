@@ -133,6 +133,51 @@ test.each([
   expect(conflict(measured(one, value), measured(other, otherValue))).toBe(isConflict)
 })
 
+describe('a chart in a section', () => {
+  const SALES = { Group: [951, 972, 993], North: [611, 622, 633], South: [340, 350, 360] }
+  const findings = Object.entries(SALES).flatMap(([subject, values]) =>
+    values.map((value, at) => {
+      const period = `${2021 + at}`
+      const text = `In ${period}, ${subject} sales were ${value}.`
+      passages.set(text, { id: text, text, source: { location: 'sales', title: 'Report' } })
+      const measurement = { subject, measure: 'sales', period, unit: '', value }
+      return { text, cites: [text], measurement }
+    }),
+  )
+  const told = (...subjects) =>
+    findings
+      .filter(({ measurement }) => subjects.includes(measurement.subject))
+      .map(({ text }) => fact(text, 1, { citations: [{ source: 1, passage: text, quote: '' }] }))
+  const heading = { kind: 'heading', text: 'Sales', citations: [] }
+  const table = { header: heading, body: [{ cells: [{ lines: told('North', 'South') }] }] }
+
+  function drawnIn(...given) {
+    const lookUp = (ids) => ids.flatMap((id) => passages.get(id) ?? [])
+    const run = { history: { sources: [] }, passageStore: { lookUp }, verifyContext }
+    const { sections, charts } = withData(run, reportOf({ sections: given }), findings)
+    return charts.map(({ points }, n) => [
+      sections.findIndex((section) => section.charts?.includes(n)),
+      ...new Set(points.map(({ subject }) => subject)),
+    ])
+  }
+
+  test('has that section’s subjects, and not the total that another gives', () => {
+    expect(
+      drawnIn({ heading, body: told('Group') }, { heading, body: told('North', 'South') }),
+    ).toEqual([
+      [0, 'Group'],
+      [1, 'North', 'South'],
+    ])
+  })
+
+  test('has its table’s subjects, and not the total that the text beside it gives', () => {
+    expect(drawnIn({ heading, body: told('Group') }, { body: [], table })).toEqual([
+      [0, 'Group'],
+      [1, 'North', 'South'],
+    ])
+  })
+})
+
 test('each disagreement has a paragraph, with the writer’s side beside the one that code adds', () => {
   const findings = [
     ['sales', 624],

@@ -19,22 +19,23 @@ export function chartsAllowed(words: number, hasLength: boolean): number {
   return Math.max(Math.round(words / WORDS_PER_CHART), hasLength ? 1 : USUAL_CHARTS)
 }
 
-/** The series and comparisons among some measurements. Each must show two figures that `isTold`. */
+/**
+ * The series and comparisons among some measurements. Each must show two figures that `isTold`.
+ * `shown` has what each table or section is about. A plot keeps to one of those, unless none gives one of its kind.
+ */
 export function plotsOf(
   all: Measured[],
   isTold: (one: Measured) => boolean,
   most = USUAL_CHARTS,
+  shown: Measured[][] = [],
 ): Plot[] {
-  const kinds = grouped(all, (one) => `${keyOf(one.measure)} in ${unitOf(one)}`)
-  const isRelevant = ({ points }: Plot): boolean => points.filter(isTold).length >= 2
-  const lines = kinds.flatMap(linesIn).filter(isRelevant)
-  const isDrawn = (one: Measured): boolean => lines.some(({ points }) => points.includes(one))
-  // What has a line of its own is often the total of the bars.
-  const bars = kinds
-    .flatMap((kind) => barsIn(kind.filter((one) => !isDrawn(one))))
-    .filter(isRelevant)
+  const own = shown.flatMap((some) => plotsIn(some, isTold))
+  const kinds = new Set(own.flatMap(({ points }) => points.map(kindOf)))
+  const rest = all.filter(
+    (one) => !kinds.has(kindOf(one)) || !shown.some((some) => some.includes(one)),
+  )
   const latest = ({ points }: Plot): string => points.at(-1)?.period ?? ''
-  const ranked = [...lines, ...bars].sort(
+  const ranked = [...own, ...plotsIn(rest, isTold)].sort(
     (a, b) => b.points.length - a.points.length || latest(b).localeCompare(latest(a)),
   )
   const plots: Plot[] = []
@@ -42,7 +43,24 @@ export function plotsOf(
   return plots.slice(0, most)
 }
 
-/** Whether most of a plot is in another: the same figures under other names, or the same bars for another period. */
+/** Equal for what may share a chart. */
+export function kindOf(one: Measured): string {
+  return `${keyOf(one.measure)} in ${unitOf(one)}`
+}
+
+function plotsIn(some: Measured[], isTold: (one: Measured) => boolean): Plot[] {
+  const kinds = grouped(some, kindOf)
+  const isRelevant = ({ points }: Plot): boolean => points.filter(isTold).length >= 2
+  const lines = kinds.flatMap(linesIn).filter(isRelevant)
+  const isDrawn = (one: Measured): boolean => lines.some(({ points }) => points.includes(one))
+  // What has a line of its own is often the total of the bars.
+  const bars = kinds
+    .flatMap((kind) => barsIn(kind.filter((one) => !isDrawn(one))))
+    .filter(isRelevant)
+  return [...lines, ...bars]
+}
+
+/** Whether most of a plot is in another: the same figures under other names, the same bars for another period, or more bars of the same comparison. */
 function repeats(plot: Plot, other: Plot): boolean {
   const isMostlyShared = (nameOf: (one: Measured) => string): boolean => {
     const [own, drawn] = [unique(plot.points.map(nameOf)), other.points.map(nameOf)]
@@ -50,7 +68,9 @@ function repeats(plot: Plot, other: Plot): boolean {
   }
   return (
     isMostlyShared((one) => `${one.period} ${one.value} ${unitOf(one)}`) ||
-    (plot.type === 'bar' && other.type === 'bar' && isMostlyShared(thingOf))
+    (plot.type === 'bar' &&
+      other.type === 'bar' &&
+      (isMostlyShared(thingOf) || isMostlyShared((one) => `${kindOf(one)} ${one.period}`)))
   )
 }
 

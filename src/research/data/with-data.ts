@@ -2,9 +2,10 @@ import { isCopiedText } from '../../documents/copies.ts'
 import { messages } from '../../i18n/messages.ts'
 import { grouped, unique, uniqueBy } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
+import { linesOfTable } from '../../report/cells.ts'
 import type { VerifyContext } from '../../report/checks.ts'
 import { withCells } from '../../report/cited-figures.ts'
-import { linesOf, linesOfSection, type Section } from '../../report/draft.ts'
+import { linesOf, linesOfSection, type Section, underHeadings } from '../../report/draft.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
 import { isSupported } from '../../report/figures/match.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
@@ -13,13 +14,21 @@ import { isMessageLink, isWebAddress } from '../../report/links.ts'
 import type { Citation, Datum, Line, Report } from '../../report/report.ts'
 import { identityOf, type Source } from '../../report/source.ts'
 import type { Evidence, ThreadContext } from '../run.ts'
-import { type Plot, plotsOf } from './charts.ts'
+import { kindOf, type Plot, plotsOf } from './charts.ts'
 import { agree, conflict, type Measured, measuredIn, thingOf } from './measured.ts'
 import { amountsBySource, isSamePlace, placeOf, type SourceFigure } from './source-figures.ts'
 
 type Cite = (ids: string[]) => Citation[]
 /** A line's amounts, once for each source that it cites. */
 type AmountsIn = (line: Line) => CheckedFigure[]
+
+type Tells = (line: Line, one: Measured) => boolean
+
+/** All that was measured of the things in a table, or in the text under a heading. */
+interface Shown {
+  sections: Section<Line>[]
+  measured: Measured[]
+}
 
 /** Such as `co.id` and `gov.uk`, under which a site's own name is the third part. */
 const SHARED_ENDING = /\.(?:ac|co|com|edu|go|gov|net|or|org|web)\.[a-z]{2}$/
@@ -82,41 +91,70 @@ export function withData(
       given.map(({ found }) => found),
     ),
   })
-  const placed = plotsOf(all, (one) => facts.some((line) => tells(line, one)), maxCharts)
-    .map((plot) => ({ plot, at: sectionFor(plot, report.sections, tells) }))
+  const isTold = (one: Measured): boolean => facts.some((line) => tells(line, one))
+  const shown = underHeadings(report.sections).flatMap((group) => shownIn(group, all, tells))
+  const placed = plotsOf(
+    all,
+    isTold,
+    maxCharts,
+    shown.map(({ measured }) => measured),
+  )
+    .map((plot) => ({ plot, section: sectionFor(plot, shown, tells) }))
+    .map((one) => ({ ...one, at: one.section ? report.sections.indexOf(one.section) : -1 }))
     .sort((a, b) => a.at - b.at)
-  for (const [n, { at }] of placed.entries()) {
-    const section = report.sections[at]
+  for (const [n, { section }] of placed.entries())
     if (section) section.charts = [...(section.charts ?? []), n]
-  }
   const charts = placed.map(({ plot }) => ({ ...plot, points: plot.points.map(datumOf) }))
   const data = all.map(datumOf)
   return { ...report, data, charts, sources: numbering.joinedWith(report.sources) }
 }
 
-/** The section that states or works with most of a plot's figures, and then cites most of their passages. -1 if none has one. */
-function sectionFor(
-  { points }: Plot,
-  sections: Section<Line>[],
-  tells: (line: Line, one: Measured) => boolean,
-): number {
-  const cites = (citations: Citation[], { given }: Measured): boolean =>
-    citations.some(({ passage }) => idsOf(given).includes(passage))
-  const uses = (line: Line, one: Measured): boolean =>
-    (line.kind === 'fact' && tells(line, one)) ||
-    (line.working?.inputs ?? []).some(
-      ({ value, citations }) => value === one.value && cites(citations, one),
-    )
-  const [best] = sections
-    .map((section, at) => {
+/** The things that a table compares are kept apart from the text's others, among which may be their total. */
+function shownIn(group: Section<Line>[], all: Measured[], tells: Tells): Shown[] {
+  const byThing = grouped(all, thingOf)
+  const measuredOf = (lines: Line[]): Measured[] =>
+    byThing
+      .filter((thing) => thing.some((one) => lines.some((line) => uses(line, one, tells))))
+      .flat()
+  const tables = group.map((section) => {
+    const kinds = grouped(measuredOf(section.table ? linesOfTable(section.table) : []), kindOf)
+    const compared = kinds.filter((kind) => grouped(kind, thingOf).length > 1)
+    return { sections: [section], measured: compared.flat() }
+  })
+  const rest = measuredOf(group.flatMap(linesOfSection)).filter(
+    (one) => !tables.some(({ measured }) => measured.includes(one)),
+  )
+  return [...tables, { sections: group, measured: rest }]
+}
+
+/** Of those that show all of a plot's things, the one that uses most of its figures, and then cites most of their passages. */
+function sectionFor({ points }: Plot, shown: Shown[], tells: Tells): Section<Line> | undefined {
+  const [best] = shown
+    .filter(({ measured }) => points.every((one) => measured.includes(one)))
+    .flatMap(({ sections }) => sections)
+    .map((section) => {
       const lines = linesOfSection(section)
-      const used = points.filter((one) => lines.some((line) => uses(line, one)))
-      const cited = points.filter((one) => lines.some((line) => cites(line.citations, one)))
-      return { at, used: used.length, cited: cited.length }
+      const used = points.filter((one) => lines.some((line) => uses(line, one, tells)))
+      const cited = points.filter((one) => lines.some((line) => isCited(one, line.citations)))
+      return { section, used: used.length, cited: cited.length }
     })
     .filter(({ used }) => used > 0)
     .sort((a, b) => b.used - a.used || b.cited - a.cited)
-  return best?.at ?? -1
+  return best?.section
+}
+
+/** Whether a line states a measurement, or works with it. */
+function uses(line: Line, one: Measured, tells: Tells): boolean {
+  return (
+    (line.kind === 'fact' && tells(line, one)) ||
+    (line.working?.inputs ?? []).some(
+      ({ value, citations }) => value === one.value && isCited(one, citations),
+    )
+  )
+}
+
+function isCited({ given }: Measured, citations: Citation[]): boolean {
+  return citations.some(({ passage }) => idsOf(given).includes(passage))
 }
 
 function amountsReader(verifyContext: VerifyContext): AmountsIn {
