@@ -4,8 +4,10 @@ import type { Line } from './report.ts'
 
 export type Length = { pages: number } | { words: number }
 
-/** What a page of the PDF holds on average, with its share of headings, tables, charts and sources. */
+/** What a page of the PDF holds beside its share of headings, charts and sources. */
 const WORDS_PER_PAGE = 320
+/** The prose that would fit in the height of a table's row. */
+export const WORDS_PER_ROW = 16
 const MAX_PAGES = 10
 export const MAX_WORDS = MAX_PAGES * WORDS_PER_PAGE
 /** The most that a model is asked for in one reply. Asked for more, it falls short or is cut off. */
@@ -32,6 +34,14 @@ export function isTooLong(words: number, wanted: number): boolean {
 
 export function isTooShort(words: number, wanted: number): boolean {
   return words < wanted * UNDER
+}
+
+/** What some lines take of a length. Of pages, a table takes the room of its rows, however few words they have. */
+export function sizeOf(lines: Counted[], length: Length | undefined): number {
+  if (!length || !('pages' in length)) return countWords(lines)
+  const inTables = lines.filter(({ cells, cell }) => cells ?? cell)
+  const rows = inTables.filter(({ cells }) => cells).length
+  return countWords(lines) + Math.max(rows * WORDS_PER_ROW - countWords(inTables), 0)
 }
 
 /** The words that are shown of some lines: of a table's value, not the names that it is checked with. */

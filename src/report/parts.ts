@@ -16,8 +16,10 @@ export interface OutlinedSection {
   /** A few words. Its heading is written with it. */
   topic: string
   covers: string
-  /** The texts of the findings that it is written from. No other section has them. */
+  /** The texts of the findings that it tells. No other section does. */
   findings: string[]
+  /** Those that an earlier section tells, and that this one compares or calculates with. */
+  shared?: string[]
   words: number
   written?: WrittenPart
   revision?: WrittenPart

@@ -3,7 +3,7 @@ import { messages } from '../i18n/messages.ts'
 import { assembleReport } from '../report/assemble.ts'
 import { amountsOf, problemWith } from '../report/checks.ts'
 import { linesOf, type Outline } from '../report/draft.ts'
-import { cappedText, countWords, textOf, unfilledText } from '../report/length.ts'
+import { cappedText, sizeOf, textOf, unfilledText } from '../report/length.ts'
 import { partsOf } from '../report/parts.ts'
 import { type FigureCounts, gapLine, type Line, type Report } from '../report/report.ts'
 import { isClaim, type Statement } from '../report/statement.ts'
@@ -45,7 +45,7 @@ export async function passGate(
   const caveats = [
     asked && cappedText(asked, words),
     // With a section lost, it is not the evidence that fell short.
-    asked && lost.length === 0 && unfilledText(asked, countWords(textOf(report)), words),
+    asked && lost.length === 0 && unfilledText(asked, sizeOf(textOf(report), asked), words),
     cut > 0 && words.length.cut(cut),
   ]
   return {

@@ -2,7 +2,14 @@ import { z } from 'zod'
 import { clip, unique } from '../lib/text.ts'
 import { lineField as line, listField } from '../report/fields.ts'
 import type { Finding } from '../report/finding.ts'
-import { countWords, MAX_WORDS, MAX_WORDS_IN_REPLY, textOf, wordsFor } from '../report/length.ts'
+import {
+  countWords,
+  MAX_WORDS,
+  MAX_WORDS_IN_REPLY,
+  textOf,
+  WORDS_PER_ROW,
+  wordsFor,
+} from '../report/length.ts'
 import type { OutlinedSection } from '../report/parts.ts'
 import { tag } from './agents/prompt.ts'
 import { allFindings } from './findings.ts'
@@ -11,6 +18,8 @@ import type { Run } from './run.ts'
 // How long a report is to be, and the outline of one that is too long for one reply.
 
 const MAX_SECTIONS = 12
+/** More would only say the same again. */
+const MAX_SECTIONS_OF_FINDING = 3
 const MAX_COVERS_CHARACTERS = 400
 /** From here on, a deep report has an outline though nobody asked for a length. */
 const MIN_FINDINGS_FOR_OUTLINE = 30
@@ -42,6 +51,14 @@ export function wordsToWrite(run: Run): number | undefined {
   return length && Math.min(wordsFor(length), wordsOfEvidence(run, allFindings(run)))
 }
 
+/** How a table counts towards the words that a writer is given. */
+export function countingTables({ checkpoint }: Run): string {
+  const length = checkpoint.writeRequest?.length
+  return length && 'pages' in length
+    ? `counting ${WORDS_PER_ROW} for a table's row`
+    : 'tables included'
+}
+
 export function needsOutline(run: Run): boolean {
   const words = wordsToWrite(run) ?? wordsToRewrite(run)
   if (words !== undefined) return words > MAX_WORDS_IN_REPLY
@@ -64,17 +81,18 @@ export function outlineTask(run: Run): string {
   const words = wordsToWrite(run)
   const inSections = wordsInSections(words ?? MAX_WORDS)
   const size = words
-    ? `The sections have ${inSections} words together, so plan about ${Math.ceil(inSections / USUAL_SECTION_WORDS)}.`
+    ? `The sections have ${inSections} words together, ${countingTables(run)}, so plan about ${Math.ceil(inSections / USUAL_SECTION_WORDS)}.`
     : `Plan as many words as the request and the findings call for, up to ${inSections}. If that is under ${MAX_WORDS_IN_REPLY}, give no outline, but the report itself.`
   return `This report is long, so plan it first. Each section is then written apart, from its own findings alone. Reply with:
 { "outline": [{ "topic": "two to six words, with no figure", "covers": "the question that it answers, and any table or calculation that it needs", "findings": [1, 4], "words": ${USUAL_SECTION_WORDS} }] }
 Order the sections as an argument that leads to what the readers must decide, in the report's language. Plan no summary and no
-recommendations, which are written last. Give a finding to one section at most. Keep together the findings that are compared, that disagree,
-or that go into one calculation. Leave out those that do not bear on the request.
+recommendations, which are written last. Keep together the findings that are compared, that disagree, or that go into one calculation.
+Where one topic explains another, say so in "covers" and give that section the findings of both. Otherwise give a finding to one section,
+or to none if it does not bear on the request.
 ${size} There may be ${MAX_SECTIONS} sections, each of at most ${MAX_WORDS_IN_REPLY} words.`
 }
 
-/** Gives each finding to the first section that names it, and each section the words that it can fill. */
+/** Has each finding told by the first section that names it, and gives each section the words that it can fill. */
 export function sectionsOf(
   run: Run,
   { outline }: WrittenOutline,
@@ -86,22 +104,25 @@ export function sectionsOf(
   const sections = outline
     .map((section, at) => {
       const taken = texts.slice(0, at).flat()
-      return { ...section, findings: (texts[at] ?? []).filter((text) => !taken.includes(text)) }
+      const uses = (text: string): number => taken.filter((one) => one === text).length
+      const given = (texts[at] ?? []).filter((text) => uses(text) < MAX_SECTIONS_OF_FINDING)
+      const shared = given.filter(uses)
+      return { ...section, findings: given.filter((text) => !shared.includes(text)), shared }
     })
-    .filter((section) => section.findings.length > 0)
+    .filter(({ findings: own, shared }) => own.length + shared.length > 0)
   const planned = wordsOfOutline(sections)
   const asked = wordsToWrite(run)
   const total = asked ? wordsInSections(asked) : Math.min(planned, wordsInSections(MAX_WORDS))
   return sections.map((section) => {
     const share = Math.max(Math.round((total * section.words) / planned), MIN_SECTION_WORDS)
-    const room = wordsOfEvidence(run, findingsOf(run, section))
+    const room = wordsOfEvidence(run, findingsOf(run, [...section.findings, ...section.shared]))
     return { ...section, words: Math.min(share, room, MAX_WORDS_IN_REPLY) }
   })
 }
 
 /** Less any whose source has been ruled out since. */
-export function findingsOf(run: Run, section: OutlinedSection): Finding[] {
-  return allFindings(run).filter(({ text }) => section.findings.includes(text))
+export function findingsOf(run: Run, texts: string[] = []): Finding[] {
+  return allFindings(run).filter(({ text }) => texts.includes(text))
 }
 
 /** For the summary and the recommendations around these sections. */

@@ -2,7 +2,7 @@ import { messages } from '../i18n/messages.ts'
 import { type Checks, checkAll, problemIfUnjudged } from '../report/checks.ts'
 import { linesOf, linesOfSection, type Outline, outlineOf } from '../report/draft.ts'
 import type { Finding } from '../report/finding.ts'
-import { countWords } from '../report/length.ts'
+import { type Length, sizeOf } from '../report/length.ts'
 import { joined, type Parts } from '../report/parts.ts'
 import { isClaim, replacedBy, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
@@ -26,6 +26,8 @@ export interface Review {
   hasJudged(statement: Statement): boolean
   /** The findings whose measurements the editor has passed. */
   measured: Finding[]
+  /** What people asked for. */
+  length: Length | undefined
 }
 
 /** Checks every statement of a draft. The editor is asked only about those that it has not seen. */
@@ -83,6 +85,7 @@ export async function review(run: Run, conversation: Conversation, parts: Parts)
     problems,
     hasJudged,
     measured,
+    length: run.checkpoint.writeRequest?.length,
   }
 }
 
@@ -94,10 +97,11 @@ export function standingIn(
 }
 
 /** As they will be read, and less the gaps and the scope, which no length applies to. */
-export function wordsIn({ checks }: Review, statements: Statement[]): number {
+export function wordsIn({ checks, length }: Review, statements: Statement[]): number {
   const replaced = replacedBy(statements)
   const counted = statements.filter(
     (one) => one.kind !== 'gap' && one.kind !== 'scope' && !replaced.has(one),
   )
-  return countWords(counted.map((one) => ({ ...one, text: checks.get(one)?.text ?? one.text })))
+  const read = counted.map((one) => ({ ...one, text: checks.get(one)?.text ?? one.text }))
+  return sizeOf(read, length)
 }

@@ -39,7 +39,7 @@ export async function withSectionsRevised(
       written,
       statements,
       words,
-      findings: findingsOf(run, section),
+      findings: findingsOf(run, section.findings),
     })
   })
   const reviewWith = async (chosen: (WrittenPart | undefined)[]): Promise<Review> => {

@@ -29,27 +29,28 @@ import { paragraphs, tag } from './agents/prompt.ts'
 import { showFindings, showMethods, showReport } from './brief.ts'
 import { editingSoFar } from './editing.ts'
 import { showTable } from './grid/table.ts'
-import { findingsOf, wordsAround } from './outline.ts'
+import { countingTables, findingsOf, wordsAround } from './outline.ts'
 import type { Run } from './run.ts'
 import { steersIn } from './run-state.ts'
 import { showCited, showNotFound, showRequest } from './writing.ts'
 
 // Writes a long report from its outline. Each reply is stored in the draft as it comes.
 
-const sectionTask = (n: number, words: number): string =>
-  `Write section ${n} of the outline, and nothing that another covers, in close to ${words} words. If its findings do not fill that,
-write less, and never pad. Reply with only "sections" and any "disagreements". The first has the heading: a short sentence that
-states what the section shows, with no figure that is worked out. The others have none, and continue it: a paragraph each, of three to
-five sentences, or bullets for items of one kind, or a table after the paragraph that reads it. Open a paragraph with its main fact, set
-the others against it as cause, contrast or trend, and end it with a judgement on what that means for the readers. Recommend nothing here.`
+const sectionTask = (n: number, words: number, tables: string): string =>
+  `Write section ${n} of the outline, and nothing that another covers, in close to ${words} words, ${tables}. If its findings do not
+fill that, write less, and never pad. Reply with only "sections" and any "disagreements". The first entry of "sections" has the heading:
+a short sentence that states what the section shows, with no figure that is worked out. Later entries have none: each is a paragraph of
+three to five sentences, with any table that it reads, or bullets, into which the paragraph before must lead. Open a paragraph with its main
+fact, and set the others against it as cause, contrast or trend. Give one judgement at most, and only if it adds to the facts. Recommend nothing here.`
 
 const mainTask = (words: number): string =>
   `The sections above are written. Write what goes around them, in close to ${words} words: "title", "scope", "gaps", and in "answer"
-a summary for someone who reads nothing else. Open it with the answer to the request, and give only the figures that decide it, in
-your own words and with their cites. If the readers have something to decide, give "sections" one entry, with a heading and
-"form": "recommendations": three to five, the most pressing first. A "basis" may name the id of any statement above. A figure that was
-worked out may be repeated only in a judgement that rests on it.`
+a summary for someone who reads nothing else, so spell out its abbreviations. Open it with the answer to the request, say how the sections
+bear on each other, and give only the figures that decide it, in your own words and with their cites. If the readers have something to decide,
+give "sections" one entry, with a heading and "form": "recommendations": three to five, the most pressing first. A "basis" may name the id of
+any statement above. Repeat a figure that was worked out in an estimate with that "basis", not in a judgement.`
 
+const SHARED = 'An earlier section tells these. Use them only to compare, explain or calculate:'
 const REWRITE = 'That is how it reads now. Keep whatever the request does not ask you to change.'
 const HAS_TABLE = 'Code adds a table of the subjects by their measures, so write none like it.'
 
@@ -141,19 +142,21 @@ async function askForSection(
 ): Promise<JsonReply<WrittenPart>> {
   const runError = await run.shares.refusalOfSection()
   if (runError) return { runError }
-  const findings = findingsOf(run, section)
+  const [own, shared] = [findingsOf(run, section.findings), findingsOf(run, section.shared)]
+  const findings = [...own, ...shared]
   if (findings.length === 0) return { runError: 'no-research' }
   const brief = paragraphs(
-    showRequest(run, steersIn(run)),
+    showRequest(run, steersIn(run), { isSection: true }),
     outline
       .map(({ topic, covers }, at) => tag('outlined', covers, { n: at + 1, topic }))
       .join('\n'),
     showMethods(run),
     showTable(run) && HAS_TABLE,
-    showFindings(findings),
+    own.length > 0 && showFindings(own),
+    shared.length > 0 && `${SHARED}\n${showFindings(shared)}`,
     showCited(run, findings),
-    showCurrent(run, (report) => sectionsOn(findings, report)),
-    sectionTask(outline.indexOf(section) + 1, section.words),
+    showCurrent(run, (report) => sectionsOn(own.length > 0 ? own : shared, report)),
+    sectionTask(outline.indexOf(section) + 1, section.words, countingTables(run)),
     request,
   )
   const answer = await askForJson(conversation, { agent: 'penulis', brief, shape: writtenPart })

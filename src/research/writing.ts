@@ -21,6 +21,7 @@ import {
 import { allFindings, earlierFindings } from './findings.ts'
 import { keepGrid, showTable } from './grid/table.ts'
 import {
+  countingTables,
   hasReadWhole,
   needsOutline,
   outlineTask,
@@ -61,8 +62,8 @@ const WHOLE =
   'A document was read whole, so be as long as that needs: up to four statements in "answer", and ' +
   'then a section for each chapter that has substance, or every item that was to be extracted. Code says how much was read.'
 
-const FOR_AUDIENCE =
-  'Write for those readers: lead with what they must decide, in their terms, and with only the detail that they need.'
+const FOR_AUDIENCE = 'Write for those readers, in their terms, with only the detail that they need.'
+const DECISION_FIRST = ' Lead with what they must decide.'
 
 /** Keeps the length and the audience that a delegation names. One that names none changes neither. */
 export async function noteAsked(
@@ -122,13 +123,13 @@ export function reviseDraft(
 }
 
 /** What every brief of the writer's opens with. */
-export function showRequest(run: Run, steers: Turn[]): string {
+export function showRequest(run: Run, steers: Turn[], { isSection = false } = {}): string {
   const { gloss, audience } = run.checkpoint.writeRequest ?? {}
   return paragraphs(
     sharedBrief(run),
     gloss && tag('request-means', gloss),
     showSteers(steers),
-    audience && `${tag('audience', audience)}\n${FOR_AUDIENCE}`,
+    audience && `${tag('audience', audience)}\n${FOR_AUDIENCE}${isSection ? '' : DECISION_FIRST}`,
   )
 }
 
@@ -189,7 +190,7 @@ function formOf(run: Run): string {
   const words = wordsToWrite(run)
   const asked =
     words !== undefined &&
-    `Write close to ${words} words in all, and no more. If the findings do not fill that, write less, and never pad.`
+    `Write close to ${words} words in all, ${countingTables(run)}, and no more. If the findings do not fill that, write less, and never pad.`
   if (run.checkpoint.writeRequest?.isRewrite)
     return paragraphs(showReport(run.history.current), REWRITE, asked)
   if (!asked && hasReadWhole(run)) return WHOLE

@@ -3,7 +3,7 @@ import { messages } from '../../src/i18n/messages.ts'
 import { assembleReport } from '../../src/report/assemble.ts'
 import { checkAll } from '../../src/report/checks.ts'
 import { linesOf, linesOfSection, outlineOf, writtenDraft } from '../../src/report/draft.ts'
-import { cappedText, countWords, unfilledText } from '../../src/report/length.ts'
+import { cappedText, countWords, sizeOf, unfilledText } from '../../src/report/length.ts'
 import { joined, writtenPart } from '../../src/report/parts.ts'
 import { excessOf, repeatsIn } from '../../src/research/trimming.ts'
 
@@ -117,6 +117,13 @@ describe('a draft that is too long', () => {
   ])('loses %s', (_what, words, lost) => {
     expect(cutTo(words)).toBe(lost)
   })
+})
+
+test('a table takes its rows’ room of a length in pages, and only its words of one in words', () => {
+  const rows = ['Ambon', 'Tual'].map((port) => ({ cells: [port, '412'], cites: ['p1'] }))
+  const lines = linesOf(draftOf({ table: { columns: ['Port', 'Cars'], rows } }))
+
+  expect([sizeOf(lines, { words: 300 }), sizeOf(lines, { pages: 1 })]).toEqual([6 + 6, 6 + 3 * 16])
 })
 
 test('a length is spoken of in the unit that it was asked in, in either language', () => {

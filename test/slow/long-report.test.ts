@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { linesOf } from '../../src/report/draft.ts'
-import { countWords, textOf } from '../../src/report/length.ts'
+import { countWords, sizeOf, textOf } from '../../src/report/length.ts'
 import { startServe } from '../support/cli.ts'
 import {
   ferries,
@@ -58,7 +58,7 @@ test('four pages for a board are written by sections, with charts in place and n
 
   expect(outcome.usage.calls).toEqual({ supervisor: 2, periset: 8, penulis: 6, penyunting: 3 })
   expect([outcome.caveats, removed]).toEqual([[], []])
-  expect(countWords(textOf(outcome.report)) / (4 * 320)).toBeCloseTo(1, 1)
+  expect(sizeOf(textOf(outcome.report), BOARD) / (4 * 320)).toBeCloseTo(1, 1)
   expect(text.match(/^### .*/gm)).toEqual([
     ...topics.slice(0, 4).map((topic) => `### The network has more ${topic} each year`),
     '### The board should plan for growth',
@@ -78,6 +78,11 @@ test('four pages for a board are written by sections, with charts in place and n
 
   const calls = riset.model.callsBy('penulis')
   for (const { prompt } of calls) expect(prompt).toContain('<audience>the board</audience>')
+  expect(tasksIn(calls.filter(({ prompt }) => prompt.includes('Lead with what')))).toEqual([
+    'outline',
+    'summary',
+  ])
+  expect(calls.find(sectionOf).prompt).toContain("words, counting 16 for a table's row")
   expect(tagged(calls.find(isOutlining).prompt, 'passage')).toEqual([])
   const second = calls.find((call) => sectionOf(call) === 2)
   const sources = tagged(second.prompt, 'passage').map(({ source }) => source)
@@ -97,7 +102,7 @@ describe('a deep report of ten pages', () => {
     const { outcome, text } = await riset.ask('deep: how are the ferries doing? Ten pages')
 
     expect(headingsIn(text)).toEqual(topics)
-    expect(countWords(textOf(outcome.report)) / 3200).toBeCloseTo(1, 1)
+    expect(sizeOf(textOf(outcome.report), { pages: 10 }) / 3200).toBeCloseTo(1, 1)
     expect([outcome.caveats, outcome.report.removed]).toEqual([[], []])
     expect(text).toContain('8,333 charter enquiries')
     expect(text).not.toContain('9,333')
@@ -191,13 +196,14 @@ describe('a long report', () => {
     expect(root.text).toContain('4,120 passenger tickets')
   })
 
-  test('gives a finding to one section, and leaves out what a section says again', async () => {
+  test('lets two later sections draw on a finding, and leaves out what a section says again', async () => {
     const remark = /Managers link the movement in passenger tickets/g
     let said = null
     play({
       penulis: spoiling((draft, call) => {
         if (isOutlining(call)) {
-          draft.outline[1].findings.push(...draft.outline[0].findings, 999)
+          for (const { findings } of draft.outline.slice(1))
+            findings.push(draft.outline[0].findings[0], 999)
           said = tagged(call.prompt, 'finding').find(({ text }) => text.match(remark))
         }
         if (sectionOf(call) === 4)
@@ -206,8 +212,11 @@ describe('a long report', () => {
     })
     const { text } = await riset.ask(FOUR_PAGES)
 
-    const second = riset.model.callsBy('penulis').find((call) => sectionOf(call) === 2)
-    expect(tagged(second.prompt, 'finding')).toHaveLength(11)
+    const sharedWith = (n) => {
+      const { prompt } = riset.model.callsBy('penulis').find((call) => sectionOf(call) === n)
+      return tagged(prompt.split('An earlier section tells')[1] ?? '', 'finding').length
+    }
+    expect([1, 2, 3, 4].map(sharedWith)).toEqual([0, 1, 1, 0])
     expect(text.match(remark)).toHaveLength(1)
   })
 

@@ -162,7 +162,8 @@ export function ferries(language = 'en') {
         },
         {
           body: [...facts.slice(3, 6), view(onRoutes, ['f4', 'f6'])],
-          table: { columns: words.columns(topic), rows },
+          // A table for every topic would overrun the pages.
+          table: topic === topics[0] ? { columns: words.columns(topic), rows } : undefined,
         },
         { form: 'bullets', body: facts.slice(6) },
       ],

@@ -14,7 +14,7 @@ will do something: only code acts.
 Research:
 1. Delegate to periset, or to a specialist that fits better, in slices, all of a round in ONE step,
    so that they run side by side. If you can make only one call a step, delegate them one after another.
-   Use as few as will answer the request: one for a simple question, all for several pages.
+   Use few slices: one for a simple question, a full round for a report of several pages.
    A researcher can search, read, query tables, compare files and have a whole document read, so
    a summary or a calculation is one slice. Slices must not overlap. Write each prompt
    in the report's language. Its first line is a name of two to six words, which people see in a
