@@ -2,9 +2,9 @@ import { messages } from '../i18n/messages.ts'
 import { type Checks, checkAll, problemIfUnjudged } from '../report/checks.ts'
 import { linesOf, linesOfSection, type Outline, outlineOf } from '../report/draft.ts'
 import type { Finding } from '../report/finding.ts'
-import { countWords } from '../report/length.ts'
+import { type Length, sizeOf } from '../report/length.ts'
 import { joined, type Parts } from '../report/parts.ts'
-import { isClaim, type Statement } from '../report/statement.ts'
+import { isClaim, replacedBy, type Statement } from '../report/statement.ts'
 import type { Conversation } from './agents/contract.ts'
 import { withCellValues } from './data/cell-values.ts'
 import { measuredBehind } from './data/measured.ts'
@@ -26,6 +26,8 @@ export interface Review {
   hasJudged(statement: Statement): boolean
   /** The findings whose measurements the editor has passed. */
   measured: Finding[]
+  /** What people asked for. */
+  length: Length | undefined
 }
 
 /** Checks every statement of a draft. The editor is asked only about those that it has not seen. */
@@ -44,7 +46,7 @@ export async function review(run: Run, conversation: Conversation, parts: Parts)
   const { language } = run.verifyContext
   const { basisRemoved } = messages[language].problem
   const withoutBasis = ({ restsOn }: Statement): string | undefined =>
-    restsOn.some((basis) => problems.has(basis)) ? basisRemoved : undefined
+    restsOn.some((basis) => problems.has(basis) || withoutBasis(basis)) ? basisRemoved : undefined
 
   const checks = withCellValues(checkAll(statements, run.verifyContext), language)
   fail((statement) => checks.get(statement)?.problem)
@@ -83,6 +85,7 @@ export async function review(run: Run, conversation: Conversation, parts: Parts)
     problems,
     hasJudged,
     measured,
+    length: run.checkpoint.writeRequest?.length,
   }
 }
 
@@ -94,7 +97,11 @@ export function standingIn(
 }
 
 /** As they will be read, and less the gaps and the scope, which no length applies to. */
-export function wordsIn({ checks }: Review, statements: Statement[]): number {
-  const counted = statements.filter(({ kind }) => kind !== 'gap' && kind !== 'scope')
-  return countWords(counted.map((one) => ({ ...one, text: checks.get(one)?.text ?? one.text })))
+export function wordsIn({ checks, length }: Review, statements: Statement[]): number {
+  const replaced = replacedBy(statements)
+  const counted = statements.filter(
+    (one) => one.kind !== 'gap' && one.kind !== 'scope' && !replaced.has(one),
+  )
+  const read = counted.map((one) => ({ ...one, text: checks.get(one)?.text ?? one.text }))
+  return sizeOf(read, length)
 }
