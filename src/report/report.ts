@@ -132,6 +132,8 @@ export interface Chart {
   points: Datum[]
   /** Whether a point was left out, because sources disagree on it. */
   omitsDisputed: boolean
+  /** How many subjects it has no room for. Of bars, they are those in the middle. */
+  omitted?: number
 }
 
 export interface Report extends Outline<Line> {

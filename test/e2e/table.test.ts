@@ -117,7 +117,7 @@ test('five subjects on three measures give fifteen cells, each with its own cita
       (name, n) => `| ${[name, ...MEASURES.map((one) => FIGURES[one][n])].join(' | ')} |`,
     ),
   ])
-  expect(text.match(/\d \[\d,\ssheet\s“Data”\] \|/g)).toHaveLength(15)
+  expect(text.match(/\d\s\[\d,\ssheet\s“Data”\] \|/g)).toHaveLength(15)
   expect(text.split('The sources state no unit for these figures.')).toHaveLength(2)
   expect(text).toContain('15 claims checked · 0 removed')
   expect(firstSteps()).toHaveLength(2)

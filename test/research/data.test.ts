@@ -84,6 +84,11 @@ describe('a chart', () => {
       ['bar 755,361'],
     ],
     [
+      'keeps the highest and the lowest of too many bars',
+      [...'abcdefghijklmnopqr'].map((name, at) => point('2024', 18 - at, { subject: `x${name}` })),
+      ['bar 18,17,16,15,14,13,12,11,8,7,6,5,4,3,2,1'],
+    ],
+    [
       'leaves out a disputed point, and says so',
       [...YEARS, point('2024', 43), point('2024', 57)],
       ['line 3,10,17 !'],

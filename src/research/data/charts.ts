@@ -6,13 +6,15 @@ export interface Plot {
   type: 'line' | 'bar'
   points: Measured[]
   omitsDisputed: boolean
+  omitted?: number
 }
 
 const USUAL_CHARTS = 3
 const WORDS_PER_CHART = 600
 const MIN_POINTS_IN_LINE = 3
 const MAX_LINES = 5
-const MAX_BARS = 12
+/** Of more, the highest and the lowest are drawn. */
+const MAX_BARS = 16
 
 /** A longer report may have more. A chart takes room, so one with a length to keep may have fewer. */
 export function chartsAllowed(words: number, hasLength: boolean): number {
@@ -77,16 +79,17 @@ function repeats(plot: Plot, other: Plot): boolean {
 function linesIn(kind: Measured[]): Plot[] {
   return grouped(kind, ({ period }) => lengthOf(period)).flatMap((ofLength) => {
     const { points, disputed } = settled(ofLength)
-    const series = grouped(points, ({ subject }) => keyOf(subject))
+    const all = grouped(points, ({ subject }) => keyOf(subject))
       .filter((one) => one.length >= 2)
       .sort((a, b) => b.length - a.length)
-      .slice(0, MAX_LINES)
+    const series = all.slice(0, MAX_LINES)
     if ((series[0]?.length ?? 0) < MIN_POINTS_IN_LINE) return []
     const subjects = series.flat().map(({ subject }) => keyOf(subject))
     return {
       type: 'line' as const,
       points: series.flat().sort((a, b) => a.period.localeCompare(b.period)),
       omitsDisputed: disputed.some(({ subject }) => subjects.includes(keyOf(subject))),
+      ...(all.length > MAX_LINES && { omitted: all.length - MAX_LINES }),
     }
   })
 }
@@ -94,10 +97,15 @@ function linesIn(kind: Measured[]): Plot[] {
 function barsIn(kind: Measured[]): Plot[] {
   return grouped(kind, ({ period }) => period).flatMap((inPeriod) => {
     const { points, disputed } = settled(inPeriod)
-    const sorted = points.sort((a, b) => b.value - a.value).slice(0, MAX_BARS)
-    return sorted.length >= 2
-      ? { type: 'bar' as const, points: sorted, omitsDisputed: disputed.length > 0 }
-      : []
+    if (points.length < 2) return []
+    const sorted = points.sort((a, b) => b.value - a.value)
+    const omitted = Math.max(0, sorted.length - MAX_BARS)
+    return {
+      type: 'bar' as const,
+      points: sorted.toSpliced(MAX_BARS / 2, omitted),
+      omitsDisputed: disputed.length > 0,
+      ...(omitted > 0 && { omitted }),
+    }
   })
 }
 
