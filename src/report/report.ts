@@ -2,6 +2,7 @@ import type { Language } from '../i18n/language.ts'
 import type { Baseline } from './baseline.ts'
 import type { Method } from './calculation/result.ts'
 import type { CellValue } from './cells.ts'
+import type { CitedFigure } from './cited-amounts.ts'
 import type { Outline } from './draft.ts'
 import type { Phrase } from './event-card.ts'
 import type { Wanted } from './export.ts'
@@ -38,8 +39,8 @@ export interface Citation extends Position {
   cells?: CitedCell[]
   /** The title and the caption of their table. */
   caption?: string
-  /** The figures of its prose that the claim's were found in, each with its sentence. */
-  clauses?: { figure: string; sentence: string }[]
+  /** The claim's amounts that were found here, each with its cell or its clause. Older reports lack them. */
+  figures?: CitedFigure[]
   /** Shown in place of the quote. */
   table?: CitedTable
   /** The quote's rows as cells, where its source can be read again. */
