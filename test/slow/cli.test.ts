@@ -45,8 +45,14 @@ describe('riset ask', () => {
           source: 1,
           quote: expect.stringContaining('sekitar 17.000 unit pada 2023'),
           readAt: expect.any(String),
-          clauses: expect.arrayContaining([
-            { figure: '17.000', sentence: expect.stringContaining('pada 2023') },
+          figures: expect.arrayContaining([
+            {
+              said: expect.objectContaining({ amount: 17_000 }),
+              clause: expect.objectContaining({
+                text: '17.000',
+                sentence: expect.stringContaining('pada 2023'),
+              }),
+            },
           ]),
         },
       ],

@@ -48,6 +48,9 @@ export const workbook = {
     aboutCalculations:
       'Each result is a formula over the rows above it. Yellow cells are assumptions, for you to change. The sentences stay as the report has them.',
     ambiguous: 'Its mark may part thousands or decimals, and the passage does not tell which.',
+    ownUnit: 'The source states no unit here. This one is the report’s.',
+    ownSize:
+      'The source leaves its scale or its decimal mark open. This is how the report reads it.',
     result: 'Result',
     inReport: (working: string) => `In the report: ${working}`,
     noFormula: 'The report kept no formula for this result, so it does not follow its inputs.',

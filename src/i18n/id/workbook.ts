@@ -51,6 +51,8 @@ export const workbook: typeof english = {
       'Tiap hasil adalah rumus atas baris-baris di atasnya. Sel kuning berisi asumsi yang boleh Anda ubah. Kalimatnya tetap seperti dalam laporan.',
     ambiguous:
       'Tandanya bisa berarti pemisah ribuan atau desimal, dan kutipannya tidak memastikan yang mana.',
+    ownUnit: 'Sumber tidak menyebut satuannya di sini. Satuan ini mengikuti laporan.',
+    ownSize: 'Skala atau tanda desimalnya tidak pasti di sumber. Nilai ini mengikuti laporan.',
     result: 'Hasil',
     inReport: (working) => `Dalam laporan: ${working}`,
     noFormula: 'Laporan tidak menyimpan rumus hasil ini, jadi nilainya tidak ikut berubah.',

@@ -30,11 +30,22 @@ export interface TablePart {
   rows: Sentence[][][]
 }
 
+/** How a figure was reached. */
+export interface WorkingPart {
+  type: 'working'
+  sentences: Sentence[]
+  /** The lines of its query. */
+  sql?: string[]
+  /** The claims that rest on it. */
+  lines: Line[]
+  /** Where workings are numbered, every format gives it this number. */
+  n?: number
+}
+
 export type Part =
   /** A note is said about the table before it. */
   | { type: 'paragraph' | 'note'; sentences: Sentence[] }
-  /** How a figure was reached. `sql` has the lines of its query. */
-  | { type: 'working'; sentences: Sentence[]; sql?: string[] }
+  | WorkingPart
   /** A passage, which keeps its line breaks. */
   | { type: 'quote'; sentence: Sentence }
   /** `lead` says once what all its items are. */
@@ -92,6 +103,16 @@ export function headingOf(
   if (role === 'notes') return exported.notes
   const isSummary = role === 'answer' && parts[0]?.type === 'paragraph'
   return heading ?? (isSummary ? exported.summary : undefined)
+}
+
+const MINUS = /(?<=^|[\s([“"=]|\p{Sc}|\bRp)-(?=(\p{Sc})?(?:Rp ?|[A-Z]{1,2}\$|[A-Z]{3} )?\d)/gu
+
+/**
+ * A line may end at a hyphen, and its number then reads as positive. It does not end at a minus sign,
+ * except before a currency sign, where a non-breaking hyphen holds.
+ */
+export function withMinusKept({ text, role }: Span): string {
+  return role ? text : text.replace(MINUS, (_, currency) => (currency ? '\u2011' : '\u2212'))
 }
 
 export function labelSpans(text: string | undefined): Span[] {

@@ -28,10 +28,12 @@ const MAX_IN_TEXT = 2
 
 export function workingsOf(report: Report, citing: Citing): Workings {
   const all = shownFor(linesOf(report), citing)
-  const partOf = ({ sentences, sql }: Shown, label: string): Part => ({
+  const partOf = ({ sentences, sql, lines }: Shown, label: string, n?: number): Part => ({
     type: 'working',
     sentences: [{ spans: labelSpans(`${label}:`) }, ...sentences],
     sql,
+    lines,
+    n,
   })
   const hasSections =
     report.sections.filter(({ heading, form }) => heading && form !== 'steps').length > 1
@@ -46,7 +48,7 @@ export function workingsOf(report: Report, citing: Citing): Workings {
   const { report: words, exported } = citing.words
   return {
     below: () => [],
-    last: all.map((one, at) => partOf(one, `${words.working} ${at + 1}`)),
+    last: all.map((one, at) => partOf(one, `${words.working} ${at + 1}`, at + 1)),
     referenceOf(line) {
       const numbers = all.flatMap(({ lines }, at) => (lines.includes(line) ? at + 1 : []))
       if (numbers.length === 0) return undefined

@@ -164,6 +164,17 @@ describe('a cited cell, read by OCR,', () => {
         isOcr: true,
         caption,
         cells: [{ ...cell, value: 8412, currency: 'USD', scale: 1e6 }],
+        figures: [
+          {
+            cell: 0,
+            said: expect.objectContaining({
+              text: '$8,412 million',
+              amount: 8.412e9,
+              scale: 1e6,
+              unit: 'USD',
+            }),
+          },
+        ],
       },
     ])
   })

@@ -1,11 +1,13 @@
 import type { Language } from '../../../i18n/language.ts'
 import type { Method } from '../../../report/calculation/result.ts'
+import type { Quantity } from '../../../report/cited-amounts.ts'
+import type { WorkingPart } from '../../../report/document/document.ts'
 import type { Line, Working, WorkingInput } from '../../../report/report.ts'
 import { periodLabel } from '../chart/periods.ts'
 import { type Figures, quantityOfInput } from './figures.ts'
 import { type Context, numbersOf, placesOf, targetOf } from './figures-sheet.ts'
 import { formulaFor, type Operand } from './formulas.ts'
-import { isClose, measureOf, type Quantity, quantitiesIn, restated } from './quantity.ts'
+import { isClose, measureOf, quantitiesIn, restated } from './quantity.ts'
 import {
   type Cell,
   following,
@@ -24,9 +26,9 @@ export interface Worked {
 
 const VALUE_COLUMN = 2
 
-/** A block for each claim that has a working: its inputs, which follow their figures, and then its results. */
+/** A block for each working: its inputs, which follow their figures, and then its results. */
 export function calculationsSheet(
-  lines: Line[],
+  workings: WorkingPart[],
   figures: Figures,
   language: Language,
   context: Context,
@@ -120,12 +122,14 @@ export function calculationsSheet(
   }
 
   const worked = new Map<Line, Worked>()
-  for (const line of lines) {
-    if (!line.working || worked.has(line)) continue
-    if (worked.size > 0) sheet.rows.push([])
-    const mention = { text: `${labels.calculation} ${worked.size + 1}`, link: nextIn(sheet) }
+  for (const [at, { n = at + 1, lines }] of workings.filter(({ sql }) => !sql).entries()) {
+    const [line] = lines
+    if (!line?.working) continue
+    if (at > 0) sheet.rows.push([])
+    const mention = { text: `${labels.calculation} ${n}`, link: nextIn(sheet) }
     sheet.rows.push({ text: `${mention.text} · ${line.text}`, look: 'heading' })
-    worked.set(line, { mention, results: addResults(line, line.working) })
+    const results = addResults(line, line.working)
+    for (const one of lines) worked.set(one, { mention, results })
   }
   return { sheet, worked }
 }

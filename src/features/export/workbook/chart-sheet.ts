@@ -1,12 +1,13 @@
 import { rangeRef, type SheetChart } from 'hucre/xlsx'
 import { clip, oneLine, unique } from '../../../lib/text.ts'
+import type { Quantity } from '../../../report/cited-amounts.ts'
 import type { Chart, Datum } from '../../../report/report.ts'
 import { altTextOf, chartTitleOf, remarksOn, scaleOf, sourceLineOf } from '../chart/labels.ts'
 import { periodLabel, spanOf } from '../chart/periods.ts'
 import { COLOUR } from '../pages/layout.ts'
 import type { Figures } from './figures.ts'
 import { type Context, numbersOf, placesOf, targetOf } from './figures-sheet.ts'
-import { measureOf, numberFormatOf, type Quantity, quantityFrom, restated } from './quantity.ts'
+import { measureOf, numberFormatOf, quantityFrom, restated } from './quantity.ts'
 import { type Cell, following, harmless, headerOf, type Row, type Sheet } from './sheet.ts'
 
 /** How many empty rows lie under the chart. */

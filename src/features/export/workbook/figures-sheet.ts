@@ -72,7 +72,7 @@ export function numbersOf(figures: Figure[], words: Messages): { text: string; l
 export function placesOf(figures: Figure[], context: Context): string {
   const places = figures
     .flatMap(({ readings }) => readings)
-    .map((reading) => `[${reading.citation.source}] ${placeOf(reading, context)}`.trim())
+    .map((reading) => `${marksOf(reading)} ${placeOf(reading, context)}`.trim())
   return unique(places).join('\n')
 }
 
@@ -81,12 +81,20 @@ export function opening(address: string | undefined, { workbook }: Messages): Ce
   return address && isWebAddress(address) ? { text: workbook.open, link: address } : {}
 }
 
-/** A line for each source, with its number. A query rests on those of all its tables. */
+/** A query rests on the sources of all its tables. */
+function numbersIn({ source, query, isOfOneTable }: Citation): number[] {
+  return query && !isOfOneTable ? unique(query.tables.map((table) => table.source)) : [source]
+}
+
+function marksOf({ citation }: Reading): string {
+  return numbersIn(citation)
+    .map((n) => `[${n}]`)
+    .join('')
+}
+
+/** A line for each source, with its number. */
 export function sourcesOf(citations: Citation[], sources: NumberedSource[]): string {
-  const numbers = citations.flatMap(({ source, query, isOfOneTable }) =>
-    query && !isOfOneTable ? query.tables.map((table) => table.source) : source,
-  )
-  return unique(numbers)
+  return unique(citations.flatMap(numbersIn))
     .map((number) => {
       const { title = '' } = sources.find(({ n }) => n === number) ?? {}
       return `[${number}] ${clip(oneLine(title), MAX_TITLE_CHARACTERS)}`
@@ -102,8 +110,9 @@ function rowOf(figure: Figure, context: Context): Row {
   const citations = readings.map(({ citation }) => citation)
   const places = readings.map(
     (reading) =>
-      `${readings.length > 1 ? `[${reading.citation.source}] ` : ''}${wholePlaceOf(reading, name, context)}`,
+      `${readings.length > 1 ? `${marksOf(reading)} ` : ''}${wholePlaceOf(reading, name, context)}`,
   )
+  const remarks = figure.isUnitOwn ? [words.workbook.ownUnit] : []
   return [
     `${n}`,
     clip(name, MAX_WORDING_CHARACTERS),
@@ -117,7 +126,7 @@ function rowOf(figure: Figure, context: Context): Row {
       formula: times(targetOf(figure, words).address, quantity.scale),
     },
     { text: sourcesOf(citations, context.sources), look: 'aside' },
-    { text: unique(places).join('\n'), look: 'aside' },
+    { text: [...unique(places), ...remarks].join('\n'), look: 'aside' },
     opening(linkOf(figure, context), words),
   ]
 }
@@ -146,13 +155,14 @@ function placeOf({ citation, cell }: Reading, { words, queryOf }: Context): stri
 
 /** With the source's own words for it, and its table's caption. */
 function wholePlaceOf(reading: Reading, name: string, context: Context): string {
-  const { text, sentence, cell, isAmbiguous } = reading
+  const { text, sentence, cell, isAmbiguous, isSizeOpen } = reading
   const wording = sentence && sentence !== name ? sentence : text
   const place = [placeOf(reading, context), wording && `“${clip(wording, MAX_WORDING_CHARACTERS)}”`]
   return [
     place.filter(Boolean).join(': '),
     cell?.caption && clip(cell.caption, MAX_CAPTION_CHARACTERS),
     isAmbiguous && context.words.workbook.ambiguous,
+    isSizeOpen && context.words.workbook.ownSize,
   ]
     .filter(Boolean)
     .join(' · ')

@@ -1,10 +1,11 @@
 import { Parser } from 'expr-eval-fork'
 import { tokensOf } from '../../../report/calculation/formula.ts'
 import type { Method } from '../../../report/calculation/result.ts'
+import { type Quantity, tidy } from '../../../report/cited-amounts.ts'
 import { isShare } from '../../../report/figures/mention.ts'
 import { calculate, IN_PERCENT, type Operation } from '../../../report/figures/operations.ts'
 import { unitsIn } from '../../../report/figures/units.ts'
-import { cellValueOf, conversion, type Quantity, tidy, worthOf } from './quantity.ts'
+import { cellValueOf, conversion, worthOf } from './quantity.ts'
 
 /** A cell that a calculation takes. */
 export interface Operand {

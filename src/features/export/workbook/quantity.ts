@@ -1,43 +1,17 @@
 import type { Messages } from '../../../i18n/en.ts'
 import type { Language } from '../../../i18n/language.ts'
-import { affixesOf, decimalsOf, namedScale } from '../../../report/calculation/operand.ts'
-import { type Bound, bind } from '../../../report/figures/clauses.ts'
-import { isMoney, isPercent, isShare, writtenValue } from '../../../report/figures/mention.ts'
+import { decimalsOf, namedScale } from '../../../report/calculation/operand.ts'
+import { type Quantity, quantityOf, tidy } from '../../../report/cited-amounts.ts'
+import { bind } from '../../../report/figures/clauses.ts'
+import { isShare } from '../../../report/figures/mention.ts'
 import { SCALES } from '../../../report/figures/scales.ts'
 import { unitsIn } from '../../../report/figures/units.ts'
 import type { Datum } from '../../../report/report.ts'
-import { codeOf } from '../../../report/tables/measure.ts'
 
-/** A number, and how a cell holds it: 8,412 million as 8412, and 8.1% as 0.081. */
-export interface Quantity {
-  /** Signed and in full, in its unit: 8.1 for 8.1%. */
-  amount: number
-  /** The worth of its last digit. */
-  step: number
-  /** One of those that have a word. */
-  scale: number
-  /** A currency's code, `%`, a unit as written, or nothing. */
-  unit: string
-  bound?: Datum['bound']
-  /** Whether it is written as digits alone, as a year or a code is. */
-  isBare?: boolean
-}
+// How a cell holds a quantity: 8,412 million as 8412, and 8.1% as 0.081.
 
 const SIGNS = { about: '≈', above: '≥', below: '≤' }
 const MOST_DECIMALS_IN_SCALE = 3
-
-export function quantityOf(figure: Bound): Quantity {
-  const { mention, text } = figure
-  const { scale = 1, bound, sign, amounts } = mention
-  return {
-    amount: tidy(writtenValue(mention) * scale * (sign === 'negative' ? -1 : 1)),
-    step: (amounts[0]?.step ?? 1) * scale,
-    scale: namedScale(scale),
-    unit: unitOf(figure),
-    bound: bound === 'nearly' ? 'about' : bound,
-    isBare: isBare(text),
-  }
-}
 
 /** Of a text in the report's own notation. */
 export function quantitiesIn(text: string, language: Language): Quantity[] {
@@ -51,20 +25,9 @@ export function quantityFrom({ value, unit, bound }: Datum): Quantity {
   return { amount: value, step: scale / 10 ** decimalsIn(value / scale), scale, unit, bound }
 }
 
-export function isBare(text: string): boolean {
-  return /^\d+$/.test(text)
-}
-
 export function decimalsIn(value: number): number {
   const [digits = '', exponent] = tidy(value).toExponential().split('e')
   return Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent))
-}
-
-function unitOf(figure: Bound): string {
-  const [unit] = figure.mention.units
-  if (unit && isPercent(unit)) return '%'
-  if (unit && isMoney(unit) && unit.factor === 1) return codeOf([unit]) ?? ''
-  return affixesOf(figure).suffix.replace(/^[\s-]+/, '')
 }
 
 /** What one of a unit is in another. It is 1 unless both are known, and of one kind. */
@@ -121,11 +84,6 @@ export function measureOf(quantity: Quantity, words: Messages): string {
   return (/^[A-Z]{3}$/.test(quantity.unit) ? parts.toReversed() : parts).join(' ').trim()
 }
 
-/** Without the error of binary fractions. */
-export function tidy(value: number): number {
-  return Number(value.toPrecision(15))
-}
-
-export function isClose(one: number, other: number, share = 1e-9): boolean {
-  return Math.abs(one - other) <= Math.abs(other) * share
+export function isClose(one: number, other: number): boolean {
+  return Math.abs(one - other) <= Math.abs(other) * 1e-9
 }

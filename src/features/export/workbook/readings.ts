@@ -1,25 +1,23 @@
 import type { Language } from '../../../i18n/language.ts'
 import { oneLine, uniqueBy } from '../../../lib/text.ts'
 import { namedScale } from '../../../report/calculation/operand.ts'
-import { figuresOf, type InProse } from '../../../report/figures/evidence.ts'
-import { isPeriod } from '../../../report/figures/mention.ts'
-import { signInProse } from '../../../report/figures/stated-sign.ts'
-import { type Words, wordsIn } from '../../../report/figures/words.ts'
-import type { Citation, CitedCell, Line } from '../../../report/report.ts'
-import { readFigure } from '../../../report/tables/figure.ts'
-import { isPeriod as isDate } from '../../../report/tables/period.ts'
-import { citationsOf } from '../../../report/text/evidence.ts'
-import { highlighted } from '../../../report/text/quotes.ts'
-import { ofClause } from '../../../research/data/source-figures.ts'
 import {
-  decimalsIn,
+  type CitedFigure,
+  isAmount,
   isBare,
-  isClose,
   type Quantity,
-  quantitiesIn,
   quantityOf,
   tidy,
-} from './quantity.ts'
+} from '../../../report/cited-amounts.ts'
+import { clauseOf, ofOneTable } from '../../../report/cited-figures.ts'
+import { bind } from '../../../report/figures/clauses.ts'
+import { figuresOf, type InProse } from '../../../report/figures/evidence.ts'
+import { signInProse } from '../../../report/figures/stated-sign.ts'
+import type { Citation, CitedCell } from '../../../report/report.ts'
+import { readFigure } from '../../../report/tables/figure.ts'
+import { isPeriod as isDate } from '../../../report/tables/period.ts'
+import { ofClause } from '../../../research/data/source-figures.ts'
+import { decimalsIn, isClose } from './quantity.ts'
 import { quotedRowsIn } from './quoted-rows.ts'
 
 // The figures of a citation, as its source gives them.
@@ -35,86 +33,79 @@ export interface Reading {
   period?: string
   /** As written. */
   text?: string
+  /** What the claim made of it. */
+  said?: CitedFigure['said']
   cell?: Pick<CitedCell, 'row' | 'column' | 'section'> & { caption?: string }
   sentence?: string
-  /** Those that say what it is of. */
-  words?: Words
-  /** Where it starts in the quote. */
-  start?: number
+  isComputed?: boolean
   /** Its sentence speaks of a fall or a loss, which may or may not be this figure. */
   isSignOpen?: boolean
   /** Its mark may part thousands or decimals. */
   isAmbiguous?: boolean
+  /** Its source leaves its scale or its mark open, and it has the size that the claim gives it. */
+  isSizeOpen?: boolean
 }
 
-/** How far a report may have rounded a figure. */
-export const MOST_ROUNDING = 0.1
-
-/** Those that a claim takes. A quote takes all of its own. */
-export function readingsFor(line: Line, language: Language): Reading[] {
-  const { text, was, working } = line
-  const parts = [line, ...(was ? [was] : []), ...(working?.inputs ?? [])]
-  const said = [text, was?.text ?? '', ...(working?.inputs ?? []).map(({ figure }) => figure)]
-  const claimed = said.flatMap((one) => quantitiesIn(one, language)).map(({ amount }) => amount)
-  const marked = citationsOf(line).flatMap((citation) => {
-    const isQuote = text === citation.quote
-    const marks = marksOf(citation, line)
-    if (marks.length === 0 && !isQuote) return []
-    const isMarked = ({ start = 0, text: written = '', cell }: Reading): boolean =>
-      cell
-        ? isQuote || marks.some(([from, to]) => from < start + written.length && start < to)
-        : marks.some(([from, to]) => from === start && to === start + written.length)
-    // Where the check has recorded what it found, its marks are all in prose.
-    const readsRows = !citation.cells && !citation.table && !citation.marks?.length
-    return inQuote(citation, isQuote ? [] : claimed, readsRows).filter(isMarked)
-  })
-  const cells = parts.flatMap(({ citations }) => citations).flatMap(citedCells)
-  // The "13 weeks" of a column's heading is checked, but is no figure of the report.
-  const isName = ({ text: written = '', cell }: Reading): boolean =>
-    !cell && cells.some(({ name }) => name.includes(written))
-  return uniqueBy([...cells, ...marked.filter((one) => !isName(one))], ({ key }) => key)
+/** Those that the check recorded. Without a record, only a cited cell with exactly one of these amounts is certain. */
+export function readingsIn(citation: Citation, amounts: number[]): Reading[] {
+  if (citation.figures) return citation.figures.flatMap((one) => recorded(one, citation, amounts))
+  return (citation.cells ?? [])
+    .map((cell) => ofCell(cell, citation, citation.caption))
+    .filter(({ quantity }) =>
+      amounts.some((amount) => isClose(Math.abs(amount), Math.abs(quantity.amount))),
+    )
 }
 
-/** All that a figure of this amount could be, for one whose citation has no marks. */
-export function readingsIn(citation: Citation, amount: number): Reading[] {
-  return citation.cells ? citedCells(citation) : inQuote(citation, [amount], true)
+/** Those that are written in digits. */
+export function amountsIn(text: string, language: Language): number[] {
+  return bind(text, [language])
+    .filter((one) => /\d/.test(one.text) && isAmount(one, text))
+    .map((one) => quantityOf(one).amount)
 }
 
-function marksOf(citation: Citation, line: Line): [start: number, end: number][] {
-  let end = 0
-  return highlighted(citation, line).flatMap(({ text, isMarked }) => {
-    end += text.length
-    return isMarked ? [[end - text.length, end] as [number, number]] : []
-  })
-}
-
-function citedCells(citation: Citation): Reading[] {
-  return (citation.cells ?? []).map((cell) => ofCell(cell, citation, citation.caption))
-}
-
-function inQuote(citation: Citation, claimed: number[], readsRows: boolean): Reading[] {
+/** All that it has, for a report that only quotes it. */
+export function readingsOfQuote(citation: Citation): Reading[] {
   const { quote } = citation
-  const rows = readsRows ? quotedRowsIn(quote) : undefined
-  const inRows = (rows?.cells ?? []).map(({ label, heading, start, isAmbiguous, ...cell }) => ({
+  const rows = quotedRowsIn(quote)
+  const inRows = (rows?.cells ?? []).map(({ label, heading, isAmbiguous, ...cell }) => ({
     ...ofCell({ ...cell, row: label, column: heading }, citation, rows?.caption.join(' · ')),
-    start,
     isAmbiguous,
   }))
   const inProse = figuresOf([{ text: quote }]).prose.filter(
-    (found) => isAmount(found) && found.start >= (rows?.end ?? 0),
+    (found) => isAmount(found, quote) && found.start >= (rows?.end ?? 0),
   )
-  return [...inRows, ...uniqueBy(inProse, spanOf).map((one) => ofProse(one, citation, claimed))]
+  const once = uniqueBy(inProse, ({ start, text }) => `${start} ${text.length}`)
+  return [...inRows, ...once.map((one) => ofProse(one, citation))]
 }
 
-function spanOf({ start, text }: InProse): string {
-  return `${start} ${text.length}`
+function recorded(figure: CitedFigure, whole: Citation, amounts: number[]): Reading[] {
+  const { said, clause, isComputed, isSizeOpen } = figure
+  const citation = ofOneTable(whole, figure.table)
+  const cell = whole.cells?.[figure.cell ?? -1]
+  const found = clause && foundAt(clause, citation)
+  const reading = cell
+    ? ofCell(cell, citation, citation.caption)
+    : found && ofProse(found, citation, said?.amount ?? amounts[0])
+  if (!reading) return []
+  if (!isSizeOpen || !said) return [{ ...reading, said, isComputed }]
+  const { amount, unit } = reading.quantity
+  const quantity = {
+    ...said,
+    amount: Math.abs(said.amount) * (amount < 0 ? -1 : 1),
+    unit: unit && (said.unit || unit),
+  }
+  return [{ ...reading, quantity, said, isComputed, isSizeOpen }]
 }
 
-/** A version or an address is read as a unit of its own. 007 is a code, and so is the 55 of 55/2019. */
-function isAmount({ mention, text, start, evidence }: InProse): boolean {
-  const isCode = /^(?:0\d|\d+\/\d)/.test(evidence.text.slice(start, start + text.length + 2))
-  const isName = isCode || mention.units.some(({ dimension }) => /^\d/.test(dimension))
-  return !isPeriod(mention) && !mention.isIncidental && !isName
+/** Within its passage, which may tell its separators and its scale. A table's wordy cell is read by itself. */
+function foundAt(
+  clause: NonNullable<CitedFigure['clause']>,
+  { quote }: Citation,
+): InProse | undefined {
+  return figuresOf([{ text: quote }, { text: clause.sentence }]).prose.find((found) => {
+    const { text, sentence, position } = clauseOf(found)
+    return text === clause.text && sentence === clause.sentence && position === clause.position
+  })
 }
 
 function ofCell(cell: CitedCell, citation: Citation, caption: string | undefined): Reading {
@@ -135,20 +126,21 @@ function ofCell(cell: CitedCell, citation: Citation, caption: string | undefined
     period,
     text,
     cell: { row, column, section, caption },
-    words: wordsIn(`${section} ${row} ${column}`),
   }
 }
 
 /** Of two ways to read its digits, the one that the report has taken. */
-function ofProse(given: InProse, citation: Citation, claimed: number[]): Reading {
+function ofProse(given: InProse, citation: Citation, claimed?: number): Reading {
   const { amounts, scale = 1, sign } = given.mention
-  const taken = amounts.filter(({ value }) =>
-    claimed.some((one) => isClose(Math.abs(one), value * scale, MOST_ROUNDING)),
-  )
+  const distanceOf = ({ value }: { value: number }): number =>
+    Math.abs(value * scale - Math.abs(claimed ?? 0))
   const isSignOpen = signInProse(given) === undefined
   const mention = {
     ...given.mention,
-    amounts: taken.length > 0 ? taken : amounts,
+    amounts:
+      claimed === undefined
+        ? amounts
+        : amounts.toSorted((one, other) => distanceOf(one) - distanceOf(other)).slice(0, 1),
     sign: isSignOpen ? undefined : sign,
   }
   const found = { ...given, mention }
@@ -156,17 +148,14 @@ function ofProse(given: InProse, citation: Citation, claimed: number[]): Reading
   const { value = written.amount, unit, bound } = ofClause(found, found, '') ?? {}
   const sentence = oneLine(found.sentence.text)
   const noun = sentence.match(/\p{L}+/gu)?.findLast((word) => word.toLowerCase() === unit) ?? ''
-  const position = found.sentence.figures.findIndex(({ start }) => start === found.start)
   return {
-    key: keyOf(citation, sentence, position),
+    key: keyOf(citation, sentence, clauseOf(found).position),
     citation,
     quantity: { ...written, amount: value, unit: written.unit || noun, bound },
     name: sentence,
     period: found.period,
     text: found.text,
     sentence,
-    words: found.clause,
-    start: found.start,
     isSignOpen,
     isAmbiguous: mention.amounts.length > 1,
   }

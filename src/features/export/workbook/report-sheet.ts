@@ -108,9 +108,10 @@ function partRows(part: Part, contents: Contents, context: Context): Row[] {
 
 function besideOf(line: Line, { figures, worked }: Contents, context: Context): Cell[] {
   const citations = citationsOf(line)
-  const workings = unique([worked.get(line)?.mention, ...citations.map(context.queryOf)]).filter(
-    (one) => one !== undefined,
-  )
+  const workings = unique([
+    ...[line, ...figures.workedFor(line)].map((one) => worked.get(one)?.mention),
+    ...citations.map(context.queryOf),
+  ]).filter((one) => one !== undefined)
   return [
     { text: sourcesOf(citations, context.sources), look: 'aside' },
     numbersOf(figures.of(line), context.words),

@@ -8,10 +8,11 @@ import {
   writeXlsx,
 } from 'hucre/xlsx'
 import { clip, plainLines } from '../../../lib/text.ts'
+import type { Quantity } from '../../../report/cited-amounts.ts'
 import { isWebAddress } from '../../../report/links.ts'
 import { COLOUR } from '../pages/layout.ts'
 import { times } from './formulas.ts'
-import { cellValueOf, factorBetween, numberFormatOf, type Quantity } from './quantity.ts'
+import { cellValueOf, factorBetween, numberFormatOf } from './quantity.ts'
 
 // Sheets as rows of cells, and their way into the file. All text is made harmless here.
 

@@ -7,8 +7,7 @@ import { periodLabel } from '../chart/periods.ts'
 import type { Worked } from './calculations-sheet.ts'
 import type { Figures } from './figures.ts'
 import { type Context, numbersOf, placesOf, targetOf } from './figures-sheet.ts'
-import { isClose, measureOf, restated } from './quantity.ts'
-import { MOST_ROUNDING } from './readings.ts'
+import { measureOf, restated } from './quantity.ts'
 import {
   type Cell,
   following,
@@ -107,9 +106,8 @@ function entryOf(
   }
   const { mention, results = [] } = worked.get(line) ?? {}
   const origin = citedIn(line, mention, figures, context)
-  const size = Math.abs(quantity?.amount ?? Number.NaN)
-  const target = results.find((one) => isClose(size, Math.abs(one.quantity.amount), MOST_ROUNDING))
-  if (!quantity || !target) return { ...value, origin }
+  const [target, another] = results
+  if (!quantity || !target || another) return { ...value, origin }
   const exact = { ...restated(target.quantity, quantity), step: quantity.step }
   return { ...value, quantity: exact, target, origin }
 }

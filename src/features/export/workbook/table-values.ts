@@ -1,5 +1,6 @@
 import type { Language } from '../../../i18n/language.ts'
 import { namedScale } from '../../../report/calculation/operand.ts'
+import { type Quantity, quantityOf, tidy } from '../../../report/cited-amounts.ts'
 import { type Sentence, type TablePart, textOf } from '../../../report/document/document.ts'
 import { type Bound, bind } from '../../../report/figures/clauses.ts'
 import { isPeriod } from '../../../report/figures/mention.ts'
@@ -8,7 +9,6 @@ import { tokenize } from '../../../report/figures/tokens.ts'
 import type { Line } from '../../../report/report.ts'
 import { bracketsIn, measureIn } from '../../../report/tables/measure.ts'
 import { isPeriod as isDate } from '../../../report/tables/period.ts'
-import { type Quantity, quantityOf, tidy } from './quantity.ts'
 
 /** One value of a report's table, or the words in its place. */
 export interface TableValue {

@@ -27,10 +27,11 @@ export function toXlsx(document: ReportDocument): Promise<Uint8Array> {
     ...lines.flatMap(citationsOf),
     ...document.data.flatMap((one) => one.citations),
   ]
-  const queries = queriesSheet(citations, sources, words)
+  const workings = parts.filter((part) => part.type === 'working')
+  const queries = queriesSheet(citations, workings, sources, words)
   const context = { words, sources, queryOf: queries.queryOf }
   const figures = figuresIn(document)
-  const { sheet: calculations, worked } = calculationsSheet(lines, figures, language, context)
+  const { sheet: calculations, worked } = calculationsSheet(workings, figures, language, context)
 
   const names = new Map<Part, string>()
   const nameOf = (part: Part & { type: 'table' | 'chart' }): string => {
