@@ -45,9 +45,17 @@ test('a cell has its own citations or its row’s, and the unit and period of it
   expect(text).toContain(`| Port | Share | Berths (2031) |
 | --- | --- | --- |
 | Ambon | 13.5% (2031) [1] | 14 [2] |
-| Bitung | 22.5% (2030) [1] | 19 [2] |
+| Bitung | 22.5% (2030) [1] | 19 [2] |`)
+  expect(text).not.toContain('state no unit')
+})
 
-The sources state no unit for: Berths.`)
+test.each([
+  ['Berths', '14%'],
+  ['Berths (%)', '14'],
+])('under “%s”, %s is said to have no unit in its source', (heading, value) => {
+  const text = shown(['Port', heading], { cells: ['Ambon', value], cites: ['p2'] })
+
+  expect(text).toContain('The sources state no unit')
 })
 
 test('a figure of another row is removed alone', () => {

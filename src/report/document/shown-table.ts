@@ -2,6 +2,7 @@ import type { Messages } from '../../i18n/en.ts'
 import { unique } from '../../lib/text.ts'
 import type { CellValue, ReportTable, TableCell, TableRow } from '../cells.ts'
 import type { Line } from '../report.ts'
+import { statesMeasure } from '../tables/measure.ts'
 import { periodIn } from '../tables/period.ts'
 
 /** A piece of a cell, as plain text. The marks of its line follow it. */
@@ -13,7 +14,7 @@ export interface Piece {
 export interface ShownTable {
   headings: string[]
   rows: Piece[][][]
-  /** Which figures have no unit in their sources. */
+  /** Which figures have no unit in their sources, where that could mislead. */
   note: string | undefined
 }
 
@@ -67,10 +68,19 @@ function untoldPeriod({ text, subject, measure, period }: CellValue): string | u
   return [text, subject, measure].map(periodIn).some(tells) ? undefined : period
 }
 
-function noteOn(columns: CellValue[][], words: Messages['report']): string | undefined {
-  const figures = columns.flat().filter(({ unit }) => unit !== undefined)
-  if (figures.every(({ unit }) => unit)) return undefined
-  if (!figures.some(({ unit }) => unit)) return words.noUnits
+/** Whole numbers to which neither the sources nor the report give a unit or a scale. */
+function holdsCounts(values: CellValue[]): boolean {
+  return values.every(
+    ({ text, value, unit, measure }) =>
+      unit === undefined ||
+      (unit === '' && Number.isInteger(value) && /^[\d.,]+$/.test(text) && !statesMeasure(measure)),
+  )
+}
+
+function noteOn(all: CellValue[][], words: Messages['report']): string | undefined {
+  const columns = all.filter((values) => !holdsCounts(values))
+  if (!columns.flat().some(({ unit }) => unit === '')) return undefined
+  if (!all.flat().some(({ unit }) => unit)) return words.noUnits
   const names = columns.flatMap((values) => {
     const bare = values.filter(({ unit }) => unit === '')
     const subjects = unique(bare.map(({ subject }) => subject)).join(', ')

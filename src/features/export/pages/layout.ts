@@ -1,6 +1,6 @@
 import type { Language } from '../../../i18n/language.ts'
 import { clip } from '../../../lib/text.ts'
-import { type Span, textOf } from '../../../report/document/document.ts'
+import { type Span, textOf, withMinusKept } from '../../../report/document/document.ts'
 
 // A document as it is set on pages, which the PDF and the DOCX writer share.
 
@@ -75,7 +75,7 @@ export function running(spans: Span[]): PageSpan[] {
   return spans.map((span, at) => {
     const isMark = span.role === 'mark'
     const space = isMark || (span.text === ' ' && spans[at + 1]?.role === 'mark') ? '\u00a0' : ' '
-    return { ...span, text: span.text.replace(/[^\S\u00a0]+/g, space), isAside: isMark }
+    return { ...span, text: withMinusKept(span).replace(/[^\S\u00a0]+/g, space), isAside: isMark }
   })
 }
 
@@ -87,7 +87,7 @@ export function isShort({ rows }: Grid): boolean {
 }
 
 export function heading(text: string): PagePart {
-  return { type: 'heading', spans: [{ text }] }
+  return { type: 'heading', spans: [{ text: withMinusKept({ text }) }] }
 }
 
 export function footerSpans(title: string): PageSpan[] {

@@ -37,15 +37,18 @@ function slidesOf(topic: Topic, document: ReportDocument): Slide[] {
     !(topic.isHeading && page === pages[0])
       ? page.figure.chart
       : undefined
-  const underName = pages.filter((page) => !page.message && !chartAlone(page))
+  // "(1/2)" and "(2/2)" would be wrong around a slide that has a title of its own.
+  const isCounted = pages.length > 1 && pages.every((page) => !page.message && !chartAlone(page))
+  const nameAt = (at: number): string => {
+    if (isCounted) return `${topic.name} (${at + 1}/${pages.length})`
+    return at === 0 ? topic.name : words.slides.continued(topic.name)
+  }
 
-  return pages.map((page): Slide => {
+  return pages.map((page, at): Slide => {
     const { items, layout, message, body, figure } = page
     const chart = chartAlone(page)
     const own = message ? withoutFullStop(message) : chart && [{ text: chartTitleOf(chart, words) }]
-    const count =
-      underName.length > 1 ? ` (${underName.indexOf(page) + 1}/${underName.length})` : ''
-    const whole = shown(own ?? [{ text: topic.name + count }])
+    const whole = shown(own ?? [{ text: nameAt(at) }])
     const title = fitted(whole, TITLE_SIZES, LAYOUTS.text.title, true)
     const name = shown([{ text: topic.name }])
     const sentences = [

@@ -1,6 +1,6 @@
 import { Encodings, FontNames, Font as Metrics } from '@pdf-lib/standard-fonts'
 import { clip, legalInXml } from '../../../lib/text.ts'
-import { type Span, textOf } from '../../../report/document/document.ts'
+import { type Span, textOf, withMinusKept } from '../../../report/document/document.ts'
 import { type Box, type Font, indentOf, type Paragraph, sizeOf } from './slide.ts'
 
 // How much room text takes, at most. Slides are set in Arial, whose widths are Helvetica's. For a
@@ -41,7 +41,8 @@ export function shown(spans: Span[], keepsLines = false): Span[] {
   return spans.map((span, at) => {
     // A mark stays on the line of its sentence's last word.
     if (span.text === ' ' && spans[at + 1]?.role === 'mark') return { text: '\u00a0' }
-    const text = span.role === 'mark' ? span.text.replace(/,.*\]$/s, ']') : legalInXml(span.text)
+    const text =
+      span.role === 'mark' ? span.text.replace(/,.*\]$/s, ']') : legalInXml(withMinusKept(span))
     const space = (found: string): string => (keepsLines && found.includes('\n') ? '\n' : ' ')
     return { ...span, text: text.replace(/[^\S\u00a0]+/g, space) }
   })
@@ -138,7 +139,8 @@ function glyphsOf(spans: Span[], font: Font): Glyph[] {
     const size = sizeOf(span, font.size)
     const metrics = font.isBold || span.isBold ? BOLD : REGULAR
     return [...span.text].map((character) => {
-      const code = character.codePointAt(0) ?? 0
+      // Arial has a minus sign, as wide as its plus.
+      const code = (character === '\u2212' ? '+' : character).codePointAt(0) ?? 0
       if (!Encodings.WinAnsi.canEncodeUnicodeCodePoint(code)) {
         const ems = SQUARE.test(character) ? WIDTH.square : WIDTH.other
         return { width: ems * size, height: LINE_HEIGHT.other * size }

@@ -1,4 +1,5 @@
 import type { Messages } from '../../../i18n/en.ts'
+import type { Language } from '../../../i18n/language.ts'
 import { messages } from '../../../i18n/messages.ts'
 import { clip, legalInXml } from '../../../lib/text.ts'
 import {
@@ -15,6 +16,7 @@ import { isWebAddress } from '../../../report/links.ts'
 import type { Chart, Datum, Line, NumberedSource } from '../../../report/report.ts'
 import { isClaim } from '../../../report/statement.ts'
 import { citationsOf } from '../../../report/text/evidence.ts'
+import { isExact } from '../../../report/text/wording.ts'
 import { remarksOn } from '../chart/labels.ts'
 import { needsWholeSlide } from './chart.ts'
 import { cutToFit, shown } from './measure.ts'
@@ -67,6 +69,8 @@ export const FONTS = {
 /** With its lead, the longest item still fits on a slide of its own. */
 const ITEM_ROOM = { width: BODY.width - INDENT.dash, height: 290 }
 const MAX_SITE_CHARACTERS = 50
+/** So few do not fill a slide of their own. */
+const FEW_SOURCES = 2
 /** A claim may round the figure that a chart shows. */
 const ROUNDING = 0.01
 
@@ -81,7 +85,7 @@ export function topicsOf(document: ReportDocument): Topic[] {
       name: section.heading ?? (isSummary ? summary : document.title),
       isHeading: section.heading !== undefined,
       isSummary,
-      items: section.parts.flatMap((_, n) => itemsOf(section, n, words)),
+      items: section.parts.flatMap((_, n) => itemsOf(section, n, document.language)),
     }
   })
   const body = topics.filter(({ isSummary }, at) => !isSummary && sections[at]?.role === 'body')
@@ -97,11 +101,16 @@ function joinedUp(given: DocumentSection[], words: Messages): DocumentSection[] 
     )
   const notes = given.find(({ role }) => role === 'notes')
   const host = given.find(({ role }) => role === 'gaps' || role === 'sources')
+  const sources = given.find(({ role }) => role === 'sources')
+  const hasFewSources = sources?.parts.every(
+    (part) => part.type === 'sources' && part.items.length <= FEW_SOURCES,
+  )
+  const guest = notes && host !== sources && hasFewSources ? sources : undefined
   const warning = !given[0]?.heading && given[1]?.role === 'answer' ? given[0] : undefined
 
   return given.flatMap((section): DocumentSection | [] => {
     const { role, heading, parts } = section
-    if (section === warning) return []
+    if (section === warning || section === guest) return []
     if (role === 'answer') return { ...section, parts: [...asNotes(warning), ...parts] }
     if (section === notes)
       return host ? [] : { role, heading: words.exported.notes, parts: asNotes(notes) }
@@ -110,17 +119,22 @@ function joinedUp(given: DocumentSection[], words: Messages): DocumentSection[] 
       return { role, heading: words.slides.sourcesAndNotes, parts: [...asNotes(notes), ...parts] }
     const lead = [{ text: `${heading}:`, isBold: true }]
     const gaps = parts.map((part) => (part.type === 'list' ? { ...part, lead } : part))
-    return { role, heading: words.slides.gapsAndNotes, parts: [...gaps, ...asNotes(notes)] }
+    return {
+      role,
+      heading: guest ? words.slides.gapsAndSources : words.slides.gapsAndNotes,
+      parts: [...gaps, ...asNotes(notes), ...(guest?.parts ?? [])],
+    }
   })
 }
 
-function itemsOf({ role, parts }: DocumentSection, at: number, words: Messages): Item[] {
+function itemsOf({ role, parts }: DocumentSection, at: number, language: Language): Item[] {
+  const words = messages[language]
   const [before, part, after] = [parts[at - 1], parts[at], parts[at + 1]]
   switch (part?.type) {
     case 'paragraph':
       // One side of a disagreement is no slide's message.
       return part.sentences.some(({ line }) => line)
-        ? sentenceItems(part.sentences, role !== 'disagreements')
+        ? sentenceItems(part.sentences, role !== 'disagreements', language)
         : linesIn(spansOf(part.sentences)).map((spans, n) => textItem('plain', { spans }, n))
     case 'note':
       return before?.type === 'table'
@@ -130,7 +144,7 @@ function itemsOf({ role, parts }: DocumentSection, at: number, words: Messages):
       return [textItem('quote', part.sentence)]
     case 'list':
       return part.items.map((sentence, n) => ({
-        ...textItem('bullet', sentence, n),
+        ...textItem('bullet', unlabelled(sentence), n),
         lead: part.lead,
         number: part.isNumbered ? n + 1 : undefined,
       }))
@@ -168,7 +182,7 @@ function sourceSpans({ n, location }: NumberedSource, spans: Span[]): Span[] {
 }
 
 /** A paragraph labels only the first of several views. As bullets, they all stand under the label. */
-function sentenceItems(sentences: Sentence[], canBeTitle: boolean): TextItem[] {
+function sentenceItems(sentences: Sentence[], canBeTitle: boolean, language: Language): TextItem[] {
   const isView = (at: number): boolean => sentences[at]?.line?.kind === 'judgement'
   const isLabelled = (at: number): boolean => sentences[at]?.spans[0]?.role === 'label'
   const sharesLabel = (at: number): boolean => isView(at) && !isLabelled(at)
@@ -179,11 +193,37 @@ function sentenceItems(sentences: Sentence[], canBeTitle: boolean): TextItem[] {
     // The label is followed by a space.
     const own = opensViews ? spans.slice(2) : spans
     return {
-      ...textItem('bullet', { spans: own, line }, at),
+      ...textItem('bullet', unlabelled({ spans: own, line }), at),
       lead,
-      canBeTitle: canBeTitle && !lead && line !== undefined && isClaim(line),
+      canBeTitle:
+        canBeTitle &&
+        !lead &&
+        line !== undefined &&
+        isClaim(line) &&
+        !opensSeries(line, sentences[at + 1]?.line, language),
     }
   })
+}
+
+/** An exact result needs no warning, and its working is in the notes. An estimate keeps its label. */
+function unlabelled(sentence: Sentence): Sentence {
+  const { spans, line } = sentence
+  const isPlain = line && isExact(line) && !line.isOfficial && spans[0]?.role === 'label'
+  return isPlain ? { ...sentence, spans: spans.slice(2) } : sentence
+}
+
+/** One year's figure, which the next sentence follows with another year's, is not what a slide is about. */
+function opensSeries(line: Line, next: Line | undefined, language: Language): boolean {
+  const [own = [], following = []] = [line, next].map((one) => figuresIn(one?.text ?? '', language))
+  const year = own.find(({ isYear }) => isYear)
+  const years = following.filter(({ isYear }) => isYear)
+  return (
+    year !== undefined &&
+    own.length === 2 &&
+    years.length > 0 &&
+    years.length < following.length &&
+    years.every(({ value }) => value !== year.value)
+  )
 }
 
 function linesIn(spans: Span[]): Span[][] {

@@ -32,7 +32,12 @@ const MIN_COLUMN_WIDTH = 220
 const ROOM_FOR_TEXT = 70
 
 export function tablePages(table: TablePart): TablePage[] {
-  const groups = columnGroups(table)
+  // Its columns are measured as a slide shows them, with short marks or none.
+  const spansIn = spansFor(table)
+  const rows = table.rows.map((row) =>
+    row.map((values) => values.map((one) => ({ ...one, spans: spansIn([one]) }))),
+  )
+  const groups = columnGroups({ ...table, rows })
   const sizes = SIZES.slice(table.rows.length > 5 || table.headings.length > 4 ? 2 : 0)
   return groups.flatMap((columns, at) => {
     const whole = sizes
@@ -75,18 +80,22 @@ function pagesOf(
   })
 }
 
+function spansFor({ rows }: TablePart): (values: Sentence[]) => Span[] {
+  const marks = shown(spansOf(rows.flat(2)).filter(({ role }) => role === 'mark'))
+  // The footer names a table's only source, and marks would spoil the line of its figures.
+  const hasOneSource = unique(marks.map(({ text }) => text)).length === 1
+  return (values) => shown(spansOf(hasOneSource ? values.map(withoutMarks) : values, '; '))
+}
+
 function rowsOf(
-  { headings, rows }: TablePart,
+  table: TablePart,
   placed: PlacedColumn[],
   columns: SlideTable['columns'],
   size: number,
 ): Row[] {
+  const { headings, rows } = table
   const all = [headings.map((text): Sentence[] => [{ spans: [{ text }] }]), ...rows]
-  const marks = shown(spansOf(rows.flat(2)).filter(({ role }) => role === 'mark'))
-  // The footer names a table's only source, and marks would spoil the line of its figures.
-  const hasOneSource = unique(marks.map(({ text }) => text)).length === 1
-  const spansIn = (values: Sentence[]): Span[] =>
-    shown(spansOf(hasOneSource ? values.map(withoutMarks) : values, '; '))
+  const spansIn = spansFor(table)
 
   return all.map((row, n) => {
     const font = { size, isBold: n === 0 }
