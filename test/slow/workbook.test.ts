@@ -218,8 +218,8 @@ async function researched(language) {
 }
 
 test.each([
-  ['en', 'Report, Chart 1, Chart 2, Table 1, Calculations, Figures, Queries, Sources'],
-  ['id', 'Laporan, Grafik 1, Grafik 2, Tabel 1, Perhitungan, Angka, Kueri, Sumber'],
+  ['en', 'Report, Table 1, Chart 1, Chart 2, Calculations, Figures, Queries, Sources'],
+  ['id', 'Laporan, Tabel 1, Grafik 1, Grafik 2, Perhitungan, Angka, Kueri, Sumber'],
 ])(
   'a report in “%s” is recalculated to the same figures in either locale',
   async (language, names) => {
