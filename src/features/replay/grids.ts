@@ -1,12 +1,12 @@
 import type { PlacedRow } from '../../documents/compare/cells.ts'
 import { plain } from '../../documents/compare/words.ts'
 import type { Document } from '../../documents/document.ts'
+import { unstamped } from '../../documents/lines/lines.ts'
 import { type NamedTable, tablesOf } from '../../documents/tables/named.ts'
 import { unique } from '../../lib/text.ts'
 import type { Position } from '../../report/source.ts'
 import { statesMeasure } from '../../report/tables/measure.ts'
 import type { Row, Table } from '../../report/tables/table.ts'
-import { unstamped } from '../schedules/changes/lines.ts'
 import { add } from './today.ts'
 
 // The names by which tables, rows and columns are found again.

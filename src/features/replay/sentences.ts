@@ -1,3 +1,12 @@
+import {
+  counterpartOf,
+  holds,
+  isNegatedAlike,
+  isOneKind,
+  isSameFigure,
+  lostCaption,
+} from '../../documents/lines/likeness.ts'
+import { type Figure, type Line, linesOf } from '../../documents/lines/lines.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
@@ -7,15 +16,6 @@ import { writtenValue } from '../../report/figures/mention.ts'
 import { isForecast, shared, telling, type Words, wordsIn } from '../../report/figures/words.ts'
 import { measureIn } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
-import {
-  counterpartOf,
-  holds,
-  isNegatedAlike,
-  isOneKind,
-  isSameFigure,
-  lostCaption,
-} from '../schedules/changes/likeness.ts'
-import { type Figure, type Line, linesOf } from '../schedules/changes/lines.ts'
 import { absent } from './absence.ts'
 import { agreedOn, type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
 import { successorsOf } from './successors.ts'

@@ -1,12 +1,18 @@
 import { setImmediate } from 'node:timers/promises'
+import { AFTER_CAPTION, inContext } from '../../../documents/lines/context.ts'
+import {
+  type Figure,
+  isAt,
+  type Line,
+  linesOf,
+  sentenceOf,
+} from '../../../documents/lines/lines.ts'
 import { LANGUAGES } from '../../../i18n/language.ts'
 import type { Observation } from '../../../report/baseline.ts'
 import { type CheckedFigure, checkFigures } from '../../../report/figures/check.ts'
-import { type Found, isInTable } from '../../../report/figures/outcome.ts'
+import type { Found } from '../../../report/figures/outcome.ts'
 import { shared, telling, type Words, wordsIn } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
-import { AFTER_CAPTION, inContext } from './context.ts'
-import { type Figure, type Line, linesOf, sentenceOf } from './lines.ts'
 
 /** A line that an observation rests on. */
 export interface Cited {
@@ -97,11 +103,4 @@ function foundIn(excerpt: Excerpt, text: string): Found[] {
   return figures
     .filter(isBest)
     .flatMap(({ calculation, found }): Found[] => calculation?.inputs ?? (found ? [found] : []))
-}
-
-export function isAt(found: Found, line: Line, figure: Figure): boolean {
-  if (isInTable(found))
-    return line.row === found.row && !!figure.cell && figure.column === found.column
-  const { text } = found.sentence
-  return figure.text === found.text && (text.includes(line.text) || line.text.includes(text))
 }

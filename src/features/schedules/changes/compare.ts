@@ -1,4 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
+import { AFTER_CAPTION, hasSameContext, inContext } from '../../../documents/lines/context.ts'
+import { closeness, holds, lostCaption, saysTheSame } from '../../../documents/lines/likeness.ts'
+import { type Line, linesOf } from '../../../documents/lines/lines.ts'
 import { READERS_VERSION } from '../../../documents/parser.ts'
 import { keyOf } from '../../../documents/snapshots/snapshot.ts'
 import { unique, uniqueBy } from '../../../lib/text.ts'
@@ -6,11 +9,9 @@ import type { Baseline, Changes, Observation } from '../../../report/baseline.ts
 import { shared, telling } from '../../../report/figures/words.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import { type Fact, factsOf, wordsBeyond } from './cited.ts'
-import { AFTER_CAPTION, hasSameContext, inContext } from './context.ts'
-import { closeness, holds, lostCaption, repeats, saysTheSame, shareSource } from './likeness.ts'
-import { type Line, linesOf } from './lines.ts'
 import { isComparable, type Movement } from './movement.ts'
 import { isOfOtherReaders, rewrittenLines } from './rewritten.ts'
+import { repeats, shareSource } from './same-fact.ts'
 import { isOfOneSource, type Status, statusOf, type Today } from './status.ts'
 
 // If the text behind a known fact has changed, that is news, unless code or the editor finds that it

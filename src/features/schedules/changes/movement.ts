@@ -1,3 +1,6 @@
+import { hasSameContext, inContext } from '../../../documents/lines/context.ts'
+import { isOneKind, isOneSeries, scaleOf, valueIn } from '../../../documents/lines/likeness.ts'
+import type { Figure, Line } from '../../../documents/lines/lines.ts'
 import type { Language } from '../../../i18n/language.ts'
 import { messages } from '../../../i18n/messages.ts'
 import {
@@ -14,9 +17,6 @@ import { isPoints, isShare } from '../../../report/figures/mention.ts'
 import { tellsMovement } from '../../../report/figures/naming.ts'
 import { isMovementWord, wordsIn } from '../../../report/figures/words.ts'
 import { lengthOf } from '../../../report/tables/period.ts'
-import { hasSameContext, inContext } from './context.ts'
-import { isOneKind, isOneSeries, scaleOf, valueIn } from './likeness.ts'
-import type { Figure, Line } from './lines.ts'
 import type { Pair } from './status.ts'
 
 /** A measure's value last time and now, and the lines that give them. */

@@ -1,3 +1,5 @@
+import { inContext } from '../../../documents/lines/context.ts'
+import { linesOf } from '../../../documents/lines/lines.ts'
 import { READERS_VERSION } from '../../../documents/parser.ts'
 import { isoDay } from '../../../lib/text.ts'
 import type { Baseline, Observation } from '../../../report/baseline.ts'
@@ -6,8 +8,6 @@ import { type Excerpt, type Passage, positionOf, sourcesOf } from '../../../repo
 import { isGathered } from '../../../research/evidence-groups.ts'
 import type { Evidence, RunState, SourceAccess, ThreadContext } from '../../../research/run.ts'
 import { digestOf } from './compare.ts'
-import { inContext } from './context.ts'
-import { linesOf } from './lines.ts'
 
 /** What a run's researchers found. */
 export function observeFindings(run: RunState & Evidence): Baseline {

@@ -1,11 +1,11 @@
+import { isSentence } from '../../../documents/lines/context.ts'
+import { type Line, linesOf } from '../../../documents/lines/lines.ts'
 import { READERS_VERSION } from '../../../documents/parser.ts'
 import { linesInBoth } from '../../../documents/rewritten.ts'
 import { grouped, unique } from '../../../lib/text.ts'
 import type { Observation } from '../../../report/baseline.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import { measureIn } from '../../../report/tables/measure.ts'
-import { isSentence } from './context.ts'
-import { type Line, linesOf } from './lines.ts'
 
 /** A thread's findings have no version. The first readers stored no cells. */
 export function isOfOtherReaders({ readersVersion, excerpts }: Observation): boolean {

@@ -1,8 +1,5 @@
-import { figuresReplaced } from '../../../documents/rewritten.ts'
-import type { Cited, Fact } from './cited.ts'
-import { hasSameContext, inContext } from './context.ts'
+import { hasSameContext, inContext } from '../../../documents/lines/context.ts'
 import {
-  areTwins,
   closeness,
   counterpartOf,
   holds,
@@ -10,14 +7,16 @@ import {
   isOneSeries,
   isSameFigure,
   isSameValue,
-  isSequel,
   lostCaption,
   precedes,
   saysTheSame,
   scaleOf,
-} from './likeness.ts'
-import type { Figure, Line } from './lines.ts'
+} from '../../../documents/lines/likeness.ts'
+import type { Figure, Line } from '../../../documents/lines/lines.ts'
+import { figuresReplaced } from '../../../documents/rewritten.ts'
+import type { Cited, Fact } from './cited.ts'
 import { isOfOtherReaders } from './rewritten.ts'
+import { areTwins, isSequel } from './same-fact.ts'
 
 // What has become of a line that a known fact rests on.
 

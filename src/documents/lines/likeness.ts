@@ -1,19 +1,17 @@
-import { overlapOf } from '../../../lib/text.ts'
-import type { Observation } from '../../../report/baseline.ts'
-import type { Bound } from '../../../report/figures/clauses.ts'
-import { isSameKind } from '../../../report/figures/in-prose.ts'
-import { sizeOf as amountOf } from '../../../report/figures/match.ts'
-import { writtenValue } from '../../../report/figures/mention.ts'
-import { isSameAmount } from '../../../report/figures/quantities.ts'
-import { isWithin, shared, type Words, wordsIn } from '../../../report/figures/words.ts'
-import type { Cited, Fact } from './cited.ts'
+import { overlapOf } from '../../lib/text.ts'
+import type { Bound } from '../../report/figures/clauses.ts'
+import { isSameKind } from '../../report/figures/in-prose.ts'
+import { sizeOf as amountOf } from '../../report/figures/match.ts'
+import { writtenValue } from '../../report/figures/mention.ts'
+import { isSameAmount } from '../../report/figures/quantities.ts'
+import { isWithin, shared, type Words } from '../../report/figures/words.ts'
 import { hasSameContext, isOneField } from './context.ts'
 import { type Figure, type Line, unstamped } from './lines.ts'
 
 // When two lines say the same, and when one has taken the other's place.
 
 /** The share of their words that two lines must have in common to be on one subject. */
-const RELATED = 0.5
+export const RELATED = 0.5
 /** How far "about 17,000" may be from the exact figure that it stands for. */
 const MOST_ROUNDING = 0.01
 /** Only ever keeps two sentences apart. */
@@ -21,7 +19,10 @@ const NEGATION =
   /\b(?:not?|cannot|never|neither|none|without|tidak|tak|belum|bukan|batal|tanpa)\b|n['’]t\b/gi
 
 /** Code knows this only if the words, the lines above and the figures are all the same. */
-export function saysTheSame({ line, figures }: Omit<Cited, 'isStated'>, other: Line): boolean {
+export function saysTheSame(
+  { line, figures }: Pick<Line, 'figures'> & { line: Line },
+  other: Line,
+): boolean {
   if (line.wording !== other.wording || !hasSameContext(line, other)) return false
   // Rows with one label are known only by their other cells.
   const compared = line.row === undefined || line.isRepeated ? line.figures : figures
@@ -135,44 +136,6 @@ export function precedes({ period }: Line, other: Line): boolean {
   return period !== undefined && other.period !== undefined && period < other.period
 }
 
-/** Whether researchers gave two findings one subject and measure. */
-function shareName(
-  { measurement: one }: Observation,
-  { measurement: other }: Observation,
-): boolean {
-  if (!one || !other) return false
-  const [name, otherName] = [one, other].map(({ subject, measure }) =>
-    [...wordsIn(`${subject} ${measure}`)].sort().join(),
-  )
-  return name === otherName
-}
-
-export function isSequel(one: Observation, later: Observation): boolean {
-  return (
-    shareName(one, later) && (one.measurement?.period ?? '') < (later.measurement?.period ?? '')
-  )
-}
-
-export function areTwins(one: Observation, other: Observation): boolean {
-  return shareName(one, other) && one.measurement?.period === other.measurement?.period
-}
-
-/** Whether a fact adds nothing to one that is known, as when a second source gives its figure. */
-export function repeats(fact: Fact, known: Fact): boolean {
-  const [line, other] = [fact.said, known.said]
-  if (!line.figures.every((figure) => other.figures.some((one) => isSameFigure(figure, one))))
-    return false
-  if (line.figures.length > 0 && areTwins(fact.observation, known.observation)) return true
-  const isSecondSource =
-    line.figures.length > 0 && !shareSource(fact.observation, known.observation)
-  return (
-    isNegatedAlike(line, other) &&
-    areNested(new Set(line.periods), new Set(other.periods)) &&
-    overlapOf(new Set(line.words), new Set(other.words)) >= RELATED &&
-    (isSecondSource || areNested(line.words, other.words))
-  )
-}
-
 export function isNegatedAlike(line: Line, other: Line): boolean {
   return line.text.match(NEGATION)?.length === other.text.match(NEGATION)?.length
 }
@@ -181,15 +144,10 @@ export function holds({ figures }: Line, figure: Figure): boolean {
   return figures.some((one) => isSameValue(one, figure))
 }
 
-export function shareSource(one: Observation, other: Observation): boolean {
-  const locations = one.excerpts.map(({ source }) => source.location)
-  return other.excerpts.some(({ source }) => locations.includes(source.location))
-}
-
 function sizeOf(figure: Figure): number {
   return valueIn(figure) * scaleOf(figure)
 }
 
-function areNested(one: Words, other: Words): boolean {
+export function areNested(one: Words, other: Words): boolean {
   return one.size === 0 || other.size === 0 || isWithin(one, other) || isWithin(other, one)
 }

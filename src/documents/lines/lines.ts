@@ -1,19 +1,20 @@
 import { LRUCache } from 'lru-cache'
-import { withoutStamps } from '../../../documents/snapshots/stamps.ts'
-import { rowText } from '../../../documents/tables/text.ts'
-import type { Language } from '../../../i18n/language.ts'
-import { sentencesOf } from '../../../i18n/sentences.ts'
-import { type Bound, bind } from '../../../report/figures/clauses.ts'
-import { separatorStyles } from '../../../report/figures/digits.ts'
-import { isPeriod } from '../../../report/figures/mention.ts'
-import { dissect } from '../../../report/figures/quantities.ts'
-import { tokenize } from '../../../report/figures/tokens.ts'
-import { isReporting, type Words, wordsIn, wordsOf } from '../../../report/figures/words.ts'
-import type { Excerpt } from '../../../report/source.ts'
-import { type Cell, cellAt } from '../../../report/tables/cell.ts'
-import { statesMeasure } from '../../../report/tables/measure.ts'
-import { periodIn } from '../../../report/tables/period.ts'
-import type { Row, Table } from '../../../report/tables/table.ts'
+import type { Language } from '../../i18n/language.ts'
+import { sentencesOf } from '../../i18n/sentences.ts'
+import { type Bound, bind } from '../../report/figures/clauses.ts'
+import { separatorStyles } from '../../report/figures/digits.ts'
+import { isPeriod } from '../../report/figures/mention.ts'
+import { type Found, isInTable } from '../../report/figures/outcome.ts'
+import { dissect } from '../../report/figures/quantities.ts'
+import { tokenize } from '../../report/figures/tokens.ts'
+import { isReporting, type Words, wordsIn, wordsOf } from '../../report/figures/words.ts'
+import type { Excerpt } from '../../report/source.ts'
+import { type Cell, cellAt } from '../../report/tables/cell.ts'
+import { statesMeasure } from '../../report/tables/measure.ts'
+import { periodIn } from '../../report/tables/period.ts'
+import type { Row, Table } from '../../report/tables/table.ts'
+import { withoutStamps } from '../snapshots/stamps.ts'
+import { rowText } from '../tables/text.ts'
 import { type Context, isSentence, withContext } from './context.ts'
 
 // A passage as the sentences and rows that are compared, each figure bound to its clause or its cell.
@@ -60,6 +61,14 @@ export function linesOf(excerpt: Excerpt): Line[] {
   const lines = first.map((line) => ({ ...line, excerpt }))
   read.set(excerpt, lines)
   return lines
+}
+
+/** Whether a place that the figure check found is this figure of this line. */
+export function isAt(found: Found, line: Line, figure: Figure): boolean {
+  if (isInTable(found))
+    return line.row === found.row && !!figure.cell && figure.column === found.column
+  const { text } = found.sentence
+  return figure.text === found.text && (text.includes(line.text) || line.text.includes(text))
 }
 
 /** A line or a caption as it is compared. A count of visitors may be the very fact that is followed. */

@@ -1,4 +1,4 @@
-import { grouped } from '../../../lib/text.ts'
+import { grouped } from '../../lib/text.ts'
 
 // What the lines above say of a line that does not name its own subject, such as "Price: $10".
 
