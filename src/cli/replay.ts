@@ -10,12 +10,13 @@ import { filesOfFolders } from '../features/replay/folders.ts'
 import { isRewritten, replay } from '../features/replay/replay.ts'
 import { MAX_REPORT_BYTES, type SavedReport, savedReportOf } from '../features/replay/saved.ts'
 import { replaySources } from '../features/replay/sources.ts'
-import type { Replayed } from '../features/replay/types.ts'
+import type { Replayed } from '../features/replay/verdict.ts'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { messageOf, UsageError } from '../lib/errors.ts'
 import { createPlainLog } from '../lib/log.ts'
 import { clip, oneLine } from '../lib/text.ts'
+import type { Change } from '../report/correction.ts'
 import { ANYWHERE } from '../report/scope.ts'
 import { EXIT, leaveIfUnread } from './exit.ts'
 import { type SearchOptions, settingsFor } from './options.ts'
@@ -76,14 +77,15 @@ async function replayWith(report: SavedReport, options: SearchOptions): Promise<
 
 /** JSON escapes only the first 32 control characters, and a terminal obeys others too. */
 function jsonOf(replayed: Replayed[], isEdited: boolean): string {
-  const claims = replayed.map((claim) => {
-    if (claim.status !== 'changed') return claim
-    const changes = claim.changes.map(({ source, ...change }) => ({
-      ...change,
-      location: source?.location,
-    }))
-    return { ...claim, changes }
-  })
+  const located = (changes: Change[] | undefined): object[] | undefined =>
+    changes?.map(({ source, ...change }) => ({ ...change, location: source?.location }))
+  const claims = replayed.map((claim) => ({
+    ...claim,
+    hasRemarks: undefined,
+    near: located(claim.near),
+    ...(claim.status === 'changed' && { changes: located(claim.changes) }),
+    ...(claim.status === 'uncheckable' && { reworded: located(claim.reworded) }),
+  }))
   return JSON.stringify({ claims, ...(isEdited && { isEdited }) }).replace(
     /[\p{Cc}\p{Bidi_Control}]/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -95,7 +97,7 @@ function description(claims: Replayed[], language: Language): string {
   if (claims.length === 0) return words.noClaims
   const width = Math.max(...Object.values(words.status).map(({ length }) => length)) + 1
   const entries = claims.map((claim) => {
-    const isPlain = [words.stands, words.basisStands].includes(claim.reason)
+    const isPlain = claim.status === 'holds' && !claim.hasRemarks
     const now = claim.status === 'changed' && claim.now ? [words.now(claim.now)] : []
     const lines = [
       clip(claim.text, MAX_SHOWN_CHARACTERS),

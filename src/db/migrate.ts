@@ -17,6 +17,7 @@ import { signIns } from './migrations/0015-sign-ins.ts'
 import { storedDocuments } from './migrations/0016-stored-documents.ts'
 import { feedbackAndSessions } from './migrations/0017-feedback-and-sessions.ts'
 import { corrections } from './migrations/0018-corrections.ts'
+import { passageComparisons } from './migrations/0019-passage-comparisons.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -39,6 +40,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0016-stored-documents': { up: storedDocuments },
   '0017-feedback-and-sessions': { up: feedbackAndSessions },
   '0018-corrections': { up: corrections },
+  '0019-passage-comparisons': { up: passageComparisons },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

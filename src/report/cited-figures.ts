@@ -6,7 +6,7 @@ import { figuresOf, type InProse, type InTable } from './figures/evidence.ts'
 import { isPeriod } from './figures/mention.ts'
 import { type Found, isInTable } from './figures/outcome.ts'
 import { readClaim } from './published-claim.ts'
-import type { Citation, CitedCell, Line, Report } from './report.ts'
+import { type Citation, type CitedCell, FORMAT_VERSION, type Line, type Report } from './report.ts'
 import { isRereadable, type Passage, positionOf, sourcesOf } from './source.ts'
 import { isClaim } from './statement.ts'
 import { citedTableOf } from './tables/cited.ts'
@@ -35,7 +35,7 @@ export function withCitedFigures(given: Report, language: Language, lookUp: Look
     if (report.mode === 'written') recordIn(line, finder(language, lookUp))
     if (isClaim(line)) recordForReplay(line, language, lookUp)
   }
-  return report
+  return { ...report, version: FORMAT_VERSION }
 }
 
 /** Passages end with their thread, so the line itself keeps what it takes to check it again. */
@@ -46,6 +46,7 @@ function recordForReplay(line: Line, language: Language, lookUp: LookUp): void {
     const [passage] = lookUp([citation.passage])
     if (passage?.table && sourcesOf(passage).every(isRereadable))
       citation.quotedTable = passage.table
+    if (passage?.comparison) citation.comparison = passage.comparison
   }
   const evidence =
     basis?.map((text) => ({ text })) ?? lookUp(citations.map(({ passage }) => passage))

@@ -3,14 +3,15 @@ import { isRereadable, type Source } from './source.ts'
 // How a report stands against its sources. These shapes are stored: add fields, and never change one.
 
 /** A figure, a quote or a calculation's result that is no longer what was said. */
-export interface Revision {
+export interface Change {
+  /** What it is: a row and a period, a calculation's result, or a quote's place. */
   label: string
   from: string
   /** Absent if the source no longer has it. */
   to?: string
   /** Absent for a calculation's result. */
   source?: Source
-  /** Set if code cannot tell what the source's new words mean. `to` then says so, and `from` is empty. */
+  /** Set for a reworded sentence, where code cannot tell what that means for the claim. */
   isUnclear?: true
 }
 
@@ -18,7 +19,7 @@ export interface ChangedClaim {
   /** Its place among the report's claims. */
   index: number
   /** Each from what the report itself said. */
-  revisions: Revision[]
+  changes: Change[]
   /** As it would read now, where code can write that. */
   now?: string
 }
@@ -44,8 +45,8 @@ export interface LastCheck {
   /** Of the library's files as they were then, by location. */
   versions: Record<string, FileVersion>
   changed: ChangedClaim[]
-  /** The places of claims that hold, though their figures may have moved within their precision. */
-  near: number[]
+  /** The revised figures that alter nothing at their claims' precision. */
+  near: ChangedClaim[]
   unchecked: UncheckedClaim[]
   /** The locations of sources that may have been cut short. Their changes are told only if the next check agrees. */
   doubted: string[]

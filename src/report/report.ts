@@ -8,11 +8,14 @@ import type { Wanted } from './export.ts'
 import type { Measurement } from './finding.ts'
 import type { Verdict } from './goal.ts'
 import type { Query } from './query.ts'
-import type { Place, Position, Source } from './source.ts'
+import type { Compared, Place, Position, Source } from './source.ts'
 import type { Statement } from './statement.ts'
 import type { Cell } from './tables/cell.ts'
 import type { CitedTable } from './tables/cited.ts'
 import type { Measure, Table } from './tables/table.ts'
+
+/** Of a report as it is stored and as JSON. Version 1, of release 0.1.0, has a table's rows only as text. */
+export const FORMAT_VERSION = 2
 
 /** A cell that a figure was taken from, or worked out from. */
 export interface CitedCell extends Measure {
@@ -48,6 +51,8 @@ export interface Citation extends Position {
   marks?: [start: number, end: number][]
   /** Set if the quote is a query's result. Each of its tables has its source's number. */
   query?: Query<Position & { source: number }>
+  /** Set if the quote is the tally of a comparison. */
+  comparison?: Compared
   /** Set if the cited figure is made from just one of those tables, which `source` and the position name. */
   isOfOneTable?: true
 }
@@ -96,6 +101,8 @@ export interface Line {
   basis?: string[]
   /** Its figures that nothing it cites gives: a result, the asker's own, or a checked draft's. Older reports lack it. */
   unsourced?: string[]
+  /** In the check of a draft: the draft's words that have a wrong sum, and the result that they state. */
+  wrongSum?: { quote: string; stated: string }
   /** For a fact with figures: whether each stands in two sources or more. */
   support?: 'single' | 'confirmed'
   /** Equal for the sides of one disagreement. */
@@ -135,6 +142,8 @@ export interface Chart {
 }
 
 export interface Report extends Outline<Line> {
+  /** Absent from version 1. */
+  version?: number
   data?: Datum[]
   charts?: Chart[]
   mode: 'written' | 'quotes-only'

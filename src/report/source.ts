@@ -95,6 +95,16 @@ export interface Excerpt extends Position {
   omissions?: Omission[]
   /** Set if it is not its source's own words, but the result of a query over tables. */
   query?: Query<Position & { source: Source }> & { terms: QueryTerms }
+  /** Set if it is not its source's own words, but the tally of a comparison. */
+  comparison?: Compared
+}
+
+/** The older and the newer side of a comparison. */
+export interface Compared {
+  names: [string, string]
+  sources: [Source, Source]
+  /** Set if only one table of each was compared. */
+  isOfTables?: true
 }
 
 /** All that it is from. A query may join the tables of several sources. */

@@ -111,6 +111,21 @@ describe('a cited workbook', () => {
     expect(correction).toContain('10% → ≈ 25%')
   })
 
+  test('a figure that is put back is given exactly, whatever else is remarked of its claim', async () => {
+    const text = 'The Strait route had 5000 ferry passengers in 2026, and your plan has 37 boats.'
+    riset.model.play({
+      ...REPORTS_GROWTH,
+      penulis: (call) => json({ answer: [{ text, cites: factsIn(call)[0].cites }] }),
+    })
+    const { channel, report } = await riset.kept(`${QUESTION}, as our plan has 37 boats`)
+    expect(shown(report)).toContain('your plan has 37 boats')
+    await revise({ strait: 4400 })
+    await riset.nextHour(channel)
+    await revise()
+
+    expect(await riset.nextHour(channel)).toEqual([expect.stringContaining('4400 → 5000')])
+  })
+
   test('the update of a rewrite has the first request, its limits and the rewrite’s words', async () => {
     const { channel } = await riset.ask(`${QUESTION} in:library`)
     riset.model.play({ ...REPORTS_GROWTH, supervisor: followsUp(rewrite()) })
@@ -337,7 +352,9 @@ describe('a cited page', () => {
       /was approved.*was rejected.*cannot tell.*may have lost their basis/s,
     )
     site.serve('/merger', page(verdict('approved'), BOATS))
-    expect(await later(channel)).toEqual([expect.stringMatching(/undone.*is there again/s)])
+    expect(await later(channel)).toEqual([
+      expect.stringMatching(/undone.*was rejected.* → .*was approved/s),
+    ])
   })
 
   test('an outage, a login wall and a ban are no correction, and a sentence that stays away is one', async () => {

@@ -37,7 +37,7 @@ export interface Outside extends Pick<Pages, 'revisit' | 'expire'> {
     scope: Scope,
     options: OcrOptions & { signal: AbortSignal },
   ): Promise<Document>
-  /** As `read`, but it always asks the site. It reads scans too if `hasScans`. */
+  /** As `read`, but it always asks the site, with the validators of any cached copy. It reads scans too if `hasScans`. */
   readAgain(url: string, scope: Scope, signal: AbortSignal, hasScans?: boolean): Promise<Document>
   close(): Promise<void>
 }
@@ -48,7 +48,7 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
   const largeFiles = new Sema(1)
   const among = (only?: string[]): BackEnd[] =>
     backEnds.filter(({ name }) => only?.includes(name.toLowerCase()) ?? true)
-  return {
+  const outside: Outside = {
     names: (only) => among(only).map(({ name }) => name),
     async search(enquiry, take) {
       const { scope, signal, only } = enquiry
@@ -90,12 +90,18 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       return untilAborted(reading, options.signal)
     },
     async readAgain(address, scope, signal, hasScans) {
-      const { url, file } = await pages.download(address, scope, signal)
-      const parsing = hasScans ? parser.parseWithOcr(file, { signal }) : parser.parse(file, signal)
-      return documentOfPage({ url, content: await parsing })
+      pages.expire(address)
+      if (hasScans) return outside.readWithOcr(address, scope, { signal })
+      return outside.read(address, scope, signal).catch(async (error: unknown) => {
+        if (!(error instanceof UnreadableError && error.reason === 'too-large')) throw error
+        // It may be a large table whose link a person gave.
+        const { url, file } = await pages.download(address, scope, signal)
+        return documentOfPage({ url, content: await parser.parse(file, signal) })
+      })
     },
     revisit: pages.revisit,
     expire: pages.expire,
     close: pages.close,
   }
+  return outside
 }

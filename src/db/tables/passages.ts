@@ -1,5 +1,5 @@
 import { type Generated, sql } from 'kysely'
-import type { Excerpt, Omission, Passage, Source } from '../../report/source.ts'
+import type { Compared, Excerpt, Omission, Passage, Source } from '../../report/source.ts'
 import { compact, type Table } from '../../report/tables/table.ts'
 import type { Json } from '../json.ts'
 import type { Db } from '../schema.ts'
@@ -19,6 +19,7 @@ export interface PassagesTable {
   tableRows: Json<Table | null, string | undefined>
   omissions: Json<Omission[] | null, string | undefined>
   query: Json<NonNullable<Excerpt['query']> | null, string | undefined>
+  comparison: Json<Compared | null, string | undefined>
   readAt: Generated<Date>
   isOutdated: Generated<boolean>
 }
@@ -42,7 +43,7 @@ export async function appendPassages(
 ): Promise<Passage[]> {
   const excerpts = given.map((one) => (one.table ? { ...one, table: compact(one.table) } : one))
   const rows = excerpts.map(
-    ({ source, page, slide, sheet, isOcr, text, table, omissions, query }, index) => ({
+    ({ source, page, slide, sheet, isOcr, text, table, omissions, query, comparison }, index) => ({
       threadId,
       number: last + index + 1,
       source: JSON.stringify(source),
@@ -54,6 +55,7 @@ export async function appendPassages(
       tableRows: JSON.stringify(table),
       omissions: JSON.stringify(omissions),
       query: JSON.stringify(query),
+      comparison: JSON.stringify(comparison),
     }),
   )
   if (rows.length > 0) await db.insertInto('passages').values(rows).execute()
@@ -101,6 +103,7 @@ export async function listPassages(db: Db, threadId: string): Promise<Passage[]>
     table: row.tableRows ?? undefined,
     omissions: row.omissions ?? undefined,
     ...(row.query && { query: row.query }),
+    ...(row.comparison && { comparison: row.comparison }),
     ...(row.isOutdated && { isOutdated: true }),
   }))
 }

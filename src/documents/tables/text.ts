@@ -25,6 +25,17 @@ export function rowText(table: Table, row: Row): string {
   return entriesOf(table, row).map(written).join(SEPARATOR)
 }
 
+/** The inverse of `rowText`, as far as text allows: a cell may have a separator of its own. `start` is that of its text. */
+export function parseRowText(line: string): { heading: string; text: string; start: number }[] {
+  let end = -SEPARATOR.length
+  return line.split(SEPARATOR).map((part) => {
+    const colon = part.lastIndexOf(': ')
+    const [heading, text] = colon < 0 ? ['', part] : [part.slice(0, colon), part.slice(colon + 2)]
+    end += SEPARATOR.length + part.length
+    return { heading, text, start: end - text.length }
+  })
+}
+
 /** Its caption, and its rows under their sections. Its title stands in the document as headings. */
 export function tableLines(table: Table): string[] {
   const rows = table.rows.flatMap((row, position) => {

@@ -24,7 +24,7 @@ import { blankInput, type Take, type ThreadTransaction } from '../../threads/tra
 import type { Handler, Job } from '../../threads/worker.ts'
 import { isOver } from '../schedules/times.ts'
 import { hasRoomForCorrection } from '../watches/allowance.ts'
-import { failed, look } from './look.ts'
+import { checkSources, failed } from './check-sources.ts'
 import { type News, newsOf } from './news.ts'
 import { outdate } from './outdate.ts'
 import { claimsIn, findLatestVersion, type ReportOutcome } from './reports.ts'
@@ -84,15 +84,15 @@ async function check(
   const last = await lastCheckOf(db, schedule, outcome)
   if ((pause && !isAsked) || (await access.barOn(thread.channel, thread, job.signal)))
     return { outcome, found: last }
-  const looking = { db, sources, thread, outcome, last, isAsked, now: needs.now() }
-  if (job.attempt > MAX_ATTEMPTS) return { outcome, found: failed(looking) }
+  const context = { db, sources, thread, outcome, last, isAsked, now: needs.now() }
+  if (job.attempt > MAX_ATTEMPTS) return { outcome, found: failed(context) }
   try {
-    const found = await within(TIME_LIMIT_MS, job.signal, (signal) => look(looking, signal))
+    const found = await within(TIME_LIMIT_MS, job.signal, (signal) => checkSources(context, signal))
     return { outcome, found }
   } catch (error) {
     job.signal.throwIfAborted()
     log.error({ schedule: id, err: error }, 'a report could not be checked')
-    return { outcome, found: failed(looking) }
+    return { outcome, found: failed(context) }
   }
 }
 
@@ -172,7 +172,7 @@ async function correct(
   await tx.say(correctionOf(outcome, news))
   // The supervisor remembers what the report said, and so must hear this too.
   await tx.keep('event')
-  const revised = news.flatMap(({ movements }) => movements.flatMap(({ source }) => source ?? []))
+  const revised = news.flatMap(({ changes }) => changes.flatMap(({ source }) => source ?? []))
   await outdate(needs, thread.id, revised)
   await markCard(tx, kindOf, outcome, found.changed.length > 0)
 }

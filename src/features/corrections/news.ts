@@ -1,9 +1,6 @@
 import { ascending } from '../../lib/text.ts'
-import type { ChangedClaim, LastCheck, Revision } from '../../report/correction.ts'
+import type { Change, ChangedClaim, LastCheck } from '../../report/correction.ts'
 import type { Line } from '../../report/report.ts'
-
-/** It has no `from` if the source had lost it when that was last said. */
-export type Movement = Omit<Revision, 'from'> & { from?: string }
 
 export type Standing = 'holds' | 'changed' | 'unclear'
 
@@ -13,7 +10,8 @@ export interface News {
   /** As the report or the last correction had it. */
   said: string
   now: string | undefined
-  movements: Movement[]
+  /** `from` is empty if the source had lost it when that was last said. */
+  changes: Change[]
   standing: Standing
 }
 
@@ -23,38 +21,47 @@ export function newsOf(lines: Line[], told: ChangedClaim[], { changed, near }: L
     const line = lines[index]
     const [before, after] = [told, changed].map((all) => all.find((one) => one.index === index))
     if (!line) return []
-    const { moved, undone } = between(before?.revisions ?? [], after?.revisions ?? [])
+    const { moved, undone } = between(before?.changes ?? [], after?.changes ?? [])
+    const slight = near.find((one) => one.index === index)?.changes ?? []
     // A rounded claim and an exact one may rest on one cell, and only one of them be changed.
-    const movements = [
+    const changes = [
       ...moved.map(({ old, one }) => {
         const last = old ?? ofSameCell(told, one)
-        return last && (old || last.to !== one.to) ? { ...one, from: last.to } : one
+        return last && (old || last.to !== one.to) ? { ...one, from: last.to ?? '' } : one
       }),
       // A claim that is still changed has its figures to show.
       ...undone
         .filter((one) => !one.isUnclear || !after)
-        .map((one) => {
-          const original = near.includes(index) && !one.isUnclear ? `≈ ${one.from}` : one.from
-          return { ...one, from: one.to, to: (ofSameCell(changed, one) ?? { to: original }).to }
-        }),
-    ].filter(({ from, to }) => line.kind !== 'judgement' && from !== to)
+        .map(({ isUnclear: _isUnclear, ...one }) => ({
+          ...one,
+          from: one.to ?? '',
+          to: (ofSameCell(changed, one) ?? { to: restored(one, slight) }).to,
+        })),
+    ].filter(({ from, to }) => line.kind !== 'judgement' && from !== (to ?? ''))
     const standing = standingOf(after)
-    if (standing === standingOf(before) && movements.length === 0) return []
+    if (standing === standingOf(before) && changes.length === 0) return []
     const said = before?.now ?? line.text
-    return { line, said, now: after ? after.now : line.text, movements, standing }
+    return { line, said, now: after ? after.now : line.text, changes, standing }
   })
+}
+
+/** What stands in the place of a change that is undone. `slight` are the revisions that its claim's precision hides. */
+function restored(undone: Change, slight: Change[]): string {
+  if (!undone.source) return slight.length > 0 ? `≈ ${undone.from}` : undone.from
+  const own = slight.find((one) => isOfSame(one, undone) && one.label === undone.label)
+  return own?.to ?? undone.from
 }
 
 export function standingOf(claim: ChangedClaim | undefined): Standing {
   if (!claim) return 'holds'
-  return claim.revisions.every(({ isUnclear }) => isUnclear) ? 'unclear' : 'changed'
+  return claim.changes.every(({ isUnclear }) => isUnclear) ? 'unclear' : 'changed'
 }
 
 /** Pairs each revision of a claim with what was last told of it. */
 function between(
-  before: Revision[],
-  after: Revision[],
-): { moved: { one: Revision; old: Revision | undefined }[]; undone: Revision[] } {
+  before: Change[],
+  after: Change[],
+): { moved: { one: Change; old: Change | undefined }[]; undone: Change[] } {
   const undone = new Set(before)
   const moved = after.map((one) => {
     const alike = [...undone].filter((old) => isOfSame(old, one))
@@ -66,13 +73,13 @@ function between(
   return { moved, undone: [...undone] }
 }
 
-function ofSameCell(claims: ChangedClaim[], one: Revision): Revision | undefined {
-  const all = claims.flatMap(({ revisions }) => revisions)
+function ofSameCell(claims: ChangedClaim[], one: Change): Change | undefined {
+  const all = claims.flatMap(({ changes }) => changes)
   return one.source && !one.isUnclear
     ? all.find((other) => isOfSame(one, other) && other.label === one.label)
     : undefined
 }
 
-export function isOfSame(one: Revision, other: Revision): boolean {
+export function isOfSame(one: Change, other: Change): boolean {
   return one.from === other.from && one.source?.location === other.source?.location
 }

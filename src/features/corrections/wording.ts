@@ -2,7 +2,7 @@ import type { Schedule } from '../../db/tables/schedules.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, grouped, oneLine, unique, uniqueBy } from '../../lib/text.ts'
-import type { LastCheck } from '../../report/correction.ts'
+import type { Change, LastCheck } from '../../report/correction.ts'
 import { titleOf } from '../../report/document/from-outcome.ts'
 import { isWebAddress } from '../../report/links.ts'
 import type { Entry, Notice } from '../../report/notice.ts'
@@ -11,12 +11,12 @@ import type { Position, Source } from '../../report/source.ts'
 import { citationsOf } from '../../report/text/evidence.ts'
 import { placesIn } from '../../report/text/wording.ts'
 import { uncheckedOf } from '../schedules/wording.ts'
-import type { Movement, News } from './news.ts'
+import type { News } from './news.ts'
 import type { ReportOutcome } from './reports.ts'
 
 // These keep a correction to one message, in which no list outgrows its section.
-const MOST = { claims: 5, judgements: 3, sources: 2, movements: 4, names: 8 }
-const CHARACTERS = { sentence: 300, value: 200, label: 100, reason: 500 }
+const MOST = { claims: 5, judgements: 3, sources: 2, changes: 4, names: 8 }
+const CHARACTERS = { sentence: 300, value: 200, label: 100 }
 
 /** What the report said, what its sources say now, and what follows. */
 export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
@@ -25,8 +25,8 @@ export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
   const claims = news.filter(({ line }) => line.kind !== 'judgement')
   const list = (heading: string, items: string[], most: number): string[] =>
     items.length > 0 ? [[heading, ...bullets(items, most, language)].join('\n')] : []
-  const movements = claims.flatMap((one) => one.movements)
-  const results = movements.filter(({ source }) => !source).map((one) => movementOf(one, language))
+  const changes = claims.flatMap((one) => one.changes)
+  const results = changes.filter(({ source }) => !source).map((one) => changeText(one, language))
   const rewritten = claims.flatMap(({ now }) => (now ? sentence(now) : []))
   const judgements = (['changed', 'unclear', 'holds'] as const).flatMap((standing) => {
     const own = news.filter((one) => one.line.kind === 'judgement' && one.standing === standing)
@@ -34,7 +34,7 @@ export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
     return list(words.judgements[standing], texts, MOST.judgements)
   })
   const follows = [
-    ...list(words.recalculated, results, MOST.movements),
+    ...list(words.recalculated, results, MOST.changes),
     ...list(words.wouldRead, rewritten, MOST.claims),
     ...(judgements.length > 0 ? [judgements.join('\n')] : []),
   ]
@@ -57,8 +57,8 @@ export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
 /** Each source's name and place, which lead to it, and below them what has changed there. */
 function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Entry[] {
   const words = messages[language]
-  const moved = claims.flatMap(({ line, movements }) =>
-    movements.flatMap(({ source, ...movement }) => (source ? { line, source, movement } : [])),
+  const moved = claims.flatMap(({ line, changes }) =>
+    changes.flatMap(({ source, ...change }) => (source ? { line, source, change } : [])),
   )
   const groups = grouped(moved, ({ source }) => source.location)
   const shown = groups.slice(0, MOST.sources)
@@ -71,10 +71,10 @@ function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Ent
       .filter((place) => sources.some(({ n }) => n === place.source))
     const name = [namesOf(sources, language), ...placesIn(places, words)].join(', ')
     const page = places[0]?.page && !location.includes('#') ? `#page=${places[0].page}` : ''
-    const changes = own.map(({ movement }) => movementOf(movement, language))
+    const lines = own.map(({ change }) => changeText(change, language))
     return [
       { ...entryOf(sentence(name)), ...(isWebAddress(location) && { url: location + page }) },
-      entryOf(bullets(changes, MOST.movements, language).join('\n')),
+      entryOf(bullets(lines, MOST.changes, language).join('\n')),
     ]
   })
   const others = groups.slice(shown.length).flatMap((own) => own[0]?.source ?? [])
@@ -83,13 +83,13 @@ function sourceEntries({ report, language }: ReportOutcome, claims: News[]): Ent
     : entries
 }
 
-function movementOf({ label, from, to, isUnclear }: Movement, language: Language): string {
-  const { absent, asCited } = messages[language].corrections
-  if (isUnclear) return to ? clip(oneLine(to), CHARACTERS.reason) : asCited
-  const values = [from, to].map((one) =>
-    one === undefined ? absent : clip(oneLine(one), CHARACTERS.value),
-  )
-  return [clip(oneLine(label), CHARACTERS.label), values.join(' → ')].filter(Boolean).join(': ')
+function changeText({ label, from, to, isUnclear }: Change, language: Language): string {
+  const { absent, unclear } = messages[language].corrections
+  const values = [from, to].map((one) => (one ? clip(oneLine(one), CHARACTERS.value) : absent))
+  const text = [clip(oneLine(label), CHARACTERS.label), values.join(' → ')]
+    .filter(Boolean)
+    .join(': ')
+  return isUnclear ? `${text} ${unclear}` : text
 }
 
 /** The answer to Run now, when there is nothing to correct. */

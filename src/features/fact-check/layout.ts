@@ -33,18 +33,28 @@ export function slipsIn({ sums }: CheckedText): Recomputed[] {
 
 /** `citations` are of the sources that repeat the wrong figure. */
 export function slipLine(slip: Recomputed, citations: Citation[], words: Messages): Line {
-  const { check, locale } = words
-  const digits = slip.unit === 'amount' || Math.abs(slip.value) < 10 ? 2 : 1
-  const isCoarse = slip.unit === 'percent' && Math.abs(slip.value) >= 100
-  const value = slip.instead ? Math.abs(slip.value) : slip.value
-  const number = value.toLocaleString(locale, { maximumFractionDigits: isCoarse ? 0 : digits })
-  const result = `${number}${check.units[slip.unit]}`
+  const { check } = words
+  const result = slipResult(slip, words)
   const correction = slip.instead
     ? check.opposite[slip.instead](result, slip.working)
     : check.slip(slip.stated.text, result, slip.working)
   const parts = [quoted(slip.quote), correction]
   const text = [...parts, ...(citations.length > 0 ? [check.repeated] : [])].join(' ')
-  return { kind: 'fact', text, citations }
+  return {
+    kind: 'fact',
+    text,
+    citations,
+    wrongSum: { quote: slip.quote, stated: slip.stated.text },
+  }
+}
+
+/** What the sum's own figures give. */
+export function slipResult(slip: Recomputed, { check, locale }: Messages): string {
+  const digits = slip.unit === 'amount' || Math.abs(slip.value) < 10 ? 2 : 1
+  const isCoarse = slip.unit === 'percent' && Math.abs(slip.value) >= 100
+  const value = slip.instead ? Math.abs(slip.value) : slip.value
+  const number = value.toLocaleString(locale, { maximumFractionDigits: isCoarse ? 0 : digits })
+  return `${number}${check.units[slip.unit]}`
 }
 
 export function frameOf(

@@ -4,6 +4,7 @@ import { tableLines } from '../../documents/tables/text.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, unique } from '../../lib/text.ts'
+import type { Change } from '../../report/correction.ts'
 import { type Evidence, figuresOf } from '../../report/figures/evidence.ts'
 import { amountOf } from '../../report/figures/explain.ts'
 import { telling, type Words, wordsIn } from '../../report/figures/words.ts'
@@ -12,17 +13,17 @@ import { type Cell, cellAt, labelOf } from '../../report/tables/cell.ts'
 import type { Table } from '../../report/tables/table.ts'
 import { absent } from './absence.ts'
 import { type Alignment, align } from './alignment.ts'
-import { agreedOn, type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
+import { type CurrentSource, isUncheckable, type Quote } from './current-source.ts'
 import { gridsOf, keyOf, titlesOf, withoutMeasure } from './grids.ts'
-import type { Today } from './today.ts'
-import type { Change } from './types.ts'
+import type { Level } from './restate.ts'
+import { agreedOn, type PlaceVerdict, unclear } from './verdict.ts'
 
 // What has become of a quoted cell. It is found by its table's, row's and column's names, not by its position.
 
 /** A quoted cell. `label` names it for people. */
 interface Sought extends PlacedCell {
   quote: Quote
-  today: Today
+  today: CurrentSource
   /** Its row's place in the quote. */
   at: number
   label: string
@@ -37,9 +38,9 @@ const DIGITS_COMPARED = 12
 const alignments = new WeakMap<Quote, Alignment[]>()
 const surroundings = new WeakMap<TableBlock, Map<number, Evidence[]>>()
 
-export function fateOfCell(quote: Quote, at: number, column: number): Fate {
+export function verdictOnCell(quote: Quote, at: number, column: number): PlaceVerdict {
   const { today, table, language } = quote
-  if (isUnknown(today)) return today
+  if (isUncheckable(today)) return today
   const row = table?.rows[at]
   const words = messages[language].replay
   if (!table || !row) return unclear(words.ambiguous(quote.source.title))
@@ -61,7 +62,9 @@ export function fateOfCell(quote: Quote, at: number, column: number): Fate {
     )
     return isElsewhere ? unclear(words.ambiguous(label)) : missing(sought)
   }
-  return agreedOn(tables.flatMap((one) => fatesIn(sought, one))) ?? unclear(words.ambiguous(label))
+  return (
+    agreedOn(tables.flatMap((one) => verdictsIn(sought, one))) ?? unclear(words.ambiguous(label))
+  )
 }
 
 function unmovedCell({
@@ -117,7 +120,7 @@ function tablesFor({ quote, block, at, column }: Sought, all: Alignment[]): Alig
   return chosen.every(isKnown) ? chosen : []
 }
 
-function fatesIn(sought: Sought, { grid, columns, choose }: Alignment): Fate[] {
+function verdictsIn(sought: Sought, { grid, columns, choose }: Alignment): PlaceVerdict[] {
   const words = messages[sought.quote.language].replay
   const column = columns[sought.column]
   const { rows, isUnclear } = choose(sought.at, sought.column)
@@ -144,12 +147,12 @@ function fatesIn(sought: Sought, { grid, columns, choose }: Alignment): Fate[] {
   return [isRenamed && !sought.quote.query ? unclear(words.renamed(sought.label)) : missing(sought)]
 }
 
-function missing(sought: Sought): Fate {
+function missing(sought: Sought): PlaceVerdict {
   const { quote, today } = sought
   return absent(quote, today, changeOf(sought, shown(sought, quote.language)))
 }
 
-function against(sought: Sought, placed: PlacedCell): Fate {
+function against(sought: Sought, placed: PlacedCell): PlaceVerdict {
   const { quote, today } = sought
   const { language } = quote
   const [then, now] = [cellOf(sought), cellOf(placed)]
@@ -157,7 +160,7 @@ function against(sought: Sought, placed: PlacedCell): Fate {
     ...surroundingsOf(placed, today.document),
     lostWords: lostWordsOf(sought, placed),
   }
-  const changed = (from: string, to: string): Fate & { type: 'changed' } => ({
+  const changed = (from: string, to: string): PlaceVerdict & { type: 'changed' } => ({
     type: 'changed',
     change: changeOf(sought, from, to),
     ...standing,
@@ -165,7 +168,7 @@ function against(sought: Sought, placed: PlacedCell): Fate {
   const [from, to] = [shown(sought, language), shown(placed, language)]
   if (!to) return missing(sought)
   if (!then || !now)
-    return isSameCell([sought, placed]) ? { type: 'same', ...standing } : changed(from, to)
+    return isSameCell([sought, placed]) ? { type: 'holds', ...standing } : changed(from, to)
 
   const [before, after] = levelsOf(then, now)
   const isSame =
@@ -177,7 +180,7 @@ function against(sought: Sought, placed: PlacedCell): Fate {
   const isRedated = !quote.query && then.period && now.period && then.period !== now.period
   if (isRedated && !(isSame && then.period?.slice(0, 4) === now.period?.slice(0, 4)))
     return changed(`${from} (${then.period})`, `${to} (${now.period})`)
-  if (isSame) return { type: 'same', ...standing }
+  if (isSame) return { type: 'holds', ...standing }
   const isReadOtherwise = from === to
   const { locale } = messages[language]
   const [one = from, other = to] = isReadOtherwise
@@ -245,7 +248,7 @@ function lostWordsOf(then: PlacedCell, now: PlacedCell): Words {
 function surroundingsOf(
   { block, row, column }: PlacedCell,
   { source }: Document,
-): Pick<Fate & { type: 'same' }, 'around' | 'now'> {
+): Pick<PlaceVerdict & { type: 'holds' }, 'around' | 'now'> {
   const at = block.table.rows.indexOf(row)
   const start = at - (at % ROWS_AROUND)
   const known = surroundings.get(block) ?? new Map<number, Evidence[]>()

@@ -9,17 +9,23 @@ import { isPeriod } from '../../report/figures/mention.ts'
 import { isInTable } from '../../report/figures/outcome.ts'
 import { readClaim } from '../../report/published-claim.ts'
 import { recompute } from '../fact-check/arithmetic/recompute.ts'
-import { slipLine } from '../fact-check/layout.ts'
+import { quoted, slipResult } from '../fact-check/layout.ts'
+import { isUncheckable, type Quote } from './current-source.ts'
 import { verdictOnEstimate } from './estimates.ts'
-import { isUnknown, type Quote, type Unknown, unclear } from './fate.ts'
 import { type Checked, placesOf, refusal, verdictOnFigure } from './figures.ts'
 import { isHistory, lineOf, quoteOf } from './places.ts'
 import type { QuotesOf } from './quotes.ts'
 import { type Edit, edited, reversalOf } from './restate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
-import type { Replayed } from './types.ts'
-import { concluded, isEdited, type Verdict } from './verdict.ts'
-import { verdictsOnQuote, verdictsOnWording } from './wording.ts'
+import { verdictsOnQuote, verdictsOnWording } from './supporting-lines.ts'
+import {
+  concluded,
+  isEdited,
+  type Replayed,
+  type Uncheckable,
+  unclear,
+  type Verdict,
+} from './verdict.ts'
 
 // A claim is first checked against its own quotes, as the gate checked it. That binds each figure to its place,
 // and trusts nothing that was saved of it. Then each place is looked for in today's source.
@@ -37,11 +43,11 @@ export async function replayClaim(
     quotesIn(saved.citations),
     ...(saved.working?.inputs ?? []).map((input) => quotesIn(input.citations)),
   ])
-  if (isSlip(saved, language)) return concluded(saved, [], language, words.slipStands)
+  if (isStillWrong(saved, language)) return concluded(saved, [], language, words.slipStands)
   if (quotes.length === 0) return concluded(saved, [unrepeatable(words.noSource)], language)
   const current = quotes.filter((quote) => !isHistory(quote))
   const todays = (current.length > 0 ? current : quotes).map(({ today }) => today)
-  if (todays.every(isUnknown)) return concluded(saved, todays, language)
+  if (todays.every(isUncheckable)) return concluded(saved, todays, language)
   if (mode !== 'written' && isVerbatim(saved))
     return concluded(saved, verdictsOnQuote(quotes), language)
 
@@ -96,8 +102,8 @@ function verdictsOn(saved: SavedClaim, checked: Checked, ofInputs: Quote[][]): V
   ]
 }
 
-function unrepeatable(reason: string): Unknown {
-  return { type: 'unknown', obstacle: 'unrepeatable', reason }
+function unrepeatable(reason: string): Uncheckable {
+  return { type: 'uncheckable', obstacle: 'unrepeatable', reason }
 }
 
 /** Whether it is its passage, word for word. */
@@ -108,8 +114,8 @@ function isVerbatim({ text, citations: [only, another] }: SavedClaim): boolean {
 /** What a cell refutes is excused only in a draft's own words. */
 export function isUnsourced(figure: CheckedFigure, { unsourced = [], text }: SavedClaim): boolean {
   if (figure.status !== 'refused' || !unsourced.includes(figure.text)) return false
-  const quoted = text.match(/“[^”]*”/g) ?? []
-  return cellsAgainst(figure).length === 0 || quoted.some((one) => one.includes(figure.text))
+  const drafts = text.match(/“[^”]*”/g) ?? []
+  return cellsAgainst(figure).length === 0 || drafts.some((one) => one.includes(figure.text))
 }
 
 /** In a report of an earlier release, a figure that stands nowhere may be the asker's own. */
@@ -120,16 +126,19 @@ function verdictOnRefused(
 ): Verdict {
   if (isEdited(saved) || cellsAgainst(figure).length > 0) return refusal(figure, checked)
   const todays = checked.quotes.flatMap((quote) => (isHistory(quote) ? [] : quote.today))
-  return todays.find(isUnknown) ?? unclear(explain(figure, checked.language))
+  return todays.find(isUncheckable) ?? unclear(explain(figure, checked.language))
 }
 
 /** The check of a draft tells of a wrong sum by quoting it, and that rests on nothing but the quote. */
-function isSlip({ text, citations }: SavedClaim, language: Language): boolean {
-  const [, quote] = /^“(.+)” /.exec(text) ?? []
-  if (!quote || citations.length > 0) return false
+function isStillWrong({ text, citations, wrongSum }: SavedClaim, language: Language): boolean {
+  if (!wrongSum || citations.length > 0 || !text.startsWith(quoted(wrongSum.quote))) return false
+  const { quote, stated } = wrongSum
   const sentences = sentencesOf(quote).map((one) => ({ text: one, start: quote.indexOf(one) }))
   return recompute(quote, sentences).some(
-    (sum) => !sum.holds && slipLine(sum, [], messages[language]).text === text,
+    (sum) =>
+      !sum.holds &&
+      sum.stated.text === stated &&
+      text.includes(slipResult(sum, messages[language])),
   )
 }
 
@@ -149,7 +158,7 @@ function nowOf(saved: SavedClaim, { claim }: Checked, verdicts: Verdict[]): stri
   })
   if (!isWritten || placed.length < edits.length) return undefined
   const today = unique(
-    verdicts.flatMap((one) => (one.type === 'unknown' ? [] : (one.around ?? []))),
+    verdicts.flatMap((one) => (one.type === 'uncheckable' ? [] : (one.around ?? []))),
   )
   const backwardsIn = (text: string): CheckedFigure[] =>
     checkFigures(text, claim.language, today).filter(

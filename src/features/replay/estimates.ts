@@ -7,6 +7,7 @@ import {
   withAmount,
 } from '../../report/calculation/operand.ts'
 import { RESULT } from '../../report/calculation/result.ts'
+import type { Change } from '../../report/correction.ts'
 import { workOut } from '../../report/estimate.ts'
 import { type CheckedFigure, checkFigures, unsupportedFigures } from '../../report/figures/check.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
@@ -14,9 +15,9 @@ import { readDigits } from '../../report/figures/digits.ts'
 import type { Found } from '../../report/figures/outcome.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import type { Estimate } from '../../report/statement.ts'
-import { type Fate, type Quote, unclear } from './fate.ts'
+import type { Quote } from './current-source.ts'
 import { type Checked, levelOfPlace, refusal, useOf } from './figures.ts'
-import { fateOfPlace } from './places.ts'
+import { verdictOnPlace } from './places.ts'
 import {
   amountIn,
   digitsIn,
@@ -28,8 +29,14 @@ import {
   roundsTo,
 } from './restate.ts'
 import type { SavedClaim } from './saved.ts'
-import type { Change } from './types.ts'
-import { changed, slight, type Verdict, withoutResult } from './verdict.ts'
+import {
+  changed,
+  type PlaceVerdict,
+  slight,
+  unclear,
+  type Verdict,
+  withoutResult,
+} from './verdict.ts'
 
 // An estimate's calculation, done again by the gate's own code: first from its quotes, to find its result in
 // its sentence, and then from today's inputs. No saved result is believed.
@@ -154,31 +161,31 @@ function misstated(
 
 function verdictToday(stated: Stated, calculation: Calculation, inputs: Input[]): Verdict {
   const { language } = calculation
-  const fates = inputs.map(({ text, figure, quotes, operand: { found } }) =>
+  const verdicts = inputs.map(({ text, figure, quotes, operand: { found } }) =>
     (found ? [found] : (figure.calculation?.inputs ?? [])).map((place) =>
-      fateOfPlace(place, quotes, useOf(figure, { text, language })),
+      verdictOnPlace(place, quotes, useOf(figure, { text, language })),
     ),
   )
-  const moved = fates.flat().filter((fate) => fate.type === 'changed')
+  const moved = verdicts.flat().filter((verdict) => verdict.type === 'changed')
   const changes = moved.map(({ change }) => change)
-  const isOfDerived = fates.some(
+  const isOfDerived = verdicts.some(
     (all) => all.length > 1 && all.some(({ type }) => type === 'changed'),
   )
   if (isOfDerived || moved.some(({ value }) => !value)) return changed(changes, language)
-  const unknown = fates.flat().find((fate) => fate.type === 'unknown')
-  if (unknown || moved.length === 0) return unknown ?? { type: 'holds' }
-  const operands = inputs.map(({ operand }, at) => revised(operand, fates[at]?.[0], language))
+  const uncheckable = verdicts.flat().find((verdict) => verdict.type === 'uncheckable')
+  if (uncheckable || moved.length === 0) return uncheckable ?? { type: 'holds' }
+  const operands = inputs.map(({ operand }, at) => revised(operand, verdicts[at]?.[0], language))
   return recalculated(stated, calculation, operands, changes)
 }
 
-function revised(operand: Operand, fate: Fate | undefined, language: Language): Operand {
-  if (fate?.type !== 'changed' || !fate.value || !operand.found) return operand
+function revised(operand: Operand, verdict: PlaceVerdict | undefined, language: Language): Operand {
+  if (verdict?.type !== 'changed' || !verdict.value || !operand.found) return operand
   const before = levelOfPlace(operand.found).value
-  const { value, step } = fate.value.after
+  const { value, step } = verdict.value.after
   const factor = before === 0 ? 1 : Math.abs(operand.amount / before)
   // A writer may give a negative figure by its size.
   const amount = (operand.amount > 0 && before < 0 ? Math.abs(value) : value) * factor
-  const found = fate.now ?? operand.found
+  const found = verdict.now ?? operand.found
   return withAmount({ ...operand, step: step * factor, found }, amount, language)
 }
 

@@ -13,11 +13,18 @@ import { calculate, IN_PERCENT, type Operation } from '../../report/figures/oper
 import { type Found, isInTable } from '../../report/figures/outcome.ts'
 import { shared, telling, type Words, wordsIn } from '../../report/figures/words.ts'
 import type { ReadClaim } from '../../report/published-claim.ts'
-import type { Fate, Level, Quote } from './fate.ts'
-import { fateOfPlace, quoteOf } from './places.ts'
-import { restate, resultChange } from './restate.ts'
+import type { Quote } from './current-source.ts'
+import { quoteOf, verdictOnPlace } from './places.ts'
+import { type Level, restate, resultChange } from './restate.ts'
 import { levelOf, type Use } from './sentences.ts'
-import { changed, perhaps, slight, type Verdict, withoutResult } from './verdict.ts'
+import {
+  changed,
+  type PlaceVerdict,
+  perhaps,
+  slight,
+  type Verdict,
+  withoutResult,
+} from './verdict.ts'
 
 // Whether one figure of a claim is still what its cell, its clause or its arithmetic gives.
 
@@ -125,20 +132,22 @@ function verdictOn(figure: CheckedFigure, derivation: Derivation, checked: Check
   const { claim, quotes, language } = checked
   const { places, operation, years } = derivation
   const use = useOf(figure, claim)
-  const fates = places.map((place) => fateOfPlace(place, quotes, use))
-  const moved = fates.filter((fate) => fate.type === 'changed')
+  const verdicts = places.map((place) => verdictOnPlace(place, quotes, use))
+  const moved = verdicts.filter((verdict) => verdict.type === 'changed')
   const changes = moved.map(({ change }) => change)
-  const unknown = fates.find((fate) => fate.type === 'unknown')
-  const around = fates.flatMap((fate) => (fate.type === 'unknown' ? [] : (fate.around ?? [])))
+  const uncheckable = verdicts.find((verdict) => verdict.type === 'uncheckable')
+  const around = verdicts.flatMap((verdict) =>
+    verdict.type === 'uncheckable' ? [] : (verdict.around ?? []),
+  )
   if (moved.some(({ value }) => !value)) return changed(changes, language)
-  if (unknown) return unknown
-  const [fate] = fates
+  if (uncheckable) return uncheckable
+  const [verdict] = verdicts
   const misnamed =
-    !operation && fate?.type === 'same' ? faultToday(figure, fate, checked) : undefined
+    !operation && verdict?.type === 'holds' ? faultToday(figure, verdict, checked) : undefined
   if (moved.length === 0) return misnamed ?? { type: 'holds', around }
 
   const levels = places.map((place, at) => {
-    const one = fates[at]
+    const one = verdicts[at]
     const level = levelOfPlace(place)
     return (one?.type === 'changed' && one.value) || { before: level, after: level }
   })
@@ -198,7 +207,7 @@ function resultOf(
 /** The check of the claim's words again, against the cell's table as it is now. */
 function faultToday(
   figure: CheckedFigure,
-  { around, now }: Fate & { type: 'same' },
+  { around, now }: PlaceVerdict & { type: 'holds' },
   checked: Checked,
 ): Verdict | undefined {
   const { claim } = checked
@@ -297,9 +306,9 @@ function verdictOnCount(
   }
   if (counts.some((one) => one.after !== after))
     return perhaps(changed([change], language), language)
-  const revision = { before: { value: before, step: 1 }, after: { value: after, step: 1 } }
+  const levels = { before: { value: before, step: 1 }, after: { value: after, step: 1 } }
   return (
     doubt ??
-    changed([change], language, restate(claim.text, figure.bound, revision, claim.language).edits)
+    changed([change], language, restate(claim.text, figure.bound, levels, claim.language).edits)
   )
 }

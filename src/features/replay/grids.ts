@@ -7,7 +7,7 @@ import { unique } from '../../lib/text.ts'
 import type { Position } from '../../report/source.ts'
 import { statesMeasure } from '../../report/tables/measure.ts'
 import type { Row, Table } from '../../report/tables/table.ts'
-import { add } from './today.ts'
+import { add } from './current-source.ts'
 
 // The names by which tables, rows and columns are found again.
 

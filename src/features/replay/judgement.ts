@@ -4,10 +4,8 @@ import { clip } from '../../lib/text.ts'
 import { checkFigures } from '../../report/figures/check.ts'
 import { explain } from '../../report/figures/explain.ts'
 import { isUnsourced } from './claim.ts'
-import { unclear } from './fate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
-import type { Replayed } from './types.ts'
-import { concluded, type Verdict } from './verdict.ts'
+import { concluded, type Replayed, unclear, type Verdict } from './verdict.ts'
 
 const MAX_QUOTED_CHARACTERS = 200
 
@@ -37,8 +35,9 @@ export function replayJudgement(
     if (one.status === 'changed')
       return { type: 'changed', changes: one.changes, reasons: [words.basisChanged(text)] }
     return {
-      type: 'unknown',
+      type: 'uncheckable',
       obstacle: one.obstacle,
+      reworded: one.reworded,
       reason: words.basisUnchecked(text, one.reason),
     }
   })

@@ -5,9 +5,9 @@ import { type NamedTable, tablesOf } from '../../documents/tables/named.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { Table } from '../../report/tables/table.ts'
-import { type Unknown, unclear } from './fate.ts'
 import type { SavedQuery } from './saved.ts'
 import type { ReplaySources } from './sources.ts'
+import { overLimit, type Uncheckable, unclear } from './verdict.ts'
 
 // A saved query, run again. A saved hash is anyone's word, so it is run even if its data is said to be the same.
 
@@ -17,17 +17,21 @@ export interface Rerun {
   /** The result as one table. */
   document: Document
   /** Set if one of its tables could be told only by its columns, so that a difference proves nothing. */
-  doubt?: Unknown
+  doubt?: Uncheckable
 }
 
 interface Asking extends Pick<ReplaySources, 'query'> {
   language: Language
   signal: AbortSignal
+  /** Shared by all the queries of a report. */
+  runs: { count: number }
 }
 
 /** A cited row may have moved far down. */
 const MAX_ROWS = 2000
 const MAX_TABLES_TRIED = 20
+/** For a whole report. Each table that is tried takes one. */
+const MAX_RUNS = 300
 /** With these, a total would be of a part. */
 const PARTIAL = ['cut-short', 'one-part', 'uncalculated']
 
@@ -37,13 +41,15 @@ export async function rerun(
   documents: Document[],
   quoted: Table | undefined,
   asking: Asking,
-): Promise<Rerun | Unknown> {
-  const { language, signal } = asking
+): Promise<Rerun | Uncheckable> {
+  const { language, signal, runs } = asking
   const words = messages[language]
   const names = saved.tables.map(({ name }) => name)
   const choices = saved.tables.map((table, at) => choicesFor(table, documents[at], quoted))
 
-  async function run(tables: NamedTable[]): Promise<Rerun | Unknown> {
+  async function run(tables: NamedTable[]): Promise<Rerun | Uncheckable> {
+    if (runs.count >= MAX_RUNS) return overLimit(words.replay.outOfRuns(MAX_RUNS))
+    runs.count += 1
     const parts = documents.map((document, at) => ({
       ...document,
       blocks: tables[at]?.blocks ?? [],
@@ -58,7 +64,7 @@ export async function rerun(
         type: 'rerun',
         result,
         document,
-        doubt: { type: 'unknown', obstacle: 'unreachable', reason },
+        doubt: { type: 'uncheckable', obstacle: 'unreachable', reason },
       }
     } catch (error) {
       if (error instanceof QueryError) return unclear(words.replay.queryFailed(error.message))
@@ -77,6 +83,7 @@ export async function rerun(
     const one = await run(likeliest.with(choices.indexOf(unsure), table))
     if (one.type === 'rerun' && one.result.dataHash === saved.dataHash) return one
     if (one.type === 'rerun') reruns.push(one)
+    else if (one.obstacle === 'over-limit') return one
   }
   return reruns[0] && reruns.length === 1 ? { ...reruns[0], doubt: lost } : lost
 }

@@ -3,16 +3,23 @@ import { compareDocuments, TooLargeError } from '../../documents/compare/compare
 import type { Document } from '../../documents/document.ts'
 import { rowText } from '../../documents/tables/text.ts'
 import { messages } from '../../i18n/messages.ts'
-import { unique } from '../../lib/text.ts'
+import { grouped, unique } from '../../lib/text.ts'
 import { tallyText } from '../../report/difference.ts'
 import { isWebAddress } from '../../report/links.ts'
-import { isRereadable, positionOf } from '../../report/source.ts'
-import { isUnknown, type Quote, type Unknown, unclear } from './fate.ts'
+import { identityOf, isRereadable, positionOf } from '../../report/source.ts'
+import { type CurrentSource, currentSourceOf, isUncheckable, type Quote } from './current-source.ts'
 import { type Rerun, rerun } from './queries.ts'
-import type { SavedCitation, SavedQuery, SavedReport, SavedSource } from './saved.ts'
+import {
+  citationsOf,
+  type SavedCitation,
+  type SavedComparison,
+  type SavedQuery,
+  type SavedReport,
+  type SavedSource,
+} from './saved.ts'
 import type { ReplaySources } from './sources.ts'
 import { withRowsOfText } from './text-rows.ts'
-import { type Today, todayOf } from './today.ts'
+import { type Uncheckable, unclear } from './verdict.ts'
 
 /** A citation with its source as it is now. One that was saved as text may make two: its rows, and the rest. */
 export type QuotesOf = (citation: SavedCitation) => Promise<Quote[]>
@@ -29,24 +36,36 @@ export function createQuotes(
   const words = messages[language]
   const reads = new Sema(READS_AT_ONCE)
   const [readOnce, runOnce, compareOnce, quoteOnce] = [
-    once<Today | Unknown>(),
-    once<Rerun | Unknown>(),
-    once<Today | Unknown>(),
+    once<CurrentSource | Uncheckable>(),
+    once<(Rerun & { today: CurrentSource }) | Uncheckable>(),
+    once<CurrentSource | Uncheckable>(),
     once<Quote[]>(),
   ]
-  const isOfEarlierRelease = report.claims.every(({ unsourced }) => !unsourced)
+  const runs = { count: 0 }
   let count = 0
   const sourceOf = (n: number): SavedSource =>
     report.sources.find((source) => source.n === n) ?? { n, location: '', title: '' }
 
-  async function read(source: SavedSource): Promise<Today | Unknown> {
+  const quotesBySource = grouped(
+    report.claims.flatMap(citationsOf).filter(({ query, comparison }) => !query && !comparison),
+    ({ source }) => `${source}`,
+  )
+  const quotedFrom = ({ n }: SavedSource): string[] =>
+    unique(quotesBySource.find(([first]) => first?.source === n)?.map(({ quote }) => quote) ?? [])
+
+  async function read(source: SavedSource): Promise<CurrentSource | Uncheckable> {
     const { location, plugin } = source
     if (!isRereadable(source))
-      return { type: 'unknown', obstacle: 'unrepeatable', reason: whyUnrepeatable(source, report) }
+      return {
+        type: 'uncheckable',
+        obstacle: 'unrepeatable',
+        reason: whyUnrepeatable(source, report),
+      }
     return readOnce([location, plugin?.id], async () => {
       await reads.acquire()
       const reading = await sources.read(source, signal).finally(() => reads.release())
-      if (reading.type === 'read') return todayOf(reading.document, language)
+      if (reading.type === 'read')
+        return currentSourceOf(reading.document, language, quotedFrom(source))
       const reason =
         reading.type === 'gone'
           ? words.replay.gone(location)
@@ -54,20 +73,26 @@ export function createQuotes(
               location,
               { ...words.unreadable, ...words.replay.refused }[reading.cause],
             )
-      return { type: 'unknown', obstacle: reading.type, reason }
+      return { type: 'uncheckable', obstacle: reading.type, reason }
     })
   }
 
-  async function documentsOf(all: SavedSource[]): Promise<Document[] | Unknown> {
+  async function documentsOf(all: SavedSource[]): Promise<Document[] | Uncheckable> {
     const found = await Promise.all(all.map(read))
-    return found.find(isUnknown) ?? found.flatMap((one) => (isUnknown(one) ? [] : one.document))
+    return (
+      found.find(isUncheckable) ?? found.flatMap((one) => (isUncheckable(one) ? [] : one.document))
+    )
   }
 
   async function ofQuery(quote: Omit<Quote, 'today'>, saved: SavedQuery): Promise<Quote> {
     const done = await runOnce(saved, async () => {
       const documents = await documentsOf(saved.tables.map(({ source }) => sourceOf(source)))
-      const asking = { query: sources.query, language, signal }
-      return Array.isArray(documents) ? rerun(saved, documents, quote.table, asking) : documents
+      if (!Array.isArray(documents)) return documents
+      const asking = { query: sources.query, language, signal, runs }
+      const again = await rerun(saved, documents, quote.table, asking)
+      return again.type === 'rerun'
+        ? { ...again, today: await currentSourceOf(again.document, language) }
+        : again
     })
     const sizes = [
       ...saved.tables.flatMap(({ rows, covered = rows }) => [rows, covered]),
@@ -84,8 +109,8 @@ export function createQuotes(
       tables,
       terms: { thresholds, years, counts: unique([...counts, ...sizes]) },
     }
-    if (done.type === 'unknown') return { ...quote, query, today: done }
-    const { result, document, doubt } = done
+    if (done.type === 'uncheckable') return { ...quote, query, today: done }
+    const { result, today, doubt } = done
     const recounts = saved.tables.flatMap(({ name, rows, covered = rows }) => {
       const now = result.tables.find((one) => one.name === name)
       return [
@@ -95,7 +120,6 @@ export function createQuotes(
       ]
     })
     const hasSameData = result.dataHash === saved.dataHash
-    const today = await todayOf(document, language)
     return {
       ...quote,
       query,
@@ -105,31 +129,26 @@ export function createQuotes(
   }
 
   /** What a comparison came to is cited as a passage of each version, though it is code's own sentence. */
-  function comparisonIn(text: string): Promise<Today | Unknown> | undefined {
-    const counts = [Number(/\d[\d.,]*/.exec(text)?.[0].replace(/\D/g, '')), 0, null]
-    const opens = (n: number | null): boolean =>
-      text.startsWith(tallyText({ names: ['\0', ''], count: n }, words).split('\0')[0] ?? '\0')
-    const found = counts.find(opens)
-    if (found === undefined) return undefined
-    return compareOnce(text, async () => {
-      const nameOf = ({ location, title }: SavedSource): string =>
-        isWebAddress(location) ? `“${title}”` : location
-      const named = report.sources.filter((source) => text.includes(nameOf(source)))
-      const pair = named
-        .flatMap((older) => named.map((newer) => [older, newer] as const))
-        .find(
-          ([older, newer]) =>
-            text === tallyText({ names: [nameOf(older), nameOf(newer)], count: found }, words),
-        )
-      const documents = pair && (await documentsOf([...pair]))
-      if (documents && !Array.isArray(documents)) return documents
-      const [older, newer] = documents ?? []
-      if (!pair || !older || !newer) return unclear(words.replay.noComparison)
+  function comparedAgain(saved: SavedComparison): Promise<CurrentSource | Uncheckable> {
+    return compareOnce(saved, async () => {
+      if (saved.isOfTables) return unclear(words.replay.noComparison)
+      const documents = await documentsOf(
+        saved.sources.map(
+          (one) =>
+            report.sources.find((listed) => identityOf(listed) === identityOf(one)) ?? {
+              ...one,
+              n: 0,
+            },
+        ),
+      )
+      if (!Array.isArray(documents)) return documents
+      const [older, newer] = documents
+      if (!older || !newer) return unclear(words.replay.noComparison)
       try {
         const { count: now } = await compareDocuments([older, newer])
-        const tally = tallyText({ names: [nameOf(pair[0]), nameOf(pair[1])], count: now }, words)
-        return await todayOf(
-          { source: pair[1], blocks: [{ kind: 'paragraph', text: tally }] },
+        const text = tallyText({ names: saved.names, count: now }, words)
+        return await currentSourceOf(
+          { source: newer.source, blocks: [{ kind: 'paragraph', text }] },
           language,
         )
       } catch (error) {
@@ -141,17 +160,16 @@ export function createQuotes(
 
   return (citation) =>
     quoteOnce(citation, async () => {
-      const { quote: text, quotedTable, query } = citation
+      const { quote: text, quotedTable, query, comparison } = citation
       const source = sourceOf(citation.source)
       const isQuoted = quotedTable?.rows.every((row) => text.includes(rowText(quotedTable, row)))
       count += 1
       const table = isQuoted ? quotedTable : undefined
       const quote = { id: `q${count}`, source, language, text, table, ...positionOf(citation) }
-      const compared = isRereadable(source) ? comparisonIn(text) : undefined
       const whole = query
         ? await ofQuery(quote, query)
-        : { ...quote, today: await (compared ?? read(source)) }
-      const mayHaveRows = !table && (isOfEarlierRelease || quotedTable !== undefined)
+        : { ...quote, today: await (comparison ? comparedAgain(comparison) : read(source)) }
+      const mayHaveRows = !table && (report.version === 1 || quotedTable !== undefined)
       return mayHaveRows ? withRowsOfText({ ...whole, mayHaveRows }) : [whole]
     })
 }

@@ -1,13 +1,28 @@
+import { messages } from '../../i18n/messages.ts'
 import { giveWay } from '../../lib/give-way.ts'
-import { inGroups } from '../../lib/text.ts'
+import { inGroups, unique } from '../../lib/text.ts'
+import { TimeoutError, within } from '../../lib/waiting.ts'
+import type { Change } from '../../report/correction.ts'
 import { digestOf } from '../../report/text/outcome-json.ts'
 import { replayClaim } from './claim.ts'
 import { basisOf, replayJudgement } from './judgement.ts'
 import { createQuotes } from './quotes.ts'
 import { type SavedClaim, type SavedReport, type SavedSource, sourceNumbersOf } from './saved.ts'
 import type { ReplaySources } from './sources.ts'
-import type { Replayed } from './types.ts'
+import { changesOf, concluded, overLimit, type Replayed } from './verdict.ts'
 
+export interface ReplayOptions {
+  /** The places in `claims` of those to replay. By default all. */
+  wanted?: number[]
+  timeLimitMs?: number
+  /**
+   * Is asked once of each source that was read, with the changes that were found in it. If it gives a
+   * reason not to believe the source, the claims on that cannot be checked.
+   */
+  doubtOn?(location: string, changes: Change[]): Promise<string | undefined>
+}
+
+const TIME_LIMIT_MS = 8 * 60_000
 /** So many claims wait for their sources together. */
 const CLAIMS_AT_ONCE = 16
 
@@ -19,36 +34,79 @@ export function claimsOn(report: SavedReport, isMeant: (source: SavedSource) => 
   )
 }
 
-/** What has become of each claim, or of each that is `wanted`, in that order. Rejects only with the signal's reason. */
+/** What has become of each claim that is wanted, in that order. Rejects only with the signal's reason. */
 export async function replay(
   report: SavedReport,
   sources: ReplaySources,
   signal: AbortSignal,
-  wanted: number[] = [...report.claims.keys()],
+  { wanted = [...report.claims.keys()], timeLimitMs = TIME_LIMIT_MS, doubtOn }: ReplayOptions = {},
 ): Promise<Replayed[]> {
   const { claims, language } = report
-  const quotesOf = createQuotes(report, sources, signal)
-  const done = new Map<SavedClaim, Promise<Replayed>>()
+  const deadline = performance.now() + timeLimitMs
+  const results = new Map<SavedClaim, Replayed>()
   const claimsAt = (places: number[]): SavedClaim[] => places.flatMap((at) => claims[at] ?? [])
+  const late = overLimit(messages[language].replay.outOfTime(Math.ceil(timeLimitMs / 60_000)))
+  const resultOf = (claim: SavedClaim): Replayed =>
+    results.get(claim) ?? concluded(claim, [late], language)
+  const bases = new Map<SavedClaim, SavedClaim[]>()
+  const read = new Set<string>()
 
-  async function replayOne(claim: SavedClaim): Promise<Replayed> {
+  const noting: ReplaySources = {
+    query: sources.query,
+    async read(source, timely) {
+      const reading = await sources.read(source, timely)
+      if (reading.type === 'read') read.add(source.location)
+      return reading
+    },
+  }
+
+  async function replayFacts(timely: AbortSignal): Promise<void> {
+    const quotesOf = createQuotes(report, noting, timely)
+    const pause = (): Promise<void> => giveWay().then(() => timely.throwIfAborted())
+    for (const claim of claimsAt(wanted).filter(({ kind }) => kind === 'judgement')) {
+      await pause()
+      bases.set(claim, claimsAt(basisOf(claim, report)))
+    }
+    const facts = unique(claimsAt(wanted).flatMap((claim) => bases.get(claim) ?? claim))
+    for (const some of inGroups(facts, CLAIMS_AT_ONCE)) {
+      await pause()
+      await Promise.all(
+        some.map(async (claim) => {
+          const replayed = await replayClaim(claim, quotesOf, report)
+          if (!timely.aborted) results.set(claim, replayed)
+        }),
+      )
+    }
+  }
+
+  /** A change in another of a claim's sources stands. */
+  async function applyDoubts(): Promise<void> {
+    const changes = [...results.values()].flatMap(changesOf)
+    for (const location of [...read]) {
+      const isOwn = ({ source }: Change): boolean => source?.location === location
+      const reason = await doubtOn?.(location, changes.filter(isOwn))
+      if (!reason) continue
+      const doubt = { type: 'uncheckable', obstacle: 'unreachable', reason } as const
+      for (const claim of claimsAt(claimsOn(report, (source) => source.location === location))) {
+        const found = changesOf(resultOf(claim))
+        if (results.has(claim) && (found.length === 0 || found.some(isOwn)))
+          results.set(claim, concluded(claim, [doubt], language))
+      }
+    }
+  }
+
+  await within(timeLimitMs, signal, replayFacts).catch((error: unknown) => {
+    signal.throwIfAborted()
+    if (!(error instanceof TimeoutError)) throw error
+  })
+  if (doubtOn) await applyDoubts()
+  for (const [claim, basis] of bases) {
     await giveWay()
     signal.throwIfAborted()
-    if (claim.kind !== 'judgement') return replayClaim(claim, quotesOf, report)
-    const basis = await Promise.all(claimsAt(basisOf(claim, report)).map(replayOnce))
-    return replayJudgement(claim, basis, language)
+    if (performance.now() >= deadline) break
+    results.set(claim, replayJudgement(claim, basis.map(resultOf), language))
   }
-
-  function replayOnce(claim: SavedClaim): Promise<Replayed> {
-    const replayed = done.get(claim) ?? replayOne(claim)
-    done.set(claim, replayed)
-    return replayed
-  }
-
-  const all: Replayed[] = []
-  for (const some of inGroups(claimsAt(wanted), CLAIMS_AT_ONCE))
-    all.push(...(await Promise.all(some.map(replayOnce))))
-  return all
+  return claimsAt(wanted).map(resultOf)
 }
 
 /** Whether its title or its Markdown is not what was saved, or a claim was put in or taken out. */

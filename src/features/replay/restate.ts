@@ -1,13 +1,12 @@
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { decimalsOf } from '../../report/calculation/operand.ts'
+import type { Change } from '../../report/correction.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
 import type { Amount, Mention } from '../../report/figures/mention.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import { directionIndexOf } from '../../report/figures/spans.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
-import type { Revision } from './fate.ts'
-import type { Change } from './types.ts'
 
 // A claim's figure with today's value in its place, written as the claim writes it.
 
@@ -16,6 +15,17 @@ export interface Edit {
   start: number
   end: number
   text: string
+}
+
+export interface Levels {
+  before: Level
+  after: Level
+}
+
+/** Signed and scaled. `step` is the worth of its last digit. */
+export interface Level {
+  value: number
+  step: number
 }
 
 /** `digits` and `edits` are left out where code cannot write it, as for a number in words or a profit that is now a loss. */
@@ -46,7 +56,7 @@ const opposites = new Map(
 export function restate(
   text: string,
   figure: Bound,
-  { before, after }: Revision,
+  { before, after }: Levels,
   language: Language,
   isResult = false,
 ): Restated {

@@ -3,6 +3,7 @@ import { LANGUAGES } from '../../i18n/language.ts'
 import { UsageError } from '../../lib/errors.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import { OPERATIONS } from '../../report/figures/operations.ts'
+import { FORMAT_VERSION } from '../../report/report.ts'
 
 // What a replay takes from a report's JSON. Anyone may have written that, so every list and text has a limit.
 
@@ -12,7 +13,10 @@ const MOST = {
   claims: 5000,
   sources: 500,
   queries: 200,
+  comparisons: 20,
   citations: 200,
+  /** Of one claim, with those of its inputs. */
+  allCitations: 1000,
   inputs: 500,
   rows: 300,
   columns: 500,
@@ -74,12 +78,34 @@ const query = z.object({
     .max(MOST.citations),
 })
 
+const source = z.object({
+  n: count,
+  location: text,
+  title: text,
+  publisher: text.optional(),
+  date: text.optional(),
+  via: z.enum(['given', 'message', 'channel', 'watch']).optional(),
+  plugin: z.object({ id: text, isPrivate: z.boolean(), isLocal: z.boolean() }).optional(),
+  isSnippet: z.boolean().optional(),
+  readOn: text.optional(),
+  isEarlier: flag,
+  hasOcr: flag,
+})
+
+const compared = source.omit({ n: true })
+const comparison = z.object({
+  names: z.tuple([text, text]),
+  sources: z.tuple([compared, compared]),
+  isOfTables: flag,
+})
+
 const citation = z.object({
   ...position,
   source: count,
   quote: z.string().max(MOST.quote),
   quotedTable: table.optional(),
   query: query.optional(),
+  comparison: comparison.optional(),
 })
 const citations = z.array(citation).max(MOST.citations)
 
@@ -108,24 +134,12 @@ const claim = z.object({
   working: working.optional(),
   basis: z.array(count).max(MOST.citations).optional(),
   unsourced: texts.optional(),
+  wrongSum: z.object({ quote: text, stated: text }).optional(),
   digest: text.optional(),
 })
 
-const source = z.object({
-  n: count,
-  location: text,
-  title: text,
-  publisher: text.optional(),
-  date: text.optional(),
-  via: z.enum(['given', 'message', 'channel', 'watch']).optional(),
-  plugin: z.object({ id: text, isPrivate: z.boolean(), isLocal: z.boolean() }).optional(),
-  isSnippet: z.boolean().optional(),
-  readOn: text.optional(),
-  isEarlier: flag,
-  hasOcr: flag,
-})
-
 const report = z.object({
+  version: z.int().min(1).max(FORMAT_VERSION, 'a later release saved it').default(1),
   mode: z.enum(['written', 'quotes-only']).optional(),
   language: z.enum(LANGUAGES),
   title: z.string().optional(),
@@ -139,6 +153,7 @@ export type SavedReport = z.output<typeof report>
 export type SavedClaim = z.output<typeof claim>
 export type SavedCitation = z.output<typeof citation>
 export type SavedQuery = z.output<typeof query>
+export type SavedComparison = z.output<typeof comparison>
 export type SavedSource = z.output<typeof source>
 
 /** Takes what `toJson` gives, or gave in an earlier release. Throws a `UsageError` that names the fault. */
@@ -157,14 +172,19 @@ export function savedReportOf(json: unknown): SavedReport {
       throw refusal(`claims[${at}] cites source ${unknown}, which it lacks`)
     if (one.text.length > MOST.characters && one.text !== one.citations[0]?.quote)
       throw refusal(`claims[${at}] has over ${MOST.characters} characters`)
+    if (citationsOf(one).length > MOST.allCitations)
+      throw refusal(`claims[${at}] has over ${MOST.allCitations} citations`)
     if (citationsOf(one).some((cited) => !cited.query && cited.quote.length > MOST.characters))
       throw refusal(`claims[${at}] has a quote of over ${MOST.characters} characters`)
     if (one.basis?.some((index) => (claims[index]?.kind ?? 'judgement') === 'judgement'))
       throw refusal(`the basis of claims[${at}] names what is no fact and no estimate`)
   }
-  const queries = claims.flatMap(citationsOf).flatMap((one) => one.query ?? [])
-  if (new Set(queries.map((one) => JSON.stringify(one))).size > MOST.queries)
-    throw refusal(`it has more than ${MOST.queries} queries`)
+  const all = claims.flatMap(citationsOf)
+  const countOf = (kind: 'query' | 'comparison'): number =>
+    new Set(all.flatMap((one) => (one[kind] ? JSON.stringify(one[kind]) : []))).size
+  if (countOf('query') > MOST.queries) throw refusal(`it has more than ${MOST.queries} queries`)
+  if (countOf('comparison') > MOST.comparisons)
+    throw refusal(`it has more than ${MOST.comparisons} comparisons`)
   return parsed.data
 }
 

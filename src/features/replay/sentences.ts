@@ -9,6 +9,7 @@ import {
 import { type Figure, type Line, linesOf } from '../../documents/lines/lines.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
+import type { Change } from '../../report/correction.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
 import { figuresOf } from '../../report/figures/evidence.ts'
 import { sizeOf } from '../../report/figures/match.ts'
@@ -17,9 +18,10 @@ import { isForecast, shared, telling, type Words, wordsIn } from '../../report/f
 import { measureIn } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { absent } from './absence.ts'
-import { agreedOn, type Fate, isUnknown, type Level, type Quote, unclear } from './fate.ts'
+import { isUncheckable, type Quote } from './current-source.ts'
+import type { Level } from './restate.ts'
 import { successorsOf } from './successors.ts'
-import type { Change } from './types.ts'
+import { agreedOn, type PlaceVerdict, unclear } from './verdict.ts'
 
 // What has become of a quoted sentence, and of each figure in it.
 
@@ -36,13 +38,13 @@ export interface Use {
 
 const MAX_QUOTED_CHARACTERS = 300
 
-export function fateOfSentence(quote: Quote, line: Line, use: Use): Fate {
+export function verdictOnSentence(quote: Quote, line: Line, use: Use): PlaceVerdict {
   const { today, language } = quote
-  if (isUnknown(today)) return today
+  if (isUncheckable(today)) return today
   const words = messages[language].replay
   const label = labelOf(quote)
   const successors = successorsOf(quote, today, line, use.figure)
-  if (successors.type === 'standing') return { type: 'same' }
+  if (successors.type === 'standing') return { type: 'holds' }
   if (successors.type === 'unmatched') return unclear(words.rewritten(label))
   if (successors.type === 'none') {
     if (successors.isUnclear) return unclear(words.ambiguous(label))
@@ -55,25 +57,30 @@ export function fateOfSentence(quote: Quote, line: Line, use: Use): Fate {
           one.row !== undefined && use.figure && holds(one, use.figure) && use.isMatchedIn?.(one),
       )
     return isSaidElsewhere
-      ? { type: 'same' }
+      ? { type: 'holds' }
       : absent(quote, today, changeOf(quote, quoted(line.text)))
   }
   const against = successors.type === 'alike' ? againstAlike : againstReworded
-  const fates = successors.lines.map((one) => against(quote, line, one, use))
-  return agreedOn(fates) ?? unclear(words.ambiguous(label))
+  const verdicts = successors.lines.map((one) => against(quote, line, one, use))
+  return agreedOn(verdicts) ?? unclear(words.ambiguous(label))
 }
 
 /** For a figure in a heading, a caption or a title, which is no sentence. */
-export function fateOfName(quote: Quote, name: string): Fate {
+export function verdictOnName(quote: Quote, name: string): PlaceVerdict {
   const { today, source } = quote
-  if (isUnknown(today)) return today
+  if (isUncheckable(today)) return today
   const isOwn = [source.publisher, source.date, quote.sheet].some((one) => one?.includes(name))
   return isOwn || today.unmoved(quote) || today.includes(name)
-    ? { type: 'same' }
+    ? { type: 'holds' }
     : absent(quote, today, changeOf(quote, quoted(name)))
 }
 
-function againstAlike(quote: Quote, line: Line, now: Line, { figure, isContext }: Use): Fate {
+function againstAlike(
+  quote: Quote,
+  line: Line,
+  now: Line,
+  { figure, isContext }: Use,
+): PlaceVerdict {
   const standing = { around: [now.excerpt], lostWords: lostWordsOf(line, now) }
   const lost = lostCaption(line, now)
   const meaningOf = (caption: string[]): string =>
@@ -91,21 +98,24 @@ function againstAlike(quote: Quote, line: Line, now: Line, { figure, isContext }
   const counterpart = (one: Figure): Figure | undefined => now.figures[line.figures.indexOf(one)]
   if (figure) return againstFigure(quote, line, now, figure, counterpart(figure))
   const isSame = isContext || line.figures.every((one) => isSameFigure(one, counterpart(one)))
-  return isSame ? { type: 'same', ...standing } : rewritten(quote, line, now)
+  return isSame ? { type: 'holds', ...standing } : rewritten(quote, line, now)
 }
 
-function againstReworded(quote: Quote, line: Line, now: Line, use: Use): Fate {
+function againstReworded(quote: Quote, line: Line, now: Line, use: Use): PlaceVerdict {
   const { words, figure, isMatchedIn, isContext } = use
   const isReversed = !isNegatedAlike(line, now) || isForecast(line.words) !== isForecast(now.words)
   if (!words) return rewritten(quote, line, now)
-  const doubt = unclear(messages[quote.language].replay.reworded(labelOf(quote), quoted(now.text)))
+  const doubt = {
+    ...unclear(messages[quote.language].replay.reworded(labelOf(quote), quoted(now.text))),
+    reworded: [changeOf(quote, quoted(line.text), quoted(now.text))],
+  }
   const hasSamePeriods = line.periods.every((period) => now.periods.includes(period))
   const keepsWords =
     shared(words, line.words) ===
     shared(words, new Set([...line.words].filter((word) => now.words.has(word))))
   if (!figure) {
     if (isReversed || !hasSamePeriods) return rewritten(quote, line, now)
-    if (isContext) return keepsWords ? { type: 'same' } : doubt
+    if (isContext) return keepsWords ? { type: 'holds' } : doubt
     const hasSameFigures = line.figures.every((one) => holds(now, one))
     return keepsWords && hasSameFigures ? doubt : rewritten(quote, line, now)
   }
@@ -116,7 +126,7 @@ function againstReworded(quote: Quote, line: Line, now: Line, use: Use): Fate {
   const counterpart = counterpartOf(figure, line, now) ?? kept ?? (isOnly ? ofKind[0] : undefined)
   const isOfPeriod = !figure.bound?.period || figure.bound.period === counterpart?.bound?.period
   if (!isReversed && counterpart === kept && kept && isMatchedIn?.(now))
-    return { type: 'same', around: [now.excerpt] }
+    return { type: 'holds', around: [now.excerpt] }
   if (isReversed || !counterpart || !isOfPeriod) return rewritten(quote, line, now)
   // The editor passed a paraphrase of the old words, which goes for the new if they count the same thing.
   const subjectOf = ({ bound }: Figure): string =>
@@ -135,7 +145,7 @@ function againstFigure(
   today: Line,
   figure: Figure,
   other: Figure | undefined,
-): Fate {
+): PlaceVerdict {
   const [then, now] = [figure.bound, other?.bound]
   if (!then || !other || !now) return rewritten(quote, line, today)
   const around = [today.excerpt]
@@ -146,7 +156,7 @@ function againstFigure(
   const [before, after] = [levelOf(then), levelOf(now)]
   const isOneMeasure = isOneKind(figure, other) && then.direction === now.direction
   if (isOneMeasure && before.value.toPrecision(14) === after.value.toPrecision(14))
-    return { type: 'same', ...standing }
+    return { type: 'holds', ...standing }
   if (!isOneMeasure) return rewritten(quote, line, today)
   const change = { ...changeOf(quote, then.text, now.text), label: quoted(line.text) }
   return { type: 'changed', change, value: { before, after }, ...standing }
@@ -164,7 +174,7 @@ function lostWordsOf(line: Line, now: Line): Words {
   return new Set([...telling(lost)].filter((word) => !kept.has(word)))
 }
 
-function rewritten(quote: Quote, line: Line, now: Line): Fate {
+function rewritten(quote: Quote, line: Line, now: Line): PlaceVerdict {
   return { type: 'changed', change: changeOf(quote, quoted(line.text), quoted(now.text)) }
 }
 

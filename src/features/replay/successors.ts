@@ -7,8 +7,7 @@ import { overlapOf, uniqueBy } from '../../lib/text.ts'
 import { telling } from '../../report/figures/words.ts'
 import { addressesIn } from '../../report/links.ts'
 import { type Excerpt, isSamePosition } from '../../report/source.ts'
-import type { Quote } from './fate.ts'
-import type { Today } from './today.ts'
+import type { CurrentSource, Quote } from './current-source.ts'
 
 /** Today's lines that could be a quoted one: those with its wording, or else the closest to it. */
 export type Successors =
@@ -28,7 +27,12 @@ const SAME_SUBJECT = 0.75
 const SURELY_CLOSE = 2.5
 
 /** `sought` is one of the line's figures. Its own value never says which line is the one. */
-export function successorsOf(quote: Quote, today: Today, line: Line, sought?: Figure): Successors {
+export function successorsOf(
+  quote: Quote,
+  today: CurrentSource,
+  line: Line,
+  sought?: Figure,
+): Successors {
   if (today.unmoved(quote)) return { type: 'standing' }
   const passages = today.near(line.text, quote.text)
   const siblings = linesOf(quote).filter((one) => one !== line)
@@ -98,7 +102,12 @@ function likeness(line: Line, later: Line): number {
 }
 
 /** Whether its words stand, but as no line: a passage or a page now ends within them, or they are a heading. */
-function isCutOtherwise(line: Line, passages: Excerpt[], today: Today, close?: Line): boolean {
+function isCutOtherwise(
+  line: Line,
+  passages: Excerpt[],
+  today: CurrentSource,
+  close?: Line,
+): boolean {
   const { text, needsAbove } = line
   const isFragment = !isSentence(text) || /^\p{Ll}/u.test(text)
   const isWithinText =

@@ -1,12 +1,12 @@
 import { plain } from '../../documents/compare/words.ts'
 import { linesInBoth } from '../../documents/rewritten.ts'
-import { rowText } from '../../documents/tables/text.ts'
+import { parseRowText, rowText } from '../../documents/tables/text.ts'
 import { isSamePosition } from '../../report/source.ts'
 import { digitsOf, isFigure, isPlaceholder, readFigure } from '../../report/tables/figure.ts'
 import { measureIn } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import type { Row } from '../../report/tables/table.ts'
-import { isUnknown, type Quote } from './fate.ts'
+import { isUncheckable, type Quote } from './current-source.ts'
 import { type Grid, gridsOf, keyOf } from './grids.ts'
 
 // Release 0.1.0 saved a table's rows only as text: "Heading: cell; Heading: cell", or a PDF's line as it is
@@ -25,7 +25,7 @@ const PRINTED_CELLS = new RegExp(`(?: (?:\\p{Sc} ?)?(?:${PRINTED_CELL.source}))+
 /** The quote's rows as a table, and its other lines as a quote of their own. */
 export function withRowsOfText(quote: Quote): Quote[] {
   const { today } = quote
-  if (isUnknown(today)) return [quote]
+  if (isUncheckable(today)) return [quote]
   const unmoved = today.unmoved(quote)
   if (unmoved) return [{ ...quote, table: unmoved.table }]
   const lines = quote.text.split('\n')
@@ -62,10 +62,7 @@ export function withRowsOfText(quote: Quote): Quote[] {
 }
 
 function writtenOf(line: string): Written {
-  const entries = line.split('; ').map((entry) => {
-    const at = entry.lastIndexOf(': ')
-    return at < 0 ? { text: entry } : { heading: entry.slice(0, at), text: entry.slice(at + 2) }
-  })
+  const entries = parseRowText(line)
   if (entries.length > 1) {
     const isValue = ({ text }: { text: string }): boolean => isFigure(text) || isPlaceholder(text)
     return {

@@ -31,7 +31,7 @@ export const corrections = {
     saysNow: 'The source now says:',
     alsoRevised: (names: string) => `Also revised: ${names}`,
     absent: '(not in the source)',
-    asCited: 'What was cited is there again.',
+    unclear: 'Code cannot tell whether the claim still holds.',
     recalculated: 'Calculated again:',
     wouldRead: 'It would now read:',
     judgements: {
@@ -49,8 +49,6 @@ export const corrections = {
       `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
     doubt: {
       unsettled: (name: string) => `${name} is still being written.`,
-      replaced: (name: string) =>
-        `${name} has little of what I read in it. It may be a login page, an error or another document.`,
       cut: (name: string) =>
         `${name} has lost some of its content. It may be incomplete, so I post a correction only if the next check agrees.`,
     },

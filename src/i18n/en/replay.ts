@@ -49,8 +49,8 @@ export const replay = {
       `What it cites may be in a part of ${name} that was not read: ${why}.`,
     snippet: (name: string) =>
       `Only a search’s snippet of ${name} was read, and the page itself lacks those words.`,
-    otherPage: (name: string, title: string) =>
-      `${name} now gives another page, “${title}”, which has nothing of what was cited.`,
+    replaced: (name: string) =>
+      `${name} has little of what was quoted from it. It may be a login page, an error or another document.`,
     ambiguous: (label: string) => `${label}: more than one place could be the one that was cited.`,
     renamed: (label: string) =>
       `${label}: its figures now stand under other words, which may mean something else.`,
@@ -63,6 +63,10 @@ export const replay = {
     noComparison: 'Its comparison cannot be made again from what was saved.',
     queryFailed: (why: string) => `Its query no longer runs: ${why}`,
     noTable: (table: string) => `Code cannot tell which table is now the query’s ${table}.`,
+    outOfTime: (minutes: number) =>
+      `The replay reached its limit of ${count(minutes, 'minute')} before it could check this.`,
+    outOfRuns: (runs: number) =>
+      `The replay reached its limit of ${runs} runs of queries before it could check this.`,
     unordered: 'Its data is the same, but its query does not give the cited row each time.',
 
     /** Words of direction, each with the one that takes its place. */

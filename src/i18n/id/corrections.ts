@@ -30,7 +30,7 @@ export const corrections: typeof english = {
     saysNow: 'Sumbernya kini menyebutkan:',
     alsoRevised: (names) => `Juga direvisi: ${names}`,
     absent: '(tidak ada di sumber)',
-    asCited: 'Bagian yang dikutip sudah ada lagi.',
+    unclear: 'Kode tidak dapat memastikan apakah klaimnya masih berlaku.',
     recalculated: 'Setelah dihitung ulang:',
     wouldRead: 'Kalimatnya kini menjadi:',
     judgements: {
@@ -47,8 +47,6 @@ export const corrections: typeof english = {
     checkedInPart: (n) => `Tidak ada yang perlu dikoreksi, tetapi ${n} klaim tidak bisa diperiksa:`,
     doubt: {
       unsettled: (name) => `${name} masih sedang ditulis.`,
-      replaced: (name) =>
-        `Isi ${name} jauh berbeda dari yang dulu saya baca. Mungkin itu halaman masuk, pesan galat, atau dokumen lain.`,
       cut: (name) =>
         `Sebagian isi ${name} hilang. Mungkin isinya belum lengkap, jadi koreksi baru saya kirim jika pemeriksaan berikutnya sama hasilnya.`,
     },

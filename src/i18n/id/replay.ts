@@ -48,8 +48,8 @@ export const replay: typeof english = {
     unread: (name, why) => `Yang dirujuk mungkin ada di bagian ${name} yang tidak terbaca: ${why}.`,
     snippet: (name) =>
       `Dari ${name} hanya cuplikan pencarian yang dibaca, dan halamannya sendiri tidak memuat kata-kata itu.`,
-    otherPage: (name, title) =>
-      `${name} kini menampilkan halaman lain, “${title}”, yang tidak memuat apa pun dari kutipan itu.`,
+    replaced: (name) =>
+      `Isi ${name} jauh berbeda dari yang dulu dikutip. Mungkin itu halaman masuk, pesan galat, atau dokumen lain.`,
     ambiguous: (label) => `${label}: ada lebih dari satu tempat yang mungkin dirujuk.`,
     renamed: (label) => `${label}: angkanya kini bernama lain, yang artinya mungkin berbeda.`,
     reworded: (label, to) =>
@@ -62,6 +62,10 @@ export const replay: typeof english = {
     noComparison: 'Perbandingannya tidak dapat diulang dari yang tersimpan.',
     queryFailed: (why) => `Kuerinya tidak dapat dijalankan lagi: ${why}`,
     noTable: (table) => `Kode tidak dapat memastikan tabel mana yang dalam kueri disebut ${table}.`,
+    outOfTime: (minutes) =>
+      `Batas waktu ${minutes} menit habis sebelum klaim ini sempat diperiksa.`,
+    outOfRuns: (runs) =>
+      `Batas ${runs} kali eksekusi kueri tercapai sebelum klaim ini sempat diperiksa.`,
     unordered: 'Datanya sama, tetapi kuerinya tidak selalu memberikan baris yang dirujuk.',
 
     opposites: `naik turun, kenaikan penurunan, meningkat menurun, peningkatan penurunan,

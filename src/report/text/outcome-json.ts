@@ -3,16 +3,17 @@ import type { Language } from '../../i18n/language.ts'
 import type { CellValue } from '../cells.ts'
 import { titleOf } from '../document/from-outcome.ts'
 import { linesOf } from '../draft.ts'
-import type {
-  Citation,
-  FigureCounts,
-  Line,
-  NumberedSource,
-  Outcome,
-  Removed,
-  Usage,
-  Working,
-  WorkingInput,
+import {
+  type Citation,
+  type FigureCounts,
+  FORMAT_VERSION,
+  type Line,
+  type NumberedSource,
+  type Outcome,
+  type Removed,
+  type Usage,
+  type Working,
+  type WorkingInput,
 } from '../report.ts'
 import type { Place } from '../source.ts'
 import { isClaim } from '../statement.ts'
@@ -32,6 +33,7 @@ interface ClaimJson {
   /** For a judgement: the places in `claims` of those that it rests on. */
   basis?: number[]
   unsourced?: string[]
+  wrongSum?: Line['wrongSum']
   digest: string
 }
 
@@ -49,6 +51,7 @@ interface Worded {
 
 /** What `riset ask --json` prints. Programs rely on it: add fields, and never change one. */
 export interface OutcomeJson {
+  version: number
   mode: 'written' | 'quotes-only'
   title: string
   language: Language
@@ -72,6 +75,7 @@ export function toJson(outcome: Outcome): OutcomeJson {
   const claims = report ? linesOf(report).filter(isClaim) : []
   const [title, markdown] = [titleOf(outcome), toMarkdown(outcome)]
   return {
+    version: report ? (report.version ?? 1) : FORMAT_VERSION,
     mode: report?.mode ?? 'quotes-only',
     title,
     language: outcome.language,
@@ -108,13 +112,19 @@ export function digestOfClaim({ text, citations, cell, working }: Worded): strin
 }
 
 function claimOf(line: Line, claims: Line[]): ClaimJson {
-  const { kind, text, citations, cell, working, unsourced } = line
+  const { kind, text, citations, cell, working, unsourced, wrongSum } = line
   const quoted = (all: Citation[]): CitationJson[] =>
     all.map(({ passage: _passage, table: _table, marks: _marks, ...citation }) => citation)
   const inputs = working?.inputs.map((input) => ({ ...input, citations: quoted(input.citations) }))
   const shown = working && inputs && { ...working, inputs }
   const claim = { kind, text, citations: quoted(citations), cell, working: shown }
-  return { ...claim, basis: basisOf(line, claims), unsourced, digest: digestOfClaim(line) }
+  return {
+    ...claim,
+    basis: basisOf(line, claims),
+    unsourced,
+    wrongSum,
+    digest: digestOfClaim(line),
+  }
 }
 
 /** Two claims may have the same words and other sources. A judgement cites all that its basis does. */

@@ -17,7 +17,7 @@ import { messages } from '../../i18n/messages.ts'
 import { clip, unique, uniqueBy } from '../../lib/text.ts'
 import { differenceText, tallyText } from '../../report/difference.ts'
 import { isWebAddress } from '../../report/links.ts'
-import { type Excerpt, identityOf, type Passage } from '../../report/source.ts'
+import { type Compared, type Excerpt, identityOf, type Passage } from '../../report/source.ts'
 import { inert, paragraphs, tag } from '../agents/prompt.ts'
 import { type CallContext, type Tool, ToolError } from './tool.ts'
 
@@ -64,7 +64,13 @@ export const compare: Tool<Input> = {
     })
     const told = found.slice(0, MAX_TOLD).map(evidenced)
     const page = fitting(found.slice(start, start + PAGE.differences).map(evidenced))
-    const tally = documents.map((one) => excerptSaying(tallyText({ names, count }, words), one))
+    const comparison: Compared = {
+      names,
+      sources: both(documents, ({ source }) => source),
+      ...((wanted.oldTable || wanted.newTable) && { isOfTables: true }),
+    }
+    const text = tallyText({ names, count }, words)
+    const tally = documents.map((one) => ({ ...excerptSaying(text, one), comparison }))
     const all = [...tally, ...[...told, ...page].flatMap(({ excerpts }) => excerpts)]
     const kept = await context.keep(uniqueBy(all, identityOfExcerpt))
     const stored = new Map(kept.map((passage) => [identityOfExcerpt(passage), passage]))

@@ -1,11 +1,13 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
+import { QueryError } from '../../../src/documents/sql/result.ts'
 import { claimsOn, replay } from '../../../src/features/replay/replay.ts'
 import { savedReportOf } from '../../../src/features/replay/saved.ts'
+import { changesOf } from '../../../src/features/replay/verdict.ts'
 import { messages } from '../../../src/i18n/messages.ts'
 import { numberSources } from '../../../src/report/assemble.ts'
 import { tallyText } from '../../../src/report/difference.ts'
-import { digestOfClaim } from '../../../src/report/text/outcome-json.ts'
-import { reportOf } from '../../support/outcomes.ts'
+import { digestOfClaim, toJson } from '../../../src/report/text/outcome-json.ts'
+import { outcomeOf, reportOf } from '../../support/outcomes.ts'
 import { numbered, passagesIn, quoting, replayOn, saved, sourcesOf, writing } from './replaying.ts'
 
 const FILES = {
@@ -96,7 +98,7 @@ test('only the sources of the wanted claims are read, each once', async () => {
   const wanted = claimsOn(report, ({ location }) => location === 'ferry.csv')
 
   expect(wanted).toEqual([0, 1, 3])
-  expect(statusesOf(await replay(report, sources, signal, wanted))).toEqual([
+  expect(statusesOf(await replay(report, sources, signal, { wanted }))).toEqual([
     'changed',
     'changed',
     'changed',
@@ -178,15 +180,155 @@ test('the check of a draft stands while its source contradicts the draft', async
 test('a comparison is made again', async () => {
   const files = { 'old.csv': FILES['ferry.csv'], 'new.csv': REVISED['ferry.csv'] }
   const text = tallyText({ names: ['old.csv', 'new.csv'], count: 1 }, messages.en)
-  const json = told(
-    numbered((await passagesIn(files)).map(({ source }) => ({ source, text }))),
-    text,
-  )
+  const sources = (await passagesIn(files)).map(({ source }) => source)
+  const comparison = { names: Object.keys(files), sources }
+  const json = told(numbered(sources.map((source) => ({ source, text, comparison }))), text)
 
   expect(statusesOf(await replayOn(json, files))).toEqual(['holds'])
   expect(
     await replayOn(json, { ...files, 'new.csv': files['new.csv'].replace('1,260', '1,270') }),
   ).toMatchObject([{ status: 'changed', reason: `“${text}”: 1 is now 2.` }])
+})
+
+test('a source that is doubted is read once, and its claims and their judgements are unchecked', async () => {
+  const [sources, asked] = [sourcesOf(REVISED), {}]
+  async function doubtOn(location, changes) {
+    asked[location] = changes.map(({ to }) => to)
+    return location === 'ferry.csv' ? 'It is being written.' : undefined
+  }
+  const replayed = await replay(savedReportOf(REPORT), sources, signal, { doubtOn })
+
+  expect(statusesOf(replayed)).toEqual([
+    'unreachable',
+    'unreachable',
+    'holds',
+    'unreachable',
+    'holds',
+  ])
+  expect(replayed[0].reason).toContain('It is being written.')
+  expect(asked).toEqual({ 'ferry.csv': ['8,530 million', '8,530 million'], 'note.md': [] })
+  expect(sources.asked).toHaveLength(2)
+})
+
+test('at its deadline a replay stops reading, and says which claims it did not reach', async () => {
+  const signals = []
+  const read = (_, own) => new Promise(() => signals.push(own))
+  const report = savedReportOf(writing(passages, [SALES, HARBOUR]))
+  const replayed = await replay(report, { read }, signal, { timeLimitMs: 50 })
+
+  expect(statusesOf(replayed)).toEqual(['over-limit', 'over-limit'])
+  expect(signals.filter(({ aborted }) => !aborted)).toEqual([])
+})
+
+test('200 queries with 20 tables to try are run 300 times in all', async () => {
+  const table = (n) => `# Table ${n}\n\n| Port | Tonnes |\n| - | - |\n| Aru | ${n} |\n| Kei | 7 |`
+  const files = { 'note.md': Array.from({ length: 20 }, (_, n) => table(n)).join('\n\n') }
+  const tables = [{ name: 'note_1', source: 2, rows: 2 }]
+  const claims = Array.from({ length: 200 }, (_, n) => ({
+    kind: 'fact',
+    text: 'Nothing was shipped.',
+    citations: [
+      {
+        source: 2,
+        quote: 'No rows.',
+        query: { sql: `select ${n}`, dataHash: '', rowCount: 0, rowsShown: 0, tables },
+      },
+    ],
+  }))
+  const query = vi.fn().mockRejectedValue(new QueryError('No such column.'))
+  const replayed = await replayOn({ ...REPORT, claims }, files, { query })
+
+  expect(query).toHaveBeenCalledTimes(300)
+  expect(replayed.at(-1)).toMatchObject({
+    obstacle: 'over-limit',
+    reason: expect.stringContaining('300 runs'),
+  })
+})
+
+test('a revision that a claim’s precision hides is given as data, and a remark is none', async () => {
+  const rounded = {
+    ...SALES,
+    text: 'Net sales were $8.4 billion in 2031, and your plan has 37 routes.',
+  }
+  const json = writing(passages, [rounded], { askerWords: ['Our plan has 37 routes.'] })
+  const [same] = await replayOn(json, FILES)
+
+  expect([same.status, same.hasRemarks, same.near]).toEqual(['holds', true, undefined])
+  expect(
+    await replayOn(json, { 'ferry.csv': FILES['ferry.csv'].replace('8,412', '8,430') }),
+  ).toMatchObject([{ status: 'holds', near: [{ from: '8,412 million', to: '8,430 million' }] }])
+})
+
+describe('a claim that is unclear', () => {
+  const changesIn = async (json, files) => {
+    const replayed = await replayOn(json, files)
+    expect(statusesOf(replayed)).toEqual(replayed.map(() => 'unclear'))
+    return replayed.map(changesOf)
+  }
+
+  test('has a change if its sentence was reworded, and so has a judgement on it', async () => {
+    const json = writing(passages, [
+      { ...HARBOUR, text: 'Officials gave their blessing.' },
+      view('Build now.', 'harbour'),
+    ])
+    const change = {
+      from: '“The ministry approved the new harbour at Bitung.”',
+      to: '“The ministry rejected the new harbour at Bitung.”',
+      isUnclear: true,
+    }
+
+    expect(
+      await changesIn(json, { 'note.md': FILES['note.md'].replace('approved', 'rejected') }),
+    ).toMatchObject([[change], [change]])
+  })
+
+  test('has none for a row of release 0.1.0 that today’s reader writes otherwise', async () => {
+    const quote = 'Net sales .... 8,412 7,905 6 %'
+    const json = {
+      language: 'en',
+      sources: [{ n: 1, location: 'ferry.csv', title: 'Ferry results' }],
+      claims: [{ kind: 'fact', text: quote, citations: [{ source: 1, quote }] }],
+    }
+
+    expect(await changesIn(json, FILES)).toEqual([[]])
+  })
+
+  test('has none for a snippet’s words that its page lacks', async () => {
+    const text = 'The fleet had 37 ships in 2031.'
+    const snippet = {
+      source: { location: 'https://news.example/a.md', title: 'Fleet', isSnippet: true },
+      text,
+    }
+    const json = told(numbered([passages[0], snippet]), `${SALES.text} ${text}`)
+
+    expect(
+      await changesIn(json, { ...FILES, [snippet.source.location]: 'Welcome aboard.' }),
+    ).toEqual([[]])
+  })
+
+  test('has none when it may rest on any row, and one of them changes', async () => {
+    const json = told([passages[0]], 'Business was brisk.')
+
+    expect(
+      await changesIn(json, { 'ferry.csv': FILES['ferry.csv'].replace('1,260', '1,270') }),
+    ).toEqual([[]])
+  })
+})
+
+test('a wall that keeps a page’s title is no change', async () => {
+  const source = { location: 'https://news.example/a.md', title: 'Harbour' }
+  const json = writing([{ ...passages[1], source }], [HARBOUR])
+
+  expect(
+    await replayOn(json, { [source.location]: '# Harbour\n\nSubscribe to go on reading.' }),
+  ).toMatchObject([{ obstacle: 'unreachable', reason: expect.stringContaining('login page') }])
+})
+
+test('a report that release 0.1.0 stored keeps its format version as JSON', () => {
+  expect([
+    REPORT.version,
+    toJson(outcomeOf({ type: 'report', report: reportOf({}) })).version,
+  ]).toEqual([2, 1])
 })
 
 describe('a report that was edited by hand', () => {
@@ -299,6 +441,19 @@ describe('JSON of release 0.1.0', () => {
 
 test.each([
   ['claims', { claims: Array(5001).fill(REPORT.claims[2]) }, 'claims: Too big'],
+  ['a later format', { version: 3 }, 'a later release saved it'],
+  [
+    'comparisons',
+    {
+      claims: Array.from({ length: 21 }, (_, n) => ({
+        ...REPORT.claims[2],
+        citations: [
+          { source: 1, quote: '', comparison: { names: ['a', `${n}`], sources: REPORT.sources } },
+        ],
+      })),
+    },
+    'more than 20 comparisons',
+  ],
   ['a language', { language: 'xx' }, 'language: Invalid option'],
   ['its sources', { sources: [] }, 'claims[0] cites source 1, which it lacks'],
   [

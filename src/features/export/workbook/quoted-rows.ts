@@ -3,6 +3,7 @@ import { withCaptions } from '../../../documents/tables/captions.ts'
 import { columnsOf } from '../../../documents/tables/columns.ts'
 import { gridRow } from '../../../documents/tables/grid.ts'
 import { settleNotation } from '../../../documents/tables/notation.ts'
+import { parseRowText } from '../../../documents/tables/text.ts'
 import { unique } from '../../../lib/text.ts'
 import { type Cell, cellAt } from '../../../report/tables/cell.ts'
 import { isPlaceholder, readFigure } from '../../../report/tables/figure.ts'
@@ -78,14 +79,10 @@ export function quotedRowsIn(quote: string): QuotedRows | undefined {
 
 function entriesOf(line: string, lineStart: number): Entry[] {
   const counts = new Map<string, number>()
-  let end = lineStart - '; '.length
-  return line.split('; ').map((part) => {
-    const colon = part.lastIndexOf(': ')
-    const [heading, text] = colon < 0 ? ['', part] : [part.slice(0, colon), part.slice(colon + 2)]
+  return parseRowText(line).map(({ heading, text, start }) => {
     const count = counts.get(heading) ?? 0
     counts.set(heading, count + 1)
-    end += '; '.length + part.length
-    return { heading, key: `${count} ${heading}`, text, start: end - text.length }
+    return { heading, key: `${count} ${heading}`, text, start: lineStart + start }
   })
 }
 

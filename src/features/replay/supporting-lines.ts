@@ -6,11 +6,11 @@ import { unique } from '../../lib/text.ts'
 import { type Words, wordsIn } from '../../report/figures/words.ts'
 import { cellAt } from '../../report/tables/cell.ts'
 import { yearsIn } from '../../report/tables/period.ts'
-import { fateOfCell } from './cells.ts'
-import type { Fate, Quote } from './fate.ts'
+import { verdictOnCell } from './cells.ts'
+import type { Quote } from './current-source.ts'
 import { asUsed, isHistory } from './places.ts'
-import { fateOfName, fateOfSentence, type Use } from './sentences.ts'
-import { changed, perhaps, type Verdict } from './verdict.ts'
+import { type Use, verdictOnName, verdictOnSentence } from './sentences.ts'
+import { changed, type PlaceVerdict, perhaps, type Verdict } from './verdict.ts'
 
 // What a claim says beside its figures rests on the sentences and the rows that have its words.
 
@@ -29,9 +29,10 @@ export function verdictsOnQuote(quotes: Quote[]): Verdict[] {
     .filter((quote) => !isHistory(quote))
     .flatMap((quote) => {
       const lines = linesOf(quote)
-      const fates = lines.flatMap((line) => fatesOf({ quote, line }, {}))
-      const own = lines.length > 0 || quote.mayHaveRows ? fates : [fateOfName(quote, quote.text)]
-      return own.map((fate) => verdictOf(fate, quote))
+      const verdicts = lines.flatMap((line) => verdictsOnLine({ quote, line }, {}))
+      const own =
+        lines.length > 0 || quote.mayHaveRows ? verdicts : [verdictOnName(quote, quote.text)]
+      return own.map((verdict) => verdictOf(verdict, quote))
     })
 }
 
@@ -48,19 +49,25 @@ export function verdictsOnWording(
   )
   const { chosen, isSure } = restingOn(text, candidates, stated, hasFigures)
   const use = { words: wordsIn(text), isContext: hasFigures }
-  const verdicts = chosen
+  const found = chosen
     .filter(({ quote }) => !isHistory(quote))
-    .flatMap((one) => fatesOf(one, use, yearsIn(text)).map((fate) => verdictOf(fate, one.quote)))
+    .flatMap((one) =>
+      verdictsOnLine(one, use, yearsIn(text)).map((place) => ({
+        ...one,
+        verdict: verdictOf(place, one.quote),
+      })),
+    )
+  const verdicts = found.map(({ verdict }) => verdict)
   if (all.length === 0 && !hasFigures) return verdictsOnQuote(quotes)
   const isSaid = (verdict: Verdict): boolean =>
     verdict.type === 'changed' && (!hasFigures || verdict.changes.some(({ to }) => to))
   if (!isSure && verdicts.every(isSaid)) return verdicts
-  const [{ language } = { language: 'en' as const }] = quotes
-  return verdicts.map((verdict) =>
-    verdict.type !== 'changed' || (isSure && isSaid(verdict))
-      ? verdict
-      : perhaps(verdict, language),
-  )
+  return found.map(({ verdict, quote, line }) => {
+    if (verdict.type !== 'changed' || (isSure && isSaid(verdict))) return verdict
+    // A passage of rows has many that the claim is not about.
+    const reworded = line.row === undefined ? verdict.changes.filter(({ to }) => to) : []
+    return { ...perhaps(verdict, quote.language), reworded }
+  })
 }
 
 /** The fewest lines that have the claim's words. Where its words do not tell, that is all of them. */
@@ -112,16 +119,16 @@ function restingOn(
 }
 
 /** Of a row, the cells of the years that the claim names, if it has any. */
-function fatesOf(
+function verdictsOnLine(
   { quote, line }: Cited,
   use: Use & { words?: Words },
   years: string[] = [],
-): Fate[] {
+): PlaceVerdict[] {
   const { table } = quote
   const { row: at } = line
   const row = at === undefined ? undefined : table?.rows[at]
   if (!table || !row || at === undefined)
-    return [asUsed(fateOfSentence(quote, line, use), quote, use.words)]
+    return [asUsed(verdictOnSentence(quote, line, use), quote, use.words)]
   const filled = row.cells.flatMap((text, column) => (text ? column : []))
   const values = filled.filter((column) => table.columns[column]?.holds === 'figures')
   const said =
@@ -139,10 +146,10 @@ function fatesOf(
     values.length > 0 && column === said[0] && !values.includes(column)
   return said
     .filter((column) => isMeant(column) && !isLabel(column))
-    .map((column) => asUsed(fateOfCell(quote, at, column), quote, use.words))
+    .map((column) => asUsed(verdictOnCell(quote, at, column), quote, use.words))
 }
 
-function verdictOf(fate: Fate, { language }: Quote): Verdict {
-  if (fate.type === 'unknown') return fate
-  return fate.type === 'same' ? { type: 'holds' } : changed([fate.change], language)
+function verdictOf(verdict: PlaceVerdict, { language }: Quote): Verdict {
+  if (verdict.type === 'uncheckable') return verdict
+  return verdict.type === 'holds' ? { type: 'holds' } : changed([verdict.change], language)
 }

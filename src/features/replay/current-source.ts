@@ -5,12 +5,15 @@ import { passagesOf } from '../../documents/passages.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { sentencesOf } from '../../i18n/sentences.ts'
+import { termsOf } from '../../i18n/terms.ts'
 import { giveWay } from '../../lib/give-way.ts'
 import { unique } from '../../lib/text.ts'
 import { type Excerpt, isSamePosition } from '../../report/source.ts'
+import type { SavedSource } from './saved.ts'
+import type { Uncheckable } from './verdict.ts'
 
 /** A source as it is now, cut into passages as it was for the report. */
-export interface Today {
+export interface CurrentSource {
   document: Document
   /** The passage that is a quote word for word, and stands where it stood. */
   unmoved(quote: Excerpt): (Excerpt & { block: number }) | undefined
@@ -20,6 +23,26 @@ export interface Today {
   includes(text: string): boolean
   /** Whether this is a line that code makes from it: of its outline, its margins or its links. */
   isDescribedBy(line: string): boolean
+  /** The share that it still has of the words that the report quotes from it. Figures do not count: all may be revised. */
+  keptShare(): number
+}
+
+/** A cited passage as the report saved it, and its source as it is now. */
+export interface Quote extends Excerpt {
+  id: string
+  source: SavedSource
+  language: Language
+  today: CurrentSource | Uncheckable
+  /** Set if it may have rows that were saved only as text. */
+  mayHaveRows?: boolean
+  /** For a query's result: what running the query again showed. */
+  rerun?: {
+    hasSameData: boolean
+    /** The rows of each table, those that the query covered, and those of its result. */
+    recounts: { name: string; before: number; after: number }[]
+    /** Why a difference would prove nothing. */
+    doubt?: Uncheckable
+  }
 }
 
 const MOST_NEAR = 12
@@ -27,7 +50,12 @@ const MOST_NEAR = 12
 const AROUND = 0.1
 const ROOM_FOR_OVERVIEW = 1_000_000
 
-export async function todayOf(document: Document, language: Language): Promise<Today> {
+/** `quoted` is all that the report quotes from it. */
+export async function currentSourceOf(
+  document: Document,
+  language: Language,
+  quoted: string[] = [],
+): Promise<CurrentSource> {
   const passages: (Excerpt & { block: number })[] = []
   const byText = new Map<string, number[]>()
   for (const { excerpt, block } of passagesOf(document)) {
@@ -38,8 +66,13 @@ export async function todayOf(document: Document, language: Language): Promise<T
   let postings: Map<string, number[]> | undefined
   let whole: string | undefined
   let described: Set<string> | undefined
+  let kept: number | undefined
   return {
     document,
+    keptShare() {
+      kept ??= keptShareOf(document, quoted)
+      return kept
+    },
     unmoved: (quote) =>
       byText
         .get(quote.text)
@@ -75,10 +108,23 @@ export async function todayOf(document: Document, language: Language): Promise<T
   }
 }
 
+export function isUncheckable(today: CurrentSource | Uncheckable): today is Uncheckable {
+  return 'obstacle' in today
+}
+
 export function add<Key>(index: Map<Key, number[]>, key: Key, at: number): void {
   const known = index.get(key)
   if (known) known.push(at)
   else index.set(key, [at])
+}
+
+function keptShareOf({ blocks }: Document, quoted: string[]): number {
+  const termsIn = (texts: string[]): Set<string> =>
+    new Set(texts.flatMap((text) => termsOf(text)).filter((term) => !/\d/.test(term)))
+  const known = [...termsIn(quoted)]
+  if (known.length === 0) return 1
+  const present = termsIn(blocks.map(textOf))
+  return known.filter((term) => present.has(term)).length / known.length
 }
 
 function postingsOf(passages: Excerpt[]): Map<string, number[]> {
