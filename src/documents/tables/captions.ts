@@ -123,13 +123,20 @@ function captioned(table: Table, headings: string[], lines: Lines): Table {
   )
   const title = nearest(headings, MAX_TITLE_CHARACTERS - caption.join('\n').length)
   const all = [...headings, ...caption]
-  const measure = measureOf(all)
+  const above = measureOf(all)
+  const measure = statesMeasure(all.join('\n')) ? above : { ...above, ...scaleInCorner(table) }
   // "Number and percentage of the poor" names the column that has percentages, and not the others.
   const isOfOneColumn =
     measure.unit === '%' &&
     measureOf(all.map(bracketsIn)).unit !== '%' &&
     inColumns.some(isNamedPercentage)
   return { ...table, title, caption, measure: isOfOneColumn ? {} : measure }
+}
+
+/** As in "Passengers (thousands)" over the rows' names. Over classes such as "1–5", the scale is theirs. */
+function scaleInCorner({ columns: [first], rows }: Table): TableMeasure {
+  const measure = measureIn(bracketsIn(first?.holds === 'labels' ? first.heading : ''))
+  return measure.scale && !rows.some(({ cells }) => /\d/.test(cells[0] ?? '')) ? measure : {}
 }
 
 function isNamedPercentage(heading: string): boolean {
