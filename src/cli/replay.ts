@@ -84,7 +84,7 @@ function jsonOf(replayed: Replayed[], isEdited: boolean): string {
     hasRemarks: undefined,
     near: located(claim.near),
     ...(claim.status === 'changed' && { changes: located(claim.changes) }),
-    ...(claim.status === 'uncheckable' && { reworded: located(claim.reworded) }),
+    ...(claim.status === 'uncheckable' && { unjudged: located(claim.unjudged) }),
   }))
   return JSON.stringify({ claims, ...(isEdited && { isEdited }) }).replace(
     /[\p{Cc}\p{Bidi_Control}]/gu,

@@ -11,7 +11,7 @@ export interface Change {
   to?: string
   /** Absent for a calculation's result. */
   source?: Source
-  /** Set for a reworded sentence, where code cannot tell what that means for the claim. */
+  /** Set for a sentence's other words or a row's other rank, where code cannot tell what that means for the claim. */
   isUnclear?: true
 }
 
@@ -29,6 +29,8 @@ export interface UncheckedClaim {
   reason: string
   /** In ISO form. */
   since: string
+  /** Set once its thread has been told. */
+  isTold?: true
 }
 
 export interface FileVersion {

@@ -86,15 +86,16 @@ describe('a cited workbook', () => {
 
     await revise({ strait: 3800 })
     const [second] = await riset.nextHour(channel)
-    expect(second).toMatch(/I said:.*had 4,?400.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
-    expect(second).not.toMatch(/5,?000|second boat/)
+    expect(second).toMatch(/I said:.*had 5,?000.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
+    expect(second).not.toMatch(/5,?000 →|had 4,?400|second boat/)
     expect(await exported()).toMatch(
       /^# .*\n\n### Corrections\n\n.*affects 3 claims of this report\.\n\n- .*had 5,?000.*had 3,?800/,
     )
 
     await revise()
     const [revert] = await riset.nextHour(channel)
-    expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*rose 25%.*basis again:\n• The route/s)
+    expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*→ 25%.*basis again:\n• The route/s)
+    expect(revert).not.toContain('would now read')
     expect(await exported()).not.toContain('Correct')
     expect(shown(channel.messages[0])).not.toContain('Corrected')
     expect(await riset.nextHour(channel)).toEqual([])
@@ -172,7 +173,7 @@ describe('a cited workbook', () => {
     expect(others).toEqual([])
   })
 
-  test('a damaged, missing or unmounted file is no correction, and the list and the last line say so', async () => {
+  test('a damaged, missing or unmounted file is no correction, and the list, one notice and the last line say so', async () => {
     const { channel } = await riset.kept()
 
     await riset.shelve('ferries.xlsx', ferries({ strait: 1 }).slice(0, 900), { isReadable: false })
@@ -188,6 +189,9 @@ describe('a cited workbook', () => {
     expect(await riset.nextHour(channel)).toEqual([])
     renameSync(`${riset.library}-away`, riset.library)
     await riset.shelve('ferries.xlsx', undefined)
+    expect((await riset.after(channel, DAY_MS)).map(shown)).toEqual([
+      expect.stringMatching(/unable to check 3 claims.*is not there any more/s),
+    ])
     expect(await riset.after(channel, DAY_MS)).toEqual([])
     expect((await riset.after(channel, 90 * DAY_MS)).map(shown)).toEqual([
       expect.stringMatching(
@@ -363,11 +367,13 @@ describe('a cited page', () => {
       title: 'Sign in',
       text: 'Subscribe for $5 a month to go on reading.',
     })
+    const said = []
     for (const resource of [{ status: 500 }, { status: 404 }, wall]) {
       site.serve('/tariff', resource)
-      expect([...(await later(channel)), ...(await later(channel))]).toEqual([])
+      said.push(...(await later(channel)), ...(await later(channel)))
       expect(await listed(channel)).toContain('1 claim could not be checked')
     }
+    expect(said).toEqual([expect.stringMatching(/^For a day or more.*login page/s)])
 
     site.serve('/tariff', page(BOATS))
     await riset.command(channel, 'remember: -site:127.0.0.1')

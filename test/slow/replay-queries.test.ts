@@ -15,7 +15,7 @@ describe('a query', () => {
     (await replayOn(json, files, sql)).map(({ status, now }) => now ?? status)
 
   test('is run again, and only its cited cells are compared', async () => {
-    const json = await asking(BY_PORT, [
+    const json = await asking(BY_PORT.replace('2 desc', '1'), [
       'Ambon shipped 455 in total.',
       'Bitung shipped 317 in total.',
       'Aru shipped 12 in total, out of 5 orders.',
@@ -26,6 +26,42 @@ describe('a query', () => {
       'holds',
       'Bitung shipped 517 in total.',
       'Aru shipped 12 in total, out of 6 orders.',
+    ])
+  })
+
+  test('that ranks tells of a cited row whose place has moved, and writes no new sentence', async () => {
+    const json = await asking(BY_PORT, [
+      'Ambon shipped the most, at 455.',
+      'Aru shipped the least, at 12.',
+      'Ambon shipped the most.',
+    ])
+    const adding = (row) => ({ 'orders.csv': `${ORDERS}\n${row}` })
+    const overtaken = {
+      status: 'uncheckable',
+      unjudged: [{ from: '1 of 3', to: '2 of 3, after Bitung' }],
+    }
+
+    expect(await replayOn(json, adding('Bitung,200'), sql)).toMatchObject([
+      overtaken,
+      { status: 'holds' },
+      { unjudged: expect.arrayContaining([expect.objectContaining(overtaken.unjudged[0])]) },
+    ])
+    expect(await outcomes(json, adding('Kei,5'))).toEqual(['holds', 'uncheckable', 'uncheckable'])
+    expect(await outcomes(json, adding('Aru,400'))).toEqual(['holds', 'changed', 'uncheckable'])
+  })
+
+  test.each([
+    ['passes its filter', 'select port, change from trade where change > 0'],
+    ['has its sign', 'select port, change from trade order by 2'],
+  ])('tells when a second row %s', async (_, text) => {
+    const trade = (kei) => ({
+      'trade.csv': `Port,Change\nAmbon,-41\nKei,${kei}\nAru,-7\nBitung,35`,
+    })
+    const json = await asking(text, ['Only Bitung gained, by 35.'], trade(-20))
+
+    expect(await outcomes(json, trade(-21))).toEqual(['holds'])
+    expect(await replayOn(json, trade(20), sql)).toMatchObject([
+      { unjudged: [{ from: 'Bitung', to: 'Kei; Bitung' }] },
     ])
   })
 

@@ -11,7 +11,7 @@ import type { Column, Table } from '../../report/tables/table.ts'
 import { tableLines } from '../tables/text.ts'
 import { QueryError, type QueryResult, type ResultColumn, unitText } from './result.ts'
 
-const ROWS_AN_EXCERPT = 25
+export const ROWS_AN_EXCERPT = 25
 const MAX_CELL_CHARACTERS = 300
 const NO_VALUE = '–'
 

@@ -76,6 +76,9 @@ export interface QueryResult extends Query<Origin> {
   /** What the rows covered have in common, such as "date: 2024-04-01 – 2024-04-30". */
   scope: string[]
   terms: QueryTerms
+  /** Whether its outermost query has ORDER BY, and whether it has WHERE, HAVING or QUALIFY. */
+  isOrdered: boolean
+  isFiltered: boolean
   /** Set if it cannot be evidence: what reaches its output that is not from the data. */
   invented?: string
 }

@@ -81,6 +81,8 @@ export async function runQuery(database: Database, asked: Asked): Promise<Answer
       ),
       scope: unique(main.flatMap((one) => one.survey?.scope ?? [])),
       terms,
+      isOrdered: (root.modifiers ?? []).some(({ orders }) => orders?.length),
+      isFiltered: Boolean(root.where_clause ?? root.having ?? root.qualify),
       invented: inventedIn(fields, output.columns.length, reads.length > 0),
     }
   } finally {

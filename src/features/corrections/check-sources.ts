@@ -120,10 +120,10 @@ function after({ last, now }: CheckContext, results: Results, believed: Set<stri
     return { index, changes: [...changes, ...kept] }
   })
   const unchecked = [...results].flatMap(([index, result]) => {
-    if (result.status !== 'uncheckable' || result.obstacle === 'unrepeatable' || result.reworded)
+    if (result.status !== 'uncheckable' || result.obstacle === 'unrepeatable' || result.unjudged)
       return []
-    const since = last.unchecked.find((old) => old.index === index)?.since ?? at
-    return { index, reason: result.reason, since }
+    const before = last.unchecked.find((old) => old.index === index)
+    return { since: at, ...before, index, reason: result.reason }
   })
   const near = [...results].flatMap(([index, result]) =>
     result.near ? { index, changes: result.near } : [],

@@ -28,7 +28,7 @@ import { checkSources, failed } from './check-sources.ts'
 import { type News, newsOf } from './news.ts'
 import { outdate } from './outdate.ts'
 import { claimsIn, findLatestVersion, type ReportOutcome } from './reports.ts'
-import { closingLine, correctionOf, noNews, notificationOf } from './wording.ts'
+import { closingLine, correctionOf, noNews, notificationOf, uncheckedNotice } from './wording.ts'
 
 export interface CheckNeeds {
   db: Db
@@ -52,6 +52,8 @@ const TIME_LIMIT_MS = 9 * 60_000
 /** After this many attempts it reads nothing, since reading may be what ends them. */
 const MAX_ATTEMPTS = 3
 const WAIT_MS = 5 * 60_000
+/** After so long, a thread hears that claims cannot be checked. */
+const UNCHECKED_MS = 24 * 3_600_000
 
 /** Takes one schedule's check to its end. What it found commits with its job, and so is told once. */
 export function createChecker(needs: CheckNeeds): Handler {
@@ -141,8 +143,18 @@ async function settle(
   if (news.length > 0) await correct(needs, enter, checked, news)
   else if (isAsked) await say(noNews(outcome, found))
   const hasSources = outcome.report.sources.some(isWatchable)
-  if (hasSources && !isOver(schedule, needs.now()))
-    return updateSchedule(db, id, { lastCheck: found, isAsked: false })
+  if (hasSources && !isOver(schedule, needs.now())) {
+    const untold = found.unchecked.filter(
+      ({ since, isTold }) => !isTold && needs.now().getTime() - Date.parse(since) >= UNCHECKED_MS,
+    )
+    const tells =
+      untold.length > 0 && !pause && !isAsked && (await mayTell(db, channel, threadId, false))
+    if (tells) await say(uncheckedNotice(outcome, untold))
+    const unchecked = found.unchecked.map((one) =>
+      tells && untold.includes(one) ? { ...one, isTold: true as const } : one,
+    )
+    return updateSchedule(db, id, { lastCheck: { ...found, unchecked }, isAsked: false })
+  }
   await say(closingLine({ ...schedule, lastCheck: found }, hasSources))
   return deleteSchedule(db, id)
 }

@@ -7,8 +7,7 @@ export type Standing = 'holds' | 'changed' | 'unclear'
 /** What a thread has yet to be told of one claim. */
 export interface News {
   line: Line
-  /** As the report or the last correction had it. */
-  said: string
+  /** As it would read now, where that is not as the report has it and code can write it. */
   now: string | undefined
   /** `from` is empty if the source had lost it when that was last said. */
   changes: Change[]
@@ -40,8 +39,7 @@ export function newsOf(lines: Line[], told: ChangedClaim[], { changed, near }: L
     ].filter(({ from, to }) => line.kind !== 'judgement' && from !== (to ?? ''))
     const standing = standingOf(after)
     if (standing === standingOf(before) && changes.length === 0) return []
-    const said = before?.now ?? line.text
-    return { line, said, now: after ? after.now : line.text, changes, standing }
+    return { line, now: after?.now, changes, standing }
   })
 }
 

@@ -2,7 +2,7 @@ import type { Schedule } from '../../db/tables/schedules.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, grouped, oneLine, unique, uniqueBy } from '../../lib/text.ts'
-import type { Change, LastCheck } from '../../report/correction.ts'
+import type { Change, LastCheck, UncheckedClaim } from '../../report/correction.ts'
 import { titleOf } from '../../report/document/from-outcome.ts'
 import { isWebAddress } from '../../report/links.ts'
 import type { Entry, Notice } from '../../report/notice.ts'
@@ -41,7 +41,7 @@ export function correctionOf(outcome: ReportOutcome, news: News[]): Notice {
   const opening = news.every(({ standing }) => standing === 'holds')
     ? words.restored
     : words.revised
-  const said = claims.map((one) => sentence(one.said))
+  const said = claims.map((one) => sentence(one.line.text))
   const text = [
     opening(oneLine(titleOf(outcome)), news.length),
     ...list(words.said, said, MOST.claims),
@@ -100,6 +100,18 @@ export function noNews({ language }: ReportOutcome, { changed, unchecked }: Last
     unchecked.length > 0
       ? [words.checkedInPart(unchecked.length), ...bullets(reasons, MOST.judgements, language)]
       : [changed.length > 0 ? words.nothingNew : words.allHolds]
+  return { text: lines.join('\n'), isFromTargets: true }
+}
+
+/** For claims that check after check could not reach. */
+export function uncheckedNotice({ language }: ReportOutcome, claims: UncheckedClaim[]): Notice {
+  const words = messages[language].corrections
+  const reasons = claims.map(({ reason }) => sentence(reason))
+  const lines = [
+    words.longUnchecked(claims.length),
+    ...bullets(reasons, MOST.judgements, language),
+    words.stillTrying,
+  ]
   return { text: lines.join('\n'), isFromTargets: true }
 }
 

@@ -1,4 +1,4 @@
-import { isSameCell, type PlacedCell } from '../../documents/compare/cells.ts'
+import { isSameCell, type PlacedCell, type PlacedRow } from '../../documents/compare/cells.ts'
 import type { Document, TableBlock } from '../../documents/document.ts'
 import { tableLines } from '../../documents/tables/text.ts'
 import type { Language } from '../../i18n/language.ts'
@@ -7,14 +7,14 @@ import { clip, unique } from '../../lib/text.ts'
 import type { Change } from '../../report/correction.ts'
 import { type Evidence, figuresOf } from '../../report/figures/evidence.ts'
 import { amountOf } from '../../report/figures/explain.ts'
-import { telling, type Words, wordsIn } from '../../report/figures/words.ts'
+import { isWithin, telling, type Words, wordsIn } from '../../report/figures/words.ts'
 import { isSamePosition, positionOf } from '../../report/source.ts'
 import { type Cell, cellAt, labelOf } from '../../report/tables/cell.ts'
 import type { Table } from '../../report/tables/table.ts'
 import { absent } from './absence.ts'
 import { type Alignment, align } from './alignment.ts'
 import { type CurrentSource, isUncheckable, type Quote } from './current-source.ts'
-import { gridsOf, keyOf, titlesOf, withoutMeasure } from './grids.ts'
+import { type Grid, gridsOf, keyOf, titlesOf, withoutMeasure } from './grids.ts'
 import type { Level } from './restate.ts'
 import { agreedOn, type PlaceVerdict, unclear } from './verdict.ts'
 
@@ -130,6 +130,16 @@ function verdictsIn(sought: Sought, { grid, columns, choose }: Alignment): Place
       .flatMap((at) => grid.rows[at] ?? [])
       .map((row) => against(sought, { ...row, column }))
 
+  const successors = column === undefined ? [] : relabelled(sought, grid, columns)
+  const [only, another] = successors
+  if (only && column !== undefined) {
+    const wordsOf = ({ block, row }: PlacedRow): Words => wordsIn(labelOf(block.table, row))
+    const isExtended = !another && isWithin(wordsOf(sought), wordsOf(only))
+    return [
+      isExtended ? against(sought, { ...only, column }) : unclear(words.renamed(sought.label)),
+    ]
+  }
+
   const { table } = sought.block
   const isNew = (at: number): boolean => !columns.includes(at)
   const candidates =
@@ -145,6 +155,32 @@ function verdictsIn(sought: Sought, { grid, columns, choose }: Alignment): Place
     return isSameCell([...cells]) && cellOf(cells[0])?.period === cellOf(cells[1])?.period
   })
   return [isRenamed && !sought.quote.query ? unclear(words.renamed(sought.label)) : missing(sought)]
+}
+
+/** Today's rows that are under no quoted label, and have half or more of the sought row's figures. */
+function relabelled(
+  { quote, block, row }: Sought,
+  grid: Grid,
+  columns: Alignment['columns'],
+): PlacedRow[] {
+  const quoted = new Set(block.table.rows.map((one) => labelOf(block.table, one)))
+  const figures = row.cells.flatMap((_, column) =>
+    cellOf({ block, row, column })?.value ? column : [],
+  )
+  if (quote.query || figures.length < 2) return []
+  return grid.rows.filter((now) => {
+    const same = figures.filter((column) => {
+      const at = columns[column]
+      return (
+        typeof at === 'number' &&
+        isSameCell([
+          { block, row, column },
+          { ...now, column: at },
+        ])
+      )
+    })
+    return 2 * same.length >= figures.length && !quoted.has(labelOf(now.block.table, now.row))
+  })
 }
 
 function missing(sought: Sought): PlaceVerdict {

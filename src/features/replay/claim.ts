@@ -15,6 +15,7 @@ import { verdictOnEstimate } from './estimates.ts'
 import { type Checked, placesOf, refusal, verdictOnFigure } from './figures.ts'
 import { isHistory, lineOf, quoteOf } from './places.ts'
 import type { QuotesOf } from './quotes.ts'
+import { verdictsOnRank } from './ranks.ts'
 import { type Edit, edited, reversalOf } from './restate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
 import { verdictsOnQuote, verdictsOnWording } from './supporting-lines.ts'
@@ -76,14 +77,20 @@ function verdictsOn(saved: SavedClaim, checked: Checked, ofInputs: Quote[][]): V
     .filter(isAmount)
     .filter((one) => one.status !== 'refused' || (unsourced.includes(one) && one.fault === 'scale'))
   const places = [
-    ...placed.flatMap((figure) => placesOf(figure, claim)),
+    ...placed.flatMap((figure) => placesOf(figure, checked)),
     ...(estimate?.places ?? []),
   ]
   const stated = places.flatMap((place) => {
     const quote = quoteOf(place, quotes)
     return (quote && lineOf(place, quote)) ?? []
   })
+  // A value in a report's table says nothing of the other rows.
+  const ranks = (saved.cell ? [] : places).filter(isInTable).flatMap((place) => {
+    const quote = quoteOf(place, quotes)
+    return quote ? verdictsOnRank(quote, place.row) : []
+  })
   const verdicts = [
+    ...ranks,
     ...placed.flatMap((figure) => verdictOnFigure(figure, checked) ?? []),
     ...(estimate ? [estimate.verdict] : []),
     ...refused.flatMap((one) =>
@@ -165,6 +172,10 @@ function nowOf(saved: SavedClaim, { claim }: Checked, verdicts: Verdict[]): stri
       (one) => one.status === 'refused' && one.fault === 'direction',
     )
   const restated = edited(saved.text, placed)
+  // A fact's other words may hang on its direction, as in "only Papua rose".
+  const isTurned =
+    placed.some(({ text }) => /\p{L}/u.test(text)) || backwardsIn(restated).length > 0
+  if (saved.kind === 'fact' && isTurned) return undefined
   const now = edited(
     restated,
     backwardsIn(restated).flatMap(({ bound }) => reversalOf(restated, bound) ?? []),

@@ -2,6 +2,7 @@ import { plain } from '../../documents/compare/words.ts'
 import { type Document, textOf } from '../../documents/document.ts'
 import { overviewOf } from '../../documents/overview.ts'
 import { passagesOf } from '../../documents/passages.ts'
+import type { QueryResult } from '../../documents/sql/result.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { sentencesOf } from '../../i18n/sentences.ts'
@@ -38,6 +39,7 @@ export interface Quote extends Excerpt {
   /** For a query's result: what running the query again showed. */
   rerun?: {
     hasSameData: boolean
+    result: QueryResult
     /** The rows of each table, those that the query covered, and those of its result. */
     recounts: { name: string; before: number; after: number }[]
     /** Why a difference would prove nothing. */

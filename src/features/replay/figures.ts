@@ -49,7 +49,7 @@ const FAULTS_OF_NAMING = ['row', 'period', 'direction']
 /** Undefined for a figure that has no place, as a count of the claim's own items has none. */
 export function verdictOnFigure(figure: CheckedFigure, checked: Checked): Verdict | undefined {
   const own = derivationOf(figure, checked.claim)
-  if (!own) return verdictOnCount(figure, checked)
+  if (!own || isRowCount(figure, own, checked)) return verdictOnCount(figure, checked)
   const first = verdictOn(figure, own, checked)
 
   const rivals = rivalsOf(figure, checked).map((place) =>
@@ -78,8 +78,14 @@ export function verdictOnFigure(figure: CheckedFigure, checked: Checked): Verdic
   }
 }
 
-export function placesOf(figure: CheckedFigure, claim: ReadClaim): Found[] {
-  return derivationOf(figure, claim)?.places ?? []
+export function placesOf(figure: CheckedFigure, checked: Checked): Found[] {
+  const own = derivationOf(figure, checked.claim)
+  return own && !isRowCount(figure, own, checked) ? own.places : []
+}
+
+/** Some cells of a result may happen to give the number of its rows, which has not changed. */
+function isRowCount(figure: CheckedFigure, { operation }: Derivation, checked: Checked): boolean {
+  return operation !== undefined && verdictOnCount(figure, checked)?.type === 'holds'
 }
 
 /** What a claim takes from the place of one of its figures. */

@@ -1,4 +1,3 @@
-import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import { checkFigures } from '../../report/figures/check.ts'
@@ -25,7 +24,7 @@ export function basisOf({ basis, citations }: SavedClaim, { claims }: SavedRepor
 export function replayJudgement(
   saved: SavedClaim,
   basis: Replayed[],
-  language: Language,
+  { language, version }: SavedReport,
 ): Replayed {
   const words = messages[language].replay
   if (basis.length === 0) return concluded(saved, [unclear(words.noBasis)], language)
@@ -37,7 +36,7 @@ export function replayJudgement(
     return {
       type: 'uncheckable',
       obstacle: one.obstacle,
-      reworded: one.reworded,
+      unjudged: one.unjudged,
       reason: words.basisUnchecked(text, one.reason),
     }
   })
@@ -47,6 +46,12 @@ export function replayJudgement(
     basis.map(({ text }) => ({ text })),
   )
     .filter((figure) => figure.status === 'refused' && !isUnsourced(figure, saved))
-    .map((figure) => unclear(explain(figure, language)))
+    // Version 1 does not say which figures were the asker's own.
+    .map(
+      (figure): Verdict =>
+        version === 1
+          ? { type: 'holds', remark: words.unsourced(figure.text) }
+          : unclear(explain(figure, language)),
+    )
   return concluded(saved, [...verdicts, ...refused], language, words.basisStands)
 }

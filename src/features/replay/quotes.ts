@@ -124,7 +124,7 @@ export function createQuotes(
       ...quote,
       query,
       today,
-      rerun: { hasSameData, recounts, doubt: hasSameData ? undefined : doubt },
+      rerun: { hasSameData, result, recounts, doubt: hasSameData ? undefined : doubt },
     }
   }
 

@@ -104,7 +104,7 @@ export async function replay(
     await giveWay()
     signal.throwIfAborted()
     if (performance.now() >= deadline) break
-    results.set(claim, replayJudgement(claim, basis.map(resultOf), language))
+    results.set(claim, replayJudgement(claim, basis.map(resultOf), report))
   }
   return claimsAt(wanted).map(resultOf)
 }

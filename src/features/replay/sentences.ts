@@ -107,7 +107,7 @@ function againstReworded(quote: Quote, line: Line, now: Line, use: Use): PlaceVe
   if (!words) return rewritten(quote, line, now)
   const doubt = {
     ...unclear(messages[quote.language].replay.reworded(labelOf(quote), quoted(now.text))),
-    reworded: [changeOf(quote, quoted(line.text), quoted(now.text))],
+    unjudged: [changeOf(quote, quoted(line.text), quoted(now.text))],
   }
   const hasSamePeriods = line.periods.every((period) => now.periods.includes(period))
   const keepsWords =

@@ -9,6 +9,7 @@ import { yearsIn } from '../../report/tables/period.ts'
 import { verdictOnCell } from './cells.ts'
 import type { Quote } from './current-source.ts'
 import { asUsed, isHistory } from './places.ts'
+import { verdictsOnRank } from './ranks.ts'
 import { type Use, verdictOnName, verdictOnSentence } from './sentences.ts'
 import { changed, type PlaceVerdict, perhaps, type Verdict } from './verdict.ts'
 
@@ -62,12 +63,14 @@ export function verdictsOnWording(
   const isSaid = (verdict: Verdict): boolean =>
     verdict.type === 'changed' && (!hasFigures || verdict.changes.some(({ to }) => to))
   if (!isSure && verdicts.every(isSaid)) return verdicts
-  return found.map(({ verdict, quote, line }) => {
+  const ranks = chosen.flatMap(({ quote, line }) => verdictsOnRank(quote, line.row))
+  const own = found.map(({ verdict, quote, line }) => {
     if (verdict.type !== 'changed' || (isSure && isSaid(verdict))) return verdict
     // A passage of rows has many that the claim is not about.
-    const reworded = line.row === undefined ? verdict.changes.filter(({ to }) => to) : []
-    return { ...perhaps(verdict, quote.language), reworded }
+    const unjudged = line.row === undefined ? verdict.changes.filter(({ to }) => to) : []
+    return { ...perhaps(verdict, quote.language), unjudged }
   })
+  return [...own, ...ranks]
 }
 
 /** The fewest lines that have the claim's words. Where its words do not tell, that is all of them. */

@@ -3,9 +3,9 @@ import { linesInBoth } from '../../documents/rewritten.ts'
 import { parseRowText, rowText } from '../../documents/tables/text.ts'
 import { isSamePosition } from '../../report/source.ts'
 import { digitsOf, isFigure, isPlaceholder, readFigure } from '../../report/tables/figure.ts'
-import { measureIn } from '../../report/tables/measure.ts'
+import { bracketsIn, measureIn } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
-import type { Row } from '../../report/tables/table.ts'
+import type { Column, Measure, Row } from '../../report/tables/table.ts'
 import { isUncheckable, type Quote } from './current-source.ts'
 import { type Grid, gridsOf, keyOf } from './grids.ts'
 
@@ -51,14 +51,38 @@ export function withRowsOfText(quote: Quote): Quote[] {
   const { scale = grid.measure.scale } = measureIn(
     rest.filter((line) => !/\d[.,]?\d\d/.test(line.replace(/\b(?:19|20)\d\d\b/g, ''))).join('\n'),
   )
-  const { title, caption, columns } = grid
-  const measure = { ...grid.measure, ...(grid.measure.scale && { scale }) }
+  const { title, caption } = grid
+  const columns = grid.columns.map((column, at) =>
+    asSaved(column, rows.find(({ headings }) => headings[at])?.headings[at]),
+  )
+  const stated = measureIn(bracketsIn(rest.filter((line) => !/[.:]$/.test(line)).join('\n')))
+  const isHeaded = rows.some(({ headings }) => headings.some(Boolean))
+  const measure =
+    isHeaded && isOtherUnit(stated, grid.measure)
+      ? stated
+      : { ...grid.measure, ...(grid.measure.scale && { scale }) }
   const table = { title, caption, columns, measure, rows: rows.map(({ row }) => row) }
   const text = rows.map(({ line }) => line).join('\n')
   return [
     { ...quote, table, text, sheet: grid.sheet },
     { ...quote, id: `${quote.id} text`, text: rest.join('\n') },
   ]
+}
+
+/** Today's column, unless the saved heading has another year or unit. */
+function asSaved(column: Column, heading: string | undefined): Column {
+  if (!heading) return column
+  const [years, now] = [heading, column.heading].map((one) => yearsIn(one).join())
+  const measure = measureIn(heading)
+  const isOther =
+    (years && now && years !== now) ||
+    isOtherUnit(measure, column.measure ?? measureIn(column.heading))
+  return isOther ? { ...column, heading, ...(column.measure && { measure }) } : column
+}
+
+function isOtherUnit(one: Measure, other: Measure): boolean {
+  const [unit, otherUnit] = [one, other].map((measure) => measure.currency ?? measure.unit)
+  return unit !== undefined && otherUnit !== undefined && keyOf(unit) !== keyOf(otherUnit)
 }
 
 function writtenOf(line: string): Written {
@@ -81,7 +105,7 @@ function rowIn(
   grid: Grid,
   written: Written,
   quote: Quote,
-): { line: string; row: Row; same: number } | undefined {
+): { line: string; row: Row; same: number; headings: (string | undefined)[] } | undefined {
   const { line, labels } = written
   const named = new Set(labels.flatMap((label) => grid.byLabel.get(label) ?? []))
   const found = [...named].flatMap((at) => {
@@ -114,7 +138,8 @@ function rowIn(
       if (n >= 0) return isSame(column, n) ? text : (figures[n]?.text ?? '')
       return grid.columns[column]?.holds === 'figures' ? '' : text
     })
-    return { line, row: { cells: then, ...(section && { section }) }, same }
+    const headings = cells.map((_, column) => figures[places.indexOf(column)]?.heading)
+    return { line, row: { cells: then, ...(section && { section }) }, same, headings }
   })
   const [first, second] = found.sort((one, other) => other.same - one.same)
   const isTied =

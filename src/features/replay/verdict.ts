@@ -30,8 +30,8 @@ export interface Uncheckable {
   type: 'uncheckable'
   obstacle: Obstacle
   reason: string
-  /** Cited sentences that have other words now, if that is why. */
-  reworded?: Change[]
+  /** What has surely changed, though code cannot judge it: a cited sentence's words, or a cited row's rank. */
+  unjudged?: Change[]
 }
 
 /** What has become of one cell, figure or sentence of a quote. */
@@ -74,12 +74,11 @@ export type Replayed = {
   reason: string
   /** Its revised figures that alter nothing at its precision. */
   near?: Change[]
-} & /** `hasRemarks` is set if its reason says more than that. */
-(
+} /** `hasRemarks` is set if its reason says more than that. */ & (
   | { status: 'holds'; hasRemarks?: true }
   /** `now` is the claim with today's figures, where code can write it. A judgement changes with its basis. */
   | { status: 'changed'; changes: Change[]; now?: string }
-  | ({ status: 'uncheckable' } & Pick<Uncheckable, 'obstacle' | 'reworded'>)
+  | ({ status: 'uncheckable' } & Pick<Uncheckable, 'obstacle' | 'unjudged'>)
 )
 
 const MAX_REASONS = 5
@@ -170,14 +169,14 @@ export function concluded(
     return { ...claim, status: 'uncheckable', reason: words.replay.edited, obstacle: 'edited' }
   const uncheckable = verdicts.filter((verdict) => verdict.type === 'uncheckable')
   const first = uncheckable.find(({ obstacle }) => obstacle === 'unreachable') ?? uncheckable[0]
-  const reworded = distinct(uncheckable.flatMap((one) => one.reworded ?? []))
+  const unjudged = distinct(uncheckable.flatMap((one) => one.unjudged ?? []))
   if (first)
     return {
       ...claim,
       status: 'uncheckable',
       reason: told(uncheckable.map(({ reason }) => reason)),
       obstacle: first.obstacle,
-      ...(reworded.length > 0 && { reworded }),
+      ...(unjudged.length > 0 && { unjudged }),
     }
   const remarks = verdicts.flatMap((verdict) =>
     verdict.type === 'holds' ? (verdict.remark ?? []) : [],
@@ -195,7 +194,7 @@ export function changesOf(replayed: Replayed): Change[] {
   if (replayed.status === 'holds') return []
   return replayed.status === 'changed'
     ? replayed.changes
-    : (replayed.reworded ?? []).map((one) => ({ ...one, isUnclear: true }))
+    : (replayed.unjudged ?? []).map((one) => ({ ...one, isUnclear: true }))
 }
 
 export function isEdited(saved: SavedClaim): boolean {

@@ -47,6 +47,9 @@ export const corrections = {
     nothingNew: 'Checked. Nothing has changed since the last correction.',
     checkedInPart: (n: number) =>
       `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
+    longUnchecked: (n: number) =>
+      `For a day or more I have been unable to check ${count(n, 'claim')} of this report:`,
+    stillTrying: 'I will go on trying. If a source has moved, say “update report”.',
     doubt: {
       unsettled: (name: string) => `${name} is still being written.`,
       cut: (name: string) =>
@@ -67,7 +70,7 @@ export const corrections = {
         `Corrected on ${day}: a source has been revised, which affects ${count(n, 'claim')} of this report.`,
       claim: (said: string, now: string | undefined) =>
         `No longer holds: “${said}”${now ? ` It would now read: “${now}”` : ''}`,
-      unclear: (said: string) => `May no longer hold, since its source was reworded: “${said}”`,
+      unclear: (said: string) => `May no longer hold, since its source was revised: “${said}”`,
       lostBasis: (said: string) => `Has lost its basis: “${said}”`,
     },
   },

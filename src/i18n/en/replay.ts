@@ -20,6 +20,14 @@ export const replay = {
     result: 'The result',
     direction: 'The direction',
     rows: (table: string) => `The rows of ${table}`,
+    rank: {
+      of: (row: string) => `The rank of ${row}`,
+      place: (place: number, all: number, above?: string) =>
+        `${place} of ${all}${above ? `, after ${above}` : ''}`,
+      bySign: (column: string, isAbove: boolean) =>
+        `The rows with ${column} ${isAbove ? 'above' : 'below'} zero`,
+      passing: 'The rows that pass its query’s filter',
+    },
     revised: (label: string, from: string, to: string) => `${label}: ${from} is now ${to}.`,
     lost: (label: string, from: string) => `${label}: ${from} is no longer there.`,
     noResult: (from: string) => `Today’s inputs give no result in place of ${from}.`,

@@ -45,6 +45,9 @@ export const corrections: typeof english = {
     allHolds: 'Sudah diperiksa. Sumber yang saya pantau masih sesuai dengan laporan.',
     nothingNew: 'Sudah diperiksa. Tidak ada perubahan sejak koreksi terakhir.',
     checkedInPart: (n) => `Tidak ada yang perlu dikoreksi, tetapi ${n} klaim tidak bisa diperiksa:`,
+    longUnchecked: (n) =>
+      `Sudah sehari atau lebih ${n} klaim dalam laporan ini tidak bisa saya periksa:`,
+    stillTrying: 'Saya akan terus mencoba. Jika sumbernya dipindahkan, tulis “perbarui laporan”.',
     doubt: {
       unsettled: (name) => `${name} masih sedang ditulis.`,
       cut: (name) =>
@@ -64,7 +67,7 @@ export const corrections: typeof english = {
         `Dikoreksi pada ${day}: ada sumber yang direvisi, dan ${n} klaim dalam laporan ini terdampak.`,
       claim: (said, now) =>
         `Tidak lagi berlaku: “${said}”${now ? ` Kalimatnya kini menjadi: “${now}”` : ''}`,
-      unclear: (said) => `Mungkin tidak lagi berlaku, karena kalimat sumbernya diubah: “${said}”`,
+      unclear: (said) => `Mungkin tidak lagi berlaku, karena sumbernya direvisi: “${said}”`,
       lostBasis: (said) => `Kehilangan dasarnya: “${said}”`,
     },
   },

@@ -20,6 +20,12 @@ export const replay: typeof english = {
     result: 'Hasilnya',
     direction: 'Arahnya',
     rows: (table) => `Jumlah baris ${table}`,
+    rank: {
+      of: (row) => `Peringkat ${row}`,
+      place: (place, all, above) => `ke-${place} dari ${all}${above ? `, setelah ${above}` : ''}`,
+      bySign: (column, isAbove) => `Baris dengan ${column} di ${isAbove ? 'atas' : 'bawah'} nol`,
+      passing: 'Baris yang lolos saringan kuerinya',
+    },
     revised: (label, from, to) => `${label}: ${from} kini menjadi ${to}.`,
     lost: (label, from) => `${label}: ${from} sudah tidak ada.`,
     noResult: (from) => `Masukan yang sekarang tidak memberi hasil pengganti ${from}.`,
@@ -60,7 +66,9 @@ export const replay: typeof english = {
       `${label}: kutipannya tersimpan sebagai teks, dan tidak dapat dicocokkan dengan sel yang sekarang.`,
     noWorking: 'Hitungannya tidak dapat diulang dari yang tersimpan.',
     noComparison: 'Perbandingannya tidak dapat diulang dari yang tersimpan.',
-    queryFailed: (why) => `Kuerinya tidak dapat dijalankan lagi: ${why}`,
+    // The engine's own message is in English.
+    queryFailed: () =>
+      'Kuerinya tidak dapat dijalankan lagi. Mungkin ada kolom yang hilang, berganti nama, atau berubah jenis isinya.',
     noTable: (table) => `Kode tidak dapat memastikan tabel mana yang dalam kueri disebut ${table}.`,
     outOfTime: (minutes) =>
       `Batas waktu ${minutes} menit habis sebelum klaim ini sempat diperiksa.`,

@@ -145,18 +145,6 @@ describe('a revised cell', () => {
       'Turnover came to $8,530 million in 2031.',
     ],
     [
-      'Net sales rose to $8,412 million in 2031.',
-      '8,412',
-      '7,100',
-      'Net sales fell to $7,100 million in 2031.',
-    ],
-    [
-      'Net sales rose to $8,412 million in 2031.',
-      '7,905',
-      '9,905',
-      'Net sales fell to $8,412 million in 2031.',
-    ],
-    [
       'Gain on disposals was -$37 million in 2031.',
       '(37)',
       '12',
@@ -334,18 +322,14 @@ describe('a calculation is done again', () => {
     ],
     [projection, '9,412', 'Net sales could reach $9.9 billion in 2032.'],
     ['Net sales rose 6.4% in 2031.', '8,530', 'Net sales rose 7.9% in 2031.'],
-    ['Net sales rose 6.4% in 2031.', '7,500', 'Net sales fell 5.1% in 2031.'],
+    ['Net sales rose 6.4% in 2031.', '7,500', 'changed'],
     [
       'The change in net sales was $507 million in 2031.',
       '7,500',
       'The change in net sales was -$405 million in 2031.',
     ],
     ['Net sales rose 6% in 2031.', '8,400', 'holds'],
-    [
-      'Net sales rose from $7,905 million in 2030 to $8,412 million in 2031.',
-      '7,500',
-      'Net sales fell from $7,905 million in 2030 to $7,500 million in 2031.',
-    ],
+    ['Net sales rose from $7,905 million in 2030 to $8,412 million in 2031.', '7,500', 'changed'],
   ])('%# from today’s inputs', async (statement, to, expected) => {
     const { status, now } = await ferry(statement, '8,412', to)
 
@@ -378,3 +362,39 @@ describe('a calculation is done again', () => {
     expect(now).toBe('Produksi Jambi turun 12,0% pada 2031.')
   })
 })
+
+test.each([
+  ['is restated in thousands', 'Passengers (thousands)', 'Strait route,4,5', { status: 'holds' }],
+  ['gains a scale', 'Passengers (thousands)', 'Strait route,4000,5000', { status: 'changed' }],
+  [
+    'has a longer label and another figure',
+    'Passengers',
+    'Strait route (Merak),4000,4400',
+    { changes: [{ to: '4400' }] },
+  ],
+  [
+    'has another label and another figure',
+    'Passengers',
+    'Sunda crossing,4000,4400',
+    { obstacle: 'unclear' },
+  ],
+])('a row that %s', async (_, corner, row, expected) => {
+  const file = (first, own) => `${first},2030,2031\n${own}\nIsland route,880,910`
+  const claim = 'The Strait route had 5000 passengers in 2031.'
+
+  expect(
+    await becomes('f.csv', file('Passengers', 'Strait route,4000,5000'), claim, file(corner, row)),
+  ).toMatchObject(expected)
+})
+
+test.each([
+  ['8,412', '7,100'],
+  ['7,905', '9,905'],
+])(
+  'a fact whose direction turns has changed, and is not written anew: %s to %s',
+  async (from, to) => {
+    const { status, now } = await ferry('Net sales rose to $8,412 million in 2031.', from, to)
+
+    expect([status, now]).toEqual(['changed', undefined])
+  },
+)

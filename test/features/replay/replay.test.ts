@@ -420,6 +420,31 @@ describe('JSON of release 0.1.0', () => {
     ],
   })
 
+  test('holds where a judgement has a figure that may be the asker’s', async () => {
+    const json = old(HEADED)
+    json.claims[4].text = 'Buy 40 ferries.'
+
+    expect((await replayOn(json, FILES))[4]).toMatchObject({
+      status: 'holds',
+      reason: expect.stringContaining('not checked: 40'),
+    })
+  })
+
+  test('does not take today’s years or unit for its own', async () => {
+    const file = (unit, year) => `Joblessness (${unit})\nPort,${year}\nAmbon,3.55\nAru,4.24`
+    const citations = cited('Joblessness (percent)\nPort: Ambon; 2031: 3.55\nPort: Aru; 2031: 4.24')
+    const json = {
+      ...old(citations),
+      claims: [{ kind: 'fact', text: 'Joblessness in Ambon is 3.55%.', citations }],
+    }
+    const statusOn = async (...now) =>
+      (await replayOn(json, { 'ferry.csv': file(...now) }))[0].status
+
+    expect(await statusOn('percent', 2031)).toBe('holds')
+    expect(await statusOn('percent', 2032)).not.toBe('holds')
+    expect(await statusOn('thousand people', 2031)).toBe('changed')
+  })
+
   test.each([
     ['printed', PRINTED],
     ['headed', HEADED],
