@@ -25,10 +25,10 @@ describe('the first migration', () => {
       sql`
       alter table threads drop bulletin, drop is_bulletin_due, drop event_id, drop origin_keys, drop goal;
       alter table threads drop library_files, drop connector_ids;
-      alter table passages drop slide, drop sheet, drop is_ocr, drop table_rows, drop omissions, drop query, drop is_outdated;
+      alter table passages drop slide, drop sheet, drop is_ocr, drop table_rows, drop omissions, drop query, drop is_outdated, drop comparison;
       alter table slices drop steps, drop gaps, drop ambiguity;
       alter table searches drop matched;
-      drop table messages, sign_ins, stored_documents, feedback, corrections;
+      drop table messages, sign_ins, stored_documents, feedback, sessions, corrections;
       drop table edit_pace, spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
       delete from kysely_migration where name > '0002'
     `.execute(db),
