@@ -49,7 +49,6 @@ export function supervisorOptionsFor(
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
     noteAsked: (asked) => noteAsked(run, asked),
-    buildsOnThread: run.limits.buildsOnThread === true,
     historyToday: run.channelHistory.today(),
     carryOn: task.previous?.carryOn,
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,

@@ -106,7 +106,7 @@ describe('what was left out', () => {
   })
 })
 
-test('a figure that can be read two ways is told to the model and the reader, and its cells are stored but not published', async () => {
+test('a figure that can be read two ways is told to the model and the reader, and only the quoted cells are published', async () => {
   const { caveats, outcome } = await caveatsOf('gaharu')
   const [{ table_rows: table }] = await riset.sql(
     `select table_rows from passages where text like '%Gaharu%'`,
@@ -115,7 +115,8 @@ test('a figure that can be read two ways is told to the model and the reader, an
   expect(found()[0].doubt).toContain('1.250 (Qty)')
   expect(caveats).toContain('stok.csv: the mark in 1.250 (Qty) may part thousands or decimals')
   expect(table.rows[0]).toEqual({ cells: ['Gaharu', '1.250'] })
-  expect(JSON.stringify([outcome, toJson(outcome)])).not.toContain('"columns"')
+  const [{ quotedTable }] = toJson(outcome).claims[0].citations
+  expect(quotedTable.rows).toEqual(table.rows)
 })
 
 test('a file that is both attached and in the library gives each hit once', async () => {

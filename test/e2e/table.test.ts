@@ -117,7 +117,7 @@ test('five subjects on three measures give fifteen cells, each with its own cita
       (name, n) => `| ${[name, ...MEASURES.map((one) => FIGURES[one][n])].join(' | ')} |`,
     ),
   ])
-  expect(text.match(/\d\s\[\d,\ssheet\s“Data”\] \|/g)).toHaveLength(15)
+  expect(text.match(/\d \[\d,\ssheet\s“Data”\] \|/g)).toHaveLength(15)
   expect(text.split('The sources state no unit for these figures.')).toHaveLength(2)
   expect(text).toContain('15 claims checked · 0 removed')
   expect(firstSteps()).toHaveLength(2)
@@ -143,7 +143,7 @@ test('five subjects on three measures give fifteen cells, each with its own cita
   for (const kind of ['fact', 'data'])
     expect(data.filter((row) => row.kind === kind && row.period === '2031')).toHaveLength(15)
   const { value } = await mammoth.extractRawText({ buffer: await fileAs('docx') })
-  expect(value.match(/\d \[\d,\ssheet\s“Data”\]/g)).toHaveLength(15)
+  expect(value.match(/\d\s\[\d,\ssheet\s“Data”\]/g)).toHaveLength(15)
 })
 
 test('empty cells are looked for once more, and what is still missing is marked', async () => {

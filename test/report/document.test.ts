@@ -79,5 +79,8 @@ test('a report with sections and many workings has them at its end, numbered', (
   expect(markdown).toContain(
     'Cash rose. [1] [working\u00a01]\n\n### Workings\n\n> *Working 1:* 4 + 3. 4: sales [1].\n\n> *Working 2:* 4 + 1.',
   )
+  expect(markdownOf({ answer: [grown('Both rose.', '4 + 1; 4 + 3')], sections })).toMatch(
+    /Both rose\. \[1\] \[working\s1,\s2\].*Cash rose\. \[1\] \[working\s2\]/s,
+  )
   expect(markdownOf({ sections: sections.slice(0, 1) })).toContain('*Calculation:* Sales rose. [1]')
 })

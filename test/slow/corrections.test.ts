@@ -86,15 +86,16 @@ describe('a cited workbook', () => {
 
     await revise({ strait: 3800 })
     const [second] = await riset.nextHour(channel)
-    expect(second).toMatch(/I said:.*had 4,?400.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
-    expect(second).not.toMatch(/5,?000|second boat/)
+    expect(second).toMatch(/I said:.*had 5,?000.*4,?400 → 3,?800.*10% → .*5%.*fell 5%/s)
+    expect(second).not.toMatch(/5,?000 →|had 4,?400|second boat/)
     expect(await exported()).toMatch(
       /^# .*\n\n### Corrections\n\n.*affects 3 claims of this report\.\n\n- .*had 5,?000.*had 3,?800/,
     )
 
     await revise()
     const [revert] = await riset.nextHour(channel)
-    expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*rose 25%.*basis again:\n• The route/s)
+    expect(revert).toMatch(/been undone.*3,?800 → 5,?000.*→ 25%.*basis again:\n• The route/s)
+    expect(revert).not.toContain('would now read')
     expect(await exported()).not.toContain('Correct')
     expect(shown(channel.messages[0])).not.toContain('Corrected')
     expect(await riset.nextHour(channel)).toEqual([])
@@ -109,6 +110,21 @@ describe('a cited workbook', () => {
     const [correction] = await riset.nextHour(channel)
     expect(correction).toContain('“Routes”\n• Strait route, 2026: 4400 → 5004\nCalculated again')
     expect(correction).toContain('10% → ≈ 25%')
+  })
+
+  test('a figure that is put back is given exactly, whatever else is remarked of its claim', async () => {
+    const text = 'The Strait route had 5000 ferry passengers in 2026, and your plan has 37 boats.'
+    riset.model.play({
+      ...REPORTS_GROWTH,
+      penulis: (call) => json({ answer: [{ text, cites: factsIn(call)[0].cites }] }),
+    })
+    const { channel, report } = await riset.kept(`${QUESTION}, as our plan has 37 boats`)
+    expect(shown(report)).toContain('your plan has 37 boats')
+    await revise({ strait: 4400 })
+    await riset.nextHour(channel)
+    await revise()
+
+    expect(await riset.nextHour(channel)).toEqual([expect.stringContaining('4400 → 5000')])
   })
 
   test('the update of a rewrite has the first request, its limits and the rewrite’s words', async () => {
@@ -157,7 +173,7 @@ describe('a cited workbook', () => {
     expect(others).toEqual([])
   })
 
-  test('a damaged, missing or unmounted file is no correction, and the list and the last line say so', async () => {
+  test('a damaged, missing or unmounted file is no correction, and the list, one notice and the last line say so', async () => {
     const { channel } = await riset.kept()
 
     await riset.shelve('ferries.xlsx', ferries({ strait: 1 }).slice(0, 900), { isReadable: false })
@@ -173,6 +189,9 @@ describe('a cited workbook', () => {
     expect(await riset.nextHour(channel)).toEqual([])
     renameSync(`${riset.library}-away`, riset.library)
     await riset.shelve('ferries.xlsx', undefined)
+    expect((await riset.after(channel, DAY_MS)).map(shown)).toEqual([
+      expect.stringMatching(/unable to check 3 claims.*is not there any more/s),
+    ])
     expect(await riset.after(channel, DAY_MS)).toEqual([])
     expect((await riset.after(channel, 90 * DAY_MS)).map(shown)).toEqual([
       expect.stringMatching(
@@ -337,7 +356,9 @@ describe('a cited page', () => {
       /was approved.*was rejected.*cannot tell.*may have lost their basis/s,
     )
     site.serve('/merger', page(verdict('approved'), BOATS))
-    expect(await later(channel)).toEqual([expect.stringMatching(/undone.*is there again/s)])
+    expect(await later(channel)).toEqual([
+      expect.stringMatching(/undone.*was rejected.* → .*was approved/s),
+    ])
   })
 
   test('an outage, a login wall and a ban are no correction, and a sentence that stays away is one', async () => {
@@ -346,11 +367,13 @@ describe('a cited page', () => {
       title: 'Sign in',
       text: 'Subscribe for $5 a month to go on reading.',
     })
+    const said = []
     for (const resource of [{ status: 500 }, { status: 404 }, wall]) {
       site.serve('/tariff', resource)
-      expect([...(await later(channel)), ...(await later(channel))]).toEqual([])
+      said.push(...(await later(channel)), ...(await later(channel)))
       expect(await listed(channel)).toContain('1 claim could not be checked')
     }
+    expect(said).toEqual([expect.stringMatching(/^For a day or more.*login page/s)])
 
     site.serve('/tariff', page(BOATS))
     await riset.command(channel, 'remember: -site:127.0.0.1')

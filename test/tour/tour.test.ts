@@ -11,6 +11,7 @@ test('the tour says that it is scripted, and shows a removal, evidence, a follow
   expect(printed[0]).toContain('scripted')
   expect(printed.filter((text) => text.includes('62%'))).toEqual([
     expect.stringMatching(/^\(Removed.*Not in the cited passages: 62%/),
+    expect.stringMatching(/^(?:(?!62%).)*Removed claims.*62%/s),
   ])
   expect(printed.join('')).toMatch(
     /1 removed.*»15,?635«.*too little to plan on.*15,?635 → 16,?535.*164\.1% → 179\.4%.*CI failed on main.*Math.floor.*0 model calls.*Fixed at/s,

@@ -1,13 +1,10 @@
-import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip } from '../../lib/text.ts'
 import { checkFigures } from '../../report/figures/check.ts'
 import { explain } from '../../report/figures/explain.ts'
 import { isUnsourced } from './claim.ts'
-import { unclear } from './fate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
-import type { Replayed } from './types.ts'
-import { concluded, type Verdict } from './verdict.ts'
+import { concluded, type Replayed, unclear, type Verdict } from './verdict.ts'
 
 const MAX_QUOTED_CHARACTERS = 200
 
@@ -27,7 +24,7 @@ export function basisOf({ basis, citations }: SavedClaim, { claims }: SavedRepor
 export function replayJudgement(
   saved: SavedClaim,
   basis: Replayed[],
-  language: Language,
+  { language, version }: SavedReport,
 ): Replayed {
   const words = messages[language].replay
   if (basis.length === 0) return concluded(saved, [unclear(words.noBasis)], language)
@@ -37,8 +34,9 @@ export function replayJudgement(
     if (one.status === 'changed')
       return { type: 'changed', changes: one.changes, reasons: [words.basisChanged(text)] }
     return {
-      type: 'unknown',
+      type: 'uncheckable',
       obstacle: one.obstacle,
+      unjudged: one.unjudged,
       reason: words.basisUnchecked(text, one.reason),
     }
   })
@@ -48,6 +46,12 @@ export function replayJudgement(
     basis.map(({ text }) => ({ text })),
   )
     .filter((figure) => figure.status === 'refused' && !isUnsourced(figure, saved))
-    .map((figure) => unclear(explain(figure, language)))
+    // Version 1 does not say which figures were the asker's own.
+    .map(
+      (figure): Verdict =>
+        version === 1
+          ? { type: 'holds', remark: words.unsourced(figure.text) }
+          : unclear(explain(figure, language)),
+    )
   return concluded(saved, [...verdicts, ...refused], language, words.basisStands)
 }

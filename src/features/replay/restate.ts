@@ -1,16 +1,26 @@
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { decimalsOf } from '../../report/calculation/operand.ts'
+import type { Change } from '../../report/correction.ts'
 import { amountIn, digitsIn, type Edit, minusOf } from '../../report/edits.ts'
 import type { Bound } from '../../report/figures/clauses.ts'
 import type { Amount, Mention } from '../../report/figures/mention.ts'
 import { honestValues } from '../../report/figures/rounding.ts'
 import { directionIndexOf } from '../../report/figures/spans.ts'
 import { tokenize } from '../../report/figures/tokens.ts'
-import type { Revision } from './fate.ts'
-import type { Change } from './types.ts'
 
 // A claim's figure with today's value in its place, written as the claim writes it.
+
+export interface Levels {
+  before: Level
+  after: Level
+}
+
+/** Signed and scaled. `step` is the worth of its last digit. */
+export interface Level {
+  value: number
+  step: number
+}
 
 /** `digits` and `edits` are left out where code cannot write it, as for a number in words or a profit that is now a loss. */
 export interface Restated {
@@ -40,7 +50,7 @@ const opposites = new Map(
 export function restate(
   text: string,
   figure: Bound,
-  { before, after }: Revision,
+  { before, after }: Levels,
   language: Language,
   isResult = false,
 ): Restated {

@@ -31,7 +31,7 @@ export const corrections = {
     saysNow: 'The source now says:',
     alsoRevised: (names: string) => `Also revised: ${names}`,
     absent: '(not in the source)',
-    asCited: 'What was cited is there again.',
+    unclear: 'Code cannot tell whether the claim still holds.',
     recalculated: 'Calculated again:',
     wouldRead: 'It would now read:',
     judgements: {
@@ -47,10 +47,11 @@ export const corrections = {
     nothingNew: 'Checked. Nothing has changed since the last correction.',
     checkedInPart: (n: number) =>
       `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
+    longUnchecked: (n: number) =>
+      `For a day or more I have been unable to check ${count(n, 'claim')} of this report:`,
+    stillTrying: 'I will go on trying. If a source has moved, say “update report”.',
     doubt: {
       unsettled: (name: string) => `${name} is still being written.`,
-      replaced: (name: string) =>
-        `${name} has little of what I read in it. It may be a login page, an error or another document.`,
       cut: (name: string) =>
         `${name} has lost some of its content. It may be incomplete, so I post a correction only if the next check agrees.`,
     },
@@ -69,7 +70,7 @@ export const corrections = {
         `Corrected on ${day}: a source has been revised, which affects ${count(n, 'claim')} of this report.`,
       claim: (said: string, now: string | undefined) =>
         `No longer holds: “${said}”${now ? ` It would now read: “${now}”` : ''}`,
-      unclear: (said: string) => `May no longer hold, since its source was reworded: “${said}”`,
+      unclear: (said: string) => `May no longer hold, since its source was revised: “${said}”`,
       lostBasis: (said: string) => `Has lost its basis: “${said}”`,
     },
   },

@@ -47,6 +47,10 @@ export const exporting = {
       line: 'Line chart',
       bar: 'Bar chart',
       source: 'Source',
+      omits: {
+        bar: (n: number) => `The highest and the lowest are shown, without ${n} in between.`,
+        line: (n: number) => `${n} more ${n === 1 ? 'is' : 'are'} not shown.`,
+      },
       omitsDisputed: 'Figures on which sources disagree are left out.',
       restsOnOcr: 'Some figures were read by OCR, and may be misread.',
       quarter: (n: number, year: number) => `Q${n} ${year}`,

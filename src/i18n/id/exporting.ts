@@ -49,6 +49,10 @@ export const exporting: typeof english = {
       line: 'Grafik garis',
       bar: 'Grafik batang',
       source: 'Sumber',
+      omits: {
+        bar: (n) => `Yang tertinggi dan terendah ditampilkan, tanpa ${n} di antaranya.`,
+        line: (n) => `${n} lainnya tidak ditampilkan.`,
+      },
       omitsDisputed: 'Angka yang berbeda antarsumber tidak ditampilkan.',
       restsOnOcr: 'Sebagian angka dibaca dengan OCR dan mungkin keliru.',
       quarter: (n, year) => `Kuartal ${n} ${year}`,

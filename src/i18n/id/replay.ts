@@ -20,6 +20,12 @@ export const replay: typeof english = {
     result: 'Hasilnya',
     direction: 'Arahnya',
     rows: (table) => `Jumlah baris ${table}`,
+    rank: {
+      of: (row) => `Peringkat ${row}`,
+      place: (place, all, above) => `ke-${place} dari ${all}${above ? `, setelah ${above}` : ''}`,
+      bySign: (column, isAbove) => `Baris dengan ${column} di ${isAbove ? 'atas' : 'bawah'} nol`,
+      passing: 'Baris yang lolos saringan kuerinya',
+    },
     revised: (label, from, to) => `${label}: ${from} kini menjadi ${to}.`,
     lost: (label, from) => `${label}: ${from} sudah tidak ada.`,
     noResult: (from) => `Masukan yang sekarang tidak memberi hasil pengganti ${from}.`,
@@ -48,8 +54,8 @@ export const replay: typeof english = {
     unread: (name, why) => `Yang dirujuk mungkin ada di bagian ${name} yang tidak terbaca: ${why}.`,
     snippet: (name) =>
       `Dari ${name} hanya cuplikan pencarian yang dibaca, dan halamannya sendiri tidak memuat kata-kata itu.`,
-    otherPage: (name, title) =>
-      `${name} kini menampilkan halaman lain, “${title}”, yang tidak memuat apa pun dari kutipan itu.`,
+    replaced: (name) =>
+      `Isi ${name} jauh berbeda dari yang dulu dikutip. Mungkin itu halaman masuk, pesan galat, atau dokumen lain.`,
     ambiguous: (label) => `${label}: ada lebih dari satu tempat yang mungkin dirujuk.`,
     renamed: (label) => `${label}: angkanya kini bernama lain, yang artinya mungkin berbeda.`,
     reworded: (label, to) =>
@@ -60,8 +66,14 @@ export const replay: typeof english = {
       `${label}: kutipannya tersimpan sebagai teks, dan tidak dapat dicocokkan dengan sel yang sekarang.`,
     noWorking: 'Hitungannya tidak dapat diulang dari yang tersimpan.',
     noComparison: 'Perbandingannya tidak dapat diulang dari yang tersimpan.',
-    queryFailed: (why) => `Kuerinya tidak dapat dijalankan lagi: ${why}`,
+    // The engine's own message is in English.
+    queryFailed: () =>
+      'Kuerinya tidak dapat dijalankan lagi. Mungkin ada kolom yang hilang, berganti nama, atau berubah jenis isinya.',
     noTable: (table) => `Kode tidak dapat memastikan tabel mana yang dalam kueri disebut ${table}.`,
+    outOfTime: (minutes) =>
+      `Batas waktu ${minutes} menit habis sebelum klaim ini sempat diperiksa.`,
+    outOfRuns: (runs) =>
+      `Batas ${runs} kali eksekusi kueri tercapai sebelum klaim ini sempat diperiksa.`,
     unordered: 'Datanya sama, tetapi kuerinya tidak selalu memberikan baris yang dirujuk.',
 
     opposites: `naik turun, kenaikan penurunan, meningkat menurun, peningkatan penurunan,

@@ -64,8 +64,8 @@ function shownFor(lines: Line[], citing: Citing): Shown[] {
   const add = (key: string, line: Line, shown: Omit<Shown, 'lines'>): void =>
     void all.set(key, { ...shown, lines: [...(all.get(key)?.lines ?? []), line] })
   for (const line of lines) {
-    if (line.working) {
-      const sentences = calculationOf(line.working, citing)
+    for (const working of line.working ? restatedBy(line.working, lines) : []) {
+      const sentences = calculationOf(working, citing)
       add(JSON.stringify(sentences), line, { title: words.report.working, sentences })
     }
     for (const { query } of citationsOf(line)) {
@@ -78,6 +78,15 @@ function shownFor(lines: Line[], citing: Citing): Shown[] {
     }
   }
   return [...all.values()]
+}
+
+/** A sentence that gives several results again has their workings, and none of its own. */
+function restatedBy(working: Working, lines: Line[]): Working[] {
+  const sums = working.sum.split('; ')
+  const others = sums.flatMap(
+    (sum) => lines.find((line) => line.working?.sum === sum)?.working ?? [],
+  )
+  return sums.length > 1 && others.length === sums.length ? others : [working]
 }
 
 function calculationOf({ sum, inputs }: Working, citing: Citing): Sentence[] {

@@ -52,9 +52,6 @@ const WRITING = {
     enum: LANGUAGES,
     description: 'Only if people or the channel’s notes ask for a language.',
   },
-}
-
-const FOLLOWING_UP = {
   question: { type: 'string', description: 'Only in a follow-up: what it asks.' },
   rewrite: { type: 'boolean', description: 'True to change the thread’s current report.' },
 }
@@ -71,14 +68,14 @@ interface Tool {
 
 interface Offer {
   takesSources: boolean
-  buildsOnThread: boolean
   mayContinue?: boolean
   historyToday?: string
 }
 
+/** A report and its follow-ups are offered the same, since a provider's cache of the prompt starts with the tools. */
 export function withArguments(
   tools: Record<string, unknown>,
-  { takesSources, buildsOnThread, mayContinue, historyToday }: Offer,
+  { takesSources, mayContinue, historyToday }: Offer,
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
@@ -91,7 +88,7 @@ export function withArguments(
       ...(takesSources && { sources, ...LENGTH_AND_AUDIENCE }),
       ...(mayContinue && CONTINUES),
       ...(isWriter
-        ? { ...WRITING, ...(buildsOnThread && FOLLOWING_UP) }
+        ? WRITING
         : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
     }
     const jsonSchema = { ...parameters.jsonSchema, properties, required: ['prompt'] }

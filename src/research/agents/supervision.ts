@@ -24,7 +24,7 @@ export function supervision(
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
-  const { limitSources, carryOn, historyToday, buildsOnThread } = supervisorOptions
+  const { limitSources, carryOn, historyToday } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
@@ -46,7 +46,6 @@ export function supervision(
         tools: withArguments(Object.fromEntries(offered), {
           takesSources: Boolean(limitSources),
           historyToday,
-          buildsOnThread,
           mayContinue: Boolean(carryOn),
         }),
       }

@@ -113,6 +113,11 @@ test('a table from one place names it once, below its figures', async () => {
   expect(html).toMatch(/<\/table><p>Source: \[1,\ssheet\s“Sales”\]<\/p>/)
 })
 
+test('a chart says how many bars it has no room for', () => {
+  const chart = { ...sampleReport().charts[1], omitted: 3 }
+  expect(altTextOf(chart, messages.en)).toContain('the lowest are shown, without 3 in between')
+})
+
 describe('hostile text', () => {
   const outcome = told(reportFullOf(HOSTILE))
 

@@ -78,9 +78,13 @@ export function sourceLineOf(
 }
 
 /** What a reader must know before trusting it. */
-export function remarksOn({ points, omitsDisputed }: Chart, { exported }: Messages): string[] {
+export function remarksOn(
+  { type, points, omitsDisputed, omitted }: Chart,
+  { exported }: Messages,
+): string[] {
   const restsOnOcr = points.some(({ citations }) => citations.some(({ isOcr }) => isOcr))
   return [
+    ...(omitted ? [exported.chart.omits[type](omitted)] : []),
     ...(omitsDisputed ? [exported.chart.omitsDisputed] : []),
     ...(restsOnOcr ? [exported.chart.restsOnOcr] : []),
   ]
