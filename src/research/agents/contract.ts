@@ -137,7 +137,6 @@ export interface SupervisorOptions {
   limitSources?(limits: SourceLimit[]): Promise<void>
   /** Keeps what a delegation says of the report. It too is called before any delegation of that step. */
   noteAsked(asked: Pick<DelegationArguments, 'length' | 'audience'>): Promise<void>
-  /** Whether the writer may be given a follow-up, or the thread's current report to change. */
   /** Present where a delegation may ask for the channel's history: the day that it is there. */
   historyToday?: string
   /** Present where the request may be a follow-up. It is called first, in a step that says it is. */
