@@ -315,3 +315,15 @@ describe('slides and pages', () => {
     expect(label.width).toBeGreaterThan(value.width)
   })
 })
+
+test('a summary that gives two calculations again adds none to the workbook', async () => {
+  const text = 'Net sales rose 6.4% while fuel fell 10%.'
+  const answer = [{ kind: 'estimate', text, basis: ['sales', 'fuel'] }]
+  const book = await bookOf(reportFor({ answer, sections: [{ body: [SALES] }, { body: [FUEL] }] }))
+  expect(
+    book
+      .rows('Calculations')
+      .flat()
+      .filter((cell) => /^Calculation \d/.test(cell)),
+  ).toEqual(['Calculation 1 · Net sales rose 6.4%.', 'Calculation 2 · Fuel fell 10%.'])
+})

@@ -123,7 +123,10 @@ export function calculationsSheet(
 
   const worked = new Map<Line, Worked>()
   for (const [at, { n = at + 1, lines }] of workings.filter(({ sql }) => !sql).entries()) {
-    const [line] = lines
+    // Not one that only gives it again, beside others.
+    const [line] = lines.toSorted(
+      (a, b) => (a.working?.sum.length ?? 0) - (b.working?.sum.length ?? 0),
+    )
     if (!line?.working) continue
     if (at > 0) sheet.rows.push([])
     const mention = { text: `${labels.calculation} ${n}`, link: nextIn(sheet) }
