@@ -62,6 +62,7 @@ test('four pages for a board are written by sections, with charts in place and n
   expect(text.match(/^### .*/gm)).toEqual([
     ...topics.slice(0, 4).map((topic) => `### The network has more ${topic} each year`),
     '### The board should plan for growth',
+    '### Workings',
     '### Sources',
   ])
   expect(text).toMatch(/\| Dorang \| 640 \[1\] \|.*\n- Managers link the movement in passenger/s)
