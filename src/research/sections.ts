@@ -39,7 +39,7 @@ import { showCited, showNotFound, showRequest } from './writing.ts'
 const sectionTask = (n: number, words: number, tables: string): string =>
   `Write section ${n} of the outline, and nothing that another covers, in close to ${words} words, ${tables}. If its findings do not
 fill that, write less, and never pad. Reply with only "sections" and any "disagreements". The first entry of "sections" has the heading:
-a short sentence that states what the section shows, with no figure that is worked out. Later entries have none: each is a paragraph of
+a short sentence that states what the section shows, with no figure that is worked out. Later entries have none. Each entry is a paragraph of
 three to five sentences, with any table that it reads, or bullets, into which the paragraph before must lead. Open a paragraph with its main
 fact, and set the others against it as cause, contrast or trend. Give one judgement at most, and only if it adds to the facts. Recommend nothing here.`
 
@@ -48,7 +48,7 @@ const mainTask = (words: number): string =>
 a summary for someone who reads nothing else, so spell out its abbreviations. Open it with the answer to the request, say how the sections
 bear on each other, and give only the figures that decide it, in your own words and with their cites. If the readers have something to decide,
 give "sections" one entry, with a heading and "form": "recommendations": three to five, the most pressing first. A "basis" may name the id of
-any statement above. Repeat a figure that was worked out in an estimate with that "basis", not in a judgement.`
+any statement above. To repeat a worked-out figure, write an estimate whose "basis" names the one above.`
 
 const SHARED = 'An earlier section tells these. Use them only to compare, explain or calculate:'
 const REWRITE = 'That is how it reads now. Keep whatever the request does not ask you to change.'

@@ -84,6 +84,21 @@ describe('a chart', () => {
       ['bar 755,361'],
     ],
     [
+      'is no line of dots, and its bars then have every subject',
+      [
+        ...YEARS,
+        ...[
+          ['MG', 1, 5],
+          ['Chery', 2, 7],
+          ['Wuling', 4, 6],
+        ].flatMap(([subject, first, last]) => [
+          point('2021', first, { subject }),
+          point('2023', last, { subject }),
+        ]),
+      ],
+      ['line 3,10,17', 'bar 7,6,5'],
+    ],
+    [
       'keeps the highest and the lowest of too many bars',
       [...'abcdefghijklmnopqr'].map((name, at) => point('2024', 18 - at, { subject: `x${name}` })),
       ['bar 18,17,16,15,14,13,12,11,8,7,6,5,4,3,2,1'],

@@ -54,10 +54,11 @@ function plotsIn(some: Measured[], isTold: (one: Measured) => boolean): Plot[] {
   const kinds = grouped(some, kindOf)
   const isRelevant = ({ points }: Plot): boolean => points.filter(isTold).length >= 2
   const lines = kinds.flatMap(linesIn).filter(isRelevant)
-  const isDrawn = (one: Measured): boolean => lines.some(({ points }) => points.includes(one))
-  // What has a line of its own is often the total of the bars.
+  // The one subject that has a line is often the total of the bars. Without several, bars would mislead.
+  const totals = lines.filter(({ points }) => unique(points.map(thingOf)).length === 1)
+  const isTotal = (one: Measured): boolean => totals.some(({ points }) => points.includes(one))
   const bars = kinds
-    .flatMap((kind) => barsIn(kind.filter((one) => !isDrawn(one))))
+    .flatMap((kind) => barsIn(kind.filter((one) => !isTotal(one))))
     .filter(isRelevant)
   return [...lines, ...bars]
 }
@@ -79,8 +80,14 @@ function repeats(plot: Plot, other: Plot): boolean {
 function linesIn(kind: Measured[]): Plot[] {
   return grouped(kind, ({ period }) => lengthOf(period)).flatMap((ofLength) => {
     const { points, disputed } = settled(ofLength)
+    const periods = unique(points.map(({ period }) => period)).sort()
+    // A line breaks where a period is missing, so without two in a row it would be only dots.
+    const isJoined = (series: Measured[]): boolean => {
+      const places = series.map(({ period }) => periods.indexOf(period))
+      return places.some((at) => places.includes(at + 1))
+    }
     const all = grouped(points, ({ subject }) => keyOf(subject))
-      .filter((one) => one.length >= 2)
+      .filter(isJoined)
       .sort((a, b) => b.length - a.length)
     const series = all.slice(0, MAX_LINES)
     if ((series[0]?.length ?? 0) < MIN_POINTS_IN_LINE) return []
