@@ -1,6 +1,8 @@
 import { agentView } from './en/agent-view.ts'
+import { alerts } from './en/alerts.ts'
 import { channelHistory } from './en/channel-history.ts'
 import { checking } from './en/checking.ts'
+import { commits } from './en/commits.ts'
 import { comparing } from './en/comparing.ts'
 import { conversation } from './en/conversation.ts'
 import { corrections } from './en/corrections.ts'
@@ -9,7 +11,10 @@ import { exporting } from './en/exporting.ts'
 import { feeds } from './en/feeds.ts'
 import { figures } from './en/figures.ts'
 import { goals } from './en/goals.ts'
+import { investigation } from './en/investigation.ts'
+import { lookUps } from './en/look-ups.ts'
 import { operating } from './en/operating.ts'
+import { people } from './en/people.ts'
 import { queries } from './en/queries.ts'
 import { replay } from './en/replay.ts'
 import { reports } from './en/reports.ts'
@@ -36,6 +41,11 @@ export const en = {
   ...schedules,
   ...timings,
   ...watching,
+  ...people,
+  ...commits,
+  ...lookUps,
+  ...investigation,
+  ...alerts,
   ...slides,
   ...workbook,
   ...agentView,

@@ -1,7 +1,9 @@
 import type { Messages } from './en.ts'
 import { agentView } from './id/agent-view.ts'
+import { alerts } from './id/alerts.ts'
 import { channelHistory } from './id/channel-history.ts'
 import { checking } from './id/checking.ts'
+import { commits } from './id/commits.ts'
 import { comparing } from './id/comparing.ts'
 import { conversation } from './id/conversation.ts'
 import { corrections } from './id/corrections.ts'
@@ -10,7 +12,10 @@ import { exporting } from './id/exporting.ts'
 import { feeds } from './id/feeds.ts'
 import { figures } from './id/figures.ts'
 import { goals } from './id/goals.ts'
+import { investigation } from './id/investigation.ts'
+import { lookUps } from './id/look-ups.ts'
 import { operating } from './id/operating.ts'
+import { people } from './id/people.ts'
 import { queries } from './id/queries.ts'
 import { replay } from './id/replay.ts'
 import { reports } from './id/reports.ts'
@@ -37,6 +42,11 @@ export const id: Messages = {
   ...schedules,
   ...timings,
   ...watching,
+  ...people,
+  ...commits,
+  ...lookUps,
+  ...investigation,
+  ...alerts,
   ...slides,
   ...workbook,
   ...agentView,

@@ -1,0 +1,3 @@
+import type { investigation as english } from '../en/investigation.ts'
+
+export const investigation: typeof english = {}

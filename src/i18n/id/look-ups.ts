@@ -1,0 +1,3 @@
+import type { lookUps as english } from '../en/look-ups.ts'
+
+export const lookUps: typeof english = {}
