@@ -214,6 +214,8 @@ export type Conclusion = Result & {
   searched: Place[]
   caveats: string[]
   log?: ShownLog
+  /** For a diagnosis: the commit that its claims blame, with its author's GitHub login. */
+  likelyCause?: { commit: string; url?: string; login?: string }
   /** What is posted after it unasked. */
   files?: Wanted[]
   /** Set where it differs from what is usual for the kind of run. */
