@@ -172,7 +172,7 @@ function publishTable(
 }
 
 function lineOf(statement: Statement, restsOn: Statement[], checks: Checks, cite: Cite): Line {
-  const { kind, cells } = statement
+  const { kind, cells, blames } = statement
   const {
     text = statement.text,
     workings = [],
@@ -187,6 +187,7 @@ function lineOf(statement: Statement, restsOn: Statement[], checks: Checks, cite
     cells,
     ...(cell && { cell }),
     ...(kind === 'judgement' && { basis }),
+    ...(blames && { blames }),
   }
   return workings.length > 0 ? { ...line, working: workingFrom(workings, cite) } : line
 }

@@ -42,6 +42,7 @@ const writtenStatement = z.object({
   text: line.pipe(z.string().min(1)),
   cites,
   basis: listField(line),
+  blames: line.optional().catch(undefined),
   operation: line
     .transform((name) => name.toLowerCase().replace(/[ _]/, '-'))
     .pipe(z.enum(OPERATIONS))
@@ -150,7 +151,7 @@ function resolverFor(draft: Draft): Resolve {
   }
 
   function make(written: WrittenStatement): Statement {
-    const { kind, basis, inputs } = written
+    const { kind, basis, blames, inputs } = written
     const restates = kind === 'estimate' && basis.length > 0 && inputs.length === 0
     if (citing.includes(written) && !restates) return factOrEstimateOf(written)
     const { text } = liftCitations(written.text, [])
@@ -161,7 +162,7 @@ function resolverFor(draft: Draft): Resolve {
     const sound = named.every((found) => found.length > 0) ? named.flat() : []
     const restsOn = sound.map(resolve)
     const common = { text, cites: citesOf(restsOn), restsOn }
-    if (!restates) return { kind: 'judgement', ...common }
+    if (!restates) return { kind: 'judgement', ...common, ...(blames && { blames }) }
     const replaces = sound
       .filter((one) => bodies.some((body) => body.includes(one) && body.includes(written)))
       .map(resolve)

@@ -100,6 +100,8 @@ export interface Line {
   working?: Working
   /** For a judgement: the texts of the claims that it rests on. Older reports lack them. */
   basis?: string[]
+  /** For a diagnosis's judgement: the commit that it blames, as the writer gave it. */
+  blames?: string
   /** Its figures that nothing it cites gives: a result, the asker's own, or a checked draft's. Older reports lack it. */
   unsourced?: string[]
   /** In the check of a draft: the draft's words that have a wrong sum, and the result that they state. */

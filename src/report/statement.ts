@@ -9,6 +9,8 @@ interface Common {
   cites: string[]
   /** The statement falls when any of these does. */
   restsOn: Statement[]
+  /** For a diagnosis's judgement: the commit that it blames. */
+  blames?: string
   /** What is shown of a table's header, or of a row's label. `text` reads it out. */
   cells?: string[]
   /** For a value in a table. `text` ends with it. */

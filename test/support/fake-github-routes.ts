@@ -1,3 +1,4 @@
+import { historyRoutes } from './fake-history.ts'
 import type { FakeJob, FakeRepository } from './fake-repository.ts'
 import type { Json } from './github-payloads.ts'
 
@@ -35,6 +36,7 @@ export function serve(repo: FakeRepository, path: string, url: URL, logsUrl: str
     '/pulls/(\\d+)': (number) => found(pulls.find((each) => each.number === Number(number))),
     '/pulls/(\\d+)/files': (number) => page(url, changesOf(repo, number)),
     '/commits/(\\w+)': (commit) => page(url, changesOf(repo, commit) ?? [], 'files'),
+    ...historyRoutes(repo, url),
     '/releases': () => page(url, repo.releases),
     '/(dependabot|code-scanning|secret-scanning)/alerts': (kind) =>
       page(url, repo.alerts[kind.replace('-', '_')] ?? []),

@@ -1,3 +1,4 @@
+import { FakeHistory } from './fake-history.ts'
 import type { AlertKind, Json, NumberedJson, RepositoryJson, RunJson } from './github-payloads.ts'
 import * as build from './github-payloads.ts'
 
@@ -79,6 +80,7 @@ export class FakeRepository {
   readonly jobs = new Map<string, (FakeJob & { id: number })[]>()
   /** By commit, or by a pull request's number. */
   readonly changes = new Map<string, FakeChange[]>()
+  readonly history = new FakeHistory(this)
   hasApp: boolean
 
   constructor(options: RepositoryOptions = {}) {
@@ -109,6 +111,7 @@ export class FakeRepository {
       ...raw,
     })
     this.runs.unshift(run)
+    this.history.add(run.head_sha, `${run.head_branch}`, options)
     if (options.changes) this.changes.set(run.head_sha, options.changes)
     return this.#conclude(run, options)
   }

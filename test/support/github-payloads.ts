@@ -117,7 +117,7 @@ export function pull(home: RepositoryJson, overrides: Json = {}): NumberedJson {
     draft: false,
     merged_at: null,
     head: { ref: 'feature', sha: freshCommit(), repo: home, user: home.owner },
-    base: { ref: home.default_branch, repo: home },
+    base: { ref: home.default_branch, sha: freshCommit(), repo: home },
     ...overrides,
   }
 }

@@ -32,13 +32,20 @@ export async function readChanges(
   event: RunEvent | PullEvent,
   repositoryUrl: string,
 ): Promise<Change[]> {
-  const files = await listFiles(api, event)
-  return files.slice(0, MAX_CHANGES).map(({ filename, patch, blob_url }) => ({
-    path: maskSecrets(oneLine(filename)),
-    patch: patch ? cleanBody(patch, MAX_PATCH_CHARACTERS) : undefined,
-    // A submodule has no blob.
-    url: blob_url ?? event.url ?? repositoryUrl,
-  }))
+  const url = event.url ?? repositoryUrl
+  const pull = event.type === 'pull' ? event.number : event.pull
+  if (!pull) return event.commit ? readCommitChanges(api, event.commit, url) : []
+  const { data } = await api.get(`/pulls/${pull}/files?per_page=${MAX_CHANGES}`)
+  return changesIn(parseAnswer(Files, data), url)
+}
+
+export async function readCommitChanges(
+  api: RepositoryApi,
+  commit: string,
+  url: string,
+): Promise<Change[]> {
+  const { data } = await api.get(`/commits/${commit}?per_page=${MAX_CHANGES}`)
+  return changesIn(parseAnswer(Commit, data), url)
 }
 
 export async function readFile(
@@ -62,15 +69,13 @@ export async function readFile(
   }
 }
 
-async function listFiles(
-  api: RepositoryApi,
-  event: RunEvent | PullEvent,
-): Promise<z.infer<typeof Files>> {
-  const pull = event.type === 'pull' ? event.number : event.pull
-  const query = `?per_page=${MAX_CHANGES}`
-  if (pull) return parseAnswer(Files, (await api.get(`/pulls/${pull}/files${query}`)).data)
-  if (!event.commit) return []
-  return parseAnswer(Commit, (await api.get(`/commits/${event.commit}${query}`)).data)
+/** `url` is for a submodule, which has no blob. */
+function changesIn(files: z.infer<typeof Files>, url: string): Change[] {
+  return files.slice(0, MAX_CHANGES).map(({ filename, patch, blob_url }) => ({
+    path: maskSecrets(oneLine(filename)),
+    patch: patch ? cleanBody(patch, MAX_PATCH_CHARACTERS) : undefined,
+    url: blob_url ?? url,
+  }))
 }
 
 /** Undefined for a path that could lead out of the repository. */

@@ -3,6 +3,7 @@ import type { TargetDetails } from '../../report/watch.ts'
 import type { Poller } from '../provider.ts'
 import type { RepositoryReader } from '../repository/reader.ts'
 import { createConnect } from './api.ts'
+import { commitHistory } from './commits.ts'
 import { examine } from './examine.ts'
 import { readChanges, readFile } from './files.ts'
 import { type FoundNumbered, findNumbered, findRepository } from './find.ts'
@@ -39,6 +40,8 @@ export function createGitHub(config: GitHubConfig): GitHub {
     examine: (watchTarget, run, signal) => examine(connect(watchTarget.name, signal), run),
     changes: (watchTarget, event, signal) =>
       readChanges(connect(watchTarget.name, signal), event, urlOf(watchTarget)),
+    history: (watchTarget, signal) =>
+      commitHistory(connect(watchTarget.name, signal), watchTarget, urlOf(watchTarget)),
     file: (watchTarget, at, signal) =>
       readFile(connect(watchTarget.name, signal), at, urlOf(watchTarget)),
     ...(config.webhookSecret && { receive: createReceiver(config.webhookSecret) }),

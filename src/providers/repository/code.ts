@@ -1,5 +1,5 @@
 import type { Messages } from '../../i18n/en.ts'
-import { clip } from '../../lib/text.ts'
+import { clip, unique } from '../../lib/text.ts'
 import { numbered } from '../../report/shown-log.ts'
 import type { EvidenceGroup, Excerpt } from '../../report/source.ts'
 import type { Change } from './reader.ts'
@@ -32,19 +32,40 @@ const GENERATED = /(?:\.lock|-lock\.\w+|\.sum|\.min\.\w+|\.map)$/
 
 /** The list of changed files, and the patches likeliest to matter: first those that `text` names. */
 export function diffEvidence(changes: Change[], text: string, words: Messages): EvidenceGroup {
-  const isNamed = ({ path }: Change): boolean => text.includes(path.split('/').at(-1) ?? path)
-  const rank = (change: Change): number =>
-    GENERATED.test(change.path) ? 2 : isNamed(change) ? 0 : 1
-  const ranked = changes.toSorted((a, b) => rank(a) - rank(b))
-  const paths = ranked.slice(0, MAX_PATHS_LISTED).map(({ path }) => path)
-  const shown = ranked.filter(({ path, patch }) => patch && !HOLDS_SECRETS.test(path))
+  const shown = likeliestFirst(changes, text).filter(isShowable)
   return {
-    label: words.event.changed(paths.join(', ')),
-    excerpts: shown.slice(0, MAX_PATCHES).map(({ path, patch = '', url }) => ({
+    label: pathsText(changes, text, words),
+    excerpts: shown.slice(0, MAX_PATCHES).map(({ path, patch, url }) => ({
       source: { location: url, title: words.event.diffOf(path) },
       text: patch,
     })),
   }
+}
+
+/** 0 for a file that `text` names, 2 for a generated one, and 1 for any other. */
+function rankOf(path: string, text: string): number {
+  if (GENERATED.test(path)) return 2
+  return text.includes(path.split('/').at(-1) ?? path) ? 0 : 1
+}
+
+export function likeliestFirst<One extends Change>(changes: One[], text: string): One[] {
+  return changes.toSorted((a, b) => rankOf(a.path, text) - rankOf(b.path, text))
+}
+
+export function isShowable(change: Change): change is Required<Change> {
+  return Boolean(change.patch) && !HOLDS_SECRETS.test(change.path)
+}
+
+export function pathsText(changes: Change[], text: string, words: Messages): string {
+  const listed = likeliestFirst(changes, text).slice(0, MAX_PATHS_LISTED)
+  return words.event.changed(listed.map(({ path }) => path).join(', '))
+}
+
+/** The files that a text names. Those known to have changed come first. */
+export function pathsNamedIn(text: string, changed: string[]): string[] {
+  const mentioned = mentionsIn(text, changed).map(({ path }) => path)
+  const known = changed.filter((path) => rankOf(path, text) === 0)
+  return unique([...mentioned.filter((path) => known.includes(path)), ...known, ...mentioned])
 }
 
 /** The few files that a text names, each around the line that it names. */

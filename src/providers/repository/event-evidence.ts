@@ -15,6 +15,7 @@ import { isWantedOnlyIfBug } from './matching.ts'
 import { ownWatchOptions } from './options.ts'
 import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 import type { Change, RepositoryReader } from './reader.ts'
+import { commitEvidence } from './suspects.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
 /** One event, and the means to read about it. */
@@ -66,7 +67,7 @@ async function onOther(enquiry: Enquiry, event: RepositoryEvent): Promise<EventE
 }
 
 async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEvidence> {
-  const { db, watch, stored, examine, words, signal } = enquiry
+  const { db, watch, watchTarget, stored, reader, examine, words, signal } = enquiry
   const found = await examine(stored.id, signal)
   const logs = logEvidence(found, sourceOf(enquiry), words)
   const eventEvidence = {
@@ -78,16 +79,22 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
   if (eventEvidence.needless) return eventEvidence
 
   const logged = logs.flatMap(({ excerpts }) => excerpts.map(({ text }) => text)).join('\n')
-  const { changes, caveats } = await changesOf(enquiry, event)
-  const paths = changes.map(({ path }) => path)
+  const { details } = watchTarget
+  const { groups, suspects, paths, caveats } = await commitEvidence(
+    db,
+    reader.history?.(details, signal),
+    { stored: { ...stored, event }, defaultBranch: details.defaultBranch, logged },
+    words,
+  )
   const files = await filesNamedIn(logged, paths, fileReader(enquiry))
   const code = [
-    diffEvidence(changes, logged, words),
+    ...groups,
     ...files.map((file) => ({ label: words.event.file(file.source.title), excerpts: [file] })),
   ]
   return {
     ...eventEvidence,
     groups: [...eventEvidence.groups, ...code],
+    suspects,
     caveats: [...eventEvidence.caveats, ...caveats],
   }
 }
@@ -101,7 +108,7 @@ export function fileReader({ reader, watchTarget, stored: { event }, signal }: E
 
 async function changesOf(
   { reader, watchTarget, words, signal }: Enquiry,
-  event: RunEvent | PullEvent,
+  event: PullEvent,
 ): Promise<{ changes: Change[]; caveats: string[] }> {
   try {
     return {

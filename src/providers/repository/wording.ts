@@ -30,7 +30,7 @@ function placeOf({ on, pull, branch, commit }: RunEvent, words: Messages['event'
   return branch ? words.on(branch) : ''
 }
 
-function shortCommit(commit: string): string {
+export function shortCommit(commit: string): string {
   return /^[\da-f]{40,}$/.test(commit) ? commit.slice(0, 7) : commit
 }
 
