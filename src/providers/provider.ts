@@ -52,6 +52,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   current?(events: Event[]): Event[]
   /** What `activity` calls the events of one type and change. */
   nameOfCount?(counted: Pick<Event, 'type' | 'change'>, language: Language): string
+  /** What keeps going wrong, such as flaky tests, as the lines that `activity` ends with. */
+  recurring?(watchTarget: WatchTarget, language: Language): Promise<string[]>
   /** All that a run on the event may cite. */
   evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
   /** The watch target's files that a text names. */

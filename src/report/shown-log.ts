@@ -18,6 +18,15 @@ export interface LogExcerpt {
   summary: string
   /** What stays the same when the same failure happens again. */
   symptoms: string[]
+  /** Release 0.1.0 stored none. */
+  tests?: FailedTests
+}
+
+export interface FailedTests {
+  /** As their runner gives them, with their file or class where it does. */
+  names: string[]
+  /** Whether the log shows no failure but theirs. */
+  isAll: boolean
 }
 
 export interface NamedLog extends LogExcerpt {

@@ -26,7 +26,6 @@ const PERMANENT: RunError[] = [
   'superseded',
   'no-job',
   'no-log',
-  'known-flake',
 ]
 
 type Remarks = Partial<Pick<Conclusion, 'caveats' | 'canRetry'>>

@@ -44,7 +44,7 @@ describe('a failed run', () => {
     expect(card.text).toContain('Riset’s view: Look at that first.')
     expect(agents()).toEqual(['supervisor', 'penulis', 'penyunting'])
     const sources = tagged(riset.model.callsBy('penulis')[0].prompt, 'passage')
-    expect(sources.find(({ source }) => source === 'Diff of src/total.ts').text).toBe(PATCH)
+    expect(sources.find(({ source }) => source.startsWith('Diff of src/total.ts')).text).toBe(PATCH)
     expect(sources.find(({ source }) => source === 'src/total.ts').text).toContain(
       '2│   Math.floor',
     )
@@ -210,7 +210,7 @@ describe('a card', () => {
     expect(cardsIn(channel)[2].text).toContain('check its file')
   })
 
-  test('is marked flaky by a re-run, and that flake costs no model call again', async () => {
+  test('is marked flaky by a re-run, and that flake opens no card again', async () => {
     const { repo, channel } = await riset.watching()
     const run = repo.run({ jobs: failing() })
     await riset.happen(run, repo.rerun(run, { conclusion: 'success' }))
@@ -218,7 +218,7 @@ describe('a card', () => {
 
     riset.model.calls.length = 0
     await riset.happen(repo.run({ jobs: failing() }))
-    expect(cardsIn(channel)[1].text).toContain('known flake')
+    expect(cardsIn(channel)).toHaveLength(1)
     expect(agents()).toEqual([])
   })
 

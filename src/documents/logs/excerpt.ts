@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { maskSecrets } from '../../lib/secrets.ts'
 import { clip, oneLine } from '../../lib/text.ts'
 import type { LogExcerpt, LogLine } from '../../report/shown-log.ts'
+import { createTestReader, type TestReader } from './failed-tests.ts'
 import { linesOf } from './lines.ts'
 import { type RankedLine, rank, thinned } from './rank.ts'
 import { symptomsOf } from './symptoms.ts'
@@ -15,7 +16,8 @@ const MAX_CANDIDATES = 1000
 
 /** The lines that tell why a CI log failed. It reads a log of any size in bounded memory. */
 export async function excerptOf(log: AsyncIterable<Uint8Array>): Promise<LogExcerpt> {
-  const ranked = rank(await readCandidates(log))
+  const tests = createTestReader()
+  const ranked = rank(await readCandidates(log, tests))
   await setImmediate()
   const chosen = mostTellingFirst(ranked.slice(0, MAX_LINES))
   const summary = summaryOf(chosen)
@@ -25,16 +27,22 @@ export async function excerptOf(log: AsyncIterable<Uint8Array>): Promise<LogExce
     lines: lines.toSorted((one, other) => one.number - other.number),
     summary: summary ? oneLine(shown(summary).text) : '',
     symptoms: symptomsOf(mostTellingFirst(ranked.slice(0, MAX_CANDIDATES))),
+    tests: tests.result(),
   }
 }
 
-async function readCandidates(log: AsyncIterable<Uint8Array>): Promise<WeighedLine[]> {
+async function readCandidates(
+  log: AsyncIterable<Uint8Array>,
+  tests: TestReader,
+): Promise<WeighedLine[]> {
   const weigh = createWeigher()
   let candidates: WeighedLine[] = []
   for await (const lines of linesOf(log)) {
     for (const raw of lines) {
       const line = weigh(raw)
-      if (line) candidates.push(line)
+      if (!line) continue
+      candidates.push(line)
+      tests.read(line)
     }
     candidates = thinned(candidates)
   }

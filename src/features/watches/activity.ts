@@ -59,5 +59,6 @@ export async function activityLines(
     ...events
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
       .map((event) => providers.describe(event, watchTarget, language).entry),
+    ...((await providers.of(watchTarget).recurring?.(watchTarget, language)) ?? []),
   ]
 }

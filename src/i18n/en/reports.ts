@@ -156,8 +156,6 @@ export const reports = {
     overtime: 'a researcher ran out of time',
     interrupted: 'the work was interrupted several times',
     superseded: 'a later run has replaced this one',
-    'known-flake':
-      'this is a known flake, which passed on a re-run before. If it persists, mention me and ask',
     'no-job': 'no job failed: the workflow may not have started, so check its file',
     'no-log': 'there is no log to diagnose',
     'log-down': 'the log cannot be had just now',

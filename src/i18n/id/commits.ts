@@ -12,7 +12,8 @@ export const commits: typeof english = {
         `Commit yang terakhir lolos, ${passed}, sudah tidak ada, jadi saya membaca ${n} commit terbaru.`,
       pull: (n, total) => `${readOf(n, total)} dalam pull request ini.`,
       branch: (n, total) => `${readOf(n, total)} yang belum ada di cabang utama.`,
-      unlisted: (n) => `Daftar commit sejak terakhir lolos tidak terbaca, jadi saya membaca ${n} commit terbaru.`,
+      unlisted: (n) =>
+        `Daftar commit sejak terakhir lolos tidak terbaca, jadi saya membaca ${n} commit terbaru.`,
       none: (n) => `Tidak ada catatan pernah lolos, jadi saya membaca ${n} commit terbaru.`,
     },
     passedBefore: 'Commit yang sama pernah lolos, jadi penyebabnya bukan commit baru.',
@@ -20,5 +21,10 @@ export const commits: typeof english = {
     likeliest: (commit) => `Commit yang paling mungkin menjadi penyebab: ${commit}.`,
     cannotTell: 'Saya tidak dapat memastikan commit mana penyebabnya, kalaupun ada.',
     unfounded: 'Pernyataan ini menyalahkan sebuah commit tanpa mengutip diff-nya.',
+  },
+  flakes: {
+    heading: (days) =>
+      `Flaky dalam ${days} hari terakhir (gagal, lalu lolos saat dijalankan ulang):`,
+    entry: (name, times) => `${times} kali · ${name}`,
   },
 }

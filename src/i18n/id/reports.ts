@@ -149,8 +149,6 @@ export const reports: typeof english = {
     stopped: 'pekerjaan dihentikan',
     overtime: 'seorang periset kehabisan waktu',
     superseded: 'sudah ada run yang lebih baru',
-    'known-flake':
-      'kegagalan ini dikenal flaky: sebelumnya lolos saat dijalankan ulang. Jika berlanjut, sebut saya dan tanyakan',
     'no-job':
       'tidak ada job yang gagal: alur kerjanya mungkin tidak bisa dimulai, jadi periksa berkasnya',
     'no-log': 'tidak ada log untuk didiagnosis',

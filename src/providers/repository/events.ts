@@ -10,8 +10,8 @@ import {
 } from '../provider.ts'
 import { filesNamedIn } from './code.ts'
 import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
-import { compareInTime, createExaminer } from './examiner.ts'
-import { markFlakes } from './flakes.ts'
+import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
+import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
@@ -41,7 +41,7 @@ export function repositoryEvents(
     writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
     async onEvent({ event, targetKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
-        await markFlakes(db, targetKey, event)
+        await markFlakes(db, targetKey, event, examineInTime(examine, COMPARING_MS))
       }
     },
     concerns: (stored, watch) =>
@@ -55,10 +55,12 @@ export function repositoryEvents(
     async react(given) {
       const { watch, watchTarget, stored, subject, signal } = given
       const { event } = stored
-      const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const read = examineInTime(examine, COMPARING_MS, signal)
+      const isRepeatOf = compareInTime(read, stored.id)
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
+        isOnlyFlakes: () => isOnlyFlakes(db, stored, subject, read),
         repeats: ({ eventId }) => isRepeatOf(eventId),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
@@ -86,6 +88,7 @@ export function repositoryEvents(
     },
     nameOfCount: ({ type, change }, language) =>
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
+    recurring: ({ key }, language) => flakeLines(db, key, messages[language]),
     evidence: (context) => evidenceOn(enquiryOf(context)),
     files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }

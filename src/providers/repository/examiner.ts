@@ -12,6 +12,9 @@ import type { RepositoryReader } from './reader.ts'
 /** A failed run's jobs and logs. They are read once, however many channels and runs ask. */
 export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examination>
 
+/** Undefined once its time has run out. */
+export type TimedExaminer = (eventId: string) => Promise<Examination | undefined>
+
 export type LoggedJob = FailedJob & { log: LogExcerpt }
 
 /** After one of these, reading again may go better. */
@@ -46,25 +49,35 @@ export function createExaminer(db: Db, reader: RepositoryReader): Examiner {
   }
 }
 
-/** Tells whether a failure repeats an earlier one. Once `limitMs` has passed, it counts as new. */
-export function compareInTime(
+/** All of its readings share `limitMs`. */
+export function examineInTime(
   examine: Examiner,
-  eventId: string,
   limitMs: number,
-  signal: AbortSignal,
-): (earlierId: string) => Promise<boolean> {
+  signal?: AbortSignal,
+): TimedExaminer {
   // Node 20 collects an AbortSignal.timeout that only AbortSignal.any refers to.
   const deadline = AbortSignal.timeout(limitMs)
-  const either = AbortSignal.any([signal, deadline])
-  // A reading that someone else began takes no notice of this signal.
-  const read = (id: string): Promise<Examination> => untilAborted(examine(id, either), either)
-  return async (earlierId) => {
+  const either = signal ? AbortSignal.any([signal, deadline]) : deadline
+  return async (id) => {
     try {
-      return isSameAs(await read(eventId), await read(earlierId))
+      // A reading that someone else began takes no notice of this signal.
+      return await untilAborted(examine(id, either), either)
     } catch (error) {
-      if (signal.aborted || !deadline.aborted) throw error
-      return false
+      if (signal?.aborted || !deadline.aborted) throw error
+      return undefined
     }
+  }
+}
+
+/** Tells whether a failure repeats an earlier one. One that is not read in time counts as new. */
+export function compareInTime(
+  read: TimedExaminer,
+  eventId: string,
+): (earlierId: string) => Promise<boolean> {
+  return async (earlierId) => {
+    const [failure, earlier] = [await read(eventId), await read(earlierId)]
+    if (!failure || !earlier) return false
+    return isSameAs(failure, earlier)
   }
 }
 

@@ -7,8 +7,7 @@ import type { RunError } from '../../i18n/messages.ts'
 import { inGroups } from '../../lib/text.ts'
 import { type NamedLog, numbered } from '../../report/shown-log.ts'
 import type { EvidenceGroup, Source } from '../../report/source.ts'
-import { distinctLogs, examinationOf, isSameAs, jobsWithLogs, mayImprove } from './examiner.ts'
-import { listFlakes } from './flakes.ts'
+import { distinctLogs, jobsWithLogs, mayImprove } from './examiner.ts'
 import type { Examination, FailedJob, RunEvent } from './payloads.ts'
 
 // Code picks what a diagnosis reads: that is bounded, costs no model call, and a log cannot steer
@@ -18,7 +17,6 @@ import type { Examination, FailedJob, RunEvent } from './payloads.ts'
 
 const LINES_IN_PASSAGE = 20
 const MAX_JOBS_NAMED = 6
-const FLAKE_MEMORY_MS = 30 * 24 * 60 * 60 * 1000
 
 export function jobLines({ jobs }: Examination, words: Messages): string[] {
   const rest = jobs.length - MAX_JOBS_NAMED
@@ -70,15 +68,7 @@ export async function whyNeedless(
 ): Promise<RunError | undefined> {
   if (found.jobs.length === 0 && !found.providerError) return 'no-job'
   if (jobsWithLogs(found).length === 0) return mayImprove(found) ? 'log-down' : 'no-log'
-  if (await isSuperseded(db, watch, stored)) return 'superseded'
-  const flakes = await listFlakes(db, stored.targetKey, new Date(Date.now() - FLAKE_MEMORY_MS))
-  const isKnown = flakes
-    .map(examinationOf)
-    .some(
-      (examination) =>
-        examination && jobsWithLogs(examination).length > 0 && isSameAs(found, examination),
-    )
-  return isKnown ? 'known-flake' : undefined
+  return (await isSuperseded(db, watch, stored)) ? 'superseded' : undefined
 }
 
 /** Its pipeline has since passed, or failed in another way. A repeat supersedes nothing. */

@@ -1,28 +1,125 @@
 import { sql } from 'kysely'
 import type { Db } from '../../db/schema.ts'
 import type { StoredEvent } from '../../db/tables/events.ts'
-import type { RunEvent } from './payloads.ts'
+import type { Subject } from '../../db/tables/subjects.ts'
+import { isSameFailure } from '../../documents/logs/symptoms.ts'
+import type { Messages } from '../../i18n/en.ts'
+import { clip, grouped, unique } from '../../lib/text.ts'
+import type { LogExcerpt } from '../../report/shown-log.ts'
+import { examinationOf, jobsWithLogs, type TimedExaminer } from './examiner.ts'
+import type { Examination, RunEvent } from './payloads.ts'
 
-const MAX_FLAKES = 100
+// A flake failed, and then passed on the same commit. It is a test, or a job's whole failure
+// where its log names no test or shows another error too.
 
-/** Marks the earlier failures of a run's commit, now that it has passed. */
-export async function markFlakes(db: Db, targetKey: string, passed: RunEvent): Promise<void> {
-  await db
+const MEMORY_DAYS = 30
+const DAY_MS = 24 * 60 * 60 * 1000
+const MAX_FLAKY_RUNS = 200
+const MAX_READ_AT_A_PASS = 3
+const MAX_LISTED = 5
+const MAX_NAME_CHARACTERS = 200
+
+/** Marks the earlier failures of a run's commit, now that it has passed, and reads those that nobody has. */
+export async function markFlakes(
+  db: Db,
+  targetKey: string,
+  passed: RunEvent,
+  examine: TimedExaminer,
+): Promise<void> {
+  const marked = await db
     .updateTable('events')
     .set({ isFlaky: true })
     .where((where) => where.and({ targetKey, subject: passed.subject }))
     .where(sql<boolean>`event @> ${JSON.stringify({ change: 'failed', commit: passed.commit })}`)
+    .returning(['id', 'examination'])
     .execute()
+  const unread = marked.filter(({ examination }) => !examination).slice(-MAX_READ_AT_A_PASS)
+  await Promise.all(unread.map(({ id }) => examine(id)))
+}
+
+/**
+ * Whether nothing but known flakes failed, and none of them for the second time running.
+ * `subject` has the pipeline's run before this one.
+ */
+export async function isOnlyFlakes(
+  db: Db,
+  { id, targetKey }: StoredEvent,
+  subject: Subject | undefined,
+  examine: TimedExaminer,
+): Promise<boolean> {
+  const flaky = (await listFlakyRuns(db, targetKey)).flatMap(({ logs }) => logs)
+  const logs = flaky.length > 0 ? allLogsOf(await examine(id)) : undefined
+  if (!logs?.every((log) => isKnown(log, flaky))) return false
+  if (subject?.event.change !== 'failed') return true
+  const previous = allLogsOf(await examine(subject.eventId))
+  return previous?.every((old) => !logs.some((log) => overlaps(log, old))) ?? false
+}
+
+/** The flakes that failed most often, under a heading. Empty if there are none. */
+export async function flakeLines(db: Db, targetKey: string, words: Messages): Promise<string[]> {
+  const failures = (await listFlakyRuns(db, targetKey)).flatMap(({ pipeline, logs }) =>
+    unique(logs.flatMap((log) => namesOf(log, pipeline))),
+  )
+  const all = grouped(failures, (name) => name).sort((a, b) => b.length - a.length)
+  if (all.length === 0) return []
+  const worst = all
+    .slice(0, MAX_LISTED)
+    .map(([name = '', ...again]) =>
+      words.flakes.entry(clip(name, MAX_NAME_CHARACTERS), again.length + 1),
+    )
+  const rest = all.length - worst.length
+  return [
+    words.flakes.heading(MEMORY_DAYS),
+    ...worst,
+    ...(rest > 0 ? [words.caveat.andMore(rest)] : []),
+  ]
 }
 
 /** Newest first. */
-export function listFlakes(db: Db, targetKey: string, since: Date): Promise<StoredEvent[]> {
-  return db
+async function listFlakyRuns(
+  db: Db,
+  targetKey: string,
+): Promise<{ pipeline: string; logs: LogExcerpt[] }[]> {
+  const runs = await db
     .selectFrom('events')
     .selectAll()
     .where((where) => where.and({ targetKey, isFlaky: true }))
-    .where('receivedAt', '>', since)
+    .where('receivedAt', '>', new Date(Date.now() - MEMORY_DAYS * DAY_MS))
     .orderBy('receivedAt', 'desc')
-    .limit(MAX_FLAKES)
+    .limit(MAX_FLAKY_RUNS)
     .execute()
+  return runs.map((stored) => ({
+    pipeline: (stored.event as RunEvent).pipeline,
+    logs: jobsWithLogs(examinationOf(stored) ?? { jobs: [] }).map(({ log }) => log),
+  }))
+}
+
+/** Undefined unless every failed job's log was read, since any other may hold a real failure. */
+function allLogsOf(found: Examination | undefined): LogExcerpt[] | undefined {
+  const logs = found ? jobsWithLogs(found).map(({ log }) => log) : []
+  return logs.length > 0 && logs.length === found?.jobs.length ? logs : undefined
+}
+
+function isKnown(log: LogExcerpt, flaky: LogExcerpt[]): boolean {
+  const isFlaky = (name: string): boolean => flaky.some((old) => testsOf(old).includes(name))
+  const areTestsFlaky = testsOf(log).every(isFlaky)
+  if (areTestsFlaky && log.tests?.isAll) return true
+  // Release 0.1.0 stored no tests, so there the symptoms decide alone.
+  return flaky.some(
+    ({ tests, symptoms }) =>
+      isSameFailure(log.symptoms, symptoms) && (!tests || (areTestsFlaky && !tests.isAll)),
+  )
+}
+
+function overlaps(log: LogExcerpt, other: LogExcerpt): boolean {
+  const sharesTest = testsOf(log).some((name) => testsOf(other).includes(name))
+  return sharesTest || isSameFailure(log.symptoms, other.symptoms)
+}
+
+function testsOf({ tests }: LogExcerpt): string[] {
+  return tests?.names ?? []
+}
+
+function namesOf(log: LogExcerpt, pipeline: string): string[] {
+  return testsOf(log).length > 0 ? testsOf(log) : [`${pipeline}: ${log.symptoms[0] ?? log.summary}`]
 }

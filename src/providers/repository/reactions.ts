@@ -21,6 +21,7 @@ interface Reaction {
 interface Situation {
   watchOptions: RepositoryOptions
   subject: Subject<RepositoryEvent> | undefined
+  isOnlyFlakes(): Promise<boolean>
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
   repeats(card: Card): Promise<boolean>
@@ -63,6 +64,7 @@ async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): P
     }
     return { ...kept, subjectState, updates: [{ card, cardUpdate: 'again' }] }
   }
+  if (await situation.isOnlyFlakes()) return kept
   return { ...kept, trigger: { kind: 'diagnosis', isSeparate: true, commit: run.commit } }
 }
 
