@@ -7,14 +7,20 @@ interface Common extends Envelope {
   author?: { name: string; isBot: boolean }
 }
 
-/** A CI run that has ended. Its subject is its pipeline and branch, and its title its commit's. */
+/**
+ * A CI run, a check, a commit status or a deployment that has ended. Its subject is its pipeline
+ * and branch, and its title its commit's.
+ */
 export interface RunEvent extends Common {
   type: 'run'
   change: 'failed' | 'passed' | 'cancelled'
   pipeline: string
   /** `owner:branch` for a fork's, so that it is never taken for one of the repository's own. */
   branch?: string
-  on: 'default-branch' | 'pull' | 'branch'
+  /** On a `tag`, `branch` is the tag's name. Production counts as the default branch. */
+  on: 'default-branch' | 'pull' | 'branch' | 'tag'
+  /** Only a deployment has one. If that `passed`, `commit` went live there at `at`. */
+  environment?: string
   commit?: string
   pull?: number
   /** Orders the runs of one subject: by number, and then by attempt. */
@@ -23,6 +29,10 @@ export interface RunEvent extends Common {
   isRerun: boolean
   /** What its provider needs to find its jobs. */
   ref?: string
+  /** What a status or a deployment says of itself. */
+  description?: string
+  /** The run, app or site that it came from. Other reports of the same failure share one. */
+  origins?: string[]
 }
 
 interface Numbered extends Common {
@@ -88,6 +98,8 @@ export interface FailedJob {
 /** What a failed run's jobs and logs show. The first job is the likeliest cause. */
 export interface Examination {
   jobs: FailedJob[]
+  /** Where a description is all there is: what stays the same in it when the failure repeats. */
+  gist?: string
   /** Why its jobs could not be listed. */
   providerError?: ProviderError
 }
