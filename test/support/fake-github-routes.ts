@@ -29,6 +29,7 @@ export function serve(repo: FakeRepository, path: string, url: URL, logsUrl: str
       return { status: 302, headers: { location: `${logsUrl}/${id}` } }
     },
     '/check-suites/(\\d+)/check-runs': (id) => page(url, jobsOf(repo, id), 'check_runs'),
+    ...resultRoutes(repo, url),
     '/issues': () => page(url, inState(url, issues)),
     '/issues/(\\d+)': (number) => found(issues.find((each) => each.number === Number(number))),
     '/pulls': () => page(url, inState(url, pulls)),
@@ -46,6 +47,33 @@ export function serve(repo: FakeRepository, path: string, url: URL, logsUrl: str
     if (match) return route(match[1] ?? '', match[2] ?? '')
   }
   return refusal(404)
+}
+
+function resultRoutes(repo: FakeRepository, url: URL): Record<string, (first: string) => Reply> {
+  const { results } = repo
+  const jobs = (): Json[] => [...repo.jobs.keys()].flatMap((key) => jobsOf(repo, key) ?? [])
+  const statusesOf = (commit: string): Json[] =>
+    results.statuses.filter(({ sha }) => sha === commit).map(({ status }) => status)
+  const isMerged = (commit: string): boolean => results.commits.some(({ sha }) => sha === commit)
+  return {
+    '/actions/jobs/(\\d+)': (id) => found(jobs().find((job) => job.id === Number(id))),
+    '/check-runs/(\\d+)': (id) => found(results.checks.find((each) => each.id === Number(id))),
+    '/check-runs/(\\d+)/annotations': (id) => page(url, results.annotations.get(Number(id)) ?? []),
+    '/commits': () => page(url, results.commits),
+    '/commits/(\\w+)/statuses': (commit) => page(url, statusesOf(commit)),
+    '/commits/(\\w+)/check-runs': (commit) => page(url, results.checksOf(commit), 'check_runs'),
+    '/commits/(\\w+)/pulls': (commit) =>
+      page(
+        url,
+        repo.issues.filter(({ head }) => (head as Json | undefined)?.sha === commit),
+      ),
+    [`/compare/${repo.json.default_branch}\\.{3}(\\w+)`]: (commit) =>
+      found({ status: isMerged(commit) ? 'behind' : 'diverged' }),
+    '/deployments': () => page(url, results.deployments),
+    '/deployments/(\\d+)/statuses': (id) => page(url, results.deploymentStatuses.get(Number(id))),
+    '/git/ref/tags/(.+)': (name) =>
+      found(results.tags.includes(decodeURIComponent(name)) && { ref: `refs/tags/${name}` }),
+  }
 }
 
 export function findJob(repo: FakeRepository, id: string): FakeJob | undefined {

@@ -115,7 +115,7 @@ export async function startFakeGitHub({ prefix = '' } = {}): Promise<FakeGitHub>
     if (!hasAccess && rest.endsWith('/alerts')) return refusal(401)
     if (!hasAccess && rest.endsWith('/logs')) return refusal(403)
     // The token is a fine-grained one, and those cannot be given the Checks permission.
-    if (caller === 'token' && repo.json.private && rest.startsWith('/check-'))
+    if (caller === 'token' && repo.json.private && /\/check-(runs|suites)/.test(rest))
       return refusal(403, 'Resource not accessible by personal access token')
     return serve(repo, rest, url, logs.url)
   }

@@ -1,3 +1,4 @@
+import { FakeResults } from './fake-results.ts'
 import type { AlertKind, Json, NumberedJson, RepositoryJson, RunJson } from './github-payloads.ts'
 import * as build from './github-payloads.ts'
 
@@ -73,6 +74,7 @@ export class FakeRepository {
   readonly runs: RunJson[] = []
   /** Pull requests too, as in GitHub's list of issues. */
   readonly issues: NumberedJson[] = []
+  readonly results = new FakeResults(this)
   readonly releases: Json[] = []
   readonly alerts: Record<string, Json[]> = {}
   /** By `run id/attempt`, or by a check suite's id. */

@@ -19,9 +19,10 @@ export const watching = {
       'with * for any text and - in front to leave out. Any other words are a standing instruction.',
     willPost: (name: string) => `Watching ${name}. From now on I will post:`,
     failures: {
-      'default-branch': (branch: string) => `failed CI on ${branch}, with a diagnosis`,
+      'default-branch': (branch: string) =>
+        `failed CI on ${branch} and on tags, and failed deployments, with a diagnosis`,
       'and-pulls': (branch: string) =>
-        `failed CI on ${branch} and on pull requests, with a diagnosis`,
+        `failed CI on ${branch} and on pull requests and tags, and failed deployments, with a diagnosis`,
       'any-branch': (_branch: string) =>
         'failed CI on any branch or pull request, with a diagnosis',
     },
@@ -158,6 +159,12 @@ export const watching = {
     },
     is: (subject: string, state: string) => `${subject} is ${state}`,
     on: (place: string) => `on ${place}`,
+    tag: (name: string) => `tag ${name}`,
+    deployment: {
+      failed: (environment: string) => `Deployment to ${environment} failed`,
+      passed: (environment: string) => `Deployed to ${environment}`,
+      cancelled: (environment: string) => `Deployment to ${environment} cancelled`,
+    },
     by: (name: string) => `by ${name}`,
     commit: (id: string) => `commit ${id}`,
     again: (times: number, commit: string) =>

@@ -19,9 +19,10 @@ export const watching: typeof english = {
       'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
     failures: {
-      'default-branch': (branch) => `CI yang gagal di ${branch}, beserta diagnosisnya`,
+      'default-branch': (branch) =>
+        `CI yang gagal di ${branch} dan di tag, serta deployment yang gagal, beserta diagnosisnya`,
       'and-pulls': (branch) =>
-        `CI yang gagal di ${branch} dan di pull request, beserta diagnosisnya`,
+        `CI yang gagal di ${branch} dan di pull request atau tag, serta deployment yang gagal, beserta diagnosisnya`,
       'any-branch': () =>
         'CI yang gagal di cabang atau pull request mana pun, beserta diagnosisnya',
     },
@@ -154,6 +155,12 @@ export const watching: typeof english = {
     },
     is: (subject, state) => `${subject} ${state}`,
     on: (place) => `di ${place}`,
+    tag: (name) => `tag ${name}`,
+    deployment: {
+      failed: (environment) => `Deployment ke ${environment} gagal`,
+      passed: (environment) => `Deployment ke ${environment} berhasil`,
+      cancelled: (environment) => `Deployment ke ${environment} dibatalkan`,
+    },
     by: (name) => `oleh ${name}`,
     commit: (id) => `commit ${id}`,
     again: (times, commit) => `Gagal ${times} kali${commit && `, terakhir di ${commit}`}`,

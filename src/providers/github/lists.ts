@@ -32,7 +32,7 @@ export interface List {
   eventsOf(item: unknown, context: Context): Promise<(RepositoryEvent | undefined)[]>
 }
 
-const Items = z.array(z.unknown())
+export const Items = z.array(z.unknown())
 const NEWEST_FIRST = 'sort=updated&direction=desc&per_page=100'
 
 export const LISTS: List[] = [

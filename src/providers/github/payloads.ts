@@ -2,17 +2,23 @@ import { z } from 'zod'
 import type { TargetDetails } from '../../report/watch.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Alert, type AlertKind, type AlertStep, alertEvent, isOnDefaultBranch } from './alerts.ts'
-import { Name } from './fields.ts'
+import { CheckRun, checkEvent } from './checks.ts'
+import { Deployment, DeploymentStatus, deploymentEvent } from './deployments.ts'
+import { Author, Name } from './fields.ts'
 import { Issue, issueEvent, Label, Pull, pullEvent, type Step } from './numbered.ts'
 import { Push, pushEvent } from './pushes.ts'
 import { Release, releaseEvent } from './releases.ts'
 import { CheckSuite, isCi, runEvent, suiteEvent, Workflow, WorkflowRun } from './runs.ts'
+import { Branches, Commit, placeAmong, Status, statusEvent } from './statuses.ts'
 
 export const Payload = z.looseObject({ action: z.string().nullish() })
 type Payload = z.infer<typeof Payload>
 
 const RunPayload = z.object({ workflow_run: WorkflowRun, workflow: Workflow.nullish() })
 const SuitePayload = z.object({ check_suite: CheckSuite })
+const CheckPayload = z.object({ check_run: CheckRun })
+const StatusPayload = Status.extend({ commit: Commit, branches: Branches, sender: Author })
+const DeploymentPayload = z.object({ deployment: Deployment, deployment_status: DeploymentStatus })
 const IssuePayload = z.object({ issue: Issue })
 const PullPayload = z.object({ pull_request: Pull })
 const LabelPayload = z.object({ label: Label.nullish(), type: Label.nullish() })
@@ -48,6 +54,18 @@ export function eventOf(
     case 'check_suite':
       if (payload.action !== 'completed') return undefined
       return suiteEvent(watchTarget, SuitePayload.parse(payload).check_suite)
+    case 'check_run':
+      if (payload.action !== 'completed') return undefined
+      return checkEvent(watchTarget, CheckPayload.parse(payload).check_run)
+    case 'status': {
+      const { commit, branches, sender, ...status } = StatusPayload.parse(payload)
+      const place = placeAmong(watchTarget, branches, commit.sha)
+      return statusEvent(watchTarget, { ...status, creator: sender }, commit, place)
+    }
+    case 'deployment_status': {
+      const { deployment, deployment_status: status } = DeploymentPayload.parse(payload)
+      return deploymentEvent(watchTarget, deployment, status)
+    }
     case 'issues': {
       const step = stepOf(payload)
       return step && issueEvent(IssuePayload.parse(payload).issue, step)

@@ -8,11 +8,11 @@ import type { RepositoryEvent } from '../repository/payloads.ts'
 import { type Connect, parseAnswer, type RepositoryApi } from './api.ts'
 import { Repository } from './fields.ts'
 import { LISTS, type List } from './lists.ts'
-import { Bookmark, type ListContext, readList } from './read-list.ts'
+import type { Locate } from './locate.ts'
+import { Nested, readNested } from './nested-lists.ts'
+import { Bookmark, type ListContext, REST_MS, readList } from './read-list.ts'
 import { isProviderError } from './requests.ts'
 
-/** How long a list that GitHub refused is left alone. */
-const REST_MS = 3_600_000
 const LASTING: ProviderError[] = ['bad-key', 'forbidden', 'not-found']
 
 const KnownRepository = z.object({
@@ -36,17 +36,22 @@ type ListState = z.infer<typeof ListState>
 
 /** This shape is stored, with each list under `feeds`. One that cannot be read costs only a poll from the start. */
 const Cursor = z
-  .object({ repository: KnownRepository.optional(), feeds: z.record(z.string(), ListState) })
+  .object({
+    repository: KnownRepository.optional(),
+    feeds: z.record(z.string(), ListState),
+    nested: Nested.optional().catch(undefined),
+  })
   .catch({ feeds: {} })
 
-export function createPoller(config: GitHubConfig, connect: Connect): Poller {
+export function createPoller(config: GitHubConfig, connect: Connect, locate: Locate): Poller {
   return {
     intervalMs: (config.pollSeconds ?? defaultSeconds(config)) * 1000,
     fault: 'down',
     warning: (why, _target, { watch }) => watch.broken(why),
     patienceWith: (providerError) =>
       LASTING.includes(providerError) ? 1 : Number.POSITIVE_INFINITY,
-    poll: (watchTarget, asked, signal) => poll((name) => connect(name, signal), watchTarget, asked),
+    poll: (watchTarget, asked, signal) =>
+      poll((name) => connect(name, signal), locate, watchTarget, asked),
   }
 }
 
@@ -58,6 +63,7 @@ function defaultSeconds({ token, app, webhookSecret }: GitHubConfig): number {
 
 async function poll(
   apiOf: (name: string) => RepositoryApi,
+  locate: Locate,
   known: TargetDetails,
   asked: Asked,
 ): Promise<Polled> {
@@ -69,10 +75,11 @@ async function poll(
   const api = apiOf(watchTarget.name)
   const since = Math.floor(asked.since.getTime() / 1000) * 1000
   const wantsAlerts = asked.topics.includes('security')
-  const readsAlerts = wantsAlerts && (await api.hasCredentials())
+  const hasCredentials = await api.hasCredentials()
+  const readsAlerts = wantsAlerts && hasCredentials
   const lists = LISTS.filter(({ topic }) => topic !== 'security' || readsAlerts)
   const states = { ...cursor.feeds }
-  const events: RepositoryEvent[] = []
+  const found: RepositoryEvent[] = []
   const malformed: string[] = []
   const listContext = {
     api,
@@ -84,12 +91,29 @@ async function poll(
   for (const list of lists) {
     const read = await readOrRest(list, states[list.name] ?? {}, listContext)
     states[list.name] = read.state
-    events.push(...read.events)
+    found.push(...read.events)
   }
+  // Without credentials even an unchanged list costs quota, and there is none to spare.
+  const { nested, events: results = [] } = hasCredentials
+    ? await readNested(cursor.nested, lastPolledAt(cursor.feeds), listContext)
+    : {}
+  const events: RepositoryEvent[] = []
+  for (const event of [...found, ...results]) events.push(await locate(api, watchTarget, event))
   const providerErrors = providerErrorsOf(lists, states)
   if (wantsAlerts && !readsAlerts) providerErrors.security = 'forbidden'
   events.sort((first, second) => Date.parse(first.at) - Date.parse(second.at))
-  return { watchTarget, events, cursor: { repository, feeds: states }, providerErrors, malformed }
+  return {
+    watchTarget,
+    events,
+    cursor: { repository, feeds: states, nested },
+    providerErrors,
+    malformed,
+  }
+}
+
+function lastPolledAt(states: Record<string, ListState>): number | undefined {
+  const times = Object.values(states).flatMap(({ readAt }) => readAt ?? [])
+  return times.length > 0 ? Math.max(...times) : undefined
 }
 
 async function readRepository(

@@ -4,6 +4,8 @@ import type { RepositoryEvent } from '../repository/payloads.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { type List, Phase, workflowNames } from './lists.ts'
 
+/** How long a list that GitHub refused is left alone. */
+export const REST_MS = 3_600_000
 const MAX_PAGES = 5
 const MAX_PHASES = 300
 /** GitHub's lists can lag behind what has happened. */

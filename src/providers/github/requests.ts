@@ -12,6 +12,8 @@ const PROVIDER_ERRORS: Record<number, ProviderError> = {
   401: 'bad-key',
   403: 'forbidden',
   404: 'not-found',
+  // A repository that has no commit yet.
+  409: 'not-found',
   410: 'expired',
   422: 'not-found',
   451: 'forbidden',

@@ -34,7 +34,9 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
       topicsOf: (watchOptions) =>
         TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
     },
-    webhooks: github.receive && { '/webhooks/github': gitHubWebhook(db, record, github.receive) },
+    webhooks: github.receive && {
+      '/webhooks/github': gitHubWebhook(db, record, github.receive, github.locate),
+    },
   }
 }
 

@@ -17,6 +17,7 @@ import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
+import { findSharedCard, isStillFailing } from './shared-cards.ts'
 import { parseWatchOptions } from './watch-options.ts'
 import { descriptionOf, updateOf } from './wording.ts'
 
@@ -60,6 +61,14 @@ export function repositoryEvents(
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
         repeats: ({ eventId }) => isRepeatOf(eventId),
+        async sharedCard(run) {
+          const card = await findSharedCard(db, watch.id, run, ({ eventId }) => isRepeatOf(eventId))
+          // Its next failure is compared with this report, since another route words it differently.
+          return card && { ...card, eventId: stored.id }
+        },
+        // A thread that follows a pull request is the card of all its failures.
+        isStillFailing: async (passed, card) =>
+          !watch.threadId && isStillFailing(db, watch.id, passed, card),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
           !(await isFollowedInThread(db, given)) &&

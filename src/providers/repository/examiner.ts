@@ -60,7 +60,8 @@ export function compareInTime(
   const read = (id: string): Promise<Examination> => untilAborted(examine(id, either), either)
   return async (earlierId) => {
     try {
-      return isSameAs(await read(eventId), await read(earlierId))
+      const [failure, earlier] = [await read(eventId), await read(earlierId)]
+      return failure.gist === undefined ? isSameAs(failure, earlier) : failure.gist === earlier.gist
     } catch (error) {
       if (signal.aborted || !deadline.aborted) throw error
       return false

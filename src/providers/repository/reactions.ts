@@ -24,6 +24,10 @@ interface Situation {
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
   repeats(card: Card): Promise<boolean>
+  /** The card that another report of this failure has, as this subject is to keep it. */
+  sharedCard(run: RunEvent): Promise<Card | undefined>
+  /** Whether a card stands for another failure too, which this pass does not end. */
+  isStillFailing(passed: RunEvent, card: Card): Promise<boolean>
 }
 
 /** Each new failure is compared with these, so their number is bounded. */
@@ -44,10 +48,11 @@ async function toRun(run: RunEvent, situation: Situation, none: Reaction): Promi
   const isSameCommit = (commit: string | undefined): boolean => !!commit && commit === run.commit
   // One commit can be built for a push and for a pull request. One passing does not mend the other.
   if (last?.change === 'failed' && isSameCommit(last.commit) && !run.isRerun) return none
-  const updates = none.subjectState.cards.map((card) => ({
-    card,
-    cardUpdate: isSameCommit(card.commit) ? ('flaky' as const) : ('fixed' as const),
-  }))
+  const updates: Reaction['updates'] = []
+  for (const card of none.subjectState.cards) {
+    if (await situation.isStillFailing(run, card)) continue
+    updates.push({ card, cardUpdate: isSameCommit(card.commit) ? 'flaky' : 'fixed' })
+  }
   return { ...none, isLatest: true, subjectState: { ...none.subjectState, cards: [] }, updates }
 }
 
@@ -63,11 +68,17 @@ async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): P
     }
     return { ...kept, subjectState, updates: [{ card, cardUpdate: 'again' }] }
   }
+  const shared = await situation.sharedCard(run)
+  if (shared) {
+    const cards = [...kept.subjectState.cards, shared]
+    return { ...kept, subjectState: { ...kept.subjectState, cards } }
+  }
   return { ...kept, trigger: { kind: 'diagnosis', isSeparate: true, commit: run.commit } }
 }
 
-export function isLater({ order: [number, attempt] }: RunEvent, { order }: RunEvent): boolean {
-  return (number - order[0] || attempt - order[1]) > 0
+export function isLater({ order: [number, attempt], at }: RunEvent, other: RunEvent): boolean {
+  const { order } = other
+  return (number - order[0] || attempt - order[1] || Date.parse(at) - Date.parse(other.at)) > 0
 }
 
 async function toOther(

@@ -15,6 +15,8 @@ const MAX_SIGNAL_CHARACTERS = 6000
 export function headlineOf(event: RepositoryEvent, all: Messages): string {
   const words = all.event
   const change = words.change[event.change]
+  if (event.type === 'run' && event.environment)
+    return words.deployment[event.change](event.environment)
   if (event.type === 'run') return `${event.pipeline} ${change} ${placeOf(event, words)}`.trim()
   return `${nameOf(event, words)} ${change}: ${event.title}`
 }
@@ -27,7 +29,8 @@ function nameOf(event: RepositoryEvent, words: Messages['event']): string {
 function placeOf({ on, pull, branch, commit }: RunEvent, words: Messages['event']): string {
   if (pull) return words.on(`#${pull}`)
   if (on === 'pull' && commit) return words.on(words.commit(shortCommit(commit)))
-  return branch ? words.on(branch) : ''
+  if (!branch) return ''
+  return words.on(on === 'tag' ? words.tag(branch) : branch)
 }
 
 function shortCommit(commit: string): string {
@@ -41,7 +44,7 @@ export function particularsOf(
   words: Messages,
 ): string {
   const change = event.type === 'run' && [
-    event.on === 'pull' && event.branch,
+    (event.on === 'pull' || event.environment) && event.branch,
     [event.commit && shortCommit(event.commit), event.title && `“${event.title}”`].join(' ').trim(),
   ]
   const labels = 'labels' in event && event.labels.join(', ')
@@ -120,7 +123,7 @@ function stateOf(event: RepositoryEvent, words: Messages): string {
   const { state, is } = words.event
   const [name, detail] =
     event.type === 'run'
-      ? [event.branch ?? event.pipeline, headlineOf(event, words)]
+      ? [event.environment ?? event.branch ?? event.pipeline, headlineOf(event, words)]
       : [nameOf(event, words.event), event.title]
   return `${is(name, state[event.change])}: ${detail} (${timeOf(event.at)})`
 }

@@ -39,10 +39,11 @@ test('a poll finds each happening under the key that its webhook has', async () 
 test('a repository where nothing has changed costs no quota', async () => {
   const { fake, repo, poll } = await setUp()
   repo.run()
+  repo.results.commit()
   const { watchTarget } = await poll()
   fake.requests.length = 0
   expect(await poll()).toMatchObject({ watchTarget, events: [] })
-  expect(fake.requests.map(({ status }) => status)).toEqual(Array(8).fill(304))
+  expect(fake.requests.map(({ status }) => status)).toEqual(Array(12).fill(304))
 })
 
 test('nothing from before the watch is returned, though it was commented on since', async () => {

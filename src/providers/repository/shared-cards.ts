@@ -1,0 +1,65 @@
+// One failure can be reported as a run, a check, a status and a deployment. Each is a subject of its
+// own, and the later ones take the first one's card.
+
+import { sql } from 'kysely'
+import type { Db } from '../../db/schema.ts'
+import type { Card, SubjectState } from '../../db/tables/subjects.ts'
+import type { RunEvent } from './payloads.ts'
+
+/** The open card that another report of this failure has. */
+export async function findSharedCard(
+  db: Db,
+  watchId: string,
+  run: RunEvent,
+  repeats: (card: Card) => Promise<boolean>,
+): Promise<Card | undefined> {
+  const { commit } = run
+  if (!commit) return undefined
+  for (const { event, subjectState } of await othersWith(db, watchId, run, { commit })) {
+    const card = subjectState.cards.findLast((one) => one.commit === commit)
+    if (!card || !originsOf(event).some((origin) => originsOf(run).includes(origin))) continue
+    // Two checks of one CI are two failures, unless they show the same, as a matrix's jobs do.
+    // Nor may a description that is the same every time hide a failure that is new.
+    const isEvident = routeOf(event) !== routeOf(run) && (card.times === 1 || !event.description)
+    if (isEvident || (await repeats(card))) return card
+  }
+  return undefined
+}
+
+/** Whether a card also stands for another check of the same kind, which has not passed yet. */
+export async function isStillFailing(
+  db: Db,
+  watchId: string,
+  passed: RunEvent,
+  { threadId }: Card,
+): Promise<boolean> {
+  const others = await othersWith(db, watchId, passed, { threadId })
+  return others.some(({ event }) => routeOf(event) === routeOf(passed))
+}
+
+function othersWith(
+  db: Db,
+  watchId: string,
+  { subject }: RunEvent,
+  card: Partial<Card>,
+): Promise<{ event: RunEvent; subjectState: SubjectState }[]> {
+  return db
+    .selectFrom('subjects')
+    .innerJoin('events', 'events.id', 'subjects.eventId')
+    .select([sql<RunEvent>`event`.as('event'), 'subjectState'])
+    .where('watchId', '=', watchId)
+    .where('subjects.key', '!=', subject)
+    .where(sql<boolean>`event ->> 'type' = 'run'`)
+    .where(sql<boolean>`${sql.ref('subjectState')} @> ${JSON.stringify({ cards: [card] })}`)
+    .orderBy('eventId')
+    .execute()
+}
+
+function routeOf({ ref }: RunEvent): string | undefined {
+  return ref?.split(':')[0]
+}
+
+/** A run or a suite is itself the origin of what it reports, in any attempt. */
+function originsOf({ ref, origins = [] }: RunEvent): string[] {
+  return ref ? [ref.split(':', 2).join(':'), ...origins] : origins
+}
