@@ -107,7 +107,10 @@ export function isWantedOnlyIfBug(
 
 function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boolean {
   return (
-    on === 'default-branch' || reach === 'any-branch' || (reach === 'and-pulls' && on === 'pull')
+    on === 'default-branch' ||
+    on === 'tag' ||
+    reach === 'any-branch' ||
+    (reach === 'and-pulls' && on === 'pull')
   )
 }
 
