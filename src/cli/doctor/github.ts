@@ -2,18 +2,31 @@ import { createAppAuth } from '@octokit/auth-app'
 import { z } from 'zod'
 import type { GitHubConfig } from '../../config/config.ts'
 import { badSetting, type PrivateRepository } from '../../config/settings.ts'
-import { createConnect, parseAnswer } from '../../providers/github/api.ts'
+import { createConnect, parseAnswer, type RepositoryApi } from '../../providers/github/api.ts'
 import { attempt, createRequest, isProviderError, SILENT } from '../../providers/github/requests.ts'
 import { type Check, failed, ok, type Result, skipped, warning } from './check.ts'
 
 const remedy = 'See that this machine can reach GitHub, or GITHUB_API_URL if that is set'
 
+const WEBHOOK_EVENTS =
+  'workflow runs, check runs, check suites, statuses, deployment statuses, issues, pull requests, releases, pushes and the three kinds of alert'
+
+/** A watch works without these, but misses what they list. */
+const OPTIONAL_PERMISSIONS = {
+  'Commit statuses': '/commits/HEAD/statuses',
+  Checks: '/commits/HEAD/check-runs',
+  Deployments: '/deployments',
+}
+
 export function gitHubChecks(config: GitHubConfig, repositories: PrivateRepository[]): Check[] {
-  const { apiUrl, token, app } = config
+  const { apiUrl, token, app, webhookSecret } = config
   const check = (name: string, run: Check['run']): Check => ({ name, remedy, run })
   const checks = [
     token ? check('GitHub token', (signal) => judgeToken(apiUrl, token, signal)) : [],
     app ? check('GitHub App', (signal) => judgeApp(apiUrl, app, signal)) : [],
+    webhookSecret
+      ? check('GitHub webhook', async () => ok(`its secret is set; have it send ${WEBHOOK_EVENTS}`))
+      : [],
     repositories
       .filter(({ name }) => !name.endsWith('/*'))
       .map(({ name }) => check(`GitHub, ${name}`, (signal) => judgeAccess(config, name, signal))),
@@ -57,9 +70,15 @@ async function judgeAccess(
   name: string,
   signal: AbortSignal,
 ): Promise<Result> {
+  const api = createConnect(config)(name, signal)
   try {
-    await createConnect(config)(name, signal).get('/actions/runs?per_page=1')
-    return ok('its workflow runs can be read')
+    await api.get('/actions/runs?per_page=1')
+    const missing = await missingPermissions(api)
+    if (missing.length === 0) return ok('its workflow runs can be read')
+    return warning(
+      `its workflow runs can be read, but not its ${missing.join(', ')}`,
+      'If it has outside CI or deployments, grant read access to those. A fine-grained token cannot have Checks',
+    )
   } catch (error) {
     if (!isProviderError(error, 'not-found', 'forbidden', 'bad-key')) throw error
     return failed(
@@ -67,6 +86,17 @@ async function judgeAccess(
       'Let the token or the App read its Actions, or correct RISET_GITHUB_PRIVATE_REPOS',
     )
   }
+}
+
+async function missingPermissions(api: RepositoryApi): Promise<string[]> {
+  const missing: string[] = []
+  for (const [permission, path] of Object.entries(OPTIONAL_PERMISSIONS)) {
+    await api.get(`${path}?per_page=1`).catch((error: unknown) => {
+      if (!isProviderError(error, 'forbidden', 'not-found')) throw error
+      if (error.providerError === 'forbidden') missing.push(permission)
+    })
+  }
+  return missing
 }
 
 async function get(

@@ -243,6 +243,16 @@ test('GitHub’s refusal of a token, of an App’s key and of a repository are t
   expect(github.faults).toEqual([])
 })
 
+test('a permission that a token lacks is named, and so are the events of the webhook', async () => {
+  const github = await using(startFakeGitHub())
+  github.addRepository({ name: 'acme/api', isPrivate: true })
+
+  const { text } = await doctor({ ...github.env, RISET_GITHUB_PRIVATE_REPOS: 'acme/api' })
+
+  expect(text).toContain('GitHub, acme/api: its workflow runs can be read, but not its Checks\n')
+  expect(text).toMatch(/ok GitHub webhook: .*check runs, .*statuses, deployment statuses/)
+})
+
 test('a token that GitHub accepts is shown by its owner', async () => {
   const github = await using(
     startLoopbackServer(({ url }, response) =>
