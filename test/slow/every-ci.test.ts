@@ -116,6 +116,19 @@ describe.each([
   })
 })
 
+test('a check that ends after its status is diagnosed in the thread of that card', async () => {
+  const { repo, channel } = await riset.watching()
+  const commit = repo.results.commit()
+  await riset.happen(repo.results.status({ commit, description: 'AssertionError somewhere' }))
+  await riset.happen(repo.results.check({ commit, annotations }))
+  const suite = { id: repo.results.suiteOf(commit), head_sha: commit }
+  await riset.happen(repo.checkSuite({ jobs: failing() }, suite))
+
+  expect(cards(channel)).toHaveLength(1)
+  expect(repliesTo(channel, cardsIn(channel)[0])).toContain('src/total.ts:2: error')
+  expect(riset.model.callsBy('penulis')).toHaveLength(2)
+})
+
 test('two CIs that fail on one commit, and two checks that fail differently, have a card each', async () => {
   const { repo, channel } = await riset.watching()
   const commit = repo.results.commit()

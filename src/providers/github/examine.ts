@@ -5,6 +5,7 @@ import { unique } from '../../lib/text.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import type { TargetDetails } from '../../report/watch.ts'
 import { providerErrorOf, unlessUnavailable } from '../provider.ts'
+import { mayImprove } from '../repository/examiner.ts'
 import type { Examination, FailedJob, RunEvent } from '../repository/payloads.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { Address, Name, Time } from './fields.ts'
@@ -99,8 +100,9 @@ async function examineReport(
     if (!isProviderError(error, ...LASTING)) throw error
     return []
   })
-  if (jobs.some(({ log, providerError }) => log || providerError)) return { jobs }
   const { pipeline: name, url, description = '', commit } = run
+  const isWorthMore = jobs.some(({ log }) => log) || mayImprove({ jobs })
+  if (isWorthMore || (jobs.length > 0 && !description)) return { jobs }
   const gist = description.replace(/\d+/g, '#')
   if (!description) return { jobs: [{ name, url }], gist }
   // "Your tests failed" fits every failure, so it must never be known as a flake of another commit.

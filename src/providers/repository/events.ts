@@ -56,16 +56,12 @@ export function repositoryEvents(
     async react(given) {
       const { watch, watchTarget, stored, subject, signal } = given
       const { event } = stored
-      const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const comparer = compareInTime(examine, stored.id, COMPARING_MS, signal)
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
-        repeats: ({ eventId }) => isRepeatOf(eventId),
-        async sharedCard(run) {
-          const card = await findSharedCard(db, watch.id, run, ({ eventId }) => isRepeatOf(eventId))
-          // Its next failure is compared with this report, since another route words it differently.
-          return card && { ...card, eventId: stored.id }
-        },
+        repeats: ({ eventId }) => comparer.repeats(eventId),
+        sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
         // A thread that follows a pull request is the card of all its failures.
         isStillFailing: async (passed, card) =>
           !watch.threadId && isStillFailing(db, watch.id, passed, card),

@@ -12,6 +12,12 @@ import type { RepositoryReader } from './reader.ts'
 /** A failed run's jobs and logs. They are read once, however many channels and runs ask. */
 export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examination>
 
+export interface Comparer {
+  repeats: (earlierId: string) => Promise<boolean>
+  /** Whether it has a log, where the earlier one had at most a description. */
+  tellsMore: (earlierId: string) => Promise<boolean>
+}
+
 export type LoggedJob = FailedJob & { log: LogExcerpt }
 
 /** After one of these, reading again may go better. */
@@ -46,27 +52,38 @@ export function createExaminer(db: Db, reader: RepositoryReader): Examiner {
   }
 }
 
-/** Tells whether a failure repeats an earlier one. Once `limitMs` has passed, it counts as new. */
+/** Compares a failure with earlier ones. Once `limitMs` has passed, each answer is no. */
 export function compareInTime(
   examine: Examiner,
   eventId: string,
   limitMs: number,
   signal: AbortSignal,
-): (earlierId: string) => Promise<boolean> {
+): Comparer {
   // Node 20 collects an AbortSignal.timeout that only AbortSignal.any refers to.
   const deadline = AbortSignal.timeout(limitMs)
   const either = AbortSignal.any([signal, deadline])
   // A reading that someone else began takes no notice of this signal.
   const read = (id: string): Promise<Examination> => untilAborted(examine(id, either), either)
-  return async (earlierId) => {
-    try {
-      const [failure, earlier] = [await read(eventId), await read(earlierId)]
-      return failure.gist === undefined ? isSameAs(failure, earlier) : failure.gist === earlier.gist
-    } catch (error) {
-      if (signal.aborted || !deadline.aborted) throw error
-      return false
+  const by =
+    (test: (failure: Examination, earlier: Examination) => boolean) =>
+    async (earlierId: string): Promise<boolean> => {
+      try {
+        return test(await read(eventId), await read(earlierId))
+      } catch (error) {
+        if (signal.aborted || !deadline.aborted) throw error
+        return false
+      }
     }
+  return {
+    repeats: by((failure, earlier) =>
+      failure.gist === undefined ? isSameAs(failure, earlier) : failure.gist === earlier.gist,
+    ),
+    tellsMore: by((failure, earlier) => hasLog(failure) && !hasLog(earlier)),
   }
+}
+
+function hasLog(found: Examination): boolean {
+  return found.gist === undefined && jobsWithLogs(found).length > 0
 }
 
 export function mayImprove({ jobs, providerError }: Examination): boolean {

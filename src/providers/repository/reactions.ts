@@ -5,6 +5,7 @@ import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
 import type { RepositoryOptions } from './options.ts'
 import type { RepositoryEvent, RunEvent } from './payloads.ts'
+import type { SharedCard } from './shared-cards.ts'
 
 // What a watch does about an event. Code decides this, and nothing here writes.
 
@@ -24,8 +25,7 @@ interface Situation {
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
   repeats(card: Card): Promise<boolean>
-  /** The card that another report of this failure has, as this subject is to keep it. */
-  sharedCard(run: RunEvent): Promise<Card | undefined>
+  sharedCard(run: RunEvent): Promise<SharedCard | undefined>
   /** Whether a card stands for another failure too, which this pass does not end. */
   isStillFailing(passed: RunEvent, card: Card): Promise<boolean>
 }
@@ -70,8 +70,10 @@ async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): P
   }
   const shared = await situation.sharedCard(run)
   if (shared) {
-    const cards = [...kept.subjectState.cards, shared]
-    return { ...kept, subjectState: { ...kept.subjectState, cards } }
+    const subjectState = { ...kept.subjectState, cards: [...kept.subjectState.cards, shared.card] }
+    if (!shared.tellsMore) return { ...kept, subjectState }
+    // A run that is not separate goes to the thread of its subject's first card.
+    if (cards.length === 0) return { ...kept, subjectState, trigger: { kind: 'diagnosis' } }
   }
   return { ...kept, trigger: { kind: 'diagnosis', isSeparate: true, commit: run.commit } }
 }

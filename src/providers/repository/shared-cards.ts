@@ -4,26 +4,40 @@
 import { sql } from 'kysely'
 import type { Db } from '../../db/schema.ts'
 import type { Card, SubjectState } from '../../db/tables/subjects.ts'
+import type { Comparer } from './examiner.ts'
 import type { RunEvent } from './payloads.ts'
+
+export interface SharedCard {
+  /** As this subject is to keep it. */
+  card: Card
+  /** Whether this report has the first log of the failure, and so is worth a diagnosis. */
+  tellsMore: boolean
+}
 
 /** The open card that another report of this failure has. */
 export async function findSharedCard(
   db: Db,
   watchId: string,
-  run: RunEvent,
-  repeats: (card: Card) => Promise<boolean>,
-): Promise<Card | undefined> {
+  { id, event: run }: { id: string; event: RunEvent },
+  comparer: Comparer,
+): Promise<SharedCard | undefined> {
   const { commit } = run
   if (!commit) return undefined
+  const cards: Card[] = []
   for (const { event, subjectState } of await othersWith(db, watchId, run, { commit })) {
     const card = subjectState.cards.findLast((one) => one.commit === commit)
     if (!card || !originsOf(event).some((origin) => originsOf(run).includes(origin))) continue
     // Two checks of one CI are two failures, unless they show the same, as a matrix's jobs do.
     // Nor may a description that is the same every time hide a failure that is new.
     const isEvident = routeOf(event) !== routeOf(run) && (card.times === 1 || !event.description)
-    if (isEvident || (await repeats(card))) return card
+    if (isEvident || (await comparer.repeats(card.eventId))) cards.push(card)
   }
-  return undefined
+  if (!cards[0]) return undefined
+  const tellsMore = (
+    await Promise.all(cards.map(({ eventId }) => comparer.tellsMore(eventId)))
+  ).every(Boolean)
+  // Its next failure is compared with this report, since another route words it differently.
+  return { card: { ...cards[0], eventId: id }, tellsMore }
 }
 
 /** Whether a card also stands for another check of the same kind, which has not passed yet. */

@@ -10,7 +10,7 @@ const neverEnding: Examiner = () => new Promise(() => {})
 
 test('a failure in the same step repeats the earlier one', async () => {
   const examine: Examiner = async (id) => ({ jobs: [{ name: 'test', step: id.charAt(0) }] })
-  const isRepeatOf = compareInTime(examine, 'a2', 5000, signal)
+  const isRepeatOf = compareInTime(examine, 'a2', 5000, signal).repeats
   expect([await isRepeatOf('a1'), await isRepeatOf('b1')]).toEqual([true, false])
 })
 
@@ -21,17 +21,17 @@ test('a failure whose log is too slow is new, also after a garbage collection', 
   }
   setFlagsFromString('--expose-gc')
   const collect = runInNewContext('gc')
-  const isRepeat = compareInTime(examine, 'new', 300, signal)('old')
+  const isRepeat = compareInTime(examine, 'new', 300, signal).repeats('old')
   await setImmediate()
   collect()
   expect(await isRepeat).toBe(false)
 })
 
 test('a reading that someone else began is not awaited past the limit', async () => {
-  expect(await compareInTime(neverEnding, 'new', 10, signal)('old')).toBe(false)
+  expect(await compareInTime(neverEnding, 'new', 10, signal).repeats('old')).toBe(false)
 })
 
 test('a comparison that is stopped decides nothing', async () => {
-  const isRepeatOf = compareInTime(neverEnding, 'new', 5000, AbortSignal.abort('Stopped'))
+  const isRepeatOf = compareInTime(neverEnding, 'new', 5000, AbortSignal.abort('Stopped')).repeats
   await expect(isRepeatOf('old')).rejects.toBe('Stopped')
 })
