@@ -15,6 +15,12 @@ export type Examiner = (eventId: string, signal: AbortSignal) => Promise<Examina
 /** Undefined once its time has run out. */
 export type TimedExaminer = (eventId: string) => Promise<Examination | undefined>
 
+export interface Comparer {
+  repeats: (earlierId: string) => Promise<boolean>
+  /** Whether it has a log, where the earlier one had at most a description. */
+  tellsMore: (earlierId: string) => Promise<boolean>
+}
+
 export type LoggedJob = FailedJob & { log: LogExcerpt }
 
 /** After one of these, reading again may go better. */
@@ -69,16 +75,24 @@ export function examineInTime(
   }
 }
 
-/** Tells whether a failure repeats an earlier one. One that is not read in time counts as new. */
-export function compareInTime(
-  read: TimedExaminer,
-  eventId: string,
-): (earlierId: string) => Promise<boolean> {
-  return async (earlierId) => {
-    const [failure, earlier] = [await read(eventId), await read(earlierId)]
-    if (!failure || !earlier) return false
-    return isSameAs(failure, earlier)
+/** Compares a failure with earlier ones. Once the time has run out, each answer is no. */
+export function compareInTime(read: TimedExaminer, eventId: string): Comparer {
+  const by =
+    (test: (failure: Examination, earlier: Examination) => boolean) =>
+    async (earlierId: string): Promise<boolean> => {
+      const [failure, earlier] = [await read(eventId), await read(earlierId)]
+      return failure !== undefined && earlier !== undefined && test(failure, earlier)
+    }
+  return {
+    repeats: by((failure, earlier) =>
+      failure.gist === undefined ? isSameAs(failure, earlier) : failure.gist === earlier.gist,
+    ),
+    tellsMore: by((failure, earlier) => hasLog(failure) && !hasLog(earlier)),
   }
+}
+
+function hasLog(found: Examination): boolean {
+  return found.gist === undefined && jobsWithLogs(found).length > 0
 }
 
 export function mayImprove({ jobs, providerError }: Examination): boolean {
