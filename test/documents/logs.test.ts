@@ -46,7 +46,8 @@ describe('an excerpt', () => {
   })
 
   test.each(['', '\n \r\n'])('of the empty log %j has nothing', async (log) => {
-    expect(await read(log)).toEqual({ lines: [], summary: '', symptoms: [] })
+    const tests = { names: [], isAll: false }
+    expect(await read(log)).toEqual({ lines: [], summary: '', symptoms: [], tests })
   })
 
   test.each([

@@ -84,7 +84,9 @@ test('among hundreds of commits, the one that touched the log’s file is read, 
 
   expect(said(channel)).toContain('I read 7 of 400 commits')
   expect(await likelyCause()).toEqual({ commit, url: expect.any(String) })
-  expect(riset.github.requests.filter(({ path }) => /\/com(mits|pare)/.test(path))).toHaveLength(1 + 3 * 2 + 10)
+  expect(riset.github.requests.filter(({ path }) => /\/com(mits|pare)/.test(path))).toHaveLength(
+    1 + 3 * 2 + 10,
+  )
   expect(riset.model.callsBy('penulis')[0].prompt.length).toBeLessThan(32_000)
 })
 
@@ -108,7 +110,7 @@ test('a force push is told of, whether or not the commit that passed is still th
   const commit = repo.history.commit({ changes: BREAKING })
   blame(commit)
   await riset.happen(repo.run({ commit, jobs: failing() }))
-  expect(said(channel)).toMatch(/Likeliest commit.*was rewritten.*I read 1 of 1 commit added/s)
+  expect(said(channel)).toMatch(/Likeliest commit.*force push.*I read 1 of 1 commit added/s)
 
   repo.history.commits.delete(passed.subject.head_sha)
   await riset.happen(repo.run({ workflow: 'Lint', commit, jobs: failing() }))

@@ -11,7 +11,7 @@ const read: Record<
 > = {
   pass: (n, total, passed) => `${readOf(n, total)} since the last pass, at ${passed}.`,
   rewritten: (n, total, passed) =>
-    `The branch was rewritten after the last pass, at ${passed}. ${readOf(n, total)} added since, and none that was dropped.`,
+    `The last pass, at ${passed}, is not in this commit’s history, as after a force push. ${readOf(n, total)} added since, and none that was dropped.`,
   lost: (n, _total, passed) =>
     `The commit that last passed, ${passed}, is gone, so I read ${n} of the latest commits.`,
   pull: (n, total) => `${readOf(n, total)} in this pull request.`,

@@ -7,7 +7,7 @@ export const commits: typeof english = {
     read: {
       pass: (n, total, passed) => `${readOf(n, total)} sejak terakhir lolos, di ${passed}.`,
       rewritten: (n, total, passed) =>
-        `Riwayat cabang ditulis ulang setelah terakhir lolos, di ${passed}. ${readOf(n, total)} yang ditambahkan sejak itu; commit yang dibuang tidak saya baca.`,
+        `Commit yang terakhir lolos, ${passed}, tidak ada dalam riwayat commit ini, misalnya karena force push. ${readOf(n, total)} yang ditambahkan sejak itu; commit yang dibuang tidak saya baca.`,
       lost: (n, _total, passed) =>
         `Commit yang terakhir lolos, ${passed}, sudah tidak ada, jadi saya membaca ${n} commit terbaru.`,
       pull: (n, total) => `${readOf(n, total)} dalam pull request ini.`,

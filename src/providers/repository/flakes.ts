@@ -8,6 +8,7 @@ import { clip, grouped, unique } from '../../lib/text.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import { examinationOf, jobsWithLogs, type TimedExaminer } from './examiner.ts'
 import type { Examination, RunEvent } from './payloads.ts'
+import { isRun } from './reactions.ts'
 
 // A flake failed, and then passed on the same commit. It is a test, or a job's whole failure
 // where its log names no test or shows another error too.
@@ -88,10 +89,12 @@ async function listFlakyRuns(
     .orderBy('receivedAt', 'desc')
     .limit(MAX_FLAKY_RUNS)
     .execute()
-  return runs.map((stored) => ({
-    pipeline: (stored.event as RunEvent).pipeline,
-    logs: jobsWithLogs(examinationOf(stored) ?? { jobs: [] }).map(({ log }) => log),
-  }))
+  return runs.flatMap((stored) => {
+    const found = examinationOf(stored)
+    // A description such as "Your tests failed" fits every failure.
+    if (!found || found.gist !== undefined || !isRun(stored.event)) return []
+    return { pipeline: stored.event.pipeline, logs: jobsWithLogs(found).map(({ log }) => log) }
+  })
 }
 
 /** Undefined unless every failed job's log was read, since any other may hold a real failure. */

@@ -32,10 +32,15 @@ test('a failure whose log is too slow is new, also after a garbage collection', 
 })
 
 test('a reading that someone else began is not awaited past the limit', async () => {
-  expect(await compareInTime(examineInTime(neverEnding, 10, signal), 'new').repeats('old')).toBe(false)
+  expect(await compareInTime(examineInTime(neverEnding, 10, signal), 'new').repeats('old')).toBe(
+    false,
+  )
 })
 
 test('a comparison that is stopped decides nothing', async () => {
-  const isRepeatOf = compareInTime(examineInTime(neverEnding, 5000, AbortSignal.abort('Stopped')), 'new').repeats
+  const isRepeatOf = compareInTime(
+    examineInTime(neverEnding, 5000, AbortSignal.abort('Stopped')),
+    'new',
+  ).repeats
   await expect(isRepeatOf('old')).rejects.toBe('Stopped')
 })
