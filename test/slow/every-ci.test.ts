@@ -36,7 +36,7 @@ describe.each(Object.entries(arrivals))('by %s', (_, arrive) => {
     expect(channel.messages).toEqual([])
 
     await arrive(repo.results.status({ description: 'Build #11 failed' }))
-    const commit = repo.results.commit()
+    const commit = repo.history.commit()
     await arrive(repo.results.status({ commit, description: 'Build #12 failed' }))
     expect(cards(channel)).toEqual([card(/ci\/circleci: test failed on main.*Failed 2 times/s)])
     await arrive(repo.results.status({ commit, state: 'success' }))
@@ -80,7 +80,7 @@ describe.each([
   test('from a run of Actions, its check run and the deployment that it made', async () => {
     const { repo, channel } = await riset.watching()
     const fail = () => {
-      const commit = repo.results.commit()
+      const commit = repo.history.commit()
       const run = repo.run({ commit, jobs: failing() })
       const [job] = repo.jobs.get(`${run.subject.id}/1`)
       const link = `${run.subject.html_url}/job/${job.id}`
@@ -100,7 +100,7 @@ describe.each([
 
   test('from the status, the check run and the suite of an outside CI', async () => {
     const { repo, channel } = await riset.watching()
-    const commit = repo.results.commit()
+    const commit = repo.history.commit()
     const suite = { id: repo.results.suiteOf(commit), head_sha: commit }
     await riset.happen(
       ...ordered([
@@ -118,7 +118,7 @@ describe.each([
 
 test('a check that ends after its status is diagnosed in the thread of that card', async () => {
   const { repo, channel } = await riset.watching()
-  const commit = repo.results.commit()
+  const commit = repo.history.commit()
   await riset.happen(repo.results.status({ commit, description: 'AssertionError somewhere' }))
   await riset.happen(repo.results.check({ commit, annotations }))
   const suite = { id: repo.results.suiteOf(commit), head_sha: commit }
@@ -131,7 +131,7 @@ test('a check that ends after its status is diagnosed in the thread of that card
 
 test('two CIs that fail on one commit, and two checks that fail differently, have a card each', async () => {
   const { repo, channel } = await riset.watching()
-  const commit = repo.results.commit()
+  const commit = repo.history.commit()
   const other = { commit, context: 'jenkins', link: 'https://jenkins.example/1' }
   await riset.happen(
     repo.results.check({ commit, annotations }),
@@ -143,7 +143,7 @@ test('two CIs that fail on one commit, and two checks that fail differently, hav
 
 test('checks that fail alike share a card, which is red until the last of them passes', async () => {
   const { repo, channel } = await riset.watching()
-  const [broken, mended] = [repo.results.commit(), repo.results.commit()]
+  const [broken, mended] = [repo.history.commit(), repo.history.commit()]
   for (const name of ['test (20)', 'test (22)'])
     await riset.happen(repo.results.check({ commit: broken, name, annotations }))
   const pass = (name) => repo.results.check({ commit: mended, name, conclusion: 'success' })
@@ -165,7 +165,7 @@ test('previews, other branches and forks are not posted, but a bare commit of ma
   )
   expect(channel.messages).toEqual([])
 
-  const merged = repo.results.commit()
+  const merged = repo.history.commit()
   await riset.happen(repo.results.deploy({ commit: merged, ref: merged, environment: 'staging' }))
   expect(cards(channel)).toEqual([card(/Deployment to staging failed.* · main · /s)])
 })
@@ -182,7 +182,7 @@ test('a run that cannot be placed while GitHub is down is left to the next poll'
 
 test('a token that may not read checks loses only those, and the channel is not told', async () => {
   const { repo, channel } = await riset.watching('', { owner: 'closed', isPrivate: true })
-  const commit = repo.results.commit()
+  const commit = repo.history.commit()
   repo.results.check({ commit, annotations })
   repo.results.status({ commit, description: 'AssertionError in total' })
   await riset.poll()

@@ -56,12 +56,10 @@ function resultRoutes(repo: FakeRepository, url: URL): Record<string, (first: st
   const jobs = (): Json[] => [...repo.jobs.keys()].flatMap((key) => jobsOf(repo, key) ?? [])
   const statusesOf = (commit: string): Json[] =>
     results.statuses.filter(({ sha }) => sha === commit).map(({ status }) => status)
-  const isMerged = (commit: string): boolean => results.commits.some(({ sha }) => sha === commit)
   return {
     '/actions/jobs/(\\d+)': (id) => found(jobs().find((job) => job.id === Number(id))),
     '/check-runs/(\\d+)': (id) => found(results.checks.find((each) => each.id === Number(id))),
     '/check-runs/(\\d+)/annotations': (id) => page(url, results.annotations.get(Number(id)) ?? []),
-    '/commits': () => page(url, results.commits),
     '/commits/(\\w+)/statuses': (commit) => page(url, statusesOf(commit)),
     '/commits/(\\w+)/check-runs': (commit) => page(url, results.checksOf(commit), 'check_runs'),
     '/commits/(\\w+)/pulls': (commit) =>
@@ -69,8 +67,6 @@ function resultRoutes(repo: FakeRepository, url: URL): Record<string, (first: st
         url,
         repo.issues.filter(({ head }) => (head as Json | undefined)?.sha === commit),
       ),
-    [`/compare/${repo.json.default_branch}\\.{3}(\\w+)`]: (commit) =>
-      found({ status: isMerged(commit) ? 'behind' : 'diverged' }),
     '/deployments': () => page(url, results.deployments),
     '/deployments/(\\d+)/statuses': (id) => page(url, results.deploymentStatuses.get(Number(id))),
     '/git/ref/tags/(.+)': (name) =>

@@ -1,6 +1,6 @@
 import type { Reply } from './fake-github-routes.ts'
 import type { FakeChange, FakeRepository } from './fake-repository.ts'
-import { freshCommit, type Json, user } from './github-payloads.ts'
+import { freshCommit, type Json, timestamp, user } from './github-payloads.ts'
 
 interface CommitOptions {
   id?: string
@@ -16,7 +16,7 @@ const NOT_FOUND = { status: 404, body: { message: 'Not Found' } }
 
 /** A repository's commits. A branch begins at the default branch's head. */
 export class FakeHistory {
-  readonly commits = new Map<string, CommitOptions & { parent?: string }>()
+  readonly commits = new Map<string, CommitOptions & { parent?: string; date: string }>()
   /** Set one to force a push. */
   readonly heads = new Map<string, string>()
   readonly #repo: FakeRepository
@@ -35,8 +35,18 @@ export class FakeHistory {
   add(id: string, branch: string, { title, author }: CommitOptions): void {
     if (this.commits.has(id)) return
     const parent = this.heads.get(branch) ?? this.heads.get(this.#repo.json.default_branch)
-    this.commits.set(id, { title, author, parent })
+    this.commits.set(id, { title, author, parent, date: timestamp() })
     this.heads.set(branch, id)
+  }
+
+  jsonOf(sha: string): Json {
+    const { title = 'Round the totals', author, parent, date } = this.commits.get(sha) ?? {}
+    return {
+      sha,
+      commit: { message: title, committer: { date: date ?? timestamp() } },
+      author: author === null ? null : user(author),
+      parents: parent ? [{ sha: parent }] : [],
+    }
   }
 
   /** Newest first. Empty for a commit that it does not have. */
@@ -55,15 +65,7 @@ export function historyRoutes(
   const { history } = repo
   const limit = Number(query.get('per_page') ?? 30)
   const pathsOf = (id: string): string[] => repo.changes.get(id)?.map(({ path }) => path) ?? []
-  const jsonOf = (sha: string): Json => {
-    const { title = 'Round the totals', author, parent } = history.commits.get(sha) ?? {}
-    return {
-      sha,
-      commit: { message: title },
-      author: author === null ? null : user(author),
-      parents: parent ? [{ sha: parent }] : [],
-    }
-  }
+  const jsonOf = (sha: string): Json => history.jsonOf(sha)
   return {
     '/commits': () => {
       const log = history.log(query.get('sha') ?? repo.json.default_branch)

@@ -1,5 +1,5 @@
 import type { FakeRepository, Happening } from './fake-repository.ts'
-import { freshCommit, freshId, type Json, timestamp, user } from './github-payloads.ts'
+import { freshId, type Json, timestamp, user } from './github-payloads.ts'
 
 interface StatusOptions {
   commit?: string
@@ -34,8 +34,6 @@ interface DeploymentOptions {
 /** A repository's commit statuses, check runs, deployments and tags. `raw` overrides GitHub's fields. */
 export class FakeResults {
   readonly tags: string[] = []
-  /** The default branch's, newest first. */
-  readonly commits: (Json & { sha: string })[] = []
   readonly statuses: { sha: string; status: Json }[] = []
   readonly checks: (Json & { id: number; head_sha: string })[] = []
   readonly annotations = new Map<number, Json[]>()
@@ -48,13 +46,6 @@ export class FakeResults {
     this.#repo = repo
   }
 
-  /** Adds one to the default branch. */
-  commit(): string {
-    const sha = freshCommit()
-    this.commits.unshift(commitJson(sha, this.commits[0]?.sha))
-    return sha
-  }
-
   suiteOf(commit: string): number {
     const id = this.#suites.get(commit) ?? freshId()
     this.#suites.set(commit, id)
@@ -63,11 +54,17 @@ export class FakeResults {
 
   status(options: StatusOptions = {}, raw: Json = {}): Happening {
     const {
-      commit: sha = this.commit(),
+      commit: sha = this.#repo.history.commit(),
       state = 'failure',
       context = 'ci/circleci: test',
     } = options
-    const { branches = { [this.#repo.json.default_branch]: this.commits[0]?.sha } } = options
+    const {
+      branches = {
+        [this.#repo.json.default_branch]: this.#repo.history.heads.get(
+          this.#repo.json.default_branch,
+        ),
+      },
+    } = options
     const id = freshId()
     const status = {
       id,
@@ -83,14 +80,18 @@ export class FakeResults {
     return this.#happen('status', status, {
       ...status,
       sha,
-      commit: this.commits.find((each) => each.sha === sha) ?? commitJson(sha),
+      commit: this.#repo.history.jsonOf(sha),
       branches: Object.entries(branches).map(([name, head]) => ({ name, commit: { sha: head } })),
     })
   }
 
   check(options: CheckOptions = {}, raw: Json = {}): Happening {
     const { json } = this.#repo
-    const { commit = this.commit(), branch = json.default_branch, annotations = [] } = options
+    const {
+      commit = this.#repo.history.commit(),
+      branch = json.default_branch,
+      annotations = [],
+    } = options
     const id = freshId()
     const check = {
       id,
@@ -130,7 +131,11 @@ export class FakeResults {
   }
 
   deploy(options: DeploymentOptions = {}, raw: Json = {}): Happening {
-    const { commit: sha = this.commit(), environment = 'production', link = '' } = options
+    const {
+      commit: sha = this.#repo.history.commit(),
+      environment = 'production',
+      link = '',
+    } = options
     const { ref = this.#repo.json.default_branch, state = 'failure', description = '' } = options
     const times = { created_at: timestamp(), updated_at: timestamp(), ...raw }
     const deployment = { id: freshId(), sha, ref, environment, description: null, ...times }
@@ -162,14 +167,5 @@ export class FakeResults {
   #happen(name: string, subject: Json, fields: Json): Happening {
     const payload = { ...fields, repository: this.#repo.json, sender: user() }
     return { name, payload: structuredClone(payload), subject }
-  }
-}
-
-function commitJson(sha: string, parent?: string): Json & { sha: string } {
-  return {
-    sha,
-    commit: { message: 'Round the totals', committer: { date: timestamp() } },
-    author: user(),
-    parents: parent ? [{ sha: parent }] : [],
   }
 }

@@ -39,7 +39,6 @@ test('a poll finds each happening under the key that its webhook has', async () 
 test('a repository where nothing has changed costs no quota', async () => {
   const { fake, repo, poll } = await setUp()
   repo.run()
-  repo.results.commit()
   const { watchTarget } = await poll()
   fake.requests.length = 0
   expect(await poll()).toMatchObject({ watchTarget, events: [] })
