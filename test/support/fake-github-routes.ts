@@ -1,3 +1,4 @@
+import { historyRoutes } from './fake-history.ts'
 import type { FakeJob, FakeRepository } from './fake-repository.ts'
 import type { Json } from './github-payloads.ts'
 
@@ -29,12 +30,14 @@ export function serve(repo: FakeRepository, path: string, url: URL, logsUrl: str
       return { status: 302, headers: { location: `${logsUrl}/${id}` } }
     },
     '/check-suites/(\\d+)/check-runs': (id) => page(url, jobsOf(repo, id), 'check_runs'),
+    ...resultRoutes(repo, url),
     '/issues': () => page(url, inState(url, issues)),
     '/issues/(\\d+)': (number) => found(issues.find((each) => each.number === Number(number))),
     '/pulls': () => page(url, inState(url, pulls)),
     '/pulls/(\\d+)': (number) => found(pulls.find((each) => each.number === Number(number))),
     '/pulls/(\\d+)/files': (number) => page(url, changesOf(repo, number)),
     '/commits/(\\w+)': (commit) => page(url, changesOf(repo, commit) ?? [], 'files'),
+    ...historyRoutes(repo, url),
     '/releases': () => page(url, repo.releases),
     '/(dependabot|code-scanning|secret-scanning)/alerts': (kind) =>
       page(url, repo.alerts[kind.replace('-', '_')] ?? []),
@@ -46,6 +49,29 @@ export function serve(repo: FakeRepository, path: string, url: URL, logsUrl: str
     if (match) return route(match[1] ?? '', match[2] ?? '')
   }
   return refusal(404)
+}
+
+function resultRoutes(repo: FakeRepository, url: URL): Record<string, (first: string) => Reply> {
+  const { results } = repo
+  const jobs = (): Json[] => [...repo.jobs.keys()].flatMap((key) => jobsOf(repo, key) ?? [])
+  const statusesOf = (commit: string): Json[] =>
+    results.statuses.filter(({ sha }) => sha === commit).map(({ status }) => status)
+  return {
+    '/actions/jobs/(\\d+)': (id) => found(jobs().find((job) => job.id === Number(id))),
+    '/check-runs/(\\d+)': (id) => found(results.checks.find((each) => each.id === Number(id))),
+    '/check-runs/(\\d+)/annotations': (id) => page(url, results.annotations.get(Number(id)) ?? []),
+    '/commits/(\\w+)/statuses': (commit) => page(url, statusesOf(commit)),
+    '/commits/(\\w+)/check-runs': (commit) => page(url, results.checksOf(commit), 'check_runs'),
+    '/commits/(\\w+)/pulls': (commit) =>
+      page(
+        url,
+        repo.issues.filter(({ head }) => (head as Json | undefined)?.sha === commit),
+      ),
+    '/deployments': () => page(url, results.deployments),
+    '/deployments/(\\d+)/statuses': (id) => page(url, results.deploymentStatuses.get(Number(id))),
+    '/git/ref/tags/(.+)': (name) =>
+      found(results.tags.includes(decodeURIComponent(name)) && { ref: `refs/tags/${name}` }),
+  }
 }
 
 export function findJob(repo: FakeRepository, id: string): FakeJob | undefined {

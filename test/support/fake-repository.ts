@@ -1,3 +1,5 @@
+import { FakeHistory } from './fake-history.ts'
+import { FakeResults } from './fake-results.ts'
 import type { AlertKind, Json, NumberedJson, RepositoryJson, RunJson } from './github-payloads.ts'
 import * as build from './github-payloads.ts'
 
@@ -73,12 +75,14 @@ export class FakeRepository {
   readonly runs: RunJson[] = []
   /** Pull requests too, as in GitHub's list of issues. */
   readonly issues: NumberedJson[] = []
+  readonly results = new FakeResults(this)
   readonly releases: Json[] = []
   readonly alerts: Record<string, Json[]> = {}
   /** By `run id/attempt`, or by a check suite's id. */
   readonly jobs = new Map<string, (FakeJob & { id: number })[]>()
   /** By commit, or by a pull request's number. */
   readonly changes = new Map<string, FakeChange[]>()
+  readonly history = new FakeHistory(this)
   hasApp: boolean
 
   constructor(options: RepositoryOptions = {}) {
@@ -109,6 +113,7 @@ export class FakeRepository {
       ...raw,
     })
     this.runs.unshift(run)
+    this.history.add(run.head_sha, `${run.head_branch}`, options)
     if (options.changes) this.changes.set(run.head_sha, options.changes)
     return this.#conclude(run, options)
   }

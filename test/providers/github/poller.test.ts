@@ -42,7 +42,7 @@ test('a repository where nothing has changed costs no quota', async () => {
   const { watchTarget } = await poll()
   fake.requests.length = 0
   expect(await poll()).toMatchObject({ watchTarget, events: [] })
-  expect(fake.requests.map(({ status }) => status)).toEqual(Array(8).fill(304))
+  expect(fake.requests.map(({ status }) => status)).toEqual(Array(12).fill(304))
 })
 
 test('nothing from before the watch is returned, though it was commented on since', async () => {
