@@ -113,7 +113,7 @@ export function distinctLogs(found: Examination): LoggedJob[] {
 }
 
 /** Whether a failure shows nothing that an earlier one did not. Logs decide, and failing those, steps. */
-export function isSameAs(failure: Examination, earlier: Examination): boolean {
+function isSameAs(failure: Examination, earlier: Examination): boolean {
   const [logs, earlierLogs] = [jobsWithLogs(failure), jobsWithLogs(earlier)]
   if (logs.length > 0 && earlierLogs.length > 0) {
     return logs.every(({ log }) =>
