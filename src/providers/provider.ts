@@ -14,6 +14,7 @@ import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
+import type { ChannelRecord } from './channel-record.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -53,7 +54,16 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** What `activity` calls the events of one type and change. */
   nameOfCount?(counted: Pick<Event, 'type' | 'change'>, language: Language): string
   /** All that a run on the event may cite. */
-  evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
+  evidence(
+    context: EvidenceContext<Event>,
+    record: ChannelRecord,
+  ): Promise<EventEvidence> | EventEvidence
+  /** Its events that change a product, for the evidence on other providers' events. */
+  changes?: {
+    kinds: Pick<Envelope, 'type' | 'change'>[]
+    /** Why some may not have been recorded. */
+    missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
+  }
   /** The watch target's files that a text names. */
   files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
 }

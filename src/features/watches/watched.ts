@@ -1,24 +1,19 @@
-import type { Db } from '../../db/schema.ts'
 import { findKeptEvent } from '../../db/tables/events.ts'
 import { addPrivateSources } from '../../db/tables/threads.ts'
 import { listTargets, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { inGroups, isoDay } from '../../lib/text.ts'
 import type { EvidenceContext } from '../../providers/provider.ts'
-import type { Providers } from '../../providers/registry.ts'
 import type { EvidenceGroup } from '../../report/source.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
-import type { Access } from '../../threads/access.ts'
 import type { Inbox } from '../../threads/inbox.ts'
 import { activityLines, stateLines } from './activity.ts'
 import { claimPost } from './announcing.ts'
+import { openChannelRecord, type RecordParts } from './channel-record.ts'
 import { type Followed, followedIn } from './followed.ts'
 
-interface Parts {
-  db: Db
-  access: Access
+interface Parts extends RecordParts {
   inbox: Inbox
-  providers: Providers
 }
 
 const MAX_DAYS = 90
@@ -27,7 +22,7 @@ const MAX_ACTIVITY_LINES = 100
 const LINES_IN_PASSAGE = 20
 
 /** The one door through which runs read watch targets. Whatever passes it marks their thread. */
-export function createWatched({ db, access, inbox, providers }: Parts): Watched {
+export function createWatched({ db, access, inbox, providers, channels }: Parts): Watched {
   async function groups(
     { thread }: Reader,
     linesOf: (followed: Followed, watchTargets: number) => Promise<string[]>,
@@ -79,7 +74,8 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
     async eventEvidence(reader, eventId) {
       const enquiry = await enquire(reader, eventId)
       if (!enquiry) return undefined
-      const evidence = await providers.of(enquiry.watchTarget).evidence(enquiry)
+      const record = openChannelRecord({ db, access, providers, channels }, reader)
+      const evidence = await providers.of(enquiry.watchTarget).evidence(enquiry, record)
       return { ...evidence, groups: evidence.groups.map(viaWatch) }
     },
 

@@ -13,6 +13,7 @@ import { repositoryRuns } from '../repository/feature.ts'
 import { ownWatchOptions, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
+import { gitHubChanges } from './changes.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
@@ -26,6 +27,7 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     ...repositoryEvents(db, github),
     id: GITHUB,
     needsListing: true,
+    changes: gitHubChanges,
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
       withoutIdleFilters(await plan(github, mode, target, context), context.language),

@@ -4,7 +4,14 @@ import { channelIdOf } from '../../db/tables/threads.ts'
 import type { Log } from '../../lib/log.ts'
 import { type Channels, type Delivery, rendered, type Surface } from '../../threads/surface.ts'
 import { explainRefusal, finalRefusal, patiently, refusalOf, type SlackApi } from './api.ts'
-import { channelOf, enterChannel, inThreadOf, openDirect, standingIn } from './channels.ts'
+import {
+  channelOf,
+  enterChannel,
+  inThreadOf,
+  openDirect,
+  permalinkOf,
+  standingIn,
+} from './channels.ts'
 import {
   logRefusal,
   postCard,
@@ -94,6 +101,7 @@ function createChannels(api: SlackApi, log: Log): Channels {
     isShared: async (channel, signal) =>
       (await (signal ? patiently(() => standing(channel), signal) : standing(channel))).isShared,
     isGone: async (channel) => (await standing(channel)).isGone,
+    linkTo: (thread) => permalinkOf(api, thread),
     personOf: (id) => personOf(api, id),
   }
 }
