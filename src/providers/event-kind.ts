@@ -21,7 +21,8 @@ export interface Loaded extends EventEvidence {
 }
 
 interface Work {
-  limits: Omit<Limits, 'rounds'>
+  /** By default it has no round of research. */
+  limits: Omit<Limits, 'rounds'> & Partial<Limits>
   lead(run: Run, conversation: Conversation, eventEvidence: Loaded): Promise<Conclusion>
   /** By default, the start of the evidence is quoted. */
   withoutModel?(run: Run, runError: RunError, eventEvidence: Loaded): Promise<Conclusion>
@@ -31,11 +32,11 @@ const SECURITY_SKILL = 'security'
 const BRIEFING = `The last notification tells of an event, and code has gathered the evidence on it. There
 is nothing to research. Delegate to penulis.`
 
-/** A kind of run that an event wakes. Code gathers its evidence, and its agents search nowhere. */
+/** A kind of run that an event wakes. Code gathers its evidence. */
 export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Loaded | undefined> {
   return {
     ownsCard: false,
-    limits: () => ({ ...limits, rounds: [] }),
+    limits: () => ({ rounds: [], ...limits }),
     async load({ thread, request: { eventId, language } }, { watched, signal }) {
       if (!eventId) return undefined
       const found = await watched.eventEvidence({ thread, language, signal }, eventId)
@@ -57,7 +58,7 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Lo
   }
 }
 
-/** Has the supervisor pass the evidence to the writer, who writes it up whatever the supervisor does. */
+/** Has the supervisor lead any research that is allowed. The writer writes up whatever the supervisor does. */
 export async function writeUp(
   run: Run,
   conversation: Conversation,
@@ -66,7 +67,7 @@ export async function writeUp(
 ): Promise<Conclusion> {
   const supervised = await research(run, conversation, {
     briefing,
-    delegates: ['penulis'],
+    delegates: run.limits.rounds.length > 0 ? ['periset', 'penulis'] : ['penulis'],
     unfinished: () => undefined,
   })
   return isSilent(run)
