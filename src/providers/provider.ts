@@ -60,7 +60,7 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   ): Promise<EventEvidence> | EventEvidence
   /** Its events that change a product, for the evidence on other providers' events. */
   changes?: {
-    kinds: Pick<Envelope, 'type' | 'change'>[]
+    includes(event: Event): boolean
     /** Why some may not have been recorded. */
     missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
   }

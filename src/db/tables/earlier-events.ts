@@ -8,19 +8,18 @@ import type { Thread } from './threads.ts'
 
 export type PostedThread = Thread & { root: string; createdAt: Date }
 
-/** A watch target's events of those kinds that arrived since a time. */
-export async function listEventsSince(
+/** A watch target's events that happened in a period, without their bodies. */
+export async function listEventsIn(
   db: Db,
   targetKey: string,
-  kinds: Pick<Envelope, 'type' | 'change'>[],
-  since: Date,
+  { from, to }: { from: Date; to: Date },
 ): Promise<Envelope[]> {
   const rows = await db
     .selectFrom('events')
-    .select('event')
+    .select(sql<Envelope>`event || '{"body": ""}'`.as('event'))
     .where('targetKey', '=', targetKey)
-    .where('receivedAt', '>=', since)
-    .where(sql<boolean>`event @> any(${kinds.map((kind) => JSON.stringify(kind))}::jsonb[])`)
+    .where('receivedAt', '>=', from)
+    .where(sql<boolean>`(event ->> 'at')::timestamptz between ${from} and ${to}`)
     .execute()
   return rows.map(({ event }) => event)
 }

@@ -1,9 +1,5 @@
 import type { Db } from '../../db/schema.ts'
-import {
-  listEventsSince,
-  listThreadsOf,
-  type PostedThread,
-} from '../../db/tables/earlier-events.ts'
+import { listEventsIn, listThreadsOf, type PostedThread } from '../../db/tables/earlier-events.ts'
 import { listMessages } from '../../db/tables/messages.ts'
 import { listEndedRuns } from '../../db/tables/runs.ts'
 import { addPrivateSources, type Thread } from '../../db/tables/threads.ts'
@@ -75,12 +71,11 @@ async function changesOf(
   { db, providers }: RecordParts,
   { language }: Reader,
   { watchTarget }: Followed,
-  { from, to }: Period,
+  period: Period,
 ): Promise<Change[]> {
-  const kinds = providers.of(watchTarget).changes?.kinds ?? []
-  const events = await listEventsSince(db, watchTarget.key, kinds, from)
-  return events
-    .filter(({ at }) => from <= new Date(at) && new Date(at) <= to)
+  const { changes } = providers.of(watchTarget)
+  return (await listEventsIn(db, watchTarget.key, period))
+    .filter((event) => changes?.includes(event))
     .map((event) => {
       const { headline, details } = providers.describe(event, watchTarget, language)
       return { event, name: watchTarget.details.name, text: `${headline}\n${details}` }

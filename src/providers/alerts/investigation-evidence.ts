@@ -26,7 +26,7 @@ interface Firing {
 }
 
 const WINDOW_HOURS = 6
-const MAX_CHANGES = 8
+const MAX_CHANGES = 12
 const MAX_EARLIER_EVENTS = 1000
 const MAX_FIRINGS_LISTED = 3
 const MAX_ALERT_CHARACTERS = 2000
@@ -74,7 +74,7 @@ async function changesBefore(alert: Alert, record: ChannelRecord, words: Words):
     return {
       source: {
         location: event.url ?? name,
-        title: `${name}: ${event.title}`,
+        title: [name, event.title].filter(Boolean).join(': '),
         date: dayOf(event.at),
       },
       text: `${before}: ${text}`,

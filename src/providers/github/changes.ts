@@ -1,17 +1,16 @@
 import type { SignalProvider } from '../provider.ts'
 import { ownWatchOptions, type Topic, topicsOf } from '../repository/options.ts'
+import type { RepositoryEvent } from '../repository/payloads.ts'
 
-/** The topics under which changes are polled. */
-const POLLED: Topic[] = ['pulls', 'releases']
+/** The topics under which changes are polled. Deployments are among `ci`. */
+const POLLED: Topic[] = ['ci', 'pulls', 'releases']
 
 /** A webhook brings every change. A poll brings no push, and only the topics that are watched. */
-export const gitHubChanges: SignalProvider['changes'] = {
-  kinds: [
-    { type: 'deployment' },
-    { type: 'pull', change: 'merged' },
-    { type: 'push' },
-    { type: 'release' },
-  ],
+export const gitHubChanges: SignalProvider<RepositoryEvent>['changes'] = {
+  includes: (event) =>
+    event.type === 'run'
+      ? event.environment !== undefined && event.change !== 'cancelled'
+      : event.type === 'push' || event.type === 'release' || event.change === 'merged',
   missed({ details: { name }, heardAt, providerErrors }, { watchOptions }, { record }) {
     if (heardAt) return []
     const topics = topicsOf(ownWatchOptions(watchOptions))
