@@ -20,6 +20,7 @@ import { watches } from './features/watches/feature.ts'
 import { type Closers, startUp } from './lib/closers.ts'
 import type { Log } from './lib/log.ts'
 import type { Plugins } from './plugins.ts'
+import { alertsProvider } from './providers/alerts/provider.ts'
 import { ciProvider } from './providers/ci/provider.ts'
 import { feedsProvider } from './providers/feeds/signal-provider.ts'
 import { gitHubProvider } from './providers/github/signal-provider.ts'
@@ -61,7 +62,7 @@ export const PLUGINS: Plugins = {
     webConnector,
   ],
   tools: [],
-  providers: [gitHubProvider, ciProvider, feedsProvider],
+  providers: [gitHubProvider, ciProvider, alertsProvider, feedsProvider],
 }
 
 interface Options {

@@ -144,6 +144,8 @@ export interface Trigger {
   isHeld?: boolean
   /** Kept with the card. */
   commit?: string
+  /** What the card shows in place of the event's description. */
+  shown?: Partial<EventCard>
 }
 
 export interface CardState {
@@ -219,6 +221,8 @@ export interface Polled {
 /** A webhook's request, with its body as it was sent. */
 export interface Delivery {
   headers: IncomingHttpHeaders
+  /** It may hold a secret, so it is never logged. */
+  query: URLSearchParams
   body: Buffer
 }
 

@@ -109,6 +109,7 @@ async function announce(context: EventContext, trigger: Trigger, cards: Card[]):
     mark,
     heading: { text: headline, url: event.url },
     lines: [{ text: details }],
+    ...trigger.shown,
     isHeld,
   }
   if (request && !isHeld && own?.isHeld && tx.thread.eventCard?.isHeld) await tx.show({ isHeld })

@@ -15,4 +15,6 @@ export interface Alert extends Envelope {
   labels: Record<string, string>
   /** An http(s) address. */
   runbook?: string
+  /** How many alerts of its group the sender left out. */
+  omitted?: number
 }

@@ -1,12 +1,10 @@
 import { Readable } from 'node:stream'
-import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
 import type { NewEvent } from '../../db/tables/events.ts'
 import { excerptOf } from '../../documents/logs/excerpt.ts'
-import { maskSecrets } from '../../lib/secrets.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { cleanName } from '../clean.ts'
-import { Rejection } from '../provider.ts'
+import { jsonIn, optional, parseBody, safeLink } from '../hook.ts'
 import type { RunEvent } from '../repository/payloads.ts'
 
 // The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
@@ -23,10 +21,6 @@ const STATUSES: Record<RunEvent['change'], string[]> = {
 
 const name = z.string().max(MAX_FIELD_CHARACTERS).transform(cleanName)
 
-/** An unset variable in a script arrives as an empty text. */
-const optional = <Shape extends z.ZodType>(shape: Shape): z.ZodType<z.output<Shape> | undefined> =>
-  z.preprocess((given) => (given === '' || given === null ? undefined : given), shape.optional())
-
 const report = z.object({
   pipeline: name.pipe(z.string().min(1)),
   status: z
@@ -42,7 +36,8 @@ const report = z.object({
 
 /** Of its log, only the excerpt is kept. It has no identity or order until it is stored. */
 export async function eventFrom(body: Buffer): Promise<NewEvent & { event: RunEvent }> {
-  const { pipeline, status, branch, url, log, commit } = parse(body)
+  const json = jsonIn(body, 'A log must be escaped, as jq --rawfile does.')
+  const { pipeline, status, branch, url, log, commit } = parseBody(report, json)
   const change = CHANGES.find((one) => STATUSES[one].includes(status)) ?? 'cancelled'
   const event: RunEvent = {
     type: 'run',
@@ -52,7 +47,7 @@ export async function eventFrom(body: Buffer): Promise<NewEvent & { event: RunEv
     commit,
     title: '',
     isRerun: true,
-    url: url && maskSecrets(url) === url ? url : undefined,
+    url: safeLink(url),
     key: '',
     subject: JSON.stringify([pipeline, branch]),
     at: new Date().toISOString(),
@@ -62,19 +57,4 @@ export async function eventFrom(body: Buffer): Promise<NewEvent & { event: RunEv
   const excerpt = change === 'failed' && log && (await excerptOf(Readable.from([Buffer.from(log)])))
   const jobs = [{ name: pipeline, url: event.url, log: excerpt || undefined }]
   return { event, isPolled: false, examination: change === 'failed' ? { jobs } : undefined }
-}
-
-function parse(body: Buffer): z.output<typeof report> {
-  const parsed = report.safeParse(jsonIn(body))
-  if (parsed.success) return parsed.data
-  const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(': '))
-  throw new Rejection(400, problems.join('; '))
-}
-
-function jsonIn(body: Buffer): unknown {
-  try {
-    return JSON.parse(legacyHookDecode(body))
-  } catch {
-    throw new Rejection(400, 'The body is not JSON. A log must be escaped, as jq --rawfile does.')
-  }
 }

@@ -12,7 +12,8 @@ export function webhookRoutes(webhooks: Record<string, Webhook>, log: Log): Rout
   async function take(webhook: Webhook, request: IncomingMessage): Promise<[number, string]> {
     try {
       const id = pathOf(request).split('/').at(-1) ?? ''
-      await webhook({ headers: request.headers, body: await bodyOf(request) }, id)
+      const query = new URLSearchParams(request.url?.slice(pathOf(request).length))
+      await webhook({ headers: request.headers, query, body: await bodyOf(request) }, id)
       return [200, 'ok']
     } catch (error) {
       if (!(error instanceof Rejection)) {

@@ -1,0 +1,52 @@
+import type { Db } from '../../db/schema.ts'
+import { messages } from '../../i18n/messages.ts'
+import { hookIn, planHook } from '../hook.ts'
+import type {
+  Plan,
+  PlanContext,
+  ProviderParts,
+  ProviderPlugin,
+  SignalProvider,
+} from '../provider.ts'
+import { filterLines, parseOptions, writeOptions } from './filters.ts'
+import type { Alert } from './payloads.ts'
+import { isCritical, reactTo } from './reactions.ts'
+import { ALERTS, alertsWebhook } from './webhook.ts'
+import { describe } from './wording.ts'
+
+/** Alerts from monitoring systems, and from any script. */
+export const alertsProvider: ProviderPlugin = { open }
+
+function open({ db, record }: ProviderParts): SignalProvider<Alert> {
+  return {
+    id: ALERTS,
+    parseTarget: (text) => hookIn(ALERTS, text),
+    parseOptions,
+    writeOptions,
+    plan: ({ name }, context) => plan(db, name, context),
+    webhooks: { '/webhooks/alerts/*': alertsWebhook(db, record) },
+    isUrgent: isCritical,
+    react: (situation) => reactTo(db, situation),
+    describe,
+    nameOfCount: ({ change }, language) => messages[language].alerts.counted[change],
+    evidence({ stored: { event }, watchTarget }) {
+      const source = { location: event.url ?? watchTarget.details.name, title: event.title }
+      const excerpts = [{ source, text: `${event.title}\n${event.text}` }]
+      return { groups: [{ label: event.title, excerpts }], caveats: [] }
+    },
+  }
+}
+
+async function plan(
+  db: Db,
+  name: string,
+  { channel, language, watchOptions, baseUrl }: PlanContext,
+): Promise<Plan | string> {
+  const words = messages[language]
+  if (!baseUrl) return words.alerts.noServer
+  const hook = await planHook(db, ALERTS, { name, channel, baseUrl })
+  const promise = [words.alerts.promise, ...filterLines(watchOptions, words)]
+  const access = hook.credentials ? words.alerts.credentials : words.watch.sameSecret
+  const lines = [words.watch.willPost(name), `• ${promise.join('; ')}`, access]
+  return { ...hook, watchOptions, lines }
+}
