@@ -9,13 +9,15 @@ import type {
   SignalProvider,
 } from '../provider.ts'
 import { filterLines, parseOptions, writeOptions } from './filters.ts'
+import { investigationRuns } from './investigation.ts'
+import { alertEvidence } from './investigation-evidence.ts'
 import type { Alert } from './payloads.ts'
 import { isCritical, reactTo } from './reactions.ts'
 import { ALERTS, alertsWebhook } from './webhook.ts'
 import { describe } from './wording.ts'
 
 /** Alerts from monitoring systems, and from any script. */
-export const alertsProvider: ProviderPlugin = { open }
+export const alertsProvider: ProviderPlugin = { open, feature: investigationRuns }
 
 function open({ db, record }: ProviderParts): SignalProvider<Alert> {
   return {
@@ -29,11 +31,7 @@ function open({ db, record }: ProviderParts): SignalProvider<Alert> {
     react: (situation) => reactTo(db, situation),
     describe,
     nameOfCount: ({ change }, language) => messages[language].alerts.counted[change],
-    evidence({ stored: { event }, watchTarget }) {
-      const source = { location: event.url ?? watchTarget.details.name, title: event.title }
-      const excerpts = [{ source, text: `${event.title}\n${event.text}` }]
-      return { groups: [{ label: event.title, excerpts }], caveats: [] }
-    },
+    evidence: (context, channelRecord) => alertEvidence(db, context, channelRecord),
   }
 }
 

@@ -34,7 +34,7 @@ function announcing(alert: Alert, watch: Watch): Reaction {
     return { subjectState: { cards: [], announced: [] } }
   }
   return {
-    trigger: { shown: cardOf(alert, 1, watch) },
+    trigger: { kind: 'investigation', shown: cardOf(alert, 1, watch) },
     subjectState: { cards: [], announced: ['firing'] },
   }
 }
