@@ -7,17 +7,21 @@ import { Rejection, type Webhook } from '../provider.ts'
 import type { Recorder } from '../recorder.ts'
 import type { Alert } from './payloads.ts'
 import { isCritical } from './reactions.ts'
+import { alertmanager } from './senders/alertmanager.ts'
+import { pagerDuty } from './senders/pagerduty.ts'
 import { plain } from './senders/plain.ts'
 import type { Reading } from './senders/sender.ts'
+import { legacySentry, sentry } from './senders/sentry.ts'
 import { isLate, REDELIVERY_MS, timesOf } from './timeline.ts'
 
 export const ALERTS = 'alerts'
 
-const SENDERS = [plain]
+const SENDERS = [alertmanager, pagerDuty, sentry, legacySentry, plain]
 const EXPECTED =
   'Send the webhook of Alertmanager, Grafana Alerting, Sentry or PagerDuty (v3), or {"text": "…"}.'
 const MAX_TEXT_CHARACTERS = 4000
 const MAX_LABELS = 50
+const MAX_MEGABYTES = 10
 
 export function alertsWebhook(db: Db, record: Recorder): Webhook {
   return async (delivery, id) => {
@@ -41,6 +45,8 @@ export function alertsWebhook(db: Db, record: Recorder): Webhook {
 }
 
 function readingsIn(body: Buffer): Reading[] {
+  if (body.length > MAX_MEGABYTES * 2 ** 20)
+    throw new Rejection(413, `The body is over ${MAX_MEGABYTES} MB.`)
   const fields: Record<string, unknown> = Object(jsonIn(body, EXPECTED))
   const sender = SENDERS.find(({ knows }) => knows(fields))
   if (!sender) throw new Rejection(400, `The body is of no sender that Riset knows. ${EXPECTED}`)

@@ -64,6 +64,7 @@ function markOf({ change }: Alert): EventCard['mark'] {
 function statusOf({ change, since, at }: Alert, language: Language): string {
   const words = messages[language].alerts
   if (change === 'firing') return words.firingSince(timeOf(since))
+  if (since === at) return words.resolved(timeOf(at))
   return words.resolvedAfter(durationOf(Date.parse(at) - Date.parse(since), language), timeOf(at))
 }
 

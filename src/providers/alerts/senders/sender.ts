@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import { unique } from '../../../lib/text.ts'
 import type { Alert } from '../payloads.ts'
 
 /** One alert in a delivery, in its sender's words. Nothing in it has been masked or cut yet. */
@@ -21,4 +23,20 @@ export interface Sender {
   knows(body: Record<string, unknown>): boolean
   /** None for a test, or for news that changes no alert. Throws a `Rejection`. */
   read(body: Record<string, unknown>): Reading[]
+}
+
+/** Senders give null, an empty text or nothing for what they do not know. */
+export const words = z
+  .string()
+  .nullish()
+  .transform((text) => text || undefined)
+
+export const id = z.union([z.string().min(1), z.number()]).transform(String)
+
+export const time = z.iso
+  .datetime({ offset: true })
+  .transform((text) => new Date(text).toISOString())
+
+export function linesOf(...lines: (string | undefined)[]): string {
+  return unique(lines.filter(Boolean)).join('\n')
 }
