@@ -47,7 +47,9 @@ export function supervisorOptionsFor(
       hasPerson && `Commands:\n${run.commands.described}`,
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
-    limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
+    // An event's words must not choose the sources of its own run.
+    limitSources:
+      task.delegates.includes('periset') && !eventId ? run.sourcePolicy.limit : undefined,
     noteAsked: (asked) => noteAsked(run, asked),
     historyToday: run.channelHistory.today(),
     carryOn: task.previous?.carryOn,
