@@ -26,24 +26,24 @@ export async function gatherRunbook(run: Run, alert: Wanted): Promise<boolean> {
 
 /** A file that is named after the alert or its address, or else the passages that name either. */
 async function inLibrary(run: Run, { title, runbook }: Wanted): Promise<Excerpt[]> {
-  const fileName = runbook && posix.parse(new URL(runbook).pathname).name
-  const names = unique([title, fileName ?? ''].map(spelled)).filter(Boolean)
+  const name = spelled(title)
+  const fileName = spelled(runbook ? posix.parse(new URL(runbook).pathname).name : '')
   const namesOf = ({ location, title: own }: Source): string[] =>
     [posix.parse(location).name, own].map(spelled)
   const { sources } = await run.documents.list(LIBRARY)
   const file = sources.find((source) =>
-    namesOf(source).some((own) => names.includes(own) || hasName(own, spelled(title))),
+    namesOf(source).some(
+      (own) => (own && own === name) || hasName(own, name) || hasName(own, fileName),
+    ),
   )
   const document = await run.documents.reopen(file)
   if (document) return run.passageStore.keep(title, await partOn(document, title))
 
-  const query = unique([...wordsOf(title), ...names]).join(' ')
+  const query = unique([...wordsOf(title), name, fileName]).join(' ')
   const { passages } = await run.passageStore.search(query, { only: LIBRARY })
   return passages
     .filter(({ source }) => !source.via)
-    .filter(
-      ({ text }) => hasName(spelled(text), spelled(title)) || (runbook && text.includes(runbook)),
-    )
+    .filter(({ text }) => hasName(spelled(text), name) || (runbook && text.includes(runbook)))
     .slice(0, MAX_PASSAGES)
 }
 
