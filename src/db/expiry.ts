@@ -38,10 +38,10 @@ function clearing(table: string, assignments: Sql, condition: Condition): Sweep 
   return changing(table, sql`update ${sql.table(table)} set ${assignments}`, condition)
 }
 
-/** An open issue, an open failure, the default branch and a feed's last news still say how things stand. */
+/** An open issue, an open failure, the default branch and a feed's last news still say how things stand. An alert that nobody repeats does not. */
 const isEndedSubject: Condition = (before) => sql`exists (
   select from events where id = subjects.event_id and received_at < ${before} and (
-    event ->> 'change' in ('closed', 'merged')
+    event ->> 'change' in ('closed', 'merged', 'firing', 'resolved')
     or event ->> 'type' in ('release', 'push')
     or event ->> 'type' = 'run' and event ->> 'on' <> 'default-branch' and memo -> 'cards' = '[]'
   )

@@ -39,6 +39,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   onEvent?(stored: StoredEvent<Event>): Promise<void>
   /** Whether an event belongs in a watch's record at all. By default it does. */
   concerns?(stored: StoredEvent<Event>, watch: Watch): boolean
+  /** The time between edits of a card that keeps changing, where the usual is too short. */
+  editDelaySeconds?: number
   /** Whether it may use the part of the allowance that is reserved. */
   isUrgent?(event: Event): boolean
   react(situation: Situation<Event>): Promise<Reaction> | Reaction

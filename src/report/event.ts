@@ -11,7 +11,7 @@ export interface Envelope {
   title: string
   /** An http(s) address. */
   url?: string
-  /** `activity` counts events by these two. */
+  /** `activity` counts events by these two. A summary card follows what is `firing` until it is `resolved`. */
   type?: string
   change?: string
 }

@@ -112,6 +112,27 @@ export async function lastNotificationIn(db: Db, channel: string): Promise<strin
   return (await found.executeTakeFirst())?.last ?? '0'
 }
 
+/** The thread of the summary card that a subject joined, unless it has had a card of its own since. */
+export async function findSummaryOf(
+  db: Db,
+  { watchId, targetKey, subject }: { watchId: string; targetKey: string; subject: string },
+): Promise<string | undefined> {
+  const ofSubject = db
+    .selectFrom('events')
+    .select('id')
+    .where((where) => where.and({ targetKey, subject }))
+  const last = await db
+    .selectFrom('notifications')
+    .select(['disposition', 'threadId'])
+    .where('watchId', '=', watchId)
+    .where('eventId', 'in', ofSubject)
+    .where('disposition', '!=', 'minor')
+    .orderBy('eventId', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  return (last?.disposition === 'merged' && last.threadId) || undefined
+}
+
 /** Which events of the record are meant: a summary card's, or some of a channel's from one watch target. */
 export type Selection =
   | { threadId: string }
@@ -122,7 +143,15 @@ function selectEvents(db: Db, selection: Selection) {
   const noted = db.selectFrom('notifications').select('eventId')
   const events = db.selectFrom('events')
   if ('threadId' in selection) {
-    return events.where('id', 'in', noted.where('threadId', '=', selection.threadId))
+    // What was firing is shown as it stands now.
+    return events.where(sql<boolean>`id in (
+      select greatest(notifications.event_id, subjects.event_id)
+      from notifications
+      join events as gathered on gathered.id = notifications.event_id
+      left join subjects on subjects.watch_id = notifications.watch_id
+        and subjects.key = gathered.subject and gathered.event ->> 'change' = 'firing'
+      where notifications.thread_id = ${selection.threadId}
+    )`)
   }
   const inChannel = noted.where('channel', '=', selection.channel)
   const meant =
@@ -139,6 +168,7 @@ export function listNoted(db: Db, selection: Selection, limit: number): Promise<
   return selectEvents(db, selection)
     .select(['targetKey', sql<Envelope>`event || '{"body": ""}'`.as('event')])
     .orderBy(sql`case
+      when event ->> 'change' = 'resolved' then 1
       when event ->> 'type' in ('alert', 'release') then 0
       when event @> '{"change": "failed", "on": "default-branch"}' then 0
       when event ->> 'type' in ('run', 'push') or event ->> 'change' = 'labeled' then 2

@@ -56,13 +56,28 @@ export function findSubject(db: Db, watchId: string, key: string): Promise<Subje
   return selectSubjects(db, watchId).where('subjects.key', '=', key).executeTakeFirst()
 }
 
-/** The default branch's pipelines, the red ones first, and then whatever changed last. */
+/** What is firing, or the default branch's pipelines with the red ones first, and then whatever changed last. */
 export function listSubjects(db: Db, watchId: string, limit: number): Promise<Subject[]> {
   return selectSubjects(db, watchId)
+    .orderBy(sql`event ->> 'change' is distinct from 'firing'`)
     .orderBy(sql`event ->> 'on' is distinct from 'default-branch'`)
     .orderBy(sql`not event @> '{"on": "default-branch", "change": "failed"}'`)
     .orderBy('eventId', 'desc')
     .limit(limit)
+    .execute()
+}
+
+/** How many of a watch's subjects are firing, by their title. The commonest come first. */
+export function tallyFiring(db: Db, watchId: string): Promise<{ title: string; count: number }[]> {
+  return selectSubjects(db, watchId)
+    .clearSelect()
+    .select([
+      sql<string>`event ->> 'title'`.as('title'),
+      sql<number>`count(*)::integer`.as('count'),
+    ])
+    .where(sql`event ->> 'change'`, '=', 'firing')
+    .groupBy(sql`1`)
+    .orderBy(sql`2 desc, 1`)
     .execute()
 }
 

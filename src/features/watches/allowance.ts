@@ -86,7 +86,12 @@ export async function summaryOf(
   threadId: string,
 ): Promise<EventCard> {
   const words = messages[language]
-  const total = (await tallyNoted(db, { threadId })).reduce((sum, { count }) => sum + count, 0)
+  const tally = await tallyNoted(db, { threadId })
+  const total = tally.reduce((sum, { count }) => sum + count, 0)
+  const [firing = 0, resolved = 0] = ['firing', 'resolved'].map(
+    (wanted) => tally.find(({ change }) => change === wanted)?.count,
+  )
+  const standing = firing + resolved > 0 ? [{ text: words.alerts.gathered(firing, resolved) }] : []
   const noted = await listNoted(db, { threadId }, MAX_SUMMARY_LINES)
   const watchTargets = await listTargets(db, unique(noted.map(({ targetKey }) => targetKey)))
   const lines = noted.map(({ targetKey, event }) => {
@@ -96,9 +101,9 @@ export async function summaryOf(
     return { text, url: event.url }
   })
   return {
-    mark: 'news',
+    mark: resolved === total ? 'good' : 'news',
     heading: { text: words.event.storm(total) },
-    lines,
+    lines: [...standing, ...lines],
     status: { text: words.event.stormRest(total - lines.length) },
   }
 }

@@ -1,6 +1,7 @@
 import { findEvent } from '../../db/tables/events.ts'
 import {
   deleteNotification,
+  findSummaryOf,
   listNotificationsIn,
   markAnnounced,
 } from '../../db/tables/notifications.ts'
@@ -17,7 +18,7 @@ import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
 import { describe, type EventContext, enter, note } from './event-context.ts'
 import { homeOf } from './home.ts'
 
-/** A summary card's edits are spaced out, since all cards share Slack's limit on edits. */
+/** Frequent edits of a card are spaced out, since all cards share Slack's limit on edits. */
 const EDIT_DELAY_SECONDS = 3
 /** A thread's watch outlives its issue or pull request, so that a run can read the end and a reopening is heard. */
 const LINGER_MS = 24 * 60 * 60 * 1000
@@ -46,6 +47,7 @@ export async function carryOut(
   const latest = isLatest ? { eventId: stored.id, event: stored.event } : subject
   if (latest)
     await saveSubject(db, watch.id, { ...latest, subjectState: { ...subjectState, cards } })
+  if (!trigger && isLatest && subject) await followInSummary(context, subject)
   if (watch.watchOptions.only && hasEnded !== undefined) {
     await updateWatch(db, watch.id, { endsAt: hasEnded ? new Date(Date.now() + LINGER_MS) : null })
   }
@@ -83,7 +85,7 @@ async function update(
   const isNews = !isRepeat && !isWaking
   if (isNews) await tx?.keep('event')
   if (!watch.threadId) {
-    await tx?.show(changes, { delaySeconds: change.card.times > 2 ? EDIT_DELAY_SECONDS : 0 })
+    await tx?.show(changes, { delaySeconds: change.card.times > 2 ? editDelayOf(context) : 0 })
   } else if (isNews) {
     const text = [describe(context).headline, changes.status?.text].filter(Boolean).join(' · ')
     await tx?.say({ text, targetKeys: [watch.targetKey] })
@@ -193,6 +195,21 @@ async function merge(context: EventContext): Promise<void> {
   const tx = joined || (await enter(context, 'merge'))
   await note(context, 'merged', tx?.thread.id)
   await tx?.show(await summaryOf(context, tx.thread.id), {
-    delaySeconds: joined ? EDIT_DELAY_SECONDS : 0,
+    delaySeconds: joined ? editDelayOf(context) : 0,
   })
+}
+
+/** A summary card says how many of its alerts are still firing. */
+async function followInSummary(context: EventContext, { event: last }: Subject): Promise<void> {
+  const { db, watch, stored } = context
+  const { change, subject } = stored.event
+  if (change === last.change || (change !== 'firing' && change !== 'resolved')) return
+  const { id: watchId, targetKey } = watch
+  const threadId = await findSummaryOf(db, { watchId, targetKey, subject })
+  const tx = threadId ? await enter(context, 'follow', threadId) : undefined
+  await tx?.show(await summaryOf(context, tx.thread.id), { delaySeconds: editDelayOf(context) })
+}
+
+function editDelayOf({ providers, watchTarget }: EventContext): number {
+  return providers.of(watchTarget).editDelaySeconds ?? EDIT_DELAY_SECONDS
 }

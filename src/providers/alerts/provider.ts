@@ -14,6 +14,9 @@ import { isCritical, reactTo } from './reactions.ts'
 import { ALERTS, alertsWebhook } from './webhook.ts'
 import { describe } from './wording.ts'
 
+/** Four flapping alerts and a summary card then stay within Slack's 50 edits a minute. */
+const EDIT_DELAY_SECONDS = 10
+
 /** Alerts from monitoring systems, and from any script. */
 export const alertsProvider: ProviderPlugin = { open }
 
@@ -25,6 +28,7 @@ function open({ db, record }: ProviderParts): SignalProvider<Alert> {
     writeOptions,
     plan: ({ name }, context) => plan(db, name, context),
     webhooks: { '/webhooks/alerts/*': alertsWebhook(db, record) },
+    editDelaySeconds: EDIT_DELAY_SECONDS,
     isUrgent: isCritical,
     react: (situation) => reactTo(db, situation),
     describe,
