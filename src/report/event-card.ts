@@ -1,6 +1,7 @@
+import type { Timed } from './times.ts'
+
 /** Text, and where it leads. Only code supplies the address. */
-export interface Phrase {
-  text: string
+export interface Phrase extends Timed {
   url?: string
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { FORMATS, type Wanted } from './export.ts'
+import type { Timed } from './times.ts'
 
 const runId = z.uuid()
 const slice = z.int().positive()
@@ -33,8 +34,7 @@ export interface Button {
 }
 
 /** Something that code, not a model, has to say. */
-export interface Notice {
-  text: string
+export interface Notice extends Timed {
   /** Shown below the text, character for character, so that it can be copied. */
   verbatim?: string
   buttons?: Button[]
@@ -55,8 +55,7 @@ export interface Notice {
   file?: { runId: string; wanted: Wanted; isUnasked?: boolean }
 }
 
-export interface Entry {
-  text: string
+export interface Entry extends Timed {
   buttons: Button[]
   /** A thread that its text leads to. */
   thread?: { channel: string; root: string }

@@ -176,10 +176,10 @@ export function textsOf({ text = '', blocks = [] }) {
   return [text, ...inBlocks.map((object) => object.text ?? object)]
 }
 
-/** Whom a message notifies. Nothing in the text of a table's cell is parsed. */
+/** Whom a message notifies. A date notifies nobody, and nothing in the text of a table's cell is parsed. */
 export function pingsIn({ text, title = '', blocks = [] }) {
   const pings = [title, ...textsOf({ text, blocks: blocks.filter((one) => !isTable(one)) })]
     .join(' ')
-    .match(/<[@!][^>]*>|@(here|channel|everyone)/g)
+    .match(/<(?!!date\^\d+\^)[@!][^>]*>|@(here|channel|everyone)/g)
   return [...new Set(pings)]
 }

@@ -8,6 +8,7 @@ import {
   LIKE_BACKTICK,
   type Markup,
 } from '../../report/text/markup.ts'
+import { writeTimed } from '../../report/times.ts'
 
 const WORD_JOINER = '\u2060'
 
@@ -49,8 +50,17 @@ export function codeBlock(text: string): string {
   return `\`\`\`\n${escaped}\n\`\`\``
 }
 
-export function phrase({ text, url }: Phrase): string {
-  if (!url) return escapeMrkdwn(text)
+/** Slack's tokens do not nest, so a link stops at each time and goes on after it. */
+export function phrase({ url, ...timed }: Phrase): string {
+  return writeTimed(timed, dateToken, (text) => (url ? link(url, text) : escapeMrkdwn(text)))
+}
+
+/** Each reader's client shows it in their own zone. */
+function dateToken(time: Date): string {
+  return `<!date^${Math.floor(time.getTime() / 1000)}^{date_num} {time}|${timeOf(time)}>`
+}
+
+function link(url: string, text: string): string {
   return `<${escapeEntities(encodeDestination(url))}|${disarm(text.replaceAll('`', LIKE_BACKTICK))}>`
 }
 

@@ -129,8 +129,8 @@ export function noticeMessages(
   threadId: string | undefined,
   notice: Notice,
 ): Message[] {
-  const { text, verbatim, buttons, entries = [] } = notice
-  const lines = withLinkedNames(api, escapeMrkdwn(text), notice.names).split('\n')
+  const { text, times, verbatim, buttons, entries = [] } = notice
+  const lines = withLinkedNames(api, phrase({ text, times }), notice.names).split('\n')
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
   const parts = intoSections(lines, code)
   const said = parts.map((part, n) =>
@@ -138,7 +138,7 @@ export function noticeMessages(
   )
   const listed = entries.map((entry) =>
     simple(
-      phrase({ text: entry.text, url: entry.thread ? permalinkOf(api, entry.thread) : entry.url }),
+      phrase({ ...entry, url: entry.thread ? permalinkOf(api, entry.thread) : entry.url }),
       inThread(threadId, entry.buttons),
     ),
   )

@@ -4,6 +4,7 @@ import { buttonsOf } from '../../report/text/card.ts'
 import { toMarkdown } from '../../report/text/outcome-markdown.ts'
 import type { Person } from './person.ts'
 import type { Screen } from './surface.ts'
+import { inOwnZone } from './times.ts'
 
 export interface Chat {
   screen: Screen
@@ -25,9 +26,9 @@ export function createChat(
   }
 
   function showNotice(notice: Notice, threadId?: string): void {
-    show([notice.text, notice.verbatim].join('\n'), threadId, notice.buttons)
-    for (const { text, url, buttons } of notice.entries ?? [])
-      show([text, url].join(' '), threadId, buttons)
+    show([inOwnZone(notice), notice.verbatim].join('\n'), threadId, notice.buttons)
+    for (const entry of notice.entries ?? [])
+      show([inOwnZone(entry), entry.url].join(' '), threadId, entry.buttons)
   }
 
   async function command(person: Person, text: string): Promise<void> {

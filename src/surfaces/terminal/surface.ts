@@ -5,6 +5,7 @@ import { messages } from '../../i18n/messages.ts'
 import { messageOf } from '../../lib/errors.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Outcome } from '../../report/report.ts'
+import { joinTimed } from '../../report/times.ts'
 import { checklist } from '../../research/progress.ts'
 import { rendered, type Surface } from '../../threads/surface.ts'
 
@@ -28,10 +29,10 @@ export function createTerminal(screen: Screen): Surface {
 
     async announce({ thread, content: { heading, lines, status, mark } }) {
       const shown = thread.root ? [heading, status] : [heading, ...lines, status]
-      const text = shown.flatMap((one) => (one ? [one.text, one.url].join(' ').trim() : []))
+      const said = shown.map((one) => one && { ...one, text: [one.text, one.url].join(' ').trim() })
       // A terminal edits nothing, and a run's summary would only repeat its outcome.
       const isNews = !thread.root || status || mark === 'good' || mark === 'closed'
-      if (isNews) screen.notice({ text: text.join('\n') }, thread.id)
+      if (isNews) screen.notice(joinTimed(said, '\n'), thread.id)
       return { root: thread.id }
     },
 
