@@ -15,7 +15,7 @@ export const watching = {
   watch: {
     usage:
       'Say what to watch: “watch owner/repo”, “watch ci:name”, “watch URL what matters”, or in a thread “watch owner/repo#42”.\n' +
-      'Events: ci, bugs, issues, pulls, releases, security. Filters: branch: workflow: label: author: path:, ' +
+      'Events: ci, bugs, issues, pulls, releases, security. Filters: branch: workflow: label: author: path: tag:, ' +
       'with * for any text and - in front to leave out. Any other words are a standing instruction.',
     willPost: (name: string) => `Watching ${name}. From now on I will post:`,
     failures: {
@@ -39,6 +39,7 @@ export const watching = {
       label: 'a label',
       author: 'the author',
       path: 'a changed file',
+      tag: 'the tag',
     },
     or: 'or',
     where: (field: string, values: string) => `only where ${field} is ${values}`,
@@ -101,7 +102,7 @@ export const watching = {
     badValue: (filter: string) =>
       `“${filter}” needs a value straight after the colon, with quotes at both ends if it has spaces.`,
     idleFilter: (filter: string) =>
-      `“${filter}” would change nothing for those events, so I have not watched it. branch: and path: apply to ci and pulls, workflow: to ci, label: to issues and pulls, and author: to those two and to failures off the default branch.`,
+      `“${filter}” would change nothing for those events, so I have not watched it. branch: and path: apply to ci and pulls, workflow: to ci, tag: to releases, label: to issues and pulls, and author: to those two and to failures off the default branch.`,
     tooManyFilters: (limit: number) => `A watch can have ${limit} filters.`,
     longPattern: (characters: number, wildcards: number) =>
       `A filter can have ${characters} characters and ${wildcards} wildcards.`,

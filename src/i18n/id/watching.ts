@@ -15,7 +15,7 @@ export const watching: typeof english = {
   watch: {
     usage:
       'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, “pantau URL apa yang penting”, atau di utas “pantau pemilik/repo#42”.\n' +
-      'Peristiwa: ci, bug, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur:, ' +
+      'Peristiwa: ci, bug, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur: tag:, ' +
       'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
     failures: {
@@ -39,6 +39,7 @@ export const watching: typeof english = {
       label: 'labelnya',
       author: 'pembuatnya',
       path: 'berkas yang berubah',
+      tag: 'tagnya',
     },
     or: 'atau',
     where: (field, values) => `hanya jika ${field} ${values}`,
@@ -97,7 +98,7 @@ export const watching: typeof english = {
     badValue: (filter) =>
       `“${filter}” perlu nilai tepat setelah titik dua, diapit tanda kutip jika ada spasinya.`,
     idleFilter: (filter) =>
-      `“${filter}” tidak berpengaruh pada peristiwa itu, jadi belum saya pantau. cabang: dan jalur: berlaku untuk ci dan pr, alur: untuk ci, label: untuk isu dan pr, dan pembuat: untuk keduanya serta kegagalan di luar cabang utama.`,
+      `“${filter}” tidak berpengaruh pada peristiwa itu, jadi belum saya pantau. cabang: dan jalur: berlaku untuk ci dan pr, alur: untuk ci, tag: untuk rilis, label: untuk isu dan pr, dan pembuat: untuk keduanya serta kegagalan di luar cabang utama.`,
     tooManyFilters: (limit) => `Satu pantauan bisa punya ${limit} filter.`,
     longPattern: (characters, wildcards) =>
       `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,

@@ -27,6 +27,7 @@ export function releaseEvent(release: z.infer<typeof Release>): ReleaseEvent | u
     subject: `release:${release.id}`,
     at: release.published_at,
     title: name?.includes(tag) ? name : cleanName(name ? `${name} (${tag})` : tag),
+    tag,
     body: release.body,
     url: release.html_url,
     author: release.author,

@@ -8,6 +8,7 @@ const FIELD_WORDS: Record<Field, string[]> = {
   label: ['label'],
   author: ['author', 'pembuat'],
   path: ['path', 'jalur'],
+  tag: ['tag'],
 }
 
 const MAX_FILTERS = 12

@@ -1,9 +1,10 @@
+import { unescape as percentDecoded } from 'node:querystring'
 import type { TargetDetails } from '../../report/watch.ts'
 import { isBugByLabels } from './bug-report.ts'
 import { fits } from './glob.ts'
 import type { Field, Filter, RepositoryOptions, Topic } from './options.ts'
 import { topicsOf } from './options.ts'
-import type { IssueEvent, RepositoryEvent, RunEvent } from './payloads.ts'
+import type { IssueEvent, ReleaseEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 
 // Which events a watch asks for.
 
@@ -20,7 +21,7 @@ const FIELDS_OF: Record<Topic, Field[]> = {
   ci: ['branch', 'workflow', 'author', 'path'],
   issues: ['label', 'author'],
   pulls: ['branch', 'label', 'author', 'path'],
-  releases: [],
+  releases: ['tag'],
   security: [],
 }
 
@@ -58,13 +59,19 @@ export function concerns({ only }: RepositoryOptions, event: RepositoryEvent): b
   return event.pull === only.number || Boolean(isOnHead)
 }
 
-/** `changedPaths` is asked only if it decides the matter. Where it cannot say, the event is wanted. */
+/** Why a filter could not be applied. The event is then wanted, and its card says so. */
+export type Unapplied = 'files-unlisted' | 'files-cut' | 'tag-unknown'
+
+/** A list of changed files that is this long may have been cut. */
+export const MAX_CHANGED_FILES = 100
+
+/** `changedPaths` is asked only if it decides the matter. */
 export async function wants(
   watchOptions: RepositoryOptions,
   watchTarget: TargetDetails,
   event: RepositoryEvent,
   changedPaths: () => Promise<string[] | undefined>,
-): Promise<boolean> {
+): Promise<boolean | Unapplied> {
   const topic = TOPIC_OF[event.type]
   if (watchOptions.only) return true
   if (!topic || !topicsOf(watchOptions).includes(topic)) return false
@@ -88,8 +95,21 @@ export async function wants(
     passes(on('workflow'), event.type === 'run' ? [event.pipeline] : []) &&
     passes(on('label'), 'labels' in event ? event.labels : []) &&
     (isOnDefault || passes(on('author'), namesOf(event)))
-  if (!isPassed || on('path').length === 0) return isPassed
-  return (await changedPaths())?.some((path) => passes(on('path'), [path])) ?? true
+  if (!isPassed) return false
+  if (event.type === 'release' && on('tag').length > 0) {
+    const tag = tagOf(event)
+    return tag ? passes(on('tag'), [tag]) : 'tag-unknown'
+  }
+  if (on('path').length === 0) return true
+  const paths = await changedPaths()
+  if (!paths) return 'files-unlisted'
+  if (paths.some((path) => passes(on('path'), [path]))) return true
+  return paths.length >= MAX_CHANGED_FILES && 'files-cut'
+}
+
+/** One that was stored without its tag has it in its address. */
+function tagOf({ tag, url = '' }: ReleaseEvent): string | undefined {
+  return tag ?? percentDecoded(/\/releases\/tag\/([^?#]+)/.exec(url)?.[1] ?? '')
 }
 
 /** Whether one of the labels is one that the watch asks for by name. */

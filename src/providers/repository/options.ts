@@ -4,7 +4,7 @@ export const TOPICS = ['ci', 'issues', 'pulls', 'releases', 'security'] as const
 
 export type Topic = (typeof TOPICS)[number]
 
-export const FIELDS = ['branch', 'workflow', 'label', 'author', 'path'] as const
+export const FIELDS = ['branch', 'workflow', 'label', 'author', 'path', 'tag'] as const
 
 export type Field = (typeof FIELDS)[number]
 

@@ -53,6 +53,8 @@ export interface ReleaseEvent extends Common {
   type: 'release'
   change: 'published'
   isPrerelease?: boolean
+  /** Absent from what 0.1.0 stored. */
+  tag?: string
   body: string
 }
 

@@ -20,6 +20,28 @@ const EVENTS = {
   alert: { type: 'alert', author: BOT },
 }
 
+test.each([
+  ['tag:v2.*', { tag: 'v2.1.0' }, true],
+  ['tag:v2.*', { tag: 'v1.9.0', title: 'v2.0 backports' }, false],
+  ['tag:v2.* -tag:*-rc*', { tag: 'V2.1.0-RC1' }, false],
+  ['tag:@acme/sdk*', { url: 'https://github.com/a/b/releases/tag/%40acme/sdk%402.0' }, true],
+  ['-tag:*-rc*', { url: 'https://github.com/a/b/releases/tag/v2-rc1' }, false],
+  ['tag:v2.*', {}, 'tag-unknown'],
+])('whether “%s” wants the release %j is %s', async (words, fields, answer) => {
+  const release = { ...EVENTS.release, ...fields }
+  expect(await wants(parseWatchOptions(words, en), {}, release)).toBe(answer)
+})
+
+test.each([
+  [undefined, 'files-unlisted'],
+  [Array(100).fill('docs/a.md'), 'files-cut'],
+  [[...Array(99).fill('docs/a.md'), 'src/a.ts'], true],
+  [Array(99).fill('docs/a.md'), false],
+])('path: says when the list of files cannot decide (%#)', async (paths, answer) => {
+  const watchOptions = parseWatchOptions('pulls path:src', en)
+  expect(await wants(watchOptions, {}, EVENTS.pull, async () => paths)).toBe(answer)
+})
+
 async function wanted(words, paths = ['src/a/b.ts', 'README.md']) {
   const watchTarget = { defaultBranch: 'main' }
   const asked = Object.entries(EVENTS).map(async ([name, event]) =>
