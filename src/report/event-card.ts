@@ -12,8 +12,15 @@ export interface EventCard {
   lines: Phrase[]
   /** What has become of it since. */
   status?: Phrase
+  /** Says that a filter, or the standing instruction, could not be applied. Empty once it has been. */
+  filterCaveat?: string
+  instructionCaveat?: string
   /** The short answer of the run that it woke. */
   summary?: string
   /** Whether it stays unposted until a run has something to say. */
   isHeld?: boolean
+}
+
+export function caveatsOf({ filterCaveat, instructionCaveat }: EventCard): Phrase[] {
+  return [filterCaveat, instructionCaveat].flatMap((text) => (text ? { text } : []))
 }

@@ -140,7 +140,9 @@ function performedOf(
   // A run that showed its progress on the card and came to nothing puts the current report back.
   const shown = outcome.type === 'report' ? outcome : (run?.history.current ?? outcome)
   const card = outcome.isHeadline ? shown : undefined
-  const eventCard = eventCardAfter(outcome, thread)
+  const after = eventCardAfter(outcome, thread)
+  const caveat = instructionCaveatAfter(outcome, thread, run ?? stored)
+  const eventCard = caveat === undefined ? after : { ...after, instructionCaveat: caveat }
   return { ...handover, outcome, steers, card, eventCard, runErrors: meter.runErrors() }
 }
 
@@ -155,6 +157,19 @@ function eventCardAfter(outcome: Outcome, { eventCard, card }: Thread): Performe
   const isAnswer = isWritten(outcome) || outcome.type === 'undiagnosed'
   const summary = outcome.isHeadline && !card && isAnswer ? summaryOf(outcome) : undefined
   return summary || eventCard.isHeld ? { isHeld: false, summary } : undefined
+}
+
+/** Undefined if it stays as it is. A card that is still held may yet be posted with no word from this run. */
+function instructionCaveatAfter(
+  outcome: Outcome,
+  { eventCard, eventId }: Thread,
+  { request, checkpoint }: Pick<RunState, 'request' | 'checkpoint'>,
+): string | undefined {
+  if (!eventCard || !request.instruction || request.eventId !== eventId) return undefined
+  if (outcome.type === 'silence' && !eventCard.isHeld) return undefined
+  const { unapplied } = messages[outcome.language]
+  const caveat = checkpoint.isInstructionApplied ? '' : unapplied.instruction
+  return caveat === (eventCard.instructionCaveat ?? '') ? undefined : caveat
 }
 
 /**

@@ -24,7 +24,11 @@ import {
   openGap,
 } from './run-state.ts'
 import { finishOpenSlices, researchSlice } from './slice.ts'
-import { type SupervisorTask, supervisorOptionsFor } from './supervisor-options.ts'
+import {
+  noteInstructionApplied,
+  type SupervisorTask,
+  supervisorOptionsFor,
+} from './supervisor-options.ts'
 import { startWriting } from './writing.ts'
 
 const MAX_SLICE_CHARACTERS = 1000
@@ -53,6 +57,7 @@ export async function research(
   if (!isOver()) {
     const supervisorOptions = { ...supervisorOptionsFor(run, task), delegate, isOver }
     const reply = await conversation.relay(inputsFor(run, task.cue), supervisorOptions)
+    if ('text' in reply) await noteInstructionApplied(run)
     if ('text' in reply) supervised.said = oneLine(reply.text)
     // A supervisor that had nothing left to do but call the writer is no loss.
     else if (mayStartRound(policyState())) supervised.research = reply.runError

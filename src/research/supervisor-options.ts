@@ -48,7 +48,7 @@ export function supervisorOptionsFor(
     ),
     maxSteps: run.limits.calls.supervisor ?? 0,
     limitSources: task.delegates.includes('periset') ? run.sourcePolicy.limit : undefined,
-    noteAsked: (asked) => noteAsked(run, asked),
+    noteAsked: (asked) => noteInstructionApplied(run).then(() => noteAsked(run, asked)),
     historyToday: run.channelHistory.today(),
     carryOn: task.previous?.carryOn,
     ask: canAnswer ? (question) => askFirst(run, question) : undefined,
@@ -62,6 +62,12 @@ export function supervisorOptionsFor(
     },
     onSkill: (name, method) => useSkill(run, name, method),
   }
+}
+
+/** For when the supervisor has delegated or answered. Until then no model has judged the event. */
+export async function noteInstructionApplied(run: RunState): Promise<void> {
+  if (run.request.instruction && !run.checkpoint.isInstructionApplied)
+    await run.note({ isInstructionApplied: true })
 }
 
 export function useSkill(run: RunState, name: string, method: string): Promise<void> {

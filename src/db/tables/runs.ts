@@ -46,6 +46,8 @@ export interface Checkpoint {
   grid?: Grid
   /** Whether the supervisor chose to post nothing. */
   isSilent?: true
+  /** Whether the supervisor has answered with the standing instruction before it. */
+  isInstructionApplied?: true
   /** The commands that were put to people. */
   proposals?: string[]
   /** What a recurring report's researchers are told of its last findings. */

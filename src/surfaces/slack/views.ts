@@ -6,7 +6,7 @@ import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, inGroups } from '../../lib/text.ts'
 import { titleOf } from '../../report/document/from-outcome.ts'
-import type { EventCard } from '../../report/event-card.ts'
+import { caveatsOf, type EventCard } from '../../report/event-card.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Outcome } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
@@ -163,13 +163,15 @@ function joined(parts: Message[]): Message {
   }
 }
 
-export function eventCardMessage({ mark, heading, lines, status, summary }: EventCard): Message {
+export function eventCardMessage(card: EventCard): Message {
+  const { mark, heading, lines, status, summary } = card
   const head = `${MARKS[mark]} *${phrase(heading)}*`
   const texts = [
     head,
     ...lines.map(phrase),
     status && phrase(status),
     summary && escapeMrkdwn(summary),
+    ...caveatsOf(card).map(phrase),
   ]
   const [text = '', ...rest] = intoSections(texts.flatMap((line) => line || []))
   return { text, blocks: [text, ...rest].map(section), plain: [text] }

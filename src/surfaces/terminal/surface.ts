@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { messages } from '../../i18n/messages.ts'
 import { messageOf } from '../../lib/errors.ts'
+import { caveatsOf } from '../../report/event-card.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Outcome } from '../../report/report.ts'
 import { joinTimed } from '../../report/times.ts'
@@ -27,8 +28,11 @@ export function createTerminal(screen: Screen): Surface {
       zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     }),
 
-    async announce({ thread, content: { heading, lines, status, mark } }) {
-      const shown = thread.root ? [heading, status] : [heading, ...lines, status]
+    async announce({ thread, content }) {
+      const { heading, lines, status, mark } = content
+      const shown = thread.root
+        ? [heading, status]
+        : [heading, ...lines, status, ...caveatsOf(content)]
       const said = shown.map((one) => one && { ...one, text: [one.text, one.url].join(' ').trim() })
       // A terminal edits nothing, and a run's summary would only repeat its outcome.
       const isNews = !thread.root || status || mark === 'good' || mark === 'closed'

@@ -11,7 +11,11 @@ import { publish } from '../../../research/publish.ts'
 import { quotesOnly } from '../../../research/quotes-only.ts'
 import type { Evidence, OwnEntries, Run, RunState } from '../../../research/run.ts'
 import { isSilent } from '../../../research/run-state.ts'
-import { type SupervisorTask, supervisorOptionsFor } from '../../../research/supervisor-options.ts'
+import {
+  noteInstructionApplied,
+  type SupervisorTask,
+  supervisorOptionsFor,
+} from '../../../research/supervisor-options.ts'
 import type { EventEvidence } from '../../../research/watched.ts'
 import { tell } from '../../../threads/ending.ts'
 import type { RunKind } from '../../../threads/feature.ts'
@@ -127,7 +131,8 @@ async function lead(
   if (!analysis.isOver()) {
     const isOver = (): boolean => analysis.isOver() || isSilent(run)
     const options = { ...supervisorOptionsFor(run, SUPERVISOR_TASK), ...analysis, isOver }
-    await conversation.relay(inputsFor(run), options)
+    const reply = await conversation.relay(inputsFor(run), options)
+    if ('text' in reply) await noteInstructionApplied(run)
     if (isSilent(run)) return conclude(run, { type: 'silence' })
   }
   const runError = await analysis.finish()
