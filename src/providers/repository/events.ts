@@ -17,6 +17,7 @@ import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
+import { findSharedCard, isStillFailing } from './shared-cards.ts'
 import { parseWatchOptions } from './watch-options.ts'
 import { descriptionOf, updateOf } from './wording.ts'
 
@@ -55,11 +56,15 @@ export function repositoryEvents(
     async react(given) {
       const { watch, watchTarget, stored, subject, signal } = given
       const { event } = stored
-      const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const comparer = compareInTime(examine, stored.id, COMPARING_MS, signal)
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
-        repeats: ({ eventId }) => isRepeatOf(eventId),
+        repeats: ({ eventId }) => comparer.repeats(eventId),
+        sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
+        // A thread that follows a pull request is the card of all its failures.
+        isStillFailing: async (passed, card) =>
+          !watch.threadId && isStillFailing(db, watch.id, passed, card),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
           !(await isFollowedInThread(db, given)) &&
