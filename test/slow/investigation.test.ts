@@ -59,7 +59,7 @@ async function onCall({ channel: given, verb } = {}) {
     // A restart changes the port.
     const to = url.replace(/:\d+/, `:${riset.port}`)
     expect(await send(alert(options), { to })).toBe('200 ok')
-    const card = cardsIn(channel).findLast((one) => shown(one).includes('Alert'))
+    const card = cardsIn(channel).findLast((one) => shown(one).includes('many buyers'))
     const calls = riset.model.calls.slice(before)
     const brief = calls.find(({ agent }) => agent === 'penulis')?.prompt
     return { card, text: repliesTo(channel, card), calls, brief }
@@ -93,11 +93,13 @@ const blames = (basis) => (call) =>
 test('the card leads with the likely cause, in three calls, and a follow-up has the same evidence', async () => {
   const { repo, channel, fire } = await afterMerge()
   await riset.happen(repo.push({ title: 'Tidy the cart' }), repo.openIssue({ title: 'A wish' }))
+  await riset.happen(repo.results.deploy({ state: 'success' }))
   riset.model.play({ penulis: blames(['change', 'symptom']) })
   const { card, text, calls, brief } = await fire({ since: inMinutes(12.5) })
 
-  expect(brief).toContain(`6 hours before the alert, Riset recorded 2 changes in ${repo.name}`)
+  expect(brief).toContain(`6 hours before the alert, Riset recorded 3 changes in ${repo.name}`)
   expect(brief).toMatch(/12 minutes before the alert: Pull request #\d+ merged: Lower the pool/)
+  expect(brief).toMatch(/before the alert: Deploy.* production/)
   expect(brief).toContain('no record of an earlier firing')
   expect(brief).toContain('Check the connection pool first.')
   expect(brief).not.toContain('inflation')
