@@ -14,6 +14,7 @@ import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
+import type { ChannelRecord } from './channel-record.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -39,6 +40,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   onEvent?(stored: StoredEvent<Event>): Promise<void>
   /** Whether an event belongs in a watch's record at all. By default it does. */
   concerns?(stored: StoredEvent<Event>, watch: Watch): boolean
+  /** The time between edits of a card that keeps changing, where the usual is too short. */
+  editDelaySeconds?: number
   /** Whether it may use the part of the allowance that is reserved. */
   isUrgent?(event: Event): boolean
   react(situation: Situation<Event>): Promise<Reaction> | Reaction
@@ -55,7 +58,16 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** What keeps going wrong, such as flaky tests, as the lines that `activity` ends with. */
   recurring?(watchTarget: WatchTarget, language: Language): Promise<string[]>
   /** All that a run on the event may cite. */
-  evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
+  evidence(
+    context: EvidenceContext<Event>,
+    record: ChannelRecord,
+  ): Promise<EventEvidence> | EventEvidence
+  /** Its events that change a product, for the evidence on other providers' events. */
+  changes?: {
+    includes(event: Event): boolean
+    /** Why some may not have been recorded. */
+    missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
+  }
   /** The watch target's files that a text names. */
   files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
 }
@@ -146,6 +158,8 @@ export interface Trigger {
   isHeld?: boolean
   /** Kept with the card. */
   commit?: string
+  /** What the card shows in place of the event's description. */
+  shown?: Partial<EventCard>
 }
 
 export interface CardState {
@@ -221,6 +235,8 @@ export interface Polled {
 /** A webhook's request, with its body as it was sent. */
 export interface Delivery {
   headers: IncomingHttpHeaders
+  /** It may hold a secret, so it is never logged. */
+  query: URLSearchParams
   body: Buffer
 }
 

@@ -6,7 +6,7 @@ import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { clip, inGroups } from '../../lib/text.ts'
 import { titleOf } from '../../report/document/from-outcome.ts'
-import type { EventCard } from '../../report/event-card.ts'
+import { caveatsOf, type EventCard } from '../../report/event-card.ts'
 import type { Notice } from '../../report/notice.ts'
 import type { Outcome } from '../../report/report.ts'
 import type { Request } from '../../report/request.ts'
@@ -129,8 +129,8 @@ export function noticeMessages(
   threadId: string | undefined,
   notice: Notice,
 ): Message[] {
-  const { text, verbatim, buttons, entries = [] } = notice
-  const lines = withLinkedNames(api, escapeMrkdwn(text), notice.names).split('\n')
+  const { text, times, verbatim, buttons, entries = [] } = notice
+  const lines = withLinkedNames(api, phrase({ text, times }), notice.names).split('\n')
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
   const parts = intoSections(lines, code)
   const said = parts.map((part, n) =>
@@ -138,7 +138,7 @@ export function noticeMessages(
   )
   const listed = entries.map((entry) =>
     simple(
-      phrase({ text: entry.text, url: entry.thread ? permalinkOf(api, entry.thread) : entry.url }),
+      phrase({ ...entry, url: entry.thread ? permalinkOf(api, entry.thread) : entry.url }),
       inThread(threadId, entry.buttons),
     ),
   )
@@ -163,13 +163,15 @@ function joined(parts: Message[]): Message {
   }
 }
 
-export function eventCardMessage({ mark, heading, lines, status, summary }: EventCard): Message {
+export function eventCardMessage(card: EventCard): Message {
+  const { mark, heading, lines, status, summary } = card
   const head = `${MARKS[mark]} *${phrase(heading)}*`
   const texts = [
     head,
     ...lines.map(phrase),
     status && phrase(status),
     summary && escapeMrkdwn(summary),
+    ...caveatsOf(card).map(phrase),
   ]
   const [text = '', ...rest] = intoSections(texts.flatMap((line) => line || []))
   return { text, blocks: [text, ...rest].map(section), plain: [text] }
