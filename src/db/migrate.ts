@@ -18,6 +18,7 @@ import { storedDocuments } from './migrations/0016-stored-documents.ts'
 import { feedbackAndSessions } from './migrations/0017-feedback-and-sessions.ts'
 import { corrections } from './migrations/0018-corrections.ts'
 import { passageComparisons } from './migrations/0019-passage-comparisons.ts'
+import { people } from './migrations/0021-people.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -41,6 +42,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0017-feedback-and-sessions': { up: feedbackAndSessions },
   '0018-corrections': { up: corrections },
   '0019-passage-comparisons': { up: passageComparisons },
+  '0021-people': { up: people },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

@@ -51,6 +51,8 @@ export interface Notice extends Timed {
   isFromTargets?: boolean
   /** People and channels whose ids stand in its text, and become links. Nobody is notified. */
   names?: string[]
+  /** The one person whom it is addressed to, and notifies. */
+  mention?: string
   /** A file to make of a run's outcome, which is posted in place of the text. */
   file?: { runId: string; wanted: Wanted; isUnasked?: boolean }
 }

@@ -1,6 +1,9 @@
-import { finishRun, type StoredRun } from '../db/tables/runs.ts'
-import { updateThread } from '../db/tables/threads.ts'
+import { findLogin } from '../db/tables/github-logins.ts'
+import { finishRun, type StoredRun, wasBlamed } from '../db/tables/runs.ts'
+import { TERMINAL_CHANNEL, updateThread } from '../db/tables/threads.ts'
 import { isForRiset, lastTurnOf, listTurnsOf, updateTurns } from '../db/tables/turns.ts'
+import { messages } from '../i18n/messages.ts'
+import type { Outcome } from '../report/report.ts'
 import { deleteUncited } from '../research/channel-history/delete-uncited.ts'
 import type { Performed } from '../research/perform.ts'
 import type { Locked } from './transaction.ts'
@@ -31,14 +34,30 @@ export async function commit(
 }
 
 /** Posts an outcome in the run's own thread. */
-export async function tell(
-  { db, outbox, run: { id, threadId, asker } }: Ending,
-  { outcome, card, eventCard }: Performed,
-): Promise<void> {
+export async function tell(ending: Ending, { outcome, card, eventCard }: Performed): Promise<void> {
+  const { db, outbox, run } = ending
+  const { id, threadId, asker } = run
   if (eventCard) await outbox.show(db, threadId, eventCard)
   await outbox.add(db, threadId, { type: 'outcome', asker, outcome, card })
-  if (outcome.type !== 'silence') return
+  if (outcome.type !== 'silence') return mentionAuthor(ending, outcome)
   for (const { ref } of (await listTurnsOf(db, id)).filter(isForRiset)) {
     if (ref) await outbox.add(db, threadId, { type: 'reaction', ref, meaning: 'noted' })
   }
+}
+
+/** Tells whoever wrote the likely cause, if they have given their login: once for a commit in a thread. */
+async function mentionAuthor(
+  { db, outbox, thread, run }: Ending,
+  { likelyCause, language }: Outcome,
+): Promise<void> {
+  if (!likelyCause?.login || thread.channel === TERMINAL_CHANNEL) return
+  const { commit, login } = likelyCause
+  const author = await findLogin(db, { login: login.toLowerCase() })
+  if (!author || (await wasBlamed(db, run, commit))) return
+  await outbox.add(db, thread.id, {
+    type: 'notice',
+    text: messages[language].login.likelyCause(commit.slice(0, 7), login),
+    mention: author.person,
+    isFromTargets: true,
+  })
 }

@@ -35,6 +35,7 @@ export const OWN_TABLES = Object.values({
   sessions: 'sessions',
   signIns: 'sign_ins',
   feedback: 'feedback',
+  githubLogins: 'github_logins',
 } satisfies Record<TableKey, string>)
 
 const JOBS = 'pgboss.job'

@@ -258,3 +258,18 @@ export async function findLastOutcome(db: Db, threadId: string): Promise<Outcome
     .executeTakeFirst()
   return last?.outcome ?? undefined
 }
+
+/** Whether another of the thread's runs has named that commit as the likely cause. */
+export async function wasBlamed(
+  db: Db,
+  { id, threadId }: Pick<NewRun, 'id' | 'threadId'>,
+  commit: string,
+): Promise<boolean> {
+  const earlier = db
+    .selectFrom('runs')
+    .select('id')
+    .where('threadId', '=', threadId)
+    .where('id', '!=', id)
+    .where(sql<boolean>`outcome #>> '{likelyCause,commit}' = ${commit}`)
+  return (await earlier.executeTakeFirst()) !== undefined
+}

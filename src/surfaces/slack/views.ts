@@ -130,7 +130,8 @@ export function noticeMessages(
   notice: Notice,
 ): Message[] {
   const { text, times, verbatim, buttons, entries = [] } = notice
-  const lines = withLinkedNames(api, phrase({ text, times }), notice.names).split('\n')
+  const body = withLinkedNames(api, phrase({ text, times }), notice.names)
+  const lines = (notice.mention ? `${mention(notice.mention)} ${body}` : body).split('\n')
   const code = verbatim ? [{ parts: [codeBlock(verbatim)], joiner: '' }] : []
   const parts = intoSections(lines, code)
   const said = parts.map((part, n) =>

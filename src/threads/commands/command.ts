@@ -15,7 +15,7 @@ export interface Command<Needs = unknown> {
    * Whether the words after its keyword are what it needs. If not, the whole is a topic. Without
    * this, the keyword stands alone, or before a colon if it has an `argument`.
    */
-  takes?(rest: string, keyword: string): boolean
+  takes?(rest: string, keyword: string, hasColon: boolean): boolean
   /** With `takes`: other ways to say its keyword. */
   aliases?: Partial<Record<Language, string[]>>
   /** With `takes`: what words that people also say in passing are in a thread, with no mention. */

@@ -46,8 +46,8 @@ export function createGrammar<Needs>(
   function wordedIn(given: string, { isInTalk }: Settled): Parsed<Needs> | undefined {
     const text = given.replace(/^(?:please|pls|tolong|mohon|coba) /i, '')
     for (const { command, language, keyword, form } of forms) {
-      const argument = form.exec(text)?.[1]
-      if (argument === undefined || !command.takes?.(argument, keyword)) continue
+      const [, colon, argument] = form.exec(text) ?? []
+      if (argument === undefined || !command.takes?.(argument, keyword, Boolean(colon))) continue
       const manner = isInTalk && command.inTalk?.(argument)
       if (manner === 'talk') continue
       const refusal = lengthRefusal(argument, language)
@@ -114,7 +114,7 @@ function formsOf<Needs>(
   return LANGUAGES.flatMap((language) =>
     [keywords[language], ...(aliases?.[language] ?? [])].map((keyword) => {
       const literal = keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-      const form = new RegExp(`^${literal}(?:[?!.]*$| ?: ?| )(.*)`, 'i')
+      const form = new RegExp(`^${literal}(?:[?!.]*$| ?(:) ?| )(.*)`, 'i')
       // A keyword that both languages have is no sign of Indonesian.
       return { command, language: keyword === keywords.en ? 'en' : language, keyword, form }
     }),

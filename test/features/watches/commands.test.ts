@@ -29,6 +29,10 @@ test.each([
   'pantau ojk.go.id aturan pinjaman',
   'lepas https://example.com/feed',
   'stop watching acme/*',
+  'my github: octocat',
+  'My GitHub login:octocat',
+  'github saya',
+  'forget my github',
 ])('“%s” is a command', (text) => expect(typeOf(text)).toBe('command'))
 
 test.each([
@@ -39,6 +43,11 @@ test.each([
   'daftar: produsen baterai',
   'lepas pantai dan energi angin',
   'activity trackers',
+  'github copilot pricing',
+  'github outage',
+  'github: outage',
+  'my github broke',
+  'my github login failed',
   'watch site:bps.go.id inflation',
   'watch 10:30 news ratings',
 ])('“%s” is a topic', (text) => expect(typeOf(text)).toBe('report'))
