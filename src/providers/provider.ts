@@ -144,6 +144,8 @@ export interface Trigger {
   isHeld?: boolean
   /** Kept with the card. */
   commit?: string
+  /** What the card shows in place of the event's description. */
+  shown?: Partial<EventCard>
 }
 
 export interface CardState {

@@ -9,9 +9,11 @@ import { type Card, type Subject, saveSubject } from '../../db/tables/subjects.t
 import { findThread, type Thread } from '../../db/tables/threads.ts'
 import { findTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, lockChannel, updateWatch } from '../../db/tables/watches.ts'
+import { messages } from '../../i18n/messages.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { Request } from '../../report/request.ts'
+import { timed } from '../../report/times.ts'
 import type { Inbox } from '../../threads/inbox.ts'
 import { findStorm, hasAllowance, summaryOf } from './allowance.ts'
 import { describe, type EventContext, enter, note } from './event-context.ts'
@@ -41,7 +43,7 @@ export async function carryOut(
   else if (watch.threadId && watch.watchOptions.only) {
     await tellInLine(context, watch.threadId)
     cards = [...cards, cardFor(stored, trigger, watch.threadId)]
-  } else await merge(context)
+  } else await merge(context, trigger)
 
   const latest = isLatest ? { eventId: stored.id, event: stored.event } : subject
   if (latest)
@@ -108,10 +110,13 @@ async function announce(context: EventContext, trigger: Trigger, cards: Card[]):
   const eventCard = {
     mark,
     heading: { text: headline, url: event.url },
-    lines: [{ text: details }],
+    lines: [timed(event.at, (time) => `${details} · ${time}`)],
+    ...trigger.shown,
     isHeld,
   }
   if (request && !isHeld && own?.isHeld && tx.thread.eventCard?.isHeld) await tx.show({ isHeld })
+  const filterCaveat = trigger.shown?.filterCaveat
+  if (filterCaveat && tx.thread.eventCard) await tx.show({ filterCaveat })
   if (request) await tx.start(request, { eventCard: existing ? undefined : eventCard })
   else await tx.keep('event').then(() => tx.show(eventCard))
   return own ? cards : [...cards, cardFor(stored, trigger, tx.thread.id)]
@@ -185,13 +190,16 @@ export function claimPost(
   })
 }
 
-async function merge(context: EventContext): Promise<void> {
+async function merge(context: EventContext, trigger?: Trigger): Promise<void> {
   const { db, watch, stored } = context
   const storm = await findStorm(db, watch.channel, stored.receivedAt)
   const joined = storm && (await enter(context, 'merge', storm))
   const tx = joined || (await enter(context, 'merge'))
   await note(context, 'merged', tx?.thread.id)
-  await tx?.show(await summaryOf(context, tx.thread.id), {
-    delaySeconds: joined ? EDIT_DELAY_SECONDS : 0,
-  })
+  if (!tx) return
+  const { unapplied } = messages[watch.language]
+  const summary = await summaryOf(context, tx.thread.id)
+  if (trigger?.shown?.filterCaveat) summary.filterCaveat = unapplied.filterInStorm
+  if (watch.watchOptions.instruction) summary.instructionCaveat = unapplied.instructionInStorm
+  await tx.show(summary, { delaySeconds: joined ? EDIT_DELAY_SECONDS : 0 })
 }

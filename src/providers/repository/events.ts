@@ -1,18 +1,19 @@
 import type { Db } from '../../db/schema.ts'
 import { findLastEvent, predates, type StoredEvent } from '../../db/tables/events.ts'
-import { listWatches } from '../../db/tables/watches.ts'
+import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import {
   type EvidenceContext,
   type SignalProvider,
   type Situation,
+  type Trigger,
   unlessUnavailable,
 } from '../provider.ts'
 import { filesNamedIn } from './code.ts'
 import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
 import { compareInTime, createExaminer } from './examiner.ts'
 import { markFlakes } from './flakes.ts'
-import { concerns, wants } from './matching.ts'
+import { concerns, MAX_CHANGED_FILES, type Unapplied, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
@@ -53,19 +54,18 @@ export function repositoryEvents(
         ? event.on === 'default-branch'
         : event.type === 'alert' && event.isLeak === true,
     async react(given) {
-      const { watch, watchTarget, stored, subject, signal } = given
+      const { watch, stored, subject, signal } = given
       const { event } = stored
       const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      let wanted: boolean | Unapplied = false
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
         repeats: ({ eventId }) => isRepeatOf(eventId),
-        isWanted: async () =>
-          !(await isAlreadyMended(db, stored)) &&
-          !(await isFollowedInThread(db, given)) &&
-          wants(ownWatchOptions(watch.watchOptions), watchTarget.details, event, () =>
-            changedPaths(reader, given),
-          ),
+        async isWanted() {
+          wanted = await wantedBy(db, reader, given)
+          return wanted !== false
+        },
       })
       const updates = reaction.updates.map((update) => ({
         card: update.card,
@@ -73,7 +73,8 @@ export function repositoryEvents(
         isRepeat: update.cardUpdate === 'again',
       }))
       const isOfSubject = reaction.isLatest && event.type !== 'run'
-      return { ...reaction, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
+      const trigger = reaction.trigger && withCaveat(reaction.trigger, wanted, watch)
+      return { ...reaction, trigger, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
     },
     covers,
     describe: (event, watchTarget, language) =>
@@ -89,6 +90,24 @@ export function repositoryEvents(
     evidence: (context) => evidenceOn(enquiryOf(context)),
     files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }
+}
+
+async function wantedBy(
+  db: Db,
+  reader: RepositoryReader,
+  given: Situation<RepositoryEvent>,
+): Promise<boolean | Unapplied> {
+  const { watch, watchTarget, stored } = given
+  if ((await isAlreadyMended(db, stored)) || (await isFollowedInThread(db, given))) return false
+  return wants(ownWatchOptions(watch.watchOptions), watchTarget.details, stored.event, () =>
+    changedPaths(reader, given),
+  )
+}
+
+function withCaveat(trigger: Trigger, wanted: boolean | Unapplied, { language }: Watch): Trigger {
+  if (typeof wanted === 'boolean') return trigger
+  const filterCaveat = messages[language].unapplied.filter[wanted](MAX_CHANGED_FILES)
+  return { ...trigger, shown: { ...trigger.shown, filterCaveat } }
 }
 
 /** After downtime, a failure can arrive together with the pass that ended it. */
