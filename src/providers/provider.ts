@@ -168,6 +168,8 @@ export interface Description {
   entry?: string
   /** How it leaves its subject. By default, its entry. */
   state?: string
+  /** The times in those two, which readers get in their own zone. By default, the event's. */
+  times?: string[]
 }
 
 export interface EvidenceContext<Event extends Envelope = Envelope>

@@ -69,7 +69,8 @@ export function registerProviders(all: SignalProvider[]): Providers {
       const { headline, topic, mark = 'news', details = watchTarget.details.name } = given
       const { signal = `${headline}\n${details}`, entry = `${timeOf(event.at)} · ${headline}` } =
         given
-      return { headline, topic, mark, details, signal, entry, state: given.state ?? entry }
+      const { state = entry, times = [event.at] } = given
+      return { headline, topic, mark, details, signal, entry, state, times }
     },
   }
 }

@@ -1,10 +1,13 @@
 import type { Db } from '../../db/schema.ts'
 import { listNoted, tallyNoted } from '../../db/tables/notifications.ts'
 import { listSubjects } from '../../db/tables/subjects.ts'
+import type { WatchTarget } from '../../db/tables/watch-targets.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { timeOf, unique } from '../../lib/text.ts'
+import { grouped } from '../../lib/text.ts'
 import type { Providers } from '../../providers/registry.ts'
+import type { Envelope } from '../../report/event.ts'
+import { type Timed, timed } from '../../report/times.ts'
 import type { Followed } from './followed.ts'
 
 // What a channel knows of a watch target, as lines of text. The first line says what they are.
@@ -21,20 +24,19 @@ export async function stateLines(
   { db, providers }: Parts,
   { watchTarget, watches }: Followed,
   language: Language,
-): Promise<string[]> {
+): Promise<Timed[]> {
   const words = messages[language]
   const subjects = await Promise.all(watches.map(({ id }) => listSubjects(db, id, MAX_STATE_LINES)))
   const events = subjects.flat().map(({ event }) => event)
   const current = providers.of(watchTarget).current?.(events) ?? events
-  const lines = unique(
-    current.map((event) => providers.describe(event, watchTarget, language).state),
-  )
+  const all = current.map((event) => lineOf({ providers, watchTarget, language }, event, 'state'))
+  const lines = grouped(all, ({ text }) => text).flatMap((alike) => alike.slice(0, 1))
   const { details, providerErrors } = watchTarget
   const stale = providerErrors.all
     ? [words.event.mayBeStale(words.providerError[providerErrors.all])]
     : []
-  const known = lines.length > 0 ? lines : [words.event.nothingHeard]
-  return [words.event.stateOf(details.name), ...stale, ...known]
+  const known = lines.length > 0 ? lines : [{ text: words.event.nothingHeard }]
+  return [...[words.event.stateOf(details.name), ...stale].map((text) => ({ text })), ...known]
 }
 
 /** Everything is counted, and the `limit` that matter most are listed. */
@@ -43,21 +45,34 @@ export async function activityLines(
   { channel, watchTarget, watches }: Followed,
   { days, limit }: { days: number; limit: number },
   language: Language,
-): Promise<string[]> {
+): Promise<Timed[]> {
   const words = messages[language]
   const since = new Date(Date.now() - days * DAY_MS)
   const selection = { channel, targetKey: watchTarget.key, since }
   const counts = providers.countsOf(await tallyNoted(db, selection), watchTarget, language)
   const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
   const began = watches[0]?.createdAt ?? since
+  const heading = (start: string): string => words.event.activityOf(watchTarget.details.name, start)
   return [
-    words.event.activityOf(
-      watchTarget.details.name,
-      began > since ? words.event.sinceWatched(timeOf(began)) : timeOf(since),
-    ),
-    counts.join(' · ') || words.event.nothingHeard,
+    began > since
+      ? timed(began, (time) => heading(words.event.sinceWatched(time)))
+      : timed(since, heading),
+    { text: counts.join(' · ') || words.event.nothingHeard },
     ...events
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
-      .map((event) => providers.describe(event, watchTarget, language).entry),
+      .map((event) => lineOf({ providers, watchTarget, language }, event, 'entry')),
   ]
+}
+
+function lineOf(
+  {
+    providers,
+    watchTarget,
+    language,
+  }: { providers: Providers; watchTarget: WatchTarget; language: Language },
+  event: Envelope,
+  form: 'state' | 'entry',
+): Timed {
+  const description = providers.describe(event, watchTarget, language)
+  return { text: description[form], times: description.times }
 }

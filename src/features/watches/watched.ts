@@ -7,6 +7,7 @@ import { inGroups, isoDay } from '../../lib/text.ts'
 import type { EvidenceContext } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { EvidenceGroup } from '../../report/source.ts'
+import type { Timed } from '../../report/times.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
 import type { Access } from '../../threads/access.ts'
 import type { Inbox } from '../../threads/inbox.ts'
@@ -30,7 +31,7 @@ const LINES_IN_PASSAGE = 20
 export function createWatched({ db, access, inbox, providers }: Parts): Watched {
   async function groups(
     { thread }: Reader,
-    linesOf: (followed: Followed, watchTargets: number) => Promise<string[]>,
+    linesOf: (followed: Followed, watchTargets: number) => Promise<Timed[]>,
     isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<EvidenceGroup[]> {
     const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
@@ -40,7 +41,11 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
         if (!thread.targetKeys.includes(watchTarget.key)) {
           await addPrivateSources(db, thread.id, { targetKeys: [watchTarget.key] })
         }
-        return groupOf(watchTarget, await linesOf(followed, all.length))
+        const lines = await linesOf(followed, all.length)
+        return groupOf(
+          watchTarget,
+          lines.map(({ text }) => text),
+        )
       }),
     )
   }

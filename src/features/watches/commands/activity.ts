@@ -2,6 +2,7 @@ import type { Db } from '../../../db/schema.ts'
 import { listWatches } from '../../../db/tables/watches.ts'
 import { messages } from '../../../i18n/messages.ts'
 import type { Providers } from '../../../providers/registry.ts'
+import { joinTimed } from '../../../report/times.ts'
 import type { Access } from '../../../threads/access.ts'
 import type { Command } from '../../../threads/commands/command.ts'
 import { activityLines, stateLines } from '../activity.ts'
@@ -30,19 +31,16 @@ export const activity: Command<{ db: Db; access: Access; providers: Providers }>
     const asked = { days: DAYS, limit: Math.max(MIN_LINES, Math.ceil(MAX_LINES / busy.length)) }
     const parts = busy.map(async (followed) => {
       const state = await stateLines({ db, providers }, followed, language)
-      return [
-        ...state,
-        '',
-        ...(await activityLines({ db, providers }, followed, asked, language)),
-      ].join('\n')
+      const events = await activityLines({ db, providers }, followed, asked, language)
+      return joinTimed([...state, '', ...events], '\n')
     })
     const names = idle.map(({ watchTarget }) => watchTarget.details.name).join(', ')
     const isAnyPaused = all.flatMap((followed) => followed.watches).length < watches.length
     const remarks = [
-      names && `${names}: ${words.watch.notHeard}`,
+      idle.length > 0 && `${names}: ${words.watch.notHeard}`,
       isAnyPaused && words.watch.paused,
     ]
-    const text = [...(await Promise.all(parts)), ...remarks].filter(Boolean).join('\n\n')
-    return { text, targetKeys: all.map(({ watchTarget }) => watchTarget.key) }
+    const said = joinTimed([...(await Promise.all(parts)), ...remarks], '\n\n')
+    return { ...said, targetKeys: all.map(({ watchTarget }) => watchTarget.key) }
   },
 }
