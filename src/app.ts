@@ -22,6 +22,7 @@ import type { Log } from './lib/log.ts'
 import type { Plugins } from './plugins.ts'
 import { ciProvider } from './providers/ci/provider.ts'
 import { feedsProvider } from './providers/feeds/signal-provider.ts'
+import { gitHubOwnerProvider } from './providers/github/owner.ts'
 import { gitHubProvider } from './providers/github/signal-provider.ts'
 import { healthRoutes } from './surfaces/http/health.ts'
 import { createMetrics } from './surfaces/http/metrics.ts'
@@ -61,7 +62,7 @@ export const PLUGINS: Plugins = {
     webConnector,
   ],
   tools: [],
-  providers: [gitHubProvider, ciProvider, feedsProvider],
+  providers: [gitHubProvider, gitHubOwnerProvider, ciProvider, feedsProvider],
 }
 
 interface Options {

@@ -15,13 +15,14 @@ import type { Db } from './db/schema.ts'
 import type { Closers } from './lib/closers.ts'
 import type { Log } from './lib/log.ts'
 import { type Available, agentsOf, featuresOf, type Plugins } from './plugins.ts'
+import { createMembers } from './providers/members.ts'
 import { createRecorder } from './providers/recorder.ts'
 import { registerProviders } from './providers/registry.ts'
 import type { ChannelReader } from './research/channel-history/channel-history.ts'
 import { isOpenTo } from './research/connector.ts'
 import { createPerform } from './research/perform.ts'
 import { NOTHING_WATCHED } from './research/watched.ts'
-import { createAccess, type Permissions } from './threads/access.ts'
+import { type Access, createAccess, type Permissions } from './threads/access.ts'
 import type { FileDelivery } from './threads/feature.ts'
 import { createInbox } from './threads/inbox.ts'
 import { startListening } from './threads/listening.ts'
@@ -120,8 +121,10 @@ export async function startCore(
   const inbox = createInbox(db, runs, outbox, registry)
   const mode = isPrivate ? 'terminal' : 'server'
   const record = createRecorder(db, events)
+  // Access depends on the providers, and none of them asks before Riset has started.
+  const members = createMembers(db, (...asked) => access.barsTo(...asked))
   const providers = registerProviders(
-    plugins.providers.map((one) => one.open({ config, db, mode, sources, record })),
+    plugins.providers.map((one) => one.open({ config, db, mode, sources, record, members })),
   )
   const permissions: Permissions = {
     needsListing: (provider) => providers.of({ provider }).needsListing === true,
@@ -133,7 +136,7 @@ export async function startCore(
         (one) => one.id === id && isOpenTo(one, channelId),
       ),
   }
-  const access = createAccess(db, config, surface, permissions)
+  const access: Access = createAccess(db, config, surface, permissions)
   const withholding = createWithholding(db, access, surface, kindOf)
   const available: Available = {
     db,

@@ -14,6 +14,7 @@ import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
+import type { Members } from './members.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -33,6 +34,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   webhooks?: Record<string, Webhook>
   /** Whether a watch tells everything in one thread, and opens no cards. */
   hasOneThread?: boolean
+  /** Whether its watches only keep `members`, and have no events of their own. */
+  hasMembers?: boolean
   /** Whether a private watch target must be among those that the operator lists. */
   needsListing?: boolean
   /** Called with each event before any watch gets it, and again if that is retried. */
@@ -72,6 +75,8 @@ export interface ProviderParts {
   sources: OpenSources
   /** For a webhook, to store what it was sent. */
   record: Recorder
+  /** For a watch of many targets, to keep a watch of each. */
+  members: Members
 }
 
 export interface Target {

@@ -61,7 +61,7 @@ function inState(url: URL, items: Json[]): Json[] {
   return items.filter((item) => state === 'all' || item.state === state)
 }
 
-function page(url: URL, items: Json[] | undefined, field?: string): Reply {
+export function page(url: URL, items: Json[] | undefined, field?: string): Reply {
   if (!items) return refusal(404)
   const query = url.searchParams
   const marker = url.pathname.includes('/dependabot/') ? 'after' : 'page'

@@ -2,6 +2,7 @@ import { createHash, createHmac, generateKeyPairSync, randomUUID, verify } from 
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { findJob, type Reply, refusal, serve } from './fake-github-routes.ts'
+import { serveOwner } from './fake-owners.ts'
 import { FakeRepository, type RepositoryOptions } from './fake-repository.ts'
 import { timestamp } from './github-payloads.ts'
 import { startLoopbackServer } from './loopback-server.ts'
@@ -87,8 +88,10 @@ export async function startFakeGitHub({ prefix = '' } = {}): Promise<FakeGitHub>
     if (failure && path.includes(failure.path ?? '') && failure.times-- > 0) {
       return { ...refusal(failure.status), headers: failure.headers }
     }
-    const needsApp = isExchange || /^\/repos\w*\/([^/]+\/){1,2}installation$/.test(path)
+    const needsApp =
+      isExchange || /^\/(repos\w*|orgs|users)\/([^/]+\/){1,2}installation$/.test(path)
     if (caller === 'unknown' || needsApp !== (caller === 'app')) return refusal(401)
+    if (/^\/(orgs|users)\//.test(path)) return serveOwner([...repositories], path, url, caller)
     return isExchange ? issueToken() : answerForRepository(path, url, caller)
   }
 

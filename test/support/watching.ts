@@ -56,7 +56,7 @@ export function useWatching(settings = {}) {
   const isPolled = async () =>
     (
       await riset.sql(`select from origins join watches on origin_key = key
-      where poll_at < now() + interval '1 hour'`)
+      where is_polled and poll_at < now() + interval '1 hour'`)
     ).length === 0
   const { command } = riset
 

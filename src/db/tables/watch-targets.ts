@@ -92,6 +92,10 @@ const IS_WATCHED = sql<boolean>`exists (
   select from watches where origin_key = origins.key and ${IS_LIVE}
 )`
 
+const IS_POLLED = sql<boolean>`exists (
+  select from watches where origin_key = origins.key and is_polled and ${IS_LIVE}
+)`
+
 export function findWatchedTarget(db: Db, key: string): Promise<WatchTarget | undefined> {
   const query = db.selectFrom('watchTargets').selectAll().where('key', '=', key)
   return query.where(IS_WATCHED).executeTakeFirst()
@@ -127,7 +131,7 @@ export function claimDueTargets(
     .select('key')
     .where('mode', '=', mode)
     .where('pollAt', '<=', new Date())
-    .where(IS_WATCHED)
+    .where(IS_POLLED)
     .orderBy('pollAt')
     .limit(limit)
     .forNoKeyUpdate()

@@ -31,10 +31,12 @@ const MAX_ROW_CHARACTERS = 200
 const MAX_CHANGES = 1000
 
 const watches: View = async ({ db, providers }) =>
-  (await listWatchesWithTargets(db)).map((one) => ({
-    ...one,
-    text: providers.commandOf(one.watchTarget, one.watchOptions),
-  }))
+  (await listWatchesWithTargets(db))
+    .filter(({ parentId }) => !parentId)
+    .map((one) => ({
+      ...one,
+      text: providers.commandOf(one.watchTarget, one.watchOptions),
+    }))
 
 const schedules: View = async ({ db }) =>
   (await listSchedules(db)).map((one) => ({ ...one, text: scheduleEntry(one).text }))

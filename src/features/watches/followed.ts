@@ -2,7 +2,10 @@ import type { Db } from '../../db/schema.ts'
 import { listTargets, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import { unique } from '../../lib/text.ts'
+import type { Providers } from '../../providers/registry.ts'
 import type { Access } from '../../threads/access.ts'
+
+const MAX_MEMBERS_SHOWN = 20
 
 export type WatchWithTarget = Watch & { watchTarget: WatchTarget }
 
@@ -35,6 +38,24 @@ export async function followedIn(db: Db, access: Access, channel: string): Promi
       watchTarget,
       watches: all.filter((one) => one.targetKey === watchTarget.key),
     }))
+}
+
+/**
+ * Those that a list or a prompt has room for: all that are watched by name, and the members that were
+ * heard last. A watch that only keeps members is among them while it cannot be checked.
+ */
+export function liveliest(all: Followed[], providers: Providers): Followed[] {
+  const isMember = ({ watches }: Followed): boolean => watches.every(({ parentId }) => parentId)
+  const named = all.filter((one) => !isMember(one))
+  const heard = all
+    .filter((one) => isMember(one) && one.watchTarget.heardAt)
+    .sort((a, b) => Number(b.watchTarget.heardAt) - Number(a.watchTarget.heardAt))
+  return [
+    ...named.filter(
+      ({ watchTarget }) => !providers.of(watchTarget).hasMembers || watchTarget.providerErrors.all,
+    ),
+    ...heard.slice(0, MAX_MEMBERS_SHOWN),
+  ]
 }
 
 function targetsOf(db: Db, watches: Watch[]): Promise<WatchTarget[]> {

@@ -30,7 +30,9 @@ export function saveProviderError(inbox: Inbox, failed: FailedPoll): Promise<voi
       providerErrors: { all: providerError, failedPolls, isTold },
       pollAt,
     })
-    const byChannel = new Map(watches.map((watch) => [watch.channel, watch]))
+    // A member may simply have been deleted. What is wrong with all of them is told by their parent.
+    const named = watches.filter(({ parentId }) => !parentId)
+    const byChannel = new Map(named.map((watch) => [watch.channel, watch]))
     for (const watch of isTold && !wasTold ? byChannel.values() : []) {
       const words = messages[watch.language]
       const why = words.providerError[providerError]

@@ -13,7 +13,7 @@ import type { Access } from '../../threads/access.ts'
 import type { Inbox } from '../../threads/inbox.ts'
 import { activityLines, stateLines } from './activity.ts'
 import { claimPost } from './announcing.ts'
-import { type Followed, followedIn } from './followed.ts'
+import { type Followed, followedIn, liveliest } from './followed.ts'
 
 interface Parts {
   db: Db
@@ -34,7 +34,7 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
     linesOf: (followed: Followed, watchTargets: number) => Promise<Timed[]>,
     isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<EvidenceGroup[]> {
-    const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
+    const all = liveliest(await followedIn(db, access, thread.channel), providers).filter(isWanted)
     return Promise.all(
       all.map(async (followed) => {
         const { watchTarget } = followed

@@ -1,4 +1,32 @@
+import { count } from './count.ts'
+
+const every = (minutes: number): string => (minutes === 1 ? 'minute' : `${minutes} minutes`)
+
 export const people = {
+  owner: {
+    defaultBranch: 'each default branch',
+    covers:
+      'New repositories join by themselves. Archived ones and forks are left out, and so are private ones that this channel may not see. One that this channel watches by name goes by that watch.',
+    checks: (limit: number, minutes: number, listingMinutes: number) =>
+      `To stay within GitHub’s rate limit, I check at most ${limit} repositories, those last pushed to, every ${every(minutes)}. I choose them again every ${every(listingMinutes)}.`,
+    withWebhook: 'I hear of the others only if a webhook of GitHub’s points here.',
+    withoutWebhook: 'With no webhook, I do not hear of the others.',
+    members: (all: number, polled: number) =>
+      `${count(all, 'repository', 'repositories')}, ${polled} polled`,
+    moreErrors: (n: number) => `and ${n} more`,
+    paused: {
+      'not-allowed':
+        'private repositories that the operator has not allowed here are paused (RISET_GITHUB_PRIVATE_REPOS)',
+      shared: 'private repositories are paused, because this channel is shared',
+    },
+    broken: (name: string, why: string) =>
+      `I can no longer list the repositories of ${name}: ${why}. Until that is mended, silence does not mean that all is well.`,
+    stillCovers: (name: string) =>
+      `${name} is still watched, with every repository that it covers. To give one other options, watch it by name.`,
+    unshown: (n: number) =>
+      `Not shown: ${count(n, 'more repository', 'more repositories')}, last heard before these.`,
+  },
+
   login: {
     help: 'To be mentioned when your commit breaks a build: my github: login · my github · forget my github',
     saved: (login: string) =>

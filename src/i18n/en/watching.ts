@@ -76,7 +76,7 @@ export const watching = {
     tooSlow: 'GitHub or Slack did not answer in time. Nothing has changed; please try again.',
     unwatchable: {
       many: (name: string) =>
-        `I cannot watch “${name}”: a watch is of one repository. Name each, as in “watch owner/repo”.`,
+        `I cannot watch “${name}”: a watch is of one repository, as in “watch owner/repo”, or of all that an owner has, as in “watch owner/*”.`,
       unknown: (name: string) =>
         `I cannot watch “${name}”: I know no such source. I can watch owner/repo, the URL of a feed or a page, and ci:name, with a name of up to 50 letters, digits, dots and dashes.`,
     },

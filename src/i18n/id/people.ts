@@ -1,6 +1,28 @@
 import type { people as english } from '../en/people.ts'
 
 export const people: typeof english = {
+  owner: {
+    defaultBranch: 'cabang utama masing-masing',
+    covers:
+      'Repositori baru ikut dengan sendirinya. Yang diarsipkan dan fork tidak ikut, begitu pula repositori privat yang tidak boleh dilihat kanal ini. Repositori yang dipantau tersendiri di kanal ini mengikuti pantauannya sendiri.',
+    checks: (limit, minutes, listingMinutes) =>
+      `Agar tidak melampaui batas permintaan GitHub, saya memeriksa paling banyak ${limit} repositori, yaitu yang terakhir di-push, setiap ${minutes} menit. Daftarnya saya perbarui setiap ${listingMinutes} menit.`,
+    withWebhook: 'Repositori lainnya hanya terpantau jika webhook GitHub diarahkan ke sini.',
+    withoutWebhook: 'Tanpa webhook, repositori lainnya tidak terpantau.',
+    members: (all, polled) => `${all} repositori, ${polled} diperiksa berkala`,
+    moreErrors: (n) => `dan ${n} lainnya`,
+    paused: {
+      'not-allowed':
+        'repositori privat yang tidak diizinkan operator di sini dijeda (RISET_GITHUB_PRIVATE_REPOS)',
+      shared: 'repositori privat dijeda, karena kanal ini dibagikan',
+    },
+    broken: (name, why) =>
+      `Saya tidak bisa lagi membaca daftar repositori ${name}: ${why}. Sampai itu dibereskan, sepi bukan berarti aman.`,
+    stillCovers: (name) =>
+      `${name} masih dipantau, beserta semua repositori yang dicakupnya. Untuk memberi satu repositori opsi lain, pantau dengan namanya.`,
+    unshown: (n) => `Tidak ditampilkan: ${n} repositori lain, yang kabar terakhirnya lebih lama.`,
+  },
+
   login: {
     help: 'Agar disebut saat commit Anda merusak build: github saya: akun · github saya · lupakan github saya',
     saved: (login) =>

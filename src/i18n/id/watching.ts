@@ -73,7 +73,7 @@ export const watching: typeof english = {
     tooSlow: 'GitHub atau Slack terlambat menjawab. Tidak ada yang berubah; silakan coba lagi.',
     unwatchable: {
       many: (name) =>
-        `Saya tidak bisa memantau “${name}”: satu pantauan hanya untuk satu repositori. Sebutkan satu per satu, misalnya “pantau pemilik/repo”.`,
+        `Saya tidak bisa memantau “${name}”: satu pantauan hanya untuk satu repositori, misalnya “pantau pemilik/repo”, atau untuk semua repositori satu pemilik, misalnya “pantau pemilik/*”.`,
       unknown: (name) =>
         `Saya tidak bisa memantau “${name}”: sumber itu tidak saya kenal. Saya bisa memantau pemilik/repo, URL umpan atau halaman, dan ci:nama, dengan nama hingga 50 huruf, angka, titik, dan tanda hubung.`,
     },

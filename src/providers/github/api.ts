@@ -6,6 +6,7 @@ import { createInstallations } from './installations.ts'
 import { attempt, createRequest, isProviderError } from './requests.ts'
 
 const REPOSITORY_NAME = /^\w[\w.-]*\/(?!\.\.?$)[\w.-]+$/
+const OWNER_NAME = /^\w[\w-]*$/
 
 export interface ApiResponse {
   /** 304 if the ETag still holds. */
@@ -28,15 +29,20 @@ export interface RepositoryApi {
   hasCredentials(): Promise<boolean>
 }
 
-export type Connect = (repository: string, signal: AbortSignal) => RepositoryApi
+/** A repository's name, or an account. For an account, `get` takes a whole path. */
+type Scope = string | { owner: string }
+
+export type Connect = (scope: Scope, signal: AbortSignal) => RepositoryApi
 
 export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
   const request = createRequest(apiUrl)
   const installations = app && createInstallations(apiUrl, app)
 
-  async function tokenFor(repository: string, signal: AbortSignal): Promise<string | undefined> {
-    if (!REPOSITORY_NAME.test(repository)) throw new Unavailable('not-found')
-    return (await attempt(signal, async () => installations?.tokenFor(repository))) ?? token
+  async function tokenFor(scope: Scope, signal: AbortSignal): Promise<string | undefined> {
+    const name = nameOf(scope)
+    const shape = typeof scope === 'string' ? REPOSITORY_NAME : OWNER_NAME
+    if (!shape.test(name)) throw new Unavailable('not-found')
+    return (await attempt(signal, async () => installations?.tokenFor(name))) ?? token
   }
 
   function send(
@@ -54,22 +60,26 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
     )
   }
 
-  return (repository, signal) => ({
+  return (scope, signal) => ({
     signal,
-    hasCredentials: async () => Boolean(await tokenFor(repository, signal)),
+    hasCredentials: async () => Boolean(await tokenFor(scope, signal)),
     async get(path, asking = {}) {
-      const url = `/repos/${repository}${path}`
-      const key = await tokenFor(repository, signal)
+      const url = typeof scope === 'string' ? `/repos/${scope}${path}` : path
+      const key = await tokenFor(scope, signal)
       try {
         return await send(url, key, asking, signal)
       } catch (error) {
         if (key === token || !isProviderError(error, 'bad-key')) throw error
         // Reinstalling the App revokes the tokens that were kept.
-        installations?.forget(repository)
-        return send(url, await tokenFor(repository, signal), asking, signal)
+        installations?.forget(nameOf(scope))
+        return send(url, await tokenFor(scope, signal), asking, signal)
       }
     },
   })
+}
+
+function nameOf(scope: Scope): string {
+  return typeof scope === 'string' ? scope : scope.owner
 }
 
 /** An answer of another shape is a proxy's page, or a body that broke off. */

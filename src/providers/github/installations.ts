@@ -16,7 +16,7 @@ const TOKEN_KEPT_MS = 30 * 60_000
 const ABSENCE_KEPT_MS = 20_000
 
 export interface Installations {
-  /** Undefined where the App is not installed. */
+  /** For a repository, or an owner alone. Undefined where the App is not installed. */
   tokenFor(repository: string): Promise<string | undefined>
   forget(repository: string): void
 }
@@ -29,9 +29,14 @@ export function createInstallations(
   const auth = createAppAuth({ appId: app.id, privateKey: app.privateKey, request, log: SILENT })
   const kept = new Map<string, { token: Promise<string | undefined>; until: number }>()
 
-  async function exchange(repository: string): Promise<string | undefined> {
+  async function exchange(name: string): Promise<string | undefined> {
+    if (name.includes('/')) return exchangeAt(`/repos/${name}`)
+    return (await exchangeAt(`/orgs/${name}`)) ?? exchangeAt(`/users/${name}`)
+  }
+
+  async function exchangeAt(path: string): Promise<string | undefined> {
     try {
-      const { data } = await auth.hook(request, `GET /repos/${repository}/installation`)
+      const { data } = await auth.hook(request, `GET ${path}/installation`)
       return (await auth({ type: 'installation', installationId: data.id, refresh: true })).token
     } catch (cause) {
       // What fails without a request is signing with the key.

@@ -14,14 +14,16 @@ import { ownWatchOptions, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
+import { withMembers } from './owner.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
 
 export const gitHubProvider: ProviderPlugin = { open, feature: repositoryRuns }
 
 function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
-  const { config, db, mode, record } = parts
+  const { config, db, mode, record, members } = parts
   const github = createGitHub(config.github)
+  const receive = github.receive && withMembers(github.receive, members, mode)
   return {
     ...repositoryEvents(db, github),
     id: GITHUB,
@@ -34,7 +36,7 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
       topicsOf: (watchOptions) =>
         TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
     },
-    webhooks: github.receive && { '/webhooks/github': gitHubWebhook(db, record, github.receive) },
+    webhooks: receive && { '/webhooks/github': gitHubWebhook(db, record, receive) },
   }
 }
 

@@ -6,7 +6,9 @@ import type { RepositoryEvent } from '../repository/payloads.ts'
 import { Repository } from './fields.ts'
 import { eventOf, Payload } from './payloads.ts'
 
-type Received = { watchTarget: TargetDetails; event?: RepositoryEvent } | undefined
+/** `repository` is as it was sent. */
+type Received =
+  { watchTarget: TargetDetails; repository: unknown; event?: RepositoryEvent } | undefined
 
 export type Receiver = (delivery: Delivery) => Promise<Received>
 
@@ -48,7 +50,7 @@ function translate(name: string, json: unknown): Received {
     const watchTarget = Addressed.parse(payload).repository
     if (!watchTarget) return undefined
     const event = eventOf(name, payload, watchTarget)
-    return event ? { watchTarget, event } : { watchTarget }
+    return { watchTarget, repository: payload.repository, ...(event && { event }) }
   } catch (error) {
     if (!(error instanceof z.ZodError)) throw error
     const faults = error.issues

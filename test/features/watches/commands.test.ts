@@ -53,12 +53,12 @@ test.each([
 ])('“%s” is a topic', (text) => expect(typeOf(text)).toBe('report'))
 
 test.each([
-  ['watch acme/*', '“acme/*”: a watch is of one repository'],
+  ['watch */*', '“*/*”: a watch is of one repository'],
   ['watch `acme/shop-*` ci', '“acme/shop-*”: a watch is of one repository'],
   ['watch acme/', '“acme/”: a watch is of one repository'],
   ['watch sentry:shop', '“sentry:shop”: I know no such source'],
   ['watch ci:a/b', '“ci:a/b”: I know no such source'],
-  ['pantau acme/*', '“acme/*”: satu pantauan hanya untuk satu repositori'],
+  ['pantau */shop', '“*/shop”: satu pantauan hanya untuk satu repositori'],
 ])('“%s” is refused with the cause', async (text, cause) => {
   const { command, argument, language } = grammar.parse(text, { canAnswer: false })
   const answer = await command.prepare({ providers }, { language }, argument)

@@ -6,7 +6,7 @@ import { joinTimed } from '../../../report/times.ts'
 import type { Access } from '../../../threads/access.ts'
 import type { Command } from '../../../threads/commands/command.ts'
 import { activityLines, stateLines } from '../activity.ts'
-import { followedIn } from '../followed.ts'
+import { followedIn, liveliest } from '../followed.ts'
 
 const DAYS = 7
 /** Shared among the channel's watch targets. */
@@ -24,10 +24,17 @@ export const activity: Command<{ db: Db; access: Access; providers: Providers }>
     const watches = await listWatches(db, { channel })
     if (watches.length === 0) return { text: words.watch.none }
     const all = await followedIn(db, access, channel)
-    const idle = all.filter(
-      ({ watchTarget }) => !watchTarget.heardAt && !watchTarget.providerErrors.all,
+    const busy = liveliest(all, providers).filter(
+      ({ watchTarget }) => watchTarget.heardAt || watchTarget.providerErrors.all,
     )
-    const busy = all.filter((followed) => !idle.includes(followed))
+    const rest = all.filter((followed) => !busy.includes(followed))
+    const heard = all.filter(({ watchTarget }) => watchTarget.heardAt).flatMap((one) => one.watches)
+    const idle = rest.filter((one) =>
+      one.watches.some(
+        ({ id, parentId }) => !parentId && !heard.some((member) => member.parentId === id),
+      ),
+    )
+    const unshown = rest.filter(({ watchTarget }) => watchTarget.heardAt).length
     const asked = { days: DAYS, limit: Math.max(MIN_LINES, Math.ceil(MAX_LINES / busy.length)) }
     const parts = busy.map(async (followed) => {
       const state = await stateLines({ db, providers }, followed, language)
@@ -38,6 +45,7 @@ export const activity: Command<{ db: Db; access: Access; providers: Providers }>
     const isAnyPaused = all.flatMap((followed) => followed.watches).length < watches.length
     const remarks = [
       idle.length > 0 && `${names}: ${words.watch.notHeard}`,
+      unshown > 0 && words.owner.unshown(unshown),
       isAnyPaused && words.watch.paused,
     ]
     const said = joinTimed([...(await Promise.all(parts)), ...remarks], '\n\n')

@@ -31,7 +31,9 @@ export const unwatch: Command<Pick<WatchNeeds, 'providers'>> = {
     const { target, rest } = providers.targetIn(text) ?? {}
     if (rest) return { text: words.unwatchIsWhole }
     return async ({ db, thread, take }) => {
-      const watches = await listWatchesWithTargets(db, channel)
+      const watches = (await listWatchesWithTargets(db, channel)).filter(
+        ({ parentId }) => !parentId,
+      )
       const named = target
         ? namedBy(target, watches)
         : watches.filter(({ id }) => ALL.test(text) || id === text)
@@ -49,9 +51,18 @@ export const unwatch: Command<Pick<WatchNeeds, 'providers'>> = {
           await redrawCard(take, watch, details, status)
       }
       await eraseEndedFeeds(db, channel)
-      return { text: ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch }
+      const removed = ended.length > 0 ? words.removed(ended.length) : words.noSuchWatch
+      const left = watches.filter((watch) => !ended.includes(watch))
+      const wider = target && !target.number && coveringName(target, left)
+      return { text: wider ? `${removed} ${messages[language].owner.stillCovers(wider)}` : removed }
     }
   },
+}
+
+/** It goes by the typed name alone, so it tells nothing of a private repository. */
+function coveringName({ name }: Target, watches: WatchWithTarget[]): string | undefined {
+  const wider = { name: name.replace(/\/.*/, '/*') }
+  return watches.find((watch) => isNamed(watch, wider))?.watchTarget.details.name
 }
 
 /** The channel's own watch. Failing that, this thread's, and failing that, any thread's. */

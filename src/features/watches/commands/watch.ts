@@ -58,14 +58,16 @@ function subscribe(
     if (watchOptions.only && !thread) return { text: words.needsThread }
     const threadId = (watchOptions.only && thread?.id) ?? null
     const watchTarget = await saveTarget(db, plan.watchTarget)
-    const watches = await listWatches(db, { channel })
-    const old = watches.find(
+    const all = await listWatches(db, { channel })
+    const watches = all.filter(({ parentId }) => !parentId)
+    const old = all.find(
       (one) =>
         one.targetKey === watchTarget.key &&
         one.threadId === threadId &&
         one.watchOptions.only?.number === watchOptions.only?.number,
     )
-    if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
+    const isNew = !old || old.parentId !== null
+    if (isNew && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
     const id = old?.id ?? randomUUID()
     await saveWatch(db, {
       id,
@@ -78,9 +80,9 @@ function subscribe(
     })
     const command = `watch ${providers.commandOf(plan.watchTarget, watchOptions)}`
     await recordChange(db, { channel, author, targetKey: watchTarget.key }, command)
-    const replaced = old
-      ? [words.replaced(providers.commandOf(plan.watchTarget, old.watchOptions))]
-      : []
+    const replaced = isNew
+      ? []
+      : [words.replaced(providers.commandOf(plan.watchTarget, old.watchOptions))]
     const verbatim = credentials ?? command
     const text = [...lines, ...replaced].join('\n')
     return {
@@ -102,7 +104,7 @@ function subscribeInThread(
   return async ({ db, thread, take }): Promise<Notice> => {
     const { mode, provider, details } = plan.watchTarget
     const key = targetKey(mode, provider, details.id)
-    const watches = await listWatches(db, { channel })
+    const watches = (await listWatches(db, { channel })).filter(({ parentId }) => !parentId)
     const old = watches.find((one) => one.targetKey === key)
     if (!old && watches.length >= MAX_WATCHES) return { text: words.full(MAX_WATCHES) }
     await saveTarget(db, old ? { mode, provider, details } : plan.watchTarget)
