@@ -20,6 +20,7 @@ import { watches } from './features/watches/feature.ts'
 import { type Closers, startUp } from './lib/closers.ts'
 import type { Log } from './lib/log.ts'
 import type { Plugins } from './plugins.ts'
+import { alertsProvider } from './providers/alerts/provider.ts'
 import { ciProvider } from './providers/ci/provider.ts'
 import { feedsProvider } from './providers/feeds/signal-provider.ts'
 import { gitHubOwnerProvider } from './providers/github/owner.ts'
@@ -62,7 +63,7 @@ export const PLUGINS: Plugins = {
     webConnector,
   ],
   tools: [],
-  providers: [gitHubProvider, gitHubOwnerProvider, ciProvider, feedsProvider],
+  providers: [gitHubProvider, gitHubOwnerProvider, ciProvider, alertsProvider, feedsProvider],
 }
 
 interface Options {

@@ -14,6 +14,7 @@ import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
+import type { ChannelRecord } from './channel-record.ts'
 import type { Members } from './members.ts'
 import type { Recorder } from './recorder.ts'
 
@@ -42,6 +43,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   onEvent?(stored: StoredEvent<Event>): Promise<void>
   /** Whether an event belongs in a watch's record at all. By default it does. */
   concerns?(stored: StoredEvent<Event>, watch: Watch): boolean
+  /** The time between edits of a card that keeps changing, where the usual is too short. */
+  editDelaySeconds?: number
   /** Whether it may use the part of the allowance that is reserved. */
   isUrgent?(event: Event): boolean
   react(situation: Situation<Event>): Promise<Reaction> | Reaction
@@ -56,7 +59,16 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** What `activity` calls the events of one type and change. */
   nameOfCount?(counted: Pick<Event, 'type' | 'change'>, language: Language): string
   /** All that a run on the event may cite. */
-  evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
+  evidence(
+    context: EvidenceContext<Event>,
+    record: ChannelRecord,
+  ): Promise<EventEvidence> | EventEvidence
+  /** Its events that change a product, for the evidence on other providers' events. */
+  changes?: {
+    includes(event: Event): boolean
+    /** Why some may not have been recorded. */
+    missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
+  }
   /** The watch target's files that a text names. */
   files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
 }
@@ -228,6 +240,8 @@ export interface Polled {
 /** A webhook's request, with its body as it was sent. */
 export interface Delivery {
   headers: IncomingHttpHeaders
+  /** It may hold a secret, so it is never logged. */
+  query: URLSearchParams
   body: Buffer
 }
 
