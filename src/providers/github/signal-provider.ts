@@ -38,7 +38,9 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
       topicsOf: (watchOptions) =>
         TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
     },
-    webhooks: receive && { '/webhooks/github': gitHubWebhook(db, record, receive) },
+    webhooks: receive && {
+      '/webhooks/github': gitHubWebhook(db, record, receive, github.locate),
+    },
   }
 }
 
