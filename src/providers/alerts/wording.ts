@@ -23,6 +23,7 @@ export function describe(alert: Alert, { name }: TargetDetails, language: Langua
     headline,
     topic: words.topic(name),
     state: `${headline} · ${statusOf(alert, language)}`,
+    times: [alert.since, alert.at],
   }
 }
 
@@ -36,7 +37,10 @@ export function cardOf(
   const { change, title, text, severity, url, runbook, omitted, at } = alert
   const isFiring = change === 'firing'
   const repeats = isFiring ? words.again(times, timeOf(at)) : words.times(times)
-  const status = { text: [statusOf(alert, language), ...(times > 1 ? [repeats] : [])].join(' · ') }
+  const status = {
+    text: [statusOf(alert, language), ...(times > 1 ? [repeats] : [])].join(' · '),
+    times: [alert.since, at],
+  }
   // A resolve may say less than the firing did, so the card keeps its words.
   if (!isFiring) return { mark: markOf(alert), status }
   const missing = missingLabels(alert, watchOptions)
