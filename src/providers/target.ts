@@ -38,7 +38,7 @@ export function unwrap(text: string): string {
   return text
     .replace(/^(?:repo(?:sitory|sitori)?|feed|rss|page|halaman|situs) /i, '')
     .replace(/^[`"“]([^`"”]+)[`"”]/, '$1')
-    .replace(/^[<*_](\S+)[>*_](?= |$)/, '$1')
+    .replace(/^[<*_](?=\S*\w)(\S+)[>*_](?= |$)/, '$1')
     .replace(/^ci: /i, 'ci:')
 }
 

@@ -90,7 +90,7 @@ describe('watch', () => {
     expect(await told(channel, 'list')).toContain(`1. ${repo.name} releases · nothing heard yet`)
     await riset.happen(repo.push())
     const listed = await riset.command(channel, 'list')
-    expect(listed.text).toMatch(/last heard \d{4}-\d\d-\d\d \d\d:\d\d UTC/)
+    expect(listed.text).toMatch(/last heard <!date\^.*\|\d{4}-\d\d-\d\d \d\d:\d\d UTC>/)
 
     await riset.clickAnswer(listed, riset.slack.addChannel(), 'Remove 1')
     expect(riset.slack.responses.at(-1).text).toContain('no such watch')
