@@ -1,12 +1,11 @@
 import type { Db } from '../../db/schema.ts'
 import { listNoted, tallyNoted } from '../../db/tables/notifications.ts'
 import { listSubjects } from '../../db/tables/subjects.ts'
-import type { WatchTarget } from '../../db/tables/watch-targets.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { grouped } from '../../lib/text.ts'
+import type { Description } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
-import type { Envelope } from '../../report/event.ts'
 import { type Timed, timed } from '../../report/times.ts'
 import type { Followed } from './followed.ts'
 
@@ -29,7 +28,7 @@ export async function stateLines(
   const subjects = await Promise.all(watches.map(({ id }) => listSubjects(db, id, MAX_STATE_LINES)))
   const events = subjects.flat().map(({ event }) => event)
   const current = providers.of(watchTarget).current?.(events) ?? events
-  const all = current.map((event) => lineOf({ providers, watchTarget, language }, event, 'state'))
+  const all = current.map((event) => lineOf(providers.describe(event, watchTarget, language), 'state'))
   const lines = grouped(all, ({ text }) => text).flatMap((alike) => alike.slice(0, 1))
   const { details, providerErrors } = watchTarget
   const stale = providerErrors.all
@@ -52,6 +51,7 @@ export async function activityLines(
   const counts = providers.countsOf(await tallyNoted(db, selection), watchTarget, language)
   const events = (await listNoted(db, selection, limit)).map(({ event }) => event)
   const began = watches[0]?.createdAt ?? since
+  const recurring = (await providers.of(watchTarget).recurring?.(watchTarget, language)) ?? []
   const heading = (start: string): string => words.event.activityOf(watchTarget.details.name, start)
   return [
     began > since
@@ -60,19 +60,11 @@ export async function activityLines(
     { text: counts.join(' · ') || words.event.nothingHeard },
     ...events
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
-      .map((event) => lineOf({ providers, watchTarget, language }, event, 'entry')),
+      .map((event) => lineOf(providers.describe(event, watchTarget, language), 'entry')),
+    ...recurring.map((text) => ({ text })),
   ]
 }
 
-function lineOf(
-  {
-    providers,
-    watchTarget,
-    language,
-  }: { providers: Providers; watchTarget: WatchTarget; language: Language },
-  event: Envelope,
-  form: 'state' | 'entry',
-): Timed {
-  const description = providers.describe(event, watchTarget, language)
+function lineOf(description: Required<Description>, form: 'state' | 'entry'): Timed {
   return { text: description[form], times: description.times }
 }

@@ -11,8 +11,8 @@ import {
 } from '../provider.ts'
 import { filesNamedIn } from './code.ts'
 import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
-import { compareInTime, createExaminer } from './examiner.ts'
-import { markFlakes } from './flakes.ts'
+import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
+import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
 import { concerns, MAX_CHANGED_FILES, type Unapplied, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
@@ -43,7 +43,7 @@ export function repositoryEvents(
     writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
     async onEvent({ event, targetKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
-        await markFlakes(db, targetKey, event)
+        await markFlakes(db, targetKey, event, examineInTime(examine, COMPARING_MS))
       }
     },
     concerns: (stored, watch) =>
@@ -57,17 +57,15 @@ export function repositoryEvents(
     async react(given) {
       const { watch, stored, subject, signal } = given
       const { event } = stored
-      const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const read = examineInTime(examine, COMPARING_MS, signal)
+      const comparer = compareInTime(read, stored.id)
       let wanted: boolean | Unapplied = false
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
-        repeats: ({ eventId }) => isRepeatOf(eventId),
-        async sharedCard(run) {
-          const card = await findSharedCard(db, watch.id, run, ({ eventId }) => isRepeatOf(eventId))
-          // Its next failure is compared with this report, since another route words it differently.
-          return card && { ...card, eventId: stored.id }
-        },
+        isOnlyFlakes: () => isOnlyFlakes(db, stored, subject, read),
+        repeats: ({ eventId }) => comparer.repeats(eventId),
+        sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
         // A thread that follows a pull request is the card of all its failures.
         isStillFailing: async (passed, card) =>
           !watch.threadId && isStillFailing(db, watch.id, passed, card),
@@ -96,6 +94,7 @@ export function repositoryEvents(
     },
     nameOfCount: ({ type, change }, language) =>
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
+    recurring: ({ key }, language) => flakeLines(db, key, messages[language]),
     evidence: (context) => evidenceOn(enquiryOf(context)),
     files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }
