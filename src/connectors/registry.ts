@@ -37,12 +37,16 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
   return {
     connectors: connectors.map((connector) => guarded(connector, log)),
     tools: plugins.tools.map((tool) => openTool(tool, log)).concat(services.statistics ?? []),
-    async toolsOf(connector, signal) {
+    async toolsOf(connector, signal, context) {
       try {
-        const { id, isPrivate, isLocal, area, allows } = connector
-        const rules = { id, isPrivate, isLocal, area, allows }
-        const tools = (await connector.tools?.(signal)) ?? []
-        return tools.map((tool) => ({ ...openTool({ ...tool, ...rules }, log), name: tool.name }))
+        const { id, isPrivate, isLocal, isScreened, area, allows, isBuiltIn } = connector
+        const rules = { id, isPrivate, isLocal, isScreened, area, allows }
+        const tools = (await connector.tools?.(signal, context)) ?? []
+        return tools.map((tool) => ({
+          ...openTool({ ...tool, ...rules }, log, isBuiltIn),
+          name: tool.name,
+          maxPassages: tool.maxPassages,
+        }))
       } catch (error) {
         signal.throwIfAborted()
         log.warn(`${connector.id} offers no tools: ${messageOf(error)}`)
@@ -93,14 +97,16 @@ function checkIds(ids: string[]): void {
   }
 }
 
-function openTool(tool: ResearchTool, log: Log): OpenTool {
-  const { id, description, input, isPrivate, isLocal, area } = tool
+function openTool(tool: ResearchTool, log: Log, isBuiltIn?: boolean): OpenTool {
+  const { id, description, input, isPrivate, isLocal, isScreened, area } = tool
   if (!(input instanceof ZodObject))
     throw new Error(`The input of the tool ${id} must be a z.object`)
   const connector: Connector<unknown> = {
     id,
     isPrivate,
     isLocal,
+    isScreened,
+    isBuiltIn,
     area,
     allows: tool.allows?.bind(tool),
     read: async (location, { language, scope, channelId, signal }) =>

@@ -83,6 +83,14 @@ export function documentOf(content: Content, location: string, name: string): Do
   }
 }
 
+/** With a change to its own source and to each of its blocks'. */
+export function withSources(document: Document, change: (source: Source) => Source): Document {
+  const blocks = document.blocks.map((one) =>
+    one.source ? { ...one, source: change(one.source) } : one,
+  )
+  return { ...document, source: change(document.source), blocks }
+}
+
 const FIRST_PAGE = { blocks: 60, characters: 3000 }
 
 /** The opening of the first page or slide that has text. Other files have none. */

@@ -35,7 +35,8 @@ export function privateSourcesOf(source: Source): PrivateSources {
 }
 
 /** All but the web's pages and a public plug-in's text. A watched target or a message counts, though it has an address. */
-export function isPrivateText({ via, plugin, location }: Source): boolean {
+export function isPrivateText({ via, plugin, location, isFromRepository }: Source): boolean {
+  if (isFromRepository) return true
   if (plugin) return plugin.isPrivate
   return (via !== undefined && via !== 'given') || !isWebAddress(location)
 }

@@ -18,6 +18,8 @@ export interface Source {
   via?: 'given' | 'message' | 'channel' | 'watch'
   /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
   partOf?: string
+  /** Set if it was read from a watched repository with Riset's credentials, though a person gave its link. */
+  isFromRepository?: true
   /** Set for a message of a channel's history that answers another. */
   isReply?: true
   /** The connector or tool that it came from, if that is not one of Riset's own. */
@@ -62,7 +64,7 @@ export function connectorIdOf({ location, via, plugin }: Source): string {
 /** Whether it can be read again from its location alone, as a message or a tool's result cannot. */
 export function isRereadable(source: Source): boolean {
   const { location, via, plugin, readOn, isEarlier } = source
-  if (readOn || isEarlier) return false
+  if (readOn || isEarlier || source.isFromRepository) return false
   if (plugin) return plugin.id === 'statistics'
   return !via || (via === 'given' && isWebAddress(location) && !isMessageLink(location))
 }
@@ -210,6 +212,15 @@ export type Unreadable =
   | 'over-limit'
   /** Slack answered with its login page. */
   | 'missing-scope'
+  /** These are why a look-up in a repository gave nothing. */
+  | 'expired'
+  | 'no-permission'
+  | 'bad-key'
+  | 'rate-limited'
+  | 'service-down'
+  | 'no-text-file'
+  | 'bad-search'
+  | 'too-many-look-ups'
 
 /** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
 export interface Omission {

@@ -28,6 +28,8 @@ export interface AttachmentsWanted {
   /** The turns whose own links and files are meant, if they have any, as by "summarise this file". */
   focus: string[]
   signal: AbortSignal
+  /** Reads a link that is not the web's to read, or gives undefined. Throws `UnreadableError`. */
+  readOwn(url: string): Promise<Document | undefined>
   /** Told how many of a file's scanned pages have been read. */
   onOcr?(progress: { done: number; total: number }): void
 }

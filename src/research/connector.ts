@@ -23,6 +23,8 @@ export interface Restricted {
    * its queries are screened, and it is left out wherever the web is ruled out.
    */
   isLocal?: boolean
+  /** For a local one whose queries go to another company's service, and so are screened all the same. */
+  isScreened?: boolean
   /** What a limit such as `in:web` takes it for. By default the library if it is local, and else the web. */
   area?: Area
   /** Whether a Slack channel may use it, and see what rests on it. The terminal always may. */
@@ -39,8 +41,8 @@ export interface Connector<Context = RunContext> extends Restricted {
   read?(location: string, query: Query, context: Context): Promise<Document | undefined>
   /** All of its documents, if they are few enough to name. */
   list?(query: Query, context: Context): Promise<Source[]>
-  /** Tools that it knows only once it has connected. They have its id, and its rules govern them. */
-  tools?(signal: AbortSignal): Promise<ConnectorTool[]>
+  /** Tools that depend on a connection or on the thread. They have its id, and its rules govern them. */
+  tools?(signal: AbortSignal, context: Context): Promise<ConnectorTool[]>
   /** Whether the next connector is asked without waiting for it. Its results are then never final. */
   isConcurrent?: boolean
   /** The places that it searches, as people see them, if there are others than its id. */
@@ -124,9 +126,12 @@ export interface ResearchTool<Input = unknown> extends Restricted {
   read?(location: string, context: ToolQuery): Promise<Document | undefined>
 }
 
-export interface ConnectorTool extends Pick<ResearchTool, 'description' | 'input' | 'execute'> {
+export interface ConnectorTool<Input = unknown>
+  extends Pick<ResearchTool<Input>, 'description' | 'input' | 'execute'> {
   /** What a model calls it. */
   name: string
+  /** How many passages of one call are shown. By default, as many as of a query. */
+  maxPassages?: number
 }
 
 /** A tool as a connector whose context is its input, so that one set of rules governs both. */
@@ -141,7 +146,11 @@ export interface Sources {
   connectors: Connector[]
   tools: OpenTool[]
   /** A connector's own. Undefined if it does not answer. */
-  toolsOf(connector: Connector, signal: AbortSignal): Promise<OpenTool[] | undefined>
+  toolsOf(
+    connector: Connector,
+    signal: AbortSignal,
+    context: RunContext,
+  ): Promise<OpenTool[] | undefined>
   sql: Sql
   /** Whether the operator has turned outside search off for a channel. */
   isOffline(channelId: string | undefined): boolean

@@ -161,7 +161,7 @@ export function createFinder(parts: Parts): Finder {
 
   async function connectorTools(only: string[] | undefined): ReturnType<Finder['connectorTools']> {
     const asked = inScope(only).filter((one) => one.tools)
-    const lists = await Promise.all(asked.map((one) => toolsOf(one, signal)))
+    const lists = await Promise.all(asked.map((one) => toolsOf(one, signal, unasked)))
     const down = asked.filter((_, at) => !lists[at]).map(({ id }) => id)
     return { tools: lists.flatMap((some) => some ?? []), down }
   }
@@ -185,7 +185,8 @@ export function createFinder(parts: Parts): Finder {
   async function find(asked: string, { only, document, url, call }: Within): Promise<SearchResult> {
     if (call) {
       const search = searchOf(textsIn(call.input).join(' '), only)
-      return remembering(await searchAll([call.tool], search, call.input))
+      const limit = call.tool.maxPassages ?? search.limit
+      return remembering(await searchAll([call.tool], { ...search, limit }, call.input))
     }
     const search = searchOf(searchWordsOf(asked), only)
     if (document) return merge([await resultsIn(document)], search)

@@ -14,11 +14,9 @@ import type { Attempt, Commands, Run, ThreadContext } from './run.ts'
 import { openSourceAccess, type SourceDependencies } from './source-access.ts'
 import type { BudgetConfig, Fees } from './spend/run-budget.ts'
 import { type Spending, sharesIn } from './spend/shares.ts'
-import type { Watched } from './watched.ts'
 
 /** What every run is opened with. */
 export interface Dependencies extends SourceDependencies {
-  watched: Watched
   memory: ThreadMemory
   budgetConfig: BudgetConfig
   commands: Commands

@@ -15,7 +15,7 @@ import { withoutLimits } from '../report/phrases.ts'
 import { isPrivateText } from '../report/privacy.ts'
 import { coverageLines } from '../report/query.ts'
 import { askerWords, type Request } from '../report/request.ts'
-import { type Excerpt, type Passage, sourcesOf } from '../report/source.ts'
+import { type Excerpt, type Passage, type Source, sourcesOf } from '../report/source.ts'
 import { hasOwnTopic, type TraitsOf } from './kind-traits.ts'
 
 /**
@@ -138,10 +138,10 @@ async function returnedBy(db: Db, threadId: string, connectorId: string): Promis
   const passages = await listPassages(db, threadId)
   const runIds = (await listRunsOf(db, threadId)).map(({ id }) => id)
   const steps = await listStepsOf(db, runIds)
+  const isIts = ({ plugin, isFromRepository }: Source): boolean =>
+    (isFromRepository ? 'repository' : plugin?.id) === connectorId
   return [
-    ...passages
-      .filter(({ source, query }) => source.plugin?.id === connectorId && !query)
-      .flatMap(textsOf),
+    ...passages.filter(({ source, query }) => isIts(source) && !query).flatMap(textsOf),
     ...steps.flatMap(({ remark, remarkFrom }) => (remarkFrom === connectorId ? remark : [])),
   ]
 }

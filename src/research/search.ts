@@ -77,7 +77,8 @@ async function ask<Context>(
   const { limit: _limit, mayUse, mayPay: _mayPay, holdsBack, isCopy: _isCopy, ...query } = search
   const names = mayUse?.(connector) === false ? [] : await placesToAsk(connector, search)
   if (names.length === 0) return {}
-  if (!connector.isLocal && (await holdsBack?.(query.text, connector.id))) {
+  const isScreened = !connector.isLocal || connector.isScreened
+  if (isScreened && (await holdsBack?.(query.text, connector.id))) {
     return { places: names.map((name) => ({ name, outage: 'private-query' })) }
   }
   return connector.search({ ...query, only: names.map((name) => name.toLowerCase()) }, context)

@@ -23,6 +23,7 @@ import { createScreen } from './screen.ts'
 import { sourcePolicyOf } from './source-policy.ts'
 import type { Fees } from './spend/run-budget.ts'
 import { submittedOf } from './submissions.ts'
+import { readLink, type Watched } from './watched.ts'
 
 export interface SourceDependencies {
   db: Db
@@ -31,6 +32,7 @@ export interface SourceDependencies {
   /** Undefined where there are no channels. */
   channelReader?: ChannelReader
   privacy: Privacy
+  watched: Watched
   kindOf: KindOf
 }
 
@@ -170,7 +172,7 @@ async function barsOn(
 
 /** Reads the thread's links and files, and keeps a draft that is being checked apart from them. */
 async function openAttachments(
-  { attachments, kindOf }: SourceDependencies,
+  { attachments, watched, kindOf }: SourceDependencies,
   { thread, stored: { request }, signal, runInbox, onProgress }: Attempt,
   { limits, turns, write }: Parts,
   { channelScope, history }: Pick<Run, 'history'> & { channelScope: Scope },
@@ -186,7 +188,9 @@ async function openAttachments(
     const label = messages[request.language].progress.ocr(done, total)
     onProgress([{ label, state: done < total ? 'running' : 'done' }])
   }
-  const wanted = { write, signal, channelScope, focus, onOcr, threadId: thread.id }
+  const readOwn: AttachmentsWanted['readOwn'] = (url) =>
+    readLink(watched, { thread, language: request.language, signal }, url)
+  const wanted = { write, signal, channelScope, focus, readOwn, onOcr, threadId: thread.id }
   const readAll = attachments.open(wanted)
   const unlessStopped = (error: unknown): LoadedAttachments => {
     if (runInbox.stop.aborted) return NO_ATTACHMENTS

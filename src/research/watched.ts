@@ -1,8 +1,10 @@
 import type { Thread } from '../db/tables/threads.ts'
+import type { Document } from '../documents/document.ts'
 import type { Language } from '../i18n/language.ts'
 import type { RunError } from '../i18n/messages.ts'
 import type { NamedLog } from '../report/shown-log.ts'
-import type { EvidenceGroup, Excerpt } from '../report/source.ts'
+import type { EvidenceGroup } from '../report/source.ts'
+import type { Repository } from './look-ups.ts'
 
 /** What code has gathered on an event. */
 export interface EventEvidence {
@@ -32,8 +34,8 @@ export interface Watched {
   eventEvidence(reader: Reader, eventId: string): Promise<EventEvidence | undefined>
   /** Spends the channel's allowance on the thread's held card. False if there is none left. */
   claimPost(thread: Thread): Promise<boolean>
-  /** The files that a text names, in the repository of the thread's event. */
-  files(reader: Reader, text: string): Promise<Excerpt[]>
+  /** Those in which things can be looked up. Ask again before each look-up. */
+  repositories(reader: Reader): Promise<Repository[]>
 }
 
 export const NOTHING_WATCHED: Watched = {
@@ -41,5 +43,18 @@ export const NOTHING_WATCHED: Watched = {
   activity: async () => [],
   eventEvidence: async () => undefined,
   claimPost: async () => false,
-  files: async () => [],
+  repositories: async () => [],
+}
+
+/** Undefined unless the link is to an item of a repository that the thread may read. Throws `UnreadableError`. */
+export async function readLink(
+  watched: Watched,
+  reader: Reader,
+  url: string,
+): Promise<Document | undefined> {
+  for (const repository of await watched.repositories(reader)) {
+    const document = await repository.readLink(url)
+    if (document) return document
+  }
+  return undefined
 }

@@ -1,6 +1,6 @@
 import { countMatches, rank } from '../../documents/ranking.ts'
 import { inTurn } from '../../lib/text.ts'
-import { asksForGist, pointsAtAttachment } from '../../report/given.ts'
+import { asksForGist, linksIn, pointsAtAttachment } from '../../report/given.ts'
 import type { Excerpt } from '../../report/source.ts'
 import type { LoadedAttachments } from '../../research/attachments.ts'
 import type { Connector } from '../../research/connector.ts'
@@ -39,9 +39,18 @@ function passagesFor(text: string, read: LoadedAttachments['read'], topic: strin
   const hits = rank(text, indexes, PASSAGES_PER_QUERY)
   // "What does this say?" shares no word with what it points at.
   const wantsGist = asksForGist(topic) || (hits.length === 0 && pointsAtAttachment(topic))
-  if (!wantsGist) return hits
-  const share = Math.ceil(PASSAGES_PER_QUERY / read.length)
-  const samples = inTurn(read.map(({ passages }) => sampleOf(passages, share)))
+  // Nor does "why did this fail?" with an error, which is what a look-up opens with.
+  const lookedUp = read.filter(
+    ({ url, document }) => document.source.isFromRepository && linksIn(topic).includes(url),
+  )
+  const sampled = wantsGist && lookedUp.length === 0 ? read : lookedUp
+  if (sampled.length === 0) return hits
+  const share = Math.ceil(PASSAGES_PER_QUERY / sampled.length)
+  const samples = inTurn(
+    sampled.map(({ document, passages }) =>
+      document.source.isFromRepository ? passages.slice(0, share) : sampleOf(passages, share),
+    ),
+  )
   return inTurn([samples, hits.filter((hit) => !samples.some(({ text }) => text === hit.text))])
 }
 

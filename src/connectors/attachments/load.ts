@@ -11,6 +11,7 @@ import {
   documentOf,
   omissionsOf,
   UnreadableError,
+  withSources,
 } from '../../documents/document.ts'
 import { READERS_VERSION } from '../../documents/parser.ts'
 import { addDocument, createIndex } from '../../documents/passage-index.ts'
@@ -54,6 +55,14 @@ const READERS_CAUSES: Unreadable[] = [
   'table-too-large',
   'workbook-too-large',
   'too-complex',
+]
+/** Only a link into a watched repository meets these. */
+const PASSING_CAUSES: Unreadable[] = [
+  'rate-limited',
+  'service-down',
+  'bad-key',
+  'no-permission',
+  'too-many-look-ups',
 ]
 /** Each can take 50 MB while it is read. */
 const downloads = new Sema(3)
@@ -158,9 +167,10 @@ function isWorthAnotherTry(attachment: Attachment, cause: Unreadable): boolean {
   return mayMend(attachment, cause) || (isOutdated && READERS_CAUSES.includes(cause))
 }
 
-/** Slack comes back, and a scope can be granted. A dead link would delay every later run. */
+/** Slack and GitHub come back, and a permission can be granted. A dead link would delay every later run. */
 function mayMend({ file }: Attachment, cause: Unreadable): boolean {
-  return file !== null && (cause === 'missing-scope' || cause === 'unreachable')
+  if (!file) return PASSING_CAUSES.includes(cause)
+  return cause === 'missing-scope' || cause === 'unreachable'
 }
 
 /** A file that older readers stored is read again. A link is not, since it may lead to other text by now. */
@@ -171,8 +181,7 @@ async function latestOf(parts: Parts, attachment: Named): Promise<Document> {
   if (stored && (!file || readersVersion === READERS_VERSION)) return stored
   let document: Document
   try {
-    const { source, ...body } = await read(parts, attachment)
-    document = { ...body, source: { ...source, via: 'given' } }
+    document = withSources(await read(parts, attachment), (one) => ({ ...one, via: 'given' }))
   } catch (error) {
     if (!stored || parts.signal.aborted || !(error instanceof UnreadableError)) throw error
     if (mayMend(attachment, error.reason)) return stored
@@ -192,10 +201,13 @@ function settle(
 }
 
 async function read(
-  { sources, download, channelScope, signal, onOcr }: Parts,
+  { sources, download, channelScope, signal, readOwn, onOcr }: Parts,
   { url, file, location }: Named,
 ): Promise<Document> {
-  if (!file) return sources.web.readWithOcr(url, channelScope, { signal, onProgress: onOcr })
+  if (!file) {
+    const own = allowsAddress(channelScope, url) ? await readOwn(url) : undefined
+    return own ?? sources.web.readWithOcr(url, channelScope, { signal, onProgress: onOcr })
+  }
   const { name, size } = file
   const refusal = refusalOf(name)
   if (!download || refusal) throw new UnreadableError(refusal ?? 'unsupported')

@@ -61,6 +61,18 @@ export function findKeptEvent(db: Db, id: string): Promise<StoredEvent | undefin
   return db.selectFrom('events').selectAll().where('id', '=', id).executeTakeFirst()
 }
 
+export function findEventByKey(
+  db: Db,
+  targetKey: string,
+  key: string,
+): Promise<StoredEvent | undefined> {
+  return db
+    .selectFrom('events')
+    .selectAll()
+    .where((where) => where.and({ targetKey, key }))
+    .executeTakeFirst()
+}
+
 /** The subject's event that arrived last. */
 export function findLastEvent(
   db: Db,

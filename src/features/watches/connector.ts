@@ -1,18 +1,138 @@
-import type { Connector } from '../../research/connector.ts'
-import type { Watched } from '../../research/watched.ts'
+import { z } from 'zod'
+import { UnreadableError } from '../../documents/document.ts'
+import { messages } from '../../i18n/messages.ts'
+import { clip, oneLine } from '../../lib/text.ts'
+import type { Outage, Unreadable } from '../../report/source.ts'
+import type { Connector, ConnectorTool, ToolResults } from '../../research/connector.ts'
+import { ITEM_KINDS, type Repository, SEARCH_KINDS } from '../../research/look-ups.ts'
+import { type Reader, readLink, type Watched } from '../../research/watched.ts'
 
-/** A query that names a file in the repository of its thread's event is answered from there alone. */
+/** About as much as one call of `read` shows. */
+const MAX_PASSAGES = 28
+const MAX_REPOSITORIES_NAMED = 20
+const MAX_ASKED_CHARACTERS = 100
+
+/** After one of these, the same call may go better. */
+const OUTAGES: Partial<Record<Unreadable, Outage>> = {
+  'rate-limited': 'rate-limited',
+  'bad-key': 'bad-key',
+  'service-down': 'down',
+}
+
+const optional = z
+  .string()
+  .nullish()
+  .transform((text) => text?.trim() || undefined)
+const day = z.iso
+  .date()
+  .nullish()
+  .transform((text) => text ?? undefined)
+
+const item = z.object({
+  kind: z.enum(ITEM_KINDS),
+  id: z.coerce.string().describe('A number, an id, a commit or a path'),
+  ref: optional.describe('A file’s commit or branch'),
+  workflow: optional.describe('A run’s, if known'),
+  repository: optional,
+})
+
+const search = z.object({
+  kind: z.enum(SEARCH_KINDS),
+  words: optional.describe('A few, all of which must match. No operators'),
+  since: day,
+  until: day,
+  repository: optional,
+})
+
+/** Look-ups in the repositories that a channel watches. A channel that watches none gets no tools. */
 export function repositoryConnector({ watched }: { watched: Watched }): Connector {
+  /** The channel is checked again at each call, since it can be shared during a run. */
+  async function ask(
+    reader: Reader,
+    given: string | undefined,
+    asked: string,
+    lookUp: (repository: Repository) => Promise<ToolResults>,
+  ): Promise<ToolResults> {
+    const all = await watched.repositories(reader)
+    const repository = chosenAmong(all, given)
+    if (!repository)
+      return { refusal: `Give "repository". Only these can be read here: ${namesOf(all)}.` }
+    const { name, service } = repository
+    try {
+      return { ...(await lookUp(repository)), places: [{ name: service }] }
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error
+      const location = `${name}, ${clip(oneLine(asked), MAX_ASKED_CHARACTERS)}`
+      return {
+        places: [{ name: service, outage: OUTAGES[error.reason] }],
+        skipped: [{ location, cause: error.reason }],
+      }
+    }
+  }
+
+  function toolsFor(reader: Reader, all: Repository[]): ConnectorTool[] {
+    const { kinds } = messages[reader.language].lookUp
+    const lookUp: ConnectorTool<z.output<typeof item>> = {
+      name: 'lookUp',
+      description:
+        `Fetches one thing from ${namesOf(all)}. A failed run comes with its logs’ errors and its ` +
+        'diff, and a job with its log. To see more of it, read after the last passage, or search within it.',
+      input: item,
+      maxPassages: MAX_PASSAGES,
+      execute: ({ repository, ...wanted }) =>
+        ask(reader, repository, `${kinds[wanted.kind]} ${wanted.id}`, async (one) => ({
+          documents: [await one.fetch(wanted)],
+        })),
+    }
+    const searchRepository: ConnectorTool<z.output<typeof search>> = {
+      name: 'searchRepository',
+      description:
+        'Lists what matches in one of those repositories, which search does not cover. "shipped" is the ' +
+        'merged pull requests, releases and deployments of a period, by default the last 7 days.',
+      input: search,
+      maxPassages: 2 * MAX_PASSAGES,
+      execute: ({ repository, ...wanted }) =>
+        ask(reader, repository, kinds[wanted.kind], async (one) => ({
+          excerpts: await one.search(wanted),
+        })),
+    }
+    return [lookUp, searchRepository]
+  }
+
   return {
     id: 'repository',
     isBuiltIn: true,
     // Some repositories are public, so `watched` decides for each who may see it.
     isPrivate: false,
     isLocal: true,
+    isScreened: true,
     area: 'watched',
-    async search({ signal }, { thread, request, asked }) {
-      const excerpts = await watched.files({ thread, language: request.language, signal }, asked)
-      return { excerpts, isFinal: excerpts.length > 0 }
+    // The service allows few searches a minute, so only a tool asks it.
+    places: [],
+    search: async () => ({}),
+    read: (location, { signal }, { thread, request: { language } }) =>
+      readLink(watched, { thread, language, signal }, location),
+    async tools(signal, { thread, request: { language } }) {
+      const reader = { thread, language, signal }
+      const all = await watched.repositories(reader)
+      return all.length > 0 ? toolsFor(reader, all) : []
     },
   }
+}
+
+/** With no name, it is the thread's own, or the only one. */
+function chosenAmong(all: Repository[], given: string | undefined): Repository | undefined {
+  const meant = given
+    ? all.filter(({ name }) => `/${name.toLowerCase()}`.endsWith(`/${given.toLowerCase()}`))
+    : all.filter(({ isOfThread }) => isOfThread || all.length === 1)
+  return meant.length === 1 ? meant[0] : undefined
+}
+
+function namesOf(all: Repository[]): string {
+  const names = all
+    .toSorted((one, other) => Number(other.isOfThread) - Number(one.isOfThread))
+    .slice(0, MAX_REPOSITORIES_NAMED)
+    .map(({ name, isOfThread }) => (isOfThread ? `${name} (this thread’s)` : name))
+  const more = all.length - names.length
+  return `${names.join(', ') || 'none'}${more > 0 ? ` and ${more} more` : ''}`
 }

@@ -6,13 +6,14 @@ import { listWatches } from '../../db/tables/watches.ts'
 import { inGroups, isoDay } from '../../lib/text.ts'
 import type { EvidenceContext } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
-import type { EvidenceGroup } from '../../report/source.ts'
+import type { EvidenceGroup, Source } from '../../report/source.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
 import type { Access } from '../../threads/access.ts'
 import type { Inbox } from '../../threads/inbox.ts'
 import { activityLines, stateLines } from './activity.ts'
 import { claimPost } from './announcing.ts'
 import { type Followed, followedIn } from './followed.ts'
+import { fromRepository, repositoriesAmong } from './repositories.ts'
 
 interface Parts {
   db: Db
@@ -28,20 +29,26 @@ const LINES_IN_PASSAGE = 20
 
 /** The one door through which runs read watch targets. Whatever passes it marks their thread. */
 export function createWatched({ db, access, inbox, providers }: Parts): Watched {
-  async function groups(
+  async function enter(
     { thread }: Reader,
+    isWanted: (followed: Followed) => boolean,
+  ): Promise<Followed[]> {
+    const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
+    const targetKeys = all
+      .map(({ watchTarget }) => watchTarget.key)
+      .filter((key) => !thread.targetKeys.includes(key))
+    if (targetKeys.length > 0) await addPrivateSources(db, thread.id, { targetKeys })
+    return all
+  }
+
+  async function groups(
+    reader: Reader,
     linesOf: (followed: Followed, watchTargets: number) => Promise<string[]>,
     isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<EvidenceGroup[]> {
-    const all = (await followedIn(db, access, thread.channel)).filter(isWanted)
+    const all = await enter(reader, isWanted)
     return Promise.all(
-      all.map(async (followed) => {
-        const { watchTarget } = followed
-        if (!thread.targetKeys.includes(watchTarget.key)) {
-          await addPrivateSources(db, thread.id, { targetKeys: [watchTarget.key] })
-        }
-        return groupOf(watchTarget, await linesOf(followed, all.length))
-      }),
+      all.map(async (one) => groupOf(one.watchTarget, await linesOf(one, all.length))),
     )
   }
 
@@ -79,16 +86,21 @@ export function createWatched({ db, access, inbox, providers }: Parts): Watched 
     async eventEvidence(reader, eventId) {
       const enquiry = await enquire(reader, eventId)
       if (!enquiry) return undefined
-      const evidence = await providers.of(enquiry.watchTarget).evidence(enquiry)
-      return { ...evidence, groups: evidence.groups.map(viaWatch) }
+      const provider = providers.of(enquiry.watchTarget)
+      const evidence = await provider.evidence(enquiry)
+      const label = provider.lookUps ? fromRepository : viaWatch
+      const groups = evidence.groups.map((group) => ({
+        ...group,
+        excerpts: group.excerpts.map((one) => ({ ...one, source: label(one.source) })),
+      }))
+      return { ...evidence, groups }
     },
 
     claimPost: (thread) => claimPost({ inbox, providers }, thread),
 
-    async files(reader, text) {
-      const { eventId } = reader.thread
-      const enquiry = eventId && (await enquire(reader, eventId))
-      return (enquiry && (await providers.of(enquiry.watchTarget).files?.(enquiry, text))) || []
+    async repositories(reader) {
+      const all = await enter(reader, (one) => 'lookUps' in providers.of(one.watchTarget))
+      return repositoriesAmong({ db, providers }, all, reader)
     },
   }
 }
@@ -98,11 +110,8 @@ function isTheirs({ thread }: Reader, { watches }: Followed): boolean {
   return watches.some(({ threadId }) => threadId === thread.id)
 }
 
-function viaWatch({ label, excerpts }: EvidenceGroup): EvidenceGroup {
-  return {
-    label,
-    excerpts: excerpts.map((one) => ({ ...one, source: { ...one.source, via: 'watch' } })),
-  }
+function viaWatch(source: Source): Source {
+  return { ...source, via: 'watch' }
 }
 
 function groupOf({ details }: WatchTarget, [label = '', ...lines]: string[]): EvidenceGroup {

@@ -1,4 +1,5 @@
 import { count } from './count.ts'
+import { lookUpFailures } from './look-ups.ts'
 
 export const reports = {
   report: {
@@ -25,6 +26,7 @@ export const reports = {
     snippet: 'only a search snippet was read',
     ocr: 'read by OCR, which can misread figures',
     messages: 'this thread’s messages',
+    repository: 'the watched repositories',
     lastAnswer: 'The last answer',
     given: 'what was given in this thread',
     channel: 'this channel’s messages',
@@ -175,6 +177,7 @@ export const reports = {
   },
 
   unreadable: {
+    ...lookUpFailures,
     unsupported: 'unsupported format',
     'too-large':
       'too large: over 50 MB, 10 million characters, 200,000 lines or 50 megapixels, or 5 MB for a web page',

@@ -1,4 +1,5 @@
 import type { reports as english } from '../en/reports.ts'
+import { lookUpFailures } from './look-ups.ts'
 
 export const reports: typeof english = {
   report: {
@@ -25,6 +26,7 @@ export const reports: typeof english = {
     snippet: 'hanya cuplikan pencarian yang terbaca',
     ocr: 'dibaca dengan OCR, angkanya bisa salah baca',
     messages: 'pesan di utas ini',
+    repository: 'repositori yang dipantau',
     lastAnswer: 'Jawaban terakhir',
     given: 'yang diberikan di utas ini',
     channel: 'pesan di kanal ini',
@@ -170,6 +172,7 @@ export const reports: typeof english = {
   },
 
   unreadable: {
+    ...lookUpFailures,
     unsupported: 'format tidak didukung',
     'too-large':
       'terlalu besar: lebih dari 50 MB, 10 juta karakter, 200.000 baris, atau 50 megapiksel, atau 5 MB untuk halaman web',

@@ -111,11 +111,11 @@ function quoted(text: string): string {
   return `“${clip(text, MAX_STEER_CHARACTERS)}”`
 }
 
+const OWN_PLACES = ['library', 'given', 'messages', 'channel', 'repository'] as const
+
 function nameOf({ name, outage }: Place, words: Messages): string {
-  const shown =
-    name === 'library' || name === 'given' || name === 'messages' || name === 'channel'
-      ? words.report[name]
-      : name
+  const own = OWN_PLACES.find((one) => one === name)
+  const shown = own ? words.report[own] : name
   return outage ? `${shown} (${words.outage[outage]})` : shown
 }
 

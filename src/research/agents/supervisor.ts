@@ -71,8 +71,8 @@ const activity = createTool({
   id: 'activity',
   description:
     'Adds to the findings how the repositories, CI and feeds that this channel watches stand now, and ' +
-    'what happened in them. For a question about those, use this and not periset, then delegate ' +
-    'to penulis.',
+    'what happened in them. For how they stand, use this, then delegate to penulis. For a certain run, ' +
+    'commit, pull request, issue or file, a search of those, or what shipped, send periset, which can look them up.',
   inputSchema: z.object({ days: z.number().describe('How far back to look, such as 7') }),
   execute: ({ days }, { requestContext }) => {
     const { supervisorOptions, guard } = agentContextOf(requestContext)

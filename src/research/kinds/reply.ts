@@ -46,8 +46,6 @@ const ON_SIGNAL = `A script has sent this thread a notification. It is among the
 Delegate to penulis, with a "question" on what it means for this thread. Research first
 only if that needs it. If it tells the thread nothing new, call staySilent.`
 
-const ON_REPOSITORY = `To read a file of this thread's repository, have periset search for its path.`
-
 /** A follow-up in a thread. */
 export const reply: Kind = askingForFile(
   {
@@ -68,7 +66,6 @@ async function perform(run: Run, conversation: Conversation): Promise<Conclusion
     briefing: paragraphs(
       SUPERVISOR_TASK,
       signals.length > 0 && ON_SIGNAL,
-      run.thread.eventId && ON_REPOSITORY,
       `The stored findings:\n${showFindings([...run.usable(run.history.findings), ...signals])}`,
     ),
     delegates: ['periset', 'penulis'],
