@@ -10,10 +10,10 @@ import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Envelope, ProviderError } from '../report/event.ts'
 import type { EventCard } from '../report/event-card.ts'
-import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
+import type { LookUps } from './look-ups.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -54,8 +54,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   nameOfCount?(counted: Pick<Event, 'type' | 'change'>, language: Language): string
   /** All that a run on the event may cite. */
   evidence(context: EvidenceContext<Event>): Promise<EventEvidence> | EventEvidence
-  /** The watch target's files that a text names. */
-  files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
+  /** Where its watch targets are repositories: what agents may fetch and search in them. */
+  lookUps?: LookUps<Event>
 }
 
 /** What is registered in `src/app.ts`. */

@@ -6,7 +6,6 @@ import {
   json,
   record,
   research,
-  search,
   tagged,
   write,
 } from '../support/scripts.ts'
@@ -273,7 +272,9 @@ describe('a card', () => {
     riset.model.play({
       supervisor: followsUp(research('Tax\nsrc/tax.ts'), write()),
       periset: (call) => {
-        if (call.step === 0) return search('src/tax.ts .env.local ../other/x.ts')
+        const paths = ['src/tax.ts', '.env.local', '../other/x.ts']
+        if (call.step === 0)
+          return { toolCalls: paths.map((id) => ['lookUp', { kind: 'file', id }]) }
         return record({
           text: 'The rate is set there.',
           cites: [tagged(call.results[0], 'passage')[0].id],

@@ -2,6 +2,7 @@ import { createHash, createHmac, generateKeyPairSync, randomUUID, verify } from 
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { findJob, type Reply, refusal, serve } from './fake-github-routes.ts'
+import { serveLookUp, serveSearch } from './fake-look-ups.ts'
 import { FakeRepository, type RepositoryOptions } from './fake-repository.ts'
 import { timestamp } from './github-payloads.ts'
 import { startLoopbackServer } from './loopback-server.ts'
@@ -89,6 +90,8 @@ export async function startFakeGitHub({ prefix = '' } = {}): Promise<FakeGitHub>
     }
     const needsApp = isExchange || /^\/repos\w*\/([^/]+\/){1,2}installation$/.test(path)
     if (caller === 'unknown' || needsApp !== (caller === 'app')) return refusal(401)
+    if (path.startsWith('/search/'))
+      return serveSearch([...repositories], url, caller !== 'anonymous')
     return isExchange ? issueToken() : answerForRepository(path, url, caller)
   }
 
@@ -117,7 +120,7 @@ export async function startFakeGitHub({ prefix = '' } = {}): Promise<FakeGitHub>
     // The token is a fine-grained one, and those cannot be given the Checks permission.
     if (caller === 'token' && repo.json.private && rest.startsWith('/check-'))
       return refusal(403, 'Resource not accessible by personal access token')
-    return serve(repo, rest, url, logs.url)
+    return serveLookUp(repo, rest, url) ?? serve(repo, rest, url, logs.url)
   }
 
   function handle(request: IncomingMessage, response: ServerResponse): void {

@@ -25,8 +25,11 @@ export interface RepositoryApi {
   signal: AbortSignal
   /** `path` is what follows `/repos/owner/name`, already encoded. */
   get(path: string, asking?: Asking): Promise<ApiResponse>
+  search(index: SearchIndex, terms: string, more: Record<string, string>): Promise<ApiResponse>
   hasCredentials(): Promise<boolean>
 }
+
+export type SearchIndex = 'issues' | 'commits' | 'code'
 
 export type Connect = (repository: string, signal: AbortSignal) => RepositoryApi
 
@@ -54,11 +57,8 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
     )
   }
 
-  return (repository, signal) => ({
-    signal,
-    hasCredentials: async () => Boolean(await tokenFor(repository, signal)),
-    async get(path, asking = {}) {
-      const url = `/repos/${repository}${path}`
+  return (repository, signal) => {
+    async function ask(url: string, asking: Asking = {}): Promise<ApiResponse> {
       const key = await tokenFor(repository, signal)
       try {
         return await send(url, key, asking, signal)
@@ -68,8 +68,17 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
         installations?.forget(repository)
         return send(url, await tokenFor(repository, signal), asking, signal)
       }
-    },
-  })
+    }
+    return {
+      signal,
+      hasCredentials: async () => Boolean(await tokenFor(repository, signal)),
+      get: (path, asking) => ask(`/repos/${repository}${path}`, asking),
+      search: (index, terms, more) =>
+        ask(
+          `/search/${index}?${new URLSearchParams({ ...more, q: `repo:${repository} ${terms}` })}`,
+        ),
+    }
+  }
 }
 
 /** An answer of another shape is a proxy's page, or a body that broke off. */

@@ -13,7 +13,14 @@ const RETRY_DELAYS_MS = [500, 1500]
 type Log = ReadableStream<Uint8Array>
 
 export async function readLog(api: RepositoryApi, jobId: number): Promise<LogExcerpt> {
-  return excerptOf(chunksOf(await awaitLog(api, jobId), api.signal))
+  return excerptOf(await streamLog(api, jobId))
+}
+
+export async function streamLog(
+  api: RepositoryApi,
+  jobId: number,
+): Promise<AsyncIterable<Uint8Array>> {
+  return chunksOf(await awaitLog(api, jobId), api.signal)
 }
 
 async function awaitLog(api: RepositoryApi, jobId: number): Promise<Log> {

@@ -2,7 +2,7 @@ import type { GitHubConfig } from '../../config/config.ts'
 import type { TargetDetails } from '../../report/watch.ts'
 import type { Poller } from '../provider.ts'
 import type { RepositoryReader } from '../repository/reader.ts'
-import { createConnect } from './api.ts'
+import { type Connect, createConnect } from './api.ts'
 import { examine } from './examine.ts'
 import { readChanges, readFile } from './files.ts'
 import { type FoundNumbered, findNumbered, findRepository } from './find.ts'
@@ -11,6 +11,7 @@ import { createReceiver, type Receiver } from './webhook.ts'
 
 export interface GitHub extends Required<RepositoryReader> {
   poller: Poller
+  connect: Connect
   /** The host that links to its pages have. */
   host: string
   /** Follows a rename. Throws `Unavailable`. */
@@ -32,6 +33,7 @@ export function createGitHub(config: GitHubConfig): GitHub {
     watchTarget.url ?? `https://${host}/${watchTarget.name}`
   return {
     host,
+    connect,
     poller: createPoller(config, connect),
     findRepository: (name, signal) => findRepository(connect(name, signal)),
     findNumbered: (watchTarget, number, signal) =>

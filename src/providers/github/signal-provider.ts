@@ -14,6 +14,7 @@ import { ownWatchOptions, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
+import { gitHubLookUps } from './look-ups/look-ups.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
 
@@ -26,6 +27,7 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     ...repositoryEvents(db, github),
     id: GITHUB,
     needsListing: true,
+    lookUps: gitHubLookUps(db, github),
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
       withoutIdleFilters(await plan(github, mode, target, context), context.language),

@@ -30,6 +30,10 @@ const NOT_THE_TEAMS = /^\/|\.\.|node_modules|site-packages|(?:^|\/)vendor\//
 const HOLDS_SECRETS = /(?:^|\/)\.(?:env|npmrc|netrc)\b|\.(?:env|pem|key|p12|pfx|tfvars)$/i
 const GENERATED = /(?:\.lock|-lock\.\w+|\.sum|\.min\.\w+|\.map)$/
 
+export function holdsSecrets(path: string): boolean {
+  return HOLDS_SECRETS.test(path)
+}
+
 /** The list of changed files, and the patches likeliest to matter: first those that `text` names. */
 export function diffEvidence(changes: Change[], text: string, words: Messages): EvidenceGroup {
   const isNamed = ({ path }: Change): boolean => text.includes(path.split('/').at(-1) ?? path)

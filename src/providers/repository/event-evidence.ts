@@ -27,6 +27,8 @@ export interface Enquiry {
   examine: Examiner
   words: Messages
   signal: AbortSignal
+  /** Whether a person asked, so that all is read though a card would need none of it. */
+  isAsked?: boolean
 }
 
 /** A paragraph is cut only if it is longer than this by itself. */
@@ -75,7 +77,7 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
     caveats: logCaveats(found, words),
     needless: await whyNeedless(db, watch, { ...stored, event }, found),
   }
-  if (eventEvidence.needless) return eventEvidence
+  if (eventEvidence.needless && !enquiry.isAsked) return eventEvidence
 
   const logged = logs.flatMap(({ excerpts }) => excerpts.map(({ text }) => text)).join('\n')
   const { changes, caveats } = await changesOf(enquiry, event)
@@ -93,7 +95,7 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
 }
 
 /** Reads the repository as it was at the event's commit. */
-export function fileReader({ reader, watchTarget, stored: { event }, signal }: Enquiry): ReadFile {
+function fileReader({ reader, watchTarget, stored: { event }, signal }: Enquiry): ReadFile {
   const commit = 'commit' in event ? event.commit : undefined
   return async (path) =>
     reader.file?.(watchTarget.details, { path, commit }, signal).catch(unlessUnavailable)

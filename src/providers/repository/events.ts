@@ -8,8 +8,7 @@ import {
   type Situation,
   unlessUnavailable,
 } from '../provider.ts'
-import { filesNamedIn } from './code.ts'
-import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
+import { type Enquiry, evidenceOn } from './event-evidence.ts'
 import { compareInTime, createExaminer } from './examiner.ts'
 import { markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
@@ -87,7 +86,6 @@ export function repositoryEvents(
     nameOfCount: ({ type, change }, language) =>
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
     evidence: (context) => evidenceOn(enquiryOf(context)),
-    files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }
 }
 
