@@ -100,6 +100,8 @@ export interface Line {
   working?: Working
   /** For a judgement: the texts of the claims that it rests on. Older reports lack them. */
   basis?: string[]
+  /** For a diagnosis's judgement: the commit that it blames, as the writer gave it. */
+  blames?: string
   /** Its figures that nothing it cites gives: a result, the asker's own, or a checked draft's. Older reports lack it. */
   unsourced?: string[]
   /** In the check of a draft: the draft's words that have a wrong sum, and the result that they state. */
@@ -214,6 +216,8 @@ export type Conclusion = Result & {
   searched: Place[]
   caveats: string[]
   log?: ShownLog
+  /** For a diagnosis: the commit that its claims blame, with its author's GitHub login. */
+  likelyCause?: { commit: string; url?: string; login?: string }
   /** What is posted after it unasked. */
   files?: Wanted[]
   /** Set where it differs from what is usual for the kind of run. */

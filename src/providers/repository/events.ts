@@ -9,13 +9,14 @@ import {
   unlessUnavailable,
 } from '../provider.ts'
 import { type Enquiry, evidenceOn } from './event-evidence.ts'
-import { compareInTime, createExaminer } from './examiner.ts'
-import { markFlakes } from './flakes.ts'
+import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
+import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
 import { concerns, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
 import type { RepositoryReader } from './reader.ts'
+import { findSharedCard, isStillFailing } from './shared-cards.ts'
 import { parseWatchOptions } from './watch-options.ts'
 import { descriptionOf, updateOf } from './wording.ts'
 
@@ -40,7 +41,7 @@ export function repositoryEvents(
     writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
     async onEvent({ event, targetKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
-        await markFlakes(db, targetKey, event)
+        await markFlakes(db, targetKey, event, examineInTime(examine, COMPARING_MS))
       }
     },
     concerns: (stored, watch) =>
@@ -54,11 +55,17 @@ export function repositoryEvents(
     async react(given) {
       const { watch, watchTarget, stored, subject, signal } = given
       const { event } = stored
-      const isRepeatOf = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const read = examineInTime(examine, COMPARING_MS, signal)
+      const comparer = compareInTime(read, stored.id)
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
-        repeats: ({ eventId }) => isRepeatOf(eventId),
+        isOnlyFlakes: () => isOnlyFlakes(db, stored, subject, read),
+        repeats: ({ eventId }) => comparer.repeats(eventId),
+        sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
+        // A thread that follows a pull request is the card of all its failures.
+        isStillFailing: async (passed, card) =>
+          !watch.threadId && isStillFailing(db, watch.id, passed, card),
         isWanted: async () =>
           !(await isAlreadyMended(db, stored)) &&
           !(await isFollowedInThread(db, given)) &&
@@ -85,6 +92,7 @@ export function repositoryEvents(
     },
     nameOfCount: ({ type, change }, language) =>
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
+    recurring: ({ key }, language) => flakeLines(db, key, messages[language]),
     evidence: (context) => evidenceOn(enquiryOf(context)),
   }
 }
