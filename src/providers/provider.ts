@@ -10,11 +10,11 @@ import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Envelope, ProviderError } from '../report/event.ts'
 import type { EventCard } from '../report/event-card.ts'
-import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
 import type { ChannelRecord } from './channel-record.ts'
+import type { LookUps } from './look-ups.ts'
 import type { Members } from './members.ts'
 import type { Recorder } from './recorder.ts'
 
@@ -71,8 +71,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
     /** Why some may not have been recorded. */
     missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
   }
-  /** The watch target's files that a text names. */
-  files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
+  /** Where its watch targets are repositories: what agents may fetch and search in them. */
+  lookUps?: LookUps<Event>
 }
 
 /** What is registered in `src/app.ts`. */

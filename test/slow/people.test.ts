@@ -13,7 +13,11 @@ test('a card, activity and list give times as dates, and a title’s time stays 
   const title = 'Down since 2020-01-01 10:00 UTC'
   await riset.happen(repo.openIssue({ title, labels: ['question'] }))
 
-  const texts = [shown(channel.messages[0]), await told(channel, 'activity'), await told(channel, 'list')]
+  const texts = [
+    shown(channel.messages[0]),
+    await told(channel, 'activity'),
+    await told(channel, 'list'),
+  ]
   for (const text of texts) {
     expect(text).toMatch(DATE)
     expect(text.replace(DATE, '').replaceAll(title, '')).not.toContain('UTC')
@@ -23,7 +27,9 @@ test('a card, activity and list give times as dates, and a title’s time stays 
 
 test('tag: filters releases', async () => {
   const { repo, channel, reply } = await riset.watching('releases tag:v2.* -tag:*-rc*')
-  await riset.happen(...['v1.9', 'v2.0-rc1', 'v2.0'].map((tag) => repo.release({ tag, name: 'New' })))
+  await riset.happen(
+    ...['v1.9', 'v2.0-rc1', 'v2.0'].map((tag) => repo.release({ tag, name: 'New' })),
+  )
 
   expect(reply).toContain('only where the tag is “v2.*”; not where the tag is “*-rc*”')
   expect(cardsIn(channel).map(shown)).toEqual([expect.stringContaining('New (v2.0)')])
@@ -90,7 +96,12 @@ describe('a GitHub login', () => {
         answer: [
           { id: 'a', text: 'A test of totals failed.', cites: [idOf('AssertionError')] },
           { id: 'b', text: 'The change rounds down.', cites: [idOf('Math.floor')] },
-          { kind: 'judgement', text: 'That broke it.', basis: ['a', 'b'], blames: commit.slice(0, 7) },
+          {
+            kind: 'judgement',
+            text: 'That broke it.',
+            basis: ['a', 'b'],
+            blames: commit.slice(0, 7),
+          },
         ],
       })
     }

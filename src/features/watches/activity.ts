@@ -28,7 +28,9 @@ export async function stateLines(
   const subjects = await Promise.all(watches.map(({ id }) => listSubjects(db, id, MAX_STATE_LINES)))
   const events = subjects.flat().map(({ event }) => event)
   const current = providers.of(watchTarget).current?.(events) ?? events
-  const all = current.map((event) => lineOf(providers.describe(event, watchTarget, language), 'state'))
+  const all = current.map((event) =>
+    lineOf(providers.describe(event, watchTarget, language), 'state'),
+  )
   const lines = grouped(all, ({ text }) => text).flatMap((alike) => alike.slice(0, 1))
   const { details, providerErrors } = watchTarget
   const stale = providerErrors.all

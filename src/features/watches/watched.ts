@@ -4,7 +4,7 @@ import { listTargets, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { inGroups, isoDay } from '../../lib/text.ts'
 import type { EvidenceContext } from '../../providers/provider.ts'
-import type { EvidenceGroup } from '../../report/source.ts'
+import type { EvidenceGroup, Source } from '../../report/source.ts'
 import type { Timed } from '../../report/times.ts'
 import type { Reader, Watched } from '../../research/watched.ts'
 import type { Inbox } from '../../threads/inbox.ts'
@@ -12,6 +12,7 @@ import { activityLines, stateLines } from './activity.ts'
 import { claimPost } from './announcing.ts'
 import { openChannelRecord, type RecordParts } from './channel-record.ts'
 import { type Followed, followedIn, liveliest } from './followed.ts'
+import { fromRepository, repositoriesAmong } from './repositories.ts'
 
 interface Parts extends RecordParts {
   inbox: Inbox
@@ -24,24 +25,26 @@ const LINES_IN_PASSAGE = 20
 
 /** The one door through which runs read watch targets. Whatever passes it marks their thread. */
 export function createWatched({ db, access, inbox, providers, channels }: Parts): Watched {
-  async function groups(
+  async function enter(
     { thread }: Reader,
+    choose: (followed: Followed[]) => Followed[],
+  ): Promise<Followed[]> {
+    const all = choose(await followedIn(db, access, thread.channel))
+    const targetKeys = all
+      .map(({ watchTarget }) => watchTarget.key)
+      .filter((key) => !thread.targetKeys.includes(key))
+    if (targetKeys.length > 0) await addPrivateSources(db, thread.id, { targetKeys })
+    return all
+  }
+
+  async function groups(
+    reader: Reader,
     linesOf: (followed: Followed, watchTargets: number) => Promise<Timed[]>,
     isWanted: (followed: Followed) => boolean = () => true,
   ): Promise<EvidenceGroup[]> {
-    const all = liveliest(await followedIn(db, access, thread.channel), providers).filter(isWanted)
+    const all = await enter(reader, (followed) => liveliest(followed, providers).filter(isWanted))
     return Promise.all(
-      all.map(async (followed) => {
-        const { watchTarget } = followed
-        if (!thread.targetKeys.includes(watchTarget.key)) {
-          await addPrivateSources(db, thread.id, { targetKeys: [watchTarget.key] })
-        }
-        const lines = await linesOf(followed, all.length)
-        return groupOf(
-          watchTarget,
-          lines.map(({ text }) => text),
-        )
-      }),
+      all.map(async (one) => groupOf(one.watchTarget, await linesOf(one, all.length))),
     )
   }
 
@@ -80,16 +83,23 @@ export function createWatched({ db, access, inbox, providers, channels }: Parts)
       const enquiry = await enquire(reader, eventId)
       if (!enquiry) return undefined
       const record = openChannelRecord({ db, access, providers, channels }, reader)
-      const evidence = await providers.of(enquiry.watchTarget).evidence(enquiry, record)
-      return { ...evidence, groups: evidence.groups.map(viaWatch) }
+      const provider = providers.of(enquiry.watchTarget)
+      const evidence = await provider.evidence(enquiry, record)
+      const label = provider.lookUps ? fromRepository : viaWatch
+      const groups = evidence.groups.map((group) => ({
+        ...group,
+        excerpts: group.excerpts.map((one) => ({ ...one, source: label(one.source) })),
+      }))
+      return { ...evidence, groups }
     },
 
     claimPost: (thread) => claimPost({ inbox, providers }, thread),
 
-    async files(reader, text) {
-      const { eventId } = reader.thread
-      const enquiry = eventId && (await enquire(reader, eventId))
-      return (enquiry && (await providers.of(enquiry.watchTarget).files?.(enquiry, text))) || []
+    async repositories(reader) {
+      const all = await enter(reader, (followed) =>
+        followed.filter((one) => 'lookUps' in providers.of(one.watchTarget)),
+      )
+      return repositoriesAmong({ db, providers }, all, reader)
     },
   }
 }
@@ -99,14 +109,12 @@ function isTheirs({ thread }: Reader, { watches }: Followed): boolean {
   return watches.some(({ threadId }) => threadId === thread.id)
 }
 
-function viaWatch({ label, excerpts }: EvidenceGroup): EvidenceGroup {
-  return {
-    label,
-    excerpts: excerpts.map((one) => ({ ...one, source: { ...one.source, via: 'watch' } })),
-  }
+function viaWatch(source: Source): Source {
+  return { ...source, via: 'watch' }
 }
 
-function groupOf({ details }: WatchTarget, [label = '', ...lines]: string[]): EvidenceGroup {
+function groupOf({ details }: WatchTarget, timed: Timed[]): EvidenceGroup {
+  const [label = '', ...lines] = timed.map(({ text }) => text)
   const date = isoDay(new Date())
   const source = {
     location: details.url ?? details.name,

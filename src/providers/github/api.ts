@@ -26,8 +26,11 @@ export interface RepositoryApi {
   signal: AbortSignal
   /** `path` is what follows `/repos/owner/name`, already encoded. */
   get(path: string, asking?: Asking): Promise<ApiResponse>
+  search(index: SearchIndex, terms: string, more: Record<string, string>): Promise<ApiResponse>
   hasCredentials(): Promise<boolean>
 }
+
+export type SearchIndex = 'issues' | 'commits' | 'code'
 
 /** A repository's name, or an account. For an account, `get` takes a whole path. */
 type Scope = string | { owner: string }
@@ -60,11 +63,8 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
     )
   }
 
-  return (scope, signal) => ({
-    signal,
-    hasCredentials: async () => Boolean(await tokenFor(scope, signal)),
-    async get(path, asking = {}) {
-      const url = typeof scope === 'string' ? `/repos/${scope}${path}` : path
+  return (scope, signal) => {
+    async function ask(url: string, asking: Asking = {}): Promise<ApiResponse> {
       const key = await tokenFor(scope, signal)
       try {
         return await send(url, key, asking, signal)
@@ -74,8 +74,18 @@ export function createConnect({ apiUrl, token, app }: GitHubConfig): Connect {
         installations?.forget(nameOf(scope))
         return send(url, await tokenFor(scope, signal), asking, signal)
       }
-    },
-  })
+    }
+    return {
+      signal,
+      hasCredentials: async () => Boolean(await tokenFor(scope, signal)),
+      get: (path, asking) =>
+        ask(typeof scope === 'string' ? `/repos/${scope}${path}` : path, asking),
+      search: (index, terms, more) =>
+        ask(
+          `/search/${index}?${new URLSearchParams({ ...more, q: `repo:${nameOf(scope)} ${terms}` })}`,
+        ),
+    }
+  }
 }
 
 function nameOf(scope: Scope): string {

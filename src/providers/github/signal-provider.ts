@@ -15,6 +15,7 @@ import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { gitHubChanges } from './changes.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
+import { gitHubLookUps } from './look-ups/look-ups.ts'
 import { withMembers } from './owner.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
@@ -30,6 +31,7 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     id: GITHUB,
     needsListing: true,
     changes: gitHubChanges,
+    lookUps: gitHubLookUps(db, github),
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
       withoutIdleFilters(await plan(github, mode, target, context), context.language),

@@ -9,8 +9,7 @@ import {
   type Trigger,
   unlessUnavailable,
 } from '../provider.ts'
-import { filesNamedIn } from './code.ts'
-import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
+import { type Enquiry, evidenceOn } from './event-evidence.ts'
 import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
 import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
 import { concerns, MAX_CHANGED_FILES, type Unapplied, wants } from './matching.ts'
@@ -96,7 +95,6 @@ export function repositoryEvents(
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
     recurring: ({ key }, language) => flakeLines(db, key, messages[language]),
     evidence: (context) => evidenceOn(enquiryOf(context)),
-    files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }
 }
 
