@@ -10,11 +10,12 @@ import type { Messages } from '../i18n/en.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Envelope, ProviderError } from '../report/event.ts'
 import type { EventCard } from '../report/event-card.ts'
-import type { Excerpt } from '../report/source.ts'
 import type { TargetDetails, WatchOptions } from '../report/watch.ts'
 import type { EventEvidence } from '../research/watched.ts'
 import type { Feature } from '../threads/feature.ts'
 import type { ChannelRecord } from './channel-record.ts'
+import type { LookUps } from './look-ups.ts'
+import type { Members } from './members.ts'
 import type { Recorder } from './recorder.ts'
 
 /** A source of events that wake threads. It says what they mean, and the watches feature posts. */
@@ -34,6 +35,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   webhooks?: Record<string, Webhook>
   /** Whether a watch tells everything in one thread, and opens no cards. */
   hasOneThread?: boolean
+  /** Whether its watches only keep `members`, and have no events of their own. */
+  hasMembers?: boolean
   /** Whether a private watch target must be among those that the operator lists. */
   needsListing?: boolean
   /** Called with each event before any watch gets it, and again if that is retried. */
@@ -68,8 +71,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
     /** Why some may not have been recorded. */
     missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
   }
-  /** The watch target's files that a text names. */
-  files?(context: EvidenceContext<Event>, text: string): Promise<Excerpt[]>
+  /** Where its watch targets are repositories: what agents may fetch and search in them. */
+  lookUps?: LookUps<Event>
 }
 
 /** What is registered in `src/app.ts`. */
@@ -86,6 +89,8 @@ export interface ProviderParts {
   sources: OpenSources
   /** For a webhook, to store what it was sent. */
   record: Recorder
+  /** For a watch of many targets, to keep a watch of each. */
+  members: Members
 }
 
 export interface Target {
@@ -182,6 +187,8 @@ export interface Description {
   entry?: string
   /** How it leaves its subject. By default, its entry. */
   state?: string
+  /** The times in those two, which readers get in their own zone. By default, the event's. */
+  times?: string[]
 }
 
 export interface EvidenceContext<Event extends Envelope = Envelope>

@@ -15,19 +15,23 @@ import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { gitHubChanges } from './changes.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
+import { gitHubLookUps } from './look-ups/look-ups.ts'
+import { withMembers } from './owner.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
 
 export const gitHubProvider: ProviderPlugin = { open, feature: repositoryRuns }
 
 function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
-  const { config, db, mode, record } = parts
+  const { config, db, mode, record, members } = parts
   const github = createGitHub(config.github)
+  const receive = github.receive && withMembers(github.receive, members, mode)
   return {
     ...repositoryEvents(db, github),
     id: GITHUB,
     needsListing: true,
     changes: gitHubChanges,
+    lookUps: gitHubLookUps(db, github),
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
       withoutIdleFilters(await plan(github, mode, target, context), context.language),
@@ -36,8 +40,8 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
       topicsOf: (watchOptions) =>
         TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
     },
-    webhooks: github.receive && {
-      '/webhooks/github': gitHubWebhook(db, record, github.receive, github.locate),
+    webhooks: receive && {
+      '/webhooks/github': gitHubWebhook(db, record, receive, github.locate),
     },
   }
 }
