@@ -51,6 +51,8 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
    */
   covers?(trigger: Trigger, card: CardState): 'wholly' | 'behind' | undefined
   describe(event: Event, watchTarget: TargetDetails, language: Language): Description
+  /** Lines that sum up all of a watch's subjects, since its state lists only a few. */
+  overview?(watch: Watch, language: Language): Promise<string[]>
   /** Of each subject's latest event, those that say how the watch target stands. By default, all. */
   current?(events: Event[]): Event[]
   /** What `activity` calls the events of one type and change. */

@@ -33,7 +33,10 @@ export async function stateLines(
   const stale = providerErrors.all
     ? [words.event.mayBeStale(words.providerError[providerErrors.all])]
     : []
-  const known = lines.length > 0 ? lines : [words.event.nothingHeard]
+  const overviews = await Promise.all(
+    watches.map((watch) => providers.of(watchTarget).overview?.(watch, language) ?? []),
+  )
+  const known = lines.length > 0 ? [...overviews.flat(), ...lines] : [words.event.nothingHeard]
   return [words.event.stateOf(details.name), ...stale, ...known]
 }
 

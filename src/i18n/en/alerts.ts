@@ -2,7 +2,8 @@ import { count } from './count.ts'
 
 export const alerts = {
   alerts: {
-    promise: 'a card for each alert, edited when it repeats and when it resolves',
+    promise:
+      'a card for each alert, with an investigation, edited when it repeats and when it resolves',
     credentials:
       'Point Alertmanager, Grafana or PagerDuty at this URL, with the header “Authorization: Bearer” and this secret. ' +
       'For Sentry, add ?secret= and the secret to the URL. A script can POST {"text": "…"}. Only you see it, and only this once.',

@@ -2,7 +2,8 @@ import type { alerts as english } from '../en/alerts.ts'
 
 export const alerts: typeof english = {
   alerts: {
-    promise: 'satu kartu untuk tiap peringatan, yang diperbarui saat berulang dan saat pulih',
+    promise:
+      'satu kartu untuk tiap peringatan beserta penyelidikannya, yang diperbarui saat berulang dan saat pulih',
     credentials:
       'Arahkan Alertmanager, Grafana, atau PagerDuty ke URL ini, dengan header “Authorization: Bearer” dan rahasia ini. ' +
       'Untuk Sentry, tambahkan ?secret= dan rahasianya pada URL. Skrip bisa mengirim POST {"text": "…"}. Hanya Anda yang melihatnya, dan hanya kali ini.',

@@ -1,4 +1,5 @@
 import type { Db } from '../../db/schema.ts'
+import { tallyFiring } from '../../db/tables/subjects.ts'
 import { messages } from '../../i18n/messages.ts'
 import { hookIn, planHook } from '../hook.ts'
 import type {
@@ -14,7 +15,7 @@ import { alertEvidence } from './investigation-evidence.ts'
 import type { Alert } from './payloads.ts'
 import { isCritical, reactTo } from './reactions.ts'
 import { ALERTS, alertsWebhook } from './webhook.ts'
-import { describe } from './wording.ts'
+import { describe, overviewOf } from './wording.ts'
 
 /** Four flapping alerts and a summary card then stay within Slack's 50 edits a minute. */
 const EDIT_DELAY_SECONDS = 10
@@ -34,6 +35,7 @@ function open({ db, record }: ProviderParts): SignalProvider<Alert> {
     isUrgent: isCritical,
     react: (situation) => reactTo(db, situation),
     describe,
+    overview: async ({ id }, language) => overviewOf(await tallyFiring(db, id), language),
     nameOfCount: ({ change }, language) => messages[language].alerts.counted[change],
     evidence: (context, channelRecord) => alertEvidence(db, context, channelRecord),
   }

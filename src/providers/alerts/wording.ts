@@ -9,6 +9,7 @@ import { missingLabels } from './filters.ts'
 import type { Alert } from './payloads.ts'
 
 const MAX_TEXT_CHARACTERS = 500
+const MAX_NAMES = 20
 const MAX_LABEL_CHARACTERS = 300
 const MAX_HEADLINE_LABEL_CHARACTERS = 80
 
@@ -26,6 +27,16 @@ export function describe(alert: Alert, { name }: TargetDetails, language: Langua
   }
 }
 
+export function overviewOf(
+  firing: { title: string; count: number }[],
+  language: Language,
+): string[] {
+  const total = firing.reduce((sum, { count }) => sum + count, 0)
+  const names = firing.slice(0, MAX_NAMES).map(({ title, count }) => `${title} (${count})`)
+  const listed = [...names, ...(firing.length > MAX_NAMES ? ['…'] : [])].join(', ')
+  return [[messages[language].alerts.firingNow(total), listed].filter(Boolean).join(': ')]
+}
+
 /** `times` is how often it has been said to be firing. */
 export function cardOf(
   alert: Alert,
@@ -33,18 +44,18 @@ export function cardOf(
   { language, watchOptions }: Watch,
 ): Partial<EventCard> {
   const words = messages[language].alerts
-  const { change, title, text, severity, url, runbook, omitted, at } = alert
+  const { change, title, severity, url, runbook, omitted, since, at } = alert
   const isFiring = change === 'firing'
   const repeats = isFiring ? words.again(times, timeOf(at)) : words.times(times)
-  const status = { text: [statusOf(alert, language), ...(times > 1 ? [repeats] : [])].join(' · ') }
+  const text = [statusOf(alert, language), ...(times > 1 ? [repeats] : [])].join(' · ')
+  const status = { text, times: [since, at] }
   // A resolve may say less than the firing did, so the card keeps its words.
   if (!isFiring) return { mark: markOf(alert), status }
   const missing = missingLabels(alert, watchOptions)
   const texts = [
-    text !== title && clip(text, MAX_TEXT_CHARACTERS),
+    alert.text !== title && clip(alert.text, MAX_TEXT_CHARACTERS),
     [severity, labelsOf(alert, MAX_LABEL_CHARACTERS)].filter(Boolean).join(' · '),
     omitted && words.omitted(omitted),
-    missing.length > 0 && words.unfiltered(missing.join(', ')),
   ]
   return {
     mark: markOf(alert),
@@ -54,6 +65,7 @@ export function cardOf(
       ...(runbook ? [{ text: words.runbook, url: runbook }] : []),
     ],
     status,
+    filterCaveat: missing.length > 0 ? words.unfiltered(missing.join(', ')) : '',
   }
 }
 
