@@ -13,7 +13,7 @@ export const conversation = {
     sources:
       'Sources: attach a file or paste a link in a thread · in:thread · in:library · in:web · site:bps.go.id · -site:… · since:2024',
     watching:
-      'GitHub and CI: watch owner/repo · watch ci:name · list · activity · unwatch owner/repo',
+      'GitHub, CI and alerts: watch owner/repo · watch ci:name · watch alerts:name · list · activity · unwatch owner/repo',
     notes: 'Notes for this channel: remember: … · memory · forget: 2. Spending and limits: usage',
     goals: 'Research in rounds until it is done: goal: … · list',
     schedules:

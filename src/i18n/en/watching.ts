@@ -14,7 +14,7 @@ export const watching = {
 
   watch: {
     usage:
-      'Say what to watch: “watch owner/repo”, “watch ci:name”, “watch URL what matters”, or in a thread “watch owner/repo#42”.\n' +
+      'Say what to watch: “watch owner/repo”, “watch ci:name”, “watch alerts:name”, “watch URL what matters”, or in a thread “watch owner/repo#42”.\n' +
       'Events: ci, bugs, issues, pulls, releases, security. Filters: branch: workflow: label: author: path: tag:, ' +
       'with * for any text and - in front to leave out. Any other words are a standing instruction.',
     willPost: (name: string) => `Watching ${name}. From now on I will post:`,
@@ -78,7 +78,7 @@ export const watching = {
       many: (name: string) =>
         `I cannot watch “${name}”: a watch is of one repository. Name each, as in “watch owner/repo”.`,
       unknown: (name: string) =>
-        `I cannot watch “${name}”: I know no such source. I can watch owner/repo, the URL of a feed or a page, and ci:name, with a name of up to 50 letters, digits, dots and dashes.`,
+        `I cannot watch “${name}”: I know no such source. I can watch owner/repo, the URL of a feed or a page, and ci:name or alerts:name, with a name of up to 50 letters, digits, dots and dashes.`,
     },
     otherHost: (host: string) => `I can watch only repositories on ${host}.`,
     cannotPost: (code: string) =>
@@ -107,7 +107,7 @@ export const watching = {
     longPattern: (characters: number, wildcards: number) =>
       `A filter can have ${characters} characters and ${wildcards} wildcards.`,
     unwatchUsage:
-      'Say which: “unwatch owner/repo”, “unwatch URL”, “unwatch ci:name” or “unwatch all”.',
+      'Say which: “unwatch owner/repo”, “unwatch URL”, “unwatch ci:name”, “unwatch alerts:name” or “unwatch all”.',
     unwatchIsWhole:
       '“unwatch” ends a whole watch, so give only its name. To narrow one, watch it again with what you want.',
     removed: (n: number) => `Removed ${count(n, 'watch', 'watches')}.`,

@@ -14,7 +14,7 @@ export const conversation: typeof english = {
     sources:
       'Sumber: lampirkan berkas atau tautan di utas · di:utas · di:pustaka · di:web · situs:bps.go.id · -situs:… · sejak:2024',
     watching:
-      'GitHub dan CI: pantau pemilik/repo · pantau ci:nama · daftar · aktivitas · lepas pemilik/repo',
+      'GitHub, CI, dan peringatan: pantau pemilik/repo · pantau ci:nama · pantau alerts:nama · daftar · aktivitas · lepas pemilik/repo',
     notes: 'Catatan kanal ini: ingat: … · ingatan · lupakan: 2. Biaya dan batasnya: pemakaian',
     goals: 'Riset bertahap hingga tuntas: tujuan: … · daftar',
     schedules:

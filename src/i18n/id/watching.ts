@@ -14,7 +14,7 @@ export const watching: typeof english = {
 
   watch: {
     usage:
-      'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, “pantau URL apa yang penting”, atau di utas “pantau pemilik/repo#42”.\n' +
+      'Sebutkan yang dipantau: “pantau pemilik/repo”, “pantau ci:nama”, “pantau alerts:nama”, “pantau URL apa yang penting”, atau di utas “pantau pemilik/repo#42”.\n' +
       'Peristiwa: ci, bug, isu, pr, rilis, keamanan. Filter: cabang: alur: label: pembuat: jalur: tag:, ' +
       'dengan * untuk teks apa saja dan - di depan untuk mengecualikan. Kata lainnya menjadi instruksi tetap.',
     willPost: (name) => `Memantau ${name}. Mulai sekarang saya akan mengirim:`,
@@ -75,7 +75,7 @@ export const watching: typeof english = {
       many: (name) =>
         `Saya tidak bisa memantau “${name}”: satu pantauan hanya untuk satu repositori. Sebutkan satu per satu, misalnya “pantau pemilik/repo”.`,
       unknown: (name) =>
-        `Saya tidak bisa memantau “${name}”: sumber itu tidak saya kenal. Saya bisa memantau pemilik/repo, URL umpan atau halaman, dan ci:nama, dengan nama hingga 50 huruf, angka, titik, dan tanda hubung.`,
+        `Saya tidak bisa memantau “${name}”: sumber itu tidak saya kenal. Saya bisa memantau pemilik/repo, URL umpan atau halaman, serta ci:nama atau alerts:nama, dengan nama hingga 50 huruf, angka, titik, dan tanda hubung.`,
     },
     otherHost: (host) => `Saya hanya bisa memantau repositori di ${host}.`,
     cannotPost: (code) =>
@@ -103,7 +103,7 @@ export const watching: typeof english = {
     longPattern: (characters, wildcards) =>
       `Satu filter bisa punya ${characters} karakter dan ${wildcards} wildcard.`,
     unwatchUsage:
-      'Sebutkan yang mana: “lepas pemilik/repo”, “lepas URL”, “lepas ci:nama”, atau “lepas semua”.',
+      'Sebutkan yang mana: “lepas pemilik/repo”, “lepas URL”, “lepas ci:nama”, “lepas alerts:nama”, atau “lepas semua”.',
     unwatchIsWhole:
       '“lepas” mengakhiri seluruh pantauan, jadi sebutkan namanya saja. Untuk mempersempit, pantau lagi dengan yang Anda mau.',
     removed: (n) => `${n} pantauan dihapus.`,
