@@ -1,11 +1,19 @@
 import { messages } from '../../src/i18n/messages.ts'
+import { alertmanager } from '../../test/support/alert-bodies.ts'
 import type { FakeRepository } from '../../test/support/fake-repository.ts'
 import type { Random } from './random.ts'
 import { type Request, type Sender, slashCommand } from './sending.ts'
 import type { Stage } from './stage.ts'
-import { type Channel, cardsWith, type Expected, repliesWith } from './traces.ts'
+import {
+  type Channel,
+  cardsWith,
+  type Expected,
+  repliesUnder,
+  repliesWith,
+  shows,
+} from './traces.ts'
 
-type Kind = 'command' | 'reply' | 'note' | 'pull' | 'issue'
+type Kind = 'command' | 'reply' | 'note' | 'pull' | 'issue' | 'alert'
 
 export interface Inputs {
   /** One for each input, in order. */
@@ -16,7 +24,7 @@ export interface Inputs {
   refused: Kind[]
 }
 
-const MIX: Record<Kind, number> = { command: 5, reply: 4, note: 7, pull: 3, issue: 1 }
+const MIX: Record<Kind, number> = { command: 5, reply: 4, note: 5, pull: 3, issue: 1, alert: 2 }
 const TOPIC = 'cepat: adopsi kendaraan listrik di Indonesia'
 const BUG =
   'I opened an invoice and clicked Export in Firefox. I expected a PDF, but the page went blank and nothing was downloaded.'
@@ -43,7 +51,8 @@ export async function planInputs(
     stage,
     kinds.filter((kind) => kind === 'pull' || kind === 'issue').length,
   )
-  const watched = new Set(watches.map(({ channel }) => channel))
+  const hooks = await addHooks(stage, kinds.filter((kind) => kind === 'alert').length)
+  const watched = new Set([...watches, ...hooks].map(({ channel }) => channel))
   const expected: Expected[] = []
   const refused: Kind[] = []
   /** Each gets one reply: several that wait together would share an answer. */
@@ -134,14 +143,31 @@ export async function planInputs(
     const card = { name: `the card of “${title}”`, find: () => cardsWith(channel, title) }
     const ticket = {
       name: `the ticket of “${title}”`,
-      find: () =>
-        channel.messages.filter(({ thread_ts }) => card.find().some(({ ts }) => ts === thread_ts)),
+      find: () => repliesUnder(channel, card.find()),
     }
     const request: Request = async (port) => (await github.deliver(port, happening)) === 200
     return sendUntilTaken(request, card, ...(kind === 'issue' ? [ticket] : []))
   }
 
+  /** It fires, and then resolves. A card says how often it was reported only if that was twice. */
+  async function alert(): Promise<boolean> {
+    const hook = hooks.pop()
+    if (!hook) throw new Error('Too few alert watches were added.')
+    const { channel, deliver } = hook
+    const name = `Latency${newMark()}`
+    const cards = () => cardsWith(channel, `Alert: ${name}`)
+    const saying = (text: string) => cards().filter((card) => shows(card, text))
+    const hasFired = await sendUntilTaken(
+      deliver(alertmanager({ name })),
+      { name: `the card of ${name}`, find: () => [...cards(), ...saying('reported')] },
+      { name: `the investigation of ${name}`, find: () => repliesUnder(channel, cards()) },
+    )
+    const resolve = { name: `the resolve of ${name}`, find: () => saying('Resolved after 5 min') }
+    return hasFired && sendUntilTaken(deliver(alertmanager({ name, to: 5 })), resolve)
+  }
+
   const senders = {
+    alert,
     command,
     reply,
     note,
@@ -171,4 +197,28 @@ async function addWatches({ slack, door, github, fleet }: Stage, events: number)
     watches.push(...Array<Watch>(EVENTS_PER_WATCH).fill(watch))
   }
   return watches
+}
+
+interface Hook {
+  channel: Channel
+  deliver(body: object): Request
+}
+
+/** Returns the hook for each of so many alerts. */
+async function addHooks({ slack, door, fleet }: Stage, alerts: number): Promise<Hook[]> {
+  const hooks: Hook[] = []
+  while (hooks.length < alerts) {
+    const channel = slack.addChannel()
+    const payload = slashCommand(channel.id, 'UWATCHER', 'watch alerts:prod')
+    const { text } = await door.send(fleet.ready()[0]?.port, 'slash_commands', payload)
+    const [, path, secret] = /(\/webhooks\/\S+)\nRISET_SECRET=([\w-]+)/.exec(text) ?? []
+    if (!secret) throw new Error(`An alert watch was refused: ${text}`)
+    const headers = { authorization: `Bearer ${secret}` }
+    const deliver: Hook['deliver'] = (body) => async (port) => {
+      const request = { method: 'POST', headers, body: JSON.stringify(body) }
+      return (await fetch(`http://127.0.0.1:${port}${path}`, request)).ok
+    }
+    hooks.push(...Array<Hook>(EVENTS_PER_WATCH).fill({ channel, deliver }))
+  }
+  return hooks
 }

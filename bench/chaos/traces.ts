@@ -20,7 +20,7 @@ export interface Expected {
   find(): Message[]
 }
 
-const shows = (message: Message, mark: string): boolean =>
+export const shows = (message: Message, mark: string): boolean =>
   textsOf(message).join('\n').includes(mark)
 
 export function cardsWith({ messages }: Channel, mark: string): Message[] {
@@ -29,6 +29,10 @@ export function cardsWith({ messages }: Channel, mark: string): Message[] {
 
 export function repliesWith({ messages }: Channel, mark: string): Message[] {
   return messages.filter((message) => message.thread_ts && shows(message, mark))
+}
+
+export function repliesUnder({ messages }: Channel, cards: Message[]): Message[] {
+  return messages.filter(({ thread_ts }) => cards.some(({ ts }) => ts === thread_ts))
 }
 
 export function lostOf(expected: Expected[]): string[] {
