@@ -26,7 +26,7 @@ interface Parts {
 /** A watch target's events are dispatched in order, so one that always fails would block the rest. */
 const MAX_ATTEMPTS = 12
 /** In a storm, asking about the channel for every event would use up Slack's rate limit. */
-const STORM_TRUST_MS = 3000
+const STORM_TRUST_MS = 15_000
 
 /** Takes a stored event to every watch that it concerns, once. */
 export function createDispatcher(parts: Parts): Handler {
@@ -37,14 +37,15 @@ export function createDispatcher(parts: Parts): Handler {
   async function isBarred(given: Case): Promise<boolean | undefined> {
     const { watch, watchTarget } = given
     const isStorm = async (): Promise<boolean> => !(await hasAllowance(db, given))
-    if (trusted.has(watch.id) && (await isStorm())) return false
+    if (trusted.has(watch.id) && (await isStorm())) return undefined
     const barred = await access
       .barTo(watchTarget, watch.channel)
       .then(Boolean, (error: unknown) => {
         log.warn({ watch: watch.id, err: error }, 'a channel could not be looked up')
         return undefined
       })
-    if (barred === false && watchTarget.details.isPrivate) {
+    // Also after a failure: asking again at once would keep a rate limit from ever lifting.
+    if (!barred && watchTarget.details.isPrivate) {
       trusted.add(watch.id)
       setTimeout(() => trusted.delete(watch.id), STORM_TRUST_MS).unref()
     }
