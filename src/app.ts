@@ -23,6 +23,7 @@ import type { Plugins } from './plugins.ts'
 import { alertsProvider } from './providers/alerts/provider.ts'
 import { ciProvider } from './providers/ci/provider.ts'
 import { feedsProvider } from './providers/feeds/signal-provider.ts'
+import { gitHubOwnerProvider } from './providers/github/owner.ts'
 import { gitHubProvider } from './providers/github/signal-provider.ts'
 import { healthRoutes } from './surfaces/http/health.ts'
 import { createMetrics } from './surfaces/http/metrics.ts'
@@ -62,7 +63,7 @@ export const PLUGINS: Plugins = {
     webConnector,
   ],
   tools: [],
-  providers: [gitHubProvider, ciProvider, alertsProvider, feedsProvider],
+  providers: [gitHubProvider, gitHubOwnerProvider, ciProvider, alertsProvider, feedsProvider],
 }
 
 interface Options {

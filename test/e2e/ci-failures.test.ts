@@ -6,7 +6,6 @@ import {
   json,
   record,
   research,
-  search,
   tagged,
   write,
 } from '../support/scripts.ts'
@@ -44,7 +43,7 @@ describe('a failed run', () => {
     expect(card.text).toContain('Riset’s view: Look at that first.')
     expect(agents()).toEqual(['supervisor', 'penulis', 'penyunting'])
     const sources = tagged(riset.model.callsBy('penulis')[0].prompt, 'passage')
-    expect(sources.find(({ source }) => source === 'Diff of src/total.ts').text).toBe(PATCH)
+    expect(sources.find(({ source }) => source.startsWith('Diff of src/total.ts')).text).toBe(PATCH)
     expect(sources.find(({ source }) => source === 'src/total.ts').text).toContain(
       '2│   Math.floor',
     )
@@ -210,7 +209,7 @@ describe('a card', () => {
     expect(cardsIn(channel)[2].text).toContain('check its file')
   })
 
-  test('is marked flaky by a re-run, and that flake costs no model call again', async () => {
+  test('is marked flaky by a re-run, and that flake opens no card again', async () => {
     const { repo, channel } = await riset.watching()
     const run = repo.run({ jobs: failing() })
     await riset.happen(run, repo.rerun(run, { conclusion: 'success' }))
@@ -218,7 +217,7 @@ describe('a card', () => {
 
     riset.model.calls.length = 0
     await riset.happen(repo.run({ jobs: failing() }))
-    expect(cardsIn(channel)[1].text).toContain('known flake')
+    expect(cardsIn(channel)).toHaveLength(1)
     expect(agents()).toEqual([])
   })
 
@@ -273,7 +272,9 @@ describe('a card', () => {
     riset.model.play({
       supervisor: followsUp(research('Tax\nsrc/tax.ts'), write()),
       periset: (call) => {
-        if (call.step === 0) return search('src/tax.ts .env.local ../other/x.ts')
+        const paths = ['src/tax.ts', '.env.local', '../other/x.ts']
+        if (call.step === 0)
+          return { toolCalls: paths.map((id) => ['lookUp', { kind: 'file', id }]) }
         return record({
           text: 'The rate is set there.',
           cites: [tagged(call.results[0], 'passage')[0].id],

@@ -24,6 +24,7 @@ export function describe(alert: Alert, { name }: TargetDetails, language: Langua
     headline,
     topic: words.topic(name),
     state: `${headline} · ${statusOf(alert, language)}`,
+    times: [alert.since, alert.at],
   }
 }
 

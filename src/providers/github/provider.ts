@@ -3,7 +3,8 @@ import type { TargetDetails } from '../../report/watch.ts'
 import type { Poller } from '../provider.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import type { RepositoryReader } from '../repository/reader.ts'
-import { createConnect } from './api.ts'
+import { type Connect, createConnect } from './api.ts'
+import { commitHistory } from './commits.ts'
 import { examine } from './examine.ts'
 import { readChanges, readFile } from './files.ts'
 import { type FoundNumbered, findNumbered, findRepository } from './find.ts'
@@ -13,6 +14,7 @@ import { createReceiver, type Receiver } from './webhook.ts'
 
 export interface GitHub extends Required<RepositoryReader> {
   poller: Poller
+  connect: Connect
   /** The host that links to its pages have. */
   host: string
   /** Follows a rename. Throws `Unavailable`. */
@@ -41,6 +43,7 @@ export function createGitHub(config: GitHubConfig): GitHub {
     watchTarget.url ?? `https://${host}/${watchTarget.name}`
   return {
     host,
+    connect,
     poller: createPoller(config, connect, locate),
     locate: (watchTarget, event, signal) =>
       locate(connect(watchTarget.name, signal), watchTarget, event),
@@ -51,6 +54,8 @@ export function createGitHub(config: GitHubConfig): GitHub {
       examine(connect(watchTarget.name, signal), watchTarget, run),
     changes: (watchTarget, event, signal) =>
       readChanges(connect(watchTarget.name, signal), event, urlOf(watchTarget)),
+    history: (watchTarget, signal) =>
+      commitHistory(connect(watchTarget.name, signal), watchTarget, urlOf(watchTarget)),
     file: (watchTarget, at, signal) =>
       readFile(connect(watchTarget.name, signal), at, urlOf(watchTarget)),
     ...(config.webhookSecret && { receive: createReceiver(config.webhookSecret) }),

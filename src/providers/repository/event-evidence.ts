@@ -15,6 +15,7 @@ import { isWantedOnlyIfBug } from './matching.ts'
 import { ownWatchOptions } from './options.ts'
 import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
 import type { Change, RepositoryReader } from './reader.ts'
+import { commitEvidence } from './suspects.ts'
 import { headlineOf, particularsOf, topicOf } from './wording.ts'
 
 /** One event, and the means to read about it. */
@@ -27,6 +28,8 @@ export interface Enquiry {
   examine: Examiner
   words: Messages
   signal: AbortSignal
+  /** Whether a person asked, so that all is read though a card would need none of it. */
+  isAsked?: boolean
 }
 
 /** A paragraph is cut only if it is longer than this by itself. */
@@ -66,7 +69,7 @@ async function onOther(enquiry: Enquiry, event: RepositoryEvent): Promise<EventE
 }
 
 async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEvidence> {
-  const { db, watch, stored, examine, words, signal } = enquiry
+  const { db, watch, watchTarget, stored, reader, examine, words, signal } = enquiry
   const found = await examine(stored.id, signal)
   const logs = logEvidence(found, sourceOf(enquiry), words)
   const eventEvidence = {
@@ -75,25 +78,31 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
     caveats: logCaveats(found, words),
     needless: await whyNeedless(db, watch, { ...stored, event }, found),
   }
-  if (eventEvidence.needless) return eventEvidence
+  if (eventEvidence.needless && !enquiry.isAsked) return eventEvidence
 
   const logged = logs.flatMap(({ excerpts }) => excerpts.map(({ text }) => text)).join('\n')
-  const { changes, caveats } = await changesOf(enquiry, event)
-  const paths = changes.map(({ path }) => path)
+  const { details } = watchTarget
+  const { groups, suspects, paths, caveats } = await commitEvidence(
+    db,
+    reader.history?.(details, signal),
+    { stored: { ...stored, event }, defaultBranch: details.defaultBranch, logged },
+    words,
+  )
   const files = await filesNamedIn(logged, paths, fileReader(enquiry))
   const code = [
-    diffEvidence(changes, logged, words),
+    ...groups,
     ...files.map((file) => ({ label: words.event.file(file.source.title), excerpts: [file] })),
   ]
   return {
     ...eventEvidence,
     groups: [...eventEvidence.groups, ...code],
+    suspects,
     caveats: [...eventEvidence.caveats, ...caveats],
   }
 }
 
 /** Reads the repository as it was at the event's commit. */
-export function fileReader({ reader, watchTarget, stored: { event }, signal }: Enquiry): ReadFile {
+function fileReader({ reader, watchTarget, stored: { event }, signal }: Enquiry): ReadFile {
   const commit = 'commit' in event ? event.commit : undefined
   return async (path) =>
     reader.file?.(watchTarget.details, { path, commit }, signal).catch(unlessUnavailable)
@@ -101,7 +110,7 @@ export function fileReader({ reader, watchTarget, stored: { event }, signal }: E
 
 async function changesOf(
   { reader, watchTarget, words, signal }: Enquiry,
-  event: RunEvent | PullEvent,
+  event: PullEvent,
 ): Promise<{ changes: Change[]; caveats: string[] }> {
   try {
     return {

@@ -1,18 +1,18 @@
 import type { Db } from '../../db/schema.ts'
 import { findLastEvent, predates, type StoredEvent } from '../../db/tables/events.ts'
-import { listWatches } from '../../db/tables/watches.ts'
+import { listWatches, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
 import {
   type EvidenceContext,
   type SignalProvider,
   type Situation,
+  type Trigger,
   unlessUnavailable,
 } from '../provider.ts'
-import { filesNamedIn } from './code.ts'
-import { type Enquiry, evidenceOn, fileReader } from './event-evidence.ts'
-import { compareInTime, createExaminer } from './examiner.ts'
-import { markFlakes } from './flakes.ts'
-import { concerns, wants } from './matching.ts'
+import { type Enquiry, evidenceOn } from './event-evidence.ts'
+import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
+import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
+import { concerns, MAX_CHANGED_FILES, type Unapplied, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
 import { covers, hasEnded, isLater, isRun, reactTo } from './reactions.ts'
@@ -42,7 +42,7 @@ export function repositoryEvents(
     writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
     async onEvent({ event, targetKey }) {
       if (event.type === 'run' && event.change === 'passed' && event.isRerun && event.commit) {
-        await markFlakes(db, targetKey, event)
+        await markFlakes(db, targetKey, event, examineInTime(examine, COMPARING_MS))
       }
     },
     concerns: (stored, watch) =>
@@ -54,23 +54,24 @@ export function repositoryEvents(
         ? event.on === 'default-branch'
         : event.type === 'alert' && event.isLeak === true,
     async react(given) {
-      const { watch, watchTarget, stored, subject, signal } = given
+      const { watch, stored, subject, signal } = given
       const { event } = stored
-      const comparer = compareInTime(examine, stored.id, COMPARING_MS, signal)
+      const read = examineInTime(examine, COMPARING_MS, signal)
+      const comparer = compareInTime(read, stored.id)
+      let wanted: boolean | Unapplied = false
       const reaction = await reactTo(event, {
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
+        isOnlyFlakes: () => isOnlyFlakes(db, stored, subject, read),
         repeats: ({ eventId }) => comparer.repeats(eventId),
         sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
         // A thread that follows a pull request is the card of all its failures.
         isStillFailing: async (passed, card) =>
           !watch.threadId && isStillFailing(db, watch.id, passed, card),
-        isWanted: async () =>
-          !(await isAlreadyMended(db, stored)) &&
-          !(await isFollowedInThread(db, given)) &&
-          wants(ownWatchOptions(watch.watchOptions), watchTarget.details, event, () =>
-            changedPaths(reader, given),
-          ),
+        async isWanted() {
+          wanted = await wantedBy(db, reader, given)
+          return wanted !== false
+        },
       })
       const updates = reaction.updates.map((update) => ({
         card: update.card,
@@ -78,7 +79,8 @@ export function repositoryEvents(
         isRepeat: update.cardUpdate === 'again',
       }))
       const isOfSubject = reaction.isLatest && event.type !== 'run'
-      return { ...reaction, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
+      const trigger = reaction.trigger && withCaveat(reaction.trigger, wanted, watch)
+      return { ...reaction, trigger, updates, hasEnded: isOfSubject ? hasEnded(event) : undefined }
     },
     covers,
     describe: (event, watchTarget, language) =>
@@ -91,9 +93,27 @@ export function repositoryEvents(
     },
     nameOfCount: ({ type, change }, language) =>
       `${messages[language].event.type[type]} ${messages[language].event.change[change]}`,
+    recurring: ({ key }, language) => flakeLines(db, key, messages[language]),
     evidence: (context) => evidenceOn(enquiryOf(context)),
-    files: (context, text) => filesNamedIn(text, [], fileReader(enquiryOf(context))),
   }
+}
+
+async function wantedBy(
+  db: Db,
+  reader: RepositoryReader,
+  given: Situation<RepositoryEvent>,
+): Promise<boolean | Unapplied> {
+  const { watch, watchTarget, stored } = given
+  if ((await isAlreadyMended(db, stored)) || (await isFollowedInThread(db, given))) return false
+  return wants(ownWatchOptions(watch.watchOptions), watchTarget.details, stored.event, () =>
+    changedPaths(reader, given),
+  )
+}
+
+function withCaveat(trigger: Trigger, wanted: boolean | Unapplied, { language }: Watch): Trigger {
+  if (typeof wanted === 'boolean') return trigger
+  const filterCaveat = messages[language].unapplied.filter[wanted](MAX_CHANGED_FILES)
+  return { ...trigger, shown: { ...trigger.shown, filterCaveat } }
 }
 
 /** After downtime, a failure can arrive together with the pass that ended it. */

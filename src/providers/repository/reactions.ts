@@ -22,6 +22,7 @@ interface Reaction {
 interface Situation {
   watchOptions: RepositoryOptions
   subject: Subject<RepositoryEvent> | undefined
+  isOnlyFlakes(): Promise<boolean>
   isWanted(): Promise<boolean>
   /** Whether the event is the failure that a card shows. */
   repeats(card: Card): Promise<boolean>
@@ -75,6 +76,7 @@ async function toFailure(run: RunEvent, situation: Situation, kept: Reaction): P
     // A run that is not separate goes to the thread of its subject's first card.
     if (cards.length === 0) return { ...kept, subjectState, trigger: { kind: 'diagnosis' } }
   }
+  if (await situation.isOnlyFlakes()) return kept
   return { ...kept, trigger: { kind: 'diagnosis', isSeparate: true, commit: run.commit } }
 }
 
