@@ -36,8 +36,14 @@ export async function stateLines(
   const stale = providerErrors.all
     ? [words.event.mayBeStale(words.providerError[providerErrors.all])]
     : []
+  const overviews = await Promise.all(
+    watches.map((watch) => providers.of(watchTarget).overview?.(watch, language) ?? []),
+  )
   const known = lines.length > 0 ? lines : [{ text: words.event.nothingHeard }]
-  return [...[words.event.stateOf(details.name), ...stale].map((text) => ({ text })), ...known]
+  return [
+    ...[words.event.stateOf(details.name), ...stale, ...overviews.flat()].map((text) => ({ text })),
+    ...known,
+  ]
 }
 
 /** Everything is counted, and the `limit` that matter most are listed. */
