@@ -4,7 +4,9 @@ import { addComment, addCommit, addDeployment, extrasOf } from '../support/fake-
 import { startFakeSearxng } from '../support/fake-searxng.ts'
 import { timestamp } from '../support/github-payloads.ts'
 import { diagnoses, followsUp, leads, record, research, tagged, write } from '../support/scripts.ts'
+import { newEmbeddedStorage } from '../support/storage.ts'
 import { cardsIn, failing, logOf, useWatching } from '../support/watching.ts'
+import { SAMPLE_LIBRARY } from '../support/workspace.ts'
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`
 const PATCH = '@@ -1,2 +1,2 @@\n-  return Math.round(total)\n+  return Math.floor(total)'
@@ -323,7 +325,8 @@ describe('with no model', () => {
     const repo = riset.github.addRepository({ name: 'acme/till' })
     const { html_url: url } = repo.run({ jobs: failing() }).subject
     const input = `/riset watch ${repo.name}\n${url}\n`
-    const { stdout } = await callCli(['chat', '--offline'], riset.github.env, { input })
-    expect(stdout).toContain('expected 1049 to be 1050')
+    const settings = { ...newEmbeddedStorage(), ...riset.github.env, RISET_LIBRARY: SAMPLE_LIBRARY }
+    const { stdout, stderr } = await callCli(['chat', '--offline'], settings, { input })
+    expect(stdout, stderr).toContain('expected 1049 to be 1050')
   })
 })
