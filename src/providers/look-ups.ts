@@ -1,8 +1,10 @@
+import type { WatchTarget } from '../db/tables/watch-targets.ts'
+import type { Watch } from '../db/tables/watches.ts'
 import type { Document } from '../documents/document.ts'
+import type { Language } from '../i18n/language.ts'
 import type { Envelope } from '../report/event.ts'
 import type { Excerpt } from '../report/source.ts'
 import type { Item, RepositorySearch } from '../research/look-ups.ts'
-import type { EvidenceContext } from './provider.ts'
 
 /**
  * What agents may ask of a watch target that is a repository. Nothing that it returns may be from
@@ -18,8 +20,11 @@ export interface LookUps<Event extends Envelope = Envelope> {
   readerOf(url: string, context: LookUpContext<Event>): (() => Promise<Document>) | undefined
 }
 
-export interface LookUpContext<Event extends Envelope = Envelope>
-  extends Omit<EvidenceContext<Event>, 'stored'> {
+export interface LookUpContext<Event extends Envelope = Envelope> {
+  watch: Watch
+  watchTarget: WatchTarget
   /** The event of the thread's card, if it is this watch target's. */
   event: Event | undefined
+  language: Language
+  signal: AbortSignal
 }
