@@ -25,7 +25,7 @@ export interface EndedFeed {
   id: string
   address: string
   /** Null if it was never read. */
-  type: 'feed' | 'page' | null
+  type: 'feed' | 'page' | 'data' | null
 }
 
 /** Postgres and JavaScript read these patterns alike. */

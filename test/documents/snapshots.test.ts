@@ -29,6 +29,13 @@ test.each([
   ['RSS 1.0', RDF],
   ['JSON Feed', JSON_FEED],
   ['a feed after a comment and a style sheet', `\n<?xml-stylesheet href="a"?><!-- x -->${ATOM}`],
+  [
+    'a feed whose words are in media:description',
+    ATOM.replace(
+      /<content.*content>/,
+      '<media:group xmlns:media="http://search.yahoo.com/mrss/"><media:description>Up 5%</media:description></media:group>',
+    ),
+  ],
   ['a feed in UTF-16', Buffer.from(`\ufeff${RSS}`, 'utf16le')],
   ['a feed in Latin-1', Buffer.from(RSS.replace('?>', ' encoding="ISO-8859-1"?>'), 'latin1')],
 ])('%s is read as plain text, whatever type its server gives it', async (_name, body) => {
@@ -51,6 +58,31 @@ test('a date is read though its spaces do not break', async () => {
   expect(items[0].date).toBe('2026-03-02')
 })
 
+test.each([
+  [0xff, 'application/rss+xml; charset=utf-8'],
+  [0x92, 'text/xml'],
+  [0x00, 'text/xml'],
+])('the invalid byte %d spoils nothing else in a feed served as %s', async (byte, type) => {
+  const body = Buffer.from(rssFeed({ title: 'Bad # byte' }, { title: 'Café' }))
+  body[body.indexOf('#')] = byte
+  expect((await read(body, type)).items).toMatchObject([
+    { title: expect.stringMatching(/^Bad.*byte$/) },
+    { title: 'Café' },
+  ])
+})
+
+test.each([
+  ['data', '{"homepage": "https://jsonfeed.org"}', 'text/html'],
+  ['data', '\ufeff[1, 2]', 'text/plain'],
+  ['data', '<status up="true"/>', 'application/xml'],
+  ['data', '<?xml version="1.0"?><status>up</status>', 'text/html'],
+  ['page', '<?xml version="1.0"?><html><body><p>We are up.</p></body></html>', 'text/html'],
+  ['page', '<p>We are up.</p>', 'text/html'],
+  ['page', '[1] We are up.', 'text/plain'],
+])('%s is what %s is, served as %s', async (type, body, contentType) => {
+  expect((await read(body, contentType)).type).toBe(type)
+})
+
 test('a feed with no items is a feed', async () => {
   expect(await read(rssFeed())).toMatchObject({ type: 'feed', items: [] })
 })
@@ -68,6 +100,8 @@ test('a document is compared by its text', async () => {
 
 test.each([
   ['damaged', RSS.slice(0, -60)],
+  ['damaged', '{"plans": [1, 2', 'application/json'],
+  ['damaged', '<status><api>up</api><web>', 'text/xml'],
   ['no-text', ''],
   ['no-text', '<body><nav>Home</nav><div id="app"></div></body>'],
   ['no-text', '<body><p>Please enable JavaScript.</p></body>'],

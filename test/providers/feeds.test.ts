@@ -18,12 +18,10 @@ async function newsIn(...versions) {
   const found = []
   let memory: unknown
   for (const [hour, version] of versions.entries()) {
-    const { items, passages } = await read(
-      Array.isArray(version) ? rssFeed(...version) : page(version),
-    )
-    const compared = items
-      ? compareFeed(memory, items)
-      : comparePage(memory, passages, hour * HOUR_MS)
+    const snapshot = await read(Array.isArray(version) ? rssFeed(...version) : page(version))
+    const compared = snapshot.items
+      ? compareFeed(memory, snapshot.items, hour * HOUR_MS)
+      : comparePage(memory, snapshot, hour * HOUR_MS)
     memory = JSON.parse(JSON.stringify(compared.memory))
     found.push(compared.entries)
   }
@@ -56,6 +54,14 @@ describe('a page', () => {
     '<ol>{<li>Free support</li><li>10 GB</li>|<li>10 GB</li><li>Free support</li>}</ol>',
     '{<h2>A</h2><p>$1</p><h2>B</h2><p>$2</p>|<h2>B</h2><p>$2</p><h2>A</h2><p>$1</p>}',
     '<a href="/a?utm_source={x|y}">The rules</a><script>nonce={1|2}</script>',
+    '<a href="/prices.pdf?v={17|18}">Download the price list</a>',
+    '<a href="https://cdn{1|2}.example/p.pdf?Expires={1|2}&Signature={a|b}">Prices</a>',
+    '<a href="/{a1b2c3d4e5f6a7b8|0f9e8d7c6b5a4f3e}/p.pdf;jsessionid={A|B}">Prices</a>',
+    '<a href="/download.php?id=7&PHPSESSID={a|b}&_={1|2}">Prices</a>',
+    '<a href="/wiki?oldid={1|2}">Permanent link</a><a href="/story/{1|2}">Random story</a>',
+    '<button>Like {9|1.2k}</button><button hidden>{One|Two}</button>',
+    '<nav><button>{Sign in|Sign out}</button></nav>',
+    '<ul>{<li>Tea <button>Buy</button></li>|}<li>Milk <button>Sold out</button></li>{|<li>Tea <button>Buy</button></li>}</ul>',
   ])('has not changed in %s', async (text) => {
     expect(await newsIn(...versionsOf(text))).toEqual([[]])
   })
@@ -78,6 +84,43 @@ describe('a page', () => {
     const [before, text] = versionsOf(sentence)
     expect(await newsIn(`<p>${before}</p>`, `<p>${text}</p>`)).toEqual([
       [{ title: 'Acme', before, text }],
+    ])
+  })
+
+  test.each([
+    [
+      '<a href="/prices-{2026|2027}.pdf?sig={a|b}">Download the price list</a>',
+      'Acme › Download the price list',
+      '/prices-2026.pdf',
+      '/prices-2027.pdf',
+    ],
+    ['<a href="/unduh?id={7|8}&s={a|b}">Tarif</a>', 'Acme › Tarif', '/unduh?id=7', '/unduh?id=8'],
+    ['<h2>Kettle</h2><button>{Sold out|Add to cart}</button>', 'Kettle', 'Sold out', 'Add to cart'],
+    [
+      '<div><h2>Kettle</h2><input type="submit" value="{Habis|Beli}"></div>',
+      'Kettle',
+      'Habis',
+      'Beli',
+    ],
+    [
+      '<div><h2>Pro</h2><button>Buy for {$9|$12}</button></div>',
+      'Pro',
+      'Buy for $9',
+      'Buy for $12',
+    ],
+    [
+      ['Buy', '{Sold out|Buy}', 'Sold out']
+        .map(
+          (label, n) => `<div><p>Tea ${n}</p><div>Quantity <button>${label}</button></div></div>`,
+        )
+        .join(''),
+      'Tea 1',
+      'Sold out',
+      'Buy',
+    ],
+  ])('has a changed link or button in %s', async (html, title, before, text) => {
+    expect(await newsIn(...versionsOf(html))).toEqual([
+      [{ title: expect.stringContaining(title), before, text }],
     ])
   })
 
@@ -148,6 +191,58 @@ describe('a feed', () => {
     ],
   ])('has nothing new when its items %s', async (_how, items) => {
     expect(await newsIn([two, one], items)).toEqual([[]])
+  })
+
+  test.each([
+    '<small>{Mar 3, 10:00|Mar 4, 11:30} UTC</small><br>Investigating - Payments fail.',
+    'Points: {12|40} # Comments: {3|9}',
+    'A new rule. {3 hours|2 days} ago, {1,204|1,311} views',
+    'See https://a.example/rule?utm_source={x|y}&t={1|2}',
+    'We {recieved|received} the filing.',
+    `Views: {9|100000} ${'word '.repeat(400)}`,
+  ])('has nothing new when an item says %.60s', async (text) => {
+    expect(await newsIn(...versionsOf(text).map((text) => [{ ...one, text }]))).toEqual([[]])
+  })
+
+  test.each([
+    '{Investigating|Resolved} - Payments fail.',
+    'The fault is {unresolved|resolved}.',
+    'The fine is Rp 5 {million|billion}.',
+    'The levy is {7.5|75}%.',
+    'Applications close on {3|9} March 2026.',
+    'Pro includes {10,000|5,000} views a month.',
+  ])('tells once of an item that says %s', async (text) => {
+    const [before, now] = versionsOf(text).map((text) => [two, { ...one, text }])
+    expect(await newsIn(before, now, now)).toMatchObject([
+      [{ text: now[1].text, isEdit: true }],
+      [],
+    ])
+  })
+
+  test('an item that flips is told once each way, and again the next day', async () => {
+    const [up, down] = ['Up', 'Down'].map((title) => [{ ...one, title }])
+    const found = await newsIn(up, down, up, ...Array.from({ length: 24 }, () => down))
+    expect(found.flatMap((entries, poll) => (entries.length > 0 ? poll : []))).toEqual([0, 1, 23])
+  })
+
+  test.each([
+    ['an id', (text) => ({ title: text, guid: 'same' })],
+    ['an id, a link and a title', (text) => ({ title: 'Notice', text, guid: 'same' })],
+  ])('whose items share %s gains one at a time', async (_what, itemOf) => {
+    const [a, b, c] = ['Tin', 'Coal', 'Gold'].map(itemOf)
+    const found = await newsIn([a], [b, a], [c, b, a], [a, b, c])
+    expect(found.map((entries) => entries.map(({ title, text }) => text || title))).toEqual([
+      ['Coal'],
+      ['Gold'],
+      [],
+    ])
+  })
+
+  test('that other readers wrote down has only its new items told', async () => {
+    const [a, b, c] = ['Tin', 'Coal', 'Gold'].map((title) => ({ title, guid: 'same' }))
+    const { items } = await read(rssFeed(c, b, a, one))
+    const known = { type: 'feed', seen: [items[1].keys[1], items[3].keys[0]] }
+    expect(compareFeed(known, items, 0).entries).toMatchObject([{ title: 'Gold' }])
   })
 
   test('an item that comes back is not new', async () => {
@@ -234,8 +329,14 @@ describe('a page that other readers wrote down', () => {
     const old = rows.map((text) => ({ key: text, text, under: 'Balance' }))
     const passages = [...(await read(page('<h2>Balance</h2>'))).passages, ...old]
     const known = { type: 'page', passages, told: {} }
-    return comparePage(known, (await read(page(html))).passages, 0).entries
+    return comparePage(known, await read(page(html)), 0).entries
   }
+
+  test('has no news in the buttons and links that they left out', async () => {
+    const now = await read(page('<button>Buy</button><a href="/a.pdf">Prices</a>'))
+    const known = { type: 'page', passages: now.passages, told: {} }
+    expect(comparePage(known, now, 0).entries).toEqual([])
+  })
 
   test.each(Object.entries(WRITINGS))('%s has only its real changes told', async (_, rows) => {
     expect(await newsFor(rows, TABLE)).toEqual([])

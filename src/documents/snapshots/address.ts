@@ -127,7 +127,7 @@ function isCredential([name, value]: [string, string]): boolean {
 }
 
 /** A slug is words between hyphens. A key has a long run with digits in it. */
-function looksRandom(text: string): boolean {
+export function looksRandom(text: string): boolean {
   const runs = text.match(/[a-z\d]{16,}/gi) ?? []
   return UUID.test(text) || runs.some((run) => /\d/.test(run))
 }

@@ -16,6 +16,14 @@ export interface Entry {
   date?: string
   title: Text
   text: Text
+  /** Media RSS's description, where video and podcast feeds put their words. */
+  media?: Text
+}
+
+interface Media {
+  description?: { value?: string }
+  groups?: Media[]
+  contents?: Media[]
 }
 
 interface Entries {
@@ -45,6 +53,7 @@ function fromRss({ title, items = [] }: FeedOf<'rss'>): Entries {
     date: item.pubDate ?? item.dc?.dates?.[0],
     title: { value: item.title },
     text: { value: item.content?.encoded ?? item.description },
+    media: descriptionOf(item.media),
   }))
   return { title: { value: title }, entries }
 }
@@ -56,6 +65,7 @@ function fromRdf({ title, items = [] }: FeedOf<'rdf'>): Entries {
     date: item.dc?.dates?.[0],
     title: { value: item.title },
     text: { value: item.content?.encoded ?? item.description },
+    media: descriptionOf(item.media),
   }))
   return { title: { value: title }, entries }
 }
@@ -71,6 +81,7 @@ function fromAtom(feed: FeedOf<'atom'>): Entries {
     date: entry.published ?? entry.updated,
     title: textOf(entry.title),
     text: textOf(entry.content?.value ? entry.content : entry.summary),
+    media: descriptionOf(entry.media),
   }))
   return { title: textOf(feed.title), base: feed.xml?.base, entries }
 }
@@ -87,4 +98,9 @@ function fromJson({ title, items = [] }: FeedOf<'json'>): Entries {
     },
   }))
   return { title: { value: title, isHtml: false }, entries }
+}
+
+function descriptionOf({ description, groups = [], contents = [] }: Media = {}): Text | undefined {
+  if (description?.value) return { value: description.value }
+  return [...groups, ...contents].map(descriptionOf).find(Boolean)
 }

@@ -1,44 +1,51 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { parseFeed } from 'feedsmith'
 import { pageKeyOf } from '../../lib/canonical.ts'
 import { clip } from '../../lib/text.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { dateOf } from '../dates.ts'
 import { type FileHints, textOf, tidy } from '../document.ts'
-import { decode } from '../readers/decode.ts'
 import { parseHtml } from '../readers/dom.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
+import { looksRandom } from './address.ts'
 import { type Entry, entriesOf, type Text } from './feed-formats.ts'
+import { lastingPartOf } from './links.ts'
+import { decodeMarkup, headOf } from './markup.ts'
 import { type FeedItem, keyOf, type Snapshot } from './snapshot.ts'
-import { withoutStamps } from './stamps.ts'
+import { withoutDatesOrCounters, withoutStamps } from './stamps.ts'
 
 const MAX_ITEMS = 1000
 const MAX_TITLE_CHARACTERS = 200
 const MAX_TEXT_CHARACTERS = 1500
 const MAX_URL_CHARACTERS = 2000
-const HEAD_BYTES = 8192
 
-const PROLOG = /<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>[]|\[[^\]]*\])*>/gis
-const ROOT = /^\s*(?:<(?:\w+:)?(?:rss|feed|RDF)[\s>]|\{.*jsonfeed\.org)/is
-const DECLARED = /^\s*<\?xml[^>]*encoding=["']([\w-]+)/
+const ROOT = /^<(?:\w+:)?(?:rss|feed|RDF)[\s>]/i
+const JSON_VERSION = /"version"\s*:\s*"[^"]{0,20}jsonfeed\.org/i
+const ADDRESS = /https?:\/\/\S+/g
+const WORD = /(?<![\p{L}\d])[-−]?\d+(?:[.,]\d+)+|(?<!\S)[-−]\d+|[\p{L}\d]+|\p{So}(?<!\uFFFD)/gu
 const MARKUP = /<\/[a-z]\w*>|<(?:br|p|img|hr)\b[^>]*>|&#?\w+;/i
 /** Elsewhere these can choose a page. In a feed's links they say who sent the reader, and when. */
 const REFERRAL = /^(?:ref|referrer|source|src|from|via|rss|cb|ts|timestamp|_)$/i
 
+interface Candidate extends Omit<FeedItem, 'keys'> {
+  /** What may identify it, the best first. */
+  ids: string[]
+  content: string
+}
+
 export function isFeed(bytes: Uint8Array): boolean {
-  const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES), 'utf-8')
-  return ROOT.test(head.replace(PROLOG, ''))
+  const head = headOf(bytes)
+  // JSON's keys come in any order.
+  return head.startsWith('{') ? JSON_VERSION.test(head + Buffer.from(bytes)) : ROOT.test(head)
 }
 
 /** RSS, Atom or JSON Feed. One with no items is a feed all the same. */
 export function readFeed(bytes: Uint8Array, { charset, url }: FileHints): Snapshot {
-  const declared = DECLARED.exec(Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString('latin1'))?.[1]
-  const { title, base, entries } = entriesOf(parseFeed(decode(bytes, 'text', charset ?? declared)))
+  const { title, base, entries } = entriesOf(parseFeed(decodeMarkup(bytes, charset)))
   const items = newest(entries).map((entry) => itemOf(entry, addressOf(base, url) ?? url))
   return {
     type: 'feed',
     title: clip(plain(title), MAX_TITLE_CHARACTERS),
-    items: items.filter((item) => item.title),
+    items: identified(items.filter((item) => item.title)),
   }
 }
 
@@ -50,17 +57,43 @@ function newest(entries: Entry[]): Entry[] {
   return dated.slice(0, MAX_ITEMS).map(({ entry }) => entry)
 }
 
-function itemOf(entry: Entry, base: string | undefined): FeedItem {
-  const text = clip(plain(entry.text), MAX_TEXT_CHARACTERS)
-  const title = clip(plain(entry.title) || text, MAX_TITLE_CHARACTERS)
+function itemOf(entry: Entry, base: string | undefined): Candidate {
+  const [heading, own] = [plain(entry.title), plain(entry.text)]
+  // Beside an item's own text, its media's description is only a picture's caption.
+  const whole = own && own !== heading ? own : plain(entry.media ?? {}) || own
+  const text = clip(whole, MAX_TEXT_CHARACTERS)
+  const title = clip(heading || text, MAX_TITLE_CHARACTERS)
   const url = addressOf(entry.link, base) ?? addressOf(entry.id, undefined)
   const named = [identityOf(url ?? ''), withoutStamps(title)]
-  // Some feeds make an item's id of its date, so what it says identifies it too.
-  const keys = [
-    entry.id ? keyOf(identityOf(entry.id)) : keyOf(...named),
-    keyOf(...named, withoutStamps(text)),
-  ]
-  return { keys, title, text, url, date: dayOf(entry) }
+  return {
+    ids: [...(entry.id ? [keyOf(identityOf(entry.id))] : []), keyOf(...named)],
+    // Some feeds make an item's id of its date, so what it says identifies it too.
+    content: keyOf(...named, withoutStamps(clip(own, MAX_TEXT_CHARACTERS))),
+    words: wordsOf(`${heading}\n${whole}`),
+    isRekeyed: !heading && !own,
+    title,
+    text,
+    url,
+    date: dayOf(entry),
+  }
+}
+
+/** An id that different items share identifies none of them. */
+function identified(candidates: Candidate[]): FeedItem[] {
+  const holders = new Map<string, Set<string>>()
+  for (const { ids, content } of candidates) {
+    for (const id of ids) holders.set(id, (holders.get(id) ?? new Set<string>()).add(content))
+  }
+  return candidates.map(({ ids, content, ...item }) => {
+    const id = ids.find((one) => holders.get(one)?.size === 1) ?? content
+    return { ...item, keys: [id, content], isRekeyed: item.isRekeyed || id !== ids[0] }
+  })
+}
+
+function wordsOf(text: string): string {
+  const start = text.slice(0, 4 * MAX_TEXT_CHARACTERS).replace(ADDRESS, lastingPartOf)
+  const words = withoutDatesOrCounters(start).toLowerCase().match(WORD) ?? []
+  return clip(words.filter((word) => !looksRandom(word)).join(' '), MAX_TEXT_CHARACTERS)
 }
 
 function dayOf({ date = '' }: Entry): string | undefined {

@@ -1,8 +1,10 @@
-import { type Content, charactersIn, tidy } from '../document.ts'
+import { type Content, charactersIn, type FileHints, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from '../readers/dom.ts'
 import { onlyAsksForScripts } from '../readers/html.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
+import { controlsIn } from './controls.ts'
+import type { Control } from './snapshot.ts'
 
 // Readability is of no use here. It drops a list of links, which is what a page of announcements
 // is, and a small edit can change its choice of the whole article.
@@ -20,7 +22,10 @@ const TEASER =
   /^\W?(?:advertisement|ads?|sponsored|iklan|pariwara|baca juga|read also|related)(?:$| ?[:\]|·–—-](?: |$))/i
 
 /** A page's own text, links included, without its advertisements and its margins. */
-export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
+export function mainTextOf(
+  bytes: Uint8Array,
+  { charset, url }: FileHints,
+): Content & { controls: Control[] } {
   const page = parseHtml(decode(bytes, 'html', charset))
   const title = tidy(elementsIn(page, /^title$/)[0]?.textContent ?? '')
   const roots = rootsOf(page)
@@ -28,7 +33,11 @@ export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
   const blocks = roots
     .flatMap((root) => htmlBlocks(pruned(root, halfOfPage, root === page), { keepLinks: true }))
     .filter((block) => block.kind === 'table' || !TEASER.test(block.text))
-  return { title, blocks: onlyAsksForScripts(blocks) ? [] : blocks }
+  return {
+    title,
+    blocks: onlyAsksForScripts(blocks) ? [] : blocks,
+    controls: controlsIn(roots, url),
+  }
 }
 
 function rootsOf(page: HtmlNode): HtmlNode[] {

@@ -73,7 +73,7 @@ function placeAfter({ kind, text }: Line, { heading }: Place): Place {
 }
 
 /** Such as "Rp 99.000 per bulan" or "31 March 2027", but not "Pro 2". */
-function isBareFigure(text: string): boolean {
+export function isBareFigure(text: string): boolean {
   return /^(?:Rp|IDR|USD|US)?\W{0,3}\d/i.test(text.replace(NUMBERING, '')) && wordsIn(text) <= 3
 }
 

@@ -53,6 +53,12 @@ const COUNTER = new RegExp(
     String.raw`(?:(?:total|jumlah|telah|sudah|this page has been|halaman ini telah) )?(?:${COUNTED})(?: today| hari ini| online)? ?:? ?${COUNT}(?: ?(?:kali|times|x))?)\W*){1,4}$`,
   'i',
 )
+const TALLIED = `${COUNTED}|points?|votes?|repl(?:y|ies)|poin|balasan`
+const ANY_COUNTER = new RegExp(
+  String.raw`\b${COUNT} ?(?:kali |x )?(?:${TALLIED})\b(?! (?:an?|per|each)\b)|\b(?:${TALLIED})(?:: ?${COUNT}| ${COUNT} ?(?:kali|times))`,
+  'gi',
+)
+const ANY_MOMENT = new RegExp(String.raw`\b${WHEN}`, 'gi')
 const DAY_MS = 24 * 60 * 60 * 1000
 const COPYRIGHT = /^(?:©|copyright\b|hak cipta ©)/i
 const APPOINTED =
@@ -60,7 +66,7 @@ const APPOINTED =
 const SEPARATOR = / [·•|–—-] |; |[()\n]|(?<=[a-z\d]{2})\. /i
 
 /** Whether a date under this label is one that people must keep. */
-function announcesDate(label: string): boolean {
+export function announcesDate(label: string): boolean {
   return APPOINTED.test(label)
 }
 
@@ -88,4 +94,13 @@ export function withoutStamps(text: string, label = '', { keepsCounters = false 
     .toLowerCase()
     .replace(/ +/g, ' ')
     .replace(/[. ]+$/, '')
+}
+
+/** A feed writes its dates and counters anywhere in an item. Only a date that people must keep stays. */
+export function withoutDatesOrCounters(text: string): string {
+  return text
+    .split(/\n|(?<=[a-z\d]{4})\. /i)
+    .map((part) => part.replace(AGE, '').replace(ANY_COUNTER, ''))
+    .map((part) => (announcesDate(part) ? withoutStamps(part) : part.replace(ANY_MOMENT, '')))
+    .join('\n')
 }

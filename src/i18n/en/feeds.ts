@@ -10,8 +10,8 @@ export const siteError = {
   'site-locked': 'the site asks for a login, or refuses Riset',
   'site-down': 'the site does not answer, or answers with an error',
   'no-text': 'it has no text. It may need JavaScript, or be a picture',
-  'no-feed': 'it now gives a page in place of the feed',
-  unsupported: 'it is not a feed, a page or a document that I can read',
+  'no-feed': 'it now gives something else in place of the feed or the data',
+  unsupported: 'it is not a feed, a page, JSON, XML or a document that I can read',
   'too-large': 'it is too large to compare',
   encoding: 'its text is not in the encoding that it declares or seems to have',
   damaged: 'it is damaged or cut short',
@@ -24,11 +24,15 @@ export const feeds = {
         `Watching the feed ${name}. From now on I will post its new items in the watch’s thread, and show them in the channel.`,
       page: (name: string) =>
         `Watching the page ${name}. From now on I will post changes to its text in the watch’s thread, and show them in the channel.`,
+      data: (name: string) =>
+        `Watching the data at ${name}. From now on I will post changes to its values in the watch’s thread, and show them in the channel.`,
       slow: (name: string) =>
         `Watching ${name}. I have not been able to read it in the time that a command has, so I will start from my first reading, and tell the channel if that fails.`,
     },
     checks: (minutes: number) =>
       `I check it every ${minutes === 1 ? 'minute' : `${minutes} minutes`}.`,
+    volatile: (paths: string) =>
+      `These differed between two reads in a row, so I will ignore their changes: ${paths}.`,
     whatMatters: (text: string) => `What matters is “${text}”. I will keep quiet about the rest.`,
     noModel: (hasInstruction: boolean) =>
       `No model is set, so I will quote everything that is new${hasInstruction ? ', and cannot apply what you said matters' : ''}.`,
@@ -53,6 +57,8 @@ export const feeds = {
     headline: {
       published: (n: number, title: string) =>
         `${count(n, 'new item')}${n > 1 ? ', such as' : ''}: ${title}`,
+      edited: (n: number, title: string) =>
+        `${count(n, n > 1 ? 'new or updated item' : 'updated item')}${n > 1 ? ', such as' : ''}: ${title}`,
       changed: (n: number, text: string) =>
         `${count(n, 'changed passage')}${n > 1 ? ', such as' : ''}: ${text}`,
     },
@@ -62,6 +68,7 @@ export const feeds = {
     },
     before: 'Before',
     now: 'Now',
+    edited: 'Updated',
     added: 'Added',
     removed: 'Removed',
     onlySome: (read: number, all: number) =>

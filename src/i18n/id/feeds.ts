@@ -9,8 +9,8 @@ export const siteError: typeof englishError = {
   'site-locked': 'situsnya meminta login, atau menolak Riset',
   'site-down': 'situsnya tidak menjawab, atau menjawab dengan galat',
   'no-text': 'tidak ada teksnya. Mungkin perlu JavaScript, atau berupa gambar',
-  'no-feed': 'alamat itu kini berisi halaman, bukan feed',
-  unsupported: 'itu bukan feed, halaman, atau dokumen yang bisa saya baca',
+  'no-feed': 'alamat itu kini berisi hal lain, bukan feed atau data yang dipantau',
+  unsupported: 'itu bukan feed, halaman, JSON, XML, atau dokumen yang bisa saya baca',
   'too-large': 'terlalu besar untuk dibandingkan',
   encoding: 'teksnya tidak sesuai dengan pengodean yang dinyatakan atau dikenali',
   damaged: 'isinya rusak atau terpotong',
@@ -23,10 +23,14 @@ export const feeds: typeof english = {
         `Memantau feed ${name}. Mulai sekarang entri barunya saya kirim di utas pantauan ini, dan saya tampilkan di kanal.`,
       page: (name) =>
         `Memantau halaman ${name}. Mulai sekarang perubahan teksnya saya kirim di utas pantauan ini, dan saya tampilkan di kanal.`,
+      data: (name) =>
+        `Memantau data di ${name}. Mulai sekarang perubahan nilainya saya kirim di utas pantauan ini, dan saya tampilkan di kanal.`,
       slow: (name) =>
         `Memantau ${name}. Saya belum sempat membacanya dalam batas waktu perintah, jadi saya mulai dari pembacaan pertama, dan mengabari kanal jika itu gagal.`,
     },
     checks: (minutes) => `Saya memeriksanya setiap ${minutes === 1 ? '' : `${minutes} `}menit.`,
+    volatile: (paths) =>
+      `Nilai berikut berbeda pada dua pembacaan berturut-turut, jadi perubahannya saya abaikan: ${paths}.`,
     whatMatters: (text) => `Yang penting adalah “${text}”. Selebihnya tidak saya kabarkan.`,
     noModel: (hasInstruction) =>
       `Belum ada model, jadi semua yang baru akan saya kutip${hasInstruction ? ', dan saya tidak bisa menyaring menurut apa yang Anda anggap penting' : ''}.`,
@@ -50,6 +54,8 @@ export const feeds: typeof english = {
     },
     headline: {
       published: (n, title) => `${n} entri baru${n > 1 ? ', antara lain' : ''}: ${title}`,
+      edited: (n, title) =>
+        `${n} entri ${n > 1 ? 'baru atau diperbarui, antara lain' : 'diperbarui'}: ${title}`,
       changed: (n, text) => `${n} bagian berubah${n > 1 ? ', antara lain' : ''}: ${text}`,
     },
     evidence: {
@@ -58,6 +64,7 @@ export const feeds: typeof english = {
     },
     before: 'Sebelumnya',
     now: 'Sekarang',
+    edited: 'Diperbarui',
     added: 'Ditambahkan',
     removed: 'Dihapus',
     onlySome: (read, all) =>

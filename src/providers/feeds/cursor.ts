@@ -1,9 +1,16 @@
 import { z } from 'zod'
+import { READERS_VERSION } from '../../documents/parser.ts'
+import type { DataNode } from '../../documents/snapshots/snapshot.ts'
 
 const FeedMemory = z.object({
   type: z.literal('feed'),
   /** The keys of its items, the latest seen first. */
   seen: z.array(z.string()),
+  /** The words of its newest items as the channel last heard them, by their first keys. */
+  words: z.record(z.string(), z.string()).optional(),
+  readersVersion: z.number().optional(),
+  /** An edit is held back, since the item has had it today already. */
+  held: z.literal(true).optional(),
 })
 export type FeedMemory = z.infer<typeof FeedMemory>
 
@@ -11,6 +18,9 @@ const PageMemory = z.object({
   type: z.literal('page'),
   /** The page as the channel last heard of it. */
   passages: z.array(z.object({ key: z.string(), text: z.string(), under: z.string() })),
+  controls: z
+    .array(z.object({ place: z.string(), text: z.string(), under: z.string() }))
+    .optional(),
   /** Of the readers that wrote those. */
   readersVersion: z.number().optional(),
   /** When each change that has been told was last seen. */
@@ -20,9 +30,26 @@ const PageMemory = z.object({
 })
 export type PageMemory = z.infer<typeof PageMemory>
 
+const Node: z.ZodType<DataNode> = z.object({
+  name: z.string(),
+  hash: z.string(),
+  text: z.string(),
+  children: z.lazy(() => z.array(Node)).optional(),
+})
+
+const DataMemory = z.object({
+  type: z.literal('data'),
+  root: Node,
+  /** When that was read. */
+  at: z.number(),
+  /** The paths that differed between two reads in a row, when the watch began. */
+  volatile: z.array(z.string()),
+})
+export type DataMemory = z.infer<typeof DataMemory>
+
 /** This shape is stored. One that cannot be read costs only a new baseline. */
 export const Cursor = z.object({
-  memory: z.discriminatedUnion('type', [FeedMemory, PageMemory]),
+  memory: z.discriminatedUnion('type', [FeedMemory, PageMemory, DataMemory]),
   validators: z
     .object({ url: z.string(), etag: z.string().optional(), lastModified: z.string().optional() })
     .optional(),
@@ -30,3 +57,7 @@ export const Cursor = z.object({
   at: z.number(),
 })
 export type Cursor = z.infer<typeof Cursor>
+
+export function isFromOtherReaders(memory: Cursor['memory']): boolean {
+  return memory.type !== 'data' && memory.readersVersion !== READERS_VERSION
+}

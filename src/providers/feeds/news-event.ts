@@ -61,13 +61,17 @@ function likeliestFirst(entries: NewsEntry[], instruction = ''): NewsEntry[] {
   return scored.sort((a, b) => b.score - a.score).map(({ entry }) => entry)
 }
 
-function cleaned({ title, text, before, url, date }: NewsEntry, secrets: string[]): NewsEntry {
+function cleaned(
+  { title, text, before, url, date, isEdit }: NewsEntry,
+  secrets: string[],
+): NewsEntry {
   return {
     title: cleanName(textWithout(secrets, title)),
     text: cleanBody(textWithout(secrets, text)),
     before: before && cleanBody(textWithout(secrets, before)),
     url: url && linkWithout(secrets, url),
     date,
+    isEdit,
   }
 }
 

@@ -5,7 +5,7 @@ import { quotesOnly } from '../../research/quotes-only.ts'
 import type { Run } from '../../research/run.ts'
 import { eventKind, writeUp } from '../event-kind.ts'
 
-const TOLD = `The last notification lists what is new in a feed or on a page that this channel watches.
+const TOLD = `The last notification lists what is new in a feed, on a page or in data that this channel watches.
 Code has stored it as evidence, and there is nothing to research.`
 
 const UNFILTERED = `${TOLD} Delegate to penulis.`

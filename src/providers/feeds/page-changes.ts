@@ -1,8 +1,8 @@
 import { READERS_VERSION } from '../../documents/parser.ts'
 import { linesInBoth } from '../../documents/rewritten.ts'
-import { keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
-import { grouped, overlapOf } from '../../lib/text.ts'
-import type { PageMemory } from './cursor.ts'
+import { type Control, keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
+import { clip, grouped, overlapOf } from '../../lib/text.ts'
+import { isFromOtherReaders, type PageMemory } from './cursor.ts'
 import type { NewsEntry } from './payloads.ts'
 
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -14,6 +14,7 @@ const MAX_TOLD = 1000
 /** Pairing takes time by the square. Any more are told as additions and removals. */
 const MAX_PAIRED = 100
 const MIN_LIKENESS = 0.4
+const MAX_CONTROLS_CHARACTERS = 500
 
 interface Change {
   now?: PagePassage
@@ -23,10 +24,12 @@ interface Change {
 /** With no memory, nothing has changed. */
 export function comparePage(
   known: PageMemory | undefined,
-  passages: PagePassage[],
+  { passages, controls }: { passages: PagePassage[]; controls: Control[] },
   time: number,
 ): { memory: PageMemory; entries: NewsEntry[] } {
-  const changes = known ? changesSince(known, passages) : []
+  const changes = known
+    ? [...changesSince(known, passages), ...controlChanges(known.controls ?? [], controls)]
+    : []
   const marks = changes.map(({ now, before }) => (now ? `+${now.key}` : `-${before?.key}`))
   const recent = Object.entries(known?.told ?? {}).filter(([, at]) => time - at < FLIP_MS)
   const renewed = new Map([...recent, ...marks.map((mark) => [mark, time] as const)])
@@ -38,12 +41,41 @@ export function comparePage(
     const held = known.held?.key === key ? known.held : { key, since: time }
     if (time - held.since < SETTLED_MS) return { memory: { ...known, told, held }, entries: [] }
   }
-  const memory: PageMemory = { type: 'page', passages, told, readersVersion: READERS_VERSION }
+  const memory: PageMemory = {
+    type: 'page',
+    passages,
+    controls,
+    told,
+    readersVersion: READERS_VERSION,
+  }
   return { memory, entries: changes.map(entryOf) }
 }
 
-export function isFromOtherReaders({ readersVersion }: PageMemory): boolean {
-  return readersVersion !== READERS_VERSION
+/** A button or a link that comes or goes does so with its text, which is told already. */
+function controlChanges(earlier: Control[], later: Control[]): Change[] {
+  const was = byPlace(earlier)
+  return [...byPlace(later)].flatMap(([place, controls]) => {
+    const others = was.get(place) ?? []
+    const [now, before] = [onlyIn(controls, others), onlyIn(others, controls)]
+    return now && others.length > 0 ? { now, before } : []
+  })
+}
+
+function byPlace(controls: Control[]): Map<string | undefined, Control[]> {
+  return new Map(grouped(controls, ({ place }) => place).map((group) => [group[0]?.place, group]))
+}
+
+function onlyIn(controls: Control[], others: Control[]): PagePassage | undefined {
+  const shared = new Set(others.map(({ text }) => text))
+  const own = controls.filter(({ text }) => !shared.has(text))
+  const text = clip(
+    own
+      .map((control) => control.text)
+      .sort()
+      .join(' · '),
+    MAX_CONTROLS_CHARACTERS,
+  )
+  return own[0] && { key: keyOf(own[0].place, text), text, under: own[0].under }
 }
 
 function entryOf({ now, before }: Change): NewsEntry {

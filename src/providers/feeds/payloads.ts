@@ -2,9 +2,9 @@ import type { Envelope } from '../../report/event.ts'
 
 // These shapes are stored: add fields, and never change one.
 
-/** A feed's new item, or a page's changed passage. */
+/** A feed's new or edited item, a page's changed passage, or a changed value of JSON or XML. */
 export interface NewsEntry {
-  /** An item's title, or the heading that a passage stands under. */
+  /** An item's title, the heading that a passage stands under, or a value's path. */
   title: string
   /** Empty for a passage that was removed. */
   text: string
@@ -12,6 +12,8 @@ export interface NewsEntry {
   before?: string
   url?: string
   date?: string
+  /** It is an item that the feed had before, in other words. */
+  isEdit?: true
 }
 
 /** All that one poll found new in a feed, or changed on a page. Its title is its first entry's. */

@@ -10,13 +10,14 @@ import type { ProviderError } from '../../report/event.ts'
 import type { Scope } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
 import { type Poller, Unavailable } from '../provider.ts'
-import { Cursor } from './cursor.ts'
+import { Cursor, isFromOtherReaders } from './cursor.ts'
+import { compareData, volatileIn } from './data-changes.ts'
 import { compareFeed } from './new-items.ts'
 import { newsOf } from './news-event.ts'
-import { comparePage, isFromOtherReaders } from './page-changes.ts'
+import { comparePage } from './page-changes.ts'
 import type { NewsEvent } from './payloads.ts'
 
-/** RSS, Atom and plain pages. */
+/** Feeds, pages, JSON and XML. */
 export interface Feeds {
   poller: Poller
   /** What a new watch starts from. Throws `Unavailable`, or the signal's reason. */
@@ -87,14 +88,24 @@ async function look(parts: Parts, given: Look): Promise<{ cursor: Cursor; events
   const { address, channel, known, instruction, signal } = given
   const scope = await scopeOf(parts, channel)
   // It is read at once, while it is most likely to be what the other readers saw.
-  const isOutdated = known?.memory.type === 'page' && isFromOtherReaders(known.memory)
+  const isOutdated = known !== undefined && isFromOtherReaders(known.memory)
   const visit = await parts.sources
     .revisit(address, { scope, known: isOutdated ? undefined : known?.validators, signal })
     .catch(asUnavailable)
   if (!visit) return { cursor: Cursor.parse(known), events: [] }
   const at = Date.now()
   const isUnchanged = isOutdated && isSameVersion(known.validators, visit.validators)
-  const { memory, entries } = compare(isUnchanged ? undefined : known?.memory, visit.snapshot, at)
+  const isBaseline = isUnchanged && known.memory.type === 'page'
+  const compared = compare(isBaseline ? undefined : known?.memory, visit.snapshot, at)
+  const { memory } = compared
+  const entries = isUnchanged ? [] : compared.entries
+  if (memory.type === 'data' && known?.memory.type !== 'data') {
+    // The watch needs no second read, so one that fails or is too slow only teaches nothing.
+    const again = await parts.sources
+      .revisit(address, { scope, known: visit.validators, signal })
+      .catch(() => undefined)
+    if (again?.snapshot.type === 'data') memory.volatile = volatileIn(memory, again.snapshot.root)
+  }
   // A version that is held back must be read again, which a 304 would prevent.
   const validators = 'held' in memory ? undefined : visit.validators
   const change = memory.type === 'feed' ? 'published' : 'changed'
@@ -111,13 +122,17 @@ function compare(
   known: Cursor['memory'] | undefined,
   snapshot: Snapshot,
   time: number,
-): ReturnType<typeof compareFeed | typeof comparePage> {
+): ReturnType<typeof compareFeed | typeof comparePage | typeof compareData> {
   if (snapshot.type === 'feed') {
-    return compareFeed(known?.type === 'feed' ? known : undefined, snapshot.items)
+    return compareFeed(known?.type === 'feed' ? known : undefined, snapshot.items, time)
   }
   // A login or maintenance page must not take the place of all that is known of the feed.
   if (known?.type === 'feed') throw new Unavailable('no-feed')
-  return comparePage(known, snapshot.passages, time)
+  if (snapshot.type === 'data') {
+    return compareData(known?.type === 'data' ? known : undefined, snapshot.root, time)
+  }
+  if (known?.type === 'data') throw new Unavailable('no-feed')
+  return comparePage(known, snapshot, time)
 }
 
 /** Asked before every poll, since a note can ban a site at any time. */

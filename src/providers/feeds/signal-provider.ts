@@ -1,5 +1,6 @@
 import { nameOf, targetAt } from '../../documents/snapshots/address.ts'
 import { messages } from '../../i18n/messages.ts'
+import { cleanName } from '../clean.ts'
 import type { ProviderPlugin } from '../provider.ts'
 import {
   type Plan,
@@ -73,9 +74,11 @@ async function plan(
   const { intervalMs } = feeds.poller
   const pollAt = new Date(Date.now() + (cursor ? intervalMs : 0))
   const { instruction } = watchOptions
+  const volatile = cursor?.memory.type === 'data' ? cursor.memory.volatile : []
   const lines = [
     words.watching[cursor?.memory.type ?? 'slow'](details.name),
     words.checks(Math.ceil(intervalMs / 60_000)),
+    volatile.length > 0 && words.volatile(cleanName(volatile.join(', '))),
     hasModel ? instruction && words.whatMatters(instruction) : words.noModel(Boolean(instruction)),
   ].flatMap((line) => line || [])
   return { watchTarget: { details, pollAt }, watchOptions, lines, cursor }

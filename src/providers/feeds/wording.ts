@@ -18,7 +18,8 @@ export function describeNews(
   const entries = event.entries.map((entry) => passagesOf(event, entry, words).join('\n'))
   // The supervisor decides on the signal alone, so it holds every entry.
   const signal = [topic, ...entries].join('\n\n')
-  return { headline: words.feed.headline[change](count, title), topic, signal }
+  const kind = event.entries.some(({ isEdit }) => isEdit) ? 'edited' : change
+  return { headline: words.feed.headline[kind](count, title), topic, signal }
 }
 
 export function newsEvidence(
@@ -49,7 +50,10 @@ export function newsEvidence(
 /** The old and the new are passages of their own, so that a note can cite either. */
 function passagesOf({ change }: NewsEvent, entry: NewsEntry, { feed }: Messages): string[] {
   const { title, text, before } = entry
-  if (change === 'published') return [text.startsWith(title) ? text : `${title}\n${text}`.trim()]
+  if (change === 'published') {
+    const item = text.startsWith(title) ? text : `${title}\n${text}`.trim()
+    return [entry.isEdit ? `${feed.edited}: ${item}` : item]
+  }
   const labelled = (label: string, passage: string): string =>
     `${label}${title && ` (${title})`}: ${passage}`
   if (!before) return [labelled(feed.added, text)]
