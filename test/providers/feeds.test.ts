@@ -338,6 +338,12 @@ describe('a page that other readers wrote down', () => {
     expect(comparePage(known, now, 0).entries).toEqual([])
   })
 
+  test('has no news in the cells that are pictures, which they left empty', async () => {
+    const table = `<h2>Balance</h2><table><tr><th>Report</th><th>Audited</th></tr>
+      <tr><td>Annual</td><td><img alt="Yes"></td></tr><tr><td>Monthly</td><td><img alt="No"></td></tr></table>`
+    expect(await newsFor(['Report: Annual', 'Report: Monthly'], table)).toEqual([])
+  })
+
   test.each(Object.entries(WRITINGS))('%s has only its real changes told', async (_, rows) => {
     expect(await newsFor(rows, TABLE)).toEqual([])
     for (const [before, now] of [

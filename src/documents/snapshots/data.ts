@@ -76,7 +76,7 @@ function isElement({ nodeType }: HtmlNode): boolean {
 }
 
 function leaf(name: string, value: string): DataNode {
-  const line = oneLine(value)
+  const line = oneLine(value).normalize()
   const text = isWebAddress(line) && !line.includes(' ') ? lastingPartOf(line) : line
   const hash = keyOf(text)
   const shown = text.length > MAX_VALUE_CHARACTERS ? shortened(text, hash) : text
@@ -90,7 +90,7 @@ function branch(name: string, all: DataNode[]): DataNode {
 }
 
 function nameOf(name: string): string {
-  return clip(oneLine(name), MAX_NAME_CHARACTERS)
+  return clip(oneLine(name).normalize(), MAX_NAME_CHARACTERS)
 }
 
 /** With a mark of the whole, so that the old and the new differ wherever the change is. */

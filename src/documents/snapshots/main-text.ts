@@ -1,10 +1,12 @@
+import { unique } from '../../lib/text.ts'
 import { type Content, charactersIn, type FileHints, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from '../readers/dom.ts'
 import { onlyAsksForScripts } from '../readers/html.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
+import { altTextIn } from '../readers/html-table.ts'
 import { controlsIn } from './controls.ts'
-import type { Control } from './snapshot.ts'
+import type { PageParts } from './snapshot.ts'
 
 // Readability is of no use here. It drops a list of links, which is what a page of announcements
 // is, and a small edit can change its choice of the whole article.
@@ -25,7 +27,7 @@ const TEASER =
 export function mainTextOf(
   bytes: Uint8Array,
   { charset, url }: FileHints,
-): Content & { controls: Control[] } {
+): Content & Omit<PageParts, 'passages'> {
   const page = parseHtml(decode(bytes, 'html', charset))
   const title = tidy(elementsIn(page, /^title$/)[0]?.textContent ?? '')
   const roots = rootsOf(page)
@@ -33,10 +35,15 @@ export function mainTextOf(
   const blocks = roots
     .flatMap((root) => htmlBlocks(pruned(root, halfOfPage, root === page), { keepLinks: true }))
     .filter((block) => block.kind === 'table' || !TEASER.test(block.text))
+  const cells = roots.flatMap((root) => elementsIn(root, /^t[dh]$/))
+  const pictured = unique(cells.filter((cell) => !cell.textContent?.trim()).map(altTextIn)).filter(
+    Boolean,
+  )
   return {
     title,
     blocks: onlyAsksForScripts(blocks) ? [] : blocks,
     controls: controlsIn(roots, url),
+    pictured,
   }
 }
 

@@ -31,14 +31,16 @@ export function readSnapshot(file: File): Promise<Snapshot> {
       title = '',
       blocks,
       controls,
+      pictured,
     } = isHtml
       ? mainTextOf(bytes, { charset, url })
-      : { ...(await readContent(file)), controls: [] }
+      : { ...(await readContent(file)), controls: [], pictured: [] }
     return {
       type: 'page',
       title: clip(title, MAX_TITLE_CHARACTERS),
       passages: passagesOf(blocks),
       controls,
+      pictured,
     }
   })
 }

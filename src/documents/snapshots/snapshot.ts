@@ -35,6 +35,13 @@ export interface Control {
   under: string
 }
 
+export interface PageParts {
+  passages: PagePassage[]
+  controls: Control[]
+  /** The cells that are only pictures, as their alt texts. Earlier readers left them empty. */
+  pictured: string[]
+}
+
 /** A value, a record or a list of JSON or XML. */
 export interface DataNode {
   /** Its key or its tag. Empty for an item of a JSON list. */
@@ -49,7 +56,7 @@ export interface DataNode {
 /** What an address holds at one time, in a form that can be compared with another. */
 export type Snapshot =
   | { type: 'feed'; title: string; items: FeedItem[] }
-  | { type: 'page'; title: string; passages: PagePassage[]; controls: Control[] }
+  | ({ type: 'page'; title: string } & PageParts)
   | { type: 'data'; root: DataNode }
 
 export function keyOf(...parts: string[]): string {

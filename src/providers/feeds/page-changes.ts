@@ -1,6 +1,11 @@
 import { READERS_VERSION } from '../../documents/parser.ts'
 import { linesInBoth } from '../../documents/rewritten.ts'
-import { type Control, keyOf, type PagePassage } from '../../documents/snapshots/snapshot.ts'
+import {
+  type Control,
+  keyOf,
+  type PageParts,
+  type PagePassage,
+} from '../../documents/snapshots/snapshot.ts'
 import { clip, grouped, overlapOf } from '../../lib/text.ts'
 import { isFromOtherReaders, type PageMemory } from './cursor.ts'
 import type { NewsEntry } from './payloads.ts'
@@ -24,11 +29,14 @@ interface Change {
 /** With no memory, nothing has changed. */
 export function comparePage(
   known: PageMemory | undefined,
-  { passages, controls }: { passages: PagePassage[]; controls: Control[] },
+  { passages, controls, pictured }: PageParts,
   time: number,
 ): { memory: PageMemory; entries: NewsEntry[] } {
   const changes = known
-    ? [...changesSince(known, passages), ...controlChanges(known.controls ?? [], controls)]
+    ? [
+        ...changesSince(known, passages, pictured),
+        ...controlChanges(known.controls ?? [], controls),
+      ]
     : []
   const marks = changes.map(({ now, before }) => (now ? `+${now.key}` : `-${before?.key}`))
   const recent = Object.entries(known?.told ?? {}).filter(([, at]) => time - at < FLIP_MS)
@@ -82,9 +90,11 @@ function entryOf({ now, before }: Change): NewsEntry {
   return { title: (now ?? before)?.under ?? '', text: now?.text ?? '', before: before?.text }
 }
 
-function changesSince(known: PageMemory, later: PagePassage[]): Change[] {
+function changesSince(known: PageMemory, later: PagePassage[], pictured: string[]): Change[] {
   const { passages: earlier } = known
-  const rewritten = new Set(isFromOtherReaders(known) ? rewrittenAmong(earlier, later) : [])
+  const rewritten = new Set(
+    isFromOtherReaders(known) ? rewrittenAmong(earlier, later, pictured) : [],
+  )
   const changed = (others: PagePassage[], own: PagePassage[]): PagePassage[] =>
     missingFrom(others, own).filter((passage) => !rewritten.has(passage))
   const [added, removed] = [changed(earlier, later), changed(later, earlier)]
@@ -97,15 +107,25 @@ function changesSince(known: PageMemory, later: PagePassage[]): Change[] {
 }
 
 /** A line does not move between two headings that both versions have: one plan's price is not another's. */
-function rewrittenAmong(earlier: PagePassage[], later: PagePassage[]): PagePassage[] {
+function rewrittenAmong(
+  earlier: PagePassage[],
+  later: PagePassage[],
+  pictured: string[],
+): PagePassage[] {
   const [was, now] = [byHeading(earlier), byHeading(later)]
   const isKept = (under: string): boolean => under !== '' && was.has(under) && now.has(under)
-  const textsOf = (passages: PagePassage[] = []): string[] => passages.map(({ text }) => text)
+  const pictures = new Set(pictured)
+  const textOf = ({ text }: PagePassage): string =>
+    text
+      .split(/(; |: | \| )/)
+      .filter((cell) => !pictures.has(cell))
+      .join('')
+  const textsOf = (passages: PagePassage[] = []): string[] => passages.map(textOf)
   const loose = (passages: PagePassage[]): PagePassage[] =>
     passages.filter(({ under }) => !isKept(under))
   const inBoth = (one?: PagePassage[], other?: PagePassage[]): PagePassage[] => {
     const lines = linesInBoth(textsOf(one), textsOf(other))
-    return [...(one ?? []), ...(other ?? [])].filter(({ text }) => lines.has(text))
+    return [...(one ?? []), ...(other ?? [])].filter((passage) => lines.has(textOf(passage)))
   }
   return [
     ...[...was.keys()].filter(isKept).flatMap((under) => inBoth(was.get(under), now.get(under))),
