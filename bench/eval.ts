@@ -8,6 +8,7 @@ import { feedScorer } from './feeds.ts'
 import { figureScorer } from './figures.ts'
 import { filingScorer } from './filings.ts'
 import { languageScorer } from './language.ts'
+import { pageChangeScorer } from './page-changes.ts'
 import { rankingScorer } from './ranking.ts'
 import { missesTarget, type Score, type Scorer } from './scorer.ts'
 import { formatTable } from './table.ts'
@@ -24,6 +25,7 @@ const SCORERS: readonly Scorer[] = [
   crossLanguageScorer,
   filingScorer,
   feedScorer,
+  pageChangeScorer,
 ]
 
 async function evaluate(folder: string): Promise<Score[]> {
