@@ -1,8 +1,12 @@
-import { type Content, charactersIn, tidy } from '../document.ts'
+import { unique } from '../../lib/text.ts'
+import { type Content, charactersIn, type FileHints, tidy } from '../document.ts'
 import { decode } from '../readers/decode.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml } from '../readers/dom.ts'
 import { onlyAsksForScripts } from '../readers/html.ts'
 import { htmlBlocks } from '../readers/html-blocks.ts'
+import { altTextIn } from '../readers/html-table.ts'
+import { controlsIn } from './controls.ts'
+import type { PageParts } from './snapshot.ts'
 
 // Readability is of no use here. It drops a list of links, which is what a page of announcements
 // is, and a small edit can change its choice of the whole article.
@@ -20,7 +24,10 @@ const TEASER =
   /^\W?(?:advertisement|ads?|sponsored|iklan|pariwara|baca juga|read also|related)(?:$| ?[:\]|·–—-](?: |$))/i
 
 /** A page's own text, links included, without its advertisements and its margins. */
-export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
+export function mainTextOf(
+  bytes: Uint8Array,
+  { charset, url }: FileHints,
+): Content & Omit<PageParts, 'passages'> {
   const page = parseHtml(decode(bytes, 'html', charset))
   const title = tidy(elementsIn(page, /^title$/)[0]?.textContent ?? '')
   const roots = rootsOf(page)
@@ -28,7 +35,16 @@ export function mainTextOf(bytes: Uint8Array, charset?: string): Content {
   const blocks = roots
     .flatMap((root) => htmlBlocks(pruned(root, halfOfPage, root === page), { keepLinks: true }))
     .filter((block) => block.kind === 'table' || !TEASER.test(block.text))
-  return { title, blocks: onlyAsksForScripts(blocks) ? [] : blocks }
+  const cells = roots.flatMap((root) => elementsIn(root, /^t[dh]$/))
+  const pictured = unique(cells.filter((cell) => !cell.textContent?.trim()).map(altTextIn)).filter(
+    Boolean,
+  )
+  return {
+    title,
+    blocks: onlyAsksForScripts(blocks) ? [] : blocks,
+    controls: controlsIn(roots, url),
+    pictured,
+  }
 }
 
 function rootsOf(page: HtmlNode): HtmlNode[] {
