@@ -6,7 +6,7 @@ import { untilAborted } from '../../lib/waiting.ts'
 import type { ProviderError } from '../../report/event.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import type { Examination, FailedJob } from './payloads.ts'
-import { isRun } from './reactions.ts'
+import { isRun } from './payloads.ts'
 import type { RepositoryReader } from './reader.ts'
 
 /** A failed run's jobs and logs. They are read once, however many channels and runs ask. */

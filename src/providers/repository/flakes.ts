@@ -8,7 +8,7 @@ import { clip, grouped, unique } from '../../lib/text.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import { examinationOf, jobsWithLogs, type TimedExaminer } from './examiner.ts'
 import type { Examination, RunEvent } from './payloads.ts'
-import { isRun } from './reactions.ts'
+import { isRun } from './payloads.ts'
 
 // A flake failed, and then passed on the same commit. It is a test, or a job's whole failure
 // where its log names no test or shows another error too.

@@ -87,6 +87,10 @@ export interface PushEvent extends Common {
 export type RepositoryEvent =
   RunEvent | IssueEvent | PullEvent | ReleaseEvent | AlertEvent | PushEvent
 
+export function isRun(event: Envelope): event is RunEvent {
+  return event.type === 'run'
+}
+
 export interface FailedJob {
   name: string
   step?: string

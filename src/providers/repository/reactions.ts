@@ -1,5 +1,4 @@
 import type { Card, Subject, SubjectState } from '../../db/tables/subjects.ts'
-import type { Envelope } from '../../report/event.ts'
 import type { CardState, Trigger } from '../provider.ts'
 import { isBugByLabels, isBugLabel } from './bug-report.ts'
 import { asksForLabel, isWantedOnlyIfBug } from './matching.ts'
@@ -153,8 +152,4 @@ export function covers(
 ): 'wholly' | 'behind' | undefined {
   if (eventCard?.hasTicket || (kind === 'triage' && !eventCard?.isHeld)) return 'wholly'
   return kind === 'ticket' && running === 'triage' ? 'behind' : undefined
-}
-
-export function isRun(event: Envelope): event is RunEvent {
-  return event.type === 'run'
 }
