@@ -15,9 +15,9 @@ const versionsOf = (text) => ['$1', '$2'].map((side) => text.replace(/«(.*?)\|(
 
 async function changesIn(text, volatile = []) {
   const [before, now] = await Promise.all(versionsOf(text).map(read))
-  const memory = { ...compareData(undefined, before, FIRST).memory, volatile }
+  const memory = compareData(undefined, before, FIRST).memory
   const stored = Cursor.parse(JSON.parse(JSON.stringify({ memory, at: FIRST })))
-  const { entries } = compareData(stored.memory, now, SECOND)
+  const { entries } = compareData(stored.memory, now, SECOND, volatile)
   return entries.map(({ title, before = '', text }) => `${title}: ${before} → ${text}`)
 }
 
@@ -76,7 +76,7 @@ test.each(['name', 'paket'])(
 test('what differs between two reads in a row is ignored from then on, unless it is a price', async () => {
   const text = '{"meta": {"served": «1|2»}, "price": «5|6», "health": "«up|down»"}'
   const [root, again] = await Promise.all(versionsOf(text).map(read))
-  const volatile = volatileIn({ root }, again)
+  const volatile = volatileIn(root, again)
 
   expect(volatile).toEqual(['meta › served'])
   expect(await changesIn(text, volatile)).toEqual(['price: 5 → 6', 'health: up → down'])
@@ -87,7 +87,7 @@ test('one record’s restless value does not silence the others of its list', as
     `[{"name": "served", "value": «1|2»}, {"name": "workers", "value": ${workers}}]`
   const [root, again] = await Promise.all(versionsOf(listOf(8)).map(read))
 
-  expect(await changesIn(listOf('«8|0»'), volatileIn({ root }, again))).toEqual([
+  expect(await changesIn(listOf('«8|0»'), volatileIn(root, again))).toEqual([
     'workers › value: 8 → 0',
   ])
 })

@@ -42,8 +42,8 @@ const DataMemory = z.object({
   root: Node,
   /** When that was read. */
   at: z.number(),
-  /** The paths that differed between two reads in a row, when the watch began. */
-  volatile: z.array(z.string()),
+  /** The paths that differed between two reads in a row. Undefined until there have been two. */
+  volatile: z.array(z.string()).optional(),
 })
 export type DataMemory = z.infer<typeof DataMemory>
 

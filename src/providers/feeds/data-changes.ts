@@ -31,13 +31,14 @@ export function compareData(
   known: DataMemory | undefined,
   root: DataNode,
   at: number,
+  volatile?: string[],
 ): { memory: DataMemory; entries: NewsEntry[] } {
-  const memory: DataMemory = { type: 'data', root, at, volatile: known?.volatile ?? [] }
+  const memory: DataMemory = { type: 'data', root, at, volatile }
   if (!known) return { memory, entries: [] }
-  const volatile = new Set(known.volatile)
+  const ignored = new Set(volatile)
   const news = changesBetween(known.root, root).filter(({ before, now, key, path }) => {
     if (!before || !now) return true
-    if (volatile.has(path.join(STEP)) && canIgnore(key, now.text)) return false
+    if (ignored.has(path.join(STEP)) && canIgnore(key, now.text)) return false
     const [was, is] = [outlineOf(before), outlineOf(now)]
     return !isNoise(key, { text: was, at: known.at }, { text: is, at })
   })
@@ -46,8 +47,8 @@ export function compareData(
   return { memory, entries }
 }
 
-/** The paths whose values differ in a read that follows straight on the remembered one. */
-export function volatileIn({ root }: DataMemory, again: DataNode): string[] {
+/** The paths whose values differ in a read that follows straight on another. */
+export function volatileIn(root: DataNode, again: DataNode): string[] {
   const changed = changesBetween(root, again).filter(
     ({ before, now, key }) => before && now && canIgnore(key, now.text),
   )
@@ -72,7 +73,7 @@ function changesBetween(
     const isList = !name || earlier.length > 1 || later.length > 1
     const pairs = isList ? paired(earlier, later) : [{ before: earlier[0], now: later[0] }]
     return pairs.flatMap((pair) => {
-      const label = isList ? labelOf(pair) : undefined
+      const label = isList ? labelOf(pair) : keptName(pair)
       return changesBetween(pair.before, pair.now, {
         key: name || key,
         path: [...path, name, label ? clip(label, MAX_LABEL_CHARACTERS) : ''].filter(Boolean),
@@ -146,6 +147,11 @@ function labelOf({ before, now }: Pair): string | undefined {
       .map(({ text }) => text)
       .join(', ')
   )
+}
+
+/** XML does not say that a lone element is a record of a list. */
+function keptName({ before, now }: Pair): string | undefined {
+  return before && now && recordName(before) === recordName(now) ? recordName(now) : undefined
 }
 
 function recordName(node: DataNode): string {

@@ -1,4 +1,5 @@
 import type { OpenSources } from '../../connectors/sources.ts'
+import type { Revisit } from '../../connectors/web/revisit.ts'
 import type { Db } from '../../db/schema.ts'
 import { listNotes } from '../../db/tables/notes.ts'
 import { channelIdOf } from '../../db/tables/threads.ts'
@@ -15,7 +16,7 @@ import { compareData, volatileIn } from './data-changes.ts'
 import { compareFeed } from './new-items.ts'
 import { newsOf } from './news-event.ts'
 import { comparePage } from './page-changes.ts'
-import type { NewsEvent } from './payloads.ts'
+import type { NewsEntry, NewsEvent } from './payloads.ts'
 
 /** Feeds, pages, JSON and XML. */
 export interface Feeds {
@@ -96,16 +97,10 @@ async function look(parts: Parts, given: Look): Promise<{ cursor: Cursor; events
   const at = Date.now()
   const isUnchanged = isOutdated && isSameVersion(known.validators, visit.validators)
   const isBaseline = isUnchanged && known.memory.type === 'page'
-  const compared = compare(isBaseline ? undefined : known?.memory, visit.snapshot, at)
-  const { memory } = compared
+  const earlier = isBaseline ? undefined : known?.memory
+  const readAgain = () => parts.sources.revisit(address, { scope, known: visit.validators, signal })
+  const { memory, ...compared } = await compare(earlier, visit.snapshot, at, readAgain)
   const entries = isUnchanged ? [] : compared.entries
-  if (memory.type === 'data' && known?.memory.type !== 'data') {
-    // The watch needs no second read, so one that fails or is too slow only teaches nothing.
-    const again = await parts.sources
-      .revisit(address, { scope, known: visit.validators, signal })
-      .catch(() => undefined)
-    if (again?.snapshot.type === 'data') memory.volatile = volatileIn(memory, again.snapshot.root)
-  }
   // A version that is held back must be read again, which a 304 would prevent.
   const validators = 'held' in memory ? undefined : visit.validators
   const change = memory.type === 'feed' ? 'published' : 'changed'
@@ -118,18 +113,28 @@ function isSameVersion(one: Cursor['validators'], other: Cursor['validators']): 
   return before !== undefined && before === now && one?.url === other?.url
 }
 
-function compare(
+async function compare(
   known: Cursor['memory'] | undefined,
   snapshot: Snapshot,
   time: number,
-): ReturnType<typeof compareFeed | typeof comparePage | typeof compareData> {
+  readAgain: () => Promise<Revisit | undefined>,
+): Promise<{ memory: Cursor['memory']; entries: NewsEntry[] }> {
   if (snapshot.type === 'feed') {
     return compareFeed(known?.type === 'feed' ? known : undefined, snapshot.items, time)
   }
   // A login or maintenance page must not take the place of all that is known of the feed.
   if (known?.type === 'feed') throw new Unavailable('no-feed')
   if (snapshot.type === 'data') {
-    return compareData(known?.type === 'data' ? known : undefined, snapshot.root, time)
+    const { root } = snapshot
+    const earlier = known?.type === 'data' ? known : undefined
+    // A second read that fails, or that a command has no time for, is left to the next poll.
+    const volatile =
+      earlier?.volatile ??
+      (await readAgain().then(
+        (again) => (again?.snapshot.type === 'data' ? volatileIn(root, again.snapshot.root) : []),
+        () => undefined,
+      ))
+    return compareData(earlier, root, time, volatile)
   }
   if (known?.type === 'data') throw new Unavailable('no-feed')
   return comparePage(known, snapshot, time)

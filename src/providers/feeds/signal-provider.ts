@@ -74,7 +74,7 @@ async function plan(
   const { intervalMs } = feeds.poller
   const pollAt = new Date(Date.now() + (cursor ? intervalMs : 0))
   const { instruction } = watchOptions
-  const volatile = cursor?.memory.type === 'data' ? cursor.memory.volatile : []
+  const volatile = (cursor?.memory.type === 'data' && cursor.memory.volatile) || []
   const lines = [
     words.watching[cursor?.memory.type ?? 'slow'](details.name),
     words.checks(Math.ceil(intervalMs / 60_000)),
