@@ -3,7 +3,7 @@
 const START = Date.parse('2026-03-02T08:00:00Z')
 
 /** So many minutes into the day of these alerts. */
-export const minute = (n: number): string => new Date(START + n * 60_000).toISOString()
+const minute = (n: number): string => new Date(START + n * 60_000).toISOString()
 
 interface Grouped {
   name?: string
