@@ -23,7 +23,6 @@ describe('the command', () => {
   const riset = useWorkspace()
 
   test.each([
-    ['', /Bertanyalah.*Ask in English/s],
     ['HELP', /^I research.*\/riset quick: /s],
     ['bantuan', /^Saya meriset.*\/riset cepat: /s],
     ['deep:', /needs a topic/],
@@ -32,6 +31,14 @@ describe('the command', () => {
     const { acknowledgement, channel } = await riset.ask(text)
 
     expect(acknowledgement).toMatch(answer)
+    expect(channel.messages).toEqual([])
+  })
+
+  test('alone gives help in both languages, which takes two messages', async () => {
+    const { acknowledgement, channel } = await riset.ask('')
+    await until(() => riset.slack.responses.length > 0)
+
+    expect(acknowledgement + riset.slack.responses[0].text).toMatch(/Bertanyalah.*Ask in English/s)
     expect(channel.messages).toEqual([])
   })
 

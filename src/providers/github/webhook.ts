@@ -28,7 +28,7 @@ export function createReceiver(secret: string): Receiver {
     }
     const name = headers['x-github-event']
     if (typeof name !== 'string' || !name)
-      throw new Rejection(400, 'X-GitHub-RepositoryEvent is missing.')
+      throw new Rejection(400, 'X-GitHub-Event is missing.')
     return translate(name, decode(text, headers['content-type']))
   }
 }

@@ -84,6 +84,7 @@ test('what Riset does not use gives only its origin, if it has one', async () =>
   expect(await receive('ping', { zen: 'Hello' })).toBeUndefined()
   expect(await receive('workflow_run', { action: 'requested', repository })).toEqual({
     watchTarget: expect.objectContaining({ id: `${repository.id}`, isPrivate: true }),
+    repository,
   })
 })
 
