@@ -71,3 +71,28 @@ test('a test that flaked where no card was due is known on the default branch', 
   await riset.happen(run, repo.rerun(run, { conclusion: 'success' }), repo.run({ jobs: failing() }))
   expect(channel.messages).toEqual([])
 })
+
+test('an error that was a flake in one pipeline gets its card in another', async () => {
+  const { repo, channel } = await riset.watching()
+  const jobs = failing('Error: connect ECONNRESET')
+  const run = repo.run({ branch: 'feature', jobs })
+  await riset.happen(run, repo.rerun(run, { conclusion: 'success' }))
+  await riset.happen(repo.run({ workflow: 'Publish', jobs }))
+  expect(cardsIn(channel)).toHaveLength(1)
+})
+
+test('a deployment and a tag get their cards, though only a known flake failed', async () => {
+  const { repo, channel } = await riset.watching()
+  const jobs = failing(ofTests('adds'))
+  const run = repo.run({ branch: 'feature', jobs })
+  await riset.happen(run, repo.rerun(run, { conclusion: 'success' }))
+
+  repo.results.tags.push('v1.0.0')
+  await riset.happen(repo.run({ branch: 'v1.0.0', jobs }))
+  expect(cardsIn(channel)).toHaveLength(1)
+
+  const { subject } = repo.run({ workflow: 'Deploy', jobs })
+  const [job] = repo.jobs.get(`${subject.id}/1`)
+  await riset.happen(repo.results.deploy({ link: `${subject.html_url}/job/${job.id}` }))
+  expect(cardsIn(channel)).toHaveLength(2)
+})

@@ -13,6 +13,11 @@ import { isRun } from './payloads.ts'
 // A flake failed, and then passed on the same commit. It is a test, or a job's whole failure
 // where its log names no test or shows another error too.
 
+interface FlakyRun {
+  pipeline: string
+  logs: LogExcerpt[]
+}
+
 const MEMORY_DAYS = 30
 const DAY_MS = 24 * 60 * 60 * 1000
 const MAX_FLAKY_RUNS = 200
@@ -40,17 +45,19 @@ export async function markFlakes(
 
 /**
  * Whether nothing but known flakes failed, and none of them for the second time running.
- * `subject` has the pipeline's run before this one.
+ * `subject` has the pipeline's run before this one. A deployment or a tag that failed has
+ * shipped nothing, whatever the cause, so it always counts.
  */
 export async function isOnlyFlakes(
   db: Db,
-  { id, targetKey }: StoredEvent,
+  { id, targetKey, event }: StoredEvent,
   subject: Subject | undefined,
   examine: TimedExaminer,
 ): Promise<boolean> {
-  const flaky = (await listFlakyRuns(db, targetKey)).flatMap(({ logs }) => logs)
+  if (!isRun(event) || event.environment || event.on === 'tag') return false
+  const flaky = await listFlakyRuns(db, targetKey)
   const logs = flaky.length > 0 ? allLogsOf(await examine(id)) : undefined
-  if (!logs?.every((log) => isKnown(log, flaky))) return false
+  if (!logs?.every((log) => isKnown(log, event.pipeline, flaky))) return false
   if (subject?.event.change !== 'failed') return true
   const previous = allLogsOf(await examine(subject.eventId))
   return previous?.every((old) => !logs.some((log) => overlaps(log, old))) ?? false
@@ -77,10 +84,7 @@ export async function flakeLines(db: Db, targetKey: string, words: Messages): Pr
 }
 
 /** Newest first. */
-async function listFlakyRuns(
-  db: Db,
-  targetKey: string,
-): Promise<{ pipeline: string; logs: LogExcerpt[] }[]> {
+async function listFlakyRuns(db: Db, targetKey: string): Promise<FlakyRun[]> {
   const runs = await db
     .selectFrom('events')
     .selectAll()
@@ -103,15 +107,22 @@ function allLogsOf(found: Examination | undefined): LogExcerpt[] | undefined {
   return logs.length > 0 && logs.length === found?.jobs.length ? logs : undefined
 }
 
-function isKnown(log: LogExcerpt, flaky: LogExcerpt[]): boolean {
-  const isFlaky = (name: string): boolean => flaky.some((old) => testsOf(old).includes(name))
-  const areTestsFlaky = testsOf(log).every(isFlaky)
+function flakyTestsOf(flaky: FlakyRun[]): string[] {
+  return flaky.flatMap(({ logs }) => logs.flatMap(testsOf))
+}
+
+/** A test is the same wherever it runs. An error is a flake only in the pipeline that got over it. */
+function isKnown(log: LogExcerpt, pipeline: string, flaky: FlakyRun[]): boolean {
+  const known = flakyTestsOf(flaky)
+  const areTestsFlaky = testsOf(log).every((name) => known.includes(name))
   if (areTestsFlaky && log.tests?.isAll) return true
   // Release 0.1.0 stored no tests, so there the symptoms decide alone.
-  return flaky.some(
-    ({ tests, symptoms }) =>
-      isSameFailure(log.symptoms, symptoms) && (!tests || (areTestsFlaky && !tests.isAll)),
-  )
+  return flaky
+    .flatMap((run) => (run.pipeline === pipeline ? run.logs : []))
+    .some(
+      ({ tests, symptoms }) =>
+        isSameFailure(log.symptoms, symptoms) && (!tests || (areTestsFlaky && !tests.isAll)),
+    )
 }
 
 function overlaps(log: LogExcerpt, other: LogExcerpt): boolean {
