@@ -95,7 +95,25 @@ describe.each([
     expect(repliesTo(channel, cardsIn(channel)[0])).toContain('expected 1049 to be 1050')
     expect(riset.model.callsBy('penulis')).toHaveLength(1)
     await riset.happen(repo.results.deploy({ state: 'success' }))
+    expect(cards(channel)).toEqual([card(/🔴/)])
+    await riset.happen(repo.run({ conclusion: 'success' }))
     expect(cards(channel)).toEqual([card(/🟢/)])
+  })
+
+  test('but a check and a deployment of one site are two, and are mended apart', async () => {
+    const { repo, channel } = await riset.watching()
+    const commit = repo.history.commit()
+    const check = repo.results.check({ commit, name: 'lint', annotations })
+    const link = new URL('/deploys/1', check.subject.details_url).href
+    const deployment = repo.results.deploy({ commit, link, description: 'Credential expired' })
+    await riset.happen(...ordered([check, deployment]))
+    const mended = { commit: repo.history.commit(), name: 'lint', conclusion: 'success' }
+    await riset.happen(repo.results.check(mended))
+
+    expect(cards(channel)).toEqual(ordered([card(/🟢.*lint/), card(/🔴.*Deployment/)]))
+    const thread = repliesTo(channel, ordered(cardsIn(channel))[1])
+    expect(thread).toContain('Credential expired')
+    expect(thread).not.toContain('expected 1049')
   })
 
   test('from the status, the check run and the suite of an outside CI', async () => {

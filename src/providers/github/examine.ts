@@ -118,7 +118,7 @@ async function examineReport(
 async function jobsBehind(
   api: RepositoryApi,
   watchTarget: TargetDetails,
-  { url, commit, origins = [] }: RunEvent,
+  { url, commit, environment, origins = [] }: RunEvent,
 ): Promise<FailedJob[]> {
   const actions = actionsLink(watchTarget, url)
   if (actions) {
@@ -132,7 +132,8 @@ async function jobsBehind(
     originsOf(watchTarget, check.details_url, check.app?.slug).some((one) => origins.includes(one)),
   )
   const own = checks.filter((check) => check.details_url === url)
-  return describe(own.length > 0 ? own : checks, (check) => readOutput(api, check))
+  // An app's other checks, such as its lint, say nothing of why it could not deploy.
+  return describe(own.length > 0 || environment ? own : checks, (check) => readOutput(api, check))
 }
 
 /** The earliest to finish comes first, since the others may have failed because of it. */

@@ -26,7 +26,7 @@ export async function findSharedCard(
   const cards: Card[] = []
   for (const { event, subjectState } of await othersWith(db, watchId, run, { commit })) {
     const card = subjectState.cards.findLast((one) => one.commit === commit)
-    if (!card || !originsOf(event).some((origin) => originsOf(run).includes(origin))) continue
+    if (!card || !shareOrigin(event, run)) continue
     // Two checks of one CI are two failures, unless they show the same, as a matrix's jobs do.
     // Nor may a description that is the same every time hide a failure that is new.
     const isEvident = routeOf(event) !== routeOf(run) && (card.times === 1 || !event.description)
@@ -40,15 +40,14 @@ export async function findSharedCard(
   return { card: { ...cards[0], eventId: id }, tellsMore }
 }
 
-/** Whether a card also stands for another check of the same kind, which has not passed yet. */
+/** Whether a card also stands for another report, which has not passed yet. */
 export async function isStillFailing(
   db: Db,
   watchId: string,
   passed: RunEvent,
   { threadId }: Card,
 ): Promise<boolean> {
-  const others = await othersWith(db, watchId, passed, { threadId })
-  return others.some(({ event }) => routeOf(event) === routeOf(passed))
+  return (await othersWith(db, watchId, passed, { threadId })).length > 0
 }
 
 function othersWith(
@@ -71,6 +70,13 @@ function othersWith(
 
 function routeOf({ ref }: RunEvent): string | undefined {
   return ref?.split(':')[0]
+}
+
+/** An app that deploys also runs checks, so only a run ties a deployment to another report. */
+function shareOrigin(one: RunEvent, other: RunEvent): boolean {
+  const shared = originsOf(one).filter((origin) => originsOf(other).includes(origin))
+  const hasDeployment = Boolean(one.environment || other.environment)
+  return shared.some((origin) => !hasDeployment || origin.startsWith('run:'))
 }
 
 /** A run or a suite is itself the origin of what it reports, in any attempt. */
