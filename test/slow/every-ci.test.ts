@@ -188,14 +188,34 @@ test('previews, other branches and forks are not posted, but a bare commit of ma
   expect(cards(channel)).toEqual([card(/Deployment to staging failed.* · main · /s)])
 })
 
-test('a run that cannot be placed while GitHub is down is left to the next poll', async () => {
+test.each([
+  ['v1.0.0', /CI failed on tag v1\.0\.0/],
+  ['nightly', /CI failed on nightly/],
+])(
+  'a run on %s that cannot be placed while GitHub is down is posted, once',
+  async (branch, headline) => {
+    const { repo, channel } = await riset.watching()
+    repo.results.tags.push(branch)
+    riset.github.failWith(502, { path: '/git/ref', times: 1 })
+    await riset.happen(repo.run({ branch, jobs: failing() }))
+    expect(cards(channel)).toEqual([card(headline)])
+    expect(cards(channel)[0]).toContain('GitHub could not be asked')
+    await riset.poll()
+    expect(cards(channel)).toHaveLength(1)
+  },
+)
+
+test('a pass that cannot be placed mends its card at the next poll', async () => {
   const { repo, channel } = await riset.watching()
-  repo.results.tags.push('v1.0.0')
-  riset.github.failWith(502, { path: '/git/ref', times: 1 })
-  const run = repo.run({ branch: 'v1.0.0', jobs: failing() })
-  expect(await riset.github.deliver(riset.port, run)).toBe(503)
+  const deploy = (state) => {
+    const commit = repo.history.commit()
+    return repo.results.deploy({ commit, ref: commit, environment: 'staging', state })
+  }
+  await riset.happen(deploy('failure'))
+  riset.github.failWith(502, { path: '/compare', times: 1 })
+  await riset.happen(deploy('success'))
   await riset.poll()
-  expect(cards(channel)).toEqual([card(/CI failed on tag v1\.0\.0/)])
+  expect(cards(channel)).toEqual([card(/🟢/)])
 })
 
 test('a token that may not read checks loses only those, and the channel is not told', async () => {

@@ -49,6 +49,8 @@ export const people = {
         'The path: filter was not applied, because GitHub did not list the changed files.',
       'files-cut': (limit: number) =>
         `The path: filter was applied only to the first ${limit} changed files. None of those fits.`,
+      unplaced: () =>
+        'GitHub could not be asked which branch or tag this ran on, so I post it in case it matters.',
       'tag-unknown': () => 'The tag: filter was not applied, because the tag is not known.',
     },
     instruction: 'The standing instruction was not applied, because no model judged this event.',

@@ -46,6 +46,8 @@ export const people: typeof english = {
         'Filter jalur: tidak diterapkan, karena GitHub tidak memberikan daftar berkas yang berubah.',
       'files-cut': (limit) =>
         `Filter jalur: hanya diterapkan pada ${limit} berkas pertama yang berubah. Tidak satu pun cocok.`,
+      unplaced: () =>
+        'GitHub tidak dapat ditanya di cabang atau tag mana ini berjalan, jadi saya tetap mengirimnya untuk berjaga-jaga.',
       'tag-unknown': () => 'Filter tag: tidak diterapkan, karena tagnya tidak diketahui.',
     },
     instruction:

@@ -5,8 +5,9 @@ import {
   targetKey,
   updateTarget,
 } from '../../db/tables/watch-targets.ts'
-import { Rejection, type Webhook } from '../provider.ts'
+import type { Webhook } from '../provider.ts'
 import type { Recorder } from '../recorder.ts'
+import { unplaced } from './locate.ts'
 import type { GitHub } from './provider.ts'
 
 export const GITHUB = 'github'
@@ -30,12 +31,10 @@ export function gitHubWebhook(
     const isPrivate = sent.isPrivate || watchTarget.details.isPrivate
     const defaultBranch = sent.defaultBranch ?? watchTarget.details.defaultBranch
     const details = { ...sent, isPrivate, defaultBranch }
+    // GitHub does not deliver again, and not every repository is polled.
     const event =
       heard &&
-      (await locate(details, heard, AbortSignal.timeout(LOCATING_MS)).catch(() => {
-        // Stored in the wrong place, it would keep out the poll's copy, which has the same key.
-        throw new Rejection(503, 'GitHub could not be asked where this ran. The next poll will.')
-      }))
+      (await locate(details, heard, AbortSignal.timeout(LOCATING_MS)).catch(() => unplaced(heard)))
     await record(
       watchTarget.key,
       event ? [{ event, isPolled: false }] : [],

@@ -47,10 +47,22 @@ export function createLocate(): Locate {
     if (isStatus) return event.change === 'failed' ? onPull(api, event) : event
     const mayBeTag = environment || event.ref?.startsWith('run:')
     if (!mayBeTag || !(await isTag(api, watchTarget.id, event))) return event
-    return environment
-      ? { ...event, on: 'tag', subject: deploymentSubject(environment) }
-      : onTag(event)
+    return asTag(event)
   }
+}
+
+/** How a delivery is stored when GitHub cannot be asked: a failure so that it is posted. */
+export function unplaced(event: RepositoryEvent): RepositoryEvent {
+  if (event.type !== 'run') return event
+  if (VERSION.test(event.branch ?? '')) return { ...asTag(event), isUnplaced: true }
+  // Under its own key, a pass would keep out the poll's copy, which mends the right card.
+  const key = event.change === 'passed' ? `${event.key}:unplaced` : event.key
+  return { ...event, key, isUnplaced: true }
+}
+
+function asTag(run: RunEvent): RunEvent {
+  const { environment } = run
+  return environment ? { ...run, on: 'tag', subject: deploymentSubject(environment) } : onTag(run)
 }
 
 async function onDefaultBranch(

@@ -60,7 +60,7 @@ export function concerns({ only }: RepositoryOptions, event: RepositoryEvent): b
 }
 
 /** Why a filter could not be applied. The event is then wanted, and its card says so. */
-export type Unapplied = 'files-unlisted' | 'files-cut' | 'tag-unknown'
+export type Unapplied = 'files-unlisted' | 'files-cut' | 'tag-unknown' | 'unplaced'
 
 /** A list of changed files that is this long may have been cut. */
 export const MAX_CHANGED_FILES = 100
@@ -90,8 +90,10 @@ export async function wants(
   const isOnDefault = event.type === 'run' && event.on === 'default-branch'
   const filters = filtersOn(topic, watchOptions, watchTarget)
   const on = (field: Field): Filter[] => filters.filter((filter) => filter.field === field)
+  const isUnplaced = event.type === 'run' && event.isUnplaced
+  const branch = 'branch' in event ? event.branch : undefined
   const isPassed =
-    passes(on('branch'), ['branch' in event ? (event.branch ?? '?') : '?']) &&
+    ((isUnplaced && !branch) || passes(on('branch'), [branch ?? '?'])) &&
     passes(on('workflow'), event.type === 'run' ? [event.pipeline] : []) &&
     passes(on('label'), 'labels' in event ? event.labels : []) &&
     (isOnDefault || passes(on('author'), namesOf(event)))
@@ -100,7 +102,7 @@ export async function wants(
     const tag = tagOf(event)
     return tag ? passes(on('tag'), [tag]) : 'tag-unknown'
   }
-  if (on('path').length === 0) return true
+  if (on('path').length === 0) return isUnplaced ? 'unplaced' : true
   const paths = await changedPaths()
   if (!paths) return 'files-unlisted'
   if (paths.some((path) => passes(on('path'), [path]))) return true
@@ -125,10 +127,11 @@ export function isWantedOnlyIfBug(
   return isBugsOnly(watchOptions) && !asksForLabel(watchOptions, labels)
 }
 
-function isWithinReach({ on }: RunEvent, reach: ReturnType<typeof reachOf>): boolean {
+function isWithinReach({ on, isUnplaced }: RunEvent, reach: ReturnType<typeof reachOf>): boolean {
   return (
     on === 'default-branch' ||
     on === 'tag' ||
+    isUnplaced ||
     reach === 'any-branch' ||
     (reach === 'and-pulls' && on === 'pull')
   )

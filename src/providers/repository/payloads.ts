@@ -19,6 +19,8 @@ export interface RunEvent extends Common {
   branch?: string
   /** On a `tag`, `branch` is the tag's name. Production counts as the default branch. */
   on: 'default-branch' | 'pull' | 'branch' | 'tag'
+  /** Its provider could not be asked where it ran, so it may be on a tag or the default branch. */
+  isUnplaced?: boolean
   /** Only a deployment has one. If that `passed`, `commit` went live there at `at`. */
   environment?: string
   commit?: string
