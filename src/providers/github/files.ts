@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { maskSecrets } from '../../lib/secrets.ts'
 import { oneLine, plainLines } from '../../lib/text.ts'
 import { cleanBody } from '../clean.ts'
+import { holdsSecrets } from '../repository/code.ts'
 import type { PullEvent, RunEvent } from '../repository/payloads.ts'
 import type { Change } from '../repository/reader.ts'
 import { parseAnswer, type RepositoryApi } from './api.ts'
@@ -14,7 +15,12 @@ const MAX_PATCH_CHARACTERS = 4000
 const MAX_FILE_BYTES = 1024 * 1024
 
 const Files = z.array(
-  z.object({ filename: z.string(), patch: z.string().nullish(), blob_url: Address }),
+  z.object({
+    filename: z.string(),
+    previous_filename: z.string().nullish(),
+    patch: z.string().nullish(),
+    blob_url: Address,
+  }),
 )
 
 const Commit = z.object({ files: Files.nullish() }).transform(({ files }) => files ?? [])
@@ -71,11 +77,14 @@ export async function readFile(
 
 /** `url` is for a submodule, which has no blob. */
 function changesIn(files: z.infer<typeof Files>, url: string): Change[] {
-  return files.slice(0, MAX_CHANGES).map(({ filename, patch, blob_url }) => ({
-    path: maskSecrets(oneLine(filename)),
-    patch: patch ? cleanBody(patch, MAX_PATCH_CHARACTERS) : undefined,
-    url: blob_url ?? url,
-  }))
+  return files
+    .slice(0, MAX_CHANGES)
+    .map(({ filename, previous_filename: former, patch, blob_url }) => ({
+      path: maskSecrets(oneLine(filename)),
+      patch:
+        patch && !holdsSecrets(former ?? '') ? cleanBody(patch, MAX_PATCH_CHARACTERS) : undefined,
+      url: blob_url ?? url,
+    }))
 }
 
 /** Undefined for a path that could lead out of the repository. */

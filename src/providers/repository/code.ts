@@ -1,3 +1,5 @@
+import { basename } from 'node:path/posix'
+import { hasCredentialsName, holdsCredentials } from '../../documents/readers/credentials.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { clip, unique } from '../../lib/text.ts'
 import { numbered } from '../../report/shown-log.ts'
@@ -31,7 +33,9 @@ const HOLDS_SECRETS = /(?:^|\/)\.(?:env|npmrc|netrc)\b|\.(?:env|pem|key|p12|pfx|
 const GENERATED = /(?:\.lock|-lock\.\w+|\.sum|\.min\.\w+|\.map)$/
 
 export function holdsSecrets(path: string): boolean {
-  return HOLDS_SECRETS.test(path)
+  // A path that ends in `/.` still names the file before it.
+  const plain = path.replace(/(?:\/\.?)+$/, '')
+  return HOLDS_SECRETS.test(plain) || hasCredentialsName(basename(plain))
 }
 
 /** The list of changed files, and the patches likeliest to matter: first those that `text` names. */
@@ -57,7 +61,7 @@ export function likeliestFirst<One extends Change>(changes: One[], text: string)
 }
 
 export function isShowable(change: Change): change is Required<Change> {
-  return Boolean(change.patch) && !HOLDS_SECRETS.test(change.path)
+  return Boolean(change.patch) && !holdsSecrets(change.path)
 }
 
 export function pathsText(changes: Change[], text: string, words: Messages): string {
@@ -82,7 +86,7 @@ export async function filesNamedIn(
   const found = await Promise.all(
     tried.map(async (mention) => {
       const file = await read(mention.path)
-      return file?.text.trim() ? excerptOf(file, mention) : []
+      return file?.text.trim() && !holdsCredentials(file.text) ? excerptOf(file, mention) : []
     }),
   )
   return found.flat().slice(0, MAX_FILES)
@@ -100,7 +104,7 @@ function mentionsIn(text: string, changed: string[]): Mention[] {
   const rank = ({ path, line }: Mention): number =>
     Number(!line) * 2 + Number(!changed.includes(path) && !path.includes('/'))
   return mentions
-    .filter(({ path }) => !NOT_THE_TEAMS.test(path) && !HOLDS_SECRETS.test(path))
+    .filter(({ path }) => !NOT_THE_TEAMS.test(path) && !holdsSecrets(path))
     .sort((a, b) => rank(a) - rank(b))
     .filter(({ path }, index, all) => all.findIndex((other) => other.path === path) === index)
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { filesNamedIn } from '../../../src/providers/repository/code.ts'
+import { filesNamedIn, isShowable } from '../../../src/providers/repository/code.ts'
 
 const FILE = Array.from({ length: 300 }, (_, n) => `line ${n + 1}`).join('\n')
 
@@ -33,4 +33,17 @@ test('nothing outside the team’s own code is asked for, and only a few files',
 
   expect((await read(foreign)).asked).toEqual([])
   expect([asked.length, excerpts.length]).toEqual([6, 3])
+})
+
+test.each(['config/secrets.yml', 'credentials.json', '.env.local'])(
+  '%s is neither read nor shown as a patch',
+  async (path) => {
+    expect((await read(`${path}:3`, [path])).asked).toEqual([])
+    expect(isShowable({ path, patch: '+key: value', url: '' })).toBe(false)
+  },
+)
+
+test('a file of credentials under a harmless name is not quoted', async () => {
+  const file = { text: '{ "type": "service_account" }', url: '' }
+  expect(await filesNamedIn('gcp.json:1', [], async () => file)).toEqual([])
 })
