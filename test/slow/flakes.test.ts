@@ -96,3 +96,18 @@ test('a deployment and a tag get their cards, though only a known flake failed',
   await riset.happen(repo.results.deploy({ link: `${subject.html_url}/job/${job.id}` }))
   expect(cardsIn(channel)).toHaveLength(2)
 })
+
+test('a real failure keeps its one card as a flake comes and goes, and the writer is told of the flake', async () => {
+  const failed = (...names) => failing(names.map((name) => ofTests(name)).join('\n'))
+  const { fail, pass } = await withFlakes(ofTests('adds'))
+  expect((await fail(failed('adds', 'charges'))).cards).toBe(1)
+  const [{ prompt }] = riset.model.callsBy('penulis')
+  expect(prompt).toContain('adds” is a known flake')
+  expect(prompt).not.toContain('charges” is a known flake')
+  expect((await fail(failed('charges'))).cards).toBe(0)
+
+  await pass()
+  expect((await fail(failed('charges'))).cards).toBe(1)
+  expect((await fail(failed('adds', 'charges'))).cards).toBe(0)
+  expect((await fail(failed('charges', 'sums'))).cards).toBe(1)
+})

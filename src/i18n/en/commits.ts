@@ -32,6 +32,8 @@ export const commits = {
   },
   flakes: {
     heading: (days: number) => `Flaky in the last ${days} days (failed, then passed on a re-run):`,
+    known: (name: string) =>
+      `“${name}” is a known flake: it has failed before, then passed on a re-run.`,
     entry: (name: string, times: number) => `${count(times, 'time')} · ${name}`,
   },
 }

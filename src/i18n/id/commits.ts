@@ -25,6 +25,7 @@ export const commits: typeof english = {
   flakes: {
     heading: (days) =>
       `Flaky dalam ${days} hari terakhir (gagal, lalu lolos saat dijalankan ulang):`,
+    known: (name) => `“${name}” diketahui flaky: pernah gagal, lalu lolos saat dijalankan ulang.`,
     entry: (name, times) => `${times} kali · ${name}`,
   },
 }

@@ -11,6 +11,7 @@ import { isSecurityReport, visibleText, wordsIn } from './bug-report.ts'
 import { diffEvidence, filesNamedIn, type ReadFile } from './code.ts'
 import type { Examiner } from './examiner.ts'
 import { firstLog, jobLines, logCaveats, logEvidence, whyNeedless } from './failure-evidence.ts'
+import { knownFlakeLines } from './flakes.ts'
 import { isWantedOnlyIfBug } from './matching.ts'
 import { ownWatchOptions } from './options.ts'
 import type { PullEvent, RepositoryEvent, RunEvent } from './payloads.ts'
@@ -72,8 +73,9 @@ async function onFailure(enquiry: Enquiry, event: RunEvent): Promise<EventEviden
   const { db, watch, watchTarget, stored, reader, examine, words, signal } = enquiry
   const found = await examine(stored.id, signal)
   const logs = logEvidence(found, sourceOf(enquiry), words)
+  const flakes = await knownFlakeLines(db, stored.targetKey, found, words)
   const eventEvidence = {
-    groups: [accountOf(enquiry, jobLines(found, words).join('\n')), ...logs],
+    groups: [accountOf(enquiry, [...jobLines(found, words), ...flakes].join('\n')), ...logs],
     log: firstLog(found, words),
     caveats: logCaveats(found, words),
     needless: await whyNeedless(db, watch, { ...stored, event }, found),

@@ -11,7 +11,7 @@ import {
 } from '../provider.ts'
 import { type Enquiry, evidenceOn } from './event-evidence.ts'
 import { compareInTime, createExaminer, examineInTime } from './examiner.ts'
-import { flakeLines, isOnlyFlakes, markFlakes } from './flakes.ts'
+import { flakeLines, isOnlyFlakes, markFlakes, repeatsButForFlakes } from './flakes.ts'
 import { concerns, MAX_CHANGED_FILES, type Unapplied, wants } from './matching.ts'
 import { optionsText, ownWatchOptions } from './options.ts'
 import type { RepositoryEvent } from './payloads.ts'
@@ -64,7 +64,8 @@ export function repositoryEvents(
         watchOptions: ownWatchOptions(watch.watchOptions),
         subject,
         isOnlyFlakes: () => isOnlyFlakes(db, stored, subject, read),
-        repeats: ({ eventId }) => comparer.repeats(eventId),
+        repeats: async ({ eventId }) =>
+          (await comparer.repeats(eventId)) || repeatsButForFlakes(db, stored, eventId, read),
         sharedCard: (run) => findSharedCard(db, watch.id, { ...stored, event: run }, comparer),
         // A thread that follows a pull request is the card of all its failures.
         isStillFailing: async (passed, card) =>

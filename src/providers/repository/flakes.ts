@@ -63,6 +63,46 @@ export async function isOnlyFlakes(
   return previous?.every((old) => !logs.some((log) => overlaps(log, old))) ?? false
 }
 
+/** Whether the same tests failed as in an earlier run, in the same way, once known flakes are set aside. */
+export async function repeatsButForFlakes(
+  db: Db,
+  { id, targetKey }: StoredEvent,
+  earlierId: string,
+  examine: TimedExaminer,
+): Promise<boolean> {
+  const known = flakyTestsOf(await listFlakyRuns(db, targetKey))
+  if (known.length === 0) return false
+  const [logs, earlier] = [allLogsOf(await examine(id)), allLogsOf(await examine(earlierId))]
+  if (!logs || !earlier || ![...logs, ...earlier].every(({ tests }) => tests?.isAll)) return false
+  const [fewer, more] =
+    logs.flatMap(testsOf).length < earlier.flatMap(testsOf).length
+      ? [logs, earlier]
+      : [earlier, logs]
+  const tests = fewer.flatMap(testsOf)
+  const added = more.flatMap(testsOf).filter((name) => !tests.includes(name))
+  const shown = more.flatMap(({ symptoms }) => symptoms)
+  return (
+    added.length > 0 &&
+    added.every((name) => known.includes(name)) &&
+    tests.some((name) => !known.includes(name)) &&
+    fewer.every(({ symptoms }) => symptoms.every((symptom) => shown.includes(symptom)))
+  )
+}
+
+/** Which of a run's failed tests are known flakes, a line each. */
+export async function knownFlakeLines(
+  db: Db,
+  targetKey: string,
+  found: Examination,
+  words: Messages,
+): Promise<string[]> {
+  const known = flakyTestsOf(await listFlakyRuns(db, targetKey))
+  return unique(jobsWithLogs(found).flatMap(({ log }) => testsOf(log)))
+    .filter((name) => known.includes(name))
+    .slice(0, MAX_LISTED)
+    .map((name) => words.flakes.known(clip(name, MAX_NAME_CHARACTERS)))
+}
+
 /** The flakes that failed most often, under a heading. Empty if there are none. */
 export async function flakeLines(db: Db, targetKey: string, words: Messages): Promise<string[]> {
   const failures = (await listFlakyRuns(db, targetKey)).flatMap(({ pipeline, logs }) =>

@@ -28,6 +28,7 @@ log's lines below it. Give three to five statements in "answer", and no title, s
    rest the judgement on both facts, and add "blames": "the commit's id" to it. If two fit equally, or
    it looks like the network, the runner or a dependency, say that and leave "blames" out.
 4. A judgement: the next step.
+If a failed test is a known flake, say so, and diagnose the others first.
 Look past lines that only report that something before them failed. Put the log's own words in quotes,
 but no web address. A judgement may hold only the numbers and versions of its basis. If the
 log does not show the cause, say that in "gaps" and do not guess.`,
