@@ -45,7 +45,7 @@ export async function tell(ending: Ending, { outcome, card, eventCard }: Perform
   }
 }
 
-/** Tells whoever wrote the likely cause, if they have given their login: once for a commit in a thread. */
+/** Tells whoever wrote the likely cause, if they have given their login: once for a commit in a channel. */
 async function mentionAuthor(
   { db, outbox, thread, run }: Ending,
   { likelyCause, language }: Outcome,
@@ -53,7 +53,7 @@ async function mentionAuthor(
   if (!likelyCause?.login || thread.channel === TERMINAL_CHANNEL) return
   const { commit, login } = likelyCause
   const author = await findLogin(db, { login: login.toLowerCase() })
-  if (!author || (await wasBlamed(db, run, commit))) return
+  if (!author || (await wasBlamed(db, { id: run.id, channel: thread.channel }, commit))) return
   await outbox.add(db, thread.id, {
     type: 'notice',
     text: messages[language].login.likelyCause(commit.slice(0, 7), login),

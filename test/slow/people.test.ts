@@ -134,15 +134,21 @@ describe('a GitHub login', () => {
     await told(channel, 'my github: budi', 'UBUDI')
     await told(channel, 'my github: sari', 'USARI')
     riset.mayPing('UBUDI')
-    await riset.happen(...brokenBy(repo, 'Budi', 'CI'))
+    const [passed, failed] = brokenBy(repo, 'Budi', 'CI')
+    const commit = failed.subject.head_sha
+    await riset.happen(passed, failed, repo.run({ workflow: 'Build', commit, jobs: failing() }))
     await riset.happen(repo.run({ jobs: failing() }))
     await riset.happen(...brokenBy(repo, 'dewi', 'Lint'))
 
-    const [first, second] = cardsIn(channel)
+    const cards = cardsIn(channel)
     const mentions = channel.messages.filter((message) => pingsIn(message).length > 0)
     expect(mentions).toMatchObject([
-      { thread_ts: first.ts, text: expect.stringMatching(/^<@UBUDI> Your commit \w{7} /) },
+      {
+        thread_ts: expect.toBeOneOf([cards[0].ts, cards[1].ts]),
+        text: expect.stringMatching(/^<@UBUDI> Your commit \w{7} /),
+      },
     ])
-    expect(repliesTo(channel, second)).toContain('That broke it')
+    expect(cards).toHaveLength(3)
+    for (const card of cards) expect(repliesTo(channel, card)).toContain('That broke it')
   })
 })

@@ -259,17 +259,20 @@ export async function findLastOutcome(db: Db, threadId: string): Promise<Outcome
   return last?.outcome ?? undefined
 }
 
-/** Whether another of the thread's runs has named that commit as the likely cause. */
+/** Whether another run in the channel has named that commit as the likely cause. Call it in a transaction. */
 export async function wasBlamed(
   db: Db,
-  { id, threadId }: Pick<NewRun, 'id' | 'threadId'>,
+  { id, channel }: { id: string; channel: string },
   commit: string,
 ): Promise<boolean> {
+  // Two diagnoses that end together would each miss the other.
+  await sql`select pg_advisory_xact_lock(hashtext(${commit}))`.execute(db)
   const earlier = db
     .selectFrom('runs')
-    .select('id')
-    .where('threadId', '=', threadId)
-    .where('id', '!=', id)
+    .innerJoin('threads', 'threads.id', 'runs.threadId')
+    .select('runs.id')
+    .where('threads.channel', '=', channel)
+    .where('runs.id', '!=', id)
     .where(sql<boolean>`outcome #>> '{likelyCause,commit}' = ${commit}`)
   return (await earlier.executeTakeFirst()) !== undefined
 }
