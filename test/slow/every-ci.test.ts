@@ -22,7 +22,7 @@ describe.each(Object.entries(arrivals))('by %s', (_, arrive) => {
     await arrive(repo.results.deploy({ state: 'in_progress' }))
     await arrive(repo.results.deploy({ description: 'Migration add_tax timed out' }))
     expect(cards(channel)).toEqual([card(/🔴.*Deployment to production failed/)])
-    expect(repliesTo(channel, cardsIn(channel)[0])).toContain('It says:')
+    expect(repliesTo(channel, cardsIn(channel)[0])).toMatch(/Why a deployment failed.*It says:/s)
     expect(repliesTo(channel, cardsIn(channel)[0])).toContain('Migration add_tax timed out')
 
     await arrive(repo.results.deploy({ state: 'success' }))

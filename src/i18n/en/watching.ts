@@ -172,6 +172,7 @@ export const watching = {
       `Failed ${times} times${commit && `, last at ${commit}`}`,
     fixed: (commit: string) => `Fixed${commit && ` at ${commit}`}`,
     flaky: 'Flaky: the same commit passed on a re-run',
+    failedDeploymentIn: (name: string) => `Why a deployment failed in ${name}`,
     failureIn: (name: string) => `Why CI failed in ${name}`,
     job: (name: string, step?: string) => `job “${name}”${step ? `, step “${step}”` : ''}`,
     jobFailed: (job: string) => `Failed: ${job}`,

@@ -167,6 +167,7 @@ export const watching: typeof english = {
     again: (times, commit) => `Gagal ${times} kali${commit && `, terakhir di ${commit}`}`,
     fixed: (commit) => `Sudah beres${commit && ` di ${commit}`}`,
     flaky: 'Flaky: commit yang sama lolos saat dijalankan ulang',
+    failedDeploymentIn: (name) => `Penyebab deployment gagal di ${name}`,
     failureIn: (name) => `Penyebab CI gagal di ${name}`,
     job: (name, step) => `job “${name}”${step ? `, langkah “${step}”` : ''}`,
     jobFailed: (job) => `Gagal: ${job}`,

@@ -114,7 +114,7 @@ export function topicOf(
   const number = event.type === 'run' ? event.pull : 'number' in event && event.number
   const name = number ? `${watchTarget.name}#${number}` : watchTarget.name
   return event.type === 'run'
-    ? words.failureIn(name)
+    ? (event.environment ? words.failedDeploymentIn : words.failureIn)(name)
     : `${words.type[event.type]} ${words.change[event.change]}: ${name}`
 }
 
