@@ -22,7 +22,7 @@ describe.each(Object.entries(arrivals))('by %s', (_, arrive) => {
     await arrive(repo.results.deploy({ state: 'in_progress' }))
     await arrive(repo.results.deploy({ description: 'Migration add_tax timed out' }))
     expect(cards(channel)).toEqual([card(/🔴.*Deployment to production failed/)])
-    expect(repliesTo(channel, cardsIn(channel)[0])).toContain('It says:')
+    expect(repliesTo(channel, cardsIn(channel)[0])).toMatch(/Why a deployment failed.*It says:/s)
     expect(repliesTo(channel, cardsIn(channel)[0])).toContain('Migration add_tax timed out')
 
     await arrive(repo.results.deploy({ state: 'success' }))
@@ -95,7 +95,25 @@ describe.each([
     expect(repliesTo(channel, cardsIn(channel)[0])).toContain('expected 1049 to be 1050')
     expect(riset.model.callsBy('penulis')).toHaveLength(1)
     await riset.happen(repo.results.deploy({ state: 'success' }))
+    expect(cards(channel)).toEqual([card(/🔴/)])
+    await riset.happen(repo.run({ conclusion: 'success' }))
     expect(cards(channel)).toEqual([card(/🟢/)])
+  })
+
+  test('but a check and a deployment of one site are two, and are mended apart', async () => {
+    const { repo, channel } = await riset.watching()
+    const commit = repo.history.commit()
+    const check = repo.results.check({ commit, name: 'lint', annotations })
+    const link = new URL('/deploys/1', check.subject.details_url).href
+    const deployment = repo.results.deploy({ commit, link, description: 'Credential expired' })
+    await riset.happen(...ordered([check, deployment]))
+    const mended = { commit: repo.history.commit(), name: 'lint', conclusion: 'success' }
+    await riset.happen(repo.results.check(mended))
+
+    expect(cards(channel)).toEqual(ordered([card(/🟢.*lint/), card(/🔴.*Deployment/)]))
+    const thread = repliesTo(channel, ordered(cardsIn(channel))[1])
+    expect(thread).toContain('Credential expired')
+    expect(thread).not.toContain('expected 1049')
   })
 
   test('from the status, the check run and the suite of an outside CI', async () => {
@@ -170,14 +188,34 @@ test('previews, other branches and forks are not posted, but a bare commit of ma
   expect(cards(channel)).toEqual([card(/Deployment to staging failed.* · main · /s)])
 })
 
-test('a run that cannot be placed while GitHub is down is left to the next poll', async () => {
+test.each([
+  ['v1.0.0', /CI failed on tag v1\.0\.0/],
+  ['nightly', /CI failed on nightly/],
+])(
+  'a run on %s that cannot be placed while GitHub is down is posted, once',
+  async (branch, headline) => {
+    const { repo, channel } = await riset.watching()
+    repo.results.tags.push(branch)
+    riset.github.failWith(502, { path: '/git/ref', times: 1 })
+    await riset.happen(repo.run({ branch, jobs: failing() }))
+    expect(cards(channel)).toEqual([card(headline)])
+    expect(cards(channel)[0]).toContain('GitHub could not be asked')
+    await riset.poll()
+    expect(cards(channel)).toHaveLength(1)
+  },
+)
+
+test('a pass that cannot be placed mends its card at the next poll', async () => {
   const { repo, channel } = await riset.watching()
-  repo.results.tags.push('v1.0.0')
-  riset.github.failWith(502, { path: '/git/ref', times: 1 })
-  const run = repo.run({ branch: 'v1.0.0', jobs: failing() })
-  expect(await riset.github.deliver(riset.port, run)).toBe(503)
+  const deploy = (state) => {
+    const commit = repo.history.commit()
+    return repo.results.deploy({ commit, ref: commit, environment: 'staging', state })
+  }
+  await riset.happen(deploy('failure'))
+  riset.github.failWith(502, { path: '/compare', times: 1 })
+  await riset.happen(deploy('success'))
   await riset.poll()
-  expect(cards(channel)).toEqual([card(/CI failed on tag v1\.0\.0/)])
+  expect(cards(channel)).toEqual([card(/🟢/)])
 })
 
 test('a token that may not read checks loses only those, and the channel is not told', async () => {
