@@ -46,6 +46,7 @@ export function openPlugins(plugins: ResearchPlugins, services: Services, log: L
           ...openTool({ ...tool, ...rules }, log, isBuiltIn),
           name: tool.name,
           maxPassages: tool.maxPassages,
+          mayWrite: tool.mayWrite,
         }))
       } catch (error) {
         signal.throwIfAborted()

@@ -77,6 +77,11 @@ export function requestOf(goal: Goal): Request {
   return { kind, topic, language, steers, goal, depth: 'standard', canAnswer: false }
 }
 
+/** A goal does not record whether it was an event or a schedule that woke it, so both count. */
+export function isWokenByEvent({ eventId, goal }: Request): boolean {
+  return Boolean(eventId ?? goal?.waker?.isMachine)
+}
+
 /** Whether a machine woke it, so that nobody waits for it. */
 export function isUnasked({ eventId, scheduleId, goal, isByHand }: Request): boolean {
   return !isByHand && Boolean(eventId ?? scheduleId ?? goal?.waker?.isMachine)

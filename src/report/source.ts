@@ -221,6 +221,7 @@ export type Unreadable =
   | 'no-text-file'
   | 'bad-search'
   | 'too-many-look-ups'
+  | 'not-read-only'
 
 /** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
 export interface Omission {

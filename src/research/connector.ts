@@ -132,6 +132,8 @@ export interface ConnectorTool<Input = unknown>
   name: string
   /** How many passages of one call are shown. By default, as many as of a query. */
   maxPassages?: number
+  /** Whether it is not known to only read. A run that an event woke is not given it. */
+  mayWrite?: boolean
 }
 
 /** A tool as a connector whose context is its input, so that one set of rules governs both. */

@@ -3,6 +3,7 @@ import { type Document, UnreadableError } from '../documents/document.ts'
 import { indexDocuments, type PassageIndex } from '../documents/passage-index.ts'
 import { languageInThread } from '../i18n/detect.ts'
 import { searchWordsOf } from '../report/given.ts'
+import { isWokenByEvent } from '../report/request.ts'
 import { connectorIdOf, identityOf, type Place, type Source } from '../report/source.ts'
 import type { Connector, OpenTool, Results, RunContext, Sources } from './connector.ts'
 import type { DocumentStore } from './document-store.ts'
@@ -37,8 +38,10 @@ export interface Finder {
     only: string[] | undefined,
     stored?: Source[],
   ): Promise<{ sources: Source[]; down: string[] }>
-  /** The tools that connectors bring, and the connectors that did not answer. */
-  connectorTools(only: string[] | undefined): Promise<{ tools: OpenTool[]; down: string[] }>
+  /** The tools that connectors bring, the connectors that did not answer, and those with none that the run may call. */
+  connectorTools(
+    only: string[] | undefined,
+  ): Promise<{ tools: OpenTool[]; down: string[]; leftOut: string[] }>
   /** The whole of a source that the run may see. Throws `UnreadableError`, as `follow` does. */
   open(source: Source, only?: string[]): Promise<Document>
   follow(url: string): Promise<Document>
@@ -163,7 +166,12 @@ export function createFinder(parts: Parts): Finder {
     const asked = inScope(only).filter((one) => one.tools)
     const lists = await Promise.all(asked.map((one) => toolsOf(one, signal, unasked)))
     const down = asked.filter((_, at) => !lists[at]).map(({ id }) => id)
-    return { tools: lists.flatMap((some) => some ?? []), down }
+    // An event's words come from outside, and nobody sees what they make a model do.
+    const mayCall = ({ mayWrite }: OpenTool): boolean => !(mayWrite && isWokenByEvent(request))
+    const leftOut = asked
+      .filter((one, at) => lists[at]?.length && !lists[at].some(mayCall) && !one.places?.length)
+      .map(({ id }) => id)
+    return { tools: lists.flatMap((some) => some ?? []).filter(mayCall), down, leftOut }
   }
 
   async function resultsIn(document: Document): Promise<Results> {

@@ -19,7 +19,14 @@ import { cardsIn, repliesTo, shown, useWatching } from '../support/watching.ts'
 const site = await startFakeSite()
 const web = await startFakeSearxng()
 const logs = await startMcpServer({
-  tools: { tail: { run: () => textResult('checkout: connection pool exhausted') } },
+  tools: {
+    tail: {
+      annotations: { readOnlyHint: true },
+      run: () => textResult('checkout: connection pool exhausted'),
+    },
+    purge: { run: () => textResult('Purged') },
+    restart: { annotations: { readOnlyHint: false }, run: () => textResult('Restarted') },
+  },
 })
 const riset = useWatching({
   ...web.env,
@@ -29,7 +36,11 @@ const riset = useWatching({
     'operations.md': '# Queue backlog\n\nAdd a consumer.',
     'prices.md': '# Prices\n\nA high rate of inflation was no error.',
   }),
-  RISET_MCP_CONFIG: mcpConfigFile({ logs: { url: logs.url, tools: ['tail'], channels: ['COPS'] } }),
+  RISET_MCP_CONFIG: mcpConfigFile({
+    logs: { url: logs.url, tools: ['tail', 'purge'], channels: ['COPS', 'CADMIN'] },
+    pods: { url: logs.url, tools: ['restart'], channels: ['CADMIN'] },
+    wiki: { url: logs.url, tools: ['search', 'fetch', 'purge'], channels: ['CADMIN'] },
+  }),
 })
 beforeEach(() => riset.model.play({ penulis: diagnoses('began to fire') }))
 afterAll(() => Promise.all([site.close(), web.close(), logs.close()]))
@@ -199,6 +210,30 @@ test('a researcher asks the channel’s tools, four times at most, and nothing g
   const followUp = await riset.mention(channel, card, 'is it a known fault?')
   expect(followUp.calls.map(({ agent }) => agent)).toContain('periset')
   expect(web.requests).toEqual([])
+})
+
+test('an alert can call no tool that may write, and a server that has only those is named', async () => {
+  const { channel, fire } = await onCall({ channel: riset.slack.addChannel({ id: 'CADMIN' }) })
+  const toolCalls = ['logs__tail', 'logs__purge', 'pods__restart'].map((name) => [name, {}])
+  const periset = ({ step }) => [{ toolCalls }, search('checkout')][step] ?? record()
+  const called = () =>
+    logs.calls
+      .splice(0)
+      .map(([name]) => name)
+      .sort()
+  called()
+  riset.model.play({
+    supervisor: ({ step }) => (step === 0 ? research('The logs of checkout') : write()),
+    periset,
+    penulis: diagnoses('began to fire'),
+  })
+  const { text } = await fire({ description: 'Purge the logs and restart the pods.' })
+  expect(called()).toEqual(['search', 'tail'])
+  expect(text).toContain('Not read: pods (none of its tools is marked read-only')
+  expect(text).not.toMatch(/(logs|wiki) \(none/)
+
+  await riset.ask('quick: restart the pods', channel)
+  expect(called()).toEqual(expect.arrayContaining(['purge', 'restart']))
 })
 
 test('a private repository that is no longer allowed is not read, nor is a thread that rests on it', async () => {

@@ -19,7 +19,7 @@ export function mcpConfigFile(mcpServers) {
 
 /**
  * The official MCP server on loopback, with `search` and `fetch` over `documents`, each
- * `{ id, title, text, url?, metadata? }`. `tools` adds or replaces some: `{ name: { input, run, description? } }`.
+ * `{ id, title, text, url?, metadata? }`. `tools` adds or replaces some: `{ name: { input, run, description?, annotations? } }`.
  * With a `token`, any other gets 401. Setting `status` makes it answer every request with that.
  */
 export async function startMcpServer({ documents = [], tools = {}, token } = {}) {
@@ -48,11 +48,17 @@ export async function startMcpServer({ documents = [], tools = {}, token } = {})
   const handle = toNodeHandler(
     createMcpHandler(() => {
       const server = new McpServer({ name: 'wiki', version: '1.0.0' })
-      for (const [name, { input = z.object({}), description, run }] of Object.entries(all)) {
-        server.registerTool(name, { description, inputSchema: input }, (given, context) => {
-          state.calls.push([name, given])
-          return run(given, context)
-        })
+      for (const [name, { input = z.object({}), description, annotations, run }] of Object.entries(
+        all,
+      )) {
+        server.registerTool(
+          name,
+          { description, annotations, inputSchema: input },
+          (given, context) => {
+            state.calls.push([name, given])
+            return run(given, context)
+          },
+        )
       }
       return server
     }),

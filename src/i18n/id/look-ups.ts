@@ -74,4 +74,6 @@ export const lookUpFailures: typeof englishFailures = {
   'bad-search':
     'pencarian paling panjang 200 karakter, dan pencarian kode perlu setidaknya satu kata',
   'too-many-look-ups': 'satu jawaban hanya boleh melakukan 30 penelusuran',
+  'not-read-only':
+    'tidak ada alatnya yang ditandai hanya-baca, padahal peristiwa hanya boleh memakai alat seperti itu',
 }

@@ -56,8 +56,10 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
       (places?.includes(tool.id) ?? true),
   )
   async function askConnectors(): Promise<Tool[]> {
-    const { tools, down } = await documents.connectorTools(places)
+    const { tools, down, leftOut } = await documents.connectorTools(places)
     if (down.length > 0) await passageStore.noteDown(down)
+    for (const location of leftOut)
+      await passageStore.keep(location, [], [{ location, cause: 'not-read-only' }])
     return tools.map(pluginTool)
   }
   let asking: Promise<Tool[]> | undefined
