@@ -4,6 +4,7 @@ import type { Document } from '../documents/document.ts'
 import type { Language } from '../i18n/language.ts'
 import type { Envelope } from '../report/event.ts'
 import type { Excerpt } from '../report/source.ts'
+import type { TargetDetails } from '../report/watch.ts'
 import type { Item, RepositorySearch } from '../research/look-ups.ts'
 
 /**
@@ -13,6 +14,8 @@ import type { Item, RepositorySearch } from '../research/look-ups.ts'
 export interface LookUps<Event extends Envelope = Envelope> {
   /** As people know it. */
   service: string
+  /** The repository that has the watch target's name now, which may be another, or newly private. */
+  current(watchTarget: TargetDetails, signal: AbortSignal): Promise<TargetDetails>
   /** What matters most comes first. */
   fetch(item: Item, context: LookUpContext<Event>): Promise<Document>
   search(search: RepositorySearch, context: LookUpContext<Event>): Promise<Excerpt[]>

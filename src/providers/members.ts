@@ -65,6 +65,7 @@ export function createMembers(db: Db, barsTo: Access['barsTo']): Members {
   return {
     async keepInStep(parentKey, listing) {
       const all = await candidatesOf(db, listing.targets, listing.since)
+      await saveNewlyPrivate(db, all)
       for (const one of await listWatches(db, { targetKey: parentKey })) {
         const visible = await visibleTo(one, all)
         await locked(one, (transaction, parent, inChannel) =>
@@ -130,6 +131,19 @@ async function join(
 ): Promise<void> {
   await saveTarget(db, { mode, provider, details, pollAt: new Date() })
   await insertMember(db, parent, { targetKey: key, isPolled }, since)
+}
+
+/** A member that is not polled, and sends no webhook, has only the listing to say so. */
+async function saveNewlyPrivate(db: Db, all: Candidate[]): Promise<void> {
+  const keys = all.filter(({ details }) => details.isPrivate).map(({ key }) => key)
+  for (const stored of await listTargets(db, keys)) await savePrivate(db, stored)
+}
+
+/** Every channel is then held to the rules for a private one. Only a poll or a webhook undoes it. */
+export async function savePrivate(db: Db, stored: WatchTarget): Promise<WatchTarget> {
+  const { mode, provider, details } = stored
+  if (details.isPrivate) return stored
+  return saveTarget(db, { mode, provider, details: { ...details, isPrivate: true } })
 }
 
 /** One that is stored as private stays so, unless it is listed as public and nothing newer was heard. */

@@ -180,7 +180,10 @@ describe('a researcher', () => {
     expect(results().join()).not.toMatch(/of the board|transferred|roundTotal|hunter2/)
     expect(results()[2]).toContain(`Only these can be read here: ${repo.name}.`)
     expect(results()[6]).toContain('it may hold keys or passwords')
-    expect(riset.github.requests.map(({ path }) => decodeURIComponent(path)).sort()).toEqual([
+    expect(
+      [...new Set(riset.github.requests.map(({ path }) => decodeURIComponent(path)))].sort(),
+    ).toEqual([
+      `/repos/${repo.name}`,
       `/repos/${repo.name}/issues/1`,
       `/search/issues?per_page=20&q=repo:${repo.name}+is:issue+"Salaries"+"OR"+"repo:secret/payroll"+"org:secret"`,
     ])
@@ -223,6 +226,36 @@ describe('a researcher', () => {
     expect(requested(/contents/)).toEqual([])
     expect(JSON.stringify(channel.messages)).not.toContain('Salaries')
   })
+
+  test('reads nothing of a private repository that has taken a watched one’s name', async () => {
+    const { repo, channel } = await riset.watching()
+    riset.github.removeRepository(repo)
+    const other = riset.github.addRepository({ name: repo.name, isPrivate: true })
+    const { html_url: url } = other.openIssue({ title: 'Salaries of the board' }).subject
+    riset.github.requests.length = 0
+    const { text } = await asks(channel, [[lookUp('issue', 1)], [find('issues')]], 'Salaries')
+    expect((await riset.ask(url, channel)).text).toContain('not found')
+    expect(text).toContain('issue 1 (not found)')
+    expect(requested(/issues/)).toEqual([])
+  })
+
+  test.for([
+    ['acme', false, 0],
+    ['secret', true, 0],
+    ['secret', false, 1],
+  ])(
+    'holds a repository that has just turned private to the rules: %s, shared %s',
+    async ([owner, isShared, reads]) => {
+      const { repo, channel } = await riset.watching('', { owner })
+      channel.isShared = isShared
+      repo.openIssue({ title: 'Salaries of the board' })
+      Object.assign(repo.json, { private: true, visibility: 'private' })
+      riset.github.requests.length = 0
+      await asks(channel, [[lookUp('issue', 1)]], 'Salaries')
+      expect(requested(/issues\/1$/)).toHaveLength(reads)
+      expect(JSON.stringify(channel.messages).includes('Salaries')).toBe(reads > 0)
+    },
+  )
 
   test('says when the rate limit is reached, or a permission is missing', async () => {
     const { repo, channel } = await riset.watching()

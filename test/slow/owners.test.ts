@@ -159,3 +159,20 @@ describe('watch owner/* with an App and no webhook', () => {
     expect(cardsIn(channel).map(shown)).toEqual([expect.stringContaining('app/shop')])
   })
 })
+
+describe('a listing of owner/*', () => {
+  const riset = useWatching()
+
+  test('tells that a member which is not polled has turned private', async () => {
+    const { add, told, watch } = organisation(riset, 'turning')
+    const shop = add('shop')
+    for (let n = 0; n < 20; n++) add(`busy${n}`, { raw: { pushed_at: '2100-01-01T00:00:00Z' } })
+    await watch('releases')
+    await riset.happen(shop.release(RELEASE))
+    expect(await told('list')).toContain('21 repositories, 20 polled')
+    expect(await told('activity')).toContain(RELEASE.tag)
+    Object.assign(shop.json, { private: true, visibility: 'private' })
+    await riset.poll()
+    expect(await told('activity')).not.toContain(RELEASE.tag)
+  })
+})

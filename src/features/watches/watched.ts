@@ -99,7 +99,7 @@ export function createWatched({ db, access, inbox, providers, channels }: Parts)
       const all = await enter(reader, (followed) =>
         followed.filter((one) => 'lookUps' in providers.of(one.watchTarget)),
       )
-      return repositoriesAmong({ db, providers }, all, reader)
+      return repositoriesAmong({ db, access, providers }, all, reader)
     },
   }
 }

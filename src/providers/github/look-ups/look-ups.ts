@@ -49,6 +49,7 @@ export function gitHubLookUps(db: Db, github: GitHub): LookUps<RepositoryEvent> 
 
   return {
     service: 'GitHub',
+    current: ({ name }, signal) => github.findRepository(name, signal),
     search: (search, context) => searchRepository(readingOf(context), search),
 
     async fetch(item, context) {
