@@ -147,7 +147,7 @@ export async function savePrivate(db: Db, stored: WatchTarget): Promise<WatchTar
 }
 
 /** One that is stored as private stays so, unless it is listed as public and nothing newer was heard. */
-async function candidatesOf(
+export async function candidatesOf(
   db: Db,
   targets: NewTarget[],
   listedAfter?: Date,

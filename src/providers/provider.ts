@@ -37,6 +37,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   hasOneThread?: boolean
   /** Whether its watches only keep `members`, and have no events of their own. */
   hasMembers?: boolean
+  /** With `hasMembers`: how to find what a name or a link means, if the target covers it. That throws `Unavailable`. */
+  finderOf?(
+    watchTarget: TargetDetails,
+    named: string,
+  ): ((signal: AbortSignal) => Promise<NewTarget>) | undefined
   /** Whether a private watch target must be among those that the operator lists. */
   needsListing?: boolean
   /** Called with each event before any watch gets it, and again if that is retried. */

@@ -222,6 +222,8 @@ export type Unreadable =
   | 'bad-search'
   | 'too-many-look-ups'
   | 'not-read-only'
+  | 'not-watched'
+  | 'which-repository'
 
 /** What was left out of a document, and why. With nothing but a cause, it is the whole of it. */
 export interface Omission {

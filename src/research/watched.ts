@@ -36,6 +36,8 @@ export interface Watched {
   claimPost(thread: Thread): Promise<boolean>
   /** Those in which things can be looked up. Ask again before each look-up. */
   repositories(reader: Reader): Promise<Repository[]>
+  /** Those that a name or a link means under a watched owner, and that the channel could watch. Throws `UnreadableError`. */
+  repositoriesNamed(reader: Reader, named: string): Promise<Repository[]>
 }
 
 export const NOTHING_WATCHED: Watched = {
@@ -44,6 +46,7 @@ export const NOTHING_WATCHED: Watched = {
   eventEvidence: async () => undefined,
   claimPost: async () => false,
   repositories: async () => [],
+  repositoriesNamed: async () => [],
 }
 
 /** Undefined unless the link is to an item of a repository that the thread may read. Throws `UnreadableError`. */
@@ -52,7 +55,14 @@ export async function readLink(
   reader: Reader,
   url: string,
 ): Promise<Document | undefined> {
-  for (const repository of await watched.repositories(reader)) {
+  return (
+    (await readIn(await watched.repositories(reader), url)) ??
+    readIn(await watched.repositoriesNamed(reader, url), url)
+  )
+}
+
+async function readIn(repositories: Repository[], url: string): Promise<Document | undefined> {
+  for (const repository of repositories) {
     const document = await repository.readLink(url)
     if (document) return document
   }

@@ -30,7 +30,7 @@ const web = await startFakeSearxng()
 afterAll(web.close)
 
 describe('a researcher', () => {
-  const riset = useWatching({ RISET_GITHUB_PRIVATE_REPOS: 'secret/*', ...web.env })
+  const riset = useWatching({ RISET_GITHUB_PRIVATE_REPOS: 'secret/*, hush/*', ...web.env })
 
   /** Each step is a list of calls, or makes one from the results so far. It then cites what has `words`. */
   function play(steps, words, supervisor = leads('Look')) {
@@ -256,6 +256,48 @@ describe('a researcher', () => {
       expect(JSON.stringify(channel.messages).includes('Salaries')).toBe(reads > 0)
     },
   )
+
+  /** A channel that watches an owner, whose repository `quiet` is not among the 20 that are polled. */
+  async function watchingOwner(owner) {
+    const quiet = riset.github.addRepository({ name: `${owner}/quiet`, isPrivate: true })
+    const { html_url: url } = quiet.openIssue({ title: 'Salaries of the board' }).subject
+    for (let n = 0; n < 20; n++)
+      riset.github.addRepository({ name: `${owner}/busy${n}` }).json.pushed_at = timestamp(60_000)
+    const channel = riset.slack.addChannel()
+    await riset.command(channel, `watch ${owner}/* releases`)
+    await riset.poll()
+    return { channel, url, steps: [[lookUp('issue', 1, { repository: quiet.name })]] }
+  }
+
+  test('reads a watched owner’s repository that is not polled, by name or link, until the channel is shared', async () => {
+    const { channel, url, steps } = await watchingOwner('hush')
+    expect((await asks(channel, steps, 'Salaries')).text).toContain('Salaries of the board')
+    const searching = [[['search', { queries: ['Salaries'] }]]]
+    expect((await asks(channel, searching, 'Salaries', `what of ${url}?`)).results[0]).toContain(
+      'Salaries of the board',
+    )
+    expect(
+      await riset.sql(
+        `select from watches join origins on key = origin_key where names ? 'hush/quiet'`,
+      ),
+    ).toEqual([])
+    channel.isShared = true
+    riset.github.requests.length = 0
+    expect((await asks(channel, steps)).results[0]).toContain('or may not see it')
+    expect(requested(/issues/)).toEqual([])
+  })
+
+  test('says why when an owner’s repository may not be seen, or none is named', async () => {
+    const { channel, steps } = await watchingOwner('unlisted')
+    const barred = await asks(channel, steps, 'Salaries')
+    expect(barred.text).toContain(
+      'unlisted/quiet, issue 1 (this channel watches no such repository',
+    )
+    const unnamed = await asks(channel, [[lookUp('run', 4411)]])
+    expect(unnamed.text).toContain('run 4411 (this channel watches several repositories')
+    expect(barred.text + unnamed.text).not.toMatch(/nowhere|unavailable/)
+    expect(JSON.stringify(await riset.sql('select * from origins'))).not.toContain('unlisted/quiet')
+  })
 
   test('says when the rate limit is reached, or a permission is missing', async () => {
     const { repo, channel } = await riset.watching()

@@ -11,6 +11,7 @@ import { type Reader, readLink, type Watched } from '../../research/watched.ts'
 const MAX_PASSAGES = 28
 const MAX_REPOSITORIES_NAMED = 20
 const MAX_ASKED_CHARACTERS = 100
+const OF_OWNERS = 'If an owner is watched whole, name any of its repositories.'
 
 /** After one of these, the same call may go better. */
 const OUTAGES: Partial<Record<Unreadable, Outage>> = {
@@ -48,39 +49,51 @@ const search = z.object({
 export function repositoryConnector({ watched }: { watched: Watched }): Connector {
   /** The channel is checked again at each call, since it can be shared during a run. */
   async function ask(
-    reader: Reader,
+    { reader, service }: { reader: Reader; service: string },
     given: string | undefined,
     asked: string,
     lookUp: (repository: Repository) => Promise<ToolResults>,
   ): Promise<ToolResults> {
     const all = await watched.repositories(reader)
-    const repository = chosenAmong(all, given)
-    if (!repository)
-      return { refusal: `Give "repository". Only these can be read here: ${namesOf(all)}.` }
-    const { name, service } = repository
+    let meant = meantAmong(all, given)
+    const location = (): string => {
+      const name = meant.length === 1 ? meant[0]?.name : given
+      return [name, asked]
+        .flatMap((text) => (text ? clip(oneLine(text), MAX_ASKED_CHARACTERS) : []))
+        .join(', ')
+    }
     try {
-      return { ...(await lookUp(repository)), places: [{ name: service }] }
+      if (given && meant.length === 0) meant = await watched.repositoriesNamed(reader, given)
+      const [repository, ...others] = meant
+      if (repository && others.length === 0)
+        return { ...(await lookUp(repository)), places: [{ name: repository.service }] }
+      const cause = given && !repository ? 'not-watched' : 'which-repository'
+      return {
+        refusal: `Give "repository". Only these can be read here: ${namesOf(all)}. ${OF_OWNERS}`,
+        places: [{ name: service }],
+        // The researcher may yet correct its call.
+        skipped: [{ location: location(), cause, isUnrelated: true }],
+      }
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error
-      const location = `${name}, ${clip(oneLine(asked), MAX_ASKED_CHARACTERS)}`
       return {
         places: [{ name: service, outage: OUTAGES[error.reason] }],
-        skipped: [{ location, cause: error.reason }],
+        skipped: [{ location: location(), cause: error.reason }],
       }
     }
   }
 
-  function toolsFor(reader: Reader, all: Repository[]): ConnectorTool[] {
+  function toolsFor(reader: Reader, all: Repository[], service: string): ConnectorTool[] {
     const { kinds } = messages[reader.language].lookUp
     const lookUp: ConnectorTool<z.output<typeof item>> = {
       name: 'lookUp',
       description:
-        `Fetches one thing from ${namesOf(all)}. A failed run comes with its logs’ errors and its ` +
+        `Fetches one thing from ${namesOf(all)}. ${OF_OWNERS} A failed run comes with its logs’ errors and its ` +
         'diff, and a job with its log. To see more of it, read after the last passage, or search within it.',
       input: item,
       maxPassages: MAX_PASSAGES,
       execute: ({ repository, ...wanted }) =>
-        ask(reader, repository, `${kinds[wanted.kind]} ${wanted.id}`, async (one) => ({
+        ask({ reader, service }, repository, `${kinds[wanted.kind]} ${wanted.id}`, async (one) => ({
           documents: [await one.fetch(wanted)],
         })),
     }
@@ -92,7 +105,7 @@ export function repositoryConnector({ watched }: { watched: Watched }): Connecto
       input: search,
       maxPassages: 2 * MAX_PASSAGES,
       execute: ({ repository, ...wanted }) =>
-        ask(reader, repository, kinds[wanted.kind], async (one) => ({
+        ask({ reader, service }, repository, kinds[wanted.kind], async (one) => ({
           excerpts: await one.search(wanted),
         })),
     }
@@ -115,17 +128,16 @@ export function repositoryConnector({ watched }: { watched: Watched }): Connecto
     async tools(signal, { thread, request: { language } }) {
       const reader = { thread, language, signal }
       const all = await watched.repositories(reader)
-      return all.length > 0 ? toolsFor(reader, all) : []
+      return all[0] ? toolsFor(reader, all, all[0].service) : []
     },
   }
 }
 
 /** With no name, it is the thread's own, or the only one. */
-function chosenAmong(all: Repository[], given: string | undefined): Repository | undefined {
-  const meant = given
+function meantAmong(all: Repository[], given: string | undefined): Repository[] {
+  return given
     ? all.filter(({ name }) => `/${name.toLowerCase()}`.endsWith(`/${given.toLowerCase()}`))
     : all.filter(({ isOfThread }) => isOfThread || all.length === 1)
-  return meant.length === 1 ? meant[0] : undefined
 }
 
 function namesOf(all: Repository[]): string {

@@ -1,11 +1,11 @@
 import type { Db } from '../../db/schema.ts'
 import { findKeptEvent } from '../../db/tables/events.ts'
 import type { Thread } from '../../db/tables/threads.ts'
-import type { WatchTarget } from '../../db/tables/watch-targets.ts'
+import { saveTarget, type WatchTarget } from '../../db/tables/watch-targets.ts'
 import { type Document, UnreadableError, withSources } from '../../documents/document.ts'
 import { showLifeDuring } from '../../lib/liveness.ts'
 import type { LookUps } from '../../providers/look-ups.ts'
-import { savePrivate } from '../../providers/members.ts'
+import { candidatesOf, savePrivate } from '../../providers/members.ts'
 import { Unavailable } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { ProviderError } from '../../report/event.ts'
@@ -72,6 +72,33 @@ async function confirm(
   if (isPrivate && (await access.barTo(await savePrivate(db, watchTarget), thread.channel)))
     throw new UnreadableError('not-found')
   confirmed.add(watchTarget.key)
+}
+
+/**
+ * What a name or a link means under the channel's watches of many, which keep a member for only some.
+ * One that the channel may not see is as one that does not exist, and is not stored.
+ */
+export async function coveredBy(
+  { db, access, providers }: Parts,
+  all: Followed[],
+  named: string,
+  { thread, signal }: Reader,
+): Promise<Followed[]> {
+  const found: Followed[] = []
+  for (const parent of all) {
+    const find = providers.of(parent.watchTarget).finderOf?.(parent.watchTarget.details, named)
+    if (!find) continue
+    const target = await counted(thread, () => find(signal)).catch((error: unknown) => {
+      if (!(error instanceof UnreadableError && error.reason === 'not-found')) throw error
+    })
+    const [candidate] = target ? await candidatesOf(db, [target]) : []
+    if (!candidate || (await access.barTo(candidate, thread.channel))) continue
+    const { key, mode, provider, details } = candidate
+    // Stored, so that the thread is held to its rules from now on.
+    found.push({ ...parent, watchTarget: await saveTarget(db, { mode, provider, details }) })
+    attemptAt(thread).confirmed.add(key)
+  }
+  return found
 }
 
 /** Those of the watch targets in which things can be looked up. */

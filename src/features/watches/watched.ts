@@ -12,7 +12,7 @@ import { activityLines, stateLines } from './activity.ts'
 import { claimPost } from './announcing.ts'
 import { openChannelRecord, type RecordParts } from './channel-record.ts'
 import { type Followed, followedIn, liveliest } from './followed.ts'
-import { fromRepository, repositoriesAmong } from './repositories.ts'
+import { coveredBy, fromRepository, repositoriesAmong } from './repositories.ts'
 
 interface Parts extends RecordParts {
   inbox: Inbox
@@ -27,9 +27,9 @@ const LINES_IN_PASSAGE = 20
 export function createWatched({ db, access, inbox, providers, channels }: Parts): Watched {
   async function enter(
     { thread }: Reader,
-    choose: (followed: Followed[]) => Followed[],
+    choose: (followed: Followed[]) => Followed[] | Promise<Followed[]>,
   ): Promise<Followed[]> {
-    const all = choose(await followedIn(db, access, thread.channel))
+    const all = await choose(await followedIn(db, access, thread.channel))
     const targetKeys = all
       .map(({ watchTarget }) => watchTarget.key)
       .filter((key) => !thread.targetKeys.includes(key))
@@ -100,6 +100,12 @@ export function createWatched({ db, access, inbox, providers, channels }: Parts)
         followed.filter((one) => 'lookUps' in providers.of(one.watchTarget)),
       )
       return repositoriesAmong({ db, access, providers }, all, reader)
+    },
+
+    async repositoriesNamed(reader, named) {
+      const parts = { db, access, providers }
+      const all = await enter(reader, (followed) => coveredBy(parts, followed, named, reader))
+      return repositoriesAmong(parts, all, reader)
     },
   }
 }

@@ -72,5 +72,7 @@ export const lookUpFailures = {
   'no-text-file': 'there is no text file of up to 1 MB at that path',
   'bad-search': 'a search takes up to 200 characters, and one of code needs a word',
   'too-many-look-ups': 'one answer may make only 30 look-ups',
+  'not-watched': 'this channel watches no such repository, or may not see it',
+  'which-repository': 'this channel watches several repositories, so name one as owner/name',
   'not-read-only': 'none of its tools is marked read-only, and an event may use no others',
 }

@@ -74,6 +74,9 @@ export const lookUpFailures: typeof englishFailures = {
   'bad-search':
     'pencarian paling panjang 200 karakter, dan pencarian kode perlu setidaknya satu kata',
   'too-many-look-ups': 'satu jawaban hanya boleh melakukan 30 penelusuran',
+  'not-watched': 'kanal ini tidak memantau repositori itu, atau tidak boleh melihatnya',
+  'which-repository':
+    'kanal ini memantau beberapa repositori, jadi sebutkan salah satunya sebagai pemilik/nama',
   'not-read-only':
     'tidak ada alatnya yang ditandai hanya-baca, padahal peristiwa hanya boleh memakai alat seperti itu',
 }

@@ -3,12 +3,13 @@ import { type Mode, targetKey } from '../../db/tables/watch-targets.ts'
 import { messages } from '../../i18n/messages.ts'
 import type { TargetDetails } from '../../report/watch.ts'
 import type { Members } from '../members.ts'
-import type {
-  Plan,
-  PlanContext,
-  ProviderParts,
-  ProviderPlugin,
-  SignalProvider,
+import {
+  type Plan,
+  type PlanContext,
+  type ProviderParts,
+  type ProviderPlugin,
+  type SignalProvider,
+  Unavailable,
 } from '../provider.ts'
 import { optionsText, ownWatchOptions } from '../repository/options.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
@@ -46,7 +47,7 @@ export const gitHubOwnerProvider: ProviderPlugin = { open }
 
 function open({ config: { github: config }, mode, members }: ProviderParts): SignalProvider {
   const connect = createConnect(config)
-  const { poller, receive } = createGitHub(config)
+  const { poller, receive, findRepository } = createGitHub(config)
   const intervalMs = Math.max(poller.intervalMs, MIN_INTERVAL_MS)
   const hasWebhook = mode === 'server' && receive !== undefined
   const { maxPolled, pages } = config.token || config.app ? LIMITS.known : LIMITS.anonymous
@@ -55,6 +56,16 @@ function open({ config: { github: config }, mode, members }: ProviderParts): Sig
   return {
     id: OWNER,
     hasMembers: true,
+    finderOf(owner, named) {
+      const name = nameUnder(owner, named)
+      if (!name) return undefined
+      return async (signal) => {
+        const details = await findRepository(name, signal)
+        // A repository that was transferred redirects to its new owner.
+        if (!nameUnder(owner, details.name)) throw new Unavailable('not-found')
+        return { mode, provider: GITHUB, details }
+      }
+    },
     parseTarget(text) {
       const [match, login] = TARGET.exec(text) ?? []
       return match
@@ -147,6 +158,16 @@ async function list(
     path = nextPage(path, response)
   }
   return { repositories, isComplete: !path && isOrganisation }
+}
+
+/** The owner's repository that a link, a full name or a bare name means. */
+function nameUnder({ name, url }: TargetDetails, named: string): string | undefined {
+  const login = loginOf(name)
+  const [text, home] = [named.toLowerCase(), `${url}/`.toLowerCase()]
+  const own = text.startsWith(home)
+    ? text.slice(home.length).split(/[/?#]/)[0]
+    : text.replace(`${login.toLowerCase()}/`, '')
+  return own && /^[\w.-]+$/.test(own) ? `${login}/${own}` : undefined
 }
 
 function isFollowed(repository: unknown): boolean {
