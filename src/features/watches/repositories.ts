@@ -69,7 +69,8 @@ async function confirm(
   if (confirmed.has(watchTarget.key)) return
   const { id, isPrivate } = await lookUps.current(watchTarget.details, signal)
   if (id !== watchTarget.details.id) throw new UnreadableError('not-found')
-  if (isPrivate && (await access.barTo(await savePrivate(db, watchTarget), thread.channel)))
+  const isNewlyPrivate = isPrivate && !watchTarget.details.isPrivate
+  if (isNewlyPrivate && (await access.barTo(await savePrivate(db, watchTarget), thread.channel)))
     throw new UnreadableError('not-found')
   confirmed.add(watchTarget.key)
 }
