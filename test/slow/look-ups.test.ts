@@ -30,7 +30,7 @@ const web = await startFakeSearxng()
 afterAll(web.close)
 
 describe('a researcher', () => {
-  const riset = useWatching({ RISET_GITHUB_PRIVATE_REPOS: 'secret/*', ...web.env })
+  const riset = useWatching({ RISET_GITHUB_PRIVATE_REPOS: 'secret/*, hush/*', ...web.env })
 
   /** Each step is a list of calls, or makes one from the results so far. It then cites what has `words`. */
   function play(steps, words, supervisor = leads('Look')) {
@@ -180,7 +180,10 @@ describe('a researcher', () => {
     expect(results().join()).not.toMatch(/of the board|transferred|roundTotal|hunter2/)
     expect(results()[2]).toContain(`Only these can be read here: ${repo.name}.`)
     expect(results()[6]).toContain('it may hold keys or passwords')
-    expect(riset.github.requests.map(({ path }) => decodeURIComponent(path)).sort()).toEqual([
+    expect(
+      [...new Set(riset.github.requests.map(({ path }) => decodeURIComponent(path)))].sort(),
+    ).toEqual([
+      `/repos/${repo.name}`,
       `/repos/${repo.name}/issues/1`,
       `/search/issues?per_page=20&q=repo:${repo.name}+is:issue+"Salaries"+"OR"+"repo:secret/payroll"+"org:secret"`,
     ])
@@ -222,6 +225,78 @@ describe('a researcher', () => {
     expect(requested(/\/issues\/1$/)).toHaveLength(1)
     expect(requested(/contents/)).toEqual([])
     expect(JSON.stringify(channel.messages)).not.toContain('Salaries')
+  })
+
+  test('reads nothing of a private repository that has taken a watched one’s name', async () => {
+    const { repo, channel } = await riset.watching()
+    riset.github.removeRepository(repo)
+    const other = riset.github.addRepository({ name: repo.name, isPrivate: true })
+    const { html_url: url } = other.openIssue({ title: 'Salaries of the board' }).subject
+    riset.github.requests.length = 0
+    const { text } = await asks(channel, [[lookUp('issue', 1)], [find('issues')]], 'Salaries')
+    expect((await riset.ask(url, channel)).text).toContain('not found')
+    expect(text).toContain('issue 1 (not found)')
+    expect(requested(/issues/)).toEqual([])
+  })
+
+  test.for([
+    ['acme', false, 0],
+    ['secret', true, 0],
+    ['secret', false, 1],
+  ])(
+    'holds a repository that has just turned private to the rules: %s, shared %s',
+    async ([owner, isShared, reads]) => {
+      const { repo, channel } = await riset.watching('', { owner })
+      channel.isShared = isShared
+      repo.openIssue({ title: 'Salaries of the board' })
+      Object.assign(repo.json, { private: true, visibility: 'private' })
+      riset.github.requests.length = 0
+      await asks(channel, [[lookUp('issue', 1)]], 'Salaries')
+      expect(requested(/issues\/1$/)).toHaveLength(reads)
+      expect(JSON.stringify(channel.messages).includes('Salaries')).toBe(reads > 0)
+    },
+  )
+
+  /** A channel that watches an owner, whose repository `quiet` is not among the 20 that are polled. */
+  async function watchingOwner(owner) {
+    const quiet = riset.github.addRepository({ name: `${owner}/quiet`, isPrivate: true })
+    const { html_url: url } = quiet.openIssue({ title: 'Salaries of the board' }).subject
+    for (let n = 0; n < 20; n++)
+      riset.github.addRepository({ name: `${owner}/busy${n}` }).json.pushed_at = timestamp(60_000)
+    const channel = riset.slack.addChannel()
+    await riset.command(channel, `watch ${owner}/* releases`)
+    await riset.poll()
+    return { channel, url, steps: [[lookUp('issue', 1, { repository: quiet.name })]] }
+  }
+
+  test('reads a watched owner’s repository that is not polled, by name or link, until the channel is shared', async () => {
+    const { channel, url, steps } = await watchingOwner('hush')
+    expect((await asks(channel, steps, 'Salaries')).text).toContain('Salaries of the board')
+    const searching = [[['search', { queries: ['Salaries'] }]]]
+    expect((await asks(channel, searching, 'Salaries', `what of ${url}?`)).results[0]).toContain(
+      'Salaries of the board',
+    )
+    expect(
+      await riset.sql(
+        `select from watches join origins on key = origin_key where names ? 'hush/quiet'`,
+      ),
+    ).toEqual([])
+    channel.isShared = true
+    riset.github.requests.length = 0
+    expect((await asks(channel, steps)).results[0]).toContain('or may not see it')
+    expect(requested(/issues/)).toEqual([])
+  })
+
+  test('says why when an owner’s repository may not be seen, or none is named', async () => {
+    const { channel, steps } = await watchingOwner('unlisted')
+    const barred = await asks(channel, steps, 'Salaries')
+    expect(barred.text).toContain(
+      'unlisted/quiet, issue 1 (this channel watches no such repository',
+    )
+    const unnamed = await asks(channel, [[lookUp('run', 4411)]])
+    expect(unnamed.text).toContain('run 4411 (this channel watches several repositories')
+    expect(barred.text + unnamed.text).not.toMatch(/nowhere|unavailable/)
+    expect(JSON.stringify(await riset.sql('select * from origins'))).not.toContain('unlisted/quiet')
   })
 
   test('says when the rate limit is reached, or a permission is missing', async () => {
