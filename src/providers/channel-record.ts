@@ -28,6 +28,8 @@ export interface Change {
   name: string
   /** As its provider describes it. */
   text: string
+  /** Where not all can be read, the higher ranks are. */
+  rank: number
 }
 
 export interface Said {

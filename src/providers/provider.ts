@@ -70,7 +70,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** Its events that change a product, for the evidence on other providers' events. */
   changes?: {
     includes(event: Event): boolean
-    /** Why some may not have been recorded. */
+    /** Where not all can be read, the higher ranks are. By default, 0. */
+    rankOf?(event: Event): number
+    /** What an event says of itself, beyond its description. */
+    textOf?(event: Event): string | undefined
+    /** Why some may not have been recorded. Each reason is said once, after the names that share it. */
     missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
   }
   /** Where its watch targets are repositories: what agents may fetch and search in them. */

@@ -104,11 +104,25 @@ test('the card leads with the likely cause, in three calls, and a follow-up has 
   expect(brief).toContain('Check the connection pool first.')
   expect(brief).not.toContain('inflation')
   expect(shown(card)).toMatch(/view: The smaller pool is the likely cause\. The pool size/)
-  expect(text).toContain(`${repo.name} has been watched only since`)
+  expect(text).toContain(`${repo.name}: watched only lately`)
   expect(calls.map(({ agent }) => agent)).toEqual(['supervisor', 'penulis', 'penyunting'])
 
   riset.model.play({ supervisor: followsUp(write()), penulis: diagnoses('Tidy the cart') })
   expect((await riset.mention(channel, card, 'what else changed?')).text).toContain('Tidy the cart')
+})
+
+test('pushes displace no deployment or merge, and what repositories lack is said once', async () => {
+  const { repo, channel, fire } = await afterMerge()
+  const docs = riset.github.addRepository({ name: 'acme/docs' })
+  await riset.command(channel, `watch ${docs.name}`)
+  await riset.happen(repo.results.deploy({ description: 'Migration add_tax timed out' }))
+  await riset.happen(...Array.from({ length: 13 }, (_, n) => docs.push({ title: `Typo ${n}` })))
+  const { text, brief } = await fire({ since: inMinutes(1) })
+
+  expect(brief).toContain('Migration add_tax timed out')
+  expect(brief).toContain('merged: Lower the pool size')
+  expect(text).toContain('Not read: 3 other changes')
+  expect(text.match(/watched only lately/g)).toHaveLength(1)
 })
 
 test('a change is not blamed for being recent alone', async () => {
@@ -126,7 +140,7 @@ test('a change after the alert began is left out, and a repository with no webho
   await riset.command(channel, `watch ${polled.name}`)
   const { text, brief } = await fire({ since: inMinutes(-5) })
   expect(brief).toContain('recorded no deployment, merge, push or release')
-  expect(text).toMatch(/acme\/polled has sent no webhook.*not polled: pulls\./)
+  expect(text).toMatch(/acme\/polled: no webhook has come.*not polled: pulls\./)
 })
 
 test('earlier firings and replies are recalled in their own channel, until they are forgotten', async () => {

@@ -6,7 +6,7 @@ import { addPrivateSources, type Thread } from '../../db/tables/threads.ts'
 import { listWatches } from '../../db/tables/watches.ts'
 import { MAX_THREAD_MESSAGES, type MessageContent, textIn } from '../../documents/message.ts'
 import { messages } from '../../i18n/messages.ts'
-import { clip, isoDay, timeOf } from '../../lib/text.ts'
+import { clip, grouped, isoDay, timeOf } from '../../lib/text.ts'
 import type {
   Change,
   Changes,
@@ -32,6 +32,7 @@ export interface RecordParts {
 }
 
 const MAX_THREADS = 20
+const MAX_NAMES = 5
 const MAX_REPLIES = 6
 const MAX_REPLY_CHARACTERS = 1000
 
@@ -61,7 +62,7 @@ async function changesIn(parts: RecordParts, reader: Reader, period: Period): Pr
     names: followed.map(({ watchTarget }) => watchTarget.details.name),
     changes: changes.flat().sort((a, b) => Date.parse(b.event.at) - Date.parse(a.event.at)),
     caveats: [
-      ...followed.flatMap((one) => gapsOf(parts, reader, one, period)),
+      ...gapsOf(parts, reader, followed, period),
       ...(isHidden ? [messages[language].record.hiddenWatch] : []),
     ],
   }
@@ -78,21 +79,31 @@ async function changesOf(
     .filter((event) => changes?.includes(event))
     .map((event) => {
       const { headline, details } = providers.describe(event, watchTarget, language)
-      return { event, name: watchTarget.details.name, text: `${headline}\n${details}` }
+      const text = [headline, details, changes?.textOf?.(event)].filter(Boolean).join('\n')
+      return { event, name: watchTarget.details.name, text, rank: changes?.rankOf?.(event) ?? 0 }
     })
 }
 
+/** Each reason once, after the names of the watch targets that it holds for. */
 function gapsOf(
   { providers }: RecordParts,
   { language }: Reader,
-  { watchTarget, watches: [watch] }: Followed,
+  followed: Followed[],
   { from }: Period,
 ): string[] {
-  if (!watch) return []
   const words = messages[language]
-  const late = words.record.watchedSince(watchTarget.details.name, timeOf(watch.createdAt))
-  const missed = providers.of(watchTarget).changes?.missed?.(watchTarget, watch, words) ?? []
-  return [...(watch.createdAt > from ? [late] : []), ...missed]
+  const starts = followed.map(({ watches: [watch] }) => watch?.createdAt.getTime() ?? 0)
+  const late = words.record.watchedSince(timeOf(new Date(Math.max(0, ...starts))))
+  const gaps = followed.flatMap(({ watchTarget, watches: [watch] }) => {
+    if (!watch) return []
+    const missed = providers.of(watchTarget).changes?.missed?.(watchTarget, watch, words) ?? []
+    const reasons = [...(watch.createdAt > from ? [late] : []), ...missed]
+    return reasons.map((reason) => ({ reason, name: watchTarget.details.name }))
+  })
+  return grouped(gaps, ({ reason }) => reason).map((alike) => {
+    const names = alike.slice(0, MAX_NAMES).map(({ name }) => name)
+    return `${words.record.names(names.join(', '), alike.length - names.length)}: ${alike[0]?.reason}`
+  })
 }
 
 /** Nothing is copied ahead of time, so what was forgotten, deleted or edited is never brought back. */

@@ -13,8 +13,8 @@ export const investigation = {
     changeCount: (changes: number, names: string, hours: number) =>
       `In the ${hours} hours before the alert, Riset recorded ${changes > 0 ? count(changes, 'change') : 'no deployment, merge, push or release'} in ${names}.`,
     before: (duration: string, time: string) => `At ${time}, ${duration} before the alert`,
-    olderChanges: (changes: number) =>
-      `Not read: ${count(changes, 'older change')} of those hours.`,
+    otherChanges: (changes: number) =>
+      `Not read: ${count(changes, 'other change')} of those hours.`,
     noRepository:
       'Not read: what changed before the alert, since this channel watches no repository that it may see.',
 
@@ -37,11 +37,12 @@ export const investigation = {
 
   record: {
     earlierAnswer: 'Riset’s earlier investigation',
-    watchedSince: (name: string, time: string) =>
-      `${name} has been watched only since ${time}, so earlier changes may be missing.`,
-    onlyPolled: (name: string, topics: string) =>
-      `${name} has sent no webhook, so its pushes and anything since its last poll are missing.${topics && ` So may be what is not polled: ${topics}.`}`,
-    pollFailing: (name: string) => `The last poll of ${name} failed.`,
+    names: (names: string, more: number) => (more > 0 ? `${names} and ${more} more` : names),
+    watchedSince: (time: string) =>
+      `watched only lately, so changes before ${time} may be missing.`,
+    onlyPolled: (topics: string) =>
+      `no webhook has come, so pushes and anything since the last poll are missing.${topics && ` So may be what is not polled: ${topics}.`}`,
+    pollFailing: 'the last poll failed.',
     hiddenWatch: 'Not read: a watch that this channel may not see just now.',
     hiddenThread:
       'Not read: an earlier thread that rests on something this channel may no longer see.',

@@ -12,8 +12,7 @@ export const investigation: typeof english = {
     changeCount: (changes, names, hours) =>
       `Dalam ${hours} jam sebelum peringatan, Riset ${changes > 0 ? `mencatat ${changes} perubahan` : 'tidak mencatat deployment, merge, push, atau rilis'} di ${names}.`,
     before: (duration, time) => `Pada ${time}, ${duration} sebelum peringatan`,
-    olderChanges: (changes) =>
-      `Tidak dibaca: ${changes} perubahan yang lebih lama dalam rentang itu.`,
+    otherChanges: (changes) => `Tidak dibaca: ${changes} perubahan lain dalam rentang itu.`,
     noRepository:
       'Tidak dibaca: perubahan sebelum peringatan, karena kanal ini tidak memantau repositori yang boleh dilihatnya.',
 
@@ -36,11 +35,12 @@ export const investigation: typeof english = {
 
   record: {
     earlierAnswer: 'Penyelidikan Riset sebelumnya',
-    watchedSince: (name, time) =>
-      `${name} baru dipantau sejak ${time}, jadi perubahan sebelum itu mungkin tidak tercatat.`,
-    onlyPolled: (name, topics) =>
-      `${name} belum pernah mengirim webhook, jadi push dan semua yang terjadi sejak pemeriksaan terakhir tidak tercatat.${topics && ` Yang tidak diperiksa juga mungkin terlewat: ${topics}.`}`,
-    pollFailing: (name) => `Pemeriksaan terakhir atas ${name} gagal.`,
+    names: (names, more) => (more > 0 ? `${names}, dan ${more} lainnya` : names),
+    watchedSince: (time) =>
+      `belum lama dipantau, jadi perubahan sebelum ${time} mungkin tidak tercatat.`,
+    onlyPolled: (topics) =>
+      `belum pernah mengirim webhook, jadi push dan semua yang terjadi sejak pemeriksaan terakhir tidak tercatat.${topics && ` Yang tidak diperiksa juga mungkin terlewat: ${topics}.`}`,
+    pollFailing: 'pemeriksaan terakhir gagal.',
     hiddenWatch: 'Tidak dibaca: pantauan yang saat ini tidak boleh dilihat kanal ini.',
     hiddenThread:
       'Tidak dibaca: utas sebelumnya yang memakai sumber yang tidak lagi boleh dilihat kanal ini.',

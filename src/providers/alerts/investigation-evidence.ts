@@ -69,7 +69,8 @@ async function changesBefore(alert: Alert, record: ChannelRecord, words: Words):
   const { names, changes, caveats } = await record.changesIn({ from, to })
   if (names.length === 0) return { groups: [], caveats: [words.noRepository, ...caveats] }
 
-  const shown = changes.slice(0, MAX_CHANGES).map(({ event, name, text }): Excerpt => {
+  const chosen = changes.toSorted((a, b) => b.rank - a.rank).slice(0, MAX_CHANGES)
+  const shown = chosen.map(({ event, name, text }): Excerpt => {
     const before = words.before(durationOf(event.at, alert.since, words), timeOf(event.at))
     return {
       source: {
@@ -87,7 +88,7 @@ async function changesBefore(alert: Alert, record: ChannelRecord, words: Words):
   const more = changes.length - shown.length
   return {
     groups: [{ label: words.changes, excerpts: [count, ...shown] }],
-    caveats: [...caveats, ...(more > 0 ? [words.olderChanges(more)] : [])],
+    caveats: [...caveats, ...(more > 0 ? [words.otherChanges(more)] : [])],
   }
 }
 

@@ -11,13 +11,19 @@ export const gitHubChanges: SignalProvider<RepositoryEvent>['changes'] = {
     event.type === 'run'
       ? event.environment !== undefined && event.change !== 'cancelled'
       : event.type === 'push' || event.type === 'release' || event.change === 'merged',
-  missed({ details: { name }, heardAt, providerErrors }, { watchOptions }, { record }) {
+  rankOf(event) {
+    if (event.type === 'run') return event.change === 'failed' ? 3 : 2
+    if (event.type === 'release') return 2
+    return event.type === 'push' ? 0 : 1
+  },
+  textOf: (event) => (event.type === 'run' ? event.description : undefined),
+  missed({ heardAt, providerErrors }, { watchOptions }, { record }) {
     if (heardAt) return []
     const topics = topicsOf(ownWatchOptions(watchOptions))
     const unread = POLLED.filter((topic) => !topics.includes(topic) || providerErrors[topic])
     return [
-      record.onlyPolled(name, unread.join(', ')),
-      ...(providerErrors.failedPolls ? [record.pollFailing(name)] : []),
+      record.onlyPolled(unread.join(', ')),
+      ...(providerErrors.failedPolls ? [record.pollFailing] : []),
     ]
   },
 }
