@@ -41,7 +41,7 @@ function clearing(table: string, assignments: Sql, condition: Condition): Sweep 
 /** An open issue, an open failure, the default branch and a feed's last news still say how things stand. An alert that nobody repeats does not. */
 const isEndedSubject: Condition = (before) => sql`exists (
   select from events where id = subjects.event_id and received_at < ${before} and (
-    event ->> 'change' in ('closed', 'merged', 'firing', 'resolved')
+    event ->> 'change' in ('closed', 'merged') or event ->> 'isOngoing' is not null
     or event ->> 'type' in ('release', 'push')
     or event ->> 'type' = 'run' and event ->> 'on' <> 'default-branch' and memo -> 'cards' = '[]'
   )

@@ -167,6 +167,8 @@ export interface Trigger {
   isSeparate?: boolean
   /** Whether the card stays unposted, and spends no allowance, until that run has something to say. */
   isHeld?: boolean
+  /** Whether it only says again what a summary card may hold. Past the allowance, it joins no second one. */
+  isRepeat?: boolean
   /** Kept with the card. */
   commit?: string
   /** What the card shows in place of the event's description. */

@@ -11,9 +11,13 @@ export interface Envelope {
   title: string
   /** An http(s) address. */
   url?: string
-  /** `activity` counts events by these two. A summary card follows what is `firing` until it is `resolved`. */
+  /** `activity` counts events by these two. */
   type?: string
   change?: string
+  /** For a subject that goes on until an event ends it: whether it does. A summary card follows that. */
+  isOngoing?: boolean
+  /** Whether lists name it first, for as long as it goes on. */
+  isUrgent?: boolean
 }
 
 type SiteError =

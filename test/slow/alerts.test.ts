@@ -13,7 +13,7 @@ import {
   sentryMetric,
 } from '../support/alert-bodies.ts'
 import { watchAlerts } from '../support/alerts.ts'
-import { diagnoses } from '../support/scripts.ts'
+import { diagnoses, staySilent } from '../support/scripts.ts'
 import { cardsIn, shown, useWatching } from '../support/watching.ts'
 
 const riset = useWatching()
@@ -33,7 +33,8 @@ async function watching(...given) {
     /** One after the other, and then waits once. */
     async sendAll(...bodies) {
       for (const body of bodies) expect(await watch.post(body)).toBe('200 ok')
-      await riset.settled()
+      // A storm can use up Slack's limit for a minute.
+      await riset.settled(90_000)
     },
   }
 }
@@ -234,7 +235,9 @@ describe('one alert over time', () => {
     const flaps = [0, 20, 40, 60, 80].flatMap((from) => [{ from }, { from, to: from + 5 }])
 
     await sendAll(...flaps.map(alertmanager), alertmanager({ from: 20 }))
-    expect(cards()).toEqual(one(/^🟢.*Resolved after 5 min.*reported 5 times/s))
+    expect(cards()).toEqual(
+      one(/^🟢.*Resolved after 5 min.*reported 5 times · recovered 4 times in between/s),
+    )
     expect(await investigations()).toBe(1)
     await sendAll(alertmanager({ from: 150 }))
 
@@ -248,6 +251,62 @@ describe('one alert over time', () => {
     await sendAll(sentryIssueAlert(0), sentryIssueAlert(23 * 60), sentryIssueAlert(48 * 60))
 
     expect(cards()).toHaveLength(2)
+  })
+})
+
+describe('an alert with no card of its own', () => {
+  const warnings = (name, length) =>
+    Array.from({ length }, (_, n) => ({ text: `${name} ${n}`, severity: 'warning' }))
+  const critical = (text) => ({ text, severity: 'critical' })
+  const summaryIn = (cards) => cards().find((card) => card.includes('more event'))
+
+  test('leads the summary if it is critical, and gets a card when it repeats and there is room', async () => {
+    const { sendAll, cards, activity } = await watching()
+    const payments = critical('Payments down')
+
+    await sendAll(
+      ...warnings('Restart', 4),
+      critical('Cache down'),
+      payments,
+      ...warnings('Slow', 13),
+    )
+    expect(summaryIn(cards)).toMatch(/15 still firing.*\n.*Payments down · critical/)
+    expect(await activity()).toMatch(/are firing.*\nFiring: Payments down · critical/)
+
+    await age(10)
+    await sendAll(payments)
+    expect(cards()).toHaveLength(5)
+    expect(summaryIn(cards)).toContain('15 more events')
+
+    await Promise.all([riset.later(120), age(120)])
+    await sendAll(payments)
+    expect(cards().slice(5)).toEqual(one(/^🔴.*Alert: Payments down/))
+    await sendAll({ ...payments, status: 'resolved' })
+    expect(cards().slice(5)).toEqual(one(/^🟢/))
+    expect(summaryIn(cards)).toContain('14 still firing, 1 resolved')
+  }, 120_000)
+
+  test('gets a card when it becomes critical, or past the allowance leads the summary', async () => {
+    const { sendAll, cards } = await watching()
+
+    await sendAll(...warnings('Disk', 6))
+    await sendAll(critical('Disk 5'), critical('Disk 3'))
+
+    expect(cards()).toContainEqual(expect.stringMatching(/^🔴.*Alert: Disk 5.*critical/s))
+    expect(summaryIn(cards)).toMatch(/3 more events.*\n.*\n.*Disk 3 · critical/)
+  })
+
+  test('is judged again when it becomes critical, if an instruction held it back', async () => {
+    const { sendAll, cards } = await watching('"only what is grave"')
+    const { supervisor } = riset.model.script
+
+    riset.model.script.supervisor = staySilent
+    await sendAll(...warnings('Disk', 1))
+    expect(cards()).toEqual([])
+    riset.model.script.supervisor = supervisor
+    await sendAll(critical('Disk 0'))
+
+    expect(cards()).toEqual(one(/^🔴.*Alert: Disk 0.*critical/s))
   })
 })
 
@@ -303,18 +362,19 @@ test('500 alerts in a minute give five posts and four investigations, and none i
   expect(cards()).toHaveLength(5)
   expect(cards()).toContainEqual(expect.stringMatching(/^🔴.*critical · instance=n450/s))
   expect(summary()).toMatch(/496 more events.*496 still firing, 0 resolved/s)
+  expect(await investigations()).toBe(4)
   expect(await activity()).toContain('500 alerts are firing: NodeDown (500)')
 
-  // With the allowance back, the reminders of the two that go on still open no card.
+  // With the allowance back, the reminders of the two that go on open cards, and the summary still follows them.
   await Promise.all([riset.later(), age(10)])
   await deliver([...storm().slice(10, 12), ...storm(9).toSpliced(10, 2)])
   expect(summary()).toMatch(/2 still firing, 494 resolved\n.*Firing: .*n11.*\n.*Firing: .*n10/)
   expect(await activity()).toMatch(/2 alerts are firing.*\nFiring: .*n11.*\nFiring: .*n10/)
 
   await deliver(storm(9).slice(10, 12))
-  expect(cards().map((card) => [...card][0])).toEqual(Array(5).fill('🟢'))
-  expect(await investigations()).toBe(4)
-  expect(riset.model.calls.length - calls).toBe(4 * 3)
+  expect(cards().map((card) => [...card][0])).toEqual(Array(7).fill('🟢'))
+  expect(await investigations()).toBe(6)
+  expect(riset.model.calls.length - calls).toBe(6 * 3)
   const edits = riset.slack.calls.filter(({ method }) => method === 'chat.update')
   expect(edits.length).toBeLessThan(50)
 }, 400_000)

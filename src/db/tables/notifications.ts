@@ -112,27 +112,6 @@ export async function lastNotificationIn(db: Db, channel: string): Promise<strin
   return (await found.executeTakeFirst())?.last ?? '0'
 }
 
-/** The thread of the summary card that a subject joined, unless it has had a card of its own since. */
-export async function findSummaryOf(
-  db: Db,
-  { watchId, targetKey, subject }: { watchId: string; targetKey: string; subject: string },
-): Promise<string | undefined> {
-  const ofSubject = db
-    .selectFrom('events')
-    .select('id')
-    .where((where) => where.and({ targetKey, subject }))
-  const last = await db
-    .selectFrom('notifications')
-    .select(['disposition', 'threadId'])
-    .where('watchId', '=', watchId)
-    .where('eventId', 'in', ofSubject)
-    .where('disposition', '!=', 'minor')
-    .orderBy('eventId', 'desc')
-    .limit(1)
-    .executeTakeFirst()
-  return (last?.disposition === 'merged' && last.threadId) || undefined
-}
-
 /** Which events of the record are meant: a summary card's, or some of a channel's from one watch target. */
 export type Selection =
   | { threadId: string }
@@ -143,13 +122,13 @@ function selectEvents(db: Db, selection: Selection) {
   const noted = db.selectFrom('notifications').select('eventId')
   const events = db.selectFrom('events')
   if ('threadId' in selection) {
-    // What was firing is shown as it stands now.
+    // What was ongoing is shown as it stands now.
     return events.where(sql<boolean>`id in (
       select greatest(notifications.event_id, subjects.event_id)
       from notifications
       join events as gathered on gathered.id = notifications.event_id
       left join subjects on subjects.watch_id = notifications.watch_id
-        and subjects.key = gathered.subject and gathered.event ->> 'change' = 'firing'
+        and subjects.key = gathered.subject and gathered.event @> '{"isOngoing": true}'
       where notifications.thread_id = ${selection.threadId}
     )`)
   }
@@ -163,12 +142,13 @@ function selectEvents(db: Db, selection: Selection) {
   return events.where('targetKey', '=', selection.targetKey).where('id', 'in', meant)
 }
 
-/** The newest, but with alerts and failures first, and routine runs and pushes last. */
+/** The newest, but with what is urgent first, then alerts and failures, and routine runs and pushes last. */
 export function listNoted(db: Db, selection: Selection, limit: number): Promise<Noted[]> {
   return selectEvents(db, selection)
     .select(['targetKey', sql<Envelope>`event || '{"body": ""}'`.as('event')])
     .orderBy(sql`case
-      when event ->> 'change' = 'resolved' then 1
+      when event @> '{"isOngoing": false}' then 1
+      when event @> '{"isUrgent": true}' then -1
       when event ->> 'type' in ('alert', 'release') then 0
       when event @> '{"change": "failed", "on": "default-branch"}' then 0
       when event ->> 'type' in ('run', 'push') or event ->> 'change' = 'labeled' then 2
@@ -178,16 +158,20 @@ export function listNoted(db: Db, selection: Selection, limit: number): Promise<
     .execute()
 }
 
-export type Tally = (Pick<Envelope, 'type' | 'change'> & { count: number })[]
+export type Tally = (Pick<Envelope, 'type' | 'change'> & {
+  isOngoing: boolean | null
+  count: number
+})[]
 
 export function tallyNoted(db: Db, selection: Selection): Promise<Tally> {
   return selectEvents(db, selection)
     .select([
       sql<Envelope['type']>`event ->> 'type'`.as('type'),
       sql<Envelope['change']>`event ->> 'change'`.as('change'),
+      sql<boolean | null>`(event ->> 'isOngoing')::boolean`.as('isOngoing'),
       sql<number>`count(*)::integer`.as('count'),
     ])
-    .groupBy([sql`1`, sql`2`])
+    .groupBy([sql`1`, sql`2`, sql`3`])
     .orderBy(sql`1, 2`)
     .execute()
 }

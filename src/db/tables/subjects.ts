@@ -11,6 +11,8 @@ export interface Card {
   /** For a failure: how often it has happened, and the commit of the last time. */
   times: number
   commit?: string
+  /** How often it ended and then began again. */
+  recoveries?: number
   /** Whether its provider held it back, until a run has something to say. */
   isHeld?: boolean
 }
@@ -21,6 +23,8 @@ export interface SubjectState {
   cards: Card[]
   /** The triggers that it has announced, each of which counts once. */
   announced: string[]
+  /** The threads of the summary cards that it joined while it was ongoing. */
+  summaries?: string[]
 }
 
 /** What a watch knows of a pipeline on a branch, an issue, a pull request, a release or an alert. */
@@ -56,10 +60,11 @@ export function findSubject(db: Db, watchId: string, key: string): Promise<Subje
   return selectSubjects(db, watchId).where('subjects.key', '=', key).executeTakeFirst()
 }
 
-/** What is firing, or the default branch's pipelines with the red ones first, and then whatever changed last. */
+/** What is ongoing, urgent first, or the default branch's pipelines with the red ones first, and then whatever changed last. */
 export function listSubjects(db: Db, watchId: string, limit: number): Promise<Subject[]> {
   return selectSubjects(db, watchId)
-    .orderBy(sql`event ->> 'change' is distinct from 'firing'`)
+    .orderBy(sql`not event @> '{"isOngoing": true}'`)
+    .orderBy(sql`not event @> '{"isOngoing": true, "isUrgent": true}'`)
     .orderBy(sql`event ->> 'on' is distinct from 'default-branch'`)
     .orderBy(sql`not event @> '{"on": "default-branch", "change": "failed"}'`)
     .orderBy('eventId', 'desc')
@@ -67,15 +72,15 @@ export function listSubjects(db: Db, watchId: string, limit: number): Promise<Su
     .execute()
 }
 
-/** How many of a watch's subjects are firing, by their title. The commonest come first. */
-export function tallyFiring(db: Db, watchId: string): Promise<{ title: string; count: number }[]> {
+/** How many of a watch's subjects are ongoing, by their title. The commonest come first. */
+export function tallyOngoing(db: Db, watchId: string): Promise<{ title: string; count: number }[]> {
   return selectSubjects(db, watchId)
     .clearSelect()
     .select([
       sql<string>`event ->> 'title'`.as('title'),
       sql<number>`count(*)::integer`.as('count'),
     ])
-    .where(sql`event ->> 'change'`, '=', 'firing')
+    .where(sql<boolean>`event @> '{"isOngoing": true}'`)
     .groupBy(sql`1`)
     .orderBy(sql`2 desc, 1`)
     .execute()

@@ -5,6 +5,7 @@ import {
   countAnnounced,
   listNoted,
   listNotifications,
+  type Tally,
   tallyNoted,
 } from '../../db/tables/notifications.ts'
 import { listTargets } from '../../db/tables/watch-targets.ts'
@@ -81,17 +82,20 @@ export async function findStorm(db: Db, channel: string, at: Date): Promise<stri
   return last?.threadId ?? undefined
 }
 
+function totalOf(tally: Tally): number {
+  return tally.reduce((sum, { count }) => sum + count, 0)
+}
+
 export async function summaryOf(
   { db, providers, watch: { language } }: EventContext,
   threadId: string,
 ): Promise<EventCard> {
   const words = messages[language]
   const tally = await tallyNoted(db, { threadId })
-  const total = tally.reduce((sum, { count }) => sum + count, 0)
-  const [firing = 0, resolved = 0] = ['firing', 'resolved'].map(
-    (wanted) => tally.find(({ change }) => change === wanted)?.count,
-  )
-  const standing = firing + resolved > 0 ? [{ text: words.alerts.gathered(firing, resolved) }] : []
+  const total = totalOf(tally)
+  const ongoing = totalOf(tally.filter(({ isOngoing }) => isOngoing))
+  const ended = totalOf(tally.filter(({ isOngoing }) => isOngoing === false))
+  const standing = ongoing + ended > 0 ? [{ text: words.alerts.gathered(ongoing, ended) }] : []
   const noted = await listNoted(db, { threadId }, MAX_SUMMARY_LINES)
   const watchTargets = await listTargets(db, unique(noted.map(({ targetKey }) => targetKey)))
   const lines = noted.map(({ targetKey, event }) => {
@@ -101,7 +105,7 @@ export async function summaryOf(
     return { text, url: event.url }
   })
   return {
-    mark: resolved === total ? 'good' : 'news',
+    mark: ended === total ? 'good' : 'news',
     heading: { text: words.event.storm(total) },
     lines: [...standing, ...lines],
     status: { text: words.event.stormRest(total - lines.length) },

@@ -1,7 +1,6 @@
 import { findEvent } from '../../db/tables/events.ts'
 import {
   deleteNotification,
-  findSummaryOf,
   listNotificationsIn,
   markAnnounced,
 } from '../../db/tables/notifications.ts'
@@ -11,6 +10,7 @@ import { findThread, type Thread } from '../../db/tables/threads.ts'
 import { findTarget } from '../../db/tables/watch-targets.ts'
 import { listWatches, lockChannel, updateWatch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
+import { unique } from '../../lib/text.ts'
 import type { Reaction, Trigger } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
 import type { Request } from '../../report/request.ts'
@@ -38,18 +38,25 @@ export async function carryOut(
   for (const change of updates) await update(context, change, trigger !== undefined)
 
   const tell = providers.of(watchTarget).hasOneThread ? wakeHome : announce
-  let cards = subjectState.cards
+  let { cards, summaries } = subjectState
   if (!trigger || (await isCovered(context, trigger, cards[0]))) await note(context, 'minor')
   else if (await hasAllowance(db, context, trigger)) cards = await tell(context, trigger, cards)
   else if (watch.threadId && watch.watchOptions.only) {
     await tellInLine(context, watch.threadId)
     cards = [...cards, cardFor(stored, trigger, watch.threadId)]
-  } else await merge(context, trigger)
+  } else if (trigger.isRepeat && summaries) await note(context, 'minor')
+  else {
+    const threadId = await merge(context, trigger)
+    if (threadId && stored.event.isOngoing) summaries = unique([...(summaries ?? []), threadId])
+  }
 
   const latest = isLatest ? { eventId: stored.id, event: stored.event } : subject
   if (latest)
-    await saveSubject(db, watch.id, { ...latest, subjectState: { ...subjectState, cards } })
-  if (!trigger && isLatest && subject) await followInSummary(context, subject)
+    await saveSubject(db, watch.id, {
+      ...latest,
+      subjectState: { ...subjectState, cards, summaries },
+    })
+  if (isLatest && subject) await followInSummaries(context, subject, subjectState.summaries)
   if (watch.watchOptions.only && hasEnded !== undefined) {
     await updateWatch(db, watch.id, { endsAt: hasEnded ? new Date(Date.now() + LINGER_MS) : null })
   }
@@ -192,29 +199,34 @@ export function claimPost(
   })
 }
 
-async function merge(context: EventContext, trigger?: Trigger): Promise<void> {
+/** Returns the thread of the summary card. */
+async function merge(context: EventContext, trigger?: Trigger): Promise<string | undefined> {
   const { db, watch, stored } = context
   const storm = await findStorm(db, watch.channel, stored.receivedAt)
   const joined = storm && (await enter(context, 'merge', storm))
   const tx = joined || (await enter(context, 'merge'))
   await note(context, 'merged', tx?.thread.id)
-  if (!tx) return
+  if (!tx) return undefined
   const { unapplied } = messages[watch.language]
   const summary = await summaryOf(context, tx.thread.id)
   if (trigger?.shown?.filterCaveat) summary.filterCaveat = unapplied.filterInStorm
   if (watch.watchOptions.instruction) summary.instructionCaveat = unapplied.instructionInStorm
   await tx.show(summary, { delaySeconds: joined ? editDelayOf(context) : 0 })
+  return tx.thread.id
 }
 
-/** A summary card says how many of its alerts are still firing. */
-async function followInSummary(context: EventContext, { event: last }: Subject): Promise<void> {
-  const { db, watch, stored } = context
-  const { change, subject } = stored.event
-  if (change === last.change || (change !== 'firing' && change !== 'resolved')) return
-  const { id: watchId, targetKey } = watch
-  const threadId = await findSummaryOf(db, { watchId, targetKey, subject })
-  const tx = threadId ? await enter(context, 'follow', threadId) : undefined
-  await tx?.show(await summaryOf(context, tx.thread.id), { delaySeconds: editDelayOf(context) })
+/** A summary card says how many of its subjects are ongoing, and names the urgent ones first. */
+async function followInSummaries(
+  context: EventContext,
+  { event: last }: Subject,
+  summaries: string[] = [],
+): Promise<void> {
+  const { isOngoing, isUrgent } = context.stored.event
+  if (isOngoing === last.isOngoing && isUrgent === last.isUrgent) return
+  for (const threadId of summaries) {
+    const tx = await enter(context, 'follow', threadId)
+    await tx?.show(await summaryOf(context, threadId), { delaySeconds: editDelayOf(context) })
+  }
 }
 
 function editDelayOf({ providers, watchTarget }: EventContext): number {

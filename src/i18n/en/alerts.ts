@@ -21,6 +21,7 @@ export const alerts = {
     firingSince: (time: string) => `Firing since ${time}`,
     again: (times: number, time: string) => `reported ${times} times, last at ${time}`,
     times: (times: number) => `reported ${times} times`,
+    recovered: (times: number) => `recovered ${count(times, 'time')} in between`,
     resolved: (time: string) => `Resolved at ${time}`,
     resolvedAfter: (duration: string, time: string) => `Resolved after ${duration}, at ${time}`,
     unit: { days: 'd', hours: 'h', minutes: 'min', seconds: 's' },

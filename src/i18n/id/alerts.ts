@@ -19,6 +19,7 @@ export const alerts: typeof english = {
     firingSince: (time) => `Aktif sejak ${time}`,
     again: (times, time) => `dilaporkan ${times} kali, terakhir pada ${time}`,
     times: (times) => `dilaporkan ${times} kali`,
+    recovered: (times) => `sempat pulih ${times} kali`,
     resolved: (time) => `Pulih pada ${time}`,
     resolvedAfter: (duration, time) => `Pulih setelah ${duration}, pada ${time}`,
     unit: { days: 'hari', hours: 'jam', minutes: 'menit', seconds: 'detik' },

@@ -1,5 +1,5 @@
 import type { Db } from '../../db/schema.ts'
-import { tallyFiring } from '../../db/tables/subjects.ts'
+import { tallyOngoing } from '../../db/tables/subjects.ts'
 import { messages } from '../../i18n/messages.ts'
 import { hookIn, planHook } from '../hook.ts'
 import type {
@@ -35,7 +35,7 @@ function open({ db, record }: ProviderParts): SignalProvider<Alert> {
     isUrgent: isCritical,
     react: (situation) => reactTo(db, situation),
     describe,
-    overview: async ({ id }, language) => overviewOf(await tallyFiring(db, id), language),
+    overview: async ({ id }, language) => overviewOf(await tallyOngoing(db, id), language),
     nameOfCount: ({ change }, language) => messages[language].alerts.counted[change],
     evidence: (context, channelRecord) => alertEvidence(db, context, channelRecord),
   }

@@ -75,6 +75,8 @@ function cleaned(reading: Reading): Omit<Alert, 'key' | 'subject' | 'at' | 'sinc
     type: 'alert',
     sender,
     change,
+    isOngoing: change === 'firing',
+    isUrgent: isCritical(reading),
     omitted,
     title: cleanName(reading.title),
     text: cleanBody(reading.text, MAX_TEXT_CHARACTERS),

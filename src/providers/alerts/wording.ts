@@ -1,3 +1,4 @@
+import type { Card } from '../../db/tables/subjects.ts'
 import type { Watch } from '../../db/tables/watches.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
@@ -15,9 +16,11 @@ const MAX_HEADLINE_LABEL_CHARACTERS = 80
 
 export function describe(alert: Alert, { name }: TargetDetails, language: Language): Description {
   const words = messages[language].alerts
-  const { change, title } = alert
+  const { change, title, severity } = alert
   // Alerts of one rule share a name, and differ only in their labels.
-  const named = [title, labelsOf(alert, MAX_HEADLINE_LABEL_CHARACTERS)].filter(Boolean).join(' · ')
+  const named = [title, severity, labelsOf(alert, MAX_HEADLINE_LABEL_CHARACTERS)]
+    .filter(Boolean)
+    .join(' · ')
   const headline = `${words.change[change]}: ${named}`
   return {
     mark: markOf(alert),
@@ -41,14 +44,20 @@ export function overviewOf(
 /** `times` is how often it has been said to be firing. */
 export function cardOf(
   alert: Alert,
-  times: number,
+  { times, recoveries }: Pick<Card, 'times' | 'recoveries'>,
   { language, watchOptions }: Watch,
 ): Partial<EventCard> {
   const words = messages[language].alerts
   const { change, title, severity, url, runbook, omitted, since, at } = alert
   const isFiring = change === 'firing'
   const repeats = isFiring ? words.again(times, timeOf(at)) : words.times(times)
-  const text = [statusOf(alert, language), ...(times > 1 ? [repeats] : [])].join(' · ')
+  const text = [
+    statusOf(alert, language),
+    times > 1 && repeats,
+    recoveries && words.recovered(recoveries),
+  ]
+    .filter(Boolean)
+    .join(' · ')
   const status = { text, times: [since, at] }
   // A resolve may say less than the firing did, so the card keeps its words.
   if (!isFiring) return { mark: markOf(alert), status }
