@@ -33,8 +33,7 @@ async function watching(...given) {
     /** One after the other, and then waits once. */
     async sendAll(...bodies) {
       for (const body of bodies) expect(await watch.post(body)).toBe('200 ok')
-      // A storm can use up Slack's limit for a minute.
-      await riset.settled(90_000)
+      await riset.settled()
     },
   }
 }
@@ -263,6 +262,8 @@ describe('an alert with no card of its own', () => {
   test('leads the summary if it is critical, and gets a card when it repeats and there is room', async () => {
     const { sendAll, cards, activity } = await watching()
     const payments = critical('Payments down')
+    // Hours pass in seconds here.
+    riset.slack.liftRateLimits()
 
     await sendAll(
       ...warnings('Restart', 4),
