@@ -75,7 +75,11 @@ export interface SignalProvider<Event extends Envelope = Envelope, Named extends
   /** Its events that change a product, for the evidence on other providers' events. */
   changes?: {
     includes(event: Event): boolean
-    /** Why some may not have been recorded. */
+    /** Where not all can be read, the higher ranks are. By default, 0. */
+    rankOf?(event: Event): number
+    /** What an event says of itself, beyond its description. */
+    textOf?(event: Event): string | undefined
+    /** Why some may not have been recorded. Each reason is said once, after the names that share it. */
     missed?(watchTarget: WatchTarget, watch: Watch, words: Messages): string[]
   }
   /** Where its watch targets are repositories: what agents may fetch and search in them. */
@@ -168,6 +172,8 @@ export interface Trigger {
   isSeparate?: boolean
   /** Whether the card stays unposted, and spends no allowance, until that run has something to say. */
   isHeld?: boolean
+  /** Whether it only says again what a summary card may hold. Past the allowance, it joins no second one. */
+  isRepeat?: boolean
   /** Kept with the card. */
   commit?: string
   /** What the card shows in place of the event's description. */
