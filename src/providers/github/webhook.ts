@@ -27,8 +27,7 @@ export function createReceiver(secret: string): Receiver {
       throw new Rejection(401, "X-Hub-Signature-256 is wrong. Check the webhook's secret.")
     }
     const name = headers['x-github-event']
-    if (typeof name !== 'string' || !name)
-      throw new Rejection(400, 'X-GitHub-Event is missing.')
+    if (typeof name !== 'string' || !name) throw new Rejection(400, 'X-GitHub-Event is missing.')
     return translate(name, decode(text, headers['content-type']))
   }
 }

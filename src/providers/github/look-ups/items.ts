@@ -1,4 +1,3 @@
-import { basename } from 'node:path/posix'
 import { z } from 'zod'
 import { type Document, UnreadableError } from '../../../documents/document.ts'
 import { hasCredentialsName, holdsCredentials } from '../../../documents/readers/credentials.ts'
@@ -166,7 +165,7 @@ function pathsOf({ words }: Reading, files: ChangedFile[]): string {
 
 function patchesOf(reading: Reading, files: ChangedFile[]): Section[] {
   return files.flatMap(({ filename, previous_filename: former, patch, blob_url: url }) => {
-    if (!patch || isSecret(filename) || isSecret(former ?? '')) return []
+    if (!patch || holdsSecrets(filename) || holdsSecrets(former ?? '')) return []
     const source = sourceOf(reading, reading.words.event.diffOf(cleanName(filename)), url)
     return { source, text: cleanBody(patch, MAX_PATCH_CHARACTERS) }
   })
@@ -177,7 +176,7 @@ export async function readSourceFile(
   reading: Reading,
   { path, ref, lines }: { path: string; ref?: string; lines?: [number, number] },
 ): Promise<Document> {
-  if (isSecret(path)) throw new UnreadableError('secret')
+  if (holdsSecrets(path)) throw new UnreadableError('secret')
   if (ref !== undefined && !REF.test(ref)) throw new Unavailable('not-found')
   const file = await readFile(reading.api, { path, commit: ref }, reading.home)
   if (!file?.text.trim()) throw new UnreadableError('no-text-file')
@@ -191,10 +190,4 @@ export async function readSourceFile(
     sourceOf(reading, cleanName(path), file.url),
     [pointed, all].map((some) => ({ text: numbered(some).join('\n') })),
   )
-}
-
-export function isSecret(path: string): boolean {
-  // A path that ends in `/.` still names the file before it.
-  const plain = path.replace(/(?:\/\.?)+$/, '')
-  return holdsSecrets(plain) || hasCredentialsName(basename(plain))
 }

@@ -4,9 +4,10 @@ import { clip, isoDay, oneLine, timeOf } from '../../../lib/text.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import type { RepositorySearch } from '../../../research/look-ups.ts'
 import { providerErrorOf, unlessUnavailable } from '../../provider.ts'
+import { holdsSecrets } from '../../repository/code.ts'
 import { parseAnswer, type SearchIndex } from '../api.ts'
 import { Address, Author, Body, Identified, Name, Sha, Time } from '../fields.ts'
-import { Commit, commitLine, commitTitle, Issue, isSecret, issueLine, issueTitle } from './items.ts'
+import { Commit, commitLine, commitTitle, Issue, issueLine, issueTitle } from './items.ts'
 import { facts, get, isWithin, listOf, PAGE_SIZE, type Reading, sourceOf } from './reading.ts'
 import { Runs, runLine, runTitle } from './runs.ts'
 
@@ -199,7 +200,7 @@ async function listCode(reading: Reading, search: RepositorySearch): Promise<Lis
   const { found, total, isPartial } = await ask(reading, 'code', search, asked)
   // That a file of keys matches would tell what is in it.
   const hits = found
-    .filter(({ path }) => !isSecret(path))
+    .filter(({ path }) => !holdsSecrets(path))
     .map(({ path, html_url: url }) => ({ source: sourceOf(reading, path, url), text: path }))
   return { hits, total: total - (found.length - hits.length), isPartial }
 }
