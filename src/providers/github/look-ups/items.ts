@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Document, UnreadableError } from '../../../documents/document.ts'
-import { hasCredentialsName, holdsCredentials } from '../../../documents/readers/credentials.ts'
+import { holdsCredentials } from '../../../documents/readers/credentials.ts'
 import { clip, timeOf } from '../../../lib/text.ts'
 import { numbered } from '../../../report/shown-log.ts'
 import { cleanBody, cleanName } from '../../clean.ts'
