@@ -26,6 +26,7 @@ export async function startFakeSlack(socketUrl) {
   const views = []
   const files = new Map()
   const uploads = new Map()
+  const overRate = new WeakSet()
   const people = structuredClone(PEOPLE)
   const scopes = new Set(manifest.oauth_config.scopes.bot)
   const events = new Set(manifest.settings.event_subscriptions.bot_events)
@@ -245,13 +246,17 @@ export async function startFakeSlack(socketUrl) {
     return methods[method](input, channel)
   }
 
-  function isOverRate({ method, input, at }) {
+  /** A refused call uses up nothing, or a client that waits as it is told would never get through. */
+  function isOverRate(asked) {
+    const { method, input, at } = asked
     const [limit, seconds] = rateOf(method)
-    const isSameBucket = (call) =>
-      call.method === method && (seconds > 1 || call.input.channel === input.channel)
-    return (
-      calls.filter((call) => isSameBucket(call) && at - call.at < seconds * 1000).length > limit
-    )
+    const counts = (call) =>
+      call.method === method &&
+      (seconds > 1 || call.input.channel === input.channel) &&
+      at - call.at < seconds * 1000 &&
+      !overRate.has(call)
+    if (calls.filter(counts).length > limit) overRate.add(asked)
+    return overRate.has(asked)
   }
 
   const server = await startLoopbackServer(async (request, response, body, bytes) => {
