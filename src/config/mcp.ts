@@ -5,6 +5,7 @@ import { z } from 'zod'
 import { codeOf, messageOf, SettingError } from '../lib/errors.ts'
 import { maskSecrets } from '../lib/secrets.ts'
 import { clip, oneLine, unique } from '../lib/text.ts'
+import { isUrl } from '../lib/urls.ts'
 import { badSetting, type Environment, read } from './settings.ts'
 
 export type McpTransport =
@@ -201,8 +202,7 @@ function serverOf(
       throw badServer(name, `has no ${lacking}`, 'Give a "command" for stdio, or a "url" for http')
     }
     const http = { type: 'http', url: expand('url', url), headers: expandAll('headers') } as const
-    if (!/^https?:\/\/[^/@]+(?:\/|$)/i.test(http.url) || !URL.canParse(http.url))
-      throw invalid('url')
+    if (!/^https?:\/\/[^/@]+(?:\/|$)/i.test(http.url) || !isUrl(http.url)) throw invalid('url')
     if (!Object.entries(http.headers).every(isHeader)) throw invalid('headers')
     return field('oauth') ? { ...http, oauth: oauthBeside(http.headers) } : http
   }

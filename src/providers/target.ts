@@ -1,3 +1,4 @@
+import { isUrl } from '../lib/urls.ts'
 import { siteNamesIn } from '../report/links.ts'
 import { withoutOperators } from '../report/operators.ts'
 
@@ -49,7 +50,7 @@ export function addressIn(given: string): { url: URL; rest: string } | undefined
   const [host = ''] = typed.split(/[/?#]/)
   const isBareSite = /^[\w.-]+(?::\d+)?$/.test(host) && siteNamesIn(host).length > 0
   const address = isBareSite ? `https://${typed}` : typed
-  if (!SCHEME.test(address) || !URL.canParse(address)) return undefined
+  if (!SCHEME.test(address) || !isUrl(address)) return undefined
   const url = new URL(address)
   url.hash = ''
   return { url, rest: text.slice(word.length).trim() }

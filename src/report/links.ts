@@ -1,4 +1,5 @@
 import domainEndings from 'tlds' with { type: 'json' }
+import { isUrl } from '../lib/urls.ts'
 
 const REST = String.raw`[^\s<>|*[\]\\\x60]+`
 const SCHEME = '(?:[a-z]{2,15}://|mailto:|www\\.)'
@@ -33,7 +34,7 @@ function isSiteName(words: string): boolean {
 }
 
 export function isWebAddress(location: string): boolean {
-  return /^https?:\/\/[^\s\p{Cc}]+$/iu.test(location) && URL.canParse(location)
+  return /^https?:\/\/[^\s\p{Cc}]+$/iu.test(location) && isUrl(location)
 }
 
 /** Whether it is the permalink of a Slack message. Fetched, that gives only a login page. */

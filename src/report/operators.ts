@@ -1,6 +1,7 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
 import { isoDay, oneLine } from '../lib/text.ts'
+import { isUrl } from '../lib/urls.ts'
 import { siteNamesIn } from './links.ts'
 import { AREAS, narrowedTo, type Scope } from './scope.ts'
 import type { Area } from './source.ts'
@@ -113,7 +114,7 @@ function siteOf(written: string): string {
   const site = written.toLowerCase().replace(/^(?:https?:\/\/)?(?:\*?\.|www\.)?|[/*]+$/g, '')
   const [host = '', ...path] = site.replace(/:\d+(?=\/|$)/, '').split('/')
   const isHost = SITE.test(host) && (host.includes('.') || siteNamesIn(`a.${host}`).length > 0)
-  if (!isHost || !URL.canParse(`http://${host}`)) return ''
+  if (!isHost || !isUrl(`http://${host}`)) return ''
   return [new URL(`http://${host}`).hostname, ...path].join('/')
 }
 

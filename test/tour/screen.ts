@@ -39,6 +39,7 @@ function withoutMarkup(text: string): string {
 function plain(prose: string): string {
   return prose
     .replaceAll('<@UYOU>', '@you')
+    .replace(/<!date[^|>]*\|([^>]*)>/g, '$1')
     .replace(/<https?:[^|>]*\|([^>]*)>/g, '$1')
     .replace(/\[((?:\\.|[^\\[\]])*)\]\(https?:\S+?\)/g, '$1')
     .replace(/\\(.)|[*`\u2060]|^### /gm, '$1')

@@ -77,9 +77,14 @@ export function openStage(settings: Environment) {
       while (!(await server.sources.library.versionOf(name))) await sleep(100)
     }
 
-    function waitAnHour(): Promise<unknown> {
-      aheadMs += HOUR_MS
-      return settled(createFiring(server.available)())
+    /** A check that was under way as a file was saved leaves the change to the next one. */
+    async function waitForCheck(): Promise<void> {
+      const { length } = channel.messages
+      for (let hours = 0; hours < 4 && channel.messages.length === length; hours++) {
+        await settled(sleep(300))
+        aheadMs += HOUR_MS
+        await settled(createFiring(server.available)())
+      }
     }
 
     const deliver = (happening: { name: string; payload: unknown }): Promise<number> =>
@@ -95,7 +100,7 @@ export function openStage(settings: Environment) {
       reply,
       click,
       save,
-      waitAnHour,
+      waitForCheck,
       deliver,
     }
   })

@@ -139,7 +139,7 @@ async function correction(stage: Stage, print: Print): Promise<void> {
   await showing(stage, print, stage.click(first, 'Keep current'))
   await stage.save(WORKBOOK, await sales(16_535))
   print(`(Someone changes one cell of ${WORKBOOK}. An hour passes.)\n`)
-  await showing(stage, print, stage.waitAnHour())
+  await showing(stage, print, stage.waitForCheck())
 }
 
 async function failure(stage: Stage, print: Print): Promise<void> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'yaml'
 import { UsageError } from '../../lib/errors.ts'
+import { isUrl } from '../../lib/urls.ts'
 
 /** The parts of it that Riset reads or changes. */
 export interface Manifest {
@@ -35,7 +36,7 @@ export function linkToCreate(manifest: Manifest): string {
 }
 
 function eventsUrlAt(publicUrl: string): string {
-  const url = URL.canParse(publicUrl) ? new URL(publicUrl) : undefined
+  const url = isUrl(publicUrl) ? new URL(publicUrl) : undefined
   if (url?.protocol !== 'https:' || url.href !== url.origin + url.pathname) {
     throw new UsageError('--url must be a plain https address, such as https://riset.example.com')
   }

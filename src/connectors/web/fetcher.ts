@@ -3,6 +3,7 @@ import type { SearchConfig } from '../../config/config.ts'
 import { UnreadableError } from '../../documents/document.ts'
 import { byteLimitOf } from '../../documents/readers/registry.ts'
 import { type ByteLimit, MAX_FILE_BYTES } from '../../documents/readers/size.ts'
+import { isUrl } from '../../lib/urls.ts'
 import { type Work, within } from '../../lib/waiting.ts'
 import { admissionOf } from './addresses.ts'
 import type { Connections } from './connections.ts'
@@ -84,7 +85,7 @@ export function redirectOf({ status, headers: { location } }: Reply, from: URL):
   if (!REDIRECTS.includes(status) || !location) return undefined
   // Headers are read as Latin-1, but servers write addresses in UTF-8.
   const target = Buffer.from(location, 'latin1').toString()
-  if (!URL.canParse(target, from.href)) throw new UnreadableError('unreachable')
+  if (!isUrl(target, from.href)) throw new UnreadableError('unreachable')
   return new URL(target, from)
 }
 

@@ -1,4 +1,5 @@
 import { clip } from '../../lib/text.ts'
+import { isUrl } from '../../lib/urls.ts'
 import { type Content, type Link, tidy } from '../document.ts'
 import { attributeOf, elementsIn, type HtmlNode } from './dom.ts'
 import { isFurniture } from './html-blocks.ts'
@@ -65,7 +66,7 @@ function labelOf(anchor: HtmlNode): string {
 }
 
 function absolute(href: string | undefined, base: string): string | undefined {
-  if (!href || !URL.canParse(href, base)) return undefined
+  if (!href || !isUrl(href, base)) return undefined
   const url = new URL(href, base)
   url.hash = ''
   return /^https?:$/.test(url.protocol) && url.href.length <= MAX_URL_CHARACTERS

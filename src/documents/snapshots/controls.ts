@@ -1,4 +1,5 @@
 import { clip, grouped, unique, uniqueBy } from '../../lib/text.ts'
+import { isUrl } from '../../lib/urls.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { tidy } from '../document.ts'
 import { attributeOf, element, type HtmlNode, TEXT_NODE } from '../readers/dom.ts'
@@ -88,7 +89,7 @@ function controlOf(node: HtmlNode, base: string | undefined): Found | undefined 
 
 function linkOf(node: HtmlNode, base: string | undefined): Found | undefined {
   const href = attributeOf(node, 'href')
-  const url = href && !href.startsWith('#') && URL.canParse(href, base) && new URL(href, base)
+  const url = href && !href.startsWith('#') && isUrl(href, base) && new URL(href, base)
   if (!url || !isWebAddress(url.href)) return undefined
   const label = wordsOf(node) || '↓'
   const isDownload =

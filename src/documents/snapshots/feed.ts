@@ -1,6 +1,7 @@
 import { parseFeed } from 'feedsmith'
 import { pageKeyOf } from '../../lib/canonical.ts'
 import { clip } from '../../lib/text.ts'
+import { isUrl } from '../../lib/urls.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { dateOf } from '../dates.ts'
 import { type FileHints, textOf, tidy } from '../document.ts'
@@ -111,7 +112,7 @@ function identityOf(id: string): string {
 }
 
 function addressOf(link: string | undefined, base: string | undefined): string | undefined {
-  const href = link && URL.canParse(link, base) ? new URL(link, base).href : ''
+  const href = link && isUrl(link, base) ? new URL(link, base).href : ''
   return isWebAddress(href) && href.length <= MAX_URL_CHARACTERS ? href : undefined
 }
 

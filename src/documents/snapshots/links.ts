@@ -1,3 +1,4 @@
+import { isUrl } from '../../lib/urls.ts'
 import { looksRandom } from './address.ts'
 
 /** Any extension but a web page's or a picture's. */
@@ -12,7 +13,7 @@ export function namesFile({ pathname, searchParams }: URL): boolean {
 
 /** An address without what can differ each time that the same thing is linked. */
 export function lastingPartOf(address: string): string {
-  if (!URL.canParse(address)) return address
+  if (!isUrl(address)) return address
   const { origin, pathname, searchParams } = new URL(address)
   const parts = pathname.replace(/;[^/]*/g, '').split('/')
   const isFile = FILE.test(parts.at(-1) ?? '')

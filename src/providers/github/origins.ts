@@ -1,3 +1,4 @@
+import { isUrl } from '../../lib/urls.ts'
 import type { TargetDetails } from '../../report/watch.ts'
 
 export const ACTIONS_APP = 'github-actions'
@@ -34,5 +35,5 @@ export function appOf(sender: { name: string } | undefined): string | undefined 
 }
 
 function siteOf(link: string | undefined): string | undefined {
-  return link && URL.canParse(link) ? new URL(link).host.replace(/^(www|app)\./, '') : undefined
+  return link && isUrl(link) ? new URL(link).host.replace(/^(www|app)\./, '') : undefined
 }

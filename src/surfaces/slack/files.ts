@@ -7,6 +7,7 @@ import type { Download } from '../../connectors/attachments/load.ts'
 import { UnreadableError } from '../../documents/document.ts'
 import { byteLimitOf } from '../../documents/readers/registry.ts'
 import { clip, oneLine } from '../../lib/text.ts'
+import { isUrl } from '../../lib/urls.ts'
 import { within } from '../../lib/waiting.ts'
 import type { AttachedFile } from '../../report/given.ts'
 
@@ -47,7 +48,7 @@ export function createDownload({ botToken, apiUrl }: SlackConfig): Download {
 
   /** Slack's hosts redirect to each other, and `fetch` would drop the token on the way. */
   async function follow(url: string, signal: AbortSignal): Promise<Response> {
-    if (!URL.canParse(url)) throw new UnreadableError('locked')
+    if (!isUrl(url)) throw new UnreadableError('locked')
     let address = new URL(url)
     for (let hops = 0; hops <= MAX_REDIRECTS; hops += 1) {
       if (!isSlack(address)) throw new UnreadableError(hops === 0 ? 'unsupported' : 'locked')

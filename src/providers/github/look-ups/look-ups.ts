@@ -2,6 +2,7 @@ import type { Db } from '../../../db/schema.ts'
 import { findEventByKey } from '../../../db/tables/events.ts'
 import { type Document, UnreadableError } from '../../../documents/document.ts'
 import { messages } from '../../../i18n/messages.ts'
+import { isUrl } from '../../../lib/urls.ts'
 import type { LookUpContext, LookUps } from '../../look-ups.ts'
 import { evidenceOn } from '../../repository/event-evidence.ts'
 import { examinationOf } from '../../repository/examiner.ts'
@@ -75,7 +76,7 @@ export function gitHubLookUps(db: Db, github: GitHub): LookUps<RepositoryEvent> 
 
     readerOf(link, context) {
       const reading = readingOf(context)
-      const url = URL.canParse(link) ? new URL(link) : undefined
+      const url = isUrl(link) ? new URL(link) : undefined
       const address = url && `https://${url.host.replace(/^www\./, '')}${url.pathname}`
       const home = reading.home.replace(/^http:/, 'https:')
       if (!url || !isWithin({ home }, address)) return undefined
