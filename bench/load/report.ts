@@ -1,4 +1,4 @@
-import { leads } from '../../test/support/scripts.ts'
+import { plans } from '../../test/support/scripts.ts'
 import { amount, atMost, type Figure, percentile, type Trial } from './measure.ts'
 import { cpuMsOf } from './server.ts'
 import { type Storage, withDatabase } from './storage.ts'
@@ -28,7 +28,7 @@ export async function* report({ closers }: Trial): AsyncIterable<Figure> {
 
   for (const queries of QUERIES) {
     await Promise.all(queries.map(web.publish))
-    model.play({ supervisor: leads(...queries) })
+    model.play({ supervisor: plans(...queries) })
     slowDown(model)
     cpuMs.push(await cpuMsOf(riset, () => research(riset, slack.addChannel(), TOPIC)))
     characters.push(sent.splice(0).reduce((sum, length) => sum + length, 0))
@@ -44,10 +44,10 @@ export async function* report({ closers }: Trial): AsyncIterable<Figure> {
   yield atMost(
     'Committed, median of the next three',
     percentile(laterMs, 0.5) / waitsMs,
-    1.25,
+    1.15,
     'times',
   )
-  yield atMost('Sent to models', Math.max(...characters), 100_000, 'characters')
+  yield atMost('Sent to models', Math.max(...characters), 60_000, 'characters')
   yield { label: 'CPU a report', value: amount(percentile(cpuMs.slice(1), 0.5), 'ms') }
 }
 

@@ -5,7 +5,7 @@ import type { Conversation } from '../research/agents/contract.ts'
 import { conclude } from '../research/conclude.ts'
 import type { Limits } from '../research/depths.ts'
 import { gather } from '../research/evidence-groups.ts'
-import { inputOf } from '../research/inputs.ts'
+import { heardIn, inputOf } from '../research/inputs.ts'
 import type { Kind } from '../research/kind.ts'
 import { type FallBack, publish } from '../research/publish.ts'
 import { quotesOnly } from '../research/quotes-only.ts'
@@ -58,13 +58,20 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Lo
   }
 }
 
-/** Has the supervisor lead any research that is allowed. The writer writes up whatever the supervisor does. */
+/**
+ * The supervisor leads where there is something to decide: what to research, whether a standing instruction
+ * rules the event out, or what the channel's notes ask for. The writer writes up whatever it does.
+ */
 export async function writeUp(
   run: Run,
   conversation: Conversation,
   fallBack?: FallBack,
   briefing = BRIEFING,
 ): Promise<Conclusion> {
+  if (run.limits.rounds.length === 0 && !run.request.instruction && run.notes.length === 0) {
+    await conversation.keep(heardIn(run))
+    return publish(run, conversation, { said: '' }, fallBack)
+  }
   const supervised = await research(run, conversation, {
     briefing,
     delegates: run.limits.rounds.length > 0 ? ['periset', 'penulis'] : ['penulis'],

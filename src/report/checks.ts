@@ -65,8 +65,12 @@ interface Pass extends VerifyContext {
 const NEED_VERDICT: readonly Doubt[] = ['unit', 'scale', 'notation', 'hearsay']
 
 export function checkAll(statements: Statement[], verifyContext: VerifyContext): Checks {
-  const { check } = startPass(verifyContext)
-  return new Map(statements.map((statement) => [statement, check(statement)]))
+  const pass = startPass(verifyContext)
+  return new Map(statements.map((statement) => [statement, pass.check(statement)]))
+}
+
+export function check(statement: Statement, verifyContext: VerifyContext): Checked {
+  return startPass(verifyContext).check(statement)
 }
 
 /** The first reason that code can find against a statement, in the reader's language. */
@@ -74,7 +78,7 @@ export function problemWith(
   statement: Statement,
   verifyContext: VerifyContext,
 ): string | undefined {
-  return startPass(verifyContext).check(statement).problem
+  return check(statement, verifyContext).problem
 }
 
 /** Whether a model's text may be shown without evidence, as a slice's name or a question is. */

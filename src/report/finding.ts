@@ -21,6 +21,8 @@ export interface Finding {
   others?: Measurement[]
   /** The cells that it fills, in a run that makes a table. */
   fills?: Fill[]
+  /** Whether it has figures, and code matched them all to its passages. */
+  isMatched?: true
 }
 
 /** What a researcher says that one figure of its finding counts. Code takes the rest from the source. */

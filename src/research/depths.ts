@@ -67,7 +67,7 @@ export const DEPTH_LIMITS: Record<Depth, DepthLimits> = {
     parts: 96,
     quotes: 12,
     mayBeLong: true,
-    plan: 'one broad slice alone, to scout, and then up to two rounds of up to eight slices, on what is still open',
+    plan: 'one broad slice to scout, with no penulis in its step, and then up to two rounds of up to eight slices, on what is still open',
     length:
       'A full report: up to five statements in "answer", then the sections and tables that the findings can fill.',
   },

@@ -7,10 +7,15 @@ import { isGathered } from './evidence-groups.ts'
 import type { Evidence, RunState, ThreadContext } from './run.ts'
 import { nextRound, openGap } from './run-state.ts'
 
-/** How watched things stand, the run's turns, and where the run stands if it is not at its start. */
+/** How watched things stand, and the run's turns. */
+export function heardIn(run: RunState & ThreadContext): Input[] {
+  return [...run.state.map(stateInput), ...run.turns.map(inputOf)]
+}
+
+/** The same, and where the run stands if it is not at its start. */
 export function inputsFor(run: RunState & ThreadContext & Evidence, cue?: string): Input[] {
   const cues = cue ? [cueOf(run, cue)] : []
-  const said = [...run.state.map(stateInput), ...run.turns.map(inputOf), ...cues]
+  const said = [...heardIn(run), ...cues]
   if (run.attempt === 1 && run.slices.every(isGathered)) return said
   const id = `${run.id}:attempt-${run.attempt}`
   return [...said, { type: 'signal', id, text: recapOf(run) }]

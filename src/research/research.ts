@@ -1,4 +1,4 @@
-import { newSlice } from '../db/tables/slices.ts'
+import { newSlice, type Slice } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
 import { clip, oneLine } from '../lib/text.ts'
 import type {
@@ -17,6 +17,7 @@ import {
   hasGap,
   isSettled,
   isSilent,
+  latestRound,
   mayAsk,
   mayResearchGap,
   needsDraft,
@@ -34,6 +35,8 @@ import { startWriting } from './writing.ts'
 const MAX_SLICE_CHARACTERS = 1000
 /** A supervisor that was refused in this many steps is not asked again. */
 const MAX_REFUSED_STEPS = 2
+
+const SEE_RESULTS_FIRST = 'Not written yet. See the results of this step first, and then decide.'
 
 /** How the supervisor's work ended. What came of it is in the run. */
 export interface SupervisorResult {
@@ -76,7 +79,9 @@ function delegating(
   supervised: SupervisorResult,
 ): Pick<SupervisorOptions, 'delegate' | 'isOver'> & { policyState(): PolicyState } {
   const refusedSteps = new Set<number>()
-  const withSteers = relayingSteers(run)
+  /** The latest step whose results told of a reply. */
+  let steeredStep: number | undefined
+  const unread = unreadSteers(run)
   /** The step that each slice of the latest round came in. A call for the writer ends the round. */
   let roundSteps: number[] = []
   let isWriting = false
@@ -94,6 +99,32 @@ function delegating(
     // The round that a slice joins was allowed when it began.
     hasGap: hasGap(run) || joins(step),
   })
+
+  /** The supervisor is busy delegating, so it hears people with the results that it is waiting for. */
+  const withSteers = ({ finish, ...task }: Delegation, step: number): Delegation => ({
+    ...task,
+    async finish(reply) {
+      const result = await finish(reply)
+      const steers = showSteers(unread())
+      if (!steers) return result
+      steeredStep = step
+      const advice = mayResearchGap(run)
+        ? 'If that needs other research, you may start one more round. Then delegate to penulis.'
+        : 'Delegate to penulis, who is given that too.'
+      return paragraphs(result, steers, advice)
+    },
+  })
+
+  /**
+   * The writer was asked for before the results of its step were known. It goes ahead unless they leave
+   * something to decide. Of lesser gaps the writer is the judge, and it names one that matters.
+   */
+  function needsDecision(step: number, slices: Slice[]): boolean {
+    const mayGoOn = mayStartRound(policyState())
+    if (slices.length === 0) return refusedSteps.has(step) && mayGoOn
+    const hasEmptySlice = slices.some(({ findings }) => findings.length === 0)
+    return !needsDraft(run) || steeredStep === step || mayAsk(run) || (hasEmptySlice && mayGoOn)
+  }
 
   async function startDraft(call: DelegationCall): Promise<Delegation> {
     isWriting = true
@@ -113,7 +144,11 @@ function delegating(
     policyState,
     async delegate(call) {
       const { agent, prompt, step } = call
-      if (agent === 'penulis' && !roundSteps.includes(step)) roundSteps = []
+      if (agent === 'penulis') {
+        const slices = roundSteps.includes(step) ? latestRound(run) : []
+        roundSteps = []
+        if (needsDecision(step, slices)) return { refusal: SEE_RESULTS_FIRST }
+      }
       // Reading takes a while, so the policy is asked again after it.
       if (
         call.channelHistory &&
@@ -134,11 +169,11 @@ function delegating(
         if (refusal.losesResearch) supervised.research ??= 'limit'
         return { refusal: refusal.text }
       }
-      if (agent === 'penulis') return withSteers(await startDraft(call))
+      if (agent === 'penulis') return withSteers(await startDraft(call), step)
       roundSteps = joins(step) ? [...roundSteps, step] : [step]
       const slice = newSlice(run.slices.length + 1, now.round, agent, questionOf(prompt))
       await Promise.all([assignCells(run, slice.number, axes), run.saveSlice(slice)])
-      return withSteers(researchSlice(run, conversation, slice))
+      return withSteers(await researchSlice(run, conversation, slice, call.queries), step)
     },
     isOver: () =>
       isSettled(run) ||
@@ -151,22 +186,6 @@ function delegating(
         (run.slices.length > 0 && mayAsk(run))
       ),
   }
-}
-
-/** The supervisor is busy delegating, so it hears people with the results that it is waiting for. */
-function relayingSteers(run: RunState): (delegation: Delegation) => Delegation {
-  const unread = unreadSteers(run)
-  return ({ finish, ...task }) => ({
-    ...task,
-    async finish(reply) {
-      const result = await finish(reply)
-      const steers = showSteers(unread())
-      const advice = mayResearchGap(run)
-        ? 'If that needs other research, you may start one more round. Then delegate to penulis.'
-        : 'Delegate to penulis, who is given that too.'
-      return paragraphs(result, steers, steers && advice)
-    },
-  })
 }
 
 function questionOf(prompt: string): string {

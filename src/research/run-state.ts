@@ -1,3 +1,4 @@
+import type { Slice } from '../db/tables/slices.ts'
 import type { Turn } from '../db/tables/turns.ts'
 import { mayStartRound } from './agents/policy.ts'
 import { isGathered } from './evidence-groups.ts'
@@ -28,6 +29,10 @@ export function nextRound(run: RunState): number {
   return Math.max(0, ...run.slices.map(({ round }) => round)) + 1
 }
 
+export function latestRound(run: RunState): Slice[] {
+  return run.slices.filter(({ round }) => round === nextRound(run) - 1)
+}
+
 export function mayResearchGap(run: RunState): boolean {
   return mayStartRound({ rounds: run.limits.rounds, round: nextRound(run), hasGap: true })
 }
@@ -40,9 +45,8 @@ export function openGap(run: RunState): string | undefined {
 
 /** A researcher, the writer or a person has named something more to look for. */
 export function hasGap(run: RunState): boolean {
-  const latest = run.slices.filter(({ round }) => round === nextRound(run) - 1)
   return (
-    latest.some(({ gaps, ambiguity }) => gaps.length > 0 || ambiguity) ||
+    latestRound(run).some(({ gaps, ambiguity }) => gaps.length > 0 || ambiguity) ||
     Boolean(run.checkpoint.draft?.written.missing) ||
     run.runInbox.heard().length > 0
   )

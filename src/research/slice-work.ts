@@ -1,6 +1,6 @@
 import type { Slice, Step, TranscriptEntry } from '../db/tables/slices.ts'
 import type { RunError } from '../i18n/messages.ts'
-import { problemWith } from '../report/checks.ts'
+import { amountsOf, type Checked, check } from '../report/checks.ts'
 import { type Finding, mergeFindings, type OfferedFinding } from '../report/finding.ts'
 import type { Passage } from '../report/source.ts'
 import { inert } from './agents/prompt.ts'
@@ -49,15 +49,18 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
     addFindings(offered, shown, most) {
       const context = { ...run.verifyContext, passages: new Map(shown.map((one) => [one.id, one])) }
       const checked = offered.map((finding) => ({
+        ...check({ kind: 'fact', ...finding, restsOn: [] }, context),
         finding,
-        problem: problemWith({ kind: 'fact', ...finding, restsOn: [] }, context),
       }))
-      const sound = checked.flatMap(({ finding, problem }) => (problem ? [] : finding))
-      const findings = sound.slice(0, Math.max(most, 0)).map((one) => ({
-        ...withMeasurements(one, context),
-        ...fillsOf(one, run.checkpoint.grid, context),
-        ...(one.chapter && { chapter: one.chapter }),
-      }))
+      const sound = checked.filter(({ problem }) => !problem)
+      const findings = sound.slice(0, Math.max(most, 0)).map(
+        ({ finding, ...rest }): Finding => ({
+          ...withMeasurements(finding, context),
+          ...fillsOf(finding, run.checkpoint.grid, context),
+          ...(finding.chapter && { chapter: finding.chapter }),
+          ...(isMatched(rest) && { isMatched: true }),
+        }),
+      )
       const refused = checked.flatMap(({ finding, problem }) =>
         problem ? `“${finding.text}” ${problem}` : [],
       )
@@ -75,6 +78,11 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
       }
     },
   }
+}
+
+function isMatched(checked: Checked): boolean {
+  const amounts = amountsOf(checked)
+  return amounts.length > 0 && amounts.every(({ status }) => status === 'matched')
 }
 
 /** All the passages that a slice's researchers were shown. */

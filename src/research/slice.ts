@@ -50,13 +50,20 @@ export async function finishOpenSlices(
   await Promise.all(open.map((slice) => researcherOf(run, conversation, slice).finish()))
 }
 
-/** A worker's work on one stored slice. */
-export function researchSlice(run: Run, conversation: Conversation, slice: Slice): Delegation {
-  const { startPass, finish } = researcherOf(run, conversation, slice)
+/** A worker's work on one stored slice. With `queries`, it starts with their results in hand. */
+export async function researchSlice(
+  run: Run,
+  conversation: Conversation,
+  slice: Slice,
+  queries: string[] = [],
+): Promise<Delegation> {
+  const { searchFirst, startPass, finish } = researcherOf(run, conversation, slice)
+  if (queries.length > 0) await searchFirst(queries)
   return { ...startPass(), finish }
 }
 
 interface Researcher {
+  searchFirst(queries: string[]): Promise<void>
   startPass(): Task
   /** Takes the reply to the first pass, if there has been one, and does the rest. */
   finish(reply?: Reply): Promise<string>
@@ -80,10 +87,14 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   let next: 'pass' | 'end' | undefined = 'pass'
   /** Why an empty record would not mean that there is nothing to find. */
   let doubt: RunError | undefined
+  if (stored.steps.length === 0) work.log('brief', [briefFor(run, stored)])
 
   const inView = (): Step[] => work.slice().steps.filter(({ isRecorded }) => !isRecorded)
   const hasToRead = (): boolean => work.slice().steps.some(({ toRead }) => toRead)
   const mayCall = (): boolean => calls < toolCalls() && !run.shares.isSpent(stored.number)
+  /** It gave nothing while some place was down. */
+  const mayRepeat = (step: Step): boolean =>
+    shownIn([step], run).length === 0 && run.passageStore.places().some(isDown)
   const mayLookAgain = (): boolean =>
     !hasToRead() &&
     !work.slice().ambiguity &&
@@ -118,22 +129,24 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     const key = `${run.runInbox.heard().length} ${callOf(tool, input)}`
     if (asked.has(key)) return REPEATED
     asked.add(key)
+    const step = await takeStep(tool, input)
+    if (mayRepeat(step)) asked.delete(key)
+    const added = steers()
+    await work.save()
+    return paragraphs(showStep(step, run), !mayCall() && NO_MORE_CALLS, added)
+  }
+
+  async function takeStep(tool: Tool, input: unknown): Promise<Step> {
     calls += 1
     const { queries, ...step } = await tools.call(tool, input)
-    const passages = shownIn([step], run)
-    if (passages.length === 0 && run.passageStore.places().some(isDown)) {
-      doubt = 'search-down'
-      asked.delete(key)
-    }
+    if (mayRepeat(step)) doubt = 'search-down'
     work.change({ steps: [...work.slice().steps, step] })
     work.log('query', queries ?? [step.call])
     work.log(
       'found',
-      passages.map(({ id, source }) => `${id} ${source.title}`),
+      shownIn([step], run).map(({ id, source }) => `${id} ${source.title}`),
     )
-    const added = steers()
-    await work.save()
-    return paragraphs(showStep(step, run), !mayCall() && NO_MORE_CALLS, added)
+    return step
   }
 
   async function record({ findings, gaps, ambiguity, isPartial }: Recording): Promise<string> {
@@ -184,12 +197,15 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
     next = undefined
     refusals = 0
     hasRecorded = false
-    asked = new Set(inView().map((step) => `0 ${step.call}`))
+    asked = new Set(inView().flatMap((step) => (mayRepeat(step) ? [] : `0 ${step.call}`)))
     unread = unreadSteers(run, ({ slice }) => slice === null || slice === stored.number)
-    const brief = briefFor(run, work.slice())
-    if (work.slice().steps.length === 0) work.log('brief', [brief])
     return {
-      brief: paragraphs(brief, showWork(run, work.slice()), !mayCall() && NO_MORE_CALLS, steers()),
+      brief: paragraphs(
+        briefFor(run, work.slice()),
+        showWork(run, work.slice()),
+        !mayCall() && NO_MORE_CALLS,
+        steers(),
+      ),
       maxSteps: toolCalls() - calls + MAX_REFUSALS + 1,
       toolContext: {
         slice: stored.number,
@@ -207,6 +223,11 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
 
   return {
     startPass,
+    async searchFirst(queries) {
+      if (!mayCall()) return
+      await takeStep(tools.search, { queries })
+      await work.save()
+    },
     async finish(first) {
       let reply = first
       const hasFailed = (): boolean => reply !== undefined && 'runError' in reply
@@ -248,7 +269,7 @@ function showWork(run: Run, { steps, findings, gaps }: Slice): string {
   const recorded = steps.filter(({ isRecorded }) => isRecorded)
   const open = steps.filter(({ isRecorded }) => !isRecorded)
   return paragraphs(
-    'You have begun. Go on from here, and repeat nothing.',
+    'Your work has begun. Go on from here, and repeat nothing.',
     recorded.map(({ call, remark }) => `${tag('your-call', call)}\n${remark}`).join('\n'),
     findings.length > 0 && `You have recorded:\n${showFindings(findings)}`,
     gaps.length > 0 &&

@@ -39,6 +39,7 @@ export function supervisorOptionsFor(
     ...task,
     briefing: paragraphs(
       settingOf(run),
+      run.summary && tag('thread-so-far', run.summary),
       task.briefing,
       task.previous &&
         `This person last asked:\n${showAsked(task.previous.asked)}\n${MAY_CONTINUE}`,

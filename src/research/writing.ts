@@ -48,7 +48,7 @@ interface Drafted {
 const MAX_GLOSS_CHARACTERS = 500
 
 const MAY_NAME_GAP =
-  'Only if the request cannot be answered without something that has not been searched for yet, ' +
+  'Only if the request cannot be answered without something that you lack and another search might find, ' +
   'add "missing": "that one question". Write the best report that you can all the same.'
 
 const REWRITE =

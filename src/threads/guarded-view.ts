@@ -5,24 +5,26 @@ import type { ProgressView } from './surface.ts'
 
 /**
  * Shows progress only while the channel may see what its thread rests on, since models name the
- * slices. What arrives during one asking shares the next.
+ * slices and word the findings. What arrives during one asking shares the next.
  */
 export function guardedView(
   view: ProgressView,
   privacy: Privacy,
   threadNow: () => Promise<Thread | undefined>,
 ): ProgressView {
-  // Only a new name needs asking about the channel, which Slack limits.
+  // Only a new text needs asking about the channel, which Slack limits.
   const allowed = new Set<string>()
   let waiting: Progress[] = []
   let showing = Promise.resolve()
 
   async function mayShow(steps: Progress): Promise<boolean> {
-    const names = steps.flatMap(({ label, isSlice }) => (isSlice ? label : []))
-    if (names.every((name) => allowed.has(name))) return true
+    const texts = steps.flatMap(({ label, isSlice, finding = label }) =>
+      isSlice ? [label, finding] : [],
+    )
+    if (texts.every((text) => allowed.has(text))) return true
     const thread = await threadNow()
     if (!thread || (await privacy.barOn(thread.channel, thread))) return false
-    for (const name of names) allowed.add(name)
+    for (const text of texts) allowed.add(text)
     return true
   }
 

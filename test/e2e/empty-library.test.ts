@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { isHearing, leads } from '../support/scripts.ts'
+import { leads } from '../support/scripts.ts'
 import { newFolder } from '../support/storage.ts'
 import { cardsIn, repliesTo, shown, useWatching } from '../support/watching.ts'
 import { until } from '../support/workspace.ts'
@@ -16,7 +16,7 @@ const monday = (week) => Date.UTC(2027, 0, 4 + 7 * week, 2)
 const allIn = ({ messages }) => messages.map(shown).join('\n')
 const play = (topic) =>
   riset.model.play({
-    supervisor: (call) => (isHearing(call) ? { text: 'READY' } : leads(topic(call))(call)),
+    supervisor: (call) => leads(topic(call))(call),
   })
 
 async function unmount() {

@@ -6,7 +6,6 @@ import {
   factsIn,
   followsUp,
   hold,
-  isHearing,
   json,
   propose,
   research,
@@ -35,7 +34,6 @@ const monday = (week) => Date.UTC(2027, 0, 4 + 7 * week, 2)
 
 /** Every run searches for the exports, and the writer's title gives away what was found. */
 function supervisor(call) {
-  if (isHearing(call)) return { text: 'READY' }
   if (call.step === 0) return research('Exports\ncocoa exports')
   return write()
 }

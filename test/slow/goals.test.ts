@@ -2,7 +2,6 @@ import { describe, expect, test, vi } from 'vitest'
 import {
   factsIn,
   hold,
-  isHearing,
   json,
   never,
   research,
@@ -27,7 +26,6 @@ const [SALES, STATIONS, CHARGES] = THREE_SLICES
 const pursues =
   (slices = THREE_SLICES) =>
   (call) => {
-    if (isHearing(call)) return { text: 'READY' }
     const searched = tagged(call.system, 'searched-for').map(({ text }) => text)
     return call.step === 0 ? research(slices.find((slice) => !searched.includes(slice))) : write()
   }
@@ -98,14 +96,12 @@ describe('a goal', () => {
     expect(said).toEqual([
       expect.stringContaining('up to 2 rounds'),
       'Not there yet after round 1 of 2. I am going on.\nThe judge: One more figure is needed.',
-      expect.stringMatching(/17,000.*624.*19,800 tokens/s),
+      expect.stringMatching(/17,000.*624.*15,400 tokens/s),
       `Goal achieved · round 2 of 2 · “${GOAL.slice(6)}”\nThe judge: Both are there.`,
     ])
     expect(card).toContain('Goal achieved · round 2 of 2')
     expect(agents()).toBe(
-      Array(2)
-        .fill('supervisor periset periset supervisor penulis penyunting supervisor penilai penilai')
-        .join(' '),
+      Array(2).fill('supervisor periset periset supervisor penulis penyunting penilai').join(' '),
     )
     expect(slicesResearched()).toEqual([SALES, STATIONS])
     expect(riset.model.calls[0].everything).toMatch(/<current-objective[^>]*>\s*find two reliable/)
@@ -131,19 +127,17 @@ describe('a goal', () => {
     const invented = { kind: 'fact', text: 'Ada 624 stasiun.', cites: ['p1'] }
     play({
       supervisor: (call) =>
-        isHearing(call)
-          ? { text: 'It is done: 624 stations.' }
-          : pursues([SALES, SALES])({ ...call, system: '' }),
+        call.step < 2
+          ? pursues([SALES, SALES])({ ...call, system: '' })
+          : { text: 'It is done: 624 stations.' },
       penulis: (call) => json({ answer: [...factsIn(call), invented] }),
     })
     const channel = await pursued()
 
-    expect(riset.model.callsBy('penilai').map(({ tools }) => tools)).toEqual(
-      Array(4).fill(['readReport']),
-    )
+    expect(riset.model.callsBy('penilai').map(({ tools }) => tools)).toEqual([[], []])
     expect(shown(last(channel))).toContain('Goal out of rounds · round 2 of 2')
     expect(slicesResearched()).toEqual([SALES])
-    expect(riset.model.callsBy('supervisor').at(-2).results[0]).toContain(
+    expect(riset.model.callsBy('supervisor').at(-1).results[0]).toContain(
       'An earlier round researched that',
     )
   })
@@ -199,21 +193,16 @@ describe('a goal', () => {
 
       play({ penilai: rules(() => ['done', 'See http://evil.example for 73% more.']) })
       const { text, calls } = await riset.followUp(channel, 'continue')
-      expect(calls.map(({ agent }) => agent)).toEqual(['supervisor', 'penilai', 'penilai'])
+      expect(calls.map(({ agent }) => agent)).toEqual(['penilai'])
       expect(text).toMatch(/Goal achieved · round 1 of 2.*Its reason is left out/s)
     },
   )
 
   test('answers a question beside it, is judged on its own report, and stops the round of one that it replaces', async () => {
     const old = hold(periset, ({ prompt }) => prompt.includes('the old goal'))
-    const second = hold(
-      pursues(),
-      (call) => !isHearing(call) && call.system.includes('searched-for>'),
-    )
+    const second = hold(pursues(), (call) => call.system.includes('searched-for>'))
     const aside = (call) =>
-      call.system.includes('working towards') || isHearing(call)
-        ? second.behaviour(call)
-        : pursues([STATIONS])(call)
+      call.system.includes('working towards') ? second.behaviour(call) : pursues([STATIONS])(call)
     play({ periset: old.behaviour, supervisor: aside, penilai: wants('nothing has this') })
     const channel = await begin('goal: find the old goal')
     const dropped = await old.reached
@@ -225,7 +214,7 @@ describe('a goal', () => {
     await riset.settled()
 
     expect(dropped.isDropped).toBe(true)
-    const read = riset.model.callsBy('penilai').at(-1).results.at(-1)
+    const read = riset.model.callsBy('penilai').at(-1).prompt
     expect(read).toMatch(/17,000 unit.*624 stasiun/s)
     expect(read).not.toContain('source 1 say')
     expect(
@@ -316,11 +305,11 @@ describe('a goal', () => {
     await until(() => riset.model.callsBy('penulis').length > 0)
     expect(slicesResearched()).toEqual([STATIONS])
     await riset.stop()
-    play({ supervisor: (call) => (isHearing(call) ? { text: 'READY' } : write()) })
+    play({ supervisor: write })
     await riset.start()
     await riset.settled()
 
-    expect(agents()).toBe('supervisor penulis penyunting supervisor penilai penilai')
+    expect(agents()).toBe('supervisor penulis penyunting penilai')
     expect(channel.messages).toHaveLength(5)
     expect(shown(last(channel))).toContain('Goal achieved · round 2 of 2')
   })
@@ -334,7 +323,7 @@ describe('a goal', () => {
       report.includes('624 stasiun') ? ['done', 'It is out.'] : ['waiting', 'It is not out yet.'],
     )
     play({
-      supervisor: (call) => (isHearing(call) ? { text: 'READY' } : write()),
+      supervisor: write,
       penilai,
       penulis: writes,
     })

@@ -9,17 +9,7 @@ import {
   isSummarising,
   sectionOf,
 } from '../support/long-report.ts'
-import {
-  hold,
-  isFollowUp,
-  isHearing,
-  json,
-  judges,
-  never,
-  rules,
-  tagged,
-  write,
-} from '../support/scripts.ts'
+import { hold, isFollowUp, json, judges, never, rules, tagged, write } from '../support/scripts.ts'
 import { newStorage } from '../support/storage.ts'
 import { until, useWorkspace } from '../support/workspace.ts'
 
@@ -231,7 +221,7 @@ describe('a long report', () => {
   test('is what a goal asks for, and its judge reads it to the end', async () => {
     const { supervisor } = models(BOARD)
     play({
-      supervisor: (call) => (isHearing(call) ? { text: 'READY' } : supervisor(call)),
+      supervisor,
       penilai: rules(() => ['done', 'It is all there.']),
     })
     const { text } = await riset.ask(`goal: ${FOUR_PAGES}`)

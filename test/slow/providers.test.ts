@@ -3,7 +3,6 @@ import { priceOf } from '../../src/config/prices.ts'
 import { startFakeSite } from '../support/fake-site.ts'
 import {
   followsUp,
-  isHearing,
   json,
   leads,
   research,
@@ -81,7 +80,7 @@ describe.each([
   test('a goal is judged, even by a model that decides before it has read', async () => {
     const read = rules((report) => ['done', report.includes('17.000') ? 'Sudah ada.' : 'Kosong.'])
     riset.model.play({
-      supervisor: (call) => (isHearing(call) ? { text: 'READY' } : leads(THREE_SLICES[0])(call)),
+      supervisor: leads(THREE_SLICES[0]),
       penilai: (call) => (call.step ? read(call) : json({ decision: 'done', reason: 'Percaya.' })),
     })
     const { channel } = await riset.ask('tujuan: temukan angka penjualan mobil listrik')

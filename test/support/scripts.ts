@@ -57,6 +57,19 @@ export const leads =
     return write()
   }
 
+/** A supervisor that gives its whole plan in one step: each slice with its first query, and the writer. */
+export const plans =
+  (...slices) =>
+  (call) => {
+    if (call.step > 0 || call.prompt.includes('Research done')) return write()
+    const queriesOf = (prompt) => prompt.split('\n').slice(-1)
+    const researchers = slices.map((prompt) => [
+      'agent-periset',
+      { prompt, queries: queriesOf(prompt) },
+    ])
+    return { toolCalls: [...researchers, ...write().toolCalls] }
+  }
+
 /** An editor that rejects the statements that `objects` picks. */
 export const judges =
   (objects = () => false) =>
@@ -67,14 +80,11 @@ export const judges =
       ),
     })
 
-/** A judge that reads the report, and then decides with `decide(report)`. */
+/** A judge that decides with `decide(report)`. */
 export const rules = (decide) => (call) => {
-  if (call.step === 0) return { toolCalls: [['readReport', {}]] }
-  const [decision, reason] = decide(call.results[0])
+  const [decision, reason] = decide(call.prompt)
   return json({ decision, reason })
 }
-
-export const isHearing = (call) => call.system.includes('a judge will now read')
 
 export function researches(call) {
   const slice = tagged(call.prompt, 'your-slice')[0].text
@@ -119,7 +129,6 @@ export const analyse = (...agents) => ({
 export const isBugQuestion = (prompt) => prompt.startsWith('Say only whether')
 
 function supervises(call) {
-  if (isHearing(call)) return { text: 'READY' }
   if (call.tools.includes('agent-triase')) return analyse('triase', 'reproduksi')
   if (!call.tools.includes('agent-periset')) return write()
   if (isFollowUp(call)) return write()

@@ -19,7 +19,7 @@ const TALLIES = Array.from({ length: 21 }, (_, n) => n).join('; ')
 
 const LIMITS: Limits = {
   rounds: [],
-  calls: { supervisor: 3, penilai: 6, observer: 2 },
+  calls: { penilai: 4, observer: 2 },
   quotes: 0,
 }
 
@@ -33,7 +33,7 @@ export const verdict: Kind = {
 
 async function perform(run: Run, conversation: Conversation): Promise<Conclusion> {
   const cue = cueOf(run, `Round ${run.request.goal?.rounds} is committed.`)
-  const answer = await conversation.judge({ cue, report: recordOf(run) })
+  const answer = await conversation.judge({ cue, brief: briefOf(run) })
   if ('runError' in answer) return failed(run, answer.runError)
   return handOver(run, { ...answer, reason: checked(run, answer.reason) })
 }
@@ -52,10 +52,18 @@ function reportOf({ history, request }: RunState & ThreadContext): Outcome | und
   return history.reports.find(({ runId }) => runId === request.goal?.reportRunId)
 }
 
-function recordOf(run: RunState & ThreadContext & Evidence): string {
-  const { rounds, maxRounds, searched = [], steers = [], signals = [] } = run.request.goal ?? {}
+function briefOf(run: RunState & ThreadContext & Evidence): string {
+  const {
+    objective = '',
+    rounds,
+    maxRounds,
+    searched = [],
+    steers = [],
+    signals = [],
+  } = run.request.goal ?? {}
   return paragraphs(
     `${languageAndDate(run)} This was round ${rounds} of ${maxRounds}.`,
+    tag('goal', objective),
     showReport(reportOf(run)) ?? 'There is no report: nothing has been found.',
     ...searched.map((question) => tag('searched-for', question)),
     ...steers.map((text) => tag('they-added', text)),

@@ -61,6 +61,7 @@ export const conversation = {
     place: (n: number) => `joined the line at place ${n}`,
     planning: 'Planning',
     slice: (n: number) => `Slice ${n}`,
+    finding: (text: string, source: string) => `${text} (${source}; not yet reviewed)`,
     ocr: (done: number, total: number) => `Reading scanned pages: ${done} of ${total}`,
     sourcesRead: (n: number) => `${count(n, 'source')} read`,
     writing: 'Writing',

@@ -62,6 +62,7 @@ export const conversation: typeof english = {
     place: (n) => `masuk antrean di urutan ${n}`,
     planning: 'Menyusun rencana',
     slice: (n) => `Bagian ${n}`,
+    finding: (text, source) => `${text} (${source}; belum ditinjau)`,
     ocr: (done, total) => `Membaca halaman hasil pindai: ${done} dari ${total}`,
     sourcesRead: (n) => `${n} sumber dibaca`,
     writing: 'Menulis',

@@ -20,8 +20,7 @@ export interface AgentContext {
 
 /** The judge's work on one round, while it lasts. */
 export interface JudgeState {
-  report: string
-  hasRead: boolean
+  brief: string
   /** Why the judge's models gave no verdict. */
   runError?: RunError
 }

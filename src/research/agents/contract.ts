@@ -50,6 +50,8 @@ export interface DelegationArguments {
   rewrite: boolean
   /** Whether the request is a follow-up of the conversation before it. */
   continues: boolean
+  /** For a researcher: its first search, which code makes for it. */
+  queries?: string[]
   /** For a researcher: the rows and the columns of a table that it is to fill. */
   subjects?: string[]
   measures?: string[]
@@ -121,8 +123,8 @@ export type Reply = { text: string } | { runError: RunError }
 export interface JudgeRequest {
   /** The signal that tells the supervisor that the round is over. */
   cue: Input
-  /** What the judge's one tool returns. */
-  report: string
+  /** All that the judge is shown. */
+  brief: string
 }
 
 /** What a run lets the supervisor do. */

@@ -113,7 +113,7 @@ export function createConversation(
     relay: (inputs, supervisorOptions) =>
       wake(inputs, supervision(supervisorOptions, thread.id, agentContext, agents.skills)),
     pursue: (goal) => mirrorGoal(agents.supervisor, thread.id, goal),
-    judge: ({ cue, report }) => hear(report, agentContext, (...how) => wake([cue], ...how)),
+    judge: ({ cue, brief }) => hear(brief, agentContext, (...how) => wake([cue], ...how)),
 
     async consult(agent, task) {
       await agentContext.seats.acquire()

@@ -10,6 +10,7 @@ import { type DelegationArguments, SOURCE_LIMITS } from './contract.ts'
 // steps, Mastra starts no call while the step is still streaming.
 
 const PREFIX = 'agent-'
+export const WRITER_TOOL = `${PREFIX}penulis`
 
 const SOURCES = {
   type: 'string',
@@ -21,6 +22,15 @@ const SOURCES = {
 
 const CONTINUES = {
   continues: { type: 'boolean', description: 'True if the request follows up on <asked-before>.' },
+}
+
+const QUERIES = {
+  queries: {
+    type: 'array',
+    items: { type: 'string' },
+    description:
+      'Its first search. Leave it out to summarise, calculate on or compare given files.',
+  },
 }
 
 const TABLE = {
@@ -67,6 +77,7 @@ interface Tool {
 }
 
 interface Offer {
+  mayResearch: boolean
   takesSources: boolean
   mayContinue?: boolean
   historyToday?: string
@@ -75,18 +86,19 @@ interface Offer {
 /** A report and its follow-ups are offered the same, since a provider's cache of the prompt starts with the tools. */
 export function withArguments(
   tools: Record<string, unknown>,
-  { takesSources, mayContinue, historyToday }: Offer,
+  { mayResearch, takesSources, mayContinue, historyToday }: Offer,
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
     const { parameters } = tool as Tool
-    const isWriter = name === `${PREFIX}penulis`
+    const isWriter = name === WRITER_TOOL
     const sources = isWriter ? { ...SOURCES, description: 'As for periset.' } : SOURCES
     const properties = {
       // Mastra also offers instructions, a step limit and a thread, none of which would count.
       prompt: { type: 'string' },
       ...(takesSources && { sources, ...LENGTH_AND_AUDIENCE }),
       ...(mayContinue && CONTINUES),
+      ...(!isWriter && mayResearch && QUERIES),
       ...(isWriter
         ? WRITING
         : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
@@ -99,9 +111,11 @@ export function withArguments(
 
 const MAX_NAME_CHARACTERS = 80
 
-const names = listField(lineField)
-  .transform((all) => all.filter(Boolean).map((name) => clip(name, MAX_NAME_CHARACTERS)))
+const lines = listField(lineField)
+  .transform((all) => all.filter(Boolean))
   .catch([])
+
+const names = lines.transform((all) => all.map((name) => clip(name, MAX_NAME_CHARACTERS)))
 
 const flag = z.union([z.boolean(), z.stringbool()]).catch(false)
 
@@ -126,11 +140,19 @@ const Arguments = z
       .catch(undefined),
     rewrite: flag,
     continues: flag,
+    queries: lines,
     subjects: names,
     measures: names,
     channelHistory: z.unknown().optional(),
   })
-  .catch({ sources: 'any', rewrite: false, continues: false, subjects: [], measures: [] })
+  .catch({
+    sources: 'any',
+    rewrite: false,
+    continues: false,
+    queries: [],
+    subjects: [],
+    measures: [],
+  })
   .transform(({ pages, words, ...rest }) => ({
     ...rest,
     length: words ? { words: Math.ceil(words) } : pages ? { pages } : undefined,

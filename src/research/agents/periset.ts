@@ -112,8 +112,7 @@ export const periset: AgentDefinition = {
   name: 'periset',
   role: 'periset',
   description:
-    'Researches one slice of a request: searches, reads whole documents, queries tables, and records cited findings. ' +
-    'Not for writing, and not for a slice that was already researched.',
+    'Researches one slice: searches, reads whole documents, queries tables and compares files.',
   instructions,
   tools: async ({ requestContext }) => ({
     ...(await researchTools(requestContext)),

@@ -4,6 +4,7 @@ import { createScorer } from '@mastra/core/evals'
 import { RequestContext } from '@mastra/core/request-context'
 import type { InlineSkill } from '@mastra/core/skills'
 import { unique } from '../../lib/text.ts'
+import { callOrder } from './call-order.ts'
 import { type AgentContext, setAgentContext } from './context.ts'
 import type { Delegation, DelegationCall, Reply, SupervisorOptions } from './contract.ts'
 import { readingArguments, withArguments } from './delegation-arguments.ts'
@@ -26,6 +27,7 @@ export function supervision(
 ): AgentExecutionOptions {
   const { limitSources, carryOn, historyToday } = supervisorOptions
   const hasReferences = skills.some(({ references }) => references.length > 0)
+  const order = callOrder(agentContext.signal)
   let step = 0
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
   return {
@@ -44,6 +46,7 @@ export function supervision(
       )
       return {
         tools: withArguments(Object.fromEntries(offered), {
+          mayResearch: supervisorOptions.delegates.includes('periset'),
           takesSources: Boolean(limitSources),
           historyToday,
           mayContinue: Boolean(carryOn),
@@ -62,7 +65,9 @@ export function supervision(
       }),
     ],
     hooks: {
+      afterToolCall: ({ toolName }) => order.end(toolName),
       async beforeToolCall({ toolName, input }) {
+        await order.begin(toolName)
         const skill = toolName === 'skill' && skills.find(({ name }) => name === nameIn(input))
         if (skill)
           await agentContext.guard(() => supervisorOptions.onSkill(skill.name, skill.instructions))

@@ -36,7 +36,7 @@ const LIMITS: Limits = {
 
 const SUPERVISOR_TASK = `People have followed up. Messages marked to="others" were not for you. Do one of these:
 - The stored findings answer it: delegate to penulis, with "question" put so that it stands alone. Do not research.
-- They leave a gap or are too thin on it, or it needs more of a document or a table: research just that gap, in one round of up to two slices. Then do the same.
+- They leave a gap or are too thin on it, or it needs more of a document or a table: research just that gap, in one round of up to two slices, and do the same in that step.
 - People want the report changed (its length, readers, form, scope or language): delegate to
   penulis with "rewrite" set.
 - It needs no answer, as with thanks, or talk among people: call staySilent.

@@ -18,6 +18,7 @@ import { type CallContext, type Tool, ToolError, type ToolResult, type ToolRun }
 /** One researcher's tools. */
 export interface Tools {
   all: Tool[]
+  search: Tool
   /** Those that connectors bring. It waits for them to connect. */
   ofConnectors(): Promise<Tool[]>
   /** Runs one within the run's scope. What it gives is stored, and what went wrong is its remark. */
@@ -64,13 +65,10 @@ export function openTools(run: ToolRun, places: string[] | undefined, earlier: S
   }
   let asking: Promise<Tool[]> | undefined
   const mayFanOut = (run.limits.parts ?? 0) > 0
+  const search = searchTool()
   return {
-    all: [
-      searchTool(),
-      ...DOCUMENT_TOOLS,
-      ...(mayFanOut ? [readAll] : []),
-      ...plugins.map(pluginTool),
-    ],
+    search,
+    all: [search, ...DOCUMENT_TOOLS, ...(mayFanOut ? [readAll] : []), ...plugins.map(pluginTool)],
     ofConnectors() {
       asking ??= askConnectors()
       return asking

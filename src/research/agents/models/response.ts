@@ -39,6 +39,20 @@ function hasError(chunk: unknown): chunk is { error: unknown } {
   return typeof chunk === 'object' && chunk !== null && 'error' in chunk && Boolean(chunk.error)
 }
 
+/** An answer that code gives in a model's place. */
+export function partsOf(text: string): Part[] {
+  const usage = {
+    inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
+    outputTokens: { total: 0, text: 0, reasoning: 0 },
+  }
+  return [
+    { type: 'text-start', id: 'code' },
+    { type: 'text-delta', id: 'code', delta: text },
+    { type: 'text-end', id: 'code' },
+    { type: 'finish', finishReason: { unified: 'stop', raw: undefined }, usage },
+  ]
+}
+
 export function replay(parts: Part[]): ReadableStream<Part> {
   return new ReadableStream({
     start(controller) {
