@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import type { Agent, AgentExecutionOptions } from '@mastra/core/agent'
 import type { MastraMemory } from '@mastra/core/memory'
 import { RequestContext } from '@mastra/core/request-context'
@@ -72,10 +72,6 @@ export function createConversation(
     if (!subagent) return { runError: 'no-research' }
     const output = await subagent.stream(brief, {
       requestContext: setAgentContext(new RequestContext(), { ...agentContext, toolContext }),
-      memory: {
-        thread: { id: `${thread.id}-${randomUUID()}`, metadata: { parentThreadId: thread.id } },
-        resource: `${thread.channel}-${agent}`,
-      },
       maxSteps,
       abortSignal,
     })
@@ -111,7 +107,7 @@ export function createConversation(
     skill: (name) => agents.skills.find((skill) => skill.name === name)?.instructions,
 
     relay: (inputs, supervisorOptions) =>
-      wake(inputs, supervision(supervisorOptions, thread.id, agentContext, agents.skills)),
+      wake(inputs, supervision(supervisorOptions, agentContext, agents.skills)),
     pursue: (goal) => mirrorGoal(agents.supervisor, thread.id, goal),
     judge: ({ cue, brief }) => hear(brief, agentContext, (...how) => wake([cue], ...how)),
 

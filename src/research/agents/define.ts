@@ -34,13 +34,22 @@ export function metered(models: NamedModel[], agent: string, role: Role): ModelC
   }
 }
 
-/** Each needs a memory of its own, or it would inherit the supervisor's, working memory and all. */
+/**
+ * A subagent works from its brief alone, and Riset stores what comes of it. Mastra would lend one that
+ * has no memory the supervisor's, working memory and all.
+ */
+class OwnMemoryAgent extends Agent {
+  override hasOwnMemory(): boolean {
+    return true
+  }
+}
+
 export function createAgent(
   { name, role, ...definition }: AgentDefinition,
   models: NamedModel[],
-  memory: Memory,
+  memory?: Memory,
 ): Agent {
-  return new Agent({
+  return new OwnMemoryAgent({
     ...definition,
     id: name,
     name,

@@ -56,10 +56,6 @@ export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
   }
 }
 
-export function subagentMemory({ storage }: MemoryStore): Memory {
-  return new Memory({ storage })
-}
-
 /** The thread's history, which an observer condenses as it grows, and its working memory. */
 export function supervisorMemory({ storage }: MemoryStore, observer: NamedModel[]): Memory {
   return new Memory({

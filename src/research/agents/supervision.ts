@@ -21,7 +21,6 @@ const FOR_REFERENCES = ['skill_search', 'skill_read']
 /** Binds the supervisor to a run, through Mastra's options and hooks. */
 export function supervision(
   supervisorOptions: SupervisorOptions,
-  threadId: string,
   agentContext: AgentContext,
   skills: InlineSkill[],
 ): AgentExecutionOptions {
@@ -74,7 +73,7 @@ export function supervision(
       },
     },
     stopWhen: supervisorOptions.isOver,
-    delegation: delegationHooks(supervisorOptions, threadId, agentContext, (id) => ({
+    delegation: delegationHooks(supervisorOptions, agentContext, (id) => ({
       ...argumentsByCall.get(id),
       step,
     })),
@@ -95,7 +94,6 @@ export function replyToError(error: unknown): Reply {
 
 function delegationHooks(
   supervisorOptions: SupervisorOptions,
-  parentThreadId: string,
   agentContext: AgentContext,
   argumentsOf: (toolCallId: string) => Omit<DelegationCall, 'agent' | 'prompt'>,
 ): DelegationConfig {
@@ -106,18 +104,17 @@ function delegationHooks(
     messageFilter: historyForSubagent,
     onDelegationStart: ({ primitiveId, prompt, toolCallId, requestContext }) =>
       agentContext.guard(async () => {
-        const threadMetadata = { parentThreadId }
         const call = { ...argumentsOf(toolCallId), agent: primitiveId, prompt }
         const delegation = await supervisorOptions.delegate(call)
         if ('refusal' in delegation) {
-          return { proceed: false, rejectionReason: delegation.refusal, threadMetadata }
+          return { proceed: false, rejectionReason: delegation.refusal }
         }
         await agentContext.seats.acquire()
         running.set(toolCallId, delegation)
         setAgentContext(requestContext, { ...agentContext, toolContext: delegation.toolContext })
         // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
         const overrides = { modifiedInstructions: '', modifiedMaxSteps: delegation.maxSteps ?? 1 }
-        return { modifiedPrompt: delegation.brief, ...overrides, threadMetadata }
+        return { modifiedPrompt: delegation.brief, ...overrides }
       }),
     onDelegationComplete: ({ toolCallId, success, result, error }) => {
       const delegation = running.get(toolCallId)

@@ -6,7 +6,7 @@ import { openAgentContext } from './context.ts'
 import type { FeatureAgent, Team } from './contract.ts'
 import { createConversation } from './conversation.ts'
 import { type AgentDefinition, createAgent } from './define.ts'
-import { type MemoryStore, subagentMemory, supervisorMemory } from './memory.ts'
+import { type MemoryStore, supervisorMemory } from './memory.ts'
 import { loadModels, type NamedModel } from './models/catalog.ts'
 import { createMetering } from './models/metered.ts'
 import { penilai } from './penilai.ts'
@@ -32,7 +32,7 @@ export async function createTeam(
 
   const subagent = (definition: AgentDefinition, models: NamedModel[]): Subagent => ({
     ...definition,
-    agent: createAgent(definition, models, subagentMemory(store)),
+    agent: createAgent(definition, models),
   })
   const staff = [
     subagent(penulis, main),
