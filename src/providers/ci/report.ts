@@ -7,7 +7,7 @@ import { cleanName } from '../clean.ts'
 import { jsonIn, optional, parseBody, safeLink } from '../hook.ts'
 import type { RunEvent } from '../repository/payloads.ts'
 
-// The body that any CI can send. docs/watching.md documents it: add fields, and never change one.
+// The body that any CI can send. docs/webhooks.md documents it: add fields, and never change one.
 
 const MAX_FIELD_CHARACTERS = 1000
 

@@ -3,7 +3,7 @@ import { isWebAddress } from '../../../report/links.ts'
 import { optional, parseBody } from '../../hook.ts'
 import type { Sender } from './sender.ts'
 
-// The body that any script can send. docs/alerts.md documents it: add fields, and never change one.
+// The body that any script can send. docs/webhooks.md documents it: add fields, and never change one.
 
 const link = optional(z.string().refine(isWebAddress, 'Give an http(s) URL'))
 const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String)
