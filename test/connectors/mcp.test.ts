@@ -125,15 +125,25 @@ describe('the file', () => {
     expect(() => readMcpServers({ RISET_MCP_CONFIG: file })).toThrow(/is not valid JSON\. Give/)
   })
 
-  test('is shown in the manual in forms that can be read', () => {
-    const manual = readFileSync(new URL('../../docs/mcp.md', import.meta.url), 'utf8')
-    const names = manual.match(/(?<=\$\{)[A-Z_]+/g)
+  test('is shown in the manual and the examples in forms that can be read', () => {
+    const textOf = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8')
+    const shown = [...textOf('docs/sources.md').matchAll(/```json\n([^`]*"mcpServers"[^`]*)```/g)]
+    const files = [...shown.map(([, json]) => json), textOf('examples/mcp.json')]
+    const names = files.join().match(/(?<=\$\{)[A-Z_]+/g)
     const environment = Object.fromEntries(names.map((name) => [name, TOKEN]))
-    const ids = [...manual.matchAll(/```json\n([^`]*"mcpServers"[^`]*)```/g)]
-      .flatMap(([, json]) => read(JSON.parse(json).mcpServers, environment))
+    const ids = files
+      .flatMap((json) => read(JSON.parse(json).mcpServers, environment))
       .map(({ id }) => id)
     expect(ids).toEqual(
-      expect.arrayContaining(['notion', 'atlassian', 'github', 'sentry', 'grafana']),
+      expect.arrayContaining([
+        'wiki',
+        'notion',
+        'drive',
+        'atlassian',
+        'github',
+        'sentry',
+        'grafana',
+      ]),
     )
   })
 })
