@@ -1,4 +1,4 @@
-# Settings come from .env, which must also have POSTGRES_PASSWORD. See docs/setup.md.
+# Settings come from .env, which must also have POSTGRES_PASSWORD. See docs/operations.md.
 services:
   riset:
     build: .
