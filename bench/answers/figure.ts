@@ -19,7 +19,7 @@ import { keyAt, type Token, tokenize } from '../../src/report/figures/tokens.ts'
 import { unitsIn } from '../../src/report/figures/units.ts'
 import type { Question } from './questions.ts'
 
-// Whether a figure in an answer is the expected one. docs/evaluation.md gives the rules.
+// Whether a figure in an answer is the expected one. bench/README.md gives the rules.
 
 interface Measure {
   unit: Unit | undefined
