@@ -45,9 +45,14 @@ export interface HistoryRead {
   unread: Unread[]
 }
 
-export function historyText(read: HistoryRead, { channelHistory: words }: Messages): string {
+export function obstacleText({ cause, detail = '' }: Obstacle, words: Messages): string {
+  return words.channelHistory.causes[cause](HISTORY_LIMITS, detail)
+}
+
+export function historyText(read: HistoryRead, all: Messages): string {
+  const words = all.channelHistory
   const unread = read.unread.map((one) =>
-    words.notRead(partText(one, words), words.causes[one.cause](HISTORY_LIMITS, one.detail ?? '')),
+    words.notRead(partText(one, words), obstacleText(one, all)),
   )
   return [words.read(read.messages, read.from, read.to, read.zone), ...unread].join(' ')
 }

@@ -2,6 +2,7 @@ import { copyAttachments } from '../db/tables/attachments.ts'
 import { copyMessages } from '../db/tables/messages.ts'
 import { listPassages } from '../db/tables/passages.ts'
 import { listRunsOf } from '../db/tables/runs.ts'
+import { listSlices } from '../db/tables/slices.ts'
 import { copyStoredDocuments } from '../db/tables/stored-documents.ts'
 import { addPrivateSources, findThread, type Thread } from '../db/tables/threads.ts'
 import { isForRiset, isFromPerson, listWaitingTurns } from '../db/tables/turns.ts'
@@ -30,10 +31,11 @@ export interface Previous {
 const MAX_LINES_CARRIED = 12
 
 interface Earlier {
-  thread: Thread
+  /** The thread, and then those that it may yet turn out to carry on. */
+  threads: Thread[]
   asked: Asked[]
-  /** Its last report, if it has one yet. */
-  last: Outcome | null | undefined
+  /** Their last report, if they have one yet. */
+  last: { threadId: string; outcome: Outcome } | undefined
 }
 
 export async function loadPrevious(run: Run, loading: Loading): Promise<Previous | undefined> {
@@ -47,16 +49,18 @@ export async function loadPrevious(run: Run, loading: Loading): Promise<Previous
     if (isCarried) return
     isCarried = true
     // A run that was still going may have been limited, or have answered, since.
-    const { thread, asked, last } = (await readEarlier(id, loading)) ?? earlier
+    const { threads, asked, last } = (await readEarlier(id, loading)) ?? earlier
     await run.note({ continues: asked })
-    await addPrivateSources(db, run.threadId, thread)
-    await write(async (transaction) => {
-      await copyAttachments(transaction, id, run.threadId)
-      await copyMessages(transaction, id, run.threadId)
-      await copyStoredDocuments(transaction, id, run.threadId)
-    })
+    for (const thread of threads) {
+      await addPrivateSources(db, run.threadId, thread)
+      await write(async (transaction) => {
+        await copyAttachments(transaction, thread.id, run.threadId)
+        await copyMessages(transaction, thread.id, run.threadId)
+        await copyStoredDocuments(transaction, thread.id, run.threadId)
+      })
+    }
     await run.messages.load()
-    const groups = last ? groupsIn(last, await listPassages(db, id)) : []
+    const groups = last ? groupsIn(last.outcome, await listPassages(db, last.threadId)) : []
     if (groups.length > 0)
       await gather(run, messages[run.request.language].report.lastAnswer, groups)
   }
@@ -67,14 +71,13 @@ export async function loadPrevious(run: Run, loading: Loading): Promise<Previous
 }
 
 /** Undefined if the thread may not be carried on. */
-async function readEarlier(
-  id: string,
-  { db, privacy, signal, kindOf }: Loading,
-): Promise<Earlier | undefined> {
+async function readEarlier(id: string, loading: Loading): Promise<Earlier | undefined> {
+  const { db, privacy, signal, kindOf } = loading
   // Before its runs, so that a reply that one takes meanwhile is not missed.
   const waiting = (await listWaitingTurns(db, id)).filter(
     (one) => isForRiset(one) && isFromPerson(one),
   )
+  const undecided = await readUndecided(id, loading)
   const runs = await listRunsOf(db, id)
   // Read after its runs, so that it records all that those rest on.
   const thread = await findThread(db, { id })
@@ -88,8 +91,26 @@ async function readEarlier(
   const latest = asked.pop()
   if (!latest || isGuarded) return undefined
   const replies = [...latest.replies, ...waiting.map(({ text }) => text)]
-  const last = runs.findLast(({ outcome }) => outcome?.type === 'report')?.outcome
-  return { thread, asked: [...asked, { ...latest, replies }], last }
+  const report = runs.findLast(({ outcome }) => outcome?.type === 'report')?.outcome
+  const hasCarriedOn = runs.some(({ checkpoint }) => checkpoint.continues)
+  const inherited = hasCarriedOn ? [] : (undecided?.asked ?? [])
+  return {
+    threads: [thread, ...(undecided?.threads ?? [])],
+    asked: [...inherited, ...asked, { ...latest, replies }],
+    last: report ? { threadId: id, outcome: report } : undecided?.last,
+  }
+}
+
+/**
+ * What a thread may carry on, until its supervisor has delegated and so said whether it does. It is
+ * taken to, since a limit on sources that is dropped cannot be taken back.
+ */
+async function readUndecided(id: string, loading: Loading): Promise<Earlier | undefined> {
+  const runs = await listRunsOf(loading.db, id)
+  const mayContinue = runs[0]?.request.mayContinue
+  if (!mayContinue) return undefined
+  for (const run of runs) if ((await listSlices(loading.db, run.id)).length > 0) return undefined
+  return readEarlier(mayContinue, loading)
 }
 
 function groupsIn(outcome: Outcome, passages: Passage[]): EvidenceGroup[] {

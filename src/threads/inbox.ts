@@ -17,8 +17,8 @@ import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
 import type { Registry } from './registry.ts'
 import {
+  type Context,
   type Destination,
-  type Earlier,
   type Input,
   keepSources,
   ongoingIn,
@@ -65,7 +65,7 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
     )
     if (!thread) return undefined
     const isNew = thread.id === id
-    if (isNew && 'opening' in to) await keepContext(transaction, id, to.context)
+    if (isNew && 'opening' in to && to.context) await keepContext(transaction, id, to.context)
     // Its words are stored only if it becomes more than a command, since one can hold a secret.
     const row = { ...input, text: '', threadId: thread.id, type: 'command' } as const
     const stored = await insertTurn(transaction, row)
@@ -121,9 +121,9 @@ export function createInbox(db: Db, runs: Queue, outbox: Outbox, registry: Regis
   }
 }
 
-async function keepContext(db: Db, threadId: string, context: Earlier[] = []): Promise<void> {
-  if (context.some(({ isOfCutThread }) => isOfCutThread)) await saveGap(db, threadId)
-  for (const { files, posted, isOfCutThread: _isCut, ...earlier } of context) {
+async function keepContext(db: Db, threadId: string, context: Context): Promise<void> {
+  if (context.isCut) await saveGap(db, threadId)
+  for (const { files, posted, ...earlier } of context.earlier) {
     const turn = await insertTurn(db, { ...earlier, threadId })
     if (turn) await keepSources(db, turn, { files, posted })
   }

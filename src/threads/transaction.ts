@@ -18,6 +18,7 @@ import {
   updateTurns,
 } from '../db/tables/turns.ts'
 import type { Messages } from '../i18n/en.ts'
+import type { Obstacle } from '../report/channel-history.ts'
 import type { EventCard } from '../report/event-card.ts'
 import { type AttachedFile, linksIn } from '../report/given.ts'
 import { isUnasked, type Request } from '../report/request.ts'
@@ -29,12 +30,20 @@ import type { Queue } from './queue.ts'
 /** One input, as its sender gave it. A second input with the same key changes nothing. */
 export type Input = Omit<NewTurn, 'threadId' | 'type'> & { files?: AttachedFile[]; posted?: Posted }
 
-/** `isOfCutThread` if others before the input were not fetched. */
-export type Earlier = Input & { type: 'aside' | 'event'; isOfCutThread?: boolean }
+export type Earlier = Input & { type: 'aside' | 'event' }
+
+/** What was said in a thread before Riset was brought in. */
+export interface Context {
+  earlier: Earlier[]
+  /** Whether some of it was not fetched. */
+  isCut?: boolean
+  /** Why none of it was. */
+  obstacle?: Obstacle
+}
 
 /** Where an input goes: to a thread that must exist, or to one that is made if need be. */
 export type Destination =
-  { existing: ThreadAddress } | { opening: Omit<NewThread, 'id'>; context?: Earlier[] }
+  { existing: ThreadAddress } | { opening: Omit<NewThread, 'id'>; context?: Context }
 
 export type Take = (to: Destination, input: Input) => Promise<ThreadTransaction | undefined>
 

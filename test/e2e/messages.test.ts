@@ -190,6 +190,40 @@ describe('with a model', () => {
     expect(outcome.caveats).toContainEqual(expect.stringContaining('pustaka'))
     expect(await riset.sql(`select from stored_documents where digest = 'result'`)).toHaveLength(2)
   })
+
+  test('a third direct message keeps the first one’s limit while the second is undecided', async () => {
+    const channel = riset.slack.addChannel({ type: 'im' })
+    const send = (text) => riset.say(channel, text, { thread_ts: undefined })
+    await riset.followUp(channel, `${TOPIC} in:library`, { thread_ts: undefined })
+    const slice = { prompt: 'Tahun lalu\npenjualan mobil listrik BEV 2022', continues: true }
+    const carryOn = ({ step }) => (step === 0 ? { toolCalls: [['agent-periset', slice]] } : write())
+    const second = hold(carryOn)
+    riset.model.play({
+      supervisor: (call) =>
+        call.everything.includes('Bali') ? carryOn(call) : second.behaviour(call),
+    })
+    await send('kalau tahun sebelumnya?')
+    await second.reached
+    await send('dan di Bali?')
+    await riset.until(async () => (await runsIn(channel))[2]?.outcome)
+    second.release()
+    await riset.settled()
+
+    const { notebook, outcome } = (await runsIn(channel))[2]
+    expect(notebook.continues.map(({ request }) => request.topic)).toEqual([
+      `${TOPIC} in:library`,
+      'kalau tahun sebelumnya?',
+    ])
+    expect(outcome.caveats).toContainEqual(expect.stringContaining('pustaka'))
+  })
+
+  test('forget in a direct message says that a follow-up keeps its own copy', async () => {
+    const channel = riset.slack.addChannel({ type: 'im', id: 'DFORGET' })
+    const { replies } = await riset.followUp(channel, 'electric cars', { thread_ts: undefined })
+    const { text } = await riset.followUp(channel, 'forget', { thread_ts: replies[0].thread_ts })
+
+    expect(text).toContain('Say “forget” there too')
+  })
 })
 
 describe('with no model', () => {
@@ -271,6 +305,17 @@ describe('with no model', () => {
       else expect(text).not.toContain('older replies')
     },
   )
+
+  test('a thread that Slack refuses to give is said to be unread, with the cause', async () => {
+    const channel = threadOf({ text: 'The zebra budget is 420 million.' })
+    riset.slack.suffer('access_denied', ({ method }) => method === 'conversations.replies')
+    const { text } = await riset.followUp(channel, '<@UBOT> zebra budget?')
+
+    expect(text).toContain(
+      'I could not read this thread’s earlier messages (Slack refused: access_denied)',
+    )
+    expect(text).toContain('Not read: some older replies')
+  })
 
   test('a colleague is found by name or by mention, and the name pings and orders nothing', async () => {
     riset.slack.people.UDEWI = { profile: { display_name: 'Dewi <!channel> in:web' } }

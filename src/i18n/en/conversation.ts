@@ -107,6 +107,10 @@ export const conversation = {
     unmuted: 'I will answer replies in this thread.',
     confirmForget:
       'Delete everything that I hold on this thread: its messages, files, passages, findings and reports, and any goal, schedule or watch that lives in it? What I posted in it stays.',
+    followUpsKeepCopies:
+      'If a later message here followed up on this one, its thread has a copy of what it took over. Say “forget” there too.',
+    threadNotRead: (why: string) =>
+      `I could not read this thread’s earlier messages (${why}), so I will answer without them.`,
     threadForgotten: 'I have deleted everything that I held on this thread.',
     banned: (sites: string) => `I will take no source from: ${sites}`,
     notBanned: (site: string) => `This bans no site. For that, write “remember: -site:${site}”.`,

@@ -101,7 +101,7 @@ export const reports = {
     quotesOnly: (why: string) =>
       `Quotes only, because ${why}. These passages are verbatim and nobody has weighed them.`,
     longThread: (read: number) =>
-      `Not read: some older replies in this thread (it is too long, so only ${read} of its messages were read).`,
+      `Not read: some older replies in this thread (it is too long or Slack refused them, so only ${read} of its messages were read).`,
     wordsOnly: (why: string) => `Only the question’s own words were searched, because ${why}.`,
     notReviewed:
       'Meaning was not reviewed: the editor gave no verdict. Only citations and figures were checked.',

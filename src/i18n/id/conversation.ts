@@ -109,6 +109,10 @@ export const conversation: typeof english = {
     unmuted: 'Saya akan menjawab balasan di utas ini.',
     confirmForget:
       'Hapus semua yang saya simpan tentang utas ini: pesan, berkas, kutipan, temuan, dan laporannya, juga tujuan, jadwal, atau pantauan di dalamnya? Pesan yang sudah saya kirim tetap ada.',
+    followUpsKeepCopies:
+      'Jika ada pesan berikutnya di sini yang melanjutkan utas ini, utasnya menyimpan salinan dari yang diambilnya. Tulis “lupakan” di sana juga.',
+    threadNotRead: (why) =>
+      `Saya tidak bisa membaca pesan-pesan sebelumnya di utas ini (${why}), jadi saya menjawab tanpanya.`,
     threadForgotten: 'Semua yang saya simpan tentang utas ini sudah dihapus.',
     banned: (sites) => `Saya tidak akan mengambil sumber dari: ${sites}`,
     notBanned: (site) =>

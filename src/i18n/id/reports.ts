@@ -100,7 +100,7 @@ export const reports: typeof english = {
     quotesOnly: (why) =>
       `Hanya kutipan, karena ${why}. Kutipan ini disalin apa adanya dan belum ditelaah.`,
     longThread: (read) =>
-      `Tidak dibaca: sebagian balasan lama di utas ini (terlalu panjang, jadi hanya ${read} pesannya yang dibaca).`,
+      `Tidak dibaca: sebagian balasan lama di utas ini (terlalu panjang atau ditolak Slack, jadi hanya ${read} pesannya yang dibaca).`,
     wordsOnly: (why) => `Yang dicari hanya kata-kata pertanyaannya, karena ${why}.`,
     notReviewed:
       'Makna belum ditinjau: penyunting tidak memberi putusan. Hanya rujukan dan angka yang diperiksa.',

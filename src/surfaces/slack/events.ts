@@ -163,7 +163,7 @@ function addresseeOf(
     : 'nobody'
 }
 
-/** A thread's root and its latest messages before this one. None where Riset may not read. */
+/** A thread's root and its latest messages before this one. */
 async function contextOf(
   intake: Intake,
   { channel, channel_type, ts, thread_ts = ts }: Placed,
@@ -176,14 +176,12 @@ async function contextOf(
     (one) => !isByRiset(api, one) && (isByPerson(one) || isByApp(one)),
   )
   const kept = earlier.filter((_, n) => n === 0 || n >= earlier.length - wanted)
-  const isOfCutThread = read.isCut || kept.length < earlier.length
 
   async function earlierOf(message: SlackMessage): Promise<Earlier> {
     const { key, files, ...input } = await asContext(intake, { ...message, channel, channel_type })
     const isMember = isByPerson(message) && (await admits(input.author))
     return {
       ...input,
-      isOfCutThread,
       // One of these may be a mention whose own event is still on its way.
       key: `context:${key}`,
       // What an app or an outsider wrote is context too, but never a person's message to Riset.
@@ -193,8 +191,10 @@ async function contextOf(
   }
 
   const all = await Promise.all(kept.map(earlierOf))
-  return all.filter(
+  const said = all.filter(
     ({ text, files, posted }) =>
       text || files?.length || (posted && documentsOf(posted.content).length > 0),
   )
+  const isCut = read.isCut || kept.length < earlier.length
+  return { earlier: said, isCut, obstacle: read.obstacle }
 }

@@ -176,7 +176,7 @@ function lister({
   }
 }
 
-function obstacleOf(error: unknown): Obstacle {
+export function obstacleOf(error: unknown): Obstacle {
   if (retryAfterMs(error) !== undefined) return { cause: 'rate-limit' }
   const code = refusalOf(error)
   if (!code) return { cause: 'down' }

@@ -1,4 +1,6 @@
+import type { Obstacle } from '../../report/channel-history.ts'
 import { ignoreRefusal, readPages, type SlackApi } from './api.ts'
+import { obstacleOf } from './history.ts'
 import { type SlackMessage, slackMessage } from './message.ts'
 
 // Slack lists a thread oldest first, and has no other order.
@@ -14,14 +16,14 @@ interface Stretch {
 }
 
 /**
- * A thread's messages before `before`, oldest first. None where Riset may not read. Past a few
+ * A thread's messages before `before`, oldest first. `obstacle` is why Slack gave none. Past a few
  * pages, what is left is halved by time, and the newer half is read first.
  */
 export async function readReplies(
   { client }: SlackApi,
   thread: { channel: string; ts: string },
   { before, wanted }: { before: string; wanted: number },
-): Promise<{ messages: SlackMessage[]; isCut: boolean }> {
+): Promise<{ messages: SlackMessage[]; isCut: boolean; obstacle?: Obstacle }> {
   const found = new Map<string, SlackMessage>()
   function keep(page: { messages?: unknown[] }): string | undefined {
     const messages = (page.messages ?? []).flatMap((one) => slackMessage.safeParse(one).data ?? [])
@@ -29,10 +31,16 @@ export async function readReplies(
     return messages.at(-1)?.ts
   }
 
+  let obstacle: Obstacle | undefined
   const pages = await readPages(
-    (paging) => client.conversations.replies({ ...thread, ...paging }).catch(ignoreRefusal),
+    (paging) =>
+      client.conversations.replies({ ...thread, ...paging }).catch((error: unknown) => {
+        obstacle = obstacleOf(error)
+        return ignoreRefusal(error)
+      }),
     MAX_PAGES,
   )
+  if (pages.length === 0) return { messages: [], isCut: true, obstacle }
   const reached = pages.map(keep).findLast(Boolean) ?? thread.ts
   const hasMore = pages.at(-1)?.response_metadata?.next_cursor && reached < before
   const left = hasMore ? halvesOf({ oldest: reached, latest: before }) : []

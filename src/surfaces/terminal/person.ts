@@ -45,7 +45,7 @@ export function createPerson(router: Router): Person {
         ref: key,
         root,
         text,
-        context: async () => [],
+        context: async () => ({ earlier: [] }),
       })
       return true
     },

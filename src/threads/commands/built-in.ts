@@ -1,4 +1,5 @@
 import { findOpenRun } from '../../db/tables/runs.ts'
+import { channelIdOf } from '../../db/tables/threads.ts'
 import type { Messages } from '../../i18n/en.ts'
 import type { Notice } from '../../report/notice.ts'
 import { ongoingIn, type ThreadTransaction } from '../transaction.ts'
@@ -52,8 +53,10 @@ const later = inThread({
 const forgetThread = inThread({
   keywords: { en: 'forget', id: 'lupakan' },
   purpose: 'deletes all that Riset holds on this thread',
-  run: async ({ words }) => ({
-    text: words.notice.confirmForget,
+  run: async ({ tx, words }) => ({
+    text: channelIdOf(tx.thread.channel).startsWith('D')
+      ? `${words.notice.confirmForget} ${words.notice.followUpsKeepCopies}`
+      : words.notice.confirmForget,
     buttons: [{ label: words.button.forget, action: { type: 'forget-thread' } }],
   }),
 })

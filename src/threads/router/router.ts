@@ -7,6 +7,7 @@ import { detectLanguage } from '../../i18n/detect.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
 import { isSmallTalk } from '../../i18n/small-talk.ts'
+import { obstacleText } from '../../report/channel-history.ts'
 import type { Action, Notice } from '../../report/notice.ts'
 import type { Request } from '../../report/request.ts'
 import { stop } from '../commands/built-in.ts'
@@ -16,7 +17,7 @@ import { firstOf } from '../feature.ts'
 import type { Inbox } from '../inbox.ts'
 import { claimOriginal, type Edited, revise } from '../messages.ts'
 import type { Registry } from '../registry.ts'
-import type { Destination, Input, ThreadTransaction } from '../transaction.ts'
+import type { Context, Destination, Input, ThreadTransaction } from '../transaction.ts'
 import { act } from './actions.ts'
 import { begin, hear, isMeant, type Manner, obey, type Ready } from './intent.ts'
 
@@ -34,8 +35,7 @@ export interface Message extends Input, Manner {
   root: string
   /** Set if an edit addressed it to Riset: the key of the message as it was first sent. */
   editOf?: string
-  /** What was said in its thread before Riset was brought in. */
-  context(): Promise<Extract<Destination, { opening: unknown }>['context']>
+  context(): Promise<Context>
 }
 
 /** Where every surface brings what people do. Acknowledge the sender only when a method resolves. */
@@ -111,14 +111,17 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
     const notice = isMisplaced && (await outsideThread(ready, message))
     // In other people's threads Riset is a guest, and speaks only when it is spoken to.
     const opening = { channel, root, language: detectLanguage(input.text), isMuted: !isOpening }
-    const hasContext = !isOpening && access.serves(channel)
-    const to: Destination = thread
-      ? { existing: { channel, root } }
-      : { opening, context: hasContext ? await context() : [] }
+    const hasContext = !thread && !isOpening && access.serves(channel)
+    const before = hasContext ? await context() : undefined
+    const to: Destination = thread ? { existing: { channel, root } } : { opening, context: before }
     const decide = async (tx: ThreadTransaction): Promise<void> => {
       if (editOf && !(await claimOriginal(tx.db, tx.thread.id, editOf))) return undefined
       await refresh(tx)
       if (notice) return tx.say(notice)
+      if (before?.obstacle && ready?.type === 'report') {
+        const words = messages[tx.thread.language]
+        await tx.say({ text: words.notice.threadNotRead(obstacleText(before.obstacle, words)) })
+      }
       return ready ? hear(registry, tx, ready, { addressee, isDirect }) : tx.keep()
     }
     await inbox.take(to, input, decide, lockFor(ready, channel))
