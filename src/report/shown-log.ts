@@ -27,6 +27,8 @@ export interface FailedTests {
   names: string[]
   /** Whether the log shows no failure but theirs. */
   isAll: boolean
+  /** A digest of each line of the failed steps that has any sign of a failure. */
+  signs?: string[]
 }
 
 export interface NamedLog extends LogExcerpt {

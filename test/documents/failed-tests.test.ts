@@ -26,13 +26,13 @@ test.each([
   ['TAP', 'not ok 3 - adds\nnot ok 4 - sums # TODO', 'adds'],
   ['node:test', '✖ adds (1.2ms)\n✖ failing tests:', 'adds'],
 ])('the test that failed under %s is named', async (_, log, name) => {
-  expect(await testsIn(log)).toEqual({ names: [name], isAll: true })
+  expect(await testsIn(log)).toMatchObject({ names: [name], isAll: true })
 })
 
 test('a task, a package, a linter’s count and a numbered line are no tests', async () => {
   const log =
     '> Task :lint FAILED\nFAIL\tshop [build failed]\n✖ 2 problems\n1) Run it:\n● shop.service'
-  expect(await testsIn(log)).toEqual({ names: [], isAll: false })
+  expect(await testsIn(log)).toMatchObject({ names: [], isAll: false })
 })
 
 test.each([
@@ -44,5 +44,5 @@ test.each([
   ['another failed step', `${VITEST}\n${EXIT}\n##[group]Run lint\n##[endgroup]\nbad style`],
   ['a package with no failed test', '--- FAIL: TestA (0s)\nFAIL\ta\t1s\nFAIL\tb\t1s'],
 ])('tests are not all that failed where there is %s', async (_, log) => {
-  expect(await testsIn(log)).toEqual({ names: [expect.any(String)], isAll: false })
+  expect(await testsIn(log)).toMatchObject({ names: [expect.any(String)], isAll: false })
 })

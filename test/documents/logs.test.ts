@@ -46,7 +46,7 @@ describe('an excerpt', () => {
   })
 
   test.each(['', '\n \r\n'])('of the empty log %j has nothing', async (log) => {
-    const tests = { names: [], isAll: false }
+    const tests = { names: [], isAll: false, signs: [] }
     expect(await read(log)).toEqual({ lines: [], summary: '', symptoms: [], tests })
   })
 

@@ -3,7 +3,7 @@ import { cardsIn, failing, logOf, repliesTo, useWatching } from '../support/watc
 
 const riset = useWatching()
 const ofTests = (...names) =>
-  names.map((name) => ` FAIL  a.test.ts > ${name}\nAssertionError: ${names} differ`).join('\n')
+  names.map((name) => ` FAIL  a.test.ts > ${name}\nAssertionError: ${name} differ`).join('\n')
 
 /** A watched repository in which each log has failed once, and passed on a re-run. */
 async function withFlakes(...logs) {
@@ -43,6 +43,19 @@ test('a flake beside another test, an error or an unread log gets its card', asy
     [...failing(ofTests('adds')), { name: 'lint', log: 410 }],
   ]) {
     expect((await fail(jobs)).cards).toBe(1)
+    await pass()
+  }
+})
+
+test('an error that no flaky run has shown gets its card, though it stands among a flake’s output', async () => {
+  const withOutput = (line) => `${ofTests('adds')}\n${line}\n Tests  1 failed (9)`
+  const { fail, pass } = await withFlakes(withOutput('socket 7 timed out after 12ms'))
+  for (const [line, cards] of [
+    ['socket 31 timed out after 950ms', 0],
+    ['ledger: could not write the journal', 1],
+    ['Error: the schema is behind', 1],
+  ]) {
+    expect((await fail(failing(withOutput(line)))).cards, line).toBe(cards)
     await pass()
   }
 })

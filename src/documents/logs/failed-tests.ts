@@ -1,7 +1,9 @@
 import { maskSecrets } from '../../lib/secrets.ts'
 import { oneLine } from '../../lib/text.ts'
 import type { FailedTests } from '../../report/shown-log.ts'
+import type { Kind } from './kinds.ts'
 import type { Step } from './steps.ts'
+import { digestOf } from './symptoms.ts'
 import type { WeighedLine } from './weigh.ts'
 
 // Reads the names of failed tests by their runners' syntax. Whatever may be another failure
@@ -29,6 +31,8 @@ interface Output {
   isSummedUp: boolean
   /** The errors printed among the tests, which reporters repeat after the summary. */
   errors: Set<string>
+  /** No syntax tells a test's own error from another beside it, so all are kept, as digests. */
+  signs: Set<string>
   hasLateError: boolean
   hasOtherError: boolean
 }
@@ -37,6 +41,7 @@ const MAX_TESTS = 100
 const MAX_ERRORS = 1000
 const MAX_TITLES = 8
 const MAX_READ_CHARACTERS = 500
+const SIGNS: Kind[] = ['test', 'cause', 'place', 'mention', 'hint']
 
 /** Each captures the parts of a name. */
 const NAMES = [
@@ -125,7 +130,8 @@ export function createTestReader(): TestReader {
       const failed = finished.length > 0 || !lastWithTests ? finished : [lastWithTests]
       const names = [...new Set(failed.flatMap((output) => [...output.names]))].sort()
       const isAll = names.length > 0 && names.length <= MAX_TESTS && failed.every(hasOnlyTests)
-      return { names: names.slice(0, MAX_TESTS), isAll }
+      const signs = [...new Set(failed.flatMap((output) => [...output.signs]))]
+      return { names: names.slice(0, MAX_TESTS), isAll, signs: signs.slice(0, MAX_ERRORS) }
     },
   }
 }
@@ -135,6 +141,7 @@ function emptyOutput(): Output {
     names: new Set(),
     awaitingPackage: [],
     errors: new Set(),
+    signs: new Set(),
     tally: 0,
     hasBegun: false,
     isSummedUp: false,
@@ -154,6 +161,8 @@ function take(output: Output, { text: whole, kind }: WeighedLine): void {
     output.hasBegun = true
     return
   }
+  if (output.signs.size === MAX_ERRORS) output.hasOtherError = true
+  else if (SIGNS.includes(kind)) output.signs.add(digestOf(text))
   output.hasOtherError ||= NO_TESTS_ERROR.some((pattern) => pattern.test(text))
   if ((kind !== 'cause' && kind !== 'place') || EPILOGUE.test(text)) return
 

@@ -53,6 +53,15 @@ export function isSameFailure(one: string[], other: string[]): boolean {
   return one.every((each) => other.includes(each)) && other.every((each) => one.includes(each))
 }
 
+/** The same for a line whose figures, times and paths are others. */
+export function digestOf(line: string): string {
+  return hashOf(normalise(line).replace(/[\d#]+/g, '#'))
+}
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8)
+}
+
 function normalised(lines: readonly RankedLine[]): string[] {
   return unique(lines.slice(0, MAX_READ_LINES).map(({ text }) => normalise(text))).filter(Boolean)
 }
@@ -67,6 +76,5 @@ function normalise(text: string): string {
 function abridged(lines: string[], maxLines: number): string[] {
   const rest = lines.slice(maxLines).toSorted()
   if (rest.length === 0) return lines
-  const digest = createHash('sha256').update(rest.join('\n')).digest('hex').slice(0, 8)
-  return [...lines.slice(0, maxLines), `and ${rest.length} more (${digest})`]
+  return [...lines.slice(0, maxLines), `and ${rest.length} more (${hashOf(rest.join('\n'))})`]
 }

@@ -154,6 +154,7 @@ function flakyTestsOf(flaky: FlakyRun[]): string[] {
 /** A test is the same wherever it runs. An error is a flake only in the pipeline that got over it. */
 function isKnown(log: LogExcerpt, pipeline: string, flaky: FlakyRun[]): boolean {
   const known = flakyTestsOf(flaky)
+  if (hasNewSign(log, flaky)) return false
   const areTestsFlaky = testsOf(log).every((name) => known.includes(name))
   if (areTestsFlaky && log.tests?.isAll) return true
   // Release 0.1.0 stored no tests, so there the symptoms decide alone.
@@ -163,6 +164,15 @@ function isKnown(log: LogExcerpt, pipeline: string, flaky: FlakyRun[]): boolean 
       ({ tests, symptoms }) =>
         isSameFailure(log.symptoms, symptoms) && (!tests || (areTestsFlaky && !tests.isAll)),
     )
+}
+
+/** Whatever no flaky run has shown may be another failure, though it stands among a flake's output. */
+function hasNewSign(log: LogExcerpt, flaky: FlakyRun[]): boolean {
+  const alike = flaky.flatMap(({ logs }) => logs.filter((old) => overlaps(log, old)))
+  // Release 0.1.0 stored no signs.
+  if (alike.some(({ tests }) => !tests)) return false
+  const known = new Set(alike.flatMap(({ tests }) => tests?.signs ?? []))
+  return log.tests?.signs?.some((sign) => !known.has(sign)) ?? false
 }
 
 function overlaps(log: LogExcerpt, other: LogExcerpt): boolean {
