@@ -14,7 +14,9 @@ import { type Outside, openOutside } from './web/web.ts'
 export type OperatorSearch = Omit<Search, 'scope'> & Partial<Pick<Search, 'scope'>>
 
 /** The library and the web, which one process opens once. */
-export interface OpenSources extends Pick<Sources, 'isOffline'>, Pick<Outside, 'revisit'> {
+export interface OpenSources
+  extends Pick<Sources, 'isOffline'>,
+    Pick<Outside, 'revisit' | 'revisitFile'> {
   library: Library
   web: Outside
   /** Undefined if no publisher of statistics is on. */
@@ -47,6 +49,7 @@ export async function openSources(
     sql,
     waitsForOcr,
     revisit: web.revisit,
+    revisitFile: web.revisitFile,
     isOffline: (channelId = '') => config.offlineChannels.includes(channelId),
     search: (search, others = []) =>
       searchAll(connectors.toSpliced(1, 0, ...others), { scope: ANYWHERE, ...search }, undefined),

@@ -19,7 +19,10 @@ interface Known {
   names: string[]
 }
 
-/** A snippet is never an original: what comes later keeps its own text, under the first address. */
+/**
+ * A snippet is never an original: what comes later keeps its own text, under the first address. Nor
+ * does a copy that was cut short stand in for the whole.
+ */
 export function createOriginals(): Originals {
   const originals: Known[] = []
   const byKey = new Map<string, Document>()
@@ -28,7 +31,8 @@ export function createOriginals(): Originals {
     const earlier = byKey.get(known.key)
     if (earlier && !earlier.source.isSnippet) return earlier
     const original =
-      originals.find((other) => isCopy(known, other))?.document ?? atAddressOf(earlier, document)
+      originals.find((other) => isCopy(known, other) && !isPartOf(other.document, document))
+        ?.document ?? atAddressOf(earlier, document)
     const isNew = original.blocks === document.blocks && !document.source.isSnippet
     if (isNew) originals.push({ ...known, document: original })
     byKey.set(known.key, original)
@@ -63,6 +67,10 @@ function inOrderOfMerit(copies: Document[]): Document[] {
   return copies.toSorted(
     (one, other) => isPart(one) - isPart(other) || dayOf(one).localeCompare(dayOf(other)),
   )
+}
+
+function isPartOf(part: Document, whole: Document): boolean {
+  return proseLengthOf(part.blocks) < MIN_WHOLE_SHARE * proseLengthOf(whole.blocks)
 }
 
 function knownOf(document: Document): Known {

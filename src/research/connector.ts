@@ -71,6 +71,8 @@ export interface Query {
   isCounted?: boolean
   /** Shared by a run's searches, so that they all take one copy of an article. */
   originals?: Originals
+  /** Told of a place as soon as it has answered, so that a search which is then stopped is paid for. */
+  onAnswer?(place: Place): void
   signal: AbortSignal
 }
 

@@ -199,7 +199,14 @@ export function createFinder(parts: Parts): Finder {
     const search = searchOf(searchWordsOf(asked), only)
     if (document) return merge([await resultsIn(document)], search)
     if (url) return merge(await resultsAt(url), search)
-    const found = await searchAll(connectors, search, { ...context, asked })
+    const answered: Place[] = []
+    const onAnswer = (place: Place): void => void answered.push(place)
+    const found = await searchAll(connectors, { ...search, onAnswer }, { ...context, asked }).catch(
+      async (error: unknown) => {
+        await fees.charge(answered)
+        throw error
+      },
+    )
     await fees.charge(found.places)
     return remembering(found)
   }

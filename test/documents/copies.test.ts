@@ -113,6 +113,11 @@ test('a page cannot take the place of another site’s by naming it as its canon
   expect([impostor, real].map(createOriginals())).toEqual([impostor, real])
 })
 
+test('a copy that was cut short does not stand in for a whole one that is found later', () => {
+  const pages = [page('kabar.example/a', STORY.slice(0, 2)), page('koran.example/a', STORY)]
+  expect(pages.map(createOriginals())).toEqual(pages)
+})
+
 test('a whole page takes over from its snippet, under the same address', () => {
   const snippet = page('koran.example/a', [STORY[0]], { isSnippet: true })
   const originals = createOriginals()

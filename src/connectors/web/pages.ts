@@ -37,6 +37,11 @@ export interface Pages {
   download(address: string, scope: Scope, signal: AbortSignal): Promise<{ url: URL; file: File }>
   /** For a watch: undefined if the site says that nothing has changed. It throws as `read` does. */
   revisit(address: string, revisiting: Revisiting): Promise<Revisit | undefined>
+  /** The same, for a file of any format: the digest of its bytes, or none if it is a web page. */
+  revisitFile(
+    address: string,
+    revisiting: Revisiting,
+  ): Promise<Revisit<string | undefined> | undefined>
   /** Has the next `read` ask the site, whatever is cached. */
   expire(address: string): void
   close(): Promise<void>
@@ -64,6 +69,13 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
     return outcome instanceof URL ? outcome : { url, content: outcome }
   }
 
+  function revisiting<Read>(snapshot: (file: File, signal: AbortSignal) => Promise<Read>) {
+    return (address: string, { signal, ...rest }: Revisiting): Promise<Revisit<Read> | undefined> =>
+      inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
+        revisit({ getOnce, admit, snapshot }, new URL(address), { ...rest, signal: timely }),
+      )
+  }
+
   return {
     read: (address, scope, signal) =>
       inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
@@ -81,13 +93,10 @@ export function openPages(config: SearchConfig, parser: Parser): Pages {
           return redirectOf(reply, url) ?? { url, file: fileOf(reply, url) }
         }),
       ),
-    revisit: (address, { signal, ...rest }) =>
-      inTime({ signal, timeLimitMs: TIME_LIMIT_MS }, (timely) =>
-        revisit({ getOnce, admit, snapshot: parser.snapshot }, new URL(address), {
-          ...rest,
-          signal: timely,
-        }),
-      ),
+    revisit: revisiting(parser.snapshot),
+    revisitFile: revisiting(async ({ bytes, contentType = '' }) =>
+      /html/i.test(contentType) ? undefined : digestOf(bytes),
+    ),
     expire: (address) => cache.expire(new URL(address.replace(/#.*/, ''))),
     close: fetcher.close,
   }
@@ -139,12 +148,16 @@ function createVisit(
     const next = redirectOf(reply, url)
     if (next) return { status, headers, outcome: next, digest: '' }
     const file = fileOf(reply, url)
-    const digest = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
+    const digest = await digestOf(bytes)
     if (digest === known?.digest) return { status, headers, outcome: known.outcome, digest }
     return { status, headers, outcome: await parse(file, signal).catch(lasting), digest }
   }
 
   return (url, signal) => share(url.href, signal, (shared) => visit(url, shared))
+}
+
+async function digestOf(bytes: Uint8Array): Promise<string> {
+  return Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
 }
 
 /** A failure that the same bytes would meet again. Running out of time may be due to load. */

@@ -1,4 +1,4 @@
-import type { Parser } from '../../documents/parser.ts'
+import type { File } from '../../documents/document.ts'
 import type { Snapshot } from '../../documents/snapshots/snapshot.ts'
 import type { Scope } from '../../report/scope.ts'
 import { type Fetcher, followRedirects, redirectOf } from './fetcher.ts'
@@ -11,8 +11,8 @@ export interface Validators {
   lastModified?: string
 }
 
-export interface Revisit {
-  snapshot: Snapshot
+export interface Revisit<Read = Snapshot> {
+  snapshot: Read
   validators: Validators
 }
 
@@ -23,18 +23,18 @@ export interface Revisiting {
   signal: AbortSignal
 }
 
-interface Parts {
+interface Parts<Read> {
   getOnce: Fetcher['getOnce']
-  snapshot: Parser['snapshot']
+  snapshot(file: File, signal: AbortSignal): Promise<Read>
   admit(url: URL, scope: Scope): URL
 }
 
 /** Always asks the site, and caches nothing. Undefined if the site says that nothing has changed. */
-export function revisit(
-  { getOnce, snapshot, admit }: Parts,
+export function revisit<Read>(
+  { getOnce, snapshot, admit }: Parts<Read>,
   start: URL,
   { scope, known, signal }: Revisiting,
-): Promise<Revisit | undefined> {
+): Promise<Revisit<Read> | undefined> {
   return followRedirects(start, async (target) => {
     const url = admit(target, scope)
     const { etag, lastModified }: Partial<Validators> = known?.url === url.href ? known : {}

@@ -15,10 +15,11 @@ import { readHits } from './results.ts'
 export interface Enquiry extends Question {
   /** Limits it to back ends, by their names in lower case. */
   only?: string[]
+  onAnswer?(place: Place): void
 }
 
 /** The web: search back ends, and the pages that they and people point to. */
-export interface Outside extends Pick<Pages, 'revisit' | 'expire'> {
+export interface Outside extends Pick<Pages, 'revisit' | 'revisitFile' | 'expire'> {
   /** The back ends that an enquiry would go to, as people see them. */
   names(only?: string[]): string[]
   /**
@@ -60,7 +61,9 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
         const place: Place = { name: backEnd.name }
         const onCost = (cost: Amount): void => void Object.assign(place, { cost })
         const { hits, outage } = await askBackEnd(backEnd, { ...enquiry, onCost }, log)
-        places.push({ ...place, ...(outage && { outage }) })
+        if (outage) place.outage = outage
+        places.push(place)
+        enquiry.onAnswer?.(place)
         const read = await readHits(hits, reading)
         undated.push(...read.undated)
         const taken = await take(read.documents)
@@ -100,6 +103,7 @@ export function openOutside(config: SearchConfig, parser: Parser, log: Log): Out
       })
     },
     revisit: pages.revisit,
+    revisitFile: pages.revisitFile,
     expire: pages.expire,
     close: pages.close,
   }
