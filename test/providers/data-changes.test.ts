@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { readSnapshot } from '../../src/documents/snapshots/read.ts'
 import { Cursor } from '../../src/providers/feeds/cursor.ts'
-import { compareData, volatileIn } from '../../src/providers/feeds/data-changes.ts'
+import { compareData, countersIn, volatileIn } from '../../src/providers/feeds/data-changes.ts'
 
 const FIRST = Date.parse('2026-03-10T10:00:00Z')
 const SECOND = Date.parse('2026-03-10T10:30:00Z')
@@ -13,11 +13,11 @@ const read = async (body) =>
 /** The two versions of a text that has «old|new» in it. */
 const versionsOf = (text) => ['$1', '$2'].map((side) => text.replace(/«(.*?)\|(.*?)»/g, side))
 
-async function changesIn(text, volatile = []) {
+async function changesIn(text, volatile = [], instruction = '') {
   const [before, now] = await Promise.all(versionsOf(text).map(read))
-  const memory = compareData(undefined, before, FIRST).memory
+  const memory = { ...compareData(undefined, before, FIRST).memory, counters: countersIn(before) }
   const stored = Cursor.parse(JSON.parse(JSON.stringify({ memory, at: FIRST })))
-  const { entries } = compareData(stored.memory, now, SECOND, volatile)
+  const { entries } = compareData(stored.memory, now, SECOND, volatile, instruction)
   return entries.map(({ title, before = '', text }) => `${title}: ${before} → ${text}`)
 }
 
@@ -43,6 +43,11 @@ test.each([
   ['{"version": "«2026.3.9|2026.3.10»"}', 'version: 2026.3.9 → 2026.3.10'],
   ['{"harga": «1773136800|1773138600»}', 'harga: 1773136800 → 1773138600'],
   ['{"price_per_token": «1|2»}', 'price_per_token: 1 → 2'],
+  ['{"downloads": «100|50»}', 'downloads: 100 → 50'],
+  ['{"uptime": «99.9|97.2»}', 'uptime: 99.9 → 97.2'],
+  ['{"latency": «20|900»}', 'latency: 20 → 900'],
+  ['{"rev": «1200|1500»}', 'rev: 1200 → 1500'],
+  ['{"token": "«BTC|ETH»"}', 'token: BTC → ETH'],
   ['{"max_views": «10|20»}', 'max_views: 10 → 20'],
   ['{"deadline": "«2026-03-09|2026-03-10»"}', 'deadline: 2026-03-09 → 2026-03-10'],
   ['{"eol": "«2027-01-01|2027-06-01»"}', 'eol: 2027-01-01 → 2027-06-01'],
@@ -90,4 +95,15 @@ test('one record’s restless value does not silence the others of its list', as
   expect(await changesIn(listOf('«8|0»'), volatileIn(root, again))).toEqual([
     'workers › value: 8 → 0',
   ])
+})
+
+test('a counter that rises is passed over only if it was named at the start, and nobody asks for it', async () => {
+  const text = '{"downloads": «100|500», "stats": {"viewCount": «7|9»}}'
+  const [before, now] = await Promise.all(versionsOf(text).map(read))
+
+  expect(countersIn(before)).toEqual(['downloads', 'viewCount'])
+  expect(await changesIn(text, [], 'the plan’s downloads')).toEqual(['downloads: 100 → 500'])
+  expect(
+    compareData(compareData(undefined, before, FIRST).memory, now, SECOND).entries,
+  ).toHaveLength(2)
 })

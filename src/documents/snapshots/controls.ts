@@ -21,6 +21,7 @@ interface Found {
   /** Empty for a button, whose words are what changes. */
   label: string
   text: string
+  url?: string
 }
 
 /** The buttons and the links to files, which a page's text leaves out. Each is named for what it stands in. */
@@ -62,7 +63,7 @@ export function controlsIn(roots: HtmlNode[], url: string | undefined): Control[
   )
   const controls = alike.flatMap((group) => {
     const isShared = unique(group.map(({ owners }) => owners[0])).length > 1
-    return group.map(({ heading, owners, label, text }): Control => {
+    return group.map(({ heading, owners, label, text, url }): Control => {
       const named = owners
         .slice(0, isShared ? 2 : 1)
         .map(nameOf)
@@ -72,6 +73,7 @@ export function controlsIn(roots: HtmlNode[], url: string | undefined): Control[
         place: keyOf(label ? 'link' : 'button', ...under.map((one) => withoutStamps(one))),
         text: clip(text, MAX_TEXT_CHARACTERS),
         under: under.join(' › '),
+        url,
       }
     })
   })
@@ -97,7 +99,7 @@ function linkOf(node: HtmlNode, base: string | undefined): Found | undefined {
   if (!isDownload && !namesFile(url)) return undefined
   // Mirrors take turns to serve one file.
   const file = lastingPartOf(url.href).slice(url.origin.length)
-  return { label, text: file }
+  return { label, text: file, url: url.href }
 }
 
 function isHidden(button: HtmlNode): boolean {

@@ -12,9 +12,12 @@ const CLOCK_SLACK_MS = 2 * 60 * 1000
 const VALUED =
   /\b(?:prices?|costs?|fees?|amount|harga|tarif|biaya|version|versi|status|state|limits?|max|quota|kuota|included)\b/
 const TOKEN =
-  /\b(?:nonce|csrf|xsrf|etag|(?<!per )token|secret|password|signature|cursor|rev|last serial|(?:request|req|trace|span|correlation|session|ray) ?id)$/
+  /\b(?:nonce|csrf|xsrf|etag|secret|password|signature|(?:request|req|trace|span|correlation|session|ray) ?id)$/
+/** These may as well name a coin or a revenue, so their values must be as long as a token's. */
+const MAYBE_TOKEN = /\b(?:token|cursor|rev)$/
+const OPAQUE = /^\S{16,}$/
 const COUNTER =
-  /\b(?:(?:page)?views?|hits|visits|visitors|downloads?|likes|stars|stargazers|watchers|followers|uptime|latency|took|elapsed|dilihat|dibaca|diunduh|kunjungan|pengunjung)\b/
+  /\b(?:(?:page)?views?|hits|visits|visitors|downloads?|likes|stars|stargazers|watchers|followers|uptime|last serial|dilihat|dibaca|diunduh|kunjungan|pengunjung)\b/
 const STAMP =
   /\b(?:updated?|modified|generated|checked|refreshed|fetched|cached|timestamp|now|server ?time|last(?:mod|update|build)\w*|diperbarui)\b/
 const TIME = /\b(?:at|time|date|ts|on|for|waktu|tanggal)$/
@@ -30,13 +33,18 @@ export interface Reading {
   at: number
 }
 
-/** Whether a field is a token, a counter or a stamp by its key, and so not worth keeping. */
+/** Whether a field is a token or a stamp by its key, and so not worth keeping. */
 export function isBookkeeping({ name, text }: DataNode, parent: string): boolean {
   const words = wordsOf(name || parent)
   if (TOKEN.test(words)) return true
-  if (STAMP.test(words) && (DATE.test(text) || EPOCH.test(text) || text === 'null')) return true
-  const isCounted = COUNTER.test(words) || COUNTER.test(wordsOf(parent))
-  return isCounted && NUMBER.test(text) && !VALUED.test(words)
+  if (MAYBE_TOKEN.test(words) && OPAQUE.test(text) && !NUMBER.test(text)) return true
+  return STAMP.test(words) && (DATE.test(text) || EPOCH.test(text) || text === 'null')
+}
+
+/** The key, of a number or of what holds it, that suggests a counter. It is a guess, so people are told it. */
+export function counterKeyOf(text: string, key: string, parent = ''): string | undefined {
+  if (!NUMBER.test(text) || VALUED.test(wordsOf(key))) return undefined
+  return [key, parent].find((name) => COUNTER.test(wordsOf(name)))
 }
 
 /** Whether a value that differs between two reads in a row can be ignored from then on. */

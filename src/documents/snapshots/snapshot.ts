@@ -33,6 +33,8 @@ export interface Control {
   /** A button's words, or the path of a link's file. */
   text: string
   under: string
+  /** A link's whole address. */
+  url?: string
 }
 
 export interface PageParts {

@@ -21,7 +21,7 @@ export const feeds = {
   feed: {
     watching: {
       feed: (name: string) =>
-        `Watching the feed ${name}. From now on I will post its new items in the watch’s thread, and show them in the channel.`,
+        `Watching the feed ${name}. From now on I will post its new items in the watch’s thread, and show them in the channel. I also notice edits, in the opening of each of its newest 200 items.`,
       page: (name: string) =>
         `Watching the page ${name}. From now on I will post changes to its text in the watch’s thread, and show them in the channel.`,
       data: (name: string) =>
@@ -33,6 +33,14 @@ export const feeds = {
       `I check it every ${minutes === 1 ? 'minute' : `${minutes} minutes`}.`,
     volatile: (paths: string) =>
       `These differed between two reads in a row, so I will ignore their changes: ${paths}.`,
+    counters: (keys: string) =>
+      `I take these for counters, and will not tell when they rise: ${keys}.`,
+    unlessNamed:
+      'Time stamps and random ids are no news. To hear of a value that I would pass over, write its key after the address.',
+    linkedFiles: (all: number, most: number) =>
+      `I also check whether ${all > most ? `the first ${most} of the ${all} files` : 'the files'} that it links to are replaced, if the site lets me read them. To follow what one says, watch its own address.`,
+    channelDeleted: (name: string) =>
+      `I have ended your watch of ${name} and deleted its secret address, because its channel has been deleted or has removed me.`,
     whatMatters: (text: string) => `What matters is “${text}”. I will keep quiet about the rest.`,
     noModel: (hasInstruction: boolean) =>
       `No model is set, so I will quote everything that is new${hasInstruction ? ', and cannot apply what you said matters' : ''}.`,
@@ -69,6 +77,7 @@ export const feeds = {
     before: 'Before',
     now: 'Now',
     edited: 'Updated',
+    replaced: 'The file at this link was replaced',
     added: 'Added',
     removed: 'Removed',
     onlySome: (read: number, all: number) =>

@@ -20,7 +20,7 @@ export const feeds: typeof english = {
   feed: {
     watching: {
       feed: (name) =>
-        `Memantau feed ${name}. Mulai sekarang entri barunya saya kirim di utas pantauan ini, dan saya tampilkan di kanal.`,
+        `Memantau feed ${name}. Mulai sekarang entri barunya saya kirim di utas pantauan ini, dan saya tampilkan di kanal. Suntingan juga saya perhatikan, pada bagian awal dari 200 entri terbarunya.`,
       page: (name) =>
         `Memantau halaman ${name}. Mulai sekarang perubahan teksnya saya kirim di utas pantauan ini, dan saya tampilkan di kanal.`,
       data: (name) =>
@@ -32,6 +32,14 @@ export const feeds: typeof english = {
     volatile: (paths) =>
       `Nilai berikut berbeda pada dua pembacaan berturut-turut, jadi perubahannya saya abaikan: ${paths}.`,
     whatMatters: (text) => `Yang penting adalah “${text}”. Selebihnya tidak saya kabarkan.`,
+    counters: (keys) =>
+      `Ini saya anggap penghitung, jadi kenaikannya tidak saya kabarkan: ${keys}.`,
+    unlessNamed:
+      'Cap waktu dan id acak bukan kabar. Agar nilai yang biasanya saya lewati tetap dikabarkan, tulis kuncinya setelah alamat.',
+    linkedFiles: (all, most) =>
+      `Saya juga memeriksa apakah ${all > most ? `${most} berkas pertama dari ${all} berkas` : 'berkas'} yang ditautkannya diganti, jika situsnya mengizinkan. Untuk mengikuti isi satu berkas, pantau alamatnya sendiri.`,
+    channelDeleted: (name) =>
+      `Pantauan Anda atas ${name} sudah saya akhiri dan alamat rahasianya saya hapus, karena kanalnya telah dihapus atau mengeluarkan saya.`,
     noModel: (hasInstruction) =>
       `Belum ada model, jadi semua yang baru akan saya kutip${hasInstruction ? ', dan saya tidak bisa menyaring menurut apa yang Anda anggap penting' : ''}.`,
     notApplied: 'Saringan pantauan ini tidak bisa diterapkan, jadi semua yang baru dikutip.',
@@ -65,6 +73,7 @@ export const feeds: typeof english = {
     before: 'Sebelumnya',
     now: 'Sekarang',
     edited: 'Diperbarui',
+    replaced: 'Berkas di tautan ini diganti',
     added: 'Ditambahkan',
     removed: 'Dihapus',
     onlySome: (read, all) =>

@@ -19,7 +19,14 @@ const PageMemory = z.object({
   /** The page as the channel last heard of it. */
   passages: z.array(z.object({ key: z.string(), text: z.string(), under: z.string() })),
   controls: z
-    .array(z.object({ place: z.string(), text: z.string(), under: z.string() }))
+    .array(
+      z.object({
+        place: z.string(),
+        text: z.string(),
+        under: z.string(),
+        url: z.string().optional(),
+      }),
+    )
     .optional(),
   /** Of the readers that wrote those. */
   readersVersion: z.number().optional(),
@@ -44,15 +51,27 @@ const DataMemory = z.object({
   at: z.number(),
   /** The paths that differed between two reads in a row. Undefined until there have been two. */
   volatile: z.array(z.string()).optional(),
+  /** The keys that the channel was told are taken for counters. */
+  counters: z.array(z.string()).optional(),
 })
 export type DataMemory = z.infer<typeof DataMemory>
+
+const Validators = z.object({
+  url: z.string(),
+  etag: z.string().optional(),
+  lastModified: z.string().optional(),
+})
+
+/** One with no digest cannot be compared: it is a web page, or is made anew for each request. */
+const LinkedFile = z.object({ digest: z.string().optional(), validators: Validators.optional() })
+export type LinkedFile = z.infer<typeof LinkedFile>
 
 /** This shape is stored. One that cannot be read costs only a new baseline. */
 export const Cursor = z.object({
   memory: z.discriminatedUnion('type', [FeedMemory, PageMemory, DataMemory]),
-  validators: z
-    .object({ url: z.string(), etag: z.string().optional(), lastModified: z.string().optional() })
-    .optional(),
+  validators: Validators.optional(),
+  /** Of the files that a page links to, by their links. */
+  files: z.record(z.string(), LinkedFile).optional(),
   /** When the memory was made. */
   at: z.number(),
 })

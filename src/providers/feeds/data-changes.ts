@@ -1,4 +1,4 @@
-import { canIgnore, isNoise, wordsOf } from '../../documents/snapshots/fields.ts'
+import { canIgnore, counterKeyOf, isNoise, wordsOf } from '../../documents/snapshots/fields.ts'
 import { type DataNode, outlineOf } from '../../documents/snapshots/snapshot.ts'
 import { clip, grouped, overlapOf, unique } from '../../lib/text.ts'
 import type { DataMemory } from './cursor.ts'
@@ -8,6 +8,7 @@ import type { NewsEntry } from './payloads.ts'
 const MAX_PAIRED = 200
 const MIN_LIKENESS = 0.2
 const MAX_LABEL_CHARACTERS = 60
+const MAX_COUNTERS = 20
 const STEP = ' › '
 /** The keys that name a record, the best first. */
 const NAMING = ['name', 'nama', 'title', 'judul', 'label', 'filename', 'sku', 'code', 'kode', 'id']
@@ -26,18 +27,22 @@ interface Place {
 
 type Change = Pair & Place
 
-/** With no memory, nothing has changed. */
+/** With no memory, nothing has changed. A value whose key the instruction names is never passed over. */
 export function compareData(
   known: DataMemory | undefined,
   root: DataNode,
   at: number,
   volatile?: string[],
+  instruction = '',
 ): { memory: DataMemory; entries: NewsEntry[] } {
-  const memory: DataMemory = { type: 'data', root, at, volatile }
+  const memory: DataMemory = { type: 'data', root, at, volatile, counters: known?.counters }
   if (!known) return { memory, entries: [] }
   const ignored = new Set(volatile)
   const news = changesBetween(known.root, root).filter(({ before, now, key, path }) => {
-    if (!before || !now) return true
+    if (!before || !now || isNamedIn(instruction, key)) return true
+    const counter = counterKeyOf(now.text, key, path.at(-2))
+    if (counter && known.counters?.includes(counter) && numberOf(now) > numberOf(before))
+      return isNamedIn(instruction, counter)
     if (ignored.has(path.join(STEP)) && canIgnore(key, now.text)) return false
     const [was, is] = [outlineOf(before), outlineOf(now)]
     return !isNoise(key, { text: was, at: known.at }, { text: is, at })
@@ -53,6 +58,25 @@ export function volatileIn(root: DataNode, again: DataNode): string[] {
     ({ before, now, key }) => before && now && canIgnore(key, now.text),
   )
   return unique(changed.map(({ path }) => path.join(STEP)))
+}
+
+/** The keys that seem to be those of counters, as many as a reply can name. */
+export function countersIn(root: DataNode): string[] {
+  const within = ({ name: parent, children = [] }: DataNode): string[] =>
+    children.flatMap((child) =>
+      child.children
+        ? within(child)
+        : (counterKeyOf(child.text, child.name || parent, parent) ?? []),
+    )
+  return unique(within(root)).slice(0, MAX_COUNTERS)
+}
+
+function isNamedIn(instruction: string, key: string): boolean {
+  return wordsOf(key) !== '' && ` ${wordsOf(instruction)} `.includes(` ${wordsOf(key)} `)
+}
+
+function numberOf({ text }: DataNode): number {
+  return Number(text.replaceAll(',', ''))
 }
 
 function entryOf({ before, now, path }: Change): NewsEntry {

@@ -12,7 +12,8 @@ import type { Scope } from '../../report/scope.ts'
 import type { Unreadable } from '../../report/source.ts'
 import { type Poller, Unavailable } from '../provider.ts'
 import { Cursor, isFromOtherReaders } from './cursor.ts'
-import { compareData, volatileIn } from './data-changes.ts'
+import { compareData, countersIn, volatileIn } from './data-changes.ts'
+import { compareFiles } from './linked-files.ts'
 import { compareFeed } from './new-items.ts'
 import { newsOf } from './news-event.ts'
 import { comparePage } from './page-changes.ts'
@@ -27,7 +28,7 @@ export interface Feeds {
 
 interface Parts {
   db: Db
-  sources: Pick<OpenSources, 'revisit' | 'isOffline'>
+  sources: Pick<OpenSources, 'revisit' | 'revisitFile' | 'isOffline'>
   intervalMs: number
 }
 
@@ -60,8 +61,13 @@ const PATIENCE_POLLS = 3
 
 export function createFeeds(parts: Parts): Feeds {
   return {
-    baseline: async (address, channel, signal) =>
-      (await look(parts, { address, channel, signal })).cursor,
+    async baseline(address, channel, signal) {
+      const { cursor } = await look(parts, { address, channel, signal })
+      const { memory } = cursor
+      // Only here, since the reply to `watch` names them.
+      if (memory.type === 'data') memory.counters = countersIn(memory.root)
+      return cursor
+    },
     poller: {
       intervalMs: parts.intervalMs,
       canWait: true,
@@ -88,24 +94,51 @@ export function createFeeds(parts: Parts): Feeds {
 async function look(parts: Parts, given: Look): Promise<{ cursor: Cursor; events: NewsEvent[] }> {
   const { address, channel, known, instruction, signal } = given
   const scope = await scopeOf(parts, channel)
+  const own = await readAddress(parts, given, scope)
+  const { files, entries: replaced } = await compareFiles(
+    { ...own.cursor, files: known?.files },
+    (url, validators) => parts.sources.revisitFile(url, { scope, known: validators, signal }),
+    signal,
+  )
+  // News is keyed by the time of the cursor before it, so one that follows news must have a new time.
+  const cursor = { ...own.cursor, files, ...(replaced.length > 0 && { at: Date.now() }) }
+  const events = newsOf({
+    entries: [...own.entries, ...replaced],
+    change: cursor.memory.type === 'feed' ? 'published' : 'changed',
+    after: known?.at ?? cursor.at,
+    address,
+    scope,
+    instruction,
+  })
+  return { cursor, events }
+}
+
+async function readAddress(
+  parts: Parts,
+  { address, known, instruction, signal }: Look,
+  scope: Scope,
+): Promise<{ cursor: Cursor; entries: NewsEntry[] }> {
   // It is read at once, while it is most likely to be what the other readers saw.
   const isOutdated = known !== undefined && isFromOtherReaders(known.memory)
   const visit = await parts.sources
     .revisit(address, { scope, known: isOutdated ? undefined : known?.validators, signal })
     .catch(asUnavailable)
-  if (!visit) return { cursor: Cursor.parse(known), events: [] }
+  if (!visit) return { cursor: Cursor.parse(known), entries: [] }
   const at = Date.now()
   const isUnchanged = isOutdated && isSameVersion(known.validators, visit.validators)
   const isBaseline = isUnchanged && known.memory.type === 'page'
   const earlier = isBaseline ? undefined : known?.memory
   const readAgain = () => parts.sources.revisit(address, { scope, known: visit.validators, signal })
-  const { memory, ...compared } = await compare(earlier, visit.snapshot, at, readAgain)
+  const { memory, ...compared } = await compare(
+    earlier,
+    visit.snapshot,
+    { time: at, instruction },
+    readAgain,
+  )
   const entries = isUnchanged ? [] : compared.entries
   // A version that is held back must be read again, which a 304 would prevent.
   const validators = 'held' in memory ? undefined : visit.validators
-  const change = memory.type === 'feed' ? 'published' : 'changed'
-  const events = newsOf({ entries, change, after: known?.at ?? at, address, scope, instruction })
-  return { cursor: { memory, validators, at }, events }
+  return { cursor: { memory, validators, at }, entries }
 }
 
 function isSameVersion(one: Cursor['validators'], other: Cursor['validators']): boolean {
@@ -116,7 +149,7 @@ function isSameVersion(one: Cursor['validators'], other: Cursor['validators']): 
 async function compare(
   known: Cursor['memory'] | undefined,
   snapshot: Snapshot,
-  time: number,
+  { time, instruction }: { time: number; instruction?: string },
   readAgain: () => Promise<Revisit | undefined>,
 ): Promise<{ memory: Cursor['memory']; entries: NewsEntry[] }> {
   if (snapshot.type === 'feed') {
@@ -134,7 +167,7 @@ async function compare(
         (again) => (again?.snapshot.type === 'data' ? volatileIn(root, again.snapshot.root) : []),
         () => undefined,
       ))
-    return compareData(earlier, root, time, volatile)
+    return compareData(earlier, root, time, volatile, instruction)
   }
   if (known?.type === 'data') throw new Unavailable('no-feed')
   return comparePage(known, snapshot, time)

@@ -11,6 +11,7 @@ import {
   type Target,
 } from '../provider.ts'
 import { addressIn } from '../target.ts'
+import { linksIn, MAX_LINKED_FILES } from './linked-files.ts'
 import { news } from './news-run.ts'
 import type { NewsEvent } from './payloads.ts'
 import { createFeeds, type Feeds } from './provider.ts'
@@ -72,13 +73,18 @@ async function plan(
   })
   const details = targetAt(url, channel, cursor?.memory.type)
   const { intervalMs } = feeds.poller
-  const pollAt = new Date(Date.now() + (cursor ? intervalMs : 0))
+  const pollAt = new Date(Date.now() + (signal.aborted ? 0 : intervalMs))
   const { instruction } = watchOptions
-  const volatile = (cursor?.memory.type === 'data' && cursor.memory.volatile) || []
+  const data = cursor?.memory.type === 'data' ? cursor.memory : undefined
+  const { volatile = [], counters = [] } = data ?? {}
+  const links = linksIn(cursor?.memory).length
   const lines = [
     words.watching[cursor?.memory.type ?? 'slow'](details.name),
     words.checks(Math.ceil(intervalMs / 60_000)),
     volatile.length > 0 && words.volatile(cleanName(volatile.join(', '))),
+    counters.length > 0 && words.counters(counters.join(', ')),
+    data && words.unlessNamed,
+    links > 0 && words.linkedFiles(links, MAX_LINKED_FILES),
     hasModel ? instruction && words.whatMatters(instruction) : words.noModel(Boolean(instruction)),
   ].flatMap((line) => line || [])
   return { watchTarget: { details, pollAt }, watchOptions, lines, cursor }

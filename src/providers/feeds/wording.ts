@@ -56,6 +56,7 @@ function passagesOf({ change }: NewsEvent, entry: NewsEntry, { feed }: Messages)
   }
   const labelled = (label: string, passage: string): string =>
     `${label}${title && ` (${title})`}: ${passage}`
+  if (entry.isEdit) return [labelled(feed.replaced, text)]
   if (!before) return [labelled(feed.added, text)]
   if (!text) return [labelled(feed.removed, before)]
   return [labelled(feed.before, before), labelled(feed.now, text)]
