@@ -250,6 +250,8 @@ export interface Polled {
   providerErrors: Partial<Record<Lowercase<string>, ProviderError>>
   /** For each item that could not be understood, the list that it is in. */
   malformed: string[]
+  /** Whether more had happened than one poll reads. Its channels are told. */
+  isCut?: boolean
 }
 
 /** A webhook's request, with its body as it was sent. */

@@ -60,6 +60,8 @@ export interface Channels {
   isShared(channel: string, signal?: AbortSignal): Promise<boolean>
   /** It is gone when it is archived or deleted, or Riset has been removed from it. */
   isGone(channel: string): Promise<boolean>
+  /** Whether it is known not to exist. Slack says the same of a private one that has removed Riset. */
+  isDeleted?(channel: string): Promise<boolean>
   /** A thread's address, where threads have one. */
   linkTo?(thread: { channel: string; root: string }): string
   /** `zone` is the IANA name of their time zone. */

@@ -218,7 +218,7 @@ test('a pass that cannot be placed mends its card at the next poll', async () =>
   expect(cards(channel)).toEqual([card(/🟢/)])
 })
 
-test('a token that may not read checks loses only those, and the channel is not told', async () => {
+test('a token that may not read checks loses only those, and list says so', async () => {
   const { repo, channel } = await riset.watching('', { owner: 'closed', isPrivate: true })
   const commit = repo.history.commit()
   repo.results.check({ commit, annotations })
@@ -226,4 +226,14 @@ test('a token that may not read checks loses only those, and the channel is not 
   await riset.poll()
   await riset.poll()
   expect(cards(channel)).toEqual([card(/ci\/circleci: test failed on main/)])
+  expect((await riset.command(channel, 'list')).text).toContain('cannot check checks')
+})
+
+test('a channel is told, once a day, that more happened than a poll reads', async () => {
+  const { repo, channel } = await riset.watching()
+  for (let polls = 0; polls < 2; polls++) {
+    for (let count = 0; count < 101; count++) repo.history.commit()
+    await riset.poll()
+  }
+  expect(cards(channel)).toEqual([card(/I may have missed some of it/)])
 })

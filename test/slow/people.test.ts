@@ -151,4 +151,15 @@ describe('a GitHub login', () => {
     expect(cards).toHaveLength(3)
     for (const card of cards) expect(repliesTo(channel, card)).toContain('That broke it')
   })
+
+  test('which anyone can claim, brings its person nothing of a channel that they are not in', async () => {
+    const { repo, channel } = await riset.watching()
+    await told(riset.slack.addChannel(), 'my github: maya', 'UMAYA')
+    riset.mayPing('UMAYA')
+    await riset.happen(...brokenBy(repo, 'maya', 'CI'))
+
+    const naming = riset.slack.calls.filter(({ input }) => JSON.stringify(input).includes('UMAYA'))
+    const sent = naming.filter(({ method }) => method !== 'users.info')
+    expect(sent).toMatchObject([{ method: 'chat.postMessage', input: { channel: channel.id } }])
+  })
 })

@@ -26,9 +26,9 @@ export interface EventContext extends Case {
   take: Take
 }
 
-/** Tells a channel that one of its watches no longer works. The text must name nothing private. */
-export async function warn(take: Take, watch: Watch, text: string): Promise<void> {
-  const tx = await take(newThreadFor(watch), blankInput('warning'))
+/** Tells a channel what one of its watches cannot do, once for a `key`. The text must name nothing private. */
+export async function warn(take: Take, watch: Watch, text: string, key?: string): Promise<void> {
+  const tx = await take(newThreadFor(watch), { ...blankInput('warning'), ...(key && { key }) })
   await tx?.show({ mark: 'alert', heading: { text }, lines: [] })
 }
 

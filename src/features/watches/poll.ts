@@ -5,19 +5,25 @@ import {
   updateTarget,
   type WatchTarget,
 } from '../../db/tables/watch-targets.ts'
-import { listWatches, lockChannel } from '../../db/tables/watches.ts'
+import { deleteWatch, listWatches, lockChannel, type Watch } from '../../db/tables/watches.ts'
+import { messages } from '../../i18n/messages.ts'
 import type { Log } from '../../lib/log.ts'
-import { unique } from '../../lib/text.ts'
+import { isoDay, unique } from '../../lib/text.ts'
 import { type Polled, type Poller, Unavailable } from '../../providers/provider.ts'
 import type { Recorder } from '../../providers/recorder.ts'
+import { eraseEndedFeeds } from '../../threads/erasure.ts'
 import type { Inbox } from '../../threads/inbox.ts'
+import type { Channels } from '../../threads/surface.ts'
+import { blankInput } from '../../threads/transaction.ts'
 import { hasRoomForNews } from './allowance.ts'
+import { newThreadFor, warn } from './event-context.ts'
 import { type FailedPoll, saveProviderError } from './provider-errors.ts'
 
 export interface Parts {
   db: Db
   record: Recorder
   inbox: Inbox
+  channels: Channels
   log: Log
 }
 
@@ -38,6 +44,7 @@ export async function poll(
   const { db, inbox, log } = parts
   const { key } = watchTarget
   const watches = await listWatches(db, { targetKey: key })
+  if (await endIfDeleted(parts, watchTarget, watches)) return
   try {
     await pollFor(parts, { poller, watchTarget, watches }, signal)
   } catch (error) {
@@ -55,7 +62,7 @@ export async function poll(
 }
 
 async function pollFor(
-  { db, record, log }: Parts,
+  { db, record, inbox, log }: Parts,
   { poller, watchTarget, watches }: Pick<FailedPoll, 'poller' | 'watchTarget' | 'watches'>,
   signal: AbortSignal,
 ): Promise<void> {
@@ -69,11 +76,42 @@ async function pollFor(
   const { malformed, events } = polled
   if (malformed.length > 0)
     log.warn({ watchTarget: key, malformed }, 'polled items were passed over')
+  // Before the cursor moves past what was missed.
+  if (polled.isCut) await tellOfCut(inbox, watches)
   const found = events.map((event) => ({ event, isPolled: true }))
   await record(key, found, async (transaction) => {
     if (waitsOn && found.length > 0) await claimRoom(transaction, waitsOn)
     await savePoll(transaction, watchTarget, polled, poller)
   })
+}
+
+/** Once a day for a watch. */
+function tellOfCut(inbox: Inbox, watches: Watch[]): Promise<void> {
+  return inbox.takeTogether(async (_db, take) => {
+    for (const watch of watches) {
+      const key = `cut:${watch.parentId ?? watch.id}:${isoDay(new Date())}`
+      await warn(take, watch, messages[watch.language].watch.cut, key)
+    }
+  })
+}
+
+/** Nobody can say `unwatch` in a channel that is deleted, so its secret would be kept for ever. */
+async function endIfDeleted(
+  { inbox, channels }: Parts,
+  { details }: WatchTarget,
+  [watch]: Watch[],
+): Promise<boolean> {
+  if (!watch || !details.address || !details.isPrivate) return false
+  if (!(await channels.isDeleted?.(watch.channel))) return false
+  await inbox.takeTogether(async (db, take) => {
+    await lockChannel(db, watch.channel)
+    await deleteWatch(db, watch.id)
+    await eraseEndedFeeds(db, watch.channel)
+    const text = messages[watch.language].feed.channelDeleted(details.name)
+    const tx = await take(newThreadFor(watch), blankInput('warning'))
+    await tx?.say({ text, to: watch.author })
+  })
+  return true
 }
 
 /** A channel's other polls may have taken the room since this one began. */

@@ -51,6 +51,9 @@ export const watching = {
       `Your instruction is “${text}”. I will keep quiet about any event that it rules out.`,
     checks: (minutes: number, hasWebhook: boolean) =>
       `I check GitHub every ${minutes === 1 ? 'minute' : `${minutes} minutes`}${hasWebhook ? ', and hear at once if its webhook points here' : ''}.`,
+    pollingMisses: (hasCredentials: boolean) =>
+      `With no webhook, I do not see ${hasCredentials ? 'CI other than Actions on a branch that has no pull request' : 'deployments, CI other than Actions'}, re-runs of runs before the newest 100, or labels that are added to old issues.`,
+    cut: 'More has happened in a watched repository than I can read in one check, so I may have missed some of it. Look at GitHub for the rest. A webhook would tell me everything.',
     follows: {
       pull: (name: string) =>
         `This thread now follows ${name}. I will follow up here when its CI fails, and when it is merged or closed.`,

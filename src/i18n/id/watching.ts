@@ -51,6 +51,9 @@ export const watching: typeof english = {
       `Instruksi Anda: “${text}”. Peristiwa yang tidak sesuai tidak akan saya kirim.`,
     checks: (minutes, hasWebhook) =>
       `Saya memeriksa GitHub tiap ${minutes} menit${hasWebhook ? ', dan langsung tahu jika webhook-nya mengarah ke sini' : ''}.`,
+    pollingMisses: (hasCredentials) =>
+      `Tanpa webhook, saya tidak melihat ${hasCredentials ? 'CI selain Actions di cabang yang tidak punya pull request' : 'deployment, CI selain Actions'}, pengulangan run sebelum 100 yang terbaru, atau label yang ditambahkan ke isu lama.`,
+    cut: 'Yang terjadi di satu repositori pantauan lebih banyak daripada yang bisa saya baca dalam sekali periksa, jadi mungkin ada yang terlewat. Lihat sisanya di GitHub. Dengan webhook, semuanya sampai ke saya.',
     follows: {
       pull: (name) =>
         `Utas ini kini mengikuti ${name}. Saya akan mengabari di sini saat CI-nya gagal, dan saat digabung atau ditutup.`,

@@ -23,12 +23,12 @@ export const CheckRun = z.object({
 export function checkEvent(
   watchTarget: TargetDetails,
   check: z.infer<typeof CheckRun>,
-  listed?: { branch: string; title: string },
+  listed?: { branch?: string; title: string },
 ): RunEvent | undefined {
   const { id, app, check_suite: suite, head_sha: commit, completed_at: at } = check
   const change = changeOf(check.conclusion)
   if (!app || app.slug === ACTIONS_APP || !suite || !at || change === 'cancelled') return undefined
-  const branch = listed?.branch ?? suite.head_branch ?? undefined
+  const branch = listed ? listed.branch : (suite.head_branch ?? undefined)
   return {
     type: 'run',
     change,

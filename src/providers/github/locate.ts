@@ -80,7 +80,7 @@ async function onDefaultBranch(
   return { ...run, on: 'default-branch', branch, subject }
 }
 
-/** No poll finds a status off the default branch, so it is kept even if GitHub cannot be asked. */
+/** A poll may never find a status off the default branch, so it is kept even if GitHub cannot be asked. */
 async function onPull(api: RepositoryApi, run: RunEvent): Promise<RunEvent> {
   const answer = await api.get(`/commits/${run.commit}/pulls`).catch(() => undefined)
   const pull = Pulls.safeParse(answer?.data).data?.find(({ head }) => head.sha === run.commit)

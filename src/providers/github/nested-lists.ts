@@ -2,18 +2,18 @@
 // first asks which of those are recent, and then reads the list of each.
 
 import { z } from 'zod'
-import type { RepositoryEvent } from '../repository/payloads.ts'
+import type { RepositoryEvent, RunEvent } from '../repository/payloads.ts'
 import { parseAnswer } from './api.ts'
 import { CheckRun, checkEvent } from './checks.ts'
 import { Deployment, DeploymentStatus, deploymentEvent } from './deployments.ts'
+import { Identified, isTarget, Name, Sha, Time } from './fields.ts'
 import { Items, type List } from './lists.ts'
 import { Bookmark, type ListContext, REST_MS, readList } from './read-list.ts'
 import { isProviderError } from './requests.ts'
 import { Commit, Status, statusEvent } from './statuses.ts'
 
-const MAX_COMMITS = 5
-const MAX_DEPLOYMENTS = 20
-/** How long a deployment, or a commit that is no longer the newest, may take to get its result. */
+const PAGE_SIZE = 100
+/** How long a deployment, or a pull request or a commit that is no longer the newest may take to get its result. */
 const AWAITED_MS = 2 * 3_600_000
 
 /** Each needs a permission of its own. Times are milliseconds by GitHub's clock. */
@@ -21,11 +21,33 @@ const Kind = z.object({
   /** Nothing older is news: it is from before Riset read these, or while it could not. */
   from: z.number(),
   restsUntil: z.number().optional(),
+  /** A repository with no commit has no such list, which is no fault. */
+  isForbidden: z.boolean().optional(),
   bookmarks: z.record(z.string(), Bookmark),
 })
 type Kind = z.infer<typeof Kind>
 
+/** Parsing it again changes nothing, so that a cursor can keep it. */
+const OpenPull = z.object({
+  number: z.number(),
+  updated_at: Time,
+  head: z.object({ ref: Name, sha: Sha, repo: Identified.nullish() }),
+})
+
+/** The lists by their names as topics, so that a watch can say which of them it cannot read. */
+export const NESTED_TOPICS = ['statuses', 'checks', 'deployments'] as const
+/** The topic of a watch that asks for failures on pull requests. */
+export const PULL_HEADS = 'pull-heads'
+
+/** A commit that CI may report on, and where it stands. */
+interface Head {
+  commit: Commit
+  place: Pick<RunEvent, 'on' | 'branch' | 'pull'>
+}
+
 export const Nested = z.object({
+  pulls: z.object({ etag: z.string().optional(), items: z.array(OpenPull) }).optional(),
+  pullHeads: z.array(Commit).optional(),
   commits: z.object({ etag: z.string().optional(), items: z.array(Commit) }).optional(),
   deployments: z.object({ etag: z.string().optional(), items: z.array(Deployment) }).optional(),
   kinds: z.record(z.string(), Kind),
@@ -42,33 +64,30 @@ const CheckRuns = z
 /** `lastPolledAt` is undefined in a watch target's first poll. */
 export async function readNested(
   known: Nested | undefined,
-  lastPolledAt: number | undefined,
+  { lastPolledAt, topics }: { lastPolledAt: number | undefined; topics: string[] },
   context: ListContext,
 ): Promise<{ events: RepositoryEvent[]; nested: Nested }> {
-  const { since, now, watchTarget } = context
+  const { since, now } = context
   const nested: Nested = { ...known, kinds: {} }
   const awaitedSince = Math.max(since, (lastPolledAt ?? since) - AWAITED_MS)
-  const branch = watchTarget.defaultBranch ?? ''
-  let recent: Commit[] | undefined
+  let recent: Head[] | undefined
 
-  async function commits(): Promise<Commit[]> {
-    if (recent) return recent
-    nested.commits = await readIndex('/commits?per_page=30', Commit, nested.commits, context)
-    recent = recentCommits(nested.commits.items, awaitedSince)
+  async function heads(): Promise<Head[]> {
+    recent ??= [
+      ...(await defaultHeads(nested, awaitedSince, context)),
+      ...(topics.includes(PULL_HEADS) ? await pullHeads(nested, awaitedSince, context) : []),
+    ]
     return recent
   }
 
-  const kinds: Record<string, () => Promise<List[]>> = {
-    statuses: async () => (await commits()).map((commit) => statusesOf(commit, branch)),
-    checks: async () => (await commits()).map((commit) => checksOf(commit, branch)),
+  const kinds: Record<(typeof NESTED_TOPICS)[number], () => Promise<List[]>> = {
+    statuses: async () => (await heads()).map(statusesOf),
+    checks: async () => (await heads()).map(checksOf),
     async deployments() {
-      const path = '/deployments?per_page=100'
-      const { etag, items } = await readIndex(path, Deployment, nested.deployments, context)
-      const awaited = items
-        .filter(({ updated_at }) => Date.parse(updated_at) >= awaitedSince)
-        .slice(0, MAX_DEPLOYMENTS)
-      nested.deployments = { etag, items: awaited }
-      return awaited.toReversed().map(resultsOf)
+      const path = `/deployments?per_page=${PAGE_SIZE}`
+      const listed = await readIndex(path, Deployment, nested.deployments, context)
+      nested.deployments = awaitedAmong(listed, awaitedSince, context)
+      return nested.deployments.items.toReversed().map(resultsOf)
     },
   }
   const events: RepositoryEvent[] = []
@@ -100,7 +119,8 @@ async function readKind(
     return { events, kind: { from, bookmarks } }
   } catch (error) {
     if (!isProviderError(error, 'forbidden', 'not-found', 'expired')) throw error
-    return { events, kind: { from: now, restsUntil: now + REST_MS, bookmarks: {} } }
+    const isForbidden = error.providerError === 'forbidden'
+    return { events, kind: { from: now, restsUntil: now + REST_MS, isForbidden, bookmarks: {} } }
   }
 }
 
@@ -117,20 +137,74 @@ async function readIndex<Item>(
   return { etag: headers.etag, items: parsed.filter((item) => item !== undefined) }
 }
 
-/** Oldest first. Only first parents were the branch's head: the others were built on their own branches. */
-function recentCommits(listed: Commit[], awaitedSince: number): Commit[] {
-  const recent: Commit[] = []
-  let next = listed[0]
-  while (next && recent.length < MAX_COMMITS) {
-    const { commit, parents } = next
-    recent.unshift(next)
-    if (Date.parse(commit.committer.date) < awaitedSince) break
-    next = listed.find(({ sha }) => sha === parents[0]?.sha)
-  }
-  return recent
+function awaitedAmong<Item extends { updated_at: string }>(
+  { etag, items }: { etag?: string; items: Item[] },
+  awaitedSince: number,
+  { onCut }: ListContext,
+): { etag?: string; items: Item[] } {
+  const awaited = items.filter(({ updated_at }) => Date.parse(updated_at) >= awaitedSince)
+  if (awaited.length === PAGE_SIZE) onCut()
+  return { etag, items: awaited }
 }
 
-function statusesOf(commit: Commit, branch: string): List {
+/** Oldest first. Only first parents were the branch's head: the others were built on their own branches. */
+async function defaultHeads(
+  nested: Nested,
+  awaitedSince: number,
+  context: ListContext,
+): Promise<Head[]> {
+  const path = `/commits?per_page=${PAGE_SIZE}`
+  const { etag, items } = await readIndex(path, Commit, nested.commits, context)
+  const recent: Commit[] = []
+  let next = items[0]
+  while (next) {
+    const { commit, parents } = next
+    recent.push(next)
+    if (Date.parse(commit.committer.date) < awaitedSince) break
+    next = items.find(({ sha }) => sha === parents[0]?.sha)
+    if (!next && parents.length > 0 && items.length === PAGE_SIZE) context.onCut()
+  }
+  nested.commits = { etag, items: recent }
+  const place = { on: 'default-branch', branch: context.watchTarget.defaultBranch ?? '' } as const
+  return recent.toReversed().map((commit) => ({ commit, place }))
+}
+
+/** Of the open pull requests that changed lately, as a push changes one. */
+async function pullHeads(
+  nested: Nested,
+  awaitedSince: number,
+  context: ListContext,
+): Promise<Head[]> {
+  const { watchTarget } = context
+  const path = `/pulls?state=open&sort=updated&direction=desc&per_page=${PAGE_SIZE}`
+  const listed = await readIndex(path, OpenPull, nested.pulls, context).catch(asUnlisted)
+  nested.pulls = awaitedAmong(listed, awaitedSince, context)
+  const heads: Head[] = []
+  for (const { number: pull, head } of nested.pulls.items) {
+    // A webhook names no branch for a fork's commit, and both must tell of one subject.
+    const branch = isTarget(head.repo, watchTarget) ? head.ref : undefined
+    if (branch && branch === watchTarget.defaultBranch) continue
+    const commit =
+      nested.pullHeads?.find(({ sha }) => sha === head.sha) ?? (await readCommit(head.sha, context))
+    if (commit) heads.push({ commit, place: { on: 'pull', branch, pull } })
+  }
+  nested.pullHeads = heads.map(({ commit }) => commit)
+  return heads
+}
+
+/** Through the list, which leaves out its patches. A force-push may have taken it away. */
+async function readCommit(sha: string, context: ListContext): Promise<Commit | undefined> {
+  const path = `/commits?sha=${sha}&per_page=1`
+  return (await readIndex(path, Commit, undefined, context).catch(asUnlisted)).items[0]
+}
+
+/** What is refused of pull requests must not stop the default branch's results. */
+function asUnlisted(error: unknown): { items: never[] } {
+  if (!isProviderError(error, 'forbidden', 'not-found', 'expired')) throw error
+  return { items: [] }
+}
+
+function statusesOf({ commit, place }: Head): List {
   return {
     name: 'statuses',
     topic: 'ci',
@@ -138,21 +212,23 @@ function statusesOf(commit: Commit, branch: string): List {
     items: Items,
     order: 'created_at',
     eventsOf: async (item, { watchTarget }) => [
-      statusEvent(watchTarget, Status.parse(item), commit, { on: 'default-branch', branch }),
+      statusEvent(watchTarget, Status.parse(item), commit, place),
     ],
   }
 }
 
-function checksOf({ sha, commit }: Commit, branch: string): List {
+function checksOf({ commit: { sha, commit }, place }: Head): List {
   return {
     name: 'checks',
     topic: 'ci',
     path: `/commits/${sha}/check-runs?per_page=100`,
     items: CheckRuns,
     order: 'created_at',
-    eventsOf: async (item, { watchTarget }) => [
-      checkEvent(watchTarget, CheckRun.parse(item), { branch, title: commit.message }),
-    ],
+    async eventsOf(item, { watchTarget }) {
+      const listed = { branch: place.branch, title: commit.message }
+      const event = checkEvent(watchTarget, CheckRun.parse(item), listed)
+      return [event && { ...event, ...place }]
+    },
   }
 }
 

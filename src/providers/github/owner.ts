@@ -50,7 +50,8 @@ function open({ config: { github: config }, mode, members }: ProviderParts): Sig
   const { poller, receive, findRepository } = createGitHub(config)
   const intervalMs = Math.max(poller.intervalMs, MIN_INTERVAL_MS)
   const hasWebhook = mode === 'server' && receive !== undefined
-  const { maxPolled, pages } = config.token || config.app ? LIMITS.known : LIMITS.anonymous
+  const hasCredentials = Boolean(config.token || config.app)
+  const { maxPolled, pages } = hasCredentials ? LIMITS.known : LIMITS.anonymous
   const apiOf = (name: string, signal: AbortSignal): RepositoryApi =>
     connect({ owner: loginOf(name) }, signal)
   return {
@@ -75,10 +76,13 @@ function open({ config: { github: config }, mode, members }: ProviderParts): Sig
     parseOptions: parseWatchOptions,
     writeOptions: (watchOptions) => optionsText(ownWatchOptions(watchOptions)),
     async plan({ name }, context) {
-      const { owner: words } = messages[context.language]
+      const { owner: words, watch } = messages[context.language]
       const how = words.checks(maxPolled, minutesOf(poller.intervalMs), minutesOf(intervalMs))
       const account = await findAccount(apiOf(name, context.signal), name)
-      return plan(account, context, [how, hasWebhook ? words.withWebhook : words.withoutWebhook])
+      const unheard = hasWebhook
+        ? [words.withWebhook]
+        : [words.withoutWebhook, watch.pollingMisses(hasCredentials)]
+      return plan(account, context, [how, ...unheard])
     },
     poller: {
       intervalMs,

@@ -9,7 +9,7 @@ import { type Connect, parseAnswer, type RepositoryApi } from './api.ts'
 import { Repository } from './fields.ts'
 import { LISTS, type List } from './lists.ts'
 import type { Locate } from './locate.ts'
-import { Nested, readNested } from './nested-lists.ts'
+import { NESTED_TOPICS, Nested, readNested } from './nested-lists.ts'
 import { Bookmark, type ListContext, REST_MS, readList } from './read-list.ts'
 import { isProviderError } from './requests.ts'
 
@@ -81,12 +81,16 @@ async function poll(
   const states = { ...cursor.feeds }
   const found: RepositoryEvent[] = []
   const malformed: string[] = []
+  let isCut = false
   const listContext = {
     api,
     watchTarget,
     since,
     now,
     onMalformed: (name: string) => malformed.push(name),
+    onCut() {
+      isCut = true
+    },
   }
   for (const list of lists) {
     const read = await readOrRest(list, states[list.name] ?? {}, listContext)
@@ -95,12 +99,18 @@ async function poll(
   }
   // Without credentials even an unchanged list costs quota, and there is none to spare.
   const { nested, events: results = [] } = hasCredentials
-    ? await readNested(cursor.nested, lastPolledAt(cursor.feeds), listContext)
+    ? await readNested(
+        cursor.nested,
+        { lastPolledAt: lastPolledAt(cursor.feeds), topics: asked.topics },
+        listContext,
+      )
     : {}
   const events: RepositoryEvent[] = []
   for (const event of [...found, ...results]) events.push(await locate(api, watchTarget, event))
   const providerErrors = providerErrorsOf(lists, states)
   if (wantsAlerts && !readsAlerts) providerErrors.security = 'forbidden'
+  for (const topic of NESTED_TOPICS)
+    if (nested?.kinds[topic]?.isForbidden) providerErrors[topic] = 'forbidden'
   events.sort((first, second) => Date.parse(first.at) - Date.parse(second.at))
   return {
     watchTarget,
@@ -108,6 +118,7 @@ async function poll(
     cursor: { repository, feeds: states, nested },
     providerErrors,
     malformed,
+    isCut,
   }
 }
 

@@ -31,6 +31,8 @@ export interface ListContext {
   since: number
   now: number
   onMalformed(list: string): void
+  /** A list had more that may be news than a poll reads. */
+  onCut(): void
 }
 
 const Moment = z.string().transform(Date.parse).pipe(z.number()).optional().catch(undefined)
@@ -60,6 +62,7 @@ export async function readList(
   const listed = await readPages(api, list, bookmark.etag, depth)
   if (!listed) return { events: [], bookmark: { ...bookmark, readAt: now } }
   const items = listed.pages.flat()
+  if (listed.cutAt && listed.cutAt >= Math.max(since, bookmark.readAt ?? 0)) listContext.onCut()
   const touched = items.filter((item) => touchedAt(item) >= floor).reverse()
   const events = await translate(list, touched, bookmark, listContext)
   const lateFloor = Math.min(floor, Math.max(since, now - MAX_LATE_MS))
@@ -76,13 +79,13 @@ export async function readList(
   }
 }
 
-/** Undefined if nothing has changed. */
+/** Undefined if nothing has changed. `cutAt` is the time that it reached, if it stopped short. */
 async function readPages(
   api: RepositoryApi,
   list: List,
   etag: string | undefined,
   depth: number,
-): Promise<{ pages: Item[][]; etag: string | undefined } | undefined> {
+): Promise<{ pages: Item[][]; etag: string | undefined; cutAt?: number } | undefined> {
   const first = await api.get(list.path, { etag })
   if (first.status === 304) return undefined
   const pages: Item[][] = []
@@ -95,7 +98,8 @@ async function readPages(
     pages.push(items)
     const oldest = items.map((item) => item[list.order] ?? item.created_at).findLast(Boolean)
     const next = nextPage(list.path, answer)
-    if (!next || (oldest ?? depth) < depth || pages.length === MAX_PAGES) break
+    if (!next || (oldest ?? depth) < depth) break
+    if (pages.length === MAX_PAGES) return { pages, etag: first.headers.etag, cutAt: oldest }
     answer = await api.get(next)
   }
   return { pages, etag: first.headers.etag }

@@ -10,12 +10,14 @@ import {
 } from '../provider.ts'
 import { repositoryEvents } from '../repository/events.ts'
 import { repositoryRuns } from '../repository/feature.ts'
-import { ownWatchOptions, TOPICS, topicsOf } from '../repository/options.ts'
+import { reachesPastDefault } from '../repository/matching.ts'
+import { ownWatchOptions, type RepositoryOptions, TOPICS, topicsOf } from '../repository/options.ts'
 import type { RepositoryEvent } from '../repository/payloads.ts'
 import { promiseOf, withoutIdleFilters } from '../repository/promise.ts'
 import { gitHubChanges } from './changes.ts'
 import { GITHUB, gitHubWebhook } from './intake.ts'
 import { gitHubLookUps } from './look-ups/look-ups.ts'
+import { NESTED_TOPICS, PULL_HEADS } from './nested-lists.ts'
 import { withMembers } from './owner.ts'
 import { createGitHub, type GitHub } from './provider.ts'
 import { PUBLIC_HOST, type Repository, repositoryIn } from './target.ts'
@@ -25,6 +27,7 @@ export const gitHubProvider: ProviderPlugin = { open, feature: repositoryRuns }
 function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository> {
   const { config, db, mode, record, members } = parts
   const github = createGitHub(config.github)
+  const hasCredentials = Boolean(config.github.token || config.github.app)
   const receive = github.receive && withMembers(github.receive, members, mode)
   return {
     ...repositoryEvents(db, github),
@@ -34,11 +37,13 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
     lookUps: gitHubLookUps(db, github),
     parseTarget: (text) => repositoryIn(text, github.host),
     plan: async (target, context) =>
-      withoutIdleFilters(await plan(github, mode, target, context), context.language),
+      withoutIdleFilters(
+        await plan(github, { mode, hasCredentials }, target, context),
+        context.language,
+      ),
     poller: {
       ...github.poller,
-      topicsOf: (watchOptions) =>
-        TOPICS.filter((topic) => topicsOf(ownWatchOptions(watchOptions)).includes(topic)),
+      topicsOf: (watchOptions) => polledTopicsOf(ownWatchOptions(watchOptions)),
     },
     webhooks: receive && {
       '/webhooks/github': gitHubWebhook(db, record, receive, github.locate),
@@ -46,9 +51,16 @@ function open(parts: ProviderParts): SignalProvider<RepositoryEvent, Repository>
   }
 }
 
+function polledTopicsOf(watchOptions: RepositoryOptions): Lowercase<string>[] {
+  const topics = TOPICS.filter((topic) => topicsOf(watchOptions).includes(topic))
+  if (!topics.includes('ci')) return topics
+  const isOffDefault = watchOptions.only || reachesPastDefault(watchOptions)
+  return [...topics, ...NESTED_TOPICS, ...(isOffDefault ? ([PULL_HEADS] as const) : [])]
+}
+
 async function plan(
   github: GitHub,
-  mode: Mode,
+  { mode, hasCredentials }: { mode: Mode; hasCredentials: boolean },
   target: Repository,
   { watchOptions: asked, language, refusalOf, signal }: PlanContext,
 ): Promise<Plan | string> {
@@ -64,7 +76,11 @@ async function plan(
   const refusal = await refusalOf(details)
   if (refusal) return refusal
   const minutes = Math.ceil(github.poller.intervalMs / 60_000)
-  const how = words.watch.checks(minutes, mode === 'server' && github.receive !== undefined)
+  const hasWebhook = mode === 'server' && github.receive !== undefined
+  const how = [
+    words.watch.checks(minutes, hasWebhook),
+    ...(hasWebhook ? [] : [words.watch.pollingMisses(hasCredentials)]),
+  ].join(' ')
   if (number === undefined)
     return { watchTarget, watchOptions, lines: [...promiseOf(watchOptions, details, words), how] }
 

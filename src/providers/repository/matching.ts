@@ -39,6 +39,10 @@ export function reachOf(
   return watchOptions.topics.includes('pulls') ? 'and-pulls' : 'default-branch'
 }
 
+export function reachesPastDefault({ topics, filters }: RepositoryOptions): boolean {
+  return topics.includes('pulls') || filters.some(({ field }) => field === 'branch')
+}
+
 /** The filters that bear on a topic. A failure on the default branch counts whoever caused it. */
 export function filtersOn(
   topic: Topic,

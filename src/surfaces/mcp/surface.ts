@@ -17,6 +17,7 @@ export function withMcpThreads(surface: Surface): Surface {
     enter: (channel, signal) => of(channel).enter(channel, signal),
     isShared: (channel, signal) => of(channel).isShared(channel, signal),
     isGone: (channel) => of(channel).isGone(channel),
+    isDeleted: async (channel) => (await of(channel).isDeleted?.(channel)) ?? false,
     linkTo: surface.linkTo,
     personOf: (id) => surface.personOf(id),
     open: (post) => of(post.thread.channel).open(post),

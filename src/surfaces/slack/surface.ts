@@ -101,6 +101,11 @@ function createChannels(api: SlackApi, log: Log): Channels {
     isShared: async (channel, signal) =>
       (await (signal ? patiently(() => standing(channel), signal) : standing(channel))).isShared,
     isGone: async (channel) => (await standing(channel)).isGone,
+    isDeleted: (channel) =>
+      api.client.conversations.info({ channel: channelIdOf(channel) }).then(
+        () => false,
+        (error: unknown) => refusalOf(error) === 'channel_not_found',
+      ),
     linkTo: (thread) => permalinkOf(api, thread),
     personOf: (id) => personOf(api, id),
   }

@@ -73,11 +73,12 @@ test('a draft is opened when it is marked ready, however old it is', async () =>
   expect((await poll()).events).toEqual([ready])
 })
 
-test('a burst is read page by page, oldest first, up to a bound', async () => {
+test('a burst is read page by page, oldest first, up to a bound that it reports', async () => {
   const { repo, poll } = await setUp()
   const runs = Array.from({ length: 520 }, () => repo.run())
   for (let count = 0; count < 110; count++) repo.alert()
-  const { events } = await poll()
+  const { events, isCut } = await poll()
+  expect(isCut).toBe(true)
   expect(events.filter(({ type }) => type === 'alert')).toHaveLength(110)
   expect(events.filter(({ type }) => type === 'run').map(({ key }) => key)).toEqual(
     runs.slice(20).map(({ subject }) => `run:${subject.id}:1`),

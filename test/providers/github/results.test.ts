@@ -42,16 +42,56 @@ test('a cursor from before these were read brings none of their old failures', a
   expect(events.map(({ key }) => key)).toEqual([`status:${fresh.id}`])
 })
 
-test('a list that is refused is not asked for again for an hour, and is no error', async () => {
+test('a list that is refused is not asked for again for an hour, and is named', async () => {
   const { fake, repo, poll } = await setUp({ isPrivate: true })
   repo.results.check()
   await poll()
-  expect((await poll()).providerErrors).toEqual({})
+  expect((await poll()).providerErrors).toEqual({ checks: 'forbidden' })
   const refused = (): number => fake.requests.filter(({ status }) => status === 403).length
   expect(refused()).toBe(1)
   fake.skipTime(HOUR_MS)
   await poll()
   expect(refused()).toBe(2)
+})
+
+test('the results of every recent head are read, and a poll says when there were too many', async () => {
+  const { repo, poll } = await setUp()
+  const { subject: first } = repo.results.status()
+  for (let count = 0; count < 10; count++) repo.history.commit()
+  expect(await poll(['ci'])).toMatchObject({
+    events: [{ key: `status:${first.id}` }],
+    isCut: false,
+  })
+
+  for (let count = 0; count < 100; count++) repo.history.commit()
+  expect((await poll(['ci'])).isCut).toBe(true)
+})
+
+test('a pull request’s status and check are polled for a watch that asks, as their webhooks tell them', async () => {
+  const { fake, repo, hear, poll } = await setUp()
+  repo.history.commit()
+  const { number, head } = repo.openPull().subject as {
+    number: number
+    head: { sha: string; ref: string }
+  }
+  const { sha: commit, ref: branch } = head
+  repo.history.commit({ id: commit, branch })
+  const sent = [
+    repo.results.status({ commit, branches: { [branch]: commit } }),
+    repo.results.check({ commit, branch }),
+  ]
+  const runsIn = async (topics: string[]): Promise<unknown[]> =>
+    (await poll(topics)).events.filter(({ type }) => type === 'run')
+  expect(await runsIn(['ci'])).toEqual([])
+
+  const polled = await runsIn(['ci', 'pull-heads'])
+  for (const { key, subject } of (await Promise.all(sent.map(hear))) as RunEvent[])
+    expect(polled).toContainEqual(
+      expect.objectContaining({ key, subject, on: 'pull', pull: number }),
+    )
+  fake.requests.length = 0
+  await poll(['ci', 'pull-heads'])
+  expect(new Set(fake.requests.map(({ status }) => status))).toEqual(new Set([304]))
 })
 
 test('without credentials a poll stays at five requests, and one for each version', async () => {

@@ -2,7 +2,6 @@ import { expect, onTestFinished } from 'vitest'
 import type { GitHubConfig } from '../../../src/config/config.ts'
 import { createGitHub, type GitHub } from '../../../src/providers/github/provider.ts'
 import type { Polled } from '../../../src/providers/provider.ts'
-import type { Topic } from '../../../src/providers/repository/options.ts'
 import type { Event } from '../../../src/report/event.ts'
 import type { TargetDetails } from '../../../src/report/watch.ts'
 import { type FakeGitHub, signed, startFakeGitHub } from '../../support/fake-github.ts'
@@ -24,7 +23,7 @@ interface World {
   /** The event that a webhook makes of it. */
   hear(happening: { name: string; payload: unknown }): Promise<Event | undefined>
   /** Goes on from the last poll, for a watch that began two hours ago. */
-  poll(topics?: Topic[]): Promise<Polled>
+  poll(topics?: string[]): Promise<Polled>
 }
 
 export function gitHubWith(config: Partial<GitHubConfig>): GitHub {
