@@ -22,6 +22,8 @@ export default defineConfig({
     maxWorkers: 3,
     // Loading Mastra and warming it up takes seconds, so files share their modules.
     isolate: false,
+    // Keeps each file's transformed code between runs, under a hash of its text.
+    experimental: { fsModuleCache: true },
     sequence: { sequencer: SlowestFirst },
     execArgv: WORKER_FLAGS,
     testTimeout: 60_000,

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { callCli } from '../support/cli.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 
 const FILES = { 'a.csv': 'City,Units\nMedan,5\nSolo,9', 'b.csv': 'City,Units\nSolo,9\nMedan,7' }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { findSections, outlineOf } from '../../src/documents/outline.ts'
 import { callCli } from '../support/cli.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 
 const REPORT = `# Kopi
 ## Ekspor

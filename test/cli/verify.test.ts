@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, test } from 'vitest'
 import { callCli, startCli } from '../support/cli.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 
 const FILES = {
   'ferry.csv': 'Ferry results\n(Dollars in millions)\n,2031,2030\nNet sales,"8,412","7,905"\n',

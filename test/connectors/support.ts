@@ -7,7 +7,7 @@ import type { Environment } from '../../src/config/settings.ts'
 import { type OperatorSearch, openSources } from '../../src/connectors/sources.ts'
 import { createParser } from '../../src/documents/parser.ts'
 import type { SearchResult } from '../../src/research/search.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 
 export const log = { warn: vi.fn() }
 

@@ -12,7 +12,7 @@ import { recordGoalChange } from '../../src/db/tables/changes.ts'
 import { holdEdits } from '../../src/db/tables/edit-pace.ts'
 import { createLog } from '../../src/lib/log.ts'
 import { startFakeGitHub } from '../support/fake-github.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 import { useWorkspace } from '../support/workspace.ts'
 import { channelsFor, entriesIn, FIXTURES, fixture, tablesIn } from './fixtures.ts'
 

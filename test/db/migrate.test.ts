@@ -10,7 +10,7 @@ import { migrate } from '../../src/db/migrate.ts'
 import { findEvent } from '../../src/db/tables/events.ts'
 import { listNotes } from '../../src/db/tables/notes.ts'
 import { targetAt } from '../../src/documents/snapshots/address.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
 import { entriesIn, fixture, tablesIn } from './fixtures.ts'
 

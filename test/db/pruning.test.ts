@@ -8,7 +8,7 @@ import { createLog } from '../../src/lib/log.ts'
 import { openMemoryStore } from '../../src/research/agents/memory.ts'
 import { prune } from '../../src/threads/pruning.ts'
 import { hold, leads, writes } from '../support/scripts.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 import { cardsIn, failing, useWatching } from '../support/watching.ts'
 import { channelsFor, fixture } from './fixtures.ts'
 

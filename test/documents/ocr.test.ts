@@ -11,7 +11,7 @@ import { readContent } from '../../src/documents/readers/read.ts'
 import { cellsOf } from '../../src/report/tables/cell.ts'
 import { runCli } from '../support/cli.ts'
 import { pngOf, screenshotOf, textAt } from '../support/pictures.ts'
-import { newFolder } from '../support/storage.ts'
+import { newFolder } from '../support/folders.ts'
 import { tablesIn } from './reading.ts'
 
 const parser = createParser()

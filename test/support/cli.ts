@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url'
 import { format } from 'node:util'
 import { onTestFinished, vi } from 'vitest'
 import { moveToDisk } from './kept-postgres.ts'
-import { newFolder } from './storage.ts'
+import { newFolder } from './folders.ts'
 import { COMMAND_FLAGS } from './v8-flags.ts'
 import { until } from './workspace.ts'
 

@@ -4,7 +4,7 @@ import { afterEach, beforeEach } from 'vitest'
 import { sheet, workbook } from '../documents/office-files.ts'
 import { json, leads, record, search, tagged } from './scripts.ts'
 import { buttonsIn } from './slack-rules.ts'
-import { newFolder } from './storage.ts'
+import { newFolder } from './folders.ts'
 import { shown } from './watching.ts'
 import { until, useWorkspace } from './workspace.ts'
 

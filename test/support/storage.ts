@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client } from 'pg'
-import { inject } from 'vitest'
+import { newFolder } from './folders.ts'
 import { lendTo } from './kept-postgres.ts'
 import { TEMPLATE } from './template.ts'
 
@@ -11,12 +11,7 @@ import { TEMPLATE } from './template.ts'
 const wasm = new URL('../../node_modules/@electric-sql/pglite/dist/pglite.wasm', import.meta.url)
 globalThis.compiledPostgres ??= new WebAssembly.Module(readFileSync(wasm))
 
-/** A new folder with the given files, which is removed when the tests end. */
-export function newFolder(files = {}) {
-  const folder = mkdtempSync(join(inject('scratch'), 'folder-'))
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content)
-  return folder
-}
+export { newFolder }
 
 export function newEmbeddedStorage() {
   const folder = newFolder()
@@ -33,16 +28,21 @@ export async function newStorage() {
   await client.connect()
   await client.query(`create database ${name}`).finally(() => client.end())
   url.pathname = name
-  // The template's folder has the sample library parsed already.
-  return { DATABASE_URL: url.href, RISET_DATA_DIR: TEMPLATE }
+  return { DATABASE_URL: url.href, RISET_DATA_DIR: folderWithoutDatabase() }
 }
 
 /** Like `newStorage`, but servers in this process use a Postgres that is running already. */
 export async function borrowStorage() {
   if (process.env.TEST_DATABASE_URL) return { env: await newStorage() }
+  const folder = folderWithoutDatabase()
+  const giveBack = lendTo(join(folder, 'postgres'))
+  return { env: { RISET_DATA_DIR: folder }, giveBack }
+}
+
+/** It has the sample library parsed already. */
+function folderWithoutDatabase() {
   const folder = newFolder()
   const filter = (path) => path !== join(TEMPLATE, 'postgres')
   cpSync(TEMPLATE, folder, { recursive: true, filter })
-  const giveBack = lendTo(join(folder, 'postgres'))
-  return { env: { RISET_DATA_DIR: folder }, giveBack }
+  return folder
 }
