@@ -33,6 +33,7 @@ import { startPruning } from './threads/pruning.ts'
 import { openQueues, type Queue } from './threads/queue.ts'
 import { createRegistry } from './threads/registry.ts'
 import { createRouter, type Router } from './threads/router/router.ts'
+import { createRunChannels } from './threads/run-channels.ts'
 import { createRunner, type RunnerParts } from './threads/runner.ts'
 import { createAnswerer } from './threads/script-signal.ts'
 import type { Delivered, Surface } from './threads/surface.ts'
@@ -165,8 +166,10 @@ export async function startCore(
     isTemporary: database.isTemporary,
     isOneOff: setting.isOneOff ?? false,
   }
-  const watched =
-    features.find((feature) => feature.openWatched)?.openWatched?.(available) ?? NOTHING_WATCHED
+  const runChannels = createRunChannels(surface)
+  const reading = createAccess(db, config, runChannels, permissions)
+  const { openWatched } = features.find((feature) => feature.openWatched) ?? {}
+  const watched = openWatched?.({ ...available, access: reading }) ?? NOTHING_WATCHED
   const drawnOn = openPlugins(plugins, { ...sources, watched, mcp: mcp.connectors }, log)
 
   const attach = async (file: FileDelivery): Promise<Delivered> =>
@@ -186,11 +189,11 @@ export async function startCore(
     workerTimeoutMs,
   }
   const perform = createPerform(
-    { ...dependencies, privacy: access, commands: grammar, kindOf },
+    { ...dependencies, privacy: reading, commands: grammar, kindOf },
     team,
   )
   const listen = startListening(db, closers, log)
-  const running = { perform, listen, memory, outbox, onEnd, log }
+  const running = { perform, runChannels, listen, memory, outbox, onEnd, log }
   const runner = createRunner({ ...posting, ...registry, ...running })
   runs.work(concurrentRuns, runner, isPaused)
 

@@ -14,7 +14,7 @@ export interface PrivateSources {
 /** Why a channel may not see something: another organisation reads it, or the operator's settings. */
 export type Bar = 'not-allowed' | 'shared'
 
-/** Who may see what is private. Nothing is remembered: a channel can be shared at any time. */
+/** Who may see what is private. A channel can be shared at any time, so ask before each showing. */
 export interface Privacy {
   /**
    * What keeps a channel, as it is now, from seeing each of these, if anything does. Rejects when

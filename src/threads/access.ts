@@ -33,7 +33,7 @@ export function createAccess(
     privateRepositories: allowed,
     channels: listed,
   }: Pick<Config, 'privateRepositories' | 'channels'>,
-  channels: Channels,
+  channels: Pick<Channels, 'isShared'>,
   permissions: Permissions,
 ): Access {
   /** The one decision. Each thing is given as the standings of all that it rests on. */

@@ -329,6 +329,16 @@ describe('a private repository’s', () => {
     expect(shown(channel.messages[0])).toMatch(new RegExp(`Withheld.*${WHY}`, 's'))
   })
 
+  test('question takes one look-up of its channel for all that it reads, and one for its answer', async () => {
+    const { repo, channel } = await riset.watching('', PRIVATE)
+    riset.model.play({ supervisor: () => ({ status: 402 }) })
+    riset.slack.calls.length = 0
+    await riset.ask(`${QUICK} ${repo.openIssue().subject.html_url}`, channel)
+
+    // The first of all is for its card.
+    expect(riset.slack.calls.filter(isLookUp)).toHaveLength(3)
+  })
+
   test('events are left out of a digest, which says so', async () => {
     const { repo, channel } = await riset.watching('releases', PRIVATE)
     await riset.command(channel, 'every monday 09:00 digest')
