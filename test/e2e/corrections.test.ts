@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest'
-import { DAY_MS, labelsIn, QUESTION, useKeeping } from '../support/keeping.ts'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { DAY_MS, ferries, labelsIn, QUESTION, useKeeping } from '../support/keeping.ts'
 import { followsUp, propose } from '../support/scripts.ts'
 import { shown } from '../support/watching.ts'
 
@@ -57,6 +57,22 @@ describe('keeping a report current', () => {
     await riset.settled()
     expect(await schedules()).toEqual([])
     expect((await riset.command(channel, 'list changes')).text).toMatch(/schedule …\n.*schedule …$/)
+  })
+
+  test('a file that is saved while its check reads it is corrected by the next check', async () => {
+    const { channel } = await riset.kept()
+    const { library } = riset.server.sources
+    const { read } = library
+    const reading = vi.spyOn(library, 'read').mockImplementationOnce(async (...given) => {
+      const document = await read(...given)
+      await riset.shelve('ferries.xlsx', ferries({ strait: 6100 }))
+      return document
+    })
+    onTestFinished(() => reading.mockRestore())
+    await riset.shelve('ferries.xlsx', ferries({ strait: 5500 }))
+
+    expect(await riset.nextHour(channel)).toEqual([])
+    expect(await riset.nextHour(channel)).toEqual([expect.stringMatching(/5,?000.*6,?100/s)])
   })
 
   test('it needs a report', async () => {

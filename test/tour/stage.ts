@@ -77,14 +77,12 @@ export function openStage(settings: Environment) {
       while (!(await server.sources.library.versionOf(name))) await sleep(100)
     }
 
-    /** A check that was under way as a file was saved leaves the change to the next one. */
-    async function waitForCheck(): Promise<void> {
-      const { length } = channel.messages
-      for (let hours = 0; hours < 4 && channel.messages.length === length; hours++) {
-        await settled(sleep(300))
-        aheadMs += HOUR_MS
-        await settled(createFiring(server.available)())
-      }
+    /** Fires the schedules that are due, ahead of the server's own tick, and waits for their work. */
+    const runDue = (): Promise<void> => settled(createFiring(server.available)())
+
+    function waitAnHour(): Promise<void> {
+      aheadMs += HOUR_MS
+      return runDue()
     }
 
     const deliver = (happening: { name: string; payload: unknown }): Promise<number> =>
@@ -100,7 +98,8 @@ export function openStage(settings: Environment) {
       reply,
       click,
       save,
-      waitForCheck,
+      runDue,
+      waitAnHour,
       deliver,
     }
   })

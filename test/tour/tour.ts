@@ -137,9 +137,11 @@ async function correction(stage: Stage, print: Print): Promise<void> {
   const [{ ts: root }, first] = stage.channel.messages
   print(draw('you', { text: '[Keep current]', thread_ts: root }))
   await showing(stage, print, stage.click(first, 'Keep current'))
+  // The first check is due at once. Still at work when the clock jumps, it would cost the next its turn.
+  await stage.runDue()
   await stage.save(WORKBOOK, await sales(16_535))
   print(`(Someone changes one cell of ${WORKBOOK}. An hour passes.)\n`)
-  await showing(stage, print, stage.waitForCheck())
+  await showing(stage, print, stage.waitAnHour())
 }
 
 async function failure(stage: Stage, print: Print): Promise<void> {
