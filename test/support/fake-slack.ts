@@ -309,6 +309,8 @@ export async function startFakeSlack(socketUrl) {
     suffer: (is, matches, times = 1) => mishaps.push({ is, matches, times }),
     /** Has the next matching call wait, not yet carried out, until the promise of `wait` resolves. */
     hold: (matches, wait) => holds.push({ matches, wait }),
+    /** The methods of which a call has gone over its rate limit. */
+    limited: () => [...new Set(calls.filter((one) => overRate.has(one)).map((one) => one.method))],
     liftRateLimits() {
       isRateLimited = false
     },

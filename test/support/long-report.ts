@@ -1,5 +1,5 @@
-import { factsIn, json, record, search, tagged, write } from './scripts.ts'
 import { newFolder } from './folders.ts'
+import { factsIn, json, record, search, tagged, write } from './scripts.ts'
 
 // A library on a ferry company that does not exist, with enough in it for ten pages, and models
 // that research it and write it up.

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { toNodeHandler } from '@modelcontextprotocol/node'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import { startLoopbackServer } from './loopback-server.ts'
 import { newFolder } from './folders.ts'
+import { startLoopbackServer } from './loopback-server.ts'
 
 export const textResult = (value) => ({
   content: [{ type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) }],

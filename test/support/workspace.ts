@@ -19,6 +19,14 @@ export const TOPIC = 'adopsi kendaraan listrik di Indonesia'
 export const ASKER = 'UASKER'
 
 const PATIENCE_MS = 45_000
+/** The job of a post that waits out a delay. Not one that failed, nor one that looks for copies. */
+const IS_PUT_OFF = `name = 'posts' and state = 'created' and start_after > now()
+  and data ->> 'id' in (select id::text from posts)`
+/** One that is put off comes only if all are. */
+const OPEN_JOB = `select ${IS_PUT_OFF} as is_put_off from pgboss.job
+  where name = any($1) and state < 'completed' order by 1 limit 1`
+const OPEN_JOBS = `select name, state, retry_count, count(*) from pgboss.job
+  where name = any($1) and state < 'completed' group by 1, 2, 3`
 
 export const until = (check, timeout = PATIENCE_MS) =>
   vi.waitUntil(check, { timeout, interval: 40 })
@@ -243,15 +251,29 @@ export function useWorkspace({
 
   /** Resolves when no job is left, so whatever was going to be posted has been. */
   async function settled(timeout = PATIENCE_MS) {
-    const open = `select from pgboss.job where name = any($1) and state < 'completed' limit 1`
     const isSettled = async () => {
       // Begun before the query, so that a job that ends meanwhile is not missed.
       const completion = nextCompletion(250)
-      if ((await sql(open, QUEUES)).length === 0) return true
+      const open = await sql(OPEN_JOB, QUEUES)
+      if (open.length === 0) return true
+      if (open[0].is_put_off) await skipDelays()
       await completion
       return false
     }
-    await vi.waitUntil(isSettled, { timeout, interval: 5 })
+    await vi.waitUntil(isSettled, { timeout, interval: 5 }).catch(explainWait)
+  }
+
+  /** A time-out by itself does not say what was being waited for. */
+  async function explainWait(cause) {
+    const jobs = await sql(OPEN_JOBS, QUEUES)
+    const waits = { jobs, overSlacksLimit: workspace.slack.limited(), logged: workspace.logged }
+    throw new Error(`Riset did not settle: ${JSON.stringify(waits)}`, { cause })
+  }
+
+  /** An edit is put off so that later changes can share it. With nothing else to do, none will come. */
+  async function skipDelays() {
+    await sql(`update pgboss.job set start_after = now() where ${IS_PUT_OFF}`)
+    workspace.server.queues.posts.poke()
   }
 
   /** Runs a command in a channel of its own, and returns the thread as it ends up. */
