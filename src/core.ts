@@ -20,6 +20,7 @@ import { createRecorder } from './providers/recorder.ts'
 import { registerProviders } from './providers/registry.ts'
 import type { ChannelReader } from './research/channel-history/channel-history.ts'
 import { isOpenTo } from './research/connector.ts'
+import { onceInOpening } from './research/opening.ts'
 import { createPerform } from './research/perform.ts'
 import { NOTHING_WATCHED } from './research/watched.ts'
 import { type Access, createAccess, type Permissions } from './threads/access.ts'
@@ -33,7 +34,6 @@ import { startPruning } from './threads/pruning.ts'
 import { openQueues, type Queue } from './threads/queue.ts'
 import { createRegistry } from './threads/registry.ts'
 import { createRouter, type Router } from './threads/router/router.ts'
-import { createRunChannels } from './threads/run-channels.ts'
 import { createRunner, type RunnerParts } from './threads/runner.ts'
 import { createAnswerer } from './threads/script-signal.ts'
 import type { Delivered, Surface } from './threads/surface.ts'
@@ -166,8 +166,8 @@ export async function startCore(
     isTemporary: database.isTemporary,
     isOneOff: setting.isOneOff ?? false,
   }
-  const runChannels = createRunChannels(surface)
-  const reading = createAccess(db, config, runChannels, permissions)
+  const isShared = onceInOpening(surface.isShared)
+  const reading = createAccess(db, config, { isShared }, permissions)
   const { openWatched } = features.find((feature) => feature.openWatched) ?? {}
   const watched = openWatched?.({ ...available, access: reading }) ?? NOTHING_WATCHED
   const drawnOn = openPlugins(plugins, { ...sources, watched, mcp: mcp.connectors }, log)
@@ -193,7 +193,7 @@ export async function startCore(
     team,
   )
   const listen = startListening(db, closers, log)
-  const running = { perform, runChannels, listen, memory, outbox, onEnd, log }
+  const running = { perform, listen, memory, outbox, onEnd, log }
   const runner = createRunner({ ...posting, ...registry, ...running })
   runs.work(concurrentRuns, runner, isPaused)
 

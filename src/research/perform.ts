@@ -17,6 +17,7 @@ import { withDifferences } from './differences.ts'
 import { inputOf } from './inputs.ts'
 import { openMeter, type RunMeter } from './meter.ts'
 import { type Dependencies, openRun } from './open-run.ts'
+import { endOpening, withOpening } from './opening.ts'
 import type { Attempt, Run, RunState, ThreadContext } from './run.ts'
 import { steersIn } from './run-state.ts'
 import { feesOf, type Hold, openRunBudget, spendingOf } from './spend/run-budget.ts'
@@ -52,7 +53,9 @@ const WITHHELD: Conclusion = { ...GIVEN_UP, why: 'withheld', canRetry: false }
 
 /** `team` is undefined in quotes-only mode. */
 export function createPerform(dependencies: Dependencies, team: Team | undefined): Perform {
-  return async (attempt) => {
+  return (attempt) => withOpening(() => perform(attempt))
+
+  async function perform(attempt: Attempt): Promise<Performed> {
     const { stored, thread, runInbox } = attempt
     const kind = dependencies.kindOf(stored.request)
     const limits = kind.limits(stored.request)
@@ -101,6 +104,7 @@ export function createPerform(dependencies: Dependencies, team: Team | undefined
         return await finished(await kind.withoutModel(run, runError, state))
       }
 
+      endOpening()
       const mayObserve = (): boolean => !losesWorking(run.checkpoint)
       const conversation = team.join(thread, meter, signal, { mayObserve })
       const goal = stored.request.goal ?? thread.goal

@@ -22,7 +22,6 @@ import { nextWork } from './next-run.ts'
 import type { Outbox } from './outbox.ts'
 import type { Queue } from './queue.ts'
 import type { Registry } from './registry.ts'
-import type { RunChannels } from './run-channels.ts'
 import type { Surface } from './surface.ts'
 import { type Handler, type Job, STOPPING } from './worker.ts'
 
@@ -35,7 +34,6 @@ export interface RunnerParts extends Pick<Registry, 'features' | 'kindOf'> {
   outbox: Outbox
   runs: Queue
   privacy: Privacy
-  runChannels: RunChannels
   onEnd(kind: StoredRun['request']['kind'], performed: Performed): void
   log: Log
 }
@@ -49,7 +47,6 @@ export function createRunner(parts: RunnerParts): Handler {
     stored: StoredRun,
     signal: AbortSignal,
   ): Promise<Performed> {
-    parts.runChannels.forget(thread.channel)
     const runInbox = await listen(stored)
     const view = guardedView(surface.progressOf(thread, stored), privacy, () =>
       findThread(db, { id: thread.id }),

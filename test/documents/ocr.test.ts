@@ -10,8 +10,8 @@ import { imageOn, pageCountOf } from '../../src/documents/readers/image-pages.ts
 import { readContent } from '../../src/documents/readers/read.ts'
 import { cellsOf } from '../../src/report/tables/cell.ts'
 import { runCli } from '../support/cli.ts'
-import { pngOf, screenshotOf, textAt } from '../support/pictures.ts'
 import { newFolder } from '../support/folders.ts'
+import { pngOf, screenshotOf, textAt } from '../support/pictures.ts'
 import { tablesIn } from './reading.ts'
 
 const parser = createParser()

@@ -329,7 +329,7 @@ describe('a private repository’s', () => {
     expect(shown(channel.messages[0])).toMatch(new RegExp(`Withheld.*${WHY}`, 's'))
   })
 
-  test('question takes one look-up of its channel for all that it reads, and one for its answer', async () => {
+  test('question takes one look-up of its channel for all that it opens, and one for its answer', async () => {
     const { repo, channel } = await riset.watching('', PRIVATE)
     riset.model.play({ supervisor: () => ({ status: 402 }) })
     riset.slack.calls.length = 0
