@@ -15,8 +15,9 @@ import { COMMAND_FLAGS } from './v8-flags.ts'
 const TEMPLATES = join(ROOT, 'node_modules/.cache/riset-templates')
 const LIBRARY = join(ROOT, 'examples/library')
 const CHAT = [join(DIST, 'cli/main.js'), 'chat', '--offline', '--library', LIBRARY]
-/** The code that writes to that folder starts with one of these, or is imported by what does. */
-const WRITERS = ['db/', 'documents/', 'connectors/library/', 'research/agents/memory']
+// The code that writes to that folder is in these, or is imported by them.
+const WRITING_FOLDERS = ['db', 'documents', 'connectors/library']
+const MEMORY = 'research/agents/memory'
 const RELATIVE_IMPORT = /(?:from |import ?\(?)['"](\.[^'"]+\.js)['"]/g
 const KEEP_UNUSED_MS = 3_600_000
 
@@ -28,8 +29,10 @@ function fingerprint(): string {
   hash.update(readFileSync(join(ROOT, 'node_modules/.package-lock.json')))
   for (const name of readdirSync(LIBRARY, { recursive: true, encoding: 'utf8' }))
     hash.update(`${name} ${statSync(join(LIBRARY, name)).ctimeMs}`)
-  const writers = modulesIn(DIST, '.js').filter((name) => WRITERS.some((w) => name.startsWith(w)))
-  const files = new Set(writers.sort().map((name) => join(DIST, `${name}.js`)))
+  const inFolders = WRITING_FOLDERS.flatMap((folder) =>
+    modulesIn(join(DIST, folder), '.js').map((name) => join(folder, name)),
+  )
+  const files = new Set([...inFolders, MEMORY].sort().map((name) => join(DIST, `${name}.js`)))
   for (const file of files) {
     const code = readFileSync(file, 'utf8')
     hash.update(file).update(code)
