@@ -20,6 +20,7 @@ import { createRecorder } from './providers/recorder.ts'
 import { registerProviders } from './providers/registry.ts'
 import type { ChannelReader } from './research/channel-history/channel-history.ts'
 import { isOpenTo } from './research/connector.ts'
+import { onceInOpening } from './research/opening.ts'
 import { createPerform } from './research/perform.ts'
 import { NOTHING_WATCHED } from './research/watched.ts'
 import { type Access, createAccess, type Permissions } from './threads/access.ts'
@@ -165,8 +166,10 @@ export async function startCore(
     isTemporary: database.isTemporary,
     isOneOff: setting.isOneOff ?? false,
   }
-  const watched =
-    features.find((feature) => feature.openWatched)?.openWatched?.(available) ?? NOTHING_WATCHED
+  const isShared = onceInOpening(surface.isShared)
+  const reading = createAccess(db, config, { isShared }, permissions)
+  const { openWatched } = features.find((feature) => feature.openWatched) ?? {}
+  const watched = openWatched?.({ ...available, access: reading }) ?? NOTHING_WATCHED
   const drawnOn = openPlugins(plugins, { ...sources, watched, mcp: mcp.connectors }, log)
 
   const attach = async (file: FileDelivery): Promise<Delivered> =>
@@ -186,7 +189,7 @@ export async function startCore(
     workerTimeoutMs,
   }
   const perform = createPerform(
-    { ...dependencies, privacy: access, commands: grammar, kindOf },
+    { ...dependencies, privacy: reading, commands: grammar, kindOf },
     team,
   )
   const listen = startListening(db, closers, log)
