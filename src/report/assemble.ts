@@ -201,8 +201,9 @@ export function workingFrom(workings: WrittenResult[], cite: Cite): Working {
   return {
     sum: workings.map(({ sum }) => sum).join('; '),
     inputs: inputs.map((operand) => inputOf(operand, cite)),
-    calculations: workings.map(({ method, operands, value }) => ({
+    calculations: workings.map(({ method, sum, operands, value }) => ({
       ...method,
+      sum,
       inputs: operands.map((one) => inputs.findIndex((other) => isSame(one, other))),
       value,
     })),

@@ -75,10 +75,11 @@ export interface WorkingInput {
 }
 
 export interface Working {
+  /** Those of all its calculations. */
   sum: string
   inputs: WorkingInput[]
   /** Enough to do each again. `inputs` are places in the list above, and `value` is not rounded. */
-  calculations?: (Method & { inputs: number[]; value: number })[]
+  calculations?: (Method & { sum: string; inputs: number[]; value: number })[]
 }
 
 /** The amounts of a report's text, by what stands behind them. */

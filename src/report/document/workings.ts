@@ -82,7 +82,7 @@ function shownFor(lines: Line[], citing: Citing): Shown[] {
 
 /** A sentence that gives several results again has their workings, and none of its own. */
 function restatedBy(working: Working, lines: Line[]): Working[] {
-  const sums = working.sum.split('; ')
+  const sums = working.calculations?.map(({ sum }) => sum) ?? []
   const others = sums.flatMap(
     (sum) => lines.find((line) => line.working?.sum === sum)?.working ?? [],
   )

@@ -99,8 +99,8 @@ export function calculationsSheet(
 
   function addResults(line: Line, working: Working): Target[] {
     const inputs = working.inputs.map(addInput)
-    return working.sum.split('; ').flatMap((sum, at) => {
-      const calculation = working.calculations?.[at]
+    return (working.calculations ?? [undefined]).flatMap((calculation) => {
+      const { sum } = calculation ?? working
       const operands = (calculation?.inputs ?? []).flatMap((place) => inputs[place] ?? [])
       const shown = resultIn(sum, line.text, language)
       const quantity = shown && calculation ? unrounded(shown, calculation, operands) : shown
