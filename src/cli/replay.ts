@@ -79,28 +79,38 @@ async function replayWith(report: SavedReport, options: SearchOptions): Promise<
 function jsonOf(replayed: Replayed[], isEdited: boolean): string {
   const located = (changes: Change[] | undefined): object[] | undefined =>
     changes?.map(({ source, ...change }) => ({ ...change, location: source?.location }))
-  const claims = replayed.map((claim) => ({
-    ...claim,
-    hasRemarks: undefined,
-    near: located(claim.near),
-    ...(claim.status === 'changed' && { changes: located(claim.changes) }),
-    ...(claim.status === 'uncheckable' && { unjudged: located(claim.unjudged) }),
-  }))
-  return JSON.stringify({ claims, ...(isEdited && { isEdited }) }).replace(
+  const entriesOf = (wanted: Replayed['shownIn']): object[] =>
+    replayed
+      .filter(({ shownIn }) => shownIn === wanted)
+      .map((claim) => ({
+        ...claim,
+        shownIn: undefined,
+        hasRemarks: undefined,
+        near: located(claim.near),
+        ...(claim.status === 'changed' && { changes: located(claim.changes) }),
+        ...(claim.status === 'uncheckable' && { unjudged: located(claim.unjudged) }),
+      }))
+  const [claims, chartPoints, headings] = ([undefined, 'chart', 'heading'] as const).map(entriesOf)
+  return JSON.stringify({ claims, chartPoints, headings, ...(isEdited && { isEdited }) }).replace(
     /[\p{Cc}\p{Bidi_Control}]/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 }
 
-function description(claims: Replayed[], language: Language): string {
+/** Of charts and headings, only what does not simply hold is listed. */
+function description(all: Replayed[], language: Language): string {
   const words = messages[language].replay
+  const claims = all.filter(({ shownIn }) => !shownIn)
+  const shown = all.filter(({ shownIn }) => shownIn)
   if (claims.length === 0) return words.noClaims
   const width = Math.max(...Object.values(words.status).map(({ length }) => length)) + 1
-  const entries = claims.map((claim) => {
+  const entries = all.flatMap((claim) => {
     const isPlain = claim.status === 'holds' && !claim.hasRemarks
+    if (isPlain && claim.shownIn) return []
+    const where = claim.shownIn ? `${words.shownIn[claim.shownIn]}: ` : ''
     const now = claim.status === 'changed' && claim.now ? [words.now(claim.now)] : []
     const lines = [
-      clip(claim.text, MAX_SHOWN_CHARACTERS),
+      where + clip(claim.text, MAX_SHOWN_CHARACTERS),
       ...(isPlain ? [] : [claim.reason]),
       ...now,
     ]
@@ -108,11 +118,12 @@ function description(claims: Replayed[], language: Language): string {
       words.status[claim.status].padEnd(width) + lines.map(oneLine).join(`\n${' '.repeat(width)}`)
     )
   })
-  const count = (wanted: Replayed['status']): number =>
-    claims.filter(({ status }) => status === wanted).length
+  const count = (wanted: Replayed['status'], among = claims): number =>
+    among.filter(({ status }) => status === wanted).length
   return [
     ...entries,
     '',
     words.tally(claims.length, count('holds'), count('changed'), count('uncheckable')),
+    ...(shown.length > 0 ? [words.shownTally(shown.length, count('holds', shown))] : []),
   ].join('\n')
 }

@@ -51,6 +51,8 @@ export function withCitedFigures(given: Report, language: Language, lookUp: Look
     }
     if (isClaim(line)) recordForReplay(line, language, lookUp)
   }
+  for (const { points } of report.charts ?? [])
+    for (const { citations } of points) recordQuoted(citations, lookUp)
   return { ...report, version: FORMAT_VERSION }
 }
 
@@ -58,17 +60,21 @@ export function withCitedFigures(given: Report, language: Language, lookUp: Look
 function recordForReplay(line: Line, language: Language, lookUp: LookUp): void {
   const { kind, citations, working, basis } = line
   const all = [...citations, ...(working?.inputs.flatMap((input) => input.citations) ?? [])]
-  for (const citation of kind === 'judgement' ? [] : all) {
-    const [passage] = lookUp([citation.passage])
-    if (passage?.table && sourcesOf(passage).every(isRereadable))
-      citation.quotedTable = passage.table
-    if (passage?.comparison) citation.comparison = passage.comparison
-  }
+  if (kind !== 'judgement') recordQuoted(all, lookUp)
   const evidence =
     basis?.map((text) => ({ text })) ?? lookUp(citations.map(({ passage }) => passage))
   const isQuote = citations.some(({ quote }) => quote === line.text)
   const figures = isQuote ? [] : readClaim(line, language, evidence).figures
   line.unsourced = unique(figures.flatMap(({ status, text }) => (status === 'refused' ? text : [])))
+}
+
+function recordQuoted(citations: Citation[], lookUp: LookUp): void {
+  for (const citation of citations) {
+    const [passage] = lookUp([citation.passage])
+    if (passage?.table && sourcesOf(passage).every(isRereadable))
+      citation.quotedTable = passage.table
+    if (passage?.comparison) citation.comparison = passage.comparison
+  }
 }
 
 /** A passage is shown once for a line, so its first citation has the marks of all the line's parts. */

@@ -50,6 +50,12 @@ describe('a query', () => {
     expect(await outcomes(json, adding('Aru,400'))).toEqual(['holds', 'changed', 'uncheckable'])
   })
 
+  test('that ranks leaves alone a sentence that only gives its cell', async () => {
+    const json = await asking(BY_PORT, ['Ambon’s total was 455.'])
+
+    expect(await outcomes(json, { 'orders.csv': `${ORDERS}\nBitung,200` })).toEqual(['holds'])
+  })
+
   test.each([
     ['passes its filter', 'select port, change from trade where change > 0'],
     ['has its sign', 'select port, change from trade order by 2'],

@@ -17,7 +17,7 @@ export interface Labelled {
 /** What a row's labels suggest. */
 export type Hint = 'total' | 'blank' | undefined
 
-const TOTAL_WORD = /^(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)\b|\b(?:sub)?total$/i
+export const TOTAL_WORD = /^(?:(?:sub|grand)[ -]?)?(?:totals?|jumlah)\b|\b(?:sub)?total$/i
 const ALL = /^(?:all|semua|seluruh)\b(?! other)/i
 const SUBTOTAL = /^sub[ -]?(?:total|jumlah)\b/i
 const GRAND_TOTAL = /^grand[ -]?total\b|^(?:total|jumlah) (?:total|keseluruhan|seluruhnya|semua)$/i

@@ -37,6 +37,7 @@ function mayHide(
 ): boolean {
   const hasSheet = today.document.blocks.some((block) => block.sheet === quote.sheet)
   if (cause === 'partly-scanned') return quote.isOcr === true || pages.includes(quote.page ?? 0)
+  if (cause === 'pictures') return false
   if (cause === 'hidden-sheets') return !hasSheet
   return sheet === undefined || sheet === quote.sheet || !hasSheet
 }

@@ -16,9 +16,10 @@ import { verdictOnEstimate } from './estimates.ts'
 import { type Checked, placesOf, refusal, verdictOnFigure } from './figures.ts'
 import { isHistory, lineOf, quoteOf } from './places.ts'
 import type { QuotesOf } from './quotes.ts'
-import { verdictsOnRank } from './ranks.ts'
+import { verdictsOnRanks } from './ranks.ts'
 import { reversalOf } from './restate.ts'
 import type { SavedCitation, SavedClaim, SavedReport } from './saved.ts'
+import { verdictsOnHeading, verdictsOnPoint } from './shown.ts'
 import { verdictsOnQuote, verdictsOnWording } from './supporting-lines.ts'
 import {
   concluded,
@@ -50,11 +51,13 @@ export async function replayClaim(
   const current = quotes.filter((quote) => !isHistory(quote))
   const todays = (current.length > 0 ? current : quotes).map(({ today }) => today)
   if (todays.every(isUncheckable)) return concluded(saved, todays, language)
+  if (saved.shownIn === 'chart')
+    return concluded(saved, verdictsOnPoint(saved, quotes, language), language)
   if (mode !== 'written' && isVerbatim(saved))
     return concluded(saved, verdictsOnQuote(quotes), language)
 
   const checked = { claim: readClaim(saved, language, quotes), quotes, language }
-  const verdicts = verdictsOn(saved, checked, ofInputs)
+  const verdicts = saved.shownIn ? verdictsOnHeading(checked) : verdictsOn(saved, checked, ofInputs)
   if (current.length < quotes.length) verdicts.push({ type: 'holds', remark: words.earlier })
   const replayed = concluded(saved, verdicts, language)
   if (replayed.status !== 'changed') return replayed
@@ -86,10 +89,7 @@ function verdictsOn(saved: SavedClaim, checked: Checked, ofInputs: Quote[][]): V
     return (quote && lineOf(place, quote)) ?? []
   })
   // A value in a report's table says nothing of the other rows.
-  const ranks = (saved.cell ? [] : places).filter(isInTable).flatMap((place) => {
-    const quote = quoteOf(place, quotes)
-    return quote ? verdictsOnRank(quote, place.row) : []
-  })
+  const ranks = saved.cell ? [] : verdictsOnRanks(saved.text, places.filter(isInTable), quotes)
   const verdicts = [
     ...ranks,
     ...placed.flatMap((figure) => verdictOnFigure(figure, checked) ?? []),

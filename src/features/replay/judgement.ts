@@ -14,7 +14,10 @@ export function basisOf({ basis, citations }: SavedClaim, { claims }: SavedRepor
   const isCited = ({ source, quote }: SavedCitation): boolean =>
     citations.some((one) => one.source === source && one.quote === quote)
   return claims.flatMap((claim, at) =>
-    claim.kind !== 'judgement' && claim.citations.length > 0 && claim.citations.every(isCited)
+    claim.kind !== 'judgement' &&
+    !claim.shownIn &&
+    claim.citations.length > 0 &&
+    claim.citations.every(isCited)
       ? at
       : [],
   )

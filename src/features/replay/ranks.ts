@@ -1,15 +1,22 @@
 import { ROWS_AN_EXCERPT } from '../../documents/sql/excerpts.ts'
+import { TOTAL_WORD } from '../../documents/sql/total-labels.ts'
 import { messages } from '../../i18n/messages.ts'
+import { wordSet } from '../../i18n/word-set.ts'
 import { clip } from '../../lib/text.ts'
 import type { Change } from '../../report/correction.ts'
-import { cellAt, labelOf } from '../../report/tables/cell.ts'
+import type { InTable } from '../../report/figures/evidence.ts'
+import { isInTable } from '../../report/figures/outcome.ts'
+import { telling, wordsIn } from '../../report/figures/words.ts'
+import { type Cell, cellAt, labelOf } from '../../report/tables/cell.ts'
 import type { Row, Table } from '../../report/tables/table.ts'
+import { verdictOnCell } from './cells.ts'
 import { isUncheckable, type Quote } from './current-source.ts'
 import { gridsOf, labelsOf } from './grids.ts'
+import { quoteOf } from './places.ts'
 import { changed, perhaps, type Verdict } from './verdict.ts'
 
-// "The highest" and "the only one" rest on the other rows of a query's result too. Code does not read such
-// words, so it tells of any cited row that stands otherwise among the rest.
+// "The highest" and "the only one" rest on the other rows too. Code cannot judge such words, so it tells of a
+// cited row that stands otherwise among the rest, and leaves the claim unclear.
 
 /** A cited row, in the quoted part of a result and in all of today's. */
 interface Ranked {
@@ -27,7 +34,78 @@ const MAX_NAMES_CHARACTERS = 150
 
 const placesByName = new WeakMap<Table, Map<string, number>>()
 
-export function verdictsOnRank(quote: Quote, at: number | undefined): Verdict[] {
+/** Only ever a reason for doubt. A query's order is one by itself, and a plain table's rows need not be rivals. */
+const RANKING =
+  wordSet(`most least top bottom first second third last rank ranks ranked lead leads led leading
+  ahead behind than best worst paling peringkat urutan pertama memimpin unggul daripada terbesar terkecil
+  tertinggi terendah terbanyak tersedikit tersibuk teramai terbaik terburuk tercepat termahal termurah terluas
+  terpadat teratas terbawah terlaris`)
+const SUPERLATIVE = /(?<!^(?:inter|inv|harv|for|requ|lat|sugg|prot|cont|mod))(?<=\p{L}{3})est$/u
+
+/** `places` are the cells that a claim's figures are from. */
+export function verdictsOnRanks(text: string, places: InTable[], quotes: Quote[]): Verdict[] {
+  const isOwn = (word: string): boolean =>
+    places.some(({ label, section, heading, context }) =>
+      [label, section, heading, context].some((words) => words.has(word)),
+    )
+  const mayRank = (text.toLowerCase().match(/\p{L}+/gu) ?? []).some(
+    (word) => (RANKING.has(word) || SUPERLATIVE.test(word)) && !isOwn(word),
+  )
+  const saysMore = [...telling(wordsIn(text))].some((word) => /\p{L}/u.test(word) && !isOwn(word))
+  return places.flatMap((place) => {
+    const quote = quoteOf(place, quotes)
+    if (quote?.query) return mayRank || saysMore ? verdictsOnRank(quote, place.row) : []
+    return quote && mayRank ? verdictsOnRivals(quote, place) : []
+  })
+}
+
+/** Of a plain table only the quoted rows are known as they were. */
+function verdictsOnRivals(quote: Quote, place: InTable): Verdict[] {
+  const { today, language, source } = quote
+  const verdict = verdictOnCell(quote, place.row, place.column)
+  const now = verdict.type === 'uncheckable' ? undefined : verdict.now
+  if (isUncheckable(today) || !isInTable(now) || !place.cell.label) return []
+  const own = now.table.rows[now.row]
+  const grid = gridsOf(today.document).find(({ rows }) => rows.some(({ row }) => row === own))
+  const rivals = (grid?.rows ?? [])
+    .flatMap(({ block, row }) => (row !== own && cellAt(block.table, row, now.column)) || [])
+    .filter((cell) => isRival(cell, now.cell))
+  const quoted = new Map(
+    place.inColumn
+      .filter((one) => one !== place && isRival(one.cell, place.cell))
+      .map(({ cell }) => [cell.label, Math.sign(cell.value - place.cell.value)]),
+  )
+  const sideOf = ({ value }: Cell): number => Math.sign(value - now.cell.value)
+  const sides = new Set([...quoted.values(), 0])
+  const crossed = rivals.find((one) => (quoted.get(one.label) ?? sideOf(one)) !== sideOf(one))
+  // It was at an end of the quoted rows, and another row lies beyond that end.
+  const beyond = rivals.find((one) => !quoted.has(one.label) && !sides.has(sideOf(one)))
+  const rival = crossed ?? beyond
+  if (!rival) return []
+  const { rank } = messages[language].replay
+  if (!crossed && today.unmoved(quote))
+    return [{ type: 'holds', remark: rank.unquoted(rival.label, rival.text), isUnchecked: true }]
+  const placeAmong = (all: number[]): number => all.filter((side) => side > 0).length + 1
+  const change = {
+    label: rank.of(place.cell.label),
+    from: rank.place(placeAmong([...quoted.values()]), quoted.size + 1),
+    to: rank.place(
+      placeAmong(rivals.map(sideOf)),
+      rivals.length + 1,
+      sideOf(rival) > 0 ? rival.label : undefined,
+    ),
+    source,
+  }
+  return [{ ...perhaps(changed([change], language), language), unjudged: [change] }]
+}
+
+function isRival(cell: Cell, own: Cell): boolean {
+  const kindOf = ({ section, period, unit, currency, scale }: Cell): string =>
+    [section, period, unit, currency, scale].join()
+  return kindOf(cell) === kindOf(own) && !TOTAL_WORD.test(cell.label)
+}
+
+function verdictsOnRank(quote: Quote, at: number | undefined): Verdict[] {
   const { table: then, today, rerun, query, language, source } = quote
   const row = at === undefined ? undefined : then?.rows[at]
   if (!then || !row || !query || !rerun || rerun.hasSameData || isUncheckable(today)) return []

@@ -26,11 +26,11 @@ const TIME_LIMIT_MS = 8 * 60_000
 /** So many claims wait for their sources together. */
 const CLAIMS_AT_ONCE = 16
 
-/** The places in `claims` of those that rest on such a source. A judgement cites all that its basis does. */
+/** The places in `claims` of those that rest on such a source. A judgement cites all that its basis does. Headings are left out. */
 export function claimsOn(report: SavedReport, isMeant: (source: SavedSource) => boolean): number[] {
   const numbers = new Set(report.sources.filter(isMeant).map(({ n }) => n))
   return report.claims.flatMap((claim, at) =>
-    sourceNumbersOf(claim).some((n) => numbers.has(n)) ? at : [],
+    claim.shownIn !== 'heading' && sourceNumbersOf(claim).some((n) => numbers.has(n)) ? at : [],
   )
 }
 
@@ -111,5 +111,6 @@ export async function replay(
 
 /** Whether its title or its Markdown is not what was saved, or a claim was put in or taken out. */
 export function isRewritten({ title, markdown, claims, digest }: SavedReport): boolean {
-  return digest !== undefined && digest !== digestOf([title, markdown, claims.length])
+  const own = claims.filter(({ shownIn }) => !shownIn)
+  return digest !== undefined && digest !== digestOf([title, markdown, own.length])
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { LANGUAGES } from '../../i18n/language.ts'
 import { UsageError } from '../../lib/errors.ts'
-import { clip, oneLine } from '../../lib/text.ts'
+import { clip, oneLine, unique, uniqueBy } from '../../lib/text.ts'
+import { isAmount } from '../../report/cited-amounts.ts'
+import { bind } from '../../report/figures/clauses.ts'
 import { OPERATIONS } from '../../report/figures/operations.ts'
 import { FORMAT_VERSION } from '../../report/report.ts'
 
@@ -11,6 +13,7 @@ export const MAX_REPORT_BYTES = 50 * 1024 * 1024
 
 const MOST = {
   claims: 5000,
+  headings: 100,
   sources: 500,
   queries: 200,
   comparisons: 20,
@@ -20,6 +23,7 @@ const MOST = {
   inputs: 500,
   rows: 300,
   columns: 500,
+  cells: 5000,
   characters: 20_000,
   /** Only a query's result is that long. */
   quote: 200_000,
@@ -49,6 +53,7 @@ const column = z.object({
   decimalMark: z.enum(['.', ',']).optional(),
   isAmbiguous: flag,
   isOfUnits: flag,
+  isBesideTitle: flag,
   measure: measure.optional(),
   isFromQuery: flag,
   isComputed: flag,
@@ -106,6 +111,14 @@ const citation = z.object({
   quotedTable: table.optional(),
   query: query.optional(),
   comparison: comparison.optional(),
+  cells: z
+    .array(z.object({ row: text, column: text, section: text.optional(), text }))
+    .max(MOST.cells)
+    .optional(),
+  figures: z
+    .array(z.object({ clause: z.object({ sentence: text, position: count }).optional() }))
+    .max(MOST.cells)
+    .optional(),
 })
 const citations = z.array(citation).max(MOST.citations)
 
@@ -146,11 +159,21 @@ const report = z.object({
   markdown: z.string().optional(),
   digest: text.optional(),
   claims: z.array(claim).max(MOST.claims),
+  chartPoints: z.array(claim).max(MOST.claims).default([]),
+  headings: z
+    .array(z.object({ text, claims: z.array(count).max(MOST.claims) }))
+    .max(MOST.headings)
+    .default([]),
   sources: z.array(source).max(MOST.sources),
 })
 
-export type SavedReport = z.output<typeof report>
-export type SavedClaim = z.output<typeof claim>
+type Parsed = z.output<typeof report>
+
+/** Its `claims` go on with its charts' points, and then with the headings that have an amount. */
+export type SavedReport = Omit<Parsed, 'claims' | 'chartPoints' | 'headings'> & {
+  claims: SavedClaim[]
+}
+export type SavedClaim = z.output<typeof claim> & { shownIn?: 'chart' | 'heading' }
 export type SavedCitation = z.output<typeof citation>
 export type SavedQuery = z.output<typeof query>
 export type SavedComparison = z.output<typeof comparison>
@@ -163,7 +186,9 @@ export function savedReportOf(json: unknown): SavedReport {
     const [{ path = [], message = '' } = {}] = parsed.error.issues
     throw refusal(path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message)
   }
-  const { claims, sources } = parsed.data
+  const { claims: own, chartPoints, headings: _headings, ...rest } = parsed.data
+  const { sources } = rest
+  const claims = [...own, ...chartPoints.map((one) => ({ ...one, shownIn: 'chart' as const }))]
   const numbers = new Set(sources.map(({ n }) => n))
   if (numbers.size < sources.length) throw refusal('two of its sources have one number')
   for (const [at, one] of claims.entries()) {
@@ -185,7 +210,19 @@ export function savedReportOf(json: unknown): SavedReport {
   if (countOf('query') > MOST.queries) throw refusal(`it has more than ${MOST.queries} queries`)
   if (countOf('comparison') > MOST.comparisons)
     throw refusal(`it has more than ${MOST.comparisons} comparisons`)
-  return parsed.data
+  return { ...rest, claims: [...claims, ...headingsOf(parsed.data)] }
+}
+
+/** Each cites all that is cited beneath it, as it did for the gate. */
+function headingsOf({ headings, claims, language }: Parsed): SavedClaim[] {
+  return headings
+    .filter((one) => bind(one.text, [language]).some((figure) => isAmount(figure, one.text)))
+    .map((heading) => {
+      const beneath = unique(heading.claims.flatMap((at) => claims[at]?.basis ?? at))
+      const all = beneath.flatMap((at) => claims[at] ?? []).flatMap(citationsOf)
+      const cited = uniqueBy(all, (one) => `${one.source} ${one.quote}`).slice(0, MOST.allCitations)
+      return { kind: 'fact', text: heading.text, citations: cited, shownIn: 'heading' }
+    })
 }
 
 /** Its own, and those of its calculation's inputs. */

@@ -3,13 +3,14 @@ import { translated } from '../../i18n/dictionary.ts'
 import { LANGUAGES } from '../../i18n/language.ts'
 import { termsOf } from '../../i18n/terms.ts'
 import { unique } from '../../lib/text.ts'
+import { figuresOf } from '../../report/figures/evidence.ts'
 import { type Words, wordsIn } from '../../report/figures/words.ts'
 import { cellAt } from '../../report/tables/cell.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import { verdictOnCell } from './cells.ts'
 import type { Quote } from './current-source.ts'
 import { asUsed, isHistory } from './places.ts'
-import { verdictsOnRank } from './ranks.ts'
+import { verdictsOnRanks } from './ranks.ts'
 import { type Use, verdictOnName, verdictOnSentence } from './sentences.ts'
 import { changed, type PlaceVerdict, perhaps, type Verdict } from './verdict.ts'
 
@@ -63,7 +64,12 @@ export function verdictsOnWording(
   const isSaid = (verdict: Verdict): boolean =>
     verdict.type === 'changed' && (!hasFigures || verdict.changes.some(({ to }) => to))
   if (!isSure && verdicts.every(isSaid)) return verdicts
-  const ranks = chosen.flatMap(({ quote, line }) => verdictsOnRank(quote, line.row))
+  const cells = figuresOf(quotes)
+    .tables.flat()
+    .filter((cell) =>
+      chosen.some(({ quote, line }) => cell.evidence === quote && cell.row === line.row),
+    )
+  const ranks = verdictsOnRanks(text, cells, quotes)
   const own = found.map(({ verdict, quote, line }) => {
     if (verdict.type !== 'changed' || (isSure && isSaid(verdict))) return verdict
     // A passage of rows has many that the claim is not about.

@@ -72,6 +72,7 @@ export type Verdict =
 /** What has become of one claim of a saved report. `reason` is a sentence in the report's language. */
 export type Replayed = {
   text: string
+  shownIn?: SavedClaim['shownIn']
   reason: string
   /** Its revised figures that alter nothing at its precision. */
   near?: Change[]
@@ -156,7 +157,8 @@ export function concluded(
     return [...all.slice(0, MAX_REASONS), ...more].join(' ')
   }
   const near = distinct(verdicts.flatMap((one) => (one.type === 'holds' ? (one.near ?? []) : [])))
-  const claim = { text: saved.text, ...(near.length > 0 && { near }) }
+  const { text, shownIn } = saved
+  const claim = { text, ...(shownIn && { shownIn }), ...(near.length > 0 && { near }) }
   const moved = verdicts.filter((verdict) => verdict.type === 'changed')
   if (moved.length > 0) {
     const changes = distinct(moved.flatMap((one) => one.changes))

@@ -6,6 +6,9 @@ export const replay = {
     now: (text: string) => `Now: ${text}`,
     tally: (all: number, holds: number, changed: number, uncheckable: number) =>
       `${count(all, 'claim')}: ${holds} ${holds === 1 ? 'holds' : 'hold'}, ${changed} changed, ${uncheckable} cannot be checked.`,
+    shownIn: { chart: 'In a chart', heading: 'In a heading' },
+    shownTally: (all: number, holds: number) =>
+      `Figures in charts and headings: ${holds} of ${all} ${holds === 1 ? 'holds' : 'hold'}.`,
     noClaims: 'The report has no claims.',
     editedReport: 'Its title, its Markdown or its list of claims was edited after it was saved.',
 
@@ -26,6 +29,8 @@ export const replay = {
         `${place} of ${all}${above ? `, after ${above}` : ''}`,
       bySign: (column: string, isAbove: boolean) =>
         `The rows with ${column} ${isAbove ? 'above' : 'below'} zero`,
+      unquoted: (row: string, value: string) =>
+        `Its rank was checked only among the rows that it quotes. ${row} is not one of them, and has ${value}.`,
       passing: 'The rows that pass its query’s filter',
     },
     revised: (label: string, from: string, to: string) => `${label}: ${from} is now ${to}.`,

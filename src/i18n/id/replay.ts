@@ -6,6 +6,8 @@ export const replay: typeof english = {
     now: (text) => `Kini: ${text}`,
     tally: (all, holds, changed, uncheckable) =>
       `${all} klaim: ${holds} masih berlaku, ${changed} berubah, ${uncheckable} tidak dapat diperiksa.`,
+    shownIn: { chart: 'Dalam grafik', heading: 'Dalam judul' },
+    shownTally: (all, holds) => `Angka dalam grafik dan judul: ${holds} dari ${all} masih berlaku.`,
     noClaims: 'Laporan ini tidak memuat klaim.',
     editedReport: 'Judul, Markdown, atau daftar klaimnya disunting setelah disimpan.',
 
@@ -24,6 +26,8 @@ export const replay: typeof english = {
       of: (row) => `Peringkat ${row}`,
       place: (place, all, above) => `ke-${place} dari ${all}${above ? `, setelah ${above}` : ''}`,
       bySign: (column, isAbove) => `Baris dengan ${column} di ${isAbove ? 'atas' : 'bawah'} nol`,
+      unquoted: (row, value) =>
+        `Peringkatnya hanya diperiksa di antara baris yang dikutip. ${row} tidak termasuk, dan nilainya ${value}.`,
       passing: 'Baris yang lolos saringan kuerinya',
     },
     revised: (label, from, to) => `${label}: ${from} kini menjadi ${to}.`,

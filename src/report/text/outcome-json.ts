@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
 import type { Language } from '../../i18n/language.ts'
 import type { CellValue } from '../cells.ts'
+import { chartPointsOf } from '../chart-points.ts'
 import { titleOf } from '../document/from-outcome.ts'
-import { linesOf } from '../draft.ts'
+import { linesOf, linesOfSection, underHeadings } from '../draft.ts'
 import {
   type Citation,
   type FigureCounts,
@@ -11,6 +12,7 @@ import {
   type NumberedSource,
   type Outcome,
   type Removed,
+  type Report,
   type Usage,
   type Working,
   type WorkingInput,
@@ -57,6 +59,9 @@ export interface OutcomeJson {
   language: Language
   markdown: string
   claims: ClaimJson[]
+  chartPoints: ClaimJson[]
+  /** The title and the headings, each with the places in `claims` of those beneath it. */
+  headings: { text: string; claims: number[] }[]
   sources: NumberedSource[]
   removed: Removed[]
   /** Null where no figures were counted, as in a report of quotes. */
@@ -81,6 +86,10 @@ export function toJson(outcome: Outcome): OutcomeJson {
     language: outcome.language,
     markdown,
     claims: claims.map((line) => claimOf(line, claims)),
+    chartPoints: report
+      ? chartPointsOf(report, outcome.language).map((line) => claimOf(line, []))
+      : [],
+    headings: report ? headingsOf(report, claims) : [],
     sources: report?.sources ?? [],
     removed: report?.removed ?? [],
     figures: report?.figures ?? null,
@@ -125,6 +134,18 @@ function claimOf(line: Line, claims: Line[]): ClaimJson {
     wrongSum,
     digest: digestOfClaim(line),
   }
+}
+
+function headingsOf({ title, sections }: Report, claims: Line[]): OutcomeJson['headings'] {
+  const headed = underHeadings(sections).map((group) => ({
+    heading: group[0]?.heading,
+    lines: group.flatMap(linesOfSection),
+  }))
+  return [{ heading: title, lines: claims }, ...headed].flatMap(({ heading, lines }) =>
+    heading
+      ? { text: heading.text, claims: lines.filter(isClaim).map((one) => claims.indexOf(one)) }
+      : [],
+  )
 }
 
 /** Two claims may have the same words and other sources. A judgement cites all that its basis does. */

@@ -1,8 +1,8 @@
 import { isCopiedText } from '../../documents/copies.ts'
-import { messages } from '../../i18n/messages.ts'
 import { grouped, unique, uniqueBy } from '../../lib/text.ts'
 import { numberSources } from '../../report/assemble.ts'
 import { linesOfTable } from '../../report/cells.ts'
+import { factOf } from '../../report/chart-points.ts'
 import type { VerifyContext } from '../../report/checks.ts'
 import { withCells } from '../../report/cited-figures.ts'
 import { linesOf, linesOfSection, type Section, underHeadings } from '../../report/draft.ts'
@@ -63,7 +63,7 @@ export function withData(
       const line =
         told.find((one) => isOwn(one, side)) ??
         worded.find((one) => !side.isOfficial || isOwn(one, side)) ??
-        dataLine(side, run.verifyContext, cite)
+        factOf({ ...side, citations: cite(idsOf(side.given)) }, run.verifyContext.language)
       return Object.assign(line, side.isOfficial && { isOfficial: true })
     })
     const added = uniqueBy(
@@ -193,14 +193,6 @@ function officialFirst<Side extends { isOfficial?: boolean }>(sides: Side[]): Si
 
 function findingLine({ text, cites }: Finding, cite: Cite): Line {
   return { kind: 'fact', text, citations: cite(cites) }
-}
-
-/** One side of a disagreement, where no sentence has it. */
-function dataLine(side: Measured, { language }: VerifyContext, cite: Cite): Line {
-  const { subject, measure, period, value, unit, given } = side
-  const figure = value.toLocaleString(messages[language].locale, { maximumSignificantDigits: 15 })
-  const text = `${subject}, ${measure}, ${period}: ${`${figure} ${unit}`.trim()}.`
-  return { kind: 'fact', text, citations: cite(idsOf(given)) }
 }
 
 /**

@@ -7,6 +7,8 @@ import { withCitedFigures } from '../../../src/report/cited-figures.ts'
 import { linesOf, outlineOf, writtenDraft } from '../../../src/report/draft.ts'
 import { toJson } from '../../../src/report/text/outcome-json.ts'
 import { withCellValues } from '../../../src/research/data/cell-values.ts'
+import { withMeasurements } from '../../../src/research/data/measured.ts'
+import { withData } from '../../../src/research/data/with-data.ts'
 import { readOne } from '../../documents/reading.ts'
 import { outcomeOf } from '../../support/outcomes.ts'
 
@@ -34,7 +36,11 @@ export function saved(report, passages, language = 'en') {
 export const quoting = (passages) => saved(quotePassages(passages, []), passages)
 
 /** A statement cites the passages that have the words of its `from`, or else all. It must pass the checks. */
-export function writing(passages, statements, { language = 'en', askerWords = [], sections } = {}) {
+export function writing(
+  passages,
+  statements,
+  { language = 'en', askerWords = [], sections, findings } = {},
+) {
   const citing = ({ from = '', ...rest }) => ({
     cites: passages.filter(({ text }) => text.includes(from)).map(({ id }) => id),
     ...rest,
@@ -46,7 +52,12 @@ export function writing(passages, statements, { language = 'en', askerWords = []
   const checks = withCellValues(checkAll(linesOf(draft), context), language)
   const problem = [...checks.values()].find((checked) => checked.problem)?.problem
   if (problem) throw new Error(`The gate refuses the draft: ${problem}`)
-  return saved(assembleReport(draft, checks, new Map(), context, []), passages, language)
+  const report = assembleReport(draft, checks, new Map(), context, [])
+  if (!findings) return saved(report, passages, language)
+  const lookUp = (ids) => passages.filter(({ id }) => ids.includes(id))
+  const run = { history: { sources: [] }, passageStore: { lookUp }, verifyContext: context }
+  const measured = findings.map((finding) => withMeasurements(finding, context))
+  return saved(withData(run, report, measured), passages, language)
 }
 
 /** A file may be given as the reading of it. */
