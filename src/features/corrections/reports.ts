@@ -1,5 +1,6 @@
 import type { Db } from '../../db/schema.ts'
 import { listEndedRuns, type RunRecord } from '../../db/tables/runs.ts'
+import { chartPointsOf } from '../../report/chart-points.ts'
 import { linesOf } from '../../report/draft.ts'
 import { isWritten, type Line, type Outcome } from '../../report/report.ts'
 import { isClaim } from '../../report/statement.ts'
@@ -49,8 +50,8 @@ export function topicRunOf(run: Reported, runs: EndedRun[], kindOf: TraitsOf): E
 }
 
 /** In the order in which a replay has them. */
-export function claimsIn({ report }: ReportOutcome): Line[] {
-  return linesOf(report).filter(isClaim)
+export function claimsIn({ report, language }: ReportOutcome): Line[] {
+  return [...linesOf(report).filter(isClaim), ...chartPointsOf(report, language)]
 }
 
 function isReported(run: EndedRun): run is Reported {
