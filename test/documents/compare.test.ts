@@ -360,3 +360,13 @@ describe('every planted change is found, and nothing else', () => {
     await fc.assert(property, RUNS)
   })
 })
+
+test('a bare 0.2 among percentages is not taken for 0.2%', async () => {
+  const shares = (last) => csv('Port,Share', 'Ambon,45%', 'Bitung,35%', `Aru,${last}`)
+
+  expect(await told(shares('0.2%'), shares('0.2'))).toEqual([
+    expect.stringContaining('“0.2%” → “0.2”'),
+  ])
+  expect(await told(shares('0.20'), shares('0.2'))).toEqual([])
+  expect(await told(shares('20%'), shares('20'))).toEqual([])
+})

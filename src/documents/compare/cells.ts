@@ -44,11 +44,14 @@ export function isSameCell(cells: Sides<PlacedCell>): boolean {
     const columns = block.table.columns.map((own, at) =>
       at === column && cells.some(holdsFigures) ? { ...own, holds: 'figures' as const } : own,
     )
-    return cellAt({ ...block.table, columns }, row, column)
+    return cellAt({ ...block.table, columns }, row, column, block.sheet !== undefined)
   })
   if (!one || !other) return isWrittenAlike
   if (texts.some((text) => text.replace(/\D/g, '').length > MAX_DIGITS))
     return texts[0].replace(/\D/g, '') === texts[1].replace(/\D/g, '') && one.value === other.value
+  // A bare 0.2 among percentages may be 0.2% or 20%, so it is known to be neither.
+  const [isPercent, isOtherPercent] = both(texts, (text) => text.includes('%'))
+  if ((one.mayBeFraction || other.mayBeFraction) && isPercent !== isOtherPercent) return false
   // What is printed or exported from a workbook has only the rounded number.
   const mayBeRounded = cells.some(({ block }) => !block.sheet)
   const agree = (scale: number, otherScale: number): boolean =>

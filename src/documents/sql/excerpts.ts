@@ -6,7 +6,7 @@ import { figuresIn } from '../../report/figures/check.ts'
 import { type Excerpt, positionOf } from '../../report/source.ts'
 import { isAmbiguous } from '../../report/tables/figure.ts'
 import { statesMeasure } from '../../report/tables/measure.ts'
-import { isPeriod } from '../../report/tables/period.ts'
+import { isPeriod, namesMonth, yearsIn } from '../../report/tables/period.ts'
 import type { Column, Table } from '../../report/tables/table.ts'
 import { tableLines } from '../tables/text.ts'
 import { QueryError, type QueryResult, type ResultColumn, unitText } from './result.ts'
@@ -83,6 +83,8 @@ function columnOf(column: ResultColumn, at: number, result: QueryResult, words: 
       measure,
       ...(from && { from }),
       ...(isComputed && { isComputed }),
+      ...(heading !== name &&
+        (yearsIn(alias).length > 0 || namesMonth(alias)) && { isFromQuery: true }),
     }
   }
   const isOfPeriods = result.rows.every((row) => isPeriod(row[at] ?? '2000'))

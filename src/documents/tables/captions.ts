@@ -1,5 +1,6 @@
 import { sentencesOf } from '../../i18n/sentences.ts'
 import { unique } from '../../lib/text.ts'
+import { shared, wordsIn, wordsOfLabel } from '../../report/figures/words.ts'
 import { isSamePosition } from '../../report/source.ts'
 import { bracketsIn, measureIn, statesMeasure } from '../../report/tables/measure.ts'
 import { yearsIn } from '../../report/tables/period.ts'
@@ -14,6 +15,7 @@ export const MAX_TITLE_CHARACTERS = 300
 const MAX_LINE_CHARACTERS = 200
 const CAPTION = /^(?:tabel|table|exhibit|lampiran) [\dIVX]+\b/i
 const IN_A_SCALE = /\b(?:in|dalam) (?:\S+ )?(?:thousands|[mb]illions|ribuan|jutaan|miliaran)\b/i
+const WHOLE = /^(?:total|jumlah)$/
 const CONTINUED = /\b(?:continued|cont['’]d|lanjutan|sambungan)\b/i
 
 /** Gives each table its title and measure, and moves the lines of its caption into it. */
@@ -130,7 +132,26 @@ function captioned(table: Table, headings: string[], lines: Lines): Table {
     measure.unit === '%' &&
     measureOf(all.map(bracketsIn)).unit !== '%' &&
     inColumns.some(isNamedPercentage)
-  return { ...table, title, caption, measure: isOfOneColumn ? {} : measure }
+  const columns = besideTitle(table.columns, all.filter(statesMeasure))
+  return { ...table, title, caption, columns, measure: isOfOneColumn ? {} : measure }
+}
+
+/** "Revenue by region (Rp miliar)" is about the column "Revenue", and says nothing of "Stores". */
+function besideTitle(columns: Column[], lines: string[]): Column[] {
+  const [line, another] = lines
+  if (!line || another) return columns
+  const said = wordsIn(line.replace(CAPTION, '').replace(/^[\d.: ]+/, ''))
+  const names = columns.map(({ heading, holds }) =>
+    holds === 'figures' ? [...wordsOfLabel(heading)].filter((word) => !WHOLE.test(word)) : [],
+  )
+  const opening = `${[...said].filter((word) => !WHOLE.test(word)).join(' ')} `
+  if (!names.some((name) => name.length > 0 && opening.startsWith(`${name.join(' ')} `)))
+    return columns
+  return columns.map((column, at) => {
+    const name = new Set(names[at])
+    const isBeside = name.size > 0 && shared(name, said) === 0 && !statesMeasure(column.heading)
+    return isBeside ? { ...column, isBesideTitle: true } : column
+  })
 }
 
 /** As in "Passengers (thousands)" over the rows' names. Over classes such as "1–5", the scale is theirs. */

@@ -53,9 +53,9 @@ export function verifyClaim(
   return { status, reason: unique(reasons).join(' ') }
 }
 
-/** Any figure may stand in a packed row. Rows far from a claim's words count only towards a whole. */
+/** Rows far from a claim's words count only towards a whole. */
 function mayRestOn(unchecked: Unchecked[], { bound }: CheckedFigure): boolean {
-  if (unchecked.includes('packed')) return true
+  if (unchecked.includes('any')) return true
   const isOfWhole = cuedOperations(bound).some((one) => ['sum', 'mean', 'share'].includes(one))
   return unchecked.includes('far') && isOfWhole && !isPeriod(bound.mention)
 }

@@ -1,6 +1,8 @@
 import type { Document } from '../../documents/document.ts'
 import { passagesOf } from '../../documents/passages.ts'
+import { tablesOf } from '../../documents/tables/named.ts'
 import { unique } from '../../lib/text.ts'
+import { MOST_CELLS } from '../../report/figures/derived/from-cells.ts'
 import type { Evidence } from '../../report/figures/evidence.ts'
 
 // The gate checks a claim against the few passages that it cites. Here nothing is cited, and a data
@@ -10,8 +12,11 @@ const MOST_ROWS_WHOLE = 3000
 const MOST_ROWS_CHOSEN = 60
 const TERM = /\p{L}+|\d+(?:[.,]\d+)*/gu
 
-/** Which rows a claim is not checked against: those that are `far` from its words, or `packed` ones too. */
-export type Unchecked = 'far' | 'packed'
+/**
+ * Which rows a claim is not checked against: those that are `far` from the few that it names, or `any`. That is
+ * so where rows are packed, and where its words fit more rows than the check can add up.
+ */
+export type Unchecked = 'far' | 'any'
 
 export interface Chosen {
   passages: Evidence[]
@@ -26,7 +31,14 @@ export function passageChooser(document: Document): (claim: string) => Chosen {
     (passage.table?.rows ?? []).map(({ cells, section = '' }) => ({ passage, cells, section })),
   )
   const isPaged = passages.some(({ page }) => page !== undefined)
-  if (!isPacked && (isPaged || rows.length <= MOST_ROWS_WHOLE)) return () => ({ passages })
+  const isLong = tablesOf(document).some(
+    ({ blocks, columns }) =>
+      blocks.reduce((sum, { table }) => sum + table.rows.length, 0) *
+        columns.filter(({ holds }) => holds === 'figures').length >
+      MOST_CELLS,
+  )
+  const isWhole = !isPacked && (isPaged || rows.length <= MOST_ROWS_WHOLE)
+  if (isWhole && (isPaged || !isLong)) return () => ({ passages })
 
   const postings = new Map<string, number[]>()
   rows.forEach(({ passage, cells, section }, row) => {
@@ -36,18 +48,37 @@ export function passageChooser(document: Document): (claim: string) => Chosen {
       else postings.set(term, [row])
     }
   })
+  const names: string[][] = []
+  const namesOf = (row: number): string[] => {
+    const { passage, cells = [], section } = rows[row] ?? {}
+    const labels = cells.filter((_, at) => passage?.table?.columns[at]?.holds !== 'figures')
+    names[row] ??= termsIn([section, ...labels].join(' '))
+    return names[row]
+  }
   return (claim) => {
+    const terms = termsIn(claim)
     const scores = new Map<number, number>()
-    for (const term of termsIn(claim)) {
+    for (const term of terms) {
       const holders = postings.get(term) ?? []
       const rarity = Math.log(1 + rows.length / holders.length)
       for (const row of holders) scores.set(row, (scores.get(row) ?? 0) + rarity)
     }
     const best = [...scores].sort(([, one], [, other]) => other - one).slice(0, MOST_ROWS_CHOSEN)
     const chosen = new Set(best.map(([row]) => rows[row]?.passage))
+    // A claim's only number is its figure, and names no row.
+    const words = terms.filter((term) => /\p{L}/u.test(term))
+    const said = terms.length - words.length > 1 ? terms : words
+    const fits = [...scores.keys()].map(
+      (row) => namesOf(row).filter((one) => said.includes(one)).length,
+    )
+    const most = fits.reduce((all, one) => Math.max(all, one), 1)
+    const named = fits.filter((one) => one === most).length
+    const isOfFew = named > 0 && named <= MOST_ROWS_CHOSEN
     return {
-      passages: passages.filter((passage) => !passage.table || chosen.has(passage)),
-      unchecked: isPacked ? 'packed' : 'far',
+      passages: isWhole
+        ? passages
+        : passages.filter((passage) => !passage.table || chosen.has(passage)),
+      unchecked: isPacked || !isOfFew ? 'any' : isWhole ? undefined : 'far',
     }
   }
 }

@@ -2,6 +2,7 @@ import type { Language } from '../../i18n/language.ts'
 import { grouped } from '../../lib/text.ts'
 import { repeatsQuery, repeatsThreshold } from './asked.ts'
 import { type Bound, bind, withoutRepeats } from './clauses.ts'
+import { betweenTables } from './derived/between-tables.ts'
 import { asCalculated, asPerhapsCalculated } from './derived/from-cells.ts'
 import { fromOwnFigures, fromSourcesSentence } from './derived/from-prose.ts'
 import { asRelativeYear, underDocumentsScale } from './elsewhere.ts'
@@ -180,7 +181,12 @@ function outcomeOf(
   if (own) return againstCell(figure, own) ?? { status: 'refused', fault: 'unit', found: own }
   const isRefuted = cellsAgainst({ ...outcome, bound: figure }).length > 0
   if (isRefuted || !UNFOUND.includes(outcome.fault)) return outcome
-  return asPerhapsCalculated(figure, tables) ?? fromSourcesSentence(figure, prose) ?? outcome
+  return (
+    asPerhapsCalculated(figure, tables) ??
+    betweenTables(figure, tables) ??
+    fromSourcesSentence(figure, prose) ??
+    outcome
+  )
 }
 
 function toFigure({ mention, text }: Bound): Figure {

@@ -1,3 +1,4 @@
+import { periodIn } from '../tables/period.ts'
 import type { Bound } from './clauses.ts'
 import type { InTable } from './evidence.ts'
 import { isMovementWord, isReporting, namesPartOfYear, telling } from './words.ts'
@@ -17,6 +18,10 @@ export function datingOf(figure: Bound, found: InTable, isNamed: boolean): Datin
   const own = found.cell.period
   const period = figure.period ?? (isNamed ? sharedPeriod(figure) : undefined)
   if (!own) return period ? UNSURE : SAME
+  // An alias such as "change from 2023" may name any period. One that the rows themselves have is sure.
+  const isByAlias =
+    found.table.columns[found.column]?.isFromQuery && own === periodIn(found.cell.heading)
+  if (isByAlias) return UNSURE
   const series = seriesOf(found)
   const isOnlyPeriod =
     series.length === 0 && found.inRow.every(({ cell }) => (cell.period ?? own) === own)

@@ -3,19 +3,22 @@ import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
 import { fitOf } from './fit.ts'
-import { isShare } from './mention.ts'
+import { isMoney, isShare } from './mention.ts'
 import { isSameMeasure, isWhollyOwn, namingOf } from './naming.ts'
 import { isExact } from './nearest.ts'
 import type { Doubt, Fault, Outcome } from './outcome.ts'
 import { contraryBase, signingOf } from './signs.ts'
-import { isForecast, isNegated } from './words.ts'
+import { around } from './stated-sign.ts'
+import { tokenize } from './tokens.ts'
+import { isForecast, isNegated, telling, wordsOf } from './words.ts'
 
 /** One figure of a claim against one cell. Undefined if the cell's digits are not the figure's. */
 export function againstCell(figure: Bound, found: InTable): Outcome | undefined {
-  const fit =
+  let fit =
     fitOf(figure.mention, found.cell, found.table.measure.scale !== undefined) ??
     (mayBePercentage(figure, found) ? 'unsure' : undefined)
   if (!fit) return undefined
+  if (countsItsName(figure, found)) fit = 'unsure'
   const refused = (fault: Fault, meant?: InTable): Outcome => ({
     status: 'refused',
     fault,
@@ -51,19 +54,32 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   return { status: 'open', doubt: 'words', found, onlyAddsWords }
 }
 
-/** The "$" on a column's first figure may not be meant for a bare one below it. */
+/** "45 stores" is no money, whatever currency the cell under "Stores" has from its title or its column. */
+function countsItsName(figure: Bound, found: InTable): boolean {
+  const { cell, label, heading } = found
+  if (!cell.currency || /[\p{L}\p{Sc}]/u.test(cell.text) || figure.mention.units.some(isMoney))
+    return false
+  const [next = ''] = telling(wordsOf(tokenize(around(figure).after).slice(0, 1)))
+  return hasSameDigits(figure, found) && (label.has(next) || heading.has(next))
+}
+
+/** The "$" in a column's heading, or on its first figure, may not be meant for a bare one below it. */
 function mayBePercentage(figure: Bound, found: InTable): boolean {
   const { cell, table, row, column } = found
   const written = table.rows[row]
   if (!written || !cell.currency || !figure.mention.units.some(isShare)) return false
   if (!hasSameDigits(figure, found)) return false
-  const columns = table.columns.map((one) => ({ ...one, sign: undefined }))
-  const bare = cellAt({ ...table, columns }, written, column)
-  if (!bare || bare.currency || bare.unit) return false
-  // Nor may a caption's scale, where its section has percentages too.
   const isAmongPercentages = found.inColumn.some(
     (one) => one.cell.unit === '%' && one.cell.section === cell.section,
   )
+  const columns = table.columns.map((one) => ({
+    ...one,
+    sign: undefined,
+    heading: isAmongPercentages ? '' : one.heading,
+  }))
+  const bare = cellAt({ ...table, columns }, written, column)
+  if (!bare || bare.currency || bare.unit) return false
+  // Nor may a caption's scale, where its section has percentages too.
   return (bare.scale ?? 1) === 1 || isAmongPercentages
 }
 

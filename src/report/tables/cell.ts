@@ -15,7 +15,7 @@ export interface Cell extends Figure {
   exact?: number
   /** Its value was read with a thousands mark, which may be a decimal one. */
   isAmbiguous?: true
-  /** A workbook's bare 0.2 among percentages, which may be 0.2% or 20%. */
+  /** A bare 0.2 among percentages, which may be 0.2% or 20%. */
   mayBeFraction?: true
 }
 
@@ -32,6 +32,9 @@ const PERCENT_ROW =
   /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
 const FLAG = /^(?:true|false)$/
 const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
+
+/** By column. Each cell of a long table may ask. */
+const percentages = new WeakMap<Row[], number[]>()
 
 /** Scaled, without its sign. */
 export function sizeOfCell({ value, scale = 1 }: Cell): number {
@@ -62,13 +65,15 @@ export function cellAt(
   const stated = [own, unitOfRow(table, row, index)]
   const measure = measureOf(stated, table, column, { label, section })
   const mayBeFraction =
-    isOfWorkbook &&
     !column.measure &&
     measure.unit === '%' &&
     value !== 0 &&
-    Math.abs(value) < MAX_FRACTION &&
+    Math.abs(value) < (isOfWorkbook ? MAX_FRACTION : 1) &&
     ![...stated, measureInLabel(label)].some(({ unit }) => unit === '%') &&
-    (column.sign === '%' || table.rows.some(({ cells }) => cells[index]?.includes('%')))
+    // Printed accounts have the % on their first row only.
+    (isOfWorkbook
+      ? column.sign === '%' || percentagesIn(table, index) > 0
+      : 2 * percentagesIn(table, index) > table.rows.length)
   return {
     text,
     label,
@@ -82,6 +87,14 @@ export function cellAt(
     ...(period && { period }),
     ...(column.isAmbiguous && isAmbiguous(digitsOf(text) ?? '') && { isAmbiguous: true }),
   }
+}
+
+function percentagesIn({ rows, columns }: Table, index: number): number {
+  const counts =
+    percentages.get(rows) ??
+    columns.map((_, at) => rows.filter(({ cells }) => cells[at]?.includes('%')).length)
+  percentages.set(rows, counts)
+  return counts[index] ?? 0
 }
 
 /** A query's true or false says nothing without its column's name, unless it is all that tells the rows apart. */
@@ -149,12 +162,15 @@ function measureOf(
   column: Column,
   row: Pick<Cell, 'label' | 'section'>,
 ): Measure {
+  const [ofColumn, ofRow] = [measureIn(column.heading), measureInLabel(row.label)]
+  // "2024 ($)" names no thing to count, so it gives way to "Gross margin (%)".
+  const isRowFirst = ofRow.unit && ofColumn.currency && hasYear(column.heading)
+  const ofCaption = column.isBesideTitle ? {} : captionsMeasureFor(row, column, table)
   const stated = [
     ...own,
-    measureIn(column.heading),
-    measureInLabel(row.label),
+    ...(isRowFirst ? [ofRow, ofColumn] : [ofColumn, ofRow]),
     measureInLabel(row.section),
-    isRateBesideAmounts(column, table) ? { unit: '%' } : captionsMeasureFor(row, column, table),
+    isRateBesideAmounts(column, table) ? { unit: '%' } : ofCaption,
     SHARE_COUNT.test(`${row.section} ${row.label}`) ? {} : measureIn(`(${column.sign ?? ''})`),
   ]
   const kind = stated.find(({ unit, currency }) => unit ?? currency)

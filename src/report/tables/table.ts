@@ -32,9 +32,11 @@ export interface Column {
   isMarkAssumed?: true
   /** Its labels are the units of their rows. */
   isOfUnits?: true
+  /** The line that states its table's unit is about another column, so its own unit is not known. */
+  isBesideTitle?: true
   /** In a query's result: all that is known of its figures' unit. No heading or label adds to it. */
   measure?: Measure
-  /** In a query's result: its labels may be the query's own words, so no figure in them is evidence. */
+  /** In a query's result: its labels, or the period in its heading, may be the query's own words, and are no evidence. */
   isFromQuery?: true
   /** In a query's result: its figures were worked out from the columns that its heading names. */
   isComputed?: true

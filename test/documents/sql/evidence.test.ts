@@ -7,6 +7,7 @@ import { worstOf } from '../../../src/report/figures/outcome.ts'
 import { toJson } from '../../../src/report/text/outcome-json.ts'
 import { showPassages } from '../../../src/research/agents/prompt.ts'
 import { evidenceModal } from '../../../src/surfaces/slack/evidence-modal.ts'
+import { readOne } from '../reading.ts'
 import { openSql, rates, sales } from './querying.ts'
 
 const sql = openSql()
@@ -216,4 +217,25 @@ test('a join cites both sources, and its working is shown as text in every view'
   }
   expect(markdown.match(/```/g)).toHaveLength(2)
   expect(showPassages([passage])).not.toContain('<!channel>')
+})
+
+describe('a query’s figure is not refused', () => {
+  const statusOn = async (csv, text, claim) => {
+    const { document } = await readOne('o.csv', csv)
+    return worstOf(
+      checkFigures(claim, 'en', resultExcerpts(await sql.query([document], text), 'en')),
+    )
+  }
+
+  test('for a year that only its alias names', async () => {
+    const of = (year) => `sum(tonnes) filter (year(date) = ${year})`
+    const text = `select ${of(2024)} as t_2024, ${of(2024)} - ${of(2023)} as change_from_2023 from o`
+    const csv = 'Date,Tonnes\n2023-03-15,410\n2024-03-15,428'
+    expect(await statusOn(csv, text, 'Shipments changed by 18 in 2024.')).toBe('open')
+  })
+
+  test('for a unit that the title gives another column', async () => {
+    const csv = 'Revenue by region (Rp miliar)\nRegion,Revenue,Stores\nJava,1200,45\nBali,300,12'
+    expect(await statusOn(csv, 'select sum(stores) from o', 'The total was 57.')).toBe('matched')
+  })
 })

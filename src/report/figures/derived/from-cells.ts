@@ -12,7 +12,7 @@ import { overTime } from './over-time.ts'
 // words allow, on the cells that they could mean.
 
 /** In a larger table, only rows that the claim has a word of are tried. */
-const MOST_CELLS = 400
+export const MOST_CELLS = 400
 
 export function asCalculated(figure: Bound, tables: InTable[][]): Outcome[] {
   const operations = cuedOperations(figure)
