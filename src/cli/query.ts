@@ -78,11 +78,22 @@ function jsonOf({ columns, rows, rowCount, rowsShown, tables }: QueryResult): st
     return `[${values.join()}]`
   })
   const coverage = tables.map(
-    ({ name, rows: all, covered, totalsLeftOut, mismatches, unread, assumed, unsplit }) => ({
+    ({
       name,
       rows: all,
       covered,
       totalsLeftOut,
+      possibleTotals,
+      mismatches,
+      unread,
+      assumed,
+      unsplit,
+    }) => ({
+      name,
+      rows: all,
+      covered,
+      totalsLeftOut,
+      possibleTotals,
       mismatches,
       unread,
       assumed,

@@ -32,6 +32,8 @@ export interface Coverage {
   covered?: number
   /** The totals that would have passed too. */
   totalsLeftOut?: Sampled
+  /** If it adds up or averages anything: the table's ordinary rows that equal the sum of those above them. */
+  possibleTotals?: Sampled
   /** Cells of the columns that it names which are neither empty nor of their column's type. */
   unread?: (Sampled & { column: string })[]
   assumed?: (AssumedMark & { column: string })[]
@@ -69,6 +71,7 @@ export function coverageLines(
       rows,
       covered,
       totalsLeftOut,
+      possibleTotals,
       mismatches = [],
       unread = [],
       assumed = [],
@@ -78,6 +81,7 @@ export function coverageLines(
       ...(totalsLeftOut
         ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut, words.row), name)]
         : []),
+      ...(possibleTotals ? [words.possibleTotals(listed(possibleTotals, words.row), name)] : []),
       ...mismatches.map(({ column, sum, total }) => words.mismatch(column, name, sum, total)),
       ...unread.map((one) => words.unread(one.column, one.count, listed(one))),
       ...assumed.map((one) => words.assumed(one.column, one.example, one.isDecimal)),

@@ -124,6 +124,7 @@ export function coverageOf(
     rows,
     ...(covered !== undefined && { covered }),
     ...(totalsLeftOut && !hasTotals && { totalsLeftOut }),
+    ...(schema.possibleTotals && isCombining && { possibleTotals: schema.possibleTotals }),
     ...(mismatches.length > 0 && { mismatches }),
     ...(unread.length > 0 && { unread }),
     ...(assumed.length > 0 && { assumed }),

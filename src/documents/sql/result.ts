@@ -37,6 +37,7 @@ export interface Schema {
   columns: SqlColumn[]
   /** Rows that only `<name>_all` has. */
   totals?: Sampled
+  possibleTotals?: Sampled
   unsplit?: Sampled
 }
 

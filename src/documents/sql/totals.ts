@@ -16,6 +16,7 @@ import {
   isBareSummary,
   isGrandTotal,
   isOfWhich,
+  isRecord,
   isSubtotal,
   statedIn,
 } from './total-labels.ts'
@@ -25,6 +26,8 @@ import {
 
 export interface Totals {
   totals: Set<number>
+  /** Rows that are kept, though they may be totals. */
+  doubtful?: number[]
   /** By column of figures. */
   mismatches: (Mismatch | undefined)[]
 }
@@ -66,7 +69,31 @@ export function totalsOf(rows: Rows): Totals {
   add(totalsAbove(table, without(order, totals)))
   add(summariesBelow(table, totals, extents))
   const grand = grandTotalOf(table, totals, extents)
-  return grand === undefined ? { totals, mismatches: [] } : reconciled(table, grand, totals, stated)
+  if (grand !== undefined) return reconciled(table, grand, totals, stated)
+  return { totals, doubtful: unprovedSums(table, totals), mismatches: [] }
+}
+
+/** Rows that equal all those since the last total, in too few digits to rule out chance. */
+function unprovedSums(table: Table, totals: Set<number>): number[] {
+  if (table.count > MAX_ROWS_TRIED) return []
+  let sums: number[] = []
+  let parts = 0
+  return table.order.filter((row) => {
+    const own = figuresOf(table.figures, row)
+    const isSum =
+      parts > 1 &&
+      own.length > 0 &&
+      own.every((one) => isSumOf(one, sums[one.column] ?? 0, parts)) &&
+      !isRecord(table, row)
+    if (isSum || totals.has(row)) {
+      sums = []
+      parts = 0
+      return !totals.has(row)
+    }
+    for (const { column, value } of own) sums[column] = (sums[column] ?? 0) + value
+    parts += 1
+    return false
+  })
 }
 
 function without(order: number[], rows: Set<number>): number[] {

@@ -56,7 +56,7 @@ export function typedTable(cells: Cells): TypedTable {
     if (problem) return { index, values: valuesOf(texts.map((text) => text.replace(/\D/g, ''))) }
     return numbers ? { index, values: numbers.values } : []
   })
-  const { totals, mismatches } = totalsOf({
+  const { totals, doubtful, mismatches } = totalsOf({
     count: rowCount,
     labels: labels.map(({ column: { heading, holds }, texts }) => ({
       heading,
@@ -106,7 +106,13 @@ export function typedTable(cells: Cells): TypedTable {
     labels.flatMap(({ texts }) => texts[row] || []).join(', ') || `${UNLABELLED}${row + 1}`
   const named = sampled([...totals].sort((one, other) => one - other).map(labelOf))
   return {
-    schema: { rows: rowCount - totals.size, columns, totals: named, unsplit },
+    schema: {
+      rows: rowCount - totals.size,
+      columns,
+      totals: named,
+      possibleTotals: sampled(doubtful?.map(labelOf)),
+      unsplit,
+    },
     values,
     totals,
   }

@@ -7,6 +7,8 @@ export const queries = {
     totals: (count: number, labels: string, table: string) =>
       `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
     row: (row: number) => `row ${row}`,
+    possibleTotals: (rows: string, table: string) =>
+      `Counted as ordinary rows of ${table}, though each equals the sum of the rows above it: ${rows}. If one is a subtotal, leave it out.`,
     mismatch: (column: string, table: string, sum: string, total: string) =>
       `The rows of ${table} do not add up to its own total: ${column} sums to ${sum}, and the table says ${total}. A row may be missing or counted twice, or the total may be out of date.`,
     unread: (column: string, count: number, examples: string) =>

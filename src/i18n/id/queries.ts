@@ -8,6 +8,8 @@ export const queries: typeof english = {
     totals: (count, labels, table) =>
       `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
     row: (row) => `baris ${row}`,
+    possibleTotals: (rows, table) =>
+      `Dihitung sebagai baris biasa di ${table}, padahal nilainya sama dengan jumlah baris di atasnya: ${rows}. Jika itu subtotal, jangan diikutkan.`,
     mismatch: (column, table, sum, total) =>
       `Jumlah baris ${table} tidak sama dengan totalnya sendiri: ${column} berjumlah ${sum.replace('.', ',')}, sedangkan tabel menyebut ${total.replace('.', ',')}. Mungkin ada baris yang hilang atau terhitung dua kali, atau totalnya sudah usang.`,
     unread: (column, count, examples) =>

@@ -242,3 +242,17 @@ describe('random tables', () => {
     )
   })
 })
+
+test('a sum says that it counted a row which may be a subtotal', async () => {
+  const linesOf = async (rows: string, text: string) =>
+    coverageLines(await sql.query([await sheet(`K,X|${rows}`)], text), messages.en).slice(1)
+  const doubtful = 'a,30|b,20|West,50|c,45|d,12'
+
+  expect(await linesOf(doubtful, 'select sum(x) from t')).toEqual([
+    'Counted as ordinary rows of t, though each equals the sum of the rows above it: “West”. If one is a subtotal, leave it out.',
+  ])
+  expect(await linesOf(doubtful, 'select k, x from t')).toEqual([])
+  expect(await linesOf(`${doubtful}|Total,157`, 'select sum(x) from t')).toEqual([
+    expect.stringContaining('“Total”'),
+  ])
+})
