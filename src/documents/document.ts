@@ -70,13 +70,22 @@ export interface Document extends Body {
 }
 
 /** What a file says, and what it says about itself. */
-export interface Content extends Body, Partial<Pick<Source, 'title' | 'publisher' | 'date'>> {}
+export interface Content
+  extends Body,
+    Partial<Pick<Source, 'title' | 'publisher' | 'date' | 'isFileDate'>> {
+  /** From the file's properties. That is as often a typist, a printer or a login as the publisher. */
+  author?: string
+}
 
 /** `name` stands in for a title that the content lacks. */
 export function documentOf(content: Content, location: string, name: string): Document {
-  const { title, publisher, date, ...body } = content
+  const { title, publisher, date, isFileDate, ...body } = content
   const names = { stated: title, heading: headingOf(body.blocks), name: tidy(name) }
-  const details = { ...(publisher && { publisher }), ...(date && { date }) }
+  const details = {
+    ...(publisher && { publisher }),
+    ...(date && { date }),
+    ...(isFileDate && { isFileDate }),
+  }
   return {
     ...body,
     source: { location, title: titleOf(names, firstPageOf(body.blocks)), ...details },

@@ -63,6 +63,11 @@ export function maskKnownSecrets(text: string): string {
     .replace(ASSIGNMENT, maskAssignment)
 }
 
+/** Only those that their own prefix gives away, for text in which "token:" may open an ordinary sentence. */
+export function maskTokens(text: string): string {
+  return text.replace(TOKEN, MASK)
+}
+
 function maskAssignment(
   whole: string,
   name: string,

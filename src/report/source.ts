@@ -14,6 +14,8 @@ export interface Source {
   publisher?: string
   /** When it was published or last changed: `2024`, `2024-06` or `2024-06-17`. */
   date?: string
+  /** Set if that is only when its file was saved, which may be years after it was published. */
+  isFileDate?: true
   /** How Riset came by it. With no `via` or `plugin`, it is the web's if it has a URL, else the library's. */
   via?: 'given' | 'message' | 'channel' | 'watch'
   /** For one that is read within a larger document, as a message is within a channel's history: that one's location. */
@@ -188,6 +190,8 @@ export type Unreadable =
   | 'partly-scanned'
   /** It is a scan or an image, or has such pages, and OCR has yet to read them. */
   | 'ocr-pending'
+  /** Those of a Word file or a deck that are large enough to hold a table or a chart. */
+  | 'pictures'
   | 'hidden-sheets'
   | 'hidden-rows'
   | 'hidden-columns'

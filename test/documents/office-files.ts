@@ -5,7 +5,7 @@ const PROPERTIES = `<cp:coreProperties><dc:title>Laba &amp; rugi</dc:title>
   <dc:creator>Tim</dc:creator>
   <dcterms:modified>2024-06-17T08:00:00Z</dcterms:modified></cp:coreProperties>`
 
-export const DETAILS = { title: 'Laba & rugi', publisher: 'Tim', date: '2024-06-17' }
+export const DETAILS = { title: 'Laba & rugi', date: '2024-06-17', isFileDate: true }
 export const R = `xmlns:r="${RELATIONS}"`
 
 /** Their ids are r0, r1 and so on. */

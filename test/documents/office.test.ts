@@ -1,3 +1,4 @@
+import { Document, ImageRun, Packer, Paragraph } from 'docx'
 import { expect, test } from 'vitest'
 import { DETAILS, officeFile, R, relations } from './office-files.ts'
 import { readOne } from './reading.ts'
@@ -116,4 +117,48 @@ test('figures in a row of boxes keep the names below them', async () => {
     '1.xml': `<p:sld>${['45%', '30%', 'GoPay', 'OVO'].map(box).join('')}</p:sld>`,
   })
   expect((await readOne('a.pptx', file)).texts).toEqual(['GoPay: 45%\nOVO: 30%'])
+})
+
+test('text that a Word style hides or strikes out is left out, unless its run says otherwise', async () => {
+  const styled = (format: string, text: string): string =>
+    `<w:r><w:rPr>${format}</w:rPr><w:t>${text}</w:t></w:r>`
+  const file = officeFile({
+    'word/document.xml': `<w:document ${W}><w:body>
+      <w:p><w:pPr><w:pStyle w:val="Note"/></w:pPr>${run('Rahasia.')}${styled('<w:vanish w:val="0"/>', 'Terbuka.')}</w:p>
+      <w:p>${run('Laba ')}${styled('<w:rStyle w:val="Old"/>', 'turun ')}${run('naik.')}</w:p></w:body></w:document>`,
+    'word/_rels/document.xml.rels': relations(['styles', 'styles.xml']),
+    'word/styles.xml': `<w:styles ${W}>
+      <w:style w:type="paragraph" w:styleId="Hidden"><w:rPr><w:vanish/></w:rPr></w:style>
+      <w:style w:type="paragraph" w:styleId="Note"><w:basedOn w:val="Hidden"/></w:style>
+      <w:style w:type="character" w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style></w:styles>`,
+  })
+  expect((await readOne('a.docx', file)).texts).toEqual(['Terbuka.\nLaba naik.'])
+})
+
+test('a Word file’s chart is read, under its own title and not the last chapter’s', async () => {
+  const file = officeFile({
+    'word/document.xml': `<w:document ${W}><w:body>${heading('Biaya')}${paragraph('Naik.')}</w:body></w:document>`,
+    'word/_rels/document.xml.rels': relations(['chart', 'chart.xml']),
+    'word/chart.xml': `<c:chart><c:title><c:rich>${line('Pangsa')}</c:rich></c:title><c:ser>
+      <c:tx>${points('BEV')}</c:tx><c:cat>${points('2023', '2024')}</c:cat>
+      <c:val><c:numCache>${points('2', '8')}</c:numCache></c:val></c:ser></c:chart>`,
+  })
+  expect((await readOne('a.docx', file)).texts).toEqual([
+    'Biaya\nNaik.',
+    'Pangsa\n2023; BEV: 2\n2024; BEV: 8',
+  ])
+})
+
+test.each([
+  [15, [{ cause: 'pictures' }]],
+  [3, undefined],
+])('a picture %d cm wide in a Word file is named as %j', async (width, omissions) => {
+  const image = new ImageRun({
+    type: 'png',
+    data: Buffer.from('png'),
+    transformation: { width: width * 38, height: 200 },
+  })
+  const children = [new Paragraph('Lihat tabel.'), new Paragraph({ children: [image] })]
+  const file = await Packer.toBuffer(new Document({ sections: [{ children }] }))
+  expect((await readOne('a.docx', file)).document?.omissions).toEqual(omissions)
 })

@@ -195,3 +195,44 @@ test('an e-mail that an editor saved keeps its headers and its body', async () =
   const { texts } = await readOne('a.eml', '\ufeffSubject: Laba\r\rNaik.\r')
   expect(texts).toEqual(['Laba\nNaik.'])
 })
+
+test.each([
+  ['a.md', `Token: akses. Pakai ${TOKEN}.`, 'Token: akses. Pakai [masked].'],
+  ['a.html', `<p>Pakai ${TOKEN}.</p>`, 'Pakai [masked].'],
+  ['a.csv', `Nama,Kunci\nCI,${TOKEN}`, 'Nama: CI; Kunci: [masked]'],
+])('a token of a known form is masked in %s too', async (name, content, text) => {
+  expect((await readOne(name, content)).texts).toEqual([text])
+})
+
+test.each([
+  ['Windows-1251', 'cff0e8e1fbebfc20e2fbf0eef1ebe0'],
+  ['GBK', 'c0fbc8f3d4f6b3a4c1cb'],
+  ['Shift JIS', '9798897682aa919d82a682dc82b582bd'],
+])('text in %s that does not say so is refused, and not garbled', async (_, hex) => {
+  const bytes = Buffer.concat([Buffer.from('Laba: '), Buffer.from(hex, 'hex')])
+  expect((await readOne('a.txt', bytes)).cause).toBe('encoding')
+})
+
+test('a picture that is attached to an e-mail is named as a scan that was not read', async () => {
+  const png =
+    'iVBORw0KGgoAAAANSUhEUgAAAMgAAADIAQAAAACFI5MzAAAAHElEQVR42u3BgQAAAADDoPlTX+EAVQEAAAAAfAYUUAABxFrmKwAAAABJRU5ErkJggg=='
+  const email = `Subject: Laba\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nTerlampir.\n--b
+Content-Type: image/png\nContent-Transfer-Encoding: base64\nContent-Disposition: attachment; filename="nota.png"\n\n${png}\n--b--`
+  expect((await readOne('a.eml', email)).document?.omissions).toEqual([
+    { cause: 'partly-scanned', parts: ['nota.png'] },
+  ])
+})
+
+test('a formula of an OpenDocument sheet that was never calculated is named', async () => {
+  const rows = [
+    ['Merek', 'Unit'],
+    ['A', '5'],
+    ['B', '<table:table-cell table:formula="of:=[.B2]*2"/>'],
+  ]
+  const file = openDocument(
+    `<office:spreadsheet><table:table table:name="S">${rows.map((cells) => row(cells)).join('')}</table:table></office:spreadsheet>`,
+  )
+  expect((await readOne('a.ods', file)).document?.omissions).toEqual([
+    { cause: 'uncalculated', sheet: 'S' },
+  ])
+})

@@ -342,3 +342,56 @@ test('type gives headings their levels, and a running head is none', async () =>
   const outline = outlineOf(await read(pages)).map(({ level, title }) => `${level} ${title}`)
   expect(outline.slice(0, 3)).toEqual(['1 Fleet', '2 Fleet in brief', '1 Fares'])
 })
+
+test('a column of words within a table does not part it', async () => {
+  const lines = [
+    ['Hedge', 'Amount', 'Location', 'Amount'],
+    ['Forwards', '151', 'Costs', '95'],
+    ['Swaps', '18', 'Interest', '12'],
+    ['Total', '169', '', '107'],
+  ]
+  const content = await read([
+    lines.flatMap(([label = '', ...cells], n) => row(40 + n * 14, label, ...cells)),
+  ])
+  expect(linesIn(content)).toContain('Hedge: Swaps; Amount: 18; Location: Interest; Amount: 12')
+})
+
+test('two tables side by side keep their own rows and titles', async () => {
+  const side = (x: number, title: string, rows: string[][]): Drawn[] => [
+    { ...bold(title, 20), x },
+    ...rows.flatMap((cells, n) =>
+      cells.map((text, at) => ({
+        text,
+        y: 40 + n * 15,
+        x: at ? x + 90 + at * 60 : x,
+        anchor: at ? 1 : 0,
+      })),
+    ),
+  ]
+  const content = await read([
+    [
+      ...side(50, 'Fares (USD million)', [
+        ['Port', '2024', '2023'],
+        ['Ambon', '455', '410'],
+        ['Bitung', '317', '290'],
+        ['Aru', '62', '58'],
+      ]),
+      ...side(330, 'Cargo (tonnes)', [
+        ['Goods', '2024', '2023'],
+        ['Rice', '950', '900'],
+        ['Maize', '840', '790'],
+      ]),
+    ],
+  ])
+  expect(
+    cellsIn(content)
+      .filter(({ period }) => period === '2024')
+      .map(({ label, value, currency, unit }) => `${label} ${value} ${currency ?? unit}`),
+  ).toEqual([
+    'Ambon 455 USD',
+    'Bitung 317 USD',
+    'Aru 62 USD',
+    'Rice 950 tonnes',
+    'Maize 840 tonnes',
+  ])
+})

@@ -72,11 +72,14 @@ test('the rows of a table keep their headings', async () => {
   ])
 })
 
+const SAVED = { date: '2024-06-17', isFileDate: true }
+
 test.each([
-  ['Laporan laba', { title: 'Laporan laba', publisher: 'Tim', date: '2024-06-17' }],
-  ['Microsoft Word - draf.docx', { title: 'a' }],
-])('metadata titled "%s" describes the source as %o', async (title, details) => {
-  const bytes = await pdfOf([[['Laba naik.', 0]]], (pdf) => {
+  ['Laba', 'Tim mencatat laba 2023.', { title: 'Laba', publisher: 'Tim', ...SAVED }],
+  ['Laba', 'Laba timah naik.', { title: 'Laba', ...SAVED }],
+  ['Microsoft Word - draf.docx', 'Laba naik.', { title: 'a' }],
+])('metadata titled "%s", over "%s", describes the source as %o', async (title, text, details) => {
+  const bytes = await pdfOf([[[text, 0]]], (pdf) => {
     pdf.setTitle(title)
     pdf.setAuthor('Tim')
     pdf.setCreationDate(new Date('2024-06-17'))

@@ -60,9 +60,10 @@ test('a calculation in a list shows its working below the list', () => {
 })
 
 test('a report with sections and many workings has them at its end, numbered', () => {
-  const grown = (text, sum) => {
+  const grown = (text, ...sums) => {
     const inputs = [{ figure: '4', label: 'sales', citations: fact('4').citations }]
-    const working = { sum, inputs, calculations: [{ operation: 'growth', inputs: [0], value: 1 }] }
+    const calculations = sums.map((sum) => ({ operation: 'growth', sum, inputs: [0], value: 1 }))
+    const working = { sum: sums.join('; '), inputs, calculations }
     return fact(text, 1, { kind: 'estimate', working })
   }
   const sections = [
@@ -79,8 +80,13 @@ test('a report with sections and many workings has them at its end, numbered', (
   expect(markdown).toContain(
     'Cash rose. [1] [working\u00a01]\n\n### Workings\n\n> *Working 1:* 4 + 3. 4: sales [1].\n\n> *Working 2:* 4 + 1.',
   )
-  expect(markdownOf({ answer: [grown('Both rose.', '4 + 1; 4 + 3')], sections })).toMatch(
+  expect(markdownOf({ answer: [grown('Both rose.', '4 + 1', '4 + 3')], sections })).toMatch(
     /Both rose\. \[1\] \[working\s1,\s2\].*Cash rose\. \[1\] \[working\s2\]/s,
   )
   expect(markdownOf({ sections: sections.slice(0, 1) })).toContain('*Calculation:* Sales rose. [1]')
+})
+
+test('a date that is only its file’s is cited as that', () => {
+  const sources = [{ n: 1, location: 'a.pdf', title: 'Laba', date: '2024-06-17', isFileDate: true }]
+  expect(markdownOf({ answer: [fact('Laba naik.')], sources })).toMatch(/Laba · file saved 17 Jun/)
 })

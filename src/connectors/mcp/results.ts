@@ -73,10 +73,13 @@ export function sourceOf({ connection }: Server, name: string, details: Details)
 }
 
 function documentOf(
-  { title: _title, publisher: _publisher, date, ...body }: Content,
+  { title: _title, publisher: _publisher, date, isFileDate, ...body }: Content,
   source: Source,
 ): Document {
-  return keyed({ ...body, source: { ...(date && { date }), ...source } })
+  return keyed({
+    ...body,
+    source: { ...(date && !source.date && { date, isFileDate }), ...source },
+  })
 }
 
 /** Whatever cannot be read is named, and nothing is cut short. */

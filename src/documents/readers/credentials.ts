@@ -1,6 +1,6 @@
 import { createKeyMasker } from '../../lib/private-keys.ts'
-import { maskSecrets } from '../../lib/secrets.ts'
-import type { Content } from '../document.ts'
+import { maskSecrets, maskTokens } from '../../lib/secrets.ts'
+import type { Block, Content } from '../document.ts'
 
 // These fail closed: a harmless file that is refused is named, while a secret that is quoted is out.
 
@@ -36,6 +36,7 @@ const VARIABLE = /^(?:export |set |declare -x )?[A-Z_][A-Z0-9_]+ ?=/
 /** A token with no name beside it, which nothing would know for one. */
 const LONE_TOKEN = /^(?=\S*\d)(?=\S*[a-z])[\w+/=.-]{20,}$/i
 const SHORTEST_SECRET = 8
+const SHORTEST_TOKEN = 14
 
 export function hasCredentialsName(name: string): boolean {
   const small = name.toLowerCase()
@@ -64,4 +65,20 @@ export function masked(content: Content): Content {
   return JSON.parse(JSON.stringify({ ...content, blocks }), (_, value: unknown) =>
     typeof value === 'string' && value.length >= SHORTEST_SECRET ? maskSecrets(value) : value,
   )
+}
+
+/** With only what cannot be mistaken masked: private keys, and tokens of a known form. A table is changed in place, as it may be huge. */
+export function withoutTokens(content: Content): Content {
+  const maskKey = createKeyMasker()
+  const mask = (text: string): string => (text.length < SHORTEST_TOKEN ? text : maskTokens(text))
+  const blocks = content.blocks.map((block): Block => {
+    if (block.kind !== 'table') return { ...block, text: mask(maskKey(block.text)) }
+    const { caption, columns, rows } = block.table
+    for (const column of columns) column.heading = mask(column.heading)
+    for (const texts of [caption, ...rows.map(({ cells }) => cells)])
+      for (const [at, text] of texts.entries())
+        texts[at] = mask(text.includes('PRIVATE KEY') ? createKeyMasker()(text) : text)
+    return block
+  })
+  return { ...content, blocks }
 }

@@ -1,12 +1,14 @@
 import mammoth from 'mammoth'
 import { unique } from '../../lib/text.ts'
-import { type Content, tidy } from '../document.ts'
+import { type Block, type Content, tidy } from '../document.ts'
+import { chartOf } from './chart.ts'
 import { withEquationsAsText } from './docx-equations.ts'
+import { hiddenRunRemover } from './docx-hidden.ts'
 import { withNumbers } from './docx-numbering.ts'
 import { attributeOf, elementsIn, type HtmlNode, parseHtml, tagOf, tagsIn } from './dom.ts'
 import { htmlBlocks } from './html-blocks.ts'
 import { targetsIn } from './links.ts'
-import { detailsOf, mainPathOf, openOffice, relationsOf, xmlOf } from './office.ts'
+import { detailsOf, mainPathOf, openOffice, picturesIn, relationsOf, xmlOf } from './office.ts'
 import { type Parts, zipParts } from './zip.ts'
 
 const OPTIONS = {
@@ -16,8 +18,6 @@ const OPTIONS = {
 }
 const NOTE_ID = /^(?:foot|end)note-\d+$/
 const BACK_LINK = /<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g
-const RUN_EDGE = /(?=<w:r[\s>])|(?<=<\/w:r>)/
-const HIDDEN = /<w:(?:vanish|dstrike)(?:\s+w:val=["'](?:1|true|on)["'])?\s*\/?>/
 
 export async function readDocx(bytes: Uint8Array): Promise<Content> {
   const parts = rewritten(openOffice(bytes))
@@ -28,7 +28,8 @@ export async function readDocx(bytes: Uint8Array): Promise<Content> {
   const body = withNotesInPlace(parseHtml(`<div>${value.replace(BACK_LINK, '')}</div>`))
   return {
     ...detailsOf(parts),
-    blocks: htmlBlocks(body, { keepLinks: true, expectHeadings: true }),
+    blocks: [...htmlBlocks(body, { keepLinks: true, expectHeadings: true }), ...chartsOf(parts)],
+    ...picturesIn(parts, [mainPathOf(parts)]),
     margins: marginsOf(parts),
     ...targetsIn(body),
   }
@@ -50,22 +51,32 @@ function textOfPiece(piece: HtmlNode): string {
   return tagOf(piece) === 't' ? (piece.textContent ?? '') : ' '
 }
 
-/** Mammoth reads hidden and doubly struck text as any other, and drops equations. */
+/** They follow the text, each under its own titles. */
+function chartsOf(parts: Parts): Block[] {
+  return relationsOf(parts, mainPathOf(parts))
+    .filter(({ type, path }) => type === 'chart' && parts.has(path))
+    .map(({ path }) => chartOf(xmlOf(parts, path)))
+    .flatMap(({ titles, rows }) => {
+      const headings = (titles.length > 0 ? titles : ['']).map(
+        (text): Block => ({ kind: 'heading', text }),
+      )
+      return rows.length > 0 ? [...headings, ...rows] : []
+    })
+}
+
+/** Without hidden text, and with the equations that Mammoth would drop. */
 function rewritten(parts: Parts): Parts {
   const shown = new Map(parts)
+  const styles = relationsOf(parts, mainPathOf(parts)).find(
+    ({ type, path }) => type === 'styles' && parts.has(path),
+  )
+  const withoutHidden = hiddenRunRemover(styles && xmlOf(parts, styles.path))
   for (const [path, bytes] of parts) {
     const xml = new TextDecoder().decode(bytes)
-    const pieces = HIDDEN.test(xml) ? xml.split(RUN_EDGE) : [xml]
-    const changed = withEquationsAsText(pieces.filter((piece) => !isHiddenRun(piece)).join(''))
+    const changed = withEquationsAsText(withoutHidden(xml))
     if (changed !== xml) shown.set(path, Buffer.from(changed))
   }
   return shown
-}
-
-function isHiddenRun(xml: string): boolean {
-  // What follows a tracked change of format is the format that the run used to have.
-  const [current = ''] = xml.split('<w:rPrChange')
-  return /^<w:r[\s>]/.test(xml) && xml.endsWith('</w:r>') && HIDDEN.test(current)
 }
 
 /** Mammoth lists notes at the end, where they would stand under the last chapter's heading. */

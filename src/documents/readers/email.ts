@@ -70,7 +70,7 @@ async function readAttachment(attachment: Attachment, { readInner }: FileHints):
   const bytes = typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content)
   try {
     const read = await readInner?.({ name, bytes })
-    if (!read?.blocks.length) throw new UnreadableError('no-text')
+    if (!read?.blocks.length) throw new UnreadableError('no-text', read?.scannedPages)
     const omissions: Omission[] = [...(read.omissions ?? [])]
     if (read.scannedPages?.length) omissions.push({ cause: 'partly-scanned', parts: [name] })
     // A page's number would be taken for one of the e-mail.

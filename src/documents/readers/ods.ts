@@ -1,4 +1,5 @@
 import type { Sheet } from 'hucre'
+import type { Omission } from '../../report/source.ts'
 import { type Content, tidy } from '../document.ts'
 import { detailsOf, openOpenDocument } from './office.ts'
 import { workbookContent } from './workbook.ts'
@@ -6,6 +7,9 @@ import { openWorkbook, sheetsOf } from './xls.ts'
 import { zipParts } from './zip.ts'
 
 const HIDDEN_STYLE = /<style:style\s([^>]*)>\s*<style:table-properties\s[^>]*table:display="false"/g
+/** SheetJS drops a formula that has no result. */
+const UNCALCULATED =
+  /<table:table-cell\s(?![^<>]*office:value-type=)[^<>]*table:formula="[^"<]*"[^<>]*(?:\/>|><\/)/
 const SHEET_START = /(?=<table:table\s)/
 const LINE_TAG = /<(\/?)table:table-(row-group|row|column)((?:\s[^>]*)?)>/g
 
@@ -24,7 +28,12 @@ export function readOds(bytes: Uint8Array): Content {
     hiddenStyles.includes(valueIn(xmlOf(name).split('>', 1).join(), 'table:style-name')),
   )
   const sheets = sheetsOf(book, hidden).map((sheet) => withHidden(sheet, xmlOf(sheet.name)))
-  return { ...detailsOf(parts), ...workbookContent(sheets, hidden.map(tidy)) }
+  const content = workbookContent(sheets, hidden.map(tidy))
+  const uncalculated = sheets
+    .filter(({ name }) => UNCALCULATED.test(xmlOf(name)))
+    .map(({ name }): Omission => ({ cause: 'uncalculated', sheet: tidy(name) }))
+  const omissions = [...(content.omissions ?? []), ...uncalculated]
+  return { ...detailsOf(parts), ...content, ...(omissions.length > 0 && { omissions }) }
 }
 
 function withHidden(sheet: Sheet, xml: string): Sheet {

@@ -12,6 +12,11 @@ const STOCK_TITLE =
   /^(?:PowerPoint Presentation|Presentasi PowerPoint|Word Document|Slide 1|Untitled.*)$/i
 const STOCK_AUTHOR =
   /^(?:(?:Microsoft Office |Windows )?User|Admin(?:istrator)?|Author|Unknown|openpyxl|python-\w+)$/i
+const PICTURE_START = /<\w+:pic[\s>]/
+const PICTURE_END = /<\/\w+:pic>/
+const PICTURE_SIZE = /:ext cx="(\d+)" cy="(\d+)"/
+/** 8 by 3 centimetres, in the units of Office's drawings. */
+const LEAST_PICTURE = { width: 8 * 360_000, height: 3 * 360_000 }
 
 interface Relation {
   id: string
@@ -19,7 +24,7 @@ interface Relation {
   path: string
 }
 
-export type Details = Pick<Content, 'title' | 'publisher' | 'date'>
+export type Details = Pick<Content, 'title' | 'author' | 'date' | 'isFileDate'>
 
 export function openOffice(bytes: Uint8Array, unpacked?: ByteLimit): Parts {
   if (isOffice97(bytes)) throw new UnreadableError('unsupported')
@@ -82,9 +87,21 @@ export function detailsOf(parts: Parts): Details {
 
 /** Without the values that a program fills in by itself. */
 export function statedDetails(title = '', author = '', date = ''): Details {
+  const saved = dateOf(date)
   return {
     title: tidy(title).replace(STOCK_TITLE, ''),
-    publisher: tidy(author).replace(STOCK_AUTHOR, ''),
-    date: dateOf(date),
+    author: tidy(author).replace(STOCK_AUTHOR, ''),
+    ...(saved && { date: saved, isFileDate: true }),
   }
+}
+
+/** Names the pictures of these parts as not read, unless all are as small as a logo. */
+export function picturesIn(parts: Parts, paths: string[]): Pick<Content, 'omissions'> {
+  const isLarge = (picture: string): boolean => {
+    const [, width, height] = PICTURE_SIZE.exec(picture.split(PICTURE_END, 1).join()) ?? []
+    return Number(width) >= LEAST_PICTURE.width && Number(height) >= LEAST_PICTURE.height
+  }
+  const hasOne = (path: string): boolean =>
+    new TextDecoder().decode(parts.get(path)).split(PICTURE_START).slice(1).some(isLarge)
+  return paths.some(hasOne) ? { omissions: [{ cause: 'pictures' }] } : {}
 }

@@ -63,12 +63,18 @@ export function tablesOn(lines: Line[], runsOn: boolean): PlacedTable[] {
   const page = extentOf(rows)
   const bodies = bodiesIn(rows)
   let free = 0
-  return bodies.flatMap(({ first, last, columns }, position) => {
+  return bodies.flatMap(({ first, last, columns }, position): PlacedTable[] => {
     const above = rows.slice(free, first)
     const below = rows.slice(last + 1, bodies[position + 1]?.first)
     const labels = labelLinesIn(above.toReversed(), rows[first], columns).reverse()
     const higher = above.slice(0, above.length - labels.length)
     const heading = headingLinesIn(higher, labels[0] ?? rows[first], columns, page)
+    const gutter = gutterIn(columns, heading, rows.slice(first, last + 1))
+    if (gutter !== undefined) {
+      const both = rows.slice(free, last + 1)
+      free = last + 1
+      return sidesOf(both, gutter).flatMap((side) => tablesOn(side, false))
+    }
     const inner = rows.slice(first, last + 1).map((row) => asInBody(row, columns))
     const groups = groupLines(
       [...labels, ...inner, ...labelLinesIn(below, rows[last], columns)],
@@ -87,6 +93,38 @@ export function tablesOn(lines: Line[], runsOn: boolean): PlacedTable[] {
     const blocks = blocksOf(title.caption, heading, body, columns)
     return blocks.length > 0 ? [{ blocks, cells, y: used[0]?.y ?? 0 }] : []
   })
+}
+
+/**
+ * Where a second table starts beside the first: it has a heading that the first has too, and a name of its own for
+ * each row. A column of words within one table, such as "Location", repeats itself or skips the total.
+ */
+function gutterIn(columns: Column[], heading: Row[], body: Row[]): number | undefined {
+  const worded = columns.filter(({ hasFigures }) => !hasFigures)
+  const [stub, names] = worded
+  const before = names && columns[columns.indexOf(names) - 1]
+  const isPair = worded.length === 2 && stub === columns[0] && names !== columns.at(-1)
+  if (!isPair || !names || !before?.hasFigures) return undefined
+  const gutter = (before.right + names.left) / 2
+  const textsIn = (row: Row | undefined, isLeft: boolean): string[] =>
+    (row?.cells ?? []).filter((cell) => centreOf(cell) < gutter === isLeft).map(({ text }) => text)
+  const [left, right] = [textsIn(heading.at(-1), true), textsIn(heading.at(-1), false)]
+  const labels = body.flatMap((row) => textsIn(row, false).slice(0, 1))
+  const areOwn = new Set(labels.filter((text) => /\p{L}/u.test(text))).size === labels.length
+  return areOwn && labels.length > 1 && right.slice(1).some((text) => left.includes(text))
+    ? gutter
+    : undefined
+}
+
+function sidesOf(rows: Row[], gutter: number): Line[][] {
+  return [true, false].map((isLeft) =>
+    rows.flatMap(({ beside, cells }) => {
+      const own = [...beside, ...cells.flatMap(({ parts }) => parts)].filter(
+        (cell) => centreOf(cell) < gutter === isLeft,
+      )
+      return own.length > 0 ? lineOf(own) : []
+    }),
+  )
 }
 
 function blocksOf(title: string[], heading: Row[], body: Row[][], filled: Column[]): TableBlock[] {

@@ -46,10 +46,11 @@ export async function readPdf(bytes: Uint8Array, hints?: FileHints): Promise<Con
     }
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body
+    const date = dateOf(CreationDate)
     return {
       title: isCode(Title) ? '' : Title,
-      publisher: Author,
-      date: dateOf(CreationDate),
+      author: Author,
+      ...(date && { date, isFileDate: true }),
       ...body,
     }
   } finally {

@@ -2,7 +2,15 @@ import type { Block, Content } from '../document.ts'
 import { chartOf } from './chart.ts'
 import { attributeOf, type HtmlNode, tagOf, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
-import { detailsOf, mainPathOf, openOffice, relationIdOf, relationsOf, xmlOf } from './office.ts'
+import {
+  detailsOf,
+  mainPathOf,
+  openOffice,
+  picturesIn,
+  relationIdOf,
+  relationsOf,
+  xmlOf,
+} from './office.ts'
 import { pairedTexts } from './slide-pairs.ts'
 import { slideTableBlocks } from './slide-table.ts'
 import type { Parts } from './zip.ts'
@@ -15,13 +23,14 @@ export function readPptx(bytes: Uint8Array): Content {
   const path = mainPathOf(parts)
   const paths = new Map(relationsOf(parts, path).map((relation) => [relation.id, relation.path]))
   const [list] = tagsIn(xmlOf(parts, path), 'sldIdLst')
-  const blocks = tagsIn(list, 'sldId').flatMap((slide, index) =>
-    slideBlocks(parts, paths.get(relationIdOf(slide)) ?? '').map((block) => ({
+  const slides = tagsIn(list, 'sldId').map((slide) => paths.get(relationIdOf(slide)) ?? '')
+  const blocks = slides.flatMap((slide, index) =>
+    slideBlocks(parts, slide).map((block) => ({
       ...block,
       slide: index + 1,
     })),
   )
-  return { ...detailsOf(parts), blocks, pageCount: tagsIn(list, 'sldId').length }
+  return { ...detailsOf(parts), blocks, pageCount: slides.length, ...picturesIn(parts, slides) }
 }
 
 function slideBlocks(parts: Parts, path: string): Block[] {

@@ -1,16 +1,17 @@
 import { MIMEType } from 'node:util'
 import { clip } from '../../lib/text.ts'
-import { type Content, type File, UnreadableError } from '../document.ts'
+import { type Block, type Content, type File, UnreadableError } from '../document.ts'
 import { withCaptions } from '../tables/captions.ts'
 import { sizeOf, withLongTablesPacked } from '../tables/long.ts'
 import { settleNotation } from '../tables/notation.ts'
-import { masked } from './credentials.ts'
+import { masked, withoutTokens } from './credentials.ts'
 import { formatFor } from './registry.ts'
 import { checkSize, MAX_SEARCHED } from './size.ts'
 
 const MAX_DETAIL_CHARACTERS = 300
 /** Of e-mails attached to e-mails. */
 const MAX_DEPTH = 5
+const OPENING_BLOCKS = 60
 
 /** Reads a file in this thread, under no limit of time or memory. */
 export function readContent(file: File): Promise<Content> {
@@ -39,7 +40,8 @@ async function readAs(
   return orUnreadable(async () => {
     const charset = charsetOf(contentType)
     const content = await read(bytes, { charset, url, scans, keepsLines, readInner })
-    return finish(format.isMasked || scans ? masked(content) : content)
+    if (format.isMasked || scans) return finish(masked(content))
+    return finish(url ? content : withoutTokens(content))
   })
 }
 
@@ -54,8 +56,9 @@ export async function orUnreadable<Result>(read: () => Promise<Result>): Promise
   }
 }
 
-function settled({ title, publisher, ...content }: Content): Content {
+function settled({ title, author, publisher: stated, ...content }: Content): Content {
   const blocks = withCaptions(content.blocks)
+  const publisher = author && isNamedIn(blocks, author) ? author : stated
   if (blocks.every(({ kind }) => kind === 'heading'))
     throw new UnreadableError('no-text', content.scannedPages)
   settleNotation(blocks)
@@ -65,6 +68,19 @@ function settled({ title, publisher, ...content }: Content): Content {
     ...(title && { title: clip(title, MAX_DETAIL_CHARACTERS) }),
     ...(publisher && { publisher: clip(publisher, MAX_DETAIL_CHARACTERS) }),
   }
+}
+
+/** Whether the opening of a text has a name as words of its own. */
+function isNamedIn(blocks: Block[], name: string): boolean {
+  const spaced = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu)
+      ?.join(' ')} `
+  return blocks
+    .slice(0, OPENING_BLOCKS)
+    .flatMap((block) => (block.kind === 'table' ? block.table.caption : block.text))
+    .some((text) => spaced(text).includes(spaced(name)))
 }
 
 export function charsetOf(contentType = ''): string | undefined {

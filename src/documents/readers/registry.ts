@@ -8,7 +8,7 @@ import { type ByteLimit, MAX_FILE_BYTES, MAX_TABLE_BYTES } from './size.ts'
 interface Format {
   extensions: string[]
   types: string[]
-  /** Whether what looks like a token or a password in it is masked. */
+  /** Whether passwords and random strings in it are masked too, and not only tokens of a known form. */
   isMasked?: true
   /** It holds only tables, so it may be larger than can be searched. */
   isTable?: true

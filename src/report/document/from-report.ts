@@ -4,7 +4,7 @@ import { linesOfTable, type ReportTable } from '../cells.ts'
 import type { Section } from '../draft.ts'
 import { isWebAddress } from '../links.ts'
 import type { Chart, Line, NumberedSource, Report } from '../report.ts'
-import { formatDate, isExact, labelOf } from '../text/wording.ts'
+import { dateTextOf, formatDate, isExact, labelOf } from '../text/wording.ts'
 import {
   bullets,
   type DocumentSection,
@@ -171,7 +171,7 @@ function sourceSpans(source: NumberedSource, words: Messages): Span[] {
     source.publisher && clip(source.publisher, MAX_TITLE_CHARACTERS),
     source.asked && words.report.asked(source.asked),
     source.isOfficial && words.report.official,
-    source.date ? formatDate(source.date, words.locale) : words.report.undated,
+    dateTextOf(source, words),
     source.readOn && words.report.asReadOn(formatDate(source.readOn, words.locale)),
     source.isEarlier && words.comparing.earlier,
     source.isSnippet && words.report.snippet,

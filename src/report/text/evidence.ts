@@ -6,7 +6,7 @@ import type { Citation, Line, Report } from '../report.ts'
 import { isClaim } from '../statement.ts'
 import { type QuotedTable, quotedTablesOf } from './quoted-table.ts'
 import { highlighted, linkTo, type Stretch } from './quotes.ts'
-import { formatDate, kindOf, placesIn } from './wording.ts'
+import { dateTextOf, formatDate, kindOf, placesIn } from './wording.ts'
 
 // A report's claims beside their passages, for any view or format.
 
@@ -78,6 +78,7 @@ function quoteOf(
     publisher,
     asked,
     date,
+    isFileDate,
     isSnippet,
     isOfficial,
     readOn,
@@ -89,7 +90,7 @@ function quoteOf(
   const details = [
     publisher,
     asked && words.report.asked(asked),
-    date ? formatDate(date, words.locale) : words.report.undated,
+    dateTextOf({ date, isFileDate }, words),
     ...placesIn([citation], words),
     !url && location !== title && location,
     isEarlier && words.comparing.earlier,

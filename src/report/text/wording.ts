@@ -2,7 +2,7 @@ import type { Messages } from '../../i18n/en.ts'
 import { ascending, unique } from '../../lib/text.ts'
 import { linesOf } from '../draft.ts'
 import type { Line, Report } from '../report.ts'
-import type { Position } from '../source.ts'
+import type { Position, Source } from '../source.ts'
 
 // The small words of a report, which all formats share.
 
@@ -36,6 +36,15 @@ export function placesIn(positions: Position[], { report }: Messages): string[] 
     values.length > 0 ? `${label} ${values.join(', ')}` : [],
   )
   return positions.some(({ isOcr }) => isOcr) ? [...places, 'OCR'] : places
+}
+
+export function dateTextOf(
+  { date, isFileDate }: Pick<Source, 'date' | 'isFileDate'>,
+  words: Messages,
+): string {
+  if (!date) return words.report.undated
+  const text = formatDate(date, words.locale)
+  return isFileDate ? words.report.fileSaved(text) : text
 }
 
 /** Shows a date as exactly as it is known: a year, a month or a day. */
