@@ -32,11 +32,18 @@ export function showPassages(
 ): string {
   const named = new Set<string>()
   const shown = passages.map((passage) => {
-    const { publisher, date, isSnippet, asked } = passage.source
+    const { publisher, date, isFileDate, isSnippet, asked } = passage.source
     const title = unique(sourcesOf(passage).map((one) => one.title)).join('; ')
     const only = isSnippet ? 'a snippet' : undefined
     const official = isOfficial(passage) ? 'statistics' : undefined
-    const details = { source: title, asked, publisher, official, date, only }
+    const details = {
+      source: title,
+      asked,
+      publisher,
+      official,
+      [isFileDate ? 'saved' : 'date']: date,
+      only,
+    }
     const doubt = passage.table && ambiguityText([passage.table], messages.en)
     const { isOcr, ...place } = positionOf(passage)
     const ocr = isOcr && 'figures may be misread'
