@@ -90,8 +90,15 @@ function jsonOf(replayed: Replayed[], isEdited: boolean): string {
         ...(claim.status === 'changed' && { changes: located(claim.changes) }),
         ...(claim.status === 'uncheckable' && { unjudged: located(claim.unjudged) }),
       }))
-  const [claims, chartPoints, headings] = ([undefined, 'chart', 'heading'] as const).map(entriesOf)
-  return JSON.stringify({ claims, chartPoints, headings, ...(isEdited && { isEdited }) }).replace(
+  const [chartPoints, headings] = [entriesOf('chart'), entriesOf('heading')].map((all) =>
+    all.length > 0 ? all : undefined,
+  )
+  return JSON.stringify({
+    claims: entriesOf(undefined),
+    chartPoints,
+    headings,
+    ...(isEdited && { isEdited }),
+  }).replace(
     /[\p{Cc}\p{Bidi_Control}]/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )

@@ -98,3 +98,28 @@ test.each([
     stderr: expect.stringContaining(cause),
   })
 })
+
+test('a revised point of a chart is shown though every claim holds, and the exit code is 4', async () => {
+  const series =
+    'Ferry results\n(Dollars in millions)\n,2031,2030,2029\nNet sales,"8,412","7,905","7,400"\n'
+  const figures = [
+    { figure: '$8,412 million', subject: 'Ferry', measure: 'net sales', wholeSeries: true },
+  ]
+  const claim = 'Net sales were $8,412 million in 2031 and $7,905 million in 2030.'
+  const findings = [{ text: SALES, cites: ['p1'], figures }]
+  const report = writing(await passagesIn({ 'ferry.csv': series }), [claim], { findings })
+
+  expect(
+    await verify(report, newFolder({ 'ferry.csv': series.replace('7,400', '7,430') })),
+  ).toEqual({
+    code: 4,
+    stderr: '',
+    stdout: `holds       ${claim}
+changed     In a chart: Ferry, net sales, 2029: 7,400,000,000 USD.
+            Net sales, 2029: 7,400 million is now 7,430 million.
+
+1 claim: 1 holds, 0 changed, 0 cannot be checked.
+Figures in charts and headings: 2 of 3 hold.
+`,
+  })
+})
