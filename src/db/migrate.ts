@@ -19,6 +19,7 @@ import { feedbackAndSessions } from './migrations/0017-feedback-and-sessions.ts'
 import { corrections } from './migrations/0018-corrections.ts'
 import { passageComparisons } from './migrations/0019-passage-comparisons.ts'
 import { people } from './migrations/0021-people.ts'
+import { activity } from './migrations/0022-activity.ts'
 import type { Db } from './schema.ts'
 
 /** A released migration is never edited. Add the next one here. */
@@ -43,6 +44,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0018-corrections': { up: corrections },
   '0019-passage-comparisons': { up: passageComparisons },
   '0021-people': { up: people },
+  '0022-activity': { up: activity },
 }
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS)

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib'
 import { afterAll, describe, expect, test } from 'vitest'
 import { backUpTo, restoreFrom } from '../../src/cli/backup.ts'
 import { readConfig } from '../../src/config/config.ts'
-import { OWN_TABLES } from '../../src/db/backup/contents.ts'
+import { DERIVED_TABLES, OWN_TABLES } from '../../src/db/backup/contents.ts'
 import { dump } from '../../src/db/backup/dump.ts'
 import { verifyBackup } from '../../src/db/backup/file.ts'
 import { load } from '../../src/db/backup/load.ts'
@@ -119,7 +119,9 @@ describe('an empty database', () => {
     const tables = await riset.sql(
       `select tablename from pg_tables where schemaname = 'public' and tablename !~ '^kysely'`,
     )
-    expect(tables.map(({ tablename }) => tablename).sort()).toEqual(OWN_TABLES.toSorted())
+    expect(tables.map(({ tablename }) => tablename).sort()).toEqual(
+      [...OWN_TABLES, ...DERIVED_TABLES].sort(),
+    )
   })
 
   test('stays empty when a restore fails halfway, and takes an older backup through the migrations', async () => {

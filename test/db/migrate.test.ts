@@ -28,6 +28,7 @@ describe('the first migration', () => {
       alter table passages drop slide, drop sheet, drop is_ocr, drop table_rows, drop omissions, drop query, drop is_outdated, drop comparison;
       alter table slices drop steps, drop gaps, drop ambiguity;
       alter table searches drop matched;
+      drop table noted_events, noted_counts;
       drop table messages, sign_ins, stored_documents, feedback, sessions, corrections, github_logins;
       drop table edit_pace, spend, warnings, changes, pauses, baselines, schedules, attachments, notifications, subjects, events, watches, origins;
       delete from kysely_migration where name > '0002'

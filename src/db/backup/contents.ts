@@ -38,6 +38,9 @@ export const OWN_TABLES = Object.values({
   githubLogins: 'github_logins',
 } satisfies Record<TableKey, string>)
 
+/** Triggers fill these from the others, in a restore too. */
+export const DERIVED_TABLES = ['noted_events', 'noted_counts']
+
 const JOBS = 'pgboss.job'
 
 /** The rest is pg-boss's bookkeeping. */

@@ -3,7 +3,14 @@ import { UsageError } from '../../lib/errors.ts'
 import { applyMigrations, MIGRATION_NAMES } from '../migrate.ts'
 import type { Db } from '../schema.ts'
 import { KEEP_WAITING_SECONDS } from '../tables/jobs.ts'
-import { type Column, keptRowsOf, listColumns, listTables, OWN_TABLES } from './contents.ts'
+import {
+  type Column,
+  DERIVED_TABLES,
+  keptRowsOf,
+  listColumns,
+  listTables,
+  OWN_TABLES,
+} from './contents.ts'
 import { type Head, type Row, readEntries, type TableEntry } from './file.ts'
 
 type Insert = (rows: Row[]) => Promise<unknown>
@@ -17,7 +24,7 @@ export function load(db: Db, file: string, { migrations }: Head): Promise<void> 
     .withoutPlugins()
     .transaction()
     .execute(async (transaction) => {
-      const ownTables = sql.join(OWN_TABLES.map((name) => sql.table(name)))
+      const ownTables = sql.join([...OWN_TABLES, ...DERIVED_TABLES].map((name) => sql.table(name)))
       await sql`lock table ${ownTables}`.execute(transaction)
       await refuseUnlessEmpty(transaction)
       await sql`drop table ${ownTables}`.execute(transaction)

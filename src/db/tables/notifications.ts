@@ -1,4 +1,4 @@
-import { type Generated, sql } from 'kysely'
+import { type Generated, type RawBuilder, sql } from 'kysely'
 import type { Envelope } from '../../report/event.ts'
 import type { Db } from '../schema.ts'
 
@@ -114,12 +114,41 @@ export async function lastNotificationIn(db: Db, channel: string): Promise<strin
 
 /** Which events of the record are meant: a summary card's, or some of a channel's from one watch target. */
 export type Selection =
-  | { threadId: string }
-  | { channel: string; targetKey: string; since: Date }
-  | { channel: string; targetKey: string; minorAfter: string }
+  { threadId: string } | Period | { channel: string; targetKey: string; minorAfter: string }
 
-function selectEvents(db: Db, selection: Selection) {
-  const noted = db.selectFrom('notifications').select('eventId')
+/** It may hold any number of events, so it is read from what the triggers of migration 0022 keep. */
+interface Period {
+  channel: string
+  targetKey: string
+  since: Date
+}
+
+/** Rows of `kind` and `count`. Only the hour in which the period begins is counted event by event. */
+function countsIn({ channel, targetKey, since }: Period): RawBuilder<unknown> {
+  const firstHour = sql`date_trunc('hour', ${since}::timestamptz, 'UTC')`
+  return sql`select kind, sum(count) as count from (
+    select kind, count from noted_counts
+    where channel = ${channel} and origin_key = ${targetKey} and hour > ${firstHour}
+    union all
+    select kind, 1 from noted_events
+    where channel = ${channel} and origin_key = ${targetKey} and hour = ${firstHour}
+      and received_at > ${since}
+  ) as hours group by kind`
+}
+
+/** Events of one kind rank alike, so a list needs only the newest of each kind. */
+function newestOfEachKind(period: Period, limit: number): RawBuilder<boolean> {
+  return sql`id = any(array(
+    select event_id from (${countsIn(period)}) as counts, lateral (
+      select event_id from noted_events
+      where channel = ${period.channel} and origin_key = ${period.targetKey} and kind = counts.kind
+        and received_at > ${period.since}
+      order by event_id desc limit least(counts.count, ${limit})
+    ) as newest
+  ))`
+}
+
+function selectEvents(db: Db, selection: Exclude<Selection, Period>) {
   const events = db.selectFrom('events')
   if ('threadId' in selection) {
     // What was ongoing is shown as it stands now.
@@ -132,19 +161,25 @@ function selectEvents(db: Db, selection: Selection) {
       where notifications.thread_id = ${selection.threadId}
     )`)
   }
-  const inChannel = noted.where('channel', '=', selection.channel)
-  const meant =
-    'since' in selection
-      ? inChannel.where('receivedAt', '>', selection.since)
-      : inChannel
-          .where('disposition', '=', 'minor')
-          .where('notifications.id', '>', selection.minorAfter)
+  const meant = db
+    .selectFrom('notifications')
+    .select('eventId')
+    .where('channel', '=', selection.channel)
+    .where('disposition', '=', 'minor')
+    .where('notifications.id', '>', selection.minorAfter)
   return events.where('targetKey', '=', selection.targetKey).where('id', 'in', meant)
 }
 
-/** The newest, but with what is urgent first, then alerts and failures, and routine runs and pushes last. */
+/**
+ * The newest, but with what is urgent first, then alerts and failures, and routine runs and pushes last.
+ * The rank may rest only on the fields that the database's `kind_of` keeps.
+ */
 export function listNoted(db: Db, selection: Selection, limit: number): Promise<Noted[]> {
-  return selectEvents(db, selection)
+  const events =
+    'since' in selection
+      ? db.selectFrom('events').where(newestOfEachKind(selection, limit))
+      : selectEvents(db, selection)
+  return events
     .select(['targetKey', sql<Envelope>`event || '{"body": ""}'`.as('event')])
     .orderBy(sql`case
       when event @> '{"isOngoing": false}' then 1
@@ -163,15 +198,15 @@ export type Tally = (Pick<Envelope, 'type' | 'change'> & {
   count: number
 })[]
 
-export function tallyNoted(db: Db, selection: Selection): Promise<Tally> {
-  return selectEvents(db, selection)
-    .select([
-      sql<Envelope['type']>`event ->> 'type'`.as('type'),
-      sql<Envelope['change']>`event ->> 'change'`.as('change'),
-      sql<boolean | null>`(event ->> 'isOngoing')::boolean`.as('isOngoing'),
-      sql<number>`count(*)::integer`.as('count'),
-    ])
-    .groupBy([sql`1`, sql`2`, sql`3`])
-    .orderBy(sql`1, 2`)
-    .execute()
+export async function tallyNoted(db: Db, selection: Selection): Promise<Tally> {
+  const counts =
+    'since' in selection
+      ? sql`(${countsIn(selection)})`
+      : selectEvents(db, selection).select(['event as kind', sql`1`.as('count')])
+  const { rows } = await sql<Tally[number]>`
+    select kind ->> 'type' as type, kind ->> 'change' as change,
+      (kind ->> 'isOngoing')::boolean as is_ongoing, sum(count)::integer as count
+    from ${counts} as counts group by 1, 2, 3 order by 1, 2, 3
+  `.execute(db)
+  return rows
 }
