@@ -1,7 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { untilAborted } from '../lib/waiting.ts'
-import { type Block, type Content, type File, UnreadableError } from './document.ts'
+import { type Block, type Content, type File, type TextItem, UnreadableError } from './document.ts'
+import type { Page } from './ocr/read-page.ts'
 import type { Answers, Message, Refusal, Reply, Task } from './parser-process.ts'
 import { answerOf, createProcesses } from './processes.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
@@ -11,15 +12,18 @@ const IDLE_MS = 10_000
 const ON_A_BUSY_MACHINE = 5
 /** A message is copied in one step, so a large file goes in pieces. */
 const PIECE_BYTES = 4 * 1024 * 1024
+const TOO_COMPLEX: Refusal = { cause: 'too-complex' }
 
 export interface Limits {
   timeMs: number
   heapMb: number
 }
 
-interface Pool {
+export interface Pool {
   read(file: File, signal?: AbortSignal): Promise<Content>
   snapshot(file: File, signal?: AbortSignal): Promise<Snapshot>
+  /** By OCR. Rejects with the signal's reason, or if the engine cannot start. */
+  readPage(page: Page, signal?: AbortSignal): Promise<TextItem[] | Refusal>
   /** Gives each process a file, unless files are waiting. Whatever fails here fails the next file too. */
   warmUp(file: File): void
   close(): Promise<void>
@@ -34,26 +38,36 @@ export function createPool({ timeMs, heapMb }: Limits, processes: number): Pool 
     idleMs: IDLE_MS,
   })
 
-  function run<Name extends keyof Answers>(
+  function ask<Name extends keyof Answers>(
+    name: Name,
+    file: Task['file'],
+    signal?: AbortSignal,
+  ): Promise<Answers[Name] | Refusal> {
+    const asking = children.use(async (child) => {
+      const answering = answerOf<Answers[Name] | Refusal>(child, timeMs * ON_A_BUSY_MACHINE, signal)
+      void send(child, { name, timeMs, file })
+      const answer = await answering
+      if (answer instanceof Error) throw answer
+      return 'killedFor' in answer ? TOO_COMPLEX : answer
+    }, signal)
+    return untilAborted(asking, signal)
+  }
+
+  async function run<Name extends keyof Answers>(
     name: Name,
     { bytes, name: fileName, contentType, url, scans, keepsLines }: File,
     signal?: AbortSignal,
   ): Promise<Answers[Name]> {
-    return children.use(async (child) => {
-      const answering = answerOf<Answers[Name] | Refusal>(child, timeMs * ON_A_BUSY_MACHINE, signal)
-      const file = { bytes, name: fileName, contentType, url, scans, keepsLines }
-      void send(child, { name, timeMs, file })
-      const answer = await answering
-      if (answer instanceof Error) throw answer
-      if ('killedFor' in answer) throw new UnreadableError('too-complex')
-      if ('cause' in answer) throw new UnreadableError(answer.cause, answer.scannedPages)
-      return answer
-    }, signal)
+    const file = { bytes, name: fileName, contentType, url, scans, keepsLines }
+    const answer = await ask(name, file, signal)
+    if ('cause' in answer) throw new UnreadableError(answer.cause, answer.scannedPages)
+    return answer
   }
 
   return {
-    read: async (file, signal) => contentOf(await untilAborted(run('read', file, signal), signal)),
-    snapshot: (file, signal) => untilAborted(run('snapshot', file, signal), signal),
+    read: async (file, signal) => contentOf(await run('read', file, signal)),
+    snapshot: (file, signal) => run('snapshot', file, signal),
+    readPage: (page, signal) => ask('readPage', page, signal),
     warmUp(file) {
       if (children.hasWaiting()) return
       for (let n = 0; n < processes; n++) run('read', file).catch(() => undefined)

@@ -1,6 +1,7 @@
 import { getHeapStatistics } from 'node:v8'
 import type { Unreadable } from '../report/source.ts'
-import { type Content, type File, UnreadableError } from './document.ts'
+import { type Content, type File, type TextItem, UnreadableError } from './document.ts'
+import type { Page } from './ocr/read-page.ts'
 import { inBatches } from './packing.ts'
 import { superviseSelf } from './processes.ts'
 import { readContent } from './readers/read.ts'
@@ -22,19 +23,18 @@ export interface Refusal {
 export interface Answers {
   read: Reply
   snapshot: Snapshot
+  readPage: TextItem[]
 }
 
 export interface Task {
   name: keyof Answers
-  file: File
+  file: File | Page
   timeMs: number
 }
 
 /** A task arrives as its file's size, then the bytes, and then the rest. */
 export type Message =
-  | { size: number }
-  | { start: number; piece: Uint8Array }
-  | (Omit<Task, 'file'> & { file: Omit<File, 'bytes'> })
+  { size: number } | { start: number; piece: Uint8Array } | (Omit<Task, 'file'> & { file: object })
 
 /** Buffers escape the heap limit, and a PDF's streams can unpack to any size. */
 const MAX_GROWTH_BYTES = Math.max(2 * 1024 ** 3, 1.5 * getHeapStatistics().heap_size_limit)
@@ -51,6 +51,10 @@ async function snapshot(file: File): Promise<Snapshot> {
   return readSnapshot(file)
 }
 
+async function readPage(page: Page): Promise<TextItem[]> {
+  return (await import('./ocr/read-page.ts')).readPage(page)
+}
+
 /** An error loses its class on the way to the parent. */
 function failureOf(error: unknown): Refusal | Error {
   if (error instanceof UnreadableError)
@@ -65,7 +69,8 @@ process.on('message', (message: Message) => {
   else if ('piece' in message) bytes.set(message.piece, message.start)
   else {
     limitTime(message.timeMs)
-    const answer: Promise<unknown> = { read, snapshot }[message.name]({ ...message.file, bytes })
+    const file = { ...message.file, bytes } as File & Page
+    const answer: Promise<unknown> = { read, snapshot, readPage }[message.name](file)
     void answer.catch(failureOf).then((reply) => {
       limitTime(0)
       process.send?.(reply)

@@ -1,5 +1,4 @@
 import { type Content, type File, UnreadableError } from './document.ts'
-import { createOcr } from './ocr/ocr.ts'
 import { type OcrOptions, readWithOcr } from './ocr/read-scans.ts'
 import { createPool, type Limits } from './parser-pool.ts'
 import { byteLimitOf, formatFor } from './readers/registry.ts'
@@ -35,7 +34,8 @@ export interface Parser {
 export function createParser(limits: Partial<Limits> = {}): Parser {
   const pool = createPool({ ...LIMITS, ...limits }, 2)
   const tablePool = createPool({ ...TABLE_LIMITS, ...limits }, 1)
-  const { readPage, close: closeOcr } = createOcr({ ...LIMITS, ...limits })
+  // Parsing never waits for OCR. Files take turns by the page, so a screenshot does not wait for a long scan.
+  const { readPage, close: closeOcr } = createPool({ ...LIMITS, ...limits }, 1)
   async function parse(file: File, signal?: AbortSignal): Promise<Content> {
     signal?.throwIfAborted()
     // What is in no format is refused here, without waiting for a process.

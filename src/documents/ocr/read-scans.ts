@@ -1,8 +1,8 @@
 import { showLifeDuring } from '../../lib/liveness.ts'
 import type { Unreadable } from '../../report/source.ts'
 import { type Content, type File, type Recognized, UnreadableError } from '../document.ts'
+import type { Pool } from '../parser-pool.ts'
 import { formatOf } from '../readers/registry.ts'
-import type { Ocr } from './ocr.ts'
 
 /** Of one file. At a few seconds each, they take some minutes. */
 export const MAX_OCR_PAGES = 100
@@ -26,7 +26,7 @@ export interface OcrOptions {
   page?: number
 }
 
-interface Readers extends Pick<Ocr, 'readPage'> {
+interface Readers extends Pick<Pool, 'readPage'> {
   parse(file: File, signal?: AbortSignal): Promise<Content>
 }
 

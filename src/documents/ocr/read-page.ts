@@ -1,14 +1,13 @@
 import type { PDFiumLibrary } from '@hyzyla/pdfium'
 import type { TextItem } from '../document.ts'
 import { type File, UnreadableError } from '../document.ts'
-import type { Refusal } from '../parser-process.ts'
 import { imageOn } from '../readers/image-pages.ts'
 import type { Bitmap } from './bitmap.ts'
 import { MAX_PAGE_PIXELS, recognize } from './recognize.ts'
 import { type Engine, startEngine } from './tesseract.ts'
 
 /** A scan, and which of its pages is to be read. */
-export interface Task extends Pick<File, 'bytes'> {
+export interface Page extends Pick<File, 'bytes'> {
   isPdf: boolean
   page: number
 }
@@ -18,18 +17,21 @@ const PIXELS_A_POINT = 300 / 72
 let engine: Promise<Engine> | undefined
 let renderer: Promise<PDFiumLibrary> | undefined
 
-export default async function readPage(task: Task): Promise<TextItem[] | Refusal> {
+/** Throws `UnreadableError`, or any other if the engine cannot start. */
+export async function readPage(task: Page): Promise<TextItem[]> {
   engine ??= startEngine()
   const started = await engine
   try {
     const { picture, points } = task.isPdf ? await rendered(task) : decoded(task, started)
-    return recognize(started, picture, points) ?? { cause: 'no-text' }
+    const items = recognize(started, picture, points)
+    if (!items) throw new UnreadableError('no-text')
+    return items
   } catch (error) {
-    if (error instanceof UnreadableError) return { cause: error.reason }
+    if (error instanceof UnreadableError) throw error
     // After a fault in WebAssembly, its memory is not to be trusted with another page.
     engine = undefined
     renderer = undefined
-    return { cause: 'damaged' }
+    throw new UnreadableError('damaged')
   }
 }
 
@@ -39,12 +41,12 @@ interface Picture {
   points?: number
 }
 
-function decoded({ bytes, page }: Task, { decode }: Engine): Picture {
+function decoded({ bytes, page }: Page, { decode }: Engine): Picture {
   const { image, orientation } = imageOn(bytes, page)
   return { picture: decode(image, orientation) }
 }
 
-async function rendered({ bytes, page: number }: Task): Promise<Picture> {
+async function rendered({ bytes, page: number }: Page): Promise<Picture> {
   renderer ??= import('@hyzyla/pdfium').then((pdfium) => pdfium.PDFiumLibrary.init())
   const pdf = await (await renderer).loadDocument(bytes)
   try {
