@@ -1,4 +1,3 @@
-import { eld } from 'eld/extrasmall'
 import {
   count,
   dominantLanguage,
@@ -12,6 +11,7 @@ import {
   wordsIn,
 } from './known-words.ts'
 import type { Language } from './language.ts'
+import { leanToIndonesian } from './letter-statistics.ts'
 import { wordSet } from './word-set.ts'
 
 /** Indonesian syllables are plain: few clusters, few double vowels, and only some final letters. */
@@ -78,7 +78,7 @@ function guessFromLetters(list: readonly string[]): Language {
   const isSpelledIndonesian = telling.every(
     (word) => INDONESIAN_SPELLING.test(word) && !ENGLISH_SPELLING.test(word),
   )
-  // eld files Indonesian under Malay.
-  const { ms = 0, en = 0 } = eld.detect(telling.join(' ')).getScores()
-  return ms - en > (isSpelledIndonesian ? -MARGIN : MARGIN) ? 'id' : 'en'
+  return leanToIndonesian(telling.join(' ')) > (isSpelledIndonesian ? -MARGIN : MARGIN)
+    ? 'id'
+    : 'en'
 }
