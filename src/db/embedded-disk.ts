@@ -32,10 +32,19 @@ function addFsync({ NODEFS }: { NODEFS: object }): void {
   }
 }
 
+/** The default of 128 MB is all resident from the start, and doubles what the system has cached anyway. */
+const SMALL_CACHE = 'shared_buffers=16MB'
+
+export function startParams(...settings: string[]): string[] {
+  return [...PGlite.defaultStartParams, ...[SMALL_CACHE, ...settings].flatMap((one) => ['-c', one])]
+}
+
 /** With these, a commit is on the disk before it is answered. */
 export function durablyIn(folder: string): PGliteOptions {
-  const settings = ['-c', 'fsync=on', '-c', 'wal_sync_method=fsync']
-  return { fs: new SyncingFS(folder), startParams: [...PGlite.defaultStartParams, ...settings] }
+  return {
+    fs: new SyncingFS(folder),
+    startParams: startParams('fsync=on', 'wal_sync_method=fsync'),
+  }
 }
 
 /** For a new database, whose files PGlite unpacks behind Postgres's back. */

@@ -7,7 +7,7 @@ import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite } from '@electric-sql/pglite'
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket'
 import { messageOf } from '../lib/errors.ts'
-import { durablyIn, syncParents, syncTree } from './embedded-disk.ts'
+import { durablyIn, startParams, syncParents, syncTree } from './embedded-disk.ts'
 import { readEmptyDatabase } from './embedded-empty.ts'
 
 // PGlite blocks its thread for seconds when it opens, so it has one of its own.
@@ -72,7 +72,8 @@ async function open(folder: string | undefined): Promise<PGlite> {
 }
 
 async function openEmpty(dataDir?: string): Promise<PGlite> {
-  return PGlite.create({ dataDir, loadDataDir: await readEmptyDatabase(), onStderr })
+  const loadDataDir = await readEmptyDatabase()
+  return PGlite.create({ dataDir, loadDataDir, startParams: startParams(), onStderr })
 }
 
 /** A kill during creation corrupts the folder, so it gets its name only when it is complete. */

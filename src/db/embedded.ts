@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm, statfs, symlink } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
 import type { PoolConfig } from 'pg'
 import { badSetting } from '../config/settings.ts'
 import type { Closers } from '../lib/closers.ts'
@@ -25,6 +26,12 @@ export interface Embedded {
 const LOCK_RETRY_MS = 1000
 /** One file of the write-ahead log, which a start may need. */
 const MIN_FREE_BYTES = 16 * 1024 * 1024
+
+/**
+ * Optimising Postgres takes V8 seconds of CPU and, on Node 24, 600 MB at once, and short statements
+ * gain nothing by it. This holds for all WebAssembly in the process, so OCR has one of its own.
+ */
+const BASELINE_WASM_ONLY = '--no-wasm-dynamic-tiering --no-wasm-tier-up'
 
 /** Who opens the database, and what it says to other processes' questions while it has it. */
 export interface Opener {
@@ -56,6 +63,8 @@ export async function startEmbedded(
   closers: Closers,
   log: Log,
 ): Promise<Embedded> {
+  // Before any wait: Node's compile cache serves a module only under the flags that it was stored with.
+  setFlagsFromString(BASELINE_WASM_ONLY)
   // PGlite takes any password, so its socket lies in a folder that only this user can enter.
   const scratch = await mkdtemp(join(tmpdir(), 'riset-'))
   closers.add(() => rm(scratch, { recursive: true, force: true }))
