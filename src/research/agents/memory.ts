@@ -35,14 +35,16 @@ export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
     },
   })
   await storage.init()
-  const memory = new Memory({ storage, options: { workingMemory } })
+  const open = (): Memory => new Memory({ storage, options: { workingMemory } })
+  const memory = open()
 
   return {
     storage,
     summaryOf: async ({ id, channel }) =>
       (await memory.getWorkingMemory({ threadId: id, resourceId: channel })) ?? undefined,
+    // A `Memory` keeps a mutex for every thread that it has ever written to. A thread has one run at a time.
     setSummary: ({ id, channel }, summary) =>
-      memory.updateWorkingMemory({ threadId: id, resourceId: channel, workingMemory: summary }),
+      open().updateWorkingMemory({ threadId: id, resourceId: channel, workingMemory: summary }),
     forgetAgentThread: (id) => memory.deleteThread(id),
     async forget(threadId) {
       // Deleting a thread leaves its objective, and the threads of the agents that it called.
