@@ -2,8 +2,10 @@ import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 import { TextDecoder } from '@exodus/bytes/encoding.js'
 import sniffEncoding from 'html-encoding-sniffer'
-import { chardet } from 'jschardet'
+import { onDemand } from '../../lib/on-demand.ts'
 import { UnreadableError } from '../document.ts'
+
+const jschardet = onDemand<typeof import('jschardet')>('jschardet')
 
 /** Given more to choose from, the detector takes the £ of a short file for a Polish letter. */
 const UNDECLARED = ['utf-8', 'cp1252']
@@ -13,7 +15,7 @@ export function decode(bytes: Uint8Array, format: 'html' | 'text', charset?: str
   // All of it is looked at, since its only accent can be in the last row.
   const detected = isUtf8(bytes)
     ? undefined
-    : chardet.detect(bytes, { includeEncodings: UNDECLARED, maxBytes: bytes.length })
+    : jschardet().chardet.detect(bytes, { includeEncodings: UNDECLARED, maxBytes: bytes.length })
   // As XML, a text that merely mentions <meta charset> is not taken at its word.
   const options = {
     defaultEncoding: detected?.encoding ?? 'UTF-8',

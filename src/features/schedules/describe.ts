@@ -1,12 +1,14 @@
-import cronstrue from 'cronstrue/i18n'
 import type { Messages } from '../../i18n/en.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { onDemand } from '../../lib/on-demand.ts'
 import { ascending } from '../../lib/text.ts'
 import { wallClock } from '../../lib/wall-clock.ts'
 import type { Timing } from '../../report/timing.ts'
 
 type Words = Messages['timing']
+
+const cronstrue = onDemand<typeof import('cronstrue/i18n').default>('cronstrue/i18n')
 
 /** An abbreviation stands for the first of its zones. */
 export const INDONESIAN_ZONES: Record<string, string[]> = {
@@ -81,7 +83,7 @@ function describeDates(field: string, words: Words): string | undefined {
 function describeCron(cron: string, language: Language): string {
   const words = messages[language].timing
   try {
-    const said = cronstrue.toString(cron, { locale: language, use24HourTimeFormat: true })
+    const said = cronstrue().toString(cron, { locale: language, use24HourTimeFormat: true })
     return words.fromCronstrue(said.charAt(0).toLowerCase() + said.slice(1))
   } catch {
     // croner takes a few expressions that cronstrue does not.

@@ -1,6 +1,6 @@
-import { createAppAuth } from '@octokit/auth-app'
 import { RequestError } from '@octokit/request-error'
 import type { GitHubConfig } from '../../config/config.ts'
+import { onDemand } from '../../lib/on-demand.ts'
 import { Unavailable } from '../provider.ts'
 import {
   createRequest,
@@ -9,6 +9,8 @@ import {
   SILENT,
   unavailable,
 } from './requests.ts'
+
+const appAuth = onDemand<typeof import('@octokit/auth-app')>('@octokit/auth-app')
 
 /** A token lasts an hour. */
 const TOKEN_KEPT_MS = 30 * 60_000
@@ -26,6 +28,7 @@ export function createInstallations(
   app: NonNullable<GitHubConfig['app']>,
 ): Installations {
   const request = createRequest(apiUrl).defaults({ request: { fetch: fetchInTime } })
+  const { createAppAuth } = appAuth()
   const auth = createAppAuth({ appId: app.id, privateKey: app.privateKey, request, log: SILENT })
   const kept = new Map<string, { token: Promise<string | undefined>; until: number }>()
 

@@ -1,5 +1,8 @@
-import { emojify } from 'node-emoji'
 import picomatch from 'picomatch'
+import { onDemand } from '../../lib/on-demand.ts'
+
+const emoji = onDemand<typeof import('node-emoji')>('node-emoji')
+
 import type { Filter } from './options.ts'
 
 /** Only `*`, `?` and `{a,b}` are special: names such as `Test (linux)` and `x[bot]` are common. */
@@ -25,5 +28,5 @@ function pathGlobs(glob: string): string[] {
 
 /** Slack sends an emoji by its name, and GitHub has it either way. */
 function normal(text: string): string {
-  return emojify(text.toLowerCase()).replaceAll('\ufe0f', '')
+  return emoji().emojify(text.toLowerCase()).replaceAll('\ufe0f', '')
 }
