@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-import nodeModule, { createRequire } from 'node:module'
+import { createRequire } from 'node:module'
 import { Command, CommanderError, Option } from 'commander'
 import { LANGUAGES } from '../i18n/language.ts'
+import { compileCache } from '../lib/compile-cache.ts'
 import { messageOf, SettingError, UsageError } from '../lib/errors.ts'
 import { DEPTHS } from '../report/request.ts'
 import type { AskOptions } from './ask.ts'
@@ -14,9 +15,7 @@ import type { SearchCommandOptions } from './search.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
 
-// From Node 22 on, this takes half a second off a start.
-const { enableCompileCache }: { enableCompileCache?(): unknown } = Object(nodeModule)
-enableCompileCache?.()
+compileCache.enableCompileCache?.()
 
 // Each command loads its code only when it is run, which keeps --help quick.
 const program = new Command('riset')
@@ -27,7 +26,11 @@ const program = new Command('riset')
 program
   .command('serve')
   .description('run the Slack bot')
-  .action(async () => (await import('./serve.ts')).serve())
+  .action(async () => {
+    const { limitHeapGrowth } = await import('./heap.ts')
+    limitHeapGrowth()
+    await (await import('./serve.ts')).serve()
+  })
 
 reporting(searching(program.command('ask')))
   .description('research one topic and print the report')

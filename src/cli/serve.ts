@@ -3,8 +3,10 @@ import { loadEnvironment, readConfig, readSlackConfig } from '../config/config.t
 import { unknownSettings } from '../config/settings.ts'
 import { refreshesEnded } from '../connectors/mcp/oauth/sign-ins.ts'
 import { endsWithin } from '../lib/closers.ts'
+import { compileCache } from '../lib/compile-cache.ts'
 import { createLog } from '../lib/log.ts'
 import { EXIT, stopRequested } from './exit.ts'
+import { warmUp } from './warm-up.ts'
 
 /** Docker kills a process 10 seconds after asking it to stop. */
 const STOP_WITHIN_MS = 8000
@@ -20,7 +22,10 @@ export async function serve(): Promise<void> {
   const server = await startServer(config, slack, log)
   const models = config.models?.main ?? 'none (quotes only)'
   log.info({ port: server.port, transport: slack.transport.type, models }, 'ready')
-  await stopRequested()
+  const stopping = stopRequested()
+  compileCache.flushCompileCache?.()
+  await warmUp(server.available.grammar)
+  await stopping
   const isClosed = await endsWithin(server.close(), STOP_WITHIN_MS)
   await refreshesEnded()
   if (isClosed) log.info('stopped')

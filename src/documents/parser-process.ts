@@ -1,4 +1,5 @@
 import { getHeapStatistics } from 'node:v8'
+import { compileCache } from '../lib/compile-cache.ts'
 import type { Unreadable } from '../report/source.ts'
 import { type Content, type File, type TextItem, UnreadableError } from './document.ts'
 import type { Page } from './ocr/read-page.ts'
@@ -73,7 +74,8 @@ process.on('message', (message: Message) => {
     const answer: Promise<unknown> = { read, snapshot, readPage }[message.name](file)
     void answer.catch(failureOf).then((reply) => {
       limitTime(0)
-      process.send?.(reply)
+      // It is killed when idle, so it never reaches an exit.
+      process.send?.(reply, () => compileCache.flushCompileCache?.())
     })
   }
 })

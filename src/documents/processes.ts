@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { Sema } from 'async-sema'
+import { compileCache } from '../lib/compile-cache.ts'
 
 // Work that may take any time or memory is done in processes, not threads: one large allocation at
 // a thread's heap limit aborts the whole of its process.
@@ -101,7 +102,7 @@ function startProcess({ program, args = [], heapMb }: Options): ChildProcess {
   const given = [NODE_OPTIONS, ...process.execArgv].join(' ').match(HEAP_FLAG) ?? []
   const child = fork(new URL(`../../dist/documents/${program}`, import.meta.url), args, {
     execArgv: [`--max-old-space-size=${heapMb}`, ...given],
-    env: { TZ },
+    env: { TZ, NODE_COMPILE_CACHE: compileCache.getCompileCacheDir?.() },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   })
