@@ -38,7 +38,7 @@ async function* storm(
   await riset.stop()
   yield all(`${name}: acknowledged`, delays.filter(Number.isFinite).length, count)
   yield { label: `${name}: median`, value: amount(percentile(delays, 0.5), 'ms') }
-  yield atMost(`${name}: 99th percentile`, percentile(delays, 0.99), 500, 'ms')
+  yield atMost(`${name}: 99th percentile`, percentile(delays, 0.99), 293, 'ms')
   yield atMost(`${name}: slowest`, Math.max(...delays), 3000, 'ms')
 }
 

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { Environment } from '../../src/config/settings.ts'
 import type { Closers } from '../../src/lib/closers.ts'
@@ -12,12 +13,13 @@ export interface Usage {
   /** Of all its threads, and so of the embedded database too. */
   cpuMs: number
   heapBytes: number
-  residentBytes: number
 }
 
 export interface Server {
   port: number
   usage(when?: 'now' | 'collected'): Promise<Usage>
+  /** Of the process and all that it has started. A page that they share counts for each. */
+  residentBytes(): number
   stop(): Promise<void>
 }
 
@@ -27,8 +29,8 @@ const PROBE = `
     process.on('message', (when) => {
       if (when === 'collected') gc()
       const { user, system } = process.cpuUsage()
-      const { heapUsed, rss } = process.memoryUsage()
-      process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed, residentBytes: rss })
+      const { heapUsed } = process.memoryUsage()
+      process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed })
     })
     process.channel.unref()
   }`
@@ -52,7 +54,32 @@ export async function startServer(env: Environment & Storage, closers: Closers):
       const [usage] = await once(child, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) })
       return usage
     },
+    residentBytes: () => residentBytesOfTree(child.pid),
     stop,
+  }
+}
+
+function residentBytesOfTree(root: number | undefined): number {
+  const processes = readdirSync('/proc').flatMap(statusOf)
+  const sumFrom = (id: number | undefined): number =>
+    processes.reduce(
+      (sum, { pid, parent, bytes }) =>
+        sum + (pid === id ? bytes : parent === id ? sumFrom(pid) : 0),
+      0,
+    )
+  return sumFrom(root)
+}
+
+/** Nothing for an entry of /proc that is no process, or one that has just ended. */
+function statusOf(entry: string): { pid: number; parent: number; bytes: number }[] {
+  if (!/^\d+$/.test(entry)) return []
+  try {
+    const status = readFileSync(`/proc/${entry}/status`, 'utf8')
+    const field = (name: string): number =>
+      Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(status)?.[1] ?? 0)
+    return [{ pid: Number(entry), parent: field('PPid'), bytes: field('VmRSS') * 1024 }]
+  } catch {
+    return []
   }
 }
 
