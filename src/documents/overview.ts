@@ -1,5 +1,5 @@
 import type { Messages } from '../i18n/en.ts'
-import { ascending, clip, unique } from '../lib/text.ts'
+import { ascending, clip, firstThatFit, unique } from '../lib/text.ts'
 import type { Excerpt, Position } from '../report/source.ts'
 import type { Document } from './document.ts'
 import { outlineOf } from './outline.ts'
@@ -60,11 +60,7 @@ function outlineLines(document: Document, room: number, words: Messages): string
 }
 
 function fitting(lines: string[], room: number, { caveat }: Messages): string[] {
-  let left = room
-  const kept = lines.filter((line) => {
-    left -= line.length + 1
-    return left >= 0
-  })
+  const kept = firstThatFit(lines, room, (line) => line.length + 1)
   return kept.length < lines.length ? [...kept, caveat.andMore(lines.length - kept.length)] : lines
 }
 

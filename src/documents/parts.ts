@@ -1,5 +1,5 @@
 import { giveWay } from '../lib/give-way.ts'
-import { ascending, unique } from '../lib/text.ts'
+import { ascending, firstThatFit, runsOf, unique } from '../lib/text.ts'
 import type { Excerpt } from '../report/source.ts'
 import type { Document } from './document.ts'
 import { findSections, findTables, outlineOf } from './outline.ts'
@@ -95,7 +95,7 @@ function sizeOf({ text, source }: Excerpt): number {
 export function inParts(passages: Placed[], maxCharacters: number): Placed[][] {
   const parts: Placed[][] = []
   let room = 0
-  for (const chapter of runsOf(passages)) {
+  for (const chapter of runsOf(passages, (next, [first]) => next.chapter === first.chapter)) {
     const size = charactersOf(chapter)
     if (size <= room) {
       parts.at(-1)?.push(...chapter)
@@ -110,22 +110,7 @@ export function inParts(passages: Placed[], maxCharacters: number): Placed[][] {
 
 /** The first passages, as many as fit, and at least one. */
 export function opening(passages: Placed[], maxCharacters: number): Placed[] {
-  let room = maxCharacters
-  const end = passages.findIndex(({ excerpt }) => {
-    room -= sizeOf(excerpt)
-    return room < 0
-  })
-  return end < 0 ? passages : passages.slice(0, Math.max(end, 1))
-}
-
-function runsOf(passages: Placed[]): Placed[][] {
-  const runs: Placed[][] = []
-  for (const one of passages) {
-    const last = runs.at(-1)
-    if (last?.[0]?.chapter === one.chapter) last.push(one)
-    else runs.push([one])
-  }
-  return runs
+  return firstThatFit(passages, maxCharacters, ({ excerpt }) => sizeOf(excerpt), 1)
 }
 
 function cut(passages: Placed[], size: number): Placed[][] {

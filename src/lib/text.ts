@@ -47,6 +47,40 @@ export function inGroups<Item>(items: Item[], size: number): Item[][] {
   return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size))
 }
 
+/** Neighbouring items in runs. An item starts a new one unless it continues the last. */
+export function runsOf<Item>(
+  items: Iterable<Item>,
+  continues: (next: Item, run: [Item, ...Item[]]) => boolean,
+): [Item, ...Item[]][] {
+  const runs: [Item, ...Item[]][] = []
+  for (const item of items) {
+    const run = runs.at(-1)
+    if (run && continues(item, run)) run.push(item)
+    else runs.push([item])
+  }
+  return runs
+}
+
+/** Groups items in order, starting a new group whenever the next item would not fit. */
+export function pack<Item>(items: Item[], fits: (group: Item[]) => boolean): Item[][] {
+  return runsOf(items, (next, group) => fits([...group, next]))
+}
+
+/** The first items, as many as fit in the room together, but no fewer than `least`. */
+export function firstThatFit<Item>(
+  items: Item[],
+  room: number,
+  sizeOf: (item: Item) => number,
+  least = 0,
+): Item[] {
+  let left = room
+  const end = items.findIndex((item) => {
+    left -= sizeOf(item)
+    return left < 0
+  })
+  return end < 0 ? items : items.slice(0, Math.max(end, least))
+}
+
 /** Each list's first item, then each one's second, and so on. */
 export function inTurn<Item>(lists: Item[][]): Item[] {
   const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })))

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { unique } from '../lib/text.ts'
+import { runsOf, unique } from '../lib/text.ts'
 import { RESULT } from './calculation/result.ts'
 import { linesOfTable, type ReportTable } from './cells.ts'
 import { type DraftTable, tableOf, writtenTable } from './draft-table.ts'
@@ -132,8 +132,7 @@ export function linesOfSection<Line>({ heading, body, table }: Section<Line>): L
 
 /** Each section that has a heading, with those that continue it. */
 export function underHeadings<One extends { heading?: unknown }>(sections: One[]): One[][] {
-  const starts = sections.flatMap(({ heading }, at) => (heading || at === 0 ? at : []))
-  return starts.map((start, n) => sections.slice(start, starts[n + 1]))
+  return runsOf(sections, ({ heading }) => !heading)
 }
 
 /** A statement may name one that comes after it. One that comes to rest on itself has no basis. */

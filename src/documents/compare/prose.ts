@@ -1,5 +1,5 @@
 import { giveWay } from '../../lib/give-way.ts'
-import { overlapOf } from '../../lib/text.ts'
+import { overlapOf, runsOf } from '../../lib/text.ts'
 import type { Difference } from '../../report/difference.ts'
 import { isHeading } from '../document.ts'
 import { type Found, MAX_LISTED, type Outcome } from './found.ts'
@@ -215,13 +215,7 @@ function addMove(moved: Sides<Sentence[]>[], older: Sentence, newer: Sentence): 
 }
 
 function inParagraphs(sentences: Set<Sentence>): Sentence[][] {
-  const runs: Sentence[][] = []
-  for (const one of sentences) {
-    const last = runs.at(-1)
-    if (last && follows(one, last) && last[0]?.block === one.block) last.push(one)
-    else runs.push([one])
-  }
-  return runs
+  return runsOf(sentences, (one, run) => follows(one, run) && run[0].block === one.block)
 }
 
 function follows({ index }: Sentence, run: Sentence[]): boolean {

@@ -1,3 +1,4 @@
+import { runsOf } from '../../lib/text.ts'
 import { digitsOf, isFigure, isPlaceholder } from '../../report/tables/figure.ts'
 import { isPeriod } from '../../report/tables/period.ts'
 import {
@@ -189,12 +190,7 @@ function labelBeside(row: Row, above: Row | undefined, below: Row | undefined): 
 
 /** The lines of paragraphs that have other text beside them, which belong to no table's rows. */
 function proseInColumns(lines: Line[]): Set<Line> {
-  const runs: Line[][] = []
-  for (const line of lines) {
-    const above = runs.at(-1)?.at(-1)
-    if (above && followsInParagraph(above, line)) runs.at(-1)?.push(line)
-    else runs.push([line])
-  }
+  const runs = runsOf(lines, (line, run) => followsInParagraph(run.at(-1) ?? run[0], line))
   const worded = new Map<number, Line[]>()
   for (const line of lines.filter(({ text }) => /\p{L}{3}/u.test(text))) {
     const height = Math.round(line.y / 10)

@@ -1,3 +1,4 @@
+import { runsOf } from '../../lib/text.ts'
 import { isFigure } from '../../report/tables/figure.ts'
 import { attributeOf, type HtmlNode, tagsIn } from './dom.ts'
 import { paragraphsIn } from './drawing-text.ts'
@@ -42,13 +43,10 @@ function boxOf(shape: HtmlNode): Box[] {
 }
 
 function rowsOf(boxes: Box[]): Box[][] {
-  const rows: Box[][] = []
-  for (const box of boxes.toSorted((one, other) => one.y - other.y)) {
-    const first = rows.at(-1)?.[0]
-    if (first && box.y - first.y < Math.min(first.height, box.height) / 2) rows.at(-1)?.push(box)
-    else rows.push([box])
-  }
-  return rows.map((row) => row.toSorted((one, other) => one.x - other.x))
+  return runsOf(
+    boxes.toSorted((one, other) => one.y - other.y),
+    (box, [first]) => box.y - first.y < Math.min(first.height, box.height) / 2,
+  ).map((row) => row.toSorted((one, other) => one.x - other.x))
 }
 
 function linesUp(upper: Box[], lower: Box[]): boolean {

@@ -1,4 +1,4 @@
-import { unique } from '../../lib/text.ts'
+import { runsOf, unique } from '../../lib/text.ts'
 import { measureIn, statesMeasure } from '../../report/tables/measure.ts'
 import { namesMonth, yearsIn } from '../../report/tables/period.ts'
 import { type GridRow, hasOneCell, lineOf, textsOf } from './grid.ts'
@@ -136,14 +136,9 @@ function repeats(column: number, headings: string[]): boolean {
 
 /** Columns in the groups that their headings show by coming round again: Q1 Q2, Q1 Q2. */
 export function groupsOf(columns: number[], headings: string[]): number[][] {
-  const groups: number[][] = []
-  for (const column of columns) {
-    const last = groups.at(-1)
-    const isAgain =
-      headings[column] !== headings[column - 1] &&
-      last?.some((at) => headings[at] === headings[column])
-    if (last && !isAgain) last.push(column)
-    else groups.push([column])
-  }
-  return groups
+  return runsOf(columns, (column, group) => {
+    const heading = headings[column]
+    const isAgain = heading !== headings[column - 1] && group.some((at) => headings[at] === heading)
+    return !isAgain
+  })
 }

@@ -1,4 +1,5 @@
 import { parse } from 'node:path'
+import { runsOf } from '../../lib/text.ts'
 import { isMessageLink } from '../../report/links.ts'
 import { type Position, positionOf } from '../../report/source.ts'
 import type { Table } from '../../report/tables/table.ts'
@@ -33,14 +34,8 @@ export function tablesOf({ source, blocks }: Document): NamedTable[] {
 
 /** For each table, its first block and those that continue it. */
 export function partsOfTables(blocks: Block[]): [TableBlock, ...TableBlock[]][] {
-  const wholes: [TableBlock, ...TableBlock[]][] = []
-  for (const block of blocks) {
-    if (block.kind !== 'table') continue
-    const continued = block.table.isContinued && wholes.at(-1)
-    if (continued) continued.push(block)
-    else wholes.push([block])
-  }
-  return wholes
+  const tables = blocks.filter((block) => block.kind === 'table')
+  return runsOf(tables, ({ table }) => Boolean(table.isContinued))
 }
 
 function suffixOf({ sheet, page, slide }: Position): string {

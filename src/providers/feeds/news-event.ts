@@ -1,6 +1,6 @@
 import { linkWithout, secretsIn, textWithout } from '../../documents/snapshots/address.ts'
 import { keyOf } from '../../documents/snapshots/snapshot.ts'
-import { clip } from '../../lib/text.ts'
+import { clip, firstThatFit } from '../../lib/text.ts'
 import { allowsAddress, type Scope } from '../../report/scope.ts'
 import { cleanBody, cleanName } from '../clean.ts'
 import type { NewsEntry, NewsEvent } from './payloads.ts'
@@ -76,9 +76,9 @@ function cleaned(
 }
 
 function fitting(entries: NewsEntry[]): NewsEntry[] {
-  let room = MAX_CHARACTERS
-  return entries.filter(({ title, text, before = '' }) => {
-    room -= title.length + text.length + before.length
-    return room >= 0
-  })
+  return firstThatFit(
+    entries,
+    MAX_CHARACTERS,
+    ({ title, text, before = '' }) => title.length + text.length + before.length,
+  )
 }

@@ -1,7 +1,7 @@
 import type { Messages } from '../../i18n/en.ts'
-import { clip, grouped } from '../../lib/text.ts'
+import { clip, grouped, runsOf } from '../../lib/text.ts'
 import { linesOfTable, type ReportTable } from '../cells.ts'
-import type { Section } from '../draft.ts'
+import { type Section, underHeadings } from '../draft.ts'
 import { isWebAddress } from '../links.ts'
 import type { Chart, Line, NumberedSource, Report } from '../report.ts'
 import { dateTextOf, formatDate, isExact, labelOf } from '../text/wording.ts'
@@ -72,7 +72,7 @@ export function reportSections(report: Report, inset: Part[], words: Messages): 
 }
 
 function bodySections(sections: Section<Line>[], context: Context): DocumentSection[] {
-  return runsOf(sections, (next) => !next.heading).map((run) => ({
+  return underHeadings(sections).map((run) => ({
     role: 'body',
     heading: run[0]?.heading?.text,
     parts: run.flatMap((section) => sectionParts(section, context)),
@@ -115,16 +115,6 @@ function listOf(lines: Line[], isNumbered: boolean, context: Context): Part[] {
     return [{ type: 'list', isNumbered, items: lines.map((line) => labelled(line, context)) }]
   const items = lines.map((line) => cited(line, context))
   return [{ type: 'list', isNumbered, lead: labelSpans(labelOf(first, context.words)), items }]
-}
-
-function runsOf<Item>(items: Item[], continues: (next: Item, run: Item[]) => boolean): Item[][] {
-  const runs: Item[][] = []
-  for (const item of items) {
-    const run = runs.at(-1)
-    if (run && continues(item, run)) run.push(item)
-    else runs.push([item])
-  }
-  return runs
 }
 
 function labelled(line: Line, context: Context): Sentence {

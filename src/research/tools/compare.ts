@@ -14,7 +14,7 @@ import { keyOf } from '../../documents/parts.ts'
 import { tablesOf } from '../../documents/tables/named.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
-import { clip, unique, uniqueBy } from '../../lib/text.ts'
+import { clip, firstThatFit, unique, uniqueBy } from '../../lib/text.ts'
 import { differenceText, tallyText } from '../../report/difference.ts'
 import { isWebAddress } from '../../report/links.ts'
 import { type Compared, type Excerpt, identityOf, type Passage } from '../../report/source.ts'
@@ -158,11 +158,9 @@ function identityOfExcerpt(excerpt: Excerpt): string {
 }
 
 function fitting(page: Evidenced[]): Evidenced[] {
-  let room = PAGE.characters
-  return page.filter(({ excerpts }, at) => {
-    room -= excerpts.reduce((sum, { text }) => sum + text.length, 0)
-    return at === 0 || room >= 0
-  })
+  const sizeOf = ({ excerpts }: Evidenced): number =>
+    excerpts.reduce((sum, { text }) => sum + text.length, 0)
+  return firstThatFit(page, PAGE.characters, sizeOf, 1)
 }
 
 function closing(count: number | null, start: number, shown: number, listable: number): string {

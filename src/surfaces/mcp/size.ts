@@ -1,3 +1,5 @@
+import { firstThatFit } from '../../lib/text.ts'
+
 // Sizes are in bytes of JSON, which follow tokens more closely across scripts than characters do.
 
 /** Claude Code takes 25,000 tokens from a tool, and figures come to about two bytes a token. */
@@ -14,12 +16,7 @@ export function sizeOf(value: unknown): number {
 
 /** The first items, as many as fit together. */
 export function fitting<Item>(items: Item[]): Item[] {
-  let room = MAX_CONTENT_BYTES
-  const end = items.findIndex((item) => {
-    room -= sizeOf(item) + 1
-    return room < 0
-  })
-  return end < 0 ? items : items.slice(0, end)
+  return firstThatFit(items, MAX_CONTENT_BYTES, (item) => sizeOf(item) + 1)
 }
 
 /** Joined, they are the text. They end with a line, or in a line that is too long, with a word. */

@@ -1,12 +1,11 @@
 import type { KnownBlock, ModalView, RichTextBlockElement, RichTextText } from '@slack/types'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
-import { clip, inGroups } from '../../lib/text.ts'
+import { clip, inGroups, pack } from '../../lib/text.ts'
 import type { Line, Outcome, Removed, Report } from '../../report/report.ts'
 import { citationsOf, claimsOf, evidenceFor, type Quote } from '../../report/text/evidence.ts'
 import { context, DIVIDER, header, modal, section } from './blocks.ts'
 import { actionBlocks, type SlackButton } from './buttons.ts'
-import { pack } from './split.ts'
 import { escapeMrkdwn, phrase } from './text.ts'
 import { textTable } from './text-table.ts'
 

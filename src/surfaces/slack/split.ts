@@ -1,3 +1,4 @@
+import { pack } from '../../lib/text.ts'
 import { type Block, joinBlock } from '../../report/text/markup.ts'
 import { LIMITS } from './limits.ts'
 
@@ -57,15 +58,4 @@ function betweenWords(text: string, maxBytes: number, isShort: IsShort): Block[]
     .flatMap((word) => (isShort(word) ? word : (word.match(longest) ?? [])))
   const fits = (parts: string[]): boolean => isShort(parts.join(' '))
   return pack(words, fits).map((parts) => ({ parts: [parts.join(' ')], joiner: ' ' }))
-}
-
-/** Groups items in order, starting a new group whenever the next item would not fit. */
-export function pack<Item>(items: Item[], fits: (group: Item[]) => boolean): Item[][] {
-  const groups: Item[][] = []
-  for (const item of items) {
-    const last = groups.at(-1)
-    if (last && fits([...last, item])) last.push(item)
-    else groups.push([item])
-  }
-  return groups
 }

@@ -1,4 +1,5 @@
 import type { Messages } from '../../../i18n/en.ts'
+import { pack } from '../../../lib/text.ts'
 import {
   holdsFigures,
   type Span,
@@ -82,13 +83,7 @@ function measure(rows: PageSpan[][][], index: number): Omit<Measured, 'isNumeric
 }
 
 function inGroupsThatFit(columns: Measured[], room: number): Measured[][] {
-  const groups: Measured[][] = [[]]
-  for (const column of columns) {
-    const group = groups.at(-1) ?? []
-    if (group.length === 0 || leastOf([...group, column]) <= room) group.push(column)
-    else groups.push([column])
-  }
-  return groups
+  return columns.length > 0 ? pack(columns, (group) => leastOf(group) <= room) : [[]]
 }
 
 function withShares(columns: Measured[]): PlacedColumn[] {
