@@ -1,10 +1,11 @@
-import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto'
+import { randomBytes, randomUUID, timingSafeEqual } from 'node:crypto'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { z } from 'zod'
 import type { Db } from '../db/schema.ts'
 import { findWatchedTarget, listTargets, targetKey } from '../db/tables/watch-targets.ts'
 import { listWatches } from '../db/tables/watches.ts'
 import { maskSecrets } from '../lib/secrets.ts'
+import { sha256 } from '../lib/sha256.ts'
 import { isWebAddress } from '../report/links.ts'
 import { type Delivery, type Found, type Plan, Rejection } from './provider.ts'
 
@@ -70,7 +71,7 @@ function secretsIn({ headers: { authorization = '' }, query }: Delivery): string
 }
 
 export function hashOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('base64url')
+  return sha256(content, 'base64url')
 }
 
 /** `advice` follows the refusal of a body that is not JSON. */

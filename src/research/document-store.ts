@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import type { Db } from '../db/schema.ts'
 import type { OwnerWrite } from '../db/tables/runs.ts'
 import { findStoredDocument, saveStoredDocument } from '../db/tables/stored-documents.ts'
 import type { Document } from '../documents/document.ts'
 import { pack, unpack } from '../documents/packing.ts'
+import { sha256 } from '../lib/sha256.ts'
 import { identityOf, type Source } from '../report/source.ts'
 
 /** A thread's whole copies of the documents that have a `key`, for later attempts and follow-ups. */
@@ -13,7 +13,7 @@ export interface DocumentStore {
 }
 
 export function digestOf(source: Source): string {
-  return createHash('sha256').update(identityOf(source)).digest('hex')
+  return sha256(identityOf(source))
 }
 
 export function openDocumentStore(db: Db, write: OwnerWrite, threadId: string): DocumentStore {

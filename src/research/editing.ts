@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { messages } from '../i18n/messages.ts'
+import { sha256 } from '../lib/sha256.ts'
 import { clip, inGroups } from '../lib/text.ts'
 import { type Checks, questionOn } from '../report/checks.ts'
 import { withoutAddresses } from '../report/links.ts'
@@ -125,5 +125,5 @@ function describe(statement: Statement, checks: Checks): string {
 function keyOf(statement: Statement, checks: Checks): string {
   const cites = isClaim(statement) ? statement.cites.toSorted() : []
   const identity = JSON.stringify([statement.kind, describe(statement, checks), cites])
-  return createHash('sha256').update(identity).digest('base64url')
+  return sha256(identity, 'base64url')
 }

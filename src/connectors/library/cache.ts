@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
@@ -6,6 +6,7 @@ import type { Recognized } from '../../documents/document.ts'
 import { pack, unpack } from '../../documents/packing.ts'
 import { codeOf, messageOf } from '../../lib/errors.ts'
 import type { Log } from '../../lib/log.ts'
+import { sha256 } from '../../lib/sha256.ts'
 import type { Layout } from './absences.ts'
 import { type CacheEntry, decode, encode, type Parsed } from './cache-format.ts'
 
@@ -134,5 +135,5 @@ async function isAbandoned(draft: string): Promise<boolean> {
 }
 
 function nameOf(path: string): string {
-  return createHash('sha256').update(path).digest('hex').slice(0, 32)
+  return sha256(path).slice(0, 32)
 }

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import type { Tool } from '@modelcontextprotocol/client'
+import { sha256 } from '../../lib/sha256.ts'
 import type { ConnectorTool, ToolResults } from '../../research/connector.ts'
 import { Refusal, ServerDown } from './connection.ts'
 import { cellOf } from './json.ts'
@@ -46,7 +46,7 @@ function nameOf(id: string, name: string): string {
   const whole = `${id}__${name}`
   const plain = whole.replace(/[^\w-]/g, '_')
   if (plain === whole && whole.length <= MAX_NAME_CHARACTERS) return whole
-  const digest = createHash('sha256').update(name).digest('hex').slice(0, DIGEST_CHARACTERS)
+  const digest = sha256(name).slice(0, DIGEST_CHARACTERS)
   return `${plain.slice(0, MAX_NAME_CHARACTERS - DIGEST_CHARACTERS - 1)}_${digest}`
 }
 

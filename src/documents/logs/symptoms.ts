@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { maskSecrets } from '../../lib/secrets.ts'
+import { sha256 } from '../../lib/sha256.ts'
 import { oneLine, unique } from '../../lib/text.ts'
 import type { RankedLine } from './rank.ts'
 
@@ -59,7 +59,7 @@ export function digestOf(line: string): string {
 }
 
 function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 8)
+  return sha256(text).slice(0, 8)
 }
 
 function normalised(lines: readonly RankedLine[]): string[] {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../lib/sha256.ts'
 import { clip } from '../../lib/text.ts'
 
 export const MAX_VALUE_CHARACTERS = 400
@@ -62,7 +62,7 @@ export type Snapshot =
   | { type: 'data'; root: DataNode }
 
 export function keyOf(...parts: string[]): string {
-  return createHash('sha256').update(parts.join('\n')).digest('base64url').slice(0, 16)
+  return sha256(parts.join('\n'), 'base64url').slice(0, 16)
 }
 
 /** What a node holds, on one line. */

@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { giveWay } from '../../lib/give-way.ts'
+import { sha256 } from '../../lib/sha256.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import { positionOf } from '../../report/source.ts'
 import { type Document, omissionsOf, type TableBlock } from '../document.ts'
@@ -128,7 +129,7 @@ export function createSql(limits: Partial<SqlLimits> = {}): Sql {
         return {
           ...result,
           sql,
-          dataHash: createHash('sha256').update(needed.join()).digest('hex'),
+          dataHash: sha256(needed.join()),
           tables: used.flatMap(({ name, origin }) =>
             coverage.filter((one) => one.name === name).map((one) => ({ ...one, ...origin })),
           ),
@@ -173,7 +174,7 @@ async function hashOf(blocks: TableBlock[]): Promise<string> {
   for (const block of blocks) {
     if (!hashes.has(block)) {
       const cells = JSON.stringify([headOf(block), block.table.rows, block.packed?.data])
-      hashes.set(block, createHash('sha256').update(cells).digest('hex'))
+      hashes.set(block, sha256(cells))
       await giveWay()
     }
     whole.update(hashes.get(block) ?? '')

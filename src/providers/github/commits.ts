@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { sha256 } from '../../lib/sha256.ts'
 import type { TargetDetails } from '../../report/watch.ts'
 import type { RunEvent } from '../repository/payloads.ts'
 import type { Commit, CommitHistory } from '../repository/reader.ts'
@@ -104,5 +104,5 @@ export function commitHistory(
 
 /** Where a file's diff is on its commit's page. */
 function anchorOf(path: string): string {
-  return `diff-${createHash('sha256').update(path).digest('hex')}`
+  return `diff-${sha256(path)}`
 }

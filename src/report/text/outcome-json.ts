@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import type { Language } from '../../i18n/language.ts'
+import { sha256 } from '../../lib/sha256.ts'
 import type { CellValue } from '../cells.ts'
 import { chartPointsOf } from '../chart-points.ts'
 import { titleOf } from '../document/from-outcome.ts'
@@ -106,7 +106,7 @@ export function toJson(outcome: Outcome): OutcomeJson {
 
 /** It shows an edit by hand. It is no signature, since anyone can work it out again. */
 export function digestOf(parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts).normalize()).digest('hex').slice(0, 16)
+  return sha256(JSON.stringify(parts).normalize()).slice(0, 16)
 }
 
 export function digestOfClaim({ text, citations, cell, working }: Worded): string {

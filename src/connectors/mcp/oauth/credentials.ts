@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import type {
   AuthorizationServerMetadata,
   FetchLike,
@@ -6,6 +5,7 @@ import type {
   OAuthTokens,
 } from '@modelcontextprotocol/client'
 import type { McpServerConfig, OAuthConfig } from '../../../config/mcp.ts'
+import { sha256 } from '../../../lib/sha256.ts'
 
 /** An HTTP server whose `headers` have no `Authorization`. */
 export interface OAuthServer {
@@ -36,7 +36,7 @@ export function oauthServerOf({ id, transport }: McpServerConfig): OAuthServer |
 }
 
 export function keyOf({ id, url }: OAuthServer): { server: string; urlHash: string } {
-  return { server: id, urlHash: createHash('sha256').update(new URL(url).href).digest('hex') }
+  return { server: id, urlHash: sha256(new URL(url).href) }
 }
 
 export function withTokens(
