@@ -1,5 +1,4 @@
-const MINUTE_MS = 60_000
-const DAY_MS = 24 * 60 * MINUTE_MS
+import { DAY_MS, MINUTE_MS } from './durations.ts'
 
 /** What a zone's clocks show at an instant, to the second, written as if in UTC. */
 export function wallClock(zone: string): (timeMs: number) => number {

@@ -1,5 +1,6 @@
 import type { Language } from '../i18n/language.ts'
 import { messages } from '../i18n/messages.ts'
+import { DAY_MS } from '../lib/durations.ts'
 import { isoDay, oneLine } from '../lib/text.ts'
 import { isUrl } from '../lib/urls.ts'
 import { siteNamesIn } from './links.ts'
@@ -122,7 +123,7 @@ function siteOf(written: string): string {
 function dayOf(written: string, today: Date): string {
   const [, count, unit = ''] = /^(\d{1,3})([dwmy])$/.exec(written.toLowerCase()) ?? []
   const daysAgo = Number(count) * (DAYS_IN[unit] ?? 0)
-  if (count) return isoDay(new Date(today.getTime() - daysAgo * 86_400_000))
+  if (count) return isoDay(new Date(today.getTime() - daysAgo * DAY_MS))
   const [, year, month = '1', day = '1'] = DATE.exec(written) ?? []
   const date = [year, month.padStart(2, '0'), day.padStart(2, '0')].join('-')
   return new Date(date).toJSON()?.startsWith(date) && new Date(date) <= today ? date : ''

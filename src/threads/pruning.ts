@@ -2,6 +2,7 @@ import { listIdleAgentThreads, listUnpostedThreads, SWEEPS, type Sweep } from '.
 import type { Db } from '../db/schema.ts'
 import { deleteThread } from '../db/tables/threads.ts'
 import { type Closers, repeat } from '../lib/closers.ts'
+import { DAY_MS } from '../lib/durations.ts'
 import type { Log } from '../lib/log.ts'
 import type { ThreadMemory } from '../research/agents/contract.ts'
 import { eraseEndedFeeds } from './erasure.ts'
@@ -15,7 +16,6 @@ interface Parts {
   log: Log
 }
 
-const DAY_MS = 86_400_000
 /** Short enough that a process that is often restarted gets to it too. */
 const INTERVAL_MS = 10 * 60_000
 /** The embedded database has one connection, so intake waits behind each batch. */

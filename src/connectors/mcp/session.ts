@@ -8,6 +8,7 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client'
 import type { McpServerConfig } from '../../config/mcp.ts'
+import { MINUTE_MS } from '../../lib/durations.ts'
 import { untilAborted } from '../../lib/waiting.ts'
 import { type OpenTransport, openTransport } from './transport.ts'
 
@@ -35,7 +36,6 @@ export interface SessionLimits {
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../../package.json')
 
-const MINUTE_MS = 60_000
 const MAX_PAGES_OF_TOOLS = 20
 
 /** Whether the server itself answered so, and is therefore alive. */

@@ -1,4 +1,5 @@
 import type { Cell, CellValue, MergeRange, Sheet } from 'hucre'
+import { DAY_MS } from '../../lib/durations.ts'
 import type { Omission } from '../../report/source.ts'
 import { type Block, type Content, tidy } from '../document.ts'
 import { type GridRow, gridRow } from '../tables/grid.ts'
@@ -8,7 +9,6 @@ import { rowMarker } from './row-marks.ts'
 import { uncalculatedIn } from './uncalculated.ts'
 import { hiddenIn, withoutHidden } from './xlsx-hidden.ts'
 
-const DAY_MS = 86_400_000
 const EPOCH_1904 = Date.UTC(1904, 0, 1)
 const EPOCH_1900 = Date.UTC(1899, 11, 30)
 /** Excel counts a 29 February 1900, so earlier days are one out. */

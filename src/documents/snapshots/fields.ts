@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../lib/durations.ts'
 import { looksRandom } from './address.ts'
 import type { DataNode } from './snapshot.ts'
 import { announcesDate, withoutStamps } from './stamps.ts'
@@ -5,7 +6,6 @@ import { announcesDate, withoutStamps } from './stamps.ts'
 // Which values of JSON or XML change by themselves. A value's form and behaviour decide where they
 // can, and its key where they cannot: nothing else tells a count of views from a price.
 
-const DAY_MS = 24 * 60 * 60 * 1000
 const CLOCK_SLACK_MS = 2 * 60 * 1000
 
 /** Never taken for a counter or an id, however often it changes. */

@@ -1,4 +1,5 @@
 import { LANGUAGES } from '../../i18n/language.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { unique } from '../../lib/text.ts'
 
 // What changes on a page by itself: date stamps, ages and counters. In doubt a date is no stamp,
@@ -59,7 +60,6 @@ const ANY_COUNTER = new RegExp(
   'gi',
 )
 const ANY_MOMENT = new RegExp(String.raw`\b${WHEN}`, 'gi')
-const DAY_MS = 24 * 60 * 60 * 1000
 const COPYRIGHT = /^(?:©|copyright\b|hak cipta ©)/i
 const APPOINTED =
   /\b(?:deadline|due|until|clos\w+|open\w*|start\w*|ends?|expir\w+|effective|valid|will|next|schedule\w*|when|launch\w*|releas\w+|peluncuran|rilis|pendaftaran|batas|tenggat|lambat|hingga|sampai|berlaku|mulai|tutup|ditutup|penutupan|berakhir|tempo|akan|jadwal|pelaksanaan)\b/i

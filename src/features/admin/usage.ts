@@ -5,6 +5,7 @@ import { listSpend, type Share, type SpendTable, sharesOf } from '../../db/table
 import { channelIdOf } from '../../db/tables/threads.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { grouped } from '../../lib/text.ts'
 import {
   type BudgetScope,
@@ -24,7 +25,6 @@ export interface UsageNeeds {
 }
 
 const DAYS = 30
-const DAY_MS = 24 * 60 * 60 * 1000
 const MAX_LISTED = 8
 
 export const usage: Command<UsageNeeds> = {

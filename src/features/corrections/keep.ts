@@ -10,6 +10,7 @@ import {
 } from '../../db/tables/schedules.ts'
 import { TERMINAL_CHANNEL } from '../../db/tables/threads.ts'
 import { messages } from '../../i18n/messages.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { within } from '../../lib/waiting.ts'
 import { isWatchable } from '../../report/correction.ts'
 import { manageButton, type Notice } from '../../report/notice.ts'
@@ -37,7 +38,6 @@ export interface KeepNeeds extends ScheduleNeeds {
   minScheduleMinutes: number
 }
 
-const DAY_MS = 86_400_000
 /** Those that divide a day, so that a cron expression spaces them evenly. */
 const HOURS = [1, 2, 3, 4, 6, 8, 12]
 

@@ -1,12 +1,10 @@
 import { Cron } from 'croner'
+import { DAY_MS, MINUTE_MS } from '../../lib/durations.ts'
 import { wallClock, whenReached } from '../../lib/wall-clock.ts'
 import type { Timing } from '../../report/timing.ts'
 
 // Given a zone, croner fires an hourly schedule in both copies of a repeated hour, and drops its
 // skipped time. So croner only lists wall times, written as if in UTC, and they are placed here.
-
-const MINUTE_MS = 60_000
-const DAY_MS = 24 * 60 * MINUTE_MS
 
 // Weekdays and leap years fall the same way again after 28 years.
 const SAMPLE = { fromMs: Date.UTC(2000, 0, 1) - 1, untilMs: Date.UTC(2057, 0, 1), days: 400 }

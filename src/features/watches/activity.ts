@@ -3,6 +3,7 @@ import { listNoted, tallyNoted } from '../../db/tables/notifications.ts'
 import { listSubjects } from '../../db/tables/subjects.ts'
 import type { Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { grouped } from '../../lib/text.ts'
 import type { Description } from '../../providers/provider.ts'
 import type { Providers } from '../../providers/registry.ts'
@@ -17,7 +18,6 @@ interface Parts {
 }
 
 const MAX_STATE_LINES = 12
-const DAY_MS = 24 * 60 * 60 * 1000
 
 export async function stateLines(
   { db, providers }: Parts,

@@ -10,6 +10,7 @@ import {
 } from '../../db/tables/notifications.ts'
 import { listTargets } from '../../db/tables/watch-targets.ts'
 import { messages } from '../../i18n/messages.ts'
+import { MINUTE_MS } from '../../lib/durations.ts'
 import { clip, unique } from '../../lib/text.ts'
 import type { Trigger } from '../../providers/provider.ts'
 import type { EventCard } from '../../report/event-card.ts'
@@ -17,7 +18,6 @@ import type { Case, EventContext } from './event-context.ts'
 
 // A channel's allowance of cards, runs and corrections, and the summary card that takes the overflow.
 
-const MINUTE_MS = 60 * 1000
 /** `kept` of the cards are for what is urgent, so that trivia cannot crowd it out. */
 const ALLOWANCES = [
   { cards: 4, kept: 1, withinMs: MINUTE_MS },

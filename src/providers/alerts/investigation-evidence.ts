@@ -2,6 +2,7 @@ import type { Db } from '../../db/schema.ts'
 import { listNamesakes } from '../../db/tables/earlier-events.ts'
 import type { Messages } from '../../i18n/en.ts'
 import { messages } from '../../i18n/messages.ts'
+import { MINUTE_MS } from '../../lib/durations.ts'
 import { clip, grouped, isoDay, timeOf } from '../../lib/text.ts'
 import type { EvidenceGroup, Excerpt, Source } from '../../report/source.ts'
 import type { EventEvidence } from '../../research/watched.ts'
@@ -30,7 +31,6 @@ const MAX_CHANGES = 12
 const MAX_EARLIER_EVENTS = 1000
 const MAX_FIRINGS_LISTED = 3
 const MAX_ALERT_CHARACTERS = 2000
-const MINUTE_MS = 60_000
 
 /** The alert, what changed before it, and its earlier firings with what was said of them. */
 export async function alertEvidence(

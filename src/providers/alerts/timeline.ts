@@ -1,10 +1,10 @@
 import type { StoredEvent } from '../../db/tables/events.ts'
+import { MINUTE_MS } from '../../lib/durations.ts'
 import type { Alert } from './payloads.ts'
 import type { Reading } from './senders/sender.ts'
 
 // Where a notice of an alert stands to the one before it.
 
-const MINUTE_MS = 60 * 1000
 /** By default, Alertmanager and Grafana retry a delivery for this long, and remind after hours. */
 export const REDELIVERY_MS = 5 * MINUTE_MS
 /** An alert that fires again this soon after it resolved is flapping. */

@@ -6,11 +6,11 @@ import {
   type PageParts,
   type PagePassage,
 } from '../../documents/snapshots/snapshot.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { clip, grouped, overlapOf } from '../../lib/text.ts'
 import { isFromOtherReaders, type PageMemory } from './cursor.ts'
 import type { NewsEntry } from './payloads.ts'
 
-const DAY_MS = 24 * 60 * 60 * 1000
 /** A change that comes again within this time is the page flipping. */
 const FLIP_MS = 7 * DAY_MS
 /** A version that stays this long is no flip, and is told after all. */

@@ -4,6 +4,7 @@ import type { StoredEvent } from '../../db/tables/events.ts'
 import type { Subject } from '../../db/tables/subjects.ts'
 import { isSameFailure } from '../../documents/logs/symptoms.ts'
 import type { Messages } from '../../i18n/en.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import { clip, grouped, unique } from '../../lib/text.ts'
 import type { LogExcerpt } from '../../report/shown-log.ts'
 import { examinationOf, jobsWithLogs, type TimedExaminer } from './examiner.ts'
@@ -19,7 +20,6 @@ interface FlakyRun {
 }
 
 const MEMORY_DAYS = 30
-const DAY_MS = 24 * 60 * 60 * 1000
 const MAX_FLAKY_RUNS = 200
 const MAX_READ_AT_A_PASS = 3
 const MAX_LISTED = 5

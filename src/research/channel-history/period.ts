@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { DAY_MS } from '../../lib/durations.ts'
 import { isoDay } from '../../lib/text.ts'
 import { localTime, wallClock, whenReached } from '../../lib/wall-clock.ts'
 import { HISTORY_LIMITS } from '../../report/channel-history.ts'
@@ -14,8 +15,6 @@ export interface Period {
   /** Whether earlier days were asked for than may be read. */
   isCut: boolean
 }
-
-const DAY_MS = 24 * 60 * 60 * 1000
 
 const Days = z.object({ from: z.iso.date(), to: z.iso.date().nullish() })
 

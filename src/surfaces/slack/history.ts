@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { channelIdOf } from '../../db/tables/threads.ts'
 import { documentsOf, textIn } from '../../documents/message.ts'
+import { DAY_MS } from '../../lib/durations.ts'
 import type { Log } from '../../lib/log.ts'
 import { grouped } from '../../lib/text.ts'
 import { untilAborted } from '../../lib/waiting.ts'
@@ -29,7 +30,6 @@ const PAGE_SIZE = 200
 /** Of one listing. Joins and Riset's own posts fill pages too, and count towards no other cap. */
 const MAX_PAGES = 25
 const MAX_NAMING_MS = 30_000
-const DAY_MS = 24 * 60 * 60 * 1000
 
 const listed = slackMessage.extend({
   reply_count: z.number().catch(0),

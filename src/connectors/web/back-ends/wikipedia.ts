@@ -5,6 +5,7 @@ import { dateOf } from '../../../documents/dates.ts'
 import { type Block, tidy } from '../../../documents/document.ts'
 import { LANGUAGES, type Language } from '../../../i18n/language.ts'
 import { keywordsOf } from '../../../i18n/terms.ts'
+import { MINUTE_MS } from '../../../lib/durations.ts'
 import type { Log } from '../../../lib/log.ts'
 import { unique } from '../../../lib/text.ts'
 import { allowsAddress, type Scope } from '../../../report/scope.ts'
@@ -20,7 +21,6 @@ const MAX_REQUESTS_AT_ONCE = 3
 const MAX_QUERY_CHARACTERS = 300
 export const REQUESTS_A_MINUTE = { withContact: 200, without: 10 }
 
-const MINUTE_MS = 60_000
 /** Both of a researcher's searches can wait this long and still end within its time. */
 const MAX_MINUTES_IN_LINE = 3
 /** Other processes at this address use up the same limit, which resets within a minute. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { UnreadableError } from '../../../documents/document.ts'
+import { DAY_MS } from '../../../lib/durations.ts'
 import { clip, isoDay, oneLine, timeOf } from '../../../lib/text.ts'
 import type { Excerpt } from '../../../report/source.ts'
 import type { RepositorySearch } from '../../../research/look-ups.ts'
@@ -19,7 +20,6 @@ const MAX_SHIPMENTS = 10
 const MAX_WORDS_CHARACTERS = 200
 const MAX_BODY_CHARACTERS = 300
 const DEFAULT_DAYS = 7
-const DAY_MS = 24 * 60 * 60 * 1000
 
 const Code = z.object({ path: Name, html_url: Address })
 
