@@ -7,6 +7,7 @@ import type { TargetDetails } from '../../report/watch.ts'
 import { providerErrorOf, unlessUnavailable } from '../provider.ts'
 import { mayImprove } from '../repository/examiner.ts'
 import type { Examination, FailedJob, RunEvent } from '../repository/payloads.ts'
+import { refOf } from '../repository/run-ref.ts'
 import { nextPage, parseAnswer, type RepositoryApi } from './api.ts'
 import { Address, Name, Time } from './fields.ts'
 import { readLog } from './logs.ts'
@@ -63,7 +64,7 @@ export async function examine(
   watchTarget: TargetDetails,
   run: RunEvent,
 ): Promise<Examination> {
-  const [, kind, id, attempt] = /^([a-z]+):(\d+)(?::(\d+))?$/.exec(run.ref ?? '') ?? []
+  const { kind, id, attempt } = refOf(run)
   const output = (job: Job): Promise<LogExcerpt | undefined> => readOutput(api, job)
   try {
     switch (kind) {

@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import type { TargetDetails } from '../../report/watch.ts'
 import type { RepositoryEvent, RunEvent } from '../repository/payloads.ts'
+import { refOf } from '../repository/run-ref.ts'
 import { parseAnswer, type RepositoryApi } from './api.ts'
 import { deploymentSubject } from './deployments.ts'
 import { isProviderError } from './requests.ts'
@@ -40,12 +41,13 @@ export function createLocate(): Locate {
   return async (api, watchTarget, event) => {
     if (event.type !== 'run' || event.change === 'cancelled' || event.pull) return event
     const { on, branch, environment } = event
-    const isStatus = event.ref?.startsWith('status:')
+    const { kind } = refOf(event)
+    const isStatus = kind === 'status'
     if (!branch && on !== 'pull' && (isStatus || environment))
       return onDefaultBranch(api, watchTarget, event)
     if (on !== 'branch' || !branch) return event
     if (isStatus) return event.change === 'failed' ? onPull(api, event) : event
-    const mayBeTag = environment || event.ref?.startsWith('run:')
+    const mayBeTag = environment || kind === 'run'
     if (!mayBeTag || !(await isTag(api, watchTarget.id, event))) return event
     return asTag(event)
   }

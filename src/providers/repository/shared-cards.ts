@@ -6,6 +6,7 @@ import type { Db } from '../../db/schema.ts'
 import type { Card, SubjectState } from '../../db/tables/subjects.ts'
 import type { Comparer } from './examiner.ts'
 import type { RunEvent } from './payloads.ts'
+import { refOf } from './run-ref.ts'
 
 export interface SharedCard {
   /** As this subject is to keep it. */
@@ -29,7 +30,8 @@ export async function findSharedCard(
     if (!card || !shareOrigin(event, run)) continue
     // Two checks of one CI are two failures, unless they show the same, as a matrix's jobs do.
     // Nor may a description that is the same every time hide a failure that is new.
-    const isEvident = routeOf(event) !== routeOf(run) && (card.times === 1 || !event.description)
+    const isEvident =
+      refOf(event).kind !== refOf(run).kind && (card.times === 1 || !event.description)
     if (isEvident || (await comparer.repeats(card.eventId))) cards.push(card)
   }
   if (!cards[0]) return undefined
@@ -68,10 +70,6 @@ function othersWith(
     .execute()
 }
 
-function routeOf({ ref }: RunEvent): string | undefined {
-  return ref?.split(':')[0]
-}
-
 /** An app that deploys also runs checks, so only a run ties a deployment to another report. */
 function shareOrigin(one: RunEvent, other: RunEvent): boolean {
   const shared = originsOf(one).filter((origin) => originsOf(other).includes(origin))
@@ -80,6 +78,8 @@ function shareOrigin(one: RunEvent, other: RunEvent): boolean {
 }
 
 /** A run or a suite is itself the origin of what it reports, in any attempt. */
-function originsOf({ ref, origins = [] }: RunEvent): string[] {
-  return ref ? [ref.split(':', 2).join(':'), ...origins] : origins
+function originsOf(run: RunEvent): string[] {
+  const { origins = [] } = run
+  const { kind, id } = refOf(run)
+  return kind ? [`${kind}:${id}`, ...origins] : origins
 }
