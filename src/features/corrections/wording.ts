@@ -130,7 +130,7 @@ export function namesOf(sources: Source[], language: Language): string {
   const names = uniqueBy(sources, ({ location }) => location).map(nameOf)
   const shown = names.slice(0, MOST.names).map((name) => clip(oneLine(name), CHARACTERS.label))
   const rest = names.length - shown.length
-  return [...shown, ...(rest > 0 ? [messages[language].corrections.more(rest)] : [])].join(', ')
+  return [...shown, ...(rest > 0 ? [messages[language].caveat.andMore(rest)] : [])].join(', ')
 }
 
 /** For the supervisor. It lacks the report's sentences, since no outgoing query may repeat what it holds. */
@@ -144,7 +144,7 @@ function bullets(given: string[], most: number, language: Language): string[] {
   const items = unique(given)
   const rest = items.length - most
   const shown =
-    rest > 0 ? [...items.slice(0, most), messages[language].corrections.more(rest)] : items
+    rest > 0 ? [...items.slice(0, most), messages[language].caveat.andMore(rest)] : items
   return shown.map((item) => `• ${item}`)
 }
 

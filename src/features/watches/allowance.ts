@@ -95,7 +95,7 @@ export async function summaryOf(
   const total = totalOf(tally)
   const ongoing = totalOf(tally.filter(({ isOngoing }) => isOngoing))
   const ended = totalOf(tally.filter(({ isOngoing }) => isOngoing === false))
-  const standing = ongoing + ended > 0 ? [{ text: words.alerts.gathered(ongoing, ended) }] : []
+  const standing = ongoing + ended > 0 ? [{ text: words.event.stormAlerts(ongoing, ended) }] : []
   const noted = await listNoted(db, { threadId }, MAX_SUMMARY_LINES)
   const watchTargets = await listTargets(db, unique(noted.map(({ targetKey }) => targetKey)))
   const lines = noted.map(({ targetKey, event }) => {

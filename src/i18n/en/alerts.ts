@@ -14,8 +14,6 @@ export const alerts = {
     heading: (title: string) => `Alert: ${title}`,
     change: { firing: 'Firing', resolved: 'Resolved' },
     counted: { firing: 'Alerts fired or repeated', resolved: 'Alerts resolved' },
-    gathered: (firing: number, resolved: number) =>
-      `Alerts: ${firing} still firing, ${resolved} resolved`,
     firingNow: (n: number) =>
       n > 0 ? `${count(n, 'alert is', 'alerts are')} firing` : 'No alert is firing',
     firingSince: (time: string) => `Firing since ${time}`,

@@ -39,7 +39,6 @@ export const corrections = {
       unclear: 'These judgements may have lost their basis:',
       holds: 'These judgements have their basis again:',
     },
-    more: (n: number) => `and ${n} more`,
     onCard: '⚠️ Corrected since it was written: see the thread.',
     updating: 'I am writing it again, from the sources as they are now.',
 

@@ -13,7 +13,6 @@ export const people = {
     withoutWebhook: 'With no webhook, I do not hear of the others.',
     members: (all: number, polled: number) =>
       `${count(all, 'repository', 'repositories')}, ${polled} polled`,
-    moreErrors: (n: number) => `and ${n} more`,
     paused: {
       'not-allowed':
         'private repositories that the operator has not allowed here are paused (RISET_GITHUB_PRIVATE_REPOS)',

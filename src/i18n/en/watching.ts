@@ -184,6 +184,8 @@ export const watching = {
     changed: (paths: string) => `The change touched: ${paths}`,
     file: (path: string) => `The file ${path}`,
     storm: (n: number) => `${count(n, 'more event')}, gathered here to keep the channel quiet`,
+    stormAlerts: (firing: number, resolved: number) =>
+      `Alerts: ${firing} still firing, ${resolved} resolved`,
     stormRest: (n: number) =>
       `${n > 0 ? `And ${n} more. ` : ''}All are on record: ask me, or try “activity”.`,
     prerelease: 'Pre-release',

@@ -14,7 +14,6 @@ export const alerts: typeof english = {
     heading: (title) => `Peringatan: ${title}`,
     change: { firing: 'Aktif', resolved: 'Pulih' },
     counted: { firing: 'Peringatan muncul atau berulang', resolved: 'Peringatan pulih' },
-    gathered: (firing, resolved) => `Peringatan: ${firing} masih aktif, ${resolved} pulih`,
     firingNow: (n) => (n > 0 ? `${n} peringatan sedang aktif` : 'Tidak ada peringatan yang aktif'),
     firingSince: (time) => `Aktif sejak ${time}`,
     again: (times, time) => `dilaporkan ${times} kali, terakhir pada ${time}`,

@@ -38,7 +38,6 @@ export const corrections: typeof english = {
       unclear: 'Penilaian berikut mungkin kehilangan dasarnya:',
       holds: 'Penilaian berikut kembali memiliki dasar:',
     },
-    more: (n) => `dan ${n} lainnya`,
     onCard: '⚠️ Sudah dikoreksi sejak ditulis: lihat utasnya.',
     updating: 'Saya tulis ulang laporannya dari sumber yang sekarang.',
 

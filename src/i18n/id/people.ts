@@ -10,7 +10,6 @@ export const people: typeof english = {
     withWebhook: 'Repositori lainnya hanya terpantau jika webhook GitHub diarahkan ke sini.',
     withoutWebhook: 'Tanpa webhook, repositori lainnya tidak terpantau.',
     members: (all, polled) => `${all} repositori, ${polled} diperiksa berkala`,
-    moreErrors: (n) => `dan ${n} lainnya`,
     paused: {
       'not-allowed':
         'repositori privat yang tidak diizinkan operator di sini dijeda (RISET_GITHUB_PRIVATE_REPOS)',

@@ -179,6 +179,7 @@ export const watching: typeof english = {
     changed: (paths) => `Berkas yang berubah: ${paths}`,
     file: (path) => `Berkas ${path}`,
     storm: (n) => `${n} peristiwa lain, dikumpulkan di sini agar kanal tetap tenang`,
+    stormAlerts: (firing, resolved) => `Peringatan: ${firing} masih aktif, ${resolved} pulih`,
     stormRest: (n) =>
       `${n > 0 ? `Dan ${n} lagi. ` : ''}Semuanya tercatat: tanyakan kepada saya, atau coba “aktivitas”.`,
     prerelease: 'Pra-rilis',

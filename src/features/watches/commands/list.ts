@@ -57,7 +57,7 @@ function entryOf(providers: Providers, watch: Listed, members: Listed[], words: 
       : words.watch.notHeard,
     watchTarget.polledAt && timed(watchTarget.polledAt, words.watch.polled),
     ...errors.slice(0, MAX_ERRORS),
-    errors.length > MAX_ERRORS && words.owner.moreErrors(errors.length - MAX_ERRORS),
+    errors.length > MAX_ERRORS && words.caveat.andMore(errors.length - MAX_ERRORS),
     ...unique(members.flatMap(({ bar }) => (bar ? words.owner.paused[bar] : []))),
   ]
   return joinTimed(parts, ' · ')
