@@ -5,19 +5,15 @@ import { quotesOnly } from '../../research/quotes-only.ts'
 import type { Run } from '../../research/run.ts'
 import { eventKind, writeUp } from '../event-kind.ts'
 
-const TOLD = `The last notification lists what is new in a feed, on a page or in data that this channel watches.
-Code has stored it as evidence, and there is nothing to research.`
-
-const UNFILTERED = `${TOLD} Delegate to penulis.`
-
-const FILTERED = `${TOLD} The standing instruction says what matters
+const FILTERED = `The last notification lists what is new in a feed, on a page or in data that this channel watches.
+Code has stored it as evidence, and there is nothing to research. The standing instruction says what matters
 to the channel, in either language. If any one entry bears on that, delegate to penulis.
 If none does, the instruction rules this event out.`
 
 /** A feed's new items or a page's changes, as a note that the whole channel sees. */
 export const news = eventKind({
   async lead(run, conversation) {
-    const briefing = run.request.instruction ? FILTERED : UNFILTERED
+    const briefing = run.request.instruction ? FILTERED : undefined
     return broadcast(await writeUp(run, conversation, quote, briefing))
   },
   withoutModel: async (run, runError) => broadcast(await quote(run, runError)),
