@@ -1,7 +1,7 @@
 import { promisify } from 'node:util'
 import { gunzip, gzip } from 'node:zlib'
 import { type RawBuilder, sql } from 'kysely'
-import { unique } from '../lib/text.ts'
+import { escapeRegExp, unique } from '../lib/text.ts'
 import { listColumns, listTables } from './backup/contents.ts'
 import type { Db } from './schema.ts'
 import { IS_LIVE } from './tables/watches.ts'
@@ -200,7 +200,7 @@ function anywhere({ masks }: SecretAddress): Replacement[] {
   const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
   return masks.flatMap(([secret, mask]) =>
     unique([inJson(secret), secret]).map(
-      (spelling): Replacement => [`${literal(spelling)}(?![A-Za-z0-9])`, inJson(mask)],
+      (spelling): Replacement => [`${escapeRegExp(spelling)}(?![A-Za-z0-9])`, inJson(mask)],
     ),
   )
 }
@@ -208,14 +208,12 @@ function anywhere({ masks }: SecretAddress): Replacement[] {
 /** A host can be typed in any case, but a secret cannot. */
 function inAddress(address: SecretAddress): Replacement[] {
   const beginnings = address.beginnings
-    .map((one) => literal(one).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`))
+    .map((one) =>
+      escapeRegExp(one).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`),
+    )
     .join('|')
   return anywhere(address).map(([pattern, mask]) => [
     `(?<=(?:${beginnings})[^\\s"]*)${pattern}`,
     mask,
   ])
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }

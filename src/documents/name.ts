@@ -1,5 +1,6 @@
 import { isListed } from '../i18n/dictionary.ts'
 import { keywordsOf, termOf, termsOf } from '../i18n/terms.ts'
+import { unique } from '../lib/text.ts'
 import { isWebAddress } from '../report/links.ts'
 import type { Source } from '../report/source.ts'
 
@@ -73,5 +74,5 @@ function wordsOfName(name: string, firstPage: string): string[] {
     }
     return []
   })
-  return [...new Set([...words, ...keywordsOf(parts.join(' '))])]
+  return unique([...words, ...keywordsOf(parts.join(' '))])
 }

@@ -2,6 +2,7 @@ import { dominantLanguage } from '../i18n/known-words.ts'
 import { LANGUAGES, type Language } from '../i18n/language.ts'
 import { termsOf } from '../i18n/terms.ts'
 import { giveWay } from '../lib/give-way.ts'
+import { unique } from '../lib/text.ts'
 import { isSamePosition } from '../report/source.ts'
 import { type Document, firstPageOf } from './document.ts'
 import { nameTermsOf } from './name.ts'
@@ -129,7 +130,7 @@ function keysOf({ source, blocks, pageCount = 0 }: Document): Uint32Array {
   const cover = pageCount < MIN_PAGES_FOR_COVER ? '' : firstPage.slice(0, FIRST_PAGE_CHARACTERS)
   return Uint32Array.from([
     ...nameTermsOf(source, firstPage).map((term) => keyOf('name', term)),
-    ...[...new Set(termsOf(cover))].map((term) => keyOf('firstPage', term)),
+    ...unique(termsOf(cover)).map((term) => keyOf('firstPage', term)),
   ])
 }
 
@@ -157,7 +158,7 @@ function place(
   position: number,
 ): IndexedPassage {
   const terms = termsOf(excerpt.text)
-  const context = [...new Set(termsOf(`${page.top}\n${heading}`))]
+  const context = unique(termsOf(`${page.top}\n${heading}`))
   const segment = segmentWithRoom(index)
   const slot = segment.items.length
   const passage = {

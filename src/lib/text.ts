@@ -13,6 +13,11 @@ export function legalInXml(text: string): string {
   return plainLines(text).replace(/\p{Noncharacter_Code_Point}/gu, '')
 }
 
+/** A pattern that matches just this text, in JavaScript and in Postgres. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}
+
 export function clip(text: string, maxCharacters: number): string {
   const characters = [...text]
   if (characters.length <= maxCharacters) return text
@@ -29,6 +34,10 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
 /** Each once, the smallest first. */
 export function ascending(numbers: number[]): number[] {
   return unique(numbers).sort((a, b) => a - b)
+}
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, one) => total + one, 0)
 }
 
 /** The share of their items that two sets have in common, from 0 to 1. */

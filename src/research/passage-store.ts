@@ -79,7 +79,7 @@ export async function openPassageStore(
   const storedEmpty = new Set<Asked>(searches.filter(({ passageIds }) => passageIds.length === 0))
 
   const lookUp = (ids: Iterable<string>): Passage[] =>
-    [...new Set(ids)].flatMap((id) => passages.get(id) ?? [])
+    unique(ids).flatMap((id) => passages.get(id) ?? [])
   const byText = new Map(
     grouped([...passages.values()], ({ text }) => text).map((all) => [all[0]?.text, all]),
   )

@@ -1,4 +1,5 @@
 import { termsOf } from '../../i18n/terms.ts'
+import { unique } from '../../lib/text.ts'
 import type { Work } from '../../lib/waiting.ts'
 import { createSharing } from '../web/sharing.ts'
 import type { Entry, Matches } from './publisher.ts'
@@ -27,7 +28,7 @@ export function catalogueOf(entries: Entry[]): Catalogue {
 
 /** Those with the most of the words. Of equals the shortest title is first, being the most general. */
 export function matchesIn(catalogue: Catalogue, words: string): Matches {
-  const wanted = [...new Set(termsOf(words))]
+  const wanted = unique(termsOf(words))
   const scoreOf = ({ code, terms }: Catalogue[number]): number =>
     code === words.toUpperCase()
       ? wanted.length + 1

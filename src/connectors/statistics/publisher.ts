@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ascending, unique } from '../../lib/text.ts'
 import type { RowMarks } from '../../report/tables/table.ts'
 import type { Queue } from './queue.ts'
 
@@ -86,7 +87,7 @@ export function yearsWanted(
   { from, to }: Selection,
   { usual, most }: { usual: number; most: number },
 ): { years: number[]; from: number; to: number } {
-  const all = [...new Set(available)].sort((one, other) => one - other)
+  const all = ascending(available)
   const within = all.filter((one) => one >= (from ?? one) && one <= (to ?? one))
   const years = from ? within : within.slice(-usual)
   const [first, last] = [years[0], years.at(-1)]
@@ -101,7 +102,7 @@ export function yearsWanted(
 /** In capitals and in order, so that one selection has one location. */
 export function codesOf(given: string[] | null | undefined, usual: string): string[] {
   const all = given?.length ? given : [usual]
-  return [...new Set(all.map((code) => code.trim().toUpperCase()))].sort()
+  return unique(all.map((code) => code.trim().toUpperCase())).sort()
 }
 
 export function unknownCountry(code: string): RequestError {

@@ -1,6 +1,6 @@
 import { messages } from '../../i18n/messages.ts'
 import { giveWay } from '../../lib/give-way.ts'
-import { uniqueBy } from '../../lib/text.ts'
+import { sum, uniqueBy } from '../../lib/text.ts'
 import type { Difference } from '../../report/difference.ts'
 import { type Excerpt, positionOf } from '../../report/source.ts'
 import type { Block, Document } from '../document.ts'
@@ -167,8 +167,4 @@ function cellsIn({ rows }: Grid): number {
   let count = 0
   for (const { row } of rows) for (const cell of row.cells) if (cell) count += 1
   return count
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, one) => total + one, 0)
 }

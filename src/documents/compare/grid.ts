@@ -1,6 +1,6 @@
 import { giveWay } from '../../lib/give-way.ts'
 import { overlapOf } from '../../lib/text.ts'
-import { isPlaceholder } from '../../report/tables/figure.ts'
+import { hasValue } from '../tables/grid.ts'
 import type { NamedTable } from '../tables/named.ts'
 import { rowsIn } from '../tables/packed.ts'
 import { type PlacedRow, valueIn } from './cells.ts'
@@ -54,7 +54,7 @@ export async function pairColumns(grids: Sides<Grid>): Promise<Pairing<GridColum
     const label = isFigures ? table.columns.findIndex(({ holds }) => holds !== 'figures') : -1
     const values = rows.slice(0, MAX_VALUES_SAMPLED).flatMap((one) => {
       const value = valueIn({ ...one, column: index })
-      return isValue(value) ? `${one.row.cells[label] ?? ''} ${value}` : []
+      return hasValue(value) ? `${one.row.cells[label] ?? ''} ${value}` : []
     })
     return new Set(values)
   }
@@ -87,11 +87,13 @@ export async function pairRows(grids: Sides<Grid>, columns: Columns): Promise<Pa
     (some: Columns) =>
     (one: PlacedRow, side: Side): string | undefined => {
       const values = valuesIn(some, one, side)
-      return values.some(isValue) ? values.join('\n') : undefined
+      return values.some(hasValue) ? values.join('\n') : undefined
     }
   const featuresOf = (one: PlacedRow, side: Side): Set<string> =>
     new Set(
-      valuesIn(columns, one, side).flatMap((value, at) => (isValue(value) ? `${at} ${value}` : [])),
+      valuesIn(columns, one, side).flatMap((value, at) =>
+        hasValue(value) ? `${at} ${value}` : [],
+      ),
     )
   const labelOf = keyIn(columns.filter(namesRows))
 
@@ -170,7 +172,7 @@ function traitsOf({ table, rows }: Grid): Set<string>[] {
   const names = [sheet, ...title.slice(-1), ...caption].map(plain)
   const headings = columns.map(({ heading }) => plain(heading))
   return [names, headings, cellsOf(false), cellsOf(true)].map(
-    (some) => new Set(some.filter(isValue)),
+    (some) => new Set(some.filter(hasValue)),
   )
 }
 
@@ -184,8 +186,4 @@ function columnsOf({ table, rows }: Grid): GridColumn[] {
 
 function namesRows(pair: Sides<GridColumn>): boolean {
   return pair.every(({ isFigures }) => !isFigures)
-}
-
-function isValue(text: string): boolean {
-  return text !== '' && !isPlaceholder(text)
 }

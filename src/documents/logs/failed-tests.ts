@@ -1,5 +1,5 @@
 import { maskSecrets } from '../../lib/secrets.ts'
-import { oneLine } from '../../lib/text.ts'
+import { oneLine, unique } from '../../lib/text.ts'
 import type { FailedTests } from '../../report/shown-log.ts'
 import type { Kind } from './kinds.ts'
 import type { Step } from './steps.ts'
@@ -128,9 +128,9 @@ export function createTestReader(): TestReader {
     result() {
       endStep()
       const failed = finished.length > 0 || !lastWithTests ? finished : [lastWithTests]
-      const names = [...new Set(failed.flatMap((output) => [...output.names]))].sort()
+      const names = unique(failed.flatMap((output) => [...output.names])).sort()
       const isAll = names.length > 0 && names.length <= MAX_TESTS && failed.every(hasOnlyTests)
-      const signs = [...new Set(failed.flatMap((output) => [...output.signs]))]
+      const signs = unique(failed.flatMap((output) => [...output.signs]))
       return { names: names.slice(0, MAX_TESTS), isAll, signs: signs.slice(0, MAX_ERRORS) }
     },
   }

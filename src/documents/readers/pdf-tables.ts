@@ -1,3 +1,4 @@
+import { unique } from '../../lib/text.ts'
 import { yearsIn } from '../../report/tables/period.ts'
 import type { TableBlock } from '../document.ts'
 import { tableBlocks } from '../tables/from-grid.ts'
@@ -347,5 +348,5 @@ export function linesOutside(lines: Line[], tables: PlacedTable[]): (Line | Plac
     const own = line.cells.flatMap((cell) => owners.get(cell) ?? [])
     return rest.length > 0 ? [lineOf(rest), ...own] : own
   })
-  return [...new Set(parts)]
+  return unique(parts)
 }

@@ -1,4 +1,5 @@
 import type { Sheet } from 'hucre'
+import { unique } from '../../lib/text.ts'
 import type { Omission } from '../../report/source.ts'
 import { tidy } from '../document.ts'
 import { type GridRow, withColumns } from '../tables/grid.ts'
@@ -37,7 +38,9 @@ export function rangesOf(ascending: number[], nameOf: (number: number) => string
   const firsts = ascending.filter((number, index) => ascending[index - 1] !== number - 1)
   const lasts = ascending.filter((number, index) => ascending[index + 1] !== number + 1)
   return firsts.map((first, index) =>
-    [...new Set([first, lasts[index] ?? first])].map(nameOf).join('–'),
+    unique([first, lasts[index] ?? first])
+      .map(nameOf)
+      .join('–'),
   )
 }
 

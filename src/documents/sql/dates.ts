@@ -1,3 +1,4 @@
+import { isoDay, unique } from '../../lib/text.ts'
 import { isPlaceholder } from '../../report/tables/figure.ts'
 import { periodIn } from '../../report/tables/period.ts'
 
@@ -28,7 +29,7 @@ export function readDates(texts: string[]): Dates | { problem: string } | undefi
   if (alike.length === 0 || alike.length < sample.length * LEAST_SHARE) return undefined
 
   const days = texts.map(dayOf)
-  const distinct = [...new Set(days)]
+  const distinct = unique(days)
   const pairs = distinct.flatMap((day) => {
     const [, first, , second] = YEAR_LAST.exec(day) ?? []
     return first ? { day, first: Number(first), second: Number(second) } : []
@@ -93,7 +94,7 @@ function yearOf(digits: string): string {
 function checked(parts: (string | undefined)[]): string {
   const iso = parts.map((part = '') => part.padStart(2, '0')).join('-')
   const time = Date.parse(`${iso}T00:00Z`)
-  return !Number.isNaN(time) && new Date(time).toISOString().slice(0, 10) === iso ? iso : ''
+  return !Number.isNaN(time) && isoDay(new Date(time)) === iso ? iso : ''
 }
 
 function withTime(day: string, text: string): string {

@@ -1,4 +1,5 @@
 import { messages } from '../../i18n/messages.ts'
+import { unique } from '../../lib/text.ts'
 import type { AssumedMark } from '../../report/query.ts'
 import { cellAt } from '../../report/tables/cell.ts'
 import {
@@ -54,7 +55,7 @@ export function readNumbers(
   rowAt: (row: number) => Row | undefined,
 ): Numbers | { problem: string } | undefined {
   const shapes = texts.map((text) => text.replace(ANY_BUT_A_FIRST_ZERO, '1'))
-  const distinct = [...new Set(shapes)]
+  const distinct = unique(shapes)
   if (areCodes(distinct)) return undefined
   const mark = table.columns[index]?.decimalMark ?? markOf(distinct)
   const doubtful = mark ? undefined : distinct.find((one) => isAmbiguous(digitsOf(one) ?? ''))

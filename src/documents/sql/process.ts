@@ -1,3 +1,4 @@
+import { unique } from '../../lib/text.ts'
 import type { TableBlock } from '../document.ts'
 import { type Killed, superviseSelf } from '../processes.ts'
 import { type Cells, createCells } from './cells.ts'
@@ -33,7 +34,7 @@ async function answer(name: keyof Calls, input: never): Promise<unknown> {
   const database = await opening
   const calls: Calls = {
     async tablesIn({ sql, names }) {
-      return [...new Set(readsIn(await database.parse(sql), names).map(({ table }) => table))]
+      return unique(readsIn(await database.parse(sql), names).map(({ table }) => table))
     },
     find: database.find,
     add({ block, isFirst }) {

@@ -1,3 +1,4 @@
+import { unique } from '../../lib/text.ts'
 import { readDates } from './dates.ts'
 
 // What the labels of a table's rows say about its totals.
@@ -106,7 +107,7 @@ function wholeRegionsIn({ heading, texts }: Labels, order: number[]): number[] {
   const national = order.filter((row) => /^(?:indonesia|nasional)\W*$/i.test(texts[row] ?? ''))
   const ends = [order[0] ?? 0, order.at(-1) ?? 0].filter((row) => PROVINCE.test(texts[row] ?? ''))
   if (national.length + ends.length === 0) return []
-  const names = [...new Set(texts)].filter((text) => text && !/^indonesia/i.test(text))
+  const names = unique(texts).filter((text) => text && !/^indonesia/i.test(text))
   const provinces = names.filter((name) => PROVINCE.test(name)).length
   if (provinces * 2 > names.length) return national
   const hasRegencies = names.some((name) => REGENCY.test(name)) || /kabupaten|regenc/i.test(heading)

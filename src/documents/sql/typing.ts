@@ -1,4 +1,4 @@
-import { clip } from '../../lib/text.ts'
+import { clip, unique } from '../../lib/text.ts'
 import { type Sampled, UNLABELLED } from '../../report/query.ts'
 import { isPlaceholder } from '../../report/tables/figure.ts'
 import { namesMonth, yearsIn } from '../../report/tables/period.ts'
@@ -119,7 +119,7 @@ export function typedTable(cells: Cells): TypedTable {
 }
 
 export function sampled(texts: string[] = [], count = texts.length): Sampled | undefined {
-  const examples = [...new Set(texts)].slice(0, MAX_EXAMPLES)
+  const examples = unique(texts).slice(0, MAX_EXAMPLES)
   return count > 0
     ? { count, examples: examples.map((text) => clip(text, MAX_EXAMPLE_CHARACTERS)) }
     : undefined
@@ -135,7 +135,7 @@ function addUnitsBeside(columns: SqlColumn[], values: Values[]): void {
         ? isAlone || Math.abs(other - index) === 1
         : isAlone && isOfUnits,
     )
-    const units = [...new Set(values[at]?.all())]
+    const units = unique(values[at]?.all())
     const name = columns[at]?.name
     // The figures may be prices for each of those units, so their own stays unknown.
     if (name && units.filter(Boolean).length > 1)

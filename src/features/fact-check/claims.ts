@@ -1,6 +1,6 @@
 import { newSlice, type Slice } from '../../db/tables/slices.ts'
 import { tidy } from '../../documents/document.ts'
-import { clip, unique } from '../../lib/text.ts'
+import { clip, escapeRegExp, unique } from '../../lib/text.ts'
 import { searchWordsOf } from '../../report/given.ts'
 import { askForJson, type JsonReply } from '../../research/agents/answer.ts'
 import type { Conversation } from '../../research/agents/contract.ts'
@@ -46,7 +46,7 @@ export async function pickClaims(
 /** A quote may not begin or end within a word or a number: 17 is not in 17.000. */
 function locate(quote: string, { text }: CheckedText): Span | undefined {
   if (!/\p{L}/u.test(quote) || quote.length > MAX_CLAIM_CHARACTERS) return undefined
-  const literal = quote.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll(' ', '\\s')
+  const literal = escapeRegExp(quote).replaceAll(' ', '\\s')
   const pattern = `(?<![\\p{L}\\p{N}]|\\d[.,])${literal}(?![\\p{L}\\p{N}%]|[.,]\\d)`
   const match = new RegExp(pattern, 'iu').exec(text)
   return match ? { text: match[0].replaceAll('\n', ' '), start: match.index } : undefined

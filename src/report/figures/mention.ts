@@ -53,7 +53,7 @@ export const YEAR = unit('year')
 export const YEAR_OR_COUNT = unit('year or count')
 export const DECADE = unit('decade')
 
-export function isPercent({ dimension }: Unit): boolean {
+export function isPercent({ dimension }: Pick<Unit, 'dimension'>): boolean {
   return dimension === PERCENT.dimension
 }
 

@@ -3,6 +3,7 @@ import { findTables } from '../../documents/outline.ts'
 import { resultExcerpts } from '../../documents/sql/excerpts.ts'
 import { QueryError, type SqlTable } from '../../documents/sql/result.ts'
 import { schemaText } from '../../documents/sql/schema-text.ts'
+import { unique } from '../../lib/text.ts'
 import { inert, paragraphs, tag } from '../agents/prompt.ts'
 import { type Tool, ToolError } from './tool.ts'
 
@@ -21,7 +22,7 @@ export const query: Tool<z.output<typeof input>> = {
   description: 'Runs SQL over all the rows of documents’ tables. Its result can be cited.',
   input,
   async execute({ documents: ids, sql, table }, { run, open, keep }) {
-    const documents = await Promise.all([...new Set(ids)].map(open))
+    const documents = await Promise.all(unique(ids).map(open))
     const { sql: engine, signal } = run.documents
     try {
       if (!sql)

@@ -1,7 +1,7 @@
 import { detectLanguage } from '../../i18n/detect.ts'
 import { LANGUAGES, type Language } from '../../i18n/language.ts'
 import { messages } from '../../i18n/messages.ts'
-import { plainLines } from '../../lib/text.ts'
+import { escapeRegExp, plainLines } from '../../lib/text.ts'
 import { searchWordsOf } from '../../report/given.ts'
 import { proposalOf } from '../../report/notice.ts'
 import { operatorRefusal } from '../../report/operators.ts'
@@ -113,8 +113,7 @@ function formsOf<Needs>(
   const { keywords, aliases } = command
   return LANGUAGES.flatMap((language) =>
     [keywords[language], ...(aliases?.[language] ?? [])].map((keyword) => {
-      const literal = keyword.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-      const form = new RegExp(`^${literal}(?:[?!.]*$| ?(:) ?| )(.*)`, 'i')
+      const form = new RegExp(`^${escapeRegExp(keyword)}(?:[?!.]*$| ?(:) ?| )(.*)`, 'i')
       // A keyword that both languages have is no sign of Indonesian.
       return { command, language: keyword === keywords.en ? 'en' : language, keyword, form }
     }),

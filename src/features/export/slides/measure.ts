@@ -1,5 +1,5 @@
 import { Encodings, FontNames, Font as Metrics } from '@pdf-lib/standard-fonts'
-import { clip, legalInXml } from '../../../lib/text.ts'
+import { clip, legalInXml, sum } from '../../../lib/text.ts'
 import { type Span, textOf, withMinusKept } from '../../../report/document/document.ts'
 import { type Box, type Font, indentOf, type Paragraph, sizeOf } from './slide.ts'
 
@@ -91,10 +91,6 @@ export function cutToFit(spans: Span[], font: Font, room: Room): Span[] {
 export function fitted(spans: Span[], sizes: number[], room: Room, isBold = false): Paragraph {
   const size = sizes.find((size) => fits(spans, { size, isBold }, room)) ?? Math.min(...sizes)
   return { spans: cutToFit(spans, { size, isBold }, room), size, isBold }
-}
-
-export function sum(numbers: number[]): number {
-  return numbers.reduce((all, one) => all + one, 0)
 }
 
 function beginningOf([first, ...rest]: Span[], length: number): Span[] {

@@ -1,4 +1,4 @@
-import { unique } from '../../../lib/text.ts'
+import { sum, unique } from '../../../lib/text.ts'
 import {
   type Sentence,
   type Span,
@@ -7,7 +7,7 @@ import {
   withoutMarks,
 } from '../../../report/document/document.ts'
 import { columnGroups, type PlacedColumn } from '../pages/tables.ts'
-import { cutToFit, shown, sum, textHeight } from './measure.ts'
+import { cutToFit, shown, textHeight } from './measure.ts'
 import { BODY, type SlideTable } from './slide.ts'
 
 /** As much of a table as one slide holds. */

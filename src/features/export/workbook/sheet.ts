@@ -7,7 +7,7 @@ import {
   type Cell as WrittenCell,
   writeXlsx,
 } from 'hucre/xlsx'
-import { clip, plainLines } from '../../../lib/text.ts'
+import { clip, plainLines, sum } from '../../../lib/text.ts'
 import type { Quantity } from '../../../report/cited-amounts.ts'
 import { isWebAddress } from '../../../report/links.ts'
 import { COLOUR } from '../pages/layout.ts'
@@ -165,14 +165,16 @@ function worksheetOf(sheet: Sheet): WriteSheet {
   const widths = widthsOf(sheet)
   // A sheet runs over several pages only if a first column names its rows on each.
   const pages = frozenColumns ? Math.max(1, Math.round(sum(widths) / WIDTH.page)) : 1
-  const across = widths.findLastIndex((_, at) => at === 0 || sum(widths, at) <= sum(widths) / pages)
+  const across = widths.findLastIndex(
+    (_, at) => at === 0 || sum(widths.slice(0, at + 1)) <= sum(widths) / pages,
+  )
   const cells = new Map<string, Partial<WrittenCell>>()
   const heights = new Map<number, { height: number }>()
   for (const [at, row] of rows.entries()) {
     const isRuled = Array.isArray(row)
     const own = (isRuled ? row : [row]).map((cell, column) => {
       const given = typeof cell === 'string' ? { text: cell } : cell
-      return fitted(given, isRuled ? (widths[column] ?? 0) : sum(widths, across))
+      return fitted(given, isRuled ? (widths[column] ?? 0) : sum(widths.slice(0, across + 1)))
     })
     for (const [column, { cell }] of own.entries())
       cells.set(`${at},${column}`, written(cell, isRuled))
@@ -200,10 +202,6 @@ function worksheetOf(sheet: Sheet): WriteSheet {
     },
     headerFooter: { oddFooter: '&L&A&R&P / &N' },
   }
-}
-
-function sum(widths: number[], last = widths.length): number {
-  return widths.slice(0, last + 1).reduce((total, width) => total + width, 0)
 }
 
 /** A number that does not fit is shown as ####. A narrow sheet is stretched, for its title. */

@@ -1,15 +1,6 @@
-import { POINTS } from '../../../report/figures/mention.ts'
+import { isPercent, POINTS } from '../../../report/figures/mention.ts'
 import type { Interval } from '../../../report/figures/rounding.ts'
-import {
-  isPercent,
-  marksIn,
-  ratioOf,
-  type Shape,
-  type Sum,
-  type Term,
-  TIMES,
-  termsIn,
-} from './terms.ts'
+import { marksIn, ratioOf, type Shape, type Sum, type Term, TIMES, termsIn } from './terms.ts'
 
 // A change is recomputed only where the words tie it to one pair of figures. A doubtful tie is
 // left alone: "from 100 to 150, while prices rose 10%" is no slip.

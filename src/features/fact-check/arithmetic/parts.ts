@@ -1,6 +1,6 @@
-import { COUNT } from '../../../report/figures/mention.ts'
+import { COUNT, isPercent } from '../../../report/figures/mention.ts'
 import { CHANGE } from './changes.ts'
-import { isPercent, ratioOf, type Shape, type Sum, type Term, termsIn } from './terms.ts'
+import { ratioOf, type Shape, type Sum, type Term, termsIn } from './terms.ts'
 
 const NOUN = '(?: [\\p{L}-]+){0,4}?'
 const OF = ' (?:out of|of|dari) (?:the |all |a total of |total )?'

@@ -1,4 +1,4 @@
-import { COUNT, type Mention, PERCENT, POINTS } from '../../../report/figures/mention.ts'
+import { COUNT, type Mention, POINTS } from '../../../report/figures/mention.ts'
 import { dissect, type Quantity } from '../../../report/figures/quantities.ts'
 import { honestValues, type Interval } from '../../../report/figures/rounding.ts'
 
@@ -77,10 +77,6 @@ export function termsIn({ text, terms }: Shape, match: RegExpExecArray): Term[] 
 
 export function marksIn(text: string): number {
   return text.split(MARK).length - 1
-}
-
-export function isPercent({ dimension }: Term): boolean {
-  return dimension === PERCENT.dimension
 }
 
 export function ratioOf({ range: top }: Term, { range: bottom }: Term): Interval {
