@@ -280,8 +280,12 @@ function exceptionsIn(rest: Tokens): string[] {
   const start = rest.findIndex(({ key }) => EXCEPT.has(key))
   if (start < 0) return []
   const words = rest.slice(start + 1).map(({ key }) => key)
+  return thingsExcepted(words.join(' '))
+}
+
+/** What the words after "except" name, each in the singular. */
+export function thingsExcepted(words: string): string[] {
   return words
-    .join(' ')
     .replace(/\b(?:for|number of|amounts?|data)\b/g, '')
     .split(/,|\b(?:and|dan)\b/)
     .map((each) => each.trim().replace(/s$/, ''))

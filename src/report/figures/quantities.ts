@@ -25,12 +25,11 @@ export interface Dissected {
 /** Found apart, since `readMentions` takes "Q1" and "semester 2" for names. */
 const PART_OF_YEAR = /\b(?:[QH]|(?:kuartal|triwulan|semester) )(?:[1-4]|IV|I{1,3})\b/gi
 
-/** `context` is the passage that the text is from, which shows whose separators it uses. */
-export function dissect(given: string, context = given): Dissected {
+export function dissect(given: string): Dissected {
   const parts = (given.match(PART_OF_YEAR) ?? []).map(partOfYear)
   const text = given.replace(PART_OF_YEAR, ({ length }) => ' '.repeat(length))
   const tokens = tokenize(text)
-  const mentions = readMentions(tokens, separatorStyles(context, tokenize(context)))
+  const mentions = readMentions(tokens, separatorStyles(given, tokenize(given)))
   const counted = mentions.filter((mention) => !mention.isIncidental && !isPeriod(mention))
   const months = tokens.flatMap((_, index) => monthAt(tokens, index) ?? [])
   const isWord = (index: number): boolean =>

@@ -1,3 +1,4 @@
+import { thingsExcepted } from '../figures/headings.ts'
 import { digitsOf, type Figure, isAmbiguous, readFigure } from './figure.ts'
 import { bracketsIn, measureIn, statesMeasure } from './measure.ts'
 import { isRelative, namesMonth, periodIn, withoutBaseYear, yearsIn } from './period.ts'
@@ -223,13 +224,8 @@ function captionsMeasureFor(
     return { scale: shareScale ?? (isExcepted ? undefined : scale) }
   }
   if (PER_SHARE.test(words)) return { ...unscaled, scale: scale && 1 }
-  const isExcepted = exceptions
-    .replace(/\b(?:for|number of|amounts?|data)\b/g, '')
-    .split(/,|\b(?:and|dan)\b/)
-    .map((words) => words.trim().replace(/s$/, ''))
-    .some(
-      (words) =>
-        words && !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words),
-    )
+  const isExcepted = thingsExcepted(exceptions).some(
+    (words) => !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words),
+  )
   return PER.test(label) || isExcepted ? unscaled : measure
 }
