@@ -4,8 +4,9 @@ import { expect, it, onTestFinished, vi } from 'vitest'
 import { readQuestions } from '../../bench/answers/questions.ts'
 import { labelOf } from '../../bench/answers/results.ts'
 import { verdictOf } from '../../bench/answers/verdict.ts'
-import { evaluate, folderWith, lines } from '../support/eval.ts'
+import { evaluate, lines } from '../support/eval.ts'
 import { startFakeModel } from '../support/fake-model.ts'
+import { newFolder } from '../support/folders.ts'
 import { factsIn, json, leads, record, researches } from '../support/scripts.ts'
 
 const MILLIONS = { question: 'What was the capex of 3M (in USD millions)?', answer: '$1577.00' }
@@ -110,7 +111,7 @@ it('asks, scores and saves each question, past the daily limits, and resumes fro
       call.results[0]?.includes('<passage') === false ? record() : researches(call),
     penulis: (call) => json({ answer: factsIn(call) }),
   })
-  const folder = folderWith(FILES)
+  const folder = newFolder(FILES)
   const [out, data] = [join(folder, 'out.jsonl'), join(folder, 'data')]
   const saved = () => readFileSync(out, 'utf8').trim().split('\n').map(JSON.parse)
   const settings = { ...model.env, RISET_DATA_DIR: data, RISET_PERSON_TOKENS: '1' }
@@ -158,7 +159,7 @@ it.each([
   [[], { 'questions.jsonl': lines({ ...QUESTIONS[0], unit: 'apples' }) }, 'line 1: unit: Give a'],
 ])('refuses bad input, and says why (%#)', async (args, files, message) => {
   vi.stubEnv('RISET_MODEL', 'none')
-  const { status, output } = await evaluate('answers', folderWith(files), ...args)
+  const { status, output } = await evaluate('answers', newFolder(files), ...args)
   expect(output).toContain(message)
   expect(status).toBe(2)
 })

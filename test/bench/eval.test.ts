@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, it } from 'vitest'
-import { evaluate, folderWith, lines, type Result, squeezed } from '../support/eval.ts'
+import { evaluate, lines, type Result, squeezed } from '../support/eval.ts'
+import { newFolder } from '../support/folders.ts'
 
 const SOUND = {
   claim: 'It sold 5,919 cars.',
@@ -20,7 +21,7 @@ function evaluateInOwnProcess(folder: string): Result {
 
 it('scores plain and compressed sets, each and pooled', () => {
   const { status, output } = evaluateInOwnProcess(
-    folderWith({
+    newFolder({
       'claims-en-plain/claims.jsonl': lines(SOUND, WRONG),
       'claims-en-packed/claims.jsonl.gz': gzipSync(lines(SOUND, { ...SOUND, claim: 'It sold.' })),
       'retrieval-id/questions.jsonl': lines({ question: 'Apa itu nikel?' }, { question: 'Why?' }),
@@ -38,7 +39,7 @@ it('scores plain and compressed sets, each and pooled', () => {
 
 it('fails when too many supported claims are flagged', async () => {
   const { status, output } = await evaluate(
-    folderWith({ 'claims-id-a/claims.jsonl': lines(SUMMED) }),
+    newFolder({ 'claims-id-a/claims.jsonl': lines(SUMMED) }),
   )
   expect(output).toContain('supported claims flagged pooled 100.0% 1/1 MISSED')
   expect(status).toBe(1)
@@ -46,7 +47,7 @@ it('fails when too many supported claims are flagged', async () => {
 
 it('counts a mutation that the check overlooks, even in a claim that is flagged anyway', async () => {
   const overlooked = { ...SOUND, claim: 'It has twelve shops [40].' }
-  const { output } = await evaluate(folderWith({ 'claims-en-a/claims.jsonl': lines(overlooked) }))
+  const { output } = await evaluate(newFolder({ 'claims-en-a/claims.jsonl': lines(overlooked) }))
   expect(output).toContain('mutations caught pooled 0.0% 0/3 MISSED')
 })
 
@@ -59,16 +60,14 @@ it.each<[string, Record<string, string>]>([
   ['line 2: not JSON', { 'claims-en-a/claims.jsonl': `${lines(SOUND)}{` }],
   ['line 1: label', { 'claims-en-a/claims.jsonl': lines({ ...SOUND, label: 'true' }) }],
 ])('refuses bad data with "%s"', async (message, files) => {
-  expect(await evaluate(folderWith(files))).toEqual({
+  expect(await evaluate(newFolder(files))).toEqual({
     status: 2,
     output: expect.stringContaining(message),
   })
 })
 
 it('says what is wrong with a missing folder or argument', async () => {
-  expect((await evaluate(join(folderWith({}), 'absent'))).output).toContain(
-    'absent is not a folder',
-  )
+  expect((await evaluate(join(newFolder({}), 'absent'))).output).toContain('absent is not a folder')
   expect(await evaluate()).toEqual({ status: 2, output: expect.stringContaining('Usage') })
 })
 
@@ -78,7 +77,7 @@ it('scores search across languages, each way', async () => {
     text: { en, id: indonesian },
   })
   const { status, output } = await evaluate(
-    folderWith({
+    newFolder({
       'cross-language/passages.jsonl': lines(
         passage('a', 'The price of rice has risen.', 'Harga beras di sana sudah naik.'),
         passage('b', 'The school is closed.', 'Sekolah itu sudah tutup.'),
@@ -118,7 +117,7 @@ it('scores claims on tables, in each format, against their twins', async () => {
     ]
   })
   const { status, output } = await evaluate(
-    folderWith({ 'claims-tables/claims.jsonl': lines(...claims) }),
+    newFolder({ 'claims-tables/claims.jsonl': lines(...claims) }),
   )
   expect(output).toContain('true claims matched claims-tables 100.0% 3/3 met')
   expect(output).toContain('wrong claims matched claims-tables 0.0% 0/6 met')

@@ -4,8 +4,9 @@ import { askBackEnd } from '../../src/connectors/web/back-ends/back-end.ts'
 import { ANYWHERE } from '../../src/report/scope.ts'
 import { startFakeTavily } from '../support/fake-tavily.ts'
 import { startFakeWikipedia } from '../support/fake-wikipedia.ts'
+import { newFolder } from '../support/folders.ts'
 import { sendJson, startLoopbackServer } from '../support/loopback-server.ts'
-import { folderWith, locationsOf, log, searchWith } from './support.ts'
+import { locationsOf, log, searchWith } from './support.ts'
 
 const NICKEL = { title: 'Nikel', text: 'Ekspor nikel naik tajam.', date: '2024-06-17' }
 
@@ -69,7 +70,7 @@ test('results that are beside the point, or not on the web, count as none', asyn
 test('library and web passages are ranked together', async () => {
   const { tavily } = await startBoth()
   tavily.pages.push({ ...NICKEL, url: 'https://koran.example/' })
-  const folder = await folderWith({
+  const folder = newFolder({
     'a.md': 'Ekspor nikel stabil.',
     'b.md': 'Harga ekspor nikel naik tajam.',
   })

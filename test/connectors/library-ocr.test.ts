@@ -10,7 +10,8 @@ import { rank } from '../../src/documents/ranking.ts'
 import { readContent } from '../../src/documents/readers/read.ts'
 import { untilAborted } from '../../src/lib/waiting.ts'
 import { ANYWHERE } from '../../src/report/scope.ts'
-import { folderWith, parser } from './support.ts'
+import { newFolder } from '../support/folders.ts'
+import { parser } from './support.ts'
 
 const { signal } = new AbortController()
 const soon = (look) => expect.poll(look, { timeout: 10_000, interval: 10 })
@@ -58,8 +59,8 @@ async function start(folder: string, data: string) {
 }
 
 test('the bot’s search names a pending scan, a one-off command waits, and other files are read meanwhile', async () => {
-  const folder = await folderWith({ 'scan.pdf': await twoPages() })
-  const library = await start(folder, await folderWith({}))
+  const folder = newFolder({ 'scan.pdf': await twoPages() })
+  const library = await start(folder, newFolder({}))
   const waiting = library.search(true)
 
   expect((await library.search(false)).skipped).toEqual([
@@ -77,7 +78,7 @@ test('the bot’s search names a pending scan, a one-off command waits, and othe
 })
 
 test('a restart reads no page again, whether or not the file was finished', async () => {
-  const [folder, data] = [await folderWith({ 'scan.pdf': await twoPages() }), await folderWith({})]
+  const [folder, data] = [newFolder({ 'scan.pdf': await twoPages() }), newFolder({})]
   const first = await start(folder, data)
   await soon(first.pagesRead).toEqual([1, 2])
   await first.close()
@@ -93,8 +94,8 @@ test('a restart reads no page again, whether or not the file was finished', asyn
 })
 
 test('a scan that is deleted while it is read does not come back', async () => {
-  const folder = await folderWith({ 'scan.pdf': await twoPages(), 'a.md': 'Laba.' })
-  const library = await start(folder, await folderWith({}))
+  const folder = newFolder({ 'scan.pdf': await twoPages(), 'a.md': 'Laba.' })
+  const library = await start(folder, newFolder({}))
   await soon(library.pagesRead).toEqual([1, 2])
   await rm(join(folder, 'scan.pdf'))
   await soon(() => library.viewFor()?.skipped).toEqual([])

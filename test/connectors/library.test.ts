@@ -7,14 +7,15 @@ import { UnreadableError } from '../../src/documents/document.ts'
 import { rank } from '../../src/documents/ranking.ts'
 import { untilAborted } from '../../src/lib/waiting.ts'
 import { readOne } from '../documents/reading.ts'
-import { folderWith, parser } from './support.ts'
+import { newFolder } from '../support/folders.ts'
+import { parser } from './support.ts'
 
 const { signal } = new AbortController()
 const QUICK = { settleMs: 20, rescanMs: 60_000, progressMs: 60_000 }
 const soon = (look) => expect.poll(look, { timeout: 10_000, interval: 10 })
 
 async function start(folders: string, { data, timing, parse = parser.parse } = {}) {
-  const RISET_DATA_DIR = data ?? (await folderWith({}))
+  const RISET_DATA_DIR = data ?? newFolder({})
   const { search } = readConfig({ RISET_LIBRARY: folders, RISET_DATA_DIR })
   const spies = { parse: vi.fn(parse), parseWithOcr: parse, warn: vi.fn() }
   const library = await openLibrary(search, spies, spies, { ...QUICK, ...timing })
@@ -40,7 +41,7 @@ async function open(...given: Parameters<typeof start>) {
 describe('the first pass', () => {
   test('finds files in subfolders, and passes over hidden and lock files', async () => {
     const files = { 'a/b/C.MD': 'Laba.', '.git/x.md': 'Laba.', '~$a.docx': '', 'Thumbs.db': '' }
-    const library = await open(await folderWith(files))
+    const library = await open(newFolder(files))
     expect(library.find('laba')).toEqual(['a/b/C.MD'])
     expect(library.skipped()).toEqual([])
     expect(library.warn).not.toHaveBeenCalled()
@@ -48,13 +49,13 @@ describe('the first pass', () => {
 
   test('keeps files of the same name in several folders apart', async () => {
     const names = ['a/docs/x.md', 'b/docs/x.md', 'notes/x.md']
-    const root = await folderWith(Object.fromEntries(names.map((name) => [name, 'Laba.'])))
+    const root = newFolder(Object.fromEntries(names.map((name) => [name, 'Laba.'])))
     const library = await open(`${root}/a/docs,${root}/b/docs,${root}/notes`)
     expect(library.find('laba')).toEqual(names)
   })
 
   test('reads a file once, despite links or a folder named twice', async () => {
-    const folder = await folderWith({ 'x.md': 'Laba.' })
+    const folder = newFolder({ 'x.md': 'Laba.' })
     await fs.symlink(folder, join(folder, 'loop'))
     await fs.symlink('x.md', join(folder, 'alias.md'))
     expect((await open(`${folder},${folder}/`)).find('laba')).toEqual(['x.md'])
@@ -62,7 +63,7 @@ describe('the first pass', () => {
 
   test('reports each unreadable file once with its cause, and reads the rest', async () => {
     const files = { 'big.txt': '', 'cut.pdf': '%PDF-1.7\n1 0 obj', 'empty.md': '', 'film.mp4': 'x' }
-    const folder = await folderWith({ ...files, 'good.md': 'Laba.' })
+    const folder = newFolder({ ...files, 'good.md': 'Laba.' })
     await fs.truncate(join(folder, 'big.txt'), 51 * 1024 * 1024)
     await fs.symlink(join(folder, 'nowhere'), join(folder, 'link.md'))
     const library = await open(folder)
@@ -82,7 +83,7 @@ describe('the first pass', () => {
   test('takes a table over 50 MB, and names the rows that are not searched', async () => {
     const long = { cause: 'long-table', rows: { searched: 2000, total: 900_000 } }
     const parse = async () => ({ blocks: [{ kind: 'item', text: 'Laba.' }], omissions: [long] })
-    const folder = await folderWith({ 'long.csv': '', 'over.csv': '' })
+    const folder = newFolder({ 'long.csv': '', 'over.csv': '' })
     await fs.truncate(join(folder, 'long.csv'), 51 * 1024 * 1024)
     await fs.truncate(join(folder, 'over.csv'), 201 * 1024 * 1024)
     expect((await open(folder, { parse })).skipped()).toEqual([
@@ -93,7 +94,7 @@ describe('the first pass', () => {
 
   test('names the scanned pages of a file whose other pages are searched', async () => {
     const parse = async () => ({ blocks: [{ kind: 'row', text: 'Laba.' }], scannedPages: [2, 3] })
-    const library = await open(await folderWith({ 'a.pdf': '' }), { parse })
+    const library = await open(newFolder({ 'a.pdf': '' }), { parse })
     await library.scansRead(signal)
     expect(library.find('laba')).toEqual(['a.pdf'])
     expect(library.skipped()).toEqual([
@@ -103,7 +104,7 @@ describe('the first pass', () => {
 
   test('tells its progress when long, lets a waiter leave, and ends on closing', async () => {
     const parse = (_, closing: AbortSignal) => untilAborted(new Promise(() => {}), closing)
-    const folder = await folderWith({ 'a.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.' })
     const library = await start(folder, { parse, timing: { progressMs: 10 } })
     await soon(() => library.warn.mock.lastCall).toEqual(['Reading the library: 0 of 1 files'])
     await expect(library.ready(AbortSignal.timeout(1))).rejects.toThrow(/timeout/)
@@ -117,7 +118,7 @@ describe('the first pass', () => {
       location: 'a.md',
       title: 'Laba',
     })
-    const library = await open(await folderWith({ 'rapat.txt': 'Naik.' }))
+    const library = await open(newFolder({ 'rapat.txt': 'Naik.' }))
     const [found] = rank('naik', library.viewFor().indexes, 1)
     expect(found.source).toEqual({ location: 'rapat.txt', title: 'rapat' })
   })
@@ -126,7 +127,7 @@ describe('the first pass', () => {
 describe('the cache', () => {
   test('spares a restart all but the changed files, and drops the deleted', async () => {
     const files = { 'a.md': 'Laba.', 'b.md': 'Laba.', 'c.md': 'Laba.', 'empty.md': '' }
-    const folder = await folderWith(files)
+    const folder = newFolder(files)
     const first = await open(folder)
     await first.close()
     await fs.writeFile(join(folder, 'b.md'), 'Rugi besar.')
@@ -140,8 +141,8 @@ describe('the cache', () => {
   })
 
   test('serves two of one library at once, and another library', async () => {
-    const root = await folderWith({ 'one/a.md': 'Laba.', 'two/a.md': 'Rugi.' })
-    const data = await folderWith({})
+    const root = newFolder({ 'one/a.md': 'Laba.', 'two/a.md': 'Rugi.' })
+    const data = newFolder({})
     const all = ['one', 'one', 'two'].map((name) => join(root, name))
     await Promise.all(all.map((folder) => open(folder, { data })))
     for (const folder of all) {
@@ -151,7 +152,7 @@ describe('the cache', () => {
   })
 
   test('costs one warning when it is damaged, and mends itself', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.', 'b.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.', 'b.md': 'Laba.' })
     const { data, cached } = await open(folder)
     for (const entry of await cached()) await fs.truncate(entry, 30)
     const second = await open(folder, { data })
@@ -161,20 +162,20 @@ describe('the cache', () => {
   })
 
   test('costs one warning when it cannot be written', async () => {
-    const data = await folderWith({ library: 'A file is in the way.' })
-    const library = await open(await folderWith({ 'a.md': 'Laba.', 'b.md': 'Laba.' }), { data })
+    const data = newFolder({ library: 'A file is in the way.' })
+    const library = await open(newFolder({ 'a.md': 'Laba.', 'b.md': 'Laba.' }), { data })
     expect(library.find('laba')).toHaveLength(2)
     expect(library.warn).toHaveBeenCalledOnce()
   })
 
   test('is not taken for documents when it lies in the library', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.' })
     await open(folder, { data: folder })
     expect((await open(folder, { data: folder })).skipped()).toEqual([])
   })
 
   test('does not remember a failure that is no fault of the file', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.', 'b.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.', 'b.md': 'Laba.' })
     const parse = async ({ name }) => {
       throw name === 'a.md' ? new Error('The worker died') : new UnreadableError('locked')
     }
@@ -185,7 +186,7 @@ describe('the cache', () => {
 
 describe('while running', () => {
   test('files and folders that are added, renamed and deleted are picked up', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.' })
     const library = await open(folder)
     await fs.mkdir(join(folder, 'new/deep'), { recursive: true })
     await fs.writeFile(join(folder, 'new/deep/b.md'), 'Laba.')
@@ -198,7 +199,7 @@ describe('while running', () => {
   })
 
   test('a save by rename is picked up, even with the same size and time', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.', '.draft': 'Rugi.' })
+    const folder = newFolder({ 'a.md': 'Laba.', '.draft': 'Rugi.' })
     for (const name of ['a.md', '.draft']) await fs.utimes(join(folder, name), 1000, 1000)
     const library = await open(join(folder, 'a.md'))
     await fs.rename(join(folder, '.draft'), join(folder, 'a.md'))
@@ -206,14 +207,14 @@ describe('while running', () => {
   })
 
   test('a file that was caught half copied is read again when whole', async () => {
-    const folder = await folderWith({ 'a.md': '' })
+    const folder = newFolder({ 'a.md': '' })
     const library = await open(folder)
     await fs.appendFile(join(folder, 'a.md'), 'Laba.')
     await soon(() => [library.find('laba'), library.skipped()]).toEqual([['a.md'], []])
   })
 
   test('a change that sends no event is found by the rescan', async () => {
-    const root = await folderWith({ 'docs/a.md': 'Satu.', 'elsewhere/b.md': 'Laba.' })
+    const root = newFolder({ 'docs/a.md': 'Satu.', 'elsewhere/b.md': 'Laba.' })
     await fs.symlink(join(root, 'elsewhere/b.md'), join(root, 'docs/b.md'))
     const library = await open(join(root, 'docs'), { timing: { rescanMs: 10 } })
     await fs.writeFile(join(root, 'elsewhere/b.md'), 'Rugi.')
@@ -221,7 +222,7 @@ describe('while running', () => {
   })
 
   test('a folder that vanishes is named, and is not parsed again on its return', async () => {
-    const root = await folderWith({ 'docs/a.md': 'Laba.' })
+    const root = newFolder({ 'docs/a.md': 'Laba.' })
     const library = await open(join(root, 'docs'))
     await fs.rename(join(root, 'docs'), join(root, 'away'))
     await soon(() => library.find('laba')).toEqual([])
@@ -248,7 +249,7 @@ describe('a folder that is there but empty', () => {
   test.each(['docs', 'hr', 'docs/nas'])(
     'is named, also after a restart, and %s is not parsed again on its return',
     async (location) => {
-      const root = await folderWith(FILES)
+      const root = newFolder(FILES)
       const folders = `${root}/docs,${root}/hr`
       const first = await open(folders, { timing: { settleMs: 200 } })
       const mount = await unmount(root, location)
@@ -270,7 +271,7 @@ describe('a folder that is there but empty', () => {
   )
 
   test('is named before unread files, though it has hidden files and subfolders', async () => {
-    const root = await folderWith({ 'docs/a.mp4': '', 'hr/old/.keep': '' })
+    const root = newFolder({ 'docs/a.mp4': '', 'hr/old/.keep': '' })
     expect((await open(`${root}/docs,${root}/hr`)).skipped()).toEqual([
       { location: 'hr', cause: 'empty-folder' },
       { location: 'docs/a.mp4', cause: 'unsupported' },
@@ -278,20 +279,20 @@ describe('a folder that is there but empty', () => {
   })
 
   test('is not named to a channel that may not search it', async () => {
-    const root = await folderWith({ 'docs/a.md': 'Laba.', 'hr/.keep': '' })
+    const root = newFolder({ 'docs/a.md': 'Laba.', 'hr/.keep': '' })
     const { viewFor, skipped } = await open(`${root}/docs,${root}/hr=C01`)
     expect([skipped('C09'), viewFor('C09').place]).toEqual([[], { name: 'library' }])
     expect(viewFor('C01').place.outage).toBe('empty-folder')
   })
 
   test('is told from one whose files all belong to another folder', async () => {
-    const root = await folderWith({ 'docs/fin/a.md': 'Laba.', 'hr/pay/b.md': 'Laba.' })
+    const root = newFolder({ 'docs/fin/a.md': 'Laba.', 'hr/pay/b.md': 'Laba.' })
     const library = await open(`${root}/docs,${root}/docs/fin=C01,${root}/hr,${root}/hr/pay`)
     expect(library.skipped()).toEqual([])
   })
 
   test('is told from a subfolder that never had files, or whose files were deleted', async () => {
-    const root = await folderWith({ ...FILES, 'docs/new/.keep': '' })
+    const root = newFolder({ ...FILES, 'docs/new/.keep': '' })
     const { data, close } = await open(join(root, 'docs'))
     await close()
     await fs.rm(join(root, 'docs/nas/2024/b.md'))
@@ -301,7 +302,7 @@ describe('a folder that is there but empty', () => {
   })
 
   test('is forgotten, with its cache, once the subfolder is removed', async () => {
-    const root = await folderWith(FILES)
+    const root = newFolder(FILES)
     const { data, close } = await open(join(root, 'docs'))
     await close()
     await unmount(root, 'docs/nas')
@@ -313,7 +314,7 @@ describe('a folder that is there but empty', () => {
   })
 
   test('or a link to one that is gone, keeps its cache', async () => {
-    const root = await folderWith(FILES)
+    const root = newFolder(FILES)
     await fs.symlink(join(root, 'hr'), join(root, 'docs/people'))
     const { data, close } = await open(join(root, 'docs'))
     await close()
@@ -328,7 +329,7 @@ describe('a folder that is there but empty', () => {
 describe('a limited folder', () => {
   async function nested() {
     const files = { 'docs/a.md': 'Laba.', 'docs/fin/b.md': 'Laba.', 'docs/fin/c.mp4': '' }
-    const root = await folderWith({ ...files, 'hr/d.md': 'Laba.' })
+    const root = newFolder({ ...files, 'hr/d.md': 'Laba.' })
     await fs.symlink(join(root, 'hr'), join(root, 'docs/people'))
     await fs.symlink(join(root, 'docs/fin/b.md'), join(root, 'docs/link.md'))
     return { root, ...(await open(`${root}/docs,${root}/docs/fin=C01+C02,${root}/hr=C02`)) }
@@ -359,7 +360,7 @@ describe('a limited folder', () => {
   })
 
   test('leaves another channel nothing to search, even if it is also named without a limit', async () => {
-    const folder = await folderWith({ 'a.md': 'Laba.' })
+    const folder = newFolder({ 'a.md': 'Laba.' })
     expect((await open(`${folder},${folder}=C01`)).viewFor('C09')).toBeUndefined()
   })
 })

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { SettingError } from '../../src/lib/errors.ts'
-import { folderWith, locationsOf, searchWith } from './support.ts'
+import { newFolder } from '../support/folders.ts'
+import { locationsOf, searchWith } from './support.ts'
 
 describe('the sample library', async () => {
   const search = await searchWith({ RISET_LIBRARY: 'examples/library' })
@@ -42,13 +43,13 @@ describe('the sample library', async () => {
 
 test('of two like passages, the one whose title matches comes first', async () => {
   const titled = (title: string) => `---\ntitle: ${title}\n---\nHarga ekspor naik.`
-  const folder = await folderWith({ 'a.md': titled('Kopi'), 'b.md': titled('Nikel') })
+  const folder = newFolder({ 'a.md': titled('Kopi'), 'b.md': titled('Nikel') })
   const search = await searchWith({ RISET_LIBRARY: folder })
   expect(locationsOf(await search('harga ekspor nikel'))[0]).toBe('b.md')
 })
 
 test('a search that may not use the library reveals nothing of it', async () => {
-  const folder = await folderWith({ 'a.md': 'Laba naik.', 'rahasia.xlsx': '' })
+  const folder = newFolder({ 'a.md': 'Laba naik.', 'rahasia.xlsx': '' })
   const search = await searchWith({ RISET_LIBRARY: folder })
   expect(await search('laba')).toMatchObject({ excerpts: [{}], skipped: [{}] })
   expect(await search('laba', { mayUse: ({ id }) => id !== 'library' })).toEqual({

@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { isHidden, refusalAt } from '../../src/connectors/library/files.ts'
+import { newFolder } from '../support/folders.ts'
 import { readOne } from './reading.ts'
 
 const BODY = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC'
@@ -73,8 +73,7 @@ test('from the web, a script is not read, and a page about credentials is', asyn
 })
 
 test('a binary file is told by its first bytes, however large it is', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'riset-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const folder = newFolder()
   const [image, notes] = [join(folder, 'image'), join(folder, 'notes')]
   writeFileSync(image, 'ELF')
   truncateSync(image, 2 ** 32)

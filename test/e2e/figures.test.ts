@@ -1,9 +1,7 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { footerOf } from '../../src/report/text/card.ts'
 import { toJson } from '../../src/report/text/outcome-json.ts'
+import { newFolder } from '../support/folders.ts'
 import { json, leads, record, researches, tagged } from '../support/scripts.ts'
 import { useWorkspace } from '../support/workspace.ts'
 
@@ -13,9 +11,7 @@ const FILES = {
   'passengers.csv':
     'Ferry route,2030,2031\nStrait passengers,"4,713,500","9,497,578"\nDelays,4.57,3.21',
 }
-const library = await mkdtemp(join(tmpdir(), 'riset-figures-'))
-for (const [name, content] of Object.entries(FILES)) await writeFile(join(library, name), content)
-afterAll(() => rm(library, { recursive: true }))
+const library = newFolder(FILES)
 
 const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
 const idsIn = (text) => tagged(text, 'passage').map(({ id }) => id)

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
-import { folderWith } from '../connectors/support.ts'
 import { callCli, startCli } from '../support/cli.ts'
+import { newFolder } from '../support/folders.ts'
 
 test('riset search answers each line of its input, and names unread files apart', async () => {
-  const folder = await folderWith({ 'a.md': '# Laporan\n\nLaba naik.', 'film.mp4': '' })
+  const folder = newFolder({ 'a.md': '# Laporan\n\nLaba naik.', 'film.mp4': '' })
   const { child, ended } = startCli(['search', '--offline', '--json', '--library', folder])
   child.stdin.end('\ufefflaba\r\n\r\n  \r\nresep rendang\r\n???')
   const { code, stdout, stderr } = await ended

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PLUGINS } from '../../src/app.ts'
 import { readConfig } from '../../src/config/config.ts'
@@ -12,26 +10,17 @@ import { record, research, researches, THREE_SLICES, TOOLS, write } from '../sup
 import { newFolder } from '../support/storage.ts'
 import { TOPIC, useWorkspace } from '../support/workspace.ts'
 
-function folderWith(files) {
-  const folder = newFolder()
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), text)
-  }
-  return folder
-}
-
 const tavily = await startFakeTavily()
 tavily.pages.push({ title: 'Insentif pajak', text: 'Insentif pajak mobil listrik diperpanjang.' })
 const riset = useWorkspace({
   settings: () => ({
     ...tavily.env,
-    RISET_SKILLS: folderWith({
+    RISET_SKILLS: newFolder({
       'porter/SKILL.md':
         '\ufeff---\r\nname: porter\r\ndescription: Use for five forces.\r\n---\r\nWeigh the suppliers.',
       'porter/references/forces.md': 'Rivalry comes last.',
     }),
-    RISET_SPECIALISTS: folderWith({
+    RISET_SPECIALISTS: newFolder({
       'Pajak.md':
         '---\ndescription: Knows tax.\nmodel: fake/tax\nsources: Tavily\n---\nQuote the regulation.',
     }),
@@ -103,7 +92,7 @@ test.each([
   ['triase.md', '---\ndescription: x\n---\ny', /triase\.md.*already an agent/],
   ['penulis.md', '---\ndescription: x\n---\ny', /penulis\.md.*already an agent/],
 ])('a bad specialist stops start-up, and is named: %#', async (name, text, message) => {
-  const settings = { OPENAI_API_KEY: 'key', RISET_SPECIALISTS: folderWith({ [name]: text }) }
+  const settings = { OPENAI_API_KEY: 'key', RISET_SPECIALISTS: newFolder({ [name]: text }) }
 
   await expect(
     loadSpecialists(readConfig(settings).models, placesOf(PLUGINS), agentsOf(PLUGINS)),
@@ -114,7 +103,7 @@ test.each([
   [{ 'a/notes.md': 'x' }, /RISET_SKILLS has .*a, which cannot be used.*SKILL\.md/],
   [{ 'a/SKILL.md': '---\nname: Not A Slug\ndescription: x\n---\ny' }, /RISET_SKILLS has .*name/],
 ])('a bad skill stops start-up, and is named: %#', async (files, message) => {
-  await expect(loadSkills([folderWith(files)])).rejects.toThrow(message)
+  await expect(loadSkills([newFolder(files)])).rejects.toThrow(message)
 })
 
 test('a specialist cannot open what another researcher found in a place that is not its own', async () => {

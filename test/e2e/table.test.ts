@@ -1,15 +1,15 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { strFromU8 } from 'fflate'
 import mammoth from 'mammoth'
 import Papa from 'papaparse'
-import { afterAll, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { makeFile } from '../../src/features/export/files.ts'
 import { messages } from '../../src/i18n/messages.ts'
 import { claimsOf } from '../../src/report/text/evidence.ts'
 import { toJson } from '../../src/report/text/outcome-json.ts'
 import { sheet, workbook } from '../documents/office-files.ts'
+import { newFolder } from '../support/folders.ts'
 import {
   followsUp,
   hold,
@@ -32,7 +32,7 @@ const FIGURES = {
 }
 const MEASURES = Object.keys(FIGURES)
 
-const library = await mkdtemp(join(tmpdir(), 'riset-table-'))
+const library = newFolder()
 for (const [measure, figures] of Object.entries(FIGURES)) {
   const rows = ISLANDS.map((name, n) => [name, Number((figures[n] + 1).toFixed(2)), figures[n]])
   const Data = sheet([[`${measure} by island`], ['Island', '2030', '2031'], ...rows])
@@ -46,7 +46,6 @@ await writeFile(
   join(library, 'audit.md'),
   '# Port audit\n\nPort revenue of Arwana was $1,190 million in 2031. The port of Arwana charges a flat fee.',
 )
-afterAll(() => rm(library, { recursive: true }))
 
 const riset = useWorkspace({ settings: { RISET_LIBRARY: library } })
 const REQUEST = 'compare the five islands on poverty, unemployment and inequality'

@@ -1,10 +1,13 @@
-import { mkdtempSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { inject } from 'vitest'
 
-/** A new folder with the given files, which is removed when the tests end. */
+/** A new folder with the given files, by their paths in it, which is removed when the tests end. */
 export function newFolder(files = {}) {
   const folder = mkdtempSync(join(inject('scratch'), 'folder-'))
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content)
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
   return folder
 }
