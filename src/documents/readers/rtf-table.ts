@@ -1,4 +1,4 @@
-import { unique } from '../../lib/text.ts'
+import { ascending } from '../../lib/text.ts'
 import { element, type HtmlNode } from './dom.ts'
 
 /** How a row defines one of its cells. */
@@ -19,9 +19,9 @@ const NEAR = 60
 
 /** RTF has no columns: a cell spans those whose right edges, in any row, it covers. */
 export function rtfTable(rows: RtfRow[]): HtmlNode {
-  const edges = unique(rows.flatMap(({ shapes }) => shapes.map(({ right }) => right)))
-    .sort((one, other) => one - other)
-    .filter((edge, index, all) => edge - (all[index - 1] ?? -Infinity) > NEAR)
+  const edges = ascending(rows.flatMap(({ shapes }) => shapes.map(({ right }) => right))).filter(
+    (edge, index, all) => edge - (all[index - 1] ?? -Infinity) > NEAR,
+  )
   const widths = new Set(rows.map(({ cells }) => cells.length))
   const lastAt = new Map<number, { rowspan: number }>()
   const placed = rows.map(({ shapes, cells }) => {

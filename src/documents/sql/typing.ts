@@ -135,7 +135,7 @@ function addUnitsBeside(columns: SqlColumn[], values: Values[]): void {
         ? isAlone || Math.abs(other - index) === 1
         : isAlone && isOfUnits,
     )
-    const units = unique(values[at]?.all())
+    const units = unique(values[at]?.all() ?? [])
     const name = columns[at]?.name
     // The figures may be prices for each of those units, so their own stays unknown.
     if (name && units.filter(Boolean).length > 1)
