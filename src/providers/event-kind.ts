@@ -58,17 +58,14 @@ export function eventKind({ limits, lead, withoutModel = quote }: Work): Kind<Lo
   }
 }
 
-/**
- * The supervisor leads where there is something to decide: what to research, whether a standing instruction
- * rules the event out, or what the channel's notes ask for. The writer writes up whatever it does.
- */
+/** Has the supervisor lead, if there is anything to decide. The writer writes up whatever it does. */
 export async function writeUp(
   run: Run,
   conversation: Conversation,
   fallBack?: FallBack,
   briefing = BRIEFING,
 ): Promise<Conclusion> {
-  if (run.limits.rounds.length === 0 && !run.request.instruction && run.notes.length === 0) {
+  if (!needsSupervisor(run)) {
     await conversation.keep(heardIn(run))
     return publish(run, conversation, { said: '' }, fallBack)
   }
@@ -80,6 +77,12 @@ export async function writeUp(
   return isSilent(run)
     ? conclude(run, { type: 'silence' })
     : publish(run, conversation, supervised, fallBack)
+}
+
+/** To research, to apply the channel's instruction or notes, or to relate the event to a thread's discussion. */
+function needsSupervisor({ limits, request, notes, thread }: Run): boolean {
+  const joinsDiscussion = limits.buildsOnThread && thread.eventId !== request.eventId
+  return Boolean(limits.rounds.length || request.instruction || notes.length || joinsDiscussion)
 }
 
 /** Takes no evidence, which `quotesOnly` would read as its list of removed claims. */

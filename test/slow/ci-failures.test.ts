@@ -41,7 +41,7 @@ describe('a failed run', () => {
     expect(diagnosis).toContain('Log of job “test”, step “npm test”')
     expect(diagnosis).toMatch(/```\n(.*\n)*6│ AssertionError/)
     expect(card.text).toContain('Riset’s view: Look at that first.')
-    expect(agents()).toEqual(['supervisor', 'penulis', 'penyunting'])
+    expect(agents()).toEqual(['penulis', 'penyunting'])
     const sources = tagged(riset.model.callsBy('penulis')[0].prompt, 'passage')
     expect(sources.find(({ source }) => source.startsWith('Diff of src/total.ts')).text).toBe(PATCH)
     expect(sources.find(({ source }) => source === 'src/total.ts').text).toContain(

@@ -115,7 +115,7 @@ test('only what matters in a feed or a page is told, in the watch’s own thread
     /Sebelumnya: Pro costs \\?\$9.*Sekarang: Pro costs \\?\$12/,
   )
   expect([channel.messages.length, broadcasts().length, riset.model.calls.length]).toEqual([
-    4, 2, 7,
+    4, 2, 6,
   ])
 
   const lists = [await told(channel, 'list'), await told(channel, 'activity')]

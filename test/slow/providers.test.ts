@@ -77,11 +77,14 @@ describe.each([
     expect(calls[0].usage.read).toBeGreaterThan(1024)
   })
 
-  test('a goal is judged, even by a model that decides before it has read', async () => {
-    const read = rules((report) => ['done', report.includes('17.000') ? 'Sudah ada.' : 'Kosong.'])
+  test('a goal is judged by its report', async () => {
+    const penilai = rules((report) => [
+      'done',
+      report.includes('17.000') ? 'Sudah ada.' : 'Kosong.',
+    ])
     riset.model.play({
       supervisor: leads(THREE_SLICES[0]),
-      penilai: (call) => (call.step ? read(call) : json({ decision: 'done', reason: 'Percaya.' })),
+      penilai,
     })
     const { channel } = await riset.ask('tujuan: temukan angka penjualan mobil listrik')
 

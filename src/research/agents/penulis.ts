@@ -32,7 +32,7 @@ A STATEMENT is a sentence of plain text, with no Markdown, link or citation mark
 - The first sentence answers the request. Asked for a size, give any published figure, then an
   estimate. Asked what to do, give a judgement. Otherwise facts come first.
 - Prefer a source marked official, and else the newer of two. If no period is asked for and the newest data is old, end "answer" with talk that says so.
-- Keep to the request, say nothing twice, and spell out abbreviations once. List at most four gaps.
+- Keep to the request, say nothing twice, and spell out abbreviations once. List at most four gaps. Never repeat a secret or an exploit.
 - A table may give a series or a comparison. A cell is a cited value with its unit, or "–", never an estimate.
 - Where sources differ on a value, or one's arithmetic is wrong, put both
   sides in "disagreements", briefly, naming the sources.
