@@ -269,7 +269,7 @@ function showWork(run: Run, { steps, findings, gaps }: Slice): string {
   const recorded = steps.filter(({ isRecorded }) => isRecorded)
   const open = steps.filter(({ isRecorded }) => !isRecorded)
   return paragraphs(
-    'Your work has begun. Go on from here, and repeat nothing.',
+    'Go on from here, and repeat no call.',
     recorded.map(({ call, remark }) => `${tag('your-call', call)}\n${remark}`).join('\n'),
     findings.length > 0 && `You have recorded:\n${showFindings(findings)}`,
     gaps.length > 0 &&

@@ -145,7 +145,7 @@ describe('a researcher', () => {
       use('recordFindings', { findings: [lineWith(call.results[0], 'exports were')], more: true })
     const first = takes(readOf('Cocoa'), readOf('Cocoa'), recordMore)
     const second = takes(readOf('Nutmeg'), (last) => record(lineWith(last, 'exports were')))
-    play((call) => (call.prompt.includes('You have begun') ? second : first)(call))
+    play((call) => (call.prompt.includes('Go on from here') ? second : first)(call))
     const { text } = await mention('cocoa and nutmeg exports', ['book.md', YEARBOOK])
 
     const calls = riset.model.callsBy('periset')

@@ -3,7 +3,6 @@ import { priceOf } from '../../src/config/prices.ts'
 import { startFakeSite } from '../support/fake-site.ts'
 import {
   followsUp,
-  json,
   leads,
   research,
   rules,

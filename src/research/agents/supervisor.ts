@@ -37,8 +37,8 @@ A later <state> of the same thing replaces an earlier one.`
 const askFirst = createTool({
   id: 'askFirst',
   description:
-    'Ask the person one short question instead of answering. Only when the request leaves its subject open, or has readings ' +
-    'so different that the wrong one would waste the report. Name the readings. No figures or links.',
+    'Ask one short question instead of answering. Only when the request leaves its subject open, or the wrong ' +
+    'reading would waste the report. Name the readings. No figures or links.',
   inputSchema: z.object({ question: z.string() }),
   execute: ({ question }, { requestContext }) => {
     const { supervisorOptions, guard } = agentContextOf(requestContext)

@@ -45,7 +45,7 @@ interface Evidenced {
 
 export const compare: Tool<Input> = {
   id: 'compare',
-  description: 'Lists every difference between two documents, or between a table of each.',
+  description: 'Lists every difference between two files, tables or versions.',
   input,
   async execute(wanted, context) {
     const words = messages[context.run.request.language]

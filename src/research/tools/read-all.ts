@@ -13,7 +13,7 @@ const input = z.object({
 export const readAll: Tool<z.output<typeof input>> = {
   id: 'readAll',
   description:
-    'Has other researchers read every page for your slice, and ends your work. For a summary, or to extract every instance of something.',
+    'Call this for a summary, or for every instance of something. Others then read every page, and your work ends.',
   input,
   async execute({ documents, section }, { open, keep, run }) {
     const toRead = []

@@ -31,7 +31,7 @@ const input = z.object({
 export const read: Tool<z.output<typeof input>> = {
   id: 'read',
   description:
-    'Reads part of a document. Given only the document: all of a short one, or the outline and tables of a long one.',
+    'Reads part of a document. With no part: a short one whole, or a long one’s outline and tables.',
   input,
   async execute(wanted, context) {
     if (wanted.after) return readOn(wanted.after, context)
