@@ -65,7 +65,7 @@ export async function writeUp(
   fallBack?: FallBack,
   briefing = BRIEFING,
 ): Promise<Conclusion> {
-  if (!needsSupervisor(run)) {
+  if (!conversation.hasTeamSkills && !needsSupervisor(run)) {
     await conversation.keep(heardIn(run))
     return publish(run, conversation, { said: '' }, fallBack)
   }
@@ -120,7 +120,7 @@ function logBeside(conclusion: Conclusion, log: NamedLog): ShownLog {
   return briefLog(log, conclusion.report.answer.map(({ text }) => text).join('\n'))
 }
 
-/** Code loads the security skill where it can tell. The supervisor may load it where code cannot. */
+/** Code loads the security skill where it can tell. */
 async function prepare(
   run: RunState,
   conversation: Conversation,

@@ -29,6 +29,8 @@ export interface Previous {
 }
 
 const MAX_LINES_CARRIED = 12
+/** With no model no thread is ever decided, and the chain would grow with each message. */
+const MAX_UNDECIDED = 8
 
 interface Earlier {
   /** The thread, and then those that it may yet turn out to carry on. */
@@ -71,13 +73,13 @@ export async function loadPrevious(run: Run, loading: Loading): Promise<Previous
 }
 
 /** Undefined if the thread may not be carried on. */
-async function readEarlier(id: string, loading: Loading): Promise<Earlier | undefined> {
+async function readEarlier(id: string, loading: Loading, depth = 0): Promise<Earlier | undefined> {
   const { db, privacy, signal, kindOf } = loading
   // Before its runs, so that a reply that one takes meanwhile is not missed.
   const waiting = (await listWaitingTurns(db, id)).filter(
     (one) => isForRiset(one) && isFromPerson(one),
   )
-  const undecided = await readUndecided(id, loading)
+  const undecided = depth < MAX_UNDECIDED ? await readUndecided(id, loading, depth) : undefined
   const runs = await listRunsOf(db, id)
   // Read after its runs, so that it records all that those rest on.
   const thread = await findThread(db, { id })
@@ -105,12 +107,16 @@ async function readEarlier(id: string, loading: Loading): Promise<Earlier | unde
  * What a thread may carry on, until its supervisor has delegated and so said whether it does. It is
  * taken to, since a limit on sources that is dropped cannot be taken back.
  */
-async function readUndecided(id: string, loading: Loading): Promise<Earlier | undefined> {
+async function readUndecided(
+  id: string,
+  loading: Loading,
+  depth: number,
+): Promise<Earlier | undefined> {
   const runs = await listRunsOf(loading.db, id)
   const mayContinue = runs[0]?.request.mayContinue
   if (!mayContinue) return undefined
   for (const run of runs) if ((await listSlices(loading.db, run.id)).length > 0) return undefined
-  return readEarlier(mayContinue, loading)
+  return readEarlier(mayContinue, loading, depth + 1)
 }
 
 function groupsIn(outcome: Outcome, passages: Passage[]): EvidenceGroup[] {

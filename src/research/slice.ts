@@ -51,15 +51,14 @@ export async function finishOpenSlices(
 }
 
 /** A worker's work on one stored slice. With `queries`, it starts with their results in hand. */
-export async function researchSlice(
+export function researchSlice(
   run: Run,
   conversation: Conversation,
   slice: Slice,
   queries: string[] = [],
-): Promise<Delegation> {
+): Delegation {
   const { searchFirst, startPass, finish } = researcherOf(run, conversation, slice)
-  if (queries.length > 0) await searchFirst(queries)
-  return { ...startPass(), finish }
+  return { begin: () => searchFirst(queries).then(startPass), finish }
 }
 
 interface Researcher {
@@ -224,7 +223,7 @@ function researcherOf(run: Run, conversation: Conversation, stored: Slice): Rese
   return {
     startPass,
     async searchFirst(queries) {
-      if (!mayCall()) return
+      if (queries.length === 0 || !mayCall()) return
       await takeStep(tools.search, { queries })
       await work.save()
     },

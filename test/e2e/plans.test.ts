@@ -47,20 +47,6 @@ describe('a whole plan in one step', () => {
     expect(text).toContain('17.000 unit')
   })
 
-  test('does not keep the writer waiting for calls that never start', async () => {
-    const toolCalls = [
-      ['agent-nobody', { prompt: SALES }],
-      ['agent-periset', {}],
-      ['agent-periset', { prompt: CHARGES, maxSteps: 'many' }],
-      ...planOf(SALES, STATIONS).toolCalls,
-    ]
-    riset.model.play({ supervisor: steps({ toolCalls }) })
-    await riset.ask(TOPIC)
-
-    expect(agents()).toBe('supervisor periset periset penulis penyunting')
-    expect(factsIn(riset.model.callsBy('penulis')[0])).toHaveLength(2)
-  })
-
   test('limits the sources before the first search is made', async () => {
     const queries = ['penjualan mobil listrik']
     const toolCalls = [['agent-periset', { prompt: SALES, queries, sources: 'web' }]]
@@ -131,6 +117,37 @@ describe('the supervisor is asked again before anything is written', () => {
     expect(riset.model.callsBy('supervisor')[1].results.at(-1)).toContain('Not written yet')
     expect(riset.model.callsBy('penulis')).toHaveLength(1)
     expect(text).toContain('624')
+  })
+
+  test.each([
+    ['an unknown agent', ['agent-nobody', { prompt: CHARGES }]],
+    ['no prompt', ['agent-periset', {}]],
+    ['a bad argument', ['agent-periset', { prompt: CHARGES, maxSteps: 'many' }]],
+    ['unreadable days', ['agent-periset', { prompt: CHARGES, channelHistory: { from: 'soon' } }]],
+  ])('when a slice with %s never began, and may give it again', async (_fault, faulty) => {
+    const toolCalls = [faulty, ...planOf(SALES, STATIONS).toolCalls]
+    riset.model.play({ supervisor: steps({ toolCalls }, planOf(CHARGES)) })
+    await riset.ask(TOPIC)
+
+    expect(agents()).toBe('supervisor periset periset supervisor periset penulis penyunting')
+  })
+
+  test('when it named the writer before a follow-up’s slice', async () => {
+    const channel = await begin({ supervisor: plans(SALES) })
+    await riset.settled()
+    const toolCalls = planOf(STATIONS).toolCalls.toReversed()
+    riset.model.play({ supervisor: followsUp({ toolCalls }, write()) })
+    const { text } = await riset.followUp(channel, 'berapa jumlah stasiunnya?')
+
+    expect(riset.model.callsBy('penulis')).toHaveLength(1)
+    expect(text).toContain('624')
+  })
+
+  test('when a deep report has only scouted', async () => {
+    riset.model.play({ supervisor: steps(planOf(SALES), planOf(STATIONS)) })
+    await riset.ask(`deep: ${TOPIC}`)
+
+    expect(agents()).toMatch(/^supervisor periset supervisor periset supervisor penulis/)
   })
 
   test('when a researcher found the request unclear, and may ask', async () => {

@@ -119,7 +119,7 @@ test('a linked file that is replaced at the same path is told, and one that is o
   await riset.sql('delete from watches')
 })
 
-test('a deleted channel’s watch ends, its secret address is erased, and its owner is told', async () => {
+test('a deleted channel’s watch ends after 30 days, its secret address is erased, and its owner is told', async () => {
   const channel = riset.slack.addChannel()
   const secret = 'k3Jd9sLq0PzX7vBn2MfT'
   const url = unused.pop().serve('/feed', (_request, response) => {
@@ -134,6 +134,9 @@ test('a deleted channel’s watch ends, its secret address is erased, and its ow
   expect(await holders()).toHaveLength(1)
 
   riset.slack.suffer('channel_not_found', ({ input }) => input.channel === channel.id, Infinity)
+  await poll()
+  expect(await holders()).toHaveLength(1)
+  await riset.sql(`update origins set polled_at = now() - interval '31 days'`)
   await poll()
   expect(await holders()).toEqual([])
   expect(riset.slack.directWith(ASKER).messages.at(-1).text).toContain('I have ended your watch')

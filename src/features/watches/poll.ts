@@ -28,6 +28,7 @@ export interface Parts {
 }
 
 const WAIT_FOR_ALLOWANCE_MS = 60 * 1000
+const LOST_FOR_GOOD_MS = 30 * 24 * 60 * 60 * 1000
 
 /** Rolls back a poll whose channel has no allowance for what it found. */
 class Postponed extends Error {}
@@ -44,7 +45,11 @@ export async function poll(
   const { db, inbox, log } = parts
   const { key } = watchTarget
   const watches = await listWatches(db, { targetKey: key })
-  if (await endIfDeleted(parts, watchTarget, watches)) return
+  if (await isInLostChannel(parts, watchTarget, watches)) {
+    log.warn({ watchTarget: key }, 'a watch waits, because its channel cannot be found')
+    await updateTarget(db, key, { pollAt: after(poller.intervalMs) })
+    return endIfLongLost(parts, watchTarget, watches)
+  }
   try {
     await pollFor(parts, { poller, watchTarget, watches }, signal)
   } catch (error) {
@@ -95,14 +100,26 @@ function tellOfCut(inbox: Inbox, watches: Watch[]): Promise<void> {
   })
 }
 
-/** Nobody can say `unwatch` in a channel that is deleted, so its secret would be kept for ever. */
-async function endIfDeleted(
-  { inbox, channels }: Parts,
+/** Only a watch with a secret address is asked about, and that has one channel. */
+async function isInLostChannel(
+  { channels }: Parts,
   { details }: WatchTarget,
   [watch]: Watch[],
 ): Promise<boolean> {
   if (!watch || !details.address || !details.isPrivate) return false
-  if (!(await channels.isDeleted?.(watch.channel))) return false
+  return (await channels.isDeleted?.(watch.channel)) ?? false
+}
+
+/**
+ * Nobody can say `unwatch` in a channel that is deleted, so its secret would be kept for ever. But Slack
+ * answers alike when Riset was removed from a private channel, or has the wrong token, and those may pass.
+ */
+async function endIfLongLost(
+  { inbox }: Parts,
+  { details, polledAt }: WatchTarget,
+  [watch]: Watch[],
+): Promise<void> {
+  if (!watch || (polledAt ?? watch.createdAt) > after(-LOST_FOR_GOOD_MS)) return
   await inbox.takeTogether(async (db, take) => {
     await lockChannel(db, watch.channel)
     await deleteWatch(db, watch.id)
@@ -111,7 +128,6 @@ async function endIfDeleted(
     const tx = await take(newThreadFor(watch), blankInput('warning'))
     await tx?.say({ text, to: watch.author })
   })
-  return true
 }
 
 /** A channel's other polls may have taken the room since this one began. */

@@ -1,9 +1,8 @@
 import picomatch from 'picomatch'
 import { onDemand } from '../../lib/on-demand.ts'
+import type { Filter } from './options.ts'
 
 const emoji = onDemand<typeof import('node-emoji')>('node-emoji')
-
-import type { Filter } from './options.ts'
 
 /** Only `*`, `?` and `{a,b}` are special: names such as `Test (linux)` and `x[bot]` are common. */
 const LITERAL = /[()[\]|+!@\\]/g

@@ -64,6 +64,8 @@ export interface DelegationCall extends Partial<DelegationArguments> {
   prompt: string
   /** Delegations that share a step were asked for together. */
   step: number
+  /** For the writer: some slice of its step has not been seen, since it was malformed or comes later. */
+  isAhead?: boolean
 }
 
 export interface ThreadRef {
@@ -96,6 +98,8 @@ export interface Conversation {
   judge(request: JudgeRequest): Promise<Verdict | { runError: RunError }>
   /** The places that a researcher is limited to, if it is. */
   placesOf(agent: string): string[] | undefined
+  /** Whether the operator has added skills, which only the supervisor can load. */
+  hasTeamSkills: boolean
   /** A skill's instructions. */
   skill(name: string): string | undefined
 }
@@ -164,7 +168,9 @@ export interface Task {
   toolContext?: ToolContext
 }
 
-export interface Delegation extends Task {
+export interface Delegation {
+  /** Called when the subagent has its seat. */
+  begin(): Promise<Task>
   /** Takes the subagent's reply and returns what the supervisor is told. */
   finish(reply: Reply): Promise<string>
 }

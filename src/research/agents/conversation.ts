@@ -22,7 +22,7 @@ export function createConversation(
   agents: { supervisor: Agent; subagents: Record<string, Agent>; skills: InlineSkill[] },
   thread: ThreadRef,
   agentContext: AgentContext,
-): Omit<Conversation, 'placesOf'> {
+): Omit<Conversation, 'placesOf' | 'hasTeamSkills'> {
   const abortSignal = agentContext.signal
   const address = { threadId: thread.id, resourceId: thread.channel }
 

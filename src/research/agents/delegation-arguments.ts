@@ -29,7 +29,7 @@ const QUERIES = {
     type: 'array',
     items: { type: 'string' },
     description:
-      'Its first search. Leave it out to summarise, calculate on or compare given files.',
+      'Its first search, in all places. Not for a task on given files, this conversation or a repository.',
   },
 }
 
@@ -77,7 +77,6 @@ interface Tool {
 }
 
 interface Offer {
-  mayResearch: boolean
   takesSources: boolean
   mayContinue?: boolean
   historyToday?: string
@@ -86,7 +85,7 @@ interface Offer {
 /** A report and its follow-ups are offered the same, since a provider's cache of the prompt starts with the tools. */
 export function withArguments(
   tools: Record<string, unknown>,
-  { mayResearch, takesSources, mayContinue, historyToday }: Offer,
+  { takesSources, mayContinue, historyToday }: Offer,
 ): Record<string, unknown> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     if (!name.startsWith(PREFIX)) return [name, tool]
@@ -98,7 +97,8 @@ export function withArguments(
       prompt: { type: 'string' },
       ...(takesSources && { sources, ...LENGTH_AND_AUDIENCE }),
       ...(mayContinue && CONTINUES),
-      ...(!isWriter && mayResearch && QUERIES),
+      // A specialist's own instructions say how it searches.
+      ...(name === `${PREFIX}periset` && QUERIES),
       ...(isWriter
         ? WRITING
         : takesSources && { ...TABLE, ...(historyToday && historyOn(historyToday)) }),
@@ -160,13 +160,17 @@ const Arguments = z
 
 /** Calls `take` with the arguments of a step's delegations, by the id of their call. */
 export function readingArguments(
-  take: (byCall: Map<string, DelegationArguments>) => Promise<void>,
+  take: (byCall: Map<string, DelegationArguments & { agent: string }>) => Promise<void>,
 ): OutputProcessor {
   return {
     id: 'delegation-arguments',
     async processOutputStep({ toolCalls = [], messageList }) {
       const calls = toolCalls.filter(({ toolName }) => toolName.startsWith(PREFIX))
-      await take(new Map(calls.map(({ toolCallId, args }) => [toolCallId, Arguments.parse(args)])))
+      const read = calls.map(
+        ({ toolCallId, toolName, args }) =>
+          [toolCallId, { ...Arguments.parse(args), agent: toolName.slice(PREFIX.length) }] as const,
+      )
+      await take(new Map(read))
       return messageList
     },
   }

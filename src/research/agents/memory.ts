@@ -47,7 +47,7 @@ export async function openMemoryStore(pool: Pool): Promise<MemoryStore> {
       open().updateWorkingMemory({ threadId: id, resourceId: channel, workingMemory: summary }),
     forgetAgentThread: (id) => memory.deleteThread(id),
     async forget(threadId) {
-      // Deleting a thread leaves its objective, and the threads of the agents that it called.
+      // Deleting a thread leaves its objective, and the threads that its subagents had in 0.1.0.
       await clearObjective(threadState, threadId)
       const filter = { metadata: { parentThreadId: threadId } }
       const { threads } = await memory.listThreads({ filter, perPage: false })

@@ -44,17 +44,13 @@ const notSearched: Rule = ({ searched }, prompt) =>
   searched.some((question) => isRepeat(prompt, question)) &&
   'An earlier round researched that. Look only for what is still missing, and in other words.'
 
-const researchEnded: Rule = ({ slices }) =>
-  slices.some(({ state }) => state === 'open') &&
-  'Research is still running. Delegate to penulis in your next step.'
-
 const somethingToWrite: Rule = ({ needsDraft }) =>
   !needsDraft && 'There are no new findings to write from. Only periset can find them.'
 
 /** The limits on delegation. They hold whatever the supervisor's model does. */
 const RULES = {
   research: [notSettled, noRepeat, notSearched, withinRounds, withinSlices],
-  writing: [notSettled, researchEnded, somethingToWrite],
+  writing: [notSettled, somethingToWrite],
 }
 
 export interface Refusal {

@@ -28,6 +28,8 @@ export function supervision(
   const hasReferences = skills.some(({ references }) => references.length > 0)
   const order = callOrder(agentContext.signal)
   let step = 0
+  /** The step's slices that have yet to reach their hook. */
+  const unseen = new Set<string>()
   let argumentsByCall = new Map<string, Partial<DelegationCall>>()
   return {
     requestContext: setAgentContext(new RequestContext(), { ...agentContext, supervisorOptions }),
@@ -45,7 +47,6 @@ export function supervision(
       )
       return {
         tools: withArguments(Object.fromEntries(offered), {
-          mayResearch: supervisorOptions.delegates.includes('periset'),
           takesSources: Boolean(limitSources),
           historyToday,
           mayContinue: Boolean(carryOn),
@@ -55,6 +56,8 @@ export function supervision(
     outputProcessors: [
       readingArguments((byCall) => {
         argumentsByCall = byCall
+        unseen.clear()
+        for (const [id, { agent }] of byCall) if (agent !== 'penulis') unseen.add(id)
         const limits = unique([...byCall.values()].map(({ sources }) => sources))
         return agentContext.guard(async () => {
           if ([...byCall.values()].some(({ continues }) => continues)) await carryOn?.()
@@ -73,10 +76,10 @@ export function supervision(
       },
     },
     stopWhen: supervisorOptions.isOver,
-    delegation: delegationHooks(supervisorOptions, agentContext, (id) => ({
-      ...argumentsByCall.get(id),
-      step,
-    })),
+    delegation: delegationHooks(supervisorOptions, agentContext, (id) => {
+      unseen.delete(id)
+      return { ...argumentsByCall.get(id), step, isAhead: unseen.size > 0 }
+    }),
     isTaskComplete: { scorers: [sendBackOnce(supervisorOptions)] },
   }
 }
@@ -95,7 +98,7 @@ export function replyToError(error: unknown): Reply {
 function delegationHooks(
   supervisorOptions: SupervisorOptions,
   agentContext: AgentContext,
-  argumentsOf: (toolCallId: string) => Omit<DelegationCall, 'agent' | 'prompt'>,
+  take: (toolCallId: string) => Omit<DelegationCall, 'agent' | 'prompt'>,
 ): DelegationConfig {
   const running = new Map<string, Delegation>()
   return {
@@ -104,17 +107,18 @@ function delegationHooks(
     messageFilter: historyForSubagent,
     onDelegationStart: ({ primitiveId, prompt, toolCallId, requestContext }) =>
       agentContext.guard(async () => {
-        const call = { ...argumentsOf(toolCallId), agent: primitiveId, prompt }
+        const call = { ...take(toolCallId), agent: primitiveId, prompt }
         const delegation = await supervisorOptions.delegate(call)
         if ('refusal' in delegation) {
           return { proceed: false, rejectionReason: delegation.refusal }
         }
         await agentContext.seats.acquire()
         running.set(toolCallId, delegation)
-        setAgentContext(requestContext, { ...agentContext, toolContext: delegation.toolContext })
+        const { brief, maxSteps = 1, toolContext } = await delegation.begin()
+        setAgentContext(requestContext, { ...agentContext, toolContext })
         // The supervisor's model can pass instructions and a step limit of its own. Neither counts.
-        const overrides = { modifiedInstructions: '', modifiedMaxSteps: delegation.maxSteps ?? 1 }
-        return { modifiedPrompt: delegation.brief, ...overrides }
+        const overrides = { modifiedInstructions: '', modifiedMaxSteps: maxSteps }
+        return { modifiedPrompt: brief, ...overrides }
       }),
     onDelegationComplete: ({ toolCallId, success, result, error }) => {
       const delegation = running.get(toolCallId)

@@ -73,6 +73,7 @@ export async function createTeam(
           ...agentContext,
           metering,
         }),
+        hasTeamSkills: config.skills.length > 0,
         placesOf: (agent) =>
           specialists.find(({ definition }) => definition.name === agent)?.places,
       }

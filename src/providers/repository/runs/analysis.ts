@@ -59,7 +59,7 @@ export function openAnalysis(
       await run.saveSlice({ ...slice, state: 'done', transcript })
       return 'Recorded.'
     }
-    return { brief, finish }
+    return { begin: async () => ({ brief }), finish }
   }
 
   return {
