@@ -6,12 +6,12 @@ import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8'
 
 const MEBIBYTE = 1024 * 1024
 /** By itself V8 lets the old generation reach four times what is alive before it collects. */
-const OLD_GROWTH_PERCENT = 30
+const OLD_GROWTH_PERCENT = 15
 /** To optimise a longer function takes tens of megabytes, which malloc then keeps for that thread. */
 const MAX_OPTIMISED_BYTECODE = 4000
-/** Each half of the young generation. This is Node 20's limit; Node 24's is 64 MiB. */
-const YOUNG_BYTES = 16 * MEBIBYTE
-/** Earlier versions need no limit, and later ones have not been tried. */
+/** Each half of the young generation. Node 24 allows 64 MiB. */
+const YOUNG_BYTES = 8 * MEBIBYTE
+/** Earlier versions stop at 16 MiB by themselves, and later ones have not been tried. */
 const HAS_LARGE_YOUNG_GENERATION = /^2[34]\./.test(process.versions.node)
 
 /** For a process that stays up. Call it before the application is loaded. Node's own options win. */

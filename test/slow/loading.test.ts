@@ -67,7 +67,7 @@ test('riset serve loads nothing heavy to start and to post a report', async () =
   expect(loadedOf({ ...NEEDED, ...SLACK, ...HEAVY })).toEqual(['agents', 'Bolt'])
 })
 
-test('a server’s young generation stays within 16 MiB a half, however much survives', () => {
+test('a server’s young generation stays within Node 20’s 16 MiB a half, however much survives', () => {
   const heap = new URL('../../dist/cli/heap.js', import.meta.url)
   const script = `(await import('${heap}')).limitHeapGrowth()
     const kept = Array.from({ length: 2000 }, () => new Array(8192).fill(0))
@@ -79,5 +79,5 @@ test('a server’s young generation stays within 16 MiB a half, however much sur
   })
 
   expect(stderr).toBe('')
-  expect(Math.round(Number(stdout))).toBe(16)
+  expect(Math.round(Number.parseFloat(stdout))).toBeLessThanOrEqual(16)
 })
