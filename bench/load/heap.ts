@@ -20,7 +20,7 @@ const MEGABYTE = 1_000_000
 /** The last runs of a batch are still closing their cards when their reports arrive. */
 const SETTLING_MS = 300
 /** The parser's processes, which read the library at the start, end after ten seconds without work. */
-const IDLE_MS = 12_000
+const IDLE_MS = 20_000
 const SAMPLE_MS = 500
 
 export async function* heap(trial: Trial): AsyncIterable<Figure> {
