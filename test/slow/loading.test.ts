@@ -4,8 +4,9 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { research, TOPIC } from '../../bench/load/workspace.ts'
 import { runCli, startServe } from '../support/cli.ts'
+import { newFolder } from '../support/folders.ts'
 import { startStandIns } from '../support/stand-ins.ts'
-import { newFolder, newStorage } from '../support/storage.ts'
+import { newStorage } from '../support/storage.ts'
 
 /** Packages and folders that a plain report has no use for. */
 const HEAVY = {
