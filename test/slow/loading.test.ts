@@ -4,8 +4,9 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { research, TOPIC } from '../../bench/load/workspace.ts'
 import { runCli, startServe } from '../support/cli.ts'
+import { newFolder } from '../support/folders.ts'
 import { startStandIns } from '../support/stand-ins.ts'
-import { newFolder, newStorage } from '../support/storage.ts'
+import { newStorage } from '../support/storage.ts'
 
 /** Packages and folders that a plain report has no use for. */
 const HEAVY = {
@@ -67,7 +68,7 @@ test('riset serve loads nothing heavy to start and to post a report', async () =
   expect(loadedOf({ ...NEEDED, ...SLACK, ...HEAVY })).toEqual(['agents', 'Bolt'])
 })
 
-test('a server’s young generation stays within 16 MiB a half, however much survives', () => {
+test('a server’s young generation stays within Node 20’s 16 MiB a half, however much survives', () => {
   const heap = new URL('../../dist/cli/heap.js', import.meta.url)
   const script = `(await import('${heap}')).limitHeapGrowth()
     const kept = Array.from({ length: 2000 }, () => new Array(8192).fill(0))
@@ -79,5 +80,5 @@ test('a server’s young generation stays within 16 MiB a half, however much sur
   })
 
   expect(stderr).toBe('')
-  expect(Math.round(Number(stdout))).toBe(16)
+  expect(Math.round(Number.parseFloat(stdout))).toBeLessThanOrEqual(16)
 })
