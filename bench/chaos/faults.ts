@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { endsWithin } from '../../src/lib/closers.ts'
+import { plans, supervises } from '../../test/support/scripts.ts'
 import { holderOf, type Loss } from './claims.ts'
 import { end, type Replica } from './fleet.ts'
 import type { Random } from './random.ts'
@@ -40,6 +41,7 @@ export function disturbModel({ model }: Stage, random: Random): void {
       const faults = [{ status: 429 }, { status: 500 }, { text: '{', cut: 'socket' }]
       return faults.find(() => random.chance(FAULT_SHARE)) ?? answer(call)
     }
+  model.play({ supervisor: supervises(plans) })
   const agents = Object.entries<(call: unknown) => unknown>(model.script)
   model.play(Object.fromEntries(agents.map(([agent, answer]) => [agent, disturbed(answer)])))
 }

@@ -140,6 +140,7 @@ test('a caption’s scale does not reach percentages, amounts per share or what 
     'Margin,54.4%',
     'Earnings per share,$1.20',
     'Stores,48',
+    'Net income,$2.88',
   )
   expect(cells.map(({ value, scale }) => [value, scale])).toEqual([
     [900, 1e6],
@@ -147,6 +148,7 @@ test('a caption’s scale does not reach percentages, amounts per share or what 
     [54.4, undefined],
     [1.2, 1],
     [48, undefined],
+    [2.88, undefined],
   ])
 })
 

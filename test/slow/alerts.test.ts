@@ -375,7 +375,7 @@ test('500 alerts in a minute give five posts and four investigations, and none i
   await deliver(storm(9).slice(10, 12))
   expect(cards().map((card) => [...card][0])).toEqual(Array(7).fill('🟢'))
   expect(await investigations()).toBe(6)
-  expect(riset.model.calls.length - calls).toBe(6 * 3)
+  expect(riset.model.calls.length - calls).toBe(6 * 2)
   const edits = riset.slack.calls.filter(({ method }) => method === 'chat.update')
   expect(edits.length).toBeLessThan(50)
 }, 400_000)

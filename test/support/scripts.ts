@@ -128,17 +128,18 @@ export const analyse = (...agents) => ({
 
 export const isBugQuestion = (prompt) => prompt.startsWith('Say only whether')
 
-function supervises(call) {
+/** `lead` is how it leads a report. */
+export const supervises = (lead) => (call) => {
   if (call.tools.includes('agent-triase')) return analyse('triase', 'reproduksi')
   if (!call.tools.includes('agent-periset')) return write()
   if (isFollowUp(call)) return write()
-  return leads(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call)
+  return lead(...THREE_SLICES.slice(0, call.system.includes('exactly one slice') ? 1 : 3))(call)
 }
 
 export function wellBehaved() {
   return {
     observer: () => ({ status: 500 }),
-    supervisor: supervises,
+    supervisor: supervises(leads),
     triase: ({ prompt }) =>
       json(
         isBugQuestion(prompt)

@@ -22,6 +22,7 @@ export interface Cell extends Figure {
 
 /** A bare 40 among percentages is not 4,000%. */
 const MAX_FRACTION = 10
+const CENT = 0.01
 
 const PER_SHARE = /\bper (?:\w+ ){0,3}(?:share|saham)\b|\bEPS\b/i
 const PER = /(?<!\bas )\bper\b(?! ?(?:cent|\d))/i
@@ -64,7 +65,7 @@ export function cellAt(
   const period = periodOf(table, row, column)
   const { value, step, ...own } = figure
   const stated = [own, unitOfRow(table, row, index)]
-  const measure = measureOf(stated, table, column, { label, section })
+  const measure = measureOf(stated, table, column, { label, section, step })
   const mayBeFraction =
     !column.measure &&
     measure.unit === '%' &&
@@ -161,7 +162,7 @@ function measureOf(
   own: Measure[],
   table: Table,
   column: Column,
-  row: Pick<Cell, 'label' | 'section'>,
+  row: Pick<Cell, 'label' | 'section' | 'step'>,
 ): Measure {
   const [ofColumn, ofRow] = [measureIn(column.heading), measureInLabel(row.label)]
   // "2024 ($)" names no thing to count, so it gives way to "Gross margin (%)".
@@ -209,7 +210,7 @@ function measureInLabel(label: string): Measure {
 
 /** Amounts per share are never in millions, and the caption may except other rows. */
 function captionsMeasureFor(
-  { label, section }: Pick<Cell, 'label' | 'section'>,
+  { label, section, step }: Pick<Cell, 'label' | 'section' | 'step'>,
   { heading }: Column,
   { measure: { exceptions = '', shareScale, ...measure } }: Table,
 ): Measure {
@@ -227,5 +228,7 @@ function captionsMeasureFor(
   const isExcepted = thingsExcepted(exceptions).some(
     (words) => !/share|saham/.test(words) && `${heading} ${label}`.toLowerCase().includes(words),
   )
-  return PER.test(label) || isExcepted ? unscaled : measure
+  // The total of a section per share repeats an amount's label, and only its cents tell them apart.
+  const mayBePerShare = step === CENT && PER_SHARE.test(exceptions)
+  return PER.test(label) || isExcepted || mayBePerShare ? unscaled : measure
 }

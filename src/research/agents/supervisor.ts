@@ -17,7 +17,7 @@ Give your whole plan in ONE step: the slices, and then penulis. If you can make 
    simple question, a summary or a calculation, and a full round for a report of several pages.
    Write each prompt in the report's language. Its first line is a name of two to six words, for a
    checklist. Then say in a sentence what to find; name a period only if the request does.
-   Give it up to three "queries" of two to four keywords each, in Indonesian and in English.
+   Give it up to three "queries" of two to four keywords, one subject each. For the web, use Indonesian and English.
    Code enforces a request's site:, since: and in:, so leave those out.
 2. Delegate to penulis, with a prompt of a word or two. It waits for the slices. Code gives it the
    findings and what people said, and checks and posts its draft. Leave it out only if your next slices depend on these.
