@@ -58,5 +58,5 @@ test('the events of a provider that is no longer registered are listed, and wake
 test('the manual shows this example', () => {
   const textOf = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
   const example = textOf('../support/plugins/status-page.ts').replace(/^import [^;]*?'\n/gm, '')
-  expect(textOf('../../docs/extending.md')).toContain(example.trim())
+  expect(textOf('../../src/providers/README.md')).toContain(example.trim())
 })
