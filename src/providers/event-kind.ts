@@ -80,8 +80,8 @@ export async function writeUp(
 }
 
 /** To research, to apply the channel's instruction or notes, or to relate the event to a thread's discussion. */
-function needsSupervisor({ limits, request, notes, thread }: Run): boolean {
-  const joinsDiscussion = limits.buildsOnThread && thread.eventId !== request.eventId
+function needsSupervisor({ limits, request, notes, history, summary }: Run): boolean {
+  const joinsDiscussion = limits.buildsOnThread && (summary || history.findings.length)
   return Boolean(limits.rounds.length || request.instruction || notes.length || joinsDiscussion)
 }
 

@@ -21,8 +21,8 @@ export interface Finding {
   others?: Measurement[]
   /** The cells that it fills, in a run that makes a table. */
   fills?: Fill[]
-  /** Whether it has figures, and code matched them all to its passages. */
-  isMatched?: true
+  /** Whether it has figures, and code left no doubt on them that needs the editor's verdict. */
+  isChecked?: true
 }
 
 /** What a researcher says that one figure of its finding counts. Code takes the rest from the source. */

@@ -10,7 +10,7 @@ const slice = z.int().positive()
 /** What a click asks of a thread. */
 export const action = z.discriminatedUnion('type', [
   /** As if the person had typed this. */
-  z.object({ type: z.literal('say'), text: z.string() }),
+  z.object({ type: z.literal('say'), text: z.string(), isRepeatable: z.boolean().optional() }),
   z.object({ type: z.literal('stop'), runId }),
   z.object({ type: z.literal('retry'), runId }),
   z.object({ type: z.literal('show-found'), runId }),
@@ -73,7 +73,8 @@ export function manageButton(
   { id, language }: { id: string; language: Language },
 ): Button {
   const { label, keyword } = messages[language].manage
-  return { label: label[verb], action: { type: 'say', text: `${keyword[verb]} ${id}` } }
+  const text = `${keyword[verb]} ${id}`
+  return { label: label[verb], action: { type: 'say', text, isRepeatable: verb !== 'delete' } }
 }
 
 export function proposalOf(command: string, language: Language): Notice {

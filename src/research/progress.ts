@@ -67,14 +67,14 @@ export function progressOf(
   ]
 }
 
-/** No editor has seen it yet, so only one whose figures code matched is shown, and none from a scan. */
+/** No editor has seen it yet, so only one whose figures code has checked is shown, and none from a scan. */
 function shownFinding({ findings }: Slice, verifyContext: VerifyContext): string | undefined {
-  const matched = findings.filter(
-    ({ isMatched, text }) => isMatched && text.length <= MAX_FINDING_CHARACTERS,
+  const checked = findings.filter(
+    ({ isChecked, text }) => isChecked && text.length <= MAX_FINDING_CHARACTERS,
   )
-  if (matched.length === 0) return undefined
+  if (checked.length === 0) return undefined
   const { passages, language } = verifyContext
-  for (const { text, cites } of matched) {
+  for (const { text, cites } of checked) {
     const cited = cites.map((id) => passages.get(id))
     const [first] = cited
     if (!first || cited.some((one) => !one || positionOf(one).isOcr)) continue

@@ -1,6 +1,7 @@
 import type { Slice, Step, TranscriptEntry } from '../db/tables/slices.ts'
+import type { Language } from '../i18n/language.ts'
 import type { RunError } from '../i18n/messages.ts'
-import { amountsOf, type Checked, check } from '../report/checks.ts'
+import { amountsOf, type Checked, check, problemIfUnjudged } from '../report/checks.ts'
 import { type Finding, mergeFindings, type OfferedFinding } from '../report/finding.ts'
 import type { Passage } from '../report/source.ts'
 import { inert } from './agents/prompt.ts'
@@ -58,7 +59,7 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
           ...withMeasurements(finding, context),
           ...fillsOf(finding, run.checkpoint.grid, context),
           ...(finding.chapter && { chapter: finding.chapter }),
-          ...(isMatched(rest) && { isMatched: true }),
+          ...(isChecked(rest, context.language) && { isChecked: true }),
         }),
       )
       const refused = checked.flatMap(({ finding, problem }) =>
@@ -80,9 +81,8 @@ export function startWork(run: RunState & Evidence, stored: Slice): SliceWork {
   }
 }
 
-function isMatched(checked: Checked): boolean {
-  const amounts = amountsOf(checked)
-  return amounts.length > 0 && amounts.every(({ status }) => status === 'matched')
+function isChecked(checked: Checked, language: Language): boolean {
+  return amountsOf(checked).length > 0 && !problemIfUnjudged(checked, language)
 }
 
 /** All the passages that a slice's researchers were shown. */

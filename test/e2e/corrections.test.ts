@@ -23,8 +23,10 @@ describe('keeping a report current', () => {
 
     const listed = JSON.stringify(await riset.command(channel, 'list'))
     expect(listed).toMatch(/Strait route grow”, kept current until Fri 15 Jan 2027/)
-    const checked = await riset.during(channel, () => riset.click(answer, 'Run now'))
-    expect(shown(checked.at(-1))).toContain('still say what the report says')
+    for (const _press of [1, 2]) {
+      const checked = await riset.during(channel, () => riset.click(answer, 'Run now'))
+      expect(shown(checked.at(-1))).toContain('still say what the report says')
+    }
 
     expect((await riset.after(channel, 14 * DAY_MS)).map(shown)).toEqual([
       'I have stopped keeping this report current, since its time is up. Say “keep current” to go on.',

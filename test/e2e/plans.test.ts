@@ -196,17 +196,14 @@ test('a lesser gap is left to the writer, who can have it researched', async () 
   expect(text).toContain('624')
 })
 
-test('the card shows a finding as it arrives, but only one whose figures code matched', async () => {
-  const paraphrased = (call) => {
+test('the card shows a finding as it arrives, but none that code could not check', async () => {
+  const withNoFigure = (call) => {
     const { id } = tagged(call.prompt, 'passage').find(({ text }) => text.includes('624'))
-    return record(
-      { text: 'Toko roti buka sebanyak 624.', cites: [id] },
-      { text: 'Kirim data Anda.', cites: [id] },
-    )
+    return record({ text: 'Kirim data Anda.', cites: [id] })
   }
   const gate = hold(researches, (call) => isOn(call, CHARGES))
   const channel = await begin({
-    periset: (call) => (isOn(call, STATIONS) ? paraphrased(call) : gate.behaviour(call)),
+    periset: (call) => (isOn(call, STATIONS) ? withNoFigure(call) : gate.behaviour(call)),
   })
   await until(() => channel.messages[0]?.text.match(/✓ (Penjualan|Stasiun)/g)?.length === 2)
   const { text } = channel.messages[0]

@@ -96,6 +96,7 @@ describe('a report', () => {
       '✓ Penjualan tahunan',
       expect.stringMatching(/^ +↳ .*17\.000 unit.*belum ditinjau/),
       '✓ Stasiun pengisian',
+      expect.stringMatching(/^ +↳ .*624 stasiun.*belum ditinjau/),
       '✓ Transaksi pengisian',
       expect.stringMatching(/^ +↳ .*119\.600 transaksi.*belum ditinjau/),
       expect.stringMatching(/^✓ \d sumber dibaca$/),

@@ -98,12 +98,13 @@ describe('the delegation policy', () => {
     expect(text).toContain('model tidak melakukan risetnya')
   })
 
-  test('refuses research that is asked for alongside the report', async () => {
-    const both = { toolCalls: [...write().toolCalls, ...research('harga baterai').toolCalls] }
+  test('writes nothing while research that was asked for alongside is under way', async () => {
+    const both = { toolCalls: [...write().toolCalls, ...research(THREE_SLICES[1]).toolCalls] }
     riset.model.play({ supervisor: (call) => (call.step ? both : research(THREE_SLICES[0])) })
-    const { outcome } = await riset.ask(`mendalam: ${TOPIC}`)
+    const { outcome, text } = await riset.ask(`mendalam: ${TOPIC}`)
 
-    expect(outcome.usage.delegations).toEqual({ periset: 1, penulis: 1 })
+    expect(outcome.usage.delegations).toEqual({ periset: 2, penulis: 1 })
+    expect(text).toContain('624')
   })
 
   test('allows two more rounds for gaps that the writer named, and no fourth', async () => {

@@ -118,3 +118,23 @@ test.each([
   ]
   expect(labelOf({ columns }, { cells })).toBe(label)
 })
+
+test.each([
+  ['0.31', 'matched'],
+  ['0.311', 'matched'],
+  ['0.312', 'refused'],
+])('a workbook’s cell that holds 0.3114 and shows 0.31 has %s %s', async (figure, status) => {
+  const read = (await readOne('gini.csv', 'Port,Gini 2031\nAmbon,0.31\nBitung,0.42')).excerpts.at(
+    -1,
+  )
+  read.table.rows[0].exact = ['', '0.3114']
+  const claim = {
+    kind: 'fact',
+    text: `Ambon's Gini was ${figure} in 2031.`,
+    cites: ['p1'],
+    restsOn: [],
+  }
+  const context = { ...verifyContext, passages: new Map([['p1', { id: 'p1', ...read }]]) }
+
+  expect(checkAll([claim], context).get(claim).figures[0].status).toBe(status)
+})

@@ -101,7 +101,7 @@ const blames = (basis) => (call) =>
     ],
   })
 
-test('the card leads with the likely cause, in three calls, and a follow-up has the same evidence', async () => {
+test('the card leads with the likely cause, in two calls, and a follow-up has the same evidence', async () => {
   const { repo, channel, fire } = await afterMerge()
   await riset.happen(repo.push({ title: 'Tidy the cart' }), repo.openIssue({ title: 'A wish' }))
   await riset.happen(repo.results.deploy({ state: 'success' }))
@@ -116,7 +116,7 @@ test('the card leads with the likely cause, in three calls, and a follow-up has 
   expect(brief).not.toContain('inflation')
   expect(shown(card)).toMatch(/view: The smaller pool is the likely cause\. The pool size/)
   expect(text).toContain(`${repo.name}: watched only lately`)
-  expect(calls.map(({ agent }) => agent)).toEqual(['supervisor', 'penulis', 'penyunting'])
+  expect(calls.map(({ agent }) => agent)).toEqual(['penulis', 'penyunting'])
 
   riset.model.play({ supervisor: followsUp(write()), penulis: diagnoses('Tidy the cart') })
   expect((await riset.mention(channel, card, 'what else changed?')).text).toContain('Tidy the cart')

@@ -227,7 +227,7 @@ describe('a long report', () => {
     const { text } = await riset.ask(`goal: ${FOUR_PAGES}`)
 
     expect(headingsIn(text)).toHaveLength(4)
-    expect(riset.model.callsBy('penilai').at(-1).results[0]).toContain('charge of cancelled')
+    expect(riset.model.callsBy('penilai').at(-1).prompt).toContain('charge of cancelled')
   })
 
   test('is what a schedule asks for, whose supervisor has no writer to call', async () => {

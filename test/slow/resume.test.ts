@@ -50,7 +50,7 @@ test('after kill -9 with two of three slices done, a restart pays for one and lo
   const hanging = hangAt(isThirdSliceRecording)
   await riset.command(channel, TOPIC)
   await hanging
-  await until(() => channel.messages[0].text.includes('✓ Penjualan tahunan\n✓ Stasiun pengisian'))
+  await until(() => /✓ Penjualan tahunan.*✓ Stasiun pengisian/s.test(channel.messages[0].text))
   await riset.say(channel, 'hanya roda dua')
   served.child.kill('SIGKILL')
   await served.ended

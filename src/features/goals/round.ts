@@ -22,7 +22,7 @@ publisher or title. Say in "gaps" what it asks for that you lack.`,
 }
 
 const SUPERVISOR_TASK = `You are working towards the objective, and nothing that you write yourself is shown.
-Research only what it still lacks, in ${DEPTH_LIMITS.standard.plan}. Then delegate to penulis, who is given the
+Research only what it still lacks, in ${DEPTH_LIMITS.standard.plan}. In the same step, delegate to penulis, who is given the
 stored findings too. If those suffice, delegate to penulis at once. Where a notification says that a
 source cannot be had, plan round it.`
 

@@ -45,7 +45,7 @@ export const corrections = {
     allHolds: 'Checked. The sources that I watch still say what the report says.',
     nothingNew: 'Checked. Nothing has changed since the last correction.',
     checkedInPart: (n: number) =>
-      `I found nothing to correct, but ${count(n, 'claim')} could not be checked:`,
+      `${count(n, 'claim')} could not be checked, and I will try again. The rest need no correction.`,
     longUnchecked: (n: number) =>
       `For a day or more I have been unable to check ${count(n, 'claim')} of this report:`,
     stillTrying: 'I will go on trying. If a source has moved, say “update report”.',

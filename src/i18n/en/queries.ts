@@ -5,7 +5,7 @@ export const queries = {
     covered: (table: string, covered: number, rows: number) =>
       `Covers ${covered} of ${rows} rows of ${table}.`,
     totals: (count: number, labels: string, table: string) =>
-      `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
+      `Rows of totals left out: ${count} (${labels}). SQL can reach them in the table ${table}_all.`,
     row: (row: number) => `row ${row}`,
     possibleTotals: (rows: string, table: string) =>
       `Counted as ordinary rows of ${table}, though each equals the sum of the rows above it: ${rows}. If one is a subtotal, leave it out.`,

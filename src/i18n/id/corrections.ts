@@ -43,7 +43,8 @@ export const corrections: typeof english = {
 
     allHolds: 'Sudah diperiksa. Sumber yang saya pantau masih sesuai dengan laporan.',
     nothingNew: 'Sudah diperiksa. Tidak ada perubahan sejak koreksi terakhir.',
-    checkedInPart: (n) => `Tidak ada yang perlu dikoreksi, tetapi ${n} klaim tidak bisa diperiksa:`,
+    checkedInPart: (n) =>
+      `${n} klaim tidak bisa diperiksa, dan akan saya coba lagi. Sisanya tidak perlu dikoreksi.`,
     longUnchecked: (n) =>
       `Sudah sehari atau lebih ${n} klaim dalam laporan ini tidak bisa saya periksa:`,
     stillTrying: 'Saya akan terus mencoba. Jika sumbernya dipindahkan, tulis “perbarui laporan”.',

@@ -6,7 +6,7 @@ export const queries: typeof english = {
     from: (table, rows) => `Dari ${table} (${rows} baris).`,
     covered: (table, covered, rows) => `Mencakup ${covered} dari ${rows} baris ${table}.`,
     totals: (count, labels, table) =>
-      `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
+      `${count} baris total tidak diikutkan (${labels}). Untuk SQL, baris itu ada di tabel ${table}_all.`,
     row: (row) => `baris ${row}`,
     possibleTotals: (rows, table) =>
       `Dihitung sebagai baris biasa di ${table}, padahal nilainya sama dengan jumlah baris di atasnya: ${rows}. Jika itu subtotal, jangan diikutkan.`,

@@ -25,7 +25,7 @@ const WITHOUT_TOOLS = `${TOLD} There is nothing to research. Delegate to penulis
 
 const WITH_TOOLS = `${TOLD} Delegate exactly one slice to periset: what the
 team's own tools show of the alert's service around the time that it began. It has four calls, and
-may only look, never change anything. Then delegate to penulis.`
+may only look, never change anything. In the same step, delegate to penulis.`
 
 const FORM = `This is the investigation of an alert, for the engineer on call, who has read the alert. Give
 two to six short statements in "answer", and no title, scope or sections. Leave out what no passage gives.

@@ -9,9 +9,11 @@ import { unitsIn } from './units.ts'
 /** `unsure` if the cell leaves out the unit or the scale that the claim has, or the claim the cell's unit. */
 export type Fit = 'same' | 'unsure' | 'scale' | 'unit'
 
+const HIDDEN_DIGITS = 9
+
 type Sized = Pick<
   Cell,
-  'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous' | 'mayBeFraction'
+  'value' | 'exact' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous' | 'mayBeFraction'
 >
 
 /** Undefined if the cell's digits are not the figure's. `isUnderScale` if its table states a scale. */
@@ -20,6 +22,9 @@ export function fitOf(mention: Mention, cell: Sized, isUnderScale: boolean): Fit
   const size = Math.abs(cell.value)
   const readings = cell.isAmbiguous ? [size, size / 1000] : [size]
   const amounts = readings.map((value) => ({ value, step: cell.step }))
+  // A workbook holds more digits than it shows, and a query gives them.
+  if (cell.exact)
+    amounts.push({ value: Math.abs(cell.exact), step: cell.step / 10 ** HIDDEN_DIGITS })
   const fitsAs = (units: readonly Unit[], scale = cell.scale): boolean =>
     isSupported(claimed, { first: 0, next: 0, amounts, units, scale })
 

@@ -59,11 +59,13 @@ function giveCommand(
 
 async function storeAction(
   { router }: Intake,
-  { user, message, actions }: BlockButtonAction,
+  { user, message, actions, trigger_id: triggerId }: BlockButtonAction,
   { threadId, action }: ThreadClick,
 ): Promise<void> {
-  // Each button works once, whoever clicks it and however often.
-  const key = `slack:click:${message?.ts ?? 'view'}:${actions[0]?.value}`
+  // Any other button works once, whoever clicks it and however often.
+  const isRepeatable = action.type === 'say' && action.isRepeatable
+  const click = isRepeatable ? triggerId : `${message?.ts ?? 'view'}:${actions[0]?.value}`
+  const key = `slack:click:${click}`
   await router.click(threadId, { key, author: user.id }, action)
 }
 

@@ -227,7 +227,7 @@ describe('totals are counted once', () => {
     const result = await sql.query([document], "select * from rates where provinsi = 'INDONESIA'")
     expect(coverageLines(result, messages.en)).toEqual([
       'Covers 0 of 7 rows of rates.',
-      'Rows of totals left out: 1 (“INDONESIA”). They are in rates_all.',
+      'Rows of totals left out: 1 (“INDONESIA”). SQL can reach them in the table rates_all.',
     ])
   })
 })
