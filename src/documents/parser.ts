@@ -5,7 +5,7 @@ import { byteLimitOf, formatFor } from './readers/registry.ts'
 import type { Snapshot } from './snapshots/snapshot.ts'
 
 /** Raise it when a reader changes what it returns, so that cached files are read again. */
-export const READERS_VERSION = 9
+export const READERS_VERSION = 10
 
 const LIMITS: Limits = { timeMs: 60_000, heapMb: 512 }
 /** A table is understood whole, which takes more. So large ones have one process, and take turns. */

@@ -44,7 +44,8 @@ export function omissionText(omission: Omission, words: Messages, room = Infinit
   const { cause, pages, parts, rows, sheet } = omission
   const listed = clip((parts ?? pages ?? []).join(', '), room)
   const why = rows ? words.caveat.firstRows(rows.searched, rows.total) : words.unreadable[cause]
-  const what = `${why}${parts ? ':' : ''} ${listed}`.trim()
+  const where = cause === 'pictures' && pages ? words.caveat.picturesOn : why
+  const what = `${where}${parts ? ':' : ''} ${listed}`.trim()
   return sheet ? `${words.report.sheet} “${sheet}”, ${what}` : what
 }
 

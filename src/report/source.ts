@@ -190,7 +190,7 @@ export type Unreadable =
   | 'partly-scanned'
   /** It is a scan or an image, or has such pages, and OCR has yet to read them. */
   | 'ocr-pending'
-  /** Those of a Word file or a deck that are large enough to hold a table or a chart. */
+  /** Those among a document's text that are large enough to hold a table or a chart. */
   | 'pictures'
   | 'hidden-sheets'
   | 'hidden-rows'

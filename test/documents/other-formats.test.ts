@@ -111,6 +111,14 @@ test('an .odt file keeps its numbers, notes and merged cells, and loses comments
   })
 })
 
+test.each([
+  ['6in', [{ cause: 'pictures' }]],
+  ['4cm', undefined],
+])('a picture %s wide in an .odt file is named as %j', async (width, omissions) => {
+  const body = `<text:p>Laba.<draw:frame svg:width="${width}" svg:height="40mm"><draw:image/></draw:frame></text:p>`
+  expect((await readOne('a.odt', openDocument(body, ''))).document?.omissions).toEqual(omissions)
+})
+
 test.each(['a.odt', 'a.ods'])('%s with a password is locked', async (name) => {
   const file = openDocument('', '', '<manifest:encryption-data/>')
   expect((await readOne(name, file)).cause).toBe('locked')

@@ -1,5 +1,7 @@
-import { drawObject, PDFDocument, PDFHexString, scale } from 'pdf-lib'
+import { drawObject, PDFDocument, PDFHexString, scale, translate } from 'pdf-lib'
 import { expect, test } from 'vitest'
+import { messages } from '../../src/i18n/messages.ts'
+import { omissionText } from '../../src/report/omissions.ts'
 import { readOne } from './reading.ts'
 
 type Drawn = [text: string, fromTop: number, fromLeft?: number]
@@ -125,4 +127,23 @@ test('a few words on a large picture are a scan, and beside a logo are not', asy
   expect((await readOne('a.pdf', await pdfOf([stamp], pictured(60)))).texts).toHaveLength(1)
   const mixed = await readOne('a.pdf', await pdfOf([stamp, [['Laba naik.', 0]]], pictured(600)))
   expect(mixed).toMatchObject({ texts: ['Laba naik.'], document: { scannedPages: [1] } })
+})
+
+test.each([
+  ['a chart', [100, 300, 400, 200], ['pictures on pages 2']],
+  ['a logo', [100, 300, 90, 90], undefined],
+  ['a letterhead', [0, 710, 600, 90], undefined],
+  ['a background', [0, 0, 600, 800], undefined],
+] as const)('%s among typed text is named if it may say something', async (_, box, named) => {
+  const [x, y, width, height] = box
+  const text = 'Laba naik pada bulan Mei dan Juni karena harga kopi di pasar dunia terus membaik.'
+  const bytes = await pdfOf([[['Ringkasan.', 100]], [[text, 100]]], (pdf) => {
+    const picture = { Subtype: 'Image', Width: 1, Height: 1, BitsPerComponent: 8 }
+    const stream = pdf.context.stream('x', { ...picture, ColorSpace: 'DeviceGray' })
+    const page = pdf.getPage(1)
+    const name = page.node.newXObject('Picture', pdf.context.register(stream))
+    page.pushOperators(translate(x, y), scale(width, height), drawObject(name))
+  })
+  const { document } = await readOne('a.pdf', bytes)
+  expect(document?.omissions?.map((one) => omissionText(one, messages.en))).toEqual(named)
 })

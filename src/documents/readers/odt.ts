@@ -16,6 +16,7 @@ const HTML_NAMES: Record<string, string> = {
   s: 'br',
 }
 const MAX_REPEATS = 100
+const CENTIMETRES: Record<string, number> = { cm: 1, mm: 0.1, in: 2.54, pt: 2.54 / 72 }
 
 /** A list as it is being counted. */
 interface List {
@@ -55,7 +56,17 @@ export function readOdt(bytes: Uint8Array): Content {
   }
   const body = tagsIn(content, 'body').flatMap((node) => htmlOf(node, reading, { depth: 0 }))
   const blocks = htmlBlocks(element('div', body), { keepLinks: true, expectHeadings: true })
-  return { ...detailsOf(parts), blocks }
+  const hasPictures = tagsIn(content, 'frame').some(isLargePicture)
+  return { ...detailsOf(parts), blocks, ...(hasPictures && { omissions: [{ cause: 'pictures' }] }) }
+}
+
+/** Of 8 by 3 centimetres or more, as in a Word file. */
+function isLargePicture(frame: HtmlNode): boolean {
+  const size = (name: string): number => {
+    const length = fieldOf(frame, name) ?? ''
+    return Number.parseFloat(length) * (CENTIMETRES[length.slice(-2)] ?? 0)
+  }
+  return tagsIn(frame, 'image').length > 0 && size('width') >= 8 && size('height') >= 3
 }
 
 function htmlOf(node: HtmlNode, reading: Reading, place: Place): HtmlNode[] {

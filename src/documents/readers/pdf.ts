@@ -6,7 +6,7 @@ import { pdfBlocks } from './pdf-blocks.ts'
 import { bookmarksOf } from './pdf-bookmarks.ts'
 import { linesOf } from './pdf-lines.ts'
 import { withoutMargins } from './pdf-margins.ts'
-import { withScans } from './pdf-pictures.ts'
+import { illustratedAmong, withScans } from './pdf-pictures.ts'
 import { textItemsOf } from './pdf-text.ts'
 
 const field = z.string().transform(tidy).catch('')
@@ -38,11 +38,17 @@ export async function readPdf(bytes: Uint8Array, hints?: FileHints): Promise<Con
     const typed = withoutMargins(items.map(linesOf))
     const { pages, scannedPages, marked } = await withScans(typed, pdf, hints?.scans)
     const blocks = pdfBlocks(pages).map(marked)
+    const scans = hints?.scans?.pages ?? scannedPages
+    const unscanned = typed.map((lines, index) => (scans.includes(index + 1) ? [] : lines))
+    const illustrated = await illustratedAmong(unscanned, pdf, bytes)
     const body = {
       ...(bookmarks.length > 0 && { bookmarks }),
       blocks,
       pageCount: pdf.numPages,
       ...(scannedPages.length > 0 && { scannedPages }),
+      ...(illustrated.length > 0 && {
+        omissions: [{ cause: 'pictures' as const, pages: illustrated }],
+      }),
     }
     // Such details tell who printed the file and when, not who published the text.
     if (PRINT_JOB.test(Title)) return body

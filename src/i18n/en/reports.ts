@@ -131,6 +131,7 @@ export const reports = {
     noDiff: (why: string) => `The diff could not be read: ${why}.`,
     firstRows: (searched: number, total: number) =>
       `only the first ${searched.toLocaleString('en')} of ${total.toLocaleString('en')} rows are searched; a query covers all`,
+    picturesOn: 'pictures on pages',
     andMore: (n: number) => `and ${n} more`,
     libraryWithheld: 'The library was not searched: this channel is shared with outsiders.',
     pluginWithheld: 'Private sources were not used: this channel is shared with outsiders.',

@@ -123,6 +123,7 @@ export const reports: typeof english = {
     seeActivity: 'Untuk yang dipantau kanal ini, coba “aktivitas”.',
     noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
     noDiff: (why) => `Diff tidak terbaca: ${why}.`,
+    picturesOn: 'gambar di halaman',
     andMore: (n) => `dan ${n} lainnya`,
     firstRows: (searched, total) =>
       `hanya ${searched.toLocaleString('id')} baris pertama dari ${total.toLocaleString('id')} yang ditelusuri; kueri mencakup semuanya`,
