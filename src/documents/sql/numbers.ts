@@ -186,9 +186,14 @@ function measureOf(table: Table, index: number, text: string, context?: Row): Me
   const columns = table.columns.map(
     (one, at): Column => (at === index ? { ...one, holds: 'figures' } : one),
   )
-  const { unit, currency, scale } =
+  const { unit, currency, scale, isAssumed } =
     cellAt({ ...table, columns }, { ...context, cells }, index) ?? {}
-  return { ...(unit && { unit }), ...(currency && { currency }), ...(scale && { scale }) }
+  return {
+    ...(unit && { unit }),
+    ...(currency && { currency }),
+    ...(scale && { scale }),
+    ...(isAssumed && { isAssumed }),
+  }
 }
 
 function typeOf(values: string[]): string {

@@ -44,6 +44,7 @@ const measure = z.object({
   unit: text.optional(),
   currency: text.optional(),
   scale: z.number().positive().optional(),
+  isAssumed: flag,
 })
 
 const column = z.object({

@@ -11,7 +11,7 @@ export type Fit = 'same' | 'unsure' | 'scale' | 'unit'
 
 type Sized = Pick<
   Cell,
-  'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAmbiguous' | 'mayBeFraction'
+  'value' | 'step' | 'unit' | 'currency' | 'scale' | 'isAssumed' | 'isAmbiguous' | 'mayBeFraction'
 >
 
 /** Undefined if the cell's digits are not the figure's. `isUnderScale` if its table states a scale. */
@@ -49,6 +49,13 @@ export function isOfKind({ units, scale }: Mention, cell: Sized): boolean {
   if (own.length === 0) return !units.some(isShare) || (cell.scale ?? 1) === 1
   if (units.length === 0) return scale !== undefined && !own.some(isShare)
   return units.some(({ dimension }) => own.some((unit) => unit.dimension === dimension))
+}
+
+/** A unit that is only assumed is held against no figure but one that claims it too. */
+export function disownsUnit(mention: Mention, cell: Sized): boolean {
+  if (!cell.isAssumed) return false
+  if (unitsOf(cell).length === 0) return mention.scale === undefined
+  return mention.units.length === 0 || !isOfKind(mention, cell)
 }
 
 /** A cell in percent does not say whether it means points. */

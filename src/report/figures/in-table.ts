@@ -2,7 +2,7 @@ import { cellAt } from '../tables/cell.ts'
 import type { Bound } from './clauses.ts'
 import { datingOf } from './dating.ts'
 import type { InTable } from './evidence.ts'
-import { fitOf } from './fit.ts'
+import { disownsUnit, fitOf } from './fit.ts'
 import { isMoney, isShare } from './mention.ts'
 import { isSameMeasure, isWhollyOwn, namingOf } from './naming.ts'
 import { isExact } from './nearest.ts'
@@ -17,6 +17,7 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   let fit =
     fitOf(figure.mention, found.cell, found.table.measure.scale !== undefined) ??
     (mayBePercentage(figure, found) ? 'unsure' : undefined)
+  if (disownsUnit(figure.mention, found.cell) && hasSameDigits(figure, found)) fit = 'unsure'
   if (!fit) return undefined
   if (countsItsName(figure, found)) fit = 'unsure'
   const refused = (fault: Fault, meant?: InTable): Outcome => ({
@@ -47,6 +48,7 @@ export function againstCell(figure: Bound, found: InTable): Outcome | undefined 
   if (isForecast(found.heading) && !isForecast(figure.sentence.words)) return open('words')
   if (isExactlyAnother(figure, found)) return open('words')
   if (found.table.columns[found.column]?.isComputed) return open('words')
+  if (found.cell.isAssumed) return open('words')
   if (naming.isWhole) return dating.type === 'same' ? { status: 'matched', found } : open('period')
   const isDated = dating.type === 'same' || isDayOf(figure, found)
   const onlyAddsWords =

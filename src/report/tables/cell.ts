@@ -1,4 +1,5 @@
 import { thingsExcepted } from '../figures/headings.ts'
+import { telling, wordsIn, wordsOfLabel } from '../figures/words.ts'
 import { digitsOf, type Figure, isAmbiguous, readFigure } from './figure.ts'
 import { bracketsIn, measureIn, statesMeasure } from './measure.ts'
 import { isRelative, namesMonth, periodIn, withoutBaseYear, yearsIn } from './period.ts'
@@ -34,9 +35,12 @@ const PERCENT_ROW =
   /(?<!\d ?)%|^(?:as a )?(?:per ?cent(?:age)?|persentase)\b|\bpercent(?:age)? (?:growth|change)/i
 const FLAG = /^(?:true|false)$/
 const COUNTED = /\((units?|orang|jiwa|buah|people|persons)\)/i
+/** In "Three months ended June 30", these say when, and not what. */
+const OF_A_PERIOD = /^(?:\d+|three|six|nine|twelve|week|month|quarter|bulan|triwulan|kuartal)$/
 
 /** By column. Each cell of a long table may ask. */
 const percentages = new WeakMap<Row[], number[]>()
+const names = new WeakMap<Column, string[]>()
 
 /** Scaled, without its sign. */
 export function sizeOfCell({ value, scale = 1 }: Cell): number {
@@ -179,10 +183,35 @@ function measureOf(
   const fits = ({ unit, currency }: Measure): boolean =>
     kind?.currency ? !unit : !currency && (!unit || unit === kind?.unit)
   const scale = kind?.unit === '%' ? undefined : stated.filter(fits).find((one) => one.scale)?.scale
+  const isStated = (one: Measure): boolean => Boolean(one.unit ?? one.currency ?? one.scale)
+  const isAssumed =
+    isStated(ofCaption) &&
+    stated.filter(isStated).every((one) => one === ofCaption) &&
+    isUnnamedAmongOthers(column, table)
   return {
     ...(kind?.currency ? { currency: kind.currency } : kind?.unit && { unit: kind.unit }),
     ...(scale && { scale }),
+    ...(isAssumed && { isAssumed }),
   }
+}
+
+/** Whether columns count different things, as "Revenue" and "Stores" do, and the title does not name this one. */
+function isUnnamedAmongOthers(column: Column, { columns, title, caption }: Table): boolean {
+  const own = nameOf(column)
+  const differs = (name: string[]): boolean => name.length > 0 && name.join() !== own.join()
+  if (own.length === 0 || !columns.some((other) => differs(nameOf(other)))) return false
+  const said = wordsIn([...title, ...caption].join('\n'))
+  return !own.every((word) => said.has(word))
+}
+
+/** The words of its heading that say what its figures count. */
+function nameOf(column: Column): string[] {
+  if (column.holds !== 'figures') return []
+  const name =
+    names.get(column) ??
+    [...telling(wordsOfLabel(column.heading))].filter((word) => !OF_A_PERIOD.test(word))
+  names.set(column, name)
+  return name
 }
 
 /** A first row of "$40" and "21%" says that the caption's currency is not meant for the second column. */

@@ -6,6 +6,8 @@ export interface Measure {
   currency?: string
   /** What a figure is multiplied by: 1,000,000 under "in millions". */
   scale?: number
+  /** It is only a title's, over columns of different things, and may not be meant for this one. */
+  isAssumed?: true
 }
 
 /** A caption's measure, which may not be meant for every row. */

@@ -4,6 +4,7 @@ import type { Checked, Checks } from '../../report/checks.ts'
 import { BARE_NUMBER, readOut } from '../../report/draft-table.ts'
 import type { CheckedFigure } from '../../report/figures/check.ts'
 import { isPeriod } from '../../report/figures/mention.ts'
+import { isInTable } from '../../report/figures/outcome.ts'
 import type { Statement } from '../../report/statement.ts'
 import { type SourceFigure, sourceFigureOf } from './source-figures.ts'
 
@@ -19,7 +20,8 @@ export function withCellValues(checks: Checks, language: Language): Checks {
 
 /** A unit that only the claim has does not hide where its figure is from. */
 export function inSource(figure: CheckedFigure, measure: string): SourceFigure | undefined {
-  const isUnitOpen = figure.status === 'open' && figure.doubt === 'unit'
+  const isAssumed = isInTable(figure.found) && figure.found.cell.isAssumed
+  const isUnitOpen = figure.status === 'open' && figure.doubt === 'unit' && !isAssumed
   return sourceFigureOf(isUnitOpen ? { ...figure, status: 'matched' } : figure, measure)
 }
 

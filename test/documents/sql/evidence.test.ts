@@ -234,6 +234,14 @@ describe('a query’s figure is not refused', () => {
     expect(await statusOn(csv, text, 'Shipments changed by 18 in 2024.')).toBe('open')
   })
 
+  test.each(['57', 'Rp 57 billion'])(
+    'nor matched as %s, under a title that names no column',
+    async (sum) => {
+      const csv = 'Regional summary (Rp billion)\nRegion,Revenue,Stores\nJava,1200,45\nBali,300,12'
+      expect(await statusOn(csv, 'select sum(stores) from o', `The total was ${sum}.`)).toBe('open')
+    },
+  )
+
   test('for a unit that the title gives another column', async () => {
     const csv = 'Revenue by region (Rp miliar)\nRegion,Revenue,Stores\nJava,1200,45\nBali,300,12'
     expect(await statusOn(csv, 'select sum(stores) from o', 'The total was 57.')).toBe('matched')

@@ -2,7 +2,7 @@ import type { Measure } from '../../tables/table.ts'
 import type { Bound } from '../clauses.ts'
 import { yearOf } from '../dating.ts'
 import type { InTable } from '../evidence.ts'
-import { type Fit, fitOf } from '../fit.ts'
+import { disownsUnit, type Fit, fitOf } from '../fit.ts'
 import { isSupported } from '../match.ts'
 import { isPercent, isPoints, POINTS } from '../mention.ts'
 import { calculate, IN_PERCENT, MOVEMENTS, type Operation } from '../operations.ts'
@@ -64,6 +64,10 @@ function fitOfResult(figure: Bound, { operation, inputs, value }: Calculation): 
   if (IN_PERCENT.includes(operation)) return fitAs({ unit: '%' }) === 'same' ? 'same' : undefined
   if (operation === 'ratio') return fitAs({ scale: 1 }) === 'same' ? 'same' : undefined
   const measure: Measure = inputs[0]?.cell ?? {}
+  const assumed = inputs.find(({ cell }) => cell.isAssumed)?.cell
+  if (assumed && fitAs(measure) === 'same') return 'unsure'
+  if (assumed && disownsUnit(mention, assumed) && !mention.units.some(isPercent) && fitAs({}))
+    return 'unsure'
   if (countsOtherThing(figure, measure)) return undefined
   if (measure.unit === '%' && mention.units.some(isPoints)) {
     const points = {
