@@ -88,6 +88,7 @@ function jsonOf({ columns, rows, rowCount, rowsShown, tables }: QueryResult): st
       unread,
       assumed,
       unsplit,
+      assumedHeadings,
     }) => ({
       name,
       rows: all,
@@ -98,6 +99,7 @@ function jsonOf({ columns, rows, rowCount, rowsShown, tables }: QueryResult): st
       unread,
       assumed,
       unsplit,
+      assumedHeadings,
     }),
   )
   const rest = JSON.stringify({ rowCount, isCut: rowsShown < rowCount, coverage })

@@ -41,6 +41,8 @@ export interface Coverage {
   mismatches?: (Mismatch & { column: string })[]
   /** Lines of a CSV file with more cells than it has columns. */
   unsplit?: Sampled
+  /** Its headings, where no column's type shows that they are not one more row. */
+  assumedHeadings?: Sampled
 }
 
 export interface Query<Origin> {
@@ -76,8 +78,10 @@ export function coverageLines(
       unread = [],
       assumed = [],
       unsplit,
+      assumedHeadings,
     }) => [
       covered === undefined ? words.from(name, rows) : words.covered(name, covered, rows),
+      ...(assumedHeadings ? [words.assumedHeadings(name, listed(assumedHeadings))] : []),
       ...(totalsLeftOut
         ? [words.totals(totalsLeftOut.count, listed(totalsLeftOut, words.row), name)]
         : []),

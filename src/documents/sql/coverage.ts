@@ -129,5 +129,6 @@ export function coverageOf(
     ...(unread.length > 0 && { unread }),
     ...(assumed.length > 0 && { assumed }),
     ...(schema.unsplit && { unsplit: schema.unsplit }),
+    ...(schema.assumedHeadings && { assumedHeadings: schema.assumedHeadings }),
   }
 }

@@ -39,6 +39,7 @@ export interface Schema {
   totals?: Sampled
   possibleTotals?: Sampled
   unsplit?: Sampled
+  assumedHeadings?: Sampled
 }
 
 /** Where a table stands. */

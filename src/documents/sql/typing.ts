@@ -112,6 +112,7 @@ export function typedTable(cells: Cells): TypedTable {
       totals: named,
       possibleTotals: sampled(doubtful?.map(labelOf)),
       unsplit,
+      assumedHeadings: assumedHeadingsOf(head, columns),
     },
     values,
     totals,
@@ -123,6 +124,14 @@ export function sampled(texts: string[] = [], count = texts.length): Sampled | u
   return count > 0
     ? { count, examples: examples.map((text) => clip(text, MAX_EXAMPLE_CHARACTERS)) }
     : undefined
+}
+
+/** Over nothing but text, a row of headings looks like any other, and may be the first of a list that has none. */
+function assumedHeadingsOf(head: Table, columns: SqlColumn[]): Sampled | undefined {
+  const isAllText =
+    head.columns.every(({ holds }) => holds === 'labels') &&
+    columns.every(({ type, problem }) => type === 'VARCHAR' && !problem)
+  return isAllText ? sampled(columns.flatMap(({ heading }) => heading || [])) : undefined
 }
 
 /** A column of currencies speaks of the amounts next to it, and one of units of a table's only figures. */

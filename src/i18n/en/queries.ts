@@ -4,6 +4,8 @@ export const queries = {
     from: (table: string, rows: number) => `From ${table} (rows: ${rows}).`,
     covered: (table: string, covered: number, rows: number) =>
       `Covers ${covered} of ${rows} rows of ${table}.`,
+    assumedHeadings: (table: string, cells: string) =>
+      `The first row of ${table} was taken for headings, and is not counted: ${cells}.`,
     totals: (count: number, labels: string, table: string) =>
       `Rows of totals left out: ${count} (${labels}). They are in ${table}_all.`,
     row: (row: number) => `row ${row}`,

@@ -5,6 +5,8 @@ export const queries: typeof english = {
     title: 'Kueri',
     from: (table, rows) => `Dari ${table} (${rows} baris).`,
     covered: (table, covered, rows) => `Mencakup ${covered} dari ${rows} baris ${table}.`,
+    assumedHeadings: (table, cells) =>
+      `Baris pertama ${table} dianggap judul kolom dan tidak dihitung: ${cells}.`,
     totals: (count, labels, table) =>
       `${count} baris total tidak diikutkan (${labels}). Baris itu ada di ${table}_all.`,
     row: (row) => `baris ${row}`,

@@ -175,3 +175,15 @@ describe('a join’s figure', async () => {
     expect(jsonOf(line).markdown).toContain('[1][2]')
   })
 })
+
+test('a result names the row taken for headings, unless a column’s type shows that it is one', async () => {
+  const told = async (...lines) =>
+    coverageLines(await resultOf(csv('t', ...lines), 'select count(*) from t'), messages.en)
+
+  expect(await told('Andi,Bogor', 'Budi,Depok', 'Citra,Medan')).toEqual([
+    'Covers 2 of 2 rows of t.',
+    'The first row of t was taken for headings, and is not counted: “Andi”, “Bogor”.',
+  ])
+  expect(await told('Name,Age', 'Budi,31', 'Citra,45')).toHaveLength(1)
+  expect(await told('Name,Joined', 'Budi,2024-01-15', 'Citra,2024-03-20')).toHaveLength(1)
+})
