@@ -1,6 +1,12 @@
 import type { Messages } from '../i18n/en.ts'
 import { clip, grouped, unique, uniqueBy } from '../lib/text.ts'
-import { type Excerpt, MAX_FILES_NAMED, type Omission, type SkippedFile } from './source.ts'
+import {
+  type Excerpt,
+  MAX_FILES_NAMED,
+  type Omission,
+  type SkippedFile,
+  sourcesOf,
+} from './source.ts'
 import { cellAt } from './tables/cell.ts'
 import type { Table } from './tables/table.ts'
 
@@ -57,6 +63,13 @@ export function ambiguitiesIn(excerpts: Excerpt[], words: Messages): string[] {
     return text ? `${group[0]?.source.location}: ${text}` : []
   })
   return firstOf(sources, MAX_FILES_NAMED, words)
+}
+
+/** A caveat for the sources that passed `since:` by their file's date. What people gave is not held to it. */
+export function fileDatesIn(excerpts: Excerpt[], words: Messages): string[] {
+  const sources = excerpts.flatMap(sourcesOf).filter(({ isFileDate, via }) => isFileDate && !via)
+  const named = firstOf(unique(sources.map(({ location }) => location)), MAX_FILES_NAMED, words)
+  return named.length > 0 ? [words.caveat.fileDates(named.join(', '))] : []
 }
 
 export function ambiguityText(

@@ -4,7 +4,7 @@ import { messages, type RunError } from '../i18n/messages.ts'
 import { unique } from '../lib/text.ts'
 import { historyText } from '../report/channel-history.ts'
 import { linesOf } from '../report/draft.ts'
-import { ambiguitiesIn, notRead, omissionsBehind } from '../report/omissions.ts'
+import { ambiguitiesIn, fileDatesIn, notRead, omissionsBehind } from '../report/omissions.ts'
 import { type Conclusion, gapLine, isWritten, type Line, type Result } from '../report/report.ts'
 import { isOnlyThread, NO_WEB, reaches, type Scope } from '../report/scope.ts'
 import {
@@ -57,6 +57,7 @@ export function conclude(
       ...unread,
       ...(run.checkpoint.historyRead ? [historyText(run.checkpoint.historyRead, words)] : []),
       ...ambiguitiesIn(cited, words),
+      ...(run.sourcePolicy.scope().since ? fileDatesIn(cited, words) : []),
       ...(hasSearched ? onSearch : []),
     ],
   }

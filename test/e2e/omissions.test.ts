@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib'
 import { writeXlsx } from 'hucre'
+import { PDFDocument } from 'pdf-lib'
 import { afterAll, describe, expect, test } from 'vitest'
 import { createAttachmentCache } from '../../src/connectors/attachments/cache.ts'
 import { toJson } from '../../src/report/text/outcome-json.ts'
@@ -26,6 +27,10 @@ const book = await writeXlsx({
     sheet('Timur', 'Kemiri'),
   ],
 })
+const reprint = await PDFDocument.create()
+reprint.setCreationDate(new Date('2025-02-03'))
+reprint.addPage().drawText('Ekspor pala Maluku mencapai 12 ribu ton.', { x: 50, y: 400, size: 10 })
+const nutmeg = await reprint.save()
 
 const riset = useWorkspace({
   settings: () => ({
@@ -33,6 +38,7 @@ const riset = useWorkspace({
     RISET_LIBRARY: newFolder({
       'lada.md': PEPPER,
       'omzet.xlsx': book,
+      'pala.pdf': nutmeg,
       'wawancara_cengkih.mp4': '',
       'cengkih.md': '---\ndate: 2025-01-05\n---\nHarga cengkih naik.',
       'stok.csv': 'Item,Qty\nGaharu,"1.250"\nRotan,"2.500"\n',
@@ -104,6 +110,13 @@ describe('what was left out', () => {
     expect(caveats).not.toContain('omzet.xlsx')
     expect(restsOn).toContain('lada.md')
   })
+})
+
+test('a source that passes since: only by when its file was saved is cited, and named', async () => {
+  const { caveats } = await caveatsOf('ekspor pala since:2024', 'ekspor pala')
+
+  expect(caveats).toContain('may be older than you asked for: pala.pdf.')
+  expect((await caveatsOf('ekspor pala')).caveats).not.toContain('may be older')
 })
 
 test('a figure that can be read two ways is told to the model and the reader, and only the quoted cells are published', async () => {

@@ -126,6 +126,8 @@ export const reports = {
       'Your words may rule out the web, and no model read them, so no query went outside. To allow it, say “search the web too”.',
     notSites: (sites: string) => `none from ${sites}`,
     since: (date: string) => `only those dated ${date} or later`,
+    fileDates: (files: string) =>
+      `Dated only by when the file was saved, so the content may be older than you asked for: ${files}.`,
     seeActivity: 'For what this channel watches, try “activity”.',
     noLog: (why: string) => `A log could not be read: ${why}.`,
     noDiff: (why: string) => `The diff could not be read: ${why}.`,

@@ -120,6 +120,8 @@ export const reports: typeof english = {
       'Kata-kata Anda mungkin melarang web, dan tidak ada model yang membacanya, jadi tidak ada kueri yang dikirim ke luar. Untuk mengizinkannya, katakan “cari juga di web”.',
     notSites: (sites) => `bukan dari ${sites}`,
     since: (date) => `hanya yang bertanggal ${date} atau sesudahnya`,
+    fileDates: (files) =>
+      `Hanya tanggal simpan berkasnya yang diketahui, jadi isinya mungkin lebih lama daripada yang Anda minta: ${files}.`,
     seeActivity: 'Untuk yang dipantau kanal ini, coba “aktivitas”.',
     noLog: (why) => `Ada log yang tidak terbaca: ${why}.`,
     noDiff: (why) => `Diff tidak terbaca: ${why}.`,
