@@ -51,7 +51,7 @@ test('the commit of a cancelled run is blamed, and not the typo that failed afte
   )
   const url = `${repo.json.html_url}/commit/${commit}`
   expect(await likelyCause()).toEqual({ commit, url, login: 'budi' })
-  expect(riset.model.calls).toHaveLength(3)
+  expect(riset.model.calls).toHaveLength(2)
 })
 
 test.each([
