@@ -20,10 +20,11 @@ export async function serve(): Promise<void> {
     log.warn(`${name} is not a setting, and is ignored`)
 
   const server = await startServer(config, slack, log)
+  // After an install this takes a second, in which nothing is answered.
+  compileCache.flushCompileCache?.()
   const models = config.models?.main ?? 'none (quotes only)'
   log.info({ port: server.port, transport: slack.transport.type, models }, 'ready')
   const stopping = stopRequested()
-  compileCache.flushCompileCache?.()
   await warmUp(server.available.grammar)
   await stopping
   const isClosed = await endsWithin(server.close(), STOP_WITHIN_MS)

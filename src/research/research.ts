@@ -33,6 +33,7 @@ export async function research(
     supervised,
   )
   if (!isOver()) {
+    if (mayStartRound(policyState())) run.expectSearch()
     const supervisorOptions = { ...supervisorOptionsFor(run, task), delegate, isOver }
     const reply = await conversation.relay(inputsFor(run, task.cue), supervisorOptions)
     if ('text' in reply) await noteInstructionApplied(run)
