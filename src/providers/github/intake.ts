@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Db } from '../../db/schema.ts'
 import {
   findWatchedTarget,
@@ -39,8 +40,10 @@ export function gitHubWebhook(
       watchTarget.key,
       event ? [{ event, isPolled: false }] : [],
       async (transaction) => {
-        await saveTarget(transaction, { mode: 'server', provider: GITHUB, details })
-        await updateTarget(transaction, watchTarget.key, { heardAt: new Date() })
+        if (!isDeepStrictEqual(details, watchTarget.details))
+          await saveTarget(transaction, { mode: 'server', provider: GITHUB, details })
+        // Recording an event notes that by itself.
+        if (!event) await updateTarget(transaction, watchTarget.key, { heardAt: new Date() })
       },
     )
   }

@@ -116,7 +116,7 @@ async function takeMessage(intake: Intake, event: Placed): Promise<void> {
     ])
     // All edits of a message have one key, so only the first that mentions Riset is taken.
     const edit = event.edited && { key: `${input.key}:edited`, editOf: input.key }
-    await router.message({ ...address, ...input, ...edit, ...manner, text, context })
+    await router.message({ ...address, ...input, ...edit, ...manner, text, context, known: thread })
   } else if (isForRiset && event.type !== 'app_mention') {
     await turnAway(api, { channel, user, thread_ts }, detectLanguage(fromSlack(typed)))
   }

@@ -30,6 +30,8 @@ type Acknowledgement = Notice & { thread?: Thread }
 
 /** A message in a channel or a thread. */
 export interface Message extends Input, Manner {
+  /** Its thread, if the surface has found that already. */
+  known?: Thread
   channel: string
   /** The message that its thread hangs from: itself, if it is in none. */
   root: string
@@ -103,8 +105,8 @@ export function createRouter<Needs extends Parts>(registry: Registry<Needs>, nee
   }
 
   async function receiveMessage(message: Message): Promise<void> {
-    const { channel, root, context, addressee, isDirect, editOf, ...input } = message
-    const thread = await inbox.find({ channel, root })
+    const { channel, root, context, addressee, isDirect, editOf, known, ...input } = message
+    const thread = known ?? (await inbox.find({ channel, root }))
     const ready = await prepareMessage(message, thread)
     const isOpening = root === input.ref
     const isMisplaced = isOpening && ready?.type === 'command' && ready.command.needsThread
