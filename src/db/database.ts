@@ -9,6 +9,7 @@ import { showLife } from '../lib/liveness.ts'
 import type { Log } from '../lib/log.ts'
 import { onNewConnection, watchedConnections } from './connections.ts'
 import { type Opener, startEmbedded } from './embedded.ts'
+import { EmbeddedPool } from './embedded-pool.ts'
 import { migrate } from './migrate.ts'
 import { probeStoring } from './probe.ts'
 import type { Db } from './schema.ts'
@@ -51,7 +52,7 @@ export async function connectDatabase(
   const { connection, isTemporary, canWork } = isEmbedded
     ? await startEmbedded(storage.folder, opener, closers, log)
     : serverAt(storage.url, opener, closers, log)
-  const pool = new Pool(connection)
+  const pool = isEmbedded ? new EmbeddedPool(connection) : new Pool(connection)
   closers.add(() => pool.end())
   // A lost connection emits an error, on the pool if idle and else on itself. Unheard, it is fatal.
   const warn = (error: unknown): void => log.warn({ err: error }, 'database fault')
