@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { openDatabase } from '../../src/db/database.ts'
 import { startUp } from '../../src/lib/closers.ts'
-import { createLog } from '../../src/lib/log.ts'
+import { createLog, withIds } from '../../src/lib/log.ts'
 import { newEmbeddedStorage } from '../support/storage.ts'
 
 let database = null
@@ -15,6 +15,19 @@ beforeAll(async () => {
 })
 
 afterAll(() => database.close())
+
+test('input waits behind one statement of the runs, however many they have waiting', async () => {
+  const order = []
+  const query = (name) => sql('select').then(() => order.push(name))
+  const held = await database.pool.connect()
+  const ofRuns = ['a', 'b', 'c'].map((run) => withIds({ run }, () => query(run)))
+  await new Promise(setImmediate)
+  const ofInput = query('input')
+  held.release()
+  await Promise.all([...ofRuns, ofInput])
+
+  expect(order).toEqual(['a', 'input', 'b', 'c'])
+})
 
 test('a statement that failed works once its cause is gone', async () => {
   await expect(sql('select n from later')).rejects.toThrow(/does not exist/)
