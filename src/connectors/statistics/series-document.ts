@@ -37,7 +37,12 @@ function tableOf({ title, unit = '', headings, observations, isCut }: Series): T
     columns: [
       ...headings.map((heading): Column => ({ heading: tidy(heading), holds: 'labels' })),
       ...periods.map(
-        (heading): Column => ({ heading: tidy(heading), holds: 'figures', decimalMark: '.' }),
+        (heading): Column => ({
+          heading: tidy(heading),
+          holds: 'figures',
+          decimalMark: '.',
+          isOfSeries: true,
+        }),
       ),
     ],
     rows: grouped(observations, ({ rowId }) => rowId).map((all) => rowOf(all, periods)),

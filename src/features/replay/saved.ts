@@ -56,6 +56,7 @@ const column = z.object({
   isOfUnits: flag,
   isBesideTitle: flag,
   measure: measure.optional(),
+  isOfSeries: flag,
   isFromQuery: flag,
   isComputed: flag,
   from: text.optional(),

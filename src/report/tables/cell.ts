@@ -185,6 +185,7 @@ function measureOf(
   const scale = kind?.unit === '%' ? undefined : stated.filter(fits).find((one) => one.scale)?.scale
   const isStated = (one: Measure): boolean => Boolean(one.unit ?? one.currency ?? one.scale)
   const isAssumed =
+    !column.isOfSeries &&
     isStated(ofCaption) &&
     stated.filter(isStated).every((one) => one === ofCaption) &&
     isUnnamedAmongOthers(column, table)

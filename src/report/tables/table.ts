@@ -36,6 +36,8 @@ export interface Column {
   isOfUnits?: true
   /** The line that states its table's unit is about another column, so its own unit is not known. */
   isBesideTitle?: true
+  /** Its publisher gives the table's unit as data, so that is its unit whatever the title names. */
+  isOfSeries?: true
   /** In a query's result: all that is known of its figures' unit. No heading or label adds to it. */
   measure?: Measure
   /** In a query's result: its labels, or the period in its heading, may be the query's own words, and are no evidence. */
