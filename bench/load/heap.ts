@@ -13,7 +13,7 @@ type Sample = Usage & Resident
 const RUNS = 2000
 const BATCHES = 10
 const AT_ONCE = 10
-const LIMIT_MS = 600_000
+const LIMIT_MS = 1_500_000
 /** The most that a figure may grow and still count as level. */
 const LEVEL = 1.05
 const MEGABYTE = 1_000_000

@@ -9,7 +9,8 @@ interface Call {
 }
 
 const RUNS = 50
-const LIMIT_MS = 150_000
+/** Slack answers 50 look-ups of a channel a minute, and a report from the library needs several. */
+const LIMIT_MS = 420_000
 
 export async function* rateLimits({ closers, sized }: Trial): AsyncIterable<Figure> {
   const { slack, model, start } = await openWorkspace(closers)
