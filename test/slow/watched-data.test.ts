@@ -138,6 +138,7 @@ test('a deleted channel’s watch ends after 30 days, its secret address is eras
   expect(await holders()).toHaveLength(1)
   await riset.sql(`update origins set polled_at = now() - interval '31 days'`)
   await poll()
-  expect(await holders()).toEqual([])
+  await until(async () => (await holders()).length === 0)
+  await riset.settled()
   expect(riset.slack.directWith(ASKER).messages.at(-1).text).toContain('I have ended your watch')
 })

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Db } from '../../db/schema.ts'
 import {
   findWatchedTarget,
@@ -40,10 +39,9 @@ export function gitHubWebhook(
       watchTarget.key,
       event ? [{ event, isPolled: false }] : [],
       async (transaction) => {
-        if (!isDeepStrictEqual(details, watchTarget.details))
-          await saveTarget(transaction, { mode: 'server', provider: GITHUB, details })
-        // Recording an event notes that by itself.
-        if (!event) await updateTarget(transaction, watchTarget.key, { heardAt: new Date() })
+        // Also when nothing changed: a poll locks this row before its events, and the other order deadlocks.
+        await saveTarget(transaction, { mode: 'server', provider: GITHUB, details })
+        await updateTarget(transaction, watchTarget.key, { heardAt: new Date() })
       },
     )
   }
