@@ -19,7 +19,7 @@ export function endOpening(): void {
 
 /**
  * Only for deciding what a run may read. That can leak nothing, since what it reads marks its thread,
- * and whatever then shows its text asks afresh.
+ * and whatever then shows its text asks for itself.
  */
 export function onceInOpening(isShared: IsShared): IsShared {
   return async (channel, signal) => {

@@ -7,6 +7,7 @@ import {
 } from '../../db/tables/watch-targets.ts'
 import { deleteWatch, listWatches, lockChannel, type Watch } from '../../db/tables/watches.ts'
 import { messages } from '../../i18n/messages.ts'
+import { DAY_MS, MINUTE_MS } from '../../lib/durations.ts'
 import type { Log } from '../../lib/log.ts'
 import { isoDay, unique } from '../../lib/text.ts'
 import { type Polled, type Poller, Unavailable } from '../../providers/provider.ts'
@@ -27,8 +28,8 @@ export interface Parts {
   log: Log
 }
 
-const WAIT_FOR_ALLOWANCE_MS = 60 * 1000
-const LOST_FOR_GOOD_MS = 30 * 24 * 60 * 60 * 1000
+const WAIT_FOR_ALLOWANCE_MS = MINUTE_MS
+const LOST_FOR_GOOD_MS = 30 * DAY_MS
 
 /** Rolls back a poll whose channel has no allowance for what it found. */
 class Postponed extends Error {}
